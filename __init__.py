@@ -1,0 +1,1 @@
+"""Questwright: a language, compiler and interpreter for tabletop scenarios."""

@@ -1,0 +1,80 @@
+"""Find what PATH means, and compile or load it."""
+
+from pathlib import Path
+from typing import Any
+
+from ..runtime import Game, SetupError
+from ..runtime.kernel.text import did_you_mean, listed
+from .output import Output, ReportedError, paint
+
+SHIPPED = Path(__file__).parent.parent / "missions"
+_SOURCE_SUFFIXES = (".qw", ".yaml")
+
+
+def locate(path: str) -> Path:
+    shipped = sorted(manifest.parent.name for manifest in SHIPPED.glob("*/questwright.yaml"))
+    try:
+        if Path(path).exists():
+            return Path(path).parent if Path(path).name == "questwright.yaml" else Path(path)
+    except OSError as error:
+        raise SetupError(f"{path} cannot be opened: {error.strerror}.") from None
+    if path in shipped:
+        return SHIPPED / path
+    guess = did_you_mean(path, [*shipped, *map(str, Path().glob("*.qw"))])
+    if Path(f"{path}.qw").exists():
+        guess = f" Did you mean `{path}.qw`?"
+    raise SetupError(
+        f"There is no file or folder called {path}.{guess or f' The shipped content is {listed(shipped)}.'}"
+    )
+
+
+def root_of(path: Path) -> Path:
+    """The folder that a project's file names start from."""
+    return path if path.is_dir() else path.parent
+
+
+def compiled(
+    output: Output, path: str, *, always_sum_up: bool = False, show_warnings: bool = True
+) -> dict[str, Any]:
+    """The bundle, after showing the diagnostics. Raises `ReportedError` if there is an error among them."""
+    from ..compiler import compile_path, render
+
+    output.data(diagnostics=[])
+    source = locate(path)
+    if source.is_file() and source.suffix.lower() == ".json":
+        raise SetupError(
+            f"{path} is already a bundle. This command needs the source: a .qw file or its folder."
+        )
+    compilation = compile_path(source)
+    shown = compilation.diagnostics if show_warnings else compilation.errors
+    if output.is_json:
+        output.data(diagnostics=[one.to_json() for one in shown])
+    else:
+        for diagnostic in shown:
+            output.say(render(diagnostic, root_of(source), paint) + "\n")
+    errors = len(compilation.errors)
+    counts = [(errors, "error"), (len(shown) - errors, "warning")]
+    if shown:
+        output.say(
+            listed(paint(f"{count} {noun}{'s' * (count > 1)}", noun) for count, noun in counts if count) + "."
+        )
+    elif always_sum_up:
+        output.say(paint("No errors and no warnings.", "success"))
+    if compilation.bundle is None:
+        raise ReportedError
+    return compilation.bundle
+
+
+def load_game(output: Output, path: str) -> Game:
+    source = locate(path)
+    if source.is_dir() or source.suffix.lower() == ".qw":
+        return Game(compiled(output, path, show_warnings=False))
+    return Game.load(source)
+
+
+def refuse_source_file(file: Path, path: str) -> None:
+    """A slip of the shell must not overwrite what a writer wrote."""
+    if file.resolve().suffix.lower() in _SOURCE_SUFFIXES or file.resolve() == Path(path).resolve():
+        raise SetupError(
+            f"{file} is the name of a source file. Choose another, such as {file.with_suffix('.json')}."
+        )

@@ -1,0 +1,85 @@
+"""What a command prints, for people or as one JSON object, and the status with which it exits."""
+
+import functools
+import io
+import json
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+FAULT, WRONG_CALL = 1, 2
+
+_STYLES: dict[str, dict[str, Any]] = {
+    "error": {"fg": "red", "bold": True},
+    "warning": {"fg": "yellow", "bold": True},
+    "success": {"fg": "green", "bold": True},
+    "note": {"fg": "cyan"},
+    "frame": {"fg": "blue"},
+}
+
+
+class Output:
+    def __init__(self, *, is_json: bool) -> None:
+        self.is_json = is_json
+        self.fields: dict[str, object] = {}
+        self.status = 0
+
+    def data(self, **fields: object) -> None:
+        self.fields |= fields
+
+    def say(self, text: str = "") -> None:
+        if not self.is_json:
+            click.echo(text)
+
+    def fail(self, message: str, status: int) -> None:
+        from ..runtime.kernel.text import harmless
+
+        self.status = status
+        self.data(error=message)
+        if not self.is_json:
+            click.echo(f"{paint('error', 'error')}: {harmless(message)}", err=True)
+
+
+class ReportedError(Exception):
+    """The content has faults, and they have been shown."""
+
+
+def paint(text: str, role: str) -> str:
+    """Click takes the colour out again where the output is no terminal."""
+    return text if os.environ.get("NO_COLOR") else click.style(text, **_STYLES[role])
+
+
+def with_output(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command its `--format` option, and turn its errors into a message and a status."""
+
+    @click.option(
+        "--format",
+        "format_",
+        type=click.Choice(["text", "json"]),
+        default="text",
+        help="For people, or for scripts.",
+    )
+    @functools.wraps(command)
+    def run(format_: str, **arguments: object) -> None:
+        from ..runtime import QuestwrightError, SetupError
+
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
+        output = Output(is_json=format_ == "json")
+        try:
+            command(output, **arguments)
+        except ReportedError:
+            output.status = FAULT
+        except SetupError as error:
+            output.fail(str(error), WRONG_CALL)
+        except QuestwrightError as error:
+            output.fail(str(error), FAULT)
+        if output.is_json:
+            click.echo(json.dumps(output.fields, indent=1))
+        sys.exit(output.status)
+
+    return run

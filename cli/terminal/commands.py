@@ -1,0 +1,134 @@
+"""What can be typed at the prompt besides a move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from os.path import expanduser, lexists
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.table import Table
+
+from ...runtime import FileError, save_playthrough
+from ...runtime.files import write_atomically
+from ...runtime.kernel.text import folded, harmless, listed
+from . import mission_board
+from .save_files import make_room
+from .screen import paragraph, story, text
+
+if TYPE_CHECKING:
+    from .session import Session
+
+
+class QuitError(Exception):
+    """The players want to stop."""
+
+
+_HELP = {
+    "NUMBER": "Make that move. Enter alone shows the choices again.",
+    "HOST: MOVE": "Type a move. The host can be left out where only one can make it.",
+    "give A, B to HOST": "Hand over several things at once.",
+    "update HOST N, …": "Share out the vortex your own way: N is what each ends up with.",
+    "look [NAME]": "Read an item, a host, a power, the location or the prologue again.",
+    "board": "Show the table.",
+    "log": "Show the story so far.",
+    "secrets HOST": "Show what only that host has read.",
+    "undo": "Take back the last move. The luck stays the same.",
+    "save [FILE]": "Save there from now on.",
+    "test [FILE]": "Write this game out as a test.",
+    "start_over": "Give up this run and begin again.",
+    "quit": "Stop.",
+}
+
+
+def _help(session: Session, rest: str) -> None:
+    table = Table.grid(padding=(0, 2))
+    for usage, meaning in _HELP.items():
+        table.add_row(text(f"  {usage}", "bold"), text(meaning))
+    session.screen.show(table)
+
+
+def _look(session: Session, rest: str) -> None:
+    exhibits = list(mission_board.exhibits(session.board))
+    wanted = folded(session.state.rules.name if rest == "prologue" else rest)
+    found = [one for one in exhibits if wanted == folded(one.name)] or [
+        one for one in exhibits if wanted and (wanted in folded(one.title) or wanted in folded(one.name))
+    ]
+    if not found:
+        session.screen.tell(f"You can look at {listed(dict.fromkeys(one.name for one in exhibits), 'or')}.")
+    for exhibit in dict.fromkeys(found):
+        session.screen.show(text(exhibit.title, "bold yellow"), *map(paragraph, exhibit.text))
+
+
+def _log(session: Session, rest: str) -> None:
+    events = [event for event in session.playthrough.events() if not (event.seat and session.is_shared)]
+    session.screen.show(*story(session.state, events))
+
+
+def _secrets(session: Session, rest: str) -> None:
+    seat = next((name for name in session.state.seats if folded(name) == folded(rest)), None)
+    if seat is None:
+        session.screen.tell(
+            f"Whose? Type {listed((f'`secrets {name}`' for name in session.state.seats), 'or')}."
+        )
+    elif session.is_shared:
+        session.hand_over(seat, session.secrets_of(seat))
+    else:
+        session.screen.show(*story(session.state, session.secrets_of(seat)))
+
+
+def _save(session: Session, rest: str) -> None:
+    path = _file(rest) if rest else session.save
+    if path is None:
+        session.screen.tell("Name a file, as in `save evening.json`.")
+        return
+    try:
+        if path != session.save:
+            make_room(path, session.screen)
+        save_playthrough(session.playthrough, path)
+    except FileError as error:
+        session.screen.tell(str(error), "red")
+    else:
+        session.save, session.is_saved = path, True
+        session.screen.tell(f"Saved in {path}.")
+
+
+def _test(session: Session, rest: str) -> None:
+    test = session.playthrough.as_test("A game as it was played")
+    if not rest:
+        session.screen.console.out(harmless(test))  # never wrapped, so that it can be pasted
+        return
+    path = _file(rest)
+    try:
+        if lexists(path):
+            raise FileError(f"{path} already exists. Name a new file.")
+        write_atomically(path, test)
+    except FileError as error:
+        session.screen.tell(str(error), "red")
+    else:
+        session.screen.tell(
+            f"Wrote {path}. As a .qw file in the project's folder, `questwright test` runs it."
+        )
+
+
+def _file(typed: str) -> Path:
+    return Path(expanduser(harmless(typed).strip("\"'")))  # noqa: PTH111  # unlike pathlib's, it never raises
+
+
+def _quit(session: Session, rest: str) -> None:
+    raise QuitError
+
+
+COMMANDS: dict[str, Callable[[Session, str], None]] = {
+    "help": _help,
+    "?": _help,
+    "look": _look,
+    "board": lambda session, rest: session.show_board(),
+    "log": _log,
+    "secrets": _secrets,
+    "undo": lambda session, rest: session.undo(),
+    "save": _save,
+    "test": _test,
+    "quit": _quit,
+    "exit": _quit,
+}

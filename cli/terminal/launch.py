@@ -1,0 +1,133 @@
+"""`questwright play`: start or resume a game, and say how it stands at the end."""
+
+import secrets
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ...runtime import (
+    FileError,
+    Game,
+    OutdatedSaveError,
+    Playthrough,
+    SetupError,
+    load_playthrough,
+    save_playthrough,
+)
+from ...runtime.missions.mission import Mission
+from ..content import load_game, locate
+from ..output import FAULT, Output
+from .party import ask_party, ask_players
+from .save_files import autosave_file, make_room, unused_name
+from .screen import Screen
+from .session import Session
+
+
+@dataclass(frozen=True)
+class Options:
+    start: str | None
+    party: str | None
+    players: int | None
+    seed: int | None
+    save: Path | None
+    resume: Path | None
+    resting_point: bool
+
+
+def launch(output: Output, path: str, options: Options) -> None:
+    game, screen = load_game(output, path), Screen(silent=output.is_json)
+    try:
+        playthrough, save = (
+            _resume(game, screen, options) if options.resume else _begin(game, screen, path, options)
+        )
+    except (EOFError, KeyboardInterrupt):
+        screen.show("")
+        return
+    if save:
+        save_playthrough(playthrough, save)
+    screen.tell("Type a move or its number. `help` lists what else you can do.", "dim")
+    session = Session(playthrough, screen, save)
+    session.run()
+    state = playthrough.state
+    if session.save and session.is_saved:
+        again = (
+            "play again"
+            if session.save == save and not (options.save or options.resume)
+            else f"add --resume {session.save}"
+        )
+        screen.tell("The game is saved." + ("" if state.outcome else f" To go on, {again}."))
+    output.status = FAULT if session.has_failed or not session.is_saved else 0
+    output.data(
+        moves=playthrough.moves(),
+        refused=session.refused,
+        legal=[str(move) for move in state.moves()],
+        outcome=state.outcome and asdict(state.outcome),
+    )
+
+
+def _begin(game: Game, screen: Screen, path: str, options: Options) -> tuple[Playthrough, Path | None]:
+    rules, save = game.playable(options.start), options.save
+    party = [name.strip() for name in (options.party or "").split(",") if name.strip()]
+    players = options.players
+    rules.seat(party, players)  # a wrong call is refused before any question
+    if screen.is_interactive and isinstance(rules, Mission):
+        if save is None:
+            save = autosave_file(locate(path), rules.name)
+            wants_new = party or players or options.seed is not None
+            if not wants_new and (unfinished := _offer_autosave(game, screen, save)):
+                return unfinished
+        screen.tell(rules.label, "bold yellow")
+        players = players or ask_players(screen, len(party) or rules.most_players)
+        party = party or ask_party(screen, rules, players)
+    seed = secrets.randbits(48) if options.seed is None else options.seed
+    playthrough = Playthrough(
+        game.start(party, players=players, seed=seed, name=rules.name), players=players or 1
+    )
+    if save:
+        make_room(save, screen)
+    return playthrough, save
+
+
+def _offer_autosave(game: Game, screen: Screen, save: Path) -> tuple[Playthrough, Path] | None:
+    if not save.exists():
+        return None
+    question = "There is an unfinished game. Go on with it?"
+    try:
+        playthrough = load_playthrough(game, save)
+    except FileError as error:
+        screen.tell(str(error), "red")
+        kept = save.rename(unused_name(save, "old"))
+        screen.tell(f"It is kept, unchanged, as {kept}.")
+        if not isinstance(error, OutdatedSaveError):
+            return None
+        playthrough, question = error.fallback, "Go on from the start of that round?"
+    return (playthrough, save) if not playthrough.state.outcome and screen.confirm(question) else None
+
+
+def _resume(game: Game, screen: Screen, options: Options) -> tuple[Playthrough, Path]:
+    assert options.resume
+    save = options.save or options.resume
+    is_same_file = save.resolve() == options.resume.resolve()
+    try:
+        playthrough = load_playthrough(game, options.resume)
+    except OutdatedSaveError as error:
+        if not (options.resting_point or screen.is_interactive):
+            offer = "The file is unchanged. Add --resting-point to go on from the start of that round."
+            raise FileError(f"{error}\n{offer}") from None
+        screen.tell(str(error), "red")
+        if not (options.resting_point or screen.confirm("Go on from the start of that round?")):
+            raise FileError(f"{options.resume} is unchanged.") from None
+        playthrough = error.fallback
+        if is_same_file:
+            save, is_same_file = unused_name(save, "resumed"), False
+    state = playthrough.state
+    if (options.party and options.party.replace(" ", "") != ",".join(state.seats)) or options.seed not in (
+        None,
+        state.seed,
+    ):
+        raise SetupError("A saved game keeps its party and its seed. Leave out --party and --seed.")
+    if options.players is not None:
+        state.rules.seat(state.seats, options.players)
+        playthrough.players = options.players
+    if not is_same_file:
+        make_room(save, screen)
+    return playthrough, save

@@ -1,0 +1,77 @@
+"""The numbered list of what can be done."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, groupby
+
+from rich.console import RenderableType
+from rich.table import Table
+
+from ...runtime import Choice, Move, State, View
+from .screen import label_of, text
+
+_MOST_OF_ONE_VERB = {"give": 1}
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    seat: str = ""
+    moves: tuple[Move, ...] = ()  # with neither these nor `more`, it opens the seat's private screen
+    more: tuple[Choice, ...] = ()  # a menu of its own
+
+
+@dataclass
+class Menu:
+    entries: dict[str, Entry] = field(default_factory=dict)  # by what to type
+    prompts: dict[str, str] = field(default_factory=dict)  # by seat
+
+    @classmethod
+    def of(cls, views: Sequence[View], hidden: Sequence[str] = (), extras: Sequence[Entry] = ()) -> "Menu":
+        entries: list[Entry] = []
+        for view in views:
+            entries += (
+                [Entry("Decide in private", view.seat)] if view.seat in hidden else _entries(view.choices)
+            )
+        prompts = {view.seat: view.prompt for view in views if view.seat and view.seat not in hidden}
+        return cls(_numbered([*entries, *extras]), prompts)
+
+    @classmethod
+    def under(cls, entry: Entry) -> "Menu":
+        return cls(_numbered([Entry(choice.label, entry.seat, (choice.move,)) for choice in entry.more]))
+
+    def drawn(self, state: State) -> Iterator[RenderableType]:
+        said = ""
+        for seat, entries in groupby(self.entries.items(), lambda item: item[1].seat):
+            prompt = self.prompts.get(seat, "")
+            yield text(label_of(state, seat) if seat else "Everyone", "bold green") + text(
+                f"  {prompt}" * (prompt != said)
+            )
+            said = prompt
+            table = Table.grid(padding=(0, 2))
+            table.add_column(justify="right", min_width=4)
+            for key, entry in entries:
+                typed = (
+                    entry.moves[0].action if len(entry.moves) == 1 and entry.moves[0].verb != "pick" else ""
+                )
+                table.add_row(text(key, "bold"), text(entry.label) + text(f"  {typed}", "dim"))
+            yield table
+
+
+def _entries(choices: Sequence[Choice]) -> Iterator[Entry]:
+    for verb, group in groupby(choices, lambda choice: choice.move.verb):
+        alike = tuple(group)
+        if len(alike) > _MOST_OF_ONE_VERB.get(verb, len(alike)):
+            yield Entry(f"{verb.capitalize()} something…", alike[0].move.seat, more=alike)
+        else:
+            yield from (Entry(choice.label, choice.move.seat, (choice.move,)) for choice in alike)
+
+
+def _numbered(entries: Sequence[Entry]) -> dict[str, Entry]:
+    """Where each move is an amount, the amount is its number: typing 2 must not mean `boost 1`."""
+    amounts = [entry.moves[0].arguments if entry.moves else () for entry in entries]
+    if len(set(amounts)) == len(amounts) and all(
+        len(one) == 1 and isinstance(one[0], int) for one in amounts
+    ):
+        return {str(amount): entry for (amount,), entry in zip(amounts, entries, strict=True)}
+    return dict(zip(map(str, count(1)), entries, strict=False))

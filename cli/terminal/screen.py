@@ -1,0 +1,121 @@
+"""Printing and asking. A writer's text only ever reaches the terminal as `Text`, never as markup."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.rule import Rule
+from rich.segment import SegmentLines
+from rich.text import Text
+
+from ...runtime import Event, Secrecy, State
+from ...runtime.kernel.text import Prose, harmless
+
+WIDEST = 96
+
+
+def text(content: object, style: str = "") -> Text:
+    return Text.assemble((harmless(str(content)), style))
+
+
+def paragraph(prose: Prose) -> RenderableType:
+    return Padding(Text.assemble(*(text(*run) for run in prose)), (0, 2, 0, 2), expand=False)
+
+
+def label_of(state: State, seat: str) -> str:
+    return state.labels[state.seat_numbers[seat]]
+
+
+class Screen:
+    def __init__(self, *, silent: bool = False) -> None:
+        self.console = Console(
+            file=io.StringIO() if silent else None, highlight=False, markup=False, emoji=False
+        )
+        self.is_interactive = not silent and all(
+            stream and stream.isatty() for stream in (sys.stdin, sys.stdout)
+        )
+        if self.is_interactive:
+            with suppress(ImportError):
+                import readline  # noqa: F401  # importing it gives `input` line editing
+
+    @property
+    def has_symbols(self) -> bool:
+        return self.console.encoding.startswith("utf")
+
+    def show(self, *parts: RenderableType) -> None:
+        for part in parts:
+            self.console.print(part, width=min(WIDEST, self.console.width))
+
+    def tell(self, message: str, style: str = "") -> None:
+        self.show(text(message, style))
+
+    def ask(self, prompt: str = "> ") -> str:
+        """The next line. Raises `EOFError` when there are no more."""
+        if self.is_interactive:
+            return input(harmless(prompt)).strip()
+        line = sys.stdin.readline() if sys.stdin else ""
+        if not line:
+            raise EOFError
+        line = line.strip().removeprefix("\ufeff")
+        self.tell(prompt + line, "bold")
+        return line
+
+    def confirm(self, question: str) -> bool:
+        while (answer := self.ask(f"{question} [Y/n] ").lower()) not in ("", "y", "yes", "n", "no"):
+            self.tell("Type y or n.")
+        return not answer.startswith("n")
+
+    @contextmanager
+    def in_private(self) -> Iterator[None]:
+        """A screen of its own, which leaves nothing to scroll back to."""
+        is_apart = self.console.set_alt_screen(True)
+        try:
+            yield
+        finally:
+            if is_apart:
+                self.console.clear()
+                self.console.set_alt_screen(False)
+            else:
+                self.console.line(self.console.height * 2)
+
+    def show_in_pages(self, parts: Iterable[RenderableType]) -> None:
+        """For the private screen, which cannot scroll."""
+        options = self.console.options.update_width(min(WIDEST, self.console.width))
+        lines = [line for part in parts for line in self.console.render_lines(part, options, pad=False)]
+        room = max(4, self.console.height - 2)
+        for start in range(0, len(lines), room):
+            if start:
+                self.ask("Press Enter for more. ")
+            self.console.print(SegmentLines(lines[start : start + room], new_lines=True))
+
+
+def story(state: State, events: Sequence[Event]) -> Iterator[RenderableType]:
+    """Events as a transcript. It says who may read what is not public."""
+    previous = Event("move", ())
+    for event in events:
+        if event.kind == "move":
+            continue
+        reader = ""
+        if event.seat:
+            manner = "tell, but do not read out" if event.secrecy is Secrecy.TELLABLE else "keep it secret"
+            reader = f"for {label_of(state, event.seat)}: {manner}"
+        if event.kind == "heading" or (
+            event.kind == "prose" and event.seat and event.seat != previous.seat and previous.kind != "note"
+        ):
+            title = text(
+                event.text if event.kind == "heading" else "", "bold magenta" if reader else "bold yellow"
+            )
+            yield from (
+                "",
+                Rule(Text("  ").join(filter(None, (title, text(reader, "dim")))), align="left", style="dim"),
+            )
+        elif event.kind == "prose" or previous.kind == "prose":
+            yield from ("",) * (previous.kind != "heading")
+        if event.kind == "prose":
+            yield paragraph(event.prose)
+        elif event.kind == "note":
+            yield Padding(text(event.text, "cyan"), (0, 2, 0, 2), expand=False)
+        previous = event

@@ -1,0 +1,302 @@
+"""Check statements against the vocabulary, and lower them to the nodes of a bundle."""
+
+from collections import defaultdict
+from typing import Any
+
+from ..dsl.diagnostics import CodeError, Note
+from ..dsl.lines import DEEPEST_NESTING, too_deep
+from ..dsl.tree import Block, Line, Name, Prose, Statement
+from ..runtime.kernel.text import folded
+from ..runtime.words.slots import Label, Many, MoveText
+from ..runtime.words.vocabulary import Body, Node, Word
+from .arguments import Arguments
+from .lookup import unknown_word
+from .texts import lower_text
+from .unit import Scope, Unit
+
+
+class Lowering:
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self._hidden = 0  # mistakes that follow from others, and so are not reported
+        self._tables: dict[Word, dict[str, list[Word]]] = {}
+
+    @property
+    def mistakes(self) -> int:
+        return len(self.unit.found) - self.unit.warnings + self._hidden
+
+    def node(self, word: Word, statement: Statement, scope: Scope, *, is_guess: bool = False) -> Node:
+        """The statement as a use of the word. If the word is only a guess, it counts only where it fits."""
+        unit, reported = self.unit, len(self.unit.found)
+        if word.role == "declaration":
+            scope = scope._replace(context=scope.opening(word.opens))
+        arguments = Arguments(unit, word, statement, statement.terms, scope)
+        node = arguments.node
+        try:
+            if scope.depth > DEEPEST_NESTING:
+                raise too_deep(statement)
+            arguments.read_pattern()
+        except CodeError as error:
+            unit.found.append(statement.diagnose(error))
+            arguments.is_sound = False
+            if is_guess or error.code == "limit" or word.binds:
+                del unit.found[reported if is_guess else len(unit.found) :]
+                return self._given_up(node, statement)
+        if not arguments.is_sound:
+            del unit.found[reported if is_guess else len(unit.found) :]
+            self._hidden += 1
+            unit.doubt(statement.text)
+            unit.unsound.add(id(node))
+        if isinstance(word.slots.get("move"), MoveText):  # it has taken the whole line, colon and all
+            return node
+        if word.holds or word.body is not Body.NONE:
+            self._block(word, statement, node, self._inner(word, node, scope, arguments.bound))
+        elif statement.block is not None:
+            self._refuse_block(word, statement)
+        unit.uses[word.key].append((node, statement))
+        return node
+
+    def _given_up(self, node: Node, statement: Statement) -> Node:
+        self._hidden += 1
+        self.unit.set_aside(statement)
+        self.unit.unsound.add(id(node))
+        self.unit.incomplete.add(id(node))
+        return node
+
+    def _inner(self, word: Word, node: Node, scope: Scope, bound: dict[str, str]) -> Scope:
+        caller = scope.caller
+        if word.role == "part" and word.body is Body.WHOLE:  # it does not run when its holder does
+            caller = f"{word.key} {node.get('name')}" if word.shares_name else ""
+        return Scope(
+            scope.opening(word.opens),
+            scope.locals | bound if bound else scope.locals,
+            caller,
+            scope.depth + 1,
+        )
+
+    def _refuse_block(self, word: Word, statement: Statement) -> None:
+        if not any(
+            found.code == "missing-colon" and found.span.line == statement.number for found in self.unit.found
+        ):
+            self.unit.error(
+                "misplaced", f"`{statement.word}` has no block", statement.head, "take the colon away"
+            )
+        for line in statement.block or ():
+            self.unit.set_aside(line)
+
+    def _block(self, holder: Word, statement: Statement, node: Node, scope: Scope) -> None:
+        if statement.block is None:
+            if (
+                holder.role == "instruction"
+                and holder.body is not Body.NONE
+                and not holder.binds
+                and id(node) not in self.unit.unsound
+            ):
+                hint = "end the line with `:`, and indent what belongs to it"
+                self.unit.error("missing-colon", f"`{statement.word}` needs a block", statement.head, hint)
+            return
+        block = _Block(self, holder, node, scope)
+        for line in statement.block:
+            block.add(line)
+        block.end_paragraph()
+
+    def words_in(self, holder: Word) -> dict[str, list[Word]]:
+        """What a line in the holder's block can be, by its first word. Longer patterns are tried first."""
+        if holder not in self._tables:
+            vocabulary = self.unit.vocabulary
+            words = [word for word in vocabulary.members[holder].values() if not word.follows]
+            words += vocabulary.instructions.values() if holder.body is not Body.NONE else ()
+            table = self._tables[holder] = defaultdict(list)
+            for word in sorted(words, key=lambda word: (word.role == "instruction", -len(word.fixed_words))):
+                for first in word.first_words:
+                    table[first].append(word)
+        return self._tables[holder]
+
+
+def _has_shape(word: Word, statement: Statement) -> bool:
+    """Whether the line has the fixed words of the pattern, to tell `set FLAG` from `set NAME to VALUE`."""
+    terms = statement.terms
+    if word.role == "field":
+        return len(terms) == 1
+    texts = [term.text if type(term) is Name else None for term in terms]
+    return len(terms) >= word.fewest_terms and all(
+        texts[index] == text for index, text in word.fixed_words[1:]
+    )
+
+
+class _Block:
+    """Sorts the lines of one block into its holder's fields, parts and body."""
+
+    def __init__(self, lowering: Lowering, holder: Word, node: Node, scope: Scope) -> None:
+        self.lowering = lowering
+        self.unit = lowering.unit
+        self.holder = holder
+        self.node = node
+        self.scope = scope
+        self.table = lowering.words_in(holder)
+        self.paragraph: list[Prose] = []
+        self.last: tuple[Word, Node] | None = None  # the instruction that an `else` would follow
+        self.after_unreadable = False
+        self.firsts: dict[tuple[str, Any], Statement] = {}  # where each thing that may be said once was said
+
+    def add(self, line: Statement | Prose) -> None:
+        if isinstance(line, Prose):
+            self.last = None
+            if line.text:
+                self.paragraph.append(line)
+            else:
+                self.end_paragraph()
+            return
+        if self.paragraph:
+            self.end_paragraph()
+        first = line.word
+        if (
+            self.last
+            and (follower := self.unit.vocabulary.members[self.last[0]].get(first))
+            and follower.follows
+        ):
+            self._follower(follower, line, self.last[1])
+        elif word := self._word_for(line, first):
+            self._statement(word, line)
+        else:
+            self._unknown(line)
+
+    def end_paragraph(self) -> None:
+        lines, self.paragraph = self.paragraph, []
+        if not lines:
+            return
+        text = lower_text(self.unit, lines, self.scope)
+        if self.holder.body is Body.NONE:
+            passages = [
+                w.usage for w in self.unit.vocabulary.members[self.holder].values() if w.body is not Body.NONE
+            ]
+            hint = f"indent it under a line such as `{passages[0]}`" if passages else "move it to a card"
+            message = f"prose cannot stand directly inside `{self.holder.leading[0]}`"
+            self.unit.error("misplaced", message, lines[0].span(0, len(lines[0].text)), hint)
+        else:
+            self._instruction("say", {"line": lines[0].number, "text": text}, lines[0])
+
+    def _instruction(self, key: str, node: Node, line: Line) -> None:
+        body = self.node.setdefault("body", [])
+        if body and "end" in body[-1]:
+            hint = "move it above the `end`, or delete it"
+            self.unit.warn(
+                "after-end", "the game is over before this line", line.span(0, len(line.text)), hint
+            )
+        body.append({key: node})
+
+    def _word_for(self, line: Statement, first: str) -> Word | None:
+        move = self.unit.vocabulary.members[self.holder].get("move")
+        if move and len(line.terms) == 1 and first and line.block:
+            return move
+        words = self.table.get(first)
+        if not words or len(words) == 1:
+            return words[0] if words else None
+        fitting = [word for word in words if _has_shape(word, line)] or words[-1:]
+        return next(
+            (word for word in fitting if word.role != "instruction" or self.scope.allows(word.where)),
+            fitting[0],
+        )
+
+    def _unknown(self, line: Statement) -> None:
+        follows_unreadable = self.after_unreadable and line.word in ("elif", "else")
+        guess = (
+            unknown_word(self.unit, line, self.table, self.holder)
+            if line.terms and not follows_unreadable
+            else None
+        )
+        if guess and (word := self._word_for(line, guess)):
+            self._statement(word, line, is_guess=True)
+        else:
+            self.lowering._given_up({}, line)
+            self.unit.incomplete.add(id(self.node))
+            self.last, self.after_unreadable = None, True
+
+    def _statement(self, word: Word, line: Statement, *, is_guess: bool = False) -> None:
+        self.last, self.after_unreadable = None, False
+        if word.role == "field":
+            self._field(word, line)
+            return
+        if word.role == "instruction" and not self.scope.allows(word.where):
+            message = f"`{word.key}` only works {self.unit.vocabulary.contexts[word.where[0]]}"
+            self.unit.error(
+                "misplaced", message, line.span(line.terms[0].start, line.terms[0].end), "move it there"
+            )
+        node = self.lowering.node(word, line, self.scope, is_guess=is_guess)
+        if word.role == "instruction":
+            self._instruction(word.key, node, line)
+            self.last = word, node
+        else:
+            self._attach(word, line, node, self.node)
+            entered = self.unit.symbols.get(node.get(word.enters) or "") if word.enters else None
+            if entered and entered.declaration:
+                self.scope = self.scope._replace(
+                    context=frozenset(word.opens + entered.declaration.word.opens)
+                )
+
+    def _follower(self, word: Word, line: Statement, holder: Node) -> None:
+        self._attach(word, line, self.lowering.node(word, line, self.scope), holder)
+        if not word.many:
+            self.last = None
+
+    def _attach(self, word: Word, line: Statement, node: Node, holder: Node) -> None:
+        if word.distinct:
+            value = node.get(word.distinct)
+            slot = word.slots[word.distinct]
+            is_typed = isinstance(slot, Many) and isinstance(slot.of, Label)
+            for one in dict.fromkeys(
+                map(folded if is_typed else str, value if isinstance(slot, Many) else [value])
+                if value
+                else ()
+            ):
+                self._said_once(
+                    (word.into, one),
+                    line,
+                    f"`{one}`" if isinstance(value, list | str) and len(one) < 40 else "this",
+                    word.distinct == "name",
+                )
+        if word.many:
+            holder.setdefault(word.into, []).append({word.key: node})
+        elif word.follows or self._said_once((word.into, None), line, f"`{line.word}`"):
+            holder[word.into] = {word.key: node}
+
+    def _said_once(self, what: tuple[str, Any], line: Statement, shown: str, is_name: bool = False) -> bool:
+        first = self.firsts.setdefault(what, line)
+        if first is not line:
+            code = "duplicate-name" if is_name else "duplicate"
+            self.unit.error(
+                code,
+                f"{shown} is here twice",
+                line.head,
+                "keep one of them",
+                Note(first.head, "it is first here"),
+            )
+        return first is line
+
+    def _field(self, word: Word, line: Statement) -> None:
+        if not self._said_once((word.key, None), line, f"`{word.key}`"):
+            self.unit.set_aside(line)
+            return
+        value = _value_line(line)
+        if value is not None:
+            arguments = Arguments(self.unit, word, value, value.terms, self.scope)
+            try:
+                self.node[word.key] = arguments.read_field()
+            except CodeError as error:
+                self.unit.found.append(value.diagnose(error))
+            else:
+                if arguments.is_sound:
+                    return
+                del self.node[word.key]
+        elif not any(isinstance(one, Statement) and not one.terms for one in line.block or ()):
+            self.unit.error("arguments", f"write `{word.key}:` and then its value", line.head, word.help)
+        self.lowering._given_up({}, line)
+        self.unit.failed_fields.add((id(self.node), word.key))
+
+
+def _value_line(field: Statement) -> Statement | None:
+    block: Block = field.block or []
+    if len(field.terms) > 1 or len(block) != 1:
+        return None
+    value = block[0]
+    return value if isinstance(value, Statement) and value.terms and value.block is None else None

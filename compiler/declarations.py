@@ -1,0 +1,151 @@
+"""Find every declaration and its name, then have each checked and lowered."""
+
+from dataclasses import replace
+
+from ..dsl.diagnostics import Note
+from ..dsl.syntax_errors import reserved
+from ..dsl.tree import Block, Call, Name, Prose, Statement
+from ..runtime.kernel.things import Kind
+from ..runtime.words.vocabulary import Word
+from .blocks import Lowering
+from .lookup import unknown_word
+from .unit import RESERVED, UNKNOWN, Context, Declaration, Scope, Symbol, Unit
+from .wording import article
+
+
+def declare(unit: Unit, statements: Block) -> None:
+    """Names are shared by all files in any order, so all are collected before anything is checked."""
+    words = unit.vocabulary.declarations
+    was_prose = False
+    for statement in statements:
+        if isinstance(statement, Prose):
+            if not was_prose:
+                hint = "indent it under a card, an item or another declaration"
+                unit.error(
+                    "misplaced", "this prose belongs to nothing", statement.span(0, len(statement.text)), hint
+                )
+        elif word := words.get(statement.word):
+            _declare(unit, Declaration(word, statement))
+        elif statement.terms and (guess := unknown_word(unit, statement, words, None)) in words:
+            _declare(unit, Declaration(words[guess], statement, is_sound=False, is_guess=True))
+        else:
+            unit.set_aside(statement, may_declare=True)
+        was_prose = isinstance(statement, Prose)
+
+
+def _declare(unit: Unit, declaration: Declaration) -> None:
+    word, statement = declaration.word, declaration.statement
+    unit.declarations.append(declaration)
+    name = statement.terms[1] if len(statement.terms) > 1 else None
+    if isinstance(name, Call):
+        declaration.parameters = tuple(term.text for term in name.terms if isinstance(term, Name))
+        name = name.name
+    if word.kind and isinstance(name, Name):
+        declaration.name = name.text
+        if not _add(unit, Symbol(name.text, word.kind, statement, name, declaration)):
+            declaration.is_sound = False
+    elif word.kind:
+        unit.set_aside(replace(statement, block=None), may_declare=True)
+    _declare_inner(unit, word, statement, declaration.name)
+
+
+def _declare_inner(unit: Unit, word: Word, statement: Statement, owner: str) -> None:
+    """The names that a block brings in: tags, attributes, a host's interactions, a location's cards."""
+    members = unit.vocabulary.naming_members[word]
+    for inner in statement.block or () if members else ():
+        if isinstance(inner, Prose):
+            continue
+        member = next((one for one in members if one.leading[0] == inner.word), None)
+        if member is None:
+            # A line that cannot be read, or that starts with a slip, may be meant to bring in a name.
+            if inner.word not in unit.vocabulary.first_words:
+                unit.set_aside(inner, may_declare=True)
+        elif member.introduces:
+            if len(inner.terms) > 1:
+                unit.set_aside(inner, may_declare=True)
+            for line in inner.block or ():
+                for name in line.terms if isinstance(line, Statement) else ():
+                    if isinstance(name, Name) and not _is_a(unit, name.text, member.introduces.kind):
+                        _add(unit, Symbol(name.text, member.introduces.kind, line, name))
+        elif len(inner.terms) > 1 and isinstance(name := inner.terms[1], Name):
+            known_as = name.text if member.shares_name else f"{owner}.{name.text}"
+            unit.parts[member.key].setdefault(known_as, Symbol(known_as, Kind(member.key), inner, name))
+
+
+def _is_a(unit: Unit, name: str, kind: Kind) -> bool:
+    return name in unit.symbols and unit.symbols[name].kind is kind
+
+
+def _add(unit: Unit, symbol: Symbol) -> bool:
+    assert symbol.line and symbol.term
+    first = unit.symbols.setdefault(symbol.name, symbol)
+    if first is not symbol:
+        note = Note(first.span, f"it is {article(first.kind.name)} here")
+        unit.error(
+            "duplicate-name", f"`{symbol.name}` is declared twice", symbol.span, "rename one of them", note
+        )
+        unit.maybe_declared.add(symbol.name)
+    elif symbol.name in RESERVED:
+        unit.found.append(symbol.line.diagnose(reserved(*symbol.term)))
+    else:
+        return True
+    unit.maybe_used.add(symbol.name)
+    return False
+
+
+def lower(unit: Unit) -> None:
+    """Give each declaration its node.
+
+    A routine or rule has no context and no parameter types of its own. It is checked once for each
+    different way in which it is called, and must come out the same each time.
+    """
+    lowering = Lowering(unit)
+    for declaration in unit.declarations:
+        if not declaration.word.borrows_context:
+            _lower(lowering, declaration, frozenset() if declaration.word.opens else None, ())
+    seen: set[tuple[str, Context, tuple[str, ...]]] = set()
+    done = _follow_calls(lowering, 0, seen)
+    for declaration in unit.declarations:
+        if declaration.word.borrows_context and declaration.node is None:
+            _lower(lowering, declaration, None, (UNKNOWN,) * len(declaration.parameters))
+            done = _follow_calls(lowering, done, seen)
+
+
+def _follow_calls(lowering: Lowering, done: int, seen: set[tuple[str, Context, tuple[str, ...]]]) -> int:
+    unit = lowering.unit
+    while done < len(unit.calls):
+        call = unit.calls[done]
+        done += 1
+        symbol = unit.symbols.get(call.callee)
+        declaration, way = symbol and symbol.declaration, (call.callee, call.scope.context, call.types)
+        if not declaration or not declaration.word.borrows_context or way in seen:
+            continue
+        # Another way would report the same mistakes again, and unused code says nothing about a context.
+        if declaration.node is not None and (
+            not declaration.is_sound or call.scope.context is None or UNKNOWN in call.types
+        ):
+            continue
+        seen.add(way)
+        earlier, reported = declaration.node, len(unit.found)
+        _lower(lowering, declaration, call.scope.context, call.types)
+        for index, found in enumerate(unit.found[reported:], reported):
+            if found.code == "misplaced" or (found.code == "wrong-type" and call.types):
+                unit.found[index] = replace(
+                    found, notes=(*found.notes, Note(call.span, "it is used from here"))
+                )
+        if earlier not in (None, declaration.node) and declaration.is_sound:
+            message = f"`{call.callee}` would mean something else here than where it is first used"
+            unit.error(
+                "wrong-type", message, call.span, "give it the same kinds of value, or write two of them"
+            )
+    return done
+
+
+def _lower(lowering: Lowering, declaration: Declaration, context: Context, types: tuple[str, ...]) -> None:
+    word = declaration.word
+    scope = Scope(context, dict(zip(declaration.parameters, types, strict=False)), declaration.name)
+    reported = lowering.mistakes
+    node = lowering.node(word, declaration.statement, scope, is_guess=declaration.is_guess)
+    node["file"] = declaration.statement.source.name
+    declaration.node = node
+    declaration.is_sound &= lowering.mistakes == reported

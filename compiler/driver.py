@@ -1,0 +1,72 @@
+"""The stages of compiling, in order."""
+
+import sys
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from ..dsl.diagnostics import Diagnostic
+from ..dsl.layout import parse
+from ..runtime import Game, QuestwrightError
+from ..runtime.files import uncollected
+from ..runtime.language import VOCABULARY
+from .bundle import Bundle, assemble
+from .calls import check_cycles
+from .declarations import declare, lower
+from .lint import lint
+from .project import Project, read_project, source_from
+from .rendering import render
+from .unit import Unit
+from .validation import validate
+
+# Python's default has no room for the longest expression inside the deepest block.
+_RECURSION_LIMIT = 4_000
+
+
+class CompileError(QuestwrightError):
+    """The content has errors. The message shows them all."""
+
+
+@dataclass(frozen=True)
+class Compilation:
+    """Every error and warning, in the order of the source. There is a bundle unless one is an error."""
+
+    diagnostics: tuple[Diagnostic, ...]
+    bundle: Bundle | None
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [one for one in self.diagnostics if one.severity == "error"]
+
+    def game(self) -> Game:
+        """The content, ready to play. Raises `CompileError` if it has errors."""
+        if self.bundle is None:
+            raise CompileError("\n\n".join(map(render, self.errors)))
+        return Game(self.bundle)
+
+
+def compile_path(path: str | PathLike[str]) -> Compilation:
+    """Compile a `.qw` file or a project folder. Raises `FileError` if there is neither."""
+    return compile_project(read_project(Path(path)))
+
+
+def compile_text(text: str, name: str = "main.qw") -> Compilation:
+    return compile_project(Project((source_from(name, text),)))
+
+
+def compile_project(project: Project) -> Compilation:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    unit = Unit(VOCABULARY, list(project.diagnostics), is_partial=project.is_partial)
+    with uncollected():
+        for source in project.sources:
+            statements, mistakes = parse(source)
+            unit.found += mistakes
+            declare(unit, statements)
+        lower(unit)
+        bundle = assemble(project, unit)
+        validate(unit, bundle)
+        check_cycles(unit)
+        lint(unit)
+    diagnostics = sorted(dict.fromkeys(unit.found), key=lambda one: (one.span.source.name, *one.span[1:3]))
+    is_sound = all(one.severity == "warning" for one in diagnostics)
+    return Compilation(tuple(diagnostics), bundle if is_sound else None)

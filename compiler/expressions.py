@@ -1,0 +1,314 @@
+"""Check an expression's names and types, and lower it to its form in the bundle."""
+
+from typing import Any, TypeAlias
+
+from ..dsl.diagnostics import CodeError
+from ..dsl.prose import plain
+from ..dsl.tree import Binary, Call, Comma, Group, Has, Line, Member, Name, Number, String, Term, Terms, Unary
+from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, TEXT, TRUTH, Reference
+from . import unit as units
+from .lookup import resolve, unknown_name
+from .unit import UNKNOWN, Scope, Symbol, Unit
+from .wording import article, type_name
+
+Typed: TypeAlias = tuple[Any, str]
+
+DEEPEST_EXPRESSION = 250
+FUNCTIONS = ("abs", "count", "max", "min", "sum")
+
+_HOLDABLE = Reference("holdable")
+_ORDERINGS = ("<", "<=", ">", ">=")
+
+
+def fits(type: str, wanted: str) -> bool:
+    if wanted in (type, ANY, UNKNOWN) or type == UNKNOWN:
+        return True
+    both_lists = type.startswith(LIST_OF) and wanted.startswith(LIST_OF)
+    return both_lists and fits(element(type), element(wanted))
+
+
+def element(list_type: str) -> str:
+    return list_type.removeprefix(LIST_OF)
+
+
+def separated(terms: Terms) -> list[Term]:
+    """Single terms with commas between them."""
+    for index, term in enumerate(terms):
+        if isinstance(term, Comma) != (index % 2 == 1) or (index % 2 and index == len(terms) - 1):
+            raise surplus(term, "put one value between each two commas")
+    return list(terms[::2])
+
+
+def surplus(term: Term, hint: str) -> CodeError:
+    """The error for a term that stands where nothing more was expected."""
+    return CodeError("arguments", "this was not expected here", term.start, term.end, hint)
+
+
+def touching_sign(line: Line, term: Term) -> CodeError | None:
+    """The error for `a -1` where `a - 1` was meant."""
+    sign = line.text[term.start]
+    if sign not in "+-":
+        return None
+    written = line.text[term.start + 1 : term.end]
+    message = f"the `{sign}` touches `{written}`, so it is a sign and not {'a subtraction' if sign == '-' else 'an addition'}"
+    return CodeError(
+        "sign", message, term.start, term.end, f"write `{sign} {written}`, with a space", f"{sign} {written}"
+    )
+
+
+class Expressions:
+    """Raises `CodeError` at an expression's first mistake."""
+
+    def __init__(self, unit: Unit, line: Line, scope: Scope) -> None:
+        self.unit = unit
+        self.line = line
+        self.scope = scope
+        self.subjects: tuple[tuple[str, str], ...] = ()  # the local and type of each enclosing `where`
+        self.depth = 0
+
+    def expect(self, term: Term, wanted: str) -> Any:
+        return self.typed(term, wanted)[0]
+
+    def typed(self, term: Term, wanted: str) -> Typed:
+        data, type = self.lower(term)
+        if not fits(type, wanted):
+            raise self._mistyped(term, type, type_name(wanted))
+        return data, type
+
+    def only(self, terms: Terms) -> Term:
+        if len(terms) > 1:
+            raise touching_sign(self.line, terms[1]) or surplus(terms[1], "join the two with an operator")
+        return terms[0]
+
+    def lower(self, term: Term) -> Typed:
+        self.depth += 1
+        if self.depth > DEEPEST_EXPRESSION:
+            message = f"an expression may be {DEEPEST_EXPRESSION} terms deep"
+            raise CodeError("limit", message, term.start, term.end, "move a part of it to a rule")
+        typed = self._lower(term)
+        self.depth -= 1
+        return typed
+
+    def _lower(self, term: Term) -> Typed:
+        match term:
+            case Name():
+                return self._name(term)
+            case Number():
+                return term.value, NUMBER
+            case Binary():
+                return self._binary(term)
+            case Has():
+                return self._has(term)
+            case Unary(operator, operand):
+                if operator.text == "not":
+                    return ["not", self.expect(operand, TRUTH)], TRUTH
+                return ["negative", self.expect(operand, NUMBER)], NUMBER
+            case Member():
+                return self._member(term)
+            case Call():
+                return self._call(term)
+            case Group(terms):
+                if any(isinstance(one, Comma) for one in terms):
+                    return self._list(separated(terms))
+                return self.lower(self.only(terms))
+            case String():
+                return ["text", plain(term)], TEXT
+        raise surplus(term, "a value must come before the comma")
+
+    def _name(self, name: Name) -> Typed:
+        unit, text = self.unit, name.text
+        values = unit.vocabulary.values_of
+        if text in self.scope.locals:
+            return ["local", text], self.scope.locals[text]
+        for local, type in reversed(self.subjects):
+            if found := self._member_of(["local", local], type, name):
+                return found
+        if text in ("true", "false"):
+            return text == "true", TRUTH
+        if symbol := unit.symbols.get(text) or unit.standard.get(text):
+            if symbol.kind.name == "rule":
+                return ["rule", *self.invocation(symbol, name, ())], TRUTH
+            symbol.is_used = True
+            type = symbol.kind.value_type
+            return ["read", symbol.name] if type in (NUMBER, TRUTH) else symbol.name, type
+        if value := values[""].get(text):
+            self._require(value.where, name)
+            return ["value", text], value.type
+        if any(type == UNKNOWN for _, type in self.subjects):
+            return 0, UNKNOWN
+        members = [member for _, type in self.subjects for member in values[type]]
+        raise unknown_name(unit, name, [*self.scope.locals, *members, *values[""], *unit.names_of(())], [])
+
+    def _require(self, where: tuple[str, ...], name: Name) -> None:
+        if not self.scope.allows(where):
+            message = f"`{name.text}` has a value only {self.unit.vocabulary.contexts[where[0]]}"
+            raise CodeError("misplaced", message, name.start, name.end, "move it there, or use another value")
+
+    def _member(self, term: Member) -> Typed:
+        owner, type = self.lower(term.owner)
+        if type == UNKNOWN:
+            self.unit.maybe_used.add(term.name.text)
+            return 0, UNKNOWN
+        if found := self._member_of(owner, type, term.name):
+            return found
+        if type.startswith(LIST_OF):  # `agents.azrak` is the list of each one's
+            local = f"#{len(self.subjects)}"
+            if found := self._member_of(["local", local], element(type), term.name):
+                return ["each", owner, local, found[0]], LIST_OF + found[1]
+        members = list(self.unit.vocabulary.values_of[element(type)])
+        if element(type) == PLAYER:
+            tables = (self.unit.symbols, self.unit.standard)
+            members += [name for table in tables for name, symbol in table.items() if symbol.kind.amount]
+        error = unknown_name(self.unit, term.name, members, [])
+        if isinstance(error, CodeError):
+            error.message = f"{type_name(type)} has no `{term.name.text}`"
+            error.hint = error.hint if members else "it has nothing to read with a dot"
+        raise error
+
+    def _member_of(self, owner: Any, type: str, name: Name) -> Typed | None:
+        symbols = (self.unit.symbols.get(name.text), self.unit.standard.get(name.text))
+        amount = next((one for one in symbols if one and one.kind.amount), None) if type == PLAYER else None
+        value = self.unit.vocabulary.values_of[type].get(name.text)
+        if amount and not (value and amount.kind.value_type != NUMBER):
+            amount.is_used = True
+            return ["read", amount.name, owner], amount.kind.amount
+        if value:
+            self._require(value.where, name)
+            return ["member", type, name.text, owner], value.type
+        return None
+
+    def _has(self, term: Has) -> Typed:
+        holder, type = self.lower(term.holder)
+        if type not in (PLAYER, "group", UNKNOWN):
+            raise self._mistyped(term.holder, type, "`you`, `group` or a player")
+        return [
+            "has",
+            holder,
+            self.target(term.thing, _HOLDABLE),
+            term.amount.value if term.amount else 1,
+        ], TRUTH
+
+    def target(self, name: Name, slot: Reference) -> Any:
+        """A thing by its name, or a local that holds one."""
+        type = self.scope.locals.get(name.text)
+        if type is None:
+            return resolve(self.unit, name, slot).name
+        types = [kind.value_type for kind in self.unit.vocabulary.kinds if kind.fits(slot.kinds)]
+        if type not in (*types, UNKNOWN):
+            raise self._mistyped(name, type, type_name(types[0]))
+        return ["local", name.text]
+
+    def _binary(self, term: Binary) -> Typed:
+        operator, left, right = term.operator.text, term.left, term.right
+        if operator in ("and", "or"):
+            return [operator, self.expect(left, TRUTH), self.expect(right, TRUTH)], TRUTH
+        if operator == "where":
+            return self._where(left, right)
+        if operator in ("==", "!=", "are"):
+            first, type = self.lower(left)
+            return ["!=" if operator == "!=" else "==", first, self.expect(right, type)], TRUTH
+        if operator.endswith("in"):
+            first, type = self.lower(left)
+            second, container = self.lower(right)
+            if not fits(LIST_OF + NUMBER if container == RANGE else container, LIST_OF + type):
+                raise self._mistyped(
+                    right, container, type_name(LIST_OF + type) + " or a range" * (type == NUMBER)
+                )
+            return ["in", first, second] if operator == "in" else ["not", ["in", first, second]], TRUTH
+        operands = self.expect(left, NUMBER), self.expect(right, NUMBER)
+        if operator in ("/", "%") and operands[1] == 0:
+            raise CodeError(
+                "division-by-zero",
+                "nothing can be divided by zero",
+                right.start,
+                right.end,
+                "divide by another number",
+            )
+        if operator in ("*", "/", "%"):
+            return [operator, *operands, self.line.span(term.operator.start, term.end).line], NUMBER
+        if operator == "..":
+            return ["range", *operands], RANGE
+        return [operator, *operands], TRUTH if operator in _ORDERINGS else NUMBER
+
+    def _where(self, things: Term, condition: Term) -> Typed:
+        items, type = self._a_list(things)
+        outer, local = self.subjects, f"#{len(self.subjects)}"
+        self.subjects += ((local, element(type)),)
+        holds = self.expect(condition, TRUTH)
+        self.subjects = outer
+        return ["where", items, local, holds], type
+
+    def _a_list(self, term: Term) -> Typed:
+        items, type = self.lower(term)
+        if not fits(type, LIST_OF + ANY):
+            raise self._mistyped(term, type, "a list")
+        return items, type
+
+    def _list(self, terms: list[Term]) -> Typed:
+        first, type = self.lower(terms[0])
+        items = [first, *(self.expect(term, type) for term in terms[1:])]
+        for item in items:
+            self._passed_on(item)
+        return ["list", *items], LIST_OF + type
+
+    def _passed_on(self, data: Any) -> None:
+        """A thing that is handed to a routine or put in a list may be given through that."""
+        if isinstance(data, str) and data in self.unit.symbols:
+            self.unit.symbols[data].is_given = True
+
+    def _call(self, term: Call) -> Typed:
+        name, symbol = term.name, self.unit.symbols.get(term.name.text)
+        if symbol and symbol.kind.name == "rule":
+            return ["rule", *self.invocation(symbol, name, term.terms)], TRUTH
+        if name.text not in FUNCTIONS:
+            if symbol:
+                message = f"`{name.text}` is {article(symbol.kind.name)}, and only a rule takes values here"
+                raise CodeError("wrong-kind", message, name.start, name.end, "leave the parentheses out")
+            raise unknown_name(self.unit, name, [*FUNCTIONS, *self.unit.names_of(("rule",))], ["rule"])
+        if len(term.terms) == 2 and (sign := touching_sign(self.line, term.terms[1])):
+            raise sign
+        arguments = separated(term.terms)
+        if not arguments or (len(arguments) > 1 and name.text in ("abs", "count")):
+            raise CodeError(
+                "arguments",
+                f"`{name.text}` takes one value",
+                term.start,
+                term.end,
+                "put it in the parentheses",
+            )
+        if name.text == "abs":
+            return ["abs", self.expect(arguments[0], NUMBER)], NUMBER
+        if len(arguments) > 1:
+            return [name.text, ["list", *(self.expect(one, NUMBER) for one in arguments)]], NUMBER
+        items, type = self._a_list(arguments[0])
+        if name.text != "count" and not fits(type, LIST_OF + NUMBER):
+            raise self._mistyped(arguments[0], type, "a list of numbers")
+        return [name.text, items], NUMBER
+
+    def invocation(self, symbol: Symbol, name: Name, terms: Terms) -> list[Any]:
+        """The name and arguments of a call to a routine or rule. The call is noted, so that it gets checked."""
+        symbol.is_used = True
+        parameters = symbol.declaration.parameters if symbol.declaration else ()
+        arguments = [self.lower(term) for term in separated(terms)]
+        if len(arguments) != len(parameters):
+            message = f"`{name.text}` takes {len(parameters)} value{'s' * (len(parameters) != 1)}, not {len(arguments)}"
+            usage = f"{name.text}({', '.join(parameters)})" if parameters else name.text
+            raise CodeError("arguments", message, name.start, name.end, f"write `{usage}`")
+        for data, _ in arguments:
+            self._passed_on(data)
+        types = tuple(type for _, type in arguments)
+        self.unit.calls.append(units.Call(symbol.name, self.scope, types, self.line, name))
+        return [symbol.name, *(data for data, _ in arguments)]
+
+    def _mistyped(self, term: Term, type: str, wanted: str) -> CodeError:
+        written = self.line.text[term.start : term.end]
+        shown = f"`{written}`" if len(written) < 40 and "\n" not in written else "this"
+        hint = f"put {wanted} here"
+        if wanted == type_name(TRUTH):
+            hints = {
+                NUMBER: f"compare it, as in `{written} > 0`",
+                "item": f"write `group has {written}` or `you have {written}`",
+            }
+            hint = hints.get(type, hint) if type != PLAYER else f"write `you are {written}`"
+        message = f"{shown} is {type_name(type)}, but {wanted} is needed here"
+        return CodeError("wrong-type", message, term.start, term.end, hint)

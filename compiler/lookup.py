@@ -1,0 +1,122 @@
+"""Resolve names and words, and suggest what a slip was meant to be."""
+
+from collections.abc import Collection
+
+from ..dsl.diagnostics import CodeError, Diagnostic
+from ..dsl.syntax_errors import PROSE_HINT, looks_like_prose
+from ..dsl.tree import Call, Name, Statement
+from ..runtime.kernel.text import closest, listed
+from ..runtime.words.slots import Reference
+from ..runtime.words.vocabulary import Body, Word
+from .unit import Symbol, Unit
+from .wording import article, kind_names, one_of
+
+_MOST_OPTIONS_NAMED = 6
+_MOST_COMPARISONS = 20_000_000  # after this many, thousands of mistakes in a huge project get no more guesses
+
+
+class AlreadyReportedError(Exception):
+    """The code cannot be checked because of a mistake that has been reported elsewhere."""
+
+
+def resolve(unit: Unit, name: Name, slot: Reference) -> Symbol:
+    """An author's name comes before a standard one, unless only the standard one fits."""
+    symbol = unit.symbols.get(name.text)
+    if symbol is None or not symbol.kind.fits(slot.kinds):
+        others = (unit.standard.get(name.text), *(unit.parts[kind].get(name.text) for kind in slot.kinds))
+        symbol = next((one for one in others if one and one.kind.fits(slot.kinds)), None)
+        if symbol is None:
+            raise _misfit(unit, name, slot)
+    symbol.is_used = True
+    symbol.is_given |= slot.gives
+    return symbol
+
+
+def _misfit(unit: Unit, name: Name, slot: Reference) -> Exception:
+    kinds = kind_names(unit.vocabulary, slot.kinds)
+    symbol = unit.symbols.get(name.text) or unit.standard.get(name.text)
+    if symbol is None or name.text in unit.maybe_declared:
+        return unknown_name(unit, name, unit.names_of(slot.kinds), kinds)
+    message = (
+        f"`{name.text}` is {article(symbol.kind.name)}, but {article(listed(kinds, 'or'))} is needed here"
+    )
+    hint = slot.wrong_kind.get(symbol.kind.name) or _options(unit.names_of(slot.kinds), kinds)
+    return CodeError("wrong-kind", message, name.start, name.end, hint)
+
+
+def unknown_name(unit: Unit, name: Name, candidates: Collection[str], kinds: list[str]) -> Exception:
+    if unit.is_partial or not unit.maybe_declared.isdisjoint(name.text.split(".")[:1]):
+        return AlreadyReportedError()
+    unit.comparisons += len(candidates)
+    guess = closest(name.text, candidates) if unit.comparisons < _MOST_COMPARISONS else None
+    if guess:
+        unit.maybe_used.add(guess)
+    meant = unit.symbols.get(guess or "")
+    noun = meant.kind.name if meant and meant.kind.name in kinds else listed(kinds, "or")
+    message = f"there is no {noun} called `{name.text}`" if kinds else f"nothing is called `{name.text}`"
+    hint = f"did you mean `{guess}`?" if guess else _options(candidates, kinds)
+    return CodeError("unknown-name", message, name.start, name.end, hint, guess)
+
+
+def _options(candidates: Collection[str], kinds: list[str]) -> str:
+    if 0 < len(candidates) <= _MOST_OPTIONS_NAMED:
+        return f"it can be {one_of(list(candidates))}"
+    return f"declare {article(kinds[0] if kinds else 'flag or counter')} of that name, or use another"
+
+
+def unknown_word(
+    unit: Unit, statement: Statement, fitting: Collection[str], holder: Word | None
+) -> str | None:
+    """Report a line whose first word does not belong here. Returns the word that it is a slip for, if any."""
+    first = statement.terms[0]
+    span = statement.span(first.start, first.end)
+    place = (
+        f"inside `{holder.leading[0] if holder.leading else holder.key}`"
+        if holder
+        else "outside every declaration"
+    )
+    if isinstance(first, Call) and first.name.text in fitting:
+        unit.error(
+            "syntax", f"`{first.name.text}` takes no parentheses", span, "write a space after it instead"
+        )
+        return None
+    known = [word for word in unit.vocabulary.words if statement.word in word.first_words]
+    if known:
+        unit.error("misplaced", f"`{statement.word}` cannot stand {place}", span, _home(unit, known, holder))
+        return None
+    guess = closest(statement.word, fitting) if statement.word else None
+    if looks_like_prose(statement.text) and (len(statement.terms) > 3 or not guess):
+        unit.error("unknown-word", "this line is no instruction", statement.head, PROSE_HINT)
+        return None
+    takes_instructions = holder is not None and holder.body is not Body.NONE
+    what = "instruction" if takes_instructions else "field or part" if holder else "kind of declaration"
+    if guess:
+        hint = f"did you mean `{guess}`?"
+    elif statement.word in unit.symbols and unit.symbols[statement.word].kind.name == "routine":
+        hint = f"to run the routine, write `do {statement.word}`"
+    else:
+        hint = (
+            "the manual's word list has them all"
+            if takes_instructions
+            else f"it can be {one_of(sorted(fitting))}"
+        )
+    message = (
+        f"there is no {what} called `{statement.word}`" if statement.word else "a line must start with a word"
+    )
+    unit.found.append(Diagnostic("unknown-word", message, span, hint, replacement=guess))
+    return guess
+
+
+def _home(unit: Unit, known: list[Word], holder: Word | None) -> str:
+    """Where a word that exists should go."""
+    roles = {word.role for word in known}
+    if "instruction" in roles:
+        return "instructions go in a card, an outcome, an option or a routine"
+    holders = [
+        one for one, members in unit.vocabulary.members.items() if any(w in members.values() for w in known)
+    ]
+    names = list(dict.fromkeys(one.leading[0] for one in holders if one.leading))
+    if any(word.follows for word in known):
+        return f"it must directly follow the block of {one_of(names)}, indented like it"
+    at_top = ["at the start of a line, not indented"] if "declaration" in roles else []
+    return "it belongs " + listed([*([f"inside {one_of(names)}"] if names else []), *at_top], "or")

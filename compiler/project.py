@@ -1,0 +1,84 @@
+"""Read a project from disk: one `.qw` file, or a folder with a manifest."""
+
+import os
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..dsl.diagnostics import Diagnostic, Source, Span
+from ..runtime import FileError
+from ..runtime.files import MEGABYTE
+
+MANIFEST = "questwright.yaml"
+SUFFIX = ".qw"
+MOST_FILES = 2_000
+MOST_MEGABYTES = 48
+
+
+@dataclass(frozen=True)
+class Project:
+    sources: tuple[Source, ...]
+    details: dict[str, object] = field(default_factory=dict)  # the manifest's title, authors and language
+    diagnostics: tuple[Diagnostic, ...] = ()  # from reading it
+    is_partial: bool = False  # a source file could not be read, so any name might be declared there
+
+
+def source_from(name: str, text: str) -> Source:
+    """The text with what editors and systems differ in made uniform."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return Source(name, unicodedata.normalize("NFC", text))
+
+
+def read_project(path: Path) -> Project:
+    """Raises `FileError` where there is nothing to compile, or a limit is passed."""
+    try:
+        root, files = (path, _source_files(path)) if path.is_dir() else (path.parent, [path])
+        if sum(file.stat().st_size for file in files) > MOST_MEGABYTES * MEGABYTE:
+            raise FileError(f"{path} is too large: a project may have {MOST_MEGABYTES} MB of source.")
+        found: list[Diagnostic] = []
+        sources = tuple(source for file in files if (source := _read(file, root, found)))
+        details: dict[str, object] = {}
+        if path.is_dir() and (path / MANIFEST).exists() and (manifest := _read(path / MANIFEST, root, found)):
+            from .manifest import read_manifest  # a single file need not wait for YAML to import
+
+            details = read_manifest(manifest, found)
+    except OSError as error:
+        raise FileError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
+    return Project(sources, details, tuple(found), is_partial=len(sources) < len(files))
+
+
+def _source_files(root: Path) -> list[Path]:
+    if not (root / MANIFEST).exists() and not any(file.suffix.lower() == SUFFIX for file in root.iterdir()):
+        raise FileError(f"{root} is not a project: it has no {MANIFEST} and no {SUFFIX} file.")
+    files = []
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += [Path(folder, name) for name in names if name.lower().endswith(SUFFIX) and name[0] != "."]
+        if len(files) > MOST_FILES:
+            raise FileError(f"{root} has too many files: a project may have {MOST_FILES:,}.")
+    for file in [*files, root / MANIFEST]:
+        if not file.resolve().is_relative_to(root.resolve()):
+            raise FileError(f"{file} is a link to something outside the project. Copy it in instead.")
+    if not files:
+        raise FileError(f"{root} has no {SUFFIX} file.")
+    return sorted(files, key=lambda file: file.relative_to(root).as_posix())
+
+
+def _read(file: Path, root: Path, found: list[Diagnostic]) -> Source | None:
+    name = file.relative_to(root).as_posix().encode(errors="replace").decode()
+    if file.exists() and not file.is_file():
+        raise FileError(f"{file} is not an ordinary file.")
+    data = file.read_bytes()
+    try:
+        text = data.decode()
+        fault = data.find(0)  # UTF-16 with no byte-order mark decodes, but is full of zeros
+    except UnicodeDecodeError as error:
+        fault = error.start
+    if fault < 0:
+        return source_from(name, text)
+    before = source_from(name, data[:fault].decode()).lines
+    shown = source_from(name, data.decode(errors="replace").replace("\0", ""))
+    hint = 'save it again with "Save As", choosing plain text and the encoding UTF-8'
+    span = Span(shown, len(before), len(before[-1]) + 1)
+    found.append(Diagnostic("encoding", "this file is not saved as UTF-8 text", span, hint))
+    return None

@@ -1,0 +1,144 @@
+"""What the stages of one compilation share: the names, the declarations, and the findings."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from ..dsl.diagnostics import Diagnostic, Note, Span
+from ..dsl.syntax_errors import OPERATOR_WORDS
+from ..dsl.tree import Line, Name, Prose, Statement
+from ..runtime.kernel.things import Kind
+from ..runtime.words.slots import NUMBER
+from ..runtime.words.vocabulary import Node, Vocabulary, Word
+
+# The contexts that are open, such as "mission". `None` is for code that nothing uses: it may be meant for any.
+Context: TypeAlias = frozenset[str] | None
+
+RESERVED = OPERATOR_WORDS | {"if", "elif", "else", "true", "false", "you", "group"}
+_NAMES = re.compile(r"[^\s\x21-\x2f:-@\[-^`{-~“”„]+")
+
+UNKNOWN = "unknown"  # the type of what has been reported already, which fits everywhere
+
+
+@dataclass(slots=True, eq=False)
+class Declaration:
+    word: Word
+    statement: Statement
+    name: str = ""
+    parameters: tuple[str, ...] = ()
+    node: Node | None = None
+    is_sound: bool = True  # nothing in it has been reported
+    is_guess: bool = False  # its first word is a slip for this word
+
+
+@dataclass(slots=True, eq=False)
+class Symbol:
+    name: str
+    kind: Kind
+    line: Line | None = None  # where it is declared, unless it is built in
+    term: Name | None = None
+    declaration: Declaration | None = None
+    is_used: bool = False
+    is_given: bool = False
+
+    @property
+    def span(self) -> Span:
+        assert self.line and self.term
+        return self.line.span(self.term.start, self.term.end)
+
+
+class Scope(NamedTuple):
+    """What is known at a place in a block."""
+
+    context: Context
+    locals: dict[str, str]  # their types
+    caller: str  # the name under which this block counts in a cycle
+    depth: int = 0
+
+    def opening(self, contexts: tuple[str, ...]) -> Context:
+        return self.context if self.context is None or not contexts else self.context.union(contexts)
+
+    def allows(self, where: tuple[str, ...]) -> bool:
+        return not where or self.context is None or not self.context.isdisjoint(where)
+
+
+class Call(NamedTuple):
+    """A place that runs another block."""
+
+    callee: str
+    scope: Scope
+    types: tuple[str, ...]
+    line: Line
+    term: Name
+
+    @property
+    def span(self) -> Span:
+        return self.line.span(self.term.start, self.term.end)
+
+
+@dataclass(eq=False)
+class Unit:
+    vocabulary: Vocabulary
+    found: list[Diagnostic]
+    is_partial: bool = False
+    declarations: list[Declaration] = field(default_factory=list)
+    symbols: dict[str, Symbol] = field(default_factory=dict)
+    parts: dict[str, dict[str, Symbol]] = field(default_factory=lambda: defaultdict(dict))  # named within one
+    calls: list[Call] = field(default_factory=list)
+    uses: dict[str, list[tuple[Node, Statement]]] = field(default_factory=lambda: defaultdict(list))
+    # Names in lines that could not be checked. Saying that they are unknown or unused might be false.
+    maybe_declared: set[str] = field(default_factory=set)
+    maybe_used: set[str] = field(default_factory=set)
+    # Nodes, by `id`, that later stages must go easy on.
+    unsound: set[int] = field(default_factory=set)  # a mistake on its own line has been reported
+    incomplete: set[int] = field(default_factory=set)  # a line of its block could not be read
+    failed_fields: set[tuple[int, str]] = field(default_factory=set)  # written, but with a mistake
+    warnings: int = 0
+    comparisons: int = 0  # of names, in search of suggestions
+
+    def __post_init__(self) -> None:
+        self.standard = {thing.word: Symbol(thing.name, thing.kind) for thing in self.vocabulary.things}
+        self._names: dict[tuple[str, ...], list[str]] = {}
+
+    def error(self, code: str, message: str, span: Span, hint: str, *notes: Note) -> None:
+        self.found.append(Diagnostic(code, message, span, hint, notes))
+
+    def warn(self, code: str, message: str, span: Span, hint: str) -> None:
+        self.warnings += 1
+        self.found.append(Diagnostic(code, message, span, hint, severity="warning"))
+
+    def names_of(self, kinds: tuple[str, ...]) -> list[str]:
+        """Every name of these kinds or traits, or of any if none is given."""
+        if kinds not in self._names:
+            tables = (self.symbols, self.standard, *(self.parts[kind] for kind in kinds))
+            named = (item for table in tables for item in table.items())
+            self._names[kinds] = [name for name, symbol in named if not kinds or symbol.kind.fits(kinds)]
+        return self._names[kinds]
+
+    def card_type(self, deck: Symbol) -> str:
+        """The type of a deck's cards, which may be needed before the deck has been checked."""
+        lines = deck.declaration.statement.block if deck.declaration else None
+        for line in lines or ():
+            if isinstance(line, Statement) and line.word == "cards" and line.block:
+                terms = line.block[0].terms if isinstance(line.block[0], Statement) else ()
+                return "card" if terms and isinstance(terms[-1], Name) else NUMBER
+        return UNKNOWN
+
+    def doubt(self, code: str) -> list[str]:
+        """Note that the names in code with a mistake may well be meant as uses, and return them."""
+        names = _NAMES.findall(code)
+        self.maybe_used.update(names)
+        return names
+
+    def set_aside(self, line: Statement | Prose, *, may_declare: bool = False) -> None:
+        """Give up on a line and its block, without causing follow-on errors."""
+        pending = [line]
+        while pending:
+            one = pending.pop()
+            names = self.doubt(one.text)
+            if isinstance(one, Statement):
+                pending += one.block or ()
+                self.maybe_declared.update(names if may_declare else ())

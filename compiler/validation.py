@@ -1,0 +1,108 @@
+"""Validate declarations against their schemas and audits, and report at the source line in a writer's words."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from .. import schemas
+from ..dsl.diagnostics import Note, Span
+from ..dsl.tree import Statement
+from ..runtime.words.vocabulary import Node, Word
+from .bundle import Bundle
+from .unit import Declaration, Unit
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+
+def validate(unit: Unit, bundle: Bundle) -> None:
+    if not schemas.is_valid("bundle", bundle):
+        for declaration in unit.declarations:
+            for violation in schemas.violations(declaration.word.key, declaration.node):
+                declaration.is_sound = False
+                _report(unit, declaration, violation)
+    for declaration in unit.declarations:
+        _audit(unit, declaration)
+    missions = [one.statement for one in unit.declarations if one.word.key == "mission" and not one.is_guess]
+    for extra in missions[1:]:
+        if extra.terms[1:2] != missions[0].terms[1:2]:  # or else it has been reported as a duplicate name
+            note = Note(missions[0].head, "the first is here")
+            unit.error(
+                "duplicate", "a project holds one mission", extra.head, "give this one its own project", note
+            )
+
+
+def _audit(unit: Unit, declaration: Declaration) -> None:
+    def sound_node(name: str) -> Node | None:
+        other = unit.symbols[name].declaration if name in unit.symbols else None
+        return other.node if other and other.is_sound else None
+
+    if declaration.word.audit and declaration.is_sound and declaration.node:
+        for field, message, hint in declaration.word.audit(declaration.node, sound_node):
+            unit.error("bad-value", message, field_span(declaration.statement, field), hint)
+
+
+def field_span(statement: Statement, field: str) -> Span:
+    """Where a field's value is written, or else the statement itself."""
+    for inner in statement.block or ():
+        if isinstance(inner, Statement) and field and inner.word == field:
+            value = inner.block[0] if inner.block and len(inner.terms) == 1 else inner
+            return value.head if isinstance(value, Statement) and value.terms else inner.head
+    return statement.head
+
+
+def _report(unit: Unit, declaration: Declaration, violation: "ValidationError") -> None:
+    word, node, field = _locate(unit, declaration, list(violation.absolute_path))
+    if (
+        id(node) in unit.unsound
+        and not (field and field not in word.slots)
+        and violation.validator != "required"
+    ):
+        return
+    statement = _statement_of(declaration.statement, node["line"], word)
+    limit: Any = violation.validator_value
+    if violation.validator == "required":
+        for member in _missing(unit, word, node):
+            message = f"this `{statement.word}` has no `{member.leading[0]}`"
+            hint = f"add `{member.usage}`" + (f" {member.help}" if member.role == "field" else "")
+            unit.error("missing-field", message, statement.head, hint)
+        return
+    messages = {
+        "minimum": f"`{field}` cannot be less than {limit}",
+        "maximum": f"`{field}` cannot be more than {limit}",
+        "minItems": f"`{field}` needs at least {limit} entries",
+    }
+    member = unit.vocabulary.members[word].get(field)
+    message = messages.get(str(violation.validator), f"`{field}` does not fit: {violation.message}")
+    unit.error("bad-value", message, field_span(statement, field), member.help if member else word.help)
+
+
+def _missing(unit: Unit, word: Word, node: Node) -> Iterator[Word]:
+    for member in unit.vocabulary.members[word].values() if id(node) not in unit.incomplete else ():
+        if member.required and member.into not in node and (id(node), member.key) not in unit.failed_fields:
+            yield member
+
+
+def _locate(unit: Unit, declaration: Declaration, path: list[Any]) -> tuple[Word, Node, str]:
+    """The innermost node on a path into a declaration, its word, and the key within it."""
+    word, data = declaration.word, declaration.node
+    assert data is not None
+    node, field = data, ""
+    for key in path:
+        field = field or key
+        data = data[key]
+        if isinstance(data, dict) and "line" in data and field not in word.slots and isinstance(key, str):
+            members = unit.vocabulary.instructions if field == "body" else unit.vocabulary.members[word]
+            if key in members and members[key].role != "field":
+                word, node, field = members[key], data, ""
+    return word, node, field
+
+
+def _statement_of(root: Statement, number: int, word: Word) -> Statement:
+    """The statement that a node came from. Several can share a line."""
+    on_line = []
+    statement: Any = root
+    while isinstance(statement, Statement):
+        if statement.number == number and statement.terms:
+            on_line.append(statement)
+        statement = next((one for one in reversed(statement.block or ()) if one.number <= number), None)
+    return next((one for one in on_line if one.word in word.first_words), on_line[0] if on_line else root)

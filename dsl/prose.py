@@ -1,0 +1,107 @@
+"""Read the markup in prose and quoted text: `{expression}`, `**bold**`, `*italic*` and backslashes."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .diagnostics import CodeError, Diagnostic
+from .parser import parse_code
+from .tree import Line, String, Terms
+
+_MARKUP = re.compile(r'\\([\\*{}"])|\{([^{}]*)\}|\*\*|\*|\{')
+_STYLES = {"**": "bold", "*": "italic"}
+
+
+@dataclass(slots=True)
+class Hole:
+    """An `{expression}`. Its terms are placed within `line`."""
+
+    line: Line
+    terms: Terms
+
+
+@dataclass(slots=True)
+class Piece:
+    content: str | Hole
+    style: str = ""
+
+
+def plain(string: String) -> str:
+    """Quoted text in which only backslashes mean anything, such as a title."""
+    return re.sub(r'\\([\\*{}"])', r"\1", string.raw) if "\\" in string.raw else string.raw
+
+
+def inside(line: Line, string: String) -> Line:
+    """Quoted text as a line of its own, to be read like prose."""
+    start = line.span(string.start + 1, string.end)
+    return Line(line.source, start.line, start.column, string.raw)
+
+
+def paragraph(lines: Sequence[Line], found: list[Diagnostic]) -> list[Piece]:
+    """Lines that follow each other, as pieces of text and holes."""
+    pieces: list[Piece] = []
+    stars: list[tuple[int, bool, bool]] = []  # which piece, and whether it could open and could close
+    for index, line in enumerate(lines):
+        text, done = line.text, 0
+        if index and not (_is_wide(text[0]) and _is_wide(lines[index - 1].text[-1])):
+            pieces.append(Piece(" "))
+        for mark in _MARKUP.finditer(text):
+            pieces.append(Piece(text[done : mark.start()]))
+            done = mark.end()
+            if mark[0] in _STYLES:
+                before, after = text[mark.start() - 1 : mark.start()], text[done : done + 1]
+                stars.append((len(pieces), bool(after.strip()), bool(before.strip())))
+                pieces.append(Piece(mark[0]))
+            else:
+                pieces.append(Piece(mark[1] or _hole(line, mark, found)))
+        pieces.append(Piece(text[done:]))
+    _emphasise(pieces, stars)
+    return _merged(pieces) if len(pieces) > 1 else pieces
+
+
+def _is_wide(character: str) -> bool:
+    """Chinese and Japanese put no space where a line was broken."""
+    return unicodedata.east_asian_width(character) in "WF"
+
+
+def _hole(line: Line, mark: re.Match[str], found: list[Diagnostic]) -> Hole | str:
+    escape = "for a brace in the text itself, write `\\{`"
+    try:
+        if mark[2] is None:
+            raise CodeError("syntax", "this `{` is never closed", -1, 0, escape)
+        if not mark[2].strip():
+            raise CodeError("syntax", "there is nothing between these braces", -1, len(mark[0]) - 1, escape)
+        phrases, is_open = parse_code(mark[2])
+        if is_open or len(phrases) > 1:
+            raise CodeError("syntax", "braces hold one value, and no colon", 0, len(mark[2]), escape)
+    except CodeError as error:
+        found.append(line.diagnose(error.shifted(mark.start() + 1)))
+        return ""
+    return Hole(Line(line.source, line.number, line.column + mark.start() + 1, mark[2]), phrases[0])
+
+
+def _emphasise(pieces: list[Piece], stars: list[tuple[int, bool, bool]]) -> None:
+    """Pair the stars. One with no partner stays a star, as in `5 * 3`."""
+    opened: dict[str, int] = {}
+    for index, opens, closes in stars:
+        star = str(pieces[index].content)
+        if closes and star in opened:
+            start = opened.pop(star)
+            pieces[start].content = pieces[index].content = ""
+            for piece in pieces[start:index]:
+                piece.style = "bold italic" if piece.style else _STYLES[star]
+        elif opens:
+            opened[star] = index
+
+
+def _merged(pieces: list[Piece]) -> list[Piece]:
+    runs: list[tuple[str, list[str] | Hole]] = []
+    for piece in pieces:
+        if isinstance(piece.content, Hole):
+            runs.append((piece.style, piece.content))
+        elif runs and runs[-1][0] == piece.style and isinstance(runs[-1][1], list):
+            runs[-1][1].append(piece.content)
+        elif piece.content:
+            runs.append((piece.style, [piece.content]))
+    return [Piece("".join(run) if isinstance(run, list) else run, style) for style, run in runs]

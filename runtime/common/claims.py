@@ -1,0 +1,86 @@
+"""A test's conditions: checked by `expect`, and made true by `given`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..kernel.errors import IllegalMoveError
+from ..kernel.events import PUBLIC
+from ..kernel.state import State
+from ..kernel.things import STANDARD
+from ..words.expressions import COMPARISONS
+from ..words.linker import Linker
+from ..words.vocabulary import Node
+
+_ENV = (0, PUBLIC)
+
+
+def expectation(link: Linker, claim: Node) -> Callable[[State], str | None]:
+    """A function that says how the claim is false, if it is."""
+    holds = link.expression(claim["holds"])
+    match claim["holds"]:
+        case [str(how), left, right] if how in COMPARISONS:
+            sides = [link.expression(side) for side in (left, right) if isinstance(side, list)]
+        case _:
+            sides = []
+
+    def check(state: State) -> str | None:
+        if holds(state, _ENV):
+            return None
+        found = " and ".join(_shown(side(state, _ENV)) for side in sides)
+        return f"Expected `{claim['text']}`, but " + (f"found {found}." if found else "it is not so.")
+
+    return check
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_shown, value))})"
+    if isinstance(value, range):
+        return f"{value.start}..{value.stop - 1}"
+    return str(value).lower() if isinstance(value, bool) else str(value).removeprefix(STANDARD) or "none"
+
+
+def assumption(link: Linker, claim: Node) -> Callable[[State], None]:
+    """A function that makes the claim true, or raises `IllegalMoveError`."""
+    holds = link.expression(claim["holds"])
+    match claim["holds"]:
+        case ["==", subject, value]:
+            pass
+        case ["not", subject]:
+            value = False
+        case subject:
+            value = True
+    wanted, change = link.expression(value), _setter(link, subject)
+
+    def assume(state: State) -> None:
+        try:
+            change(state, wanted(state, _ENV))
+        except NotImplementedError:
+            pass
+        if not holds(state, _ENV):
+            hint = (
+                "It can hand out things, set flags, and give counters and stocks a value within their limits."
+            )
+            raise IllegalMoveError(f"`given` cannot make `{claim['text']}` so. {hint}")
+
+    return assume
+
+
+def _setter(link: Linker, subject: Any) -> Callable[[State, Any], None]:
+    match subject:
+        case ["read", name]:
+            return lambda state, value: link.thing(name).assume(state, 0, value)
+        case ["read", name, str(player)]:
+            return lambda state, value: link.thing(name).assume(state, _seat(state, player), value)
+        case ["has", holder, str(name), amount]:
+            seat = (lambda state: _seat(state, holder)) if isinstance(holder, str) else (lambda state: 0)
+            return lambda state, value: link.thing(name).assume(state, seat(state), amount if value else 0)
+        case ["value", name] if assume := link.vocabulary.values_of[""][name].assume:
+            return assume
+    return lambda state, value: None
+
+
+def _seat(state: State, name: str) -> int:
+    if name not in state.seat_numbers:
+        raise IllegalMoveError(f"{name} is not in this game.")
+    return state.seat_numbers[name]

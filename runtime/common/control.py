@@ -1,0 +1,135 @@
+"""Prose, branches, and who `you` is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..kernel import flows
+from ..kernel.flows import SECRECY, YOU, Env, Flow, Getter, Result, Step
+from ..kernel.state import State
+from ..kernel.text import Prose
+from ..kernel.variables import is_truth
+from ..words.linker import Linker
+from ..words.slots import LIST_OF, PLAYER, TRUTH, Expression, Wording
+from ..words.vocabulary import Body, Vocabulary
+
+words = Vocabulary()
+
+GROUP = "group"
+CONDITION = {"condition": Expression(TRUTH)}
+
+
+@words.instruction("> <text>", {"text": Wording()}, key="say")
+@dataclass(eq=False, slots=True)
+class Say:
+    """Prose. It may hold `{expression}`, `**bold**` and `*italic*`."""
+
+    text: flows.Wording
+
+    def __call__(self, state: State, env: Env) -> None:
+        state.log.append(("prose", env[SECRECY], env[YOU], self.text(state, env), ()))
+
+
+@words.part(
+    "elif <condition>", CONDITION, where=("elif",), into="branches", many=True, follows=True, body=Body.INLINE
+)
+class Branch(NamedTuple):
+    """Another case, tried if those before it do not hold."""
+
+    condition: Getter
+    body: Flow
+
+
+@words.part("else", where=("else",), into="otherwise", follows=True, body=Body.INLINE)
+def else_(body: Flow) -> Flow:
+    """What happens if no case holds, or if a `may` is not taken."""
+    return body
+
+
+@words.instruction("if <condition>", CONDITION, holds=("elif", "else"), body=Body.INLINE)
+@dataclass(eq=False, slots=True)
+class If:
+    """Run the block if the condition holds."""
+
+    condition: Getter
+    body: Flow
+    branches: Sequence[Branch] = ()
+    otherwise: Flow | None = None
+
+    def __call__(self, state: State, env: Env) -> Flow | None:
+        if self.condition(state, env):
+            return self.body
+        for holds, block in self.branches:
+            if holds(state, env):
+                return block
+        return self.otherwise
+
+
+def recital(flow: Flow | None, state: State, env: Env) -> tuple[Prose, ...]:
+    """A block's prose as it reads now, with none of its effects: a second look at a card."""
+    paragraphs: list[Prose] = []
+    for step in flow.steps if flow else ():
+        if isinstance(step, Say):
+            paragraphs.append(step.text(state, env))
+        elif isinstance(step, If):
+            paragraphs += recital(step(state, env), state, env)
+    return tuple(paragraphs)
+
+
+@words.instruction("once", body=Body.INLINE)
+def once(link: Linker, body: Flow) -> Step:
+    """Run the block only the first time that anyone gets here."""
+    done = link.content.variables.one(link.numbered("once"), False, is_truth)
+
+    def step(state: State, env: Env) -> Result:
+        if state.values[done]:
+            return None
+        state.values[done] = True
+        return body
+
+    return step
+
+
+@words.instruction("as <player>", {"player": Expression(PLAYER)}, body=Body.WHOLE)
+def as_(player: Getter, body: Flow) -> Step:
+    """Run the block with that player as `you`, if they are in the game and can act."""
+
+    def step(state: State, env: Env) -> Result:
+        seat = state.seat_numbers.get(player(state, env))
+        return (body, (seat, *env[1:])) if seat in state.rules.active(state) else None
+
+    return step
+
+
+def for_each(seats: Sequence[int], body: Flow, env: Env) -> Result:
+    return [(body, (seat, *env[1:])) for seat in seats]
+
+
+@words.instruction("each rival", body=Body.WHOLE)
+def each_rival(body: Flow) -> Step:
+    """Run the block for each other player who can act, with each as `you`."""
+    return lambda state, env: for_each([s for s in state.rules.active(state) if s != env[YOU]], body, env)
+
+
+@words.value("you", PLAYER)
+def you(state: State, env: Env) -> str:
+    """Whoever is reading or acting."""
+    return state.seats[env[YOU]]  # type: ignore[no-any-return]
+
+
+@words.value(GROUP, GROUP)
+def group(state: State, env: Env) -> str:
+    """All the players together: `group has key` holds if any of them has it."""
+    return GROUP
+
+
+@words.value("party", LIST_OF + PLAYER)
+def party(state: State, env: Env) -> tuple[str, ...]:
+    """Everyone in this game, in seat order."""
+    return state.seats
+
+
+@words.value("others", LIST_OF + PLAYER)
+def others(state: State, env: Env) -> tuple[str, ...]:
+    """The other players who can act."""
+    return tuple(state.seats[seat] for seat in state.rules.active(state) if seat != env[YOU])

@@ -1,0 +1,167 @@
+"""Flags, counters, and gaining or losing anything that can be counted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ..kernel.errors import IllegalMoveError
+from ..kernel.flows import YOU, Env, Getter, Result, Step
+from ..kernel.state import State
+from ..kernel.things import Content, Kind, Thing
+from ..kernel.variables import is_truth, whole
+from ..words.slots import NUMBER, TRUTH, Expression, Interval, OneOf, Reference, ValueFor, Whole
+from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
+
+words = Vocabulary()
+
+AMOUNT = Expression(NUMBER, least=0)
+
+
+class Resource(Thing):
+    """Something to gain, lose and pay with. Its kind has the trait "resource"; `read` says how much there is."""
+
+    is_common: bool = False  # one stock for all, not one for each player
+
+    def gain(self, state: State, env: Env, amount: int) -> Result:
+        raise NotImplementedError
+
+    def lose(self, state: State, env: Env, amount: int) -> Result:
+        """Lose as much of the amount as there is. It may ask a question."""
+        raise NotImplementedError
+
+    def counted(self, amount: int) -> str:
+        return f"{amount} {self.label}"
+
+
+@words.declaration("flag <name> [<title>]")
+@dataclass(eq=False, kw_only=True, repr=False)
+class Flag(Thing):
+    """Something that is so or not. It starts clear, and players do not see it."""
+
+    kind: ClassVar = Kind("flag", type=TRUTH, never_given="nothing sets the flag `{}`")
+
+    def prepare(self, content: Content) -> None:
+        self.index = content.variables.one(self.name, False, is_truth)
+
+    def read(self, state: State, seat: int) -> Any:
+        return state.values[self.index]
+
+    def assume(self, state: State, seat: int, value: Any) -> None:
+        state.values[self.index] = value
+
+
+def _audit_counter(node: Node, lookup: Lookup) -> Iterator[Objection]:
+    if "range" not in node and "supply" not in node:
+        yield Objection(
+            "", f"the counter `{node['name']}` has no limits", "give it a `range:`, such as `0..3`"
+        )
+        return
+    low, high = node.get("range") or (0, node["supply"])
+    if low > high:
+        yield Objection("range", f"there is no number from {low} up to {high}", f"write `{high}..{low}`")
+    elif not low <= node.get("start", low) <= high:
+        yield Objection("start", f"{node['start']} is outside the counter's limits", f"use {low} to {high}")
+    elif "supply" in node and (low < 0 or node.get("start", low) > 0):
+        yield Objection("supply", "a counter with a supply starts at 0, and cannot go below", "use `gain`")
+
+
+@words.declaration("counter <name> [<title>]", holds=("counter",), audit=_audit_counter)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Counter(Resource):
+    """A number that stays within its limits. Players see it if it has a title."""
+
+    kind: ClassVar = Kind("counter", ("resource",), type=NUMBER, amount=NUMBER)
+    range: Any = None
+    supply: int | None = None
+    start: int | None = None
+    per: str = "group"
+
+    def prepare(self, content: Content) -> None:
+        self.low, self.high = (self.range[0], self.range[-1]) if self.range else (0, self.supply or 0)
+        self.is_common = self.per == "group"
+        start = min(max(0, self.low), self.high) if self.start is None else self.start
+        claim = content.variables.one if self.is_common else content.variables.per_seat
+        self.index = claim(self.name, start, whole(self.low, self.high))
+
+    def read(self, state: State, seat: int) -> Any:
+        return state.values[self.index if self.is_common else self.index + seat]
+
+    def set(self, state: State, seat: int, value: int) -> None:
+        before = self.read(state, seat)
+        value = max(self.low, min(value, self.high))
+        if self.supply is not None:
+            value = min(value, before + self.supply - self._total(state))
+        state.values[self.index if self.is_common else self.index + seat] = value
+        if self.title and value != before:
+            whose = "" if self.is_common else f" of {state.labels[seat]}"
+            state.note("{}{}: {} → {}", self.title, whose, before, value)
+
+    def assume(self, state: State, seat: int, value: Any) -> None:
+        self.set(state, seat, value)
+        if self.read(state, seat) != value:
+            raise IllegalMoveError(f"{value} is outside the limits of `{self.word}`.")
+
+    def gain(self, state: State, env: Env, amount: int) -> Result:
+        self.set(state, env[YOU], self.read(state, env[YOU]) + amount)
+        return None
+
+    def lose(self, state: State, env: Env, amount: int) -> Result:
+        return self.gain(state, env, -amount)
+
+    def faults(self, state: State) -> Iterator[str]:
+        if self.supply is not None and self._total(state) > self.supply:
+            yield f"the players hold more of `{self.word}` than its supply of {self.supply}"
+
+    def _total(self, state: State) -> int:
+        return sum(self.read(state, seat) for seat in range(1 if self.is_common else len(state.seats)))
+
+
+words.field("counter", "range", Interval(), "Its lowest and highest value, as in `0..3`.")
+words.field("counter", "start", Whole(), "Its first value. Otherwise 0, or the nearest value in range.")
+words.field(
+    "counter", "per", OneOf(("group", "player")), "One for the `group` (the default), or per `player`."
+)
+words.field("counter", "supply", Whole(1), "The most that all players together can hold.")
+
+_CONSERVED = {"stock": "it can be gained and lost, but not set"}
+
+
+@words.instruction(
+    "set <flag>",
+    {
+        "flag": Reference(
+            "flag", gives=True, wrong_kind={"counter": "write `set NAME to VALUE`", **_CONSERVED}
+        )
+    },
+)
+def set_flag(flag: Flag) -> Step:
+    """Set a flag."""
+    return lambda state, env: flag.assume(state, 0, True)
+
+
+@words.instruction(
+    "clear <flag>", {"flag": Reference("flag", wrong_kind={"counter": "write `set NAME to 0`"})}
+)
+def clear(flag: Flag) -> Step:
+    """Clear a flag."""
+    return lambda state, env: flag.assume(state, 0, False)
+
+
+@words.instruction(
+    "set <target> to <value>",
+    {
+        "target": Reference("counter", "flag", gives=True, wrong_kind=_CONSERVED),
+        "value": ValueFor(slot="target"),
+    },
+    key="set to",
+)
+def set_to(target: Counter | Flag, value: Getter) -> Step:
+    """Give a counter a value, as far as its limits allow, or a flag the value of a condition."""
+    change = target.set if isinstance(target, Counter) else target.assume
+    return lambda state, env: change(state, env[YOU], value(state, env))
+
+
+@words.instruction("gain <amount> <what>", {"amount": AMOUNT, "what": Reference("resource", gives=True)})
+def gain(amount: Getter, what: Resource) -> Step:
+    """Gain some of a counter, or of anything else that can be counted, as far as its limits allow."""
+    return lambda state, env: what.gain(state, env, max(0, amount(state, env)))

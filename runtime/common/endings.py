@@ -1,0 +1,82 @@
+"""How a game ends."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Env, Flow, Getter, Result, Step
+from ..kernel.state import Outcome, State
+from ..kernel.things import Kind, Thing
+from ..kernel.variables import BUILT_IN
+from ..words.slots import NUMBER, TRUTH, Expression, OneOf, Reference
+from ..words.vocabulary import Body, Vocabulary
+
+words = Vocabulary(contexts={"ending": "in an ending"})
+
+ENDING = BUILT_IN.one("ending", None)  # set from the moment at which its text begins
+
+
+@words.declaration(
+    "ending <name> [<title>]", holds=("ending",), body=Body.WHOLE, opens=("ending",), borrows_context=True
+)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Ending(Thing):
+    """One way for the game to end. Its block is read aloud."""
+
+    kind: ClassVar = Kind("ending")
+    result: str
+    body: Flow
+    score: Getter | None = None
+
+    def reach(self, seat: int) -> Result:
+        return _END, (seat, PUBLIC, self)
+
+
+words.field("ending", "result", OneOf(("win", "loss")), "`win` or `loss`.", required=True)
+words.field("ending", "score", Expression(NUMBER), "The score, worked out after the block has run.")
+
+
+def _tell(state: State, env: Env) -> Result:
+    ending: Ending = env[2]
+    state.values[ENDING] = ending.name
+    state.announce(ending.label, env)
+    return ending.body, env[:2]
+
+
+def _finish(state: State, env: Env) -> Result:
+    ending: Ending = env[2]
+    score = ending.score(state, env[:2]) if ending.score else None
+    return state.finish(Outcome(ending.name, ending.label, ending.result == "win", score))
+
+
+_END = Flow("the ending", _tell, _finish, urgent=True)
+
+
+@words.instruction("end <ending>", {"ending": Reference("ending", calls=True)})
+def end(ending: Ending) -> Step:
+    """Finish the game."""
+    return lambda state, env: ending.reach(env[YOU])
+
+
+@words.value("ending", "ending", where=("test",))
+def ending_reached(state: State, env: Env) -> str:
+    """The ending that was reached."""
+    return state.outcome.ending if state.outcome else ""
+
+
+@words.value("won", TRUTH, where=("test",))
+def won(state: State, env: Env) -> bool:
+    """The game is over, and won."""
+    return state.outcome is not None and state.outcome.won
+
+
+@words.value("lost", TRUTH, where=("test",))
+def lost(state: State, env: Env) -> bool:
+    """The game is over, and lost."""
+    return state.outcome is not None and not state.outcome.won
+
+
+@words.value("score", NUMBER, where=("test",))
+def score(state: State, env: Env) -> int:
+    """The final score, or 0 while there is none."""
+    return (state.outcome and state.outcome.score) or 0

@@ -1,0 +1,129 @@
+"""Losing and paying: alone, in one of several ways, or as a group."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Call, Env, Flow, Getter, Jump, Question, Result, Step
+from ..kernel.moves import Move, move, moves_for_each
+from ..kernel.state import State
+from ..words.slots import Price, Reference
+from ..words.vocabulary import Vocabulary
+from .counters import AMOUNT, Counter, Resource
+
+words = Vocabulary()
+words.verb("pay N [WHAT]", "Choose a way to pay, or put in your part of a shared price.")
+
+PRICE = Price(Reference("resource"))
+
+Way: TypeAlias = tuple[tuple[int, Resource], ...]
+
+
+class Cost(NamedTuple):
+    """Ways to pay, of which one will do. With none, it is free."""
+
+    ways: tuple[Way, ...] = ()
+    shared: bool = False
+
+    def __str__(self) -> str:
+        return " or ".join(map(_worded, self.ways)) + (", shared" if self.shared else "")
+
+    def suffix(self) -> str:
+        return f" (for {self})" if self.ways else ""
+
+    def open_ways(self, state: State, seat: int) -> list[Way]:
+        return [way for way in self.ways if all(_means(state, seat, w, self.shared) >= n for n, w in way)]
+
+    def can_pay(self, state: State, seat: int) -> bool:
+        return not self.ways or bool(self.open_ways(state, seat))
+
+    def then(self, flow: Flow, env: Env) -> Result:
+        """Pay, then run the flow."""
+        return [(_PAY, (env[YOU], PUBLIC, self)), (flow, env)] if self.ways else (flow, env)
+
+
+def _worded(way: Way) -> str:
+    return " and ".join(what.counted(amount) for amount, what in way)
+
+
+def _spare(state: State, seat: int, what: Resource) -> int:
+    held: int = what.read(state, seat)
+    return held - what.low if isinstance(what, Counter) else held
+
+
+def _means(state: State, seat: int, what: Resource, shared: bool) -> int:
+    if shared and not what.is_common:
+        return sum(_spare(state, other, what) for other in state.rules.active(state))
+    return _spare(state, seat, what)
+
+
+def _due(seat: int, amount: int, what: Resource, shared: bool) -> Call:
+    return _COLLECT if shared and not what.is_common else _LOSE, (seat, PUBLIC, amount, what)
+
+
+class _WhichWay(Question):
+    """Asked only where there is a choice."""
+
+    def _ways(self, state: State, env: Env) -> dict[Move, Way]:
+        seat, _, cost = env
+        return {
+            move(
+                state.seats[seat], "pay", *[word for amount, what in way for word in (amount, what.word)]
+            ): way
+            for way in cost.open_ways(state, seat)
+        }
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        ways = self._ways(state, env)
+        return list(ways) if len(ways) > 1 else ()
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        return Jump(_PAY_ONLY_WAY, (env[YOU], PUBLIC, Cost((self._ways(state, env)[move],), env[2].shared)))
+
+    def prompt(self, state: State, env: Env) -> str:
+        return "How do you pay?"
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        return f"Pay {_worded(self._ways(state, env)[move])}"
+
+
+def _pay_only_way(state: State, env: Env) -> Result:
+    seat, _, cost = env
+    return [_due(seat, amount, what, cost.shared) for amount, what in cost.open_ways(state, seat)[0]]
+
+
+class _WhoPays(Question):
+    """Anyone may put in any part, until the sum is reached or nobody has any left."""
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        _, _, amount, what = env
+        return [
+            offer
+            for seat in state.rules.active(state)
+            for offer in moves_for_each(
+                state.seats[seat], "pay", range(1, 1 + min(amount, _spare(state, seat, what), 99))
+            )
+        ]
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        seat, _, amount, what = env
+        part = int(move.arguments[0])
+        return [_due(state.seat_numbers[move.seat], part, what, False), _due(seat, amount - part, what, True)]
+
+    def prompt(self, state: State, env: Env) -> str:
+        return f"The group owes {env[3].counted(env[2])}. Who pays?"
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        return f"Pay {env[3].counted(move.arguments[0])}"
+
+
+_LOSE = Flow("a payment", lambda state, env: env[3].lose(state, env, env[2]))
+_COLLECT = Flow("a shared payment", _WhoPays())
+_PAY = Flow("a price", _WhichWay(), _pay_only_way)
+_PAY_ONLY_WAY = Flow("a price", _pay_only_way)
+
+
+@words.instruction("lose <amount> <what> [shared]", {"amount": AMOUNT, "what": Reference("resource")})
+def lose(amount: Getter, what: Resource, shared: bool = False) -> Step:
+    """Lose some of something, as far as there is any. If `shared`, the players split it as they like."""
+    return lambda state, env: _due(env[YOU], max(0, amount(state, env)), what, shared)

@@ -1,0 +1,100 @@
+"""Reading and writing what users store: bundles and saves."""
+
+import gc
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .. import schemas
+from .kernel.errors import FileError
+
+MEGABYTE = 1 << 20
+
+
+class Format(NamedTuple):
+    noun: str  # also the name of its schema
+    version: int
+    most_megabytes: int
+
+    @property
+    def name(self) -> str:
+        return f"questwright-{self.noun}"
+
+    def read(self, path: Path) -> Any:
+        """The file's JSON, still to be checked."""
+        try:
+            with path.open("rb") as file:
+                data = file.read(self.most_megabytes * MEGABYTE + 1)
+            if len(data) > self.most_megabytes * MEGABYTE:
+                raise FileError(f"{path} is larger than a {self.noun} may be ({self.most_megabytes} MB).")
+            with uncollected():
+                return json.loads(data)
+        except OSError as error:
+            raise FileError(f"{path} cannot be read: {error.strerror}.") from None
+        except json.JSONDecodeError as error:
+            where = f"line {error.lineno}, column {error.colno}"
+            raise FileError(
+                f"{path} is damaged or cut short, or no {self.noun}: it breaks off at {where}."
+            ) from None
+        except (ValueError, RecursionError):
+            raise FileError(f"{path} is damaged, or no {self.noun}.") from None
+
+    def check(self, data: Any, name: str) -> None:
+        """Raise `FileError` unless the data has this format, in a version that this release knows."""
+        if not isinstance(data, dict) or data.get("format") != self.name:
+            raise FileError(f"{name} is not a Questwright {self.noun}.")
+        if type(version := data.get("version")) is int and version > self.version:
+            raise FileError(
+                f"{name} was written by a newer Questwright (format version {version}; this one reads up to "
+                f"{self.version}). Upgrade Questwright to open it."
+            )
+        try:
+            found = schemas.violations(self.noun, data)
+        except (RecursionError, ValueError):
+            raise FileError(f"{name} is damaged: it holds what no {self.noun} can.") from None
+        if found:
+            problem = found[0].message if len(found[0].message) < 160 else "…" + found[0].message[-160:]
+            raise FileError(f"{name} is damaged at {found[0].json_path}: {problem}.")
+
+
+BUNDLE = Format("bundle", 1, 256)
+SAVE = Format("save", 1, 32)
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Whatever goes wrong, the file holds either all of the old text or all of the new."""
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced by a file
+            path.write_text(text, encoding="utf-8")
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+        try:
+            with draft.open("x", encoding="utf-8", newline="\n") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pause the garbage collector, which would walk a growing tree again and again and free nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,64 @@
+"""A loaded bundle."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from .common.testing import TestResult
+from .files import BUNDLE, uncollected
+from .kernel.errors import ContentError, FileError, SetupError
+from .kernel.state import NONSENSE, State
+from .kernel.text import did_you_mean, listed
+from .kernel.things import Playable
+from .language import VOCABULARY
+from .words.linker import Linker
+
+
+class Game:
+    """Content that is ready to play. It never changes, so any number of states can share it."""
+
+    def __init__(self, bundle: Mapping[str, Any], name: str = "The bundle") -> None:
+        """Raises `FileError` for a bundle that is damaged or too new: it may never have met the compiler."""
+        BUNDLE.check(bundle, name)
+        linker = Linker(VOCABULARY)
+        try:
+            with uncollected():
+                self.content = linker.link(bundle["declarations"])
+        except ContentError as error:
+            raise FileError(f"{name} is damaged: {error}.") from None
+        except NONSENSE as error:
+            raise FileError(f"{name} is damaged near {linker.place}: {error!r}.") from None
+        self.title: str = bundle.get("title", "")
+        self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
+        self._tests = linker.unnamed
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Game":
+        return cls(BUNDLE.read(Path(path)), str(path))
+
+    def playable(self, name: str | None = None) -> Playable:
+        """The playable thing of that name, or the only one. Raises `SetupError`."""
+        if name in self.playables:
+            return self.playables[name]
+        if not self.playables:
+            raise SetupError("There is nothing to play here: the content has no mission.")
+        if name is None and len(self.playables) == 1:
+            return next(iter(self.playables.values()))
+        options = f" There is {listed(f'`{one}`' for one in self.playables)}."
+        if name is None:
+            raise SetupError(f"Say which one to start.{options}")
+        raise SetupError(
+            f"Nothing playable is called `{name}`.{did_you_mean(name, self.playables) or options}"
+        )
+
+    def start(
+        self, party: Sequence[str] = (), *, players: int | None = None, seed: int = 0, name: str | None = None
+    ) -> State:
+        """A new game. Without a party, the first hosts are seated. Raises `SetupError`."""
+        rules = self.playable(name)
+        return State.at_start(self.content, rules, rules.seat(party, players), seed)
+
+    def run_tests(self) -> list[TestResult]:
+        """Play each `test` block."""
+        return [test.run(self.content) for test in self._tests]

@@ -1,0 +1,49 @@
+"""What happens in a game, and who may know."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal, TypeAlias
+
+from .moves import Move
+from .text import Prose, Run, unstyled
+
+
+class Secrecy(IntEnum):
+    PUBLIC = 0
+    TELLABLE = 1  # its seat may describe it, but not show it
+    SECRET = 2
+
+
+PUBLIC, TELLABLE, SECRET = Secrecy
+
+EventKind: TypeAlias = Literal["heading", "prose", "note", "move"]
+
+# Bots play millions of moves that nobody reads, so an event is only worded on request.
+RawEvent: TypeAlias = tuple[EventKind, Secrecy, int, Move | Prose | str, tuple[object, ...]]
+
+
+@dataclass(frozen=True)
+class Event:
+    """A heading, a paragraph of the story, a note from the rules, or a move that was made."""
+
+    kind: EventKind
+    prose: Prose
+    secrecy: Secrecy = PUBLIC
+    seat: str | None = None  # the only seat that may see it, unless it is public
+
+    @property
+    def text(self) -> str:
+        return unstyled(self.prose)
+
+    def is_for(self, seat: str | None) -> bool:
+        """Whether the seat may see it. `None` is an onlooker."""
+        return self.seat is None or self.seat == seat
+
+
+def worded(raw: RawEvent, seats: tuple[str, ...]) -> Event:
+    kind, secrecy, seat, content, values = raw
+    if isinstance(content, Move):
+        content = (Run(str(content)),)
+    elif isinstance(content, str):
+        content = (Run(content.format(*values)),)
+    return Event(kind, content, secrecy, seats[seat] if secrecy else None)

@@ -1,0 +1,130 @@
+"""Everything that can wait is a flow: a list of steps, each of which goes on, jumps, calls or asks.
+
+A writer's blocks and the built-in rules are both flows. A frame is an immutable tuple, never a generator,
+so a state can be copied, compared and searched at any point.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from .errors import Place
+from .moves import CHANCE, Argument, Move, moves_for_each
+from .text import Prose
+
+if TYPE_CHECKING:
+    from .state import State
+
+# What a frame knows: the seat that `you` means, the secrecy of what is said, then its own locals.
+Env: TypeAlias = tuple[Any, ...]
+YOU, SECRECY, LOCALS = 0, 1, 2
+
+
+class Flow:
+    """Steps to run in order.
+
+    While an `urgent` flow waits, no other seat may act. A `whole` flow is one that `STOP` ends.
+    """
+
+    __slots__ = ("name", "place", "steps", "urgent", "whole")
+
+    def __init__(
+        self,
+        name: str,
+        *steps: Step | Question,
+        urgent: bool = False,
+        whole: bool = False,
+        place: Place | None = None,
+    ) -> None:
+        self.name = name
+        self.steps: tuple[Any, ...] = (*steps, None)
+        self.urgent = urgent
+        self.whole = whole
+        self.place = place
+
+    def __repr__(self) -> str:
+        return f"<flow {self.name}>"
+
+
+class Jump:
+    """Go on with another flow instead of this one."""
+
+    __slots__ = ("env", "flow")
+
+    def __init__(self, flow: Flow, env: Env) -> None:
+        self.flow = flow
+        self.env = env
+
+
+class Signal(Enum):
+    AGAIN = "run this step again"
+    STOP = "drop what is left of the nearest whole flow"
+    RESET = "the step has replaced every stack"
+
+
+AGAIN, STOP, RESET = Signal
+
+# A step returns nothing to go on; a flow to call it with the same locals; a flow and locals to call it
+# with those; or a list of such calls to make in turn.
+Call: TypeAlias = tuple[Flow, Env]
+Result: TypeAlias = Flow | Call | list[Call] | Jump | Signal | None
+Step: TypeAlias = Callable[["State", Env], Result]
+Getter: TypeAlias = Callable[["State", Env], Any]
+Wording: TypeAlias = Callable[["State", Env], Prose]
+Frame: TypeAlias = tuple[Flow, int, Env, "Frame | None"]
+
+
+class Question:
+    """A step that waits for a move. With no move to offer, it is passed over."""
+
+    patient = False  # other seats may act while its own seat thinks
+    private = False  # the answer is as secret as the text that asked
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        raise NotImplementedError
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        raise NotImplementedError
+
+    def unanswered(self, state: State, env: Env) -> Result:
+        """What happens instead when there is no move to offer."""
+        return None
+
+    def prompt(self, state: State, env: Env) -> str:
+        """What is being asked. Only seats that have a move see it."""
+        raise NotImplementedError
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        """A listed move in plain words."""
+        return move.action
+
+    def admit(self, state: State, env: Env, move: Move) -> Move | None:
+        """A legal move that is one of too many to list, such as a typed answer, as it is to be recorded.
+
+        It may raise `IllegalMoveError` to say what is wrong with one.
+        """
+        return None
+
+    def refusal(self, state: State, env: Env, move: Move) -> str | None:
+        """Why an illegal move is illegal, where there is more to say than what is being asked."""
+        return None
+
+
+class Draw(Question):
+    """A question to chance."""
+
+    def source(self, state: State, env: Env) -> str:
+        """The pile or die. Each has its own run of luck."""
+        raise NotImplementedError
+
+    def outcomes(self, state: State, env: Env) -> tuple[Argument, ...]:
+        """What may fall, all equally likely; an outcome may stand more than once."""
+        raise NotImplementedError
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        return moves_for_each(CHANCE, "", self.outcomes(state, env))
+
+    def prompt(self, state: State, env: Env) -> str:
+        return f"A draw from {self.source(state, env)}"

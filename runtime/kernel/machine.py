@@ -1,0 +1,114 @@
+"""Run flows until every stack waits for a move.
+
+Each seat has its own stack of frames, and so has the table. A seat that waits on a patient question
+holds up nobody else. Any other question takes the floor: until it is answered, nothing else moves.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from .errors import ContentError
+from .flows import AGAIN, RESET, YOU, Flow, Frame, Jump, Question, Result
+from .moves import Move
+from .text import listed
+
+if TYPE_CHECKING:
+    from .state import State
+
+TABLE = -1
+CALLS_PER_MOVE = 100_000
+_WATCHED_CALLS = 200  # the last of the budget, noted to name the loop
+
+
+def run(state: State, owner: int, frame: Frame, result: Result) -> None:
+    """Act on the result of the step before the frame's, and go on until a question or the stack's end."""
+    flow, at, env, below = frame
+    outcome: Any = result
+    state.running = owner
+    while True:
+        if outcome is not None:
+            kind = type(outcome)
+            if kind is Flow:
+                flow, at, below = outcome, 0, (flow, at, env, below)
+            elif kind is tuple:
+                below = (flow, at, env, below)
+                (flow, env), at = outcome, 0
+            elif kind is Jump:
+                flow, at, env = outcome.flow, 0, outcome.env
+            elif kind is list:
+                for called, its_env in reversed(outcome):
+                    flow, at, env, below = called, 0, its_env, (flow, at, env, below)
+            elif outcome is AGAIN:
+                at -= 1
+            elif outcome is RESET:
+                return
+            else:
+                while not flow.whole and below:
+                    flow, at, env, below = below
+                at = len(flow.steps) - 1
+            state.budget -= 1
+            if state.budget < _WATCHED_CALLS:
+                _watch(state, flow)
+        step = flow.steps[at]
+        while step is None:
+            if below is None:
+                del state.stacks[owner]
+                state.floor = None
+                return
+            flow, at, env, below = below
+            step = flow.steps[at]
+        if isinstance(step, Question):
+            state.stacks[owner] = frame = (flow, at, env, below)
+            patient = owner == TABLE or (step.patient and env[YOU] == owner and not _is_urgent(frame))
+            state.floor = None if patient else owner
+            return
+        at += 1
+        outcome = step(state, env)
+
+
+def settle(state: State) -> Sequence[Move]:
+    """Run whatever can run, and return the moves that the stacks then wait for."""
+    stacks = state.stacks
+    while stacks:
+        moves: Sequence[Move] = ()
+        for owner in stacks if state.floor is None else (state.floor,):
+            flow, at, env, below = frame = stacks[owner]
+            step = flow.steps[at]
+            if not isinstance(step, Question):
+                run(state, owner, frame, None)
+                break
+            offered = step.moves(state, env)
+            # The table comes last, and goes on only when no seat has anything left to settle.
+            if not offered and not (owner == TABLE and moves):
+                state.running = owner
+                run(state, owner, (flow, at + 1, env, below), step.unanswered(state, env))
+                break
+            moves = (*moves, *offered) if moves else offered
+        else:
+            return moves
+    return ()
+
+
+def unwound(frame: Frame | None) -> Iterator[Frame]:
+    """A stack's frames, from the top."""
+    while frame:
+        yield frame
+        frame = frame[3]
+
+
+def _is_urgent(frame: Frame | None) -> bool:
+    while frame and not frame[0].urgent:
+        frame = frame[3]
+    return frame is not None
+
+
+def _watch(state: State, flow: Flow) -> None:
+    state.suspects += (flow,)
+    if state.budget <= 0:
+        looping = [flow for flow, _ in Counter(state.suspects).most_common() if flow.place][:3]
+        names = listed(dict.fromkeys(f"`{flow.name}`" for flow in looping or state.suspects[-1:]))
+        message = f"this goes round and round with no move for a player to make, through {names}"
+        raise ContentError(message, looping[0].place if looping else None)

@@ -1,0 +1,83 @@
+"""Moves, and the one notation that the terminal, tests and saves write them in: `tobias: boost 2`."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from .errors import IllegalMoveError
+from .text import folded, harmless
+
+CHANCE = "chance"
+LONGEST_MOVE = 2_000
+
+_SEAT = re.compile(r'\s*([^\s:"]+)\s*:')
+_WORD = re.compile(r'["“„«]((?:\\.|[^"\\])*?)["”“»](?=[\s,]|$)|"((?:\\.|[^"\\])*)"|([^\s,]+)')
+
+
+class Quoted(str):
+    """Text that is written between quotes. It equals the same text without them."""
+
+    __slots__ = ()
+
+    def written(self) -> str:
+        return '"' + self.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+Argument: TypeAlias = str | int
+
+
+class Move(NamedTuple):
+    """What a seat does. Chance is a seat too; its moves have no verb, only the outcome."""
+
+    seat: str
+    verb: str
+    arguments: tuple[Argument, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.seat}: {self.action}" if self.seat else self.action
+
+    @property
+    def action(self) -> str:
+        """The move without its seat."""
+        return " ".join([self.verb, *map(_written, self.arguments)]).strip()
+
+    def folded(self) -> tuple[str, ...]:
+        """The action, as far as a typist must get it right."""
+        return tuple(folded(str(word)) for word in (self.verb, *self.arguments))
+
+
+def _written(argument: Argument) -> str:
+    return argument.written() if isinstance(argument, Quoted) else str(argument)
+
+
+def parse_move(text: str) -> Move:
+    """Read a move as written. The seat is empty where none is named."""
+    if len(text) > LONGEST_MOVE:
+        raise IllegalMoveError(f"A move may have {LONGEST_MOVE:,} characters.")
+    text = unicodedata.normalize("NFC", harmless(text))
+    seat = _SEAT.match(text)
+    words = [_argument(word) for word in _WORD.finditer(text, seat.end() if seat else 0)]
+    if not words:
+        raise IllegalMoveError("No move was given.")
+    if seat and seat[1] == CHANCE:
+        return Move(CHANCE, "", tuple(words))
+    return Move(seat[1] if seat else "", str(words[0]).lower(), tuple(words[1:]))
+
+
+def _argument(word: re.Match[str]) -> Argument:
+    if word[3] is None:
+        return Quoted(re.sub(r'\\(["\\])', r"\1", word[1] or word[2] or ""))
+    return int(word[3]) if re.fullmatch(r"[+-]?[0-9]{1,18}", word[3]) else word[3]
+
+
+@lru_cache(maxsize=1 << 14)
+def move(seat: str, verb: str, *arguments: Argument) -> Move:
+    """A move, built only once: listing moves is most of the work of playing fast."""
+    return Move(seat, verb, arguments)
+
+
+@lru_cache(maxsize=1 << 14)
+def moves_for_each(seat: str, verb: str, arguments: tuple[Argument, ...] | range) -> tuple[Move, ...]:
+    """One move for each distinct argument."""
+    return tuple(Move(seat, verb, (argument,)) for argument in dict.fromkeys(arguments))

@@ -1,0 +1,59 @@
+"""A pile of cards: an unordered part above an ordered bottom, and discards beside it.
+
+The top has no order to leak or to save. Chance picks from it at the moment of the draw.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from .moves import Argument
+from .state import State
+from .variables import Variables
+
+Cards = tuple[Argument, ...]
+
+
+def unordered(cards: Iterable[Argument]) -> Cards:
+    """The one way to write these cards, so that equal piles are equal values."""
+    return tuple(sorted(cards, key=str))
+
+
+def without(cards: Cards, card: Argument) -> Cards:
+    index = cards.index(card)
+    return cards[:index] + cards[index + 1 :]
+
+
+class Pile:
+    def __init__(self, variables: Variables, name: str, cards: Iterable[Argument]) -> None:
+        self.name = name
+        self.top = variables.one(name, unordered(cards), _are_cards)
+        self.bottom = variables.one(f"bottom of {name}", (), _are_cards)
+        self.discards = variables.one(f"discards of {name}", (), _are_cards)
+
+    def next_cards(self, state: State) -> Cards:
+        """The cards that the next draw may bring, all equally likely."""
+        cards: Cards = state.values[self.top] or state.values[self.bottom][:1]
+        return cards
+
+    def draw(self, state: State, card: Argument) -> None:
+        part = self.top if state.values[self.top] else self.bottom
+        state.values[part] = without(state.values[part], card)
+
+    def discard(self, state: State, card: Argument) -> None:
+        state.values[self.discards] += (card,)
+
+    def put_under(self, state: State, card: Argument) -> None:
+        state.values[self.bottom] += (card,)
+
+    def cards(self, state: State) -> Cards:
+        """All of them, the discards too."""
+        return unordered(state.values[self.top] + state.values[self.bottom] + state.values[self.discards])
+
+    def shuffle(self, state: State) -> None:
+        """Shuffle the whole pile, with the discards."""
+        state.values[self.top] = self.cards(state)
+        state.values[self.bottom] = state.values[self.discards] = ()
+
+
+def _are_cards(state: State, value: Any) -> bool:
+    return type(value) is tuple and all(type(card) in (int, str) for card in value)

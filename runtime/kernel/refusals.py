@@ -1,0 +1,86 @@
+"""Match what was typed to a legal move, or say which rule forbids it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .errors import IllegalMoveError
+from .moves import CHANCE, Move, parse_move
+from .text import did_you_mean, folded, listed
+
+if TYPE_CHECKING:
+    from .state import State
+
+
+def read(state: State, text: str) -> Move:
+    """The seat may be left out where only one can make the move."""
+    move = parse_move(text)
+    if move.seat:
+        return admit(state, move)
+    movers = list(dict.fromkeys(legal.seat for legal in state.moves())) or [state.seats[0]]
+    if exact := [legal for legal in state.moves() if legal.folded() == move.folded()]:
+        movers = list(dict.fromkeys(legal.seat for legal in exact))
+    fitting, reasons = [], []
+    for seat in movers:
+        try:
+            fitting.append(admit(state, move._replace(seat=seat)))
+        except IllegalMoveError as reason:
+            reasons.append(reason)
+    if not fitting:
+        raise reasons[0]
+    if len(fitting) > 1 and not state.rules.interruption(state, fitting[0]):
+        raise IllegalMoveError(f"Who does that? Write {listed((f'`{one}`' for one in fitting), 'or')}.")
+    return fitting[0]
+
+
+def understood(state: State, move: Move) -> Move:
+    """The move under its seat's exact name. Raises `IllegalMoveError` for a seat or verb that does not exist."""
+    if move.seat == CHANCE:
+        return move
+    if move.verb not in state.content.verbs:
+        guess = did_you_mean(move.verb, state.content.verbs)
+        raise IllegalMoveError(f"There is no move called `{move.verb}`.{guess}")
+    if move.seat in state.seat_numbers:
+        return move
+    for name in state.seats:
+        if folded(name) == folded(move.seat):
+            return move._replace(seat=name)
+    raise IllegalMoveError(f"Nobody called `{move.seat}` is playing; the seats are {listed(state.seats)}.")
+
+
+def admit(state: State, move: Move) -> Move:
+    """The move as the rules list or record it. Raises `IllegalMoveError` unless it is legal."""
+    move = understood(state, move)
+    if move.seat != CHANCE and state.rules.interruption(state, move):
+        return move
+    if state.outcome:
+        raise IllegalMoveError("The game is over.")
+    own = [legal for legal in state.moves() if legal.seat == move.seat]
+    typed = move.folded()
+    if matches := [legal for legal in own if legal == move] or [m for m in own if m.folded() == typed]:
+        return matches[0]
+    if move.seat == CHANCE:
+        possible = listed((legal.action for legal in own), "or")
+        raise IllegalMoveError(f"Only {possible} can be drawn." if own else "Nothing is being drawn.")
+    question, env = state.question(state.owner_for(state.seat_numbers[move.seat]))
+    if not state.awaits_chance and (admitted := question.admit(state, env, move)):
+        return admitted
+    raise IllegalMoveError(_reason(state, move, own))
+
+
+def _reason(state: State, move: Move, own: list[Move]) -> str:
+    seat = state.seat_numbers[move.seat]
+    if state.awaits_chance:
+        return "A draw comes first."
+    if not own and (reason := state.rules.refusal(state, seat)):
+        return str(reason)
+    question, env = state.question(state.owner_for(seat))
+    if reason := question.refusal(state, env, move):
+        return reason
+    if not own:
+        waiting = dict.fromkeys(state.labels[state.seat_numbers[legal.seat]] for legal in state.moves())
+        return f"The game is waiting for {listed(waiting)}."
+    if same_verb := [f"`{legal.action}`" for legal in own if legal.verb == move.verb]:
+        return f"That can only be {listed(same_verb, 'or')} now."
+    verbs = listed(dict.fromkeys(f"`{legal.verb}`" for legal in own), "or")
+    return f"{state.labels[seat]} cannot `{move.verb}` now, only {verbs}."

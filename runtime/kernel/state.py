@@ -1,0 +1,220 @@
+"""One moment of one game."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from . import refusals
+from .errors import ContentError, IllegalMoveError
+from .events import PUBLIC, Event, RawEvent, worded
+from .flows import AGAIN, RESET, SECRECY, Draw, Env, Flow, Frame, Question, Signal
+from .machine import CALLS_PER_MOVE, TABLE, run, settle
+from .moves import CHANCE, Move
+from .things import Content, Playable
+
+# What a bundle that never met the compiler can provoke while it runs, such as adding a name to a number.
+NONSENSE = (TypeError, ValueError, LookupError, AttributeError, NotImplementedError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended. `ending` is empty where the rules ended it and not the writer."""
+
+    ending: str
+    title: str
+    won: bool
+    score: int | None = None
+
+
+class Rest(NamedTuple):
+    """A state at a resting point, where nothing is pending and the values say everything."""
+
+    values: tuple[Any, ...]
+    draws: dict[str, int]
+
+
+class State:
+    """Lists its legal moves and applies one. Get the first from `Game.start`."""
+
+    __slots__ = (
+        *("content", "rules", "seats", "seat_numbers", "labels", "seed", "_scratch"),  # shared by copies
+        *("values", "stacks", "floor", "outcome", "draws", "rest", "memo", "log", "_moves"),
+        *("running", "budget", "suspects"),  # the machine's, within one move
+    )
+
+    def __init__(self, content: Content, rules: Playable, seats: tuple[str, ...], seed: int) -> None:
+        self.content = content
+        self.rules: Any = rules  # each rule system knows which kind its own steps find here
+        self.seats = seats
+        self.seat_numbers = {name: number for number, name in enumerate(seats)}
+        self.labels = tuple(content.things[s].label if s in content.things else s for s in seats)
+        self.seed = seed
+        self._scratch = [
+            (index, variable.initial)
+            for index, variable in enumerate(content.variables)
+            if variable.fits is None and (variable.seat or 0) < len(seats)
+        ]
+        self.values: list[Any] = [variable.initial for variable in content.variables]
+        self.stacks: dict[int, Frame] = {}
+        self.floor: int | None = None
+        self.outcome: Outcome | None = None
+        self.draws: dict[str, int] = {}  # replaced, never changed, so that copies can share it
+        self.rest: Rest | None = None
+        self.memo: dict[Hashable, Any] = {}  # what steps have worked out from the values, to save time
+        self.log: list[RawEvent] = []
+        self._moves: Sequence[Move] = ()
+        self.running = TABLE
+        self.budget = CALLS_PER_MOVE
+        self.suspects: tuple[Flow, ...] = ()
+
+    @classmethod
+    def at_start(cls, content: Content, rules: Playable, seats: tuple[str, ...], seed: int) -> State:
+        state = cls(content, rules, seats, seed)
+        state.restart(rules.opening)
+        state.settle()
+        return state
+
+    # For players and programs
+
+    def moves(self) -> Sequence[Move]:
+        """The legal moves of every seat. There is at least one until the game is over."""
+        return self._moves
+
+    @property
+    def awaits_chance(self) -> bool:
+        return bool(self._moves) and self._moves[0].seat == CHANCE
+
+    def chances(self) -> list[tuple[Move, int]]:
+        """The outcomes of the pending draw, each with its weight."""
+        draw, env = self._pending_draw()
+        weights = Counter(draw.outcomes(self, env))
+        return [(move, weights[move.arguments[0]]) for move in self._moves]
+
+    def luck(self) -> Move:
+        """The outcome that the seed gives: the same for this draw from this pile, however it was reached."""
+        draw, env = self._pending_draw()
+        source, outcomes = draw.source(self, env), draw.outcomes(self, env)
+        digest = blake2b(f"{self.seed} {source} {self.draws.get(source, 0)}".encode(), digest_size=8).digest()
+        return Move(CHANCE, "", (outcomes[int.from_bytes(digest) % len(outcomes)],))
+
+    def read(self, text: str) -> Move:
+        """The legal move that the text means. Raises `IllegalMoveError` with the reason if there is none."""
+        return refusals.read(self, text)
+
+    def apply(self, move: Move) -> None:
+        """Make a move. `IllegalMoveError` changes nothing; after a `ContentError` the state is of no use."""
+        if move not in self._moves:
+            move = refusals.admit(self, move)
+            if interruption := self.rules.interruption(self, move):
+                self.log = [("move", PUBLIC, 0, move, ())]
+                interruption()
+                self.settle()
+                return
+        seat = self.seat_numbers.get(move.seat)
+        owner = self.owner_for(seat)
+        flow, at, env, below = self.stacks[owner]
+        question = flow.steps[at]
+        self.log = [("move", env[SECRECY] if question.private else PUBLIC, seat or 0, move, ())]
+        if seat is None:
+            source = question.source(self, env)
+            self.draws = {**self.draws, source: self.draws.get(source, 0) + 1}
+        else:
+            self.budget, self.suspects = CALLS_PER_MOVE, ()
+        self.running = owner
+        try:
+            result = question.answer(self, env, move)
+            if result is not AGAIN:
+                run(self, owner, (flow, at + 1, env, below), result)
+            self._moves = settle(self)
+        except NONSENSE as error:
+            raise nonsense(error) from error
+
+    def events(self) -> list[Event]:
+        """What the last move brought about, for all audiences."""
+        return [worded(raw, self.seats) for raw in self.log]
+
+    def copy(self) -> State:
+        twin = object.__new__(State)
+        for name in State.__slots__:
+            setattr(twin, name, getattr(self, name))
+        twin.values, twin.stacks, twin.memo = self.values.copy(), self.stacks.copy(), self.memo.copy()
+        twin.log = self.log.copy()
+        return twin
+
+    def key(self) -> Hashable:
+        """Equal for states of one game that have the same future, luck aside."""
+        return tuple(self.values), tuple(self.stacks.items()), self.floor, self.outcome
+
+    def faults(self) -> list[str]:
+        """Each thing that should always be true, and is not."""
+        return [fault for thing in self.content.things.values() for fault in thing.faults(self)]
+
+    # For the kernel and the rule systems
+
+    def owner_for(self, seat: int | None) -> int:
+        """The stack that a move of this seat would answer."""
+        if self.floor is not None:
+            return self.floor
+        return seat if seat is not None and seat in self.stacks else TABLE
+
+    def question(self, owner: int) -> tuple[Question, Env]:
+        flow, at, env, _ = self.stacks[owner]
+        return flow.steps[at], env
+
+    def questions(self) -> Iterator[tuple[Question, Env]]:
+        """Every question that a move could answer now."""
+        return map(self.question, self.stacks if self.floor is None else (self.floor,))
+
+    def note(self, template: str, *values: object) -> None:
+        """Tell everyone what the rules did."""
+        self.log.append(("note", PUBLIC, 0, template, values))
+
+    def announce(self, title: str, env: Env) -> None:
+        """Head what follows, for whoever will hear it."""
+        self.log.append(("heading", env[SECRECY], env[0], "{}", (title,)))
+
+    def spawn(self, seat: int, flow: Flow, env: Env) -> None:
+        """Start a flow on an idle seat's own stack. Stacks run in the order of their start."""
+        table = self.stacks.pop(TABLE)
+        self.stacks[seat] = (flow, 0, env, None)
+        self.stacks[TABLE] = table
+
+    def restart(self, flow: Flow, env: Env = (0, PUBLIC)) -> Signal:
+        """Drop whatever is pending, and have the table run this flow."""
+        self.stacks.clear()
+        self.stacks[TABLE] = (flow, 0, env, None)
+        self.floor = self.outcome = None
+        return RESET
+
+    def finish(self, outcome: Outcome) -> Signal:
+        self.stacks.clear()
+        self.floor, self.outcome = None, outcome
+        return RESET
+
+    def come_to_rest(self) -> None:
+        """Mark a resting point: running the rules' `resumption` on these values gives this state again."""
+        for index, initial in self._scratch:
+            self.values[index] = initial
+        self.rest = Rest(tuple(self.values), self.draws)
+
+    def settle(self) -> None:
+        """Run on after the values or the stacks were set from outside."""
+        self.memo.clear()
+        try:
+            self._moves = settle(self)
+        except NONSENSE as error:
+            raise nonsense(error) from error
+
+    def _pending_draw(self) -> tuple[Draw, Env]:
+        if not self.awaits_chance:
+            raise IllegalMoveError("Nothing is being drawn.")
+        return self.question(self.owner_for(None))  # type: ignore[return-value]
+
+
+def nonsense(error: Exception) -> ContentError:
+    detail = "it is nested too deeply" if isinstance(error, RecursionError) else repr(error)
+    return ContentError(f"the content cannot be played on from here ({detail})", None)

@@ -1,0 +1,121 @@
+"""Named things: what content declares, and what a game is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from .errors import Place
+from .flows import Flow, Result
+from .moves import Move
+from .variables import BUILT_IN, Variables
+
+if TYPE_CHECKING:
+    from .state import State
+
+STANDARD = "std."  # no author's name has a dot, so none can collide with a standard one
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What the compiler must know about a kind of thing."""
+
+    name: str
+    traits: tuple[str, ...] = ()  # words ask for a trait, so a new kind can join without changing them
+    type: str = ""  # of its name in an expression, if that is not the kind's name
+    amount: str = ""  # the type of `maren.NAME`, where a player has some of it
+    must_be_used: bool = True
+    never_given: str = ""  # the warning if nothing gives it, with `{}` for its name
+
+    @property
+    def value_type(self) -> str:
+        return self.type or self.name
+
+    def fits(self, wanted: Sequence[str]) -> bool:
+        return self.name in wanted or any(trait in wanted for trait in self.traits)
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Thing:
+    """Things refer to each other in circles, so one may look into another only from `prepare` on."""
+
+    kind: ClassVar[Kind]
+    name: str
+    title: str = ""
+    place: Place | None = None
+
+    def __repr__(self) -> str:
+        return f"<{self.kind.name} {self.name}>"
+
+    @property
+    def word(self) -> str:
+        """Its name as a writer or player types it."""
+        return self.name.removeprefix(STANDARD)
+
+    @property
+    def label(self) -> str:
+        """Its name as players read it."""
+        return self.title or self.word
+
+    def prepare(self, content: Content) -> None:
+        """Claim variables and look at other things, once all of them exist."""
+
+    def read(self, state: State, seat: int) -> Any:
+        """Its value in an expression, or how much of it the seat has."""
+        raise NotImplementedError
+
+    def assume(self, state: State, seat: int, value: Any) -> None:
+        """Make `read` give this value, for a test's `given`."""
+        raise NotImplementedError
+
+    def restored(self, state: State) -> None:
+        """Bring a loaded save in line with content that may have been edited since."""
+
+    def faults(self, state: State) -> Iterator[str]:
+        """Each way in which the state breaks what must always be true of this thing."""
+        return iter(())
+
+
+@dataclass(eq=False)
+class Content:
+    """Everything that a bundle declares, ready to run."""
+
+    things: dict[str, Thing] = field(default_factory=dict)
+    variables: Variables = field(default_factory=lambda: Variables(BUILT_IN))
+    verbs: Mapping[str, str] = field(default_factory=dict)  # each verb of a move, with how it is written
+
+    def every(self, kind: Callable[..., Any]) -> list[Any]:
+        return [thing for thing in self.things.values() if isinstance(thing, kind)]  # type: ignore[arg-type]
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Playable(Thing):
+    """Something that can be started. It brings a rule system's turn structure."""
+
+    opening: ClassVar[Flow]
+    resumption: ClassVar[Flow]  # runs on from a resting point
+
+    def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
+        """The seats for a party or a number of players. Raises `SetupError`."""
+        raise NotImplementedError
+
+    def active(self, state: State) -> Sequence[int]:
+        """The seats that can act."""
+        return range(len(state.seats))
+
+    def board(self, state: State, seat: int | None) -> object:
+        """What the seat, or an onlooker, sees on the table."""
+        raise NotImplementedError
+
+    def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
+        """How to make a move that is always allowed and never listed, such as starting over."""
+        return None
+
+    def refusal(self, state: State, seat: int) -> str | None:
+        """Why the seat has no move, where the rule system has a reason of its own."""
+        return None
+
+    def facts(self, state: State) -> Iterator[str]:
+        """How the game stands, as conditions for a test to expect."""
+        return iter(())

@@ -1,0 +1,56 @@
+"""A state's values are one flat list. This says what each place in it holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    from .state import State
+
+MOST_SEATS = 8
+
+Fits: TypeAlias = Callable[["State", Any], bool]
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One with `fits` is saved by name, and tested with it when loaded. The rest are cleared at each rest."""
+
+    name: str
+    initial: Any
+    fits: Fits | None = None
+    seat: int | None = None
+
+    def saved_name(self, seats: tuple[str, ...]) -> str | None:
+        """Its name in a save, or `None` if it is not saved."""
+        if self.fits is None or (self.seat or 0) >= len(seats):
+            return None
+        return self.name if self.seat is None else f"{self.name} of {seats[self.seat]}"
+
+
+class Variables(list[Variable]):
+    def one(self, name: str, initial: Any, fits: Fits | None = None) -> int:
+        """Add a variable and return its index."""
+        self.append(Variable(name, initial, fits))
+        return len(self) - 1
+
+    def per_seat(self, name: str, initial: Any, fits: Fits | None = None) -> int:
+        """Add a variable for each seat. A seat's is at the returned index plus the seat's number."""
+        self.extend(Variable(name, initial, fits, seat) for seat in range(MOST_SEATS))
+        return len(self) - MOST_SEATS
+
+
+def is_truth(state: "State", value: Any) -> bool:
+    return type(value) is bool
+
+
+def whole(least: int, most: int) -> Fits:
+    return lambda state, value: type(value) is int and least <= value <= most
+
+
+def is_seat(state: "State", value: Any) -> bool:
+    return type(value) is int and 0 <= value < len(state.seats)
+
+
+# The rule systems add theirs when imported, so that their indices are constants. A game appends its content's.
+BUILT_IN = Variables()

@@ -1,0 +1,124 @@
+"""Where each agent stands: present or removed, holding a card or standing by, captain or not."""
+
+from functools import cache
+from typing import NamedTuple
+
+from ..common.control import for_each
+from ..common.endings import ENDING
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Env, Flow, Step
+from ..kernel.state import State
+from ..kernel.variables import BUILT_IN, is_seat, is_truth
+from ..words.slots import LIST_OF, PLAYER, TEXT, TRUTH
+from ..words.vocabulary import Body, Vocabulary
+
+words = Vocabulary(contexts={"mission": "in a mission"})
+
+MISSION = ("mission",)
+
+CAPTAIN = BUILT_IN.one("the captain", 0, is_seat)
+AWAY = BUILT_IN.per_seat("the absence", False, is_truth)
+HELD = BUILT_IN.per_seat("the card", "")
+OFFERS = BUILT_IN.per_seat("the checks on offer", ())
+
+
+class Allowance(NamedTuple):
+    """What a party of a given size gets to make up for its missing hosts."""
+
+    magic: int
+    free_updates: int
+    support_by_one: int
+    free_explorers: int  # counted from the captain
+
+
+ALLOWANCES = {2: Allowance(5, 2, 3, 2), 3: Allowance(4, 1, 2, 1), 4: Allowance(3, 0, 1, 0)}
+MOST_SUPPORT = 3
+
+
+def allowance(state: State) -> Allowance:
+    return ALLOWANCES[len(state.seats)]
+
+
+@cache
+def round_from(first: int, seats: int) -> tuple[int, ...]:
+    return (*range(first, seats), *range(first))
+
+
+def in_order(state: State) -> tuple[int, ...]:
+    """Every seat, from the captain on."""
+    return round_from(state.values[CAPTAIN], len(state.seats))
+
+
+def present(state: State) -> list[int]:
+    """The agents who can act, from the captain on."""
+    values = state.values
+    return [seat for seat in round_from(values[CAPTAIN], len(state.seats)) if not values[AWAY + seat]]
+
+
+def spokesman(state: State) -> int:
+    """Who announces what the group decides: the captain, or the next agent who can act."""
+    return (present(state) or in_order(state))[0]
+
+
+def aloud(state: State) -> Env:
+    """The locals for a text that is read to everyone."""
+    return spokesman(state), PUBLIC
+
+
+def return_card(state: State, seat: int) -> None:
+    state.values[HELD + seat] = ""
+    state.values[OFFERS + seat] = ()
+
+
+def send_away(state: State, seat: int) -> None:
+    """Remove an agent from the location. One whose own action is running keeps the card until it is done."""
+    state.values[AWAY + seat] = True
+    if state.running != seat:
+        return_card(state, seat)
+
+
+def finish_action(state: State, env: Env) -> None:
+    if state.values[AWAY + env[YOU]]:
+        return_card(state, env[YOU])
+
+
+@words.instruction("remove you", where=MISSION)
+def remove_you() -> Step:
+    """Remove the agent from the location until the transition. They keep their azrak."""
+
+    def step(state: State, env: Env) -> None:
+        if not state.values[AWAY + env[YOU]]:
+            state.note("{} is removed from the location.", state.labels[env[YOU]])
+            send_away(state, env[YOU])
+
+    return step
+
+
+@words.instruction("each agent", where=MISSION, body=Body.WHOLE)
+def each_agent(body: Flow) -> Step:
+    """Run the block for each agent who is present, from the captain on. In an ending, for all of them."""
+    return lambda state, env: for_each(in_order(state) if state.values[ENDING] else present(state), body, env)
+
+
+@words.value("agents", LIST_OF + PLAYER, where=MISSION)
+def agents(state: State, env: Env) -> tuple[str, ...]:
+    """The agents who are present, from the captain on."""
+    return tuple(state.seats[seat] for seat in present(state))
+
+
+@words.value("captain", PLAYER, where=MISSION)
+def captain(state: State, env: Env) -> str:
+    """This round's captain."""
+    return state.seats[state.values[CAPTAIN]]  # type: ignore[no-any-return]
+
+
+@words.value("present", TRUTH, of=PLAYER, where=MISSION)
+def is_present(state: State, name: str) -> bool:
+    """They are in the party, and not removed from the location."""
+    return name in state.seat_numbers and not state.values[AWAY + state.seat_numbers[name]]
+
+
+@words.value("card", TEXT, of=PLAYER, where=MISSION)
+def held_card(state: State, name: str) -> str:
+    """The card that they hold, such as `"B"`; `""` while they stand by."""
+    return state.values[HELD + state.seat_numbers[name]] if name in state.seat_numbers else ""  # type: ignore[no-any-return]

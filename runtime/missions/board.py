@@ -1,0 +1,154 @@
+"""What lies on the table in a mission, as one seat sees it."""
+
+from collections import Counter as Tally
+from dataclasses import dataclass
+from typing import Literal
+
+from ..common.control import recital
+from ..common.counters import Counter
+from ..kernel.events import PUBLIC, SECRET
+from ..kernel.piles import Cards
+from ..kernel.state import State
+from ..kernel.text import Prose, unstyled
+from .actions import FREE_EXPLORATION
+from .agents import AWAY, CAPTAIN, HELD
+from .azrak import AZRAK, FREE_UPDATES, MAGIC, RETURN_CARD, VORTEX
+from .conflicts import group_fight
+from .holdings import THE_GROUP, holdings
+from .hosts import host_at
+from .items import on_show
+from .locations import StoryCard, here, the_map
+from .rounds import IN_TRANSITION
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """Something face up that anyone may read again: an item, a power, a background."""
+
+    name: str
+    title: str
+    text: tuple[Prose, ...]
+    copies: int = 1
+
+
+@dataclass(frozen=True)
+class Agent:
+    host: Exhibit
+    azrak: int
+    start_value: int
+    magic: int
+    attributes: dict[str, int]
+    counters: dict[str, int]
+    things: tuple[Exhibit, ...]
+    powers: tuple[Exhibit, ...]
+    card: str
+    is_captain: bool
+    is_present: bool
+    has_free_exploration: bool
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A location on the map."""
+
+    name: str
+    title: str
+    has_crystal: bool
+
+
+@dataclass(frozen=True)
+class CardBack:
+    name: str
+    title: str
+    holder: str | None
+    seal: str | None  # what its seal says, while that keeps everyone out
+
+
+@dataclass(frozen=True)
+class Foe:
+    title: str
+    life: int
+    damage: int
+
+
+@dataclass(frozen=True)
+class Board:
+    mission: Exhibit
+    phase: Literal["captain", "exploration", "transition"]
+    map: tuple[Spot, ...]
+    location: Exhibit | None  # with the text of card A
+    panorama: tuple[CardBack, ...]
+    agents: tuple[Agent, ...]
+    group_things: tuple[Exhibit, ...]
+    counters: dict[str, int]
+    vortex: int
+    return_card: int
+    free_updates: int
+    fate_left: Cards
+    fate_discards: Cards
+    foe: Foe | None
+    goal: str  # this seat's own
+
+
+def board(state: State, seat: int | None) -> Board:
+    values, mission, location, fight = state.values, state.rules, here(state), group_fight(state)
+    visited = None if values[IN_TRANSITION] else location
+    aloud = (values[CAPTAIN], PUBLIC)
+    goal = None if seat is None else host_at(state, seat).goal
+    return Board(
+        mission=Exhibit(mission.name, mission.label, recital(mission.prologue, state, aloud)),
+        phase="exploration" if visited else "transition" if location else "captain",
+        map=tuple(Spot(one.name, one.label, bool(values[one.crystal])) for one in the_map(state)),
+        location=visited
+        and Exhibit(visited.name, visited.label, recital(visited.first and visited.first.body, state, aloud)),
+        panorama=tuple(_back(state, card) for card in visited.panorama(state).values()) if visited else (),
+        agents=tuple(_agent(state, number, bool(visited)) for number in range(len(state.seats))),
+        group_things=_exhibits(state, THE_GROUP, values[CAPTAIN]),
+        counters=_counters(state, 0, common=True),
+        vortex=values[VORTEX],
+        return_card=values[RETURN_CARD],
+        free_updates=values[FREE_UPDATES],
+        fate_left=tuple(sorted(mission.fate.pile.next_cards(state))),
+        fate_discards=values[mission.fate.pile.discards],
+        foe=fight and Foe(fight.conflict.title, fight.life or 0, fight.damage),
+        goal=unstyled(goal.text(state, (seat, SECRET))) if goal else "",
+    )
+
+
+def _back(state: State, card: StoryCard) -> CardBack:
+    seats = range(len(state.seats))
+    holder = next((state.seats[seat] for seat in seats if state.values[HELD + seat] == card.name), None)
+    is_shut = card.sealed and all(card.is_sealed(state, seat) for seat in seats)
+    seal = card.sealed.sign(state, (state.values[CAPTAIN], PUBLIC)) if card.sealed and is_shut else None
+    return CardBack(card.name, card.title, holder, seal)
+
+
+def _agent(state: State, seat: int, is_exploring: bool) -> Agent:
+    values, host, env = state.values, host_at(state, seat), (seat, PUBLIC)
+    background = None if seat in holdings(state).guises else host.background  # a replacement covers it
+    return Agent(
+        host=Exhibit(host.name, host.label, recital(background, state, env)),
+        azrak=values[AZRAK + seat],
+        start_value=host.azrak,
+        magic=values[MAGIC + seat],
+        attributes={attribute.name: attribute.read(state, seat) for attribute in state.rules.attributes},
+        counters=_counters(state, seat, common=False),
+        things=_exhibits(state, host.name, seat),
+        powers=tuple(Exhibit(one.name, one.label, recital(one.body, state, env)) for one in host.powers),
+        card=values[HELD + seat],
+        is_captain=seat == values[CAPTAIN],
+        is_present=not values[AWAY + seat],
+        has_free_exploration=is_exploring and values[FREE_EXPLORATION + seat],
+    )
+
+
+def _exhibits(state: State, holder: str, reader: int) -> tuple[Exhibit, ...]:
+    return tuple(
+        Exhibit(item.name, item.label, recital(item.body, state, (reader, PUBLIC)), copies)
+        for item, copies in Tally(on_show(state, holder)).items()
+    )
+
+
+def _counters(state: State, seat: int, *, common: bool) -> dict[str, int]:
+    counters = state.content.every(Counter)
+    return {one.title: one.read(state, seat) for one in counters if one.title and one.is_common == common}

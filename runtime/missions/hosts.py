@@ -1,0 +1,146 @@
+"""Hosts and their personal cards."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from ..kernel import flows
+from ..kernel.events import SECRET, TELLABLE
+from ..kernel.flows import YOU, Env, Flow, Getter, Result, Step
+from ..kernel.moves import CHANCE
+from ..kernel.state import State
+from ..kernel.things import Kind, Thing
+from ..words.linker import unkeyed
+from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Mention, Reference, Scores, Whole, Wording
+from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
+from .agents import MISSION
+from .holdings import holdings
+from .reactions import Reaction
+from .uses import Power
+
+words = Vocabulary()
+
+ATTRIBUTES = Scores(Reference("attribute"), Whole(-99, 99))
+MOST_AZRAK = 99
+
+
+class Attribute(Thing):
+    kind: ClassVar = Kind("attribute", type=NUMBER, amount=NUMBER, must_be_used=False)
+
+    def read(self, state: State, seat: int) -> Any:
+        guise = holdings(state).guises.get(seat)
+        if guise and self.name in guise.attributes:
+            return guise.attributes[self.name]
+        return host_at(state, seat).attributes.get(self.name, 0)
+
+
+@words.part(
+    "interaction <name> [<title>]",
+    where=("host",),
+    into="interactions",
+    many=True,
+    distinct="name",
+    shares_name=True,
+    body=Body.WHOLE,
+)
+class Interaction(NamedTuple):
+    """A card that only this host reads, when a card says `interact`."""
+
+    name: str
+    body: Flow
+    title: str = ""
+
+
+@words.part("goal <text>", {"text": Wording()}, where=("host",), holds=("goal",))
+class Goal(NamedTuple):
+    """A personal goal, told only to this host's player. An ending can count the `goals` reached."""
+
+    text: flows.Wording
+    reached: Getter
+
+
+words.field("goal", "reached", Expression(TRUTH), "The condition, with the host as `you`.", required=True)
+
+
+def _audit_host(node: Node, lookup: Lookup) -> Iterator[Objection]:
+    if node["name"] == CHANCE:
+        yield Objection("", "`chance` is the seat that draws the cards", "give the host another name")
+    for _, power in map(unkeyed, node.get("powers", ())):
+        if "use" in (lookup(power["name"]) or ()):
+            message = f"`use {power['name']}` could mean this power or the item"
+            yield Objection("power", message, "rename one of them")
+        if "cost" in power and "reactions" in power and all("say" in step for step in power.get("body", ())):
+            hint = 'put the cost inside the `on` block: `may "…" for 1 magic:`'
+            yield Objection("power", f"`{power['name']}` only reacts, so its cost would never be paid", hint)
+
+
+@words.declaration("host <name> [<title>]", holds=("host", "reactions"), opens=MISSION, audit=_audit_host)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Host(Thing):
+    """Someone whom an agent can play."""
+
+    kind: ClassVar = Kind("host", type=PLAYER)
+    azrak: int
+    attributes: dict[str, int]
+    background: Flow | None = None
+    flashback: Flow | None = None
+    interactions: tuple[Interaction, ...] = ()
+    powers: tuple[Power, ...] = ()
+    reactions: tuple[Reaction, ...] = ()
+    goal: Goal | None = None
+
+
+words.field(
+    "host", "azrak", Whole(1, MOST_AZRAK), "The start value, and the most they can hold.", required=True
+)
+words.field("host", "attributes", ATTRIBUTES, "As in `cunning 3, might 2`.", required=True)
+words.passage("host", "background", "Who they are. It is read aloud at the start.")
+words.passage("host", "flashback", "A secret memory, read when a card says `flashback`.")
+
+
+def host_at(state: State, seat: int) -> Host:
+    return state.content.things[state.seats[seat]]  # type: ignore[return-value]
+
+
+@words.instruction(
+    "interact <interaction>", {"interaction": Mention("interaction", calls=True)}, where=MISSION
+)
+def interact(interaction: str) -> Step:
+    """Read your host's interaction card of this name. Nothing happens for a host who has none."""
+
+    def step(state: State, env: Env) -> Result:
+        for card in host_at(state, env[YOU]).interactions:
+            if card.name == interaction:
+                state.announce(card.title or "A personal encounter", (env[YOU], TELLABLE))
+                return card.body, (env[YOU], TELLABLE)
+        return None
+
+    return step
+
+
+@words.instruction("flashback", where=MISSION)
+def flashback() -> Step:
+    """Read your host's flashback, in secret."""
+
+    def step(state: State, env: Env) -> Result:
+        memory = host_at(state, env[YOU]).flashback
+        if memory is None:
+            return None
+        state.announce("A flashback", (env[YOU], SECRET))
+        return memory, (env[YOU], SECRET)
+
+    return step
+
+
+@words.value("goal", TRUTH, of=PLAYER, where=("ending",))
+def has_reached_goal(state: State, name: str) -> bool:
+    """They are in the party, and their personal goal is reached."""
+    seat = state.seat_numbers.get(name)
+    goal = None if seat is None else host_at(state, seat).goal
+    return goal is not None and bool(goal.reached(state, (seat, SECRET)))
+
+
+@words.value("goals", NUMBER, where=("ending",))
+def goals(state: State, env: Env) -> int:
+    """How many personal goals are reached."""
+    return sum(has_reached_goal(state, name) for name in state.seats)

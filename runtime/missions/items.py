@@ -1,0 +1,298 @@
+"""Items, tokens and mysteries: taking them, putting them back and removing them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeAlias
+
+from ..common.control import GROUP
+from ..common.counters import Resource
+from ..kernel.events import PUBLIC, TELLABLE
+from ..kernel.flows import YOU, Env, Flow, Result, Step
+from ..kernel.state import State
+from ..kernel.things import Content, Kind, Thing
+from ..words.slots import LIST_OF, NUMBER, PLAYER, Introduction, Many, OneOf, Target, Whole, YesOrNo
+from ..words.vocabulary import Body, Lookup, Node, Objection, Options, Vocabulary
+from .agents import HELD, MISSION
+from .holdings import THE_GROUP, changed_hands, holdings
+from .hosts import ATTRIBUTES
+from .locations import Location, StoryCard, here
+from .reactions import Reaction
+from .uses import Use
+
+words = Vocabulary()
+
+REMOVED = "(removed)"
+PANORAMA = "(panorama)"
+ITEM = "item"
+
+_EVENTS = ("personal_event", "group_event")
+_HELD_BY_THE_GROUP = ("lasting", "group", "standing")
+_TRADED = ("object", "personal")
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Tag(Thing):
+    kind: ClassVar = Kind("tag", ("holdable",), amount=NUMBER, must_be_used=False)
+    members: list["Item"] = field(default_factory=list)
+
+    def held_by(self, state: State, holder: str) -> int:
+        return sum(item.held_by(state, holder) for item in self.members)
+
+    def read(self, state: State, seat: int) -> Any:
+        return self.held_by(state, state.seats[seat])
+
+
+def _audit_item(node: Node, lookup: Lookup) -> Iterator[Objection]:
+    sort = node.get("kind", "object")
+    if sort == "replacement" and "attributes" not in node:
+        yield Objection("kind", "a replacement needs the attributes that it gives", "add `attributes:`")
+    if sort != "replacement" and "attributes" in node:
+        yield Objection("attributes", "only a replacement has attributes", "add `kind: replacement`")
+    if sort in (*_EVENTS, "story_card") and ("use" in node or "reactions" in node):
+        yield Objection(
+            "kind", "nobody keeps this, so `use` and `on` would never work", "choose another kind"
+        )
+
+
+_DECLARATION: Options = {"body": Body.WHOLE, "opens": MISSION, "audit": _audit_item}
+
+
+@words.declaration("item <name> [<title>]", holds=("item kind", "item", "reactions"), **_DECLARATION)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Item(Resource):
+    """An item card. Its block is read when it is taken."""
+
+    kind: ClassVar = Kind(
+        "item", ("holdable", "takeable", "resource"), ITEM, NUMBER, never_given="nothing gives `{}`"
+    )
+    spent_to: ClassVar[str | None] = REMOVED  # where it goes when paid or lost; `None` is its pile
+    default_sort: ClassVar = "object"
+    body: Flow
+    tags: tuple[Tag, ...] = ()
+    copies: int = 1
+    kept: bool = False
+    attributes: dict[str, int] = field(default_factory=dict)
+    use: Use | None = None
+    reactions: tuple[Reaction, ...] = ()
+    extras: dict[str, Any] = field(default_factory=dict)  # its `kind:`, since `kind` is the class's
+
+    def prepare(self, content: Content) -> None:
+        self.sort: str = self.extras.get("kind", self.default_sort)
+        self.is_common = self.sort in _HELD_BY_THE_GROUP
+        self.is_traded = self.sort in _TRADED
+        self.is_on_show = self.sort not in (*_EVENTS, "story_card")
+        self.index = content.variables.one(self.name, (), self._fits)  # the holder of each copy that is out
+        for tag in self.tags:
+            tag.members.append(self)
+
+    def _fits(self, state: State, holders: Any) -> bool:
+        own = (THE_GROUP,) if self.is_common else (PANORAMA,) if self.sort == "story_card" else state.seats
+        allowed = (REMOVED,) if self.sort in _EVENTS else (REMOVED, *own)
+        return (
+            type(holders) is tuple and len(holders) <= self.copies and all(one in allowed for one in holders)
+        )
+
+    def counted(self, amount: int) -> str:
+        return self.label if amount == 1 else f"{amount} × {self.label}"
+
+    def held_by(self, state: State, holder: str) -> int:
+        """How many the holder has. What the group holds, everyone in it has."""
+        holders: tuple[str, ...] = state.values[self.index]
+        if holder == GROUP or (self.is_common and holder in state.seat_numbers):
+            return len(holders) - holders.count(REMOVED)
+        return holders.count(holder)
+
+    def read(self, state: State, seat: int) -> Any:
+        return self.held_by(state, state.seats[seat])
+
+    def hand(self, state: State, amount: int, source: str | None, target: str | None) -> int:
+        """Move as many copies as there are, up to the amount. `None` is the pile. Returns how many moved."""
+        holders = list(state.values[self.index])
+        amount = min(amount, holders.count(source) if source else self.copies - len(holders))
+        if amount:
+            for _ in range(amount if source else 0):
+                holders.remove(source)
+            state.values[self.index] = tuple(sorted(holders + ([target] * amount if target else [])))
+            changed_hands(state)
+        return amount
+
+    def recall(self, state: State, target: str | None) -> bool:
+        """Take every copy from whoever holds it. Returns whether anyone did."""
+        holders = set(state.values[self.index]) - {REMOVED}
+        for holder in holders:
+            self.hand(state, self.copies, holder, target)
+        return bool(holders)
+
+    def _holder(self, state: State, seat: int) -> str:
+        return THE_GROUP if self.is_common else state.seats[seat]
+
+    def _receive(self, state: State, seat: int, amount: int) -> int:
+        old_guise = holdings(state).guises.get(seat) if self.attributes else None
+        taken = self.hand(state, amount, None, self._holder(state, seat))
+        if taken and old_guise:
+            old_guise.hand(state, 1, state.seats[seat], None)
+        return taken
+
+    def assume(self, state: State, seat: int, value: Any) -> None:
+        missing = value - self.read(state, seat)
+        if missing > 0:
+            self._receive(state, seat, missing)
+        else:
+            self.hand(state, -missing, self._holder(state, seat), None)
+
+    def gain(self, state: State, env: Env, amount: int) -> Result:
+        seat = env[YOU]
+        if not (taken := self._receive(state, seat, amount)):
+            return None
+        its_env = (seat, TELLABLE if self.sort in ("personal_event", "story_card") else PUBLIC)
+        if not self.is_on_show:
+            state.announce(self.label, its_env)
+            return self._event(state, its_env)
+        taker = "The group" if self.is_common else state.labels[seat]
+        state.note("{} takes {}.", taker, self.counted(taken))
+        return self.body, its_env
+
+    def _event(self, state: State, env: Env) -> Result:
+        return [(self.body, env), (_PUT_AWAY, (*env, self))]
+
+    def lose(self, state: State, env: Env, amount: int) -> Result:
+        if lost := self.hand(state, amount, self._holder(state, env[YOU]), self.spent_to):
+            state.note(
+                "{} gives up {}.",
+                "The group" if self.is_common else state.labels[env[YOU]],
+                self.counted(lost),
+            )
+        return None
+
+    def faults(self, state: State) -> Iterator[str]:
+        if len(state.values[self.index]) > self.copies:
+            yield f"there are more than {self.copies} of `{self.word}`"
+
+
+def _put_away(state: State, env: Env) -> None:
+    event: Item = env[2]
+    event.hand(state, event.copies, state.seats[env[YOU]], None)
+
+
+_PUT_AWAY = Flow("an event", _put_away)
+
+
+@words.declaration("token <name> [<title>]", holds=("token kind", "item", "reactions"), **_DECLARATION)
+class Token(Item):
+    """A token. Unlike an item, it goes back to its pile when it is paid or lost."""
+
+    kind: ClassVar = Kind("token", Item.kind.traits, ITEM, NUMBER, never_given="nothing gives `{}`")
+    spent_to: ClassVar = None
+    default_sort: ClassVar = "personal"
+
+
+@words.declaration("mystery <name> [<title>]", holds=("mystery", "sealable", "reactions"), **_DECLARATION)
+class Mystery(Item):
+    """A mystery card, drawn with `take`."""
+
+    kind: ClassVar = Kind("mystery", ("holdable", "takeable"), ITEM, NUMBER, never_given="nothing gives `{}`")
+
+    def as_card(self, name: str) -> StoryCard:
+        return StoryCard(name=name, title=self.label, body=self.body, sealed=self.extras.get("sealed"))
+
+    def _event(self, state: State, env: Env) -> Result:
+        location, held = here(state), state.values[HELD + env[YOU]]
+        if self.sort != "story_card" or location is None or not held:
+            return super()._event(state, env)
+        self.hand(state, 1, state.seats[env[YOU]], PANORAMA)
+        location.replace(state, env[YOU], self.name)
+        return self.body, env
+
+    def recall(self, state: State, target: str | None) -> bool:
+        for location in state.content.every(Location) if PANORAMA in state.values[self.index] else ():
+            location.vacate(state, self.name)
+        return super().recall(state, target)
+
+
+words.field(
+    "item kind",
+    "kind",
+    OneOf(("object", "personal_event", "group_event", "lasting", "replacement")),
+    "`object` (green, the default) is carried. `personal_event` (yellow) and `group_event` (red) are read and "
+    "put back. `lasting` (white) stays with the group. `replacement` covers the taker's attributes.",
+)
+words.field("item kind", "attributes", ATTRIBUTES, "What a replacement gives its host.")
+words.field("token kind", "kind", OneOf(("personal", "group")), "`personal` (the default) or `group`.")
+words.field(
+    "mystery",
+    "kind",
+    OneOf(("personal_event", "group_event", "standing", "story_card")),
+    "`personal_event` and `group_event` are as for items. `standing` stays on show. "
+    "`story_card` takes the place of the card that its taker holds.",
+    required=True,
+)
+words.field("item", "tags", Many(Introduction(Tag)), "Names that it shares, for `group has 3 shard`.")
+words.field("item", "copies", Whole(1, 999), "How many there are. The default is 1.")
+words.field("item", "kept", YesOrNo(), "`yes` if its holder keeps it when the mission starts over.")
+
+_Items: TypeAlias = tuple[Callable[[State, Env], Item], ...]
+_THINGS = {"things": Many(Target("takeable"), distinct=False)}
+_TAKE = Flow("a `take`", lambda state, env: env[2].gain(state, env, 1))
+
+
+@words.instruction(
+    "take <things>",
+    {"things": Many(Target("takeable", gives=True, calls=True), distinct=False)},
+    where=MISSION,
+)
+def take(things: _Items) -> Step:
+    """Take items, tokens or mysteries, and read them. One that is held or removed is passed over."""
+    if len(things) == 1:
+        (thing,) = things
+        return lambda state, env: thing(state, env).gain(state, env, 1)
+    return lambda state, env: [(_TAKE, (env[YOU], PUBLIC, thing(state, env))) for thing in things]
+
+
+@words.instruction("remove <things>", _THINGS, where=MISSION)
+def remove(things: _Items) -> Step:
+    """Take every copy out of the game for good, whoever holds it."""
+
+    def step(state: State, env: Env) -> None:
+        for item in [thing(state, env) for thing in things]:
+            if item.recall(state, REMOVED) and item.is_on_show:
+                state.note("{} is gone for good.", item.label)
+            item.hand(state, item.copies, None, REMOVED)
+
+    return step
+
+
+@words.instruction("put_back <things>", _THINGS, where=MISSION)
+def put_back(things: _Items) -> Step:
+    """Return every copy that is held to its pile, so that it can be taken again."""
+
+    def step(state: State, env: Env) -> None:
+        for item in [thing(state, env) for thing in things]:
+            if item.recall(state, None) and item.is_on_show:
+                state.note("{} is put back.", item.label)
+
+    return step
+
+
+def on_show(state: State, holder: str) -> list[Item]:
+    """What lies face up before a holder, once for each copy."""
+    return [item for item in holdings(state).things.get(holder, ()) if item.is_on_show]
+
+
+@words.value("items", LIST_OF + ITEM, of=PLAYER, where=MISSION)
+def items_of(state: State, name: str) -> tuple[str, ...]:
+    """The objects and personal tokens that they carry, once for each copy."""
+    return tuple(item.name for item in on_show(state, name) if item.is_traded)
+
+
+@words.value("items", LIST_OF + ITEM, of=GROUP, where=MISSION)
+def items_of_group(state: State, name: str) -> tuple[str, ...]:
+    """What all the agents carry, and what the group holds."""
+    carried = [item for seat in state.seats for item in items_of(state, seat)]
+    return (*carried, *[item.name for item in on_show(state, THE_GROUP)])
+
+
+@words.value("tags", LIST_OF + "tag", of=ITEM)
+def tags_of(state: State, name: str) -> tuple[str, ...]:
+    """Its tags, as in `you.items where weapon in tags`."""
+    item: Any = state.content.things[name]
+    return tuple(tag.name for tag in item.tags)

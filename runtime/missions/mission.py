@@ -1,0 +1,221 @@
+"""The mission itself: seating, set-up, failure and starting over."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ..common.decks import Deck
+from ..common.endings import ENDING
+from ..kernel.errors import SetupError
+from ..kernel.events import PUBLIC, SECRET
+from ..kernel.flows import YOU, Call, Env, Flow, Jump, Result
+from ..kernel.moves import Move
+from ..kernel.state import Outcome, State
+from ..kernel.text import did_you_mean, listed
+from ..kernel.things import Content, Kind, Playable
+from ..kernel.variables import BUILT_IN, whole
+from ..words.slots import NUMBER, Introduction, Many, Reference, Whole
+from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
+from .agents import ALLOWANCES, AWAY, MISSION, MOST_SUPPORT, allowance, aloud, present
+from .azrak import AZRAK, FREE_UPDATES, MAGIC, RETURN_CARD, VORTEX, start_value
+from .board import Board, board
+from .checks import ATTEMPT
+from .holdings import changed_hands
+from .hosts import Attribute, Host, host_at
+from .items import REMOVED, Item, on_show
+from .locations import HIDDEN, OPEN, Location
+from .reactions import Reaction
+from .rounds import ROUND
+
+words = Vocabulary()
+words.verb("start_over", "Give up this run and begin again. It is always allowed, and never listed.")
+
+LAST_RUN = 99
+RUN = BUILT_IN.one("the run", 1, whole(1, LAST_RUN))
+
+
+def _smallest_box(start_values: Sequence[int]) -> int:
+    return sum(sorted(start_values)[-max(ALLOWANCES) :])
+
+
+def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
+    if (deck := lookup(node["fate"])) and any(isinstance(card, str) for card in deck.get("cards", ())):
+        yield Objection(
+            "fate", f"`{node['fate']}` has named cards, but fate cards are numbers", "as in `-1, 0, +1`"
+        )
+    needed = _smallest_box([host["azrak"] for host in map(lookup, node["hosts"]) if host and "azrak" in host])
+    if node.get("azrak", needed) < needed:
+        message = f"the box holds {node['azrak']} crystals, but a party can start with {needed}"
+        yield Objection("azrak", message, f"make it at least {needed}, or leave the field out")
+
+
+def _lay_out(state: State, env: Env) -> Result:
+    mission: Mission = state.rules
+    values = state.values
+    for seat in range(len(state.seats)):
+        values[AZRAK + seat], values[MAGIC + seat] = start_value(state, seat), allowance(state).magic
+    values[FREE_UPDATES] = allowance(state).free_updates
+    mission.restored(state)
+    state.announce(mission.label, env)
+    prologue = [(mission.prologue, env)] if mission.prologue else []
+    return [*prologue, *[(_INTRODUCTION, (seat, PUBLIC)) for seat in range(len(state.seats))]]
+
+
+def _tell_background(state: State, env: Env) -> Call | None:
+    host = host_at(state, env[YOU])
+    if host.background:
+        state.announce(host.label, env)
+    return host.background and (host.background, env)
+
+
+def _tell_goal(state: State, env: Env) -> None:
+    if goal := host_at(state, env[YOU]).goal:
+        state.announce("Your personal goal", (env[YOU], SECRET))
+        state.log.append(("prose", SECRET, env[YOU], goal.text(state, env), ()))
+
+
+_INTRODUCTION = Flow("a host", _tell_background, _tell_goal)
+_FAILURE = Flow(
+    "the mission's failure",
+    lambda state, env: state.rules.failure and (state.rules.failure, env[:2]),
+    lambda state, env: state.finish(Outcome("", env[2], won=False)),
+)
+
+
+@words.declaration("mission <name> [<title>]", holds=("mission", "reactions"), opens=MISSION, audit=_audit)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Mission(Playable):
+    """A mission. A project holds at most one."""
+
+    kind: ClassVar = Kind("mission", ("playable",), must_be_used=False)
+    opening: ClassVar = Flow("the set-up", _lay_out, lambda state, env: Jump(ROUND, env))
+    resumption: ClassVar = ROUND
+    hosts: tuple[Host, ...]
+    attributes: tuple[Attribute, ...]
+    fate: Deck
+    map: tuple[Location, ...]
+    azrak: int = 0
+    prologue: Flow | None = None
+    failure: Flow | None = None
+    reactions: tuple[Reaction, ...] = ()
+
+    def prepare(self, content: Content) -> None:
+        self.box = self.azrak or _smallest_box([host.azrak for host in self.hosts])
+        self.most_players = min(max(ALLOWANCES), len(self.hosts))
+        self.items: list[Item] = content.every(Item)
+        self.locations: list[Location] = content.every(Location)
+
+    def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
+        names = [host.name for host in self.hosts]
+        fewest, most = min(ALLOWANCES), self.most_players
+        if players is not None and not 1 <= players <= most:
+            raise SetupError(f"{self.label} is for 1 to {most} players, not {players}.")
+        party = party or names[: max(fewest, players or 1)]
+        for name in party:
+            if name not in names:
+                guess = did_you_mean(name, names) or f" The hosts are {listed(names)}."
+                raise SetupError(f"{self.label} has no host called `{name}`.{guess}")
+            if party.count(name) > 1:
+                raise SetupError(f"`{name}` is in the party twice.")
+        if not fewest <= len(party) <= most:
+            raise SetupError(f"A party has {fewest} to {most} hosts, not {len(party)}. One player takes two.")
+        if players and players > len(party):
+            raise SetupError(f"{players} players need {players} hosts, but the party has {len(party)}.")
+        return tuple(party)
+
+    def active(self, state: State) -> Sequence[int]:
+        return present(state)
+
+    def board(self, state: State, seat: int | None) -> Board:
+        return board(state, seat)
+
+    def fail(self, state: State, reason: str) -> Result:
+        state.values[ENDING] = reason
+        state.announce(reason, aloud(state))
+        return _FAILURE, (*aloud(state), reason)
+
+    def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
+        return (lambda: self._start_over(state)) if move[1:] == ("start_over", ()) else None
+
+    def _start_over(self, state: State) -> Result:
+        old = state.values
+        state.values = [variable.initial for variable in state.content.variables]
+        state.values[RUN] = min(old[RUN] + 1, LAST_RUN)
+        for item in self.items:
+            if item.kept and item.is_on_show:
+                state.values[item.index] = tuple(holder for holder in old[item.index] if holder != REMOVED)
+        changed_hands(state)
+        return state.restart(self.opening)
+
+    def refusal(self, state: State, seat: int) -> str | None:
+        if state.values[AWAY + seat]:
+            return f"{state.labels[seat]} is removed from the location, and cannot act."
+        return None
+
+    def facts(self, state: State) -> Iterator[str]:
+        yield f"vortex == {state.values[VORTEX]}"
+        yield f"return_card == {state.values[RETURN_CARD]}"
+        for seat, name in enumerate(state.seats):
+            things = dict.fromkeys(f"{name} has {item.name}" for item in on_show(state, name))
+            yield " and ".join([f"{name}.azrak == {state.values[AZRAK + seat]}", *things])
+
+    def _outside_the_vortex(self, state: State) -> int:
+        places = [
+            RETURN_CARD,
+            *range(AZRAK, AZRAK + len(state.seats)),
+            *(one.crystal for one in self.locations),
+        ]
+        return sum(state.values[place] for place in places)
+
+    def restored(self, state: State) -> None:
+        """The map, the start values or the box may have been edited. The vortex makes up the difference."""
+        if state.rules is not self:
+            return
+        for location in self.map:
+            if state.values[location.status] == HIDDEN:
+                state.values[location.status] = OPEN
+        for seat in range(len(state.seats)):
+            state.values[AZRAK + seat] = min(state.values[AZRAK + seat], start_value(state, seat))
+        state.values[VORTEX] = self.box - self._outside_the_vortex(state)
+
+    def faults(self, state: State) -> Iterator[str]:
+        if state.rules is not self:
+            return
+        values = state.values
+        if (
+            min(values[VORTEX], values[RETURN_CARD]) < 0
+            or values[VORTEX] + self._outside_the_vortex(state) != self.box
+        ):
+            yield f"the crystals do not add up to the {self.box} in the box"
+        for seat, name in enumerate(state.seats):
+            if not 0 <= values[AZRAK + seat] <= start_value(state, seat):
+                yield f"{name} cannot hold {values[AZRAK + seat]} azrak"
+            if not values[AZRAK + seat] and not values[AWAY + seat]:
+                yield f"{name} is present with no azrak"
+            if values[MAGIC + seat] > allowance(state).magic:
+                yield f"{name} cannot hold {values[MAGIC + seat]} magic"
+        if values[ATTEMPT] and values[ATTEMPT].support > MOST_SUPPORT:
+            yield f"a check has more than {MOST_SUPPORT} support"
+
+
+words.field(
+    "mission",
+    "hosts",
+    Many(Reference("host"), least=min(ALLOWANCES)),
+    "Whom the players choose from.",
+    required=True,
+)
+words.field("mission", "attributes", Many(Introduction(Attribute)), "What checks can test.", required=True)
+words.field("mission", "fate", Reference("deck"), "The fate deck.", required=True)
+words.field("mission", "map", Many(Reference("location", gives=True)), "The map at the start.", required=True)
+words.field(
+    "mission", "azrak", Whole(1, 999), "The crystals in the box. Otherwise the four highest start values."
+)
+words.passage("mission", "prologue", "Read aloud at the start.")
+words.passage("mission", "failure", "Read aloud if everyone loses control, or nobody can travel.")
+
+
+@words.value("run", NUMBER, where=MISSION)
+def run(state: State, env: Env) -> Any:
+    """1, and one more each time that the mission starts over."""
+    return state.values[RUN]

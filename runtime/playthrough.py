@@ -1,0 +1,86 @@
+"""A game with its past: for undo, for saving, and for writing it out as a test."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .kernel.events import Event
+from .kernel.moves import CHANCE, Move, Quoted
+from .kernel.state import State
+
+
+class Moment(NamedTuple):
+    """A state, and the move that led to it."""
+
+    move: Move | None
+    state: State
+
+
+class Playthrough:
+    """Plays moves on copies, and lets the seed answer every draw. A move that fails in any way changes nothing."""
+
+    def __init__(
+        self, start: State, *, players: int = 1, earlier: Sequence[str] = (), moves: Sequence[str] = ()
+    ) -> None:
+        """`earlier` are the moves that led to `start`; `moves`, with their chance outcomes, are replayed on it."""
+        self.players = players
+        self.earlier = tuple(earlier)
+        self.moments = [Moment(None, start)]
+        for text in moves:
+            self.moments.append(_after(self.state, self.state.read(text)))
+        self.moments += _by_luck(self.state)
+
+    @property
+    def state(self) -> State:
+        return self.moments[-1].state
+
+    def play(self, move: Move | str) -> list[Event]:
+        """Make a move, and return what came of it. Raises `IllegalMoveError` or `ContentError`."""
+        made = _after(self.state, self.state.read(str(move)))
+        moments = [made, *_by_luck(made.state)]
+        self.moments += moments
+        return [event for moment in moments for event in moment.state.events()]
+
+    def undo(self) -> Move | None:
+        """Take back the last move of a player, if there is one, and return it."""
+        for index in range(len(self.moments) - 1, 0, -1):
+            move = self.moments[index].move
+            if move and move.seat != CHANCE:
+                del self.moments[index:]
+                return move
+        return None
+
+    def events(self) -> list[Event]:
+        """All that has happened since it started or was resumed, for all audiences."""
+        return [event for moment in self.moments for event in moment.state.events()]
+
+    def moves(self) -> list[str]:
+        """Every move from the start of the game, with the chance outcomes."""
+        return [*self.earlier, *(str(moment.move) for moment in self.moments[1:])]
+
+    def as_test(self, title: str) -> str:
+        """A `test` block that plays this game again, and expects it to stand as it does now."""
+        state = self.state
+        facts = list(state.rules.facts(state))
+        if outcome := state.outcome:
+            ending = [f"ending == {outcome.ending}"] if outcome.ending else []
+            score = [] if outcome.score is None else [f"score == {outcome.score}"]
+            facts += ["won" if outcome.won else "lost", *ending, *score]
+        # An author's name may shadow the value that a fact begins with.
+        facts = [fact for fact in facts if fact.split()[0] not in state.content.things.keys() - state.seats]
+        start = f"start {state.rules.name} with {', '.join(state.seats)}"
+        lines = [start, *self.moves(), *(f"expect {fact}" for fact in facts)]
+        return "\n  ".join([f"test {Quoted(title).written()}:", *lines]) + "\n"
+
+
+def _after(state: State, move: Move) -> Moment:
+    state = state.copy()
+    state.apply(move)
+    return Moment(move, state)
+
+
+def _by_luck(state: State) -> list[Moment]:
+    moments = []
+    while state.awaits_chance:
+        moments.append(_after(state, state.luck()))
+        state = moments[-1].state
+    return moments

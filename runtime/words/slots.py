@@ -1,0 +1,280 @@
+"""What can stand in a word's gaps and fields.
+
+A slot knows its form in the bundle (`schema`) and how that form becomes something that runs (`link`).
+The compiler has a reader for each, in `compiler/arguments.py`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ..kernel.things import Thing
+
+if TYPE_CHECKING:
+    from .linker import Linker
+
+Schema = dict[str, Any]
+
+NUMBER, TRUTH, TEXT, RANGE, PLAYER, ANY = "number", "truth", "text", "range", "player", "anything"
+LIST_OF = "list of "
+LARGEST = 999_999_999
+MOST_CARDS = 1_000
+
+STRING: Schema = {"type": "string"}
+NAME: Schema = {"type": "string", "minLength": 1}
+EXPRESSION: Schema = {"type": ["integer", "boolean", "string", "array"]}
+
+
+def array(items: Schema, **limits: Any) -> Schema:
+    return {"type": "array", "items": items, **limits}
+
+
+def record(required: list[str], **properties: Schema) -> Schema:
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+
+class Slot:
+    def schema(self) -> Schema:
+        return NAME
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return data
+
+
+class NewName(Slot):
+    """The name of what is being declared."""
+
+
+class Label(Slot):
+    """Quoted text, taken as it stands."""
+
+    def schema(self) -> Schema:
+        return STRING
+
+
+class Wording(Slot):
+    """Quoted text with the markup of prose. It runs as a function of the state."""
+
+    def schema(self) -> Schema:
+        style = {"enum": ["bold", "italic", "bold italic"]}
+        return {"type": ["string", "array"], "items": record([], text=STRING, value=EXPRESSION, style=style)}
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return link.wording(data)
+
+
+class Switch(Slot):
+    """An optional word of the pattern, such as `free`: true where it is written."""
+
+    def schema(self) -> Schema:
+        return {"const": True}
+
+
+@dataclass(frozen=True)
+class Whole(Slot):
+    """A number, written out."""
+
+    least: int = -LARGEST
+    most: int = LARGEST
+
+    def schema(self) -> Schema:
+        return {"type": "integer", "minimum": self.least, "maximum": self.most}
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return int(data)  # to JSON Schema, 7.0 is an integer too
+
+
+class Interval(Slot):
+    """`0..3`, written out."""
+
+    def schema(self) -> Schema:
+        return array(Whole().schema(), minItems=2, maxItems=2)
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return range(data[0], data[1] + 1)
+
+
+class YesOrNo(Slot):
+    def schema(self) -> Schema:
+        return {"type": "boolean"}
+
+
+@dataclass(frozen=True)
+class OneOf(Slot):
+    """One of some fixed words. In a list, a shorthand stands for several."""
+
+    words: tuple[str, ...]
+    shorthands: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def schema(self) -> Schema:
+        return {"enum": list(self.words)}
+
+
+@dataclass(frozen=True)
+class Expression(Slot):
+    """It runs as a function of the state. A number that is written out may not be below `least`."""
+
+    type: str
+    least: int | None = None
+
+    def schema(self) -> Schema:
+        return EXPRESSION
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return link.expression(data)
+
+
+@dataclass(frozen=True)
+class ValueFor(Expression):
+    """An expression of the type that the thing in another slot has."""
+
+    type: str = ANY
+    slot: str = ""
+
+
+class Reference(Slot):
+    """The name of a thing of one of these kinds or traits. It runs as that thing.
+
+    `gives`: the word brings the thing into play. `calls`: it runs the thing's block.
+    `wrong_kind`: a hint for each kind that writers are likely to try.
+    """
+
+    def __init__(
+        self,
+        *kinds: str,
+        gives: bool = False,
+        calls: bool = False,
+        wrong_kind: Mapping[str, str] | None = None,
+    ) -> None:
+        self.kinds = kinds
+        self.gives = gives
+        self.calls = calls
+        self.wrong_kind = wrong_kind or {}
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return link.thing(data, self.kinds)
+
+
+class Target(Reference):
+    """A reference, or a parameter that holds one. It runs as a function of the state."""
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "array"]}
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return link.target(data, self.kinds)
+
+
+class Mention(Reference):
+    """A reference that stays a name. It may name a part of a declaration, such as a host's interaction."""
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return data
+
+
+class Invocation(Reference):
+    """`name` or `name(arguments)`. It runs as the thing and a function that gives its arguments."""
+
+    def schema(self) -> Schema:
+        return {"type": "array", "prefixItems": [NAME], "items": EXPRESSION, "minItems": 1}
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return link.invocation(data[0], data[1:], self.kinds)
+
+
+@dataclass(frozen=True)
+class Introduction(Slot):
+    """A name that exists because it is written here, such as a tag."""
+
+    make: type[Thing]
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return link.thing(data, (self.make.kind.name,))
+
+
+class Parameters(Slot):
+    """`(a, b)` after a name. They are known in the rest of the declaration."""
+
+    def schema(self) -> Schema:
+        return array(NAME)
+
+    def link(self, link: Linker, data: Any) -> Any:
+        link.locals += tuple(data)
+        return tuple(data)
+
+
+@dataclass(frozen=True)
+class Local(Slot):
+    """A name for use in the word's block: for a member of the list, or a card of the deck, in another slot."""
+
+    slot: str
+
+
+@dataclass(frozen=True)
+class Many(Slot):
+    of: Slot
+    separator: str = ","
+    least: int = 1
+    distinct: bool = True
+
+    def schema(self) -> Schema:
+        return array(self.of.schema(), minItems=self.least, uniqueItems=self.distinct)
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return tuple(self.of.link(link, item) for item in data)
+
+
+@dataclass(frozen=True)
+class Scores(Slot):
+    """`cunning 3, might 2`. It runs as a dictionary by name."""
+
+    of: Reference
+    value: Whole
+
+    def schema(self) -> Schema:
+        return {"type": "object", "additionalProperties": self.value.schema()}
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return {self.of.link(link, name).name: int(value) for name, value in data.items()}
+
+
+@dataclass(frozen=True)
+class Cards(Slot):
+    """`-1, 2 x 0`, or `2 x white, sign`: numbers or names, each as often as it counts."""
+
+    of: Reference
+
+    def schema(self) -> Schema:
+        return array({"type": ["integer", "string"]}, minItems=1, maxItems=MOST_CARDS)
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return tuple(self.of.link(link, card).name if isinstance(card, str) else int(card) for card in data)
+
+
+@dataclass(frozen=True)
+class Price(Slot):
+    """`bottle or 3 bullets and 1 magic`: ways to pay, each a list of amounts and things."""
+
+    of: Reference
+
+    def schema(self) -> Schema:
+        amount = record(["amount", "of"], amount=Whole(1).schema(), of=NAME)
+        return array(array(amount, minItems=1), minItems=1)
+
+    def link(self, link: Linker, data: Any) -> Any:
+        return tuple(
+            tuple((int(due["amount"]), self.of.link(link, due["of"])) for due in way) for way in data
+        )
+
+
+class Claims(Slot):
+    """A condition in a test, cut at each `and`, with its wording kept for the report."""
+
+    def schema(self) -> Schema:
+        return array(record(["text", "holds"], text=STRING, holds=EXPRESSION), minItems=1)
+
+
+class MoveText(Slot):
+    """A move in a test, left for the runtime to read."""
