@@ -5,14 +5,15 @@ from typing import Any
 
 from ..dsl import prose
 from ..dsl.diagnostics import CodeError
-from ..dsl.syntax_errors import reserved
-from ..dsl.tree import Binary, Call, Comma, Group, Line, Member, Name, Number, Statement, String, Term, Terms
+from ..dsl.syntax_errors import reserved, surplus, touching_sign
+from ..dsl.tree import Binary, Call, Comma, Group, Member, Name, Number, Statement, String, Term
 from ..runtime.kernel.text import closest
 from ..runtime.words import slots
-from ..runtime.words.slots import MOST_CARDS, NUMBER, TEXT, TRUTH, Slot
+from ..runtime.words.slots import MOST_CARDS, TRUTH, Slot
 from ..runtime.words.vocabulary import Node, Word
 from . import unit as units
-from .expressions import Expressions, element, separated, surplus, touching_sign
+from .cursor import Cursor
+from .expressions import Expressions, element, separated
 from .lookup import AlreadyReportedError, resolve
 from .texts import lower_text
 from .unit import RESERVED, UNKNOWN, Scope, Unit
@@ -25,15 +26,12 @@ _OPTIONAL_SHAPES: dict[type[Slot], type] = {
 }
 
 
-class Arguments:
-    """Reads one line. A mistake in a name or a type is reported, and reading goes on; one in the shape raises."""
+class Arguments(Cursor):
+    """Reads one line. A wrong name or type is reported, and reading goes on; a wrong shape raises."""
 
-    def __init__(self, unit: Unit, word: Word, statement: Statement, terms: Terms, scope: Scope) -> None:
+    def __init__(self, unit: Unit, word: Word, statement: Statement, scope: Scope) -> None:
+        super().__init__(word, statement)
         self.unit = unit
-        self.word = word
-        self.line = statement
-        self.terms = list(terms)
-        self.at = 0
         self.scope = scope
         self.key = ""
         self.node: Node = {"line": statement.number}
@@ -56,9 +54,8 @@ class Arguments:
                     self.at += 1
                 else:
                     raise self._missing(f"the word `{text}`")
-            if optional and (switch := "_".join([one.text for one in elements])) not in self.node:
-                if isinstance(self.word.slots.get(switch), slots.Switch):
-                    self.node[switch] = True
+            if optional and not elements[-1].is_slot:
+                self.node["_".join([one.text for one in elements])] = True
         self._finish()
 
     def read_field(self) -> Any:
@@ -78,66 +75,27 @@ class Arguments:
             ):
                 raise sign
             if isinstance(self.word.slots.get(self.key), slots.Many | slots.Scores | slots.Cards):
-                raise surplus(extra, "put a comma before it" if self.word.role == "field" else self._usage())
+                raise surplus(extra, "put a comma before it, or take it away")
             raise surplus(extra, self._usage())
         for key, slot in self.word.slots.items() if self.types else ():
             if isinstance(slot, slots.Local):
                 self.bound[self.node[key]] = element(self.types.get(slot.slot, UNKNOWN))
-
-    # Terms
 
     def _begins(self, text: str, is_slot: bool) -> bool:
         if not is_slot:
             return self._is_word(text)
         return isinstance(self.terms[self.at], _OPTIONAL_SHAPES.get(type(self.word.slots[text]), object))
 
-    def _is_word(self, text: str) -> bool:
-        term = self.terms[self.at] if self.at < len(self.terms) else None
-        return type(term) is Name and term.text == text
-
-    def _take(self, shape: Any, what: str) -> Any:
-        if self.at == len(self.terms) or not isinstance(self.terms[self.at], shape):
-            raise self._missing(what)
-        self.at += 1
-        return self.terms[self.at - 1]
-
-    def _skip(self, separator: str) -> bool:
-        found = self.at < len(self.terms) and (
-            isinstance(self.terms[self.at], Comma) if separator == "," else self._is_word(separator)
-        )
-        self.at += found
-        return found
-
-    def _unfold(self) -> None:
-        """Where `and` and `or` join names and amounts, undo the parser's reading of them as operators."""
-        while self.at < len(self.terms):
-            term = self.terms[self.at]
-            if not (isinstance(term, Binary) and term.operator.text in ("and", "or")):
-                break
-            self.terms[self.at : self.at + 1] = [term.left, term.operator, term.right]
-
-    def _usage(self) -> str:
-        return self.word.help if self.word.role == "field" else f"write `{self.word.usage}`"
-
-    def _missing(self, what: str) -> CodeError:
-        if self.at < len(self.terms):
-            term = self.terms[self.at]
-            sign = touching_sign(self.line, term) if self.at > 1 and what != "a number" else None
-            return sign or CodeError(
-                "arguments", f"{what} is needed here", term.start, term.end, self._usage()
-            )
-        last = self.terms[-1]
-        return CodeError("arguments", f"{what} must follow this", last.start, last.end, self._usage())
-
-    def _checked(self, check: Callable[..., Any], *arguments: Any, line: Line | None = None) -> Any:
+    def _checked(self, check: Callable[..., Any], *arguments: Any, instead: Any = None) -> Any:
+        """After a mistake, a stand-in keeps the node within its schema, so that validating it stays quick."""
         try:
             return check(*arguments)
         except CodeError as error:
-            self.unit.found.append((line or self.line).diagnose(error))
+            self.unit.found.append(self.line.diagnose(error))
         except AlreadyReportedError:
             pass
         self.is_sound = False
-        return None
+        return instead or f"?{self.at}"
 
     def _expressions(self) -> Expressions:
         return Expressions(self.unit, self.line, self.scope)
@@ -145,17 +103,17 @@ class Arguments:
     # One reader for each kind of slot
 
     def new_name(self, slot: Slot) -> str:
-        term = self._take((Name, Call) if "parameters" in self.word.slots else Name, "a name")
+        term = self._take_any((Name, Call) if "parameters" in self.word.slots else (Name,), "a name")
         if isinstance(term, Call):
             self.terms.insert(self.at, Group(term.terms, term.name.end, term.end))
             term = term.name
-        return term.text  # type: ignore[no-any-return]
+        return str(term.text)
 
     def local(self, slot: Slot) -> str:
         name = self._take(Name, "a name")
         if name.text in RESERVED:
             raise reserved(*name)
-        return name.text  # type: ignore[no-any-return]
+        return name.text
 
     def parameters(self, slot: Slot) -> list[str]:
         names: list[str] = []
@@ -180,7 +138,7 @@ class Arguments:
         return data
 
     def whole(self, slot: Slot) -> int:
-        return self._take(Number, "a number").value  # type: ignore[no-any-return]
+        return self._take(Number, "a number").value
 
     def interval(self, slot: Slot) -> list[int]:
         match self._take(Binary, "a range"):
@@ -196,7 +154,7 @@ class Arguments:
         words = (*slot.words, *slot.shorthands)
         name = self._take(Name, one_of(words))
         if name.text in words:
-            return name.text  # type: ignore[no-any-return]
+            return name.text
         guess = closest(name.text, words)
         if guess and self.at == 1 and self.word.role != "field":  # a slip in the first word has been reported
             return guess
@@ -204,7 +162,7 @@ class Arguments:
         raise CodeError("bad-value", f"`{name.text}` is not possible here", name.start, name.end, hint, guess)
 
     def expression(self, slot: slots.Expression) -> Any:
-        term = self._take(_VALUES, "a condition" if slot.type == TRUTH else f"the {self.key}")
+        term = self._take_any(_VALUES, "a condition" if slot.type == TRUTH else f"the {self.key}")
         if self.at < len(self.terms) and (sign := touching_sign(self.line, self.terms[self.at])):
             raise sign
         if (
@@ -219,7 +177,9 @@ class Arguments:
             message = f"the {self.key} cannot be less than {slot.least}"
             raise CodeError("bad-value", message, term.start, term.end, "write a larger number")
         wanted = self.types.get(slot.slot, UNKNOWN) if isinstance(slot, slots.ValueFor) else slot.type
-        data, self.types[self.key] = self._checked(self._expressions().typed, term, wanted) or (None, UNKNOWN)
+        data, self.types[self.key] = self._checked(
+            self._expressions().typed, term, wanted, instead=(0, UNKNOWN)
+        )
         return data
 
     def reference(self, slot: slots.Reference) -> Any:
@@ -247,20 +207,20 @@ class Arguments:
         return self._checked(self._reference, name, slot)
 
     def mention(self, slot: slots.Mention) -> Any:
-        term = self._take((Name, Member), "a name")
+        term = self._take_any((Name, Member), "a name")
         return self._checked(
             self._reference, Name(self.line.text[term.start : term.end], term.start, term.end), slot
         )
 
     def invocation(self, slot: slots.Invocation) -> Any:
-        term = self._take((Name, Call), "a name")
+        term = self._take_any((Name, Call), "a name")
         name, terms = (term.name, term.terms) if isinstance(term, Call) else (term, ())
         return self._checked(
-            lambda: self._expressions().invocation(resolve(self.unit, name, slot), name, terms)
+            lambda: self._expressions().invocation(resolve(self.unit, name, slot), name, terms), instead=["?"]
         )
 
     def introduction(self, slot: Slot) -> str:
-        return self._take(Name, "a name").text  # type: ignore[no-any-return]
+        return self._take(Name, "a name").text
 
     def many(self, slot: slots.Many) -> list[Any]:
         items: list[Any] = []
@@ -269,7 +229,7 @@ class Arguments:
             self._unfold()
             item = self.read(slot.of)
             for one in slot.of.shorthands.get(item, [item]) if isinstance(slot.of, slots.OneOf) else [item]:
-                if slot.distinct and one is not None and one in seen:
+                if slot.distinct and one in seen:
                     raise self._twice(self.terms[self.at - 1])
                 seen.add(one if isinstance(one, str) else "")
                 items.append(one)
@@ -294,10 +254,10 @@ class Arguments:
     def cards(self, slot: slots.Cards) -> list[Any]:
         cards: list[Any] = []
         while not cards or self._skip(","):
-            first = term = self._take((Number, Name), "a number or a card")
+            first = term = self._take_any((Number, Name), "a number or a card")
             count = 1
             if isinstance(first, Number) and (self._skip("x") or self._skip("×")):
-                count, term = first.value, self._take((Number, Name), "a number or a card")
+                count, term = first.value, self._take_any((Number, Name), "a number or a card")
             if not 0 < count <= MOST_CARDS - len(cards):
                 message = f"a pile has 1 to {MOST_CARDS:,} cards"
                 raise CodeError("limit", message, first.start, first.end, "change this number")
@@ -316,7 +276,7 @@ class Arguments:
 
     def _due(self, slot: slots.Price, way: list[Node]) -> Node:
         self._unfold()
-        term = self._take((Number, Name), "a price, such as `1 magic`,")
+        term = self._take_any((Number, Name), "a price, such as `1 magic`,")
         if isinstance(term, Number) and term.value < 1:
             raise CodeError(
                 "bad-value", "a price is at least 1", term.start, term.end, "write a larger number"
@@ -326,12 +286,12 @@ class Arguments:
             (term.value, self._take(Name, "what to pay")) if isinstance(term, Number) else (1, term)
         )
         what = self._checked(self._reference, name, slot.of)
-        if what and any(due["of"] == what for due in way):
+        if any(due["of"] == what for due in way):
             raise self._twice(name)
         return {"amount": amount, "of": what}
 
     def claims(self, slot: Slot) -> list[Node]:
-        pending, claims = [self._take(_VALUES, "a condition")], []
+        pending, claims = [self._take_any(_VALUES, "a condition")], []
         while pending:
             term = pending.pop()
             if isinstance(term, Binary) and term.operator.text == "and":
@@ -346,12 +306,12 @@ class Arguments:
         return claims
 
     def move_text(self, slot: Slot) -> str:
-        start = self._take(_VALUES, "a move").start
+        start = self._take_any(_VALUES, "a move").start
         self.at = len(self.terms)
         return self.line.text[start:].replace("\n", " ")
 
 
-_VALUES = tuple(shape for shape in Term.__args__ if shape is not Comma)  # type: ignore[attr-defined]
+_VALUES = tuple(shape for shape in Term.__args__ if shape is not Comma)
 
 _READERS: dict[type[Slot], Callable[[Arguments, Any], Any]] = {
     slots.NewName: Arguments.new_name,

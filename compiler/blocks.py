@@ -13,6 +13,7 @@ from .arguments import Arguments
 from .lookup import unknown_word
 from .texts import lower_text
 from .unit import Scope, Unit
+from .wording import aside
 
 
 class Lowering:
@@ -30,7 +31,7 @@ class Lowering:
         unit, reported = self.unit, len(self.unit.found)
         if word.role == "declaration":
             scope = scope._replace(context=scope.opening(word.opens))
-        arguments = Arguments(unit, word, statement, statement.terms, scope)
+        arguments = Arguments(unit, word, statement, scope)
         node = arguments.node
         try:
             if scope.depth > DEEPEST_NESTING:
@@ -168,8 +169,7 @@ class _Block:
         text = lower_text(self.unit, lines, self.scope)
         if self.holder.body is Body.NONE:
             passages = [
-                w.usage for w in self.unit.vocabulary.members[self.holder].values() if w.body is not Body.NONE
-            ]
+                w.usage for w in self.unit.vocabulary.members[self.holder].values() if w.body is not Body.NONE and not w.many]
             hint = f"indent it under a line such as `{passages[0]}`" if passages else "move it to a card"
             message = f"prose cannot stand directly inside `{self.holder.leading[0]}`"
             self.unit.error("misplaced", message, lines[0].span(0, len(lines[0].text)), hint)
@@ -279,7 +279,7 @@ class _Block:
             return
         value = _value_line(line)
         if value is not None:
-            arguments = Arguments(self.unit, word, value, value.terms, self.scope)
+            arguments = Arguments(self.unit, word, value, self.scope)
             try:
                 self.node[word.key] = arguments.read_field()
             except CodeError as error:
@@ -289,7 +289,7 @@ class _Block:
                     return
                 del self.node[word.key]
         elif not any(isinstance(one, Statement) and not one.terms for one in line.block or ()):
-            self.unit.error("arguments", f"write `{word.key}:` and then its value", line.head, word.help)
+            self.unit.error("arguments", f"write `{word.key}:` and then its value", line.head, aside(word.help))
         self.lowering._given_up({}, line)
         self.unit.failed_fields.add((id(self.node), word.key))
 

@@ -4,6 +4,7 @@ from typing import Any, TypeAlias
 
 from ..dsl.diagnostics import CodeError
 from ..dsl.prose import plain
+from ..dsl.syntax_errors import surplus, touching_sign
 from ..dsl.tree import Binary, Call, Comma, Group, Has, Line, Member, Name, Number, String, Term, Terms, Unary
 from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, TEXT, TRUTH, Reference
 from . import unit as units
@@ -37,23 +38,6 @@ def separated(terms: Terms) -> list[Term]:
         if isinstance(term, Comma) != (index % 2 == 1) or (index % 2 and index == len(terms) - 1):
             raise surplus(term, "put one value between each two commas")
     return list(terms[::2])
-
-
-def surplus(term: Term, hint: str) -> CodeError:
-    """The error for a term that stands where nothing more was expected."""
-    return CodeError("arguments", "this was not expected here", term.start, term.end, hint)
-
-
-def touching_sign(line: Line, term: Term) -> CodeError | None:
-    """The error for `a -1` where `a - 1` was meant."""
-    sign = line.text[term.start]
-    if sign not in "+-":
-        return None
-    written = line.text[term.start + 1 : term.end]
-    message = f"the `{sign}` touches `{written}`, so it is a sign and not {'a subtraction' if sign == '-' else 'an addition'}"
-    return CodeError(
-        "sign", message, term.start, term.end, f"write `{sign} {written}`, with a space", f"{sign} {written}"
-    )
 
 
 class Expressions:
@@ -286,12 +270,13 @@ class Expressions:
         return [name.text, items], NUMBER
 
     def invocation(self, symbol: Symbol, name: Name, terms: Terms) -> list[Any]:
-        """The name and arguments of a call to a routine or rule. The call is noted, so that it gets checked."""
+        """The name and arguments of a call to a routine or rule, which is noted so that it gets checked."""
         symbol.is_used = True
         parameters = symbol.declaration.parameters if symbol.declaration else ()
         arguments = [self.lower(term) for term in separated(terms)]
         if len(arguments) != len(parameters):
-            message = f"`{name.text}` takes {len(parameters)} value{'s' * (len(parameters) != 1)}, not {len(arguments)}"
+            wanted = f"{len(parameters)} value{'s' * (len(parameters) != 1)}"
+            message = f"`{name.text}` takes {wanted}, not {len(arguments)}"
             usage = f"{name.text}({', '.join(parameters)})" if parameters else name.text
             raise CodeError("arguments", message, name.start, name.end, f"write `{usage}`")
         for data, _ in arguments:

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from ..dsl.diagnostics import CodeError, Diagnostic
-from ..dsl.syntax_errors import PROSE_HINT, looks_like_prose
-from ..dsl.tree import Call, Name, Statement
+from ..dsl.syntax_errors import OPERATOR_WORDS, PROSE_HINT, looks_like_prose, reserved, surplus
+from ..dsl.tree import Binary, Call, Name, Statement
 from ..runtime.kernel.text import closest, listed
 from ..runtime.words.slots import Reference
 from ..runtime.words.vocabulary import Body, Word
@@ -61,6 +61,8 @@ def unknown_name(unit: Unit, name: Name, candidates: Collection[str], kinds: lis
 def _options(candidates: Collection[str], kinds: list[str]) -> str:
     if 0 < len(candidates) <= _MOST_OPTIONS_NAMED:
         return f"it can be {one_of(list(candidates))}"
+    if kinds == ["attribute"]:
+        return "list it under the mission's `attributes:`"
     return f"declare {article(kinds[0] if kinds else 'flag or counter')} of that name, or use another"
 
 
@@ -80,12 +82,17 @@ def unknown_word(
             "syntax", f"`{first.name.text}` takes no parentheses", span, "write a space after it instead"
         )
         return None
+    if isinstance(first, Binary) and isinstance(first.left, Name) and first.left.text in fitting:
+        is_word = first.operator.text in OPERATOR_WORDS
+        mistake = reserved(*first.operator) if is_word else surplus(first.operator, "take it away")
+        unit.found.append(statement.diagnose(mistake))
+        return None
     known = [word for word in unit.vocabulary.words if statement.word in word.first_words]
     if known:
         unit.error("misplaced", f"`{statement.word}` cannot stand {place}", span, _home(unit, known, holder))
         return None
     guess = closest(statement.word, fitting) if statement.word else None
-    if looks_like_prose(statement.text) and (len(statement.terms) > 3 or not guess):
+    if looks_like_prose(statement.text) and (len(statement.text.split()) > 3 or not guess):
         unit.error("unknown-word", "this line is no instruction", statement.head, PROSE_HINT)
         return None
     takes_instructions = holder is not None and holder.body is not Body.NONE

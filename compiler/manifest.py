@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from .. import schemas
 from ..dsl.diagnostics import Diagnostic, Source, Span
 from ..runtime.kernel.text import closest, listed
 
-LONGEST_MANIFEST = 20_000
+LONGEST_MANIFEST = 4_000
 _EXAMPLE = 'write lines such as `title: "The Tide Mill"`'
 
 
@@ -43,9 +44,9 @@ def read_manifest(source: Source, found: list[Diagnostic]) -> dict[str, object]:
     details: dict[str, object] = {}
     for key, value in root.value:
         name, plain = str(_plain(key)).lower(), _plain(value)
-        for error in schemas.violations("manifest", {name: plain} if plain != "" else {}):
-            schema: Any = error.schema
-            if error.validator == "additionalProperties":
+        for violation in schemas.violations("manifest", {name: plain} if plain != "" else {}):
+            schema: Any = violation.schema
+            if violation.validator == "additionalProperties":
                 guess = closest(name, schema["properties"])
                 hint = (
                     f"did you mean `{guess}`?" if guess else f"the fields are {listed(schema['properties'])}"

@@ -14,7 +14,7 @@ from ..runtime.kernel.things import Kind
 from ..runtime.words.slots import NUMBER
 from ..runtime.words.vocabulary import Node, Vocabulary, Word
 
-# The contexts that are open, such as "mission". `None` is for code that nothing uses: it may be meant for any.
+# The contexts that are open, such as "mission". `None` is for unused code, which may be meant for any.
 Context: TypeAlias = frozenset[str] | None
 
 RESERVED = OPERATOR_WORDS | {"if", "elif", "else", "true", "false", "you", "group"}

@@ -1,4 +1,4 @@
-"""Validate declarations against their schemas and audits, and report at the source line in a writer's words."""
+"""Validate declarations against their schemas and audits, and report each violation at its source line."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from ..dsl.tree import Statement
 from ..runtime.words.vocabulary import Node, Word
 from .bundle import Bundle
 from .unit import Declaration, Unit
+from .wording import aside
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -63,7 +64,7 @@ def _report(unit: Unit, declaration: Declaration, violation: "ValidationError") 
     if violation.validator == "required":
         for member in _missing(unit, word, node):
             message = f"this `{statement.word}` has no `{member.leading[0]}`"
-            hint = f"add `{member.usage}`" + (f" {member.help}" if member.role == "field" else "")
+            hint = f"add `{member.usage}`" + (f" ({aside(member.help)})" if member.role == "field" else "")
             unit.error("missing-field", message, statement.head, hint)
         return
     messages = {
@@ -71,9 +72,9 @@ def _report(unit: Unit, declaration: Declaration, violation: "ValidationError") 
         "maximum": f"`{field}` cannot be more than {limit}",
         "minItems": f"`{field}` needs at least {limit} entries",
     }
-    member = unit.vocabulary.members[word].get(field)
+    about = unit.vocabulary.members[word].get(field, word)
     message = messages.get(str(violation.validator), f"`{field}` does not fit: {violation.message}")
-    unit.error("bad-value", message, field_span(statement, field), member.help if member else word.help)
+    unit.error("bad-value", message, field_span(statement, field), aside(about.help))
 
 
 def _missing(unit: Unit, word: Word, node: Node) -> Iterator[Word]:

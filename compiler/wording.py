@@ -26,3 +26,8 @@ def kind_names(vocabulary: Vocabulary, wanted: tuple[str, ...]) -> list[str]:
 
 def one_of(words: list[str] | tuple[str, ...]) -> str:
     return listed((f"`{word}`" for word in words), "or")
+
+
+def aside(sentence: str) -> str:
+    """A line of help, made to stand as a hint."""
+    return sentence[:1].lower() + sentence[1:].removesuffix(".")

@@ -6,6 +6,7 @@ import unicodedata
 from lark import Token
 
 from .diagnostics import CodeError
+from .tree import Line, Term
 
 OPERATOR_WORDS = frozenset({"and", "are", "has", "have", "in", "not", "or", "where"})
 PROSE_HINT = "if this is story text, start the line with `>`"
@@ -15,7 +16,13 @@ _LOOKALIKES = {
     **dict.fromkeys("–—−‐‑‒", "-"),
     **dict.fromkeys("\u00a0\u202f\u2007\u2009\u3000", " "),
     **dict.fromkeys("\u200b\ufeff\u00ad", ""),
-    **{"：": ":", "，": ",", "、": ",", "（": "(", "）": ")", "＞": ">", "…": ".."},
+    "：": ":",
+    "，": ",",
+    "、": ",",
+    "（": "(",
+    "）": ")",
+    "＞": ">",
+    "…": "..",
 }
 _HABITS = {
     "=": "to compare, write `==`; to change a counter, write `set NAME to VALUE`",
@@ -64,11 +71,9 @@ def unexpected_token(code: str, token: Token) -> CodeError:
         return CodeError("syntax", "this line cannot be read as code", 0, len(code), PROSE_HINT)
     if (opening := _unclosed(code)) is not None and token.type in ("$END", "COLON"):
         return CodeError("syntax", "this `(` is never closed", opening, opening + 1, "add a `)`")
-    if token.type in ("$END", "COLON", "STRING") and (
-        word := re.fullmatch(r"\w+ +(\w+) *", code if token.type == "$END" else code[:start])
-    ):
-        if word[1] in OPERATOR_WORDS:
-            return reserved(word[1], *word.span(1))
+    word = re.fullmatch(r"\w+ +(\w+) *", code if token.type == "$END" else code[:start])
+    if word and word[1] in OPERATOR_WORDS and token.type in ("$END", "COLON", "STRING") and code[:2] != "if":
+        return reserved(word[1], *word.span(1))
     if token.type == "$END":
         message = f"the line ends after `{code[start:end]}`"
         return CodeError("syntax", message, start, end, "something must follow it")
@@ -100,3 +105,21 @@ def _unclosed(code: str) -> int | None:
         elif mark[0] == ")" and openings:
             openings.pop()
     return openings[-1] if openings else None
+
+
+def surplus(term: Term, hint: str) -> CodeError:
+    """The error for a term that stands where nothing more was expected."""
+    return CodeError("arguments", "this was not expected here", term.start, term.end, hint)
+
+
+def touching_sign(line: Line, term: Term) -> CodeError | None:
+    """The error for `a -1` where `a - 1` was meant."""
+    sign = line.text[term.start]
+    if sign not in "+-":
+        return None
+    written = line.text[term.start + 1 : term.end]
+    operation = "a subtraction" if sign == "-" else "an addition"
+    message = f"the `{sign}` touches `{written}`, so it is a sign and not {operation}"
+    return CodeError(
+        "sign", message, term.start, term.end, f"write `{sign} {written}`, with a space", f"{sign} {written}"
+    )

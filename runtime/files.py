@@ -54,12 +54,12 @@ class Format(NamedTuple):
                 f"{self.version}). Upgrade Questwright to open it."
             )
         try:
-            found = schemas.violations(self.noun, data)
-        except (RecursionError, ValueError):
+            violation = schemas.first_violation(self.noun, data)
+        except ValueError:
             raise FileError(f"{name} is damaged: it holds what no {self.noun} can.") from None
-        if found:
-            problem = found[0].message if len(found[0].message) < 160 else "…" + found[0].message[-160:]
-            raise FileError(f"{name} is damaged at {found[0].json_path}: {problem}.")
+        if violation:
+            where, problem = (part if len(part) < 160 else "…" + part[-160:] for part in violation)
+            raise FileError(f"{name} is damaged at {where}: {problem}.")
 
 
 BUNDLE = Format("bundle", 1, 256)

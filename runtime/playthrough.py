@@ -16,12 +16,12 @@ class Moment(NamedTuple):
 
 
 class Playthrough:
-    """Plays moves on copies, and lets the seed answer every draw. A move that fails in any way changes nothing."""
+    """Plays on copies, so a move that fails in any way changes nothing. The seed answers every draw."""
 
     def __init__(
         self, start: State, *, players: int = 1, earlier: Sequence[str] = (), moves: Sequence[str] = ()
     ) -> None:
-        """`earlier` are the moves that led to `start`; `moves`, with their chance outcomes, are replayed on it."""
+        """`earlier` are the moves that led to `start`. `moves`, with their draws, are replayed on it."""
         self.players = players
         self.earlier = tuple(earlier)
         self.moments = [Moment(None, start)]

@@ -17,7 +17,7 @@ from .playthrough import Playthrough
 
 
 class OutdatedSaveError(FileError):
-    """The save no longer fits the content. `fallback` is its resting point, as far as that can be restored."""
+    """The save no longer fits the content. `fallback` is its resting point, as far as it still fits."""
 
     def __init__(self, message: str, fallback: Playthrough) -> None:
         super().__init__(message)

@@ -15,16 +15,25 @@ import jsonschema_rs
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
 
-_BASE = "questwright:///"
+_BASE = "file:///questwright/schemas/"  # only a name for references to start from; nothing is fetched
 
 
 def is_valid(name: str, data: object) -> bool:
     return _quick(name).is_valid(data)  # type: ignore[no-any-return]
 
 
+def first_violation(name: str, data: object) -> tuple[str, str] | None:
+    """The path to the first place that breaks the schema, and how it does."""
+    try:
+        _quick(name).validate(data)
+    except jsonschema_rs.ValidationError as error:
+        return "/".join(map(str, error.instance_path)) or "its top", error.message
+    return None
+
+
 def violations(name: str, data: object) -> list[ValidationError]:
     """How the data breaks the schema. jsonschema, slow to import and to run, is only asked about bad data."""
-    return [] if is_valid(name, data) else list(_thorough(name).iter_errors(data))  # type: ignore[arg-type]
+    return [] if is_valid(name, data) else list(_thorough(name).iter_errors(data))
 
 
 @cache

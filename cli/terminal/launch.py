@@ -76,7 +76,7 @@ def _begin(game: Game, screen: Screen, path: str, options: Options) -> tuple[Pla
             if not wants_new and (unfinished := _offer_autosave(game, screen, save)):
                 return unfinished
         screen.tell(rules.label, "bold yellow")
-        players = players or ask_players(screen, len(party) or rules.most_players)
+        players = players or ask_players(screen, len(party) or rules.player_counts[-1])
         party = party or ask_party(screen, rules, players)
     seed = secrets.randbits(48) if options.seed is None else options.seed
     playthrough = Playthrough(

@@ -31,7 +31,9 @@ class Menu:
         entries: list[Entry] = []
         for view in views:
             entries += (
-                [Entry("Decide in private", view.seat)] if view.seat in hidden else _entries(view.choices)
+                [Entry("Decide in private", str(view.seat))]
+                if view.seat in hidden
+                else _entries(view.choices)
             )
         prompts = {view.seat: view.prompt for view in views if view.seat and view.seat not in hidden}
         return cls(_numbered([*entries, *extras]), prompts)

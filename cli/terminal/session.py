@@ -87,7 +87,7 @@ class Session:
                     return
                 told = len(self._untold)
                 self._act(line, menu, seat)
-                events = self._secrets.pop(seat, None) or self._untold[told:]
+                events = self._secrets.pop(seat, []) or self._untold[told:]
                 if not events and not view(self.state, seat).private:
                     return
 

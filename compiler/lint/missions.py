@@ -70,15 +70,16 @@ def _instructions(data: Any) -> Iterator[str]:
 def _attributes_left_out(unit: Unit, mission: Node) -> None:
     for name in mission["hosts"]:
         host = unit.symbols[name].declaration
-        if host and host.is_sound and host.node:
-            if missing := [f"`{one}`" for one in mission["attributes"] if one not in host.node["attributes"]]:
-                message = f"`{name}` has no value for {listed(missing)}, so it counts as 0"
-                unit.warn(
-                    "no-attribute",
-                    message,
-                    field_span(host.statement, "attributes"),
-                    "add it, even if it is 0",
-                )
+        if not (host and host.is_sound and host.node):
+            continue
+        if missing := [f"`{one}`" for one in mission["attributes"] if one not in host.node["attributes"]]:
+            message = f"`{name}` has no value for {listed(missing)}, so it counts as 0"
+            unit.warn(
+                "no-attribute",
+                message,
+                field_span(host.statement, "attributes"),
+                "add it, even if it is 0",
+            )
 
 
 def _hopeless_checks(unit: Unit, mission: Node, checks: list[tuple[Node, Statement]]) -> None:

@@ -1,6 +1,7 @@
 """A test's conditions: checked by `expect`, and made true by `given`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from ..kernel.errors import IllegalMoveError
@@ -53,10 +54,8 @@ def assumption(link: Linker, claim: Node) -> Callable[[State], None]:
     wanted, change = link.expression(value), _setter(link, subject)
 
     def assume(state: State) -> None:
-        try:
+        with suppress(NotImplementedError):
             change(state, wanted(state, _ENV))
-        except NotImplementedError:
-            pass
         if not holds(state, _ENV):
             hint = (
                 "It can hand out things, set flags, and give counters and stocks a value within their limits."
@@ -73,14 +72,15 @@ def _setter(link: Linker, subject: Any) -> Callable[[State, Any], None]:
         case ["read", name, str(player)]:
             return lambda state, value: link.thing(name).assume(state, _seat(state, player), value)
         case ["has", holder, str(name), amount]:
-            seat = (lambda state: _seat(state, holder)) if isinstance(holder, str) else (lambda state: 0)
-            return lambda state, value: link.thing(name).assume(state, seat(state), amount if value else 0)
+            return lambda state, value: link.thing(name).assume(state, _seat(state, holder), amount * value)
         case ["value", name] if assume := link.vocabulary.values_of[""][name].assume:
             return assume
     return lambda state, value: None
 
 
-def _seat(state: State, name: str) -> int:
+def _seat(state: State, name: Any) -> int:
+    if not isinstance(name, str):  # `group` or `you`
+        return 0
     if name not in state.seat_numbers:
         raise IllegalMoveError(f"{name} is not in this game.")
     return state.seat_numbers[name]

@@ -114,7 +114,7 @@ def each_rival(body: Flow) -> Step:
 @words.value("you", PLAYER)
 def you(state: State, env: Env) -> str:
     """Whoever is reading or acting."""
-    return state.seats[env[YOU]]  # type: ignore[no-any-return]
+    return state.seats[env[YOU]]
 
 
 @words.value(GROUP, GROUP)

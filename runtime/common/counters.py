@@ -18,7 +18,7 @@ AMOUNT = Expression(NUMBER, least=0)
 
 
 class Resource(Thing):
-    """Something to gain, lose and pay with. Its kind has the trait "resource"; `read` says how much there is."""
+    """Something to gain, lose and pay with. Its kind has the trait "resource", and `read` counts it."""
 
     is_common: bool = False  # one stock for all, not one for each player
 
@@ -77,7 +77,8 @@ class Counter(Resource):
     per: str = "group"
 
     def prepare(self, content: Content) -> None:
-        self.low, self.high = (self.range[0], self.range[-1]) if self.range else (0, self.supply or 0)
+        self.low: int = self.range[0] if self.range else 0
+        self.high: int = self.range[-1] if self.range else self.supply or 0
         self.is_common = self.per == "group"
         start = min(max(0, self.low), self.high) if self.start is None else self.start
         claim = content.variables.one if self.is_common else content.variables.per_seat

@@ -91,7 +91,7 @@ def shuffle(deck: Deck) -> Step:
 )
 @dataclass(eq=False)
 class DrawFrom(Draw):
-    """Turn up a deck's next card and read it. In the block, it has the given name."""
+    """Turn up a deck's next card and read it. The block knows it as CARD."""
 
     deck: Deck
     body: Flow

@@ -136,7 +136,7 @@ class Choose(Personal):
 )
 @dataclass(eq=False)
 class Pick(Personal):
-    """The player picks one of a list, such as `others` or `you.items`. In the block, it has the given name."""
+    """The player picks one of a list, such as `others` or `you.items`. The block knows it as ONE."""
 
     list: Getter
     body: Flow

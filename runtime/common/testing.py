@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..kernel import refusals
 from ..kernel.errors import ContentError, IllegalMoveError, Place, QuestwrightError
@@ -12,7 +12,7 @@ from ..kernel.state import NONSENSE, State, nonsense
 from ..kernel.things import Content, Playable
 from ..words.linker import Linker
 from ..words.slots import Claims, Label, Many, Mention, MoveText, Reference, Whole
-from ..words.vocabulary import Node, Options, Vocabulary
+from ..words.vocabulary import Node, Vocabulary
 from .claims import assumption, expectation
 
 words = Vocabulary(contexts={"test": "in a test"})
@@ -97,14 +97,14 @@ class Test:
         return TestResult(self.title, self.place)
 
 
-LINE: Options = {"where": ("test",), "into": "lines", "many": True}
+LINE: dict[str, Any] = {"where": ("test",), "into": "lines", "many": True}
 _MOVE = {"move": MoveText()}
 _Claims: TypeAlias = Sequence[Node]
 
 
 @words.part("<move>", _MOVE, key="move", **LINE)
 def make_move(move: str, place: Place) -> Line:
-    """A move, as in `tobias: boost 2`. `chance: -1` answers a draw; any other line lets the seed answer it."""
+    """A move, as in `tobias: boost 2`. `chance: -1` answers a draw, which any other line leaves to luck."""
 
     def act(trial: Trial) -> str | None:
         try:

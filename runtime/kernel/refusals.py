@@ -34,7 +34,7 @@ def read(state: State, text: str) -> Move:
 
 
 def understood(state: State, move: Move) -> Move:
-    """The move under its seat's exact name. Raises `IllegalMoveError` for a seat or verb that does not exist."""
+    """The move under its seat's exact name. Raises `IllegalMoveError` for an unknown seat or verb."""
     if move.seat == CHANCE:
         return move
     if move.verb not in state.content.verbs:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from random import Random
 from typing import Any, NamedTuple
 
 from . import refusals
@@ -143,6 +144,14 @@ class State:
             setattr(twin, name, getattr(self, name))
         twin.values, twin.stacks, twin.memo = self.values.copy(), self.stacks.copy(), self.memo.copy()
         twin.log = self.log.copy()
+        return twin
+
+    def as_imagined_by(self, seat: str, rng: Random) -> State:
+        """A copy that the seat cannot tell from this state: its luck and whatever is hidden are made up."""
+        twin = self.copy()
+        twin.seed, twin.rest, twin.log = rng.getrandbits(48), None, []
+        self.rules.disguise(twin, self.seat_numbers[seat], rng)
+        twin.settle()
         return twin
 
     def key(self) -> Hashable:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .errors import Place
@@ -96,6 +97,11 @@ class Playable(Thing):
     opening: ClassVar[Flow]
     resumption: ClassVar[Flow]  # runs on from a resting point
 
+    @property
+    def player_counts(self) -> range:
+        """How many people can play it."""
+        raise NotImplementedError
+
     def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
         """The seats for a party or a number of players. Raises `SetupError`."""
         raise NotImplementedError
@@ -115,6 +121,9 @@ class Playable(Thing):
     def refusal(self, state: State, seat: int) -> str | None:
         """Why the seat has no move, where the rule system has a reason of its own."""
         return None
+
+    def disguise(self, state: State, seat: int, rng: Random) -> None:
+        """Deal anew whatever lies in the values that the seat may not know."""
 
     def facts(self, state: State) -> Iterator[str]:
         """How the game stands, as conditions for a test to expect."""

@@ -52,5 +52,5 @@ def is_seat(state: "State", value: Any) -> bool:
     return type(value) is int and 0 <= value < len(state.seats)
 
 
-# The rule systems add theirs when imported, so that their indices are constants. A game appends its content's.
+# The rule systems add theirs when imported, so their indices are constants. A game appends its content's.
 BUILT_IN = Variables()

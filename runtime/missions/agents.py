@@ -109,7 +109,7 @@ def agents(state: State, env: Env) -> tuple[str, ...]:
 @words.value("captain", PLAYER, where=MISSION)
 def captain(state: State, env: Env) -> str:
     """This round's captain."""
-    return state.seats[state.values[CAPTAIN]]  # type: ignore[no-any-return]
+    return state.seats[in_order(state)[0]]
 
 
 @words.value("present", TRUTH, of=PLAYER, where=MISSION)
@@ -121,4 +121,4 @@ def is_present(state: State, name: str) -> bool:
 @words.value("card", TEXT, of=PLAYER, where=MISSION)
 def held_card(state: State, name: str) -> str:
     """The card that they hold, such as `"B"`; `""` while they stand by."""
-    return state.values[HELD + state.seat_numbers[name]] if name in state.seat_numbers else ""  # type: ignore[no-any-return]
+    return state.values[HELD + state.seat_numbers[name]] if name in state.seat_numbers else ""

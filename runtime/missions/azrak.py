@@ -87,7 +87,7 @@ class _LastCrystal(Question):
         return Jump(_PAY_THE_REST, env)
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
-        return move._replace(verb="update") if move == (state.seats[env[YOU]], "yes", ()) else None
+        return Move(move.seat, "update") if move == Move(state.seats[env[YOU]], "yes") else None
 
     def prompt(self, state: State, env: Env) -> str:
         return "This is your last crystal. Do you call for an emergency update?"

@@ -94,13 +94,13 @@ def board(state: State, seat: int | None) -> Board:
     values, mission, location, fight = state.values, state.rules, here(state), group_fight(state)
     visited = None if values[IN_TRANSITION] else location
     aloud = (values[CAPTAIN], PUBLIC)
+    first = visited.first.body if visited and visited.first else None
     goal = None if seat is None else host_at(state, seat).goal
     return Board(
         mission=Exhibit(mission.name, mission.label, recital(mission.prologue, state, aloud)),
         phase="exploration" if visited else "transition" if location else "captain",
         map=tuple(Spot(one.name, one.label, bool(values[one.crystal])) for one in the_map(state)),
-        location=visited
-        and Exhibit(visited.name, visited.label, recital(visited.first and visited.first.body, state, aloud)),
+        location=Exhibit(visited.name, visited.label, recital(first, state, aloud)) if visited else None,
         panorama=tuple(_back(state, card) for card in visited.panorama(state).values()) if visited else (),
         agents=tuple(_agent(state, number, bool(visited)) for number in range(len(state.seats))),
         group_things=_exhibits(state, THE_GROUP, values[CAPTAIN]),

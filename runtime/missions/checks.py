@@ -53,7 +53,7 @@ def result_of(total: int, difficulty: int) -> str:
     body=Body.INLINE,
 )
 class Outcome(NamedTuple):
-    """`fail` is below the difficulty, `critical` exactly on it and `success` above. `pass` is the last two."""
+    """`fail` is below the difficulty, `critical` on it and `success` above. `pass` is the last two."""
 
     results: tuple[str, ...]
     body: Flow
@@ -180,7 +180,7 @@ class _Boost(_Spend):
 class _Support(_Spend):
     def _most(self, state: State, seat: int) -> int:
         room = MOST_SUPPORT - state.values[ATTEMPT].support
-        return min(allowance(state).support_by_one, room, state.values[AZRAK + seat])  # type: ignore[no-any-return]
+        return min(allowance(state).support_by_one, room, state.values[AZRAK + seat])
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         most = self._most(state, env[YOU])

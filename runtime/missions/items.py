@@ -11,7 +11,7 @@ from ..kernel.flows import YOU, Env, Flow, Result, Step
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
 from ..words.slots import LIST_OF, NUMBER, PLAYER, Introduction, Many, OneOf, Target, Whole, YesOrNo
-from ..words.vocabulary import Body, Lookup, Node, Objection, Options, Vocabulary
+from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
 from .agents import HELD, MISSION
 from .holdings import THE_GROUP, changed_hands, holdings
 from .hosts import ATTRIBUTES
@@ -54,7 +54,7 @@ def _audit_item(node: Node, lookup: Lookup) -> Iterator[Objection]:
         )
 
 
-_DECLARATION: Options = {"body": Body.WHOLE, "opens": MISSION, "audit": _audit_item}
+_DECLARATION: dict[str, Any] = {"body": Body.WHOLE, "opens": MISSION, "audit": _audit_item}
 
 
 @words.declaration("item <name> [<title>]", holds=("item kind", "item", "reactions"), **_DECLARATION)
@@ -213,8 +213,8 @@ words.field(
     "item kind",
     "kind",
     OneOf(("object", "personal_event", "group_event", "lasting", "replacement")),
-    "`object` (green, the default) is carried. `personal_event` (yellow) and `group_event` (red) are read and "
-    "put back. `lasting` (white) stays with the group. `replacement` covers the taker's attributes.",
+    "`object` (green, the default) is carried. `personal_event` (yellow) and `group_event` (red) are "
+    "read and put back. `lasting` (white) stays with the group. `replacement` covers a host's attributes.",
 )
 words.field("item kind", "attributes", ATTRIBUTES, "What a replacement gives its host.")
 words.field("token kind", "kind", OneOf(("personal", "group")), "`personal` (the default) or `group`.")

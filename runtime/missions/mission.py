@@ -8,7 +8,7 @@ from ..common.decks import Deck
 from ..common.endings import ENDING
 from ..kernel.errors import SetupError
 from ..kernel.events import PUBLIC, SECRET
-from ..kernel.flows import YOU, Call, Env, Flow, Jump, Result
+from ..kernel.flows import YOU, Env, Flow, Jump, Result
 from ..kernel.moves import Move
 from ..kernel.state import Outcome, State
 from ..kernel.text import did_you_mean, listed
@@ -61,11 +61,11 @@ def _lay_out(state: State, env: Env) -> Result:
     return [*prologue, *[(_INTRODUCTION, (seat, PUBLIC)) for seat in range(len(state.seats))]]
 
 
-def _tell_background(state: State, env: Env) -> Call | None:
+def _tell_background(state: State, env: Env) -> Result:
     host = host_at(state, env[YOU])
     if host.background:
         state.announce(host.label, env)
-    return host.background and (host.background, env)
+    return host.background
 
 
 def _tell_goal(state: State, env: Env) -> None:
@@ -101,14 +101,17 @@ class Mission(Playable):
 
     def prepare(self, content: Content) -> None:
         self.box = self.azrak or _smallest_box([host.azrak for host in self.hosts])
-        self.most_players = min(max(ALLOWANCES), len(self.hosts))
         self.items: list[Item] = content.every(Item)
         self.locations: list[Location] = content.every(Location)
 
+    @property
+    def player_counts(self) -> range:
+        return range(1, min(max(ALLOWANCES), len(self.hosts)) + 1)
+
     def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
         names = [host.name for host in self.hosts]
-        fewest, most = min(ALLOWANCES), self.most_players
-        if players is not None and not 1 <= players <= most:
+        fewest, most = min(ALLOWANCES), self.player_counts[-1]
+        if players is not None and players not in self.player_counts:
             raise SetupError(f"{self.label} is for 1 to {most} players, not {players}.")
         party = party or names[: max(fewest, players or 1)]
         for name in party:

@@ -1,15 +1,15 @@
 """`on …:` blocks, which items, powers, hosts, locations and the mission itself can have."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..kernel.flows import Flow
 from ..kernel.things import Thing
 from ..words.slots import Many, Reference
-from ..words.vocabulary import Body, Options, Vocabulary
+from ..words.vocabulary import Body, Vocabulary
 
 words = Vocabulary(contexts={"on check": "in `on check` or `on fate`", "on fate": "in `on fate`"})
 
-_REACTION: Options = {"where": ("reactions",), "into": "reactions", "many": True, "body": Body.WHOLE}
+_REACTION: dict[str, Any] = {"where": ("reactions",), "into": "reactions", "many": True, "body": Body.WHOLE}
 
 
 class Reaction(NamedTuple):

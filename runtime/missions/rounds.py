@@ -69,7 +69,7 @@ def _must_update(state: State) -> bool:
     values = state.values
     return (
         not values[UPDATED] and values[VORTEX] and not all(values[AZRAK + seat] for seat in in_order(state))
-    )  # type: ignore[no-any-return]
+    )
 
 
 def _terms(state: State, move: Move) -> tuple[bool, Totals]:

@@ -18,7 +18,7 @@ words.verb(
 
 
 def gift_moves(state: State, seat: int, agents: Sequence[int]) -> Sequence[Move]:
-    """The gifts of a single thing to one of these agents. Those of several are legal too: see `admit_gift`."""
+    """The gifts of one thing to one of these agents. Those of several are legal too: see `admit_gift`."""
     index = holdings(state)
     giver = state.seats[seat]
     if giver not in index.things:

@@ -47,7 +47,7 @@ class Linker:
                 raise ContentError(objection.message, self.place)
             arguments = self._arguments(word, node)
             if "name" in node:
-                word.make.__init__(things[node["name"]], **arguments)  # type: ignore[misc]
+                word.make.__init__(things[node["name"]], **arguments)  # type: ignore[call-arg]
             else:
                 self.unnamed.append(word.make(**arguments))
         for thing in things.values():

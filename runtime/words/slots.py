@@ -207,7 +207,7 @@ class Parameters(Slot):
 
 @dataclass(frozen=True)
 class Local(Slot):
-    """A name for use in the word's block: for a member of the list, or a card of the deck, in another slot."""
+    """A name for the word's block: for a member of the list, or a card of the deck, in another slot."""
 
     slot: str
 

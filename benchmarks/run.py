@@ -1,0 +1,19 @@
+"""Time Questwright beside its peers, and print a Markdown table: `python benchmarks/run.py [PART…]`."""
+
+import argparse
+import importlib
+import platform
+from pathlib import Path
+
+PARTS = sorted(file.stem for file in Path(__file__).parent.glob("*.py") if "\ndef rows(" in file.read_text())
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    print(f"{platform.machine()}, Python {platform.python_version()}, seed {options.seed}\n")
+    print("| Work | Questwright | Peer | Times better | Goal |\n|---|---|---|---|---|")
+    for part in options.parts or PARTS:
+        for row in importlib.import_module(part).rows(options.seed):
+            print(row, flush=True)

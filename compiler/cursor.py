@@ -1,0 +1,61 @@
+"""Walk through a line's terms, and say what is missing where they run out or do not fit."""
+
+from typing import Any, TypeVar
+
+from ..dsl.diagnostics import CodeError
+from ..dsl.syntax_errors import touching_sign
+from ..dsl.tree import Binary, Comma, Name, Statement
+from ..runtime.words.vocabulary import Word
+from .wording import aside
+
+Shape = TypeVar("Shape")
+
+
+class Cursor:
+    def __init__(self, word: Word, statement: Statement) -> None:
+        self.word = word
+        self.line = statement
+        self.terms = list(statement.terms)
+        self.at = 0
+
+    def _is_word(self, text: str) -> bool:
+        term = self.terms[self.at] if self.at < len(self.terms) else None
+        return type(term) is Name and term.text == text
+
+    def _take(self, shape: type[Shape], what: str) -> Shape:
+        term = self.terms[self.at] if self.at < len(self.terms) else None
+        if not isinstance(term, shape):
+            raise self._missing(what)
+        self.at += 1
+        return term
+
+    def _take_any(self, shapes: tuple[type, ...], what: str) -> Any:
+        return self._take(shapes, what)  # type: ignore[arg-type]
+
+    def _skip(self, separator: str) -> bool:
+        found = self.at < len(self.terms) and (
+            isinstance(self.terms[self.at], Comma) if separator == "," else self._is_word(separator)
+        )
+        self.at += found
+        return found
+
+    def _unfold(self) -> None:
+        """Where `and` and `or` join names and amounts, undo the parser's reading of them as operators."""
+        while self.at < len(self.terms):
+            term = self.terms[self.at]
+            if not (isinstance(term, Binary) and term.operator.text in ("and", "or")):
+                break
+            self.terms[self.at : self.at + 1] = [term.left, term.operator, term.right]
+
+    def _usage(self) -> str:
+        return aside(self.word.help) if self.word.role == "field" else f"write `{self.word.usage}`"
+
+    def _missing(self, what: str) -> CodeError:
+        if self.at < len(self.terms):
+            term = self.terms[self.at]
+            sign = touching_sign(self.line, term) if self.at > 1 and what != "a number" else None
+            return sign or CodeError(
+                "arguments", f"{what} is needed here", term.start, term.end, self._usage()
+            )
+        last = self.terms[-1]
+        return CodeError("arguments", f"{what} must follow this", last.start, last.end, self._usage())

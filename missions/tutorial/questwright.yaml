@@ -1,0 +1,3 @@
+title: A Name for the Comet
+authors: [The Questwright authors]
+language: en

@@ -1,0 +1,122 @@
+"""The terminal player, from piped moves and in a real pseudo-terminal."""
+
+import json
+import os
+import re
+import sys
+
+import pexpect
+import pytest
+
+from questwright.compiler import bundle_text
+from support import TIDE_MILL, run, with_cast
+
+PARTY = ["--party", "tobias,maren", "--seed", "1"]
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+def play(lines, *options):
+    return run("play", TIDE_MILL, *options, input="".join(f"{line}\n" for line in lines))
+
+
+def test_a_transcript(snapshot):
+    lines = [
+        "go quai",
+        "1",
+        "READ b",
+        "9",
+        "read D",
+        "wait",
+        "check rhetoric",
+        "2",
+        "look key",
+        "leave",
+        "undo",
+        "help",
+    ]
+    assert re.sub(r" +\n", "\n", play(lines, *PARTY).output) == snapshot
+
+
+def test_a_game_is_saved_after_each_move_and_resumed():
+    play(["go quay", "read B"], *PARTY, "--save", "game.json")
+    result = json.loads(play(["read C"], "--resume", "game.json", "--format", "json").output)
+    assert result["moves"] == ["tobias: go quay", "tobias: read B", "maren: read C"]
+    assert json.loads(play([], "--resume", "game.json", "--format", "json").output) == result
+
+
+def test_a_new_game_overwrites_neither_a_save_nor_anything_else(tmp_path):
+    play(["go quay"], *PARTY, "--save", "game.json")
+    first = (tmp_path / "game.json").read_bytes()
+    play([], *PARTY, "--save", "game.json")
+    assert (tmp_path / "game.old-1.json").read_bytes() == first
+    (tmp_path / "notes.txt").write_text("mine")
+    assert play(["save notes.txt", "test notes.txt"], *PARTY).exit_code == 0
+    assert play([], *PARTY, "--save", "notes.txt").exit_code == 1
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_game_is_written_out_as_a_test(tmp_path):
+    (tmp_path / "mill.qw").write_bytes(TIDE_MILL.read_bytes())
+    play(["go quay", "read B", "read C", "check rhetoric", "boost 2", "test played.qw"], *PARTY)
+    assert json.loads(run("test", ".", "--format", "json").output)["passed"] == 3
+
+
+def test_a_writers_text_is_neither_markup_nor_an_order_to_the_terminal(tmp_path):
+    text = 'location hall "[red]\x1b[2J:smile:":\n'
+    text += '  card A:\n    > [/bold] \x1b]0;x\x07 \x9b1m\n  card B "[link=x]"\n'
+    (tmp_path / "b.json").write_text(bundle_text(with_cast(text).bundle), encoding="utf-8")
+    output = run("play", "b.json", input="1\n1\n").output
+    assert all(part in output for part in ("[red]", ":smile:", "[/bold]", "[link=x]"))
+    assert not re.search("[\x07\x1b\x9b]", output)
+
+
+def terminal(tmp_path, *arguments):
+    environment = {
+        **os.environ,
+        "HOME": str(tmp_path),
+        "XDG_CONFIG_HOME": str(tmp_path),
+        "TERM": "xterm",
+        "NO_COLOR": "1",
+    }
+    command = ["-m", "questwright.cli", "play", str(TIDE_MILL), *arguments]
+    return pexpect.spawn(
+        sys.executable, command, env=environment, encoding="utf-8", timeout=60, dimensions=(40, 100)
+    )
+
+
+def converse(child, *exchanges):
+    """Answer each prompt, and return all that was shown."""
+    shown = ""
+    for prompt, answer in exchanges:
+        child.expect_exact(prompt)
+        shown += child.before + child.after
+        child.sendline(answer)
+    child.expect(pexpect.EOF)
+    return shown + child.before
+
+
+def test_people_who_share_a_keyboard_see_secrets_only_on_a_screen_of_their_own(tmp_path):
+    child = terminal(tmp_path, *PARTY, "--players", "2")
+    moves = [("\n> ", move) for move in ("go quay", "read B", "read C")]
+    hand_overs = [
+        ("For Tobias Reed alone", ""),
+        ("to hide", ""),
+        ("For Maren Voß alone", ""),
+        ("to hide", ""),
+    ]
+    shown = converse(child, *moves, *hand_overs, ("\n> ", "log"), ("\n> ", "quit"))
+    private_screen = r"(?s)\x1b\[\?1049h.*?\x1b\[\?1049l"
+    tobias, maren = re.findall(private_screen, shown)
+    assert ("meet your eye" in tobias, "Tide table" in tobias, "Tide table" in maren) == (True, False, True)
+    assert not re.search("meet your eye|Tide table", re.sub(private_screen, "", shown))
+
+
+def test_a_newcomer_is_asked_who_plays_and_offered_the_unfinished_game(tmp_path):
+    setup = [("How many", "1"), ("first host", "4"), ("second host", "isolde")]
+    assert "saved" in converse(terminal(tmp_path), *setup, ("\n> ", "1"), ("\n> ", "quit"))
+    assert "Finn" in converse(terminal(tmp_path), ("Go on with it?", ""), ("Which card", "quit"))
