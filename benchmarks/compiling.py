@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from measure import QUESTWRIGHT, Row, Usage, usage_of
-from stories import story
+from .measure import QUESTWRIGHT, Row, Usage, usage_of
+from .stories import story
 
 HERE = Path(__file__).parent
 

@@ -1,6 +1,5 @@
 """Timing, and the rows of the report."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -40,7 +39,7 @@ def usage_of(command: Sequence[str | Path], repeats: int = 3) -> Usage:
     """The least that a whole process took in several runs."""
     runs = []
     for _ in range(repeats):
-        report = subprocess.check_output([sys.executable, "-S", "-c", _STOPWATCH, *map(os.fspath, command)])
+        report = subprocess.check_output([sys.executable, "-S", "-c", _STOPWATCH, *map(str, command)])
         seconds, peak = map(float, report.split())
         runs.append(Usage(seconds, peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)))
     return min(runs)

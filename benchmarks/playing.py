@@ -1,6 +1,7 @@
 """Random play, against OpenSpiel's dominoes, which is written in Python too.
 
-Both loops list the legal moves, pick one and apply it. Set-up and chance take time, but only players' moves count.
+Both loops list the legal moves, pick one and apply it.
+Set-up and chance take time, but only players' moves count.
 """
 
 import random
@@ -11,12 +12,13 @@ from pathlib import Path
 
 import open_spiel.python.games  # noqa: F401  # registers the dominoes
 import pyspiel
-from measure import Row
-from stories import story
 
 from questwright import missions
 from questwright.compiler import compile_path, compile_text
 from questwright.runtime import Game
+
+from .measure import Row
+from .stories import story
 
 SECONDS = 3
 LONGEST_GAME = 5_000

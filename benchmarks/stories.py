@@ -3,10 +3,8 @@
 import random
 from dataclasses import dataclass, field
 
-_WORDS = (
-    "rain door lamp river stone old keeper cold bell ladder narrow smoke under watches behind silver "
-    "the a and of with slowly window cellar boots letter nobody again turns"
-).split()
+_WORDS = ["rain", "door", "lamp", "river", "stone", "old", "keeper", "cold", "bell", "ladder", "narrow"]
+_WORDS += ["smoke", "under", "watches", "behind", "silver", "the", "a", "and", "of", "with", "slowly"]
 _HOSTS = ("ada", "bo", "cy", "dov")
 _ATTRIBUTES = ("wits", "charm", "grit")
 _CARDS = "BCDEFGHI"

@@ -1,5 +1,6 @@
 """Find what PATH means, and compile or load it."""
 
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -78,3 +79,8 @@ def refuse_source_file(file: Path, path: str) -> None:
         raise SetupError(
             f"{file} is the name of a source file. Choose another, such as {file.with_suffix('.json')}."
         )
+
+
+def party_of(option: str | None) -> list[str]:
+    """The names in `--party A,B`."""
+    return [unicodedata.normalize("NFC", name.strip()) for name in (option or "").split(",") if name.strip()]

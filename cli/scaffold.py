@@ -1,4 +1,4 @@
-"""`questwright new`."""
+"""Start a project from a template."""
 
 import json
 import re

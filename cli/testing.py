@@ -1,4 +1,4 @@
-"""`questwright test`."""
+"""Run a project's tests, and report on them."""
 
 from textwrap import indent
 

@@ -193,9 +193,7 @@ class Arguments(Cursor):
         )
         if slot.calls:
             callee = (
-                symbol.name
-                if self.unit.symbols.get(name.text) is symbol
-                else f"{symbol.kind.name} {symbol.name}"
+                symbol.name if self.unit.visible(name.text) is symbol else f"{symbol.kind.name} {symbol.name}"
             )
             self.unit.calls.append(units.Call(callee, self.scope, (), self.line, name))
         return symbol.name
@@ -211,6 +209,13 @@ class Arguments(Cursor):
         return self._checked(
             self._reference, Name(self.line.text[term.start : term.end], term.start, term.end), slot
         )
+
+    def seat_name(self, slot: Slot) -> Any:
+        name = self._take(Name, "a name")
+        game = self.unit.visible(self.node.get(self.word.enters, ""))
+        if name.text in self.scope.seats or (game and "open seats" in game.kind.traits):
+            return name.text
+        return self._checked(self._reference, name, _CAST)
 
     def invocation(self, slot: slots.Invocation) -> Any:
         term = self._take_any((Name, Call), "a name")
@@ -257,14 +262,23 @@ class Arguments(Cursor):
             first = term = self._take_any((Number, Name), "a number or a card")
             count = 1
             if isinstance(first, Number) and (self._skip("x") or self._skip("×")):
-                count, term = first.value, self._take_any((Number, Name), "a number or a card")
-            if not 0 < count <= MOST_CARDS - len(cards):
+                count, term = first.value, self._take_any((Number, Name, Group), "a number or a card")
+            run = [
+                self._card(one, slot)
+                for one in (separated(term.terms) if isinstance(term, Group) else [term])
+            ]
+            if not 0 < count * len(run) <= MOST_CARDS - len(cards):
                 message = f"a pile has 1 to {MOST_CARDS:,} cards"
                 raise CodeError("limit", message, first.start, first.end, "change this number")
-            cards += [
-                term.value if isinstance(term, Number) else self._checked(self._reference, term, slot.of)
-            ] * count
+            cards += run * count
         return cards
+
+    def _card(self, term: Term, slot: slots.Cards) -> Any:
+        if isinstance(term, Name):
+            return self._checked(self._reference, term, slot.of)
+        if not isinstance(term, Number):
+            raise surplus(term, "write a number or a name")
+        return term.value
 
     def price(self, slot: slots.Price) -> list[list[Node]]:
         ways: list[list[Node]] = []
@@ -311,6 +325,7 @@ class Arguments(Cursor):
         return self.line.text[start:].replace("\n", " ")
 
 
+_CAST = slots.Reference("cast")
 _VALUES = tuple(shape for shape in Term.__args__ if shape is not Comma)
 
 _READERS: dict[type[Slot], Callable[[Arguments, Any], Any]] = {
@@ -328,6 +343,7 @@ _READERS: dict[type[Slot], Callable[[Arguments, Any], Any]] = {
     slots.Reference: Arguments.reference,
     slots.Target: Arguments.target,
     slots.Mention: Arguments.mention,
+    slots.SeatName: Arguments.seat_name,
     slots.Invocation: Arguments.invocation,
     slots.Introduction: Arguments.introduction,
     slots.Many: Arguments.many,

@@ -73,6 +73,7 @@ class Lowering:
             scope.locals | bound if bound else scope.locals,
             caller,
             scope.depth + 1,
+            scope.seats,
         )
 
     def _refuse_block(self, word: Word, statement: Statement) -> None:
@@ -169,7 +170,10 @@ class _Block:
         text = lower_text(self.unit, lines, self.scope)
         if self.holder.body is Body.NONE:
             passages = [
-                w.usage for w in self.unit.vocabulary.members[self.holder].values() if w.body is not Body.NONE and not w.many]
+                w.usage
+                for w in self.unit.vocabulary.members[self.holder].values()
+                if w.body is not Body.NONE and not w.many
+            ]
             hint = f"indent it under a line such as `{passages[0]}`" if passages else "move it to a card"
             message = f"prose cannot stand directly inside `{self.holder.leading[0]}`"
             self.unit.error("misplaced", message, lines[0].span(0, len(lines[0].text)), hint)
@@ -230,9 +234,8 @@ class _Block:
             self._attach(word, line, node, self.node)
             entered = self.unit.symbols.get(node.get(word.enters) or "") if word.enters else None
             if entered and entered.declaration:
-                self.scope = self.scope._replace(
-                    context=frozenset(word.opens + entered.declaration.word.opens)
-                )
+                context = frozenset(word.opens + entered.declaration.word.opens)
+                self.scope = self.scope._replace(context=context, seats=tuple(node.get("party", ())))
 
     def _follower(self, word: Word, line: Statement, holder: Node) -> None:
         self._attach(word, line, self.lowering.node(word, line, self.scope), holder)
@@ -289,7 +292,9 @@ class _Block:
                     return
                 del self.node[word.key]
         elif not any(isinstance(one, Statement) and not one.terms for one in line.block or ()):
-            self.unit.error("arguments", f"write `{word.key}:` and then its value", line.head, aside(word.help))
+            self.unit.error(
+                "arguments", f"write `{word.key}:` and then its value", line.head, aside(word.help)
+            )
         self.lowering._given_up({}, line)
         self.unit.failed_fields.add((id(self.node), word.key))
 

@@ -1,19 +1,21 @@
 """Find every declaration and its name, then have each checked and lowered."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
-from ..dsl.diagnostics import Note
+from ..dsl.diagnostics import Diagnostic, Note
 from ..dsl.syntax_errors import reserved
 from ..dsl.tree import Block, Call, Name, Prose, Statement
 from ..runtime.kernel.things import Kind
 from ..runtime.words.vocabulary import Word
+from . import unit as units
 from .blocks import Lowering
 from .lookup import unknown_word
 from .unit import RESERVED, UNKNOWN, Context, Declaration, Scope, Symbol, Unit
 from .wording import article
 
 
-def declare(unit: Unit, statements: Block) -> None:
+def declare(unit: Unit, statements: Block, prefix: str = "") -> None:
     """Names are shared by all files in any order, so all are collected before anything is checked."""
     words = unit.vocabulary.declarations
     was_prose = False
@@ -25,7 +27,7 @@ def declare(unit: Unit, statements: Block) -> None:
                     "misplaced", "this prose belongs to nothing", statement.span(0, len(statement.text)), hint
                 )
         elif word := words.get(statement.word):
-            _declare(unit, Declaration(word, statement))
+            _declare(unit, Declaration(word, statement, prefix))
         elif statement.terms and (guess := unknown_word(unit, statement, words, None)) in words:
             _declare(unit, Declaration(words[guess], statement, is_sound=False, is_guess=True))
         else:
@@ -41,8 +43,8 @@ def _declare(unit: Unit, declaration: Declaration) -> None:
         declaration.parameters = tuple(term.text for term in name.terms if isinstance(term, Name))
         name = name.name
     if word.kind and isinstance(name, Name):
-        declaration.name = name.text
-        if not _add(unit, Symbol(name.text, word.kind, statement, name, declaration)):
+        declaration.name = declaration.prefix + name.text
+        if not _add(unit, Symbol(declaration.name, word.kind, statement, name, declaration)):
             declaration.is_sound = False
     elif word.kind:
         unit.set_aside(replace(statement, block=None), may_declare=True)
@@ -78,7 +80,7 @@ def _is_a(unit: Unit, name: str, kind: Kind) -> bool:
 
 def _add(unit: Unit, symbol: Symbol) -> bool:
     assert symbol.line and symbol.term
-    first = unit.symbols.setdefault(symbol.name, symbol)
+    first = unit.symbols.setdefault(symbol.term.text, symbol)
     if first is not symbol:
         note = Note(first.span, f"it is {article(first.kind.name)} here")
         unit.error(
@@ -106,7 +108,7 @@ def lower(unit: Unit) -> None:
     seen: set[tuple[str, Context, tuple[str, ...]]] = set()
     done = _follow_calls(lowering, 0, seen)
     for declaration in unit.declarations:
-        if declaration.word.borrows_context and declaration.node is None:
+        if declaration.word.borrows_context and declaration.node is None and not declaration.prefix:
             _lower(lowering, declaration, None, (UNKNOWN,) * len(declaration.parameters))
             done = _follow_calls(lowering, done, seen)
 
@@ -116,8 +118,7 @@ def _follow_calls(lowering: Lowering, done: int, seen: set[tuple[str, Context, t
     while done < len(unit.calls):
         call = unit.calls[done]
         done += 1
-        symbol = unit.symbols.get(call.callee)
-        declaration, way = symbol and symbol.declaration, (call.callee, call.scope.context, call.types)
+        declaration, way = unit.declaration_of(call.callee), (call.callee, call.scope.context, call.types)
         if not declaration or not declaration.word.borrows_context or way in seen:
             continue
         # Another way would report the same mistakes again, and unused code says nothing about a context.
@@ -130,9 +131,7 @@ def _follow_calls(lowering: Lowering, done: int, seen: set[tuple[str, Context, t
         _lower(lowering, declaration, call.scope.context, call.types)
         for index, found in enumerate(unit.found[reported:], reported):
             if found.code == "misplaced" or (found.code == "wrong-type" and call.types):
-                unit.found[index] = replace(
-                    found, notes=(*found.notes, Note(call.span, "it is used from here"))
-                )
+                unit.found[index] = _blamed(found, call, declaration)
         if earlier not in (None, declaration.node) and declaration.is_sound:
             message = f"`{call.callee}` would mean something else here than where it is first used"
             unit.error(
@@ -141,11 +140,24 @@ def _follow_calls(lowering: Lowering, done: int, seen: set[tuple[str, Context, t
     return done
 
 
+def _blamed(found: Diagnostic, call: units.Call, callee: Declaration) -> Diagnostic:
+    """A mistake that depends on the call shows the call. In a standard rule, only the call can be mended."""
+    if callee.prefix:
+        hint = f"check where `{call.term.text}` stands, and the values that it is given"
+        return replace(
+            found, span=call.span, hint=hint, notes=(Note(found.span, "the standard library says"),)
+        )
+    return replace(found, notes=(*found.notes, Note(call.span, "it is used from here")))
+
+
 def _lower(lowering: Lowering, declaration: Declaration, context: Context, types: tuple[str, ...]) -> None:
     word = declaration.word
     scope = Scope(context, dict(zip(declaration.parameters, types, strict=False)), declaration.name)
     reported = lowering.mistakes
-    node = lowering.node(word, declaration.statement, scope, is_guess=declaration.is_guess)
+    with lowering.unit.in_library() if declaration.prefix else nullcontext():
+        node = lowering.node(word, declaration.statement, scope, is_guess=declaration.is_guess)
+    if declaration.prefix:
+        node["name"] = declaration.name
     node["file"] = declaration.statement.source.name
     declaration.node = node
     declaration.is_sound &= lowering.mistakes == reported

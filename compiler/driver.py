@@ -16,6 +16,7 @@ from .declarations import declare, lower
 from .lint import lint
 from .project import Project, read_project, source_from
 from .rendering import render
+from .standard import add_standard_library
 from .unit import Unit
 from .validation import validate
 
@@ -62,6 +63,7 @@ def compile_project(project: Project) -> Compilation:
             statements, mistakes = parse(source)
             unit.found += mistakes
             declare(unit, statements)
+        add_standard_library(unit)
         lower(unit)
         bundle = assemble(project, unit)
         validate(unit, bundle)

@@ -6,7 +6,9 @@ from ..dsl.diagnostics import CodeError
 from ..dsl.prose import plain
 from ..dsl.syntax_errors import surplus, touching_sign
 from ..dsl.tree import Binary, Call, Comma, Group, Has, Line, Member, Name, Number, String, Term, Terms, Unary
+from ..runtime.kernel.text import listed
 from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, TEXT, TRUTH, Reference
+from ..runtime.words.vocabulary import Value
 from . import unit as units
 from .lookup import resolve, unknown_name
 from .unit import UNKNOWN, Scope, Symbol, Unit
@@ -101,7 +103,7 @@ class Expressions:
 
     def _name(self, name: Name) -> Typed:
         unit, text = self.unit, name.text
-        values = unit.vocabulary.values_of
+        values = unit.vocabulary.meanings
         if text in self.scope.locals:
             return ["local", text], self.scope.locals[text]
         for local, type in reversed(self.subjects):
@@ -109,24 +111,29 @@ class Expressions:
                 return found
         if text in ("true", "false"):
             return text == "true", TRUTH
-        if symbol := unit.symbols.get(text) or unit.standard.get(text):
+        if text in self.scope.seats and text not in unit.symbols:
+            return ["text", text], PLAYER
+        if symbol := unit.visible(text):
             if symbol.kind.name == "rule":
                 return ["rule", *self.invocation(symbol, name, ())], TRUTH
             symbol.is_used = True
             type = symbol.kind.value_type
             return ["read", symbol.name] if type in (NUMBER, TRUTH) else symbol.name, type
-        if value := values[""].get(text):
-            self._require(value.where, name)
-            return ["value", text], value.type
+        if meanings := values[""].get(text):
+            value = self._meaning(meanings, name)
+            return ["value", value.key], value.type
         if any(type == UNKNOWN for _, type in self.subjects):
             return 0, UNKNOWN
         members = [member for _, type in self.subjects for member in values[type]]
         raise unknown_name(unit, name, [*self.scope.locals, *members, *values[""], *unit.names_of(())], [])
 
-    def _require(self, where: tuple[str, ...], name: Name) -> None:
-        if not self.scope.allows(where):
-            message = f"`{name.text}` has a value only {self.unit.vocabulary.contexts[where[0]]}"
-            raise CodeError("misplaced", message, name.start, name.end, "move it there, or use another value")
+    def _meaning(self, meanings: list[Value], name: Name) -> Value:
+        for value in meanings:
+            if self.scope.allows(value.where):
+                return value
+        places = listed((self.unit.vocabulary.contexts[value.where[0]] for value in meanings), "or")
+        message = f"`{name.text}` has a value only {places}"
+        raise CodeError("misplaced", message, name.start, name.end, "move it there, or use another value")
 
     def _member(self, term: Member) -> Typed:
         owner, type = self.lower(term.owner)
@@ -139,7 +146,7 @@ class Expressions:
             local = f"#{len(self.subjects)}"
             if found := self._member_of(["local", local], element(type), term.name):
                 return ["each", owner, local, found[0]], LIST_OF + found[1]
-        members = list(self.unit.vocabulary.values_of[element(type)])
+        members = list(self.unit.vocabulary.meanings[element(type)])
         if element(type) == PLAYER:
             tables = (self.unit.symbols, self.unit.standard)
             members += [name for table in tables for name, symbol in table.items() if symbol.kind.amount]
@@ -152,13 +159,13 @@ class Expressions:
     def _member_of(self, owner: Any, type: str, name: Name) -> Typed | None:
         symbols = (self.unit.symbols.get(name.text), self.unit.standard.get(name.text))
         amount = next((one for one in symbols if one and one.kind.amount), None) if type == PLAYER else None
-        value = self.unit.vocabulary.values_of[type].get(name.text)
-        if amount and not (value and amount.kind.value_type != NUMBER):
+        meanings = self.unit.vocabulary.meanings[type].get(name.text)
+        if amount and not (meanings and amount.kind.value_type != NUMBER):
             amount.is_used = True
             return ["read", amount.name, owner], amount.kind.amount
-        if value:
-            self._require(value.where, name)
-            return ["member", type, name.text, owner], value.type
+        if meanings:
+            value = self._meaning(meanings, name)
+            return ["member", type, value.key, owner], value.type
         return None
 
     def _has(self, term: Has) -> Typed:
@@ -241,7 +248,7 @@ class Expressions:
             self.unit.symbols[data].is_given = True
 
     def _call(self, term: Call) -> Typed:
-        name, symbol = term.name, self.unit.symbols.get(term.name.text)
+        name, symbol = term.name, self.unit.visible(term.name.text)
         if symbol and symbol.kind.name == "rule":
             return ["rule", *self.invocation(symbol, name, term.terms)], TRUTH
         if name.text not in FUNCTIONS:

@@ -34,7 +34,7 @@ def resolve(unit: Unit, name: Name, slot: Reference) -> Symbol:
 
 def _misfit(unit: Unit, name: Name, slot: Reference) -> Exception:
     kinds = kind_names(unit.vocabulary, slot.kinds)
-    symbol = unit.symbols.get(name.text) or unit.standard.get(name.text)
+    symbol = unit.visible(name.text)
     if symbol is None or name.text in unit.maybe_declared:
         return unknown_name(unit, name, unit.names_of(slot.kinds), kinds)
     message = (

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from ..dsl.diagnostics import Diagnostic, Note, Span
 from ..dsl.syntax_errors import OPERATOR_WORDS
 from ..dsl.tree import Line, Name, Prose, Statement
-from ..runtime.kernel.things import Kind
+from ..runtime.kernel.things import STANDARD, Kind
 from ..runtime.words.slots import NUMBER
 from ..runtime.words.vocabulary import Node, Vocabulary, Word
 
@@ -27,6 +29,7 @@ UNKNOWN = "unknown"  # the type of what has been reported already, which fits ev
 class Declaration:
     word: Word
     statement: Statement
+    prefix: str = ""  # of its name in the bundle: the standard library has one
     name: str = ""
     parameters: tuple[str, ...] = ()
     node: Node | None = None
@@ -57,6 +60,7 @@ class Scope(NamedTuple):
     locals: dict[str, str]  # their types
     caller: str  # the name under which this block counts in a cycle
     depth: int = 0
+    seats: tuple[str, ...] = ()  # that a test has named, and that are declared nowhere
 
     def opening(self, contexts: tuple[str, ...]) -> Context:
         return self.context if self.context is None or not contexts else self.context.union(contexts)
@@ -109,6 +113,25 @@ class Unit:
     def warn(self, code: str, message: str, span: Span, hint: str) -> None:
         self.warnings += 1
         self.found.append(Diagnostic(code, message, span, hint, severity="warning"))
+
+    def visible(self, word: str) -> Symbol | None:
+        """What a name in the source means: an author's shadows a standard one."""
+        return self.symbols.get(word) or self.standard.get(word)
+
+    def declaration_of(self, name: str) -> Declaration | None:
+        """By its name in the bundle."""
+        is_standard = name.startswith(STANDARD)
+        symbol = self.standard.get(name.removeprefix(STANDARD)) if is_standard else self.symbols.get(name)
+        return symbol.declaration if symbol else None
+
+    @contextmanager
+    def in_library(self) -> Iterator[None]:
+        """Hide the author's names, so that shadowing one changes no standard rule."""
+        own, self.symbols = self.symbols, self.standard
+        try:
+            yield
+        finally:
+            self.symbols = own
 
     def names_of(self, kinds: tuple[str, ...]) -> list[str]:
         """Every name of these kinds or traits, or of any if none is given."""

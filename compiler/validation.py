@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def validate(unit: Unit, bundle: Bundle) -> None:
     if not schemas.is_valid("bundle", bundle):
-        for declaration in unit.declarations:
+        for declaration in [one for one in unit.declarations if one.node is not None]:
             for violation in schemas.violations(declaration.word.key, declaration.node):
                 declaration.is_sound = False
                 _report(unit, declaration, violation)
@@ -34,7 +34,7 @@ def validate(unit: Unit, bundle: Bundle) -> None:
 
 def _audit(unit: Unit, declaration: Declaration) -> None:
     def sound_node(name: str) -> Node | None:
-        other = unit.symbols[name].declaration if name in unit.symbols else None
+        other = unit.declaration_of(name)
         return other.node if other and other.is_sound else None
 
     if declaration.word.audit and declaration.is_sound and declaration.node:

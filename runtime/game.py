@@ -29,6 +29,7 @@ class Game:
             raise FileError(f"{name} is damaged: {error}.") from None
         except NONSENSE as error:
             raise FileError(f"{name} is damaged near {linker.place}: {error!r}.") from None
+        self.bundle = dict(bundle)
         self.title: str = bundle.get("title", "")
         self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
         self._tests = linker.unnamed
@@ -37,17 +38,24 @@ class Game:
     def load(cls, path: str | PathLike[str]) -> "Game":
         return cls(BUNDLE.read(Path(path)), str(path))
 
+    def main_playables(self) -> list[Playable]:
+        """Those that are not part of another, as a chapter's clocks are."""
+        parts = {part for playable in self.playables.values() for part in playable.parts()}
+        return [playable for playable in self.playables.values() if playable not in parts]
+
     def playable(self, name: str | None = None) -> Playable:
-        """The playable thing of that name, or the only one. Raises `SetupError`."""
+        """The playable thing of that name, or the only main one. Raises `SetupError`."""
         if name in self.playables:
             return self.playables[name]
         if not self.playables:
-            raise SetupError("There is nothing to play here: the content has no mission.")
-        if name is None and len(self.playables) == 1:
-            return next(iter(self.playables.values()))
+            raise SetupError(
+                "There is nothing to play here: the content has no mission, clock, scene or race."
+            )
+        if name is None and len(main := self.main_playables()) == 1:
+            return main[0]
         options = f" There is {listed(f'`{one}`' for one in self.playables)}."
         if name is None:
-            raise SetupError(f"Say which one to start.{options}")
+            raise SetupError(f"Say which one to start, with --start.{options}")
         raise SetupError(
             f"Nothing playable is called `{name}`.{did_you_mean(name, self.playables) or options}"
         )

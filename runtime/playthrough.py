@@ -19,10 +19,17 @@ class Playthrough:
     """Plays on copies, so a move that fails in any way changes nothing. The seed answers every draw."""
 
     def __init__(
-        self, start: State, *, players: int = 1, earlier: Sequence[str] = (), moves: Sequence[str] = ()
+        self,
+        start: State,
+        *,
+        players: int = 1,
+        bots: Sequence[str] = (),
+        earlier: Sequence[str] = (),
+        moves: Sequence[str] = (),
     ) -> None:
         """`earlier` are the moves that led to `start`. `moves`, with their draws, are replayed on it."""
-        self.players = players
+        self.players = players  # how many people
+        self.bots = tuple(bots)  # the seats that are not theirs
         self.earlier = tuple(earlier)
         self.moments = [Moment(None, start)]
         for text in moves:
@@ -41,10 +48,10 @@ class Playthrough:
         return [event for moment in moments for event in moment.state.events()]
 
     def undo(self) -> Move | None:
-        """Take back the last move of a player, if there is one, and return it."""
+        """Take back the last move of a person, if there is one, with all that followed, and return it."""
         for index in range(len(self.moments) - 1, 0, -1):
             move = self.moments[index].move
-            if move and move.seat != CHANCE:
+            if move and move.seat not in (CHANCE, *self.bots):
                 del self.moments[index:]
                 return move
         return None

@@ -5,6 +5,7 @@ flow, so it outlives edits to the content and to the engine.
 """
 
 import json
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,7 @@ def save_playthrough(playthrough: Playthrough, path: str | PathLike[str]) -> Non
         "game": state.rules.name,
         "party": state.seats,
         "players": playthrough.players,
+        "bots": playthrough.bots,
         "seed": state.seed,
         "earlier": moves[:cut],
         "rest": rest,
@@ -61,14 +63,23 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
         raise FileError(f"{path} is damaged: its resting point cannot be restored.") from None
     if faults := start.faults():
         raise FileError(f"{path} is damaged, or no longer fits the content: {'; '.join(faults)}.")
-    players = min(int(data["players"]), len(start.seats))
+    bots = [seat for seat in start.seats if seat in data["bots"]]
+    if len(bots) == len(start.seats):
+        raise FileError(f"{path} is damaged: it leaves no seat to a person.")
+    resume = partial(
+        Playthrough,
+        start,
+        players=min(int(data["players"]), len(start.seats)),
+        bots=bots,
+        earlier=data["earlier"],
+    )
     if not problems:
         try:
-            return Playthrough(start, players=players, earlier=data["earlier"], moves=data["moves"])
+            return resume(moves=data["moves"])
         except (IllegalMoveError, ContentError):
             problems.append(_first_bad_move(start, data["moves"]))
     message = "\n  ".join([f"{path} no longer fits the content:", *problems])
-    raise OutdatedSaveError(message, Playthrough(start, players=players, earlier=data["earlier"]))
+    raise OutdatedSaveError(message, resume())
 
 
 def _starting_point(game: Game, data: dict[str, Any]) -> tuple[State, list[str]]:

@@ -32,7 +32,11 @@ def test_the_wheel_holds_every_file_of_the_package(tmp_path):
         ".*", "__pycache__", "*.egg-info", "build", "dist", "node_modules", "venv"
     )
     source = shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
-    packages = [folder for folder in source.iterdir() if (folder / "__init__.py").exists()]
+    packages = [
+        folder
+        for folder in source.iterdir()
+        if (folder / "__init__.py").exists() and folder.name != "benchmarks"
+    ]
     files = {
         f"questwright/{file.relative_to(source).as_posix()}"
         for folder in packages

@@ -45,7 +45,8 @@ def word_list() -> Iterator[str]:
     instructions = [[code(w.usage), places(w.where), w.help] for w in words if w.role == "instruction"]
     yield from table("Instructions", ["Write", "Works", "Meaning"], instructions)
     values = [
-        [code(thing.word), "number", "in a mission", summary(type(thing))] for thing in VOCABULARY.things
+        [code(thing.word), thing.kind.value_type, "anywhere", summary(type(thing))]
+        for thing in VOCABULARY.things
     ]
     values += [
         [code(f"{value.of.upper()}.{value.name}".lstrip(".")), value.type, places(value.where), value.help]

@@ -12,7 +12,6 @@ from rich.table import Table
 from ...runtime import FileError, save_playthrough
 from ...runtime.files import write_atomically
 from ...runtime.kernel.text import folded, harmless, listed
-from . import mission_board
 from .save_files import make_room
 from .screen import paragraph, story, text
 
@@ -26,30 +25,27 @@ class QuitError(Exception):
 
 _HELP = {
     "NUMBER": "Make that move. Enter alone shows the choices again.",
-    "HOST: MOVE": "Type a move. The host can be left out where only one can make it.",
-    "give A, B to HOST": "Hand over several things at once.",
-    "update HOST N, …": "Share out the vortex your own way: N is what each ends up with.",
-    "look [NAME]": "Read an item, a host, a power, the location or the prologue again.",
+    "SEAT: MOVE": "Type a move. The seat can be left out where only one can make it.",
+    "look [NAME]": "Read something that lies face up again.",
     "board": "Show the table.",
     "log": "Show the story so far.",
-    "secrets HOST": "Show what only that host has read.",
+    "secrets SEAT": "Show what only that seat has read.",
     "undo": "Take back the last move. The luck stays the same.",
     "save [FILE]": "Save there from now on.",
     "test [FILE]": "Write this game out as a test.",
-    "start_over": "Give up this run and begin again.",
     "quit": "Stop.",
 }
 
 
 def _help(session: Session, rest: str) -> None:
     table = Table.grid(padding=(0, 2))
-    for usage, meaning in _HELP.items():
+    for usage, meaning in (_HELP | session.drawer.help).items():
         table.add_row(text(f"  {usage}", "bold"), text(meaning))
     session.screen.show(table)
 
 
 def _look(session: Session, rest: str) -> None:
-    exhibits = list(mission_board.exhibits(session.board))
+    exhibits = list(session.drawer.exhibits(session.board))
     wanted = folded(session.state.rules.name if rest == "prologue" else rest)
     found = [one for one in exhibits if wanted == folded(one.name)] or [
         one for one in exhibits if wanted and (wanted in folded(one.title) or wanted in folded(one.name))
@@ -61,20 +57,18 @@ def _look(session: Session, rest: str) -> None:
 
 
 def _log(session: Session, rest: str) -> None:
-    events = [event for event in session.playthrough.events() if not (event.seat and session.is_shared)]
+    events = [event for event in session.playthrough.events() if session.is_for_all(event)]
     session.screen.show(*story(session.state, events))
 
 
 def _secrets(session: Session, rest: str) -> None:
-    seat = next((name for name in session.state.seats if folded(name) == folded(rest)), None)
+    seat = next((name for name in session.people if folded(name) == folded(rest)), None)
     if seat is None:
-        session.screen.tell(
-            f"Whose? Type {listed((f'`secrets {name}`' for name in session.state.seats), 'or')}."
-        )
+        session.screen.tell(f"Whose? Type {listed((f'`secrets {name}`' for name in session.people), 'or')}.")
     elif session.is_shared:
         session.hand_over(seat, session.secrets_of(seat))
     else:
-        session.screen.show(*story(session.state, session.secrets_of(seat)))
+        session.screen.show(*story(session.state, session.secrets_of(seat)), *session.private_board(seat))
 
 
 def _save(session: Session, rest: str) -> None:

@@ -13,10 +13,9 @@ from ...runtime import (
     load_playthrough,
     save_playthrough,
 )
-from ...runtime.missions.mission import Mission
-from ..content import load_game, locate
+from ..content import load_game, locate, party_of
 from ..output import FAULT, Output
-from .party import ask_party, ask_players
+from .boards import Seating, ask_number, drawer_for
 from .save_files import autosave_file, make_room, unused_name
 from .screen import Screen
 from .session import Session
@@ -27,6 +26,7 @@ class Options:
     start: str | None
     party: str | None
     players: int | None
+    bots: int | None
     seed: int | None
     save: Path | None
     resume: Path | None
@@ -65,26 +65,41 @@ def launch(output: Output, path: str, options: Options) -> None:
 
 
 def _begin(game: Game, screen: Screen, path: str, options: Options) -> tuple[Playthrough, Path | None]:
-    rules, save = game.playable(options.start), options.save
-    party = [name.strip() for name in (options.party or "").split(",") if name.strip()]
-    players = options.players
-    rules.seat(party, players)  # a wrong call is refused before any question
-    if screen.is_interactive and isinstance(rules, Mission):
+    rules, save = game.playable(options.start or _ask_what_to_play(game, screen)), options.save
+    seating = Seating(party_of(options.party), options.players, options.bots)
+    rules.seat(seating.party, seating.players)  # a wrong call is refused before any question
+    if screen.is_interactive:
         if save is None:
             save = autosave_file(locate(path), rules.name)
-            wants_new = party or players or options.seed is not None
+            wants_new = any(seating) or options.seed is not None
             if not wants_new and (unfinished := _offer_autosave(game, screen, save)):
                 return unfinished
         screen.tell(rules.label, "bold yellow")
-        players = players or ask_players(screen, len(party) or rules.player_counts[-1])
-        party = party or ask_party(screen, rules, players)
+        seating = drawer_for(rules).ask_seating(screen, rules, seating)
     seed = secrets.randbits(48) if options.seed is None else options.seed
-    playthrough = Playthrough(
-        game.start(party, players=players, seed=seed, name=rules.name), players=players or 1
-    )
+    state = game.start(seating.party, players=seating.players, seed=seed, name=rules.name)
+    playthrough = Playthrough(state)
+    _seat_people(playthrough, seating.players or 1, seating.bots or 0)
     if save:
         make_room(save, screen)
     return playthrough, save
+
+
+def _ask_what_to_play(game: Game, screen: Screen) -> str | None:
+    if not screen.is_interactive or len(choices := game.main_playables()) < 2:
+        return None
+    for number, playable in enumerate(choices, 1):
+        screen.tell(f"{number:>4}  {playable.label} ({playable.kind.name})")
+    return choices[ask_number(screen, "Which one", range(1, len(choices) + 1)) - 1].name
+
+
+def _seat_people(playthrough: Playthrough, players: int, bots: int) -> None:
+    seats = playthrough.state.seats
+    if bots >= len(seats):
+        raise SetupError(
+            f"There are {len(seats)} seats, and one must be left for you: at most {len(seats) - 1} bots."
+        )
+    playthrough.players, playthrough.bots = max(1, players - bots), seats[len(seats) - bots :]
 
 
 def _offer_autosave(game: Game, screen: Screen, save: Path) -> tuple[Playthrough, Path] | None:
@@ -125,9 +140,10 @@ def _resume(game: Game, screen: Screen, options: Options) -> tuple[Playthrough, 
         state.seed,
     ):
         raise SetupError("A saved game keeps its party and its seed. Leave out --party and --seed.")
-    if options.players is not None:
+    if options.players is not None or options.bots is not None:
         state.rules.seat(state.seats, options.players)
-        playthrough.players = options.players
+        bots = len(playthrough.bots) if options.bots is None else options.bots
+        _seat_people(playthrough, options.players or playthrough.players + len(playthrough.bots), bots)
     if not is_same_file:
         make_room(save, screen)
     return playthrough, save

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 from typing import Any
+
+from rich.console import RenderableType
 
 from ...runtime import (
     ContentError,
@@ -11,15 +14,14 @@ from ...runtime import (
     IllegalMoveError,
     Move,
     Playthrough,
-    Secrecy,
     State,
     save_playthrough,
     view,
 )
 from ...runtime.common.riddles import BLANK
 from ...runtime.kernel.moves import Quoted, parse_move
-from ...runtime.kernel.text import Run
-from . import mission_board
+from ...runtime.kernel.text import listed
+from .boards import Drawer, drawer_for
 from .commands import COMMANDS, QuitError
 from .menu import Entry, Menu
 from .screen import Screen, label_of, story
@@ -45,11 +47,30 @@ class Session:
 
     @property
     def board(self) -> Any:
-        return view(self.state, None).board
+        """As an onlooker sees it where people share the keyboard, and otherwise as the next to move does."""
+        movers = [move.seat for move in self.state.moves() if move.seat in self.people]
+        return view(self.state, None if self.is_shared else (movers or self.people)[0]).board
+
+    @property
+    def drawer(self) -> Drawer:
+        return drawer_for(self.state.stage)
+
+    @property
+    def people(self) -> list[str]:
+        """The seats that are not played by bots."""
+        return [seat for seat in self.state.seats if seat not in self.playthrough.bots]
+
+    def is_for_all(self, event: Event) -> bool:
+        """Whether everyone at the keyboard may see it."""
+        return event.seat is None or (event.seat in self.people and not self.is_shared)
+
+    def private_board(self, seat: str) -> list[RenderableType]:
+        return self.drawer.drawn_in_private(view(self.state, seat).board, has_symbols=self.screen.has_symbols)
 
     def run(self) -> None:
         try:
             while True:
+                self._let_bots_move()
                 self._catch_up()
                 self._turn(self._menu())
         except (EOFError, KeyboardInterrupt, QuitError):
@@ -57,7 +78,7 @@ class Session:
 
     def show_board(self) -> None:
         self._board_shown = self.board
-        self.screen.show("", mission_board.drawn(self.board, has_symbols=self.screen.has_symbols))
+        self.screen.show("", self.drawer.drawn(self.board, has_symbols=self.screen.has_symbols))
 
     def undo(self) -> None:
         move = self.playthrough.undo()
@@ -77,7 +98,9 @@ class Session:
             while True:
                 own = view(self.state, seat)
                 menu = Menu.of([own] if own.private else [])
-                screen.show_in_pages([*story(self.state, events), "", *menu.drawn(self.state)])
+                screen.show_in_pages(
+                    [*story(self.state, events), "", *self.private_board(seat), *menu.drawn(self.state)]
+                )
                 line = screen.ask(
                     "Choose, or press Enter to decide later: "
                     if own.private
@@ -93,7 +116,7 @@ class Session:
 
     def _hear(self, events: Sequence[Event]) -> None:
         for event in events:
-            if event.kind == "move":
+            if event.kind == "move" or event.seat in self.playthrough.bots:
                 continue
             if event.seat and self.is_shared:
                 self._secrets.setdefault(event.seat, []).append(event)
@@ -101,6 +124,20 @@ class Session:
             self._untold.append(event)
             for context in self._secrets.values() if event.kind == "note" else ():
                 context.append(event)
+
+    def _let_bots_move(self) -> None:
+        if not self.playthrough.bots:
+            return
+        from ...analysis.bots import bot_move, make_bots
+
+        rng = Random(f"{self.state.seed} {len(self.playthrough.moments)}")
+        bots = make_bots("purposeful", self.state, self.playthrough.bots, self.playthrough.events())
+        while move := bot_move(self.state, bots, rng):
+            events = self.playthrough.play(move)
+            for bot in bots.values():
+                bot.overhear(events)
+            self._hear(events)
+            self._autosave()
 
     def _catch_up(self) -> None:
         while self._untold or self._secrets:
@@ -115,14 +152,21 @@ class Session:
         if outcome := state.outcome:
             score = "" if outcome.score is None else f" Your score: {outcome.score}."
             self.screen.show("")
-            self.screen.tell(f"You have {'won' if outcome.won else 'lost'}.{score}", "bold")
-            self.screen.tell("Type `quit` to leave, or `undo`, `test` or `start_over`.", "dim")
+            verdict = f"You have {'won' if outcome.won else 'lost'}."
+            if outcome.winners:
+                verdict = f"The game goes to {listed(label_of(state, seat) for seat in outcome.winners)}."
+            self.screen.tell(verdict + score, "bold")
+            self.screen.tell("Type `quit` to leave, or `help` for what else you can do.", "dim")
             return Menu()
-        if mission_board.needs_board(state) and self.board != self._board_shown:
+        if self.drawer.needs_board(state) and self.board != self._board_shown:
             self.show_board()
-        views = [view(state, seat) for seat in dict.fromkeys(move.seat for move in state.moves())]
+        views = [
+            view(state, seat)
+            for seat in dict.fromkeys(move.seat for move in state.moves())
+            if seat in self.people
+        ]
         hidden = [one.seat for one in views if one.seat and one.private and self.is_shared]
-        menu = Menu.of(views, hidden, mission_board.shortcuts(state))
+        menu = Menu.of(views, hidden, self.drawer.shortcuts(state))
         self.screen.show("", *menu.drawn(state))
         return menu
 
@@ -133,7 +177,7 @@ class Session:
             word, _, rest = line.partition(" ")
             if not line and self.screen.is_interactive:
                 return
-            if command := COMMANDS.get(word.lower()):
+            if command := (COMMANDS | self.drawer.commands()).get(word.lower()):
                 command(self, rest.strip())
             elif line and not line.startswith("#") and self._act(line, menu):
                 return
@@ -172,12 +216,7 @@ class Session:
             self._play(move)
 
     def secrets_of(self, seat: str) -> list[Event]:
-        """What only this seat has read. Its goal comes first, even if it was told before a save."""
-        events = [event for event in self.playthrough.events() if event.seat == seat]
-        board: Any = view(self.state, seat).board
-        if board.goal and not any(event.text == board.goal for event in events):
-            events.insert(0, Event("prose", (Run(board.goal),), Secrecy.SECRET, seat))
-        return events
+        return [event for event in self.playthrough.events() if event.seat == seat]
 
     def _last_reading(self, seat: str) -> list[Event]:
         events = self.secrets_of(seat)
@@ -190,6 +229,7 @@ class Session:
             if not answer:
                 return
             move = move._replace(arguments=(Quoted(answer),))
+        move = self.state.read(str(move), self.people)
         self._hear(self.playthrough.play(move))
         self._autosave()
 

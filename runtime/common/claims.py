@@ -11,6 +11,7 @@ from ..kernel.things import STANDARD
 from ..words.expressions import COMPARISONS
 from ..words.linker import Linker
 from ..words.vocabulary import Node
+from .control import GROUP
 
 _ENV = (0, PUBLIC)
 
@@ -69,18 +70,27 @@ def _setter(link: Linker, subject: Any) -> Callable[[State, Any], None]:
     match subject:
         case ["read", name]:
             return lambda state, value: link.thing(name).assume(state, 0, value)
-        case ["read", name, str(player)]:
-            return lambda state, value: link.thing(name).assume(state, _seat(state, player), value)
+        case ["read", name, player]:
+            seat = _seat(link, player)
+            return lambda state, value: link.thing(name).assume(state, seat(state), value)
         case ["has", holder, str(name), amount]:
-            return lambda state, value: link.thing(name).assume(state, _seat(state, holder), amount * value)
+            seat = _seat(link, holder)
+            return lambda state, value: link.thing(name).assume(state, seat(state), amount * value)
+        case ["member", of, key, owner] if assume_of := link.vocabulary.values_of[of][key].assume:
+            whose = link.expression(owner)
+            return lambda state, value: assume_of(state, whose(state, _ENV), value)
         case ["value", name] if assume := link.vocabulary.values_of[""][name].assume:
             return assume
     return lambda state, value: None
 
 
-def _seat(state: State, name: Any) -> int:
-    if not isinstance(name, str):  # `group` or `you`
-        return 0
-    if name not in state.seat_numbers:
-        raise IllegalMoveError(f"{name} is not in this game.")
-    return state.seat_numbers[name]
+def _seat(link: Linker, player: Any) -> Callable[[State], int]:
+    who = link.expression(player)
+
+    def seat(state: State) -> int:
+        name = who(state, _ENV)
+        if name != GROUP and name not in state.seat_numbers:
+            raise IllegalMoveError(f"{name} is not in this game.")
+        return state.seat_numbers.get(name, 0)
+
+    return seat

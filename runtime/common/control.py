@@ -96,7 +96,7 @@ def as_(player: Getter, body: Flow) -> Step:
 
     def step(state: State, env: Env) -> Result:
         seat = state.seat_numbers.get(player(state, env))
-        return (body, (seat, *env[1:])) if seat in state.rules.active(state) else None
+        return (body, (seat, *env[1:])) if seat in state.stage.active(state) else None
 
     return step
 
@@ -108,7 +108,7 @@ def for_each(seats: Sequence[int], body: Flow, env: Env) -> Result:
 @words.instruction("each rival", body=Body.WHOLE)
 def each_rival(body: Flow) -> Step:
     """Run the block for each other player who can act, with each as `you`."""
-    return lambda state, env: for_each([s for s in state.rules.active(state) if s != env[YOU]], body, env)
+    return lambda state, env: for_each([s for s in state.stage.active(state) if s != env[YOU]], body, env)
 
 
 @words.value("you", PLAYER)
@@ -132,4 +132,4 @@ def party(state: State, env: Env) -> tuple[str, ...]:
 @words.value("others", LIST_OF + PLAYER)
 def others(state: State, env: Env) -> tuple[str, ...]:
     """The other players who can act."""
-    return tuple(state.seats[seat] for seat in state.rules.active(state) if seat != env[YOU])
+    return tuple(state.seats[seat] for seat in state.stage.active(state) if seat != env[YOU])

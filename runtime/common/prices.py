@@ -53,7 +53,7 @@ def _spare(state: State, seat: int, what: Resource) -> int:
 
 def _means(state: State, seat: int, what: Resource, shared: bool) -> int:
     if shared and not what.is_common:
-        return sum(_spare(state, other, what) for other in state.rules.active(state))
+        return sum(_spare(state, other, what) for other in state.stage.active(state))
     return _spare(state, seat, what)
 
 
@@ -99,7 +99,7 @@ class _WhoPays(Question):
         _, _, amount, what = env
         return [
             offer
-            for seat in state.rules.active(state)
+            for seat in state.stage.active(state)
             for offer in moves_for_each(
                 state.seats[seat], "pay", range(1, 1 + min(amount, _spare(state, seat, what), 99))
             )

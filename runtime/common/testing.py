@@ -11,7 +11,7 @@ from ..kernel.moves import CHANCE, parse_move
 from ..kernel.state import NONSENSE, State, nonsense
 from ..kernel.things import Content, Playable
 from ..words.linker import Linker
-from ..words.slots import Claims, Label, Many, Mention, MoveText, Reference, Whole
+from ..words.slots import Claims, Label, Many, MoveText, Reference, SeatName, Whole
 from ..words.vocabulary import Node, Vocabulary
 from .claims import assumption, expectation
 
@@ -53,7 +53,7 @@ class Line(NamedTuple):
 
 @words.part(
     "start <game> [with <party>] [seed <seed>]",
-    {"game": Reference("playable"), "party": Many(Mention("host")), "seed": Whole(0)},
+    {"game": Reference("playable"), "party": Many(SeatName()), "seed": Whole(0)},
     where=("test",),
     required=True,
     opens=("test",),
@@ -171,7 +171,7 @@ def expect_reason(text: str, place: Place) -> Line:
     )
 
 
-_HEARING = {"seat": Mention("host"), "text": Label()}
+_HEARING = {"seat": SeatName(), "text": Label()}
 
 
 def _has_read(trial: Trial, seat: str, text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from .errors import IllegalMoveError
@@ -12,14 +13,16 @@ if TYPE_CHECKING:
     from .state import State
 
 
-def read(state: State, text: str) -> Move:
+def read(state: State, text: str, seats: Sequence[str]) -> Move:
     """The seat may be left out where only one can make the move."""
     move = parse_move(text)
     if move.seat:
+        if seats and understood(state, move).seat not in seats:
+            raise IllegalMoveError(f"You play {listed(seats)}, not {move.seat}.")
         return admit(state, move)
-    movers = list(dict.fromkeys(legal.seat for legal in state.moves())) or [state.seats[0]]
-    if exact := [legal for legal in state.moves() if legal.folded() == move.folded()]:
-        movers = list(dict.fromkeys(legal.seat for legal in exact))
+    own = [legal for legal in state.moves() if not seats or legal.seat in seats]
+    exact = [legal for legal in own if legal.folded() == move.folded()]
+    movers = list(dict.fromkeys(legal.seat for legal in exact or own)) or [(seats or state.seats)[0]]
     fitting, reasons = [], []
     for seat in movers:
         try:
@@ -72,7 +75,7 @@ def _reason(state: State, move: Move, own: list[Move]) -> str:
     seat = state.seat_numbers[move.seat]
     if state.awaits_chance:
         return "A draw comes first."
-    if not own and (reason := state.rules.refusal(state, seat)):
+    if not own and (reason := state.stage.refusal(state, seat)):
         return str(reason)
     question, env = state.question(state.owner_for(seat))
     if reason := question.refusal(state, env, move):

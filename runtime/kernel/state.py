@@ -16,9 +16,12 @@ from .flows import AGAIN, RESET, SECRECY, Draw, Env, Flow, Frame, Question, Sign
 from .machine import CALLS_PER_MOVE, TABLE, run, settle
 from .moves import CHANCE, Move
 from .things import Content, Playable
+from .variables import BUILT_IN
 
 # What a bundle that never met the compiler can provoke while it runs, such as adding a name to a number.
 NONSENSE = (TypeError, ValueError, LookupError, AttributeError, NotImplementedError, RecursionError)
+
+STAGE = BUILT_IN.one("the game within the game", None)
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Outcome:
     title: str
     won: bool
     score: int | None = None
+    winners: tuple[str, ...] = ()  # where the seats play against each other
 
 
 class Rest(NamedTuple):
@@ -89,6 +93,11 @@ class State:
     def awaits_chance(self) -> bool:
         return bool(self._moves) and self._moves[0].seat == CHANCE
 
+    @property
+    def stage(self) -> Any:
+        """What lies on the table: the thing that was started, or one that is being played within it."""
+        return self.values[STAGE] or self.rules
+
     def chances(self) -> list[tuple[Move, int]]:
         """The outcomes of the pending draw, each with its weight."""
         draw, env = self._pending_draw()
@@ -102,9 +111,12 @@ class State:
         digest = blake2b(f"{self.seed} {source} {self.draws.get(source, 0)}".encode(), digest_size=8).digest()
         return Move(CHANCE, "", (outcomes[int.from_bytes(digest) % len(outcomes)],))
 
-    def read(self, text: str) -> Move:
-        """The legal move that the text means. Raises `IllegalMoveError` with the reason if there is none."""
-        return refusals.read(self, text)
+    def read(self, text: str, seats: Sequence[str] = ()) -> Move:
+        """The legal move that the text means, for one of these seats if any are given.
+
+        Raises `IllegalMoveError` with the reason if there is none.
+        """
+        return refusals.read(self, text, seats)
 
     def apply(self, move: Move) -> None:
         """Make a move. `IllegalMoveError` changes nothing; after a `ContentError` the state is of no use."""
@@ -150,7 +162,7 @@ class State:
         """A copy that the seat cannot tell from this state: its luck and whatever is hidden are made up."""
         twin = self.copy()
         twin.seed, twin.rest, twin.log = rng.getrandbits(48), None, []
-        self.rules.disguise(twin, self.seat_numbers[seat], rng)
+        self.stage.disguise(twin, self.seat_numbers[seat], rng)
         twin.settle()
         return twin
 

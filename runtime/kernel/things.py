@@ -94,6 +94,7 @@ class Content:
 class Playable(Thing):
     """Something that can be started. It brings a rule system's turn structure."""
 
+    system: ClassVar[str]  # its package, and the module of that name among the bots and the terminal's boards
     opening: ClassVar[Flow]
     resumption: ClassVar[Flow]  # runs on from a resting point
 
@@ -101,6 +102,10 @@ class Playable(Thing):
     def player_counts(self) -> range:
         """How many people can play it."""
         raise NotImplementedError
+
+    def parts(self) -> Sequence[Playable]:
+        """The playable things that are played within this one."""
+        return ()
 
     def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
         """The seats for a party or a number of players. Raises `SetupError`."""

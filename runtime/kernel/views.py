@@ -4,6 +4,17 @@ from dataclasses import dataclass
 
 from .moves import CHANCE, Move
 from .state import NONSENSE, Outcome, State, nonsense
+from .text import Prose
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """Something face up that anyone may read again: an item, a power, a background."""
+
+    name: str
+    title: str
+    text: tuple[Prose, ...]
+    copies: int = 1
 
 
 @dataclass(frozen=True)
@@ -28,7 +39,7 @@ def view(state: State, seat: str | None) -> View:
     moves = [move for move in state.moves() if move.seat == seat]
     waiting = tuple(dict.fromkeys(move.seat for move in state.moves() if move.seat != CHANCE))
     try:
-        board = state.rules.board(state, number)
+        board = state.stage.board(state, number)
         if not moves:
             return View(seat, board, "", (), False, waiting, state.outcome)
         question, env = state.question(state.owner_for(number))

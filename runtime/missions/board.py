@@ -9,7 +9,8 @@ from ..common.counters import Counter
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.piles import Cards
 from ..kernel.state import State
-from ..kernel.text import Prose, unstyled
+from ..kernel.text import unstyled
+from ..kernel.views import Exhibit
 from .actions import FREE_EXPLORATION
 from .agents import AWAY, CAPTAIN, HELD
 from .azrak import AZRAK, FREE_UPDATES, MAGIC, RETURN_CARD, VORTEX
@@ -19,16 +20,6 @@ from .hosts import host_at
 from .items import on_show
 from .locations import StoryCard, here, the_map
 from .rounds import IN_TRANSITION
-
-
-@dataclass(frozen=True)
-class Exhibit:
-    """Something face up that anyone may read again: an item, a power, a background."""
-
-    name: str
-    title: str
-    text: tuple[Prose, ...]
-    copies: int = 1
 
 
 @dataclass(frozen=True)

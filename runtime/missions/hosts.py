@@ -79,7 +79,7 @@ def _audit_host(node: Node, lookup: Lookup) -> Iterator[Objection]:
 class Host(Thing):
     """Someone whom an agent can play."""
 
-    kind: ClassVar = Kind("host", type=PLAYER)
+    kind: ClassVar = Kind("host", ("cast",), type=PLAYER)
     azrak: int
     attributes: dict[str, int]
     background: Flow | None = None

@@ -88,6 +88,7 @@ class Mission(Playable):
     """A mission. A project holds at most one."""
 
     kind: ClassVar = Kind("mission", ("playable",), must_be_used=False)
+    system: ClassVar = "missions"
     opening: ClassVar = Flow("the set-up", _lay_out, lambda state, env: Jump(ROUND, env))
     resumption: ClassVar = ROUND
     hosts: tuple[Host, ...]

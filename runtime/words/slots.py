@@ -174,6 +174,10 @@ class Mention(Reference):
         return data
 
 
+class SeatName(Slot):
+    """A seat in a test: a declared player, or any name where the game has no cast of its own."""
+
+
 class Invocation(Reference):
     """`name` or `name(arguments)`. It runs as the thing and a function that gives its arguments."""
 
@@ -242,7 +246,7 @@ class Scores(Slot):
 
 @dataclass(frozen=True)
 class Cards(Slot):
-    """`-1, 2 x 0`, or `2 x white, sign`: numbers or names, each as often as it counts."""
+    """`-1, 2 x 0`, or `sign, 2 x (white, black)`: numbers or names, each as often as it counts."""
 
     of: Reference
 

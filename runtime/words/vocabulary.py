@@ -179,7 +179,12 @@ class Value:
     get: Callable[..., Any]
     of: str = ""
     where: tuple[str, ...] = ()
-    assume: Callable[..., None] | None = None  # `assume(state, value)`, for a test's `given`
+    assume: Callable[..., None] | None = None  # `assume(state, [owner,] value)`, for a test's `given`
+
+    @property
+    def key(self) -> str:
+        """Its name in a bundle. One word can mean different things in different contexts."""
+        return f"{self.name} in {self.where[0]}" if self.where else self.name
 
 
 class Verb(NamedTuple):
@@ -198,6 +203,8 @@ class Vocabulary:
     verbs: list[Verb] = field(default_factory=list)
     things: list[Thing] = field(default_factory=list)  # those that exist without being declared
     contexts: dict[str, str] = field(default_factory=dict)  # each as it ends "this only works …"
+    # Files of `compiler/library/`, each with the kinds of declaration that call for it.
+    libraries: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, *parts: Vocabulary) -> Vocabulary:
@@ -208,6 +215,7 @@ class Vocabulary:
             whole.verbs += part.verbs
             whole.things += part.things
             whole.contexts |= part.contexts
+            whole.libraries |= part.libraries
         return whole
 
     def declaration(
@@ -292,11 +300,19 @@ class Vocabulary:
 
     @cached_property
     def values_of(self) -> dict[str, dict[str, Value]]:
-        """Values by the type that they are members of; the plain ones are under the empty name."""
+        """Values by the type that they are members of, then by key. The plain ones have the empty type."""
         values: dict[str, dict[str, Value]] = defaultdict(dict)
         for value in self.values:
-            values[value.of][value.name] = value
+            values[value.of][value.key] = value
         return values
+
+    @cached_property
+    def meanings(self) -> dict[str, dict[str, list[Value]]]:
+        """Values by the type that they are members of, then by name."""
+        meanings: dict[str, dict[str, list[Value]]] = defaultdict(dict)
+        for value in self.values:
+            meanings[value.of].setdefault(value.name, []).append(value)
+        return meanings
 
     @cached_property
     def kinds(self) -> list[Kind]:

@@ -1,4 +1,4 @@
-"""Time Questwright beside its peers, and print a Markdown table: `python benchmarks/run.py [PART…]`."""
+"""Time Questwright beside its peers, and print a Markdown table: `python -m benchmarks [PART…]`."""
 
 import argparse
 import importlib
@@ -15,5 +15,5 @@ if __name__ == "__main__":
     print(f"{platform.machine()}, Python {platform.python_version()}, seed {options.seed}\n")
     print("| Work | Questwright | Peer | Times better | Goal |\n|---|---|---|---|---|")
     for part in options.parts or PARTS:
-        for row in importlib.import_module(part).rows(options.seed):
+        for row in importlib.import_module(f".{part}", __package__).rows(options.seed):
             print(row, flush=True)

@@ -1,0 +1,1 @@
+"""Proofs, odds, solutions and simulations. They drive the runtime, and restate none of its rules."""

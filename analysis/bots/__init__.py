@@ -1,0 +1,83 @@
+"""Bots. Each rule system has a module of its name here, with a `Purposeful` bot.
+
+A bot is never given the real state, only one that its seat could have imagined from what it knows.
+"""
+
+import importlib.util
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from ...runtime import Event, Move, SetupError, State
+
+BOT_KINDS = ("random", "purposeful")
+
+
+class Bot:
+    """Plays one seat of one game."""
+
+    def __init__(self, seat: str) -> None:
+        self.seat = seat
+
+    def hear(self, event: Event) -> None:
+        """Something that its seat has been shown."""
+
+    def choose(self, imagined: State, rng: Random) -> Move | None:
+        """One of its seat's moves, or `None` to let another seat act first. It may change `imagined`."""
+        raise NotImplementedError
+
+    def overhear(self, events: Sequence[Event]) -> None:
+        for event in events:
+            if event.is_for(self.seat):
+                self.hear(event)
+
+    def own_moves(self, state: State) -> list[Move]:
+        return [move for move in state.moves() if move.seat == self.seat]
+
+
+class RandomBot(Bot):
+    def choose(self, imagined: State, rng: Random) -> Move | None:
+        return rng.choice(self.own_moves(imagined))
+
+
+class _PurposefulBot(Bot):
+    """Hands each decision to the bot of whatever is on the table: a clock can come up within a mission."""
+
+    def __init__(self, seat: str, system: str) -> None:
+        super().__init__(seat)
+        self._bots: dict[str, Bot] = {}
+        self._bot_for(system)
+
+    def _bot_for(self, system: str) -> Bot:
+        if system not in self._bots:
+            if not importlib.util.find_spec(f".{system}", __name__):
+                raise SetupError(f"There is no purposeful bot for {system}.")
+            self._bots[system] = importlib.import_module(f".{system}", __name__).Purposeful(self.seat)
+        return self._bots[system]
+
+    def hear(self, event: Event) -> None:
+        for bot in self._bots.values():
+            bot.hear(event)
+
+    def choose(self, imagined: State, rng: Random) -> Move | None:
+        return self._bot_for(imagined.stage.system).choose(imagined, rng)
+
+
+def make_bots(kind: str, state: State, seats: Sequence[str], past: Sequence[Event]) -> dict[str, Bot]:
+    """Bots for these seats, which have heard their part of what has happened."""
+    bots: dict[str, Bot] = {
+        seat: RandomBot(seat) if kind == "random" else _PurposefulBot(seat, state.rules.system)
+        for seat in seats
+    }
+    for bot in bots.values():
+        bot.overhear(past)
+    return bots
+
+
+def bot_move(state: State, bots: Mapping[str, Bot], rng: Random) -> Move | None:
+    """The move of a bot that wants to act. If none does and no person can, one must move all the same."""
+    movers = list(dict.fromkeys(move.seat for move in state.moves()))
+    rng.shuffle(movers)
+    for seat in movers:
+        if seat in bots and (move := bots[seat].choose(state.as_imagined_by(seat, rng), rng)):
+            return move
+    return rng.choice(state.moves()) if movers and all(seat in bots for seat in movers) else None

@@ -1,0 +1,30 @@
+"""`questwright compile`."""
+
+from pathlib import Path
+
+import click
+
+from ..output import Output, with_output
+
+
+@click.command()
+@click.argument("path")
+@click.option(
+    "-o",
+    "--output",
+    "file",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The bundle to write.",
+)
+@with_output
+def command(output: Output, path: str, file: Path) -> None:
+    """Validate, and write a bundle that needs nothing else to play."""
+    from ...compiler import bundle_text
+    from ...runtime.files import write_atomically
+    from ..content import compiled, refuse_source_file
+
+    refuse_source_file(file, path)
+    write_atomically(file, bundle_text(compiled(output, path)))
+    output.data(bundle=str(file))
+    output.say(f"Wrote {file}.")

@@ -1,0 +1,78 @@
+"""What the terminal must know of each rule system: a module of its name, with a `DRAWER`."""
+
+import importlib
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from rich.console import RenderableType
+
+from ....runtime import State
+from ....runtime.kernel.things import Playable
+from ....runtime.kernel.views import Exhibit
+from ..menu import Entry
+from ..screen import Screen
+
+
+class Seating(NamedTuple):
+    """Who plays, as far as it has been said. The bots are among the players."""
+
+    party: Sequence[str]
+    players: int | None
+    bots: int | None
+
+
+class Drawer:
+    help: ClassVar[dict[str, str]] = {}  # for typed moves that the menu does not list
+
+    def ask_seating(self, screen: Screen, rules: Any, given: Seating) -> Seating:
+        """Ask what the command line has left open."""
+        players = (
+            given.players
+            or len(given.party)
+            or ask_number(screen, "How many play, with bots", rules.player_counts)
+        )
+        if given.bots is not None:
+            return given._replace(players=players)
+        return Seating(
+            given.party,
+            players,
+            players - ask_number(screen, "How many of them are people", range(1, players + 1)),
+        )
+
+    def drawn(self, board: Any, *, has_symbols: bool) -> RenderableType:
+        raise NotImplementedError
+
+    def drawn_in_private(self, board: Any, *, has_symbols: bool) -> list[RenderableType]:
+        """What a seat's private screen shows of its own board."""
+        return [self.drawn(board, has_symbols=has_symbols)]
+
+    def needs_board(self, state: State) -> bool:
+        """Not where it would only push the question off the screen."""
+        return True
+
+    def shortcuts(self, state: State) -> list[Entry]:
+        """Entries of the menu that make several moves."""
+        return []
+
+    def exhibits(self, board: Any) -> Iterator[Exhibit]:
+        """All that can be looked at again."""
+        return iter(())
+
+    def commands(self) -> dict[str, Any]:
+        """More to type at the prompt: functions of the session and the rest of the line."""
+        return {}
+
+
+def drawer_for(rules: Playable) -> Drawer:
+    drawer: Drawer = importlib.import_module(f".{rules.system}", __name__).DRAWER
+    return drawer
+
+
+def ask_number(screen: Screen, question: str, numbers: range) -> int:
+    first, last = numbers[0], numbers[-1]
+    while first < last:
+        answer = screen.ask(f"{question}, from {first} to {last}? [{first}] ") or str(first)
+        if answer in map(str, numbers):
+            return int(answer)
+        screen.tell(f"Type a number from {first} to {last}.", "red")
+    return first

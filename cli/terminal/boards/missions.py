@@ -1,0 +1,147 @@
+"""Draw a mission's table."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar
+
+from rich.console import RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from ....runtime import State
+from ....runtime.kernel.text import folded
+from ....runtime.kernel.views import Exhibit
+from ....runtime.missions.board import Agent, Board, CardBack
+from ....runtime.missions.mission import Mission
+from ..menu import Entry
+from ..screen import Screen, text
+from . import Drawer, Seating, ask_number
+
+_PHASES = {"captain": "Captain's phase", "transition": "Transition"}
+_VERBS_THAT_NEED_THE_BOARD = {"go", "explore", "wait", "leave", "check", "next"}
+
+
+class MissionDrawer(Drawer):
+    help: ClassVar = {
+        "give A, B to HOST": "Hand over several things at once.",
+        "update HOST N, …": "Share out the vortex your own way: N is what each ends up with.",
+        "start_over": "Give up this run and begin again.",
+    }
+
+    def ask_seating(self, screen: Screen, rules: Mission, given: Seating) -> Seating:
+        players = given.players or ask_number(
+            screen, "How many people are playing", range(1, 1 + (len(given.party) or rules.player_counts[-1]))
+        )
+        return Seating(given.party or _ask_party(screen, rules, players), players, given.bots)
+
+    def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
+        return _table(board, has_symbols)
+
+    def drawn_in_private(self, board: Board, *, has_symbols: bool) -> list[RenderableType]:
+        return [text(f"Your goal: {board.goal}", "magenta")] if board.goal else []
+
+    def needs_board(self, state: State) -> bool:
+        return any(move.verb in _VERBS_THAT_NEED_THE_BOARD for move in state.moves())
+
+    def shortcuts(self, state: State) -> list[Entry]:
+        waits = [move for move in state.moves() if move.verb == "wait"]
+        trial = state.copy()
+        for move in waits:
+            trial.apply(move)
+        leaves = [move for move in trial.moves() if move.verb == "leave"]
+        return [Entry("Return the cards and leave", "", (*waits, *leaves))] if waits and leaves else []
+
+    def exhibits(self, board: Board) -> Iterator[Exhibit]:
+        yield from filter(None, (board.mission, board.location))
+        yield from board.group_things
+        for agent in board.agents:
+            yield from (agent.host, *agent.powers, *agent.things)
+
+
+DRAWER = MissionDrawer()
+
+
+def _table(board: Board, has_symbols: bool) -> RenderableType:
+    full, empty = "◆◇" if has_symbols else "*."
+    table = Table.grid(padding=(0, 2))
+    table.add_column(max_width=24)
+
+    def row(head: str | Text, parts: Iterable[Text]) -> None:
+        if line := Text(" · " if has_symbols else " | ").join(parts):
+            table.add_row(text(head, "dim") if isinstance(head, str) else head, line)
+
+    row(
+        "Map",
+        (text(f"{full if spot.has_crystal else empty} ", "blue") + text(spot.title) for spot in board.map),
+    )
+    row("Cards", (_card(card, board) for card in board.panorama))
+    for agent in board.agents:
+        shown = agent.start_value <= 12
+        crystals = full * agent.azrak + empty * (agent.start_value - agent.azrak) + " " if shown else ""
+        azrak = text(crystals, "blue") + text(f"{agent.azrak} azrak", "bold red" if agent.azrak < 2 else "")
+        numbers = text(", ".join(f"{name} {value}" for name, value in agent.attributes.items()))
+        row(_name(agent), [azrak, text(f"{agent.magic} magic"), numbers, *_counters(agent.counters)])
+        row("", [*_things(agent.powers, "italic"), *_things(agent.things, "green")])
+    row("Group", [*_things(board.group_things, "green"), *_counters(board.counters)])
+    if board.foe:
+        row(
+            "Foe",
+            [
+                text(
+                    f"{board.foe.title}: {board.foe.damage} of {board.foe.life} damage".lstrip(": "),
+                    "bold red",
+                )
+            ],
+        )
+    free = [f"{board.free_updates} free update{'s' * (board.free_updates > 1)}"] if board.free_updates else []
+    row("Crystals", map(text, [f"vortex {board.vortex}", f"return card {board.return_card}", *free]))
+    row("Fate left", [text(" ".join(f"{card:+}" if card else "0" for card in board.fate_left))])
+    title = board.location.title if board.location else _PHASES[board.phase]
+    return Panel(table, title=text(title, "bold"), title_align="left", border_style="dim")
+
+
+def _name(agent: Agent) -> Text:
+    standing = " (removed)" if not agent.is_present else " (captain)" if agent.is_captain else ""
+    return text(agent.host.title, "bold" if agent.is_present else "dim") + text(standing, "yellow")
+
+
+def _card(card: CardBack, board: Board) -> Text:
+    holder = next((agent.host.title for agent in board.agents if agent.host.name == card.holder), None)
+    state = holder or (f"sealed: {card.seal}" if card.seal else "sealed" if card.seal is not None else "")
+    return Text.assemble(
+        text(card.name, "bold"), text(f" {card.title}".rstrip()), text(f" ({state})" * bool(state), "yellow")
+    )
+
+
+def _things(things: Sequence[Exhibit], style: str) -> list[Text]:
+    return [text(thing.title + f" ×{thing.copies}" * (thing.copies > 1), style) for thing in things]
+
+
+def _counters(counters: dict[str, int]) -> list[Text]:
+    return [text(f"{title} {value}") for title, value in counters.items()]
+
+
+def _ask_party(screen: Screen, mission: Mission, players: int) -> list[str]:
+    size = len(mission.seat((), players))
+    hosts = {str(number): host for number, host in enumerate(mission.hosts, 1)}
+    table = Table.grid(padding=(0, 2))
+    for number, host in hosts.items():
+        numbers = [f"azrak {host.azrak}", *(f"{name} {value}" for name, value in host.attributes.items())]
+        about = ", ".join([*numbers, *(power.label for power in host.powers)])
+        table.add_row(text(f"  {number}", "bold"), text(host.label, "green"), text(about))
+    screen.show("", table, "")
+    party: list[str] = []
+    while len(party) < size:
+        free = {number: host for number, host in hosts.items() if host.name not in party}
+        first = next(iter(free))
+        who = (
+            f"Player {len(party) + 1}, your host"
+            if players > 1
+            else f"Your {'second' if party else 'first'} host"
+        )
+        answer = folded(screen.ask(f"{who}? [{first}] ")) or first
+        if chosen := [host for number, host in free.items() if answer in (number, folded(host.name))]:
+            party.append(chosen[0].name)
+        else:
+            screen.tell(f"Type one of {', '.join(free)}.", "red")
+    return party
