@@ -5,13 +5,22 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 FAULT, WRONG_CALL = 1, 2
 
+# Heavy libraries that only one command needs, by the extra that installs them.
+_EXTRAS = {
+    "oxidd": "prove",
+    "pygraphviz": "graph",
+    **dict.fromkeys(("pygls", "lsprotocol"), "lsp"),
+    **dict.fromkeys(("starlette", "uvicorn", "websockets", "segno"), "serve"),
+    **dict.fromkeys(("typst", "fontTools", "PIL"), "print"),
+}
 _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},
     "warning": {"fg": "yellow", "bold": True},
@@ -33,6 +42,30 @@ class Output:
     def say(self, text: str = "") -> None:
         if not self.is_json:
             click.echo(text)
+
+    def table(self, title: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        """The first column is set left, the others right."""
+        if self.is_json:
+            return
+        from rich.console import Console
+        from rich.table import Table
+
+        from .terminal.screen import text
+
+        table = Table(title=text(title, "bold"), title_justify="left", box=None, min_width=len(title))
+        for index, head in enumerate(heads):
+            table.add_column(text(head), justify="right" if index else "left", header_style="dim")
+        for row in rows:
+            table.add_row(*map(text, row))
+        Console().print(table, "")
+
+    @contextmanager
+    def progress(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
+        """A bar on a terminal, and a function that advances it."""
+        with click.progressbar(
+            length=total, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()
+        ) as bar:
+            yield bar.update
 
     def fail(self, message: str, status: int) -> None:
         from ..runtime.kernel.text import harmless
@@ -78,6 +111,13 @@ def with_output(command: Callable[..., None]) -> Callable[..., None]:
             output.fail(str(error), WRONG_CALL)
         except QuestwrightError as error:
             output.fail(str(error), FAULT)
+        except ModuleNotFoundError as error:
+            if (library := (error.name or "").partition(".")[0]) not in _EXTRAS:
+                raise
+            line = f'pip install ".[{_EXTRAS[library]}]"'
+            output.fail(
+                f"This command needs {error.name}. In your clone of Questwright, run: {line}", WRONG_CALL
+            )
         if output.is_json:
             click.echo(json.dumps(output.fields, indent=1))
         sys.exit(output.status)

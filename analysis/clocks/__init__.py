@@ -1,0 +1,1 @@
+"""Solve a clock's deals, and count those that can be solved."""

@@ -1,0 +1,1 @@
+"""Prove that a mission can be won, and that nobody can get stuck."""

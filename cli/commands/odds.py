@@ -1,0 +1,36 @@
+"""`questwright odds`."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from .. import odds
+from ..output import Output, with_output
+
+_TABLES = [
+    importlib.import_module(f".{one.name}", odds.__name__) for one in pkgutil.iter_modules(odds.__path__)
+]
+
+
+@click.command(params=[option for table in _TABLES for option in table.OPTIONS])
+@click.argument("path")
+@click.option("--deck", metavar="NAME", help="A deck; with --character, which of theirs.")
+@click.option("--draws", type=click.IntRange(1), help="How many cards are drawn.")
+@with_output
+def command(output: Output, path: str, **options: Any) -> None:
+    """Give the odds of a check, a draw, a spell or a clock; with no option, of everything."""
+    from ...runtime import SetupError
+    from ..content import load_game
+
+    game = load_game(output, path)
+    given = [
+        f"--{name.replace('_', '-')}" for name, value in options.items() if value not in (None, (), False)
+    ]
+    if any(table.answer(output, game, options) for table in _TABLES):
+        return
+    if given:
+        raise SetupError(f"{given[0]} does not say what the odds are of. See `questwright odds --help`.")
+    for table in _TABLES:
+        table.overview(output, game)

@@ -1,0 +1,1 @@
+"""Declarations from CSV and YAML tables."""

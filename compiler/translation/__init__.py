@@ -1,0 +1,1 @@
+"""A project's text as a gettext catalogue, and back."""

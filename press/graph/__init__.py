@@ -1,0 +1,1 @@
+"""The story map: what unlocks what."""
