@@ -1,0 +1,58 @@
+"""The exact odds of drawing from any deck, without putting cards back. Hands are counted, never listed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from math import comb
+from typing import TypeVar
+
+from ..runtime.kernel.errors import SetupError
+
+Card = TypeVar("Card", bound=Hashable)
+
+
+def chance_of_holding(cards: Sequence[Card], wanted: Sequence[Card], draws: int) -> Fraction:
+    """The chance that the cards drawn include all of `wanted`, each as often as it is named there."""
+    hands, copies = _hands(len(cards), draws), Counter(cards)
+    ways = [1]  # to draw so many cards of the kinds seen so far, and have enough of each
+    for card, least in Counter(wanted).items():
+        more = [0] * min(len(ways) + copies[card], draws + 1)
+        for taken in range(least, min(copies[card], draws) + 1):
+            choices = comb(copies[card], taken)
+            for held, count in enumerate(ways[: len(more) - taken]):
+                more[held + taken] += count * choices
+        ways = more
+    others = len(cards) - sum(copies[card] for card in set(wanted))
+    return Fraction(sum(count * comb(others, draws - held) for held, count in enumerate(ways)), hands)
+
+
+def chances_of_sums(cards: Sequence[int], draws: int) -> dict[int, Fraction]:
+    """The chance of each sum that the cards drawn can have, from the lowest."""
+    hands, left = _hands(len(cards), draws), len(cards)
+    ways: dict[int, dict[int, int]] = {0: {0: 1}}  # by the number of cards held, then by their sum
+    for value, copies in Counter(cards).items():
+        left -= copies
+        more: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+        for held, sums in ways.items():
+            for taken in range(max(0, draws - held - left), min(copies, draws - held) + 1):
+                choices, step, into = comb(copies, taken), taken * value, more[held + taken]
+                for total, count in sums.items():
+                    into[total + step] += count * choices
+        ways = more
+    return {total: Fraction(count, hands) for total, count in sorted(ways[draws].items())}
+
+
+def chances_of_best(cards: Sequence[Card], ranking: Iterable[Card], draws: int) -> dict[Card, Fraction]:
+    """The chance of each card to be the best of those drawn. `ranking` names every card, from the worst."""
+    hands, copies = _hands(len(cards), draws), Counter(cards)
+    chances, worse = {}, 0
+    for card in ranking:
+        chances[card] = Fraction(comb(worse + copies[card], draws) - comb(worse, draws), hands)
+        worse += copies[card]
+    return chances
+
+
+def _hands(cards: int, draws: int) -> int:
+    if not 0 <= draws <= cards:
+        raise SetupError(f"{draws} cards cannot be drawn from a deck of {cards}.")
+    return comb(cards, draws)
