@@ -33,6 +33,7 @@ class Game:
         self.title: str = bundle.get("title", "")
         self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
         self._tests = linker.unnamed
+        self._made = linker.made
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Game":
@@ -66,6 +67,10 @@ class Game:
         """A new game. Without a party, the first hosts are seated. Raises `SetupError`."""
         rules = self.playable(name)
         return State.at_start(self.content, rules, rules.seat(party, players), seed)
+
+    def running_form(self, node: Mapping[str, Any]) -> Any:
+        """The step or part that a node of `bundle` has become, for tools that find things by reading that."""
+        return self._made[id(node)]
 
     def run_tests(self) -> list[TestResult]:
         """Play each `test` block."""

@@ -44,6 +44,7 @@ class Thing:
     kind: ClassVar[Kind]
     name: str
     title: str = ""
+    picture: str = ""
     place: Place | None = None
 
     def __repr__(self) -> str:

@@ -15,6 +15,7 @@ class Exhibit:
     title: str
     text: tuple[Prose, ...]
     copies: int = 1
+    picture: str = ""
 
 
 @dataclass(frozen=True)

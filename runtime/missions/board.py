@@ -9,7 +9,8 @@ from ..common.counters import Counter
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.piles import Cards
 from ..kernel.state import State
-from ..kernel.text import unstyled
+from ..kernel.text import Prose, unstyled
+from ..kernel.things import Thing
 from ..kernel.views import Exhibit
 from .actions import FREE_EXPLORATION
 from .agents import AWAY, CAPTAIN, HELD
@@ -45,6 +46,7 @@ class Spot:
     name: str
     title: str
     has_crystal: bool
+    picture: str
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class CardBack:
     title: str
     holder: str | None
     seal: str | None  # what its seal says, while that keeps everyone out
+    picture: str
 
 
 @dataclass(frozen=True)
@@ -88,10 +91,12 @@ def board(state: State, seat: int | None) -> Board:
     first = visited.first.body if visited and visited.first else None
     goal = None if seat is None else host_at(state, seat).goal
     return Board(
-        mission=Exhibit(mission.name, mission.label, recital(mission.prologue, state, aloud)),
+        mission=_exhibit(mission, recital(mission.prologue, state, aloud)),
         phase="exploration" if visited else "transition" if location else "captain",
-        map=tuple(Spot(one.name, one.label, bool(values[one.crystal])) for one in the_map(state)),
-        location=Exhibit(visited.name, visited.label, recital(first, state, aloud)) if visited else None,
+        map=tuple(
+            Spot(one.name, one.label, bool(values[one.crystal]), one.picture) for one in the_map(state)
+        ),
+        location=_exhibit(visited, recital(first, state, aloud)) if visited else None,
         panorama=tuple(_back(state, card) for card in visited.panorama(state).values()) if visited else (),
         agents=tuple(_agent(state, number, bool(visited)) for number in range(len(state.seats))),
         group_things=_exhibits(state, THE_GROUP, values[CAPTAIN]),
@@ -111,14 +116,14 @@ def _back(state: State, card: StoryCard) -> CardBack:
     holder = next((state.seats[seat] for seat in seats if state.values[HELD + seat] == card.name), None)
     is_shut = card.sealed and all(card.is_sealed(state, seat) for seat in seats)
     seal = card.sealed.sign(state, (state.values[CAPTAIN], PUBLIC)) if card.sealed and is_shut else None
-    return CardBack(card.name, card.title, holder, seal)
+    return CardBack(card.name, card.title, holder, seal, card.picture)
 
 
 def _agent(state: State, seat: int, is_exploring: bool) -> Agent:
     values, host, env = state.values, host_at(state, seat), (seat, PUBLIC)
     background = None if seat in holdings(state).guises else host.background  # a replacement covers it
     return Agent(
-        host=Exhibit(host.name, host.label, recital(background, state, env)),
+        host=_exhibit(host, recital(background, state, env)),
         azrak=values[AZRAK + seat],
         start_value=host.azrak,
         magic=values[MAGIC + seat],
@@ -133,9 +138,13 @@ def _agent(state: State, seat: int, is_exploring: bool) -> Agent:
     )
 
 
+def _exhibit(thing: Thing, text: tuple[Prose, ...], copies: int = 1) -> Exhibit:
+    return Exhibit(thing.name, thing.label, text, copies, thing.picture)
+
+
 def _exhibits(state: State, holder: str, reader: int) -> tuple[Exhibit, ...]:
     return tuple(
-        Exhibit(item.name, item.label, recital(item.body, state, (reader, PUBLIC)), copies)
+        _exhibit(item, recital(item.body, state, (reader, PUBLIC)), copies)
         for item, copies in Tally(on_show(state, holder)).items()
     )
 

@@ -28,6 +28,7 @@ words.verb("support N", "Spend N azrak on another agent's check.")
 
 ATTEMPT = BUILT_IN.one("the check under way", None)
 PASSED = BUILT_IN.per_seat("the last check's result", False)
+RESULT = BUILT_IN.one("the latest result", "")
 OFFERED_TO_ALL = BUILT_IN.one("the checks of card A", ())
 
 RESULTS = {"fail": "a failure", "critical": "a critical success", "success": "a success"}
@@ -95,10 +96,15 @@ class Approach(NamedTuple):
     def begin(self, seat: int, *, all_may_help: bool = False) -> Call:
         return _CHECK, (seat, PUBLIC, self, all_may_help)
 
+    def difficulty(self, state: State, seat: int) -> int:
+        return int(self.check.difficulty(state, (seat, *self.env[1:])))
+
+    def margin(self, state: State, seat: int) -> int:
+        return int(self.attribute.read(state, seat)) - self.difficulty(state, seat)
+
     def label(self, state: State, seat: int) -> str:
-        difficulty = self.check.difficulty(state, (seat, *self.env[1:]))
-        numbers = f"{self.attribute.label} {self.attribute.read(state, seat)} against {difficulty}"
-        return f"{self.check.title or 'Check'}: {numbers} (1 azrak)"
+        numbers = f"{self.attribute.read(state, seat)} against {self.difficulty(state, seat)}"
+        return f"{self.check.title or 'Check'}: {self.attribute.label} {numbers} (1 azrak)"
 
 
 @lru_cache(maxsize=1024)
@@ -133,8 +139,9 @@ def _add(state: State, points: int, support: int = 0, fate: int | None = None) -
 
 
 def _enter(state: State, env: Env) -> Result:
-    seat, _, (check, its_env, attribute), _ = env
-    difficulty, score = check.difficulty(state, (seat, *its_env[1:])), attribute.read(state, seat)
+    seat, _, approach, _ = env
+    attribute = approach.attribute
+    difficulty, score = approach.difficulty(state, seat), attribute.read(state, seat)
     state.values[ATTEMPT] = Attempt(seat, attribute, difficulty, score, 0, 0, state.values[ATTEMPT])
     state.note("{} tries {} {} against {}.", state.labels[seat], attribute.label, score, difficulty)
     return pay(state, seat, 1)
@@ -226,7 +233,7 @@ def _resolve(state: State, env: Env) -> Result:
     attempt: Attempt = state.values[ATTEMPT]
     total = attempt.score + attempt.fate
     result = result_of(total, attempt.difficulty)
-    state.values[ATTEMPT] = attempt.outer
+    state.values[ATTEMPT], state.values[RESULT] = attempt.outer, result
     state.note("{} against {}: {}.", total, attempt.difficulty, RESULTS[result])
     block = check.blocks.get(result)
     # The result is noted after its block, which may hold checks of its own.

@@ -193,7 +193,13 @@ class Mystery(Item):
     kind: ClassVar = Kind("mystery", ("holdable", "takeable"), ITEM, NUMBER, never_given="nothing gives `{}`")
 
     def as_card(self, name: str) -> StoryCard:
-        return StoryCard(name=name, title=self.label, body=self.body, sealed=self.extras.get("sealed"))
+        return StoryCard(
+            name=name,
+            title=self.label,
+            picture=self.picture,
+            body=self.body,
+            sealed=self.extras.get("sealed"),
+        )
 
     def _event(self, state: State, env: Env) -> Result:
         location, held = here(state), state.values[HELD + env[YOU]]

@@ -59,12 +59,14 @@ class StoryCard:
     name: str
     body: Flow
     title: str = ""
+    picture: str = ""
     sealed: Barrier | None = None
     pattern: Card | None = None
 
     def adopt_pattern(self) -> None:
         if self.pattern:
             self.title = self.title or self.pattern.title
+            self.picture = self.picture or self.pattern.picture
             self.sealed = self.sealed or self.pattern.extras.get("sealed")
             self.body.steps = self.pattern.body.steps[:-1] + self.body.steps
 

@@ -29,6 +29,7 @@ class Linker:
         self.vocabulary = vocabulary
         self.content = Content(verbs={verb.usage.split()[0]: verb.usage for verb in vocabulary.verbs})
         self.unnamed: list[Any] = []  # declarations without a name: the tests
+        self.made: dict[int, Any] = {}  # each instruction and part, by the `id` of its node
         self.place = Place("", 0)
         self.path = ""  # the names that enclose the node in hand, such as `quay.B`
         self.locals: tuple[str, ...] = ()
@@ -70,7 +71,8 @@ class Linker:
 
     def _made(self, words: dict[str, Word], keyed: Node) -> Any:
         key, node = unkeyed(keyed)
-        return words[key].make(**self._arguments(words[key], node))
+        made = self.made[id(node)] = words[key].make(**self._arguments(words[key], node))
+        return made
 
     def _arguments(self, word: Word, node: Node) -> dict[str, Any]:
         outer = self.place, self.path, self.locals

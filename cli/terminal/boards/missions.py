@@ -1,11 +1,11 @@
 """Draw a mission's table."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.console import RenderableType
 from rich.panel import Panel
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from ....runtime import State
@@ -25,6 +25,7 @@ class MissionDrawer(Drawer):
     help: ClassVar = {
         "give A, B to HOST": "Hand over several things at once.",
         "update HOST N, …": "Share out the vortex your own way: N is what each ends up with.",
+        "odds": "The chances of each check on offer, from the fate cards that are left.",
         "start_over": "Give up this run and begin again.",
     }
 
@@ -51,6 +52,9 @@ class MissionDrawer(Drawer):
         leaves = [move for move in trial.moves() if move.verb == "leave"]
         return [Entry("Return the cards and leave", "", (*waits, *leaves))] if waits and leaves else []
 
+    def commands(self) -> dict[str, Any]:
+        return {"odds": _show_odds}
+
     def exhibits(self, board: Board) -> Iterator[Exhibit]:
         yield from filter(None, (board.mission, board.location))
         yield from board.group_things
@@ -59,6 +63,21 @@ class MissionDrawer(Drawer):
 
 
 DRAWER = MissionDrawer()
+
+
+def _show_odds(session: Any, rest: str) -> None:
+    from ....analysis.checks import odds_on_offer
+
+    rows = list(odds_on_offer(session.state, session.people))
+    if not rows:
+        session.screen.tell("No check is on offer or under way.")
+        return
+    table = Table(
+        "", "", *(Column(result, justify="right") for result in rows[0][2]), box=None, header_style="dim"
+    )
+    for check, spending, odds in rows:
+        table.add_row(text(check), text(spending), *(f"{float(chance):.0%}" for chance in odds.values()))
+    session.screen.show(table)
 
 
 def _table(board: Board, has_symbols: bool) -> RenderableType:

@@ -1,0 +1,89 @@
+"""Exact odds of a group conflict, from playing out every draw in the runtime."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..runtime import Game, Move, State
+from ..runtime.kernel.flows import Flow
+from ..runtime.kernel.piles import unordered
+from ..runtime.missions.azrak import AZRAK
+from ..runtime.missions.checks import ATTEMPT, RESULT, approaches
+from ..runtime.missions.conflicts import group_fight
+from .checks import best_approach, decline, every_draw, finish
+from .sites import Site, staged
+
+_MOST_DRAWS = 60_000  # for one group conflict; what is still open then is reported as unknown
+
+
+class ConflictOdds(NamedTuple):
+    won: Fraction
+    azrak: Fraction  # that the party is down at the end, on average
+    unknown: Fraction  # the share of games that were not followed to their end
+
+
+def conflict_odds(game: Game, site: Site, party: Sequence[str], *, boosting: bool) -> ConflictOdds:
+    """For a fresh party that takes no update and uses nothing. Each takes the check that suits them best.
+
+    If `boosting`, each boosts up to the difficulty, but never with their last crystal.
+    """
+    state, env = staged(game, site, party)
+    before = _azrak(state)
+    fight = Flow(
+        "a fight",
+        lambda state, _: site.step(state, env),
+        lambda state, _: finish(state, env, True),
+        whole=True,
+    )
+    state.restart(Flow("a conflict", lambda state, env: fight, finish))
+    state.settle()
+    won, spent, draws = Fraction(), Fraction(), 0
+    states: dict[Hashable, State] = {None: state}
+    chances: dict[Hashable, Fraction] = {None: Fraction(1)}
+    while chances and draws < _MOST_DRAWS:
+        layer, states, earlier, chances = states, {}, chances, defaultdict(Fraction)
+        for key, chance in earlier.items():
+            for after, share in (
+                every_draw(layer[key]) if layer[key].awaits_chance else [(layer[key], Fraction(1))]
+            ):
+                draws += 1
+                _play_to_the_next_draw(after, lambda state: _fighting_move(state, boosting))
+                if after.outcome:
+                    won += chance * share * after.outcome.won
+                    spent += chance * share * (before - _azrak(after))
+                else:
+                    states[merged := _without_history(after)] = after
+                    chances[merged] += chance * share
+    unknown = sum(chances.values(), Fraction())
+    return ConflictOdds(won, spent / (1 - unknown) if unknown < 1 else Fraction(), unknown)
+
+
+def _play_to_the_next_draw(state: State, choose: Callable[[State], Move]) -> None:
+    while not (state.outcome or state.awaits_chance):
+        state.apply(choose(state))
+
+
+def _fighting_move(state: State, boosting: bool) -> Move:
+    first, fight = state.moves()[0], group_fight(state)
+    seat = state.seat_numbers[first.seat]
+    if first.verb == "boost" and boosting:
+        attempt = state.values[ATTEMPT]
+        return first._replace(
+            arguments=(max(0, min(attempt.difficulty - attempt.score, state.values[AZRAK + seat] - 1)),)
+        )
+    if first.verb == "check" and fight and first in (offered := approaches(first.seat, fight.offers)):
+        best = best_approach(state, seat, offered)[0]
+        return best if best in state.moves() else first
+    return decline(state)
+
+
+def _without_history(state: State) -> Hashable:
+    """Neither the order of the discards nor the last result bears on what follows."""
+    discards = state.rules.fate.pile.discards
+    state.values[discards], state.values[RESULT] = unordered(state.values[discards]), ""
+    return state.key()
+
+
+def _azrak(state: State) -> int:
+    return sum(state.values[AZRAK + seat] for seat in range(len(state.seats)))

@@ -1,0 +1,106 @@
+"""Find a mission's checks and conflicts, and set a game up at one."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..runtime import Game, Place, SetupError, State
+from ..runtime.kernel.events import PUBLIC
+from ..runtime.kernel.flows import Env
+from ..runtime.kernel.text import did_you_mean
+from ..runtime.missions.checks import Check
+from ..runtime.missions.conflicts import Conflict
+from ..runtime.missions.locations import HERE
+from ..runtime.missions.mission import Mission
+from ..runtime.words.linker import unkeyed
+
+
+class Site(NamedTuple):
+    """A check or conflict, and the way to it."""
+
+    name: str  # such as `quay.B`
+    place: Place
+    step: Check | Conflict
+    calls: tuple[Any, ...]  # each `do` on the way, which gives the locals; `None` where a player picks one
+
+    @property
+    def is_group_conflict(self) -> bool:
+        """If so, each of its checks is a site as well."""
+        return isinstance(self.step, Conflict) and self.step.is_group
+
+    @property
+    def check(self) -> Check:
+        return self.step.checks[0] if isinstance(self.step, Conflict) else self.step
+
+    def env(self, state: State) -> Env | None:
+        """Its locals, with the first seat as `you`, unless they depend on a choice."""
+        env: Env = (0, PUBLIC)
+        for call in self.calls:
+            if call is None:
+                return None
+            _, env = call(state, env)
+        return env
+
+
+def mission_of(game: Game) -> Mission | None:
+    return next(iter(game.content.every(Mission)), None)
+
+
+def sites(game: Game) -> list[Site]:
+    """Every check and conflict, in source order. One in a routine counts for each card that runs it."""
+    nodes = {node["name"]: node for _, node in map(unkeyed, game.bundle["declarations"]) if "name" in node}
+    found: list[Site] = []
+
+    def visit(data: Any, name: str, file: str, calls: tuple[Any, ...], seen: set[str]) -> None:
+        for keyed in data:
+            key, node = unkeyed(keyed)
+            if key == "story card":
+                name, seen = f"{name.partition('.')[0]}.{node['name']}", set()
+            if key in ("check", "conflict", "group_conflict"):
+                found.append(Site(name, Place(file, node["line"]), game.running_form(node), calls))
+            callee = node["routine"][0] if key == "do" else node.get("pattern")
+            if callee and callee not in seen:
+                seen.add(callee)
+                way = (*calls, game.running_form(node)) if key == "do" else calls
+                visit(nodes[callee].get("body", ()), name, nodes[callee]["file"], way, seen)
+            picks = (None,) if key in ("pick", "draw from") else ()
+            visit(_children(node), name, file, (*calls, *picks), seen)
+
+    for key, node in map(unkeyed, game.bundle["declarations"]):
+        if key in ("location", "item", "token", "mystery", "host", "mission"):
+            visit(_children(node), node["name"], node["file"], (), set())
+    return found
+
+
+def _children(node: dict[str, Any]) -> list[dict[str, Any]]:
+    """The instructions and parts in a node, in the order of their lines."""
+    values = [one for value in node.values() for one in (value if isinstance(value, list) else [value])]
+    keyed = [one for one in values if isinstance(one, dict) and len(one) == 1]
+    inner = [one for one in keyed if isinstance(unkeyed(one)[1], dict)]
+    return sorted(inner, key=lambda one: unkeyed(one)[1]["line"])
+
+
+def site_named(game: Game, name: str) -> Site:
+    """The first check of `LOCATION.CARD`. Raises `SetupError`."""
+    every = sites(game)
+    for site in every:
+        if site.name == name and not site.is_group_conflict:
+            return site
+    guess = did_you_mean(name, {site.name for site in every}) or " Write LOCATION.CARD, as in `quay.B`."
+    raise SetupError(f"There is no check on `{name}`.{guess}")
+
+
+def staged(game: Game, site: Site, party: Sequence[str]) -> tuple[State, Env]:
+    """A new game at the site's location, and the site's locals. Raises `SetupError`."""
+    mission = mission_of(game)
+    if mission is None:
+        raise SetupError("Checks belong to a mission, and there is none here.")
+    state = game.start(party, name=mission.name)
+    state.values[HERE] = next(
+        (one for one in mission.locations if site.name.startswith(f"{one.name}.")), None
+    )
+    env = site.env(state)
+    if env is None:
+        raise SetupError(
+            f"The check at {site.place} lies behind a `pick` or a `draw`, so it has no fixed odds."
+        )
+    return state, env
