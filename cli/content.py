@@ -1,12 +1,16 @@
 """Find what PATH means, and compile or load it."""
 
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..runtime import Game, SetupError
 from ..runtime.kernel.text import did_you_mean, listed
 from .output import Output, ReportedError, paint
+
+if TYPE_CHECKING:
+    from ..compiler import Diagnostic
 
 SHIPPED = Path(__file__).parent.parent / "missions"
 _SOURCE_SUFFIXES = (".qw", ".yaml")
@@ -34,11 +38,26 @@ def root_of(path: Path) -> Path:
     return path if path.is_dir() else path.parent
 
 
+def show_diagnostics(output: Output, diagnostics: Sequence["Diagnostic"], root: Path) -> None:
+    from ..compiler import render
+
+    if output.is_json:
+        output.data(diagnostics=[one.to_json() for one in diagnostics])
+    elif diagnostics:
+        for diagnostic in diagnostics:
+            output.say(render(diagnostic, root, paint) + "\n")
+        errors = sum(one.severity == "error" for one in diagnostics)
+        counts = [(errors, "error"), (len(diagnostics) - errors, "warning")]
+        output.say(
+            listed(paint(f"{count} {noun}{'s' * (count > 1)}", noun) for count, noun in counts if count) + "."
+        )
+
+
 def compiled(
     output: Output, path: str, *, always_sum_up: bool = False, show_warnings: bool = True
 ) -> dict[str, Any]:
     """The bundle, after showing the diagnostics. Raises `ReportedError` if there is an error among them."""
-    from ..compiler import compile_path, render
+    from ..compiler import compile_path
 
     output.data(diagnostics=[])
     source = locate(path)
@@ -48,18 +67,8 @@ def compiled(
         )
     compilation = compile_path(source)
     shown = compilation.diagnostics if show_warnings else compilation.errors
-    if output.is_json:
-        output.data(diagnostics=[one.to_json() for one in shown])
-    else:
-        for diagnostic in shown:
-            output.say(render(diagnostic, root_of(source), paint) + "\n")
-    errors = len(compilation.errors)
-    counts = [(errors, "error"), (len(shown) - errors, "warning")]
-    if shown:
-        output.say(
-            listed(paint(f"{count} {noun}{'s' * (count > 1)}", noun) for count, noun in counts if count) + "."
-        )
-    elif always_sum_up:
+    show_diagnostics(output, shown, root_of(source))
+    if always_sum_up and not shown:
         output.say(paint("No errors and no warnings.", "success"))
     if compilation.bundle is None:
         raise ReportedError
