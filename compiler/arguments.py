@@ -1,5 +1,6 @@
 """Read a line's terms into the slots of its word's pattern."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -322,7 +323,7 @@ class Arguments(Cursor):
     def move_text(self, slot: Slot) -> str:
         start = self._take_any(_VALUES, "a move").start
         self.at = len(self.terms)
-        return self.line.text[start:].replace("\n", " ")
+        return re.sub(r'("(?:\\.|[^"\\])*")|\s+', lambda found: found[1] or " ", self.line.text[start:])
 
 
 _CAST = slots.Reference("cast")

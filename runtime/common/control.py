@@ -12,8 +12,9 @@ from ..kernel.variables import is_truth
 from ..words.linker import Linker
 from ..words.slots import LIST_OF, PLAYER, TRUTH, Expression, Wording
 from ..words.vocabulary import Body, Vocabulary
+from . import rivals
 
-words = Vocabulary()
+words = Vocabulary.of(rivals.words)
 
 GROUP = "group"
 CONDITION = {"condition": Expression(TRUTH)}
@@ -107,8 +108,8 @@ def for_each(seats: Sequence[int], body: Flow, env: Env) -> Result:
 
 @words.instruction("each rival", body=Body.WHOLE)
 def each_rival(body: Flow) -> Step:
-    """Run the block for each other player who can act, with each as `you`."""
-    return lambda state, env: for_each([s for s in state.stage.active(state) if s != env[YOU]], body, env)
+    """Run the block for each other player who can act, with each as `you`. A partner is no rival."""
+    return lambda state, env: for_each(rivals.rivals_of(state, env[YOU]), body, env)
 
 
 @words.value("you", PLAYER)

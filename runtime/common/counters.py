@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from ..kernel.errors import IllegalMoveError
+from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Getter, Result, Step
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
@@ -29,8 +30,27 @@ class Resource(Thing):
         """Lose as much of the amount as there is. It may ask a question."""
         raise NotImplementedError
 
+    def give_up(self, state: State, seat: int, amount: int, *, for_good: bool) -> None:
+        """Part with something that can be held, at once: for good, or back to its pile."""
+        if for_good:
+            self.lose(state, (seat, PUBLIC), amount)
+        else:
+            self.assume(state, seat, self.read(state, seat) - amount)
+
     def counted(self, amount: int) -> str:
         return f"{amount} {self.label}"
+
+
+class Seizable(Resource):
+    """Something to take from rivals once its supply has run out. Its kind has the trait "seizable"."""
+
+    def shares(self, state: State, seat: int) -> tuple[int, ...]:
+        """What the seat holds, in the parts that are seized one after the other."""
+        return (self.read(state, seat),)
+
+    def room(self, state: State, seat: int) -> int:
+        """How much more the seat could take from others."""
+        raise NotImplementedError
 
 
 @words.declaration("flag <name> [<title>]")
@@ -67,10 +87,10 @@ def _audit_counter(node: Node, lookup: Lookup) -> Iterator[Objection]:
 
 @words.declaration("counter <name> [<title>]", holds=("counter",), audit=_audit_counter)
 @dataclass(eq=False, kw_only=True, repr=False)
-class Counter(Resource):
+class Counter(Seizable):
     """A number that stays within its limits. Players see it if it has a title."""
 
-    kind: ClassVar = Kind("counter", ("resource",), type=NUMBER, amount=NUMBER)
+    kind: ClassVar = Kind("counter", ("resource", "seizable"), type=NUMBER, amount=NUMBER)
     range: Any = None
     supply: int | None = None
     start: int | None = None
@@ -108,6 +128,9 @@ class Counter(Resource):
 
     def lose(self, state: State, env: Env, amount: int) -> Result:
         return self.gain(state, env, -amount)
+
+    def room(self, state: State, seat: int) -> int:
+        return 0 if self.is_common else self.high - int(self.read(state, seat))
 
     def faults(self, state: State) -> Iterator[str]:
         if self.supply is not None and self._total(state) > self.supply:

@@ -10,6 +10,7 @@ from ..kernel.things import Kind, Thing
 from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, TRUTH, Expression, OneOf, Reference
 from ..words.vocabulary import Body, Vocabulary
+from .rivals import Contest, side_of
 
 words = Vocabulary(contexts={"ending": "in an ending"})
 
@@ -32,7 +33,13 @@ class Ending(Thing):
         return _END, (seat, PUBLIC, self)
 
 
-words.field("ending", "result", OneOf(("win", "loss")), "`win` or `loss`.", required=True)
+words.field(
+    "ending",
+    "result",
+    OneOf(("win", "loss")),
+    "`win` or `loss`.",
+    required=True,
+)
 words.field("ending", "score", Expression(NUMBER), "The score, worked out after the block has run.")
 
 
@@ -46,7 +53,10 @@ def _tell(state: State, env: Env) -> Result:
 def _finish(state: State, env: Env) -> Result:
     ending: Ending = env[2]
     score = ending.score(state, env[:2]) if ending.score else None
-    return state.finish(Outcome(ending.name, ending.label, ending.result == "win", score))
+    won = ending.result == "win"
+    side = side_of(state, env[YOU]) if won and isinstance(state.stage, Contest) else ()
+    winners = tuple(state.seats[seat] for seat in side)
+    return state.finish(Outcome(ending.name, ending.label, won, score, winners))
 
 
 _END = Flow("the ending", _tell, _finish, urgent=True)

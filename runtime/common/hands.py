@@ -1,0 +1,150 @@
+"""Cards that players keep. Each is lent by a deck, and goes back under a deck that is short of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ..kernel.events import PUBLIC, SECRET
+from ..kernel.flows import YOU, Env, Result
+from ..kernel.piles import Cards, unordered, without
+from ..kernel.state import State
+from ..kernel.things import Content
+from ..kernel.variables import BUILT_IN
+from .control import GROUP
+from .counters import Resource
+from .rivals import secrecy_of_hands
+
+if TYPE_CHECKING:
+    from .decks import Deck
+
+
+def _are_holdable(state: State, names: Any) -> bool:
+    things = state.content.things
+    return type(names) is tuple and all(isinstance(things.get(name), HandCard) for name in names)
+
+
+HAND = BUILT_IN.per_seat("the hand", (), _are_holdable)
+OUT_OF_GAME = BUILT_IN.one("the cards out of the game", (), _are_holdable)
+
+
+def lend(content: Content, deck: Deck) -> int:
+    """Let players hold the deck's cards. Returns the variable for those that are out of the deck."""
+    for name in dict.fromkeys(deck.cards):
+        if isinstance(card := content.things.get(name), HandCard):  # type: ignore[arg-type]
+            card.decks.append(deck)
+    return content.variables.one(f"cards out of {deck.name}", (), _are_holdable)
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class HandCard(Resource):
+    """What a card does in a hand. `gain` looks for it in the decks, and `lose` puts it under one."""
+
+    extras: dict[str, Any] = field(default_factory=dict)
+    decks: list[Deck] = field(default_factory=list, init=False)
+
+    @property
+    def limit(self) -> int | None:
+        """The most copies in one hand."""
+        return self.extras.get("limit")
+
+    def counted(self, amount: int) -> str:
+        return self.label if amount == 1 else f"{amount} × {self.label}"
+
+    def held_by(self, state: State, holder: str) -> int:
+        seat = state.seat_numbers.get(holder)
+        if seat is not None:
+            return state.values[HAND + seat].count(self.name)  # type: ignore[no-any-return]
+        return sum(self.read(state, seat) for seat in range(len(state.seats))) if holder == GROUP else 0
+
+    def read(self, state: State, seat: int) -> Any:
+        return state.values[HAND + seat].count(self.name)
+
+    def has_room(self, state: State, seat: int) -> bool:
+        return self.limit is None or self.read(state, seat) < self.limit
+
+    def take_out(self, state: State, deck: Deck) -> bool:
+        """Take a copy from anywhere in the deck, if there is one. The caller says where it goes."""
+        values, pile = state.values, deck.pile
+        for part in (pile.top, pile.bottom, pile.discards):
+            if self.name in values[part]:
+                values[part] = without(values[part], self.name)
+                self.add_to(state, deck.out)
+                return True
+        return False
+
+    def fetch(self, state: State) -> bool:
+        """Take a copy out of the first deck that has one."""
+        return any(self.take_out(state, deck) for deck in self.decks)
+
+    def put_under(self, state: State) -> None:
+        """Return a copy that has left a hand."""
+        deck = next(deck for deck in self.decks if self.name in state.values[deck.out])
+        self.take_from(state, deck.out)
+        deck.pile.put_under(state, self.name)
+
+    def add_to(self, state: State, variable: int) -> None:
+        state.values[variable] = unordered((*state.values[variable], self.name))
+
+    def take_from(self, state: State, variable: int) -> None:
+        state.values[variable] = without(state.values[variable], self.name)
+
+    def receive(self, state: State, seat: int) -> None:
+        """Add a copy to the hand. One too many goes under its deck."""
+        if self.has_room(state, seat):
+            self.add_to(state, HAND + seat)
+        else:
+            self.put_under(state)
+            self.tell(
+                state, seat, "{} may hold no more of {}, and puts it under the deck.", "{} puts a card back."
+            )
+
+    def tell(self, state: State, seat: int, in_the_open: str, face_down: str) -> None:
+        """Say what a seat does with this card. Where hands are hidden, only the seat learns which it is."""
+        who = state.labels[seat]
+        if secrecy_of_hands(state) is PUBLIC:
+            state.note(in_the_open, who, self.label)
+        else:
+            state.note(face_down, who)
+            state.log.append(("note", SECRET, seat, "It is {}.", (self.label,)))
+
+    def assume(self, state: State, seat: int, value: Any) -> None:
+        while self.read(state, seat) < value and self.has_room(state, seat) and self.fetch(state):
+            self.add_to(state, HAND + seat)
+        self.give_up(state, seat, self.read(state, seat) - value, for_good=False)
+
+    def give_up(self, state: State, seat: int, amount: int, *, for_good: bool) -> None:
+        for _ in range(min(amount, self.read(state, seat))):
+            self.take_from(state, HAND + seat)
+            if for_good:
+                self.add_to(state, OUT_OF_GAME)
+            else:
+                self.put_under(state)
+
+    def gain(self, state: State, env: Env, amount: int) -> Result:
+        before = self.read(state, env[YOU])
+        self.assume(state, env[YOU], before + amount)
+        for _ in range(self.read(state, env[YOU]) - before):
+            self.tell(state, env[YOU], "{} takes {}.", "{} takes a card.")
+        return None
+
+    def lose(self, state: State, env: Env, amount: int) -> Result:
+        for _ in range(min(amount, self.read(state, env[YOU]))):
+            self.tell(state, env[YOU], "{} gives up {}.", "{} gives up a card.")
+        self.give_up(state, env[YOU], amount, for_good=False)
+        return None
+
+    def faults(self, state: State) -> Iterator[str]:
+        values = state.values
+        held = [values[HAND + seat].count(self.name) for seat in range(len(state.seats))]
+        lent = sum(values[deck.out].count(self.name) for deck in self.decks)
+        if sum(held) + values[OUT_OF_GAME].count(self.name) != lent:
+            yield f"a copy of `{self.word}` has been lost or doubled"
+        if self.limit is not None and max(held) > self.limit:
+            yield f"a hand holds more than {self.limit} of `{self.word}`"
+
+
+def hand_of(state: State, seat: int) -> Cards:
+    hand: Cards = state.values[HAND + seat]
+    return hand
