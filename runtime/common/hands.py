@@ -1,14 +1,12 @@
 """Cards that players keep. Each is lent by a deck, and goes back under a deck that is short of it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import YOU, Env, Result
-from ..kernel.piles import Cards, unordered, without
+from ..kernel.piles import Cards, Pile, unordered, without
 from ..kernel.state import State
 from ..kernel.things import Content
 from ..kernel.variables import BUILT_IN
@@ -16,8 +14,14 @@ from .control import GROUP
 from .counters import Resource
 from .rivals import secrecy_of_hands
 
-if TYPE_CHECKING:
-    from .decks import Deck
+
+class Lender(Protocol):
+    """A deck, as its cards know it."""
+
+    name: str
+    cards: Cards
+    pile: Pile
+    out: int  # the variable for its cards that are in hands, or out of the game
 
 
 def _are_holdable(state: State, names: Any) -> bool:
@@ -29,7 +33,7 @@ HAND = BUILT_IN.per_seat("the hand", (), _are_holdable)
 OUT_OF_GAME = BUILT_IN.one("the cards out of the game", (), _are_holdable)
 
 
-def lend(content: Content, deck: Deck) -> int:
+def lend(content: Content, deck: Lender) -> int:
     """Let players hold the deck's cards. Returns the variable for those that are out of the deck."""
     for name in dict.fromkeys(deck.cards):
         if isinstance(card := content.things.get(name), HandCard):  # type: ignore[arg-type]
@@ -42,7 +46,7 @@ class HandCard(Resource):
     """What a card does in a hand. `gain` looks for it in the decks, and `lose` puts it under one."""
 
     extras: dict[str, Any] = field(default_factory=dict)
-    decks: list[Deck] = field(default_factory=list, init=False)
+    decks: list[Lender] = field(default_factory=list, init=False)
 
     @property
     def limit(self) -> int | None:
@@ -64,7 +68,7 @@ class HandCard(Resource):
     def has_room(self, state: State, seat: int) -> bool:
         return self.limit is None or self.read(state, seat) < self.limit
 
-    def take_out(self, state: State, deck: Deck) -> bool:
+    def take_out(self, state: State, deck: Lender) -> bool:
         """Take a copy from anywhere in the deck, if there is one. The caller says where it goes."""
         values, pile = state.values, deck.pile
         for part in (pile.top, pile.bottom, pile.discards):
