@@ -1,0 +1,3 @@
+title: The Salt Archive
+authors: [The Questwright authors]
+language: en
