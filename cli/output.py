@@ -19,7 +19,7 @@ _EXTRAS = {
     "pygraphviz": "graph",
     **dict.fromkeys(("pygls", "lsprotocol"), "lsp"),
     **dict.fromkeys(("starlette", "uvicorn", "websockets", "segno"), "serve"),
-    **dict.fromkeys(("typst", "fontTools", "PIL"), "print"),
+    **dict.fromkeys(("typst", "PIL"), "print"),
 }
 _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},
@@ -54,7 +54,9 @@ class Output:
 
         table = Table(title=text(title, "bold"), title_justify="left", box=None, min_width=len(title))
         for index, head in enumerate(heads):
-            table.add_column(text(head), justify="right" if index else "left", header_style="dim")
+            table.add_column(
+                text(head), justify="right" if index else "left", header_style="dim", overflow="fold"
+            )
         for row in rows:
             table.add_row(*map(text, row))
         Console().print(table, "")

@@ -2,49 +2,87 @@
 
 import os
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import nullcontext
+from pathlib import Path
+from statistics import fmean, median
 
-from ..analysis.simulation import Setup, interval, simulate
+from ..analysis.simulation import Setup, Simulation, interval, simulate
+from ..runtime import Game
+from ..runtime.files import write_atomically
 from ..runtime.kernel.text import harmless
-from .content import load_game, party_of
-from .output import FAULT, Output
+from .content import load_game, refuse_source_file
+from .output import FAULT, Output, paint
+
+_MOST_UNSEEN_SHOWN = 15
 
 
 def run_simulation(
-    output: Output,
-    path: str,
-    start: str | None,
-    games: int,
-    bot: str,
-    party: str | None,
-    players: int | None,
-    seed: int,
-    jobs: int | None,
+    output: Output, path: str, setup: Setup, games: int, jobs: int | None, report: Path | None
 ) -> None:
+    if report:
+        refuse_source_file(report, path)
     game = load_game(output, path)
-    setup = Setup(start, party_of(party), players, bot, seed)
-    game.start(setup.party, players=players, name=start)  # a wrong call is refused before any process starts
-    jobs = jobs or os.cpu_count() or 1
-    with (
-        ProcessPoolExecutor(jobs) if jobs > 1 else nullcontext() as executor,
-        output.progress("Playing", games) as advance,
-    ):
-        result = simulate(game, games, setup, executor, advance)
-    low, high = interval(result.wins, games)
-    failures = [one.failure for one in result.games if one.failure]
+    state = game.start(setup.party, players=setup.players, name=setup.name)
+    result = _simulated(output, game, games, setup, jobs or os.cpu_count() or 1)
+    subject = f"{state.rules.label}, played by {setup.bot} bots as {', '.join(state.seats)}"
     output.data(
         games=games,
         wins=result.wins,
-        interval=[low, high],
+        interval=interval(result.wins, games),
         moves=sum(one.moves for one in result.games),
         seconds=sum(one.seconds for one in result.games),
         endings=result.endings,
         wins_by_seat=result.wins_by_seat,
-        failures=failures,
+        averages={name: fmean(values) for name, values in result.measures.items()},
+        unseen=[{"what": one.what, **one.place._asdict()} for one in result.unseen],
+        failures=[failure._asdict() for failure in result.failures],
     )
-    output.say(
-        f"Won {result.wins:,} of {games:,} games: {result.wins / games:.1%} ({low:.1%} to {high:.1%})."
+    _sum_up(output, result, subject)
+    if report:
+        from ..press.report import report_page
+
+        write_atomically(report, report_page(result, subject))
+        output.say(f"Wrote {report}.")
+    output.status = FAULT if result.failures else 0
+
+
+def _simulated(output: Output, game: Game, games: int, setup: Setup, jobs: int) -> Simulation:
+    executor = ProcessPoolExecutor(jobs) if jobs > 1 else None
+    try:
+        with output.progress("Playing", games) as advance:
+            return simulate(game, games, setup, executor, advance)
+    finally:
+        if executor:
+            executor.shutdown(cancel_futures=True)
+
+
+def _sum_up(output: Output, result: Simulation, subject: str) -> None:
+    games = len(result.games)
+
+    def rate(name: str, hits: int) -> list[str]:
+        return [name, f"{hits:,}", f"{hits / games:.1%}", "{:.1%} to {:.1%}".format(*interval(hits, games))]
+
+    output.say(harmless(f"{subject}: {games:,} games.\n"))
+    wins = [rate(f"Won by {seat}", hits) for seat, hits in sorted(result.wins_by_seat.items())]
+    endings = [rate(f"Ending: {title}", hits) for title, hits in result.endings.most_common()]
+    output.table(
+        "Results", ["", "games", "rate", "95% interval"], (wins or [rate("Won", result.wins)]) + endings
     )
-    for name, count in (*result.endings.most_common(), *sorted(result.wins_by_seat.items())):
-        output.say(f"  {count / games:6.1%}  {harmless(name)}")
-    output.status = FAULT if failures else 0
+    measures = [
+        [
+            name.replace("_", " ").capitalize(),
+            min(values),
+            f"{median(values):g}",
+            f"{fmean(values):.1f}",
+            max(values),
+        ]
+        for name, values in result.measures.items()
+    ]
+    output.table("In one game", ["", "least", "median", "mean", "most"], measures)
+    if result.unseen:
+        output.say(f"Never seen, which is no proof that it cannot be ({len(result.unseen)}):")
+        for passage in result.unseen[:_MOST_UNSEEN_SHOWN]:
+            output.say(harmless(f"  {passage.place}  {passage.what}"))
+        if len(result.unseen) > _MOST_UNSEEN_SHOWN:
+            output.say("  … --report lists them all.")
+    for message, replay in result.failures:
+        output.say(f"\n{paint('error', 'error')}: {harmless(message)}\n\n{harmless(replay)}")

@@ -66,17 +66,18 @@ BUNDLE = Format("bundle", 1, 256)
 SAVE = Format("save", 1, 32)
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """Whatever goes wrong, the file holds either all of the old text or all of the new."""
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Whatever goes wrong, the file holds either all of the old content or all of the new."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced by a file
-            path.write_text(text, encoding="utf-8")
+            path.write_bytes(data)
             return
         target = path.resolve()
         draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
         try:
-            with draft.open("x", encoding="utf-8", newline="\n") as file:
-                file.write(text)
+            with draft.open("xb") as file:
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():

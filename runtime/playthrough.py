@@ -1,6 +1,6 @@
 """A game with its past: for undo, for saving, and for writing it out as a test."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .kernel.events import Event
@@ -74,9 +74,13 @@ class Playthrough:
             facts += ["won" if outcome.won else "lost", *ending, *score]
         # An author's name may shadow the value that a fact begins with.
         facts = [fact for fact in facts if fact.split()[0] not in state.content.things.keys() - state.seats]
-        start = f"start {state.rules.name} with {', '.join(state.seats)}"
-        lines = [start, *self.moves(), *(f"expect {fact}" for fact in facts)]
-        return "\n  ".join([f"test {Quoted(title).written()}:", *lines]) + "\n"
+        return test_block(title, state, [*self.moves(), *(f"expect {fact}" for fact in facts)])
+
+
+def test_block(title: str, state: State, lines: Iterable[str]) -> str:
+    """A test that starts the state's game, and goes on with these lines."""
+    start = f"start {state.rules.name} with {', '.join(state.seats)}"
+    return "\n  ".join([f"test {Quoted(title).written()}:", start, *lines]) + "\n"
 
 
 def _after(state: State, move: Move) -> Moment:

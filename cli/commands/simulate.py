@@ -1,5 +1,6 @@
 """`questwright simulate`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,7 +11,7 @@ from ..output import Output, with_output
 @click.command()
 @click.argument("path")
 @click.option("--start", metavar="NAME", help="What to play, where there is a choice.")
-@click.option("--games", type=click.IntRange(1, 10_000_000), default=200, show_default=True)
+@click.option("--games", type=click.IntRange(1, 1_000_000), default=200, show_default=True)
 @click.option("--bot", type=click.Choice(["purposeful", "random"]), default="purposeful", show_default=True)
 @click.option("--party", metavar="A,B", help="The hosts or characters, in seat order.")
 @click.option("--players", type=int, help="How many play.")
@@ -18,9 +19,19 @@ from ..output import Output, with_output
 @click.option(
     "--jobs", type=click.IntRange(1, 256), help="How many processes. The default is one for each core."
 )
+@click.option(
+    "--report", type=click.Path(dir_okay=False, path_type=Path), help="Also write an HTML page with plots."
+)
 @with_output
-def command(output: Output, path: str, **options: Any) -> None:
+def command(
+    output: Output, path: str, games: int, jobs: int | None, report: Path | None, **options: Any
+) -> None:
     """Have bots play it many times."""
+    from ...analysis.simulation import Setup
+    from ..content import party_of
     from ..simulating import run_simulation
 
-    run_simulation(output, path, **options)
+    setup = Setup(
+        options["start"], party_of(options["party"]), options["players"], options["bot"], options["seed"]
+    )
+    run_simulation(output, path, setup, games, jobs, report)

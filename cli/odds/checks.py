@@ -19,7 +19,7 @@ OPTIONS = [
     click.Option(["--boost"], type=click.IntRange(0), help="Their boost."),
     click.Option(["--support"], type=click.IntRange(0), help="The support that they get."),
 ]
-_BOOSTS = range(4)
+_BOOSTS = range(7)
 
 
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
@@ -73,17 +73,24 @@ def _checks(output: Output, game: Game, checks: list[Site]) -> None:
             for boost, odds in by_boost.items()
         ]
     )
-    rows = [
-        [
-            f"{site.name} {'/'.join(attribute.name for attribute in site.check.attributes)}",
-            *(
-                " ".join(f"{float(1 - odds['fail']) * 100:3.0f}" for odds in one.values()) or "varies"
-                for one in table.values()
-            ),
-        ]
-        for site, table in tables
-    ]
-    output.table("Checks passed in 100, with a boost of 0, 1, 2 and 3", ["check", *hosts], rows)
+    rows = []
+    for site, table in tables:
+        name = f"{site.name} {'/'.join(attribute.name for attribute in site.check.attributes)}"
+        if not any(table.values()):
+            rows.append([name, "", *["varies"] * len(hosts)])
+        for boost in _BOOSTS:
+            failures = [by_boost[boost]["fail"] if boost in by_boost else None for by_boost in table.values()]
+            if failures.count(None) < len(hosts):
+                rows.append(
+                    [
+                        name * (not boost),
+                        str(boost),
+                        *("" if one is None else f"{float(1 - one):.0%}" for one in failures),
+                    ]
+                )
+            if not any(failures):
+                break
+    output.table("The chance to pass each check, with no support", ["check", "boost", *hosts], rows)
 
 
 def _conflicts(output: Output, game: Game, conflicts: list[Site]) -> None:

@@ -49,6 +49,8 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
                 while not flow.whole and below:
                     flow, at, env, below = below
                 at = len(flow.steps) - 1
+            if state.trail is not None:
+                state.trail.update([call[0] for call in outcome] if kind is list else (flow,))
             state.budget -= 1
             if state.budget < _WATCHED_CALLS:
                 _watch(state, flow)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from . import refusals
 from .errors import ContentError, IllegalMoveError
 from .events import PUBLIC, Event, RawEvent, worded
-from .flows import AGAIN, RESET, SECRECY, Draw, Env, Flow, Frame, Question, Signal
+from .flows import AGAIN, RESET, SECRECY, YOU, Draw, Env, Flow, Frame, Question, Signal
 from .machine import CALLS_PER_MOVE, TABLE, run, settle
 from .moves import CHANCE, Move
 from .things import Content, Playable
@@ -48,7 +48,7 @@ class State:
     __slots__ = (
         *("content", "rules", "seats", "seat_numbers", "labels", "seed", "_scratch"),  # shared by copies
         *("values", "stacks", "floor", "outcome", "draws", "rest", "memo", "log", "_moves"),
-        *("running", "budget", "suspects"),  # the machine's, within one move
+        *("running", "budget", "suspects", "trail"),  # the machine's, within one move
     )
 
     def __init__(self, content: Content, rules: Playable, seats: tuple[str, ...], seed: int) -> None:
@@ -75,10 +75,19 @@ class State:
         self.running = TABLE
         self.budget = CALLS_PER_MOVE
         self.suspects: tuple[Flow, ...] = ()
+        self.trail: set[Flow] | None = None  # if given, it collects each flow that this very state runs
 
     @classmethod
-    def at_start(cls, content: Content, rules: Playable, seats: tuple[str, ...], seed: int) -> State:
+    def at_start(
+        cls,
+        content: Content,
+        rules: Playable,
+        seats: tuple[str, ...],
+        seed: int,
+        trail: set[Flow] | None = None,
+    ) -> State:
         state = cls(content, rules, seats, seed)
+        state.trail = trail
         state.restart(rules.opening)
         state.settle()
         return state
@@ -131,7 +140,15 @@ class State:
         owner = self.owner_for(seat)
         flow, at, env, below = self.stacks[owner]
         question = flow.steps[at]
-        self.log = [("move", env[SECRECY] if question.private else PUBLIC, seat or 0, move, ())]
+        self.log = [
+            (
+                "move",
+                env[SECRECY] if question.private else PUBLIC,
+                env[YOU] if seat is None else seat,
+                move,
+                (),
+            )
+        ]
         if seat is None:
             source = question.source(self, env)
             self.draws = {**self.draws, source: self.draws.get(source, 0) + 1}
@@ -155,7 +172,7 @@ class State:
         for name in State.__slots__:
             setattr(twin, name, getattr(self, name))
         twin.values, twin.stacks, twin.memo = self.values.copy(), self.stacks.copy(), self.memo.copy()
-        twin.log = self.log.copy()
+        twin.log, twin.trail = self.log.copy(), None
         return twin
 
     def as_imagined_by(self, seat: str, rng: Random) -> State:

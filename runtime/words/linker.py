@@ -10,7 +10,7 @@ from ..kernel.errors import ContentError, Place
 from ..kernel.flows import LOCALS, Env, Flow, Getter, Wording
 from ..kernel.state import State
 from ..kernel.text import Prose, Run
-from ..kernel.things import Content, Thing
+from ..kernel.things import STANDARD, Content, Passage, Thing
 from .expressions import closure
 from .slots import Local
 from .vocabulary import Body, Node, Vocabulary, Word
@@ -33,6 +33,7 @@ class Linker:
         self.place = Place("", 0)
         self.path = ""  # the names that enclose the node in hand, such as `quay.B`
         self.locals: tuple[str, ...] = ()
+        self._passage: int | None = None
         self._nodes: dict[str, Node] = {}
         self._counts: dict[str, int] = {}
 
@@ -75,7 +76,7 @@ class Linker:
         return made
 
     def _arguments(self, word: Word, node: Node) -> dict[str, Any]:
-        outer = self.place, self.path, self.locals
+        outer = self.place, self.path, self.locals, self._passage
         self.place = place = Place(self.place.file, node["line"])
         if "name" in node:
             self.path = f"{self.path}.{node['name']}".lstrip(".")
@@ -83,9 +84,12 @@ class Linker:
         for key, slot in word.slots.items():
             if isinstance(slot, Local):
                 self.locals += (arguments.pop(key),)
-        if word.body is not Body.NONE:
+        body = None if word.body is Body.NONE else Flow(self.path, whole=word.body is Body.WHOLE, place=place)
+        if word.role != "instruction":
+            self._note_passage(word, node, body)
+        if body:
             steps = [self._made(self.vocabulary.instructions, keyed) for keyed in node.get("body", ())]
-            arguments["body"] = Flow(self.path, *steps, whole=word.body is Body.WHOLE, place=place)
+            body.steps, arguments["body"] = (*steps, *body.steps), body
         members = self.vocabulary.members[word]
         for member in members.values():
             if (data := node.get(member.into)) is None or member.into in arguments:
@@ -99,8 +103,31 @@ class Linker:
         if "extras" in word.keywords:
             arguments["extras"] = {key: arguments.pop(key) for key in arguments.keys() - word.keywords}
         arguments |= {key: value for key, value in (("place", place), ("link", self)) if key in word.keywords}
-        self.place, self.path, self.locals = outer
+        self.place, self.path, self.locals, self._passage = outer
         return arguments
+
+    def _note_passage(self, word: Word, node: Node, body: Flow | None) -> None:
+        passages = self.content.passages
+        outer = None if self._passage is None else passages[self._passage]
+        owner, contexts = (outer.owner, outer.contexts) if outer else (self.path, word.opens)
+        text = node.get("text") or node.get("texts") or node.get("results") or ""
+        text = text if isinstance(text, str) else ", ".join(one for one in text if isinstance(one, str))
+        what = (
+            f"{word.key} {self.path}" if "name" in node else f"{word.key} {text}".strip() + f" in {self.path}"
+        )
+        # A pattern's block runs as part of other cards, and that of a power that only reacts never does.
+        runs = word.key != "card" and "reactions" not in node and not owner.startswith(STANDARD)
+        passages.append(
+            Passage(
+                what,
+                self.place,
+                body if runs else None,
+                self._passage,
+                owner,
+                () if word.borrows_context and not outer else contexts,
+            )
+        )
+        self._passage = len(passages) - 1
 
     # For slots and words
 
