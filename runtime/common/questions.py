@@ -61,8 +61,8 @@ class May(Personal):
 
 
 @words.part(
-    "option <text> [for <price>] [shared] [if <condition>]",
-    OFFER,
+    "option <text> [as <known_as>] [for <price>] [shared] [if <condition>]",
+    {**OFFER, "known_as": Wording()},
     where=("choose",),
     into="options",
     many=True,
@@ -72,16 +72,21 @@ class May(Personal):
 )
 @dataclass(eq=False)
 class Option:
-    """One thing to choose. It is offered if its condition holds and its price can be paid."""
+    """One thing to choose. It is offered if its condition holds and its price can be paid. Moves, tests and
+    saves know it by its text, or by what follows `as`."""
 
     text: flows.Wording
     body: Flow
     price: tuple[Way, ...] = ()
     shared: bool = False
     condition: Getter | None = None
+    known_as: flows.Wording | None = None
 
     def __post_init__(self) -> None:
         self.cost = Cost(self.price, self.shared)
+
+    def shown(self, state: State, env: Env) -> str:
+        return unstyled(self.text(state, env))
 
     def is_open(self, state: State, env: Env) -> bool:
         return (self.condition is None or self.condition(state, env)) and self.cost.can_pay(state, env[YOU])
@@ -100,7 +105,8 @@ class Choose(Personal):
         offered: dict[Move, Option] = {}
         for option in self.options:
             if option.is_open(state, env):
-                offered.setdefault(Move(seat, "pick", (Quoted(unstyled(option.text(state, env))),)), option)
+                name = unstyled((option.known_as or option.text)(state, env))
+                offered.setdefault(Move(seat, "pick", (Quoted(name),)), option)
         return offered
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
@@ -114,18 +120,22 @@ class Choose(Personal):
         return unstyled(self.text(state, env)) if self.text else "What do you do?"
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return f"{move.arguments[0]}{self._open(state, env)[move].cost.suffix()}"
+        option = self._open(state, env)[move]
+        return option.shown(state, env) + option.cost.suffix()
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
-        """An option's words, typed without the quotes."""
-        typed = folded("".join(map(str, move.arguments)))
-        fits = (one for one in self.moves(state, env) if one.folded() == (move.verb, typed))
-        return next((one for one in fits if one.seat == move.seat), None)
+        """An option's name or the words shown for it, with or without the quotes."""
+        if move.verb != "pick" or move.seat != state.seats[env[YOU]]:
+            return None
+        offered = self._open(state, env)
+        known = {one.folded()[1]: one for one in offered}
+        known |= {folded(option.shown(state, env)): one for one, option in offered.items()}
+        return known.get(folded("".join(map(str, move.arguments))))
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         if move.verb != "pick" or move.seat != state.seats[env[YOU]]:
             return None
-        texts = (f'"{one.arguments[0]}"' for one in self.moves(state, env))
+        texts = (f'"{option.shown(state, env)}"' for option in self._open(state, env).values())
         return f"That is not on offer. You can pick {listed(texts, 'or')}."
 
 
