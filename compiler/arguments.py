@@ -10,7 +10,7 @@ from ..dsl.syntax_errors import reserved, surplus, touching_sign
 from ..dsl.tree import Binary, Call, Comma, Group, Member, Name, Number, Statement, String, Term
 from ..runtime.kernel.text import closest
 from ..runtime.words import slots
-from ..runtime.words.slots import MOST_CARDS, TRUTH, Slot
+from ..runtime.words.slots import MOST_CARDS, PLAYER, TRUTH, Slot
 from ..runtime.words.vocabulary import Node, Word
 from . import unit as units
 from .cursor import Cursor
@@ -78,9 +78,9 @@ class Arguments(Cursor):
             if isinstance(self.word.slots.get(self.key), slots.Many | slots.Scores | slots.Cards):
                 raise surplus(extra, "put a comma before it, or take it away")
             raise surplus(extra, self._usage())
-        for key, slot in self.word.slots.items() if self.types else ():
+        for key, slot in self.word.slots.items() if self.word.binds else ():
             if isinstance(slot, slots.Local):
-                self.bound[self.node[key]] = element(self.types.get(slot.slot, UNKNOWN))
+                self.bound[self.node[key]] = slot.type or element(self.types.get(slot.slot, UNKNOWN))
 
     def _begins(self, text: str, is_slot: bool) -> bool:
         if not is_slot:
@@ -115,6 +115,11 @@ class Arguments(Cursor):
         if name.text in RESERVED:
             raise reserved(*name)
         return name.text
+
+    def aim(self, slot: Slot) -> str:
+        name = self.local(slot)
+        self.bound[name] = PLAYER
+        return name
 
     def parameters(self, slot: Slot) -> list[str]:
         names: list[str] = []
@@ -332,6 +337,7 @@ _VALUES = tuple(shape for shape in Term.__args__ if shape is not Comma)
 _READERS: dict[type[Slot], Callable[[Arguments, Any], Any]] = {
     slots.NewName: Arguments.new_name,
     slots.Local: Arguments.local,
+    slots.Aim: Arguments.aim,
     slots.Parameters: Arguments.parameters,
     slots.Label: Arguments.label,
     slots.Wording: Arguments.wording,

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Call, Result
 from ..kernel.moves import Move, move
 from ..kernel.state import State
-from ..kernel.things import Thing
+from ..kernel.things import Content, Thing
 from .agents import AWAY, spokesman
 from .reactions import Reaction
-from .uses import Use
+from .uses import Usable
 
 if TYPE_CHECKING:
     from .items import Item
@@ -25,13 +26,15 @@ class Holdings:
     def __init__(self, state: State) -> None:
         self.things: dict[str, list[Item]] = defaultdict(list)  # by holder, once for each copy
         self.guises: dict[int, Item] = {}
-        self.uses: list[dict[Move, tuple[Use, str]]] = [{} for _ in state.seats]
+        self.uses: list[dict[Move, tuple[Usable, str]]] = [{} for _ in state.seats]
         self.reactions: dict[str, list[tuple[int | None, Reaction]]] = defaultdict(list)
         self.gifts: dict[tuple[int, tuple[int, ...]], Sequence[Move]] = {}  # kept here by `trading`
         self._listen(None, state.rules.reactions)
         for seat, name in enumerate(state.seats):
             host: Any = state.content.things[name]
             self._listen(seat, host.reactions)
+            for spell in _spells(state.content):
+                self.uses[seat][move(name, "use", spell.name)] = spell, spell.label
             for power in host.powers:
                 self._listen(seat, power.reactions)
                 if not power.is_passive:
@@ -57,6 +60,11 @@ class Holdings:
     def _listen(self, seat: int | None, reactions: Sequence[Reaction]) -> None:
         for reaction in reactions:
             self.reactions[reaction.event].append((seat, reaction))
+
+
+@lru_cache(maxsize=8)
+def _spells(content: Content) -> list[Any]:
+    return [thing for thing in content.things.values() if "usable" in thing.kind.traits]
 
 
 def holdings(state: State) -> Holdings:
@@ -92,7 +100,7 @@ def react(
 
 
 def use_moves(state: State, seat: int) -> list[Move]:
-    return [one for one, (use, _) in holdings(state).uses[seat].items() if not use.obstacle(state, seat)]
+    return [one for one, (use, _) in holdings(state).uses[seat].items() if use.is_ready(state, seat)]
 
 
 def start_use(state: State, move: Move) -> Call:
@@ -103,7 +111,7 @@ def start_use(state: State, move: Move) -> Call:
 
 def use_label(state: State, move: Move) -> str:
     use, label = holdings(state).uses[state.seat_numbers[move.seat]][move]
-    return f"Use {label}" + (f": {use.title}" if use.title not in ("", label) else "") + use.price.suffix()
+    return use.offer(label)
 
 
 def use_refusal(state: State, move: Move) -> str:

@@ -1,6 +1,7 @@
-"""What `use` can set off: an item's use, or a host's power."""
+"""What `use` can set off: an item's use, a host's power, or a spell."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 from ..common.control import CONDITION, Say
 from ..common.prices import PRICE, Cost, Way
@@ -12,7 +13,18 @@ from ..words.vocabulary import Body, Vocabulary
 from .reactions import Reaction
 
 words = Vocabulary()
-words.verb("use NAME", "Use an item or your power. It is no action, and costs only what it says.")
+words.verb("use NAME", "Use an item, your power or a spell. It is no action, and costs only what it says.")
+
+
+class Usable(Protocol):
+    """A `Use`, or a thing whose kind has the trait "usable"."""
+
+    body: Flow
+
+    def is_ready(self, state: State, seat: int) -> bool: ...
+    def obstacle(self, state: State, seat: int) -> str | None: ...
+    def offer(self, label: str) -> str: ...
+    def start(self, seat: int, label: str) -> Call: ...
 
 
 @words.part(
@@ -34,6 +46,17 @@ class Use:
 
     def __post_init__(self) -> None:
         self.price = Cost(self.cost, self.shared)
+
+    def is_ready(self, state: State, seat: int) -> bool:
+        return not self.obstacle(state, seat)
+
+    def offer(self, label: str) -> str:
+        """Its line in a menu."""
+        return (
+            f"Use {label}"
+            + (f": {self.title}" if self.title not in ("", label) else "")
+            + self.price.suffix()
+        )
 
     def obstacle(self, state: State, seat: int) -> str | None:
         """Why the seat cannot use it now, if it cannot."""

@@ -1,5 +1,6 @@
 """Spells: cards or items that combine, in any rule system."""
 
 from ..words.vocabulary import Vocabulary
+from . import casting, seizing, spell
 
-WORDS = Vocabulary.of()
+WORDS = Vocabulary.of(spell.words, casting.words, seizing.words)

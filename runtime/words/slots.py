@@ -209,11 +209,20 @@ class Parameters(Slot):
         return tuple(data)
 
 
+class Aim(Slot):
+    """A name for the player whom a declaration is aimed at. It is known in the rest of the declaration."""
+
+    def link(self, link: Linker, data: Any) -> Any:
+        link.locals += (data,)
+        return data
+
+
 @dataclass(frozen=True)
 class Local(Slot):
     """A name for the word's block: for a member of the list, or a card of the deck, in another slot."""
 
     slot: str
+    type: str = ""  # where no slot says it
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,135 @@
+"""What writers of spells get wrong."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from ...dsl.diagnostics import Diagnostic, Note
+from ...runtime.kernel.piles import Cards, unordered
+from ...runtime.words.vocabulary import Node, Word
+from ..unit import Declaration, Unit
+from ..validation import field_span
+
+_NEVER_KEPT = ("personal_event", "group_event")
+
+
+def lint(unit: Unit) -> None:
+    for key in ("deal from", "rob", "select"):
+        for node, statement in unit.uses[key]:
+            deck = _sound_node(unit, node.get("deck", ""))
+            if deck and not isinstance(deck["cards"][0], str):
+                message = f"`{node['deck']}` is a deck of numbers, and a hand holds named cards"
+                unit.error("bad-value", message, statement.head, "declare each with `card`")
+    spells = [
+        (one, one.node) for one in unit.declarations if one.word.key == "spell" and one.is_sound and one.node
+    ]
+    if not spells:
+        return
+    _same_ingredients(unit, spells)
+    _words_of_other_games(unit, [node for _, node in spells])
+    stock = _Stock(unit)
+    for spell, node in spells:
+        for name, count in Counter(map(str, node["needs"])).items():
+            if shortage := stock.shortage(name, count):
+                message = f"`{spell.name}` can never be cast: {shortage[0]}"
+                unit.warn("impossible-spell", message, field_span(spell.statement, "needs"), shortage[1])
+            elif node.get("afterwards") == "removed" and _kind(unit, name) == "token":
+                hint = f"write `remove {name}` in the spell's block"
+                message = "a token that is used up always goes back to its pile"
+                unit.error("bad-value", message, field_span(spell.statement, "afterwards"), hint)
+
+
+def _sound_node(unit: Unit, name: str) -> Node | None:
+    declaration = unit.declaration_of(name)
+    return declaration.node if declaration and declaration.is_sound else None
+
+
+def _kind(unit: Unit, name: str) -> str:
+    declaration = unit.declaration_of(name)
+    return declaration.word.key if declaration else ""
+
+
+def _same_ingredients(unit: Unit, spells: list[tuple[Declaration, Node]]) -> None:
+    firsts: dict[Cards, Declaration] = {}
+    for spell, node in spells:
+        first = firsts.setdefault(unordered(node["needs"]), spell)
+        if first is not spell:
+            unit.warnings += 1
+            unit.found.append(
+                Diagnostic(
+                    "same-ingredients",
+                    f"`{spell.name}` needs the same ingredients as `{first.name}`",
+                    field_span(spell.statement, "needs"),
+                    "change one of them, or write one spell with a `choose`",
+                    (Note(field_span(first.statement, "needs"), f"`{first.name}` needs these"),),
+                    severity="warning",
+                )
+            )
+
+
+def _is_playable(word: Word) -> bool:
+    return bool(word.kind and word.kind.fits(("playable",)))
+
+
+def _words_of_other_games(unit: Unit, spells: list[Node]) -> None:
+    """A spell stands in no game, so any word passes in it at first. It must suit a game of this project."""
+    present = {context for one in unit.declarations if _is_playable(one.word) for context in one.word.opens}
+    absent = {
+        c for word in unit.vocabulary.declarations.values() if _is_playable(word) for c in word.opens
+    } - present
+    inside = set(map(id, _nodes(spells))) if present and not unit.is_partial else set()
+    for word in unit.vocabulary.instructions.values():
+        if word.where and absent.issuperset(word.where):
+            for node, statement in unit.uses[word.key]:
+                if id(node) in inside:
+                    message = f"`{word.key}` only works {unit.vocabulary.contexts[word.where[0]]}"
+                    unit.error(
+                        "misplaced", message, statement.head, "this project has none; use another word"
+                    )
+
+
+def _nodes(data: Any) -> Iterator[Node]:
+    if isinstance(data, dict):
+        yield data
+    for inner in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
+        yield from _nodes(inner)
+
+
+class _Stock:
+    """How many of each ingredient a player could come to hold, on the most generous count."""
+
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        decks = [one for one in unit.declarations if one.word.key == "deck"]
+        self.is_known = not unit.is_partial and all(one.is_sound for one in decks)
+        self.has_game = any(_is_playable(one.word) for one in unit.declarations)
+        dealt = {node.get("deck") for node, _ in unit.uses["deal from"]}
+        cards = {one.name: one.node["cards"] for one in decks if one.is_sound and one.node}
+        self.copies = Counter(card for deck in cards.values() for card in deck)
+        self.dealt = {card for name, deck in cards.items() if name in dealt for card in deck}
+
+    def shortage(self, name: str, count: int) -> tuple[str, str] | None:
+        """What is wrong, and a hint."""
+        node, symbol = _sound_node(self.unit, name), self.unit.symbols.get(name)
+        if not (node and symbol and self.is_known) or name in self.unit.maybe_used:
+            return None
+        is_card = symbol.kind.name == "card"
+        copies = self.copies[name] if is_card else node.get("copies", 1)
+        if not copies:
+            return f"no deck holds `{name}`", "add it to a deck's `cards:`"
+        if copies < count:
+            hint = "add more to a deck's `cards:`" if is_card else f"give it `copies: {count}`"
+            return f"it needs {count} of `{name}`, but the game has only {copies}", hint
+        if node.get("limit", count) < count:
+            return (
+                f"it needs {count} of `{name}`, but a hand holds only {node['limit']}",
+                "raise its `limit:`",
+            )
+        if node.get("kind") in _NEVER_KEPT:
+            return f"`{name}` is an event, which nobody keeps", "give it another `kind:`"
+        if self.has_game and not (symbol.is_given or name in self.dealt):
+            hint = (
+                "write `deal 1 from` its deck somewhere" if is_card else f"write `take {name}` on some card"
+            )
+            return f"nothing gives `{name}`", hint
+        return None

@@ -1,0 +1,174 @@
+"""A spell: what it needs, whom it hits, and what becomes of its ingredients."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ..common.control import CONDITION
+from ..common.counters import Resource
+from ..common.prices import PRICE, Cost, Way
+from ..common.rivals import allies_of, is_in_reach, pick_one, rivals_of, single_out
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Call, Env, Flow, Getter, Result
+from ..kernel.state import State
+from ..kernel.text import listed
+from ..kernel.things import Content, Kind, Thing
+from ..words.slots import Aim, Cards, Many, OneOf, Reference
+from ..words.vocabulary import NAMED, Body, Lookup, Node, Objection, Vocabulary
+
+words = Vocabulary()
+
+INGREDIENT = Reference("card", "item", "token", wrong_kind={"counter": "write it under `cost:`"})
+
+
+def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
+    needs = node["needs"]
+    if not all(isinstance(name, str) for name in needs):
+        yield Objection("needs", "a number is no ingredient", "for several of a kind, write `2 x NAME`")
+    for name in node.get("keeps", ()):
+        if name not in needs:
+            yield Objection("keeps", f"`{name}` is no ingredient of this spell", "add it under `needs:`")
+    for name in dict.fromkeys(due["of"] for way in node.get("cost", ()) for due in way):
+        if name in needs:
+            yield Objection(
+                "cost", f"`{name}` is an ingredient already", f"write `2 x {name}` under `needs:`"
+            )
+    if "target" in node and "victim" not in node:
+        hint = f"give it one in the first line: `spell {node['name']} at victim:`"
+        yield Objection("target", "the spell's target has no name", hint)
+
+
+@words.declaration(
+    "spell <name> [<title>] [at <victim>]",
+    {**NAMED, "victim": Aim()},
+    holds=("spell",),
+    body=Body.WHOLE,
+    borrows_context=True,
+    audit=_audit,
+)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Spell(Thing):
+    """Cards or items that combine. Its block is read aloud on casting, and knows its target as VICTIM."""
+
+    kind: ClassVar = Kind("spell", ("usable",), must_be_used=False)
+    needs: tuple[str, ...]
+    body: Flow
+    victim: str = ""
+    target: str = "rival"
+    only_if: Getter | None = None
+    cost: tuple[Way, ...] = ()
+    keeps: tuple[Resource, ...] = ()
+    afterwards: str = "spent"
+
+    def prepare(self, content: Content) -> None:
+        things: dict[str, Any] = content.things
+        self.ingredients: Way = tuple((count, things[name]) for name, count in Counter(self.needs).items())
+        self.price = Cost(self.cost)
+
+    @property
+    def recipe(self) -> str:
+        return " + ".join(what.counted(count) for count, what in self.ingredients)
+
+    def is_ready(self, state: State, seat: int) -> bool:
+        for count, what in self.ingredients:
+            if what.read(state, seat) < count:
+                return False
+        return self.price.can_pay(state, seat) and self._applies(state, seat)
+
+    def obstacle(self, state: State, seat: int) -> str | None:
+        """Why the seat cannot cast it now, if it cannot."""
+        if self.is_ready(state, seat):
+            return None
+        if missing := [what.counted(n) for n, what in self.ingredients if what.read(state, seat) < n]:
+            return f"{self.label} needs {listed(missing)}."
+        if not self.price.can_pay(state, seat):
+            return f"{self.label} costs {self.price}."
+        return f"{self.label} {'has nobody to hit' if self.victim else 'is of no use'} just now."
+
+    def offer(self, label: str) -> str:
+        """Its line in a menu."""
+        return f"Cast {label}" + f": {self.recipe}" * (self.recipe != label) + self.price.suffix()
+
+    def start(self, seat: int, label: str = "") -> Call:
+        return _CAST, (seat, PUBLIC, self)
+
+    def targets(self, state: State, seat: int) -> tuple[int, ...]:
+        seats: Sequence[int]
+        match self.target:
+            case "rival":
+                seats = rivals_of(state, seat)
+            case "ally":
+                seats = allies_of(state, seat)
+            case _:
+                seats = [one for one in state.stage.active(state) if one != seat or self.target == "anyone"]
+        holds = self.only_if
+        return tuple(
+            one
+            for one in seats
+            if is_in_reach(state, one) and (holds is None or holds(state, (seat, PUBLIC, state.seats[one])))
+        )
+
+    def _applies(self, state: State, seat: int) -> bool:
+        if self.victim:
+            return bool(self.targets(state, seat))
+        return self.only_if is None or bool(self.only_if(state, (seat, PUBLIC)))
+
+    def use_up(self, state: State, seat: int) -> None:
+        for count, what in self.ingredients if self.afterwards != "kept" else ():
+            if what not in self.keeps:
+                # Paying with an item is for good, and paying with a card is not.
+                for_good = self.afterwards == "removed" or (self.afterwards, what.kind.name) == (
+                    "spent",
+                    "item",
+                )
+                what.give_up(state, seat, count, for_good=for_good)
+
+
+def _show(state: State, env: Env) -> Result:
+    """The ingredients go first, so that no question waits on cards that are still in a hidden hand."""
+    seat, _, spell = env
+    targets = spell.targets(state, seat) if spell.victim else ()
+    shown = f" with {spell.recipe}" * (spell.recipe != spell.label)
+    state.note("{} casts {}{}.", state.labels[seat], spell.label, shown)
+    spell.use_up(state, seat)
+    return spell.price.then(_AIM, (*env, targets))  # type: ignore[no-any-return]
+
+
+def _aim(state: State, env: Env) -> Result:
+    _, _, spell, targets = env
+    if not spell.victim:
+        return spell.body, env[:2]
+    if spell.target == "rival":
+        return single_out(state, targets, _HIT, env[:3])
+    return pick_one(targets, _HIT, env[:3])
+
+
+def _hit(state: State, env: Env) -> Result:
+    _, _, spell, target = env
+    state.note("{} hits {}.", spell.label, state.labels[target])
+    return spell.body, (env[YOU], PUBLIC, state.seats[target])
+
+
+_CAST = Flow("a spell", _show)
+_AIM = Flow("a spell", _aim)
+_HIT = Flow("a spell", _hit)
+
+words.field(
+    "spell", "needs", Cards(INGREDIENT), "The cards, items or tokens, as in `sign, 2 x black`.", required=True
+)
+words.field("spell", "only_if", CONDITION["condition"], "It can be cast only while this holds.")
+words.field("spell", "cost", PRICE, "What else a casting costs, as in `1 magic`.")
+words.field(
+    "spell",
+    "target",
+    OneOf(("rival", "ally", "other", "anyone")),
+    "Whom it can hit: a `rival` (the default), an `ally`, any `other` player, or `anyone`.",
+)
+words.field(
+    "spell",
+    "afterwards",
+    OneOf(("spent", "returned", "removed", "kept")),
+    "The ingredients are `spent` as if paid (the default), `returned` to their piles, `removed` or `kept`.",
+)
+words.field("spell", "keeps", Many(INGREDIENT), "The ingredients that are not used up.")
