@@ -11,18 +11,19 @@ from ..kernel.piles import Cards, Pile, unordered
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
 from ..words import slots
-from ..words.slots import Local, Reference
+from ..words.slots import NUMBER, Local, Reference
 from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
+from .hands import HandCard, lend
 
 words = Vocabulary()
 
 
 @words.declaration("card <name> [<title>]", holds=("card",), body=Body.WHOLE, borrows_context=True)
 @dataclass(eq=False, kw_only=True, repr=False)
-class Card(Thing):
+class Card(HandCard):
     """A card for a deck, read when it is drawn; or a pattern for `card B like NAME`."""
 
-    kind: ClassVar = Kind("card")
+    kind: ClassVar = Kind("card", ("holdable", "resource"), amount=NUMBER)
     body: Flow
     extras: dict[str, Any] = field(default_factory=dict)  # the fields and parts that rule systems add
 
@@ -47,6 +48,7 @@ class Deck(Thing):
 
     def prepare(self, content: Content) -> None:
         self.pile = Pile(content.variables, self.name, self.cards)
+        self.out = lend(content, self)  # the cards in hands, or out of the game
 
     def turn_up(self, state: State, card: Argument) -> None:
         """Draw this card and discard it."""
@@ -62,13 +64,14 @@ class Deck(Thing):
     def restored(self, state: State) -> None:
         """The deck may have been edited: whatever is not among the discards is in the pile."""
         values, pile = state.values, self.pile
-        left = Counter(self.cards) - Counter(values[pile.discards] + values[pile.bottom])
+        own = Counter(self.cards) - Counter(values[self.out])
+        left = own - Counter(values[pile.discards] + values[pile.bottom])
         values[pile.top] = unordered(left.elements())
-        if pile.cards(state) != unordered(self.cards) or not pile.next_cards(state):
-            values[pile.top], values[pile.bottom], values[pile.discards] = unordered(self.cards), (), ()
+        if Counter(pile.cards(state)) != own or not pile.next_cards(state):
+            values[pile.top], values[pile.bottom], values[pile.discards] = unordered(own.elements()), (), ()
 
     def faults(self, state: State) -> Iterator[str]:
-        if self.pile.cards(state) != unordered(self.cards):
+        if unordered(self.pile.cards(state) + state.values[self.out]) != unordered(self.cards):
             yield f"the deck `{self.word}` has lost or gained a card"
 
 
