@@ -36,12 +36,11 @@ def run_simulation(
         unseen=[{"what": one.what, **one.place._asdict()} for one in result.unseen],
         failures=[failure._asdict() for failure in result.failures],
     )
-    _sum_up(output, result, subject)
     if report:
         from ..press.report import report_page
 
         write_atomically(report, report_page(result, subject))
-        output.say(f"Wrote {report}.")
+    _sum_up(output, result, subject)
     output.status = FAULT if result.failures else 0
 
 
