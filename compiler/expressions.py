@@ -4,14 +4,14 @@ from typing import Any, TypeAlias
 
 from ..dsl.diagnostics import CodeError
 from ..dsl.prose import plain
-from ..dsl.syntax_errors import surplus, touching_sign
+from ..dsl.syntax_errors import reserved, surplus, touching_sign
 from ..dsl.tree import Binary, Call, Comma, Group, Has, Line, Member, Name, Number, String, Term, Terms, Unary
 from ..runtime.kernel.text import listed
 from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, TEXT, TRUTH, Reference
 from ..runtime.words.vocabulary import Value
 from . import unit as units
 from .lookup import resolve, unknown_name
-from .unit import UNKNOWN, Scope, Symbol, Unit
+from .unit import RESERVED, UNKNOWN, Scope, Symbol, Unit
 from .wording import article, type_name
 
 Typed: TypeAlias = tuple[Any, str]
@@ -142,10 +142,8 @@ class Expressions:
             return 0, UNKNOWN
         if found := self._member_of(owner, type, term.name):
             return found
-        if type.startswith(LIST_OF):  # `agents.azrak` is the list of each one's
-            local = f"#{len(self.subjects)}"
-            if found := self._member_of(["local", local], element(type), term.name):
-                return ["each", owner, local, found[0]], LIST_OF + found[1]
+        if type.startswith(LIST_OF) and (found := self._of_each(owner, type, term.name)):
+            return found
         members = list(self.unit.vocabulary.meanings[element(type)])
         if element(type) == PLAYER:
             tables = (self.unit.symbols, self.unit.standard)
@@ -155,6 +153,12 @@ class Expressions:
             error.message = f"{type_name(type)} has no `{term.name.text}`"
             error.hint = error.hint if members else "it has nothing to read with a dot"
         raise error
+
+    def _of_each(self, items: Any, list_type: str, name: Name) -> Typed | None:
+        """`agents.azrak` is the list of each one's."""
+        local = f"#{len(self.subjects)}"
+        found = self._member_of(["local", local], element(list_type), name)
+        return found and (["each", items, local, found[0]], LIST_OF + found[1])
 
     def _member_of(self, owner: Any, type: str, name: Name) -> Typed | None:
         symbols = (self.unit.symbols.get(name.text), self.unit.standard.get(name.text))
@@ -195,6 +199,8 @@ class Expressions:
             return [operator, self.expect(left, TRUTH), self.expect(right, TRUTH)], TRUTH
         if operator == "where":
             return self._where(left, right)
+        if operator in ("all", "some"):
+            return self._quantified(term)
         if operator in ("==", "!=", "are"):
             first, type = self.lower(left)
             return ["!=" if operator == "!=" else "==", first, self.expect(right, type)], TRUTH
@@ -228,6 +234,21 @@ class Expressions:
         holds = self.expect(condition, TRUTH)
         self.subjects = outer
         return ["where", items, local, holds], type
+
+    def _quantified(self, term: Binary) -> Typed:
+        assert isinstance(term.left, Binary) and isinstance(name := term.left.left, Name)
+        if name.text in RESERVED:
+            raise reserved(*name)
+        items, type = self.lower(term.left.right)
+        if type != RANGE and not fits(type, LIST_OF + ANY):
+            raise self._mistyped(term.left.right, type, "a list or a range")
+        outer = self.scope
+        self.scope = outer._replace(
+            locals=outer.locals | {name.text: NUMBER if type == RANGE else element(type)}
+        )
+        holds = self.expect(term.right, TRUTH)
+        self.scope = outer
+        return [term.operator.text, items, name.text, holds], TRUTH
 
     def _a_list(self, term: Term) -> Typed:
         items, type = self.lower(term)
@@ -272,9 +293,13 @@ class Expressions:
         if len(arguments) > 1:
             return [name.text, ["list", *(self.expect(one, NUMBER) for one in arguments)]], NUMBER
         items, type = self._a_list(arguments[0])
-        if name.text != "count" and not fits(type, LIST_OF + NUMBER):
+        if name.text == "count" or fits(type, LIST_OF + NUMBER):
+            return [name.text, items], NUMBER
+        # `sum(cards)` is short for `sum(cards.value)`.
+        values = self._of_each(items, type, name._replace(text="value"))
+        if not values or values[1] != LIST_OF + NUMBER:
             raise self._mistyped(arguments[0], type, "a list of numbers")
-        return [name.text, items], NUMBER
+        return [name.text, values[0]], NUMBER
 
     def invocation(self, symbol: Symbol, name: Name, terms: Terms) -> list[Any]:
         """The name and arguments of a call to a routine or rule, which is noted so that it gets checked."""

@@ -87,6 +87,12 @@ class _Builder(Transformer[Token, Phrases]):
         left, operator, right = parts
         return Binary(_name(operator), left, right, left.start, right.end)
 
+    def quantified(self, parts: list[Any]) -> Binary:
+        """`all s in segments: condition` is the operator `all` between `s in segments` and the condition."""
+        quantifier, local, word_in, items, _, condition = parts
+        members = self.binary([local, word_in, items])
+        return Binary(_name(quantifier), members, condition, quantifier.start_pos, condition.end)
+
     def has(self, parts: list[Any]) -> Has:
         holder, _, amount, thing = parts
         return Has(holder, amount, thing, holder.start, thing.end)

@@ -1,15 +1,17 @@
 """Blocks and conditions that are written once and used in many places."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import ClassVar, NamedTuple
 
 from ..kernel import flows
-from ..kernel.flows import Env, Flow, Getter, Step
+from ..kernel.flows import Env, Flow, Getter, Result
 from ..kernel.state import State
 from ..kernel.things import Kind, Thing
-from ..words.slots import TRUTH, Invocation, Parameters, Wording
-from ..words.vocabulary import NAMED, Body, Vocabulary
-from .control import CONDITION
+from ..words.linker import Linker
+from ..words.slots import TRUTH, Claims, Invocation, Parameters, Wording
+from ..words.vocabulary import NAMED, Body, Node, Vocabulary
 
 words = Vocabulary()
 
@@ -29,25 +31,37 @@ class Routine(Thing):
 
 
 @words.instruction("do <routine>", {"routine": Invocation("routine", calls=True)})
-def do(routine: tuple[Routine, Getter]) -> Step:
+class Do:
     """Run a routine, as in `do toll` or `do toll(2)`."""
-    called, its_env = routine
-    return lambda state, env: (called.body, its_env(state, env))
+
+    def __init__(self, routine: tuple[Routine, Getter]) -> None:
+        self.routine, self._env = routine
+
+    def __call__(self, state: State, env: Env) -> Result:
+        return self.routine.body, self._env(state, env)
+
+
+class Requirement(NamedTuple):
+    condition: Getter
+    claims: Sequence[Node]  # the condition as it is in the bundle, for whoever must know what it reads
+    text: flows.Wording | None = None
+
+
+CLAIMED = {"condition": Claims(), "text": Wording()}
 
 
 @words.part(
     "require <condition> [<text>]",
-    {**CONDITION, "text": Wording()},
+    CLAIMED,
     where=("requirements",),
     into="requirements",
     many=True,
     required=True,
 )
-class Requirement(NamedTuple):
+def requirement(link: Linker, condition: Sequence[Node], text: flows.Wording | None = None) -> Requirement:
     """A condition that must hold."""
-
-    condition: Getter
-    text: flows.Wording | None = None
+    whole = reduce(lambda left, right: ["and", left, right], [claim["holds"] for claim in condition])
+    return Requirement(link.expression(whole), condition, text)
 
 
 @words.declaration(

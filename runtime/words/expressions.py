@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .linker import Linker
 
 LARGEST_PRODUCT = 10**18
+MOST_MEMBERS = 1_000
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
@@ -74,8 +75,15 @@ def closure(link: Linker, data: Any) -> Getter:
         case ["rule", str(name), *arguments]:
             rule, its_env = link.invocation(name, arguments, ("rule",))
             return lambda state, env: rule.holds(state, its_env(state, env))
+        case ["each", items, str(local), ["member", str(of), str(name), ["local", same]]] if (
+            same == local and name in link.vocabulary.values_of.get(of, ())
+        ):  # as in `sum(cards)`, which a solver works out many thousand times
+            member, things = link.vocabulary.values_of[of][name].get, get(items)
+            return lambda state, env: tuple([member(state, thing) for thing in things(state, env)])
+        case ["all" | "some" as how, items, str(local), inner]:
+            return _quantified(how == "all", get(items), _with_local(link, local, inner), link.place)
         case ["where" | "each" as how, items, str(local), inner]:
-            return _over(link, how, get(items), local, inner)
+            return _over(how, get(items), _with_local(link, local, inner))
         case ["list", *items]:
             getters = [get(item) for item in items]
             return lambda state, env: tuple([item(state, env) for item in getters])
@@ -126,11 +134,28 @@ def _amount(read: Callable[[State, int], Any], player: Getter) -> Getter:
     return amount
 
 
-def _over(link: Linker, how: str, items: Getter, local: str, data: Any) -> Getter:
+def _with_local(link: Linker, local: str, data: Any) -> Getter:
     outer = link.locals
     link.locals += (local,)
     inner = link.expression(data)
     link.locals = outer
+    return inner
+
+
+def _quantified(of_all: bool, items: Getter, inner: Getter, place: Place) -> Getter:
+    def holds(state: State, env: Env) -> bool:
+        members = items(state, env)
+        if len(members) > MOST_MEMBERS:
+            raise ContentError(f"`all` and `some` can go through {MOST_MEMBERS:,} values", place)
+        for item in members:
+            if (not inner(state, (*env, item))) is of_all:
+                return not of_all
+        return of_all
+
+    return holds
+
+
+def _over(how: str, items: Getter, inner: Getter) -> Getter:
     if how == "where":
         return lambda state, env: tuple([item for item in items(state, env) if inner(state, (*env, item))])
     return lambda state, env: tuple([inner(state, (*env, item)) for item in items(state, env)])

@@ -1,0 +1,176 @@
+"""A clock: one attempt at it, by itself or within another game."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, ClassVar
+
+from ..kernel.errors import ContentError, Place, SetupError
+from ..kernel.flows import Env, Flow, Result
+from ..kernel.moves import CHANCE, Move
+from ..kernel.state import STAGE, Outcome, State
+from ..kernel.text import folded
+from ..kernel.things import Content, Kind, Playable
+from ..kernel.variables import BUILT_IN
+from ..words.slots import Many, Reference
+from ..words.vocabulary import Body, Vocabulary
+from .attempt import BONUS, HANDS, MOST_BONUS, PLAYED, PLAYER_COUNTS, SHEET, clear, deal_anew, lay_out
+from .board import Board, board
+from .dealing import Deal
+from .placing import IN_SILENCE, PLACING, legal_moves
+from .reveal import LAST, Record, reveal
+from .sheets import ALOUD, CLOCK, SHEET_GROUPS, Layer, Modifier, Sheet
+
+words = Vocabulary()
+words.verb("retry", "After a lost attempt at a single clock, deal again with one more bonus token.")
+
+PLAYABLE = ("playable", "open seats")
+USUAL_PLAYERS = 3
+_MOST_DISGUISES = 200
+
+IS_PLACING = BUILT_IN.one("an attempt is under way", False)
+
+
+def _begin(state: State, env: Env) -> Result:
+    sheet: Sheet = env[2]
+    lay_out(state, sheet)
+    state.values[LAST], state.values[IS_PLACING] = None, True
+    state.announce(sheet.clock.label, ALOUD)
+    return (sheet.clock.body, ALOUD) if len(sheet.clock.body.steps) > 1 else None
+
+
+def _reveal(state: State, env: Env) -> None:
+    state.values[IS_PLACING] = False
+    reveal(state)
+
+
+# Its local is the sheet.
+ATTEMPT = Flow("an attempt", _begin, Deal(), lambda state, env: (PLACING, IN_SILENCE), _reveal, urgent=True)
+
+
+def has_passed(state: State) -> bool:
+    return Record(*state.values[LAST]).passed
+
+
+def count_bonus(state: State) -> None:
+    state.values[BONUS] = 0 if has_passed(state) else min(state.values[BONUS] + 1, MOST_BONUS)
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class AtTheClock(Playable):
+    """What a clock, a chapter and a campaign share: who sits at the table, and what they may see."""
+
+    system: ClassVar = "clocks"
+
+    @property
+    def player_counts(self) -> range:
+        return PLAYER_COUNTS
+
+    def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
+        count = len(party) or (USUAL_PLAYERS if players is None else players)
+        if count not in PLAYER_COUNTS:
+            advice = " To play alone, add bots, as in --players 3 --bots 2." * (count == 1)
+            raise SetupError(f"{self.label} is for 2 to 4 players, not {count}.{advice}")
+        if players not in (None, count):
+            raise SetupError(f"{players} players need {players} names, but the party has {count}.")
+        for index, name in enumerate(party):
+            if not name.isidentifier() or name == CHANCE:
+                raise SetupError(f"`{name}` cannot be a player's name. Use one word of letters and digits.")
+            if folded(name) in map(folded, party[:index]):
+                raise SetupError(f"`{name}` is in the party twice.")
+        return tuple(party) or ("north", "east", "south", "west")[:count]
+
+    def board(self, state: State, seat: int | None) -> Board:
+        return board(state, seat, is_placing=state.values[IS_PLACING])
+
+    def disguise(self, state: State, seat: int, rng: Random) -> None:
+        if not state.values[IS_PLACING] or not any(state.values[HANDS]):
+            return
+        # Everyone can see who has a move, so a rule of play must leave the same seats with one.
+        must_match = state.values[SHEET].allows and not state.values[PLAYED]
+        movers = {move.seat for move in legal_moves(state)} if must_match else None
+        for _ in range(_MOST_DISGUISES):
+            deal_anew(state, seat, rng)
+            if not must_match or movers == {move.seat for move in legal_moves(state)}:
+                return
+
+
+def _attempt(state: State, env: Env) -> Result:
+    state.come_to_rest()
+    return ATTEMPT, (*ALOUD, state.rules.sheet())
+
+
+def _finish(state: State, env: Env) -> Result:
+    return state.finish(_PASSED if has_passed(state) else _FAILED)
+
+
+_PASSED, _FAILED = Outcome("", "The clock is passed", won=True), Outcome("", "The attempt fails", won=False)
+_BY_ITSELF = Flow("a clock", _attempt, _finish)
+
+
+@words.declaration("clock <name> [<title>]", holds=(*SHEET_GROUPS, "clock"), opens=CLOCK, body=Body.WHOLE)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Clock(AtTheClock, Layer):
+    """A clock. Its prose and instructions run before each deal."""
+
+    kind: ClassVar = Kind("clock", PLAYABLE, must_be_used=False)
+    opening: ClassVar = _BY_ITSELF
+    resumption: ClassVar = _BY_ITSELF
+    body: Flow
+    modifiers: tuple[Modifier, ...] = ()
+
+    def prepare(self, content: Content) -> None:
+        chapters = [one for one in content.every(Layer) if self in getattr(one, "clocks", ())]
+        self.chapter: Any = chapters[0] if chapters else None
+        self._sheets: dict[tuple[Modifier, ...], Sheet] = {}
+
+    def sheet(self, laid: tuple[Modifier, ...] = ()) -> Sheet:
+        """Its chapter's rules, then its own, then the modifiers'."""
+        if laid not in self._sheets:
+            below = [*self.chapter.modifiers, self.chapter] if self.chapter else []
+            layers = list(dict.fromkeys([*below, self, *self.modifiers, *laid]))
+            self._sheets[laid] = Sheet(self, layers, [one.name for one in laid])
+        return self._sheets[laid]
+
+    def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
+        if move[1:] != ("retry", ()) or state.outcome != _FAILED:
+            return None
+
+        def retry() -> Result:
+            count_bonus(state)
+            return state.restart(_BY_ITSELF)
+
+        return retry
+
+
+MODIFIERS = Many(Reference("modifier"))
+words.field("clock", "modifiers", MODIFIERS, "Modifiers that always lie on this clock.")
+words.passage("play", "pass", "What happens if the clock is passed.", Body.INLINE)
+words.passage("play", "fail", "What happens if it is not.", Body.INLINE)
+
+
+@words.instruction("play <clock>", {"clock": Reference("clock", calls=True)}, holds=("play",))
+class PlayClock:
+    """Make one attempt at a clock here and now, with the same seats."""
+
+    def __init__(self, clock: Clock, place: Place, extras: dict[str, Flow]) -> None:
+        self.clock, self.place = clock, place
+        self.passed, self.failed = extras.get("pass"), extras.get("fail")
+        clock.is_summoned = True  # type: ignore[attr-defined]
+        self._flow = Flow(f"play {clock.name}", self._put_on_the_table, self._take_off_the_table)
+
+    def __call__(self, state: State, env: Env) -> Result:
+        return self._flow
+
+    def _put_on_the_table(self, state: State, env: Env) -> Result:
+        if state.values[IS_PLACING]:
+            raise ContentError("a clock cannot be played while another is on the table", self.place)
+        if len(state.seats) not in PLAYER_COUNTS:
+            raise ContentError(f"a clock is for 2 to 4 players, not {len(state.seats)}", self.place)
+        state.values[STAGE] = self.clock
+        return ATTEMPT, (*ALOUD, self.clock.sheet())
+
+    def _take_off_the_table(self, state: State, env: Env) -> Result:
+        clear(state)
+        state.values[STAGE] = None
+        return self.passed if has_passed(state) else self.failed

@@ -1,0 +1,102 @@
+"""A clock's moving parts: the instructions for `on play`."""
+
+from dataclasses import dataclass
+
+from ..kernel.errors import ContentError, Place
+from ..kernel.flows import YOU, Env, Flow, Getter, Result
+from ..kernel.moves import Move
+from ..kernel.state import State
+from ..words.slots import NUMBER, Expression
+from ..words.vocabulary import Vocabulary
+from .attempt import HANDS, PLAYS, SECOND_HAND, SHEET, STOCK, turn_dial, turned
+from .cards import SEGMENTS
+from .dealing import FromTheStock
+from .sheets import ALOUD, CLOCK
+
+words = Vocabulary()
+
+_STEPS = {"steps": Expression(NUMBER)}
+
+
+def _need_a_clock(state: State, place: Place) -> None:
+    if state.values[SHEET] is None:
+        raise ContentError("no clock is on the table just now", place)
+
+
+def _how_far(steps: int) -> str:
+    return f"{abs(steps)} step{'s' * (abs(steps) != 1)} {'back' if steps < 0 else 'clockwise'}"
+
+
+def _foretold(state: State, amount: Getter) -> int | None:
+    """An amount for a rule's sentence, unless it depends on the card that will be played."""
+    try:
+        return int(amount(state, ALOUD))
+    except ContentError:
+        return None
+
+
+class _DrawOne(FromTheStock):
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        drawn, hands = self.take(state, move), list(state.values[HANDS])
+        hands[env[YOU]] += (drawn,)
+        state.values[HANDS] = tuple(hands)
+        state.note("{} draws a {} card.", state.labels[env[YOU]], drawn.colour)
+        return None
+
+
+_DRAW_ONE = Flow("a draw", _DrawOne())
+
+
+@words.instruction("draw <count>", {"count": Expression(NUMBER)}, key="draw cards", where=CLOCK)
+@dataclass(eq=False)
+class DrawCards:
+    """In `on play`: take that many of the cards that were not dealt, while there are any."""
+
+    count: Getter
+    place: Place
+
+    def __call__(self, state: State, env: Env) -> Result:
+        _need_a_clock(state, self.place)
+        if not state.values[PLAYS]:
+            raise ContentError("`draw` belongs in `on play`: the cards have not been dealt yet", self.place)
+        return [(_DRAW_ONE, env)] * min(self.count(state, env), len(state.values[STOCK]))
+
+    def sentence(self, state: State) -> str:
+        count = _foretold(state, self.count)
+        return "draw a card" if count == 1 else f"draw {count or 'some'} cards"
+
+
+@words.instruction("turn_dial <steps>", _STEPS, where=CLOCK)
+@dataclass(eq=False)
+class TurnDial:
+    """Turn the dial clockwise, or back if negative. The segments' rules move, and the cards stay."""
+
+    steps: Getter
+    place: Place
+
+    def __call__(self, state: State, env: Env) -> None:
+        _need_a_clock(state, self.place)
+        steps = self.steps(state, env)
+        turn_dial(state, steps)
+        state.note("The dial turns {}.", _how_far(steps))
+
+    def sentence(self, state: State) -> str:
+        steps = _foretold(state, self.steps)
+        return f"the dial turns {_how_far(steps)}" if steps else "the dial turns"
+
+
+@words.instruction("turn_second_hand <steps>", _STEPS, where=CLOCK)
+@dataclass(eq=False)
+class TurnSecondHand:
+    """Move the second hand clockwise, or back if negative."""
+
+    steps: Getter
+    place: Place
+
+    def __call__(self, state: State, env: Env) -> None:
+        _need_a_clock(state, self.place)
+        state.values[SECOND_HAND] = turned(state.values[SECOND_HAND] or SEGMENTS[0], self.steps(state, env))
+
+    def sentence(self, state: State) -> str:
+        steps = _foretold(state, self.steps)
+        return f"the second hand moves {_how_far(steps)}" if steps else "the second hand moves"

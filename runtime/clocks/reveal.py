@@ -1,0 +1,168 @@
+"""The resolution: which rules fail where, and the record of the last attempt."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from ..kernel.state import State
+from ..kernel.things import STANDARD, Kind, Thing
+from ..kernel.variables import BUILT_IN
+from ..words.vocabulary import Vocabulary
+from .attempt import (
+    DIAL,
+    HAND,
+    HANDS,
+    LAYOUT,
+    PLAYS,
+    RESERVES,
+    SECOND_HAND,
+    SHEET,
+    at_segment,
+    lay_out,
+    limit,
+    rank,
+    set_plays,
+    turn_dial,
+    turned,
+    worth,
+)
+from .cards import DECK, SEGMENTS, card
+from .sheets import ALOUD, Condition, Modifier, Sheet
+from .values import FROM
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class BasicRule(Thing):
+    """One that every clock has. It has a name so that a test can expect it to fail."""
+
+    kind: ClassVar = Kind("basic rule")
+
+
+FILLED = BasicRule(name=f"{STANDARD}filled", title="At least one card")
+ASCENDING = BasicRule(name=f"{STANDARD}ascending", title="No lower than the segment before")
+WITHIN_LIMIT = BasicRule(name=f"{STANDARD}within_limit", title="No more than the limit")
+ALL_PLAYED = BasicRule(name=f"{STANDARD}all_played", title="Every card is played, but no legal move was left")
+
+words = Vocabulary(things=[FILLED, ASCENDING, WITHIN_LIMIT, ALL_PLAYED])
+
+
+class Failure(NamedTuple):
+    rule: BasicRule | Condition
+    segment: int | None = None  # none for a rule of the whole clock
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.rule.names if isinstance(self.rule, Condition) else (self.rule.name,)
+
+    def sentence(self, state: State) -> str:
+        if isinstance(self.rule, Condition):
+            return self.rule.sentence(state)
+        return f"No more than {limit(state)}" if self.rule is WITHIN_LIMIT else self.rule.title
+
+
+def judged_at(rule: Condition, dial: int) -> tuple[int | None, ...]:
+    """The segments at which a `require` must hold, or none for one of the whole clock."""
+    if rule.at is not None:
+        return (turned(rule.at, dial),)
+    return SEGMENTS if rule.is_for_each_segment else (None,)
+
+
+def _descents(ranks: list[int], start: int) -> list[int]:
+    return [at for at in FROM[start][1:] if ranks[at - 1] < ranks[at - 2]]
+
+
+def failures(state: State) -> list[Failure]:
+    """Every rule that the layout breaks. A movable hand is left where the fewest are."""
+    values = state.values
+    if any(values[HANDS]) or any(values[RESERVES]):
+        return [Failure(ALL_PLAYED)]
+    sheet: Sheet = values[SHEET]
+    worths, most = [worth(state, at) for at in SEGMENTS], limit(state)
+    ranks = [rank(state, at) for at in SEGMENTS] if sheet.order else worths
+    if sheet.hand == "movable":
+        values[HAND] = min(FROM[sheet.start], key=lambda start: len(_descents(ranks, start)))
+    found = [Failure(FILLED, at) for at in SEGMENTS if not values[LAYOUT][at - 1]]
+    found += [Failure(ASCENDING, at) for at in _descents(ranks, values[HAND]) if values[LAYOUT][at - 1]]
+    if most is not None:
+        found += [Failure(WITHIN_LIMIT, at) for at in SEGMENTS if worths[at - 1] > most]
+    for rule in sheet.requires:
+        for where in judged_at(rule, values[DIAL]):
+            if not (at_segment(state, where, rule.holds) if where else rule.holds(state, ALOUD)):
+                found.append(Failure(rule, where))
+    return found
+
+
+class Record(NamedTuple):
+    """An attempt that is over, as plain data: a campaign comes to rest at once, and still shows it."""
+
+    clock: str
+    laid: tuple[str, ...]
+    plays: tuple[Any, ...]
+    unplayed: tuple[tuple[str, ...], ...]
+    dial: int
+    second_hand: int
+    passed: bool
+
+
+def are_names(state: State, value: Any) -> bool:
+    return type(value) is tuple and all(type(name) is str for name in value)
+
+
+def _is_record(state: State, value: Any) -> bool:
+    seats = range(len(state.seats))
+    match value:
+        case (str(), laid, tuple(plays), tuple(unplayed), int(dial), int(second_hand), bool()):
+            return (
+                all(are_names(state, names) for names in (laid, *unplayed))
+                and len(unplayed) == len(seats)
+                and all(name in DECK for names in unplayed for name in names)
+                and all(_is_play(play, seats) for play in plays)
+                and dial + 1 in SEGMENTS
+                and second_hand in (0, *SEGMENTS)
+            )
+    return value is None
+
+
+def _is_play(play: Any, seats: range) -> bool:
+    match play:
+        case (str(name), int(segment), int(holder), int(placer), bool()):
+            return name in DECK and segment in SEGMENTS and holder in seats and placer in seats
+    return False
+
+
+LAST = BUILT_IN.one("the last attempt", None, _is_record)
+
+
+def reveal(state: State) -> bool:
+    """Turn the cards over and tell the verdict. Returns whether the clock is passed."""
+    values = state.values
+    found, sheet = failures(state), values[SHEET]
+    unplayed = tuple(map(tuple.__add__, values[HANDS], values[RESERVES]))
+    values[LAST] = Record(
+        sheet.clock.name, sheet.laid, values[PLAYS], unplayed, values[DIAL], values[SECOND_HAND], not found
+    )
+    state.announce("The reveal", ALOUD)
+    for at in FROM[values[HAND]]:
+        cards = " ".join(values[LAYOUT][at - 1])
+        state.note("Segment {}: {} = {}" if cards else "Segment {}: no card", at, cards, worth(state, at))
+    for failure in found:
+        where = f" at segment {failure.segment}" if failure.segment else ""
+        state.note("Failed{}: {}.", where, failure.sentence(state))
+    state.note("{} is {}.", sheet.clock.label, "not passed" if found else "passed")
+    return not found
+
+
+def reenacted(state: State) -> State | None:
+    """A copy with the last attempt on the table as it was revealed, if there was one and its clock still exists."""
+    if state.values[LAST] is None:
+        return None
+    record, things = Record(*state.values[LAST]), state.content.things
+    sheet_with = getattr(things.get(record.clock), "sheet", None)
+    if sheet_with is None:
+        return None
+    twin = state.copy()
+    lay_out(twin, sheet_with(tuple(one for one in map(things.get, record.laid) if isinstance(one, Modifier))))
+    set_plays(twin, record.plays)
+    turn_dial(twin, record.dial)
+    twin.values[HANDS] = tuple(tuple(map(card, names)) for names in record.unplayed)
+    twin.values[SECOND_HAND] = record.second_hand
+    return twin

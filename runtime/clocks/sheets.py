@@ -1,0 +1,224 @@
+"""Rules as a clock, a chapter or a modifier writes them, and the sheet that they make when stacked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from ..common.routines import CLAIMED, Rule, requirement
+from ..kernel import flows
+from ..kernel.errors import Place
+from ..kernel.events import PUBLIC
+from ..kernel.flows import Flow, Getter
+from ..kernel.state import State
+from ..kernel.text import unstyled
+from ..kernel.things import Content, Kind, Thing
+from ..words.linker import Linker
+from ..words.slots import NUMBER, Expression, Many, OneOf, Whole, Wording
+from ..words.vocabulary import Body, Node, Vocabulary
+from .cards import SEGMENTS
+from .reads import HERE, Definition, Reader, Reads
+
+words = Vocabulary(contexts={"clock": "in a clock"})
+
+CLOCK = ("clock",)
+SHEET_GROUPS = ("clock sheet", "clock rules")
+ALOUD = (0, PUBLIC)
+A_SEGMENT = Whole(SEGMENTS[0], SEGMENTS[-1])
+
+_RULE: dict[str, Any] = {"where": ("clock rules",), "many": True}
+
+
+@dataclass(eq=False)
+class Condition:
+    """A `require` or an `allow`."""
+
+    holds: Getter
+    claims: Sequence[Node]
+    place: Place
+    content: Content
+    text: flows.Wording | None = None
+    rule: Rule | None = None  # where the condition is just a rule's name
+    arguments: Getter | None = None
+    at: int | None = None  # the segment on which it is printed, unless it is in the centre
+
+    @cached_property
+    def reads(self) -> Reads:
+        return Reader(self._define).reads(*(claim["holds"] for claim in self.claims))
+
+    @cached_property
+    def is_for_each_segment(self) -> bool:
+        """A rule in the centre that speaks of `cards` is a rule of all six."""
+        return self.at is None and any(read.origin == HERE for read in self.reads)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The named rules that it consists of."""
+        return tuple(name for claim in self.claims if (name := _rule_in(claim)))
+
+    def sentence(self, state: State) -> str:
+        if self.text:
+            return unstyled(self.text(state, ALOUD))
+        if self.rule and self.arguments:
+            texts = [self.rule.text] if self.rule.text else [one.text for one in self.rule.requirements]
+            env = self.arguments(state, ALOUD)
+            if all(texts):
+                return "; ".join(unstyled(text(state, env)) for text in texts if text)
+        return str(self.claims[0]["text"])
+
+    def _define(self, name: str) -> Definition:
+        rule: Any = self.content.things[name]
+        return rule.parameters, [claim["holds"] for one in rule.requirements for claim in one.claims]
+
+
+def _rule_in(claim: Node) -> str | None:
+    match claim["holds"]:
+        case ["rule", str(name), *_]:
+            return name
+    return None
+
+
+def _conditions(link: Linker, claims: Sequence[Node], place: Place, text: Any) -> Iterator[Condition]:
+    """Without a sentence for the whole, each side of an `and` is a rule of its own."""
+    for part in [claims] if text else [[claim] for claim in claims]:
+        made = Condition(requirement(link, part).condition, part, place, link.content, text)
+        if name := _rule_in(part[0]):
+            made.rule, made.arguments = link.invocation(name, part[0]["holds"][2:], ("rule",))
+        yield made
+
+
+@words.part("require <condition> [<text>]", CLAIMED, into="requires", **_RULE)
+def require(link: Linker, condition: Sequence[Node], place: Place, text: Any = None) -> list[Condition]:
+    """A rule that is judged at the reveal. Outside a segment, one that speaks of `cards` is for all six."""
+    return list(_conditions(link, condition, place, text))
+
+
+@words.part("allow <condition> [<text>]", CLAIMED, into="allows", **_RULE)
+def allow(link: Linker, condition: Sequence[Node], place: Place, text: Any = None) -> list[Condition]:
+    """A card may be played only where this holds. In a segment, it is asked only of cards played there."""
+    return list(_conditions(link, condition, place, text))
+
+
+@words.part("on play [<text>]", {"text": Wording()}, into="triggers", body=Body.WHOLE, **_RULE)
+@dataclass(eq=False)
+class Trigger:
+    """Runs when a card has been placed, with its holder as `you`. In a segment, only for cards played there."""
+
+    body: Flow
+    text: flows.Wording | None = None
+
+    def __post_init__(self) -> None:
+        self.at: int | None = None
+
+    def sentence(self, state: State) -> str:
+        if self.text:
+            return unstyled(self.text(state, ALOUD))
+        effects = [getattr(step, "sentence", None) for step in self.body.steps[:-1]]
+        told = ", ".join(tell(state) for tell in effects if tell) if all(effects) else "something happens"
+        return f"After {'each card' if self.at is None else 'a card here'}: {told}"
+
+
+@words.part(
+    "segment <numbers>",
+    {"numbers": Many(A_SEGMENT)},
+    where=("clock sheet",),
+    holds=("clock rules",),
+    into="segments",
+    many=True,
+)
+class Printed(NamedTuple):
+    """Rules for these segments, which are numbered clockwise from 1 to 6."""
+
+    numbers: tuple[int | None, ...]
+    requires: Sequence[list[Condition]] = ()
+    allows: Sequence[list[Condition]] = ()
+    triggers: Sequence[Trigger] = ()
+
+
+_FIELDS = {
+    "limit": (Expression(NUMBER), "The most that a segment may be worth: a number, or `none`. Otherwise 24."),
+    "face_up": (
+        Expression(NUMBER),
+        "How many cards may be played face up. Otherwise one for each player and each bonus token.",
+    ),
+    "value": (Expression(NUMBER), "What a segment is worth. Otherwise `sum(cards)`."),
+    "order": (Expression(NUMBER), "What must ascend from segment to segment. Otherwise `value`."),
+    "hand": (
+        OneOf(("fixed", "turning", "movable")),
+        "Where the ascent starts: `fixed`, `turning` with the dial, or `movable` to any segment that works.",
+    ),
+    "start": (A_SEGMENT, "The segment that the hand points at. Otherwise 1."),
+    "second_hand": (A_SEGMENT, "Put a second hand on the clock, pointing at this segment."),
+    "placer": (OneOf(("holder", "neighbour")), "Who places a card: its `holder`, or the next `neighbour`."),
+}
+for _name, (_slot, _help) in _FIELDS.items():
+    words.field("clock sheet", _name, _slot, _help)
+words.field(
+    "clock sheet", "note", Wording(), "A sentence for the centre, such as what `value` or `order` means."
+)
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Layer(Thing):
+    """A declaration that holds clock rules."""
+
+    requires: Sequence[list[Condition]] = ()
+    allows: Sequence[list[Condition]] = ()
+    triggers: Sequence[Trigger] = ()
+    segments: Sequence[Printed] = ()
+    note: flows.Wording | None = None
+    extras: dict[str, Any] = field(default_factory=dict)  # the fields that it sets
+
+
+@words.declaration("modifier <name> [<title>]", holds=SHEET_GROUPS, opens=CLOCK)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Modifier(Layer):
+    """Rules and fields that can be laid on any clock."""
+
+    kind: ClassVar = Kind("modifier")
+
+
+class Sheet:
+    """All the rules of one attempt. Rules add up; of a field, the last layer's counts."""
+
+    def __init__(self, clock: Any, layers: Sequence[Layer], laid: Sequence[str]) -> None:
+        self.clock, self.layers, self.laid = clock, layers, tuple(laid)
+        fields = {key: value for layer in layers for key, value in layer.extras.items()}
+        self.limit: Getter | None = fields.get("limit")
+        self.face_up: Getter | None = fields.get("face_up")
+        self.value: Getter | None = fields.get("value")
+        self.order: Getter | None = fields.get("order")
+        self.hand: str = fields.get("hand", "fixed")
+        self.start: int = fields.get("start", SEGMENTS[0])
+        self.second_hand: int = fields.get("second_hand", 0)
+        self.is_passed_on = fields.get("placer") == "neighbour"
+        self.requires: list[Condition] = []
+        self.allows: list[Condition] = []
+        self.triggers: list[Trigger] = []
+        for layer in layers:
+            for printed in (Printed((None,), layer.requires, layer.allows, layer.triggers), *layer.segments):
+                for at in dict.fromkeys(printed.numbers):
+                    self._add(printed, at)
+
+    def _add(self, printed: Printed, at: int | None) -> None:
+        self.requires += [replace(one, at=at) for line in printed.requires for one in line]
+        self.allows += [replace(one, at=at) for line in printed.allows for one in line]
+        for trigger in printed.triggers:
+            self.triggers.append(replace(trigger))
+            self.triggers[-1].at = at
+
+    def may_run(self, kind: type) -> bool:
+        """Whether playing a card may lead to an instruction of this kind."""
+        pending: list[Any] = [self.clock.body, *(trigger.body for trigger in self.triggers)]
+        seen = set()
+        while pending:
+            one = pending.pop()
+            if isinstance(one, kind):
+                return True
+            if id(one) not in seen:
+                seen.add(id(one))
+                pending += one if isinstance(one, tuple) else [getattr(one, key, None) for key in _INNER]
+        return False
+
+
+_INNER = ("steps", "body", "branches", "otherwise", "options", "routine")
