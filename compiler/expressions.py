@@ -236,7 +236,8 @@ class Expressions:
         return ["where", items, local, holds], type
 
     def _quantified(self, term: Binary) -> Typed:
-        assert isinstance(term.left, Binary) and isinstance(name := term.left.left, Name)
+        assert isinstance(term.left, Binary) and isinstance(term.left.left, Name)
+        name = term.left.left
         if name.text in RESERVED:
             raise reserved(*name)
         items, type = self.lower(term.left.right)

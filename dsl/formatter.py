@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .diagnostics import Source
 from .layout import parse
-from .parser import _lark
+from .parser import tokens
 from .tree import Block, Prose, Statement
 
 INDENT = "  "
@@ -116,7 +116,7 @@ def _code(statement: Statement, is_quoted: bool) -> list[str]:
 def _spaced(code: str, is_quoted: bool) -> tuple[str, ...]:
     """Each line of the code, with one space or none between its tokens."""
     parts, before, done = [], "OPEN", 0
-    for token in _lark().lex(code):
+    for token in tokens(code):
         gap = code[done : token.start_pos]
         is_tight = not gap if is_quoted else before in _NO_SPACE_AFTER or token.type in _NO_SPACE_BEFORE
         parts.append("\n" * gap.count("\n") or " " * (not is_tight))

@@ -32,6 +32,11 @@ def parse_code(code: str) -> Phrases:
     return phrases
 
 
+def tokens(code: str) -> list[Token]:
+    """The tokens of code that fits the grammar."""
+    return list(_lark().lex(code))
+
+
 @cache
 def _lark() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")

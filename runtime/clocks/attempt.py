@@ -128,7 +128,7 @@ def worth(state: State, segment: int) -> int:
 def rank(state: State, segment: int) -> int:
     """What must ascend."""
     order = state.values[SHEET].order
-    return at_segment(state, segment, order) if order else worth(state, segment)  # type: ignore[no-any-return]
+    return at_segment(state, segment, order) if order else worth(state, segment)
 
 
 def known_to(state: State, seat: int | None) -> set[str]:

@@ -100,7 +100,7 @@ def board(state: State, seat: int | None, *, is_placing: bool) -> Board:
     if is_placing:
         return Board(_face(state, known_to(state, seat), None), state.values[BONUS])
     last = reenacted(state)
-    return Board(last and _face(last, DECK, Record(*state.values[LAST]).passed), state.values[BONUS])
+    return Board(_face(last, DECK, Record(*state.values[LAST]).passed) if last else None, state.values[BONUS])
 
 
 def sentences(state: State, printed: int | None) -> tuple[str, ...]:

@@ -49,7 +49,7 @@ def read_cards(text: str) -> tuple[Card, ...]:
     for name in names:
         if name.upper() not in DECK:
             raise SetupError(
-                f"There is no card `{name[:20]}`. The solar cards are S1 to S12, and the lunar ones L1 to L12."
+                f"There is no card `{name[:20]}`. They run from S1 to S12 (solar) and L1 to L12 (lunar)."
             )
     return tuple(card(name.upper()) for name in names)
 

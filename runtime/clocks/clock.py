@@ -118,6 +118,7 @@ class Clock(AtTheClock, Layer):
     resumption: ClassVar = _BY_ITSELF
     body: Flow
     modifiers: tuple[Modifier, ...] = ()
+    is_summoned = False  # some `play` names it
 
     def prepare(self, content: Content) -> None:
         chapters = [one for one in content.every(Layer) if self in getattr(one, "clocks", ())]
@@ -156,7 +157,7 @@ class PlayClock:
     def __init__(self, clock: Clock, place: Place, extras: dict[str, Flow]) -> None:
         self.clock, self.place = clock, place
         self.passed, self.failed = extras.get("pass"), extras.get("fail")
-        clock.is_summoned = True  # type: ignore[attr-defined]
+        clock.is_summoned = True
         self._flow = Flow(f"play {clock.name}", self._put_on_the_table, self._take_off_the_table)
 
     def __call__(self, state: State, env: Env) -> Result:

@@ -17,7 +17,6 @@ from .attempt import (
     HELD,
     HERE,
     MOVER,
-    PLAYED,
     PLAYS,
     RESERVES,
     SHEET,

@@ -152,7 +152,7 @@ def reveal(state: State) -> bool:
 
 
 def reenacted(state: State) -> State | None:
-    """A copy with the last attempt on the table as it was revealed, if there was one and its clock still exists."""
+    """A copy with the last attempt on the table again, if there was one and its clock still exists."""
     if state.values[LAST] is None:
         return None
     record, things = Record(*state.values[LAST]), state.content.things

@@ -102,7 +102,7 @@ def allow(link: Linker, condition: Sequence[Node], place: Place, text: Any = Non
 @words.part("on play [<text>]", {"text": Wording()}, into="triggers", body=Body.WHOLE, **_RULE)
 @dataclass(eq=False)
 class Trigger:
-    """Runs when a card has been placed, with its holder as `you`. In a segment, only for cards played there."""
+    """Runs after a card is placed, with its holder as `you`. In a segment, only for cards played there."""
 
     body: Flow
     text: flows.Wording | None = None

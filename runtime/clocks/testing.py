@@ -40,7 +40,7 @@ def _before_the_first_card(place: Place, change: Callable[[State], Sequence[Card
 
 @words.part("given deal <cards>", {"cards": Label()}, **LINE)
 def given_deal(cards: str, place: Place) -> Line:
-    """Deal these 12 cards, as in `"S1 L4 …"`, the first seat's first. Of two players' six, the last two are the reserve."""
+    """Deal these 12 cards, as in `"S1 L4 …"`, the first seat's first, each one's reserve last."""
 
     def change(state: State) -> Sequence[Card]:
         deal = read_cards(cards.replace("|", " "))
@@ -74,7 +74,7 @@ def given_layout(cards: str, place: Place) -> Line:
     **LINE,
 )
 def expect_fails(rule: str, place: Place, segment: int | None = None) -> Line:
-    """The test fails unless the last reveal broke this rule, or `filled`, `ascending`, `within_limit` or `all_played`."""
+    """The test fails unless the last reveal broke this rule, which may be one of every clock."""
 
     def act(trial: Trial) -> str | None:
         last = reenacted(trial.state)

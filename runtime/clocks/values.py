@@ -93,7 +93,7 @@ def target(state: State, env: Env) -> Any:
 
 @words.value("cards_left", NUMBER, where=CLOCK)
 def cards_left(state: State, env: Env) -> int:
-    """In `allow` and `on play`: how many cards are in all hands and reserves. For the last card, `allow` sees 1."""
+    """How many cards are in all hands and reserves. For the last card, `allow` sees 1 and `on play` 0."""
     return sum(map(len, state.values[HANDS] + state.values[RESERVES]))
 
 

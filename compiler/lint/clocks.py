@@ -1,0 +1,86 @@
+"""What a clock's rules may read, and which chapter it is in."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...dsl.diagnostics import Note
+from ...dsl.tree import Statement
+from ...runtime.clocks.reads import HERE, MOVE, TABLE, Definition, Read, Reader, is_hidden
+from ...runtime.words.linker import unkeyed
+from ...runtime.words.vocabulary import Node
+from ..unit import Unit
+from ..validation import field_span
+
+_OF_ITS_OWN_CARDS = {Read(HERE, what) for what in ("cards", "value", "suit")}
+
+
+def lint(unit: Unit) -> None:
+    layers = [use for key in ("clock", "chapter", "modifier") for use in unit.uses.get(key, ())]
+    if not layers:
+        return
+
+    def define(name: str) -> Definition:
+        declaration = unit.declaration_of(name)
+        node = (declaration and declaration.node) or {}
+        return node.get("parameters", ()), [
+            one for line in _parts(node, "requirements") for one in _holds(line)
+        ]
+
+    reader = Reader(define)
+    statements = {id(node): statement for key in ("allow", "require") for node, statement in unit.uses[key]}
+    for node, statement in layers:
+        _check_fields(unit, reader, node, statement)
+        for holder in (node, *_parts(node, "segments")):
+            for key, check in (("allows", _check_allow), ("requires", _check_require)):
+                for line in _parts(holder, key):
+                    if id(line) in statements:
+                        check(unit, reader.reads(*_holds(line)), statements[id(line)])
+    _check_chapters(unit)
+
+
+def _parts(node: Node, key: str) -> Iterator[Node]:
+    return (unkeyed(keyed)[1] for keyed in node.get(key, ()))
+
+
+def _holds(line: Node) -> list[Any]:
+    return [claim["holds"] for claim in line.get("condition", ())]
+
+
+def _check_allow(unit: Unit, reads: frozenset[Read], statement: Statement) -> None:
+    if any(map(is_hidden, reads)):
+        message = "this `allow` reads cards that lie face down, so trying a move would give their values away"
+        hint = "make it a `require`, which is judged at the reveal; or read only `cards where face_up`"
+        unit.error("hidden-value", message, statement.head, hint)
+
+
+def _check_require(unit: Unit, reads: frozenset[Read], statement: Statement) -> None:
+    if names := sorted(read.what for read in reads if read.origin == MOVE and read.what in _OF_A_MOVE):
+        message = f"`require` is judged at the reveal, when there is no `{names[0]}`"
+        unit.error("misplaced", message, statement.head, "write `allow` to limit the moves")
+
+
+_OF_A_MOVE = ("played", "held", "leftmost", "target", "cards_left")
+
+
+def _check_fields(unit: Unit, reader: Reader, node: Node, statement: Statement) -> None:
+    own_cards = "the values and suits of the segment's own `cards`"
+    limits = {
+        "limit": (set(), "no card"),
+        "face_up": (set(), "no card"),
+        "value": (_OF_ITS_OWN_CARDS, f"only {own_cards}"),
+        "order": ({*_OF_ITS_OWN_CARDS, Read(HERE, "total")}, f"only `value` and {own_cards}"),
+    }
+    for field, (allowed, what) in limits.items():
+        if any(read.origin != TABLE and read not in allowed for read in reader.reads(node.get(field, 0))):
+            hint = "say the rest with a `require`"
+            unit.error("misplaced", f"`{field}:` may read {what}", field_span(statement, field), hint)
+
+
+def _check_chapters(unit: Unit) -> None:
+    homes: dict[str, Statement] = {}
+    for node, statement in unit.uses["chapter"]:
+        for name in node.get("clocks", ()):
+            if (first := homes.setdefault(name, statement)) is not statement:
+                note = Note(field_span(first, "clocks"), "it is first here")
+                message = f"the clock `{name}` is in two chapters"
+                unit.error("duplicate", message, field_span(statement, "clocks"), "keep it in one", note)
