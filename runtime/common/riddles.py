@@ -1,22 +1,69 @@
 """Riddles: questions whose answers are typed, and never listed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import InitVar, dataclass, field
+from typing import Any, ClassVar, NamedTuple, Protocol, runtime_checkable
 
 from ..kernel import flows
-from ..kernel.flows import SECRECY, YOU, Env, Flow, Result
+from ..kernel.flows import SECRECY, YOU, Env, Flow, Result, Step
 from ..kernel.moves import Move, Quoted, move
 from ..kernel.state import State
 from ..kernel.text import folded, unstyled
+from ..kernel.things import STANDARD, Content, Kind, Thing
+from ..kernel.variables import is_truth
+from ..words.linker import Linker
 from ..words.slots import Label, Many, Mention, Wording
 from ..words.vocabulary import Body, Vocabulary
+from .control import GROUP
 from .questions import Personal
 
 words = Vocabulary()
 words.verb('answer "TEXT"', "Answer a riddle.")
 
 BLANK = Quoted("…")  # stands in the list of moves for whatever the player will type
+
+
+_CLUES = STANDARD + "clues"
+
+
+@runtime_checkable
+class Library(Protocol):
+    """A game that has texts which players come to see."""
+
+    def readings(self, name: str) -> Sequence[Sequence[Flow]]:
+        """What makes up the thing of that name: for each part, the blocks that show it."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Clues(Thing):
+    """Remembers which texts the players have seen, of those that some riddle names."""
+
+    kind: ClassVar = Kind("clues", must_be_used=False)
+    parts: dict[str, list[int]] = field(default_factory=dict)  # by clue, the variable of each part
+
+    def prepare(self, content: Content) -> None:
+        for library in content.every(Library):
+            for clue, variables in self.parts.items():
+                for number, blocks in enumerate(library.readings(clue), 1):
+                    variables.append(content.variables.one(f"sight {number} of {clue}", False, is_truth))
+                    for block in blocks:
+                        block.steps = (_notice(variables[-1]), *block.steps)
+
+    def is_seen(self, state: State, clue: str) -> bool:
+        """What has no text to remember, such as a flag, counts while it is set or held."""
+        if self.parts[clue]:
+            return all(state.values[index] for index in self.parts[clue])
+        thing: Any = state.content.things.get(clue)
+        if hasattr(thing, "held_by"):
+            return bool(thing.held_by(state, GROUP))
+        return thing is not None and bool(thing.read(state, 0))
+
+
+def _notice(index: int) -> Step:
+    def step(state: State, env: Env) -> None:
+        state.values[index] = True
+
+    return step
 
 
 @words.part(
@@ -50,13 +97,22 @@ words.field(
 class Riddle(Personal):
     """A riddle. The player gives one answer for each reading, or declines."""
 
+    link: InitVar[Linker]
     text: flows.Wording
     answers: tuple[Answer, ...]
     wrong: Flow | None = None
     clue: tuple[str, ...] = ()
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, link: Linker) -> None:
         self._blocks = {folded(text): answer.body for answer in self.answers for text in answer.texts}
+        if self.clue:
+            clues: Any = link.content.things.setdefault(_CLUES, Clues(name=_CLUES))
+            clues.parts |= {name: [] for name in self.clue}
+            self._clues: Clues = clues
+
+    def is_known(self, state: State) -> bool:
+        """Whether the players have seen every clue. Only then may a bot or the prover give an answer."""
+        return all(self._clues.is_seen(state, name) for name in self.clue)
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         seat = state.seats[env[YOU]]

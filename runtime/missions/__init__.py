@@ -8,6 +8,7 @@ from . import (
     checks,
     conflicts,
     hosts,
+    intentions,
     items,
     locations,
     mission,
@@ -21,6 +22,6 @@ from . import (
 
 _MODULES = (
     *(mission, hosts, locations, items, uses, reactions, agents, azrak),
-    *(travel, actions, checks, conflicts, trading, updates, rounds),
+    *(travel, actions, checks, conflicts, trading, updates, rounds, intentions),
 )
 WORDS = Vocabulary.of(*(module.words for module in _MODULES))

@@ -123,6 +123,10 @@ class Item(Resource):
             self.hand(state, self.copies, holder, target)
         return bool(holders)
 
+    def kept_of(self, holders: tuple[str, ...]) -> tuple[str, ...]:
+        """Who still holds it when the mission starts over."""
+        return tuple(one for one in holders if one != REMOVED) if self.kept and self.is_on_show else ()
+
     def _holder(self, state: State, seat: int) -> str:
         return THE_GROUP if self.is_common else state.seats[seat]
 

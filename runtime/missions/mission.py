@@ -22,7 +22,8 @@ from .board import Board, board
 from .checks import ATTEMPT
 from .holdings import changed_hands
 from .hosts import Attribute, Host, host_at
-from .items import REMOVED, Item, on_show
+from .intentions import Claim
+from .items import Item, Tag, on_show
 from .locations import HIDDEN, OPEN, Location
 from .reactions import Reaction
 from .rounds import ROUND
@@ -99,9 +100,11 @@ class Mission(Playable):
     prologue: Flow | None = None
     failure: Flow | None = None
     reactions: tuple[Reaction, ...] = ()
+    claims: tuple[Claim, ...] = ()
 
     def prepare(self, content: Content) -> None:
         self.box = self.azrak or _smallest_box([host.azrak for host in self.hosts])
+        self._things = content.things
         self.items: list[Item] = content.every(Item)
         self.locations: list[Location] = content.every(Location)
 
@@ -133,6 +136,20 @@ class Mission(Playable):
     def board(self, state: State, seat: int | None) -> Board:
         return board(state, seat)
 
+    def readings(self, name: str) -> Sequence[Sequence[Flow]]:
+        """For a riddle's clue. A tag has a part for each member; a location is seen on arrival."""
+        place, _, letter = name.partition(".")
+        thing = self._things.get(name) or self._things.get(place)
+        if isinstance(thing, Item | Tag):
+            return [[item.body] for item in (thing.members if isinstance(thing, Tag) else [thing])]
+        if isinstance(thing, Location):
+            if letter:
+                return [[card.body for card in thing.cards if card.name == letter]]
+            thing.reactions += (Reaction("travel", (), Flow(name)),)
+            return [[thing.reactions[-1].body]]
+        cards = [card.body for host in self.hosts for card in host.interactions if card.name == name]
+        return [cards] if cards and thing is None else []
+
     def fail(self, state: State, reason: str) -> Result:
         state.values[ENDING] = reason
         state.announce(reason, aloud(state))
@@ -146,8 +163,7 @@ class Mission(Playable):
         state.values = [variable.initial for variable in state.content.variables]
         state.values[RUN] = min(old[RUN] + 1, LAST_RUN)
         for item in self.items:
-            if item.kept and item.is_on_show:
-                state.values[item.index] = tuple(holder for holder in old[item.index] if holder != REMOVED)
+            state.values[item.index] = item.kept_of(old[item.index])
         changed_hands(state)
         return state.restart(self.opening)
 

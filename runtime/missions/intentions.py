@@ -1,0 +1,40 @@
+"""What a writer tells `questwright prove`. None of it changes how a mission plays."""
+
+from typing import Any, NamedTuple
+
+from ..common.control import CONDITION
+from ..kernel.errors import Place
+from ..kernel.flows import Flow, Getter, Step
+from ..words.slots import Label
+from ..words.vocabulary import Body, Vocabulary
+from .agents import MISSION
+
+words = Vocabulary()
+
+_SLOTS = {**CONDITION, "title": Label()}
+_CLAIM: dict[str, Any] = {"where": ("mission",), "into": "claims", "many": True}
+
+
+class Claim(NamedTuple):
+    is_always: bool
+    condition: Getter
+    title: str
+    place: Place
+
+
+@words.part("always <condition> [<title>]", _SLOTS, **_CLAIM)
+def always(condition: Getter, place: Place, title: str = "") -> Claim:
+    """A claim for `prove`: in every game, this holds whenever no card is being dealt with."""
+    return Claim(True, condition, title, place)
+
+
+@words.part("possibly <condition> [<title>]", _SLOTS, **_CLAIM)
+def possibly(condition: Getter, place: Place, title: str = "") -> Claim:
+    """A claim for `prove`: in some game, this comes to hold."""
+    return Claim(False, condition, title, place)
+
+
+@words.instruction("fateful", where=MISSION, body=Body.INLINE)
+def fateful(body: Flow) -> Step:
+    """Run the block. It may cost the players their win, and `prove` is not to warn of that."""
+    return lambda state, env: body
