@@ -1,9 +1,11 @@
 """Check statements against the vocabulary, and lower them to the nodes of a bundle."""
 
 from collections import defaultdict
+from contextlib import nullcontext
 from typing import Any
 
 from ..dsl.diagnostics import CodeError, Note
+from ..dsl.layout import lacks_colon
 from ..dsl.lines import DEEPEST_NESTING, too_deep
 from ..dsl.tree import Block, Line, Name, Prose, Statement
 from ..runtime.kernel.text import folded
@@ -12,26 +14,51 @@ from ..runtime.words.vocabulary import Body, Node, Word
 from .arguments import Arguments
 from .lookup import unknown_word
 from .texts import lower_text
-from .unit import Scope, Unit
+from .unit import Context, Declaration, Scope, Unit
 from .wording import aside
 
 
 class Lowering:
+    """`declaration`, `arguments`, `text` and `pass_over` are the steps that a subclass can watch."""
+
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self._hidden = 0  # mistakes that follow from others, and so are not reported
         self._tables: dict[Word, dict[str, list[Word]]] = {}
+        self._marked: list[Node] = []  # kept alive, or a later node could get the same `id`
 
     @property
     def mistakes(self) -> int:
         return len(self.unit.found) - self.unit.warnings + self._hidden
+
+    def declaration(self, declaration: Declaration, context: Context, types: tuple[str, ...]) -> None:
+        scope = Scope(context, dict(zip(declaration.parameters, types, strict=False)), declaration.name)
+        reported = self.mistakes
+        with self.unit.in_library() if declaration.prefix else nullcontext():
+            node = self.node(declaration.word, declaration.statement, scope, is_guess=declaration.is_guess)
+        if declaration.prefix:
+            node["name"] = declaration.name
+        node["file"] = declaration.statement.source.name
+        declaration.node = node
+        declaration.is_sound &= self.mistakes == reported
+
+    def arguments(self, word: Word, statement: Statement, scope: Scope) -> Arguments:
+        return Arguments(self.unit, word, statement, scope)
+
+    def text(self, lines: list[Prose], scope: Scope) -> Any:
+        return lower_text(self.unit, lines, scope)
+
+    def pass_over(self, statement: Statement, scope: Scope) -> None:
+        """Give up on a line whose mistake has been reported."""
+        self._hidden += 1
+        self.unit.set_aside(statement)
 
     def node(self, word: Word, statement: Statement, scope: Scope, *, is_guess: bool = False) -> Node:
         """The statement as a use of the word. If the word is only a guess, it counts only where it fits."""
         unit, reported = self.unit, len(self.unit.found)
         if word.role == "declaration":
             scope = scope._replace(context=scope.opening(word.opens))
-        arguments = Arguments(unit, word, statement, scope)
+        arguments = self.arguments(word, statement, scope)
         node = arguments.node
         try:
             if scope.depth > DEEPEST_NESTING:
@@ -42,12 +69,17 @@ class Lowering:
             arguments.is_sound = False
             if is_guess or error.code == "limit" or word.binds:
                 del unit.found[reported if is_guess else len(unit.found) :]
-                return self._given_up(node, statement)
+                self.pass_over(statement, scope)
+                unit.unsound.add(id(node))
+                unit.incomplete.add(id(node))
+                self._marked.append(node)
+                return node
         if not arguments.is_sound:
             del unit.found[reported if is_guess else len(unit.found) :]
             self._hidden += 1
             unit.doubt(statement.text)
             unit.unsound.add(id(node))
+            self._marked.append(node)
         if isinstance(word.slots.get("move"), MoveText):  # it has taken the whole line, colon and all
             return node
         if word.holds or word.body is not Body.NONE:
@@ -55,13 +87,6 @@ class Lowering:
         elif statement.block is not None:
             self._refuse_block(word, statement)
         unit.uses[word.key].append((node, statement))
-        return node
-
-    def _given_up(self, node: Node, statement: Statement) -> Node:
-        self._hidden += 1
-        self.unit.set_aside(statement)
-        self.unit.unsound.add(id(node))
-        self.unit.incomplete.add(id(node))
         return node
 
     def _inner(self, word: Word, node: Node, scope: Scope, bound: dict[str, str]) -> Scope:
@@ -77,9 +102,7 @@ class Lowering:
         )
 
     def _refuse_block(self, word: Word, statement: Statement) -> None:
-        if not any(
-            found.code == "missing-colon" and found.span.line == statement.number for found in self.unit.found
-        ):
+        if not lacks_colon(statement):  # that has been reported
             self.unit.error(
                 "misplaced", f"`{statement.word}` has no block", statement.head, "take the colon away"
             )
@@ -167,7 +190,7 @@ class _Block:
         lines, self.paragraph = self.paragraph, []
         if not lines:
             return
-        text = lower_text(self.unit, lines, self.scope)
+        text = self.lowering.text(lines, self.scope)
         if self.holder.body is Body.NONE:
             passages = [
                 w.usage
@@ -212,7 +235,7 @@ class _Block:
         if guess and (word := self._word_for(line, guess)):
             self._statement(word, line, is_guess=True)
         else:
-            self.lowering._given_up({}, line)
+            self.lowering.pass_over(line, self.scope)
             self.unit.incomplete.add(id(self.node))
             self.last, self.after_unreadable = None, True
 
@@ -282,7 +305,7 @@ class _Block:
             return
         value = _value_line(line)
         if value is not None:
-            arguments = Arguments(self.unit, word, value, self.scope)
+            arguments = self.lowering.arguments(word, value, self.scope)
             try:
                 self.node[word.key] = arguments.read_field()
             except CodeError as error:
@@ -295,7 +318,7 @@ class _Block:
             self.unit.error(
                 "arguments", f"write `{word.key}:` and then its value", line.head, aside(word.help)
             )
-        self.lowering._given_up({}, line)
+        self.lowering.pass_over(line, self.scope)
         self.unit.failed_fields.add((id(self.node), word.key))
 
 

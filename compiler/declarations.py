@@ -1,6 +1,5 @@
 """Find every declaration and its name, then have each checked and lowered."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 
 from ..dsl.diagnostics import Diagnostic, Note
@@ -11,7 +10,8 @@ from ..runtime.words.vocabulary import Word
 from . import unit as units
 from .blocks import Lowering
 from .lookup import unknown_word
-from .unit import RESERVED, UNKNOWN, Context, Declaration, Scope, Symbol, Unit
+from .tables import TABLE
+from .unit import RESERVED, UNKNOWN, Context, Declaration, Symbol, Unit
 from .wording import article
 
 
@@ -28,7 +28,7 @@ def declare(unit: Unit, statements: Block, prefix: str = "") -> None:
                 )
         elif word := words.get(statement.word):
             _declare(unit, Declaration(word, statement, prefix))
-        elif statement.terms and (guess := unknown_word(unit, statement, words, None)) in words:
+        elif statement.terms and (guess := unknown_word(unit, statement, [*words, TABLE], None)) in words:
             _declare(unit, Declaration(words[guess], statement, is_sound=False, is_guess=True))
         else:
             unit.set_aside(statement, may_declare=True)
@@ -95,21 +95,21 @@ def _add(unit: Unit, symbol: Symbol) -> bool:
     return False
 
 
-def lower(unit: Unit) -> None:
+def lower(lowering: Lowering) -> None:
     """Give each declaration its node.
 
     A routine or rule has no context and no parameter types of its own. It is checked once for each
     different way in which it is called, and must come out the same each time.
     """
-    lowering = Lowering(unit)
+    unit = lowering.unit
     for declaration in unit.declarations:
         if not declaration.word.borrows_context:
-            _lower(lowering, declaration, frozenset() if declaration.word.opens else None, ())
+            lowering.declaration(declaration, frozenset() if declaration.word.opens else None, ())
     seen: set[tuple[str, Context, tuple[str, ...]]] = set()
     done = _follow_calls(lowering, 0, seen)
     for declaration in unit.declarations:
         if declaration.word.borrows_context and declaration.node is None and not declaration.prefix:
-            _lower(lowering, declaration, None, (UNKNOWN,) * len(declaration.parameters))
+            lowering.declaration(declaration, None, (UNKNOWN,) * len(declaration.parameters))
             done = _follow_calls(lowering, done, seen)
 
 
@@ -128,7 +128,7 @@ def _follow_calls(lowering: Lowering, done: int, seen: set[tuple[str, Context, t
             continue
         seen.add(way)
         earlier, reported = declaration.node, len(unit.found)
-        _lower(lowering, declaration, call.scope.context, call.types)
+        lowering.declaration(declaration, call.scope.context, call.types)
         for index, found in enumerate(unit.found[reported:], reported):
             if found.code == "misplaced" or (found.code == "wrong-type" and call.types):
                 unit.found[index] = _blamed(found, call, declaration)
@@ -148,16 +148,3 @@ def _blamed(found: Diagnostic, call: units.Call, callee: Declaration) -> Diagnos
             found, span=call.span, hint=hint, notes=(Note(found.span, "the standard library says"),)
         )
     return replace(found, notes=(*found.notes, Note(call.span, "it is used from here")))
-
-
-def _lower(lowering: Lowering, declaration: Declaration, context: Context, types: tuple[str, ...]) -> None:
-    word = declaration.word
-    scope = Scope(context, dict(zip(declaration.parameters, types, strict=False)), declaration.name)
-    reported = lowering.mistakes
-    with lowering.unit.in_library() if declaration.prefix else nullcontext():
-        node = lowering.node(word, declaration.statement, scope, is_guess=declaration.is_guess)
-    if declaration.prefix:
-        node["name"] = declaration.name
-    node["file"] = declaration.statement.source.name
-    declaration.node = node
-    declaration.is_sound &= lowering.mistakes == reported

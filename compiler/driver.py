@@ -1,15 +1,18 @@
 """The stages of compiling, in order."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from ..dsl.diagnostics import Diagnostic
+from ..dsl.diagnostics import Diagnostic, Source
 from ..dsl.layout import parse
+from ..dsl.tree import Block
 from ..runtime import Game, QuestwrightError
 from ..runtime.files import uncollected
 from ..runtime.language import VOCABULARY
+from .blocks import Lowering
 from .bundle import Bundle, assemble
 from .calls import check_cycles
 from .declarations import declare, lower
@@ -17,6 +20,7 @@ from .lint import lint
 from .project import Project, read_project, source_from
 from .rendering import render
 from .standard import add_standard_library
+from .tables import Memory, Tables
 from .unit import Unit
 from .validation import validate
 
@@ -56,19 +60,41 @@ def compile_text(text: str, name: str = "main.qw") -> Compilation:
 
 
 def compile_project(project: Project) -> Compilation:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    unit = Unit(VOCABULARY, list(project.diagnostics), is_partial=project.is_partial)
-    with uncollected():
-        for source in project.sources:
-            statements, mistakes = parse(source)
-            unit.found += mistakes
-            declare(unit, statements)
-        add_standard_library(unit)
-        lower(unit)
-        bundle = assemble(project, unit)
-        validate(unit, bundle)
-        check_cycles(unit)
-        lint(unit)
-    diagnostics = sorted(dict.fromkeys(unit.found), key=lambda one: (one.span.source.name, *one.span[1:3]))
+    unit = Stages().run(project)
+    diagnostics = in_order(unit.found)
     is_sound = all(one.severity == "warning" for one in diagnostics)
-    return Compilation(tuple(diagnostics), bundle if is_sound else None)
+    return Compilation(diagnostics, assemble(project, unit) if is_sound else None)
+
+
+def in_order(found: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    return tuple(sorted(dict.fromkeys(found), key=lambda one: (one.span.source.name, *one.span[1:3])))
+
+
+class Stages:
+    """An editor's subclass remembers what `parse` and `lowering` did, and runs the rest anew."""
+
+    def __init__(self) -> None:
+        self._tables = Memory()
+
+    def parse(self, source: Source) -> tuple[Block, list[Diagnostic]]:
+        return parse(source)
+
+    def lowering(self, unit: Unit) -> Lowering:
+        return Lowering(unit)
+
+    def run(self, project: Project) -> Unit:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        unit = Unit(VOCABULARY, list(project.diagnostics), is_partial=project.is_partial)
+        with uncollected():
+            tables = Tables(project, unit, self._tables)
+            for source in project.sources:
+                statements, mistakes = self.parse(source)
+                unit.found += mistakes
+                declare(unit, tables.expanded(statements))
+            add_standard_library(unit)
+            lower(self.lowering(unit))
+            validate(unit, assemble(project, unit))
+            check_cycles(unit)
+            lint(unit)
+            unit.found, self._tables = tables.with_cells(unit.found), tables.memory
+        return unit

@@ -8,7 +8,7 @@ from ..dsl.tree import Binary, Call, Name, Statement
 from ..runtime.kernel.text import closest, listed
 from ..runtime.words.slots import Reference
 from ..runtime.words.vocabulary import Body, Word
-from .unit import Symbol, Unit
+from .unit import CURSOR, Symbol, Unit
 from .wording import article, kind_names, one_of
 
 _MOST_OPTIONS_NAMED = 6
@@ -27,8 +27,9 @@ def resolve(unit: Unit, name: Name, slot: Reference) -> Symbol:
         symbol = next((one for one in others if one and one.kind.fits(slot.kinds)), None)
         if symbol is None:
             raise _misfit(unit, name, slot)
-    symbol.is_used = True
-    symbol.is_given |= slot.gives
+    symbol.mark("used")
+    if slot.gives:
+        symbol.mark("given")
     return symbol
 
 
@@ -45,6 +46,8 @@ def _misfit(unit: Unit, name: Name, slot: Reference) -> Exception:
 
 
 def unknown_name(unit: Unit, name: Name, candidates: Collection[str], kinds: list[str]) -> Exception:
+    if name.text.endswith(CURSOR):
+        unit.at_cursor += candidates
     if unit.is_partial or not unit.maybe_declared.isdisjoint(name.text.split(".")[:1]):
         return AlreadyReportedError()
     unit.comparisons += len(candidates)

@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +22,10 @@ class Project:
     details: dict[str, object] = field(default_factory=dict)  # the manifest's title, authors and language
     diagnostics: tuple[Diagnostic, ...] = ()  # from reading it
     is_partial: bool = False  # a source file could not be read, so any name might be declared there
+    folder: Path | None = None  # where its tables are
+    unsaved: Mapping[Path, str] = field(
+        default_factory=dict
+    )  # an editor's texts, which count instead of files
 
 
 def source_from(name: str, text: str) -> Source:
@@ -29,25 +34,38 @@ def source_from(name: str, text: str) -> Source:
     return Source(name, unicodedata.normalize("NFC", text))
 
 
-def read_project(path: Path) -> Project:
+def read_project(path: Path, unsaved: Mapping[Path, str] | None = None) -> Project:
     """Raises `FileError` where there is nothing to compile, or a limit is passed."""
+    unsaved = unsaved or {}
     try:
-        root, files = (path, _source_files(path)) if path.is_dir() else (path.parent, [path])
-        if sum(file.stat().st_size for file in files) > MOST_MEGABYTES * MEGABYTE:
+        root, files = (path, _source_files(path, unsaved)) if path.is_dir() else (path.parent, [path])
+        if sum(size_of(file, unsaved) for file in files) > MOST_MEGABYTES * MEGABYTE:
             raise FileError(f"{path} is too large: a project may have {MOST_MEGABYTES} MB of source.")
         found: list[Diagnostic] = []
-        sources = tuple(source for file in files if (source := _read(file, root, found)))
+        sources = tuple(source for file in files if (source := read_source(file, root, unsaved, found)))
         details: dict[str, object] = {}
-        if path.is_dir() and (path / MANIFEST).exists() and (manifest := _read(path / MANIFEST, root, found)):
+        has_manifest = path.is_dir() and (path / MANIFEST).exists()
+        if has_manifest and (manifest := read_source(path / MANIFEST, root, unsaved, found)):
             from .manifest import read_manifest  # a single file need not wait for YAML to import
 
             details = read_manifest(manifest, found)
     except OSError as error:
         raise FileError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
-    return Project(sources, details, tuple(found), is_partial=len(sources) < len(files))
+    return Project(sources, details, tuple(found), len(sources) < len(files), root, unsaved)
 
 
-def _source_files(root: Path) -> list[Path]:
+def size_of(file: Path, unsaved: Mapping[Path, str]) -> int:
+    return len(unsaved[file]) if file in unsaved else file.stat().st_size
+
+
+def is_source_of(root: Path, file: Path) -> bool:
+    """Whether the project in a folder includes the file. Hidden files and folders are left out."""
+    if not (file.name.lower().endswith(SUFFIX) and file.is_relative_to(root)):
+        return False
+    return not any(part.startswith(".") for part in file.relative_to(root).parts)
+
+
+def _source_files(root: Path, unsaved: Mapping[Path, str]) -> list[Path]:
     if not (root / MANIFEST).exists() and not any(file.suffix.lower() == SUFFIX for file in root.iterdir()):
         raise FileError(f"{root} is not a project: it has no {MANIFEST} and no {SUFFIX} file.")
     files = []
@@ -56,6 +74,7 @@ def _source_files(root: Path) -> list[Path]:
         files += [Path(folder, name) for name in names if name.lower().endswith(SUFFIX) and name[0] != "."]
         if len(files) > MOST_FILES:
             raise FileError(f"{root} has too many files: a project may have {MOST_FILES:,}.")
+    files = list({*files, *(file for file in unsaved if is_source_of(root, file))})
     for file in [*files, root / MANIFEST]:
         if not file.resolve().is_relative_to(root.resolve()):
             raise FileError(f"{file} is a link to something outside the project. Copy it in instead.")
@@ -64,8 +83,12 @@ def _source_files(root: Path) -> list[Path]:
     return sorted(files, key=lambda file: file.relative_to(root).as_posix())
 
 
-def _read(file: Path, root: Path, found: list[Diagnostic]) -> Source | None:
+def read_source(
+    file: Path, root: Path, unsaved: Mapping[Path, str], found: list[Diagnostic]
+) -> Source | None:
     name = file.relative_to(root).as_posix().encode(errors="replace").decode()
+    if file in unsaved:
+        return source_from(name, unsaved[file])
     if file.exists() and not file.is_file():
         raise FileError(f"{file} is not an ordinary file.")
     data = file.read_bytes()

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from ..dsl.diagnostics import Diagnostic, Note, Span
+from ..dsl.lines import lines_within
 from ..dsl.syntax_errors import OPERATOR_WORDS
 from ..dsl.tree import Line, Name, Prose, Statement
 from ..runtime.kernel.things import STANDARD, Kind
@@ -21,8 +22,10 @@ Context: TypeAlias = frozenset[str] | None
 
 RESERVED = OPERATOR_WORDS | {"if", "elif", "else", "true", "false", "you", "group"}
 _NAMES = re.compile(r"[^\s\x21-\x2f:-@\[-^`{-~“”„]+")
+_TABLE_FILE = re.compile(r"(?i)\.(csv|tsv|ya?ml)\b")  # its rows could declare any name
 
 UNKNOWN = "unknown"  # the type of what has been reported already, which fits everywhere
+CURSOR = "__cursor__"  # an editor writes this name to ask what would fit in its place
 
 
 @dataclass(slots=True, eq=False)
@@ -44,8 +47,33 @@ class Symbol:
     line: Line | None = None  # where it is declared, unless it is built in
     term: Name | None = None
     declaration: Declaration | None = None
-    is_used: bool = False
-    is_given: bool = False
+    # Where each use is noted, so that a block which is not checked again can still count as using it.
+    journal: list[tuple[Symbol, str]] | None = None
+    marks: frozenset[str] = frozenset()
+
+    @property
+    def is_used(self) -> bool:
+        return "used" in self.marks
+
+    @is_used.setter
+    def is_used(self, is_so: bool) -> None:
+        if is_so:
+            self.mark("used")
+
+    @property
+    def is_given(self) -> bool:
+        return "given" in self.marks
+
+    @is_given.setter
+    def is_given(self, is_so: bool) -> None:
+        if is_so:
+            self.mark("given")
+
+    def mark(self, how: str) -> None:
+        if how not in self.marks:
+            self.marks |= {how}
+        if self.journal is not None:
+            self.journal.append((self, how))
 
     @property
     def span(self) -> Span:
@@ -102,6 +130,7 @@ class Unit:
     failed_fields: set[tuple[int, str]] = field(default_factory=set)  # written, but with a mistake
     warnings: int = 0
     comparisons: int = 0  # of names, in search of suggestions
+    at_cursor: list[str] = field(default_factory=list)  # the names that would fit where `CURSOR` stands
 
     def __post_init__(self) -> None:
         self.standard = {thing.word: Symbol(thing.name, thing.kind) for thing in self.vocabulary.things}
@@ -158,10 +187,9 @@ class Unit:
 
     def set_aside(self, line: Statement | Prose, *, may_declare: bool = False) -> None:
         """Give up on a line and its block, without causing follow-on errors."""
-        pending = [line]
-        while pending:
-            one = pending.pop()
+        for one in lines_within(line):
             names = self.doubt(one.text)
-            if isinstance(one, Statement):
-                pending += one.block or ()
-                self.maybe_declared.update(names if may_declare else ())
+            if may_declare and isinstance(one, Statement):
+                self.maybe_declared.update(names)
+            if isinstance(one, Statement) and _TABLE_FILE.search(one.text):
+                self.is_partial = True

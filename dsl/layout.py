@@ -24,6 +24,12 @@ def parse(source: Source) -> tuple[Block, list[Diagnostic]]:
     return layout.levels[0].block, layout.found
 
 
+def lacks_colon(statement: Statement) -> bool:
+    """Whether it has a block only because the lines below it are indented."""
+    last_line = statement.number + statement.text.count("\n")
+    return bool(statement.block and statement.block[0].number > last_line and statement.text[-1:] != ":")
+
+
 class _Layout:
     def __init__(self) -> None:
         self.found: list[Diagnostic] = []
@@ -59,7 +65,10 @@ class _Layout:
         if parent.block is None:
             end = parent.span(len(parent.text) - 1, len(parent.text))
             message = "the lines below are indented, but this one has no colon"
-            self.found.append(Diagnostic("missing-colon", message, end, "end it with `:`"))
+            mended = f"{parent.text[-1:]}:"
+            self.found.append(
+                Diagnostic("missing-colon", message, end, "end it with `:`", replacement=mended)
+            )
             parent.block = []
         block = parent.block
         if len(self.levels) > DEEPEST_NESTING:

@@ -11,6 +11,8 @@ from .tree import Block, Line, Prose, Statement
 LONGEST_CODE = 100_000
 DEEPEST_NESTING = 60
 
+NAME = re.compile(r"[^\x00-\x40\[-^`{-\x7f][^\x00-/:-@\[-^`{-\x7f]*")  # as the grammar has it
+
 _STRING = r'"(?:\\.|[^"\\\n])*+"'
 _STRINGS = re.compile(_STRING)
 _CODE = re.compile(rf'(?:[^"#:]++|{_STRING}|".*|:(?![ \t]*>))*+')  # up to a comment, or to `: > prose`
@@ -44,6 +46,15 @@ def innermost(statement: Statement) -> Statement | Prose:
     while isinstance(last, Statement) and last.block:
         last = last.block[0]
     return last
+
+
+def lines_within(line: Statement | Prose) -> Iterator[Statement | Prose]:
+    """The line and all of its block, from top to bottom."""
+    pending = [line]
+    while pending:
+        yield (line := pending.pop())
+        if isinstance(line, Statement) and line.block:
+            pending += reversed(line.block)
 
 
 def _prose(source: Source, number: int, line_length: int, tail: str) -> Prose:

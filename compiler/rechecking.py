@@ -1,0 +1,162 @@
+"""Check a project again and again as it is edited, reusing the work on declarations that have not changed.
+
+Each file is cut into pieces, one for each declaration, whose lines count from 1. So a piece stays the same
+when lines are added above it, and diagnostics get their places in the files last of all.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
+
+from ..dsl.diagnostics import Diagnostic, Note, Source, Span
+from ..dsl.layout import parse
+from ..dsl.lines import NAME, lines_within
+from ..dsl.tree import Block, Line, Statement
+from ..runtime.words.vocabulary import Node
+from .driver import Stages, in_order
+from .project import Project
+from .readings import Key, Reader, Reading
+from .unit import Call, Context, Declaration, Unit
+
+# A line that starts with a letter never continues the one above, and closes every block.
+_CUT = re.compile(r"\n(?=\w)")
+
+_Way: TypeAlias = tuple[Statement, Context, tuple[str, ...]]
+
+
+class Piece(NamedTuple):
+    file: Source
+    lines_above: int
+    statements: Block
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One state of a project, with what an editor needs to know about it."""
+
+    project: Project
+    diagnostics: tuple[Diagnostic, ...]
+    reader: Reader
+    pieces: dict[Source, Piece]
+    readings: dict[Statement, dict[Line, Reading]]  # by declaration
+
+    def in_file(self, span: Span) -> Span:
+        return _in_file(self.pieces, span)
+
+
+def _in_file(pieces: dict[Source, Piece], span: Span) -> Span:
+    piece = pieces.get(span.source)  # tables and the standard library are not cut
+    return Span(piece.file, piece.lines_above + span.line, span.column, span.length) if piece else span
+
+
+class Rechecker(Stages):
+    """`check` gives the diagnostics that `compile_project` would."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._sources: dict[tuple[str, str, int], Source] = {}
+        self._parsed: dict[Source, tuple[Block, list[Diagnostic]]] = {}
+        self._last: _Remembering | None = None
+
+    def check(self, project: Project) -> Checked:
+        sources, parsed, pieces = {}, {}, {}
+        for file in project.sources:
+            for key, lines_above in _cut(file):
+                source = sources[key] = self._sources.get(key) or Source(*key[:2])
+                parsed[source] = self._parsed.get(source) or parse(source)
+                pieces[source] = Piece(file, lines_above, parsed[source][0])
+        self._sources, self._parsed = sources, parsed
+        unit = self.run(replace(project, sources=tuple(pieces)))
+        found = [
+            replace(
+                one,
+                span=_in_file(pieces, one.span),
+                notes=tuple(Note(_in_file(pieces, span), text) for span, text in one.notes),
+            )
+            for one in unit.found
+        ]
+        assert self._last
+        return Checked(project, in_order(found), self._last, pieces, self._last.by_declaration)
+
+    def parse(self, source: Source) -> tuple[Block, list[Diagnostic]]:
+        return self._parsed[source]
+
+    def lowering(self, unit: Unit) -> Reader:
+        self._last = _Remembering(unit, self._last)
+        return self._last
+
+
+def _cut(file: Source) -> Iterator[tuple[tuple[str, str, int], int]]:
+    """What tells each piece from all others, even from one with the same text, and the lines above it."""
+    lines_above, seen = 0, Counter[str]()
+    for text in _CUT.split(file.text):
+        seen[text] += 1
+        yield (file.name, text, seen[text]), lines_above
+        lines_above += text.count("\n") + 1
+
+
+class _Lowered(NamedTuple):
+    """A declaration without a mistake, and all that lowering it did to the unit."""
+
+    names: frozenset[str]  # it holds for as long as none of these means something else
+    node: Node | None
+    marks: set[tuple[Key, str]]
+    calls: list[Call]
+    uses: dict[str, list[tuple[Node, Statement]]]
+    maybe_used: set[str]
+    readings: dict[Line, Reading]
+
+
+class _Remembering(Reader):
+    """What has a mistake is always checked anew, since its hints depend on every name in the project."""
+
+    def __init__(self, unit: Unit, last: "_Remembering | None") -> None:
+        super().__init__(unit)
+        self.by_declaration: dict[Statement, dict[Line, Reading]] = {}
+        self.lowered: dict[_Way, _Lowered] = {}
+        self.meanings: set[tuple[Key, str, Statement | None]] = {
+            (key, one.kind.name, one.declaration.statement if one.declaration else None)
+            for key, one in self.symbols.items()
+        }
+        self._earlier: dict[_Way, _Lowered] = {}
+        if last:
+            changed = {name.partition(".")[0] for (_, name), _, _ in self.meanings ^ last.meanings}
+            self._earlier = {way: one for way, one in last.lowered.items() if one.names.isdisjoint(changed)}
+
+    def declaration(self, declaration: Declaration, context: Context, types: tuple[str, ...]) -> None:
+        unit, way = self.unit, (declaration.statement, context, types)
+        if lowered := self._earlier.get(way):
+            self.lowered[way], declaration.node = lowered, lowered.node
+            unit.calls += lowered.calls
+            for key, how in lowered.marks:
+                self.symbols[key].mark(how)
+        else:
+            before = len(unit.found), self.mistakes
+            lowered = self._anew(declaration, context, types)
+            if (len(unit.found), self.mistakes) == before:
+                self.lowered[way] = lowered
+        for word, uses in lowered.uses.items():
+            unit.uses[word] += uses
+        unit.maybe_used |= lowered.maybe_used
+        self.by_declaration.setdefault(declaration.statement, lowered.readings)
+
+    def _anew(self, declaration: Declaration, context: Context, types: tuple[str, ...]) -> _Lowered:
+        unit, calls = self.unit, len(self.unit.calls)
+        whole = unit.uses, unit.maybe_used
+        unit.uses, unit.maybe_used, self.readings = defaultdict(list), set(), {}
+        self.journal.clear()
+        super().declaration(declaration, context, types)
+        uses, maybe_used = unit.uses, unit.maybe_used
+        unit.uses, unit.maybe_used = whole
+        marks = {(self.keys[symbol], how) for symbol, how in self.journal}
+        code = (line.text for line in lines_within(declaration.statement) if _may_name(line))
+        names = frozenset(
+            [*NAME.findall(" ".join(code)), *(name.partition(".")[0] for (_, name), _ in marks)]
+        )
+        return _Lowered(names, declaration.node, marks, unit.calls[calls:], uses, maybe_used, self.readings)
+
+
+def _may_name(line: Line) -> bool:
+    return isinstance(line, Statement) or "{" in line.text

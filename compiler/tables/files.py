@@ -1,0 +1,47 @@
+"""Find and read the file that a source names."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...dsl.diagnostics import Diagnostic, Source, Span
+from ...runtime import FileError
+from ...runtime.files import MEGABYTE
+from ...runtime.kernel.text import closest
+from ..project import Project, read_source, size_of
+from ..wording import one_of
+
+CSV, YAML = (".csv", ".tsv"), (".yaml", ".yml")
+_MOST_MEGABYTES = dict.fromkeys(CSV, 16) | dict.fromkeys(YAML, 4)
+_SAVE_AS = 'in the spreadsheet, choose "Save As" and the type "CSV UTF-8"'
+
+
+def table_source(project: Project, name: str, span: Span) -> Source | Diagnostic:
+    """The file's text, or why it cannot be had. `span` is where it is named."""
+
+    def refusal(message: str, hint: str, replacement: str | None = None) -> Diagnostic:
+        return Diagnostic("table-file", message, span, hint, replacement=replacement)
+
+    suffix = Path(name).suffix.lower()
+    if suffix not in _MOST_MEGABYTES:
+        return refusal(f"a table is a {one_of(CSV + YAML)} file", _SAVE_AS)
+    if project.folder is None:
+        return refusal("this text is in no folder, so it has no tables", "save it beside the table first")
+    found: list[Diagnostic] = []
+    try:
+        root = project.folder.resolve()
+        file = (root / name.replace("\\", "/")).resolve()
+        if not file.is_relative_to(root):
+            return refusal(f"`{name}` is outside the project's folder", "copy the table into the project")
+        if not (file in project.unsaved or file.is_file()):
+            guess = closest(
+                name, [one.relative_to(root).as_posix() for one in file.parent.glob(f"*{suffix}")]
+            )
+            hint = f"did you mean `{guess}`?" if guess else "name it as seen from the project's folder"
+            return refusal(f"there is no file called `{name}`", hint, guess and f'"{guess}"')
+        if size_of(file, project.unsaved) > (most := _MOST_MEGABYTES[suffix]) * MEGABYTE:
+            return Diagnostic("limit", f"a `{suffix}` table may have {most} MB", span, "split it up")
+        source = read_source(file, root, project.unsaved, found)
+    except (OSError, ValueError, RuntimeError, FileError) as error:
+        reason = getattr(error, "strerror", None) or "that is no possible name for a file"
+        return refusal(f"`{name}` cannot be read: {reason}", "check its name, and that it can be opened")
+    return source or (replace(found[0], hint=_SAVE_AS) if suffix in CSV else found[0])
