@@ -113,7 +113,9 @@ class Linker:
         text = node.get("text") or node.get("texts") or node.get("results") or ""
         text = text if isinstance(text, str) else ", ".join(one for one in text if isinstance(one, str))
         what = (
-            f"{word.leading[0]} {self.path}" if "name" in node else f"{word.key} {text}".strip() + f" in {self.path}"
+            f"{word.leading[0]} {self.path}"
+            if "name" in node
+            else f"{word.key} {text}".strip() + f" in {self.path}"
         )
         # A pattern's block runs as part of other cards, and that of a power that only reacts never does.
         runs = word.key != "card" and "reactions" not in node and not owner.startswith(STANDARD)
