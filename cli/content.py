@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from ..runtime import Game, SetupError
 from ..runtime.kernel.text import did_you_mean, listed
+from .options import chosen_language
 from .output import Output, ReportedError, paint
 
 if TYPE_CHECKING:
     from ..compiler import Diagnostic
 
 SHIPPED = Path(__file__).parent.parent / "missions"
-_SOURCE_SUFFIXES = (".qw", ".yaml")
+_SOURCE_SUFFIXES = (".qw", ".yaml", ".yml", ".csv", ".po")
 
 
 def locate(path: str) -> Path:
@@ -46,6 +47,7 @@ def show_diagnostics(output: Output, diagnostics: Sequence["Diagnostic"], root: 
     elif diagnostics:
         for diagnostic in diagnostics:
             output.say(render(diagnostic, root, paint) + "\n")
+        output.say(f"For an explanation and an example, run `questwright explain {diagnostics[0].code}`.")
         errors = sum(one.severity == "error" for one in diagnostics)
         counts = [(errors, "error"), (len(diagnostics) - errors, "warning")]
         output.say(
@@ -66,6 +68,10 @@ def compiled(
             f"{path} is already a bundle. This command needs the source: a .qw file or its folder."
         )
     compilation = compile_path(source)
+    if language := chosen_language():
+        from .translating import in_language
+
+        compilation = in_language(compilation, source, language)
     shown = compilation.diagnostics if show_warnings else compilation.errors
     show_diagnostics(output, shown, root_of(source))
     if always_sum_up and not shown:
@@ -79,7 +85,10 @@ def load_game(output: Output, path: str) -> Game:
     source = locate(path)
     if source.is_dir() or source.suffix.lower() == ".qw":
         return Game(compiled(output, path, show_warnings=False))
-    return Game.load(source)
+    game = Game.load(source)
+    if (language := chosen_language()) and language != game.bundle.get("language"):
+        raise SetupError(f"A bundle holds one language. Compile the source again with --language {language}.")
+    return game
 
 
 def refuse_source_file(file: Path, path: str) -> None:

@@ -32,6 +32,11 @@ def plain(string: String) -> str:
     return re.sub(r'\\([\\*{}"])', r"\1", string.raw) if "\\" in string.raw else string.raw
 
 
+def escaped(text: str) -> str:
+    """Markup that reads as exactly this text."""
+    return re.sub(r'[*{}]|\\(?=[\\*{}"]|$)', r"\\\g<0>", text)
+
+
 def inside(line: Line, string: String) -> Line:
     """Quoted text as a line of its own, to be read like prose."""
     start = line.span(string.start + 1, string.end)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ..options import language_option
 from ..output import Output, with_output
 
 
@@ -17,6 +18,7 @@ from ..output import Output, with_output
     type=click.Path(dir_okay=False, path_type=Path),
     help="The bundle to write.",
 )
+@language_option
 @with_output
 def command(output: Output, path: str, file: Path) -> None:
     """Validate, and write a bundle that needs nothing else to play."""

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ..options import language_option
 from ..output import Output, with_output
 
 
@@ -23,6 +24,7 @@ from ..output import Output, with_output
 @click.option(
     "--resting-point", is_flag=True, help="If an edit broke the save, go on from the start of its round."
 )
+@language_option
 @with_output
 def command(output: Output, path: str, **options: object) -> None:
     """Play in the terminal, or from moves on standard input."""

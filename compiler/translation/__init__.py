@@ -1,1 +1,10 @@
-"""A project's text as a gettext catalogue, and back."""
+"""Translate a project's text through gettext PO files.
+
+It works on the bundle, and finds texts by their slots, so it knows no rule system.
+"""
+
+from .applying import translated
+from .catalogue import Catalogue, read_catalogue
+from .updating import Progress, updated
+
+__all__ = ["Catalogue", "Progress", "read_catalogue", "translated", "updated"]

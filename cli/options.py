@@ -1,0 +1,19 @@
+"""Options that several commands take."""
+
+import click
+
+_LANGUAGE = "questwright.language"
+
+# A command only wears this. `compiled` and `load_game` look the choice up, however deep they are called.
+language_option = click.option(
+    "--language",
+    metavar="CODE",
+    expose_value=False,
+    callback=lambda context, option, value: context.meta.update({_LANGUAGE: value}),
+    help="Use the translation into this language, such as de; or this .po file.",
+)
+
+
+def chosen_language() -> str | None:
+    context = click.get_current_context(silent=True)
+    return context.meta.get(_LANGUAGE) if context else None

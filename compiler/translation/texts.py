@@ -1,0 +1,98 @@
+"""Find every text of a bundle that players read or type."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, NamedTuple
+
+from ...runtime.kernel.errors import Place
+from ...runtime.kernel.things import STANDARD
+from ...runtime.language import VOCABULARY
+from ...runtime.words import slots
+from ...runtime.words.nodes import declarations, filled_slots, inner_nodes
+from ...runtime.words.vocabulary import Node, Word
+from ..bundle import Bundle
+from ..project import MANIFEST
+from .markup import as_markup
+
+TEST = "test"  # its texts are the writer's own, and players never see them
+KNOWN_AS = "known_as"  # the slot that names a text in moves, which must be the same in every language
+SEPARATOR = "|"  # between the spellings of an answer
+_NOT_READ = (KNOWN_AS, "picture")  # quoted, but names and not words
+_ANSWER = ", answer"
+
+
+class Form(Enum):
+    PLAIN = "taken as it stands"
+    MARKED_UP = "with the markup of prose"
+    TYPED = "spellings of what a player types"
+
+
+class Key(NamedTuple):
+    """How a PO file knows a text: its `msgctxt` and `msgid`."""
+
+    context: str
+    original: str
+
+    @property
+    def is_answer(self) -> bool:
+        return self.context.endswith(_ANSWER)
+
+
+@dataclass(frozen=True)
+class Text:
+    key: Key
+    form: Form
+    placeholders: dict[str, Any]  # the expression that each stands for
+    node: Node
+    slot: str
+    place: Place
+    path: tuple[str, ...]  # what encloses it, for the translator
+    word: Word | None = None
+    holder: Node | None = None
+
+    @property
+    def rivals(self) -> tuple[int, str] | None:
+        """Equal for texts that players must be able to tell apart, such as the options of one choice."""
+        is_distinct = self.word and self.word.distinct == self.slot
+        return (id(self.holder), self.word.into) if self.word and is_distinct else None
+
+
+def texts_of(bundle: Bundle) -> Iterator[Text]:
+    if bundle.get("title"):
+        yield Text(Key("title", bundle["title"]), Form.PLAIN, {}, bundle, "title", Place(MANIFEST, 1), ())
+    for word, node in declarations(VOCABULARY, bundle):
+        if word.key != TEST:
+            context = f"{word.key} {node.get('name', '')}".strip().replace(STANDARD, "")
+            yield from _texts_in(word, node, None, context, node["file"], ())
+
+
+def _form_of(slot: slots.Slot) -> Form | None:
+    if isinstance(slot, slots.Many) and isinstance(slot.of, slots.Label):
+        return Form.TYPED
+    if isinstance(slot, slots.Wording):
+        return Form.MARKED_UP
+    return Form.PLAIN if isinstance(slot, slots.Label) else None
+
+
+def _texts_in(
+    word: Word, node: Node, holder: Node | None, context: str, file: str, path: tuple[str, ...]
+) -> Iterator[Text]:
+    for key, slot in filled_slots(VOCABULARY, word, node):
+        form = _form_of(slot)
+        if form is None or key in _NOT_READ:
+            continue
+        original, placeholders = _written(form, node[key])
+        if original.strip():
+            where = Key(context + _ANSWER if form is Form.TYPED else context, original)
+            about = path if key in ("text", "texts") else (*path, key)
+            yield Text(where, form, placeholders, node, key, Place(file, node["line"]), about, word, holder)
+    for inner_word, inner in inner_nodes(VOCABULARY, word, node):
+        step = " ".join([*inner_word.leading[:1], *inner.get("results", ()), inner.get("name", "")]).strip()
+        yield from _texts_in(inner_word, inner, node, context, file, (*path, step) if step else path)
+
+
+def _written(form: Form, data: Any) -> tuple[str, dict[str, Any]]:
+    if form is Form.MARKED_UP:
+        return as_markup(data)
+    return (f" {SEPARATOR} ".join(data) if form is Form.TYPED else data), {}

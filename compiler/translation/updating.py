@@ -1,0 +1,87 @@
+"""Write a PO file for a bundle, keeping all the work that an older one holds."""
+
+import copy
+from collections import defaultdict
+from typing import NamedTuple
+
+import polib
+from rapidfuzz import fuzz, process
+
+from ..bundle import Bundle
+from .catalogue import Catalogue, is_finished, key_of
+from .texts import SEPARATOR, Form, Key, Text, texts_of
+
+_LEAST_LIKENESS = 60  # in per cent, for a text to count as an edit of one that is gone
+
+
+class Progress(NamedTuple):
+    translated: int
+    to_review: int  # "fuzzy": the original has changed since
+    untranslated: int
+
+
+def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Progress]:
+    """The file's new text, and how far the translation has come."""
+    uses: dict[Key, list[Text]] = defaultdict(list)
+    for text in texts_of(bundle):
+        uses[text.key].append(text)
+    gone = {key: entry for key, entry in old.entries.items() if key not in uses and entry.msgstr.strip()}
+    gone_from: dict[str, dict[Key, str]] = defaultdict(dict)
+    for key in gone:
+        gone_from[key.context][key] = key.original
+    po = _with_header(bundle, old.po, language)
+    for key, texts in uses.items():
+        entry = polib.POEntry(msgctxt=key.context, msgid=key.original)
+        own = old.entries.get(key)
+        if source := old.finished(key) or own:
+            _inherit(entry, own or source, source)
+        elif like := process.extractOne(
+            key.original, gone_from[key.context], scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
+        ):
+            _inherit(entry, gone[like[2]], gone[like[2]])
+            entry.flags, entry.previous_msgid = ["fuzzy"], like[0]
+        entry.comment = _advice(texts[0])
+        entry.occurrences = list(dict.fromkeys((text.place.file, str(text.place.line)) for text in texts))
+        po.append(entry)
+    finished, doubtful = sum(map(is_finished, po)), sum(bool(one.fuzzy and one.msgstr) for one in po)
+    progress = Progress(finished, doubtful, len(po) - finished - doubtful)
+    in_use = {(key_of(entry).original, entry.msgstr) for entry in po}
+    po.extend(_retired(entry) for key, entry in gone.items() if (key.original, entry.msgstr) not in in_use)
+    return str(po), progress
+
+
+def _with_header(bundle: Bundle, old: polib.POFile, language: str) -> polib.POFile:
+    """It has no date, so that an update with nothing new changes nothing."""
+    po = polib.POFile()
+    po.header = (
+        old.header or "Write each translation after `msgstr`. Keep **bold**, *italic* and {placeholders}."
+    )
+    po.metadata = {"Project-Id-Version": bundle.get("title", "Questwright project")} | old.metadata
+    po.metadata |= {
+        "Language": language.replace("-", "_"),
+        "MIME-Version": "1.0",
+        "Content-Type": "text/plain; charset=UTF-8",
+        "Content-Transfer-Encoding": "8bit",
+    }
+    return po
+
+
+def _inherit(entry: polib.POEntry, notes: polib.POEntry, translation: polib.POEntry) -> None:
+    entry.tcomment, entry.msgstr, entry.flags = notes.tcomment, translation.msgstr, list(translation.flags)
+    entry.previous_msgid = translation.previous_msgid if translation.fuzzy else None
+
+
+def _advice(text: Text) -> str:
+    lines = [" > ".join(text.path)] if text.path else []
+    if text.form is Form.TYPED:
+        lines.append(f"Players type this. Give as many spellings as you like, with {SEPARATOR} between them.")
+    if text.placeholders:
+        lines.append(f"Keep untranslated: {' '.join(f'{{{name}}}' for name in text.placeholders)}")
+    return "\n".join(lines)
+
+
+def _retired(entry: polib.POEntry) -> polib.POEntry:
+    """It stays at the end of the file, and comes back if its text does."""
+    retired = copy.copy(entry)
+    retired.obsolete, retired.occurrences, retired.comment, retired.previous_msgid = True, [], "", None
+    return retired

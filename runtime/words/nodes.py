@@ -1,0 +1,34 @@
+"""Walk a bundle's nodes by the vocabulary, for tools that read content without running it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .linker import unkeyed
+from .slots import Slot
+from .vocabulary import Node, Vocabulary, Word
+
+
+def declarations(vocabulary: Vocabulary, bundle: Mapping[str, Any]) -> Iterator[tuple[Word, Node]]:
+    for key, node in map(unkeyed, bundle["declarations"]):
+        yield vocabulary.declarations[key], node
+
+
+def filled_slots(vocabulary: Vocabulary, word: Word, node: Node) -> Iterator[tuple[str, Slot]]:
+    """The gaps of the pattern and the fields that are written, each with its key in the node."""
+    members = vocabulary.members[word]
+    for key in list(node):
+        if key in word.slots:
+            yield key, word.slots[key]
+        elif key in members and members[key].role == "field":
+            yield key, members[key].slots[key]
+
+
+def inner_nodes(vocabulary: Vocabulary, word: Word, node: Node) -> list[tuple[Word, Node]]:
+    """The instructions and parts directly within a node, in the order of the source."""
+    members = vocabulary.members[word]
+    inner = [(vocabulary.instructions[key], one) for key, one in map(unkeyed, node.get("body", ()))]
+    parts = {member.into: member.many for member in members.values() if member.role == "part"}
+    for into, many in parts.items():
+        if into in node:
+            inner += [(members[key], one) for key, one in map(unkeyed, node[into] if many else [node[into]])]
+    return sorted(inner, key=lambda pair: pair[1]["line"])
