@@ -112,6 +112,11 @@ def _code(statement: Statement, is_quoted: bool) -> list[str]:
     return lines
 
 
+def one_line(code: str) -> str:
+    """Code that fits the grammar, spaced in the one style, for quoting it."""
+    return " ".join(filter(None, _spaced(code, False)))
+
+
 @lru_cache(maxsize=1 << 14)
 def _spaced(code: str, is_quoted: bool) -> tuple[str, ...]:
     """Each line of the code, with one space or none between its tokens."""

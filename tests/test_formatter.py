@@ -4,10 +4,11 @@ import json
 import random
 import re
 import unicodedata
+from dataclasses import replace
 
 import pytest
 
-from questwright.compiler import Project, compile_project, read_project
+from questwright.compiler import compile_project, read_project
 from questwright.compiler.project import source_from
 from questwright.dsl.diagnostics import Source
 from questwright.dsl.formatter import format_source
@@ -150,7 +151,7 @@ def test_twice_is_once_and_the_bundle_is_the_same(path):
             assert format_source(once) == once
             assert ink(once) == ink(untidy)
             formatted.append(source_from(source.name, once))
-        again = Project(**{**vars(project), "sources": tuple(formatted)})
+        again = replace(project, sources=tuple(formatted))
         assert without_positions(compile_project(again).bundle) == without_positions(compiled(path).bundle)
 
 

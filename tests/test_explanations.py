@@ -1,0 +1,44 @@
+"""Every code has a page, and each page's examples do what it says."""
+
+import json
+import re
+
+import pytest
+
+from questwright.compiler.explaining import explanations
+from support import run
+
+PAGES = explanations()
+FILES = {"qw": "main.qw", "yaml": "questwright.yaml", "po": "translations/de.po", "csv": "table.csv"}
+
+
+def diagnostics(folder, markdown):
+    """Each block is a file of one project. A fence may name an encoding after its language."""
+    (folder / "translations").mkdir(parents=True)
+    (folder / "main.qw").touch()
+    for language, encoding, text in re.findall(r"(?ms)^```(\w+) ?(\S*)\n(.*?)^```", markdown):
+        (folder / FILES[language]).write_text(text, encoding=encoding or "utf-8")
+    options = ["--language", "de"] if (folder / FILES["po"]).exists() else []
+    result = run("compile", folder, "-o", folder / "out.json", "--format", "json", *options)
+    return json.loads(result.output)["diagnostics"]
+
+
+@pytest.mark.parametrize("code", PAGES)
+def test_the_wrong_example_gives_the_code_and_the_mended_one_does_not(code, tmp_path):
+    shared, wrong, mended = re.split(r"(?m)^## (?:Wrong|Mended)$", PAGES[code].text)
+    assert code in [one["code"] for one in diagnostics(tmp_path / "wrong", shared + wrong)]
+    left = diagnostics(tmp_path / "mended", shared + mended)
+    assert [one for one in left if one["code"] == code or one["severity"] == "error"] == []
+
+
+def test_the_command():
+    result = run("explain", "error[Unknown-Name]:")
+    assert result.exit_code == 0
+    assert re.search(r"(?s)Wrong:.*        take mil_key.*Mended:.*take mill_key", result.output)
+    assert json.loads(run("explain", "--format", "json").output)["codes"].keys() == PAGES.keys()
+    assert json.loads(run("explain", "cycle", "--format", "json").output)["title"] == PAGES["cycle"].title
+
+
+def test_a_code_that_is_not_there():
+    result = run("explain", "unknown_name")
+    assert (result.exit_code, "Did you mean `unknown-name`?" in result.output) == (2, True)
