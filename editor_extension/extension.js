@@ -1,0 +1,53 @@
+// Starts `questwright lsp`. All that the editor knows of the language comes from there.
+
+const { commands, window, workspace } = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+let client;
+
+async function start(watcher) {
+  const command = workspace.getConfiguration("questwright").get("path");
+  client = new LanguageClient(
+    "questwright",
+    "Questwright",
+    { command, args: ["lsp"] },
+    {
+      documentSelector: [
+        { language: "questwright", scheme: "file" },
+        { language: "questwright", scheme: "untitled" },
+      ],
+      synchronize: { fileEvents: watcher },
+    },
+  );
+  try {
+    await client.start();
+  } catch {
+    offerSetting(command);
+  }
+}
+
+async function offerSetting(command) {
+  const message = `"${command} lsp" did not start. Install Questwright with its lsp extra, or say where it is.`;
+  if (await window.showErrorMessage(message, "Open the setting")) {
+    await commands.executeCommand("workbench.action.openSettings", "questwright.path");
+  }
+}
+
+async function stop() {
+  if (client?.isRunning()) await client.stop();
+}
+
+async function activate(context) {
+  const watcher = workspace.createFileSystemWatcher("**/*.{qw,csv,yaml,yml}");
+  let latest = start(watcher);
+  // One after another, so that two quick changes do not leave two servers running.
+  const restart = () => (latest = latest.then(stop).finally(() => start(watcher)).catch(console.error));
+  context.subscriptions.push(
+    watcher,
+    commands.registerCommand("questwright.restart", restart),
+    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("questwright") && restart()),
+  );
+  await latest;
+}
+
+module.exports = { activate, deactivate: stop };
