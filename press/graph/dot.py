@@ -1,0 +1,109 @@
+"""The story map in Graphviz's language."""
+
+import html
+import re
+from collections.abc import Iterable
+from textwrap import wrap
+
+from ...runtime.kernel.text import harmless
+from .outline import PLACES, Link, Outline, Row
+from .unlocks import COUNTER, LOCATION, START
+
+_INK, _FAINT, _RED, _PALE_RED, _RULE = "#22303c", "#5b6670", "#b3261e", "#fde3e0", "#dde2e6"
+_BLUE, _AMBER, _VIOLET, _BROWN = "#1f5f8b", "#a35f00", "#7a5ea8", "#7d5518"
+_COLOURS = {START: _INK, LOCATION: _BLUE, "win": "#2c7a3f", "loss": "#666666"}
+_LINES = {Link.LEADS: ("solid", _BLUE), Link.OPENS: ("dashed", _AMBER), Link.HINTS: ("dotted", _VIOLET)}
+_BREAK = '<br align="left"/>'
+_LONGEST_LABEL = 80
+
+
+def as_dot(outline: Outline, title: str, remark: str) -> str:
+    heading = _font(f"<b>{_wrapped(title, 80)}</b>", _INK, 24) + "<br/>" if title.strip() else ""
+    legend = " · ".join(
+        _font(f"{style}: {link.value}", colour, 13) for link, (style, colour) in _LINES.items()
+    )
+    depths = outline.depths()
+    lines = [
+        'graph [rankdir=LR, ranksep=0.9, nodesep=0.35, pad=0.3, fontname="Helvetica", labelloc=t]',
+        f"graph [label=<{heading}{legend}<br/>{_font(_text(remark), _INK, 13)}<br/> >]",
+        f'node [shape=plain, fontname="Helvetica", fontsize=12, fontcolor="{_INK}"]',
+        *(_box(outline, name) for name in outline.boxes),
+        *(_line(*pair, link, depths[pair[1]] > depths[pair[0]]) for pair, link in outline.links.items()),
+    ]
+    return "digraph story {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+
+
+def _line(tail: str, head: str, link: Link, is_onward: bool) -> str:
+    """Only the steps onward decide the columns, so the map reads from left to right."""
+    style, colour = _LINES[link]
+    weight = "penwidth=2, weight=8" if link is Link.LEADS else "penwidth=1.2"
+    free = "" if is_onward else ", constraint=false"
+    return f'"{_text(tail)}" -> "{_text(head)}" [style={style}, color="{colour}", {weight}{free}]'
+
+
+def _box(outline: Outline, name: str) -> str:
+    spot = outline.spots[name]
+    fault = (
+        "unreachable" if name in outline.unreachable else "nothing leads here" * outline.is_never_given(name)
+    )
+    colour = _RED if fault else _COLOURS.get(spot.result or spot.kind, _BROWN)
+    head = _font(f"<b>{_wrapped(spot.label, 24, '<br/>')}</b>", "white", 15)
+    if notes := [one for one in (spot.result or spot.kind, fault) if one not in ("", LOCATION)]:
+        head += "<br/>" + _font(", ".join(notes), "white", 11)
+    rows = [f'<tr><td colspan="2" bgcolor="{colour}">{head}</td></tr>']
+    rows += [_row(outline, row, spot.cards.get(row.card, ""), marks=not fault) for row in outline.boxes[name]]
+    table = f'<table color="{colour}" bgcolor="white" cellborder="0" cellspacing="0" cellpadding="3">'
+    return f'"{_text(name)}" [label=<{table}' + "".join(f"\n    {row}" for row in rows) + "</table>>]"
+
+
+def _row(outline: Outline, row: Row, title: str, *, marks: bool) -> str:
+    needs = row.needs
+    counters = {name for name in needs.involved & outline.spots.keys() if outline.spots[name].kind == COUNTER}
+    lines = [_thing(outline, thing) for thing in row.things] or [_wrapped(title or f"card {row.card}", 30)]
+    for words, names, colour in [
+        ("needs", needs.required, _AMBER),
+        ("helped by", needs.involved - needs.required - counters, _AMBER),
+        ("depends on", counters - needs.required, _AMBER),
+        ("clues:", needs.clues, _VIOLET),
+    ]:
+        if labels := _labels(outline, set(names) - set(row.things)):
+            lines.append(_font(_BREAK.join(map(_text, wrap(f"{words} {labels}", 38))), colour, 10))
+    is_marked = marks and row.is_unreachable
+    lines += [_font("<b>unreachable</b>", _RED, 10)] * is_marked
+    look = f' border="1" sides="t" color="{_RULE}"' + f' bgcolor="{_PALE_RED}"' * is_marked
+    return (
+        f'<tr><td valign="top"{look}>{_font(_text(row.card) or " ", _FAINT, 12)}</td>'
+        f'<td align="left"{look}>{_BREAK.join(lines)}{_BREAK}</td></tr>'
+    )
+
+
+def _thing(outline: Outline, name: str) -> str:
+    spot = outline.spots[name]
+    label = _wrapped(spot.label, 30)
+    if spot.kind in PLACES:
+        return _font(f"<b>{label}</b>", _COLOURS.get(spot.result or spot.kind, _INK), 12)
+    return f"<i>{label}</i>" if spot.kind in ("flag", COUNTER) else label
+
+
+def _labels(outline: Outline, names: Iterable[str]) -> str:
+    """A clue may be a card, such as `quay.C`."""
+    parts = (name.partition(".") for name in sorted(names))
+    shown = [(outline.spots[name], card) for name, _, card in parts if name in outline.spots]
+    return " · ".join(f"{_short(spot.label)} {card}".strip() for spot, card in shown if not spot.is_cast)
+
+
+def _font(markup: str, colour: str, size: int) -> str:
+    return f'<font color="{colour}" point-size="{size}">{markup}</font>'
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+
+
+def _wrapped(text: str, width: int, between: str = _BREAK) -> str:
+    return between.join(map(_text, wrap(_short(text), width))) or "?"
+
+
+def _text(text: str) -> str:
+    """Even in a table Graphviz reads `\\N` as the node's name, and its XML parser refuses some characters."""
+    return html.escape(re.sub("[\ufffe\uffff]", "\ufffd", harmless(text))).replace("\\", "\\\\")

@@ -1,0 +1,114 @@
+"""Choose what the map shows, so that a full-length mission stays legible.
+
+Whatever gives something is a box. Its rows say in words what they give and need, so that nobody has to
+follow a line across the page. One line at most runs from a box to another.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from .needs import NOTHING, Needs
+from .unlocks import COUNTER, ENDING, LOCATION, START, Gift, Spot
+
+PLACES = (START, LOCATION, ENDING)
+_MOST_SOURCES = 2  # lines for something that is found all over the place would hide the others
+
+
+class Link(Enum):
+    """The strongest comes first."""
+
+    LEADS = "leads to"
+    OPENS = "has something for"
+    HINTS = "has a clue for"
+
+
+class Row(NamedTuple):
+    card: str
+    things: list[str]  # none for a card that is shown only because it is unreachable
+    needs: Needs
+    is_unreachable: bool
+
+
+class Outline:
+    """`unreachable` holds names such as `mill` and `mill.C`."""
+
+    def __init__(self, spots: Mapping[str, Spot], unreachable: Collection[str]) -> None:
+        self.spots = spots
+        self.unreachable = frozenset(unreachable)
+        needed = {name for spot in spots.values() for gift in spot.gifts for name in gift.needs.involved}
+        idle = {name for name, spot in spots.items() if spot.kind == COUNTER and name not in needed}
+        self._gifts = {
+            name: [gift for gift in spot.gifts if gift.thing != name and gift.thing not in idle]
+            for name, spot in spots.items()
+        }
+        self._sources: dict[str, dict[str, None]] = defaultdict(dict)
+        for name, gifts in self._gifts.items():
+            for gift in gifts:
+                self._sources[gift.thing][name] = None
+        self.boxes = {name: self._rows(name) for name in spots if self._is_box(name)}
+        self.links: dict[tuple[str, str], Link] = {}
+        for link in Link:
+            for pair in self._pairs(link):
+                self.links.setdefault(pair, link)
+
+    def is_never_given(self, name: str) -> bool:
+        spot = self.spots[name]
+        return not (self._sources.get(name) or spot.members or spot.kind in (START, COUNTER) or spot.is_cast)
+
+    def _is_box(self, name: str) -> bool:
+        return bool(self._gifts[name]) or self.spots[name].kind in PLACES or self.is_never_given(name)
+
+    def _rows(self, name: str) -> list[Row]:
+        rows: dict[tuple[str, Needs, bool], list[str]] = defaultdict(list)
+        for card, thing, needs in self._gifts[name]:
+            rows[card, needs, not self.unreachable.isdisjoint((f"{name}.{card}", thing))].append(thing)
+        giving = {card for card, _, _ in rows}
+        for card in self.spots[name].cards if name not in self.unreachable else ():
+            if card not in giving and f"{name}.{card}" in self.unreachable:
+                rows[card, NOTHING, True] = []
+        order = {card: index for index, card in enumerate(self.spots[name].cards)}
+        return sorted(
+            (Row(card, things, needs, is_lost) for (card, needs, is_lost), things in rows.items()),
+            key=lambda row: order.get(row.card, -1),
+        )
+
+    def _pairs(self, link: Link) -> Iterator[tuple[str, str]]:
+        for box in self.boxes:
+            for gift in self._gifts[box]:
+                if link is not Link.LEADS:
+                    names = gift.needs.involved if link is Link.OPENS else gift.needs.clues
+                    yield from ((one, box) for name in sorted(names) for one in self._origins(name, box))
+                elif self._is_worth_a_line(box, gift):
+                    yield box, gift.thing
+
+    def _is_worth_a_line(self, box: str, gift: Gift) -> bool:
+        sources = self._sources[gift.thing]
+        is_rare = len(sources) <= _MOST_SOURCES or box == next(iter(sources))
+        return gift.thing in self.boxes and (is_rare or self.spots[gift.thing].kind in PLACES)
+
+    def _origins(self, need: str, user: str) -> list[str]:
+        """The boxes from which something comes, unless it can be had on the spot."""
+        name = need.partition(".")[0]
+        if name not in self.spots:
+            return []
+        things = self.spots[name].members or [name]
+        found = [[one] if one in self.boxes else list(self._sources.get(one, ())) for one in things]
+        return [box for boxes in found if len(boxes) <= _MOST_SOURCES and user not in boxes for box in boxes]
+
+    def depths(self) -> dict[str, int]:
+        """How many steps from the start each box is at the least."""
+        leads: dict[str, list[str]] = defaultdict(list)
+        for (tail, head), link in self.links.items():
+            leads[tail] += [head] if link is Link.LEADS else []
+        led_to = {head for heads in leads.values() for head in heads}
+        depths: dict[str, int] = {}
+        for root in sorted(self.boxes, key=lambda name: (name in led_to, self.spots[name].kind != START)):
+            queue = [] if root in depths else [root]
+            depths.setdefault(root, 0)
+            for tail in queue:
+                fresh = [head for head in leads[tail] if head not in depths]
+                depths |= dict.fromkeys(fresh, depths[tail] + 1)
+                queue += fresh
+        return depths
