@@ -18,7 +18,7 @@ _EXTRAS = {
     "oxidd": "prove",
     "pygraphviz": "graph",
     **dict.fromkeys(("pygls", "lsprotocol"), "lsp"),
-    **dict.fromkeys(("starlette", "uvicorn", "websockets", "segno"), "serve"),
+    **dict.fromkeys(("ifaddr", "starlette", "uvicorn", "websockets", "segno"), "serve"),
     **dict.fromkeys(("typst", "PIL"), "print"),
 }
 _STYLES: dict[str, dict[str, Any]] = {
