@@ -42,7 +42,11 @@ class Game:
     def main_playables(self) -> list[Playable]:
         """Those that are not part of another, as a chapter's clocks are."""
         parts = {part for playable in self.playables.values() for part in playable.parts()}
-        return [playable for playable in self.playables.values() if playable not in parts]
+        return [
+            playable
+            for playable in self.playables.values()
+            if playable not in parts and not playable.is_summoned
+        ]
 
     def playable(self, name: str | None = None) -> Playable:
         """The playable thing of that name, or the only main one. Raises `SetupError`."""

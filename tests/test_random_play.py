@@ -92,7 +92,7 @@ def reworded(data, heard):
     if isinstance(data.get("say", {}).get("text"), str) and data["say"]["text"] not in heard:
         return {"say": {**data["say"], "text": "Something else."}}
     changed = {
-        key: value if key in ("power", "background", "talent", "deed") else reworded(value, heard)
+        key: value if key in ("power", "background", "card") else reworded(value, heard)
         for key, value in data.items()
     }
     if "texts" in data:

@@ -129,15 +129,9 @@ class Foresight:
         riddle, _ = state.question(state.owner_for(state.seat_numbers[moves[0].seat]))
         if not isinstance(riddle, Riddle):
             return list(moves)
-        answers = riddle.answers if all(self._has_seen(state, clue) for clue in riddle.clue) else ()
+        answers = riddle.answers if riddle.is_known(state) else ()
         seat = moves[0].seat
         return [Move(seat, "no"), *(Move(seat, "answer", (Quoted(answer.texts[0]),)) for answer in answers)]
-
-    def _has_seen(self, state: State, clue: str) -> bool:
-        thing: Any = state.content.things.get(clue)
-        if thing is None or isinstance(thing, Location):
-            return clue in self.read or (thing is None and "." not in clue)
-        return any((one.index, 1) in self.known for one in getattr(thing, "members", [thing]))
 
     def _facts(self, state: State) -> list[tuple[int, Any]]:
         values = state.values

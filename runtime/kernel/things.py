@@ -111,6 +111,8 @@ class Playable(Thing):
     opening: ClassVar[Flow]
     resumption: ClassVar[Flow]  # runs on from a resting point
 
+    is_summoned = False  # another game plays it, so it is not started by itself
+
     @property
     def player_counts(self) -> range:
         """How many people can play it."""
