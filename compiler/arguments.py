@@ -24,6 +24,7 @@ _OPTIONAL_SHAPES: dict[type[Slot], type] = {
     slots.Label: String,
     slots.Wording: String,
     slots.Parameters: Group,
+    slots.Reference: Name,
 }
 
 
@@ -256,35 +257,39 @@ class Arguments(Cursor):
         scores: dict[str, int] = {}
         while not scores or self._skip(","):
             name = self._take(Name, "a name")
-            if name.text in scores:
+            known_as = self._checked(self._reference, name, slot.of)
+            if known_as in scores:
                 raise self._twice(name)
-            self._checked(self._reference, name, slot.of)
-            scores[name.text] = self.whole(slot)
+            scores[known_as] = self.whole(slot)
         return scores
 
     def cards(self, slot: slots.Cards) -> list[Any]:
         cards: list[Any] = []
-        while not cards or self._skip(","):
-            first = term = self._take_any((Number, Name), "a number or a card")
+        start = self.at
+        while self.at == start or self._skip(","):
+            first = term = self._take_any((Number, Name, Group), "a number or a card")
             count = 1
             if isinstance(first, Number) and (self._skip("x") or self._skip("×")):
                 count, term = first.value, self._take_any((Number, Name, Group), "a number or a card")
-            run = [
-                self._card(one, slot)
-                for one in (separated(term.terms) if isinstance(term, Group) else [term])
-            ]
-            if not 0 < count * len(run) <= MOST_CARDS - len(cards):
-                message = f"a pile has 1 to {MOST_CARDS:,} cards"
+            run = self._run_of_cards(term, slot)
+            if not slot.least <= count * len(run) <= MOST_CARDS - len(cards):
+                message = f"a pile has {slot.least} to {MOST_CARDS:,} cards"
                 raise CodeError("limit", message, first.start, first.end, "change this number")
             cards += run * count
         return cards
 
-    def _card(self, term: Term, slot: slots.Cards) -> Any:
+    def _run_of_cards(self, term: Number | Name | Group, slot: slots.Cards) -> list[Any]:
         if isinstance(term, Name):
-            return self._checked(self._reference, term, slot.of)
-        if not isinstance(term, Number):
+            return [self._checked(self._reference, term, slot.of)]
+        if isinstance(term, Number):
+            return [term.value]
+        if not term.terms:
             raise surplus(term, "write a number or a name")
-        return term.value
+        outer, self.terms, self.at = (self.terms, self.at), list(term.terms), 0
+        cards = self.cards(slot)
+        self._finish()
+        self.terms, self.at = outer
+        return cards
 
     def price(self, slot: slots.Price) -> list[list[Node]]:
         ways: list[list[Node]] = []

@@ -111,7 +111,7 @@ class Counter(Seizable):
         before = self.read(state, seat)
         value = max(self.low, min(value, self.high))
         if self.supply is not None:
-            value = min(value, before + self.supply - self._total(state))
+            value = min(value, before + self.supply - self.total(state))
         state.values[self.index if self.is_common else self.index + seat] = value
         if self.title and value != before:
             whose = "" if self.is_common else f" of {state.labels[seat]}"
@@ -133,10 +133,10 @@ class Counter(Seizable):
         return 0 if self.is_common else self.high - int(self.read(state, seat))
 
     def faults(self, state: State) -> Iterator[str]:
-        if self.supply is not None and self._total(state) > self.supply:
+        if self.supply is not None and self.total(state) > self.supply:
             yield f"the players hold more of `{self.word}` than its supply of {self.supply}"
 
-    def _total(self, state: State) -> int:
+    def total(self, state: State) -> int:
         return sum(self.read(state, seat) for seat in range(1 if self.is_common else len(state.seats)))
 
 

@@ -1,5 +1,6 @@
 """Races around a ring and a pentagram."""
 
 from ..words.vocabulary import Vocabulary
+from . import dice, figures, prizes, race, track, turns
 
-WORDS = Vocabulary.of()
+WORDS = Vocabulary.of(*(module.words for module in (race, track, turns, figures, dice, prizes)))

@@ -258,9 +258,10 @@ class Cards(Slot):
     """`-1, 2 x 0`, or `sign, 2 x (white, black)`: numbers or names, each as often as it counts."""
 
     of: Reference
+    least: int = 1
 
     def schema(self) -> Schema:
-        return array({"type": ["integer", "string"]}, minItems=1, maxItems=MOST_CARDS)
+        return array({"type": ["integer", "string"]}, minItems=self.least, maxItems=MOST_CARDS)
 
     def link(self, link: Linker, data: Any) -> Any:
         return tuple(self.of.link(link, card).name if isinstance(card, str) else int(card) for card in data)

@@ -1,0 +1,3 @@
+title: The Long Year
+authors: [The Questwright authors]
+language: en

@@ -1,0 +1,129 @@
+"""Dice: rolling for a number, and rolling against each other."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from ..common.rivals import rivals_of
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Draw, Env, Flow, Jump, Result, Step
+from ..kernel.moves import CHANCE, Move, moves_for_each
+from ..kernel.state import State
+from ..words.slots import NUMBER, Local, Whole
+from ..words.vocabulary import Body, Vocabulary
+from .figures import PLACE, START
+from .track import RACE
+
+words = Vocabulary()
+
+SIDES = Whole(2, 100)
+
+
+@cache
+def _die(sides: int) -> tuple[str, tuple[int, ...], Sequence[Move]]:
+    faces = tuple(range(1, sides + 1))
+    return f"a d{sides}", faces, moves_for_each(CHANCE, "", faces)
+
+
+class Roll(Draw):
+    """The first local is the number of sides."""
+
+    def source(self, state: State, env: Env) -> str:
+        return _die(env[2])[0]
+
+    def outcomes(self, state: State, env: Env) -> tuple[int, ...]:
+        return _die(env[2])[1]
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        return _die(env[2])[2]
+
+
+def die_at(state: State, place: int) -> int:
+    race = state.rules
+    return race.ring_die if place < race.track.ring_length else race.pentagram_die  # type: ignore[no-any-return]
+
+
+class _Try(Roll):
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        seat, _, sides, tries, best, body, its_env = env
+        state.note("{} rolls {}.", state.labels[seat], move.arguments[0])
+        best = max(best, move.arguments[0])
+        if tries > 1 and best < sides:
+            return Jump(_TRY, (seat, PUBLIC, sides, tries - 1, best, body, its_env))
+        return Jump(body, (*its_env, best))
+
+
+_TRY = Flow("a `roll`", _Try())
+
+
+@words.instruction(
+    "roll <result> on <sides> [best of <tries>]",
+    {"result": Local("", type=NUMBER), "sides": SIDES, "tries": Whole(1, 100)},
+    where=RACE,
+    body=Body.INLINE,
+)
+def roll(sides: int, body: Flow, tries: int = 1) -> Step:
+    """Roll a die, or keep the best of several tries. The block knows the number as RESULT."""
+    return lambda state, env: (_TRY, (env[YOU], PUBLIC, sides, tries, 0, body, env))
+
+
+class _RollOff(Roll):
+    """Each rolls in turn. Those who tie for the lowest roll again."""
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        seats, rolls, then, its_env = env[3:]
+        state.note("{} rolls {}.", state.labels[seats[len(rolls)]], move.arguments[0])
+        rolls += move.arguments
+        if len(rolls) == len(seats):
+            seats, rolls = (
+                tuple(seat for seat, one in zip(seats, rolls, strict=True) if one == min(rolls)),
+                (),
+            )
+        if len(seats) > 1:
+            return Jump(_ROLL_OFF, (*env[:3], seats, rolls, then, its_env))
+        return Jump(then, (*its_env, *seats))
+
+
+_ROLL_OFF = Flow("a roll for the lowest", _RollOff())
+
+
+def lowest_roller(state: State, seats: Sequence[int], then: Flow, env: Env) -> Result:
+    """Run the flow with the seat that rolls lowest added to its locals. The first one's die is used."""
+    if len(seats) == 1:
+        return then, (*env, *seats)
+    return _ROLL_OFF, (
+        env[YOU],
+        PUBLIC,
+        die_at(state, state.values[PLACE + seats[0]]),
+        tuple(seats),
+        (),
+        then,
+        env,
+    )
+
+
+def _lose_duel(state: State, env: Env) -> Result:
+    _, _, body, its_env, loser = env
+    state.note("{} loses the duel.", state.labels[loser])
+    return body, (loser, *its_env[1:])
+
+
+_DUEL = Flow("a duel", _lose_duel)
+
+
+@words.instruction("duel", where=RACE, body=Body.WHOLE)
+def duel(body: Flow) -> Step:
+    """If rivals stand where you do, all roll. The block runs with the lowest roller as `you`."""
+
+    def step(state: State, env: Env) -> Result:
+        values, spot_at, seat = state.values, state.rules.track.spot_at, env[YOU]
+        if values[PLACE + seat] < START:
+            return None
+        spot = spot_at[values[PLACE + seat]]
+        met = [
+            rival
+            for rival in rivals_of(state, seat)
+            if values[PLACE + rival] >= START and spot_at[values[PLACE + rival]] == spot
+        ]
+        return lowest_roller(state, (seat, *met), _DUEL, (seat, PUBLIC, body, env)) if met else None
+
+    return step

@@ -1,0 +1,209 @@
+"""Where each figure stands: on the ring, in the pentagram, in the desert, or out of the game."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..common.counters import Resource
+from ..common.rivals import side_of
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Question, Result, Step
+from ..kernel.moves import Move, moves_for_each
+from ..kernel.state import Outcome, State
+from ..kernel.variables import BUILT_IN, whole
+from ..words.slots import LARGEST, NUMBER, PLAYER, TRUTH, Expression, Target
+from ..words.vocabulary import Vocabulary
+from .track import FIELD, RACE, Field
+
+words = Vocabulary()
+
+START, DESERT, OUT = 0, -1, -2
+LONGEST_BANISHMENT = 99
+
+
+def _is_place(state: State, value: Any) -> bool:
+    return type(value) is int and OUT <= value < len(state.rules.track.fields)
+
+
+PLACE = BUILT_IN.per_seat("the place", START, _is_place)
+EXILE = BUILT_IN.per_seat("the turns in the desert", 0, whole(0, LONGEST_BANISHMENT))  # still to serve
+LAPS = BUILT_IN.per_seat("the laps", 0, whole(0, LARGEST))
+
+
+def in_game(state: State) -> list[int]:
+    values = state.values
+    return [seat for seat in range(len(state.seats)) if values[PLACE + seat] != OUT]
+
+
+def walk(state: State, seat: int, steps: int) -> int:
+    """Move a figure along the ring or the loop. Returns how often it passed the start field."""
+    track, place = state.rules.track, state.values[PLACE + seat]
+    state.values[PLACE + seat] = track.ahead(place, steps)
+    laps: int = (place + steps) // track.ring_length if place < track.ring_length else 0
+    if laps:
+        state.values[LAPS + seat] = max(0, min(state.values[LAPS + seat] + laps, LARGEST))
+    return laps
+
+
+def landing(state: State, seat: int) -> Result:
+    field: Field = state.rules.track.fields[state.values[PLACE + seat]]
+    return (field.body, (seat, PUBLIC)) if field.body.steps[0] else None
+
+
+@words.instruction("advance <steps>", {"steps": Expression(NUMBER)}, where=RACE)
+def advance(steps: Getter) -> Step:
+    """Move on, or back if the number is negative. That is no landing, and does not run the race's `lap`."""
+
+    def step(state: State, env: Env) -> None:
+        seat, count = env[YOU], steps(state, env)
+        if state.values[PLACE + seat] >= START and count:
+            walk(state, seat, count)
+            state.note("{} goes {} {}.", state.labels[seat], "on" if count > 0 else "back", abs(count))
+
+    return step
+
+
+def _leap(state: State, env: Env) -> Result:
+    seat, _, place = env
+    state.values[PLACE + seat], state.values[EXILE + seat] = place, 0
+    track = state.rules.track
+    state.note("{} goes to {} ({}).", state.labels[seat], track.fields[place].label, track.whereabouts(place))
+    return landing(state, seat)
+
+
+class _Whither(Question):
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        return moves_for_each(state.seats[env[YOU]], "pick", range(1, len(env[2]) + 1))
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        return Jump(_LEAP, (*env[:2], env[2][int(move.arguments[0]) - 1]))
+
+    def prompt(self, state: State, env: Env) -> str:
+        return "Where to?"
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        track, place = state.rules.track, env[2][int(move.arguments[0]) - 1]
+        return f"{track.fields[place].label} ({track.whereabouts(place)})"
+
+
+_LEAP = Flow("a jump", _leap)
+_WHITHER = Flow("a jump", _Whither())
+
+
+@words.instruction("jump to <field>", {"field": Target(FIELD, calls=True)}, where=RACE)
+def jump_to(field: Callable[[State, Env], Field]) -> Step:
+    """Go straight to a field of that kind, and land there. Where there are several, the player picks one."""
+
+    def step(state: State, env: Env) -> Result:
+        places = tuple(state.rules.track.places_of(field(state, env)))
+        if not places or state.values[PLACE + env[YOU]] == OUT:
+            return None
+        return (_WHITHER, (env[YOU], PUBLIC, places)) if places[1:] else (_LEAP, (env[YOU], PUBLIC, *places))
+
+    return step
+
+
+def _banish(state: State, seat: int) -> None:
+    if state.values[PLACE + seat] != OUT:
+        state.values[PLACE + seat], state.values[EXILE + seat] = DESERT, state.rules.banishment
+        state.note("{} is banished to the desert.", state.labels[seat])
+
+
+@words.instruction("banish", where=RACE)
+def banish() -> Step:
+    """Go to the desert, for as many turns as the race's `banishment` says."""
+    return lambda state, env: _banish(state, env[YOU])
+
+
+def sit_out(state: State, seat: int) -> None:
+    """Spend a turn in the desert."""
+    values, release = state.values, state.rules.release
+    values[EXILE + seat] -= 1
+    if values[EXILE + seat] <= 0 or (release and release(state, (seat, PUBLIC))):
+        values[PLACE + seat], values[EXILE + seat] = START, 0
+        state.note("{} leaves the desert, and is back at the start.", state.labels[seat])
+    else:
+        state.note("{} stays in the desert.", state.labels[seat])
+
+
+@words.instruction("eliminate", where=RACE)
+def eliminate() -> Step:
+    """Leave the game, and give back all that has a supply. If one side is left, it wins."""
+
+    def step(state: State, env: Env) -> Result:
+        seat = env[YOU]
+        if state.values[PLACE + seat] == OUT:
+            return None
+        state.note("{} is out of the game.", state.labels[seat])
+        state.values[PLACE + seat], state.values[EXILE + seat] = OUT, 0
+        goods: Sequence[Resource] = state.rules.goods
+        for what in goods:
+            what.lose(state, env, what.read(state, seat))
+        sides = {tuple(side_of(state, other)) for other in in_game(state)}
+        return finish(state, "The last one left", *sides) if len(sides) < 2 else None
+
+    return step
+
+
+def finish(state: State, title: str, winners: Sequence[int] = ()) -> Result:
+    """End the game by a rule of races, not by an ending of the writer's."""
+    state.announce(title, (0, PUBLIC))
+    return state.finish(
+        Outcome("", title, bool(winners), winners=tuple(state.seats[seat] for seat in winners))
+    )
+
+
+def _assume_place(state: State, name: str, value: int) -> None:
+    if name in state.seat_numbers and value >= START and _is_place(state, value):
+        state.values[PLACE + state.seat_numbers[name]], state.values[EXILE + state.seat_numbers[name]] = (
+            value,
+            0,
+        )
+
+
+def _assume_banished(state: State, name: str, value: bool) -> None:
+    if value and name in state.seat_numbers:
+        _banish(state, state.seat_numbers[name])
+
+
+@words.value("place", NUMBER, of=PLAYER, where=RACE, assume=_assume_place)
+def place_of(state: State, name: str) -> int:
+    """0 on the start field, counting on round the ring, then along the pentagram; below 0 off the board."""
+    seat = state.seat_numbers.get(name)
+    return OUT if seat is None else state.values[PLACE + seat]
+
+
+@words.value("field", FIELD, of=PLAYER, where=RACE)
+def field_of(state: State, name: str) -> str:
+    """The field that they stand on. Off the board it equals none."""
+    place = place_of(state, name)
+    return state.rules.track.fields[place].name if place >= START else ""
+
+
+@words.value("on_ring", TRUTH, of=PLAYER, where=RACE)
+def on_ring(state: State, name: str) -> bool:
+    """They stand on the ring."""
+    return START <= place_of(state, name) < state.rules.track.ring_length
+
+
+@words.value("in_pentagram", TRUTH, of=PLAYER, where=RACE)
+def in_pentagram(state: State, name: str) -> bool:
+    """They stand in the pentagram."""
+    return place_of(state, name) >= state.rules.track.ring_length  # type: ignore[no-any-return]
+
+
+@words.value("banished", TRUTH, of=PLAYER, where=RACE, assume=_assume_banished)
+def is_banished(state: State, name: str) -> bool:
+    """They are in the desert."""
+    return place_of(state, name) == DESERT
+
+
+@words.value("out", TRUTH, of=PLAYER, where=RACE)
+def is_out(state: State, name: str) -> bool:
+    """They are out of the game."""
+    return place_of(state, name) == OUT
+
+
+@words.value("laps", NUMBER, of=PLAYER, where=RACE)
+def laps_of(state: State, name: str) -> int:
+    """How often they have walked past the start field, or onto it."""
+    return state.values[LAPS + state.seat_numbers[name]] if name in state.seat_numbers else 0

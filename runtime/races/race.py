@@ -1,0 +1,233 @@
+"""The race itself: its board, its seats and its variants."""
+
+from __future__ import annotations
+
+from collections import Counter as Tally
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, ClassVar
+
+from ..common.control import CONDITION, for_each
+from ..common.counters import Counter, Resource
+from ..common.decks import Card, Deck
+from ..common.hands import OUT_OF_GAME, hand_of
+from ..common.rivals import Contest, pick_one
+from ..kernel.errors import SetupError
+from ..kernel.events import PUBLIC, SECRET, Secrecy
+from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Result
+from ..kernel.moves import CHANCE
+from ..kernel.state import State
+from ..kernel.text import folded
+from ..kernel.things import Content, Kind, Playable
+from ..kernel.variables import MOST_SEATS
+from ..words.slots import NUMBER, Cards, Expression, Interval, Many, OneOf, Reference, Whole
+from ..words.vocabulary import NAMED, Lookup, Node, Objection, Vocabulary
+from .board import Board, board
+from .dice import SIDES, lowest_roller
+from .disguise import deal_anew
+from .figures import DESERT, EXILE, LONGEST_BANISHMENT, OUT, PLACE, START, in_game
+from .prizes import Prizes, invoked
+from .track import FIELD, RACE, TIPS, Track
+from .turns import MOST_ROUNDS, ROUND, Action
+
+words = Vocabulary()
+
+SEATS = ("North", "East", "South", "West", "Zenith", "Nadir", "Dawn", "Dusk")
+_NOT_SEATS = (CHANCE, "you", "group")
+
+
+def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
+    whole, line = node, [node["name"]]
+    while "base" in whole:
+        if whole["base"] in line:
+            yield Objection("", f"`{node['name']}` is like itself", "let one race of the circle stand alone")
+            return
+        if (base := lookup(whole["base"])) is None:
+            return
+        line.append(whole["base"])
+        whole = base | {key: value for key, value in whole.items() if key != "base"}
+    for key in ("ring", "without"):
+        if not all(isinstance(name, str) for name in node.get(key, ())):
+            yield Objection(key, "a number cannot stand here by itself", "for several, write `2 x NAME`")
+            return
+    low, high = whole.get("players", (2, 4))
+    if not 1 <= low <= high <= MOST_SEATS:
+        yield Objection("players", f"a race has 1 to {MOST_SEATS} players", "as in `players: 2..4`")
+    elif len(whole.get("teams", range(high))) != high:
+        yield Objection("teams", f"each of the {high} seats needs a team", "as in `teams: 1, 2, 1, 2`")
+    if "ring" not in whole:
+        yield Objection(
+            "", f"the race `{node['name']}` has no `ring`", "list its fields, as in `ring: gate, 9 x road`"
+        )
+    elif None not in (ring := [lookup(str(name)) for name in whole["ring"]]):
+        yield from _audit_pentagram(whole, sum(bool(one and one.get("transfer")) for one in ring))
+
+
+def _audit_pentagram(race: Node, gates: int) -> Iterator[Objection]:
+    if "pentagram" not in race:
+        if gates:
+            hint = "add `pentagram: tip, outer, crossing, inner`"
+            yield Objection("ring", "the ring has transfer fields, but there is no pentagram", hint)
+    elif len(race["pentagram"]) != 4:
+        yield Objection(
+            "pentagram", "a pentagram is made of four fields", "write `tip, outer, crossing, inner`"
+        )
+    elif gates != TIPS:
+        message = f"the ring needs {TIPS} transfer fields, one before each tip, but has {gates}"
+        yield Objection("ring", message, "a field is one if it has `transfer: yes`")
+
+
+def _lay_out(state: State, env: Env) -> Result:
+    race: Race = state.rules
+    for card in race.without:
+        if card.fetch(state):
+            card.add_to(state, OUT_OF_GAME)
+    state.announce(race.label, env)
+    return race.prologue
+
+
+def _equip(state: State, env: Env) -> Result:
+    return state.rules.setup and for_each(range(len(state.seats)), state.rules.setup, env)
+
+
+@words.declaration(
+    "race <name> [<title>] [like <base>]",
+    {**NAMED, "base": Reference("race")},
+    holds=("race",),
+    opens=RACE,
+    audit=_audit,
+)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Race(Contest):
+    """A race. One that is `like` another is its variant, and has whatever it does not say itself."""
+
+    kind: ClassVar = Kind("race", ("playable", "open seats"), must_be_used=False)
+    system: ClassVar = "races"
+    opening: ClassVar = Flow("the set-up", _lay_out, _equip, lambda state, env: Jump(ROUND, env))
+    resumption: ClassVar = ROUND
+    base: Race | None = None
+    extras: dict[str, Any] = field(default_factory=dict)  # its fields and parts, as far as they are written
+
+    def _written(self) -> dict[str, Any]:
+        inherited = self.base._written() if self.base else {}
+        actions = (*inherited.get("actions", ()), *self.extras.get("actions", ()))
+        return inherited | self.extras | {"actions": actions}
+
+    def prepare(self, content: Content) -> None:
+        things: dict[str, Any] = content.things
+        said = self._written()
+        self.track = Track([things[name] for name in said["ring"]], said.get("pentagram", ()))
+        self.players: range = said.get("players", range(2, 5))
+        self.ring_die: int = said.get("ring_die", 12)
+        self.pentagram_die: int = said.get("pentagram_die", 6)
+        self.rounds: int = said.get("rounds", 100)
+        self.standing: Getter = said.get("standing", lambda state, env: invoked(state, state.seats[env[YOU]]))
+        self.worth: Getter | None = said.get("worth")
+        self.banishment: int = said.get("banishment", 3)
+        self.release: Getter | None = said.get("release")
+        self.secrecy = SECRET if said.get("hands") == "hidden" else PUBLIC
+        self.without: list[Card] = [things[name] for name in said.get("without", ())]
+        self.actions: dict[str, Action] = {action.name: action for action in said["actions"]}
+        self.prologue: Flow | None = said.get("prologue")
+        self.setup: Flow | None = said.get("setup")
+        self.lap: Flow | None = said.get("lap")
+        self.teams: Sequence[int] = said.get("teams", ())
+        self.variants = [race for race in content.every(Race) if race.base is self]
+        self.decks: list[Deck] = [deck for deck in content.every(Deck) if isinstance(deck.cards[0], str)]
+        supplies = [one for one in content.every(Counter) if one.supply and one.per == "player"]
+        self.goods: list[Resource] = [*content.every(Prizes), *supplies, *content.every(Card)]
+        self._taken = things.keys()
+
+    @property
+    def player_counts(self) -> range:
+        return self.players
+
+    def parts(self) -> Sequence[Playable]:
+        return self.variants
+
+    def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
+        count = len(party) or (self.players[0] if players is None else players)
+        if count not in self.players:
+            numbers = " to ".join(dict.fromkeys(map(str, (self.players[0], self.players[-1]))))
+            raise SetupError(f"{self.label} is for {numbers} players, not {count}.")
+        if party and players not in (None, count):
+            raise SetupError(f"{players} players need {players} names, but the party has {count}.")
+        for name in party:
+            if not name.isidentifier() or name in self._taken or folded(name) in _NOT_SEATS:
+                raise SetupError(
+                    f"A player cannot be called `{name}`. Take one word that the game does not use."
+                )
+            if [folded(other) for other in party].count(folded(name)) > 1:
+                raise SetupError(f"`{name}` is in the party twice.")
+        return tuple(party) or tuple(name + "_" * (name in self._taken) for name in SEATS[:count])
+
+    def active(self, state: State) -> Sequence[int]:
+        return in_game(state)
+
+    def side(self, state: State, seat: int) -> Sequence[int]:
+        if not self.teams:
+            return (seat,)
+        return tuple(other for other in range(len(state.seats)) if self.teams[other] == self.teams[seat])
+
+    def is_in_reach(self, state: State, seat: int) -> bool:
+        return bool(state.values[PLACE + seat] >= START)
+
+    def single_out(self, state: State, seats: Sequence[int], then: Flow, env: Env) -> Result:
+        """The player picks one in the pentagram. Failing that, the ring rolls; and then the desert."""
+        if inside := [seat for seat in seats if state.values[PLACE + seat] >= self.track.ring_length]:
+            return pick_one(inside, then, env)
+        return lowest_roller(
+            state, [seat for seat in seats if self.is_in_reach(state, seat)] or seats, then, env
+        )
+
+    def secrecy_of_hands(self) -> Secrecy:
+        return self.secrecy
+
+    def board(self, state: State, seat: int | None) -> Board:
+        return board(state, seat)
+
+    def refusal(self, state: State, seat: int) -> str | None:
+        where = {DESERT: "in the desert", OUT: "out of the game"}.get(state.values[PLACE + seat])
+        return where and f"{state.labels[seat]} is {where}."
+
+    def disguise(self, state: State, seat: int, rng: Random) -> None:
+        for deck in self.decks if self.secrecy else ():
+            deal_anew(state, seat, deck, rng)
+
+    def facts(self, state: State) -> Iterator[str]:
+        for seat, name in enumerate(state.seats):
+            cards = [f"{name} has {count} {card}" for card, count in Tally(hand_of(state, seat)).items()]
+            yield " and ".join([f"{name}.place == {state.values[PLACE + seat]}", *cards])
+        yield from (f"{name} in winners" for name in (state.outcome.winners if state.outcome else ()))
+
+    def faults(self, state: State) -> Iterator[str]:
+        for seat, name in enumerate(state.seats) if state.rules is self else ():
+            if (state.values[PLACE + seat] == DESERT) != (state.values[EXILE + seat] > 0):
+                yield f"{name} is in the desert with no time to serve, or the other way round"
+
+
+_FIELD = Reference(FIELD)
+for _name, _slot, _help in (
+    ("ring", Cards(_FIELD), "Its fields, clockwise from the start, as in `5 x (gate, road, well)`."),
+    ("pentagram", Many(_FIELD, distinct=False), "Its fields: tip, outer stretch, crossing, inner stretch."),
+    ("players", Interval(), "How many can play. The default is `2..4`."),
+    ("ring_die", SIDES, "The sides of the die for the ring. The default is 12."),
+    ("pentagram_die", SIDES, "The sides of the die for the pentagram. The default is 6."),
+    ("rounds", Whole(1, MOST_ROUNDS), "The round limit. The default is 100."),
+    ("standing", Expression(NUMBER), "The highest wins at the round limit. The default is `you.invoked`."),
+    (
+        "worth",
+        Expression(NUMBER),
+        "What bots strive for. Otherwise the standing, prizes, cards and counters.",
+    ),
+    ("banishment", Whole(1, LONGEST_BANISHMENT), "The turns that the desert costs. The default is 3."),
+    ("release", CONDITION["condition"], "Whoever meets this leaves the desert on their next turn."),
+    ("hands", OneOf(("open", "hidden")), "Cards in hand are `open` (the default) or `hidden`."),
+    ("teams", Many(Whole(1, MOST_SEATS), distinct=False), "A team for each seat, as in `1, 2, 1, 2`."),
+    ("without", Cards(Reference("card"), least=0), "Cards taken out before play. `0 x blank` takes none."),
+):
+    words.field("race", _name, _slot, _help)
+words.passage("race", "prologue", "Read aloud at the start.")
+words.passage("race", "setup", "Run for each player at the start.")
+words.passage("race", "lap", "Run for whoever rolls past the start field, or onto it, before they land.")

@@ -1,0 +1,166 @@
+"""How cards get into a hand, and out of it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from ..common.counters import AMOUNT
+from ..common.decks import Card, Deck
+from ..common.hands import HAND, hand_of
+from ..common.rivals import secrecy_of_hands
+from ..kernel.events import PUBLIC
+from ..kernel.flows import SECRECY, YOU, Draw, Env, Flow, Getter, Question, Result, Step
+from ..kernel.moves import Move, moves_for_each
+from ..kernel.piles import Cards
+from ..kernel.state import State
+from ..words.expressions import label
+from ..words.slots import LIST_OF, PLAYER, Expression, Local, Reference, Target, Whole
+from ..words.vocabulary import Body, Vocabulary
+
+words = Vocabulary()
+words.field("card", "limit", Whole(1), "The most copies in one hand. A further one goes under its deck.")
+
+_Card: TypeAlias = Callable[[State, Env], Card]
+_SLOTS = {"amount": AMOUNT, "deck": Reference("deck"), "player": Expression(PLAYER), "card": Target("card")}
+
+
+def _card(state: State, move: Move) -> Card:
+    card: Any = state.content.things[str(move.arguments[0])]
+    return card  # type: ignore[no-any-return]
+
+
+def _held_from(state: State, seat: int, deck: Deck | None) -> Cards:
+    return tuple(card for card in hand_of(state, seat) if deck is None or card in deck.cards)
+
+
+def _seat_in_play(state: State, name: str) -> int | None:
+    seat = state.seat_numbers.get(name)
+    return seat if seat in state.stage.active(state) else None
+
+
+class _Deal(Draw):
+    private = True
+
+    def source(self, state: State, env: Env) -> str:
+        return env[2].name  # type: ignore[no-any-return]
+
+    def outcomes(self, state: State, env: Env) -> Cards:
+        return env[2].pile.next_cards(state)  # type: ignore[no-any-return]
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        seat, _, deck = env
+        card = _card(state, move)
+        deck.pile.draw(state, card.name)
+        card.add_to(state, deck.out)
+        card.tell(state, seat, "{} draws {}.", "{} draws a card.")
+        card.receive(state, seat)
+        if state.values[deck.pile.discards] and not deck.pile.next_cards(state):
+            deck.shuffle(state)
+        return None
+
+
+_DEAL = Flow("a `deal`", _Deal())
+
+
+@words.instruction("deal <amount> from <deck>", _SLOTS, key="deal from")
+def deal(amount: Getter, deck: Deck) -> Step:
+    """Draw cards into your hand, as far as the deck has any. They are not read."""
+    return lambda state, env: (
+        [(_DEAL, (env[YOU], secrecy_of_hands(state), deck))] * min(amount(state, env), len(deck.cards))
+    )
+
+
+class _WhichCard(Question):
+    def label(self, state: State, env: Env, move: Move) -> str:
+        return label(state, move.arguments[0])
+
+
+class _Select(_WhichCard):
+    patient = True
+    private = True
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        return moves_for_each(state.seats[env[YOU]], "pick", _held_from(state, env[YOU], env[2]))
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        body, its_env = env[3:]
+        return body, (*its_env, move.arguments[0])
+
+    def prompt(self, state: State, env: Env) -> str:
+        return "Which of your cards?"
+
+
+_SELECT = Flow("a `select`", _Select())
+
+
+@words.instruction(
+    "select <card> [from <deck>]", {**_SLOTS, "card": Local("", type="card")}, body=Body.INLINE
+)
+def select(body: Flow, deck: Deck | None = None) -> Step:
+    """The player picks a card in their hand, perhaps one of that deck. The block knows it as CARD."""
+    return lambda state, env: (_SELECT, (env[YOU], secrecy_of_hands(state) or env[SECRECY], deck, body, env))
+
+
+@words.instruction("bury <card>", _SLOTS)
+def bury(card: _Card) -> Step:
+    """Put a card from your hand under its deck."""
+    return lambda state, env: card(state, env).lose(state, env, 1)
+
+
+@words.instruction("hand <card> to <player>", _SLOTS, key="hand to")
+def hand_to(card: _Card, player: Getter) -> Step:
+    """Give a card from your hand to another player."""
+
+    def step(state: State, env: Env) -> None:
+        given, receiver = card(state, env), _seat_in_play(state, player(state, env))
+        if receiver is not None and given.read(state, env[YOU]):
+            given.take_from(state, HAND + env[YOU])
+            given.tell(state, env[YOU], "{} hands over {}.", "{} hands over a card.")
+            given.tell(state, receiver, "{} receives {}.", "{} receives it.")
+            given.receive(state, receiver)
+
+    return step
+
+
+class _Rob(_WhichCard):
+    """Of a hidden hand the robber may ask any card of the deck: the choices must not tell what it holds."""
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        seat, _, victim, deck = env
+        held = _held_from(state, victim, deck)
+        return moves_for_each(
+            state.seats[seat], "pick", deck.cards if held and secrecy_of_hands(state) else held
+        )
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        seat, _, victim, _ = env
+        card, robber, robbed = _card(state, move), state.labels[seat], state.labels[victim]
+        if card.read(state, victim):
+            state.note("{} robs {} of {}.", robber, robbed, card.label)
+            card.take_from(state, HAND + victim)
+            card.receive(state, seat)
+        else:
+            state.note("{} asks for {}, but {} has none.", robber, card.label, robbed)
+        return None
+
+    def prompt(self, state: State, env: Env) -> str:
+        return f"What do you take from {state.labels[env[2]]}?"
+
+
+_ROB = Flow("a robbery", _Rob())
+
+
+@words.instruction("rob <player> of <deck>", _SLOTS)
+def rob(player: Getter, deck: Deck) -> Step:
+    """Name a card of that deck, and take it from the player if they hold it."""
+
+    def step(state: State, env: Env) -> Result:
+        victim = _seat_in_play(state, player(state, env))
+        return None if victim is None else (_ROB, (env[YOU], PUBLIC, victim, deck))
+
+    return step
+
+
+@words.value("hand", LIST_OF + "card", of=PLAYER)
+def hand(state: State, name: str) -> Cards:
+    """The cards that they hold, once for each copy."""
+    return hand_of(state, state.seat_numbers[name]) if name in state.seat_numbers else ()
