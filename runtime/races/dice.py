@@ -52,17 +52,17 @@ class _Try(Roll):
         return Jump(body, (*its_env, best))
 
 
-_TRY = Flow("a `roll`", _Try())
+_TRY = Flow("a `throw`", _Try())
 
 
 @words.instruction(
-    "roll <result> on <sides> [best of <tries>]",
+    "throw <result> on <sides> [best of <tries>]",
     {"result": Local("", type=NUMBER), "sides": SIDES, "tries": Whole(1, 100)},
     where=RACE,
     body=Body.INLINE,
 )
-def roll(sides: int, body: Flow, tries: int = 1) -> Step:
-    """Roll a die, or keep the best of several tries. The block knows the number as RESULT."""
+def throw(sides: int, body: Flow, tries: int = 1) -> Step:
+    """Throw a die, or keep the best of several tries. The block knows the number as RESULT."""
     return lambda state, env: (_TRY, (env[YOU], PUBLIC, sides, tries, 0, body, env))
 
 

@@ -1,0 +1,152 @@
+"""Draw a race: the ring and the pentagram, with the players beside or below them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from ....runtime import State
+from ....runtime.kernel.views import Exhibit
+from ....runtime.races.board import Board, Layout, Racer
+from ....runtime.races.track import Spot
+from ..screen import text
+from . import Drawer
+
+_STYLES = {
+    "white": "bold",
+    "grey": "bold bright_black",
+    "black": "reverse",
+    "": "dim",
+    "purple": "magenta",
+    "orange": "dark_orange",
+    "brown": "orange4",
+}
+_FIGURES = ("yellow", "cyan", "magenta", "green", "red", "blue", "white", "bright_black")
+_RADII = range(8, 24)  # in lines; a character is about half as wide as it is high
+_NARROWEST_SIDE = 34
+
+
+class RaceDrawer(Drawer):
+    help: ClassVar = {"look SPELL": "See what a spell needs."}
+
+    def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
+        title = text(board.race.title, "bold") + text(f", round {board.round} of {board.rounds}")
+        return Panel(_Table(board, has_symbols), title=title, title_align="left", border_style="dim")
+
+    def needs_board(self, state: State) -> bool:
+        return any(move.verb == "roll" for move in state.moves())
+
+    def exhibits(self, board: Board) -> Iterator[Exhibit]:
+        yield board.race
+        yield from {card.name: card for racer in board.racers for card in racer.cards}.values()
+        yield from board.spells
+
+
+DRAWER = RaceDrawer()
+
+
+class _Table:
+    """Arranges itself for the width that it gets."""
+
+    def __init__(self, board: Board, has_symbols: bool) -> None:
+        self.board = board
+        self.has_symbols = has_symbols
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
+        board = self.board
+        lines = _picture(board, self.has_symbols, options.max_width)
+        players = Group(
+            *(part for number, one in enumerate(board.racers) for part in _racer(board, number, one))
+        )
+        if lines and options.max_width - len(lines[0]) >= _NARROWEST_SIDE:
+            grid = Table.grid(padding=(0, 2))
+            grid.add_column(min_width=len(lines[0]), no_wrap=True)
+            grid.add_row(Group(*lines), players)
+            yield grid
+        else:
+            yield Group(*lines, players)
+        stocks = {**board.supply, **board.decks}
+        if stocks:
+            yield text("Left: " + ", ".join(f"{title} {count}" for title, count in stocks.items()), "dim")
+        if counters := [f"{title} {count}" for title, count in board.counters.items() if count]:
+            yield text(", ".join(counters))
+        if key := [
+            _mark(one.mark, one.colour) + text(f" {one.about}", "dim")
+            for one in board.layout.key
+            if one.about
+        ]:
+            yield Text("  ").join(key)
+
+
+def _mark(mark: str, colour: str) -> Text:
+    """A wide character would push the rest of its line aside."""
+    shown = text(mark, _STYLES.get(colour, colour))
+    return shown if shown.cell_len == 1 else text("?", _STYLES.get(colour, colour))
+
+
+def _figure(number: int) -> Text:
+    return text(number + 1, f"bold black on {_FIGURES[number]}")
+
+
+def _cell(x: float, y: float, radius: int) -> tuple[int, int]:
+    return round(y * radius) + radius, round(x * 2 * radius) + 2 * radius + 1
+
+
+def _radius(layout: Layout, width: int) -> int | None:
+    """The smallest at which each spot has a cell of its own. A board that is too large is not drawn."""
+    spots = (*layout.ring, *layout.pentagram)
+    for radius in _RADII:
+        if 4 * radius + 4 <= width and len({_cell(one.x, one.y, radius) for one in spots}) == len(spots):
+            return radius
+    return None
+
+
+def _picture(board: Board, has_symbols: bool, width: int) -> list[Text]:
+    layout = board.layout
+    if (radius := _radius(layout, width)) is None:
+        return []
+    cells: dict[tuple[int, int], Text] = {}
+    for tip, goal in zip(layout.tips, layout.tips[2:] + layout.tips[:2], strict=True):
+        for step in range(2 * radius):
+            along = step / (2 * radius)
+            point = _cell(tip.x + (goal.x - tip.x) * along, tip.y + (goal.y - tip.y) * along, radius)
+            cells[point] = text("·" if has_symbols else ".", "dim")
+    key = {one.name: one for one in layout.key}
+    spots: dict[int | None, Spot] = {spot.number: spot for spot in (*layout.ring, *layout.pentagram)}
+    for spot in spots.values():
+        mark = "ABCDE"[layout.tips.index(spot)] if spot in layout.tips else key[spot.field].mark
+        cells[_cell(spot.x, spot.y, radius)] = _mark(mark, key[spot.field].colour)
+    crowd: Counter[int | None] = Counter()
+    for number, racer in enumerate(board.racers):
+        if racer.spot is not None:
+            row, column = _cell(spots[racer.spot].x, spots[racer.spot].y, radius)
+            inward = -1 if spots[racer.spot].x > 0.5 else 1
+            cells[row, column + inward * crowd[racer.spot]] = _figure(number)
+            crowd[racer.spot] += 1
+    blank = Text(" ")
+    return [
+        Text("").join(cells.get((row, column), blank) for column in range(4 * radius + 3))
+        for row in range(2 * radius + 1)
+    ]
+
+
+def _racer(board: Board, number: int, racer: Racer) -> Iterator[Text]:
+    name = text(
+        f" {racer.name}", "dim" if racer.is_out else "bold underline" if racer.name == board.mover else "bold"
+    )
+    team = f" (with {', '.join(racer.partners)})" if racer.partners else ""
+    time = f", {racer.turns_in_desert} to sit out" if racer.turns_in_desert else ""
+    yield _figure(number) + name + text(f"{team}: {racer.whereabouts}{time}")
+    goods = [
+        *(text(f"{title} (invoked)", "bold yellow") for title in racer.invoked),
+        *(text(title, "yellow") for title in racer.dormant),
+        *(text(f"{title} {count}") for title, count in racer.counters.items() if count),
+        *(text(card.title + f" ({card.copies})" * (card.copies > 1), "green") for card in racer.cards),
+        *(text(f"{count} of {deck}, face down", "dim") for deck, count in racer.backs.items()),
+    ]
+    if goods:
+        yield Text("  ") + Text(", ").join(goods)
