@@ -24,11 +24,15 @@ def without(cards: Cards, card: Argument) -> Cards:
 
 
 class Pile:
-    def __init__(self, variables: Variables, name: str, cards: Iterable[Argument]) -> None:
+    def __init__(
+        self, variables: Variables, name: str, cards: Iterable[Argument], *, saved: bool = True
+    ) -> None:
+        """One that is not `saved` is whole again at each resting point."""
+        fits = _are_cards if saved else None
         self.name = name
-        self.top = variables.one(name, unordered(cards), _are_cards)
-        self.bottom = variables.one(f"bottom of {name}", (), _are_cards)
-        self.discards = variables.one(f"discards of {name}", (), _are_cards)
+        self.top = variables.one(name, unordered(cards), fits)
+        self.bottom = variables.one(f"bottom of {name}", (), fits)
+        self.discards = variables.one(f"discards of {name}", (), fits)
 
     def next_cards(self, state: State) -> Cards:
         """The cards that the next draw may bring, all equally likely."""
@@ -44,6 +48,11 @@ class Pile:
 
     def put_under(self, state: State, card: Argument) -> None:
         state.values[self.bottom] += (card,)
+
+    def take_out(self, state: State, card: Argument) -> None:
+        """Remove a card from wherever it lies, the discards first."""
+        part = next(part for part in (self.discards, self.bottom, self.top) if card in state.values[part])
+        state.values[part] = without(state.values[part], card)
 
     def cards(self, state: State) -> Cards:
         """All of them, the discards too."""

@@ -1,0 +1,239 @@
+"""An action by a character or against one: draw or play a talent, perhaps a deed, the result, the harm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Call, Env, Flow, Getter, Question, Result, Step
+from ..kernel.moves import Move, move
+from ..kernel.state import State
+from ..kernel.text import folded
+from ..words.slots import NUMBER, Expression, Label, Reference
+from ..words.vocabulary import Body, Vocabulary
+from .attempts import ATTEMPT, Attempt, Challenge
+from .cards import DECKS, LADDER, RESULTS, SUCCESSES, OutcomeDeck
+from .characters import Character
+from .drawing import CHARACTER, DRAW, play
+from .harm import close_tally, open_tally
+from .responses import ResultBlock, by_result
+from .stage import respond, start_use, use_label, use_moves
+from .talents import SCENE, Skill, Talent, character_at
+
+words = Vocabulary()
+words.verb("draw", "Draw from your deck for an action, or against a threat.")
+words.verb("play NAME", "Play a talent instead of drawing, one of the cards that you drew, or a deed.")
+words.verb("accept", "Keep your deeds, and let the result stand.")
+
+# The locals of an action's steps, after those of a draw.
+BLOCKS, THEIR_ENV = CHARACTER + 1, CHARACTER + 2
+
+_HEAD = {"deck": Reference("outcome deck"), "skill": Reference("skill"), "title": Label()}
+
+
+@words.instruction("action <deck> [<skill>] [<title>]", _HEAD, where=SCENE, holds=("action", "results"))
+@dataclass(eq=False)
+class Action:
+    """You do something: draw from the deck, or play a talent of the skill."""
+
+    deck: OutcomeDeck
+    skill: Skill | None = None
+    title: str = ""
+    draws: Getter | None = None
+    results: tuple[ResultBlock, ...] = ()
+    afterwards: Flow | None = None
+    event = "action"
+
+    def __post_init__(self) -> None:
+        self.blocks = by_result(self.results)
+        self._challenge: Challenge | None = None  # a skill has no title until everything is linked
+
+    def __call__(self, state: State, env: Env) -> Result:
+        challenge = self._challenge or Challenge.of(self.event, self.deck, self.skill, self.title)
+        self._challenge = challenge
+        return begin(state, env, challenge, self.draws(state, env) if self.draws else 1, self)
+
+
+@words.instruction("threat <deck> [<title>]", _HEAD, where=SCENE, holds=("action", "results"))
+class Threat(Action):
+    """Someone or something acts against you. Draw to see how you fare; no talent can be played."""
+
+    event = "threat"
+
+
+words.field("action", "draws", Expression(NUMBER, least=1), "How many cards to draw, of which one is played.")
+
+
+@words.part("afterwards", where=("action",), body=Body.INLINE, opens=("result",))
+def afterwards(body: Flow) -> Flow:
+    """Runs after the block for the result, whatever it was. It is still part of the action."""
+    return body
+
+
+def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Action | None) -> Call:
+    seat = env[YOU]
+    character = character_at(state, seat)
+    state.values[ATTEMPT] = Attempt(seat, challenge, max(1, draws), state.values[ATTEMPT])
+    open_tally(state)
+    return _ACTION, (seat, PUBLIC, character, blocks, env)
+
+
+def _before(state: State, env: Env) -> Result:
+    challenge = state.values[ATTEMPT].challenge
+    return respond(state, env[CHARACTER], env[YOU], challenge.event, challenge.subjects)
+
+
+class _Approach(Question):
+    def _talents(self, state: State, env: Env) -> dict[Move, Talent]:
+        talents: dict[Move, Talent] = (
+            env[CHARACTER].kit(state).talents.get(state.values[ATTEMPT].challenge.skill, {})
+        )
+        return talents
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        character = env[CHARACTER]
+        kit = character.kit(state)
+        talents = kit.talents.get(state.values[ATTEMPT].challenge.skill, ())
+        return (move(character.name, "draw"), *talents, *(kit.uses and use_moves(state, env[YOU], kit)))
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        if move.verb == "use":
+            return start_use(state, move, _ASK_AGAIN, env)
+        state.note("{}: {}", state.labels[env[YOU]], state.values[ATTEMPT].challenge.caption)
+        if move.verb == "draw":
+            return DRAW
+        talent = self._talents(state, env)[move]
+        talent.spend(state, env[YOU])
+        state.note("{} plays {}.", state.labels[env[YOU]], talent.face.caption)
+        play(state, talent.face)
+        return None
+
+    def prompt(self, state: State, env: Env) -> str:
+        caption: str = state.values[ATTEMPT].challenge.caption
+        return caption
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        attempt: Attempt = state.values[ATTEMPT]
+        if move.verb == "draw":
+            cards = f"{attempt.draws} cards, and play one," if attempt.draws > 1 else "a card"
+            return f"Draw {cards} from the {DECKS[attempt.challenge.deck].word} deck"
+        if move.verb == "use":
+            return use_label(state, move)
+        return f"Play {self._talents(state, env)[move].face.caption}"
+
+    def refusal(self, state: State, env: Env, move: Move) -> str | None:
+        character: Character = env[CHARACTER]
+        if move[:2] != (character.name, "play") or len(move.arguments) != 1:
+            return None
+        typed, challenge = folded(str(move.arguments[0])), state.values[ATTEMPT].challenge
+        if any(offer.folded()[1] == typed for offer in character.kit(state).deeds):
+            return "A deed replaces a result once it is seen. Draw first."
+        talent = next((character.things[n] for n in character.known(state) if folded(str(n)) == typed), None)
+        if talent is None:
+            return f"{character.label} has no talent called `{move.arguments[0]}`."
+        if not talent.played:
+            return f"{talent.label} has no dark half, so it cannot be played."
+        if talent.name not in state.values[character.ready]:
+            return f"{talent.label} is spent until the next scene."
+        if challenge.event == "threat":
+            return "A talent is played for your own action, not against a threat."
+        return f"{talent.label} can be played only for an action with the skill {talent.skill.label}."
+
+
+def _seen(state: State, env: Env) -> Result:
+    return respond(state, env[CHARACTER], env[YOU], "result", state.values[ATTEMPT].challenge.subjects)
+
+
+class _Deed(Question):
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        return (move(env[CHARACTER].name, "accept"), *env[CHARACTER].kit(state).deeds)
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        if move.verb == "play":
+            deed = env[CHARACTER].kit(state).deeds[move]
+            deed.spend(state, env[YOU])
+            state.note("{} plays {} instead.", state.labels[env[YOU]], deed.face.caption)
+            play(state, deed.face)
+        return None
+
+    def prompt(self, state: State, env: Env) -> str:
+        return f"It is a {RESULTS[state.values[ATTEMPT].result]}."
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        deed = env[CHARACTER].kit(state).deeds.get(move)
+        return f"Give up {deed.label} for good: a critical success" if deed else "Accept it"
+
+
+def _offer_deed(state: State, env: Env) -> Result:
+    return _DEED if state.values[env[CHARACTER].held_deeds] else None
+
+
+def _resolve(state: State, env: Env) -> Result:
+    attempt, action = state.values[ATTEMPT], env[BLOCKS]
+    state.values[env[CHARACTER].succeeded] = attempt.result in SUCCESSES
+    calls = [(attempt.face.body, env[:2])] if attempt.face.body else []
+    if action and (block := action.blocks.get(attempt.result)):
+        calls.append((block, env[THEIR_ENV]))
+    if action and action.afterwards:
+        calls.append((action.afterwards, env[THEIR_ENV]))
+    return calls
+
+
+def _finish(state: State, env: Env) -> Result:
+    state.values[ATTEMPT] = state.values[ATTEMPT].outer
+    return close_tally(state, env)
+
+
+_DEED = Flow("a deed", _Deed())
+_ASK_AGAIN = Flow("an action", _Approach())
+_ACTION = Flow("an action", _before, _Approach(), _seen, _offer_deed, _resolve, _finish)
+
+
+@words.instruction("extra_draws <amount>", {"amount": Expression(NUMBER)}, where=("on action",))
+def extra_draws(amount: Getter) -> Step:
+    """Draw this many more cards, and play one of them. It may be negative, but one card is always drawn."""
+
+    def step(state: State, env: Env) -> None:
+        if (attempt := state.values[ATTEMPT]) and not attempt.hand:
+            state.values[ATTEMPT] = attempt._replace(draws=max(1, attempt.draws + amount(state, env)))
+
+    return step
+
+
+@words.instruction("shift <steps>", {"steps": Expression(NUMBER)}, where=("on result",))
+def shift(steps: Getter) -> Step:
+    """Make the result better by so many of the six steps, or worse if the number is negative."""
+
+    def step(state: State, env: Env) -> None:
+        if (attempt := state.values[ATTEMPT]) and attempt.result:
+            result = LADDER[max(0, min(LADDER.index(attempt.result) + steps(state, env), len(LADDER) - 1))]
+            if result != attempt.result:
+                state.note("It counts as a {}.", RESULTS[result])
+                state.values[ATTEMPT] = attempt._replace(result=result)
+
+    return step
+
+
+@words.instruction("new_card", where=("on result",))
+def new_card() -> Step:
+    """Draw one more card, which is played instead."""
+
+    def step(state: State, env: Env) -> Result:
+        if not (attempt := state.values[ATTEMPT]) or not attempt.result:
+            return None
+        state.values[ATTEMPT] = attempt._replace(draws=1)
+        return DRAW, (attempt.seat, PUBLIC, character_at(state, attempt.seat))
+
+    return step
+
+
+@words.value("left", NUMBER, where=("result",))
+def left(state: State, env: Env) -> Any:
+    """The number in the lower left corner of the card that was played."""
+    return attempt.face.left if (attempt := state.values[ATTEMPT]) and attempt.face else 0
+
+
+@words.value("right", NUMBER, where=("result",))
+def right(state: State, env: Env) -> Any:
+    """The number in the lower right corner of the card that was played."""
+    return attempt.face.right if (attempt := state.values[ATTEMPT]) and attempt.face else 0

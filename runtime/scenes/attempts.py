@@ -1,0 +1,52 @@
+"""The action under way. One can begin within another, so each knows the one around it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..kernel.piles import Cards
+from ..kernel.state import State
+from ..kernel.things import Thing
+from ..kernel.variables import BUILT_IN
+from .cards import Face, OutcomeDeck
+
+ATTEMPT = BUILT_IN.one("the action under way", None)
+
+
+class Challenge(NamedTuple):
+    """An action by a character, or a threat against one."""
+
+    event: str  # "action" or "threat"
+    deck: int
+    skill: str
+    subjects: frozenset[str]  # for `on` blocks to answer to
+    caption: str
+
+    @classmethod
+    def of(cls, event: str, deck: OutcomeDeck, skill: Thing | None, title: str) -> "Challenge":
+        subjects = (deck, skill) if skill else (deck,)
+        about = ", ".join(subject.label for subject in subjects)
+        caption = f"{title} ({about})" if title else f"{event} ({about})"
+        names = frozenset(subject.name for subject in subjects)
+        return cls(event, deck.number, skill.name if skill else "", names, caption)
+
+
+class Attempt(NamedTuple):
+    seat: int
+    challenge: Challenge
+    draws: int
+    outer: Any
+    hand: Cards = ()  # drawn, and not yet discarded
+    face: Face | None = None
+    result: str = ""
+
+
+def attempts(state: State) -> Iterator[Attempt]:
+    attempt = state.values[ATTEMPT]
+    while attempt:
+        yield attempt
+        attempt = attempt.outer
+
+
+def in_hand(state: State, seat: int, deck: int) -> Cards:
+    own = (one for one in attempts(state) if one.seat == seat and one.challenge.deck == deck)
+    return tuple(card for attempt in own for card in attempt.hand)

@@ -1,0 +1,157 @@
+"""What lies on the table in a scene. All of it is public: only the order of the decks is unknown."""
+
+from collections import Counter as Tally
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from ..common.control import Say, recital
+from ..common.counters import Counter
+from ..kernel.events import PUBLIC
+from ..kernel.piles import Cards
+from ..kernel.state import State
+from ..kernel.views import Exhibit
+from .attempts import ATTEMPT, Attempt
+from .cards import DECKS, HARMS, LADDER, Face
+from .characters import Character
+from .ruleset import rules_of
+from .stage import CURRENT, PRESENT
+from .talents import character_at
+
+
+@dataclass(frozen=True)
+class OutcomeCard:
+    name: str
+    title: str
+    result: str  # empty for a card that is played as soon as it is drawn, or that stays in play
+    left: int
+    right: int
+
+
+@dataclass(frozen=True)
+class DeckState:
+    """Both lists are sorted by result, from the worst."""
+
+    name: str
+    cards: tuple[OutcomeCard, ...]
+    discards: tuple[OutcomeCard, ...]
+
+
+@dataclass(frozen=True)
+class HarmState:
+    name: str  # such as "damage"
+    noun: str  # such as "injuries"
+    resistance: int
+    cards: tuple[OutcomeCard, ...]
+
+
+@dataclass(frozen=True)
+class TalentState:
+    card: Exhibit  # with the text of the light half
+    skill: str
+    played: str  # the dark half's result, if it has one
+    ready: int  # how many of its copies are not spent
+
+
+@dataclass(frozen=True)
+class Sheet:
+    character: Exhibit
+    is_present: bool
+    attributes: dict[str, int]
+    decks: tuple[DeckState, ...]
+    harms: tuple[HarmState, ...]
+    in_play: tuple[Exhibit, ...]
+    talents: tuple[TalentState, ...]
+    deeds: tuple[Exhibit, ...]
+    counters: dict[str, int]
+
+
+@dataclass(frozen=True)
+class ActionState:
+    seat: str
+    title: str
+    deck: str
+    draws: int
+    hand: tuple[OutcomeCard, ...]
+    result: str  # empty until a card is played
+
+
+@dataclass(frozen=True)
+class Board:
+    scene: Exhibit  # with the prose that it opens with
+    sheets: tuple[Sheet, ...]
+    action: ActionState | None
+    harm_piles: dict[str, int]  # how many cards are left, by noun
+    counters: dict[str, int]
+
+
+def board(state: State) -> Board:
+    scene: Any = state.content.things[state.values[CURRENT]]
+    rules, env = rules_of(state.content), ((state.values[PRESENT] or (0,))[0], PUBLIC)
+    opening = takewhile(lambda step: isinstance(step, Say), scene.body.steps)
+    attempt: Attempt | None = state.values[ATTEMPT]
+    counters = [counter for counter in state.content.every(Counter) if counter.title]
+    return Board(
+        Exhibit(scene.name, scene.label, tuple(say.text(state, env) for say in opening)),
+        tuple(_sheet(state, seat, counters) for seat in range(len(state.seats))),
+        _action(state, attempt) if attempt else None,
+        {harm.cards: len(rules.harm_piles[harm.number].next_cards(state)) for harm in HARMS},
+        {counter.title: counter.read(state, 0) for counter in counters if counter.is_common},
+    )
+
+
+def outcome_cards(character: Character, cards: Cards) -> tuple[OutcomeCard, ...]:
+    faces: list[tuple[Any, Face]] = [(card, character.rules.faces[card]) for card in sorted(cards, key=str)]
+    faces.sort(key=lambda one: ("", *LADDER).index(one[1].result))
+    return tuple(OutcomeCard(word, face.label, face.result, face.left, face.right) for word, face in faces)
+
+
+def deck_states(state: State, character: Character) -> tuple[DeckState, ...]:
+    return tuple(
+        DeckState(
+            deck.word, *(outcome_cards(character, state.values[at]) for at in (pile.top, pile.discards))
+        )
+        for deck, pile in zip(DECKS, character.decks, strict=True)
+    )
+
+
+def _action(state: State, attempt: Attempt) -> ActionState:
+    character, challenge = character_at(state, attempt.seat), attempt.challenge
+    hand = outcome_cards(character, attempt.hand)
+    deck = DECKS[challenge.deck].word
+    return ActionState(character.name, challenge.caption, deck, attempt.draws, hand, attempt.result)
+
+
+def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:
+    character: Character = character_at(state, seat)
+    values, things, env = state.values, character.things, (seat, PUBLIC)
+
+    def exhibit(word: Any, card: Any, copies: int) -> Exhibit:
+        return Exhibit(word, card.label, recital(card.body, state, env), copies)
+
+    talents = [(things[name], copies) for name, copies in Tally(character.known(state)).items()]
+    return Sheet(
+        Exhibit(character.name, character.label, recital(character.background, state, env)),
+        seat in values[PRESENT],
+        {things[name].label: grade for name, grade in character.attributes.items()},
+        deck_states(state, character),
+        tuple(
+            HarmState(
+                harm.word, harm.cards, character.resistance(harm), outcome_cards(character, values[held])
+            )
+            for harm, held in zip(HARMS, character.harm, strict=True)
+        ),
+        tuple(
+            exhibit(card, character.rules.faces[card], n)
+            for card, n in Tally(values[character.in_play]).items()
+        ),
+        tuple(
+            TalentState(exhibit(one.word, one, copies), one.skill.label, one.played, one.read(state, seat))
+            for one, copies in talents
+        ),
+        tuple(
+            exhibit(things[one].word, things[one], n)
+            for one, n in Tally(values[character.held_deeds]).items()
+        ),
+        {counter.title: counter.read(state, seat) for counter in counters if not counter.is_common},
+    )

@@ -1,0 +1,101 @@
+"""The six results, the three decks, the three harms, and what a card shows when it is played."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from ..common.decks import Card
+from ..kernel.flows import Flow
+from ..kernel.things import STANDARD, Kind, Thing
+from ..words.slots import OneOf, Whole, YesOrNo
+from ..words.vocabulary import Vocabulary
+
+words = Vocabulary()
+
+# From the worst to the best.
+RESULTS = {
+    "fumble": "critical failure",
+    "fail": "failure",
+    "fail_but": "failure with a partial success",
+    "success_but": "success with a partial failure",
+    "success": "success",
+    "critical": "critical success",
+}
+LADDER = tuple(RESULTS)
+FAILURES, SUCCESSES = LADDER[:3], LADDER[3:]
+RESULT = OneOf(LADDER)
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class OutcomeDeck(Thing):
+    """One of each character's three decks."""
+
+    kind: ClassVar = Kind("outcome deck")
+    number: int
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Harm(Thing):
+    """One of the three harms."""
+
+    kind: ClassVar = Kind("harm")
+    number: int  # the same as that of the deck which its cards go into
+    resisted_by: str
+    card: str
+    cards: str
+
+    def counted(self, cards: int) -> str:
+        return f"{cards} {self.card if cards == 1 else self.cards}"
+
+
+DECKS = tuple(
+    OutcomeDeck(name=STANDARD + name, number=number)
+    for number, name in enumerate(("physical", "mental", "social"))
+)
+HARMS = tuple(
+    Harm(name=STANDARD + name, number=number, resisted_by=STANDARD + attribute, card=card, cards=cards)
+    for number, (name, attribute, card, cards) in enumerate(
+        (
+            ("damage", "constitution", "injury", "injuries"),
+            ("terror", "resolve", "madness", "madnesses"),
+            ("radiation", "looks", "corruption", "corruptions"),
+        )
+    )
+)
+words.things += (*DECKS, *HARMS)
+
+
+class Face(NamedTuple):
+    """What counts of a deck's card, a talent's dark half or a deed when it is played."""
+
+    name: str
+    label: str
+    result: str = ""
+    left: int = 0
+    right: int = 0
+    body: Flow | None = None
+    at_once: bool = False
+    stays: bool = False
+    responses: tuple[Any, ...] = ()
+
+    @classmethod
+    def of(cls, card: Card) -> "Face":
+        shown = {key: value for key, value in card.extras.items() if key in cls._fields}
+        return cls(card.name, card.label, body=card.body if card.body.steps[0] else None, **shown)
+
+    @property
+    def caption(self) -> str:
+        """Its title, with its result where that is not plain, and its corner numbers if it has any."""
+        is_plain = self.name.removeprefix(STANDARD) == self.result
+        notes = [RESULTS[self.result]] if self.result and not is_plain else []
+        notes += [f"left {self.left}, right {self.right}"] if self.left or self.right else []
+        return f"{self.label} ({'; '.join(notes)})" if notes else self.label
+
+
+words.field("card", "result", RESULT, "In an outcome deck: what it counts as, from `fumble` to `critical`.")
+words.field("card", "at_once", YesOrNo(), "`yes` if it is played as soon as it is drawn. Drawing goes on.")
+words.field("card", "stays", YesOrNo(), "`yes` for a harm card that is played when taken, and stays in play.")
+for _holder in ("card", "corners"):
+    for _corner in ("left", "right"):
+        words.field(
+            _holder, _corner, Whole(-99, 99), f"The number in its lower {_corner} corner. Otherwise 0."
+        )

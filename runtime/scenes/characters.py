@@ -1,0 +1,187 @@
+"""Characters: their decks, and what they carry from scene to scene.
+
+Only harm cards, deeds and learned talents are saved. The decks are made up from them as each scene begins,
+so a save outlives a change to a character or to the base cards.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, ClassVar
+
+from ..kernel.flows import Flow
+from ..kernel.moves import CHANCE, Move, move
+from ..kernel.piles import Cards, Pile, unordered
+from ..kernel.state import State
+from ..kernel.things import STANDARD, Content, Kind, Thing
+from ..kernel.variables import Fits
+from ..words import slots
+from ..words.slots import NUMBER, PLAYER, TRUTH, Reference, Scores, Whole
+from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
+from .attempts import in_hand
+from .cards import DECKS, HARMS, Harm
+from .responses import Response
+from .ruleset import GRADES, rules_of
+from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Talent, character_at
+
+words = Vocabulary()
+
+
+def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
+    if node["name"] == CHANCE:
+        yield Objection("", "`chance` is the seat that draws the cards", "give the character another name")
+    for name, grade in node.get("attributes", {}).items():
+        if grade and grade not in GRADES:
+            message = f"`{name.removeprefix(STANDARD)}` is {grade:+}, but a grade is from -3 to +3"
+            yield Objection("attributes", message, f"write {'+3' if grade > 0 else '-3'}; 0 is average")
+    if any(not isinstance(talent, str) for talent in node.get("talents", ())):
+        yield Objection("talents", "a talent is known by its name", "for two ranks, write `2 x NAME`")
+    plain = [count for count in node.get("deeds", ()) if not isinstance(count, str)]
+    if min(plain, default=0) < 0 or sum(plain) > MOST_COPIES:
+        yield Objection("deeds", f"a character has from 0 to {MOST_COPIES} plain deeds", "change this number")
+
+
+def _among(names: Collection[Any]) -> Fits:
+    return lambda state, value: (
+        type(value) is tuple and all(type(one) is str and one in names for one in value)
+    )
+
+
+def _of_kind(kind: type) -> Fits:
+    return lambda state, value: _among([one.name for one in state.content.every(kind)])(state, value)
+
+
+@words.declaration("character <name> [<title>]", holds=("character", "responses"), opens=SCENE, audit=_audit)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Character(Thing):
+    """Someone whom a player plays in scenes."""
+
+    kind: ClassVar = Kind("character", ("cast",), type=PLAYER, must_be_used=False)
+    attributes: dict[str, int] = field(default_factory=dict)
+    talents: Cards = ()
+    deeds: Cards = ()
+    background: Flow | None = None
+    responses: tuple[Response, ...] = ()
+
+    def prepare(self, content: Content) -> None:
+        self.things: dict[Any, Any] = content.things
+        self.rules = rules = rules_of(content)
+        self.fresh_decks = list(rules.base_decks)
+        for name, grade in self.attributes.items():
+            attribute: Any = self.things[name]
+            self.fresh_decks[attribute.deck.number] += rules.grade_cards(attribute, grade)
+        self.resistances = [rules.resistance + self.attributes.get(harm.resisted_by, 0) for harm in HARMS]
+        self.first_deeds = unordered(
+            name for one in self.deeds for name in ((one,) if isinstance(one, str) else (PLAIN_DEED,) * one)
+        )
+        self.decks = [
+            Pile(content.variables, f"{deck.word} deck of {self.name}", cards, saved=False)
+            for deck, cards in zip(DECKS, self.fresh_decks, strict=True)
+        ]
+
+        def claim(what: str, initial: Any, fits: Fits | None = None) -> int:
+            return content.variables.one(f"{what} of {self.name}", initial, fits)
+
+        self.harm = [claim(harm.cards, (), _among(rules.harm_cards[harm.number])) for harm in HARMS]
+        self.held_deeds = claim("deeds", (), _of_kind(Deed))
+        self.learned = claim("learned talents", (), _of_kind(Talent))
+        self.ready = claim("ready talents", unordered(self.talents))
+        self.in_play = claim("cards in play", ())
+        self.succeeded = claim("the last result", False)
+
+    def known(self, state: State) -> Cards:
+        """All their talents, spent or not."""
+        return unordered(self.talents + state.values[self.learned])
+
+    def kit(self, state: State) -> "Kit":
+        values = state.values
+        return _kit(self, values[self.ready], values[self.held_deeds], values[self.in_play])
+
+    def lay_out(self, state: State) -> None:
+        """Add what they carry to decks and piles that are as new."""
+        values = state.values
+        if values[self.learned]:
+            values[self.ready] = self.known(state)
+        for number, held in enumerate(self.harm):
+            if cards := values[held]:
+                pile, deck = self.rules.harm_piles[number], self.decks[number]
+                values[pile.top] = tuple((Counter(values[pile.top]) - Counter(cards)).elements())
+                values[deck.top] = unordered(values[deck.top] + self._sorted(cards, stays=False))
+                values[self.in_play] = unordered(values[self.in_play] + self._sorted(cards, stays=True))
+
+    def restored(self, state: State) -> None:
+        self.lay_out(state)
+
+    def faults(self, state: State) -> Iterator[str]:
+        values, seat = state.values, state.seat_numbers.get(self.name, -1)
+        staying: Cards = ()
+        for deck, pile, fresh, held in zip(DECKS, self.decks, self.fresh_decks, self.harm, strict=True):
+            found = pile.cards(state) + in_hand(state, seat, deck.number)
+            if unordered(found) != unordered(fresh + self._sorted(values[held], stays=False)):
+                yield f"the {deck.word} deck of {self.name} has lost or gained a card"
+            staying += self._sorted(values[held], stays=True)
+        if unordered(staying) != values[self.in_play]:
+            yield f"the cards in play for {self.name} are not the ones taken"
+        if Counter(values[self.ready]) - Counter(self.known(state)):
+            yield f"{self.name} has a talent too many"
+
+    def resistance(self, harm: Harm) -> int:
+        return self.resistances[harm.number]
+
+    def _sorted(self, cards: Cards, *, stays: bool) -> Cards:
+        return tuple([card for card in cards if self.rules.faces[card].stays == stays])
+
+
+class Kit:
+    """What a character's cards let them do, worked out once for each set of cards."""
+
+    def __init__(self, character: Character, talents: Cards, deeds: Cards, in_play: Cards) -> None:
+        name, things = character.name, character.things
+        held = [things[one] for one in talents + deeds]
+        self.responses: dict[str, list[Response]] = {}
+        for source in (character, *held, *(character.rules.faces[card] for card in in_play)):
+            for response in source.responses:
+                self.responses.setdefault(response.event, []).append(response)
+        self.uses: dict[Move, Talent | Deed] = {move(name, "use", one.word): one for one in held if one.use}
+        self.deeds: dict[Move, Deed] = {move(name, "play", things[one].word): things[one] for one in deeds}
+        self.talents: dict[str, dict[Move, Talent]] = {}  # those with a dark half, by skill
+        for talent in [things[one] for one in talents if things[one].played]:
+            self.talents.setdefault(talent.skill.name, {})[move(name, "play", talent.word)] = talent
+
+
+_kit = lru_cache(maxsize=4096)(Kit)
+
+words.field(
+    "character",
+    "attributes",
+    Scores(Reference("character attribute"), Whole()),
+    "Grades from -3 to +3, as in `constitution +1, resolve -1`.",
+)
+words.field("character", "talents", slots.Cards(Reference("talent")), "One for each rank in a skill.")
+words.field("character", "deeds", slots.Cards(Reference("deed")), "A number of plain deeds, and any by name.")
+words.passage("character", "background", "Who they are. It is read aloud at the start.")
+
+
+def seated(state: State, name: str) -> Character | None:
+    return character_at(state, state.seat_numbers[name]) if name in state.seat_numbers else None
+
+
+def _assume_deeds(state: State, name: str, count: int) -> None:
+    if (character := seated(state, name)) and 0 <= count <= MOST_COPIES:
+        held = state.values[character.held_deeds]
+        state.values[character.held_deeds] = unordered((held + (PLAIN_DEED,) * count)[:count])
+
+
+@words.value("deeds", NUMBER, of=PLAYER, where=SCENE, assume=_assume_deeds)
+def deeds(state: State, name: str) -> int:
+    """How many deeds they hold, plain or not."""
+    character = seated(state, name)
+    return len(state.values[character.held_deeds]) if character else 0
+
+
+@words.value("succeeded", TRUTH, of=PLAYER, where=SCENE)
+def succeeded(state: State, name: str) -> bool:
+    """Their last action or threat in this scene was a `pass`."""
+    character = seated(state, name)
+    return character is not None and state.values[character.succeeded]

@@ -1,0 +1,103 @@
+"""Drawing for an action: one card or several, and those that are played as soon as they are drawn."""
+
+from collections.abc import Sequence
+
+from ..kernel.errors import ContentError
+from ..kernel.flows import LOCALS, Draw, Env, Flow, Jump, Question, Result
+from ..kernel.moves import Argument, Move, moves_for_each
+from ..kernel.piles import Cards
+from ..kernel.state import State
+from .attempts import ATTEMPT, Attempt
+from .cards import DECKS, Face
+from .characters import Character
+
+CHARACTER = LOCALS  # the first local of a draw
+
+
+def play(state: State, face: Face) -> None:
+    seat, challenge, draws, outer, _, _, _ = state.values[ATTEMPT]
+    state.values[ATTEMPT] = Attempt(seat, challenge, draws, outer, (), face, face.result)
+
+
+def _playable(character: Character, cards: Cards) -> Cards:
+    faces = character.rules.faces
+    return tuple([card for card in cards if not faces[card].at_once])
+
+
+def _shuffle_if_empty(state: State, character: Character, deck: int) -> None:
+    pile = character.decks[deck]
+    if not state.values[pile.top] and state.values[pile.discards]:
+        pile.shuffle(state)
+        state.note("The {} deck of {} is shuffled.", DECKS[deck].word, character.label)
+
+
+def _play_from(state: State, character: Character, hand: Cards, card: Argument) -> None:
+    """The whole hand is discarded together, so no card can come twice in one draw."""
+    deck = state.values[ATTEMPT].challenge.deck
+    state.values[character.decks[deck].discards] += hand
+    _shuffle_if_empty(state, character, deck)
+    play(state, character.rules.faces[card])
+
+
+class _Card(Draw):
+    def source(self, state: State, env: Env) -> str:
+        return env[CHARACTER].decks[state.values[ATTEMPT].challenge.deck].name  # type: ignore[no-any-return]
+
+    def outcomes(self, state: State, env: Env) -> Cards:
+        cards: Cards = state.values[env[CHARACTER].decks[state.values[ATTEMPT].challenge.deck].top]
+        return cards
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        character, (card,), attempt = env[CHARACTER], move.arguments, state.values[ATTEMPT]
+        deck, face, hand = attempt.challenge.deck, character.rules.faces[card], (*attempt.hand, card)
+        character.decks[deck].draw(state, card)
+        state.note(
+            "{} draws {}{}.", character.label, face.caption, ", which is played at once" * face.at_once
+        )
+        if attempt.draws == 1 and not face.at_once:
+            _play_from(state, character, hand, card)
+            return None
+        state.values[ATTEMPT] = attempt._replace(hand=hand)
+        if len(_playable(character, hand)) >= attempt.draws:
+            return Jump(_CHOOSE, env)
+        _shuffle_if_empty(state, character, deck)
+        return [(face.body, env[:2]), (DRAW, env)] if face.at_once and face.body else Jump(DRAW, env)
+
+    def unanswered(self, state: State, env: Env) -> Result:
+        """The deck has fewer cards than were to be drawn."""
+        return Jump(_CHOOSE, env)
+
+
+class _WhichCard(Question):
+    """Asked only where the cards differ."""
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        character = env[CHARACTER]
+        offers = moves_for_each(character.name, "play", _playable(character, state.values[ATTEMPT].hand))
+        return offers if len(offers) > 1 else ()
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        character, (card,) = env[CHARACTER], move.arguments
+        state.note("{} plays {}.", character.label, character.rules.faces[card].label)
+        _play_from(state, character, state.values[ATTEMPT].hand, card)
+        return None
+
+    def unanswered(self, state: State, env: Env) -> Result:
+        character, attempt = env[CHARACTER], state.values[ATTEMPT]
+        if not (cards := _playable(character, attempt.hand)):
+            deck = DECKS[attempt.challenge.deck].word
+            raise ContentError(
+                f"the {deck} deck of {character.name} is empty: all its cards are in hand", None
+            )
+        _play_from(state, character, attempt.hand, cards[0])
+        return None
+
+    def prompt(self, state: State, env: Env) -> str:
+        return "Which card do you play?"
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        return f"Play {env[CHARACTER].rules.faces[move.arguments[0]].caption}"
+
+
+DRAW = Flow("a draw", _Card())
+_CHOOSE = Flow("a choice of cards", _WhichCard())

@@ -1,0 +1,178 @@
+"""Damage, terror and radiation: added up over an action, weighed against resistance, and taken as cards."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..common.counters import AMOUNT
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Call, Draw, Env, Flow, Getter, Jump, Question, Result, Step
+from ..kernel.moves import Argument, Move, move
+from ..kernel.piles import Cards, unordered
+from ..kernel.state import State
+from ..kernel.text import listed
+from ..kernel.variables import BUILT_IN
+from ..words.slots import NUMBER, Expression, Reference
+from ..words.vocabulary import Body, Vocabulary
+from .cards import DECKS, HARMS, Harm
+from .characters import Character
+from .stage import respond
+from .talents import SCENE, character_at
+
+words = Vocabulary()
+words.verb("endure", "Keep your deeds, and take the harm cards.")
+
+TALLY = BUILT_IN.one("the harm of the action under way", None)  # its hits, and the tally around it
+BLOW = BUILT_IN.one("the harm being weighed", None)  # its amount, and the blow around it
+
+
+def open_tally(state: State) -> None:
+    state.values[TALLY] = (), state.values[TALLY]
+
+
+def hit(state: State, seat: int, harm: Harm, amount: int) -> None:
+    hits, outer = state.values[TALLY]
+    state.values[TALLY] = (*hits, (seat, harm.number, amount)), outer
+
+
+def close_tally(state: State, env: Env) -> Result:
+    """Harm that comes of taking harm is added up anew."""
+    hits, outer = state.values[TALLY]
+    if not hits:
+        state.values[TALLY] = outer
+        return None
+    state.values[TALLY] = (), outer
+    totals: dict[int, dict[int, int]] = {}
+    for seat, harm, amount in sorted(hits):
+        own = totals.setdefault(seat, {})
+        own[harm] = own.get(harm, 0) + amount
+    return [*[(_WEIGH, (seat, PUBLIC, tuple(own.items()), ())) for seat, own in totals.items()], (CLOSE, env)]
+
+
+def _let_cards_respond(state: State, env: Env) -> Result:
+    seat, _, ((harm, amount), *_), _ = env
+    state.values[BLOW] = amount, state.values[BLOW]
+    return respond(state, character_at(state, seat), seat, "suffer", frozenset((HARMS[harm].name,)))
+
+
+def _weigh(state: State, env: Env) -> Result:
+    seat, _, totals, owed = env
+    character, harm = character_at(state, seat), HARMS[totals[0][0]]
+    amount, state.values[BLOW] = state.values[BLOW]
+    resistance = character.resistance(harm)
+    cards = character.rules.cards_owed(amount, resistance)
+    told = (character.label, amount, harm.word, resistance, harm.counted(cards) if cards else "no effect")
+    state.note("{} suffers {} {} against a resistance of {}: {}.", *told)
+    left = len(character.rules.harm_piles[harm.number].next_cards(state))
+    if cards > left:
+        state.note("The {} pile has run out: {} cannot be dealt.", harm.card, harm.counted(cards - left))
+    owed += (harm.number,) * min(cards, left)
+    if len(totals) > 1:
+        return Jump(_WEIGH, (seat, PUBLIC, totals[1:], owed))
+    return Jump(_AVERT, (seat, PUBLIC, owed)) if owed else None
+
+
+class _Avert(Question):
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        character = character_at(state, env[YOU])
+        deeds = character.kit(state).deeds
+        return (move(character.name, "endure"), *deeds) if deeds else ()
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        if move.verb == "endure":
+            return self.unanswered(state, env)
+        deed = character_at(state, env[YOU]).kit(state).deeds[move]
+        deed.spend(state, env[YOU])
+        state.note("{} gives up {}, and comes to no harm.", state.labels[env[YOU]], deed.label)
+        return None
+
+    def unanswered(self, state: State, env: Env) -> Result:
+        return [(_TAKE, (env[YOU], PUBLIC, harm)) for harm in env[2]]
+
+    def prompt(self, state: State, env: Env) -> str:
+        owed = (harm.counted(env[2].count(harm.number)) for harm in HARMS if harm.number in env[2])
+        return f"You are about to take {listed(owed)}."
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        deed = character_at(state, env[YOU]).kit(state).deeds.get(move)
+        return f"Give up {deed.label} for good, and take none" if deed else "Endure it"
+
+
+class _HarmCard(Draw):
+    def source(self, state: State, env: Env) -> str:
+        return HARMS[env[2]].cards
+
+    def outcomes(self, state: State, env: Env) -> Cards:
+        character: Character = character_at(state, env[YOU])
+        cards: Cards = character.rules.harm_piles[env[2]].next_cards(state)
+        return cards
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        return take_card(state, env[YOU], env[2], move.arguments[0])
+
+
+def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None:
+    values, character = state.values, character_at(state, seat)
+    face = character.rules.faces[card]
+    character.rules.harm_piles[harm].draw(state, card)
+    values[character.harm[harm]] = unordered((*values[character.harm[harm]], card))
+    if face.stays:
+        values[character.in_play] = unordered((*values[character.in_play], card))
+        state.note("{} takes {}. It is played at once, and stays in play.", character.label, face.label)
+        return (face.body, (seat, PUBLIC)) if face.body else None
+    character.decks[harm].discard(state, card)
+    character.decks[harm].shuffle(state)
+    state.note("{} shuffles {} into the {} deck.", character.label, face.caption, DECKS[harm].word)
+    return None
+
+
+CLOSE = Flow("an action's harm", close_tally)
+_WEIGH = Flow("resistance", _let_cards_respond, _weigh)
+_AVERT = Flow("a deed against harm", _Avert())
+_TAKE = Flow("a harm card", _HarmCard())
+
+
+@words.instruction("suffer <amount> <harm>", {"amount": AMOUNT, "harm": Reference("harm")}, where=SCENE)
+def suffer(amount: Getter, harm: Harm) -> Step:
+    """Suffer `damage`, `terror` or `radiation`. Within an action it adds up, and counts at the end."""
+
+    def step(state: State, env: Env) -> Result:
+        if (points := amount(state, env)) <= 0:
+            return None
+        stands_alone = state.values[TALLY] is None
+        if stands_alone:
+            open_tally(state)
+        hit(state, env[YOU], harm, points)
+        return CLOSE if stands_alone else None
+
+    return step
+
+
+@words.instruction("all_at_once", where=SCENE, body=Body.INLINE)
+def all_at_once(body: Flow) -> Step:
+    """Add up the harm in the block as that of one action, though nobody draws."""
+
+    def step(state: State, env: Env) -> Result:
+        open_tally(state)
+        return [(body, env), (CLOSE, env)]
+
+    return step
+
+
+@words.instruction("reduce <amount>", {"amount": Expression(NUMBER)}, where=("on suffer",))
+def reduce(amount: Getter) -> Step:
+    """Take this much off the harm. A negative amount makes it worse."""
+
+    def step(state: State, env: Env) -> None:
+        if state.values[BLOW]:
+            before, outer = state.values[BLOW]
+            after = max(0, before - amount(state, env))
+            state.note("The harm to {} goes from {} to {}.", state.labels[env[YOU]], before, after)
+            state.values[BLOW] = after, outer
+
+    return step
+
+
+@words.value("amount", NUMBER, where=("on suffer",))
+def amount_weighed(state: State, env: Env) -> Any:
+    """The harm that is about to be weighed against resistance."""
+    return state.values[BLOW][0] if state.values[BLOW] else 0

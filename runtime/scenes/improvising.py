@@ -1,0 +1,134 @@
+"""A game master's moves, which no scene scripted. They are always allowed and never listed.
+
+Whatever was being asked waits, and is asked again afterwards.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from ..kernel.errors import IllegalMoveError
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Call, Env, Flow, Result
+from ..kernel.machine import CALLS_PER_MOVE, TABLE
+from ..kernel.moves import Argument, Move
+from ..kernel.state import State
+from ..kernel.text import did_you_mean, folded, listed
+from ..words.slots import LARGEST
+from ..words.vocabulary import Vocabulary
+from .actions import begin
+from .attempts import Challenge
+from .cards import DECKS, HARMS
+from .harm import CLOSE, hit, open_tally
+from .healing import BY_CARD, HEAL
+from .order import LEAVE
+
+words = Vocabulary()
+
+Aside: TypeAlias = Callable[[State, Env], Call | None]
+_MOST_NAMED = 8
+
+USAGES = {
+    "action DECK [SKILL] [N]": "Call for an action, with N cards drawn.",
+    "threat DECK [N]": "Have the character draw against a threat.",
+    "suffer N HARM, …": "Deal harm. What is dealt in one move adds up.",
+    "heal N CARDS": "Take away `injuries`, `madnesses` or `corruptions`.",
+    "earn NAME": "Award a deed or a talent. The plain deed is `deed`.",
+    "cut SCENE": "End this scene, and begin that one.",
+}
+for _usage, _help in USAGES.items():
+    words.verb(_usage, f"For a game master, at any time. {_help}")
+
+
+def _one_of(typed: Argument, options: Mapping[str, Any], noun: str) -> Any:
+    if found := options.get(str(typed)) or next(
+        (v for k, v in options.items() if folded(k) == folded(str(typed))), None
+    ):
+        return found
+    choices = f" It can be {listed(options, 'or')}." if 0 < len(options) <= _MOST_NAMED else ""
+    raise IllegalMoveError(
+        f"There is no {noun} called `{typed}`.{did_you_mean(str(typed), options) or choices}"
+    )
+
+
+def _named(state: State, typed: Argument, *kinds: str) -> Any:
+    things = [one for one in state.content.things.values() if one.kind.name in kinds]
+    return _one_of(
+        typed, {one.word: one for one in things[::-1]}, listed(kinds, "or")
+    )  # an author's own wins
+
+
+def _amount(number: int) -> int:
+    if not 0 < number <= LARGEST:
+        raise IllegalMoveError(f"The number must be from 1 to {LARGEST:,}.")
+    return number
+
+
+def _challenge(state: State, event: str, deck: str, skill: str | None, draws: int) -> Aside:
+    chosen = _one_of(deck, {one.word: one for one in DECKS}, "deck")
+    challenge = Challenge.of(event, chosen, _named(state, skill, "skill") if skill else None, "")
+    _amount(draws)
+    return lambda state, env: begin(state, env, challenge, draws, None)
+
+
+def _harm(arguments: Sequence[Argument]) -> Aside | None:
+    if len(arguments) % 2 or not all(isinstance(amount, int) for amount in arguments[::2]):
+        return None
+    harms = {harm.word: harm for harm in HARMS}
+    pairs = zip(arguments[::2], arguments[1::2], strict=True)
+    hits = [(_one_of(harm, harms, "harm"), _amount(int(amount))) for amount, harm in pairs]
+
+    def step(state: State, env: Env) -> Call:
+        open_tally(state)
+        for harm, amount in hits:
+            hit(state, env[YOU], harm, amount)
+        return CLOSE, env
+
+    return step
+
+
+def _step_for(state: State, move: Move) -> Aside | None:
+    match move.verb, *move.arguments:
+        case ("action" | "threat", str(deck)):
+            return _challenge(state, move.verb, deck, None, 1)
+        case ("action" | "threat", str(deck), int(draws)):
+            return _challenge(state, move.verb, deck, None, draws)
+        case ("action", str(deck), str(skill)):
+            return _challenge(state, move.verb, deck, skill, 1)
+        case ("action", str(deck), str(skill), int(draws)):
+            return _challenge(state, move.verb, deck, skill, draws)
+        case ("suffer", _, *_):
+            return _harm(move.arguments)
+        case ("heal", int(count), str(cards)):
+            terms = _one_of(cards, BY_CARD, "kind of harm card").number, _amount(count)
+            return lambda state, env: (HEAL, (*env, *terms))
+        case ("earn", str(name)):
+            card = _named(state, name, "deed", "talent")
+            return lambda state, env: card.gain(state, env, 1)
+        case ("cut", str(name)):
+            scene = _named(state, name, "scene").name
+            return lambda state, env: (LEAVE, (*env, scene))
+    return None
+
+
+_OVER_AGAIN = Flow("the end", lambda state, env: state.finish(env[2]))
+
+
+def improvisation(state: State, move: Move) -> Callable[[], Result] | None:
+    usage = next((usage for usage in USAGES if usage.split()[0] == move.verb), None)
+    if usage is None or state.awaits_chance or state.stage is not state.rules:
+        return None
+    if (step := _step_for(state, move)) is None:
+        raise IllegalMoveError(f"Write `{move.seat}: {usage}`.")
+
+    def interrupt() -> None:
+        seat = state.seat_numbers[move.seat]
+        below = (
+            (_OVER_AGAIN, 0, (seat, PUBLIC, state.outcome), None) if state.outcome else state.stacks[TABLE]
+        )
+        state.outcome, state.budget, state.suspects = None, CALLS_PER_MOVE, ()
+        if call := step(state, (seat, PUBLIC)):
+            flow, env = call
+            below = (flow, 0, env, below)
+        state.stacks[TABLE] = below
+
+    return interrupt

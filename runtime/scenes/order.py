@@ -1,0 +1,83 @@
+"""How scenes follow one another."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from ..kernel.events import PUBLIC
+from ..kernel.flows import Env, Flow, Result
+from ..kernel.state import Outcome, State
+from .harm import CLOSE, TALLY
+from .stage import CURRENT, PRESENT, respond
+from .talents import character_at
+
+
+def _set_the_stage(state: State, env: Env) -> Result:
+    """Coming to rest makes every deck whole and every talent ready."""
+    state.come_to_rest()
+    scene: Any = state.content.things[state.values[CURRENT]]
+    party = [character_at(state, seat) for seat in range(len(state.seats))]
+    for character in party:
+        character.lay_out(state)
+    seats = tuple([seat for seat, one in enumerate(party) if one in scene.cast]) or tuple(range(len(party)))
+    state.values[PRESENT] = seats
+    state.announce(scene.label, env)
+    return [*[(_ENTRANCE, (seat, PUBLIC)) for seat in seats], (scene.body, (seats[0], PUBLIC))]
+
+
+def _curtain(state: State, env: Env) -> Result:
+    scene: Any = state.content.things[state.values[CURRENT]]
+    if scene.next:
+        return LEAVE, (*env, scene.next.name)
+    return state.finish(Outcome("", scene.label, won=True))
+
+
+def _leave(state: State, env: Env) -> Result:
+    """Nobody escapes an action's harm by leaving in the middle of it."""
+    if state.values[TALLY]:
+        return [(CLOSE, env), (LEAVE, env)]
+    state.values[CURRENT] = env[2]
+    return state.restart(PLAY)
+
+
+_ENTRANCE = Flow(
+    "an entrance",
+    lambda state, env: respond(state, character_at(state, env[0]), env[0], "scene", frozenset()),
+)
+PLAY = Flow("a scene", _set_the_stage, _curtain)
+LEAVE = Flow("the end of a scene", _leave)
+
+
+class Paths:
+    """Which scene leads to which. A `go` outside a scene, as in a routine, may be reached from any."""
+
+    def __init__(self, scenes: list[Any]) -> None:
+        self._onward: dict[Any, list[Any]] = defaultdict(list)
+        by_name = {scene.name: scene for scene in scenes}
+        for scene in scenes:
+            self._onward[scene] += [scene.next] if scene.next else []
+            for source in scene.sources:
+                self._onward[by_name.get(source)].append(scene)
+        led_to = {scene for targets in self._onward.values() for scene in targets}
+        self.openings = {scene for scene in scenes if scene not in led_to}
+        reached = self._reach(self.openings, {})
+        for scene in scenes:  # in a circle of scenes, the one written first begins
+            if scene not in reached:
+                self.openings.add(scene)
+                self._reach([scene], reached)
+        self._loose = [scene for scene in self._onward[None] if scene not in self.openings]
+
+    def following(self, scene: Any) -> list[Any]:
+        return [one for one in self._onward[scene] + self._loose if one not in self.openings]
+
+    def reachable(self, scene: Any) -> list[Any]:
+        return list(self._reach([scene], {}))
+
+    def _reach(self, first: Iterable[Any], reached: dict[Any, None]) -> dict[Any, None]:
+        queue = list(first)
+        queue += self._onward[None] if queue else []
+        for scene in queue:
+            if scene not in reached:
+                reached[scene] = None
+                queue += self._onward[scene]
+        return reached

@@ -1,0 +1,126 @@
+"""`on …:` blocks and special uses: how talents, deeds, wounds, characters and scenes change play."""
+
+from typing import Any, NamedTuple
+
+from ..common.control import CONDITION
+from ..kernel.flows import Env, Flow, Getter, Result
+from ..kernel.state import State
+from ..kernel.things import Thing
+from ..words.slots import Label, Many, OneOf, Reference
+from ..words.vocabulary import Body, Vocabulary
+from .attempts import ATTEMPT
+from .cards import FAILURES, LADDER, SUCCESSES
+
+words = Vocabulary(
+    contexts={
+        "on action": "in `on action` or `on threat`",
+        "on result": "in `on result`",
+        "on suffer": "in `on suffer`",
+        "result": "once a card has been played",
+    }
+)
+
+_RESPONSE: dict[str, Any] = {
+    "where": ("responses", "card"),
+    "into": "responses",
+    "many": True,
+    "body": Body.WHOLE,
+}
+_SUBJECTS = {"subjects": Many(Reference("outcome deck", "skill"), separator="or")}
+
+
+@words.part(
+    "<results>",
+    {"results": Many(OneOf(LADDER, {"pass": SUCCESSES, "miss": FAILURES}))},
+    key="result",
+    where=("results",),
+    into="results",
+    many=True,
+    distinct="results",
+    body=Body.INLINE,
+    opens=("result",),
+)
+class ResultBlock(NamedTuple):
+    """`fumble`, `fail`, `fail_but` (together `miss`), `success_but`, `success`, `critical` (`pass`)."""
+
+    results: tuple[str, ...]
+    body: Flow
+
+
+def by_result(blocks: tuple[ResultBlock, ...]) -> dict[str, Flow]:
+    return {result: block.body for block in blocks for result in block.results}
+
+
+class Response(NamedTuple):
+    event: str
+    subjects: frozenset[str]  # it answers only to these, if any are named
+    body: Flow
+
+
+def _response(event: str, subjects: tuple[Thing, ...], body: Flow) -> Response:
+    return Response(event, frozenset(subject.name for subject in subjects), body)
+
+
+@words.part("on scene", **_RESPONSE)
+def on_scene(body: Flow) -> Response:
+    """Runs as each scene begins."""
+    return _response("scene", (), body)
+
+
+@words.part("on action [<subjects>]", _SUBJECTS, opens=("on action",), **_RESPONSE)
+def on_action(body: Flow, subjects: tuple[Thing, ...] = ()) -> Response:
+    """Runs before you draw for an action with one of these decks or skills, or with any."""
+    return _response("action", subjects, body)
+
+
+@words.part(
+    "on threat [<decks>]",
+    {"decks": Many(Reference("outcome deck"), separator="or")},
+    opens=("on action",),
+    **_RESPONSE,
+)
+def on_threat(body: Flow, decks: tuple[Thing, ...] = ()) -> Response:
+    """Runs before you draw against a threat."""
+    return _response("threat", decks, body)
+
+
+@words.part(
+    "on result [<subjects>]", _SUBJECTS, holds=("results",), opens=("on result", "result"), **_RESPONSE
+)
+def on_result(
+    body: Flow, subjects: tuple[Thing, ...] = (), results: tuple[ResultBlock, ...] = ()
+) -> Response:
+    """Runs when you have played a card, before it counts. It can have a block for each result."""
+    blocks = by_result(results)
+
+    def for_the_result(state: State, env: Env) -> Result:
+        return blocks.get(state.values[ATTEMPT].result)
+
+    return _response("result", subjects, Flow(body.name, for_the_result, *body.steps[:-1], place=body.place))
+
+
+@words.part(
+    "on suffer [<harms>]",
+    {"harms": Many(Reference("harm"), separator="or")},
+    opens=("on suffer",),
+    **_RESPONSE,
+)
+def on_suffer(body: Flow, harms: tuple[Thing, ...] = ()) -> Response:
+    """Runs when an action's harm of one kind has been added up, before resistance."""
+    return _response("suffer", harms, body)
+
+
+@words.part(
+    "use <title> [if <only_if>]",
+    {"title": Label(), "only_if": CONDITION["condition"]},
+    key="special use",
+    into="use",
+    where=("special use",),
+    body=Body.WHOLE,
+)
+class Use(NamedTuple):
+    """Another way to spend the card. It is offered before its holder draws, and in free play."""
+
+    title: str
+    body: Flow
+    only_if: Getter | None = None

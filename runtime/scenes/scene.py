@@ -1,0 +1,153 @@
+"""The scene itself: seating, set-up, and the way to the next one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+from ..kernel.errors import SetupError
+from ..kernel.events import PUBLIC
+from ..kernel.flows import YOU, Env, Flow, Jump, Result, Step
+from ..kernel.moves import Move
+from ..kernel.piles import unordered
+from ..kernel.state import State
+from ..kernel.text import did_you_mean, listed
+from ..kernel.things import Content, Kind, Playable
+from ..kernel.variables import MOST_SEATS
+from ..words.linker import Linker
+from ..words.slots import Many, Reference
+from ..words.vocabulary import Body, Vocabulary
+from .board import Board, board
+from .cards import HARMS
+from .characters import Character
+from .healing import keep_harm_cards
+from .improvising import improvisation
+from .order import LEAVE, PLAY, Paths
+from .responses import Response
+from .ruleset import rules_of
+from .stage import CURRENT, present
+from .talents import SCENE, character_at
+
+words = Vocabulary()
+
+
+def _gather(state: State, env: Env) -> Result:
+    state.values[CURRENT] = state.rules.name
+    introductions = []
+    for seat in range(len(state.seats)):
+        character = character_at(state, seat)
+        state.values[character.held_deeds] = character.first_deeds
+        introductions += [(_INTRODUCTION, (seat, PUBLIC))] if character.background else []
+    return introductions
+
+
+def _introduce(state: State, env: Env) -> Result:
+    character: Character = character_at(state, env[YOU])
+    state.announce(character.label, env)
+    return character.background
+
+
+_INTRODUCTION = Flow("a character", _introduce)
+
+
+@words.declaration("scene <name> [<title>]", holds=("scene", "responses"), body=Body.WHOLE, opens=SCENE)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Scene(Playable):
+    """A scene. Its block is played from top to bottom; if it leads to no other, the game ends with it."""
+
+    kind: ClassVar = Kind("scene", ("playable",), must_be_used=False)
+    system: ClassVar = "scenes"
+    opening: ClassVar = Flow("the set-up", _gather, lambda state, env: Jump(PLAY, env))
+    resumption: ClassVar = PLAY
+    sources: ClassVar[tuple[str, ...]] = ()  # each scene gets its own: the declarations that `go` here
+    body: Flow
+    cast: tuple[Character, ...] = ()
+    next: "Scene | None" = None
+    responses: tuple[Response, ...] = ()
+
+    def prepare(self, content: Content) -> None:
+        self._content = content
+        if not hasattr(self, "paths"):  # the first scene prepares what they all share
+            keep_harm_cards(content)
+            scenes = content.every(Scene)
+            paths = Paths(scenes)
+            for scene in scenes:
+                scene.paths = paths
+        self.paths: Paths
+
+    @cached_property
+    def company(self) -> list[str]:
+        """Who can be in the party: the casts of this scene and of those that follow, or else anyone."""
+        casts = [one for scene in self.paths.reachable(self) for one in scene.cast]
+        return [one.name for one in dict.fromkeys(casts if self.cast else self._content.every(Character))]
+
+    @property
+    def player_counts(self) -> range:
+        return range(1, max(1, min(MOST_SEATS, len(self.company))) + 1)
+
+    def parts(self) -> Sequence[Playable]:
+        return self.paths.following(self)
+
+    def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
+        names, most = self.company, self.player_counts[-1]
+        if not names:
+            raise SetupError(f"Nobody can play {self.label}: the project has no `character`.")
+        if players is not None and players not in self.player_counts:
+            raise SetupError(f"{self.label} is for 1 to {most} players, not {players}.")
+        for name in party:
+            if name not in names:
+                guess = did_you_mean(name, names) or f" The cast is {listed(names)}."
+                raise SetupError(f"{self.label} has no character called `{name}`.{guess}")
+            if party.count(name) > 1:
+                raise SetupError(f"`{name}` is in the party twice.")
+        if len(party) > most:
+            raise SetupError(f"A party has at most {most} characters, not {len(party)}.")
+        if party and players and players > len(party):
+            raise SetupError(f"{players} players need {players} characters, but the party has {len(party)}.")
+        return tuple(party or names[: players or most])
+
+    def active(self, state: State) -> Sequence[int]:
+        return present(state) or range(len(state.seats))
+
+    def board(self, state: State, seat: int | None) -> Board:
+        return board(state)
+
+    def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
+        return improvisation(state, move)
+
+    def refusal(self, state: State, seat: int) -> str | None:
+        return None if seat in self.active(state) else f"{state.labels[seat]} is not in this scene."
+
+    def facts(self, state: State) -> Iterator[str]:
+        yield f"scene == {state.values[CURRENT]}"
+        for seat, name in enumerate(state.seats):
+            character = character_at(state, seat)
+            places = {harm.cards: character.harm[harm.number] for harm in HARMS} | {
+                "deeds": character.held_deeds
+            }
+            yield " and ".join(f"{name}.{what} == {len(state.values[at])}" for what, at in places.items())
+
+    def restored(self, state: State) -> None:
+        if state.rules is self:
+            state.values[CURRENT] = state.values[CURRENT] or self.name
+
+    def faults(self, state: State) -> Iterator[str]:
+        if state.rules is not self:
+            return
+        rules = rules_of(state.content)
+        party: list[Any] = [state.content.things[name] for name in state.seats]
+        for harm, pile, cards in zip(HARMS, rules.harm_piles, rules.harm_cards, strict=True):
+            held = [card for character in party for card in state.values[character.harm[harm.number]]]
+            if unordered((*pile.cards(state), *held)) != unordered(cards):
+                yield f"the party's {harm.cards} and those in the pile are not the cards of that pile"
+
+
+words.field("scene", "cast", Many(Reference("character")), "Who is in it. Otherwise the whole party.")
+words.field("scene", "next", Reference("scene"), "The scene that follows, unless a `go` names another.")
+
+
+@words.instruction("go <scene>", {"scene": Reference("scene")}, where=SCENE, key="go to scene")
+def go(link: Linker, scene: Any) -> Step:
+    """End this scene now, and begin that one. Harm that has been suffered still counts."""
+    scene.sources += (link.path.partition(".")[0],)
+    return lambda state, env: (LEAVE, (env[YOU], PUBLIC, scene.name))

@@ -1,0 +1,174 @@
+"""Skills, and the two kinds of card that a character holds: talents and deeds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from ..common.control import GROUP
+from ..common.counters import Resource
+from ..kernel.errors import ContentError
+from ..kernel.flows import YOU, Env, Flow, Result
+from ..kernel.piles import unordered, without
+from ..kernel.state import State
+from ..kernel.things import STANDARD, Content, Kind, Thing
+from ..words.linker import unkeyed
+from ..words.slots import NUMBER, Reference
+from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
+from .cards import RESULT, Face
+from .responses import Response, Use
+
+words = Vocabulary(contexts={"scene": "in a scene"})
+
+SCENE = ("scene",)
+PLAIN_DEED = STANDARD + "deed"
+MOST_COPIES = 99
+
+
+def character_at(state: State, seat: int) -> Any:
+    """A card can be drawn in any game, so its block may run where there are no characters."""
+    character = state.content.things.get(state.seats[seat])
+    if character is None or character.kind.name != "character":
+        raise ContentError(f"{state.labels[seat]} is no character, and has no decks, talents or deeds", None)
+    return character
+
+
+@words.declaration("skill <name> [<title>]")
+@dataclass(eq=False, kw_only=True, repr=False)
+class Skill(Thing):
+    """Something that characters can be trained in. Each of its talents that they have is one rank."""
+
+    kind: ClassVar = Kind("skill", amount=NUMBER)
+
+    def read(self, state: State, seat: int) -> Any:
+        talents: list[Any] = [state.content.things[name] for name in character_at(state, seat).known(state)]
+        return sum(talent.skill is self for talent in talents)
+
+
+class Countable(Resource):
+    """A card of which a character can have some."""
+
+    def held_by(self, state: State, holder: str) -> int:
+        return sum(self.read(state, seat) for seat, name in enumerate(state.seats) if holder in (name, GROUP))
+
+    def assume(self, state: State, seat: int, value: Any) -> None:
+        more = value - self.read(state, seat)
+        (self.gain if more > 0 else self.lose)(state, (seat,), abs(more))
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Held(Countable):
+    """A talent or a deed."""
+
+    left: int = 0
+    right: int = 0
+    on_play: Flow | None = None
+
+    def place_for(self, character: Any) -> int:
+        """The variable that has the character's cards of this kind."""
+        raise NotImplementedError
+
+    def read(self, state: State, seat: int) -> Any:
+        return state.values[self.place_for(character_at(state, seat))].count(self.name)
+
+    def lose(self, state: State, env: Env, amount: int) -> Result:
+        for _ in range(min(amount, self.read(state, env[YOU]))):
+            state.note("{} spends {}.", state.labels[env[YOU]], self.label)
+            self.spend(state, env[YOU])
+        return None
+
+    def spend(self, state: State, seat: int) -> None:
+        place = self.place_for(character_at(state, seat))
+        state.values[place] = without(state.values[place], self.name)
+
+    def counted(self, amount: int) -> str:
+        return self.label if amount == 1 else f"{amount} × {self.label}"
+
+    def _add(self, state: State, seat: int, amount: int, *places: int) -> None:
+        amount = min(amount, MOST_COPIES - max(state.values[place].count(self.name) for place in places))
+        if amount > 0:
+            state.note("{} earns {}.", state.labels[seat], self.counted(amount))
+            for place in places:
+                state.values[place] = unordered(state.values[place] + (self.name,) * amount)
+
+
+@words.part("on play", where=("corners",), into="on_play", body=Body.WHOLE, opens=("result",))
+def on_play(body: Flow) -> Flow:
+    """What else happens when it is played for an action, before the block for the result."""
+    return body
+
+
+def _only_prose(node: Node, key: str) -> Iterator[Objection]:
+    if any("say" not in step for step in node.get("body", ())):
+        hint = 'put it under `on action:`, `on scene:`, `use "…":` or the like'
+        yield Objection(key, "an instruction here would never run: this is only the card's text", hint)
+
+
+@words.part("ready", where=("talent",), holds=("responses", "special use"), body=Body.WHOLE)
+class LightHalf(NamedTuple):
+    """The light half: its text, and the `on` blocks that work until the talent is spent."""
+
+    body: Flow
+    responses: tuple[Response, ...] = ()
+    use: Use | None = None
+
+
+def _audit_talent(node: Node, lookup: Lookup) -> Iterator[Objection]:
+    if "ready" in node:
+        yield from _only_prose(unkeyed(node["ready"])[1], "ready")
+    if "played" not in node and not node.keys().isdisjoint(("on_play", "left", "right")):
+        message = f"`{node['name']}` has no dark half, so it cannot be played"
+        yield Objection("", message, "add `played:` with a result, such as `success`")
+
+
+@words.declaration("talent <name> [<title>]", holds=("talent", "corners"), opens=SCENE, audit=_audit_talent)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Talent(Held):
+    """A talent card. Once played, used or paid, it is spent until the next scene."""
+
+    kind: ClassVar = Kind("talent", ("holdable", "resource"), amount=NUMBER)
+    skill: Skill
+    ready: LightHalf | None = None
+    played: str = ""
+
+    def prepare(self, content: Content) -> None:
+        self.face = Face(self.name, self.label, self.played, self.left, self.right, self.on_play)
+        self.body, self.responses, self.use = self.ready or LightHalf(Flow(self.name))
+
+    def place_for(self, character: Any) -> int:
+        return character.ready  # type: ignore[no-any-return]
+
+    def gain(self, state: State, env: Env, amount: int) -> Result:
+        character = character_at(state, env[YOU])
+        self._add(state, env[YOU], amount, character.learned, character.ready)
+        return None
+
+
+words.field("talent", "skill", Reference("skill"), "The skill in which it is a rank.", required=True)
+words.field("talent", "played", RESULT, "The dark half: the result that it gives in place of a draw.")
+
+
+@words.declaration(
+    "deed <name> [<title>]",
+    holds=("corners", "responses", "special use"),
+    body=Body.WHOLE,
+    opens=SCENE,
+    audit=lambda node, lookup: _only_prose(node, ""),
+)
+@dataclass(eq=False, kw_only=True, repr=False)
+class Deed(Held):
+    """A heroic deed: once, a critical success or no harm from an action. The plain one is called `deed`."""
+
+    kind: ClassVar = Kind("deed", ("holdable", "resource"), amount=NUMBER)
+    body: Flow
+    responses: tuple[Response, ...] = ()
+    use: Use | None = None
+
+    def prepare(self, content: Content) -> None:
+        self.face = Face(self.name, self.label, "critical", self.left, self.right, self.on_play)
+
+    def place_for(self, character: Any) -> int:
+        return character.held_deeds  # type: ignore[no-any-return]
+
+    def gain(self, state: State, env: Env, amount: int) -> Result:
+        self._add(state, env[YOU], amount, character_at(state, env[YOU]).held_deeds)
+        return None
