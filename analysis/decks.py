@@ -6,9 +6,24 @@ from fractions import Fraction
 from math import comb
 from typing import TypeVar
 
-from ..runtime.kernel.errors import SetupError
+from ..runtime import Game, SetupError
+from ..runtime.common.decks import Deck
+from ..runtime.kernel.text import did_you_mean, listed
 
 Card = TypeVar("Card", bound=Hashable)
+
+_MOST_STEPS = 200_000_000  # by a generous estimate: a few seconds
+
+
+def deck_named(game: Game, name: str) -> Deck:
+    """An author's deck, or else a standard one. Raises `SetupError`."""
+    decks: dict[str, Deck] = {deck.word: deck for deck in game.content.every(Deck)[::-1]}
+    if name not in decks:
+        known = f" There is {listed(sorted(decks))}." if decks else ""
+        if name in ("mental", "physical", "social"):
+            known = " For a character's deck, add --character."
+        raise SetupError(f"There is no deck called `{name}`.{did_you_mean(name, decks) or known}")
+    return decks[name]
 
 
 def chance_of_holding(cards: Sequence[Card], wanted: Sequence[Card], draws: int) -> Fraction:
@@ -29,6 +44,9 @@ def chance_of_holding(cards: Sequence[Card], wanted: Sequence[Card], draws: int)
 def chances_of_sums(cards: Sequence[int], draws: int) -> dict[int, Fraction]:
     """The chance of each sum that the cards drawn can have, from the lowest."""
     hands, left = _hands(len(cards), draws), len(cards)
+    fewer = min(draws, left - draws)
+    if fewer > 1 and left * fewer * min(hands, fewer * (max(cards) - min(cards))) > _MOST_STEPS:
+        raise SetupError(f"{draws} of these {left} cards have too many sums to count. Draw fewer.")
     ways: dict[int, dict[int, int]] = {0: {0: 1}}  # by the number of cards held, then by their sum
     for value, copies in Counter(cards).items():
         left -= copies

@@ -12,7 +12,7 @@ from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.views import Exhibit
 from .attempts import ATTEMPT, Attempt
-from .cards import DECKS, HARMS, LADDER, Face
+from .cards import DECKS, HARMS, LADDER, Face, Harm
 from .characters import Character
 from .ruleset import rules_of
 from .stage import CURRENT, PRESENT
@@ -40,7 +40,7 @@ class DeckState:
 @dataclass(frozen=True)
 class HarmState:
     name: str  # such as "damage"
-    noun: str  # such as "injuries"
+    caption: str  # such as "2 injuries"
     resistance: int
     cards: tuple[OutcomeCard, ...]
 
@@ -122,6 +122,11 @@ def _action(state: State, attempt: Attempt) -> ActionState:
     return ActionState(character.name, challenge.caption, deck, attempt.draws, hand, attempt.result)
 
 
+def _harm(character: Character, harm: Harm, cards: Cards) -> HarmState:
+    caption = harm.counted(len(cards))
+    return HarmState(harm.word, caption, character.resistance(harm), outcome_cards(character, cards))
+
+
 def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:
     character: Character = character_at(state, seat)
     values, things, env = state.values, character.things, (seat, PUBLIC)
@@ -135,12 +140,7 @@ def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:
         seat in values[PRESENT],
         {things[name].label: grade for name, grade in character.attributes.items()},
         deck_states(state, character),
-        tuple(
-            HarmState(
-                harm.word, harm.cards, character.resistance(harm), outcome_cards(character, values[held])
-            )
-            for harm, held in zip(HARMS, character.harm, strict=True)
-        ),
+        tuple(_harm(character, harm, values[character.harm[harm.number]]) for harm in HARMS),
         tuple(
             exhibit(card, character.rules.faces[card], n)
             for card, n in Tally(values[character.in_play]).items()

@@ -96,7 +96,7 @@ def on_result(
     def for_the_result(state: State, env: Env) -> Result:
         return blocks.get(state.values[ATTEMPT].result)
 
-    return _response("result", subjects, Flow(body.name, for_the_result, *body.steps[:-1], place=body.place))
+    return _response("result", subjects, Flow(body.name, for_the_result, lambda state, env: body))
 
 
 @words.part(

@@ -1,0 +1,99 @@
+"""Odds of a draw from any full deck: of each sum, and of holding given cards."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..output import Output
+
+if TYPE_CHECKING:
+    from ...runtime import Game
+    from ...runtime.common.decks import Deck
+
+OPTIONS = [
+    click.Option(
+        ["--holding"], metavar="A,B", help="With --deck: the chance that the draw has all of these."
+    ),
+]
+_ENTRY = re.compile(r"(?:([0-9]{1,4})\s+[x×]\s+)?(?:([+-]?[0-9]{1,18})|(.*))", re.DOTALL)
+
+
+def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
+    if options["deck"] is None or options["spell"] is not None:
+        return False
+    from ...analysis.decks import chance_of_holding, deck_named
+
+    deck = deck_named(game, options["deck"])
+    if options["holding"] is None:
+        output.data(**_draw(output, game, deck, options["draws"] or 1))
+        return True
+    wanted = _cards_in(options["holding"], deck)
+    draws = options["draws"] or min(len(wanted), len(deck.cards))
+    chance = chance_of_holding(deck.cards, wanted, draws)
+    output.data(deck=deck.word, draws=draws, holding=str(chance))
+    output.table(
+        _title(deck, draws), ("holding", "chance", ""), [(options["holding"], chance, _shown(chance))]
+    )
+    return True
+
+
+def overview(output: Output, game: Game) -> None:
+    from ...runtime.common.decks import Deck
+
+    if decks := [deck for deck in game.content.every(Deck) if deck.name == deck.word]:
+        output.data(decks=[_draw(output, game, deck, 1) for deck in decks])
+
+
+def _draw(output: Output, game: Game, deck: Deck, draws: int) -> dict[str, object]:
+    from ...analysis.decks import chance_of_holding, chances_of_sums
+
+    about: dict[str, object] = {"deck": deck.word, "draws": draws}
+    if numbers := [card for card in deck.cards if isinstance(card, int)]:
+        sums = chances_of_sums(numbers, draws)
+        at_least = list(accumulate(reversed(sums.values())))[::-1]
+        rows = [
+            (total, one, _shown(one), _shown(up))
+            for (total, one), up in zip(sums.items(), at_least, strict=True)
+        ]
+        output.table(_title(deck, draws), ("sum", "chance", "", "or more"), rows)
+        return about | {"sums": {str(total): str(chance) for total, chance in sums.items()}}
+    copies = {game.content.things[str(name)]: count for name, count in Counter(deck.cards).items()}
+    chances = {card: chance_of_holding(deck.cards, [card.name], draws) for card in copies}
+    output.table(
+        _title(deck, draws),
+        ("card", "copies", "at least one", ""),
+        ((card.label, copies[card], chance, _shown(chance)) for card, chance in chances.items()),
+    )
+    return about | {"cards": {card.word: str(chance) for card, chance in chances.items()}}
+
+
+def _cards_in(typed: str, deck: Deck) -> list[str | int]:
+    """As in a deck's `cards:`, such as `white, 2 x sign`."""
+    from ...runtime import SetupError
+    from ...runtime.kernel.text import did_you_mean
+    from ...runtime.kernel.things import STANDARD
+
+    known = {str(card).removeprefix(STANDARD): card for card in deck.cards}
+    wanted: list[str | int] = []
+    for entry in unicodedata.normalize("NFC", typed).split(","):
+        copies, number, name = _ENTRY.fullmatch(entry.strip()).groups()  # type: ignore[union-attr]
+        word = str(int(number)) if number else name
+        if word not in known:
+            raise SetupError(f"The deck {deck.word} has no card `{word}`.{did_you_mean(word, known)}")
+        wanted += [known[word]] * int(copies or 1)
+    return wanted
+
+
+def _title(deck: Deck, draws: int) -> str:
+    return f"Drawing {draws} of the {len(deck.cards)} cards of {deck.label}"
+
+
+def _shown(chance: Any) -> str:
+    return f"{float(chance):.1%}"

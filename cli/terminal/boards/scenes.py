@@ -1,0 +1,177 @@
+"""Draw a scene's table, and the characters' sheets."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from ....analysis.characters import chance_to_pass, odds_of
+from ....runtime import SetupError, State
+from ....runtime.kernel.text import folded, listed, unstyled
+from ....runtime.kernel.views import Exhibit
+from ....runtime.scenes.board import Board, DeckState, OutcomeCard, Sheet, TalentState
+from ....runtime.scenes.cards import LADDER, RESULTS
+from ....runtime.scenes.improvising import USAGES
+from ....runtime.scenes.scene import Scene
+from ...content import party_of
+from ..screen import Screen, text
+from . import Drawer, Seating
+
+if TYPE_CHECKING:
+    from ..session import Session
+
+
+class SceneDrawer(Drawer):
+    help: ClassVar = {
+        "sheet [NAME]": "Show a character's sheet, or everyone's, with the exact odds.",
+        **{
+            f"{'' if usage.startswith('cut') else 'NAME: '}{usage}": f"Game master: {about[0].lower()}{about[1:]}"
+            for usage, about in USAGES.items()
+        },
+    }
+
+    def ask_seating(self, screen: Screen, rules: Scene, given: Seating) -> Seating:
+        """Nothing is secret, so it does not matter how many people share the keyboard."""
+        if given.party or given.players or len(rules.company) < 2:
+            return given
+        screen.tell(f"The characters are {listed(rules.company)}.")
+        while True:
+            party = party_of(
+                screen.ask("Who plays? Type their names, or press Enter for all: ").replace(" ", ",")
+            )
+            try:
+                return given._replace(party=rules.seat(party, None))
+            except SetupError as error:
+                screen.tell(str(error), "red")
+
+    def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
+        return _table(board)
+
+    def drawn_in_private(self, board: Board, *, has_symbols: bool) -> list[RenderableType]:
+        return []
+
+    def needs_board(self, state: State) -> bool:
+        return any(move.verb in ("draw", "volunteer", "next") for move in state.moves())
+
+    def exhibits(self, board: Board) -> Iterator[Exhibit]:
+        yield board.scene
+        for sheet in board.sheets:
+            yield from (
+                sheet.character,
+                *(talent.card for talent in sheet.talents),
+                *sheet.deeds,
+                *sheet.in_play,
+            )
+
+    def commands(self) -> dict[str, Any]:
+        return {"sheet": _show_sheets, "sheets": _show_sheets}
+
+
+DRAWER = SceneDrawer()
+
+
+def _table(board: Board) -> RenderableType:
+    table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="dim")
+    table.add_column("chance to pass", max_width=24)
+    for deck in board.sheets[0].decks:
+        table.add_column(deck.name, justify="right", no_wrap=True)
+    table.add_column("")
+    action = board.action
+    for sheet in [sheet for sheet in board.sheets if sheet.is_present]:
+        cells = []
+        for deck in sheet.decks:
+            is_asked = action and (action.seat, action.deck) == (sheet.character.name, deck.name)
+            odds = odds_of(deck, action.draws if action and is_asked else 1)
+            cells.append(text(f"{float(chance_to_pass(odds)):.0%}", "bold reverse" if is_asked else ""))
+        table.add_row(text(sheet.character.title, "bold"), *cells, Text(", ").join(_standing(sheet)))
+    counters = [text(", ".join(_counters(board.counters)))] if board.counters else []
+    return _panel(board.scene.title, table, *counters)
+
+
+def _standing(sheet: Sheet) -> Iterator[Text]:
+    for harm in sheet.harms:
+        if harm.cards:
+            yield text(harm.caption, "red")
+    for talent in sheet.talents:
+        if talent.ready:
+            yield text(_copies(talent.card.title, talent.ready), "green")
+    yield from (text(_copies(deed.title, deed.copies), "yellow") for deed in sheet.deeds)
+    yield from map(text, _counters(sheet.counters))
+
+
+def _show_sheets(session: Session, rest: str) -> None:
+    board: Board = session.board
+    wanted = folded(rest)
+    sheets = [one for one in board.sheets if wanted == folded(one.character.name)] or [
+        one for one in board.sheets if wanted in folded(one.character.title)
+    ]
+    if not sheets:
+        options = listed((f"`sheet {one.character.name}`" for one in board.sheets), "or")
+        session.screen.tell(f"Whose? Type {options}.")
+    session.screen.show(*map(_sheet, sheets))
+
+
+def _sheet(sheet: Sheet) -> RenderableType:
+    facts = Table.grid(padding=(0, 2))
+    facts.add_column(no_wrap=True)
+
+    def row(head: str, lines: Iterable[str], style: str = "") -> None:
+        for number, line in enumerate(filter(None, lines)):
+            facts.add_row(text("" if number else head, "dim"), text(line, style))
+
+    row("Attributes", [", ".join(f"{name} {grade:+}" for name, grade in sheet.attributes.items())])
+    row("Resistance", [", ".join(f"{harm.name} {harm.resistance}" for harm in sheet.harms)])
+    row("Harm", (f"{harm.caption}: {_cards(harm.cards)}" for harm in sheet.harms if harm.cards), "red")
+    row("In play", map(_described, sheet.in_play), "red")
+    row("Talents", map(_talent, sheet.talents), "green")
+    row("Deeds", map(_described, sheet.deeds), "yellow")
+    row("Counters", [", ".join(_counters(sheet.counters))])
+    row("Discards", (f"{deck.name}: {_cards(deck.discards)}" for deck in sheet.decks if deck.discards))
+    return _panel(sheet.character.title, facts, "", _odds(sheet.decks))
+
+
+def _odds(decks: Sequence[DeckState]) -> Table:
+    table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="dim")
+    table.add_column("next draw")
+    for head in (*LADDER, "pass"):
+        table.add_column(head, justify="right")
+    for deck in decks:
+        odds = odds_of(deck)
+        table.add_row(deck.name, *map(str, odds.values()), text(f"{float(chance_to_pass(odds)):.1%}", "bold"))
+    return table
+
+
+def _talent(talent: TalentState) -> str:
+    spent = talent.card.copies - talent.ready
+    standing = "" if not spent else ", spent" if not talent.ready else f", {spent} spent"
+    dark = f"Played: {RESULTS[talent.played]}." if talent.played else "It cannot be played."
+    return f"{_described(talent.card, f' ({talent.skill}{standing})')} {dark}"
+
+
+def _described(card: Exhibit, aside: str = "") -> str:
+    words = " ".join(map(unstyled, card.text))
+    return _copies(card.title, card.copies) + aside + (f": {words}" if words else "")
+
+
+def _cards(cards: Sequence[OutcomeCard]) -> str:
+    return "; ".join(
+        _copies(title, copies) for title, copies in Counter(card.title for card in cards).items()
+    )
+
+
+def _copies(title: str, copies: int) -> str:
+    return f"{copies} x {title}" if copies > 1 else title
+
+
+def _counters(counters: dict[str, int]) -> list[str]:
+    return [f"{title} {value}" for title, value in counters.items()]
+
+
+def _panel(title: str, *parts: RenderableType) -> Panel:
+    return Panel(Group(*parts), title=text(title, "bold"), title_align="left", border_style="dim")

@@ -1,0 +1,60 @@
+"""What writers of scenes get wrong."""
+
+from ...dsl.diagnostics import Note
+from ...dsl.tree import Statement
+from ...runtime.words.linker import unkeyed
+from ...runtime.words.vocabulary import Node
+from ..unit import Unit
+
+# A block for the milder result, with none for the stronger one.
+_GAPS = {
+    ("success", "critical"): "a critical success, which a deed always is, would do nothing here",
+    ("fail", "fumble"): "a critical failure would do nothing here, though a plain failure does",
+}
+
+
+def lint(unit: Unit) -> None:
+    _one_ruleset(unit)
+    for node, statement in unit.uses["action"] + unit.uses["threat"]:
+        if id(node) not in unit.incomplete:
+            _gaps(unit, node, statement)
+    _blank_corners(unit)
+
+
+def _one_ruleset(unit: Unit) -> None:
+    own = [one for one in unit.declarations if one.word.key == "ruleset" and not (one.prefix or one.is_guess)]
+    for extra in [one for one in own[1:] if one.name != own[0].name]:
+        note = Note(own[0].statement.head, "the first is here")
+        hint = "move its fields to the first"
+        unit.error("duplicate", "a project holds one ruleset", extra.statement.head, hint, note)
+
+
+def _gaps(unit: Unit, node: Node, statement: Statement) -> None:
+    blocks = [block for _, block in map(unkeyed, node.get("results", ()))]
+    results = {result for block in blocks for result in block.get("results", ("critical", "fumble"))}
+    for (milder, stronger), message in _GAPS.items():
+        if milder in results and stronger not in results:
+            hint = f"write `{milder}, {stronger}:` for both, or add `{stronger}:`"
+            unit.warn("result-left-out", message, statement.head, hint)
+
+
+def _blank_corners(unit: Unit) -> None:
+    """The standard cards have no corner numbers."""
+    if unit.is_partial or not unit.uses["action"] + unit.uses["threat"]:
+        return
+    cards = [one for one in unit.declarations if one.word.key in ("card", "talent", "deed")]
+    for corner in ("left", "right"):
+        if any(not card.is_sound or corner in (card.node or ()) for card in cards):
+            continue
+        uses = unit.uses["action"] + unit.uses["threat"]
+        if readers := [
+            statement for node, statement in uses if _reads(node, ["value", f"{corner} in result"])
+        ]:
+            message = f"this reads `{corner}`, but no card has a number in that corner, so it is always 0"
+            hint = f"give your cards a `{corner}:`, and name their deck in a `ruleset`"
+            unit.warn("blank-corner", message, readers[0].head, hint)
+
+
+def _reads(data: object, value: list[str]) -> bool:
+    inner = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return data == value or any(_reads(one, value) for one in inner)
