@@ -26,11 +26,14 @@ class Purposeful(Bot):
             best = max(moves, key=lambda move: _aptitude(imagined, move))
             return best if best in own or _aptitude(imagined, own[0]) == _aptitude(imagined, best) else None
         options = _sensible(imagined, own)
+        rng.shuffle(options)
+        options += [move for move in moves if move.verb == "next" and move not in own]  # or else to wait
+        options.sort(key=lambda move: move.verb == "use")  # no card is spent for nothing
+        best = options[0]
         if len(options) > 1:
             seeds = [rng.getrandbits(48) for _ in range(_TRIES)]  # the same luck for each choice
-            rng.shuffle(options)
-            return max(options, key=lambda move: fmean(_played_on(imagined, move, seed) for seed in seeds))
-        return options[0] if options[0].verb != "use" or len(own) == len(moves) else None
+            best = max(options, key=lambda move: fmean(_played_on(imagined, move, seed) for seed in seeds))
+        return best if best in own else None
 
 
 def _sensible(state: State, moves: Sequence[Move]) -> list[Move]:

@@ -30,10 +30,8 @@ if TYPE_CHECKING:
 class SceneDrawer(Drawer):
     help: ClassVar = {
         "sheet [NAME]": "Show a character's sheet, or everyone's, with the exact odds.",
-        **{
-            f"{'' if usage.startswith('cut') else 'NAME: '}{usage}": f"Game master: {about[0].lower()}{about[1:]}"
-            for usage, about in USAGES.items()
-        },
+        "": "A game master can type these at any time, after a character's name and a colon:",
+        **USAGES,
     }
 
     def ask_seating(self, screen: Screen, rules: Scene, given: Seating) -> Seating:

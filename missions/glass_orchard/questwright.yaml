@@ -1,0 +1,3 @@
+title: The Glass Orchard
+authors: [The Questwright authors]
+language: en
