@@ -75,7 +75,9 @@ def _no_better(rank: int, own: list[int], harm: list[int], pile: int, taken: int
 
 
 def _from_totals(at_most: list[Fraction]) -> Odds:
-    return {result: high - low for result, high, low in zip(LADDER, at_most, [0, *at_most], strict=False)}
+    return {
+        result: high - low for result, high, low in zip(LADDER, at_most, [Fraction(), *at_most], strict=False)
+    }
 
 
 def _character(game: Game, name: str) -> Character:

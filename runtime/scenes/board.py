@@ -92,7 +92,7 @@ def board(state: State) -> Board:
     attempt: Attempt | None = state.values[ATTEMPT]
     counters = [counter for counter in state.content.every(Counter) if counter.title]
     return Board(
-        Exhibit(scene.name, scene.label, tuple(say.text(state, env) for say in opening)),
+        Exhibit(scene.name, scene.label, tuple(say.text(state, env) for say in opening), 1, scene.picture),
         tuple(_sheet(state, seat, counters) for seat in range(len(state.seats))),
         _action(state, attempt) if attempt else None,
         {harm.cards: len(rules.harm_piles[harm.number].next_cards(state)) for harm in HARMS},
@@ -136,7 +136,9 @@ def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:
 
     talents = [(things[name], copies) for name, copies in Tally(character.known(state)).items()]
     return Sheet(
-        Exhibit(character.name, character.label, recital(character.background, state, env)),
+        Exhibit(
+            character.name, character.label, recital(character.background, state, env), 1, character.picture
+        ),
         seat in values[PRESENT],
         {things[name].label: grade for name, grade in character.attributes.items()},
         deck_states(state, character),

@@ -7,10 +7,10 @@ so a save outlives a change to a character or to the base cards.
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
 
-from ..kernel.flows import Flow
+from ..kernel.flows import Env, Flow, Result
 from ..kernel.moves import CHANCE, Move, move
 from ..kernel.piles import Cards, Pile, unordered
 from ..kernel.state import State
@@ -90,6 +90,22 @@ class Character(Thing):
         self.in_play = claim("cards in play", ())
         self.succeeded = claim("the last result", False)
 
+    @cached_property
+    def introduction(self) -> Flow:
+        """Their background and the text of their cards, to be read out at the start."""
+
+        def heading(state: State, env: Env) -> Result:
+            state.announce(self.label, env)
+            return self.background
+
+        def reading(card: Talent | Deed, state: State, env: Env) -> Result:
+            state.note("{}, a {}:", card.label, card.kind.name)
+            return card.body
+
+        cards = [self.things[name] for name in dict.fromkeys(self.talents + self.first_deeds)]
+        readings = [partial(reading, card) for card in cards if card.body.steps[0]]
+        return Flow(self.name, *([heading, *readings] if readings or self.background else ()))
+
     def known(self, state: State) -> Cards:
         """All their talents, spent or not."""
         return unordered(self.talents + state.values[self.learned])
@@ -160,7 +176,7 @@ words.field(
 )
 words.field("character", "talents", slots.Cards(Reference("talent")), "One for each rank in a skill.")
 words.field("character", "deeds", slots.Cards(Reference("deed")), "A number of plain deeds, and any by name.")
-words.passage("character", "background", "Who they are. It is read aloud at the start.")
+words.passage("character", "background", "Who they are. It is read aloud at the start, as are their cards.")
 
 
 def seated(state: State, name: str) -> Character | None:

@@ -33,21 +33,10 @@ words = Vocabulary()
 
 def _gather(state: State, env: Env) -> Result:
     state.values[CURRENT] = state.rules.name
-    introductions = []
-    for seat in range(len(state.seats)):
-        character = character_at(state, seat)
+    party = [character_at(state, seat) for seat in range(len(state.seats))]
+    for character in party:
         state.values[character.held_deeds] = character.first_deeds
-        introductions += [(_INTRODUCTION, (seat, PUBLIC))] if character.background else []
-    return introductions
-
-
-def _introduce(state: State, env: Env) -> Result:
-    character: Character = character_at(state, env[YOU])
-    state.announce(character.label, env)
-    return character.background
-
-
-_INTRODUCTION = Flow("a character", _introduce)
+    return [(character.introduction, (seat, PUBLIC)) for seat, character in enumerate(party)]
 
 
 @words.declaration("scene <name> [<title>]", holds=("scene", "responses"), body=Body.WHOLE, opens=SCENE)

@@ -1,12 +1,13 @@
 """Skills, and the two kinds of card that a character holds: talents and deeds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from ..common.control import GROUP
 from ..common.counters import Resource
 from ..kernel.errors import ContentError
+from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Result
 from ..kernel.piles import unordered, without
 from ..kernel.state import State
@@ -62,6 +63,9 @@ class Held(Countable):
     left: int = 0
     right: int = 0
     on_play: Flow | None = None
+    body: Flow = field(default_factory=lambda: Flow(""))  # its text
+    responses: tuple[Response, ...] = ()
+    use: Use | None = None
 
     def place_for(self, character: Any) -> int:
         """The variable that has the character's cards of this kind."""
@@ -83,12 +87,14 @@ class Held(Countable):
     def counted(self, amount: int) -> str:
         return self.label if amount == 1 else f"{amount} × {self.label}"
 
-    def _add(self, state: State, seat: int, amount: int, *places: int) -> None:
+    def _add(self, state: State, seat: int, amount: int, *places: int) -> Result:
         amount = min(amount, MOST_COPIES - max(state.values[place].count(self.name) for place in places))
-        if amount > 0:
-            state.note("{} earns {}.", state.labels[seat], self.counted(amount))
-            for place in places:
-                state.values[place] = unordered(state.values[place] + (self.name,) * amount)
+        if amount <= 0:
+            return None
+        for place in places:
+            state.values[place] = unordered(state.values[place] + (self.name,) * amount)
+        state.note("{} earns {}.", state.labels[seat], self.counted(amount))
+        return self.body, (seat, PUBLIC)
 
 
 @words.part("on play", where=("corners",), into="on_play", body=Body.WHOLE, opens=("result",))
@@ -132,15 +138,15 @@ class Talent(Held):
 
     def prepare(self, content: Content) -> None:
         self.face = Face(self.name, self.label, self.played, self.left, self.right, self.on_play)
-        self.body, self.responses, self.use = self.ready or LightHalf(Flow(self.name))
+        if self.ready:
+            self.body, self.responses, self.use = self.ready
 
     def place_for(self, character: Any) -> int:
         return character.ready  # type: ignore[no-any-return]
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
         character = character_at(state, env[YOU])
-        self._add(state, env[YOU], amount, character.learned, character.ready)
-        return None
+        return self._add(state, env[YOU], amount, character.learned, character.ready)
 
 
 words.field("talent", "skill", Reference("skill"), "The skill in which it is a rank.", required=True)
@@ -159,9 +165,6 @@ class Deed(Held):
     """A heroic deed: once, a critical success or no harm from an action. The plain one is called `deed`."""
 
     kind: ClassVar = Kind("deed", ("holdable", "resource"), amount=NUMBER)
-    body: Flow
-    responses: tuple[Response, ...] = ()
-    use: Use | None = None
 
     def prepare(self, content: Content) -> None:
         self.face = Face(self.name, self.label, "critical", self.left, self.right, self.on_play)
@@ -170,5 +173,4 @@ class Deed(Held):
         return character.held_deeds  # type: ignore[no-any-return]
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
-        self._add(state, env[YOU], amount, character_at(state, env[YOU]).held_deeds)
-        return None
+        return self._add(state, env[YOU], amount, character_at(state, env[YOU]).held_deeds)
