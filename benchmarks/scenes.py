@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 import icepool
@@ -52,7 +51,7 @@ def _least(work: Callable[[int], Any]) -> float:
 
 
 def _odds_row(title: str, ours: Callable[[int], Any], peer: Callable[[int], Any]) -> Row:
-    assert ours(-1) == peer(-1), title
+    assert ours(-1) == peer(-1), title  # the same answer
     mine, theirs = _least(ours), _least(peer)
     return Row(
         f"Exact odds: {title}", f"{mine * 1e3:.2f} ms", f"icepool {theirs * 1e3:.2f} ms", theirs / mine, 2
@@ -93,7 +92,8 @@ def _best_of_two() -> Row:
 
     def peer(repeat: int) -> dict[str, Fraction]:
         deck = icepool.Deck({rank + 6 * repeat: count for rank, count in enumerate(copies)})
-        return {LADDER[rank % 6]: chance for rank, chance in _chances(deck.deal(2).highest(1).sum()).items()}
+        best = _chances(deck.deal(2).highest(1).sum())
+        return {result: best.get(rank + 6 * repeat, Fraction()) for rank, result in enumerate(LADDER)}
 
     return _odds_row(
         "a character draws two, plays one", lambda _: character_odds(game, "ada", "physical", 2), peer

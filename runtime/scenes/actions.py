@@ -17,7 +17,7 @@ from .characters import Character
 from .drawing import CHARACTER, DRAW, play
 from .harm import close_tally, open_tally
 from .responses import ResultBlock, by_result
-from .stage import respond, start_use, use_label, use_moves
+from .stage import start_use, use_label, use_moves
 from .talents import SCENE, Skill, Talent, character_at
 
 words = Vocabulary()
@@ -70,17 +70,13 @@ def afterwards(body: Flow) -> Flow:
     return body
 
 
-def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Action | None) -> Call:
+def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Action | None) -> list[Call]:
     seat = env[YOU]
     character = character_at(state, seat)
     state.values[ATTEMPT] = Attempt(seat, challenge, max(1, draws), state.values[ATTEMPT])
     open_tally(state)
-    return _ACTION, (seat, PUBLIC, character, blocks, env)
-
-
-def _before(state: State, env: Env) -> Result:
-    challenge = state.values[ATTEMPT].challenge
-    return respond(state, env[CHARACTER], env[YOU], challenge.event, challenge.subjects)
+    responses: list[Call] = character.kit(state).respond(seat, challenge.event, challenge.subjects)
+    return [*responses, (_ACTION, (seat, PUBLIC, character, blocks, env))]
 
 
 class _Approach(Question):
@@ -141,12 +137,16 @@ class _Approach(Question):
 
 
 def _seen(state: State, env: Env) -> Result:
-    return respond(state, env[CHARACTER], env[YOU], "result", state.values[ATTEMPT].challenge.subjects)
+    kit = env[CHARACTER].kit(state)
+    if responses := kit.respond(env[YOU], "result", state.values[ATTEMPT].challenge.subjects):
+        return [*responses, (_DEED, env)]
+    return _DEED if kit.deeds else _resolve(state, env)
 
 
 class _Deed(Question):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return (move(env[CHARACTER].name, "accept"), *env[CHARACTER].kit(state).deeds)
+        deeds = env[CHARACTER].kit(state).deeds
+        return (move(env[CHARACTER].name, "accept"), *deeds) if deeds else ()
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         if move.verb == "play":
@@ -164,10 +164,6 @@ class _Deed(Question):
         return f"Give up {deed.label} for good: a critical success" if deed else "Accept it"
 
 
-def _offer_deed(state: State, env: Env) -> Result:
-    return _DEED if state.values[env[CHARACTER].held_deeds] else None
-
-
 def _resolve(state: State, env: Env) -> Result:
     attempt, action = state.values[ATTEMPT], env[BLOCKS]
     state.values[env[CHARACTER].succeeded] = attempt.result in SUCCESSES
@@ -176,7 +172,7 @@ def _resolve(state: State, env: Env) -> Result:
         calls.append((block, env[THEIR_ENV]))
     if action and action.afterwards:
         calls.append((action.afterwards, env[THEIR_ENV]))
-    return calls
+    return calls or None
 
 
 def _finish(state: State, env: Env) -> Result:
@@ -184,9 +180,9 @@ def _finish(state: State, env: Env) -> Result:
     return close_tally(state, env)
 
 
-_DEED = Flow("a deed", _Deed())
+_DEED = Flow("a deed", _Deed(), _resolve)
 _ASK_AGAIN = Flow("an action", _Approach())
-_ACTION = Flow("an action", _before, _Approach(), _seen, _offer_deed, _resolve, _finish)
+_ACTION = Flow("an action", _Approach(), _seen, _finish)
 
 
 @words.instruction("extra_draws <amount>", {"amount": Expression(NUMBER)}, where=("on action",))

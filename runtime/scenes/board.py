@@ -13,9 +13,9 @@ from ..kernel.state import State
 from ..kernel.views import Exhibit
 from .attempts import ATTEMPT, Attempt
 from .cards import DECKS, HARMS, LADDER, Face, Harm
-from .characters import Character
+from .characters import CURRENT, Character
 from .ruleset import rules_of
-from .stage import CURRENT, PRESENT
+from .stage import PRESENT
 from .talents import character_at
 
 

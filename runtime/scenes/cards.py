@@ -1,7 +1,8 @@
 """The six results, the three decks, the three harms, and what a card shows when it is played."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from functools import cached_property
+from typing import Any, ClassVar
 
 from ..common.decks import Card
 from ..kernel.flows import Flow
@@ -43,6 +44,10 @@ class Harm(Thing):
     card: str
     cards: str
 
+    @cached_property
+    def as_subject(self) -> frozenset[str]:
+        return frozenset((self.name,))
+
     def counted(self, cards: int) -> str:
         return f"{cards} {self.card if cards == 1 else self.cards}"
 
@@ -64,7 +69,8 @@ HARMS = tuple(
 words.things += (*DECKS, *HARMS)
 
 
-class Face(NamedTuple):
+@dataclass(eq=False)
+class Face:
     """What counts of a deck's card, a talent's dark half or a deed when it is played."""
 
     name: str
@@ -79,10 +85,10 @@ class Face(NamedTuple):
 
     @classmethod
     def of(cls, card: Card) -> "Face":
-        shown = {key: value for key, value in card.extras.items() if key in cls._fields}
+        shown = {key: value for key, value in card.extras.items() if key in cls.__match_args__}
         return cls(card.name, card.label, body=card.body if card.body.steps[0] else None, **shown)
 
-    @property
+    @cached_property
     def caption(self) -> str:
         """Its title, with its result where that is not plain, and its corner numbers if it has any."""
         is_plain = self.name.removeprefix(STANDARD) == self.result

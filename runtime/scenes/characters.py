@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
 
-from ..kernel.flows import Env, Flow, Result
+from ..kernel.events import PUBLIC
+from ..kernel.flows import Call, Env, Flow, Result
 from ..kernel.moves import CHANCE, Move, move
 from ..kernel.piles import Cards, Pile, unordered
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Content, Kind, Thing
-from ..kernel.variables import Fits
+from ..kernel.variables import BUILT_IN, Fits
 from ..words import slots
 from ..words.slots import NUMBER, PLAYER, TRUTH, Reference, Scores, Whole
 from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
@@ -26,6 +27,14 @@ from .ruleset import GRADES, rules_of
 from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Talent, character_at
 
 words = Vocabulary()
+
+
+def _is_scene(state: State, name: Any) -> bool:
+    scene = state.content.things.get(name) if type(name) is str else None
+    return scene is not None and scene.kind.name == "scene"
+
+
+CURRENT = BUILT_IN.one("the scene", "", _is_scene)
 
 
 def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
@@ -112,7 +121,7 @@ class Character(Thing):
 
     def kit(self, state: State) -> "Kit":
         values = state.values
-        return _kit(self, values[self.ready], values[self.held_deeds], values[self.in_play])
+        return _kit(self, values[CURRENT], values[self.ready], values[self.held_deeds], values[self.in_play])
 
     def lay_out(self, state: State) -> None:
         """Add what they carry to decks and piles that are as new."""
@@ -122,9 +131,11 @@ class Character(Thing):
         for number, held in enumerate(self.harm):
             if cards := values[held]:
                 pile, deck = self.rules.harm_piles[number], self.decks[number]
-                values[pile.top] = tuple((Counter(values[pile.top]) - Counter(cards)).elements())
-                values[deck.top] = unordered(values[deck.top] + self._sorted(cards, stays=False))
-                values[self.in_play] = unordered(values[self.in_play] + self._sorted(cards, stays=True))
+                for card in cards:
+                    if card in values[pile.top]:  # or else the pile has shrunk since a save, which is a fault
+                        pile.draw(state, card)
+                    place = self.in_play if self.rules.faces[card].stays else deck.top
+                    values[place] = unordered((*values[place], card))
 
     def restored(self, state: State) -> None:
         self.lay_out(state)
@@ -150,13 +161,15 @@ class Character(Thing):
 
 
 class Kit:
-    """What a character's cards let them do, worked out once for each set of cards."""
+    """What a character's cards let them do in a scene, worked out once for each set of cards."""
 
-    def __init__(self, character: Character, talents: Cards, deeds: Cards, in_play: Cards) -> None:
+    def __init__(
+        self, character: Character, scene: str, talents: Cards, deeds: Cards, in_play: Cards
+    ) -> None:
         name, things = character.name, character.things
         held = [things[one] for one in talents + deeds]
-        self.responses: dict[str, list[Response]] = {}
-        for source in (character, *held, *(character.rules.faces[card] for card in in_play)):
+        self.responses: dict[str, list[Response]] = {}  # by event; the scene's come last
+        for source in (character, *held, *(character.rules.faces[card] for card in in_play), things[scene]):
             for response in source.responses:
                 self.responses.setdefault(response.event, []).append(response)
         self.uses: dict[Move, Talent | Deed] = {move(name, "use", one.word): one for one in held if one.use}
@@ -164,6 +177,13 @@ class Kit:
         self.talents: dict[str, dict[Move, Talent]] = {}  # those with a dark half, by skill
         for talent in [things[one] for one in talents if things[one].played]:
             self.talents.setdefault(talent.skill.name, {})[move(name, "play", talent.word)] = talent
+
+    def respond(self, seat: int, event: str, subjects: frozenset[str]) -> list[Call]:
+        """The `on` blocks to run."""
+        if event not in self.responses:
+            return []
+        fitting = [one for one in self.responses[event] if not one.subjects or one.subjects & subjects]
+        return [(one.body, (seat, PUBLIC)) for one in fitting]
 
 
 _kit = lru_cache(maxsize=4096)(Kit)

@@ -15,7 +15,6 @@ from ..words.slots import NUMBER, Expression, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .cards import DECKS, HARMS, Harm
 from .characters import Character
-from .stage import respond
 from .talents import SCENE, character_at
 
 words = Vocabulary()
@@ -41,34 +40,51 @@ def close_tally(state: State, env: Env) -> Result:
         state.values[TALLY] = outer
         return None
     state.values[TALLY] = (), outer
-    totals: dict[int, dict[int, int]] = {}
-    for seat, harm, amount in sorted(hits):
-        own = totals.setdefault(seat, {})
-        own[harm] = own.get(harm, 0) + amount
-    return [*[(_WEIGH, (seat, PUBLIC, tuple(own.items()), ())) for seat, own in totals.items()], (CLOSE, env)]
+    totals: dict[int, list[int]] = {}
+    for seat, harm, amount in hits:
+        totals.setdefault(seat, [0, 0, 0])[harm] += amount
+    return [*[(_WEIGH, (seat, PUBLIC, tuple(own), 0, ())) for seat, own in totals.items()], (CLOSE, env)]
 
 
-def _let_cards_respond(state: State, env: Env) -> Result:
-    seat, _, ((harm, amount), *_), _ = env
-    state.values[BLOW] = amount, state.values[BLOW]
-    return respond(state, character_at(state, seat), seat, "suffer", frozenset((HARMS[harm].name,)))
+def _weigh_next(state: State, env: Env) -> Result:
+    """Each kind of harm in turn, from `first`. `owed` has the kind of each harm card so far."""
+    seat, _, totals, first, owed = env
+    character = character_at(state, seat)
+    for harm in HARMS[first:]:
+        if amount := totals[harm.number]:
+            if responses := character.kit(state).respond(seat, "suffer", harm.as_subject):
+                state.values[BLOW] = amount, state.values[BLOW]
+                return [*responses, (_WEIGH_BLOW, (seat, PUBLIC, totals, harm.number, owed))]
+            owed += _cards_for(state, character, harm, amount)
+    if not owed:
+        return None
+    return (_AVERT, (seat, PUBLIC, owed)) if state.values[character.held_deeds] else _taking(seat, owed)
 
 
-def _weigh(state: State, env: Env) -> Result:
-    seat, _, totals, owed = env
-    character, harm = character_at(state, seat), HARMS[totals[0][0]]
+def _weigh_blow(state: State, env: Env) -> Result:
+    """What the `on suffer` blocks have left of it."""
+    seat, _, totals, harm, owed = env
     amount, state.values[BLOW] = state.values[BLOW]
-    resistance = character.resistance(harm)
+    owed += _cards_for(state, character_at(state, seat), HARMS[harm], amount)
+    return Jump(_WEIGH, (seat, PUBLIC, totals, harm + 1, owed))
+
+
+def _cards_for(state: State, character: Character, harm: Harm, amount: int) -> tuple[int, ...]:
+    resistance = character.resistances[harm.number]
+    told = "{} suffers {} {} against a resistance of {}: {}."
+    if amount < resistance:
+        state.note(told, character.label, amount, harm.word, resistance, "no effect")
+        return ()
     cards = character.rules.cards_owed(amount, resistance)
-    told = (character.label, amount, harm.word, resistance, harm.counted(cards) if cards else "no effect")
-    state.note("{} suffers {} {} against a resistance of {}: {}.", *told)
+    state.note(told, character.label, amount, harm.word, resistance, harm.counted(cards))
     left = len(character.rules.harm_piles[harm.number].next_cards(state))
     if cards > left:
         state.note("The {} pile has run out: {} cannot be dealt.", harm.card, harm.counted(cards - left))
-    owed += (harm.number,) * min(cards, left)
-    if len(totals) > 1:
-        return Jump(_WEIGH, (seat, PUBLIC, totals[1:], owed))
-    return Jump(_AVERT, (seat, PUBLIC, owed)) if owed else None
+    return (harm.number,) * min(cards, left)
+
+
+def _taking(seat: int, owed: tuple[int, ...]) -> Result:
+    return [(_TAKE, (seat, PUBLIC, harm)) for harm in owed]
 
 
 class _Avert(Question):
@@ -86,7 +102,7 @@ class _Avert(Question):
         return None
 
     def unanswered(self, state: State, env: Env) -> Result:
-        return [(_TAKE, (env[YOU], PUBLIC, harm)) for harm in env[2]]
+        return _taking(env[YOU], env[2])
 
     def prompt(self, state: State, env: Env) -> str:
         owed = (harm.counted(env[2].count(harm.number)) for harm in HARMS if harm.number in env[2])
@@ -126,7 +142,8 @@ def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None
 
 
 CLOSE = Flow("an action's harm", close_tally)
-_WEIGH = Flow("resistance", _let_cards_respond, _weigh)
+_WEIGH = Flow("resistance", _weigh_next)
+_WEIGH_BLOW = Flow("resistance", _weigh_blow)
 _AVERT = Flow("a deed against harm", _Avert())
 _TAKE = Flow("a harm card", _HarmCard())
 

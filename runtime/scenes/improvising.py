@@ -4,11 +4,11 @@ Whatever was being asked waits, and is asked again afterwards.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from ..kernel.errors import IllegalMoveError
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Call, Env, Flow, Result
+from ..kernel.flows import YOU, Env, Flow, Result, Step
 from ..kernel.machine import CALLS_PER_MOVE, TABLE
 from ..kernel.moves import Argument, Move
 from ..kernel.state import State
@@ -24,7 +24,6 @@ from .order import LEAVE
 
 words = Vocabulary()
 
-Aside: TypeAlias = Callable[[State, Env], Call | None]
 _MOST_NAMED = 8
 
 USAGES = {
@@ -63,21 +62,21 @@ def _amount(number: int) -> int:
     return number
 
 
-def _challenge(state: State, event: str, deck: str, skill: str | None, draws: int) -> Aside:
+def _challenge(state: State, event: str, deck: str, skill: str | None, draws: int) -> Step:
     chosen = _one_of(deck, {one.word: one for one in DECKS}, "deck")
     challenge = Challenge.of(event, chosen, _named(state, skill, "skill") if skill else None, "")
     _amount(draws)
     return lambda state, env: begin(state, env, challenge, draws, None)
 
 
-def _harm(arguments: Sequence[Argument]) -> Aside | None:
+def _harm(arguments: Sequence[Argument]) -> Step | None:
     if len(arguments) % 2 or not all(isinstance(amount, int) for amount in arguments[::2]):
         return None
     harms = {harm.word: harm for harm in HARMS}
     pairs = zip(arguments[::2], arguments[1::2], strict=True)
     hits = [(_one_of(harm, harms, "harm"), _amount(int(amount))) for amount, harm in pairs]
 
-    def step(state: State, env: Env) -> Call:
+    def step(state: State, env: Env) -> Result:
         open_tally(state)
         for harm, amount in hits:
             hit(state, env[YOU], harm, amount)
@@ -86,7 +85,7 @@ def _harm(arguments: Sequence[Argument]) -> Aside | None:
     return step
 
 
-def _step_for(state: State, move: Move) -> Aside | None:
+def _step_for(state: State, move: Move) -> Step | None:
     match move.verb, *move.arguments:
         case ("action" | "threat", str(deck)):
             return _challenge(state, move.verb, deck, None, 1)
@@ -110,6 +109,7 @@ def _step_for(state: State, move: Move) -> Aside | None:
     return None
 
 
+_ASIDE = Flow("an improvisation", lambda state, env: env[2](state, env[:2]))
 _OVER_AGAIN = Flow("the end", lambda state, env: state.finish(env[2]))
 
 
@@ -126,9 +126,6 @@ def improvisation(state: State, move: Move) -> Callable[[], Result] | None:
             (_OVER_AGAIN, 0, (seat, PUBLIC, state.outcome), None) if state.outcome else state.stacks[TABLE]
         )
         state.outcome, state.budget, state.suspects = None, CALLS_PER_MOVE, ()
-        if call := step(state, (seat, PUBLIC)):
-            flow, env = call
-            below = (flow, 0, env, below)
-        state.stacks[TABLE] = below
+        state.stacks[TABLE] = (_ASIDE, 0, (seat, PUBLIC, step), below)
 
     return interrupt

@@ -7,8 +7,9 @@ from typing import Any
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Env, Flow, Result
 from ..kernel.state import Outcome, State
+from .characters import CURRENT
 from .harm import CLOSE, TALLY
-from .stage import CURRENT, PRESENT, respond
+from .stage import PRESENT
 from .talents import character_at
 
 
@@ -22,7 +23,10 @@ def _set_the_stage(state: State, env: Env) -> Result:
     seats = tuple([seat for seat, one in enumerate(party) if one in scene.cast]) or tuple(range(len(party)))
     state.values[PRESENT] = seats
     state.announce(scene.label, env)
-    return [*[(_ENTRANCE, (seat, PUBLIC)) for seat in seats], (scene.body, (seats[0], PUBLIC))]
+    entrances = [
+        call for seat in seats for call in party[seat].kit(state).respond(seat, "scene", frozenset())
+    ]
+    return [*entrances, (scene.body, (seats[0], PUBLIC))]
 
 
 def _curtain(state: State, env: Env) -> Result:
@@ -40,10 +44,6 @@ def _leave(state: State, env: Env) -> Result:
     return state.restart(PLAY)
 
 
-_ENTRANCE = Flow(
-    "an entrance",
-    lambda state, env: respond(state, character_at(state, env[0]), env[0], "scene", frozenset()),
-)
 PLAY = Flow("a scene", _set_the_stage, _curtain)
 LEAVE = Flow("the end of a scene", _leave)
 

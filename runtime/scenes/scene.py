@@ -19,13 +19,13 @@ from ..words.slots import Many, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .board import Board, board
 from .cards import HARMS
-from .characters import Character
+from .characters import CURRENT, Character
 from .healing import keep_harm_cards
 from .improvising import improvisation
 from .order import LEAVE, PLAY, Paths
 from .responses import Response
 from .ruleset import rules_of
-from .stage import CURRENT, present
+from .stage import present
 from .talents import SCENE, character_at
 
 words = Vocabulary()

@@ -1,4 +1,4 @@
-"""The scene that is being played: who is in it, and what answers to their actions."""
+"""The scene that is being played: who is in it, whose turn it is, and free play."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from ..kernel.text import unstyled
 from ..kernel.variables import BUILT_IN
 from ..words.slots import LIST_OF, PLAYER, Wording
 from ..words.vocabulary import Body, Vocabulary
-from .characters import Character, Kit
+from .characters import CURRENT, Kit
 from .talents import SCENE, character_at
 
 words = Vocabulary()
@@ -26,13 +26,6 @@ words.verb("use NAME", "Spend a deed or a talent on its special use.")
 _TEXT = {"text": Wording()}
 
 
-def _is_scene(state: State, name: Any) -> bool:
-    return (
-        type(name) is str and name in state.content.things and state.content.things[name].kind.name == "scene"
-    )
-
-
-CURRENT = BUILT_IN.one("the scene", "", _is_scene)
 PRESENT = BUILT_IN.one("the characters in the scene", ())
 
 
@@ -40,19 +33,6 @@ def present(state: State) -> Sequence[int]:
     """An ending is for the whole party."""
     seats: Sequence[int] = range(len(state.seats)) if state.values[ENDING] else state.values[PRESENT]
     return seats
-
-
-def respond(state: State, character: Character, seat: int, event: str, subjects: frozenset[str]) -> Result:
-    """Run the `on` blocks of the character's own cards, and then the scene's."""
-    own = character.kit(state).responses.get(event, ())
-    scenery = character.things[state.values[CURRENT]].responses
-    if not own and not scenery:
-        return None
-    return [
-        (response.body, (seat, PUBLIC))
-        for response in (*own, *scenery)
-        if response.event == event and (not response.subjects or response.subjects & subjects)
-    ] or None
 
 
 def use_moves(state: State, seat: int, kit: Kit) -> list[Move]:

@@ -27,10 +27,9 @@ MOST_COPIES = 99
 
 def character_at(state: State, seat: int) -> Any:
     """A card can be drawn in any game, so its block may run where there are no characters."""
-    character = state.content.things.get(state.seats[seat])
-    if character is None or character.kind.name != "character":
+    if state.rules.system != "scenes":
         raise ContentError(f"{state.labels[seat]} is no character, and has no decks, talents or deeds", None)
-    return character
+    return state.content.things[state.seats[seat]]
 
 
 @words.declaration("skill <name> [<title>]")
