@@ -30,7 +30,7 @@ def _one_ruleset(unit: Unit) -> None:
 
 
 def _gaps(unit: Unit, node: Node, statement: Statement) -> None:
-    blocks = [block for _, block in map(unkeyed, node.get("results", ()))]
+    blocks = [block for _, block in map(unkeyed, node.get("outcomes", ()))]
     results = {result for block in blocks for result in block.get("results", ("critical", "fumble"))}
     for (milder, stronger), message in _GAPS.items():
         if milder in results and stronger not in results:

@@ -40,12 +40,12 @@ class Action:
     skill: Skill | None = None
     title: str = ""
     draws: Getter | None = None
-    results: tuple[ResultBlock, ...] = ()
+    outcomes: tuple[ResultBlock, ...] = ()
     afterwards: Flow | None = None
     event = "action"
 
     def __post_init__(self) -> None:
-        self.blocks = by_result(self.results)
+        self.blocks = by_result(self.outcomes)
         self._challenge: Challenge | None = None  # a skill has no title until everything is linked
 
     def __call__(self, state: State, env: Env) -> Result:

@@ -34,7 +34,7 @@ _SUBJECTS = {"subjects": Many(Reference("outcome deck", "skill"), separator="or"
     {"results": Many(OneOf(LADDER, {"pass": SUCCESSES, "miss": FAILURES}))},
     key="result",
     where=("results",),
-    into="results",
+    into="outcomes",
     many=True,
     distinct="results",
     body=Body.INLINE,
@@ -88,10 +88,10 @@ def on_threat(body: Flow, decks: tuple[Thing, ...] = ()) -> Response:
     "on result [<subjects>]", _SUBJECTS, holds=("results",), opens=("on result", "result"), **_RESPONSE
 )
 def on_result(
-    body: Flow, subjects: tuple[Thing, ...] = (), results: tuple[ResultBlock, ...] = ()
+    body: Flow, subjects: tuple[Thing, ...] = (), outcomes: tuple[ResultBlock, ...] = ()
 ) -> Response:
     """Runs when you have played a card, before it counts. It can have a block for each result."""
-    blocks = by_result(results)
+    blocks = by_result(outcomes)
 
     def for_the_result(state: State, env: Env) -> Result:
         return blocks.get(state.values[ATTEMPT].result)
