@@ -31,7 +31,7 @@ def read(state: State, text: str, seats: Sequence[str]) -> Move:
             reasons.append(reason)
     if not fitting:
         raise reasons[0]
-    if len(fitting) > 1 and not state.rules.interruption(state, fitting[0]):
+    if len(fitting) > 1 and (move.arguments or not state.rules.interruption(state, fitting[0])):
         raise IllegalMoveError(f"Who does that? Write {listed((f'`{one}`' for one in fitting), 'or')}.")
     return fitting[0]
 
