@@ -9,7 +9,7 @@ from ..kernel.events import SECRET, TELLABLE
 from ..kernel.flows import YOU, Env, Flow, Getter, Result, Step
 from ..kernel.moves import CHANCE
 from ..kernel.state import State
-from ..kernel.things import Kind, Thing
+from ..kernel.things import STANDARD, Kind, Thing
 from ..words.linker import unkeyed
 from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Mention, Reference, Scores, Whole, Wording
 from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
@@ -28,6 +28,9 @@ class Attribute(Thing):
     kind: ClassVar = Kind("attribute", type=NUMBER, amount=NUMBER, must_be_used=False)
 
     def read(self, state: State, seat: int) -> Any:
+        if state.rules.system != "missions":  # the project's scenes may have a standard one of this name
+            other = state.content.things.get(STANDARD + self.name)
+            return other.read(state, seat) if other else 0
         guise = holdings(state).guises.get(seat)
         if guise and self.name in guise.attributes:
             return guise.attributes[self.name]
