@@ -1,0 +1,73 @@
+"""`questwright print`."""
+
+from pathlib import Path
+
+import click
+
+from ..output import Output, with_output
+
+
+@click.command()
+@click.argument("path")
+@click.option(
+    "-o",
+    "--output",
+    "file",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The PDF to write.",
+)
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
+@click.option("--start", metavar="NAME", help="Print only this mission, chapter, clock, scene or race.")
+@click.option(
+    "--tts",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write card sheets for Tabletop Simulator here.",
+)
+@click.option(
+    "--fonts",
+    metavar="FOLDER",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="More fonts, beside those in the project's `fonts` folder.",
+)
+@with_output
+def command(
+    output: Output, path: str, file: Path, paper: str, start: str | None, tts: Path | None, fonts: Path | None
+) -> None:
+    """Make a print-and-play PDF: cards, tokens, boards and rules."""
+    from ...press.cards import Typesetter, packed, tabletop_files
+    from ...runtime import FileError, SetupError
+    from ...runtime.files import write_atomically
+    from ...runtime.kernel.text import harmless
+    from ..content import load_game, locate, root_of
+
+    if file.resolve().suffix.lower() not in (".pdf", "") or file.resolve() == Path(path).resolve():
+        raise SetupError(f"{file} is no name for a PDF. Choose another, such as {file.stem}.pdf.")
+    source = locate(path)
+    box, root = packed(load_game(output, path), start, source.resolve().stem), root_of(source)
+    typesetter = Typesetter(box, root, [root / "fonts", *([fonts] if fonts else [])])
+    write_atomically(file, typesetter.pdf(paper))
+    stacks = [
+        {"title": title, "pieces": len(cards), "millimetres": size[:2]}
+        for title, size, cards, _ in typesetter.stacks
+    ]
+    output.data(pdf=str(file), stacks=stacks, passages=len(box.passages))
+    rows = [
+        (title, len(cards), f"{size.width} × {size.height}") for title, size, cards, _ in typesetter.stacks
+    ]
+    output.table(box.title, ("Stack", "Pieces", "Millimetres"), rows)
+    for stack in typesetter.stacks:
+        if stack.enlarged_by:
+            output.say(harmless(f"{stack.enlarged_by} is long, so the stack {stack.title} has larger cards."))
+    output.say(f"Wrote {file}. Print it at actual size, on both sides, flipped on the long edge.")
+    if tts:
+        files = tabletop_files(typesetter, tts)
+        try:
+            tts.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise FileError(f"{tts} cannot be made: {error.strerror}.") from None
+        for name, content in files.items():
+            write_atomically(name, content)
+        output.data(tts=[str(name) for name in files])
+        output.say(f"Wrote {len(files) - 1} sheets, and the saved object {list(files)[-1]}.")

@@ -1,0 +1,104 @@
+// The PDF: rules, sheets to cut out, and the book. Each part starts on the front of a leaf.
+
+#import "faces.typ": *
+#show: house-style
+
+#let words = data.words
+#let accent = colours.teal
+// The part of a sheet that both A4 and Letter have.
+#let usable = (width: 190, height: 264)
+
+#set document(title: data.title, author: data.authors, date: none)
+#set text(size: 10.5pt)
+#set page(paper: data.paper, margin: (x: 17mm, y: 17mm), footer: context align(center, text(size: 8pt, fill: colours.grey, {
+  data.title + " · " + str(here().page())
+})))
+#show heading: it => block(above: 1.6em, below: 0.9em, sticky: true, text(size: 21pt, weight: "bold", fill: accent, it.body))
+#let new-leaf = pagebreak(weak: true, to: "odd")
+
+#let making = block(width: 100%, fill: wash(accent, amount: 94%), radius: 2mm, inset: 3.5mm, breakable: false, text(size: 9pt, {
+  block(text(weight: "bold", fill: accent, words.making + ". ") + words.printing)
+  block(data.stacks.map(stack => box(stack.title + " " + text(weight: "bold", str(stack.cards.len())))).join(" · "))
+  block(box(line(length: 50mm, stroke: 0.8pt), baseline: -0.25em) + h(0.8em) + words.ruler)
+}))
+
+#for (index, chapter) in data.chapters.enumerate() {
+  if chapter.columns > 1 { pagebreak(weak: true) }
+  heading(chapter.title)
+  if index == 0 {
+    if data.authors != "" { block(below: 1.2em, text(style: "italic", data.authors)) }
+    place(bottom, float: true, making)
+  }
+  if chapter.picture != "" { block(image(chapter.picture, width: 100%, height: 55mm, fit: "contain")) }
+  if chapter.columns == 1 { blocks(chapter.blocks, accent) } else {
+    columns(chapter.columns, gutter: 7mm, blocks(chapter.blocks, accent))
+  }
+}
+#if data.chapters == () { heading(data.title); making }
+
+// The cards stand in the centre of the sheet, and the fronts mirror the backs, so that they meet in duplex.
+#let side(cards, size, columns, rows, is-front) = page(margin: 0pt, footer: none, {
+  let (width, height) = (size.at(0) * 1mm, size.at(1) * 1mm)
+  place(center + horizon, block(width: columns * width, height: rows * height, {
+    let put(x, y, body) = place(top + left, dx: x, dy: y, body)
+    for (position, card) in cards.enumerate() {
+      let column = calc.rem(position, columns)
+      let (x, y) = (if is-front { columns - 1 - column } else { column }, calc.quo(position, columns))
+      put(x * width, y * height, draw(data.faces.at(card.at(if is-front { 0 } else { 1 })), size))
+    }
+    set line(stroke: 0.3pt + colours.grey)
+    for x in range(columns + 1) {
+      for y in range(calc.ceil(cards.len() / columns) + 1) {
+        let (west, east) = (if x == 0 { 6mm } else { 1.5mm }, if x == columns { 6mm } else { 1.5mm })
+        let (north, south) = (if y == 0 { 6mm } else { 1.5mm }, if y == rows { 6mm } else { 1.5mm })
+        put(x * width - west, y * height, line(length: west + east))
+        put(x * width, y * height - north, line(length: north + south, angle: 90deg))
+      }
+    }
+  }))
+})
+
+#new-leaf
+#for size in data.stacks.map(stack => stack.size).dedup().sorted(key: size => -size.at(0)) {
+  let cards = data.stacks.filter(stack => stack.size == size).map(stack => stack.cards).join()
+  let (columns, rows) = (calc.quo(usable.width, size.at(0)), calc.quo(usable.height, size.at(1)))
+  for sheet in cards.chunks(columns * rows) {
+    side(sheet, size, columns, rows, false)
+    side(sheet, size, columns, rows, true)
+  }
+}
+
+// The grid is the book's cover, so that no passage lies open.
+#if data.passages != () {
+  heading(words.book)
+  block(words.at("book note"))
+  if data.grid != () {
+    block(above: 1.4em, text(size: 13pt, weight: "bold", fill: accent, words.grid))
+    block(text(size: 9.5pt, words.at("grid note")))
+    let (heads, ..rows) = data.grid
+    let characters = heads.len() - 2
+    for band in range(1, characters + 1).chunks(calc.ceil(characters / calc.ceil(characters / 42))) {
+      let strong-cell(body) = text(weight: "bold", body)
+      text(size: 7pt, table(
+        columns: (7mm, ..(1fr,) * band.len(), 8mm), align: center + horizon, inset: (x: 0pt, y: 0.85mm),
+        stroke: (x, y) => if calc.rem(x, 3) == 0 { (right: 0.3pt + colours.white) },
+        fill: (x, y) => if y == 0 or x == 0 { wash(accent, amount: 80%) } else if calc.even(y) { wash(accent) },
+        table.header(strong-cell(words.row), ..band.map(x => text(size: 8pt, strong-cell(heads.at(x)))), strong-cell("§")),
+        ..rows.map(row => (
+          strong-cell(row.first()), ..band.map(x => row.at(x)), if row.last() != "" { strong-cell("§" + row.last()) },
+        )).flatten(),
+      ))
+    }
+  }
+  pagebreak()
+  set text(size: 10pt)
+  set page(columns: 2)
+  for (number, passage) in data.passages {
+    let entry = grid(columns: (3.1em, 1fr), text(weight: "bold", fill: accent, "§" + str(number)), blocks(passage, accent))
+    // Nobody should miss an instruction at the top of the next column.
+    context block(
+      width: 100%, above: 1.1em, stroke: (top: 0.4pt + wash(accent, amount: 50%)), inset: (top: 0.7em),
+      breakable: measure(entry, width: 84mm).height > 200mm, entry,
+    )
+  }
+}

@@ -1,0 +1,174 @@
+"""Clocks on paper: a dial for each, the 24 cards, and a campaign's contents."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...runtime.clocks.attempt import MOST_BONUS
+from ...runtime.clocks.cards import DECK, SEGMENTS, SOLAR
+from ...runtime.clocks.effects import TurnDial
+from ...runtime.clocks.sheets import Sheet
+from ...runtime.kernel.text import Prose
+from ...runtime.language import VOCABULARY
+from ...runtime.words.linker import unkeyed
+from ...runtime.words.vocabulary import Node
+from . import common
+from .common import heading, token
+from .pieces import Block, Blocks, Box, Chapter, Face, Piece, Size, Stack, plain
+from .scribe import OPEN, Scribe
+
+DIALS = (Size(132, 132, (10.5, 9.5, 8.5, 7.5)), Size(190, 190, (13, 11.5, 10, 8.5, 7.5)))
+
+_WORDS = VOCABULARY.members[VOCABULARY.declarations["clock"]]
+
+
+def pack(scribe: Scribe, names: list[str], box: Box) -> None:
+    text, things = scribe.phrases.text, scribe.names.things
+    chosen = {kind: [name for name in names if scribe.names.kind(name) == kind] for kind in _KINDS}
+    if contents := tuple(_contents(scribe, chosen["campaign"], chosen["chapter"])):
+        box.chapters.append(Chapter(box.title, None, contents))
+    rules = scribe.phrases.page("clocks.rules", bonus=MOST_BONUS, **{"course": ""} if contents else {})
+    box.chapters.append(Chapter(text("clocks.title"), None, rules))
+    unlocked = [name for one in chosen["campaign"] for name in scribe.names.nodes[one].get("unlocks", ())]
+    box.stacks += [
+        Stack(text("stacks.clocks"), [_dial(scribe, things[name]) for name in chosen["clock"]], DIALS),
+        Stack(text("stacks.clock cards"), list(_cards(scribe))),
+        Stack(
+            text("stacks.modifiers"), [_modifier(scribe, things[name]) for name in dict.fromkeys(unlocked)]
+        ),
+        common.tokens(
+            scribe,
+            [
+                token(text("clocks.bonus"), "amber", MOST_BONUS, icon="star"),
+                token(text("clocks.hand"), "slate", icon="arrow"),
+                token(text("clocks.second hand"), "red", icon="arrow"),
+            ],
+        ),
+    ]
+
+
+_KINDS = ("campaign", "chapter", "clock")
+
+
+def _contents(scribe: Scribe, campaigns: list[str], chapters: list[str]) -> Iterator[Block]:
+    names = scribe.names
+    for name in campaigns:
+        with scribe.writing(f"the campaign `{name}`", names.place(name)):
+            yield from scribe.body(names.nodes[name])
+    in_order = [chapter for name in campaigns for chapter in names.nodes[name]["chapters"]]
+    for name in dict.fromkeys([*in_order, *chapters]):
+        yield Block("heading", plain(heading(names.title(name))))
+        with scribe.writing(f"the chapter `{name}`", names.place(name)):
+            story = scribe.body(names.nodes[name])
+            gaps = {"passage": scribe.passage(story)} if story else {}
+        clocks = scribe.phrases.listed(map(names, names.nodes[name]["clocks"]))
+        yield scribe.line("clocks.chapter", "prose", clocks=clocks, **gaps)
+    for name in campaigns:
+        node, gaps = names.nodes[name], {}
+        with scribe.writing(f"the epilogue of `{name}`", names.place(name)):
+            if "epilogue" in node:
+                gaps["passage"] = scribe.passage(scribe.body(unkeyed(node["epilogue"])[1]))
+        if "unlocks" in node:
+            gaps["modifiers"] = ()
+        yield from scribe.phrases.page("clocks.ending", **gaps)
+
+
+def _cards(scribe: Scribe) -> Iterator[Piece]:
+    for card in sorted(DECK, key=lambda card: card.suit, reverse=True):
+        colour, icon = ("amber", "sun") if card.suit == SOLAR.name else ("blue", "moon")
+        suit = heading(scribe.names.title(card.suit))
+        corner = {"corner": str(card.value)}
+        front = Face("emblem", colour, kicker=suit, mark=str(card.value), icon=icon, drawing=corner)
+        yield Piece(f"the card {card}", None, front, Face("emblem", colour, suit, icon=icon))
+
+
+def _dial(scribe: Scribe, clock: Any) -> Piece:
+    names, sheet = scribe.names, clock.sheet()
+    title, chapter = heading(names.title(clock.name)), ""
+    if clock.chapter:
+        chapter = f"{names.title(clock.chapter.name)} · {clock.chapter.clocks.index(clock) + 1}"
+    is_printed = sheet.hand == "turning" or (sheet.hand == "fixed" and not sheet.may_run(TurnDial))
+    with scribe.writing(name := f"the clock `{clock.name}`", place := names.place(clock.name)):
+        centre, story = _rules(scribe, sheet, None), scribe.body(names.nodes[clock.name])
+        segments = [_rules(scribe, sheet, at) for at in SEGMENTS]
+    if sheet.hand == "fixed" and not is_printed:
+        centre += (scribe.line("clocks.loose hand", "note", start=sheet.start),)
+    drawing = {"segments": segments, "hand": sheet.start if is_printed else None}
+    front = Face("clock", "blue", title, chapter, blocks=centre, drawing=drawing)
+    picture = names.nodes[clock.name].get("picture", "")
+    return Piece(name, place, front, Face("emblem", "blue", title, chapter, blocks=story, picture=picture))
+
+
+def _modifier(scribe: Scribe, modifier: Any) -> Piece:
+    sheet, title = Sheet(None, [modifier], ()), heading(scribe.names.title(modifier.name))
+    with scribe.writing(
+        name := f"the modifier `{modifier.word}`", place := scribe.names.place(modifier.name)
+    ):
+        blocks = _rules(scribe, sheet, None)
+        for at in SEGMENTS:
+            if rules := _rules(scribe, sheet, at):
+                blocks += (scribe.line("clocks.segment", "when", rules, number=at),)
+    kicker = scribe.phrases.text("clocks.modifier")
+    return Piece(
+        name, place, Face("text", "blue", title, kicker, blocks=blocks), Face("emblem", "blue", kicker)
+    )
+
+
+def _rules(scribe: Scribe, sheet: Sheet, at: int | None) -> Blocks:
+    """What is printed on a segment, or in the centre."""
+    layers = [scribe.names.nodes[layer.name] for layer in sheet.layers]
+    segments = [part for layer in layers for _, part in map(unkeyed, layer.get("segments", ()))]
+    holders = [part for part in segments if at in part["numbers"]] if at else layers
+    everywhere = [rule.claims[0] for rule in sheet.requires if rule.is_for_each_segment]
+    blocks = [] if at else list(_fields(scribe, layers))
+    for key in ("requires", "allows"):
+        for word, rule in (unkeyed(keyed) for holder in holders for keyed in holder.get(key, ())):
+            for claim, sentence, is_told in _sentences(scribe, rule):
+                is_everywhere = not at and claim in everywhere
+                phrase = (
+                    "everywhere" if is_everywhere else "allow" if word == "allow" and not is_told else "rule"
+                )
+                blocks.append(scribe.line(f"clocks.{phrase}", "note", rule=sentence))
+    for _, trigger in (unkeyed(keyed) for holder in holders for keyed in holder.get("triggers", ())):
+        if "text" in trigger:
+            blocks.append(Block("note", scribe.expressions.wording(trigger["text"], {})))
+        else:
+            blocks += _flat(scribe, scribe.word(_WORDS["on play"], trigger, OPEN, "segment" if at else ""))
+    return tuple(dict.fromkeys(blocks))
+
+
+def _flat(scribe: Scribe, blocks: Blocks) -> Blocks:
+    """A dial has room for a line of plain instructions. Anything more goes into the book."""
+    (trigger,) = blocks
+    steps = trigger.children
+    if any(step.children for step in steps):
+        steps = scribe.in_the_book(steps)
+    return (Block("note", trigger.text + tuple(run for step in steps for run in (*plain(" "), *step.text))),)
+
+
+def _sentences(scribe: Scribe, rule: Node) -> Iterator[tuple[Node, Prose, bool]]:
+    """Each with the claim that it starts from, and whether a writer worded it."""
+    if "text" in rule:
+        yield rule["condition"][0], scribe.expressions.wording(rule["text"], {}), True
+        return
+    for claim in rule["condition"]:
+        told = scribe.expressions.told(claim["holds"])
+        yield claim, told or scribe.expressions(claim["holds"], {}), bool(told)
+
+
+def _fields(scribe: Scribe, layers: list[Node]) -> Iterator[Block]:
+    """Of each field, the last layer's counts. A note stands for its layer's `value` and `order`."""
+    setters = {
+        key: layer for layer in layers for key in layer if key in _WORDS and _WORDS[key].role == "field"
+    }
+    for key, layer in setters.items():
+        is_noted = key in ("value", "order") and "note" in layer
+        if not is_noted and key not in ("note", "start", "modifiers", "picture"):
+            data = layer[key][1].partition(" ")[0] if layer[key] == ["value", "none in clock"] else layer[key]
+            special = f"clocks.{key} {data}"
+            if special not in scribe.phrases.templates:
+                yield Block("note", scribe.head(_WORDS[key], layer, {}, "clock"))
+            elif text := scribe.phrases(special):
+                yield Block("note", text)
+    for layer in layers:
+        if "note" in layer:
+            yield Block("note", scribe.expressions.wording(layer["note"], {}))

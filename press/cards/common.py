@@ -1,0 +1,92 @@
+"""The pieces that any rule system can have: decks, tracks for counters, and markers for flags."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from ...runtime.kernel.text import unstyled
+from ...runtime.words.vocabulary import Node
+from .expressions import signed
+from .phrases import capitalised
+from .pieces import TOKEN, Block, Blocks, Face, Piece, Stack, plain
+from .scribe import Scope, Scribe
+
+LONGEST_TRACK = 36  # a counter with more values is written down
+
+
+def heading(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def token(title: str, colour: str, copies: int = 1, *, icon: str = "", mark: str = "") -> Piece:
+    face = Face("token", colour, heading(title), icon=icon, mark=mark)
+    return Piece(title, None, face, face, copies)
+
+
+def tokens(scribe: Scribe, pieces: list[Piece]) -> Stack:
+    return Stack(scribe.phrases.text("stacks.tokens"), pieces, (TOKEN,))
+
+
+def scores(values: dict[str, Any]) -> Block:
+    """Numbers with their names, side by side."""
+    cells = [Block("note", plain(value), (Block("note", plain(name)),)) for name, value in values.items()]
+    return Block("scores", (), tuple(cells))
+
+
+def deck(scribe: Scribe, node: Node, scope: Scope, colour: str = "violet") -> Stack:
+    names, title = scribe.names, heading(scribe.names.title(node["name"]))
+    back = Face("emblem", colour, title, icon="star")
+    pieces = []
+    names.packed.add(node["name"])
+    for card, copies in Counter[int | str](node["cards"]).items():
+        footer = scribe.phrases("cards.reshuffle") if card in node.get("reshuffle", ()) else ()
+        if isinstance(card, int):
+            front = Face("emblem", colour, kicker=title, mark=signed(card), footer=footer)
+            pieces.append(Piece(f"the deck `{node['name']}`", names.place(node["name"]), front, back, copies))
+            continue
+        with scribe.writing(name := f"the card `{card}`", place := names.place(card)):
+            blocks = scribe.body(names.nodes[card], scope)
+        picture = names.nodes[card].get("picture", "")
+        layout: Any = "text" if blocks else "emblem"
+        front = Face(
+            layout, colour, heading(names.title(card)), title, blocks=blocks, footer=footer, picture=picture
+        )
+        pieces.append(Piece(name, place, front, back, copies))
+    return Stack(title, pieces)
+
+
+def tracks(scribe: Scribe, counters: list[Node], players: int) -> Iterator[Stack]:
+    """A card for each counter, with a token to move along it."""
+    cards, pointers = [], 0
+    for node in counters:
+        counter: Any = scribe.names.things[node["name"]]
+        start = node.get("start", min(max(0, counter.low), counter.high))
+        gaps = {"low": _number(counter.low), "high": _number(counter.high), "start": _number(start)}
+        if "supply" in node:
+            gaps["supply"] = node["supply"]
+        copies, values = 1 if counter.is_common else players, range(counter.low, counter.high + 1)
+        is_short = len(values) <= LONGEST_TRACK
+        note: Blocks = (scribe.line("cards.track" if is_short else "cards.tally", "note", **gaps),)
+        title = unstyled(capitalised(scribe.names(node["name"])))
+        kicker = scribe.phrases.text("cards.group track" if counter.is_common else "cards.own track")
+        drawing = {"track": [_number(value) for value in values], "start": _number(start)} if is_short else {}
+        front = Face("text", "slate", title, kicker, blocks=note, drawing=drawing)
+        back = Face("emblem", "slate", title, kicker)
+        cards.append(
+            Piece(f"the counter `{node['name']}`", scribe.names.place(node["name"]), front, back, copies)
+        )
+        pointers += copies * is_short
+    yield Stack(scribe.phrases.text("stacks.tracks"), cards)
+    if pointers:
+        yield tokens(scribe, [token(scribe.phrases.text("cards.pointer"), "slate", pointers, icon="ring")])
+
+
+def markers(scribe: Scribe) -> Stack:
+    """Call it last: each `once` adds one."""
+    title = scribe.phrases.text("cards.marker")
+    numbers = [number for key, number in scribe.names.series["flag"].items() if key in scribe.names.mentioned]
+    return tokens(scribe, [token(title, "amber", mark=str(number)) for number in numbers])
+
+
+def _number(value: int) -> str:
+    return signed(value).lstrip("+")

@@ -1,0 +1,237 @@
+"""A mission on paper."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ...runtime.kernel.text import Prose, unstyled
+from ...runtime.language import VOCABULARY
+from ...runtime.missions.agents import ALLOWANCES, MOST_SUPPORT
+from ...runtime.missions.locations import FIRST_CARD
+from ...runtime.words.linker import unkeyed
+from ...runtime.words.vocabulary import Node
+from . import common
+from .common import heading, scores, token
+from .phrases import Gap
+from .pieces import Block, Blocks, Box, Chapter, Face, Piece, Stack, plain
+from .scribe import STORY, Scribe
+
+DAMAGE_TOKENS = {1: 9, 5: 3}
+
+_COLOURS = {"object": "green", "personal_event": "amber", "group_event": "red", "replacement": "blue"}
+_HOST_COLOURS = ("blue", "red", "green", "violet", "amber", "teal")
+
+
+def pack(scribe: Scribe, names: list[str], box: Box) -> None:
+    (mission,) = [scribe.names.nodes[name] for name in names]
+    declared, title = scribe.names.declared, scribe.phrases.text
+    hosts = [scribe.names.nodes[name] for name in mission["hosts"]]
+    colours = [_HOST_COLOURS[index % len(_HOST_COLOURS)] for index in range(len(hosts))]
+    cast = list(zip(hosts, colours, strict=True))
+    box.chapters += _chapters(scribe, mission)
+    box.stacks += [
+        Stack(
+            title("stacks.story"), [card for node in declared["location"] for card in _story(scribe, node)]
+        ),
+        Stack(title("stacks.hosts"), [_host(scribe, mission, *host) for host in cast]),
+        Stack(title("stacks.table"), list(_table(scribe, mission))),
+        Stack(title("stacks.personal"), [card for host in cast for card in _personal(scribe, *host)]),
+        Stack(title("stacks.map"), [_map_card(scribe, node) for node in declared["location"]]),
+        *(
+            Stack(title(f"stacks.{kind}"), [_thing(scribe, kind, node) for node in declared[kind]])
+            for kind in ("item", "mystery")
+        ),
+        Stack(
+            title("stacks.token"),
+            [card for node in declared["token"] if (card := _thing(scribe, "token", node)).front.blocks],
+        ),
+        common.tokens(scribe, list(_tokens(scribe, mission))),
+    ]
+
+
+def _part(node: Node, key: str) -> Node | None:
+    return unkeyed(node[key])[1] if key in node else None
+
+
+def _members(scribe: Scribe, kind: str, node: Node, *keys: str) -> Blocks:
+    present = [key for key in keys if key in node]
+    return scribe.members(VOCABULARY.declarations[kind], node, STORY, only=present) if present else ()
+
+
+def _chapters(scribe: Scribe, mission: Node) -> Iterator[Chapter]:
+    names, phrases, place = scribe.names, scribe.phrases, scribe.names.place(mission["name"])
+    with scribe.writing("the prologue", place):
+        prologue = scribe.body(_part(mission, "prologue"))
+    gaps: dict[str, Gap] = {
+        "map": phrases.listed(map(names, mission["map"])),
+        "fate": names(mission["fate"]),
+        "box": _box(scribe, mission),
+        "support": MOST_SUPPORT,
+        "most": scribe.game.playables[mission["name"]].player_counts[-1],
+        **{key: "" for key in ("mystery", "token", "counter") if names.declared[key]},
+    }
+    rows = [phrases.text("missions.allowances").split("|")]
+    rows += [[str(cell) for cell in (hosts, *allowance)] for hosts, allowance in ALLOWANCES.items()]
+    cells = [Block("row", (), tuple(Block("note", plain(cell)) for cell in row)) for row in rows]
+    opening = (*prologue, *phrases.page("missions.setup", **gaps), Block("table", (), tuple(cells)))
+    yield Chapter(names.title(mission["name"]), place, opening, mission.get("picture", ""))
+    yield Chapter(phrases.text("missions.title"), None, phrases.page("missions.rules", **gaps), columns=2)
+
+
+def _box(scribe: Scribe, mission: Node) -> int:
+    rules: Any = scribe.game.playables[mission["name"]]
+    return int(rules.box)
+
+
+def _table(scribe: Scribe, mission: Node) -> Iterator[Piece]:
+    text, title = scribe.phrases.text, scribe.names.title(mission["name"])
+    with scribe.writing(
+        name := f"the mission `{mission['name']}`", place := scribe.names.place(mission["name"])
+    ):
+        failure = scribe.body(_part(mission, "failure"))
+        gaps = {"passage": scribe.passage(failure)} if failure else {}
+        rules = (*_members(scribe, "mission", mission, "reactions"), scribe.line("missions.failure", **gaps))
+    back = Face("emblem", "slate", title)
+    yield Piece(name, place, Face("text", "slate", text("missions.standing"), title, blocks=rules), back)
+    for key in ("vortex", "return card"):
+        note = scribe.phrases(f"missions.{key} note")
+        front = Face("emblem", "teal", text(f"missions.{key}"), icon="crystal", footer=note)
+        yield Piece(name, place, front, back)
+
+
+def _seal(scribe: Scribe, node: Node) -> Blocks:
+    seal = _part(node, "sealed")
+    return (_barrier(scribe, "sealed unless", seal),) if seal else ()
+
+
+def _barrier(scribe: Scribe, key: str, node: Node) -> Block:
+    gaps = {"condition": scribe.expressions(node["condition"], {})}
+    if "text" in node:
+        gaps["text"] = scribe.expressions.wording(node["text"], {})
+    return scribe.line(f"words.{key}" + " never" * (node["condition"] is False), "note", **gaps)
+
+
+def _story(scribe: Scribe, location: Node) -> Iterator[Piece]:
+    names, where = scribe.names, location["name"]
+    cards = {card["name"]: card for _, card in map(unkeyed, location["cards"])}
+    first = cards.pop(FIRST_CARD, {"name": FIRST_CARD, "line": location["line"]})
+    kicker = f"{names.number('location', where)} · {names.title(where)}"
+    for card in (first, *cards.values()):
+        pattern = names.nodes.get(card.get("pattern", ""), {})
+        card = {**pattern, **card, "body": [*pattern.get("body", ()), *card.get("body", ())]}
+        title, letter = card.get("title", ""), card["name"]
+        footer: Prose = ()
+        with scribe.writing(name := f"the card `{where}.{letter}`", place := names.place(where, card)):
+            blocks, seal = scribe.body(card), _seal(scribe, card)
+            if letter == FIRST_CARD:
+                stay = _part(location, "stay")
+                rules = _members(scribe, "location", location, "reactions")
+                blocks = (*rules, *blocks, *([_barrier(scribe, "stay until", stay)] if stay else ()))
+                footer = scribe.phrases("missions.panorama", cards=" ".join([FIRST_CARD, *cards]))
+                title, seal = title or heading(names.title(where)), ()
+        colour = "slate" if letter == FIRST_CARD else "teal"
+        front = Face("text", colour, title, kicker, letter, blocks=blocks)
+        picture = card.get("picture") or (location.get("picture", "") if letter == FIRST_CARD else "")
+        back = Face("emblem", colour, title, kicker, letter, "lock" * bool(seal), seal, footer, picture)
+        yield Piece(name, place, front, back)
+
+
+def _map_card(scribe: Scribe, node: Node) -> Piece:
+    names, text = scribe.names, scribe.phrases.text
+    number, title = str(names.number("location", node["name"])), heading(names.title(node["name"]))
+    kicker, footer = unstyled(names(node["name"])), scribe.phrases("missions.map note")
+    front = Face(
+        "emblem", "brown", title, kicker, icon="socket", footer=footer, picture=node.get("picture", "")
+    )
+    back = Face("emblem", "brown", text("missions.map card"), mark=number)
+    return Piece(f"the location `{node['name']}`", names.place(node["name"]), front, back)
+
+
+def _host(scribe: Scribe, mission: Node, host: Node, colour: str) -> Piece:
+    names, title = scribe.names, heading(scribe.names.title(host["name"]))
+    values = {names.title(name): host["attributes"].get(name, 0) for name in mission["attributes"]}
+    with scribe.writing(name := f"the host `{host['name']}`", place := names.place(host["name"])):
+        blocks = (
+            scores(values),
+            scribe.line("missions.start value", "note", azrak=host["azrak"]),
+            *scribe.body(_part(host, "background")),
+            *_members(scribe, "host", host, "reactions"),
+        )
+    kicker, drawing = scribe.phrases.text("missions.host"), {"sockets": host["azrak"]}
+    front = Face("text", colour, title, kicker, blocks=blocks, drawing=drawing)
+    return Piece(name, place, front, Face("emblem", colour, title, kicker, picture=host.get("picture", "")))
+
+
+def _personal(scribe: Scribe, host: Node, colour: str) -> Iterator[Piece]:
+    names, owner = scribe.names, heading(scribe.names.title(host["name"]))
+    parts = [*host.get("powers", ()), *(host[key] for key in ("goal", "flashback") if key in host)]
+    for key, node in map(unkeyed, [*parts, *host.get("interactions", ())]):
+        name = f"the {key} of `{host['name']}`" + (f", `{node['name']}`," if "name" in node else "")
+        sort, title, mark = scribe.phrases.text(f"missions.{key}"), node.get("title", ""), ""
+        with scribe.writing(name, place := names.place(host["name"], node)):
+            if key == "power":
+                blocks, title = _power(scribe, node), title or heading(node["name"].replace("_", " "))
+            elif key == "goal":
+                reached = scribe.line("missions.reached", condition=scribe.expressions(node["reached"], {}))
+                blocks = (Block("prose", scribe.expressions.wording(node["text"], {})), reached)
+            else:
+                blocks = scribe.body(node)
+        if key == "interaction":
+            mark = str(names.number("interaction", node["name"]))
+        footer = scribe.phrases(f"missions.{key} note")
+        front = Face("text", colour, title or sort, owner, mark, blocks=blocks, footer=footer)
+        yield Piece(name, place, front, Face("emblem", colour, sort, owner, mark))
+
+
+def _power(scribe: Scribe, power: Node) -> Blocks:
+    """Its opening prose describes it, so its owner may read that at any time."""
+    word = VOCABULARY.members[VOCABULARY.declarations["host"]]["power"]
+    steps = power.get("body", [])
+    start = next((index for index, step in enumerate(steps) if "say" not in step), len(steps))
+    blocks = scribe.body({"body": steps[:start]})
+    if start < len(steps) or "reactions" not in power:
+        use = {key: power[key] for key in ("cost", "only_if") if key in power} | {"body": steps[start:]}
+        blocks += scribe.word(VOCABULARY.members[VOCABULARY.declarations["item"]]["use"], use, STORY)
+    return blocks + scribe.members(word, power, STORY, only=["reactions"])
+
+
+def _thing(scribe: Scribe, kind: str, node: Node) -> Piece:
+    names, phrases = scribe.names, scribe.phrases
+    thing: Any = names.things[node["name"]]
+    with scribe.writing(name := f"the {kind} `{node['name']}`", place := names.place(node["name"])):
+        blocks, seal = scribe.body(node), _seal(scribe, node)
+        blocks += _members(scribe, kind, node, "use", "reactions")
+    if "attributes" in node:
+        blocks = (scores({names.title(key): value for key, value in node["attributes"].items()}), *blocks)
+    if "tags" in node:
+        blocks += (scribe.line("missions.tags", "note", tags=phrases.listed(map(names, node["tags"]))),)
+    if thing.kept:
+        blocks += (scribe.line("missions.kept", "note"),)
+    title, sort = heading(names.title(node["name"])), phrases.text(f"missions.{kind}")
+    mark = str(names.number(kind, node["name"])) if kind != "token" else ""
+    colour, kicker = _COLOURS.get(thing.sort, "slate"), phrases.text(f"sorts.{thing.sort}")
+    footer = phrases(f"sorts.{thing.sort} note")
+    front = Face("text", colour, title, kicker, mark, "", blocks, footer, node.get("picture", ""))
+    back = Face("emblem", "green" if kind == "item" else "violet", sort, mark=mark, blocks=seal)
+    if kind == "token":
+        return Piece(name, place, front, replace(back, title=title, kicker=sort))
+    return Piece(name, place, front, back, thing.copies)
+
+
+def _tokens(scribe: Scribe, mission: Node) -> Iterator[Piece]:
+    names, text = scribe.names, scribe.phrases.text
+    yield token(text("terms.azrak"), "teal", _box(scribe, mission), icon="crystal")
+    magic = max(hosts * allowance.magic for hosts, allowance in ALLOWANCES.items())
+    yield token(text("terms.magic"), "violet", magic, icon="star")
+    updates = max(allowance.free_updates for allowance in ALLOWANCES.values())
+    yield token(text("missions.free update"), "blue", updates, icon="ring")
+    yield token(text("missions.captain"), "blue", icon="sun")
+    for value, copies in DAMAGE_TOKENS.items():
+        yield token(text("missions.damage"), "red", copies, mark=str(value))
+    for node in names.declared["token"]:
+        is_common = node.get("kind") == "group"
+        piece = token(names.title(node["name"]), "slate" if is_common else "green", node.get("copies", 1))
+        face = replace(
+            piece.front, kicker=text("missions.group") * is_common, picture=node.get("picture", "")
+        )
+        yield Piece(f"the token `{node['name']}`", names.place(node["name"]), face, face, piece.copies)

@@ -1,0 +1,64 @@
+"""What things are called on paper. Whatever players have yet to find goes by a number."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+
+from ...runtime import Game, Place
+from ...runtime.kernel.text import Prose
+from ...runtime.kernel.things import STANDARD
+from ...runtime.words.linker import unkeyed
+from ...runtime.words.vocabulary import Node
+from .phrases import Phrases
+from .pieces import plain
+
+_NUMBERED = ("item", "mystery", "location", "flag")
+
+
+class Names:
+    def __init__(self, game: Game, phrases: Phrases) -> None:
+        self.things = game.content.things
+        self.phrases = phrases
+        self.nodes: dict[str, Node] = {}
+        self.declared: dict[str, list[Node]] = defaultdict(list)
+        self.series: dict[str, dict[Hashable, int]] = defaultdict(dict)
+        self.mentioned: set[Hashable] = set()  # what the paper speaks of, and so must be in the box
+        self.packed: set[str] = set()  # the decks and counters that are in it already
+        for key, node in map(unkeyed, game.bundle["declarations"]):
+            if "name" in node:
+                self.nodes[node["name"]] = node
+                self.declared[key].append(node)
+                if key in _NUMBERED or (key == "counter" and "title" not in node):
+                    self.number(key, node["name"])
+
+    def number(self, series: str, key: Hashable) -> int:
+        """Its number, which is the next one if it has none yet."""
+        numbers = self.series[series]
+        return numbers.setdefault(key, len(numbers) + 1)
+
+    def numbered(self, series: str, key: Hashable) -> Prose:
+        self.mentioned.add(key)
+        return plain(self.phrases.text(f"numbered.{series}", number=self.number(series, key)), "name")
+
+    def kind(self, name: object) -> str:
+        return self.things[name].kind.name if isinstance(name, str) and name in self.things else ""
+
+    def is_hidden(self, name: str) -> bool:
+        return name in self.series[self.kind(name)]
+
+    def title(self, name: str) -> str:
+        """What its own card calls it."""
+        word = name.removeprefix(STANDARD)
+        if name in self.nodes and (title := self.nodes[name].get("title")):
+            return str(title)
+        is_the_writers = name in self.things and name == word
+        return (None if is_the_writers else self.phrases.first("terms", word)) or word.replace("_", " ")
+
+    def __call__(self, name: str) -> Prose:
+        """What other cards call it."""
+        if self.is_hidden(name):
+            return self.numbered(self.kind(name), name)
+        self.mentioned.add(name)
+        return plain(self.title(name), "name")
+
+    def place(self, name: str, part: Node | None = None) -> Place:
+        return Place(self.nodes[name]["file"], (part or self.nodes[name])["line"])

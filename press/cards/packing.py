@@ -1,0 +1,77 @@
+"""Gather all that a game needs on paper."""
+
+import importlib
+from collections import defaultdict
+
+from ...runtime import Game
+from ...runtime.kernel.text import unstyled
+from ...runtime.kernel.things import STANDARD, Playable
+from . import common
+from .phrases import Phrases
+from .pieces import Box, PrintError, Stack, plain
+from .scribe import OPEN, STORY, Scribe
+from .spells import spells
+
+MOST_PIECES = 5_000
+
+
+def packed(game: Game, start: str | None = None, name: str = "") -> Box:
+    """Everything in the game, or one playable thing with what it needs. The name stands in for a title."""
+    language = game.bundle.get("language", "en").replace("_", "-").partition("-")[0].lower()
+    scribe = Scribe(game, phrases := Phrases(language))
+    main = [game.playable(start)] if start else game.main_playables()
+    title = scribe.names.title(main[0].name) if len(main) == 1 else game.title or name
+    authors = [plain(author) for author in game.bundle.get("authors", ())]
+    box = Box(
+        title, unstyled(phrases.listed(authors)) if authors else "", language, phrases.section("sheets")
+    )
+
+    chosen = [one for playable in main for one in (playable, *playable.parts())]
+    _pack_systems(scribe, [one for one in chosen if one.system != "clocks"], box)
+    # Clocks come last, since any other game can call for one.
+    called = [one for one in game.playables.values() if one.name in scribe.names.mentioned]
+    _pack_systems(scribe, [one for one in (*chosen, *called) if one.system == "clocks"], box)
+    _pack_common(scribe, chosen, box, everything=not start)
+
+    box.stacks = _merged(box.stacks)
+    box.passages = dict(sorted(scribe.book.passages.items()))
+    story = [block for passage in box.passages.values() for block in passage.blocks]
+    story += [block for stack in box.stacks for piece in stack.pieces for block in piece.front.blocks]
+    box.grid = scribe.grid.table("".join(unstyled(block.text) for block in story if block.look == "prose"))
+    if not box.stacks:
+        raise PrintError("There is nothing to print: the content has no mission, clock, scene, race or deck.")
+    if (count := sum(piece.copies for stack in box.stacks for piece in stack.pieces)) > MOST_PIECES:
+        raise PrintError(f"This would be {count:,} cards and tokens. At most {MOST_PIECES:,} can be printed.")
+    return box
+
+
+def _pack_systems(scribe: Scribe, playables: list[Playable], box: Box) -> None:
+    """Each rule system has the module of its name here."""
+    systems = defaultdict(list)
+    for playable in dict.fromkeys(playables):
+        systems[playable.system].append(playable.name)
+    for system, names in systems.items():
+        importlib.import_module(f".{system}", __package__).pack(scribe, names, box)
+
+
+def _pack_common(scribe: Scribe, chosen: list[Playable], box: Box, *, everything: bool) -> None:
+    names, systems = scribe.names, {playable.system for playable in chosen}
+    scope = STORY if "missions" in systems else OPEN
+    if everything or systems & {"missions", "races"}:
+        box.stacks.append(spells(scribe, scope))
+    if everything:
+        names.mentioned |= {name for name in names.nodes if not name.startswith(STANDARD)}
+    # One deck's cards may call for another deck.
+    while decks := [one for one in names.declared["deck"] if one["name"] in names.mentioned - names.packed]:
+        box.stacks += [common.deck(scribe, node, scope) for node in decks]
+    counters = [one for one in names.declared["counter"] if one["name"] in names.mentioned - names.packed]
+    players = max((playable.player_counts[-1] for playable in chosen), default=4)
+    box.stacks += [*common.tracks(scribe, counters, players), common.markers(scribe)]
+
+
+def _merged(stacks: list[Stack]) -> list[Stack]:
+    """Those of one title become one, and the empty ones go."""
+    merged: dict[object, Stack] = {}
+    for stack in stacks:
+        merged.setdefault((stack.title, stack.sizes), stack._replace(pieces=[])).pieces.extend(stack.pieces)
+    return [stack for stack in merged.values() if stack.pieces]

@@ -1,0 +1,317 @@
+"""Instructions, in words: from a bundle's nodes to blocks of text.
+
+The vocabulary says what a word holds, and the phrases how it reads. One with no phrase reads as its pattern.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from ...runtime import Game, Place
+from ...runtime.kernel.text import Prose
+from ...runtime.language import VOCABULARY
+from ...runtime.words import slots
+from ...runtime.words.linker import unkeyed
+from ...runtime.words.vocabulary import Node, Word
+from .book import Book
+from .expressions import Expressions, Known, at_the_start, conjunction, is_literal, local, resolved, signed
+from .names import Names
+from .phrases import Gap, Phrases, capitalised, filled
+from .pieces import Block, Blocks, Look, PrintError, plain
+from .riddles import AnswerGrid
+
+DEEPEST = 3  # levels of blocks within a block; a card is too narrow for more
+LONGEST_ROUTINE = 12  # blocks; a longer one is printed once, in the book
+
+_LOOKS: dict[str, Look] = {
+    "check": "box",
+    "action": "box",
+    "play": "box",
+    "pass": "row",
+    "fail": "row",
+    "conflict": "fight",
+    "group_conflict": "fight",
+    "outcome": "row",
+    "option": "option",
+}
+_CERTAIN = ("once", "as", "pick", "draw from", "each agent", "each rival")  # their blocks hide nothing
+_TELLING = ("choose", "check", "conflict", "group_conflict")  # that they happen is part of the story
+_LASTING = ("conflict", "group_conflict", "play")  # the story goes on only when they are over
+_UNPRINTED = ("picture", "clue")
+
+
+class Scope(NamedTuple):
+    known: Known = MappingProxyType({})
+    is_open: bool = False  # its reader may see all of it
+    is_rule: bool = False  # it is a standing rule or a use, whose offers its owner may know
+
+
+STORY, OPEN = Scope(), Scope(is_open=True)
+
+
+class Scribe:
+    def __init__(self, game: Game, phrases: Phrases) -> None:
+        self.game = game
+        self.phrases = phrases
+        self.names = Names(game, phrases)
+        self.expressions = Expressions(self.names)
+        self.book = Book()
+        self.grid = AnswerGrid()
+        self._owner: tuple[str, Place | None] = ("", None)
+        self._written: dict[tuple[str, str], Blocks] = {}
+
+    @contextmanager
+    def writing(self, owner: str, place: Place | None) -> Iterator[None]:
+        """Put the name of a card on its passages and its errors."""
+        self._owner = owner, place
+        try:
+            yield
+        except PrintError as error:
+            raise PrintError(f"{place}: {owner} cannot be printed: {error}.") from None
+        except RecursionError:
+            raise PrintError(f"{place}: {owner} cannot be printed: its routines go too deep.") from None
+
+    def line(self, key: str, look: Look = "do", children: Blocks = (), /, **gaps: Gap) -> Block:
+        return Block(look, capitalised(self.phrases(key, **gaps)), children)
+
+    # Blocks
+
+    def body(self, node: Node | None, scope: Scope = STORY) -> Blocks:
+        """A node's instructions. The story after a fight or a riddle waits in the book."""
+        blocks: Blocks = ()
+        for key, step in reversed([unkeyed(keyed) for keyed in (node or {}).get("body", ())]):
+            own = self.word(VOCABULARY.instructions[key], step, scope)
+            if not scope.is_open and _any(own, "holds") and _any(blocks, "spoils"):
+                blocks = (self.line("lines.afterwards", passage=self.passage(blocks)),)
+            blocks = own + blocks
+        return blocks
+
+    def passage(self, blocks: Blocks) -> Prose:
+        is_an_end = len(blocks) == 1 and blocks[0].spoils and blocks[0].look == "do"
+        if is_an_end and (ending := tuple(run for run in blocks[0].text if run.style == "passage")):
+            return ending  # rather than a passage that only sends its reader on
+        number = self.book.add(blocks, *self._owner)
+        return plain(self.phrases.text("numbered.passage", number=number), "passage")
+
+    def in_the_book(self, blocks: Blocks) -> Blocks:
+        pointer = self.line("lines.read", passage=self.passage(blocks))
+        return (pointer._replace(holds=_any(blocks, "holds")),)
+
+    def _nested(self, blocks: Blocks, *, hide: bool) -> Blocks:
+        """Blocks that stand under another. If they are to be hidden, their story goes into the book."""
+        if any(block.depth > DEEPEST or (hide and block.spoils) for block in blocks):
+            return self.in_the_book(blocks)
+        if hide:
+            return tuple(block._replace(children=self._nested(block.children, hide=True)) for block in blocks)
+        return blocks
+
+    # Words
+
+    def word(self, word: Word, node: Node, scope: Scope, holder: str = "") -> Blocks:
+        match word.key:
+            case "say":
+                text = self.expressions.wording(node["text"], scope.known)
+                return (Block("prose", text, spoils=True),) if text else ()
+            case "do":
+                return self._routine(node["routine"][0], node["routine"][1:], scope)
+            case "end":
+                return (self.line("words.end", passage=self.ending(node["ending"]))._replace(spoils=True),)
+            case "if":
+                return self._cases(word, node, scope)
+            case "ask":
+                return self._riddle(node, scope)
+            case "once":
+                return self._once(node, scope)
+            case "option" | "may" if not scope.is_open and self._is_unseen(node):
+                return self._unseen_offer(word, node, scope)
+        return self._ordinary(word, node, scope, holder)
+
+    def _ordinary(self, word: Word, node: Node, scope: Scope, holder: str = "") -> Blocks:
+        bound = {node[key] for key, slot in word.slots.items() if isinstance(slot, slots.Local)}
+        inner = scope._replace(known={key: data for key, data in scope.known.items() if key not in bound})
+        if word.key == "use" or word.into == "reactions":
+            inner = inner._replace(is_rule=True)
+        body = self.body(node, inner)
+        if body and word.key == "option" and not scope.is_open:
+            body = self.in_the_book(body)  # a choice is made blind
+        body = self._nested(body, hide=not scope.is_open and word.key not in _CERTAIN)
+        children = body + self.members(word, node, inner)
+        look = _LOOKS.get(word.key, "when" if children else "do")
+        if not children and (word.role == "part" or "otherwise" in node) and look in ("do", "row"):
+            look, children = "when" if look == "do" else look, (self.line("lines.nothing"),)
+        spoils = word.key in _TELLING or (word.key == "may" and not scope.is_rule)
+        block = Block(
+            look, self.head(word, node, scope.known, holder), children, spoils, word.key in _LASTING
+        )
+        return (block, *self.members(word, node, scope, follows=True))
+
+    def members(
+        self, word: Word, node: Node, scope: Scope, *, follows: bool = False, only: Iterable[str] = ()
+    ) -> Blocks:
+        """The fields and parts in a node's block, or those that stand after it."""
+        members, blocks = VOCABULARY.members[word], list[Block]()
+        by_key = {member.into: member for member in members.values() if member.follows == follows}
+        for key in sorted(only or by_key, key=lambda key: by_key[key].role != "field"):
+            if key not in node or key in _UNPRINTED:
+                continue
+            if by_key[key].role == "field":
+                blocks.append(Block("note", self.head(by_key[key], node, scope.known, word.key)))
+                continue
+            for name, part in map(unkeyed, node[key] if by_key[key].many else [node[key]]):
+                blocks += self.word(members[name], part, scope, word.key)
+        return tuple(blocks)
+
+    def head(self, word: Word, node: Node, known: Known, holder: str = "") -> Prose:
+        """A word's own line."""
+        gaps: dict[str, Gap] = {
+            key: self.slot(slot, node[key], known) for key, slot in word.slots.items() if key in node
+        }
+        if "amount" in gaps and "what" in gaps:
+            gaps["counted"] = self.expressions.counted(gaps["amount"], resolved(node["what"], known), known)
+        gaps |= {f"minus_{key}": -node[key] for key in gaps if isinstance(node.get(key), int)}
+        kinds = [f"{word.key} {self._sort(node[key])}" for key in word.slots if key in node]
+        template = self.phrases.first("words", f"{word.key} of {holder}", *kinds, word.key)
+        return capitalised(filled(template or pattern_of(word), **gaps))
+
+    def _sort(self, data: Any) -> str:
+        """What a phrase can depend on: the kind of a thing, or a number."""
+        if isinstance(data, int):
+            return "negative" if data < 0 else str(data)
+        kind = self.names.kind(data)
+        return "own counter" if kind == "counter" and self.names.nodes[data].get("per") == "player" else kind
+
+    def slot(self, slot: slots.Slot, data: Any, known: Known) -> Prose:
+        listed, names = self.phrases.listed, self.names
+        match slot:
+            case slots.Switch():
+                return ()
+            case slots.Label():
+                return plain(data)
+            case slots.Wording():
+                return self.expressions.wording(data, known)
+            case slots.Local() | slots.Aim():
+                return local(data)
+            case slots.Mention() if slot.kinds == ("interaction",):
+                return names.numbered("interaction", data)
+            case slots.Claims():
+                return self.expressions(conjunction(data), known)
+            case slots.Expression() | slots.Target() | slots.Whole() | slots.YesOrNo():
+                return self.expressions(data, known)
+            case slots.Interval():
+                return self.expressions(["range", *data], known)
+            case slots.OneOf():
+                return plain(self.phrases.first("terms", data) or data.replace("_", " "))
+            case slots.Many():
+                last = "or" if slot.separator == "or" or isinstance(slot.of, slots.OneOf) else "and"
+                return listed((self.slot(slot.of, item, known) for item in data), last)
+            case slots.Price():
+                counted = self.expressions.counted
+                return listed(
+                    (listed(counted(due["amount"], due["of"], {}) for due in way) for way in data), "or"
+                )
+            case slots.Scores():
+                return listed((*names(name), *plain(f" {value}")) for name, value in data.items())
+            case slots.Cards():
+                cards = [plain(signed(card)) if isinstance(card, int) else names(card) for card in data]
+                return listed(
+                    self.phrases("grammar.copies", amount=amount, what=card) if amount > 1 else card
+                    for card, amount in Counter(cards).items()
+                )
+        return names(data) if isinstance(data, str) else plain(data)
+
+    # The words that need more than a phrase
+
+    def _cases(self, word: Word, node: Node, scope: Scope) -> Blocks:
+        """The case that a new game meets stays on the card, since it comes first in the story."""
+        members = VOCABULARY.members[word]
+        parts = [*node.get("branches", ()), *([node["otherwise"]] if "otherwise" in node else ())]
+        blocks, is_reached = [], True
+        for case, part in [(word, node), *((members[key], part) for key, part in map(unkeyed, parts))]:
+            holds = at_the_start(part["condition"]) if "condition" in part else True
+            body = self.body(part, scope)
+            hide = not scope.is_open and not (is_reached and holds)
+            is_reached = is_reached and holds is False
+            children = self._nested(body, hide=hide) or (self.line("lines.nothing"),)
+            blocks.append(Block("when", self.head(case, part, scope.known), children))
+        return tuple(blocks)
+
+    def _once(self, node: Node, scope: Scope) -> Blocks:
+        """Prose that is read twice does no harm. Anything else is remembered with a marker."""
+        body = self._nested(self.body(node, scope), hide=False)
+        if all(block.look == "prose" for block in body):
+            return (self.line("words.once", "when", body),)
+        marker = self.names.numbered("flag", id(node))
+        return (self.line("words.once marked", "when", body, marker=marker),)
+
+    def _is_unseen(self, offer: Node) -> bool:
+        dues = [due["of"] for way in offer.get("price", ()) for due in way]
+        return not at_the_start(offer.get("condition", True)) or any(map(self.names.is_hidden, dues))
+
+    def _unseen_offer(self, word: Word, node: Node, scope: Scope) -> Blocks:
+        """Its very text would tell what there is to find, so that is in the book too."""
+        offer = {key: data for key, data in node.items() if key not in ("condition", "otherwise")}
+        gaps = {key: self.slot(word.slots[key], node[key], scope.known) for key in word.slots if key in node}
+        blocks = self._ordinary(word, offer, scope)
+        key = f"lines.unseen {word.key}" + " if" * ("condition" in node)
+        head = self.line(key, _LOOKS.get(word.key, "do"), passage=self.passage(blocks), **gaps)
+        return (head._replace(holds=_any(blocks, "holds")), *self.members(word, node, scope, follows=True))
+
+    def _riddle(self, node: Node, scope: Scope) -> Blocks:
+        passages: dict[str, int] = {}
+        for _, answer in map(unkeyed, node["answers"]):
+            blocks = self.body(answer, scope) or (self.line("lines.nothing"),)
+            passages |= dict.fromkeys(answer["texts"], self.book.add(blocks, *self._owner))
+        children = [self.line("lines.answer", "note", row=self.grid.add(passages))]
+        if "wrong" in node and (wrong := self.body(unkeyed(node["wrong"])[1], scope)):
+            children.append(self.line("words.wrong", "when", self._nested(wrong, hide=True)))
+        question = self.expressions.wording(node["text"], scope.known)
+        riddle = self.line("words.ask", "box", tuple(children), text=question)
+        return (riddle._replace(spoils=True, holds=True),)
+
+    def _routine(self, name: str, arguments: list[Any], scope: Scope) -> Blocks:
+        """Written out where it is used. A value that could change meanwhile is noted first."""
+        node, known, notes = self.names.nodes[name], {}, []
+        for parameter, argument in zip(node.get("parameters", ()), arguments, strict=True):
+            if is_literal(value := resolved(argument, scope.known)):
+                known[parameter] = value
+            elif value != ["local", parameter]:
+                worded = self.expressions(value, scope.known)
+                notes.append(self.line("lines.note", name=local(parameter), value=worded))
+        if (key := (name, repr(inner := scope._replace(known=known)))) not in self._written:
+            blocks = self.body(node, inner)
+            is_long = sum(1 for block in blocks for _ in block.walk()) > LONGEST_ROUTINE
+            self._written[key] = self.in_the_book(blocks) if is_long else blocks
+        return (*notes, *self._written[key])
+
+    def ending(self, name: str) -> Prose:
+        if (name, "") not in self._written:
+            node = self.names.nodes[name]
+            verdict = [self.line(f"lines.{node['result']}")]
+            if "score" in node:
+                verdict.append(self.line("lines.score", score=self.expressions(node["score"], {})))
+            self._written[name, ""] = (
+                Block("heading", plain(self.names.title(name))),
+                *self.body(node),
+                *verdict,
+            )
+        return self.passage(self._written[name, ""])
+
+
+def pattern_of(word: Word) -> str:
+    """A word's pattern as a phrase."""
+    if word.role == "field":
+        return f"{word.key.replace('_', ' ')}: {{{word.key}}}"
+    stretches = []
+    for elements, optional in word.stretches:
+        text = " ".join(f"{{{one.text}}}" if one.is_slot else one.text.replace("_", " ") for one in elements)
+        if optional and not any(one.is_slot for one in elements):
+            text += "{" + "_".join(one.text for one in elements) + "}"
+        stretches.append(f"[ {text}]" if optional else f" {text}")
+    return re.sub("^ ", "", "".join(stretches)) + (":" if word.usage.endswith(":") else ".")
+
+
+def _any(blocks: Blocks, trait: str) -> bool:
+    return any(getattr(inner, trait) for block in blocks for inner in block.walk())
