@@ -89,7 +89,7 @@ def prose_in(data):
 @pytest.mark.parametrize("path", [*EXAMPLES, *SHIPPED, *RULE_FILES], ids=short_name)
 def test_every_passage_is_printed_and_can_be_reached(path):
     game = game_of(path)
-    if not {one.system for one in game.playables.values()} <= {"missions", "clocks"}:
+    if not {one.system for one in game.playables.values()} <= {"missions", "clocks", "races"}:
         pytest.skip("this rule system has no paper form yet")
     box = packed(game)
     text = everything(box)

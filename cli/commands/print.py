@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ..options import language_option
 from ..output import Output, with_output
 
 
@@ -31,6 +32,7 @@ from ..output import Output, with_output
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="More fonts, beside those in the project's `fonts` folder.",
 )
+@language_option
 @with_output
 def command(
     output: Output, path: str, file: Path, paper: str, start: str | None, tts: Path | None, fonts: Path | None

@@ -54,4 +54,53 @@
   },
 )
 
-#let boards = (clock: clock)
+// A race
+
+#let paints = (
+  white: white, grey: rgb("#b9bcc2"), black: rgb("#2b2a30"), green: rgb("#9ccb8f"), yellow: rgb("#f2d661"),
+  red: rgb("#e48b7f"), blue: rgb("#9dbbe8"), purple: rgb("#c6b0e0"), orange: rgb("#f2b26b"), brown: rgb("#c7a580"),
+)
+#let spot(field, radius) = circle(
+  radius: radius, inset: 0pt, fill: paints.at(field.colour, default: rgb("#f1eadb")), stroke: 0.7pt + ink,
+  place(center + horizon, text(size: 1.05 * radius, weight: "bold", fill: if field.colour == "black" { white } else { ink }, field.mark)),
+)
+#let legend(face) = {
+  block(text(size: 1.5em, weight: "bold", fill: colours.at(face.colour), face.title))
+  grid(columns: (auto, 1fr) * 3, column-gutter: 0.5em, row-gutter: 0.4em, align: horizon, ..face.drawing.key.map(field => (
+    spot(field, 0.75em), par(leading: 0.3em, text(weight: "bold", field.title) + if field.about != "" { ": " + field.about }),
+  )).flatten())
+}
+#let legend-room(frame) = (frame.width - 10mm, frame.height - frame.width - 4mm)
+
+#let race = (
+  fullness: (face, frame, points) => share-of(legend-room(frame), legend(face), points),
+  draw: (face, frame) => {
+    let (board, colour, half) = (face.drawing, colours.at(face.colour), frame.width / 2)
+    let reach = half - 14mm
+    let radius = calc.min(6mm, 0.47 * calc.tau * reach / board.ring.len())
+    let at(field, scale: 1) = (half + field.x * reach * scale, half + field.y * reach * scale)
+    let arrow(point, angle) = centred(point, 4mm, 4mm, rotate(angle, icon("arrow", 3.6mm, colour)))
+    disc((half, half), reach, fill: wash(colour, amount: 95%), stroke: 2pt + colour)
+    for (gate, tip) in board.bridges { place(top + left, line(start: at(gate), end: at(tip), stroke: 3pt + colours.blue)) }
+    for (index, tip) in board.tips.enumerate() {
+      let (from, to) = (at(tip), at(board.tips.at(calc.rem(index + 2, board.tips.len()))))
+      place(top + left, line(start: from, end: to, stroke: 1.2pt + colour))
+      let angle = calc.atan2((from.at(1) - to.at(1)) / 1mm, (to.at(0) - from.at(0)) / 1mm)
+      for along in (0.105, 0.287, 0.713) { arrow(from.zip(to).map(((a, b)) => a + (b - a) * along), angle) }
+    }
+    for (fields, radius) in ((board.ring, radius), (board.inner, 5.6mm)) {
+      for field in fields { centred(at(field), 2 * radius, 2 * radius, spot(field, radius)) }
+    }
+    let outside(field, body) = {
+      let angle = calc.atan2(-field.y, field.x)
+      centred(at(field, scale: 1 + 9.5mm / reach), 40mm, 6mm, rotate(angle + if field.y > 0.1 { 180deg } else { 0deg }, text(size: 9pt, weight: "bold", body)))
+    }
+    for field in board.ring.slice(1) { if field.label != "" { outside(field, field.label) } }
+    outside(board.ring.first(), board.start + " →")
+    disc((half, half), 12mm, fill: wash(colours.amber, amount: 82%), stroke: (paint: colour, dash: "dashed"))
+    centred((half, half), 22mm, 8mm, text(size: 12pt, caption(board.desert, colour)))
+    place(bottom + left, dx: 5mm, dy: -4mm, block(width: legend-room(frame).at(0), legend(face)))
+  },
+)
+
+#let boards = (clock: clock, race: race)

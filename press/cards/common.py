@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...runtime.kernel.text import unstyled
+from ...runtime.language import VOCABULARY
 from ...runtime.words.vocabulary import Node
 from .expressions import signed
 from .phrases import capitalised
 from .pieces import TOKEN, Block, Blocks, Face, Piece, Stack, plain
 from .scribe import Scope, Scribe
 
+COLOURS = ("violet", "red", "green", "blue", "amber", "teal")
+BRIEF = 160  # characters; a card with no more, and no instructions, is set in the centre
 LONGEST_TRACK = 36  # a counter with more values is written down
 
 
@@ -33,8 +36,9 @@ def scores(values: dict[str, Any]) -> Block:
     return Block("scores", (), tuple(cells))
 
 
-def deck(scribe: Scribe, node: Node, scope: Scope, colour: str = "violet") -> Stack:
+def deck(scribe: Scribe, node: Node, scope: Scope) -> Stack:
     names, title = scribe.names, heading(scribe.names.title(node["name"]))
+    colour = COLOURS[len(names.packed) % len(COLOURS)]
     back = Face("emblem", colour, title, icon="star")
     pieces = []
     names.packed.add(node["name"])
@@ -46,8 +50,14 @@ def deck(scribe: Scribe, node: Node, scope: Scope, colour: str = "violet") -> St
             continue
         with scribe.writing(name := f"the card `{card}`", place := names.place(card)):
             blocks = scribe.body(names.nodes[card], scope)
+            blocks += scribe.members(
+                VOCABULARY.declarations["card"], names.nodes[card], scope, only=["limit"]
+            )
         picture = names.nodes[card].get("picture", "")
-        layout: Any = "text" if blocks else "emblem"
+        is_brief = all(
+            block.look in ("prose", "note") and len(unstyled(block.text)) < BRIEF for block in blocks
+        )
+        layout: Any = "emblem" if is_brief else "text"
         front = Face(
             layout, colour, heading(names.title(card)), title, blocks=blocks, footer=footer, picture=picture
         )
@@ -57,8 +67,14 @@ def deck(scribe: Scribe, node: Node, scope: Scope, colour: str = "violet") -> St
 
 def tracks(scribe: Scribe, counters: list[Node], players: int) -> Iterator[Stack]:
     """A card for each counter, with a token to move along it."""
-    cards, pointers = [], 0
+    cards, pointers, piles = [], 0, []
     for node in counters:
+        if scribe.names.is_tokens(node["name"]):
+            pile = token(unstyled(scribe.names(node["name"])), "violet", node["supply"], icon="ring")
+            piles.append(
+                pile._replace(name=f"the counter `{node['name']}`", place=scribe.names.place(node["name"]))
+            )
+            continue
         counter: Any = scribe.names.things[node["name"]]
         start = node.get("start", min(max(0, counter.low), counter.high))
         gaps = {"low": _number(counter.low), "high": _number(counter.high), "start": _number(start)}
@@ -77,8 +93,9 @@ def tracks(scribe: Scribe, counters: list[Node], players: int) -> Iterator[Stack
         )
         pointers += copies * is_short
     yield Stack(scribe.phrases.text("stacks.tracks"), cards)
-    if pointers:
-        yield tokens(scribe, [token(scribe.phrases.text("cards.pointer"), "slate", pointers, icon="ring")])
+    yield tokens(
+        scribe, piles + [token(scribe.phrases.text("cards.pointer"), "slate", icon="ring")] * pointers
+    )
 
 
 def markers(scribe: Scribe) -> Stack:

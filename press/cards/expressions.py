@@ -12,7 +12,7 @@ from .pieces import PrintError, plain
 
 Known: TypeAlias = Mapping[str, Any]  # what stands for each parameter, as an expression
 
-YOU, GROUP = ["value", "you"], ["value", "group"]
+YOU = ["value", "you"]
 MOST_RUNS = 5_000
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "and": "or", "or": "and"}
@@ -96,6 +96,8 @@ class Expressions:
                 return say([], negated, "{it}", it=shown)
             case ["label", value]:
                 return self(value, known)
+            case ["range", int(low), int(high)] if low == high:
+                return self(low, known)
             case ["not", inner]:
                 return self(inner, known, negated=not negated)
             case ["value", str(key)]:
@@ -126,9 +128,11 @@ class Expressions:
                 return self.phrases.listed(self(item, known) for item in items)
             case ["and" | "or" as how, _, _]:
                 terms = _terms(how, data)
-                if not negated and all(map(self._is_held_by_the_group, terms)):
+                holder = self._holder(terms[0])
+                if not negated and holder and all(self._holder(term) == holder for term in terms):
                     what = self.phrases.listed((self(term[2], known) for term in terms), how)
-                    return say(["has"], False, holder=self(GROUP, known), what=what)
+                    key = "has you" if resolved(holder, known) == YOU else "has"
+                    return say([key], False, holder=self(holder, known), what=what)
                 clauses = [self._clause(term, known, negated) for term in terms]
                 return self.phrases.listed(clauses, _OPPOSITES[how] if negated else how)
             case [str(how), left, right, *_] if how in _BINDING:
@@ -149,8 +153,13 @@ class Expressions:
         keys = [how]
         if isinstance(left, list) and left[0] == "value":
             keys.insert(0, f"{how} {left[1]}")
-        if how == "in" and resolved(right, known)[0] == "range":
+        if how == "in" and (span := resolved(right, known))[0] == "range":
+            if span[1] == span[2]:
+                return self._compared("==", left, span[1], known, negated)
             keys.insert(0, "in range")
+        if how == "in" and (items := resolved(right, known))[0] == "list" and left != YOU:
+            options = self.phrases.listed((self(item, known) for item in items[1:]), "or")
+            return self._say(["in list"], negated, left=self(left, known), right=options)
         fallback = "{left} " + how + " {right}"
         return self._say(keys, negated, fallback, left=self(left, known), right=self(right, known))
 
@@ -179,17 +188,17 @@ class Expressions:
         what, kind = self(thing, known), self.names.kind(thing)
         if kind == "tag":
             return self.phrases("grammar.tagged", amount=amount, what=what)
-        if kind and self.names.is_hidden(thing) and kind != "counter" and amount in (1, plain(1)):
+        if kind in ("item", "mystery", "card") and amount in (1, plain(1)):
             return what
-        if not kind or self.names.things[thing].kind.fits(["holdable"]):
-            return self.phrases("grammar.copies", amount=amount, what=what)
-        return self.phrases("grammar.amount", amount=amount, what=what)
+        is_a_quantity = kind in ("stock", "counter") and not self.names.is_tokens(thing)
+        return self.phrases("grammar.amount" if is_a_quantity else "grammar.copies", amount=amount, what=what)
 
-    def _is_held_by_the_group(self, data: Any) -> bool:
+    def _holder(self, data: Any) -> Any:
+        """Who must hold something, if the condition asks for just one thing."""
         match data:
-            case ["has", holder, thing, 1]:
-                return holder == GROUP and self.names.kind(thing) != "tag"
-        return False
+            case ["has", holder, thing, 1] if self.names.kind(thing) != "tag":
+                return holder
+        return None
 
     def _clause(self, data: Any, known: Known, negated: bool) -> Prose:
         """In brackets, if it holds an `and` or an `or` of its own."""

@@ -19,14 +19,13 @@ from .scribe import STORY, Scribe
 DAMAGE_TOKENS = {1: 9, 5: 3}
 
 _COLOURS = {"object": "green", "personal_event": "amber", "group_event": "red", "replacement": "blue"}
-_HOST_COLOURS = ("blue", "red", "green", "violet", "amber", "teal")
 
 
 def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     (mission,) = [scribe.names.nodes[name] for name in names]
     declared, title = scribe.names.declared, scribe.phrases.text
     hosts = [scribe.names.nodes[name] for name in mission["hosts"]]
-    colours = [_HOST_COLOURS[index % len(_HOST_COLOURS)] for index in range(len(hosts))]
+    colours = [common.COLOURS[index % len(common.COLOURS)] for index in range(len(hosts))]
     cast = list(zip(hosts, colours, strict=True))
     box.chapters += _chapters(scribe, mission)
     box.stacks += [

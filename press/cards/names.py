@@ -11,6 +11,8 @@ from ...runtime.words.vocabulary import Node
 from .phrases import Phrases
 from .pieces import plain
 
+MOST_TOKENS = 40
+
 _NUMBERED = ("item", "mystery", "location", "flag")
 
 
@@ -44,6 +46,11 @@ class Names:
 
     def is_hidden(self, name: str) -> bool:
         return name in self.series[self.kind(name)]
+
+    def is_tokens(self, name: str) -> bool:
+        """Whether it is a counter that is best kept as a pile of tokens, rather than on tracks."""
+        node = self.nodes.get(name, {})
+        return node.get("per") == "player" and "range" not in node and node["supply"] <= MOST_TOKENS
 
     def title(self, name: str) -> str:
         """What its own card calls it."""

@@ -15,7 +15,7 @@ from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
 from ...runtime.words.linker import unkeyed
-from ...runtime.words.vocabulary import Node, Word
+from ...runtime.words.vocabulary import Body, Node, Word
 from .book import Book
 from .expressions import Expressions, Known, at_the_start, conjunction, is_literal, local, resolved, signed
 from .names import Names
@@ -24,6 +24,7 @@ from .pieces import Block, Blocks, Look, PrintError, plain
 from .riddles import AnswerGrid
 
 DEEPEST = 3  # levels of blocks within a block; a card is too narrow for more
+DEEPEST_IN_THE_OPEN = 6
 LONGEST_ROUTINE = 12  # blocks; a longer one is printed once, in the book
 
 _LOOKS: dict[str, Look] = {
@@ -37,7 +38,15 @@ _LOOKS: dict[str, Look] = {
     "outcome": "row",
     "option": "option",
 }
-_CERTAIN = ("once", "as", "pick", "draw from", "each agent", "each rival")  # their blocks hide nothing
+_CERTAIN = (
+    "once",
+    "as",
+    "pick",
+    "draw from",
+    "each agent",
+    "each rival",
+    "select",
+)  # their blocks hide nothing
 _TELLING = ("choose", "check", "conflict", "group_conflict")  # that they happen is part of the story
 _LASTING = ("conflict", "group_conflict", "play")  # the story goes on only when they are over
 _UNPRINTED = ("picture", "clue")
@@ -100,12 +109,15 @@ class Scribe:
         pointer = self.line("lines.read", passage=self.passage(blocks))
         return (pointer._replace(holds=_any(blocks, "holds")),)
 
-    def _nested(self, blocks: Blocks, *, hide: bool) -> Blocks:
+    def _nested(self, blocks: Blocks, scope: Scope, *, hide: bool) -> Blocks:
         """Blocks that stand under another. If they are to be hidden, their story goes into the book."""
-        if any(block.depth > DEEPEST or (hide and block.spoils) for block in blocks):
+        deepest = DEEPEST_IN_THE_OPEN if scope.is_open else DEEPEST
+        if any(block.depth > deepest or (hide and block.spoils) for block in blocks):
             return self.in_the_book(blocks)
         if hide:
-            return tuple(block._replace(children=self._nested(block.children, hide=True)) for block in blocks)
+            return tuple(
+                block._replace(children=self._nested(block.children, scope, hide=True)) for block in blocks
+            )
         return blocks
 
     # Words
@@ -123,6 +135,8 @@ class Scribe:
                 return self._cases(word, node, scope)
             case "ask":
                 return self._riddle(node, scope)
+            case "fateful":
+                return self.body(node, scope)
             case "once":
                 return self._once(node, scope)
             case "option" | "may" if not scope.is_open and self._is_unseen(node):
@@ -137,10 +151,10 @@ class Scribe:
         body = self.body(node, inner)
         if body and word.key == "option" and not scope.is_open:
             body = self.in_the_book(body)  # a choice is made blind
-        body = self._nested(body, hide=not scope.is_open and word.key not in _CERTAIN)
+        body = self._nested(body, scope, hide=not scope.is_open and word.key not in _CERTAIN)
         children = body + self.members(word, node, inner)
         look = _LOOKS.get(word.key, "when" if children else "do")
-        if not children and (word.role == "part" or "otherwise" in node) and look in ("do", "row"):
+        if not children and word.body is not Body.NONE and look in ("do", "row"):
             look, children = "when" if look == "do" else look, (self.line("lines.nothing"),)
         spoils = word.key in _TELLING or (word.key == "may" and not scope.is_rule)
         block = Block(
@@ -172,16 +186,24 @@ class Scribe:
         if "amount" in gaps and "what" in gaps:
             gaps["counted"] = self.expressions.counted(gaps["amount"], resolved(node["what"], known), known)
         gaps |= {f"minus_{key}": -node[key] for key in gaps if isinstance(node.get(key), int)}
-        kinds = [f"{word.key} {self._sort(node[key])}" for key in word.slots if key in node]
+        if "name" in node:
+            gaps["label"] = node.get("title") or node["name"].replace("_", " ")
+        kinds = [
+            f"{word.key} {self._sort(slot, node[key])}" for key, slot in word.slots.items() if key in node
+        ]
         template = self.phrases.first("words", f"{word.key} of {holder}", *kinds, word.key)
         return capitalised(filled(template or pattern_of(word), **gaps))
 
-    def _sort(self, data: Any) -> str:
-        """What a phrase can depend on: the kind of a thing, or a number."""
+    def _sort(self, slot: slots.Slot, data: Any) -> str:
+        """What a phrase can depend on: the kind of a thing, a fixed word or a number."""
+        if isinstance(slot, slots.OneOf):
+            return str(data)
         if isinstance(data, int):
             return "negative" if data < 0 else str(data)
         kind = self.names.kind(data)
-        return "own counter" if kind == "counter" and self.names.nodes[data].get("per") == "player" else kind
+        if kind == "counter" and self.names.nodes[data].get("per") == "player":
+            return "token" if self.names.is_tokens(data) else "own counter"
+        return kind
 
     def slot(self, slot: slots.Slot, data: Any, known: Known) -> Prose:
         listed, names = self.phrases.listed, self.names
@@ -234,13 +256,13 @@ class Scribe:
             body = self.body(part, scope)
             hide = not scope.is_open and not (is_reached and holds)
             is_reached = is_reached and holds is False
-            children = self._nested(body, hide=hide) or (self.line("lines.nothing"),)
+            children = self._nested(body, scope, hide=hide) or (self.line("lines.nothing"),)
             blocks.append(Block("when", self.head(case, part, scope.known), children))
         return tuple(blocks)
 
     def _once(self, node: Node, scope: Scope) -> Blocks:
         """Prose that is read twice does no harm. Anything else is remembered with a marker."""
-        body = self._nested(self.body(node, scope), hide=False)
+        body = self._nested(self.body(node, scope), scope, hide=False)
         if all(block.look == "prose" for block in body):
             return (self.line("words.once", "when", body),)
         marker = self.names.numbered("flag", id(node))
@@ -266,7 +288,7 @@ class Scribe:
             passages |= dict.fromkeys(answer["texts"], self.book.add(blocks, *self._owner))
         children = [self.line("lines.answer", "note", row=self.grid.add(passages))]
         if "wrong" in node and (wrong := self.body(unkeyed(node["wrong"])[1], scope)):
-            children.append(self.line("words.wrong", "when", self._nested(wrong, hide=True)))
+            children.append(self.line("words.wrong", "when", self._nested(wrong, scope, hide=True)))
         question = self.expressions.wording(node["text"], scope.known)
         riddle = self.line("words.ask", "box", tuple(children), text=question)
         return (riddle._replace(spoils=True, holds=True),)

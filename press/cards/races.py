@@ -1,0 +1,144 @@
+"""A race on paper: its board, its prizes, and its rules with their variants."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...runtime.language import VOCABULARY
+from ...runtime.races.board import layout_of
+from ...runtime.words.linker import unkeyed
+from ...runtime.words.vocabulary import Node
+from .common import heading
+from .phrases import Gap
+from .pieces import BOARD, Block, Blocks, Box, Chapter, Face, Piece, PrintError, Stack, plain
+from .scribe import OPEN, Scribe
+
+LONGEST_RING = 100  # fields; any more would be too small for a pawn
+
+_RACE = VOCABULARY.declarations["race"]
+_UNPRINTED = ("prologue", "worth", "picture", "ring", "pentagram")
+
+
+def pack(scribe: Scribe, names: list[str], box: Box) -> None:
+    nodes, text = scribe.names.nodes, scribe.phrases.text
+    variants = [name for name in names if nodes[name].get("base") in names]
+    boards = []
+    for name in names:
+        with scribe.writing(f"the race `{name}`", place := scribe.names.place(name)):
+            if name not in variants:
+                node, title = _inherited(nodes, name), heading(scribe.names.title(name))
+                box.chapters.append(Chapter(title, place, _rules(scribe, node), node.get("picture", "")))
+            if name not in variants or nodes[name].keys() & {"ring", "pentagram"}:
+                boards.append(_board(scribe, name))
+    reference = (*_fields(scribe, names), *scribe.phrases.page("races.rules"))
+    box.chapters.append(Chapter(text("races.title"), None, reference))
+    if variants:
+        blocks = tuple(block for name in variants for block in _variant(scribe, nodes[name]))
+        box.chapters.append(Chapter(text("races.variants"), scribe.names.place(variants[0]), blocks))
+    box.stacks += [
+        Stack(text("stacks.boards"), boards, (BOARD,)),
+        *(_prizes(scribe, node) for node in scribe.names.declared["prizes"]),
+    ]
+    scribe.names.mentioned |= {deck.name for name in names for deck in _race(scribe, name).decks}
+
+
+def _race(scribe: Scribe, name: str) -> Any:
+    return scribe.names.things[name]
+
+
+def _inherited(nodes: dict[str, Node], name: str) -> Node:
+    node = nodes[name]
+    base = _inherited(nodes, node["base"]) if "base" in node else {}
+    return base | node | {"actions": [*base.get("actions", ()), *node.get("actions", ())]}
+
+
+def _rules(scribe: Scribe, node: Node) -> Blocks:
+    race, page = _race(scribe, node["name"]), scribe.phrases.page
+    gaps: dict[str, Gap] = {
+        "players": scribe.expressions(["range", race.players[0], race.players[-1]], {}),
+        "ring_die": race.ring_die,
+        "rounds": race.rounds,
+        "banishment": race.banishment,
+        "standing": scribe.expressions(
+            node.get("standing", ["member", "player", "invoked", ["value", "you"]]), {}
+        ),
+        **({"pentagram_die": race.pentagram_die} if race.track.tips else {}),
+    }
+    prologue = scribe.body(unkeyed(node["prologue"])[1], OPEN) if "prologue" in node else ()
+    return (
+        *prologue,
+        *page("races.setup", **gaps),
+        *scribe.members(_RACE, {"hands": "open", **node}, OPEN, only=["without", "hands", "teams", "setup"]),
+        *page("races.turn", **gaps),
+        *scribe.members(_RACE, node, OPEN, only=["actions", "lap"]),
+        *page("races.desert", **gaps),
+        *scribe.members(_RACE, node, OPEN, only=["release"]),
+        *page("races.end", **gaps),
+    )
+
+
+def _variant(scribe: Scribe, node: Node) -> Iterator[Block]:
+    keys = [word.into for word in VOCABULARY.members[_RACE].values() if word.key not in _UNPRINTED]
+    yield Block("heading", plain(heading(scribe.names.title(node["name"]))))
+    own_board: dict[str, Gap] = {"board": ""} if node.keys() & {"ring", "pentagram"} else {}
+    yield scribe.line("races.variant", "prose", base=scribe.names(node["base"]), **own_board)
+    with scribe.writing(f"the race `{node['name']}`", scribe.names.place(node["name"])):
+        if "prologue" in node:
+            yield from scribe.body(unkeyed(node["prologue"])[1], OPEN)
+        yield from scribe.members(_RACE, node, OPEN, only=keys)
+
+
+def _fields(scribe: Scribe, races: list[str]) -> Iterator[Block]:
+    names = scribe.names
+    yield from scribe.phrases.page("races.fields")
+    for key in dict.fromkeys(key for name in races for key in layout_of(_race(scribe, name).track).key):
+        with scribe.writing(f"the field `{key.name}`", names.place(key.name)):
+            if blocks := scribe.body(names.nodes[key.name], OPEN):
+                yield scribe.line("races.field", "when", blocks, field=names(key.name), mark=key.mark)
+
+
+def _board(scribe: Scribe, name: str) -> Piece:
+    names, track = scribe.names, _race(scribe, name).track
+    if track.ring_length > LONGEST_RING:
+        raise PrintError(f"its ring has {track.ring_length} fields, and a board has room for {LONGEST_RING}")
+    layout = layout_of(track)
+    looks = {key.name: {"mark": key.mark, "colour": key.colour} for key in layout.key}
+    prizes = {field for node in names.declared["prizes"] for field in node["fields"]}
+    spots = {
+        spot.number: {"x": spot.x, "y": spot.y, **looks[spot.field]}
+        | {"label": names.title(spot.field) if spot.field in prizes else ""}
+        for spot in track.spots
+    }
+    drawing = {
+        "ring": [spots[spot.number] for spot in layout.ring],
+        "inner": [spots[spot.number] for spot in layout.pentagram],
+        "tips": [spots[spot.number] for spot in layout.tips],
+        "bridges": [(spots[gate], spots[tip]) for gate, tip in track.across.items() if gate < tip],
+        "key": [
+            {**looks[key.name], "title": names.title(key.name), "about": key.about} for key in layout.key
+        ],
+        **{key: scribe.phrases.text(f"races.{key} label") for key in ("start", "desert")},
+    }
+    title = heading(names.title(name))
+    front = Face("race", "brown", title, drawing=drawing)
+    return Piece(f"the board of `{name}`", names.place(name), front, Face("emblem", "brown", title))
+
+
+def _prizes(scribe: Scribe, node: Node) -> Stack:
+    names, pieces = scribe.names, []
+    for field in node["fields"]:
+        front, back = (
+            Face(
+                "emblem",
+                colour,
+                heading(names.title(field)),
+                names.title(node["name"]),
+                icon=icon,
+                footer=state,
+            )
+            for colour, icon, state in (
+                ("amber", "sun", scribe.phrases("races.invoked")),
+                ("slate", "moon", scribe.phrases("races.dormant")),
+            )
+        )
+        pieces.append(Piece(f"the prize `{field}`", names.place(field), front, back))
+    return Stack(heading(names.title(node["name"])), pieces)
