@@ -25,7 +25,7 @@ def lines(blocks, depth=0):
 
 def face_lines(face):
     yield " | ".join(filter(None, (face.kicker, face.mark, face.title)))
-    yield from lines(face.blocks, 1)
+    yield from lines((*face.blocks, *face.drawing.get("dark", ())), 1)
     for number, rules in enumerate(face.drawing.get("segments", ()), 1):
         yield from (f"  {number}: {line}" for line in lines(rules))
     if face.footer:
@@ -70,7 +70,8 @@ def card_b(body, declarations=""):
 @pytest.mark.parametrize("path", EXAMPLES, ids=short_name)
 def test_the_examples_read_as_they_did(path, snapshot):
     box = packed(game_of(path))
-    assert on_the_cards(box) + "\n" + in_the_book(box) == snapshot
+    scenes = [line for chapter in box.chapters if chapter.place for line in lines(chapter.blocks)]
+    assert "\n".join([*scenes, on_the_cards(box), in_the_book(box)]) == snapshot
 
 
 def test_every_form_of_a_mission_reads_as_it_did(snapshot):
@@ -89,8 +90,6 @@ def prose_in(data):
 @pytest.mark.parametrize("path", [*EXAMPLES, *SHIPPED, *RULE_FILES], ids=short_name)
 def test_every_passage_is_printed_and_can_be_reached(path):
     game = game_of(path)
-    if not {one.system for one in game.playables.values()} <= {"missions", "clocks", "races"}:
-        pytest.skip("this rule system has no paper form yet")
     box = packed(game)
     text = everything(box)
     sent_to = {int(number) for number in re.findall(r"(?<!\n)§(\d+)", text)}

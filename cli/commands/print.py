@@ -59,9 +59,8 @@ def command(
         (title, len(cards), f"{size.width} × {size.height}") for title, size, cards, _ in typesetter.stacks
     ]
     output.table(box.title, ("Stack", "Pieces", "Millimetres"), rows)
-    for stack in typesetter.stacks:
-        if stack.enlarged_by:
-            output.say(harmless(f"{stack.enlarged_by} is long, so the stack {stack.title} has larger cards."))
+    for card in dict.fromkeys(stack.enlarged_by for stack in typesetter.stacks if stack.enlarged_by):
+        output.say(harmless(f"{card} is long, so its whole stack has larger cards."))
     output.say(f"Wrote {file}. Print it at actual size, on both sides, flipped on the long edge.")
     if tts:
         files = tabletop_files(typesetter, tts)

@@ -23,7 +23,7 @@
 }))
 
 #for (index, chapter) in data.chapters.enumerate() {
-  if chapter.columns > 1 { pagebreak(weak: true) }
+  if chapter.on_a_new_page { pagebreak(weak: true) }
   heading(chapter.title)
   if index == 0 {
     if data.authors != "" { block(below: 1.2em, text(style: "italic", data.authors)) }

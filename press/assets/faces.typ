@@ -7,12 +7,21 @@
 #let margin = 2.5mm
 #let padding = 2.8mm
 
-#let footer(face, colour) = if face.footer != () {
-  align(center, text(size: 0.82em, style: "italic", fill: colour, runs(face.footer)))
+#let footer(face, colour) = {
+  let words = if face.footer != () { text(size: 0.82em, style: "italic", fill: colour, runs(face.footer)) }
+  let corners = face.drawing.at("corners", default: ()).map(number => text(size: 1.3em, weight: "bold", number))
+  if corners != () {
+    grid(columns: (auto, 1fr, auto), column-gutter: 0.4em, align: center + bottom, corners.first(), words, corners.last())
+  } else if words != none { align(center, words) }
+}
+
+// A talent's dark half.
+#let dark(face, colour) = if "dark" in face.drawing {
+  block(width: 100%, fill: wash(colour, amount: 70%), radius: 1.2mm, inset: 2mm, blocks(face.drawing.dark, colour))
 }
 
 #let track(face, colour) = if "track" in face.drawing {
-  let columns = calc.ceil(calc.sqrt(face.drawing.track.len() * 0.9))
+  let columns = calc.ceil(calc.sqrt(face.drawing.track.len()))
   grid(columns: (1fr,) * calc.max(columns, 2), gutter: 1mm, ..face.drawing.track.map(value => {
     let is-start = value == face.drawing.start
     block(
@@ -39,12 +48,12 @@
       },
     )),
     top: blocks(face.blocks, colour),
-    bottom: { track(face, colour); footer(face, colour) },
+    bottom: { track(face, colour); dark(face, colour); footer(face, colour) },
   ),
   emblem: (face, colour, size) => {
     let is-small = face.picture != ""
     let mark = if face.mark != "" {
-      let scale = calc.min(if is-small { 2.2 } else { 5.5 }, 14 / face.mark.clusters().len())
+      let scale = calc.min(if is-small { 2.2 } else if face.blocks != () { 3.5 } else { 5.5 }, 14 / face.mark.clusters().len())
       block(text(size: scale * 1em, weight: "bold", fill: colour, face.mark))
     }
     (

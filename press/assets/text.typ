@@ -38,6 +38,9 @@
 #let is-short(children) = children.all(child => child.look == "do")
 #let run-on(children) = children.map(child => runs(child.text)).join(" ")
 
+// Roughly, in characters. A box that might be taller than a page must be able to break.
+#let weight(one) = 40 + one.text.map(run => run.first().len()).sum(default: 0) + one.children.map(weight).sum(default: 0)
+
 #let bulleted(bullet, body) = block(grid(columns: (0.95em, 1fr), bullet, body))
 #let pointer(colour) = move(dy: 0.08em, polygon(fill: colour, (0em, 0em), (0.45em, 0.27em), (0em, 0.54em)))
 #let tick-box(colour) = move(dy: 0.05em, circle(radius: 0.28em, stroke: 0.6pt + colour))
@@ -63,8 +66,8 @@
     }
     else if look in ("box", "fight") {
       let colour = if look == "fight" { colours.red } else { colour }
-      block(width: 100%, stroke: 0.6pt + colour, radius: 0.3em, clip: true, breakable: false, {
-        block(width: 100%, fill: wash(colour, amount: 86%), inset: (x: 0.45em, y: 0.42em), spacing: 0pt, words)
+      block(width: 100%, stroke: 0.6pt + colour, radius: 0.3em, clip: true, breakable: weight(one) > 900, {
+        block(width: 100%, fill: wash(colour, amount: 86%), inset: (x: 0.45em, y: 0.42em), spacing: 0pt, sticky: true, words)
         if children != () {
           block(inset: (x: 0.45em, y: 0.5em), spacing: 0pt, { set block(spacing: 0.55em); blocks(children, colour) })
         }

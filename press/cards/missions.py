@@ -74,7 +74,13 @@ def _chapters(scribe: Scribe, mission: Node) -> Iterator[Chapter]:
     cells = [Block("row", (), tuple(Block("note", plain(cell)) for cell in row)) for row in rows]
     opening = (*prologue, *phrases.page("missions.setup", **gaps), Block("table", (), tuple(cells)))
     yield Chapter(names.title(mission["name"]), place, opening, mission.get("picture", ""))
-    yield Chapter(phrases.text("missions.title"), None, phrases.page("missions.rules", **gaps), columns=2)
+    yield Chapter(
+        phrases.text("missions.title"),
+        None,
+        phrases.page("missions.rules", **gaps),
+        columns=2,
+        on_a_new_page=True,
+    )
 
 
 def _box(scribe: Scribe, mission: Node) -> int:

@@ -20,13 +20,18 @@ def packed(game: Game, start: str | None = None, name: str = "") -> Box:
     language = game.bundle.get("language", "en").replace("_", "-").partition("-")[0].lower()
     scribe = Scribe(game, phrases := Phrases(language))
     main = [game.playable(start)] if start else game.main_playables()
-    title = scribe.names.title(main[0].name) if len(main) == 1 else game.title or name
+    own_title = scribe.names.title(main[0].name) if len(main) == 1 else name
+    title = own_title if start else game.title or own_title
     authors = [plain(author) for author in game.bundle.get("authors", ())]
     box = Box(
         title, unstyled(phrases.listed(authors)) if authors else "", language, phrases.section("sheets")
     )
 
-    chosen = [one for playable in main for one in (playable, *playable.parts())]
+    chosen = list(main)
+    for playable in chosen:
+        chosen += [part for part in playable.parts() if part not in chosen]
+    # In the order of the source, but for the one to begin with.
+    chosen = [*main[:1], *(one for one in game.playables.values() if one in chosen or not start)]
     _pack_systems(scribe, [one for one in chosen if one.system != "clocks"], box)
     # Clocks come last, since any other game can call for one.
     called = [one for one in game.playables.values() if one.name in scribe.names.mentioned]

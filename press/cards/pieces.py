@@ -94,6 +94,7 @@ class Stack(NamedTuple):
     title: str
     pieces: list[Piece]
     sizes: tuple[Size, ...] = (POKER, TALL, LARGE)
+    family: str = ""  # stacks that are shuffled together get the same size
 
 
 class Chapter(NamedTuple):
@@ -104,6 +105,7 @@ class Chapter(NamedTuple):
     blocks: Blocks
     picture: str = ""
     columns: int = 1
+    on_a_new_page: bool = False
 
 
 @dataclass

@@ -23,9 +23,9 @@ from .phrases import Gap, Phrases, capitalised, filled
 from .pieces import Block, Blocks, Look, PrintError, plain
 from .riddles import AnswerGrid
 
-DEEPEST = 3  # levels of blocks within a block; a card is too narrow for more
-DEEPEST_IN_THE_OPEN = 6
-LONGEST_ROUTINE = 12  # blocks; a longer one is printed once, in the book
+# By whether the text is open. Past these, it is printed once, in the book.
+DEEPEST = {False: 3, True: 7}  # levels of blocks within a block
+LONGEST_ROUTINE = {False: 12, True: 40}  # blocks
 
 _LOOKS: dict[str, Look] = {
     "check": "box",
@@ -35,7 +35,9 @@ _LOOKS: dict[str, Look] = {
     "fail": "row",
     "conflict": "fight",
     "group_conflict": "fight",
+    "threat": "box",
     "outcome": "row",
+    "result": "row",
     "option": "option",
 }
 _CERTAIN = (
@@ -111,8 +113,7 @@ class Scribe:
 
     def _nested(self, blocks: Blocks, scope: Scope, *, hide: bool) -> Blocks:
         """Blocks that stand under another. If they are to be hidden, their story goes into the book."""
-        deepest = DEEPEST_IN_THE_OPEN if scope.is_open else DEEPEST
-        if any(block.depth > deepest or (hide and block.spoils) for block in blocks):
+        if any(block.depth > DEEPEST[scope.is_open] or (hide and block.spoils) for block in blocks):
             return self.in_the_book(blocks)
         if hide:
             return tuple(
@@ -183,6 +184,8 @@ class Scribe:
         gaps: dict[str, Gap] = {
             key: self.slot(slot, node[key], known) for key, slot in word.slots.items() if key in node
         }
+        if isinstance(node.get("amount"), list) and node["amount"][0] in ("+", "-", "*"):
+            gaps["amount"] = self.phrases("grammar.bracketed", it=gaps["amount"])
         if "amount" in gaps and "what" in gaps:
             gaps["counted"] = self.expressions.counted(gaps["amount"], resolved(node["what"], known), known)
         gaps |= {f"minus_{key}": -node[key] for key in gaps if isinstance(node.get(key), int)}
@@ -227,6 +230,9 @@ class Scribe:
             case slots.OneOf():
                 return plain(self.phrases.first("terms", data) or data.replace("_", " "))
             case slots.Many():
+                for short, words in slot.of.shorthands.items() if isinstance(slot.of, slots.OneOf) else ():
+                    if set(words) <= set(data) and len(words) > 2:
+                        data = [*(word for word in data if word not in words), short]
                 last = "or" if slot.separator == "or" or isinstance(slot.of, slots.OneOf) else "and"
                 return listed((self.slot(slot.of, item, known) for item in data), last)
             case slots.Price():
@@ -304,7 +310,7 @@ class Scribe:
                 notes.append(self.line("lines.note", name=local(parameter), value=worded))
         if (key := (name, repr(inner := scope._replace(known=known)))) not in self._written:
             blocks = self.body(node, inner)
-            is_long = sum(1 for block in blocks for _ in block.walk()) > LONGEST_ROUTINE
+            is_long = sum(1 for block in blocks for _ in block.walk()) > LONGEST_ROUTINE[scope.is_open]
             self._written[key] = self.in_the_book(blocks) if is_long else blocks
         return (*notes, *self._written[key])
 

@@ -44,7 +44,7 @@ class Typesetter:
         self._problems: list[str] = []
         self._where = ""
         self._chapters = [self._chapter(one) for one in box.chapters]
-        self._passages = [(number, self._chapter(one)["blocks"]) for number, one in box.passages.items()]
+        self._passages = [(number, self._passage(one)) for number, one in box.passages.items()]
         self._at("the project's title or authors", None)
         self._details = self._data({"title": box.title, "authors": box.authors})
         self._at("a riddle's answer", None)
@@ -120,8 +120,12 @@ class Typesetter:
 
     def _chapter(self, chapter: Chapter) -> dict[str, Any]:
         self._at(chapter.title, chapter.place)
-        text = self._data({"title": chapter.title, "blocks": chapter.blocks})
-        return {**text, "picture": self._picture(chapter.picture), "columns": chapter.columns}
+        text = self._data(chapter._replace(place=None, picture="")._asdict())
+        return {**text, "picture": self._picture(chapter.picture)}
+
+    def _passage(self, passage: Chapter) -> Any:
+        self._at(passage.title, passage.place)
+        return self._data(passage.blocks)
 
     def _face(self, face: Face) -> int:
         self.faces.append(
@@ -133,35 +137,31 @@ class Typesetter:
 
     def _fitted(self) -> list[Sized]:
         """Choose each stack's size and each face's type size."""
-        sides: list[list[tuple[int, int]]] = []
         owners: dict[int, str] = {}
-        for stack in self.box.stacks:
-            sides.append([])
+        trials: dict[object, dict[str, Any]] = {}
+        cards: list[list[tuple[int, int]]] = []
+        for index, stack in enumerate(self.box.stacks):
+            trial = trials.setdefault(stack.family or index, {"sizes": stack.sizes, "faces": []})
+            cards.append([])
             for piece in stack.pieces:
                 self._at(piece.name, piece.place)
-                sides[-1].append(pair := (self._face(piece.front), self._face(piece.back)))
+                pair = self._face(piece.front), self._face(piece.back)
                 owners |= dict.fromkeys(pair, self._where)
-        trials = [
-            {"sizes": stack.sizes, "faces": [face for pair in pairs for face in pair]}
-            for stack, pairs in zip(self.box.stacks, sides, strict=True)
-        ]
-        with self._compiler("measure.typ", {"stacks": trials}) as compiler:
-            answer = compiler.query("<fit>", field="value", one=True)
-        stacks = []
-        for stack, pairs, (choice, fits, misfit) in zip(
-            self.box.stacks, sides, json.loads(answer), strict=True
-        ):
-            for face, points, fullness in fits:
-                self.faces[face]["points"] = points
-                if fullness > 1:
-                    self._problems.append(
-                        f"{owners[face]} has too much text: even in the smallest type it needs "
-                        f"{max(fullness, 1.01):.0%} of the room. Shorten it, or move some to another card."
-                    )
-            cards = [
-                pair for piece, pair in zip(stack.pieces, pairs, strict=True) for _ in range(piece.copies)
-            ]
-            stacks.append(Sized(stack.title, stack.sizes[choice], cards, owners.get(misfit, "")))
+                trial["faces"] += pair
+                cards[-1] += [pair] * piece.copies
+        with self._compiler("measure.typ", {"stacks": list(trials.values())}) as compiler:
+            answers = json.loads(compiler.query("<fit>", field="value", one=True))
+        for face, points, fullness in (fit for _, fits, _ in answers for fit in fits):
+            self.faces[face]["points"] = points
+            if fullness > 1:
+                self._problems.append(
+                    f"{owners[face]} has too much text: even in the smallest type it needs "
+                    f"{max(fullness, 1.01):.0%} of the room. Shorten it, or move some to another card."
+                )
+        chosen, stacks = dict(zip(trials, answers, strict=True)), []
+        for index, stack in enumerate(self.box.stacks):
+            choice, _, misfit = chosen[stack.family or index]
+            stacks.append(Sized(stack.title, stack.sizes[choice], cards[index], owners.get(misfit, "")))
         return stacks
 
     def _missing_glyphs(self) -> Iterator[str]:

@@ -1,0 +1,157 @@
+"""Scenes on paper: a script for whoever leads the game, and each character's card, decks and talents."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...runtime.kernel.things import STANDARD
+from ...runtime.language import VOCABULARY
+from ...runtime.scenes.cards import DECKS, HARMS, LADDER, OutcomeDeck
+from ...runtime.scenes.ruleset import Rules, rules_of
+from ...runtime.scenes.talents import PLAIN_DEED
+from ...runtime.words import nodes
+from ...runtime.words.linker import unkeyed
+from ...runtime.words.vocabulary import Node
+from .common import COLOURS, heading, scores
+from .expressions import signed
+from .pieces import POKER, Block, Blocks, Box, Chapter, Face, Piece, Size, Stack
+from .scribe import OPEN, Scribe
+
+OUTCOME_SIZES = (Size(47, 66, (9, 8, 7.5)), POKER)
+
+_BACKS = (("red", "sun"), ("blue", "moon"), ("green", "star"))
+_SIGNS = dict(zip(LADDER, ("−−", "−", "−+", "+−", "+", "++"), strict=True))
+_COLOURS = dict(zip(LADDER, ("red", "red", "amber", "teal", "green", "green"), strict=True))
+
+
+def pack(scribe: Scribe, names: list[str], box: Box) -> None:
+    things: dict[str, Any] = scribe.names.things
+    rules, text = rules_of(scribe.game.content), scribe.phrases.text
+    party = [things[one] for one in dict.fromkeys(one for name in names for one in things[name].company)]
+    rounding = scribe.phrases("scenes.up" if rules.rounds_up else "scenes.down")
+    box.chapters.append(Chapter(box.title, None, scribe.phrases.page("scenes.rules", rounding=rounding)))
+    box.chapters += [_scene(scribe, name, is_first=name == names[0]) for name in names]
+
+    sheets = [_character(scribe, one, COLOURS[index % len(COLOURS)]) for index, one in enumerate(party)]
+    held = [
+        (one, scribe.names.title(owner.name)) for owner in party for one in owner.talents + owner.first_deeds
+    ]
+    held += [(one, "") for one in _awards(scribe) for _ in party]
+    box.stacks += [
+        Stack(text("stacks.characters"), sheets),
+        Stack(text("stacks.talents"), [_held(scribe, *card, n) for card, n in Counter(held).items()]),
+    ]
+    for character in party:
+        owner = heading(scribe.names.title(character.name))
+        for deck, cards in zip(DECKS, character.fresh_decks, strict=True):
+            title = text("scenes.deck of", owner=owner, deck=scribe.names(deck.name))
+            box.stacks.append(_outcomes(scribe, rules, title, owner, deck, cards))
+    for deck, harm, cards in zip(DECKS, HARMS, rules.harm_cards, strict=True):
+        title = heading(text(f"terms.{harm.cards}"))
+        box.stacks.append(_outcomes(scribe, rules, title, title, deck, cards))
+    piles = [one.word for one in DECKS] + [harm.cards for harm in HARMS]
+    scribe.names.packed |= {
+        node[key] for node in scribe.names.declared["ruleset"] for key in piles if key in node
+    }
+
+
+def _members(scribe: Scribe, name: str, *keys: str) -> Blocks:
+    word = VOCABULARY.declarations[scribe.names.kind(name)]
+    return scribe.members(word, scribe.names.nodes[name], OPEN, only=keys)
+
+
+def _scene(scribe: Scribe, name: str, *, is_first: bool) -> Chapter:
+    node, place = scribe.names.nodes[name], scribe.names.place(name)
+    with scribe.writing(f"the scene `{name}`", place):
+        blocks = (*_members(scribe, name, "cast", "responses"), *scribe.body(node, OPEN))
+    if not any(key in ("go to scene", "end") for step in node.get("body", ())[-1:] for key in step):
+        onward = {"scene": scribe.names(node["next"])} if "next" in node else {}
+        blocks += (scribe.line("scenes.next" if onward else "scenes.last", **onward),)
+    title = heading(scribe.names.title(name))
+    return Chapter(title, place, blocks, node.get("picture", ""), on_a_new_page=is_first)
+
+
+def _character(scribe: Scribe, character: Any, colour: str) -> Piece:
+    names, node = scribe.names, scribe.names.nodes[character.name]
+    title, kicker = heading(names.title(character.name)), scribe.phrases.text("scenes.character")
+    grades = [
+        (*names(key), *scribe.phrases("scenes.grade", grade=signed(n)))
+        for key, n in character.attributes.items()
+    ]
+    with scribe.writing(name := f"the character `{character.name}`", place := names.place(character.name)):
+        blocks = (
+            scribe.line("scenes.resistance", "note"),
+            scores({names.title(harm.name): character.resistance(harm) for harm in HARMS}),
+            *([Block("note", scribe.phrases.listed(grades))] if grades else ()),
+            *(scribe.body(unkeyed(node["background"])[1], OPEN) if "background" in node else ()),
+            *_members(scribe, character.name, "responses"),
+        )
+    back = Face("emblem", colour, title, kicker, picture=node.get("picture", ""))
+    return Piece(name, place, Face("text", colour, title, kicker, blocks=blocks), back)
+
+
+def _awards(scribe: Scribe) -> Iterator[str]:
+    """The talents and deeds that can be earned."""
+    pending, gained = list(nodes.declarations(VOCABULARY, scribe.game.bundle)), {PLAIN_DEED}
+    while pending:
+        word, node = pending.pop()
+        pending += nodes.inner_nodes(VOCABULARY, word, node)
+        if word.key == "gain" and scribe.names.kind(node["what"]) in ("talent", "deed"):
+            gained.add(node["what"])
+    return (name for name in scribe.names.nodes if name in gained)
+
+
+def _corners(face: Any) -> dict[str, Any]:
+    return {"corners": [signed(number).lstrip("+") for number in (face.left, face.right)]}
+
+
+def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Piece:
+    names, node, kind = scribe.names, scribe.names.nodes[card], scribe.names.kind(card)
+    sort, light = scribe.phrases.text(f"scenes.{kind}"), node
+    word = VOCABULARY.declarations[kind]
+    with scribe.writing(name := f"the {kind} `{card.removeprefix(STANDARD)}`", place := names.place(card)):
+        dark = _members(scribe, card, "on_play")
+        if kind == "talent":
+            word, light = VOCABULARY.members[word]["ready"], unkeyed(node.get("ready", {"ready": {}}))[1]
+        blocks = (*scribe.body(light, OPEN), *scribe.members(word, light, OPEN, only=["responses", "use"]))
+    drawing: dict[str, Any] = {}
+    if kind == "deed" or "played" in node:
+        gaps = (
+            {"skill": names(node["skill"]), "result": scribe.phrases(f"terms.{node['played']}")}
+            if kind == "talent"
+            else {}
+        )
+        drawing = {
+            "dark": (scribe.line(f"scenes.{kind} played", "note", **gaps), *dark),
+            **_corners(names.things[card]),
+        }
+    about = names.title(node["skill"]) if kind == "talent" else sort
+    colour, kicker = "violet" if kind == "talent" else "amber", " · ".join(filter(None, (owner, about)))
+    front = Face("text", colour, heading(names.title(card)), kicker, blocks=blocks, drawing=drawing)
+    return Piece(name, place, front, Face("emblem", colour, sort, icon="star"), copies)
+
+
+def _outcomes(
+    scribe: Scribe, rules: Rules, title: str, owner: str, deck: OutcomeDeck, cards: Sequence[Any]
+) -> Stack:
+    """Harm cards are shuffled into the decks, so all have one size, and a back that shows only the deck."""
+    names, (colour, icon), pieces = scribe.names, _BACKS[deck.number], []
+    back = Face("emblem", colour, heading(names.title(deck.name)), icon=icon)
+    for card, copies in Counter(cards).items():
+        face = rules.faces[card]
+        with scribe.writing(name := f"the card `{card}`", place := names.place(face.name)):
+            blocks = (*scribe.body(names.nodes[face.name], OPEN), *_members(scribe, face.name, "responses"))
+        way = f"terms.{face.result}" if face.result else "scenes.stays" if face.stays else "scenes.at once"
+        front = Face(
+            "emblem" if all(block.look == "prose" for block in blocks) else "text",
+            _COLOURS.get(face.result, "slate"),
+            heading(names.title(face.name)),
+            owner,
+            _SIGNS.get(face.result, "!"),
+            blocks=blocks,
+            footer=scribe.phrases(way),
+            picture=names.nodes[face.name].get("picture", ""),
+            drawing=_corners(face),
+        )
+        pieces.append(Piece(name, place, front, back, copies))
+    return Stack(title, pieces, OUTCOME_SIZES, family="outcomes")
