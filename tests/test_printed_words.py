@@ -284,7 +284,7 @@ def test_the_grid_accepts_the_answers_and_nothing_else():
 
 def test_a_riddle_leads_from_its_card_through_the_grid_to_its_passage():
     box = packed(game_of(TIDE_MILL))
-    (row,) = re.findall(r"from row (\d+)", on_the_cards(box))
+    (row,) = re.findall(r"from row\s(\d+)", on_the_cards(box))
     assert list(lines(box.passages[int(traced(box.grid, row, "1871"))].blocks)) == ["Take marker 1."]
 
 

@@ -115,7 +115,7 @@
     rows = (..rows, (auto, parts.bottom)).filter(row => row.at(1) != none)
     grid(rows: (auto, 1fr), columns: 100%, parts.head, block(inset: inset, height: 100%, grid(
       columns: 100%, rows: rows.map(row => row.at(0)), ..rows.enumerate().map(((index, row)) => {
-        if row.at(0) == 1fr and picture != none { pad(y: inset / 2, row.at(1)) } else { row.at(1) }
+        if picture != none and index > 0 { pad(top: inset * 0.8, row.at(1)) } else { row.at(1) }
       }),
     )))
   }

@@ -11,7 +11,6 @@ from ...runtime.scenes.ruleset import Rules, rules_of
 from ...runtime.scenes.talents import PLAIN_DEED
 from ...runtime.words import nodes
 from ...runtime.words.linker import unkeyed
-from ...runtime.words.vocabulary import Node
 from .common import COLOURS, heading, scores
 from .expressions import signed
 from .pieces import POKER, Block, Blocks, Box, Chapter, Face, Piece, Size, Stack

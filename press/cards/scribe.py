@@ -11,6 +11,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ...runtime import Game, Place
+from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
@@ -83,7 +84,9 @@ class Scribe:
         except PrintError as error:
             raise PrintError(f"{place}: {owner} cannot be printed: {error}.") from None
         except RecursionError:
-            raise PrintError(f"{place}: {owner} cannot be printed: its routines go too deep.") from None
+            raise PrintError(f"{place}: {owner} cannot be printed: it is nested too deeply.") from None
+        except NONSENSE as error:
+            raise PrintError(f"{place}: {owner} is damaged in the bundle: {error!r}.") from None
 
     def line(self, key: str, look: Look = "do", children: Blocks = (), /, **gaps: Gap) -> Block:
         return Block(look, capitalised(self.phrases(key, **gaps)), children)
