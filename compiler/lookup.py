@@ -94,15 +94,17 @@ def unknown_word(
     if known:
         unit.error("misplaced", f"`{statement.word}` cannot stand {place}", span, _home(unit, known, holder))
         return None
-    guess = closest(statement.word, fitting) if statement.word else None
+    takes_instructions = holder is not None and holder.body is not Body.NONE
+    named = unit.symbols.get(statement.word)
+    is_routine = takes_instructions and named is not None and named.kind.name == "routine"
+    guess = closest(statement.word, fitting) if statement.word and not is_routine else None
     if looks_like_prose(statement.text) and (len(statement.text.split()) > 3 or not guess):
         unit.error("unknown-word", "this line is no instruction", statement.head, PROSE_HINT)
         return None
-    takes_instructions = holder is not None and holder.body is not Body.NONE
     what = "instruction" if takes_instructions else "field or part" if holder else "kind of declaration"
     if guess:
         hint = f"did you mean `{guess}`?"
-    elif statement.word in unit.symbols and unit.symbols[statement.word].kind.name == "routine":
+    elif is_routine:
         hint = f"to run the routine, write `do {statement.word}`"
     else:
         hint = (

@@ -1,8 +1,10 @@
 """How the compiler read each line: with which word, in which scope, and what it found in each slot."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
+from ..dsl.diagnostics import CodeError
 from ..dsl.tree import Line, Prose, Statement
 from ..runtime.words.slots import Slot
 from ..runtime.words.vocabulary import Word
@@ -53,6 +55,13 @@ class Reader(Lowering):
         arguments = WatchedArguments(self, word, statement, scope)
         self.readings[statement] = arguments.reading
         return arguments
+
+    def trial(self, word: Word, statement: Statement, scope: Scope) -> Reading:
+        """How a line would be read as this word. Only for a unit whose diagnostics have been taken."""
+        arguments = WatchedArguments(self, word, statement, scope)
+        with suppress(CodeError):
+            arguments.read_pattern()
+        return arguments.reading
 
     def text(self, lines: list[Prose], scope: Scope) -> Any:
         mark, mistakes = len(self.journal), self.mistakes

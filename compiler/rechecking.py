@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from ..dsl.diagnostics import Diagnostic, Note, Source, Span
@@ -17,7 +18,7 @@ from ..dsl.tree import Block, Line, Statement
 from ..runtime.words.vocabulary import Node
 from .driver import Stages, in_order
 from .project import Project
-from .readings import Key, Reader, Reading
+from .readings import LIBRARY, OWN, Key, Reader, Reading
 from .unit import Call, Context, Declaration, Unit
 
 # A line that starts with a letter never continues the one above, and closes every block.
@@ -45,6 +46,31 @@ class Checked:
     def in_file(self, span: Span) -> Span:
         return _in_file(self.pieces, span)
 
+    def statements_in(self, file: Source) -> Block:
+        return [one for piece in self.pieces.values() if piece.file is file for one in piece.statements]
+
+    def statements_at(self, place: Span) -> Block:
+        """Those of the piece that holds a line of a file."""
+        above = [
+            one for one in self.pieces.values() if one.file is place.source and one.lines_above < place.line
+        ]
+        return above[-1].statements if above else []
+
+    def all_statements(self) -> Block:
+        """The project's own, with the rows of its tables."""
+        declared = (one.statement for one in self.reader.unit.declarations if not one.prefix)
+        written = [one for piece in self.pieces.values() for one in piece.statements]
+        return [*written, *(one for one in declared if one.source not in self.pieces)]
+
+    @cached_property
+    def parts_called(self) -> dict[str, list[Key]]:
+        """Such as the cards `B` of all locations."""
+        parts = defaultdict(list)
+        for table, name in self.reader.symbols:
+            if table not in (OWN, LIBRARY):
+                parts[name.rpartition(".")[2]].append((table, name))
+        return parts
+
 
 def _in_file(pieces: dict[Source, Piece], span: Span) -> Span:
     piece = pieces.get(span.source)  # tables and the standard library are not cut
@@ -69,6 +95,13 @@ class Rechecker(Stages):
                 pieces[source] = Piece(file, lines_above, parsed[source][0])
         self._sources, self._parsed = sources, parsed
         unit = self.run(replace(project, sources=tuple(pieces)))
+        for one in unit.declarations:  # a deck that names a table has been replaced by one that lists it
+            if (piece := pieces.get(one.statement.source)) and one.statement not in piece.statements:
+                same = [
+                    one.statement if line.number == one.statement.number else line
+                    for line in piece.statements
+                ]
+                pieces[one.statement.source] = piece._replace(statements=same)
         found = [
             replace(
                 one,

@@ -23,9 +23,17 @@ def add_standard_library(unit: Unit) -> None:
                 declare(unit, _parsed(name), STANDARD)
 
 
+class _Library(Source):
+    """A project may have a folder `library` too."""
+
+
+def library_file(source: Source) -> Path | None:
+    return Path(__file__).parent / source.name if isinstance(source, _Library) else None
+
+
 @cache
 def _parsed(name: str) -> Block:
     text = (Path(__file__).parent / "library" / name).read_text(encoding="utf-8")
-    statements, mistakes = parse(Source(f"library/{name}", text))
+    statements, mistakes = parse(_Library(f"library/{name}", text))
     assert not mistakes, mistakes
     return statements

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 from ..dsl.diagnostics import Diagnostic, Note, Span
 from ..dsl.lines import lines_within
 from ..dsl.syntax_errors import OPERATOR_WORDS
-from ..dsl.tree import Line, Name, Prose, Statement
+from ..dsl.tree import Group, Line, Name, Prose, Statement
 from ..runtime.kernel.things import STANDARD, Kind
 from ..runtime.words.slots import NUMBER
 from ..runtime.words.vocabulary import Node, Vocabulary, Word
@@ -176,6 +176,8 @@ class Unit:
         for line in lines or ():
             if isinstance(line, Statement) and line.word == "cards" and line.block:
                 terms = line.block[0].terms if isinstance(line.block[0], Statement) else ()
+                while terms and isinstance(terms[-1], Group):
+                    terms = terms[-1].terms
                 return "card" if terms and isinstance(terms[-1], Name) else NUMBER
         return UNKNOWN
 

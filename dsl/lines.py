@@ -33,7 +33,7 @@ def logical_lines(source: Source, found: list[Diagnostic]) -> Iterator[tuple[str
             yield indent, _prose(source, index, len(lines[index - 1]), text)
             continue
         number = index
-        code, rest = _split(text)
+        code, rest = split_code(text)
         if code.endswith(",") or "(" in code:
             code, rest, index = _continued(lines, index, len(indent), code, rest)
         prose = _prose(source, index, len(lines[index - 1]), rest[1:]) if rest.startswith(":") else None
@@ -57,12 +57,19 @@ def lines_within(line: Statement | Prose) -> Iterator[Statement | Prose]:
             pending += reversed(line.block)
 
 
+def are_apart(above: Line, below: Line) -> bool:
+    """Whether a blank line stands between the two."""
+    between = above.source.lines[above.number : below.number - 1]
+    return bool(between) and not all(map(str.strip, between))
+
+
 def _prose(source: Source, number: int, line_length: int, tail: str) -> Prose:
     text = tail.lstrip()[1:].lstrip()
     return Prose(source, number, line_length - len(text) + 1, text.rstrip())
 
 
-def _split(text: str) -> tuple[str, str]:
+def split_code(text: str) -> tuple[str, str]:
+    """A line's code, and the comment or `: > prose` that follows it."""
     if "#" not in text and ">" not in text:
         return text.rstrip(), ""
     end = _CODE.match(text).end()  # type: ignore[union-attr]  # it matches the empty string too
@@ -76,7 +83,7 @@ def _continued(lines: list[str], index: int, indent: int, code: str, rest: str) 
     for ahead in range(index, len(lines)):
         if not (depth > 0 or code.endswith(",")) or code.endswith(":") or rest.startswith(":"):
             break
-        following, after = _split(lines[ahead])
+        following, after = split_code(lines[ahead])
         text = following.lstrip()
         if text:
             # A forgotten `)` or a stray comma must not swallow what plainly starts anew.

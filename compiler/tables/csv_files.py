@@ -23,6 +23,7 @@ def read_csv(source: Source) -> Sheet:
         return sheet
     _, number, lines_above, separator = min(headers)
     headings: list[Cell] = []
+    row_number = number - 1
     for row_number, cells in enumerate(_records(sheet, lines_above, separator), number):
         headings = headings or cells
         entries = [
@@ -40,6 +41,8 @@ def read_csv(source: Source) -> Sheet:
             entry.cell.text != entry.heading.text for entry in entries
         ):  # not empty, nor the header again
             sheet.rows.append(Row(row_number, cells[0].start, entries))
+    if sheet.found:  # so that the row where reading broke off can be named
+        sheet.rows.append(Row(row_number + 1, line_starts(source)[sheet.found[0].span.line - 1], []))
     return sheet
 
 

@@ -1,5 +1,6 @@
 """Find and read the file that a source names."""
 
+import posixpath
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,9 +29,9 @@ def table_source(project: Project, name: str, span: Span) -> Source | Diagnostic
         return refusal("this text is in no folder, so it has no tables", "save it beside the table first")
     found: list[Diagnostic] = []
     try:
-        root = project.folder.resolve()
-        file = (root / name.replace("\\", "/")).resolve()
-        if not file.is_relative_to(root):
+        root, within = project.folder, Path(posixpath.normpath(name.replace("\\", "/")))
+        file = root / within
+        if within.anchor or ".." in within.parts or not file.resolve().is_relative_to(root.resolve()):
             return refusal(f"`{name}` is outside the project's folder", "copy the table into the project")
         if not (file in project.unsaved or file.is_file()):
             guess = closest(

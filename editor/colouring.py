@@ -1,0 +1,98 @@
+"""Semantic tokens: each word coloured by what it means."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from ..compiler.readings import LIBRARY
+from ..compiler.rechecking import Checked, Piece
+from ..dsl.diagnostics import Source
+from ..dsl.lines import split_code
+from ..runtime.words.slots import NUMBER, TRUTH
+from ..runtime.words.vocabulary import Value, Verb, Word
+from .projects import Snapshot
+from .tokens import Local, Named, Token, tokens_of
+
+# Standard types, so that every theme has a colour for them.
+_TYPES = ["keyword", "property", "enumMember", "operator", "number", "string", "comment"]
+_TYPES += ["class", "variable", "function", "parameter"]
+LEGEND = types.SemanticTokensLegend(_TYPES, ["declaration", "defaultLibrary"])
+_DECLARATION, _BUILT_IN = 1, 2
+_BY_ROLE = {"choice": "enumMember", "operator": "keyword", "number": "number", "text": "string"}
+
+_Colour = tuple[int, int, int, int, int]  # line within the piece, column, length, type and modifiers
+
+
+class Colouring:
+    """It keeps the colours of each piece for as long as the compiler keeps its readings."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, dict[Source, tuple[list[object], list[_Colour]]]] = {}
+
+    def tokens(self, snapshot: Snapshot, file: Source) -> types.SemanticTokens:
+        checked, text = snapshot.checked, snapshot.text(file)
+        earlier, known = self._known.get(file.name, {}), {}
+        data: list[int] = []
+        last_line, last_start = 1, 0
+        for source, piece in checked.pieces.items():
+            if piece.file is not file:
+                continue
+            readings: list[object] = [checked.readings.get(one) for one in piece.statements]  # type: ignore[arg-type]
+            kept, colours = earlier.get(source, ([], []))
+            if not (
+                readings
+                and len(kept) == len(readings)
+                and all(a and a is b for a, b in zip(kept, readings, strict=True))
+            ):
+                colours = sorted(set(_colours(checked, source, piece)))
+            known[source] = readings, colours
+            for number, column, length, type, modifiers in colours:
+                line = piece.lines_above + number
+                start, end = text.character(line, column), text.character(line, column + length)
+                data += (
+                    line - last_line,
+                    start - last_start * (line == last_line),
+                    end - start,
+                    type,
+                    modifiers,
+                )
+                last_line, last_start = line, start
+        self._known[file.name] = known
+        return types.SemanticTokens(data)
+
+
+def _colours(checked: Checked, source: Source, piece: Piece) -> Iterator[_Colour]:
+    for declaration in piece.statements:
+        for token in tokens_of(checked, declaration):
+            if token.span.source is source and (type := _type(checked, token)):
+                meaning = token.meaning
+                is_built_in = isinstance(meaning, Value) or (
+                    isinstance(meaning, Named) and meaning.key[0] == LIBRARY
+                )
+                modifiers = _DECLARATION * (token.role == "definition") + _BUILT_IN * is_built_in
+                yield *token.span[1:], _TYPES.index(type), modifiers
+    for number, line in enumerate(source.lines, 1):
+        if (
+            "#" in line
+            and not line.lstrip().startswith(">")
+            and (rest := split_code(line)[1]).startswith("#")
+        ):
+            yield number, len(line) - len(rest) + 1, len(rest), _TYPES.index("comment"), 0
+
+
+def _type(checked: Checked, token: Token) -> str | None:
+    match token.meaning if token.role not in _BY_ROLE else None:
+        case Word(role=role):
+            return "property" if role == "field" else "keyword"
+        case Verb():
+            return "keyword"
+        case Local():
+            return "parameter"
+        case Value():
+            return "variable"
+        case Named(key):
+            symbol = checked.reader.symbols[key]
+            if symbol.declaration and "parameters" in symbol.declaration.word.slots:
+                return "function"
+            return "variable" if symbol.kind.value_type in (NUMBER, TRUTH) else "class"
+    return _BY_ROLE.get(token.role)

@@ -1,0 +1,137 @@
+"""What is shown for the word under the pointer, in Markdown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from ..analysis.checks import odds_by_host
+from ..compiler import Project, compile_project
+from ..compiler.readings import LIBRARY
+from ..compiler.rechecking import Checked
+from ..compiler.unit import Symbol
+from ..dsl import prose
+from ..dsl.diagnostics import Diagnostic, Source
+from ..dsl.lines import are_apart
+from ..dsl.tree import Block, Prose, Statement, String
+from ..runtime import Place, QuestwrightError
+from ..runtime.words.vocabulary import Value, Verb, Word, summary
+from .tokens import Local, Named, Token
+
+_MOST_LINES = 16
+_MOST_ROUNDS = 4
+_MARKS = {"": "", "bold": "**", "italic": "*", "bold italic": "***"}
+
+
+def description(checked: Checked, token: Token) -> str:
+    match token.meaning:
+        case Word() as word:
+            odds = _odds(checked, token) if "difficulty" in word.slots else ""
+            return "\n\n".join(filter(None, [_code([word.usage]), word.help, odds]))
+        case Verb(usage, help):
+            return f"{_code([usage])}\n\n{help}"
+        case Value() as value:
+            return f"{_code([f'{value.of.upper()}.{value.name}'.lstrip('.')])}\n\n{value.help} ({value.type})"
+        case Named(key):
+            return "\n\n".join(_symbol(checked, checked.reader.symbols[key], key[0] == LIBRARY))
+        case Local(binder):
+            return (
+                f"{_code([binder.source.lines[binder.line - 1].strip()])}\n\nA name that this line brings in."
+            )
+    return ""
+
+
+def title_of(symbol: Symbol) -> str:
+    terms = symbol.line.terms if isinstance(symbol.line, Statement) else ()
+    return next((prose.plain(term) for term in terms if isinstance(term, String)), "")
+
+
+def _symbol(checked: Checked, symbol: Symbol, is_standard: bool) -> Iterator[str]:
+    line = symbol.line
+    if not isinstance(line, Statement):
+        yield _code([symbol.name.rpartition(".")[2]])
+        yield from (summary(one) for one in checked.reader.unit.vocabulary.things if one.name == symbol.name)
+        return
+    if symbol.term is None or not line.word or (symbol.declaration is None and line.block is None):
+        yield _code([f"{symbol.kind.name} {symbol.name}"])  # such as a tag, which is only a name
+        return
+    block = line.block or []
+    inner = dict.fromkeys(one.text for one in block if isinstance(one, Statement) and one.text != line.text)
+    yield _code([line.text, *(f"  {text}" for text in inner)])
+    yield from _paragraphs(block)
+    for passage in block:
+        if isinstance(passage, Statement) and len(passage.terms) == 1:
+            yield from [f"*{passage.word}:* {text}" for text in _paragraphs(passage.block or [])][:1]
+    if is_standard:
+        yield "From the standard library."
+
+
+def _paragraphs(block: Block) -> Iterator[str]:
+    paragraphs: list[list[Prose]] = []
+    for above, line in pairwise([None, *block]):
+        if isinstance(line, Prose) and line.text:
+            if not (isinstance(above, Prose) and above.text) or are_apart(above, line):
+                paragraphs.append([])
+            paragraphs[-1].append(line)
+    return ("".join(map(_styled, prose.paragraph(lines, []))) for lines in paragraphs)
+
+
+def _styled(piece: prose.Piece) -> str:
+    text = piece.content if isinstance(piece.content, str) else f"{{{piece.content.line.text}}}"
+    return re.sub(r"\S(.*\S)?", lambda words: _MARKS[piece.style].join(["", _escaped(words[0]), ""]), text)
+
+
+def _escaped(text: str) -> str:
+    """A writer's text must not become a link, a picture or HTML."""
+    return re.sub(r"[\\`*_\[\]<>#|~&$]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)", r"\\\g<0>", text)
+
+
+def _code(lines: list[str]) -> str:
+    text = "\n".join(lines if len(lines) <= _MOST_LINES else [*lines[:_MOST_LINES], "  …"])
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}questwright\n{text}\n{fence}"
+
+
+def _odds(checked: Checked, token: Token) -> str:
+    span, project = checked.in_file(token.span), checked.project
+    compilation = compile_project(project)
+    note = " Lines with errors are left out." * bool(compilation.errors)
+    for _ in range(_MOST_ROUNDS):
+        if compilation.errors:
+            project = _without(project, compilation.errors)
+            compilation = compile_project(project)
+    if compilation.errors:
+        return "The odds are unknown until the errors are mended."
+    try:
+        odds = odds_by_host(compilation.game(), Place(span.source.name, span.line))
+    except QuestwrightError as error:
+        return f"The odds are unknown. {_escaped(str(error))}"
+    boosts = sorted({boost for row in odds.values() for boost in row})
+    if not boosts:
+        return "The odds are unknown: nothing leads to this check, or it depends on what happens in play."
+    rows = [["Host", *(f"Boost {boost}" for boost in boosts)], ["---", *["--:"] * len(boosts)]]
+    for host, row in odds.items():
+        rows.append(
+            [_escaped(host), *(f"{float(1 - row[one]['fail']):.0%}" if one in row else "" for one in boosts)]
+        )
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return f"The chance to pass, on a full fate deck and without support.{note}\n\n{table}"
+
+
+def _without(project: Project, errors: list[Diagnostic]) -> Project:
+    """With the faulty lines and their blocks blank, so that the others keep their numbers."""
+
+    def blanked(source: Source) -> Source:
+        lines = list(source.lines)
+        for number in {error.span.line for error in errors if error.span.source is source}:
+            depth, end = _depth(source.lines[number - 1]), number
+            while end < len(lines) and (not lines[end].strip() or _depth(lines[end]) > depth):
+                end += 1
+            lines[number - 1 : end] = [""] * (end - number + 1)
+        return Source(source.name, "\n".join(lines))
+
+    return replace(project, sources=tuple(map(blanked, project.sources)))
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())

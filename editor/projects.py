@@ -1,0 +1,101 @@
+"""Which project an open document belongs to, and that project as the editor has it."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import from_fs_path, to_fs_path
+from pygls.workspace import PositionCodec
+
+from ..compiler.project import MANIFEST, Project, is_source_of, read_project, source_from
+from ..compiler.rechecking import Checked, Rechecker
+from ..compiler.standard import library_file
+from ..compiler.tables.files import CSV, YAML
+from ..dsl.diagnostics import Diagnostic, Source, Span
+from ..runtime import FileError
+from .texts import Text
+
+Home = Path | str  # a project's folder, a file that stands alone, or the address of a text that is no file
+
+
+def path_of(uri: str) -> Path | None:
+    path = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(path) if path else None
+
+
+def is_code(uri: str) -> bool:
+    return not uri.lower().endswith(CSV + YAML)
+
+
+def home_of(uri: str) -> Home:
+    if (path := path_of(uri)) is None or not is_code(uri):
+        return uri
+    root = next((folder for folder in path.parents if os.access(folder / MANIFEST, os.F_OK)), None)
+    return root if root and is_source_of(root, path) else path
+
+
+class Snapshot:
+    """A project at one moment: what the compiler found, and how places in it are told to the editor."""
+
+    def __init__(self, home: Home, documents: Mapping[str, str], rechecker: Rechecker, codec: PositionCodec):
+        self._documents, self._rechecker, self._codec = documents, rechecker, codec
+        self._uris = {path: uri for uri in documents if (path := path_of(uri))}
+        self._home = home
+        self._texts: dict[Source, Text] = {}
+        self.checked = rechecker.check(self._read())
+
+    def _read(self) -> Project:
+        home = self._home
+        if isinstance(home, str):
+            return Project((source_from("untitled", self._documents.get(home, "")),))
+        unsaved = {path: self._documents[uri] for path, uri in self._uris.items()}
+        try:
+            return read_project(home, unsaved)
+        except FileError as error:
+            root = home.parent if home in unsaved else home
+            paths = [path for path in unsaved if path == home or is_source_of(home, path)]
+            sources = [Source(path.relative_to(root).as_posix(), "") for path in paths]
+            hint = "nothing is checked until that is mended"
+            found = [Diagnostic("limit", str(error), Span(source, 1), hint) for source in sources]
+            return Project(tuple(sources), diagnostics=tuple(found), folder=root)
+
+    def with_texts(self, texts: Mapping[Source, str]) -> Checked:
+        """What the compiler would find if these files had other texts."""
+        project = self.checked.project
+        sources = tuple(Source(one.name, texts[one]) if one in texts else one for one in project.sources)
+        tables = {project.folder / one.name: text for one, text in texts.items() if project.folder}
+        return self._rechecker.check(replace(project, sources=sources, unsaved={**project.unsaved, **tables}))
+
+    def source(self, uri: str) -> Source | None:
+        sources, path, folder = self.checked.project.sources, path_of(uri), self.checked.project.folder
+        name = path.relative_to(folder).as_posix() if path and folder else "untitled"
+        return next((source for source in sources if source.name == name), None)
+
+    def _path(self, source: Source) -> Path | None:
+        folder = self.checked.project.folder
+        return library_file(source) or (folder / source.name if folder else None)
+
+    def uri(self, source: Source) -> str:
+        path = self._path(source)
+        return str(self._uris.get(path) or from_fs_path(str(path)) if path else self._home)
+
+    def text(self, source: Source) -> Text:
+        if source not in self._texts:
+            stored, path = self._documents.get(self.uri(source)), self._path(source)
+            if stored is None and path and not source.text.isascii():
+                with suppress(OSError, UnicodeError):
+                    stored = path.read_text(encoding="utf-8-sig")
+            self._texts[source] = Text(source.text if stored is None else stored, self._codec)
+        return self._texts[source]
+
+    def range(self, span: Span) -> types.Range:
+        return self.text(span.source).range(span)
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.uri(span.source), self.range(span))
+
+    def cursor(self, source: Source, position: types.Position) -> Span:
+        return Span(source, position.line + 1, self.text(source).column(position), 0)

@@ -1,0 +1,162 @@
+"""Each request of the protocol, handed to the module that answers it."""
+
+import gc
+import logging
+from importlib.metadata import version
+
+from lsprotocol import types
+
+from ..dsl.diagnostics import Source
+from ..dsl.formatter import format_source
+from . import navigation
+from .colouring import LEGEND
+from .completion import completions
+from .hover import description
+from .problems import quick_fixes
+from .projects import Snapshot, home_of, is_code
+from .tokens import Token
+from .workspace import Server
+
+server = Server(version("questwright"))
+_WATCHED = "**/*.{qw,csv,tsv,yaml,yml}"
+
+
+def serve() -> None:
+    gc.freeze()  # or else each full collection walks the protocol's thousands of classes
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_fault)
+    server.start_io()
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback for each refused request, but a refusal is an answer."""
+    return not (record.exc_info and isinstance(record.exc_info[1], navigation.RenameError))
+
+
+def _open(uri: str) -> tuple[Snapshot, Source]:
+    """A document that is no source of its project, such as a table, counts as empty."""
+    snapshot = server.snapshot(home_of(uri))
+    return snapshot, (is_code(uri) and snapshot.source(uri)) or Source("", "")
+
+
+def _token(uri: str, position: types.Position) -> tuple[Snapshot, Token | None]:
+    snapshot, source = _open(uri)
+    return snapshot, navigation.token_at(snapshot.checked, snapshot.cursor(source, position))
+
+
+@server.feature(types.INITIALIZED)
+def watch_files(params: types.InitializedParams) -> None:
+    workspace = server.client_capabilities.workspace
+    if (
+        workspace
+        and workspace.did_change_watched_files
+        and workspace.did_change_watched_files.dynamic_registration
+    ):
+        options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(_WATCHED)])
+        watching = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([watching]))
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+def opened(params: types.DidOpenTextDocumentParams) -> None:
+    server.changed(params.text_document.uri)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+def edited(params: types.DidChangeTextDocumentParams) -> None:
+    server.changed(params.text_document.uri)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+def saved(params: types.DidSaveTextDocumentParams) -> None:
+    server.changed(params.text_document.uri)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+def closed(params: types.DidCloseTextDocumentParams) -> None:
+    server.changed(params.text_document.uri)
+
+
+@server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
+    for change in params.changes:
+        server.changed(change.uri)
+
+
+@server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", "{"]))
+def complete(params: types.CompletionParams) -> types.CompletionList:
+    snapshot, source = _open(params.text_document.uri)
+    return types.CompletionList(False, completions(snapshot, snapshot.cursor(source, params.position)))
+
+
+@server.feature(types.TEXT_DOCUMENT_HOVER)
+def hover(params: types.HoverParams) -> types.Hover | None:
+    snapshot, token = _token(params.text_document.uri, params.position)
+    if token is None:
+        return None
+    contents = types.MarkupContent(types.MarkupKind.Markdown, description(snapshot.checked, token))
+    return types.Hover(contents, snapshot.range(snapshot.checked.in_file(token.span)))
+
+
+@server.feature(types.TEXT_DOCUMENT_DEFINITION)
+def definition(params: types.DefinitionParams) -> list[types.Location]:
+    snapshot, token = _token(params.text_document.uri, params.position)
+    return (
+        [snapshot.location(span) for span in navigation.definitions(snapshot.checked, token)] if token else []
+    )
+
+
+@server.feature(types.TEXT_DOCUMENT_REFERENCES)
+def references(params: types.ReferenceParams) -> list[types.Location]:
+    snapshot, token = _token(params.text_document.uri, params.position)
+    return [
+        snapshot.location(snapshot.checked.in_file(one.span))
+        for one in (navigation.mentions(snapshot.checked, token) if token else ())
+        if params.context.include_declaration or one.role != "definition"
+    ]
+
+
+@server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
+def prepare_rename(params: types.PrepareRenameParams) -> types.Range:
+    snapshot, token = _token(params.text_document.uri, params.position)
+    return snapshot.range(snapshot.checked.in_file(navigation.check_renameable(token).span))
+
+
+@server.feature(types.TEXT_DOCUMENT_RENAME)
+def rename(params: types.RenameParams) -> types.WorkspaceEdit:
+    snapshot, token = _token(params.text_document.uri, params.position)
+    return types.WorkspaceEdit(
+        navigation.renaming(snapshot, navigation.check_renameable(token), params.new_name)
+    )
+
+
+@server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+def outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+    return navigation.outline(*_open(params.text_document.uri))
+
+
+@server.feature(types.WORKSPACE_SYMBOL)
+def search(params: types.WorkspaceSymbolParams) -> list[types.WorkspaceSymbol]:
+    return [
+        one for home in server.homes() for one in navigation.symbols_like(server.snapshot(home), params.query)
+    ]
+
+
+@server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
+def fix(params: types.CodeActionParams) -> list[types.CodeAction]:
+    return list(quick_fixes(*_open(params.text_document.uri), params.range))
+
+
+@server.feature(types.TEXT_DOCUMENT_FORMATTING)
+def format_document(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+    snapshot, source = _open(params.text_document.uri)
+    text = snapshot.text(source)
+    formatted = format_source(stored := "\n".join(text.lines))
+    if formatted is None or formatted == stored:
+        return []
+    return [types.TextEdit(text.whole_lines(1, len(text.lines)), formatted)]
+
+
+@server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
+def colour(params: types.SemanticTokensParams) -> types.SemanticTokens:
+    snapshot, source = _open(params.text_document.uri)
+    return server.projects[home_of(params.text_document.uri)].colouring.tokens(snapshot, source)

@@ -1,0 +1,73 @@
+"""The projects that have a document open, each checked again when something in it changes."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from ..compiler.rechecking import Rechecker
+from .colouring import Colouring
+from .problems import problems
+from .projects import Home, Snapshot, home_of, is_code, path_of
+
+_PAUSE = 0.003  # seconds: long enough to read the keystrokes that queued up during the last check
+
+
+@dataclass
+class OpenProject:
+    rechecker: Rechecker = field(default_factory=Rechecker)
+    colouring: Colouring = field(default_factory=Colouring)
+    snapshot: Snapshot | None = None  # unless something has changed since
+
+
+class Server(LanguageServer):
+    def __init__(self, version: str) -> None:
+        # Whole texts, because pygls would apply a partial change as if U+2028 or a form feed ended a line.
+        super().__init__("questwright", version, types.TextDocumentSyncKind.Full)
+        self.projects: dict[Home, OpenProject] = {}
+        self._published: dict[str, list[types.Diagnostic]] = {}
+        self._changed: set[str] = set()
+        self._timer: asyncio.TimerHandle | None = None
+
+    def documents(self) -> dict[str, str]:
+        return {one.uri: one.source for one in self.workspace.text_documents.values()}
+
+    def homes(self) -> list[Home]:
+        return list(dict.fromkeys(home_of(uri) for uri in self.documents() if is_code(uri)))
+
+    def snapshot(self, home: Home) -> Snapshot:
+        project = self.projects.setdefault(home, OpenProject())
+        if project.snapshot is None:
+            project.snapshot = Snapshot(
+                home, self.documents(), project.rechecker, self.workspace.position_codec
+            )
+        return project.snapshot
+
+    def changed(self, uri: str) -> None:
+        path = path_of(uri)
+        for home, project in self.projects.items():
+            # A file that stands alone can be affected by no other code, but by any table.
+            if home in (uri, path, *(path.parents if path else ())) or not is_code(uri):
+                project.snapshot = None
+        self._changed.add(uri)
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_PAUSE, self._publish)
+
+    def _publish(self) -> None:
+        """For the documents that have changed, and every other file whose diagnostics have."""
+        versions = {one.uri: one.version for one in self.workspace.text_documents.values()}
+        homes = self.homes()
+        self.projects = {home: project for home, project in self.projects.items() if home in homes}
+        found: dict[str, list[types.Diagnostic]] = {}
+        for home in homes:
+            for uri, more in problems(self.snapshot(home)).items():
+                found[uri] = found.get(uri) or more  # two files that stand alone may share a table
+        changed, self._changed = self._changed & versions.keys(), set()
+        # The edited documents come last, so that whoever waits for one has seen the rest.
+        for uri in sorted({*found, *self._published, *changed}, key=lambda uri: (uri in changed, uri)):
+            if uri in changed or found.get(uri) != self._published.get(uri):
+                report = types.PublishDiagnosticsParams(uri, found.get(uri, []), versions.get(uri))
+                self.text_document_publish_diagnostics(report)
+        self._published = found

@@ -1,0 +1,36 @@
+"""Small rules of the compiler's core."""
+
+import pytest
+
+from questwright.compiler import compile_path, compile_text
+
+
+@pytest.mark.parametrize(
+    ("between", "paragraphs"),
+    [
+        ("", ["One. Two."]),
+        ("  # note\n", ["One. Two."]),
+        ("\n", ["One.", "Two."]),
+        ("  >\n", ["One.", "Two."]),
+    ],
+)
+def test_only_lines_that_follow_each_other_are_one_paragraph(between, paragraphs):
+    (routine,) = compile_text(f"routine tell:\n  > One.\n{between}  > Two.\n").bundle["declarations"]
+    assert [step["say"]["text"] for step in routine["routine"]["body"]] == paragraphs
+
+
+def test_a_routine_without_do_is_not_taken_for_a_slip():
+    (error,) = compile_text("routine fake:\n  > So.\nroutine other:\n  fake\n").errors
+    assert error.hint == "to run the routine, write `do fake`"
+
+
+@pytest.mark.parametrize(("cards", "codes"), [("2 x (1, 2)", []), ("2 x (a, a)", ["wrong-type"])])
+def test_a_deck_that_ends_in_parentheses_has_the_type_of_what_is_in_them(cards, codes):
+    text = f"card a\ndeck d:\n  cards: {cards}\nroutine r:\n  draw c from d:\n    > {{c + 1}}\n"
+    assert [error.code for error in compile_text(text).errors] == codes
+
+
+def test_a_missing_colon_in_one_file_hides_no_mistake_in_another(tmp_path):
+    (tmp_path / "a.qw").write_text("flag a\nroutine b\n  set a\n")
+    (tmp_path / "b.qw").write_text("routine c:\n  set a:\n")
+    assert [error.code for error in compile_path(tmp_path).errors] == ["missing-colon", "misplaced"]
