@@ -8,7 +8,7 @@ from ..dsl.diagnostics import CodeError, Note
 from ..dsl.layout import lacks_colon
 from ..dsl.lines import DEEPEST_NESTING, are_apart, too_deep
 from ..dsl.tree import Block, Line, Name, Prose, Statement
-from ..runtime.kernel.text import folded
+from ..runtime.kernel.text import closest, folded
 from ..runtime.words.slots import Label, Many, MoveText
 from ..runtime.words.vocabulary import Body, Node, Word
 from .arguments import Arguments
@@ -149,6 +149,14 @@ def _has_shape(word: Word, statement: Statement) -> bool:
     )
 
 
+def _nearest(words: list[Word], statement: Statement) -> list[Word]:
+    """For a line that fits none: the word whose second word it nearly has, or else the plainest."""
+    seconds = {word.leading[1]: word for word in words if len(word.leading) > 1}
+    second = statement.terms[1] if len(statement.terms) > 1 else None
+    guess = closest(second.text, seconds) if isinstance(second, Name) else None
+    return [seconds[guess]] if guess else words[::-1]
+
+
 class _Block:
     """Sorts the lines of one block into its holder's fields, parts and body."""
 
@@ -219,7 +227,7 @@ class _Block:
         words = self.table.get(first)
         if not words or len(words) == 1:
             return words[0] if words else None
-        fitting = [word for word in words if _has_shape(word, line)] or words[-1:]
+        fitting = [word for word in words if _has_shape(word, line)] or _nearest(words, line)
         return next(
             (word for word in fitting if word.role != "instruction" or self.scope.allows(word.where)),
             fitting[0],

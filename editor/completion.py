@@ -199,7 +199,8 @@ class _Offers:
         seat, colon, action = before.partition(":")
         words = action.split()
         if not colon:
-            yield from (Offer(name, Kind.Variable, "seat", ending=": ") for name in (*scope.seats, CHANCE))
+            seats = scope.seats or self.unit.names_of(("cast",))
+            yield from (Offer(name, Kind.Variable, "seat", ending=": ") for name in (*seats, CHANCE))
         elif not words and seat.strip() != CHANCE:
             yield from (
                 Offer(one.usage.split()[0], Kind.Keyword, one.usage, one.help)
