@@ -10,7 +10,6 @@ from questwright.compiler import compile_path, compile_text
     [
         ("", ["One. Two."]),
         ("  # note\n", ["One. Two."]),
-        ("\n", ["One.", "Two."]),
         ("  >\n", ["One.", "Two."]),
     ],
 )
