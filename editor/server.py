@@ -3,6 +3,7 @@
 import gc
 import logging
 from importlib.metadata import version
+from typing import Any
 
 from lsprotocol import types
 
@@ -57,22 +58,10 @@ def watch_files(params: types.InitializedParams) -> None:
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
-def opened(params: types.DidOpenTextDocumentParams) -> None:
-    server.changed(params.text_document.uri)
-
-
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-def edited(params: types.DidChangeTextDocumentParams) -> None:
-    server.changed(params.text_document.uri)
-
-
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
-def saved(params: types.DidSaveTextDocumentParams) -> None:
-    server.changed(params.text_document.uri)
-
-
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
-def closed(params: types.DidCloseTextDocumentParams) -> None:
+def changed(params: Any) -> None:
     server.changed(params.text_document.uri)
 
 
