@@ -109,6 +109,13 @@ def _file(typed: str) -> Path:
     return Path(expanduser(harmless(typed).strip("\"'")))  # noqa: PTH111  # unlike pathlib's, it never raises
 
 
+def _solution(session: Session, rest: str) -> None:
+    """It is here and not with the clock's board, since a mission goes on at once after a clock."""
+    from .boards.clocks import show_solution
+
+    show_solution(session)
+
+
 def _quit(session: Session, rest: str) -> None:
     raise QuitError
 
@@ -123,6 +130,7 @@ COMMANDS: dict[str, Callable[[Session, str], None]] = {
     "undo": lambda session, rest: session.undo(),
     "save": _save,
     "test": _test,
+    "solution": _solution,
     "quit": _quit,
     "exit": _quit,
 }

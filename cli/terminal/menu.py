@@ -1,8 +1,8 @@
 """The numbered list of what can be done."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count, groupby
+from itertools import groupby
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -18,7 +18,21 @@ class Entry:
     label: str
     seat: str = ""
     moves: tuple[Move, ...] = ()  # with neither these nor `more`, it opens the seat's private screen
-    more: tuple[Choice, ...] = ()  # a menu of its own
+    more: tuple["Entry", ...] = ()  # a menu of its own
+    key: str = ""  # what to type for it, if not its place in the list
+
+    @classmethod
+    def of(cls, choice: Choice, key: str = "") -> "Entry":
+        return cls(choice.label, choice.move.seat, (choice.move,), key=key)
+
+
+def by_verb(choices: Sequence[Choice]) -> Iterator[Entry]:
+    for verb, group in groupby(choices, lambda choice: choice.move.verb):
+        alike = tuple(map(Entry.of, group))
+        if len(alike) > _MOST_OF_ONE_VERB.get(verb, len(alike)):
+            yield Entry(f"{verb.capitalize()} something…", alike[0].seat, more=alike)
+        else:
+            yield from alike
 
 
 @dataclass
@@ -27,20 +41,24 @@ class Menu:
     prompts: dict[str, str] = field(default_factory=dict)  # by seat
 
     @classmethod
-    def of(cls, views: Sequence[View], hidden: Sequence[str] = (), extras: Sequence[Entry] = ()) -> "Menu":
+    def of(
+        cls,
+        views: Sequence[View],
+        arrange: Callable[[Sequence[Choice]], Iterable[Entry]],
+        hidden: Sequence[str] = (),
+        extras: Sequence[Entry] = (),
+    ) -> "Menu":
         entries: list[Entry] = []
         for view in views:
             entries += (
-                [Entry("Decide in private", str(view.seat))]
-                if view.seat in hidden
-                else _entries(view.choices)
+                [Entry("Decide in private", str(view.seat))] if view.seat in hidden else arrange(view.choices)
             )
         prompts = {view.seat: view.prompt for view in views if view.seat and view.seat not in hidden}
         return cls(_numbered([*entries, *extras]), prompts)
 
     @classmethod
     def under(cls, entry: Entry) -> "Menu":
-        return cls(_numbered([Entry(choice.label, entry.seat, (choice.move,)) for choice in entry.more]))
+        return cls(_numbered(entry.more))
 
     def drawn(self, state: State) -> Iterator[RenderableType]:
         said = ""
@@ -60,15 +78,6 @@ class Menu:
             yield table
 
 
-def _entries(choices: Sequence[Choice]) -> Iterator[Entry]:
-    for verb, group in groupby(choices, lambda choice: choice.move.verb):
-        alike = tuple(group)
-        if len(alike) > _MOST_OF_ONE_VERB.get(verb, len(alike)):
-            yield Entry(f"{verb.capitalize()} something…", alike[0].move.seat, more=alike)
-        else:
-            yield from (Entry(choice.label, choice.move.seat, (choice.move,)) for choice in alike)
-
-
 def _numbered(entries: Sequence[Entry]) -> dict[str, Entry]:
     """Where each move is an amount, the amount is its number: typing 2 must not mean `boost 1`."""
     amounts = [entry.moves[0].arguments if entry.moves else () for entry in entries]
@@ -76,4 +85,4 @@ def _numbered(entries: Sequence[Entry]) -> dict[str, Entry]:
         len(one) == 1 and isinstance(one[0], int) for one in amounts
     ):
         return {str(amount): entry for (amount,), entry in zip(amounts, entries, strict=True)}
-    return dict(zip(map(str, count(1)), entries, strict=False))
+    return {entry.key or str(number): entry for number, entry in enumerate(entries, 1)}

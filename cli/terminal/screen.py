@@ -73,6 +73,7 @@ class Screen:
         """A screen of its own, which leaves nothing to scroll back to."""
         is_apart = self.console.set_alt_screen(True)
         try:
+            self.console.clear()
             yield
         finally:
             if is_apart:
@@ -95,6 +96,7 @@ class Screen:
 def story(state: State, events: Sequence[Event]) -> Iterator[RenderableType]:
     """Events as a transcript. It says who may read what is not public."""
     previous = Event("move", ())
+    audience = previous.seat, previous.secrecy
     for event in events:
         if event.kind == "move":
             continue
@@ -102,11 +104,11 @@ def story(state: State, events: Sequence[Event]) -> Iterator[RenderableType]:
         if event.seat:
             manner = "tell, but do not read out" if event.secrecy is Secrecy.TELLABLE else "keep it secret"
             reader = f"for {label_of(state, event.seat)}: {manner}"
-        if event.kind == "heading" or (
-            event.kind == "prose" and event.seat and event.seat != previous.seat and previous.kind != "note"
-        ):
+        has_new_audience = event.kind == "prose" and (event.seat, event.secrecy) != audience
+        if event.kind == "heading" or has_new_audience:
+            audience, reader = (event.seat, event.secrecy), reader or "for everyone" * has_new_audience
             title = text(
-                event.text if event.kind == "heading" else "", "bold magenta" if reader else "bold yellow"
+                event.text if event.kind == "heading" else "", "bold magenta" if event.seat else "bold yellow"
             )
             yield from (
                 "",

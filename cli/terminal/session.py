@@ -19,6 +19,7 @@ from ...runtime import (
     view,
 )
 from ...runtime.common.riddles import BLANK
+from ...runtime.common.rivals import Contest
 from ...runtime.kernel.moves import Quoted, parse_move
 from ...runtime.kernel.text import listed
 from .boards import Drawer, drawer_for
@@ -97,7 +98,7 @@ class Session:
         with screen.in_private():
             while True:
                 own = view(self.state, seat)
-                menu = Menu.of([own] if own.private else [])
+                menu = Menu.of([own] if own.private else [], self.drawer.entries)
                 screen.show_in_pages(
                     [*story(self.state, events), "", *self.private_board(seat), *menu.drawn(self.state)]
                 )
@@ -133,11 +134,15 @@ class Session:
         rng = Random(f"{self.state.seed} {len(self.playthrough.moments)}")
         bots = make_bots("purposeful", self.state, self.playthrough.bots, self.playthrough.events())
         while move := bot_move(self.state, bots, rng):
-            events = self.playthrough.play(move)
+            events = self.make(move)
             for bot in bots.values():
                 bot.overhear(events)
-            self._hear(events)
-            self._autosave()
+
+    def make(self, move: Move) -> list[Event]:
+        events = self.playthrough.play(move)
+        self._hear(events)
+        self._autosave()
+        return events
 
     def _catch_up(self) -> None:
         while self._untold or self._secrets:
@@ -155,7 +160,10 @@ class Session:
             verdict = f"You have {'won' if outcome.won else 'lost'}."
             if outcome.winners:
                 verdict = f"The game goes to {listed(label_of(state, seat) for seat in outcome.winners)}."
+            elif isinstance(state.rules, Contest) and not outcome.won:
+                verdict = "Nobody wins."
             self.screen.tell(verdict + score, "bold")
+            self.screen.show(*self.drawer.remarks(self))
             self.screen.tell("Type `quit` to leave, or `help` for what else you can do.", "dim")
             return Menu()
         if self.drawer.needs_board(state) and self.board != self._board_shown:
@@ -166,8 +174,8 @@ class Session:
             if seat in self.people
         ]
         hidden = [one.seat for one in views if one.seat and one.private and self.is_shared]
-        menu = Menu.of(views, hidden, self.drawer.shortcuts(state))
-        self.screen.show("", *menu.drawn(state))
+        menu = Menu.of(views, self.drawer.entries, hidden, self.drawer.shortcuts(state))
+        self.screen.show(*self.drawer.remarks(self), "", *menu.drawn(state))
         return menu
 
     def _turn(self, menu: Menu) -> None:
@@ -192,17 +200,34 @@ class Session:
             elif line.isdecimal():
                 raise IllegalMoveError(f"There is no choice {line[:20]}.")
             else:
-                move = parse_move(line)
+                move = parse_move(self.drawer.understood(line))
+                if not seat and self._is_refused_in_secret(move):
+                    raise IllegalMoveError("That move cannot be made. Decide in private to see why.")
                 self._play(move._replace(seat=move.seat or seat))
         except (IllegalMoveError, ContentError) as error:
             self.refused.append(f"{line}: {error}")
             self.has_failed |= isinstance(error, ContentError)
-            advice = "\nThat is a fault in the mission. The move was not made." * isinstance(
+            advice = "\nThat is a fault in the content. The move was not made." * isinstance(
                 error, ContentError
             )
             self.screen.tell(f"{error}{advice}", "red")
             return False
         return True
+
+    def _is_refused_in_secret(self, move: Move) -> bool:
+        """Whether the reason for refusing the move could give away what only its seat knows."""
+        if not self.is_shared:
+            return False
+        views = (view(self.state, seat) for seat in self.people if move.seat in ("", seat))
+        if not any(
+            one.private and move.verb in (choice.move.verb for choice in one.choices) for one in views
+        ):
+            return False
+        try:
+            self.state.read(str(move), self.people)
+        except IllegalMoveError:
+            return move.verb != "answer"
+        return False
 
     def _choose(self, entry: Entry) -> None:
         if entry.more:
@@ -229,9 +254,7 @@ class Session:
             if not answer:
                 return
             move = move._replace(arguments=(Quoted(answer),))
-        move = self.state.read(str(move), self.people)
-        self._hear(self.playthrough.play(move))
-        self._autosave()
+        self.make(self.state.read(str(move), self.people))
 
     def _autosave(self) -> None:
         if self.save is None:

@@ -10,7 +10,7 @@ HERE, ELSEWHERE, PLACED, SHOWN, MOVE, TABLE = "here", "elsewhere", "placed", "sh
 
 
 class Read(NamedTuple):
-    """A card's `value`, `suit`, `turn` or `face_up`; a segment's `cards`, `total`, `ends` or `number`."""
+    """`what` is the name of a value or member, except that a segment's value is its `total`."""
 
     origin: str
     what: str
@@ -23,12 +23,12 @@ Definition: TypeAlias = tuple[Sequence[str], Sequence[Any]]  # a rule's paramete
 _NOWHERE: Origins = frozenset()
 _VALUES = {"here": HERE, "segments": ELSEWHERE, "second_hand": ELSEWHERE, "placed": PLACED}
 _OF_THE_MOVE = {"held": MOVE, "played": MOVE, "leftmost": MOVE, "target": HERE, "cards_left": MOVE}
-_OF_A_SEGMENT = {"value": "total", "first": "ends", "last": "ends", "printed": "number"}
+_OF_A_SEGMENT = {"value": "total", "printed": "number"}
 
 
 def is_hidden(read: Read) -> bool:
     """Whether it may be the value of a card that lies face down."""
-    return read.origin in (HERE, ELSEWHERE, PLACED) and read.what in ("value", "total", "ends")
+    return read.origin in (HERE, ELSEWHERE, PLACED) and read.what in ("value", "total", "first", "last")
 
 
 class Reader:

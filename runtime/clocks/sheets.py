@@ -209,7 +209,7 @@ class Sheet:
 
     def may_run(self, kind: type) -> bool:
         """Whether playing a card may lead to an instruction of this kind."""
-        pending: list[Any] = [self.clock.body, *(trigger.body for trigger in self.triggers)]
+        pending: list[Any] = [trigger.body for trigger in self.triggers]
         seen = set()
         while pending:
             one = pending.pop()

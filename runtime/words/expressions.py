@@ -69,6 +69,9 @@ def closure(link: Linker, data: Any) -> Getter:
             return lambda state, env: read(state, env[YOU])
         case ["read", str(name), player]:
             return _amount(link.thing(name).read, get(player))
+        case ["has", ["value", "you"], str(name), int(least)]:  # the commonest condition
+            held_by = link.thing(name, ("holdable",)).held_by
+            return lambda state, env: held_by(state, state.seats[env[YOU]]) >= least
         case ["has", holder, thing, int(least)]:
             who, what = get(holder), link.target(thing, ("holdable",))
             return lambda state, env: what(state, env).held_by(state, who(state, env)) >= least  # type: ignore[attr-defined]

@@ -1,15 +1,15 @@
 """What the terminal must know of each rule system: a module of its name, with a `DRAWER`."""
 
 import importlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from rich.console import RenderableType
 
-from ....runtime import State
+from ....runtime import Choice, State
 from ....runtime.kernel.things import Playable
 from ....runtime.kernel.views import Exhibit
-from ..menu import Entry
+from ..menu import Entry, by_verb
 from ..screen import Screen
 
 
@@ -49,6 +49,18 @@ class Drawer:
     def needs_board(self, state: State) -> bool:
         """Not where it would only push the question off the screen."""
         return True
+
+    def entries(self, choices: Sequence[Choice]) -> Iterable[Entry]:
+        """A seat's moves as the menu lists them."""
+        return by_verb(choices)
+
+    def understood(self, line: str) -> str:
+        """A typed move in full, where the rule system has a shorter way to write one."""
+        return line
+
+    def remarks(self, session: Any) -> Iterable[RenderableType]:
+        """What to say before the menu, or after the outcome."""
+        return ()
 
     def shortcuts(self, state: State) -> list[Entry]:
         """Entries of the menu that make several moves."""

@@ -1,0 +1,21 @@
+"""A partner at a clock. It knows no clock in particular: all that it does follows from the compiled rules."""
+
+from random import Random
+
+from ...runtime import Move, State
+from ...runtime.clocks.attempt import BONUS, MOST_BONUS, PLAYS
+from ..clocks.partner import choose
+from . import Bot
+
+
+class Purposeful(Bot):
+    def choose(self, imagined: State, rng: Random) -> Move | None:
+        moves = self.own_moves(imagined)
+        by_verb = {move.verb: move for move in reversed(moves)}
+        if by_verb.keys() & {"place", "hand"}:
+            # People have the first seats, and may want to begin.
+            is_first = imagined.values[PLAYS] or imagined.moves()[0].seat == self.seat
+            return choose(imagined, imagined.seat_numbers[self.seat], moves, rng) if is_first else None
+        if "skip" in by_verb and imagined.values[BONUS] == MOST_BONUS:
+            return by_verb["skip"]
+        return by_verb.get("finish") or by_verb.get("play") or rng.choice(moves)

@@ -1,0 +1,203 @@
+"""A clock's compiled rules, sorted by what they read, and asked about groups and layouts of cards."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from enum import Enum
+from functools import cached_property
+from typing import Any, NamedTuple, NoReturn
+
+from ...runtime import State
+from ...runtime.clocks import attempt, reads
+from ...runtime.clocks.attempt import DIAL, HAND, HANDS, LAYOUT, PLACED, RESERVES, SHEET
+from ...runtime.clocks.cards import SEGMENTS, Card
+from ...runtime.clocks.effects import DrawCards, TurnDial
+from ...runtime.clocks.placing import blank
+from ...runtime.clocks.reveal import Failure, failures, judged_at
+from ...runtime.clocks.sheets import ALOUD, Condition, Sheet
+from ...runtime.clocks.values import FROM
+from ...runtime.kernel.state import NONSENSE, nonsense
+from .groups import BySum, cards_in, subsets, suit_blind
+
+
+class Reach(Enum):
+    """How much of an attempt must be known to judge a rule."""
+
+    OWN = "its segment's cards"
+    DEAL = "those, and which cards were dealt"
+    VALUES = "what the segments are worth"
+    LAYOUT = "the cards of several segments"
+    ENDS = "which card came first or last in a segment"
+    PLAY = "the order of play"
+
+
+class Arrangement(NamedTuple):
+    """Where the hand and the dial stand at the reveal."""
+
+    hand: int
+    dial: int
+
+
+class Ruling(NamedTuple):
+    """A rule where it is judged."""
+
+    rule: Condition
+    segment: int | None
+
+
+class _UndecidedError(Exception):
+    """A rule has looked at a segment that the search has not filled yet."""
+
+
+class _Unfilled:
+    def _look(self, *arguments: object) -> NoReturn:
+        raise _UndecidedError
+
+    __iter__ = __len__ = __getitem__ = _look
+
+
+UNFILLED: Any = _Unfilled()
+
+
+class Memo(dict[int, Any]):
+    """An answer for each group, worked out when it is first asked for."""
+
+    def __init__(self, work_out: Callable[[int], Any], *, is_suit_blind: bool) -> None:
+        self._work_out, self._is_suit_blind = work_out, is_suit_blind
+
+    def __missing__(self, group: int) -> Any:
+        like = suit_blind(group) if self._is_suit_blind else group
+        answer = self[group] = self._work_out(group) if like == group else self[like]
+        return answer
+
+
+def _sees_suits(rules: Iterable[Condition]) -> bool:
+    return any(read.what in ("suit", "identity") for rule in rules for read in rule.reads)
+
+
+class Judge:
+    """It works on its own copy of a state that has the clock on the table."""
+
+    def __init__(self, state: State, only: Collection[Condition] | None = None) -> None:
+        """`only` are the rules that count, besides those of every clock."""
+        self.state = state = state.copy()
+        self.sheet: Sheet = state.values[SHEET]
+        self.standing = Arrangement(state.values[HAND], state.values[DIAL])
+        state.values[HANDS] = state.values[RESERVES] = ()
+        self.limit = attempt.limit(state)
+        self.is_by_sum = not (self.sheet.value or self.sheet.order)
+        self.draws = self.sheet.may_run(DrawCards)
+        self.turns = self.sheet.may_run(TurnDial)
+        self.reach = {rule: self._reach(rule) for rule in self.sheet.requires if only is None or rule in only}
+        self.is_suit_blind = self.is_by_sum and not _sees_suits(self.reach)
+        self.rank = Memo(self._rank, is_suit_blind=False)
+        self._memos: dict[object, Memo] = {}
+
+    def _reach(self, rule: Condition) -> Reach:
+        whats = {read.what for read in rule.reads}
+        if whats & {"turn", "face_up", "second_hand"} or (self.sheet.triggers and "counter" in whats):
+            return Reach.PLAY
+        if whats & {"first", "last"}:
+            return Reach.ENDS
+        origins = {read.origin for read in rule.reads} - {reads.TABLE}
+        if reads.ELSEWHERE not in origins and (rule.at or rule.is_for_each_segment):
+            return Reach.DEAL if reads.PLACED in origins else Reach.OWN
+        return Reach.VALUES if self.is_by_sum and not whats & {"cards", "placed"} else Reach.LAYOUT
+
+    @cached_property
+    def arrangements(self) -> list[Arrangement]:
+        """Each way in which the hand and the dial might end up, but for turning the whole clock."""
+        hand, dial = self.standing
+        if self.sheet.hand == "movable":
+            return [Arrangement(start, dial) for start in FROM[hand]]
+        if self.turns and self.sheet.hand == "fixed":
+            return [Arrangement(hand, (dial + steps) % len(SEGMENTS)) for steps in range(len(SEGMENTS))]
+        return [self.standing]
+
+    def arrange(self, arrangement: Arrangement) -> None:
+        self.state.values[HAND], self.state.values[DIAL] = arrangement
+
+    def rulings(self, dial: int, *reaches: Reach) -> list[Ruling]:
+        fitting = (rule for rule, reach in self.reach.items() if reach in reaches)
+        return [Ruling(rule, at) for rule in fitting for at in judged_at(rule, dial)]
+
+    def allows(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[Card]]) -> bool:
+        """False if the layout breaks one of the rules, whatever comes to its `UNFILLED` segments."""
+        state = self.state
+        state.values[LAYOUT] = layout
+        for rule, segment in rulings:
+            state.values[attempt.HERE] = segment or SEGMENTS[0]
+            try:
+                if not rule.holds(state, ALOUD):
+                    return False
+            except _UndecidedError:
+                pass
+            except NONSENSE as error:
+                raise nonsense(error) from error
+        return True
+
+    def deal(self, cards: Sequence[Card]) -> None:
+        self.state.values[PLACED] = tuple(cards)
+
+    def sieve(self, rulings: Sequence[Ruling]) -> Memo:
+        """Whether a group, as the cards of their one segment, passes these rules."""
+        return Memo(
+            lambda group: self.allows(rulings, (cards_in(group),) * len(SEGMENTS)),
+            is_suit_blind=self.is_by_sum and not _sees_suits(rule for rule, _ in rulings),
+        )
+
+    def own_sieves(self, arrangement: Arrangement) -> list[Memo | None]:
+        """For each segment from the hand on, the sieve of its own rules, if any. `arrange` before use."""
+        rulings, sieves = self.rulings(arrangement.dial, Reach.OWN), []
+        for segment in FROM[arrangement.hand]:
+            own = [one for one in rulings if one.segment == segment]
+            knows_where = any(read.what in ("number", "dial") for rule, _ in own for read in rule.reads)
+            key = tuple(rule for rule, _ in own), knows_where and (segment, arrangement.dial)
+            sieves.append(self._memos.setdefault(key, self.sieve(own)) if own else None)
+        return sieves
+
+    def _rank(self, group: int) -> int | None:
+        """What must ascend, or nothing if the group is over the limit."""
+        self.state.values[LAYOUT] = (cards_in(group),) * len(SEGMENTS)
+        try:
+            worth = attempt.worth(self.state, 1)
+            if self.limit is not None and worth > self.limit:
+                return None
+            return attempt.rank(self.state, 1) if self.sheet.order else worth
+        except NONSENSE as error:
+            raise nonsense(error) from error
+
+    def by_rank(self, cards: Sequence[Card], largest: int) -> tuple[Sequence[int], dict[int, list[int]]]:
+        """The ranks in ascending order, and each one's groups of at most that many cards within the limit."""
+        if self.is_by_sum:
+            highest = sum(sorted(one.value for one in cards)[-largest:])
+            most = highest if self.limit is None else min(highest, self.limit)
+            return range(1, most + 1), BySum(cards, largest)
+        groups: dict[int, list[int]] = defaultdict(list)
+        for group in subsets(cards, largest):
+            if (rank := self.rank[group]) is not None:
+                groups[rank].append(group)
+        return sorted(groups), groups
+
+    def verdict(self, layout: Sequence[Sequence[Card]]) -> list[Failure]:
+        """The runtime's own reveal, without the rules that do not count or are left aside."""
+        attempt.set_plays(self.state, [(one, at, 0, 0, False) for at in SEGMENTS for one in layout[at - 1]])
+        return [
+            one
+            for one in failures(self.state)
+            if not isinstance(one.rule, Condition) or self.reach.get(one.rule, Reach.PLAY) is not Reach.PLAY
+        ]
+
+    def described(self, rule: Condition) -> str:
+        return (f"Segment {rule.at}: " if rule.at else "") + rule.sentence(self._blank)
+
+    @cached_property
+    def left_aside(self) -> tuple[str, ...]:
+        """The rules that open hands and a free order of play say nothing about."""
+        of_play = [rule for rule, reach in self.reach.items() if reach is Reach.PLAY]
+        told = [self.described(rule) for rule in (*of_play, *self.sheet.allows)]
+        told += ["Where the dial ends up"] * (self.turns and self.sheet.hand == "fixed")
+        return (*told, *["The cards that are drawn"] * self.draws)
+
+    @cached_property
+    def _blank(self) -> State:
+        return blank(self.state)

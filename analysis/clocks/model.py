@@ -1,0 +1,120 @@
+"""What bots make of a clock before any card is dealt: how well each group of cards would suit each segment.
+
+A rule that reads only its own segment is exact here. Any other becomes a tilt, learned by judging random
+layouts with it: towards certain cards at a segment, certain ranks side by side, or a segment for a turn.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS, card
+from ...runtime.clocks.values import FROM
+from .judge import Arrangement, Judge, Reach, Ruling
+
+Floats = NDArray[Any]
+Ints = NDArray[np.int64]
+
+SIX = len(SEGMENTS)
+CARD_BITS = 1 << np.arange(len(DECK))
+_LARGEST_GROUP = 5
+_MOST_RANKS = 64
+_LESSONS = 4_000
+_ROUNDS = 4
+
+
+class Groups:
+    """Every group that a bot considers, by row. Row 0 stands for all others."""
+
+    def __init__(self, judge: Judge) -> None:
+        ranks, groups = judge.by_rank(DECK, _LARGEST_GROUP)
+        self.ranks = [rank for rank in ranks if groups[rank]][:_MOST_RANKS] or [0]
+        by_rank = [groups.get(rank, []) for rank in self.ranks]
+        self.masks = np.array([0, *(group for some in by_rank for group in some)])
+        self.rank_of = np.repeat(np.arange(-1, len(by_rank)), [1, *map(len, by_rank)]).clip(0)
+        self.row_of = np.zeros(1 << len(DECK), np.uint16)
+        self.row_of[self.masks] = np.arange(len(self.masks))
+
+
+class Model:
+    """Segments are counted from the hand on, as levels."""
+
+    def __init__(self, judge: Judge, groups: Groups, arrangement: Arrangement) -> None:
+        self.groups, self.arrangement = groups, arrangement
+        self.order = FROM[arrangement.hand]
+        judge.arrange(arrangement)
+        masks, count = groups.masks.tolist(), len(groups.ranks)
+        self.fitness = np.ones((SIX, len(masks)))
+        for level, sieve in enumerate(judge.own_sieves(arrangement)):
+            if sieve is not None:
+                self.fitness[level, 1:] = [sieve[group] for group in masks[1:]]
+        self.fitness[:, 0] = 0
+        self.steps = np.triu(np.ones((SIX - 1, count, count)))  # from one level's rank to the next one's
+        self.by_turn = np.ones((len(DECK), SIX))
+        others = judge.rulings(arrangement.dial, *(reach for reach in Reach if reach is not Reach.OWN))
+        if others:
+            self._learn(judge, others)
+
+    def _learn(self, judge: Judge, rulings: Sequence[Ruling]) -> None:
+        deals, levels, ranks = _random_layouts(self.groups)
+        passed = np.array(
+            [self._judged(judge, rulings, *one) for one in zip(deals.tolist(), levels.tolist(), strict=True)]
+        )
+        where = np.full((len(deals), len(DECK)), SIX)
+        np.put_along_axis(where, deals, levels, axis=1)
+        count = len(self.groups.ranks)
+        pairs = ranks[:, :-1] * count + ranks[:, 1:]
+        by_card = np.ones((len(DECK), SIX + 1))
+        for ruling, passes in zip(rulings, passed.T if len(deals) else (), strict=False):
+            reach = judge.reach[ruling.rule]
+            self.fitness[0] *= passes.mean() + 1 / _LESSONS  # so that arrangements can be compared
+            if reach is Reach.PLAY:
+                self.by_turn[:DEALT] *= _tilts(passes, levels, SIX)
+            elif reach is Reach.VALUES or not any(
+                read.what in ("cards", "first", "last") for read in ruling.rule.reads
+            ):
+                self.steps *= _tilts(passes, pairs, count * count).reshape(self.steps.shape)
+            else:
+                by_card *= _tilts(passes, where, SIX + 1)
+        holds = self.groups.masks[:, None] & CARD_BITS > 0
+        self.fitness *= np.exp(holds @ np.log(by_card[:, :SIX] / by_card[:, SIX:])).T
+
+    def _judged(
+        self, judge: Judge, rulings: Sequence[Ruling], deal: list[int], levels: list[int]
+    ) -> list[bool]:
+        layout: list[list[Any]] = [[] for _ in SEGMENTS]
+        cards = [card(DECK[index], turn) for turn, index in enumerate(deal, 1)]
+        for one, level in zip(cards, levels, strict=True):
+            layout[self.order[level] - 1].append(one)
+        judge.deal(cards)
+        return [judge.allows((ruling,), layout) for ruling in rulings]
+
+
+def _random_layouts(groups: Groups) -> tuple[Ints, Ints, Ints]:
+    """Ascending layouts within the limit: each one's cards in turn, their levels, and the levels' ranks."""
+    rng, tries = np.random.default_rng(0), _LESSONS * 8
+    deals = rng.random((tries, len(DECK))).argsort(axis=1)[:, :DEALT]
+    piles = rng.permuted(
+        np.c_[np.tile(np.arange(SIX), (tries, 1)), rng.integers(SIX, size=(tries, DEALT - SIX))], axis=1
+    )
+    rows = groups.row_of[
+        np.stack([(CARD_BITS[deals] * (piles == pile)).sum(axis=1) for pile in range(SIX)], axis=1)
+    ]
+    kept = np.flatnonzero(rows.all(axis=1))[:_LESSONS]
+    ranks = groups.rank_of[rows[kept]]
+    levels = np.take_along_axis(ranks.argsort(axis=1).argsort(axis=1), piles[kept], axis=1)
+    return deals[kept], levels, np.sort(ranks, axis=1)
+
+
+def _tilts(passes: NDArray[np.bool_], features: Ints, size: int) -> Floats:
+    """For each column of features, a factor for each of its values, so that their product predicts a pass."""
+    tilts = np.ones((features.shape[1], size))
+    expected = np.full(len(passes), passes.mean())
+    for _ in range(_ROUNDS):
+        for tilt, column in zip(tilts, features.T, strict=True):
+            expected /= tilt[column]
+            tilt[:] = (np.bincount(column, passes, size) + 0.5) / (np.bincount(column, expected, size) + 0.5)
+            expected *= tilt[column]
+    return tilts

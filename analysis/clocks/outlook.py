@@ -1,0 +1,107 @@
+"""How many ways to pass are left after each move, averaged over what the hidden cards may be.
+
+The segments form a chain, so the ways are counted forwards and backwards along it. What is carried along is
+the last rank, and which cards have been used: each of one's own by name, and all others only by their number.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from math import factorial
+
+import numpy as np
+
+from .model import CARD_BITS, SIX, Floats, Ints, Model
+
+_MOST_ADDED = 4  # of the unknown cards, to one segment
+_FEWER_WORLDS = 64
+_FAINT = 1e-6
+
+
+class _Shares:
+    """The ways to share out some named cards and a number of others. A share is `others << named | which`."""
+
+    def __init__(self, named: int, others: int) -> None:
+        self.count = (others + 1) << named
+        self.small = (min(others, _MOST_ADDED) + 1) << named
+        so_far, added = np.divmod(np.arange(self.count * self.small), self.small)
+        fits = (so_far & added & (1 << named) - 1 == 0) & (so_far + added < self.count)
+        self.so_far, self.added = so_far[fits], added[fits]
+        self.together = self.so_far + self.added
+        self.by_together, self.by_so_far, self.by_added = map(_Sum, (self.together, self.so_far, self.added))
+
+
+class _Sum:
+    """Adds up the rows that have the same label. Every label from 0 up occurs."""
+
+    def __init__(self, labels: Ints) -> None:
+        self._order = labels.argsort(kind="stable")
+        self._starts = np.flatnonzero(np.diff(labels[self._order], prepend=-1))
+
+    def __call__(self, rows: Floats) -> Floats:
+        return np.add.reduceat(rows[self._order], self._starts)
+
+
+_shares = cache(_Shares)
+
+
+class Outlook:
+    """`placed` has a mask for each level and world, and `unknown` a row of card bits for each world."""
+
+    def __init__(self, model: Model, placed: Ints, own: Sequence[int], unknown: Ints, played: int) -> None:
+        self._model, self._own, self._played = model, own, played
+        self._shares = _shares(len(own), unknown.shape[1])
+        some = np.cumsum(np.c_[np.zeros(len(unknown), int), unknown[:, :_MOST_ADDED]], axis=1).T
+        which = (np.arange(1 << len(own))[:, None] >> np.arange(len(own)) & 1) @ CARD_BITS[list(own)]
+        self._with_others = (
+            placed[:, None, None, :] | some[:, None, :]
+        )  # by level, number of others and world
+        self._ways = self._weigh(self._with_others | which[:, None]).reshape(SIX, self._shares.small, -1)
+        self._rest = self._weigh_the_rest()
+
+    def _weigh(self, masks: Ints) -> Floats:
+        """Groups by level, number of others, addition and world become weights, by rank in place of world."""
+        groups, count = self._model.groups, len(self._model.groups.ranks)
+        rows = groups.row_of[masks].astype(np.intp)
+        *shape, worlds = rows.shape
+        cells = np.arange(rows.size // worlds).reshape(*shape, 1) * count + groups.rank_of[rows]
+        fitness = np.stack([self._model.fitness[level][rows[level]] for level in range(SIX)])
+        ways = np.bincount(cells.ravel(), fitness.ravel(), rows.size // worlds * count).reshape(*shape, count)
+        orders = np.array([factorial(others) for others in range(shape[1])])
+        # No weight is quite nothing, so that a hopeless attempt is still played as well as it can be.
+        weights: Floats = (ways / worlds + _FAINT) / orders[:, None, None]
+        return weights
+
+    def _weigh_the_rest(self) -> Floats:
+        """The weight of all other levels, for each level's share and rank."""
+        shares, steps, ways = self._shares, self._model.steps, self._ways
+        before, after = np.zeros((2, SIX, shares.count, ways.shape[-1]))
+        before[0, 0] = after[-1, -1] = 1
+        for level, back in zip(range(SIX - 1), range(SIX - 1, 0, -1), strict=True):
+            ahead = shares.by_together(before[level, shares.so_far] * ways[level, shares.added])
+            behind = shares.by_so_far(after[back, shares.together] * ways[back, shares.added])
+            before[level + 1], after[back - 1] = ahead @ steps[level], behind @ steps[back - 1].T
+        return np.stack(
+            [shares.by_added(before[one, shares.so_far] * after[one, shares.together]) for one in range(SIX)]
+        )
+
+    def of_ranks(self) -> Floats:
+        """The ways by level and rank."""
+        ways: Floats = (self._ways * self._rest).sum(axis=1)
+        return ways
+
+    def of_own_cards(self) -> Floats:
+        """The ways by own card and segment."""
+        has = np.arange(self._shares.small) >> np.arange(len(self._own))[:, None] & 1
+        return self._by_segment(has @ (self._ways * self._rest).sum(axis=2).T)
+
+    def of_any_card(self) -> Floats:
+        """With no own cards: the ways by card of the deck and segment, if that card is one of the unknown."""
+        without = self._with_others[:, :-1, :, :_FEWER_WORLDS]
+        is_free = without & CARD_BITS[:, None] == 0
+        ways = self._weigh((without | CARD_BITS[:, None]) * is_free)
+        ways /= is_free.mean(axis=3, keepdims=True).clip(0.1)
+        return self._by_segment(np.einsum("lncr,lnr->cl", ways, self._rest[:, 1:]))
+
+    def _by_segment(self, by_level: Floats) -> Floats:
+        ways: Floats = by_level * self._model.by_turn[self._played]
+        return np.roll(ways, self._model.order[0] - 1, axis=1)
