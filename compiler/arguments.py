@@ -6,6 +6,8 @@ from typing import Any
 
 from ..dsl import prose
 from ..dsl.diagnostics import CodeError
+from ..dsl.formatter import one_line
+from ..dsl.lines import DEEPEST_NESTING
 from ..dsl.syntax_errors import reserved, surplus, touching_sign
 from ..dsl.tree import Binary, Call, Comma, Group, Member, Name, Number, Statement, String, Term
 from ..runtime.kernel.text import closest
@@ -263,7 +265,7 @@ class Arguments(Cursor):
             scores[known_as] = self.whole(slot)
         return scores
 
-    def cards(self, slot: slots.Cards) -> list[Any]:
+    def cards(self, slot: slots.Cards, depth: int = 0) -> list[Any]:
         cards: list[Any] = []
         start = self.at
         while self.at == start or self._skip(","):
@@ -271,22 +273,23 @@ class Arguments(Cursor):
             count = 1
             if isinstance(first, Number) and (self._skip("x") or self._skip("×")):
                 count, term = first.value, self._take_any((Number, Name, Group), "a number or a card")
-            run = self._run_of_cards(term, slot)
+            run = self._run_of_cards(term, slot, depth)
             if not slot.least <= count * len(run) <= MOST_CARDS - len(cards):
                 message = f"a pile has {slot.least} to {MOST_CARDS:,} cards"
                 raise CodeError("limit", message, first.start, first.end, "change this number")
             cards += run * count
         return cards
 
-    def _run_of_cards(self, term: Number | Name | Group, slot: slots.Cards) -> list[Any]:
+    def _run_of_cards(self, term: Number | Name | Group, slot: slots.Cards, depth: int) -> list[Any]:
         if isinstance(term, Name):
             return [self._checked(self._reference, term, slot.of)]
         if isinstance(term, Number):
             return [term.value]
-        if not term.terms:
-            raise surplus(term, "write a number or a name")
+        if depth == DEEPEST_NESTING:
+            message = f"a list may be {DEEPEST_NESTING} parentheses deep"
+            raise CodeError("limit", message, term.start, term.start + 1, "write some of it out")
         outer, self.terms, self.at = (self.terms, self.at), list(term.terms), 0
-        cards = self.cards(slot)
+        cards = self.cards(slot, depth + 1)
         self._finish()
         self.terms, self.at = outer
         return cards
@@ -323,9 +326,7 @@ class Arguments(Cursor):
                 pending += [term.right, term.left]
             else:
                 holds = self._checked(self._expressions().expect, term, TRUTH)
-                claims.append(
-                    {"text": " ".join(self.line.text[term.start : term.end].split()), "holds": holds}
-                )
+                claims.append({"text": one_line(self.line.text[term.start : term.end]), "holds": holds})
         if self.at < len(self.terms) and (sign := touching_sign(self.line, self.terms[self.at])):
             raise sign
         return claims

@@ -106,6 +106,12 @@ def for_each(seats: Sequence[int], body: Flow, env: Env) -> Result:
     return [(body, (seat, *env[1:])) for seat in seats]
 
 
+@words.instruction("each player", body=Body.WHOLE)
+def each_player(body: Flow) -> Step:
+    """Run the block for each player who can act, with each as `you`."""
+    return lambda state, env: for_each(state.stage.active(state), body, env)
+
+
 @words.instruction("each rival", body=Body.WHOLE)
 def each_rival(body: Flow) -> Step:
     """Run the block for each other player who can act, with each as `you`. A partner is no rival."""

@@ -8,17 +8,15 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, ClassVar
 
-from ..common.control import CONDITION, for_each
+from ..common.control import CONDITION, GROUP, for_each
 from ..common.counters import Counter, Resource
 from ..common.decks import Card, Deck
 from ..common.hands import OUT_OF_GAME, hand_of
 from ..common.rivals import Contest, pick_one
-from ..kernel.errors import SetupError
+from ..common.seats import count_seats
 from ..kernel.events import PUBLIC, SECRET, Secrecy
 from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Result
-from ..kernel.moves import CHANCE
 from ..kernel.state import State
-from ..kernel.text import folded
 from ..kernel.things import Content, Kind, Playable
 from ..kernel.variables import MOST_SEATS
 from ..words.slots import NUMBER, Cards, Expression, Interval, Many, OneOf, Reference, Whole
@@ -34,7 +32,7 @@ from .turns import MOST_ROUNDS, ROUND, Action
 words = Vocabulary()
 
 SEATS = ("North", "East", "South", "West", "Zenith", "Nadir", "Dawn", "Dusk")
-_NOT_SEATS = (CHANCE, "you", "group")
+_LONGEST_LINE = 20  # of variants of variants
 
 
 def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
@@ -42,6 +40,10 @@ def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
     while "base" in whole:
         if whole["base"] in line:
             yield Objection("", f"`{node['name']}` is like itself", "let one race of the circle stand alone")
+            return
+        if len(line) > _LONGEST_LINE:
+            message = f"a race may be {_LONGEST_LINE} `like`s away from one that stands alone"
+            yield Objection("", message, "make it like an earlier one")
             return
         if (base := lookup(whole["base"])) is None:
             return
@@ -134,10 +136,12 @@ class Race(Contest):
         self.lap: Flow | None = said.get("lap")
         self.teams: Sequence[int] = said.get("teams", ())
         self.variants = [race for race in content.every(Race) if race.base is self]
-        self.decks: list[Deck] = [deck for deck in content.every(Deck) if isinstance(deck.cards[0], str)]
+        self.decks: list[Deck] = [
+            deck for deck in content.every(Deck) if isinstance(deck.cards[0], str) and deck.name == deck.word
+        ]
         supplies = [one for one in content.every(Counter) if one.supply and one.per == "player"]
         self.goods: list[Resource] = [*content.every(Prizes), *supplies, *content.every(Card)]
-        self._taken = things.keys()
+        self._taken = {*things, "you", GROUP}
 
     @property
     def player_counts(self) -> range:
@@ -147,19 +151,7 @@ class Race(Contest):
         return self.variants
 
     def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
-        count = len(party) or (self.players[0] if players is None else players)
-        if count not in self.players:
-            numbers = " to ".join(dict.fromkeys(map(str, (self.players[0], self.players[-1]))))
-            raise SetupError(f"{self.label} is for {numbers} players, not {count}.")
-        if party and players not in (None, count):
-            raise SetupError(f"{players} players need {players} names, but the party has {count}.")
-        for name in party:
-            if not name.isidentifier() or name in self._taken or folded(name) in _NOT_SEATS:
-                raise SetupError(
-                    f"A player cannot be called `{name}`. Take one word that the game does not use."
-                )
-            if [folded(other) for other in party].count(folded(name)) > 1:
-                raise SetupError(f"`{name}` is in the party twice.")
+        count = count_seats(self, party, players, self.players[0], self._taken)
         return tuple(party) or tuple(name + "_" * (name in self._taken) for name in SEATS[:count])
 
     def active(self, state: State) -> Sequence[int]:

@@ -12,7 +12,7 @@ from ..kernel.text import did_you_mean, unstyled
 from ..words.linker import Linker
 from ..words.slots import Wording
 from ..words.vocabulary import Vocabulary
-from .spell import Spell
+from .spell import Spell, is_casting
 
 words = Vocabulary()
 words.verb("cast SPELL", "Cast one of the spells that a `cast` offers.")
@@ -48,6 +48,8 @@ class _WhichSpell(Question):
         ready = [
             move(name, "cast", word) for word, spell in env[2].spells.items() if spell.is_ready(state, seat)
         ]
+        if ready and is_casting(state, seat):  # or a spell that is kept could follow itself for ever
+            ready = []
         return (*ready, move(name, "no")) if ready or env[SECRECY] else ()
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
@@ -77,7 +79,7 @@ class _WhichSpell(Question):
         name = str(move.arguments[0])
         if name not in spells:
             return f"There is no spell called `{name}`.{did_you_mean(name, spells)}"
-        return spells[name].obstacle(state, env[YOU])
+        return spells[name].obstacle(state, env[YOU]) or "One spell cannot lead to another."
 
 
 _OFFER = Flow("a `cast`", _WhichSpell())

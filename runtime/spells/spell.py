@@ -11,6 +11,7 @@ from ..common.prices import PRICE, Cost, Way
 from ..common.rivals import allies_of, is_in_reach, pick_one, rivals_of, single_out
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Env, Flow, Getter, Result
+from ..kernel.machine import unwound
 from ..kernel.state import State
 from ..kernel.text import listed
 from ..kernel.things import Content, Kind, Thing
@@ -148,6 +149,12 @@ def _hit(state: State, env: Env) -> Result:
     _, _, spell, target = env
     state.note("{} hits {}.", spell.label, state.labels[target])
     return spell.body, (env[YOU], PUBLIC, state.seats[target])
+
+
+def is_casting(state: State, seat: int) -> bool:
+    """Whether a question that waits was reached from within one of the seat's spells."""
+    frames = (frame for top in state.stacks.values() for frame in unwound(top))
+    return any(flow is _CAST and env[YOU] == seat for flow, _, env, _ in frames)
 
 
 _CAST = Flow("a spell", _show)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import ClassVar
 
+from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.panel import Panel
 from rich.table import Table
@@ -26,7 +27,7 @@ _STYLES = {
     "brown": "orange4",
 }
 _FIGURES = ("yellow", "cyan", "magenta", "green", "red", "blue", "white", "bright_black")
-_RADII = range(8, 24)  # in lines; a character is about half as wide as it is high
+_RADII = range(9, 24)  # in lines; a character is about half as wide as it is high
 _NARROWEST_SIDE = 34
 
 
@@ -74,12 +75,19 @@ class _Table:
             yield text("Left: " + ", ".join(f"{title} {count}" for title, count in stocks.items()), "dim")
         if counters := [f"{title} {count}" for title, count in board.counters.items() if count]:
             yield text(", ".join(counters))
-        if key := [
-            _mark(one.mark, one.colour) + text(f" {one.about}", "dim")
-            for one in board.layout.key
-            if one.about
-        ]:
-            yield Text("  ").join(key)
+        yield Columns(_key(board.layout), padding=(0, 2))
+
+
+def _key(layout: Layout) -> Iterator[Text]:
+    tips = {tip.field for tip in layout.tips}
+    for one in layout.key:
+        mark = (
+            text("A-E", _STYLES.get(one.colour, one.colour))
+            if one.name in tips
+            else _mark(one.mark, one.colour)
+        )
+        if one.about:
+            yield mark + text(f" {one.title}: {one.about}", "dim")
 
 
 def _mark(mark: str, colour: str) -> Text:
@@ -146,7 +154,8 @@ def _racer(board: Board, number: int, racer: Racer) -> Iterator[Text]:
         *(text(title, "yellow") for title in racer.dormant),
         *(text(f"{title} {count}") for title, count in racer.counters.items() if count),
         *(text(card.title + f" ({card.copies})" * (card.copies > 1), "green") for card in racer.cards),
-        *(text(f"{count} of {deck}, face down", "dim") for deck, count in racer.backs.items()),
     ]
+    if backs := [f"{deck} {count}" for deck, count in racer.backs.items()]:
+        goods.append(text(f"face down: {', '.join(backs)}", "dim"))
     if goods:
         yield Text("  ") + Text(", ").join(goods)
