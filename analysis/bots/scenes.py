@@ -9,7 +9,7 @@ from ...runtime.scenes.attempts import ATTEMPT
 from ...runtime.scenes.board import deck_states
 from ...runtime.scenes.cards import LADDER
 from ...runtime.scenes.characters import Character
-from ...runtime.scenes.talents import PLAIN_DEED, character_at
+from ...runtime.scenes.talents import character_at
 from ..characters import odds_of
 from . import Bot
 
@@ -54,7 +54,7 @@ def _card_move(state: State, moves: list[Move]) -> Move:
     if first.verb == "draw":
         return max(moves, key=lambda move: _expected_rank(state, character, move))
     deeds = character.kit(state).deeds
-    cheapest = min(plays, key=lambda move: deeds[move].name != PLAIN_DEED)
+    cheapest = min(plays, key=lambda move: deeds[move].name != character.plain_deed)
     return cheapest if first.verb == "endure" or state.values[ATTEMPT].result in _WORTH_A_DEED else first
 
 

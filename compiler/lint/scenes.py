@@ -2,6 +2,9 @@
 
 from ...dsl.diagnostics import Note
 from ...dsl.tree import Statement
+from ...runtime.kernel.things import STANDARD
+from ...runtime.scenes.cards import DECKS, HARMS
+from ...runtime.scenes.ruleset import STANDARD_RULES
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.vocabulary import Node
 from ..unit import Unit
@@ -19,6 +22,7 @@ def lint(unit: Unit) -> None:
         if id(node) not in unit.incomplete:
             _gaps(unit, node, statement)
     _blank_corners(unit)
+    _idle_decks(unit)
 
 
 def _one_ruleset(unit: Unit) -> None:
@@ -27,6 +31,20 @@ def _one_ruleset(unit: Unit) -> None:
         note = Note(own[0].statement.head, "the first is here")
         hint = "move its fields to the first"
         unit.error("duplicate", "a project holds one ruleset", extra.statement.head, hint, note)
+
+
+def _idle_decks(unit: Unit) -> None:
+    """A name alone replaces nothing, though a writer may well expect it to."""
+    standard = unit.declaration_of(STANDARD_RULES)
+    if unit.is_partial or not (standard and standard.node):
+        return
+    for key in [*(deck.word for deck in DECKS), *(harm.cards for harm in HARMS)]:
+        for name in (key, standard.node[key].removeprefix(STANDARD)):
+            deck = unit.symbols.get(name)
+            if deck and deck.kind.name == "deck" and not deck.is_used and name not in unit.maybe_used:
+                unit.maybe_used.add(name)
+                hint = f"to play scenes with it, write `{key}: {name}` in a `ruleset`"
+                unit.warn("unused", f"the deck `{name}` is never used", deck.span, hint)
 
 
 def _gaps(unit: Unit, node: Node, statement: Statement) -> None:

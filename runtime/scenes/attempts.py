@@ -25,7 +25,7 @@ class Challenge(NamedTuple):
     def of(cls, event: str, deck: OutcomeDeck, skill: Thing | None, title: str) -> "Challenge":
         subjects = (deck, skill) if skill else (deck,)
         about = ", ".join(subject.label for subject in subjects)
-        caption = f"{title} ({about})" if title else f"{event} ({about})"
+        caption = f"{title or event.capitalize()} ({about})"
         names = frozenset(subject.name for subject in subjects)
         return cls(event, deck.number, skill.name if skill else "", names, caption)
 

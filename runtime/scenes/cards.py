@@ -57,7 +57,7 @@ DECKS = tuple(
     for number, name in enumerate(("physical", "mental", "social"))
 )
 HARMS = tuple(
-    Harm(name=STANDARD + name, number=number, resisted_by=STANDARD + attribute, card=card, cards=cards)
+    Harm(name=STANDARD + name, title=name, number=number, resisted_by=attribute, card=card, cards=cards)
     for number, (name, attribute, card, cards) in enumerate(
         (
             ("damage", "constitution", "injury", "injuries"),

@@ -21,10 +21,10 @@ from ..words import slots
 from ..words.slots import NUMBER, PLAYER, TRUTH, Reference, Scores, Whole
 from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
 from .attempts import in_hand
-from .cards import DECKS, HARMS, Harm
+from .cards import DECKS, HARMS
 from .responses import Response
 from .ruleset import GRADES, rules_of
-from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Talent, character_at
+from .talents import MOST_COPIES, SCENE, Deed, Talent, character_at
 
 words = Vocabulary()
 
@@ -80,9 +80,14 @@ class Character(Thing):
         for name, grade in self.attributes.items():
             attribute: Any = self.things[name]
             self.fresh_decks[attribute.deck.number] += rules.grade_cards(attribute, grade)
-        self.resistances = [rules.resistance + self.attributes.get(harm.resisted_by, 0) for harm in HARMS]
+        # An author may declare `constitution` or `deed` anew, to give it a title or cards of its own.
+        grades = {self.things[name].word: grade for name, grade in self.attributes.items()}
+        self.resistances = [rules.resistance + grades.get(harm.resisted_by, 0) for harm in HARMS]
+        self.plain_deed = "deed" if isinstance(self.things.get("deed"), Deed) else STANDARD + "deed"
         self.first_deeds = unordered(
-            name for one in self.deeds for name in ((one,) if isinstance(one, str) else (PLAIN_DEED,) * one)
+            name
+            for one in self.deeds
+            for name in ((one,) if isinstance(one, str) else (self.plain_deed,) * one)
         )
         self.decks = [
             Pile(content.variables, f"{deck.word} deck of {self.name}", cards, saved=False)
@@ -131,11 +136,10 @@ class Character(Thing):
         for number, held in enumerate(self.harm):
             if cards := values[held]:
                 pile, deck = self.rules.harm_piles[number], self.decks[number]
-                for card in cards:
-                    if card in values[pile.top]:  # or else the pile has shrunk since a save, which is a fault
-                        pile.draw(state, card)
-                    place = self.in_play if self.rules.faces[card].stays else deck.top
-                    values[place] = unordered((*values[place], card))
+                values[pile.top] = _remaining(values[pile.top], cards)
+                values[deck.top], staying = _with_harm(self, number, cards)
+                if staying:
+                    values[self.in_play] = unordered(values[self.in_play] + staying)
 
     def restored(self, state: State) -> None:
         self.lay_out(state)
@@ -143,21 +147,27 @@ class Character(Thing):
     def faults(self, state: State) -> Iterator[str]:
         values, seat = state.values, state.seat_numbers.get(self.name, -1)
         staying: Cards = ()
-        for deck, pile, fresh, held in zip(DECKS, self.decks, self.fresh_decks, self.harm, strict=True):
-            found = pile.cards(state) + in_hand(state, seat, deck.number)
-            if unordered(found) != unordered(fresh + self._sorted(values[held], stays=False)):
+        for deck, pile, held in zip(DECKS, self.decks, self.harm, strict=True):
+            whole, outside = _with_harm(self, deck.number, values[held])
+            if unordered(pile.cards(state) + in_hand(state, seat, deck.number)) != whole:
                 yield f"the {deck.word} deck of {self.name} has lost or gained a card"
-            staying += self._sorted(values[held], stays=True)
+            staying += outside
         if unordered(staying) != values[self.in_play]:
             yield f"the cards in play for {self.name} are not the ones taken"
         if Counter(values[self.ready]) - Counter(self.known(state)):
             yield f"{self.name} has a talent too many"
 
-    def resistance(self, harm: Harm) -> int:
-        return self.resistances[harm.number]
 
-    def _sorted(self, cards: Cards, *, stays: bool) -> Cards:
-        return tuple([card for card in cards if self.rules.faces[card].stays == stays])
+@lru_cache(maxsize=4096)
+def _with_harm(character: Character, deck: int, harm: Cards) -> tuple[Cards, Cards]:
+    """The whole deck with these harm cards in it, and those of them that stay in play instead."""
+    staying = tuple(card for card in harm if character.rules.faces[card].stays)
+    return unordered(character.fresh_decks[deck] + _remaining(harm, staying)), staying
+
+
+@lru_cache(maxsize=4096)
+def _remaining(cards: Cards, taken: Cards) -> Cards:
+    return tuple((Counter(cards) - Counter(taken)).elements())
 
 
 class Kit:
@@ -182,8 +192,9 @@ class Kit:
         """The `on` blocks to run."""
         if event not in self.responses:
             return []
-        fitting = [one for one in self.responses[event] if not one.subjects or one.subjects & subjects]
-        return [(one.body, (seat, PUBLIC)) for one in fitting]
+        return [
+            (body, (seat, PUBLIC)) for _, only, body in self.responses[event] if not only or only & subjects
+        ]
 
 
 _kit = lru_cache(maxsize=4096)(Kit)
@@ -206,7 +217,7 @@ def seated(state: State, name: str) -> Character | None:
 def _assume_deeds(state: State, name: str, count: int) -> None:
     if (character := seated(state, name)) and 0 <= count <= MOST_COPIES:
         held = state.values[character.held_deeds]
-        state.values[character.held_deeds] = unordered((held + (PLAIN_DEED,) * count)[:count])
+        state.values[character.held_deeds] = unordered((held + (character.plain_deed,) * count)[:count])
 
 
 @words.value("deeds", NUMBER, of=PLAYER, where=SCENE, assume=_assume_deeds)

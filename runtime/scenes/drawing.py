@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..kernel.errors import ContentError
-from ..kernel.flows import LOCALS, Draw, Env, Flow, Jump, Question, Result
+from ..kernel.flows import LOCALS, YOU, Draw, Env, Flow, Jump, Question, Result
 from ..kernel.moves import Argument, Move, moves_for_each
 from ..kernel.piles import Cards
 from ..kernel.state import State
@@ -24,11 +24,13 @@ def _playable(character: Character, cards: Cards) -> Cards:
     return tuple([card for card in cards if not faces[card].at_once])
 
 
-def _shuffle_if_empty(state: State, character: Character, deck: int) -> None:
+def _shuffle_if_empty(state: State, character: Character, deck: int) -> bool:
     pile = character.decks[deck]
-    if not state.values[pile.top] and state.values[pile.discards]:
-        pile.shuffle(state)
-        state.note("The {} deck of {} is shuffled.", DECKS[deck].word, character.label)
+    if state.values[pile.top] or not state.values[pile.discards]:
+        return False
+    pile.shuffle(state)
+    state.note("The {} deck of {} is shuffled.", DECKS[deck].word, character.label)
+    return True
 
 
 def _play_from(state: State, character: Character, hand: Cards, card: Argument) -> None:
@@ -52,7 +54,7 @@ class _Card(Draw):
         deck, face, hand = attempt.challenge.deck, character.rules.faces[card], (*attempt.hand, card)
         character.decks[deck].draw(state, card)
         state.note(
-            "{} draws {}{}.", character.label, face.caption, ", which is played at once" * face.at_once
+            "{} draws {}{}.", state.labels[env[YOU]], face.caption, ", which is played at once" * face.at_once
         )
         if attempt.draws == 1 and not face.at_once:
             _play_from(state, character, hand, card)
@@ -60,12 +62,12 @@ class _Card(Draw):
         state.values[ATTEMPT] = attempt._replace(hand=hand)
         if len(_playable(character, hand)) >= attempt.draws:
             return Jump(_CHOOSE, env)
-        _shuffle_if_empty(state, character, deck)
         return [(face.body, env[:2]), (DRAW, env)] if face.at_once and face.body else Jump(DRAW, env)
 
     def unanswered(self, state: State, env: Env) -> Result:
-        """The deck has fewer cards than were to be drawn."""
-        return Jump(_CHOOSE, env)
+        """The deck has run out. If it has no discards either, the cards in hand must do."""
+        is_refilled = _shuffle_if_empty(state, env[CHARACTER], state.values[ATTEMPT].challenge.deck)
+        return Jump(DRAW if is_refilled else _CHOOSE, env)
 
 
 class _WhichCard(Question):

@@ -55,7 +55,7 @@ def _weigh_next(state: State, env: Env) -> Result:
             if responses := character.kit(state).respond(seat, "suffer", harm.as_subject):
                 state.values[BLOW] = amount, state.values[BLOW]
                 return [*responses, (_WEIGH_BLOW, (seat, PUBLIC, totals, harm.number, owed))]
-            owed += _cards_for(state, character, harm, amount)
+            owed += _cards_for(state, seat, harm, amount)
     if not owed:
         return None
     return (_AVERT, (seat, PUBLIC, owed)) if state.values[character.held_deeds] else _taking(seat, owed)
@@ -65,18 +65,19 @@ def _weigh_blow(state: State, env: Env) -> Result:
     """What the `on suffer` blocks have left of it."""
     seat, _, totals, harm, owed = env
     amount, state.values[BLOW] = state.values[BLOW]
-    owed += _cards_for(state, character_at(state, seat), HARMS[harm], amount)
+    owed += _cards_for(state, seat, HARMS[harm], amount)
     return Jump(_WEIGH, (seat, PUBLIC, totals, harm + 1, owed))
 
 
-def _cards_for(state: State, character: Character, harm: Harm, amount: int) -> tuple[int, ...]:
+def _cards_for(state: State, seat: int, harm: Harm, amount: int) -> tuple[int, ...]:
+    character: Character = character_at(state, seat)
     resistance = character.resistances[harm.number]
     told = "{} suffers {} {} against a resistance of {}: {}."
     if amount < resistance:
-        state.note(told, character.label, amount, harm.word, resistance, "no effect")
+        state.note(told, state.labels[seat], amount, harm.title, resistance, "no effect")
         return ()
     cards = character.rules.cards_owed(amount, resistance)
-    state.note(told, character.label, amount, harm.word, resistance, harm.counted(cards))
+    state.note(told, state.labels[seat], amount, harm.title, resistance, harm.counted(cards))
     left = len(character.rules.harm_piles[harm.number].next_cards(state))
     if cards > left:
         state.note("The {} pile has run out: {} cannot be dealt.", harm.card, harm.counted(cards - left))

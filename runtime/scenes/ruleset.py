@@ -15,6 +15,7 @@ from .cards import DECKS, HARMS, Face, OutcomeDeck
 
 words = Vocabulary(libraries={"scenes.qw": ("scene", "character", "talent", "deed", "attribute", "ruleset")})
 
+STANDARD_RULES = STANDARD + "standard_rules"
 GRADES = {-3: "minus_3", -2: "minus_2", -1: "minus_1", 1: "plus_1", 2: "plus_2", 3: "plus_3"}
 _WAYS = ("result", "at_once", "stays")
 
@@ -146,7 +147,7 @@ class Rules:
 
 
 def rules_of(content: Content) -> Rules:
-    standard: Any = content.things[STANDARD + "standard_rules"]
+    standard: Any = content.things[STANDARD_RULES]
     rules: Rules = standard.in_force or Rules(content)
     standard.in_force = rules
     return rules
