@@ -12,7 +12,7 @@ from ..runtime.kernel.text import did_you_mean, listed
 
 Card = TypeVar("Card", bound=Hashable)
 
-_MOST_STEPS = 200_000_000  # by a generous estimate: a few seconds
+_MOST_STEPS = 10_000_000  # a few seconds
 
 
 def deck_named(game: Game, name: str) -> Deck:
@@ -44,19 +44,20 @@ def chance_of_holding(cards: Sequence[Card], wanted: Sequence[Card], draws: int)
 def chances_of_sums(cards: Sequence[int], draws: int) -> dict[int, Fraction]:
     """The chance of each sum that the cards drawn can have, from the lowest."""
     hands, left = _hands(len(cards), draws), len(cards)
-    fewer = min(draws, left - draws)
-    if fewer > 1 and left * fewer * min(hands, fewer * (max(cards) - min(cards))) > _MOST_STEPS:
-        raise SetupError(f"{draws} of these {left} cards have too many sums to count. Draw fewer.")
-    ways: dict[int, dict[int, int]] = {0: {0: 1}}  # by the number of cards held, then by their sum
+    steps = 0
+    ways: list[dict[int, int]] = [
+        {0: 1},
+        *[defaultdict(int) for _ in range(draws)],
+    ]  # by cards held, then sum
     for value, copies in Counter(cards).items():
         left -= copies
-        more: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-        for held, sums in ways.items():
-            for taken in range(max(0, draws - held - left), min(copies, draws - held) + 1):
-                choices, step, into = comb(copies, taken), taken * value, more[held + taken]
-                for total, count in sums.items():
+        for held in reversed(range(draws)):  # from the top, so that no card is taken twice
+            for taken in range(max(1, draws - held - left), min(copies, draws - held) + 1):
+                choices, step, into = comb(copies, taken), taken * value, ways[held + taken]
+                if (steps := steps + len(ways[held])) > _MOST_STEPS:
+                    raise SetupError(f"{draws} of these cards have too many sums to count. Draw fewer.")
+                for total, count in ways[held].items():
                     into[total + step] += count * choices
-        ways = more
     return {total: Fraction(count, hands) for total, count in sorted(ways[draws].items())}
 
 

@@ -124,7 +124,7 @@ def _action(state: State, attempt: Attempt) -> ActionState:
 
 def _harm(character: Character, harm: Harm, cards: Cards) -> HarmState:
     caption = harm.counted(len(cards))
-    return HarmState(harm.word, caption, character.resistances[harm.number], outcome_cards(character, cards))
+    return HarmState(harm.word, caption, character.resistance(harm), outcome_cards(character, cards))
 
 
 def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:

@@ -21,10 +21,10 @@ from ..words import slots
 from ..words.slots import NUMBER, PLAYER, TRUTH, Reference, Scores, Whole
 from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
 from .attempts import in_hand
-from .cards import DECKS, HARMS
+from .cards import DECKS, HARMS, Harm
 from .responses import Response
 from .ruleset import GRADES, rules_of
-from .talents import MOST_COPIES, SCENE, Deed, Talent, character_at
+from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Talent, character_at
 
 words = Vocabulary()
 
@@ -82,8 +82,8 @@ class Character(Thing):
             self.fresh_decks[attribute.deck.number] += rules.grade_cards(attribute, grade)
         # An author may declare `constitution` or `deed` anew, to give it a title or cards of its own.
         grades = {self.things[name].word: grade for name, grade in self.attributes.items()}
-        self.resistances = [rules.resistance + grades.get(harm.resisted_by, 0) for harm in HARMS]
-        self.plain_deed = "deed" if isinstance(self.things.get("deed"), Deed) else STANDARD + "deed"
+        self._resistances = [rules.resistance + grades.get(harm.resisted_by, 0) for harm in HARMS]
+        self.plain_deed = "deed" if isinstance(self.things.get("deed"), Deed) else PLAIN_DEED
         self.first_deeds = unordered(
             name
             for one in self.deeds
@@ -123,6 +123,9 @@ class Character(Thing):
     def known(self, state: State) -> Cards:
         """All their talents, spent or not."""
         return unordered(self.talents + state.values[self.learned])
+
+    def resistance(self, harm: Harm) -> int:
+        return self._resistances[harm.number]
 
     def kit(self, state: State) -> "Kit":
         values = state.values

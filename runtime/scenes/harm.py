@@ -71,7 +71,7 @@ def _weigh_blow(state: State, env: Env) -> Result:
 
 def _cards_for(state: State, seat: int, harm: Harm, amount: int) -> tuple[int, ...]:
     character: Character = character_at(state, seat)
-    resistance = character.resistances[harm.number]
+    resistance = character.resistance(harm)
     told = "{} suffers {} {} against a resistance of {}: {}."
     if amount < resistance:
         state.note(told, state.labels[seat], amount, harm.title, resistance, "no effect")

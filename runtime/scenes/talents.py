@@ -11,7 +11,7 @@ from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Result
 from ..kernel.piles import unordered, without
 from ..kernel.state import State
-from ..kernel.things import Content, Kind, Thing
+from ..kernel.things import STANDARD, Content, Kind, Thing
 from ..words.linker import unkeyed
 from ..words.slots import NUMBER, Reference
 from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
@@ -21,6 +21,7 @@ from .responses import Response, Use
 words = Vocabulary(contexts={"scene": "in a scene"})
 
 SCENE = ("scene",)
+PLAIN_DEED = STANDARD + "deed"
 MOST_COPIES = 99
 
 
