@@ -25,10 +25,10 @@ def format_project(output: Output, path: str, *, check: bool) -> None:
         for one in project.sources:
             file = root / one.name
             before = _as_saved(file)
-            found = parse(one)[1]
-            after = None if found else format_source(before)
-            mistakes += found
-            if after is not None and after != before:
+            after = format_source(before)
+            if after is None:
+                mistakes += parse(one)[1]
+            elif after != before:
                 if not check:
                     write_atomically(file, after)
                 changed.append(str(file))

@@ -11,7 +11,7 @@ from .content import load_game, refuse_source_file
 from .output import Output
 
 FORMATS = ("svg", "png", "dot")
-MOST_BOXES, MOST_LINKS = 300, 1_000  # Graphviz takes minutes soon after
+MOST_BOXES, MOST_LINKS = 300, 1_000  # beyond this a picture is slow to draw, and too large to read
 
 
 def draw_graph(output: Output, path: str, file: Path) -> None:

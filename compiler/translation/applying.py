@@ -62,7 +62,7 @@ def _lowered(text: Text, translation: str) -> Any:
 
 
 def _replace(text: Text, data: Any) -> None:
-    if text.word and KNOWN_AS in text.word.slots and text.rivals:
+    if text.word and KNOWN_AS in text.word.slots and text.form is not Form.TYPED:
         text.node.setdefault(KNOWN_AS, text.node[text.slot])
     text.node[text.slot] = data
 
@@ -87,7 +87,15 @@ def _told_apart(
 def _keep_spellings(text: Text, originals: list[str], taken: set[str]) -> None:
     """Tests and saves hold the original answers. One gives way only to a translation that reads the same."""
     if text.node[text.slot] is not originals:
-        text.node[text.slot] += [one for one in originals if folded(one) not in taken]
+        kept = [one for one in originals if folded(one) not in taken]
+        text.node[text.slot] += kept
+        own = set(map(folded, text.node[text.slot]))
+        if (
+            text.word
+            and KNOWN_AS in text.word.slots
+            and (shared := [o for o in originals if folded(o) in own])
+        ):
+            text.node.setdefault(KNOWN_AS, shared[0])
 
 
 def _drop_expected_wording(bundle: Bundle) -> None:

@@ -7,11 +7,11 @@ from textwrap import wrap
 
 from ...runtime.kernel.text import harmless
 from .outline import PLACES, Link, Outline, Row
-from .unlocks import COUNTER, LOCATION, START
+from .unlocks import COUNTER, LOCATION, PLAYABLE
 
 _INK, _FAINT, _RED, _PALE_RED, _RULE = "#22303c", "#5b6670", "#b3261e", "#fde3e0", "#dde2e6"
 _BLUE, _AMBER, _VIOLET, _BROWN = "#1f5f8b", "#a35f00", "#7a5ea8", "#7d5518"
-_COLOURS = {START: _INK, LOCATION: _BLUE, "win": "#2c7a3f", "loss": "#666666"}
+_COLOURS = {PLAYABLE: _INK, LOCATION: _BLUE, "win": "#2c7a3f", "loss": "#666666"}
 _LINES = {Link.LEADS: ("solid", _BLUE), Link.OPENS: ("dashed", _AMBER), Link.HINTS: ("dotted", _VIOLET)}
 _BREAK = '<br align="left"/>'
 _LONGEST_LABEL = 80
@@ -46,9 +46,9 @@ def _box(outline: Outline, name: str) -> str:
     fault = (
         "unreachable" if name in outline.unreachable else "nothing leads here" * outline.is_never_given(name)
     )
-    colour = _RED if fault else _COLOURS.get(spot.result or spot.kind, _BROWN)
+    colour = _RED if fault else _COLOURS.get(spot.note or spot.kind, _BROWN)
     head = _font(f"<b>{_wrapped(spot.label, 24, '<br/>')}</b>", "white", 15)
-    if notes := [one for one in (spot.result or spot.kind, fault) if one not in ("", LOCATION)]:
+    if notes := [one for one in (spot.note or spot.kind, fault) if one not in ("", LOCATION)]:
         head += "<br/>" + _font(", ".join(notes), "white", 11)
     rows = [f'<tr><td colspan="2" bgcolor="{colour}">{head}</td></tr>']
     rows += [_row(outline, row, spot.cards.get(row.card, ""), marks=not fault) for row in outline.boxes[name]]
@@ -81,7 +81,7 @@ def _thing(outline: Outline, name: str) -> str:
     spot = outline.spots[name]
     label = _wrapped(spot.label, 30)
     if spot.kind in PLACES:
-        return _font(f"<b>{label}</b>", _COLOURS.get(spot.result or spot.kind, _INK), 12)
+        return _font(f"<b>{label}</b>", _COLOURS.get(spot.note or spot.kind, _INK), 12)
     return f"<i>{label}</i>" if spot.kind in ("flag", COUNTER) else label
 
 
@@ -89,7 +89,7 @@ def _labels(outline: Outline, names: Iterable[str]) -> str:
     """A clue may be a card, such as `quay.C`."""
     parts = (name.partition(".") for name in sorted(names))
     shown = [(outline.spots[name], card) for name, _, card in parts if name in outline.spots]
-    return " · ".join(f"{_short(spot.label)} {card}".strip() for spot, card in shown if not spot.is_cast)
+    return " · ".join(f"{_short(spot.label)} {card}".strip() for spot, card in shown if not spot.is_fixture)
 
 
 def _font(markup: str, colour: str, size: int) -> str:

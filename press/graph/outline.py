@@ -10,9 +10,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from .needs import NOTHING, Needs
-from .unlocks import COUNTER, ENDING, LOCATION, START, Gift, Spot
+from .unlocks import COUNTER, ENDING, LOCATION, PLAYABLE, Gift, Spot
 
-PLACES = (START, LOCATION, ENDING)
+PLACES = (PLAYABLE, LOCATION, ENDING)
 _MOST_SOURCES = 2  # lines for something that is found all over the place would hide the others
 
 
@@ -55,7 +55,9 @@ class Outline:
 
     def is_never_given(self, name: str) -> bool:
         spot = self.spots[name]
-        return not (self._sources.get(name) or spot.members or spot.kind in (START, COUNTER) or spot.is_cast)
+        return not (
+            self._sources.get(name) or spot.members or spot.kind in (PLAYABLE, COUNTER) or spot.is_fixture
+        )
 
     def _is_box(self, name: str) -> bool:
         return bool(self._gifts[name]) or self.spots[name].kind in PLACES or self.is_never_given(name)
@@ -104,7 +106,7 @@ class Outline:
             leads[tail] += [head] if link is Link.LEADS else []
         led_to = {head for heads in leads.values() for head in heads}
         depths: dict[str, int] = {}
-        for root in sorted(self.boxes, key=lambda name: (name in led_to, self.spots[name].kind != START)):
+        for root in sorted(self.boxes, key=lambda name: (name in led_to, self.spots[name].kind != PLAYABLE)):
             queue = [] if root in depths else [root]
             depths.setdefault(root, 0)
             for tail in queue:

@@ -17,7 +17,7 @@ from ...runtime.words.nodes import declarations, filled_slots, inner_nodes
 from ...runtime.words.vocabulary import Node, Word
 from .needs import NOTHING, Bindings, Conditions, Needs, bound, mentioned
 
-START, TAG, COUNTER, ENDING, LOCATION = "start", "tag", "counter", "ending", "location"
+PLAYABLE, TAG, COUNTER, ENDING, LOCATION = "playable", "tag", "counter", "ending", "location"
 _CARD = "story card"
 
 Gifts: TypeAlias = dict[str, Needs]
@@ -35,8 +35,8 @@ class Spot:
 
     kind: str
     label: str
-    result: str = ""  # of an ending
-    is_cast: bool = False  # it is there from the start, as a host is, and no step of the story
+    note: str = ""  # an ending's result, or the word for what is played
+    is_fixture: bool = False  # it is simply there, as a host is, and no step of the story
     gifts: list[Gift] = field(default_factory=list)
     cards: dict[str, str] = field(default_factory=dict)  # the title of each letter
     members: list[str] = field(default_factory=list)  # what has a tag
@@ -49,7 +49,7 @@ def story_map(bundle: Mapping[str, Any]) -> dict[str, Spot]:
 
 def _is_step(kind: Kind | None) -> bool:
     """Whether a thing of this kind is a step of the story, and not a block that others run."""
-    return bool(kind and (kind.never_given or kind.fits((COUNTER, ENDING, "playable"))))
+    return bool(kind and (kind.never_given or kind.fits((COUNTER, ENDING, PLAYABLE))))
 
 
 def _joined(ways: Iterable[tuple[str, Needs]]) -> Gifts:
@@ -168,7 +168,7 @@ class _Reader:
     def _is_moved_on(self, name: str, word: Word) -> bool:
         """A counter counts whether it goes up or down, and a chapter leads to its clocks."""
         kind = self.spots[name].kind
-        return kind == START or (kind == COUNTER and word.role == "instruction")
+        return kind == PLAYABLE or (kind == COUNTER and word.role == "instruction")
 
     def _call(self, name: object, word: Word, node: Node, bindings: Bindings) -> Gifts:
         key = name, *bindings.items()
@@ -180,5 +180,10 @@ class _Reader:
 
 def _spot(word: Word, node: Node) -> Spot:
     assert word.kind
-    kind = START if word.kind.fits(("playable",)) else word.kind.name
-    return Spot(kind, node.get("title") or node["name"], node.get("result", ""), not _is_step(word.kind))
+    kind = PLAYABLE if word.kind.fits((PLAYABLE,)) else word.kind.name
+    return Spot(
+        kind,
+        node.get("title") or node["name"],
+        word.key if kind == PLAYABLE else node.get("result", ""),
+        not _is_step(word.kind),
+    )
