@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..compiler import Diagnostic
 
 SHIPPED = Path(__file__).parent.parent / "missions"
-_SOURCE_SUFFIXES = (".qw", ".yaml", ".yml", ".csv", ".po")
+_SOURCE_SUFFIXES = (".qw", ".yaml", ".yml", ".csv", ".tsv", ".po")
 
 
 def locate(path: str) -> Path:

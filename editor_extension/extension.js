@@ -5,7 +5,7 @@ const { LanguageClient } = require("vscode-languageclient/node");
 
 let client;
 
-async function start(watcher) {
+async function start() {
   const command = workspace.getConfiguration("questwright").get("path");
   client = new LanguageClient(
     "questwright",
@@ -16,7 +16,6 @@ async function start(watcher) {
         { language: "questwright", scheme: "file" },
         { language: "questwright", scheme: "untitled" },
       ],
-      synchronize: { fileEvents: watcher },
     },
   );
   try {
@@ -38,12 +37,10 @@ async function stop() {
 }
 
 async function activate(context) {
-  const watcher = workspace.createFileSystemWatcher("**/*.{qw,csv,yaml,yml}");
-  let latest = start(watcher);
+  let latest = start();
   // One after another, so that two quick changes do not leave two servers running.
-  const restart = () => (latest = latest.then(stop).finally(() => start(watcher)).catch(console.error));
+  const restart = () => (latest = latest.then(stop).finally(start).catch(console.error));
   context.subscriptions.push(
-    watcher,
     commands.registerCommand("questwright.restart", restart),
     workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("questwright") && restart()),
   );

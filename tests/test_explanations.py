@@ -1,12 +1,13 @@
 """Every code has a page, and each page's examples do what it says."""
 
+import ast
 import json
 import re
 
 import pytest
 
 from questwright.compiler.explaining import explanations
-from support import run
+from support import ROOT, run
 
 PAGES = explanations()
 FILES = {"qw": "main.qw", "yaml": "questwright.yaml", "po": "translations/de.po", "csv": "table.csv"}
@@ -29,6 +30,27 @@ def test_the_wrong_example_gives_the_code_and_the_mended_one_does_not(code, tmp_
     assert code in [one["code"] for one in diagnostics(tmp_path / "wrong", shared + wrong)]
     left = diagnostics(tmp_path / "mended", shared + mended)
     assert [one for one in left if one["code"] == code or one["severity"] == "error"] == []
+
+
+def codes_in(file):
+    """The texts that are given first to what makes a diagnostic, or to a variable called `code`."""
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        match node:
+            case ast.Call(
+                ast.Name("CodeError" | "Diagnostic") | ast.Attribute(attr="error" | "warn"), [code, *_]
+            ):
+                pass
+            case ast.Assign([ast.Name("code")], code):
+                pass
+            case _:
+                continue
+        choices = [code.body, code.orelse] if isinstance(code, ast.IfExp) else [code]
+        yield from (one.value for one in choices if isinstance(one, ast.Constant))
+
+
+def test_every_code_has_a_page():
+    files = [file for folder in ("dsl", "compiler", "editor") for file in (ROOT / folder).rglob("*.py")]
+    assert {code for file in files for code in codes_in(file)} == PAGES.keys()
 
 
 def test_the_command():

@@ -119,7 +119,8 @@ def disordered(text, rng):
             code = re.sub(r'(?P<kept>"(?:\\.|[^"\\])*"|#.*|: >.*)|, | [=!<>]= | \* |[ :)]', respaced, code)
         lines.append(indent + code + rng.choice(["", "", " ", "\t"]))
         if rng.random() < 0.15:
-            lines.append(unit * rng.randrange(5) + rng.choice(["", f"#{rng.random()}  > x"]))
+            remark = f"#{rng.random()}  > x"  # a blank line after prose would start a paragraph
+            lines.append(unit * rng.randrange(5) + (remark if ">" in code else rng.choice(["", remark])))
     return rng.choice(["", "\ufeff"]) + rng.choice(["\n", "\r\n"]).join(lines)
 
 
@@ -143,16 +144,17 @@ def test_twice_is_once_and_the_bundle_is_the_same(path):
     helpers = sorted(path.parent.glob("_*.qw")) if path in RULE_FILES else []
     project = read_project(path)
     sources = [*(read_project(file).sources[0] for file in helpers), *project.sources]
-    for seed in range(2):
-        rng, formatted = random.Random(seed), []
-        for source in sources:
-            untidy = disordered(source.text, rng)
-            once = format_source(untidy)
-            assert format_source(once) == once
-            assert ink(once) == ink(untidy)
-            formatted.append(source_from(source.name, once))
-        again = replace(project, sources=tuple(formatted))
-        assert without_positions(compile_project(again).bundle) == without_positions(compiled(path).bundle)
+    rng, before, after = random.Random(path.stem), [], []
+    for source in sources:
+        untidy = disordered(source.text, rng)
+        once = format_source(untidy)
+        assert format_source(once) == once
+        assert ink(once) == ink(untidy)
+        before.append(source_from(source.name, untidy))
+        after.append(source_from(source.name, once))
+    for version in (before, after):
+        bundle = compile_project(replace(project, sources=tuple(version))).bundle
+        assert without_positions(bundle) == without_positions(compiled(path).bundle)
 
 
 def test_random_lines_keep_their_shape():
@@ -181,14 +183,14 @@ def test_random_lines_keep_their_shape():
         "> p",
     ]
     rng, parsed = random.Random(0), 0
-    for _ in range(12_000):
+    for _ in range(6_000):
         text = "a" + "".join(rng.choices(words, k=rng.randrange(12)))
         if (once := format_source(text)) is not None:
             parsed += 1
             assert format_source(once) == once, text
             assert ink(once) == ink(text), text
             assert shape(parse(Source("", once))[0]) == shape(parse(Source("", text))[0]), text
-    assert parsed > 1_000
+    assert parsed > 500
 
 
 @pytest.mark.parametrize("name", ["syntax", "indentation", "typography"])

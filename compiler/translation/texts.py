@@ -18,7 +18,7 @@ from .markup import as_markup
 TEST = "test"  # its texts are the writer's own, and players never see them
 KNOWN_AS = "known_as"  # the slot that names a text in moves, which must be the same in every language
 SEPARATOR = "|"  # between the spellings of an answer
-_NOT_READ = (KNOWN_AS, "picture")  # quoted, but names and not words
+_NOT_READ = (KNOWN_AS, "picture", "mark")  # quoted, but a name or a sign and not words
 _ANSWER = ", answer"
 
 
