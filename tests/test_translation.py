@@ -103,12 +103,15 @@ def test_the_bundle_says_its_language_and_passes_the_tests(project):
 
 @pytest.mark.parametrize(
     ("first", "moves", "second"),
-    [([], 'pick "Leave"\nanswer river\n', ["--language", "de"]), (["--language", "de"], "pick Gehen\n", [])],
+    [
+        ([], 'pick "Leave"\nanswer river\n', ["--language", "de"]),
+        (["--language", "de"], "pick Gehen\nanswer Bach\n", []),
+    ],
 )
 def test_a_save_goes_on_in_another_language(first, moves, second, project):
     saved = play(TO_THE_CHOICE + moves, "--save", "s.json", "--format", "json", *first)
     resumed = play("", "--resume", "s.json", "--format", "json", *second)
-    assert 'ann: pick "Leave"' in json.loads(saved.output)["moves"]
+    assert json.loads(saved.output)["moves"][-2:] == ['ann: pick "Leave"', 'ann: answer "river"']
     assert json.loads(resumed.output) == json.loads(saved.output)
 
 

@@ -86,16 +86,14 @@ def _told_apart(
 
 def _keep_spellings(text: Text, originals: list[str], taken: set[str]) -> None:
     """Tests and saves hold the original answers. One gives way only to a translation that reads the same."""
-    if text.node[text.slot] is not originals:
-        kept = [one for one in originals if folded(one) not in taken]
-        text.node[text.slot] += kept
-        own = set(map(folded, text.node[text.slot]))
-        if (
-            text.word
-            and KNOWN_AS in text.word.slots
-            and (shared := [o for o in originals if folded(o) in own])
-        ):
-            text.node.setdefault(KNOWN_AS, shared[0])
+    spellings = text.node[text.slot]
+    if spellings is originals:
+        return
+    spellings += [one for one in originals if folded(one) not in taken]
+    accepted = set(map(folded, spellings))
+    shared = [one for one in originals if folded(one) in accepted]
+    if shared and text.word and KNOWN_AS in text.word.slots:
+        text.node.setdefault(KNOWN_AS, shared[0])
 
 
 def _drop_expected_wording(bundle: Bundle) -> None:

@@ -67,8 +67,8 @@ def _notice(index: int) -> Step:
 
 
 @words.part(
-    "answer <texts>",
-    {"texts": Many(Label())},
+    "answer <texts> [as <known_as>]",
+    {"texts": Many(Label()), "known_as": Label()},
     where=("ask",),
     into="answers",
     many=True,
@@ -77,10 +77,12 @@ def _notice(index: int) -> Step:
     body=Body.INLINE,
 )
 class Answer(NamedTuple):
-    """An answer, in one or more spellings. Case, spacing and accents do not matter."""
+    """An answer, in one or more spellings. Case, spacing and accents do not matter. Saves record it as
+    what follows `as`, if anything does."""
 
     texts: tuple[str, ...]
     body: Flow
+    known_as: str = ""
 
 
 words.passage("ask", "wrong", "What happens after any other answer.", Body.INLINE)
@@ -105,6 +107,9 @@ class Riddle(Personal):
 
     def __post_init__(self, link: Linker) -> None:
         self._blocks = {folded(text): answer.body for answer in self.answers for text in answer.texts}
+        named = [answer for answer in self.answers if answer.known_as]
+        self._recorded = {folded(text): answer.known_as for answer in named for text in answer.texts}
+        self._blocks |= {folded(answer.known_as): answer.body for answer in named}
         if self.clue:
             clues: Any = link.content.things.setdefault(_CLUES, Clues(name=_CLUES))
             clues.parts |= {name: [] for name in self.clue}
@@ -121,7 +126,7 @@ class Riddle(Personal):
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         text = " ".join(part for word in move.arguments for part in str(word).split())
         if move.verb == "answer" and move.seat == state.seats[env[YOU]] and text:
-            return Move(move.seat, "answer", (Quoted(text),))
+            return Move(move.seat, "answer", (Quoted(self._recorded.get(folded(text), text)),))
         return None
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
