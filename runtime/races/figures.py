@@ -46,7 +46,7 @@ def walk(state: State, seat: int, steps: int) -> int:
 
 def landing(state: State, seat: int) -> Result:
     field: Field = state.rules.track.fields[state.values[PLACE + seat]]
-    return (field.body, (seat, PUBLIC)) if field.body.steps[0] else None
+    return field.body, (seat, PUBLIC)
 
 
 @words.instruction("advance <steps>", {"steps": Expression(NUMBER)}, where=RACE)
