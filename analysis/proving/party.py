@@ -1,0 +1,219 @@
+"""Prove a mission for one party."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Literal
+
+from ...runtime import Game, Playthrough, State
+from ...runtime.kernel.text import listed
+from ...runtime.missions.agents import aloud
+from ...runtime.missions.azrak import RETURN_CARD
+from ...runtime.missions.conflicts import group_fight
+from ...runtime.missions.intentions import Claim
+from ...runtime.missions.mission import Mission
+from .effects import Effects
+from .findings import Finding, blame
+from .graph import Graph
+from .linking import Mark, StoryLinker
+from .model import Here, Model, Models, Region, Tones
+from .plans import plan
+from .replays import Goal, Line, crystals_used, perform, script_of, stumble_on
+from .search import ANY_RUN, ONE_RUN, Search, Trap, find, find_soonest, find_trap, hope_of
+from .sets import Set
+from .sighting import is_in, phase_of
+from .story import Phase, Story, Tone
+from .tracing import Budget, Fault
+from .walking import Moment, Walker
+
+Verdict = Literal["yes", "no", "unknown"]
+
+EVERY_WAY = ANY_RUN | {Tone.FAINT, Tone.COLLAPSE}
+_WIDTHS = (3, 3, 3, 12, 12, 30)  # of the search for a replay, with another plan each time
+_NO_REPLAY = "the story allows it, but no game under the full rules was found"
+_BY_FAINTING = "it hangs on an agent losing control"
+
+
+@dataclass
+class Answer:
+    verdict: Verdict = "unknown"
+    reason: str = ""  # why it is unknown
+    replay: str = ""  # a `test` block
+
+
+@dataclass
+class PartyProof:
+    party: tuple[str, ...]
+    winnable: Answer = field(default_factory=Answer)
+    softlock: Answer = field(default_factory=Answer)
+    doomed: Answer = field(default_factory=Answer)  # whether a step that is not `fateful` can cost the win
+    claims: dict[int, Answer] = field(default_factory=dict)  # whether what settles each can happen
+    crystals: int | None = None  # that the win used up
+    return_card: int | None = None
+    findings: list[Finding] = field(default_factory=list)
+    unfinished: str = ""  # why the rest could not be refuted
+    refuted: set[Mark] = field(default_factory=set)
+
+
+class Prover:
+    def __init__(self, game: Game, link: StoryLinker, proof: PartyProof, budget: Budget) -> None:
+        self.proof, self.budget, self.link = proof, budget, link
+        (self.mission,) = link.content.every(Mission)
+        self.start = game.start(proof.party, name=self.mission.name)
+        self.story = Story(link, self.mission, proof.party, budget)
+        graph = Graph(self.story, link)
+        self.walker, self.models = Walker(graph), Models(Effects(graph))
+        self.least = self.models.of(self.models.least)
+        self.moments: list[Moment] = []  # of every plan so far
+        self.doubt = link.doubt(self.story.pooled)  # why "never" cannot be said, if it cannot
+
+    def _never(self) -> Answer:
+        return Answer("unknown", self.doubt) if self.doubt else Answer("no")
+
+    def _plans(self, way: Search) -> Iterator[tuple[list[Moment], int]]:
+        for number, width in enumerate(_WIDTHS):
+            moments = plan(way, self.walker, Random(number) if number else None)
+            self.moments += moments
+            yield moments, width
+
+    def _play(self, way: Search, goal: Callable[[list[Moment]], Goal]) -> tuple[Line | None, list[Moment]]:
+        """A game under the full rules that gets there, and the plan that it follows, if it follows one."""
+        for moments, width in self._plans(way):
+            if line := perform(self.start, script_of(moments), goal(moments), width, self.budget):
+                return line, moments
+        return stumble_on(self.start, goal([]), self.budget), []
+
+    def _test(self, line: Line, title: str) -> str:
+        return Playthrough(self.start, moves=[str(move) for move in line.moves]).as_test(title)
+
+    def _can_happen(self, model: Model, region: Region, goal: Goal, title: str) -> tuple[Answer, Line | None]:
+        model, way = find_soonest(model, region)
+        if way:
+            line, _ = self._play(way, lambda moments: goal)
+        elif find(model, region, EVERY_WAY)[1]:
+            line = stumble_on(self.start, goal, self.budget)
+        else:
+            return self._never(), None
+        if line is None:
+            return Answer(reason=_NO_REPLAY if way else _BY_FAINTING), None
+        return Answer("yes", replay=self._test(line, title)), line
+
+    # The questions
+
+    def settle_winnable(self) -> None:
+        proof = self.proof
+        proof.winnable, line = self._can_happen(
+            self.least,
+            self.models.endings("win"),
+            lambda state: bool(state.outcome and state.outcome.won),
+            f"{listed(proof.party)} can win",
+        )
+        if line:
+            proof.crystals, proof.return_card = crystals_used(line.state), line.state.values[RETURN_CARD]
+        elif proof.winnable.verdict == "no":
+            hint = "no way through the story leads to an ending with `result: win`"
+            proof.findings.append(
+                Finding("unwinnable", "error", "the mission cannot be won", self.mission.place, hint)
+            )
+
+    def settle_faults(self) -> None:
+        """Look for a line that cannot be carried out, such as a division by zero."""
+        for fault in [phase for phase in self.story.phase.domain if type(phase) is Fault]:
+            region = Region(self.models.phase(lambda phase: phase == fault), {})  # noqa: B023
+            if find(self.least, region, EVERY_WAY)[1]:
+                place, hint = (
+                    fault.place or self.mission.place,
+                    "the story can come to this, and play would stop here",
+                )
+                self.proof.findings.append(Finding("play-stops", "error", fault.message, place, hint))
+                self.doubt = self.doubt or f"play can stop with an error at {place}"
+
+    def settle_softlock(self) -> None:
+        goal = self.models.endings("win", "loss")
+        _, trap = find_trap(self.least, goal, ONE_RUN)
+        self.proof.softlock = self._spring(trap, goal, "softlock", "error", "no ending can be reached")
+
+    def settle_doom(self) -> None:
+        proof = self.proof
+        if (proof.winnable.verdict, proof.softlock.verdict) == ("yes", "no"):
+            goal = self.models.endings("win")
+            _, trap = find_trap(self.least, goal, ONE_RUN | {Tone.SPARED}, excuse_fate=True)
+            proof.doomed = self._spring(trap, goal, "doomed", "warning", "only losing endings remain")
+
+    def _spring(self, trap: Trap | None, goal: Region, code: str, severity: Any, upshot: str) -> Answer:
+        if trap is None:
+            return self._never()
+        if self.doubt or not trap.is_certain:
+            return Answer(reason=self.doubt or "the only way on is for an agent to lose control")
+        way, model = trap.way, trap.way.model
+
+        def is_trapped(moments: list[Moment]) -> Goal:
+            if moments and moments[-1].after[self.story.phase] is Phase.STUCK:
+                return lambda state: group_fight(state) is not None
+            return lambda state: is_in(model, way.goal, state)
+
+        line, moments = self._play(way, is_trapped)
+        if line is None:
+            return Answer(reason=_NO_REPLAY)
+        deed, place, loss = blame(model, hope_of(model, goal, trap.tones), moments)
+        replay = self._test(line, f"From here, {upshot}")
+        if deed:
+            message = f"once {deed}, {upshot}"
+        elif line.moves:
+            message = f"a game can come to a point from which {upshot}"
+        else:
+            message = f"{upshot}, from the very start"
+        if code == "doomed":
+            loss = f"{loss}. If that is meant, put the line under `fateful:`".removeprefix(". ")
+        self.proof.findings.append(
+            Finding(code, severity, message, place or self.mission.place, loss, replay=replay)
+        )
+        return Answer("yes", replay=replay)
+
+    def _where_seen(self, mark: object, tones: Tones) -> tuple[Model, Region] | None:
+        """The states from which an action comes by the mark, and a model that can tell them."""
+        sightings = [one for one in self.models.effects.sightings.get(mark, ()) if one.tones <= tones]
+        space, least = self.models.space, self.least
+        sightings = [
+            one for one in sightings if (one.states & least.inside(one.action.here, tones)).satisfiable()
+        ]
+        if not sightings:
+            return None
+        model = least.showing([field for one in sightings for field in space.support(one.states, one.reads)])
+        between, within = space.nothing, dict[Here, Set]()
+        for action, _, states, _ in sightings:
+            states &= model.guard(action)
+            between |= model.setting_out(action.here, states & self.models.clean[action.here])
+            within[action.here] = within.get(action.here, space.nothing) | (states & model.visiting)
+        return model, Region(between, within)
+
+    def settle_claim(self, number: int) -> None:
+        claim: Claim = self.mission.claims[number]
+        real: Claim = self.start.rules.claims[number]
+
+        def shows_it(state: State) -> bool:
+            is_quiet = phase_of(state) or (state.outcome and state.outcome.ending)
+            return bool(is_quiet) and bool(real.condition(state, aloud(state))) != real.is_always
+
+        kind, name = "Against" if claim.is_always else "For", claim.title or f"line {claim.place.line}"
+        title = f"{kind} the claim: {name}"
+        seen = self._where_seen(claim, EVERY_WAY)
+        self.proof.claims[number] = self._can_happen(*seen, shows_it, title)[0] if seen else self._never()
+
+    def settle_marks(self, wanted: set[Mark]) -> None:
+        """Strike from `wanted` whatever this party can come to. The rest is refuted."""
+        sightings = self.models.effects.sightings
+        hopeful = {mark for mark in wanted if mark in sightings}
+        unseen = hopeful - {mark for moment in self.moments for row in moment.rows for mark in row.marks}
+        self.walker.wander(unseen, self.moments, ANY_RUN, Random(0))
+        wanted -= hopeful - unseen
+        for mark in [mark for mark in self.link.linked.marks.values() if mark in wanted]:
+            if mark not in wanted:
+                continue
+            seen = mark.within not in self.proof.refuted and self._where_seen(mark, EVERY_WAY)
+            if seen and find(*seen, EVERY_WAY, shortest=False)[1]:
+                wanted.remove(mark)
+            elif not self.doubt:
+                self.proof.refuted.add(mark)

@@ -1,0 +1,77 @@
+"""Turn a finished search into one game of the story."""
+
+from collections import Counter
+from random import Random
+
+from .model import Here, Step
+from .search import Search
+from .sets import Set, Valuation
+from .tracing import OutOfReachError, Row
+from .walking import Moment, Walker, gift
+
+
+def plan(search: Search, walker: Walker, rng: Random | None = None) -> list[Moment]:
+    """From the start to the goal, in few visits. With `rng`, ties are broken by chance."""
+    model, moments = search.model, list[Moment]()
+    values: Valuation = {}
+
+    def is_in(here: Here, states: Set) -> bool:
+        return (model.only(here, values) & states).satisfiable()
+
+    while not is_in(None, search.goal.between):
+        legs = [leg for leg in search.legs if is_in(None, leg.starts)]
+        leg = rng.choice([one for one in legs if one.goal == legs[0].goal]) if rng else legs[0]
+        layers = _layers(search, leg.here, model.only(leg.here, values), search.goal_at(leg.here, leg.goal))
+        while depth := next(depth for depth, layer in enumerate(layers) if is_in(leg.here, layer)):
+            moments.append(_step_towards(search, walker, leg.here, values, layers[depth - 1], rng))
+            values = moments[-1].after
+        if walker.here(moments[-1]):
+            break
+    return moments
+
+
+def _layers(search: Search, here: Here, start: Set, goal: Set) -> list[Set]:
+    """The states that are sure to get to the goal in no step, in one, in two… as far as the start."""
+    model, space = search.model, search.space
+    among = model.models.onward(start, model.relations(here, search.tones))
+    layers, choices = [goal], search.choices(here)
+    while not (layers[-1] & start).satisfiable():
+        sure = (space.whatever(*search.before(here, choice, layers[-1])) & among for choice in choices)
+        layers.append(layers[-1] | space.union(sure))
+        if layers[-1] == layers[-2]:
+            raise OutOfReachError("the way that was found could not be followed")
+    return layers
+
+
+def _step_towards(
+    search: Search, walker: Walker, here: Here, values: Valuation, goal: Set, rng: Random | None
+) -> Moment:
+    model, space = search.model, search.space
+    steps = model.allowed(here, search.tones)
+    for step in rng.sample(steps, len(steps)) if rng else steps:
+        state = model.only(here, values) & space.single(values, step.hidden)
+        if (targets := space.after(state, step.exact) & search.aim(here, step, goal)).satisfiable():
+            if step.action.kind == "trade":
+                return _trade(search, step, values, targets)
+            fits = lambda after: (model.only(here, after) & targets).satisfiable()  # noqa: E731
+            if moment := walker.take(step.action, values, step.tones, fits):
+                return moment
+    raise OutOfReachError("the way that was found could not be followed")
+
+
+def _trade(search: Search, step: Step, values: Valuation, targets: Set) -> Moment:
+    """As few gifts as will do."""
+    space, after, rows = search.space, dict(values), list[Row]()
+    for field in sorted(step.exact.writes, key=lambda one: one.bits.start):
+        variable = field.variable
+        holders: tuple[str, ...] = values.get(variable, ())
+        deals = sorted(variable.kin(holders), key=lambda deal: (Counter(deal) - Counter(holders)).total())  # type: ignore[misc]
+        after[variable] = deal = next(
+            one for one in deals if (targets & space.holds(variable, one)).satisfiable()
+        )
+        targets &= space.holds(variable, deal)
+        givers, takers = Counter(holders) - Counter(deal), Counter(deal) - Counter(holders)
+        rows += [
+            gift(variable, holders, *pair) for pair in zip(givers.elements(), takers.elements(), strict=True)
+        ]
+    return Moment(step.action, values, tuple(rows), after)

@@ -1,0 +1,349 @@
+"""The story's turn structure: a round, cut into actions that each touch few variables.
+
+The runtime lists every seat's moves at once, which reads nearly everything. Here each action asks only for
+what it needs. Whatever an action then sets off is the runtime's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from ...runtime import Place
+from ...runtime.common.control import GROUP
+from ...runtime.common.endings import Ending
+from ...runtime.kernel.events import PUBLIC, TELLABLE
+from ...runtime.kernel.flows import YOU, Env, Flow, Jump, Question, Result
+from ...runtime.kernel.machine import TABLE
+from ...runtime.missions import rounds
+from ...runtime.missions.actions import is_trapped, read_first_card
+from ...runtime.missions.agents import AWAY, CAPTAIN, HELD, aloud, in_order, present
+from ...runtime.missions.checks import OFFERED_TO_ALL, approaches
+from ...runtime.missions.intentions import Claim
+from ...runtime.missions.locations import OPEN, Location
+from ...runtime.missions.mission import RUN
+from ...runtime.missions.travel import DESTINATION, LEAVING, find_captain
+from .answers import HOLD, HOLDING, begin_check, listeners, start_use
+from .linking import paused
+from .story import Entering, Phase, Story, Tone
+
+
+@dataclass(eq=False)
+class Action:
+    """One thing that the group can do, with a start for each seat that may do it."""
+
+    kind: str
+    here: Location | None
+    place: Place | None
+    starts: dict[int, tuple[Flow, Env]]
+    letter: str = ""  # of the card that it reads
+    points: list[Any] = field(default_factory=list)  # the starts, once they are traced
+
+    @property
+    def is_between(self) -> bool:
+        """It is taken between visits."""
+        return self.here is None or self.kind == "go"
+
+
+def actions(story: Story, runs: int) -> Iterator[Action]:
+    mission, seats = story.rules, range(len(story.seats))
+    can_restart = runs > 1 or any(item.kept for item in story.items)
+
+    def by_the_table(kind: str, flow: Flow, place: Place | None, *local: Any) -> Action:
+        return Action(kind, story.here, place, {TABLE: (flow, (0, PUBLIC, *local))})
+
+    def by_anyone(kind: str, flow: Flow, place: Place | None, local: Any) -> Action:
+        return Action(kind, story.here, place, {seat: (flow, (seat, PUBLIC, local)) for seat in seats})
+
+    for story.here in (None, *mission.locations):
+        here = story.here
+        if here is None:
+            yield by_the_table("open", _OPEN, mission.place)
+            yield by_the_table("fail", _FAIL, mission.place)
+            if can_restart:
+                yield by_the_table("start over", _START_OVER, mission.place, runs)
+        else:
+            yield by_the_table("go", _GO, here.place)
+            yield by_the_table("enter", _ENTER, here.place)
+            for card in here.cards:
+                if card is not here.first:
+                    mark = story.marks.get(f"{here.name}.{card.name}")
+                    action = by_anyone("card", _CARD, card.body.place, (card.name, card.body, mark))
+                    action.letter = card.name
+                    yield action
+                    answer = by_anyone("answer", RESUME, card.body.place, card.name)
+                    answer.letter = card.name
+                    yield answer
+            yield by_anyone("check", _CHECK_FOR_ALL, here.first.body.place if here.first else None, None)
+            for usable in story.usables:
+                yield by_anyone("use", _USE, usable.use.body.place, usable)
+            yield by_the_table("leave", _LEAVE, here.place)
+            yield by_the_table("next", _NEXT, here.place)
+            if can_restart:
+                yield by_the_table("give up", _GIVE_UP, here.place)
+        for claim in mission.claims:
+            yield by_the_table("claim", _CLAIM, claim.place, claim)
+
+
+# Who can act
+
+
+def _waiting_points(story: Story, seat: int) -> Iterator[Any]:
+    def own(letter: str) -> Any:
+        point = story.tracer.read(story.pending(letter))
+        return point if point and point.node.owner == seat else None
+
+    return (story.known(("waits", seat, letter), partial(own, letter)) for letter in story.letters)
+
+
+def is_busy(story: Story, seat: int) -> bool:
+    """The seat holds a card, or has a question to answer."""
+    return bool(story.known(("busy", seat), lambda: any(_waiting_points(story, seat))))
+
+
+def _is_asked(story: Story, seat: int) -> bool:
+    def is_asked() -> bool:
+        point = next(filter(None, _waiting_points(story, seat)), None)
+        return point is not None and point.question is not HOLDING
+
+    return bool(story.known(("asked", seat), is_asked))
+
+
+def is_quiet(story: Story) -> bool:
+    """No card is being dealt with."""
+
+    def is_free(letter: str) -> Any:
+        return story.known(("free", letter), lambda: story.tracer.read(story.pending(letter)) is None)
+
+    return bool(story.known("quiet", lambda: all(map(is_free, story.letters))))
+
+
+def may_trade(story: Story) -> bool:
+    phase = story.tracer.read(story.phase)
+    return phase is Phase.TRANSITION or (phase is Phase.VISIT and not story.values[LEAVING])
+
+
+def _expect(story: Story, *phases: Any) -> Any:
+    return story.tracer.read(story.phase, phases)
+
+
+def _expect_to_act(story: Story, seat: int) -> None:
+    story.require(not story.values[LEAVING] and not story.values[AWAY + seat] and not _is_asked(story, seat))
+
+
+def _card_at(story: Story, letter: str) -> Any:
+    """The block of the card in that place, if one lies there."""
+
+    def block() -> Flow | None:
+        card = story.here.panorama(story).get(letter)  # type: ignore[union-attr]
+        return card.body if card else None
+
+    return story.known(("block", letter), block)
+
+
+def _is_open(story: Story, letter: str, seat: int) -> bool:
+    def is_open() -> bool:
+        card = story.here.panorama(story).get(letter)  # type: ignore[union-attr]
+        is_taken = story.tracer.read(story.holder(letter)) is not None
+        return card is not None and not is_taken and not card.is_sealed(story, seat)
+
+    return bool(story.known(("open", letter, seat), is_open))
+
+
+# Between visits
+
+
+def _open(story: Story, env: Env) -> Result:
+    _expect(story, Phase.START)
+    story.move_to(Phase.REST)
+    return story.prologue  # type: ignore[no-any-return]
+
+
+def _fail(story: Story, env: Env) -> Result:
+    """The rules end the mission: nobody can travel, or there is nowhere to go."""
+    _expect(story, Phase.REST)
+    if not story.perhaps(Tone.COLLAPSE) and find_captain(story):
+        story.require(not story.values[DESTINATION])
+        for location in story.rules.locations:
+            story.require(not _is_on_map(story, location))
+    return story.rules.fail(story, "failed")  # type: ignore[no-any-return]
+
+
+def _is_on_map(story: Story, location: Location) -> Any:
+    return story.known(("on map", location), lambda: story.values[location.status] == OPEN, anywhere=True)
+
+
+def _start_over(story: Story, env: Env) -> Result:
+    _expect(story, Phase.REST, Phase.GIVEN_UP, Phase.FAILED, *story.content.every(Ending))
+    story.take_on(Tone.RESTART)
+    story.cue(0, "start_over")
+    story.move_to(Phase.START)
+    return [(_FORGET, (0, PUBLIC, env[2])), *[(_KEEP, (0, PUBLIC, one)) for one in story.items if one.kept]]
+
+
+def _forget(story: Story, env: Env) -> None:
+    kept = {RUN, *(item.index for item in story.items if item.kept)}
+    story.values[RUN] = min(story.values[RUN] + 1, env[2])
+    for index, variable in story.variables.items():
+        if index not in kept:
+            story.tracer.write(variable, variable.initial)
+
+
+def _keep(story: Story, env: Env) -> None:
+    story.values[env[2].index] = env[2].kept_of(story.values[env[2].index])
+
+
+def _give_up(story: Story, env: Env) -> None:
+    _expect(story, Phase.VISIT)
+    story.move_to(Phase.GIVEN_UP)
+
+
+def _claim(story: Story, env: Env) -> None:
+    claim: Claim = env[2]
+    if story.here is None:
+        _expect(story, Phase.REST, *story.content.every(Ending))
+    else:
+        _expect(story, Phase.VISIT, Phase.TRANSITION)
+        story.require(is_quiet(story))
+    if bool(claim.condition(story, story.known("aloud", lambda: aloud(story)))) != claim.is_always:
+        story.mark(claim)
+
+
+# A visit
+
+
+def _go(story: Story, env: Env) -> None:
+    here: Any = story.here
+    _expect(story, Phase.REST)
+    destination = story.tracer.read(story.variables[DESTINATION], ("", here.name))
+    story.require(destination or _is_on_map(story, here))
+    story.require(find_captain(story))
+    if not destination:
+        story.cue(story.values[CAPTAIN], "go", here.name)
+    story.values[DESTINATION] = ""
+    story.move_to(story.entering[0])
+    story.mark(story.marks[here.name])
+
+
+def _reacting(event: str, step: Any) -> Any:
+    def react(story: Story, env: Env) -> Result:
+        with story.minding(listeners(story, event, GROUP), only=True):
+            return step(story, env)  # type: ignore[no-any-return]
+
+    return react
+
+
+def _read_aloud(story: Story, env: Env) -> Result:
+    here: Any = story.here
+    if here.first:
+        story.mark(story.marks[f"{here.name}.{here.first.name}"])
+    return read_first_card(story, env)
+
+
+def _take_turn(story: Story, phase: Entering) -> int:
+    """Go on to the next phase, and return whose turn this one is."""
+    story.move_to([*story.entering, Phase.VISIT][story.entering.index(phase) + 1])
+    return in_order(story)[phase.position]
+
+
+def _enter(story: Story, env: Env) -> None:
+    """An agent takes a card, or has none to follow."""
+    phase = _expect(story, *story.entering)
+    seat = _take_turn(story, phase)
+    if phase.is_reading:
+        story.require(not story.card_of(seat))
+    elif not story.values[LEAVING] and not story.values[AWAY + seat]:
+        letter = story.tracer.fork(["", *story.letters])
+        for other in [letter] if letter else story.letters:
+            story.require(_is_open(story, other, seat) == bool(letter))
+        if letter:
+            story.cue(seat, "read", letter)
+            story.tracer.write(story.holder(letter), seat)
+
+
+def _take_card(story: Story, env: Env) -> None:
+    seat, (letter, _, _) = env[YOU], env[2]
+    phase = _expect(story, Phase.VISIT, *story.entering[len(story.seats) :])
+    if phase is Phase.VISIT:
+        story.require(not story.values[LEAVING] and not story.values[AWAY + seat])
+        story.require(not is_busy(story, seat) and _is_open(story, letter, seat))
+        story.tracer.read(story.pending(letter), (None,))
+        story.cue(seat, "explore", letter)
+        story.tracer.write(story.holder(letter), seat)
+    else:
+        story.require(_take_turn(story, phase) == seat)
+        story.tracer.read(story.holder(letter), (seat,))
+        story.tracer.read(story.pending(letter), (None,))
+    story.registers[HELD + seat] = letter
+
+
+def _read(story: Story, env: Env) -> Result:
+    letter, own_block, mark = env[2]
+    block = _card_at(story, letter)
+    if block is own_block:
+        story.mark(mark)
+    return block and (block, (env[YOU], TELLABLE))
+
+
+def _check_for_all(story: Story, env: Env) -> Result:
+    _expect(story, Phase.VISIT)
+    offered = approaches(story.seats[env[YOU]], story.values[OFFERED_TO_ALL])
+    move = story.tracer.fork(offered)
+    _expect_to_act(story, env[YOU])
+    if offered[move].check.once:
+        story.values[OFFERED_TO_ALL] = ()
+    return begin_check(story, move, offered[move])
+
+
+def _use(story: Story, env: Env) -> Result:
+    if _expect(story, Phase.VISIT, Phase.TRANSITION) is Phase.VISIT:
+        _expect_to_act(story, env[YOU])
+    story.require(not story.values[AWAY + env[YOU]])
+    return start_use(story, env[YOU], env[2])
+
+
+def _leave(story: Story, env: Env) -> None:
+    def may_leave() -> bool:
+        return bool(story.values[LEAVING] or not present(story) or not is_trapped(story))
+
+    _expect(story, Phase.VISIT)
+    story.require(is_quiet(story))
+    story.require(story.known("may leave", may_leave) or story.perhaps(Tone.FAINT))
+    story.cue(0, "leave")
+    story.move_to(Phase.TRANSITION)
+
+
+def _end_visit(story: Story, env: Env) -> Result:
+    story.registers |= {HELD + seat: "" for seat in range(len(story.seats))}
+    return rounds._end_visit(story, env)
+
+
+def _next(story: Story, env: Env) -> None:
+    _expect(story, Phase.TRANSITION)
+    story.cue(0, "next")
+    story.values[CAPTAIN] = in_order(story)[1]
+    story.move_to(Phase.REST)
+
+
+def _hold(story: Story, env: Env) -> Result:
+    return Jump(HOLD, env[:2])
+
+
+WAKING = Question()  # a reader who has let others act goes on
+RESUME = Flow("an answer", WAKING)
+_OPEN = paused("the set-up", _open)
+_FAIL = paused("the failure", _fail)
+_START_OVER = paused("starting over", _start_over)
+_FORGET = paused("what is not kept", _forget)
+_KEEP = paused("what is kept", _keep)
+_GIVE_UP = paused("giving up", _give_up)
+_CLAIM = paused("a claim", _claim)
+_GO = paused("a journey", _go, _reacting("travel", rounds._arrive), _read_aloud)
+_ENTER = paused("entering", _enter)
+_CARD = paused("a card", _take_card, _read, _hold)
+_CHECK_FOR_ALL = paused("a check of card A", _check_for_all, _hold)
+_USE = paused("a use", _use, _hold)
+_LEAVE = paused("leaving", _leave, _reacting("round_end", _end_visit), rounds._come_back)
+_NEXT = paused("the next round", _next)

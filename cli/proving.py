@@ -1,0 +1,155 @@
+"""Show a proof: its findings as diagnostics, then the verdicts."""
+
+from collections.abc import Mapping
+from math import isnan
+from pathlib import Path
+
+from ..analysis.proving import Answer, Finding, PartyProof, Proof, parties_of, prove
+from ..compiler import read_project, render
+from ..dsl.diagnostics import Diagnostic, Note, Source, Span
+from ..runtime import Place, SetupError
+from ..runtime.kernel.text import harmless, listed
+from .content import load_game, locate, party_of, root_of
+from .output import FAULT, Output, paint
+
+_MOST_NAMED = 8
+
+
+def run_proof(output: Output, path: str, party: str | None, seconds: float, *, show_all: bool) -> None:
+    if isnan(seconds):
+        raise SetupError("--budget must be a number of seconds.")
+    game = load_game(output, path)
+    with output.progress("Proving", len(parties_of(game, party_of(party)))) as advance:
+        proof = prove(game, party_of(party), seconds=seconds, progress=advance)
+    source = locate(path)
+    is_source = source.is_dir() or source.suffix.lower() == ".qw"
+    sources = {one.name: one for one in read_project(source).sources} if is_source else {}
+    diagnostics = [_diagnostic(finding, sources) for finding in proof.findings]
+    _as_data(output, proof, diagnostics)
+    for finding, diagnostic in zip(proof.findings, diagnostics, strict=True):
+        _show(output, proof, finding, diagnostic, root_of(source))
+    if diagnostics:
+        output.say(f"For an explanation and an example, run `questwright explain {diagnostics[0].code}`.\n")
+    for answer in (
+        (proof.winnable, *(one.answer for one in proof.claims if not one.is_always)) if show_all else ()
+    ):
+        if answer.replay:
+            output.say(harmless(answer.replay))
+    _sum_up(output, proof)
+    output.status = 0 if proof.is_sound else FAULT
+
+
+def _span(place: Place, sources: Mapping[str, Source]) -> Span:
+    source = sources.get(place.file) or Source(place.file, "")
+    line = source.lines[place.line - 1].rstrip() if 0 < place.line <= len(source.lines) else ""
+    return Span(source, place.line, 1 + len(line) - len(line.lstrip()), max(1, len(line.lstrip())))
+
+
+def _diagnostic(finding: Finding, sources: Mapping[str, Source]) -> Diagnostic:
+    notes = tuple(Note(_span(place, sources), text) for place, text in finding.notes)
+    span = _span(finding.place, sources)
+    return Diagnostic(finding.code, finding.message, span, finding.hint, notes, finding.severity)
+
+
+def _show(output: Output, proof: Proof, finding: Finding, diagnostic: Diagnostic, root: Path) -> None:
+    if diagnostic.span.source.text:
+        output.say(render(diagnostic, root, paint))
+    else:  # a bundle has no source lines
+        output.say(
+            paint(f"{finding.severity}[{finding.code}]", finding.severity) + f": {harmless(finding.message)}"
+        )
+        for place, text in ((finding.place, finding.hint), *finding.notes):
+            output.say(paint("  -->", "frame") + harmless(f" {place}  {text}".rstrip()))
+    if 0 < len(finding.parties) < len(proof.parties):
+        parties = [" + ".join(party) for party in finding.parties]
+        more = [f"{len(parties) - _MOST_NAMED} more"] * (len(parties) > _MOST_NAMED)
+        output.say(f"This is so for {listed(parties[:_MOST_NAMED] + more)}.")
+    if finding.replay:
+        output.say("This game shows it. Paste it into a source file to run it as a test:\n")
+        output.say(harmless(finding.replay).rstrip())
+    output.say()
+
+
+def _sum_up(output: Output, proof: Proof) -> None:
+    output.table(
+        "Parties",
+        ["Hosts", "Can win", "Can get stuck", "Fewest crystals for a win"],
+        [
+            [", ".join(one.party), one.winnable.verdict, one.softlock.verdict, _crystals(one)]
+            for one in proof.parties
+        ],
+    )
+    _verdict(output, "Winnable", proof.winnable, "yes")
+    _verdict(output, "Soft-lock", proof.softlock, "no")
+    for claim in proof.claims:
+        _verdict(
+            output,
+            f'Claim "{claim.title}"' if claim.title else f"Claim at {claim.place}",
+            claim.answer,
+            "yes",
+        )
+    if proof.unreachable or not proof.undecided:
+        output.say(
+            f"Unreachable: {paint(_some(proof.unreachable), 'warning' if proof.unreachable else 'success')}"
+        )
+    if proof.undecided:
+        reason = next(one.unfinished for one in proof.parties if one.unfinished)
+        output.say(
+            f"Reachable: {paint('unknown', 'warning')} for {_some(proof.undecided)}, since {harmless(reason)}"
+        )
+    unchecked = [
+        one.doomed.reason for one in proof.parties if one.doomed.reason and one.winnable.verdict == "yes"
+    ]
+    if unchecked and proof.softlock.verdict == "no":
+        output.say(f"Steps that cost the win: {paint('unknown', 'warning')}, since {harmless(unchecked[0])}")
+
+
+def _crystals(proof: PartyProof) -> str:
+    return "" if proof.crystals is None else f"{proof.crystals} ({proof.return_card} returned)"
+
+
+def _some(names: tuple[str, ...]) -> str:
+    more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+    return harmless(listed([*names[:_MOST_NAMED], *more]))
+
+
+def _verdict(output: Output, question: str, answer: Answer, good: str) -> None:
+    role = {good: "success", "unknown": "warning"}.get(answer.verdict, "error")
+    reason = f", since {answer.reason}" * (answer.verdict == "unknown")
+    output.say(f"{harmless(question)}: {paint(answer.verdict, role)}{harmless(reason)}")
+
+
+def _as_data(output: Output, proof: Proof, diagnostics: list[Diagnostic]) -> None:
+    wins = [one for one in proof.parties if one.crystals is not None]
+    best = min(wins, key=lambda one: one.crystals or 0, default=None)
+    replays = {"win": best.winnable.replay if best else "", "softlock": proof.softlock.replay}
+    output.data(
+        **_verdicts(proof),
+        unreachable=proof.unreachable,
+        undecided=proof.undecided,
+        replays={name: text for name, text in replays.items() if text},
+        crystals=best and best.crystals,
+        claims=[
+            {"title": one.title, **one.place._asdict(), "holds": one.answer.verdict}
+            | {
+                key: text
+                for key, text in (("reason", one.answer.reason), ("replay", one.answer.replay))
+                if text
+            }
+            for one in proof.claims
+        ],
+        parties=[
+            {"hosts": one.party, **_verdicts(one), "crystals": one.crystals, "return_card": one.return_card}
+            for one in proof.parties
+        ],
+        diagnostics=[
+            diagnostic.to_json() | {"parties": finding.parties, "replay": finding.replay or None}
+            for finding, diagnostic in zip(proof.findings, diagnostics, strict=True)
+        ],
+    )
+
+
+def _verdicts(proof: Proof | PartyProof) -> dict[str, object]:
+    answers = {"winnable": proof.winnable, "softlock": proof.softlock}
+    reasons = {name: answer.reason for name, answer in answers.items() if answer.verdict == "unknown"}
+    return {**{name: answer.verdict for name, answer in answers.items()}, "reasons": reasons}
