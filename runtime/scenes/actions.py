@@ -13,8 +13,8 @@ from ..words.slots import NUMBER, Expression, Label, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .attempts import ATTEMPT, Attempt, Challenge
 from .cards import DECKS, LADDER, RESULTS, SUCCESSES, OutcomeDeck
-from .characters import Character
-from .drawing import CHARACTER, DRAW, play
+from .characters import Character, Kit
+from .drawing import CHARACTER, DRAW, PILE, play
 from .harm import close_tally, open_tally
 from .responses import ResultBlock, by_result
 from .stage import start_use, use_label, use_moves
@@ -26,7 +26,7 @@ words.verb("play NAME", "Play a talent instead of drawing, one of the cards that
 words.verb("accept", "Keep your deeds, and let the result stand.")
 
 # The locals of an action's steps, after those of a draw.
-BLOCKS, THEIR_ENV = CHARACTER + 1, CHARACTER + 2
+BLOCKS, THEIR_ENV = PILE + 1, PILE + 2
 
 _HEAD = {"deck": Reference("outcome deck"), "skill": Reference("skill"), "title": Label()}
 
@@ -51,7 +51,7 @@ class Action:
     def __call__(self, state: State, env: Env) -> Result:
         challenge = self._challenge or Challenge.of(self.event, self.deck, self.skill, self.title)
         self._challenge = challenge
-        return begin(state, env, challenge, self.draws(state, env) if self.draws else 1, self)
+        return begin(state, env, challenge, max(1, self.draws(state, env)) if self.draws else 1, self)
 
 
 @words.instruction("threat <deck> [<title>]", _HEAD, where=SCENE, holds=("action", "results"))
@@ -70,13 +70,14 @@ def afterwards(body: Flow) -> Flow:
     return body
 
 
-def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Action | None) -> list[Call]:
+def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Action | None) -> Result:
     seat = env[YOU]
     character = character_at(state, seat)
-    state.values[ATTEMPT] = Attempt(seat, challenge, max(1, draws), state.values[ATTEMPT])
+    state.values[ATTEMPT] = Attempt(seat, challenge, draws, state.values[ATTEMPT])
     open_tally(state)
+    action = _ACTION, (seat, PUBLIC, character, character.decks[challenge.deck], blocks, env)
     responses: list[Call] = character.kit(state).respond(seat, challenge.event, challenge.subjects)
-    return [*responses, (_ACTION, (seat, PUBLIC, character, blocks, env))]
+    return [*responses, action] if responses else action
 
 
 class _Approach(Question):
@@ -87,10 +88,9 @@ class _Approach(Question):
         return talents
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        character = env[CHARACTER]
-        kit = character.kit(state)
-        talents = kit.talents.get(state.values[ATTEMPT].challenge.skill, ())
-        return (move(character.name, "draw"), *talents, *(kit.uses and use_moves(state, env[YOU], kit)))
+        kit: Kit = env[CHARACTER].kit(state)
+        offers = kit.approaches.get(state.values[ATTEMPT].challenge.skill) or kit.approaches[""]
+        return (*offers, *use_moves(state, env[YOU], kit)) if kit.uses else offers
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         if move.verb == "use":
@@ -218,7 +218,8 @@ def new_card() -> Step:
         if not (attempt := state.values[ATTEMPT]) or not attempt.result:
             return None
         state.values[ATTEMPT] = attempt._replace(draws=1)
-        return DRAW, (attempt.seat, PUBLIC, character_at(state, attempt.seat))
+        character = character_at(state, attempt.seat)
+        return DRAW, (attempt.seat, PUBLIC, character, character.decks[attempt.challenge.deck])
 
     return step
 

@@ -190,6 +190,9 @@ class Kit:
         self.talents: dict[str, dict[Move, Talent]] = {}  # those with a dark half, by skill
         for talent in [things[one] for one in talents if things[one].played]:
             self.talents.setdefault(talent.skill.name, {})[move(name, "play", talent.word)] = talent
+        self.approaches = {
+            skill: (move(name, "draw"), *self.talents.get(skill, ())) for skill in ("", *self.talents)
+        }
 
     def respond(self, seat: int, event: str, subjects: frozenset[str]) -> list[Call]:
         """The `on` blocks to run."""

@@ -11,7 +11,7 @@ from .attempts import ATTEMPT, Attempt
 from .cards import DECKS, Face
 from .characters import Character
 
-CHARACTER = LOCALS  # the first local of a draw
+CHARACTER, PILE = LOCALS, LOCALS + 1  # the locals of a draw
 
 
 def play(state: State, face: Face) -> None:
@@ -24,40 +24,35 @@ def _playable(character: Character, cards: Cards) -> Cards:
     return tuple([card for card in cards if not faces[card].at_once])
 
 
-def _shuffle_if_empty(state: State, character: Character, deck: int) -> bool:
-    pile = character.decks[deck]
-    if state.values[pile.top] or not state.values[pile.discards]:
-        return False
-    pile.shuffle(state)
-    state.note("The {} deck of {} is shuffled.", DECKS[deck].word, character.label)
-    return True
+def _shuffle(state: State, env: Env) -> None:
+    env[PILE].shuffle(state)
+    deck = DECKS[state.values[ATTEMPT].challenge.deck]
+    state.note("The {} deck of {} is shuffled.", deck.word, state.labels[env[YOU]])
 
 
-def _play_from(state: State, character: Character, hand: Cards, card: Argument) -> None:
+def _play_from(state: State, env: Env, hand: Cards, card: Argument) -> None:
     """The whole hand is discarded together, so no card can come twice in one draw."""
-    deck = state.values[ATTEMPT].challenge.deck
-    state.values[character.decks[deck].discards] += hand
-    _shuffle_if_empty(state, character, deck)
-    play(state, character.rules.faces[card])
+    state.values[env[PILE].discards] += hand
+    if not state.values[env[PILE].top]:
+        _shuffle(state, env)
+    play(state, env[CHARACTER].rules.faces[card])
 
 
 class _Card(Draw):
     def source(self, state: State, env: Env) -> str:
-        return env[CHARACTER].decks[state.values[ATTEMPT].challenge.deck].name  # type: ignore[no-any-return]
+        return env[PILE].name  # type: ignore[no-any-return]
 
     def outcomes(self, state: State, env: Env) -> Cards:
-        cards: Cards = state.values[env[CHARACTER].decks[state.values[ATTEMPT].challenge.deck].top]
-        return cards
+        return state.values[env[PILE].top]  # type: ignore[no-any-return]
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         character, (card,), attempt = env[CHARACTER], move.arguments, state.values[ATTEMPT]
-        deck, face, hand = attempt.challenge.deck, character.rules.faces[card], (*attempt.hand, card)
-        character.decks[deck].draw(state, card)
-        state.note(
-            "{} draws {}{}.", state.labels[env[YOU]], face.caption, ", which is played at once" * face.at_once
-        )
+        face, hand = character.rules.faces[card], (*attempt.hand, card)
+        env[PILE].draw(state, card)
+        told = "{} draws {}, which is played at once." if face.at_once else "{} draws {}."
+        state.note(told, state.labels[env[YOU]], face.caption)
         if attempt.draws == 1 and not face.at_once:
-            _play_from(state, character, hand, card)
+            _play_from(state, env, hand, card)
             return None
         state.values[ATTEMPT] = attempt._replace(hand=hand)
         if len(_playable(character, hand)) >= attempt.draws:
@@ -66,8 +61,10 @@ class _Card(Draw):
 
     def unanswered(self, state: State, env: Env) -> Result:
         """The deck has run out. If it has no discards either, the cards in hand must do."""
-        is_refilled = _shuffle_if_empty(state, env[CHARACTER], state.values[ATTEMPT].challenge.deck)
-        return Jump(DRAW if is_refilled else _CHOOSE, env)
+        if not state.values[env[PILE].discards]:
+            return Jump(_CHOOSE, env)
+        _shuffle(state, env)
+        return Jump(DRAW, env)
 
 
 class _WhichCard(Question):
@@ -81,7 +78,7 @@ class _WhichCard(Question):
     def answer(self, state: State, env: Env, move: Move) -> Result:
         character, (card,) = env[CHARACTER], move.arguments
         state.note("{} plays {}.", character.label, character.rules.faces[card].label)
-        _play_from(state, character, state.values[ATTEMPT].hand, card)
+        _play_from(state, env, state.values[ATTEMPT].hand, card)
         return None
 
     def unanswered(self, state: State, env: Env) -> Result:
@@ -91,7 +88,7 @@ class _WhichCard(Question):
             raise ContentError(
                 f"the {deck} deck of {character.name} is empty: all its cards are in hand", None
             )
-        _play_from(state, character, attempt.hand, cards[0])
+        _play_from(state, env, attempt.hand, cards[0])
         return None
 
     def prompt(self, state: State, env: Env) -> str:
