@@ -1,6 +1,7 @@
 """Turn a finished search into one game of the story."""
 
 from collections import Counter
+from functools import partial
 from random import Random
 
 from .model import Here, Step
@@ -65,7 +66,7 @@ def _trade(search: Search, step: Step, values: Valuation, targets: Set) -> Momen
     for field in sorted(step.exact.writes, key=lambda one: one.bits.start):
         variable = field.variable
         holders: tuple[str, ...] = values.get(variable, ())
-        deals = sorted(variable.kin(holders), key=lambda deal: (Counter(deal) - Counter(holders)).total())  # type: ignore[misc]
+        deals = sorted(space.kin_of(variable, holders), key=partial(_copies_moved, holders))
         after[variable] = deal = next(
             one for one in deals if (targets & space.holds(variable, one)).satisfiable()
         )
@@ -75,3 +76,7 @@ def _trade(search: Search, step: Step, values: Valuation, targets: Set) -> Momen
             gift(variable, holders, *pair) for pair in zip(givers.elements(), takers.elements(), strict=True)
         ]
     return Moment(step.action, values, tuple(rows), after)
+
+
+def _copies_moved(before: tuple[str, ...], after: tuple[str, ...]) -> int:
+    return (Counter(after) - Counter(before)).total()

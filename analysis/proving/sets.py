@@ -82,6 +82,9 @@ class Space:
                 result = is_set | result if number == count - 1 else ~is_set & result
         return result
 
+    def kin_of(self, variable: Variable, value: Any) -> tuple[Any, ...]:
+        return self.families[variable][self._numbers[variable][value][0]]
+
     def part(self, field: Field, value: Any, copy: int = NOW) -> Set:
         """Where one field is as it is for that value of its variable."""
         families = self.families[field.variable]
