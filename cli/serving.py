@@ -1,0 +1,134 @@
+"""`questwright serve`: begin or resume a game, print the links, and serve until interrupted."""
+
+import asyncio
+import json
+import re
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..runtime import FileError, Game, Playthrough, SetupError
+from ..runtime.kernel.text import harmless
+from ..table import pictures
+from ..table.seating import ONLOOKER, ORGANISER, Link, Seating, Setup
+from ..table.server import listen, origin_of, serve
+from ..table.storage import Record, Storage
+from ..table.table import Table
+from .content import load_game, locate, party_of, refuse_source_file, root_of
+from .output import Output, paint
+from .terminal.save_files import autosave_file
+
+USUAL_PORT = 8765
+
+
+@dataclass(frozen=True)
+class Options:
+    start: str | None
+    party: str | None
+    players: int | None
+    bots: int | None
+    seed: int | None
+    host: str
+    port: int | None
+    url: str | None
+    save: Path | None
+    new: bool
+    watch: bool
+    pause: float
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.start, party_of(self.party), self.players, self.bots, self.seed)
+
+    @property
+    def wishes(self) -> dict[str, Any]:
+        """What was said of the game to play."""
+        return {name: value for name, value in self.setup._asdict().items() if value not in (None, [])}
+
+
+def open_table(output: Output, path: str, options: Options) -> None:
+    game, source = load_game(output, path), locate(path)
+    if options.watch and source.is_file() and source.suffix.lower() != ".qw":
+        raise SetupError(f"{path} is a bundle. --watch needs the source: a .qw file or its folder.")
+    if options.save:
+        refuse_source_file(options.save, path)
+    url = _origin(options.url) if options.url else None
+    storage = Storage(options.save or autosave_file(source, "at the table"))
+    record = None if options.new else storage.read_record()
+    with listen(options.host, _ports(options.port, record)) as listener:
+        host, port = listener.getsockname()[:2]
+        playthrough, seating, wishes = _resume_or_begin(output, game, storage, record, options)
+        storage.write_record(Record(seating, port, wishes))
+        table = Table(game, root_of(source), playthrough, seating, storage, is_watched=options.watch)
+        origin = url or origin_of(listener)
+        for fault in pictures.faults(game, table.root):
+            output.say(f"{paint('warning', 'warning')}: {harmless(fault)}")
+        _announce(output, table, origin, is_local=ip_address(host).is_loopback and not url)
+        with suppress(KeyboardInterrupt):
+            asyncio.run(serve(table, listener, origin, source, options.pause))
+    output.say("\nThe game is saved. The same command goes on with it.")
+    sys.exit(0)  # the JSON object has been printed
+
+
+def _origin(url: str) -> str:
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]+)?/?", url, re.ASCII | re.IGNORECASE):
+        raise SetupError("--url is a server's address and no more, as in http://study.local:8765.")
+    return url.lower().removesuffix("/")
+
+
+def _ports(asked: int | None, record: Record | None) -> list[int]:
+    """The links of a game that goes on should stay as they were."""
+    if asked is None:
+        return [record.port] if record else [USUAL_PORT, 0]
+    return [record.port, 0] if record and not asked else [asked]
+
+
+def _resume_or_begin(
+    output: Output, game: Game, storage: Storage, record: Record | None, options: Options
+) -> tuple[Playthrough, Seating, dict[str, Any]]:
+    earlier = record.options if record else options.wishes
+    if storage.has_game and not options.new and all(earlier.get(k) == v for k, v in options.wishes.items()):
+        try:
+            playthrough, broken = storage.read(game)
+        except FileError as error:
+            raise FileError(f"{error} It is left as it is; --new begins another game.") from None
+        if broken:
+            output.say(f"{paint('warning', 'warning')}: {harmless(broken)}")
+        where = " from the start of its round" if broken else ""
+        output.say(f"Going on with the saved game{where}. --new begins another.")
+        return playthrough, record.seating if record else Seating(), earlier
+    playthrough, holders = options.setup.begin(game)
+    if storage.has_game:
+        output.say(f"The earlier game is kept as {storage.keep_a_copy()}.")
+    storage.write(playthrough)
+    return playthrough, Seating(holders=holders), options.wishes
+
+
+def _announce(output: Output, table: Table, origin: str, *, is_local: bool) -> None:
+    state, seating = table.state, table.seating
+    links = {
+        seat: None if seat in table.playthrough.bots else origin + seating.path(Link("player", holder))
+        for seat, holder in zip(state.seats, seating.holders, strict=False)
+    }
+    shared, organiser = origin + seating.path(ONLOOKER), origin + seating.path(ORGANISER)
+    if output.is_json:
+        output.data(table=shared, organiser=organiser, seats=links, save=str(table.storage.save))
+        click.echo(json.dumps(output.fields, indent=1))
+    rows = [
+        ("Writer's page" if table.is_watched else "QR codes and seats", organiser),
+        ("Shared table", shared),
+        *(
+            (harmless(label), link or "a bot")
+            for label, link in zip(state.labels, links.values(), strict=True)
+        ),
+    ]
+    width = max(len(name) for name, _ in rows)
+    output.say(f"\n{paint(harmless(state.rules.label), 'success')}\n")
+    output.say("\n".join(f"  {name:<{width}}  {link}" for name, link in rows))
+    advice = "Only this computer can open these. For phones, add --host 0.0.0.0.\n" if is_local else ""
+    output.say(f"\n{advice}Press Ctrl+C to stop.")

@@ -1,0 +1,80 @@
+"""The routes, and what guards them."""
+
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocket, WebSocketClose
+
+from .room import Room
+
+# For every response. Nothing comes from outside, no script is inline, and no link is passed on.
+HEADERS = [
+    (
+        "Content-Security-Policy",
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    ("Cross-Origin-Resource-Policy", "same-origin"),
+    ("Referrer-Policy", "no-referrer"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Cache-Control", "private, no-cache"),
+]
+
+
+def make_app(room: Room) -> Starlette:
+    pages, table = room.pages, room.table
+
+    def missing() -> Response:
+        return HTMLResponse(pages.render("missing"), 404)
+
+    async def page(request: Request) -> Response:
+        link = table.seating.link_at(request.scope["path"])
+        return HTMLResponse(pages.whole(link)) if link else missing()
+
+    async def picture(request: Request) -> Response:
+        file = pages.pictures.file(request.path_params["key"])
+        return FileResponse(file) if file else missing()
+
+    async def live(socket: WebSocket) -> None:
+        link = table.seating.link_at(socket.scope["path"])
+        await (room.welcome(socket, link) if link else socket.close())
+
+    routes = [
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+        Route("/picture/{key}", picture),
+        Route("/{link:path}", page),
+        WebSocketRoute("/{link:path}", live),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(_OwnPagesOnly, pages.origin)])
+
+
+class _OwnPagesOnly:
+    """Turns away another site's page: by its origin, or by a name that it has pointed at this computer."""
+
+    def __init__(self, app: ASGIApp, origin: str) -> None:
+        self.app = app
+        self.origin = origin
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self.app
+        if not self._is_own(Headers(scope=scope)):
+            app = WebSocketClose() if scope["type"] == "websocket" else Response(status_code=403)
+        await app(scope, receive, send)
+
+    def _is_own(self, headers: Headers) -> bool:
+        host = headers.get("host", "")
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            if name not in ("localhost", urlsplit(self.origin).hostname):
+                ip_address(name)
+        except ValueError:
+            return False
+        return headers.get("origin", self.origin) in (self.origin, f"http://{host}")

@@ -1,0 +1,40 @@
+"""The bots at a table."""
+
+import asyncio
+from random import Random
+
+from ..analysis.bots import Bot, bot_move, make_bots
+from ..runtime import Event, QuestwrightError
+from .room import Room
+
+
+async def play_bots(room: Room, pause: float) -> None:
+    """They wait before each move, so that people can follow, and do not play to an empty room."""
+    table = room.table
+    bots: dict[str, Bot] = {}
+    events: list[Event] | None = None
+    heard, considered = 0, ""
+    with room.bell() as bell:
+        while await bell.wait():
+            bell.clear()
+            state, revision, seats = table.state, table.revision, table.playthrough.bots
+            is_attended = any(table.seats_of(visitor.link) for visitor in room.visitors)
+            if revision == considered or not is_attended or not any(m.seat in seats for m in state.moves()):
+                continue
+            considered = revision
+            await asyncio.sleep(pause)
+            if revision != table.revision:
+                continue
+            try:
+                if events is not table.events:
+                    bots, events, heard = make_bots("purposeful", state, seats, ()), table.events, 0
+                for bot in bots.values():
+                    bot.overhear(table.events[heard:])
+                heard = len(table.events)
+                rng = Random(f"{state.seed} {len(table.playthrough.moments)}")
+                move = await asyncio.to_thread(bot_move, state.copy(), bots, rng)
+                if move and revision == table.revision:
+                    table.make(move)
+            except QuestwrightError as error:
+                table.setback = str(error)
+            room.ring()

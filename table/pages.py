@@ -1,0 +1,139 @@
+"""Turn a table into HTML. A page is a few named parts, each a template, and the story.
+
+The templates of a player or an onlooker are given views and events, never the state.
+"""
+
+import reprlib
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from math import cos, radians, sin
+from typing import Any, NamedTuple
+
+import segno
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..runtime import ContentError, Event, QuestwrightError, State, view
+from .hands import hands
+from .pictures import Pictures
+from .seating import ORGANISER, Link
+from .table import RefusedError, Table
+
+
+class Invitation(NamedTuple):
+    label: str
+    holder: int | None  # `None` is a bot
+    url: str
+    is_online: bool
+
+
+class Pages:
+    def __init__(self, table: Table, origin: str) -> None:
+        """`origin` is what links begin with."""
+        self.table = table
+        self.origin = origin
+        self.pictures = Pictures(table)
+        self._templates = Environment(
+            loader=PackageLoader(__package__),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.filters |= {"picture": self.pictures.address, "qr_code": _qr_code}
+        self._templates.globals |= {"polar": _polar}
+
+    def render(self, template: str, **values: object) -> str:
+        return self._templates.get_template(f"{template}.html").render(values)
+
+    def whole(self, link: Link) -> str:
+        """The frame, which the page fills through its socket."""
+        language = self.table.game.bundle.get("language", "en")
+        return self.render("page", title=self.table.state.rules.label, role=link.role, language=language)
+
+    def parts(self, link: Link, online: Collection[Link]) -> dict[str, str]:
+        table, state = self.table, self.table.state
+        shown: dict[str, Any] = {
+            "role": link.role,
+            "is_writer": table.is_writer(link),
+            "title": state.rules.label,
+            "system": state.stage.system,
+            "labels": dict(zip(state.seats, state.labels, strict=True)),
+            "bots": table.playthrough.bots,
+        }
+        fault = ""
+        try:
+            parts = self._game(link, shown)
+        except ContentError as error:
+            parts, fault = dict.fromkeys(("status", "board", "moves"), ""), str(error)
+        parts["notices"] = self.render(
+            "notices",
+            **shown,
+            fault=fault,
+            errors=table.errors,
+            setback=table.setback,
+        )
+        if link == ORGANISER:
+            parts["seats"] = self.render("seats", **shown, **self._seats(online))
+        if table.is_writer(link):
+            test = "" if fault else table.playthrough.as_test("A game as it was played")
+            parts["state"] = self.render("state", seed=state.seed, values=list(_values(state)), test=test)
+        return parts
+
+    def story(self, link: Link, events: Sequence[Event]) -> str:
+        state, is_writer = self.table.state, self.table.is_writer(link)
+        seats = state.seats if is_writer else (None, *self.table.seats_of(link))
+        told = [event for event in events if event.kind != "move" and any(map(event.is_for, seats))]
+        labels = dict(zip(state.seats, state.labels, strict=True))
+        return self.render("story", events=told, labels=labels) if told else ""
+
+    def refusal(self, error: QuestwrightError, *, is_trusted: bool) -> str:
+        """Only the organiser is told the names of files on this computer."""
+        reason = str(error) if isinstance(error, RefusedError) else type(error).__name__
+        return self.render("refusal", reason=reason, message=str(error), is_trusted=is_trusted)
+
+    def _game(self, link: Link, shown: dict[str, Any]) -> dict[str, str]:
+        state = self.table.state
+        own = list(hands(state, self.table.seats_of(link)))
+        acting = [hand for hand in own if hand.choices]
+        seen = (acting or own)[0].view if own else view(state, None)
+        shown = shown | {"hands": own, "acting": acting, "view": seen, "undo": self.table.move_to_undo(link)}
+        return {name: self.render(name, **shown) for name in ("status", "board", "moves")}
+
+    def _seats(self, online: Collection[Link]) -> dict[str, object]:
+        table, state = self.table, self.table.state
+        invitations = []
+        for seat, label, number in zip(state.seats, state.labels, table.seating.holders, strict=False):
+            link, holder = Link("player", number), None if seat in table.playthrough.bots else number
+            invitations.append(
+                Invitation(label, holder, self.origin + table.seating.path(link), link in online)
+            )
+        things = table.game.content.things.values()
+        return {
+            "invitations": invitations,
+            "origin": self.origin,
+            "playing": state.rules.name,
+            "playables": table.game.playables.values(),
+            "cast": [thing for thing in things if thing.kind.name in ("host", "character")],
+        }
+
+
+def _values(state: State) -> Iterator[tuple[str, str, bool]]:
+    """Each variable's name and value, and whether it has changed since the start."""
+    brief = reprlib.Repr()
+    brief.maxtuple, brief.maxstring, brief.maxother, brief.maxlevel = 200, 200, 80, 3
+    for variable, value in zip(state.content.variables, state.values, strict=True):
+        if (variable.seat or 0) < len(state.seats):
+            owner = "" if variable.seat is None else f" ({state.seats[variable.seat]})"
+            yield variable.name + owner, brief.repr(value), value != variable.initial
+
+
+@lru_cache
+def _qr_code(url: str) -> Markup:
+    return Markup(segno.make_qr(url).svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None))
+
+
+def _polar(degrees: float, radius: float) -> tuple[float, float]:
+    """A point in a drawing, clockwise from the top."""
+    return round(radius * sin(radians(degrees)), 1), round(-radius * cos(radians(degrees)), 1)

@@ -1,0 +1,99 @@
+"""The pages that are open, each kept up to date through its own socket."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ..runtime import Event, QuestwrightError
+from .pages import Pages
+from .requests import carry_out
+from .seating import ORGANISER, Link
+
+HEARTBEAT = 10  # seconds. A page that hears nothing for longer knows that it has been cut off
+
+
+@dataclass(eq=False)
+class Visitor:
+    """A page, and what it has been sent."""
+
+    link: Link
+    parts: dict[str, str] = field(default_factory=dict)
+    events: list[Event] | None = None
+    told: int = 0
+    reply: str | None = None  # to its last request: empty if that was carried out, and otherwise why not
+
+
+class Room:
+    def __init__(self, pages: Pages) -> None:
+        self.pages = pages
+        self.table = pages.table
+        self.visitors: list[Visitor] = []
+        self._bells: list[asyncio.Event] = []
+
+    @contextmanager
+    def bell(self) -> Iterator[asyncio.Event]:
+        """An event that is set at first, and whenever something may have changed."""
+        bell = asyncio.Event()
+        bell.set()
+        self._bells.append(bell)
+        try:
+            yield bell
+        finally:
+            self._bells.remove(bell)
+
+    def ring(self) -> None:
+        for bell in self._bells:
+            bell.set()
+
+    async def welcome(self, socket: WebSocket, link: Link) -> None:
+        await socket.accept()
+        visitor = Visitor(link)
+        self.visitors.append(visitor)
+        self.ring()
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                telling = tasks.create_task(self._tell(socket, visitor))
+                await self._listen(socket, visitor)
+                telling.cancel()
+        finally:
+            self.visitors.remove(visitor)
+            self.ring()
+
+    async def _listen(self, socket: WebSocket, visitor: Visitor) -> None:
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            try:
+                carry_out(self.table, visitor.link, message.get("text") or "")
+                visitor.reply = ""
+            except QuestwrightError as error:
+                visitor.reply = self.pages.refusal(error, is_trusted=visitor.link == ORGANISER)
+            self.ring()
+            await asyncio.sleep(0)  # each request gets its reply before the next is read
+
+    async def _tell(self, socket: WebSocket, visitor: Visitor) -> None:
+        """A slow phone holds up nobody else, and skips straight to how things stand."""
+        with self.bell() as bell, suppress(WebSocketDisconnect):
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(HEARTBEAT):
+                        await bell.wait()
+                bell.clear()
+                await socket.send_json(self._news(visitor))
+
+    def _news(self, visitor: Visitor) -> dict[str, object]:
+        table = self.table
+        parts = self.pages.parts(visitor.link, [other.link for other in self.visitors])
+        is_anew = visitor.events is not table.events
+        news = {
+            "revision": table.revision,
+            "parts": {name: html for name, html in parts.items() if html != visitor.parts.get(name)},
+            "story": self.pages.story(visitor.link, table.events[0 if is_anew else visitor.told :]),
+            "anew": is_anew,
+            "has_begun": table.has_begun,
+            "reply": visitor.reply,
+        }
+        visitor.parts, visitor.events, visitor.told = parts, table.events, len(table.events)
+        visitor.reply = None
+        return news

@@ -1,0 +1,65 @@
+"""Who holds which link, and which seats a link plays."""
+
+import hmac
+import secrets
+from base64 import urlsafe_b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ..runtime import Game, Playthrough, SetupError
+from ..runtime.kernel.variables import MOST_SEATS
+
+
+class Link(NamedTuple):
+    """What a page was opened with. Links go by number and not by seat, so they last from game to game."""
+
+    role: Literal["onlooker", "player", "organiser"]
+    number: int = 0
+
+
+ONLOOKER, ORGANISER = Link("onlooker"), Link("organiser")
+PLAYERS = tuple(Link("player", number) for number in range(MOST_SEATS))
+
+
+@dataclass(frozen=True)
+class Seating:
+    secret: str = field(default_factory=lambda: secrets.token_hex(32))
+    holders: tuple[int, ...] = tuple(range(MOST_SEATS))  # for each seat, the number of the link that plays it
+
+    def key(self, purpose: str) -> str:
+        """A name for the purpose that nobody can guess, or work out from another."""
+        digest = hmac.digest(self.secret.encode(), purpose.encode(errors="replace"), "sha256")
+        return urlsafe_b64encode(digest[:18]).decode()
+
+    def path(self, link: Link) -> str:
+        if link == ONLOOKER:
+            return "/"
+        return f"/{link.role}/{self.key(f'{link.role} {link.number}')}"
+
+    def link_at(self, path: str) -> Link | None:
+        wanted = path.encode(errors="replace")
+        links = (ONLOOKER, ORGANISER, *PLAYERS)
+        return next((link for link in links if hmac.compare_digest(self.path(link).encode(), wanted)), None)
+
+
+class Setup(NamedTuple):
+    """A game to begin, as far as it has been said. The bots are the last of the players."""
+
+    start: str | None = None
+    party: Sequence[str] = ()
+    players: int | None = None
+    bots: int | None = None
+    seed: int | None = None
+
+    def begin(self, game: Game) -> tuple[Playthrough, tuple[int, ...]]:
+        """The game, and who holds each seat. Raises `SetupError`."""
+        name = self.start or next((one.name for one in game.main_playables()), None)
+        seed = secrets.randbits(62) if self.seed is None else self.seed
+        state = game.start(self.party, players=self.players, seed=seed, name=name)
+        size, bots = len(state.seats), self.bots or 0
+        if bots >= size:
+            raise SetupError(f"There are {size} seats, and one is for a person: at most {size - 1} bots.")
+        people = max(1, (self.players or size) - bots)
+        holders = tuple(seat % people if seat < size - bots else seat for seat in range(MOST_SEATS))
+        return Playthrough(state, players=people, bots=state.seats[size - bots :]), holders

@@ -1,0 +1,77 @@
+"""Listening, and running everything that a table needs in one event loop."""
+
+import asyncio
+import socket
+from collections.abc import Sequence
+from ipaddress import ip_address
+from pathlib import Path
+
+import ifaddr
+import uvicorn
+
+from ..runtime import SetupError
+from .app import HEADERS, make_app
+from .bots import play_bots
+from .pages import Pages
+from .room import Room
+from .table import Table
+
+_LONGEST_REQUEST = 1 << 16
+
+
+def listen(host: str, ports: Sequence[int]) -> socket.socket:
+    """On the first of the ports that is free; 0 is any. Raises `SetupError`."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, ports[0]), family=family)
+    except (OSError, TypeError) as error:
+        if ports[1:]:
+            return listen(host, ports[1:])
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise SetupError(
+            f"The table cannot listen on {host}, port {ports[0]}: {cause}. "
+            "If it is not running already, choose another --host or --port."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or small messages wait 40 ms
+    return listener
+
+
+def own_addresses() -> list[str]:
+    """This computer's addresses, those first that a home network is likeliest to use."""
+    addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    return sorted(
+        addresses,
+        key=lambda one: (one.startswith(("127.", "169.254.")), not one.startswith(("192.168.", "10."))),
+    )
+
+
+def origin_of(listener: socket.socket) -> str:
+    """What links to it begin with."""
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified and listener.family == socket.AF_INET:
+        host = own_addresses()[0]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def serve(table: Table, listener: socket.socket, origin: str, source: Path, pause: float) -> None:
+    """Until it is interrupted. `pause` is the seconds that a bot takes over a move."""
+    room = Room(Pages(table, origin))
+    config = uvicorn.Config(
+        make_app(room),
+        headers=HEADERS,
+        lifespan="off",
+        log_level="error",  # a log of requests would be a list of the links
+        server_header=False,
+        ws_max_size=_LONGEST_REQUEST,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=1,
+    )
+    async with asyncio.TaskGroup() as tasks:
+        helpers = [tasks.create_task(play_bots(room, pause))]
+        if table.is_watched:
+            from .watching import watch  # a bundle is played without the compiler
+
+            helpers.append(tasks.create_task(watch(room, source)))
+        await uvicorn.Server(config).serve([listener])
+        for helper in helpers:
+            helper.cancel()

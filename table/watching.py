@@ -1,0 +1,59 @@
+"""`serve --watch`: take up the writer's edits as they are saved."""
+
+import asyncio
+import time
+from collections.abc import Hashable
+from pathlib import Path
+
+from ..compiler import compile_project, read_project, render
+from ..compiler.project import Project
+from ..runtime import FileError, Game, QuestwrightError
+from . import pictures
+from .room import Room
+from .table import Table
+
+_SHORTEST_WAIT = 0.2
+
+
+async def watch(room: Room, source: Path) -> None:
+    """It reads the project again and again, which no editor's way of saving can get past."""
+    known: Hashable = None
+    while True:
+        began = time.perf_counter()
+        project = await asyncio.to_thread(_read, source)
+        wait = max(_SHORTEST_WAIT, 10 * (time.perf_counter() - began))
+        if (contents := _contents(project)) != known:
+            known = contents
+            await _take_up(room.table, project)
+            room.ring()
+        await asyncio.sleep(wait)
+
+
+def _read(source: Path) -> Project | str:
+    try:
+        return read_project(source)
+    except FileError as error:
+        return str(error)
+
+
+def _contents(project: Project | str) -> Hashable:
+    if isinstance(project, str):
+        return project
+    texts = tuple((source.name, source.text) for source in project.sources)
+    return texts, repr(project.details), tuple(map(render, project.diagnostics))
+
+
+async def _take_up(table: Table, project: Project | str) -> None:
+    if isinstance(project, str):
+        table.errors = [("", project)]
+        return
+    compilation = await asyncio.to_thread(compile_project, project)
+    table.errors = [(f"{one.span.source.name}:{one.span.line}", render(one)) for one in compilation.errors]
+    if compilation.bundle is None:
+        return
+    try:
+        game = await asyncio.to_thread(Game, compilation.bundle)
+        table.errors = [("", fault) for fault in pictures.faults(game, table.root)]
+        table.go_on_with(game)
+    except QuestwrightError as error:
+        table.errors = [("", str(error))]
