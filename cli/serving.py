@@ -6,6 +6,7 @@ import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,13 @@ import click
 from ..runtime import FileError, Game, Playthrough, SetupError
 from ..runtime.kernel.text import harmless
 from ..table import pictures
+from ..table.bots import play_bots
 from ..table.seating import ONLOOKER, ORGANISER, Link, Seating, Setup
-from ..table.server import listen, origin_of, serve
+from ..table.server import Chore, listen, origin_of, serve
 from ..table.storage import Record, Storage
 from ..table.table import Table
 from .content import load_game, locate, party_of, refuse_source_file, root_of
+from .options import chosen_language
 from .output import Output, paint
 from .terminal.save_files import autosave_file
 
@@ -70,9 +73,26 @@ def open_table(output: Output, path: str, options: Options) -> None:
             output.say(f"{paint('warning', 'warning')}: {harmless(fault)}")
         _announce(output, table, origin, is_local=ip_address(host).is_loopback and not url)
         with suppress(KeyboardInterrupt):
-            asyncio.run(serve(table, listener, origin, source, options.pause))
+            asyncio.run(serve(table, listener, origin, _chores(source, options)))
     output.say("\nThe game is saved. The same command goes on with it.")
     sys.exit(0)  # the JSON object has been printed
+
+
+def _chores(source: Path, options: Options) -> list[Chore]:
+    chores: list[Chore] = [partial(play_bots, pause=options.pause)]
+    if options.watch:
+        from ..compiler import Compilation, Project, compile_project  # a bundle is played without it
+        from ..table.watching import watch
+        from .translating import in_language
+
+        language = chosen_language()
+
+        def compile_(project: Project) -> Compilation:
+            compilation = compile_project(project)
+            return in_language(compilation, source, language) if language else compilation
+
+        chores.append(partial(watch, source=source, compile_=compile_))
+    return chores
 
 
 def _origin(url: str) -> str:
@@ -128,7 +148,7 @@ def _announce(output: Output, table: Table, origin: str, *, is_local: bool) -> N
         ),
     ]
     width = max(len(name) for name, _ in rows)
-    output.say(f"\n{paint(harmless(state.rules.label), 'success')}\n")
+    output.say(f"\n{paint(harmless(table.title), 'success')}\n")
     output.say("\n".join(f"  {name:<{width}}  {link}" for name, link in rows))
     advice = "Only this computer can open these. For phones, add --host 0.0.0.0.\n" if is_local else ""
     output.say(f"\n{advice}Press Ctrl+C to stop.")

@@ -4,7 +4,8 @@ import asyncio
 from random import Random
 
 from ..analysis.bots import Bot, bot_move, make_bots
-from ..runtime import Event, QuestwrightError
+from ..runtime import Event, Move, QuestwrightError, State
+from .hands import may_announce
 from .room import Room
 
 
@@ -33,8 +34,13 @@ async def play_bots(room: Room, pause: float) -> None:
                 heard = len(table.events)
                 rng = Random(f"{state.seed} {len(table.playthrough.moments)}")
                 move = await asyncio.to_thread(bot_move, state.copy(), bots, rng)
-                if move and revision == table.revision:
+                if move and revision == table.revision and not _is_for_people(state, move, seats):
                     table.make(move)
             except QuestwrightError as error:
                 table.setback = str(error)
             room.ring()
+
+
+def _is_for_people(state: State, move: Move, bots: tuple[str, ...]) -> bool:
+    """A bot does not decide for the group, and so never walks out on someone who is still reading."""
+    return any(may_announce(state, seat, move) for seat in state.seats if seat not in bots)

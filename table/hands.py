@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..runtime import Choice, IllegalMoveError, State, View, view
+from ..runtime import Choice, IllegalMoveError, Move, State, View, view
 from ..runtime.kernel.moves import Argument
 
 # The rules list these for one seat, though others may announce them. That one may be a bot.
-_VERBS_OF_THE_GROUP = ("leave", "next", "update")
+_VERBS_OF_THE_GROUP = ("leave", "next", "update", "play", "skip", "lay", "lift", "finish")
 
 
 @dataclass(frozen=True)
@@ -29,17 +29,24 @@ class Hand:
 
 
 def hands(state: State, seats: Sequence[str]) -> Iterator[Hand]:
+    """The group's decisions are offered once, to the first of these seats that may announce them."""
+    undecided = [move for move in state.moves() if move.seat not in seats]
     for seat in seats:
         own = view(state, seat)
-        shared = _for_the_group(state, seat, seats) if seat == seats[0] else ()
-        yield Hand(seat, state.labels[state.seat_numbers[seat]], own, (*own.choices, *shared))
+        shared = [move for move in undecided if may_announce(state, seat, move)]
+        undecided = [move for move in undecided if move not in shared]
+        choices = (*own.choices, *(_as_announced(state, seat, move) for move in shared))
+        yield Hand(seat, state.labels[state.seat_numbers[seat]], own, choices)
 
 
-def _for_the_group(state: State, seat: str, seats: Sequence[str]) -> Iterator[Choice]:
-    for listed in state.moves():
-        if listed.verb in _VERBS_OF_THE_GROUP and listed.seat not in seats:
-            with suppress(IllegalMoveError):
-                move = listed._replace(seat=seat)
-                state.read(str(move))
-                question, env = state.question(state.owner_for(state.seat_numbers[listed.seat]))
-                yield Choice(move, question.label(state, env, listed))
+def may_announce(state: State, seat: str, move: Move) -> bool:
+    """Whether another seat's move is the group's decision, and this seat may make it too."""
+    if move.verb in _VERBS_OF_THE_GROUP and (own := move._replace(seat=seat)) not in state.moves():
+        with suppress(IllegalMoveError):
+            return bool(state.read(str(own)))
+    return False
+
+
+def _as_announced(state: State, seat: str, move: Move) -> Choice:
+    question, env = state.question(state.owner_for(state.seat_numbers[move.seat]))
+    return Choice(move._replace(seat=seat), question.label(state, env, move))

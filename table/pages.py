@@ -4,9 +4,10 @@ The templates of a player or an onlooker are given views and events, never the s
 """
 
 import reprlib
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from math import cos, radians, sin
+from math import atan2, degrees
 from typing import Any, NamedTuple
 
 import segno
@@ -14,6 +15,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..runtime import ContentError, Event, QuestwrightError, State, view
+from ..runtime.kernel.things import Thing
+from ..runtime.races.track import Spot
 from .hands import hands
 from .pictures import Pictures
 from .seating import ORGANISER, Link
@@ -42,7 +45,7 @@ class Pages:
             auto_reload=False,
         )
         self._templates.filters |= {"picture": self.pictures.address, "qr_code": _qr_code}
-        self._templates.globals |= {"polar": _polar}
+        self._templates.globals |= {"bearing": _bearing}
 
     def render(self, template: str, **values: object) -> str:
         return self._templates.get_template(f"{template}.html").render(values)
@@ -50,14 +53,14 @@ class Pages:
     def whole(self, link: Link) -> str:
         """The frame, which the page fills through its socket."""
         language = self.table.game.bundle.get("language", "en")
-        return self.render("page", title=self.table.state.rules.label, role=link.role, language=language)
+        return self.render("page", title=self.table.title, role=link.role, language=language)
 
     def parts(self, link: Link, online: Collection[Link]) -> dict[str, str]:
         table, state = self.table, self.table.state
         shown: dict[str, Any] = {
             "role": link.role,
             "is_writer": table.is_writer(link),
-            "title": state.rules.label,
+            "title": table.title,
             "system": state.stage.system,
             "labels": dict(zip(state.seats, state.labels, strict=True)),
             "bots": table.playthrough.bots,
@@ -109,13 +112,15 @@ class Pages:
             invitations.append(
                 Invitation(label, holder, self.origin + table.seating.path(link), link in online)
             )
-        things = table.game.content.things.values()
+        things: dict[str, list[Thing]] = defaultdict(list)
+        for thing in state.content.things.values():
+            things[thing.kind.name].append(thing)
         return {
             "invitations": invitations,
             "origin": self.origin,
             "playing": state.rules.name,
             "playables": table.game.playables.values(),
-            "cast": [thing for thing in things if thing.kind.name in ("host", "character")],
+            "things": things,
         }
 
 
@@ -134,6 +139,5 @@ def _qr_code(url: str) -> Markup:
     return Markup(segno.make_qr(url).svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None))
 
 
-def _polar(degrees: float, radius: float) -> tuple[float, float]:
-    """A point in a drawing, clockwise from the top."""
-    return round(radius * sin(radians(degrees)), 1), round(-radius * cos(radians(degrees)), 1)
+def _bearing(origin: Spot, goal: Spot) -> int:
+    return round(degrees(atan2(goal.y - origin.y, goal.x - origin.x)))

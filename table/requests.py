@@ -32,8 +32,9 @@ def _are_texts(value: object) -> bool:
 
 
 def _move(table: Table, link: Link, fields: Fields) -> None:
+    """The `word`s, then the `tail`, whose buttons may stand earlier in the page, then what was `typed`."""
     typed = [Quoted(text).written() for text in fields.get("typed", ())]
-    table.play(link, " ".join([*fields.get("word", ()), *typed]))
+    table.play(link, " ".join([*fields.get("word", ()), *fields.get("tail", ()), *typed]))
 
 
 def _reseat(table: Table, link: Link, fields: Fields) -> None:

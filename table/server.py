@@ -1,22 +1,23 @@
-"""Listening, and running everything that a table needs in one event loop."""
+"""Listening, and serving."""
 
 import asyncio
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from ipaddress import ip_address
-from pathlib import Path
+from typing import Any
 
 import ifaddr
 import uvicorn
 
 from ..runtime import SetupError
 from .app import HEADERS, make_app
-from .bots import play_bots
 from .pages import Pages
 from .room import Room
 from .table import Table
 
 _LONGEST_REQUEST = 1 << 16
+
+Chore = Callable[[Room], Coroutine[Any, Any, None]]  # goes on beside the server
 
 
 def listen(host: str, ports: Sequence[int]) -> socket.socket:
@@ -53,8 +54,8 @@ def origin_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-async def serve(table: Table, listener: socket.socket, origin: str, source: Path, pause: float) -> None:
-    """Until it is interrupted. `pause` is the seconds that a bot takes over a move."""
+async def serve(table: Table, listener: socket.socket, origin: str, chores: Sequence[Chore]) -> None:
+    """Until it is interrupted."""
     room = Room(Pages(table, origin))
     config = uvicorn.Config(
         make_app(room),
@@ -67,11 +68,7 @@ async def serve(table: Table, listener: socket.socket, origin: str, source: Path
         timeout_graceful_shutdown=1,
     )
     async with asyncio.TaskGroup() as tasks:
-        helpers = [tasks.create_task(play_bots(room, pause))]
-        if table.is_watched:
-            from .watching import watch  # a bundle is played without the compiler
-
-            helpers.append(tasks.create_task(watch(room, source)))
+        running = [tasks.create_task(chore(room)) for chore in chores]
         await uvicorn.Server(config).serve([listener])
-        for helper in helpers:
-            helper.cancel()
+        for task in running:
+            task.cancel()

@@ -7,9 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..runtime import Event, Game, Move, Playthrough, QuestwrightError, State
+from ..runtime.kernel.moves import parse_move
+from ..runtime.scenes.improvising import USAGES
 from .seating import ORGANISER, Link, Seating, Setup
 from .storage import Storage
 from .undoing import last_move
+
+_VERBS_OF_THE_GAME_MASTER = {usage.split()[0] for usage in USAGES}
 
 
 class RefusedError(QuestwrightError):
@@ -45,6 +49,10 @@ class Table:
         return self.playthrough.state
 
     @property
+    def title(self) -> str:
+        return self.game.title or str(self.state.rules.label)
+
+    @property
     def has_begun(self) -> bool:
         return last_move(self.playthrough, even_if_revealing=True) is not None or bool(
             self.playthrough.earlier
@@ -70,7 +78,11 @@ class Table:
         return self._undoable[link]
 
     def play(self, link: Link, text: str) -> None:
-        if not (seats := self.seats_of(link)):
+        seats = self.seats_of(link)
+        if self.state.rules.system == "scenes" and parse_move(text).verb in _VERBS_OF_THE_GAME_MASTER:
+            self._only_the_organiser(link)
+            seats = self.state.seats
+        if not seats:
             raise RefusedError("no_seat")
         self.make(self.state.read(text, seats))
 

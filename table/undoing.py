@@ -1,9 +1,7 @@
 """Among several people, a move can be taken back only while it has shown nobody anything."""
 
-from collections.abc import Iterator
-from dataclasses import is_dataclass
-
 from ..runtime import CHANCE, Move, Playthrough, State
+from ..runtime.common.questions import Personal
 
 
 def last_move(playthrough: Playthrough, *, even_if_revealing: bool) -> Move | None:
@@ -19,21 +17,28 @@ def last_move(playthrough: Playthrough, *, even_if_revealing: bool) -> Move | No
 
 
 def _reveals(before: State, move: Move | None, after: State) -> bool:
-    if move is None or move.seat == CHANCE or after.outcome:
-        return True
-    if any(event.seat or event.kind in ("heading", "prose") for event in after.events()):
-        return True
-    return not _on_show(after) <= _on_show(before)
+    return (
+        move is None
+        or move.seat == CHANCE
+        or after.outcome is not None
+        or any(one.kind != "move" and (one.seat or one.kind != "note") for one in after.events())
+        or _asked_by_cards(before) != _asked_by_cards(after)
+        or any(_on_show(after, seat) - _on_show(before, seat) for seat in range(len(after.seats)))
+    )
 
 
-def _on_show(state: State) -> set[str]:
-    return set(_titles(state.stage.board(state, None)))
+def _asked_by_cards(state: State) -> set[object]:
+    return {question for question, _ in map(state.question, state.stacks) if isinstance(question, Personal)}
 
 
-def _titles(part: object) -> Iterator[str]:
-    if isinstance(part, tuple):
-        for inner in part:
-            yield from _titles(inner)
-    elif is_dataclass(part):
-        yield getattr(part, "title", "")
-        yield from _titles(tuple(vars(part).values()))
+def _on_show(state: State, seat: int) -> set[object]:
+    """The name of everything that the seat can make out on the table."""
+    names: set[object] = {None}
+    parts = [state.stage.board(state, seat)]
+    for part in parts:
+        if isinstance(part, tuple):
+            parts += part
+        elif fields := getattr(part, "__dict__", None):
+            names.add(fields.get("name"))
+            parts += fields.values()
+    return names

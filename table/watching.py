@@ -2,11 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
-from ..compiler import compile_project, read_project, render
-from ..compiler.project import Project
+from ..compiler import Compilation, Project, read_project, render
 from ..runtime import FileError, Game, QuestwrightError
 from . import pictures
 from .room import Room
@@ -14,8 +13,10 @@ from .table import Table
 
 _SHORTEST_WAIT = 0.2
 
+Compile = Callable[[Project], Compilation]
 
-async def watch(room: Room, source: Path) -> None:
+
+async def watch(room: Room, source: Path, compile_: Compile) -> None:
     """It reads the project again and again, which no editor's way of saving can get past."""
     known: Hashable = None
     while True:
@@ -24,7 +25,7 @@ async def watch(room: Room, source: Path) -> None:
         wait = max(_SHORTEST_WAIT, 10 * (time.perf_counter() - began))
         if (contents := _contents(project)) != known:
             known = contents
-            await _take_up(room.table, project)
+            await _take_up(room.table, project, compile_)
             room.ring()
         await asyncio.sleep(wait)
 
@@ -43,17 +44,17 @@ def _contents(project: Project | str) -> Hashable:
     return texts, repr(project.details), tuple(map(render, project.diagnostics))
 
 
-async def _take_up(table: Table, project: Project | str) -> None:
+async def _take_up(table: Table, project: Project | str, compile_: Compile) -> None:
     if isinstance(project, str):
         table.errors = [("", project)]
         return
-    compilation = await asyncio.to_thread(compile_project, project)
-    table.errors = [(f"{one.span.source.name}:{one.span.line}", render(one)) for one in compilation.errors]
-    if compilation.bundle is None:
-        return
     try:
-        game = await asyncio.to_thread(Game, compilation.bundle)
-        table.errors = [("", fault) for fault in pictures.faults(game, table.root)]
-        table.go_on_with(game)
+        compilation = await asyncio.to_thread(compile_, project)
+        table.errors = [
+            (f"{one.span.source.name}:{one.span.line}", render(one)) for one in compilation.errors
+        ]
+        if compilation.bundle is not None:
+            table.go_on_with(await asyncio.to_thread(Game, compilation.bundle))
+            table.errors = [("", fault) for fault in pictures.faults(table.game, table.root)]
     except QuestwrightError as error:
         table.errors = [("", str(error))]

@@ -4,11 +4,15 @@ import json
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from html import unescape
 from itertools import takewhile
 
+from PIL import Image
 from websockets.sync.client import connect
+
+from questwright.table.room import HEARTBEAT
 
 
 class Server:
@@ -55,11 +59,13 @@ class Client:
         return news
 
     def until(self, condition):
-        for _ in range(1000):
-            if condition():
-                return
+        """It gives up when the server has had nothing to say but heartbeats."""
+        silences = 0
+        while not condition():
+            began = time.monotonic()
             self.receive()
-        raise AssertionError("it never happened")
+            silences += time.monotonic() - began > HEARTBEAT / 2
+            assert silences < 3, self.parts
 
     def reply(self):
         while (reply := self.receive()["reply"]) is None:
@@ -91,3 +97,75 @@ class Client:
 def client(link, **options):
     with connect(link.replace("http", "ws", 1), proxy=None, max_size=None, **options) as socket:
         yield Client(socket)
+
+
+# Every text of the writer's that can reach a page carries this.
+MARKUP = "<img src=x onerror=alert(1)>'&amp;"
+
+CELLAR = f"""
+mission cellar "Cellar {MARKUP}":
+  hosts: ada, bo, cy
+  attributes: wits
+  fate: luck
+  map: hall
+  prologue:
+    > Down we go. **{MARKUP}**
+
+deck luck:
+  cards: 0, +1
+
+host ada "Ada {MARKUP}":
+  azrak: 6
+  attributes: wits 2
+  goal "Ada wants the spoons.":
+    reached: false
+
+host bo "Bo":
+  azrak: 6
+  attributes: wits 2
+
+host cy "Cy":
+  azrak: 6
+  attributes: wits 2
+
+item lamp "Lamp {MARKUP}":
+  picture: "lamp.png"
+  > It smokes. {MARKUP}
+
+item rope "Rope"
+
+item crown "Hidden crown":
+  picture: "crown.png"
+
+ending out "Out {MARKUP}":
+  result: win
+
+location hall "Hall {MARKUP}":
+  card A:
+    > A hall.
+  card B "Chest {MARKUP}":
+    > The lid is carved with herons.
+    take lamp, rope
+    may "Sniff {MARKUP}":
+      > Camphor.
+  card C "Door":
+    > The lock has letters.
+    ask "Which word {MARKUP}":
+      clue: crown
+      answer "salt, \\"fine\\"":
+        take crown
+        end out
+  card D "Shelf":
+    > Only dust.
+    check wits 2 "Blow {MARKUP}":
+      pass: gain 1 azrak
+"""
+OPENING = ["ada: go hall", "ada: read B", "bo: read D"]
+
+
+def write_cellar(folder):
+    (folder / "cellar").mkdir()
+    (folder / "cellar" / "cellar.qw").write_text(CELLAR, encoding="utf-8")
+    for name, colour in (("lamp", "gold"), ("crown", "purple")):
+        Image.new("RGB", (8, 8), colour).save(folder / "cellar" / f"{name}.png")
+    return folder / "cellar"

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ..options import language_option
 from ..output import Output, with_output
 
 
@@ -32,6 +33,7 @@ from ..output import Output, with_output
     show_default=True,
     help="The seconds that a bot takes over a move.",
 )
+@language_option
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
     """Play in the browser, each on their own phone."""

@@ -2,7 +2,7 @@
 
 const LONGEST_SILENCE = 25_000; // the server speaks every ten seconds
 const LONGEST_REPLY = 5_000;
-const DOUBLE_CLICK = 300;
+const DOUBLE_CLICK = 500;
 
 const part = (name) => document.getElementById(name);
 const story = part("story");
@@ -66,7 +66,7 @@ function replace(region, html) {
     const old = kept.get(element.dataset.key);
     if (!old || old.tagName !== element.tagName) continue;
     if (element.matches("details")) element.open = old.open;
-    else if (element.matches("[type=checkbox], [type=radio]")) element.checked = old.checked && !element.disabled;
+    else if (element.matches("[type=checkbox], [type=radio]")) element.checked ||= old.checked && !element.disabled;
     else if (element.matches("input") || element.querySelector(`[value="${CSS.escape(old.value)}"]`)) element.value = old.value;
   }
   if (!focused || focused === region) return;
@@ -123,8 +123,8 @@ addEventListener("change", ({ target }) => {
 
 // The table answers so fast that the second half of a double click would land on the next question.
 addEventListener("click", (event) => {
-  const isEcho = event.detail > 0 && performance.now() - sentAt < DOUBLE_CLICK * Math.min(event.detail, 2);
-  if (isEcho && event.target.closest("button")) event.preventDefault();
+  const isDouble = event.detail > (matchMedia("(pointer: coarse)").matches ? 0 : 1); // phones do not count taps
+  if (isDouble && performance.now() - sentAt < DOUBLE_CLICK && event.target.closest("button")) event.preventDefault();
   if (event.target.closest("#latest")) part("tab-story").click();
   if (!event.target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
 });
