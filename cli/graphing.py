@@ -1,20 +1,31 @@
 """Draw the story map, with what cannot be reached marked."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..press.graph.dot import as_dot
 from ..press.graph.outline import Outline
 from ..press.graph.unlocks import story_map
-from ..runtime import FileError, SetupError
+from ..runtime import FileError, Game, SetupError
 from ..runtime.files import write_atomically
+from ..runtime.kernel.text import harmless, listed
+from ..runtime.missions.mission import Mission
 from .content import load_game, refuse_source_file
 from .output import Output
 
 FORMATS = ("svg", "png", "dot")
 MOST_BOXES, MOST_LINKS = 300, 1_000  # beyond this a picture is slow to draw, and too large to read
+_MOST_NAMED = 5
 
 
-def draw_graph(output: Output, path: str, file: Path) -> None:
+class _Reach(NamedTuple):
+    remark: str
+    unreachable: Sequence[str] = ()
+    undecided: Sequence[str] | None = None  # `None` where nobody has looked
+
+
+def draw_graph(output: Output, path: str, file: Path, budget: float) -> None:
     format = file.suffix.lower().removeprefix(".")
     if format not in FORMATS:
         raise SetupError(f"{file} must end in .svg, .png or .dot.")
@@ -26,21 +37,46 @@ def draw_graph(output: Output, path: str, file: Path) -> None:
         raise FileError(
             f"{path} cannot be drawn: its routines run each other too many levels deep."
         ) from None
-    outline = Outline(spots, ())
+    _check_size(Outline(spots, ()), format)
+    reach = _reach(game, budget)
+    dot = as_dot(Outline(spots, reach.unreachable), game.title, reach.remark)
+    write_atomically(file, dot if format == "dot" else _picture(dot, format))
+    output.data(file=str(file), unreachable=reach.unreachable, undecided=reach.undecided)
+    output.say(harmless(f"Wrote {file}. {reach.remark}".strip()))
+    if reach.undecided:
+        output.say("A larger --budget may settle it.")
+
+
+def _check_size(outline: Outline, format: str) -> None:
     if not outline.boxes:
         raise SetupError("There is nothing to draw: nothing here is played, visited or given.")
-    dot = as_dot(outline, game.title, "What can be reached is unknown.")
-    write_atomically(file, dot if format == "dot" else _picture(outline, dot, format))
-    output.data(file=str(file))
-    output.say(f"Wrote {file}.")
-
-
-def _picture(outline: Outline, dot: str, format: str) -> bytes:
-    if len(outline.boxes) > MOST_BOXES or len(outline.links) > MOST_LINKS:
+    if format != "dot" and (len(outline.boxes) > MOST_BOXES or len(outline.links) > MOST_LINKS):
         raise FileError(
             f"The map has {len(outline.boxes):,} boxes and {len(outline.links):,} lines, "
             f"and a picture may have {MOST_BOXES:,} and {MOST_LINKS:,}. A .dot file has no limit."
         )
+
+
+def _reach(game: Game, budget: float) -> _Reach:
+    if not game.content.every(Mission):
+        return _Reach("")
+    if not budget:
+        return _Reach("What can be reached has not been checked.")
+    from ..analysis.proving import prove
+
+    proof = prove(game, seconds=budget)
+    remarks = [f"Unreachable: {_some(proof.unreachable)}."] if proof.unreachable else []
+    remarks += [f"Unknown whether they can be reached: {_some(proof.undecided)}."] if proof.undecided else []
+    remark = " ".join(remarks) or "Every location, card, item and ending can be reached."
+    return _Reach(remark, proof.unreachable, proof.undecided)
+
+
+def _some(names: Sequence[str]) -> str:
+    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
+    return listed([*names[:_MOST_NAMED], *more])
+
+
+def _picture(dot: str, format: str) -> bytes:
     from ..press.graph.pictures import picture
 
     return picture(dot, format)

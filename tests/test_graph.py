@@ -1,5 +1,7 @@
 """The story map: what it finds, and what is drawn."""
 
+import json
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -90,7 +92,7 @@ def test_the_tutorial(tmp_path, snapshot):
     outline = Outline(story_map(compiled(ROOT / "missions" / "tutorial").bundle), ())
     assert outline.links["plate", "dome"] is Link.LEADS
     assert outline.links["villa", "telegraph_office"] is Link.OPENS
-    assert run("graph", "tutorial", "-o", tmp_path / "map.dot").exit_code == 0
+    assert run("graph", "tutorial", "-o", tmp_path / "map.dot", "--budget", 0).exit_code == 0
     assert (tmp_path / "map.dot").read_text(encoding="utf-8") == snapshot
 
 
@@ -100,10 +102,40 @@ def words_in(svg):
 
 @pytest.mark.parametrize("path", SHIPPED, ids=short_name)
 def test_every_place_of_shipped_content_is_drawn(path, tmp_path):
-    assert run("graph", path, "-o", tmp_path / "map.svg").exit_code == 0
+    assert run("graph", path, "-o", tmp_path / "map.svg", "--budget", 0).exit_code == 0
     words = " ".join(words_in(tmp_path / "map.svg"))
     for thing in compiled(path).game().content.things.values():
         assert thing.kind.name not in ("location", "ending") or thing.label in words
+
+
+LOCKED_IN = """
+item key
+location hall:
+  card B:
+    if group has key: reveal vault
+  card C "The niche":
+    sealed unless group has key
+  card D: end out
+location vault:
+  card B: take key
+ending out:
+  result: win
+"""
+
+
+def test_what_the_prover_cannot_reach_is_marked(tmp_path):
+    (tmp_path / "a.qw").write_text(CAST + LOCKED_IN)
+    result = run("graph", tmp_path / "a.qw", "-o", tmp_path / "map.svg", "--budget", 600, "--format", "json")
+    data, words = json.loads(result.output), words_in(tmp_path / "map.svg")
+    assert (sorted(data["unreachable"]), data["undecided"]) == (["hall.C", "key", "vault", "vault.B"], [])
+    marked = [before for before, word in pairwise(words) if word == "unreachable"]
+    assert marked == ["needs key", "The niche", "vault"]
+
+
+def test_what_is_not_settled_is_called_unknown(tmp_path):
+    (tmp_path / "a.qw").write_text(CAST + LOCKED_IN)
+    assert "Unknown" in run("graph", tmp_path / "a.qw", "-o", tmp_path / "map.svg", "--budget", 1e-9).output
+    assert "unreachable" not in words_in(tmp_path / "map.svg")
 
 
 def test_a_title_stays_text(tmp_path):
@@ -115,7 +147,7 @@ def test_a_title_stays_text(tmp_path):
 
 def test_a_bundle_is_drawn_as_png(tmp_path):
     run("compile", TIDE_MILL, "-o", tmp_path / "a.json")
-    assert run("graph", tmp_path / "a.json", "-o", tmp_path / "map.PNG").exit_code == 0
+    assert run("graph", tmp_path / "a.json", "-o", tmp_path / "map.PNG", "--budget", 0).exit_code == 0
     assert (tmp_path / "map.PNG").read_bytes().startswith(b"\x89PNG")
 
 
@@ -130,4 +162,4 @@ def test_a_map_past_the_limit_is_refused_as_a_picture(tmp_path):
     places = "".join(f"location p{n}:\n  card B\n" for n in range(400))
     (tmp_path / "a.qw").write_text(CAST + "location hall:\n  card B\n" + places)
     assert "a picture may have 300" in run("graph", tmp_path / "a.qw", "-o", tmp_path / "map.svg").output
-    assert run("graph", tmp_path / "a.qw", "-o", tmp_path / "map.dot").exit_code == 0
+    assert run("graph", tmp_path / "a.qw", "-o", tmp_path / "map.dot", "--budget", 0).exit_code == 0

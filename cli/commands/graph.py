@@ -18,10 +18,18 @@ from ..output import Output, with_output
     type=click.Path(dir_okay=False, path_type=Path),
     help="The picture to write: .svg, .png or .dot.",
 )
+@click.option(
+    "--budget",
+    type=click.FloatRange(0, 1e9),
+    default=10,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to look for what cannot be reached. 0 does not look.",
+)
 @language_option
 @with_output
-def command(output: Output, path: str, file: Path) -> None:
-    """Draw what unlocks what."""
+def command(output: Output, path: str, file: Path, budget: float) -> None:
+    """Draw what unlocks what, and mark what can never be reached."""
     from ..graphing import draw_graph
 
-    draw_graph(output, path, file)
+    draw_graph(output, path, file, budget)

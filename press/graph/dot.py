@@ -22,10 +22,11 @@ def as_dot(outline: Outline, title: str, remark: str) -> str:
     legend = " · ".join(
         _font(f"{style}: {link.value}", colour, 13) for link, (style, colour) in _LINES.items()
     )
+    said = "<br/>".join(map(_text, wrap(remark, 120))) or " "
     depths = outline.depths()
     lines = [
         'graph [rankdir=LR, ranksep=0.9, nodesep=0.35, pad=0.3, fontname="Helvetica", labelloc=t]',
-        f"graph [label=<{heading}{legend}<br/>{_font(_text(remark), _INK, 13)}<br/> >]",
+        f"graph [label=<{heading}{legend}<br/>{_font(said, _INK, 13)}<br/> >]",
         f'node [shape=plain, fontname="Helvetica", fontsize=12, fontcolor="{_INK}"]',
         *(_box(outline, name) for name in outline.boxes),
         *(_line(*pair, link, depths[pair[1]] > depths[pair[0]]) for pair, link in outline.links.items()),
