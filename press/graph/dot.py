@@ -7,7 +7,7 @@ from textwrap import wrap
 
 from ...runtime.kernel.text import harmless
 from .outline import PLACES, Link, Outline, Row
-from .unlocks import COUNTER, LOCATION, PLAYABLE
+from .unlocks import COUNTER, LOCATION, PLAYABLE, Spot
 
 _INK, _FAINT, _RED, _PALE_RED, _RULE = "#22303c", "#5b6670", "#b3261e", "#fde3e0", "#dde2e6"
 _BLUE, _AMBER, _VIOLET, _BROWN = "#1f5f8b", "#a35f00", "#7a5ea8", "#7d5518"
@@ -47,7 +47,7 @@ def _box(outline: Outline, name: str) -> str:
     fault = (
         "unreachable" if name in outline.unreachable else "nothing leads here" * outline.is_never_given(name)
     )
-    colour = _RED if fault else _COLOURS.get(spot.note or spot.kind, _BROWN)
+    colour = _RED if fault else _colour(spot)
     head = _font(f"<b>{_wrapped(spot.label, 24, '<br/>')}</b>", "white", 15)
     if notes := [one for one in (spot.note or spot.kind, fault) if one not in ("", LOCATION)]:
         head += "<br/>" + _font(", ".join(notes), "white", 11)
@@ -82,7 +82,7 @@ def _thing(outline: Outline, name: str) -> str:
     spot = outline.spots[name]
     label = _wrapped(spot.label, 30)
     if spot.kind in PLACES:
-        return _font(f"<b>{label}</b>", _COLOURS.get(spot.note or spot.kind, _INK), 12)
+        return _font(f"<b>{label}</b>", _colour(spot), 12)
     return f"<i>{label}</i>" if spot.kind in ("flag", COUNTER) else label
 
 
@@ -91,6 +91,10 @@ def _labels(outline: Outline, names: Iterable[str]) -> str:
     parts = (name.partition(".") for name in sorted(names))
     shown = [(outline.spots[name], card) for name, _, card in parts if name in outline.spots]
     return " · ".join(f"{_short(spot.label)} {card}".strip() for spot, card in shown if not spot.is_fixture)
+
+
+def _colour(spot: Spot) -> str:
+    return _COLOURS.get(spot.kind) or _COLOURS.get(spot.note, _BROWN)
 
 
 def _font(markup: str, colour: str, size: int) -> str:
