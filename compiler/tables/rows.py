@@ -14,7 +14,7 @@ from .scripts import Script
 from .sheets import Cell, Entry, Row, Sheet, column_name
 
 _OTHER_HEADINGS = {"qty": "quantity", "count": "quantity", "copies": "quantity"}
-_NOTES = ("note", "notes", "comment", "comments")
+_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
 _SUMS = ("total", "totals", "sum", "summe", "gesamt", "somme")
 _TRUTHS = {"true": "yes", "wahr": "yes", "vrai": "yes", "false": "no", "falsch": "no", "faux": "no"}
 _FORMULA_ERROR = re.compile(r"#(N/A|[A-ZÜ/0]+[?!])|Err:\d{3}")
