@@ -1,6 +1,7 @@
 """From an edit to its diagnostics, through the language server, against inkjs compiling again."""
 
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -15,7 +16,7 @@ from .measure import QUESTWRIGHT, Row
 from .stories import story
 
 LINES = 10_000
-EDITS = 60
+EDITS = 120
 
 
 class _Editor:
@@ -60,9 +61,9 @@ def _edited(lines: list[str], rng: random.Random) -> list[str]:
     return [*lines[:at], *new, *lines[at + 1 :]]
 
 
-def rows(seed: int) -> Iterator[Row]:
-    lines, rng = story(LINES, seed).qw, random.Random(seed)
-    pipe, results = subprocess.PIPE, []
+def _session(lines: list[str], edits: int, seed: int) -> tuple[float, list[float]]:
+    """The server's CPU time in all, and how long each edit waited. Each is undone, which is an edit too."""
+    rng, pipe, before = random.Random(seed), subprocess.PIPE, sum(os.times()[2:4])
     with (
         TemporaryDirectory() as folder,
         subprocess.Popen([*QUESTWRIGHT, "lsp"], stdin=pipe, stdout=pipe) as server,
@@ -70,14 +71,18 @@ def rows(seed: int) -> Iterator[Row]:
         assert server.stdin and server.stdout
         editor = _Editor(server.stdin, server.stdout, Path(folder, "story.qw").as_uri())
         editor.open(lines)
-        for _ in range(EDITS):
-            results.append(editor.edit(_edited(lines, rng)))
-            assert editor.edit(lines)[1] == 0
-    assert any(count for _, count in results), "no edit was noticed"
-    seconds, peer = [one for one, _ in results], inkjs(LINES, seed).seconds
-    for which, ours in (
-        ("median", statistics.median(seconds)),
-        ("9 in 10", statistics.quantiles(seconds, n=10)[-1]),
-    ):
-        work = f"Re-check a one-line edit in {LINES:,} lines, {which}"
+        results = [editor.edit(text) for _ in range(edits // 2) for text in (_edited(lines, rng), lines)]
+        server.stdin.close()
+    counts = [count for _, count in results]
+    assert not edits or (any(counts[::2]) and not any(counts[1::2])), (
+        "the diagnostics did not follow the edits"
+    )
+    return sum(os.times()[2:4]) - before, [seconds for seconds, _ in results]
+
+
+def rows(seed: int) -> Iterator[Row]:
+    lines, peer = story(LINES, seed).qw, inkjs(LINES, seed).seconds
+    (idle, _), (busy, waits) = _session(lines, 0, seed), _session(lines, EDITS, seed)
+    for which, ours in (("", (busy - idle) / EDITS), (", median wait", statistics.median(waits))):
+        work = f"Re-check a one-line edit in {LINES:,} lines{which}"
         yield Row(work, f"{ours * 1000:.0f} ms", f"inkjs {peer:.2f} s", peer / ours, 20)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..dsl.diagnostics import CodeError, Note
 from ..dsl.layout import lacks_colon
-from ..dsl.lines import DEEPEST_NESTING, too_deep
+from ..dsl.lines import DEEPEST_NESTING, are_apart, too_deep
 from ..dsl.tree import Block, Line, Name, Prose, Statement
 from ..runtime.kernel.text import closest, folded
 from ..runtime.words.slots import Label, Many, MoveText
@@ -175,7 +175,7 @@ class _Block:
     def add(self, line: Statement | Prose) -> None:
         if isinstance(line, Prose):
             self.last = None
-            if self.paragraph and not line.text:
+            if self.paragraph and (not line.text or are_apart(self.paragraph[-1], line)):
                 self.end_paragraph()
             if line.text:
                 self.paragraph.append(line)

@@ -60,7 +60,11 @@ def compile_text(text: str, name: str = "main.qw") -> Compilation:
 
 
 def compile_project(project: Project) -> Compilation:
-    unit = Stages().run(project)
+    with uncollected():  # until the syntax tree has gone, so that it is never walked
+        return _outcome(project, Stages().run(project))
+
+
+def _outcome(project: Project, unit: Unit) -> Compilation:
     diagnostics = in_order(unit.found)
     is_sound = all(one.severity == "warning" for one in diagnostics)
     return Compilation(diagnostics, assemble(project, unit) if is_sound else None)

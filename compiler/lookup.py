@@ -12,7 +12,7 @@ from .unit import CURSOR, Symbol, Unit
 from .wording import article, kind_names, one_of
 
 _MOST_OPTIONS_NAMED = 6
-_MOST_COMPARISONS = 20_000_000  # after this many, thousands of mistakes in a huge project get no more guesses
+_MOST_COMPARISONS = 3_000_000  # after this many, thousands of mistakes in a huge project get no more guesses
 
 
 class AlreadyReportedError(Exception):

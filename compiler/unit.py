@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from ..dsl.diagnostics import Diagnostic, Note, Span
@@ -169,6 +170,13 @@ class Unit:
             named = (item for table in tables for item in table.items())
             self._names[kinds] = [name for name, symbol in named if not kinds or symbol.kind.fits(kinds)]
         return self._names[kinds]
+
+    @cached_property
+    def amounts(self) -> list[str]:
+        """The names of which a player can have some."""
+        return [
+            name for table in (self.symbols, self.standard) for name, one in table.items() if one.kind.amount
+        ]
 
     def card_type(self, deck: Symbol) -> str:
         """The type of a deck's cards, which may be needed before the deck has been checked."""
