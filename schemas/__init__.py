@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import json
+import re
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ import jsonschema_rs
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
 
-_BASE = "file:///questwright/schemas/"  # only a name for references to start from; nothing is fetched
+_REFERENCE = re.compile(r'"\$ref": "(\w+)\.json"')
 
 
 def is_valid(name: str, data: object) -> bool:
@@ -37,27 +38,24 @@ def violations(name: str, data: object) -> list[ValidationError]:
 
 
 @cache
-def _schemas() -> dict[str, Any]:
+def _definitions() -> dict[str, Any]:
+    """All files as one. Across files, a validator copies `block.json` for each reference to it."""
     files = sorted(Path(__file__).parent.glob("*.json"))
-    return {_BASE + file.name: json.loads(file.read_bytes()) for file in files}
+    texts = {file.stem: _REFERENCE.sub(r'"$ref": "#/$defs/\1"', file.read_text("utf-8")) for file in files}
+    return {name: json.loads(text) for name, text in texts.items()}
 
 
-@cache
-def _registry() -> jsonschema_rs.Registry:
-    return jsonschema_rs.Registry(list(_schemas().items()))
+def _schema(name: str) -> dict[str, Any]:
+    return {"$defs": _definitions(), "$ref": f"#/$defs/{name}"}
 
 
 @cache
 def _quick(name: str) -> Any:
-    return jsonschema_rs.Draft202012Validator({"$ref": f"{_BASE}{name}.json"}, registry=_registry())
+    return jsonschema_rs.Draft202012Validator(_schema(name))
 
 
 @cache
 def _thorough(name: str) -> Draft202012Validator:
     from jsonschema import Draft202012Validator
-    from referencing import Registry, Resource
 
-    resources = [(uri, Resource.from_contents(schema)) for uri, schema in _schemas().items()]
-    return Draft202012Validator(
-        {"$ref": f"{_BASE}{name}.json"}, registry=Registry().with_resources(resources)
-    )
+    return Draft202012Validator(_schema(name))

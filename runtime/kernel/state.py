@@ -15,6 +15,7 @@ from .events import PUBLIC, Event, RawEvent, worded
 from .flows import AGAIN, RESET, SECRECY, YOU, Draw, Env, Flow, Frame, Question, Signal
 from .machine import CALLS_PER_MOVE, TABLE, run, settle
 from .moves import CHANCE, Move
+from .moves import move as listed_move
 from .things import Content, Playable
 from .variables import BUILT_IN
 
@@ -46,8 +47,8 @@ class State:
     """Lists its legal moves and applies one. Get the first from `Game.start`."""
 
     __slots__ = (
-        *("content", "rules", "seats", "seat_numbers", "labels", "seed", "_scratch"),  # shared by copies
-        *("values", "stacks", "floor", "outcome", "draws", "rest", "memo", "log", "_moves"),
+        *("content", "rules", "seats", "seat_numbers", "labels", "seed"),  # shared by copies
+        *("values", "stacks", "floor", "outcome", "draws", "rest", "memo", "log", "_moves", "awaits_chance"),
         *("running", "budget", "suspects", "trail"),  # the machine's, within one move
     )
 
@@ -58,12 +59,7 @@ class State:
         self.seat_numbers = {name: number for number, name in enumerate(seats)}
         self.labels = tuple(content.things[s].label if s in content.things else s for s in seats)
         self.seed = seed
-        self._scratch = [
-            (index, variable.initial)
-            for index, variable in enumerate(content.variables)
-            if variable.fits is None and (variable.seat or 0) < len(seats)
-        ]
-        self.values: list[Any] = [variable.initial for variable in content.variables]
+        self.values: list[Any] = content.variables.initial.copy()
         self.stacks: dict[int, Frame] = {}
         self.floor: int | None = None
         self.outcome: Outcome | None = None
@@ -72,6 +68,7 @@ class State:
         self.memo: dict[Hashable, Any] = {}  # what steps have worked out from the values, to save time
         self.log: list[RawEvent] = []
         self._moves: Sequence[Move] = ()
+        self.awaits_chance = False  # the moves are the outcomes of a draw
         self.running = TABLE
         self.budget = CALLS_PER_MOVE
         self.suspects: tuple[Flow, ...] = ()
@@ -99,10 +96,6 @@ class State:
         return self._moves
 
     @property
-    def awaits_chance(self) -> bool:
-        return bool(self._moves) and self._moves[0].seat == CHANCE
-
-    @property
     def stage(self) -> Any:
         """What lies on the table: the thing that was started, or one that is being played within it."""
         return self.values[STAGE] or self.rules
@@ -118,7 +111,7 @@ class State:
         draw, env = self._pending_draw()
         source, outcomes = draw.source(self, env), draw.outcomes(self, env)
         digest = blake2b(f"{self.seed} {source} {self.draws.get(source, 0)}".encode(), digest_size=8).digest()
-        return Move(CHANCE, "", (outcomes[int.from_bytes(digest) % len(outcomes)],))
+        return listed_move(CHANCE, "", outcomes[int.from_bytes(digest) % len(outcomes)])
 
     def read(self, text: str, seats: Sequence[str] = ()) -> Move:
         """The legal move that the text means, for one of these seats if any are given.
@@ -140,28 +133,23 @@ class State:
         owner = self.owner_for(seat)
         flow, at, env, below = self.stacks[owner]
         question = flow.steps[at]
-        self.log = [
-            (
-                "move",
-                env[SECRECY] if question.private else PUBLIC,
-                env[YOU] if seat is None else seat,
-                move,
-                (),
-            )
-        ]
+        secrecy = env[SECRECY] if question.private else PUBLIC
         if seat is None:
-            source = question.source(self, env)
-            self.draws = {**self.draws, source: self.draws.get(source, 0) + 1}
+            source, self.draws = question.source(self, env), self.draws.copy()
+            self.draws[source] = self.draws.get(source, 0) + 1
+            self.log = [("move", secrecy, env[YOU], move, ())]
         else:
             self.budget, self.suspects = CALLS_PER_MOVE, ()
+            self.log = [("move", secrecy, seat, move, ())]
         self.running = owner
         try:
             result = question.answer(self, env, move)
             if result is not AGAIN:
                 run(self, owner, (flow, at + 1, env, below), result)
-            self._moves = settle(self)
+            self._moves = moves = settle(self)
         except NONSENSE as error:
             raise nonsense(error) from error
+        self.awaits_chance = moves[0][0] == CHANCE if moves else False
 
     def events(self) -> list[Event]:
         """What the last move brought about, for all audiences."""
@@ -169,8 +157,12 @@ class State:
 
     def copy(self) -> State:
         twin = object.__new__(State)
-        for name in State.__slots__:
-            setattr(twin, name, getattr(self, name))
+        # Spelt out, since a loop over the slots is slow, and searches copy all the time.
+        twin.content, twin.rules, twin.seed = self.content, self.rules, self.seed
+        twin.seats, twin.seat_numbers, twin.labels = self.seats, self.seat_numbers, self.labels
+        twin.floor, twin.outcome, twin.draws, twin.rest = self.floor, self.outcome, self.draws, self.rest
+        twin._moves, twin.awaits_chance = self._moves, self.awaits_chance
+        twin.running, twin.budget, twin.suspects = self.running, self.budget, self.suspects
         twin.values, twin.stacks, twin.memo = self.values.copy(), self.stacks.copy(), self.memo.copy()
         twin.log, twin.trail = self.log.copy(), None
         return twin
@@ -235,22 +227,25 @@ class State:
 
     def come_to_rest(self) -> None:
         """Mark a resting point: running the rules' `resumption` on these values gives this state again."""
-        for index, initial in self._scratch:
-            self.values[index] = initial
+        values = self.values
+        for index, initial in self.content.variables.scratch(len(self.seats)):
+            values[index] = initial
         self.rest = Rest(tuple(self.values), self.draws)
 
     def settle(self) -> None:
         """Run on after the values or the stacks were set from outside."""
         self.memo.clear()
         try:
-            self._moves = settle(self)
+            self._moves = moves = settle(self)
         except NONSENSE as error:
             raise nonsense(error) from error
+        self.awaits_chance = moves[0][0] == CHANCE if moves else False
 
     def _pending_draw(self) -> tuple[Draw, Env]:
         if not self.awaits_chance:
             raise IllegalMoveError("Nothing is being drawn.")
-        return self.question(self.owner_for(None))  # type: ignore[return-value]
+        flow, at, env, _ = self.stacks[TABLE if self.floor is None else self.floor]
+        return flow.steps[at], env
 
 
 def nonsense(error: Exception) -> ContentError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
@@ -38,6 +39,24 @@ class Variables(list[Variable]):
         """Add a variable for each seat. A seat's is at the returned index plus the seat's number."""
         self.extend(Variable(name, initial, fits, seat) for seat in range(MOST_SEATS))
         return len(self) - MOST_SEATS
+
+    # Once all have been added
+
+    @cached_property
+    def initial(self) -> list[Any]:
+        return [variable.initial for variable in self]
+
+    def scratch(self, seats: int) -> list[tuple[int, Any]]:
+        """The index and the initial value of each that is cleared at a rest."""
+        return self._scratch[seats]
+
+    @cached_property
+    def _scratch(self) -> list[list[tuple[int, Any]]]:
+        unsaved = [(index, variable) for index, variable in enumerate(self) if variable.fits is None]
+        return [
+            [(index, variable.initial) for index, variable in unsaved if (variable.seat or 0) < seats]
+            for seats in range(MOST_SEATS + 1)
+        ]
 
 
 def is_truth(state: "State", value: Any) -> bool:
