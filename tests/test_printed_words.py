@@ -295,7 +295,15 @@ def test_a_routine_is_written_out_with_its_values():
     card, _ = card_b("do toll(2)\ndo toll(magic)", "routine toll(n):\n  lose 1 magic\n  lose n azrak")
     assert card.splitlines() == [
         *("Lose 1 magic.", "Lose 2 azrak."),
-        *("Note your magic as n.", "Lose 1 magic.", "Lose n azrak."),
+        *("Note your magic as n′.", "Lose 1 magic.", "Lose n′ azrak."),
+    ]
+
+
+def test_a_noted_value_outlasts_another_of_its_name():
+    routines = "routine outer(n):\n  do inner(n + 1)\n  lose n azrak\nroutine inner(n): gain n magic"
+    assert card_b("do outer(azrak)", routines)[0].splitlines() == [
+        *("Note your azrak as n′.", "Note n′ + 1 as n′′."),
+        *("Gain n′′ magic.", "Lose n′ azrak."),
     ]
 
 

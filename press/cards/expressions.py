@@ -232,7 +232,7 @@ def conjunction(claims: Sequence[Any]) -> Any:
 
 def is_literal(data: Any) -> bool:
     match data:
-        case int() | str() | ["text", _] | ["range", int(), int()]:
+        case int() | str() | ["text" | "worded", _] | ["range", int(), int()]:
             return True
     return False
 

@@ -306,11 +306,17 @@ class Scribe:
         """Written out where it is used. A value that could change meanwhile is noted first."""
         node, known, notes = self.names.nodes[name], {}, []
         for parameter, argument in zip(node.get("parameters", ()), arguments, strict=True):
-            if is_literal(value := resolved(argument, scope.known)):
-                known[parameter] = value
-            elif value != ["local", parameter]:
-                worded = self.expressions(value, scope.known)
-                notes.append(self.line("lines.note", name=local(parameter), value=worded))
+            match value := resolved(argument, scope.known):
+                case ["local", str(outer)]:
+                    value = ["worded", local(outer)]
+                case _ if not is_literal(value):
+                    # The strokes keep it apart from every other value of that name.
+                    noted = local(parameter + "′" * self.names.number(f"noted {parameter}", name))
+                    notes.append(
+                        self.line("lines.note", name=noted, value=self.expressions(value, scope.known))
+                    )
+                    value = ["worded", noted]
+            known[parameter] = value
         if (key := (name, repr(inner := scope._replace(known=known)))) not in self._written:
             blocks = self.body(node, inner)
             is_long = sum(1 for block in blocks for _ in block.walk()) > LONGEST_ROUTINE[scope.is_open]
