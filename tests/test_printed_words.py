@@ -8,9 +8,10 @@ import pytest
 
 from questwright.compiler import compile_text
 from questwright.press.cards import PrintError, packed
+from questwright.press.cards.lines import pattern_of
 from questwright.press.cards.phrases import Phrases, filled
 from questwright.press.cards.riddles import AnswerGrid
-from questwright.press.cards.scribe import Scribe, pattern_of
+from questwright.press.cards.scribe import Scribe
 from questwright.runtime.kernel.text import folded, unstyled
 from questwright.runtime.language import VOCABULARY
 from questwright.runtime.words import slots
@@ -162,12 +163,12 @@ def test_every_instruction_is_printed_with_all_its_arguments(has_phrases):
         samples = {key: sample(slot) for key, slot in word.slots.items() if key != "known_as"}
         if word.key not in WRITTEN_OUT:
             node = {key: data for key, (data, _) in samples.items()}
-            text = unstyled(scribe.head(word, node, {}))
+            text = unstyled(scribe.lines.head(word, node, {}))
             wanted = [shown for _, shown in samples.values() if shown]
             assert text and all(text.count(one) >= wanted.count(one) for one in wanted), (word.key, text)
             for key in [key for key, slot in word.slots.items() if isinstance(slot, slots.Switch)]:
                 without = {other: data for other, data in node.items() if other != key}
-                assert unstyled(scribe.head(word, without, {})) != text, (word.key, key)
+                assert unstyled(scribe.lines.head(word, without, {})) != text, (word.key, key)
 
 
 def test_every_value_is_printed_and_so_is_its_opposite(scribe):

@@ -96,9 +96,9 @@
   for (number, passage) in data.passages {
     let entry = grid(columns: (3.1em, 1fr), text(weight: "bold", fill: accent, "§" + str(number)), blocks(passage, accent))
     // Nobody should miss an instruction at the top of the next column.
-    context block(
+    block(
       width: 100%, above: 1.1em, stroke: (top: 0.4pt + wash(accent, amount: 50%)), inset: (top: 0.7em),
-      breakable: measure(entry, width: 84mm).height > 200mm, entry,
+      breakable: passage.map(weight).sum(default: 0) > 1500, entry,
     )
   }
 }

@@ -166,7 +166,7 @@ def _fields(scribe: Scribe, layers: list[Node]) -> Iterator[Block]:
             data = layer[key][1].partition(" ")[0] if layer[key] == ["value", "none in clock"] else layer[key]
             special = f"clocks.{key} {data}"
             if special not in scribe.phrases.templates:
-                yield Block("note", scribe.head(_WORDS[key], layer, {}, "clock"))
+                yield Block("note", scribe.lines.head(_WORDS[key], layer, {}, "clock"))
             elif text := scribe.phrases(special):
                 yield Block("note", text)
     for layer in layers:

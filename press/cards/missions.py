@@ -67,7 +67,7 @@ def _chapters(scribe: Scribe, mission: Node) -> Iterator[Chapter]:
         "box": _box(scribe, mission),
         "support": MOST_SUPPORT,
         "most": scribe.game.playables[mission["name"]].player_counts[-1],
-        **{key: "" for key in ("mystery", "token", "counter") if names.declared[key]},
+        **{key: "" for key in ("mystery", "spell", "counter") if names.declared[key]},
     }
     rows = [phrases.text("missions.allowances").split("|")]
     rows += [[str(cell) for cell in (hosts, *allowance)] for hosts, allowance in ALLOWANCES.items()]

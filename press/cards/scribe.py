@@ -1,10 +1,8 @@
 """Instructions, in words: from a bundle's nodes to blocks of text.
 
-The vocabulary says what a word holds, and the phrases how it reads. One with no phrase reads as its pattern.
+The vocabulary says what each word holds. This decides what stays on a card, and what goes into the book.
 """
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import MappingProxyType
@@ -18,9 +16,10 @@ from ...runtime.words import slots
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.vocabulary import Body, Node, Word
 from .book import Book
-from .expressions import Expressions, Known, at_the_start, conjunction, is_literal, local, resolved, signed
+from .expressions import Expressions, Known, at_the_start, is_literal, local, resolved
+from .lines import Lines
 from .names import Names
-from .phrases import Gap, Phrases, capitalised, filled
+from .phrases import Gap, Phrases, capitalised
 from .pieces import Block, Blocks, Look, PrintError, plain
 from .riddles import AnswerGrid
 
@@ -41,15 +40,8 @@ _LOOKS: dict[str, Look] = {
     "result": "row",
     "option": "option",
 }
-_CERTAIN = (
-    "once",
-    "as",
-    "pick",
-    "draw from",
-    "each agent",
-    "each rival",
-    "select",
-)  # their blocks hide nothing
+# Their blocks happen in any case, so they hide nothing.
+_CERTAIN = ("once", "as", "pick", "draw from", "each agent", "each rival", "select")
 _TELLING = ("choose", "check", "conflict", "group_conflict")  # that they happen is part of the story
 _LASTING = ("conflict", "group_conflict", "play")  # the story goes on only when they are over
 _UNPRINTED = ("picture", "clue")
@@ -70,6 +62,7 @@ class Scribe:
         self.phrases = phrases
         self.names = Names(game, phrases)
         self.expressions = Expressions(self.names)
+        self.lines = Lines(self.expressions)
         self.book = Book()
         self.grid = AnswerGrid()
         self._owner: tuple[str, Place | None] = ("", None)
@@ -162,7 +155,7 @@ class Scribe:
             look, children = "when" if look == "do" else look, (self.line("lines.nothing"),)
         spoils = word.key in _TELLING or (word.key == "may" and not scope.is_rule)
         block = Block(
-            look, self.head(word, node, scope.known, holder), children, spoils, word.key in _LASTING
+            look, self.lines.head(word, node, scope.known, holder), children, spoils, word.key in _LASTING
         )
         return (block, *self.members(word, node, scope, follows=True))
 
@@ -176,82 +169,11 @@ class Scribe:
             if key not in node or key in _UNPRINTED:
                 continue
             if by_key[key].role == "field":
-                blocks.append(Block("note", self.head(by_key[key], node, scope.known, word.key)))
+                blocks.append(Block("note", self.lines.head(by_key[key], node, scope.known, word.key)))
                 continue
             for name, part in map(unkeyed, node[key] if by_key[key].many else [node[key]]):
                 blocks += self.word(members[name], part, scope, word.key)
         return tuple(blocks)
-
-    def head(self, word: Word, node: Node, known: Known, holder: str = "") -> Prose:
-        """A word's own line."""
-        gaps: dict[str, Gap] = {
-            key: self.slot(slot, node[key], known) for key, slot in word.slots.items() if key in node
-        }
-        if isinstance(node.get("amount"), list) and node["amount"][0] in ("+", "-", "*"):
-            gaps["amount"] = self.phrases("grammar.bracketed", it=gaps["amount"])
-        if "amount" in gaps and "what" in gaps:
-            gaps["counted"] = self.expressions.counted(gaps["amount"], resolved(node["what"], known), known)
-        gaps |= {f"minus_{key}": -node[key] for key in gaps if isinstance(node.get(key), int)}
-        if "name" in node:
-            gaps["label"] = node.get("title") or node["name"].replace("_", " ")
-        kinds = [
-            f"{word.key} {self._sort(slot, node[key])}" for key, slot in word.slots.items() if key in node
-        ]
-        template = self.phrases.first("words", f"{word.key} of {holder}", *kinds, word.key)
-        return capitalised(filled(template or pattern_of(word), **gaps))
-
-    def _sort(self, slot: slots.Slot, data: Any) -> str:
-        """What a phrase can depend on: the kind of a thing, a fixed word or a number."""
-        if isinstance(slot, slots.OneOf):
-            return str(data)
-        if isinstance(data, int):
-            return "negative" if data < 0 else str(data)
-        kind = self.names.kind(data)
-        if kind == "counter" and self.names.nodes[data].get("per") == "player":
-            return "token" if self.names.is_tokens(data) else "own counter"
-        return kind
-
-    def slot(self, slot: slots.Slot, data: Any, known: Known) -> Prose:
-        listed, names = self.phrases.listed, self.names
-        match slot:
-            case slots.Switch():
-                return ()
-            case slots.Label():
-                return plain(data)
-            case slots.Wording():
-                return self.expressions.wording(data, known)
-            case slots.Local() | slots.Aim():
-                return local(data)
-            case slots.Mention() if slot.kinds == ("interaction",):
-                return names.numbered("interaction", data)
-            case slots.Claims():
-                return self.expressions(conjunction(data), known)
-            case slots.Expression() | slots.Target() | slots.Whole() | slots.YesOrNo():
-                return self.expressions(data, known)
-            case slots.Interval():
-                return self.expressions(["range", *data], known)
-            case slots.OneOf():
-                return plain(self.phrases.first("terms", data) or data.replace("_", " "))
-            case slots.Many():
-                for short, words in slot.of.shorthands.items() if isinstance(slot.of, slots.OneOf) else ():
-                    if set(words) <= set(data) and len(words) > 2:
-                        data = [*(word for word in data if word not in words), short]
-                last = "or" if slot.separator == "or" or isinstance(slot.of, slots.OneOf) else "and"
-                return listed((self.slot(slot.of, item, known) for item in data), last)
-            case slots.Price():
-                counted = self.expressions.counted
-                return listed(
-                    (listed(counted(due["amount"], due["of"], {}) for due in way) for way in data), "or"
-                )
-            case slots.Scores():
-                return listed((*names(name), *plain(f" {value}")) for name, value in data.items())
-            case slots.Cards():
-                cards = [plain(signed(card)) if isinstance(card, int) else names(card) for card in data]
-                return listed(
-                    self.phrases("grammar.copies", amount=amount, what=card) if amount > 1 else card
-                    for card, amount in Counter(cards).items()
-                )
-        return names(data) if isinstance(data, str) else plain(data)
 
     # The words that need more than a phrase
 
@@ -266,7 +188,7 @@ class Scribe:
             hide = not scope.is_open and not (is_reached and holds)
             is_reached = is_reached and holds is False
             children = self._nested(body, scope, hide=hide) or (self.line("lines.nothing"),)
-            blocks.append(Block("when", self.head(case, part, scope.known), children))
+            blocks.append(Block("when", self.lines.head(case, part, scope.known), children))
         return tuple(blocks)
 
     def _once(self, node: Node, scope: Scope) -> Blocks:
@@ -284,7 +206,9 @@ class Scribe:
     def _unseen_offer(self, word: Word, node: Node, scope: Scope) -> Blocks:
         """Its very text would tell what there is to find, so that is in the book too."""
         offer = {key: data for key, data in node.items() if key not in ("condition", "otherwise")}
-        gaps = {key: self.slot(word.slots[key], node[key], scope.known) for key in word.slots if key in node}
+        gaps = {
+            key: self.lines.slot(word.slots[key], node[key], scope.known) for key in word.slots if key in node
+        }
         blocks = self._ordinary(word, offer, scope)
         key = f"lines.unseen {word.key}" + " if" * ("condition" in node)
         head = self.line(key, _LOOKS.get(word.key, "do"), passage=self.passage(blocks), **gaps)
@@ -335,19 +259,6 @@ class Scribe:
                 *verdict,
             )
         return self.passage(self._written[name, ""])
-
-
-def pattern_of(word: Word) -> str:
-    """A word's pattern as a phrase."""
-    if word.role == "field":
-        return f"{word.key.replace('_', ' ')}: {{{word.key}}}"
-    stretches = []
-    for elements, optional in word.stretches:
-        text = " ".join(f"{{{one.text}}}" if one.is_slot else one.text.replace("_", " ") for one in elements)
-        if optional and not any(one.is_slot for one in elements):
-            text += "{" + "_".join(one.text for one in elements) + "}"
-        stretches.append(f"[ {text}]" if optional else f" {text}")
-    return re.sub("^ ", "", "".join(stretches)) + (":" if word.usage.endswith(":") else ".")
 
 
 def _any(blocks: Blocks, trait: str) -> bool:

@@ -17,9 +17,9 @@ def spells(scribe: Scribe, scope: Scope) -> Stack:
                 effect = scribe.in_the_book(effect)
             fields, aim = VOCABULARY.members[word], []
             if "victim" in node:
-                victim = scribe.slot(word.slots["victim"], node["victim"], {})
+                victim = scribe.lines.slot(word.slots["victim"], node["victim"], {})
                 aim.append(scribe.line(f"spells.target {terms['target']}", victim=victim))
-            needs = scribe.head(fields["needs"], node, {}, "spell")
+            needs = scribe.lines.head(fields["needs"], node, {}, "spell")
             conditions = scribe.members(word, node, scope, only=["cost", "only_if"])
             kept = scribe.members(word, node, scope, only=["keeps"])
         footer = scribe.phrases(f"spells.{terms['afterwards']}")

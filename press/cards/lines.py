@@ -1,0 +1,102 @@
+"""One word's own line: its phrase, with its slots filled in. One with no phrase reads as its pattern."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from ...runtime.kernel.text import Prose
+from ...runtime.words import slots
+from ...runtime.words.vocabulary import Node, Word
+from .expressions import Expressions, Known, conjunction, local, resolved, signed
+from .phrases import Gap, capitalised, filled
+from .pieces import plain
+
+
+class Lines:
+    def __init__(self, expressions: Expressions) -> None:
+        self.expressions = expressions
+        self.names = expressions.names
+        self.phrases = expressions.phrases
+
+    def head(self, word: Word, node: Node, known: Known, holder: str = "") -> Prose:
+        gaps: dict[str, Gap] = {
+            key: self.slot(slot, node[key], known) for key, slot in word.slots.items() if key in node
+        }
+        if isinstance(node.get("amount"), list) and node["amount"][0] in ("+", "-", "*"):
+            gaps["amount"] = self.phrases("grammar.bracketed", it=gaps["amount"])
+        if "amount" in gaps and "what" in gaps:
+            gaps["counted"] = self.expressions.counted(gaps["amount"], resolved(node["what"], known), known)
+        gaps |= {f"minus_{key}": -node[key] for key in gaps if isinstance(node.get(key), int)}
+        if "name" in node:
+            gaps["label"] = node.get("title") or node["name"].replace("_", " ")
+        kinds = [
+            f"{word.key} {self._sort(slot, node[key])}" for key, slot in word.slots.items() if key in node
+        ]
+        template = self.phrases.first("words", f"{word.key} of {holder}", *kinds, word.key)
+        return capitalised(filled(template or pattern_of(word), **gaps))
+
+    def _sort(self, slot: slots.Slot, data: Any) -> str:
+        """What a phrase can depend on: the kind of a thing, a fixed word or a number."""
+        if isinstance(slot, slots.OneOf):
+            return str(data)
+        if isinstance(data, int):
+            return "negative" if data < 0 else str(data)
+        kind = self.names.kind(data)
+        if kind == "counter" and self.names.nodes[data].get("per") == "player":
+            return "token" if self.names.is_tokens(data) else "own counter"
+        return kind
+
+    def slot(self, slot: slots.Slot, data: Any, known: Known) -> Prose:
+        listed, names = self.phrases.listed, self.names
+        match slot:
+            case slots.Switch():
+                return ()
+            case slots.Label():
+                return plain(data)
+            case slots.Wording():
+                return self.expressions.wording(data, known)
+            case slots.Local() | slots.Aim():
+                return local(data)
+            case slots.Mention() if slot.kinds == ("interaction",):
+                return names.numbered("interaction", data)
+            case slots.Claims():
+                return self.expressions(conjunction(data), known)
+            case slots.Expression() | slots.Target() | slots.Whole() | slots.YesOrNo():
+                return self.expressions(data, known)
+            case slots.Interval():
+                return self.expressions(["range", *data], known)
+            case slots.OneOf():
+                return plain(self.phrases.first("terms", data) or data.replace("_", " "))
+            case slots.Many():
+                for short, words in slot.of.shorthands.items() if isinstance(slot.of, slots.OneOf) else ():
+                    if set(words) <= set(data) and len(words) > 2:
+                        data = [*(word for word in data if word not in words), short]
+                last = "or" if slot.separator == "or" or isinstance(slot.of, slots.OneOf) else "and"
+                return listed((self.slot(slot.of, item, known) for item in data), last)
+            case slots.Price():
+                counted = self.expressions.counted
+                return listed(
+                    (listed(counted(due["amount"], due["of"], {}) for due in way) for way in data), "or"
+                )
+            case slots.Scores():
+                return listed((*names(name), *plain(f" {value}")) for name, value in data.items())
+            case slots.Cards():
+                cards = [plain(signed(card)) if isinstance(card, int) else names(card) for card in data]
+                return listed(
+                    self.phrases("grammar.copies", amount=amount, what=card) if amount > 1 else card
+                    for card, amount in Counter(cards).items()
+                )
+        return names(data) if isinstance(data, str) else plain(data)
+
+
+def pattern_of(word: Word) -> str:
+    """A word's pattern as a phrase."""
+    if word.role == "field":
+        return f"{word.key.replace('_', ' ')}: {{{word.key}}}"
+    stretches = []
+    for elements, optional in word.stretches:
+        text = " ".join(f"{{{one.text}}}" if one.is_slot else one.text.replace("_", " ") for one in elements)
+        if optional and not any(one.is_slot for one in elements):
+            text += "{" + "_".join(one.text for one in elements) + "}"
+        stretches.append(f"[ {text}]" if optional else f" {text}")
+    return re.sub("^ ", "", "".join(stretches)) + (":" if word.usage.endswith(":") else ".")
