@@ -98,7 +98,7 @@
     // Nobody should miss an instruction at the top of the next column.
     block(
       width: 100%, above: 1.1em, stroke: (top: 0.4pt + wash(accent, amount: 50%)), inset: (top: 0.7em),
-      breakable: passage.map(weight).sum(default: 0) > 1500, entry,
+      breakable: passage.map(weight).sum(default: 0) > 1100, entry,
     )
   }
 }
