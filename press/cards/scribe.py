@@ -41,7 +41,7 @@ _LOOKS: dict[str, Look] = {
     "option": "option",
 }
 # Their blocks happen in any case, so they hide nothing.
-_CERTAIN = ("once", "as", "pick", "draw from", "each agent", "each rival", "select")
+_CERTAIN = ("once", "as", "pick", "draw from", "each agent", "each rival", "each player", "select")
 _TELLING = ("choose", "check", "conflict", "group_conflict")  # that they happen is part of the story
 _LASTING = ("conflict", "group_conflict", "play")  # the story goes on only when they are over
 _UNPRINTED = ("picture", "clue")
