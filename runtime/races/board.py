@@ -129,7 +129,8 @@ def _racer(state: State, seat: int, viewer: int | None, counters: list[Counter])
         dormant=tuple(things[name].label for name in values[DORMANT + seat]),
         invoked=tuple(things[name].label for name in values[INVOKED + seat]),
         cards=tuple(
-            Exhibit(card.name, card.label, (), copies, card.picture) for card, copies in Tally(seen).items()
+            Exhibit(card.name, card.label, recital(card.body, state, (seat, PUBLIC)), copies, card.picture)
+            for card, copies in Tally(seen).items()
         ),
         # Sorted, since the order of a hand would give its cards away.
         backs=dict(sorted(Tally(card.decks[0].label for card in unseen).items())),
