@@ -31,7 +31,8 @@ def winning_moves(state: State, most_tries: int = 3_000) -> list[Move] | None:
 
     def towards_it(now: State) -> Iterator[Move]:
         """A card that was drawn has no place in the layout, and may go anywhere."""
-        for move in [now.luck()] if now.awaits_chance else now.moves():
+        moves = [now.luck()] if now.awaits_chance else now.moves()
+        for move in [move for move in moves if "face_up" not in move.arguments] or moves:
             if (
                 move.verb != "place"
                 or goal.get(card(move.arguments[0]), move.arguments[2]) == move.arguments[2]

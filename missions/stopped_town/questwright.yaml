@@ -1,0 +1,3 @@
+title: The Stopped Town
+authors: [The Questwright authors]
+language: en

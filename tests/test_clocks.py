@@ -1,0 +1,256 @@
+"""The solver, the odds, the bots and the commands of clocks. The rules themselves are under `rules/clocks/`."""
+
+import json
+import random
+from fractions import Fraction
+from itertools import combinations, product
+
+import pytest
+
+from questwright.analysis.bots import make_bots
+from questwright.analysis.clocks.counting import DEALS, count_solvable
+from questwright.analysis.clocks.judge import Judge
+from questwright.analysis.clocks.odds import clock_odds
+from questwright.analysis.clocks.playing import winning_moves
+from questwright.analysis.clocks.solver import Solver, on_the_table, solve
+from questwright.analysis.simulation import Setup, simulate
+from questwright.compiler import compile_text
+from questwright.runtime import Playthrough, load_playthrough, save_playthrough, view
+from questwright.runtime.clocks.cards import DECK
+from support import ROOT, TESTS, codes, game_of, run
+
+EXAMPLE = TESTS / "examples" / "clocks.qw"
+TOWN = ROOT / "missions" / "stopped_town"
+SOLAR = " ".join(DECK[::2])
+
+
+def game(text):
+    return compile_text(text).game()
+
+
+def values(cards):
+    return [card.value for card in cards]
+
+
+# Each rule in the language, and again in Python: of a segment's index, and all six segments' cards.
+RULES = {
+    "exactly(1)": lambda at, groups: len(groups[at]) == 1,
+    "exactly(3)": lambda at, groups: len(groups[at]) == 3,
+    "suits(1, 1)": lambda at, groups: sorted(card[0] for card in groups[at]) == ["L", "S"],
+    "only(lunar)": lambda at, groups: all(card[0] == "L" for card in groups[at]),
+    "between(9, 11)": lambda at, groups: 9 <= sum(values(groups[at])) <= 11,
+    "without(2..7)": lambda at, groups: not any(2 <= value <= 7 for value in values(groups[at])),
+    "holds_highest": lambda at, groups: max(values(sum(groups, ()))) in values(groups[at]),
+    "holds_lowest": lambda at, groups: min(values(sum(groups, ()))) in values(groups[at]),
+    "closest_to(12)": lambda at, groups: (
+        abs(sum(values(groups[at])) - 12) == min(abs(sum(values(group)) - 12) for group in groups)
+    ),
+    "gap_to_next(5)": lambda at, groups: abs(sum(values(groups[at])) - sum(values(groups[at - 5]))) >= 5,
+    "count(cards) > count(here.opposite.cards)": lambda at, groups: len(groups[at]) > len(groups[at - 3]),
+}
+
+
+def ascending_layouts(cards, limit):
+    """Every one, by plain search."""
+    by_sum = [(sum(values(group)), group) for size in range(1, 8) for group in combinations(cards, size)]
+
+    def fill(groups, left, floor, rest):
+        if left == 0:
+            yield from [()] * (rest == 0)
+            return
+        for worth, group in groups:
+            if floor <= worth and worth * left <= rest <= worth + limit * (left - 1):
+                others = [one for one in groups if set(group).isdisjoint(one[1])]
+                yield from ((group, *more) for more in fill(others, left - 1, worth, rest - worth))
+
+    return list(fill([one for one in by_sum if one[0] <= limit], 6, 0, sum(values(cards))))
+
+
+def test_the_solver_agrees_with_a_plain_search():
+    rng, verdicts = random.Random(1), []
+    for _ in range(3):
+        cards = rng.sample(DECK, 12)
+        limit = sum(values(cards)) // 6 + 2  # a tight one keeps the plain search short
+        layouts = ascending_layouts(cards, limit)
+        for _ in range(40):
+            rules = [(rng.randrange(6), rng.choice(list(RULES))) for _ in range(rng.randint(1, 3))]
+            starts = range(6) if rng.random() < 0.3 else [rng.randrange(6)]
+            lines = [f"limit: {limit}", "hand: movable" if len(starts) > 1 else f"start: {starts[0] + 1}"]
+            lines += [f"segment {at + 1}: require {rule}" for at, rule in rules]
+            turned = [layout[6 - start :] + layout[: 6 - start] for layout, start in product(layouts, starts)]
+            expected = any(all(RULES[rule](at, layout) for at, rule in rules) for layout in turned)
+            found = solve(game("\n  ".join(["clock one:", *lines])), "one", " ".join(cards))
+            assert found.solvable == expected, (lines, cards)
+            if expected:
+                assert sorted(sum(found.segments, ())) == sorted(cards)
+                assert all(RULES[rule](at, found.segments) for at, rule in rules)
+            verdicts.append(expected)
+    assert 20 < sum(verdicts) < 100
+
+
+@pytest.mark.parametrize(("clock", "solvable"), [("neap", 344_547), ("odd_hours", 2_703_235)])
+def test_the_exact_counts(clock, solvable):
+    data = json.loads(run("odds", EXAMPLE, "--clock", clock, "--format", "json").output)
+    assert (data["solvable"], data["deals"], data["exact"]) == (solvable, DEALS, True)
+    assert data["chance"] == str(Fraction(solvable, DEALS))
+
+
+def test_the_count_agrees_with_the_solver_where_the_dial_turns():
+    content = game("clock one:\n  limit: 13\n  on play: turn_dial +1\n  segment 1: require suits(3, 0)")
+    sampled = clock_odds(content, "one", sample=300, may_count=False)
+    low, high = sampled.interval
+    assert 0.05 < low < count_solvable(Judge(on_the_table(content, "one"))) / DEALS < high < 0.95
+
+
+def test_odds_name_the_rules_that_clash(tmp_path):
+    (tmp_path / "a.qw").write_text(
+        "clock one:\n  segment 2: require between(15, 18)\n  segment 3: require only(solar)\n"
+        "  segment 5: require exactly(1)\n  allow highest_first"
+    )
+    told = run("odds", tmp_path / "a.qw", "--clock", "one").output
+    assert (
+        "It is impossible.\nThese rules clash:\n  Segment 2: Worth 15 to 18\n  Segment 5: Card count" in told
+    )
+    assert "Only solar" not in told
+    assert "may be lower:\n  Play your highest card" in told
+
+
+def test_a_rule_of_several_segments_is_sampled():
+    odds = clock_odds(game("clock one:\n  require spread(1)"), "one", sample=100)
+    assert not odds.exact
+    assert odds.interval[0] < odds.share < odds.interval[1] < 1
+
+
+def test_a_search_that_is_given_up_is_unknown():
+    solver = Solver(Judge(on_the_table(game("clock one:\n  require first_cards_ascend(3)"), "one")), steps=5)
+    assert solver.solve(DECK[::2]).solvable is None
+
+
+def test_solve_orders_the_cards_of_a_segment_and_takes_drawn_cards():
+    found = solve(game("clock one:\n  require first_cards_ascend(3)"), "one", SOLAR)
+    firsts = [group[0].value for group in found.segments]
+    assert firsts[2:] + firsts[:2] == sorted(firsts)
+    data = json.loads(
+        run("solve", EXAMPLE, "--clock", "millrace", "--deal", f"{SOLAR} L3", "--format", "json").output
+    )
+    assert data["solvable"] is True
+    assert sorted(sum(data["segments"], [])) == sorted([*SOLAR.split(), "L3"])
+
+
+@pytest.mark.parametrize(
+    ("clock", "deal", "message"),
+    [
+        ("neap", SOLAR.replace("S2", "S1"), "`S1` is in the deal twice"),
+        ("neap", SOLAR.replace("S2", "S13"), "There is no card `S13`"),
+        ("neap", "S1 L4", "A deal has 12 cards, not 2"),
+        ("neap", f"{SOLAR} L1", "A deal has 12 cards, not 13"),
+        ("naep", SOLAR, "Did you mean `neap`?"),
+    ],
+)
+def test_a_bad_deal_is_a_wrong_call(clock, deal, message):
+    result = run("solve", EXAMPLE, "--clock", clock, "--deal", deal)
+    assert result.exit_code == 2
+    assert message in result.output
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("segment 7: require exactly(1)", "bad-value"),
+        ("require count(cards)", "wrong-type"),
+        ("segment 1: require exactly(solar)", "wrong-type"),
+        ("require all s in 3: true", "wrong-type"),
+        ("require played.value > 3", "misplaced"),
+        ("value: value + 1", "misplaced"),
+        ("limit: max(placed)", "misplaced"),
+        ("allow sum(cards) < 9", "hidden-value"),
+        ("allow target.first < 9", "hidden-value"),
+        ("allow max(segments) < 9", "hidden-value"),
+        ("allow between(1, 9)", "hidden-value"),
+        ("allow all c in placed: c.value < played.value", "hidden-value"),
+        ("allow sum(cards where face_up or turn > 1) < 9", "hidden-value"),
+        ("allow smaller(target.next.cards)\nrule smaller(some):\n  require max(some) < 9", "hidden-value"),
+        ("allow smaller(held)\nrule smaller(some):\n  require max(some) < 9", None),
+        ("allow count(cards where suit == played.suit) < 2", None),
+        ("allow sum(placed where face_up and value > 2) < 20", None),
+    ],
+)
+def test_what_a_rule_may_say(line, code):
+    assert set(codes(compile_text(f"clock one:\n  {line}"))) == ({code} if code else set())
+
+
+def test_a_sentence_gives_no_card_away():
+    state = Playthrough(game('clock one:\n  require true "So far {sum(placed)}"').start()).state
+    state.apply(state.moves()[0])
+    assert "So far 0" in view(state, None).board.face.rules
+
+
+def test_bots_win_most_first_attempts_at_a_plain_clock():
+    assert simulate(game("clock plain"), 24, Setup(players=3)).wins >= 14
+
+
+def test_a_bot_decides_the_same_whatever_is_hidden():
+    playthrough = Playthrough(game_of(EXAMPLE).start(name="odd_hours", seed=4))
+    while not (state := playthrough.state).outcome:
+        seat = state.moves()[0].seat
+        bot = make_bots("purposeful", state, [seat], [])[seat]
+        worlds = [state, *(state.as_imagined_by(seat, random.Random(seed)) for seed in range(2))]
+        (move,) = {bot.choose(world.copy(), random.Random(0)) for world in worlds}
+        playthrough.play(move)
+
+
+@pytest.mark.parametrize(
+    ("clock", "players"),
+    [("care_of", 2), ("hopper", 4), ("great_wheel", 3), ("blackout", 2), ("margin", 4), ("noon", 3)],
+)
+def test_bots_play_any_clock_to_the_end(clock, players):
+    (played,) = simulate(game_of(TOWN), 1, Setup(clock, players=players)).games
+    assert played.outcome
+
+
+@pytest.mark.parametrize("clock", ["first_class", "ladder", "care_of"])
+def test_open_hands_find_the_moves_that_pass(clock):
+    state = Playthrough(game_of(TOWN).start(name=clock, seed=2)).state
+    for move in winning_moves(state):
+        state.apply(move)
+    assert state.outcome.won
+
+
+def test_progress_survives_edits_to_the_clocks(tmp_path):
+    playthrough = Playthrough(
+        game("clock a\nclock b\nclock c\nclock d\nchapter all:\n  clocks: a, b, c, d").start()
+    )
+    for name in "ab":
+        playthrough.play(f"play {name}")
+        for move in winning_moves(playthrough.state):
+            playthrough.play(move)
+    playthrough.play("skip")
+    save_playthrough(playthrough, tmp_path / "save.json")
+    edited = game("clock new\nclock b:\n  limit: 1\nclock c\nclock d\nchapter all:\n  clocks: d, c, new, b")
+    board = view(load_playthrough(edited, tmp_path / "save.json").state, None).board
+    assert [stop.status for stop in board.campaign] == ["next", "regret", "ahead", "passed"]
+
+
+def test_a_lost_attempt_in_the_terminal(snapshot):
+    state = Playthrough(game_of(EXAMPLE).start(name="odd_hours", seed=1)).state
+    hand = [card.name for card in view(state, "north").board.face.players[0].hand]
+    typed = [
+        f"{hand[0]} 7",
+        f"{hand[0]} 1 up",
+        "2",
+        "1",
+        *(f"{card} 1" for card in hand[1:]),
+        "solution",
+        "retry",
+    ]
+    options = ["--start", "odd_hours", "--players", 3, "--bots", 2, "--seed", 1]
+    told = run("play", EXAMPLE, *options, input="\n".join(typed)).output
+    for part in (
+        "There is no segment 7",
+        "Failed at segment",
+        "You have lost",
+        "\nSegment 6: ",
+        "Bonus tokens: 1",
+    ):
+        assert part in told
+    assert "\n".join(line.rstrip() for line in told[: told.index("> ")].splitlines()) == snapshot
