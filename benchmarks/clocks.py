@@ -1,6 +1,6 @@
 """Clocks: solving deals and counting them, against OR-Tools CP-SAT; and random play.
 
-CP-SAT gets one worker and a model written by hand for each clock, and only its solving is timed. Questwright is
+CP-SAT gets one worker and a model of its own for each clock, and only its solving is timed. Questwright is
 timed from the loaded game on, so the time includes all that it learns about the clock on the way.
 """
 

@@ -17,6 +17,7 @@ from .wording import article, type_name
 Typed: TypeAlias = tuple[Any, str]
 
 DEEPEST_EXPRESSION = 250
+DEEPEST_QUANTIFIERS = 4  # each multiplies the work
 FUNCTIONS = ("abs", "count", "max", "min", "sum")
 
 _HOLDABLE = Reference("holdable")
@@ -50,7 +51,7 @@ class Expressions:
         self.line = line
         self.scope = scope
         self.subjects: tuple[tuple[str, str], ...] = ()  # the local and type of each enclosing `where`
-        self.depth = 0
+        self.depth = self.quantifiers = 0
 
     def expect(self, term: Term, wanted: str) -> Any:
         return self.typed(term, wanted)[0]
@@ -243,12 +244,17 @@ class Expressions:
         items, type = self.lower(term.left.right)
         if type != RANGE and not fits(type, LIST_OF + ANY):
             raise self._mistyped(term.left.right, type, "a list or a range")
+        if self.quantifiers == DEEPEST_QUANTIFIERS:
+            message = f"`all` and `some` may stand {DEEPEST_QUANTIFIERS} deep in each other"
+            raise CodeError("limit", message, term.start, term.end, "say it with fewer of them")
         outer = self.scope
+        self.quantifiers += 1
         self.scope = outer._replace(
             locals=outer.locals | {name.text: NUMBER if type == RANGE else element(type)}
         )
         holds = self.expect(term.right, TRUTH)
         self.scope = outer
+        self.quantifiers -= 1
         return [term.operator.text, items, name.text, holds], TRUTH
 
     def _a_list(self, term: Term) -> Typed:

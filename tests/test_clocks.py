@@ -1,4 +1,4 @@
-"""The solver, the odds, the bots and the commands of clocks. The rules themselves are under `rules/clocks/`."""
+"""The solver, odds, bots and commands of clocks. The rules themselves are tested under `rules/clocks/`."""
 
 import json
 import random
@@ -134,7 +134,7 @@ def test_solve_orders_the_cards_of_a_segment_and_takes_drawn_cards():
         run("solve", EXAMPLE, "--clock", "millrace", "--deal", f"{SOLAR} L3", "--format", "json").output
     )
     assert data["solvable"] is True
-    assert sorted(sum(data["segments"], [])) == sorted([*SOLAR.split(), "L3"])
+    assert sorted(card for cards in data["segments"] for card in cards) == sorted([*SOLAR.split(), "L3"])
 
 
 @pytest.mark.parametrize(
@@ -160,6 +160,7 @@ def test_a_bad_deal_is_a_wrong_call(clock, deal, message):
         ("require count(cards)", "wrong-type"),
         ("segment 1: require exactly(solar)", "wrong-type"),
         ("require all s in 3: true", "wrong-type"),
+        ("require " + "all s in segments: " * 5 + "true", "limit"),
         ("require played.value > 3", "misplaced"),
         ("value: value + 1", "misplaced"),
         ("limit: max(placed)", "misplaced"),

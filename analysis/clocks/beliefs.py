@@ -12,14 +12,13 @@ import numpy as np
 
 from ...runtime.clocks.attempt import Play
 from ...runtime.clocks.cards import DECK
-from .model import CARD_BITS, SIX, Floats, Ints, Model
+from .model import CARD_BITS, SIX, VALUES, Floats, Ints, Model
 from .outlook import Outlook
 
 WORLDS = 160
 SHARPNESS = 12  # how strongly a player is taken to prefer the better move
 DOUBT = 0.01  # that a move followed the convention at all
 
-VALUES = np.array([one.value for one in DECK])
 _OF_SUIT = {one.colour: np.array([other.suit == one.suit for other in DECK], float) for one in DECK[:2]}
 
 Hands = tuple[tuple[str, ...], ...]  # each seat's suits, the reserve's too
@@ -73,7 +72,10 @@ class Beliefs:
         for at, (segment, _) in enumerate(self.placed):
             masks[model.order.index(segment)] |= CARD_BITS[worlds[:, at]]
         unknown = np.random.default_rng(0).permuted(CARD_BITS[worlds[:, len(self.placed) :]], axis=1)
-        return Outlook(model, masks, own, unknown, len(self.placed))
+        firsts = {segment: at for at, (segment, _) in reversed([*enumerate(self.placed)])}
+        opened = {segment: VALUES[worlds[:, at]].mean() for segment, at in firsts.items()}
+        by_turn = np.roll(model.by_turn[len(self.placed)], model.order[0] - 1)
+        return Outlook(model, masks, own, unknown, model.by_opening(opened) * by_turn)
 
     @cached_property
     def _public_worlds(self) -> Ints:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from ...runtime import State
@@ -56,6 +56,14 @@ class _Unfilled:
 
 
 UNFILLED: Any = _Unfilled()
+
+
+@cache
+def stand_in(value: int) -> tuple[Card]:
+    """A segment with one card of that value, for rules that look no closer."""
+    only = Card("?")
+    only.value = value
+    return (only,)
 
 
 class Memo(dict[int, Any]):
@@ -119,6 +127,13 @@ class Judge:
     def rulings(self, dial: int, *reaches: Reach) -> list[Ruling]:
         fitting = (rule for rule, reach in self.reach.items() if reach in reaches)
         return [Ruling(rule, at) for rule in fitting for at in judged_at(rule, dial)]
+
+    def of_first_cards(self, dial: int) -> list[Ruling]:
+        """The rules that read nothing but the value of each segment's first card."""
+        enough = {"first", "number", "segments", "here"}
+        return [
+            one for one in self.rulings(dial, Reach.ENDS) if {read.what for read in one.rule.reads} <= enough
+        ]
 
     def allows(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[Card]]) -> bool:
         """False if the layout breaks one of the rules, whatever comes to its `UNFILLED` segments."""

@@ -4,25 +4,28 @@ A rule that reads only its own segment is exact here. Any other becomes a tilt, 
 layouts with it: towards certain cards at a segment, certain ranks side by side, or a segment for a turn.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS, card
+from ...runtime.clocks.cards import DEALT, DECK, HIGHEST, SEGMENTS, card
 from ...runtime.clocks.values import FROM
-from .judge import Arrangement, Judge, Reach, Ruling
+from .judge import Arrangement, Judge, Reach, Ruling, stand_in
 
 Floats = NDArray[Any]
 Ints = NDArray[np.int64]
 
 SIX = len(SEGMENTS)
 CARD_BITS = 1 << np.arange(len(DECK))
+VALUES = np.array([one.value for one in DECK])
 _LARGEST_GROUP = 5
 _MOST_RANKS = 64
 _LESSONS = 4_000
 _ROUNDS = 4
+_LEEWAY, _EAGERNESS, _STRICTNESS = 3, 2.5, 3  # found by trying
 
 
 class Groups:
@@ -54,8 +57,21 @@ class Model:
         self.steps = np.triu(np.ones((SIX - 1, count, count)))  # from one level's rank to the next one's
         self.by_turn = np.ones((len(DECK), SIX))
         others = judge.rulings(arrangement.dial, *(reach for reach in Reach if reach is not Reach.OWN))
-        if others:
+        of_firsts = judge.of_first_cards(arrangement.dial)
+        self._firsts = _passing_firsts(judge, of_firsts)
+        if others := [one for one in others if one not in of_firsts]:
             self._learn(judge, others)
+
+    def by_opening(self, opened: Mapping[int, float]) -> Floats:
+        """By card and segment: how it suits the rules about first cards, given those that lie already."""
+        factors = np.ones((len(DECK), SIX))
+        if len(self._firsts):
+            misses = self._firsts[:, [at - 1 for at in opened]] - np.array([*opened.values()])
+            weights = np.exp(-(misses**2).sum(axis=1) / _LEEWAY)
+            for at in set(SEGMENTS) - opened.keys():
+                fits = np.bincount(self._firsts[:, at - 1], weights, HIGHEST + 1) + 1e-300
+                factors[:, at - 1] = (_EAGERNESS * fits[VALUES] / fits.max()) ** _STRICTNESS + 1e-4
+        return factors
 
     def _learn(self, judge: Judge, rulings: Sequence[Ruling]) -> None:
         deals, levels, ranks = _random_layouts(self.groups)
@@ -90,6 +106,20 @@ class Model:
             layout[self.order[level] - 1].append(one)
         judge.deal(cards)
         return [judge.allows((ruling,), layout) for ruling in rulings]
+
+
+def _passing_firsts(judge: Judge, rulings: Sequence[Ruling]) -> Ints:
+    """Values for the six first cards that pass, from a random walk that keeps to such once it can."""
+    rng, found = Random(0), []
+    values, passes = [HIGHEST // 2] * SIX, False
+    for _ in range(_LESSONS * 3 if rulings else 0):
+        tried, at = values.copy(), rng.randrange(SIX)
+        tried[at] = (tried[at] + rng.choice((-3, -2, -1, 1, 2, 3)) - 1) % HIGHEST + 1
+        is_allowed = tried.count(tried[at]) <= 2 and judge.allows(rulings, [*map(stand_in, tried)])
+        if is_allowed or not passes:
+            values, passes = tried, is_allowed
+        found += [values] * passes
+    return np.array(found[::3], int).reshape(-1, SIX)
 
 
 def _random_layouts(groups: Groups) -> tuple[Ints, Ints, Ints]:

@@ -45,10 +45,15 @@ _shares = cache(_Shares)
 
 
 class Outlook:
-    """`placed` has a mask for each level and world, and `unknown` a row of card bits for each world."""
+    """`placed` has a mask for each level and world, and `unknown` a row of card bits for each world.
 
-    def __init__(self, model: Model, placed: Ints, own: Sequence[int], unknown: Ints, played: int) -> None:
-        self._model, self._own, self._played = model, own, played
+    `leanings` are factors by card and segment, for what the order of play asks of the next move.
+    """
+
+    def __init__(
+        self, model: Model, placed: Ints, own: Sequence[int], unknown: Ints, leanings: Floats
+    ) -> None:
+        self._model, self._own, self._leanings = model, own, leanings
         self._shares = _shares(len(own), unknown.shape[1])
         some = np.cumsum(np.c_[np.zeros(len(unknown), int), unknown[:, :_MOST_ADDED]], axis=1).T
         which = (np.arange(1 << len(own))[:, None] >> np.arange(len(own)) & 1) @ CARD_BITS[list(own)]
@@ -92,7 +97,7 @@ class Outlook:
     def of_own_cards(self) -> Floats:
         """The ways by own card and segment."""
         has = np.arange(self._shares.small) >> np.arange(len(self._own))[:, None] & 1
-        return self._by_segment(has @ (self._ways * self._rest).sum(axis=2).T)
+        return self._by_segment(has @ (self._ways * self._rest).sum(axis=2).T, self._own)
 
     def of_any_card(self) -> Floats:
         """With no own cards: the ways by card of the deck and segment, if that card is one of the unknown."""
@@ -100,8 +105,8 @@ class Outlook:
         is_free = without & CARD_BITS[:, None] == 0
         ways = self._weigh((without | CARD_BITS[:, None]) * is_free)
         ways /= is_free.mean(axis=3, keepdims=True).clip(0.1)
-        return self._by_segment(np.einsum("lncr,lnr->cl", ways, self._rest[:, 1:]))
+        return self._by_segment(np.einsum("lncr,lnr->cl", ways, self._rest[:, 1:]), range(len(CARD_BITS)))
 
-    def _by_segment(self, by_level: Floats) -> Floats:
-        ways: Floats = by_level * self._model.by_turn[self._played]
-        return np.roll(ways, self._model.order[0] - 1, axis=1)
+    def _by_segment(self, by_level: Floats, cards: Sequence[int]) -> Floats:
+        ways: Floats = np.roll(by_level, self._model.order[0] - 1, axis=1) * self._leanings[list(cards)]
+        return ways

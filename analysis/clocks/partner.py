@@ -23,9 +23,9 @@ from ...runtime.clocks.attempt import (
 )
 from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS, card
 from ...runtime.clocks.placing import blank
-from .beliefs import VALUES, Beliefs, Hands, Seen
+from .beliefs import Beliefs, Hands, Seen
 from .judge import Arrangement, Judge
-from .model import Floats, Groups, Model
+from .model import VALUES, Floats, Groups, Model
 from .playing import played_out
 
 CONFORMITY = 0.5  # how much a bot prefers a move that the others will read rightly

@@ -13,6 +13,7 @@ from ...runtime import (
     load_playthrough,
     save_playthrough,
 )
+from ...runtime.clocks.campaign import Course
 from ..content import load_game, locate, party_of
 from ..output import FAULT, Output
 from .boards import Seating, ask_number, drawer_for
@@ -68,21 +69,34 @@ def _begin(game: Game, screen: Screen, path: str, options: Options) -> tuple[Pla
     rules, save = game.playable(options.start or _ask_what_to_play(game, screen)), options.save
     seating = Seating(party_of(options.party), options.players, options.bots)
     rules.seat(seating.party, seating.players)  # a wrong call is refused before any question
+    earlier = None
     if screen.is_interactive:
         if save is None:
             save = autosave_file(locate(path), rules.name)
-            wants_new = any(seating) or options.seed is not None
-            if not wants_new and (unfinished := _offer_autosave(game, screen, save)):
-                return unfinished
+            earlier, question = _unfinished(game, screen, save) if options.seed is None else (None, "")
+            if earlier and _is_seated_as(earlier, seating) and screen.confirm(question):
+                return earlier, save
         screen.tell(rules.label, "bold yellow")
         seating = drawer_for(rules).ask_seating(screen, rules, seating)
     seed = secrets.randbits(48) if options.seed is None else options.seed
     state = game.start(seating.party, players=seating.players, seed=seed, name=rules.name)
+    if earlier and isinstance(rules, Course) and screen.confirm("Keep the progress of the earlier campaign?"):
+        rules.take_over(state, earlier.state)
     playthrough = Playthrough(state)
     _seat_people(playthrough, seating.players or 1, seating.bots or 0)
     if save:
         make_room(save, screen)
     return playthrough, save
+
+
+def _is_seated_as(playthrough: Playthrough, seating: Seating) -> bool:
+    """Whoever types the same command again may well mean the same game."""
+    bots = len(playthrough.bots)
+    return (
+        tuple(seating.party) in ((), playthrough.state.seats)
+        and seating.players in (None, playthrough.players + bots)
+        and seating.bots in (None, bots)
+    )
 
 
 def _ask_what_to_play(game: Game, screen: Screen) -> str | None:
@@ -102,9 +116,10 @@ def _seat_people(playthrough: Playthrough, players: int, bots: int) -> None:
     playthrough.players, playthrough.bots = max(1, players - bots), seats[len(seats) - bots :]
 
 
-def _offer_autosave(game: Game, screen: Screen, save: Path) -> tuple[Playthrough, Path] | None:
+def _unfinished(game: Game, screen: Screen, save: Path) -> tuple[Playthrough | None, str]:
+    """The game in the autosave, if it can go on, and the question that offers it."""
     if not save.exists():
-        return None
+        return None, ""
     question = "There is an unfinished game. Go on with it?"
     try:
         playthrough = load_playthrough(game, save)
@@ -113,9 +128,9 @@ def _offer_autosave(game: Game, screen: Screen, save: Path) -> tuple[Playthrough
         kept = save.rename(unused_name(save, "old"))
         screen.tell(f"It is kept, unchanged, as {kept}.")
         if not isinstance(error, OutdatedSaveError):
-            return None
+            return None, ""
         playthrough, question = error.fallback, "Go on from the start of that round?"
-    return (playthrough, save) if not playthrough.state.outcome and screen.confirm(question) else None
+    return None if playthrough.state.outcome else playthrough, question
 
 
 def _resume(game: Game, screen: Screen, options: Options) -> tuple[Playthrough, Path]:

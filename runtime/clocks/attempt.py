@@ -117,7 +117,7 @@ def at_segment(state: State, segment: int, get: Any) -> Any:
 
 def worth(state: State, segment: int) -> int:
     sheet = state.values[SHEET]
-    if sheet and sheet.value:
+    if sheet and sheet.value and state.values[LAYOUT][segment - 1]:
         return at_segment(state, segment, sheet.value)  # type: ignore[no-any-return]
     total = 0
     for one in state.values[LAYOUT][segment - 1]:
@@ -127,7 +127,7 @@ def worth(state: State, segment: int) -> int:
 
 def rank(state: State, segment: int) -> int:
     """What must ascend."""
-    order = state.values[SHEET].order
+    order = state.values[LAYOUT][segment - 1] and state.values[SHEET].order
     return at_segment(state, segment, order) if order else worth(state, segment)
 
 

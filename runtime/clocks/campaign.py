@@ -182,6 +182,13 @@ class Course(AtTheClock):
 
         return reset if move[1:] == ("reset", ()) else None
 
+    def take_over(self, state: State, earlier: State) -> None:
+        """Give a new game the progress of an earlier one, whose players may have been others."""
+        state.values[PASSED : ENDED + 1] = earlier.values[PASSED : ENDED + 1]
+        state.log = []
+        state.restart(_BETWEEN)
+        state.settle()
+
     def facts(self, state: State) -> Iterator[str]:
         yield f"bonus == {state.values[BONUS]}"
         yield f"count(passed) == {len(passed(state, ALOUD))}"

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar
 
-from ..kernel.errors import ContentError, Place, SetupError
+from ..common.seats import count_seats
+from ..kernel.errors import ContentError, Place
 from ..kernel.flows import Env, Flow, Result
-from ..kernel.moves import CHANCE, Move
+from ..kernel.moves import Move
 from ..kernel.state import STAGE, Outcome, State
-from ..kernel.text import folded
 from ..kernel.things import Content, Kind, Playable
 from ..kernel.variables import BUILT_IN
 from ..words.slots import Many, Reference
@@ -67,17 +67,7 @@ class AtTheClock(Playable):
         return PLAYER_COUNTS
 
     def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
-        count = len(party) or (USUAL_PLAYERS if players is None else players)
-        if count not in PLAYER_COUNTS:
-            advice = " To play alone, add bots, as in --players 3 --bots 2." * (count == 1)
-            raise SetupError(f"{self.label} is for 2 to 4 players, not {count}.{advice}")
-        if players not in (None, count):
-            raise SetupError(f"{players} players need {players} names, but the party has {count}.")
-        for index, name in enumerate(party):
-            if not name.isidentifier() or name == CHANCE:
-                raise SetupError(f"`{name}` cannot be a player's name. Use one word of letters and digits.")
-            if folded(name) in map(folded, party[:index]):
-                raise SetupError(f"`{name}` is in the party twice.")
+        count = count_seats(self, party, players, USUAL_PLAYERS)
         return tuple(party) or ("north", "east", "south", "west")[:count]
 
     def board(self, state: State, seat: int | None) -> Board:
@@ -118,7 +108,6 @@ class Clock(AtTheClock, Layer):
     resumption: ClassVar = _BY_ITSELF
     body: Flow
     modifiers: tuple[Modifier, ...] = ()
-    is_summoned = False  # some `play` names it
 
     def prepare(self, content: Content) -> None:
         chapters = [one for one in content.every(Layer) if self in getattr(one, "clocks", ())]

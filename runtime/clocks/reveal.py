@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
+from ..kernel.errors import ContentError
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind, Thing
 from ..kernel.variables import BUILT_IN
@@ -85,10 +86,17 @@ def failures(state: State) -> list[Failure]:
     if most is not None:
         found += [Failure(WITHIN_LIMIT, at) for at in SEGMENTS if worths[at - 1] > most]
     for rule in sheet.requires:
-        for where in judged_at(rule, values[DIAL]):
-            if not (at_segment(state, where, rule.holds) if where else rule.holds(state, ALOUD)):
-                found.append(Failure(rule, where))
+        found += [Failure(rule, at) for at in judged_at(rule, values[DIAL]) if not _holds(state, rule, at)]
     return found
+
+
+def _holds(state: State, rule: Condition, segment: int | None) -> bool:
+    try:
+        return bool(at_segment(state, segment, rule.holds) if segment else rule.holds(state, ALOUD))
+    except ContentError:
+        if all(state.values[LAYOUT]):
+            raise
+        return False  # such as an average of no cards; with an empty segment the attempt is lost anyway
 
 
 class Record(NamedTuple):

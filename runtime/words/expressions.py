@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .linker import Linker
 
 LARGEST_PRODUCT = 10**18
-MOST_MEMBERS = 1_000
+LONGEST_RANGE = 50  # for `all` and `some` to go through
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
@@ -148,8 +148,8 @@ def _with_local(link: Linker, local: str, data: Any) -> Getter:
 def _quantified(of_all: bool, items: Getter, inner: Getter, place: Place) -> Getter:
     def holds(state: State, env: Env) -> bool:
         members = items(state, env)
-        if len(members) > MOST_MEMBERS:
-            raise ContentError(f"`all` and `some` can go through {MOST_MEMBERS:,} values", place)
+        if type(members) is range and len(members) > LONGEST_RANGE:
+            raise ContentError(f"`all` and `some` can go through a range of {LONGEST_RANGE} numbers", place)
         for item in members:
             if (not inner(state, (*env, item))) is of_all:
                 return not of_all
