@@ -147,8 +147,7 @@ class Expressions:
             return found
         members = list(self.unit.vocabulary.meanings[element(type)])
         if element(type) == PLAYER:
-            tables = (self.unit.symbols, self.unit.standard)
-            members += [name for table in tables for name, symbol in table.items() if symbol.kind.amount]
+            members += self.unit.amounts
         error = unknown_name(self.unit, term.name, members, [])
         if isinstance(error, CodeError):
             error.message = f"{type_name(type)} has no `{term.name.text}`"

@@ -1,13 +1,18 @@
 """The solver, odds, bots and commands of clocks. The rules themselves are tested under `rules/clocks/`."""
 
 import json
+import os
 import random
+import re
+import sys
 from fractions import Fraction
 from itertools import combinations, product
 
+import pexpect
 import pytest
+from test_terminal import converse
 
-from questwright.analysis.bots import make_bots
+from questwright.analysis.bots import bot_move, make_bots
 from questwright.analysis.clocks.counting import DEALS, count_solvable
 from questwright.analysis.clocks.judge import Judge
 from questwright.analysis.clocks.odds import clock_odds
@@ -60,7 +65,8 @@ def ascending_layouts(cards, limit):
             return
         for worth, group in groups:
             if floor <= worth and worth * left <= rest <= worth + limit * (left - 1):
-                others = [one for one in groups if set(group).isdisjoint(one[1])]
+                taken = set(group)
+                others = [one for one in groups if one[0] >= worth and taken.isdisjoint(one[1])]
                 yield from ((group, *more) for more in fill(others, left - 1, worth, rest - worth))
 
     return list(fill([one for one in by_sum if one[0] <= limit], 6, 0, sum(values(cards))))
@@ -209,9 +215,9 @@ def test_bots_play_any_clock_to_the_end(clock, players):
     assert played.outcome
 
 
-@pytest.mark.parametrize("clock", ["first_class", "ladder", "care_of"])
-def test_open_hands_find_the_moves_that_pass(clock):
-    state = Playthrough(game_of(TOWN).start(name=clock, seed=2)).state
+@pytest.mark.parametrize("rule", ["allow highest_first", "modifiers: sweeping", "placer: neighbour"])
+def test_open_hands_find_the_moves_that_pass(rule):
+    state = Playthrough(game(f"clock one:\n  {rule}").start(seed=2)).state
     for move in winning_moves(state):
         state.apply(move)
     assert state.outcome.won
@@ -255,3 +261,35 @@ def test_a_lost_attempt_in_the_terminal(snapshot):
     ):
         assert part in told
     assert "\n".join(line.rstrip() for line in told[: told.index("> ")].splitlines()) == snapshot
+
+
+def test_people_at_one_keyboard_keep_their_hands_and_their_campaign(tmp_path):
+    def session(options, *exchanges):
+        command = ["-m", "questwright.cli", "play", "stopped_town", *options.split()]
+        environment = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path), "HOME": str(tmp_path), "TERM": "xterm"}
+        child = pexpect.spawn(
+            sys.executable, command, env=environment, encoding="utf-8", timeout=120, dimensions=(50, 100)
+        )
+        return converse(child, *exchanges)
+
+    typed = [("\n> ", line) for line in ("skip", "play", "north: S1 9", "1")]
+    shown = session("--players 2 --bots 0", *typed, ("alone", ""), ("decide later", ""), ("\n> ", "quit"))
+    public = re.sub(r"(?s)\x1b\[\?1049h.*?\x1b\[\?1049l", "", shown)
+    assert "Decide in private to see why" in public
+    assert set(re.findall(r"[SL]\d+", public)) == {"S1", "S7"}  # as typed, and as the hint has it
+    assert len(set(re.findall(r"Place ([SL]\d+)", shown))) == 4
+    assert "Anyone" not in session("--players 2 --bots 0", ("Go on with it?", ""), ("in private", "quit"))
+    assert "regrets: 1" in session("--players 4 --bots 0", ("Keep the progress", ""), ("\n> ", "quit"))
+
+
+def test_bots_play_a_clock_within_a_mission():
+    playthrough = Playthrough(
+        game_of(TESTS / "rules" / "clocks" / "in_a_mission.qw").start(players=3, seed=1)
+    )
+    for move in ("go vault", "read B", "read C"):
+        playthrough.play(move)
+    assert playthrough.state.stage.name == "time_lock"
+    bots = make_bots("purposeful", playthrough.state, playthrough.state.seats, [])
+    while playthrough.state.stage.name == "time_lock":
+        playthrough.play(bot_move(playthrough.state, bots, random.Random(0)))
+    assert any(event.text.startswith("time_lock is") for event in playthrough.events())

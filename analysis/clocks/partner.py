@@ -23,10 +23,10 @@ from ...runtime.clocks.attempt import (
 )
 from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS, card
 from ...runtime.clocks.placing import blank
+from ...runtime.clocks.reveal import LAST, Record
 from .beliefs import Beliefs, Hands, Seen
 from .judge import Arrangement, Judge
 from .model import VALUES, Floats, Groups, Model
-from .playing import played_out
 
 CONFORMITY = 0.5  # how much a bot prefers a move that the others will read rightly
 SURPRISE = 1.0  # by how much the others would misjudge a card, for it to be worth showing
@@ -52,7 +52,7 @@ class Study:
         starts = (
             State.at_start(state.content, judge.sheet.clock, state.seats, 0) for _ in range(4 * _PLAYOUTS)
         )
-        dials = [played_out(start, rng).dial for start in starts] if judge.turns else [judge.standing.dial]
+        dials = [_last_dial(start, rng) for start in starts] if judge.turns else [judge.standing.dial]
         self.plan = self.ending_with(Counter(dials).most_common(1)[0][0])
 
     def ending_with(self, dial: int) -> Arrangement:
@@ -126,9 +126,16 @@ def _dials(state: State, study: Study, moves: Sequence[Move], rng: Random) -> di
         for _ in range(_PLAYOUTS):
             after = state.copy()
             after.apply(move)
-            dial = played_out(after, rng).dial
+            dial = _last_dial(after, rng)
             chances.setdefault(dial, np.zeros(len(SEGMENTS)))[segment - 1] += 1
     return chances
+
+
+def _last_dial(state: State, rng: Random) -> int:
+    """Play the state on at random until the reveal."""
+    while state.values[LAST] is None and not state.outcome:
+        state.apply(rng.choice(state.moves()))
+    return Record(*state.values[LAST]).dial if state.values[LAST] else 0
 
 
 def _would_mislead(beliefs: Beliefs, holder: int, move: Move, may_show: int) -> bool:
