@@ -140,7 +140,7 @@ def _announce(output: Output, table: Table, origin: str, *, is_local: bool) -> N
         output.data(table=shared, organiser=organiser, seats=links, save=str(table.storage.save))
         click.echo(json.dumps(output.fields, indent=1))
     rows = [
-        ("Writer's page" if table.is_watched else "QR codes and seats", organiser),
+        ("Writer's page" if table.is_watched else "Organiser, QR codes", organiser),
         ("Shared table", shared),
         *(
             (harmless(label), link or "a bot")

@@ -1,5 +1,6 @@
 """The routes, and what guards them."""
 
+import mimetypes
 from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -25,8 +26,12 @@ HEADERS = [
     ("Cross-Origin-Resource-Policy", "same-origin"),
     ("Referrer-Policy", "no-referrer"),
     ("X-Content-Type-Options", "nosniff"),
-    ("Cache-Control", "private, no-cache"),
 ]
+NO_SUCH_LINK = 4404  # closes a socket, and has its page load itself again
+
+# Python asks the system, and Windows often has these wrong or not at all.
+for _suffix, _type in {".js": "text/javascript", ".css": "text/css", ".webp": "image/webp"}.items():
+    mimetypes.add_type(_type, _suffix)
 
 
 def make_app(room: Room) -> Starlette:
@@ -37,15 +42,16 @@ def make_app(room: Room) -> Starlette:
 
     async def page(request: Request) -> Response:
         link = table.seating.link_at(request.scope["path"])
-        return HTMLResponse(pages.whole(link)) if link else missing()
+        return HTMLResponse(pages.whole(link), headers={"Cache-Control": "no-store"}) if link else missing()
 
     async def picture(request: Request) -> Response:
         file = pages.pictures.file(request.path_params["key"])
-        return FileResponse(file) if file else missing()
+        return FileResponse(file, headers={"Cache-Control": "private, max-age=86400"}) if file else missing()
 
     async def live(socket: WebSocket) -> None:
         link = table.seating.link_at(socket.scope["path"])
-        await (room.welcome(socket, link) if link else socket.close())
+        await socket.accept()
+        await (room.welcome(socket, link) if link else socket.close(NO_SUCH_LINK))
 
     routes = [
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
@@ -53,20 +59,23 @@ def make_app(room: Room) -> Starlette:
         Route("/{link:path}", page),
         WebSocketRoute("/{link:path}", live),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(_OwnPagesOnly, pages.origin)])
+    return Starlette(
+        routes=routes, middleware=[Middleware(_OwnPagesOnly, pages.origin, pages.render("foreign"))]
+    )
 
 
 class _OwnPagesOnly:
     """Turns away another site's page: by its origin, or by a name that it has pointed at this computer."""
 
-    def __init__(self, app: ASGIApp, origin: str) -> None:
+    def __init__(self, app: ASGIApp, origin: str, refusal: str) -> None:
         self.app = app
+        self.refusal = HTMLResponse(refusal, 403)
         self.origin = origin
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self.app
         if not self._is_own(Headers(scope=scope)):
-            app = WebSocketClose() if scope["type"] == "websocket" else Response(status_code=403)
+            app = WebSocketClose() if scope["type"] == "websocket" else self.refusal
         await app(scope, receive, send)
 
     def _is_own(self, headers: Headers) -> bool:

@@ -1,12 +1,15 @@
 """The bots at a table."""
 
 import asyncio
+from contextlib import suppress
 from random import Random
 
 from ..analysis.bots import Bot, bot_move, make_bots
 from ..runtime import Event, Move, QuestwrightError, State
 from .hands import may_announce
 from .room import Room
+
+_COURTESY = 5  # a bot takes this many times as long where a person could move instead
 
 
 async def play_bots(room: Room, pause: float) -> None:
@@ -23,8 +26,8 @@ async def play_bots(room: Room, pause: float) -> None:
             if revision == considered or not is_attended or not any(m.seat in seats for m in state.moves()):
                 continue
             considered = revision
-            await asyncio.sleep(pause)
-            if revision != table.revision:
+            is_rivalled = any(move.seat not in seats for move in state.moves())
+            if await _changes_within(room, pause * (_COURTESY if is_rivalled else 1)):
                 continue
             try:
                 if events is not table.events:
@@ -39,6 +42,15 @@ async def play_bots(room: Room, pause: float) -> None:
             except QuestwrightError as error:
                 table.setback = str(error)
             room.ring()
+
+
+async def _changes_within(room: Room, seconds: float) -> bool:
+    revision = room.table.revision
+    with room.bell() as bell, suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while await bell.wait() and revision == room.table.revision:
+                bell.clear()
+    return revision != room.table.revision
 
 
 def _is_for_people(state: State, move: Move, bots: tuple[str, ...]) -> bool:

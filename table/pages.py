@@ -3,9 +3,9 @@
 The templates of a player or an onlooker are given views and events, never the state.
 """
 
-import reprlib
+import secrets
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import lru_cache
 from math import atan2, degrees
 from typing import Any, NamedTuple
@@ -14,10 +14,11 @@ import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..runtime import ContentError, Event, QuestwrightError, State, view
+from ..runtime import ContentError, Event, QuestwrightError, view
 from ..runtime.kernel.things import Thing
 from ..runtime.races.track import Spot
 from .hands import hands
+from .inspection import variables
 from .pictures import Pictures
 from .seating import ORGANISER, Link
 from .table import RefusedError, Table
@@ -45,7 +46,11 @@ class Pages:
             auto_reload=False,
         )
         self._templates.filters |= {"picture": self.pictures.address, "qr_code": _qr_code}
-        self._templates.globals |= {"bearing": _bearing}
+        self._templates.globals |= {
+            "bearing": _bearing,
+            "remembered": _remembered,
+            "edition": secrets.token_hex(4),
+        }
 
     def render(self, template: str, **values: object) -> str:
         return self._templates.get_template(f"{template}.html").render(values)
@@ -76,12 +81,13 @@ class Pages:
             fault=fault,
             errors=table.errors,
             setback=table.setback,
+            is_outdated=table.is_outdated,
         )
         if link == ORGANISER:
             parts["seats"] = self.render("seats", **shown, **self._seats(online))
         if table.is_writer(link):
             test = "" if fault else table.playthrough.as_test("A game as it was played")
-            parts["state"] = self.render("state", seed=state.seed, values=list(_values(state)), test=test)
+            parts["state"] = self.render("state", seed=state.seed, values=list(variables(state)), test=test)
         return parts
 
     def story(self, link: Link, events: Sequence[Event]) -> str:
@@ -113,7 +119,7 @@ class Pages:
                 Invitation(label, holder, self.origin + table.seating.path(link), link in online)
             )
         things: dict[str, list[Thing]] = defaultdict(list)
-        for thing in state.content.things.values():
+        for thing in table.game.content.things.values():
             things[thing.kind.name].append(thing)
         return {
             "invitations": invitations,
@@ -124,14 +130,10 @@ class Pages:
         }
 
 
-def _values(state: State) -> Iterator[tuple[str, str, bool]]:
-    """Each variable's name and value, and whether it has changed since the start."""
-    brief = reprlib.Repr()
-    brief.maxtuple, brief.maxstring, brief.maxother, brief.maxlevel = 200, 200, 80, 3
-    for variable, value in zip(state.content.variables, state.values, strict=True):
-        if (variable.seat or 0) < len(state.seats):
-            owner = "" if variable.seat is None else f" ({state.seats[variable.seat]})"
-            yield variable.name + owner, brief.repr(value), value != variable.initial
+@lru_cache(maxsize=512)
+def _remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    """For what is the same on every page, and from move to move."""
+    return macro(*arguments)
 
 
 @lru_cache

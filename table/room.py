@@ -49,32 +49,33 @@ class Room:
             bell.set()
 
     async def welcome(self, socket: WebSocket, link: Link) -> None:
-        await socket.accept()
         visitor = Visitor(link)
         self.visitors.append(visitor)
         self.ring()
         try:
-            async with asyncio.TaskGroup() as tasks:
-                telling = tasks.create_task(self._tell(socket, visitor))
-                await self._listen(socket, visitor)
-                telling.cancel()
+            with self.bell() as bell:
+                async with asyncio.TaskGroup() as tasks:
+                    telling = tasks.create_task(self._tell(socket, visitor, bell))
+                    await self._listen(socket, visitor, bell)
+                    telling.cancel()
         finally:
             self.visitors.remove(visitor)
             self.ring()
 
-    async def _listen(self, socket: WebSocket, visitor: Visitor) -> None:
+    async def _listen(self, socket: WebSocket, visitor: Visitor, bell: asyncio.Event) -> None:
         while (message := await socket.receive())["type"] == "websocket.receive":
             try:
                 carry_out(self.table, visitor.link, message.get("text") or "")
                 visitor.reply = ""
+                self.ring()
             except QuestwrightError as error:
                 visitor.reply = self.pages.refusal(error, is_trusted=visitor.link == ORGANISER)
-            self.ring()
-            await asyncio.sleep(0)  # each request gets its reply before the next is read
+                bell.set()
+            await asyncio.sleep(0)  # a flood of requests holds up nobody else
 
-    async def _tell(self, socket: WebSocket, visitor: Visitor) -> None:
+    async def _tell(self, socket: WebSocket, visitor: Visitor, bell: asyncio.Event) -> None:
         """A slow phone holds up nobody else, and skips straight to how things stand."""
-        with self.bell() as bell, suppress(WebSocketDisconnect):
+        with suppress(WebSocketDisconnect):
             while True:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT):

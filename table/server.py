@@ -24,8 +24,8 @@ def listen(host: str, ports: Sequence[int]) -> socket.socket:
     """On the first of the ports that is free; 0 is any. Raises `SetupError`."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, ports[0]), family=family)
-    except (OSError, TypeError) as error:
+        listener = socket.create_server((host, ports[0]), family=family, dualstack_ipv6=host == "::")
+    except (OSError, TypeError, ValueError) as error:
         if ports[1:]:
             return listen(host, ports[1:])
         cause = str(getattr(error, "strerror", error)).partition(" (")[0]
@@ -49,7 +49,7 @@ def own_addresses() -> list[str]:
 def origin_of(listener: socket.socket) -> str:
     """What links to it begin with."""
     host, port = listener.getsockname()[:2]
-    if ip_address(host).is_unspecified and listener.family == socket.AF_INET:
+    if ip_address(host).is_unspecified:
         host = own_addresses()[0]
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 

@@ -13,6 +13,7 @@ from .seating import ORGANISER, Link, Seating, Setup
 from .storage import Storage
 from .undoing import last_move
 
+_VERBS_THAT_FORGET = ("start_over", "reset")  # one seat can make them, and nobody can take them back
 _VERBS_OF_THE_GAME_MASTER = {usage.split()[0] for usage in USAGES}
 
 
@@ -38,9 +39,7 @@ class Table:
         self.seating = seating
         self.storage = storage
         self.is_watched = is_watched
-        self.errors: Sequence[
-            tuple[str, str]
-        ] = ()  # in the source as last saved: where, and the whole message
+        self.errors: Sequence[tuple[str, str]] = ()  # in the source: each one's place and message
         self.setback = ""  # why the game did not go on just where it stood
         self._start_afresh()
 
@@ -57,6 +56,11 @@ class Table:
         return last_move(self.playthrough, even_if_revealing=True) is not None or bool(
             self.playthrough.earlier
         )
+
+    @property
+    def is_outdated(self) -> bool:
+        """The content has been edited so that only a new game can use it."""
+        return self.state.content is not self.game.content
 
     def is_writer(self, link: Link) -> bool:
         return self.is_watched and link == ORGANISER
@@ -84,7 +88,10 @@ class Table:
             seats = self.state.seats
         if not seats:
             raise RefusedError("no_seat")
-        self.make(self.state.read(text, seats))
+        move = self.state.read(text, seats)
+        if move.verb in _VERBS_THAT_FORGET and self.storage.has_game:
+            self.storage.keep_a_copy()
+        self.make(move)
 
     def make(self, move: Move) -> None:
         with self._saved():
@@ -128,11 +135,14 @@ class Table:
         self._seat(holders)
 
     def go_on_with(self, game: Game) -> None:
-        """Take up edited content. Raises `FileError` if it can only be used for a new game."""
-        if game.bundle == self.game.bundle and self.state.content is self.game.content:
+        """Take up edited content, as far back as need be."""
+        if game.bundle == self.game.bundle:
             return
         self.game = game
-        self.playthrough, self.setback = self.storage.read(game)
+        try:
+            self.playthrough, self.setback = self.storage.read(game)
+        except QuestwrightError as error:
+            self.setback = str(error)
         self._start_afresh()
 
     def _only_the_organiser(self, link: Link) -> None:

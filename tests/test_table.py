@@ -137,6 +137,21 @@ def test_a_game_that_an_edit_has_broken_is_kept_when_play_goes_on(cellar, tmp_pa
     assert Storage(kept).read(cellar)[0].moves() == OPENING
 
 
+def test_an_edit_that_no_game_fits_waits_for_a_new_game(cellar, tmp_path):
+    table = table_for(cellar, tmp_path, *OPENING)
+    table.go_on_with(compile_text(CELLAR.replace("ada", "adele")).game())
+    assert (table.is_outdated, table.playthrough.moves()) == (True, OPENING)
+    table.begin(ORGANISER, Setup())
+    assert (table.is_outdated, table.state.seats, table.setback) == (False, ("adele", "bo"), "")
+
+
+def test_starting_over_keeps_a_copy_of_the_run(cellar, tmp_path):
+    table = table_for(cellar, tmp_path, *OPENING)
+    table.play(PLAYERS[1], "start_over")
+    (kept,) = tmp_path.glob("game.old-*")
+    assert Storage(kept).read(cellar)[0].moves() == OPENING
+
+
 def test_only_the_organiser_is_a_game_master(tmp_path):
     table = table_for(game_of(TESTS / "examples" / "ford.qw"), tmp_path)
     with pytest.raises(RefusedError, match="not_the_organiser"):

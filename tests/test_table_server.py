@@ -57,7 +57,7 @@ def test_a_wrong_link_opens_nothing(cellar):
         cellar.table + "%ff",
     ):
         assert get(link).status_code == 404
-        with pytest.raises(InvalidStatus), client(link):
+        with pytest.raises(ConnectionClosed, match="4404"), client(link):
             pass
 
 
@@ -223,6 +223,7 @@ def test_watch_takes_up_edits_and_shows_errors_to_the_writer(tmp_path):
         for move in OPENING:
             assert writer.move(move) == ""
         assert f"Seed {SEED}" in writer.parts["state"]
+        assert "<dt>rope</dt><dd>ada</dd>" in writer.parts["state"]
 
         source.write_text(CELLAR.replace("take crown", "take crwn"))
         writer.until(lambda: "did you mean `crown`?" in writer.parts["notices"])

@@ -3,6 +3,7 @@
 const LONGEST_SILENCE = 25_000; // the server speaks every ten seconds
 const LONGEST_REPLY = 5_000;
 const DOUBLE_CLICK = 500;
+const NO_SUCH_LINK = 4404;
 
 const part = (name) => document.getElementById(name);
 const story = part("story");
@@ -20,7 +21,8 @@ function connect() {
   wait(null);
   socket = new WebSocket(location.origin.replace("http", "ws") + location.pathname);
   socket.onmessage = (message) => show(JSON.parse(message.data));
-  socket.onclose = () => {
+  socket.onclose = ({ code }) => {
+    if (code === NO_SUCH_LINK) location.reload();
     part("offline").hidden = false;
     expectNewsWithin(1_000);
   };
