@@ -2,6 +2,7 @@
 
 from html import unescape
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 from table_support import CELLAR, OPENING
@@ -11,6 +12,7 @@ from questwright.runtime import FileError, Playthrough
 from questwright.table.pages import Pages
 from questwright.table.pictures import faults
 from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating, Setup
+from questwright.table.server import origin_of
 from questwright.table.storage import Storage
 from questwright.table.table import RefusedError, Table
 from support import EXAMPLES, RULE_FILES, SHIPPED, TESTS, game_of, short_name
@@ -171,3 +173,13 @@ def test_a_picture_outside_the_project_gets_no_address(cellar, tmp_path):
         "The picture crown.png is missing.",
         "The picture lamp.png is outside the project's folder.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("bound", "origin"),
+    [("0.0.0.0", "http://192.168.1.20:80"), ("::1", "http://[::1]:80"), ("10.0.0.5", "http://10.0.0.5:80")],
+)
+def test_links_name_an_address_that_phones_can_reach(monkeypatch, bound, origin):
+    ips = [Mock(ip=ip) for ip in ("127.0.0.1", ("::1", 0, 0), "172.17.0.1", "192.168.1.20")]
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [Mock(ips=ips)])
+    assert origin_of(Mock(getsockname=lambda: (bound, 80))) == origin

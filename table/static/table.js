@@ -54,6 +54,7 @@ function show(news) {
   revision = document.body.dataset.revision = news.revision;
   const wasAtEnd = isAtEnd();
   for (const [name, html] of Object.entries(news.parts)) replace(part(name), html);
+  if (isOwnDoing && !part("moves").querySelector("details[open]")) part("moves").scrollTop = 0;
   turnToFront();
   tell(news, wasAtEnd);
 }
@@ -127,6 +128,8 @@ addEventListener("change", ({ target }) => {
 addEventListener("click", (event) => {
   const isDouble = event.detail > (matchMedia("(pointer: coarse)").matches ? 0 : 1); // phones do not count taps
   if (isDouble && performance.now() - sentAt < DOUBLE_CLICK && event.target.closest("button")) event.preventDefault();
+  const unfolded = event.target.closest("#moves summary")?.parentNode;
+  if (unfolded) requestAnimationFrame(() => unfolded.scrollIntoView({ block: "nearest" }));
   if (event.target.closest("#latest")) part("tab-story").click();
   if (!event.target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
 });
