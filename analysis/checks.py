@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ..runtime import Game, Move, Outcome, Place, SetupError, State
+from ..runtime import ContentError, Game, Move, Outcome, Place, SetupError, State
 from ..runtime.kernel.flows import Env, Flow, Result
 from ..runtime.missions.checks import ATTEMPT, RESULT, RESULTS, Approach, Check, approaches
 from .sites import Site, mission_of, sites, staged
@@ -40,7 +40,7 @@ def odds_by_boost(game: Game, site: Site, host: str, boosts: Sequence[int]) -> d
     for boost in boosts:
         try:
             table[boost] = check_odds(game, site, host, boost)
-        except SetupError:
+        except (SetupError, ContentError):
             break
     return table
 

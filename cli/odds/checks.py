@@ -96,7 +96,7 @@ def _checks(output: Output, game: Game, checks: list[Site]) -> None:
 def _conflicts(output: Output, game: Game, conflicts: list[Site]) -> None:
     from ...analysis.conflicts import conflict_odds
     from ...analysis.sites import mission_of
-    from ...runtime import SetupError
+    from ...runtime import ContentError, SetupError
 
     mission = mission_of(game)
     parties = dict.fromkeys(mission.seat((), count) for count in mission.player_counts) if mission else {}
@@ -107,7 +107,7 @@ def _conflicts(output: Output, game: Game, conflicts: list[Site]) -> None:
             for boosting in (False, True):
                 try:
                     odds = conflict_odds(game, site, party, boosting=boosting)
-                except SetupError:
+                except (SetupError, ContentError):
                     row += ["varies", ""]
                     continue
                 figures = {key: str(value) for key, value in odds._asdict().items()}

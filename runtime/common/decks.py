@@ -115,6 +115,7 @@ def shuffle(deck: Deck) -> Step:
 class DrawFrom(Draw):
     """Turn up a deck's next card and read it. The block knows it as CARD."""
 
+    private = True
     deck: Deck
     body: Flow
 
@@ -127,6 +128,6 @@ class DrawFrom(Draw):
     def answer(self, state: State, env: Env, move: Move) -> Result:
         (drawn,) = move.arguments
         card: Any = state.content.things[drawn] if isinstance(drawn, str) else None
-        state.note("Drawn from {}: {}", self.deck.label, card.label if card else drawn)
+        state.confide(env, "Drawn from {}: {}", self.deck.label, card.label if card else drawn)
         self.deck.turn_up(state, drawn)
         return [*([(card.body, env[:2])] if card else []), (self.body, (*env, drawn))]

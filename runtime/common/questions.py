@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..kernel import flows
 from ..kernel.flows import YOU, Env, Flow, Getter, Question, Result
-from ..kernel.moves import Move, Quoted, move
+from ..kernel.moves import Argument, Move, Quoted, move
 from ..kernel.state import State
 from ..kernel.text import folded, listed, unstyled
 from ..words.expressions import label
@@ -154,7 +154,7 @@ class Pick(Personal):
 
     def _open(self, state: State, env: Env) -> dict[Move, object]:
         seat = state.seats[env[YOU]]
-        return {move(seat, "pick", item): item for item in self.list(state, env)}
+        return {Move(seat, "pick", (_written(state, item),)): item for item in self.list(state, env)}
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         return tuple(self._open(state, env))
@@ -167,3 +167,10 @@ class Pick(Personal):
 
     def label(self, state: State, env: Env, move: Move) -> str:
         return label(state, move.arguments[0])
+
+
+def _written(state: State, item: object) -> Argument:
+    """A member of a list, in a form that can be typed and saved."""
+    if type(item) is int or (isinstance(item, str) and (item.isidentifier() or item in state.content.things)):
+        return item
+    return Quoted(label(state, item))

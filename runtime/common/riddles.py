@@ -5,7 +5,7 @@ from dataclasses import InitVar, dataclass, field
 from typing import Any, ClassVar, NamedTuple, Protocol, runtime_checkable
 
 from ..kernel import flows
-from ..kernel.flows import SECRECY, YOU, Env, Flow, Result, Step
+from ..kernel.flows import YOU, Env, Flow, Result, Step
 from ..kernel.moves import Move, Quoted, move
 from ..kernel.state import State
 from ..kernel.text import folded, unstyled
@@ -134,7 +134,7 @@ class Riddle(Personal):
             return None
         block = self._blocks.get(folded(str(move.arguments[0])))
         if block is None:
-            state.log.append(("note", env[SECRECY], env[YOU], "That is not the answer.", ()))
+            state.confide(env, "That is not the answer.")
         return block or self.wrong
 
     def prompt(self, state: State, env: Env) -> str:

@@ -26,9 +26,10 @@ class Flow:
     """Steps to run in order.
 
     While an `urgent` flow waits, no other seat may act. A `whole` flow is one that `STOP` ends.
+    One that `tidies` runs even if its stack is broken off.
     """
 
-    __slots__ = ("name", "place", "steps", "urgent", "whole")
+    __slots__ = ("name", "place", "steps", "tidies", "urgent", "whole")
 
     def __init__(
         self,
@@ -36,12 +37,14 @@ class Flow:
         *steps: Step | Question,
         urgent: bool = False,
         whole: bool = False,
+        tidies: bool = False,
         place: Place | None = None,
     ) -> None:
         self.name = name
         self.steps: tuple[Any, ...] = (*steps, None)
         self.urgent = urgent
         self.whole = whole
+        self.tidies = tidies
         self.place = place
 
     def __repr__(self) -> str:

@@ -62,13 +62,16 @@ def parse_move(text: str) -> Move:
         raise IllegalMoveError("No move was given.")
     if seat and seat[1] == CHANCE:
         return Move(CHANCE, "", tuple(words))
-    return Move(seat[1] if seat else "", str(words[0]).lower(), tuple(words[1:]))
+    verb, arguments = str(words[0]).lower(), tuple(words[1:])
+    if verb == "answer" and arguments and not isinstance(arguments[0], Quoted):  # `0451` is not 451
+        arguments = (Quoted(text[seat.end() if seat else 0 :].strip()[len(verb) :].strip()),)
+    return Move(seat[1] if seat else "", verb, arguments)
 
 
 def _argument(word: re.Match[str]) -> Argument:
     if word[3] is None:
         return Quoted(re.sub(r'\\(["\\])', r"\1", word[1] or word[2] or ""))
-    return int(word[3]) if re.fullmatch(r"[+-]?[0-9]{1,18}", word[3]) else word[3]
+    return int(word[3]) if re.fullmatch(r"[+-]?(0|[1-9][0-9]{0,17})", word[3]) else word[3]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -13,7 +13,7 @@ from . import refusals
 from .errors import ContentError, IllegalMoveError
 from .events import PUBLIC, Event, RawEvent, worded
 from .flows import AGAIN, RESET, SECRECY, YOU, Draw, Env, Flow, Frame, Question, Signal
-from .machine import CALLS_PER_MOVE, TABLE, run, settle
+from .machine import CALLS_PER_MOVE, TABLE, run, settle, unwound
 from .moves import CHANCE, Move
 from .moves import move as listed_move
 from .things import Content, Playable
@@ -203,6 +203,10 @@ class State:
         """Tell everyone what the rules did."""
         self.log.append(("note", PUBLIC, 0, template, values))
 
+    def confide(self, env: Env, template: str, *values: object) -> None:
+        """Tell what the rules did to whoever hears the text that it comes from."""
+        self.log.append(("note", env[SECRECY], env[YOU], template, values))
+
     def announce(self, title: str, env: Env) -> None:
         """Head what follows, for whoever will hear it."""
         self.log.append(("heading", env[SECRECY], env[0], "{}", (title,)))
@@ -212,6 +216,16 @@ class State:
         table = self.stacks.pop(TABLE)
         self.stacks[seat] = (flow, 0, env, None)
         self.stacks[TABLE] = table
+
+    def break_off(self, seat: int) -> None:
+        """Drop what a seat that is not running still had to do, but for the tidying up."""
+        kept: Frame | None = None
+        for flow, at, env, _ in reversed(list(unwound(self.stacks.get(seat)))):
+            kept = (flow, at, env, kept) if flow.tidies else kept
+        if kept:
+            self.stacks[seat] = kept
+        else:
+            self.stacks.pop(seat, None)
 
     def restart(self, flow: Flow, env: Env = (0, PUBLIC)) -> Signal:
         """Drop whatever is pending, and have the table run this flow."""

@@ -75,6 +75,7 @@ def send_away(state: State, seat: int) -> None:
     state.values[AWAY + seat] = True
     if state.running != seat:
         return_card(state, seat)
+        state.break_off(seat)
 
 
 def finish_action(state: State, env: Env) -> None:

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from ..common.decks import Deck
-from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Call, Draw, Env, Flow, Getter, Question, Result, Step
+from ..kernel.events import PUBLIC, SECRET
+from ..kernel.flows import SECRECY, YOU, Call, Draw, Env, Flow, Getter, Question, Result, Step
 from ..kernel.machine import TABLE
 from ..kernel.moves import Move, move, moves_for_each
 from ..kernel.piles import Cards
@@ -104,7 +104,8 @@ class Approach(NamedTuple):
 
     def label(self, state: State, seat: int) -> str:
         numbers = f"{self.attribute.read(state, seat)} against {self.difficulty(state, seat)}"
-        return f"{self.check.title or 'Check'}: {self.attribute.label} {numbers} (1 azrak)"
+        title = "" if self.env[SECRECY] == SECRET else self.check.title  # the menu may be on a shared screen
+        return f"{title or 'Check'}: {self.attribute.label} {numbers} (1 azrak)"
 
 
 @lru_cache(maxsize=1024)

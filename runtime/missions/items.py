@@ -178,7 +178,7 @@ def _put_away(state: State, env: Env) -> None:
     event.hand(state, event.copies, state.seats[env[YOU]], None)
 
 
-_PUT_AWAY = Flow("an event", _put_away)
+_PUT_AWAY = Flow("an event", _put_away, tidies=True)
 
 
 @words.declaration("token <name> [<title>]", holds=("token kind", "item", "reactions"), **_DECLARATION)

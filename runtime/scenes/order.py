@@ -7,10 +7,13 @@ from typing import Any
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Env, Flow, Result
 from ..kernel.state import Outcome, State
+from ..kernel.variables import BUILT_IN, is_truth
 from .characters import CURRENT
 from .harm import CLOSE, TALLY
 from .stage import PRESENT
 from .talents import character_at
+
+PLAYED_OUT = BUILT_IN.one("the end of the last scene", False, is_truth)
 
 
 def _set_the_stage(state: State, env: Env) -> Result:
@@ -22,6 +25,8 @@ def _set_the_stage(state: State, env: Env) -> Result:
         character.lay_out(state)
     seats = tuple([seat for seat, one in enumerate(party) if one in scene.cast]) or tuple(range(len(party)))
     state.values[PRESENT] = seats
+    if state.values[PLAYED_OUT]:
+        return None
     state.announce(scene.label, env)
     entrances = [
         call for seat in seats for call in party[seat].kit(state).respond(seat, "scene", frozenset())
@@ -33,6 +38,9 @@ def _curtain(state: State, env: Env) -> Result:
     scene: Any = state.content.things[state.values[CURRENT]]
     if scene.next:
         return LEAVE, (*env, scene.next.name)
+    if not state.values[PLAYED_OUT]:  # rest once more, so that a save does not replay the scene after an edit
+        state.values[PLAYED_OUT] = True
+        return state.restart(PLAY)
     return state.finish(Outcome("", scene.label, won=True))
 
 
@@ -40,7 +48,7 @@ def _leave(state: State, env: Env) -> Result:
     """Nobody escapes an action's harm by leaving in the middle of it."""
     if state.values[TALLY]:
         return [(CLOSE, env), (LEAVE, env)]
-    state.values[CURRENT] = env[2]
+    state.values[CURRENT], state.values[PLAYED_OUT] = env[2], False
     return state.restart(PLAY)
 
 
