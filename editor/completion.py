@@ -10,7 +10,7 @@ from lsprotocol.types import CompletionItemKind as Kind
 from ..compiler.expressions import FUNCTIONS, fits
 from ..compiler.readings import Reading
 from ..compiler.rechecking import Checked
-from ..compiler.tables import TABLE, table_word
+from ..compiler.tables import FROM, TABLE, table_word
 from ..compiler.unit import CURSOR, Scope, Symbol
 from ..dsl.diagnostics import Span
 from ..dsl.lines import NAME, split_code
@@ -153,6 +153,8 @@ class _Offers:
                 yield from (Offer(word, Kind.EnumMember) for word in (*slot.words, *slot.shorthands))
             case slots.YesOrNo():
                 yield from (Offer(word, Kind.EnumMember) for word in ("yes", "no"))
+            case slots.Cards():
+                yield Offer(FROM, Kind.Keyword, f'{FROM} "FILE"', "The cards of a table.", POSSIBLE, " ")
             case slots.Introduction():
                 yield from (
                     _symbol(name, self.unit.visible(name))

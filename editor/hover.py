@@ -109,13 +109,19 @@ def _odds(checked: Checked, token: Token) -> str:
     boosts = sorted({boost for row in odds.values() for boost in row})
     if not boosts:
         return "The odds are unknown: nothing leads to this check, or it depends on what happens in play."
-    rows = [["Host", *(f"Boost {boost}" for boost in boosts)], ["---", *["--:"] * len(boosts)]]
+    rows = [["Host", *(f"Boost {boost}" for boost in boosts)]]
     for host, row in odds.items():
-        rows.append(
-            [_escaped(host), *(f"{float(1 - row[one]['fail']):.0%}" if one in row else "" for one in boosts)]
-        )
-    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return f"The chance to pass, on a full fate deck and without support.{note}\n\n{table}"
+        chances = [f"{float(1 - row[boost]['fail']):.0%}" if boost in row else "" for boost in boosts]
+        rows.append([_escaped(host), *chances])
+    return f"The chance to pass, on a full fate deck and without support.{note}\n\n{_table(rows)}"
+
+
+def _table(rows: list[list[str]]) -> str:
+    """Lined up, since some editors show Markdown as it is written."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    rule = ["-" * first, *(":".rjust(width, "-") for width in widths)]
+    cells = ([name.ljust(first), *map(str.rjust, rest, widths)] for name, *rest in (rows[0], rule, *rows[1:]))
+    return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
 
 def _without(project: Project, errors: list[Diagnostic]) -> Project:

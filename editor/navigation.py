@@ -73,6 +73,10 @@ def renaming(snapshot: Snapshot, token: Token, new: str) -> dict[str, list[types
         raise RenameError(f"`{new}` cannot be a name. Use one word of letters, digits and `_`.")
     if new == token.text:
         return {}
+    if checked.reader.unit.is_partial:
+        raise RenameError(
+            "A file or table of the project cannot be read, and may use the name. Mend it first."
+        )
     _check_free(checked, token, new)
     spans: dict[Source, list[Span]] = defaultdict(list)
     for span in sorted(

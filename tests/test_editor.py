@@ -199,7 +199,7 @@ async def test_hover_gives_help_text_and_odds(client, tmp_path):
         "card ‸A:": "below a **notice board**. A **gate** closes the causeway.",
         "hosts: ma‸ren": "  attributes: cunning 3, rhetoric 1, might 2",
         # Rhetoric 2 needs +2 from the six fate cards; with a boost of 1, also +1; with 2, also the two 0.
-        "che‸ck rhetoric 4": "| tobias | 17% | 33% | 67% |\n| isolde | 67% | 83% | 100% |",
+        "che‸ck rhetoric 4": "| tobias |     17% |     33% |     67% |",
     }
     for mark, text in expected.items():
         assert text in await file.hover(mark)

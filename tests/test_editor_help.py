@@ -180,12 +180,14 @@ def test_nothing_is_offered_in_a_writers_own_words(line):
         ("counter al‸arm", "vortex", "already means something else"),
         ("counter al‸arm", "azrak", "already means something else"),
         ('card ‸B "The dog"', "E", "only playing it would tell"),
+        ("flag sluice‸_open", "shut", "cannot be read"),
         ("lose 2 az‸rak", "power", "Only a name that this project declares"),
         ("ta‸ke storm", "grab", "Only a name that this project declares"),
     ],
 )
 def test_a_rename_that_could_change_the_meaning_is_refused(old, new, reason):
-    snapshot, cursor = at_mark(MILL.replace(old.replace("‸", ""), old))
+    unread = 'table item "gone.csv"\n' * (reason == "cannot be read")
+    snapshot, cursor = at_mark(unread + MILL.replace(old.replace("‸", ""), old))
     with pytest.raises(navigation.RenameError, match=reason):
         navigation.renaming(
             snapshot, navigation.check_renameable(navigation.token_at(snapshot.checked, cursor)), new

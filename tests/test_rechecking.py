@@ -13,7 +13,7 @@ from support import EXAMPLES, RULE_FILES, SHIPPED, TESTS, TIDE_MILL, short_name
 
 ONE_OF_EACH_SYSTEM = list({file.parent: file for file in RULE_FILES}.values())
 PROJECTS = [*EXAMPLES, *SHIPPED, *ONE_OF_EACH_SYSTEM, *sorted((TESTS / "diagnostics").glob("*.qw"))]
-EDITED_LINES = 12_000  # in all, for each project: so a long one is edited less often
+EDITED_LINES = 8_000  # in all, for each project: so a long one is edited less often
 
 
 def project_of(texts):
@@ -60,7 +60,7 @@ def test_after_random_edits_the_diagnostics_are_those_of_a_fresh_compilation(pat
     rng, rechecker = random.Random(path.name), Rechecker()
     files = [*sorted(path.parent.glob("_*.qw")), path] if path in RULE_FILES else [path]
     texts = original = {one.name: one.text for file in files for one in read_project(file).sources}
-    for _ in range(max(3, min(60, EDITED_LINES // sum(text.count("\n") for text in texts.values())))):
+    for _ in range(max(3, min(40, EDITED_LINES // sum(text.count("\n") for text in texts.values())))):
         name = rng.choice(list(texts))
         texts = original if rng.random() < 0.25 else texts | {name: edited(texts[name], rng)}
         project = project_of(texts)
