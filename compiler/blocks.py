@@ -12,7 +12,7 @@ from ..runtime.kernel.text import closest, folded
 from ..runtime.words.slots import Label, Many, MoveText
 from ..runtime.words.vocabulary import Body, Node, Word
 from .arguments import Arguments
-from .lookup import unknown_word
+from .lookup import instead, joined, unknown_word
 from .texts import lower_text
 from .unit import Context, Declaration, Scope, Unit
 from .wording import aside
@@ -65,7 +65,7 @@ class Lowering:
                 raise too_deep(statement)
             arguments.read_pattern()
         except CodeError as error:
-            unit.found.append(statement.diagnose(error))
+            unit.found.append(statement.diagnose(joined(error, statement, word)))
             arguments.is_sound = False
             if is_guess or error.code == "limit" or word.binds:
                 del unit.found[reported if is_guess else len(unit.found) :]
@@ -254,9 +254,9 @@ class _Block:
             return
         if word.role == "instruction" and not self.scope.allows(word.where):
             message = f"`{word.key}` only works {self.unit.vocabulary.contexts[word.where[0]]}"
-            self.unit.error(
-                "misplaced", message, line.span(line.terms[0].start, line.terms[0].end), "move it there"
-            )
+            hint = instead(self.unit, line, word, self.scope)
+            self.unit.error("misplaced", message, line.span(line.terms[0].start, line.terms[0].end), hint)
+            is_guess = True  # another word may be meant, so what else is wrong with the line says nothing
         node = self.lowering.node(word, line, self.scope, is_guess=is_guess)
         if word.role == "instruction":
             self._instruction(word.key, node, line)

@@ -87,6 +87,7 @@ def _add(unit: Unit, symbol: Symbol) -> bool:
             "duplicate-name", f"`{symbol.name}` is declared twice", symbol.span, "rename one of them", note
         )
         unit.maybe_declared.add(symbol.name)
+        unit.declared_twice.add(symbol.name)
     elif symbol.name in RESERVED:
         unit.found.append(symbol.line.diagnose(reserved(*symbol.term)))
     else:

@@ -10,7 +10,7 @@ from ..runtime.kernel.text import listed
 from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, TEXT, TRUTH, Reference
 from ..runtime.words.vocabulary import Value
 from . import unit as units
-from .lookup import resolve, unknown_name
+from .lookup import AlreadyReportedError, resolve, unknown_name
 from .unit import RESERVED, UNKNOWN, Scope, Symbol, Unit
 from .wording import article, type_name
 
@@ -115,6 +115,8 @@ class Expressions:
         if text in self.scope.seats and text not in unit.symbols:
             return ["text", text], PLAYER
         if symbol := unit.visible(text):
+            if symbol.name in unit.declared_twice:
+                raise AlreadyReportedError
             if symbol.kind.name == "rule":
                 return ["rule", *self.invocation(symbol, name, ())], TRUTH
             symbol.is_used = True

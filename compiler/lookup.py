@@ -1,14 +1,15 @@
 """Resolve names and words, and suggest what a slip was meant to be."""
 
 from collections.abc import Collection
+from itertools import pairwise
 
 from ..dsl.diagnostics import CodeError, Diagnostic
 from ..dsl.syntax_errors import OPERATOR_WORDS, PROSE_HINT, looks_like_prose, reserved, surplus
 from ..dsl.tree import Binary, Call, Name, Statement
 from ..runtime.kernel.text import closest, listed
-from ..runtime.words.slots import Reference
+from ..runtime.words.slots import Many, Reference
 from ..runtime.words.vocabulary import Body, Word
-from .unit import CURSOR, Symbol, Unit
+from .unit import CURSOR, Scope, Symbol, Unit
 from .wording import article, kind_names, one_of
 
 _MOST_OPTIONS_NAMED = 6
@@ -92,7 +93,12 @@ def unknown_word(
         return None
     known = [word for word in unit.vocabulary.words if statement.word in word.first_words]
     if known:
-        unit.error("misplaced", f"`{statement.word}` cannot stand {place}", span, _home(unit, known, holder))
+        members = unit.vocabulary.members[holder].values() if holder else ()
+        own = [first for member in members for first in member.first_words if first in fitting]
+        near = next(filter(statement.word.startswith, own), None) or closest(statement.word, own)
+        hint = f"did you mean `{near}`? If not, " * bool(near) + _home(unit, known, holder)
+        message = f"`{statement.word}` cannot stand {place}"
+        unit.found.append(Diagnostic("misplaced", message, span, hint, replacement=near))
         return None
     takes_instructions = holder is not None and holder.body is not Body.NONE
     named = unit.symbols.get(statement.word)
@@ -117,6 +123,38 @@ def unknown_word(
     )
     unit.found.append(Diagnostic("unknown-word", message, span, hint, replacement=guess))
     return guess
+
+
+def instead(unit: Unit, statement: Statement, word: Word, scope: Scope) -> str:
+    """The hint for an instruction that does not work here. What it names may show what was meant."""
+    name = statement.terms[1] if len(statement.terms) > 1 else None
+    symbol = unit.visible(name.text) if isinstance(name, Name) else None
+
+    def takes_it(one: Word) -> bool:
+        slots = (slot.of if isinstance(slot, Many) else slot for slot in one.slots.values())
+        return any(isinstance(slot, Reference) and symbol and symbol.kind.fits(slot.kinds) for slot in slots)
+
+    others = [
+        one.leading[0]
+        for one in unit.vocabulary.instructions.values()
+        if scope.allows(one.where) and takes_it(one)
+    ]
+    if symbol and others and not takes_it(word):
+        return f"for {article(symbol.kind.name)}, there is {one_of(list(dict.fromkeys(others)))}"
+    return "move it there"
+
+
+def joined(error: CodeError, statement: Statement, word: Word) -> CodeError:
+    """A better error, if this one is about the second half of a word such as `success_but`."""
+    for first, second in pairwise(statement.terms):
+        if isinstance(first, Name) and isinstance(second, Name) and second.start == error.start:
+            whole = f"{first.text}_{second.text}"
+            if whole in word.first_words:
+                message = f"`{first.text} {second.text}` is written as one word"
+                return CodeError(
+                    "arguments", message, first.start, second.end, f"did you mean `{whole}`?", whole
+                )
+    return error
 
 
 def _home(unit: Unit, known: list[Word], holder: Word | None) -> str:

@@ -153,6 +153,7 @@ class _Remembering(Reader):
             (key, one.kind.name, one.declaration.statement if one.declaration else None)
             for key, one in self.symbols.items()
         }
+        self.meanings |= {((OWN, name), "declared twice", None) for name in unit.declared_twice}
         self._earlier: dict[_Way, _Lowered] = {}
         if last:
             changed = {name.partition(".")[0] for (_, name), _, _ in self.meanings ^ last.meanings}

@@ -125,6 +125,7 @@ class Unit:
     # Names in lines that could not be checked. Saying that they are unknown or unused might be false.
     maybe_declared: set[str] = field(default_factory=set)
     maybe_used: set[str] = field(default_factory=set)
+    declared_twice: set[str] = field(default_factory=set)  # so their types are in doubt
     # Nodes, by `id`, that later stages must go easy on.
     unsound: set[int] = field(default_factory=set)  # a mistake on its own line has been reported
     incomplete: set[int] = field(default_factory=set)  # a line of its block could not be read

@@ -62,6 +62,8 @@ def stray_character(code: str, index: int) -> CodeError:
         return CodeError("syntax", "this quote is never closed", index, len(code), 'add a `"` at its end')
     shown = f"`{character}`" if character.isprintable() else f"the character U+{ord(character):04X}"
     hint = PROSE_HINT if looks_like_prose(code) else _HABITS.get(character, "delete it")
+    if re.match(r"n['’]t\b", code[index - 1 :]) and hint != PROSE_HINT:
+        hint = "put `not` before the whole condition, as in `not you have key`"
     return CodeError("syntax", f"{shown} has no meaning in code", index, index + 1, hint)
 
 

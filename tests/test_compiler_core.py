@@ -9,7 +9,7 @@ from questwright.compiler import compile_path, compile_text
 from questwright.dsl.diagnostics import CodeError
 from questwright.dsl.parser import parse_code
 from questwright.dsl.plain_code import phrases_of
-from support import ROOT
+from support import ROOT, with_cast
 
 
 @pytest.mark.parametrize(
@@ -74,3 +74,21 @@ def test_the_short_cut_for_plain_lines_agrees_with_the_grammar():
         words = [rng.choice(keywords if rng.random() < 0.2 else bits) for _ in range(rng.randrange(6))]
         code = "".join(word + rng.choice(["", " ", " ", "  "]) for word in words).strip()
         assert outcome(phrases_of, code) == outcome(parse_code, code), code
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("if twice: clear twice\ndeck twice:\n  cards: 1\nflag twice", "rename one of them"),
+        (
+            "check wit 3:\n      failure: lose 1 azrak",
+            "did you mean `fail`? If not, it belongs inside `mission`",
+        ),
+        ("go hall", "for a location, there is `reveal`"),
+        ("if you don't have key: lose 1 azrak", "`not you have key`"),
+        ("> So.\ncharacter a\nscene s:\n  cast: a\n  action physical:\n    fail but: > So.", "`fail_but`?"),
+    ],
+)
+def test_a_newcomers_mistake_gives_one_error_that_says_what_was_meant(line, hint):
+    (error,) = with_cast(f"location hall:\n  card A:\n    {line}\n").errors
+    assert hint in error.hint
