@@ -101,11 +101,16 @@ class Effects:
                 order |= {story.holder(action.letter): None, story.pending(action.letter): None}
                 order |= {one: None for one in (*writes, *reads) if one not in story.locals.values()}
         common = [one for one in places if len(places[one]) > max(2, len(story.rules.locations) // 3)]
+        fleeting = [one for one in story.locals.values() if one in story.fleeting]
         rest = [*story.variables.values(), *story.locals.values()]
-        ranked = list(dict.fromkeys([story.phase, *common, *order, *rest]))
+        ranked = list(dict.fromkeys([story.phase, *fleeting, *common, *order, *rest]))
         position = {variable: float(index) for index, variable in enumerate(ranked)}
         for here in story.rules.locations:
-            own = [variable for (at, _), variable in story.locals.items() if at is here]
+            own = [
+                variable
+                for (at, _), variable in story.locals.items()
+                if at is here and variable not in story.fleeting
+            ]
             first = min((position[one] for one in own if one in order), default=0.0)
             position |= {one: first - 0.5 for one in [*own, story.variables[here.status]] if one not in order}
         return iter(sorted(ranked, key=lambda one: (one is not story.phase, position[one])))
@@ -173,7 +178,7 @@ class Effects:
         for row in point.rows:
             for mark in row.marks:
                 if not isinstance(mark, Special):
-                    rows[mark, getattr(row.result, "then", row.result).tones].append(row)
+                    rows[mark, row.result.tones].append(row)
         for key, marked in rows.items():
             yield key, self.space.union(self.space.guard(row.reads) for row in marked)
 

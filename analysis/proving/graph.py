@@ -45,6 +45,10 @@ class Detour(NamedTuple):
     inner: Point
     then: Point
 
+    @property
+    def tones(self) -> frozenset[Tone]:
+        return self.then.tones
+
 
 class Point(Traced):
     """The result of each of its rows is another point, or an exit."""
@@ -52,10 +56,7 @@ class Point(Traced):
     def __init__(self, graph: Graph, node: Node) -> None:
         super().__init__(lambda: graph.advance(node))
         self.node = node
-
-    @property
-    def tones(self) -> frozenset[Tone]:
-        return dict(self.node.registers).get(TONES, frozenset())  # type: ignore[no-any-return]
+        self.tones: frozenset[Tone] = dict(node.registers).get(TONES, frozenset())
 
     @property
     def question(self) -> Question:

@@ -15,7 +15,8 @@ from ...runtime.missions.locations import Location
 from ...runtime.missions.travel import DESTINATION
 from .effects import Effect, Effects
 from .sets import NEXT, NOW, ORIGIN, Fields, Relation, Set, Valuation
-from .story import Entering, Phase, Tone
+from .stages import Part, Stages
+from .story import Phase, Tone
 from .turns import Action
 
 Here: TypeAlias = Location | None
@@ -45,9 +46,8 @@ class Models:
     def __init__(self, effects: Effects) -> None:
         self.effects = effects
         self.space, self.story = space, story = effects.space, effects.story
-        self.visiting = self.phase(
-            lambda one: type(one) is Entering or one in (Phase.VISIT, Phase.TRANSITION)
-        )
+        self.stages = Stages(space, story)
+        self.visiting, self.onward = self.stages.visiting, self.stages.onward
         self.clean = {here: space.single({}, scratch) for here, scratch in effects.scratch.items()}
         always = [CAPTAIN, DESTINATION, *(AWAY + seat for seat in range(len(story.seats)))]
         always += [location.status for location in story.rules.locations]
@@ -74,19 +74,8 @@ class Models:
         possible = Relation(space.without(exact, hidden), writes)
         return Step(effect.action, effect.tones, Relation(exact, writes), possible, hidden)
 
-    def onward(self, states: Set, relations: Sequence[Relation]) -> Set:
-        """Those states, and the ones that they lead to before the visit is over."""
-        while True:
-            before = states
-            for relation in relations:
-                states |= self.space.after(states, relation) & self.visiting
-            if states == before:
-                return states
-
     def exits(self, here: Here, states: Set, relations: Sequence[Relation]) -> Set:
-        space = self.space
-        exits = space.union(space.after(states, relation) & ~self.visiting for relation in relations)
-        return space.without(exits, self.effects.scratch[here])
+        return self.space.without(self.stages.exits(states, relations), self.effects.scratch[here])
 
     def _visit(self, here: Here, relations: tuple[Relation, ...]) -> Relation:
         """What a whole round at the location can do."""
@@ -199,10 +188,10 @@ class Model:
 
     def may_get_out_to(self, goal: Set, here: Here, tones: Tones, among: Set) -> Set:
         """The states of a visit from which it may end in the goal."""
-        states, relations = self.space.nothing, self.relations(here, tones)
-        while True:
-            before = states
-            for relation in reversed(relations):
-                states |= self.space.before(goal | (states & self.visiting), relation) & among
-            if states == before:
-                return states
+
+        def before(choice: None, parts: list[Any], states: Set) -> Set:
+            part: Part = parts[0]
+            return self.space.before(states & part.targets, part.relation)
+
+        choices = [(None, [relation]) for relation in self.relations(here, tones)]
+        return self.models.stages.backward(self.space.nothing, goal, among, choices, before)

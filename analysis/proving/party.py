@@ -27,10 +27,15 @@ from .sighting import is_in, phase_of
 from .story import Phase, Story, Tone
 from .tracing import Budget, Fault
 from .walking import Moment, Walker
+from .wandering import wander
 
 Verdict = Literal["yes", "no", "unknown"]
 
+# By question, the fields that settled it for the last party: each a variable's name, and whether its share.
+Hints = dict[object, set[tuple[str, bool]]]
+
 EVERY_WAY = ANY_RUN | {Tone.FAINT, Tone.COLLAPSE}
+_A_LITTLE, _A_LOT = 10, 15  # patience for wandering: in all, and for each location
 _WIDTHS = (3, 3, 3, 12, 12, 30)  # of the search for a replay, with another plan each time
 _NO_REPLAY = "the story allows it, but no game under the full rules was found"
 _BY_FAINTING = "it hangs on an agent losing control"
@@ -58,7 +63,10 @@ class PartyProof:
 
 
 class Prover:
-    def __init__(self, game: Game, link: StoryLinker, proof: PartyProof, budget: Budget) -> None:
+    def __init__(
+        self, game: Game, link: StoryLinker, proof: PartyProof, budget: Budget, hints: Hints
+    ) -> None:
+        self.hints = hints
         self.proof, self.budget, self.link = proof, budget, link
         (self.mission,) = link.content.every(Mission)
         self.start = game.start(proof.party, name=self.mission.name)
@@ -71,6 +79,16 @@ class Prover:
 
     def _never(self) -> Answer:
         return Answer("unknown", self.doubt) if self.doubt else Answer("no")
+
+    def _model_for(self, question: object, model: Model | None = None) -> Model:
+        fields = self.models.space.fields_of(self.story.variables.values())
+        hints = self.hints.get(question, ())
+        return (model or self.least).showing(
+            [one for one in fields if (one.variable.name, one.is_share) in hints]
+        )
+
+    def _remember(self, question: object, model: Model) -> None:
+        self.hints[question] = {(field.variable.name, field.is_share) for field in model.visible}
 
     def _plans(self, way: Search) -> Iterator[tuple[list[Moment], int]]:
         for number, width in enumerate(_WIDTHS):
@@ -88,8 +106,11 @@ class Prover:
     def _test(self, line: Line, title: str) -> str:
         return Playthrough(self.start, moves=[str(move) for move in line.moves]).as_test(title)
 
-    def _can_happen(self, model: Model, region: Region, goal: Goal, title: str) -> tuple[Answer, Line | None]:
-        model, way = find_soonest(model, region)
+    def _can_happen(
+        self, question: object, model: Model, region: Region, goal: Goal, title: str
+    ) -> tuple[Answer, Line | None]:
+        model, way = find_soonest(self._model_for(question, model), region, shortest=question == "win")
+        self._remember(question, model)
         if way:
             line, _ = self._play(way, lambda moments: goal)
         elif find(model, region, EVERY_WAY)[1]:
@@ -105,6 +126,7 @@ class Prover:
     def settle_winnable(self) -> None:
         proof = self.proof
         proof.winnable, line = self._can_happen(
+            "win",
             self.least,
             self.models.endings("win"),
             lambda state: bool(state.outcome and state.outcome.won),
@@ -132,14 +154,16 @@ class Prover:
 
     def settle_softlock(self) -> None:
         goal = self.models.endings("win", "loss")
-        _, trap = find_trap(self.least, goal, ONE_RUN)
+        model, trap = find_trap(self._model_for("softlock"), goal, ONE_RUN)
+        self._remember("softlock", model)
         self.proof.softlock = self._spring(trap, goal, "softlock", "error", "no ending can be reached")
 
     def settle_doom(self) -> None:
         proof = self.proof
         if (proof.winnable.verdict, proof.softlock.verdict) == ("yes", "no"):
             goal = self.models.endings("win")
-            _, trap = find_trap(self.least, goal, ONE_RUN | {Tone.SPARED}, excuse_fate=True)
+            model, trap = find_trap(self._model_for("doom"), goal, ONE_RUN | {Tone.SPARED}, excuse_fate=True)
+            self._remember("doom", model)
             proof.doomed = self._spring(trap, goal, "doomed", "warning", "only losing endings remain")
 
     def _spring(self, trap: Trap | None, goal: Region, code: str, severity: Any, upshot: str) -> Answer:
@@ -200,20 +224,43 @@ class Prover:
         kind, name = "Against" if claim.is_always else "For", claim.title or f"line {claim.place.line}"
         title = f"{kind} the claim: {name}"
         seen = self._where_seen(claim, EVERY_WAY)
-        self.proof.claims[number] = self._can_happen(*seen, shows_it, title)[0] if seen else self._never()
+        self.proof.claims[number] = (
+            self._can_happen(claim, *seen, shows_it, title)[0] if seen else self._never()
+        )
 
     def settle_marks(self, wanted: set[Mark]) -> None:
-        """Strike from `wanted` whatever this party can come to. The rest is refuted."""
-        sightings = self.models.effects.sightings
-        hopeful = {mark for mark in wanted if mark in sightings}
-        unseen = hopeful - {mark for moment in self.moments for row in moment.rows for mark in row.marks}
-        self.walker.wander(unseen, self.moments, ANY_RUN, Random(0))
-        wanted -= hopeful - unseen
+        """Strike from `wanted` what this party can come to, and refute the rest, by cheap means first."""
+        wanted -= {mark for moment in self.moments for row in moment.rows for mark in row.marks}
+        goals: dict[Mark, tuple[Model, Region]] = {}
+        wander(self.walker, wanted, wanted & self.models.effects.sightings.keys(), _A_LITTLE)
         for mark in [mark for mark in self.link.linked.marks.values() if mark in wanted]:
-            if mark not in wanted:
-                continue
             seen = mark.within not in self.proof.refuted and self._where_seen(mark, EVERY_WAY)
-            if seen and find(*seen, EVERY_WAY, shortest=False)[1]:
+            if seen and seen[0].may_reach(seen[1], EVERY_WAY):
+                goals[mark] = seen
+            else:
+                self._refute(mark)
+        wander(self.walker, wanted, goals.keys() - self.hints.keys(), _A_LOT * len(self.mission.locations))
+        finest = self.least
+        for mark in [mark for mark in goals if mark in wanted]:
+            # What has refuted one mark often refutes those behind it.
+            if self._is_ruled_out(mark, finest):
+                self._refute(mark)
+                continue
+            model, way = find(
+                self._model_for(mark, goals[mark][0]), goals[mark][1], EVERY_WAY, shortest=False
+            )
+            if way:
                 wanted.remove(mark)
-            elif not self.doubt:
-                self.proof.refuted.add(mark)
+            else:
+                self._remember(mark, finest := model)
+                self._refute(mark)
+
+    def _is_ruled_out(self, mark: Mark, model: Model) -> bool:
+        return mark.within in self.proof.refuted or not any(
+            (one.states & model.inside(one.action.here, EVERY_WAY)).satisfiable()
+            for one in self.models.effects.sightings[mark]
+        )
+
+    def _refute(self, mark: Mark) -> None:
+        if not self.doubt:
+            self.proof.refuted.add(mark)

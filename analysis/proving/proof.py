@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from ...runtime.missions.agents import ALLOWANCES
 from ...runtime.missions.mission import Mission
 from .findings import Finding, never_reached
 from .linking import Mark, StoryLinker
-from .party import Answer, PartyProof, Prover, Verdict
+from .party import Answer, Hints, PartyProof, Prover, Verdict
 from .tracing import Budget, OutOfReachError
 
 USUAL_BUDGET = 600.0
@@ -74,9 +75,13 @@ def prove(
     link = StoryLinker(game.bundle["declarations"])
     (mission,) = link.content.every(Mission)
     unseen = set(link.linked.marks.values())
+    hints: Hints = {}
+    open_claims = list(range(len(mission.claims)))
     for proof in proofs:
+        proof.claims = {number: Answer() for number in open_claims}
         with uncollected():
-            _prove_for(game, link, proof, unseen, budget)
+            _prove_for(partial(Prover, game, link, proof, budget, hints), proof, unseen, budget)
+        open_claims = [number for number in open_claims if proof.claims[number].verdict != "yes"]
         progress(1)
     marks = [mark for mark in link.linked.marks.values() if mark in unseen]
     refuted = [mark for mark in marks if all(mark in proof.refuted for proof in proofs)]
@@ -101,12 +106,10 @@ def prove(
     )
 
 
-def _prove_for(game: Game, link: StoryLinker, proof: PartyProof, unseen: set[Mark], budget: Budget) -> None:
+def _prove_for(make: Callable[[], Prover], proof: PartyProof, unseen: set[Mark], budget: Budget) -> None:
     """Each question that runs into a limit is left unknown, and the next is tried."""
-    claims = range(len(link.content.every(Mission)[0].claims))
-    proof.claims = {number: Answer() for number in claims}
     provers: list[Prover] = []
-    if reason := _limit_met(lambda: provers.append(Prover(game, link, proof, budget)), budget):
+    if reason := _limit_met(lambda: provers.append(make()), budget):
         for answer in (proof.winnable, proof.softlock, proof.doomed, *proof.claims.values()):
             answer.reason = reason
         proof.unfinished = reason
@@ -115,7 +118,7 @@ def _prove_for(game: Game, link: StoryLinker, proof: PartyProof, unseen: set[Mar
     prover.doubt = _limit_met(prover.settle_faults, budget) or prover.doubt
     proof.winnable.reason = _limit_met(prover.settle_winnable, budget) or proof.winnable.reason
     proof.softlock.reason = _limit_met(prover.settle_softlock, budget) or proof.softlock.reason
-    for number in claims:
+    for number in proof.claims:
         if reason := _limit_met(lambda: prover.settle_claim(number), budget):  # noqa: B023
             proof.claims[number].reason = reason
     proof.unfinished = _limit_met(lambda: prover.settle_marks(unseen), budget) or prover.doubt

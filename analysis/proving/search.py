@@ -7,11 +7,13 @@ only possible, it shows the variables that the step depends on, and goes on.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from .model import Here, Model, Region, Step, Tones
 from .sets import Fields, Set
+from .stages import Part
 from .story import Phase, Tone
 
 ONE_RUN: Tones = frozenset({Tone.FATEFUL})
@@ -66,21 +68,21 @@ class Search:
         states = self.space.union(self.space.before(self.aim(here, one, goal), one.exact) for one in choice)
         return states, frozenset(field for step in choice for field in step.hidden)
 
+    def _surely(self, here: Here, choice: list[Step], parts: list[Part | None], goal: Set) -> Set:
+        steps = [step._replace(exact=part.relation) for step, part in zip(choice, parts, strict=True) if part]
+        targets = self.space.union(part.targets for part in parts if part)
+        return self.space.whatever(*self.before(here, steps, goal & targets))
+
     def within(self, here: Here) -> Set:
         """The sure states of a visit, as far as `between` has got."""
         model, space = self.model, self.space
         goal = self.goal_at(here, self.between)
         known_goal, states = self._within.get(here, (None, space.nothing))
         if known_goal != goal:
-            among, choices = model.inside(here, self.outer), self.choices(here)[::-1]
+            among = model.inside(here, self.outer)
+            choices = [(choice, [step.exact for step in choice]) for choice in self.choices(here)]
             states |= goal & model.visiting & among
-            before = None
-            while states != before and states != among:
-                before = states
-                for choice in choices:
-                    states |= (
-                        space.whatever(*self.before(here, choice, goal | (states & model.visiting))) & among
-                    )
+            states = model.models.stages.backward(states, goal, among, choices, partial(self._surely, here))
             self._within[here] = goal, states
         return states
 
@@ -181,9 +183,12 @@ def find_trap(
             search.use(finer)
 
 
-def find_soonest(model: Model, goal: Region, landing: Region | None = None) -> tuple[Model, Search | None]:
-    model, way = find(model, goal, ONE_RUN, landing)
-    return (model, way) if way else find(model, goal, ANY_RUN, landing)
+def find_soonest(
+    model: Model, goal: Region, landing: Region | None = None, *, shortest: bool = True
+) -> tuple[Model, Search | None]:
+    """Without starting over, if that can be done."""
+    model, way = find(model, goal, ONE_RUN, landing, shortest=shortest)
+    return (model, way) if way else find(model, goal, ANY_RUN, landing, shortest=shortest)
 
 
 def _standing(model: Model) -> Set:

@@ -52,7 +52,7 @@ class Space:
         for variable in variables:
             self._add(variable)
         self.holds, self.bits_of, self.same = cache(self._holds), cache(self._bits_of), cache(self._same)
-        self.code = cache(self._code)
+        self.code, self._reversed = cache(self._code), cache(self._reverse)
 
     def _add(self, variable: Variable) -> None:
         families: list[tuple[Any, ...]] = []
@@ -156,11 +156,13 @@ class Space:
         return self.renamed(states.apply_exists(_AND, pairs, self.bits_of(writes, NOW)), writes, NEXT, NOW)
 
     def before(self, states: Set, relation: Relation) -> Set:
-        self.budget.check()
+        return self.after(states, self._reversed(relation))
+
+    def _reverse(self, relation: Relation) -> Relation:
         pairs, writes = relation
-        if not writes:
-            return states & pairs
-        return self.renamed(states, writes, NOW, NEXT).apply_exists(_AND, pairs, self.bits_of(writes, NEXT))
+        for old, new in ((NOW, ORIGIN), (NEXT, NOW), (ORIGIN, NEXT)):
+            pairs = self.renamed(pairs, writes, old, new)
+        return Relation(pairs, writes)
 
     def relation(self, journeys: Set, writes: Fields) -> Relation:
         """From a set of states that remember, in ORIGIN, where they began."""

@@ -6,19 +6,16 @@ import heapq
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count, permutations
-from random import Random
 from typing import Any, NamedTuple
 
 from ...runtime import Move
 from .answers import Special
-from .graph import Detour, Exit, Footprint, Graph, Point, points_from
+from .graph import Detour, Exit, Footprint, Graph, points_from
 from .model import Here, Tones
 from .sets import Valuation
 from .story import Entering, Phase
 from .tracing import Derived, Row, Traced, Variable
 from .turns import Action
-
-_EPISODE, _PATIENCE = 60, 40  # actions, and episodes without anything new
 
 
 class Moment(NamedTuple):
@@ -116,7 +113,7 @@ class Walker:
                 continue
             for row in self.rows(point, values) if point.tones <= tones else ():
                 for taken in self._gifts(traded, values) if Special.TRADE in row.marks else [row]:
-                    onward = _onward(row, then)
+                    onward = onward_from(row, then)
                     entry = cost + self._cost(taken, values), next(ticket), onward, changes | taken.writes
                     heapq.heappush(heap, (*entry, (*rows, taken)))
 
@@ -140,59 +137,8 @@ class Walker:
                 cost -= 6 * (value[1] - old[1])
         return cost
 
-    # At random
 
-    def wander(self, wanted: set[Any], starts: list[Moment], tones: Tones, rng: Random) -> None:
-        """Strike from `wanted` what random games come by. Each starts where another found something."""
-        places = [(self.here(moment), moment.after) for moment in starts] or [(None, {})]
-        tried: dict[Action, int] = {}
-        fruitless = 0
-        while wanted and fruitless < _PATIENCE + len(self.actions) * 4:
-            self.story.tracer.budget.check()
-            here, values = rng.choice([(None, {}), *places[-8:], *rng.choices(places, k=8)])
-            fruitless += 1
-            for _ in range(_EPISODE):
-                options = (
-                    self.actions[here]
-                    if here
-                    else [a for listed in self.actions.values() for a in listed if a.is_between]
-                )
-                moments = (
-                    self._stroll(action, values, tones, rng)
-                    for action in sorted(
-                        options, key=lambda one: rng.random() * (1 + tried.get(one, 0)) ** 0.5
-                    )
-                )
-                if not (moment := next(filter(None, moments), None)):
-                    break
-                tried[moment.action] = tried.get(moment.action, 0) + 1
-                here, values = self.here(moment), moment.after
-                if not wanted.isdisjoint(marks := [mark for row in moment.rows for mark in row.marks]):
-                    wanted.difference_update(marks)
-                    places += [(here, values)] * (here is not None)
-                    fruitless = 0
-
-    def _stroll(self, action: Action, before: Valuation, tones: Tones, rng: Random) -> Moment | None:
-        for start in rng.sample(action.points, len(action.points)):
-            stack: Any = (start,)
-            values, rows = before, list[Row]()
-            while type(stack[0]) is Point and stack[0].tones <= tones and len(rows) < 500:
-                options = [row for row in self.rows(stack[0], values) if not any(map(_is_special, row.marks))]
-                if not options:
-                    break
-                rows.append(row := rng.choice(options))
-                values = {**values, **row.writes} if row.writes else values
-                stack = _onward(row, stack[1:])
-            if type(stack[0]) is Exit and stack[0].tones <= tones:
-                return Moment(action, before, tuple(rows), values)
-        return None
-
-
-def _is_special(mark: object) -> bool:
-    return isinstance(mark, Special)
-
-
-def _onward(row: Row, then: Any) -> tuple[Any, ...]:
+def onward_from(row: Row, then: Any) -> tuple[Any, ...]:
     """The point to go on from, and those to come back to."""
     if type(row.result) is Detour:
         return *row.result, *then
