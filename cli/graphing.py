@@ -38,7 +38,7 @@ def draw_graph(output: Output, path: str, file: Path, budget: float) -> None:
             f"{path} cannot be drawn: its routines run each other too many levels deep."
         ) from None
     _check_size(Outline(spots, ()), format)
-    reach = _reach(game, budget)
+    reach = _reach(output, game, budget)
     dot = as_dot(Outline(spots, reach.unreachable), game.title, reach.remark)
     write_atomically(file, dot if format == "dot" else _picture(dot, format))
     output.data(file=str(file), unreachable=reach.unreachable, undecided=reach.undecided)
@@ -57,14 +57,15 @@ def _check_size(outline: Outline, format: str) -> None:
         )
 
 
-def _reach(game: Game, budget: float) -> _Reach:
+def _reach(output: Output, game: Game, budget: float) -> _Reach:
     if not game.content.every(Mission):
         return _Reach("")
     if not budget:
         return _Reach("What can be reached has not been checked.")
-    from ..analysis.proving import prove
+    from ..analysis.proving import parties_of, prove
 
-    proof = prove(game, seconds=budget)
+    with output.progress("Looking for what cannot be reached", len(parties_of(game))) as advance:
+        proof = prove(game, seconds=budget, progress=advance)
     remarks = [f"Unreachable: {_some(proof.unreachable)}."] if proof.unreachable else []
     remarks += [f"Unknown whether they can be reached: {_some(proof.undecided)}."] if proof.undecided else []
     remark = " ".join(remarks) or "Every location, card, item and ending can be reached."

@@ -21,7 +21,7 @@ from ..output import Output, with_output
 @click.option(
     "--budget",
     type=click.FloatRange(0, 1e9),
-    default=10,
+    default=30,
     show_default=True,
     metavar="SECONDS",
     help="How long to look for what cannot be reached. 0 does not look.",
