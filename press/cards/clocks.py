@@ -127,6 +127,8 @@ def _rules(scribe: Scribe, sheet: Sheet, at: int | None) -> Blocks:
                 phrase = (
                     "everywhere" if is_everywhere else "allow" if word == "allow" and not is_told else "rule"
                 )
+                if not is_told and phrase != "allow":
+                    sentence = scribe.phrases("clocks.claim", condition=sentence)
                 blocks.append(scribe.line(f"clocks.{phrase}", "note", rule=sentence))
     for _, trigger in (unkeyed(keyed) for holder in holders for keyed in holder.get("triggers", ())):
         if "text" in trigger:
