@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import Literal, TypeAlias
 
 from .moves import Move
+from .phrasebook import Phrasebook
 from .text import Prose, Run, unstyled
 
 
@@ -40,10 +41,10 @@ class Event:
         return self.seat is None or self.seat == seat
 
 
-def worded(raw: RawEvent, seats: tuple[str, ...]) -> Event:
+def worded(raw: RawEvent, seats: tuple[str, ...], tr: Phrasebook) -> Event:
     kind, secrecy, seat, content, values = raw
     if isinstance(content, Move):
         content = (Run(str(content)),)
     elif isinstance(content, str):
-        content = (Run(content.format(*values)),)
+        content = (Run(tr(content, *(value(tr) if callable(value) else value for value in values))),)
     return Event(kind, content, secrecy, seats[seat] if secrecy else None)

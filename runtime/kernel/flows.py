@@ -130,4 +130,4 @@ class Draw(Question):
         return moves_for_each(CHANCE, "", self.outcomes(state, env))
 
     def prompt(self, state: State, env: Env) -> str:
-        return f"A draw from {self.source(state, env)}"
+        return state.tr("A draw from {}", self.source(state, env))

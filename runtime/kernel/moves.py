@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from .errors import IllegalMoveError
+from .phrasebook import ENGLISH, Phrasebook
 from .text import folded, harmless
 
 CHANCE = "chance"
@@ -51,15 +52,15 @@ def _written(argument: Argument) -> str:
     return argument.written() if isinstance(argument, Quoted) else str(argument)
 
 
-def parse_move(text: str) -> Move:
+def parse_move(text: str, tr: Phrasebook = ENGLISH) -> Move:
     """Read a move as written. The seat is empty where none is named."""
     if len(text) > LONGEST_MOVE:
-        raise IllegalMoveError(f"A move may have {LONGEST_MOVE:,} characters.")
+        raise IllegalMoveError(tr("A move may have {:,} characters.", LONGEST_MOVE))
     text = unicodedata.normalize("NFC", harmless(text))
     seat = _SEAT.match(text)
     words = [_argument(word) for word in _WORD.finditer(text, seat.end() if seat else 0)]
     if not words:
-        raise IllegalMoveError("No move was given.")
+        raise IllegalMoveError(tr("No move was given."))
     if seat and seat[1] == CHANCE:
         return Move(CHANCE, "", tuple(words))
     verb, arguments = str(words[0]).lower(), tuple(words[1:])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .errors import IllegalMoveError
 from .moves import CHANCE, Move, parse_move
-from .text import did_you_mean, folded, listed
+from .text import folded
 
 if TYPE_CHECKING:
     from .state import State
@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 def read(state: State, text: str, seats: Sequence[str]) -> Move:
     """The seat may be left out where only one can make the move."""
-    move = parse_move(text)
+    move = parse_move(text, state.tr)
     if move.seat:
         if seats and understood(state, move).seat not in seats:
-            raise IllegalMoveError(f"You play {listed(seats)}, not {move.seat}.")
+            raise IllegalMoveError(state.tr("You play {}, not {}.", state.tr.listed(seats), move.seat))
         return admit(state, move)
     own = [legal for legal in state.moves() if not seats or legal.seat in seats]
     exact = [legal for legal in own if legal.folded() == move.folded()]
@@ -32,7 +32,9 @@ def read(state: State, text: str, seats: Sequence[str]) -> Move:
     if not fitting:
         raise reasons[0]
     if len(fitting) > 1 and (move.arguments or not state.rules.interruption(state, fitting[0])):
-        raise IllegalMoveError(f"Who does that? Write {listed((f'`{one}`' for one in fitting), 'or')}.")
+        raise IllegalMoveError(
+            state.tr("Who does that? Write {}.", state.tr.listed((f"`{one}`" for one in fitting), "or"))
+        )
     return fitting[0]
 
 
@@ -41,14 +43,16 @@ def understood(state: State, move: Move) -> Move:
     if move.seat == CHANCE:
         return move
     if move.verb not in state.content.verbs:
-        guess = did_you_mean(move.verb, state.content.verbs)
-        raise IllegalMoveError(f"There is no move called `{move.verb}`.{guess}")
+        guess = state.tr.did_you_mean(move.verb, state.content.verbs)
+        raise IllegalMoveError(state.tr("There is no move called `{}`.{}", move.verb, guess))
     if move.seat in state.seat_numbers:
         return move
     for name in state.seats:
         if folded(name) == folded(move.seat):
             return move._replace(seat=name)
-    raise IllegalMoveError(f"Nobody called `{move.seat}` is playing; the seats are {listed(state.seats)}.")
+    raise IllegalMoveError(
+        state.tr("Nobody called `{}` is playing; the seats are {}.", move.seat, state.tr.listed(state.seats))
+    )
 
 
 def admit(state: State, move: Move) -> Move:
@@ -57,14 +61,16 @@ def admit(state: State, move: Move) -> Move:
     if move.seat != CHANCE and state.rules.interruption(state, move):
         return move
     if state.outcome:
-        raise IllegalMoveError("The game is over.")
+        raise IllegalMoveError(state.tr("The game is over."))
     own = [legal for legal in state.moves() if legal.seat == move.seat]
     typed = move.folded()
     if matches := [legal for legal in own if legal == move] or [m for m in own if m.folded() == typed]:
         return matches[0]
     if move.seat == CHANCE:
-        possible = listed((legal.action for legal in own), "or")
-        raise IllegalMoveError(f"Only {possible} can be drawn." if own else "Nothing is being drawn.")
+        possible = state.tr.listed((legal.action for legal in own), "or")
+        raise IllegalMoveError(
+            state.tr("Only {} can be drawn.", possible) if own else state.tr("Nothing is being drawn.")
+        )
     question, env = state.question(state.owner_for(state.seat_numbers[move.seat]))
     if not state.awaits_chance and (admitted := question.admit(state, env, move)):
         return admitted
@@ -74,7 +80,7 @@ def admit(state: State, move: Move) -> Move:
 def _reason(state: State, move: Move, own: list[Move]) -> str:
     seat = state.seat_numbers[move.seat]
     if state.awaits_chance:
-        return "A draw comes first."
+        return state.tr("A draw comes first.")
     if not own and (reason := state.stage.refusal(state, seat)):
         return str(reason)
     question, env = state.question(state.owner_for(seat))
@@ -82,8 +88,8 @@ def _reason(state: State, move: Move, own: list[Move]) -> str:
         return reason
     if not own:
         waiting = dict.fromkeys(state.labels[state.seat_numbers[legal.seat]] for legal in state.moves())
-        return f"The game is waiting for {listed(waiting)}."
+        return state.tr("The game is waiting for {}.", state.tr.listed(waiting))
     if same_verb := [f"`{legal.action}`" for legal in own if legal.verb == move.verb]:
-        return f"That can only be {listed(same_verb, 'or')} now."
-    verbs = listed(dict.fromkeys(f"`{legal.verb}`" for legal in own), "or")
-    return f"{state.labels[seat]} cannot `{move.verb}` now, only {verbs}."
+        return state.tr("That can only be {} now.", state.tr.listed(same_verb, "or"))
+    verbs = state.tr.listed(dict.fromkeys(f"`{legal.verb}`" for legal in own), "or")
+    return state.tr("{} cannot `{}` now, only {}.", state.labels[seat], move.verb, verbs)

@@ -16,6 +16,7 @@ from .flows import AGAIN, RESET, SECRECY, YOU, Draw, Env, Flow, Frame, Question,
 from .machine import CALLS_PER_MOVE, TABLE, run, settle, unwound
 from .moves import CHANCE, Move
 from .moves import move as listed_move
+from .phrasebook import Phrasebook
 from .things import Content, Playable
 from .variables import BUILT_IN
 
@@ -100,6 +101,11 @@ class State:
         """What lies on the table: the thing that was started, or one that is being played within it."""
         return self.values[STAGE] or self.rules
 
+    @property
+    def tr(self) -> Phrasebook:
+        """Words a template in the players' language."""
+        return self.content.tr
+
     def chances(self) -> list[tuple[Move, int]]:
         """The outcomes of the pending draw, each with its weight."""
         draw, env = self._pending_draw()
@@ -153,7 +159,7 @@ class State:
 
     def events(self) -> list[Event]:
         """What the last move brought about, for all audiences."""
-        return [worded(raw, self.seats) for raw in self.log]
+        return [worded(raw, self.seats, self.tr) for raw in self.log]
 
     def copy(self) -> State:
         twin = object.__new__(State)
@@ -200,7 +206,7 @@ class State:
         return map(self.question, self.stacks if self.floor is None else (self.floor,))
 
     def note(self, template: str, *values: object) -> None:
-        """Tell everyone what the rules did."""
+        """Tell everyone what the rules did. A value may be a function that words itself, given `tr`."""
         self.log.append(("note", PUBLIC, 0, template, values))
 
     def confide(self, env: Env, template: str, *values: object) -> None:

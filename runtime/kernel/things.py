@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from .errors import Place
 from .flows import Flow, Result
 from .moves import Move
+from .phrasebook import ENGLISH, Phrasebook
 from .variables import BUILT_IN, Variables
 
 if TYPE_CHECKING:
@@ -98,6 +99,7 @@ class Content:
     variables: Variables = field(default_factory=lambda: Variables(BUILT_IN))
     passages: list[Passage] = field(default_factory=list)
     verbs: Mapping[str, str] = field(default_factory=dict)  # each verb of a move, with how it is written
+    tr: Phrasebook = ENGLISH
 
     def every(self, kind: Callable[..., Any]) -> list[Any]:
         return [thing for thing in self.things.values() if isinstance(thing, kind)]  # type: ignore[arg-type]

@@ -48,20 +48,25 @@ def _why_not_open(state: State, move: Move) -> str | None:
     card = cards.get(wanted.casefold())
     if card is None:
         if wanted.upper() == FIRST_CARD:
-            return "Card A is read aloud, and cannot be taken."
-        return f"{location.label} has no card `{wanted}`." if wanted else None
+            return state.tr("Card A is read aloud, and cannot be taken.")
+        return state.tr("{} has no card `{}`.", location.label, wanted) if wanted else None
     for holder, label in enumerate(state.labels):
         if state.values[HELD + holder] == card.name:
             return (
-                "One action cannot retake the card that it returns."
+                state.tr("One action cannot retake the card that it returns.")
                 if holder == seat
-                else f"{label} holds that card."
+                else state.tr("{} holds that card.", label)
             )
-    return f"That card is sealed. {card.sealed.sign(state, (seat, PUBLIC))}".strip() if card.sealed else None
+    return (
+        state.tr("That card is sealed. {}", card.sealed.sign(state, (seat, PUBLIC))).strip()
+        if card.sealed
+        else None
+    )
 
 
 def _card_label(state: State, move: Move) -> str:
-    return state.values[HERE].panorama(state)[move.arguments[0]].label  # type: ignore[no-any-return]
+    card = state.values[HERE].panorama(state)[move.arguments[0]]
+    return str(card.label) if card.title else state.tr("card {}", card.name)
 
 
 class _Enter(Question):
@@ -75,15 +80,17 @@ class _Enter(Question):
         return None
 
     def prompt(self, state: State, env: Env) -> str:
-        return "Which card do you take? It is free."
+        return state.tr("Which card do you take? It is free.")
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return f"Read {_card_label(state, move)}"
+        return state.tr("Read {}", _card_label(state, move))
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         if move[:2] == (state.seats[env[YOU]], "read"):
             return _why_not_open(state, move)
-        return f"Agents enter in seat order: first {state.labels[env[YOU]]} takes a card with `read`."
+        return state.tr(
+            "Agents enter in seat order: first {} takes a card with `read`.", state.labels[env[YOU]]
+        )
 
 
 def _read(state: State, env: Env) -> Result:
@@ -91,7 +98,7 @@ def _read(state: State, env: Env) -> Result:
     card = state.values[HERE].panorama(state).get(state.values[HELD + env[YOU]])
     if card is None:
         return None
-    state.announce(card.title or f"Card {card.name}", env)
+    state.announce(card.title or state.tr("Card {}", card.name), env)
     return card.body, env[:2]
 
 
@@ -195,46 +202,52 @@ class ActionStep(Question):
             return None
         if move.verb == "give":
             if state.values[HELD + seat]:
-                raise IllegalMoveError("Giving needs standing by: first `wait`.")
+                raise IllegalMoveError(state.tr("Giving needs standing by: first `wait`."))
             return admit_gift(state, move)
         return for_the_group(state, move) if move.verb == "leave" else None
 
     def prompt(self, state: State, env: Env) -> str:
-        return "Anyone may act."
+        return state.tr("Anyone may act.")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         seat = state.seat_numbers[move.seat]
         match move.verb:
             case "explore":
-                price = "free" if state.values[FREE_EXPLORATION + seat] else "1 azrak"
-                return f"Explore {_card_label(state, move)} ({price})"
+                price = state.tr("free") if state.values[FREE_EXPLORATION + seat] else state.tr("1 azrak")
+                return state.tr("Explore {} ({})", _card_label(state, move), price)
             case "check":
                 return _approaches(state, seat)[move].label(state, seat)
             case "give":
-                return f"{gift_label(state, move)} (1 azrak)"
+                return state.tr("{} (1 azrak)", gift_label(state, move))
             case "use":
                 return use_label(state, move)
-        return "Return the card and stand by" if move.verb == "wait" else "Leave, with the whole group"
+        return (
+            state.tr("Return the card and stand by")
+            if move.verb == "wait"
+            else state.tr("Leave, with the whole group")
+        )
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         seat = state.seat_numbers[move.seat]
         if state.values[LEAVING]:
-            return "The group is on its way out, once the cards in hand are dealt with."
+            return state.tr("The group is on its way out, once the cards in hand are dealt with.")
         match move.verb:
             case "explore":
                 return _why_not_open(state, move)
             case "read":
-                return "`read` is for entering. Now it is `explore`."
+                return state.tr("`read` is for entering. Now it is `explore`.")
             case "wait" if not move.arguments:
-                return f"{state.labels[seat]} is already standing by."
+                return state.tr("{} is already standing by.", state.labels[seat])
             case "check" if not _approaches(state, seat):
-                return f"No check is on offer to {state.labels[seat]}."
+                return state.tr("No check is on offer to {}.", state.labels[seat])
             case "use":
                 return use_refusal(state, move)
             case "leave" if not move.arguments:
                 return _why_not_leave(state)
             case "go" | "next" | "update":
-                return "That comes after the group has left this location: everyone waits, then `leave`."
+                return state.tr(
+                    "That comes after the group has left this location: everyone waits, then `leave`."
+                )
         return None
 
 
@@ -245,6 +258,8 @@ def for_the_group(state: State, move: Move) -> Move | None:
 
 def _why_not_leave(state: State) -> str:
     if is_trapped(state):
-        return f"There is no way out yet. {state.values[HERE].stay.sign(state, aloud(state))}".strip()
+        return state.tr(
+            "There is no way out yet. {}", state.values[HERE].stay.sign(state, aloud(state))
+        ).strip()
     busy = next(seat for seat in in_order(state) if state.values[HELD + seat] or seat in state.stacks)
-    return f"The group can only leave when everyone stands by, and {state.labels[busy]} does not."
+    return state.tr("The group can only leave when everyone stands by, and {} does not.", state.labels[busy])

@@ -57,7 +57,9 @@ def emergency_update(state: State, seat: int, *, free: bool) -> None:
     state.values[FREE_UPDATES] -= free
     regained = refill(state, seat, LARGEST)
     state.note(
-        "{} takes {} emergency update: {} azrak.", state.labels[seat], "a free" if free else "an", regained
+        "{} takes a free emergency update: {} azrak." if free else "{} takes an emergency update: {} azrak.",
+        state.labels[seat],
+        regained,
     )
 
 
@@ -69,10 +71,17 @@ def update_moves(state: State, seat: int) -> tuple[Move, ...]:
     return (move(state.seats[seat], "update", "free"), paid) if state.values[FREE_UPDATES] else (paid,)
 
 
-def update_label(state: State, kind: str, move: Move) -> str:
+def update_label(state: State, move: Move, *, is_emergency: bool) -> str:
     if move.arguments:
-        return f"Take a free {kind} update ({state.values[FREE_UPDATES]} left)"
-    return f"Take the {kind} update (1 azrak goes to the return card)"
+        left = state.values[FREE_UPDATES]
+        return (
+            state.tr("Take a free emergency update ({} left)", left)
+            if is_emergency
+            else state.tr("Take a free standard update ({} left)", left)
+        )
+    if is_emergency:
+        return state.tr("Take the emergency update (1 azrak goes to the return card)")
+    return state.tr("Take the standard update (1 azrak goes to the return card)")
 
 
 class _LastCrystal(Question):
@@ -90,10 +99,14 @@ class _LastCrystal(Question):
         return Move(move.seat, "update") if move == Move(state.seats[env[YOU]], "yes") else None
 
     def prompt(self, state: State, env: Env) -> str:
-        return "This is your last crystal. Do you call for an emergency update?"
+        return state.tr("This is your last crystal. Do you call for an emergency update?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return "Lose control of the host" if move.verb == "no" else update_label(state, "emergency", move)
+        return (
+            state.tr("Lose control of the host")
+            if move.verb == "no"
+            else update_label(state, move, is_emergency=True)
+        )
 
 
 def _lose_control(state: State, env: Env) -> None:
@@ -148,7 +161,9 @@ class Magic(Resource):
         self.assume(state, env[YOU], before + amount)
         if change := self.read(state, env[YOU]) - before:
             state.note(
-                "{} {} {} magic.", state.labels[env[YOU]], "gains" if change > 0 else "spends", abs(change)
+                "{} gains {} magic." if change > 0 else "{} spends {} magic.",
+                state.labels[env[YOU]],
+                abs(change),
             )
         return None
 

@@ -10,6 +10,7 @@ from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import SECRECY, YOU, Call, Draw, Env, Flow, Getter, Question, Result, Step
 from ..kernel.machine import TABLE
 from ..kernel.moves import Move, move, moves_for_each
+from ..kernel.phrasebook import marked
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
@@ -31,7 +32,11 @@ PASSED = BUILT_IN.per_seat("the last check's result", False)
 RESULT = BUILT_IN.one("the latest result", "")
 OFFERED_TO_ALL = BUILT_IN.one("the checks of card A", ())
 
-RESULTS = {"fail": "a failure", "critical": "a critical success", "success": "a success"}
+RESULTS = {
+    "fail": marked("{} against {}: a failure."),
+    "critical": marked("{} against {}: a critical success."),
+    "success": marked("{} against {}: a success."),
+}
 CHECK = {
     "attributes": Many(Reference("attribute"), separator="or"),
     "difficulty": Expression(NUMBER),
@@ -103,9 +108,9 @@ class Approach(NamedTuple):
         return int(self.attribute.read(state, seat)) - self.difficulty(state, seat)
 
     def label(self, state: State, seat: int) -> str:
-        numbers = f"{self.attribute.read(state, seat)} against {self.difficulty(state, seat)}"
+        numbers = state.tr("{} against {}", self.attribute.read(state, seat), self.difficulty(state, seat))
         title = "" if self.env[SECRECY] == SECRET else self.check.title  # the menu may be on a shared screen
-        return f"{title or 'Check'}: {self.attribute.label} {numbers} (1 azrak)"
+        return state.tr("{}: {} {} (1 azrak)", title or state.tr("Check"), self.attribute.label, numbers)
 
 
 @lru_cache(maxsize=1024)
@@ -157,15 +162,17 @@ class _Spend(Question):
 
     def prompt(self, state: State, env: Env) -> str:
         attempt: Attempt = state.values[ATTEMPT]
-        standing = f"{attempt.score} against {attempt.difficulty}, before fate"
+        standing = state.tr("{} against {}, before fate", attempt.score, attempt.difficulty)
         if attempt.seat == env[YOU]:
-            return f"You stand at {standing}. Boost?"
-        return f"{state.labels[attempt.seat]} stands at {standing}. Support?"
+            return state.tr("You stand at {}. Boost?", standing)
+        return state.tr("{} stands at {}. Support?", state.labels[attempt.seat], standing)
 
     def label(self, state: State, env: Env, move: Move) -> str:
         amount = int(move.arguments[0])
-        last = ", your last crystal" if amount and amount == state.values[AZRAK + env[YOU]] else ""
-        return f"{amount} azrak{last}: stand at {state.values[ATTEMPT].score + amount}" if amount else "None"
+        score = state.values[ATTEMPT].score + amount
+        if amount and amount == state.values[AZRAK + env[YOU]]:
+            return state.tr("{} azrak, your last crystal: stand at {}", amount, score)
+        return state.tr("{} azrak: stand at {}", amount, score) if amount else state.tr("None")
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         amount: Any = move.arguments[0]
@@ -181,8 +188,12 @@ class _Boost(_Spend):
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         if move[:2] == (state.seats[env[YOU]], "boost"):
-            return f"A boost is from 0 to the {state.values[AZRAK + env[YOU]]} azrak that you hold."
-        return f"A check runs to its end: first {state.labels[env[YOU]]} must say `boost N`, even if it is 0."
+            return state.tr(
+                "A boost is from 0 to the {} azrak that you hold.", state.values[AZRAK + env[YOU]]
+            )
+        return state.tr(
+            "A check runs to its end: first {} must say `boost N`, even if it is 0.", state.labels[env[YOU]]
+        )
 
 
 class _Support(_Spend):
@@ -197,10 +208,14 @@ class _Support(_Spend):
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         helper = state.labels[env[YOU]]
         if move[:2] == (state.seats[env[YOU]], "support"):
-            return f"{helper} can give from 0 to {self._most(state, env[YOU])} in support of this check."
+            return state.tr(
+                "{} can give from 0 to {} in support of this check.", helper, self._most(state, env[YOU])
+            )
         if move.verb == "support" and state.values[HELD + state.seat_numbers[move.seat]]:
-            return f"It is for {helper} to support now. Outside a group conflict, only who stands by may."
-        return f"A check runs to its end: first {helper} must say `support N`, even if it is 0."
+            return state.tr(
+                "It is for {} to support now. Outside a group conflict, only who stands by may.", helper
+            )
+        return state.tr("A check runs to its end: first {} must say `support N`, even if it is 0.", helper)
 
 
 def _ask_helpers(state: State, env: Env) -> Result:
@@ -235,7 +250,7 @@ def _resolve(state: State, env: Env) -> Result:
     total = attempt.score + attempt.fate
     result = result_of(total, attempt.difficulty)
     state.values[ATTEMPT], state.values[RESULT] = attempt.outer, result
-    state.note("{} against {}: {}.", total, attempt.difficulty, RESULTS[result])
+    state.note(RESULTS[result], total, attempt.difficulty)
     block = check.blocks.get(result)
     # The result is noted after its block, which may hold checks of its own.
     noted = (_NOTE_RESULT, (seat, PUBLIC, result != "fail"))

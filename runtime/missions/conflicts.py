@@ -42,7 +42,10 @@ class Conflict:
         for seat in fight.fighters(state, env):
             state.values[DEALT + seat] = 0
         if self.is_group:
-            state.announce(f"Group conflict: {self.title}" if self.title else "Group conflict", its_env)
+            state.announce(
+                state.tr("Group conflict: {}", self.title) if self.title else state.tr("Group conflict"),
+                its_env,
+            )
         return _GROUP_FIGHT if self.is_group else _FIGHT, (env[YOU], PUBLIC, fight)
 
 
@@ -106,10 +109,10 @@ class _Turn(Question):
 
     def prompt(self, state: State, env: Env) -> str:
         fight: Fight = env[2]
-        name = fight.conflict.title or "A conflict"
-        wounds = f" ({fight.damage} of {fight.life} damage)" if fight.life else ""
+        name = fight.conflict.title or state.tr("A conflict")
+        wounds = " " + state.tr("({} of {} damage)", fight.damage, fight.life) if fight.life else ""
         return f"{name}{wounds}. " + (
-            "Trade freely, then fight." if fight.allows_trading else "You must fight."
+            state.tr("Trade freely, then fight.") if fight.allows_trading else state.tr("You must fight.")
         )
 
     def label(self, state: State, env: Env, move: Move) -> str:
@@ -126,11 +129,13 @@ class _Turn(Question):
             return use_refusal(state, move)
         if move.verb == "check":
             return (
-                None if seat in fight.due(fighters) else "Each agent makes one check before the next round."
+                None
+                if seat in fight.due(fighters)
+                else state.tr("Each agent makes one check before the next round.")
             )
         if move.verb == "give" and fight.conflict.is_group:
-            return "There is no trading once a group conflict has begun."
-        return "The conflict comes first: nothing else can be done until it is over."
+            return state.tr("There is no trading once a group conflict has begun.")
+        return state.tr("The conflict comes first: nothing else can be done until it is over.")
 
 
 def _tally(state: State, env: Env) -> Result:

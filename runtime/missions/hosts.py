@@ -114,7 +114,7 @@ def interact(interaction: str) -> Step:
     def step(state: State, env: Env) -> Result:
         for card in host_at(state, env[YOU]).interactions:
             if card.name == interaction:
-                state.announce(card.title or "A personal encounter", (env[YOU], TELLABLE))
+                state.announce(card.title or state.tr("A personal encounter"), (env[YOU], TELLABLE))
                 return card.body, (env[YOU], TELLABLE)
         return None
 
@@ -129,7 +129,7 @@ def flashback() -> Step:
         memory = host_at(state, env[YOU]).flashback
         if memory is None:
             return None
-        state.announce("A flashback", (env[YOU], SECRET))
+        state.announce(state.tr("A flashback"), (env[YOU], SECRET))
         return memory, (env[YOU], SECRET)
 
     return step

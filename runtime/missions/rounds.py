@@ -29,7 +29,7 @@ UPDATED = BUILT_IN.one("this transition's update", False)
 
 def _begin(state: State, env: Env) -> Result:
     state.come_to_rest()
-    return None if find_captain(state) else _fail(state, "Nobody can pay to travel")
+    return None if find_captain(state) else _fail(state, state.tr("Nobody can pay to travel"))
 
 
 def _arrive(state: State, env: Env) -> Result:
@@ -49,7 +49,7 @@ def _end_visit(state: State, env: Env) -> Result:
 def _fail_if_all_are_lost(state: State, env: Env) -> Result:
     if any(state.values[AZRAK + seat] for seat in range(len(state.seats))):
         return None
-    return _fail(state, "Every agent has lost control")
+    return _fail(state, state.tr("Every agent has lost control"))
 
 
 def _fail(state: State, reason: str) -> Result:
@@ -122,8 +122,8 @@ class _Transition(Question):
 
     def prompt(self, state: State, env: Env) -> str:
         if _must_update(state):
-            return "An agent has lost control, so the group must take a standard update."
-        return "Between locations: update if you wish, and trade freely."
+            return state.tr("An agent has lost control, so the group must take a standard update.")
+        return state.tr("Between locations: update if you wish, and trade freely.")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         match move.verb:
@@ -132,21 +132,21 @@ class _Transition(Question):
             case "use":
                 return use_label(state, move)
             case "update":
-                return update_label(state, "standard", move)
+                return update_label(state, move, is_emergency=False)
         destination: Any = state.content.things.get(state.values[DESTINATION])
-        return f"Go on to {destination.label}" if destination else "Begin the next round"
+        return state.tr("Go on to {}", destination.label) if destination else state.tr("Begin the next round")
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         match move.verb:
             case "next" if _must_update(state):
                 return self.prompt(state, env)
             case "update" if state.values[UPDATED]:
-                return "There is one standard update in each transition."
+                return state.tr("There is one standard update in each transition.")
             case "update":
                 return (
-                    "No free update is left."
+                    state.tr("No free update is left.")
                     if state.values[VORTEX]
-                    else "With an empty vortex there is no update."
+                    else state.tr("With an empty vortex there is no update.")
                 )
             case "use":
                 return use_refusal(state, move)

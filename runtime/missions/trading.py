@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..kernel.errors import IllegalMoveError
 from ..kernel.moves import Argument, Move, move
 from ..kernel.state import State
-from ..kernel.text import folded, listed
+from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
 from .agents import present
 from .holdings import holdings
@@ -34,25 +34,25 @@ def gift_moves(state: State, seat: int, agents: Sequence[int]) -> Sequence[Move]
 def admit_gift(state: State, move: Move) -> Move:
     """The gift under exact names. Raises `IllegalMoveError` unless the giver can hand all of it over."""
     if len(move.arguments) < 3 or str(move.arguments[-2]).lower() != "to":
-        raise IllegalMoveError("Write `give THING to HOST`, with several things if you like.")
+        raise IllegalMoveError(state.tr("Write `give THING to HOST`, with several things if you like."))
     takers = [state.seats[seat] for seat in present(state) if state.seats[seat] != move.seat]
     taker = next((name for name in takers if folded(name) == folded(str(move.arguments[-1]))), None)
     if taker is None:
-        raise IllegalMoveError("Things can only go to another agent who is present.")
+        raise IllegalMoveError(state.tr("Things can only go to another agent who is present."))
     carried = on_show(state, move.seat)
     parcel: list[Argument] = []
     for name, amount in _parcel(move).items():
         item = _named(carried, name)
         if item is None or not item.is_traded:
             raise IllegalMoveError(
-                f"Only objects and personal tokens that you carry can be given, not `{name}`."
+                state.tr("Only objects and personal tokens that you carry can be given, not `{}`.", name)
             )
         if not 0 < amount <= carried.count(item):
-            raise IllegalMoveError(f"You carry {item.counted(carried.count(item))}.")
+            raise IllegalMoveError(state.tr("You carry {}.", item.counted(carried.count(item))))
         carried = [other for other in carried if other is not item]
         parcel += [item.name] if amount == 1 else [amount, item.name]
     if not parcel:
-        raise IllegalMoveError("Say what to give.")
+        raise IllegalMoveError(state.tr("Say what to give."))
     return Move(move.seat, "give", (*parcel, "to", taker))
 
 
@@ -85,5 +85,5 @@ def hand_over(state: State, move: Move) -> None:
 
 
 def gift_label(state: State, move: Move) -> str:
-    things = listed(item.counted(amount) for item, amount in _contents(state, move))
-    return f"Give {things} to {state.labels[state.seat_numbers[str(move.arguments[-1])]]}"
+    things = state.tr.listed(item.counted(amount) for item, amount in _contents(state, move))
+    return state.tr("Give {} to {}", things, state.labels[state.seat_numbers[str(move.arguments[-1])]])

@@ -6,7 +6,6 @@ from typing import Any
 from ..kernel.flows import Env, Question, Result, Step
 from ..kernel.moves import Move, move
 from ..kernel.state import State
-from ..kernel.text import did_you_mean
 from ..kernel.variables import BUILT_IN, is_truth
 from ..words.slots import Reference
 from ..words.vocabulary import Vocabulary
@@ -78,25 +77,26 @@ class WhereTo(Question):
 
     def unanswered(self, state: State, env: Env) -> Result:
         if not state.values[DESTINATION]:
-            return state.rules.fail(state, "There is nowhere left to go")  # type: ignore[no-any-return]
+            return state.rules.fail(state, state.tr("There is nowhere left to go"))  # type: ignore[no-any-return]
         _journey(state, _location(state, state.values[DESTINATION]))
         return None
 
     def prompt(self, state: State, env: Env) -> str:
-        return "You are captain. Where does the group go?"
+        return state.tr("You are captain. Where does the group go?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         location = _location(state, move.arguments[0])
-        again = " to the return card" if _crystal_goes_to(state, location) == RETURN_CARD else ""
-        return f"Go to {location.label} (1 azrak{again})"
+        if _crystal_goes_to(state, location) == RETURN_CARD:
+            return state.tr("Go to {} (1 azrak to the return card)", location.label)
+        return state.tr("Go to {} (1 azrak)", location.label)
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         captain = state.values[CAPTAIN]
         if move[:2] != (state.seats[captain], "go"):
-            return f"The captain, {state.labels[captain]}, chooses a location first."
+            return state.tr("The captain, {}, chooses a location first.", state.labels[captain])
         wanted = " ".join(map(str, move.arguments))
-        guess = did_you_mean(wanted, [location.name for location in the_map(state)])
-        return f"`{wanted}` is not on the map.{guess}" if wanted else None
+        guess = state.tr.did_you_mean(wanted, [location.name for location in the_map(state)])
+        return state.tr("`{}` is not on the map.{}", wanted, guess) if wanted else None
 
 
 def _location(state: State, name: Any) -> Location:

@@ -6,7 +6,7 @@ from ..kernel.errors import IllegalMoveError
 from ..kernel.flows import Env, Question, Result
 from ..kernel.moves import Argument, Move, move
 from ..kernel.state import State
-from ..kernel.text import folded, listed
+from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
 from .agents import MISSION, present, spokesman
 from .azrak import AZRAK, VORTEX, shift, start_value
@@ -42,13 +42,17 @@ def share(state: State, seats: Sequence[int], crystals: int, wishes: Sequence[Ar
     totals = before | _wished(state, seats, wishes)
     for seat, total in totals.items():
         if not before[seat] <= total <= start_value(state, seat):
-            limits = f"from {before[seat]} to {start_value(state, seat)}"
-            raise IllegalMoveError(f"{state.labels[seat]} can end up with {limits} azrak, not {total}.")
+            low, high = before[seat], start_value(state, seat)
+            raise IllegalMoveError(
+                state.tr(
+                    "{} can end up with from {} to {} azrak, not {}.", state.labels[seat], low, high, total
+                )
+            )
     due, given = (sum(each.values()) - sum(before.values()) for each in (even, totals))
     if given != due:
-        raise IllegalMoveError(f"That shares out {given} azrak, but there are {due} to share.")
+        raise IllegalMoveError(state.tr("That shares out {} azrak, but there are {} to share.", given, due))
     if list(totals.values()).count(0) > list(even.values()).count(0):
-        raise IllegalMoveError("Agents who have lost control are served first.")
+        raise IllegalMoveError(state.tr("Agents who have lost control are served first."))
     return totals
 
 
@@ -58,14 +62,16 @@ def _wished(state: State, seats: Sequence[int], wishes: Sequence[Argument]) -> T
     totals = {numbers[name]: total for name, total in pairs if name in numbers and isinstance(total, int)}
     if len(totals) * 2 != len(wishes):
         example = ", ".join(f"{state.seats[seat]} {start_value(state, seat)}" for seat in seats)
-        raise IllegalMoveError(f"Say what each host is to end up with, as in `update {example}`.")
+        raise IllegalMoveError(state.tr("Say what each host is to end up with, as in `update {}`.", example))
     return totals
 
 
 def hand_out(state: State, totals: Totals) -> None:
     for seat, total in totals.items():
         shift(state, total - state.values[AZRAK + seat], VORTEX, AZRAK + seat)
-    state.note("After the update: {}.", listed(f"{state.labels[s]} {total}" for s, total in totals.items()))
+    state.note(
+        "After the update: {}.", state.tr.listed(f"{state.labels[s]} {total}" for s, total in totals.items())
+    )
 
 
 @words.instruction("free_update", where=MISSION)
@@ -90,7 +96,7 @@ class FreeUpdate(Question):
         return None
 
     def prompt(self, state: State, env: Env) -> str:
-        return "A free update: share out the vortex."
+        return state.tr("A free update: share out the vortex.")
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return "Share it evenly"
+        return state.tr("Share it evenly")

@@ -105,17 +105,19 @@ class _Approach(Question):
         return None
 
     def prompt(self, state: State, env: Env) -> str:
-        caption: str = state.values[ATTEMPT].challenge.caption
+        caption: str = state.values[ATTEMPT].challenge.caption(state.tr)
         return caption
 
     def label(self, state: State, env: Env, move: Move) -> str:
         attempt: Attempt = state.values[ATTEMPT]
         if move.verb == "draw":
-            cards = f"{attempt.draws} cards, and play one," if attempt.draws > 1 else "a card"
-            return f"Draw {cards} from the {DECKS[attempt.challenge.deck].word} deck"
+            deck = state.tr(DECKS[attempt.challenge.deck].word)
+            if attempt.draws > 1:
+                return state.tr("Draw {} cards, and play one, from the {} deck", attempt.draws, deck)
+            return state.tr("Draw a card from the {} deck", deck)
         if move.verb == "use":
             return use_label(state, move)
-        return f"Play {self._talents(state, env)[move].face.caption}"
+        return state.tr("Play {}", self._talents(state, env)[move].face.caption(state.tr))
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         character: Character = env[CHARACTER]
@@ -123,17 +125,19 @@ class _Approach(Question):
             return None
         typed, challenge = folded(str(move.arguments[0])), state.values[ATTEMPT].challenge
         if any(offer.folded()[1] == typed for offer in character.kit(state).deeds):
-            return "A deed replaces a result once it is seen. Draw first."
+            return state.tr("A deed replaces a result once it is seen. Draw first.")
         talent = next((character.things[n] for n in character.known(state) if folded(str(n)) == typed), None)
         if talent is None:
-            return f"{character.label} has no talent called `{move.arguments[0]}`."
+            return state.tr("{} has no talent called `{}`.", character.label, move.arguments[0])
         if not talent.played:
-            return f"{talent.label} has no dark half, so it cannot be played."
+            return state.tr("{} has no dark half, so it cannot be played.", talent.label)
         if talent.name not in state.values[character.ready]:
-            return f"{talent.label} is spent until the next scene."
+            return state.tr("{} is spent until the next scene.", talent.label)
         if challenge.event == "threat":
-            return "A talent is played for your own action, not against a threat."
-        return f"{talent.label} can be played only for an action with the skill {talent.skill.label}."
+            return state.tr("A talent is played for your own action, not against a threat.")
+        return state.tr(
+            "{} can be played only for an action with the skill {}.", talent.label, talent.skill.label
+        )
 
 
 def _seen(state: State, env: Env) -> Result:
@@ -157,11 +161,13 @@ class _Deed(Question):
         return None
 
     def prompt(self, state: State, env: Env) -> str:
-        return f"It is a {RESULTS[state.values[ATTEMPT].result]}."
+        return state.tr("It is a {}.", state.tr(RESULTS[state.values[ATTEMPT].result]))
 
     def label(self, state: State, env: Env, move: Move) -> str:
         deed = env[CHARACTER].kit(state).deeds.get(move)
-        return f"Give up {deed.label} for good: a critical success" if deed else "Accept it"
+        return (
+            state.tr("Give up {} for good: a critical success", deed.label) if deed else state.tr("Accept it")
+        )
 
 
 def _resolve(state: State, env: Env) -> Result:
@@ -204,7 +210,7 @@ def shift(steps: Getter) -> Step:
         if (attempt := state.values[ATTEMPT]) and attempt.result:
             result = LADDER[max(0, min(LADDER.index(attempt.result) + steps(state, env), len(LADDER) - 1))]
             if result != attempt.result:
-                state.note("It counts as a {}.", RESULTS[result])
+                state.note("It counts as a {}.", state.tr(RESULTS[result]))
                 state.values[ATTEMPT] = attempt._replace(result=result)
 
     return step

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.things import Thing
 from ..kernel.variables import BUILT_IN
-from .cards import Face, OutcomeDeck
+from .cards import DECKS, Face, OutcomeDeck
 
 ATTEMPT = BUILT_IN.one("the action under way", None)
 
@@ -19,15 +20,20 @@ class Challenge(NamedTuple):
     deck: int
     skill: str
     subjects: frozenset[str]  # for `on` blocks to answer to
-    caption: str
+    title: str
+    skill_label: str
 
     @classmethod
     def of(cls, event: str, deck: OutcomeDeck, skill: Thing | None, title: str) -> "Challenge":
         subjects = (deck, skill) if skill else (deck,)
-        about = ", ".join(subject.label for subject in subjects)
-        caption = f"{title or event.capitalize()} ({about})"
         names = frozenset(subject.name for subject in subjects)
-        return cls(event, deck.number, skill.name if skill else "", names, caption)
+        return cls(
+            event, deck.number, skill.name if skill else "", names, title, skill.label if skill else ""
+        )
+
+    def caption(self, tr: Phrasebook) -> str:
+        title = self.title or (tr("Action") if self.event == "action" else tr("Threat"))
+        return f"{title} ({', '.join(filter(None, (tr(DECKS[self.deck].word), self.skill_label)))})"
 
 
 class Attempt(NamedTuple):

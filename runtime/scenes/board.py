@@ -119,11 +119,11 @@ def _action(state: State, attempt: Attempt) -> ActionState:
     character, challenge = character_at(state, attempt.seat), attempt.challenge
     hand = outcome_cards(character, attempt.hand)
     deck = DECKS[challenge.deck].word
-    return ActionState(character.name, challenge.caption, deck, attempt.draws, hand, attempt.result)
+    return ActionState(character.name, challenge.caption(state.tr), deck, attempt.draws, hand, attempt.result)
 
 
-def _harm(character: Character, harm: Harm, cards: Cards) -> HarmState:
-    caption = harm.counted(len(cards))
+def _harm(state: State, character: Character, harm: Harm, cards: Cards) -> HarmState:
+    caption = harm.counted(len(cards), state.tr)
     return HarmState(harm.word, caption, character.resistance(harm), outcome_cards(character, cards))
 
 
@@ -142,7 +142,7 @@ def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:
         seat in values[PRESENT],
         {things[name].label: grade for name, grade in character.attributes.items()},
         deck_states(state, character),
-        tuple(_harm(character, harm, values[character.harm[harm.number]]) for harm in HARMS),
+        tuple(_harm(state, character, harm, values[character.harm[harm.number]]) for harm in HARMS),
         tuple(
             exhibit(card, character.rules.faces[card], n)
             for card, n in Tally(values[character.in_play]).items()

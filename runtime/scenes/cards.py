@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from ..common.decks import Card
 from ..kernel.flows import Flow
+from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.things import STANDARD, Kind, Thing
 from ..words.slots import OneOf, Whole, YesOrNo
 from ..words.vocabulary import Vocabulary
@@ -14,12 +15,12 @@ words = Vocabulary()
 
 # From the worst to the best.
 RESULTS = {
-    "fumble": "critical failure",
-    "fail": "failure",
-    "fail_but": "failure with a partial success",
-    "success_but": "success with a partial failure",
-    "success": "success",
-    "critical": "critical success",
+    "fumble": marked("critical failure"),
+    "fail": marked("failure"),
+    "fail_but": marked("failure with a partial success"),
+    "success_but": marked("success with a partial failure"),
+    "success": marked("success"),
+    "critical": marked("critical success"),
 }
 LADDER = tuple(RESULTS)
 FAILURES, SUCCESSES = LADDER[:3], LADDER[3:]
@@ -48,21 +49,21 @@ class Harm(Thing):
     def as_subject(self) -> frozenset[str]:
         return frozenset((self.name,))
 
-    def counted(self, cards: int) -> str:
-        return f"{cards} {self.card if cards == 1 else self.cards}"
+    def counted(self, cards: int, tr: Phrasebook) -> str:
+        return f"{cards} {tr(self.card if cards == 1 else self.cards)}"
 
 
 DECKS = tuple(
     OutcomeDeck(name=STANDARD + name, number=number)
-    for number, name in enumerate(("physical", "mental", "social"))
+    for number, name in enumerate((marked("physical"), marked("mental"), marked("social")))
 )
 HARMS = tuple(
     Harm(name=STANDARD + name, title=name, number=number, resisted_by=attribute, card=card, cards=cards)
     for number, (name, attribute, card, cards) in enumerate(
         (
-            ("damage", "constitution", "injury", "injuries"),
-            ("terror", "resolve", "madness", "madnesses"),
-            ("radiation", "looks", "corruption", "corruptions"),
+            (marked("damage"), "constitution", marked("injury"), marked("injuries")),
+            (marked("terror"), "resolve", marked("madness"), marked("madnesses")),
+            (marked("radiation"), "looks", marked("corruption"), marked("corruptions")),
         )
     )
 )
@@ -88,12 +89,11 @@ class Face:
         shown = {key: value for key, value in card.extras.items() if key in cls.__match_args__}
         return cls(card.name, card.label, body=card.body if card.body.steps[0] else None, **shown)
 
-    @cached_property
-    def caption(self) -> str:
+    def caption(self, tr: Phrasebook) -> str:
         """Its title, with its result where that is not plain, and its corner numbers if it has any."""
         is_plain = self.name.removeprefix(STANDARD) == self.result
-        notes = [RESULTS[self.result]] if self.result and not is_plain else []
-        notes += [f"left {self.left}, right {self.right}"] if self.left or self.right else []
+        notes = [tr(RESULTS[self.result])] if self.result and not is_plain else []
+        notes += [tr("left {}, right {}", self.left, self.right)] if self.left or self.right else []
         return f"{self.label} ({'; '.join(notes)})" if notes else self.label
 
 

@@ -113,7 +113,7 @@ class Character(Thing):
             return self.background
 
         def reading(card: Talent | Deed, state: State, env: Env) -> Result:
-            state.note("{}, a {}:", card.label, card.kind.name)
+            state.note("{}, a deed:" if card.kind.name == "deed" else "{}, a talent:", card.label)
             return card.body
 
         cards = [self.things[name] for name in dict.fromkeys(self.talents + self.first_deeds)]

@@ -27,7 +27,7 @@ def _playable(character: Character, cards: Cards) -> Cards:
 def _shuffle(state: State, env: Env) -> None:
     env[PILE].shuffle(state)
     deck = DECKS[state.values[ATTEMPT].challenge.deck]
-    state.note("The {} deck of {} is shuffled.", deck.word, state.labels[env[YOU]])
+    state.note("The {} deck of {} is shuffled.", state.tr(deck.word), state.labels[env[YOU]])
 
 
 def _play_from(state: State, env: Env, hand: Cards, card: Argument) -> None:
@@ -49,8 +49,11 @@ class _Card(Draw):
         character, (card,), attempt = env[CHARACTER], move.arguments, state.values[ATTEMPT]
         face, hand = character.rules.faces[card], (*attempt.hand, card)
         env[PILE].draw(state, card)
-        told = "{} draws {}, which is played at once." if face.at_once else "{} draws {}."
-        state.note(told, state.labels[env[YOU]], face.caption)
+        state.note(
+            "{} draws {}, which is played at once." if face.at_once else "{} draws {}.",
+            state.labels[env[YOU]],
+            face.caption,
+        )
         if attempt.draws == 1 and not face.at_once:
             _play_from(state, env, hand, card)
             return None
@@ -92,10 +95,10 @@ class _WhichCard(Question):
         return None
 
     def prompt(self, state: State, env: Env) -> str:
-        return "Which card do you play?"
+        return state.tr("Which card do you play?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return f"Play {env[CHARACTER].rules.faces[move.arguments[0]].caption}"
+        return state.tr("Play {}", env[CHARACTER].rules.faces[move.arguments[0]].caption(state.tr))
 
 
 DRAW = Flow("a draw", _Card())

@@ -7,9 +7,9 @@ from ..common.counters import AMOUNT
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Draw, Env, Flow, Getter, Jump, Question, Result, Step
 from ..kernel.moves import Argument, Move, move
+from ..kernel.phrasebook import marked
 from ..kernel.piles import Cards, unordered
 from ..kernel.state import State
-from ..kernel.text import listed
 from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression, Reference
 from ..words.vocabulary import Body, Vocabulary
@@ -72,15 +72,19 @@ def _weigh_blow(state: State, env: Env) -> Result:
 def _cards_for(state: State, seat: int, harm: Harm, amount: int) -> tuple[int, ...]:
     character: Character = character_at(state, seat)
     resistance = character.resistance(harm)
-    told = "{} suffers {} {} against a resistance of {}: {}."
+    told, kind = marked("{} suffers {} {} against a resistance of {}: {}."), state.tr(harm.word)
     if amount < resistance:
-        state.note(told, state.labels[seat], amount, harm.title, resistance, "no effect")
+        state.note(told, state.labels[seat], amount, kind, resistance, state.tr("no effect"))
         return ()
     cards = character.rules.cards_owed(amount, resistance)
-    state.note(told, state.labels[seat], amount, harm.title, resistance, harm.counted(cards))
+    state.note(told, state.labels[seat], amount, kind, resistance, harm.counted(cards, state.tr))
     left = len(character.rules.harm_piles[harm.number].next_cards(state))
     if cards > left:
-        state.note("The {} pile has run out: {} cannot be dealt.", harm.card, harm.counted(cards - left))
+        state.note(
+            "The {} pile has run out: {} cannot be dealt.",
+            state.tr(harm.card),
+            harm.counted(cards - left, state.tr),
+        )
     return (harm.number,) * min(cards, left)
 
 
@@ -106,12 +110,12 @@ class _Avert(Question):
         return _taking(env[YOU], env[2])
 
     def prompt(self, state: State, env: Env) -> str:
-        owed = (harm.counted(env[2].count(harm.number)) for harm in HARMS if harm.number in env[2])
-        return f"You are about to take {listed(owed)}."
+        owed = (harm.counted(env[2].count(harm.number), state.tr) for harm in HARMS if harm.number in env[2])
+        return state.tr("You are about to take {}.", state.tr.listed(owed))
 
     def label(self, state: State, env: Env, move: Move) -> str:
         deed = character_at(state, env[YOU]).kit(state).deeds.get(move)
-        return f"Give up {deed.label} for good, and take none" if deed else "Endure it"
+        return state.tr("Give up {} for good, and take none", deed.label) if deed else state.tr("Endure it")
 
 
 class _HarmCard(Draw):
@@ -138,7 +142,7 @@ def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None
         return (face.body, (seat, PUBLIC)) if face.body else None
     character.decks[harm].discard(state, card)
     character.decks[harm].shuffle(state)
-    state.note("{} shuffles {} into the {} deck.", character.label, face.caption, DECKS[harm].word)
+    state.note("{} shuffles {} into the {} deck.", character.label, face.caption, state.tr(DECKS[harm].word))
     return None
 
 

@@ -66,11 +66,11 @@ class _Heal(Question):
         return Jump(HEAL, (seat, PUBLIC, harm, count - 1)) if count > 1 else None
 
     def prompt(self, state: State, env: Env) -> str:
-        return f"Which {HARMS[env[2]].card} heals?"
+        return state.tr("Which {} heals?", state.tr(HARMS[env[2]].card))
 
     def label(self, state: State, env: Env, move: Move) -> str:
         character: Character = character_at(state, env[YOU])
-        return character.rules.faces[move.arguments[0]].caption
+        return character.rules.faces[move.arguments[0]].caption(state.tr)
 
 
 HEAL = Flow("healing", _Heal())
@@ -130,7 +130,7 @@ class _HarmCard(Countable):
         piles = character_at(state, env[YOU]).rules.harm_piles
         within = [harm for harm in self.harms for card in piles[harm].next_cards(state) if card == self.word]
         if amount > len(within):
-            state.note("The {} pile has run out of {}.", HARMS[self.harms[0]].card, self.label)
+            state.note("The {} pile has run out of {}.", state.tr(HARMS[self.harms[0]].card), self.label)
         return [call for harm in within[:amount] if (call := take_card(state, env[YOU], harm, self.word))]
 
     def lose(self, state: State, env: Env, amount: int) -> Result:

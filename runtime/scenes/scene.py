@@ -105,7 +105,9 @@ class Scene(Playable):
         return improvisation(state, move)
 
     def refusal(self, state: State, seat: int) -> str | None:
-        return None if seat in self.active(state) else f"{state.labels[seat]} is not in this scene."
+        return (
+            None if seat in self.active(state) else state.tr("{} is not in this scene.", state.labels[seat])
+        )
 
     def facts(self, state: State) -> Iterator[str]:
         yield f"scene == {state.values[CURRENT]}"

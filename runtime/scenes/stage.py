@@ -54,7 +54,7 @@ def start_use(state: State, chosen: Move, again: Flow, env: Env) -> Result:
 
 def use_label(state: State, offer: Move) -> str:
     card = character_at(state, state.seat_numbers[offer.seat]).kit(state).uses[offer]
-    return f"Use {card.label}: {card.use.title}"
+    return state.tr("Use {}: {}", card.label, card.use.title)
 
 
 @words.instruction("each character", where=SCENE, body=Body.WHOLE)
@@ -78,10 +78,10 @@ class OneCharacter(Question):
         return self.body, (state.seat_numbers[move.seat], *env[1:])
 
     def prompt(self, state: State, env: Env) -> str:
-        return unstyled(self.text(state, env)) if self.text else "Who does it?"
+        return unstyled(self.text(state, env)) if self.text else state.tr("Who does it?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return "Volunteer"
+        return state.tr("Volunteer")
 
 
 @words.instruction("free_play [<text>]", _TEXT, where=SCENE)
@@ -103,10 +103,10 @@ class FreePlay(Question):
         return start_use(state, move, self._again, env) if move.verb == "use" else None
 
     def prompt(self, state: State, env: Env) -> str:
-        return unstyled(self.text(state, env)) if self.text else "Play freely."
+        return unstyled(self.text(state, env)) if self.text else state.tr("Play freely.")
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return use_label(state, move) if move.verb == "use" else "Go on"
+        return use_label(state, move) if move.verb == "use" else state.tr("Go on")
 
 
 @words.value("characters", LIST_OF + PLAYER, where=SCENE)

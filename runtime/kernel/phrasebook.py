@@ -1,0 +1,72 @@
+"""What the rules say, in the players' language. The English text is the key, as in gettext.
+
+Each game has its own phrasebook, called `tr` wherever it is passed. `tools/catalogues.py` finds the templates
+in the calls of `tr`, `tr.plural`, `marked`, `note` and `confide`, so they must be written out there.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from pathlib import Path
+
+from .text import closest, listed
+
+LOCALE = Path(__file__).parent.parent / "locale"
+
+
+def marked(template: str) -> str:
+    """A template that is translated later, where the game is known."""
+    return template
+
+
+class Phrasebook:
+    """English, until it is given forms. A template that it lacks stays English."""
+
+    def __init__(self, language: str = "en") -> None:
+        self.language = language
+        self.forms: dict[str, tuple[str, ...]] = {}  # one, or a singular and a plural
+        self.form_for: Callable[[int], int] = lambda count: count != 1
+
+    def __call__(self, template: str, *values: object) -> str:
+        """The template with each `{}` filled in. A translation may reorder them, as `{1}` and `{0}`."""
+        return (self.forms[template][0] if template in self.forms else template).format(*values)
+
+    def plural(self, one: str, many: str, count: int, *values: object) -> str:
+        """The count is the first value."""
+        return self.forms.get(one, (one, many))[self.form_for(count)].format(count, *values)
+
+    def listed(self, words: Iterable[object], last: str = "and") -> str:
+        """`a, b and c`."""
+        return listed(list(words) or [self("nothing")], self("or") if last == "or" else self("and"))
+
+    def did_you_mean(self, word: str, candidates: Collection[str]) -> str:
+        """A sentence to append to a message, or nothing."""
+        guess = closest(word, candidates)
+        return " " + self("Did you mean `{}`?", guess) if guess else ""
+
+
+ENGLISH = Phrasebook()
+
+
+def base_of(language: str) -> str:
+    """`de` for `de-AT`."""
+    return language.replace("_", "-").partition("-")[0].lower()
+
+
+def phrasebook(language: str) -> Phrasebook:
+    """English, for a language that has no catalogue."""
+    code = base_of(language)
+    is_shipped = code != "en" and any(file.stem == code for file in LOCALE.glob("*.po"))
+    return _loaded(code) if is_shipped else ENGLISH
+
+
+@cache
+def _loaded(code: str) -> Phrasebook:
+    from gettext import c2py  # English pays for neither import
+
+    import polib
+
+    catalogue, book = polib.pofile(str(LOCALE / f"{code}.po")), Phrasebook(code)
+    book.form_for = c2py(catalogue.metadata["Plural-Forms"].partition("plural=")[2].rstrip(";"))
+    for entry in catalogue.translated_entries():
+        book.forms[entry.msgid] = tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
+    return book
