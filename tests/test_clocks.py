@@ -163,6 +163,8 @@ def test_a_bad_deal_is_a_wrong_call(clock, deal, message):
     ("line", "code"),
     [
         ("segment 7: require exactly(1)", "bad-value"),
+        ("allow turn_goes_to(2, 7)", "bad-value"),
+        ("segment 1: require shares_lowest_with(0)", "bad-value"),
         ("require count(cards)", "wrong-type"),
         ("segment 1: require exactly(solar)", "wrong-type"),
         ("require all s in 3: true", "wrong-type"),

@@ -66,8 +66,10 @@ def clock_odds(
 
 
 def _deals(count: int) -> list[list[Card]]:
+    """Those of equal worth come together, since the solver remembers what it has learned about a total."""
     rng = Random(0)
-    return [rng.sample(DECK, DEALT) for _ in range(count)]
+    deals = [rng.sample(DECK, DEALT) for _ in range(count)]
+    return sorted(deals, key=lambda deal: sum(one.value for one in deal))
 
 
 def _verdicts(

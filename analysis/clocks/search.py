@@ -1,7 +1,7 @@
 """The search for one deal's layout, under one arrangement of the hand and the dial."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, permutations
 from typing import Any
 
@@ -11,6 +11,7 @@ from .groups import SOLAR_BITS, cards_in, mask_of
 from .judge import UNFILLED, Arrangement, Judge, Memo, Reach, Ruling, stand_in
 
 _FARTHEST_LOOK = 26  # groups with higher sums are too many to look through for a bound
+_MOST_LOOKS = 300_000
 _GROUPS_PER_STEP, _STEPS_PER_RULING = 32, 2
 _LAST = len(SEGMENTS) - 1
 
@@ -49,8 +50,9 @@ class Plan:
         self.may_come_first = cache(
             lambda values: judge.allows(self.of_firsts, self.laid([*map(stand_in, values)]))
         )
-        self.has_a_future = cache(self._has_a_future)
-        self._may_begin = cache(
+        self.looks = 0  # ahead, for the deal in hand
+        self.has_a_future = lru_cache(_MOST_LOOKS)(self._has_a_future)
+        self._may_begin = lru_cache(_MOST_LOOKS // 4)(
             lambda values: judge.allows(self.of_values, self.laid([*map(stand_in, values)]))
         )
 
@@ -67,6 +69,9 @@ class Plan:
 
     def _has_a_future(self, values: tuple[int, ...], rest: int) -> bool:
         """Whether the other segments can share the rest so that the rules about values hold."""
+        self.looks += 1
+        if self.looks > _MOST_LOOKS:
+            raise GivenUpError
         left, limit = len(SEGMENTS) - len(values), self.judge.limit
         if (limit is not None and rest > limit * left) or not self._may_begin(values):
             return False
@@ -100,6 +105,7 @@ class Search:
         return lambda group: (own is None or own[group]) and more[group]
 
     def run(self) -> Layout | None:
+        self.plan.looks = 0
         if not self._find_bounds():
             return None
         return self._fill(mask_of(self.cards), sum(one.value for one in self.cards), ())

@@ -1,11 +1,13 @@
 """What a clock's rules may read, and which chapter it is in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...dsl.diagnostics import Note
 from ...dsl.tree import Statement
+from ...runtime.clocks.cards import SEGMENTS
 from ...runtime.clocks.reads import HERE, MOVE, TABLE, Definition, Read, Reader, is_hidden
+from ...runtime.kernel.things import STANDARD
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.vocabulary import Node
 from ..unit import Unit
@@ -35,6 +37,10 @@ def lint(unit: Unit) -> None:
                 for line in _parts(holder, key):
                     if id(line) in statements:
                         check(unit, reader.reads(*_holds(line)), statements[id(line)])
+                        _check_places(unit, define, line, statements[id(line)])
+    for node, statement in unit.uses["segment"]:
+        for number in node.get("numbers", ()):
+            _check_segment(unit, number, statement)
     _check_chapters(unit)
 
 
@@ -44,6 +50,20 @@ def _parts(node: Node, key: str) -> Iterator[Node]:
 
 def _holds(line: Node) -> list[Any]:
     return [claim["holds"] for claim in line.get("condition", ())]
+
+
+def _check_places(unit: Unit, define: Callable[[str], Definition], line: Node, statement: Statement) -> None:
+    """A standard rule's `place` is a segment."""
+    for holds in _holds(line):
+        match holds:
+            case ["rule", str(name), *arguments] if name.startswith(STANDARD):
+                place = dict(zip(define(name)[0], arguments, strict=False)).get("place")
+                _check_segment(unit, place, statement)
+
+
+def _check_segment(unit: Unit, number: object, statement: Statement) -> None:
+    if isinstance(number, int) and number not in SEGMENTS:
+        unit.error("bad-value", f"there is no segment {number}", statement.head, "they are numbered 1 to 6")
 
 
 def _check_allow(unit: Unit, reads: frozenset[Read], statement: Statement) -> None:

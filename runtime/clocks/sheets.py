@@ -120,7 +120,7 @@ class Trigger:
 
 @words.part(
     "segment <numbers>",
-    {"numbers": Many(A_SEGMENT)},
+    {"numbers": Many(Whole())},  # the compiler has plainer words for a wrong one than a schema
     where=("clock sheet",),
     holds=("clock rules",),
     into="segments",

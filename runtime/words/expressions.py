@@ -42,8 +42,8 @@ _UNARY: dict[str, Callable[[Any], Any]] = {
     "abs": abs,
     "count": len,
     "sum": sum,
-    "min": lambda numbers: min(numbers, default=0),
-    "max": lambda numbers: max(numbers, default=0),
+    "min": lambda numbers: min(numbers) if numbers else 0,
+    "max": lambda numbers: max(numbers) if numbers else 0,
 }
 
 

@@ -13,7 +13,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from ....runtime import Choice
+from ....runtime import Choice, QuestwrightError
 from ....runtime.clocks.board import Board, CardView, Face, Player, Segment
 from ....runtime.kernel.text import listed
 from ....runtime.kernel.views import Exhibit
@@ -62,6 +62,8 @@ class ClockDrawer(Drawer):
         face: Face | None = session.board.face
         if face is None:
             return
+        if session.state.outcome:
+            yield self.drawn(session.board, has_symbols=session.screen.has_symbols)
         if face.passed is False:
             again = ", or `retry` to try again" * (session.state.rules.kind.name == "clock")
             yield text(f"Type `solution` to see how these cards could have passed{again}.", "dim")
@@ -195,7 +197,11 @@ def _show_progress(session: Session, rest: str) -> None:
 def show_solution(session: Session) -> None:
     from ....analysis.clocks.solver import layout_that_passes
 
-    solution = layout_that_passes(session.state)
+    try:
+        solution = layout_that_passes(session.state)
+    except QuestwrightError as error:  # the clock may have been edited since
+        session.screen.tell(str(error), "red")
+        return
     if solution is None:
         session.screen.tell("There is a solution to show only after a clock's reveal.", "red")
         return
