@@ -295,3 +295,10 @@ def test_bots_play_a_clock_within_a_mission():
     while playthrough.state.stage.name == "time_lock":
         playthrough.play(bot_move(playthrough.state, bots, random.Random(0)))
     assert any(event.text.startswith("time_lock is") for event in playthrough.events())
+
+
+def test_the_shipped_campaign_uses_every_standard_rule():
+    library = (ROOT / "compiler" / "library" / "clocks.qw").read_text(encoding="utf-8")
+    town = game_of(TOWN)
+    assert {f"std.{name}" for name in re.findall(r"(?m)^rule (\w+)", library)} <= town.content.things.keys()
+    assert [len(chapter.clocks) for chapter in town.playable().chapters] == [4] * 10
