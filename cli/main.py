@@ -20,6 +20,16 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f".{cmd_name}", commands.__name__).command
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click ends quietly
+            raise
+        except OSError as error:  # such as output that goes to a full disk
+            raise click.ClickException(
+                f"{error.filename or 'The output'}: {error.strerror or error}."
+            ) from None
+
 
 @click.group(
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
