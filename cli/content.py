@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..runtime import Game, SetupError
+from ..runtime.kernel.phrasebook import base_of, is_spoken, phrasebook
 from ..runtime.kernel.text import did_you_mean, listed
 from .options import chosen_language
 from .output import Output, ReportedError, paint
@@ -56,7 +57,13 @@ def show_diagnostics(output: Output, diagnostics: Sequence["Diagnostic"], root: 
 
 
 def compiled(
-    output: Output, path: str, *, always_sum_up: bool = False, show_warnings: bool = True
+    output: Output,
+    path: str,
+    *,
+    always_sum_up: bool = False,
+    show_warnings: bool = True,
+    for_players: bool = False,
+    as_written: bool = False,
 ) -> dict[str, Any]:
     """The bundle, after showing the diagnostics. Raises `ReportedError` if there is an error among them."""
     from ..compiler import compile_path
@@ -68,10 +75,17 @@ def compiled(
             f"{path} is already a bundle. This command needs the source: a .qw file or its folder."
         )
     compilation = compile_path(source)
+    own = (compilation.bundle or {}).get("language", "en")
     if language := chosen_language():
-        from .translating import in_language
+        from .translating import in_language, po_file
 
-        compilation = in_language(compilation, source, language)
+        compilation = in_language(compilation, source, language, for_players=for_players)
+        if compilation.bundle and not po_file(source, language).exists():
+            _say_if_untranslated(output, own, language)
+    elif own != "en" and not as_written:
+        from .translating import in_its_own_language
+
+        compilation = in_its_own_language(compilation)
     shown = compilation.diagnostics if show_warnings else compilation.errors
     show_diagnostics(output, shown, root_of(source))
     if always_sum_up and not shown:
@@ -81,14 +95,25 @@ def compiled(
     return compilation.bundle
 
 
-def load_game(output: Output, path: str) -> Game:
+def load_game(output: Output, path: str, *, for_players: bool = False) -> Game:
+    """`for_players`, a language that only the rules speak will do."""
     source = locate(path)
     if source.is_dir() or source.suffix.lower() == ".qw":
-        return Game(compiled(output, path, show_warnings=False))
+        return Game(compiled(output, path, show_warnings=False, for_players=for_players))
     game = Game.load(source)
-    if (language := chosen_language()) and language != game.bundle.get("language"):
+    own, language = game.bundle.get("language", "en"), chosen_language()
+    if not language or language == own:
+        return game
+    if not (for_players and is_spoken(language)):
         raise SetupError(f"A bundle holds one language. Compile the source again with --language {language}.")
-    return game
+    _say_if_untranslated(output, own, language)
+    return Game(game.bundle | {"language": language})
+
+
+def _say_if_untranslated(output: Output, own: str, language: str) -> None:
+    if base_of(own) != base_of(language):
+        tr = phrasebook(language)
+        output.say(tr("The story has no translation here, so it stays in its own language ({}).", own))
 
 
 def refuse_source_file(file: Path, path: str) -> None:

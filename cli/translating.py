@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 
 from ..compiler import Compilation
-from ..compiler.translation import Catalogue, read_catalogue, translated
+from ..compiler.translation import Catalogue, read_catalogue, translated, with_rules_in
 from ..runtime import FileError, SetupError
+from ..runtime.kernel.phrasebook import is_spoken
 from ..runtime.kernel.text import listed
 from .content import root_of
 
@@ -49,18 +50,31 @@ def language_of(option: str, catalogue: Catalogue) -> str:
     raise SetupError(f"{option} does not say its language. Give it a name such as de.po.")
 
 
-def in_language(compilation: Compilation, source: Path, language: str) -> Compilation:
+def in_language(
+    compilation: Compilation, source: Path, language: str, *, for_players: bool = False
+) -> Compilation:
+    """`for_players`, the rules alone will do where the project has no translation."""
     file = po_file(source, language)
     if compilation.bundle is None:
         return compilation
     if not file.exists():
-        if _tag(language) == _tag(compilation.bundle.get("language", "en")):
-            return compilation
+        is_its_own = _tag(language) == _tag(compilation.bundle.get("language", "en"))
+        if is_its_own or (for_players and _LANGUAGE.fullmatch(language) and is_spoken(language)):
+            return Compilation(compilation.diagnostics, with_rules_in(compilation.bundle, _tag(language)))
         others = f" There is {listed(known)}." if (known := po_files(source)) else ""
         raise SetupError(f"There is no translation {file}.{others} `questwright translate` starts one.")
     catalogue = catalogue_in(file, source)
     result = translated(compilation.bundle, catalogue, language_of(language, catalogue))
     return Compilation(compilation.diagnostics + result.diagnostics, result.bundle)
+
+
+def in_its_own_language(compilation: Compilation) -> Compilation:
+    """A project that is written in German gets the standard library in German."""
+    if compilation.bundle is None or "language" not in compilation.bundle:
+        return compilation
+    return Compilation(
+        compilation.diagnostics, with_rules_in(compilation.bundle, compilation.bundle["language"])
+    )
 
 
 def _usual_file(source: Path, code: str) -> Path:

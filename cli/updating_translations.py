@@ -13,7 +13,7 @@ from .translating import catalogue_in, language_of, po_file, po_files
 
 
 def update_translations(output: Output, path: str, language: str | None) -> None:
-    bundle, source = compiled(output, path, show_warnings=False), locate(path)
+    bundle, source = compiled(output, path, show_warnings=False, as_written=True), locate(path)
     options = [language] if language else list(po_files(source))
     if not options:
         raise SetupError("There is no translation yet. Start one with an option such as --language de.")

@@ -8,6 +8,7 @@ from typing import Any
 from .common.testing import TestResult
 from .files import BUNDLE, uncollected
 from .kernel.errors import ContentError, FileError, SetupError
+from .kernel.phrasebook import phrasebook
 from .kernel.state import NONSENSE, State
 from .kernel.text import did_you_mean, listed
 from .kernel.things import Playable
@@ -30,6 +31,7 @@ class Game:
         except NONSENSE as error:
             raise FileError(f"{name} is damaged near {linker.place}: {error!r}.") from None
         self.bundle = dict(bundle)
+        self.content.tr = phrasebook(bundle.get("language", "en"))
         self.title: str = bundle.get("title", "")
         self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
         self._tests = linker.unnamed

@@ -98,7 +98,7 @@ def test_the_bundle_says_its_language_and_passes_the_tests(project):
     assert (status, [one["code"] for one in found]) == (0, ["untranslated"])
     assert json.loads((project / "de.json").read_text(encoding="utf-8"))["language"] == "de"
     assert run("test", "de.json").exit_code == 0
-    assert run("play", "de.json", "--language", "fr").exit_code == 2
+    assert run("play", "de.json", "--language", "sv").exit_code == 2
 
 
 @pytest.mark.parametrize(
@@ -224,7 +224,7 @@ def test_another_encoding_is_named(project):
     assert "UTF-8" in run("translate", "story.qw").output
 
 
-@pytest.mark.parametrize(("language", "words"), [("fr", "There is de."), ("German", "no language code")])
+@pytest.mark.parametrize(("language", "words"), [("sv", "There is de."), ("German", "no language code")])
 def test_a_language_that_is_not_there(language, words, project):
     result = play("", "--language", language)
     assert (result.exit_code, words in result.output) == (2, True)

@@ -9,6 +9,7 @@ from ...runtime.clocks.attempt import HANDS, PLACED
 from ...runtime.clocks.cards import SEGMENTS, Card, card, check_deal, read_cards
 from ...runtime.clocks.clock import Clock
 from ...runtime.clocks.reveal import reenacted
+from ...runtime.kernel.phrasebook import ENGLISH, Phrasebook
 from ...runtime.kernel.text import did_you_mean, listed
 from .judge import Judge
 from .search import GivenUpError, Layout, Plan, Search
@@ -25,16 +26,22 @@ class Solution(NamedTuple):
     dial: int = 0
     left_aside: tuple[str, ...] = ()  # the rules of play, which it may break
 
-    def told(self) -> Iterator[str]:
+    def told(self, tr: Phrasebook = ENGLISH) -> Iterator[str]:
         if not self.solvable:
-            yield "The search was given up." if self.solvable is None else "No layout of these cards passes."
+            yield (
+                tr("The search was given up.")
+                if self.solvable is None
+                else tr("No layout of these cards passes.")
+            )
             return
         for at, cards in zip(SEGMENTS, self.segments, strict=True):
-            yield f"Segment {at}: {' '.join(cards)}" + "  (start)" * (at == self.hand != SEGMENTS[0])
+            yield tr("Segment {}: {}", at, " ".join(cards)) + f"  ({tr('start')})" * (
+                at == self.hand != SEGMENTS[0]
+            )
         if self.dial:
-            yield f"The dial must end up turned by {self.dial}, clockwise."
+            yield tr("The dial must end up turned by {}, clockwise.", self.dial)
         if self.left_aside:
-            yield f"Left aside: {'; '.join(self.left_aside)}."
+            yield tr("Left aside: {}.", "; ".join(self.left_aside))
 
 
 def on_the_table(game: Game, name: str | None) -> State:

@@ -47,7 +47,10 @@ def command(
     if file.resolve().suffix.lower() not in (".pdf", "") or file.resolve() == Path(path).resolve():
         raise SetupError(f"{file} is no name for a PDF. Choose another, such as {file.stem}.pdf.")
     source = locate(path)
-    box, root = packed(load_game(output, path), start, source.resolve().stem), root_of(source)
+    box, root = (
+        packed(load_game(output, path, for_players=True), start, source.resolve().stem),
+        root_of(source),
+    )
     typesetter = Typesetter(box, root, [root / "fonts", *([fonts] if fonts else [])])
     write_atomically(file, typesetter.pdf(paper))
     stacks = [

@@ -11,7 +11,8 @@ from rich.table import Table
 
 from ...runtime import FileError, save_playthrough
 from ...runtime.files import write_atomically
-from ...runtime.kernel.text import folded, harmless, listed
+from ...runtime.kernel.phrasebook import marked
+from ...runtime.kernel.text import folded, harmless
 from .save_files import make_room
 from .screen import paragraph, story, text
 
@@ -24,23 +25,23 @@ class QuitError(Exception):
 
 
 _HELP = {
-    "NUMBER": "Make that move. Enter alone shows the choices again.",
-    "SEAT: MOVE": "Type a move. The seat can be left out where only one can make it.",
-    "look [NAME]": "Read something that lies face up again.",
-    "board": "Show the table.",
-    "log": "Show the story so far.",
-    "secrets SEAT": "Show what only that seat has read.",
-    "undo": "Take back the last move. The luck stays the same.",
-    "save [FILE]": "Save there from now on.",
-    "test [FILE]": "Write this game out as a test.",
-    "quit": "Stop.",
+    "NUMBER": marked("Make that move. Enter alone shows the choices again."),
+    "SEAT: MOVE": marked("Type a move. The seat can be left out where only one can make it."),
+    "look [NAME]": marked("Read something that lies face up again."),
+    "board": marked("Show the table."),
+    "log": marked("Show the story so far."),
+    "secrets SEAT": marked("Show what only that seat has read."),
+    "undo": marked("Take back the last move. The luck stays the same."),
+    "save [FILE]": marked("Save there from now on."),
+    "test [FILE]": marked("Write this game out as a test."),
+    "quit": marked("Stop."),
 }
 
 
 def _help(session: Session, rest: str) -> None:
     table = Table.grid(padding=(0, 2))
     for usage, meaning in (_HELP | session.drawer.help).items():
-        table.add_row(text(f"  {usage}", "bold"), text(meaning))
+        table.add_row(text(f"  {usage}", "bold"), text(session.tr(meaning)))
     session.screen.show(table)
 
 
@@ -51,7 +52,11 @@ def _look(session: Session, rest: str) -> None:
         one for one in exhibits if wanted and (wanted in folded(one.title) or wanted in folded(one.name))
     ]
     if not found:
-        session.screen.tell(f"You can look at {listed(dict.fromkeys(one.name for one in exhibits), 'or')}.")
+        session.screen.tell(
+            session.tr(
+                "You can look at {}.", session.tr.listed(dict.fromkeys(one.name for one in exhibits), "or")
+            )
+        )
     for exhibit in dict.fromkeys(found):
         session.screen.show(text(exhibit.title, "bold yellow"), *map(paragraph, exhibit.text))
 
@@ -64,7 +69,11 @@ def _log(session: Session, rest: str) -> None:
 def _secrets(session: Session, rest: str) -> None:
     seat = next((name for name in session.people if folded(name) == folded(rest)), None)
     if seat is None:
-        session.screen.tell(f"Whose? Type {listed((f'`secrets {name}`' for name in session.people), 'or')}.")
+        session.screen.tell(
+            session.tr(
+                "Whose? Type {}.", session.tr.listed((f"`secrets {name}`" for name in session.people), "or")
+            )
+        )
     elif session.is_shared:
         session.hand_over(seat, session.secrets_of(seat))
     else:
@@ -74,7 +83,7 @@ def _secrets(session: Session, rest: str) -> None:
 def _save(session: Session, rest: str) -> None:
     path = _file(rest) if rest else session.save
     if path is None:
-        session.screen.tell("Name a file, as in `save evening.json`.")
+        session.screen.tell(session.tr("Name a file, as in `save evening.json`."))
         return
     try:
         if path != session.save:
@@ -84,7 +93,7 @@ def _save(session: Session, rest: str) -> None:
         session.screen.tell(str(error), "red")
     else:
         session.save, session.is_saved = path, True
-        session.screen.tell(f"Saved in {path}.")
+        session.screen.tell(session.tr("Saved in {}.", path))
 
 
 def _test(session: Session, rest: str) -> None:
@@ -95,13 +104,13 @@ def _test(session: Session, rest: str) -> None:
     path = _file(rest)
     try:
         if lexists(path):
-            raise FileError(f"{path} already exists. Name a new file.")
+            raise FileError(session.tr("{} already exists. Name a new file.", path))
         write_atomically(path, test)
     except FileError as error:
         session.screen.tell(str(error), "red")
     else:
         session.screen.tell(
-            f"Wrote {path}. As a .qw file in the project's folder, `questwright test` runs it."
+            session.tr("Wrote {}. As a .qw file in the project's folder, `questwright test` runs it.", path)
         )
 
 

@@ -35,7 +35,8 @@ class Options:
 
 
 def launch(output: Output, path: str, options: Options) -> None:
-    game, screen = load_game(output, path), Screen(silent=output.is_json)
+    game = load_game(output, path, for_players=True)
+    screen = Screen(game.content.tr, silent=output.is_json)
     try:
         playthrough, save = (
             _resume(game, screen, options) if options.resume else _begin(game, screen, path, options)
@@ -45,17 +46,20 @@ def launch(output: Output, path: str, options: Options) -> None:
         return
     if save:
         save_playthrough(playthrough, save)
-    screen.tell("Type a move or its number. `help` lists what else you can do.", "dim")
+    screen.tell(screen.tr("Type a move or its number. `help` lists what else you can do."), "dim")
     session = Session(playthrough, screen, save)
     session.run()
     state = playthrough.state
     if session.save and session.is_saved:
         again = (
-            "play again"
+            screen.tr("play again")
             if session.save == save and not (options.save or options.resume)
-            else f"add --resume {session.save}"
+            else screen.tr("add --resume {}", session.save)
         )
-        screen.tell("The game is saved." + ("" if state.outcome else f" To go on, {again}."))
+        screen.tell(
+            screen.tr("The game is saved.")
+            + ("" if state.outcome else " " + screen.tr("To go on, {}.", again))
+        )
     output.status = FAULT if session.has_failed or not session.is_saved else 0
     output.data(
         moves=playthrough.moves(),
@@ -77,10 +81,14 @@ def _begin(game: Game, screen: Screen, path: str, options: Options) -> tuple[Pla
             if earlier and _is_seated_as(earlier, seating) and screen.confirm(question):
                 return earlier, save
         screen.tell(rules.label, "bold yellow")
-        seating = drawer_for(rules).ask_seating(screen, rules, seating)
+        seating = drawer_for(rules, screen.tr).ask_seating(screen, rules, seating)
     seed = secrets.randbits(48) if options.seed is None else options.seed
     state = game.start(seating.party, players=seating.players, seed=seed, name=rules.name)
-    if earlier and isinstance(rules, Course) and screen.confirm("Keep the progress of the earlier campaign?"):
+    if (
+        earlier
+        and isinstance(rules, Course)
+        and screen.confirm(screen.tr("Keep the progress of the earlier campaign?"))
+    ):
         rules.take_over(state, earlier.state)
     playthrough = Playthrough(state)
     _seat_people(playthrough, seating.players or 1, seating.bots or 0)
@@ -104,7 +112,7 @@ def _ask_what_to_play(game: Game, screen: Screen) -> str | None:
         return None
     for number, playable in enumerate(choices, 1):
         screen.tell(f"{number:>4}  {playable.label} ({playable.kind.name})")
-    return choices[ask_number(screen, "Which one", range(1, len(choices) + 1)) - 1].name
+    return choices[ask_number(screen, screen.tr("Which one"), range(1, len(choices) + 1)) - 1].name
 
 
 def _seat_people(playthrough: Playthrough, players: int, bots: int) -> None:
@@ -120,16 +128,16 @@ def _unfinished(game: Game, screen: Screen, save: Path) -> tuple[Playthrough | N
     """The game in the autosave, if it can go on, and the question that offers it."""
     if not save.exists():
         return None, ""
-    question = "There is an unfinished game. Go on with it?"
+    question = screen.tr("There is an unfinished game. Go on with it?")
     try:
         playthrough = load_playthrough(game, save)
     except FileError as error:
         screen.tell(str(error), "red")
         kept = save.rename(unused_name(save, "old"))
-        screen.tell(f"It is kept, unchanged, as {kept}.")
+        screen.tell(screen.tr("It is kept, unchanged, as {}.", kept))
         if not isinstance(error, OutdatedSaveError):
             return None, ""
-        playthrough, question = error.fallback, "Go on from the start of that round?"
+        playthrough, question = error.fallback, screen.tr("Go on from the start of that round?")
     return None if playthrough.state.outcome else playthrough, question
 
 
@@ -141,11 +149,13 @@ def _resume(game: Game, screen: Screen, options: Options) -> tuple[Playthrough, 
         playthrough = load_playthrough(game, options.resume)
     except OutdatedSaveError as error:
         if not (options.resting_point or screen.is_interactive):
-            offer = "The file is unchanged. Add --resting-point to go on from the start of that round."
+            offer = screen.tr(
+                "The file is unchanged. Add --resting-point to go on from the start of that round."
+            )
             raise FileError(f"{error}\n{offer}") from None
         screen.tell(str(error), "red")
-        if not (options.resting_point or screen.confirm("Go on from the start of that round?")):
-            raise FileError(f"{options.resume} is unchanged.") from None
+        if not (options.resting_point or screen.confirm(screen.tr("Go on from the start of that round?"))):
+            raise FileError(screen.tr("{} is unchanged.", options.resume)) from None
         playthrough = error.fallback
         if is_same_file:
             save, is_same_file = unused_name(save, "resumed"), False
@@ -154,7 +164,9 @@ def _resume(game: Game, screen: Screen, options: Options) -> tuple[Playthrough, 
         None,
         state.seed,
     ):
-        raise SetupError("A saved game keeps its party and its seed. Leave out --party and --seed.")
+        raise SetupError(
+            screen.tr("A saved game keeps its party and its seed. Leave out --party and --seed.")
+        )
     if options.players is not None or options.bots is not None:
         state.rules.seat(state.seats, options.players)
         bots = len(playthrough.bots) if options.bots is None else options.bots

@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from ...runtime import Choice, Move, State, View
+from ...runtime.kernel.phrasebook import Phrasebook
 from .screen import label_of, text
 
 _MOST_OF_ONE_VERB = {"give": 1}
@@ -26,11 +27,11 @@ class Entry:
         return cls(choice.label, choice.move.seat, (choice.move,), key=key)
 
 
-def by_verb(choices: Sequence[Choice]) -> Iterator[Entry]:
+def by_verb(tr: Phrasebook, choices: Sequence[Choice]) -> Iterator[Entry]:
     for verb, group in groupby(choices, lambda choice: choice.move.verb):
         alike = tuple(map(Entry.of, group))
         if len(alike) > _MOST_OF_ONE_VERB.get(verb, len(alike)):
-            yield Entry(f"{verb.capitalize()} something…", alike[0].seat, more=alike)
+            yield Entry(tr("Give something…"), alike[0].seat, more=alike)
         else:
             yield from alike
 
@@ -43,6 +44,7 @@ class Menu:
     @classmethod
     def of(
         cls,
+        tr: Phrasebook,
         views: Sequence[View],
         arrange: Callable[[Sequence[Choice]], Iterable[Entry]],
         hidden: Sequence[str] = (),
@@ -51,7 +53,9 @@ class Menu:
         entries: list[Entry] = []
         for view in views:
             entries += (
-                [Entry("Decide in private", str(view.seat))] if view.seat in hidden else arrange(view.choices)
+                [Entry(tr("Decide in private"), str(view.seat))]
+                if view.seat in hidden
+                else arrange(view.choices)
             )
         prompts = {view.seat: view.prompt for view in views if view.seat and view.seat not in hidden}
         return cls(_numbered([*entries, *extras]), prompts)
@@ -64,7 +68,7 @@ class Menu:
         said = ""
         for seat, entries in groupby(self.entries.items(), lambda item: item[1].seat):
             prompt = self.prompts.get(seat, "")
-            yield text(label_of(state, seat) if seat else "Everyone", "bold green") + text(
+            yield text(label_of(state, seat) if seat else state.tr("Everyone"), "bold green") + text(
                 f"  {prompt}" * (prompt != said)
             )
             said = prompt

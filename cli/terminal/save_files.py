@@ -36,7 +36,7 @@ def make_room(path: Path, screen: Screen) -> None:
         SAVE.check(SAVE.read(path), str(path))
         kept = path.rename(unused_name(path, "old"))
     except FileError as error:
-        raise FileError(f"{error} It is left as it is; save under another name.") from None
+        raise FileError(screen.tr("{} It is left as it is; save under another name.", error)) from None
     except OSError as error:
-        raise FileError(f"{path} cannot be replaced: {error.strerror}.") from None
-    screen.tell(f"The earlier save is kept as {kept}.", "dim")
+        raise FileError(screen.tr("{} cannot be replaced: {}.", path, error.strerror)) from None
+    screen.tell(screen.tr("The earlier save is kept as {}.", kept), "dim")

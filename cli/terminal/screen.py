@@ -12,6 +12,7 @@ from rich.segment import SegmentLines
 from rich.text import Text
 
 from ...runtime import Event, Secrecy, State
+from ...runtime.kernel.phrasebook import Phrasebook
 from ...runtime.kernel.text import Prose, harmless
 
 WIDEST = 96
@@ -30,7 +31,8 @@ def label_of(state: State, seat: str) -> str:
 
 
 class Screen:
-    def __init__(self, *, silent: bool = False) -> None:
+    def __init__(self, tr: Phrasebook, *, silent: bool = False) -> None:
+        self.tr = tr
         self.console = Console(
             file=io.StringIO() if silent else None, highlight=False, markup=False, emoji=False
         )
@@ -64,8 +66,10 @@ class Screen:
         return line
 
     def confirm(self, question: str) -> bool:
-        while (answer := self.ask(f"{question} [Y/n] ").lower()) not in ("", "y", "yes", "n", "no"):
-            self.tell("Type y or n.")
+        yes, no = self.tr("Yes").lower(), self.tr("No").lower()
+        prompt = f"{question} [{yes[0].upper()}/{no[0]}] "
+        while (answer := self.ask(prompt).lower()) not in ("", "y", "yes", "n", "no", yes, yes[0], no):
+            self.tell(self.tr("Type y or n."))
         return not answer.startswith("n")
 
     @contextmanager
@@ -89,7 +93,7 @@ class Screen:
         room = max(4, self.console.height - 2)
         for start in range(0, len(lines), room):
             if start:
-                self.ask("Press Enter for more. ")
+                self.ask(self.tr("Press Enter for more.") + " ")
             self.console.print(SegmentLines(lines[start : start + room], new_lines=True))
 
 
@@ -102,11 +106,18 @@ def story(state: State, events: Sequence[Event]) -> Iterator[RenderableType]:
             continue
         reader = ""
         if event.seat:
-            manner = "tell, but do not read out" if event.secrecy is Secrecy.TELLABLE else "keep it secret"
-            reader = f"for {label_of(state, event.seat)}: {manner}"
+            manner = (
+                state.tr("tell, but do not read out")
+                if event.secrecy is Secrecy.TELLABLE
+                else state.tr("keep it secret")
+            )
+            reader = state.tr("for {}: {}", label_of(state, event.seat), manner)
         has_new_audience = event.kind == "prose" and (event.seat, event.secrecy) != audience
         if event.kind == "heading" or has_new_audience:
-            audience, reader = (event.seat, event.secrecy), reader or "for everyone" * has_new_audience
+            audience, reader = (
+                (event.seat, event.secrecy),
+                reader or state.tr("for everyone") * has_new_audience,
+            )
             title = text(
                 event.text if event.kind == "heading" else "", "bold magenta" if event.seat else "bold yellow"
             )

@@ -21,7 +21,7 @@ from ...runtime import (
 from ...runtime.common.riddles import BLANK
 from ...runtime.common.rivals import Contest
 from ...runtime.kernel.moves import Quoted, parse_move
-from ...runtime.kernel.text import listed
+from ...runtime.kernel.phrasebook import Phrasebook
 from .boards import Drawer, drawer_for
 from .commands import COMMANDS, QuitError
 from .menu import Entry, Menu
@@ -47,6 +47,10 @@ class Session:
         return self.playthrough.state
 
     @property
+    def tr(self) -> Phrasebook:
+        return self.state.tr
+
+    @property
     def board(self) -> Any:
         """As an onlooker sees it where people share the keyboard, and otherwise as the next to move does."""
         movers = [move.seat for move in self.state.moves() if move.seat in self.people]
@@ -54,7 +58,7 @@ class Session:
 
     @property
     def drawer(self) -> Drawer:
-        return drawer_for(self.state.stage)
+        return drawer_for(self.state.stage, self.tr)
 
     @property
     def people(self) -> list[str]:
@@ -84,28 +88,33 @@ class Session:
     def undo(self) -> None:
         move = self.playthrough.undo()
         if move is None:
-            self.screen.tell("There is nothing to take back.", "red")
+            self.screen.tell(self.tr("There is nothing to take back."), "red")
             return
         self._untold, self._secrets = [], {}
-        self.screen.tell(f"{label_of(self.state, move.seat)} takes back the last `{move.verb}`.", "cyan")
+        self.screen.tell(
+            self.tr("{} takes back the last `{}`.", label_of(self.state, move.seat), move.verb), "cyan"
+        )
         self._autosave()
 
     def hand_over(self, seat: str, events: Sequence[Event]) -> None:
         """Show a seat what only it may see, and let it answer what only it was asked."""
         screen = self.screen
         screen.show("")
-        screen.ask(f"For {label_of(self.state, seat)} alone. Everyone else looks away; then press Enter. ")
+        screen.ask(
+            self.tr("For {} alone. Everyone else looks away; then press Enter.", label_of(self.state, seat))
+            + " "
+        )
         with screen.in_private():
             while True:
                 own = view(self.state, seat)
-                menu = Menu.of([own] if own.private else [], self.drawer.entries)
+                menu = Menu.of(self.tr, [own] if own.private else [], self.drawer.entries)
                 screen.show_in_pages(
                     [*story(self.state, events), "", *self.private_board(seat), *menu.drawn(self.state)]
                 )
                 line = screen.ask(
-                    "Choose, or press Enter to decide later: "
+                    self.tr("Choose, or press Enter to decide later:") + " "
                     if own.private
-                    else "Press Enter to hide this. "
+                    else self.tr("Press Enter to hide this.") + " "
                 )
                 if not line or not own.private:
                     return
@@ -155,16 +164,19 @@ class Session:
     def _menu(self) -> Menu:
         state = self.state
         if outcome := state.outcome:
-            score = "" if outcome.score is None else f" Your score: {outcome.score}."
+            score = "" if outcome.score is None else " " + self.tr("Your score: {}.", outcome.score)
             self.screen.show("")
-            verdict = f"You have {'won' if outcome.won else 'lost'}."
+            verdict = self.tr("You have won.") if outcome.won else self.tr("You have lost.")
             if outcome.winners:
-                verdict = f"The game goes to {listed(label_of(state, seat) for seat in outcome.winners)}."
+                verdict = self.tr(
+                    "The game goes to {}.",
+                    self.tr.listed(label_of(state, seat) for seat in outcome.winners),
+                )
             elif isinstance(state.rules, Contest) and not outcome.won:
-                verdict = "Nobody wins."
+                verdict = self.tr("Nobody wins.")
             self.screen.tell(verdict + score, "bold")
             self.screen.show(*self.drawer.remarks(self))
-            self.screen.tell("Type `quit` to leave, or `help` for what else you can do.", "dim")
+            self.screen.tell(self.tr("Type `quit` to leave, or `help` for what else you can do."), "dim")
             return Menu()
         if self.drawer.needs_board(state) and self.board != self._board_shown:
             self.show_board()
@@ -174,7 +186,7 @@ class Session:
             if seat in self.people
         ]
         hidden = [one.seat for one in views if one.seat and one.private and self.is_shared]
-        menu = Menu.of(views, self.drawer.entries, hidden, self.drawer.shortcuts(state))
+        menu = Menu.of(self.tr, views, self.drawer.entries, hidden, self.drawer.shortcuts(state))
         self.screen.show(*self.drawer.remarks(self), "", *menu.drawn(state))
         return menu
 
@@ -198,16 +210,16 @@ class Session:
             if line in menu.entries:
                 self._choose(menu.entries[line])
             elif line.isdecimal():
-                raise IllegalMoveError(f"There is no choice {line[:20]}.")
+                raise IllegalMoveError(self.tr("There is no choice {}.", line[:20]))
             else:
-                move = parse_move(self.drawer.understood(line))
+                move = parse_move(self.drawer.understood(line), self.tr)
                 if not seat and self._is_refused_in_secret(move):
-                    raise IllegalMoveError("That move cannot be made. Decide in private to see why.")
+                    raise IllegalMoveError(self.tr("That move cannot be made. Decide in private to see why."))
                 self._play(move._replace(seat=move.seat or seat))
         except (IllegalMoveError, ContentError) as error:
             self.refused.append(f"{line}: {error}")
             self.has_failed |= isinstance(error, ContentError)
-            advice = "\nThat is a fault in the content. The move was not made." * isinstance(
+            advice = ("\n" + self.tr("That is a fault in the content. The move was not made.")) * isinstance(
                 error, ContentError
             )
             self.screen.tell(f"{error}{advice}", "red")
@@ -233,7 +245,7 @@ class Session:
         if entry.more:
             menu = Menu.under(entry)
             self.screen.show(*menu.drawn(self.state))
-            if line := self.screen.ask("Which? Enter goes back: "):
+            if line := self.screen.ask(self.tr("Which? Enter goes back:") + " "):
                 self._act(line, menu, entry.seat)
         elif not entry.moves:
             self.hand_over(entry.seat, self._last_reading(entry.seat))
@@ -250,7 +262,7 @@ class Session:
     def _play(self, move: Move) -> None:
         if move.verb == "answer" and move.arguments in ((), (BLANK,)):
             self.state.read(str(move._replace(arguments=(BLANK,))))
-            answer = self.screen.ask("Your answer (Enter goes back): ").strip('"“”')
+            answer = self.screen.ask(self.tr("Your answer (Enter goes back):") + " ").strip('"“”')
             if not answer:
                 return
             move = move._replace(arguments=(Quoted(answer),))
@@ -264,4 +276,6 @@ class Session:
             self.is_saved = True
         except FileError as error:
             self.is_saved = False
-            self.screen.tell(f"{error} The game is not saved; try `save` with another file.", "bold red")
+            self.screen.tell(
+                self.tr("{} The game is not saved; try `save` with another file.", error), "bold red"
+            )

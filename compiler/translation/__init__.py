@@ -3,8 +3,8 @@
 It works on the bundle, and finds texts by their slots, so it knows no rule system.
 """
 
-from .applying import translated
+from .applying import translated, with_rules_in
 from .catalogue import Catalogue, read_catalogue
 from .updating import Progress, updated
 
-__all__ = ["Catalogue", "Progress", "read_catalogue", "translated", "updated"]
+__all__ = ["Catalogue", "Progress", "read_catalogue", "translated", "updated", "with_rules_in"]

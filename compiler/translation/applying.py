@@ -10,6 +10,7 @@ import polib
 
 from ...dsl.diagnostics import CodeError, Diagnostic, Note, Span
 from ...runtime.files import uncollected
+from ...runtime.kernel.phrasebook import phrasebook
 from ...runtime.kernel.text import folded
 from ...runtime.language import VOCABULARY
 from ...runtime.words.linker import unkeyed
@@ -37,6 +38,8 @@ def translated(original: Bundle, catalogue: Catalogue, language: str) -> Compila
                 _replace(text, _lowered(text, entry.msgstr))
             except CodeError as error:
                 found.append(Diagnostic(error.code, error.message, catalogue.span(entry), error.hint))
+        elif shipped := _shipped(text, language):
+            _replace(text, _lowered(text, shipped))
         if text.rivals:
             rivals[text.rivals].append((text, entry))
     taken = {group: _told_apart(members, catalogue, found) for group, members in rivals.items()}
@@ -46,9 +49,24 @@ def translated(original: Bundle, catalogue: Catalogue, language: str) -> Compila
     errors = sorted(dict.fromkeys(found), key=lambda one: one.span.line)
     details = {key: value for key, value in bundle.items() if key != "declarations"} | {"language": language}
     return Compilation(
-        (*errors, *_untranslated(texts, catalogue)),
+        (*errors, *_untranslated([text for text in texts if not _shipped(text, language)], catalogue)),
         None if errors else details | {"declarations": bundle["declarations"]},
     )
+
+
+def with_rules_in(original: Bundle, language: str) -> Bundle:
+    """The bundle with the writer's texts as they are, and the rules and the library in a language."""
+    bundle: Bundle = json.loads(json.dumps(original))
+    for text in list(texts_of(bundle)):
+        if shipped := _shipped(text, language):
+            _replace(text, _lowered(text, shipped))
+    return bundle | {"language": language}
+
+
+def _shipped(text: Text, language: str) -> str | None:
+    """The standard library's texts come translated, with the rules' own."""
+    forms = phrasebook(language).forms.get(text.key.original) if text.is_standard else None
+    return forms[0] if forms else None
 
 
 def _lowered(text: Text, translation: str) -> Any:

@@ -1,7 +1,7 @@
 """Find every text of a bundle that players read or type."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -50,6 +50,7 @@ class Text:
     path: tuple[str, ...]  # what encloses it, for the translator
     word: Word | None = None
     holder: Node | None = None
+    is_standard: bool = False  # of the standard library
 
     @property
     def rivals(self) -> tuple[int, str] | None:
@@ -64,7 +65,9 @@ def texts_of(bundle: Bundle) -> Iterator[Text]:
     for word, node in declarations(VOCABULARY, bundle):
         if word.key != TEST:
             context = f"{word.key} {node.get('name', '')}".strip().replace(STANDARD, "")
-            yield from _texts_in(word, node, None, context, node["file"], ())
+            texts = _texts_in(word, node, None, context, node["file"], ())
+            is_standard = node.get("name", "").startswith(STANDARD)
+            yield from (replace(text, is_standard=True) for text in texts) if is_standard else texts
 
 
 def _form_of(slot: slots.Slot) -> Form | None:

@@ -4,6 +4,7 @@ import importlib
 from collections import defaultdict
 
 from ...runtime import Game
+from ...runtime.kernel.phrasebook import base_of
 from ...runtime.kernel.text import unstyled
 from ...runtime.kernel.things import STANDARD, Playable
 from . import common
@@ -17,7 +18,7 @@ MOST_PIECES = 5_000
 
 def packed(game: Game, start: str | None = None, name: str = "") -> Box:
     """Everything in the game, or one playable thing with what it needs. The name stands in for a title."""
-    language = game.bundle.get("language", "en").replace("_", "-").partition("-")[0].lower()
+    language = base_of(game.bundle.get("language", "en"))
     scribe = Scribe(game, phrases := Phrases(language))
     main = [game.playable(start)] if start else game.main_playables()
     own_title = scribe.names.title(main[0].name) if len(main) == 1 else name

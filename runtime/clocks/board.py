@@ -109,7 +109,11 @@ def sentences(state: State, printed: int | None) -> tuple[str, ...]:
     told = [] if printed else list(_of_the_fields(state, sheet))
     for rule in sheet.requires:
         if rule.at == printed:
-            told.append("Every segment: " * rule.is_for_each_segment + rule.sentence(state))
+            told.append(
+                state.tr("Every segment: {}", rule.sentence(state))
+                if rule.is_for_each_segment
+                else rule.sentence(state)
+            )
     told += [rule.sentence(state) for rule in sheet.allows if rule.at == printed]
     told += [rule.sentence(state) for rule in sheet.triggers if rule.at == printed]
     return tuple(dict.fromkeys(told))
@@ -117,20 +121,24 @@ def sentences(state: State, printed: int | None) -> tuple[str, ...]:
 
 def _of_the_fields(state: State, sheet: Sheet) -> Iterator[str]:
     most = limit(state)
-    yield "No limit on a segment's value" if most is None else f"No segment above {most}"
+    yield state.tr("No limit on a segment's value") if most is None else state.tr("No segment above {}", most)
     if sheet.hand == "movable":
-        yield "The ascent may start at any segment"
+        yield state.tr("The ascent may start at any segment")
     if sheet.hand == "turning":
-        yield "The hand turns with the dial"
+        yield state.tr("The hand turns with the dial")
     if sheet.face_up:
-        yield f"At most {count} face up" if (count := face_up_left(state)) else "No card face up"
+        yield (
+            state.tr("At most {} face up", count)
+            if (count := face_up_left(state))
+            else state.tr("No card face up")
+        )
     if sheet.is_passed_on:
-        yield "Your neighbour places the card that you pick"
+        yield state.tr("Your neighbour places the card that you pick")
     for layer in sheet.layers:
         if layer.note:
             yield unstyled(layer.note(state, ALOUD))
         elif layer.extras.keys() & {"value", "order"}:
-            yield "Segments are not compared by their sums"
+            yield state.tr("Segments are not compared by their sums")
 
 
 def _face(state: State, known: Container[str], passed: bool | None) -> Face:

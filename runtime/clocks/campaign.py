@@ -45,7 +45,7 @@ def _tell_what_is_new(state: State, env: Env) -> Result:
         told.append((_TELLING, (*ALOUD, upcoming.chapter.label, upcoming.chapter.body)))
     if not upcoming and not values[ENDED]:
         values[ENDED] = True
-        told += [(_TELLING, (*ALOUD, "The ending", rules.epilogue))] if rules.epilogue else []
+        told += [(_TELLING, (*ALOUD, state.tr("The ending"), rules.epilogue))] if rules.epilogue else []
     return told
 
 
@@ -57,7 +57,11 @@ def _rest(state: State, env: Env) -> Result:
 
 def _close(state: State) -> Result:
     left = len(state.rules.regrets(state))
-    title = f"{left} regret{'s' * (left > 1)} left" if left else "Every clock is passed"
+    title = (
+        state.tr.plural("{} regret left", "{} regrets left", left)
+        if left
+        else state.tr("Every clock is passed")
+    )
     return state.finish(Outcome("", title, won=not left, score=len(state.rules.course) - left))
 
 
@@ -102,24 +106,31 @@ class _WhatNext(Question):
         return Jump(_BETWEEN, ALOUD)
 
     def prompt(self, state: State, env: Env) -> str:
-        return "What next?"
+        return state.tr("What next?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         rules, name = state.rules, move.arguments[0] if move.arguments else ""
         match move.verb:
             case "finish":
-                return "Close the campaign"
+                return state.tr("Close the campaign")
             case "skip":
-                return f"Skip {rules.next_clock(state).label}"
+                return state.tr("Skip {}", rules.next_clock(state).label)
             case "play":
                 again = name in state.values[PASSED] or (state.values[LAST] and state.values[LAST][0] == name)
-                note = " again" if again else ", from the regrets" if name in state.values[REGRETS] else ""
-                return f"Play {state.content.things[str(name)].label}{note}"
-        return f"{move.verb.capitalize()} {next(one.label for one in rules.unlocks if one.word == name)}"
+                clock = state.content.things[str(name)].label
+                if again:
+                    return state.tr("Play {} again", clock)
+                return (
+                    state.tr("Play {}, from the regrets", clock)
+                    if name in state.values[REGRETS]
+                    else state.tr("Play {}", clock)
+                )
+        modifier = next(one.label for one in rules.unlocks if one.word == name)
+        return state.tr("Lay {}", modifier) if move.verb == "lay" else state.tr("Lift {}", modifier)
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         if move.verb in ("lay", "lift", "finish") and state.rules.next_clock(state):
-            return "That opens once every clock has been passed or skipped."
+            return state.tr("That opens once every clock has been passed or skipped.")
         return None
 
 

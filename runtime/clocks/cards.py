@@ -7,6 +7,7 @@ from functools import cache
 from typing import ClassVar
 
 from ..kernel.errors import SetupError
+from ..kernel.phrasebook import marked
 from ..kernel.things import STANDARD, Kind, Thing
 
 SEGMENTS = (1, 2, 3, 4, 5, 6)
@@ -19,7 +20,7 @@ class Suit(Thing):
     kind: ClassVar = Kind("suit")
 
 
-SOLAR, LUNAR = Suit(name=f"{STANDARD}solar"), Suit(name=f"{STANDARD}lunar")
+SOLAR, LUNAR = Suit(name=STANDARD + marked("solar")), Suit(name=STANDARD + marked("lunar"))
 
 
 class Card(str):

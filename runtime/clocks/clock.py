@@ -91,10 +91,10 @@ def _attempt(state: State, env: Env) -> Result:
 
 
 def _finish(state: State, env: Env) -> Result:
-    return state.finish(_PASSED if has_passed(state) else _FAILED)
+    won = has_passed(state)
+    return state.finish(Outcome("", state.tr("The clock is passed" if won else "The attempt fails"), won))
 
 
-_PASSED, _FAILED = Outcome("", "The clock is passed", won=True), Outcome("", "The attempt fails", won=False)
 _BY_ITSELF = Flow("a clock", _attempt, _finish)
 
 
@@ -123,7 +123,7 @@ class Clock(AtTheClock, Layer):
         return self._sheets[laid]
 
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        if move[1:] != ("retry", ()) or state.outcome != _FAILED:
+        if move[1:] != ("retry", ()) or not state.outcome or state.outcome.won or state.outcome.ending:
             return None
 
         def retry() -> Result:

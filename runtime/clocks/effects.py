@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..kernel.errors import ContentError, Place
 from ..kernel.flows import YOU, Env, Flow, Getter, Result
 from ..kernel.moves import Move
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..words.slots import NUMBER, Expression
 from ..words.vocabulary import Vocabulary
@@ -23,8 +24,10 @@ def _need_a_clock(state: State, place: Place) -> None:
         raise ContentError("no clock is on the table just now", place)
 
 
-def _how_far(steps: int) -> str:
-    return f"{abs(steps)} step{'s' * (abs(steps) != 1)} {'back' if steps < 0 else 'clockwise'}"
+def _how_far(steps: int, tr: Phrasebook) -> str:
+    if steps < 0:
+        return tr.plural("{} step back", "{} steps back", -steps)
+    return tr.plural("{} step clockwise", "{} steps clockwise", steps)
 
 
 def _foretold(state: State, amount: Getter) -> int | None:
@@ -40,7 +43,7 @@ class _DrawOne(FromTheStock):
         drawn, hands = self.take(state, move), list(state.values[HANDS])
         hands[env[YOU]] += (drawn,)
         state.values[HANDS] = tuple(hands)
-        state.note("{} draws a {} card.", state.labels[env[YOU]], drawn.colour)
+        state.note("{} draws a {} card.", state.labels[env[YOU]], state.tr(drawn.colour))
         return None
 
 
@@ -63,7 +66,13 @@ class DrawCards:
 
     def sentence(self, state: State) -> str:
         count = _foretold(state, self.count)
-        return "draw a card" if count == 1 else f"draw {count or 'some'} cards"
+        return (
+            state.tr("draw a card")
+            if count == 1
+            else state.tr("draw {} cards", count)
+            if count
+            else state.tr("draw some cards")
+        )
 
 
 @words.instruction("turn_dial <steps>", _STEPS, where=CLOCK)
@@ -78,11 +87,13 @@ class TurnDial:
         _need_a_clock(state, self.place)
         steps = self.steps(state, env)
         turn_dial(state, steps)
-        state.note("The dial turns {}.", _how_far(steps))
+        state.note("The dial turns {}.", _how_far(steps, state.tr))
 
     def sentence(self, state: State) -> str:
         steps = _foretold(state, self.steps)
-        return f"the dial turns {_how_far(steps)}" if steps else "the dial turns"
+        return (
+            state.tr("the dial turns {}", _how_far(steps, state.tr)) if steps else state.tr("the dial turns")
+        )
 
 
 @words.instruction("turn_second_hand <steps>", _STEPS, where=CLOCK)
@@ -99,4 +110,8 @@ class TurnSecondHand:
 
     def sentence(self, state: State) -> str:
         steps = _foretold(state, self.steps)
-        return f"the second hand moves {_how_far(steps)}" if steps else "the second hand moves"
+        return (
+            state.tr("the second hand moves {}", _how_far(steps, state.tr))
+            if steps
+            else state.tr("the second hand moves")
+        )

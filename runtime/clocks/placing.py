@@ -7,8 +7,9 @@ from typing import Any
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import AGAIN, Env, Flow, Jump, Question, Result
 from ..kernel.moves import Move
+from ..kernel.phrasebook import marked
 from ..kernel.state import State
-from ..kernel.text import folded, listed
+from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
 from .attempt import (
     DIAL,
@@ -33,7 +34,7 @@ words = Vocabulary()
 words.verb("place CARD at SEGMENT [face_up]", "Play a card at a clock, as in `place S7 at 3`.")
 words.verb("hand CARD", "Give a card to your neighbour to place, where the clock says so.")
 
-_SHAPE = "Write it as in `place S7 at 3`, with `face_up` at the end to show the card."
+_SHAPE = marked("Write it as in `place S7 at 3`, with `face_up` at the end to show the card.")
 
 
 @cache
@@ -116,7 +117,10 @@ class _Place(Question):
         if move.verb == "hand":
             values[HANDED] = card(name)
             state.note(
-                "{} hands a {} card to {}.", who, card(name).colour, state.labels[neighbour(state, holder)]
+                "{} hands a {} card to {}.",
+                who,
+                state.tr(card(name).colour),
+                state.labels[neighbour(state, holder)],
             )
             return AGAIN
         segment: Any = move.arguments[2]
@@ -129,7 +133,7 @@ class _Place(Question):
         if face_up:
             state.note("{} places {} face up at segment {}.", who, name, segment)
         else:
-            state.note("{} places a {} card at segment {}.", who, placed.colour, segment)
+            state.note("{} places a {} card at segment {}.", who, state.tr(placed.colour), segment)
         if triggers := values[SHEET].triggers:
             values[HERE : HELD + 1] = segment, placed, held
             here = (None, turned(segment, -values[DIAL]))
@@ -139,15 +143,23 @@ class _Place(Question):
 
     def prompt(self, state: State, env: Env) -> str:
         if state.values[HANDED]:
-            return "Place the card that you were handed."
-        task = "Hand a card to your neighbour." if state.values[SHEET].is_passed_on else "Place a card."
-        return task if state.values[MOVER] is not None else f"Anyone may begin. {task}"
+            return state.tr("Place the card that you were handed.")
+        task = (
+            state.tr("Hand a card to your neighbour.")
+            if state.values[SHEET].is_passed_on
+            else state.tr("Place a card.")
+        )
+        return task if state.values[MOVER] is not None else state.tr("Anyone may begin. {}", task)
 
     def label(self, state: State, env: Env, move: Move) -> str:
         if move.verb == "hand":
-            return f"Hand over {move.arguments[0]}"
+            return state.tr("Hand over {}", move.arguments[0])
         name, _, segment, *face_up = move.arguments
-        return f"{name} at segment {segment}{', face up' * len(face_up)}"
+        return (
+            state.tr("{} at segment {}, face up", name, segment)
+            if face_up
+            else state.tr("{} at segment {}", name, segment)
+        )
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         """The same move with `at` left out, or with `up` or `face up` for `face_up`."""
@@ -175,27 +187,27 @@ def _reasons(state: State, move: Move) -> Iterator[str]:
     values, seat = state.values, state.seat_numbers[move.seat]
     mover = neighbour(state, values[MOVER]) if values[HANDED] else values[MOVER]
     if mover not in (None, seat):
-        yield f"It is {state.labels[mover]}'s turn."
+        yield state.tr("It is {}'s turn.", state.labels[mover])
     if (move.verb == "hand") != (values[SHEET].is_passed_on and not values[HANDED]):
         yield (
-            "Place the card yourself."
+            state.tr("Place the card yourself.")
             if move.verb == "hand"
-            else "Your neighbour places it: write `hand CARD`."
+            else state.tr("Your neighbour places it: write `hand CARD`.")
         )
     meant = _understood(move._replace(arguments=(*move.arguments, 1)) if move.verb == "hand" else move)
     if meant is None:
-        yield "Write it as in `hand S7`." if move.verb == "hand" else _SHAPE
+        yield state.tr("Write it as in `hand S7`.") if move.verb == "hand" else state.tr(_SHAPE)
         return
     name, _, segment, *face_up = meant.arguments
     held = (values[HANDED],) if values[HANDED] else values[HANDS][seat]
     if name not in held:
-        yield f"You can play {listed(held, 'or')}, but not {str(name)[:20]}."
+        yield state.tr("You can play {}, but not {}.", state.tr.listed(held, "or"), str(name)[:20])
     if segment not in SEGMENTS:
-        yield f"There is no segment {segment}. They are numbered from 1 to 6."
+        yield state.tr("There is no segment {}. They are numbered from 1 to 6.", segment)
     if face_up and not face_up_left(state):
-        yield "No more cards may be played face up."
+        yield state.tr("No more cards may be played face up.")
     if rule := objection(state, seat, held, meant):
-        yield f"A rule forbids that: {rule.sentence(blank(state))}."
+        yield state.tr("A rule forbids that: {}.", rule.sentence(blank(state)))
 
 
 def blank(state: State) -> State:

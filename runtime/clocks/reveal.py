@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from ..kernel.errors import ContentError
+from ..kernel.phrasebook import marked
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind, Thing
 from ..kernel.variables import BUILT_IN
@@ -38,10 +39,12 @@ class BasicRule(Thing):
     kind: ClassVar = Kind("basic rule")
 
 
-FILLED = BasicRule(name=f"{STANDARD}filled", title="At least one card")
-ASCENDING = BasicRule(name=f"{STANDARD}ascending", title="No lower than the segment before")
-WITHIN_LIMIT = BasicRule(name=f"{STANDARD}within_limit", title="No more than the limit")
-ALL_PLAYED = BasicRule(name=f"{STANDARD}all_played", title="Every card is played, but no legal move was left")
+FILLED = BasicRule(name=f"{STANDARD}filled", title=marked("At least one card"))
+ASCENDING = BasicRule(name=f"{STANDARD}ascending", title=marked("No lower than the segment before"))
+WITHIN_LIMIT = BasicRule(name=f"{STANDARD}within_limit", title=marked("No more than the limit"))
+ALL_PLAYED = BasicRule(
+    name=f"{STANDARD}all_played", title=marked("Every card is played, but no legal move was left")
+)
 
 words = Vocabulary(things=[FILLED, ASCENDING, WITHIN_LIMIT, ALL_PLAYED])
 
@@ -57,7 +60,11 @@ class Failure(NamedTuple):
     def sentence(self, state: State) -> str:
         if isinstance(self.rule, Condition):
             return self.rule.sentence(state)
-        return f"No more than {limit(state)}" if self.rule is WITHIN_LIMIT else self.rule.title
+        return (
+            state.tr("No more than {}", limit(state))
+            if self.rule is WITHIN_LIMIT
+            else state.tr(self.rule.title)
+        )
 
 
 def judged_at(rule: Condition, dial: int) -> tuple[int | None, ...]:
@@ -148,14 +155,16 @@ def reveal(state: State) -> bool:
     values[LAST] = Record(
         sheet.clock.name, sheet.laid, values[PLAYS], unplayed, values[DIAL], values[SECOND_HAND], not found
     )
-    state.announce("The reveal", ALOUD)
+    state.announce(state.tr("The reveal"), ALOUD)
     for at in FROM[values[HAND]]:
         cards = " ".join(values[LAYOUT][at - 1])
         state.note("Segment {}: {} = {}" if cards else "Segment {}: no card", at, cards, worth(state, at))
     for failure in found:
-        where = f" at segment {failure.segment}" if failure.segment else ""
-        state.note("Failed{}: {}.", where, failure.sentence(state))
-    state.note("{} is {}.", sheet.clock.label, "not passed" if found else "passed")
+        if failure.segment:
+            state.note("Failed at segment {}: {}.", failure.segment, failure.sentence(state))
+        else:
+            state.note("Failed: {}.", failure.sentence(state))
+    state.note("{} is not passed." if found else "{} is passed.", sheet.clock.label)
     return not found
 
 

@@ -114,8 +114,16 @@ class Trigger:
         if self.text:
             return unstyled(self.text(state, ALOUD))
         effects = [getattr(step, "sentence", None) for step in self.body.steps[:-1]]
-        told = ", ".join(tell(state) for tell in effects if tell) if all(effects) else "something happens"
-        return f"After {'each card' if self.at is None else 'a card here'}: {told}"
+        told = (
+            ", ".join(tell(state) for tell in effects if tell)
+            if all(effects)
+            else state.tr("something happens")
+        )
+        return (
+            state.tr("After each card: {}", told)
+            if self.at is None
+            else state.tr("After a card here: {}", told)
+        )
 
 
 @words.part(

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from ..kernel.errors import IllegalMoveError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Getter, Result, Step
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
 from ..kernel.variables import is_truth, whole
@@ -39,6 +40,10 @@ class Resource(Thing):
 
     def counted(self, amount: int) -> str:
         return f"{amount} {self.label}"
+
+    def counted_in(self, amount: int, tr: Phrasebook) -> str:
+        """The same, where the rules' own words may be part of it."""
+        return f"{amount} {self.label_in(tr)}" if self.kind.name == "stock" else self.counted(amount)
 
 
 class Seizable(Resource):

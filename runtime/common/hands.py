@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import YOU, Env, Result
+from ..kernel.phrasebook import marked
 from ..kernel.piles import Cards, Pile, unordered, without
 from ..kernel.state import State
 from ..kernel.things import Content
@@ -101,7 +102,10 @@ class HandCard(Resource):
         else:
             self.put_under(state)
             self.tell(
-                state, seat, "{} may hold no more of {}, and puts it under the deck.", "{} puts a card back."
+                state,
+                seat,
+                marked("{} may hold no more of {}, and puts it under the deck."),
+                marked("{} puts a card back."),
             )
 
     def tell(self, state: State, seat: int, in_the_open: str, face_down: str) -> None:
@@ -130,12 +134,12 @@ class HandCard(Resource):
         before = self.read(state, env[YOU])
         self.assume(state, env[YOU], before + amount)
         for _ in range(self.read(state, env[YOU]) - before):
-            self.tell(state, env[YOU], "{} takes {}.", "{} takes a card.")
+            self.tell(state, env[YOU], marked("{} takes {}."), marked("{} takes a card."))
         return None
 
     def lose(self, state: State, env: Env, amount: int) -> Result:
         for _ in range(min(amount, self.read(state, env[YOU]))):
-            self.tell(state, env[YOU], "{} gives up {}.", "{} gives up a card.")
+            self.tell(state, env[YOU], marked("{} gives up {}."), marked("{} gives up a card."))
         self.give_up(state, env[YOU], amount, for_good=False)
         return None
 

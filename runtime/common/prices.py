@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Env, Flow, Getter, Jump, Question, Result, Step
 from ..kernel.moves import Move, move, moves_for_each
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..words.slots import Price, Reference
 from ..words.vocabulary import Vocabulary
@@ -25,11 +26,12 @@ class Cost(NamedTuple):
     ways: tuple[Way, ...] = ()
     shared: bool = False
 
-    def __str__(self) -> str:
-        return " or ".join(map(_worded, self.ways)) + (", shared" if self.shared else "")
+    def worded(self, tr: Phrasebook) -> str:
+        ways = f" {tr('or')} ".join(_worded(way, tr) for way in self.ways)
+        return tr("{}, shared", ways) if self.shared else ways
 
-    def suffix(self) -> str:
-        return f" (for {self})" if self.ways else ""
+    def suffix(self, tr: Phrasebook) -> str:
+        return " " + tr("(for {})", self.worded(tr)) if self.ways else ""
 
     def open_ways(self, state: State, seat: int) -> list[Way]:
         return [way for way in self.ways if all(_means(state, seat, w, self.shared) >= n for n, w in way)]
@@ -42,8 +44,8 @@ class Cost(NamedTuple):
         return [(_PAY, (env[YOU], PUBLIC, self)), (flow, env)] if self.ways else (flow, env)
 
 
-def _worded(way: Way) -> str:
-    return " and ".join(what.counted(amount) for amount, what in way)
+def _worded(way: Way, tr: Phrasebook) -> str:
+    return f" {tr('and')} ".join(what.counted_in(amount, tr) for amount, what in way)
 
 
 def _spare(state: State, seat: int, what: Resource) -> int:
@@ -81,10 +83,10 @@ class _WhichWay(Question):
         return Jump(_PAY_ONLY_WAY, (env[YOU], PUBLIC, Cost((self._ways(state, env)[move],), env[2].shared)))
 
     def prompt(self, state: State, env: Env) -> str:
-        return "How do you pay?"
+        return state.tr("How do you pay?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return f"Pay {_worded(self._ways(state, env)[move])}"
+        return state.tr("Pay {}", _worded(self._ways(state, env)[move], state.tr))
 
 
 def _pay_only_way(state: State, env: Env) -> Result:
@@ -111,10 +113,10 @@ class _WhoPays(Question):
         return [_due(state.seat_numbers[move.seat], part, what, False), _due(seat, amount - part, what, True)]
 
     def prompt(self, state: State, env: Env) -> str:
-        return f"The group owes {env[3].counted(env[2])}. Who pays?"
+        return state.tr("The group owes {}. Who pays?", env[3].counted_in(env[2], state.tr))
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return f"Pay {env[3].counted(move.arguments[0])}"
+        return state.tr("Pay {}", env[3].counted_in(move.arguments[0], state.tr))
 
 
 _LOSE = Flow("a payment", lambda state, env: env[3].lose(state, env, env[2]))

@@ -7,7 +7,7 @@ from ..kernel import flows
 from ..kernel.flows import YOU, Env, Flow, Getter, Question, Result
 from ..kernel.moves import Argument, Move, Quoted, move
 from ..kernel.state import State
-from ..kernel.text import folded, listed, unstyled
+from ..kernel.text import folded, unstyled
 from ..words.expressions import label
 from ..words.slots import ANY, LIST_OF, Expression, Local, Wording
 from ..words.vocabulary import Body, Vocabulary
@@ -54,10 +54,10 @@ class May(Personal):
         return self.otherwise
 
     def prompt(self, state: State, env: Env) -> str:
-        return unstyled(self.text(state, env)) + self.cost.suffix()
+        return unstyled(self.text(state, env)) + self.cost.suffix(state.tr)
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return move.verb.capitalize()
+        return state.tr("Yes") if move.verb == "yes" else state.tr("No")
 
 
 @words.part(
@@ -117,11 +117,11 @@ class Choose(Personal):
         return option.cost.then(option.body, env)
 
     def prompt(self, state: State, env: Env) -> str:
-        return unstyled(self.text(state, env)) if self.text else "What do you do?"
+        return unstyled(self.text(state, env)) if self.text else state.tr("What do you do?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         option = self._open(state, env)[move]
-        return option.shown(state, env) + option.cost.suffix()
+        return option.shown(state, env) + option.cost.suffix(state.tr)
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         """An option's name or the words shown for it, with or without the quotes."""
@@ -136,7 +136,7 @@ class Choose(Personal):
         if move.verb != "pick" or move.seat != state.seats[env[YOU]]:
             return None
         texts = (f'"{option.shown(state, env)}"' for option in self._open(state, env).values())
-        return f"That is not on offer. You can pick {listed(texts, 'or')}."
+        return state.tr("That is not on offer. You can pick {}.", state.tr.listed(texts, "or"))
 
 
 @words.instruction(
@@ -163,7 +163,7 @@ class Pick(Personal):
         return self.body, (*env, self._open(state, env)[move])
 
     def prompt(self, state: State, env: Env) -> str:
-        return unstyled(self.text(state, env)) if self.text else "Which one?"
+        return unstyled(self.text(state, env)) if self.text else state.tr("Which one?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         return label(state, move.arguments[0])

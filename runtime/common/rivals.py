@@ -82,7 +82,7 @@ class _Whom(Question):
         return Jump(then, (*its_env, state.seat_numbers[str(move.arguments[0])]))
 
     def prompt(self, state: State, env: Env) -> str:
-        return "Whom does it hit?"
+        return state.tr("Whom does it hit?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         return state.labels[state.seat_numbers[str(move.arguments[0])]]

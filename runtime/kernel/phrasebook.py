@@ -52,11 +52,15 @@ def base_of(language: str) -> str:
     return language.replace("_", "-").partition("-")[0].lower()
 
 
+def is_spoken(language: str) -> bool:
+    code = base_of(language)
+    return code == "en" or any(file.stem == code for file in LOCALE.glob("*.po"))
+
+
 def phrasebook(language: str) -> Phrasebook:
     """English, for a language that has no catalogue."""
     code = base_of(language)
-    is_shipped = code != "en" and any(file.stem == code for file in LOCALE.glob("*.po"))
-    return _loaded(code) if is_shipped else ENGLISH
+    return _loaded(code) if code != "en" and is_spoken(code) else ENGLISH
 
 
 @cache

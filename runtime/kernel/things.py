@@ -61,6 +61,10 @@ class Thing:
         """Its name as players read it."""
         return self.title or self.word
 
+    def label_in(self, tr: Phrasebook) -> str:
+        """The same, where it may be one of the rules' own words, such as `magic`."""
+        return tr(self.word) if self.name.startswith(STANDARD) and not self.title else self.label
+
     def prepare(self, content: Content) -> None:
         """Claim variables and look at other things, once all of them exist."""
 

@@ -7,6 +7,7 @@ from ..common.counters import Resource
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Jump, Question, Result
 from ..kernel.moves import Move, move
+from ..kernel.phrasebook import marked
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind
 from ..kernel.variables import BUILT_IN, whole
@@ -171,7 +172,7 @@ class Magic(Resource):
         return self.gain(state, env, -amount)
 
 
-words.things += [Azrak(name=STANDARD + "azrak"), Magic(name=STANDARD + "magic")]
+words.things += [Azrak(name=STANDARD + marked("azrak")), Magic(name=STANDARD + marked("magic"))]
 
 
 def _assume_vortex(state: State, value: int) -> None:

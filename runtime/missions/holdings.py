@@ -111,10 +111,12 @@ def start_use(state: State, move: Move) -> Call:
 
 def use_label(state: State, move: Move) -> str:
     use, label = holdings(state).uses[state.seat_numbers[move.seat]][move]
-    return use.offer(label)
+    return use.offer(label, state.tr)
 
 
 def use_refusal(state: State, move: Move) -> str:
     seat = state.seat_numbers[move.seat]
     use, _ = holdings(state).uses[seat].get(move, (None, ""))
-    return (use and use.obstacle(state, seat)) or f"{state.labels[seat]} has nothing of that name to use."
+    return (use and use.obstacle(state, seat)) or state.tr(
+        "{} has nothing of that name to use.", state.labels[seat]
+    )

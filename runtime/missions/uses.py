@@ -7,6 +7,7 @@ from ..common.control import CONDITION, Say
 from ..common.prices import PRICE, Cost, Way
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Env, Flow, Getter, Result
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..words.slots import Label
 from ..words.vocabulary import Body, Vocabulary
@@ -23,7 +24,7 @@ class Usable(Protocol):
 
     def is_ready(self, state: State, seat: int) -> bool: ...
     def obstacle(self, state: State, seat: int) -> str | None: ...
-    def offer(self, label: str) -> str: ...
+    def offer(self, label: str, tr: Phrasebook) -> str: ...
     def start(self, seat: int, label: str) -> Call: ...
 
 
@@ -50,19 +51,21 @@ class Use:
     def is_ready(self, state: State, seat: int) -> bool:
         return not self.obstacle(state, seat)
 
-    def offer(self, label: str) -> str:
+    def offer(self, label: str, tr: Phrasebook) -> str:
         """Its line in a menu."""
         return (
-            f"Use {label}"
+            tr("Use {}", label)
             + (f": {self.title}" if self.title not in ("", label) else "")
-            + self.price.suffix()
+            + self.price.suffix(tr)
         )
 
     def obstacle(self, state: State, seat: int) -> str | None:
         """Why the seat cannot use it now, if it cannot."""
         if self.only_if and not self.only_if(state, (seat, PUBLIC)):
-            return "It is of no use just now."
-        return None if self.price.can_pay(state, seat) else f"It costs {self.price}."
+            return state.tr("It is of no use just now.")
+        return (
+            None if self.price.can_pay(state, seat) else state.tr("It costs {}.", self.price.worded(state.tr))
+        )
 
     def start(self, seat: int, label: str) -> Call:
         return _USE, (seat, PUBLIC, self, label)

@@ -103,7 +103,7 @@ def board(state: State, seat: int | None) -> Board:
         },
         counters={one.title: one.read(state, 0) for one in counters if one.is_common},
         spells=tuple(
-            Exhibit(one.name, one.label, ((Run(one.recipe + one.price.suffix()),),))
+            Exhibit(one.name, one.label, ((Run(one.recipe + one.price.suffix(state.tr)),),))
             for one in content.every(Spell)
         ),
     )
@@ -115,9 +115,9 @@ def _racer(state: State, seat: int, viewer: int | None, counters: list[Counter])
     hand = [things[name] for name in hand_of(state, seat)]
     seen, unseen = (hand, []) if seat == viewer or not state.rules.secrecy else ([], hand)
     if place >= START:
-        whereabouts = f"{track.fields[place].label} ({track.whereabouts(place)})"
+        whereabouts = f"{track.fields[place].label} ({track.whereabouts(place, state.tr)})"
     else:
-        whereabouts = "out of the game" if place == OUT else "in the desert"
+        whereabouts = state.tr("out of the game") if place == OUT else state.tr("in the desert")
     return Racer(
         name=state.seats[seat],
         spot=track.spot_at[place] if place >= START else None,

@@ -57,7 +57,7 @@ def advance(steps: Getter) -> Step:
         seat, count = env[YOU], steps(state, env)
         if state.values[PLACE + seat] >= START and count:
             walk(state, seat, count)
-            state.note("{} goes {} {}.", state.labels[seat], "on" if count > 0 else "back", abs(count))
+            state.note("{} goes on {}." if count > 0 else "{} goes back {}.", state.labels[seat], abs(count))
 
     return step
 
@@ -66,7 +66,12 @@ def _leap(state: State, env: Env) -> Result:
     seat, _, place = env
     state.values[PLACE + seat], state.values[EXILE + seat] = place, 0
     track = state.rules.track
-    state.note("{} goes to {} ({}).", state.labels[seat], track.fields[place].label, track.whereabouts(place))
+    state.note(
+        "{} goes to {} ({}).",
+        state.labels[seat],
+        track.fields[place].label,
+        track.whereabouts(place, state.tr),
+    )
     return landing(state, seat)
 
 
@@ -78,11 +83,11 @@ class _Whither(Question):
         return Jump(_LEAP, (*env[:2], env[2][int(move.arguments[0]) - 1]))
 
     def prompt(self, state: State, env: Env) -> str:
-        return "Where to?"
+        return state.tr("Where to?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         track, place = state.rules.track, env[2][int(move.arguments[0]) - 1]
-        return f"{track.fields[place].label} ({track.whereabouts(place)})"
+        return f"{track.fields[place].label} ({track.whereabouts(place, state.tr)})"
 
 
 _LEAP = Flow("a jump", _leap)
@@ -139,7 +144,7 @@ def eliminate() -> Step:
         for what in goods:
             what.lose(state, env, what.read(state, seat))
         sides = {tuple(side_of(state, other)) for other in in_game(state)}
-        return finish(state, "The last one left", *sides) if len(sides) < 2 else None
+        return finish(state, state.tr("The last one left"), *sides) if len(sides) < 2 else None
 
     return step
 

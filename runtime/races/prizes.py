@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from ..common.counters import Seizable
 from ..kernel.flows import YOU, Env, Result, Step
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.piles import Cards, unordered, without
 from ..kernel.state import State
 from ..kernel.things import Content, Kind
@@ -45,8 +46,8 @@ class Prizes(Seizable):
     def prepare(self, content: Content) -> None:
         self.names = tuple(field.name for field in self.fields)
 
-    def counted(self, amount: int) -> str:
-        return f"{amount} of the {self.label}"
+    def counted_in(self, amount: int, tr: Phrasebook) -> str:
+        return tr("{} of the {}", amount, self.label)
 
     def _among(self, state: State, variable: int) -> list[str]:
         return [name for name in state.values[variable] if name in self.names]

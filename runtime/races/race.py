@@ -16,6 +16,7 @@ from ..common.rivals import Contest, pick_one
 from ..common.seats import count_seats
 from ..kernel.events import PUBLIC, SECRET, Secrecy
 from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Result
+from ..kernel.phrasebook import marked
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Playable
 from ..kernel.variables import MOST_SEATS
@@ -180,8 +181,9 @@ class Race(Contest):
         return board(state, seat)
 
     def refusal(self, state: State, seat: int) -> str | None:
-        where = {DESERT: "in the desert", OUT: "out of the game"}.get(state.values[PLACE + seat])
-        return where and f"{state.labels[seat]} is {where}."
+        told = {DESERT: marked("{} is in the desert."), OUT: marked("{} is out of the game.")}
+        place = state.values[PLACE + seat]
+        return state.tr(told[place], state.labels[seat]) if place in told else None
 
     def disguise(self, state: State, seat: int, rng: Random) -> None:
         for deck in self.decks if self.secrecy else ():

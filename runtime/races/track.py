@@ -11,6 +11,7 @@ from math import cos, pi, sin, tau
 from typing import ClassVar, NamedTuple
 
 from ..kernel.flows import Flow
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.things import Kind, Thing
 from ..words.slots import Label, OneOf, YesOrNo
 from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
@@ -86,14 +87,14 @@ class Track:
         """One place for each spot of that kind, clockwise from the start."""
         return [spot.number for spot in self.spots if spot.field == field.name]
 
-    def whereabouts(self, place: int) -> str:
+    def whereabouts(self, place: int, tr: Phrasebook) -> str:
         """Where a place is, in words. The tips are A to E, clockwise."""
         if place < self.ring_length:
-            return f"ring {place}"
+            return tr("ring {}", place)
         step = (place - self.ring_length) % len(_LINE)
         first = self.tips.index(place - step)
         origin, goal = "ABCDE"[first], "ABCDE"[(first + 2) % TIPS]
-        return f"{step} past {origin} toward {goal}" if step else f"tip {origin}"
+        return tr("{} past {} toward {}", step, origin, goal) if step else tr("tip {}", origin)
 
     @cached_property
     def spots(self) -> tuple[Spot, ...]:

@@ -9,8 +9,8 @@ from ..common.rivals import side_of
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Question, Result
 from ..kernel.moves import Move, move
+from ..kernel.phrasebook import marked
 from ..kernel.state import State
-from ..kernel.text import did_you_mean
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import LIST_OF, NUMBER, PLAYER
 from ..words.vocabulary import NAMED, Body, Vocabulary
@@ -23,7 +23,7 @@ words.verb("roll", "Roll the die, and move that far.")
 words.verb("transfer", "Cross between the ring and a tip of the pentagram, before you roll.")
 
 MOST_ROUNDS = 9_999
-ROUND_LIMIT = "The round limit"
+ROUND_LIMIT = marked("The round limit")
 _TRANSFER = "(transfer)"
 
 ROUNDS_PLAYED = BUILT_IN.one("the rounds played", 0, whole(0, MOST_ROUNDS))
@@ -66,7 +66,9 @@ def _call_time(state: State) -> Result:
         standings[side] = standings.get(side, 0) + state.rules.standing(state, (seat, PUBLIC))
     leaders = [side for side, standing in standings.items() if standing == max(standings.values())]
     return (
-        finish(state, ROUND_LIMIT, *leaders) if len(leaders) == 1 else finish(state, f"{ROUND_LIMIT}: a draw")
+        finish(state, state.tr(ROUND_LIMIT), *leaders)
+        if len(leaders) == 1
+        else finish(state, state.tr("{}: a draw", state.tr(ROUND_LIMIT)))
     )
 
 
@@ -115,7 +117,7 @@ class _Turn(Question):
             return Jump(_MOVE, (seat, PUBLIC, die_at(state, place)))
         if move.verb == "transfer":
             state.values[PLACE + seat] = across = track.across[place]
-            state.note("{} crosses to {}.", state.labels[seat], track.whereabouts(across))
+            state.note("{} crosses to {}.", state.labels[seat], track.whereabouts(across, state.tr))
             return Jump(_TURN, (seat, secrecy, (*done, _TRANSFER)))
         action: Action = state.rules.actions[move.arguments[0]]
         if action.free:
@@ -123,16 +125,20 @@ class _Turn(Question):
         return action.price.then(action.body, (seat, PUBLIC))
 
     def prompt(self, state: State, env: Env) -> str:
-        return "Your turn."
+        return state.tr("Your turn.")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         place, race = state.values[PLACE + env[YOU]], state.rules
         if move.verb == "roll":
-            return f"Roll the d{die_at(state, place)}"
+            return state.tr("Roll the d{}", die_at(state, place))
         if move.verb == "transfer":
-            return "Cross into the pentagram" if place < race.track.ring_length else "Cross to the ring"
+            return (
+                state.tr("Cross into the pentagram")
+                if place < race.track.ring_length
+                else state.tr("Cross to the ring")
+            )
         action: Action = race.actions[move.arguments[0]]
-        return (action.title or action.name) + action.price.suffix()
+        return (action.title or action.name) + action.price.suffix(state.tr)
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         seat, _, done = env
@@ -140,17 +146,21 @@ class _Turn(Question):
             return None
         if move.verb == "transfer" and not move.arguments:
             if _TRANSFER in done:
-                return "You have crossed in this turn already."
-            return "You can cross only from a tip of the pentagram, or from the field before one."
+                return state.tr("You have crossed in this turn already.")
+            return state.tr("You can cross only from a tip of the pentagram, or from the field before one.")
         if move.verb != "use" or len(move.arguments) != 1:
             return None
         name, actions = str(move.arguments[0]), state.rules.actions
         if name not in actions:
-            return f"There is no action called `{name}`.{did_you_mean(name, actions)}"
+            return state.tr("There is no action called `{}`.{}", name, state.tr.did_you_mean(name, actions))
         if name in done:
-            return "You have done that in this turn already."
+            return state.tr("You have done that in this turn already.")
         price = actions[name].price
-        return "Its condition does not hold now." if price.can_pay(state, seat) else f"It costs {price}."
+        return (
+            state.tr("Its condition does not hold now.")
+            if price.can_pay(state, seat)
+            else state.tr("It costs {}.", price.worded(state.tr))
+        )
 
 
 class _Movement(Roll):

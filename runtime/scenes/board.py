@@ -140,7 +140,7 @@ def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:
             character.name, character.label, recital(character.background, state, env), 1, character.picture
         ),
         seat in values[PRESENT],
-        {things[name].label: grade for name, grade in character.attributes.items()},
+        {things[name].label_in(state.tr): grade for name, grade in character.attributes.items()},
         deck_states(state, character),
         tuple(_harm(state, character, harm, values[character.harm[harm.number]]) for harm in HARMS),
         tuple(

@@ -15,12 +15,12 @@ words = Vocabulary()
 
 # From the worst to the best.
 RESULTS = {
-    "fumble": marked("critical failure"),
-    "fail": marked("failure"),
-    "fail_but": marked("failure with a partial success"),
-    "success_but": marked("success with a partial failure"),
-    "success": marked("success"),
-    "critical": marked("critical success"),
+    marked("fumble"): marked("critical failure"),
+    marked("fail"): marked("failure"),
+    marked("fail_but"): marked("failure with a partial success"),
+    marked("success_but"): marked("success with a partial failure"),
+    marked("success"): marked("success"),
+    marked("critical"): marked("critical success"),
 }
 LADDER = tuple(RESULTS)
 FAILURES, SUCCESSES = LADDER[:3], LADDER[3:]
@@ -61,9 +61,9 @@ HARMS = tuple(
     Harm(name=STANDARD + name, title=name, number=number, resisted_by=attribute, card=card, cards=cards)
     for number, (name, attribute, card, cards) in enumerate(
         (
-            (marked("damage"), "constitution", marked("injury"), marked("injuries")),
-            (marked("terror"), "resolve", marked("madness"), marked("madnesses")),
-            (marked("radiation"), "looks", marked("corruption"), marked("corruptions")),
+            (marked("damage"), marked("constitution"), marked("injury"), marked("injuries")),
+            (marked("terror"), marked("resolve"), marked("madness"), marked("madnesses")),
+            (marked("radiation"), marked("looks"), marked("corruption"), marked("corruptions")),
         )
     )
 )

@@ -10,6 +10,7 @@ from ..common.rivals import secrecy_of_hands
 from ..kernel.events import PUBLIC
 from ..kernel.flows import SECRECY, YOU, Draw, Env, Flow, Getter, Question, Result, Step
 from ..kernel.moves import Move, moves_for_each
+from ..kernel.phrasebook import marked
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..words.expressions import label
@@ -51,7 +52,7 @@ class _Deal(Draw):
         card = _card(state, move)
         deck.pile.draw(state, card.name)
         card.add_to(state, deck.out)
-        card.tell(state, seat, "{} draws {}.", "{} draws a card.")
+        card.tell(state, seat, marked("{} draws {}."), marked("{} draws a card."))
         card.receive(state, seat)
         if state.values[deck.pile.discards] and not deck.pile.next_cards(state):
             deck.shuffle(state)
@@ -86,7 +87,7 @@ class _Select(_WhichCard):
         return body, (*its_env, move.arguments[0])
 
     def prompt(self, state: State, env: Env) -> str:
-        return "Which of your cards?"
+        return state.tr("Which of your cards?")
 
 
 _SELECT = Flow("a `select`", _Select())
@@ -114,8 +115,8 @@ def hand_to(card: _Card, player: Getter) -> Step:
         given, receiver = card(state, env), _seat_in_play(state, player(state, env))
         if receiver is not None and given.read(state, env[YOU]):
             given.take_from(state, HAND + env[YOU])
-            given.tell(state, env[YOU], "{} hands over {}.", "{} hands over a card.")
-            given.tell(state, receiver, "{} receives {}.", "{} receives it.")
+            given.tell(state, env[YOU], marked("{} hands over {}."), marked("{} hands over a card."))
+            given.tell(state, receiver, marked("{} receives {}."), marked("{} receives it."))
             given.receive(state, receiver)
 
     return step
@@ -143,7 +144,7 @@ class _Rob(_WhichCard):
         return None
 
     def prompt(self, state: State, env: Env) -> str:
-        return f"What do you take from {state.labels[env[2]]}?"
+        return state.tr("What do you take from {}?", state.labels[env[2]])
 
 
 _ROB = Flow("a robbery", _Rob())

@@ -8,7 +8,7 @@ from ..kernel import flows
 from ..kernel.flows import SECRECY, YOU, Env, Flow, Question, Result
 from ..kernel.moves import Move, move
 from ..kernel.state import State
-from ..kernel.text import did_you_mean, unstyled
+from ..kernel.text import unstyled
 from ..words.linker import Linker
 from ..words.slots import Wording
 from ..words.vocabulary import Vocabulary
@@ -63,14 +63,14 @@ class _WhichSpell(Question):
         return (cast.otherwise, its_env) if cast.otherwise else None
 
     def prompt(self, state: State, env: Env) -> str:
-        return "Do you cast a spell?"
+        return state.tr("Do you cast a spell?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         _, _, cast, its_env = env
         if move.verb == "no":
-            return unstyled(cast.text(state, its_env)) if cast.text else "Cast nothing"
+            return unstyled(cast.text(state, its_env)) if cast.text else state.tr("Cast nothing")
         spell: Spell = cast.spells[move.arguments[0]]
-        return spell.offer(spell.label)
+        return spell.offer(spell.label, state.tr)
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         if move.verb != "cast" or move.seat != state.seats[env[YOU]] or len(move.arguments) != 1:
@@ -78,8 +78,8 @@ class _WhichSpell(Question):
         spells: dict[str, Spell] = env[2].spells
         name = str(move.arguments[0])
         if name not in spells:
-            return f"There is no spell called `{name}`.{did_you_mean(name, spells)}"
-        return spells[name].obstacle(state, env[YOU]) or "One spell cannot lead to another."
+            return state.tr("There is no spell called `{}`.{}", name, state.tr.did_you_mean(name, spells))
+        return spells[name].obstacle(state, env[YOU]) or state.tr("One spell cannot lead to another.")
 
 
 _OFFER = Flow("a `cast`", _WhichSpell())

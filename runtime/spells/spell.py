@@ -12,8 +12,8 @@ from ..common.rivals import allies_of, is_in_reach, pick_one, rivals_of, single_
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Env, Flow, Getter, Result
 from ..kernel.machine import unwound
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
-from ..kernel.text import listed
 from ..kernel.things import Content, Kind, Thing
 from ..words.slots import Aim, Cards, Many, OneOf, Reference
 from ..words.vocabulary import NAMED, Body, Lookup, Node, Objection, Vocabulary
@@ -82,14 +82,16 @@ class Spell(Thing):
         if self.is_ready(state, seat):
             return None
         if missing := [what.counted(n) for n, what in self.ingredients if what.read(state, seat) < n]:
-            return f"{self.label} needs {listed(missing)}."
+            return state.tr("{} needs {}.", self.label, state.tr.listed(missing))
         if not self.price.can_pay(state, seat):
-            return f"{self.label} costs {self.price}."
-        return f"{self.label} {'has nobody to hit' if self.victim else 'is of no use'} just now."
+            return state.tr("{} costs {}.", self.label, self.price.worded(state.tr))
+        if self.victim:
+            return state.tr("{} has nobody to hit just now.", self.label)
+        return state.tr("{} is of no use just now.", self.label)
 
-    def offer(self, label: str) -> str:
+    def offer(self, label: str, tr: Phrasebook) -> str:
         """Its line in a menu."""
-        return f"Cast {label}" + f": {self.recipe}" * (self.recipe != label) + self.price.suffix()
+        return tr("Cast {}", label) + f": {self.recipe}" * (self.recipe != label) + self.price.suffix(tr)
 
     def start(self, seat: int, label: str = "") -> Call:
         return _CAST, (seat, PUBLIC, self)
@@ -130,8 +132,10 @@ def _show(state: State, env: Env) -> Result:
     """The ingredients go first, so that no question waits on cards that are still in a hidden hand."""
     seat, _, spell = env
     targets = spell.targets(state, seat) if spell.victim else ()
-    shown = f" with {spell.recipe}" * (spell.recipe != spell.label)
-    state.note("{} casts {}{}.", state.labels[seat], spell.label, shown)
+    if (recipe := spell.recipe) == spell.label:
+        state.note("{} casts {}.", state.labels[seat], spell.label)
+    else:
+        state.note("{} casts {} with {}.", state.labels[seat], spell.label, recipe)
     spell.use_up(state, seat)
     return spell.price.then(_AIM, (*env, targets))  # type: ignore[no-any-return]
 

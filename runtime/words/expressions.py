@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 from ..kernel.errors import ContentError, Place
 from ..kernel.flows import LOCALS, YOU, Env, Getter
 from ..kernel.state import State
-from ..kernel.text import listed
 from ..kernel.things import STANDARD
 
 if TYPE_CHECKING:
@@ -112,14 +111,14 @@ def label(state: State, value: Any) -> str:
     """A value as it reads in prose."""
     match value:
         case bool():
-            return "yes" if value else "no"
+            return state.tr("yes" if value else "no")
         case str():
             thing = state.content.things.get(value)
-            return thing.label if thing else value.removeprefix(STANDARD)
+            return thing.label_in(state.tr) if thing else value.removeprefix(STANDARD)
         case tuple():
-            return listed(label(state, item) for item in value)
+            return state.tr.listed(label(state, item) for item in value)
         case range():
-            return f"{value.start} to {value.stop - 1}"
+            return state.tr("{} to {}", value.start, value.stop - 1)
     return str(value)
 
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from rich.console import RenderableType
 
 from ....runtime import Choice, State
+from ....runtime.kernel.phrasebook import Phrasebook
 from ....runtime.kernel.things import Playable
 from ....runtime.kernel.views import Exhibit
 from ..menu import Entry, by_verb
@@ -24,19 +25,22 @@ class Seating(NamedTuple):
 class Drawer:
     help: ClassVar[dict[str, str]] = {}  # for typed moves that the menu does not list
 
+    def __init__(self, tr: Phrasebook) -> None:
+        self.tr = tr
+
     def ask_seating(self, screen: Screen, rules: Any, given: Seating) -> Seating:
         """Ask what the command line has left open."""
         players = (
             given.players
             or len(given.party)
-            or ask_number(screen, "How many play, with bots", rules.player_counts)
+            or ask_number(screen, self.tr("How many play, with bots"), rules.player_counts)
         )
         if given.bots is not None:
             return given._replace(players=players)
         return Seating(
             given.party,
             players,
-            players - ask_number(screen, "How many of them are people", range(1, players + 1)),
+            players - ask_number(screen, self.tr("How many of them are people"), range(1, players + 1)),
         )
 
     def drawn(self, board: Any, *, has_symbols: bool) -> RenderableType:
@@ -52,7 +56,7 @@ class Drawer:
 
     def entries(self, choices: Sequence[Choice]) -> Iterable[Entry]:
         """A seat's moves as the menu lists them."""
-        return by_verb(choices)
+        return by_verb(self.tr, choices)
 
     def understood(self, line: str) -> str:
         """A typed move in full, where the rule system has a shorter way to write one."""
@@ -75,16 +79,17 @@ class Drawer:
         return {}
 
 
-def drawer_for(rules: Playable) -> Drawer:
-    drawer: Drawer = importlib.import_module(f".{rules.system}", __name__).DRAWER
+def drawer_for(rules: Playable, tr: Phrasebook) -> Drawer:
+    drawer: Drawer = importlib.import_module(f".{rules.system}", __name__).DRAWER(tr)
     return drawer
 
 
 def ask_number(screen: Screen, question: str, numbers: range) -> int:
     first, last = numbers[0], numbers[-1]
     while first < last:
-        answer = screen.ask(f"{question}, from {first} to {last}? [{first}] ") or str(first)
+        prompt = screen.tr("{}, from {} to {}? [{}]", question, first, last, first)
+        answer = screen.ask(f"{prompt} ") or str(first)
         if answer in map(str, numbers):
             return int(answer)
-        screen.tell(f"Type a number from {first} to {last}.", "red")
+        screen.tell(screen.tr("Type a number from {} to {}.", first, last), "red")
     return first

@@ -15,7 +15,7 @@ from rich.text import Text
 
 from ....runtime import Choice, QuestwrightError
 from ....runtime.clocks.board import Board, CardView, Face, Player, Segment
-from ....runtime.kernel.text import listed
+from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.views import Exhibit
 from ..menu import Entry, by_verb
 from ..screen import text
@@ -30,28 +30,32 @@ _SHORT_MOVE = re.compile(r"(?i)^(\s*[^\s:]+\s*:)?\s*(?=[SL]\d+\s+\S)")
 
 class ClockDrawer(Drawer):
     help: ClassVar = {
-        "S7 3 [up]": "Place S7 at segment 3, face down or face up. S is solar, and L lunar.",
-        "pass": "Let a bot play the first card.",
-        "solution": "After a reveal, show a layout of the same cards that passes.",
-        "retry": "After losing at a single clock, try again with a bonus token.",
-        "progress": "Show the campaign's clocks.",
-        "reset": "Start the campaign anew.",
+        "S7 3 [up]": marked("Place S7 at segment 3, face down or face up. S is solar, and L lunar."),
+        "pass": marked("Let a bot play the first card."),
+        "solution": marked("After a reveal, show a layout of the same cards that passes."),
+        "retry": marked("After losing at a single clock, try again with a bonus token."),
+        "progress": marked("Show the campaign's clocks."),
+        "reset": marked("Start the campaign anew."),
     }
 
     def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
         parts: list[RenderableType] = (
-            [_dial(board.face), _players(board.face, board.bonus)] if board.face else []
+            [_dial(self.tr, board.face), _players(self.tr, board.face, board.bonus)] if board.face else []
         )
         if board.campaign and (board.face is None or board.face.passed is not None):
-            parts.append(_standing(board))
+            parts.append(_standing(self.tr, board))
         return Group(*parts)
 
     def entries(self, choices: Sequence[Choice]) -> Iterable[Entry]:
         """One for each card, which opens a menu of the segments by their own numbers."""
         if choices[0].move.verb != "place":
-            return by_verb(choices)
+            return by_verb(self.tr, choices)
         return [
-            Entry(f"Place {name}…", choices[0].move.seat, more=tuple(Entry.of(one, _key(one)) for one in own))
+            Entry(
+                self.tr("Place {}…", name),
+                choices[0].move.seat,
+                more=tuple(Entry.of(one, _key(one)) for one in own),
+            )
             for name, own in groupby(choices, lambda choice: choice.move.arguments[0])
         ]
 
@@ -65,15 +69,22 @@ class ClockDrawer(Drawer):
         if session.state.outcome:
             yield self.drawn(session.board, has_symbols=session.screen.has_symbols)
         if face.passed is False:
-            again = ", or `retry` to try again" * (session.state.rules.kind.name == "clock")
-            yield text(f"Type `solution` to see how these cards could have passed{again}.", "dim")
+            if session.state.rules.kind.name == "clock":
+                hint = self.tr(
+                    "Type `solution` to see how these cards could have passed, or `retry` to try again."
+                )
+            else:
+                hint = self.tr("Type `solution` to see how these cards could have passed.")
+            yield text(hint, "dim")
         elif face.passed is None and face.mover is None:
             if session.playthrough.bots:
                 yield text(_plan(session), "cyan")
             elif session.is_shared:
-                yield text("Agree on a plan now. Once you look at your cards, no more talking.", "cyan")
+                yield text(
+                    self.tr("Agree on a plan now. Once you look at your cards, no more talking."), "cyan"
+                )
             if session.state.moves()[0].verb == "place":
-                yield text("`S7 3` places S7 at segment 3, and `S7 3 up` shows it.", "dim")
+                yield text(self.tr("`S7 3` places S7 at segment 3, and `S7 3 up` shows it."), "dim")
 
     def exhibits(self, board: Board) -> Iterator[Exhibit]:
         return iter([board.face.clock] if board.face else [])
@@ -82,7 +93,7 @@ class ClockDrawer(Drawer):
         return {"pass": _let_a_bot_begin, "progress": _show_progress}
 
 
-DRAWER = ClockDrawer()
+DRAWER = ClockDrawer
 
 
 def _key(choice: Choice) -> str:
@@ -101,24 +112,26 @@ def _cards(cards: Iterable[CardView], *, is_revealed: bool = False) -> Text:
     return Text(" ").join(_card(card, is_revealed=is_revealed) for card in cards)
 
 
-def _rules(rules: Sequence[str], failures: Sequence[str]) -> Iterator[Text]:
+def _rules(tr: Phrasebook, rules: Sequence[str], failures: Sequence[str]) -> Iterator[Text]:
     yield from (text(rule, "dim") for rule in rules if not any(rule.endswith(failed) for failed in failures))
-    yield from (text(f"Failed: {failed}", "bold red") for failed in failures)
+    yield from (text(tr("Failed: {}", failed), "bold red") for failed in failures)
 
 
-def _segment(face: Face, segment: Segment) -> Panel:
+def _segment(tr: Phrasebook, face: Face, segment: Segment) -> Panel:
     cards = _cards(segment.cards, is_revealed=face.passed is not None)
     worth = text(f" = {segment.value}" if segment.value else "", "bold")
-    title = text(segment.number, "bold") + text(" start" * (segment.number == face.hand), "bold green")
-    title += text(" second hand" * (segment.number == face.second_hand), "magenta")
-    lines = Group(cards + worth, *_rules(segment.rules, segment.failures))
+    title = text(segment.number, "bold") + text(
+        (" " + tr("start")) * (segment.number == face.hand), "bold green"
+    )
+    title += text((" " + tr("second hand")) * (segment.number == face.second_hand), "magenta")
+    lines = Group(cards + worth, *_rules(tr, segment.rules, segment.failures))
     return Panel(lines, title=title, title_align="left", border_style="red" if segment.failures else "dim")
 
 
-def _dial(face: Face) -> RenderableType:
-    one, two, three, four, five, six = (_segment(face, segment) for segment in face.segments)
+def _dial(tr: Phrasebook, face: Face) -> RenderableType:
+    one, two, three, four, five, six = (_segment(tr, face, segment) for segment in face.segments)
     name = text(face.clock.title, "bold") + text(f" ({face.chapter})" if face.chapter else "", "dim")
-    centre = Text("\n", justify="center").join([name, *_rules(face.rules, face.failures)])
+    centre = Text("\n", justify="center").join([name, *_rules(tr, face.rules, face.failures)])
     return Group(
         _row((1, ""), (3, six), (3, one), (1, "")),
         _row((3, five), (4, centre), (3, two)),
@@ -134,7 +147,7 @@ def _row(*cells: tuple[int, RenderableType]) -> Table:
     return row
 
 
-def _players(face: Face, bonus: int) -> RenderableType:
+def _players(tr: Phrasebook, face: Face, bonus: int) -> RenderableType:
     def holding(player: Player) -> Text:
         name = text(f"{player.label}: ", "bold underline" if player.seat == face.mover else "bold")
         return name + _cards(player.hand) + (text(" + ") + _cards(player.reserve) if player.reserve else "")
@@ -142,31 +155,37 @@ def _players(face: Face, bonus: int) -> RenderableType:
     hands = Text("   ").join(holding(player) for player in face.players if player.hand or player.reserve)
     if face.passed is not None:
         return hands
-    handed = [text("Handed on: ") + _card(face.handed)] if face.handed else []
-    tokens = f" Bonus tokens: {bonus}." * bool(bonus)
+    handed = [text(tr("Handed on:") + " ") + _card(face.handed)] if face.handed else []
+    tokens = (" " + tr("Bonus tokens: {}.", bonus)) * bool(bonus)
     return Group(
-        hands, *handed, text(f"Cards that may still be played face up: {face.face_up_left}.{tokens}", "dim")
+        hands,
+        *handed,
+        text(tr("Cards that may still be played face up: {}.{}", face.face_up_left, tokens), "dim"),
     )
 
 
-def _standing(board: Board) -> Text:
+def _standing(tr: Phrasebook, board: Board) -> Text:
     passed, regrets = (
         sum(stop.status == status for stop in board.campaign) for status in ("passed", "regret")
     )
     parts = [
-        f"{passed} of {len(board.campaign)} clocks passed",
-        f"regrets: {regrets}",
-        f"bonus tokens: {board.bonus}",
+        tr("{} of {} clocks passed", passed, len(board.campaign)),
+        tr("regrets: {}", regrets),
+        tr("bonus tokens: {}", board.bonus),
     ]
-    return text("; ".join([*parts, *([f"laid: {listed(board.laid)}"] if board.laid else [])]) + ".", "cyan")
+    return text(
+        "; ".join([*parts, *([tr("laid: {}", tr.listed(board.laid))] if board.laid else [])]) + ".", "cyan"
+    )
 
 
 def _plan(session: Session) -> str:
     from ....analysis.clocks.partner import study_of
 
     aims = study_of(session.state).aims()
-    plan = f"From segment {next(iter(aims))} on, the bots aim for about {listed(aims.values())}."
-    return f"{plan}\nPlay the first card, or `pass` to let a bot begin."
+    plan = session.tr(
+        "From segment {} on, the bots aim for about {}.", next(iter(aims)), session.tr.listed(aims.values())
+    )
+    return plan + "\n" + session.tr("Play the first card, or `pass` to let a bot begin.")
 
 
 def _let_a_bot_begin(session: Session, rest: str) -> None:
@@ -175,7 +194,7 @@ def _let_a_bot_begin(session: Session, rest: str) -> None:
     state, face = session.state, session.board.face
     moves = [move for move in state.moves() if move.seat in session.playthrough.bots]
     if not moves or face is None or face.passed is not None:
-        session.screen.tell("Only the first card can be left to a bot.", "red")
+        session.screen.tell(session.tr("Only the first card can be left to a bot."), "red")
         return
     seat, rng = moves[0].seat, Random(state.seed)
     own = [move for move in moves if move.seat == seat]
@@ -183,15 +202,17 @@ def _let_a_bot_begin(session: Session, rest: str) -> None:
 
 
 def _show_progress(session: Session, rest: str) -> None:
-    styles = {"passed": "green", "regret": "red", "next": "bold", "ahead": "dim"}
+    styles = {marked("passed"): "green", marked("regret"): "red", marked("next"): "bold", "ahead": "dim"}
     table = Table.grid(padding=(0, 2))
     for chapter, stops in groupby(session.board.campaign, lambda stop: stop.chapter):
         clocks = (
-            text(stop.title + f" ({stop.status})" * (stop.status != "ahead"), styles[stop.status])
+            text(stop.title + f" ({session.tr(stop.status)})" * (stop.status != "ahead"), styles[stop.status])
             for stop in stops
         )
         table.add_row(text(chapter, "bold"), Text(", ").join(clocks))
-    session.screen.show(table if table.row_count else text("This clock is not played as part of a campaign."))
+    session.screen.show(
+        table if table.row_count else text(session.tr("This clock is not played as part of a campaign."))
+    )
 
 
 def show_solution(session: Session) -> None:
@@ -203,7 +224,7 @@ def show_solution(session: Session) -> None:
         session.screen.tell(str(error), "red")
         return
     if solution is None:
-        session.screen.tell("There is a solution to show only after a clock's reveal.", "red")
+        session.screen.tell(session.tr("There is a solution to show only after a clock's reveal."), "red")
         return
-    for line in solution.told():
+    for line in solution.told(session.tr):
         session.screen.tell(line)

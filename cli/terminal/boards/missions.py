@@ -9,6 +9,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from ....runtime import State
+from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.text import folded
 from ....runtime.kernel.views import Exhibit
 from ....runtime.missions.board import Agent, Board, CardBack
@@ -17,29 +18,31 @@ from ..menu import Entry
 from ..screen import Screen, text
 from . import Drawer, Seating, ask_number
 
-_PHASES = {"captain": "Captain's phase", "transition": "Transition"}
+_PHASES = {"captain": marked("Captain's phase"), "transition": marked("Transition")}
 _VERBS_THAT_NEED_THE_BOARD = {"go", "explore", "wait", "leave", "check", "next"}
 
 
 class MissionDrawer(Drawer):
     help: ClassVar = {
-        "give A, B to HOST": "Hand over several things at once.",
-        "update HOST N, …": "Share out the vortex your own way: N is what each ends up with.",
-        "odds": "The chances of each check on offer, from the fate cards that are left.",
-        "start_over": "Give up this run and begin again.",
+        "give A, B to HOST": marked("Hand over several things at once."),
+        "update HOST N, …": marked("Share out the vortex your own way: N is what each ends up with."),
+        "odds": marked("The chances of each check on offer, from the fate cards that are left."),
+        "start_over": marked("Give up this run and begin again."),
     }
 
     def ask_seating(self, screen: Screen, rules: Mission, given: Seating) -> Seating:
         players = given.players or ask_number(
-            screen, "How many people are playing", range(1, 1 + (len(given.party) or rules.player_counts[-1]))
+            screen,
+            self.tr("How many people are playing"),
+            range(1, 1 + (len(given.party) or rules.player_counts[-1])),
         )
         return Seating(given.party or _ask_party(screen, rules, players), players, given.bots)
 
     def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
-        return _table(board, has_symbols)
+        return _table(self.tr, board, has_symbols)
 
     def drawn_in_private(self, board: Board, *, has_symbols: bool) -> list[RenderableType]:
-        return [text(f"Your goal: {board.goal}", "magenta")] if board.goal else []
+        return [text(self.tr("Your goal: {}", board.goal), "magenta")] if board.goal else []
 
     def needs_board(self, state: State) -> bool:
         return any(move.verb in _VERBS_THAT_NEED_THE_BOARD for move in state.moves())
@@ -50,7 +53,9 @@ class MissionDrawer(Drawer):
         for move in waits:
             trial.apply(move)
         leaves = [move for move in trial.moves() if move.verb == "leave"]
-        return [Entry("Return the cards and leave", "", (*waits, *leaves))] if waits and leaves else []
+        return (
+            [Entry(self.tr("Return the cards and leave"), "", (*waits, *leaves))] if waits and leaves else []
+        )
 
     def commands(self) -> dict[str, Any]:
         return {"odds": _show_odds}
@@ -62,7 +67,7 @@ class MissionDrawer(Drawer):
             yield from (agent.host, *agent.powers, *agent.things)
 
 
-DRAWER = MissionDrawer()
+DRAWER = MissionDrawer
 
 
 def _show_odds(session: Any, rest: str) -> None:
@@ -70,17 +75,21 @@ def _show_odds(session: Any, rest: str) -> None:
 
     rows = list(odds_on_offer(session.state, session.people))
     if not rows:
-        session.screen.tell("No check is on offer or under way.")
+        session.screen.tell(session.tr("No check is on offer or under way."))
         return
     table = Table(
-        "", "", *(Column(result, justify="right") for result in rows[0][2]), box=None, header_style="dim"
+        "",
+        "",
+        *(Column(session.tr(result), justify="right") for result in rows[0][2]),
+        box=None,
+        header_style="dim",
     )
     for check, spending, odds in rows:
         table.add_row(text(check), text(spending), *(f"{float(chance):.0%}" for chance in odds.values()))
     session.screen.show(table)
 
 
-def _table(board: Board, has_symbols: bool) -> RenderableType:
+def _table(tr: Phrasebook, board: Board, has_symbols: bool) -> RenderableType:
     full, empty = "◆◇" if has_symbols else "*."
     table = Table.grid(padding=(0, 2))
     table.add_column(max_width=24)
@@ -90,43 +99,54 @@ def _table(board: Board, has_symbols: bool) -> RenderableType:
             table.add_row(text(head, "dim") if isinstance(head, str) else head, line)
 
     row(
-        "Map",
+        tr("Map"),
         (text(f"{full if spot.has_crystal else empty} ", "blue") + text(spot.title) for spot in board.map),
     )
-    row("Cards", (_card(card, board) for card in board.panorama))
+    row(tr("Cards"), (_card(tr, card, board) for card in board.panorama))
     for agent in board.agents:
         shown = agent.start_value <= 12
         crystals = full * agent.azrak + empty * (agent.start_value - agent.azrak) + " " if shown else ""
-        azrak = text(crystals, "blue") + text(f"{agent.azrak} azrak", "bold red" if agent.azrak < 2 else "")
+        azrak = text(crystals, "blue") + text(
+            tr("{} azrak", agent.azrak), "bold red" if agent.azrak < 2 else ""
+        )
         numbers = text(", ".join(f"{name} {value}" for name, value in agent.attributes.items()))
-        row(_name(agent), [azrak, text(f"{agent.magic} magic"), numbers, *_counters(agent.counters)])
+        row(_name(tr, agent), [azrak, text(tr("{} magic", agent.magic)), numbers, *_counters(agent.counters)])
         row("", [*_things(agent.powers, "italic"), *_things(agent.things, "green")])
-    row("Group", [*_things(board.group_things, "green"), *_counters(board.counters)])
+    row(tr("Group"), [*_things(board.group_things, "green"), *_counters(board.counters)])
     if board.foe:
         row(
-            "Foe",
+            tr("Foe"),
             [
                 text(
-                    f"{board.foe.title}: {board.foe.damage} of {board.foe.life} damage".lstrip(": "),
+                    tr("{}: {} of {} damage", board.foe.title, board.foe.damage, board.foe.life).lstrip(
+                        ": \xa0"
+                    ),
                     "bold red",
                 )
             ],
         )
-    free = [f"{board.free_updates} free update{'s' * (board.free_updates > 1)}"] if board.free_updates else []
-    row("Crystals", map(text, [f"vortex {board.vortex}", f"return card {board.return_card}", *free]))
-    row("Fate left", [text(" ".join(f"{card:+}" if card else "0" for card in board.fate_left))])
-    title = board.location.title if board.location else _PHASES[board.phase]
+    free = [tr.plural("{} free update", "{} free updates", board.free_updates)] if board.free_updates else []
+    row(
+        tr("Crystals"),
+        map(text, [tr("vortex {}", board.vortex), tr("return card {}", board.return_card), *free]),
+    )
+    row(tr("Fate left"), [text(" ".join(f"{card:+}" if card else "0" for card in board.fate_left))])
+    title = board.location.title if board.location else tr(_PHASES[board.phase])
     return Panel(table, title=text(title, "bold"), title_align="left", border_style="dim")
 
 
-def _name(agent: Agent) -> Text:
-    standing = " (removed)" if not agent.is_present else " (captain)" if agent.is_captain else ""
+def _name(tr: Phrasebook, agent: Agent) -> Text:
+    standing = (
+        " " + tr("(removed)") if not agent.is_present else " " + tr("(captain)") if agent.is_captain else ""
+    )
     return text(agent.host.title, "bold" if agent.is_present else "dim") + text(standing, "yellow")
 
 
-def _card(card: CardBack, board: Board) -> Text:
+def _card(tr: Phrasebook, card: CardBack, board: Board) -> Text:
     holder = next((agent.host.title for agent in board.agents if agent.host.name == card.holder), None)
-    state = holder or (f"sealed: {card.seal}" if card.seal else "sealed" if card.seal is not None else "")
+    state = holder or (
+        tr("sealed: {}", card.seal) if card.seal else tr("sealed") if card.seal is not None else ""
+    )
     return Text.assemble(
         text(card.name, "bold"), text(f" {card.title}".rstrip()), text(f" ({state})" * bool(state), "yellow")
     )
@@ -145,7 +165,10 @@ def _ask_party(screen: Screen, mission: Mission, players: int) -> list[str]:
     hosts = {str(number): host for number, host in enumerate(mission.hosts, 1)}
     table = Table.grid(padding=(0, 2))
     for number, host in hosts.items():
-        numbers = [f"azrak {host.azrak}", *(f"{name} {value}" for name, value in host.attributes.items())]
+        numbers = [
+            screen.tr("azrak {}", host.azrak),
+            *(f"{name} {value}" for name, value in host.attributes.items()),
+        ]
         about = ", ".join([*numbers, *(power.label for power in host.powers)])
         table.add_row(text(f"  {number}", "bold"), text(host.label, "green"), text(about))
     screen.show("", table, "")
@@ -154,13 +177,15 @@ def _ask_party(screen: Screen, mission: Mission, players: int) -> list[str]:
         free = {number: host for number, host in hosts.items() if host.name not in party}
         first = next(iter(free))
         who = (
-            f"Player {len(party) + 1}, your host"
+            screen.tr("Player {}, your host", len(party) + 1)
             if players > 1
-            else f"Your {'second' if party else 'first'} host"
+            else screen.tr("Your second host")
+            if party
+            else screen.tr("Your first host")
         )
-        answer = folded(screen.ask(f"{who}? [{first}] ")) or first
+        answer = folded(screen.ask(screen.tr("{}? [{}]", who, first) + " ")) or first
         if chosen := [host for number, host in free.items() if answer in (number, folded(host.name))]:
             party.append(chosen[0].name)
         else:
-            screen.tell(f"Type one of {', '.join(free)}.", "red")
+            screen.tell(screen.tr("Type one of {}.", ", ".join(free)), "red")
     return party

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ....runtime import State
+from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.views import Exhibit
 from ....runtime.races.board import Board, Layout, Racer
 from ....runtime.races.track import Spot
@@ -32,11 +33,11 @@ _NARROWEST_SIDE = 34
 
 
 class RaceDrawer(Drawer):
-    help: ClassVar = {"look SPELL": "See what a spell needs."}
+    help: ClassVar = {"look SPELL": marked("See what a spell needs.")}
 
     def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
-        title = text(board.race.title, "bold") + text(f", round {board.round} of {board.rounds}")
-        return Panel(_Table(board, has_symbols), title=title, title_align="left", border_style="dim")
+        title = text(board.race.title, "bold") + text(self.tr(", round {} of {}", board.round, board.rounds))
+        return Panel(_Table(self.tr, board, has_symbols), title=title, title_align="left", border_style="dim")
 
     def needs_board(self, state: State) -> bool:
         return any(move.verb == "roll" for move in state.moves())
@@ -47,13 +48,14 @@ class RaceDrawer(Drawer):
         yield from board.spells
 
 
-DRAWER = RaceDrawer()
+DRAWER = RaceDrawer
 
 
 class _Table:
     """Arranges itself for the width that it gets."""
 
-    def __init__(self, board: Board, has_symbols: bool) -> None:
+    def __init__(self, tr: Phrasebook, board: Board, has_symbols: bool) -> None:
+        self.tr = tr
         self.board = board
         self.has_symbols = has_symbols
 
@@ -61,7 +63,7 @@ class _Table:
         board = self.board
         lines = _picture(board, self.has_symbols, options.max_width)
         players = Group(
-            *(part for number, one in enumerate(board.racers) for part in _racer(board, number, one))
+            *(part for number, one in enumerate(board.racers) for part in _racer(self.tr, board, number, one))
         )
         if lines and options.max_width - len(lines[0]) >= _NARROWEST_SIDE:
             grid = Table.grid(padding=(0, 2))
@@ -72,7 +74,10 @@ class _Table:
             yield Group(*lines, players)
         stocks = {**board.supply, **board.decks}
         if stocks:
-            yield text("Left: " + ", ".join(f"{title} {count}" for title, count in stocks.items()), "dim")
+            yield text(
+                (self.tr("Left:") + " ") + ", ".join(f"{title} {count}" for title, count in stocks.items()),
+                "dim",
+            )
         if counters := [f"{title} {count}" for title, count in board.counters.items() if count]:
             yield text(", ".join(counters))
         yield Columns(_key(board.layout), padding=(0, 2))
@@ -142,20 +147,20 @@ def _picture(board: Board, has_symbols: bool, width: int) -> list[Text]:
     ]
 
 
-def _racer(board: Board, number: int, racer: Racer) -> Iterator[Text]:
+def _racer(tr: Phrasebook, board: Board, number: int, racer: Racer) -> Iterator[Text]:
     name = text(
         f" {racer.name}", "dim" if racer.is_out else "bold underline" if racer.name == board.mover else "bold"
     )
-    team = f" (with {', '.join(racer.partners)})" if racer.partners else ""
-    time = f", {racer.turns_in_desert} to sit out" if racer.turns_in_desert else ""
+    team = " " + tr("(with {})", ", ".join(racer.partners)) if racer.partners else ""
+    time = tr(", {} to sit out", racer.turns_in_desert) if racer.turns_in_desert else ""
     yield _figure(number) + name + text(f"{team}: {racer.whereabouts}{time}")
     goods = [
-        *(text(f"{title} (invoked)", "bold yellow") for title in racer.invoked),
+        *(text(tr("{} (invoked)", title), "bold yellow") for title in racer.invoked),
         *(text(title, "yellow") for title in racer.dormant),
         *(text(f"{title} {count}") for title, count in racer.counters.items() if count),
         *(text(card.title + f" ({card.copies})" * (card.copies > 1), "green") for card in racer.cards),
     ]
     if backs := [f"{deck} {count}" for deck, count in racer.backs.items()]:
-        goods.append(text(f"face down: {', '.join(backs)}", "dim"))
+        goods.append(text(tr("face down: {}", ", ".join(backs)), "dim"))
     if goods:
         yield Text("  ") + Text(", ").join(goods)

@@ -13,7 +13,8 @@ from rich.text import Text
 
 from ....analysis.characters import chance_to_pass, odds_of
 from ....runtime import SetupError, State
-from ....runtime.kernel.text import folded, listed, unstyled
+from ....runtime.kernel.phrasebook import Phrasebook, marked
+from ....runtime.kernel.text import folded, unstyled
 from ....runtime.kernel.views import Exhibit
 from ....runtime.scenes.board import Board, DeckState, OutcomeCard, Sheet, TalentState
 from ....runtime.scenes.cards import LADDER, RESULTS
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 
 class SceneDrawer(Drawer):
     help: ClassVar = {
-        "sheet [NAME]": "Show a character's sheet, or everyone's, with the exact odds.",
-        "": "A game master can type these at any time, after a character's name and a colon:",
+        "sheet [NAME]": marked("Show a character's sheet, or everyone's, with the exact odds."),
+        "": marked("A game master can type these at any time, after a character's name and a colon:"),
         **USAGES,
     }
 
@@ -38,10 +39,12 @@ class SceneDrawer(Drawer):
         """Nothing is secret, so it does not matter how many people share the keyboard."""
         if given.party or given.players or len(rules.company) < 2:
             return given
-        screen.tell(f"The characters are {listed(rules.company)}.")
+        screen.tell(self.tr("The characters are {}.", self.tr.listed(rules.company)))
         while True:
             party = party_of(
-                screen.ask("Who plays? Type their names, or press Enter for all: ").replace(" ", ",")
+                screen.ask(self.tr("Who plays? Type their names, or press Enter for all:") + " ").replace(
+                    " ", ","
+                )
             )
             try:
                 return given._replace(party=rules.seat(party, None))
@@ -49,7 +52,7 @@ class SceneDrawer(Drawer):
                 screen.tell(str(error), "red")
 
     def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
-        return _table(board)
+        return _table(self.tr, board)
 
     def drawn_in_private(self, board: Board, *, has_symbols: bool) -> list[RenderableType]:
         return []
@@ -71,14 +74,14 @@ class SceneDrawer(Drawer):
         return {"sheet": _show_sheets, "sheets": _show_sheets}
 
 
-DRAWER = SceneDrawer()
+DRAWER = SceneDrawer
 
 
-def _table(board: Board) -> RenderableType:
+def _table(tr: Phrasebook, board: Board) -> RenderableType:
     table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="dim")
-    table.add_column("chance to pass", max_width=24)
+    table.add_column(tr("chance to pass"), max_width=24)
     for deck in board.sheets[0].decks:
-        table.add_column(deck.name, justify="right", no_wrap=True)
+        table.add_column(tr(deck.name), justify="right", no_wrap=True)
     table.add_column("")
     action = board.action
     for sheet in [sheet for sheet in board.sheets if sheet.is_present]:
@@ -110,12 +113,12 @@ def _show_sheets(session: Session, rest: str) -> None:
         one for one in board.sheets if wanted in folded(one.character.title)
     ]
     if not sheets:
-        options = listed((f"`sheet {one.character.name}`" for one in board.sheets), "or")
-        session.screen.tell(f"Whose? Type {options}.")
-    session.screen.show(*map(_sheet, sheets))
+        options = session.tr.listed((f"`sheet {one.character.name}`" for one in board.sheets), "or")
+        session.screen.tell(session.tr("Whose? Type {}.", options))
+    session.screen.show(*(_sheet(session.tr, one) for one in sheets))
 
 
-def _sheet(sheet: Sheet) -> RenderableType:
+def _sheet(tr: Phrasebook, sheet: Sheet) -> RenderableType:
     facts = Table.grid(padding=(0, 2))
     facts.add_column(no_wrap=True)
 
@@ -123,32 +126,36 @@ def _sheet(sheet: Sheet) -> RenderableType:
         for number, line in enumerate(filter(None, lines)):
             facts.add_row(text("" if number else head, "dim"), text(line, style))
 
-    row("Attributes", [", ".join(f"{name} {grade:+}" for name, grade in sheet.attributes.items())])
-    row("Resistance", [", ".join(f"{harm.name} {harm.resistance}" for harm in sheet.harms)])
-    row("Harm", (f"{harm.caption}: {_cards(harm.cards)}" for harm in sheet.harms if harm.cards), "red")
-    row("In play", map(_described, sheet.in_play), "red")
-    row("Talents", map(_talent, sheet.talents), "green")
-    row("Deeds", map(_described, sheet.deeds), "yellow")
-    row("Counters", [", ".join(_counters(sheet.counters))])
-    row("Discards", (f"{deck.name}: {_cards(deck.discards)}" for deck in sheet.decks if deck.discards))
-    return _panel(sheet.character.title, facts, "", _odds(sheet.decks))
+    row(tr("Attributes"), [", ".join(f"{name} {grade:+}" for name, grade in sheet.attributes.items())])
+    row(tr("Resistance"), [", ".join(f"{tr(harm.name)} {harm.resistance}" for harm in sheet.harms)])
+    row(tr("Harm"), (f"{harm.caption}: {_cards(harm.cards)}" for harm in sheet.harms if harm.cards), "red")
+    row(tr("In play"), map(_described, sheet.in_play), "red")
+    row(tr("Talents"), (_talent(tr, one) for one in sheet.talents), "green")
+    row(tr("Deeds"), map(_described, sheet.deeds), "yellow")
+    row(tr("Counters"), [", ".join(_counters(sheet.counters))])
+    row(
+        tr("Discards"), (f"{tr(deck.name)}: {_cards(deck.discards)}" for deck in sheet.decks if deck.discards)
+    )
+    return _panel(sheet.character.title, facts, "", _odds(tr, sheet.decks))
 
 
-def _odds(decks: Sequence[DeckState]) -> Table:
+def _odds(tr: Phrasebook, decks: Sequence[DeckState]) -> Table:
     table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="dim")
-    table.add_column("next draw")
-    for head in (*LADDER, "pass"):
-        table.add_column(head, justify="right")
+    table.add_column(tr("next draw"))
+    for head in (*LADDER, marked("pass")):
+        table.add_column(tr(head), justify="right")
     for deck in decks:
         odds = odds_of(deck)
-        table.add_row(deck.name, *map(str, odds.values()), text(f"{float(chance_to_pass(odds)):.1%}", "bold"))
+        table.add_row(
+            tr(deck.name), *map(str, odds.values()), text(f"{float(chance_to_pass(odds)):.1%}", "bold")
+        )
     return table
 
 
-def _talent(talent: TalentState) -> str:
+def _talent(tr: Phrasebook, talent: TalentState) -> str:
     spent = talent.card.copies - talent.ready
-    standing = "" if not spent else ", spent" if not talent.ready else f", {spent} spent"
-    dark = f"Played: {RESULTS[talent.played]}." if talent.played else "It cannot be played."
+    standing = "" if not spent else tr(", spent") if not talent.ready else tr(", {} spent", spent)
+    dark = tr("Played: {}.", tr(RESULTS[talent.played])) if talent.played else tr("It cannot be played.")
     return f"{_described(talent.card, f' ({talent.skill}{standing})')} {dark}"
 
 
