@@ -13,14 +13,15 @@ PAGES = explanations()
 FILES = {"qw": "main.qw", "yaml": "questwright.yaml", "po": "translations/de.po", "csv": "table.csv"}
 
 
-def diagnostics(folder, markdown):
+def diagnostics(folder, page):
     """Each block is a file of one project. A fence may name an encoding after its language."""
     (folder / "translations").mkdir(parents=True)
     (folder / "main.qw").touch()
-    for language, encoding, text in re.findall(r"(?ms)^```(\w+) ?(\S*)\n(.*?)^```", markdown):
+    for language, encoding, text in re.findall(r"(?ms)^```(\w+) ?(\S*)\n(.*?)^```", page):
         (folder / FILES[language]).write_text(text, encoding=encoding or "utf-8")
     options = ["--language", "de"] if (folder / FILES["po"]).exists() else []
-    result = run("compile", folder, "-o", folder / "out.json", "--format", "json", *options)
+    command = ["prove"] if "`questwright prove`" in page else ["compile", "-o", folder / "out.json"]
+    result = run(*command, folder, "--format", "json", *options)
     return json.loads(result.output)["diagnostics"]
 
 

@@ -144,7 +144,7 @@ def _holding(story: Story, env: Env) -> Answer | None:
 # Uses and reactions
 
 
-def start_use(story: Story, seat: int, usable: Usable) -> Call:
+def can_use(story: Story, seat: int, usable: Usable) -> bool:
     move = Move(story.seats[seat], "use", (usable.name,))
 
     def is_ready() -> bool:
@@ -152,7 +152,11 @@ def start_use(story: Story, seat: int, usable: Usable) -> Call:
             offered: Any = holdings(story).uses[seat].get(move, (None, ""))
         return offered[0] is usable.use and bool(usable.use.is_ready(story, seat))
 
-    story.require(story.known((move, usable.use), is_ready))
+    return bool(story.known((move, usable.use), is_ready))
+
+
+def start_use(story: Story, seat: int, usable: Usable) -> Call:
+    story.require(can_use(story, seat, usable))
     story.cue(seat, "use", usable.name)
     return usable.use.start(seat, "")  # type: ignore[no-any-return]
 

@@ -21,11 +21,11 @@ from .walking import Moment
 
 _MOST_NAMED = 3
 _NEVER = {
-    "location": "the group can never get to `{}`",
-    "card": "the card `{}` can never be read",
-    "item": "`{}` can never be taken",
+    "location": "the group can never get to {}",
+    "card": "nobody can ever read {}",
+    "item": "nobody can ever take {}",
     "option": "the option {} is never open",
-    "ending": "no game can end in `{}`",
+    "ending": "no game can end in {}",
 }
 
 
@@ -54,7 +54,8 @@ def never_reached(linked: Linked, marks: Sequence[Mark]) -> Iterator[Finding]:
         ):
             continue
         notes = [
-            (source.place, _why_not(source.within, source.needs, lost)) for source in sources[:_MOST_NAMED]
+            (source.place, _why_not(source.within, [one for one in source.needs if one != mark.name], lost))
+            for source in sources[:_MOST_NAMED]
         ]
         hint = _depends(mark.needs, lost)
         if mark.kind in ("location", "item", "ending"):
@@ -63,7 +64,11 @@ def never_reached(linked: Linked, marks: Sequence[Mark]) -> Iterator[Finding]:
 
 
 def _never(mark: Mark) -> str:
-    return _NEVER[mark.kind].format(mark.name.partition(" ")[2] if mark.kind == "option" else mark.name)
+    return _NEVER[mark.kind].format(_named(mark))
+
+
+def _named(mark: Mark) -> str:
+    return mark.name.partition(" ")[2] if mark.kind == "option" else f"`{mark.name}`"
 
 
 def _location_of(mark: Mark | None) -> str:
@@ -82,8 +87,8 @@ def _why_not(within: Mark | None, needs: Sequence[str], lost: set[str]) -> str:
 def _depends(needs: Sequence[str], lost: set[str]) -> str:
     if missing := [f"`{name}`" for name in needs if name in lost]:
         return f"it depends on {listed(missing)}, which no game comes to"
-    if needs:
-        return f"it depends on {listed(f'`{name}`' for name in needs)}, and that never works out"
+    if names := [name if " " in name else f"`{name}`" for name in needs]:
+        return f"it depends on {listed(names)}, and that never works out"
     return "no game gets this far"
 
 
@@ -151,7 +156,7 @@ def _changes(model: Model, moments: Sequence[Moment]) -> Iterator[tuple[int, str
     lines = {variable: row.lines.get(variable) for row in reversed(rows) for variable in row.writes}
     for variable, line in reversed(lines.items()):
         old, new = before.get(variable, variable.initial), after.get(variable, variable.initial)
-        if variable in matter and old != new and line and (worded := _change(story, variable, old, new)):
+        if variable in matter and old != new and (worded := _change(story, variable, old, new)):
             yield *worded, line
 
 
@@ -203,4 +208,8 @@ def _out_of_reach(model: Model, moments: Sequence[Moment]) -> str:
     ]
     lost = [mark for mark in lost if mark.within not in lost]
     lost.sort(key=lambda mark: list(_NEVER).index(mark.kind))
-    return "from then on, " + listed(map(_never, lost[:_MOST_NAMED])) if lost else ""
+    if not lost:
+        return ""
+    names = [_named(mark) for mark in lost if mark.kind == lost[0].kind]
+    more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+    return "from then on, " + _NEVER[lost[0].kind].format(listed(names[:_MOST_NAMED] + more, "or"))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...runtime.kernel.flows import AGAIN, RESET, STOP, Env, Frame, Question, Result
+from ...runtime.kernel.flows import AGAIN, RESET, STOP, Env, Flow, Frame, Question, Result
 from ...runtime.kernel.machine import CALLS_PER_MOVE, run
-from ...runtime.missions.agents import HELD, OFFERS
+from ...runtime.missions.agents import AWAY, HELD, OFFERS
 from ...runtime.missions.checks import PASSED
 from ...runtime.missions.locations import Location
 from .answers import answer_to, by_itself, is_group_turn
@@ -18,6 +18,7 @@ from .turns import WAKING, Action, actions
 
 MOST_POINTS = 400_000
 
+_TIDYING_UP = Flow("a reading that was broken off", Pause())
 _FIGHTERS = -2  # the owner of a group conflict's points
 
 
@@ -31,6 +32,7 @@ class Node(NamedTuple):
     slot: str = ""  # the card that is being read, under which its reader waits
     lets_others_act: bool = False  # its question holds up only its own seat
     is_back: bool = False  # from a group conflict
+    was_away: bool = False  # its reader was removed before they began to wait
 
 
 class Exit(NamedTuple):
@@ -213,7 +215,8 @@ class Graph:
 
     def _wait(self, node: Node) -> None:
         registers = tuple(one for one in node.registers if one[0] != TONES)
-        point = self._point(node._replace(lets_others_act=False, registers=registers))
+        was_away = bool(self.story.values[AWAY + node.owner])
+        point = self._point(node._replace(lets_others_act=False, registers=registers, was_away=was_away))
         self.story.tracer.write(self.story.pending(node.slot), point)
 
     def _wake(self, seat: int, letter: str) -> Point:
@@ -225,7 +228,12 @@ class Graph:
         story.registers = dict(point.node.registers)
         if story.registers.get(HELD + seat) and tracer.read(story.holder(letter)) != seat:
             story.registers |= {HELD + seat: "", OFFERS + seat: ()}
-        return self._stop(point.node, point.node.frame)
+        frame = point.node.frame
+        if not point.node.was_away and story.values[AWAY + seat]:
+            story.stacks = {seat: frame}
+            story.break_off(seat)
+            frame = _TIDYING_UP, 0, frame[2], story.stacks.get(seat)
+        return self._stop(point.node, frame)
 
 
 def _latest_place(frame: Frame) -> Any:

@@ -134,6 +134,7 @@ class StoryLinker(Linker):
         self._is_marked &= not word.key.startswith("on ")
         self.is_for_several |= word.key in _FOR_THOSE_PRESENT or word.key in ("routine", "rule", "goal")
         own_needs = tuple(self.survey.names([node.get(key) for key in _GUARDS]))
+        own_needs += ("the result of a check",) * (word.key == "outcome")
         self._needs = tuple(dict.fromkeys((*self._needs, *own_needs)))
         place = Place(node.get("file", self.place.file), node["line"])
         mark = self._mark(word, node, place)

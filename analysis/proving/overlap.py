@@ -6,7 +6,7 @@ they are answered. So they are answered at once, and the search never sees two s
 
 from ...runtime.common.endings import Ending
 from .graph import Footprint, Point, points_from
-from .story import Story
+from .story import Phase, Story
 from .tracing import Variable
 from .turns import Action
 
@@ -40,7 +40,10 @@ def clashes(story: Story, actions: list[Action]) -> dict[str, set[Variable]]:
                     theirs.writes.keys() & (reads | writes)
                 )
         found[action.letter] -= bookkeeping
-        if ends or here in story.watched or (may_end and is_crowded):
+        can_stick = any(
+            row.writes.get(story.phase) is Phase.STUCK for p in points_from(action.points) for row in p.rows
+        )
+        if (can_stick and may_end) or ends or here in story.watched or (may_end and is_crowded):
             found[action.letter].add(story.pending(action.letter))
     return found
 

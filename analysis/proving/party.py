@@ -232,14 +232,16 @@ class Prover:
         """Strike from `wanted` what this party can come to, and refute the rest, by cheap means first."""
         wanted -= {mark for moment in self.moments for row in moment.rows for mark in row.marks}
         goals: dict[Mark, tuple[Model, Region]] = {}
-        wander(self.walker, wanted, wanted & self.models.effects.sightings.keys(), _A_LITTLE)
+        sightings = self.models.effects.sightings
+        wander(self.walker, self.moments, wanted, sightings, _A_LITTLE)
         for mark in [mark for mark in self.link.linked.marks.values() if mark in wanted]:
             seen = mark.within not in self.proof.refuted and self._where_seen(mark, EVERY_WAY)
             if seen and seen[0].may_reach(seen[1], EVERY_WAY):
                 goals[mark] = seen
             else:
                 self._refute(mark)
-        wander(self.walker, wanted, goals.keys() - self.hints.keys(), _A_LOT * len(self.mission.locations))
+        hoped = {mark: sightings[mark] for mark in goals if mark not in self.hints}
+        wander(self.walker, self.moments, wanted, hoped, _A_LOT * len(self.mission.locations))
         finest = self.least
         for mark in [mark for mark in goals if mark in wanted]:
             # What has refuted one mark often refutes those behind it.

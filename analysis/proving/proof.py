@@ -68,13 +68,17 @@ def prove(
     party: Sequence[str] = (),
     *,
     seconds: float = USUAL_BUDGET,
+    reachability: bool = True,
     progress: Callable[[int], object] = lambda done: None,
 ) -> Proof:
-    """Whatever is not settled within the `seconds` is unknown. Raises `SetupError`."""
+    """Whatever is not settled within the `seconds` is unknown. Raises `SetupError`.
+
+    Without `reachability`, it does not look for content that can never be reached.
+    """
     budget, proofs = Budget(seconds), [PartyProof(one) for one in parties_of(game, party)]
     link = StoryLinker(game.bundle["declarations"])
     (mission,) = link.content.every(Mission)
-    unseen = set(link.linked.marks.values())
+    unseen = set(link.linked.marks.values() if reachability else ())
     hints: Hints = {}
     open_claims = list(range(len(mission.claims)))
     for proof in proofs:

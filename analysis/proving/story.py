@@ -130,7 +130,8 @@ class Story(State):
         self.entering = [Entering(reads, at) for reads in (False, True) for at in range(len(seats))]
         self.phase = Variable("the phase", Phase.START, [*Phase, *self.entering, *content.every(Ending)])
         self._declare(link.survey.unread)
-        self.usables = self._usables()
+        self.all_usables = self._usables()
+        self.usables = [one for one in self.all_usables if one.use.body not in self.idle]
 
     def _declare(self, unread: set[str]) -> None:
         content, seats = self.content, range(len(self.seats))
@@ -186,12 +187,11 @@ class Story(State):
         return Variable(item.name, (), [self.seats[:1] * held for held in range(item.copies + 1)], kin)
 
     def _usables(self) -> list[Usable]:
-        """Those that can change the story."""
         things: dict[str, Any] = self.content.things
         found = [Usable(item.name, item.use, item) for item in self.items if item.use]
         found += [Usable(one.name, one, None) for name in self.seats for one in things[name].powers]
         found += [Usable(one.name, one, None) for one in things.values() if "usable" in one.kind.traits]
-        return [one for one in found if one.use.body not in self.idle]
+        return found
 
     # Variables
 

@@ -19,13 +19,14 @@ from ...runtime.kernel.flows import YOU, Env, Flow, Jump, Question, Result
 from ...runtime.kernel.machine import TABLE
 from ...runtime.missions import rounds
 from ...runtime.missions.actions import is_trapped, read_first_card
-from ...runtime.missions.agents import AWAY, CAPTAIN, HELD, aloud, in_order, present
+from ...runtime.missions.agents import AWAY, CAPTAIN, HELD, aloud, in_order
 from ...runtime.missions.checks import OFFERED_TO_ALL, approaches
 from ...runtime.missions.intentions import Claim
+from ...runtime.missions.items import Item
 from ...runtime.missions.locations import OPEN, Location
 from ...runtime.missions.mission import RUN
 from ...runtime.missions.travel import DESTINATION, LEAVING, find_captain
-from .answers import HOLD, HOLDING, begin_check, listeners, start_use
+from .answers import HOLD, HOLDING, begin_check, can_use, listeners, start_use
 from .linking import paused
 from .story import Entering, Phase, Story, Tone
 
@@ -304,13 +305,43 @@ def _use(story: Story, env: Env) -> Result:
     return start_use(story, env[YOU], env[2])
 
 
+def _has_a_move(story: Story, seat: int) -> bool:
+    """If nobody has, the visit ends by itself, even at a location that cannot be left."""
+
+    def carries(item: Item) -> Any:
+        return story.known((item, story.seats[seat]), lambda: item.read(story, seat) > 0, anywhere=True)
+
+    has_company = any(not story.values[AWAY + other] for other in range(len(story.seats)) if other != seat)
+    return not story.values[AWAY + seat] and bool(
+        any(_is_open(story, letter, seat) for letter in story.letters)
+        or story.values[OFFERED_TO_ALL]
+        or any(can_use(story, seat, usable) for usable in story.all_usables)
+        or (has_company and any(carries(item) for item in story.items if item.is_traded))
+    )
+
+
+def _could_leave_alone(story: Story, seat: int) -> bool:
+    """Whether the visit could end if all the others lost control."""
+    stay: Any = story.here.stay  # type: ignore[union-attr]
+    story.require(stay)
+    has_a_card = story.known(
+        ("has a card", seat), lambda: any(_is_open(story, at, seat) for at in story.letters)
+    )
+    return bool(story.values[AWAY + seat] or not has_a_card or stay.condition(story, (seat, PUBLIC)))
+
+
 def _leave(story: Story, env: Env) -> None:
     def may_leave() -> bool:
-        return bool(story.values[LEAVING] or not present(story) or not is_trapped(story))
+        if story.values[LEAVING] or not story.known("trapped", lambda: is_trapped(story)):
+            return True
+        seats = range(len(story.seats))
+        return not any(story.known(("has a move", seat), partial(_has_a_move, story, seat)) for seat in seats)
 
     _expect(story, Phase.VISIT)
     story.require(is_quiet(story))
-    story.require(story.known("may leave", may_leave) or story.perhaps(Tone.FAINT))
+    if not story.known("may leave", may_leave):
+        story.require(_could_leave_alone(story, story.tracer.fork(range(len(story.seats)))))
+        story.take_on(Tone.FAINT)
     story.cue(0, "leave")
     story.move_to(Phase.TRANSITION)
 

@@ -47,6 +47,7 @@ def gift(variable: Variable, holders: tuple[str, ...], giver: str, taker: str) -
 class Walker:
     def __init__(self, graph: Graph) -> None:
         self.actions, self.story = graph.actions, graph.story
+        self._locals = set(self.story.locals.values())
         self._tree = cache(self._tree_of)
 
     def _tree_of(self, traced: Traced) -> _Tree:
@@ -80,7 +81,12 @@ class Walker:
             else None
         )
 
-    # Towards a goal
+    def moment(self, action: Action, before: Valuation, rows: tuple[Row, ...], after: Valuation) -> Moment:
+        """A visit's own variables end with it."""
+        moment = Moment(action, before, rows, after)
+        if self.here(moment):
+            return moment
+        return moment._replace(after={one: value for one, value in after.items() if one not in self._locals})
 
     def take(
         self, action: Action, before: Valuation, tones: Tones, fits: Callable[[Valuation], bool]
@@ -89,7 +95,7 @@ class Walker:
         for may_trade in (False, True):
             for rows, after in self._ways(action, before, tones, may_trade):
                 if fits(after):
-                    return Moment(action, before, rows, after)
+                    return self.moment(action, before, rows, after)
         return None
 
     def _ways(

@@ -1,6 +1,7 @@
 """Come by most of a mission's content cheaply, as thorough players would. What they miss is searched for."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -8,11 +9,12 @@ from ...runtime.missions.agents import AWAY
 from ...runtime.missions.items import REMOVED
 from ...runtime.missions.locations import COVERED
 from .answers import Special
+from .effects import Sighting
 from .graph import Exit, Point
 from .model import Here
 from .search import ONE_RUN
 from .sets import Valuation
-from .story import Phase
+from .story import Entering, Phase
 from .tracing import Row
 from .turns import Action
 from .walking import Moment, Walker, onward_from
@@ -35,7 +37,13 @@ class _Game(NamedTuple):
     taken: Counter[Action]
 
 
-def wander(walker: Walker, wanted: set[Any], hoped: set[Any], patience: int) -> None:
+def wander(
+    walker: Walker,
+    starts: Sequence[Moment],
+    wanted: set[Any],
+    hoped: Mapping[Any, Sequence[Sighting]],
+    patience: int,
+) -> None:
     """Strike from `wanted` what these games come by.
 
     It stops once it has all that is `hoped` for, or after so many stretches without anything new. The richer
@@ -43,10 +51,14 @@ def wander(walker: Walker, wanted: set[Any], hoped: set[Any], patience: int) -> 
     """
     wanderer, rng = _Wanderer(walker, wanted), Random(0)
     games = [_Game(None, {}, frozenset(), Counter())]
+    for moment in [one for one in starts if one.action.kind == "next"]:
+        games.append(_Game(None, moment.after, frozenset(range(len(games))), Counter()))
     fruitless = 0
     while not wanted.isdisjoint(hoped) and fruitless < patience:
         walker.story.tracer.budget.check()
         count = len(wanted)
+        wanderer.lures = {one.action for mark in hoped if mark in wanted for one in hoped[mark]}
+        wanderer.lures |= {walker.actions[action.here][0] for action in wanderer.lures}  # the journey there
         game: _Game | None = max(rng.choices(games, k=rng.choice((1, 1, 4))), key=lambda one: len(one.seen))
         for _ in range(_STRETCH):
             if game is None:
@@ -61,6 +73,7 @@ def wander(walker: Walker, wanted: set[Any], hoped: set[Any], patience: int) -> 
 class _Wanderer:
     def __init__(self, walker: Walker, wanted: set[Any]) -> None:
         self.walker, self.story, self.wanted = walker, walker.story, wanted
+        self.lures: set[Action] = set()  # the actions that may come by something wanted
         self.journeys = [one for listed in walker.actions.values() for one in listed if one.is_between]
 
     def go_on(self, game: _Game, rng: Random) -> _Game | None:
@@ -74,9 +87,15 @@ class _Wanderer:
             for one in (self.walker.actions[game.here] if game.here else self.journeys)
             if one.kind in kinds and (one.kind != "answer" or values.get(story.pending(one.letter)))
         ]
+        if type(phase) is Entering:
+            options = [
+                one for one in options if not one.letter or values.get(story.holder(one.letter)) is not None
+            ]
         if phase is Phase.TRANSITION:
             values = self._gathered(values, rng.choice(story.seats))
-        for action in sorted(options, key=lambda one: (one.kind != "answer", _turn(game, one, rng))):
+        for action in sorted(
+            options, key=lambda one: (one.kind != "answer", _turn(game, one, rng) - (one in self.lures))
+        ):
             if first := self._stroll(action, values, rng):
                 ways = [
                     first,
@@ -85,7 +104,8 @@ class _Wanderer:
                 marks = {id(way): {mark for row in way.rows for mark in row.marks} for way in ways}
                 self.wanted.difference_update(*marks.values())
                 best = max(ways, key=lambda way: len(marks[id(way)] - game.seen) - self._finality(way, rng))
-                taken = game.taken + Counter([action])
+                taken = game.taken.copy()
+                taken[action] += 1
                 return _Game(self.walker.here(best), best.after, game.seen | marks[id(best)], taken)
         return None
 
@@ -121,7 +141,7 @@ class _Wanderer:
                 values |= row.writes
                 stack = onward_from(row, stack[1:])
             if type(stack[0]) is Exit and stack[0].tones <= ONE_RUN:
-                return Moment(action, before, tuple(rows), values)
+                return self.walker.moment(action, before, tuple(rows), values)
         return None
 
 

@@ -1,0 +1,180 @@
+"""`questwright prove`: its verdicts, its words, and that every replay passes as a test."""
+
+import json
+
+import pytest
+from plain_search import compare
+from small_missions import small_mission
+
+from questwright.analysis.proving import prove
+from questwright.compiler import compile_text
+from support import ROOT, TIDE_MILL, game_of, run
+
+CAST = """
+mission trial:
+  hosts: ann, bob
+  attributes: wits
+  fate: luck
+  map: hall
+deck luck:
+  cards: -1, 0, +1
+host ann:
+  azrak: 6
+  attributes: wits 3
+host bob:
+  azrak: 6
+  attributes: wits 1
+ending glory:
+  result: win
+item key
+flag lit
+flag told
+"""
+
+
+def hall(*cards, more=""):
+    lines = [
+        f"  card {letter}:\n" + "\n".join(f"    {line}" for line in card.split("\n"))
+        for letter, card in zip("BCDEFGHIJKLMNOP", cards, strict=False)
+    ]
+    return f"{CAST}{more}\nlocation hall:\n" + "\n".join(lines) + "\n"
+
+
+IDLE = "> Nothing."
+DOOR = "if group has key: end glory"
+ONE_OF_TWO = "sealed unless not lit and not told\nset {}"
+TEN = [f"gem{number}" for number in range(10)]
+GEMS = "".join(f"item {name}:\n  tags: gem\n" for name in TEN)
+
+# The verdicts are whether it can be won, and whether it has a soft-lock.
+CASES = {
+    "a key that can be sold": ("yes yes", hall("take key", DOOR, 'may "Sell" for key: set lit')),
+    "a token comes back": (
+        "yes no",
+        hall("take coin", "if you have coin: end glory", "lose 1 coin", more="token coin"),
+    ),
+    "a card that someone must take": ("no yes", hall("remove key", "if lit: take key\nset lit\n" + DOOR)),
+    "two seals passed at once on entering": (
+        "yes yes",
+        hall(ONE_OF_TWO.format("lit"), ONE_OF_TWO.format("told"), "if lit and told: end glory"),
+    ),
+    "acting while another is deciding": (
+        "yes no",
+        hall('set lit\nmay "Let go": set told\nclear lit', "if lit: end glory", IDLE),
+    ),
+    "two agents at two levers": ("yes no", hall(IDLE, 'if ann.card == "B": end glory', IDLE)),
+    "a thing must change hands": (
+        "yes no",
+        hall("if you are ann: take key", "if you are bob and you have key: end glory"),
+    ),
+    "a check that nobody can pass": ("no yes", hall("check wits 14:\n  pass: end glory")),
+    "a check that takes everything": ("yes no", hall("check wits 11:\n  pass: end glory")),
+    "a check that takes a bonus": (
+        "yes no",
+        hall("take lens", "check wits 20:\n  pass: end glory", more="item lens:\n  on check: bonus 15"),
+    ),
+    "a clue behind its riddle": ("no yes", hall('ask "?":\n  clue: key\n  answer "a": take key', DOOR)),
+    "a clue that was seen and lost": (
+        "yes no",
+        hall("take key\nremove key", 'ask "?":\n  clue: key\n  answer "a": end glory'),
+    ),
+    "a foe that cannot be hurt": (
+        "yes yes",
+        hall(
+            'may "Fight":\n  group_conflict:\n    life: 1\n    check wits 2:\n      pass: damage 0',
+            "end glory",
+            IDLE,
+        ),
+    ),
+    "only on a second run": ("yes yes", hall("if run == 2: end glory")),
+    "with what was kept": (
+        "yes yes",
+        hall("if not lit and group has map: end glory\nset lit\ntake map", more="item map:\n  kept: yes"),
+    ),
+    "only once the return card has filled": ("yes no", hall("if return_card >= 2: end glory")),
+    "magic runs out": (
+        "yes yes",
+        hall('may "Waste" for 3 magic: set lit', 'may "Open" for 3 magic: end glory'),
+    ),
+    "a spell": (
+        "yes no",
+        hall("take key", "take wax", more="item wax\nspell opening:\n  needs: key, wax\n  end glory"),
+    ),
+    "a spell whose cards can be split": (
+        "yes yes",
+        hall(
+            "gain 1 sign",
+            more="card sign\ndeck signs:\n  cards: 2 x sign\nspell opening:\n  needs: 2 x sign\n  end glory",
+        ),
+    ),
+    "a clock": (
+        "yes no",
+        hall("play dial:\n  pass: end glory", more="clock dial:\n  segment 1:\n    require exactly(2)"),
+    ),
+    "ten things at once": (
+        "yes no",
+        hall(f"take {', '.join(TEN)}", "if count(group.items where gem in tags) == 10: end glory", more=GEMS),
+    ),
+    "a large purse": (
+        "yes no",
+        hall("gain 20 coin", 'may "Buy" for 35 coin: end glory', more="token coin:\n  copies: 40"),
+    ),
+    "the map is empty": ("yes yes", hall("cover hall", "end glory", IDLE)),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_verdicts_and_that_the_replays_pass(case):
+    verdicts, text = CASES[case]
+    proof = prove(compile_text(text).game())
+    assert f"{proof.winnable.verdict} {proof.softlock.verdict}" == verdicts
+    replays = [answer.replay for answer in (proof.winnable, proof.softlock) if answer.verdict == "yes"]
+    results = compile_text(text + "".join(replays)).game().run_tests()
+    assert [result.failure for result in results] == [""] * len(replays)
+
+
+@pytest.mark.parametrize("seed", range(1, 25))
+def test_a_generated_mission_against_a_plain_search(seed):
+    assert set(compare(small_mission(seed), most_states=1_500).values()) <= {"same", "by fainting"}
+
+
+@pytest.mark.parametrize("path", [ROOT / "missions" / "tutorial", TIDE_MILL], ids=lambda path: path.stem)
+def test_it_is_sound_for_every_party(path):
+    proof = prove(game_of(path), seconds=3600)
+    assert (proof.is_sound, proof.findings, len(proof.parties)) == (True, (), 11)
+
+
+def test_what_a_writer_reads(tmp_path, monkeypatch, snapshot):
+    monkeypatch.chdir(tmp_path)
+    mill = "location mill:\n  card B: end glory\n  card C:\n    sealed unless told\n"
+    text = hall(
+        "take key", "if group has key: reveal mill", 'may "Pay the ferryman" for key: set lit', more=mill
+    )
+    (tmp_path / "m.qw").write_text(text.replace("  map: hall", '  map: hall\n  always not lit "Nobody pays"'))
+    result = run("prove", "m.qw")
+    assert (result.exit_code, result.output) == (1, snapshot)
+    run("compile", "m.qw", "-o", "m.json")
+    assert "m.qw:" in run("prove", "m.json").output
+    data = json.loads(run("prove", "m.json", "--format", "json").output)
+    assert (data["winnable"], data["softlock"], data["unreachable"]) == ("yes", "yes", ["mill.C"])
+    assert data["replays"].keys() == {"win", "softlock"}
+
+
+def test_past_the_budget_it_is_unknown_and_no_success():
+    result = run("prove", TIDE_MILL, "--budget", "0", "--format", "json")
+    data = json.loads(result.output)
+    assert (result.exit_code, data["winnable"], data["softlock"], data["unreachable"]) == (
+        1,
+        "unknown",
+        "unknown",
+        [],
+    )
+    assert "budget" in data["reasons"]["softlock"]
+    assert "Soft-lock: unknown, since the budget" in run("prove", TIDE_MILL, "--budget", "0").output
+
+
+@pytest.mark.parametrize(
+    "arguments", [[TIDE_MILL, "--party", "maren"], [TIDE_MILL, "--budget", "nan"], ["long_year"]]
+)
+def test_a_wrong_call(arguments):
+    assert run("prove", *arguments).exit_code == 2
