@@ -115,7 +115,7 @@ class HandCard(Resource):
             state.note(in_the_open, who, self.label)
         else:
             state.note(face_down, who)
-            state.log.append(("note", SECRET, seat, f"({in_the_open})", (who, self.label)))
+            state.log.append(("note", SECRET, seat, "({})", (state.tr(in_the_open, who, self.label),)))
 
     def assume(self, state: State, seat: int, value: Any) -> None:
         while self.read(state, seat) < value and self.has_room(state, seat) and self.fetch(state):
