@@ -11,7 +11,6 @@ from ..kernel.flows import YOU, Env, Flow, Jump, Result, Step
 from ..kernel.moves import Move
 from ..kernel.piles import unordered
 from ..kernel.state import State
-from ..kernel.text import did_you_mean, listed
 from ..kernel.things import Content, Kind, Playable
 from ..kernel.variables import MOST_SEATS
 from ..words.linker import Linker
@@ -78,21 +77,23 @@ class Scene(Playable):
         return self.paths.following(self)
 
     def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
-        names, most = self.company, self.player_counts[-1]
+        names, most, tr = self.company, self.player_counts[-1], self._content.tr
         if not names:
-            raise SetupError(f"Nobody can play {self.label}: the project has no `character`.")
+            raise SetupError(tr("Nobody can play {}: the project has no `character`.", self.label))
         if players is not None and players not in self.player_counts:
-            raise SetupError(f"{self.label} is for 1 to {most} players, not {players}.")
+            raise SetupError(tr("{} is for 1 to {} players, not {}.", self.label, most, players))
         for name in party:
             if name not in names:
-                guess = did_you_mean(name, names) or f" The cast is {listed(names)}."
-                raise SetupError(f"{self.label} has no character called `{name}`.{guess}")
+                guess = tr.did_you_mean(name, names) or " " + tr("The cast is {}.", tr.listed(names))
+                raise SetupError(tr("{} has no character called `{}`.{}", self.label, name, guess))
             if party.count(name) > 1:
-                raise SetupError(f"`{name}` is in the party twice.")
+                raise SetupError(tr("`{}` is in the party twice.", name))
         if len(party) > most:
-            raise SetupError(f"A party has at most {most} characters, not {len(party)}.")
+            raise SetupError(tr("A party has at most {} characters, not {}.", most, len(party)))
         if party and players and players > len(party):
-            raise SetupError(f"{players} players need {players} characters, but the party has {len(party)}.")
+            raise SetupError(
+                tr("{} players need {} characters, but the party has {}.", players, players, len(party))
+            )
         return tuple(party or names[: players or most])
 
     def active(self, state: State) -> Sequence[int]:
