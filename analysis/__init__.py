@@ -1,1 +1,60 @@
 """Proofs, odds, solutions and simulations. They drive the runtime, and restate none of its rules."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .characters import chance_to_pass, character_odds, odds_by_harm
+    from .checks import check_odds
+    from .clocks.odds import ClockOdds, clock_odds
+    from .clocks.solver import Solution, solve
+    from .conflicts import conflict_odds
+    from .decks import chance_of_holding, chances_of_best, chances_of_sums
+    from .proving.proof import Proof, prove
+    from .simulation import Setup, Simulation, interval, simulate
+    from .sites import site_named
+    from .spells import chance_of_casting
+
+__all__ = [
+    "ClockOdds",
+    "Proof",
+    "Setup",
+    "Simulation",
+    "Solution",
+    "chance_of_casting",
+    "chance_of_holding",
+    "chance_to_pass",
+    "chances_of_best",
+    "chances_of_sums",
+    "character_odds",
+    "check_odds",
+    "clock_odds",
+    "conflict_odds",
+    "interval",
+    "odds_by_harm",
+    "prove",
+    "simulate",
+    "site_named",
+    "solve",
+]
+
+# Each is imported when first asked for: proofs need an extra, and clocks need numpy, which is slow to load.
+_HOMES = {
+    "characters": ("chance_to_pass", "character_odds", "odds_by_harm"),
+    "checks": ("check_odds",),
+    "clocks.odds": ("ClockOdds", "clock_odds"),
+    "clocks.solver": ("Solution", "solve"),
+    "conflicts": ("conflict_odds",),
+    "decks": ("chance_of_holding", "chances_of_best", "chances_of_sums"),
+    "proving.proof": ("Proof", "prove"),
+    "simulation": ("Setup", "Simulation", "interval", "simulate"),
+    "sites": ("site_named",),
+    "spells": ("chance_of_casting",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f".{module}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

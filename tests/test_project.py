@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from questwright import analysis
 from questwright.compiler import compile_text, render
 from support import ROOT
 
@@ -76,3 +77,7 @@ def test_the_python_blocks_of_a_page_run(page, tmp_path):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_all_that_analysis_exports_can_be_imported():
+    assert [name for name in analysis.__all__ if getattr(analysis, name).__name__ != name] == []
