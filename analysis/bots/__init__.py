@@ -78,6 +78,11 @@ def bot_move(state: State, bots: Mapping[str, Bot], rng: Random) -> Move | None:
     movers = list(dict.fromkeys(move.seat for move in state.moves()))
     rng.shuffle(movers)
     for seat in movers:
-        if seat in bots and (move := bots[seat].choose(state.as_imagined_by(seat, rng), rng)):
+        if seat not in bots:
+            continue
+        imagined, own = state.as_imagined_by(seat, rng), bots[seat].own_moves(state)
+        if bots[seat].own_moves(imagined) != own:  # the content lets a hidden thing decide what is legal
+            return rng.choice(own)
+        if move := bots[seat].choose(imagined, rng):
             return move
     return rng.choice(state.moves()) if movers and all(seat in bots for seat in movers) else None

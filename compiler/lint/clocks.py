@@ -30,6 +30,14 @@ def lint(unit: Unit) -> None:
 
     reader = Reader(define)
     statements = {id(node): statement for key in ("allow", "require") for node, statement in unit.uses[key]}
+    tainted = _tainted(unit, reader, [node for node, _ in layers])
+    for node, statement in unit.uses["allow"] if tainted else ():
+        for name in sorted(
+            tainted.intersection(one for one in _within(unit, _holds(node), set()) if isinstance(one, str))
+        ):
+            message = f"`{name}` is set from a card that may lie face down, so this would give its value away"
+            hint = "make it a `require`; or give the counter a title, which shows it to everyone"
+            unit.error("hidden-value", message, statement.head, hint)
     for node, statement in layers:
         _check_fields(unit, reader, node, statement)
         for holder in (node, *_parts(node, "segments")):
@@ -42,6 +50,37 @@ def lint(unit: Unit) -> None:
         for number in node.get("numbers", ()):
             _check_segment(unit, number, statement)
     _check_chapters(unit)
+
+
+def _tainted(unit: Unit, reader: Reader, layers: list[Node]) -> set[str]:
+    """The unseen flags and counters that change in an `on` block which looks at a card's value."""
+    tainted: set[str] = set()
+    for holder in (one for layer in layers for one in (layer, *_parts(layer, "segments"))):
+        for reaction in _parts(holder, "triggers"):
+            nodes = [one for one in _within(unit, reaction, set()) if isinstance(one, dict)]
+            reads = reader.reads(*(node[key] for node in nodes for key in _EXPRESSIONS if key in node))
+            if any(is_hidden(read) or read == Read(MOVE, "value") for read in reads):
+                tainted.update(
+                    node[key] for node in nodes for key in _CHANGED if isinstance(node.get(key), str)
+                )
+    shown = {
+        one.name for one in unit.declarations if one.word.key == "counter" and "title" in (one.node or ())
+    }
+    return tainted - shown
+
+
+_EXPRESSIONS, _CHANGED = ("condition", "amount", "value", "routine"), ("flag", "target", "what")
+
+
+def _within(unit: Unit, data: Any, followed: set[str]) -> Iterator[Any]:
+    """All that lies in a node or an expression, and in the routines and rules that it names."""
+    yield data
+    declaration = unit.declaration_of(data) if isinstance(data, str) and data not in followed else None
+    if declaration and declaration.word.borrows_context:
+        followed.add(data)
+        data = declaration.node
+    for inner in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
+        yield from _within(unit, inner, followed)
 
 
 def _parts(node: Node, key: str) -> Iterator[Node]:

@@ -27,6 +27,8 @@ def lint(unit: Unit) -> None:
         return
     _same_ingredients(unit, spells)
     _words_of_other_games(unit, [node for _, node in spells])
+    _never_offered(unit, spells)
+    _peeking(unit, spells)
     stock = _Stock(unit)
     for spell, node in spells:
         for name, count in Counter(map(str, node["needs"])).items():
@@ -65,6 +67,37 @@ def _same_ingredients(unit: Unit, spells: list[tuple[Declaration, Node]]) -> Non
                     severity="warning",
                 )
             )
+
+
+def _never_offered(unit: Unit, spells: list[tuple[Declaration, Node]]) -> None:
+    """A mission offers every spell by itself. Any other game must say `cast`."""
+    games = {one.word.key for one in unit.declarations if _is_playable(one.word)}
+    if (
+        games
+        and "mission" not in games
+        and not (unit.uses["cast"] or "cast" in unit.maybe_used or unit.is_partial)
+    ):
+        hint = "write `cast` on a field, or wherever a player may cast one"
+        unit.warn("impossible-spell", "no spell can ever be cast", spells[0][0].statement.head, hint)
+
+
+def _peeking(unit: Unit, spells: list[tuple[Declaration, Node]]) -> None:
+    if not any(node.get("hands") == "hidden" for key in ("race", "variant") for node, _ in unit.uses[key]):
+        return
+    for spell, node in spells:
+        if any(_kind(unit, name) == "card" for name in _held_by_others(node.get("only_if"))):
+            message = "this looks into a hidden hand, so the offer of the spell would give a card away"
+            hint = "ask it with an `if` in the spell's block instead"
+            unit.error("hidden-value", message, field_span(spell.statement, "only_if"), hint)
+
+
+def _held_by_others(expression: Any) -> Iterator[str]:
+    match expression:
+        case ["has", holder, str(name), _] | ["read", str(name), holder] if holder != ["value", "you"]:
+            yield name
+        case [*operands]:
+            for operand in operands:
+                yield from _held_by_others(operand)
 
 
 def _is_playable(word: Word) -> bool:
