@@ -10,6 +10,7 @@ def lint(unit: Unit) -> None:
     lists = [value for race in races for value in (race.node or {}).values() if isinstance(value, list)]
     on_a_board = {name for names in lists for name in names if isinstance(name, str)}
     for node, statement in unit.uses["jump to"]:
-        if id(node) not in unit.unsound and node["field"] not in on_a_board:
+        is_named = id(node) not in unit.unsound and isinstance(node["field"], str)
+        if is_named and node["field"] not in on_a_board:
             message = f"no board has the field `{node['field']}`, so this does nothing"
             unit.warn("never-given", message, statement.head, "put it on a race's ring or pentagram")
