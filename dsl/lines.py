@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .diagnostics import CodeError, Diagnostic, Source
-from .plain_code import phrases_of
+from .parser import parse_code
 from .syntax_errors import PROSE_HINT, lookalike, looks_like_prose
 from .tree import Block, Line, Prose, Statement
 
@@ -106,7 +106,7 @@ def _statement(statement: Statement, prose: Prose | None, found: list[Diagnostic
     """Fill in the terms; `a: b: c` becomes a statement within a statement within a statement."""
     try:
         _check_characters(statement)
-        phrases, is_open = phrases_of(statement.text)
+        phrases, is_open = parse_code(statement.text)
         if len(phrases) > DEEPEST_NESTING:
             raise too_deep(statement)
     except CodeError as error:

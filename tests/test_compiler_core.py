@@ -1,15 +1,9 @@
 """Small rules of the compiler's core."""
 
-import random
-import re
-
 import pytest
 
 from questwright.compiler import compile_path, compile_text
-from questwright.dsl.diagnostics import CodeError
-from questwright.dsl.parser import parse_code
-from questwright.dsl.plain_code import phrases_of
-from support import ROOT, with_cast
+from support import with_cast
 
 
 @pytest.mark.parametrize(
@@ -41,39 +35,6 @@ def test_a_missing_colon_in_one_file_hides_no_mistake_in_another(tmp_path):
     (tmp_path / "a.qw").write_text("flag a\nroutine b\n  set a\n")
     (tmp_path / "b.qw").write_text("routine c:\n  set a:\n")
     assert [error.code for error in compile_path(tmp_path).errors] == ["missing-colon", "misplaced"]
-
-
-def test_the_short_cut_for_plain_lines_agrees_with_the_grammar():
-    def outcome(parse, code):
-        try:
-            return repr(parse(code))
-        except CodeError as error:
-            return error.message, error.start
-
-    keywords = re.findall(
-        r"[a-z]{2,}", (ROOT / "dsl" / "grammar.lark").read_text(encoding="utf-8").partition("WHERE:")[2]
-    )
-    bits = [
-        "a",
-        "B_2",
-        "é",
-        "7",
-        "007",
-        "1234567890",
-        '"x, y: z"',
-        '""',
-        '"\\""',
-        '"',
-        ",",
-        ":",
-        ":",
-        *"-.(\t\n",
-    ]
-    rng = random.Random(1)
-    for _ in range(8_000):
-        words = [rng.choice(keywords if rng.random() < 0.2 else bits) for _ in range(rng.randrange(6))]
-        code = "".join(word + rng.choice(["", " ", " ", "  "]) for word in words).strip()
-        assert outcome(phrases_of, code) == outcome(parse_code, code), code
 
 
 @pytest.mark.parametrize(

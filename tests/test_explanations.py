@@ -38,10 +38,13 @@ def codes_in(file):
     for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
         match node:
             case ast.Call(
-                ast.Name("CodeError" | "Diagnostic") | ast.Attribute(attr="error" | "warn"), [code, *_]
+                ast.Name("CodeError" | "Diagnostic" | "Finding") | ast.Attribute(attr="error" | "warn"),
+                [code, *_],
             ):
                 pass
-            case ast.Assign([ast.Name("code")], code):
+            case ast.Assign([ast.Name("code")], code) | ast.Call(
+                ast.Attribute(attr="_spring"), [_, _, code, *_]
+            ):
                 pass
             case _:
                 continue
@@ -50,7 +53,9 @@ def codes_in(file):
 
 
 def test_every_code_has_a_page():
-    files = [file for folder in ("dsl", "compiler", "editor") for file in (ROOT / folder).rglob("*.py")]
+    files = [
+        file for folder in ("dsl", "compiler", "editor", "analysis") for file in (ROOT / folder).rglob("*.py")
+    ]
     assert {code for file in files for code in codes_in(file)} == PAGES.keys()
 
 
