@@ -7,7 +7,7 @@ from typing import Any
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import AGAIN, Env, Flow, Jump, Question, Result
 from ..kernel.moves import Move
-from ..kernel.phrasebook import marked
+from ..kernel.phrasebook import deferred, marked
 from ..kernel.state import State
 from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
@@ -119,7 +119,7 @@ class _Place(Question):
             state.note(
                 "{} hands a {} card to {}.",
                 who,
-                state.tr(card(name).colour),
+                deferred(card(name).colour),
                 state.labels[neighbour(state, holder)],
             )
             return AGAIN
@@ -133,7 +133,7 @@ class _Place(Question):
         if face_up:
             state.note("{} places {} face up at segment {}.", who, name, segment)
         else:
-            state.note("{} places a {} card at segment {}.", who, state.tr(placed.colour), segment)
+            state.note("{} places a {} card at segment {}.", who, deferred(placed.colour), segment)
         if triggers := values[SHEET].triggers:
             values[HERE : HELD + 1] = segment, placed, held
             here = (None, turned(segment, -values[DIAL]))

@@ -47,6 +47,12 @@ class Phrasebook:
 ENGLISH = Phrasebook()
 
 
+@cache
+def deferred(word: str) -> Callable[[Phrasebook], str]:
+    """A marked word as a note's value, which is translated only if someone reads the note."""
+    return lambda tr: tr(word)
+
+
 def base_of(language: str) -> str:
     """`de` for `de-AT`."""
     return language.replace("_", "-").partition("-")[0].lower()

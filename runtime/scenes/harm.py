@@ -7,7 +7,7 @@ from ..common.counters import AMOUNT
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Draw, Env, Flow, Getter, Jump, Question, Result, Step
 from ..kernel.moves import Argument, Move, move
-from ..kernel.phrasebook import marked
+from ..kernel.phrasebook import deferred, marked
 from ..kernel.piles import Cards, unordered
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
@@ -72,7 +72,7 @@ def _weigh_blow(state: State, env: Env) -> Result:
 def _cards_for(state: State, seat: int, harm: Harm, amount: int) -> tuple[int, ...]:
     character: Character = character_at(state, seat)
     resistance = character.resistance(harm)
-    told, kind = marked("{} suffers {} {} against a resistance of {}: {}."), state.tr(harm.word)
+    told, kind = marked("{} suffers {} {} against a resistance of {}: {}."), deferred(harm.word)
     if amount < resistance:
         state.note(told, state.labels[seat], amount, kind, resistance, state.tr("no effect"))
         return ()
@@ -142,7 +142,7 @@ def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None
         return (face.body, (seat, PUBLIC)) if face.body else None
     character.decks[harm].discard(state, card)
     character.decks[harm].shuffle(state)
-    state.note("{} shuffles {} into the {} deck.", character.label, face.caption, state.tr(DECKS[harm].word))
+    state.note("{} shuffles {} into the {} deck.", character.label, face.caption, deferred(DECKS[harm].word))
     return None
 
 
