@@ -141,4 +141,4 @@ class Riddle(Personal):
         return unstyled(self.text(state, env))
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return "Give an answer" if move.verb == "answer" else "Leave it for now"
+        return state.tr("Give an answer") if move.verb == "answer" else state.tr("Leave it for now")

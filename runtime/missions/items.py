@@ -152,7 +152,7 @@ class Item(Resource):
         if not self.is_on_show:
             state.announce(self.label, its_env)
             return self._event(state, its_env)
-        taker = "The group" if self.is_common else state.labels[seat]
+        taker = state.tr("The group") if self.is_common else state.labels[seat]
         state.note("{} takes {}.", taker, self.counted(taken))
         return self.body, its_env
 
@@ -163,7 +163,7 @@ class Item(Resource):
         if lost := self.hand(state, amount, self._holder(state, env[YOU]), self.spent_to):
             state.note(
                 "{} gives up {}.",
-                "The group" if self.is_common else state.labels[env[YOU]],
+                state.tr("The group") if self.is_common else state.labels[env[YOU]],
                 self.counted(lost),
             )
         return None

@@ -71,7 +71,7 @@ def _tell_background(state: State, env: Env) -> Result:
 
 def _tell_goal(state: State, env: Env) -> None:
     if goal := host_at(state, env[YOU]).goal:
-        state.announce("Your personal goal", (env[YOU], SECRET))
+        state.announce(state.tr("Your personal goal"), (env[YOU], SECRET))
         state.log.append(("prose", SECRET, env[YOU], goal.text(state, env), ()))
 
 
@@ -169,7 +169,7 @@ class Mission(Playable):
 
     def refusal(self, state: State, seat: int) -> str | None:
         if state.values[AWAY + seat]:
-            return f"{state.labels[seat]} is removed from the location, and cannot act."
+            return state.tr("{} is removed from the location, and cannot act.", state.labels[seat])
         return None
 
     def facts(self, state: State) -> Iterator[str]:
