@@ -35,7 +35,7 @@ Verdict = Literal["yes", "no", "unknown"]
 Hints = dict[object, set[tuple[str, bool]]]
 
 EVERY_WAY = ANY_RUN | {Tone.FAINT, Tone.COLLAPSE}
-_A_LITTLE, _A_LOT = 10, 15  # patience for wandering: in all, and for each location
+_A_LITTLE, _A_LOT = 40, 15  # patience for wandering: in all, and for each location
 _WIDTHS = (3, 3, 3, 12, 12, 30)  # of the search for a replay, with another plan each time
 _NO_REPLAY = "the story allows it, but no game under the full rules was found"
 _BY_FAINTING = "it hangs on an agent losing control"
