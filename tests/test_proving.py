@@ -178,3 +178,25 @@ def test_past_the_budget_it_is_unknown_and_no_success():
 )
 def test_a_wrong_call(arguments):
     assert run("prove", *arguments).exit_code == 2
+
+
+def test_a_clock_that_cannot_be_passed_is_no_way_out():
+    clock = "clock dial:\n  segment 1:\n    require exactly(9)\n"
+    proof = prove(compile_text(hall("play dial:\n  pass: end glory", more=clock)).game())
+    assert (proof.winnable.verdict, proof.softlock.verdict, proof.is_sound) == ("unknown", "unknown", False)
+    assert "the clock `dial`" in proof.softlock.reason
+
+
+def test_a_gift_that_is_not_made_before_moving_on_can_be_blamed():
+    cell = """
+ending ruin:
+  result: loss
+location cell:
+  stay until false
+  card A:
+    if ann has key: end glory
+  card B:
+    may "Give in": end ruin
+"""
+    proof = prove(compile_text(hall("take key\ncover hall with cell", more=cell)).game())
+    assert [one.code for one in proof.findings] == ["doomed"]

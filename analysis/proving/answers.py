@@ -109,6 +109,8 @@ def _payer(story: Story, question: Question, env: Env) -> Answer | None:
 
 def _play_clock(story: Story, played: Any, env: Env) -> Result:
     has_passed = story.tracer.fork((True, False))
+    if has_passed and played.clock.name in story.unpassed:
+        story.take_on(Tone.FAINT)  # it is neither counted on nor ruled out
     story.cue(env[YOU], "clock", has_passed)
     block = played.passed if has_passed else played.failed
     return [(played.clock.body, (0, PUBLIC)), *([(block, env)] if block else [])]

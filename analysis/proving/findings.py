@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ...runtime import Place
+from ...runtime import CHANCE, Place
 from ...runtime.kernel.text import listed
 from ...runtime.missions.agents import AWAY, CAPTAIN
 from ...runtime.missions.items import REMOVED, Item
@@ -106,7 +106,7 @@ def blame(model: Model, hope: Region, moments: Sequence[Moment]) -> tuple[str, P
     if not fatal:
         return "", None, ""
     moment = moments[fatal - 1]
-    ahead = [one for one in moments[fatal - 1 :] if one.action.kind != "next"]
+    ahead = moments[fatal - 1 :]
     changes = sorted(_changes(model, ahead), key=lambda change: change[0])
     deed, place = _deed(story, moment, ahead)
     if changes:
@@ -118,13 +118,13 @@ def blame(model: Model, hope: Region, moments: Sequence[Moment]) -> tuple[str, P
 def _deed(story: Story, moment: Moment, ahead: Sequence[Moment]) -> tuple[str, Place | None]:
     action, rows = moment.action, moment.rows
     where = action.here.name if action.here else ""
-    cues = [cue for row in rows for cue in row.cues]
+    cues = [cue for row in rows for cue in row.cues if cue.seat != CHANCE]
     options = [mark for row in rows for mark in row.marks if isinstance(mark, Mark) and mark.kind == "option"]
     if action.kind == "go":
         return f"the group goes to `{where}`", action.place
     if action.kind in ("leave", "next"):
         return f"the group leaves `{where}`", action.place
-    if not cues and action.kind != "card":
+    if not cues and not action.letter:
         return (
             "the mission has begun" if action.kind == "open" else f"the group is at `{where}`",
             action.place,
@@ -142,7 +142,7 @@ def _deed(story: Story, moment: Moment, ahead: Sequence[Moment]) -> tuple[str, P
     if results := [cue.arguments for cue in cues if cue.verb == "result"]:
         return f"{seat} {'fails' if 'fail' in results[-1] else 'passes'} a check at `{where}.{letter}`", place
     verbs = {"no": "declines at", "wait": "puts down", "answer": "gives a wrong answer at"}
-    verb = verbs.get(cues[0].verb, "reads") if action.kind == "answer" else "reads"
+    verb = verbs.get(cues[0].verb, "reads") if action.kind == "answer" and cues else "reads"
     return f"{seat} {verb} `{where}.{letter}`", place
 
 

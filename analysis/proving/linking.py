@@ -109,15 +109,17 @@ class StoryLinker(Linker):
         for tag in self.content.every(Tag):
             tag.held_by = partial(_held_of, tag)
 
-    def doubt(self, pooled: set[str]) -> str:
-        """Why the story may lack something that a game can do, if it may. `pooled` are kept in one purse."""
+    def doubt(self, story: Story) -> str:
+        """Why the story may lack something that a game can do, if it may."""
         things: dict[str, Any] = self.content.things
-        for name in sorted(pooled):
+        if story.unpassed:
+            return f"no game was found that passes the clock `{min(story.unpassed)}`"
+        for name in sorted(story.pooled):
             if not self.linked.compared.isdisjoint([name, *(tag.name for tag in things[name].tags)]):
                 return f"`{name}` has too many copies to follow who holds how many, and a condition asks that"
         for name, node in self.survey.nodes.items():
             if getattr(things.get(name), "is_summoned", False) and self.survey.tells_the_story(node):
-                return f"the rules of the clock `{name}` change the story, which the proof does not follow"
+                return f"the rules of the clock `{name}` read or change the story"
         return ""
 
     def wording(self, data: Any) -> Wording:

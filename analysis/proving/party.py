@@ -20,7 +20,7 @@ from .graph import Graph
 from .linking import Mark, StoryLinker
 from .model import Here, Model, Models, Region, Tones
 from .plans import plan
-from .replays import Goal, Line, crystals_used, perform, script_of, stumble_on
+from .replays import Goal, Line, attempt_at_clock, crystals_used, perform, script_of, stumble_on
 from .search import ANY_RUN, ONE_RUN, Search, Trap, find, find_soonest, find_trap, hope_of
 from .sets import Set
 from .sighting import is_in, phase_of
@@ -71,11 +71,14 @@ class Prover:
         (self.mission,) = link.content.every(Mission)
         self.start = game.start(proof.party, name=self.mission.name)
         self.story = Story(link, self.mission, proof.party, budget)
+        for clock in [one for one in game.playables.values() if one.is_summoned]:
+            if not attempt_at_clock(game.start(players=len(proof.party), name=clock.name), True, budget):
+                self.story.unpassed.add(clock.name)
         graph = Graph(self.story, link)
         self.walker, self.models = Walker(graph), Models(Effects(graph))
         self.least = self.models.of(self.models.least)
         self.moments: list[Moment] = []  # of every plan so far
-        self.doubt = link.doubt(self.story.pooled)  # why "never" cannot be said, if it cannot
+        self.doubt = link.doubt(self.story)  # why "never" cannot be said, if it cannot
 
     def _never(self) -> Answer:
         return Answer("unknown", self.doubt) if self.doubt else Answer("no")
@@ -118,7 +121,7 @@ class Prover:
         else:
             return self._never(), None
         if line is None:
-            return Answer(reason=_NO_REPLAY if way else _BY_FAINTING), None
+            return Answer(reason=_NO_REPLAY if way else self.doubt or _BY_FAINTING), None
         return Answer("yes", replay=self._test(line, title)), line
 
     # The questions

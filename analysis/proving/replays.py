@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ...runtime import ContentError, IllegalMoveError, Move, State
 from ...runtime.clocks.attempt import HANDS, PLAYS
 from ...runtime.clocks.clock import has_passed
+from ...runtime.clocks.reveal import LAST
 from ...runtime.common import prices
 from ...runtime.common.questions import Choose
 from ...runtime.common.riddles import BLANK, Riddle
@@ -29,7 +30,8 @@ _FOR_THE_GROUP = ("go", "leave", "next")
 _MAY_BE_NEEDLESS = ("wait", "leave")
 _ANSWERS = ("yes", "no", "option", "answer", "pick", "pay", "cast", "")
 _MOST_TRIES = 2_000  # between two cues
-_DEALS, _PLAYOUTS, _PLAYOUT_MOVES = 60, 300, 250
+_DEALS = 60  # of a clock
+_PLAYOUTS, _PLAYOUT_MOVES = 300, 250
 
 
 class Cue(NamedTuple):
@@ -45,6 +47,7 @@ class Line(NamedTuple):
 
     state: State
     script: tuple[Cue, ...]
+    budget: Budget
     checks: tuple[Cue, ...] = ()  # those that have begun
     moves: tuple[Move, ...] = ()
     liberties: int = 0  # how often it has left the script
@@ -91,7 +94,7 @@ def _burden(line: Line) -> tuple[int, int, int]:
 
 def perform(start: State, script: tuple[Cue, ...], goal: Goal, width: int, budget: Budget) -> Line | None:
     """Of the lines that have got equally far, the `width` that have the most azrak left are followed."""
-    lines = defaultdict(list, {2 * len(script): [Line(start, script)]})
+    lines = defaultdict(list, {2 * len(script): [Line(start, script, budget)]})
     while lines:
         distinct = {
             (one.state.key(), one.script): one for one in sorted(lines.pop(max(lines)), key=_burden)[::-1]
@@ -216,31 +219,36 @@ def _about_azrak(state: State) -> Sequence[Move] | None:
 
 
 def _at_the_clock(line: Line) -> Iterator[Line]:
-    """Luck is free, so deal until the cards allow the result that the script wants."""
+    index = next((at for at, cue in enumerate(line.script) if cue.move.verb == "clock"), None)
+    wanted = None if index is None else bool(line.script[index].move.arguments[0])
+    script = line.script if index is None else line.script[:index] + line.script[index + 1 :]
+    if moves := attempt_at_clock(line.state, wanted, line.budget):
+        yield line.after(*moves, script=script)
+
+
+def attempt_at_clock(start: State, is_to_pass: bool | None, budget: Budget) -> list[Move] | None:
+    """Luck is free, so deal until the cards allow the result that is wanted."""
     from ..clocks.playing import winning_moves  # it needs numpy
 
-    index = next((at for at, cue in enumerate(line.script) if cue.move.verb == "clock"), None)
-    wanted = None if index is None else line.script[index].move.arguments[0]
-    script = line.script if index is None else line.script[:index] + line.script[index + 1 :]
+    def goes_on(state: State) -> bool:
+        return state.stage is start.stage and not state.outcome
+
     for seed in range(_DEALS):
-        rng, state, moves = Random(seed), line.state.copy(), list[Move]()
-        is_solved = not wanted
-        while state.stage is not state.rules and not state.outcome:
+        budget.check()
+        rng, state, moves = Random(seed), start.copy(), list[Move]()
+        is_solved = not is_to_pass
+        while goes_on(state):
             onward = [rng.choice(state.moves())]
-            if (
-                not is_solved
-                and not state.awaits_chance
-                and any(state.values[HANDS])
-                and not state.values[PLAYS]
-            ):
+            is_dealt = not state.awaits_chance and any(state.values[HANDS]) and not state.values[PLAYS]
+            if is_dealt and not is_solved:
                 is_solved, onward = True, winning_moves(state) or onward
             for move in onward:
-                if state.stage is not state.rules:
+                if goes_on(state):
                     state.apply(move)
                     moves.append(move)
-        if state.outcome or wanted in (None, has_passed(state)):
-            yield line.after(*moves, script=script)
-            return
+        if is_to_pass in (None, bool(state.values[LAST]) and has_passed(state)):
+            return moves
+    return None
 
 
 def stumble_on(start: State, goal: Goal, budget: Budget) -> Line | None:
@@ -261,5 +269,5 @@ def stumble_on(start: State, goal: Goal, budget: Budget) -> Line | None:
                 break
         else:
             if goal(state):
-                return Line(state, (), moves=tuple(moves))
+                return Line(state, (), budget, moves=tuple(moves))
     return None

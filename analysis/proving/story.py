@@ -116,6 +116,7 @@ class Story(State):
         self.focus: Item | None = None  # the only item that lists of items hold just now
         self.registers: dict[int, Any] = {}
         self.watched: set[Location | None] = set()  # where it matters who holds which card
+        self.unpassed: set[str] = set()  # the clocks at which no passing game has been found
         self.pooled: set[str] = set()
         self.locals: dict[tuple[Location | None, Hashable], Variable] = {}
         self.fleeting: set[Variable] = set()  # the locals that are at their initial value between actions

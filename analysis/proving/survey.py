@@ -101,9 +101,12 @@ class Survey:
         return any(isinstance(piece, dict) and "damage" in piece for piece in pieces(blocks))
 
     def tells_the_story(self, clock: Node) -> bool:
-        """Whether a clock's rules, apart from its own block, can change anything beyond the clock."""
+        """Whether a clock's rules, apart from its own block, read or change anything beyond the clock."""
         rules = {key: value for key, value in clock.items() if key not in ("body", "name")}
-        parts = [rules, *(self.nodes[name] for name in self.drawn_in_by(rules))]
+        names = self.drawn_in_by(rules)
+        if any(self.kinds[name] in ("flag", "counter", "item", "token", "mystery") for name in names):
+            return True
+        parts = [rules, *(self.nodes[name] for name in names)]
         return any(
             isinstance(piece, dict) and not piece.keys().isdisjoint(_CHANGES) for piece in pieces(parts)
         )
