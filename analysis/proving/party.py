@@ -157,7 +157,10 @@ class Prover:
 
     def settle_softlock(self) -> None:
         goal = self.models.endings("win", "loss")
-        model, trap = find_trap(self._model_for("softlock"), goal, ONE_RUN)
+        # What a win needs, most endings need. But a counter multiplies the states, so it must earn its place.
+        needed = [field for field in self._model_for("win").visible if len(field.bits) <= 2]
+        first = self._model_for("softlock") if "softlock" in self.hints else self.least.showing(needed)
+        model, trap = find_trap(first, goal, ONE_RUN)
         self._remember("softlock", model)
         self.proof.softlock = self._spring(trap, goal, "softlock", "error", "no ending can be reached")
 
@@ -165,7 +168,12 @@ class Prover:
         proof = self.proof
         if (proof.winnable.verdict, proof.softlock.verdict) == ("yes", "no"):
             goal = self.models.endings("win")
-            model, trap = find_trap(self._model_for("doom"), goal, ONE_RUN | {Tone.SPARED}, excuse_fate=True)
+            model, trap = find_trap(
+                self._model_for("doom" if "doom" in self.hints else "softlock"),
+                goal,
+                ONE_RUN | {Tone.SPARED},
+                excuse_fate=True,
+            )
             self._remember("doom", model)
             proof.doomed = self._spring(trap, goal, "doomed", "warning", "only losing endings remain")
 

@@ -161,9 +161,14 @@ def find_trap(
 ) -> tuple[Model, Trap | None]:
     """Look for a point at which no card is being dealt with, and the goal is out of reach."""
     search = Search(model, goal, tones, ANY_RUN)
+    attempt = 0
     while True:
+        attempt += 1
         model = search.model
-        search.grow(model.reached(ANY_RUN) & _standing(model))
+        is_covered = search.grow(model.reached(ANY_RUN) & _standing(model))
+        # Looking for a trap costs more than refining does, so it is done ever less often.
+        if not is_covered and attempt.bit_count() > 1 and search.refine():
+            continue
         unsure = _outside(model, Region(search.between, {here: search.within(here) for here in model.steps}))
         if not (places := [here for here, states in unsure.within.items() if states.satisfiable()]) and (
             not unsure.between.satisfiable()
