@@ -55,7 +55,7 @@ class Options:
 
 
 def open_table(output: Output, path: str, options: Options) -> None:
-    game, source = load_game(output, path), locate(path)
+    game, source = load_game(output, path, for_players=True), locate(path)
     if options.watch and source.is_file() and source.suffix.lower() != ".qw":
         raise SetupError(f"{path} is a bundle. --watch needs the source: a .qw file or its folder.")
     if options.save:
@@ -83,13 +83,17 @@ def _chores(source: Path, options: Options) -> list[Chore]:
     if options.watch:
         from ..compiler import Compilation, Project, compile_project  # a bundle is played without it
         from ..table.watching import watch
-        from .translating import in_language
+        from .translating import in_its_own_language, in_language
 
         language = chosen_language()
 
         def compile_(project: Project) -> Compilation:
             compilation = compile_project(project)
-            return in_language(compilation, source, language) if language else compilation
+            return (
+                in_language(compilation, source, language, for_players=True)
+                if language
+                else in_its_own_language(compilation)
+            )
 
         chores.append(partial(watch, source=source, compile_=compile_))
     return chores

@@ -38,7 +38,7 @@ def make_app(room: Room) -> Starlette:
     pages, table = room.pages, room.table
 
     def missing() -> Response:
-        return HTMLResponse(pages.render("missing"), 404)
+        return HTMLResponse(pages.render("missing", language=pages.table.state.tr.language), 404)
 
     async def page(request: Request) -> Response:
         link = table.seating.link_at(request.scope["path"])

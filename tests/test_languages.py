@@ -5,10 +5,13 @@ import re
 import runpy
 import tomllib
 from functools import cache
+from html import unescape
 from string import Formatter
 
+import httpx
 import polib
 import pytest
+from table_support import Server, client
 
 from questwright.compiler import compile_text
 from questwright.compiler.translation import with_rules_in
@@ -176,3 +179,16 @@ def test_without_a_translation_only_players_get_the_rules_alone_and_are_told(tmp
         assert "Du bist Captain." in output
         assert run("play", path, "--language", "sv", input="").exit_code != 0
     assert "There is no translation" in run("compile", TIDE_MILL, "--language", "de", "-o", bundle).output
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=short_name)
+def test_the_table_shows_no_english_template(path, tmp_path):
+    start = game_of(path).main_playables()[0].name
+    with Server(path, tmp_path, "--start", start, "--seed", 1, "--language", "de") as server:
+        pages = ""
+        for link in (server.organiser, server.table, *server.seats.values()):
+            with client(link) as one:
+                pages += "".join(one.parts.values()) + one.story + httpx.get(link, trust_env=False).text
+    shown = unescape(re.sub(r'(data-key|value|class)="[^"]*"', "", pages))
+    assert "Plätze und Links" in shown and "Zu deinen Zügen springen" in shown
+    assert [part for part in english_stretches() if part in shown and part not in source_of(path)] == []
