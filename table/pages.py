@@ -47,8 +47,8 @@ class Pages:
         )
         self._templates.filters |= {"picture": self.pictures.address, "qr_code": _qr_code}
         self._templates.globals |= {
-            "tr": lambda template, *values: table.state.tr(template, *values),
-            "plural": lambda one, many, count: table.state.tr.plural(one, many, count),
+            "tr": lambda template, *values: self.table.state.tr(template, *values),
+            "plural": lambda one, many, count: self.table.state.tr.plural(one, many, count),
             "bearing": _bearing,
             "remembered": _remembered,
             "edition": secrets.token_hex(4),

@@ -289,3 +289,23 @@ def test_a_transcript(snapshot):
         "draw",
     ]
     assert trimmed(run("play", FORD, "--seed", 1, input="\n".join(lines) + "\n").output) == snapshot
+
+
+def test_anyone_in_the_scene_may_end_free_play():
+    text = """
+character ann
+character ben
+character cal
+scene yard:
+  cast: ann, ben
+  next: gate
+  free_play
+scene gate:
+  cast: cal
+  free_play
+"""
+    state = compile_text(text).game().start(["ann", "ben", "cal"], name="yard")
+    with pytest.raises(IllegalMoveError, match="not in this scene"):
+        state.read("cal: next")
+    state.apply(state.read("ben: next"))
+    assert [str(move) for move in state.moves()] == ["cal: next"]

@@ -102,6 +102,11 @@ class FreePlay(Question):
     def answer(self, state: State, env: Env, move: Move) -> Result:
         return start_use(state, move, self._again, env) if move.verb == "use" else None
 
+    def admit(self, state: State, env: Env, move: Move) -> Move | None:
+        """`next` is listed for one character, but it is the decision of all who are in the scene."""
+        is_next = move[1:] == ("next", ()) and state.seat_numbers[move.seat] in present(state)
+        return self.moves(state, env)[0] if is_next else None
+
     def prompt(self, state: State, env: Env) -> str:
         return unstyled(self.text(state, env)) if self.text else state.tr("Play freely.")
 
