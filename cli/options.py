@@ -1,5 +1,8 @@
 """Options that several commands take."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 import click
 
 _LANGUAGE = "questwright.language"
@@ -17,3 +20,9 @@ language_option = click.option(
 def chosen_language() -> str | None:
     context = click.get_current_context(silent=True)
     return context.meta.get(_LANGUAGE) if context else None
+
+
+def file_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """`-o FILE`, which the command gets as `file`."""
+    path = click.Path(dir_okay=False, path_type=Path)
+    return click.option("-o", "--output", "file", required=True, type=path, help=help)

@@ -4,20 +4,13 @@ from pathlib import Path
 
 import click
 
-from ..options import language_option
+from ..options import file_option, language_option
 from ..output import Output, with_output
 
 
 @click.command()
 @click.argument("path")
-@click.option(
-    "-o",
-    "--output",
-    "file",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The bundle to write.",
-)
+@file_option("The bundle to write.")
 @language_option
 @with_output
 def command(output: Output, path: str, file: Path) -> None:

@@ -4,20 +4,13 @@ from pathlib import Path
 
 import click
 
-from ..options import language_option
+from ..options import file_option, language_option
 from ..output import Output, with_output
 
 
 @click.command()
 @click.argument("path")
-@click.option(
-    "-o",
-    "--output",
-    "file",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The picture to write: .svg, .png or .dot.",
-)
+@file_option("The picture to write: .svg, .png or .dot.")
 @click.option(
     "--budget",
     type=click.FloatRange(0, 1e9),

@@ -4,20 +4,13 @@ from pathlib import Path
 
 import click
 
-from ..options import language_option
+from ..options import file_option, language_option
 from ..output import Output, with_output
 
 
 @click.command()
 @click.argument("path")
-@click.option(
-    "-o",
-    "--output",
-    "file",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The PDF to write.",
-)
+@file_option("The PDF to write.")
 @click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
 @click.option("--start", metavar="NAME", help="Print only this mission, chapter, clock, scene or race.")
 @click.option(
