@@ -121,7 +121,16 @@ def _unseen(game: Game, setup: Setup, seen: set[int]) -> Iterator[Passage]:
     absent = {name for name, thing in game.content.things.items() if "cast" in thing.kind.traits} - set(
         state.seats
     )
+    played = {state.rules, *state.rules.parts()}
+    absent |= {name for name, one in game.playables.items() if one not in played and not one.is_summoned}
     for number, passage in enumerate(passages):
+        if (
+            passage.within is None
+            and passage.owner in game.playables
+            and passage.flow
+            and not passage.flow.steps[0]
+        ):
+            continue  # it has no text of its own to run
         belongs = passage.owner not in absent and set(passage.contexts) <= set(contexts)
         is_outermost = passage.within is None or passage.within in seen or not passages[passage.within].flow
         if passage.flow and number not in seen and belongs and is_outermost:

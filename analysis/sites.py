@@ -1,6 +1,7 @@
 """Find a mission's checks and conflicts, and set a game up at one."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..runtime import Game, Place, SetupError, State
@@ -9,7 +10,7 @@ from ..runtime.kernel.flows import Env
 from ..runtime.kernel.text import did_you_mean
 from ..runtime.missions.checks import Check
 from ..runtime.missions.conflicts import Conflict
-from ..runtime.missions.locations import HERE
+from ..runtime.missions.locations import HERE, Location
 from ..runtime.missions.mission import Mission
 from ..runtime.words.linker import unkeyed
 
@@ -42,7 +43,7 @@ class Site(NamedTuple):
 
 
 def mission_of(game: Game) -> Mission | None:
-    return next(iter(game.content.every(Mission)), None)
+    return next((one for one in game.playables.values() if isinstance(one, Mission)), None)
 
 
 def sites(game: Game) -> list[Site]:
@@ -94,13 +95,17 @@ def staged(game: Game, site: Site, party: Sequence[str]) -> tuple[State, Env]:
     mission = mission_of(game)
     if mission is None:
         raise SetupError("Checks belong to a mission, and there is none here.")
-    state = game.start(party, name=mission.name)
-    state.values[HERE] = next(
-        (one for one in mission.locations if site.name.startswith(f"{one.name}.")), None
-    )
+    state = _fresh(game, mission.name, tuple(party)).copy()
+    owner = game.content.things[site.name.partition(".")[0]]
+    state.values[HERE] = owner if isinstance(owner, Location) else None
     env = site.env(state)
     if env is None:
         raise SetupError(
             f"The check at {site.place} lies behind a `pick` or a `draw`, so it has no fixed odds."
         )
     return state, env
+
+
+@lru_cache(maxsize=16)
+def _fresh(game: Game, mission: str, party: tuple[str, ...]) -> State:
+    return game.start(party, name=mission)

@@ -11,7 +11,7 @@ QUESTWRIGHT = [sys.executable, "-m", "questwright.cli"]
 # Linux counts a parent's memory into its child's peak, so a small process in between does the measuring.
 _STOPWATCH = """
 import os, subprocess, sys
-child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+child = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
 _, status, usage = os.wait4(child.pid, 0)
 print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 sys.exit(status != 0)

@@ -1,4 +1,4 @@
-"""What users stored in format 1 opens, whole, in every later release. Never write the files in `format_1/` anew."""
+"""What was stored in format 1 opens, whole, in every later release. Never write `format_1/` anew."""
 
 import json
 import random

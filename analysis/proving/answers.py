@@ -51,13 +51,13 @@ def answer_to(story: Story, question: Question, env: Env) -> Answer | None:
             return _guess(story, question, env)
         case Chance():
             return partial(_play_clock, story, question.played, env)
-        case conflicts._Turn():
+        case conflicts.Turn():
             return (_group_turn if env[2].conflict.is_group else _turn)(story, question, env)
-        case prices._WhoPays():
+        case prices.WhoPays():
             return _payer(story, question, env)
     if question is HOLDING:
         return _holding(story, env)
-    if question.__class__ is checks._Fate:
+    if question.__class__ is checks.FateDraw:
         return None
     moves = question.moves(story, env)
     return partial(_make, story, question, env, story.tracer.fork(moves)) if moves else None
@@ -222,7 +222,7 @@ def _resolve(story: Story, env: Env) -> Result:
     block, has_passed = story.tracer.fork(alike)
     story.cue(seat, "result", *alike[block, has_passed])
     story.values[ATTEMPT] = outer
-    noted = (checks._NOTE_RESULT, (seat, PUBLIC, has_passed))
+    noted = (checks.NOTE_RESULT, (seat, PUBLIC, has_passed))
     return [(block, (seat, *its_env[1:])), noted] if block else noted
 
 
@@ -260,7 +260,7 @@ def _turn(story: Story, turn: Question, env: Env) -> Answer | None:
         story.values[OFFERS + seat] = ()
         return None
     begin, is_check = _exchange(story, seat, fight, lambda: True)
-    return lambda: Jump(conflicts._EXCHANGE, (*env, begin(), is_check))
+    return lambda: Jump(conflicts.EXCHANGE, (*env, begin(), is_check))
 
 
 def _fight_variables(story: Story, fight: Fight) -> tuple[Variable, Variable]:
@@ -272,7 +272,7 @@ def _fight_variables(story: Story, fight: Fight) -> tuple[Variable, Variable]:
 
 
 def is_group_turn(question: Question, env: Env) -> bool:
-    return isinstance(question, conflicts._Turn) and bool(env[2].conflict.is_group)
+    return isinstance(question, conflicts.Turn) and bool(env[2].conflict.is_group)
 
 
 def by_itself(fight: Fight) -> Call:
@@ -286,7 +286,7 @@ def _next_turn(story: Story, env: Env) -> Result:
     wounds, _ = _fight_variables(story, fight)
     story.tracer.widen(wounds, [(fight.life, damage) for damage in range(min(fight.life, 99))])
     story.tracer.write(wounds, (fight.life, fight.damage))
-    return Jump(conflicts._FIGHT, (*env[:2], fight._replace(life=None, damage=0)))
+    return Jump(conflicts.FIGHT, (*env[:2], fight._replace(life=None, damage=0)))
 
 
 def _group_turn(story: Story, turn: Any, env: Env) -> Answer | None:
@@ -320,7 +320,7 @@ def _tally(story: Story, env: Env) -> Result:
     wounds, _ = _fight_variables(story, env[2])
     story.require(standing := story.tracer.read(wounds))
     fight = env[2]._replace(life=standing[0], damage=standing[1])
-    result = conflicts._tally(story, (*env[:2], fight, None, True))
+    result = conflicts.tally(story, (*env[:2], fight, None, True))
     if isinstance(result, Jump):
         return _next_turn(story, result.env)
     _end_fight(story, fight)

@@ -206,14 +206,14 @@ def _as_move(state: State, cue: Move) -> Move | None:
 def _about_azrak(state: State) -> Sequence[Move] | None:
     """The moves worth trying, if what is being asked is no part of the story."""
     for question, env in state.questions():
-        if isinstance(question, checks._Spend):
+        if isinstance(question, checks.Spend):
             attempt, worst = state.values[ATTEMPT], min(state.rules.fate.pile.next_cards(state))
             enough = max(0, attempt.difficulty + 1 - attempt.score - worst)
             return [move for move in state.moves() if int(move.arguments[0]) <= enough]
-        if isinstance(question, prices._WhoPays) and isinstance(env[3], azrak.Azrak):
+        if isinstance(question, prices.WhoPays) and isinstance(env[3], azrak.Azrak):
             richest = max(state.moves(), key=lambda move: state.values[AZRAK + state.seat_numbers[move.seat]])
             return [richest]
-        if isinstance(question, checks._Fate | azrak._LastCrystal | FreeUpdate):
+        if isinstance(question, checks.FateDraw | azrak.LastCrystal | FreeUpdate):
             return question.moves(state, env)
     return None
 

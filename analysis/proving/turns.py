@@ -348,7 +348,7 @@ def _leave(story: Story, env: Env) -> None:
 
 def _end_visit(story: Story, env: Env) -> Result:
     story.registers |= {HELD + seat: "" for seat in range(len(story.seats))}
-    return rounds._end_visit(story, env)
+    return rounds.end_visit(story, env)
 
 
 def _next(story: Story, env: Env) -> None:
@@ -371,10 +371,10 @@ _FORGET = paused("what is not kept", _forget)
 _KEEP = paused("what is kept", _keep)
 _GIVE_UP = paused("giving up", _give_up)
 _CLAIM = paused("a claim", _claim)
-_GO = paused("a journey", _go, _reacting("travel", rounds._arrive), _read_aloud)
+_GO = paused("a journey", _go, _reacting("travel", rounds.arrive), _read_aloud)
 _ENTER = paused("entering", _enter)
 _CARD = paused("a card", _take_card, _read, _hold)
 _CHECK_FOR_ALL = paused("a check of card A", _check_for_all, _hold)
 _USE = paused("a use", _use, _hold)
-_LEAVE = paused("leaving", _leave, _reacting("round_end", _end_visit), rounds._come_back)
+_LEAVE = paused("leaving", _leave, _reacting("round_end", _end_visit), rounds.come_back)
 _NEXT = paused("the next round", _next)

@@ -94,7 +94,7 @@ def _pay_only_way(state: State, env: Env) -> Result:
     return [_due(seat, amount, what, cost.shared) for amount, what in cost.open_ways(state, seat)[0]]
 
 
-class _WhoPays(Question):
+class WhoPays(Question):
     """Anyone may put in any part, until the sum is reached or nobody has any left."""
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
@@ -120,7 +120,7 @@ class _WhoPays(Question):
 
 
 _LOSE = Flow("a payment", lambda state, env: env[3].lose(state, env, env[2]))
-_COLLECT = Flow("a shared payment", _WhoPays())
+_COLLECT = Flow("a shared payment", WhoPays())
 _PAY = Flow("a price", _WhichWay(), _pay_only_way)
 _PAY_ONLY_WAY = Flow("a price", _pay_only_way)
 

@@ -85,7 +85,7 @@ def update_label(state: State, move: Move, *, is_emergency: bool) -> str:
     return state.tr("Take the standard update (1 azrak goes to the return card)")
 
 
-class _LastCrystal(Question):
+class LastCrystal(Question):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         updates = update_moves(state, env[YOU])
         return (*updates, move(state.seats[env[YOU]], "no")) if updates else ()
@@ -116,7 +116,7 @@ def _lose_control(state: State, env: Env) -> None:
     send_away(state, env[YOU])
 
 
-_LAST_CRYSTAL = Flow("the last crystal", _LastCrystal(), _lose_control)
+_LAST_CRYSTAL = Flow("the last crystal", LastCrystal(), _lose_control)
 _PAY_THE_REST = Flow("the rest of a payment", lambda state, env: pay(state, env[YOU], env[2]))
 
 _STOCK = Kind("stock", ("resource",), type=NUMBER, amount=NUMBER)

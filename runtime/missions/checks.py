@@ -157,7 +157,7 @@ def _reactions(event: str) -> Step:
     return lambda state, env: react(state, event, env[2].attribute, env[YOU], local_reactions(state))
 
 
-class _Spend(Question):
+class Spend(Question):
     """Each crystal adds 1."""
 
     def prompt(self, state: State, env: Env) -> str:
@@ -182,7 +182,7 @@ class _Spend(Question):
         return pay(state, env[YOU], amount)
 
 
-class _Boost(_Spend):
+class _Boost(Spend):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         return moves_for_each(state.seats[env[YOU]], "boost", range(state.values[AZRAK + env[YOU]] + 1))
 
@@ -196,7 +196,7 @@ class _Boost(_Spend):
         )
 
 
-class _Support(_Spend):
+class _Support(Spend):
     def _most(self, state: State, seat: int) -> int:
         room = MOST_SUPPORT - state.values[ATTEMPT].support
         return min(allowance(state).support_by_one, room, state.values[AZRAK + seat])
@@ -228,7 +228,7 @@ def _ask_helpers(state: State, env: Env) -> Result:
     ]
 
 
-class _Fate(Draw):
+class FateDraw(Draw):
     def source(self, state: State, env: Env) -> str:
         return state.rules.fate.name  # type: ignore[no-any-return]
 
@@ -253,7 +253,7 @@ def _resolve(state: State, env: Env) -> Result:
     state.note(RESULTS[result], total, attempt.difficulty)
     block = check.blocks.get(result)
     # The result is noted after its block, which may hold checks of its own.
-    noted = (_NOTE_RESULT, (seat, PUBLIC, result != "fail"))
+    noted = (NOTE_RESULT, (seat, PUBLIC, result != "fail"))
     return [(block, (seat, *its_env[1:])), noted] if block else noted
 
 
@@ -262,10 +262,17 @@ def _note_result(state: State, env: Env) -> None:
 
 
 _SUPPORT = Flow("support", _Support())
-_FATE = Flow("fate", _Fate())
-_NOTE_RESULT = Flow("a result", _note_result)
+_FATE = Flow("fate", FateDraw())
+NOTE_RESULT = Flow("a result", _note_result)
 _STEPS = Flow(
-    "a check", _enter, _reactions("check"), _Boost(), _ask_helpers, _Fate(), _reactions("fate"), urgent=True
+    "a check",
+    _enter,
+    _reactions("check"),
+    _Boost(),
+    _ask_helpers,
+    FateDraw(),
+    _reactions("fate"),
+    urgent=True,
 )
 _CHECK = Flow("a check", lambda state, env: _STEPS, _resolve)
 

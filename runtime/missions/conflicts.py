@@ -46,7 +46,7 @@ class Conflict:
                 state.tr("Group conflict: {}", self.title) if self.title else state.tr("Group conflict"),
                 its_env,
             )
-        return _GROUP_FIGHT if self.is_group else _FIGHT, (env[YOU], PUBLIC, fight)
+        return _GROUP_FIGHT if self.is_group else FIGHT, (env[YOU], PUBLIC, fight)
 
 
 class Fight(NamedTuple):
@@ -72,7 +72,7 @@ class Fight(NamedTuple):
         return self.conflict.is_group and not self.acted
 
 
-class _Turn(Question):
+class Turn(Question):
     patient = True
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
@@ -94,11 +94,11 @@ class _Turn(Question):
             hand_over(state, move)
             return AGAIN
         if move.verb == "use":
-            return Jump(_EXCHANGE, (*env, start_use(state, move), False))
+            return Jump(EXCHANGE, (*env, start_use(state, move), False))
         seat = state.seat_numbers[move.seat]
         acted = (seat,) if seat in fight.acted else tuple(sorted((*fight.acted, seat)))
         check = self._approach(env, move).begin(seat, all_may_help=fight.conflict.is_group)
-        return Jump(_EXCHANGE, (*env[:2], fight._replace(acted=acted), check, True))
+        return Jump(EXCHANGE, (*env[:2], fight._replace(acted=acted), check, True))
 
     def _approach(self, env: Env, move: Move) -> Approach:
         return approaches(move.seat, env[2].offers)[move]
@@ -138,7 +138,7 @@ class _Turn(Question):
         return state.tr("The conflict comes first: nothing else can be done until it is over.")
 
 
-def _tally(state: State, env: Env) -> Result:
+def tally(state: State, env: Env) -> Result:
     fight: Fight = env[2]
     conflict, was_check, damage = fight.conflict, env[4], fight.damage
     for seat in range(len(state.seats)) if conflict.is_group else (env[YOU],):
@@ -149,19 +149,19 @@ def _tally(state: State, env: Env) -> Result:
     if damage >= fight.life if fight.life else was_check and state.values[PASSED + env[YOU]]:
         return (conflict.won, fight.offers[0][1]) if conflict.won else None
     if fight.life or conflict.until_passed or not was_check:
-        return Jump(_FIGHT, (*env[:2], fight._replace(damage=damage if fight.life else 0)))
+        return Jump(FIGHT, (*env[:2], fight._replace(damage=damage if fight.life else 0)))
     return None
 
 
-_FIGHT = Flow("a conflict", _Turn())
-_EXCHANGE = Flow("a conflict", lambda state, env: env[3], _tally)
-_GROUP_FIGHT = Flow("a group conflict", lambda state, env: _FIGHT, urgent=True)
+FIGHT = Flow("a conflict", Turn())
+EXCHANGE = Flow("a conflict", lambda state, env: env[3], tally)
+_GROUP_FIGHT = Flow("a group conflict", lambda state, env: FIGHT, urgent=True)
 
 
 def group_fight(state: State) -> Fight | None:
     """The group conflict under way, if there is one."""
     frames = (frame for stack in state.stacks.values() for frame in unwound(stack))
-    fights = (env[2] for flow, _, env, _ in frames if flow in (_FIGHT, _EXCHANGE))
+    fights = (env[2] for flow, _, env, _ in frames if flow in (FIGHT, EXCHANGE))
     return next((fight for fight in fights if fight.conflict.is_group), None)
 
 

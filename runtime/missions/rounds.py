@@ -32,11 +32,11 @@ def _begin(state: State, env: Env) -> Result:
     return None if find_captain(state) else _fail(state, state.tr("Nobody can pay to travel"))
 
 
-def _arrive(state: State, env: Env) -> Result:
+def arrive(state: State, env: Env) -> Result:
     return react(state, "travel", state.values[HERE], None, local_reactions(state))
 
 
-def _end_visit(state: State, env: Env) -> Result:
+def end_visit(state: State, env: Env) -> Result:
     if failure := _fail_if_all_are_lost(state, env):
         return failure
     if not state.values[LEAVING] and is_trapped(state):  # being removed is no way out
@@ -56,7 +56,7 @@ def _fail(state: State, reason: str) -> Result:
     return state.rules.fail(state, reason)  # type: ignore[no-any-return]
 
 
-def _come_back(state: State, env: Env) -> None:
+def come_back(state: State, env: Env) -> None:
     """Whoever was removed returns, unless they have no azrak."""
     state.values[IN_TRANSITION] = True
     for seat in in_order(state):
@@ -104,7 +104,7 @@ class _Transition(Question):
                 state.values[UPDATED] = True
                 shift(state, not free, VORTEX, RETURN_CARD)
                 hand_out(state, totals)
-                _come_back(state, env)
+                come_back(state, env)
         return AGAIN
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
@@ -162,9 +162,9 @@ _TRANSITION = Flow("the transition", _Transition())
 _USE_IN_TRANSITION = Flow("a use", lambda state, env: env[2], lambda state, env: Jump(_TRANSITION, env[:2]))
 ROUND = Flow(
     "a round",
-    *(_begin, WhereTo(), _arrive, read_first_card),
-    *(enter, follow_instructions, ActionStep(), _end_visit, _fail_if_all_are_lost),
-    *(_come_back, lambda state, env: _TRANSITION, _pass_captaincy),
+    *(_begin, WhereTo(), arrive, read_first_card),
+    *(enter, follow_instructions, ActionStep(), end_visit, _fail_if_all_are_lost),
+    *(come_back, lambda state, env: _TRANSITION, _pass_captaincy),
 )
 
 
