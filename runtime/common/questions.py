@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..kernel import flows
 from ..kernel.flows import YOU, Env, Flow, Getter, Question, Result
 from ..kernel.moves import Argument, Move, Quoted, move
 from ..kernel.state import State
-from ..kernel.text import folded, unstyled
+from ..kernel.text import Prose, folded, unstyled
 from ..words.expressions import label
 from ..words.slots import ANY, LIST_OF, Expression, Local, Wording
 from ..words.vocabulary import Body, Vocabulary
@@ -89,7 +90,14 @@ class Option:
         return unstyled(self.text(state, env))
 
     def is_open(self, state: State, env: Env) -> bool:
-        return (self.condition is None or self.condition(state, env)) and self.cost.can_pay(state, env[YOU])
+        if self.condition and not self.condition(state, env):
+            return False
+        return not self.price or self.cost.can_pay(state, env[YOU])
+
+
+@lru_cache(maxsize=1 << 12)
+def _picking(seat: str, name: Prose) -> Move:
+    return Move(seat, "pick", (Quoted(unstyled(name)),))
 
 
 @words.instruction("choose [<text>]", OFFER, holds=("choose",))
@@ -105,8 +113,7 @@ class Choose(Personal):
         offered: dict[Move, Option] = {}
         for option in self.options:
             if option.is_open(state, env):
-                name = unstyled((option.known_as or option.text)(state, env))
-                offered.setdefault(Move(seat, "pick", (Quoted(name),)), option)
+                offered.setdefault(_picking(seat, (option.known_as or option.text)(state, env)), option)
         return offered
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:

@@ -31,11 +31,11 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
     while True:
         if outcome is not None:
             kind = type(outcome)
-            if kind is Flow:
-                flow, at, below = outcome, 0, (flow, at, env, below)
-            elif kind is tuple:
+            if kind is tuple:
                 below = (flow, at, env, below)
                 (flow, env), at = outcome, 0
+            elif kind is Flow:
+                flow, at, below = outcome, 0, (flow, at, env, below)
             elif kind is Jump:
                 flow, at, env = outcome.flow, 0, outcome.env
             elif kind is list:
@@ -51,8 +51,8 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
                 at = len(flow.steps) - 1
             if state.trail is not None:
                 state.trail.update([call[0] for call in outcome] if kind is list else (flow,))
-            state.budget -= 1
-            if state.budget < _WATCHED_CALLS:
+            state.budget = budget = state.budget - 1
+            if budget < _WATCHED_CALLS:
                 _watch(state, flow)
         step = flow.steps[at]
         while step is None:

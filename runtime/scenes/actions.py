@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Call, Env, Flow, Getter, Question, Result, Step
+from ..kernel.flows import YOU, Env, Flow, Getter, Question, Result, Step
 from ..kernel.moves import Move, move
 from ..kernel.state import State
 from ..kernel.text import folded
@@ -76,8 +76,10 @@ def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Acti
     state.values[ATTEMPT] = Attempt(seat, challenge, draws, state.values[ATTEMPT])
     open_tally(state)
     action = _ACTION, (seat, PUBLIC, character, character.decks[challenge.deck], blocks, env)
-    responses: list[Call] = character.kit(state).respond(seat, challenge.event, challenge.subjects)
-    return [*responses, action] if responses else action
+    kit: Kit = character.kit(state)
+    if challenge.event not in kit.responses:
+        return action
+    return [*kit.respond(seat, challenge.event, challenge.subjects), action]
 
 
 class _Approach(Question):
@@ -142,8 +144,8 @@ class _Approach(Question):
 
 def _seen(state: State, env: Env) -> Result:
     kit = env[CHARACTER].kit(state)
-    if responses := kit.respond(env[YOU], "result", state.values[ATTEMPT].challenge.subjects):
-        return [*responses, (_DEED, env)]
+    if "result" in kit.responses:
+        return [*kit.respond(env[YOU], "result", state.values[ATTEMPT].challenge.subjects), (_DEED, env)]
     return _DEED if kit.deeds else _resolve(state, env)
 
 
