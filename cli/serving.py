@@ -116,21 +116,31 @@ def _resume_or_begin(
     output: Output, game: Game, storage: Storage, record: Record | None, options: Options
 ) -> tuple[Playthrough, Seating, dict[str, Any]]:
     earlier = record.options if record else options.wishes
-    if storage.has_game and not options.new and all(earlier.get(k) == v for k, v in options.wishes.items()):
+    changed = {name: value for name, value in options.wishes.items() if earlier.get(name) != value}
+    if storage.has_game and not options.new:
         try:
             playthrough, broken = storage.read(game)
         except FileError as error:
-            raise FileError(f"{error} It is left as it is; --new begins another game.") from None
-        if broken:
-            output.say(f"{paint('warning', 'warning')}: {harmless(broken)}")
-        where = " from the start of its round" if broken else ""
-        output.say(f"Going on with the saved game{where}. --new begins another.")
-        return playthrough, record.seating if record else Seating(), earlier
+            if not changed:
+                raise FileError(f"{error} It is left as it is; --new begins another game.") from None
+        else:
+            if all(_as_options(playthrough)[name] == value for name, value in changed.items()):
+                if broken:
+                    output.say(f"{paint('warning', 'warning')}: {harmless(broken)}")
+                where = " from the start of its round" if broken else ""
+                output.say(f"Going on with the saved game{where}. --new begins another.")
+                return playthrough, record.seating if record else Seating(), earlier
     playthrough, holders = options.setup.begin(game)
     if storage.has_game:
         output.say(f"The earlier game is kept as {storage.keep_a_copy()}.")
     storage.write(playthrough)
     return playthrough, Seating(holders=holders), options.wishes
+
+
+def _as_options(playthrough: Playthrough) -> dict[str, Any]:
+    """What a game is, whether or not it was asked for in so many words."""
+    state, bots = playthrough.state, len(playthrough.bots)
+    return Setup(state.rules.name, list(state.seats), playthrough.players + bots, bots, state.seed)._asdict()
 
 
 def _announce(output: Output, table: Table, origin: str, *, is_local: bool) -> None:

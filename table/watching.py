@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from pathlib import Path
 
 from ..compiler import Compilation, Project, read_project, render
@@ -23,7 +24,7 @@ async def watch(room: Room, source: Path, compile_: Compile) -> None:
         began = time.perf_counter()
         project = await asyncio.to_thread(_read, source)
         wait = max(_SHORTEST_WAIT, 10 * (time.perf_counter() - began))
-        if (contents := _contents(project)) != known:
+        if (contents := (_contents(project), _beside_the_source(room.table))) != known:
             known = contents
             await _take_up(room.table, project, compile_)
             room.ring()
@@ -42,6 +43,14 @@ def _contents(project: Project | str) -> Hashable:
         return project
     texts = tuple((source.name, source.text) for source in project.sources)
     return texts, repr(project.details), tuple(map(render, project.diagnostics))
+
+
+def _beside_the_source(table: Table) -> Hashable:
+    """A picture that arrives, or an edited translation, is a change too."""
+    with suppress(OSError):
+        edited = [file.stat().st_mtime_ns for file in sorted(table.root.glob("translations/*.po"))]
+        return (*pictures.faults(table.game, table.root), *edited)
+    return None
 
 
 async def _take_up(table: Table, project: Project | str, compile_: Compile) -> None:

@@ -200,3 +200,9 @@ location cell:
 """
     proof = prove(compile_text(hall("take key\ncover hall with cell", more=cell)).game())
     assert [one.code for one in proof.findings] == ["doomed"]
+
+
+def test_the_else_of_an_offer_that_nobody_can_take_is_reached():
+    text = small_mission(5136)
+    assert 'may "t5" for coin:' in text
+    assert compare(text)["unreachable"] == "same"

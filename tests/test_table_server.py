@@ -182,6 +182,9 @@ def test_a_new_game_has_new_links_and_keeps_the_old_game(tmp_path):
         old_link, old_game = server.seats["ada"], (tmp_path / "game.json").read_text()
         server.process.send_signal(signal.SIGINT)
         assert (server.process.communicate()[0], server.process.returncode) == ("", 0)
+        server.start("--players", len(server.seats))  # what it is already
+        assert (server.seats["ada"], get(old_link).status_code) == (old_link, 200)
+        server.kill()
         server.start("--party", "cy,ada")
         assert (list(server.seats), get(server.table + urlsplit(old_link).path[1:]).status_code) == (
             ["cy", "ada"],

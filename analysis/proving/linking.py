@@ -101,6 +101,7 @@ class StoryLinker(Linker):
         self.is_for_several = False
         self._within: Mark | None = None
         self._needs: tuple[str, ...] = ()
+        self._offers: dict[Mark, Node] = {}  # the `else` of each `may` that has one
         self._is_marked = True
         self._wholes: list[Node] = []  # the declaration in hand, and the card or other part of it
         self.link([_one_by_one(keyed) for keyed in declarations if "test" not in keyed])
@@ -131,6 +132,8 @@ class StoryLinker(Linker):
 
     def _arguments(self, word: Word, node: Node) -> dict[str, Any]:
         outer = self._within, self._needs, self._is_marked, self.is_for_several
+        if word.follows and self._within and self._offers.get(self._within) is node:
+            self._within = self._within.within  # the `else` of a `may` is reached without taking it
         if word.role == "declaration":
             self._is_marked = node["name"] in self.survey.in_the_mission and word.key not in ("host", "clock")
         self._is_marked &= not word.key.startswith("on ")
@@ -141,6 +144,8 @@ class StoryLinker(Linker):
         place = Place(node.get("file", self.place.file), node["line"])
         mark = self._mark(word, node, place)
         self._within = mark or self._within
+        if mark and "otherwise" in node:
+            self._offers[mark] = unkeyed(node["otherwise"])[1]
         self._note_source(word, node, place)
         is_whole = word.role == "declaration" or word.key in ("story card", "interaction", "power")
         self._wholes += [node] * is_whole
