@@ -38,9 +38,9 @@ def _linked(bundle):
     link.link(bundle["declarations"])
     for step in link.made.values():
         if isinstance(step, PlayClock):
-            step._flow = Flow(
-                "a clock", May(lambda state, env: (), step.passed, otherwise=step.failed), urgent=True
-            )
+            attempt = May(lambda state, env: (), step.passed, otherwise=step.failed)
+            attempt.patient = False  # everyone plays the clock, but the blocks that follow hold up nobody
+            step._flow = Flow("a clock", attempt)
     return link.content
 
 

@@ -13,7 +13,7 @@ from .agents import AWAY, HELD, OFFERS, allowance, aloud, finish_action, in_orde
 from .azrak import pay
 from .checks import OFFERED_TO_ALL, Approach, approaches
 from .holdings import holdings, start_use, use_label, use_moves, use_refusal
-from .locations import FIRST_CARD, HERE, Location
+from .locations import FIRST_CARD, HERE, Location, StoryCard
 from .trading import admit_gift, gift_label, gift_moves, hand_over
 from .travel import LEAVING
 
@@ -36,9 +36,18 @@ def _open_cards(state: State, seat: int) -> tuple[str, ...]:
         [
             name
             for name, card in cards
-            if name not in held and not (card.sealed and card.is_sealed(state, seat))
+            if name not in held and not (card.sealed and _is_shut(state, seat, card))
         ]
     )
+
+
+def _is_shut(state: State, seat: int, card: StoryCard) -> bool:
+    """An agent returns their card before taking the next, so a seal sees them without it."""
+    held, state.values[HELD + seat] = state.values[HELD + seat], ""
+    try:
+        return card.is_sealed(state, seat)
+    finally:
+        state.values[HELD + seat] = held
 
 
 def _why_not_open(state: State, move: Move) -> str | None:
