@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..runtime import Game, Move, State
 from ..runtime.kernel.flows import Flow
 from ..runtime.kernel.piles import unordered
-from ..runtime.missions.azrak import AZRAK
+from ..runtime.missions.azrak import AZRAK, party_azrak
 from ..runtime.missions.checks import ATTEMPT, RESULT, approaches
 from ..runtime.missions.conflicts import group_fight
 from .checks import best_approach, decline, every_draw, finish
@@ -29,7 +29,7 @@ def conflict_odds(game: Game, site: Site, party: Sequence[str], *, boosting: boo
     If `boosting`, each boosts up to the difficulty, but never with their last crystal.
     """
     state, env = staged(game, site, party)
-    before = _azrak(state)
+    before = party_azrak(state)
     fight = Flow(
         "a fight",
         lambda state, _: site.step(state, env),
@@ -51,7 +51,7 @@ def conflict_odds(game: Game, site: Site, party: Sequence[str], *, boosting: boo
                 _play_to_the_next_draw(after, lambda state: _fighting_move(state, boosting))
                 if after.outcome:
                     won += chance * share * after.outcome.won
-                    spent += chance * share * (before - _azrak(after))
+                    spent += chance * share * (before - party_azrak(after))
                 else:
                     states[merged := _without_history(after)] = after
                     chances[merged] += chance * share
@@ -83,7 +83,3 @@ def _without_history(state: State) -> Hashable:
     discards = state.rules.fate.pile.discards
     state.values[discards], state.values[RESULT] = unordered(state.values[discards]), ""
     return state.key()
-
-
-def _azrak(state: State) -> int:
-    return sum(state.values[AZRAK + seat] for seat in range(len(state.seats)))

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ..runtime import ContentError, Game, Move, Outcome, State
 from ..runtime.kernel.flows import Flow
 from ..runtime.kernel.things import Passage
-from ..runtime.missions.azrak import AZRAK, RETURN_CARD
+from ..runtime.missions.azrak import RETURN_CARD, party_azrak
 from ..runtime.playthrough import test_block
 from .bots import bot_move, make_bots
 
@@ -158,7 +158,6 @@ def _play(game: Game, setup: Setup, rng: Random, trail: set[Flow]) -> Played:
         game.content, rules, rules.seat(setup.party, setup.players), rng.getrandbits(48), trail
     )
     bots = {} if setup.bot == "random" else make_bots(setup.bot, state, state.seats, state.events())
-    purses = slice(AZRAK, AZRAK + len(state.seats))
     made: list[Move] = []
     moves, spent, failure = 0, 0, None
     try:
@@ -169,9 +168,9 @@ def _play(game: Game, setup: Setup, rng: Random, trail: set[Flow]) -> Played:
                 # The list of moves leaks nothing, so a random bot needs no imagined state.
                 made.append((bots and bot_move(state, bots, rng)) or rng.choice(state.moves()))
                 moves += 1
-            before = sum(state.values[purses])
+            before = party_azrak(state)
             state.apply(made[-1])
-            spent += max(0, before - sum(state.values[purses]))
+            spent += max(0, before - party_azrak(state))
             events = state.events() if bots else ()
             for bot in bots.values():
                 bot.overhear(events)

@@ -8,11 +8,13 @@ from ..runtime import Game, Place, SetupError, State
 from ..runtime.kernel.events import PUBLIC
 from ..runtime.kernel.flows import Env
 from ..runtime.kernel.text import did_you_mean
+from ..runtime.language import VOCABULARY
 from ..runtime.missions.checks import Check
 from ..runtime.missions.conflicts import Conflict
 from ..runtime.missions.locations import HERE, Location
 from ..runtime.missions.mission import Mission
-from ..runtime.words.linker import unkeyed
+from ..runtime.words.nodes import declarations, inner_nodes
+from ..runtime.words.vocabulary import Node, Word
 
 
 class Site(NamedTuple):
@@ -48,36 +50,31 @@ def mission_of(game: Game) -> Mission | None:
 
 def sites(game: Game) -> list[Site]:
     """Every check and conflict, in source order. One in a routine counts for each card that runs it."""
-    nodes = {node["name"]: node for _, node in map(unkeyed, game.bundle["declarations"]) if "name" in node}
+    declared = {
+        node["name"]: (word, node) for word, node in declarations(VOCABULARY, game.bundle) if "name" in node
+    }
     found: list[Site] = []
 
-    def visit(data: Any, name: str, file: str, calls: tuple[Any, ...], seen: set[str]) -> None:
-        for keyed in data:
-            key, node = unkeyed(keyed)
-            if key == "story card":
+    def visit(
+        holder: tuple[Word, Node], name: str, file: str, calls: tuple[Any, ...], seen: set[str]
+    ) -> None:
+        for word, node in inner_nodes(VOCABULARY, *holder):
+            if word.key == "story card":
                 name, seen = f"{name.partition('.')[0]}.{node['name']}", set()
-            if key in ("check", "conflict", "group_conflict"):
+            if word.key in ("check", "conflict", "group_conflict"):
                 found.append(Site(name, Place(file, node["line"]), game.running_form(node), calls))
-            callee = node["routine"][0] if key == "do" else node.get("pattern")
+            callee = node["routine"][0] if word.key == "do" else node.get("pattern")
             if callee and callee not in seen:
                 seen.add(callee)
-                way = (*calls, game.running_form(node)) if key == "do" else calls
-                visit(nodes[callee].get("body", ()), name, nodes[callee]["file"], way, seen)
-            picks = (None,) if key in ("pick", "draw from") else ()
-            visit(_children(node), name, file, (*calls, *picks), seen)
+                way = (*calls, game.running_form(node)) if word.key == "do" else calls
+                visit(declared[callee], name, declared[callee][1]["file"], way, seen)
+            picks = (None,) if word.key in ("pick", "draw from") else ()
+            visit((word, node), name, file, (*calls, *picks), seen)
 
-    for key, node in map(unkeyed, game.bundle["declarations"]):
-        if key in ("location", "item", "token", "mystery", "host", "mission"):
-            visit(_children(node), node["name"], node["file"], (), set())
+    for name, (word, node) in declared.items():
+        if word.key in ("location", "item", "token", "mystery", "host", "mission"):
+            visit((word, node), name, node["file"], (), set())
     return found
-
-
-def _children(node: dict[str, Any]) -> list[dict[str, Any]]:
-    """The instructions and parts in a node, in the order of their lines."""
-    values = [one for value in node.values() for one in (value if isinstance(value, list) else [value])]
-    keyed = [one for one in values if isinstance(one, dict) and len(one) == 1]
-    inner = [one for one in keyed if isinstance(unkeyed(one)[1], dict)]
-    return sorted(inner, key=lambda one: unkeyed(one)[1]["line"])
 
 
 def site_named(game: Game, name: str) -> Site:

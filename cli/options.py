@@ -26,3 +26,20 @@ def file_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None
     """`-o FILE`, which the command gets as `file`."""
     path = click.Path(dir_okay=False, path_type=Path)
     return click.option("-o", "--output", "file", required=True, type=path, help=help)
+
+
+def seating_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Who plays, and with what luck."""
+    options = (
+        click.option("--party", metavar="A,B", help="The hosts, characters or players, in seat order."),
+        click.option("--players", type=int, help="How many play. In a mission, one player takes two hosts."),
+        click.option(
+            "--bots",
+            type=click.IntRange(0),
+            help="How many of the players are bots. They take the last seats.",
+        ),
+        click.option("--seed", type=int, help="The same seed brings the same luck."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command

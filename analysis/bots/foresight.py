@@ -12,7 +12,7 @@ from ...runtime.kernel.flows import Env, Flow, Result
 from ...runtime.kernel.moves import Quoted
 from ...runtime.kernel.variables import BUILT_IN
 from ...runtime.missions.agents import HELD, OFFERS
-from ...runtime.missions.azrak import AZRAK, VORTEX, refill
+from ...runtime.missions.azrak import AZRAK, VORTEX, party_azrak, refill
 from ...runtime.missions.checks import ATTEMPT, OFFERED_TO_ALL, approaches
 from ...runtime.missions.items import REMOVED
 from ...runtime.missions.locations import COVERED, HERE, Location, here
@@ -108,7 +108,7 @@ class Foresight:
                     (seat, TELLABLE, approach.begin(seat)),
                 )
                 reward = max(reward, self._after(start, attempt, None))
-        return reward + azrak_counts * 0.5 * (_azrak(trial) - _azrak(start))
+        return reward + azrak_counts * 0.5 * (party_azrak(trial) - party_azrak(start))
 
     def _open_moves(self, trial: State, mover: str | None) -> Sequence[Move]:
         self._steps += 1
@@ -152,10 +152,6 @@ class Foresight:
 
 def _end_reading(state: State, env: Env) -> Result:
     return state.finish(_READ_TO_THE_END)
-
-
-def _azrak(state: State) -> int:
-    return sum(state.values[AZRAK + seat] for seat in range(len(state.seats)))
 
 
 def _story_variables(state: State) -> dict[int, float]:

@@ -11,7 +11,7 @@ from ...runtime import Event, Move, State
 from ...runtime.kernel.moves import parse_move
 from ...runtime.missions.actions import FREE_EXPLORATION
 from ...runtime.missions.agents import HELD, present
-from ...runtime.missions.azrak import AZRAK, start_value
+from ...runtime.missions.azrak import AZRAK, party_azrak, start_value
 from ...runtime.missions.checks import ATTEMPT
 from ...runtime.missions.locations import Location, here
 from . import Bot
@@ -123,7 +123,5 @@ class Purposeful(Bot):
 
 def _needs_update(state: State, moves: list[Move]) -> bool:
     seats = range(len(state.seats))
-    share = sum(state.values[AZRAK + seat] for seat in seats) / sum(
-        start_value(state, seat) for seat in seats
-    )
+    share = party_azrak(state) / sum(start_value(state, seat) for seat in seats)
     return any(move.verb == "update" and share < (0.6 if move.arguments else 0.4) for move in moves)

@@ -5,19 +5,14 @@ from typing import Any
 
 import click
 
-from ..options import language_option
+from ..options import language_option, seating_options
 from ..output import Output, with_output
 
 
 @click.command()
 @click.argument("path")
 @click.option("--start", metavar="NAME", help="What to play first, where there is a choice.")
-@click.option("--party", metavar="A,B", help="The hosts, characters or players, in seat order.")
-@click.option("--players", type=int, help="How many play. In a mission, one player takes two hosts.")
-@click.option(
-    "--bots", type=click.IntRange(0), help="How many of the players are bots. They take the last seats."
-)
-@click.option("--seed", type=int, help="The same seed brings the same luck.")
+@seating_options
 @click.option(
     "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones on your network in."
 )

@@ -1,12 +1,10 @@
 """What writers of missions get wrong."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from ...dsl.tree import Statement
 from ...runtime.kernel.text import listed
 from ...runtime.missions.agents import MOST_SUPPORT
 from ...runtime.words.linker import unkeyed
+from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node
 from ..unit import Unit
 from ..validation import field_span
@@ -44,7 +42,7 @@ def _success_without_critical(unit: Unit, node: Node, statement: Statement) -> N
 
 
 def _life_and_damage(unit: Unit, node: Node, statement: Statement) -> None:
-    inside = set(_instructions(node))
+    inside = {word for one in all_within(node) for step in one.get("body", ()) for word in step}
     if (
         id(node) in unit.incomplete
         or (id(node), "life") in unit.failed_fields
@@ -57,14 +55,6 @@ def _life_and_damage(unit: Unit, node: Node, statement: Statement) -> None:
     elif "life" in node and not unit.uses["damage"] and "damage" not in unit.maybe_used:
         hint = "write `damage 1` under `pass:`"
         unit.warn("no-damage", "nothing deals damage, so this conflict cannot be won", statement.head, hint)
-
-
-def _instructions(data: Any) -> Iterator[str]:
-    for key, value in data.items() if isinstance(data, dict) else ((None, one) for one in data):
-        if key == "body":
-            yield from (word for step in value for word in step)
-        if isinstance(value, dict | list):
-            yield from _instructions(value)
 
 
 def _attributes_left_out(unit: Unit, mission: Node) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...dsl.diagnostics import Diagnostic, Note
 from ...runtime.kernel.piles import Cards, unordered
+from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node, Word
 from ..unit import Declaration, Unit
 from ..validation import field_span
@@ -110,7 +111,7 @@ def _words_of_other_games(unit: Unit, spells: list[Node]) -> None:
     absent = {
         c for word in unit.vocabulary.declarations.values() if _is_playable(word) for c in word.opens
     } - present
-    inside = set(map(id, _nodes(spells))) if present and not unit.is_partial else set()
+    inside = set(map(id, all_within(spells))) if present and not unit.is_partial else set()
     for word in unit.vocabulary.instructions.values():
         if word.where and absent.issuperset(word.where):
             for node, statement in unit.uses[word.key]:
@@ -119,13 +120,6 @@ def _words_of_other_games(unit: Unit, spells: list[Node]) -> None:
                     unit.error(
                         "misplaced", message, statement.head, "this project has none; use another word"
                     )
-
-
-def _nodes(data: Any) -> Iterator[Node]:
-    if isinstance(data, dict):
-        yield data
-    for inner in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
-        yield from _nodes(inner)
 
 
 class _Stock:

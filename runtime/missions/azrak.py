@@ -29,6 +29,11 @@ def start_value(state: State, seat: int) -> int:
     return host.azrak  # type: ignore[no-any-return]
 
 
+def party_azrak(state: State) -> int:
+    """What all the agents hold between them."""
+    return sum(state.values[AZRAK : AZRAK + len(state.seats)])
+
+
 def shift(state: State, amount: int, source: int, target: int) -> None:
     """Crystals only ever move from one place to another."""
     state.values[source] -= amount

@@ -32,3 +32,11 @@ def inner_nodes(vocabulary: Vocabulary, word: Word, node: Node) -> list[tuple[Wo
         if into in node:
             inner += [(members[key], one) for key, one in map(unkeyed, node[into] if many else [node[into]])]
     return sorted(inner, key=lambda pair: pair[1]["line"])
+
+
+def all_within(data: Any) -> Iterator[Node]:
+    """Every object in the data, at any depth. It needs no vocabulary, so it suits unsound nodes too."""
+    if isinstance(data, dict):
+        yield data
+    for inner in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
+        yield from all_within(inner)
