@@ -1,0 +1,88 @@
+"""Put random content through its checks for as long as you like, and shrink one case of each failure.
+
+python tests/long_run.py FIRST_SEED LAST_SEED FOLDER [CHECK…]
+"""
+
+import re
+import signal
+import sys
+import traceback
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import content_checks
+from random_content import program
+
+from questwright.compiler import compile_text
+
+PATIENCE = 20  # seconds of CPU time, after which a check counts as hung
+
+
+class Hang(BaseException):
+    pass
+
+
+def hang(*_):
+    raise Hang
+
+
+def failure(check, text):
+    """What tells this failure from others, and its traceback. Both are empty if the check passes."""
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
+    try:
+        with TemporaryDirectory() as folder:
+            check(text, Path(folder))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        cause = error.__cause__ or error
+        frame = [one for one in traceback.extract_tb(cause.__traceback__) if "site-packages" not in one[0]][
+            -1
+        ]
+        where = check.__name__ if frame.name in ("command", "hang") else f"{frame.name}-{frame.lineno}"
+        return re.sub(
+            r"[^\w-]", "", f"{type(cause).__name__}-{Path(frame[0]).stem}-{where}"
+        ), traceback.format_exc()
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    return "", ""
+
+
+def shrunk(text, fails):
+    """Drop blocks, and the heads of blocks, while the text compiles and still fails."""
+    lines, before = text.splitlines(keepends=True), None
+    while lines != before:
+        before, at = lines, 0
+        while at < len(lines):
+            deeper = re.match(" *", lines[at])[0] + " "
+            end = next((n for n in range(at + 1, len(lines)) if not lines[n].startswith(deeper)), len(lines))
+            inner = lines[at + 1 : end]
+            for rest in [[], [line[2:] for line in inner], [lines[at][:-2] + "\n"]] if inner else [[]]:
+                shorter = "".join(lines[:at] + rest + lines[end:])
+                if compile_text(shorter).bundle and fails(shorter):
+                    lines = shorter.splitlines(keepends=True)
+                    break
+            else:
+                at += 1
+    return "".join(lines)
+
+
+def main(first, last, folder, *names):
+    signal.signal(signal.SIGVTALRM, hang)
+    checks = [getattr(content_checks, name) for name in names] or content_checks.OF_PLAY
+    Path(folder).mkdir(exist_ok=True)
+    for seed in range(int(first), int(last) + 1):
+        for check in checks:
+            kind, trace = failure(check, text := program(seed).text)
+            if kind:
+                print(seed, check.__name__, kind, flush=True)
+            if kind and not (file := Path(folder, f"{kind}.qw")).exists():
+                if not kind.startswith("Hang"):
+                    text = shrunk(text, lambda text, check=check, kind=kind: failure(check, text)[0] == kind)
+                    trace = failure(check, text)[1]
+                file.write_text(text, encoding="utf-8")
+                file.with_suffix(".txt").write_text(f"{seed} {check.__name__}\n{trace}", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
