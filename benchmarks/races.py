@@ -1,11 +1,10 @@
 """Random play of races: the shipped one, with open and hidden hands, and the template on a ring of 500."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from questwright import cli
 from questwright.compiler import compile_text
 
+from .content.races import ring
 from .measure import Row
 from .playing import row, shipped
 
@@ -15,6 +14,4 @@ def rows(seed: int) -> Iterator[Row]:
     for players in (2, 4):
         yield row("The Long Year", game, players, seed, "long_year")
     yield row("The Long Year with hidden hands", game, 4, seed, "hidden_year")
-    template = (Path(cli.__file__).parent / "templates" / "race.qw").read_text(encoding="utf-8")
-    large = template.replace("(gate, road, orchard, road, bog)", "(gate, 33 x (road, orchard, bog))")
-    yield row("a race on a ring of 500", compile_text(large).game(), 4, seed)
+    yield row("a race on a ring of 500", compile_text(ring(500)).game(), 4, seed)

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import Any
 
 from .compiling import inkjs
 from .measure import QUESTWRIGHT, Row
@@ -19,11 +19,12 @@ LINES = 10_000
 EDITS = 120
 
 
-class _Editor:
+class Editor:
     """The least that a client can be, so that nearly all of the time is the server's."""
 
-    def __init__(self, requests: IO[bytes], answers: IO[bytes], uri: str) -> None:
-        self.requests, self.answers, self.uri = requests, answers, uri
+    def __init__(self, server: "subprocess.Popen[bytes]", uri: str) -> None:
+        assert server.stdin and server.stdout
+        self.requests, self.answers, self.uri = server.stdin, server.stdout, uri
         self.version = 0
 
     def send(self, method: str, **rest: object) -> None:
@@ -48,12 +49,17 @@ class _Editor:
         changes, start = [{"text": "\n".join(lines)}], time.perf_counter()
         document = {"uri": self.uri, "version": self.version}
         self.send("textDocument/didChange", params={"textDocument": document, "contentChanges": changes})
-        report = self.receive()["params"]
-        assert report["version"] == self.version
+        report: dict[str, Any] = {}
+        while (report.get("uri"), report.get("version")) != (self.uri, self.version):
+            report = self.receive()["params"]  # the project's other files have reports too
         return time.perf_counter() - start, len(report["diagnostics"])
 
+    def close(self) -> None:
+        self.requests.close()
+        self.answers.read()
 
-def _edited(lines: list[str], rng: random.Random) -> list[str]:
+
+def edited(lines: list[str], rng: random.Random) -> list[str]:
     """Any line, with a letter more, written twice or taken away."""
     at = rng.randrange(len(lines))
     column = rng.randint(0, len(lines[at]))
@@ -68,11 +74,10 @@ def _session(lines: list[str], edits: int, seed: int) -> tuple[float, list[float
         TemporaryDirectory() as folder,
         subprocess.Popen([*QUESTWRIGHT, "lsp"], stdin=pipe, stdout=pipe) as server,
     ):
-        assert server.stdin and server.stdout
-        editor = _Editor(server.stdin, server.stdout, Path(folder, "story.qw").as_uri())
+        editor = Editor(server, Path(folder, "story.qw").as_uri())
         editor.open(lines)
-        results = [editor.edit(text) for _ in range(edits // 2) for text in (_edited(lines, rng), lines)]
-        server.stdin.close()
+        results = [editor.edit(text) for _ in range(edits // 2) for text in (edited(lines, rng), lines)]
+        editor.close()
     counts = [count for _, count in results]
     assert not edits or (any(counts[::2]) and not any(counts[1::2])), (
         "the diagnostics did not follow the edits"

@@ -14,30 +14,11 @@ from questwright.analysis.decks import chance_of_holding, chances_of_sums
 from questwright.compiler import compile_text
 from questwright.runtime.scenes.cards import LADDER
 
+from .content.scenes import bare_scenes
 from .measure import Row
 from .playing import row, shipped
 
 REPEATS = 15
-
-
-def campaign(scenes: int, seed: int) -> str:
-    """Plain characters with the standard decks, and little but actions and harm."""
-    rng = random.Random(seed)
-    lines = [f"character c{n}:\n  attributes: constitution {n - 1:+}\n  deeds: {n}" for n in range(4)]
-    for number in range(scenes):
-        lines += [
-            f"scene s{number}:",
-            *[f"  next: s{number + 1}"] * (number + 1 < scenes),
-            "  each character:",
-        ]
-        for _ in range(3):
-            harm = rng.choice(("damage", "terror", "radiation"))
-            lines += [
-                f"    action {rng.choice(('mental', 'physical', 'social'))}:",
-                f"      fumble, fail: suffer {rng.randint(3, 9)} {harm}",
-                "      pass:\n        > {you} manages it.",
-            ]
-    return "\n".join(lines)
 
 
 def _least(work: Callable[[int], Any]) -> float:
@@ -107,6 +88,6 @@ def rows(seed: int) -> Iterator[Row]:
     yield _sums("the sum of 5 of 52 cards", list(range(1, 14)) * 4, 5)
     yield _sums("the sum of 20 of 200 cards", [rng.randint(1, 30) for _ in range(200)], 20)
     yield _holding("holding 3 given cards in 7 of 60", [number // 4 for number in range(60)], [0, 0, 1], 7)
-    generated = compile_text(campaign(20, seed)).game()
+    generated = compile_text(bare_scenes(20, seed)).game()
     for title, game in (("The Glass Orchard", shipped("glass_orchard")), ("20 generated scenes", generated)):
         yield row(title, game, 4, seed)

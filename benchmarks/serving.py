@@ -5,7 +5,6 @@ disk. It is wall time, so the two are measured turn about, and each figure is a 
 """
 
 import json
-import random
 import subprocess
 import sys
 import tempfile
@@ -21,11 +20,11 @@ from websockets.sync.client import ClientConnection, connect
 
 from questwright import missions
 from questwright.compiler import compile_path
-from questwright.runtime import CHANCE, Game, Move, Playthrough
 
+from .content import SEATS, players_moves, random_game
 from .measure import QUESTWRIGHT, Row
 
-SEATS, MOST_MOVES, GOAL = 4, 300, 50
+MOST_MOVES, GOAL = 300, 50
 
 _BARE = """
 import socket, uvicorn
@@ -51,12 +50,27 @@ def output_of(*command: object) -> Iterator[Iterator[str]]:
             process.kill()
 
 
-def random_game(game: Game, name: str, seed: int) -> list[Move]:
-    playthrough, rng = Playthrough(game.start(players=SEATS, seed=seed, name=name)), random.Random(seed)
-    for _ in range(MOST_MOVES):
-        if moves := playthrough.state.moves():
-            playthrough.play(rng.choice(moves))
-    return [move for move, _ in playthrough.moments if move and move.seat != CHANCE]
+def serve_command(path: Path, seed: int, folder: str) -> list[object]:
+    options = ["--players", SEATS, "--seed", seed, "--port", 0, "--save", Path(folder, "game.json")]
+    return [*QUESTWRIGHT, "serve", path, *options, "--format", "json"]
+
+
+class Guests:
+    """A connection for each seat of a server, from what it has printed."""
+
+    def __init__(self, printed: Iterator[str], stack: ExitStack) -> None:
+        links = json.loads("".join(takewhile(lambda line: line != "}\n", printed)) + "}")["seats"]
+        self.seats = {
+            seat: stack.enter_context(connect(link.replace("http", "ws", 1), proxy=None, max_size=None))
+            for seat, link in links.items()
+        }
+        (self.revision,) = {next_revision(socket, "") for socket in self.seats.values()}
+
+    def play(self, move: str) -> None:
+        """Returns when every seat has its new page."""
+        request = {"action": "move", "revision": self.revision, "fields": {"word": [move]}}
+        self.seats[move.partition(":")[0]].send(json.dumps(request))
+        (self.revision,) = {next_revision(socket, self.revision) for socket in self.seats.values()}
 
 
 def next_revision(socket: ClientConnection, known: str) -> str:
@@ -75,22 +89,13 @@ def round_trip(bare: HTTPConnection) -> float:
 def timed(path: Path, seed: int, bare: HTTPConnection) -> Row:
     game = compile_path(path).game()
     rules = game.main_playables()[0]
-    ours, theirs, revision = [], [], ""
+    ours, theirs = [], []
     with ExitStack() as stack:
-        save = Path(stack.enter_context(tempfile.TemporaryDirectory()), "game.json")
-        options = ["--players", SEATS, "--seed", seed, "--port", 0, "--save", save, "--format", "json"]
-        lines = stack.enter_context(output_of(*QUESTWRIGHT, "serve", path, "--start", rules.name, *options))
-        links = json.loads("".join(takewhile(lambda line: line != "}\n", lines)) + "}")["seats"]
-        seats = {
-            seat: stack.enter_context(connect(link.replace("http", "ws", 1), proxy=None))
-            for seat, link in links.items()
-        }
-        (revision,) = {next_revision(socket, revision) for socket in seats.values()}
-        for move in random_game(game, rules.name, seed):
-            request = json.dumps({"action": "move", "revision": revision, "fields": {"word": [str(move)]}})
+        command = serve_command(path, seed, stack.enter_context(tempfile.TemporaryDirectory()))
+        guests = Guests(stack.enter_context(output_of(*command, "--start", rules.name)), stack)
+        for move in players_moves(random_game(game, seed, MOST_MOVES, rules.name)):
             began = time.perf_counter()
-            seats[move.seat].send(request)
-            (revision,) = {next_revision(socket, revision) for socket in seats.values()}
+            guests.play(move)
             ours.append(time.perf_counter() - began)
             theirs += [round_trip(bare) for _ in range(5)]
     return Row(
