@@ -16,7 +16,7 @@ from ..runtime.words.slots import MOST_CARDS, PLAYER, TRUTH, Slot
 from ..runtime.words.vocabulary import Node, Word
 from . import unit as units
 from .cursor import Cursor
-from .expressions import Expressions, element, separated
+from .expressions import Expressions, check_depth, element, separated
 from .lookup import AlreadyReportedError, resolve
 from .texts import lower_text
 from .unit import RESERVED, UNKNOWN, Scope, Unit
@@ -319,13 +319,16 @@ class Arguments(Cursor):
         return {"amount": amount, "of": what}
 
     def claims(self, slot: Slot) -> list[Node]:
-        pending, claims = [self._take_any(_VALUES, "a condition")], []
+        pending, claims = [(self._take_any(_VALUES, "a condition"), 0)], []
         while pending:
-            term = pending.pop()
+            term, depth = pending.pop()
+            check_depth(term, depth + 1)
             if isinstance(term, Binary) and term.operator.text == "and":
-                pending += [term.right, term.left]
+                pending += [(term.right, depth + 1), (term.left, depth + 1)]
             else:
-                holds = self._checked(self._expressions().expect, term, TRUTH)
+                holds = self._checked(
+                    Expressions(self.unit, self.line, self.scope, depth).expect, term, TRUTH
+                )
                 claims.append({"text": one_line(self.line.text[term.start : term.end]), "holds": holds})
         if self.at < len(self.terms) and (sign := touching_sign(self.line, self.terms[self.at])):
             raise sign

@@ -1,9 +1,11 @@
 """Put the bundle together, and write it as text."""
 
 import json
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from ..runtime.files import BUNDLE
+from ..runtime import FileError
+from ..runtime.files import BUNDLE, MEGABYTE
 from .project import Project
 from .unit import Unit
 
@@ -16,8 +18,23 @@ def assemble(project: Project, unit: Unit) -> Bundle:
 
 
 def bundle_text(bundle: Bundle) -> str:
-    """JSON with one declaration on each line: easy to search and to compare, and quick to write."""
+    """JSON with one declaration on each line: easy to search and to compare, and quick to write.
+
+    Raises `FileError` if it would be too large to load again.
+    """
+    pieces, room = [], BUNDLE.most_megabytes * MEGABYTE
+    for piece in _pieces(bundle):
+        pieces.append(piece)
+        room -= len(piece.encode(errors="replace"))
+        if room < 0:
+            raise FileError(f"This is too large for a bundle, which may have {BUNDLE.most_megabytes} MB.")
+    return "".join(pieces)
+
+
+def _pieces(bundle: Bundle) -> Iterator[str]:
     encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
     head = encode({key: value for key, value in bundle.items() if key != "declarations"})
-    lines = ",\n".join(map(encode, bundle["declarations"]))
-    return f'{head[:-1]}, "declarations": [\n{lines}\n]}}\n'
+    yield f'{head[:-1]}, "declarations": [\n'
+    for index, declaration in enumerate(bundle["declarations"]):
+        yield ",\n" * bool(index) + encode(declaration)
+    yield "\n]}\n"

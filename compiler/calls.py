@@ -1,44 +1,72 @@
-"""No block may lead back to itself, so every game has finitely many states."""
+"""No block may lead back to itself, so every game has finitely many states; and rules nest only so deep."""
 
 from collections import defaultdict
+from itertools import takewhile
 
 from ..dsl.diagnostics import Note
+from .expressions import DEEPEST_EXPRESSION
 from .unit import Call, Unit
 
 _MOST_STEPS_SHOWN = 5
 
 
-def check_cycles(unit: Unit) -> None:
+def check_calls(unit: Unit) -> None:
     """A depth-first search, with its own stack since chains of routines can be long."""
-    calls_from: dict[str, dict[str, Call]] = defaultdict(dict)
+    calls_from: dict[str, list[Call]] = defaultdict(list)
     for call in unit.calls:
         if call.scope.caller:
-            calls_from[call.scope.caller].setdefault(call.callee, call)
-    finished: set[str] = set()
-    reported: set[str] = set()
+            calls_from[call.scope.caller].append(call)
+    finished: dict[str, int] = {}  # with how deep the rules that each uses go
+    tangled: set[str] = set()
     for start in list(calls_from):
         path: list[Call] = []
-        depths = {start: 0}
-        pending = [iter(calls_from[start].values())] if start not in finished else []
+        places = {start: 0}
+        pending = [iter(calls_from[start])] if start not in finished else []
         while pending:
             step = next(pending[-1], None)
             if step is None:
                 pending.pop()
-                finished.add(depths.popitem()[0])
+                name = places.popitem()[0]
+                finished[name] = _depth(unit, calls_from[name], finished)
                 del path[-1:]
-            elif step.callee in depths:
-                if step.callee not in reported and step.scope.caller not in reported:
-                    cycle = [*path[depths[step.callee] :], step]
-                    reported.update(call.callee for call in cycle)
-                    _report(unit, cycle)
+            elif step.callee in places:
+                _cut_off(unit, step)
+                _report_cycle(unit, path, places[step.callee], step, tangled)
             elif step.callee not in finished:
                 path.append(step)
-                depths[step.callee] = len(path)
-                pending.append(iter(calls_from[step.callee].values()))
+                places[step.callee] = len(path)
+                pending.append(iter(calls_from[step.callee]))
 
 
-def _report(unit: Unit, cycle: list[Call]) -> None:
-    names = [f"`{call.term.text}`" for call in (cycle[-1], *cycle)]
+def _depth(unit: Unit, calls: list[Call], finished: dict[str, int]) -> int:
+    """A rule is worked out within the expression that names it, so it adds to that one's depth."""
+    deepest = 0
+    for call in calls:
+        depth = call.depth and call.depth + finished.get(call.callee, 0)
+        if depth > DEEPEST_EXPRESSION:
+            message = f"an expression may be {DEEPEST_EXPRESSION} terms deep, with the rules that it uses"
+            unit.error("limit", message, call.span, "say it with fewer rules within rules")
+            _cut_off(unit, call)
+            return 0
+        deepest = max(deepest, depth)
+    return deepest
+
+
+def _cut_off(unit: Unit, call: Call) -> None:
+    """So that no later stage follows the call."""
+    caller = unit.declaration_of(call.scope.caller)
+    if caller and caller.word.borrows_context:
+        caller.is_sound = False
+
+
+def _report_cycle(unit: Unit, path: list[Call], first: int, last: Call, tangled: set[str]) -> None:
+    """Of cycles that run through each other, only the first."""
+    backwards = (path[at] if at < len(path) else last for at in range(len(path), first - 1, -1))
+    cycle = list(takewhile(lambda call: call.scope.caller not in tangled, backwards))[::-1]
+    tangled.update(call.scope.caller for call in cycle)
+    if len(cycle) <= len(path) - first:
+        return
+    names = [f"`{call.term.text}`" for call in (last, *cycle)]
     if len(names) > _MOST_STEPS_SHOWN + 1:
         names[_MOST_STEPS_SHOWN - 1 : -1] = ["…"]
     notes = [Note(call.span, "and this goes on round") for call in cycle[1:_MOST_STEPS_SHOWN]]

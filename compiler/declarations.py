@@ -1,6 +1,8 @@
 """Find every declaration and its name, then have each checked and lowered."""
 
+from collections import defaultdict
 from dataclasses import replace
+from typing import TypeAlias
 
 from ..dsl.diagnostics import Diagnostic, Note
 from ..dsl.syntax_errors import reserved
@@ -13,6 +15,10 @@ from .lookup import unknown_word
 from .tables import TABLE
 from .unit import RESERVED, UNKNOWN, Context, Declaration, Symbol, Unit
 from .wording import article
+
+_MOST_WAYS = 100  # each is checked by itself, and each routine of a chain could double them
+
+_Ways: TypeAlias = dict[str, set[tuple[Context, tuple[str, ...]]]]  # of calling each routine
 
 
 def declare(unit: Unit, statements: Block, prefix: str = "") -> None:
@@ -106,7 +112,7 @@ def lower(lowering: Lowering) -> None:
     for declaration in unit.declarations:
         if not declaration.word.borrows_context:
             lowering.declaration(declaration, frozenset() if declaration.word.opens else None, ())
-    seen: set[tuple[str, Context, tuple[str, ...]]] = set()
+    seen: _Ways = defaultdict(set)
     done = _follow_calls(lowering, 0, seen)
     for declaration in unit.declarations:
         if declaration.word.borrows_context and declaration.node is None and not declaration.prefix:
@@ -114,20 +120,25 @@ def lower(lowering: Lowering) -> None:
             done = _follow_calls(lowering, done, seen)
 
 
-def _follow_calls(lowering: Lowering, done: int, seen: set[tuple[str, Context, tuple[str, ...]]]) -> int:
+def _follow_calls(lowering: Lowering, done: int, seen: _Ways) -> int:
     unit = lowering.unit
     while done < len(unit.calls):
         call = unit.calls[done]
         done += 1
-        declaration, way = unit.declaration_of(call.callee), (call.callee, call.scope.context, call.types)
-        if not declaration or not declaration.word.borrows_context or way in seen:
+        declaration, way = unit.declaration_of(call.callee), (call.scope.context, call.types)
+        if not declaration or not declaration.word.borrows_context or way in seen[call.callee]:
             continue
         # Another way would report the same mistakes again, and unused code says nothing about a context.
         if declaration.node is not None and (
             not declaration.is_sound or call.scope.context is None or UNKNOWN in call.types
         ):
             continue
-        seen.add(way)
+        seen[call.callee].add(way)
+        if len(seen[call.callee]) > _MOST_WAYS:
+            message = f"`{call.callee}` may be used with {_MOST_WAYS} different mixes of kinds of value"
+            unit.error("limit", message, call.span, "write two of them")
+            declaration.is_sound = False
+            continue
         earlier, reported = declaration.node, len(unit.found)
         lowering.declaration(declaration, call.scope.context, call.types)
         for index, found in enumerate(unit.found[reported:], reported):

@@ -14,7 +14,7 @@ from ..runtime.files import uncollected
 from ..runtime.language import VOCABULARY
 from .blocks import Lowering
 from .bundle import Bundle, assemble
-from .calls import check_cycles
+from .calls import check_calls
 from .declarations import declare, lower
 from .lint import lint
 from .project import Project, read_project, source_from
@@ -98,7 +98,7 @@ class Stages:
             add_standard_library(unit)
             lower(self.lowering(unit))
             validate(unit, assemble(project, unit))
-            check_cycles(unit)
+            check_calls(unit)
             lint(unit)
             unit.found, self._tables = tables.with_cells(unit.found), tables.memory
         return unit

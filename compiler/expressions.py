@@ -1,5 +1,6 @@
 """Check an expression's names and types, and lower it to its form in the bundle."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from ..dsl.diagnostics import CodeError
@@ -35,6 +36,15 @@ def element(list_type: str) -> str:
     return list_type.removeprefix(LIST_OF)
 
 
+def parts_of(expression: Any) -> Iterator[Any]:
+    """An expression as the bundle has it, and all that stands within it."""
+    pending = [expression]
+    while pending:
+        yield (part := pending.pop())
+        if isinstance(part, list):
+            pending += reversed(part)
+
+
 def separated(terms: Terms) -> list[Term]:
     """Single terms with commas between them."""
     for index, term in enumerate(terms):
@@ -43,15 +53,22 @@ def separated(terms: Terms) -> list[Term]:
     return list(terms[::2])
 
 
+def check_depth(term: Term, depth: int) -> None:
+    if depth > DEEPEST_EXPRESSION:
+        message = f"an expression may be {DEEPEST_EXPRESSION} terms deep"
+        raise CodeError("limit", message, term.start, term.end, "move a part of it to a rule")
+
+
 class Expressions:
     """Raises `CodeError` at an expression's first mistake."""
 
-    def __init__(self, unit: Unit, line: Line, scope: Scope) -> None:
+    def __init__(self, unit: Unit, line: Line, scope: Scope, depth: int = 0) -> None:
         self.unit = unit
         self.line = line
         self.scope = scope
         self.subjects: tuple[tuple[str, str], ...] = ()  # the local and type of each enclosing `where`
-        self.depth = self.quantifiers = 0
+        self.depth = depth
+        self.quantifiers = 0
 
     def expect(self, term: Term, wanted: str) -> Any:
         return self.typed(term, wanted)[0]
@@ -69,9 +86,7 @@ class Expressions:
 
     def lower(self, term: Term) -> Typed:
         self.depth += 1
-        if self.depth > DEEPEST_EXPRESSION:
-            message = f"an expression may be {DEEPEST_EXPRESSION} terms deep"
-            raise CodeError("limit", message, term.start, term.end, "move a part of it to a rule")
+        check_depth(term, self.depth)
         typed = self._lower(term)
         self.depth -= 1
         return typed
@@ -119,7 +134,7 @@ class Expressions:
                 raise AlreadyReportedError
             if symbol.kind.name == "rule":
                 return ["rule", *self.invocation(symbol, name, ())], TRUTH
-            symbol.is_used = True
+            symbol.mark("used")
             type = symbol.kind.value_type
             return ["read", symbol.name] if type in (NUMBER, TRUTH) else symbol.name, type
         if meanings := values[""].get(text):
@@ -128,7 +143,8 @@ class Expressions:
         if any(type == UNKNOWN for _, type in self.subjects):
             return 0, UNKNOWN
         members = [member for _, type in self.subjects for member in values[type]]
-        raise unknown_name(unit, name, [*self.scope.locals, *members, *values[""], *unit.names_of(())], [])
+        names = unit.names_of(()).like(text)
+        raise unknown_name(unit, name, [*self.scope.locals, *members, *values[""], *names], [])
 
     def _meaning(self, meanings: list[Value], name: Name) -> Value:
         for value in meanings:
@@ -149,7 +165,7 @@ class Expressions:
             return found
         members = list(self.unit.vocabulary.meanings[element(type)])
         if element(type) == PLAYER:
-            members += self.unit.amounts
+            members += self.unit.amounts.like(term.name.text)
         error = unknown_name(self.unit, term.name, members, [])
         if isinstance(error, CodeError):
             error.message = f"{type_name(type)} has no `{term.name.text}`"
@@ -167,7 +183,7 @@ class Expressions:
         amount = next((one for one in symbols if one and one.kind.amount), None) if type == PLAYER else None
         meanings = self.unit.vocabulary.meanings[type].get(name.text)
         if amount and not (meanings and amount.kind.value_type != NUMBER):
-            amount.is_used = True
+            amount.mark("used")
             return ["read", amount.name, owner], amount.kind.amount
         if meanings:
             value = self._meaning(meanings, name)
@@ -274,7 +290,7 @@ class Expressions:
     def _passed_on(self, data: Any) -> None:
         """A thing that is handed to a routine or put in a list may be given through that."""
         if isinstance(data, str) and data in self.unit.symbols:
-            self.unit.symbols[data].is_given = True
+            self.unit.symbols[data].mark("given")
 
     def _call(self, term: Call) -> Typed:
         name, symbol = term.name, self.unit.visible(term.name.text)
@@ -284,7 +300,8 @@ class Expressions:
             if symbol:
                 message = f"`{name.text}` is {article(symbol.kind.name)}, and only a rule takes values here"
                 raise CodeError("wrong-kind", message, name.start, name.end, "leave the parentheses out")
-            raise unknown_name(self.unit, name, [*FUNCTIONS, *self.unit.names_of(("rule",))], ["rule"])
+            rules = self.unit.names_of(("rule",)).like(name.text)
+            raise unknown_name(self.unit, name, [*FUNCTIONS, *rules], ["rule"])
         if len(term.terms) == 2 and (sign := touching_sign(self.line, term.terms[1])):
             raise sign
         arguments = separated(term.terms)
@@ -311,7 +328,7 @@ class Expressions:
 
     def invocation(self, symbol: Symbol, name: Name, terms: Terms) -> list[Any]:
         """The name and arguments of a call to a routine or rule, which is noted so that it gets checked."""
-        symbol.is_used = True
+        symbol.mark("used")
         parameters = symbol.declaration.parameters if symbol.declaration else ()
         arguments = [self.lower(term) for term in separated(terms)]
         if len(arguments) != len(parameters):
@@ -322,7 +339,7 @@ class Expressions:
         for data, _ in arguments:
             self._passed_on(data)
         types = tuple(type for _, type in arguments)
-        self.unit.calls.append(units.Call(symbol.name, self.scope, types, self.line, name))
+        self.unit.calls.append(units.Call(symbol.name, self.scope, types, self.line, name, self.depth))
         return [symbol.name, *(data for data, _ in arguments)]
 
     def _mistyped(self, term: Term, type: str, wanted: str) -> CodeError:

@@ -9,11 +9,11 @@ from ..dsl.tree import Binary, Call, Name, Statement
 from ..runtime.kernel.text import closest, listed
 from ..runtime.words.slots import Many, Reference
 from ..runtime.words.vocabulary import Body, Word
-from .unit import CURSOR, Scope, Symbol, Unit
+from .spelling import CURSOR
+from .unit import Scope, Symbol, Unit
 from .wording import article, kind_names, one_of
 
 _MOST_OPTIONS_NAMED = 6
-_MOST_COMPARISONS = 3_000_000  # after this many, thousands of mistakes in a huge project get no more guesses
 
 
 class AlreadyReportedError(Exception):
@@ -38,7 +38,7 @@ def _misfit(unit: Unit, name: Name, slot: Reference) -> Exception:
     kinds = kind_names(unit.vocabulary, slot.kinds)
     symbol = unit.visible(name.text)
     if symbol is None or name.text in unit.maybe_declared:
-        return unknown_name(unit, name, unit.names_of(slot.kinds), kinds)
+        return unknown_name(unit, name, unit.names_of(slot.kinds).like(name.text), kinds)
     message = (
         f"`{name.text}` is {article(symbol.kind.name)}, but {article(listed(kinds, 'or'))} is needed here"
     )
@@ -51,8 +51,7 @@ def unknown_name(unit: Unit, name: Name, candidates: Collection[str], kinds: lis
         unit.at_cursor += candidates
     if unit.is_partial or not unit.maybe_declared.isdisjoint(name.text.split(".")[:1]):
         return AlreadyReportedError()
-    unit.comparisons += len(candidates)
-    guess = closest(name.text, candidates) if unit.comparisons < _MOST_COMPARISONS else None
+    guess = closest(name.text, candidates)
     if guess:
         unit.maybe_used.add(guess)
     meant = unit.symbols.get(guess or "")

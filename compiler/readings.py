@@ -10,7 +10,8 @@ from ..runtime.words.slots import Slot
 from ..runtime.words.vocabulary import Word
 from .arguments import Arguments
 from .blocks import Lowering
-from .unit import CURSOR, Scope, Symbol, Unit
+from .spelling import CURSOR
+from .unit import Scope, Symbol, Unit
 
 # A symbol in a way that outlasts one compilation: its table, and its name there.
 Key: TypeAlias = tuple[str, str]

@@ -44,7 +44,7 @@ def _excerpt(span: Span) -> list[str]:
     parts = (
         ("…" if first else "") + line[first:start],
         line[start:end],
-        line[end:last] + ("…" if line[last:] else ""),
+        line[end:last] + ("…" if len(line) > last else ""),
     )
     return [harmless(part).replace("\t", "    ") for part in parts]
 

@@ -17,6 +17,7 @@ from ..dsl.tree import Group, Line, Name, Prose, Statement
 from ..runtime.kernel.things import STANDARD, Kind
 from ..runtime.words.slots import NUMBER
 from ..runtime.words.vocabulary import Node, Vocabulary, Word
+from .spelling import Names
 
 # The contexts that are open, such as "mission". `None` is for unused code, which may be meant for any.
 Context: TypeAlias = frozenset[str] | None
@@ -26,7 +27,6 @@ _NAMES = re.compile(r"[^\s\x21-\x2f:-@\[-^`{-~“”„]+")
 _TABLE_FILE = re.compile(r"(?i)\.(csv|tsv|ya?ml)\b")  # its rows could declare any name
 
 UNKNOWN = "unknown"  # the type of what has been reported already, which fits everywhere
-CURSOR = "__cursor__"  # an editor writes this name to ask what would fit in its place
 
 
 @dataclass(slots=True, eq=False)
@@ -56,19 +56,9 @@ class Symbol:
     def is_used(self) -> bool:
         return "used" in self.marks
 
-    @is_used.setter
-    def is_used(self, is_so: bool) -> None:
-        if is_so:
-            self.mark("used")
-
     @property
     def is_given(self) -> bool:
         return "given" in self.marks
-
-    @is_given.setter
-    def is_given(self, is_so: bool) -> None:
-        if is_so:
-            self.mark("given")
 
     def mark(self, how: str) -> None:
         if how not in self.marks:
@@ -106,6 +96,7 @@ class Call(NamedTuple):
     types: tuple[str, ...]
     line: Line
     term: Name
+    depth: int = 0  # within its expression, if the callee is a rule
 
     @property
     def span(self) -> Span:
@@ -131,12 +122,11 @@ class Unit:
     incomplete: set[int] = field(default_factory=set)  # a line of its block could not be read
     failed_fields: set[tuple[int, str]] = field(default_factory=set)  # written, but with a mistake
     warnings: int = 0
-    comparisons: int = 0  # of names, in search of suggestions
     at_cursor: list[str] = field(default_factory=list)  # the names that would fit where `CURSOR` stands
 
     def __post_init__(self) -> None:
         self.standard = {thing.word: Symbol(thing.name, thing.kind) for thing in self.vocabulary.things}
-        self._names: dict[tuple[str, ...], list[str]] = {}
+        self._names: dict[tuple[str, ...], Names] = {}
 
     def error(self, code: str, message: str, span: Span, hint: str, *notes: Note) -> None:
         self.found.append(Diagnostic(code, message, span, hint, notes))
@@ -164,20 +154,19 @@ class Unit:
         finally:
             self.symbols = own
 
-    def names_of(self, kinds: tuple[str, ...]) -> list[str]:
+    def names_of(self, kinds: tuple[str, ...]) -> Names:
         """Every name of these kinds or traits, or of any if none is given."""
         if kinds not in self._names:
             tables = (self.symbols, self.standard, *(self.parts[kind] for kind in kinds))
             named = (item for table in tables for item in table.items())
-            self._names[kinds] = [name for name, symbol in named if not kinds or symbol.kind.fits(kinds)]
+            self._names[kinds] = Names(name for name, one in named if not kinds or one.kind.fits(kinds))
         return self._names[kinds]
 
     @cached_property
-    def amounts(self) -> list[str]:
+    def amounts(self) -> Names:
         """The names of which a player can have some."""
-        return [
-            name for table in (self.symbols, self.standard) for name, one in table.items() if one.kind.amount
-        ]
+        tables = (self.symbols, self.standard)
+        return Names(name for table in tables for name, one in table.items() if one.kind.amount)
 
     def card_type(self, deck: Symbol) -> str:
         """The type of a deck's cards, which may be needed before the deck has been checked."""

@@ -17,10 +17,11 @@ if TYPE_CHECKING:
 
 def validate(unit: Unit, bundle: Bundle) -> None:
     if not schemas.is_valid("bundle", bundle):
+        statements = {id(node): statement for uses in unit.uses.values() for node, statement in uses}
         for declaration in [one for one in unit.declarations if one.node is not None]:
             for violation in schemas.violations(declaration.word.key, declaration.node):
                 declaration.is_sound = False
-                _report(unit, declaration, violation)
+                _report(unit, declaration, violation, statements)
     for declaration in unit.declarations:
         _audit(unit, declaration)
     missions = [one.statement for one in unit.declarations if one.word.key == "mission" and not one.is_guess]
@@ -51,7 +52,9 @@ def field_span(statement: Statement, field: str) -> Span:
     return statement.head
 
 
-def _report(unit: Unit, declaration: Declaration, violation: "ValidationError") -> None:
+def _report(
+    unit: Unit, declaration: Declaration, violation: "ValidationError", statements: dict[int, Statement]
+) -> None:
     word, node, field = _locate(unit, declaration, list(violation.absolute_path))
     if (
         id(node) in unit.unsound
@@ -59,7 +62,7 @@ def _report(unit: Unit, declaration: Declaration, violation: "ValidationError") 
         and violation.validator != "required"
     ):
         return
-    statement = _statement_of(declaration.statement, node["line"], word)
+    statement = statements.get(id(node), declaration.statement)
     limit: Any = violation.validator_value
     if violation.validator == "required":
         for member in _missing(unit, word, node):
@@ -96,14 +99,3 @@ def _locate(unit: Unit, declaration: Declaration, path: list[Any]) -> tuple[Word
             if key in members and members[key].role != "field":
                 word, node, field = members[key], data, ""
     return word, node, field
-
-
-def _statement_of(root: Statement, number: int, word: Word) -> Statement:
-    """The statement that a node came from. Several can share a line."""
-    on_line = []
-    statement: Any = root
-    while isinstance(statement, Statement):
-        if statement.number == number and statement.terms:
-            on_line.append(statement)
-        statement = next((one for one in reversed(statement.block or ()) if one.number <= number), None)
-    return next((one for one in on_line if one.word in word.first_words), on_line[0] if on_line else root)

@@ -8,7 +8,6 @@ from .parser import parse_code
 from .syntax_errors import PROSE_HINT, lookalike, looks_like_prose
 from .tree import Block, Line, Prose, Statement
 
-LONGEST_CODE = 100_000
 DEEPEST_NESTING = 60
 
 NAME = re.compile(r"[^\x00-\x40\[-^`{-\x7f][^\x00-/:-@\[-^`{-\x7f]*")  # as the grammar has it
@@ -124,8 +123,6 @@ def _statement(statement: Statement, prose: Prose | None, found: list[Diagnostic
 
 def _check_characters(line: Line) -> None:
     code = line.text
-    if len(code) > LONGEST_CODE:
-        raise CodeError("limit", f"a line of code may have {LONGEST_CODE:,} characters", 0, 1, "split it up")
     if code.isascii():
         return
     for match in _FOREIGN.finditer(code):

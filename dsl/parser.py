@@ -11,6 +11,7 @@ from .syntax_errors import stray_character, unexpected_token
 from .tree import Binary, Call, Comma, Group, Has, Member, Name, Number, String, Terms, Unary
 
 LARGEST_NUMBER = 999_999_999
+LONGEST_CODE = 100_000
 
 
 class Phrases(NamedTuple):
@@ -23,6 +24,8 @@ class Phrases(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def parse_code(code: str) -> Phrases:
     """Raise `CodeError` unless the code fits the grammar. Stories repeat many lines, hence the cache."""
+    if len(code) > LONGEST_CODE:
+        raise CodeError("limit", f"a line of code may have {LONGEST_CODE:,} characters", 0, 1, "split it up")
     try:
         phrases: Phrases = _lark().parse(code)  # type: ignore[assignment]
     except UnexpectedCharacters as error:
@@ -34,7 +37,7 @@ def parse_code(code: str) -> Phrases:
 
 def tokens(code: str) -> list[Token]:
     """The tokens of code that fits the grammar."""
-    return list(_lark().lex(code))
+    return _lark().parse_interactive(code).exhaust_lexer()  # `lex` would build a new lexer each time
 
 
 @cache

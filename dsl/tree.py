@@ -108,6 +108,10 @@ class Line:
 class Prose(Line):
     """What follows a `>`."""
 
+    def span(self, start: int, end: int) -> Span:
+        """It has no limit on its length, and no breaks to search for."""
+        return Span(self.source, self.number, self.column + start, max(min(end, len(self.text)) - start, 1))
+
 
 @dataclass(slots=True, eq=False)
 class Statement(Line):

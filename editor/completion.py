@@ -10,8 +10,9 @@ from lsprotocol.types import CompletionItemKind as Kind
 from ..compiler.expressions import FUNCTIONS, fits
 from ..compiler.readings import Reading
 from ..compiler.rechecking import Checked
+from ..compiler.spelling import CURSOR
 from ..compiler.tables import FROM, TABLE, table_word
-from ..compiler.unit import CURSOR, Scope, Symbol
+from ..compiler.unit import Scope, Symbol
 from ..dsl.diagnostics import Span
 from ..dsl.lines import NAME, split_code
 from ..dsl.syntax_errors import OPERATOR_WORDS

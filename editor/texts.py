@@ -7,12 +7,16 @@ stored, in the units that it has agreed on: usually UTF-16, where an emoji is tw
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import accumulate
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from ..dsl.diagnostics import Span
+
+_RUNS = re.compile(r".[^\x00-\x7f]*")  # a character of ASCII never joins the one before it
 
 
 class Text:
@@ -34,17 +38,26 @@ class Text:
         text = self._line(line)
         if text.isascii():
             return min(column - 1, len(text))
-        stored = bisect_right(range(len(text) + 1), column - 1, key=lambda end: _compiled_length(text[:end]))
-        return self._units(text[: stored - 1])
+        compiled, units = _rulers(text, self._units)
+        return units[bisect_right(compiled, column - 1) - 1]
 
     def column(self, position: types.Position) -> int:
-        text = self._line(position.line + 1)
-        stored = bisect_left(range(len(text)), position.character, key=lambda end: self._units(text[:end]))
-        return _compiled_length(text[:stored]) + 1
+        compiled, units = _rulers(self._line(position.line + 1), self._units)
+        return compiled[bisect_left(units, min(position.character, units[-1]))] + 1
 
     def _line(self, number: int) -> str:
         return self.lines[number - 1] if number <= len(self.lines) else ""
 
 
-def _compiled_length(text: str) -> int:
-    return len(unicodedata.normalize("NFC", text.removeprefix("\ufeff")))
+@lru_cache(maxsize=16)
+def _rulers(line: str, count_units: Callable[[str], int]) -> tuple[Sequence[int], Sequence[int]]:
+    """For each place in a stored line, how much lies before it: for the compiler, and for the editor."""
+    units = [0, *accumulate(map(count_units, line))]
+    text = line.removeprefix("\ufeff")
+    compiled = [0] * (1 + len(line) - len(text))
+    if unicodedata.is_normalized("NFC", text):
+        return [*compiled, *range(1, len(text) + 1)], units
+    for run in _RUNS.findall(text):
+        before = compiled[-1]
+        compiled += (before + len(unicodedata.normalize("NFC", run[: end + 1])) for end in range(len(run)))
+    return compiled, units

@@ -1,7 +1,7 @@
 """What each word of a declaration means, going by how the compiler read its lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..compiler.expressions import FUNCTIONS
@@ -64,6 +64,7 @@ class _Tokens:
         self.vocabulary = checked.reader.unit.vocabulary
         self.readings: dict[Line, Reading] = {}
         self.owner = ""
+        self._spellings: dict[int, dict[tuple[str, bool], Key]] = {}
         if isinstance(declaration, Statement):
             self.readings = checked.readings.get(declaration, {})
             if declaration.word == TABLE:
@@ -100,9 +101,10 @@ class _Tokens:
     ) -> Iterator[Token]:
         """`known` has the locals of this line, and `inner` those of its block."""
         quantified = {found.start(1) for found in _QUANTIFIER.finditer(line.text, start, end)}
+        fillings = _fillings(line, reading, start, end)
         for lexeme in _LEXEMES.finditer(line.text, start, end):
             text, at = lexeme[0], lexeme.start()
-            span, filling = line.span(*lexeme.span()), _filling_at(line, reading, at)
+            span, filling = line.span(*lexeme.span()), fillings[at - start]
             slot = filling.slot if filling else None
             if lexeme.lastgroup == "number":
                 yield Token(span, text, "number")
@@ -155,11 +157,9 @@ class _Tokens:
             return "choice" if word and (word.leading or word.role == "field") else "word", word
         if isinstance(slot, slots.MoveText):
             return self._in_move(line.text, text, at)
-        is_member = line.text[:at].endswith(".") and not line.text[:at].endswith("..")
-        for table, name in filling.used:
-            owner, _, part = name.partition(".")
-            if text == (part if part and is_member else owner):
-                return "name", Named((table, name) if is_member or not part else (OWN, owner))
+        is_member = line.text.endswith(".", 0, at) and not line.text.endswith("..", 0, at)
+        if key := self._used_in(filling).get((text, is_member)):
+            return "name", Named(key)
         if text in known and not is_member:
             return "name", known[text]
         if (
@@ -169,6 +169,16 @@ class _Tokens:
         ):
             return "operator", None
         return self._in_expression(line, text, at, is_member, reading.scope)
+
+    def _used_in(self, filling: Filling) -> dict[tuple[str, bool], Key]:
+        """By their spelling, and whether a dot stands before that."""
+        if id(filling) not in self._spellings:
+            spellings = self._spellings[id(filling)] = {}
+            for table, name in filling.used:
+                owner, _, part = name.partition(".")
+                spellings.setdefault((part or owner, True), (table, name))
+                spellings.setdefault((owner, False), (OWN, owner) if part else (table, name))
+        return self._spellings[id(filling)]
 
     def _in_expression(
         self, line: Line, text: str, at: int, is_member: bool, scope: Scope
@@ -201,13 +211,16 @@ class _Tokens:
         return next((Named(key) for key in keys if key in self.checked.reader.symbols), None)
 
 
-def _filling_at(line: Line, reading: Reading, at: int) -> Filling | None:
+def _fillings(line: Line, reading: Reading, start: int, end: int) -> Sequence[Filling | None]:
+    """The innermost one at each character of a stretch."""
     if isinstance(line, Prose):
-        return reading.fillings[0] if reading.fillings else None
-    if is_move(reading) and at >= reading.fillings[-1].start:
-        return reading.fillings[-1]
-    around = (one for one in reading.fillings if one.start <= at < one.end)
-    return min(around, key=lambda one: one.end - one.start, default=None)
+        return [reading.fillings[0] if reading.fillings else None] * (end - start)
+    found: list[Filling | None] = [None] * (end - start)
+    for one in sorted(reading.fillings[::-1], key=lambda one: one.start - one.end):
+        is_rest = is_move(reading) and one is reading.fillings[-1]
+        for at in range(max(one.start, start), end if is_rest else min(one.end, end)):
+            found[at - start] = one
+    return found
 
 
 def _plain(line: Line, start: int, end: int) -> Iterator[Token]:

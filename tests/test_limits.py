@@ -2,9 +2,10 @@
 
 import pytest
 
-from questwright.compiler import bundle_text, compile_path, compile_text
-from questwright.runtime import ContentError, FileError, Game, Playthrough
-from support import codes, with_cast
+from questwright.benchmarks import limits, shapes
+from questwright.compiler import bundle, bundle_text, compile_path, compile_text
+from questwright.runtime import ContentError, FileError, Playthrough
+from support import codes, run, with_cast
 
 HALL = "counter n:\n  range: 0..999\nlocation hall:\n  card C\n  card B:\n"
 ENTER = ["go hall", "read B", "read C"]
@@ -19,11 +20,54 @@ def nested(depth, innermost):
     )
 
 
-def test_the_longest_expression_in_the_deepest_block_compiles_loads_and_runs(tmp_path):
-    bundle = with_cast(nested(55, "set n to " + " + ".join(["1"] * 240) + "\n" + "  " * 57 + "> {n}")).bundle
-    (tmp_path / "b.json").write_text(bundle_text(bundle))
-    playthrough = Playthrough(Game.load(tmp_path / "b.json").start(), moves=ENTER)
-    assert "240" in [event.text for event in playthrough.events()]
+def attempt(limit, size, folder):
+    limits.prepare(limit, size, folder)
+    for call in limit.calls:
+        if (result := run(*call.split(), input=(folder / "moves").read_text())).exit_code:
+            break
+    return result
+
+
+@pytest.mark.parametrize("name", limits.QUICK)
+def test_at_a_limit_it_compiles_and_plays_and_one_more_is_refused(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    limit = limits.QUICK[name]
+    within = attempt(limit, limit.most, tmp_path)
+    assert (within.exit_code, limit.refusal in within.output) == (0, False)
+    assert limit.refusal in " ".join(attempt(limit, limit.most + 1, tmp_path).output.split())
+
+
+def test_no_bundle_is_written_that_could_not_be_loaded(monkeypatch):
+    monkeypatch.setattr(bundle, "BUNDLE", bundle.BUNDLE._replace(most_megabytes=1))
+    with pytest.raises(FileError, match="1 MB"):
+        bundle_text(compile_text(limits.SLOW["MB of bundle"].files(2)["main.qw"]).bundle)
+
+
+def test_each_of_a_thousand_slips_among_a_thousand_names_gets_its_guess():
+    found = compile_text(shapes.FAULTY["unknown items"](1000)["main.qw"]).diagnostics
+    assert [one.replacement for one in found] == [f"thing_{number}" for number in range(1000)]
+
+
+def test_a_clock_may_start_a_long_chain_of_routines():
+    assert codes(compile_text(shapes.FAULTY["hidden values"](1500)["main.qw"])) == ["hidden-value"] * 1500
+
+
+def test_a_clock_is_not_followed_into_rules_that_are_too_deep_or_go_round():
+    text = shapes.FAULTY["a chain of rules"](1500)["main.qw"]
+    assert set(codes(compile_text(text))) == {"limit"}
+    assert set(codes(compile_text(text.replace("require seen", "require u0")))) == {"limit", "cycle"}
+
+
+def test_cycles_that_run_through_each_other_are_one_error():
+    assert codes(compile_text(shapes.FAULTY["cycles within cycles"](50)["main.qw"])) == ["cycle"]
+
+
+def test_routines_cannot_double_the_kinds_of_their_values_without_end():
+    names, ones = shapes.each(30, "p@", ", "), shapes.each(30, "1", ", ")
+    kept = names.partition(", ")[2]
+    chain = shapes.each(30, f"routine r@({names}):\n  do r@+({kept}, 1)\n  do r@+({kept}, true)\n")
+    text = f"{HALL}    do r0({ones})\n{chain}routine r30({names})\n"
+    assert set(codes(with_cast(text))) == {"limit"}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What a clock's rules may read, and which chapter it is in."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from ...dsl.diagnostics import Note
@@ -9,11 +10,15 @@ from ...runtime.clocks.cards import SEGMENTS
 from ...runtime.clocks.reads import HERE, MOVE, TABLE, Definition, Read, Reader, is_hidden
 from ...runtime.kernel.things import STANDARD
 from ...runtime.words.linker import unkeyed
+from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node
+from ..expressions import parts_of
 from ..unit import Unit
 from ..validation import field_span
 
 _OF_ITS_OWN_CARDS = {Read(HERE, what) for what in ("cards", "value", "suit")}
+_OF_A_MOVE = ("played", "held", "leftmost", "target", "cards_left")
+_EXPRESSIONS, _CHANGED = ("condition", "amount", "value", "routine"), ("flag", "target", "what")
 
 
 def lint(unit: Unit) -> None:
@@ -23,7 +28,7 @@ def lint(unit: Unit) -> None:
 
     def define(name: str) -> Definition:
         declaration = unit.declaration_of(name)
-        node = (declaration and declaration.node) or {}
+        node = (declaration and declaration.is_sound and declaration.node) or {}
         return node.get("parameters", ()), [
             one for line in _parts(node, "requirements") for one in _holds(line)
         ]
@@ -31,10 +36,19 @@ def lint(unit: Unit) -> None:
     reader = Reader(define)
     statements = {id(node): statement for key in ("allow", "require") for node, statement in unit.uses[key]}
     tainted = _tainted(unit, reader, [node for node, _ in layers])
+
+    @cache
+    def leaks_of(rule: str) -> set[str]:
+        return leaks(define(rule)[1])
+
+    def leaks(conditions: Sequence[Any]) -> set[str]:
+        parts = [part for condition in conditions for part in parts_of(condition)]
+        rules = (part[1] for part in parts if isinstance(part, list) and part[0] == "rule")
+        names = (part for part in parts if isinstance(part, str))
+        return tainted.intersection(names).union(*map(leaks_of, rules))
+
     for node, statement in unit.uses["allow"] if tainted else ():
-        for name in sorted(
-            tainted.intersection(one for one in _within(unit, _holds(node), set()) if isinstance(one, str))
-        ):
+        for name in sorted(leaks(_holds(node))):
             message = f"`{name}` is set from a card that may lie face down, so this would give its value away"
             hint = "make it a `require`; or give the counter a title, which shows it to everyone"
             unit.error("hidden-value", message, statement.head, hint)
@@ -57,7 +71,7 @@ def _tainted(unit: Unit, reader: Reader, layers: list[Node]) -> set[str]:
     tainted: set[str] = set()
     for holder in (one for layer in layers for one in (layer, *_parts(layer, "segments"))):
         for reaction in _parts(holder, "triggers"):
-            nodes = [one for one in _within(unit, reaction, set()) if isinstance(one, dict)]
+            nodes = _with_routines(unit, reaction)
             reads = reader.reads(*(node[key] for node in nodes for key in _EXPRESSIONS if key in node))
             if any(is_hidden(read) or read == Read(MOVE, "value") for read in reads):
                 tainted.update(
@@ -69,18 +83,15 @@ def _tainted(unit: Unit, reader: Reader, layers: list[Node]) -> set[str]:
     return tainted - shown
 
 
-_EXPRESSIONS, _CHANGED = ("condition", "amount", "value", "routine"), ("flag", "target", "what")
-
-
-def _within(unit: Unit, data: Any, followed: set[str]) -> Iterator[Any]:
-    """All that lies in a node or an expression, and in the routines and rules that it names."""
-    yield data
-    declaration = unit.declaration_of(data) if isinstance(data, str) and data not in followed else None
-    if declaration and declaration.word.borrows_context:
-        followed.add(data)
-        data = declaration.node
-    for inner in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
-        yield from _within(unit, inner, followed)
+def _with_routines(unit: Unit, block: Node) -> list[Node]:
+    """The nodes of a block, and of every routine that it leads to."""
+    nodes, followed = list(all_within(block)), set()
+    for node in nodes:  # which grow meanwhile
+        routine = unit.declaration_of(node["routine"][0]) if "routine" in node else None
+        if routine and routine not in followed:
+            followed.add(routine)
+            nodes += all_within(routine.node)
+    return nodes
 
 
 def _parts(node: Node, key: str) -> Iterator[Node]:
@@ -116,9 +127,6 @@ def _check_require(unit: Unit, reads: frozenset[Read], statement: Statement) -> 
     if names := sorted(read.what for read in reads if read.origin == MOVE and read.what in _OF_A_MOVE):
         message = f"`require` is judged at the reveal, when there is no `{names[0]}`"
         unit.error("misplaced", message, statement.head, "write `allow` to limit the moves")
-
-
-_OF_A_MOVE = ("played", "held", "leftmost", "target", "cards_left")
 
 
 def _check_fields(unit: Unit, reader: Reader, node: Node, statement: Statement) -> None:

@@ -6,7 +6,9 @@ from ...runtime.kernel.things import STANDARD
 from ...runtime.scenes.cards import DECKS, HARMS
 from ...runtime.scenes.ruleset import STANDARD_RULES
 from ...runtime.words.linker import unkeyed
+from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node
+from ..expressions import parts_of
 from ..unit import Unit
 
 # A block for the milder result, with none for the stronger one.
@@ -73,6 +75,5 @@ def _blank_corners(unit: Unit) -> None:
             unit.warn("blank-corner", message, readers[0].head, hint)
 
 
-def _reads(data: object, value: list[str]) -> bool:
-    inner = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
-    return data == value or any(_reads(one, value) for one in inner)
+def _reads(node: Node, value: list[str]) -> bool:
+    return any(value in parts_of(data) for inner in all_within(node) for data in inner.values())

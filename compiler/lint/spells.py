@@ -8,6 +8,7 @@ from ...dsl.diagnostics import Diagnostic, Note
 from ...runtime.kernel.piles import Cards, unordered
 from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node, Word
+from ..expressions import parts_of
 from ..unit import Declaration, Unit
 from ..validation import field_span
 
@@ -93,12 +94,10 @@ def _peeking(unit: Unit, spells: list[tuple[Declaration, Node]]) -> None:
 
 
 def _held_by_others(expression: Any) -> Iterator[str]:
-    match expression:
-        case ["has", holder, str(name), _] | ["read", str(name), holder] if holder != ["value", "you"]:
-            yield name
-        case [*operands]:
-            for operand in operands:
-                yield from _held_by_others(operand)
+    for part in parts_of(expression):
+        match part:
+            case ["has", holder, str(name), _] | ["read", str(name), holder] if holder != ["value", "you"]:
+                yield name
 
 
 def _is_playable(word: Word) -> bool:

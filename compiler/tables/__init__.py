@@ -43,6 +43,7 @@ class Tables:
     def __init__(self, project: Project, unit: Unit, earlier: Memory) -> None:
         self.project, self.unit = project, unit
         self.memory, self._earlier = Memory(), earlier
+        self._named: dict[str, Sheet] = {}
         self._lists = {
             key: {one.key for one in members.values() if isinstance(one.slots.get(one.key), Cards)}
             for key, word in unit.vocabulary.declarations.items()
@@ -88,32 +89,38 @@ class Tables:
 
     def _rows(self, line: Statement, word: Word, *, is_deck: bool) -> tuple[Block, Statement | None]:
         """The declarations that are new, and the rows as a deck's list."""
-        from .files import table_source
         from .rows import declarations_from
 
-        unit, name = self.unit, line.terms[-1]
-        assert isinstance(name, String)
-        source = table_source(self.project, plain(name), line.span(name.start, name.end))
-        if isinstance(source, Diagnostic) or (sheet := self._sheet(source)).found:
-            unit.found += [source] if isinstance(source, Diagnostic) else sheet.found
-            unit.is_partial = True
+        sheet = self._sheet(line)
+        if sheet is None or sheet.found:
+            self.unit.is_partial = True
             return [], None
         key = sheet, word, is_deck
         is_new = all((sheet, word, way) not in self.memory.rows for way in (True, False))
-        rows = self.memory.rows.get(key) or self._earlier.rows.get(key)
-        rows = self.memory.rows[key] = rows or declarations_from(
-            sheet, word, unit.vocabulary, is_deck=is_deck
-        )
-        unit.found += rows.found
-        unit.is_partial |= not rows.is_whole
+        if (rows := self.memory.rows.get(key)) is None:
+            rows = self.memory.rows[key] = self._earlier.rows.get(key) or declarations_from(
+                sheet, word, self.unit.vocabulary, is_deck=is_deck
+            )
+            self.unit.found += rows.found
+            self.unit.is_partial |= not rows.is_whole
         return rows.declarations if is_new else [], rows.cards
 
-    def _sheet(self, source: Source) -> Sheet:
-        key = source.name, source.text
-        sheet = self.memory.sheets[key] = (
-            self.memory.sheets.get(key) or self._earlier.sheets.get(key) or _read(source)
-        )
-        return sheet
+    def _sheet(self, line: Statement) -> Sheet | None:
+        """The table that the line names. Its mistakes are reported."""
+        from .files import table_source
+
+        name = line.terms[-1]
+        assert isinstance(name, String)
+        if name.raw not in self._named:
+            source = table_source(self.project, plain(name), line.span(name.start, name.end))
+            if isinstance(source, Diagnostic):
+                self.unit.found.append(source)
+                return None
+            key = source.name, source.text
+            sheet = self.memory.sheets.get(key) or self._earlier.sheets.get(key) or _read(source)
+            self._named[name.raw] = self.memory.sheets[key] = sheet
+            self.unit.found += sheet.found
+        return self._named[name.raw]
 
     def with_cells(self, found: list[Diagnostic]) -> list[Diagnostic]:
         """Those in a table say which row and column: its writer sees a spreadsheet, not lines."""
