@@ -25,10 +25,13 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:  # click ends quietly
             raise
+        except MemoryError:
+            pass  # the message needs the memory that the traceback holds
         except OSError as error:  # such as output that goes to a full disk
             raise click.ClickException(
                 f"{error.filename or 'The output'}: {error.strerror or error}."
             ) from None
+        raise click.ClickException("There is not enough memory for this. No file is left half written.")
 
 
 @click.group(

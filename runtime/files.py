@@ -3,8 +3,6 @@
 import gc
 import json
 import os
-import secrets
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -74,14 +72,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             path.write_bytes(data)
             return
         target = path.resolve()
-        draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+        draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
         try:
             with draft.open("xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(target.stat().st_mode & 0o7777)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
