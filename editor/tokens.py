@@ -216,7 +216,8 @@ def _fillings(line: Line, reading: Reading, start: int, end: int) -> Sequence[Fi
     if isinstance(line, Prose):
         return [reading.fillings[0] if reading.fillings else None] * (end - start)
     found: list[Filling | None] = [None] * (end - start)
-    for one in sorted(reading.fillings[::-1], key=lambda one: one.start - one.end):
+    innermost_first = sorted(reading.fillings, key=lambda one: one.end - one.start)
+    for one in reversed(innermost_first):
         is_rest = is_move(reading) and one is reading.fillings[-1]
         for at in range(max(one.start, start), end if is_rest else min(one.end, end)):
             found[at - start] = one
