@@ -207,7 +207,7 @@ class StoryLinker(Linker):
         for keyed, step in zip(node.get("body", ()), body.steps, strict=False):
             if not self.survey.is_idle(keyed):
                 steps += [Pause(Place(body.place.file, unkeyed(keyed)[1]["line"])), step]  # type: ignore[union-attr]
-        body.steps = (*steps, None)
+        body.fill(*steps)
         if (
             word.key != "spell"
             and self.survey.has_idle_block(node, beside_azrak=True)

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..kernel.flows import AGAIN, Draw, Env, Result
-from ..kernel.moves import CHANCE, Move
+from ..kernel.moves import Move
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from .attempt import HANDS, RESERVES, STOCK
-from .cards import DEALT, DECK, Card
+from .cards import DEALT, Card
 
 FIRST_HAND_OF_TWO = 4  # the rest of each one's six cards is the reserve
 
-_DRAWS = {one: Move(CHANCE, "", (str(one),)) for one in DECK}
 _DEALT = BUILT_IN.one("the deal so far", ())
 
 
@@ -30,9 +29,6 @@ class FromTheStock(Draw):
 
     def outcomes(self, state: State, env: Env) -> Any:
         return state.values[STOCK]
-
-    def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return [*map(_DRAWS.__getitem__, state.values[STOCK])]
 
     def take(self, state: State, move: Move) -> Card:
         state.log.clear()  # the draw itself is for nobody's eyes

@@ -1,7 +1,7 @@
 """The placing phase: whose turn it is, which moves the rules of play allow, and what follows from one."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ..kernel.events import PUBLIC, SECRET
@@ -18,6 +18,7 @@ from .attempt import (
     HELD,
     HERE,
     MOVER,
+    PLAYED,
     PLAYS,
     RESERVES,
     SHEET,
@@ -28,7 +29,7 @@ from .attempt import (
 )
 from .cards import SEGMENTS, Card, card
 from .dealing import FIRST_HAND_OF_TWO
-from .sheets import Condition
+from .sheets import Condition, Sheet
 
 words = Vocabulary()
 words.verb("place CARD at SEGMENT [face_up]", "Play a card at a clock, as in `place S7 at 3`.")
@@ -43,20 +44,27 @@ def placements(seat: str, name: str, may_show: bool) -> tuple[Move, ...]:
     return tuple(Move(seat, "place", (str(name), "at", at, *way)) for way in ways for at in SEGMENTS)
 
 
-def objection(state: State, seat: int, held: Sequence[Card], move: Move) -> Condition | None:
-    """The first rule of play that forbids a seat with these cards to place one so."""
-    values = state.values
-    name, _, segment, *face_up = move.arguments
-    before = values[HERE : HELD + 1]
-    values[HERE : HELD + 1] = segment, card(name, len(values[PLAYS]) + 1, bool(face_up)), held
-    printed, env = turned(int(segment), -values[DIAL]), (seat, PUBLIC)
+def objections(state: State, seat: int, held: Sequence[Card], moves: Sequence[Move]) -> dict[Move, Condition]:
+    """For each way to place one of these cards that is forbidden, the first rule of play that forbids it."""
+    values, found = state.values, {}
+    rules, turn, env = _rules_by_segment(values[SHEET], values[DIAL]), len(values[PLAYS]) + 1, (seat, PUBLIC)
+    before, values[HELD] = values[HERE : HELD + 1], held
     try:
-        for rule in values[SHEET].allows:
-            if (rule.at is None or rule.at == printed) and not rule.holds(state, env):
-                return rule  # type: ignore[no-any-return]
-        return None
+        for move in moves:
+            words: Any = move[2]
+            values[HERE], values[PLAYED] = words[2], card(words[0], turn, len(words) > 3)
+            for rule in rules[words[2]]:
+                if not rule.holds(state, env):
+                    found[move] = rule
+                    break
+        return found
     finally:
         values[HERE : HELD + 1] = before
+
+
+@lru_cache(maxsize=256)
+def _rules_by_segment(sheet: Sheet, dial: int) -> dict[int, list[Condition]]:
+    return {at: [rule for rule in sheet.allows if rule.at in (None, turned(at, -dial))] for at in SEGMENTS}
 
 
 def _placements(state: State, seat: int, held: Sequence[Card]) -> list[Move]:
@@ -64,8 +72,8 @@ def _placements(state: State, seat: int, held: Sequence[Card]) -> list[Move]:
     moves: list[Move] = []
     for one in held:
         moves += placements(name, one, may_show)
-    if state.values[SHEET].allows:
-        return [move for move in moves if not objection(state, seat, held, move)]
+    if state.values[SHEET].allows and (forbidden := objections(state, seat, held, moves)):
+        return [move for move in moves if move not in forbidden]
     return moves
 
 
@@ -206,7 +214,7 @@ def _reasons(state: State, move: Move) -> Iterator[str]:
         yield state.tr("There is no segment {}. They are numbered from 1 to 6.", segment)
     if face_up and not face_up_left(state):
         yield state.tr("No more cards may be played face up.")
-    if rule := objection(state, seat, held, meant):
+    if rule := objections(state, seat, held, [meant]).get(meant):
         yield state.tr("A rule forbids that: {}.", rule.sentence(blank(state)))
 
 

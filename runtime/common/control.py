@@ -139,4 +139,4 @@ def party(state: State, env: Env) -> tuple[str, ...]:
 @words.value("others", LIST_OF + PLAYER)
 def others(state: State, env: Env) -> tuple[str, ...]:
     """The other players who can act."""
-    return tuple(state.seats[seat] for seat in state.stage.active(state) if seat != env[YOU])
+    return tuple([state.seats[seat] for seat in state.stage.active(state) if seat != env[YOU]])

@@ -23,6 +23,7 @@ class Resource(Thing):
     """Something to gain, lose and pay with. Its kind has the trait "resource", and `read` counts it."""
 
     is_common: bool = False  # one stock for all, not one for each player
+    low = 0  # the least that one can be left with
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
         raise NotImplementedError
@@ -30,6 +31,10 @@ class Resource(Thing):
     def lose(self, state: State, env: Env, amount: int) -> Result:
         """Lose as much of the amount as there is. It may ask a question."""
         raise NotImplementedError
+
+    def assume(self, state: State, seat: int, value: Any) -> None:
+        missing = value - self.read(state, seat)
+        (self.gain if missing > 0 else self.lose)(state, (seat, PUBLIC), abs(missing))
 
     def give_up(self, state: State, seat: int, amount: int, *, for_good: bool) -> None:
         """Part with something that can be held, at once: for good, or back to its pile."""
@@ -44,6 +49,13 @@ class Resource(Thing):
     def counted_in(self, amount: int, tr: Phrasebook) -> str:
         """The same, where the rules' own words may be part of it."""
         return f"{amount} {self.label_in(tr)}" if self.kind.name == "stock" else self.counted(amount)
+
+
+class Piece(Resource):
+    """A card or a token, of which there may be several copies."""
+
+    def counted(self, amount: int) -> str:
+        return self.label if amount == 1 else f"{amount} × {self.label}"
 
 
 class Seizable(Resource):
@@ -102,7 +114,7 @@ class Counter(Seizable):
     per: str = "group"
 
     def prepare(self, content: Content) -> None:
-        self.low: int = self.range[0] if self.range else 0
+        self.low = self.range[0] if self.range else 0
         self.high: int = self.range[-1] if self.range else self.supply or 0
         self.is_common = self.per == "group"
         start = min(max(0, self.low), self.high) if self.start is None else self.start
@@ -113,14 +125,17 @@ class Counter(Seizable):
         return state.values[self.index if self.is_common else self.index + seat]
 
     def set(self, state: State, seat: int, value: int) -> None:
-        before = self.read(state, seat)
-        value = max(self.low, min(value, self.high))
+        index = self.index if self.is_common else self.index + seat
+        before = state.values[index]
+        value = self.low if value < self.low else self.high if value > self.high else value
         if self.supply is not None:
             value = min(value, before + self.supply - self.total(state))
-        state.values[self.index if self.is_common else self.index + seat] = value
+        state.values[index] = value
         if self.title and value != before:
-            whose = "" if self.is_common else f" of {state.labels[seat]}"
-            state.note("{}{}: {} → {}", self.title, whose, before, value)
+            if self.is_common:
+                state.note("{}: {} → {}", self.title, before, value)
+            else:
+                state.note("{} of {}: {} → {}", self.title, state.labels[seat], before, value)
 
     def assume(self, state: State, seat: int, value: Any) -> None:
         self.set(state, seat, value)
@@ -142,7 +157,9 @@ class Counter(Seizable):
             yield f"the players hold more of `{self.word}` than its supply of {self.supply}"
 
     def total(self, state: State) -> int:
-        return sum(self.read(state, seat) for seat in range(1 if self.is_common else len(state.seats)))
+        return sum(
+            [state.values[self.index + seat] for seat in range(1 if self.is_common else len(state.seats))]
+        )
 
 
 words.field("counter", "range", Interval(), "Its lowest and highest value, as in `0..3`.")

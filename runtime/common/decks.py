@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, cast
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from ..kernel.flows import Draw, Env, Flow, Result, Step
 from ..kernel.moves import Argument, Move
@@ -25,26 +25,6 @@ class Card(HandCard):
 
     kind: ClassVar = Kind("card", ("holdable", "resource"), amount=NUMBER)
     body: Flow
-    extras: dict[str, Any] = field(default_factory=dict)  # the fields and parts that rule systems add
-    kept_as: Any = None  # a resource that stands in for it, where a rule system keeps it outside the hands
-
-    def _keeper(self) -> HandCard:
-        return cast("HandCard", self.kept_as or super())
-
-    def read(self, state: State, seat: int) -> Any:
-        return self._keeper().read(state, seat)
-
-    def held_by(self, state: State, holder: str) -> int:
-        return self._keeper().held_by(state, holder)
-
-    def assume(self, state: State, seat: int, value: Any) -> None:
-        self._keeper().assume(state, seat, value)
-
-    def gain(self, state: State, env: Env, amount: int) -> Result:
-        return self._keeper().gain(state, env, amount)
-
-    def lose(self, state: State, env: Env, amount: int) -> Result:
-        return self._keeper().lose(state, env, amount)
 
 
 def _audit_deck(node: Node, lookup: Lookup) -> Iterator[Objection]:

@@ -12,7 +12,7 @@ from ..kernel.state import State
 from ..kernel.things import Content
 from ..kernel.variables import BUILT_IN
 from .control import GROUP
-from .counters import Resource
+from .counters import Piece
 from .rivals import secrecy_of_hands
 
 
@@ -43,28 +43,26 @@ def lend(content: Content, deck: Lender) -> int:
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class HandCard(Resource):
+class HandCard(Piece):
     """What a card does in a hand. `gain` looks for it in the decks, and `lose` puts it under one."""
 
-    extras: dict[str, Any] = field(default_factory=dict)
+    extras: dict[str, Any] = field(default_factory=dict)  # the fields and parts that rule systems add
     decks: list[Lender] = field(default_factory=list, init=False)
+    kept_as: Any = None  # a resource that stands in for it, where a rule system keeps it outside the hands
 
     @property
     def limit(self) -> int | None:
         """The most copies in one hand."""
         return self.extras.get("limit")
 
-    def counted(self, amount: int) -> str:
-        return self.label if amount == 1 else f"{amount} × {self.label}"
-
     def held_by(self, state: State, holder: str) -> int:
         seat = state.seat_numbers.get(holder)
         if seat is not None:
-            return state.values[HAND + seat].count(self.name)  # type: ignore[no-any-return]
+            return self.read(state, seat)  # type: ignore[no-any-return]
         return sum(self.read(state, seat) for seat in range(len(state.seats))) if holder == GROUP else 0
 
     def read(self, state: State, seat: int) -> Any:
-        return state.values[HAND + seat].count(self.name)
+        return self.kept_as.read(state, seat) if self.kept_as else state.values[HAND + seat].count(self.name)
 
     def has_room(self, state: State, seat: int) -> bool:
         return self.limit is None or self.read(state, seat) < self.limit
@@ -118,9 +116,11 @@ class HandCard(Resource):
             state.log.append(("note", SECRET, seat, "({})", (state.tr(in_the_open, who, self.label),)))
 
     def assume(self, state: State, seat: int, value: Any) -> None:
+        if self.kept_as:
+            return super().assume(state, seat, value)
         while self.read(state, seat) < value and self.has_room(state, seat) and self.fetch(state):
             self.add_to(state, HAND + seat)
-        self.give_up(state, seat, self.read(state, seat) - value, for_good=False)
+        return self.give_up(state, seat, self.read(state, seat) - value, for_good=False)
 
     def give_up(self, state: State, seat: int, amount: int, *, for_good: bool) -> None:
         for _ in range(min(amount, self.read(state, seat))):
@@ -131,6 +131,8 @@ class HandCard(Resource):
                 self.put_under(state)
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
+        if self.kept_as:
+            return self.kept_as.gain(state, env, amount)  # type: ignore[no-any-return]
         before = self.read(state, env[YOU])
         self.assume(state, env[YOU], before + amount)
         for _ in range(self.read(state, env[YOU]) - before):
@@ -138,6 +140,8 @@ class HandCard(Resource):
         return None
 
     def lose(self, state: State, env: Env, amount: int) -> Result:
+        if self.kept_as:
+            return self.kept_as.lose(state, env, amount)  # type: ignore[no-any-return]
         for _ in range(min(amount, self.read(state, env[YOU]))):
             self.tell(state, env[YOU], marked("{} gives up {}."), marked("{} gives up a card."))
         self.give_up(state, env[YOU], amount, for_good=False)

@@ -10,7 +10,7 @@ from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..words.slots import Price, Reference
 from ..words.vocabulary import Vocabulary
-from .counters import AMOUNT, Counter, Resource
+from .counters import AMOUNT, Resource
 
 words = Vocabulary()
 words.verb("pay N [WHAT]", "Choose a way to pay, or put in your part of a shared price.")
@@ -34,10 +34,14 @@ class Cost(NamedTuple):
         return " " + tr("(for {})", self.worded(tr)) if self.ways else ""
 
     def open_ways(self, state: State, seat: int) -> list[Way]:
-        return [way for way in self.ways if all(_means(state, seat, w, self.shared) >= n for n, w in way)]
+        return [way for way in self.ways if _affords(state, seat, way, self.shared)]
 
     def can_pay(self, state: State, seat: int) -> bool:
-        return not self.ways or bool(self.open_ways(state, seat))
+        ways, shared = self
+        for way in ways:
+            if _affords(state, seat, way, shared):
+                return True
+        return not ways
 
     def then(self, flow: Flow, env: Env) -> Result:
         """Pay, then run the flow."""
@@ -49,14 +53,17 @@ def _worded(way: Way, tr: Phrasebook) -> str:
 
 
 def _spare(state: State, seat: int, what: Resource) -> int:
-    held: int = what.read(state, seat)
-    return held - what.low if isinstance(what, Counter) else held
+    return what.read(state, seat) - what.low  # type: ignore[no-any-return]
 
 
-def _means(state: State, seat: int, what: Resource, shared: bool) -> int:
-    if shared and not what.is_common:
-        return sum(_spare(state, other, what) for other in state.stage.active(state))
-    return _spare(state, seat, what)
+def _affords(state: State, seat: int, way: Way, shared: bool) -> bool:
+    for amount, what in way:
+        if shared and not what.is_common:
+            if sum([_spare(state, payer, what) for payer in state.stage.active(state)]) < amount:
+                return False
+        elif _spare(state, seat, what) < amount:
+            return False
+    return True
 
 
 def _due(seat: int, amount: int, what: Resource, shared: bool) -> Call:

@@ -47,7 +47,7 @@ class Clues(Thing):
                 for number, blocks in enumerate(library.readings(clue), 1):
                     variables.append(content.variables.one(f"sight {number} of {clue}", False, is_truth))
                     for block in blocks:
-                        block.steps = (_notice(variables[-1]), *block.steps)
+                        block.fill(_notice(variables[-1]), *block.steps[:-1])
 
     def is_seen(self, state: State, clue: str) -> bool:
         """What has no text to remember, such as a flag, counts while it is set or held."""

@@ -1,11 +1,47 @@
-"""Seating a game that has no cast of its own, so that players may take any names."""
+"""Who sits down: members of a cast, or players under any names."""
 
 from collections.abc import Container, Sequence
+from typing import NamedTuple
 
 from ..kernel.errors import SetupError
 from ..kernel.moves import CHANCE
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.text import folded
 from ..kernel.things import Playable
+
+
+class Cast(NamedTuple):
+    """Those whom a game seats by name. One player may take several."""
+
+    names: Sequence[str]
+    roles: str  # what they are, such as `hosts`
+    fewest: int = 1
+
+    def party(
+        self, rules: Playable, party: Sequence[str], players: int | None, tr: Phrasebook
+    ) -> tuple[str, ...]:
+        """The party, or else the first of the cast. Raises `SetupError`."""
+        most, roles = rules.player_counts[-1], tr(self.roles)
+        if players is not None and players not in rules.player_counts:
+            raise SetupError(tr("{} is for 1 to {} players, not {}.", rules.label, most, players))
+        party = party or self.names[: max(self.fewest, players or 1)]
+        for name in party:
+            if name not in self.names:
+                known = " " + tr("The {} are {}.", roles, tr.listed(self.names))
+                guess = tr.did_you_mean(name, self.names) or known
+                raise SetupError(tr("{} has nobody called `{}`.{}", rules.label, name, guess))
+            if party.count(name) > 1:
+                raise SetupError(tr("`{}` is in the party twice.", name))
+        if not self.fewest <= len(party) <= most:
+            advice = " " + tr("One player takes two.") if len(party) < self.fewest else ""
+            raise SetupError(
+                tr("A party has {} to {} {}, not {}.", self.fewest, most, roles, len(party)) + advice
+            )
+        if players and players > len(party):
+            raise SetupError(
+                tr("{} players need {} {}, but the party has {}.", players, players, roles, len(party))
+            )
+        return tuple(party)
 
 
 def count_seats(

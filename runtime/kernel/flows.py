@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from enum import Enum
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import Place
@@ -29,7 +30,7 @@ class Flow:
     One that `tidies` runs even if its stack is broken off.
     """
 
-    __slots__ = ("name", "place", "steps", "tidies", "urgent", "whole")
+    __slots__ = ("calls", "name", "place", "steps", "tidies", "urgent", "whole")
 
     def __init__(
         self,
@@ -41,14 +42,26 @@ class Flow:
         place: Place | None = None,
     ) -> None:
         self.name = name
-        self.steps: tuple[Any, ...] = (*steps, None)
+        self.fill(*steps)
         self.urgent = urgent
         self.whole = whole
         self.tidies = tidies
         self.place = place
 
+    def fill(self, *steps: Step | Question) -> None:
+        """Give it these steps instead. `calls` has them as the machine runs them; both end in `None`."""
+        self.steps: tuple[Any, ...] = (*steps, None)
+        self.calls: tuple[Any, ...] = (*map(_call_of, steps), None)
+
     def __repr__(self) -> str:
         return f"<flow {self.name}>"
+
+
+def _call_of(step: Any) -> Any:
+    """Python calls a method about twice as fast as an object."""
+    if isinstance(step, Question):
+        return ASK
+    return step if type(step) is FunctionType else step.__call__
 
 
 class Jump:
@@ -68,6 +81,7 @@ class Signal(Enum):
 
 
 AGAIN, STOP, RESET = Signal
+ASK = object()  # stands for a question among a flow's `calls`
 
 # A step returns nothing to go on; a flow to call it with the same locals; a flow and locals to call it
 # with those; or a list of such calls to make in turn.
@@ -84,6 +98,7 @@ class Question:
 
     patient = False  # other seats may act while its own seat thinks
     private = False  # the answer is as secret as the text that asked
+    is_draw = False
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         raise NotImplementedError
@@ -117,6 +132,8 @@ class Question:
 
 class Draw(Question):
     """A question to chance."""
+
+    is_draw = True
 
     def source(self, state: State, env: Env) -> str:
         """The pile or die. Each has its own run of luck."""

@@ -8,15 +8,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import ContentError
-from .flows import AGAIN, RESET, YOU, Flow, Frame, Jump, Question, Result
-from .moves import Move
+from .flows import AGAIN, ASK, RESET, YOU, Flow, Frame, Jump, Result
+from .moves import Argument, Move
 from .text import listed
 
 if TYPE_CHECKING:
     from .state import State
+
+Lot: TypeAlias = tuple[str, tuple[Argument, ...]]  # the source of a draw, and what may fall
 
 TABLE = -1
 CALLS_PER_MOVE = 100_000
@@ -54,17 +56,19 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
             state.budget = budget = state.budget - 1
             if budget < _WATCHED_CALLS:
                 _watch(state, flow)
-        step = flow.steps[at]
+        step = flow.calls[at]
         while step is None:
             if below is None:
                 del state.stacks[owner]
                 state.floor = None
                 return
             flow, at, env, below = below
-            step = flow.steps[at]
-        if isinstance(step, Question):
+            step = flow.calls[at]
+        if step is ASK:
             state.stacks[owner] = frame = (flow, at, env, below)
-            patient = owner == TABLE or (step.patient and env[YOU] == owner and not _is_urgent(frame))
+            patient = owner == TABLE or (
+                flow.steps[at].patient and env[YOU] == owner and not _is_urgent(frame)
+            )
             state.floor = None if patient else owner
             return
         at += 1
@@ -72,16 +76,22 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
 
 
 def settle(state: State) -> Sequence[Move]:
-    """Run whatever can run, and return the moves that the stacks then wait for."""
-    stacks = state.stacks
+    """Run whatever can run, and return the moves that the stacks then wait for.
+
+    Where they wait for a draw, the state gets its lot instead: most outcomes are never asked for as moves.
+    """
+    stacks, state.lot, state.awaits_chance = state.stacks, None, False
     while stacks:
         moves: Sequence[Move] = ()
         for owner in stacks if state.floor is None else (state.floor,):
             flow, at, env, below = frame = stacks[owner]
-            step = flow.steps[at]
-            if not isinstance(step, Question):
+            if flow.calls[at] is not ASK:
                 run(state, owner, frame, None)
                 break
+            step = flow.steps[at]
+            if step.is_draw and not moves and (outcomes := step.outcomes(state, env)):
+                state.lot, state.awaits_chance = (step.source(state, env), outcomes), True
+                return ()
             offered = step.moves(state, env)
             # The table comes last, and goes on only when no seat has anything left to settle.
             if not offered and not (owner == TABLE and moves):

@@ -4,13 +4,14 @@ The top has no order to leak or to save. Chance picks from it at the moment of t
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from .moves import Argument
 from .state import State
 from .variables import Variables
 
 Cards = tuple[Argument, ...]
+_Card = TypeVar("_Card", bound=Argument)
 
 
 def unordered(cards: Iterable[Argument]) -> Cards:
@@ -18,7 +19,7 @@ def unordered(cards: Iterable[Argument]) -> Cards:
     return tuple(sorted(cards, key=str))
 
 
-def without(cards: Cards, card: Argument) -> Cards:
+def without(cards: tuple[_Card, ...], card: Argument) -> tuple[_Card, ...]:
     index = cards.index(card)
     return cards[:index] + cards[index + 1 :]
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from . import refusals
 from .errors import ContentError, IllegalMoveError
 from .events import PUBLIC, Event, RawEvent, worded
-from .flows import AGAIN, RESET, SECRECY, YOU, Draw, Env, Flow, Frame, Question, Signal
-from .machine import CALLS_PER_MOVE, TABLE, run, settle, unwound
-from .moves import CHANCE, Move
-from .moves import move as listed_move
+from .flows import AGAIN, RESET, SECRECY, YOU, Env, Flow, Frame, Question, Signal
+from .machine import CALLS_PER_MOVE, TABLE, Lot, run, settle, unwound
+from .moves import CHANCE, Argument, Move, moves_for_each
 from .phrasebook import Phrasebook
 from .things import Content, Playable
 from .variables import BUILT_IN
@@ -48,8 +48,9 @@ class State:
     """Lists its legal moves and applies one. Get the first from `Game.start`."""
 
     __slots__ = (
-        *("content", "rules", "seats", "seat_numbers", "labels", "seed"),  # shared by copies
-        *("values", "stacks", "floor", "outcome", "draws", "rest", "memo", "log", "_moves", "awaits_chance"),
+        *("content", "rules", "seats", "seat_numbers", "cast", "labels", "seed"),  # shared by copies
+        *("values", "stacks", "floor", "outcome", "draws", "rest", "memo", "log"),
+        *("_moves", "lot", "awaits_chance"),
         *("running", "budget", "suspects", "trail"),  # the machine's, within one move
     )
 
@@ -58,7 +59,8 @@ class State:
         self.rules: Any = rules  # each rule system knows which kind its own steps find here
         self.seats = seats
         self.seat_numbers = {name: number for number, name in enumerate(seats)}
-        self.labels = tuple(content.things[s].label if s in content.things else s for s in seats)
+        self.cast: list[Any] = [content.things.get(name) for name in seats]  # each one's host or character
+        self.labels = tuple([one.label if one else name for name, one in zip(seats, self.cast, strict=True)])
         self.seed = seed
         self.values: list[Any] = content.variables.initial.copy()
         self.stacks: dict[int, Frame] = {}
@@ -68,7 +70,8 @@ class State:
         self.rest: Rest | None = None
         self.memo: dict[Hashable, Any] = {}  # what steps have worked out from the values, to save time
         self.log: list[RawEvent] = []
-        self._moves: Sequence[Move] = ()
+        self._moves: Sequence[Move] = ()  # of a draw, only those that have been asked for
+        self.lot: Lot | None = None
         self.awaits_chance = False  # the moves are the outcomes of a draw
         self.running = TABLE
         self.budget = CALLS_PER_MOVE
@@ -94,6 +97,8 @@ class State:
 
     def moves(self) -> Sequence[Move]:
         """The legal moves of every seat. There is at least one until the game is over."""
+        if self.lot:
+            self._moves = moves_for_each(CHANCE, "", self.lot[1])
         return self._moves
 
     @property
@@ -108,16 +113,15 @@ class State:
 
     def chances(self) -> list[tuple[Move, int]]:
         """The outcomes of the pending draw, each with its weight."""
-        draw, env = self._pending_draw()
-        weights = Counter(draw.outcomes(self, env))
-        return [(move, weights[move.arguments[0]]) for move in self._moves]
+        weights = Counter((self.lot or _no_draw())[1])
+        return [(move, weights[move.arguments[0]]) for move in self.moves()]
 
     def luck(self) -> Move:
         """The outcome that the seed gives: the same for this draw from this pile, however it was reached."""
-        draw, env = self._pending_draw()
-        source, outcomes = draw.source(self, env), draw.outcomes(self, env)
+        source, outcomes = self.lot or _no_draw()
         digest = blake2b(f"{self.seed} {source} {self.draws.get(source, 0)}".encode(), digest_size=8).digest()
-        return listed_move(CHANCE, "", outcomes[int.from_bytes(digest) % len(outcomes)])
+        self._moves = (move,) = _falling(outcomes[int.from_bytes(digest) % len(outcomes)])
+        return move
 
     def read(self, text: str, seats: Sequence[str] = ()) -> Move:
         """The legal move that the text means, for one of these seats if any are given.
@@ -128,34 +132,30 @@ class State:
 
     def apply(self, move: Move) -> None:
         """Make a move. `IllegalMoveError` changes nothing; after a `ContentError` the state is of no use."""
-        if move not in self._moves:
+        if move not in self._moves and move not in self.moves():
             move = refusals.admit(self, move)
             if interruption := self.rules.interruption(self, move):
                 self.log = [("move", PUBLIC, 0, move, ())]
                 interruption()
                 self.settle()
                 return
-        seat = self.seat_numbers.get(move.seat)
-        owner = self.owner_for(seat)
+        seat = self.seat_numbers.get(move[0])
+        self.running = owner = self.owner_for(seat)
         flow, at, env, below = self.stacks[owner]
         question = flow.steps[at]
-        secrecy = env[SECRECY] if question.private else PUBLIC
-        if seat is None:
-            source, self.draws = question.source(self, env), self.draws.copy()
+        if self.lot:
+            source, seat, self.draws = self.lot[0], env[YOU], self.draws.copy()
             self.draws[source] = self.draws.get(source, 0) + 1
-            self.log = [("move", secrecy, env[YOU], move, ())]
         else:
             self.budget, self.suspects = CALLS_PER_MOVE, ()
-            self.log = [("move", secrecy, seat, move, ())]
-        self.running = owner
+        self.log = [("move", env[SECRECY] if question.private else PUBLIC, seat, move, ())]  # type: ignore[list-item]
         try:
             result = question.answer(self, env, move)
             if result is not AGAIN:
                 run(self, owner, (flow, at + 1, env, below), result)
-            self._moves = moves = settle(self)
+            self._moves = settle(self)
         except NONSENSE as error:
             raise nonsense(error) from error
-        self.awaits_chance = moves[0][0] == CHANCE if moves else False
 
     def events(self) -> list[Event]:
         """What the last move brought about, for all audiences."""
@@ -166,8 +166,9 @@ class State:
         # Spelt out, since a loop over the slots is slow, and searches copy all the time.
         twin.content, twin.rules, twin.seed = self.content, self.rules, self.seed
         twin.seats, twin.seat_numbers, twin.labels = self.seats, self.seat_numbers, self.labels
+        twin.cast = self.cast
         twin.floor, twin.outcome, twin.draws, twin.rest = self.floor, self.outcome, self.draws, self.rest
-        twin._moves, twin.awaits_chance = self._moves, self.awaits_chance
+        twin._moves, twin.lot, twin.awaits_chance = self._moves, self.lot, self.awaits_chance
         twin.running, twin.budget, twin.suspects = self.running, self.budget, self.suspects
         twin.values, twin.stacks, twin.memo = self.values.copy(), self.stacks.copy(), self.memo.copy()
         twin.log, twin.trail = self.log.copy(), None
@@ -248,24 +249,26 @@ class State:
     def come_to_rest(self) -> None:
         """Mark a resting point: running the rules' `resumption` on these values gives this state again."""
         values = self.values
-        for index, initial in self.content.variables.scratch(len(self.seats)):
-            values[index] = initial
+        for stretch, initial in self.content.variables.scratch:
+            values[stretch] = initial
         self.rest = Rest(tuple(self.values), self.draws)
 
     def settle(self) -> None:
         """Run on after the values or the stacks were set from outside."""
         self.memo.clear()
         try:
-            self._moves = moves = settle(self)
+            self._moves = settle(self)
         except NONSENSE as error:
             raise nonsense(error) from error
-        self.awaits_chance = moves[0][0] == CHANCE if moves else False
 
-    def _pending_draw(self) -> tuple[Draw, Env]:
-        if not self.awaits_chance:
-            raise IllegalMoveError("Nothing is being drawn.")
-        flow, at, env, _ = self.stacks[TABLE if self.floor is None else self.floor]
-        return flow.steps[at], env
+
+@lru_cache(maxsize=1 << 12)
+def _falling(outcome: Argument) -> tuple[Move]:
+    return (Move(CHANCE, "", (outcome,)),)
+
+
+def _no_draw() -> NoReturn:
+    raise IllegalMoveError("Nothing is being drawn.")
 
 
 def nonsense(error: Exception) -> ContentError:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
@@ -46,17 +47,12 @@ class Variables(list[Variable]):
     def initial(self) -> list[Any]:
         return [variable.initial for variable in self]
 
-    def scratch(self, seats: int) -> list[tuple[int, Any]]:
-        """The index and the initial value of each that is cleared at a rest."""
-        return self._scratch[seats]
-
     @cached_property
-    def _scratch(self) -> list[list[tuple[int, Any]]]:
-        unsaved = [(index, variable) for index, variable in enumerate(self) if variable.fits is None]
-        return [
-            [(index, variable.initial) for index, variable in unsaved if (variable.seat or 0) < seats]
-            for seats in range(MOST_SEATS + 1)
-        ]
+    def scratch(self) -> list[tuple[slice, list[Any]]]:
+        """Each stretch of those that are cleared at a rest, with its initial values."""
+        groups = groupby(range(len(self)), key=lambda index: self[index].fits is None)
+        stretches = [list(indices) for is_scratch, indices in groups if is_scratch]
+        return [(part := slice(one[0], one[-1] + 1), self.initial[part]) for one in stretches]
 
 
 def is_truth(state: "State", value: Any) -> bool:

@@ -1,11 +1,13 @@
 """The exploration phase: entering a location, and the action step."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..kernel.errors import IllegalMoveError
 from ..kernel.events import PUBLIC, TELLABLE
 from ..kernel.flows import AGAIN, YOU, Env, Flow, Question, Result
 from ..kernel.moves import Move, move, moves_for_each
+from ..kernel.piles import without
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.vocabulary import Vocabulary
@@ -13,7 +15,7 @@ from .agents import AWAY, HELD, OFFERS, allowance, aloud, finish_action, in_orde
 from .azrak import pay
 from .checks import OFFERED_TO_ALL, Approach, approaches
 from .holdings import holdings, start_use, use_label, use_moves, use_refusal
-from .locations import FIRST_CARD, HERE, Location, StoryCard
+from .locations import FIRST_CARD, HERE, Changes, Location, StoryCard
 from .trading import admit_gift, gift_label, gift_moves, hand_over
 from .travel import LEAVING
 
@@ -28,17 +30,24 @@ words.verb("leave", "End the visit. Nobody may hold a card.")
 FREE_EXPLORATION = BUILT_IN.per_seat("the free exploration", False)
 
 
-def _open_cards(state: State, seat: int) -> tuple[str, ...]:
+def _on_the_table(state: State) -> tuple[tuple[str, ...], Sequence[StoryCard]]:
+    """The names of the cards that nobody holds, and those among them that have a seal."""
     values = state.values
-    held = values[HELD : HELD + len(state.seats)]
-    cards = values[HERE].panorama(state).items()
-    return tuple(
-        [
-            name
-            for name, card in cards
-            if name not in held and not (card.sealed and _is_shut(state, seat, card))
-        ]
-    )
+    location = values[HERE]
+    return _unheld(location, values[location.changes], *values[HELD : HELD + len(state.seats)])
+
+
+@lru_cache(maxsize=4096)
+def _unheld(location: Location, changes: Changes, *held: str) -> tuple[tuple[str, ...], Sequence[StoryCard]]:
+    cards = [card for name, card in location.cards_after(changes).items() if name not in held]
+    return tuple([card.name for card in cards]), [card for card in cards if card.sealed]
+
+
+def _open_to(state: State, seat: int, names: tuple[str, ...], sealed: Sequence[StoryCard]) -> tuple[str, ...]:
+    for card in sealed:
+        if _is_shut(state, seat, card):
+            names = without(names, card.name)
+    return names
 
 
 def _is_shut(state: State, seat: int, card: StoryCard) -> bool:
@@ -82,7 +91,7 @@ class _Enter(Question):
     """An agent who is left without a card stands by."""
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return moves_for_each(state.seats[env[YOU]], "read", _open_cards(state, env[YOU]))
+        return moves_for_each(state.seats[env[YOU]], "read", _open_to(state, env[YOU], *_on_the_table(state)))
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         state.values[HELD + env[YOU]] = move.arguments[0]
@@ -164,14 +173,17 @@ class ActionStep(Question):
         if values[LEAVING] or not agents:
             return ()
         moves: list[Move] = []
-        uses, all_stand_by = holdings(state).uses, len(state.stacks) == 1
+        busy, uses, (cards, sealed) = state.stacks, holdings(state).uses, _on_the_table(state)
+        all_stand_by = len(busy) == 1
         for seat in agents:
-            if seat in state.stacks:
+            if seat in busy:
                 continue
             name = state.seats[seat]
             if values[OFFERS + seat] or values[OFFERED_TO_ALL]:
                 moves += _approaches(state, seat)
-            moves += moves_for_each(name, "explore", _open_cards(state, seat))
+            moves += moves_for_each(
+                name, "explore", _open_to(state, seat, cards, sealed) if sealed else cards
+            )
             if uses[seat]:
                 moves += use_moves(state, seat)
             if values[HELD + seat]:

@@ -1,7 +1,7 @@
 """Where each agent stands: present or removed, holding a card or standing by, captain or not."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..common.control import for_each
 from ..common.endings import ENDING
@@ -15,6 +15,8 @@ from ..words.vocabulary import Body, Vocabulary
 words = Vocabulary(contexts={"mission": "in a mission"})
 
 MISSION = ("mission",)
+
+Seats: TypeAlias = tuple[int, ...]
 
 CAPTAIN = BUILT_IN.one("the captain", 0, is_seat)
 AWAY = BUILT_IN.per_seat("the absence", False, is_truth)
@@ -40,19 +42,23 @@ def allowance(state: State) -> Allowance:
 
 
 @cache
-def round_from(first: int, seats: int) -> tuple[int, ...]:
+def round_from(first: int, seats: int) -> Seats:
     return (*range(first, seats), *range(first))
 
 
-def in_order(state: State) -> tuple[int, ...]:
+def in_order(state: State) -> Seats:
     """Every seat, from the captain on."""
     return round_from(state.values[CAPTAIN], len(state.seats))
 
 
-def present(state: State) -> list[int]:
+def present(state: State) -> Seats:
     """The agents who can act, from the captain on."""
     values = state.values
-    return [seat for seat in round_from(values[CAPTAIN], len(state.seats)) if not values[AWAY + seat]]
+    seats = round_from(values[CAPTAIN], len(state.seats))
+    for away in seats:
+        if values[AWAY + away]:
+            return tuple([seat for seat in seats if not values[AWAY + seat]])
+    return seats
 
 
 def spokesman(state: State) -> int:

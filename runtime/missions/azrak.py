@@ -25,8 +25,7 @@ FREE_UPDATES = BUILT_IN.one("the free updates", 0, whole(0, max(a.free_updates f
 
 
 def start_value(state: State, seat: int) -> int:
-    host: Any = state.content.things[state.seats[seat]]
-    return host.azrak  # type: ignore[no-any-return]
+    return state.cast[seat].azrak  # type: ignore[no-any-return]
 
 
 def party_azrak(state: State) -> int:

@@ -13,7 +13,7 @@ from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression, Label
 from ..words.vocabulary import Body, Vocabulary
-from .agents import AWAY, MISSION, present
+from .agents import AWAY, MISSION, Seats, present
 from .checks import CHECK, PASSED, Approach, Check, Offer, Outcome, approaches
 from .holdings import start_use, use_label, use_moves, use_refusal
 from .hosts import Attribute
@@ -58,12 +58,12 @@ class Fight(NamedTuple):
     damage: int = 0
     acted: tuple[int, ...] = ()  # in this round; empty only before the very first check
 
-    def fighters(self, state: State, env: Env) -> list[int]:
+    def fighters(self, state: State, env: Env) -> Seats:
         if self.conflict.is_group:
             return present(state)
-        return [] if state.values[AWAY + env[YOU]] else [env[YOU]]
+        return () if state.values[AWAY + env[YOU]] else (env[YOU],)
 
-    def due(self, fighters: list[int]) -> list[int]:
+    def due(self, fighters: Seats) -> Sequence[int]:
         """Who has yet to make a check this round. When all have, the next round begins."""
         return [seat for seat in fighters if seat not in self.acted] or fighters
 

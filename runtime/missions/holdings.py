@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..common.reactions import Reaction
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Call, Result
 from ..kernel.moves import Move, move
 from ..kernel.state import State
 from ..kernel.things import Content, Thing
 from .agents import AWAY, spokesman
-from .reactions import Reaction
 from .uses import Usable
 
 if TYPE_CHECKING:
@@ -22,60 +22,76 @@ if TYPE_CHECKING:
 THE_GROUP = "(group)"
 
 
-class Holdings:
-    def __init__(self, state: State) -> None:
-        self.things: dict[str, list[Item]] = defaultdict(list)  # by holder, once for each copy
-        self.guises: dict[int, Item] = {}
-        self.uses: list[dict[Move, tuple[Usable, str]]] = [{} for _ in state.seats]
-        self.reactions: dict[str, list[tuple[int | None, Reaction]]] = defaultdict(list)
-        self.gifts: dict[tuple[int, tuple[int, ...]], Sequence[Move]] = {}  # kept here by `trading`
-        self._listen(None, state.rules.reactions)
-        for seat, name in enumerate(state.seats):
-            host: Any = state.content.things[name]
-            self._listen(seat, host.reactions)
-            for spell in _spells(state.content):
-                self.uses[seat][move(name, "use", spell.name)] = spell, spell.label
-            for power in host.powers:
-                self._listen(seat, power.reactions)
-                if not power.is_passive:
-                    self.uses[seat][move(name, "use", power.name)] = power, power.label
-        values = state.values
-        for item in [item for item in state.rules.items if values[item.index]]:
-            for holder in values[item.index]:
-                self.things[holder].append(item)
-            if item.use or item.reactions or item.attributes:
-                self._put_to_work(state, item)
-
-    def _put_to_work(self, state: State, item: Item) -> None:
-        for holder in dict.fromkeys(state.values[item.index]):
-            seat = state.seat_numbers.get(holder)
-            if seat is None and holder != THE_GROUP:
-                continue
-            self._listen(seat, item.reactions)
-            if item.attributes and seat is not None:
-                self.guises[seat] = item
-            for user in (range(len(state.seats)) if seat is None else (seat,)) if item.use else ():
-                self.uses[user][move(state.seats[user], "use", item.name)] = item.use, item.label  # type: ignore[assignment]
-
-    def _listen(self, seat: int | None, reactions: Sequence[Reaction]) -> None:
-        for reaction in reactions:
-            self.reactions[reaction.event].append((seat, reaction))
-
-
-@lru_cache(maxsize=8)
-def _spells(content: Content) -> list[Any]:
-    return [thing for thing in content.things.values() if "usable" in thing.kind.traits]
+class Holdings(NamedTuple):
+    things: dict[str, tuple[Item, ...]]  # by holder, once for each copy
+    guises: dict[int, Item]
+    uses: list[dict[Move, tuple[Usable, str]]]  # by seat, each with its label
+    reactions: dict[str, list[tuple[int | None, Reaction]]]  # by event, each with its seat if it has one
 
 
 def holdings(state: State) -> Holdings:
     found: Holdings | None = state.memo.get(Holdings)
     if found is None:
-        found = state.memo[Holdings] = Holdings(state)
+        found = state.memo[Holdings] = _index(state)
     return found
 
 
 def changed_hands(state: State) -> None:
     state.memo.pop(Holdings, None)
+
+
+def _index(state: State) -> Holdings:
+    values, at_work = state.values, []
+    things: dict[str, tuple[Item, ...]] = {}
+    for item in [item for item in state.rules.items if values[item.index]]:
+        holders = values[item.index]
+        for holder in holders:
+            things[holder] = (*things.get(holder, ()), item)
+        if item.use or item.reactions or item.attributes:
+            at_work.append((item, holders))
+    return Holdings(things, *_abilities(state.content, state.rules, state.seats, tuple(at_work)))
+
+
+@lru_cache(maxsize=1024)
+def _abilities(
+    content: Content, mission: Any, seats: tuple[str, ...], at_work: tuple[tuple[Any, tuple[str, ...]], ...]
+) -> tuple[Any, Any, Any]:
+    """The guises, uses and reactions. Most things that change hands have none, and leave them as they are."""
+    guises: dict[int, Item] = {}
+    uses: list[dict[Move, tuple[Usable, str]]] = [{} for _ in seats]
+    reactions: dict[str, list[tuple[int | None, Reaction]]] = defaultdict(list)
+
+    def listen(seat: int | None, source: Any) -> None:
+        for reaction in source.reactions:
+            reactions[reaction.event].append((seat, reaction))
+
+    def offer(seat: int, source: Any, use: Usable) -> None:
+        uses[seat][move(seats[seat], "use", source.name)] = use, source.label
+
+    listen(None, mission)
+    for seat, name in enumerate(seats):
+        host: Any = content.things[name]
+        listen(seat, host)
+        for spell in _spells(content):
+            offer(seat, spell, spell)
+        for power in host.powers:
+            listen(seat, power)
+            if not power.is_passive:
+                offer(seat, power, power)
+    for item, holders in at_work:
+        for holder in dict.fromkeys(one for one in holders if one == THE_GROUP or one in seats):
+            own = None if holder == THE_GROUP else seats.index(holder)
+            listen(own, item)
+            if item.attributes and own is not None:
+                guises[own] = item
+            for user in (range(len(seats)) if own is None else (own,)) if item.use else ():
+                offer(user, item, item.use)
+    return guises, uses, reactions
+
+
+@lru_cache(maxsize=8)
+def _spells(content: Content) -> list[Any]:
+    return [thing for thing in content.things.values() if "usable" in thing.kind.traits]
 
 
 def react(
@@ -90,7 +106,7 @@ def react(
         return None
     calls: list[Call] = []
     for seat, reaction in (*listeners, *[(None, one) for one in local if one.event == event]):
-        if reaction.subjects and subject not in reaction.subjects:
+        if reaction.subjects and not (subject and subject.name in reaction.subjects):
             continue
         if seat is None:
             calls.append((reaction.body, (spokesman(state) if actor is None else actor, PUBLIC)))

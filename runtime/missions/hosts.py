@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
+from ..common.reactions import Reaction
 from ..kernel import flows
 from ..kernel.events import SECRET, TELLABLE
 from ..kernel.flows import YOU, Env, Flow, Getter, Result, Step
@@ -15,7 +16,6 @@ from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Mention, Reference,
 from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
 from .agents import MISSION
 from .holdings import holdings
-from .reactions import Reaction
 from .uses import Power
 
 words = Vocabulary()
@@ -102,7 +102,7 @@ words.passage("host", "flashback", "A secret memory, read when a card says `flas
 
 
 def host_at(state: State, seat: int) -> Host:
-    return state.content.things[state.seats[seat]]  # type: ignore[return-value]
+    return state.cast[seat]  # type: ignore[no-any-return]
 
 
 @words.instruction(

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeAlias
 
 from ..common.control import GROUP
-from ..common.counters import Resource
+from ..common.counters import Piece
+from ..common.reactions import Reaction
 from ..kernel.events import PUBLIC, TELLABLE
 from ..kernel.flows import YOU, Env, Flow, Result, Step
 from ..kernel.state import State
@@ -16,7 +17,6 @@ from .agents import HELD, MISSION
 from .holdings import THE_GROUP, changed_hands, holdings
 from .hosts import ATTRIBUTES
 from .locations import Location, StoryCard, here
-from .reactions import Reaction
 from .uses import Use
 
 words = Vocabulary()
@@ -59,7 +59,7 @@ _DECLARATION: dict[str, Any] = {"body": Body.WHOLE, "opens": MISSION, "audit": _
 
 @words.declaration("item <name> [<title>]", holds=("item kind", "item", "reactions"), **_DECLARATION)
 @dataclass(eq=False, kw_only=True, repr=False)
-class Item(Resource):
+class Item(Piece):
     """An item card. Its block is read when it is taken."""
 
     kind: ClassVar = Kind(
@@ -91,9 +91,6 @@ class Item(Resource):
         return (
             type(holders) is tuple and len(holders) <= self.copies and all(one in allowed for one in holders)
         )
-
-    def counted(self, amount: int) -> str:
-        return self.label if amount == 1 else f"{amount} × {self.label}"
 
     def held_by(self, state: State, holder: str) -> int:
         """How many the holder has. What the group holds, everyone in it has."""

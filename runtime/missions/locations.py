@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from ..common.control import CONDITION
 from ..common.decks import Card
+from ..common.reactions import Reaction
 from ..kernel import flows
 from ..kernel.events import TELLABLE
 from ..kernel.flows import YOU, Env, Flow, Getter, Step
@@ -17,13 +18,14 @@ from ..words.slots import TRUTH, Many, Reference, Wording
 from ..words.vocabulary import NAMED, Body, Vocabulary
 from .agents import HELD, MISSION, OFFERS, return_card
 from .azrak import VORTEX, shift
-from .reactions import Reaction
 
 words = Vocabulary()
 
 HERE = BUILT_IN.one("the location", None)
 HIDDEN, OPEN, COVERED = "", "on the map", "covered"
 FIRST_CARD = "A"
+
+Changes: TypeAlias = tuple[tuple[str, str], ...]  # a card, and the mystery in its place or ""
 
 _BARRIER = {**CONDITION, "text": Wording()}
 
@@ -68,7 +70,7 @@ class StoryCard:
             self.title = self.title or self.pattern.title
             self.picture = self.picture or self.pattern.picture
             self.sealed = self.sealed or self.pattern.extras.get("sealed")
-            self.body.steps = self.pattern.body.steps[:-1] + self.body.steps
+            self.body.fill(*self.pattern.body.steps[:-1], *self.body.steps[:-1])
 
     @property
     def label(self) -> str:
@@ -90,9 +92,9 @@ class Location(Thing):
 
     def prepare(self, content: Content) -> None:
         variables = content.variables
+        self._things: dict[str, Any] = content.things
         self.status = variables.one(self.name, HIDDEN, lambda state, value: value in (HIDDEN, OPEN, COVERED))
         self.crystal = variables.one(f"the crystal on {self.name}", 0, whole(0, 1))
-        # Pairs of a card and the mystery in its place, or "" where it is gone.
         self.changes = variables.one(f"the panorama of {self.name}", (), self._are_changes)
         for card in self.cards:
             card.adopt_pattern()
@@ -100,24 +102,24 @@ class Location(Thing):
         self._takeable = {card.name: card for card in self.cards if card is not self.first}
 
     def _are_changes(self, state: State, changes: Any) -> bool:
-        things = state.content.things
         return type(changes) is tuple and all(
             type(pair) is tuple
             and len(pair) == 2
             and pair[0] in self._takeable
-            and (pair[1] == "" or hasattr(things.get(pair[1]), "as_card"))
+            and (pair[1] == "" or hasattr(self._things.get(pair[1]), "as_card"))
             for pair in changes
         )
 
     def panorama(self, state: State) -> dict[str, StoryCard]:
         """The cards that can be taken, by name, whether or not someone holds them."""
-        if not state.values[self.changes]:
-            return self._takeable
+        changes = state.values[self.changes]
+        return self.cards_after(changes) if changes else self._takeable
+
+    def cards_after(self, changes: Changes) -> dict[str, StoryCard]:
         cards = dict(self._takeable)
-        for name, replacement in state.values[self.changes]:
+        for name, replacement in changes:
             if replacement:
-                mystery: Any = state.content.things[replacement]
-                cards[name] = mystery.as_card(name)
+                cards[name] = self._things[replacement].as_card(name)
             else:
                 del cards[name]
         return cards

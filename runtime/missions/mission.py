@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 
 from ..common.decks import Deck
 from ..common.endings import ENDING
-from ..kernel.errors import SetupError
+from ..common.reactions import Reaction
+from ..common.seats import Cast
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import YOU, Env, Flow, Jump, Result
 from ..kernel.moves import Move
+from ..kernel.phrasebook import marked
 from ..kernel.state import Outcome, State
-from ..kernel.text import did_you_mean, listed
 from ..kernel.things import Content, Kind, Playable
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import NUMBER, Introduction, Many, Reference, Whole
@@ -25,7 +26,6 @@ from .hosts import Attribute, Host, host_at
 from .intentions import Claim
 from .items import Item, Tag, on_show
 from .locations import HIDDEN, OPEN, Location
-from .reactions import Reaction
 from .rounds import ROUND
 
 words = Vocabulary()
@@ -104,7 +104,7 @@ class Mission(Playable):
 
     def prepare(self, content: Content) -> None:
         self.box = self.azrak or _smallest_box([host.azrak for host in self.hosts])
-        self._things = content.things
+        self._content = content
         self.items: list[Item] = content.every(Item)
         self.locations: list[Location] = content.every(Location)
 
@@ -113,22 +113,8 @@ class Mission(Playable):
         return range(1, min(max(ALLOWANCES), len(self.hosts)) + 1)
 
     def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
-        names = [host.name for host in self.hosts]
-        fewest, most = min(ALLOWANCES), self.player_counts[-1]
-        if players is not None and players not in self.player_counts:
-            raise SetupError(f"{self.label} is for 1 to {most} players, not {players}.")
-        party = party or names[: max(fewest, players or 1)]
-        for name in party:
-            if name not in names:
-                guess = did_you_mean(name, names) or f" The hosts are {listed(names)}."
-                raise SetupError(f"{self.label} has no host called `{name}`.{guess}")
-            if party.count(name) > 1:
-                raise SetupError(f"`{name}` is in the party twice.")
-        if not fewest <= len(party) <= most:
-            raise SetupError(f"A party has {fewest} to {most} hosts, not {len(party)}. One player takes two.")
-        if players and players > len(party):
-            raise SetupError(f"{players} players need {players} hosts, but the party has {len(party)}.")
-        return tuple(party)
+        cast = Cast([host.name for host in self.hosts], marked("hosts"), min(ALLOWANCES))
+        return cast.party(self, party, players, self._content.tr)
 
     def active(self, state: State) -> Sequence[int]:
         return present(state)
@@ -139,13 +125,13 @@ class Mission(Playable):
     def readings(self, name: str) -> Sequence[Sequence[Flow]]:
         """For a riddle's clue. A tag has a part for each member; a location is seen on arrival."""
         place, _, letter = name.partition(".")
-        thing = self._things.get(name) or self._things.get(place)
+        thing = self._content.things.get(name) or self._content.things.get(place)
         if isinstance(thing, Item | Tag):
             return [[item.body] for item in (thing.members if isinstance(thing, Tag) else [thing])]
         if isinstance(thing, Location):
             if letter:
                 return [[card.body for card in thing.cards if card.name == letter]]
-            thing.reactions += (Reaction("travel", (), Flow(name)),)
+            thing.reactions += (Reaction.to("travel", Flow(name)),)
             return [[thing.reactions[-1].body]]
         cards = [card.body for host in self.hosts for card in host.interactions if card.name == name]
         return [cards] if cards and thing is None else []
@@ -160,7 +146,7 @@ class Mission(Playable):
 
     def _start_over(self, state: State) -> Result:
         old = state.values
-        state.values = [variable.initial for variable in state.content.variables]
+        state.values = state.content.variables.initial.copy()
         state.values[RUN] = min(old[RUN] + 1, LAST_RUN)
         for item in self.items:
             state.values[item.index] = item.kept_of(old[item.index])

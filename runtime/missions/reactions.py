@@ -1,36 +1,27 @@
 """`on …:` blocks, which items, powers, hosts, locations and the mission itself can have."""
 
-from typing import Any, NamedTuple
-
+from ..common.reactions import Reaction, reacting
 from ..kernel.flows import Flow
 from ..kernel.things import Thing
 from ..words.slots import Many, Reference
-from ..words.vocabulary import Body, Vocabulary
+from ..words.vocabulary import Vocabulary
 
 words = Vocabulary(contexts={"on check": "in `on check` or `on fate`", "on fate": "in `on fate`"})
 
-_REACTION: dict[str, Any] = {"where": ("reactions",), "into": "reactions", "many": True, "body": Body.WHOLE}
-
-
-class Reaction(NamedTuple):
-    event: str
-    subjects: tuple[Thing, ...]  # it reacts only to these, if any are named
-    body: Flow
-
-
+_REACTION = reacting("reactions")
 _ATTRIBUTES = {"attributes": Many(Reference("attribute"), separator="or")}
 
 
 @words.part("on check [<attributes>]", _ATTRIBUTES, opens=("on check", "fight"), **_REACTION)
 def on_check(body: Flow, attributes: tuple[Thing, ...] = ()) -> Reaction:
     """Runs when a check has been paid for, before the boost."""
-    return Reaction("check", attributes, body)
+    return Reaction.to("check", body, attributes)
 
 
 @words.part("on fate [<attributes>]", _ATTRIBUTES, opens=("on check", "on fate", "fight"), **_REACTION)
 def on_fate(body: Flow, attributes: tuple[Thing, ...] = ()) -> Reaction:
     """Runs when a check's fate card has been drawn, before the result counts."""
-    return Reaction("fate", attributes, body)
+    return Reaction.to("fate", body, attributes)
 
 
 @words.part(
@@ -38,10 +29,10 @@ def on_fate(body: Flow, attributes: tuple[Thing, ...] = ()) -> Reaction:
 )
 def on_travel(body: Flow, locations: tuple[Thing, ...] = ()) -> Reaction:
     """Runs when the group arrives somewhere, before card A is read."""
-    return Reaction("travel", locations, body)
+    return Reaction.to("travel", body, locations)
 
 
 @words.part("on round_end", **_REACTION)
 def on_round_end(body: Flow) -> Reaction:
     """Runs when the group leaves a location, before the transition."""
-    return Reaction("round_end", (), body)
+    return Reaction.to("round_end", body)

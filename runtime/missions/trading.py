@@ -1,13 +1,14 @@
 """Giving objects and personal tokens to another agent."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..kernel.errors import IllegalMoveError
 from ..kernel.moves import Argument, Move, move
 from ..kernel.state import State
 from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
-from .agents import present
+from .agents import Seats, present
 from .holdings import holdings
 from .items import Item, on_show
 
@@ -17,18 +18,17 @@ words.verb(
 )
 
 
-def gift_moves(state: State, seat: int, agents: Sequence[int]) -> Sequence[Move]:
+def gift_moves(state: State, seat: int, agents: Seats) -> Sequence[Move]:
     """The gifts of one thing to one of these agents. Those of several are legal too: see `admit_gift`."""
-    index = holdings(state)
-    giver = state.seats[seat]
-    if giver not in index.things:
-        return ()
-    key = seat, tuple(agents)
-    if key not in index.gifts:
-        names = dict.fromkeys([item.name for item in index.things[giver] if item.is_traded])
-        takers = [state.seats[other] for other in agents if other != seat]
-        index.gifts[key] = [move(giver, "give", name, "to", taker) for name in names for taker in takers]
-    return index.gifts[key]
+    carried = holdings(state).things.get(state.seats[seat])
+    return _gifts(state.seats, seat, agents, carried) if carried else ()
+
+
+@lru_cache(maxsize=4096)
+def _gifts(seats: tuple[str, ...], giver: int, agents: Seats, carried: tuple[Item, ...]) -> tuple[Move, ...]:
+    names = dict.fromkeys([item.name for item in carried if item.is_traded])
+    takers = [seats[other] for other in agents if other != giver]
+    return tuple([move(seats[giver], "give", name, "to", taker) for name in names for taker in takers])
 
 
 def admit_gift(state: State, move: Move) -> Move:

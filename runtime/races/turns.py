@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..common.control import CONDITION
-from ..common.prices import PRICE, Cost, Way
+from ..common.offers import TERMS, Offer
 from ..common.rivals import side_of
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Question, Result
+from ..kernel.flows import YOU, Env, Flow, Jump, Question, Result
 from ..kernel.moves import Move, move
 from ..kernel.phrasebook import marked
 from ..kernel.state import State
@@ -32,7 +31,7 @@ MOVER = BUILT_IN.one("the mover", 0)
 
 @words.part(
     "action <name> [<title>] [free] [for <cost>] [if <only_if>]",
-    {**NAMED, "cost": PRICE, "only_if": CONDITION["condition"]},
+    {**NAMED, **TERMS},
     where=("race",),
     into="actions",
     many=True,
@@ -40,18 +39,11 @@ MOVER = BUILT_IN.one("the mover", 0)
     body=Body.WHOLE,
 )
 @dataclass(eq=False, kw_only=True)
-class Action:
+class Action(Offer):
     """Something to `use` instead of rolling. A `free` one comes before the roll, once in a turn."""
 
     name: str
-    body: Flow
-    title: str = ""
     free: bool = False
-    cost: tuple[Way, ...] = ()
-    only_if: Getter | None = None
-
-    def __post_init__(self) -> None:
-        self.price = Cost(self.cost)
 
 
 def _begin_round(state: State, env: Env) -> Result:
@@ -98,15 +90,11 @@ class _Turn(Question):
         place, name, race = state.values[PLACE + seat], state.seats[seat], state.rules
         if place < START:
             return ()
-        moves, own = [move(name, "roll")], (seat, PUBLIC)
+        moves = [move(name, "roll")]
         if place in race.track.across and _TRANSFER not in done:
             moves.append(move(name, "transfer"))
         for action in race.actions.values():
-            if (
-                (action.only_if is None or action.only_if(state, own))
-                and action.name not in done
-                and action.price.can_pay(state, seat)
-            ):
+            if action.is_ready(state, seat) and action.name not in done:
                 moves.append(move(name, "use", action.name))
         return moves
 
@@ -150,17 +138,13 @@ class _Turn(Question):
             return state.tr("You can cross only from a tip of the pentagram, or from the field before one.")
         if move.verb != "use" or len(move.arguments) != 1:
             return None
-        name, actions = str(move.arguments[0]), state.rules.actions
+        actions: dict[str, Action] = state.rules.actions
+        name = str(move.arguments[0])
         if name not in actions:
             return state.tr("There is no action called `{}`.{}", name, state.tr.did_you_mean(name, actions))
         if name in done:
             return state.tr("You have done that in this turn already.")
-        price = actions[name].price
-        return (
-            state.tr("Its condition does not hold now.")
-            if price.can_pay(state, seat)
-            else state.tr("It costs {}.", price.worded(state.tr))
-        )
+        return actions[name].obstacle(state, seat)
 
 
 class _Movement(Roll):

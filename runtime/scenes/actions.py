@@ -77,9 +77,9 @@ def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Acti
     open_tally(state)
     action = _ACTION, (seat, PUBLIC, character, character.decks[challenge.deck], blocks, env)
     kit: Kit = character.kit(state)
-    if challenge.event not in kit.responses:
-        return action
-    return [*kit.respond(seat, challenge.event, challenge.subjects), action]
+    if challenge.event in kit.responses and (first := kit.respond(seat, challenge.event, challenge.subjects)):
+        return [*first, action]
+    return action
 
 
 class _Approach(Question):
@@ -144,8 +144,9 @@ class _Approach(Question):
 
 def _seen(state: State, env: Env) -> Result:
     kit = env[CHARACTER].kit(state)
-    if "result" in kit.responses:
-        return [*kit.respond(env[YOU], "result", state.values[ATTEMPT].challenge.subjects), (_DEED, env)]
+    subjects = state.values[ATTEMPT].challenge.subjects
+    if "result" in kit.responses and (first := kit.respond(env[YOU], "result", subjects)):
+        return [*first, (_DEED, env)]
     return _DEED if kit.deeds else _resolve(state, env)
 
 
@@ -180,7 +181,7 @@ def _resolve(state: State, env: Env) -> Result:
         calls.append((block, env[THEIR_ENV]))
     if action and action.afterwards:
         calls.append((action.afterwards, env[THEIR_ENV]))
-    return calls or None
+    return calls[0] if len(calls) == 1 else calls or None
 
 
 def _finish(state: State, env: Env) -> Result:

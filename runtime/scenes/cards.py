@@ -49,6 +49,9 @@ class Harm(Thing):
     def as_subject(self) -> frozenset[str]:
         return frozenset((self.name,))
 
+    def label_in(self, tr: Phrasebook) -> str:
+        return tr(self.word)
+
     def counted(self, cards: int, tr: Phrasebook) -> str:
         return f"{cards} {tr(self.card if cards == 1 else self.cards)}"
 

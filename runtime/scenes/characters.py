@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
 
+from ..common.reactions import Reaction
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Call, Env, Flow, Result
 from ..kernel.moves import CHANCE, Move, move
@@ -22,7 +23,6 @@ from ..words.slots import NUMBER, PLAYER, TRUTH, Reference, Scores, Whole
 from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
 from .attempts import in_hand
 from .cards import DECKS, HARMS, Harm
-from .responses import Response
 from .ruleset import GRADES, rules_of
 from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Talent, character_at
 
@@ -71,7 +71,7 @@ class Character(Thing):
     talents: Cards = ()
     deeds: Cards = ()
     background: Flow | None = None
-    responses: tuple[Response, ...] = ()
+    responses: tuple[Reaction, ...] = ()
 
     def prepare(self, content: Content) -> None:
         self.things: dict[Any, Any] = content.things
@@ -128,21 +128,29 @@ class Character(Thing):
         return self._resistances[harm.number]
 
     def kit(self, state: State) -> "Kit":
-        values = state.values
-        return _kit(self, values[CURRENT], values[self.ready], values[self.held_deeds], values[self.in_play])
+        kit: Kit | None = state.memo.get(self)
+        if kit is None:
+            values = state.values
+            cards = values[self.ready], values[self.held_deeds], values[self.in_play]
+            kit = state.memo[self] = _kit(self, values[CURRENT], *cards)
+        return kit
+
+    def hold(self, state: State, variable: int, cards: Cards) -> None:
+        """Change their talents, deeds or cards in play. Their kit follows from these."""
+        state.values[variable] = cards
+        state.memo.pop(self, None)
 
     def lay_out(self, state: State) -> None:
         """Add what they carry to decks and piles that are as new."""
         values = state.values
-        if values[self.learned]:
-            values[self.ready] = self.known(state)
+        self.hold(state, self.ready, self.known(state) if values[self.learned] else values[self.ready])
         for number, held in enumerate(self.harm):
             if cards := values[held]:
                 pile, deck = self.rules.harm_piles[number], self.decks[number]
                 values[pile.top] = _remaining(values[pile.top], cards)
                 values[deck.top], staying = _with_harm(self, number, cards)
                 if staying:
-                    values[self.in_play] = unordered(values[self.in_play] + staying)
+                    self.hold(state, self.in_play, unordered(values[self.in_play] + staying))
 
     def restored(self, state: State) -> None:
         self.lay_out(state)
@@ -170,7 +178,11 @@ def _with_harm(character: Character, deck: int, harm: Cards) -> tuple[Cards, Car
 
 @lru_cache(maxsize=4096)
 def _remaining(cards: Cards, taken: Cards) -> Cards:
-    return tuple((Counter(cards) - Counter(taken)).elements())
+    left = list(cards)
+    for card in taken:
+        if card in left:  # an edit may have thinned the pile since the game was saved
+            left.remove(card)
+    return tuple(left)
 
 
 class Kit:
@@ -181,7 +193,7 @@ class Kit:
     ) -> None:
         name, things = character.name, character.things
         held = [things[one] for one in talents + deeds]
-        self.responses: dict[str, list[Response]] = {}  # by event; the scene's come last
+        self.responses: dict[str, list[Reaction]] = {}  # by event; the scene's come last
         for source in (character, *held, *(character.rules.faces[card] for card in in_play), things[scene]):
             for response in source.responses:
                 self.responses.setdefault(response.event, []).append(response)
@@ -194,13 +206,13 @@ class Kit:
             skill: (move(name, "draw"), *self.talents.get(skill, ())) for skill in ("", *self.talents)
         }
 
-    def respond(self, seat: int, event: str, subjects: frozenset[str]) -> list[Call]:
+    def respond(self, seat: int, event: str, subjects: frozenset[str] = frozenset()) -> list[Call]:
         """The `on` blocks to run."""
-        if event not in self.responses:
-            return []
-        return [
-            (body, (seat, PUBLIC)) for _, only, body in self.responses[event] if not only or only & subjects
-        ]
+        calls = []
+        for _, only, body in self.responses.get(event, ()):
+            if not only or not only.isdisjoint(subjects):
+                calls.append((body, (seat, PUBLIC)))
+        return calls
 
 
 _kit = lru_cache(maxsize=4096)(Kit)
@@ -217,13 +229,16 @@ words.passage("character", "background", "Who they are. It is read aloud at the 
 
 
 def seated(state: State, name: str) -> Character | None:
-    return character_at(state, state.seat_numbers[name]) if name in state.seat_numbers else None
+    seat = state.seat_numbers.get(name)
+    return None if seat is None else character_at(state, seat)
 
 
 def _assume_deeds(state: State, name: str, count: int) -> None:
     if (character := seated(state, name)) and 0 <= count <= MOST_COPIES:
         held = state.values[character.held_deeds]
-        state.values[character.held_deeds] = unordered((held + (character.plain_deed,) * count)[:count])
+        character.hold(
+            state, character.held_deeds, unordered((held + (character.plain_deed,) * count)[:count])
+        )
 
 
 @words.value("deeds", NUMBER, of=PLAYER, where=SCENE, assume=_assume_deeds)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from ..kernel.errors import ContentError
 from ..kernel.flows import LOCALS, YOU, Draw, Env, Flow, Jump, Question, Result
 from ..kernel.moves import Argument, Move, moves_for_each
-from ..kernel.phrasebook import deferred
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from .attempts import ATTEMPT, Attempt
@@ -28,7 +27,7 @@ def _playable(character: Character, cards: Cards) -> Cards:
 def _shuffle(state: State, env: Env) -> None:
     env[PILE].shuffle(state)
     deck = DECKS[state.values[ATTEMPT].challenge.deck]
-    state.note("The {} deck of {} is shuffled.", deferred(deck.word), state.labels[env[YOU]])
+    state.note("The {} deck of {} is shuffled.", deck.label_in, state.labels[env[YOU]])
 
 
 def _play_from(state: State, env: Env, hand: Cards, card: Argument) -> None:

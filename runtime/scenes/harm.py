@@ -1,6 +1,7 @@
 """Damage, terror and radiation: added up over an action, weighed against resistance, and taken as cards."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 from ..common.counters import AMOUNT
@@ -23,6 +24,8 @@ words.verb("endure", "Keep your deeds, and take the harm cards.")
 TALLY = BUILT_IN.one("the harm of the action under way", None)  # its hits, and the tally around it
 BLOW = BUILT_IN.one("the harm being weighed", None)  # its amount, and the blow around it
 
+_NO_EFFECT = deferred(marked("no effect"))
+
 
 def open_tally(state: State) -> None:
     state.values[TALLY] = (), state.values[TALLY]
@@ -40,10 +43,15 @@ def close_tally(state: State, env: Env) -> Result:
         state.values[TALLY] = outer
         return None
     state.values[TALLY] = (), outer
+    return [*_weighings(hits), (CLOSE, env)]
+
+
+@lru_cache(maxsize=1024)
+def _weighings(hits: tuple[tuple[int, int, int], ...]) -> list[Call]:
     totals: dict[int, list[int]] = {}
     for seat, harm, amount in hits:
         totals.setdefault(seat, [0, 0, 0])[harm] += amount
-    return [*[(_WEIGH, (seat, PUBLIC, tuple(own), 0, ())) for seat, own in totals.items()], (CLOSE, env)]
+    return [(_WEIGH, (seat, PUBLIC, tuple(own), 0, ())) for seat, own in totals.items()]
 
 
 def _weigh_next(state: State, env: Env) -> Result:
@@ -55,7 +63,7 @@ def _weigh_next(state: State, env: Env) -> Result:
             if responses := character.kit(state).respond(seat, "suffer", harm.as_subject):
                 state.values[BLOW] = amount, state.values[BLOW]
                 return [*responses, (_WEIGH_BLOW, (seat, PUBLIC, totals, harm.number, owed))]
-            owed += _cards_for(state, seat, harm, amount)
+            owed += _cards_for(state, character, harm, amount)
     if not owed:
         return None
     return (_AVERT, (seat, PUBLIC, owed)) if state.values[character.held_deeds] else _taking(seat, owed)
@@ -65,19 +73,23 @@ def _weigh_blow(state: State, env: Env) -> Result:
     """What the `on suffer` blocks have left of it."""
     seat, _, totals, harm, owed = env
     amount, state.values[BLOW] = state.values[BLOW]
-    owed += _cards_for(state, seat, HARMS[harm], amount)
+    owed += _cards_for(state, character_at(state, seat), HARMS[harm], amount)
     return Jump(_WEIGH, (seat, PUBLIC, totals, harm + 1, owed))
 
 
-def _cards_for(state: State, seat: int, harm: Harm, amount: int) -> tuple[int, ...]:
-    character: Character = character_at(state, seat)
+def _cards_for(state: State, character: Character, harm: Harm, amount: int) -> tuple[int, ...]:
     resistance = character.resistance(harm)
-    told, kind = marked("{} suffers {} {} against a resistance of {}: {}."), deferred(harm.word)
-    if amount < resistance:
-        state.note(told, state.labels[seat], amount, kind, resistance, state.tr("no effect"))
-        return ()
     cards = character.rules.cards_owed(amount, resistance)
-    state.note(told, state.labels[seat], amount, kind, resistance, harm.counted(cards, state.tr))
+    told = (
+        character.label,
+        amount,
+        harm.label_in,
+        resistance,
+        partial(harm.counted, cards) if cards else _NO_EFFECT,
+    )
+    state.note("{} suffers {} {} against a resistance of {}: {}.", *told)
+    if not cards:
+        return ()
     left = len(character.rules.harm_piles[harm.number].next_cards(state))
     if cards > left:
         state.note(
@@ -137,12 +149,12 @@ def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None
     character.rules.harm_piles[harm].draw(state, card)
     values[character.harm[harm]] = unordered((*values[character.harm[harm]], card))
     if face.stays:
-        values[character.in_play] = unordered((*values[character.in_play], card))
+        character.hold(state, character.in_play, unordered((*values[character.in_play], card)))
         state.note("{} takes {}. It is played at once, and stays in play.", character.label, face.label)
         return (face.body, (seat, PUBLIC)) if face.body else None
     character.decks[harm].discard(state, card)
     character.decks[harm].shuffle(state)
-    state.note("{} shuffles {} into the {} deck.", character.label, face.caption, deferred(DECKS[harm].word))
+    state.note("{} shuffles {} into the {} deck.", character.label, face.caption, DECKS[harm].label_in)
     return None
 
 

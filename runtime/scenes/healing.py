@@ -1,6 +1,6 @@
 """The harm cards that a character has: counting them, and getting rid of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -37,7 +37,7 @@ def _give_back(state: State, character: Character, harm: int, card: Argument) ->
     pile.discard(state, card)
     pile.shuffle(state)
     if character.rules.faces[card].stays:
-        values[character.in_play] = without(values[character.in_play], card)
+        character.hold(state, character.in_play, without(values[character.in_play], card))
     else:
         deck.take_out(state, card)
         deck.shuffle(state)
@@ -87,9 +87,12 @@ def heal(amount: Getter, cards: str) -> Step:
     return step
 
 
-def _count(harm: int, state: State, name: str) -> int:
-    character = seated(state, name)
-    return len(state.values[character.harm[harm]]) if character else 0
+def _counter(harm: int) -> Callable[[State, str], int]:
+    def count(state: State, name: str) -> int:
+        seat = state.seat_numbers.get(name)
+        return 0 if seat is None else len(state.values[character_at(state, seat).harm[harm]])
+
+    return count
 
 
 def _assume_count(harm: int, state: State, name: str, count: int) -> None:
@@ -99,7 +102,7 @@ def _assume_count(harm: int, state: State, name: str, count: int) -> None:
             _give_back(state, character, harm, card)
         pile = character.rules.harm_piles[harm]
         for card in character.rules.harm_cards[harm]:
-            if _count(harm, state, name) < count and card in pile.next_cards(state):
+            if len(state.values[character.harm[harm]]) < count and card in pile.next_cards(state):
                 take_card(state, state.seat_numbers[name], harm, card)
 
 
@@ -108,7 +111,7 @@ words.values += [
         harm.cards,
         NUMBER,
         f"How many {harm.cards} they have, in their deck or in play.",
-        partial(_count, harm.number),
+        _counter(harm.number),
         PLAYER,
         SCENE,
         partial(_assume_count, harm.number),

@@ -11,7 +11,6 @@ from ..kernel.variables import BUILT_IN, is_truth
 from .characters import CURRENT
 from .harm import CLOSE, TALLY
 from .stage import PRESENT
-from .talents import character_at
 
 PLAYED_OUT = BUILT_IN.one("the end of the last scene", False, is_truth)
 
@@ -20,7 +19,7 @@ def _set_the_stage(state: State, env: Env) -> Result:
     """Coming to rest makes every deck whole and every talent ready."""
     state.come_to_rest()
     scene: Any = state.content.things[state.values[CURRENT]]
-    party = [character_at(state, seat) for seat in range(len(state.seats))]
+    party = state.cast
     for character in party:
         character.lay_out(state)
     seats = tuple([seat for seat, one in enumerate(party) if one in scene.cast]) or tuple(range(len(party)))
@@ -28,9 +27,7 @@ def _set_the_stage(state: State, env: Env) -> Result:
     if state.values[PLAYED_OUT]:
         return None
     state.announce(scene.label, env)
-    entrances = [
-        call for seat in seats for call in party[seat].kit(state).respond(seat, "scene", frozenset())
-    ]
+    entrances = [call for seat in seats for call in party[seat].kit(state).respond(seat, "scene")]
     return [*entrances, (scene.body, (seats[0], PUBLIC))]
 
 

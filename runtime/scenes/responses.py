@@ -1,9 +1,10 @@
 """`on …:` blocks and special uses: how talents, deeds, wounds, characters and scenes change play."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..common.control import CONDITION
-from ..kernel.flows import Env, Flow, Getter, Result
+from ..common.offers import TERMS, Offer
+from ..common.reactions import Reaction, reacting
+from ..kernel.flows import Env, Flow, Result
 from ..kernel.state import State
 from ..kernel.things import Thing
 from ..words.slots import Label, Many, OneOf, Reference
@@ -20,12 +21,7 @@ words = Vocabulary(
     }
 )
 
-_RESPONSE: dict[str, Any] = {
-    "where": ("responses", "card"),
-    "into": "responses",
-    "many": True,
-    "body": Body.WHOLE,
-}
+_RESPONSE = reacting("responses", "card")
 _SUBJECTS = {"subjects": Many(Reference("outcome deck", "skill"), separator="or")}
 
 
@@ -51,26 +47,16 @@ def by_result(blocks: tuple[ResultBlock, ...]) -> dict[str, Flow]:
     return {result: block.body for block in blocks for result in block.results}
 
 
-class Response(NamedTuple):
-    event: str
-    subjects: frozenset[str]  # it answers only to these, if any are named
-    body: Flow
-
-
-def _response(event: str, subjects: tuple[Thing, ...], body: Flow) -> Response:
-    return Response(event, frozenset(subject.name for subject in subjects), body)
-
-
 @words.part("on scene", **_RESPONSE)
-def on_scene(body: Flow) -> Response:
+def on_scene(body: Flow) -> Reaction:
     """Runs as each scene begins."""
-    return _response("scene", (), body)
+    return Reaction.to("scene", body)
 
 
 @words.part("on action [<subjects>]", _SUBJECTS, opens=("on action",), **_RESPONSE)
-def on_action(body: Flow, subjects: tuple[Thing, ...] = ()) -> Response:
+def on_action(body: Flow, subjects: tuple[Thing, ...] = ()) -> Reaction:
     """Runs before you draw for an action with one of these decks or skills, or with any."""
-    return _response("action", subjects, body)
+    return Reaction.to("action", body, subjects)
 
 
 @words.part(
@@ -79,9 +65,9 @@ def on_action(body: Flow, subjects: tuple[Thing, ...] = ()) -> Response:
     opens=("on action",),
     **_RESPONSE,
 )
-def on_threat(body: Flow, decks: tuple[Thing, ...] = ()) -> Response:
+def on_threat(body: Flow, decks: tuple[Thing, ...] = ()) -> Reaction:
     """Runs before you draw against a threat."""
-    return _response("threat", decks, body)
+    return Reaction.to("threat", body, decks)
 
 
 @words.part(
@@ -89,14 +75,14 @@ def on_threat(body: Flow, decks: tuple[Thing, ...] = ()) -> Response:
 )
 def on_result(
     body: Flow, subjects: tuple[Thing, ...] = (), outcomes: tuple[ResultBlock, ...] = ()
-) -> Response:
+) -> Reaction:
     """Runs when you have played a card, before it counts. It can have a block for each result."""
     blocks = by_result(outcomes)
 
     def for_the_result(state: State, env: Env) -> Result:
         return blocks.get(state.values[ATTEMPT].result)
 
-    return _response("result", subjects, Flow(body.name, for_the_result, lambda state, env: body))
+    return Reaction.to("result", Flow(body.name, for_the_result, lambda state, env: body), subjects)
 
 
 @words.part(
@@ -105,22 +91,18 @@ def on_result(
     opens=("on suffer",),
     **_RESPONSE,
 )
-def on_suffer(body: Flow, harms: tuple[Thing, ...] = ()) -> Response:
+def on_suffer(body: Flow, harms: tuple[Thing, ...] = ()) -> Reaction:
     """Runs when an action's harm of one kind has been added up, before resistance."""
-    return _response("suffer", harms, body)
+    return Reaction.to("suffer", body, harms)
 
 
 @words.part(
     "use <title> [if <only_if>]",
-    {"title": Label(), "only_if": CONDITION["condition"]},
+    {"title": Label(), **TERMS},
     key="special use",
     into="use",
     where=("special use",),
     body=Body.WHOLE,
 )
-class Use(NamedTuple):
+class Use(Offer):
     """Another way to spend the card. It is offered before its holder draws, and in free play."""
-
-    title: str
-    body: Flow
-    only_if: Getter | None = None

@@ -75,8 +75,7 @@ class Attribute(Thing):
     extras: dict[str, Cards] = field(default_factory=dict)  # its own cards for some grades
 
     def read(self, state: State, seat: int) -> Any:
-        character: Any = state.content.things[state.seats[seat]]
-        return character.attributes.get(self.name, 0)
+        return state.cast[seat].attributes.get(self.name, 0)
 
 
 words.field(

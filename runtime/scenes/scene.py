@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
+from ..common.reactions import Reaction
+from ..common.seats import Cast
 from ..kernel.errors import SetupError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Jump, Result, Step
 from ..kernel.moves import Move
+from ..kernel.phrasebook import marked
 from ..kernel.piles import unordered
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Playable
@@ -22,7 +25,6 @@ from .characters import CURRENT, Character
 from .healing import keep_harm_cards
 from .improvising import improvisation
 from .order import LEAVE, PLAY, Paths
-from .responses import Response
 from .ruleset import rules_of
 from .stage import present
 from .talents import SCENE, character_at
@@ -32,10 +34,9 @@ words = Vocabulary()
 
 def _gather(state: State, env: Env) -> Result:
     state.values[CURRENT] = state.rules.name
-    party = [character_at(state, seat) for seat in range(len(state.seats))]
-    for character in party:
-        state.values[character.held_deeds] = character.first_deeds
-    return [(character.introduction, (seat, PUBLIC)) for seat, character in enumerate(party)]
+    for character in state.cast:
+        character.hold(state, character.held_deeds, character.first_deeds)
+    return [(character.introduction, (seat, PUBLIC)) for seat, character in enumerate(state.cast)]
 
 
 @words.declaration("scene <name> [<title>]", holds=("scene", "responses"), body=Body.WHOLE, opens=SCENE)
@@ -51,7 +52,7 @@ class Scene(Playable):
     body: Flow
     cast: tuple[Character, ...] = ()
     next: "Scene | None" = None
-    responses: tuple[Response, ...] = ()
+    responses: tuple[Reaction, ...] = ()
 
     def prepare(self, content: Content) -> None:
         self._content = content
@@ -77,24 +78,11 @@ class Scene(Playable):
         return self.paths.following(self)
 
     def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
-        names, most, tr = self.company, self.player_counts[-1], self._content.tr
-        if not names:
+        tr = self._content.tr
+        if not self.company:
             raise SetupError(tr("Nobody can play {}: the project has no `character`.", self.label))
-        if players is not None and players not in self.player_counts:
-            raise SetupError(tr("{} is for 1 to {} players, not {}.", self.label, most, players))
-        for name in party:
-            if name not in names:
-                guess = tr.did_you_mean(name, names) or " " + tr("The cast is {}.", tr.listed(names))
-                raise SetupError(tr("{} has no character called `{}`.{}", self.label, name, guess))
-            if party.count(name) > 1:
-                raise SetupError(tr("`{}` is in the party twice.", name))
-        if len(party) > most:
-            raise SetupError(tr("A party has at most {} characters, not {}.", most, len(party)))
-        if party and players and players > len(party):
-            raise SetupError(
-                tr("{} players need {} characters, but the party has {}.", players, players, len(party))
-            )
-        return tuple(party or names[: players or most])
+        everyone = self.company[: self.player_counts[-1]] if players is None else ()
+        return Cast(self.company, marked("characters")).party(self, party or everyone, players, tr)
 
     def active(self, state: State) -> Sequence[int]:
         return present(state) or range(len(state.seats))
@@ -127,9 +115,8 @@ class Scene(Playable):
         if state.rules is not self:
             return
         rules = rules_of(state.content)
-        party: list[Any] = [state.content.things[name] for name in state.seats]
         for harm, pile, cards in zip(HARMS, rules.harm_piles, rules.harm_cards, strict=True):
-            held = [card for character in party for card in state.values[character.harm[harm.number]]]
+            held = [card for character in state.cast for card in state.values[character.harm[harm.number]]]
             if unordered((*pile.cards(state), *held)) != unordered(cards):
                 yield f"the party's {harm.cards} and those in the pile are not the cards of that pile"
 

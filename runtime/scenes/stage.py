@@ -36,11 +36,7 @@ def present(state: State) -> Sequence[int]:
 
 
 def use_moves(state: State, seat: int, kit: Kit) -> list[Move]:
-    return [
-        offer
-        for offer, card in kit.uses.items()
-        if card.use and (card.use.only_if is None or card.use.only_if(state, (seat, PUBLIC)))
-    ]
+    return [offer for offer, card in kit.uses.items() if card.use and card.use.is_ready(state, seat)]
 
 
 def start_use(state: State, chosen: Move, again: Flow, env: Env) -> Result:

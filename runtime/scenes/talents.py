@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from ..common.control import GROUP
-from ..common.counters import Resource
+from ..common.counters import Piece
+from ..common.reactions import Reaction
 from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Result
@@ -16,7 +17,7 @@ from ..words.linker import unkeyed
 from ..words.slots import NUMBER, Reference
 from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
 from .cards import RESULT, Face
-from .responses import Response, Use
+from .responses import Use
 
 words = Vocabulary(contexts={"scene": "in a scene"})
 
@@ -29,7 +30,7 @@ def character_at(state: State, seat: int) -> Any:
     """A card can be drawn in any game, so its block may run where there are no characters."""
     if state.rules.system != "scenes":
         raise ContentError(f"{state.labels[seat]} is no character, and has no decks, talents or deeds", None)
-    return state.content.things[state.seats[seat]]
+    return state.cast[seat]
 
 
 @words.declaration("skill <name> [<title>]")
@@ -44,15 +45,11 @@ class Skill(Thing):
         return sum(talent.skill is self for talent in talents)
 
 
-class Countable(Resource):
+class Countable(Piece):
     """A card of which a character can have some."""
 
     def held_by(self, state: State, holder: str) -> int:
         return sum(self.read(state, seat) for seat, name in enumerate(state.seats) if holder in (name, GROUP))
-
-    def assume(self, state: State, seat: int, value: Any) -> None:
-        more = value - self.read(state, seat)
-        (self.gain if more > 0 else self.lose)(state, (seat,), abs(more))
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -63,7 +60,7 @@ class Held(Countable):
     right: int = 0
     on_play: Flow | None = None
     body: Flow = field(default_factory=lambda: Flow(""))  # its text
-    responses: tuple[Response, ...] = ()
+    responses: tuple[Reaction, ...] = ()
     use: Use | None = None
 
     def place_for(self, character: Any) -> int:
@@ -80,18 +77,18 @@ class Held(Countable):
         return None
 
     def spend(self, state: State, seat: int) -> None:
-        place = self.place_for(character_at(state, seat))
-        state.values[place] = without(state.values[place], self.name)
-
-    def counted(self, amount: int) -> str:
-        return self.label if amount == 1 else f"{amount} × {self.label}"
+        character = character_at(state, seat)
+        place = self.place_for(character)
+        character.hold(state, place, without(state.values[place], self.name))
 
     def _add(self, state: State, seat: int, amount: int, *places: int) -> Result:
         amount = min(amount, MOST_COPIES - max(state.values[place].count(self.name) for place in places))
         if amount <= 0:
             return None
         for place in places:
-            state.values[place] = unordered(state.values[place] + (self.name,) * amount)
+            character_at(state, seat).hold(
+                state, place, unordered(state.values[place] + (self.name,) * amount)
+            )
         state.note("{} earns {}.", state.labels[seat], self.counted(amount))
         return self.body, (seat, PUBLIC)
 
@@ -113,7 +110,7 @@ class LightHalf(NamedTuple):
     """The light half: its text, and the `on` blocks that work until the talent is spent."""
 
     body: Flow
-    responses: tuple[Response, ...] = ()
+    responses: tuple[Reaction, ...] = ()
     use: Use | None = None
 
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 LARGEST_PRODUCT = 10**18
 LONGEST_RANGE = 50  # for `all` and `some` to go through
 
+_YOU = ["value", "you"]
+
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -62,8 +64,10 @@ def closure(link: Linker, data: Any) -> Getter:
             return link.vocabulary.values_of[""][name].get
         case ["member", str(of), str(name), owner] if name in link.vocabulary.values_of.get(of, ()):
             member, whose = link.vocabulary.values_of[of][name].get, get(owner)
+            if owner == _YOU:
+                return lambda state, env: member(state, state.seats[env[YOU]])
             return lambda state, env: member(state, whose(state, env))
-        case ["read", str(name)]:
+        case ["read", str(name)] | ["read", str(name), ["value", "you"]]:
             read = link.thing(name).read
             return lambda state, env: read(state, env[YOU])
         case ["read", str(name), player]:

@@ -89,7 +89,8 @@ class Linker:
             self._note_passage(word, node, body)
         if body:
             steps = [self._made(self.vocabulary.instructions, keyed) for keyed in node.get("body", ())]
-            body.steps, arguments["body"] = (*steps, *body.steps), body
+            body.fill(*steps)
+            arguments["body"] = body
         members = self.vocabulary.members[word]
         for member in members.values():
             if (data := node.get(member.into)) is None or member.into in arguments:
