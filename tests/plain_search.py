@@ -8,7 +8,7 @@ import sys
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from small_missions import small_mission
+from small_missions import HOSTS, small_mission
 
 from questwright.analysis.proving import prove
 from questwright.compiler import compile_text
@@ -44,14 +44,15 @@ def _linked(bundle):
     return link.content
 
 
-def _set_azrak_aside(state):
+def _set_azrak_aside(state, runs):
     values, mission = state.values, state.rules
     for seat in range(len(state.seats)):
         values[AZRAK + seat] = 7
         values[FREE_EXPLORATION + seat] = values[PASSED + seat] = False
     for location in mission.locations:
         values[location.crystal] = 0
-    values[VORTEX], values[RETURN_CARD], values[RESULT], values[RUN] = 0, 0, "", 1
+    values[VORTEX], values[RETURN_CARD], values[RESULT] = 0, 0, ""
+    values[RUN] = min(values[RUN], runs)
     mission.fate.pile.shuffle(state)
     state.settle()
 
@@ -85,15 +86,16 @@ def search(bundle, party, most_states):
     content, trail = _linked(bundle), set()
     mission = next(thing for thing in content.things.values() if thing.kind.name == "mission")
     states = [State.at_start(content, mission, party, 0, trail)]
-    _set_azrak_aside(states[0])
+    runs = 1 + ("run in mission" in str(bundle))  # a generated mission tells only the first from the rest
+    _set_azrak_aside(states[0], runs)
     numbers, sources = {states[0].key(): 0}, defaultdict(list)
-    restarts = [Move(party[0], "start_over")] * any(item.kept for item in mission.items)
+    restarts = [Move(party[0], "start_over")] * (runs > 1 or any(item.kept for item in mission.items))
     for number, state in enumerate(states):
         for move in [*_moves(state), *restarts]:
             after = state.copy()
             after.trail = trail
             after.apply(move)
-            _set_azrak_aside(after)
+            _set_azrak_aside(after, runs)
             target = numbers.setdefault(after.key(), len(states))
             states += [after] * (target == len(states))
             sources[target] += [number] * (move.verb != "start_over")
@@ -164,7 +166,7 @@ def _blocks(text):
             yield owner + card, number
         elif first in ("item", "token", "mystery", "ending"):
             yield owner, number
-        elif first in ("option", "may", "answer"):
+        elif first in ("option", "may", "answer") and owner not in HOSTS:  # the prover leaves a host's out
             yield f"{owner}{card} {second}", number
 
 

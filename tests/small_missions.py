@@ -2,8 +2,26 @@
 
 from random import Random
 
+HOSTS = ("ann", "bob", "cy")
 THINGS = ("key", "coin", "seal")
 FLAGS = ("lit", "told")
+EXTRAS = (
+    *("counter", "magic", "event", "lasting", "mystery", "clock", "spell", "use", "tags", "guise", "deck"),
+    *(
+        "routine",
+        "personal",
+        "claim",
+        "held",
+        "kept",
+        "kept",
+        "run",
+        "company",
+        "rule",
+        "pattern",
+        "passages",
+    ),
+    *("reactions", "fights", "hands", "supply", "fateful"),
+)
 
 
 def indented(lines):
@@ -13,17 +31,14 @@ def indented(lines):
 class Writer:
     def __init__(self, seed):
         self.rng = rng = Random(seed)
-        self.hosts = ["ann", "bob", "cy"][: 3 if rng.random() < 0.12 else 2]
+        self.hosts = HOSTS[: 3 if rng.random() < 0.12 else 2]
         self.places = ["hall", "yard", "crypt"][: rng.choice((2, 2, 3))]
         # Few variables in any one mission keep the plain search short, and make them meet more often.
         self.things, self.flags = (
             rng.sample(THINGS, rng.choice((1, 2))),
             rng.sample(FLAGS, rng.choice((1, 2))),
         )
-        extras = (
-            "counter magic event lasting mystery clock spell use tags guise deck routine personal claim held"
-        )
-        self.extras = set(rng.sample(extras.split(), 3))
+        self.extras = set(rng.sample(EXTRAS, 3))
         self.texts = 0
 
     def one(self, *options):
@@ -55,6 +70,14 @@ class Writer:
             ("tags", "count(you.items where relic in tags) == 1"),
             ("lasting", "group has curse"),
             ("held", f'{pick(self.hosts)}.card == "{pick("BC")}"'),
+            ("run", "run == 1"),
+            (
+                "company",
+                pick((f"captain == {pick(self.hosts)}", f"{pick(self.hosts)}.present", "count(agents) > 1")),
+            ),
+            ("rule", f"ready({thing})"),
+            ("hands", "you have rune"),
+            ("supply", "you.favour == 1"),
         )
 
     def price(self):
@@ -62,6 +85,7 @@ class Writer:
         return self.one(
             *(thing, thing, "1 azrak", f"{thing} or 2 azrak", f"{thing} shared"),
             *(("magic", "3 magic"), ("magic", "7 magic shared"), ("counter", "1 alarm")),
+            *(("hands", "1 rune"), ("supply", "1 favour")),
         )
 
     def plain(self, *, in_an_event=False):
@@ -76,6 +100,9 @@ class Writer:
         ]
         simple += [self.one(f"remove {thing}", f"put_back {thing}", f"lose 1 {thing}"), "lose 1 azrak"]
         simple += [("counter", "gain 1 alarm"), ("personal", "gain 1 scars"), ("magic", "lose 3 magic")]
+        simple += [("kept", pick((f"take {thing}", f"put_back {thing}", f"lose 1 {thing} shared")))]
+        simple += [("counter", f"set {flag} to alarm == 1"), ("counter", "set alarm to 2 - alarm")]
+        simple += [("supply", pick(("gain 1 favour", "seize 1 favour", "lose 1 favour shared")))]
         if in_an_event:
             return self.one(*simple)
         rare = [
@@ -90,6 +117,10 @@ class Writer:
             *(*simple, *[f"take {thing}"] * 4, pick(rare), pick(rare)),
             *(("event", "take storm"), ("lasting", "take curse"), ("mystery", "take secret")),
             *(("guise", "take mask"), ("routine", "do errand"), ("deck", "draw omen from omens")),
+            *(
+                ("hands", pick(("deal 1 from runes", "gain 1 rune", "lose 1 rune"))),
+                ("rule", f"do swap({thing})"),
+            ),
         )
 
     def block(self, depth, least=1):
@@ -105,6 +136,10 @@ class Writer:
 
         def otherwise():
             return under("else") * (self.rng.random() < 0.3)
+
+        def branches():
+            more = under(f"elif {self.condition()}") if self.rng.random() < 0.15 else []
+            return under(f"if {self.condition()}") + more + otherwise()
 
         def results():
             return indented(
@@ -126,8 +161,25 @@ class Writer:
             outcomes = ["  fail:", f"    {self.plain(in_an_event=True)}", "  pass: damage 1"]
             return ["group_conflict:", *indented([f"life: {pick((1, 2))}", "check might 4:", *outcomes])]
 
+        def fight():
+            head = pick((["conflict might 4:", "  life: 2", "  pass: damage 1"], group_conflict()))
+            return head + indented(under("won"))
+
+        def for_a_moment():
+            thing = self.things[0]
+            return [f"take {thing}", *self.instruction(depth), f"{pick(('remove', 'put_back'))} {thing}"]
+
+        def with_cards():
+            return pick(
+                (
+                    ["select one from runes:", f"  {pick(('bury one', f'hand one to {pick(self.hosts)}'))}"],
+                    [f"rob {pick(self.hosts)} of runes"],
+                    ["cast"],
+                )
+            )
+
         return self.one(
-            *[lambda: under(f"if {self.condition()}") + otherwise()] * 3,
+            *[branches] * 3,
             lambda: under(f"may {self.text()}" + f" for {self.price()}" * pick((0, 1))) + otherwise(),
             lambda: ["choose:", *indented(option() + option())],
             lambda: [
@@ -140,6 +192,12 @@ class Writer:
             lambda: pick((group_conflict(), under("each agent"), under(f"as {pick(self.hosts)}"))),
             ("clock", lambda: ["play dial:", *indented(under("pass") + under("fail"))]),
             ("tags", lambda: ["pick one from you.items:", "  remove one"]),
+            (
+                "company",
+                lambda: pick((under("each rival"), ["pick one from others:", *indented(under("as one"))])),
+            ),
+            *(("fights", fight), ("kept", for_a_moment), ("hands", with_cards)),
+            ("fateful", lambda: under("fateful")),
         )
 
     def location(self, name):
@@ -163,7 +221,8 @@ class Writer:
             if letter == letters[-1] and name == "hall":
                 body = [*body[: len(body) * rng.choice((0, 1))], f"take {self.things[0]}"]
             seal = [f"sealed unless {self.condition(0)}"] * (rng.random() < 0.2)
-            lines += [f"card {letter}:", *indented(seal + body)]
+            is_alike = "pattern" in self.extras and not seal and rng.random() < 0.4
+            lines += [f"card {letter}{' like nook' * is_alike}:", *indented(seal + body)]
         return [f"location {name}:", *indented(lines)]
 
     def declarations(self):
@@ -179,6 +238,10 @@ class Writer:
             "  fate: luck",
             "  map: hall",
         ]
+        if "passages" in extras:
+            yield ["  prologue:", *indented(indented(self.instruction(0))), f"  failure: {effect()}"]
+        if "reactions" in extras:
+            yield [f"  on {rng.choice(('travel', 'round_end', 'check', 'fate'))}: {effect()}"]
         if "claim" in extras:
             claim = f"{rng.choice(self.flags)} or not group has {rng.choice(self.things)}"
             yield [f"  always {claim}", f"  possibly {rng.choice(self.flags)} and group has {self.things[0]}"]
@@ -189,10 +252,15 @@ class Writer:
             "  result: win",
             "ending ruin:",
             "  result: loss",
+            *[f"  {effect()}"] * ("passages" in extras),
         ]
         for number, host in enumerate(self.hosts):
             yield [f"host {host}:", "  azrak: 7", f"  attributes: wits {1 + number % 2}, might 2"]
             yield [f"  interaction meeting: {effect()}"] if number == 0 else [f"  flashback: {effect()}"]
+            if "reactions" in extras and number == 1:
+                yield [f"  on {rng.choice(('travel', 'check wits'))}:", f"    may {self.text()}: {effect()}"]
+            if "fights" in extras and number == 1:
+                yield ["  power blow:", "    cost: 3 magic", "    damage 1"]
             if "magic" in extras and number == 0:
                 yield ["  power trick:", "    cost: 3 magic", f"    {effect()}"]
         yield [f"flag {flag}" for flag in self.flags]
@@ -202,9 +270,10 @@ class Writer:
                 "coin": ["token coin:", "  copies: 2"],
                 "seal": ["token seal:", "  kind: group"],
             }[thing]
-            yield ["  tags: relic", *["  kept: yes"] * (rng.random() < 0.06)]
+            yield ["  tags: relic", *["  kept: yes"] * ("kept" in extras and rng.random() < 0.8)]
             if "use" in extras:
-                yield [f"  use if here == {rng.choice(self.places)}:", f"    {effect()}"]
+                terms = rng.choice((f"if here == {rng.choice(self.places)}", f"for {self.price()}"))
+                yield [f"  use {terms}:", f"    {effect()}"]
             elif thing == "key" and rng.random() < 0.3:
                 yield ["  on check wits: bonus 26"] if rng.random() < 0.5 else [f"  on fate: {effect()}"]
         kind = rng.choice(("personal_event", "group_event"))
@@ -219,7 +288,7 @@ class Writer:
             ],
             "mystery": [
                 "mystery secret:",
-                f"  kind: {rng.choice(('story_card', 'story_card', kind))}",
+                f"  kind: {rng.choice(('story_card', 'story_card', 'standing', kind))}",
                 f"  {effect()}",
             ],
             "guise": ["item mask:", "  kind: replacement", "  attributes: wits 29"],
@@ -231,6 +300,23 @@ class Writer:
                 f"card good: {effect()}",
                 f"card ill: {effect()}",
             ],
+            "rule": [
+                "rule ready(what):",
+                f"  require group has what or {rng.choice(self.flags)}",
+                "routine swap(what):",
+                "  if you have what: put_back what",
+                "  else: take what",
+            ],
+            "pattern": ["card nook:", f"  sealed unless {self.condition(0)}", f"  {effect()}"],
+            "hands": [
+                "card rune",
+                "deck runes:",
+                "  cards: 2 x rune",
+                "spell ward:",
+                "  needs: rune",
+                f"  {effect()}",
+            ],
+            "supply": ["counter favour:", "  range: 0..1", "  per: player", "  supply: 1"],
             "clock": ["clock dial:", "  segment 1:", "    require exactly(2)"],
             "spell": ["spell charm:", f"  needs: {self.things[0]}", f"  {effect()}"],
         }

@@ -40,6 +40,7 @@ class Special(Enum):
 
     TRADE = "things change hands freely"
     STUCK = "open only where nothing else leads on"
+    GIVEN_UP = "it is no way out of a group conflict"
 
 
 def answer_to(story: Story, question: Question, env: Env) -> Answer | None:

@@ -156,7 +156,7 @@ class Effects:
         writes = space.fields_of(footprint.writes) - fleeting
         if any(Special.TRADE in row.marks for point in points_from(starts) for row in point.rows):
             writes |= frozenset(field for field in touched if field.is_share)
-        if any(special for listed in edges.values() for _, special, _ in listed):
+        if any(special is Special.STUCK for listed in edges.values() for _, special, _ in listed):
             edges = self._with_specials(edges, frozenset(field for field in touched if field.is_share))
         start = space.same(writes, ORIGIN, NOW) & space.single({}, fleeting)
         summary = _Summary({}, defaultdict(lambda: space.nothing), touched - fleeting)
@@ -220,7 +220,7 @@ class Effects:
                 ways_out[point] = space.union(
                     space.before(ways_out.get(target, space.everything), relation)
                     for target, special, relation in edges[point]
-                    if special is not Special.STUCK
+                    if special not in (Special.STUCK, Special.GIVEN_UP)
                 )
             if before == ways_out:
                 break

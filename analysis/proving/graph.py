@@ -10,9 +10,9 @@ from ...runtime.kernel.machine import CALLS_PER_MOVE, run
 from ...runtime.missions.agents import AWAY, HELD, OFFERS
 from ...runtime.missions.checks import PASSED
 from ...runtime.missions.locations import Location
-from .answers import answer_to, by_itself, is_group_turn
+from .answers import Special, answer_to, by_itself, is_group_turn
 from .linking import Pause, StoryLinker
-from .story import TONES, VICTORY, Story, Tone
+from .story import KEPT_CHANGED, TONES, VICTORY, Phase, Story, Tone
 from .tracing import OutOfReachError, Row, Traced, Variable, attempt
 from .turns import WAKING, Action, actions
 
@@ -177,6 +177,8 @@ class Graph:
                 return None
             frame = flow, at, env, below = story.stacks[owner]
             question = flow.steps[at]
+            if self._is_given_up(question):
+                return None
             if is_group_turn(question, env) and env[2].life:
                 fight, its_env = by_itself(env[2])
                 inner = self._point(Node(node.here, _FIGHTERS, (fight, 0, its_env, None)))
@@ -185,6 +187,15 @@ class Graph:
                 return self._stop(node, frame, lets_others_act=owner >= 0 and story.floor is None)
             if story.tracer.has_branched:
                 return self._stop(node, frame)
+
+    def _is_given_up(self, question: Question) -> bool:
+        """Players can start over wherever a game waits. That matters only once what they keep has changed."""
+        story = self.story
+        may_wait = type(question) is not Pause or question.may_wait
+        if is_so := may_wait and story.registers.pop(KEPT_CHANGED, False) and story.perhaps(Tone.RESTART):
+            story.mark(Special.GIVEN_UP)
+            story.halt(Phase.GIVEN_UP)
+        return is_so
 
     def _stop(
         self, node: Node, frame: Frame, *, lets_others_act: bool = False, is_back: bool = False
@@ -209,6 +220,8 @@ class Graph:
         story.tracer.write(self._upshot(), None)
         for tone in upshot[0]:
             story.take_on(tone)
+        if Tone.RESTART in upshot[0]:
+            story.mark(Special.GIVEN_UP)
         if upshot[1] is None:
             return story.halt(story.tracer.read(story.phase)) if story.running == _FIGHTERS else RESET
         return fight.conflict.won and (fight.conflict.won, fight.offers[0][1]) if upshot[1] else STOP

@@ -57,6 +57,7 @@ class Pause(Question):
     """Stands before each instruction. The machine stops at any question, so a trace can end here."""
 
     place: Place | None = None
+    may_wait: bool = True  # a real game may wait here, with a question that is no part of the story
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         return None
@@ -204,9 +205,14 @@ class StoryLinker(Linker):
             steps.append(lambda state, env: state.mark(mark))
         if word.key in _FOR_THOSE_PRESENT:
             steps += [Pause(), _unless_fainted]
+        if self.survey.keeps_something and word.key.startswith("on "):
+            steps.append(Pause())  # for the idle reactions before it
         for keyed, step in zip(node.get("body", ()), body.steps, strict=False):
             if not self.survey.is_idle(keyed):
-                steps += [Pause(Place(body.place.file, unkeyed(keyed)[1]["line"])), step]  # type: ignore[union-attr]
+                place = Place(body.place.file, unkeyed(keyed)[1]["line"])  # type: ignore[union-attr]
+                steps += [Pause(place, may_wait=False), step]
+            elif self.survey.keeps_something and self.survey.may_ask(keyed):
+                steps.append(Pause())
         body.fill(*steps)
         if (
             word.key != "spell"

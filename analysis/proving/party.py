@@ -102,7 +102,7 @@ class Prover:
     def _play(self, way: Search, goal: Callable[[list[Moment]], Goal]) -> tuple[Line | None, list[Moment]]:
         """A game under the full rules that gets there, and the plan that it follows, if it follows one."""
         for moments, width in self._plans(way):
-            if line := perform(self.start, script_of(moments), goal(moments), width, self.budget):
+            if line := perform(self.start, script_of(moments, self.story), goal(moments), width, self.budget):
                 return line, moments
         return stumble_on(self.start, goal([]), self.budget), []
 

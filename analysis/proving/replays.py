@@ -21,6 +21,7 @@ from ...runtime.missions.azrak import AZRAK, FREE_UPDATES, VORTEX
 from ...runtime.missions.checks import ATTEMPT, RESULT
 from ...runtime.missions.rounds import IN_TRANSITION
 from ...runtime.missions.updates import FreeUpdate
+from .story import Story
 from .tracing import Budget
 from .walking import Moment
 
@@ -35,7 +36,10 @@ _PLAYOUTS, _PLAYOUT_MOVES = 300, 250
 
 
 class Cue(NamedTuple):
-    """A move of the story. A check comes with its results, and with what is to be answered within it."""
+    """A move of the story. A check comes with its results, and with what is to be answered within it.
+
+    The results of `start_over` are each kept item's index and holders, since those say when to make it.
+    """
 
     move: Move
     results: tuple[Any, ...] = ()
@@ -64,19 +68,29 @@ class Line(NamedTuple):
         return self._replace(state=state, moves=self.moves + moves, **changes)
 
 
-def script_of(moments: Sequence[Moment]) -> tuple[Cue, ...]:
+def script_of(moments: Sequence[Moment], story: Story) -> tuple[Cue, ...]:
+    script: list[Cue] = []
+    for moment in moments:
+        script += _cues_of(moment)
+        if moment.action.kind == "start over":
+            kept = [(index, moment.before.get(story.variables[index], ())) for index in story.kept]
+            script.append(Cue(Move(story.seats[0], "start_over"), tuple(kept)))
+    return tuple(script)
+
+
+def _cues_of(moment: Moment) -> list[Cue]:
     levels: list[list[Cue]] = [[]]
-    for move in (cue for moment in moments for row in moment.rows for cue in row.cues):
+    for move in (cue for row in moment.rows for cue in row.cues):
         if move.verb == "result":
             within = levels.pop()
             levels[-1][-1] = Cue(levels[-1][-1].move, move.arguments, tuple(within))
         elif move.verb != "no" or len(levels) == 1:  # within a check, `no` goes without saying
             levels[-1].append(Cue(move))
             levels += [[]] * (move.verb == "check")
-    while len(levels) > 1:  # the game ends within a check
+    while len(levels) > 1:  # the run ends within a check
         within = levels.pop()
         levels[-1][-1] = levels[-1][-1]._replace(within=tuple(within))
-    return tuple(levels[0])
+    return levels[0]
 
 
 def crystals_used(state: State) -> int:
@@ -133,7 +147,7 @@ def _with_result(line: Line, before: Line) -> Line | None:
 
 def _next_lines(line: Line) -> Iterator[Line]:
     state, script = line.state, line.script
-    if script and script[0].move.verb == "start_over" and not _is_asking(state):
+    if script and _is_time_to_start_over(state, script[0]):
         yield line.after(script[0].move, script=script[1:], checks=())
     elif state.outcome:
         if script:
@@ -150,6 +164,12 @@ def _next_lines(line: Line) -> Iterator[Line]:
         yield from _ad_lib(line, state.moves())
     else:
         yield from _by_the_script(line)
+
+
+def _is_time_to_start_over(state: State, cue: Cue) -> bool:
+    return cue.move.verb == "start_over" and (
+        not _is_asking(state) or all(state.values[index] == holders for index, holders in cue.results)
+    )
 
 
 def _is_asking(state: State) -> bool:

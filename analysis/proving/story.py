@@ -75,7 +75,8 @@ class Usable(NamedTuple):
     item: Item | None
 
 
-TONES, VICTORY = -1, -2  # registers beside those of the runtime
+# Registers beside those of the runtime. The last says that something `kept` has just changed hands.
+TONES, VICTORY, KEPT_CHANGED = -1, -2, -3
 
 
 class Values:
@@ -163,6 +164,7 @@ class Story(State):
             )
         for item in self.items:
             self.variables[item.index] = self._variable_for(item)
+        self.kept = {item.index: item for item in self.items if item.kept}
         self._held_cards = Tally(card for deck in content.every(Deck) for card in deck.cards)
         self._hands = {OUT_OF_GAME, *(HAND + s for s in seats), *(d.out for d in content.every(Deck))}
         self.carried = {ATTEMPT, ENDING, *(base + seat for base in (OFFERS, DEALT, PASSED) for seat in seats)}
@@ -212,6 +214,8 @@ class Story(State):
             value = tuple(sorted(one if one == REMOVED else taker for one in value))
         if index in self._hands:
             self.require(Tally(value) <= self._held_cards)
+        if index in self.kept:
+            self.registers[KEPT_CHANGED] = True
         self.tracer.write(variable, value)
 
     def _left_in(self, deck: Deck) -> Any:

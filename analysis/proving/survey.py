@@ -13,6 +13,7 @@ _OF_MISSIONS = ("mission", "host", "location", "item", "token", "mystery", "spel
 _PASSIVE = (None, "location", "host", "mission")  # to name these runs nothing
 _WORDING = ("text", "known_as", "title", "texts", "score", "file")
 _NO_STORY = ("say", "shuffle", "free_update", "redraw")
+_MAY_ASK = ("free_update", "redraw", "do", "shared")
 _CHANGES = ("set", "set to", "clear", "gain", "lose", "seize", "end")
 _WRAPPERS = ("if", "elif", "else", "once", "as", "each agent", "each rival", "fateful")
 
@@ -49,6 +50,7 @@ class Survey:
         elsewhere = {name for owner, node in self.nodes.items() for name in self.names(node) if name != owner}
         self.in_the_mission |= self.nodes.keys() - elsewhere
         self.unread = {name for name, key in self.kinds.items() if key == "counter"}
+        self.keeps_something = any(node.get("kept") for node in self.nodes.values())
         self.penalty = 0  # the most that `bonus` can take off a check
         self.runs = 1  # how many runs the mission can tell apart
         for piece in pieces(list(self.nodes.values())):
@@ -130,6 +132,13 @@ class Survey:
         if key in _WRAPPERS or (beside_azrak and key == "may"):
             return self.has_idle_block(node, beside_azrak=beside_azrak)
         return False
+
+    def may_ask(self, keyed: Node) -> bool:
+        """Whether a real game may wait for a move within an idle instruction."""
+        return any(
+            piece == AZRAK or (isinstance(piece, dict) and not piece.keys().isdisjoint(_MAY_ASK))
+            for piece in pieces(keyed)
+        )
 
     def has_idle_block(self, node: Node, *, beside_azrak: bool) -> bool:
         dues = [due["of"] for way in node.get("price") or node.get("cost", ()) for due in way]

@@ -50,7 +50,7 @@ class Action:
 
 def actions(story: Story, runs: int) -> Iterator[Action]:
     mission, seats = story.rules, range(len(story.seats))
-    can_restart = runs > 1 or any(item.kept for item in story.items)
+    can_restart = runs > 1 or bool(story.kept)
 
     def by_the_table(kind: str, flow: Flow, place: Place | None, *local: Any) -> Action:
         return Action(kind, story.here, place, {TABLE: (flow, (0, PUBLIC, *local))})
@@ -179,13 +179,12 @@ def _is_on_map(story: Story, location: Location) -> Any:
 def _start_over(story: Story, env: Env) -> Result:
     _expect(story, Phase.REST, Phase.GIVEN_UP, Phase.FAILED, *story.content.every(Ending))
     story.take_on(Tone.RESTART)
-    story.cue(0, "start_over")
     story.move_to(Phase.START)
-    return [(_FORGET, (0, PUBLIC, env[2])), *[(_KEEP, (0, PUBLIC, one)) for one in story.items if one.kept]]
+    return [(_FORGET, (0, PUBLIC, env[2])), *[(_KEEP, (0, PUBLIC, one)) for one in story.kept.values()]]
 
 
 def _forget(story: Story, env: Env) -> None:
-    kept = {RUN, *(item.index for item in story.items if item.kept)}
+    kept = {RUN, *story.kept}
     story.values[RUN] = min(story.values[RUN] + 1, env[2])
     for index, variable in story.variables.items():
         if index not in kept:
@@ -193,7 +192,8 @@ def _forget(story: Story, env: Env) -> None:
 
 
 def _keep(story: Story, env: Env) -> None:
-    story.values[env[2].index] = env[2].kept_of(story.values[env[2].index])
+    variable = story.variables[env[2].index]
+    story.tracer.write(variable, env[2].kept_of(story.tracer.read(variable)))
 
 
 def _give_up(story: Story, env: Env) -> None:
@@ -371,7 +371,7 @@ _FORGET = paused("what is not kept", _forget)
 _KEEP = paused("what is kept", _keep)
 _GIVE_UP = paused("giving up", _give_up)
 _CLAIM = paused("a claim", _claim)
-_GO = paused("a journey", _go, _reacting("travel", rounds.arrive), _read_aloud)
+_GO = paused("a journey", _go, _reacting("travel", rounds.arrive), _read_aloud, lambda story, env: None)
 _ENTER = paused("entering", _enter)
 _CARD = paused("a card", _take_card, _read, _hold)
 _CHECK_FOR_ALL = paused("a check of card A", _check_for_all, _hold)
