@@ -20,7 +20,6 @@ from questwright.compiler import compile_text
 from questwright.runtime.clocks.cards import DEALT, DECK, Card
 
 from .measure import QUESTWRIGHT, Row, usage_of
-from .playing import row
 
 SAMPLE = 300
 MOST_MEGABYTES = 500
@@ -103,8 +102,6 @@ def rows(seed: int) -> Iterator[Row]:
         )
         if clock != "ranked":  # its rules read several segments, so its odds are sampled
             yield from _counting(clock, peer * DEALS)
-    for clock, players in (("plain", 2), ("plain", 4), ("ranked", 3)):
-        yield row(f"the clock {clock}", game, players, seed, clock)
 
 
 def _counting(clock: str, peer: float) -> Iterator[Row]:

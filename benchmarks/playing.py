@@ -1,14 +1,15 @@
-"""Random play, against OpenSpiel's dominoes, which is written in Python too.
+"""Random play, beside OpenSpiel's dominoes, which is written in Python too, and its Hanabi, in C++.
 
-Both loops list the legal moves, pick one and apply it.
-Set-up and chance take time, but only players' moves count.
+Each loop lists the legal moves, picks one and applies it. Set-up and chance take time, but only players'
+moves count. The three take turns, so that whatever else the machine does falls on them alike.
 """
 
 import random
 import time
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import open_spiel.python.games  # noqa: F401  # registers the dominoes
 import pyspiel
@@ -17,21 +18,41 @@ from questwright import missions
 from questwright.compiler import compile_path, compile_text
 from questwright.runtime import Game
 
-from .measure import Row
-from .stories import story
+from .content import SEATS, SYSTEMS
 
-SECONDS = 3
+TURNS, SECONDS_A_TURN = 5, 0.3
 LONGEST_GAME = 5_000
+GOAL = 2
+
+_SHIPPED = (
+    ("tutorial", None, 2),
+    ("tutorial", None, 4),
+    ("salt_archive", None, 2),
+    ("salt_archive", None, 4),
+    ("stopped_town", None, 3),
+    ("glass_orchard", None, 4),
+    ("long_year", "long_year", 4),
+    ("long_year", "hidden_year", 4),
+)
+
+Player = Callable[[random.Random], int]  # plays one game, and counts its moves
 
 
-def rate(play_one: Callable[[random.Random], int], seed: int) -> float:
-    rng, moves, start = random.Random(seed), 0, time.process_time()
-    while (elapsed := time.process_time() - start) < SECONDS:
-        moves += play_one(rng)
-    return moves / elapsed
+class Row(NamedTuple):
+    content: str
+    ours: float
+    dominoes: float
+    hanabi: float
+    heads = "Random play", "Moves a second", "Times the dominoes", "Share of Hanabi", "Goal"
+
+    def __str__(self) -> str:
+        ratio = self.ours / self.dominoes
+        peers = f"{ratio:.1f} of {self.dominoes:,.0f} | {self.ours / self.hanabi:.0%} of {self.hanabi:,.0f}"
+        verdict = "met" if ratio >= GOAL else "missed"
+        return f"| {self.content} | {self.ours:,.0f} | {peers} | {GOAL}, {verdict} |"
 
 
-def play_ours(game: Game, name: str | None, players: int, rng: random.Random) -> int:
+def _ours(game: Game, name: str | None, players: int, rng: random.Random) -> int:
     state, moves = game.start(players=players, seed=rng.getrandbits(32), name=name), 0
     while not state.outcome and moves < LONGEST_GAME:
         if state.awaits_chance:
@@ -42,40 +63,42 @@ def play_ours(game: Game, name: str | None, players: int, rng: random.Random) ->
     return moves
 
 
-@cache
-def dominoes(seed: int) -> float:
-    game = pyspiel.load_game("python_block_dominoes")
-
-    def play(rng: random.Random) -> int:
-        state, moves = game.new_initial_state(), 0
-        while not state.is_terminal():
-            if state.is_chance_node():
-                state.apply_action(rng.choice(state.chance_outcomes())[0])  # its outcomes are equally likely
-            else:
-                state.apply_action(rng.choice(state.legal_actions()))
-                moves += 1
-        return moves
-
-    return rate(play, seed)
+def _theirs(game: pyspiel.Game, rng: random.Random) -> int:
+    state, moves = game.new_initial_state(), 0
+    while not state.is_terminal():
+        if state.is_chance_node():
+            state.apply_action(rng.choice(state.chance_outcomes())[0])  # unweighted, which flatters the peer
+        else:
+            state.apply_action(rng.choice(state.legal_actions()))
+            moves += 1
+    return moves
 
 
-def row(title: str, game: Game, players: int, seed: int, name: str | None = None) -> Row:
-    ours, peer = rate(partial(play_ours, game, name, players), seed), dominoes(seed)
-    return Row(
-        f"Random play: {title}, {players} seats",
-        f"{ours:,.0f} moves/s",
-        f"dominoes {peer:,.0f}",
-        ours / peer,
-        2,
-    )
+def _rates(players: list[Player], seed: int) -> list[float]:
+    rng, moves, seconds = random.Random(seed), [0] * len(players), [0.0] * len(players)
+    for _ in range(TURNS):
+        for number, play in enumerate(players):
+            start = time.process_time()
+            while (elapsed := time.process_time() - start) < SECONDS_A_TURN:
+                moves[number] += play(rng)
+            seconds[number] += elapsed
+    return [made / taken for made, taken in zip(moves, seconds, strict=True)]
 
 
 def shipped(name: str) -> Game:
     return compile_path(Path(missions.__file__).parent / name).game()
 
 
+def _games(seed: int) -> Iterator[tuple[str, Player]]:
+    for project, name, players in _SHIPPED:
+        yield f"`{name or project}`, {players} seats", partial(_ours, shipped(project), name, players)
+    for system, (source, unit, sizes) in SYSTEMS.items():
+        for size in sizes:
+            game = compile_text(source(size, seed)).game()
+            yield f"Generated {system}, {size} {unit}", partial(_ours, game, None, SEATS)
+
+
 def rows(seed: int) -> Iterator[Row]:
-    generated = compile_text("\n".join(story(3_000, seed).qw)).game()
-    for title, game in (("the tutorial", shipped("tutorial")), ("a mission of 3,000 lines", generated)):
-        for players in (2, 4):
-            yield row(title, game, players, seed)
+    peers = [partial(_theirs, pyspiel.load_game(name)) for name in ("python_block_dominoes", "hanabi")]
+    for title, ours in _games(seed):
+        yield Row(title, *_rates([ours, *peers], seed))

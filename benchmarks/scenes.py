@@ -14,9 +14,7 @@ from questwright.analysis.decks import chance_of_holding, chances_of_sums
 from questwright.compiler import compile_text
 from questwright.runtime.scenes.cards import LADDER
 
-from .content.scenes import bare_scenes
 from .measure import Row
-from .playing import row, shipped
 
 REPEATS = 15
 
@@ -88,6 +86,3 @@ def rows(seed: int) -> Iterator[Row]:
     yield _sums("the sum of 5 of 52 cards", list(range(1, 14)) * 4, 5)
     yield _sums("the sum of 20 of 200 cards", [rng.randint(1, 30) for _ in range(200)], 20)
     yield _holding("holding 3 given cards in 7 of 60", [number // 4 for number in range(60)], [0, 0, 1], 7)
-    generated = compile_text(bare_scenes(20, seed)).game()
-    for title, game in (("The Glass Orchard", shipped("glass_orchard")), ("20 generated scenes", generated)):
-        yield row(title, game, 4, seed)
