@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 from ..kernel.flows import Env, Flow, Jump, Question, Result
@@ -163,11 +163,10 @@ class Course(AtTheClock):
         return [part for part in self.parts() if isinstance(part, Clock)]
 
     def next_clock(self, state: State) -> Any:
-        behind = {*state.values[PASSED], *state.values[REGRETS]}
-        return next((clock for clock in self.course if clock.name not in behind), None)
+        return _progress(self, state.values[PASSED], state.values[REGRETS])[0]
 
     def regrets(self, state: State) -> list[Clock]:
-        return [clock for clock in self.course if clock.name in state.values[REGRETS]]
+        return _progress(self, state.values[PASSED], state.values[REGRETS])[1]
 
     def laid(self, state: State) -> tuple[Modifier, ...]:
         """None lies on a clock that was added since the ending."""
@@ -188,7 +187,7 @@ class Course(AtTheClock):
 
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
         def reset() -> Result:
-            state.values = [variable.initial for variable in state.content.variables]
+            state.values = state.content.variables.initial.copy()
             return state.restart(_BETWEEN)
 
         return reset if move[1:] == ("reset", ()) else None
@@ -204,6 +203,14 @@ class Course(AtTheClock):
         yield f"bonus == {state.values[BONUS]}"
         yield f"count(passed) == {len(passed(state, ALOUD))}"
         yield f"count(regrets) == {len(regrets(state, ALOUD))}"
+
+
+@lru_cache(maxsize=64)
+def _progress(rules: Course, passed: tuple[str, ...], regrets: tuple[str, ...]) -> tuple[Any, list[Clock]]:
+    """The next clock, and the regrets in the order of the course."""
+    behind, skipped = {*passed, *regrets}, set(regrets)
+    upcoming = next((clock for clock in rules.course if clock.name not in behind), None)
+    return upcoming, [clock for clock in rules.course if clock.name in skipped]
 
 
 @words.declaration("chapter <name> [<title>]", holds=(*SHEET_GROUPS, "chapter"), opens=CLOCK, body=Body.WHOLE)

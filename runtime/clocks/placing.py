@@ -1,7 +1,8 @@
 """The placing phase: whose turn it is, which moves the rules of play allow, and what follows from one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, lru_cache
+from operator import itemgetter
 from typing import Any
 
 from ..kernel.events import PUBLIC, SECRET
@@ -11,6 +12,7 @@ from ..kernel.phrasebook import deferred, marked
 from ..kernel.state import State
 from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
+from . import reads
 from .attempt import (
     DIAL,
     HANDED,
@@ -29,7 +31,7 @@ from .attempt import (
 )
 from .cards import SEGMENTS, Card, card
 from .dealing import FIRST_HAND_OF_TWO
-from .sheets import Condition, Sheet
+from .sheets import Condition
 
 words = Vocabulary()
 words.verb("place CARD at SEGMENT [face_up]", "Play a card at a clock, as in `place S7 at 3`.")
@@ -46,25 +48,36 @@ def placements(seat: str, name: str, may_show: bool) -> tuple[Move, ...]:
 
 def objections(state: State, seat: int, held: Sequence[Card], moves: Sequence[Move]) -> dict[Move, Condition]:
     """For each way to place one of these cards that is forbidden, the first rule of play that forbids it."""
-    values, found = state.values, {}
-    rules, turn, env = _rules_by_segment(values[SHEET], values[DIAL]), len(values[PLAYS]) + 1, (seat, PUBLIC)
-    before, values[HELD] = values[HERE : HELD + 1], held
+    values = state.values
+    turn, env, before = len(values[PLAYS]) + 1, (seat, PUBLIC), values[HERE : HELD + 1]
+    found: dict[Move, Condition] = {}
+    values[HELD] = held
     try:
-        for move in moves:
-            words: Any = move[2]
-            values[HERE], values[PLAYED] = words[2], card(words[0], turn, len(words) > 3)
-            for rule in rules[words[2]]:
-                if not rule.holds(state, env):
+        for rule in values[SHEET].allows:
+            only, aspect, verdicts = rule.at and turned(rule.at, values[DIAL]), _aspect(rule), {}
+            for move in moves:
+                words: Any = move.arguments
+                if (only and words[2] != only) or (found and move in found):
+                    continue
+                if (case := aspect(words)) not in verdicts:
+                    values[HERE], values[PLAYED] = words[2], card(words[0], turn, len(words) > 3)
+                    verdicts[case] = rule.holds(state, env)
+                if not verdicts[case]:
                     found[move] = rule
-                    break
         return found
     finally:
         values[HERE : HELD + 1] = before
 
 
-@lru_cache(maxsize=256)
-def _rules_by_segment(sheet: Sheet, dial: int) -> dict[int, list[Condition]]:
-    return {at: [rule for rule in sheet.allows if rule.at in (None, turned(at, -dial))] for at in SEGMENTS}
+@lru_cache(maxsize=1024)
+def _aspect(rule: Condition) -> Callable[[Any], Hashable]:
+    """What the rule can see of a placement's words. It is judged once for all that look alike to it."""
+    seen = {what for origin, what in rule.reads if origin == reads.MOVE}
+    if "face_up" in seen:
+        return tuple
+    sees_card = not seen <= {"played", "turn", "target", "cards_left"}
+    sees_segment = "target" in seen or any(origin == reads.HERE for origin, _ in rule.reads)
+    return itemgetter(0 if sees_card else 1, 2 if sees_segment else 1)
 
 
 def _placements(state: State, seat: int, held: Sequence[Card]) -> list[Move]:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import YOU, Env, Result
 from ..kernel.phrasebook import marked
-from ..kernel.piles import Cards, Pile, unordered, without
+from ..kernel.piles import Cards, Pile, with_card, without
 from ..kernel.state import State
 from ..kernel.things import Content
 from ..kernel.variables import BUILT_IN
@@ -88,7 +88,7 @@ class HandCard(Piece):
         deck.pile.put_under(state, self.name)
 
     def add_to(self, state: State, variable: int) -> None:
-        state.values[variable] = unordered((*state.values[variable], self.name))
+        state.values[variable] = with_card(state.values[variable], self.name)
 
     def take_from(self, state: State, variable: int) -> None:
         state.values[variable] = without(state.values[variable], self.name)

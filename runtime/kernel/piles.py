@@ -3,6 +3,7 @@
 The top has no order to leak or to save. Chance picks from it at the moment of the draw.
 """
 
+from bisect import bisect
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -17,6 +18,12 @@ _Card = TypeVar("_Card", bound=Argument)
 def unordered(cards: Iterable[Argument]) -> Cards:
     """The one way to write these cards, so that equal piles are equal values."""
     return tuple(sorted(cards, key=str))
+
+
+def with_card(cards: Cards, card: Argument) -> Cards:
+    """Cards that are `unordered`, with one more."""
+    index = bisect(cards, str(card), key=str)
+    return (*cards[:index], card, *cards[index:])
 
 
 def without(cards: tuple[_Card, ...], card: Argument) -> tuple[_Card, ...]:

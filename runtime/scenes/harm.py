@@ -9,7 +9,7 @@ from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Draw, Env, Flow, Getter, Jump, Question, Result, Step
 from ..kernel.moves import Argument, Move, move
 from ..kernel.phrasebook import deferred, marked
-from ..kernel.piles import Cards, unordered
+from ..kernel.piles import Cards, with_card
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression, Reference
@@ -147,9 +147,9 @@ def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None
     values, character = state.values, character_at(state, seat)
     face = character.rules.faces[card]
     character.rules.harm_piles[harm].draw(state, card)
-    values[character.harm[harm]] = unordered((*values[character.harm[harm]], card))
+    values[character.harm[harm]] = with_card(values[character.harm[harm]], card)
     if face.stays:
-        character.hold(state, character.in_play, unordered((*values[character.in_play], card)))
+        character.hold(state, character.in_play, with_card(values[character.in_play], card))
         state.note("{} takes {}. It is played at once, and stays in play.", character.label, face.label)
         return (face.body, (seat, PUBLIC)) if face.body else None
     character.decks[harm].discard(state, card)

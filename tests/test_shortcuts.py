@@ -1,0 +1,58 @@
+"""What the runtime remembers or skips to save time changes nothing."""
+
+from random import Random
+
+import pytest
+
+from questwright.compiler import compile_text
+from questwright.runtime.clocks.attempt import HANDS, MOVER
+from questwright.runtime.clocks.placing import objections, placements
+from support import ROOT, game_of, random_move
+
+
+@pytest.mark.parametrize("name", ["salt_archive", "glass_orchard"])
+def test_a_game_is_the_same_when_nothing_is_remembered(name):
+    game = game_of(ROOT / "missions" / name)
+    for seed in range(30):
+        rng, state = Random(seed), game.start(players=4, seed=seed)
+        while not state.outcome:
+            forgetful, move = state.copy(), random_move(state, rng)
+            forgetful.memo.clear()
+            state.apply(move)
+            forgetful.apply(move)
+            assert (state.key(), state.events()) == (forgetful.key(), forgetful.events())
+            forgetful.settle()
+            assert list(state.moves()) == list(forgetful.moves())
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "allow lowest_first",
+        "allow leftmost_first",
+        "allow turn_goes_to(2, 3)",
+        "allow last_goes_to(4)",
+        "allow suit_first(lunar)",
+        "allow count(cards) < 2",
+        "allow count(target.next.cards) <= played.value",
+        "allow not played.face_up or played.value > 6",
+        "allow played.face_up or here.printed != 2",
+        "segment 2:\n    allow played.value > 6\n    on play: turn_dial +1\n  allow target != second_hand",
+    ],
+)
+def test_placements_that_look_alike_to_a_rule_have_one_verdict(rules):
+    game, forbidden = compile_text(f"clock trial:\n  {rules}\n").game(), 0
+    for seed in range(10):
+        rng, state = Random(seed), game.start(players=3, seed=seed)
+        while state.awaits_chance or (state.moves() and state.moves()[0].verb == "place"):
+            if not state.awaits_chance:
+                seat = state.values[MOVER] or 0
+                held = state.values[HANDS][seat]
+                moves = [move for card in held for move in placements(state.seats[seat], card, True)]
+                one_by_one = {
+                    move: rule for move in moves for rule in objections(state, seat, held, [move]).values()
+                }
+                assert objections(state, seat, held, moves) == one_by_one
+                forbidden += len(one_by_one)
+            state.apply(random_move(state, rng))
+    assert forbidden
