@@ -122,5 +122,7 @@ def _watch(state: State, flow: Flow) -> None:
     if state.budget <= 0:
         looping = [flow for flow, _ in Counter(state.suspects).most_common() if flow.place][:3]
         names = listed(dict.fromkeys(f"`{flow.name}`" for flow in looping or state.suspects[-1:]))
-        message = f"this goes round and round with no move for a player to make, through {names}"
-        raise ContentError(message, looping[0].place if looping else None)
+        limit = f"{CALLS_PER_MOVE:,} blocks have run with no move for a player to make"
+        raise ContentError(
+            f"this goes round and round through {names}: {limit}", looping[0].place if looping else None
+        )
