@@ -43,7 +43,10 @@ class Row(NamedTuple):
     ours: float
     dominoes: float
     hanabi: float
-    heads = "Random play", "Moves a second", "Times the dominoes", "Share of Hanabi", "Goal"
+
+    @property
+    def heads(self) -> tuple[str, ...]:
+        return "Random play", "Moves a second", "Times the dominoes", "Share of Hanabi", "Goal"
 
     def __str__(self) -> str:
         ratio = self.ours / self.dominoes
