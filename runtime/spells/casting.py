@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from ..common.hands import hand_of
 from ..common.rivals import secrecy_of_hands
 from ..kernel import flows
 from ..kernel.flows import SECRECY, YOU, Env, Flow, Question, Result
@@ -44,9 +45,11 @@ class _WhichSpell(Question):
     private = True
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        seat, name = env[YOU], state.seats[env[YOU]]
+        seat, name, hand = env[YOU], state.seats[env[YOU]], set(hand_of(state, env[YOU]))
         ready = [
-            move(name, "cast", word) for word, spell in env[2].spells.items() if spell.is_ready(state, seat)
+            move(name, "cast", word)
+            for word, spell in env[2].spells.items()
+            if spell.hand_cards <= hand and spell.is_ready(state, seat)
         ]
         if ready and is_casting(state, seat):  # or a spell that is kept could follow itself for ever
             ready = []

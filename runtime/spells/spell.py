@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 from ..common.control import CONDITION
 from ..common.counters import Resource
+from ..common.hands import HandCard
 from ..common.prices import PRICE, Cost, Way
 from ..common.rivals import allies_of, is_in_reach, pick_one, rivals_of, single_out
 from ..kernel.events import PUBLIC
@@ -67,7 +69,14 @@ class Spell(Thing):
         self.ingredients: Way = tuple((count, things[name]) for name, count in Counter(self.needs).items())
         self.price = Cost(self.cost)
 
-    @property
+    @cached_property
+    def hand_cards(self) -> frozenset[str]:
+        """The ingredients that lie in a hand, so that one look at it rules most spells out."""
+        return frozenset(
+            what.name for _, what in self.ingredients if isinstance(what, HandCard) and not what.kept_as
+        )
+
+    @cached_property
     def recipe(self) -> str:
         return " + ".join(what.counted(count) for count, what in self.ingredients)
 
