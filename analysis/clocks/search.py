@@ -1,18 +1,18 @@
 """The search for one deal's layout, under one arrangement of the hand and the dial."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, permutations
 from typing import Any
 
 from ...runtime.clocks.cards import SEGMENTS, Card
 from ...runtime.clocks.values import FROM
-from .groups import SOLAR_BITS, cards_in, mask_of
+from .groups import BITS, SOLAR_BITS, cards_in, mask_of, suit_blind
 from .judge import UNFILLED, Arrangement, Judge, Memo, Reach, Ruling, stand_in
 
 _FARTHEST_LOOK = 26  # groups with higher sums are too many to look through for a bound
 _MOST_LOOKS = 300_000
-_GROUPS_PER_STEP, _STEPS_PER_RULING = 32, 2
+_GROUPS_PER_STEP, _LOOKS_PER_STEP, _STEPS_PER_RULING = 32, 8, 2
 _LAST = len(SEGMENTS) - 1
 
 Layout = tuple[tuple[Card, ...], ...]
@@ -39,18 +39,20 @@ class Plan:
         self.judge, self.arrangement = judge, arrangement
         self.order = FROM[arrangement.hand]
         self.sieves = judge.own_sieves(arrangement)
-        self.of_the_deal, self.of_values, self.of_the_layout, self.of_ends = (
-            judge.rulings(arrangement.dial, reach)
-            for reach in (Reach.DEAL, Reach.VALUES, Reach.LAYOUT, Reach.ENDS)
+        self.of_the_deal, self.of_values = (
+            judge.rulings(arrangement.dial, reach) for reach in (Reach.DEAL, Reach.VALUES)
         )
-        self.looks_back = bool(self.of_the_layout or self.of_ends)
-        self.reads_last = any(read.what == "last" for rule, _ in self.of_ends for read in rule.reads)
         self.of_firsts = judge.of_first_cards(arrangement.dial)
-        self.looked_at: set[int] = set(SEGMENTS if self.of_firsts else ())
+        of_ends = judge.rulings(arrangement.dial, Reach.ENDS)
+        self.of_the_layout = judge.rulings(arrangement.dial, Reach.LAYOUT)
+        self.of_the_layout += [one for one in of_ends if one not in self.of_firsts]
+        # How many cards of a segment have a place that some rule cares about: none, the first, or both ends.
+        self.ends = bool(of_ends) + any(read.what == "last" for rule, _ in of_ends for read in rule.reads)
+        self.looked_at: set[int] = set()
         self.may_come_first = cache(
             lambda values: judge.allows(self.of_firsts, self.laid([*map(stand_in, values)]))
         )
-        self.looks = 0  # ahead, for the deal in hand
+        self.looks_left = 0  # ahead, for the search in hand
         self.has_a_future = lru_cache(_MOST_LOOKS)(self._has_a_future)
         self._may_begin = lru_cache(_MOST_LOOKS // 4)(
             lambda values: judge.allows(self.of_values, self.laid([*map(stand_in, values)]))
@@ -69,8 +71,8 @@ class Plan:
 
     def _has_a_future(self, values: tuple[int, ...], rest: int) -> bool:
         """Whether the other segments can share the rest so that the rules about values hold."""
-        self.looks += 1
-        if self.looks > _MOST_LOOKS:
+        self.looks_left -= 1
+        if self.looks_left < 0:
             raise GivenUpError
         left, limit = len(SEGMENTS) - len(values), self.judge.limit
         if (limit is not None and rest > limit * left) or not self._may_begin(values):
@@ -89,11 +91,15 @@ class Search:
         ranks: Sequence[int],
         groups: dict[int, list[int]],
         steps: int,
+        *,
+        guesses: bool,
     ) -> None:
+        """If it `guesses` which cards can come first in the later segments, it may miss a layout."""
         self.plan, self.judge, self.ranks, self.groups, self.steps = plan, plan.judge, ranks, groups, steps
-        self.cards = cards
+        self.cards, self.guesses = cards, guesses
         self.passes = [self._sieve(own, at) for own, at in zip(plan.sieves, plan.order, strict=True)]
-        self.chosen: list[int] = []
+        self.chosen: list[tuple[Card, ...]] = []
+        self.objections = 0  # so far, by rules that look back at the cards of earlier segments
         self.futures: dict[object, bool] = {}
         self.dead_ends: dict[object, int] = {}  # with the lowest rank that has been tried from there
 
@@ -105,7 +111,7 @@ class Search:
         return lambda group: (own is None or own[group]) and more[group]
 
     def run(self) -> Layout | None:
-        self.plan.looks = 0
+        self.plan.looks_left = min(_MOST_LOOKS, _LOOKS_PER_STEP * self.steps)
         if not self._find_bounds():
             return None
         return self._fill(mask_of(self.cards), sum(one.value for one in self.cards), ())
@@ -144,7 +150,9 @@ class Search:
         return _middle_first(max(floor, rest - self.room_after[level]), highest)
 
     def _fill(self, remaining: int, rest: int, ranks: tuple[int, ...]) -> Layout | None:
-        plan, level, chosen = self.plan, len(ranks), self.chosen
+        plan, level = self.plan, len(ranks)
+        if level == len(SEGMENTS):
+            return tuple(plan.laid(self.chosen))
         floor, passes = max(ranks[-1], self.lows[level]) if ranks else self.lows[0], self.passes[level]
         self.steps -= 1
         if self.steps < 0:
@@ -154,8 +162,12 @@ class Search:
             fits = (
                 rank is not None and floor <= rank <= self.highs[level] and (not passes or passes(remaining))
             )
-            return self._so_far([*chosen, remaining]) if fits else None
-        if self.dead_ends.get(self._place(remaining, ranks), floor + 1) <= floor:
+            return self._lay(remaining, 0, 0, (*ranks, rank)) if fits else None
+        place, objections = (remaining, ranks if plan.of_values else level), self.objections
+        if self.dead_ends.get(place, floor + 1) <= floor:
+            return None
+        if objections and self.dead_ends.get((place, self._past()), floor + 1) <= floor:
+            self.objections += 1
             return None
         gone, most = ~remaining, remaining.bit_count() - (_LAST - level)
         twins = remaining & SOLAR_BITS if self.judge.is_suit_blind else 0
@@ -167,61 +179,58 @@ class Search:
                 # Of two twins that no rule can tell apart, the solar one is placed first.
                 if group & gone or group >> 1 & twins & ~group or group.bit_count() > most:
                     continue
-                if not passes or passes(group):
-                    chosen.append(group)
-                    if (not plan.looks_back or self._so_far(chosen)) and (
-                        found := self._fill(remaining ^ group, rest - rank, (*ranks, rank))
-                    ):
-                        return found
-                    chosen.pop()
-        self.dead_ends[self._place(remaining, ranks)] = floor
+                if (not passes or passes(group)) and (
+                    found := self._lay(group, remaining ^ group, rest - rank, (*ranks, rank))
+                ):
+                    return found
+        # If no rule that looks back had a say, this is a dead end however it is reached.
+        self.dead_ends[place if self.objections == objections else (place, self._past())] = floor
         return None
 
-    def _place(self, remaining: int, ranks: tuple[int, ...]) -> object:
-        """The past matters only as far as some rule has looked back at it."""
-        seen = self.plan.looked_at
-        past = seen and tuple(
-            [at in seen and one for at, one in zip(self.plan.order, self.chosen, strict=False)]
+    def _past(self) -> object:
+        """It matters only as far as some rule has looked back at it."""
+        plan = self.plan
+        return tuple(
+            cards if at in plan.looked_at else bool(plan.of_firsts) and cards[0].value
+            for at, cards in zip(plan.order, self.chosen, strict=False)
         )
-        return remaining, ranks if self.plan.of_values else len(ranks), past or ()
 
-    def _so_far(self, groups: list[int]) -> Layout | None:
-        """These groups as a layout that no rule of several segments objects to yet, if there is one."""
-        plan, cards = self.plan, [*map(cards_in, groups)]
+    def _lay(self, group: int, remaining: int, rest: int, ranks: tuple[int, ...]) -> Layout | None:
+        """Go on with the group at the next segment, in each order that a rule could tell apart."""
+        plan, chosen = self.plan, self.chosen
+        for cards in _orders(cards_in(group), plan.ends):
+            chosen.append(cards)
+            if (plan.of_firsts or plan.of_the_layout) and self._is_objected_to(remaining):
+                self.objections += 1
+            elif found := self._fill(remaining, rest, ranks):
+                return found
+            chosen.pop()
+        return None
+
+    def _is_objected_to(self, remaining: int) -> bool:
+        plan = self.plan
         self.steps -= _STEPS_PER_RULING * len(plan.of_the_layout)
-        return self._ordered([], cards) if plan.allows(plan.of_the_layout, cards) else None
+        if plan.of_the_layout and not plan.allows(plan.of_the_layout, self.chosen):
+            return True
+        firsts = tuple([cards[0].value for cards in self.chosen])
+        return bool(plan.of_firsts) and not self._firsts_have_a_future(firsts, suit_blind(remaining))
 
-    def _firsts_have_a_future(self, firsts: tuple[int, ...], left: tuple[int, ...]) -> bool:
-        """Whether cards of the values that are left can come first in the other segments."""
+    def _firsts_have_a_future(self, firsts: tuple[int, ...], left: int) -> bool:
+        """Whether cards that are left can come first in the other segments."""
         if not self.plan.may_come_first(firsts):
             return False
         if len(firsts) == len(SEGMENTS):
             return True
         if (firsts, left) not in self.futures:
             self.steps -= 1
+            cards = cards_in(left & SOLAR_BITS)
+            if self.guesses:  # such rules mostly have the cards ascend, or start again from the lowest
+                cards = (*[one for one in cards if one.value >= firsts[-1]][:1], *cards[:1])
             self.futures[firsts, left] = any(
-                self._firsts_have_a_future((*firsts, value), left[:at] + left[at + 1 :])
-                for at, value in enumerate(left)
+                self._firsts_have_a_future((*firsts, one.value), suit_blind(left ^ BITS[one]))
+                for one in cards
             )
         return self.futures[firsts, left]
-
-    def _ordered(self, done: list[tuple[Card, ...]], groups: list[tuple[Card, ...]]) -> Layout | None:
-        """Choose each segment's first and last card, where a rule cares."""
-        plan = self.plan
-        if plan.of_firsts and not groups:
-            left = cards_in(mask_of(self.cards) ^ sum(map(mask_of, done)))
-            if not self._firsts_have_a_future(
-                tuple(cards[0].value for cards in done), tuple(one.value for one in left)
-            ):
-                return None
-        if not plan.of_ends or not groups:
-            return tuple(plan.laid(done + groups))
-        for cards in _orders(groups[0], plan.reads_last):
-            self.steps -= _STEPS_PER_RULING
-            begun = [*done, cards]
-            if plan.allows(plan.of_ends, begun) and (found := self._ordered(begun, groups[1:])):
-                return found
-        return None
 
 
 @cache
@@ -230,6 +239,9 @@ def _middle_first(lowest: int, highest: int) -> list[int]:
     return sorted(range(lowest, highest + 1), key=lambda rank: abs(2 * rank - lowest - highest))
 
 
-def _orders(cards: tuple[Card, ...], last_too: bool) -> Iterator[tuple[Card, ...]]:
-    for ends in permutations(cards, min(1 + last_too, len(cards))):
-        yield ends[0], *(one for one in cards if one not in ends), *ends[1:]
+@lru_cache(1 << 16)
+def _orders(cards: tuple[Card, ...], ends: int) -> list[tuple[Card, ...]]:
+    return [
+        (*some[:1], *(one for one in cards if one not in some), *some[1:])
+        for some in permutations(cards, min(ends, len(cards)))
+    ]

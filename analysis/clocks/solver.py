@@ -1,6 +1,7 @@
 """Place given cards so that the reveal passes, with all hands open and the order of play left aside."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from math import comb
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from .judge import Judge
 from .search import GivenUpError, Layout, Plan, Search
 
 STEPS = 2_000_000  # some seconds of search
+_SHORT_TRIES = (30, 1_000)
 _MOST_GROUPS = 70_000
 _LAST = len(SEGMENTS) - 1
 
@@ -77,23 +79,33 @@ class Solver:
         self._plans = [Plan(judge, arrangement) for arrangement in judge.arrangements]
 
     def solve(self, cards: Sequence[Card]) -> Solution:
-        judge, largest = self.judge, len(cards) - _LAST
+        """Most deals have a layout that is quick to find, so each arrangement gets a short try first."""
+        judge, plans = self.judge, self._plans.copy()
         check_deal(cards, with_draws=judge.draws)
-        if (
-            not judge.is_by_sum
-        ):  # every group must be ranked, so with very many cards the large ones are left out
-            while sum(comb(len(cards), size) for size in range(largest + 1)) > _MOST_GROUPS:
+        by_rank, share = cache(partial(judge.by_rank, cards)), self.steps // len(plans)
+        for largest, steps, guesses in self._rounds(len(cards), share):
+            for plan in plans.copy():
+                judge.arrange(plan.arrangement)
+                judge.deal(cards)
+                try:
+                    layout = Search(plan, cards, *by_rank(largest), steps, guesses=guesses).run()
+                except GivenUpError:
+                    continue
+                if layout:
+                    assert not judge.verdict(layout), "the runtime rejects the solver's layout"
+                    self._plans.sort(key=lambda other: other is not plan)  # it may well suit the next deal
+                    return Solution(True, layout, *plan.arrangement, judge.left_aside)
+                if largest == len(cards) - _LAST and not (guesses and plan.of_firsts):
+                    plans.remove(plan)
+        return Solution(None if plans else False)
+
+    def _rounds(self, cards: int, steps: int) -> Iterator[tuple[int, int, bool]]:
+        """How many cards a segment may have, the steps for each arrangement, and whether to guess."""
+        largest = cards - _LAST
+        if not self.judge.is_by_sum:  # every group must be ranked, and there are many large ones
+            while sum(comb(cards, size) for size in range(largest + 1)) > _MOST_GROUPS:
                 largest -= 1
-        ranks, groups = judge.by_rank(cards, largest)
-        is_complete = largest == len(cards) - _LAST
-        for plan in self._plans:
-            judge.arrange(plan.arrangement)
-            judge.deal(cards)
-            try:
-                layout = Search(plan, cards, ranks, groups, self.steps // len(self._plans)).run()
-            except GivenUpError:
-                layout, is_complete = None, False
-            if layout:
-                assert not judge.verdict(layout), "the runtime rejects the solver's layout"
-                return Solution(True, layout, *plan.arrangement, judge.left_aside)
-        return Solution(False if is_complete else None)
+            yield from ((size, min(steps, _SHORT_TRIES[-1]), True) for size in (2, 3, 4))
+        if len(self._plans) > 1 or self._plans[0].of_firsts:
+            yield from ((largest, few, True) for few in _SHORT_TRIES if few < steps)
+        yield largest, steps, False
