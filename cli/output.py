@@ -4,6 +4,7 @@ import functools
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "note": {"fg": "cyan"},
     "frame": {"fg": "blue"},
 }
+_COLOURS = re.compile(r"(\x1b\[(?:[01]|3[1-6])m)")
 
 
 class Output:
@@ -40,8 +42,13 @@ class Output:
         self.fields |= fields
 
     def say(self, text: str = "") -> None:
+        """Whatever a file name or a text holds, only the colours of `paint` reach the terminal."""
+        from ..runtime.kernel.text import harmless
+
         if not self.is_json:
-            click.echo(text)
+            parts = _COLOURS.split(text)
+            parts[::2] = map(harmless, parts[::2])
+            click.echo("".join(parts))
 
     def table(self, title: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """The first column is set left, the others right."""
