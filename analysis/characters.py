@@ -10,11 +10,12 @@ from math import comb
 from typing import TypeAlias
 
 from ..runtime import Game, SetupError, State
-from ..runtime.kernel.text import did_you_mean, listed
+from ..runtime.kernel.text import listed
 from ..runtime.scenes.board import DeckState, OutcomeCard, deck_states, outcome_cards
 from ..runtime.scenes.cards import DECKS, LADDER, SUCCESSES
 from ..runtime.scenes.characters import Character
 from .decks import chances_of_best
+from .naming import one_named
 
 Odds: TypeAlias = dict[str, Fraction]  # by result, from the worst
 
@@ -81,11 +82,7 @@ def _from_totals(at_most: list[Fraction]) -> Odds:
 
 
 def _character(game: Game, name: str) -> Character:
-    characters: dict[str, Character] = {one.name: one for one in game.content.every(Character)}
-    if name not in characters:
-        known = f" There is {listed(characters)}." if characters else ""
-        raise SetupError(f"There is no character called `{name}`.{did_you_mean(name, characters) or known}")
-    return characters[name]
+    return one_named({one.name: one for one in game.content.every(Character)}, "character", name)
 
 
 def _deck(game: Game, name: str, deck: str, state: State | None) -> DeckState:

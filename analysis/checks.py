@@ -1,15 +1,18 @@
 """Exact odds of checks, from playing out every draw in the runtime."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from ..runtime import ContentError, Game, Move, Outcome, Place, SetupError, State
 from ..runtime.kernel.flows import Env, Flow, Result
 from ..runtime.missions.checks import ATTEMPT, RESULT, RESULTS, Approach, Check, approaches
+from ..runtime.missions.locations import here, local_reactions
 from .sites import Site, mission_of, sites, staged
 
 Odds = dict[str, Fraction]  # by result: "fail", "critical" and "success"
+Table = dict[str, dict[int, Odds]]  # by host and boost
 
 
 def check_odds(game: Game, site: Site, host: str, boost: int = 0, support: int = 0) -> Odds:
@@ -17,32 +20,48 @@ def check_odds(game: Game, site: Site, host: str, boost: int = 0, support: int =
 
     Raises `SetupError` for a boost or support that cannot be paid.
     """
-    state, env = staged(game, site, _party_of(game, host))
-    approach = best_approach(state, 0, approaches(host, ((site.check, env),)))[1]
+    state, approach = _approach(game, site, host)
     bare = Check(approach.check.attributes, approach.check.difficulty)
     state.restart(Flow("a check", lambda state, env: approach._replace(check=bare).begin(0), finish))
     state.settle()
     return odds_now(state, boost, support)
 
 
-def odds_by_host(game: Game, place: Place, boosts: Sequence[int] = (0, 1, 2)) -> dict[str, dict[int, Odds]]:
-    """For the check on a line, by host and boost. It is empty if there is none."""
+def odds_by_host(game: Game, place: Place, boosts: Sequence[int] = (0, 1, 2)) -> Table:
+    """For the check on a line. It is empty if there is none."""
+    there = [site for site in sites(game) if site.place == place and not site.is_group_conflict]
+    return next(tables(game, there, boosts), {}) if mission_of(game) else {}
+
+
+def tables(game: Game, checks: Sequence[Site], boosts: Sequence[int]) -> Iterator[Table]:
+    """For each check, with those of the boosts that a host can pay. Checks that are alike are played once."""
     mission = mission_of(game)
-    for site in sites(game) if mission else ():
-        if site.place == place and mission and not site.is_group_conflict:
-            return {host.name: odds_by_boost(game, site, host.name, boosts) for host in mission.hosts}
-    return {}
+    hosts = [host.name for host in mission.hosts] if mission else []
+    asks_where = len(checks) > 1 and _mentions(game.bundle["declarations"], ["value", "here in mission"])
+    known: dict[Hashable, dict[int, Odds]] = {}
+
+    def by_boost(site: Site, host: str) -> dict[int, Odds]:
+        table: dict[int, Odds] = {}
+        with suppress(SetupError, ContentError):
+            state, approach = _approach(game, site, host)
+            where = here(state) if asks_where else local_reactions(state)
+            key = host, approach.attribute, approach.difficulty(state, 0), where
+            table = known.setdefault(key, table)
+            for boost in () if table else boosts:
+                table[boost] = check_odds(game, site, host, boost)
+        return table
+
+    return ({host: by_boost(site, host) for host in hosts} for site in checks)
 
 
-def odds_by_boost(game: Game, site: Site, host: str, boosts: Sequence[int]) -> dict[int, Odds]:
-    """For those of the boosts that the host can pay."""
-    table = {}
-    for boost in boosts:
-        try:
-            table[boost] = check_odds(game, site, host, boost)
-        except (SetupError, ContentError):
-            break
-    return table
+def _mentions(data: object, expression: object) -> bool:
+    inner = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return data == expression or any(_mentions(part, expression) for part in inner)
+
+
+def _approach(game: Game, site: Site, host: str) -> tuple[State, Approach]:
+    state, env = staged(game, site, _party_of(game, host))
+    return state, best_approach(state, 0, approaches(host, ((site.check, env),)))[1]
 
 
 def odds_on_offer(state: State, seats: Sequence[str]) -> Iterator[tuple[str, str, Odds]]:

@@ -1,7 +1,7 @@
 """Exact odds of a group conflict, from playing out every draw in the runtime."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -23,6 +23,12 @@ class ConflictOdds(NamedTuple):
     unknown: Fraction  # the share of games that were not followed to their end
 
 
+@dataclass
+class _Branch:
+    state: State
+    chance: Fraction
+
+
 def conflict_odds(game: Game, site: Site, party: Sequence[str], *, boosting: bool) -> ConflictOdds:
     """For a fresh party that takes no update and uses nothing. Each takes the check that suits them best.
 
@@ -39,29 +45,24 @@ def conflict_odds(game: Game, site: Site, party: Sequence[str], *, boosting: boo
     state.restart(Flow("a conflict", lambda state, env: fight, finish))
     state.settle()
     won, spent, draws = Fraction(), Fraction(), 0
-    states: dict[Hashable, State] = {None: state}
-    chances: dict[Hashable, Fraction] = {None: Fraction(1)}
-    while chances and draws < _MOST_DRAWS:
-        layer, states, earlier, chances = states, {}, chances, defaultdict(Fraction)
-        for key, chance in earlier.items():
+    layer = [_Branch(state, Fraction(1))]
+    while layer and draws < _MOST_DRAWS:
+        merged: dict[Hashable, _Branch] = {}
+        for branch in layer:
             for after, share in (
-                every_draw(layer[key]) if layer[key].awaits_chance else [(layer[key], Fraction(1))]
+                every_draw(branch.state) if branch.state.awaits_chance else [(branch.state, 1)]
             ):
-                draws += 1
-                _play_to_the_next_draw(after, lambda state: _fighting_move(state, boosting))
+                draws, chance = draws + 1, branch.chance * share
+                while not (after.outcome or after.awaits_chance):
+                    after.apply(_fighting_move(after, boosting))
                 if after.outcome:
-                    won += chance * share * after.outcome.won
-                    spent += chance * share * (before - party_azrak(after))
-                else:
-                    states[merged := _without_history(after)] = after
-                    chances[merged] += chance * share
-    unknown = sum(chances.values(), Fraction())
+                    won += chance * after.outcome.won
+                    spent += chance * (before - party_azrak(after))
+                else:  # a key is as long as the mission is large, so it is hashed only once
+                    merged.setdefault(_without_history(after), _Branch(after, Fraction())).chance += chance
+        layer = list(merged.values())
+    unknown = sum((branch.chance for branch in layer), Fraction())
     return ConflictOdds(won, spent / (1 - unknown) if unknown < 1 else Fraction(), unknown)
-
-
-def _play_to_the_next_draw(state: State, choose: Callable[[State], Move]) -> None:
-    while not (state.outcome or state.awaits_chance):
-        state.apply(choose(state))
 
 
 def _fighting_move(state: State, boosting: bool) -> Move:

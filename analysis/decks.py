@@ -6,9 +6,13 @@ from fractions import Fraction
 from math import comb
 from typing import TypeVar
 
-from ..runtime import Game, SetupError
+from ..runtime import Game, SetupError, State
 from ..runtime.common.decks import Deck
-from ..runtime.kernel.text import did_you_mean, listed
+from ..runtime.kernel.piles import Cards
+from ..runtime.kernel.text import listed
+from ..runtime.kernel.things import Playable
+from ..runtime.races.race import Race
+from .naming import one_named
 
 Card = TypeVar("Card", bound=Hashable)
 
@@ -18,12 +22,26 @@ _MOST_STEPS = 10_000_000  # a few seconds
 def deck_named(game: Game, name: str) -> Deck:
     """An author's deck, or else a standard one. Raises `SetupError`."""
     decks: dict[str, Deck] = {deck.word: deck for deck in game.content.every(Deck)[::-1]}
-    if name not in decks:
-        known = f" There is {listed(sorted(decks))}." if decks else ""
-        if name in ("mental", "physical", "social"):
-            known = " For a character's deck, add --character."
-        raise SetupError(f"There is no deck called `{name}`.{did_you_mean(name, decks) or known}")
-    return decks[name]
+    hint = " For a character's deck, add --character." * (name in ("mental", "physical", "social"))
+    return one_named(decks, "deck", name, hint)
+
+
+def cards_in_play(game: Game, deck: Deck, start: str | None = None) -> Cards:
+    """The full deck, less what a race is played `without`. Raises `SetupError` if that depends on `start`."""
+    candidates = [game.playable(start)] if start else game.main_playables()
+    decks = {_as_laid_out(game, deck, rules) for rules in candidates}
+    if len(decks) > 1:
+        names = listed((f"`{rules.name}`" for rules in candidates), "or")
+        raise SetupError(f"Which cards are in `{deck.word}` depends on the race. Add --start with {names}.")
+    return decks.pop() if decks else deck.cards
+
+
+def _as_laid_out(game: Game, deck: Deck, rules: Playable) -> Cards:
+    state = State(game.content, rules, (), 0)
+    for card in rules.without if isinstance(rules, Race) else ():
+        card.fetch(state)
+    left = Counter(deck.pile.cards(state))
+    return tuple(card for card in dict.fromkeys(deck.cards) for _ in range(left[card]))
 
 
 def chance_of_holding(cards: Sequence[Card], wanted: Sequence[Card], draws: int) -> Fraction:

@@ -6,7 +6,7 @@ import random
 import re
 import sys
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 import pexpect
 import pytest
@@ -302,3 +302,51 @@ def test_the_shipped_campaign_uses_every_standard_rule():
     town = game_of(TOWN)
     assert {f"std.{name}" for name in re.findall(r"(?m)^rule (\w+)", library)} <= town.content.things.keys()
     assert [len(chapter.clocks) for chapter in town.playable().chapters] == [4] * 10
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "allow played.turn < 9",
+        "segment 1, 2: require takes_turn(3)",
+        "on play: end doom\nending doom:\n  result: loss",
+    ],
+)
+def test_odds_do_not_pass_off_a_clock_that_play_cannot_win(rules, monkeypatch):
+    monkeypatch.setattr("questwright.analysis.clocks.odds.GAMES", 1)
+    odds = clock_odds(game(f"clock one:\n  limit: none\n  {rules}"), "one", sample=20, may_count=False)
+    assert (odds.solvable, odds.played, odds.won, odds.may_be_unwinnable) == (20, 1, 0, True)
+
+
+def test_odds_say_whether_a_clock_was_won_in_play(tmp_path):
+    clocks = "clock shut:\n  allow false\nclock strict:\n  allow leftmost_first\n  modifiers: sweeping\n"
+    (tmp_path / "a.qw").write_text(clocks + "".join(f"clock plain_{number}\n" for number in range(7)))
+    table = json.loads(run("odds", tmp_path / "a.qw", "--format", "json").output)["clocks"]
+    assert [table[name]["winnable"] for name in ("shut", "strict", "plain_0")] == ["unknown", "yes", "yes"]
+    assert "shut:\nBut it may be impossible to win" in run("odds", tmp_path / "a.qw").output
+
+
+def test_rules_about_the_ends_of_segments_agree_with_a_plain_search():
+    rules = {
+        "first_cards_ascend(3)": lambda firsts, lasts: firsts[2:] + firsts[:2] == sorted(firsts),
+        "all s in segments: s.first + s.opposite.first == 13": lambda firsts, lasts: all(
+            firsts[at] + firsts[at - 3] == 13 for at in range(6)
+        ),
+        "all s in segments: s.last > s.next.first": lambda firsts, lasts: all(
+            lasts[at - 1] > firsts[at] for at in range(6)
+        ),
+    }
+    rng, verdicts = random.Random(2), []
+    for _ in range(4):
+        cards = rng.sample(DECK, 12)
+        limit = -(-sum(values(cards)) // 6)
+        ends = {
+            tuple(zip(*choice, strict=True))
+            for layout in ascending_layouts(cards, limit)
+            for choice in product(*({*permutations(values(one), 2)} or [values(one) * 2] for one in layout))
+        }
+        for rule, holds in rules.items():
+            found = solve(game(f"clock one:\n  limit: {limit}\n  require {rule}"), "one", " ".join(cards))
+            assert found.solvable == any(holds(list(firsts), lasts) for firsts, lasts in ends), (rule, cards)
+            verdicts.append(found.solvable)
+    assert {True, False} == set(verdicts)

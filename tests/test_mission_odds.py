@@ -8,12 +8,12 @@ from itertools import product
 
 import pytest
 
-from questwright.analysis.checks import check_odds
+from questwright.analysis.checks import check_odds, tables
 from questwright.analysis.conflicts import conflict_odds
 from questwright.analysis.simulation import Setup, interval, simulate
 from questwright.analysis.sites import site_named, sites
 from questwright.compiler import compile_text
-from support import ROOT, TIDE_MILL, game_of, run, with_cast
+from support import ROOT, TESTS, TIDE_MILL, game_of, run, with_cast
 
 TUTORIAL = ROOT / "missions" / "tutorial"
 ENDINGS = "ending good:\n  result: win\nending bad:\n  result: loss\n"
@@ -31,6 +31,19 @@ def test_the_odds_of_a_check_equal_a_count_over_the_fate_deck():
         assert check_odds(game, site_named(game, "quay.B"), host, boost, support) == {
             key: Fraction(n, 6) for key, n in counts.items()
         }
+
+
+@pytest.mark.parametrize(
+    ("of_the_hall", "of_the_mission"),
+    [("  on check: bonus 1\n", ""), ("", "  on check:\n    if here == hall: bonus 1\n")],
+)
+def test_checks_that_look_alike_keep_their_own_odds(of_the_hall, of_the_mission):
+    cast = (TESTS / "rules" / "missions" / "_cast.qw").read_text(encoding="utf-8")
+    cast, card = cast.replace("  map: hall\n", f"  map: hall\n{of_the_mission}"), "  card B: check might 4\n"
+    game = compile_text(f"{cast}location hall:\n{of_the_hall}{card}location yard:\n{card}").game()
+    in_hall, in_yard = tables(game, sites(game), [0])
+    assert in_hall != in_yard
+    assert in_yard["bob"][0] == check_odds(game, site_named(game, "yard.B"), "bob")
 
 
 def test_routines_patterns_and_standing_bonuses_count():

@@ -90,3 +90,19 @@ def test_the_tables_of_odds():
 def test_a_wrong_call_for_odds(options, message):
     result = run("odds", EXAMPLE, *options)
     assert (result.exit_code, message in result.output) == (2, True)
+
+
+def test_odds_leave_out_what_a_race_is_played_without():
+    def odds(*options):
+        return json.loads(run("odds", "long_year", *options, "--draws", 2, "--format", "json").output)
+
+    assert odds("--spell", "chain")["castable"] == "1/105"  # both Nights among 15 cards, with no Blanks
+    assert odds("--spell", "chain", "--start", "hidden_year")["castable"] == "1/171"
+    assert odds("--spell", "chain", "--start", "one_night")["castable"] == "0"
+    assert odds("--deck", "grimoire", "--holding", "blank")["holding"] == "0"
+
+
+def test_odds_ask_which_race_where_that_matters(tmp_path):
+    races = "race a:\n  ring: 5 x road\nrace b:\n  ring: 5 x road\n  without: ace\n"
+    (tmp_path / "a.qw").write_text(f"{races}field road\ncard ace\ndeck pack:\n  cards: 2 x ace")
+    assert "Add --start with `a` or `b`" in run("odds", tmp_path / "a.qw", "--deck", "pack").output

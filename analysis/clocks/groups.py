@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations
+from random import Random
 
 from ...runtime.clocks.cards import DECK, Card
 
@@ -47,3 +48,15 @@ class BySum(dict[int, list[int]]):
             found += map(bit.__or__, smaller[: bisect_left(smaller, bit)])
         found = self[total] = [group for group in found if group.bit_count() <= self._largest]
         return found
+
+
+class Halved(dict[int, list[int]]):
+    """A random half of each rank's groups, in a random order."""
+
+    def __init__(self, groups: dict[int, list[int]], rng: Random) -> None:
+        self._groups, self._rng = groups, rng
+
+    def __missing__(self, rank: int) -> list[int]:
+        some = self[rank] = [group for group in self._groups[rank] if self._rng.getrandbits(1)]
+        self._rng.shuffle(some)
+        return some

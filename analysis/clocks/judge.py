@@ -211,7 +211,8 @@ class Judge:
         of_play = [rule for rule, reach in self.reach.items() if reach is Reach.PLAY]
         told = [self.described(rule) for rule in (*of_play, *self.sheet.allows)]
         told += ["Where the dial ends up"] * (self.turns and self.sheet.hand == "fixed")
-        return (*told, *["The cards that are drawn"] * self.draws)
+        told += ["The cards that are drawn"] * self.draws
+        return tuple(told or [one.sentence(self._blank) for one in self.sheet.triggers])
 
     @cached_property
     def _blank(self) -> State:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from math import comb
+from random import Random
 from typing import NamedTuple
 
 from ...runtime import Game, SetupError, State
@@ -11,7 +12,8 @@ from ...runtime.clocks.cards import SEGMENTS, Card, card, check_deal, read_cards
 from ...runtime.clocks.clock import Clock
 from ...runtime.clocks.reveal import reenacted
 from ...runtime.kernel.phrasebook import ENGLISH, Phrasebook
-from ...runtime.kernel.text import did_you_mean, listed
+from ..naming import one_named, what_there_is
+from .groups import Halved
 from .judge import Judge
 from .search import GivenUpError, Layout, Plan, Search
 
@@ -48,14 +50,10 @@ class Solution(NamedTuple):
 
 def on_the_table(game: Game, name: str | None) -> State:
     """A state with the named clock, or the only one, laid out. Raises `SetupError`."""
-    clocks = [one.name for one in game.content.every(Clock)]
-    if name not in clocks and (name or len(clocks) != 1):
-        known = (
-            f" There is {listed(f'`{one}`' for one in clocks)}." if clocks else " The content has no clock."
-        )
-        problem = f"No clock is called `{name}`." if name else "Say which clock, with --clock."
-        raise SetupError(problem + (did_you_mean(name or "", clocks) or known))
-    return game.start(name=name or clocks[0])
+    clocks = {one.name: one for one in game.content.every(Clock)}
+    if not name and len(clocks) != 1:
+        raise SetupError(f"Say which clock, with --clock.{what_there_is(clocks, 'clock')}")
+    return game.start(name=one_named(clocks, "clock", name or next(iter(clocks))).name)
 
 
 def solve(game: Game, clock: str | None, deal: str) -> Solution:
@@ -78,17 +76,25 @@ class Solver:
         self.judge, self.steps = judge, steps
         self._plans = [Plan(judge, arrangement) for arrangement in judge.arrangements]
 
-    def solve(self, cards: Sequence[Card]) -> Solution:
-        """Most deals have a layout that is quick to find, so each arrangement gets a short try first."""
+    def solve(self, cards: Sequence[Card], rng: Random | None = None) -> Solution:
+        """Most deals have a layout that is quick to find, so each arrangement gets a short try first.
+
+        With `rng` it makes only short tries, with a random half of the groups, to find yet another layout.
+        """
         judge, plans = self.judge, self._plans.copy()
         check_deal(cards, with_draws=judge.draws)
-        by_rank, share = cache(partial(judge.by_rank, cards)), self.steps // len(plans)
+        by_rank = cache(partial(judge.by_rank, cards))
+        share = _SHORT_TRIES[-1] if rng else self.steps // len(plans)
         for largest, steps, guesses in self._rounds(len(cards), share):
+            if not plans:
+                break
+            ranks, groups = by_rank(largest)
+            groups = Halved(groups, rng) if rng else groups
             for plan in plans.copy():
                 judge.arrange(plan.arrangement)
                 judge.deal(cards)
                 try:
-                    layout = Search(plan, cards, *by_rank(largest), steps, guesses=guesses).run()
+                    layout = Search(plan, cards, ranks, groups, steps, guesses=guesses).run()
                 except GivenUpError:
                     continue
                 if layout:
@@ -97,7 +103,7 @@ class Solver:
                     return Solution(True, layout, *plan.arrangement, judge.left_aside)
                 if largest == len(cards) - _LAST and not (guesses and plan.of_firsts):
                     plans.remove(plan)
-        return Solution(None if plans else False)
+        return Solution(None if plans or rng else False)
 
     def _rounds(self, cards: int, steps: int) -> Iterator[tuple[int, int, bool]]:
         """How many cards a segment may have, the steps for each arrangement, and whether to guess."""

@@ -18,6 +18,7 @@ _TABLES = [
 @click.argument("path")
 @click.option("--deck", metavar="NAME", help="A deck; with --character, which of theirs.")
 @click.option("--draws", type=click.IntRange(1), help="How many cards are drawn.")
+@click.option("--start", metavar="NAME", help="Which race, where races leave different cards out of a deck.")
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
     """Give the odds of a check, a draw, a spell or a clock; with no option, of everything."""
@@ -26,11 +27,13 @@ def command(output: Output, path: str, **options: Any) -> None:
 
     game = load_game(output, path)
     given = [
-        f"--{name.replace('_', '-')}" for name, value in options.items() if value not in (None, (), False)
+        f"--{name.replace('_', '-')}"
+        for name, value in options.items()
+        if value not in (None, (), False) and name != "start"
     ]
     if any(table.answer(output, game, options) for table in _TABLES):
         return
     if given:
         raise SetupError(f"{given[0]} does not say what the odds are of. See `questwright odds --help`.")
     for table in _TABLES:
-        table.overview(output, game)
+        table.overview(output, game, options["start"])

@@ -41,7 +41,7 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     return True
 
 
-def overview(output: Output, game: Game) -> None:
+def overview(output: Output, game: Game, start: str | None) -> None:
     from ...runtime.scenes.characters import Character
 
     if names := [character.name for character in game.content.every(Character)]:

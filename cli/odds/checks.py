@@ -42,7 +42,7 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     return True
 
 
-def overview(output: Output, game: Game) -> None:
+def overview(output: Output, game: Game, start: str | None) -> None:
     from ...analysis.sites import mission_of, sites
 
     every = sites(game) if mission_of(game) else []
@@ -53,12 +53,10 @@ def overview(output: Output, game: Game) -> None:
 
 
 def _checks(output: Output, game: Game, checks: list[Site]) -> None:
-    from ...analysis.checks import odds_by_boost
-    from ...analysis.sites import mission_of
+    from ...analysis.checks import tables as tables_of
 
-    mission = mission_of(game)
-    hosts = [host.name for host in mission.hosts] if mission else []
-    tables = [(site, {host: odds_by_boost(game, site, host, _BOOSTS) for host in hosts}) for site in checks]
+    tables = list(zip(checks, tables_of(game, checks, _BOOSTS), strict=True))
+    hosts = list(tables[0][1])
     output.data(
         checks=[
             {

@@ -31,20 +31,20 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
         odds = clock_odds(game, name, progress=lambda share: advance(round(share * _TICKS)))
     output.data(**_data(odds))
     of = f"all {odds.deals:,} deals" if odds.exact else f"{odds.deals:,} random deals"
-    _say(
-        output,
+    lines = [
         f"{game.playable(name).label}: {odds.solvable:,} of {of} can be solved with open hands.",
         f"That is {_share(odds)}.",
-    )
-    if odds.unknown:
-        _say(output, f"The search was given up on {odds.unknown:,} more.")
-    _say(output, *_warning(odds))
+        *[f"The search was given up on {odds.unknown:,} more."] * bool(odds.unknown),
+        *_warning(odds),
+    ]
     if odds.left_aside:
-        _say(output, "Left aside, so the real odds may be lower:", *(f"  {rule}" for rule in odds.left_aside))
+        way = "differ" if odds.draws else "be lower"
+        lines += [f"Left aside, so the real odds may {way}:", *(f"  {rule}" for rule in odds.left_aside)]
+    output.say("\n".join([*lines, *_in_play(odds)]))
     return True
 
 
-def overview(output: Output, game: Game) -> None:
+def overview(output: Output, game: Game, start: str | None) -> None:
     from ...runtime.clocks.clock import Clock
 
     if not (clocks := game.content.every(Clock)):
@@ -55,21 +55,21 @@ def overview(output: Output, game: Game) -> None:
     with output.progress("Solving", len(clocks)) as advance:
         for clock in clocks:
             table[clock] = clock_odds(
-                game, clock.name, sample=_SMALL_SAMPLE, may_count=len(clocks) <= _MOST_COUNTED
+                game, clock.name, sample=_SMALL_SAMPLE, may_count=len(clocks) <= _MOST_COUNTED, enough_wins=1
             )
             advance(1)
     output.data(clocks={clock.name: _data(odds) for clock, odds in table.items()})
     output.table(
         "Clocks: deals that can be solved with open hands",
-        ("", "solvable", "of", "share"),
+        ("", "solvable", "of", "share", "can be won"),
         (
-            (clock.name, f"{odds.solvable:,}", f"{odds.deals:,}", _share(odds))
+            (clock.name, f"{odds.solvable:,}", f"{odds.deals:,}", _share(odds), _can_be_won(odds))
             for clock, odds in table.items()
         ),
     )
     for clock, odds in table.items():
-        if odds.is_seldom_solvable:
-            _say(output, f"{clock.label}:", *_warning(odds), "")
+        if warnings := [*_warning(odds), *(_in_play(odds) if odds.may_be_unwinnable else ())]:
+            output.say("\n".join([f"{clock.label}:", *warnings, ""]))
 
 
 def _data(odds: ClockOdds) -> dict[str, object]:
@@ -79,7 +79,7 @@ def _data(odds: ClockOdds) -> dict[str, object]:
     share = (
         {"chance": str(Fraction(odds.solvable, odds.deals))} if odds.exact else {"interval": odds.interval}
     )
-    return asdict(odds) | share
+    return asdict(odds) | share | {"winnable": _can_be_won(odds)}
 
 
 def _share(odds: ClockOdds) -> str:
@@ -99,7 +99,7 @@ def _warning(odds: ClockOdds) -> Iterator[str]:
     else:
         yield (
             "It is impossible."
-            if odds.exact
+            if odds.is_impossible
             else "It may be impossible: no deal that was tried can be solved."
         )
     if not odds.clash:
@@ -109,8 +109,17 @@ def _warning(odds: ClockOdds) -> Iterator[str]:
     yield from (f"  {rule}" for rule in odds.clash)
 
 
-def _say(output: Output, *lines: str) -> None:
-    from ...runtime.kernel.text import harmless
+def _in_play(odds: ClockOdds) -> Iterator[str]:
+    if odds.may_be_unwinnable:
+        yield (
+            "But it may be impossible to win. Under all its rules, no way to win was found "
+            f"for any of the {odds.played} solvable deals that were played out."
+        )
+    elif odds.won:
+        yield f"Under all its rules, a way to win was found for {odds.won} of {odds.played} solvable deals."
 
-    for line in lines:
-        output.say(harmless(line))
+
+def _can_be_won(odds: ClockOdds) -> str:
+    if odds.solvable and not odds.may_be_unwinnable:
+        return "yes"
+    return "no" if odds.is_impossible else "unknown"

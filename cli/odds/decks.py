@@ -16,6 +16,7 @@ from ..output import Output
 if TYPE_CHECKING:
     from ...runtime import Game
     from ...runtime.common.decks import Deck
+    from ...runtime.kernel.piles import Cards
 
 OPTIONS = [
     click.Option(
@@ -28,46 +29,49 @@ _ENTRY = re.compile(r"(?:([0-9]{1,4})\s+[x×]\s+)?(?:([+-]?[0-9]{1,18})|(.*))", 
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     if options["deck"] is None or options["spell"] is not None:
         return False
-    from ...analysis.decks import chance_of_holding, deck_named
+    from ...analysis.decks import cards_in_play, chance_of_holding, deck_named
 
     deck = deck_named(game, options["deck"])
+    cards = cards_in_play(game, deck, options["start"])
     if options["holding"] is None:
-        output.data(**_draw(output, game, deck, options["draws"] or 1))
+        output.data(**_draw(output, game, deck, cards, options["draws"] or 1))
         return True
     wanted = _cards_in(options["holding"], deck)
-    draws = options["draws"] or min(len(wanted), len(deck.cards))
-    chance = chance_of_holding(deck.cards, wanted, draws)
+    draws = options["draws"] or min(len(wanted), len(cards))
+    chance = chance_of_holding(cards, wanted, draws)
     output.data(deck=deck.word, draws=draws, holding=str(chance))
     output.table(
-        _title(deck, draws), ("holding", "chance", ""), [(options["holding"], chance, _shown(chance))]
+        _title(deck, cards, draws), ("holding", "chance", ""), [(options["holding"], chance, _shown(chance))]
     )
     return True
 
 
-def overview(output: Output, game: Game) -> None:
+def overview(output: Output, game: Game, start: str | None) -> None:
+    from ...analysis.decks import cards_in_play
     from ...runtime.common.decks import Deck
 
-    if decks := [deck for deck in game.content.every(Deck) if deck.name == deck.word]:
-        output.data(decks=[_draw(output, game, deck, 1) for deck in decks])
+    own = (deck for deck in game.content.every(Deck) if deck.name == deck.word)
+    if decks := {deck: cards for deck in own if (cards := cards_in_play(game, deck, start))}:
+        output.data(decks=[_draw(output, game, deck, cards, 1) for deck, cards in decks.items()])
 
 
-def _draw(output: Output, game: Game, deck: Deck, draws: int) -> dict[str, object]:
+def _draw(output: Output, game: Game, deck: Deck, cards: Cards, draws: int) -> dict[str, object]:
     from ...analysis.decks import chance_of_holding, chances_of_sums
 
     about: dict[str, object] = {"deck": deck.word, "draws": draws}
-    if numbers := [card for card in deck.cards if isinstance(card, int)]:
+    if numbers := [card for card in cards if isinstance(card, int)]:
         sums = chances_of_sums(numbers, draws)
         at_least = list(accumulate(reversed(sums.values())))[::-1]
         rows = [
             (total, one, _shown(one), _shown(up))
             for (total, one), up in zip(sums.items(), at_least, strict=True)
         ]
-        output.table(_title(deck, draws), ("sum", "chance", "", "or more"), rows)
+        output.table(_title(deck, cards, draws), ("sum", "chance", "", "or more"), rows)
         return about | {"sums": {str(total): str(chance) for total, chance in sums.items()}}
-    copies = {game.content.things[str(name)]: count for name, count in Counter(deck.cards).items()}
-    chances = {card: chance_of_holding(deck.cards, [card.name], draws) for card in copies}
+    copies = {game.content.things[str(name)]: count for name, count in Counter(cards).items()}
+    chances = {card: chance_of_holding(cards, [card.name], draws) for card in copies}
     output.table(
-        _title(deck, draws),
+        _title(deck, cards, draws),
         ("card", "copies", "at least one", ""),
         ((card.label, copies[card], chance, _shown(chance)) for card, chance in chances.items()),
     )
@@ -91,8 +95,8 @@ def _cards_in(typed: str, deck: Deck) -> list[str | int]:
     return wanted
 
 
-def _title(deck: Deck, draws: int) -> str:
-    return f"Drawing {draws} of the {len(deck.cards)} cards of {deck.label}"
+def _title(deck: Deck, cards: Cards, draws: int) -> str:
+    return f"Drawing {draws} of the {len(cards)} cards of {deck.label}"
 
 
 def _shown(chance: Any) -> str:
