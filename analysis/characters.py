@@ -82,7 +82,8 @@ def _from_totals(at_most: list[Fraction]) -> Odds:
 
 
 def _character(game: Game, name: str) -> Character:
-    return one_named({one.name: one for one in game.content.every(Character)}, "character", name)
+    characters: dict[str, Character] = {one.name: one for one in game.content.every(Character)}
+    return one_named(characters, "character", name)
 
 
 def _deck(game: Game, name: str, deck: str, state: State | None) -> DeckState:

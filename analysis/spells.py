@@ -19,7 +19,8 @@ def chance_of_casting(
 
 
 def spell_named(game: Game, name: str) -> Spell:
-    return one_named({spell.word: spell for spell in game.content.every(Spell)}, "spell", name)
+    spells: dict[str, Spell] = {spell.word: spell for spell in game.content.every(Spell)}
+    return one_named(spells, "spell", name)
 
 
 def deck_for(game: Game, spell: Spell, name: str | None) -> Deck:
