@@ -1,7 +1,9 @@
 """Options that several commands take."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -28,18 +30,23 @@ def file_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None
     return click.option("-o", "--output", "file", required=True, type=path, help=help)
 
 
-def seating_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Who plays, and with what luck."""
-    options = (
-        click.option("--party", metavar="A,B", help="The hosts, characters or players, in seat order."),
-        click.option("--players", type=int, help="How many play. In a mission, one player takes two hosts."),
-        click.option(
-            "--bots",
-            type=click.IntRange(0),
-            help="How many of the players are bots. They take the last seats.",
-        ),
-        click.option("--seed", type=int, help="The same seed brings the same luck."),
+def setup_options(command: Callable[..., None]) -> Callable[..., None]:
+    """What is played, by whom and with what luck. The command gets them as one `setup`."""
+
+    @click.option("--start", metavar="NAME", help="What to play, where there is a choice.")
+    @click.option("--party", metavar="A,B", help="The hosts, characters or players, in seat order.")
+    @click.option("--players", type=int, help="How many play. In a mission, one player takes two hosts.")
+    @click.option(
+        "--bots", type=click.IntRange(0), help="How many of the players are bots. They take the last seats."
     )
-    for option in reversed(options):
-        command = option(command)
-    return command
+    @click.option("--seed", type=int, help="The same seed brings the same luck.")
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        from ..runtime.setup import Setup
+        from .content import party_of
+
+        options["party"] = party_of(options["party"])
+        setup = Setup._make(map(options.pop, Setup._fields))
+        command(setup=setup, **options)
+
+    return run

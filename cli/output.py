@@ -2,7 +2,6 @@
 
 import functools
 import io
-import json
 import os
 import re
 import sys
@@ -128,6 +127,8 @@ def with_output(command: Callable[..., None]) -> Callable[..., None]:
                 f"This command needs {error.name}. In your clone of Questwright, run: {line}", WRONG_CALL
             )
         if output.is_json:
+            import json
+
             click.echo(json.dumps(output.fields, indent=1))
         sys.exit(output.status)
 

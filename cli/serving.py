@@ -15,13 +15,14 @@ import click
 
 from ..runtime import FileError, Game, Playthrough, SetupError
 from ..runtime.kernel.text import harmless
+from ..runtime.setup import Setup
 from ..table import pictures
 from ..table.bots import play_bots
-from ..table.seating import ONLOOKER, ORGANISER, Link, Seating, Setup
+from ..table.seating import ONLOOKER, ORGANISER, Link, Seating, begun
 from ..table.server import Chore, listen, origin_of, serve
 from ..table.storage import Record, Storage
 from ..table.table import Table
-from .content import load_game, locate, party_of, refuse_source_file, root_of
+from .content import load_game, locate, refuse_source_file, root_of
 from .options import chosen_language
 from .output import Output, paint
 from .terminal.save_files import autosave_file
@@ -31,11 +32,7 @@ USUAL_PORT = 8765
 
 @dataclass(frozen=True)
 class Options:
-    start: str | None
-    party: str | None
-    players: int | None
-    bots: int | None
-    seed: int | None
+    setup: Setup
     host: str
     port: int | None
     url: str | None
@@ -43,15 +40,6 @@ class Options:
     new: bool
     watch: bool
     pause: float
-
-    @property
-    def setup(self) -> Setup:
-        return Setup(self.start, party_of(self.party), self.players, self.bots, self.seed)
-
-    @property
-    def wishes(self) -> dict[str, Any]:
-        """What was said of the game to play."""
-        return {name: value for name, value in self.setup._asdict().items() if value not in (None, [])}
 
 
 def open_table(output: Output, path: str, options: Options) -> None:
@@ -70,7 +58,7 @@ def open_table(output: Output, path: str, options: Options) -> None:
         table = Table(game, root_of(source), playthrough, seating, storage, is_watched=options.watch)
         origin = url or origin_of(listener)
         for fault in pictures.faults(game, table.root):
-            output.say(f"{paint('warning', 'warning')}: {harmless(fault)}")
+            output.say(f"{paint('warning', 'warning')}: {fault}")
         _announce(output, table, origin, is_local=ip_address(host).is_loopback and not url)
         with suppress(KeyboardInterrupt):
             asyncio.run(serve(table, listener, origin, _chores(source, options)))
@@ -115,8 +103,8 @@ def _ports(asked: int | None, record: Record | None) -> list[int]:
 def _resume_or_begin(
     output: Output, game: Game, storage: Storage, record: Record | None, options: Options
 ) -> tuple[Playthrough, Seating, dict[str, Any]]:
-    earlier = record.options if record else options.wishes
-    changed = {name: value for name, value in options.wishes.items() if earlier.get(name) != value}
+    earlier = record.options if record else options.setup.wishes
+    changed = {name: value for name, value in options.setup.wishes.items() if earlier.get(name) != value}
     if storage.has_game and not options.new:
         try:
             playthrough, broken = storage.read(game)
@@ -124,23 +112,17 @@ def _resume_or_begin(
             if not changed:
                 raise FileError(f"{error} It is left as it is; --new begins another game.") from None
         else:
-            if all(_as_options(playthrough)[name] == value for name, value in changed.items()):
+            if changed.items() <= Setup.of(playthrough).wishes.items():
                 if broken:
-                    output.say(f"{paint('warning', 'warning')}: {harmless(broken)}")
+                    output.say(f"{paint('warning', 'warning')}: {broken}")
                 where = " from the start of its round" if broken else ""
                 output.say(f"Going on with the saved game{where}. --new begins another.")
                 return playthrough, record.seating if record else Seating(), earlier
-    playthrough, holders = options.setup.begin(game)
+    playthrough, holders = begun(game, options.setup)
     if storage.has_game:
         output.say(f"The earlier game is kept as {storage.keep_a_copy()}.")
     storage.write(playthrough)
-    return playthrough, Seating(holders=holders), options.wishes
-
-
-def _as_options(playthrough: Playthrough) -> dict[str, Any]:
-    """What a game is, whether or not it was asked for in so many words."""
-    state, bots = playthrough.state, len(playthrough.bots)
-    return Setup(state.rules.name, list(state.seats), playthrough.players + bots, bots, state.seed)._asdict()
+    return playthrough, Seating(holders=holders), options.setup.wishes
 
 
 def _announce(output: Output, table: Table, origin: str, *, is_local: bool) -> None:

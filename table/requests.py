@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable, Mapping
 
 from ..runtime.kernel.moves import Quoted
-from .seating import Link, Setup
+from ..runtime.setup import Setup
+from .seating import Link
 from .table import RefusedError, Table
 
 Fields = Mapping[str, list[str]]

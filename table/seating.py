@@ -3,12 +3,12 @@
 import hmac
 import secrets
 from base64 import urlsafe_b64encode
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ..runtime import Game, Playthrough, SetupError
+from ..runtime import Game, Playthrough
 from ..runtime.kernel.variables import MOST_SEATS
+from ..runtime.setup import Setup, seat_people
 
 
 class Link(NamedTuple):
@@ -43,23 +43,11 @@ class Seating:
         return next((link for link in links if hmac.compare_digest(self.path(link).encode(), wanted)), None)
 
 
-class Setup(NamedTuple):
-    """A game to begin, as far as it has been said. The bots are the last of the players."""
-
-    start: str | None = None
-    party: Sequence[str] = ()
-    players: int | None = None
-    bots: int | None = None
-    seed: int | None = None
-
-    def begin(self, game: Game) -> tuple[Playthrough, tuple[int, ...]]:
-        """The game, and who holds each seat. Raises `SetupError`."""
-        name = self.start or next((one.name for one in game.main_playables()), None)
-        seed = secrets.randbits(62) if self.seed is None else self.seed
-        state = game.start(self.party, players=self.players, seed=seed, name=name)
-        size, bots = len(state.seats), self.bots or 0
-        if bots >= size:
-            raise SetupError(f"There are {size} seats, and one is for a person: at most {size - 1} bots.")
-        people = max(1, (self.players or size) - bots)
-        holders = tuple(seat % people if seat < size - bots else seat for seat in range(MOST_SEATS))
-        return Playthrough(state, players=people, bots=state.seats[size - bots :]), holders
+def begun(game: Game, setup: Setup) -> tuple[Playthrough, tuple[int, ...]]:
+    """A new game, and who holds each seat. Raises `SetupError`."""
+    name = setup.start or next((one.name for one in game.main_playables()), None)
+    playthrough = Playthrough(setup._replace(start=name).first_state(game))
+    size, bots = len(playthrough.state.seats), setup.bots or 0
+    seat_people(playthrough, setup.players or size, bots)
+    holders = (seat % playthrough.players if seat < size - bots else seat for seat in range(MOST_SEATS))
+    return playthrough, tuple(holders)

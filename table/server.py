@@ -61,6 +61,7 @@ async def serve(table: Table, listener: socket.socket, origin: str, chores: Sequ
         make_app(room),
         headers=HEADERS,
         lifespan="off",
+        log_config=None,
         log_level="error",  # a log of requests would be a list of the links
         server_header=False,
         ws_max_size=_LONGEST_REQUEST,

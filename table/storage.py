@@ -1,7 +1,8 @@
 """What lets a table outlive its process: an ordinary save, and beside it a file with the links' secret."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -64,7 +65,8 @@ class Storage:
 
     def write_record(self, record: Record) -> None:
         data = {"format": _LINKS.name, "version": _LINKS.version, **asdict(record)}
-        write_atomically(_private(self.links), json.dumps(data, indent=1) + "\n")
+        with _private(self.links):
+            write_atomically(self.links, json.dumps(data, indent=1) + "\n")
 
     def write_seating(self, seating: Seating) -> None:
         self._refuse_if_taken_over()
@@ -87,7 +89,8 @@ class Storage:
         self._refuse_if_taken_over()
         if self._is_precious and self.has_game:
             self.keep_a_copy()
-        save_playthrough(playthrough, _private(self.save))
+        with _private(self.save):
+            save_playthrough(playthrough, self.save)
         self._last_seen = self._fingerprint()
 
     def keep_a_copy(self) -> Path:
@@ -95,7 +98,8 @@ class Storage:
         data = SAVE.read(self.save)
         SAVE.check(data, str(self.save))
         copy = self.save.with_stem(f"{self.save.stem}.old-{datetime.now():%Y%m%d-%H%M%S-%f}")
-        write_atomically(_private(copy), json.dumps(data, ensure_ascii=False, indent=1) + "\n")
+        with _private(copy):
+            write_atomically(copy, json.dumps(data, ensure_ascii=False, indent=1) + "\n")
         self._is_precious = False
         return copy
 
@@ -113,11 +117,18 @@ class Storage:
         return (status.st_ino, status.st_mtime_ns, status.st_size) if status.st_size else None
 
 
-def _private(path: Path) -> Path:
-    """A file that is replaced keeps its permissions, and these hold the seed and the keys."""
+@contextmanager
+def _private(path: Path) -> Iterator[None]:
+    """For writing a file that holds the seed or the keys. One that is replaced keeps its permissions."""
     with suppress(OSError):  # the write that follows says why
         path.touch(0o600, exist_ok=False)
-    return path
+    try:
+        yield
+    except FileError:
+        with suppress(OSError):
+            if path.is_file() and not path.stat().st_size:
+                path.unlink()
+        raise
 
 
 def _with_its_past(game: Game, loaded: Playthrough) -> Playthrough:

@@ -9,7 +9,8 @@ from pathlib import Path
 from ..runtime import Event, Game, Move, Playthrough, QuestwrightError, State
 from ..runtime.kernel.moves import parse_move
 from ..runtime.scenes.improvising import USAGES
-from .seating import ORGANISER, Link, Seating, Setup
+from ..runtime.setup import Setup
+from .seating import ORGANISER, Link, Seating, begun
 from .storage import Storage
 from .undoing import last_move
 
@@ -125,7 +126,7 @@ class Table:
 
     def begin(self, link: Link, setup: Setup) -> None:
         self._only_the_organiser(link)
-        playthrough, holders = setup.begin(self.game)
+        playthrough, holders = begun(self.game, setup)
         if self.storage.has_game and self.has_begun:
             self.storage.keep_a_copy()
         self._seat(Seating.holders)  # should it be killed now, no link has a seat that was not its own

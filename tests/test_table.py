@@ -9,9 +9,10 @@ from table_support import CELLAR, OPENING
 
 from questwright.compiler import compile_text
 from questwright.runtime import FileError, Playthrough
+from questwright.runtime.setup import Setup
 from questwright.table.pages import Pages
 from questwright.table.pictures import faults
-from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating, Setup
+from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating, begun
 from questwright.table.server import origin_of
 from questwright.table.storage import Storage
 from questwright.table.table import RefusedError, Table
@@ -22,7 +23,7 @@ IN_FORMS = ("answer", "give", "place", "hand")  # the verbs whose moves are put 
 
 
 def table_for(game, folder, *moves, **setup):
-    playthrough, holders = Setup(**{"seed": 1} | setup).begin(game)
+    playthrough, holders = begun(game, Setup(**{"seed": 1} | setup))
     table = Table(game, folder, playthrough, Seating(holders=holders), Storage(folder / "game.json"))
     for move in moves:
         table.make(table.state.read(move))

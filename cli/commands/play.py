@@ -1,17 +1,17 @@
 """`questwright play`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from ..options import language_option, seating_options
+from ..options import language_option, setup_options
 from ..output import Output, with_output
 
 
 @click.command()
 @click.argument("path")
-@click.option("--start", metavar="NAME", help="What to play, where there is a choice.")
-@seating_options
+@setup_options
 @click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Save here after every move.")
 @click.option(
     "--resume", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Go on with this save."
@@ -21,8 +21,8 @@ from ..output import Output, with_output
 )
 @language_option
 @with_output
-def command(output: Output, path: str, **options: object) -> None:
+def command(output: Output, path: str, **options: Any) -> None:
     """Play in the terminal, or from moves on standard input."""
     from ..terminal.launch import Options, launch
 
-    launch(output, path, Options(**options))  # type: ignore[arg-type]
+    launch(output, path, Options(**options))

@@ -5,14 +5,13 @@ from typing import Any
 
 import click
 
-from ..options import language_option, seating_options
+from ..options import language_option, setup_options
 from ..output import Output, with_output
 
 
 @click.command()
 @click.argument("path")
-@click.option("--start", metavar="NAME", help="What to play first, where there is a choice.")
-@seating_options
+@setup_options
 @click.option(
     "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones on your network in."
 )

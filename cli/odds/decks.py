@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from itertools import accumulate
@@ -80,6 +79,8 @@ def _draw(output: Output, game: Game, deck: Deck, cards: Cards, draws: int) -> d
 
 def _cards_in(typed: str, deck: Deck) -> list[str | int]:
     """As in a deck's `cards:`, such as `white, 2 x sign`."""
+    import unicodedata
+
     from ...runtime import SetupError
     from ...runtime.kernel.text import did_you_mean
     from ...runtime.kernel.things import STANDARD

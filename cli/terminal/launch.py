@@ -1,6 +1,5 @@
 """`questwright play`: start or resume a game, and say how it stands at the end."""
 
-import secrets
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -14,9 +13,10 @@ from ...runtime import (
     save_playthrough,
 )
 from ...runtime.clocks.campaign import Course
-from ..content import load_game, locate, party_of
+from ...runtime.setup import Setup, seat_people
+from ..content import load_game, locate
 from ..output import FAULT, Output
-from .boards import Seating, ask_number, drawer_for
+from .boards import ask_number, drawer_for
 from .save_files import autosave_file, make_room, unused_name
 from .screen import Screen
 from .session import Session
@@ -24,11 +24,7 @@ from .session import Session
 
 @dataclass(frozen=True)
 class Options:
-    start: str | None
-    party: str | None
-    players: int | None
-    bots: int | None
-    seed: int | None
+    setup: Setup
     save: Path | None
     resume: Path | None
     resting_point: bool
@@ -70,20 +66,19 @@ def launch(output: Output, path: str, options: Options) -> None:
 
 
 def _begin(game: Game, screen: Screen, path: str, options: Options) -> tuple[Playthrough, Path | None]:
-    rules, save = game.playable(options.start or _ask_what_to_play(game, screen)), options.save
-    seating = Seating(party_of(options.party), options.players, options.bots)
-    rules.seat(seating.party, seating.players)  # a wrong call is refused before any question
-    earlier = None
+    setup, save, earlier = options.setup, options.save, None
+    rules = game.playable(setup.start or _ask_what_to_play(game, screen))
+    rules.seat(setup.party, setup.players)  # a wrong call is refused before any question
     if screen.is_interactive:
         if save is None:
             save = autosave_file(locate(path), rules.name)
-            earlier, question = _unfinished(game, screen, save) if options.seed is None else (None, "")
-            if earlier and _is_seated_as(earlier, seating) and screen.confirm(question):
+            earlier, question = _unfinished(game, screen, save) if setup.seed is None else (None, "")
+            # Whoever types the same command again may well mean the same game.
+            if earlier and setup.fits(earlier) and screen.confirm(question):
                 return earlier, save
         screen.tell(rules.label, "bold yellow")
-        seating = drawer_for(rules, screen.tr).ask_seating(screen, rules, seating)
-    seed = secrets.randbits(48) if options.seed is None else options.seed
-    state = game.start(seating.party, players=seating.players, seed=seed, name=rules.name)
+        setup = drawer_for(rules, screen.tr).ask_seating(screen, rules, setup)
+    state = setup._replace(start=rules.name).first_state(game)
     if (
         earlier
         and isinstance(rules, Course)
@@ -91,20 +86,10 @@ def _begin(game: Game, screen: Screen, path: str, options: Options) -> tuple[Pla
     ):
         rules.take_over(state, earlier.state)
     playthrough = Playthrough(state)
-    _seat_people(playthrough, seating.players or 1, seating.bots or 0)
+    seat_people(playthrough, setup.players or 1, setup.bots or 0)
     if save:
         make_room(save, screen)
     return playthrough, save
-
-
-def _is_seated_as(playthrough: Playthrough, seating: Seating) -> bool:
-    """Whoever types the same command again may well mean the same game."""
-    bots = len(playthrough.bots)
-    return (
-        tuple(seating.party) in ((), playthrough.state.seats)
-        and seating.players in (None, playthrough.players + bots)
-        and seating.bots in (None, bots)
-    )
 
 
 def _ask_what_to_play(game: Game, screen: Screen) -> str | None:
@@ -113,15 +98,6 @@ def _ask_what_to_play(game: Game, screen: Screen) -> str | None:
     for number, playable in enumerate(choices, 1):
         screen.tell(f"{number:>4}  {playable.label} ({playable.kind.name})")
     return choices[ask_number(screen, screen.tr("Which one"), range(1, len(choices) + 1)) - 1].name
-
-
-def _seat_people(playthrough: Playthrough, players: int, bots: int) -> None:
-    seats = playthrough.state.seats
-    if bots >= len(seats):
-        raise SetupError(
-            f"There are {len(seats)} seats, and one must be left for you: at most {len(seats) - 1} bots."
-        )
-    playthrough.players, playthrough.bots = max(1, players - bots), seats[len(seats) - bots :]
 
 
 def _unfinished(game: Game, screen: Screen, save: Path) -> tuple[Playthrough | None, str]:
@@ -159,18 +135,15 @@ def _resume(game: Game, screen: Screen, options: Options) -> tuple[Playthrough, 
         playthrough = error.fallback
         if is_same_file:
             save, is_same_file = unused_name(save, "resumed"), False
-    state = playthrough.state
-    if (options.party and options.party.replace(" ", "") != ",".join(state.seats)) or options.seed not in (
-        None,
-        state.seed,
-    ):
+    state, setup = playthrough.state, options.setup
+    if not Setup(party=setup.party, seed=setup.seed).fits(playthrough):
         raise SetupError(
             screen.tr("A saved game keeps its party and its seed. Leave out --party and --seed.")
         )
-    if options.players is not None or options.bots is not None:
-        state.rules.seat(state.seats, options.players)
-        bots = len(playthrough.bots) if options.bots is None else options.bots
-        _seat_people(playthrough, options.players or playthrough.players + len(playthrough.bots), bots)
+    if setup.players is not None or setup.bots is not None:
+        state.rules.seat(state.seats, setup.players)
+        bots = len(playthrough.bots) if setup.bots is None else setup.bots
+        seat_people(playthrough, setup.players or playthrough.players + len(playthrough.bots), bots)
     if not is_same_file:
         make_room(save, screen)
     return playthrough, save

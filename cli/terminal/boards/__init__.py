@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from rich.console import RenderableType
 
@@ -10,16 +10,9 @@ from ....runtime import Choice, State
 from ....runtime.kernel.phrasebook import Phrasebook
 from ....runtime.kernel.things import Playable
 from ....runtime.kernel.views import Exhibit
+from ....runtime.setup import Setup
 from ..menu import Entry, by_verb
 from ..screen import Screen
-
-
-class Seating(NamedTuple):
-    """Who plays, as far as it has been said. The bots are among the players."""
-
-    party: Sequence[str]
-    players: int | None
-    bots: int | None
 
 
 class Drawer:
@@ -28,7 +21,7 @@ class Drawer:
     def __init__(self, tr: Phrasebook) -> None:
         self.tr = tr
 
-    def ask_seating(self, screen: Screen, rules: Any, given: Seating) -> Seating:
+    def ask_seating(self, screen: Screen, rules: Any, given: Setup) -> Setup:
         """Ask what the command line has left open."""
         players = (
             given.players
@@ -37,11 +30,8 @@ class Drawer:
         )
         if given.bots is not None:
             return given._replace(players=players)
-        return Seating(
-            given.party,
-            players,
-            players - ask_number(screen, self.tr("How many of them are people"), range(1, players + 1)),
-        )
+        people = ask_number(screen, self.tr("How many of them are people"), range(1, players + 1))
+        return given._replace(players=players, bots=players - people)
 
     def drawn(self, board: Any, *, has_symbols: bool) -> RenderableType:
         raise NotImplementedError

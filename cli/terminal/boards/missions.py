@@ -14,9 +14,10 @@ from ....runtime.kernel.text import folded
 from ....runtime.kernel.views import Exhibit
 from ....runtime.missions.board import Agent, Board, CardBack
 from ....runtime.missions.mission import Mission
+from ....runtime.setup import Setup
 from ..menu import Entry
 from ..screen import Screen, text
-from . import Drawer, Seating, ask_number
+from . import Drawer, ask_number
 
 _PHASES = {"captain": marked("Captain's phase"), "transition": marked("Transition")}
 _VERBS_THAT_NEED_THE_BOARD = {"go", "explore", "wait", "leave", "check", "next"}
@@ -30,13 +31,13 @@ class MissionDrawer(Drawer):
         "start_over": marked("Give up this run and begin again."),
     }
 
-    def ask_seating(self, screen: Screen, rules: Mission, given: Seating) -> Seating:
+    def ask_seating(self, screen: Screen, rules: Mission, given: Setup) -> Setup:
         players = given.players or ask_number(
             screen,
             self.tr("How many people are playing"),
             range(1, 1 + (len(given.party) or rules.player_counts[-1])),
         )
-        return Seating(given.party or _ask_party(screen, rules, players), players, given.bots)
+        return given._replace(party=given.party or _ask_party(screen, rules, players), players=players)
 
     def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
         return _table(self.tr, board, has_symbols)

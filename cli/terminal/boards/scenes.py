@@ -20,9 +20,10 @@ from ....runtime.scenes.board import Board, DeckState, OutcomeCard, Sheet, Talen
 from ....runtime.scenes.cards import LADDER, RESULTS
 from ....runtime.scenes.improvising import USAGES
 from ....runtime.scenes.scene import Scene
+from ....runtime.setup import Setup
 from ...content import party_of
 from ..screen import Screen, text
-from . import Drawer, Seating
+from . import Drawer
 
 if TYPE_CHECKING:
     from ..session import Session
@@ -35,7 +36,7 @@ class SceneDrawer(Drawer):
         **USAGES,
     }
 
-    def ask_seating(self, screen: Screen, rules: Scene, given: Seating) -> Seating:
+    def ask_seating(self, screen: Screen, rules: Scene, given: Setup) -> Setup:
         """Nothing is secret, so it does not matter how many people share the keyboard."""
         if given.party or given.players or len(rules.company) < 2:
             return given
