@@ -2,21 +2,30 @@
 
 from collections import defaultdict
 from itertools import takewhile
+from typing import NamedTuple
 
 from ..dsl.diagnostics import Note
 from .expressions import DEEPEST_EXPRESSION
 from .unit import Call, Unit
 
 _MOST_STEPS_SHOWN = 5
+_MOST_RULES = 100_000
+
+
+class _Cost(NamedTuple):
+    """What the rules within a rule add to an expression that names it."""
+
+    depth: int = 0
+    rules: int = 0  # that may be worked out: if each uses the next twice, they double
 
 
 def check_calls(unit: Unit) -> None:
     """A depth-first search, with its own stack since chains of routines can be long."""
     calls_from: dict[str, list[Call]] = defaultdict(list)
-    for call in unit.calls:
+    for call in {(call.line, call.term): call for call in unit.calls}.values():  # once, however it is reached
         if call.scope.caller:
             calls_from[call.scope.caller].append(call)
-    finished: dict[str, int] = {}  # with how deep the rules that each uses go
+    finished: dict[str, _Cost] = {}
     tangled: set[str] = set()
     for start in list(calls_from):
         path: list[Call] = []
@@ -27,7 +36,8 @@ def check_calls(unit: Unit) -> None:
             if step is None:
                 pending.pop()
                 name = places.popitem()[0]
-                finished[name] = _depth(unit, calls_from[name], finished)
+                is_rule = (one := unit.declaration_of(name)) and one.word.key == "rule"
+                finished[name] = _cost(unit, calls_from[name], finished) if is_rule else _Cost()
                 del path[-1:]
             elif step.callee in places:
                 _cut_off(unit, step)
@@ -38,18 +48,21 @@ def check_calls(unit: Unit) -> None:
                 pending.append(iter(calls_from[step.callee]))
 
 
-def _depth(unit: Unit, calls: list[Call], finished: dict[str, int]) -> int:
-    """A rule is worked out within the expression that names it, so it adds to that one's depth."""
-    deepest = 0
+def _cost(unit: Unit, calls: list[Call], finished: dict[str, _Cost]) -> _Cost:
+    cost = _Cost()
     for call in calls:
-        depth = call.depth and call.depth + finished.get(call.callee, 0)
-        if depth > DEEPEST_EXPRESSION:
+        inner = finished.get(call.callee, _Cost())
+        cost = _Cost(max(cost.depth, call.depth + inner.depth), cost.rules + 1 + inner.rules)
+        if cost.depth > DEEPEST_EXPRESSION:
             message = f"an expression may be {DEEPEST_EXPRESSION} terms deep, with the rules that it uses"
-            unit.error("limit", message, call.span, "say it with fewer rules within rules")
-            _cut_off(unit, call)
-            return 0
-        deepest = max(deepest, depth)
-    return deepest
+        elif cost.rules > _MOST_RULES:
+            message = f"a rule may use {_MOST_RULES:,} rules, counting each use in each of those"
+        else:
+            continue
+        unit.error("limit", message, call.span, "say it with fewer rules within rules")
+        _cut_off(unit, call)
+        return _Cost()
+    return cost
 
 
 def _cut_off(unit: Unit, call: Call) -> None:
