@@ -25,13 +25,23 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:  # click ends quietly
             raise
-        except MemoryError:
-            pass  # the message needs the memory that the traceback holds
-        except OSError as error:  # such as output that goes to a full disk
-            raise click.ClickException(
-                f"{error.filename or 'The output'}: {error.strerror or error}."
-            ) from None
-        raise click.ClickException("There is not enough memory for this. No file is left half written.")
+        except click.UsageError as error:  # it may quote a file's name
+            raise click.UsageError(_harmless(error.format_message()), error.ctx) from None
+        except MemoryError:  # said below, once the memory that the traceback holds is free
+            message = "There is not enough memory for this."
+        except (OSError, RuntimeError) as error:
+            # Before Python 3.13, a link that leads to itself comes wrapped in a RuntimeError.
+            cause = error.__context__ if type(error) is RuntimeError else error
+            if not isinstance(cause, OSError):
+                raise
+            message = f"{cause.filename or 'A file or the output'}: {cause.strerror or cause}."
+        raise click.ClickException(_harmless(message))
+
+
+def _harmless(message: str) -> str:
+    from ..runtime.kernel.text import harmless  # `--help` does without the runtime
+
+    return harmless(message)
 
 
 @click.group(

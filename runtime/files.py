@@ -1,5 +1,6 @@
 """Reading and writing what users store: bundles and saves."""
 
+import errno
 import gc
 import json
 import os
@@ -71,15 +72,17 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced by a file
             path.write_bytes(data)
             return
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
+        if target.exists() and not os.access(target, os.W_OK):  # renaming would not heed it
+            raise PermissionError(errno.EACCES, "it is read-only")
         try:
             with draft.open("xb") as file:
+                if target.exists():  # before the content, which may be private
+                    draft.chmod(target.stat().st_mode & 0o7777)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
-                draft.chmod(target.stat().st_mode & 0o7777)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
