@@ -1,11 +1,14 @@
 """Find what PATH means, and compile or load it."""
 
+import gc
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..runtime import Game, SetupError
+from ..runtime.files import uncollected
 from ..runtime.kernel.phrasebook import base_of, is_spoken, phrasebook
 from ..runtime.kernel.text import did_you_mean, listed
 from .options import chosen_language
@@ -56,6 +59,15 @@ def show_diagnostics(output: Output, diagnostics: Sequence["Diagnostic"], root: 
         )
 
 
+@contextmanager
+def _lasting() -> Iterator[None]:
+    """What is built here lasts as long as the command, so the garbage collector need never walk it."""
+    with uncollected():
+        yield
+        gc.freeze()
+
+
+@_lasting()
 def compiled(
     output: Output,
     path: str,
@@ -95,6 +107,7 @@ def compiled(
     return compilation.bundle
 
 
+@_lasting()
 def load_game(output: Output, path: str, *, for_players: bool = False) -> Game:
     """`for_players`, a language that only the rules speak will do."""
     source = locate(path)

@@ -1,5 +1,7 @@
 """The `questwright` program."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 
@@ -21,13 +23,15 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        ctx.call_on_close(gc.unfreeze)  # see `content.py`; a program that calls us may go on
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # click ends quietly
             raise
         except click.UsageError as error:  # it may quote a file's name
             raise click.UsageError(_harmless(error.format_message()), error.ctx) from None
-        except MemoryError:  # said below, once the memory that the traceback holds is free
+        except (MemoryError, SystemError):  # Python 3.11 raises the second when it has no room for a call
+            # It is said below, once the memory that the traceback holds is free.
             message = "There is not enough memory for this."
         except (OSError, RuntimeError) as error:
             # Before Python 3.13, a link that leads to itself comes wrapped in a RuntimeError.
@@ -56,3 +60,4 @@ def main() -> None:
 
     New here? Try `questwright play tutorial`, then `questwright new my_mission`.
     """
+    atexit.register(gc.freeze)  # taking a large game apart, only to exit, takes as long as loading it
