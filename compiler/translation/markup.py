@@ -4,6 +4,7 @@ A placeholder is a name, never an expression: a translation can move it, and can
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
@@ -20,7 +21,7 @@ _STARS = {"bold": "**", "italic": "*"}
 def as_markup(data: Any) -> tuple[str, dict[str, Any]]:
     """The text, and the expression that each of its placeholders stands for."""
     parts: list[str] = []
-    placeholders: dict[str, Any] = {}
+    placeholders = _Placeholders()
     opened: list[str] = []
     for piece in [{"text": data}] if isinstance(data, str) else [*data, {"text": ""}]:
         styles = piece.get("style", "").split()
@@ -28,15 +29,25 @@ def as_markup(data: Any) -> tuple[str, dict[str, Any]]:
         parts += [_STARS[style] for style in styles if style not in opened]
         opened = styles
         parts.append(
-            f"{{{_named(piece['value'], placeholders)}}}" if "value" in piece else escaped(piece["text"])
+            f"{{{placeholders.name(piece['value'])}}}" if "value" in piece else escaped(piece["text"])
         )
-    return "".join(parts), placeholders
+    return "".join(parts), placeholders.expressions
 
 
-def _named(expression: Any, placeholders: dict[str, Any]) -> str:
-    stem = next(_names_in(expression), "value")
-    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    return next(name for name in names if placeholders.setdefault(name, expression) == expression)
+class _Placeholders:
+    def __init__(self) -> None:
+        self.expressions: dict[str, Any] = {}
+        self._names: dict[str, str] = {}
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+
+    def name(self, expression: Any) -> str:
+        """Equal expressions share one. Others that mention the same are numbered: `coin`, `coin_2`."""
+        if (key := repr(expression)) not in self._names:
+            stem = next(_names_in(expression), "value")
+            names = (f"{stem}_{number}" if number > 1 else stem for number in self._numbers[stem])
+            self._names[key] = next(name for name in names if name not in self.expressions)
+            self.expressions[self._names[key]] = expression
+        return self._names[key]
 
 
 def _names_in(expression: Any) -> Iterator[str]:
@@ -57,7 +68,8 @@ def from_markup(markup: str, placeholders: dict[str, Any]) -> Any:
     if found:
         raise CodeError("placeholder", found[0].message, 0, 0, found[0].hint)
     names = [None if isinstance(one.content, str) else one.content.line.text.strip() for one in pieces]
-    lost = [f"`{{{name}}}`" for name in placeholders if name not in names]
+    kept = set(names)
+    lost = [f"`{{{name}}}`" for name in placeholders if name not in kept]
     if strange := [name for name in names if name and name not in placeholders]:
         hint = (
             f"write {listed(lost, 'or')}, untranslated" if lost else "for a brace in the text, write `\\\\{`"

@@ -8,6 +8,7 @@ import polib
 from rapidfuzz import fuzz, process
 
 from ..bundle import Bundle
+from ..spelling import Names
 from .catalogue import Catalogue, is_finished, key_of
 from .texts import SEPARATOR, Form, Key, Text, texts_of
 
@@ -26,9 +27,9 @@ def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Progres
     for text in texts_of(bundle):
         uses[text.key].append(text)
     gone = {key: entry for key, entry in old.entries.items() if key not in uses and entry.msgstr.strip()}
-    gone_from: dict[str, dict[Key, str]] = defaultdict(dict)
+    gone_from: dict[str, Names] = defaultdict(Names)
     for key in gone:
-        gone_from[key.context][key] = key.original
+        gone_from[key.context].append(key.original)
     po = _with_header(bundle, old.po, language)
     for key, texts in uses.items():
         entry = polib.POEntry(msgctxt=key.context, msgid=key.original)
@@ -36,9 +37,13 @@ def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Progres
         if source := old.finished(key) or own:
             _inherit(entry, own or source, source)
         elif like := process.extractOne(
-            key.original, gone_from[key.context], scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
+            key.original,
+            gone_from[key.context].like(key.original),
+            scorer=fuzz.ratio,
+            score_cutoff=_LEAST_LIKENESS,
         ):
-            _inherit(entry, gone[like[2]], gone[like[2]])
+            earlier = gone[Key(key.context, like[0])]
+            _inherit(entry, earlier, earlier)
             entry.flags, entry.previous_msgid = ["fuzzy"], like[0]
         entry.comment = _advice(texts[0])
         entry.occurrences = list(dict.fromkeys((text.place.file, str(text.place.line)) for text in texts))
