@@ -3,12 +3,20 @@
 from typing import Any, TypeVar
 
 from ..dsl.diagnostics import CodeError
-from ..dsl.syntax_errors import touching_sign
-from ..dsl.tree import Binary, Comma, Name, Statement
+from ..dsl.syntax_errors import surplus, touching_sign
+from ..dsl.tree import Binary, Comma, Name, Statement, Term, Terms
 from ..runtime.words.vocabulary import Word
 from .wording import aside
 
 Shape = TypeVar("Shape")
+
+
+def separated(terms: Terms) -> list[Term]:
+    """Single terms with commas between them."""
+    for index, term in enumerate(terms):
+        if isinstance(term, Comma) != (index % 2 == 1) or (index % 2 and index == len(terms) - 1):
+            raise surplus(term, "put one value between each two commas")
+    return list(terms[::2])
 
 
 class Cursor:

@@ -10,8 +10,8 @@ from ..dsl.tree import Block, Call, Name, Prose, Statement
 from ..runtime.kernel.things import Kind
 from ..runtime.words.vocabulary import Word
 from . import unit as units
-from .blocks import Lowering
 from .lookup import unknown_word
+from .lowering import Lowering
 from .tables import TABLE
 from .unit import RESERVED, UNKNOWN, Context, Declaration, Symbol, Unit
 from .wording import article

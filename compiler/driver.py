@@ -1,6 +1,5 @@
 """The stages of compiling, in order."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
@@ -10,22 +9,19 @@ from ..dsl.diagnostics import Diagnostic, Source
 from ..dsl.layout import parse
 from ..dsl.tree import Block
 from ..runtime import Game, QuestwrightError
-from ..runtime.files import uncollected
+from ..runtime.files import allow_deep_content, uncollected
 from ..runtime.language import VOCABULARY
-from .blocks import Lowering
 from .bundle import Bundle, assemble
 from .calls import check_calls
 from .declarations import declare, lower
 from .lint import lint
+from .lowering import Lowering
 from .project import Project, read_project, source_from
 from .rendering import render
 from .standard import add_standard_library
 from .tables import Memory, Tables
 from .unit import Unit
 from .validation import validate
-
-# Python's default has no room for the longest expression inside the deepest block.
-_RECURSION_LIMIT = 4_000
 
 
 class CompileError(QuestwrightError):
@@ -87,7 +83,7 @@ class Stages:
         return Lowering(unit)
 
     def run(self, project: Project) -> Unit:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        allow_deep_content()
         unit = Unit(VOCABULARY, list(project.diagnostics), is_partial=project.is_partial)
         with uncollected():
             tables = Tables(project, unit, self._tables)

@@ -1,6 +1,5 @@
 """Check an expression's names and types, and lower it to its form in the bundle."""
 
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from ..dsl.diagnostics import CodeError
@@ -11,9 +10,11 @@ from ..runtime.kernel.text import listed
 from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, TEXT, TRUTH, Reference
 from ..runtime.words.vocabulary import Value
 from . import unit as units
+from .cursor import separated
 from .lookup import AlreadyReportedError, resolve, unknown_name
 from .unit import RESERVED, UNKNOWN, Scope, Symbol, Unit
-from .wording import article, type_name
+from .value_types import element, fits, mistyped, type_name
+from .wording import article
 
 Typed: TypeAlias = tuple[Any, str]
 
@@ -23,34 +24,6 @@ FUNCTIONS = ("abs", "count", "max", "min", "sum")
 
 _HOLDABLE = Reference("holdable")
 _ORDERINGS = ("<", "<=", ">", ">=")
-
-
-def fits(type: str, wanted: str) -> bool:
-    if wanted in (type, ANY, UNKNOWN) or type == UNKNOWN:
-        return True
-    both_lists = type.startswith(LIST_OF) and wanted.startswith(LIST_OF)
-    return both_lists and fits(element(type), element(wanted))
-
-
-def element(list_type: str) -> str:
-    return list_type.removeprefix(LIST_OF)
-
-
-def parts_of(expression: Any) -> Iterator[Any]:
-    """An expression as the bundle has it, and all that stands within it."""
-    pending = [expression]
-    while pending:
-        yield (part := pending.pop())
-        if isinstance(part, list):
-            pending += reversed(part)
-
-
-def separated(terms: Terms) -> list[Term]:
-    """Single terms with commas between them."""
-    for index, term in enumerate(terms):
-        if isinstance(term, Comma) != (index % 2 == 1) or (index % 2 and index == len(terms) - 1):
-            raise surplus(term, "put one value between each two commas")
-    return list(terms[::2])
 
 
 def check_depth(term: Term, depth: int) -> None:
@@ -76,7 +49,7 @@ class Expressions:
     def typed(self, term: Term, wanted: str) -> Typed:
         data, type = self.lower(term)
         if not fits(type, wanted):
-            raise self._mistyped(term, type, type_name(wanted))
+            raise mistyped(self.line, term, type, type_name(wanted))
         return data, type
 
     def only(self, terms: Terms) -> Term:
@@ -193,7 +166,7 @@ class Expressions:
     def _has(self, term: Has) -> Typed:
         holder, type = self.lower(term.holder)
         if type not in (PLAYER, "group", UNKNOWN):
-            raise self._mistyped(term.holder, type, "`you`, `group` or a player")
+            raise mistyped(self.line, term.holder, type, "`you`, `group` or a player")
         return [
             "has",
             holder,
@@ -208,7 +181,7 @@ class Expressions:
             return resolve(self.unit, name, slot).name
         types = [kind.value_type for kind in self.unit.vocabulary.kinds if kind.fits(slot.kinds)]
         if type not in (*types, UNKNOWN):
-            raise self._mistyped(name, type, type_name(types[0]))
+            raise mistyped(self.line, name, type, type_name(types[0]))
         return ["local", name.text]
 
     def _binary(self, term: Binary) -> Typed:
@@ -226,8 +199,8 @@ class Expressions:
             first, type = self.lower(left)
             second, container = self.lower(right)
             if not fits(LIST_OF + NUMBER if container == RANGE else container, LIST_OF + type):
-                raise self._mistyped(
-                    right, container, type_name(LIST_OF + type) + " or a range" * (type == NUMBER)
+                raise mistyped(
+                    self.line, right, container, type_name(LIST_OF + type) + " or a range" * (type == NUMBER)
                 )
             return ["in", first, second] if operator == "in" else ["not", ["in", first, second]], TRUTH
         operands = self.expect(left, NUMBER), self.expect(right, NUMBER)
@@ -260,7 +233,7 @@ class Expressions:
             raise reserved(*name)
         items, type = self.lower(term.left.right)
         if type != RANGE and not fits(type, LIST_OF + ANY):
-            raise self._mistyped(term.left.right, type, "a list or a range")
+            raise mistyped(self.line, term.left.right, type, "a list or a range")
         if self.quantifiers == DEEPEST_QUANTIFIERS:
             message = f"`all` and `some` may stand {DEEPEST_QUANTIFIERS} deep in each other"
             raise CodeError("limit", message, term.start, term.end, "say it with fewer of them")
@@ -277,7 +250,7 @@ class Expressions:
     def _a_list(self, term: Term) -> Typed:
         items, type = self.lower(term)
         if not fits(type, LIST_OF + ANY):
-            raise self._mistyped(term, type, "a list")
+            raise mistyped(self.line, term, type, "a list")
         return items, type
 
     def _list(self, terms: list[Term]) -> Typed:
@@ -323,7 +296,7 @@ class Expressions:
         # `sum(cards)` is short for `sum(cards.value)`.
         values = self._of_each(items, type, name._replace(text="value"))
         if not values or values[1] != LIST_OF + NUMBER:
-            raise self._mistyped(arguments[0], type, "a list of numbers")
+            raise mistyped(self.line, arguments[0], type, "a list of numbers")
         return [name.text, values[0]], NUMBER
 
     def invocation(self, symbol: Symbol, name: Name, terms: Terms) -> list[Any]:
@@ -341,16 +314,3 @@ class Expressions:
         types = tuple(type for _, type in arguments)
         self.unit.calls.append(units.Call(symbol.name, self.scope, types, self.line, name, self.depth))
         return [symbol.name, *(data for data, _ in arguments)]
-
-    def _mistyped(self, term: Term, type: str, wanted: str) -> CodeError:
-        written = self.line.text[term.start : term.end]
-        shown = f"`{written}`" if len(written) < 40 and "\n" not in written else "this"
-        hint = f"put {wanted} here"
-        if wanted == type_name(TRUTH):
-            hints = {
-                NUMBER: f"compare it, as in `{written} > 0`",
-                "item": f"write `group has {written}` or `you have {written}`",
-            }
-            hint = hints.get(type, hint) if type != PLAYER else f"write `you are {written}`"
-        message = f"{shown} is {type_name(type)}, but {wanted} is needed here"
-        return CodeError("wrong-type", message, term.start, term.end, hint)

@@ -9,7 +9,7 @@ from ..dsl.tree import Line, Prose, Statement
 from ..runtime.words.slots import Slot
 from ..runtime.words.vocabulary import Word
 from .arguments import Arguments
-from .blocks import Lowering
+from .lowering import Lowering
 from .spelling import CURSOR
 from .unit import Scope, Symbol, Unit
 

@@ -15,7 +15,7 @@ class Names(list[str]):
     def like(self, word: str) -> list[str]:
         """All of them at first. After many slips, only those that start or end most like the word."""
         self._searches += 1
-        if self._searches <= _MOST_FULL_SEARCHES or word.endswith(CURSOR):
+        if self._searches <= _MOST_FULL_SEARCHES or len(self) <= 4 * _NEIGHBOURS or word.endswith(CURSOR):
             return self
         near: dict[str, None] = {}
         for step, names in self._sorted.items():

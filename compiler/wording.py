@@ -1,18 +1,11 @@
 """Small helpers for the sentences of diagnostics."""
 
 from ..runtime.kernel.text import listed
-from ..runtime.words.slots import ANY, LIST_OF, TEXT, TRUTH
 from ..runtime.words.vocabulary import Vocabulary
 
 
 def article(noun: str) -> str:
     return f"an {noun}" if noun[0] in "aeiou" and not noun.startswith("use") else f"a {noun}"
-
-
-def type_name(type: str) -> str:
-    if type.startswith(LIST_OF):
-        return "a list" if type == LIST_OF + ANY else f"a list of {type.removeprefix(LIST_OF)}s"
-    return {TRUTH: "a condition", TEXT: "text", "group": "the group"}.get(type) or article(type)
 
 
 def kind_names(vocabulary: Vocabulary, wanted: tuple[str, ...]) -> list[str]:

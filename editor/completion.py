@@ -7,12 +7,13 @@ from typing import NamedTuple
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Kind
 
-from ..compiler.expressions import FUNCTIONS, fits
+from ..compiler.expressions import FUNCTIONS
 from ..compiler.readings import Reading
 from ..compiler.rechecking import Checked
 from ..compiler.spelling import CURSOR
 from ..compiler.tables import FROM, TABLE, table_word
 from ..compiler.unit import Scope, Symbol
+from ..compiler.value_types import fits
 from ..dsl.diagnostics import Span
 from ..dsl.lines import NAME, split_code
 from ..dsl.syntax_errors import OPERATOR_WORDS

@@ -4,6 +4,7 @@ import errno
 import gc
 import json
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -88,6 +89,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise FileError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def allow_deep_content() -> None:
+    """Python's default has no room to check or analyse the longest expression inside the deepest block."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 4_000))
 
 
 @contextmanager

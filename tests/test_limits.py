@@ -1,5 +1,8 @@
 """Each limit, from both sides."""
 
+import subprocess
+import sys
+
 import pytest
 
 from questwright.benchmarks import limits, shapes
@@ -35,6 +38,15 @@ def test_at_a_limit_it_compiles_and_plays_and_one_more_is_refused(name, tmp_path
     within = attempt(limit, limit.most, tmp_path)
     assert (within.exit_code, limit.refusal in within.output) == (0, False)
     assert limit.refusal in " ".join(attempt(limit, limit.most + 1, tmp_path).output.split())
+
+
+def test_the_deepest_bundle_is_proved_by_a_process_that_never_compiled(tmp_path):
+    limit = limits.QUICK["terms, in the deepest block"]
+    limits.prepare(limit, limit.most, tmp_path)
+    run("compile", tmp_path, "-o", tmp_path / "b.json")
+    command = [sys.executable, "-m", "questwright.cli", "prove", tmp_path / "b.json"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.stderr, "error[" in result.stdout) == ("", True)  # it has no ending
 
 
 def test_no_bundle_is_written_that_could_not_be_loaded(monkeypatch):

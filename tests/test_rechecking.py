@@ -6,7 +6,7 @@ import re
 import pytest
 
 from questwright.compiler import Project, compile_project, read_project
-from questwright.compiler.blocks import Lowering
+from questwright.compiler.lowering import Lowering
 from questwright.compiler.project import source_from
 from questwright.compiler.rechecking import Rechecker
 from support import EXAMPLES, RULE_FILES, SHIPPED, TESTS, TIDE_MILL, short_name

@@ -12,7 +12,7 @@ from ...runtime.kernel.things import STANDARD
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node
-from ..expressions import parts_of
+from ..bundle import parts_of
 from ..unit import Unit
 from ..validation import field_span
 
@@ -84,13 +84,14 @@ def _tainted(unit: Unit, reader: Reader, layers: list[Node]) -> set[str]:
 
 
 def _with_routines(unit: Unit, block: Node) -> list[Node]:
-    """The nodes of a block, and of every routine that it leads to."""
+    """The nodes of a block, and of every routine, rule or card that it leads to."""
     nodes, followed = list(all_within(block)), set()
     for node in nodes:  # which grow meanwhile
-        routine = unit.declaration_of(node["routine"][0]) if "routine" in node else None
-        if routine and routine not in followed:
-            followed.add(routine)
-            nodes += all_within(routine.node)
+        names = (part for data in node.values() for part in parts_of(data) if isinstance(part, str))
+        for named in filter(None, map(unit.declaration_of, names)):
+            if named.word.borrows_context and named not in followed:
+                followed.add(named)
+                nodes += all_within(named.node)
     return nodes
 
 

@@ -8,7 +8,7 @@ from ...runtime.scenes.ruleset import STANDARD_RULES
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node
-from ..expressions import parts_of
+from ..bundle import parts_of
 from ..unit import Unit
 
 # A block for the milder result, with none for the stronger one.

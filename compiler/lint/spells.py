@@ -8,7 +8,7 @@ from ...dsl.diagnostics import Diagnostic, Note
 from ...runtime.kernel.piles import Cards, unordered
 from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node, Word
-from ..expressions import parts_of
+from ..bundle import parts_of
 from ..unit import Declaration, Unit
 from ..validation import field_span
 

@@ -1,0 +1,204 @@
+"""Read one value from a line's terms. There is a reader for each kind of slot."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ..dsl import prose
+from ..dsl.diagnostics import CodeError
+from ..dsl.formatter import one_line
+from ..dsl.syntax_errors import reserved, touching_sign
+from ..dsl.tree import Binary, Call, Comma, Group, Member, Name, Number, Statement, String, Term
+from ..runtime.kernel.text import closest
+from ..runtime.words import slots
+from ..runtime.words.slots import PLAYER, TRUTH, Slot
+from ..runtime.words.vocabulary import Node, Word
+from . import unit as units
+from .cursor import Cursor, separated
+from .expressions import Expressions, check_depth
+from .lookup import AlreadyReportedError, resolve
+from .texts import lower_text
+from .unit import RESERVED, UNKNOWN, Scope, Unit
+from .wording import one_of
+
+_CAST = slots.Reference("cast")
+_VALUES = tuple(shape for shape in Term.__args__ if shape is not Comma)
+
+
+class Values(Cursor):
+    """A wrong name or type is reported, and reading goes on; a wrong shape raises."""
+
+    def __init__(self, unit: Unit, word: Word, statement: Statement, scope: Scope) -> None:
+        super().__init__(word, statement)
+        self.unit = unit
+        self.scope = scope
+        self.key = ""
+        self.node: Node = {"line": statement.number}
+        self.types: dict[str, str] = {}  # of the things in slots that other slots depend on
+        self.bound: dict[str, str] = {}  # the locals that the word's block gains
+        self.is_sound = True
+
+    def _checked(self, check: Callable[..., Any], *arguments: Any, instead: Any = None) -> Any:
+        """After a mistake, a stand-in keeps the node within its schema, so that validating it stays quick."""
+        try:
+            return check(*arguments)
+        except CodeError as error:
+            self.unit.found.append(self.line.diagnose(error))
+        except AlreadyReportedError:
+            pass
+        self.is_sound = False
+        return instead or f"?{self.at}"
+
+    def _expressions(self) -> Expressions:
+        return Expressions(self.unit, self.line, self.scope)
+
+    def new_name(self, slot: Slot) -> str:
+        term = self._take_any((Name, Call) if "parameters" in self.word.slots else (Name,), "a name")
+        if isinstance(term, Call):
+            self.terms.insert(self.at, Group(term.terms, term.name.end, term.end))
+            term = term.name
+        return str(term.text)
+
+    def local(self, slot: Slot) -> str:
+        name = self._take(Name, "a name")
+        if name.text in RESERVED:
+            raise reserved(*name)
+        return name.text
+
+    def aim(self, slot: Slot) -> str:
+        name = self.local(slot)
+        self.bound[name] = PLAYER
+        return name
+
+    def parameters(self, slot: Slot) -> list[str]:
+        names: list[str] = []
+        for term in separated(self._take(Group, "a list of names").terms):
+            if not isinstance(term, Name) or term.text in names:
+                raise CodeError(
+                    "arguments", "each parameter is a name of its own", term.start, term.end, self._usage()
+                )
+            if term.text in RESERVED:
+                raise reserved(*term)
+            names.append(term.text)
+        return names
+
+    def label(self, slot: Slot) -> str:
+        return prose.plain(self._take(String, "text in quotes"))
+
+    def wording(self, slot: Slot) -> Any:
+        string = self._take(String, "text in quotes")
+        reported = len(self.unit.found)
+        data = lower_text(self.unit, [prose.inside(self.line, string)], self.scope)
+        self.is_sound &= len(self.unit.found) == reported
+        return data
+
+    def whole(self, slot: Slot) -> int:
+        return self._take(Number, "a number").value
+
+    def interval(self, slot: Slot) -> list[int]:
+        match self._take(Binary, "a range"):
+            case Binary(Name(".."), Number(low), Number(high)):
+                return [low, high]
+        self.at -= 1
+        raise self._missing("a range of two numbers")
+
+    def yes_or_no(self, slot: Slot) -> bool:
+        return self.one_of(slots.OneOf(("yes", "no", "true", "false"))) in ("yes", "true")
+
+    def one_of(self, slot: slots.OneOf) -> str:
+        words = (*slot.words, *slot.shorthands)
+        name = self._take(Name, one_of(words))
+        if name.text in words:
+            return name.text
+        guess = closest(name.text, words)
+        if guess and self.at == 1 and self.word.role != "field":  # a slip in the first word has been reported
+            return guess
+        hint = f"did you mean `{guess}`?" if guess else f"it can be {one_of(words)}"
+        raise CodeError("bad-value", f"`{name.text}` is not possible here", name.start, name.end, hint, guess)
+
+    def expression(self, slot: slots.Expression) -> Any:
+        term = self._take_any(_VALUES, "a condition" if slot.type == TRUTH else f"the {self.key}")
+        if self.at < len(self.terms) and (sign := touching_sign(self.line, self.terms[self.at])):
+            raise sign
+        if (
+            slot.least is not None
+            and isinstance(term, Name)
+            and self.at == len(self.terms)
+            and self.word.slots.keys() > {self.key}
+        ):
+            self.at -= 1
+            raise self._missing("a number")  # `gain coin`, with the amount forgotten
+        if slot.least is not None and isinstance(term, Number) and term.value < slot.least:
+            message = f"the {self.key} cannot be less than {slot.least}"
+            raise CodeError("bad-value", message, term.start, term.end, "write a larger number")
+        wanted = self.types.get(slot.slot, UNKNOWN) if isinstance(slot, slots.ValueFor) else slot.type
+        data, self.types[self.key] = self._checked(
+            self._expressions().typed, term, wanted, instead=(0, UNKNOWN)
+        )
+        return data
+
+    def reference(self, slot: slots.Reference) -> Any:
+        return self._checked(self._reference, self._take(Name, "a name"), slot)
+
+    def _reference(self, name: Name, slot: slots.Reference) -> str:
+        self.types[self.key] = UNKNOWN
+        symbol = resolve(self.unit, name, slot)
+        self.types[self.key] = (
+            self.unit.card_type(symbol) if symbol.kind.name == "deck" else symbol.kind.value_type
+        )
+        if slot.calls:
+            callee = (
+                symbol.name if self.unit.visible(name.text) is symbol else f"{symbol.kind.name} {symbol.name}"
+            )
+            self.unit.calls.append(units.Call(callee, self.scope, (), self.line, name))
+        return symbol.name
+
+    def target(self, slot: slots.Target) -> Any:
+        name = self._take(Name, "a name")
+        if name.text in self.scope.locals:
+            return self._checked(self._expressions().target, name, slot)
+        return self._checked(self._reference, name, slot)
+
+    def mention(self, slot: slots.Mention) -> Any:
+        term = self._take_any((Name, Member), "a name")
+        return self._checked(
+            self._reference, Name(self.line.text[term.start : term.end], term.start, term.end), slot
+        )
+
+    def seat_name(self, slot: Slot) -> Any:
+        name = self._take(Name, "a name")
+        game = self.unit.visible(self.node.get(self.word.enters, ""))
+        if name.text in self.scope.seats or (game and "open seats" in game.kind.traits):
+            return name.text
+        return self._checked(self._reference, name, _CAST)
+
+    def invocation(self, slot: slots.Invocation) -> Any:
+        term = self._take_any((Name, Call), "a name")
+        name, terms = (term.name, term.terms) if isinstance(term, Call) else (term, ())
+        return self._checked(
+            lambda: self._expressions().invocation(resolve(self.unit, name, slot), name, terms), instead=["?"]
+        )
+
+    def introduction(self, slot: Slot) -> str:
+        return self._take(Name, "a name").text
+
+    def claims(self, slot: Slot) -> list[Node]:
+        pending, claims = [(self._take_any(_VALUES, "a condition"), 0)], []
+        while pending:
+            term, depth = pending.pop()
+            check_depth(term, depth + 1)
+            if isinstance(term, Binary) and term.operator.text == "and":
+                pending += [(term.right, depth + 1), (term.left, depth + 1)]
+            else:
+                holds = self._checked(
+                    Expressions(self.unit, self.line, self.scope, depth).expect, term, TRUTH
+                )
+                claims.append({"text": one_line(self.line.text[term.start : term.end]), "holds": holds})
+        if self.at < len(self.terms) and (sign := touching_sign(self.line, self.terms[self.at])):
+            raise sign
+        return claims
+
+    def move_text(self, slot: Slot) -> str:
+        start = self._take_any(_VALUES, "a move").start
+        self.at = len(self.terms)
+        return re.sub(r'("(?:\\.|[^"\\])*")|\s+', lambda found: found[1] or " ", self.line.text[start:])
