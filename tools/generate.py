@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from questwright.compiler.tables import table_word
 from questwright.runtime.files import BUNDLE
 from questwright.runtime.language import VOCABULARY
 from questwright.runtime.words.schemas import schemas
@@ -34,7 +35,7 @@ def word_list() -> Iterator[str]:
     yield from table(
         "Declarations",
         ["Write", "Meaning"],
-        [[code(w.usage), w.help] for w in words if w.role == "declaration"],
+        [[code(w.usage), w.help] for w in (*words, table_word(VOCABULARY)) if w.role == "declaration"],
     )
     members = [
         [code(word.usage), holders(word), word.help + " Required." * word.required]
