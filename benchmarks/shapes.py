@@ -21,7 +21,7 @@ host bob:
   azrak: 7
   attributes: wit 1
 counter n:
-  range: 0..999999999
+  range: 0..9
 location hall:
   card C
   card B:
