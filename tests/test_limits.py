@@ -44,9 +44,9 @@ def test_the_deepest_bundle_is_proved_by_a_process_that_never_compiled(tmp_path)
     limit = limits.QUICK["terms, in the deepest block"]
     limits.prepare(limit, limit.most, tmp_path)
     run("compile", tmp_path, "-o", tmp_path / "b.json")
-    command = [sys.executable, "-m", "questwright.cli", "prove", tmp_path / "b.json"]
+    command = [sys.executable, "-m", "questwright.cli", "prove", tmp_path / "b.json", "--budget", "0.1"]
     result = subprocess.run(command, capture_output=True, text=True)
-    assert (result.stderr, "error[" in result.stdout) == ("", True)  # it has no ending
+    assert (result.stderr, "Winnable" in result.stdout) == ("", True)
 
 
 def test_no_bundle_is_written_that_could_not_be_loaded(monkeypatch):
