@@ -1,11 +1,13 @@
 """A game with its past: for undo, for saving, and for writing it out as a test."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .kernel.events import Event
 from .kernel.moves import CHANCE, Move, Quoted
 from .kernel.state import State
+from .language import VOCABULARY
 
 
 class Moment(NamedTuple):
@@ -72,9 +74,14 @@ class Playthrough:
             ending = [f"ending == {outcome.ending}"] if outcome.ending else []
             score = [] if outcome.score is None else [f"score == {outcome.score}"]
             facts += ["won" if outcome.won else "lost", *ending, *score]
-        # An author's name may shadow the value that a fact begins with.
-        facts = [fact for fact in facts if fact.split()[0] not in state.content.things.keys() - state.seats]
+        facts = [fact for fact in facts if not _names_a_shadowed_value(fact, state)]
         return test_block(title, state, [*self.moves(), *(f"expect {fact}" for fact in facts)])
+
+
+def _names_a_shadowed_value(fact: str, state: State) -> bool:
+    """An author's name hides a value of the language, as a flag `won` would."""
+    words = set(re.findall(r"\w+", fact))
+    return any(value.name in words and value.name in state.content.things for value in VOCABULARY.values)
 
 
 def test_block(title: str, state: State, lines: Iterable[str]) -> str:

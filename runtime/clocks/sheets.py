@@ -1,13 +1,14 @@
 """Rules as a clock, a chapter or a modifier writes them, and the sheet that they make when stacked."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from ..common.routines import CLAIMED, Rule, requirement
 from ..kernel import flows
-from ..kernel.errors import Place
+from ..kernel.errors import ContentError, Place
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Flow, Getter
 from ..kernel.state import State
@@ -57,13 +58,14 @@ class Condition:
         return tuple(name for claim in self.claims if (name := _rule_in(claim)))
 
     def sentence(self, state: State) -> str:
-        if self.text:
-            return unstyled(self.text(state, ALOUD))
-        if self.rule and self.arguments:
-            texts = [self.rule.text] if self.rule.text else [one.text for one in self.rule.requirements]
-            env = self.arguments(state, ALOUD)
-            if all(texts):
-                return "; ".join(unstyled(text(state, env)) for text in texts if text)
+        with suppress(ContentError):  # it is shown before the first card, and may speak of `played`
+            if self.text:
+                return unstyled(self.text(state, ALOUD))
+            if self.rule and self.arguments:
+                texts = [self.rule.text] if self.rule.text else [one.text for one in self.rule.requirements]
+                env = self.arguments(state, ALOUD)
+                if all(texts):
+                    return "; ".join(unstyled(text(state, env)) for text in texts if text)
         return str(self.claims[0]["text"])
 
     def _define(self, name: str) -> Definition:
@@ -111,8 +113,9 @@ class Trigger:
         self.at: int | None = None
 
     def sentence(self, state: State) -> str:
-        if self.text:
-            return unstyled(self.text(state, ALOUD))
+        with suppress(ContentError):  # as for a condition
+            if self.text:
+                return unstyled(self.text(state, ALOUD))
         effects = [getattr(step, "sentence", None) for step in self.body.steps[:-1]]
         told = (
             ", ".join(tell(state) for tell in effects if tell)

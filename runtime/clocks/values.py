@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..kernel.errors import ContentError
+from ..kernel.errors import ContentError, Place
 from ..kernel.flows import Env
 from ..kernel.state import State
 from ..words.slots import LARGEST, LIST_OF, NUMBER, TRUTH
@@ -66,10 +66,10 @@ def placed(state: State, env: Env) -> Any:
 
 
 @words.value("played", CARD, where=CLOCK)
-def played(state: State, env: Env) -> Any:
+def played(state: State, env: Env, place: Place | None = None) -> Any:
     """In `allow` and `on play`: the card being played."""
     if state.values[PLAYED] is None:
-        raise ContentError("no card is being played just now", None)
+        raise ContentError("a card is being played only in `allow` and `on play`", place)
     return state.values[PLAYED]
 
 
@@ -80,9 +80,9 @@ def held(state: State, env: Env) -> Any:
 
 
 @words.value("leftmost", CARD, where=CLOCK)
-def leftmost(state: State, env: Env) -> Any:
+def leftmost(state: State, env: Env, place: Place | None = None) -> Any:
     """In `allow` and `on play`: the card of `held` that was dealt first."""
-    return state.values[HELD][0] if state.values[HELD] else played(state, env)
+    return state.values[HELD][0] if state.values[HELD] else played(state, env, place)
 
 
 @words.value("target", SEGMENT, where=CLOCK)

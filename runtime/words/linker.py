@@ -3,17 +3,28 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Sequence
+import inspect
+from collections.abc import Callable, Container, Sequence
+from functools import cache, partial
 from typing import Any
 
 from ..kernel.errors import ContentError, Place
-from ..kernel.flows import LOCALS, Env, Flow, Getter, Wording
+from ..kernel.flows import LOCALS, Env, Flow, Getter, Step, Wording
 from ..kernel.state import State
 from ..kernel.text import Prose, Run
 from ..kernel.things import STANDARD, Content, Passage, Thing
 from .expressions import closure
 from .slots import Local
 from .vocabulary import Body, Node, Vocabulary, Word
+
+
+# The contexts whose words need their own game. A clock's do not, since any game can play one.
+_SYSTEMS = {"mission": "missions", "scene": "scenes", "race": "races"}
+
+
+@cache
+def _parameters(get: Getter) -> Container[str]:
+    return inspect.signature(get).parameters
 
 
 def unkeyed(keyed: Node) -> tuple[str, Node]:
@@ -36,6 +47,7 @@ class Linker:
         self._passage: int | None = None
         self._nodes: dict[str, Node] = {}
         self._counts: dict[str, int] = {}
+        self._doubtful: dict[str, str] = {}  # the contexts that may not hold here, with their rule systems
 
     def link(self, declarations: Sequence[Node]) -> Content:
         things = self.content.things
@@ -43,8 +55,13 @@ class Linker:
         nodes = [(self.vocabulary.declarations[key], node) for key, node in map(unkeyed, declarations)]
         for word, node in nodes:
             self._declare(word, node)
+        played = {word.make.system for word, _ in nodes if hasattr(word.make, "system")}
+        doubtful = {context: system for context, system in _SYSTEMS.items() if played - {system}}
         for word, node in nodes:
             self.place = Place(node["file"], node["line"])
+            # What can be held or called goes wherever its holder or caller is, so only play can tell where.
+            travels = word.borrows_context or (word.kind and word.kind.fits(("holdable",)))
+            self._doubtful = doubtful if travels else {}
             for objection in word.audit(node, self._nodes.get) if word.audit else ():
                 raise ContentError(objection.message, self.place)
             arguments = self._arguments(word, node)
@@ -75,6 +92,27 @@ class Linker:
         made = self.made[id(node)] = words[key].make(**self._arguments(words[key], node))
         return made
 
+    def _steps(self, keyed: Node) -> tuple[Step, ...]:
+        step = self._made(self.vocabulary.instructions, keyed)
+        if not self._doubtful:
+            return (step,)
+        key, node = unkeyed(keyed)
+        word = self.vocabulary.instructions[key]
+        return (*self._guards(" ".join(word.leading), word.where, node["line"]), step)
+
+    def _guards(self, word: str, where: Sequence[str], line: int) -> list[Step]:
+        """A step that refuses the word in a game of another rule system, if it might get into one."""
+        if not (where and (system := self._doubtful.get(where[0]))):
+            return []
+        message = f"`{word}` only works {self.vocabulary.contexts[where[0]]}"
+        place = Place(self.place.file, line)
+
+        def guard(state: State, env: Env) -> None:
+            if state.rules.system != system:
+                raise ContentError(f"{message}, and {state.rules.label} is none", place)
+
+        return [guard]
+
     def _arguments(self, word: Word, node: Node) -> dict[str, Any]:
         outer = self.place, self.path, self.locals, self._passage
         self.place = place = Place(self.place.file, node["line"])
@@ -88,8 +126,7 @@ class Linker:
         if word.role != "instruction":
             self._note_passage(word, node, body)
         if body:
-            steps = [self._made(self.vocabulary.instructions, keyed) for keyed in node.get("body", ())]
-            body.fill(*steps)
+            body.fill(*[step for keyed in node.get("body", ()) for step in self._steps(keyed)])
             arguments["body"] = body
         members = self.vocabulary.members[word]
         for member in members.values():
@@ -158,7 +195,19 @@ class Linker:
         return thing, lambda state, env: (*env[:LOCALS], *[get(state, env) for get in getters])
 
     def expression(self, data: Any) -> Getter:
-        return closure(self, data)
+        get = closure(self, data)
+        match data:
+            case ["value", key] if "place" in _parameters(get):
+                return partial(get, place=self.place)  # type: ignore[call-arg]
+            case ["value", key] if self._doubtful:
+                value = self.vocabulary.values_of[""][key]
+            case ["member", of, key, _] | ["each", _, _, ["member", of, key, _]] if self._doubtful:
+                value = self.vocabulary.values_of[of][key]
+            case _:
+                return get
+        for guard in self._guards(value.name, value.where, self.place.line):
+            return lambda state, env: guard(state, env) or get(state, env)
+        return get
 
     def wording(self, data: Any) -> Wording:
         pieces = [{"text": data}] if isinstance(data, str) else data
