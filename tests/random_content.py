@@ -103,9 +103,10 @@ class Writer:
         self.home = Scope(frozenset(DECLARING[main].opens), {})
         self.strays = rng.choice([0, 0, 0.1, 1])  # how welcome the things of other rule systems are
         self.main = self.declare(main, self.home)
+        anywhere = Scope(frozenset(VOCABULARY.contexts), {})
         for kind in DECLARING:  # such as spells, which nothing names
             if rng.random() < self.welcome(kind) * 0.6:
-                self.name_of([kind], self.home)
+                self.name_of([kind], anywhere if rng.random() < self.strays else self.home)
         self.lines += [
             Line(word, self.home, "") for word in VOCABULARY.declarations.values() if not word.kind
         ]
