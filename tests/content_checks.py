@@ -1,4 +1,4 @@
-"""What must hold of any content that compiles. Each check takes its text and an empty folder."""
+"""What must hold of any content that compiles. Each check takes its text, an empty folder and a seed."""
 
 import json
 import random
@@ -17,13 +17,15 @@ from questwright.editor.completion import completions
 from questwright.editor.hover import description
 from questwright.editor.projects import Snapshot
 from questwright.runtime import ContentError, Game, view
+from questwright.runtime.clocks.cards import DEALT, DECK
+from questwright.runtime.clocks.clock import Clock
+from questwright.runtime.missions.mission import Mission
 from questwright.table.pages import Pages
 from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating
 from questwright.table.storage import Storage
 from questwright.table.table import Table
 from support import run
 
-SEEDS = range(4)
 CATCH_ALL = "cannot be played on from here"
 PAGES = Pages(None, "http://127.0.0.1:1")  # shared, so that the templates are compiled once
 
@@ -51,33 +53,34 @@ def command(name, text, folder, *options, input=None):
     return result.output
 
 
-def play(text, folder):
-    for seed in range(3 * len(SEEDS)):
-        with up_to_a_fault_of_the_content():
-            play_checks.invariants_hold_and_there_is_always_a_move(loaded(text), seed)
+def game_for(text, seed):
+    return "--start", random.Random(seed).choice(list(loaded(text).playables)), "--seed", seed
 
 
-def copies_and_secrets(text, folder):
+def play(text, folder, seed):
+    with up_to_a_fault_of_the_content():
+        play_checks.invariants_hold_and_there_is_always_a_move(loaded(text), seed)
+
+
+def copies_and_secrets(text, folder, seed):
     for check in play_checks.OF_COPIES_AND_SECRETS:
-        for seed in SEEDS:
-            with up_to_a_fault_of_the_content():
-                check(loaded(text), seed)
-
-
-def saves(text, folder):
-    for seed in SEEDS:
         with up_to_a_fault_of_the_content():
-            play_checks.save_and_resume_give_the_same_state(loaded(text), seed, folder)
+            check(loaded(text), seed)
 
 
-def written_tests(text, folder):
+def saves(text, folder, seed):
+    with up_to_a_fault_of_the_content():
+        play_checks.save_and_resume_give_the_same_state(loaded(text), seed, folder)
+
+
+def written_tests(text, folder, seed):
     command("test", text, folder)
     with up_to_a_fault_of_the_content():
         sources = [Source("main.qw", text)]
-        play_checks.any_game_can_be_written_out_as_a_test_that_passes(loaded(text), SEEDS, sources)
+        play_checks.any_game_can_be_written_out_as_a_test_that_passes(loaded(text), [seed], sources)
 
 
-def fmt(text, folder):
+def fmt(text, folder, seed):
     command("fmt", text, folder)
     assert run("fmt", folder, "--check").exit_code == 0
     assert unplaced(compile_path(folder).bundle["declarations"]) == unplaced(
@@ -96,63 +99,57 @@ def unplaced(data):
     return data
 
 
-def odds(text, folder):
-    command("odds", text, folder)
+def odds(text, folder, seed):
+    if len(clocks := loaded(text).content.every(Clock)) < 2:  # each takes seconds
+        command("odds", text, folder)
+    for clock in clocks[:3]:
+        deal = " ".join(random.Random(seed).sample(DECK, DEALT))
+        command("solve", text, folder, "--clock", clock.name, "--deal", deal)
 
 
-def simulate(text, folder):
-    for rules in loaded(text).main_playables()[:2]:
-        for bot in ("random", "purposeful"):
-            options = ["--start", rules.name, "--games", 2, "--jobs", 1, "--report", folder / "report.html"]
-            command("simulate", text, folder, "--bot", bot, *options)
+def simulate(text, folder, seed):
+    for bot in ("random", "purposeful"):
+        options = ["--games", 1, "--jobs", 1, "--report", folder / "report.html"]
+        command("simulate", text, folder, "--bot", bot, *options, *game_for(text, seed))
 
 
-def terminal(text, folder):
-    lines = random.Random(0).choices(["1", "1", "1", "2", "2", "3", "5", "look", "undo", "log"], k=60)
-    for rules in loaded(text).main_playables()[:2]:
-        command("play", text, folder, "--start", rules.name, "--seed", 1, input="\n".join(lines))
+def terminal(text, folder, seed):
+    lines = random.Random(seed).choices(["1", "1", "1", "2", "2", "3", "5", "look", "undo", "log"], k=30)
+    command("play", text, folder, *game_for(text, seed), input="\n".join(lines))
 
 
-def pages(text, folder):
-    for seed in SEEDS:
-        with up_to_a_fault_of_the_content():
-            for step, playthrough in enumerate(play_checks.playthrough_of(loaded(text), seed)):
-                seats = playthrough.state.seats
-                for seat in (None, *seats):
-                    view(playthrough.state, seat)
-                if step in (0, 2, 5, 11, 30) or playthrough.state.outcome:
-                    seating = Seating()
-                    table = Table(loaded(text), folder, playthrough, seating, Storage(folder / "game.json"))
-                    PAGES.table = PAGES.pictures._table = table
-                    for link in (ORGANISER, ONLOOKER, *PLAYERS[: len(seats)]):
-                        PAGES.parts(link, [])
+def pages(text, folder, seed):
+    with up_to_a_fault_of_the_content():
+        for step, playthrough in enumerate(play_checks.playthrough_of(loaded(text), seed)):
+            seats = playthrough.state.seats
+            for seat in (None, *seats):
+                view(playthrough.state, seat)
+            if step in (0, 2, 5, 11, 30) or playthrough.state.outcome:
+                seating = Seating()
+                table = Table(loaded(text), folder, playthrough, seating, Storage(folder / "game.json"))
+                PAGES.table = PAGES.pictures._table = table
+                for link in (ORGANISER, ONLOOKER, *PLAYERS[: len(seats)]):
+                    PAGES.parts(link, [])
 
 
-def printing(text, folder):
+def printing(text, folder, seed):
     command("print", text, folder, "-o", folder / "cards.pdf")
 
 
-def proving(text, folder):
+def proving(text, folder, seed):
+    if not loaded(text).content.every(Mission):
+        return
     command("prove", text, folder, "--budget", 2)
     command("graph", text, folder, "-o", folder / "map.dot", "--budget", 0.5)
 
 
-def translating(text, folder):
+def translating(text, folder, seed):
     command("translate", text, folder, "--language", "de")
-    command(
-        "play",
-        text,
-        folder,
-        "--start",
-        next(iter(loaded(text).playables)),
-        "--language",
-        "de",
-        input="1\n" * 20,
-    )
+    command("play", text, folder, *game_for(text, seed), "--language", "de", input="1\n" * 5)
 
 
-def editing(text, folder):
-    rng, uri = random.Random(0), "untitled:story"
+def editing(text, folder, seed):
+    rng, uri = random.Random(seed), "untitled:story"
     snapshot = Snapshot(uri, {uri: text}, Rechecker(), PositionCodec())
     source = snapshot.source(uri)
     Colouring().tokens(snapshot, source)

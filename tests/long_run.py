@@ -4,8 +4,10 @@ python tests/long_run.py FIRST_SEED LAST_SEED FOLDER [CHECK…]
 """
 
 import re
+import resource
 import signal
 import sys
+import time
 import traceback
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +17,9 @@ from random_content import program
 
 from questwright.compiler import compile_text
 
-PATIENCE = 20  # seconds of CPU time, after which a check counts as hung
+GAMES = dict.fromkeys(content_checks.OF_PLAY, 3) | {content_checks.play: 10}  # for each program; otherwise one
+MEMORY = 1 << 30
+PATIENCE = 15  # seconds of CPU time, after which a check counts as hung
 
 
 class Hang(BaseException):
@@ -26,12 +30,12 @@ def hang(*_):
     raise Hang
 
 
-def failure(check, text):
+def failure(check, text, game):
     """What tells this failure from others, and its traceback. Both are empty if the check passes."""
     signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
     try:
         with TemporaryDirectory() as folder:
-            check(text, Path(folder))
+            check(text, Path(folder), game)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -51,9 +55,10 @@ def failure(check, text):
 def shrunk(text, fails):
     """Drop blocks, and the heads of blocks, while the text compiles and still fails."""
     lines, before = text.splitlines(keepends=True), None
+    deadline = time.process_time() + PATIENCE
     while lines != before:
         before, at = lines, 0
-        while at < len(lines):
+        while at < len(lines) and time.process_time() < deadline:
             deeper = re.match(" *", lines[at])[0] + " "
             end = next((n for n in range(at + 1, len(lines)) if not lines[n].startswith(deeper)), len(lines))
             inner = lines[at + 1 : end]
@@ -67,21 +72,27 @@ def shrunk(text, fails):
     return "".join(lines)
 
 
+def keep(file, check, text, game):
+    """Write the content, shrunk if that is quick, with its traceback beside it."""
+    if not file.stem.startswith(("Hang", "MemoryError")):
+        text = shrunk(text, lambda shorter: failure(check, shorter, game)[0] == file.stem)
+    file.write_text(text, encoding="utf-8")
+    trace = failure(check, text, game)[1]
+    file.with_suffix(".txt").write_text(f"{check.__name__}, game {game}\n{trace}", encoding="utf-8")
+
+
 def main(first, last, folder, *names):
     signal.signal(signal.SIGVTALRM, hang)
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     checks = [getattr(content_checks, name) for name in names] or content_checks.OF_PLAY
     Path(folder).mkdir(exist_ok=True)
     for seed in range(int(first), int(last) + 1):
-        for check in checks:
-            kind, trace = failure(check, text := program(seed).text)
-            if kind:
+        text = program(seed).text
+        for check, game in ((one, seed + n) for one in checks for n in range(GAMES.get(one, 1))):
+            if kind := failure(check, text, game)[0]:
                 print(seed, check.__name__, kind, flush=True)
-            if kind and not (file := Path(folder, f"{kind}.qw")).exists():
-                if not kind.startswith("Hang"):
-                    text = shrunk(text, lambda text, check=check, kind=kind: failure(check, text)[0] == kind)
-                    trace = failure(check, text)[1]
-                file.write_text(text, encoding="utf-8")
-                file.with_suffix(".txt").write_text(f"{seed} {check.__name__}\n{trace}", encoding="utf-8")
+                if not (file := Path(folder, f"{kind}.qw")).exists():
+                    keep(file, check, text, game)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ LONGEST_GAME = 250
 
 
 def answers_in(game):
-    return [Quoted(answer) for node in all_within(game.bundle) for answer in node.get("texts", ())]
+    return [Quoted(answer) for node in all_within(game.bundle) for answer in node.get("texts", ()) if answer]
 
 
 def start(game, seed):

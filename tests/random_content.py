@@ -9,10 +9,11 @@ import random
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from questwright.compiler import compile_text
+from questwright.runtime import ContentError, Place
 from questwright.runtime.kernel.things import Kind
 from questwright.runtime.language import VOCABULARY
 from questwright.runtime.words import slots
@@ -342,9 +343,9 @@ class Writer:
                     self.write(line)
             rows = list(laid_out(self.lines))
             text = "".join(f"{text}\n" for text, _, _ in rows)
-            if not (errors := compile_text(text).errors):
+            if not (places := objections(compile_text(text), self.main)):
                 return Program(text, {line.word for _, line, _ in rows})
-            for number in sorted({one.span.line for one in errors if one.span.source.name == "main.qw"}):
+            for number in sorted({place.line for place in places if place.file == "main.qw"}):
                 _, line, block = rows[number - 1]
                 if line.word.required or line.name == self.main or self.rng.random() < 0.75:
                     self.write(line)
@@ -354,6 +355,21 @@ class Writer:
                         one for one in self.names[line.word.kind] if one != line.name
                     ]
         return None
+
+
+def objections(compilation, main):
+    """The places of its errors, or else of a fault that would end every game early."""
+    if compilation.errors:
+        return [Place(one.span.source.name, one.span.line) for one in compilation.errors]
+    rng = random.Random(0)
+    try:
+        state = compilation.game().start(name=main)
+        for _ in range(30):
+            if state.moves():
+                state.apply(rng.choice(state.moves()))
+    except Exception as error:  # any other is for the checks to report
+        return [error.place] if isinstance(error, ContentError) and error.place else []
+    return []
 
 
 def laid_out(block, depth=0, *, follows=False):
@@ -366,7 +382,7 @@ def laid_out(block, depth=0, *, follows=False):
             yield from laid_out(line.block, depth, follows=True)
 
 
-@cache
+@lru_cache(32)
 def program(seed):
     """Content that compiles. The seed's remainder says which kind of game it is mainly."""
     main = PLAYABLE[seed % len(PLAYABLE)]
