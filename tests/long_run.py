@@ -17,7 +17,9 @@ from random_content import program
 
 from questwright.compiler import compile_text
 
-GAMES = dict.fromkeys(content_checks.OF_PLAY, 3) | {content_checks.play: 10}  # for each program; otherwise one
+GAMES = dict.fromkeys(content_checks.OF_PLAY, 3) | {
+    content_checks.play: 10
+}  # for each program; otherwise one
 MEMORY = 1 << 30
 PATIENCE = 15  # seconds of CPU time, after which a check counts as hung
 
@@ -55,7 +57,7 @@ def failure(check, text, game):
 def shrunk(text, fails):
     """Drop blocks, and the heads of blocks, while the text compiles and still fails."""
     lines, before = text.splitlines(keepends=True), None
-    deadline = time.process_time() + PATIENCE
+    deadline = time.process_time() + PATIENCE / 2
     while lines != before:
         before, at = lines, 0
         while at < len(lines) and time.process_time() < deadline:

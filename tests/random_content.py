@@ -7,7 +7,7 @@ to is written anew or dropped.
 
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -106,11 +106,12 @@ class Writer:
         self.main = self.declare(main, self.home)
         anywhere = Scope(frozenset(VOCABULARY.contexts), {})
         for kind in DECLARING:  # such as spells, which nothing names
-            if rng.random() < self.welcome(kind) * 0.6:
+            if rng.random() < self.welcome(kind) * (0.1 if kind.must_be_used else 0.5):
                 self.name_of([kind], anywhere if rng.random() < self.strays else self.home)
         self.lines += [
             Line(word, self.home, "") for word in VOCABULARY.declarations.values() if not word.kind
         ]
+        self.roots = self.lines.copy()
 
     # Names
 
@@ -335,25 +336,33 @@ class Writer:
         ]
         return words + rng.choices(allowed, weights, k=rng.choice([1, 1, 2, 4 if scope.depth < 3 else 1]))
 
+    def drop(self, line, block):
+        block.remove(line)
+        self.names[line.word.kind] = [name for name in self.names[line.word.kind] if name != line.name]
+
+    def drop_what_nothing_names(self):
+        mentions = Counter(re.findall(r"\w+", " ".join(text for text, _, _ in laid_out(self.lines))))
+        for line in self.lines.copy():
+            if mentions[line.name] < 2 and line not in self.roots:
+                self.drop(line, self.lines)
+
     def mended(self):
         """The program, once the compiler has nothing more against it; or None if that takes too long."""
-        for _ in range(25):
+        for turn in range(20):
             for line in self.lines:  # it grows meanwhile
                 if line.text is None:
                     self.write(line)
+            self.drop_what_nothing_names()
             rows = list(laid_out(self.lines))
             text = "".join(f"{text}\n" for text, _, _ in rows)
             if not (places := objections(compile_text(text), self.main)):
                 return Program(text, {line.word for _, line, _ in rows})
             for number in sorted({place.line for place in places if place.file == "main.qw"}):
                 _, line, block = rows[number - 1]
-                if line.word.required or line.name == self.main or self.rng.random() < 0.75:
+                if line.word.required or line.name == self.main or self.rng.random() > turn / 12:
                     self.write(line)
                 else:
-                    block.remove(line)
-                    self.names[line.word.kind] = [
-                        one for one in self.names[line.word.kind] if one != line.name
-                    ]
+                    self.drop(line, block)
         return None
 
 
@@ -384,6 +393,7 @@ def laid_out(block, depth=0, *, follows=False):
 
 @lru_cache(32)
 def program(seed):
-    """Content that compiles. The seed's remainder says which kind of game it is mainly."""
-    main = PLAYABLE[seed % len(PLAYABLE)]
+    """Content that compiles. The seed's remainder says which rule system it is mainly for."""
+    system = sorted(SYSTEMS)[seed % len(SYSTEMS)]
+    main = random.Random(seed).choice([kind for kind in PLAYABLE if system in DECLARING[kind].opens])
     return next(filter(None, (Writer(f"{seed} {attempt}", main).mended() for attempt in range(100))))
