@@ -1,6 +1,7 @@
 """A loaded bundle."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -43,12 +44,12 @@ class Game:
 
     def main_playables(self) -> list[Playable]:
         """Those that are not part of another, as a chapter's clocks are."""
+        return list(self._main)
+
+    @cached_property
+    def _main(self) -> list[Playable]:
         parts = {part for playable in self.playables.values() for part in playable.parts()}
-        return [
-            playable
-            for playable in self.playables.values()
-            if playable not in parts and not playable.is_summoned
-        ]
+        return [one for one in self.playables.values() if one not in parts and not one.is_summoned]
 
     def playable(self, name: str | None = None) -> Playable:
         """The playable thing of that name, or the only main one. Raises `SetupError`."""

@@ -90,6 +90,7 @@ def main(first, last, folder, *names):
     Path(folder).mkdir(exist_ok=True)
     for seed in range(int(first), int(last) + 1):
         text = program(seed).text
+        print(seed, end="\r", file=sys.stderr)
         for check, game in ((one, seed + n) for one in checks for n in range(GAMES.get(one, 1))):
             if kind := failure(check, text, game)[0]:
                 print(seed, check.__name__, kind, flush=True)

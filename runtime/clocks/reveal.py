@@ -130,6 +130,7 @@ def _is_record(state: State, value: Any) -> bool:
                 all(are_names(state, names) for names in (laid, *unplayed))
                 and len(unplayed) == len(seats)
                 and all(name in DECK for names in unplayed for name in names)
+                and len(plays) + sum(map(len, unplayed)) <= len(DECK)
                 and all(_is_play(play, seats) for play in plays)
                 and dial + 1 in SEGMENTS
                 and second_hand in (0, *SEGMENTS)

@@ -209,7 +209,8 @@ class Sheet:
         for layer in layers:
             for printed in (Printed((None,), layer.requires, layer.allows, layer.triggers), *layer.segments):
                 for at in dict.fromkeys(printed.numbers):
-                    self._add(printed, at)
+                    if at is None or at in SEGMENTS:
+                        self._add(printed, at)
 
     def _add(self, printed: Printed, at: int | None) -> None:
         self.requires += [replace(one, at=at) for line in printed.requires for one in line]

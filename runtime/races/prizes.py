@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from ..common.counters import Seizable
 from ..kernel.flows import YOU, Env, Result, Step
 from ..kernel.phrasebook import Phrasebook
-from ..kernel.piles import Cards, unordered, without
+from ..kernel.piles import Cards, with_card, without
 from ..kernel.state import State
 from ..kernel.things import Content, Kind
 from ..kernel.variables import BUILT_IN
@@ -32,7 +32,7 @@ def _shift(state: State, name: str, source: int | None, target: int | None) -> N
     if source is not None:
         state.values[source] = without(state.values[source], name)
     if target is not None:
-        state.values[target] = unordered((*state.values[target], name))
+        state.values[target] = with_card(state.values[target], name)
 
 
 @words.declaration("prizes <name> [<title>]", holds=("prizes",))
@@ -85,10 +85,6 @@ class Prizes(Seizable):
         for name in held[:amount]:
             _forfeit(state, env[YOU], self.fields[self.names.index(name)])
         return None
-
-    def assume(self, state: State, seat: int, value: Any) -> None:
-        missing = value - self.read(state, seat)
-        (self.gain if missing > 0 else self.lose)(state, (seat,), abs(missing))
 
     def faults(self, state: State) -> Iterator[str]:
         if len(set(held := self._held(state))) != len(held):

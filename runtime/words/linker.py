@@ -13,10 +13,10 @@ from ..kernel.flows import LOCALS, Env, Flow, Getter, Step, Wording
 from ..kernel.state import State
 from ..kernel.text import Prose, Run
 from ..kernel.things import STANDARD, Content, Passage, Thing
+from .bounds import bounded
 from .expressions import closure
 from .slots import Local
 from .vocabulary import Body, Node, Vocabulary, Word
-
 
 # The contexts whose words need their own game. A clock's do not, since any game can play one.
 _SYSTEMS = {"mission": "missions", "scene": "scenes", "race": "races"}
@@ -192,10 +192,16 @@ class Linker:
         thing, getters = self.thing(name, kinds), [self.expression(argument) for argument in arguments]
         if len(getters) != len(self._nodes[name].get("parameters", ())):
             raise ContentError(f"`{name}` is given the wrong number of values", self.place)
+        if all(isinstance(one, int | str) for one in arguments):  # as in `exactly(3)`
+            constants = tuple(arguments)
+            return thing, lambda state, env: env[:LOCALS] + constants
         return thing, lambda state, env: (*env[:LOCALS], *[get(state, env) for get in getters])
 
     def expression(self, data: Any) -> Getter:
         get = closure(self, data)
+        if not isinstance(data, list):
+            return get
+        get = bounded(get, data, self._nodes, self.place)
         match data:
             case ["value", key] if "place" in _parameters(get):
                 return partial(get, place=self.place)  # type: ignore[call-arg]
