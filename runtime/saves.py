@@ -16,6 +16,9 @@ from .kernel.errors import ContentError, FileError, IllegalMoveError, SetupError
 from .kernel.state import NONSENSE, State
 from .playthrough import Playthrough
 
+MOST_MOVES = 100_000  # since the resting point
+_MOST_DRAWS = 10**18
+
 
 class OutdatedSaveError(FileError):
     """The save no longer fits the content. `fallback` is its resting point, as far as it still fits."""
@@ -55,13 +58,16 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
     """Raises `FileError`, or `OutdatedSaveError` where an edit has broken the save. The file is only read."""
     data = SAVE.read(Path(path))
     SAVE.check(data, str(path))
+    if _is_inflated(data):
+        raise FileError(f"{path} is damaged: it holds more moves or draws than any game can.")
     try:
         start, problems = _starting_point(game, data)
+        faults = start.faults()
     except SetupError as error:
         raise FileError(f"{path} was saved from other content. {error}") from None
     except NONSENSE:
         raise FileError(f"{path} is damaged: its resting point cannot be restored.") from None
-    if faults := start.faults():
+    if faults:
         raise FileError(f"{path} is damaged, or no longer fits the content: {'; '.join(faults)}.")
     bots = [seat for seat in start.seats if seat in data["bots"]]
     if len(bots) == len(start.seats):
@@ -80,6 +86,15 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
             problems.append(_first_bad_move(start, data["moves"]))
     message = "\n  ".join([f"{path} no longer fits the content:", *problems])
     raise OutdatedSaveError(message, resume())
+
+
+def _is_inflated(data: dict[str, Any]) -> bool:
+    """Each move that is replayed keeps a state, and each draw a copy of the counts."""
+    counts = data["rest"]["draws"].values() if data["rest"] else ()
+    moves = len(data["moves"])
+    return (
+        moves > MOST_MOVES or moves * len(counts) > 100 * MOST_MOVES or max(counts, default=0) > _MOST_DRAWS
+    )
 
 
 def _starting_point(game: Game, data: dict[str, Any]) -> tuple[State, list[str]]:

@@ -20,7 +20,7 @@ from questwright.compiler import compile_text
 GAMES = dict.fromkeys(content_checks.OF_PLAY, 3) | {
     content_checks.play: 10
 }  # for each program; otherwise one
-MEMORY = 1 << 30
+MEMORY = 4 << 30  # the prover reserves much that it never touches
 PATIENCE = 15  # seconds of CPU time, after which a check counts as hung
 
 

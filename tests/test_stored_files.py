@@ -1,24 +1,25 @@
 """Saves outlive edits, and a damaged save or bundle gets a clear error and is left as it was."""
 
-import copy
 import json
 import random
 
 import pytest
+from tampering import bundle_plays_or_is_refused, save_plays_or_is_refused
 
 from questwright.compiler import bundle_text, compile_text
 from questwright.runtime import (
+    ContentError,
     FileError,
     Game,
     OutdatedSaveError,
     Playthrough,
-    QuestwrightError,
     load_playthrough,
     save_playthrough,
     view,
 )
 from questwright.runtime.files import write_atomically
-from support import EXAMPLES, SHIPPED, TIDE_MILL, compiled, game_of, random_move, run, short_name
+from questwright.runtime.saves import MOST_MOVES
+from support import EXAMPLES, SHIPPED, TIDE_MILL, compiled, game_of, run, short_name
 
 SOURCE = TIDE_MILL.read_text(encoding="utf-8").partition("\ntest ")[0]
 MOVES = [
@@ -126,78 +127,83 @@ def test_a_damaged_file_gets_a_clear_error_and_is_left_alone(kind, save, tmp_pat
         assert file.read_bytes() == damaged
 
 
-JUNK = [
-    None,
-    -1,
-    0,
-    7.0,
-    10**30,
-    True,
-    "",
-    "maren",
-    "quay",
-    "\ud800",
-    [],
-    [[]],
-    ["+", "quay", 1],
-    {},
-    {"line": 1},
-]
-
-
-def mutated(data, rng):
-    data = copy.deepcopy(data)
-    places, pending = [], [data]
-    while pending:
-        holder = pending.pop()
-        for key in holder if isinstance(holder, dict) else range(len(holder)):
-            places.append((holder, key))
-            pending += [holder[key]] if isinstance(holder[key], dict | list) else []
-    holder, key = rng.choice(places)
-    other, its_key = rng.choice(places)
-    if rng.random() < 0.2:
-        del holder[key]
-    else:
-        holder[key] = copy.deepcopy(rng.choice([rng.choice(JUNK), other[its_key]]))
-    return data
-
-
-def play_a_while(state, rng):
-    for _ in range(60):
-        if not state.outcome:
-            state.apply(random_move(state, rng))
-            view(state, state.seats[0])
-            state.events()
-
-
 @pytest.mark.parametrize("path", [*EXAMPLES, *SHIPPED], ids=short_name)
-def test_a_bundle_with_any_one_value_changed_plays_or_is_refused(path):
-    refused = 0
-    for seed in range(120):
-        rng = random.Random(seed)
-        try:
-            game = Game(mutated(compiled(path).bundle, rng))
-            game.run_tests()
-            for name in list(game.playables)[:2]:
-                play_a_while(game.start(name=name), rng)
-        except QuestwrightError:
-            refused += 1
-    assert refused > 40
+def test_a_bundle_that_was_tampered_with_plays_or_is_refused(path, tmp_path):
+    bundle, donor = (json.dumps(compiled(one).bundle) for one in (path, TIDE_MILL))
+    loaded = [bundle_plays_or_is_refused(bundle, donor, seed, tmp_path) for seed in range(40)]
+    assert 0 < sum(loaded) < len(loaded)
 
 
-def test_a_save_with_any_one_value_changed_plays_or_is_refused(save):
-    data, refused = json.loads(save.read_text()), 0
-    for seed in range(400):
+@pytest.mark.parametrize("path", SHIPPED, ids=short_name)
+def test_a_save_that_was_tampered_with_plays_or_is_refused(path, tmp_path):
+    game, saves = game_of(path), []
+    for seed in range(2):
         rng = random.Random(seed)
-        save.write_text(json.dumps(mutated(data, rng)))
-        try:
-            resumed = load_playthrough(game_of(TIDE_MILL), save)
-        except FileError:
-            refused += 1
-        else:
-            save_playthrough(resumed, save)
-            play_a_while(resumed.state, rng)
-    assert refused > 150
+        playthrough = Playthrough(game.start(name=game.main_playables()[0].name, seed=seed))
+        while len(playthrough.moments) < 60 and not playthrough.state.outcome:
+            playthrough.play(rng.choice(playthrough.state.moves()))
+        save_playthrough(playthrough, tmp_path / "save.json")
+        saves.append(json.dumps(json.loads((tmp_path / "save.json").read_text("utf-8")) | {"earlier": []}))
+    loaded = [save_plays_or_is_refused(game, *saves, seed, tmp_path) for seed in range(60)]
+    assert 0 < sum(loaded) < len(loaded)
+
+
+@pytest.mark.parametrize(
+    "inflate",
+    [
+        lambda data: data.update(moves=["maren: wait"] * (MOST_MOVES + 1)),
+        lambda data: data["rest"]["draws"].update(fate=10**4299),
+        lambda data: data.update(
+            moves=["chance: 0"] * 999, rest={"values": {}, "draws": dict.fromkeys(range(20_000), 1)}
+        ),
+    ],
+)
+def test_a_save_that_would_eat_time_or_memory_is_refused(save, inflate):
+    inflate(data := json.loads(save.read_text()))
+    save.write_text(json.dumps(data))
+    with pytest.raises(FileError, match="more moves or draws than any game can"):
+        load_playthrough(game_of(TIDE_MILL), save)
+
+
+def with_routines(first, step, count):
+    """A race whose set-up hands a value through many routines, each of which does `step` to it."""
+    bundle = compile_text("field road\nrace run:\n  ring: road\n  setup: do r0(1)\nroutine r0(x)").bundle
+    text = json.dumps(bundle).replace('["r0", 1]', json.dumps(["r1", first]))
+    bundle = json.loads(text)
+    for number in range(1, count + 1):
+        call = {"do": {"line": 2, "routine": [f"r{(number + 1) % (count + 1)}", step]}}
+        routine = {"name": f"r{number}", "file": "f", "line": 1, "parameters": ["x"], "body": [call]}
+        bundle["declarations"].append({"routine": routine})
+    return bundle
+
+
+X = ["local", "x"]
+
+
+@pytest.mark.parametrize(
+    ("first", "step", "count"),
+    [
+        (["text", "a"], ["+", X, X], 60),
+        (["list", 1], ["+", X, X], 60),
+        (1, ["+", X, X], 400),
+        (1, ["list", X, X], 60),
+        (["list", 1, 2], ["each", X, "y", X], 60),
+    ],
+)
+def test_a_value_cannot_be_doubled_until_it_fills_the_memory(first, step, count):
+    with pytest.raises(ContentError, match="f:2: this value has grown too large"):
+        Game(with_routines(first, step, count)).start()
+
+
+def test_rules_that_each_use_the_next_twice_are_stopped():
+    bundle = with_routines(["rule", "q40"], X, 1)
+    for number in range(41):
+        claims = [{"text": "", "holds": ["rule", f"q{number - 1}"] if number else True}] * 2
+        requirements = [{"require": {"line": 2, "condition": claims}}]
+        rule = {"name": f"q{number}", "file": "f", "line": 1, "requirements": requirements}
+        bundle["declarations"].append({"rule": rule})
+    with pytest.raises(ContentError, match="f:1: this takes over 100,000 rules and lists"):
+        Game(bundle).start()
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):

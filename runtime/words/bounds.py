@@ -14,6 +14,7 @@ from .vocabulary import Node
 MOST_WORK = 100_000  # times that nested parts are worked out, within one expression
 LARGEST_VALUE = 100_000  # members and letters, at any depth
 
+_LARGEST_SUM = 10**100
 _LOOPS = ("all", "some", "where", "each")
 _BUILDERS = ("+", "list", "each")
 _CONDUITS = (*_BUILDERS, "where", "label", "and", "or")  # their result may hold an operand whole
@@ -61,10 +62,11 @@ def _of_bounded_size(get: Getter, place: Place) -> Getter:
         value = get(state, env)
         pending, size = [value], 0
         while pending:
-            if isinstance(one := pending.pop(), str | tuple):
-                if (size := size + len(one)) > LARGEST_VALUE:
-                    raise ContentError(f"a list may hold {LARGEST_VALUE:,} members and letters", place)
-                pending += one if isinstance(one, tuple) else ()
+            one = pending.pop()
+            size += len(one) if isinstance(one, str | tuple) else 0
+            if size > LARGEST_VALUE or (isinstance(one, int) and abs(one) > _LARGEST_SUM):
+                raise ContentError("this value has grown too large to work with", place)
+            pending += one if isinstance(one, tuple) else ()
         return value
 
     return checked

@@ -9,22 +9,21 @@ from functools import cache, partial
 from typing import Any
 
 from ..kernel.errors import ContentError, Place
-from ..kernel.flows import LOCALS, Env, Flow, Getter, Step, Wording
+from ..kernel.flows import LOCALS, Env, Flow, Getter, Wording
 from ..kernel.state import State
 from ..kernel.text import Prose, Run
 from ..kernel.things import STANDARD, Content, Passage, Thing
 from .bounds import bounded
 from .expressions import closure
-from .slots import Local
+from .slots import LARGEST, Local
+from .strays import contexts_in_doubt, only_at_home
 from .vocabulary import Body, Node, Vocabulary, Word
-
-# The contexts whose words need their own game. A clock's do not, since any game can play one.
-_SYSTEMS = {"mission": "missions", "scene": "scenes", "race": "races"}
 
 
 @cache
-def _parameters(get: Getter) -> Container[str]:
-    return inspect.signature(get).parameters
+def _takes_place(get: Getter) -> bool:
+    """A value that can fail is told where it stands, as a word is."""
+    return "place" in inspect.signature(get).parameters
 
 
 def unkeyed(keyed: Node) -> tuple[str, Node]:
@@ -47,7 +46,7 @@ class Linker:
         self._passage: int | None = None
         self._nodes: dict[str, Node] = {}
         self._counts: dict[str, int] = {}
-        self._doubtful: dict[str, str] = {}  # the contexts that may not hold here, with their rule systems
+        self._doubtful: Container[str] = ()  # the contexts that may not hold here
 
     def link(self, declarations: Sequence[Node]) -> Content:
         things = self.content.things
@@ -56,12 +55,9 @@ class Linker:
         for word, node in nodes:
             self._declare(word, node)
         played = {word.make.system for word, _ in nodes if hasattr(word.make, "system")}
-        doubtful = {context: system for context, system in _SYSTEMS.items() if played - {system}}
         for word, node in nodes:
             self.place = Place(node["file"], node["line"])
-            # What can be held or called goes wherever its holder or caller is, so only play can tell where.
-            travels = word.borrows_context or (word.kind and word.kind.fits(("holdable",)))
-            self._doubtful = doubtful if travels else {}
+            self._doubtful = contexts_in_doubt(word, played)
             for objection in word.audit(node, self._nodes.get) if word.audit else ():
                 raise ContentError(objection.message, self.place)
             arguments = self._arguments(word, node)
@@ -92,26 +88,18 @@ class Linker:
         made = self.made[id(node)] = words[key].make(**self._arguments(words[key], node))
         return made
 
-    def _steps(self, keyed: Node) -> tuple[Step, ...]:
+    def _step(self, keyed: Node) -> Any:
         step = self._made(self.vocabulary.instructions, keyed)
-        if not self._doubtful:
-            return (step,)
-        key, node = unkeyed(keyed)
-        word = self.vocabulary.instructions[key]
-        return (*self._guards(" ".join(word.leading), word.where, node["line"]), step)
+        if self._doubtful:
+            key, node = unkeyed(keyed)
+            word = self.vocabulary.instructions[key]
+            return self._confined(step, " ".join(word.leading), word.where, node["line"])
+        return step
 
-    def _guards(self, word: str, where: Sequence[str], line: int) -> list[Step]:
-        """A step that refuses the word in a game of another rule system, if it might get into one."""
-        if not (where and (system := self._doubtful.get(where[0]))):
-            return []
-        message = f"`{word}` only works {self.vocabulary.contexts[where[0]]}"
-        place = Place(self.place.file, line)
-
-        def guard(state: State, env: Env) -> None:
-            if state.rules.system != system:
-                raise ContentError(f"{message}, and {state.rules.label} is none", place)
-
-        return [guard]
+    def _confined(self, running: Any, name: str, where: Sequence[str], line: int) -> Any:
+        if where and where[0] in self._doubtful:
+            return only_at_home(running, name, where[0], Place(self.place.file, line))
+        return running
 
     def _arguments(self, word: Word, node: Node) -> dict[str, Any]:
         outer = self.place, self.path, self.locals, self._passage
@@ -126,7 +114,7 @@ class Linker:
         if word.role != "instruction":
             self._note_passage(word, node, body)
         if body:
-            body.fill(*[step for keyed in node.get("body", ()) for step in self._steps(keyed)])
+            body.fill(*[self._step(keyed) for keyed in node.get("body", ())])
             arguments["body"] = body
         members = self.vocabulary.members[word]
         for member in members.values():
@@ -200,10 +188,12 @@ class Linker:
     def expression(self, data: Any) -> Getter:
         get = closure(self, data)
         if not isinstance(data, list):
+            if isinstance(data, int) and abs(data) > LARGEST:
+                raise ContentError(f"a number may not exceed {LARGEST:,}", self.place)
             return get
         get = bounded(get, data, self._nodes, self.place)
         match data:
-            case ["value", key] if "place" in _parameters(get):
+            case ["value", key] if _takes_place(get):
                 return partial(get, place=self.place)  # type: ignore[call-arg]
             case ["value", key] if self._doubtful:
                 value = self.vocabulary.values_of[""][key]
@@ -211,9 +201,7 @@ class Linker:
                 value = self.vocabulary.values_of[of][key]
             case _:
                 return get
-        for guard in self._guards(value.name, value.where, self.place.line):
-            return lambda state, env: guard(state, env) or get(state, env)
-        return get
+        return self._confined(get, value.name, value.where, self.place.line)  # type: ignore[no-any-return]
 
     def wording(self, data: Any) -> Wording:
         pieces = [{"text": data}] if isinstance(data, str) else data
