@@ -189,3 +189,15 @@ def test_every_card_of_the_saved_object_is_on_its_sheet(tmp_path):
             assert abs(left - (width - right)) <= 1 and abs(top - (height - bottom)) <= 1
             cards.add(cell.tobytes())
         assert len(cards) == counts["Items"] >= 50
+
+
+def test_setting_in_batches_changes_nothing(tmp_path, monkeypatch):
+    """The last card makes the stack larger, so the batches before it must be measured again."""
+    cards = "".join(f"  card {letter}:\n    > {'Word ' * 70}\n" for letter in "BCDEFGHIJ")
+    source, results = f"location hall:\n{cards}  card K:\n    > {'Long word ' * 110}\n", []
+    for batch in (1_000, 16):
+        monkeypatch.setattr("questwright.press.cards.typesetting._BATCH", batch)
+        told = printed(tmp_path, source).output
+        results.append((told, [words(page) for page in PdfReader(tmp_path / "game.pdf").pages]))
+    assert "its whole stack has larger cards" in results[0][0]
+    assert results[0] == results[1]

@@ -32,7 +32,7 @@ def label_of(state: State, seat: str) -> str:
 
 class Screen:
     def __init__(self, tr: Phrasebook, *, silent: bool = False) -> None:
-        self.tr = tr
+        self.tr, self.is_silent = tr, silent
         self.console = Console(
             file=io.StringIO() if silent else None, highlight=False, markup=False, emoji=False
         )
@@ -48,7 +48,7 @@ class Screen:
         return self.console.encoding.startswith("utf")
 
     def show(self, *parts: RenderableType) -> None:
-        for part in parts:
+        for part in () if self.is_silent else parts:
             self.console.print(part, width=min(WIDEST, self.console.width))
 
     def tell(self, message: str, style: str = "") -> None:

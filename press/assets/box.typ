@@ -1,12 +1,10 @@
 // The PDF: rules, sheets to cut out, and the book. Each part starts on the front of a leaf.
 
-#import "faces.typ": *
+#import "text.typ": *
 #show: house-style
 
 #let words = data.words
 #let accent = colours.teal
-// The part of a sheet that both A4 and Letter have.
-#let usable = (width: 190, height: 264)
 
 #set document(title: data.title, author: data.authors, date: none)
 #set text(size: 10.5pt)
@@ -18,7 +16,7 @@
 
 #let making = block(width: 100%, fill: wash(accent, amount: 94%), radius: 2mm, inset: 3.5mm, breakable: false, text(size: 9pt, {
   block(text(weight: "bold", fill: accent, words.making + ". ") + words.printing)
-  block(data.stacks.map(stack => box(stack.title + " " + text(weight: "bold", str(stack.cards.len())))).join(" · "))
+  block(data.stacks.map(((title, count)) => box(title + " " + text(weight: "bold", str(count)))).join(" · "))
   block(box(line(length: 50mm, stroke: 0.8pt), baseline: -0.25em) + h(0.8em) + words.ruler)
 }))
 
@@ -36,36 +34,9 @@
 }
 #if data.chapters == () { heading(data.title); making }
 
-// The cards stand in the centre of the sheet, and the fronts mirror the backs, so that they meet in duplex.
-#let side(cards, size, columns, rows, is-front) = page(margin: 0pt, footer: none, {
-  let (width, height) = (size.at(0) * 1mm, size.at(1) * 1mm)
-  place(center + horizon, block(width: columns * width, height: rows * height, {
-    let put(x, y, body) = place(top + left, dx: x, dy: y, body)
-    for (position, card) in cards.enumerate() {
-      let column = calc.rem(position, columns)
-      let (x, y) = (if is-front { columns - 1 - column } else { column }, calc.quo(position, columns))
-      put(x * width, y * height, draw(data.faces.at(card.at(if is-front { 0 } else { 1 })), size))
-    }
-    set line(stroke: 0.3pt + colours.grey)
-    for x in range(columns + 1) {
-      for y in range(calc.ceil(cards.len() / columns) + 1) {
-        let (west, east) = (if x == 0 { 6mm } else { 1.5mm }, if x == columns { 6mm } else { 1.5mm })
-        let (north, south) = (if y == 0 { 6mm } else { 1.5mm }, if y == rows { 6mm } else { 1.5mm })
-        put(x * width - west, y * height, line(length: west + east))
-        put(x * width, y * height - north, line(length: north + south, angle: 90deg))
-      }
-    }
-  }))
-})
-
 #new-leaf
-#for size in data.stacks.map(stack => stack.size).dedup().sorted(key: size => -size.at(0)) {
-  let cards = data.stacks.filter(stack => stack.size == size).map(stack => stack.cards).join()
-  let (columns, rows) = (calc.quo(usable.width, size.at(0)), calc.quo(usable.height, size.at(1)))
-  for sheet in cards.chunks(columns * rows) {
-    side(sheet, size, columns, rows, false)
-    side(sheet, size, columns, rows, true)
-  }
+#for (file, pages) in data.cutouts {
+  for number in range(1, pages + 1) { page(margin: 0pt, footer: none, image(file, page: number)) }
 }
 
 // The grid is the book's cover, so that no passage lies open.

@@ -3,6 +3,8 @@
 #import "text.typ": *
 #import "boards.typ": boards
 
+#let face-at(index) = data.faces.at(str(index))
+
 // White all round, so that a cut or a printer may be a little off.
 #let margin = 2.5mm
 #let padding = 2.8mm

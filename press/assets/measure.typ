@@ -8,7 +8,7 @@
   let full = 0
   for points in size.at(2) {
     if full > 4 and points != size.at(2).last() { continue }  // hopeless, and slow to measure
-    full = fullness(data.faces.at(index), size, points)
+    full = fullness(face-at(index), size, points)
     if full <= 1 { return (index, points, full) }
   }
   (index, size.at(2).last(), full)

@@ -7,7 +7,7 @@
   let (width, height) = sheet.cell.map(side => side * 1pt)
   page(width: sheet.columns * width, height: sheet.rows * height, margin: 0pt, fill: white, {
     for (position, index) in sheet.faces.enumerate() {
-      let card = scale(width / (sheet.size.at(0) * 1mm) * 100%, origin: top + left, draw(data.faces.at(index), sheet.size))
+      let card = scale(width / (sheet.size.at(0) * 1mm) * 100%, origin: top + left, draw(face-at(index), sheet.size))
       place(dx: calc.rem(position, sheet.columns) * width, dy: calc.quo(position, sheet.columns) * height, card)
     }
   })

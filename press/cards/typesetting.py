@@ -3,12 +3,13 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import typst
 
@@ -19,6 +20,10 @@ from .pieces import Block, Box, Chapter, Face, PrintError, Size
 
 MOST_PROBLEMS = 20
 PAPERS = {"a4": "a4", "letter": "us-letter"}
+USABLE = 190, 264  # the part of a sheet that both have, in millimetres
+_BATCH = 500  # faces that Typst sets at once. It needs about 0.2 MB for each
+
+T = TypeVar("T")
 
 
 class Sized(NamedTuple):
@@ -28,6 +33,26 @@ class Sized(NamedTuple):
     size: Size
     cards: list[tuple[int, int]]
     enlarged_by: str  # the piece that did not fit a smaller size
+
+
+@dataclass(eq=False)
+class _Family:
+    """Faces that get the same size: the first of those that are left."""
+
+    sizes: tuple[Size, ...]
+    unmeasured: list[int] = field(default_factory=list)
+    fits: list[tuple[int, float, float]] = field(default_factory=list)  # face, type size and fullness
+    misfit: int = -1  # the face that ruled out the size before
+
+
+def _batches(items: Iterable[T], faces_of: Callable[[T], int]) -> Iterator[list[T]]:
+    batch: list[T] = []
+    for item in items:
+        if batch and sum(map(faces_of, [*batch, item])) > _BATCH:
+            yield batch
+            batch = []
+        batch.append(item)
+    yield from [batch] * bool(batch)
 
 
 class Typesetter:
@@ -56,36 +81,70 @@ class Typesetter:
             raise PrintError(*problems[:MOST_PROBLEMS], *more)
 
     def pdf(self, paper: str) -> bytes:
+        """The sheets to cut out are set in batches, whose pages the document then takes in."""
+        batches, files = [], {}
+        for number, sheets in enumerate(_batches(self._sheets(), lambda sheet: 2 * len(sheet["cards"]))):
+            faces = self._faces(face for sheet in sheets for card in sheet["cards"] for face in card)
+            data = {"paper": PAPERS[paper], "sheets": sheets, "faces": faces}
+            files[name := f"sheets{number}.pdf"] = self._compile("cutouts.typ", data)
+            batches.append((name, 2 * len(sheets)))
         data = {
             **self._details,
             "paper": PAPERS[paper],
             "chapters": self._chapters,
-            "stacks": [stack._asdict() for stack in self.stacks],
+            "stacks": [(stack.title, len(stack.cards)) for stack in self.stacks],
+            "cutouts": batches,
             "passages": self._passages,
             "grid": self.box.grid,
         }
-        pdf: bytes = self._compile("box.typ", data)
+        pdf: bytes = self._compile("box.typ", data, files)
         return pdf
 
-    def pngs(self, sheets: list[dict[str, Any]]) -> list[bytes]:
+    def pngs(self, sheets: list[dict[str, Any]]) -> Iterator[bytes]:
         """A picture of each sheet, at one pixel to the point."""
-        pngs: list[bytes] = self._compile("sheets.typ", {"sheets": sheets}, format="png", ppi=72)
-        return pngs
+        for some in _batches(sheets, lambda sheet: len(sheet["faces"])):
+            faces = self._faces(face for sheet in some for face in sheet["faces"])
+            pngs = self._compile("sheets.typ", {"sheets": some, "faces": faces}, format="png", ppi=72)
+            yield from pngs if isinstance(pngs, list) else [pngs]  # one page comes by itself
+
+    def _sheets(self) -> Iterator[dict[str, Any]]:
+        for size in sorted(dict.fromkeys(stack.size for stack in self.stacks), key=lambda size: -size.width):
+            cards = [card for stack in self.stacks if stack.size == size for card in stack.cards]
+            columns, rows = USABLE[0] // size.width, USABLE[1] // size.height
+            for first in range(0, len(cards), columns * rows):
+                yield {
+                    "size": size,
+                    "columns": columns,
+                    "rows": rows,
+                    "cards": cards[first : first + columns * rows],
+                }
 
     # Typst
 
+    def _faces(self, numbers: Iterable[int]) -> dict[int, dict[str, Any]]:
+        return {number: self.faces[number] for number in numbers}
+
     @contextmanager
-    def _compiler(self, template: str, data: dict[str, Any]) -> Iterator[typst.Compiler]:
+    def _compiler(
+        self, template: str, data: dict[str, Any], files: Mapping[str, bytes] = {}
+    ) -> Iterator[typst.Compiler]:
         """It works in a folder of its own, and can read nothing else."""
         language = self.box.language if re.fullmatch("[a-z]{2,3}", self.box.language) else "en"
-        data = {"language": language, "words": self.box.words, "faces": self.faces, **data}
+        data = {"language": language, "words": self.box.words, **data}
         with TemporaryDirectory() as folder:
-            for name, content in {**self._files, "data.json": json.dumps(data).encode()}.items():
+            for name, content in {**self._files, **files, "data.json": json.dumps(data).encode()}.items():
                 Path(folder, name).write_bytes(content)
             yield typst.Compiler(Path(folder, template), root=folder, font_paths=self._fonts)
+            # Typst keeps all that it has laid out until ten more documents have gone by without it.
+            Path(folder, "blank.typ").touch()
+            blank = typst.Compiler(Path(folder, "blank.typ"), root=folder, font_paths=self._fonts)
+            for _ in range(11):
+                blank.compile(format="svg")
 
-    def _compile(self, template: str, data: dict[str, Any], **options: Any) -> Any:
-        with self._compiler(template, data) as compiler:
+    def _compile(
+        self, template: str, data: dict[str, Any], files: Mapping[str, bytes] = {}, **options: Any
+    ) -> Any:
+        with self._compiler(template, data, files) as compiler:
             return compiler.compile(timestamp=0, pdf_tags=False, **options)
 
     # From pieces to data
@@ -138,31 +197,49 @@ class Typesetter:
     def _fitted(self) -> list[Sized]:
         """Choose each stack's size and each face's type size."""
         owners: dict[int, str] = {}
-        trials: dict[object, dict[str, Any]] = {}
+        families: dict[object, _Family] = {}
         cards: list[list[tuple[int, int]]] = []
         for index, stack in enumerate(self.box.stacks):
-            trial = trials.setdefault(stack.family or index, {"sizes": stack.sizes, "faces": []})
+            family = families.setdefault(stack.family or index, _Family(stack.sizes))
             cards.append([])
             for piece in stack.pieces:
                 self._at(piece.name, piece.place)
                 pair = self._face(piece.front), self._face(piece.back)
                 owners |= dict.fromkeys(pair, self._where)
-                trial["faces"] += pair
+                family.unmeasured += pair
                 cards[-1] += [pair] * piece.copies
-        with self._compiler("measure.typ", {"stacks": list(trials.values())}) as compiler:
-            answers = json.loads(compiler.query("<fit>", field="value", one=True))
-        for face, points, fullness in (fit for _, fits, _ in answers for fit in fits):
+        while any(family.unmeasured for family in families.values()):
+            self._measure(families.values())
+        for face, points, fullness in sorted(fit for family in families.values() for fit in family.fits):
             self.faces[face]["points"] = points
             if fullness > 1:
                 self._problems.append(
                     f"{owners[face]} has too much text: even in the smallest type it needs "
                     f"{max(fullness, 1.01):.0%} of the room. Shorten it, or move some to another card."
                 )
-        chosen, stacks = dict(zip(trials, answers, strict=True)), []
-        for index, stack in enumerate(self.box.stacks):
-            choice, _, misfit = chosen[stack.family or index]
-            stacks.append(Sized(stack.title, stack.sizes[choice], cards[index], owners.get(misfit, "")))
-        return stacks
+        own = (families[stack.family or index] for index, stack in enumerate(self.box.stacks))
+        return [
+            Sized(stack.title, family.sizes[0], pairs, owners.get(family.misfit, ""))
+            for stack, family, pairs in zip(self.box.stacks, own, cards, strict=True)
+        ]
+
+    def _measure(self, families: Iterable[_Family]) -> None:
+        """One batch of their faces."""
+        trials: dict[_Family, list[int]] = {}
+        room = _BATCH
+        for family in families:
+            if some := family.unmeasured[:room]:
+                trials[family], family.unmeasured = some, family.unmeasured[room:]
+                room -= len(some)
+        stacks = [{"sizes": family.sizes, "faces": some} for family, some in trials.items()]
+        data = {"stacks": stacks, "faces": self._faces(chain(*trials.values()))}
+        with self._compiler("measure.typ", data) as compiler:
+            answers = json.loads(compiler.query("<fit>", field="value", one=True))
+        for family, (choice, fits, misfit) in zip(trials, answers, strict=True):
+            if choice:
+                family.unmeasured += [face for face, _, _ in family.fits]
+                family.sizes, family.fits, family.misfit = family.sizes[choice:], [], misfit
+            family.fits += fits
 
     def _missing_glyphs(self) -> Iterator[str]:
         for character in self._unprintable(sorted(self._characters)):
@@ -177,7 +254,7 @@ class Typesetter:
         """Typst refuses a missing glyph only in an archival PDF. Halving finds the ones to blame."""
         try:
             if not any(unicodedata.category(character) == "Cs" for character in characters):
-                self._compile("glyphs.typ", {"faces": [], "characters": characters}, pdf_standards="a-2b")
+                self._compile("glyphs.typ", {"characters": characters}, pdf_standards="a-2b")
                 return
         except typst.TypstError:
             pass
