@@ -202,11 +202,26 @@ def test_a_word_without_a_phrase_reads_as_its_pattern():
             "count(agents where azrak > 2) == 1",
             "the number of the agents present (only those where their azrak is more than 2) is 1",
         ),
+        (
+            "pearls > 2 and (seen and pearls < 5)",
+            "you have at least 3 × track 1, the group has marker 1 and you have at most 4 × track 1",
+        ),
+        (
+            "not (pearls > 0 and not (seen or magic > 1))",
+            "you have no track 1 or the group has marker 1 or your magic is more than 1",
+        ),
+        ("sum(agents.pearls) < 1", "none of the agents present has track 1"),
+        (
+            "count(agents where pearls == 1) > 1",
+            "at least 2 of the agents present each have exactly 1 × track 1",
+        ),
+        ("count(you.hand) != 0", "you have at least 1 card in hand"),
         ("sum(agents.azrak) > 9", "the sum of the azrak of each of the agents present is more than 9"),
     ],
 )
 def test_conditions_keep_their_meaning(condition, words):
     declarations = "item key\nflag seen\nrule low(n):\n  require azrak < n\n  require magic < n\n"
+    declarations += "counter pearls:\n  per: player\n  supply: 6\n"
     assert card_b(f"if {condition}: gain 1 azrak", declarations)[0].splitlines()[0] == f"If {words}:"
 
 
@@ -315,9 +330,9 @@ def test_routines_that_double_at_each_level_stay_small():
 
 
 def test_rules_that_double_at_each_level_are_refused():
-    rules = [f"rule r{n}: require r{n + 1} and r{n + 1}\n" for n in range(40)]
+    rules = [f"rule r{n}: require r{n + 1} and r{n + 1}\n" for n in range(14)]
     with pytest.raises(PrintError, match=r"the card `hall.B` cannot be printed: a condition is too long"):
-        card_b("if r0: gain 1 azrak", "".join(rules) + "rule r40: require azrak > 1")
+        card_b("if r0: gain 1 azrak", "".join(rules) + "rule r14: require azrak > 1")
 
 
 def test_one_playable_brings_only_what_it_needs():

@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 
 from ...runtime.kernel.text import Prose, Run
 from ...runtime.words.linker import unkeyed
+from .amounts import YOU, as_an_amount
 from .names import Names
 from .phrases import Gap, filled
 from .pieces import PrintError, plain
 
 Known: TypeAlias = Mapping[str, Any]  # what stands for each parameter, as an expression
 
-YOU = ["value", "you"]
 MOST_RUNS = 5_000
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "and": "or", "or": "and"}
@@ -133,7 +133,7 @@ class Expressions:
                     what = self.phrases.listed((self(term[2], known) for term in terms), how)
                     key = "has you" if resolved(holder, known) == YOU else "has"
                     return say([key], False, holder=self(holder, known), what=what)
-                clauses = [self._clause(term, known, negated) for term in terms]
+                clauses = [self._clause(term, known, negated, how) for term in terms]
                 return self.phrases.listed(clauses, _OPPOSITES[how] if negated else how)
             case [str(how), left, right, *_] if how in _BINDING:
                 first = self._operand(left, known, _BINDING[how])
@@ -150,6 +150,9 @@ class Expressions:
     def _compared(self, how: str, left: Any, right: Any, known: Known, negated: bool) -> Prose:
         if negated and how in _OPPOSITES:
             how, negated = _OPPOSITES[how], False
+        comparison = [how, left, resolved(right, known)]
+        if not negated and (text := as_an_amount(self.names, comparison, lambda part: self(part, known))):
+            return text
         keys = [how]
         if isinstance(left, list) and left[0] == "value":
             keys.insert(0, f"{how} {left[1]}")
@@ -200,18 +203,18 @@ class Expressions:
                 return holder
         return None
 
-    def _clause(self, data: Any, known: Known, negated: bool) -> Prose:
-        """In brackets, if it holds an `and` or an `or` of its own."""
+    def _clause(self, data: Any, known: Known, negated: bool, within: str) -> Prose:
+        """In brackets, if it holds an `and` or an `or` of its own that could be misread."""
         text = self(data, known, negated=negated)
-        return self.phrases("grammar.bracketed", it=text) if self._is_compound(data) else text
+        return self.phrases("grammar.bracketed", it=text) if self._is_compound(data, within) else text
 
-    def _is_compound(self, data: Any) -> bool:
+    def _is_compound(self, data: Any, within: str) -> bool:
         match data:
             case ["not", inner]:
-                return self._is_compound(inner)
+                return self._is_compound(inner, _OPPOSITES[within])
             case ["rule", name, *_]:
-                return self._is_compound(self._written_out(name))
-        return isinstance(data, list) and data[0] in ("and", "or", "all", "some")
+                return self._is_compound(self._written_out(name), within)
+        return isinstance(data, list) and data[0] in (_OPPOSITES[within], "all", "some")
 
     def _operand(self, data: Any, known: Known, binding: int) -> Prose:
         text = self(data, known)
