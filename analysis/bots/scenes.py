@@ -9,7 +9,6 @@ from ...runtime.scenes.attempts import ATTEMPT
 from ...runtime.scenes.board import deck_states
 from ...runtime.scenes.cards import LADDER
 from ...runtime.scenes.characters import Character
-from ...runtime.scenes.talents import character_at
 from ..characters import odds_of
 from . import Bot
 
@@ -45,7 +44,7 @@ def _sensible(state: State, moves: Sequence[Move]) -> list[Move]:
 
 
 def _card_move(state: State, moves: list[Move]) -> Move:
-    character: Character = character_at(state, state.seat_numbers[moves[0].seat])
+    character: Character = state.cast[state.seat_numbers[moves[0].seat]]
     first, plays = moves[0], [move for move in moves if move.verb == "play"]
     if not plays:
         return first
@@ -73,7 +72,7 @@ def _aptitude(state: State, volunteering: Move) -> float:
     ways = [move for move in trial.moves() if move.verb in ("draw", "play")]
     if not ways or ways[0].verb != "draw" or trial.stage is not trial.rules:
         return 0
-    character = character_at(trial, trial.seat_numbers[ways[0].seat])
+    character = trial.cast[trial.seat_numbers[ways[0].seat]]
     return max(_expected_rank(trial, character, move) for move in ways)
 
 
@@ -89,7 +88,7 @@ def _played_on(state: State, move: Move, seed: int) -> float:
             trial.apply(trial.luck() if trial.awaits_chance else rng.choice(_sensible(trial, trial.moves())))
     except ContentError:
         return 0  # a fault in the content is for the real game to report
-    party = [character_at(trial, seat) for seat in range(len(trial.seats))]
+    party = trial.cast
     harm = sum(len(trial.values[held]) for character in party for held in character.harm)
     outcome = trial.outcome
     return ((100 if outcome.won else -100) + (outcome.score or 0) if outcome else 0) - harm

@@ -62,7 +62,9 @@ class HandCard(Piece):
         return sum(self.read(state, seat) for seat in range(len(state.seats))) if holder == GROUP else 0
 
     def read(self, state: State, seat: int) -> Any:
-        return self.kept_as.read(state, seat) if self.kept_as else state.values[HAND + seat].count(self.name)
+        if self.kept_as and self.kept_as.is_kept(state):
+            return self.kept_as.read(state, seat)
+        return state.values[HAND + seat].count(self.name)
 
     def has_room(self, state: State, seat: int) -> bool:
         return self.limit is None or self.read(state, seat) < self.limit
@@ -116,7 +118,7 @@ class HandCard(Piece):
             state.log.append(("note", SECRET, seat, "({})", (state.tr(in_the_open, who, self.label),)))
 
     def assume(self, state: State, seat: int, value: Any) -> None:
-        if self.kept_as:
+        if self.kept_as and self.kept_as.is_kept(state):
             return super().assume(state, seat, value)
         while self.read(state, seat) < value and self.has_room(state, seat) and self.fetch(state):
             self.add_to(state, HAND + seat)
@@ -131,7 +133,7 @@ class HandCard(Piece):
                 self.put_under(state)
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
-        if self.kept_as:
+        if self.kept_as and self.kept_as.is_kept(state):
             return self.kept_as.gain(state, env, amount)  # type: ignore[no-any-return]
         before = self.read(state, env[YOU])
         self.assume(state, env[YOU], before + amount)
@@ -140,7 +142,7 @@ class HandCard(Piece):
         return None
 
     def lose(self, state: State, env: Env, amount: int) -> Result:
-        if self.kept_as:
+        if self.kept_as and self.kept_as.is_kept(state):
             return self.kept_as.lose(state, env, amount)  # type: ignore[no-any-return]
         for _ in range(min(amount, self.read(state, env[YOU]))):
             self.tell(state, env[YOU], marked("{} gives up {}."), marked("{} gives up a card."))

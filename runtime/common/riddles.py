@@ -109,6 +109,7 @@ class Riddle(Personal):
         self._blocks = {folded(text): answer.body for answer in self.answers for text in answer.texts}
         named = [answer for answer in self.answers if answer.known_as]
         self._recorded = {folded(text): answer.known_as for answer in named for text in answer.texts}
+        self._recorded |= {folded(answer.known_as): answer.known_as for answer in named}  # for a replay
         self._blocks |= {folded(answer.known_as): answer.body for answer in named}
         if self.clue:
             clues: Any = link.content.things.setdefault(_CLUES, Clues(name=_CLUES))

@@ -38,7 +38,8 @@ MOST_SUPPORT = 3
 
 
 def allowance(state: State) -> Allowance:
-    return ALLOWANCES[len(state.seats)]
+    """Another game may have any number of seats, and use `magic` too."""
+    return ALLOWANCES[max(min(ALLOWANCES), min(len(state.seats), max(ALLOWANCES)))]
 
 
 @cache

@@ -139,7 +139,7 @@ def flashback() -> Step:
 def has_reached_goal(state: State, name: str) -> bool:
     """They are in the party, and their personal goal is reached."""
     seat = state.seat_numbers.get(name)
-    goal = None if seat is None else host_at(state, seat).goal
+    goal = None if seat is None or state.rules.system != "missions" else host_at(state, seat).goal
     return goal is not None and bool(goal.reached(state, (seat, SECRET)))
 
 

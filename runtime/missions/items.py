@@ -128,7 +128,9 @@ class Item(Piece):
         return THE_GROUP if self.is_common else state.seats[seat]
 
     def _receive(self, state: State, seat: int, amount: int) -> int:
-        old_guise = holdings(state).guises.get(seat) if self.attributes else None
+        old_guise = (
+            holdings(state).guises.get(seat) if self.attributes and state.rules.system == "missions" else None
+        )
         taken = self.hand(state, amount, None, self._holder(state, seat))
         if taken and old_guise:
             old_guise.hand(state, 1, state.seats[seat], None)

@@ -121,7 +121,7 @@ class Location(Thing):
             if replacement:
                 cards[name] = self._things[replacement].as_card(name)
             else:
-                del cards[name]
+                cards.pop(name, None)
         return cards
 
     def replace(self, state: State, seat: int, mystery: str) -> None:

@@ -172,12 +172,15 @@ ROUND = Flow(
 def given_at(location: Location, place: Place) -> Line:
     """Put the location on the map and arrive there for free, ready to enter."""
 
-    def act(trial: Trial) -> None:
+    def act(trial: Trial) -> str | None:
+        if trial.state.rules.system != "missions":
+            return "`given at` only works in a mission."
         trial.state.values[location.status] = OPEN
         dictate(trial.state, location, free=True)
         trial.state.log = []
         trial.state.restart(ROUND)
         trial.state.settle()
         trial.heard += trial.state.events()
+        return None
 
     return Line(place, act)

@@ -18,7 +18,7 @@ from .drawing import CHARACTER, DRAW, PILE, play
 from .harm import close_tally, open_tally
 from .responses import ResultBlock, by_result
 from .stage import start_use, use_label, use_moves
-from .talents import SCENE, Skill, Talent, character_at
+from .talents import SCENE, Skill, Talent
 
 words = Vocabulary()
 words.verb("draw", "Draw from your deck for an action, or against a threat.")
@@ -72,7 +72,7 @@ def afterwards(body: Flow) -> Flow:
 
 def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Action | None) -> Result:
     seat = env[YOU]
-    character = character_at(state, seat)
+    character = state.cast[seat]
     state.values[ATTEMPT] = Attempt(seat, challenge, draws, state.values[ATTEMPT])
     open_tally(state)
     action = _ACTION, (seat, PUBLIC, character, character.decks[challenge.deck], blocks, env)
@@ -227,7 +227,7 @@ def new_card() -> Step:
         if not (attempt := state.values[ATTEMPT]) or not attempt.result:
             return None
         state.values[ATTEMPT] = attempt._replace(draws=1)
-        character = character_at(state, attempt.seat)
+        character = state.cast[attempt.seat]
         return DRAW, (attempt.seat, PUBLIC, character, character.decks[attempt.challenge.deck])
 
     return step

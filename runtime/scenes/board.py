@@ -16,7 +16,6 @@ from .cards import DECKS, HARMS, LADDER, Face, Harm
 from .characters import CURRENT, Character
 from .ruleset import rules_of
 from .stage import PRESENT
-from .talents import character_at
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ def deck_states(state: State, character: Character) -> tuple[DeckState, ...]:
 
 
 def _action(state: State, attempt: Attempt) -> ActionState:
-    character, challenge = character_at(state, attempt.seat), attempt.challenge
+    character, challenge = state.cast[attempt.seat], attempt.challenge
     hand = outcome_cards(character, attempt.hand)
     deck = DECKS[challenge.deck].word
     return ActionState(character.name, challenge.caption(state.tr), deck, attempt.draws, hand, attempt.result)
@@ -128,7 +127,7 @@ def _harm(state: State, character: Character, harm: Harm, cards: Cards) -> HarmS
 
 
 def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:
-    character: Character = character_at(state, seat)
+    character: Character = state.cast[seat]
     values, things, env = state.values, character.things, (seat, PUBLIC)
 
     def exhibit(word: Any, card: Any, copies: int) -> Exhibit:

@@ -24,7 +24,7 @@ from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
 from .attempts import in_hand
 from .cards import DECKS, HARMS, Harm
 from .ruleset import GRADES, rules_of
-from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Talent, character_at
+from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Talent
 
 words = Vocabulary()
 
@@ -230,7 +230,7 @@ words.passage("character", "background", "Who they are. It is read aloud at the 
 
 def seated(state: State, name: str) -> Character | None:
     seat = state.seat_numbers.get(name)
-    return None if seat is None else character_at(state, seat)
+    return None if seat is None else state.cast[seat]
 
 
 def _assume_deeds(state: State, name: str, count: int) -> None:

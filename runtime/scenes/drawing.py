@@ -89,7 +89,7 @@ class _WhichCard(Question):
         if not (cards := _playable(character, attempt.hand)):
             deck = DECKS[attempt.challenge.deck].word
             raise ContentError(
-                f"the {deck} deck of {character.name} is empty: all its cards are in hand", None
+                f"the {deck} deck of {character.name} is empty: all its cards are in hand", character.place
             )
         _play_from(state, env, attempt.hand, cards[0])
         return None

@@ -16,7 +16,7 @@ from ..words.slots import NUMBER, Expression, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .cards import DECKS, HARMS, Harm
 from .characters import Character
-from .talents import SCENE, character_at
+from .talents import SCENE
 
 words = Vocabulary()
 words.verb("endure", "Keep your deeds, and take the harm cards.")
@@ -57,7 +57,7 @@ def _weighings(hits: tuple[tuple[int, int, int], ...]) -> list[Call]:
 def _weigh_next(state: State, env: Env) -> Result:
     """Each kind of harm in turn, from `first`. `owed` has the kind of each harm card so far."""
     seat, _, totals, first, owed = env
-    character = character_at(state, seat)
+    character = state.cast[seat]
     for harm in HARMS[first:]:
         if amount := totals[harm.number]:
             if responses := character.kit(state).respond(seat, "suffer", harm.as_subject):
@@ -73,7 +73,7 @@ def _weigh_blow(state: State, env: Env) -> Result:
     """What the `on suffer` blocks have left of it."""
     seat, _, totals, harm, owed = env
     amount, state.values[BLOW] = state.values[BLOW]
-    owed += _cards_for(state, character_at(state, seat), HARMS[harm], amount)
+    owed += _cards_for(state, state.cast[seat], HARMS[harm], amount)
     return Jump(_WEIGH, (seat, PUBLIC, totals, harm + 1, owed))
 
 
@@ -106,14 +106,14 @@ def _taking(seat: int, owed: tuple[int, ...]) -> Result:
 
 class _Avert(Question):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        character = character_at(state, env[YOU])
+        character = state.cast[env[YOU]]
         deeds = character.kit(state).deeds
         return (move(character.name, "endure"), *deeds) if deeds else ()
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         if move.verb == "endure":
             return self.unanswered(state, env)
-        deed = character_at(state, env[YOU]).kit(state).deeds[move]
+        deed = state.cast[env[YOU]].kit(state).deeds[move]
         deed.spend(state, env[YOU])
         state.note("{} gives up {}, and comes to no harm.", state.labels[env[YOU]], deed.label)
         return None
@@ -126,7 +126,7 @@ class _Avert(Question):
         return state.tr("You are about to take {}.", state.tr.listed(owed))
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        deed = character_at(state, env[YOU]).kit(state).deeds.get(move)
+        deed = state.cast[env[YOU]].kit(state).deeds.get(move)
         return state.tr("Give up {} for good, and take none", deed.label) if deed else state.tr("Endure it")
 
 
@@ -135,7 +135,7 @@ class _HarmCard(Draw):
         return HARMS[env[2]].cards
 
     def outcomes(self, state: State, env: Env) -> Cards:
-        character: Character = character_at(state, env[YOU])
+        character: Character = state.cast[env[YOU]]
         cards: Cards = character.rules.harm_piles[env[2]].next_cards(state)
         return cards
 
@@ -144,7 +144,7 @@ class _HarmCard(Draw):
 
 
 def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None:
-    values, character = state.values, character_at(state, seat)
+    values, character = state.values, state.cast[seat]
     face = character.rules.faces[card]
     character.rules.harm_piles[harm].draw(state, card)
     values[character.harm[harm]] = with_card(values[character.harm[harm]], card)

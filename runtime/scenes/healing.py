@@ -18,7 +18,7 @@ from .cards import HARMS
 from .characters import Character, seated
 from .harm import take_card
 from .ruleset import rules_of
-from .talents import SCENE, Countable, character_at
+from .talents import SCENE, Countable, is_scene
 
 words = Vocabulary()
 
@@ -49,7 +49,7 @@ class _Heal(Question):
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         seat, _, harm, count = env
-        cards = _curable(state, character_at(state, seat), harm)
+        cards = _curable(state, state.cast[seat], harm)
         offers = moves_for_each(state.seats[seat], "pick", cards)
         return offers if len(offers) > 1 and count < len(cards) else ()
 
@@ -57,19 +57,19 @@ class _Heal(Question):
         return self._heal(state, env, move.arguments[0])
 
     def unanswered(self, state: State, env: Env) -> Result:
-        cards = _curable(state, character_at(state, env[YOU]), env[2])
+        cards = _curable(state, state.cast[env[YOU]], env[2])
         return self._heal(state, env, cards[0]) if cards else None
 
     def _heal(self, state: State, env: Env, card: Argument) -> Result:
         seat, _, harm, count = env
-        _give_back(state, character_at(state, seat), harm, card)
+        _give_back(state, state.cast[seat], harm, card)
         return Jump(HEAL, (seat, PUBLIC, harm, count - 1)) if count > 1 else None
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Which {} heals?", state.tr(HARMS[env[2]].card))
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        character: Character = character_at(state, env[YOU])
+        character: Character = state.cast[env[YOU]]
         return character.rules.faces[move.arguments[0]].caption(state.tr)
 
 
@@ -90,7 +90,7 @@ def heal(amount: Getter, cards: str) -> Step:
 def _counter(harm: int) -> Callable[[State, str], int]:
     def count(state: State, name: str) -> int:
         seat = state.seat_numbers.get(name)
-        return 0 if seat is None else len(state.values[character_at(state, seat).harm[harm]])
+        return 0 if seat is None else len(state.values[state.cast[seat].harm[harm]])
 
     return count
 
@@ -126,18 +126,22 @@ class _HarmCard(Countable):
 
     harms: tuple[int, ...]  # the piles that have it
 
+    def is_kept(self, state: State) -> bool:
+        """In any other game it is a card like any other."""
+        return is_scene(state)
+
     def read(self, state: State, seat: int) -> Any:
-        return sum(state.values[held].count(self.word) for held in character_at(state, seat).harm)
+        return sum(state.values[held].count(self.word) for held in state.cast[seat].harm)
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
-        piles = character_at(state, env[YOU]).rules.harm_piles
+        piles = state.cast[env[YOU]].rules.harm_piles
         within = [harm for harm in self.harms for card in piles[harm].next_cards(state) if card == self.word]
         if amount > len(within):
             state.note("The {} pile has run out of {}.", state.tr(HARMS[self.harms[0]].card), self.label)
         return [call for harm in within[:amount] if (call := take_card(state, env[YOU], harm, self.word))]
 
     def lose(self, state: State, env: Env, amount: int) -> Result:
-        character = character_at(state, env[YOU])
+        character = state.cast[env[YOU]]
         held = [harm for harm in self.harms for card in _curable(state, character, harm) if card == self.word]
         for harm in held[:amount]:
             _give_back(state, character, harm, self.word)

@@ -12,6 +12,7 @@ from ..words import slots
 from ..words.slots import NUMBER, OneOf, Reference, Whole
 from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
 from .cards import DECKS, HARMS, Face, OutcomeDeck
+from .talents import is_scene
 
 words = Vocabulary(libraries={"scenes.qw": ("scene", "character", "talent", "deed", "attribute", "ruleset")})
 
@@ -75,7 +76,7 @@ class Attribute(Thing):
     extras: dict[str, Cards] = field(default_factory=dict)  # its own cards for some grades
 
     def read(self, state: State, seat: int) -> Any:
-        return state.cast[seat].attributes.get(self.name, 0)
+        return state.cast[seat].attributes.get(self.name, 0) if is_scene(state) else 0
 
 
 words.field(

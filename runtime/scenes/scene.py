@@ -27,7 +27,7 @@ from .improvising import improvisation
 from .order import LEAVE, PLAY, Paths
 from .ruleset import rules_of
 from .stage import present
-from .talents import SCENE, character_at
+from .talents import SCENE
 
 words = Vocabulary()
 
@@ -101,7 +101,7 @@ class Scene(Playable):
     def facts(self, state: State) -> Iterator[str]:
         yield f"scene == {state.values[CURRENT]}"
         for seat, name in enumerate(state.seats):
-            character = character_at(state, seat)
+            character = state.cast[seat]
             places = {harm.cards: character.harm[harm.number] for harm in HARMS} | {
                 "deeds": character.held_deeds
             }

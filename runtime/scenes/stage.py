@@ -16,7 +16,7 @@ from ..kernel.variables import BUILT_IN
 from ..words.slots import LIST_OF, PLAYER, Wording
 from ..words.vocabulary import Body, Vocabulary
 from .characters import CURRENT, Kit
-from .talents import SCENE, character_at
+from .talents import SCENE
 
 words = Vocabulary()
 words.verb("volunteer", "Be the one character that a scene asks for.")
@@ -42,14 +42,14 @@ def use_moves(state: State, seat: int, kit: Kit) -> list[Move]:
 def start_use(state: State, chosen: Move, again: Flow, env: Env) -> Result:
     """Run the special use, and then ask again."""
     seat = state.seat_numbers[chosen.seat]
-    card = character_at(state, seat).kit(state).uses[chosen]
+    card = state.cast[seat].kit(state).uses[chosen]
     card.spend(state, seat)
     state.note("{} uses {}: {}.", state.labels[seat], card.label, card.use.title)
     return [(card.use.body, (seat, PUBLIC)), (again, env)]
 
 
 def use_label(state: State, offer: Move) -> str:
-    card = character_at(state, state.seat_numbers[offer.seat]).kit(state).uses[offer]
+    card = state.cast[state.seat_numbers[offer.seat]].kit(state).uses[offer]
     return state.tr("Use {}: {}", card.label, card.use.title)
 
 
@@ -91,7 +91,7 @@ class FreePlay(Question):
         self._again = Flow("free play", self)
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        kits = [(seat, character_at(state, seat).kit(state)) for seat in present(state)]
+        kits = [(seat, state.cast[seat].kit(state)) for seat in present(state)]
         uses = [offer for seat, kit in kits if kit.uses for offer in use_moves(state, seat, kit)]
         return [move(state.seats[env[YOU]], "next"), *uses]
 

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, NamedTuple
 from ..common.control import GROUP
 from ..common.counters import Piece
 from ..common.reactions import Reaction
-from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Result
 from ..kernel.piles import unordered, without
@@ -26,11 +25,9 @@ PLAIN_DEED = STANDARD + "deed"
 MOST_COPIES = 99
 
 
-def character_at(state: State, seat: int) -> Any:
-    """A card can be drawn in any game, so its block may run where there are no characters."""
-    if state.rules.system != "scenes":
-        raise ContentError(f"{state.labels[seat]} is no character, and has no decks, talents or deeds", None)
-    return state.cast[seat]
+def is_scene(state: State) -> bool:
+    """In any other game nobody has a skill, a talent or a deed, or can gain one."""
+    return state.rules.system == "scenes"  # type: ignore[no-any-return]
 
 
 @words.declaration("skill <name> [<title>]")
@@ -41,7 +38,9 @@ class Skill(Thing):
     kind: ClassVar = Kind("skill", amount=NUMBER)
 
     def read(self, state: State, seat: int) -> Any:
-        talents: list[Any] = [state.content.things[name] for name in character_at(state, seat).known(state)]
+        if not is_scene(state):
+            return 0
+        talents: list[Any] = [state.content.things[name] for name in state.cast[seat].known(state)]
         return sum(talent.skill is self for talent in talents)
 
 
@@ -68,7 +67,7 @@ class Held(Countable):
         raise NotImplementedError
 
     def read(self, state: State, seat: int) -> Any:
-        return state.values[self.place_for(character_at(state, seat))].count(self.name)
+        return state.values[self.place_for(state.cast[seat])].count(self.name) if is_scene(state) else 0
 
     def lose(self, state: State, env: Env, amount: int) -> Result:
         for _ in range(min(amount, self.read(state, env[YOU]))):
@@ -77,7 +76,7 @@ class Held(Countable):
         return None
 
     def spend(self, state: State, seat: int) -> None:
-        character = character_at(state, seat)
+        character = state.cast[seat]
         place = self.place_for(character)
         character.hold(state, place, without(state.values[place], self.name))
 
@@ -86,9 +85,7 @@ class Held(Countable):
         if amount <= 0:
             return None
         for place in places:
-            character_at(state, seat).hold(
-                state, place, unordered(state.values[place] + (self.name,) * amount)
-            )
+            state.cast[seat].hold(state, place, unordered(state.values[place] + (self.name,) * amount))
         state.note("{} earns {}.", state.labels[seat], self.counted(amount))
         return self.body, (seat, PUBLIC)
 
@@ -141,7 +138,9 @@ class Talent(Held):
         return character.ready  # type: ignore[no-any-return]
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
-        character = character_at(state, env[YOU])
+        if not is_scene(state):
+            return None
+        character = state.cast[env[YOU]]
         return self._add(state, env[YOU], amount, character.learned, character.ready)
 
 
@@ -169,4 +168,6 @@ class Deed(Held):
         return character.held_deeds  # type: ignore[no-any-return]
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
-        return self._add(state, env[YOU], amount, character_at(state, env[YOU]).held_deeds)
+        if not is_scene(state):
+            return None
+        return self._add(state, env[YOU], amount, state.cast[env[YOU]].held_deeds)
