@@ -1,6 +1,8 @@
 """What a known card or an open choice would bring at best, found by playing it out on a copy."""
 
 from collections.abc import Hashable, Sequence
+from itertools import compress
+from operator import ne
 from typing import Any
 
 from ...runtime import ContentError, Move, Outcome, State
@@ -19,6 +21,7 @@ from ...runtime.missions.locations import COVERED, HERE, Location, here
 
 _WIN = 100.0
 _MOST_STEPS = 150
+_UNSEEN = object()
 _READ_TO_THE_END = Outcome("", "", won=False)
 
 
@@ -46,19 +49,19 @@ class Foresight:
         self.known: set[tuple[int, Any]] = set()  # each value that each variable of the story has had
         self._weights: dict[int, float] = {}
         self._readings: dict[Hashable, float] = {}
-        self._story: tuple[Any, ...] = ()
+        self._observed: list[Any] = []  # the values when it last looked
         self._steps = 0
 
     def observe(self, state: State, cards: Sequence[str]) -> None:
         if not self._weights:
-            self._weights = _story_variables(state)
+            self._weights, self._observed = _story_variables(state), [_UNSEEN] * len(state.values)
+        had_read, facts = len(self.read), self._facts_since(self._observed, state)
         if location := here(state):
             self.read.update([location.name, *(f"{location.name}.{card}" for card in ("A", *cards))])
-        story = (len(self.read), *[state.values[index] for index in self._weights])
-        if story[1:] != self._story[1:]:
-            self.known.update(self._facts(state))
-        if story != self._story:
-            self._story, self._readings = story, {}
+        if facts or len(self.read) > had_read:
+            self._readings = {}
+        self.known.update(facts)
+        self._observed = state.values.copy()
 
     def reading(self, state: State, seat: int, location: Location, card: str) -> float:
         """What the seat could get from reading the card again, with azrak enough."""
@@ -133,18 +136,19 @@ class Foresight:
         seat = moves[0].seat
         return [Move(seat, "no"), *(Move(seat, "answer", (Quoted(answer.texts[0]),)) for answer in answers)]
 
-    def _facts(self, state: State) -> list[tuple[int, Any]]:
+    def _facts_since(self, before: list[Any], state: State) -> list[tuple[int, Any]]:
+        """What has changed in the story. Who holds a thing is no news, only how many are held."""
         values = state.values
-        # Who holds a thing is no news, only how many are held.
         return [
             (index, len(value) - value.count(REMOVED) if type(value := values[index]) is tuple else value)
-            for index in self._weights
+            for index in compress(range(len(values)), map(ne, before, values))
+            if index in self._weights
         ]
 
     def _reward(self, start: State, trial: State) -> float:
         if trial.outcome and trial.outcome is not _READ_TO_THE_END:
             return _WIN + (trial.outcome.score or 0) / _WIN if trial.outcome.won else -_WIN
-        news = [(index, value) for index, value in self._facts(trial) if (index, value) not in self.known]
+        news = [fact for fact in self._facts_since(start.values, trial) if fact not in self.known]
         reward = sum(self._weights[index] for index, value in news if value != COVERED)
         # A game within the game cannot be foreseen, but is there to be played.
         return reward + (trial.stage is not trial.rules)

@@ -1,5 +1,8 @@
 """A bot for any race: it plays each choice out to the end of its turn, and weighs what it would then have."""
 
+from collections import defaultdict
+from functools import lru_cache
+from itertools import groupby
 from random import Random
 
 from ...runtime import ContentError, Move, State
@@ -7,6 +10,7 @@ from ...runtime.common.counters import Counter
 from ...runtime.common.hands import HAND
 from ...runtime.common.rivals import side_of
 from ...runtime.kernel.events import PUBLIC
+from ...runtime.kernel.things import Content
 from ...runtime.races.figures import EXILE, OUT, PLACE
 from ...runtime.races.prizes import DORMANT, INVOKED
 from ...runtime.races.turns import MOVER, ROUNDS_PLAYED
@@ -36,9 +40,7 @@ class _Search:
         self.side = side_of(state, seat)
         self.turn = _turn(state)
         self.steps = 0
-        self.spells: list[Spell] = [one for one in state.content.every(Spell) if len(one.needs) > 1]
-        self.supplies: list[Counter] = [one for one in state.content.every(Counter) if one.supply]
-        self.hands: dict[tuple[str, ...], float] = {}
+        self.goods = _goods(state.content)
 
     def worth_of(self, move: Move) -> float:
         self.steps = 0
@@ -82,24 +84,36 @@ class _Search:
         if race.worth:
             return float(race.worth(state, env) - lost_time)
         prizes = len(values[DORMANT + seat]) + len(values[INVOKED + seat])
-        shares = sum(one.read(state, seat) / (one.supply or 1) for one in self.supplies)
-        cards = self._hand(values[HAND + seat])
+        shares = sum(one.read(state, seat) / (one.supply or 1) for one in self.goods.supplies)
+        cards = self.goods.of_a_hand(values[HAND + seat])
         return float(
             _STANDING * race.standing(state, env) + _PRIZE * prizes + _SUPPLY * shares + cards - lost_time
         )
 
-    def _hand(self, hand: tuple[str, ...]) -> float:
-        """A card that is a spell by itself is worth little until it is cast; one of a combination, more."""
-        if hand not in self.hands:
-            single = {one.needs[0] for one in self.start.content.every(Spell) if len(one.needs) == 1}
-            progress = (
-                sum(min(hand.count(what.name), n) for n, what in one.ingredients) / len(one.needs)
-                for one in self.spells
-            )
-            self.hands[hand] = sum(
-                _CARD / 4 if card in single else _CARD for card in hand
-            ) + _COMBINATION * sum(progress)
-        return self.hands[hand]
+
+class _Goods:
+    """What can be had in a race. A card that is a spell by itself is worth little until it is cast."""
+
+    def __init__(self, content: Content) -> None:
+        spells: list[Spell] = content.every(Spell)
+        self.supplies: list[Counter] = [one for one in content.every(Counter) if one.supply]
+        self._single = {one.needs[0] for one in spells if len(one.needs) == 1}
+        self._progress: dict[tuple[str, int], float] = defaultdict(float)  # by card, and which copy it is
+        for spell in spells:
+            for count, what in spell.ingredients if len(spell.needs) > 1 else ():
+                for copy in range(count):
+                    self._progress[what.name, copy] += _COMBINATION / len(spell.needs)
+        self.of_a_hand = lru_cache(1_024)(self._of_a_hand)
+
+    def _of_a_hand(self, hand: tuple[str, ...]) -> float:
+        return sum(
+            (_CARD / 4 if card in self._single else _CARD) + self._progress[card, copy]
+            for card, copies in groupby(hand)
+            for copy, _ in enumerate(copies)
+        )
+
+
+_goods = lru_cache(1)(_Goods)
 
 
 def _turn(state: State) -> tuple[int, int]:
