@@ -14,6 +14,8 @@ from .sites import Site, mission_of, sites, staged
 Odds = dict[str, Fraction]  # by result: "fail", "critical" and "success"
 Table = dict[str, dict[int, Odds]]  # by host and boost
 
+_MOST_STEPS = 20_000  # for one check, whose reactions may draw or ask without end
+
 
 def check_odds(game: Game, site: Site, host: str, boost: int = 0, support: int = 0) -> Odds:
     """For a host as the mission starts, with their better attribute, and declining whatever is optional.
@@ -73,10 +75,11 @@ def odds_on_offer(state: State, seats: Sequence[str]) -> Iterator[tuple[str, str
         move for move in state.moves() if move.seat in seats and move.verb == "check"
     ]
     for begin in offers or [None]:
-        during = state.copy()
+        during, steps = state.copy(), _steps()
         if begin:
             during.apply(begin)
             while during.values[ATTEMPT] and during.moves() and during.moves()[0].verb not in ("boost", ""):
+                next(steps)
                 during.apply(decline(during))
         for number, spend in enumerate(move for move in during.moves() if move.verb in ("boost", "support")):
             odds = odds_now(during, **{spend.verb: int(spend.arguments[0])})
@@ -89,9 +92,12 @@ def odds_now(state: State, boost: int = 0, support: int = 0) -> Odds:
     """For the check that is under way, from the fate cards that are left."""
     odds = dict.fromkeys(RESULTS, Fraction())
     pending = [(state.copy(), Fraction(1), support)]
+    steps = _steps()
     while pending:
+        next(steps)
         state, chance, wanted = pending.pop()
         while state.values[ATTEMPT] and not state.awaits_chance and not state.outcome:
+            next(steps)
             first = state.moves()[0]
             most = (
                 max(move.arguments[0] for move in state.moves()) if first.verb in ("boost", "support") else 0
@@ -110,6 +116,11 @@ def odds_now(state: State, boost: int = 0, support: int = 0) -> Odds:
         else:
             odds[state.values[RESULT] or "fail"] += chance
     return odds
+
+
+def _steps() -> Iterator[int]:
+    yield from range(_MOST_STEPS)
+    raise SetupError("Too much is drawn or asked during this check to give its odds.")
 
 
 def _party_of(game: Game, host: str) -> list[str]:

@@ -13,6 +13,7 @@ from questwright.analysis.conflicts import conflict_odds
 from questwright.analysis.simulation import Setup, interval, simulate
 from questwright.analysis.sites import site_named, sites
 from questwright.compiler import compile_text
+from questwright.runtime import SetupError
 from support import ROOT, TESTS, TIDE_MILL, game_of, run, with_cast
 
 TUTORIAL = ROOT / "missions" / "tutorial"
@@ -44,6 +45,13 @@ def test_checks_that_look_alike_keep_their_own_odds(of_the_hall, of_the_mission)
     in_hall, in_yard = tables(game, sites(game), [0])
     assert in_hall != in_yard
     assert in_yard["bob"][0] == check_odds(game, site_named(game, "yard.B"), "bob")
+
+
+def test_a_check_with_too_many_ways_to_go_is_refused(monkeypatch):
+    monkeypatch.setattr("questwright.analysis.checks._MOST_STEPS", 500)
+    game = with_cast("clock lock\nlocation hall:\n  on check: play lock\n  card B: check wit 1").game()
+    with pytest.raises(SetupError, match="Too much is drawn"):
+        check_odds(game, site_named(game, "hall.B"), "bob")
 
 
 def test_routines_patterns_and_standing_bonuses_count():

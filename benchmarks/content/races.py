@@ -1,6 +1,4 @@
-"""Races: one with as many spells as is asked for, and the template on a long ring."""
-
-from importlib.resources import files
+"""A race with a ring, a pentagram, a deck and spells."""
 
 from .writer import Writer
 
@@ -76,11 +74,3 @@ def race(spells: int, seed: int) -> str:
         needs = f"card_{number}, card_{out.rng.randint(0, number)}"
         out.add(f"spell spell_{number} {out.title()}{_SPELLS[number % len(_SPELLS)]}\n  needs: {needs}\n  >")
     return out.source()
-
-
-def ring(fields: int) -> str:
-    """The template of `questwright new`, with about this many fields."""
-    template = (files("questwright.cli") / "templates" / "race.qw").read_text(encoding="utf-8")
-    return template.replace(
-        "(gate, road, orchard, road, bog)", f"(gate, {fields // 15} x (road, orchard, bog))"
-    )

@@ -1,6 +1,4 @@
-"""Scenes: an adventure with talents, choices and healing, and a bare run of actions."""
-
-from random import Random
+"""An adventure of scenes, with talents, choices and healing."""
 
 from .writer import Writer
 
@@ -71,23 +69,3 @@ def _scene(out: Writer, number: int, *, is_last: bool) -> None:
         1,
     )
     out.add("if trust > 2: end home\nend astray" if is_last else "", 1)
-
-
-def bare_scenes(scenes: int, seed: int) -> str:
-    """Plain characters with the standard decks, and little but actions and harm."""
-    rng = Random(seed)
-    lines = [f"character c{n}:\n  attributes: constitution {n - 1:+}\n  deeds: {n}" for n in range(4)]
-    for number in range(scenes):
-        lines += [
-            f"scene s{number}:",
-            *[f"  next: s{number + 1}"] * (number + 1 < scenes),
-            "  each character:",
-        ]
-        for _ in range(3):
-            harm = rng.choice(_HARMS)
-            lines += [
-                f"    action {rng.choice(_DECKS)}:",
-                f"      fumble, fail: suffer {rng.randint(3, 9)} {harm}",
-                "      pass:\n        > {you} manages it.",
-            ]
-    return "\n".join(lines)

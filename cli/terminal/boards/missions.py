@@ -8,7 +8,7 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from ....runtime import State
+from ....runtime import QuestwrightError, State
 from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.text import folded
 from ....runtime.kernel.views import Exhibit
@@ -74,7 +74,11 @@ DRAWER = MissionDrawer
 def _show_odds(session: Any, rest: str) -> None:
     from ....analysis.checks import odds_on_offer
 
-    rows = list(odds_on_offer(session.state, session.people))
+    try:
+        rows = list(odds_on_offer(session.state, session.people))
+    except QuestwrightError as error:
+        session.screen.tell(str(error), "red")
+        return
     if not rows:
         session.screen.tell(session.tr("No check is on offer or under way."))
         return
