@@ -62,14 +62,14 @@ def _reach(output: Output, game: Game, budget: float) -> _Reach:
         return _Reach("")
     if not budget:
         return _Reach("What can be reached has not been checked.")
-    from ..analysis.proving import parties_of, prove
+    from ..analysis.proving import parties_of, unreached
 
     with output.progress("Looking for what cannot be reached", len(parties_of(game))) as advance:
-        proof = prove(game, seconds=budget, progress=advance)
-    remarks = [f"Unreachable: {_some(proof.unreachable)}."] if proof.unreachable else []
-    remarks += [f"Unknown whether they can be reached: {_some(proof.undecided)}."] if proof.undecided else []
+        unreachable, undecided = unreached(game, seconds=budget, progress=advance)
+    remarks = [f"Unreachable: {_some(unreachable)}."] if unreachable else []
+    remarks += [f"Unknown whether they can be reached: {_some(undecided)}."] if undecided else []
     remark = " ".join(remarks) or "Every location, card, item and ending can be reached."
-    return _Reach(remark, proof.unreachable, proof.undecided)
+    return _Reach(remark, unreachable, undecided)
 
 
 def _some(names: Sequence[str]) -> str:

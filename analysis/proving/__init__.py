@@ -7,6 +7,16 @@ a question with as few variables as will do; `plans` and `replays` turn an answe
 
 from .findings import Finding
 from .party import Answer, PartyProof
-from .proof import USUAL_BUDGET, ClaimProof, Proof, parties_of, prove
+from .proof import USUAL_BUDGET, ClaimProof, Proof, parties_of, prove, unreached
 
-__all__ = ["USUAL_BUDGET", "Answer", "ClaimProof", "Finding", "PartyProof", "Proof", "parties_of", "prove"]
+__all__ = [
+    "USUAL_BUDGET",
+    "Answer",
+    "ClaimProof",
+    "Finding",
+    "PartyProof",
+    "Proof",
+    "parties_of",
+    "prove",
+    "unreached",
+]

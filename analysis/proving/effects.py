@@ -12,6 +12,7 @@ from ...runtime.missions.agents import AWAY
 from ...runtime.missions.locations import Location
 from .answers import Special
 from .graph import Detour, Exit, Footprint, Graph, Point, points_from
+from .ordering import in_order
 from .overlap import clashes
 from .sets import NEXT, NOW, ORIGIN, Field, Fields, Relation, Set, Space
 from .story import Tone
@@ -56,7 +57,7 @@ class Effects:
         story.tracer.finish()
         listed = [action for actions in graph.actions.values() for action in actions]
         prints = {action: Footprint.of(points_from(action.points)) for action in listed}
-        self.space = space = Space(self._in_order(prints), story.tracer.budget)
+        self.space = space = Space(in_order(story, prints), story.tracer.budget)
         self._fleeting = fleeting = space.fields_of(story.fleeting)
         self.scratch = {
             here: space.fields_of(variable for (at, _), variable in story.locals.items() if at is here)
@@ -87,33 +88,6 @@ class Effects:
 
     def quiet(self, here: Location | None) -> Set:
         return self.space.holds(self._conditions[here].quiet, True)
-
-    def _in_order(self, prints: dict[Action, Footprint]) -> Iterator[Variable]:
-        """What is used everywhere comes first, and then each card's own, as the story first uses them."""
-        story = self.story
-        places: dict[Variable, set[Any]] = defaultdict(set)
-        order: dict[Variable, None] = {}
-        for action, (reads, writes) in prints.items():
-            for variable in (*reads, *writes) if action.kind not in ("start over", "fail") else ():
-                places[variable].add(action.here)
-            if action.letter:
-                story.here = action.here
-                order |= {story.holder(action.letter): None, story.pending(action.letter): None}
-                order |= {one: None for one in (*writes, *reads) if one not in story.locals.values()}
-        common = [one for one in places if len(places[one]) > max(2, len(story.rules.locations) // 3)]
-        fleeting = [one for one in story.locals.values() if one in story.fleeting]
-        rest = [*story.variables.values(), *story.locals.values()]
-        ranked = list(dict.fromkeys([story.phase, *fleeting, *common, *order, *rest]))
-        position = {variable: float(index) for index, variable in enumerate(ranked)}
-        for here in story.rules.locations:
-            own = [
-                variable
-                for (at, _), variable in story.locals.items()
-                if at is here and variable not in story.fleeting
-            ]
-            first = min((position[one] for one in own if one in order), default=0.0)
-            position |= {one: first - 0.5 for one in [*own, story.variables[here.status]] if one not in order}
-        return iter(sorted(ranked, key=lambda one: (one is not story.phase, position[one])))
 
     # One action
 

@@ -49,7 +49,7 @@ def never_reached(linked: Linked, marks: Sequence[Mark]) -> Iterator[Finding]:
     lost = {mark.name for mark in marks}
     for mark in marks:
         sources = linked.sources.get(mark.name, [])
-        if mark.within in marks or (
+        if (mark.within and mark.within.name in lost) or (
             mark.kind == "item" and sources and all(_location_of(one.within) in lost for one in sources)
         ):
             continue
@@ -100,7 +100,7 @@ def blame(model: Model, hope: Region, moments: Sequence[Moment]) -> tuple[str, P
     story = model.models.story
     fatal = 0
     for index, moment in enumerate(moments):
-        here = moment.action.here
+        here = None if moment.action.is_between else moment.action.here
         if (model.only(here, moment.before) & (model.seen_from(here, hope))).satisfiable():
             fatal = index + 1
     if not fatal:
@@ -190,13 +190,12 @@ def _out_of_reach(model: Model, moments: Sequence[Moment]) -> str:
     if last.after[models.story.phase] is Phase.FAILED:
         return "the group has nowhere left to go"
     here = last.action.here
-    now = models.onward(model.only(here, last.after), model.relations(here, tones))
-    ahead = model.spread(
-        models.exits(here, now, model.relations(here, tones)) | model.setting_out(here, now), tones
-    )
+    visit = model.visit(here, tones)
+    now = models.onward(model.only(here, last.after), visit.relations)
+    ahead = model.spread(model.loosened(here, visit.exits(now)) | model.setting_out(here, now), tones)
     if not ahead.satisfiable():
         return f"the group can never leave `{here.name}`"  # type: ignore[union-attr]
-    inside = {at: models.onward(ahead & models.clean[at], model.relations(at, tones)) for at in model.steps}
+    inside = {at: model.visit(at, tones).inside(model.loosened(at, ahead)) for at in model.steps}
     inside[here] |= now
     seen = {mark for moment in moments for row in moment.rows for mark in row.marks}
     lost = [

@@ -81,6 +81,9 @@ class _Price(Cost):
 
         return list(state.known_in_any_order((self, self.shared or seat), ways))
 
+    def can_pay(self, state: Any, seat: int) -> bool:
+        return not self.ways or bool(self.open_ways(state, seat))
+
 
 @dataclass(eq=False)
 class Linked:
@@ -170,7 +173,7 @@ class StoryLinker(Linker):
             if isinstance(cost := getattr(made, name, None), Cost):
                 setattr(made, name, _Price(*cost))
         if key in ("conflict", "group_conflict"):
-            self.linked.concerns[made] = self.survey.drawn_in_by(self._wholes[-1])
+            self.linked.concerns[made] = self.survey.drawn_in_by(self._wholes[-1]) - {AZRAK}
         if key == "fateful":
             return lambda state, env: _fateful(state, env, made)
         if key == "pick" and is_list_of_items(node["list"]):

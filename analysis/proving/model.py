@@ -5,22 +5,22 @@ What is *possible* here includes all that can happen. What is *sure* happens wha
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from ...runtime.common.endings import Ending
 from ...runtime.missions.agents import AWAY, CAPTAIN
-from ...runtime.missions.locations import Location
 from ...runtime.missions.travel import DESTINATION
 from .effects import Effect, Effects
-from .sets import NEXT, NOW, ORIGIN, Fields, Relation, Set, Valuation
-from .stages import Part, Stages
-from .story import Phase, Tone
+from .sets import NEXT, NOW, Field, Fields, Relation, Set, Valuation
+from .stages import Stages
+from .story import Here, Phase, Tone, Tones
 from .turns import Action
+from .visits import Step, Visit
 
-Here: TypeAlias = Location | None
-Tones: TypeAlias = frozenset[Tone]
+# By question, the fields that settled it for the last party: each a variable's name, and whether its share.
+Hints: TypeAlias = dict[object, set[tuple[str, bool]]]
 
 
 class Region(NamedTuple):
@@ -28,16 +28,6 @@ class Region(NamedTuple):
 
     between: Set
     within: dict[Here, Set]
-
-
-class Step(NamedTuple):
-    """An effect on the visible fields."""
-
-    action: Action
-    tones: Tones
-    exact: Relation  # it still reads the hidden fields
-    possible: Relation
-    hidden: Fields
 
 
 class Models:
@@ -48,12 +38,27 @@ class Models:
         self.space, self.story = space, story = effects.space, effects.story
         self.stages = Stages(space, story)
         self.visiting, self.onward = self.stages.visiting, self.stages.onward
+        self.entered = self.phase(lambda one: one in (Phase.VISIT, Phase.TRANSITION))
         self.clean = {here: space.single({}, scratch) for here, scratch in effects.scratch.items()}
         always = [CAPTAIN, DESTINATION, *(AWAY + seat for seat in range(len(story.seats)))]
         always += [location.status for location in story.rules.locations]
         self.least = space.fields_of([story.phase, *(story.variables[index] for index in always)])
         self.of, self.step, self.visit = cache(self._of), cache(self._step), cache(self._visit)
         self.trade = cache(effects.trade)
+        self.kept = space.fields_of(story.variables[index] for index in story.kept)
+        self.touched = {
+            here: frozenset[Field]().union(*(one.reads for one in listed if one.action.kind != "give up"))
+            for here, listed in effects.at.items()
+        }
+        self._ready = self._ready_to_go()
+
+    def _ready_to_go(self) -> Set:
+        """Everyone is back for each journey, unless the prologue or a use can remove them."""
+        space, story = self.space, self.story
+        away = space.fields_of(story.variables[AWAY + seat] for seat in range(len(story.seats)))
+        effects = [one for listed in self.effects.at.values() for one in listed]
+        may_lack = any(one.action.kind in ("open", "use") and one.relation.writes & away for one in effects)
+        return space.holds(story.phase, Phase.REST) & space.single({}, () if may_lack else away)
 
     def phase(self, test: Callable[[Any], object]) -> Set:
         return self.space.where(self.story.phase, test)
@@ -70,19 +75,13 @@ class Models:
         writes &= visible
         if not (exact & ~space.same(writes, NOW, NEXT)).satisfiable():
             return None
-        hidden = space.support(exact, effect.reads - visible)
-        possible = Relation(space.without(exact, hidden), writes)
-        return Step(effect.action, effect.tones, Relation(exact, writes), possible, hidden)
+        possible = space.without(exact, effect.reads - visible)
+        hidden = frozenset() if possible == exact else effect.reads - visible
+        return Step(effect.action, effect.tones, Relation(exact, writes), Relation(possible, writes), hidden)
 
-    def exits(self, here: Here, states: Set, relations: Sequence[Relation]) -> Set:
-        return self.space.without(self.stages.exits(states, relations), self.effects.scratch[here])
-
-    def _visit(self, here: Here, relations: tuple[Relation, ...]) -> Relation:
-        """What a whole round at the location can do."""
-        space = self.space
-        writes = frozenset(field for one in relations for field in one.writes) - self.effects.scratch[here]
-        start = space.same(writes, ORIGIN, NOW) & self.clean[here] & ~self.visiting
-        return space.relation(self.exits(here, self.onward(start, relations), relations), writes)
+    def _visit(self, here: Here, steps: tuple[Step, ...]) -> Visit:
+        start = self.clean[here] & (self._ready if here else ~self.visiting)
+        return Visit(self.stages, steps, start, self.effects.scratch[here])
 
 
 class Model:
@@ -91,9 +90,14 @@ class Model:
         self.models, self.visible = models, visible
         self.space, self.visiting, self.scratch = models.space, models.visiting, models.effects.scratch
         self._guards = {here: self._guards_at(here) for here in self.scratch}
+        shares = frozenset(field for field in visible if field.is_share)
+        # What a location has nothing to do with is traded in the transition, where anything goes.
+        self.loose = {here: shares - models.touched[here] - models.kept for here in self.scratch}
+        self.loose[None] = frozenset()
         self.steps = {here: list(self._steps_at(here)) for here in self.scratch}
         self.start = self.space.single({}, visible)
         self.reached, self.inside = cache(self._reached), cache(self._inside)
+        self.visit = cache(self._visit)
 
     def _guards_at(self, here: Here) -> tuple[Set, list[str]]:
         """The cards whose questions are answered at once, and the states in which none of them waits."""
@@ -114,8 +118,14 @@ class Model:
     def _steps_at(self, here: Here) -> Iterator[Step]:
         models, visible = self.models, self.visible | self.scratch[here]
         effects = list(models.effects.at[here])
-        if here and (shares := frozenset(field for field in visible if field.is_share)):
+        shares = frozenset(field for field in visible if field.is_share) - self.loose[here]
+        if here and shares:
             effects.append(models.trade(here, shares))
+        if here and (shares | (visible & models.touched[here])).isdisjoint(models.kept):
+            # To start over during this visit comes to the same as before it.
+            effects = [
+                one for one in effects if one.action.kind != "give up" and Tone.RESTART not in one.tones
+            ]
         for effect in effects:
             own = visible & (effect.reads | effect.relation.writes)
             if step := models.step(effect, own, self.guard(effect.action)):
@@ -127,21 +137,27 @@ class Model:
         more = frozenset(fields) | frozenset(field for field in mains if not field.is_share)
         return self.models.of(self.visible | more.difference(*self.scratch.values()))
 
-    def allowed(self, here: Here, tones: Tones) -> list[Step]:
-        return [step for step in self.steps[here] if step.tones <= tones]
+    def hint(self) -> set[tuple[str, bool]]:
+        return {(field.variable.name, field.is_share) for field in self.visible}
 
-    def relations(self, here: Here, tones: Tones) -> tuple[Relation, ...]:
-        return tuple(step.possible for step in self.allowed(here, tones))
+    def hinted(self, hints: Hints, question: object) -> Model:
+        """A finer model, with what settled the question for the last party."""
+        fields, hint = self.space.fields_of(self.models.story.variables.values()), hints.get(question, ())
+        return self.showing([one for one in fields if (one.variable.name, one.is_share) in hint])
 
-    def visit(self, here: Here, tones: Tones) -> Relation:
-        return self.models.visit(here, self.relations(here, tones))
+    def _visit(self, here: Here, tones: Tones) -> Visit:
+        return self.models.visit(here, tuple(step for step in self.steps[here] if step.tones <= tones))
+
+    def loosened(self, here: Here, states: Set) -> Set:
+        return self.space.without(states, self.loose[here])
 
     def only(self, here: Here, valuation: Valuation) -> Set:
         return self.space.single(valuation, self.visible | self.scratch[here])
 
     def seen_from(self, here: Here, region: Region) -> Set:
         """Where a step at this location must lead, to be in the region."""
-        return region.between | (region.within.get(here, self.space.nothing) & self.visiting)
+        within = region.within.get(here, self.space.nothing) & self.visiting
+        return self.loosened(here, region.between) | within
 
     def setting_out(self, here: Here, states: Set) -> Set:
         """Of a location's states, those from before the journey."""
@@ -155,7 +171,9 @@ class Model:
             before = between
             for here in self.steps:
                 if self.may_begin(here, between):
-                    between |= self.space.after(between, self.visit(here, tones))
+                    between |= self.loosened(
+                        here, self.space.after(between, self.visit(here, tones).possible)
+                    )
             if between == before:
                 return between
 
@@ -167,7 +185,7 @@ class Model:
         return self.spread(self.start, tones)
 
     def _inside(self, here: Here, tones: Tones) -> Set:
-        return self.models.onward(self.reached(tones) & self.models.clean[here], self.relations(here, tones))
+        return self.visit(here, tones).inside(self.loosened(here, self.reached(tones)))
 
     def may_reach(self, goal: Region, tones: Tones) -> bool:
         return (goal.between & self.reached(tones)).satisfiable() or any(
@@ -182,16 +200,9 @@ class Model:
             before = between
             for here in reversed(self.steps):
                 if self.may_begin(here, among):
-                    between |= self.space.before(between, self.visit(here, tones)) & among
+                    between |= (
+                        self.space.before(self.loosened(here, between), self.visit(here, tones).possible)
+                        & among
+                    )
             if between == before:
                 return between
-
-    def may_get_out_to(self, goal: Set, here: Here, tones: Tones, among: Set) -> Set:
-        """The states of a visit from which it may end in the goal."""
-
-        def before(choice: None, parts: list[Any], states: Set) -> Set:
-            part: Part = parts[0]
-            return self.space.before(states & part.targets, part.relation)
-
-        choices = [(None, [relation]) for relation in self.relations(here, tones)]
-        return self.models.stages.backward(self.space.nothing, goal, among, choices, before)

@@ -18,24 +18,18 @@ from .effects import Effects
 from .findings import Finding, blame
 from .graph import Graph
 from .linking import Mark, StoryLinker
-from .model import Here, Model, Models, Region, Tones
+from .model import Hints, Model, Models, Region
 from .plans import plan
+from .reaching import Reach, where_seen
 from .replays import Goal, Line, attempt_at_clock, crystals_used, perform, script_of, stumble_on
-from .search import ANY_RUN, ONE_RUN, Search, Trap, find, find_soonest, find_trap, hope_of
-from .sets import Set
+from .search import EVERY_WAY, ONE_RUN, Search, Trap, find, find_soonest, find_trap, hope_of
 from .sighting import is_in, phase_of
 from .story import Phase, Story, Tone
 from .tracing import Budget, Fault
 from .walking import Moment, Walker
-from .wandering import wander
 
 Verdict = Literal["yes", "no", "unknown"]
 
-# By question, the fields that settled it for the last party: each a variable's name, and whether its share.
-Hints = dict[object, set[tuple[str, bool]]]
-
-EVERY_WAY = ANY_RUN | {Tone.FAINT, Tone.COLLAPSE}
-_A_LITTLE, _A_LOT = 40, 15  # patience for wandering: in all, and for each location
 _WIDTHS = (3, 3, 3, 12, 12, 30)  # of the search for a replay, with another plan each time
 _NO_REPLAY = "the story allows it, but no game under the full rules was found"
 _BY_FAINTING = "it hangs on an agent losing control"
@@ -83,16 +77,6 @@ class Prover:
     def _never(self) -> Answer:
         return Answer("unknown", self.doubt) if self.doubt else Answer("no")
 
-    def _model_for(self, question: object, model: Model | None = None) -> Model:
-        fields = self.models.space.fields_of(self.story.variables.values())
-        hints = self.hints.get(question, ())
-        return (model or self.least).showing(
-            [one for one in fields if (one.variable.name, one.is_share) in hints]
-        )
-
-    def _remember(self, question: object, model: Model) -> None:
-        self.hints[question] = {(field.variable.name, field.is_share) for field in model.visible}
-
     def _plans(self, way: Search) -> Iterator[tuple[list[Moment], int]]:
         for number, width in enumerate(_WIDTHS):
             moments = plan(way, self.walker, Random(number) if number else None)
@@ -112,8 +96,8 @@ class Prover:
     def _can_happen(
         self, question: object, model: Model, region: Region, goal: Goal, title: str
     ) -> tuple[Answer, Line | None]:
-        model, way = find_soonest(self._model_for(question, model), region, shortest=question == "win")
-        self._remember(question, model)
+        model, way = find_soonest(model.hinted(self.hints, question), region)
+        self.hints[question] = model.hint()
         if way:
             line, _ = self._play(way, lambda moments: goal)
         elif find(model, region, EVERY_WAY)[1]:
@@ -158,10 +142,14 @@ class Prover:
     def settle_softlock(self) -> None:
         goal = self.models.endings("win", "loss")
         # What a win needs, most endings need. But a counter multiplies the states, so it must earn its place.
-        needed = [field for field in self._model_for("win").visible if len(field.bits) <= 2]
-        first = self._model_for("softlock") if "softlock" in self.hints else self.least.showing(needed)
+        needed = [field for field in self.least.hinted(self.hints, "win").visible if len(field.bits) <= 2]
+        first = (
+            self.least.hinted(self.hints, "softlock")
+            if "softlock" in self.hints
+            else self.least.showing(needed)
+        )
         model, trap = find_trap(first, goal, ONE_RUN)
-        self._remember("softlock", model)
+        self.hints["softlock"] = model.hint()
         self.proof.softlock = self._spring(trap, goal, "softlock", "error", "no ending can be reached")
 
     def settle_doom(self) -> None:
@@ -169,12 +157,12 @@ class Prover:
         if (proof.winnable.verdict, proof.softlock.verdict) == ("yes", "no"):
             goal = self.models.endings("win")
             model, trap = find_trap(
-                self._model_for("doom" if "doom" in self.hints else "softlock"),
+                self.least.hinted(self.hints, "doom" if "doom" in self.hints else "softlock"),
                 goal,
                 ONE_RUN | {Tone.SPARED},
                 excuse_fate=True,
             )
-            self._remember("doom", model)
+            self.hints["doom"] = model.hint()
             proof.doomed = self._spring(trap, goal, "doomed", "warning", "only losing endings remain")
 
     def _spring(self, trap: Trap | None, goal: Region, code: str, severity: Any, upshot: str) -> Answer:
@@ -207,23 +195,6 @@ class Prover:
         )
         return Answer("yes", replay=replay)
 
-    def _where_seen(self, mark: object, tones: Tones) -> tuple[Model, Region] | None:
-        """The states from which an action comes by the mark, and a model that can tell them."""
-        sightings = [one for one in self.models.effects.sightings.get(mark, ()) if one.tones <= tones]
-        space, least = self.models.space, self.least
-        sightings = [
-            one for one in sightings if (one.states & least.inside(one.action.here, tones)).satisfiable()
-        ]
-        if not sightings:
-            return None
-        model = least.showing([field for one in sightings for field in space.support(one.states, one.reads)])
-        between, within = space.nothing, dict[Here, Set]()
-        for action, _, states, _ in sightings:
-            states &= model.guard(action)
-            between |= model.setting_out(action.here, states & self.models.clean[action.here])
-            within[action.here] = within.get(action.here, space.nothing) | (states & model.visiting)
-        return model, Region(between, within)
-
     def settle_claim(self, number: int) -> None:
         claim: Claim = self.mission.claims[number]
         real: Claim = self.start.rules.claims[number]
@@ -234,46 +205,11 @@ class Prover:
 
         kind, name = "Against" if claim.is_always else "For", claim.title or f"line {claim.place.line}"
         title = f"{kind} the claim: {name}"
-        seen = self._where_seen(claim, EVERY_WAY)
+        seen = where_seen(self.least, claim)
         self.proof.claims[number] = (
             self._can_happen(claim, *seen, shows_it, title)[0] if seen else self._never()
         )
 
     def settle_marks(self, wanted: set[Mark]) -> None:
-        """Strike from `wanted` what this party can come to, and refute the rest, by cheap means first."""
-        wanted -= {mark for moment in self.moments for row in moment.rows for mark in row.marks}
-        goals: dict[Mark, tuple[Model, Region]] = {}
-        sightings = self.models.effects.sightings
-        wander(self.walker, self.moments, wanted, sightings, _A_LITTLE)
-        for mark in [mark for mark in self.link.linked.marks.values() if mark in wanted]:
-            seen = mark.within not in self.proof.refuted and self._where_seen(mark, EVERY_WAY)
-            if seen and seen[0].may_reach(seen[1], EVERY_WAY):
-                goals[mark] = seen
-            else:
-                self._refute(mark)
-        hoped = {mark: sightings[mark] for mark in goals if mark not in self.hints}
-        wander(self.walker, self.moments, wanted, hoped, _A_LOT * len(self.mission.locations))
-        finest = self.least
-        for mark in [mark for mark in goals if mark in wanted]:
-            # What has refuted one mark often refutes those behind it.
-            if self._is_ruled_out(mark, finest):
-                self._refute(mark)
-                continue
-            model, way = find(
-                self._model_for(mark, goals[mark][0]), goals[mark][1], EVERY_WAY, shortest=False
-            )
-            if way:
-                wanted.remove(mark)
-            else:
-                self._remember(mark, finest := model)
-                self._refute(mark)
-
-    def _is_ruled_out(self, mark: Mark, model: Model) -> bool:
-        return mark.within in self.proof.refuted or not any(
-            (one.states & model.inside(one.action.here, EVERY_WAY)).satisfiable()
-            for one in self.models.effects.sightings[mark]
-        )
-
-    def _refute(self, mark: Mark) -> None:
-        if not self.doubt:
-            self.proof.refuted.add(mark)
+        refuted = set() if self.doubt else self.proof.refuted
+        Reach(self.least, self.walker, self.hints, wanted, refuted).settle(self.moments)

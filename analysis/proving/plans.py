@@ -4,10 +4,11 @@ from collections import Counter
 from functools import partial
 from random import Random
 
-from .model import Here, Step
 from .search import Search
-from .sets import Set, Valuation
+from .sets import Fields, Set, Space, Valuation
+from .story import Here
 from .tracing import OutOfReachError, Row
+from .turns import Action
 from .walking import Moment, Walker, gift
 
 
@@ -22,20 +23,41 @@ def plan(search: Search, walker: Walker, rng: Random | None = None) -> list[Mome
     while not is_in(None, search.goal.between):
         legs = [leg for leg in search.legs if is_in(None, leg.starts)]
         leg = rng.choice([one for one in legs if one.goal == legs[0].goal]) if rng else legs[0]
-        layers = _layers(search, leg.here, model.only(leg.here, values), search.goal_at(leg.here, leg.goal))
+        start = model.only(leg.here, values)
+        layers = _layers(search, leg.here, start, search.goal_at(leg.here, leg.goal) & ~start)
         while depth := next(depth for depth, layer in enumerate(layers) if is_in(leg.here, layer)):
             moments.append(_step_towards(search, walker, leg.here, values, layers[depth - 1], rng))
             values = moments[-1].after
         if walker.here(moments[-1]):
             break
+        if not is_in(None, leg.goal):
+            moments += _with_gifts(search, moments.pop(), leg.goal)
+            values = moments[-1].after
     return moments
+
+
+def _with_gifts(search: Search, last: Moment, goal: Set) -> list[Moment]:
+    """The end of a visit, after the trades that the visit itself had nothing to do with."""
+    model, here = search.model, last.action.here
+    targets = goal & search.space.single(last.after, model.visible - model.loose[here])
+    trade = _trade(
+        search.space, Action("trade", here, last.action.place, {}), model.loose[here], last.before, targets
+    )
+    given = {
+        variable: holders
+        for row in trade.rows
+        for variable, holders in trade.after.items()
+        if variable in row.writes
+    }
+    return [trade, last._replace(before=trade.after, after={**last.after, **given})]
 
 
 def _layers(search: Search, here: Here, start: Set, goal: Set) -> list[Set]:
     """The states that are sure to get to the goal in no step, in one, in two… as far as the start."""
     model, space = search.model, search.space
-    among = model.models.onward(start, model.relations(here, search.tones))
-    layers, choices = [goal], search.choices(here)
+    visit = model.visit(here, search.tones)
+    among = model.models.onward(start, visit.relations)
+    layers, choices = [goal], visit.choices
     while not (layers[-1] & start).satisfiable():
         sure = (space.whatever(*search.before(here, choice, layers[-1])) & among for choice in choices)
         layers.append(layers[-1] | space.union(sure))
@@ -48,22 +70,22 @@ def _step_towards(
     search: Search, walker: Walker, here: Here, values: Valuation, goal: Set, rng: Random | None
 ) -> Moment:
     model, space = search.model, search.space
-    steps = model.allowed(here, search.tones)
+    steps = model.visit(here, search.tones).steps
     for step in rng.sample(steps, len(steps)) if rng else steps:
         state = model.only(here, values) & space.single(values, step.hidden)
         if (targets := space.after(state, step.exact) & search.aim(here, step, goal)).satisfiable():
             if step.action.kind == "trade":
-                return _trade(search, step, values, targets)
+                return _trade(space, step.action, step.exact.writes, values, targets)
             fits = lambda after: (model.only(here, after) & targets).satisfiable()  # noqa: E731
             if moment := walker.take(step.action, values, step.tones, fits):
                 return moment
     raise OutOfReachError("the way that was found could not be followed")
 
 
-def _trade(search: Search, step: Step, values: Valuation, targets: Set) -> Moment:
+def _trade(space: Space, action: Action, shares: Fields, values: Valuation, targets: Set) -> Moment:
     """As few gifts as will do."""
-    space, after, rows = search.space, dict(values), list[Row]()
-    for field in sorted(step.exact.writes, key=lambda one: one.bits.start):
+    after, rows = dict(values), list[Row]()
+    for field in sorted(shares, key=lambda one: one.bits.start):
         variable = field.variable
         holders: tuple[str, ...] = values.get(variable, ())
         deals = sorted(space.kin_of(variable, holders), key=partial(_copies_moved, holders))
@@ -75,7 +97,7 @@ def _trade(search: Search, step: Step, values: Valuation, targets: Set) -> Momen
         rows += [
             gift(variable, holders, *pair) for pair in zip(givers.elements(), takers.elements(), strict=True)
         ]
-    return Moment(step.action, values, tuple(rows), after)
+    return Moment(action, values, tuple(rows), after)
 
 
 def _copies_moved(before: tuple[str, ...], after: tuple[str, ...]) -> int:

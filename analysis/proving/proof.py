@@ -16,7 +16,8 @@ from ...runtime.missions.agents import ALLOWANCES
 from ...runtime.missions.mission import Mission
 from .findings import Finding, never_reached
 from .linking import Mark, StoryLinker
-from .party import Answer, Hints, PartyProof, Prover, Verdict
+from .model import Hints
+from .party import Answer, PartyProof, Prover, Verdict
 from .tracing import Budget, OutOfReachError
 
 USUAL_BUDGET = 600.0
@@ -87,8 +88,7 @@ def prove(
             _prove_for(partial(Prover, game, link, proof, budget, hints), proof, unseen, budget)
         open_claims = [number for number in open_claims if proof.claims[number].verdict != "yes"]
         progress(1)
-    marks = [mark for mark in link.linked.marks.values() if mark in unseen]
-    refuted = [mark for mark in marks if all(mark in proof.refuted for proof in proofs)]
+    refuted, undecided = _unreached(link, unseen, proofs)
     findings = _merged(proofs)
     claims = []
     for number, claim in enumerate(mission.claims):
@@ -104,10 +104,45 @@ def prove(
         _overall([proof.winnable for proof in cheapest_first], "no"),
         _overall([proof.softlock for proof in proofs], "yes"),
         tuple(claims),
-        tuple(mark.name for mark in refuted),
-        tuple(mark.name for mark in marks if mark not in refuted),
+        _names(refuted),
+        _names(undecided),
         (*findings, *never_reached(link.linked, refuted)),
     )
+
+
+def unreached(
+    game: Game, *, seconds: float = USUAL_BUDGET, progress: Callable[[int], object] = lambda done: None
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The `unreachable` and `undecided` of a proof for every party, without the cost of the rest."""
+    budget, proofs = Budget(seconds), [PartyProof(one) for one in parties_of(game)]
+    link, hints = StoryLinker(game.bundle["declarations"]), Hints()
+    unseen = set(link.linked.marks.values())
+
+    def settle(proof: PartyProof) -> None:
+        prover = Prover(game, link, proof, budget, hints)
+        prover.settle_faults()
+        prover.settle_marks(unseen)
+
+    for proof in proofs:
+        if unseen:
+            with uncollected():
+                _limit_met(partial(settle, proof), budget)
+        progress(1)
+    refuted, undecided = _unreached(link, unseen, proofs)
+    return _names(refuted), _names(undecided)
+
+
+def _unreached(
+    link: StoryLinker, unseen: set[Mark], proofs: list[PartyProof]
+) -> tuple[list[Mark], list[Mark]]:
+    """The marks that are refuted for every party, and the others that none has come to."""
+    refuted = unseen.intersection(*(proof.refuted for proof in proofs))
+    marks = [mark for mark in link.linked.marks.values() if mark in unseen]
+    return [mark for mark in marks if mark in refuted], [mark for mark in marks if mark not in refuted]
+
+
+def _names(marks: Iterable[Mark]) -> tuple[str, ...]:
+    return tuple(mark.name for mark in marks)
 
 
 def _prove_for(make: Callable[[], Prover], proof: PartyProof, unseen: set[Mark], budget: Budget) -> None:

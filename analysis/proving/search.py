@@ -6,18 +6,18 @@ only possible, it shows the variables that the step depends on, and goes on.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import groupby
 from typing import NamedTuple
 
-from .model import Here, Model, Region, Step, Tones
+from .model import Model, Region
 from .sets import Fields, Set
-from .stages import Part
-from .story import Phase, Tone
+from .story import Here, Phase, Tone, Tones
+from .visits import Step
 
 ONE_RUN: Tones = frozenset({Tone.FATEFUL})
 ANY_RUN = ONE_RUN | {Tone.RESTART}
+EVERY_WAY = ANY_RUN | {Tone.FAINT, Tone.COLLAPSE}
 
 
 class Leg(NamedTuple):
@@ -53,11 +53,6 @@ class Search:
     def goal_at(self, here: Here, between: Set) -> Set:
         return self.model.seen_from(here, self.goal._replace(between=between))
 
-    def choices(self, here: Here) -> list[list[Step]]:
-        """The steps of each action."""
-        steps = self.model.allowed(here, self.tones)
-        return [list(group) for _, group in groupby(steps, lambda step: step.action)]
-
     def aim(self, here: Here, step: Step, goal: Set) -> Set:
         if self.landing and Tone.FATEFUL in step.tones:
             return goal & self.model.seen_from(here, self.landing)
@@ -68,47 +63,55 @@ class Search:
         states = self.space.union(self.space.before(self.aim(here, one, goal), one.exact) for one in choice)
         return states, frozenset(field for step in choice for field in step.hidden)
 
-    def _surely(self, here: Here, choice: list[Step], parts: list[Part | None], goal: Set) -> Set:
-        steps = [step._replace(exact=part.relation) for step, part in zip(choice, parts, strict=True) if part]
-        targets = self.space.union(part.targets for part in parts if part)
-        return self.space.whatever(*self.before(here, steps, goal & targets))
-
-    def within(self, here: Here) -> Set:
-        """The sure states of a visit, as far as `between` has got."""
-        model, space = self.model, self.space
-        goal = self.goal_at(here, self.between)
-        known_goal, states = self._within.get(here, (None, space.nothing))
+    def within(self, here: Here, *, has_entered: bool = False) -> Set:
+        """The sure states of a visit, as far as `between` has got. Those after entering cost much less."""
+        model = self.model
+        goal, among = self.goal_at(here, self.between), model.inside(here, self.outer)
+        known_goal, states = self._within.get(here, (None, self.space.nothing))
         if known_goal != goal:
-            among = model.inside(here, self.outer)
-            choices = [(choice, [step.exact for step in choice]) for choice in self.choices(here)]
+            among &= model.models.entered if has_entered else among
             states |= goal & model.visiting & among
-            states = model.models.stages.backward(states, goal, among, choices, partial(self._surely, here))
-            self._within[here] = goal, states
+            states = model.visit(here, self.tones).sure_of(goal, among, states, partial(self.aim, here))
+            self._within[here] = None if has_entered else goal, states
         return states
 
-    def _promising(self) -> Iterator[Here]:
-        """The locations at which a visit may lead to the sure states, from one that is not yet sure."""
-        model = self.model
-        for here in reversed(model.steps):
-            open_states = model.reached(self.outer) & ~self.between
-            if model.may_begin(here, open_states) and (
-                self.goal.within.get(here, self.space.nothing).satisfiable()
-                or (
-                    self.space.before(self.between, model.visit(here, self.tones)) & open_states
-                ).satisfiable()
-            ):
-                yield here
+    def _hopeful(self, here: Here) -> Set:
+        """The states that are not yet sure, from which a visit may lead to some that are."""
+        model, space = self.model, self.space
+        open_states = model.reached(self.outer) & ~self.between
+        if not model.may_begin(here, open_states):
+            return space.nothing
+        visit = model.visit(here, self.tones)
+        starts = space.before(model.loosened(here, self.between), visit.possible)
+        if here in self.goal.within:
+            starts |= visit.starts_for(self.goal.within[here] & model.visiting)
+        return starts & open_states
 
-    def grow(self, wanted: Set) -> bool:
+    def _by_its_ends(self, here: Here) -> Set:
+        """The starts from which one end of the visit is sure. They are most, and cost little."""
+        visit = self.model.visit(here, self.tones - {Tone.FATEFUL} if self.landing else self.tones)
+        return self.space.before(self.model.loosened(here, self.between), visit.sure)
+
+    def _step_by_step(self, here: Here) -> Set:
+        return self.model.setting_out(here, self.within(here))
+
+    def _add_legs(self, sure_starts: Callable[[Here], Set], *, is_one_round: bool) -> bool:
+        """Returns whether there are any. Within one round, none of them builds on another."""
+        old = sure = self.between
+        for here in reversed(self.model.steps):
+            if (hopeful := self._hopeful(here)).satisfiable():
+                starts = sure_starts(here) & hopeful
+                self.legs += [Leg(here, starts, self.between)] * starts.satisfiable()
+                sure |= starts
+                self.between = old if is_one_round else sure
+        self.between = sure
+        return sure != old
+
+    def grow(self, wanted: Set, *, shortest: bool = False) -> bool:
         """Add one visit after another, until these states are sure. Returns whether they are."""
         while (wanted & ~self.between).satisfiable():
-            old = self.between
-            legs = [
-                Leg(here, self.model.setting_out(here, self.within(here)), old) for here in self._promising()
-            ]
-            self.legs += legs
-            self.between |= self.space.union(leg.starts for leg in legs)
-            if self.between == old:
+            ways = self._by_its_ends, self._step_by_step
+            if not any(self._add_legs(way, is_one_round=shortest) for way in ways):
                 return False
         return True
 
@@ -116,10 +119,10 @@ class Search:
         """Show the fewest fields that could make another step sure. Returns whether there are any."""
         model, space = self.model, self.space
         candidates = []
-        for here in list(self._promising()) if places is None else places:
+        for here in places or [here for here in model.steps if self._hopeful(here).satisfiable()]:
             sure = self.within(here)
             goal = self.goal_at(here, self.between) | (sure & model.visiting)
-            for choice in self.choices(here):
+            for choice in model.visit(here, self.tones).choices:
                 states, hidden = self.before(here, choice, goal)
                 if fields := space.support(states & model.inside(here, self.outer) & ~sure, hidden):
                     candidates.append(fields)
@@ -139,9 +142,9 @@ def find(
     search = Search(model, goal, tones, tones, landing)
     while search.model.may_reach(goal, tones):
         if search.grow(search.model.start):
-            if shortest and search.model is not model:  # once more, for the fewest visits
+            if shortest:  # once more, for few visits
                 search = Search(search.model, goal, tones, tones, landing)
-                search.grow(search.model.start)
+                search.grow(search.model.start, shortest=True)
             return search.model, search
         if not search.refine():
             break
@@ -169,7 +172,8 @@ def find_trap(
         # Looking for a trap costs more than refining does, so it is done ever less often.
         if not is_covered and attempt.bit_count() > 1 and search.refine():
             continue
-        unsure = _outside(model, Region(search.between, {here: search.within(here) for here in model.steps}))
+        entered = {here: search.within(here, has_entered=True) for here in model.steps}
+        unsure = _outside(model, Region(search.between, entered))
         if not (places := [here for here, states in unsure.within.items() if states.satisfiable()]) and (
             not unsure.between.satisfiable()
         ):
@@ -181,7 +185,7 @@ def find_trap(
             return finer, Trap(way, tones | {Tone.FAINT}, True)
         if finer is not model:
             search.use(finer)
-        elif not search.refine() and not search.refine(places):
+        elif not search.refine() and not (places and search.refine(places)):
             finer, way = find_soonest(model, unsure, landing)
             if way or finer is model:
                 return finer, Trap(way, tones, False) if way else None
@@ -203,11 +207,10 @@ def _standing(model: Model) -> Set:
 def _outside(model: Model, region: Region) -> Region:
     """The possible points at which no card is being dealt with, but for those of the region."""
     models = model.models
-    pausing = models.phase(lambda one: one in (Phase.VISIT, Phase.TRANSITION))
     return Region(
         model.reached(ANY_RUN) & _standing(model) & ~region.between,
         {
-            here: model.inside(here, ANY_RUN) & pausing & models.effects.quiet(here) & ~states
+            here: model.inside(here, ANY_RUN) & models.entered & models.effects.quiet(here) & ~states
             for here, states in region.within.items()
         },
     )
@@ -218,5 +221,8 @@ def hope_of(model: Model, goal: Region, tones: Tones) -> Region:
     between = model.may_lead_to(goal.between, tones, model.reached(outer))
     return Region(
         between,
-        {here: model.may_get_out_to(between, here, tones, model.inside(here, outer)) for here in model.steps},
+        {
+            here: model.visit(here, tones).hope_of(model.loosened(here, between), model.inside(here, outer))
+            for here in model.steps
+        },
     )

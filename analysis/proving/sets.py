@@ -17,6 +17,7 @@ Valuation: TypeAlias = Mapping[Variable, Any]  # what it leaves out has its init
 
 ORIGIN, NOW, NEXT = range(3)  # each bit has three copies, side by side
 MOST_NODES = 1 << 24  # about 500 MB
+_FEW_NODES = 1 << 22  # below this, to collect the garbage costs more time than the memory is worth
 _AND = BooleanOperator.AND
 
 
@@ -44,7 +45,8 @@ class Space:
 
     def __init__(self, variables: Iterable[Variable], budget: Budget) -> None:
         self.budget = budget
-        self._manager = BDDManager(MOST_NODES, 1 << 19, 1)
+        self._manager = BDDManager(MOST_NODES, 1 << 17, 1)
+        self._crowd = _FEW_NODES
         self.everything, self.nothing = self._manager.true(), self._manager.false()
         self.fields: dict[Variable, list[Field]] = {}
         self.families: dict[Variable, list[tuple[Any, ...]]] = {}  # the values that trading leads between
@@ -52,7 +54,7 @@ class Space:
         for variable in variables:
             self._add(variable)
         self.holds, self.bits_of, self.same = cache(self._holds), cache(self._bits_of), cache(self._same)
-        self.code, self._reversed = cache(self._code), cache(self._reverse)
+        self.code = cache(self._code)
 
     def _add(self, variable: Variable) -> None:
         families: list[tuple[Any, ...]] = []
@@ -139,30 +141,35 @@ class Space:
 
     def support(self, states: Set, among: Fields) -> Fields:
         """Those of the fields on which the set depends."""
-        return frozenset(field for field in among if self.without(states, frozenset([field])) != states)
+        if not among or self.without(states, among) == states:
+            return frozenset()
+        if len(among) == 1:
+            return among
+        lower = frozenset(sorted(among, key=lambda field: field.bits.start)[: len(among) // 2])
+        return self.support(states, lower) | self.support(states, among - lower)
 
     def whatever(self, states: Set, fields: Fields) -> Set:
         """The states that are in the set whatever these fields hold."""
         return states.forall(self.bits_of(fields, NOW))
 
+    def joined(self, one: Set, other: Set, fields: Fields, copy: int) -> Set:
+        """What is in both, without that copy of the fields."""
+        self.budget.check()
+        if self._manager.approx_num_inner_nodes() > self._crowd:
+            self._manager.gc()
+            self._crowd = max(_FEW_NODES, 2 * self._manager.num_inner_nodes())
+        return one.apply_exists(_AND, other, self.bits_of(fields, copy))
+
     def renamed(self, states: Set, fields: Fields, old: int, new: int) -> Set:
-        return states.apply_exists(_AND, self.same(fields, old, new), self.bits_of(fields, old))
+        return self.joined(states, self.same(fields, old, new), fields, old)
 
     def after(self, states: Set, relation: Relation) -> Set:
-        self.budget.check()
         pairs, writes = relation
-        if not writes:
-            return states & pairs
-        return self.renamed(states.apply_exists(_AND, pairs, self.bits_of(writes, NOW)), writes, NEXT, NOW)
+        return self.renamed(self.joined(states, pairs, writes, NOW), writes, NEXT, NOW)
 
     def before(self, states: Set, relation: Relation) -> Set:
-        return self.after(states, self._reversed(relation))
-
-    def _reverse(self, relation: Relation) -> Relation:
         pairs, writes = relation
-        for old, new in ((NOW, ORIGIN), (NEXT, NOW), (ORIGIN, NEXT)):
-            pairs = self.renamed(pairs, writes, old, new)
-        return Relation(pairs, writes)
+        return self.joined(self.renamed(states, writes, NOW, NEXT), pairs, writes, NEXT)
 
     def relation(self, journeys: Set, writes: Fields) -> Relation:
         """From a set of states that remember, in ORIGIN, where they began."""

@@ -12,8 +12,8 @@ from ...runtime.missions.locations import here
 from ...runtime.missions.mission import RUN
 from ...runtime.missions.rounds import IN_TRANSITION
 from ...runtime.missions.travel import LEAVING, WhereTo
-from .model import Here, Model, Region
-from .story import Phase
+from .model import Model, Region
+from .story import Here, Phase
 
 
 def phase_of(state: State) -> Phase | None:

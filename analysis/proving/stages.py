@@ -81,6 +81,8 @@ class Stages:
         """
         for stage, phase in reversed(list(enumerate(self.phases))):
             wanted, own = among & phase, states & phase
+            if not wanted.satisfiable():
+                continue
             later = goal | (states & self.visiting)
             due = [(choice, [self.part(one, stage) for one in relations]) for choice, relations in choices]
             due = [(choice, parts) for choice, parts in reversed(due) if any(parts)]

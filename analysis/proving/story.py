@@ -12,7 +12,7 @@ from enum import Enum
 from functools import partial
 from itertools import combinations_with_replacement
 from math import comb
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ...runtime import Move, Outcome, State
 from ...runtime.common.counters import Counter
@@ -65,6 +65,10 @@ class Tone(Enum):
     FAINT = "it takes an agent who has lost control"
     COLLAPSE = "every agent loses control"
     RESTART = "the mission starts over"
+
+
+Tones: TypeAlias = frozenset[Tone]
+Here: TypeAlias = Location | None  # `None` is between visits
 
 
 class Usable(NamedTuple):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from ...runtime import ContentError, Move, Place
@@ -60,7 +61,7 @@ class Variable:
         self.domain: dict[Any, None] = {}
         self.readers: dict[Traced, None] = {}
         self.sources: dict[Variable, None] = {self: None}
-        for value in (initial, *values):
+        for value in chain([initial], values):
             self.admit(value)
 
     def __repr__(self) -> str:

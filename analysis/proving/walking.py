@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 from ...runtime import Move
 from .answers import Special
 from .graph import Detour, Exit, Footprint, Graph, points_from
-from .model import Here, Tones
 from .sets import Valuation
-from .story import Entering, Phase
+from .story import Entering, Here, Phase, Tones
 from .tracing import Derived, Row, Traced, Variable
 from .turns import Action
 

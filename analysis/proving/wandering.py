@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 
 from ...runtime.missions.agents import AWAY
 from ...runtime.missions.items import REMOVED
-from ...runtime.missions.locations import COVERED
+from ...runtime.missions.locations import COVERED, OPEN
 from .answers import Special
 from .effects import Sighting
 from .graph import Exit, Point
-from .model import Here
 from .search import ONE_RUN
 from .sets import Valuation
-from .story import Entering, Phase
+from .story import Entering, Here, Phase
 from .tracing import Row
 from .turns import Action
 from .walking import Moment, Walker, onward_from
 
 _STRETCH = 80  # actions, before another game is taken up
+_SAMPLE = 40  # of the games so far, to find one that is near something wanted
 _GLANCES = 3  # ways through an action that are compared
 _LONGEST_WAY = 400
 _KINDS = {
@@ -57,9 +57,11 @@ def wander(
     while not wanted.isdisjoint(hoped) and fruitless < patience:
         walker.story.tracer.budget.check()
         count = len(wanted)
-        wanderer.lures = {one.action for mark in hoped if mark in wanted for one in hoped[mark]}
-        wanderer.lures |= {walker.actions[action.here][0] for action in wanderer.lures}  # the journey there
-        game: _Game | None = max(rng.choices(games, k=rng.choice((1, 1, 4))), key=lambda one: len(one.seen))
+        sought = [one.action for mark in hoped if mark in wanted for one in hoped[mark]]
+        wanderer.lures = {*sought, *(walker.actions[action.here][0] for action in sought)}  # and the journeys
+        place, sample = rng.choice(sought).here, rng.choices(games, k=_SAMPLE)
+        near = [one for one in sample if wanderer.is_near(one, place)] or sample
+        game: _Game | None = max(near[: rng.choice((1, 1, 4))], key=lambda one: len(one.seen))
         for _ in range(_STRETCH):
             if game is None:
                 break
@@ -75,6 +77,12 @@ class _Wanderer:
         self.walker, self.story, self.wanted = walker, walker.story, wanted
         self.lures: set[Action] = set()  # the actions that may come by something wanted
         self.journeys = [one for listed in walker.actions.values() for one in listed if one.is_between]
+
+    def is_near(self, game: _Game, place: Here) -> bool:
+        if game.here or not place:
+            return game.here is place
+        status = self.story.variables[place.status]
+        return bool(game.values.get(status, status.initial) == OPEN)
 
     def go_on(self, game: _Game, rng: Random) -> _Game | None:
         """Take the action that this game has taken least, in the most rewarding of a few ways."""

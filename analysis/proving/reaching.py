@@ -1,0 +1,100 @@
+"""Which of a mission's content one party can come to."""
+
+from __future__ import annotations
+
+from .effects import Sighting
+from .linking import Mark
+from .model import Hints, Model, Region
+from .plans import plan
+from .search import EVERY_WAY, find
+from .sets import Fields, Set
+from .story import Here
+from .walking import Moment, Walker
+from .wandering import wander
+
+_A_LITTLE, _A_LOT = 25, 15  # patience for wandering: in all, and for each location
+_FEW_BITS = 12  # a mark that hangs on more is searched for only as a last resort
+_MANY_MARKS = 12  # with more still wanted, it pays to wander on from one that was searched for
+
+
+def where_seen(least: Model, mark: object) -> tuple[Model, Region] | None:
+    """The states from which an action comes by the mark, and a model that can tell them."""
+    space, sightings = least.space, _possible(least, mark)
+    if not sightings:
+        return None
+    model = least.showing(_deciding(least, sightings))
+    between, within = space.nothing, dict[Here, Set]()
+    for action, _, states, _ in sightings:
+        states &= model.guard(action)
+        between |= model.setting_out(action.here, states & model.models.clean[action.here])
+        within[action.here] = within.get(action.here, space.nothing) | (states & model.visiting)
+    return model, Region(between, within)
+
+
+def _possible(model: Model, mark: object) -> list[Sighting]:
+    return [
+        one
+        for one in model.models.effects.sightings.get(mark, ())
+        if one.tones <= EVERY_WAY and (one.states & model.inside(one.action.here, EVERY_WAY)).satisfiable()
+    ]
+
+
+def _deciding(least: Model, sightings: list[Sighting]) -> Fields:
+    """The hidden fields on which they depend."""
+    return frozenset(
+        field
+        for action, _, states, reads in sightings
+        for field in least.space.support(states, reads - least.visible - least.scratch[action.here])
+    )
+
+
+class Reach:
+    """Strikes from `wanted` what the party can come to, and adds the rest to `refuted`. Cheap means first."""
+
+    def __init__(
+        self, least: Model, walker: Walker, hints: Hints, wanted: set[Mark], refuted: set[Mark]
+    ) -> None:
+        self.least, self.walker, self.hints = least, walker, hints
+        self.wanted, self.refuted = wanted, refuted
+        self._finest = least  # what has refuted one mark often refutes those behind it
+        self._moments: list[Moment] = []
+
+    def settle(self, moments: list[Moment]) -> None:
+        """`moments` are those of the plans so far."""
+        self._wander(moments, self._open(), _A_LITTLE)
+        for mark in self._open():
+            self._search(mark, _FEW_BITS)
+        hoped = [mark for mark in self._open() if mark not in self.hints]
+        self._wander([], hoped, _A_LOT * len(self.walker.story.rules.locations))
+        for mark in self._open():
+            self._search(mark, None)
+
+    def _open(self) -> list[Mark]:
+        marks = self.walker.story.marks.values()
+        return [mark for mark in marks if mark in self.wanted and mark not in self.refuted]
+
+    def _wander(self, moments: list[Moment], hoped: list[Mark], patience: int) -> None:
+        self._moments += moments
+        self.wanted -= {mark for moment in moments for row in moment.rows for mark in row.marks}
+        sightings = self.least.models.effects.sightings
+        hopes = {mark: sightings[mark] for mark in hoped if mark in sightings}
+        wander(self.walker, self._moments, self.wanted, hopes, patience)
+
+    def _search(self, mark: Mark, most_bits: int | None) -> None:
+        if mark not in self.wanted:
+            return
+        sightings = [] if mark.within in self.refuted else _possible(self.least, mark)
+        if not sightings or not _possible(self._finest, mark):
+            self.refuted.add(mark)
+            return
+        if most_bits and sum(len(field.bits) for field in _deciding(self.least, sightings)) > most_bits:
+            return
+        model, goal = where_seen(self.least, mark)  # type: ignore[misc]
+        model, way = find(model.hinted(self.hints, mark), goal, EVERY_WAY, shortest=False)
+        if way is None:
+            self.hints[mark], self._finest = model.hint(), model
+            self.refuted.add(mark)
+            return
+        self.wanted.remove(mark)
+        if len(left := self._open()) > _MANY_MARKS:
+            self._wander(plan(way, self.walker), left, _A_LITTLE)
