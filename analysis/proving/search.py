@@ -42,9 +42,7 @@ class Search:
         self.space = model.space
         self.between = goal.between
         self.legs: list[Leg] = []
-        self._within: dict[
-            Here, tuple[Set, Set]
-        ] = {}  # the goal that they were worked out for, and the states
+        self._within: dict[Here, tuple[Set | None, Set]] = {}  # the states, after the goal that they are for
 
     def use(self, model: Model) -> None:
         """What was sure stays sure in a finer model."""
