@@ -7,6 +7,7 @@ timed from the loaded game on, so the time includes all that it learns about the
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -37,11 +38,20 @@ clock boundless:
 clock ranked:
   segment 3: require closest_to(12)
   segment 5: require holds_highest
+clock own_value:
+  modifiers: small_tens
+clock own_order:
+  modifiers: by_range
+clock first_cards:
+  require first_cards_ascend(3)
+clock first_cards_anywhere:
+  require first_cards_ascend_anywhere
 """
+COUNTED = ("plain", "lopsided", "boundless")
 
 
 class Model:
-    def __init__(self, cards: Sequence[Card], limit: int) -> None:
+    def __init__(self, cards: Sequence[Card]) -> None:
         self.cards = cards
         self.model: Any = cp_model.CpModel()
         self.add = self.model.add
@@ -49,18 +59,47 @@ class Model:
         for places in self.lies:
             self.model.add_exactly_one(places)
         self.values = [self.total(segment, lambda card: card.value) for segment in range(1, 7)]
-        for segment, value in enumerate(self.values, 1):
+        for segment in range(1, 7):
             self.add(self.total(segment) >= 1)
-            self.add(value <= (self.values[segment] if segment < 6 else limit))
 
     def total(self, segment: int, weight: Callable[[Card], int] = lambda card: 1) -> Any:
         places = [places[segment - 1] for places in self.lies]
         return cp_model.LinearExpr.weighted_sum(places, [int(weight(card)) for card in self.cards])
 
+    def with_small_tens(self, segment: int) -> Any:
+        alone = self.model.new_bool_var("")
+        self.add(self.total(segment) == 1).only_enforce_if(alone)
+        self.add(self.total(segment) > 1).only_enforce_if(~alone)
+        value, tens = self.model.new_int_var(0, 99, ""), self.total(segment, lambda card: card.value >= 10)
+        self.add(value == self.values[segment - 1]).only_enforce_if(alone)
+        self.add(value == self.values[segment - 1] - 10 * tens).only_enforce_if(~alone)
+        return value
+
+    def range_of(self, segment: int) -> Any:
+        lying = [
+            (card.value, places[segment - 1]) for card, places in zip(self.cards, self.lies, strict=True)
+        ]
+        highest, lowest = self.model.new_int_var(1, 12, ""), self.model.new_int_var(1, 12, "")
+        self.model.add_max_equality(highest, [value * lies for value, lies in lying])
+        self.model.add_min_equality(lowest, [12 + (value - 12) * lies for value, lies in lying])
+        return highest - lowest
+
+    def first_of(self, segment: int) -> Any:
+        is_first = [self.model.new_bool_var("") for _ in self.cards]
+        self.model.add_exactly_one(is_first)
+        for first, places in zip(is_first, self.lies, strict=True):
+            self.model.add_implication(first, places[segment - 1])
+        return cp_model.LinearExpr.weighted_sum(is_first, [card.value for card in self.cards])
+
 
 def model_of(clock: str, cards: Sequence[Card]) -> Any:
-    made = Model(cards, 999 if clock == "boundless" else 24)
-    add, total, values = made.add, made.total, made.values
+    made = Model(cards)
+    add, total = made.add, made.total
+    values = [*map(made.with_small_tens, range(1, 7))] if clock == "own_value" else made.values
+    for lower, higher in pairwise(map(made.range_of, range(1, 7)) if clock == "own_order" else values):
+        add(lower <= higher)
+    for value in () if clock == "boundless" else values if clock == "own_order" else values[-1:]:
+        add(value <= 24)
     if clock == "lopsided":
         add(total(1) == 3)
         add(total(2, lambda card: card.value <= 3) + total(3, lambda card: card.value <= 3) == 0)
@@ -75,6 +114,14 @@ def model_of(clock: str, cards: Sequence[Card]) -> Any:
         for distance, value in zip(distances, values, strict=True):
             made.model.add_abs_equality(distance, value - 12)
             add(distances[2] <= distance)
+    elif clock == "first_cards":
+        for lower, higher in pairwise(map(made.first_of, (3, 4, 5, 6, 1, 2))):
+            add(lower <= higher)
+    elif clock == "first_cards_anywhere":
+        firsts, drops = [*map(made.first_of, range(1, 7))], [made.model.new_bool_var("") for _ in values]
+        made.model.add_at_most_one(drops)
+        for at, drop in enumerate(drops):
+            add(firsts[at - 1] <= firsts[at]).only_enforce_if(~drop)
     return made.model
 
 
@@ -100,7 +147,7 @@ def rows(seed: int) -> Iterator[Row]:
         yield Row(
             f"Solve a deal: {clock}", f"{ours * 1e3:.2f} ms", f"CP-SAT {peer * 1e3:.2f} ms", peer / ours, 5
         )
-        if clock != "ranked":  # its rules read several segments, so its odds are sampled
+        if clock in COUNTED:
             yield from _counting(clock, peer * DEALS)
 
 

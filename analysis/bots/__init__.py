@@ -9,8 +9,6 @@ from random import Random
 
 from ...runtime import Event, Move, SetupError, State
 
-BOT_KINDS = ("random", "purposeful")
-
 
 class Bot:
     """Plays one seat of one game."""

@@ -100,6 +100,7 @@ class Search:
         self.passes = [self._sieve(own, at) for own, at in zip(plan.sieves, plan.order, strict=True)]
         self.chosen: list[tuple[Card, ...]] = []
         self.objections = 0  # so far, by rules that look back at the cards of earlier segments
+        self.openers: dict[int, int] = {}
         self.futures: dict[object, bool] = {}
         self.dead_ends: dict[object, int] = {}  # with the lowest rank that has been tried from there
 
@@ -215,6 +216,19 @@ class Search:
         firsts = tuple([cards[0].value for cards in self.chosen])
         return bool(plan.of_firsts) and not self._firsts_have_a_future(firsts, suit_blind(remaining))
 
+    def _openers(self, level: int) -> int:
+        """The solar card of each value that the segment's own rules let it hold."""
+        passes, low, high = self.passes[level], self.lows[level], self.highs[level]
+        if not passes or (self.judge.is_by_sum and high > _FARTHEST_LOOK):
+            return SOLAR_BITS
+        if level not in self.openers:
+            held = 0
+            for group in (group for rank in self.ranks if low <= rank <= high for group in self.groups[rank]):
+                if group & ~held and passes(group):
+                    held |= group
+            self.openers[level] = suit_blind(held) & SOLAR_BITS
+        return self.openers[level]
+
     def _firsts_have_a_future(self, firsts: tuple[int, ...], left: int) -> bool:
         """Whether cards that are left can come first in the other segments."""
         if not self.plan.may_come_first(firsts):
@@ -223,7 +237,7 @@ class Search:
             return True
         if (firsts, left) not in self.futures:
             self.steps -= 1
-            cards = cards_in(left & SOLAR_BITS)
+            cards = cards_in(left & self._openers(len(firsts)))
             if self.guesses:  # such rules mostly have the cards ascend, or start again from the lowest
                 cards = (*[one for one in cards if one.value >= firsts[-1]][:1], *cards[:1])
             self.futures[firsts, left] = any(
