@@ -58,7 +58,7 @@ def open_table(output: Output, path: str, options: Options) -> None:
         table = Table(game, root_of(source), playthrough, seating, storage, is_watched=options.watch)
         origin = url or origin_of(listener)
         for fault in pictures.faults(game, table.root):
-            output.say(f"{paint('warning', 'warning')}: {fault}")
+            output.say(f"{paint('warning', 'warning')}: {harmless(fault)}")
         _announce(output, table, origin, is_local=ip_address(host).is_loopback and not url)
         with suppress(KeyboardInterrupt):
             asyncio.run(serve(table, listener, origin, _chores(source, options)))
@@ -114,7 +114,7 @@ def _resume_or_begin(
         else:
             if changed.items() <= Setup.of(playthrough).wishes.items():
                 if broken:
-                    output.say(f"{paint('warning', 'warning')}: {broken}")
+                    output.say(f"{paint('warning', 'warning')}: {harmless(broken)}")
                 where = " from the start of its round" if broken else ""
                 output.say(f"Going on with the saved game{where}. --new begins another.")
                 return playthrough, record.seating if record else Seating(), earlier

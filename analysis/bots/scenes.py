@@ -1,12 +1,14 @@
 """A bot for scenes. It plays its cards by the odds, and tries a story's choices out before it makes them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from statistics import fmean
 
 from ...runtime import ContentError, Move, State
+from ...runtime.kernel.piles import Cards
 from ...runtime.scenes.attempts import ATTEMPT
-from ...runtime.scenes.board import deck_states
+from ...runtime.scenes.board import DeckState, outcome_cards
 from ...runtime.scenes.cards import LADDER
 from ...runtime.scenes.characters import Character
 from ..characters import odds_of
@@ -61,7 +63,13 @@ def _expected_rank(state: State, character: Character, move: Move) -> float:
     attempt = state.values[ATTEMPT]
     if move.verb == "play":
         return LADDER.index(character.kit(state).talents[attempt.challenge.skill][move].played)
-    odds = odds_of(deck_states(state, character)[attempt.challenge.deck], attempt.draws)
+    pile = character.decks[attempt.challenge.deck]
+    return _mean_rank(character, state.values[pile.top], state.values[pile.discards], attempt.draws)
+
+
+@lru_cache(4_096)
+def _mean_rank(character: Character, top: Cards, discards: Cards, draws: int) -> float:
+    odds = odds_of(DeckState("", outcome_cards(character, top), outcome_cards(character, discards)), draws)
     return sum(rank * float(chance) for rank, chance in enumerate(odds.values()))
 
 

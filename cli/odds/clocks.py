@@ -40,7 +40,7 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     if odds.left_aside:
         way = "differ" if odds.draws else "be lower"
         lines += [f"Left aside, so the real odds may {way}:", *(f"  {rule}" for rule in odds.left_aside)]
-    output.say("\n".join([*lines, *_in_play(odds)]))
+    _say(output, *lines, *_in_play(odds))
     return True
 
 
@@ -69,7 +69,7 @@ def overview(output: Output, game: Game, start: str | None) -> None:
     )
     for clock, odds in table.items():
         if warnings := [*_warning(odds), *(_in_play(odds) if odds.may_be_unwinnable else ())]:
-            output.say("\n".join([f"{clock.label}:", *warnings, ""]))
+            _say(output, f"{clock.label}:", *warnings, "")
 
 
 def _data(odds: ClockOdds) -> dict[str, object]:
@@ -123,3 +123,9 @@ def _can_be_won(odds: ClockOdds) -> str:
     if odds.solvable and not odds.may_be_unwinnable:
         return "yes"
     return "no" if odds.is_impossible else "unknown"
+
+
+def _say(output: Output, *lines: str) -> None:
+    from ...runtime.kernel.text import harmless
+
+    output.say(harmless("\n".join(lines)))
