@@ -12,7 +12,7 @@ from ...runtime.language import VOCABULARY
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.vocabulary import Node
 from . import common
-from .common import heading, token
+from .common import token
 from .pieces import Block, Blocks, Box, Chapter, Face, Piece, Size, Stack, plain
 from .scribe import OPEN, Scribe
 
@@ -56,7 +56,7 @@ def _contents(scribe: Scribe, campaigns: list[str], chapters: list[str]) -> Iter
             yield from scribe.body(names.nodes[name])
     in_order = [chapter for name in campaigns for chapter in names.nodes[name]["chapters"]]
     for name in dict.fromkeys([*in_order, *chapters]):
-        yield Block("heading", plain(heading(names.title(name))))
+        yield Block("heading", plain(names.heading(name)))
         with scribe.writing(f"the chapter `{name}`", names.place(name)):
             story = scribe.body(names.nodes[name])
             gaps = {"passage": scribe.passage(story)} if story else {}
@@ -66,7 +66,7 @@ def _contents(scribe: Scribe, campaigns: list[str], chapters: list[str]) -> Iter
         node, gaps = names.nodes[name], {}
         with scribe.writing(f"the epilogue of `{name}`", names.place(name)):
             if "epilogue" in node:
-                gaps["passage"] = scribe.passage(scribe.body(unkeyed(node["epilogue"])[1]))
+                gaps["passage"] = scribe.passage(scribe.block(node, "epilogue"))
         if "unlocks" in node:
             gaps["modifiers"] = ()
         yield from scribe.phrases.page("clocks.ending", **gaps)
@@ -75,7 +75,7 @@ def _contents(scribe: Scribe, campaigns: list[str], chapters: list[str]) -> Iter
 def _cards(scribe: Scribe) -> Iterator[Piece]:
     for card in sorted(DECK, key=lambda card: card.suit, reverse=True):
         colour, icon = ("amber", "sun") if card.suit == SOLAR.name else ("blue", "moon")
-        suit = heading(scribe.names.title(card.suit))
+        suit = scribe.names.heading(card.suit)
         corner = {"corner": str(card.value)}
         front = Face("emblem", colour, kicker=suit, mark=str(card.value), icon=icon, drawing=corner)
         yield Piece(f"the card {card}", None, front, Face("emblem", colour, suit, icon=icon))
@@ -83,7 +83,7 @@ def _cards(scribe: Scribe) -> Iterator[Piece]:
 
 def _dial(scribe: Scribe, clock: Any) -> Piece:
     names, sheet = scribe.names, clock.sheet()
-    title, chapter = heading(names.title(clock.name)), ""
+    title, chapter = names.heading(clock.name), ""
     if clock.chapter:
         chapter = f"{names.title(clock.chapter.name)} · {clock.chapter.clocks.index(clock) + 1}"
     is_printed = sheet.hand == "turning" or (sheet.hand == "fixed" and not sheet.may_run(TurnDial))
@@ -99,7 +99,7 @@ def _dial(scribe: Scribe, clock: Any) -> Piece:
 
 
 def _modifier(scribe: Scribe, modifier: Any) -> Piece:
-    sheet, title = Sheet(None, [modifier], ()), heading(scribe.names.title(modifier.name))
+    sheet, title = Sheet(None, [modifier], ()), scribe.names.heading(modifier.name)
     with scribe.writing(
         name := f"the modifier `{modifier.word}`", place := scribe.names.place(modifier.name)
     ):

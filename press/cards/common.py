@@ -5,20 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...runtime.kernel.text import unstyled
-from ...runtime.language import VOCABULARY
 from ...runtime.words.vocabulary import Node
 from .expressions import signed
-from .phrases import capitalised
+from .phrases import capitalised, heading
 from .pieces import TOKEN, Block, Blocks, Face, Piece, Stack, plain
 from .scribe import Scope, Scribe
 
 COLOURS = ("violet", "red", "green", "blue", "amber", "teal")
 BRIEF = 160  # characters; a card with no more, and no instructions, is set in the centre
 LONGEST_TRACK = 36  # a counter with more values is written down
-
-
-def heading(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def token(title: str, colour: str, copies: int = 1, *, icon: str = "", mark: str = "") -> Piece:
@@ -37,7 +32,7 @@ def scores(values: dict[str, Any]) -> Block:
 
 
 def deck(scribe: Scribe, node: Node, scope: Scope) -> Stack:
-    names, title = scribe.names, heading(scribe.names.title(node["name"]))
+    names, title = scribe.names, scribe.names.heading(node["name"])
     colour = COLOURS[len(names.packed) % len(COLOURS)]
     back = Face("emblem", colour, title, icon="star")
     pieces = []
@@ -50,16 +45,14 @@ def deck(scribe: Scribe, node: Node, scope: Scope) -> Stack:
             continue
         with scribe.writing(name := f"the card `{card}`", place := names.place(card)):
             blocks = scribe.body(names.nodes[card], scope)
-            blocks += scribe.members(
-                VOCABULARY.declarations["card"], names.nodes[card], scope, only=["limit"]
-            )
+            blocks += scribe.members_of(card, scope, "limit")
         picture = names.nodes[card].get("picture", "")
         is_brief = all(
             block.look in ("prose", "note") and len(unstyled(block.text)) < BRIEF for block in blocks
         )
         layout: Any = "emblem" if is_brief else "text"
         front = Face(
-            layout, colour, heading(names.title(card)), title, blocks=blocks, footer=footer, picture=picture
+            layout, colour, names.heading(card), title, blocks=blocks, footer=footer, picture=picture
         )
         pieces.append(Piece(name, place, front, back, copies))
     return Stack(title, pieces)

@@ -11,10 +11,10 @@ from ...runtime.missions.locations import FIRST_CARD
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.vocabulary import Node
 from . import common
-from .common import heading, scores, token
-from .phrases import Gap
+from .common import scores, token
+from .phrases import Gap, heading
 from .pieces import Block, Blocks, Box, Chapter, Face, Piece, Stack, plain
-from .scribe import STORY, Scribe
+from .scribe import STORY, Scribe, part_of
 
 DAMAGE_TOKENS = {1: 9, 5: 3}
 
@@ -48,19 +48,10 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     ]
 
 
-def _part(node: Node, key: str) -> Node | None:
-    return unkeyed(node[key])[1] if key in node else None
-
-
-def _members(scribe: Scribe, kind: str, node: Node, *keys: str) -> Blocks:
-    present = [key for key in keys if key in node]
-    return scribe.members(VOCABULARY.declarations[kind], node, STORY, only=present) if present else ()
-
-
 def _chapters(scribe: Scribe, mission: Node) -> Iterator[Chapter]:
     names, phrases, place = scribe.names, scribe.phrases, scribe.names.place(mission["name"])
     with scribe.writing("the prologue", place):
-        prologue = scribe.body(_part(mission, "prologue"))
+        prologue = scribe.block(mission, "prologue")
     gaps: dict[str, Gap] = {
         "map": phrases.listed(map(names, mission["map"])),
         "fate": names(mission["fate"]),
@@ -93,9 +84,12 @@ def _table(scribe: Scribe, mission: Node) -> Iterator[Piece]:
     with scribe.writing(
         name := f"the mission `{mission['name']}`", place := scribe.names.place(mission["name"])
     ):
-        failure = scribe.body(_part(mission, "failure"))
+        failure = scribe.block(mission, "failure")
         gaps = {"passage": scribe.passage(failure)} if failure else {}
-        rules = (*_members(scribe, "mission", mission, "reactions"), scribe.line("missions.failure", **gaps))
+        rules = (
+            *scribe.members_of(mission["name"], STORY, "reactions"),
+            scribe.line("missions.failure", **gaps),
+        )
     back = Face("emblem", "slate", title)
     yield Piece(name, place, Face("text", "slate", text("missions.standing"), title, blocks=rules), back)
     for key in ("vortex", "return card"):
@@ -105,7 +99,7 @@ def _table(scribe: Scribe, mission: Node) -> Iterator[Piece]:
 
 
 def _seal(scribe: Scribe, node: Node) -> Blocks:
-    seal = _part(node, "sealed")
+    seal = part_of(node, "sealed")
     return (_barrier(scribe, "sealed unless", seal),) if seal else ()
 
 
@@ -129,11 +123,11 @@ def _story(scribe: Scribe, location: Node) -> Iterator[Piece]:
         with scribe.writing(name := f"the card `{where}.{letter}`", place := names.place(where, card)):
             blocks, seal = scribe.body(card), _seal(scribe, card)
             if letter == FIRST_CARD:
-                stay = _part(location, "stay")
-                rules = _members(scribe, "location", location, "reactions")
+                stay = part_of(location, "stay")
+                rules = scribe.members_of(where, STORY, "reactions")
                 blocks = (*rules, *blocks, *([_barrier(scribe, "stay until", stay)] if stay else ()))
                 footer = scribe.phrases("missions.panorama", cards=" ".join([FIRST_CARD, *cards]))
-                title, seal = title or heading(names.title(where)), ()
+                title, seal = title or names.heading(where), ()
         colour = "slate" if letter == FIRST_CARD else "teal"
         front = Face("text", colour, title, kicker, letter, blocks=blocks)
         picture = card.get("picture") or (location.get("picture", "") if letter == FIRST_CARD else "")
@@ -143,7 +137,7 @@ def _story(scribe: Scribe, location: Node) -> Iterator[Piece]:
 
 def _map_card(scribe: Scribe, node: Node) -> Piece:
     names, text = scribe.names, scribe.phrases.text
-    number, title = str(names.number("location", node["name"])), heading(names.title(node["name"]))
+    number, title = str(names.number("location", node["name"])), names.heading(node["name"])
     kicker, footer = unstyled(names(node["name"])), scribe.phrases("missions.map note")
     front = Face(
         "emblem", "brown", title, kicker, icon="socket", footer=footer, picture=node.get("picture", "")
@@ -153,14 +147,14 @@ def _map_card(scribe: Scribe, node: Node) -> Piece:
 
 
 def _host(scribe: Scribe, mission: Node, host: Node, colour: str) -> Piece:
-    names, title = scribe.names, heading(scribe.names.title(host["name"]))
+    names, title = scribe.names, scribe.names.heading(host["name"])
     values = {names.title(name): host["attributes"].get(name, 0) for name in mission["attributes"]}
     with scribe.writing(name := f"the host `{host['name']}`", place := names.place(host["name"])):
         blocks = (
             scores(values),
             scribe.line("missions.start value", "note", azrak=host["azrak"]),
-            *scribe.body(_part(host, "background")),
-            *_members(scribe, "host", host, "reactions"),
+            *scribe.block(host, "background"),
+            *scribe.members_of(host["name"], STORY, "reactions"),
         )
     kicker, drawing = scribe.phrases.text("missions.host"), {"sockets": host["azrak"]}
     front = Face("text", colour, title, kicker, blocks=blocks, drawing=drawing)
@@ -168,7 +162,7 @@ def _host(scribe: Scribe, mission: Node, host: Node, colour: str) -> Piece:
 
 
 def _personal(scribe: Scribe, host: Node, colour: str) -> Iterator[Piece]:
-    names, owner = scribe.names, heading(scribe.names.title(host["name"]))
+    names, owner = scribe.names, scribe.names.heading(host["name"])
     parts = [*host.get("powers", ()), *(host[key] for key in ("goal", "flashback") if key in host)]
     for key, node in map(unkeyed, [*parts, *host.get("interactions", ())]):
         name = f"the {key} of `{host['name']}`" + (f", `{node['name']}`," if "name" in node else "")
@@ -205,14 +199,14 @@ def _thing(scribe: Scribe, kind: str, node: Node) -> Piece:
     thing: Any = names.things[node["name"]]
     with scribe.writing(name := f"the {kind} `{node['name']}`", place := names.place(node["name"])):
         blocks, seal = scribe.body(node), _seal(scribe, node)
-        blocks += _members(scribe, kind, node, "use", "reactions")
+        blocks += scribe.members_of(node["name"], STORY, "use", "reactions")
     if "attributes" in node:
         blocks = (scores({names.title(key): value for key, value in node["attributes"].items()}), *blocks)
     if "tags" in node:
         blocks += (scribe.line("missions.tags", "note", tags=phrases.listed(map(names, node["tags"]))),)
     if thing.kept:
         blocks += (scribe.line("missions.kept", "note"),)
-    title, sort = heading(names.title(node["name"])), phrases.text(f"missions.{kind}")
+    title, sort = names.heading(node["name"]), phrases.text(f"missions.{kind}")
     mark = str(names.number(kind, node["name"])) if kind != "token" else ""
     colour, kicker = _COLOURS.get(thing.sort, "slate"), phrases.text(f"sorts.{thing.sort}")
     footer = phrases(f"sorts.{thing.sort} note")

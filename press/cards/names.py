@@ -8,7 +8,7 @@ from ...runtime.kernel.text import Prose
 from ...runtime.kernel.things import STANDARD
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.vocabulary import Node
-from .phrases import Phrases
+from .phrases import Phrases, heading
 from .pieces import plain
 
 MOST_TOKENS = 40
@@ -59,6 +59,9 @@ class Names:
             return str(title)
         is_the_writers = name in self.things and name == word
         return (None if is_the_writers else self.phrases.first("terms", word)) or word.replace("_", " ")
+
+    def heading(self, name: str) -> str:
+        return heading(self.title(name))
 
     def __call__(self, name: str) -> Prose:
         """What other cards call it."""

@@ -72,5 +72,9 @@ def filled(template: str, /, **gaps: Gap) -> Prose:
     return tuple(runs)
 
 
+def heading(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def capitalised(text: Prose) -> Prose:
-    return (text[0]._replace(text=text[0].text[:1].upper() + text[0].text[1:]), *text[1:]) if text else ()
+    return (text[0]._replace(text=heading(text[0].text)), *text[1:]) if text else ()

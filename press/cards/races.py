@@ -5,9 +5,7 @@ from typing import Any
 
 from ...runtime.language import VOCABULARY
 from ...runtime.races.board import layout_of
-from ...runtime.words.linker import unkeyed
 from ...runtime.words.vocabulary import Node
-from .common import heading
 from .phrases import Gap
 from .pieces import BOARD, Block, Blocks, Box, Chapter, Face, Piece, PrintError, Stack, plain
 from .scribe import OPEN, Scribe
@@ -25,7 +23,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     for name in names:
         with scribe.writing(f"the race `{name}`", place := scribe.names.place(name)):
             if name not in variants:
-                node, title = _inherited(nodes, name), heading(scribe.names.title(name))
+                node, title = _inherited(nodes, name), scribe.names.heading(name)
                 box.chapters.append(Chapter(title, place, _rules(scribe, node), node.get("picture", "")))
             if name not in variants or nodes[name].keys() & {"ring", "pentagram"}:
                 boards.append(_board(scribe, name))
@@ -63,9 +61,8 @@ def _rules(scribe: Scribe, node: Node) -> Blocks:
         ),
         **({"pentagram_die": race.pentagram_die} if race.track.tips else {}),
     }
-    prologue = scribe.body(unkeyed(node["prologue"])[1], OPEN) if "prologue" in node else ()
     return (
-        *prologue,
+        *scribe.block(node, "prologue", OPEN),
         *page("races.setup", **gaps),
         *scribe.members(_RACE, {"hands": "open", **node}, OPEN, only=["without", "hands", "teams", "setup"]),
         *page("races.turn", **gaps),
@@ -78,12 +75,11 @@ def _rules(scribe: Scribe, node: Node) -> Blocks:
 
 def _variant(scribe: Scribe, node: Node) -> Iterator[Block]:
     keys = [word.into for word in VOCABULARY.members[_RACE].values() if word.key not in _UNPRINTED]
-    yield Block("heading", plain(heading(scribe.names.title(node["name"]))))
+    yield Block("heading", plain(scribe.names.heading(node["name"])))
     own_board: dict[str, Gap] = {"board": ""} if node.keys() & {"ring", "pentagram"} else {}
     yield scribe.line("races.variant", "prose", base=scribe.names(node["base"]), **own_board)
     with scribe.writing(f"the race `{node['name']}`", scribe.names.place(node["name"])):
-        if "prologue" in node:
-            yield from scribe.body(unkeyed(node["prologue"])[1], OPEN)
+        yield from scribe.block(node, "prologue", OPEN)
         yield from scribe.members(_RACE, node, OPEN, only=keys)
 
 
@@ -118,7 +114,7 @@ def _board(scribe: Scribe, name: str) -> Piece:
         ],
         **{key: scribe.phrases.text(f"races.{key} label") for key in ("start", "desert")},
     }
-    title = heading(names.title(name))
+    title = names.heading(name)
     front = Face("race", "brown", title, drawing=drawing)
     return Piece(f"the board of `{name}`", names.place(name), front, Face("emblem", "brown", title))
 
@@ -130,7 +126,7 @@ def _prizes(scribe: Scribe, node: Node) -> Stack:
             Face(
                 "emblem",
                 colour,
-                heading(names.title(field)),
+                names.heading(field),
                 names.title(node["name"]),
                 icon=icon,
                 footer=state,
@@ -141,4 +137,4 @@ def _prizes(scribe: Scribe, node: Node) -> Stack:
             )
         )
         pieces.append(Piece(f"the prize `{field}`", names.place(field), front, back))
-    return Stack(heading(names.title(node["name"])), pieces)
+    return Stack(names.heading(node["name"]), pieces)

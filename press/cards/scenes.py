@@ -10,11 +10,11 @@ from ...runtime.scenes.cards import DECKS, HARMS, LADDER, OutcomeDeck
 from ...runtime.scenes.ruleset import Rules, rules_of
 from ...runtime.scenes.talents import PLAIN_DEED
 from ...runtime.words import nodes
-from ...runtime.words.linker import unkeyed
-from .common import COLOURS, heading, scores
+from .common import COLOURS, scores
 from .expressions import signed
-from .pieces import POKER, Block, Blocks, Box, Chapter, Face, Piece, Size, Stack
-from .scribe import OPEN, Scribe
+from .phrases import heading
+from .pieces import POKER, Block, Box, Chapter, Face, Piece, Size, Stack
+from .scribe import OPEN, Scribe, part_of
 
 OUTCOME_SIZES = (Size(47, 66, (9, 8, 7.5)), POKER)
 
@@ -41,7 +41,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
         Stack(text("stacks.talents"), [_held(scribe, *card, n) for card, n in Counter(held).items()]),
     ]
     for character in party:
-        owner = heading(scribe.names.title(character.name))
+        owner = scribe.names.heading(character.name)
         for deck, cards in zip(DECKS, character.fresh_decks, strict=True):
             title = text("scenes.deck of", owner=owner, deck=scribe.names(deck.name))
             box.stacks.append(_outcomes(scribe, rules, title, owner, deck, cards))
@@ -54,25 +54,20 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     }
 
 
-def _members(scribe: Scribe, name: str, *keys: str) -> Blocks:
-    word = VOCABULARY.declarations[scribe.names.kind(name)]
-    return scribe.members(word, scribe.names.nodes[name], OPEN, only=keys)
-
-
 def _scene(scribe: Scribe, name: str, *, is_first: bool) -> Chapter:
     node, place = scribe.names.nodes[name], scribe.names.place(name)
     with scribe.writing(f"the scene `{name}`", place):
-        blocks = (*_members(scribe, name, "cast", "responses"), *scribe.body(node, OPEN))
+        blocks = (*scribe.members_of(name, OPEN, "cast", "responses"), *scribe.body(node, OPEN))
     if not any(key in ("go to scene", "end") for step in node.get("body", ())[-1:] for key in step):
         onward = {"scene": scribe.names(node["next"])} if "next" in node else {}
         blocks += (scribe.line("scenes.next" if onward else "scenes.last", **onward),)
-    title = heading(scribe.names.title(name))
+    title = scribe.names.heading(name)
     return Chapter(title, place, blocks, node.get("picture", ""), on_a_new_page=is_first)
 
 
 def _character(scribe: Scribe, character: Any, colour: str) -> Piece:
     names, node = scribe.names, scribe.names.nodes[character.name]
-    title, kicker = heading(names.title(character.name)), scribe.phrases.text("scenes.character")
+    title, kicker = names.heading(character.name), scribe.phrases.text("scenes.character")
     grades = [
         (*names(key), *scribe.phrases("scenes.grade", grade=signed(n)))
         for key, n in character.attributes.items()
@@ -82,8 +77,8 @@ def _character(scribe: Scribe, character: Any, colour: str) -> Piece:
             scribe.line("scenes.resistance", "note"),
             scores({names.title(harm.name): character.resistance(harm) for harm in HARMS}),
             *([Block("note", scribe.phrases.listed(grades))] if grades else ()),
-            *(scribe.body(unkeyed(node["background"])[1], OPEN) if "background" in node else ()),
-            *_members(scribe, character.name, "responses"),
+            *scribe.block(node, "background", OPEN),
+            *scribe.members_of(character.name, OPEN, "responses"),
         )
     back = Face("emblem", colour, title, kicker, picture=node.get("picture", ""))
     return Piece(name, place, Face("text", colour, title, kicker, blocks=blocks), back)
@@ -109,9 +104,9 @@ def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Piece:
     sort, light = scribe.phrases.text(f"scenes.{kind}"), node
     word = VOCABULARY.declarations[kind]
     with scribe.writing(name := f"the {kind} `{card.removeprefix(STANDARD)}`", place := names.place(card)):
-        dark = _members(scribe, card, "on_play")
+        dark = scribe.members_of(card, OPEN, "on_play")
         if kind == "talent":
-            word, light = VOCABULARY.members[word]["ready"], unkeyed(node.get("ready", {"ready": {}}))[1]
+            word, light = VOCABULARY.members[word]["ready"], part_of(node, "ready") or {}
         blocks = (*scribe.body(light, OPEN), *scribe.members(word, light, OPEN, only=["responses", "use"]))
     drawing: dict[str, Any] = {}
     if kind == "deed" or "played" in node:
@@ -126,7 +121,7 @@ def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Piece:
         }
     about = names.title(node["skill"]) if kind == "talent" else sort
     colour, kicker = "violet" if kind == "talent" else "amber", " · ".join(filter(None, (owner, about)))
-    front = Face("text", colour, heading(names.title(card)), kicker, blocks=blocks, drawing=drawing)
+    front = Face("text", colour, names.heading(card), kicker, blocks=blocks, drawing=drawing)
     return Piece(name, place, front, Face("emblem", colour, sort, icon="star"), copies)
 
 
@@ -135,16 +130,19 @@ def _outcomes(
 ) -> Stack:
     """Harm cards are shuffled into the decks, so all have one size, and a back that shows only the deck."""
     names, (colour, icon), pieces = scribe.names, _BACKS[deck.number], []
-    back = Face("emblem", colour, heading(names.title(deck.name)), icon=icon)
+    back = Face("emblem", colour, names.heading(deck.name), icon=icon)
     for card, copies in Counter(cards).items():
         face = rules.faces[card]
         with scribe.writing(name := f"the card `{card}`", place := names.place(face.name)):
-            blocks = (*scribe.body(names.nodes[face.name], OPEN), *_members(scribe, face.name, "responses"))
+            blocks = (
+                *scribe.body(names.nodes[face.name], OPEN),
+                *scribe.members_of(face.name, OPEN, "responses"),
+            )
         way = f"terms.{face.result}" if face.result else "scenes.stays" if face.stays else "scenes.at once"
         front = Face(
             "emblem" if all(block.look == "prose" for block in blocks) else "text",
             _COLOURS.get(face.result, "slate"),
-            heading(names.title(face.name)),
+            names.heading(face.name),
             owner,
             _SIGNS.get(face.result, "!"),
             blocks=blocks,

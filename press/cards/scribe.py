@@ -96,6 +96,10 @@ class Scribe:
             blocks = own + blocks
         return blocks
 
+    def block(self, node: Node, key: str, scope: Scope = STORY) -> Blocks:
+        """The instructions under a line such as `prologue:`, if the node has it."""
+        return self.body(part_of(node, key), scope)
+
     def passage(self, blocks: Blocks) -> Prose:
         is_an_end = len(blocks) == 1 and blocks[0].spoils and blocks[0].look == "do"
         if is_an_end and (ending := tuple(run for run in blocks[0].text if run.style == "passage")):
@@ -165,15 +169,19 @@ class Scribe:
         """The fields and parts in a node's block, or those that stand after it."""
         members, blocks = VOCABULARY.members[word], list[Block]()
         by_key = {member.into: member for member in members.values() if member.follows == follows}
-        for key in sorted(only or by_key, key=lambda key: by_key[key].role != "field"):
-            if key not in node or key in _UNPRINTED:
-                continue
+        keys = [key for key in only or by_key if key in node and key not in _UNPRINTED]
+        for key in sorted(keys, key=lambda key: by_key[key].role != "field"):
             if by_key[key].role == "field":
                 blocks.append(Block("note", self.lines.head(by_key[key], node, scope.known, word.key)))
                 continue
             for name, part in map(unkeyed, node[key] if by_key[key].many else [node[key]]):
                 blocks += self.word(members[name], part, scope, word.key)
         return tuple(blocks)
+
+    def members_of(self, name: str, scope: Scope, *keys: str) -> Blocks:
+        """These fields and parts of a declaration."""
+        word = VOCABULARY.declarations[self.names.kind(name)]
+        return self.members(word, self.names.nodes[name], scope, only=keys)
 
     # The words that need more than a phrase
 
@@ -220,7 +228,7 @@ class Scribe:
             blocks = self.body(answer, scope) or (self.line("lines.nothing"),)
             passages |= dict.fromkeys(answer["texts"], self.book.add(blocks, *self._owner))
         children = [self.line("lines.answer", "note", row=self.grid.add(passages))]
-        if "wrong" in node and (wrong := self.body(unkeyed(node["wrong"])[1], scope)):
+        if wrong := self.block(node, "wrong", scope):
             children.append(self.line("words.wrong", "when", self._nested(wrong, scope, hide=True)))
         question = self.expressions.wording(node["text"], scope.known)
         riddle = self.line("words.ask", "box", tuple(children), text=question)
@@ -259,6 +267,10 @@ class Scribe:
                 *verdict,
             )
         return self.passage(self._written[name, ""])
+
+
+def part_of(node: Node, key: str) -> Node | None:
+    return unkeyed(node[key])[1] if key in node else None
 
 
 def _any(blocks: Blocks, trait: str) -> bool:

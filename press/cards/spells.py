@@ -1,7 +1,6 @@
 """Spells on paper: a card for each, to lie open on the table."""
 
 from ...runtime.language import VOCABULARY
-from .common import heading
 from .pieces import Block, Face, Piece, Stack
 from .scribe import Scope, Scribe
 
@@ -20,11 +19,11 @@ def spells(scribe: Scribe, scope: Scope) -> Stack:
                 victim = scribe.lines.slot(word.slots["victim"], node["victim"], {})
                 aim.append(scribe.line(f"spells.target {terms['target']}", victim=victim))
             needs = scribe.lines.head(fields["needs"], node, {}, "spell")
-            conditions = scribe.members(word, node, scope, only=["cost", "only_if"])
-            kept = scribe.members(word, node, scope, only=["keeps"])
+            conditions = scribe.members_of(node["name"], scope, "cost", "only_if")
+            kept = scribe.members_of(node["name"], scope, "keeps")
         footer = scribe.phrases(f"spells.{terms['afterwards']}")
         blocks = (Block("box", needs), *conditions, *aim, *effect, *kept)
-        title, picture = heading(names.title(node["name"])), node.get("picture", "")
+        title, picture = names.heading(node["name"]), node.get("picture", "")
         front = Face("text", "red", title, kicker, blocks=blocks, footer=footer, picture=picture)
         pieces.append(Piece(name, place, front, Face("emblem", "red", title, kicker, icon="star")))
     return Stack(scribe.phrases.text("stacks.spells"), pieces)
