@@ -9,7 +9,7 @@ import pexpect
 import pytest
 
 from questwright.compiler import bundle_text
-from support import TIDE_MILL, run, with_cast
+from support import TESTS, TIDE_MILL, run, with_cast
 
 PARTY = ["--party", "tobias,maren", "--seed", "1"]
 
@@ -120,3 +120,12 @@ def test_a_newcomer_is_asked_who_plays_and_offered_the_unfinished_game(tmp_path)
     setup = [("How many", "1"), ("first host", "4"), ("second host", "isolde")]
     assert "saved" in converse(terminal(tmp_path), *setup, ("\n> ", "1"), ("\n> ", "quit"))
     assert "Finn" in converse(terminal(tmp_path), ("Go on with it?", ""), ("Which card", "quit"))
+
+
+def test_a_mission_shows_the_cards_in_a_hand(tmp_path):
+    cast = (TESTS / "rules" / "missions" / "_cast.qw").read_text(encoding="utf-8")
+    cards = 'card ember "Ember":\n  > It glows.\ndeck pouch:\n  cards: 2 x ember\n'
+    (tmp_path / "a.qw").write_text(f"{cast}{cards}location hall:\n  card A: deal 2 from pouch\n  card B")
+    told = run("play", tmp_path / "a.qw", input="go hall\nboard\nlook ember").output
+    assert "Ember ×2" in told
+    assert "It glows." in told.partition("look ember")[2]

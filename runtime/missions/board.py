@@ -1,11 +1,13 @@
 """What lies on the table in a mission, as one seat sees it."""
 
 from collections import Counter as Tally
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from ..common.control import recital
 from ..common.counters import Counter
+from ..common.hands import hand_of
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.piles import Cards
 from ..kernel.state import State
@@ -32,6 +34,7 @@ class Agent:
     attributes: dict[str, int]
     counters: dict[str, int]
     things: tuple[Exhibit, ...]
+    hand: tuple[Exhibit, ...]  # cards of decks, which lie open in a mission
     powers: tuple[Exhibit, ...]
     card: str
     is_captain: bool
@@ -99,7 +102,7 @@ def board(state: State, seat: int | None) -> Board:
         location=_exhibit(visited, recital(first, state, aloud)) if visited else None,
         panorama=tuple(_back(state, card) for card in visited.panorama(state).values()) if visited else (),
         agents=tuple(_agent(state, number, bool(visited)) for number in range(len(state.seats))),
-        group_things=_exhibits(state, THE_GROUP, values[CAPTAIN]),
+        group_things=_exhibits(state, on_show(state, THE_GROUP), values[CAPTAIN]),
         counters=_counters(state, 0, common=True),
         vortex=values[VORTEX],
         return_card=values[RETURN_CARD],
@@ -129,7 +132,8 @@ def _agent(state: State, seat: int, is_exploring: bool) -> Agent:
         magic=values[MAGIC + seat],
         attributes={attribute.name: attribute.read(state, seat) for attribute in state.rules.attributes},
         counters=_counters(state, seat, common=False),
-        things=_exhibits(state, host.name, seat),
+        things=_exhibits(state, on_show(state, host.name), seat),
+        hand=_exhibits(state, [state.content.things[str(name)] for name in hand_of(state, seat)], seat),
         powers=tuple(Exhibit(one.name, one.label, recital(one.body, state, env)) for one in host.powers),
         card=values[HELD + seat],
         is_captain=seat == values[CAPTAIN],
@@ -142,10 +146,10 @@ def _exhibit(thing: Thing, text: tuple[Prose, ...], copies: int = 1) -> Exhibit:
     return Exhibit(thing.name, thing.label, text, copies, thing.picture)
 
 
-def _exhibits(state: State, holder: str, reader: int) -> tuple[Exhibit, ...]:
+def _exhibits(state: State, things: Iterable[Any], reader: int) -> tuple[Exhibit, ...]:
     return tuple(
         _exhibit(item, recital(item.body, state, (reader, PUBLIC)), copies)
-        for item, copies in Tally(on_show(state, holder)).items()
+        for item, copies in Tally(things).items()
     )
 
 

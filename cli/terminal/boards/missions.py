@@ -65,7 +65,7 @@ class MissionDrawer(Drawer):
         yield from filter(None, (board.mission, board.location))
         yield from board.group_things
         for agent in board.agents:
-            yield from (agent.host, *agent.powers, *agent.things)
+            yield from (agent.host, *agent.powers, *agent.things, *agent.hand)
 
 
 DRAWER = MissionDrawer
@@ -116,7 +116,7 @@ def _table(tr: Phrasebook, board: Board, has_symbols: bool) -> RenderableType:
         )
         numbers = text(", ".join(f"{name} {value}" for name, value in agent.attributes.items()))
         row(_name(tr, agent), [azrak, text(tr("{} magic", agent.magic)), numbers, *_counters(agent.counters)])
-        row("", [*_things(agent.powers, "italic"), *_things(agent.things, "green")])
+        row("", [*_things(agent.powers, "italic"), *_things((*agent.things, *agent.hand), "green")])
     row(tr("Group"), [*_things(board.group_things, "green"), *_counters(board.counters)])
     if board.foe:
         row(
