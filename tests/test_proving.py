@@ -6,7 +6,7 @@ import pytest
 from plain_search import compare
 from small_missions import small_mission
 
-from questwright.analysis.proving import prove
+from questwright.analysis.proving import prove, unreached
 from questwright.compiler import compile_text
 from support import ROOT, TIDE_MILL, game_of, run
 
@@ -238,3 +238,33 @@ def test_the_else_of_an_offer_that_nobody_can_take_is_reached():
 def test_what_only_starting_over_in_the_middle_of_a_card_leads_to_is_reached():
     cards = 'if group has map: take key\ntake map\nmay "Look": set told\nremove map', "end glory", IDLE
     assert prove(compile_text(hall(*cards, more="item map:\n  kept: yes")).game()).unreachable == ()
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "if not crowd: end glory",
+        "sealed unless not crowd\nend glory",
+        "set lit to count(agents) == 1\nif lit: end glory",
+    ],
+)
+def test_a_win_that_takes_an_agent_who_has_lost_control_is_not_ruled_out(card):
+    text = hall(card, "lose 6 azrak", IDLE, more="rule crowd:\n  require count(agents) > 1")
+    proof = prove(compile_text(text).game())
+    assert (proof.winnable.verdict, proof.unreachable) == ("yes", ("key",))
+
+
+def test_a_counter_with_a_billion_values_is_unknown_at_once():
+    text = hall("gain 1 n\nif n == 5: end glory", more="counter n:\n  range: 0..999999999")
+    assert prove(compile_text(text).game()).winnable.reason == "`n` can take more than 20,000 values"
+
+
+def test_a_long_sum_of_one_counter():
+    card = f"set n to {' + '.join('n' * 250)}\ngain 1 n\nif n == 9: end glory"
+    assert prove(compile_text(hall(card, more="counter n:\n  range: 0..9")).game()).is_sound
+
+
+def test_what_is_unreached_is_the_same_without_the_rest_of_the_proof():
+    game = compile_text(hall("if lit: take key", "end glory", 'sealed unless told\nmay "Go": set lit')).game()
+    assert unreached(game) == (prove(game).unreachable, ()) == (("key", "hall.D", 'hall.D "Go"'), ())
+    assert unreached(game, seconds=0)[0] == ()

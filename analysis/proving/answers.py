@@ -170,12 +170,7 @@ def listeners(story: Story, event: str, holder: str, *, idle_too: bool = False) 
     def is_held(item: Item) -> Any:
         return story.known((item, holder), lambda: item.held_by(story, holder) > 0, anywhere=True)
 
-    return [
-        item
-        for item in story.items
-        if any(one.event == event and (idle_too or one.body not in story.idle) for one in item.reactions)
-        and is_held(item)
-    ]
+    return [item for item in story.reacting(event, idle_too) if is_held(item)]
 
 
 # Checks

@@ -51,6 +51,8 @@ def for_tracing(link: StoryLinker, data: Any, get: Any) -> Any:
             is_list_of_items(items)
         ):
             return _item_by_item(how, get)
+        case ["+" | "-" | "*", *_] if len(link.survey.names(data)) == 1 and not values_in(data):
+            return get  # it has no more values than the one thing that it reads
         case ["local" | "text", *_] | ["value", "you" | "group"] | int() | str():
             return get
     if is_list_of_items(data):

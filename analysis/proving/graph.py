@@ -107,7 +107,7 @@ class Graph:
         self.story = story
         self.points: dict[Node, Point] = {}
         self.actions: dict[Location | None, list[Action]] = {}
-        for action in list(actions(story, link.survey.runs)):
+        for action in list(actions(story, link.survey)):
             self.actions.setdefault(action.here, []).append(action)
             action.points = [
                 self._point(Node(action.here, owner, (flow, 0, env, None), slot=action.letter))

@@ -30,7 +30,6 @@ _MARKED = {
 }
 _GUARDS = ("condition", "price", "cost", "only_if", "sealed", "clue", "needs")
 _FOR_THOSE_PRESENT = ("each agent", "each rival", "as")
-_HEADCOUNTS = {"agents", "others", "rivals", "present"}
 
 
 @dataclass(eq=False)
@@ -159,7 +158,7 @@ class StoryLinker(Linker):
             self.linked.concerns[arguments["body"]] = self.survey.drawn_in_by(own) | {own["name"]}
         del self._wholes[len(self._wholes) - is_whole :]
         arguments.pop("score", None)
-        if "condition" in arguments and values_in(node["condition"]) & _HEADCOUNTS:
+        if callable(arguments.get("condition")) and self.survey.counts_heads(node["condition"]):
             arguments["condition"] = _unless_someone_faints(arguments["condition"])
         if "body" in arguments:
             self._space_out(word, node, arguments["body"], mark)

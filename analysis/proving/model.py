@@ -6,7 +6,7 @@ What is *possible* here includes all that can happen. What is *sure* happens wha
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from ...runtime.common.endings import Ending
@@ -43,7 +43,7 @@ class Models:
         always = [CAPTAIN, DESTINATION, *(AWAY + seat for seat in range(len(story.seats)))]
         always += [location.status for location in story.rules.locations]
         self.least = space.fields_of([story.phase, *(story.variables[index] for index in always)])
-        self.of, self.step, self.visit = cache(self._of), cache(self._step), cache(self._visit)
+        self.of, self.step, self.visit = lru_cache(4)(self._of), cache(self._step), cache(self._visit)
         self.trade = cache(effects.trade)
         self.kept = space.fields_of(story.variables[index] for index in story.kept)
         self.touched = {
@@ -58,7 +58,9 @@ class Models:
         away = space.fields_of(story.variables[AWAY + seat] for seat in range(len(story.seats)))
         effects = [one for listed in self.effects.at.values() for one in listed]
         may_lack = any(one.action.kind in ("open", "use") and one.relation.writes & away for one in effects)
-        return space.holds(story.phase, Phase.REST) & space.single({}, () if may_lack else away)
+        return space.holds(story.phase, Phase.REST) & (
+            space.everything if may_lack else space.single({}, away)
+        )
 
     def phase(self, test: Callable[[Any], object]) -> Set:
         return self.space.where(self.story.phase, test)
@@ -127,6 +129,8 @@ class Model:
                 one for one in effects if one.action.kind != "give up" and Tone.RESTART not in one.tones
             ]
         for effect in effects:
+            if effect.action.kind == "use" and visible.isdisjoint(effect.relation.writes):
+                continue  # there may be hundreds
             own = visible & (effect.reads | effect.relation.writes)
             if step := models.step(effect, own, self.guard(effect.action)):
                 yield step
@@ -135,7 +139,8 @@ class Model:
         """A finer model. A thing's share among the agents means nothing without its number."""
         mains = self.space.fields_of(field.variable for field in fields)
         more = frozenset(fields) | frozenset(field for field in mains if not field.is_share)
-        return self.models.of(self.visible | more.difference(*self.scratch.values()))
+        visible = self.visible | more.difference(*self.scratch.values())
+        return self if visible == self.visible else self.models.of(visible)
 
     def hint(self) -> set[tuple[str, bool]]:
         return {(field.variable.name, field.is_share) for field in self.visible}

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 from random import Random
 
-from .search import Search
+from .search import Leg, Search
 from .sets import Fields, Set, Space, Valuation
 from .story import Here
 from .tracing import OutOfReachError, Row
@@ -21,11 +21,10 @@ def plan(search: Search, walker: Walker, rng: Random | None = None) -> list[Mome
         return (model.only(here, values) & states).satisfiable()
 
     while not is_in(None, search.goal.between):
-        legs = [leg for leg in search.legs if is_in(None, leg.starts)]
-        leg = rng.choice([one for one in legs if one.goal == legs[0].goal]) if rng else legs[0]
+        leg = _next_leg(search, model.only(None, values), rng)
         start = model.only(leg.here, values)
         layers = _layers(search, leg.here, start, search.goal_at(leg.here, leg.goal) & ~start)
-        while depth := next(depth for depth, layer in enumerate(layers) if is_in(leg.here, layer)):
+        while depth := _depth(layers, model.only(leg.here, values)):
             moments.append(_step_towards(search, walker, leg.here, values, layers[depth - 1], rng))
             values = moments[-1].after
         if walker.here(moments[-1]):
@@ -34,6 +33,17 @@ def plan(search: Search, walker: Walker, rng: Random | None = None) -> list[Mome
             moments += _with_gifts(search, moments.pop(), leg.goal)
             values = moments[-1].after
     return moments
+
+
+def _next_leg(search: Search, state: Set, rng: Random | None) -> Leg:
+    """Only the first leg to be found from a state is sure to get nearer to the goal, and its equals."""
+    first = next(leg for leg in search.legs if (state & leg.starts).satisfiable())
+    equals = (leg for leg in search.legs if leg.goal == first.goal and (state & leg.starts).satisfiable())
+    return rng.choice(list(equals)) if rng else first
+
+
+def _depth(layers: list[Set], state: Set) -> int:
+    return next(depth for depth, layer in enumerate(layers) if (state & layer).satisfiable())
 
 
 def _with_gifts(search: Search, last: Moment, goal: Set) -> list[Moment]:

@@ -6,11 +6,11 @@ from .effects import Sighting
 from .linking import Mark
 from .model import Hints, Model, Region
 from .plans import plan
-from .search import EVERY_WAY, find
+from .search import EVERY_WAY, NO_USES, find
 from .sets import Fields, Set
 from .story import Here
 from .walking import Moment, Walker
-from .wandering import wander
+from .wandering import Wanderer
 
 _A_LITTLE, _A_LOT = 25, 15  # patience for wandering: in all, and for each location
 _FEW_BITS = 12  # a mark that hangs on more is searched for only as a last resort
@@ -57,7 +57,7 @@ class Reach:
         self.least, self.walker, self.hints = least, walker, hints
         self.wanted, self.refuted = wanted, refuted
         self._finest = least  # what has refuted one mark often refutes those behind it
-        self._moments: list[Moment] = []
+        self._wanderer = Wanderer(walker, wanted)
 
     def settle(self, moments: list[Moment]) -> None:
         """`moments` are those of the plans so far."""
@@ -74,11 +74,10 @@ class Reach:
         return [mark for mark in marks if mark in self.wanted and mark not in self.refuted]
 
     def _wander(self, moments: list[Moment], hoped: list[Mark], patience: int) -> None:
-        self._moments += moments
-        self.wanted -= {mark for moment in moments for row in moment.rows for mark in row.marks}
+        self._wanderer.follow(moments)
         sightings = self.least.models.effects.sightings
         hopes = {mark: sightings[mark] for mark in hoped if mark in sightings}
-        wander(self.walker, self._moments, self.wanted, hopes, patience)
+        self._wanderer.wander(hopes, patience)
 
     def _search(self, mark: Mark, most_bits: int | None) -> None:
         if mark not in self.wanted:
@@ -90,7 +89,10 @@ class Reach:
         if most_bits and sum(len(field.bits) for field in _deciding(self.least, sightings)) > most_bits:
             return
         model, goal = where_seen(self.least, mark)  # type: ignore[misc]
-        model, way = find(model.hinted(self.hints, mark), goal, EVERY_WAY, shortest=False)
+        # An item can be used anywhere, so with uses each new one changes what every visit can do.
+        way = None if mark in self.hints else find(model, goal, NO_USES, shortest=False)[1]
+        if way is None:
+            model, way = find(model.hinted(self.hints, mark), goal, EVERY_WAY, shortest=False)
         if way is None:
             self.hints[mark], self._finest = model.hint(), model
             self.refuted.add(mark)

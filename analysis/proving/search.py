@@ -15,7 +15,8 @@ from .sets import Fields, Set
 from .story import Here, Phase, Tone, Tones
 from .visits import Step
 
-ONE_RUN: Tones = frozenset({Tone.FATEFUL})
+NO_USES: Tones = frozenset({Tone.FATEFUL})
+ONE_RUN = NO_USES | {Tone.USE}
 ANY_RUN = ONE_RUN | {Tone.RESTART}
 EVERY_WAY = ANY_RUN | {Tone.FAINT, Tone.COLLAPSE}
 

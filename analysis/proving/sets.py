@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from oxidd.bdd import BDDFunction, BDDManager
@@ -54,7 +54,7 @@ class Space:
         for variable in variables:
             self._add(variable)
         self.holds, self.bits_of, self.same = cache(self._holds), cache(self._bits_of), cache(self._same)
-        self.code = cache(self._code)
+        self.part, self._bottom_up = cache(self._part), lru_cache(64)(_bottom_up)
 
     def _add(self, variable: Variable) -> None:
         families: list[tuple[Any, ...]] = []
@@ -87,13 +87,13 @@ class Space:
     def kin_of(self, variable: Variable, value: Any) -> tuple[Any, ...]:
         return self.families[variable][self._numbers[variable][value][0]]
 
-    def part(self, field: Field, value: Any, copy: int = NOW) -> Set:
+    def _part(self, field: Field, value: Any, copy: int = NOW) -> Set:
         """Where one field is as it is for that value of its variable."""
         families = self.families[field.variable]
         family, share = self._numbers[field.variable][value]
         if field.is_share:
-            return self.code(field, share, len(families[family]), copy)
-        return self.code(field, family, len(families), copy)
+            return self._code(field, share, len(families[family]), copy)
+        return self._code(field, family, len(families), copy)
 
     def _holds(self, variable: Variable, value: Any, copy: int = NOW) -> Set:
         if isinstance(variable, Derived):
@@ -109,10 +109,12 @@ class Space:
             result &= self.holds(variable, value)
         return result
 
-    def single(self, valuation: Valuation, fields: Iterable[Field]) -> Set:
+    def single(self, valuation: Valuation, fields: Fields) -> Set:
         """The states that agree with the valuation in these fields."""
-        ordered = sorted(fields, key=lambda field: -field.bits.start)
-        return self.meet(self.part(one, valuation.get(one.variable, one.variable.initial)) for one in ordered)
+        result = self.everything
+        for field in self._bottom_up(fields):
+            result &= self.part(field, valuation.get(field.variable, field.variable.initial))
+        return result
 
     def union(self, sets: Iterable[Set]) -> Set:
         result = self.nothing
@@ -176,5 +178,10 @@ class Space:
         return Relation(self.renamed(self.renamed(journeys, writes, NOW, NEXT), writes, ORIGIN, NOW), writes)
 
 
+def _bottom_up(fields: Fields) -> list[Field]:
+    """A diagram is cheapest to build in this order."""
+    return sorted(fields, key=lambda field: -field.bits.start)
+
+
 def _from_the_bottom(fields: Fields) -> list[int]:
-    return sorted((bit for field in fields for bit in field.bits), reverse=True)
+    return [bit for field in _bottom_up(fields) for bit in reversed(field.bits)]

@@ -9,7 +9,7 @@ from collections import Counter as Tally
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from itertools import combinations_with_replacement
 from math import comb
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -62,6 +62,7 @@ class Tone(Enum):
 
     FATEFUL = "a `fateful` block runs"
     SPARED = "a `fateful` block is passed over"
+    USE = "an item, a power or a spell is used outside a conflict"
     FAINT = "it takes an agent who has lost control"
     COLLAPSE = "every agent loses control"
     RESTART = "the mission starts over"
@@ -137,6 +138,7 @@ class Story(State):
         self.phase = Variable("the phase", Phase.START, [*Phase, *self.entering, *content.every(Ending)])
         self._declare(link.survey.unread)
         self.all_usables = self._usables()
+        self.reacting = cache(self._reacting)
         self.usables = [one for one in self.all_usables if one.use.body not in self.idle]
 
     def _declare(self, unread: set[str]) -> None:
@@ -199,6 +201,12 @@ class Story(State):
         found += [Usable(one.name, one, None) for name in self.seats for one in things[name].powers]
         found += [Usable(one.name, one, None) for one in things.values() if "usable" in one.kind.traits]
         return found
+
+    def _reacting(self, event: str, idle_too: bool) -> list[Item]:
+        def counts(reaction: Any) -> bool:
+            return reaction.event == event and (idle_too or reaction.body not in self.idle)
+
+        return [item for item in self.items if any(map(counts, item.reactions))]
 
     # Variables
 

@@ -15,6 +15,8 @@ _WORDING = ("text", "known_as", "title", "texts", "score", "file")
 _NO_STORY = ("say", "shuffle", "free_update", "redraw")
 _MAY_ASK = ("free_update", "redraw", "do", "shared")
 _CHANGES = ("set", "set to", "clear", "gain", "lose", "seize", "end")
+_HEADCOUNTS = {"agents", "others", "rivals", "present"}
+_NO_BRANCHES = ("sealed", "stay", "only_if", "amount", "value", "life", "difficulty")
 _WRAPPERS = ("if", "elif", "else", "once", "as", "each agent", "each rival", "fateful")
 
 
@@ -53,11 +55,14 @@ class Survey:
         self.keeps_something = any(node.get("kept") for node in self.nodes.values())
         self.penalty = 0  # the most that `bonus` can take off a check
         self.runs = 1  # how many runs the mission can tell apart
+        self.minds_the_fainted = False  # something other than an instruction's condition asks who is present
         for piece in pieces(list(self.nodes.values())):
             self._note(piece)
         self._idle: dict[int, bool] = {}
 
     def _note(self, piece: Any) -> None:
+        if isinstance(piece, dict) and not self.minds_the_fainted:
+            self.minds_the_fainted = self.counts_heads([piece[key] for key in _NO_BRANCHES if key in piece])
         match piece:
             case ["read", str(name), *_] | {"of": str(name)} | {"seize": {"what": name}}:
                 self.unread.discard(name)
@@ -71,6 +76,11 @@ class Survey:
                     self.runs = max(self.runs, max(numbers) + 1 if isinstance(data, list) and numbers else 99)
             case {"difficulty": data} | {"reached": data} if "run" in values_in(data):
                 self.runs = 99
+
+    def counts_heads(self, data: Any) -> bool:
+        """Whether an expression asks who is present, itself or through a rule."""
+        rules = [self.nodes[name] for name in self.drawn_in_by(data) if self.kinds[name] == "rule"]
+        return not _HEADCOUNTS.isdisjoint(values_in([data, *rules]))
 
     def names(self, data: Any) -> list[str]:
         """The declarations that the data mentions."""

@@ -28,6 +28,7 @@ from ...runtime.missions.mission import RUN
 from ...runtime.missions.travel import DESTINATION, LEAVING, find_captain
 from .answers import HOLD, HOLDING, begin_check, can_use, listeners, start_use
 from .linking import paused
+from .survey import Survey
 from .story import Entering, Phase, Story, Tone
 
 
@@ -40,6 +41,7 @@ class Action:
     place: Place | None
     starts: dict[int, tuple[Flow, Env]]
     letter: str = ""  # of the card that it reads
+    item: Item | None = None  # that it uses
     points: list[Any] = field(default_factory=list)  # the starts, once they are traced
 
     @property
@@ -48,15 +50,16 @@ class Action:
         return self.here is None or self.kind == "go"
 
 
-def actions(story: Story, runs: int) -> Iterator[Action]:
-    mission, seats = story.rules, range(len(story.seats))
+def actions(story: Story, survey: Survey) -> Iterator[Action]:
+    mission, seats, runs = story.rules, range(len(story.seats)), survey.runs
     can_restart = runs > 1 or bool(story.kept)
 
     def by_the_table(kind: str, flow: Flow, place: Place | None, *local: Any) -> Action:
         return Action(kind, story.here, place, {TABLE: (flow, (0, PUBLIC, *local))})
 
-    def by_anyone(kind: str, flow: Flow, place: Place | None, local: Any) -> Action:
-        return Action(kind, story.here, place, {seat: (flow, (seat, PUBLIC, local)) for seat in seats})
+    def by_anyone(kind: str, flow: Flow, place: Place | None, local: Any, **about: Any) -> Action:
+        starts = {seat: (flow, (seat, PUBLIC, local)) for seat in seats}
+        return Action(kind, story.here, place, starts, **about)
 
     for story.here in (None, *mission.locations):
         here = story.here
@@ -71,15 +74,14 @@ def actions(story: Story, runs: int) -> Iterator[Action]:
             for card in here.cards:
                 if card is not here.first:
                     mark = story.marks.get(f"{here.name}.{card.name}")
-                    action = by_anyone("card", _CARD, card.body.place, (card.name, card.body, mark))
-                    action.letter = card.name
-                    yield action
-                    answer = by_anyone("answer", RESUME, card.body.place, card.name)
-                    answer.letter = card.name
-                    yield answer
+                    place, letter = card.body.place, card.name
+                    yield by_anyone("card", _CARD, place, (letter, card.body, mark), letter=letter)
+                    yield by_anyone("answer", RESUME, place, letter, letter=letter)
             yield by_anyone("check", _CHECK_FOR_ALL, here.first.body.place if here.first else None, None)
             for usable in story.usables:
-                yield by_anyone("use", _USE, usable.use.body.place, usable)
+                yield by_anyone("use", _USE, usable.use.body.place, usable, item=usable.item)
+            if survey.minds_the_fainted:
+                yield by_anyone("faint", _FAINT, here.place, None)
             yield by_the_table("leave", _LEAVE, here.place)
             yield by_the_table("next", _NEXT, here.place)
             if can_restart:
@@ -302,7 +304,15 @@ def _use(story: Story, env: Env) -> Result:
     if _expect(story, Phase.VISIT, Phase.TRANSITION) is Phase.VISIT:
         _expect_to_act(story, env[YOU])
     story.require(not story.values[AWAY + env[YOU]])
+    story.take_on(Tone.USE)
     return start_use(story, env[YOU], env[2])
+
+
+def _faint(story: Story, env: Env) -> None:
+    _expect(story, story.entering[0], Phase.VISIT)
+    story.require(not is_busy(story, env[YOU]))
+    story.take_on(Tone.FAINT)
+    story.values[AWAY + env[YOU]] = True
 
 
 def _has_a_move(story: Story, seat: int) -> bool:
@@ -376,5 +386,6 @@ _ENTER = paused("entering", _enter)
 _CARD = paused("a card", _take_card, _read, _hold)
 _CHECK_FOR_ALL = paused("a check of card A", _check_for_all, _hold)
 _USE = paused("a use", _use, _hold)
+_FAINT = paused("losing control", _faint)
 _LEAVE = paused("leaving", _leave, _reacting("round_end", _end_visit), rounds.come_back)
 _NEXT = paused("the next round", _next)

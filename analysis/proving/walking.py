@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
 from itertools import count, permutations
 from typing import Any, NamedTuple
@@ -15,6 +15,8 @@ from .sets import Valuation
 from .story import Entering, Here, Phase, Tones
 from .tracing import Derived, Row, Traced, Variable
 from .turns import Action
+
+_MOST_KNOWN = 100_000
 
 
 class Moment(NamedTuple):
@@ -47,6 +49,7 @@ class Walker:
     def __init__(self, graph: Graph) -> None:
         self.actions, self.story = graph.actions, graph.story
         self._locals = set(self.story.locals.values())
+        self._known: dict[Hashable, Iterable[Any]] = {}
         self._tree = cache(self._tree_of)
 
     def _tree_of(self, traced: Traced) -> _Tree:
@@ -60,16 +63,24 @@ class Walker:
         return root
 
     def rows(self, traced: Traced, values: Valuation) -> list[Row]:
+        """Those that can be taken in this state."""
         found, trees = [], [self._tree(traced)]
         for tree in trees:
             found += tree.rows
             for variable, branch in tree.branches.items():
-                if isinstance(variable, Derived):
-                    results = dict.fromkeys(row.result for row in self.rows(variable, values))
-                    trees += [branch[value] for value in results if value in branch]
+                if type(variable) is Derived:
+                    trees += [branch[value] for value in self._results(variable, values) if value in branch]
                 elif below := branch.get(values.get(variable, variable.initial)):
                     trees.append(below)
         return found
+
+    def _results(self, derived: Derived, values: Valuation) -> Iterable[Any]:
+        key = derived, *map(values.get, derived.sources)
+        if key not in self._known:
+            if len(self._known) > _MOST_KNOWN:
+                self._known.clear()
+            self._known[key] = dict.fromkeys(row.result for row in self.rows(derived, values))
+        return self._known[key]
 
     def here(self, moment: Moment) -> Here:
         """Where the group is after it, unless it is between visits."""

@@ -37,54 +37,64 @@ class _Game(NamedTuple):
     taken: Counter[Action]
 
 
-def wander(
-    walker: Walker,
-    starts: Sequence[Moment],
-    wanted: set[Any],
-    hoped: Mapping[Any, Sequence[Sighting]],
-    patience: int,
-) -> None:
-    """Strike from `wanted` what these games come by.
+class Wanderer:
+    """Strikes from `wanted` what its games come by."""
 
-    It stops once it has all that is `hoped` for, or after so many stretches without anything new. The richer
-    a game, the more often it is taken up again.
-    """
-    wanderer, rng = _Wanderer(walker, wanted), Random(0)
-    games = [_Game(None, {}, frozenset(), Counter())]
-    for moment in [one for one in starts if one.action.kind == "next"]:
-        games.append(_Game(None, moment.after, frozenset(range(len(games))), Counter()))
-    fruitless = 0
-    while not wanted.isdisjoint(hoped) and fruitless < patience:
-        walker.story.tracer.budget.check()
-        count = len(wanted)
-        sought = [one.action for mark in hoped if mark in wanted for one in hoped[mark]]
-        wanderer.lures = {*sought, *(walker.actions[action.here][0] for action in sought)}  # and the journeys
-        place, sample = rng.choice(sought).here, rng.choices(games, k=_SAMPLE)
-        near = [one for one in sample if wanderer.is_near(one, place)] or sample
-        game: _Game | None = max(near[: rng.choice((1, 1, 4))], key=lambda one: len(one.seen))
-        for _ in range(_STRETCH):
-            if game is None:
-                break
-            old, game = game, wanderer.go_on(game, rng)
-            if game and old.here and not game.here and len(game.seen) > len(games[-1].seen) * rng.random():
-                games.append(game)
-        games += [game] if game else []
-        fruitless = (fruitless + 1) * (len(wanted) == count)
-
-
-class _Wanderer:
     def __init__(self, walker: Walker, wanted: set[Any]) -> None:
         self.walker, self.story, self.wanted = walker, walker.story, wanted
-        self.lures: set[Action] = set()  # the actions that may come by something wanted
-        self.journeys = [one for listed in walker.actions.values() for one in listed if one.is_between]
+        self._rng = Random(0)
+        self._games = [_Game(None, {}, frozenset(), Counter())]
+        self._lures: set[Action] = set()  # the actions that may come by something wanted
+        self._journeys = [one for listed in walker.actions.values() for one in listed if one.is_between]
 
-    def is_near(self, game: _Game, place: Here) -> bool:
+    def follow(self, plan: Sequence[Moment]) -> None:
+        """Later games may go on from any of its rounds."""
+        seen: set[Any] = set()
+        for moment in plan:
+            seen.update(mark for row in moment.rows for mark in row.marks)
+            if moment.action.kind == "next" or moment is plan[-1]:
+                self._games.append(_Game(self.walker.here(moment), moment.after, frozenset(seen), Counter()))
+        self.wanted -= seen
+
+    def wander(self, hoped: Mapping[Any, Sequence[Sighting]], patience: int) -> None:
+        """Until it has all that is `hoped` for, or for so many stretches without anything new."""
+        fruitless = 0
+        while fruitless < patience:
+            self.story.tracer.budget.check()
+            sought = [one.action for mark in hoped if mark in self.wanted for one in hoped[mark]]
+            if not sought:
+                break
+            self._lures = {
+                *sought,
+                *(self.walker.actions[action.here][0] for action in sought),
+            }  # and journeys
+            count = len(self.wanted)
+            self._play_on(self._game_near(self._rng.choice(sought).here))
+            fruitless = (fruitless + 1) * (len(self.wanted) == count)
+
+    def _game_near(self, place: Here) -> _Game:
+        """The richer a game, the more often it is taken up again."""
+        sample = self._rng.choices(self._games, k=_SAMPLE)
+        near = [one for one in sample if self._is_near(one, place)] or sample
+        return max(near[: self._rng.choice((1, 1, 4))], key=lambda one: len(one.seen))
+
+    def _play_on(self, game: _Game) -> None:
+        games = self._games
+        for _ in range(_STRETCH):
+            if not (later := self._go_on(game, self._rng)):
+                return
+            if game.here and not later.here and len(later.seen) > len(games[-1].seen) * self._rng.random():
+                games.append(later)
+            game = later
+        games.append(game)
+
+    def _is_near(self, game: _Game, place: Here) -> bool:
         if game.here or not place:
             return game.here is place
         status = self.story.variables[place.status]
         return bool(game.values.get(status, status.initial) == OPEN)
 
-    def go_on(self, game: _Game, rng: Random) -> _Game | None:
+    def _go_on(self, game: _Game, rng: Random) -> _Game | None:
         """Take the action that this game has taken least, in the most rewarding of a few ways."""
         story, values = self.story, game.values
         phase = values.get(story.phase, Phase.START)
@@ -92,8 +102,8 @@ class _Wanderer:
         story.here = game.here
         options = [
             one
-            for one in (self.walker.actions[game.here] if game.here else self.journeys)
-            if one.kind in kinds and (one.kind != "answer" or values.get(story.pending(one.letter)))
+            for one in (self.walker.actions[game.here] if game.here else self._journeys)
+            if one.kind in kinds and self._is_worth_a_try(one, values)
         ]
         if type(phase) is Entering:
             options = [
@@ -102,7 +112,7 @@ class _Wanderer:
         if phase is Phase.TRANSITION:
             values = self._gathered(values, rng.choice(story.seats))
         for action in sorted(
-            options, key=lambda one: (one.kind != "answer", _turn(game, one, rng) - (one in self.lures))
+            options, key=lambda one: (one.kind != "answer", _turn(game, one, rng) - (one in self._lures))
         ):
             if first := self._stroll(action, values, rng):
                 ways = [
@@ -116,6 +126,12 @@ class _Wanderer:
                 taken[action] += 1
                 return _Game(self.walker.here(best), best.after, game.seen | marks[id(best)], taken)
         return None
+
+    def _is_worth_a_try(self, action: Action, values: Valuation) -> bool:
+        """Most uses and answers are ruled out at a glance."""
+        if action.item:
+            return any(one != REMOVED for one in values.get(self.story.variables[action.item.index], ()))
+        return action.kind != "answer" or bool(values.get(self.story.pending(action.letter)))
 
     def _finality(self, way: Moment, rng: Random) -> float:
         """Players put off whatever ends the game or closes part of the map."""
