@@ -1,8 +1,8 @@
 """Prove that a mission can be won, and that players cannot get stuck in it.
 
-The stages, in order: `linking` and `story` set the runtime up for `tracing`; `turns`, `answers` and `graph`
-trace each action; `effects` sums those up as relations between `sets` of states; `model` and `search` answer
-a question with as few variables as will do; `plans` and `replays` turn an answer into a game.
+For each party, `story` traces what every action does, `diagrams` searches all games at once, and `games`
+turns an answer into a replay. `party` and `reaching` put the questions to them, `findings` and `blaming` word
+the faults, and `proof` sums up over the parties.
 """
 
 from .findings import Finding

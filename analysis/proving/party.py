@@ -14,19 +14,21 @@ from ...runtime.missions.azrak import RETURN_CARD
 from ...runtime.missions.conflicts import group_fight
 from ...runtime.missions.intentions import Claim
 from ...runtime.missions.mission import Mission
-from .effects import Effects
-from .findings import Finding, blame
-from .graph import Graph
-from .linking import Mark, StoryLinker
-from .model import Hints, Model, Models, Region
-from .plans import plan
+from .blaming import blame
+from .diagrams.effects import Effects
+from .diagrams.model import Hints, Model, Models, Region
+from .diagrams.search import EVERY_WAY, ONE_RUN, Search, Trap, find, find_soonest, find_trap, hope_of
+from .findings import Finding
+from .games.plans import plan
+from .games.replays import Goal, Line, attempt_at_clock, crystals_used, perform, script_of, stumble_on
+from .games.sighting import is_in, phase_of
+from .games.walking import Moment, Walker
 from .reaching import Reach, where_seen
-from .replays import Goal, Line, attempt_at_clock, crystals_used, perform, script_of, stumble_on
-from .search import EVERY_WAY, ONE_RUN, Search, Trap, find, find_soonest, find_trap, hope_of
-from .sighting import is_in, phase_of
-from .story import Phase, Story, Tone
-from .tracing import Budget, Fault
-from .walking import Moment, Walker
+from .story.graph import Graph
+from .story.linking import Mark, StoryLinker
+from .story.state import Story
+from .story.terms import Phase, Tone
+from .story.tracing import Budget, Fault
 
 Verdict = Literal["yes", "no", "unknown"]
 

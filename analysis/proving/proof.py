@@ -14,11 +14,11 @@ from ...runtime import ContentError, Game, Place, SetupError
 from ...runtime.files import uncollected
 from ...runtime.missions.agents import ALLOWANCES
 from ...runtime.missions.mission import Mission
+from .diagrams.model import Hints
 from .findings import Finding, never_reached
-from .linking import Mark, StoryLinker
-from .model import Hints
 from .party import Answer, PartyProof, Prover, Verdict
-from .tracing import Budget, OutOfReachError
+from .story.linking import Mark, StoryLinker
+from .story.tracing import Budget, OutOfReachError
 
 USUAL_BUDGET = 600.0
 

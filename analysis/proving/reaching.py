@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from .effects import Sighting
-from .linking import Mark
-from .model import Hints, Model, Region
-from .plans import plan
-from .search import EVERY_WAY, NO_USES, find
-from .sets import Fields, Set
-from .story import Here
-from .walking import Moment, Walker
-from .wandering import Wanderer
+from .diagrams.effects import Sighting
+from .diagrams.model import Hints, Model, Region
+from .diagrams.search import EVERY_WAY, NO_USES, find
+from .diagrams.sets import Fields, Set
+from .games.plans import plan
+from .games.walking import Moment, Walker
+from .games.wandering import Wanderer
+from .story.linking import Mark
+from .story.terms import Here
 
 _A_LITTLE, _A_LOT = 25, 15  # patience for wandering: in all, and for each location
 _FEW_BITS = 12  # a mark that hangs on more is searched for only as a last resort

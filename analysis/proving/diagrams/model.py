@@ -9,14 +9,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from ...runtime.common.endings import Ending
-from ...runtime.missions.agents import AWAY, CAPTAIN
-from ...runtime.missions.travel import DESTINATION
+from ....runtime.common.endings import Ending
+from ....runtime.missions.agents import AWAY, CAPTAIN
+from ....runtime.missions.travel import DESTINATION
+from ..story.actions import Action
+from ..story.terms import Here, Phase, Tone, Tones
 from .effects import Effect, Effects
 from .sets import NEXT, NOW, Field, Fields, Relation, Set, Valuation
 from .stages import Stages
-from .story import Here, Phase, Tone, Tones
-from .turns import Action
+from .trading import Trading
 from .visits import Step, Visit
 
 # By question, the fields that settled it for the last party: each a variable's name, and whether its share.
@@ -44,7 +45,7 @@ class Models:
         always += [location.status for location in story.rules.locations]
         self.least = space.fields_of([story.phase, *(story.variables[index] for index in always)])
         self.of, self.step, self.visit = lru_cache(4)(self._of), cache(self._step), cache(self._visit)
-        self.trade = cache(effects.trade)
+        self.trade = Trading(effects).at
         self.kept = space.fields_of(story.variables[index] for index in story.kept)
         self.touched = {
             here: frozenset[Field]().union(*(one.reads for one in listed if one.action.kind != "give up"))

@@ -8,16 +8,15 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...runtime.missions.agents import AWAY
-from ...runtime.missions.locations import Location
-from .answers import Special
-from .graph import Detour, Exit, Footprint, Graph, Point, points_from
+from ....runtime.missions.locations import Location
+from ..story.actions import Action
+from ..story.graph import Detour, Exit, Footprint, Graph, Point, points_from
+from ..story.seats import Conditions
+from ..story.terms import Special, Tone
+from ..story.tracing import Row, Variable
 from .ordering import in_order
 from .overlap import clashes
-from .sets import NEXT, NOW, ORIGIN, Field, Fields, Relation, Set, Space
-from .story import Tone
-from .tracing import Derived, Row, Variable
-from .turns import Action, is_busy, is_quiet, may_trade
+from .sets import NEXT, NOW, ORIGIN, Fields, Relation, Set, Space
 
 
 class Effect(NamedTuple):
@@ -42,18 +41,10 @@ class _Summary(NamedTuple):
     reads: Fields
 
 
-class _Conditions(NamedTuple):
-    """Of one location."""
-
-    quiet: Derived
-    trading: Derived
-    busy: list[Derived]
-
-
 class Effects:
     def __init__(self, graph: Graph) -> None:
         self.story = story = graph.story
-        self._conditions = {here: self._derive(here) for here in graph.actions}
+        self.conditions = {here: Conditions.at(story, here) for here in graph.actions}
         story.tracer.finish()
         listed = [action for actions in graph.actions.values() for action in actions]
         prints = {action: Footprint.of(points_from(action.points)) for action in listed}
@@ -65,7 +56,6 @@ class Effects:
             for here in graph.actions
         }
         self._edges = cache(self._edges_of)
-        self._keeps = cache(self._keeps_of)
         self.at: dict[Location | None, list[Effect]] = {here: [] for here in graph.actions}
         self.sightings: dict[Any, list[Sighting]] = defaultdict(list)
         self._fight = cache(self._fight_of)
@@ -76,20 +66,6 @@ class Effects:
                 if states.satisfiable():
                     self.sightings[mark].append(Sighting(action, tones, states, reads))
         self.clashes = {here: clashes(story, actions) for here, actions in graph.actions.items()}
-
-    def _derive(self, here: Location | None) -> _Conditions:
-        story = self.story
-        story.here = here
-        return _Conditions(
-            story.derive("is quiet", lambda: is_quiet(story)),
-            story.derive("may trade", lambda: may_trade(story)),
-            [story.derive(("is busy", s), lambda s=s: is_busy(story, s)) for s in range(len(story.seats))],  # type: ignore[misc]
-        )
-
-    def quiet(self, here: Location | None) -> Set:
-        return self.space.holds(self._conditions[here].quiet, True)
-
-    # One action
 
     def _edges_of(self, point: Point) -> list[tuple[Any, Special | None, Relation]]:
         groups: dict[tuple[Any, Special | None], list[Row]] = defaultdict(list)
@@ -203,42 +179,3 @@ class Effects:
                 if special is Special.STUCK:
                     listed[index] = target, special, Relation(pairs & ~ways_out[point], writes)
         return edges
-
-    # Trading
-
-    def trade_reads(self, here: Location | None) -> Fields:
-        conditions, story = self._conditions[here], self.story
-        sources = [source for one in (conditions.trading, *conditions.busy) for source in one.sources]
-        return self.space.fields_of([*sources, *(story.variables[AWAY + s] for s in range(len(story.seats)))])
-
-    def trade(self, here: Location, shares: Fields) -> Effect:
-        """Any number of gifts. Whoever holds a card can only receive, and whoever is away not even that."""
-        space, conditions = self.space, self._conditions[here]
-        pairs = space.holds(conditions.trading, True)
-        for seat, busy in enumerate(conditions.busy):
-            no_less, no_change = self._keeps(shares, self.story.seats[seat])
-            is_away = space.where(self.story.variables[AWAY + seat], bool)
-            pairs &= space.where(busy, bool).imp(no_less) & is_away.imp(no_change)
-        action = Action("trade", here, here.place, {})
-        return Effect(action, frozenset(), Relation(pairs, shares), self.trade_reads(here))
-
-    def _keeps_of(self, shares: Fields, name: str) -> tuple[Set, Set]:
-        space = self.space
-        no_less = no_change = space.everything
-        for share in sorted(shares, key=lambda field: -field.bits.start):
-            counts = self._counts(share, name)
-            no_less &= space.union(now & then for now, then, change in counts if change >= 0)
-            no_change &= space.union(now & then for now, then, change in counts if change == 0)
-        return no_less, no_change
-
-    def _counts(self, share: Field, name: str) -> list[tuple[Set, Set, int]]:
-        """For each two amounts that the agent could hold, now and next: where they do, and the change."""
-        space, found = self.space, []
-        for family in space.families[share.variable]:
-            now: dict[int, Set] = defaultdict(lambda: space.nothing)
-            then: dict[int, Set] = defaultdict(lambda: space.nothing)
-            for holders in family:
-                now[holders.count(name)] |= space.holds(share.variable, holders)
-                then[holders.count(name)] |= space.part(share, holders, NEXT)
-            found += [(now[had], then[has], has - had) for had in now for has in then]
-        return found

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from ..story.terms import Here, Phase, Tone, Tones
 from .model import Model, Region
 from .sets import Fields, Set
-from .story import Here, Phase, Tone, Tones
 from .visits import Step
 
 NO_USES: Tones = frozenset({Tone.FATEFUL})
@@ -209,7 +209,10 @@ def _outside(model: Model, region: Region) -> Region:
     return Region(
         model.reached(ANY_RUN) & _standing(model) & ~region.between,
         {
-            here: model.inside(here, ANY_RUN) & models.entered & models.effects.quiet(here) & ~states
+            here: model.inside(here, ANY_RUN)
+            & models.entered
+            & model.space.holds(models.effects.conditions[here].quiet, True)
+            & ~states
             for here, states in region.within.items()
         },
     )

@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from ...runtime import Move, Place, State
-from ...runtime.common.prices import Cost, Way
-from ...runtime.kernel.flows import STOP, Env, Flow, Getter, Question, Result, Wording
-from ...runtime.kernel.machine import TABLE
-from ...runtime.language import VOCABULARY
-from ...runtime.missions.items import Item, Tag
-from ...runtime.words.linker import Linker, unkeyed
-from ...runtime.words.slots import Many, Reference
-from ...runtime.words.vocabulary import Node, Word
+from ....runtime import Move, Place, State
+from ....runtime.common.prices import Cost, Way
+from ....runtime.kernel.flows import STOP, Env, Flow, Getter, Question, Result, Wording
+from ....runtime.kernel.machine import TABLE
+from ....runtime.language import VOCABULARY
+from ....runtime.missions.items import Item, Tag
+from ....runtime.words.linker import Linker, unkeyed
+from ....runtime.words.slots import Many, Reference
+from ....runtime.words.vocabulary import Node, Word
 from .expressions import for_tracing, is_list_of_items, one_of_the_items
-from .story import Story, Tone
-from .survey import AZRAK, Survey, values_in
+from .state import Story
+from .survey import AZRAK, Survey
+from .terms import Tone
 
 _ONE_BY_ONE = {"take": "things", "remove": "things", "put_back": "things", "reveal": "locations"}
 _MARKED = {

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
+from ..story.state import Story
+from ..story.terms import Phase
 from .sets import Relation, Set, Space
-from .story import Phase, Story
 
 T = TypeVar("T")
 

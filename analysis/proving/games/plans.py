@@ -4,11 +4,11 @@ from collections import Counter
 from functools import partial
 from random import Random
 
-from .search import Leg, Search
-from .sets import Fields, Set, Space, Valuation
-from .story import Here
-from .tracing import OutOfReachError, Row
-from .turns import Action
+from ..diagrams.search import Leg, Search
+from ..diagrams.sets import Fields, Set, Space, Valuation
+from ..story.actions import Action
+from ..story.terms import Here
+from ..story.tracing import OutOfReachError, Row
 from .walking import Moment, Walker, gift
 
 

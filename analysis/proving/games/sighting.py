@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...runtime import State
-from ...runtime.kernel.machine import TABLE
-from ...runtime.missions.actions import ActionStep
-from ...runtime.missions.agents import HELD
-from ...runtime.missions.checks import OFFERED_TO_ALL
-from ...runtime.missions.locations import here
-from ...runtime.missions.mission import RUN
-from ...runtime.missions.rounds import IN_TRANSITION
-from ...runtime.missions.travel import LEAVING, WhereTo
-from .model import Model, Region
-from .story import Here, Phase
+from ....runtime import State
+from ....runtime.kernel.machine import TABLE
+from ....runtime.missions.actions import ActionStep
+from ....runtime.missions.agents import HELD
+from ....runtime.missions.checks import OFFERED_TO_ALL
+from ....runtime.missions.locations import here
+from ....runtime.missions.mission import RUN
+from ....runtime.missions.rounds import IN_TRANSITION
+from ....runtime.missions.travel import LEAVING, WhereTo
+from ..diagrams.model import Model, Region
+from ..story.terms import Here, Phase
 
 
 def phase_of(state: State) -> Phase | None:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ...runtime.missions.agents import AWAY, CAPTAIN
-from .graph import Footprint
-from .story import Here, Story
-from .tracing import Variable
-from .turns import Action
+from ....runtime.missions.agents import AWAY, CAPTAIN
+from ..story.actions import Action
+from ..story.graph import Footprint
+from ..story.state import Story
+from ..story.terms import Here
+from ..story.tracing import Variable
 
 
 def in_order(story: Story, prints: Mapping[Action, Footprint]) -> list[Variable]:

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from ..story.actions import Action
+from ..story.terms import Tones
 from .sets import NEXT, NOW, ORIGIN, Field, Fields, Relation, Set
 from .stages import Part, Stages
-from .story import Tones
-from .turns import Action
 
 
 class Step(NamedTuple):

@@ -5,17 +5,16 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from ...runtime.missions.agents import AWAY
-from ...runtime.missions.items import REMOVED
-from ...runtime.missions.locations import COVERED, OPEN
-from .answers import Special
-from .effects import Sighting
-from .graph import Exit, Point
-from .search import ONE_RUN
-from .sets import Valuation
-from .story import Entering, Here, Phase
-from .tracing import Row
-from .turns import Action
+from ....runtime.missions.agents import AWAY
+from ....runtime.missions.items import REMOVED
+from ....runtime.missions.locations import COVERED, OPEN
+from ..diagrams.effects import Sighting
+from ..diagrams.search import ONE_RUN
+from ..diagrams.sets import Valuation
+from ..story.actions import Action
+from ..story.graph import Exit, Point
+from ..story.terms import Entering, Here, Phase, Special
+from ..story.tracing import Row
 from .walking import Moment, Walker, onward_from
 
 _STRETCH = 80  # actions, before another game is taken up

@@ -4,11 +4,12 @@ If nothing that follows a card's questions clashes with what the others can do, 
 they are answered. So they are answered at once, and the search never sees two such cards in hand together.
 """
 
-from ...runtime.common.endings import Ending
-from .graph import Footprint, Point, points_from
-from .story import Phase, Story
-from .tracing import Variable
-from .turns import Action
+from ....runtime.common.endings import Ending
+from ..story.actions import Action
+from ..story.graph import Footprint, Point, points_from
+from ..story.state import Story
+from ..story.terms import Phase
+from ..story.tracing import Variable
 
 
 def clashes(story: Story, actions: list[Action]) -> dict[str, set[Variable]]:

@@ -11,8 +11,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from ...runtime import ContentError, Move, Place
-from ...runtime.kernel.state import NONSENSE, nonsense
+from ....runtime import ContentError, Move, Place
+from ....runtime.kernel.state import NONSENSE, nonsense
 
 T = TypeVar("T")
 

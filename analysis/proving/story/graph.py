@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...runtime.kernel.flows import AGAIN, RESET, STOP, Env, Flow, Frame, Question, Result
-from ...runtime.kernel.machine import CALLS_PER_MOVE, run
-from ...runtime.missions.agents import AWAY, HELD, OFFERS
-from ...runtime.missions.checks import PASSED
-from ...runtime.missions.locations import Location
-from .answers import Special, answer_to, by_itself, is_group_turn
+from ....runtime.kernel.flows import AGAIN, RESET, STOP, Env, Flow, Frame, Question, Result
+from ....runtime.kernel.machine import CALLS_PER_MOVE, run
+from ....runtime.missions.agents import AWAY, HELD, OFFERS
+from ....runtime.missions.checks import PASSED
+from ....runtime.missions.locations import Location
+from .actions import Action, actions
+from .answers import answer_to
+from .fights import by_itself, is_group_turn
 from .linking import Pause, StoryLinker
-from .story import KEPT_CHANGED, TONES, VICTORY, Phase, Story, Tone
+from .state import KEPT_CHANGED, TONES, VICTORY, Story
+from .terms import Phase, Special, Tone
 from .tracing import OutOfReachError, Row, Traced, Variable, attempt
-from .turns import WAKING, Action, actions
+from .turns import WAKING
 
 MOST_POINTS = 400_000
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from ...runtime.kernel.events import PUBLIC
-from ...runtime.kernel.flows import LOCALS, YOU, Env, Getter
-from ...runtime.missions.agents import allowance
-from ...runtime.missions.items import Item
-from ...runtime.words.expressions import COMPARISONS
-from .story import Story
+from ....runtime.kernel.events import PUBLIC
+from ....runtime.kernel.flows import LOCALS, YOU, Env, Getter
+from ....runtime.missions.agents import allowance
+from ....runtime.missions.items import Item
+from ....runtime.words.expressions import COMPARISONS
+from .state import Story
 from .survey import AZRAK, values_in
 
 if TYPE_CHECKING:

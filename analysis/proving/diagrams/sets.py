@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import BooleanOperator
 
-from .tracing import Budget, Derived, Variable
+from ..story.tracing import Budget, Derived, Variable
 
 Set: TypeAlias = BDDFunction
 Valuation: TypeAlias = Mapping[Variable, Any]  # what it leaves out has its initial value

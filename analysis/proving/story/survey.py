@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...runtime.kernel.things import STANDARD
-from ...runtime.words.linker import unkeyed
-from ...runtime.words.vocabulary import Node
+from ....runtime.kernel.things import STANDARD
+from ....runtime.words.linker import unkeyed
+from ....runtime.words.vocabulary import Node
 
 AZRAK = STANDARD + "azrak"
 

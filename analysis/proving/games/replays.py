@@ -7,22 +7,22 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from ...runtime import ContentError, IllegalMoveError, Move, State
-from ...runtime.clocks.attempt import HANDS, PLAYS
-from ...runtime.clocks.clock import has_passed
-from ...runtime.clocks.reveal import LAST
-from ...runtime.common import prices
-from ...runtime.common.questions import Choose
-from ...runtime.common.riddles import BLANK, Riddle
-from ...runtime.kernel.machine import TABLE
-from ...runtime.kernel.moves import Quoted
-from ...runtime.missions import azrak, checks
-from ...runtime.missions.azrak import AZRAK, FREE_UPDATES, VORTEX
-from ...runtime.missions.checks import ATTEMPT, RESULT
-from ...runtime.missions.rounds import IN_TRANSITION
-from ...runtime.missions.updates import FreeUpdate
-from .story import Story
-from .tracing import Budget
+from ....runtime import ContentError, IllegalMoveError, Move, State
+from ....runtime.clocks.attempt import HANDS, PLAYS
+from ....runtime.clocks.clock import has_passed
+from ....runtime.clocks.reveal import LAST
+from ....runtime.common import prices
+from ....runtime.common.questions import Choose
+from ....runtime.common.riddles import BLANK, Riddle
+from ....runtime.kernel.machine import TABLE
+from ....runtime.kernel.moves import Quoted
+from ....runtime.missions import azrak, checks
+from ....runtime.missions.azrak import AZRAK, FREE_UPDATES, VORTEX
+from ....runtime.missions.checks import ATTEMPT, RESULT
+from ....runtime.missions.rounds import IN_TRANSITION
+from ....runtime.missions.updates import FreeUpdate
+from ..story.state import Story
+from ..story.tracing import Budget
 from .walking import Moment
 
 Goal = Callable[[State], bool]
@@ -248,7 +248,7 @@ def _at_the_clock(line: Line) -> Iterator[Line]:
 
 def attempt_at_clock(start: State, is_to_pass: bool | None, budget: Budget) -> list[Move] | None:
     """Luck is free, so deal until the cards allow the result that is wanted."""
-    from ..clocks.playing import winning_moves  # it needs numpy
+    from ...clocks.playing import winning_moves  # it needs numpy
 
     def goes_on(state: State) -> bool:
         return state.stage is start.stage and not state.outcome

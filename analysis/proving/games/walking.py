@@ -8,13 +8,12 @@ from functools import cache
 from itertools import count, permutations
 from typing import Any, NamedTuple
 
-from ...runtime import Move
-from .answers import Special
-from .graph import Detour, Exit, Footprint, Graph, points_from
-from .sets import Valuation
-from .story import Entering, Here, Phase, Tones
-from .tracing import Derived, Row, Traced, Variable
-from .turns import Action
+from ....runtime import Move
+from ..diagrams.sets import Valuation
+from ..story.actions import Action
+from ..story.graph import Detour, Exit, Footprint, Graph, points_from
+from ..story.terms import Entering, Here, Phase, Special, Tones
+from ..story.tracing import Derived, Row, Traced, Variable
 
 _MOST_KNOWN = 100_000
 

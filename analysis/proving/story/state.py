@@ -8,68 +8,36 @@ from __future__ import annotations
 from collections import Counter as Tally
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from enum import Enum
 from functools import cache, partial
 from itertools import combinations_with_replacement
 from math import comb
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...runtime import Move, Outcome, State
-from ...runtime.common.counters import Counter
-from ...runtime.common.decks import Deck
-from ...runtime.common.endings import ENDING, Ending
-from ...runtime.common.hands import HAND, OUT_OF_GAME
-from ...runtime.kernel.events import PUBLIC
-from ...runtime.kernel.flows import RESET, Signal
-from ...runtime.kernel.piles import unordered
-from ...runtime.kernel.variables import BUILT_IN
-from ...runtime.missions.agents import AWAY, CAPTAIN, HELD, OFFERS, allowance
-from ...runtime.missions.azrak import MAGIC, VORTEX
-from ...runtime.missions.checks import ATTEMPT, OFFERED_TO_ALL, PASSED
-from ...runtime.missions.conflicts import DEALT
-from ...runtime.missions.holdings import changed_hands
-from ...runtime.missions.items import REMOVED, Item
-from ...runtime.missions.locations import COVERED, HERE, HIDDEN, OPEN, Location
-from ...runtime.missions.mission import RUN, Mission
-from ...runtime.missions.travel import DESTINATION, IS_FREE, LEAVING
+from ....runtime import Move, Outcome, State
+from ....runtime.common.counters import Counter
+from ....runtime.common.decks import Deck
+from ....runtime.common.endings import ENDING, Ending
+from ....runtime.common.hands import HAND, OUT_OF_GAME
+from ....runtime.kernel.events import PUBLIC
+from ....runtime.kernel.flows import RESET, Signal
+from ....runtime.kernel.piles import unordered
+from ....runtime.kernel.variables import BUILT_IN
+from ....runtime.missions.agents import AWAY, CAPTAIN, HELD, OFFERS, allowance
+from ....runtime.missions.azrak import MAGIC, VORTEX
+from ....runtime.missions.checks import ATTEMPT, OFFERED_TO_ALL, PASSED
+from ....runtime.missions.conflicts import DEALT
+from ....runtime.missions.holdings import changed_hands
+from ....runtime.missions.items import REMOVED, Item
+from ....runtime.missions.locations import COVERED, HERE, HIDDEN, OPEN, Location
+from ....runtime.missions.mission import RUN, Mission
+from ....runtime.missions.travel import DESTINATION, IS_FREE, LEAVING
+from .terms import Entering, Phase, Tone
 from .tracing import Budget, Derived, ImpossibleError, Tracer, Variable
 
 if TYPE_CHECKING:
     from .linking import StoryLinker
 
 MOST_DEALS = 500  # of one thing's copies among the agents; beyond that they are kept in one purse
-
-
-class Phase(Enum):
-    START = "the prologue is next"
-    REST = "the captain is to choose"
-    VISIT = "the action step"
-    TRANSITION = "the transition"
-    GIVEN_UP = "the players are about to start over"
-    FAILED = "the rules have ended the mission"
-    STUCK = "a group conflict cannot be won"
-
-
-class Entering(NamedTuple):
-    """A phase: the agent so many seats from the captain takes a card, or follows it."""
-
-    is_reading: bool
-    position: int
-
-
-class Tone(Enum):
-    """What sets some ways through the story apart. Each question allows some tones, and not others."""
-
-    FATEFUL = "a `fateful` block runs"
-    SPARED = "a `fateful` block is passed over"
-    USE = "an item, a power or a spell is used outside a conflict"
-    FAINT = "it takes an agent who has lost control"
-    COLLAPSE = "every agent loses control"
-    RESTART = "the mission starts over"
-
-
-Tones: TypeAlias = frozenset[Tone]
-Here: TypeAlias = Location | None  # `None` is between visits
 
 
 class Usable(NamedTuple):
