@@ -1,5 +1,6 @@
 """Tell which word each line of a block is, and put it in its place in the node."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..dsl.diagnostics import CodeError, Note
@@ -152,21 +153,10 @@ class BlockReader:
             self.last = None
 
     def _attach(self, word: Word, line: Statement, node: Node, holder: Node) -> None:
-        if word.distinct:
-            value = node.get(word.distinct)
-            slot = word.slots[word.distinct]
-            is_typed = isinstance(slot, Many) and isinstance(slot.of, Label)
-            for one in dict.fromkeys(
-                map(folded if is_typed else str, value if isinstance(slot, Many) else [value])
-                if value
-                else ()
-            ):
-                self._said_once(
-                    (word.into, one),
-                    line,
-                    f"`{one}`" if isinstance(value, list | str) and len(one) < 40 else "this",
-                    word.distinct == "name",
-                )
+        value = node.get(word.distinct) if word.distinct else None
+        for one in _spellings(word, node) if value else ():
+            shown = f"`{one}`" if isinstance(value, list | str) and len(one) < 40 else "this"
+            self._said_once((word.into, one), line, shown, word.distinct == "name")
         if word.many:
             holder.setdefault(word.into, []).append({word.key: node})
         elif word.follows or self._said_once((word.into, None), line, f"`{line.word}`"):
@@ -206,6 +196,14 @@ class BlockReader:
             )
         self.lowering.pass_over(line, self.scope)
         self.unit.failed_fields.add((id(self.node), word.key))
+
+
+def _spellings(word: Word, node: Node) -> Iterable[str]:
+    """What no other use of the word in the same block may share with this one."""
+    slot, value = word.slots[word.distinct], node[word.distinct]
+    if isinstance(slot, Many) and isinstance(slot.of, Label):  # answers, which a player types
+        return dict.fromkeys(map(folded, [*value, node.get("known_as") or value[0]]))
+    return dict.fromkeys(map(str, value if isinstance(slot, Many) else [value]))
 
 
 def _value_line(field: Statement) -> Statement | None:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from ..dsl.diagnostics import Diagnostic, Note
 from ..dsl.syntax_errors import reserved
-from ..dsl.tree import Block, Call, Name, Prose, Statement
+from ..dsl.tree import Block, Call, Group, Name, Prose, Statement
 from ..runtime.kernel.things import Kind
 from ..runtime.words.vocabulary import Word
 from . import unit as units
@@ -45,9 +45,10 @@ def _declare(unit: Unit, declaration: Declaration) -> None:
     word, statement = declaration.word, declaration.statement
     unit.declarations.append(declaration)
     name = statement.terms[1] if len(statement.terms) > 1 else None
-    if isinstance(name, Call):
-        declaration.parameters = tuple(term.text for term in name.terms if isinstance(term, Name))
-        name = name.name
+    signature = name if isinstance(name, Call) else next(iter(statement.terms[2:]), None)
+    if isinstance(signature, Call | Group):  # `toll(price)`, or with a space, `toll (price)`
+        declaration.parameters = tuple(term.text for term in signature.terms if isinstance(term, Name))
+    name = name.name if isinstance(name, Call) else name
     if word.kind and isinstance(name, Name):
         declaration.name = declaration.prefix + name.text
         if not _add(unit, Symbol(declaration.name, word.kind, statement, name, declaration)):

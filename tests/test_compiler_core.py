@@ -3,7 +3,7 @@
 import pytest
 
 from questwright.compiler import compile_path, compile_text
-from support import with_cast
+from support import codes, with_cast
 
 
 @pytest.mark.parametrize(
@@ -53,3 +53,15 @@ def test_a_missing_colon_in_one_file_hides_no_mistake_in_another(tmp_path):
 def test_a_newcomers_mistake_gives_one_error_that_says_what_was_meant(line, hint):
     (error,) = with_cast(f"location hall:\n  card A:\n    {line}\n").errors
     assert hint in error.hint
+
+
+def test_a_space_may_stand_before_the_parameters():
+    text = "rule low (n):\n  require n < 3\nroutine r (a):\n  if low(a): > Low.\nclock c:\n  do r(1)\n"
+    assert compile_text(text).bundle == compile_text(text.replace(" (", "(")).game().bundle
+    assert codes(compile_text(text.replace("r(1)", "r"))) == ["arguments"]
+
+
+def test_an_answer_cannot_be_known_by_the_spelling_of_another():
+    text = 'card c:\n  ask "?":\n    answer "a" as "x": > One.\n    answer "b" as "{}": > Two.\n'
+    found = [codes(compile_text(text.format(name))) for name in "AXb"]
+    assert found == [["duplicate"], ["duplicate"], []]
