@@ -48,9 +48,9 @@ def _rules(count: int) -> Files:
     return mission(f"    if r0: set n to 1\n{chain}")
 
 
-def _wide_rules(thousands: int) -> Files:
-    rules = "rule all_of_them:\n" + "  require many\n" * thousands + "rule many:\n" + "  require one\n" * 999
-    return mission(f"    if all_of_them: > Yes.\n{rules}rule one:\n  require true\n")
+def _doubling_rules(count: int) -> Files:
+    chain = each(count, "rule r@:\n  require r@+ and r@+\n") + f"rule r{count}:\n  require n == 0\n"
+    return mission(f"    if r0: set n to 1\n{chain}")
 
 
 def _blocks(thousands: int) -> Files:
@@ -123,7 +123,7 @@ QUICK = {
         lambda n: mission(f"    if r: > Yes.\nrule r:\n  require {each(n, 'true', ' and ')}"),
     ),
     "rules within rules": Limit(250, "250 terms", _rules),
-    "thousand rules in a rule": Limit(100, "100,000 rules", _wide_rules),
+    "rules that each use the next twice": Limit(16, "100,000 rules", _doubling_rules),
     "nested `all`": Limit(4, "4 deep", lambda n: mission(f"    if {each(n, 'all a@ in 1..2: ')}true: > Yes")),
     "numbers for `all`": Limit(50, "50 numbers", lambda n: mission(f"    if all a in 1..{n}: a > 0: > Yes")),
     "as a number": Limit(999_999_999, "999,999,999", lambda n: mission(f"    set n to {n}")),

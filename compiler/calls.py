@@ -2,30 +2,21 @@
 
 from collections import defaultdict
 from itertools import takewhile
-from typing import NamedTuple
 
 from ..dsl.diagnostics import Note
 from .expressions import DEEPEST_EXPRESSION
 from .unit import Call, Unit
 
 _MOST_STEPS_SHOWN = 5
-_MOST_RULES = 100_000
-
-
-class _Cost(NamedTuple):
-    """What the rules within a rule add to an expression that names it."""
-
-    depth: int = 0
-    rules: int = 0  # that may be worked out: if each uses the next twice, they double
 
 
 def check_calls(unit: Unit) -> None:
     """A depth-first search, with its own stack since chains of routines can be long."""
     calls_from: dict[str, list[Call]] = defaultdict(list)
-    for call in {(call.line, call.term): call for call in unit.calls}.values():  # once, however it is reached
+    for call in unit.calls:
         if call.scope.caller:
             calls_from[call.scope.caller].append(call)
-    finished: dict[str, _Cost] = {}
+    finished: dict[str, int] = {}  # with the depth that the rules within each add
     tangled: set[str] = set()
     for start in list(calls_from):
         path: list[Call] = []
@@ -37,7 +28,7 @@ def check_calls(unit: Unit) -> None:
                 pending.pop()
                 name = places.popitem()[0]
                 is_rule = (one := unit.declaration_of(name)) and one.word.key == "rule"
-                finished[name] = _cost(unit, calls_from[name], finished) if is_rule else _Cost()
+                finished[name] = _depth(unit, calls_from[name], finished) if is_rule else 0
                 del path[-1:]
             elif step.callee in places:
                 _cut_off(unit, step)
@@ -48,21 +39,16 @@ def check_calls(unit: Unit) -> None:
                 pending.append(iter(calls_from[step.callee]))
 
 
-def _cost(unit: Unit, calls: list[Call], finished: dict[str, _Cost]) -> _Cost:
-    cost = _Cost()
-    for call in calls:
-        inner = finished.get(call.callee, _Cost())
-        cost = _Cost(max(cost.depth, call.depth + inner.depth), cost.rules + 1 + inner.rules)
-        if cost.depth > DEEPEST_EXPRESSION:
+def _depth(unit: Unit, calls: list[Call], finished: dict[str, int]) -> int:
+    """A rule is worked out within the expression that names it, so it adds to that one's depth."""
+    depths = [call.depth + finished.get(call.callee, 0) for call in calls]
+    for call, depth in zip(calls, depths, strict=True):
+        if depth > DEEPEST_EXPRESSION:
             message = f"an expression may be {DEEPEST_EXPRESSION} terms deep, with the rules that it uses"
-        elif cost.rules > _MOST_RULES:
-            message = f"a rule may use {_MOST_RULES:,} rules, counting each use in each of those"
-        else:
-            continue
-        unit.error("limit", message, call.span, "say it with fewer rules within rules")
-        _cut_off(unit, call)
-        return _Cost()
-    return cost
+            unit.error("limit", message, call.span, "say it with fewer rules within rules")
+            _cut_off(unit, call)
+            return 0
+    return max(depths, default=0)
 
 
 def _cut_off(unit: Unit, call: Call) -> None:
