@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 
 from ..compiler import Compilation
+from ..compiler.project import check_inside
 from ..compiler.translation import Catalogue, read_catalogue, translated, with_rules_in
-from ..runtime import FileError, SetupError
+from ..runtime import SetupError
 from ..runtime.kernel.phrasebook import is_spoken
 from ..runtime.kernel.text import listed
 from .content import root_of
@@ -33,8 +34,7 @@ def po_file(source: Path, language: str) -> Path:
     if not _LANGUAGE.fullmatch(language):
         raise SetupError(f"`{language}` is no language code. Write one such as de, fr or pt-BR.")
     file = po_files(source).get(_tag(language)) or _usual_file(source, _tag(language))
-    if not file.resolve().is_relative_to(root_of(source).resolve()):
-        raise FileError(f"{file} is a link to something outside the project. Copy it in instead.")
+    check_inside(root_of(source), file)
     return file
 
 

@@ -65,6 +65,11 @@ def is_source_of(root: Path, file: Path) -> bool:
     return not any(part.startswith(".") for part in file.relative_to(root).parts)
 
 
+def check_inside(root: Path, file: Path) -> None:
+    if not Path(os.path.realpath(file)).is_relative_to(root.resolve()):  # `resolve` raises on a loop
+        raise FileError(f"{file} is a link to something outside the project. Copy it in instead.")
+
+
 def _source_files(root: Path, unsaved: Mapping[Path, str]) -> list[Path]:
     if not (root / MANIFEST).exists() and not any(file.suffix.lower() == SUFFIX for file in root.iterdir()):
         raise FileError(f"{root} is not a project: it has no {MANIFEST} and no {SUFFIX} file.")
@@ -76,8 +81,7 @@ def _source_files(root: Path, unsaved: Mapping[Path, str]) -> list[Path]:
             raise FileError(f"{root} has too many files: a project may have {MOST_FILES:,}.")
     files = list({*files, *(file for file in unsaved if is_source_of(root, file))})
     for file in [*files, root / MANIFEST]:
-        if not file.resolve().is_relative_to(root.resolve()):
-            raise FileError(f"{file} is a link to something outside the project. Copy it in instead.")
+        check_inside(root, file)
     if not files:
         raise FileError(f"{root} has no {SUFFIX} file.")
     return sorted(files, key=lambda file: file.relative_to(root).as_posix())

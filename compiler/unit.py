@@ -131,9 +131,9 @@ class Unit:
     def error(self, code: str, message: str, span: Span, hint: str, *notes: Note) -> None:
         self.found.append(Diagnostic(code, message, span, hint, notes))
 
-    def warn(self, code: str, message: str, span: Span, hint: str) -> None:
+    def warn(self, code: str, message: str, span: Span, hint: str, *notes: Note) -> None:
         self.warnings += 1
-        self.found.append(Diagnostic(code, message, span, hint, severity="warning"))
+        self.found.append(Diagnostic(code, message, span, hint, notes, severity="warning"))
 
     def visible(self, word: str) -> Symbol | None:
         """What a name in the source means: an author's shadows a standard one."""
@@ -144,6 +144,11 @@ class Unit:
         is_standard = name.startswith(STANDARD)
         symbol = self.standard.get(name.removeprefix(STANDARD)) if is_standard else self.symbols.get(name)
         return symbol.declaration if symbol else None
+
+    def sound_node(self, name: str) -> Node | None:
+        """That of the declaration, unless something in it has been reported."""
+        declaration = self.declaration_of(name)
+        return declaration.node if declaration and declaration.is_sound else None
 
     @contextmanager
     def in_library(self) -> Iterator[None]:

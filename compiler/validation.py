@@ -14,6 +14,8 @@ from .wording import aside
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
+_ONE_IN_A_PROJECT = {"mission": "give this one its own project", "ruleset": "move its fields to the first"}
+
 
 def validate(unit: Unit, bundle: Bundle) -> None:
     if not schemas.is_valid("bundle", bundle):
@@ -24,22 +26,17 @@ def validate(unit: Unit, bundle: Bundle) -> None:
                 _report(unit, declaration, violation, statements)
     for declaration in unit.declarations:
         _audit(unit, declaration)
-    missions = [one.statement for one in unit.declarations if one.word.key == "mission" and not one.is_guess]
-    for extra in missions[1:]:
-        if extra.terms[1:2] != missions[0].terms[1:2]:  # or else it has been reported as a duplicate name
-            note = Note(missions[0].head, "the first is here")
-            unit.error(
-                "duplicate", "a project holds one mission", extra.head, "give this one its own project", note
-            )
+    for key, hint in _ONE_IN_A_PROJECT.items():
+        own = [one for one in unit.declarations if one.word.key == key and not (one.prefix or one.is_guess)]
+        for extra in own[1:]:
+            if extra.name != own[0].name:  # or else it has been reported as a duplicate name
+                note = Note(own[0].statement.head, "the first is here")
+                unit.error("duplicate", f"a project holds one {key}", extra.statement.head, hint, note)
 
 
 def _audit(unit: Unit, declaration: Declaration) -> None:
-    def sound_node(name: str) -> Node | None:
-        other = unit.declaration_of(name)
-        return other.node if other and other.is_sound else None
-
     if declaration.word.audit and declaration.is_sound and declaration.node:
-        for field, message, hint in declaration.word.audit(declaration.node, sound_node):
+        for field, message, hint in declaration.word.audit(declaration.node, unit.sound_node):
             unit.error("bad-value", message, field_span(declaration.statement, field), hint)
 
 

@@ -27,8 +27,7 @@ def lint(unit: Unit) -> None:
         return
 
     def define(name: str) -> Definition:
-        declaration = unit.declaration_of(name)
-        node = (declaration and declaration.is_sound and declaration.node) or {}
+        node = unit.sound_node(name) or {}
         return node.get("parameters", ()), [
             one for line in _parts(node, "requirements") for one in _holds(line)
         ]

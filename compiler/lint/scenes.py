@@ -1,6 +1,5 @@
 """What writers of scenes get wrong."""
 
-from ...dsl.diagnostics import Note
 from ...dsl.tree import Statement
 from ...runtime.kernel.things import STANDARD
 from ...runtime.scenes.cards import DECKS, HARMS
@@ -19,20 +18,11 @@ _GAPS = {
 
 
 def lint(unit: Unit) -> None:
-    _one_ruleset(unit)
     for node, statement in unit.uses["action"] + unit.uses["threat"]:
         if id(node) not in unit.incomplete:
             _gaps(unit, node, statement)
     _blank_corners(unit)
     _idle_decks(unit)
-
-
-def _one_ruleset(unit: Unit) -> None:
-    own = [one for one in unit.declarations if one.word.key == "ruleset" and not (one.prefix or one.is_guess)]
-    for extra in [one for one in own[1:] if one.name != own[0].name]:
-        note = Note(own[0].statement.head, "the first is here")
-        hint = "move its fields to the first"
-        unit.error("duplicate", "a project holds one ruleset", extra.statement.head, hint, note)
 
 
 def _idle_decks(unit: Unit) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ...dsl.diagnostics import Diagnostic, Note
+from ...dsl.diagnostics import Note
 from ...runtime.kernel.piles import Cards, unordered
 from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node, Word
@@ -18,7 +18,7 @@ _NEVER_KEPT = ("personal_event", "group_event")
 def lint(unit: Unit) -> None:
     for key in ("deal from", "rob", "select"):
         for node, statement in unit.uses[key]:
-            deck = _sound_node(unit, node.get("deck", ""))
+            deck = unit.sound_node(node.get("deck", ""))
             if deck and not isinstance(deck["cards"][0], str):
                 message = f"`{node['deck']}` is a deck of numbers, and a hand holds named cards"
                 unit.error("bad-value", message, statement.head, "declare each with `card`")
@@ -43,11 +43,6 @@ def lint(unit: Unit) -> None:
                 unit.error("bad-value", message, field_span(spell.statement, "afterwards"), hint)
 
 
-def _sound_node(unit: Unit, name: str) -> Node | None:
-    declaration = unit.declaration_of(name)
-    return declaration.node if declaration and declaration.is_sound else None
-
-
 def _kind(unit: Unit, name: str) -> str:
     declaration = unit.declaration_of(name)
     return declaration.word.key if declaration else ""
@@ -58,17 +53,10 @@ def _same_ingredients(unit: Unit, spells: list[tuple[Declaration, Node]]) -> Non
     for spell, node in spells:
         first = firsts.setdefault(unordered(node["needs"]), spell)
         if first is not spell:
-            unit.warnings += 1
-            unit.found.append(
-                Diagnostic(
-                    "same-ingredients",
-                    f"`{spell.name}` needs the same ingredients as `{first.name}`",
-                    field_span(spell.statement, "needs"),
-                    "change one of them, or write one spell with a `choose`",
-                    (Note(field_span(first.statement, "needs"), f"`{first.name}` needs these"),),
-                    severity="warning",
-                )
-            )
+            message = f"`{spell.name}` needs the same ingredients as `{first.name}`"
+            hint = "change one of them, or write one spell with a `choose`"
+            note = Note(field_span(first.statement, "needs"), f"`{first.name}` needs these")
+            unit.warn("same-ingredients", message, field_span(spell.statement, "needs"), hint, note)
 
 
 def _never_offered(unit: Unit, spells: list[tuple[Declaration, Node]]) -> None:
@@ -136,7 +124,7 @@ class _Stock:
 
     def shortage(self, name: str, count: int) -> tuple[str, str] | None:
         """What is wrong, and a hint."""
-        node, symbol = _sound_node(self.unit, name), self.unit.symbols.get(name)
+        node, symbol = self.unit.sound_node(name), self.unit.symbols.get(name)
         if not (node and symbol and self.is_known) or name in self.unit.maybe_used:
             return None
         is_card = symbol.kind.name == "card"
