@@ -2,7 +2,8 @@
 
 import json
 import random
-from contextlib import contextmanager
+import re
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 
 import play_checks
@@ -16,15 +17,16 @@ from questwright.editor.colouring import Colouring
 from questwright.editor.completion import completions
 from questwright.editor.hover import description
 from questwright.editor.projects import Snapshot
-from questwright.runtime import ContentError, Game, view
+from questwright.runtime import ContentError, Game, IllegalMoveError, SetupError, view
 from questwright.runtime.clocks.cards import DEALT, DECK
 from questwright.runtime.clocks.clock import Clock
+from questwright.runtime.language import VOCABULARY
 from questwright.runtime.missions.mission import Mission
 from questwright.table.pages import Pages
 from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating
 from questwright.table.storage import Storage
 from questwright.table.table import Table
-from support import run
+from support import random_move, run
 
 CATCH_ALL = "cannot be played on from here"
 PAGES = Pages(None, "http://127.0.0.1:1")  # shared, so that the templates are compiled once
@@ -43,6 +45,8 @@ def up_to_a_fault_of_the_content():
     except ContentError as error:
         if error.place is None:
             raise
+    except SetupError as error:
+        assert "the project has no `character`" in str(error)
 
 
 def command(name, text, folder, *options, input=None):
@@ -62,12 +66,47 @@ def play(text, folder, seed):
         play_checks.invariants_hold_and_there_is_always_a_move(loaded(text), seed)
 
 
-def copies_and_secrets(text, folder, seed):
-    for check in play_checks.OF_COPIES_AND_SECRETS:
-        if "texts" in check.__name__ and "on scene" in text:
-            continue  # a scene's opening lies on the table while that runs, before it is read out
-        with up_to_a_fault_of_the_content():
-            check(loaded(text), seed)
+def rich_play(text, folder, seed):
+    """Players who hold much from the start, and try the moves that are never listed, reach further."""
+    with up_to_a_fault_of_the_content():
+        state, rng = play_checks.start(loaded(text), seed)
+        for step in range(120):
+            if step % 40 == 1 and not state.outcome:
+                endow(state, rng)
+            move = unlisted_move(state, rng) if rng.random() < 0.1 else None
+            if not (move or state.moves()):
+                break
+            state.apply(move or random_move(state, rng))
+            state.events()
+            if step % 4 == 0:
+                view(state, rng.choice(state.seats))
+                assert state.faults() == state.as_imagined_by(rng.choice(state.seats), rng).faults() == []
+            assert bool(state.moves()) != bool(state.outcome)
+
+
+def endow(state, rng):
+    for thing in state.content.things.values():
+        if thing.kind.fits(["holdable"]) and getattr(thing, "is_on_show", True):
+            with suppress(NotImplementedError):
+                seat = rng.randrange(len(state.seats))
+                thing.assume(state, seat, thing.read(state, seat) + rng.choice([0, 1, 5, 10]))
+    state.settle()
+
+
+def unlisted_move(state, rng):
+    words = [*(thing.word for thing in state.content.things.values()), *state.seats]
+    for verb in rng.sample(VOCABULARY.verbs, 10):
+        usage = re.sub(r"\[(.*?)\]|, …", lambda found: rng.choice([found[1] or "", ""]), verb.usage)
+        for _ in range(8 if usage != usage.lower() else 1):
+            typed = re.sub("[A-Z]+", lambda gap: rng.choice("0129" if gap[0] == "N" else words), usage)
+            with suppress(IllegalMoveError):
+                return state.read(f"{rng.choice(state.seats)}: {typed}")
+    return None
+
+
+def copies(text, folder, seed):
+    with up_to_a_fault_of_the_content():
+        play_checks.a_copy_is_independent_and_a_refused_move_changes_nothing(loaded(text), seed)
 
 
 def saves(text, folder, seed):
@@ -165,5 +204,5 @@ def editing(text, folder, seed):
             completions(snapshot, cursor)
 
 
-OF_PLAY = (play, copies_and_secrets, saves, written_tests)
+OF_PLAY = (play, rich_play, copies, saves, written_tests)
 OF_COMMANDS = (fmt, odds, simulate, terminal, pages, printing, proving, translating, editing)

@@ -17,9 +17,8 @@ from random_content import program
 
 from questwright.compiler import compile_text
 
-GAMES = dict.fromkeys(content_checks.OF_PLAY, 3) | {
-    content_checks.play: 10
-}  # for each program; otherwise one
+# How many games of each program, if not one.
+GAMES = dict.fromkeys(content_checks.OF_PLAY, 3) | {content_checks.rich_play: 12}
 MEMORY = 4 << 30  # the prover reserves much that it never touches
 PATIENCE = 15  # seconds of CPU time, after which a check counts as hung
 
