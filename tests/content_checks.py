@@ -177,11 +177,22 @@ def printing(text, folder, seed):
     command("print", text, folder, "-o", folder / "cards.pdf")
 
 
+def is_won_by_luck(game, mission, party, seed):
+    with up_to_a_fault_of_the_content():
+        state, rng = game.start(party, name=mission.name, seed=seed), random.Random(seed)
+        for _ in range(play_checks.LONGEST_GAME):
+            if state.outcome:
+                return state.outcome.won
+            state.apply(random_move(state, rng))
+    return False
+
+
 def proving(text, folder, seed):
-    if not loaded(text).content.every(Mission):
-        return
-    command("prove", text, folder, "--budget", 2)
-    command("graph", text, folder, "-o", folder / "map.dot", "--budget", 0.5)
+    for mission in loaded(text).content.every(Mission):
+        report = json.loads(command("prove", text, folder, "--budget", 2, "--format", "json"))
+        for party in [one["hosts"] for one in report.get("parties", ()) if one["winnable"] == "no"][:2]:
+            assert not any(is_won_by_luck(loaded(text), mission, party, luck) for luck in range(10))
+        command("graph", text, folder, "-o", folder / "map.dot", "--budget", 0.5)
 
 
 def translating(text, folder, seed):

@@ -3,6 +3,7 @@
 python tests/long_run.py FIRST_SEED LAST_SEED FOLDER [CHECK…]
 """
 
+import os
 import re
 import resource
 import signal
@@ -16,10 +17,11 @@ import content_checks
 from random_content import program
 
 from questwright.compiler import compile_text
+from support import ROOT
 
 # How many games of each program, if not one.
 GAMES = dict.fromkeys(content_checks.OF_PLAY, 3) | {content_checks.rich_play: 12}
-MEMORY = 4 << 30  # the prover reserves much that it never touches
+MEMORY = 4 << 30
 PATIENCE = 15  # seconds of CPU time, after which a check counts as hung
 
 
@@ -41,13 +43,10 @@ def failure(check, text, game):
         raise
     except BaseException as error:
         cause = error.__cause__ or error
-        frame = [one for one in traceback.extract_tb(cause.__traceback__) if "site-packages" not in one[0]][
-            -1
-        ]
-        where = check.__name__ if frame.name in ("command", "hang") else f"{frame.name}-{frame.lineno}"
-        return re.sub(
-            r"[^\w-]", "", f"{type(cause).__name__}-{Path(frame[0]).stem}-{where}"
-        ), traceback.format_exc()
+        *_, frame = (one for one in traceback.extract_tb(cause.__traceback__) if str(ROOT) in one.filename)
+        is_anywhere = isinstance(cause, Hang | RecursionError) or frame.name == "command"
+        where = check.__name__ if is_anywhere else f"{Path(frame.filename).stem}-{frame.lineno}"
+        return f"{type(cause).__name__}-{where}", traceback.format_exc()
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return "", ""
@@ -85,6 +84,7 @@ def keep(file, check, text, game):
 def main(first, last, folder, *names):
     signal.signal(signal.SIGVTALRM, hang)
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+    os.environ["OXIDD_STACK_SIZE"] = str(1 << 26)  # or each proof reserves gigabytes
     checks = [getattr(content_checks, name) for name in names] or content_checks.OF_PLAY
     Path(folder).mkdir(exist_ok=True)
     for seed in range(int(first), int(last) + 1):
