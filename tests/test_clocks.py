@@ -350,3 +350,8 @@ def test_rules_about_the_ends_of_segments_agree_with_a_plain_search():
             assert found.solvable == any(holds(list(firsts), lasts) for firsts, lasts in ends), (rule, cards)
             verdicts.append(found.solvable)
     assert {True, False} == set(verdicts)
+
+
+def test_a_clock_that_ends_before_the_deal_is_played_to_its_end(tmp_path):
+    (tmp_path / "a.qw").write_text("ending early:\n  result: loss\nclock one:\n  end early")
+    assert "You have lost" in run("play", tmp_path / "a.qw", input="").output

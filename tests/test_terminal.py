@@ -127,5 +127,5 @@ def test_a_mission_shows_the_cards_in_a_hand(tmp_path):
     cards = 'card ember "Ember":\n  > It glows.\ndeck pouch:\n  cards: 2 x ember\n'
     (tmp_path / "a.qw").write_text(f"{cast}{cards}location hall:\n  card A: deal 2 from pouch\n  card B")
     told = run("play", tmp_path / "a.qw", input="go hall\nboard\nlook ember").output
-    assert "Ember ×2" in told
+    assert "2 x Ember" in told
     assert "It glows." in told.partition("look ember")[2]

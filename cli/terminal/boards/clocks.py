@@ -20,6 +20,7 @@ from ....runtime.kernel.views import Exhibit
 from ..menu import Entry, by_verb
 from ..screen import text
 from . import Drawer
+from .parts import panel
 
 if TYPE_CHECKING:
     from ..session import Session
@@ -76,7 +77,7 @@ class ClockDrawer(Drawer):
             else:
                 hint = self.tr("Type `solution` to see how these cards could have passed.")
             yield text(hint, "dim")
-        elif face.passed is None and face.mover is None:
+        elif face.passed is None and face.mover is None and not session.state.outcome:
             if session.playthrough.bots:
                 yield text(_plan(session), "cyan")
             elif session.is_shared:
@@ -125,7 +126,7 @@ def _segment(tr: Phrasebook, face: Face, segment: Segment) -> Panel:
     )
     title += text((" " + tr("second hand")) * (segment.number == face.second_hand), "magenta")
     lines = Group(cards + worth, *_rules(tr, segment.rules, segment.failures))
-    return Panel(lines, title=title, title_align="left", border_style="red" if segment.failures else "dim")
+    return panel(title, lines, "red" if segment.failures else "dim")
 
 
 def _dial(tr: Phrasebook, face: Face) -> RenderableType:

@@ -1,10 +1,9 @@
 """Draw a mission's table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 from rich.console import RenderableType
-from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -18,6 +17,7 @@ from ....runtime.setup import Setup
 from ..menu import Entry
 from ..screen import Screen, text
 from . import Drawer, ask_number
+from .parts import figures, panel, things
 
 _PHASES = {"captain": marked("Captain's phase"), "transition": marked("Transition")}
 _VERBS_THAT_NEED_THE_BOARD = {"go", "explore", "wait", "leave", "check", "next"}
@@ -114,10 +114,13 @@ def _table(tr: Phrasebook, board: Board, has_symbols: bool) -> RenderableType:
         azrak = text(crystals, "blue") + text(
             tr("{} azrak", agent.azrak), "bold red" if agent.azrak < 2 else ""
         )
-        numbers = text(", ".join(f"{name} {value}" for name, value in agent.attributes.items()))
-        row(_name(tr, agent), [azrak, text(tr("{} magic", agent.magic)), numbers, *_counters(agent.counters)])
-        row("", [*_things(agent.powers, "italic"), *_things((*agent.things, *agent.hand), "green")])
-    row(tr("Group"), [*_things(board.group_things, "green"), *_counters(board.counters)])
+        numbers = text(", ".join(figures(agent.attributes)))
+        row(
+            _name(tr, agent),
+            [azrak, text(tr("{} magic", agent.magic)), numbers, *map(text, figures(agent.counters))],
+        )
+        row("", [*things(agent.powers, "italic"), *things((*agent.things, *agent.hand), "green")])
+    row(tr("Group"), [*things(board.group_things, "green"), *map(text, figures(board.counters))])
     if board.foe:
         row(
             tr("Foe"),
@@ -137,7 +140,7 @@ def _table(tr: Phrasebook, board: Board, has_symbols: bool) -> RenderableType:
     )
     row(tr("Fate left"), [text(" ".join(f"{card:+}" if card else "0" for card in board.fate_left))])
     title = board.location.title if board.location else tr(_PHASES[board.phase])
-    return Panel(table, title=text(title, "bold"), title_align="left", border_style="dim")
+    return panel(title, table)
 
 
 def _name(tr: Phrasebook, agent: Agent) -> Text:
@@ -157,14 +160,6 @@ def _card(tr: Phrasebook, card: CardBack, board: Board) -> Text:
     )
 
 
-def _things(things: Sequence[Exhibit], style: str) -> list[Text]:
-    return [text(thing.title + f" ×{thing.copies}" * (thing.copies > 1), style) for thing in things]
-
-
-def _counters(counters: dict[str, int]) -> list[Text]:
-    return [text(f"{title} {value}") for title, value in counters.items()]
-
-
 def _ask_party(screen: Screen, mission: Mission, players: int) -> list[str]:
     size = len(mission.seat((), players))
     hosts = {str(number): host for number, host in enumerate(mission.hosts, 1)}
@@ -172,7 +167,7 @@ def _ask_party(screen: Screen, mission: Mission, players: int) -> list[str]:
     for number, host in hosts.items():
         numbers = [
             screen.tr("azrak {}", host.azrak),
-            *(f"{name} {value}" for name, value in host.attributes.items()),
+            *figures(host.attributes),
         ]
         about = ", ".join([*numbers, *(power.label for power in host.powers)])
         table.add_row(text(f"  {number}", "bold"), text(host.label, "green"), text(about))

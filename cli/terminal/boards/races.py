@@ -6,7 +6,6 @@ from typing import ClassVar
 
 from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, Group, RenderableType
-from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
@@ -17,6 +16,7 @@ from ....runtime.races.board import Board, Layout, Racer
 from ....runtime.races.track import Spot
 from ..screen import text
 from . import Drawer
+from .parts import figures, panel, things
 
 _STYLES = {
     "white": "bold",
@@ -37,7 +37,7 @@ class RaceDrawer(Drawer):
 
     def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
         title = text(board.race.title, "bold") + text(self.tr(", round {} of {}", board.round, board.rounds))
-        return Panel(_Table(self.tr, board, has_symbols), title=title, title_align="left", border_style="dim")
+        return panel(title, _Table(self.tr, board, has_symbols))
 
     def needs_board(self, state: State) -> bool:
         return any(move.verb == "roll" for move in state.moves())
@@ -75,10 +75,10 @@ class _Table:
         stocks = {**board.supply, **board.decks}
         if stocks:
             yield text(
-                (self.tr("Left:") + " ") + ", ".join(f"{title} {count}" for title, count in stocks.items()),
+                (self.tr("Left:") + " ") + ", ".join(figures(stocks)),
                 "dim",
             )
-        if counters := [f"{title} {count}" for title, count in board.counters.items() if count]:
+        if counters := figures(board.counters, unless_zero=True):
             yield text(", ".join(counters))
         yield Columns(_key(board.layout), padding=(0, 2))
 
@@ -157,10 +157,10 @@ def _racer(tr: Phrasebook, board: Board, number: int, racer: Racer) -> Iterator[
     goods = [
         *(text(tr("{} (invoked)", title), "bold yellow") for title in racer.invoked),
         *(text(title, "yellow") for title in racer.dormant),
-        *(text(f"{title} {count}") for title, count in racer.counters.items() if count),
-        *(text(card.title + f" ({card.copies})" * (card.copies > 1), "green") for card in racer.cards),
+        *map(text, figures(racer.counters, unless_zero=True)),
+        *things(racer.cards, "green"),
     ]
-    if backs := [f"{deck} {count}" for deck, count in racer.backs.items()]:
+    if backs := figures(racer.backs):
         goods.append(text(tr("face down: {}", ", ".join(backs)), "dim"))
     if goods:
         yield Text("  ") + Text(", ").join(goods)

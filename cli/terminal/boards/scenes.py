@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.console import Group, RenderableType
-from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
@@ -24,6 +23,7 @@ from ....runtime.setup import Setup
 from ...content import party_of
 from ..screen import Screen, text
 from . import Drawer
+from .parts import copies, figures, panel, things
 
 if TYPE_CHECKING:
     from ..session import Session
@@ -92,8 +92,8 @@ def _table(tr: Phrasebook, board: Board) -> RenderableType:
             odds = odds_of(deck, action.draws if action and is_asked else 1)
             cells.append(text(f"{float(chance_to_pass(odds)):.0%}", "bold reverse" if is_asked else ""))
         table.add_row(text(sheet.character.title, "bold"), *cells, Text(", ").join(_standing(sheet)))
-    counters = [text(", ".join(_counters(board.counters)))] if board.counters else []
-    return _panel(board.scene.title, table, *counters)
+    counters = [text(", ".join(figures(board.counters)))] if board.counters else []
+    return panel(board.scene.title, Group(table, *counters))
 
 
 def _standing(sheet: Sheet) -> Iterator[Text]:
@@ -102,9 +102,9 @@ def _standing(sheet: Sheet) -> Iterator[Text]:
             yield text(harm.caption, "red")
     for talent in sheet.talents:
         if talent.ready:
-            yield text(_copies(talent.card.title, talent.ready), "green")
-    yield from (text(_copies(deed.title, deed.copies), "yellow") for deed in sheet.deeds)
-    yield from map(text, _counters(sheet.counters))
+            yield text(copies(talent.card.title, talent.ready), "green")
+    yield from things(sheet.deeds, "yellow")
+    yield from map(text, figures(sheet.counters))
 
 
 def _show_sheets(session: Session, rest: str) -> None:
@@ -133,11 +133,11 @@ def _sheet(tr: Phrasebook, sheet: Sheet) -> RenderableType:
     row(tr("In play"), map(_described, sheet.in_play), "red")
     row(tr("Talents"), (_talent(tr, one) for one in sheet.talents), "green")
     row(tr("Deeds"), map(_described, sheet.deeds), "yellow")
-    row(tr("Counters"), [", ".join(_counters(sheet.counters))])
+    row(tr("Counters"), [", ".join(figures(sheet.counters))])
     row(
         tr("Discards"), (f"{tr(deck.name)}: {_cards(deck.discards)}" for deck in sheet.decks if deck.discards)
     )
-    return _panel(sheet.character.title, facts, "", _odds(tr, sheet.decks))
+    return panel(sheet.character.title, Group(facts, "", _odds(tr, sheet.decks)))
 
 
 def _odds(tr: Phrasebook, decks: Sequence[DeckState]) -> Table:
@@ -162,22 +162,8 @@ def _talent(tr: Phrasebook, talent: TalentState) -> str:
 
 def _described(card: Exhibit, aside: str = "") -> str:
     words = " ".join(map(unstyled, card.text))
-    return _copies(card.title, card.copies) + aside + (f": {words}" if words else "")
+    return copies(card.title, card.copies) + aside + (f": {words}" if words else "")
 
 
 def _cards(cards: Sequence[OutcomeCard]) -> str:
-    return "; ".join(
-        _copies(title, copies) for title, copies in Counter(card.title for card in cards).items()
-    )
-
-
-def _copies(title: str, copies: int) -> str:
-    return f"{copies} x {title}" if copies > 1 else title
-
-
-def _counters(counters: dict[str, int]) -> list[str]:
-    return [f"{title} {value}" for title, value in counters.items()]
-
-
-def _panel(title: str, *parts: RenderableType) -> Panel:
-    return Panel(Group(*parts), title=text(title, "bold"), title_align="left", border_style="dim")
+    return "; ".join(copies(title, count) for title, count in Counter(card.title for card in cards).items())
