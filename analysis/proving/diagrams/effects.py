@@ -95,7 +95,7 @@ class Effects:
     def _sum_up(self, starts: list[Point], fleeting: Fields) -> _Summary:
         """`fleeting` are the fields that are at their initial value before and after."""
         space, points = self.space, points_from(starts, detours=False)
-        footprint = Footprint.of(points_from(starts))
+        footprint = Footprint.of(with_fights := points_from(starts))
         touched = space.fields_of((*footprint.reads, *footprint.writes))
         fleeting &= touched
         edges: dict[Any, Any] = {}
@@ -104,10 +104,12 @@ class Effects:
             for detour in [target for target, _, _ in edges[point] if isinstance(target, Detour)]:
                 edges[detour] = [(detour.then, None, one) for one in self._fight(detour.inner).exits.values()]
         writes = space.fields_of(footprint.writes) - fleeting
-        if any(Special.TRADE in row.marks for point in points_from(starts) for row in point.rows):
+        if any(point.is_group_turn for point in with_fights):
             writes |= frozenset(field for field in touched if field.is_share)
         if any(special is Special.STUCK for listed in edges.values() for _, special, _ in listed):
             edges = self._with_specials(edges, frozenset(field for field in touched if field.is_share))
+        for turn in reversed([point for point in points if point.is_group_turn]):
+            edges[turn] = [(turn, None, self._exchange(turn, edges, writes | fleeting)), *edges[turn]]
         start = space.same(writes, ORIGIN, NOW) & space.single({}, fleeting)
         summary = _Summary({}, defaultdict(lambda: space.nothing), touched - fleeting)
         for target, states in self._spread(dict.fromkeys(starts, start), edges).items():
@@ -136,6 +138,16 @@ class Effects:
         upshot = self.story.locals[start.node.here, "upshot"]
         return self._sum_up([start], self._fleeting - self.space.fields_of([upshot]))
 
+    def _exchange(self, turn: Point, edges: dict[Point, Any], writes: Fields) -> Relation:
+        """From a fight's turn to the next, in one step. It saves going through every point for each blow."""
+        space = self.space
+        cut = {
+            point: [(None if target is turn else target, *rest) for target, *rest in listed]
+            for point, listed in edges.items()
+        }
+        back = self._spread({turn: space.same(writes, ORIGIN, NOW)}, cut).get(None, space.nothing)
+        return space.relation(back, writes)
+
     def _spread(self, sets: dict[Any, Set], edges: dict[Point, Any]) -> dict[Any, Set]:
         space, points = self.space, list(edges)
         rank = {point: index for index, point in enumerate(points)}
@@ -144,6 +156,9 @@ class Effects:
         while due:
             sweep, index = heapq.heappop(due)
             waiting.remove(point := points[index])
+            for loop in [relation for target, _, relation in edges[point] if target is point]:
+                while (more := sets[point] | space.after(sets[point], loop)) != sets[point]:
+                    sets[point] = more
             for target, _, relation in edges[point]:
                 old = sets.get(target, space.nothing)
                 if (new := old | space.after(sets[point], relation)) != old:

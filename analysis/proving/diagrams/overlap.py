@@ -8,7 +8,6 @@ from ....runtime.common.endings import Ending
 from ..story.actions import Action
 from ..story.graph import Footprint, Point, points_from
 from ..story.state import Story
-from ..story.terms import Phase
 from ..story.tracing import Variable
 
 
@@ -32,6 +31,7 @@ def clashes(story: Story, actions: list[Action]) -> dict[str, set[Variable]]:
     may_end = any(ends for *_, ends in parts)
     # An ending on a card that someone has to take can come before anyone answers anything.
     is_crowded = sum(not card.sealed for card in here.cards if card is not here.first) <= len(story.seats)
+    fighting = {one for one in actions if any(point.is_group_turn for point in points_from(one.points))}
     found: dict[str, set[Variable]] = {letter: set() for letter in story.letters}
     for action, seat, (reads, writes), ends in [part for part in parts if part[0].kind == "answer"]:
         for other, its_seat, theirs, _ in parts:
@@ -41,13 +41,11 @@ def clashes(story: Story, actions: list[Action]) -> dict[str, set[Variable]]:
                     theirs.writes.keys() & (reads | writes)
                 )
         found[action.letter] -= bookkeeping
-        can_stick = any(
-            row.writes.get(story.phase) is Phase.STUCK for p in points_from(action.points) for row in p.rows
-        )
-        if (can_stick and may_end) or ends or here in story.watched or (may_end and is_crowded):
+        if (may_end and action in fighting) or ends or here in story.watched or (may_end and is_crowded):
             found[action.letter].add(story.pending(action.letter))
     return found
 
 
 def _can_end(story: Story, points: list[Point]) -> bool:
-    return any(isinstance(row.writes.get(story.phase), Ending) for point in points for row in point.rows)
+    rows = (row for point in points if story.phase in point.footprint.writes for row in point.rows)
+    return any(isinstance(row.writes.get(story.phase), Ending) for row in rows)

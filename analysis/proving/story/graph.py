@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ....runtime.kernel.flows import AGAIN, RESET, STOP, Env, Flow, Frame, Question, Result
@@ -16,7 +17,7 @@ from .fights import by_itself, is_group_turn
 from .linking import Pause, StoryLinker
 from .state import KEPT_CHANGED, TONES, VICTORY, Story
 from .terms import Phase, Special, Tone
-from .tracing import OutOfReachError, Row, Traced, Variable, attempt
+from .tracing import OutOfReachError, Traced, Variable, attempt
 from .turns import WAKING
 
 MOST_POINTS = 400_000
@@ -63,6 +64,23 @@ class Point(Traced):
         self.node = node
         self.tones: frozenset[Tone] = dict(node.registers).get(TONES, frozenset())
 
+    @cached_property
+    def results(self) -> list[Any]:
+        """This and `footprint` are for when all is traced."""
+        return list(dict.fromkeys(row.result for row in self.rows))
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        read = {variable: None for row in self.rows for variable in row.reads}
+        return Footprint(
+            {source: None for variable in read for source in variable.sources},
+            {variable: None for row in self.rows for variable in row.writes},
+        )
+
+    @property
+    def is_group_turn(self) -> bool:
+        return not self.node.is_back and is_group_turn(self.question, self.node.frame[2])
+
     @property
     def question(self) -> Question:
         flow, at, _, _ = self.node.frame
@@ -87,8 +105,8 @@ def points_from(starts: Iterable[Point], *, detours: bool = True) -> list[Point]
 
 
 def _onward(point: Point, detours: bool) -> Iterator[Any]:
-    for row in point.rows:
-        yield from row.result[not detours :] if type(row.result) is Detour else (row.result,)
+    for result in point.results:
+        yield from result[not detours :] if type(result) is Detour else (result,)
 
 
 class Footprint(NamedTuple):
@@ -97,12 +115,11 @@ class Footprint(NamedTuple):
 
     @classmethod
     def of(cls, points: Iterable[Point]) -> Footprint:
-        rows: list[Row] = [row for point in points for row in point.rows]
-        read = {variable: None for row in rows for variable in row.reads}
-        return cls(
-            {source: None for variable in read for source in variable.sources},
-            {variable: None for row in rows for variable in row.writes},
-        )
+        whole = cls({}, {})
+        for point in points:
+            whole.reads.update(point.footprint.reads)
+            whole.writes.update(point.footprint.writes)
+        return whole
 
 
 class Graph:

@@ -79,8 +79,12 @@ class Survey:
 
     def counts_heads(self, data: Any) -> bool:
         """Whether an expression asks who is present, itself or through a rule."""
-        rules = [self.nodes[name] for name in self.drawn_in_by(data) if self.kinds[name] == "rule"]
-        return not _HEADCOUNTS.isdisjoint(values_in([data, *rules]))
+        parts, seen = [data], set[str]()
+        for part in parts:
+            rules = {name for name in self.names(part) if self.kinds[name] == "rule"} - seen
+            parts += [self.nodes[name] for name in rules]
+            seen |= rules
+        return not _HEADCOUNTS.isdisjoint(values_in(parts))
 
     def names(self, data: Any) -> list[str]:
         """The declarations that the data mentions."""

@@ -98,6 +98,7 @@ class Traced:
     def __init__(self, work: Callable[[], Any]) -> None:
         self.work = work
         self.rows: list[Row] = []
+        self.is_traced = False
 
 
 class Derived(Variable, Traced):
@@ -187,8 +188,12 @@ class Tracer:
     def finish(self) -> None:
         """Trace until no variable gains a value."""
         while self.due:
-            batch = sorted(self.due, key=lambda traced: not isinstance(traced, Derived))
-            for traced in batch:
+            # What is new comes first, since it may give the others more values yet.
+            batch = [traced for traced in self.due if isinstance(traced, Derived)]
+            batch += [
+                traced for traced in self.due if not traced.is_traced and not isinstance(traced, Derived)
+            ]
+            for traced in batch or list(self.due):
                 del self.due[traced]
                 self.trace(traced)
 
@@ -211,7 +216,7 @@ class Tracer:
             forks[-1][1] += 1
         else:
             raise OutOfReachError(f"the line at {self.place} can go more than {MOST_ROWS:,} ways")
-        self.run, traced.rows = outer, rows
+        self.run, traced.rows, traced.is_traced = outer, rows, True
         self._spread(traced)
 
     def _spread(self, traced: Traced) -> None:
