@@ -63,18 +63,14 @@ def _reach(output: Output, game: Game, budget: float) -> _Reach:
     if not budget:
         return _Reach("What can be reached has not been checked.")
     from ..analysis.proving import parties_of, unreached
+    from ..analysis.proving.findings import first_few
 
     with output.progress("Looking for what cannot be reached", len(parties_of(game))) as advance:
         unreachable, undecided = unreached(game, seconds=budget, progress=advance)
-    remarks = [f"Unreachable: {_some(unreachable)}."] if unreachable else []
-    remarks += [f"Unknown whether they can be reached: {_some(undecided)}."] if undecided else []
+    found = {"Unreachable": unreachable, "Unknown whether they can be reached": undecided}
+    remarks = [f"{what}: {listed(first_few(names, _MOST_NAMED))}." for what, names in found.items() if names]
     remark = " ".join(remarks) or "Every location, card, item and ending can be reached."
     return _Reach(remark, unreachable, undecided)
-
-
-def _some(names: Sequence[str]) -> str:
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return listed([*names[:_MOST_NAMED], *more])
 
 
 def _picture(dot: str, format: str) -> bytes:

@@ -5,6 +5,7 @@ from math import isnan
 from pathlib import Path
 
 from ..analysis.proving import Answer, Finding, PartyProof, Proof, parties_of, prove
+from ..analysis.proving.findings import first_few
 from ..compiler import read_project, render
 from ..dsl.diagnostics import Diagnostic, Note, Source, Span
 from ..runtime import Place, SetupError
@@ -62,8 +63,7 @@ def _show(output: Output, proof: Proof, finding: Finding, diagnostic: Diagnostic
             output.say(paint("  -->", "frame") + harmless(f" {place}  {text}".rstrip()))
     if 0 < len(finding.parties) < len(proof.parties):
         parties = [" + ".join(party) for party in finding.parties]
-        more = [f"{len(parties) - _MOST_NAMED} more"] * (len(parties) > _MOST_NAMED)
-        output.say(f"This is so for {listed(parties[:_MOST_NAMED] + more)}.")
+        output.say(f"This is so for {listed(first_few(parties, _MOST_NAMED))}.")
     if finding.replay:
         output.say("This game shows it. Paste it into a source file to run it as a test:\n")
         output.say(harmless(finding.replay).rstrip())
@@ -109,8 +109,7 @@ def _crystals(proof: PartyProof) -> str:
 
 
 def _some(names: tuple[str, ...]) -> str:
-    more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
-    return harmless(listed([*names[:_MOST_NAMED], *more]))
+    return harmless(listed(first_few(names, _MOST_NAMED)))
 
 
 def _verdict(output: Output, question: str, answer: Answer, good: str) -> None:

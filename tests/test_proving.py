@@ -268,3 +268,19 @@ def test_what_is_unreached_is_the_same_without_the_rest_of_the_proof():
     game = compile_text(hall("if lit: take key", "end glory", 'sealed unless told\nmay "Go": set lit')).game()
     assert unreached(game) == (prove(game).unreachable, ()) == (("key", "hall.D", 'hall.D "Go"'), ())
     assert unreached(game, seconds=0)[0] == ()
+
+
+def test_a_product_with_too_many_values_is_named():
+    counters = "counter a:\n  range: 0..300\ncounter b:\n  range: 0..300\n"
+    proof = prove(
+        compile_text(hall("gain 1 a", "gain 1 b", "if a * b == 7: end glory", more=counters)).game()
+    )
+    assert proof.winnable.reason == "what is worked out from `a` and `b` can take more than 20,000 values"
+
+
+def test_a_gift_that_only_a_later_location_asks_for_is_made_in_the_transition():
+    cell = "location cell:\n  card A:\n    if bob has key: end glory\n  card B:\n    > Nothing.\n"
+    text = hall("if you are ann: take key\nreveal cell", more=cell)
+    assert (
+        "ann: leave\n  ann: give key to bob\n  ann: next" in prove(compile_text(text).game()).winnable.replay
+    )

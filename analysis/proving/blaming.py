@@ -13,7 +13,7 @@ from ...runtime.missions.locations import COVERED, Location
 from ...runtime.missions.travel import DESTINATION
 from .diagrams.model import Model, Region
 from .diagrams.search import ONE_RUN
-from .findings import MOST_NAMED, NEVER, named
+from .findings import MOST_NAMED, NEVER, first_few, named
 from .games.walking import Moment
 from .story.linking import Mark
 from .story.state import Story
@@ -136,5 +136,4 @@ def _out_of_reach(model: Model, moments: Sequence[Moment]) -> str:
     if not lost:
         return ""
     names = [named(mark) for mark in lost if mark.kind == lost[0].kind]
-    more = [f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)
-    return "from then on, " + NEVER[lost[0].kind].format(listed(names[:MOST_NAMED] + more, "or"))
+    return "from then on, " + NEVER[lost[0].kind].format(listed(first_few(names, MOST_NAMED), "or"))

@@ -32,6 +32,10 @@ class Finding:
     replay: str = ""  # a `test` block
 
 
+def first_few(names: Sequence[str], most: int) -> list[str]:
+    return [*names[:most], f"{len(names) - most} more"] if len(names) > most else list(names)
+
+
 def never_reached(linked: Linked, marks: Sequence[Mark]) -> Iterator[Finding]:
     """What lies within something that is itself never reached goes without saying."""
     lost = {mark.name for mark in marks}

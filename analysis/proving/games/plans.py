@@ -1,37 +1,31 @@
 """Turn a finished search into one game of the story."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from random import Random
 
 from ..diagrams.search import Leg, Search
-from ..diagrams.sets import Fields, Set, Space, Valuation
+from ..diagrams.sets import NOW, Fields, Set, Space, Valuation
 from ..story.actions import Action
-from ..story.terms import Here
 from ..story.tracing import OutOfReachError, Row
 from .walking import Moment, Walker, gift
+
+_LOST = "the way that was found could not be followed"
 
 
 def plan(search: Search, walker: Walker, rng: Random | None = None) -> list[Moment]:
     """From the start to the goal, in few visits. With `rng`, ties are broken by chance."""
     model, moments = search.model, list[Moment]()
     values: Valuation = {}
-
-    def is_in(here: Here, states: Set) -> bool:
-        return (model.only(here, values) & states).satisfiable()
-
-    while not is_in(None, search.goal.between):
-        leg = _next_leg(search, model.only(None, values), rng)
-        start = model.only(leg.here, values)
-        layers = _layers(search, leg.here, start, search.goal_at(leg.here, leg.goal) & ~start)
-        while depth := _depth(layers, model.only(leg.here, values)):
-            moments.append(_step_towards(search, walker, leg.here, values, layers[depth - 1], rng))
-            values = moments[-1].after
+    while not ((state := model.only(None, values)) & search.goal.between).satisfiable():
+        leg = _next_leg(search, state, rng)
+        moments += _Way(search, leg, values, walker).moments(rng)
         if walker.here(moments[-1]):
             break
-        if not is_in(None, leg.goal):
+        if not (model.only(None, moments[-1].after) & leg.goal).satisfiable():
             moments += _with_gifts(search, moments.pop(), leg.goal)
-            values = moments[-1].after
+        values = moments[-1].after
     return moments
 
 
@@ -40,10 +34,6 @@ def _next_leg(search: Search, state: Set, rng: Random | None) -> Leg:
     first = next(leg for leg in search.legs if (state & leg.starts).satisfiable())
     equals = (leg for leg in search.legs if leg.goal == first.goal and (state & leg.starts).satisfiable())
     return rng.choice(list(equals)) if rng else first
-
-
-def _depth(layers: list[Set], state: Set) -> int:
-    return next(depth for depth, layer in enumerate(layers) if (state & layer).satisfiable())
 
 
 def _with_gifts(search: Search, last: Moment, goal: Set) -> list[Moment]:
@@ -62,34 +52,49 @@ def _with_gifts(search: Search, last: Moment, goal: Set) -> list[Moment]:
     return [trade, last._replace(before=trade.after, after={**last.after, **given})]
 
 
-def _layers(search: Search, here: Here, start: Set, goal: Set) -> list[Set]:
-    """The states that are sure to get to the goal in no step, in one, in two… as far as the start."""
-    model, space = search.model, search.space
-    visit = model.visit(here, search.tones)
-    among = model.models.onward(start, visit.relations)
-    layers, choices = [goal], visit.choices
-    while not (layers[-1] & start).satisfiable():
-        sure = (space.whatever(*search.before(here, choice, layers[-1])) & among for choice in choices)
-        layers.append(layers[-1] | space.union(sure))
-        if layers[-1] == layers[-2]:
-            raise OutOfReachError("the way that was found could not be followed")
-    return layers
+class _Way:
+    """Through one visit. Its sets leave out the fields that the location has nothing to do with."""
 
+    def __init__(self, search: Search, leg: Leg, values: Valuation, walker: Walker) -> None:
+        model, space, here = search.model, search.space, leg.here
+        self.search, self.space, self.here, self.values, self.walker = search, space, here, values, walker
+        self.visit = model.visit(here, search.tones)
+        apart = model.visible - model.models.touched[here] - self.visit.writes
+        self._only = partial(space.single, fields=(model.visible - apart) | model.scratch[here])
+        self._goal = space.joined(search.goal_at(here, leg.goal), space.single(values, apart), apart, NOW)
 
-def _step_towards(
-    search: Search, walker: Walker, here: Here, values: Valuation, goal: Set, rng: Random | None
-) -> Moment:
-    model, space = search.model, search.space
-    steps = model.visit(here, search.tones).steps
-    for step in rng.sample(steps, len(steps)) if rng else steps:
-        state = model.only(here, values) & space.single(values, step.hidden)
-        if (targets := space.after(state, step.exact) & search.aim(here, step, goal)).satisfiable():
-            if step.action.kind == "trade":
-                return _trade(space, step.action, step.exact.writes, values, targets)
-            fits = lambda after: (model.only(here, after) & targets).satisfiable()  # noqa: E731
-            if moment := walker.take(step.action, values, step.tones, fits):
-                return moment
-    raise OutOfReachError("the way that was found could not be followed")
+    def moments(self, rng: Random | None) -> Iterator[Moment]:
+        values = self.values
+        layers = self._layers(self._only(values))
+        while depth := next(at for at, layer in enumerate(layers) if self._is_in(layer, values)):
+            yield (moment := self._step_towards(layers[depth - 1], values, rng))
+            values = moment.after
+
+    def _layers(self, start: Set) -> list[Set]:
+        """The states that are sure to get to the goal in no step, in one, in two… as far as the start."""
+        space, before = self.space, partial(self.search.before, self.here)
+        among = self.visit.stages.onward(start, self.visit.relations)
+        layers = [self._goal & ~start & (among | self.visit.exits(among))]
+        while not (layers[-1] & start).satisfiable():
+            sure = (space.whatever(*before(choice, layers[-1])) & among for choice in self.visit.choices)
+            layers.append(layers[-1] | space.union(sure))
+            if layers[-1] == layers[-2]:
+                raise OutOfReachError(_LOST)
+        return layers
+
+    def _step_towards(self, goal: Set, values: Valuation, rng: Random | None) -> Moment:
+        space, steps, state = self.space, self.visit.steps, self._only(values)
+        for step in rng.sample(steps, len(steps)) if rng else steps:
+            targets = space.after(state & space.single(values, step.hidden), step.exact)
+            if (targets := targets & self.search.aim(self.here, step, goal)).satisfiable():
+                if step.action.kind == "trade":
+                    return _trade(space, step.action, step.exact.writes, values, targets)
+                if moment := self.walker.take(step.action, values, step.tones, partial(self._is_in, targets)):
+                    return moment
+        raise OutOfReachError(_LOST)
+
+    def _is_in(self, states: Set, values: Valuation) -> bool:
+        return (self._only(values) & states).satisfiable()
 
 
 def _trade(space: Space, action: Action, shares: Fields, values: Valuation, targets: Set) -> Moment:

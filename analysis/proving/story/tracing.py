@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ....runtime import ContentError, Move, Place
 from ....runtime.kernel.state import NONSENSE, nonsense
+from ....runtime.kernel.text import listed
 
 T = TypeVar("T")
 
@@ -73,8 +74,12 @@ class Variable:
             return False
         self.domain |= dict.fromkeys(self.kin(value) if self.kin else (value,))
         if len(self.domain) > MOST_VALUES:
-            raise OutOfReachError(f"`{self.name}` can take more than {MOST_VALUES:,} values")
+            raise OutOfReachError(f"{self.subject} can take more than {MOST_VALUES:,} values")
         return True
+
+    @property
+    def subject(self) -> str:
+        return f"`{self.name}`"
 
 
 class Row:
@@ -108,6 +113,11 @@ class Derived(Variable, Traced):
         Traced.__init__(self, work)
         self.name, self.kin, self.domain, self.readers, self.sources = "derived", None, {}, {}, {}
 
+    @property
+    def subject(self) -> str:
+        read = {source.subject: None for row in self.rows for one in row.reads for source in one.sources}
+        return f"what is worked out from {listed(list(read)[:3])}"
+
 
 class Run:
     """A row in the making, and the forks that it takes."""
@@ -134,13 +144,13 @@ class Tracer:
     def fork(self, options: Iterable[T]) -> T:
         run = self.run
         if run.taken == len(run.forks):
-            listed = list(options)
-            if not listed:
+            choices = list(options)
+            if not choices:
                 raise ImpossibleError
-            run.forks.append([listed, 0])
-        listed, number = run.forks[run.taken]
+            run.forks.append([choices, 0])
+        choices, number = run.forks[run.taken]
         run.taken += 1
-        option: T = listed[number]
+        option: T = choices[number]
         return option
 
     @property
@@ -189,7 +199,7 @@ class Tracer:
         """Trace until no variable gains a value."""
         while self.due:
             # What is new comes first, since it may give the others more values yet.
-            batch = [traced for traced in self.due if isinstance(traced, Derived)]
+            batch: list[Traced] = [traced for traced in self.due if isinstance(traced, Derived)]
             batch += [
                 traced for traced in self.due if not traced.is_traced and not isinstance(traced, Derived)
             ]
