@@ -284,3 +284,9 @@ def test_a_gift_that_only_a_later_location_asks_for_is_made_in_the_transition():
     assert (
         "ann: leave\n  ann: give key to bob\n  ann: next" in prove(compile_text(text).game()).winnable.replay
     )
+
+
+def test_a_fight_within_itself_is_unknown():
+    reaction = "  on check:\n    group_conflict:\n      life: 1\n      check wits 1\n"
+    proof = prove(compile_text(hall("conflict wits 1:\n  pass: end glory") + reaction).game())
+    assert proof.winnable.reason == "a group conflict can start again within itself"

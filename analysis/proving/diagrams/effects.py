@@ -13,7 +13,7 @@ from ..story.actions import Action
 from ..story.graph import Detour, Exit, Footprint, Graph, Point, points_from
 from ..story.seats import Conditions
 from ..story.terms import Special, Tone
-from ..story.tracing import Row, Variable
+from ..story.tracing import OutOfReachError, Row, Variable
 from .ordering import in_order
 from .overlap import clashes
 from .sets import NEXT, NOW, ORIGIN, Fields, Relation, Set, Space
@@ -59,6 +59,7 @@ class Effects:
         self.at: dict[Location | None, list[Effect]] = {here: [] for here in graph.actions}
         self.sightings: dict[Any, list[Sighting]] = defaultdict(list)
         self._fight = cache(self._fight_of)
+        self._fights_begun: set[Point] = set()
         for action in listed:
             exits, sightings, reads = self._sum_up(action.points, self._fleeting)
             self.at[action.here] += [Effect(action, tones, one, reads) for tones, one in exits.items()]
@@ -135,6 +136,9 @@ class Effects:
             yield key, self.space.union(self.space.guard(row.reads) for row in marked)
 
     def _fight_of(self, start: Point) -> _Summary:
+        if start in self._fights_begun:  # and not finished, or the cache would have it
+            raise OutOfReachError("a group conflict can start again within itself")
+        self._fights_begun.add(start)
         upshot = self.story.locals[start.node.here, "upshot"]
         return self._sum_up([start], self._fleeting - self.space.fields_of([upshot]))
 
