@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..runtime import Game, SetupError
-from ..runtime.files import allow_deep_content, uncollected
+from ..runtime.files import uncollected
 from ..runtime.kernel.phrasebook import base_of, is_spoken, phrasebook
 from ..runtime.kernel.text import did_you_mean, listed
 from .options import chosen_language
@@ -114,7 +114,6 @@ def load_game(output: Output, path: str, *, for_players: bool = False) -> Game:
     if source.is_dir() or source.suffix.lower() == ".qw":
         return Game(compiled(output, path, show_warnings=False, for_players=for_players))
     game = Game.load(source)
-    allow_deep_content()
     own, language = game.bundle.get("language", "en"), chosen_language()
     if not language or language == own:
         return game

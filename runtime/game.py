@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .common.testing import TestResult
-from .files import BUNDLE, uncollected
+from .files import BUNDLE, allow_deep_content, uncollected
 from .kernel.errors import ContentError, FileError, SetupError
 from .kernel.phrasebook import phrasebook
 from .kernel.state import NONSENSE, State
@@ -23,12 +23,15 @@ class Game:
     def __init__(self, bundle: Mapping[str, Any], name: str = "The bundle") -> None:
         """Raises `FileError` for a bundle that is damaged or too new: it may never have met the compiler."""
         BUNDLE.check(bundle, name)
+        allow_deep_content()
         linker = Linker(VOCABULARY)
         try:
             with uncollected():
                 self.content = linker.link(bundle["declarations"])
         except ContentError as error:
             raise FileError(f"{name} is damaged: {error}.") from None
+        except RecursionError:
+            raise FileError(f"{name} is damaged near {linker.place}: it is nested too deeply.") from None
         except NONSENSE as error:
             raise FileError(f"{name} is damaged near {linker.place}: {error!r}.") from None
         self.bundle = dict(bundle)

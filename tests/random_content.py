@@ -19,7 +19,9 @@ from questwright.runtime.language import VOCABULARY
 from questwright.runtime.words import slots
 from questwright.runtime.words.slots import ANY, LARGEST, LIST_OF, NUMBER, PLAYER, TEXT, TRUTH
 from questwright.runtime.words.vocabulary import Body, Word
+from support import ROOT
 
+LIBRARY = ROOT / "compiler" / "library"
 DECLARING = {word.kind: word for word in VOCABULARY.declarations.values() if word.kind}
 PLAYABLE = [kind for kind in DECLARING if "playable" in kind.traits]
 SYSTEMS = {DECLARING[kind].opens[0] for kind in PLAYABLE}  # their contexts
@@ -98,6 +100,10 @@ class Writer:
         self.names = defaultdict(list)  # by kind
         for thing in VOCABULARY.things:
             self.introduce(thing.kind, [thing.word])
+        self.standard = defaultdict(list)  # the library's, likewise
+        for file in [file for file, kinds in VOCABULARY.libraries.items() if main.name in kinds]:
+            for key, name in re.findall(r"(?m)^(\w+) (\w+)[ :]", (LIBRARY / file).read_text("utf-8")):
+                self.standard[VOCABULARY.declarations[key].kind].append(name)
         self.parameters = defaultdict(dict)  # of each routine and rule, with their types
         self.lines = []
         self.count = 0
@@ -141,6 +147,8 @@ class Writer:
         if not any(weights):
             raise DeadEndError
         kind = self.rng.choices(kinds, weights)[0]
+        if self.standard[kind] and self.rng.random() < 0.3:
+            return self.rng.choice(self.standard[kind])
         if kind in DECLARING and self.rng.random() < 0.2 ** max(0, len(self.names[kind]) - 0.7):
             return self.declare(kind, scope)
         return self.rng.choice(self.names[kind])

@@ -17,6 +17,8 @@ HIGHEST = 12
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Suit(Thing):
+    """One of the two suits of a clock's cards."""
+
     kind: ClassVar = Kind("suit")
 
 

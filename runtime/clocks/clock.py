@@ -110,8 +110,11 @@ class Clock(AtTheClock, Layer):
     modifiers: tuple[Modifier, ...] = ()
 
     def prepare(self, content: Content) -> None:
-        chapters = [one for one in content.every(Layer) if self in getattr(one, "clocks", ())]
-        self.chapter: Any = chapters[0] if chapters else None
+        if not hasattr(self, "chapter"):  # the first clock tells them all
+            homes = {clock: one for one in content.every(Layer) for clock in getattr(one, "clocks", ())}
+            for clock in content.every(Clock):
+                clock.chapter = homes.get(clock)
+        self.chapter: Any
         self._sheets: dict[tuple[Modifier, ...], Sheet] = {}
 
     def sheet(self, laid: tuple[Modifier, ...] = ()) -> Sheet:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter as Tally
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 from typing import Any, ClassVar
 
@@ -111,6 +112,7 @@ class Race(Contest):
     resumption: ClassVar = ROUND
     base: Race | None = None
     extras: dict[str, Any] = field(default_factory=dict)  # its fields and parts, as far as they are written
+    variants: list[Race] = field(default_factory=list)
 
     def _written(self) -> dict[str, Any]:
         inherited = self.base._written() if self.base else {}
@@ -136,13 +138,27 @@ class Race(Contest):
         self.setup: Flow | None = said.get("setup")
         self.lap: Flow | None = said.get("lap")
         self.teams: Sequence[int] = said.get("teams", ())
-        self.variants = [race for race in content.every(Race) if race.base is self]
-        self.decks: list[Deck] = [
-            deck for deck in content.every(Deck) if isinstance(deck.cards[0], str) and deck.name == deck.word
-        ]
-        supplies = [one for one in content.every(Counter) if one.supply and one.per == "player"]
-        self.goods: list[Resource] = [*content.every(Prizes), *supplies, *content.every(Card)]
-        self._taken = {*things, "you", GROUP}
+        self._content = content
+        if self.base:
+            self.base.variants.append(self)
+
+    # Not in `prepare`, which would then take time for all things, for each of many variants.
+
+    @cached_property
+    def decks(self) -> list[Deck]:
+        every = self._content.every(Deck)
+        return [deck for deck in every if isinstance(deck.cards[0], str) and deck.name == deck.word]
+
+    @cached_property
+    def goods(self) -> list[Resource]:
+        """What a player gives back on leaving the game."""
+        every = self._content.every
+        supplies = [one for one in every(Counter) if one.supply and one.per == "player"]
+        return [*every(Prizes), *supplies, *every(Card)]
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return {*self._content.things, "you", GROUP}
 
     @property
     def player_counts(self) -> range:
