@@ -65,3 +65,16 @@ def test_a_game_is_written_out_without_the_values_that_an_author_has_hidden():
     game = started(text, "run")
     game.play("roll")
     assert [result.failure for result in compile_text(text + game.as_test("T")).game().run_tests()] == [""]
+
+
+def test_a_harm_card_is_in_no_hand_to_give_away():
+    text = (
+        "character ida\nscene inn:\n  suffer 7 damage\n  gain 1 injury\n  hand injury to you\n  > {you.hand}."
+    )
+    assert started(text, "inn").state.faults() == []
+
+
+def test_a_game_with_a_standard_card_in_hand_can_be_written_out():
+    text = "character ida\nscene inn\n" + RACE.replace("cards: reed", "cards: fumble")
+    written = started(text, "run").as_test("T")
+    assert [result.failure for result in compile_text(text + written).game().run_tests()] == [""]

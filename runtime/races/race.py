@@ -19,7 +19,7 @@ from ..kernel.events import PUBLIC, SECRET, Secrecy
 from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Result
 from ..kernel.phrasebook import marked
 from ..kernel.state import State
-from ..kernel.things import Content, Kind, Playable
+from ..kernel.things import STANDARD, Content, Kind, Playable
 from ..kernel.variables import MOST_SEATS
 from ..words.slots import NUMBER, Cards, Expression, Interval, Many, OneOf, Reference, Whole
 from ..words.vocabulary import NAMED, Lookup, Node, Objection, Vocabulary
@@ -207,7 +207,8 @@ class Race(Contest):
 
     def facts(self, state: State) -> Iterator[str]:
         for seat, name in enumerate(state.seats):
-            cards = [f"{name} has {count} {card}" for card, count in Tally(hand_of(state, seat)).items()]
+            held = Tally(card for card in hand_of(state, seat) if not str(card).startswith(STANDARD))
+            cards = [f"{name} has {count} {card}" for card, count in held.items()]
             yield " and ".join([f"{name}.place == {state.values[PLACE + seat]}", *cards])
         yield from (f"{name} in winners" for name in (state.outcome.winners if state.outcome else ()))
 

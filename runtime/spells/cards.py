@@ -113,7 +113,7 @@ def hand_to(card: _Card, player: Getter) -> Step:
 
     def step(state: State, env: Env) -> None:
         given, receiver = card(state, env), _seat_in_play(state, player(state, env))
-        if receiver is not None and given.read(state, env[YOU]):
+        if receiver is not None and given.name in hand_of(state, env[YOU]):
             given.take_from(state, HAND + env[YOU])
             given.tell(state, env[YOU], marked("{} hands over {}."), marked("{} hands over a card."))
             given.tell(state, receiver, marked("{} receives {}."), marked("{} receives it."))
@@ -135,7 +135,7 @@ class _Rob(_WhichCard):
     def answer(self, state: State, env: Env, move: Move) -> Result:
         seat, _, victim, _ = env
         card, robber, robbed = _card(state, move), state.labels[seat], state.labels[victim]
-        if card.read(state, victim):
+        if card.name in hand_of(state, victim):
             state.note("{} robs {} of {}.", robber, robbed, card.label)
             card.take_from(state, HAND + victim)
             card.receive(state, seat)
