@@ -28,8 +28,8 @@ from .rechecking import Editor, edited
 from .serving import Guests, serve_command
 
 MOST_GROWTH = 12  # for ten times the size: "about ten times", with room for noise
-_MOVES = (20, 100, 1_000)  # of the game that is played and saved, unless it ends sooner
-_EDITS, _SERVED_MOVES = 10, 20
+_SAVED_MOVES = (20, 100, 1_000)  # unless the game ends sooner
+_EDITS, _PLAYED_MOVES, _SERVED_MOVES = 10, 50, 20  # the same at each size
 
 _EVERY = tuple(SYSTEMS)
 _SIMULATE = f"simulate project --players {SEATS} --jobs 1"
@@ -96,7 +96,7 @@ class Sizes(NamedTuple):
         system, cells = SYSTEMS[self.system], []
         for size, folder in zip(system.sizes, self.folders, strict=True):
             lines = sum(file.read_bytes().count(b"\n") for file in (folder / "project").glob("*.qw"))
-            cells.append(f"{size} {system.unit}, {lines:,} lines, {len(_game_in(folder)[1]):,} moves")
+            cells.append(f"{size} {system.unit}, {lines:,} lines")
         return f"| *The content* | {self.system} | {' | '.join(cells)} | |"
 
 
@@ -105,11 +105,11 @@ def _time(seconds: float) -> str:
 
 
 def prepare(folder: Path, system: str, size: int, most_moves: int, seed: int) -> Path:
-    """A project, its bundle, the moves of a random game, and the save after them."""
+    """A project, its bundle, the first moves of a random game, and the save of a longer stretch of it."""
     folder.mkdir()
     game = write_project(folder / "project", system, size, seed)
     playthrough = random_game(game, seed, most_moves)
-    moves = players_moves(playthrough)
+    moves = players_moves(random_game(game, seed, _PLAYED_MOVES))
     if playthrough.state.outcome:
         playthrough.undo()
     save_playthrough(playthrough, folder / "save.json")
@@ -176,8 +176,11 @@ def _works(system: str) -> Iterator[tuple[str, Callable[[Path], Usage]]]:
     for title, (line, systems) in _COMMANDS.items():
         if system in systems:
             yield f"`{title}`", partial(_command, line)
-    yield "`play` from source", partial(_play, "play project")
-    yield "`play --save` from a bundle", partial(_play, "play bundle.json --save again.json")
+    yield f"`play` from source, {_PLAYED_MOVES} moves", partial(_play, "play project")
+    yield (
+        f"`play --save` from a bundle, {_PLAYED_MOVES} moves",
+        partial(_play, "play bundle.json --save again.json"),
+    )
     yield f"`lsp`, {_EDITS} edits", _edit
     yield f"`serve`, {_SERVED_MOVES} moves", _serve
     for name in CALLS:
@@ -206,7 +209,7 @@ def rows(seed: int, only: Sequence[str] = ()) -> Iterator[Growth | Sizes]:
             if works := [(title, work) for title, work in _works(system) if is_wanted(title, system)]:
                 folders = [
                     prepare(Path(root, f"{system}_{size}"), system, size, moves, seed)
-                    for size, moves in zip(sizes, _MOVES, strict=True)
+                    for size, moves in zip(sizes, _SAVED_MOVES, strict=True)
                 ]
                 yield Sizes(system, folders)
                 for title, work in works:

@@ -213,8 +213,12 @@ class Search:
         self.steps -= _STEPS_PER_RULING * len(plan.of_the_layout)
         if plan.of_the_layout and not plan.allows(plan.of_the_layout, self.chosen):
             return True
+        if not plan.of_firsts:
+            return False
+        if not self.guesses:  # a full look ahead is dear, so one serves all groups with these first cards
+            remaining = mask_of(self.cards) - mask_of(cards[0] for cards in self.chosen)
         firsts = tuple([cards[0].value for cards in self.chosen])
-        return bool(plan.of_firsts) and not self._firsts_have_a_future(firsts, suit_blind(remaining))
+        return not self._firsts_have_a_future(firsts, suit_blind(remaining))
 
     def _openers(self, level: int) -> int:
         """The solar card of each value that the segment's own rules let it hold."""
