@@ -12,7 +12,7 @@ from ..kernel.state import State
 from ..kernel.things import Content
 from ..kernel.variables import BUILT_IN
 from .control import GROUP
-from .counters import Piece
+from .counters import Piece, Resource
 from .rivals import secrecy_of_hands
 
 
@@ -48,7 +48,8 @@ class HandCard(Piece):
 
     extras: dict[str, Any] = field(default_factory=dict)  # the fields and parts that rule systems add
     decks: list[Lender] = field(default_factory=list, init=False)
-    kept_as: Any = None  # a resource that stands in for it, where a rule system keeps it outside the hands
+    # What stands in for it in each rule system that keeps it outside the hands.
+    kept_as: dict[str, Resource] = field(default_factory=dict, init=False)
 
     @property
     def limit(self) -> int | None:
@@ -62,12 +63,12 @@ class HandCard(Piece):
         return sum(self.read(state, seat) for seat in range(len(state.seats))) if holder == GROUP else 0
 
     def read(self, state: State, seat: int) -> Any:
-        if self.kept_as and self.kept_as.is_kept(state):
-            return self.kept_as.read(state, seat)
+        if stand_in := self.kept_as.get(state.rules.system):
+            return stand_in.read(state, seat)
         return state.values[HAND + seat].count(self.name)
 
     def has_room(self, state: State, seat: int) -> bool:
-        return self.limit is None or self.read(state, seat) < self.limit
+        return self.limit is None or state.values[HAND + seat].count(self.name) < self.limit
 
     def take_out(self, state: State, deck: Lender) -> bool:
         """Take a copy from anywhere in the deck, if there is one. The caller says where it goes."""
@@ -118,13 +119,16 @@ class HandCard(Piece):
             state.log.append(("note", SECRET, seat, "({})", (state.tr(in_the_open, who, self.label),)))
 
     def assume(self, state: State, seat: int, value: Any) -> None:
-        if self.kept_as and self.kept_as.is_kept(state):
+        if state.rules.system in self.kept_as:
             return super().assume(state, seat, value)
         while self.read(state, seat) < value and self.has_room(state, seat) and self.fetch(state):
             self.add_to(state, HAND + seat)
         return self.give_up(state, seat, self.read(state, seat) - value, for_good=False)
 
     def give_up(self, state: State, seat: int, amount: int, *, for_good: bool) -> None:
+        if stand_in := self.kept_as.get(state.rules.system):
+            stand_in.lose(state, (seat, PUBLIC), amount)
+            return
         for _ in range(min(amount, self.read(state, seat))):
             self.take_from(state, HAND + seat)
             if for_good:
@@ -133,8 +137,8 @@ class HandCard(Piece):
                 self.put_under(state)
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
-        if self.kept_as and self.kept_as.is_kept(state):
-            return self.kept_as.gain(state, env, amount)  # type: ignore[no-any-return]
+        if stand_in := self.kept_as.get(state.rules.system):
+            return stand_in.gain(state, env, amount)
         before = self.read(state, env[YOU])
         self.assume(state, env[YOU], before + amount)
         for _ in range(self.read(state, env[YOU]) - before):
@@ -142,8 +146,8 @@ class HandCard(Piece):
         return None
 
     def lose(self, state: State, env: Env, amount: int) -> Result:
-        if self.kept_as and self.kept_as.is_kept(state):
-            return self.kept_as.lose(state, env, amount)  # type: ignore[no-any-return]
+        if stand_in := self.kept_as.get(state.rules.system):
+            return stand_in.lose(state, env, amount)
         for _ in range(min(amount, self.read(state, env[YOU]))):
             self.tell(state, env[YOU], marked("{} gives up {}."), marked("{} gives up a card."))
         self.give_up(state, env[YOU], amount, for_good=False)

@@ -18,7 +18,7 @@ from .cards import HARMS
 from .characters import Character, seated
 from .harm import take_card
 from .ruleset import rules_of
-from .talents import SCENE, Countable, is_scene
+from .talents import SCENE, Countable
 
 words = Vocabulary()
 
@@ -126,10 +126,6 @@ class _HarmCard(Countable):
 
     harms: tuple[int, ...]  # the piles that have it
 
-    def is_kept(self, state: State) -> bool:
-        """In any other game it is a card like any other."""
-        return is_scene(state)
-
     def read(self, state: State, seat: int) -> Any:
         return sum(state.values[held].count(self.word) for held in state.cast[seat].harm)
 
@@ -153,4 +149,4 @@ def keep_harm_cards(content: Content) -> None:
     for word, face in rules.faces.items():
         if harms := tuple(harm for harm, cards in enumerate(rules.harm_cards) if word in cards):
             card: Any = content.things[face.name]
-            card.kept_as = _HarmCard(name=face.name, title=face.label, harms=harms)
+            card.kept_as["scenes"] = _HarmCard(name=face.name, title=face.label, harms=harms)
