@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from .diagrams.effects import Sighting
 from .diagrams.model import Hints, Model, Region
 from .diagrams.search import EVERY_WAY, NO_USES, find
-from .diagrams.sets import Fields, Set
+from .diagrams.sets import Fields, Set, Valuation
 from .games.plans import plan
 from .games.walking import Moment, Walker
-from .games.wandering import Wanderer
+from .games.wandering import Lure, Wanderer
 from .story.linking import Mark
 from .story.terms import Here
 
-_A_LITTLE, _A_LOT = 25, 15  # patience for wandering: in all, and for each location
-_FEW_BITS = 12  # a mark that hangs on more is searched for only as a last resort
+_A_LITTLE = 25  # patience for wandering
 _MANY_MARKS = 12  # with more still wanted, it pays to wander on from one that was searched for
 
 
@@ -63,11 +64,13 @@ class Reach:
         """`moments` are those of the plans so far."""
         self._wander(moments, self._open(), _A_LITTLE)
         for mark in self._open():
-            self._search(mark, _FEW_BITS)
+            self._rule_out(mark, self.least)
         hoped = [mark for mark in self._open() if mark not in self.hints]
-        self._wander([], hoped, _A_LOT * len(self.walker.story.rules.locations))
+        story = self.walker.story  # each agent makes a search cost several times as much
+        self._wander([], hoped, len(story.rules.locations) * 3 ** (len(story.seats) - 1))
         for mark in self._open():
-            self._search(mark, None)
+            if mark in self.wanted and not self._rule_out(mark, self._finest):
+                self._search(mark)
 
     def _open(self) -> list[Mark]:
         marks = self.walker.story.marks.values()
@@ -76,18 +79,29 @@ class Reach:
     def _wander(self, moments: list[Moment], hoped: list[Mark], patience: int) -> None:
         self._wanderer.follow(moments)
         sightings = self.least.models.effects.sightings
-        hopes = {mark: sightings[mark] for mark in hoped if mark in sightings}
+        hopes = {mark: [self._lure(one) for one in sightings[mark]] for mark in hoped if mark in sightings}
         self._wanderer.wander(hopes, patience)
 
-    def _search(self, mark: Mark, most_bits: int | None) -> None:
-        if mark not in self.wanted:
-            return
-        sightings = [] if mark.within in self.refuted else _possible(self.least, mark)
-        if not sightings or not _possible(self._finest, mark):
+    def _lure(self, sighting: Sighting) -> Lure:
+        @cache
+        def needs() -> tuple[Set, Fields]:
+            """Apart from where the group is, and who holds what."""
+            fields = frozenset(field for field in _deciding(self.least, [sighting]) if not field.is_share)
+            return space.without(sighting.states, sighting.reads - fields), fields
+
+        def is_ready(values: Valuation) -> bool:
+            states, fields = needs()
+            return (states & space.single(values, fields)).satisfiable()
+
+        space = self.least.space
+        return Lure(sighting.action, is_ready)
+
+    def _rule_out(self, mark: Mark, model: Model) -> bool:
+        if mark.within in self.refuted or not _possible(model, mark):
             self.refuted.add(mark)
-            return
-        if most_bits and sum(len(field.bits) for field in _deciding(self.least, sightings)) > most_bits:
-            return
+        return mark in self.refuted
+
+    def _search(self, mark: Mark) -> None:
         model, goal = where_seen(self.least, mark)  # type: ignore[misc]
         # An item can be used anywhere, so with uses each new one changes what every visit can do.
         way = None if mark in self.hints else find(model, goal, NO_USES, shortest=False)[1]

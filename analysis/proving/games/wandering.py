@@ -1,14 +1,13 @@
 """Come by most of a mission's content cheaply, as thorough players would. What they miss is searched for."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
 from ....runtime.missions.agents import AWAY
 from ....runtime.missions.items import REMOVED
 from ....runtime.missions.locations import COVERED, OPEN
-from ..diagrams.effects import Sighting
 from ..diagrams.search import ONE_RUN
 from ..diagrams.sets import Valuation
 from ..story.actions import Action
@@ -27,6 +26,13 @@ _KINDS = {
     Phase.VISIT: ("card", "answer", "check", "use", "leave"),
     Phase.TRANSITION: ("next", "use"),
 }
+
+
+class Lure(NamedTuple):
+    """An action that may come by something wanted, and whether a game has what that takes."""
+
+    action: Action
+    is_ready: Callable[[Valuation], bool]
 
 
 class _Game(NamedTuple):
@@ -55,26 +61,28 @@ class Wanderer:
                 self._games.append(_Game(self.walker.here(moment), moment.after, frozenset(seen), Counter()))
         self.wanted -= seen
 
-    def wander(self, hoped: Mapping[Any, Sequence[Sighting]], patience: int) -> None:
+    def wander(self, hoped: Mapping[Any, Sequence[Lure]], patience: int) -> None:
         """Until it has all that is `hoped` for, or for so many stretches without anything new."""
         fruitless = 0
         while fruitless < patience:
             self.story.tracer.budget.check()
-            sought = [one.action for mark in hoped if mark in self.wanted for one in hoped[mark]]
+            sought = [one for mark in hoped if mark in self.wanted for one in hoped[mark]]
             if not sought:
                 break
-            self._lures = {
-                *sought,
-                *(self.walker.actions[action.here][0] for action in sought),
-            }  # and journeys
+            self._lures = {one.action for one in sought}
+            self._lures |= {
+                self.walker.actions[action.here][0] for action in self._lures
+            }  # the journey there
             count = len(self.wanted)
-            self._play_on(self._game_near(self._rng.choice(sought).here))
+            self._play_on(self._game_for(self._rng.choice(sought)))
             fruitless = (fruitless + 1) * (len(self.wanted) == count)
 
-    def _game_near(self, place: Here) -> _Game:
-        """The richer a game, the more often it is taken up again."""
+    def _game_for(self, lure: Lure) -> _Game:
+        """One that is ready for it, near it and rich, as far as a sample has any."""
         sample = self._rng.choices(self._games, k=_SAMPLE)
-        near = [one for one in sample if self._is_near(one, place)] or sample
+        if self._rng.random() < 0.7:
+            sample = [one for one in sample if lure.is_ready(one.values)] or sample
+        near = [one for one in sample if self._is_near(one, lure.action.here)] or sample
         return max(near[: self._rng.choice((1, 1, 4))], key=lambda one: len(one.seen))
 
     def _play_on(self, game: _Game) -> None:
@@ -160,7 +168,8 @@ class Wanderer:
                 options = [row for row in self.walker.rows(stack[0], values) if _is_plain(row)]
                 if not options:
                     break
-                rows.append(row := rng.choice(options))
+                new = [row for row in options if not self.wanted.isdisjoint(row.marks)]
+                rows.append(row := rng.choice(new or options))
                 values |= row.writes
                 stack = onward_from(row, stack[1:])
             if type(stack[0]) is Exit and stack[0].tones <= ONE_RUN:
