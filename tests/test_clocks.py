@@ -323,7 +323,7 @@ def test_odds_say_whether_a_clock_was_won_in_play(tmp_path):
     (tmp_path / "a.qw").write_text(clocks + "".join(f"clock plain_{number}\n" for number in range(7)))
     table = json.loads(run("odds", tmp_path / "a.qw", "--format", "json").output)["clocks"]
     assert [table[name]["winnable"] for name in ("shut", "strict", "plain_0")] == ["unknown", "yes", "yes"]
-    assert "shut:\nBut it may be impossible to win" in run("odds", tmp_path / "a.qw").output
+    assert "shut:\nIt may be impossible to win" in run("odds", tmp_path / "a.qw").output
 
 
 def test_rules_about_the_ends_of_segments_agree_with_a_plain_search():

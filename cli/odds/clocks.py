@@ -112,7 +112,7 @@ def _warning(odds: ClockOdds) -> Iterator[str]:
 def _in_play(odds: ClockOdds) -> Iterator[str]:
     if odds.may_be_unwinnable:
         yield (
-            "But it may be impossible to win. Under all its rules, no way to win was found "
+            "It may be impossible to win. Under all its rules, no way to win was found "
             f"for any of the {odds.played} solvable deals that were played out."
         )
     elif odds.won:
