@@ -107,6 +107,7 @@ class Writer:
         self.parameters = defaultdict(dict)  # of each routine and rule, with their types
         self.lines = []
         self.count = 0
+        self.oddness = rng.choice([0, 0.03, 0.4])  # of names
         self.home = Scope(frozenset(DECLARING[main].opens), {})
         self.strays = rng.choice([0, 0, 0.1, 1])  # how welcome the things of other rule systems are
         self.main = self.declare(main, self.home)
@@ -128,7 +129,9 @@ class Writer:
 
     def fresh(self, stem):
         self.count += 1
-        return self.rng.choice(OWN_WORDS) if self.rng.random() < 0.03 else f"{stem}{self.count}"
+        twins = [line.name.upper() for line in self.lines if line.name.startswith(stem)]  # alike in a move
+        odd = self.rng.choice([OWN_WORDS, OWN_WORDS, twins, ["north", "East", "chance", "é", "_", "钥匙"]])
+        return self.rng.choice(odd) if odd and self.rng.random() < self.oddness else f"{stem}{self.count}"
 
     def declare(self, kind, scope):
         word, name = DECLARING[kind], self.fresh(kind.name.split()[-1])
