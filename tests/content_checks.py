@@ -3,10 +3,11 @@
 import json
 import random
 import re
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import lru_cache
 
 import play_checks
+from play_checks import up_to_a_fault_of_the_content
 from pygls.workspace import PositionCodec
 
 from questwright.compiler import Source, bundle_text, compile_path, compile_text
@@ -17,7 +18,7 @@ from questwright.editor.colouring import Colouring
 from questwright.editor.completion import completions
 from questwright.editor.hover import description
 from questwright.editor.projects import Snapshot
-from questwright.runtime import ContentError, Game, IllegalMoveError, SetupError, view
+from questwright.runtime import Game, IllegalMoveError, view
 from questwright.runtime.clocks.cards import DEALT, DECK
 from questwright.runtime.clocks.clock import Clock
 from questwright.runtime.language import VOCABULARY
@@ -37,23 +38,11 @@ def loaded(text):
     return Game(json.loads(bundle_text(compile_text(text).bundle)))
 
 
-@contextmanager
-def up_to_a_fault_of_the_content():
-    """Such as a division by zero. It must name its place."""
-    try:
-        yield
-    except ContentError as error:
-        if error.place is None:
-            raise
-    except SetupError as error:
-        assert "the project has no `character`" in str(error)
-
-
 def command(name, text, folder, *options, input=None):
     (folder / "main.qw").write_text(text, encoding="utf-8")
     result = run(name, folder, *options, input=input)
     assert CATCH_ALL not in result.output, result.output
-    assert result.exit_code in (0, 1), result.output
+    assert "Usage:" not in result.output, result.output
     return result.output
 
 

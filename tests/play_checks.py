@@ -1,16 +1,38 @@
 """What must hold of any game under seeded random play. It knows no system's moves or variables."""
 
 import random
+from contextlib import contextmanager
 
 import pytest
 
 from questwright.compiler import Project, Source, compile_project
-from questwright.runtime import Game, IllegalMoveError, Playthrough, load_playthrough, save_playthrough, view
+from questwright.runtime import (
+    ContentError,
+    Game,
+    IllegalMoveError,
+    Playthrough,
+    SetupError,
+    load_playthrough,
+    save_playthrough,
+    view,
+)
 from questwright.runtime.kernel.moves import Quoted
 from questwright.runtime.words.nodes import all_within
 from support import random_move
 
 LONGEST_GAME = 250
+
+
+@contextmanager
+def up_to_a_fault_of_the_content():
+    """Such as a division by zero. It must name its place, or say why nobody can play."""
+    try:
+        yield
+    except ContentError as error:
+        if error.place is None:
+            raise
+    except SetupError as error:
+        assert "the project has no `character`" in str(error)
 
 
 def answers_in(game):

@@ -4,9 +4,10 @@ import random
 import re
 
 import pytest
+from play_checks import up_to_a_fault_of_the_content
 
 from questwright.compiler import compile_text, render
-from questwright.runtime import ContentError, IllegalMoveError, view
+from questwright.runtime import IllegalMoveError, view
 from support import EXAMPLES, ROOT, RULE_FILES, SHIPPED, game_of, random_move, short_name
 
 TOKEN = re.compile(r'"[^"]*"|\w+|\S')
@@ -48,7 +49,7 @@ def mutated(text, rng):
 
 
 def play(game, name, rng):
-    try:
+    with up_to_a_fault_of_the_content():
         state = game.start(name=name, players=rng.choice(game.playables[name].player_counts))
         for step in range(60):
             assert bool(state.moves()) != bool(state.outcome)
@@ -58,8 +59,6 @@ def play(game, name, rng):
             if step % 10 == 0:
                 assert state.faults() == []
                 view(state, state.seats[0])
-    except ContentError as error:  # such as a division by zero, which names its line
-        assert error.place, error
 
 
 @pytest.mark.parametrize("path", SOURCES, ids=short_name)
