@@ -9,8 +9,6 @@ from typing import TypeVar
 from ..runtime import Game, SetupError, State
 from ..runtime.common.decks import Deck
 from ..runtime.kernel.piles import Cards
-from ..runtime.kernel.text import listed
-from ..runtime.kernel.things import Playable
 from ..runtime.races.race import Race
 from .naming import one_named
 
@@ -27,18 +25,12 @@ def deck_named(game: Game, name: str) -> Deck:
 
 
 def cards_in_play(game: Game, deck: Deck, start: str | None = None) -> Cards:
-    """The full deck, less what a race is played `without`. Raises `SetupError` if that depends on `start`."""
-    candidates = [game.playable(start)] if start else game.main_playables()
-    decks = {_as_laid_out(game, deck, rules) for rules in candidates}
-    if len(decks) > 1:
-        names = listed((f"`{rules.name}`" for rules in candidates), "or")
-        raise SetupError(f"Which cards are in `{deck.word}` depends on the race. Add --start with {names}.")
-    return decks.pop() if decks else deck.cards
-
-
-def _as_laid_out(game: Game, deck: Deck, rules: Playable) -> Cards:
+    """The full deck, less what the race of that name is played `without`. Raises `SetupError`."""
+    rules = game.playable(start) if start else None
+    if not (isinstance(rules, Race) and rules.without):
+        return deck.cards
     state = State(game.content, rules, (), 0)
-    for card in rules.without if isinstance(rules, Race) else ():
+    for card in rules.without:
         card.fetch(state)
     left = Counter(deck.pile.cards(state))
     return tuple(card for card in dict.fromkeys(deck.cards) for _ in range(left[card]))

@@ -96,13 +96,14 @@ def test_odds_leave_out_what_a_race_is_played_without():
     def odds(*options):
         return json.loads(run("odds", "long_year", *options, "--draws", 2, "--format", "json").output)
 
-    assert odds("--spell", "chain")["castable"] == "1/105"  # both Nights among 15 cards, with no Blanks
+    assert odds("--spell", "chain")["castable"] == "1/171"  # both Nights among all 19 cards
+    assert odds("--spell", "chain", "--start", "long_year")["castable"] == "1/105"  # with no Blanks
     assert odds("--spell", "chain", "--start", "hidden_year")["castable"] == "1/171"
     assert odds("--spell", "chain", "--start", "one_night")["castable"] == "0"
-    assert odds("--deck", "grimoire", "--holding", "blank")["holding"] == "0"
+    assert odds("--deck", "grimoire", "--holding", "blank", "--start", "long_year")["holding"] == "0"
 
 
-def test_odds_ask_which_race_where_that_matters(tmp_path):
+def test_odds_of_a_full_deck_name_the_race_that_has_fewer_cards(tmp_path):
     races = "race a:\n  ring: 5 x road\nrace b:\n  ring: 5 x road\n  without: ace\n"
     (tmp_path / "a.qw").write_text(f"{races}field road\ncard ace\ndeck pack:\n  cards: 2 x ace")
-    assert "Add --start with `a` or `b`" in run("odds", tmp_path / "a.qw", "--deck", "pack").output
+    assert "`b` is played without 1 of these cards" in run("odds", tmp_path / "a.qw", "--deck", "pack").output

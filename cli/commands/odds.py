@@ -18,7 +18,7 @@ _TABLES = [
 @click.argument("path")
 @click.option("--deck", metavar="NAME", help="A deck; with --character, which of theirs.")
 @click.option("--draws", type=click.IntRange(1), help="How many cards are drawn.")
-@click.option("--start", metavar="NAME", help="Which race, where races leave different cards out of a deck.")
+@click.option("--start", metavar="NAME", help="Leave out the cards that this race is played without.")
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
     """Give the odds of a check, a draw, a spell or a clock; with no option, of everything."""

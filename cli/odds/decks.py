@@ -28,10 +28,10 @@ _ENTRY = re.compile(r"(?:([0-9]{1,4})\s+[x×]\s+)?(?:([+-]?[0-9]{1,18})|(.*))", 
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     if options["deck"] is None or options["spell"] is not None:
         return False
-    from ...analysis.decks import cards_in_play, chance_of_holding, deck_named
+    from ...analysis.decks import chance_of_holding, deck_named
 
     deck = deck_named(game, options["deck"])
-    cards = cards_in_play(game, deck, options["start"])
+    cards = cards_to_draw(output, game, deck, options["start"])
     if options["holding"] is None:
         output.data(**_draw(output, game, deck, cards, options["draws"] or 1))
         return True
@@ -46,12 +46,21 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
 
 
 def overview(output: Output, game: Game, start: str | None) -> None:
-    from ...analysis.decks import cards_in_play
     from ...runtime.common.decks import Deck
 
     own = (deck for deck in game.content.every(Deck) if deck.name == deck.word)
-    if decks := {deck: cards for deck in own if (cards := cards_in_play(game, deck, start))}:
+    if decks := {deck: cards for deck in own if (cards := cards_to_draw(output, game, deck, start))}:
         output.data(decks=[_draw(output, game, deck, cards, 1) for deck, cards in decks.items()])
+
+
+def cards_to_draw(output: Output, game: Game, deck: Deck, start: str | None) -> Cards:
+    """Without `start` it is the full deck, so say where the game is played with fewer."""
+    from ...analysis.decks import cards_in_play
+
+    for rules in game.main_playables() if start is None else ():
+        if fewer := len(deck.cards) - len(cards_in_play(game, deck, rules.name)):
+            output.say(f"`{rules.name}` is played without {fewer} of these cards: add --start {rules.name}.")
+    return cards_in_play(game, deck, start)
 
 
 def _draw(output: Output, game: Game, deck: Deck, cards: Cards, draws: int) -> dict[str, object]:

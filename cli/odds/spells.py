@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..output import Output
+from .decks import cards_to_draw
 
 if TYPE_CHECKING:
     from ...runtime import Game
@@ -18,12 +19,12 @@ _DRAWS_SHOWN = (2, 3, 4, 5, 7, 10)
 def answer(output: Output, game: "Game", options: Mapping[str, Any]) -> bool:
     if options["spell"] is None:
         return False
-    from ...analysis.decks import cards_in_play, chance_of_holding
+    from ...analysis.decks import chance_of_holding
     from ...analysis.spells import deck_for, spell_named
 
     spell = spell_named(game, options["spell"])
     deck = deck_for(game, spell, options["deck"])
-    cards = cards_in_play(game, deck, options["start"])
+    cards = cards_to_draw(output, game, deck, options["start"])
     sizes = [options["draws"]] if options["draws"] else range(1, min(len(cards), 20) + 1)
     chances = {draws: chance_of_holding(cards, spell.needs, draws) for draws in sizes}
     output.data(
