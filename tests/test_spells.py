@@ -106,4 +106,7 @@ def test_odds_leave_out_what_a_race_is_played_without():
 def test_odds_of_a_full_deck_name_the_race_that_has_fewer_cards(tmp_path):
     races = "race a:\n  ring: 5 x road\nrace b:\n  ring: 5 x road\n  without: ace\n"
     (tmp_path / "a.qw").write_text(f"{races}field road\ncard ace\ndeck pack:\n  cards: 2 x ace")
-    assert "`b` is played without 1 of these cards" in run("odds", tmp_path / "a.qw", "--deck", "pack").output
+    assert (
+        "without the 1 that the race leaves out, add --start b"
+        in run("odds", tmp_path / "a.qw", "--deck", "pack").output
+    )

@@ -59,7 +59,9 @@ def cards_to_draw(output: Output, game: Game, deck: Deck, start: str | None) -> 
 
     for rules in game.main_playables() if start is None else ():
         if fewer := len(deck.cards) - len(cards_in_play(game, deck, rules.name)):
-            output.say(f"`{rules.name}` is played without {fewer} of these cards: add --start {rules.name}.")
+            output.say(
+                f"For `{deck.word}` without the {fewer} that the race leaves out, add --start {rules.name}."
+            )
     return cards_in_play(game, deck, start)
 
 
