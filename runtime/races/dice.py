@@ -6,7 +6,7 @@ from functools import cache
 from ..common.rivals import rivals_of
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Draw, Env, Flow, Jump, Result, Step
-from ..kernel.moves import CHANCE, Move, moves_for_each
+from ..kernel.moves import Move
 from ..kernel.state import State
 from ..words.slots import NUMBER, Local, Whole
 from ..words.vocabulary import Body, Vocabulary
@@ -19,9 +19,8 @@ SIDES = Whole(2, 100)
 
 
 @cache
-def _die(sides: int) -> tuple[str, tuple[int, ...], Sequence[Move]]:
-    faces = tuple(range(1, sides + 1))
-    return f"a d{sides}", faces, moves_for_each(CHANCE, "", faces)
+def _die(sides: int) -> tuple[str, tuple[int, ...]]:
+    return f"a d{sides}", tuple(range(1, sides + 1))
 
 
 class Roll(Draw):
@@ -32,9 +31,6 @@ class Roll(Draw):
 
     def outcomes(self, state: State, env: Env) -> tuple[int, ...]:
         return _die(env[2])[1]
-
-    def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return _die(env[2])[2]
 
 
 def die_at(state: State, place: int) -> int:
