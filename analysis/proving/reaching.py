@@ -15,7 +15,6 @@ from .story.linking import Mark
 from .story.terms import Here
 
 _A_LITTLE = 25  # patience for wandering
-_MANY_MARKS = 12  # with more still wanted, it pays to wander on from one that was searched for
 
 
 def where_seen(least: Model, mark: object) -> tuple[Model, Region] | None:
@@ -68,7 +67,7 @@ class Reach:
         hoped = [mark for mark in self._open() if mark not in self.hints]
         story = self.walker.story  # each agent makes a search cost several times as much
         self._wander([], hoped, len(story.rules.locations) * 3 ** (len(story.seats) - 1))
-        for mark in self._open():
+        for mark in sorted(self._open(), key=lambda mark: mark.kind != "location"):
             if mark in self.wanted and not self._rule_out(mark, self._finest):
                 self._search(mark)
 
@@ -112,5 +111,5 @@ class Reach:
             self.refuted.add(mark)
             return
         self.wanted.remove(mark)
-        if len(left := self._open()) > _MANY_MARKS:
-            self._wander(plan(way, self.walker), left, _A_LITTLE)
+        if mark.kind == "location":  # what lies there and beyond is new to the random games
+            self._wander(plan(way, self.walker), self._open(), _A_LITTLE)

@@ -18,6 +18,7 @@ from .walking import Moment, Walker, onward_from
 
 _STRETCH = 80  # actions, before another game is taken up
 _SAMPLE = 40  # of the games so far, to find one that is near something wanted
+_MOST_GAMES = 2_000  # that are kept to be taken up again
 _GLANCES = 3  # ways through an action that are compared
 _LONGEST_WAY = 400
 _KINDS = {
@@ -94,6 +95,8 @@ class Wanderer:
                 games.append(later)
             game = later
         games.append(game)
+        while len(games) > _MOST_GAMES:
+            del games[self._rng.randrange(1, len(games) // 2)]
 
     def _is_near(self, game: _Game, place: Here) -> bool:
         if game.here or not place:
