@@ -21,7 +21,7 @@ def _has_shape(word: Word, statement: Statement) -> bool:
     """Whether the line has the fixed words of the pattern, to tell `set FLAG` from `set NAME to VALUE`."""
     terms = statement.terms
     if word.role == "field":
-        return len(terms) == 1
+        return len(terms) == 1 and statement.block is not None
     texts = [term.text if type(term) is Name else None for term in terms]
     return len(terms) >= word.fewest_terms and all(
         texts[index] == text for index, text in word.fixed_words[1:]

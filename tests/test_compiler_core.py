@@ -65,3 +65,13 @@ def test_an_answer_cannot_be_known_by_the_spelling_of_another():
     text = 'card c:\n  ask "?":\n    answer "a" as "x": > One.\n    answer "b" as "{}": > Two.\n'
     found = [codes(compile_text(text.format(name))) for name in "AXb"]
     assert found == [["duplicate"], ["duplicate"], []]
+
+
+def test_a_bare_cast_in_a_scene_is_the_instruction_and_not_the_field():
+    assert codes(compile_text("character ida\nscene inn:\n  cast: ida\n  cast")) == []
+
+
+def test_a_standard_deck_of_scenes_is_no_fate_deck():
+    hosts = "".join(f"host {name}:\n  azrak: 1\n  attributes: wits 1\n" for name in "ab")
+    mission = "mission m:\n  hosts: a, b\n  attributes: wits\n  fate: base_deck\n  map: hall\n"
+    assert codes(compile_text(f"{hosts}{mission}location hall:\n  card B\nscene inn")) == ["bad-value"]

@@ -215,3 +215,9 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_other(tmp_path, monkeypat
     with pytest.raises(FileError, match="No space left"):
         write_atomically(tmp_path / "file", "new")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("file", "old")]
+
+
+def test_a_card_cannot_be_too_large_a_number_to_write():
+    text = json.dumps(compile_text("deck luck:\n  cards: 12345").bundle).replace("12345", "9" * 4_300)
+    with pytest.raises(FileError, match="damaged at declarations/0/deck/cards/0"):
+        Game(json.loads(text))

@@ -74,10 +74,8 @@ def _attributes_left_out(unit: Unit, mission: Node) -> None:
 
 def _hopeless_checks(unit: Unit, mission: Node, checks: list[tuple[Node, Statement]]) -> None:
     """Warn only where even the most generous count falls short."""
-    deck, bonuses = (
-        unit.symbols[mission["fate"]].declaration,
-        [node.get("amount") for node, _ in unit.uses["bonus"]],
-    )
+    deck = unit.declaration_of(mission["fate"])
+    bonuses = [node.get("amount") for node, _ in unit.uses["bonus"]]
     holders = [one for one in unit.declarations if one.word.key in ("host", "item")]
     if not (deck and deck.is_sound and deck.node) or any(
         type(one) is not int for one in (*bonuses, *deck.node["cards"])

@@ -261,7 +261,9 @@ class Cards(Slot):
     least: int = 1
 
     def schema(self) -> Schema:
-        return array({"type": ["integer", "string"]}, minItems=self.least, maxItems=MOST_CARDS)
+        return array(
+            Whole().schema() | {"type": ["integer", "string"]}, minItems=self.least, maxItems=MOST_CARDS
+        )
 
     def link(self, link: Linker, data: Any) -> Any:
         return tuple(self.of.link(link, card).name if isinstance(card, str) else int(card) for card in data)
