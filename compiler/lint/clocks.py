@@ -7,7 +7,7 @@ from typing import Any
 from ...dsl.diagnostics import Note
 from ...dsl.tree import Statement
 from ...runtime.clocks.cards import SEGMENTS
-from ...runtime.clocks.reads import HERE, MOVE, TABLE, Definition, Read, Reader, is_hidden
+from ...runtime.clocks.reads import HERE, MOVE, OF_THE_MOVE, TABLE, Definition, Read, Reader, is_hidden
 from ...runtime.kernel.things import STANDARD
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.nodes import all_within
@@ -17,7 +17,6 @@ from ..unit import Unit
 from ..validation import field_span
 
 _OF_ITS_OWN_CARDS = {Read(HERE, what) for what in ("cards", "value", "suit")}
-_OF_A_MOVE = ("played", "held", "leftmost", "target", "cards_left")
 _EXPRESSIONS, _CHANGED = ("condition", "amount", "value", "routine"), ("flag", "target", "what")
 
 
@@ -124,7 +123,7 @@ def _check_allow(unit: Unit, reads: frozenset[Read], statement: Statement) -> No
 
 
 def _check_require(unit: Unit, reads: frozenset[Read], statement: Statement) -> None:
-    if names := sorted(read.what for read in reads if read.origin == MOVE and read.what in _OF_A_MOVE):
+    if names := sorted(read.what for read in reads if read.origin == MOVE and read.what in OF_THE_MOVE):
         message = f"`require` is judged at the reveal, when there is no `{names[0]}`"
         unit.error("misplaced", message, statement.head, "write `allow` to limit the moves")
 

@@ -22,7 +22,7 @@ Definition: TypeAlias = tuple[Sequence[str], Sequence[Any]]  # a rule's paramete
 
 _NOWHERE: Origins = frozenset()
 _VALUES = {"here": HERE, "segments": ELSEWHERE, "second_hand": ELSEWHERE, "placed": PLACED}
-_OF_THE_MOVE = {"held": MOVE, "played": MOVE, "leftmost": MOVE, "target": HERE, "cards_left": MOVE}
+OF_THE_MOVE = {"held": MOVE, "played": MOVE, "leftmost": MOVE, "target": HERE, "cards_left": MOVE}
 _OF_A_SEGMENT = {"value": "total", "printed": "number"}
 
 
@@ -72,9 +72,9 @@ class Reader:
         name, _, context = key.partition(" in ")
         if context == "clock" and name in ("cards", "value"):
             return _member(SEGMENT, name, frozenset([HERE]), found)
-        if context == "clock" and name in _OF_THE_MOVE:
+        if context == "clock" and name in OF_THE_MOVE:
             found.add(Read(MOVE, name))
-            return frozenset([_OF_THE_MOVE[name]])
+            return frozenset([OF_THE_MOVE[name]])
         found.add(Read(_VALUES.get(name, TABLE), name))
         return frozenset([_VALUES[name]]) if name in _VALUES else _NOWHERE
 

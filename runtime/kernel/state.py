@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from . import refusals
 from .errors import ContentError, IllegalMoveError
@@ -22,6 +22,8 @@ from .variables import BUILT_IN
 
 # What a bundle that never met the compiler can provoke while it runs, such as adding a name to a number.
 NONSENSE = (TypeError, ValueError, LookupError, AttributeError, NotImplementedError, RecursionError)
+
+_Value = TypeVar("_Value")
 
 STAGE = BUILT_IN.one("the game within the game", None)
 
@@ -205,6 +207,11 @@ class State:
     def questions(self) -> Iterator[tuple[Question, Env]]:
         """Every question that a move could answer now."""
         return map(self.question, self.stacks if self.floor is None else (self.floor,))
+
+    def of_player(self, name: str, variable: int, absent: _Value) -> _Value:
+        """A player's value of a variable that each seat has, or `absent` for one who is not in this game."""
+        seat = self.seat_numbers.get(name)
+        return absent if seat is None else self.values[variable + seat]
 
     def note(self, template: str, *values: object) -> None:
         """Tell everyone what the rules did. A value may be a function that words itself, given `tr`."""

@@ -123,10 +123,10 @@ def captain(state: State, env: Env) -> str:
 @words.value("present", TRUTH, of=PLAYER, where=MISSION)
 def is_present(state: State, name: str) -> bool:
     """They are in the party, and not removed from the location."""
-    return name in state.seat_numbers and not state.values[AWAY + state.seat_numbers[name]]
+    return not state.of_player(name, AWAY, True)
 
 
 @words.value("card", TEXT, of=PLAYER, where=MISSION)
 def held_card(state: State, name: str) -> str:
     """The card that they hold, such as `"B"`; `""` while they stand by."""
-    return state.values[HELD + state.seat_numbers[name]] if name in state.seat_numbers else ""
+    return state.of_player(name, HELD, "")

@@ -173,8 +173,7 @@ def _assume_banished(state: State, name: str, value: bool) -> None:
 @words.value("place", NUMBER, of=PLAYER, where=RACE, assume=_assume_place)
 def place_of(state: State, name: str) -> int:
     """0 on the start field, counting on round the ring, then along the pentagram; below 0 off the board."""
-    seat = state.seat_numbers.get(name)
-    return OUT if seat is None else state.values[PLACE + seat]
+    return state.of_player(name, PLACE, OUT)
 
 
 @words.value("field", FIELD, of=PLAYER, where=RACE)
@@ -211,4 +210,4 @@ def is_out(state: State, name: str) -> bool:
 @words.value("laps", NUMBER, of=PLAYER, where=RACE)
 def laps_of(state: State, name: str) -> int:
     """How often they have walked past the start field, or onto it."""
-    return state.values[LAPS + state.seat_numbers[name]] if name in state.seat_numbers else 0
+    return state.of_player(name, LAPS, 0)

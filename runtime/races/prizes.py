@@ -124,8 +124,7 @@ def forfeit(prize: Callable[[State, Env], Field]) -> Step:
 @words.value("dormant", LIST_OF + FIELD, of=PLAYER, where=RACE)
 def dormant(state: State, name: str) -> Cards:
     """The prizes that they hold and have not invoked."""
-    seat = state.seat_numbers.get(name)
-    return () if seat is None else state.values[DORMANT + seat]
+    return state.of_player(name, DORMANT, ())
 
 
 def _assume_invoked(state: State, name: str, value: int) -> None:
@@ -136,5 +135,4 @@ def _assume_invoked(state: State, name: str, value: int) -> None:
 @words.value("invoked", NUMBER, of=PLAYER, where=RACE, assume=_assume_invoked)
 def invoked(state: State, name: str) -> int:
     """How many of their prizes are invoked."""
-    seat = state.seat_numbers.get(name)
-    return 0 if seat is None else len(state.values[INVOKED + seat])
+    return len(state.of_player(name, INVOKED, ()))

@@ -164,4 +164,4 @@ def rob(player: Getter, deck: Deck) -> Step:
 @words.value("hand", LIST_OF + "card", of=PLAYER)
 def hand(state: State, name: str) -> Cards:
     """The cards that they hold, once for each copy."""
-    return hand_of(state, state.seat_numbers[name]) if name in state.seat_numbers else ()
+    return state.of_player(name, HAND, ())
