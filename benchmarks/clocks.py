@@ -1,4 +1,4 @@
-"""Clocks: solving deals and counting them, against OR-Tools CP-SAT; and random play.
+"""Clocks: solving deals and counting them, against OR-Tools CP-SAT.
 
 CP-SAT gets one worker and a model of its own for each clock, and only its solving is timed. Questwright is
 timed from the loaded game on, so the time includes all that it learns about the clock on the way.
