@@ -23,13 +23,13 @@ def started(text, name):
 @pytest.mark.parametrize(
     ("line", "word"),
     [
-        ("free_play", "free_play"),
+        ("action physical", "action"),
         ("suffer 1 damage", "suffer"),
-        ("> {party.deeds}", "deeds"),
-        ("> {scene}", "scene"),
+        ("heal 1 injury", "heal"),
+        ("go inn", "go"),
     ],
 )
-def test_a_word_of_another_rule_system_is_named_where_it_strays(line, word):
+def test_a_word_of_another_rule_system_is_named_where_it_strays_and_fails(line, word):
     text = f"spell odd:\n  {line}\n  needs: reed\nscene inn\ncharacter ida\n{RACE}  lap: cast"
     game = started(text, "run")
     game.play("roll")

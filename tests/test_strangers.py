@@ -3,6 +3,8 @@
 import pytest
 
 from questwright.compiler import compile_text
+from questwright.runtime import Playthrough
+from support import run
 
 THINGS = """
 character ida
@@ -57,3 +59,16 @@ def test_in_a_race(lines, told):
 def test_given_at_needs_a_mission():
     game = compile_text(THINGS + '    > Off.\ntest "T":\n  start run\n  given at hall').game()
     assert [result.failure for result in game.run_tests()] == ["`given at` only works in a mission."]
+
+
+def test_a_word_that_does_no_harm_runs_in_any_game():
+    omen = "card omen:\n  fateful:\n    > Run {run}.\ndeck omens:\n  cards: omen\n"
+    game = compile_text(f"{omen}clock lock:\n  draw one from omens:\n    > Drawn.").game()
+    assert "Run 1." in [event.text for event in Playthrough(game.start()).events()]
+
+
+def test_odds_of_a_clock_that_cannot_be_played_by_itself(tmp_path):
+    rules = "allow played.value % share == 0\n  require count(placed) > 0"
+    (tmp_path / "a.qw").write_text(f"counter share:\n  range: 0..9\nclock lock:\n  {rules}")
+    result = run("odds", tmp_path / "a.qw", "--clock", "lock")
+    assert (result.exit_code, "could not be played out by itself" in result.output) == (0, True)

@@ -147,7 +147,7 @@ class Judge:
             except _UndecidedError:
                 pass
             except NONSENSE as error:
-                raise nonsense(error) from error
+                raise nonsense(error, state) from error
         return True
 
     def deal(self, cards: Sequence[Card]) -> None:
@@ -179,7 +179,7 @@ class Judge:
                 return None
             return attempt.rank(self.state, 1) if self.sheet.order else worth
         except NONSENSE as error:
-            raise nonsense(error) from error
+            raise nonsense(error, self.state) from error
 
     def by_rank(self, cards: Sequence[Card], largest: int) -> tuple[Sequence[int], dict[int, list[int]]]:
         """The ranks in ascending order, and each one's groups of at most that many cards within the limit."""

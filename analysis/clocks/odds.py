@@ -1,11 +1,12 @@
 """How many deals of a clock can be solved with open hands, and which of its rules clash."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
-from ...runtime import Game, State
+from ...runtime import ContentError, Game, State
 from ...runtime.clocks.cards import DEALT, DECK, Card
 from ...runtime.clocks.sheets import Condition
 from ..simulation import interval
@@ -78,10 +79,11 @@ def clock_odds(
         verdicts = _verdicts(judge, _deals(sample), progress)
         odds = ClockOdds(verdicts.count(True), sample, False, verdicts.count(None), aside, (), judge.draws)
     if aside and odds.solvable:
-        for is_won in islice(_played_out(game, judge), GAMES):
-            odds = replace(odds, played=odds.played + 1, won=odds.won + is_won)
-            if odds.won == enough_wins:
-                break
+        with suppress(ContentError):  # a mission's clock may not be playable by itself
+            for is_won in islice(_played_out(game, judge), GAMES):
+                odds = replace(odds, played=odds.played + 1, won=odds.won + is_won)
+                if odds.won == enough_wins:
+                    break
     if not odds.is_seldom_solvable:
         return odds
     return replace(odds, clash=tuple(map(judge.described, _clash(state, list(judge.reach)))))

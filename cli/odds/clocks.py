@@ -110,7 +110,9 @@ def _warning(odds: ClockOdds) -> Iterator[str]:
 
 
 def _in_play(odds: ClockOdds) -> Iterator[str]:
-    if odds.may_be_unwinnable:
+    if odds.may_be_unwinnable and not odds.played:
+        yield "Whether it can be won is unknown: it could not be played out by itself."
+    elif odds.may_be_unwinnable:
         yield (
             "It may be impossible to win. Under all its rules, no way to win was found "
             f"for any of the {odds.played} solvable deals that were played out."

@@ -25,6 +25,8 @@ NONSENSE = (TypeError, ValueError, LookupError, AttributeError, NotImplementedEr
 
 _Value = TypeVar("_Value")
 
+STRAY = "the last word of another rule system"  # in the memo: what to say of it, and its place
+
 STAGE = BUILT_IN.one("the game within the game", None)
 
 
@@ -157,7 +159,7 @@ class State:
                 run(self, owner, (flow, at + 1, env, below), result)
             self._moves = settle(self)
         except NONSENSE as error:
-            raise nonsense(error) from error
+            raise nonsense(error, self) from error
 
     def events(self) -> list[Event]:
         """What the last move brought about, for all audiences."""
@@ -266,7 +268,7 @@ class State:
         try:
             self._moves = settle(self)
         except NONSENSE as error:
-            raise nonsense(error) from error
+            raise nonsense(error, self) from error
 
 
 @lru_cache(maxsize=1 << 12)
@@ -278,6 +280,8 @@ def _no_draw() -> NoReturn:
     raise IllegalMoveError("Nothing is being drawn.")
 
 
-def nonsense(error: Exception) -> ContentError:
+def nonsense(error: Exception, state: State | None = None) -> ContentError:
+    if state and STRAY in state.memo:
+        return ContentError(*state.memo[STRAY])
     detail = "it is nested too deeply" if isinstance(error, RecursionError) else repr(error)
     return ContentError(f"the content cannot be played on from here ({detail})", None)

@@ -48,4 +48,4 @@ def view(state: State, seat: str | None) -> View:
         private = question.private and bool(env[1])
         return View(seat, board, question.prompt(state, env), choices, private, waiting, state.outcome)
     except NONSENSE as error:
-        raise nonsense(error) from error
+        raise nonsense(error, state) from error

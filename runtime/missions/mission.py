@@ -13,7 +13,7 @@ from ..kernel.flows import YOU, Env, Flow, Jump, Result
 from ..kernel.moves import Move
 from ..kernel.phrasebook import marked
 from ..kernel.state import Outcome, State
-from ..kernel.things import Content, Kind, Playable
+from ..kernel.things import STANDARD, Content, Kind, Playable
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import NUMBER, Introduction, Many, Reference, Whole
 from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
@@ -41,9 +41,8 @@ def _smallest_box(start_values: Sequence[int]) -> int:
 
 def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
     if (deck := lookup(node["fate"])) and any(isinstance(card, str) for card in deck.get("cards", ())):
-        yield Objection(
-            "fate", f"`{node['fate']}` has named cards, but fate cards are numbers", "as in `-1, 0, +1`"
-        )
+        name = node["fate"].removeprefix(STANDARD)
+        yield Objection("fate", f"`{name}` has named cards, but fate cards are numbers", "as in `-1, 0, +1`")
     needed = _smallest_box([host["azrak"] for host in map(lookup, node["hosts"]) if host and "azrak" in host])
     if node.get("azrak", needed) < needed:
         message = f"the box holds {node['azrak']} crystals, but a party can start with {needed}"

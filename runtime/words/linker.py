@@ -16,7 +16,7 @@ from ..kernel.things import STANDARD, Content, Passage, Thing
 from .bounds import bounded
 from .expressions import closure
 from .slots import LARGEST, Local
-from .strays import contexts_in_doubt, only_at_home
+from .strays import blamed_if_astray, contexts_in_doubt
 from .vocabulary import Body, Node, Vocabulary, Word
 
 
@@ -93,12 +93,12 @@ class Linker:
         if self._doubtful:
             key, node = unkeyed(keyed)
             word = self.vocabulary.instructions[key]
-            return self._confined(step, " ".join(word.leading), word.where, node["line"])
+            return self._watched(step, " ".join(word.leading), word.where, node["line"])
         return step
 
-    def _confined(self, running: Any, name: str, where: Sequence[str], line: int) -> Any:
+    def _watched(self, running: Any, name: str, where: Sequence[str], line: int) -> Any:
         if where and where[0] in self._doubtful:
-            return only_at_home(running, name, where[0], Place(self.place.file, line))
+            return blamed_if_astray(running, name, where[0], Place(self.place.file, line))
         return running
 
     def _arguments(self, word: Word, node: Node) -> dict[str, Any]:
@@ -201,7 +201,7 @@ class Linker:
                 value = self.vocabulary.values_of[of][key]
             case _:
                 return get
-        return self._confined(get, value.name, value.where, self.place.line)  # type: ignore[no-any-return]
+        return self._watched(get, value.name, value.where, self.place.line)  # type: ignore[no-any-return]
 
     def wording(self, data: Any) -> Wording:
         pieces = [{"text": data}] if isinstance(data, str) else data

@@ -1,15 +1,16 @@
 """Words of one rule system in a game of another.
 
 A spell, a card or an item goes wherever its holder is. So where a project has games of several systems,
-only play can tell whether such a word is at home.
+only play can tell whether such a word is at home. Many do no harm elsewhere, so they run; but if the game
+then cannot go on, the word is blamed.
 """
 
 from collections.abc import Collection
 from typing import Any
 
-from ..kernel.errors import ContentError, Place
+from ..kernel.errors import Place
 from ..kernel.flows import Env, Flow, Question
-from ..kernel.state import State
+from ..kernel.state import STRAY, State
 from .vocabulary import Word
 
 # The contexts whose words need their own game. A clock's do not, since any game can play one.
@@ -23,17 +24,15 @@ def contexts_in_doubt(declaration: Word, played: Collection[str]) -> list[str]:
     return []
 
 
-def only_at_home(running: Any, name: str, context: str, place: Place) -> Any:
-    """The step or getter, refused in a game of another system."""
+def blamed_if_astray(running: Any, name: str, context: str, place: Place) -> Any:
+    """The step or getter, which names itself as the cause of what fails in a game of another system."""
     system = _SYSTEMS[context]
     asking = Flow(name, running) if isinstance(running, Question) else None
 
-    def guarded(state: State, env: Env) -> Any:
-        if state.rules.system != system:
-            message = (
-                f"`{name}` only works in a {context}, but {state.rules.label} is a {state.rules.kind.name}"
-            )
-            raise ContentError(message, place)
+    def watched(state: State, env: Env) -> Any:
+        if (rules := state.rules).system != system:
+            message = f"`{name}` only works in a {context}, but {rules.label} is a {rules.kind.name}"
+            state.memo[STRAY] = message, place
         return asking or running(state, env)
 
-    return guarded
+    return watched
