@@ -116,7 +116,11 @@ def react(
 
 
 def use_moves(state: State, seat: int) -> list[Move]:
-    return [one for one, (use, _) in holdings(state).uses[seat].items() if use.is_ready(state, seat)]
+    moves = []
+    for one, (use, _) in holdings(state).uses[seat].items():
+        if use.is_ready(state, seat):
+            moves.append(one)
+    return moves
 
 
 def start_use(state: State, move: Move) -> Call:

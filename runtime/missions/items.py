@@ -95,6 +95,8 @@ class Item(Piece):
     def held_by(self, state: State, holder: str) -> int:
         """How many the holder has. What the group holds, everyone in it has."""
         holders: tuple[str, ...] = state.values[self.index]
+        if not holders:
+            return 0
         if holder == GROUP or (self.is_common and holder in state.seat_numbers):
             return len(holders) - holders.count(REMOVED)
         return holders.count(holder)

@@ -132,7 +132,7 @@ class Character(Thing):
         if kit is None:
             values = state.values
             cards = values[self.ready], values[self.held_deeds], values[self.in_play]
-            kit = state.memo[self] = _kit(self, values[CURRENT], *cards)
+            kit = state.memo[self] = _kit(self, self.things[values[CURRENT]].responses, *cards)
         return kit
 
     def hold(self, state: State, variable: int, cards: Cards) -> None:
@@ -189,14 +189,19 @@ class Kit:
     """What a character's cards let them do in a scene, worked out once for each set of cards."""
 
     def __init__(
-        self, character: Character, scene: str, talents: Cards, deeds: Cards, in_play: Cards
+        self,
+        character: Character,
+        of_the_scene: tuple[Reaction, ...],
+        talents: Cards,
+        deeds: Cards,
+        in_play: Cards,
     ) -> None:
         name, things = character.name, character.things
         held = [things[one] for one in talents + deeds]
         self.responses: dict[str, list[Reaction]] = {}  # by event; the scene's come last
-        for source in (character, *held, *(character.rules.faces[card] for card in in_play), things[scene]):
-            for response in source.responses:
-                self.responses.setdefault(response.event, []).append(response)
+        sources = (character, *held, *(character.rules.faces[card] for card in in_play))
+        for response in (*(one for source in sources for one in source.responses), *of_the_scene):
+            self.responses.setdefault(response.event, []).append(response)
         self.uses: dict[Move, Talent | Deed] = {move(name, "use", one.word): one for one in held if one.use}
         self.deeds: dict[Move, Deed] = {move(name, "play", things[one].word): things[one] for one in deeds}
         self.talents: dict[str, dict[Move, Talent]] = {}  # those with a dark half, by skill
