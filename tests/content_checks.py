@@ -27,7 +27,7 @@ from questwright.table.pages import Pages
 from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating
 from questwright.table.storage import Storage
 from questwright.table.table import Table
-from support import random_move, run
+from support import random_move, run, without_positions
 
 CATCH_ALL = "cannot be played on from here"
 PAGES = Pages(None, "http://127.0.0.1:1")  # shared, so that the templates are compiled once
@@ -113,20 +113,9 @@ def written_tests(text, folder, seed):
 def fmt(text, folder, seed):
     command("fmt", text, folder)
     assert run("fmt", folder, "--check").exit_code == 0
-    assert unplaced(compile_path(folder).bundle["declarations"]) == unplaced(
+    assert without_positions(compile_path(folder).bundle["declarations"]) == without_positions(
         loaded(text).bundle["declarations"]
     )
-
-
-def unplaced(data):
-    match data:
-        case dict():
-            return {key: unplaced(value) for key, value in data.items() if key != "line"}
-        case ["*" | "/" | "%" as operator, left, right, int()]:
-            return [operator, unplaced(left), unplaced(right)]
-        case list():
-            return [unplaced(item) for item in data]
-    return data
 
 
 def odds(text, folder, seed):

@@ -60,3 +60,14 @@ def random_move(state, rng: random.Random, answers=()):
     if move.verb == "answer" and answers:
         return state.read(str(Move(move.seat, "answer", (rng.choice(answers),))))
     return move
+
+
+def without_positions(data):
+    match data:
+        case dict():
+            return {key: without_positions(value) for key, value in data.items() if key != "line"}
+        case ["*" | "/" | "%" as operator, left, right, int()]:
+            return [operator, without_positions(left), without_positions(right)]
+        case list():
+            return [without_positions(one) for one in data]
+    return data

@@ -13,7 +13,7 @@ from questwright.compiler.project import source_from
 from questwright.dsl.diagnostics import Source
 from questwright.dsl.formatter import format_source
 from questwright.dsl.layout import parse
-from support import EXAMPLES, RULE_FILES, SHIPPED, TESTS, compiled, run, short_name
+from support import EXAMPLES, RULE_FILES, SHIPPED, TESTS, compiled, run, short_name, without_positions
 
 UNTIDY = """
 
@@ -122,17 +122,6 @@ def disordered(text, rng):
             remark = f"#{rng.random()}  > x"  # a blank line after prose would start a paragraph
             lines.append(unit * rng.randrange(5) + (remark if ">" in code else rng.choice(["", remark])))
     return rng.choice(["", "\ufeff"]) + rng.choice(["\n", "\r\n"]).join(lines)
-
-
-def without_positions(data):
-    match data:
-        case dict():
-            return {key: without_positions(value) for key, value in data.items() if key != "line"}
-        case ["*" | "/" | "%" as operator, left, right, int()]:
-            return [operator, without_positions(left), without_positions(right)]
-        case list():
-            return [without_positions(one) for one in data]
-    return data
 
 
 def ink(text):
