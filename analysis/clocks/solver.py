@@ -19,6 +19,7 @@ from .search import GivenUpError, Layout, Plan, Search
 
 STEPS = 2_000_000  # some seconds of search
 _SHORT_TRIES = (30, 1_000)
+_LONG_GUESS = 20_000  # steps; a search that guesses first cards is far quicker than one that looks at all
 _MOST_GROUPS = 70_000
 _LAST = len(SEGMENTS) - 1
 
@@ -114,4 +115,6 @@ class Solver:
             yield from ((size, min(steps, _SHORT_TRIES[-1]), True) for size in (2, 3, 4))
         if len(self._plans) > 1 or self._plans[0].of_firsts:
             yield from ((largest, few, True) for few in _SHORT_TRIES if few < steps)
+        if self._plans[0].of_firsts and steps > _LONG_GUESS:
+            yield largest, _LONG_GUESS, True
         yield largest, steps, False
