@@ -6,7 +6,6 @@ from _blake2 import blake2b  # the same as in hashlib, which would load 4 MB of 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
@@ -15,7 +14,7 @@ from .errors import ContentError, IllegalMoveError
 from .events import PUBLIC, Event, RawEvent, worded
 from .flows import AGAIN, RESET, SECRECY, YOU, Env, Flow, Frame, Question, Signal
 from .machine import CALLS_PER_MOVE, TABLE, Lot, run, settle, unwound
-from .moves import CHANCE, Argument, Move, moves_for_each
+from .moves import CHANCE, Move, moves_for_each
 from .phrasebook import Phrasebook
 from .things import Content, Playable
 from .variables import BUILT_IN
@@ -124,8 +123,8 @@ class State:
         """The outcome that the seed gives: the same for this draw from this pile, however it was reached."""
         source, outcomes = self.lot or _no_draw()
         digest = blake2b(f"{self.seed} {source} {self.draws.get(source, 0)}".encode(), digest_size=8).digest()
-        self._moves = (move,) = _falling(outcomes[int.from_bytes(digest) % len(outcomes)])
-        return move
+        self._moves = moves_for_each(CHANCE, "", (outcomes[int.from_bytes(digest) % len(outcomes)],))
+        return self._moves[0]
 
     def read(self, text: str, seats: Sequence[str] = ()) -> Move:
         """The legal move that the text means, for one of these seats if any are given.
@@ -269,11 +268,6 @@ class State:
             self._moves = settle(self)
         except NONSENSE as error:
             raise nonsense(error, self) from error
-
-
-@lru_cache(maxsize=1 << 12)
-def _falling(outcome: Argument) -> tuple[Move]:
-    return (Move(CHANCE, "", (outcome,)),)
 
 
 def _no_draw() -> NoReturn:
