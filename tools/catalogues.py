@@ -20,7 +20,7 @@ ROOT = Path(__file__).parent.parent
 SOURCES = ("runtime/**/*.py", "analysis/**/*.py", "cli/**/*.py", "table/**/*.html", "compiler/library/*.qw")
 
 # The functions that take a template, and which of their arguments it is. A phrasebook calls itself too.
-TAKERS = {"tr": 0, "self": 0, "marked": 0, "note": 0, "confide": 1}
+TAKERS = {"tr": 0, "self": 0, "marked": 0, "because": 0, "note": 0, "confide": 1}
 
 
 class Template(NamedTuple):

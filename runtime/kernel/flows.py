@@ -6,7 +6,7 @@ so a state can be copied, compared and searched at any point.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -102,6 +102,13 @@ class Question:
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         raise NotImplementedError
+
+    def candidates(self, state: State, env: Env) -> Iterable[Move]:
+        """The moves, among others that `allows` rules out. A proof asks this way, to read less at once."""
+        return self.moves(state, env)
+
+    def allows(self, state: State, env: Env, move: Move) -> bool:
+        return True
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         raise NotImplementedError

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from _blake2 import blake2b  # the same as in hashlib, which would load 4 MB of OpenSSL
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 from random import Random
 from typing import Any, NamedTuple, NoReturn, TypeVar
 

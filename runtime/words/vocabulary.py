@@ -14,12 +14,14 @@ from enum import Enum
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
 
+from ..kernel.actions import Action
 from ..kernel.things import Kind, Thing
 from .slots import Introduction, Label, Local, Many, NewName, OneOf, Slot, Switch
 
 Node: TypeAlias = dict[str, Any]  # a word as it stands in a bundle
 Role: TypeAlias = Literal["declaration", "field", "part", "instruction"]
 Make = TypeVar("Make", bound=Callable[..., Any])
+ActionType = TypeVar("ActionType", bound=type[Action])
 
 NAMED: dict[str, Slot] = {"name": NewName(), "title": Label()}
 
@@ -257,6 +259,16 @@ class Vocabulary:
 
     def verb(self, usage: str, help: str) -> None:
         self.verbs.append(Verb(usage, help))
+
+    def action(self, usage: str) -> Callable[[ActionType], ActionType]:
+        """Declare a move. One that several actions share, each in its own place, is declared by the first."""
+
+        def add(action: ActionType) -> ActionType:
+            action.verb = usage.split()[0]
+            self.verb(usage, summary(action))
+            return action
+
+        return add
 
     def _adder(
         self, role: Role, pattern: str, slots: Mapping[str, Slot], options: Options

@@ -1,0 +1,137 @@
+"""Moves as guarded actions: who may make one, with which arguments, at what price, and what it does.
+
+The runtime lists the moves whose guards hold, and the prover traces the same guards one by one. Refusals,
+menus and the printed rules read the same declarations.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from .flows import Env, Question, Result
+from .moves import Move, move
+from .phrasebook import Phrasebook
+
+if TYPE_CHECKING:
+    from .state import State
+
+
+class Reason(NamedTuple):
+    """Why a guard does not hold. Most are never read, so it is worded only on request."""
+
+    template: str
+    values: tuple[object, ...]  # a value may be a function that words itself, given `tr`
+
+    def worded(self, tr: Phrasebook) -> str:
+        return tr(self.template, *(value(tr) if callable(value) else value for value in self.values)).strip()
+
+
+def because(template: str, *values: object) -> Reason:
+    return Reason(template, values)
+
+
+class Action:
+    """One kind of move. `Vocabulary.action` says how it is written, and its docstring is its help."""
+
+    verb: ClassVar[str]
+    price: int = 0  # in whatever its rule system pays for moves with
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        """Why the seat cannot do this now, whatever the arguments."""
+        return None
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        """The moves to put to `obstacle`. Leave the ruling out to that, since only it gives a reason."""
+        return (move(state.seats[seat], self.verb),)
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        """Why this candidate cannot be made now."""
+        return None
+
+    def unlisted(self, state: State, env: Env, seat: int, move: Move) -> Move | None:
+        """A legal move that is no candidate, as it is to be recorded. It may raise `IllegalMoveError`."""
+        return None
+
+    def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        """What is wrong with arguments that no candidate has."""
+        return None
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        raise NotImplementedError
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        """The move in a menu."""
+        return move.action
+
+    def rule(self, tr: Phrasebook) -> str:
+        """Its sentence in the rules, with the markup of prose. It is empty if the move is never allowed."""
+        return ""
+
+    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        """The candidates whose guards hold. An override may only be a faster way to the same list."""
+        if self.bar(state, env, seat):
+            return ()
+        return [one for one in self.candidates(state, env, seat) if not self.obstacle(state, env, seat, one)]
+
+    def refusal(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        if reason := self.bar(state, env, seat):
+            return reason
+        for candidate in self.candidates(state, env, seat):
+            if candidate.folded() == move.folded():
+                return self.obstacle(state, env, seat, candidate)
+        return self.misspelt(state, env, seat, move)
+
+
+class Menu(Question):
+    """A question that offers actions, each with a verb of its own."""
+
+    def __init__(self, *actions: Action) -> None:
+        self.actions = {action.verb: action for action in actions}
+
+    def actors(self, state: State, env: Env) -> Sequence[int]:
+        """The seats whose move it is."""
+        raise NotImplementedError
+
+    def otherwise(self, state: State, env: Env, move: Move) -> str | None:
+        """Why a move that is not on this menu, or is by another seat, cannot be made."""
+        return None
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        moves: list[Move] = []
+        for seat in self.actors(state, env):
+            for action in self.actions.values():
+                moves += action.moves(state, env, seat)
+        return moves
+
+    def candidates(self, state: State, env: Env) -> Iterator[Move]:
+        for seat in range(len(state.seats)):
+            for action in self.actions.values():
+                yield from action.candidates(state, env, seat)
+
+    def allows(self, state: State, env: Env, move: Move) -> bool:
+        action, seat = self.actions[move.verb], state.seat_numbers[move.seat]
+        return (
+            seat in self.actors(state, env)
+            and not action.bar(state, env, seat)
+            and not action.obstacle(state, env, seat, move)
+        )
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        return self.actions[move.verb].perform(state, env, state.seat_numbers[move.seat], move)
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        return self.actions[move.verb].label(state, env, state.seat_numbers[move.seat], move)
+
+    def admit(self, state: State, env: Env, move: Move) -> Move | None:
+        action, seat = self.actions.get(move.verb), state.seat_numbers[move.seat]
+        if action and seat in self.actors(state, env) and not action.bar(state, env, seat):
+            return action.unlisted(state, env, seat, move)
+        return None
+
+    def refusal(self, state: State, env: Env, move: Move) -> str | None:
+        action, seat = self.actions.get(move.verb), state.seat_numbers[move.seat]
+        if action and seat in self.actors(state, env):
+            reason = action.refusal(state, env, seat, move)
+            return reason.worded(state.tr) if reason else None
+        return self.otherwise(state, env, move)
