@@ -89,13 +89,13 @@ def compiled(
     compilation = compile_path(source)
     own = (compilation.bundle or {}).get("language", "en")
     if language := chosen_language():
-        from .translating import in_language, po_file
+        from .translations import in_language, po_file
 
         compilation = in_language(compilation, source, language, for_players=for_players)
         if compilation.bundle and not po_file(source, language).exists():
             _say_if_untranslated(output, own, language)
     elif own != "en" and not as_written:
-        from .translating import in_its_own_language
+        from .translations import in_its_own_language
 
         compilation = in_its_own_language(compilation)
     shown = compilation.diagnostics if show_warnings else compilation.errors

@@ -11,7 +11,7 @@ from . import commands
 
 
 class _Commands(click.Group):
-    """Each module of `commands/` is the command of its name."""
+    """Each module or package in `commands/` is the command of its name."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [module.name for module in pkgutil.iter_modules(commands.__path__)]

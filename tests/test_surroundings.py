@@ -199,7 +199,7 @@ def libraries(modules):
 def test_help_imports_nothing_but_the_commands():
     modules = modules_after("--help")
     own = {name for name in modules if name.startswith("questwright.")}
-    own -= {name for name in own if name.split(".")[2:3] in (["commands"], ["odds"])}  # they hold the options
+    own -= {name for name in own if ".commands" in name and not name.endswith(".run")}  # the options
     assert libraries(modules) == set()
     assert own == {f"questwright.cli{name}" for name in ("", ".main", ".options", ".output")}
 
@@ -209,4 +209,4 @@ def test_playing_a_bundle_imports_nothing_but_the_runtime_and_the_terminal(tmp_p
     modules = modules_after("play", tmp_path / "b.json")
     folders = {name.split(".")[1] for name in modules if name.startswith("questwright.")}
     assert (libraries(modules), folders) == ({"jsonschema_rs", "rich"}, {"cli", "runtime", "schemas"})
-    assert modules.isdisjoint({"hashlib", "asyncio", "questwright.cli.terminal.boards.clocks"})
+    assert modules.isdisjoint({"asyncio", "questwright.cli.terminal.boards.clocks"})

@@ -1,1 +1,4 @@
-"""One module for each command. Each imports what it needs only when it runs, so that `--help` is instant."""
+"""One module for each command, or a package whose `run.py` does the work.
+
+`--help` imports them all, so each imports what it works with only when it is run.
+"""

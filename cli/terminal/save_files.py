@@ -1,5 +1,6 @@
 """Where games are saved, and how an older save is kept from being overwritten."""
 
+from hashlib import sha256
 from itertools import count
 from os.path import isfile, lexists
 from pathlib import Path
@@ -13,8 +14,6 @@ from .screen import Screen
 
 def autosave_file(content: Path, name: str) -> Path:
     """One for each mission in each project, in the user's own folder for Questwright."""
-    from hashlib import sha256  # it brings OpenSSL, which a piped game does without
-
     folder = Path(click.get_app_dir("questwright"), "saves")
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..output import Output
+from ...output import Output
 
 if TYPE_CHECKING:
-    from ...analysis.sites import Site
-    from ...runtime import Game
+    from ....analysis.sites import Site
+    from ....runtime import Game
 
 OPTIONS = [
     click.Option(["--check"], metavar="LOCATION.CARD", help="The card's first check, on a full fate deck."),
@@ -25,9 +25,9 @@ _BOOSTS = range(7)
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     if options["check"] is None:
         return False
-    from ...analysis.checks import check_odds
-    from ...analysis.sites import site_named
-    from ...runtime import SetupError
+    from ....analysis.checks import check_odds
+    from ....analysis.sites import site_named
+    from ....runtime import SetupError
 
     site, host = site_named(game, options["check"]), options["host"]
     if host is None:
@@ -43,7 +43,7 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
 
 
 def overview(output: Output, game: Game, start: str | None) -> None:
-    from ...analysis.sites import mission_of, sites
+    from ....analysis.sites import mission_of, sites
 
     every = sites(game) if mission_of(game) else []
     if checks := [site for site in every if not site.is_group_conflict]:
@@ -53,7 +53,7 @@ def overview(output: Output, game: Game, start: str | None) -> None:
 
 
 def _checks(output: Output, game: Game, checks: list[Site]) -> None:
-    from ...analysis.checks import tables as tables_of
+    from ....analysis.checks import tables as tables_of
 
     tables = list(zip(checks, tables_of(game, checks, _BOOSTS), strict=True))
     hosts = list(tables[0][1])
@@ -92,9 +92,9 @@ def _checks(output: Output, game: Game, checks: list[Site]) -> None:
 
 
 def _conflicts(output: Output, game: Game, conflicts: list[Site]) -> None:
-    from ...analysis.conflicts import conflict_odds
-    from ...analysis.sites import mission_of
-    from ...runtime import ContentError, SetupError
+    from ....analysis.conflicts import conflict_odds
+    from ....analysis.sites import mission_of
+    from ....runtime import ContentError, SetupError
 
     mission = mission_of(game)
     parties = dict.fromkeys(mission.seat((), count) for count in mission.player_counts) if mission else {}

@@ -2,7 +2,7 @@
 
 import click
 
-from ..output import Output, with_output
+from ...output import Output, with_output
 
 
 @click.command()
@@ -15,6 +15,6 @@ from ..output import Output, with_output
 @with_output
 def command(output: Output, path: str, language: str | None) -> None:
     """Export the text to a PO file for a translator, or bring one up to date."""
-    from ..updating_translations import update_translations
+    from .run import update_translations
 
     update_translations(output, path, language)

@@ -2,7 +2,7 @@
 
 import click
 
-from ..output import Output, with_output
+from ...output import Output, with_output
 
 
 @click.command()
@@ -11,6 +11,6 @@ from ..output import Output, with_output
 @with_output
 def command(output: Output, path: str, check: bool) -> None:
     """Lay the source out in the one style, in place."""
-    from ..formatting import format_project
+    from .run import format_project
 
     format_project(output, path, check=check)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from ..options import file_option, language_option
-from ..output import Output, with_output
+from ...options import file_option, language_option
+from ...output import Output, with_output
 
 
 @click.command()
@@ -23,6 +23,6 @@ from ..output import Output, with_output
 @with_output
 def command(output: Output, path: str, file: Path, budget: float) -> None:
     """Draw what unlocks what, and mark what can never be reached."""
-    from ..graphing import draw_graph
+    from .run import draw_graph
 
     draw_graph(output, path, file, budget)

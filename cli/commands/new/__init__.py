@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from ..output import Output, with_output
+from ...output import Output, with_output
 
-_KINDS = sorted(file.stem for file in (Path(__file__).parent.parent / "templates").glob("*.qw"))
+_KINDS = sorted(file.stem for file in (Path(__file__).parents[2] / "templates").glob("*.qw"))
 
 
 @click.command()
@@ -15,7 +15,7 @@ _KINDS = sorted(file.stem for file in (Path(__file__).parent.parent / "templates
 @with_output
 def command(output: Output, name: str, kind: str) -> None:
     """Start a project in a new folder."""
-    from ..scaffold import create_project
+    from .run import create_project
 
     files = create_project(Path(name), kind)
     output.data(files=[str(file) for file in files])

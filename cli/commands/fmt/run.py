@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from ..compiler import read_project
-from ..compiler.project import SUFFIX
-from ..dsl.formatter import format_source
-from ..dsl.layout import parse
-from ..runtime import FileError, SetupError
-from ..runtime.files import uncollected, write_atomically
-from ..runtime.kernel.text import harmless
-from .content import locate, root_of, show_diagnostics
-from .output import FAULT, Output
+from ....compiler import read_project
+from ....compiler.project import SUFFIX
+from ....dsl.formatter import format_source
+from ....dsl.layout import parse
+from ....runtime import FileError, SetupError
+from ....runtime.files import uncollected, write_atomically
+from ....runtime.kernel.text import harmless
+from ...content import locate, root_of, show_diagnostics
+from ...output import FAULT, Output
 
 
 def format_project(output: Output, path: str, *, check: bool) -> None:

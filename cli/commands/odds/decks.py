@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..output import Output
+from ...output import Output
 
 if TYPE_CHECKING:
-    from ...runtime import Game
-    from ...runtime.common.decks import Deck
-    from ...runtime.kernel.piles import Cards
+    from ....runtime import Game
+    from ....runtime.common.decks import Deck
+    from ....runtime.kernel.piles import Cards
 
 OPTIONS = [
     click.Option(
@@ -28,7 +28,7 @@ _ENTRY = re.compile(r"(?:([0-9]{1,4})\s+[x×]\s+)?(?:([+-]?[0-9]{1,18})|(.*))", 
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     if options["deck"] is None or options["spell"] is not None:
         return False
-    from ...analysis.decks import chance_of_holding, deck_named
+    from ....analysis.decks import chance_of_holding, deck_named
 
     deck = deck_named(game, options["deck"])
     cards = cards_to_draw(output, game, deck, options["start"])
@@ -46,7 +46,7 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
 
 
 def overview(output: Output, game: Game, start: str | None) -> None:
-    from ...runtime.common.decks import Deck
+    from ....runtime.common.decks import Deck
 
     own = (deck for deck in game.content.every(Deck) if deck.name == deck.word)
     if decks := {deck: cards for deck in own if (cards := cards_to_draw(output, game, deck, start))}:
@@ -55,7 +55,7 @@ def overview(output: Output, game: Game, start: str | None) -> None:
 
 def cards_to_draw(output: Output, game: Game, deck: Deck, start: str | None) -> Cards:
     """Without `start` it is the full deck, so say where the game is played with fewer."""
-    from ...analysis.decks import cards_in_play
+    from ....analysis.decks import cards_in_play
 
     for rules in game.main_playables() if start is None else ():
         if fewer := len(deck.cards) - len(cards_in_play(game, deck, rules.name)):
@@ -66,7 +66,7 @@ def cards_to_draw(output: Output, game: Game, deck: Deck, start: str | None) -> 
 
 
 def _draw(output: Output, game: Game, deck: Deck, cards: Cards, draws: int) -> dict[str, object]:
-    from ...analysis.decks import chance_of_holding, chances_of_sums
+    from ....analysis.decks import chance_of_holding, chances_of_sums
 
     about: dict[str, object] = {"deck": deck.word, "draws": draws}
     if numbers := [card for card in cards if isinstance(card, int)]:
@@ -92,9 +92,9 @@ def _cards_in(typed: str, deck: Deck) -> list[str | int]:
     """As in a deck's `cards:`, such as `white, 2 x sign`."""
     import unicodedata
 
-    from ...runtime import SetupError
-    from ...runtime.kernel.text import did_you_mean
-    from ...runtime.kernel.things import STANDARD
+    from ....runtime import SetupError
+    from ....runtime.kernel.text import did_you_mean
+    from ....runtime.kernel.things import STANDARD
 
     known = {str(card).removeprefix(STANDARD): card for card in deck.cards}
     wanted: list[str | int] = []

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..press.graph.dot import as_dot
-from ..press.graph.outline import Outline
-from ..press.graph.unlocks import story_map
-from ..runtime import FileError, Game, SetupError
-from ..runtime.files import write_atomically
-from ..runtime.kernel.text import harmless, listed
-from ..runtime.missions.mission import Mission
-from .content import load_game, refuse_source_file
-from .output import Output
+from ....press.graph.dot import as_dot
+from ....press.graph.outline import Outline
+from ....press.graph.unlocks import story_map
+from ....runtime import FileError, Game, SetupError
+from ....runtime.files import write_atomically
+from ....runtime.kernel.text import harmless, listed
+from ....runtime.missions.mission import Mission
+from ...content import load_game, refuse_source_file
+from ...output import Output
 
 FORMATS = ("svg", "png", "dot")
 MOST_BOXES, MOST_LINKS = 300, 1_000  # beyond this a picture is slow to draw, and too large to read
@@ -62,8 +62,8 @@ def _reach(output: Output, game: Game, budget: float) -> _Reach:
         return _Reach("")
     if not budget:
         return _Reach("What can be reached has not been checked.")
-    from ..analysis.proving import parties_of, unreached
-    from ..analysis.proving.findings import first_few
+    from ....analysis.proving import parties_of, unreached
+    from ....analysis.proving.findings import first_few
 
     with output.progress("Looking for what cannot be reached", len(parties_of(game))) as advance:
         unreachable, undecided = unreached(game, seconds=budget, progress=advance)
@@ -74,6 +74,6 @@ def _reach(output: Output, game: Game, budget: float) -> _Reach:
 
 
 def _picture(dot: str, format: str) -> bytes:
-    from ..press.graph.pictures import picture
+    from ....press.graph.pictures import picture
 
     return picture(dot, format)

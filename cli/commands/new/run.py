@@ -5,12 +5,12 @@ import re
 import unicodedata
 from pathlib import Path
 
-from ..compiler import compile_text
-from ..runtime import FileError, SetupError
-from ..runtime.files import write_atomically
-from ..runtime.kernel.text import harmless
+from ....compiler import compile_text
+from ....runtime import FileError, SetupError
+from ....runtime.files import write_atomically
+from ....runtime.kernel.text import harmless
 
-_TEMPLATES = Path(__file__).parent / "templates"
+_TEMPLATES = Path(__file__).parents[2] / "templates"
 
 
 def create_project(folder: Path, kind: str) -> list[Path]:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..output import Output
+from ...output import Output
 
 if TYPE_CHECKING:
-    from ...analysis.clocks.odds import ClockOdds
-    from ...runtime import Game
+    from ....analysis.clocks.odds import ClockOdds
+    from ....runtime import Game
 
 OPTIONS = [
     click.Option(["--clock"], metavar="NAME", help="A clock: how many deals can be solved with open hands.")
@@ -25,7 +25,7 @@ _TICKS = 1_000
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     if (name := options["clock"]) is None:
         return False
-    from ...analysis.clocks.odds import clock_odds
+    from ....analysis.clocks.odds import clock_odds
 
     with output.progress("Solving", _TICKS) as advance:
         odds = clock_odds(game, name, progress=lambda share: advance(round(share * _TICKS)))
@@ -45,11 +45,11 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
 
 
 def overview(output: Output, game: Game, start: str | None) -> None:
-    from ...runtime.clocks.clock import Clock
+    from ....runtime.clocks.clock import Clock
 
     if not (clocks := game.content.every(Clock)):
         return
-    from ...analysis.clocks.odds import clock_odds
+    from ....analysis.clocks.odds import clock_odds
 
     table = {}
     with output.progress("Solving", len(clocks)) as advance:
@@ -128,6 +128,6 @@ def _can_be_won(odds: ClockOdds) -> str:
 
 
 def _say(output: Output, *lines: str) -> None:
-    from ...runtime.kernel.text import harmless
+    from ....runtime.kernel.text import harmless
 
     output.say(harmless("\n".join(lines)))

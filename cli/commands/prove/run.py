@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from math import isnan
 from pathlib import Path
 
-from ..analysis.proving import Answer, Finding, PartyProof, Proof, parties_of, prove
-from ..analysis.proving.findings import first_few
-from ..compiler import read_project, render
-from ..dsl.diagnostics import Diagnostic, Note, Source, Span
-from ..runtime import Place, SetupError
-from ..runtime.kernel.text import harmless, listed
-from .content import load_game, locate, party_of, root_of
-from .output import FAULT, Output, paint
+from ....analysis.proving import Answer, Finding, PartyProof, Proof, parties_of, prove
+from ....analysis.proving.findings import first_few
+from ....compiler import read_project, render
+from ....dsl.diagnostics import Diagnostic, Note, Source, Span
+from ....runtime import Place, SetupError
+from ....runtime.kernel.text import harmless, listed
+from ...content import load_game, locate, party_of, root_of
+from ...output import FAULT, Output, paint
 
 _MOST_NAMED = 8
 

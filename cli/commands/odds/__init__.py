@@ -1,4 +1,8 @@
-"""`questwright odds`."""
+"""The tables of `questwright odds`.
+
+Each module has `OPTIONS` of its own; `answer(output, game, options)`, which returns whether the options were
+meant for it; and `overview(output, game, start)`, for everything of its kind in the project.
+"""
 
 import importlib
 import pkgutil
@@ -6,12 +10,9 @@ from typing import Any
 
 import click
 
-from .. import odds
-from ..output import Output, with_output
+from ...output import Output, with_output
 
-_TABLES = [
-    importlib.import_module(f".{one.name}", odds.__name__) for one in pkgutil.iter_modules(odds.__path__)
-]
+_TABLES = [importlib.import_module(f".{one.name}", __name__) for one in pkgutil.iter_modules(__path__)]
 
 
 @click.command(params=[option for table in _TABLES for option in table.OPTIONS])
@@ -22,8 +23,8 @@ _TABLES = [
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
     """Give the odds of a check, a draw, a spell or a clock; with no option, of everything."""
-    from ...runtime import SetupError
-    from ..content import load_game
+    from ....runtime import SetupError
+    from ...content import load_game
 
     game = load_game(output, path)
     given = [

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..output import Output, with_output
+from ...output import Output, with_output
 
 
 @click.command()
@@ -27,9 +27,9 @@ def command(
     output: Output, path: str, games: int, jobs: int | None, report: Path | None, **options: Any
 ) -> None:
     """Have bots play it many times."""
-    from ...analysis.simulation import Setup
-    from ..content import party_of
-    from ..simulating import run_simulation
+    from ....analysis.simulation import Setup
+    from ...content import party_of
+    from .run import run_simulation
 
     setup = Setup(
         options["start"], party_of(options["party"]), options["players"], options["bot"], options["seed"]

@@ -2,7 +2,7 @@
 
 import click
 
-from ..output import Output, with_output
+from ...output import Output, with_output
 
 
 @click.command()
@@ -10,6 +10,6 @@ from ..output import Output, with_output
 @with_output
 def command(output: Output, path: str) -> None:
     """Run the `test` blocks."""
-    from ..testing import run_tests
+    from .run import run_tests
 
     run_tests(output, path)

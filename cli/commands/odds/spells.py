@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..output import Output
+from ...output import Output
 from .decks import cards_to_draw
 
 if TYPE_CHECKING:
-    from ...runtime import Game
+    from ....runtime import Game
 
 OPTIONS = [click.Option(["--spell"], metavar="NAME", help="A spell: the chance to draw its cards.")]
 
@@ -19,8 +19,8 @@ _DRAWS_SHOWN = (2, 3, 4, 5, 7, 10)
 def answer(output: Output, game: "Game", options: Mapping[str, Any]) -> bool:
     if options["spell"] is None:
         return False
-    from ...analysis.decks import chance_of_holding
-    from ...analysis.spells import deck_for, spell_named
+    from ....analysis.decks import chance_of_holding
+    from ....analysis.spells import deck_for, spell_named
 
     spell = spell_named(game, options["spell"])
     deck = deck_for(game, spell, options["deck"])
@@ -41,8 +41,8 @@ def answer(output: Output, game: "Game", options: Mapping[str, Any]) -> bool:
 
 
 def overview(output: Output, game: "Game", start: str | None) -> None:
-    from ...analysis.decks import cards_in_play, chance_of_holding
-    from ...analysis.spells import spells_by_deck
+    from ....analysis.decks import cards_in_play, chance_of_holding
+    from ....analysis.spells import spells_by_deck
 
     data = []
     for deck, spells in spells_by_deck(game).items():

@@ -5,12 +5,12 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import fmean, median
 
-from ..analysis.simulation import Setup, Simulation, interval, simulate
-from ..runtime import Game
-from ..runtime.files import write_atomically
-from ..runtime.kernel.text import harmless
-from .content import load_game, refuse_source_file
-from .output import FAULT, Output, paint
+from ....analysis.simulation import Setup, Simulation, interval, simulate
+from ....runtime import Game
+from ....runtime.files import write_atomically
+from ....runtime.kernel.text import harmless
+from ...content import load_game, refuse_source_file
+from ...output import FAULT, Output, paint
 
 _MOST_UNSEEN_SHOWN = 15
 
@@ -37,7 +37,7 @@ def run_simulation(
         failures=[failure._asdict() for failure in result.failures],
     )
     if report:
-        from ..press.report import report_page
+        from ....press.report import report_page
 
         write_atomically(report, report_page(result, subject))
     _sum_up(output, result, subject)

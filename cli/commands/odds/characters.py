@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..output import Output
+from ...output import Output
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from ...runtime import Game, State
+    from ....runtime import Game, State
 
 OPTIONS = [
     click.Option(["--character"], metavar="NAME", help="A character: the result of their next draw."),
@@ -31,7 +31,7 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     name, deck, draws = options["character"], options["deck"], options["draws"] or 1
     if name is None and options["saved"] is None:
         return False
-    from ...runtime import load_playthrough
+    from ....runtime import load_playthrough
 
     state = load_playthrough(game, options["saved"]).state if options["saved"] else None
     if name and deck:
@@ -42,15 +42,15 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
 
 
 def overview(output: Output, game: Game, start: str | None) -> None:
-    from ...runtime.scenes.characters import Character
+    from ....runtime.scenes.characters import Character
 
     if names := [character.name for character in game.content.every(Character)]:
         _all_decks(output, game, names, 1, None, None)
 
 
 def _one_deck(output: Output, game: Game, name: str, deck: str, draws: int, state: State | None) -> None:
-    from ...analysis.characters import chance_to_pass, character_odds, odds_by_harm
-    from ...runtime.scenes.cards import DECKS, HARMS
+    from ....analysis.characters import chance_to_pass, character_odds, odds_by_harm
+    from ....runtime.scenes.cards import DECKS, HARMS
 
     odds = character_odds(game, name, deck, draws, state)
     by_harm = odds_by_harm(game, name, deck, _MOST_HARM_SHOWN, draws, state)
@@ -72,8 +72,8 @@ def _one_deck(output: Output, game: Game, name: str, deck: str, draws: int, stat
 def _all_decks(
     output: Output, game: Game, names: Sequence[str], draws: int, state: State | None, only: str | None
 ) -> None:
-    from ...analysis.characters import character_odds
-    from ...runtime.scenes.cards import DECKS, LADDER
+    from ....analysis.characters import character_odds
+    from ....runtime.scenes.cards import DECKS, LADDER
 
     decks = [only] if only else [deck.word for deck in DECKS]
     table = {name: {deck: character_odds(game, name, deck, draws, state) for deck in decks} for name in names}
@@ -100,6 +100,6 @@ def _exact(odds: Mapping[str, Fraction]) -> dict[str, str]:
 
 
 def _percentages(odds: Mapping[str, Fraction]) -> list[str]:
-    from ...analysis.characters import chance_to_pass
+    from ....analysis.characters import chance_to_pass
 
     return [f"{float(chance):.1%}" for chance in (*odds.values(), chance_to_pass(odds))]

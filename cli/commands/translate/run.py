@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from ..compiler import Bundle, Diagnostic
-from ..compiler.translation import Catalogue, translated, updated
-from ..runtime import FileError, SetupError
-from ..runtime.files import write_atomically
-from ..runtime.kernel.text import harmless
-from .content import compiled, locate, root_of, show_diagnostics
-from .output import FAULT, Output
-from .translating import catalogue_in, language_of, po_file, po_files
+from ....compiler import Bundle, Diagnostic
+from ....compiler.translation import Catalogue, translated, updated
+from ....runtime import FileError, SetupError
+from ....runtime.files import write_atomically
+from ....runtime.kernel.text import harmless
+from ...content import compiled, locate, root_of, show_diagnostics
+from ...output import FAULT, Output
+from ...translations import catalogue_in, language_of, po_file, po_files
 
 
 def update_translations(output: Output, path: str, language: str | None) -> None:

@@ -13,19 +13,19 @@ from typing import Any
 
 import click
 
-from ..runtime import FileError, Game, Playthrough, SetupError
-from ..runtime.kernel.text import harmless
-from ..runtime.setup import Setup
-from ..table import pictures
-from ..table.bots import play_bots
-from ..table.seating import ONLOOKER, ORGANISER, Link, Seating, begun
-from ..table.server import Chore, listen, origin_of, serve
-from ..table.storage import Record, Storage
-from ..table.table import Table
-from .content import load_game, locate, refuse_source_file, root_of
-from .options import chosen_language
-from .output import Output, paint
-from .terminal.save_files import autosave_file
+from ....runtime import FileError, Game, Playthrough, SetupError
+from ....runtime.kernel.text import harmless
+from ....runtime.setup import Setup
+from ....table import pictures
+from ....table.bots import play_bots
+from ....table.seating import ONLOOKER, ORGANISER, Link, Seating, begun
+from ....table.server import Chore, listen, origin_of, serve
+from ....table.storage import Record, Storage
+from ....table.table import Table
+from ...content import load_game, locate, refuse_source_file, root_of
+from ...options import chosen_language
+from ...output import Output, paint
+from ...terminal.save_files import autosave_file
 
 USUAL_PORT = 8765
 
@@ -69,9 +69,9 @@ def open_table(output: Output, path: str, options: Options) -> None:
 def _chores(source: Path, options: Options) -> list[Chore]:
     chores: list[Chore] = [partial(play_bots, pause=options.pause)]
     if options.watch:
-        from ..compiler import Compilation, Project, compile_project  # a bundle is played without it
-        from ..table.watching import watch
-        from .translating import in_its_own_language, in_language
+        from ....compiler import Compilation, Project, compile_project  # a bundle is played without it
+        from ....table.watching import watch
+        from ...translations import in_its_own_language, in_language
 
         language = chosen_language()
 

@@ -2,7 +2,7 @@
 
 import click
 
-from ..output import Output, with_output
+from ...output import Output, with_output
 
 
 @click.command()
@@ -22,6 +22,6 @@ from ..output import Output, with_output
 @with_output
 def command(output: Output, path: str, party: str | None, budget: float, replays: bool) -> None:
     """Prove that a mission can be won, and that players cannot get stuck."""
-    from ..proving import run_proof
+    from .run import run_proof
 
     run_proof(output, path, party, budget, show_all=replays)

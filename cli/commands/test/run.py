@@ -2,9 +2,9 @@
 
 from textwrap import indent
 
-from ..runtime.kernel.text import harmless
-from .content import load_game, locate, root_of
-from .output import FAULT, Output, paint
+from ....runtime.kernel.text import harmless
+from ...content import load_game, locate, root_of
+from ...output import FAULT, Output, paint
 
 
 def run_tests(output: Output, path: str) -> None:

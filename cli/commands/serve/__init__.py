@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from ..options import language_option, setup_options
-from ..output import Output, with_output
+from ...options import language_option, setup_options
+from ...output import Output, with_output
 
 
 @click.command()
@@ -31,6 +31,6 @@ from ..output import Output, with_output
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
     """Play in the browser, each on their own phone."""
-    from ..serving import Options, open_table
+    from .run import Options, open_table
 
     open_table(output, path, Options(**options))
