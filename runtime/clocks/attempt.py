@@ -14,7 +14,6 @@ from .sheets import ALOUD, Sheet
 words = Vocabulary(things=[SOLAR, LUNAR])
 
 PLAYER_COUNTS = range(2, 5)
-USUAL_LIMIT = 24
 MOST_BONUS = 3
 EMPTY: tuple[tuple[Card, ...], ...] = ((),) * len(SEGMENTS)
 
@@ -93,8 +92,8 @@ def set_plays(state: State, plays: Sequence[Any]) -> None:
 
 
 def limit(state: State) -> int | None:
-    given = state.values[SHEET].limit
-    most: int = given(state, ALOUD) if given else USUAL_LIMIT
+    sheet: Sheet = state.values[SHEET]
+    most: int = sheet.limit(state, ALOUD) if sheet.limit else sheet.ascent.limit
     return None if most >= LARGEST else most
 
 

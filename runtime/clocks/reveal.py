@@ -40,8 +40,8 @@ class BasicRule(Thing):
 
 
 FILLED = BasicRule(name=f"{STANDARD}filled", title=marked("At least one card"))
-ASCENDING = BasicRule(name=f"{STANDARD}ascending", title=marked("No lower than the segment before"))
-WITHIN_LIMIT = BasicRule(name=f"{STANDARD}within_limit", title=marked("No more than the limit"))
+ASCENDING = BasicRule(name=f"{STANDARD}ascending")
+WITHIN_LIMIT = BasicRule(name=f"{STANDARD}within_limit")
 ALL_PLAYED = BasicRule(
     name=f"{STANDARD}all_played", title=marked("Every card is played, but no legal move was left")
 )
@@ -60,11 +60,12 @@ class Failure(NamedTuple):
     def sentence(self, state: State) -> str:
         if isinstance(self.rule, Condition):
             return self.rule.sentence(state)
-        return (
-            state.tr("No more than {}", limit(state))
-            if self.rule is WITHIN_LIMIT
-            else state.tr(self.rule.title)
-        )
+        if self.rule is ASCENDING:
+            sheet: Sheet = state.values[SHEET]
+            return sheet.ascent.sentence(state.tr)
+        if self.rule is WITHIN_LIMIT:
+            return state.tr("No more than {}", limit(state))
+        return state.tr(self.rule.title)
 
 
 def judged_at(rule: Condition, dial: int) -> tuple[int | None, ...]:
@@ -74,8 +75,10 @@ def judged_at(rule: Condition, dial: int) -> tuple[int | None, ...]:
     return SEGMENTS if rule.is_for_each_segment else (None,)
 
 
-def _descents(ranks: list[int], start: int) -> list[int]:
-    return [at for at in FROM[start][1:] if ranks[at - 1] < ranks[at - 2]]
+def _descents(sheet: Sheet, ranks: list[int], start: int) -> list[int]:
+    """The segments that break the ascent, if it starts at this one."""
+    segments = FROM[start]
+    return [segments[step] for step in sheet.ascent.descents([ranks[at - 1] for at in segments])]
 
 
 def failures(state: State) -> list[Failure]:
@@ -87,9 +90,11 @@ def failures(state: State) -> list[Failure]:
     worths, most = [worth(state, at) for at in SEGMENTS], limit(state)
     ranks = [rank(state, at) for at in SEGMENTS] if sheet.order else worths
     if sheet.hand == "movable":
-        values[HAND] = min(FROM[sheet.start], key=lambda start: len(_descents(ranks, start)))
+        values[HAND] = min(FROM[sheet.start], key=lambda start: len(_descents(sheet, ranks, start)))
     found = [Failure(FILLED, at) for at in SEGMENTS if not values[LAYOUT][at - 1]]
-    found += [Failure(ASCENDING, at) for at in _descents(ranks, values[HAND]) if values[LAYOUT][at - 1]]
+    found += [
+        Failure(ASCENDING, at) for at in _descents(sheet, ranks, values[HAND]) if values[LAYOUT][at - 1]
+    ]
     if most is not None:
         found += [Failure(WITHIN_LIMIT, at) for at in SEGMENTS if worths[at - 1] > most]
     for rule in sheet.requires:

@@ -17,6 +17,7 @@ from ..kernel.things import Content, Kind, Thing
 from ..words.linker import Linker
 from ..words.slots import NUMBER, Expression, Many, OneOf, Whole, Wording
 from ..words.vocabulary import Body, Node, Vocabulary
+from .ascent import Ascent
 from .cards import SEGMENTS
 from .reads import HERE, Definition, Reader, Reads
 
@@ -147,7 +148,10 @@ class Printed(NamedTuple):
 
 
 _FIELDS = {
-    "limit": (Expression(NUMBER), "The most that a segment may be worth: a number, or `none`. Otherwise 24."),
+    "limit": (
+        Expression(NUMBER),
+        f"The most that a segment may be worth: a number, or `none`. Otherwise {Ascent().limit}.",
+    ),
     "face_up": (
         Expression(NUMBER),
         "How many cards may be played face up. Otherwise one for each player and each bonus token.",
@@ -191,6 +195,8 @@ class Modifier(Layer):
 
 class Sheet:
     """All the rules of one attempt. Rules add up; of a field, the last layer's counts."""
+
+    ascent = Ascent()
 
     def __init__(self, clock: Any, layers: Sequence[Layer], laid: Sequence[str]) -> None:
         self.clock, self.layers, self.laid = clock, layers, tuple(laid)
