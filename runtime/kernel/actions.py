@@ -6,10 +6,11 @@ menus and the printed rules read the same declarations.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from .flows import Env, Question, Result
+from .events import PUBLIC
+from .flows import YOU, Env, Question, Result
 from .moves import Move, move
 from .phrasebook import Phrasebook
 
@@ -82,6 +83,13 @@ class Action:
                 return self.obstacle(state, env, seat, candidate)
         return self.misspelt(state, env, seat, move)
 
+    def as_interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
+        """For `Playable.interruption`: how to make the move, if it is this action's and its guard holds."""
+        seat = state.seat_numbers[move.seat]
+        if move.verb == self.verb and move in self.moves(state, (seat, PUBLIC), seat):
+            return lambda: self.perform(state, (seat, PUBLIC), seat, move)
+        return None
+
 
 class Menu(Question):
     """A question that offers actions, each with a verb of its own."""
@@ -91,7 +99,7 @@ class Menu(Question):
 
     def actors(self, state: State, env: Env) -> Sequence[int]:
         """The seats whose move it is."""
-        raise NotImplementedError
+        return (env[YOU],)
 
     def otherwise(self, state: State, env: Env, move: Move) -> str | None:
         """Why a move that is not on this menu, or is by another seat, cannot be made."""

@@ -23,6 +23,7 @@ from .variables import BUILT_IN
 NONSENSE = (TypeError, ValueError, LookupError, AttributeError, NotImplementedError, RecursionError)
 
 _Value = TypeVar("_Value")
+_Rules = TypeVar("_Rules", bound=Playable)
 
 STRAY = "the last word of another rule system"  # in the memo: what to say of it, and its place
 
@@ -194,6 +195,12 @@ class State:
         return [fault for thing in self.content.things.values() for fault in thing.faults(self)]
 
     # For the kernel and the rule systems
+
+    def rules_as(self, kind: type[_Rules]) -> _Rules:
+        """What was started, for a rule system's own steps. A word that strays into another's fails here."""
+        if isinstance(self.rules, kind):
+            return self.rules
+        raise TypeError(f"this is no {kind.__name__}")
 
     def owner_for(self, seat: int | None) -> int:
         """The stack that a move of this seat would answer."""
