@@ -15,6 +15,7 @@ from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..kernel.things import Content, Kind, Thing
 from ..words.linker import Linker
+from ..words.nodes import read_claims
 from ..words.slots import NUMBER, Expression, Many, OneOf, Whole, Wording
 from ..words.vocabulary import Body, Node, Vocabulary
 from .ascent import Ascent
@@ -86,7 +87,7 @@ def _conditions(link: Linker, claims: Sequence[Node], place: Place, text: Any) -
     for part in [claims] if text else [[claim] for claim in claims]:
         made = Condition(requirement(link, part).condition, part, place, link.content, text)
         if name := _rule_in(part[0]):
-            made.rule, made.arguments = link.invocation(name, part[0]["holds"][2:], ("rule",))
+            made.rule, made.arguments = link.invocation(name, read_claims(part)[0].parts, ("rule",))
         yield made
 
 

@@ -8,7 +8,19 @@ from ..kernel.errors import IllegalMoveError
 from ..kernel.events import PUBLIC
 from ..kernel.state import State
 from ..kernel.things import STANDARD
-from ..words.expressions import COMPARISONS
+from ..words.expressions import (
+    AmountOf,
+    Boolean,
+    BuiltIn,
+    Comparison,
+    Expr,
+    Holds,
+    Integer,
+    MemberOf,
+    ThingName,
+    Unary,
+    read_expression,
+)
 from ..words.linker import Linker
 from ..words.vocabulary import Node
 from .control import GROUP
@@ -18,12 +30,10 @@ _ENV = (0, PUBLIC)
 
 def expectation(link: Linker, claim: Node) -> Callable[[State], str | None]:
     """A function that says how the claim is false, if it is."""
-    holds = link.expression(claim["holds"])
-    match claim["holds"]:
-        case [str(how), left, right] if how in COMPARISONS:
-            sides = [link.expression(side) for side in (left, right) if isinstance(side, list)]
-        case _:
-            sides = []
+    condition = read_expression(claim["holds"])
+    holds = link.getter(condition)
+    compared = condition.parts if isinstance(condition, Comparison) else ()
+    sides = [link.getter(side) for side in compared if not isinstance(side, Integer | Boolean | ThingName)]
 
     def check(state: State) -> str | None:
         if holds(state, _ENV):
@@ -34,7 +44,7 @@ def expectation(link: Linker, claim: Node) -> Callable[[State], str | None]:
     return check
 
 
-def _shown(value: Any) -> str:
+def _shown(value: object) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(map(_shown, value))})"
     if isinstance(value, range):
@@ -44,15 +54,16 @@ def _shown(value: Any) -> str:
 
 def assumption(link: Linker, claim: Node) -> Callable[[State], None]:
     """A function that makes the claim true, or raises `IllegalMoveError`."""
-    holds = link.expression(claim["holds"])
-    match claim["holds"]:
-        case ["==", subject, value]:
+    condition = read_expression(claim["holds"])
+    holds = link.getter(condition)
+    match condition:
+        case Comparison("==", subject, value):
             pass
-        case ["not", subject]:
-            value = False
+        case Unary("not", subject):
+            value = Boolean(False)
         case subject:
-            value = True
-    wanted, change = link.expression(value), _setter(link, subject)
+            value = Boolean(True)
+    wanted, change = link.getter(value), _setter(link, subject)
 
     def assume(state: State) -> None:
         with suppress(NotImplementedError):
@@ -66,26 +77,26 @@ def assumption(link: Linker, claim: Node) -> Callable[[State], None]:
     return assume
 
 
-def _setter(link: Linker, subject: Any) -> Callable[[State, Any], None]:
+def _setter(link: Linker, subject: Expr) -> Callable[[State, Any], None]:
     match subject:
-        case ["read", name]:
+        case AmountOf(name, None):
             return lambda state, value: link.thing(name).assume(state, 0, value)
-        case ["read", name, player]:
+        case AmountOf(name, player) if player:
             seat = _seat(link, player)
             return lambda state, value: link.thing(name).assume(state, seat(state), value)
-        case ["has", holder, str(name), amount]:
+        case Holds(holder, ThingName(name), amount):
             seat = _seat(link, holder)
             return lambda state, value: link.thing(name).assume(state, seat(state), amount * value)
-        case ["member", of, key, owner] if assume_of := link.vocabulary.values_of[of][key].assume:
-            whose = link.expression(owner)
+        case MemberOf(of, key, owner) if assume_of := link.vocabulary.values_of[of][key].assume:
+            whose = link.getter(owner)
             return lambda state, value: assume_of(state, whose(state, _ENV), value)
-        case ["value", name] if assume := link.vocabulary.values_of[""][name].assume:
+        case BuiltIn(name) if assume := link.vocabulary.values_of[""][name].assume:
             return assume
     return lambda state, value: None
 
 
-def _seat(link: Linker, player: Any) -> Callable[[State], int]:
-    who = link.expression(player)
+def _seat(link: Linker, player: Expr) -> Callable[[State], int]:
+    who = link.getter(player)
 
     def seat(state: State) -> int:
         name = who(state, _ENV)

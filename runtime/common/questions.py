@@ -9,7 +9,7 @@ from ..kernel.flows import YOU, Env, Flow, Getter, Question, Result
 from ..kernel.moves import Argument, Move, Quoted, move
 from ..kernel.state import State
 from ..kernel.text import Prose, folded, unstyled
-from ..words.expressions import label
+from ..words.operators import label
 from ..words.slots import ANY, LIST_OF, Expression, Local, Wording
 from ..words.vocabulary import Body, Vocabulary
 from .control import CONDITION

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import ClassVar, NamedTuple
 
 from ..kernel import flows
 from ..kernel.flows import Env, Flow, Getter, Result
 from ..kernel.state import State
 from ..kernel.things import Kind, Thing
+from ..words.expressions import conjunction
 from ..words.linker import Linker
+from ..words.nodes import read_claims
 from ..words.slots import TRUTH, Claims, Invocation, Parameters, Wording
 from ..words.vocabulary import NAMED, Body, Node, Vocabulary
 
@@ -60,8 +61,7 @@ CLAIMED = {"condition": Claims(), "text": Wording()}
 )
 def requirement(link: Linker, condition: Sequence[Node], text: flows.Wording | None = None) -> Requirement:
     """A condition that must hold."""
-    whole = reduce(lambda left, right: ["and", left, right], [claim["holds"] for claim in condition])
-    return Requirement(link.expression(whole), condition, text)
+    return Requirement(link.getter(conjunction(read_claims(condition))), condition, text)
 
 
 @words.declaration(

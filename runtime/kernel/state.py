@@ -25,7 +25,7 @@ NONSENSE = (TypeError, ValueError, LookupError, AttributeError, NotImplementedEr
 _Value = TypeVar("_Value")
 _Rules = TypeVar("_Rules", bound=Playable)
 
-STRAY = "the last word of another rule system"  # in the memo: what to say of it, and its place
+FOREIGN_WORD = "the last word of another rule system"  # in the memo: what to say of it, and its place
 
 STAGE = BUILT_IN.one("the game within the game", None)
 
@@ -282,7 +282,7 @@ def _no_draw() -> NoReturn:
 
 
 def nonsense(error: Exception, state: State | None = None) -> ContentError:
-    if state and STRAY in state.memo:
-        return ContentError(*state.memo[STRAY])
+    if state and FOREIGN_WORD in state.memo:
+        return ContentError(*state.memo[FOREIGN_WORD])
     detail = "it is nested too deeply" if isinstance(error, RecursionError) else repr(error)
     return ContentError(f"the content cannot be played on from here ({detail})", None)

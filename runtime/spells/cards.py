@@ -13,7 +13,7 @@ from ..kernel.moves import Move, moves_for_each
 from ..kernel.phrasebook import marked
 from ..kernel.piles import Cards
 from ..kernel.state import State
-from ..words.expressions import label
+from ..words.operators import label
 from ..words.slots import LIST_OF, PLAYER, Expression, Local, Reference, Target, Whole
 from ..words.vocabulary import Body, Vocabulary
 

@@ -1,181 +1,269 @@
-"""Turn an expression into a closure.
+"""Expressions as trees: how they are read from a bundle, and how they are walked.
 
 In a bundle an expression is a number, a truth value, the name of a thing, or `[operator, operands…]`.
-When it runs, a thing is its name, a list is a tuple and a range is a `range`.
+Only `read_expression` knows that form. Trees compare and hash by what they say, and are never changed.
 """
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import Literal, TypeAlias
 
-from ..kernel.errors import ContentError, Place
-from ..kernel.flows import LOCALS, YOU, Env, Getter
-from ..kernel.state import State
-from ..kernel.things import STANDARD
-
-if TYPE_CHECKING:
-    from .linker import Linker
-
-LARGEST_PRODUCT = 10**18
-LONGEST_RANGE = 50  # for `all` and `some` to go through
-
-_YOU = ["value", "you"]
-
-COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "in": lambda item, items: item in items,
-}
-_BINARY = COMPARISONS | {
-    "+": operator.add,
-    "-": operator.sub,
-    "range": lambda low, high: range(low, high + 1),
-}
-_UNARY: dict[str, Callable[[Any], Any]] = {
-    "not": operator.not_,
-    "negative": operator.neg,
-    "abs": abs,
-    "count": len,
-    "sum": sum,
-    "min": lambda numbers: min(numbers) if numbers else 0,
-    "max": lambda numbers: max(numbers) if numbers else 0,
-}
+from ..kernel.errors import ContentError
 
 
-def closure(link: Linker, data: Any) -> Getter:
-    get = link.expression
+class _Leaf:
+    __slots__ = ()
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return ()
+
+
+# None is `frozen`, which would triple the time that it takes to make one.
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Integer(_Leaf):
+    value: int
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Boolean(_Leaf):
+    value: bool
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Quote(_Leaf):
+    """Quoted text."""
+
+    value: str
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class ThingName(_Leaf):
+    """A thing itself, such as `key` in `you has key`. It runs as its name."""
+
+    name: str
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class LocalName(_Leaf):
+    """A parameter, or what a `pick`, a `draw` or a loop has named."""
+
+    name: str
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class BuiltIn(_Leaf):
+    """A value of the vocabulary, such as `you` or `run`."""
+
+    key: str
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class MemberOf:
+    """A value of the vocabulary that belongs to something of the type `of`, such as `you.items`."""
+
+    of: str
+    key: str
+    owner: Expr
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return (self.owner,)
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class AmountOf:
+    """What a flag or counter stands at, or how much a player has. With no owner it is read for `you`."""
+
+    name: str
+    owner: Expr | None = None
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return (self.owner,) if self.owner else ()
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Holds:
+    """`holder has least thing`."""
+
+    holder: Expr
+    thing: Expr
+    least: int
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.holder, self.thing
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class RuleCall:
+    name: str
+    arguments: tuple[Expr, ...]
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.arguments
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Loop:
+    """`inner` is worked out for each of the items, which it knows as `local`."""
+
+    how: Literal["all", "some", "where", "each"]
+    items: Expr
+    local: str
+    inner: Expr
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.items, self.inner
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class ListOf:
+    """It runs as a tuple."""
+
+    items: tuple[Expr, ...]
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.items
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Unary:
+    """`label` is a value as it reads in prose."""
+
+    how: Literal["not", "negative", "abs", "count", "sum", "min", "max", "label"]
+    operand: Expr
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return (self.operand,)
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Logic:
+    """The right side is worked out only if the left does not decide."""
+
+    how: Literal["and", "or"]
+    left: Expr
+    right: Expr
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.left, self.right
+
+
+Relation: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">=", "in"]
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Comparison:
+    how: Relation
+    left: Expr
+    right: Expr
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.left, self.right
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Arithmetic:
+    """`range` is `left..right`, and runs as a `range`."""
+
+    how: Literal["+", "-", "*", "/", "%", "range"]
+    left: Expr
+    right: Expr
+    line: int = 0  # of an operator that can fail
+
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.left, self.right
+
+
+Constant: TypeAlias = Integer | Boolean | Quote
+Expr: TypeAlias = (
+    Constant
+    | ThingName
+    | LocalName
+    | BuiltIn
+    | MemberOf
+    | AmountOf
+    | Holds
+    | RuleCall
+    | Loop
+    | ListOf
+    | Unary
+    | Logic
+    | Comparison
+    | Arithmetic
+)
+
+THE_READER = BuiltIn("you")
+
+
+def read_expression(data: object) -> Expr:
+    """Raises `ContentError`, without a place, for what is no expression."""
+    read = read_expression
+    if isinstance(data, str):
+        return ThingName(data)
+    if isinstance(data, int):
+        return Boolean(data) if isinstance(data, bool) else Integer(data)
     match data:
-        case int() | ["text", str()]:
-            constant = data if isinstance(data, int) else data[1]
-            return lambda state, env: constant
-        case str():
-            link.thing(data)
-            return lambda state, env: data
-        case ["local", str(name)] if name in link.locals:
-            index = LOCALS + len(link.locals) - 1 - link.locals[::-1].index(name)
-            return lambda state, env: env[index]
-        case ["value", str(name)] if name in link.vocabulary.values_of[""]:
-            return link.vocabulary.values_of[""][name].get
-        case ["member", str(of), str(name), owner] if name in link.vocabulary.values_of.get(of, ()):
-            member, whose = link.vocabulary.values_of[of][name].get, get(owner)
-            if owner == _YOU:
-                return lambda state, env: member(state, state.seats[env[YOU]])
-            return lambda state, env: member(state, whose(state, env))
-        case ["read", str(name)] | ["read", str(name), ["value", "you"]]:
-            read = link.thing(name).read
-            return lambda state, env: read(state, env[YOU])
-        case ["read", str(name), player]:
-            return _amount(link.thing(name).read, get(player))
-        case ["has", ["value", "you"], str(name), int(least)]:  # the commonest condition
-            held_by = link.thing(name, ("holdable",)).held_by
-            return lambda state, env: held_by(state, state.seats[env[YOU]]) >= least
+        case ["value", str(key)]:
+            return BuiltIn(key)
+        case ["read", str(name)]:
+            return AmountOf(name)
         case ["has", holder, thing, int(least)]:
-            who, what = get(holder), link.target(thing, ("holdable",))
-            return lambda state, env: what(state, env).held_by(state, who(state, env)) >= least  # type: ignore[attr-defined]
-        case ["rule", str(name), *arguments]:
-            rule, its_env = link.invocation(name, arguments, ("rule",))
-            return lambda state, env: rule.holds(state, its_env(state, env))
-        case ["each", items, str(local), ["member", str(of), str(name), ["local", same]]] if (
-            same == local and name in link.vocabulary.values_of.get(of, ())
-        ):  # as in `sum(cards)`, which a solver works out many thousand times
-            member, things = link.vocabulary.values_of[of][name].get, get(items)
-            return lambda state, env: tuple([member(state, thing) for thing in things(state, env)])
-        case ["all" | "some" as how, items, str(local), inner]:
-            return _quantified(how == "all", get(items), _with_local(link, local, inner), link.place)
-        case ["where" | "each" as how, items, str(local), inner]:
-            return _over(how, get(items), _with_local(link, local, inner))
-        case ["list", *items]:
-            getters = [get(item) for item in items]
-            return lambda state, env: tuple([item(state, env) for item in getters])
-        case ["label", value]:
-            shown = get(value)
-            return lambda state, env: label(state, shown(state, env))
+            return Holds(read(holder), read(thing), least)
+        case ["local", str(name)]:
+            return LocalName(name)
+        case ["not" | "negative" | "abs" | "count" | "sum" | "min" | "max" | "label" as how, operand]:
+            return Unary(how, read(operand))
+        case ["==" | "!=" | "<" | "<=" | ">" | ">=" | "in" as how, left, right]:
+            return Comparison(how, read(left), read(right))
         case ["and" | "or" as how, left, right]:
-            first, second = get(left), get(right)
-            if how == "and":
-                return lambda state, env: first(state, env) and second(state, env)
-            return lambda state, env: first(state, env) or second(state, env)
+            return Logic(how, read(left), read(right))
+        case ["member", str(of), str(key), owner]:
+            return MemberOf(of, key, read(owner))
+        case ["read", str(name), owner]:
+            return AmountOf(name, read(owner))
+        case ["rule", str(name), *arguments]:
+            return RuleCall(name, tuple(map(read, arguments)))
+        case ["+" | "-" | "range" as how, left, right]:
+            return Arithmetic(how, read(left), read(right))
         case ["*" | "/" | "%" as how, left, right, int(line)]:
-            return _scaled(how, get(left), get(right), Place(link.place.file, line))
-        case [str(how), left, right] if how in _BINARY:
-            return _binary(_BINARY[how], get(left), right, get(right))
-        case [str(how), operand] if how in _UNARY:
-            apply, only = _UNARY[how], get(operand)
-            return lambda state, env: apply(only(state, env))
-    raise ContentError(f"`{str(data)[:60]}` is no expression", link.place)
+            return Arithmetic(how, read(left), read(right), line)
+        case ["all" | "some" | "where" | "each" as how, items, str(local), inner]:
+            return Loop(how, read(items), local, read(inner))
+        case ["list", *items]:
+            return ListOf(tuple(map(read, items)))
+        case ["text", str(text)]:
+            return Quote(text)
+    raise ContentError(f"`{str(data)[:60]}` is no expression", None)
 
 
-def label(state: State, value: Any) -> str:
-    """A value as it reads in prose."""
-    match value:
-        case bool():
-            return state.tr("yes" if value else "no")
-        case str():
-            thing = state.content.things.get(value)
-            return thing.label_in(state.tr) if thing else value.removeprefix(STANDARD)
-        case tuple():
-            return state.tr.listed(label(state, item) for item in value)
-        case range():
-            return state.tr("{} to {}", value.start, value.stop - 1)
-    return str(value)
+def walk(*expressions: Expr) -> Iterator[Expr]:
+    """The expressions and all that stands within them, each before its parts. It does not enter rules."""
+    pending = list(reversed(expressions))
+    while pending:
+        expression = pending.pop()
+        yield expression
+        pending += reversed(expression.parts)
 
 
-def _binary(apply: Callable[[Any, Any], Any], left: Getter, written: Any, right: Getter) -> Getter:
-    if isinstance(written, int | str):
-        return lambda state, env: apply(left(state, env), written)
-    return lambda state, env: apply(left(state, env), right(state, env))
+def things_named(*expressions: Expr) -> Iterator[str]:
+    """The things and rules that the expressions name, in the order of the source."""
+    return (one.name for one in walk(*expressions) if isinstance(one, ThingName | AmountOf | RuleCall))
 
 
-def _amount(read: Callable[[State, int], Any], player: Getter) -> Getter:
-    def amount(state: State, env: Env) -> Any:
-        seat = state.seat_numbers.get(player(state, env))
-        return 0 if seat is None else read(state, seat)  # whoever is not in this game has nothing
-
-    return amount
-
-
-def _with_local(link: Linker, local: str, data: Any) -> Getter:
-    outer = link.locals
-    link.locals += (local,)
-    inner = link.expression(data)
-    link.locals = outer
-    return inner
-
-
-def _quantified(of_all: bool, items: Getter, inner: Getter, place: Place) -> Getter:
-    def holds(state: State, env: Env) -> bool:
-        members = items(state, env)
-        if type(members) is range and len(members) > LONGEST_RANGE:
-            raise ContentError(f"`all` and `some` can go through a range of {LONGEST_RANGE} numbers", place)
-        for item in members:
-            if (not inner(state, (*env, item))) is of_all:
-                return not of_all
-        return of_all
-
-    return holds
-
-
-def _over(how: str, items: Getter, inner: Getter) -> Getter:
-    if how == "where":
-        return lambda state, env: tuple([item for item in items(state, env) if inner(state, (*env, item))])
-    return lambda state, env: tuple([inner(state, (*env, item)) for item in items(state, env)])
-
-
-def _scaled(how: str, left: Getter, right: Getter, place: Place) -> Getter:
-    apply = {"*": operator.mul, "/": operator.floordiv, "%": operator.mod}[how]
-
-    def scaled(state: State, env: Env) -> Any:
-        first, second = operator.index(left(state, env)), operator.index(right(state, env))
-        if second == 0 and how != "*":
-            raise ContentError(f"{first} cannot be divided by zero", place)
-        if abs(result := apply(first, second)) > LARGEST_PRODUCT:
-            raise ContentError(f"a product may not exceed {LARGEST_PRODUCT:,}", place)
-        return result
-
-    return scaled
+def conjunction(conditions: Iterable[Expr]) -> Expr:
+    return reduce(partial(Logic, "and"), conditions)

@@ -1,52 +1,32 @@
 """Turn a bundle's nodes into things and flows, once, when it is loaded."""
 
-from __future__ import annotations
-
 import copy
-import inspect
-from collections.abc import Callable, Container, Sequence
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..kernel.errors import ContentError, Place
-from ..kernel.flows import LOCALS, Env, Flow, Getter, Wording
-from ..kernel.state import State
-from ..kernel.text import Prose, Run
-from ..kernel.things import STANDARD, Content, Passage, Thing
-from .bounds import bounded
-from .expressions import closure
-from .slots import LARGEST, Local
-from .strays import blamed_if_astray, contexts_in_doubt
+from ..kernel.flows import Flow
+from ..kernel.things import STANDARD, Content, Passage
+from .closures import ExpressionLinker
+from .foreign_words import blamed_if_foreign, contexts_in_doubt
+from .nodes import unkeyed as unkeyed
+from .slots import Local
 from .vocabulary import Body, Node, Vocabulary, Word
 
 
-@cache
-def _takes_place(get: Getter) -> bool:
-    """A value that can fail is told where it stands, as a word is."""
-    return "place" in inspect.signature(get).parameters
+class Linker(ExpressionLinker):
+    """Raises `ContentError` for what only a bundle that never met the compiler can contain.
 
-
-def unkeyed(keyed: Node) -> tuple[str, Node]:
-    """A node's word and its contents."""
-    ((key, node),) = keyed.items()
-    return key, node
-
-
-class Linker:
-    """Raises `ContentError` for what only a bundle that never met the compiler can contain."""
+    A subclass may wrap what `getter`, `wording`, `arguments` and `build` return.
+    """
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-        self.content = Content(verbs={verb.usage.split()[0]: verb.usage for verb in vocabulary.verbs})
+        super().__init__(vocabulary)
         self.unnamed: list[Any] = []  # declarations without a name: the tests
         self.made: dict[int, Any] = {}  # each instruction and part, by the `id` of its node
-        self.place = Place("", 0)
         self.path = ""  # the names that enclose the node in hand, such as `quay.B`
-        self.locals: tuple[str, ...] = ()
         self._passage: int | None = None
-        self._nodes: dict[str, Node] = {}
         self._counts: dict[str, int] = {}
-        self._doubtful: Container[str] = ()  # the contexts that may not hold here
 
     def link(self, declarations: Sequence[Node]) -> Content:
         things = self.content.things
@@ -58,13 +38,14 @@ class Linker:
         for word, node in nodes:
             self.place = Place(node["file"], node["line"])
             self._doubtful = contexts_in_doubt(word, played)
-            for objection in word.audit(node, self._nodes.get) if word.audit else ():
+            for objection in word.audit(node, self.nodes.get) if word.audit else ():
                 raise ContentError(objection.message, self.place)
-            arguments = self._arguments(word, node)
-            if "name" in node:
-                word.make.__init__(things[node["name"]], **arguments)  # type: ignore[call-arg]
-            else:
-                self.unnamed.append(word.make(**arguments))
+            try:
+                made = self.build(word, node)
+            except ContentError as error:
+                raise ContentError(error.message, error.place or self.place) from None
+            if "name" not in node:
+                self.unnamed.append(made)
         for thing in things.values():
             thing.prepare(self.content)
         return self.content
@@ -77,31 +58,32 @@ class Linker:
                 raise ContentError(f"`{node['name']}` is declared twice", Place(node["file"], node["line"]))
             things[node["name"]] = object.__new__(word.make)  # type: ignore[arg-type]
             things[node["name"]].name = node["name"]
-            self._nodes[node["name"]] = node
+            self.nodes[node["name"]] = node
         for key, member in self.vocabulary.members[word].items():
             if key in node and (make := member.introduces):
                 for name in node[key]:
                     things.setdefault(name, make(name=name))
 
-    def _made(self, words: dict[str, Word], keyed: Node) -> Any:
-        key, node = unkeyed(keyed)
-        made = self.made[id(node)] = words[key].make(**self._arguments(words[key], node))
+    def build(self, word: Word, node: Node) -> Any:
+        """What a declaration, part or instruction becomes. A named thing is filled in where it stands."""
+        arguments = self.arguments(word, node)
+        if word.role == "declaration" and "name" in node:
+            thing = self.content.things[node["name"]]
+            word.make.__init__(thing, **arguments)  # type: ignore[call-arg]
+            return thing
+        return word.make(**arguments)
+
+    def _inner(self, words: Mapping[str, Word], keyed: Node) -> Any:
+        ((key, node),) = keyed.items()
+        word = words[key]
+        made = self.made[id(node)] = self.build(word, node)
+        if word.role == "instruction" and word.where and word.where[0] in self._doubtful:
+            place = Place(self.place.file, node["line"])
+            return blamed_if_foreign(made, " ".join(word.leading), word.where[0], place)
         return made
 
-    def _step(self, keyed: Node) -> Any:
-        step = self._made(self.vocabulary.instructions, keyed)
-        if self._doubtful:
-            key, node = unkeyed(keyed)
-            word = self.vocabulary.instructions[key]
-            return self._watched(step, " ".join(word.leading), word.where, node["line"])
-        return step
-
-    def _watched(self, running: Any, name: str, where: Sequence[str], line: int) -> Any:
-        if where and where[0] in self._doubtful:
-            return blamed_if_astray(running, name, where[0], Place(self.place.file, line))
-        return running
-
-    def _arguments(self, word: Word, node: Node) -> dict[str, Any]:
+    def arguments(self, word: Word, node: Node) -> dict[str, Any]:
+        """What the word's `make` is called with. All that is within the node is linked meanwhile."""
         outer = self.place, self.path, self.locals, self._passage
         self.place = place = Place(self.place.file, node["line"])
         if "name" in node:
@@ -114,7 +96,7 @@ class Linker:
         if word.role != "instruction":
             self._note_passage(word, node, body)
         if body:
-            body.fill(*[self._step(keyed) for keyed in node.get("body", ())])
+            body.fill(*[self._inner(self.vocabulary.instructions, keyed) for keyed in node.get("body", ())])
             arguments["body"] = body
         members = self.vocabulary.members[word]
         for member in members.values():
@@ -123,9 +105,9 @@ class Linker:
             if member.role == "field":
                 arguments[member.into] = member.slots[member.key].link(self, data)
             elif member.many:
-                arguments[member.into] = tuple(self._made(members, keyed) for keyed in data)
+                arguments[member.into] = tuple(self._inner(members, keyed) for keyed in data)
             else:
-                arguments[member.into] = self._made(members, data)
+                arguments[member.into] = self._inner(members, data)
         if "extras" in word.keywords:
             arguments["extras"] = {key: arguments.pop(key) for key in arguments.keys() - word.keywords}
         arguments |= {key: value for key, value in (("place", place), ("link", self)) if key in word.keywords}
@@ -157,71 +139,8 @@ class Linker:
         )
         self._passage = len(passages) - 1
 
-    # For slots and words
-
     def numbered(self, what: str) -> str:
         """A name for the next `what` here that edits elsewhere do not change, such as `once 1 in quay.B`."""
         key = f"in {self.path}"
         self._counts[what + key] = count = self._counts.get(what + key, 0) + 1
         return f"{what} {count} {key}"
-
-    def thing(self, name: str, kinds: Sequence[str] = ()) -> Any:
-        return _thing(self.content, name, kinds, self.place)
-
-    def target(self, data: Any, kinds: Sequence[str]) -> Callable[[State, Env], Thing]:
-        if isinstance(data, str):
-            thing: Thing = self.thing(data, kinds)
-            return lambda state, env: thing
-        name, place = self.expression(data), self.place
-        return lambda state, env: _thing(state.content, name(state, env), kinds, place)
-
-    def invocation(self, name: str, arguments: Sequence[Any], kinds: Sequence[str]) -> tuple[Any, Getter]:
-        """The thing, and a function that gives the locals to run it with."""
-        thing, getters = self.thing(name, kinds), [self.expression(argument) for argument in arguments]
-        if len(getters) != len(self._nodes[name].get("parameters", ())):
-            raise ContentError(f"`{name}` is given the wrong number of values", self.place)
-        if all(isinstance(one, int | str) for one in arguments):  # as in `exactly(3)`
-            constants = tuple(arguments)
-            return thing, lambda state, env: env[:LOCALS] + constants
-        return thing, lambda state, env: (*env[:LOCALS], *[get(state, env) for get in getters])
-
-    def expression(self, data: Any) -> Getter:
-        get = closure(self, data)
-        if not isinstance(data, list):
-            if isinstance(data, int) and abs(data) > LARGEST:
-                raise ContentError(f"a number may not exceed {LARGEST:,}", self.place)
-            return get
-        get = bounded(get, data, self._nodes, self.place)
-        match data:
-            case ["value", key] if _takes_place(get):
-                return partial(get, place=self.place)  # type: ignore[call-arg]
-            case ["value", key] if self._doubtful:
-                value = self.vocabulary.values_of[""][key]
-            case ["member", of, key, _] | ["each", _, _, ["member", of, key, _]] if self._doubtful:
-                value = self.vocabulary.values_of[of][key]
-            case _:
-                return get
-        return self._watched(get, value.name, value.where, self.place.line)  # type: ignore[no-any-return]
-
-    def wording(self, data: Any) -> Wording:
-        pieces = [{"text": data}] if isinstance(data, str) else data
-        if not any("value" in piece for piece in pieces):
-            prose: Prose = tuple(Run(piece["text"], piece.get("style", "")) for piece in pieces)
-            return lambda state, env: prose
-        getters = [
-            (
-                self.expression(piece["value"] if "value" in piece else ["text", piece["text"]]),
-                piece.get("style", ""),
-            )
-            for piece in pieces
-        ]
-        return lambda state, env: tuple([Run(str(get(state, env)), style) for get, style in getters])
-
-
-def _thing(content: Content, name: str, kinds: Sequence[str], place: Place) -> Thing:
-    thing = content.things.get(name)
-    if thing is None:
-        raise ContentError(f"nothing is called `{name}`", place)
-    if kinds and not thing.kind.fits(kinds):
-        raise ContentError(f"the {thing.kind.name} `{thing.word}` cannot be used here", place)
-    return thing

@@ -1,11 +1,46 @@
 """Walk a bundle's nodes by the vocabulary, for tools that read content without running it."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
-from .linker import unkeyed
+from .expressions import Expr, Quote, read_expression
 from .slots import Slot
 from .vocabulary import Node, Vocabulary, Word
+
+
+class Fragment(NamedTuple):
+    """A stretch of a writer's text in one style: quoted as it stands, or a value that is shown."""
+
+    shown: Expr
+    style: str
+
+
+def unkeyed(keyed: Node) -> tuple[str, Node]:
+    """A node's word and its contents."""
+    ((key, node),) = keyed.items()
+    return key, node
+
+
+def read_wording(data: str | Iterable[Node]) -> list[Fragment]:
+    if isinstance(data, str):
+        return [Fragment(Quote(data), "")]
+    return [
+        Fragment(
+            read_expression(one["value"]) if "value" in one else Quote(one["text"]), one.get("style", "")
+        )
+        for one in data
+    ]
+
+
+def read_claims(claims: Iterable[Node]) -> list[Expr]:
+    """The sides of the `and`s in a `require`, an `allow` or a line of a test."""
+    return [read_expression(claim["holds"]) for claim in claims]
+
+
+def conditions_of(rule: Node) -> list[Expr]:
+    """All that must hold for a rule to hold."""
+    lines = [line for _, line in map(unkeyed, rule.get("requirements", ()))]
+    return [condition for line in lines for condition in read_claims(line.get("condition", ()))]
 
 
 def declarations(vocabulary: Vocabulary, bundle: Mapping[str, Any]) -> Iterator[tuple[Word, Node]]:

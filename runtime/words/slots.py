@@ -4,16 +4,14 @@ A slot knows its form in the bundle (`schema`) and how that form becomes somethi
 The compiler has a reader for each, in `compiler/arguments.py`.
 """
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from ..kernel import flows
+from ..kernel.flows import Getter
 from ..kernel.things import Thing
-
-if TYPE_CHECKING:
-    from .linker import Linker
+from .expressions import Expr, read_expression
 
 Schema = dict[str, Any]
 
@@ -35,11 +33,25 @@ def record(required: list[str], **properties: Schema) -> Schema:
     return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
 
+class Linking(Protocol):
+    """What a slot asks of the linker."""
+
+    locals: tuple[str, ...]
+
+    def thing(self, name: str, kinds: Sequence[str]) -> Thing: ...
+    def target(self, expression: Expr, kinds: Sequence[str]) -> Getter: ...
+    def invocation(
+        self, name: str, arguments: Sequence[Expr], kinds: Sequence[str]
+    ) -> tuple[Thing, Getter]: ...
+    def expression(self, data: object) -> Getter: ...
+    def wording(self, data: Any) -> flows.Wording: ...
+
+
 class Slot:
     def schema(self) -> Schema:
         return NAME
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return data
 
 
@@ -61,7 +73,7 @@ class Wording(Slot):
         style = {"enum": ["bold", "italic", "bold italic"]}
         return {"type": ["string", "array"], "items": record([], text=STRING, value=EXPRESSION, style=style)}
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return link.wording(data)
 
 
@@ -82,7 +94,7 @@ class Whole(Slot):
     def schema(self) -> Schema:
         return {"type": "integer", "minimum": self.least, "maximum": self.most}
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return int(data)  # to JSON Schema, 7.0 is an integer too
 
 
@@ -92,7 +104,7 @@ class Interval(Slot):
     def schema(self) -> Schema:
         return array(Whole().schema(), minItems=2, maxItems=2)
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return range(data[0], data[1] + 1)
 
 
@@ -122,7 +134,7 @@ class Expression(Slot):
     def schema(self) -> Schema:
         return EXPRESSION
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return link.expression(data)
 
 
@@ -153,7 +165,7 @@ class Reference(Slot):
         self.calls = calls
         self.wrong_kind = wrong_kind or {}
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return link.thing(data, self.kinds)
 
 
@@ -163,14 +175,14 @@ class Target(Reference):
     def schema(self) -> Schema:
         return {"type": ["string", "array"]}
 
-    def link(self, link: Linker, data: Any) -> Any:
-        return link.target(data, self.kinds)
+    def link(self, link: Linking, data: Any) -> Any:
+        return link.target(read_expression(data), self.kinds)
 
 
 class Mention(Reference):
     """A reference that stays a name. It may name a part of a declaration, such as a host's interaction."""
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return data
 
 
@@ -184,8 +196,8 @@ class Invocation(Reference):
     def schema(self) -> Schema:
         return {"type": "array", "prefixItems": [NAME], "items": EXPRESSION, "minItems": 1}
 
-    def link(self, link: Linker, data: Any) -> Any:
-        return link.invocation(data[0], data[1:], self.kinds)
+    def link(self, link: Linking, data: Any) -> Any:
+        return link.invocation(data[0], [read_expression(one) for one in data[1:]], self.kinds)
 
 
 @dataclass(frozen=True)
@@ -194,7 +206,7 @@ class Introduction(Slot):
 
     make: type[Thing]
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return link.thing(data, (self.make.kind.name,))
 
 
@@ -204,7 +216,7 @@ class Parameters(Slot):
     def schema(self) -> Schema:
         return array(NAME)
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         link.locals += tuple(data)
         return tuple(data)
 
@@ -212,7 +224,7 @@ class Parameters(Slot):
 class Aim(Slot):
     """A name for the player whom a declaration is aimed at. It is known in the rest of the declaration."""
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         link.locals += (data,)
         return data
 
@@ -235,7 +247,7 @@ class Many(Slot):
     def schema(self) -> Schema:
         return array(self.of.schema(), minItems=self.least, uniqueItems=self.distinct)
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return tuple(self.of.link(link, item) for item in data)
 
 
@@ -249,7 +261,7 @@ class Scores(Slot):
     def schema(self) -> Schema:
         return {"type": "object", "additionalProperties": self.value.schema()}
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return {self.of.link(link, name).name: int(value) for name, value in data.items()}
 
 
@@ -265,7 +277,7 @@ class Cards(Slot):
             Whole().schema() | {"type": ["integer", "string"]}, minItems=self.least, maxItems=MOST_CARDS
         )
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return tuple(self.of.link(link, card).name if isinstance(card, str) else int(card) for card in data)
 
 
@@ -279,7 +291,7 @@ class Price(Slot):
         amount = record(["amount", "of"], amount=Whole(1).schema(), of=NAME)
         return array(array(amount, minItems=1), minItems=1)
 
-    def link(self, link: Linker, data: Any) -> Any:
+    def link(self, link: Linking, data: Any) -> Any:
         return tuple(
             tuple((int(due["amount"]), self.of.link(link, due["of"])) for due in way) for way in data
         )

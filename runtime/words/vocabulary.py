@@ -188,6 +188,11 @@ class Value:
         """Its name in a bundle. One word can mean different things in different contexts."""
         return f"{self.name} in {self.where[0]}" if self.where else self.name
 
+    @cached_property
+    def can_fail(self) -> bool:
+        """A value that can fail takes a `place`, as a word does."""
+        return "place" in inspect.signature(self.get).parameters
+
 
 class Verb(NamedTuple):
     """A kind of move."""

@@ -9,7 +9,8 @@ from ....runtime.kernel.events import PUBLIC
 from ....runtime.kernel.flows import LOCALS, YOU, Env, Getter
 from ....runtime.missions.agents import allowance
 from ....runtime.missions.items import Item
-from ....runtime.words.expressions import COMPARISONS
+from ....runtime.words import expressions as trees
+from ....runtime.words.operators import COMPARISONS
 from .state import Story
 from .survey import AZRAK, values_in
 
@@ -27,6 +28,37 @@ _SET_ASIDE: dict[str, Callable[[Story], Iterable[int]]] = {
     "total": lambda story: _STANDINGS,
     "difficulty": lambda story: _STANDINGS,
 }
+
+
+def as_lists(tree: trees.Expr) -> Any:
+    """An expression as a bundle has it."""
+    parts = [as_lists(part) for part in tree.parts]
+    match tree:
+        case trees.Integer(value) | trees.Boolean(value):
+            return value
+        case trees.ThingName(name):
+            return name
+        case trees.Quote(text):
+            return ["text", text]
+        case trees.LocalName(name):
+            return ["local", name]
+        case trees.BuiltIn(key):
+            return ["value", key]
+        case trees.MemberOf(of, key):
+            return ["member", of, key, *parts]
+        case trees.AmountOf(name):
+            return ["read", name, *parts]
+        case trees.Holds():
+            return ["has", *parts, tree.least]
+        case trees.RuleCall(name):
+            return ["rule", name, *parts]
+        case trees.Loop(how):
+            return [how, parts[0], tree.local, parts[1]]
+        case trees.ListOf():
+            return ["list", *parts]
+        case trees.Arithmetic(how, line=line) if line:
+            return [how, *parts, line]
+    return [tree.how, *parts]
 
 
 def for_tracing(link: StoryLinker, data: Any, get: Any) -> Any:

@@ -13,10 +13,11 @@ from ....runtime.kernel.flows import STOP, Env, Flow, Getter, Question, Result, 
 from ....runtime.kernel.machine import TABLE
 from ....runtime.language import VOCABULARY
 from ....runtime.missions.items import Item, Tag
+from ....runtime.words.expressions import Expr
 from ....runtime.words.linker import Linker, unkeyed
 from ....runtime.words.slots import Many, Reference
 from ....runtime.words.vocabulary import Node, Word
-from .expressions import for_tracing, is_list_of_items, one_of_the_items
+from .expressions import as_lists, for_tracing, is_list_of_items, one_of_the_items
 from .state import Story
 from .survey import AZRAK, Survey
 from .terms import Tone
@@ -130,11 +131,11 @@ class StoryLinker(Linker):
     def wording(self, data: Any) -> Wording:
         return lambda state, env: ()
 
-    def expression(self, data: Any) -> Getter:
-        get: Getter = for_tracing(self, data, super().expression(data))
+    def getter(self, expression: Expr) -> Getter:
+        get: Getter = for_tracing(self, as_lists(expression), super().getter(expression))
         return get
 
-    def _arguments(self, word: Word, node: Node) -> dict[str, Any]:
+    def arguments(self, word: Word, node: Node) -> dict[str, Any]:
         outer = self._within, self._needs, self._is_marked, self.is_for_several
         if word.follows and self._within and self._offers.get(self._within) is node:
             self._within = self._within.within  # the `else` of a `may` is reached without taking it
@@ -153,7 +154,7 @@ class StoryLinker(Linker):
         self._note_source(word, node, place)
         is_whole = word.role == "declaration" or word.key in ("story card", "interaction", "power")
         self._wholes += [node] * is_whole
-        arguments = super()._arguments(word, node)
+        arguments = super().arguments(word, node)
         if word.key in ("use", "power", "spell") and not self.survey.deals_damage(node):
             own = self._wholes[-1]
             self.linked.concerns[arguments["body"]] = self.survey.drawn_in_by(own) | {own["name"]}
@@ -166,9 +167,10 @@ class StoryLinker(Linker):
         self._within, self._needs, self._is_marked, self.is_for_several = outer
         return arguments
 
-    def _made(self, words: dict[str, Word], keyed: Node) -> Any:
-        made = super()._made(words, keyed)
-        key, node = unkeyed(keyed)
+    def build(self, word: Word, node: Node) -> Any:
+        made, key = super().build(word, node), word.key
+        if word.role == "declaration":
+            return made
         for name in ("cost", "price"):
             if isinstance(cost := getattr(made, name, None), Cost):
                 setattr(made, name, _Price(*cost))

@@ -5,12 +5,12 @@ only play can tell whether such a word is at home. Many do no harm elsewhere, so
 then cannot go on, the word is blamed.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..kernel.errors import Place
-from ..kernel.flows import Env, Flow, Question
-from ..kernel.state import STRAY, State
+from ..kernel.flows import Env, Flow, Getter, Question
+from ..kernel.state import FOREIGN_WORD, State
 from .vocabulary import Word
 
 # The contexts whose words need their own game. A clock's do not, since any game can play one.
@@ -24,7 +24,12 @@ def contexts_in_doubt(declaration: Word, played: Collection[str]) -> list[str]:
     return []
 
 
-def blamed_if_astray(running: Any, name: str, context: str, place: Place) -> Any:
+def is_foreign(where: Sequence[str], system: str) -> bool:
+    """Whether a word of these contexts belongs to the game of another system."""
+    return bool(where) and _SYSTEMS.get(where[0], system) != system
+
+
+def blamed_if_foreign(running: Any, name: str, context: str, place: Place) -> Getter:
     """The step or getter, which names itself as the cause of what fails in a game of another system."""
     system = _SYSTEMS[context]
     asking = Flow(name, running) if isinstance(running, Question) else None
@@ -32,7 +37,7 @@ def blamed_if_astray(running: Any, name: str, context: str, place: Place) -> Any
     def watched(state: State, env: Env) -> Any:
         if (rules := state.rules).system != system:
             message = f"`{name}` only works in a {context}, but {rules.label} is a {rules.kind.name}"
-            state.memo[STRAY] = message, place
+            state.memo[FOREIGN_WORD] = message, place
         return asking or running(state, env)
 
     return watched
