@@ -74,12 +74,12 @@ def update(file: Path, wanted: dict[Template, list[str]]) -> list[polib.POEntry]
     catalogue = polib.pofile(str(file), wrapwidth=0)
     old = {Template(entry.msgid, entry.msgid_plural): entry for entry in catalogue}
     catalogue.clear()
-    for template, files in wanted.items():
+    for template in sorted(wanted):
         forms = {0: "", 1: ""} if template.plural else {}
         entry = old.pop(template, None) or polib.POEntry(
             msgid=template.text, msgid_plural=template.plural, msgstr_plural=forms
         )
-        entry.occurrences = [(name, "") for name in dict.fromkeys(files)]
+        entry.occurrences = []
         catalogue.append(entry)
     catalogue.save()
     return [entry for entry in catalogue if not entry.translated()]
