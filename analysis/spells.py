@@ -1,9 +1,12 @@
 """The odds of drawing a spell's combination."""
 
+from collections import Counter
 from fractions import Fraction
 
 from ..runtime import Game, SetupError
 from ..runtime.common.decks import Deck
+from ..runtime.common.hands import HandCard
+from ..runtime.kernel.piles import Cards
 from ..runtime.kernel.text import listed
 from ..runtime.spells.spell import Spell
 from .decks import cards_in_play, chance_of_holding, deck_named
@@ -13,9 +16,19 @@ from .naming import one_named
 def chance_of_casting(
     game: Game, spell: str, deck: str | None, draws: int, start: str | None = None
 ) -> Fraction:
-    """The chance that so many of the deck's cards in play hold the ingredients. Raises `SetupError`."""
+    """The chance to hold the ingredients, when dealt so many of the deck's cards. Raises `SetupError`."""
     wanted = spell_named(game, spell)
-    return chance_of_holding(cards_in_play(game, deck_for(game, wanted, deck), start), wanted.needs, draws)
+    return chance_when_dealt(game, wanted, cards_in_play(game, deck_for(game, wanted, deck), start), draws)
+
+
+def chance_when_dealt(game: Game, spell: Spell, cards: Cards, draws: int) -> Fraction:
+    """`deal` takes cards into the hand, so none comes twice; but a hand keeps no more than a card's limit."""
+    chance = chance_of_holding(cards, spell.needs, draws)
+    for name, copies in Counter(spell.needs).items():
+        card = game.content.things[str(name)]
+        if isinstance(card, HandCard) and card.limit is not None and card.limit < copies:
+            return Fraction()
+    return chance
 
 
 def spell_named(game: Game, name: str) -> Spell:

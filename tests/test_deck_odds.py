@@ -1,5 +1,7 @@
-"""The odds of a draw equal a count over every hand."""
+"""The odds of a draw equal a count over every hand, and over every way in which the runtime can draw."""
 
+import json
+import random
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
@@ -8,8 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from questwright.analysis.decks import chance_of_holding, chances_of_best, chances_of_sums
+from questwright.analysis import chance_of_casting
+from questwright.analysis.decks import chance_of_holding, chances_of_best, chances_of_sums, deck_named
+from questwright.analysis.drawing import Drawing
+from questwright.compiler import compile_text
 from questwright.runtime import SetupError
+from questwright.runtime.common.decks import Deck
+from support import run
 
 CARD = st.integers(-3, 4)
 DRAWS = st.lists(CARD, min_size=1, max_size=9).flatmap(
@@ -44,3 +51,93 @@ def test_best(draw):
 def test_more_draws_than_cards_are_refused():
     with pytest.raises(SetupError, match="4 cards cannot be drawn from a deck of 3"):
         chance_of_holding("abc", "a", 4)
+
+
+def drawing_game(deck, draws):
+    """A scene that draws so many cards from the deck `d`, and then ends."""
+    lines = "".join("  draw one from d:\n    > Drawn.\n" for _ in range(draws))
+    return compile_text(f"character hero\n{deck}\nscene table:\n{lines}").game()
+
+
+def hands_drawn(state, hand=()):
+    """Each sequence of cards that the runtime can draw from `d`, with its chance."""
+    if not state.awaits_chance:
+        yield hand, Fraction(1)
+        return
+    total = sum(weight for _, weight in state.chances())
+    for move, weight in state.chances():
+        (after := state.copy()).apply(move)
+        drawn = move.arguments if state.lot[0] == "d" else ()
+        for whole, chance in hands_drawn(after, hand + drawn):
+            yield whole, chance * weight / total
+
+
+def test_a_die_that_is_written_as_a_deck(tmp_path):
+    (tmp_path / "a.qw").write_text("deck die:\n  cards: 1, 2, 3, 4\n  reshuffle: 1, 2, 3, 4")
+    data = json.loads(
+        run("odds", tmp_path / "a.qw", "--deck", "die", "--draws", 2, "--format", "json").output
+    )
+    assert data["sums"] == {str(total): str(Fraction(4 - abs(total - 5), 16)) for total in range(2, 9)}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_numbers_fall_as_the_runtime_draws_them(seed):
+    rng = random.Random(seed)
+    cards, draws = rng.choices(range(-2, 3), k=rng.randint(1, 5)), rng.randint(1, 5)
+    shuffling = rng.sample(sorted(set(cards)), rng.randint(0, len(set(cards))))
+    field = f"\n  reshuffle: {str(shuffling)[1:-1]}" if shuffling else ""
+    game = drawing_game(f"deck d:\n  cards: {str(cards)[1:-1]}{field}", draws)
+    wanted, sums, holding = rng.choices(cards, k=2), Counter(), 0
+    for hand, chance in hands_drawn(game.start()):
+        sums[sum(hand)] += chance
+        holding += chance * (Counter(wanted) <= Counter(hand))
+    drawing = Drawing(game, deck_named(game, "d"))
+    assert (drawing.sums(draws), drawing.holding(wanted, draws)) == (sums, holding)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gain 1 doom",
+        "shuffle d",
+        "do stir",
+        "gain 1 doom\n  if doom == 2: shuffle d",
+        "once: shuffle d",
+        "gain 1 calm",
+        "draw side from coin:\n    if side == 1: shuffle d",
+    ],
+)
+def test_what_a_card_does_to_its_deck_counts(text):
+    others = "counter doom:\n  range: 0..9\nroutine stir:\n  shuffle d\ndeck coin:\n  cards: 0, 0, 1\n"
+    game = drawing_game(f"{others}card calm\ncard omen:\n  {text}\ndeck d:\n  cards: omen, 3 x calm", 4)
+    expected = sum(chance for hand, chance in hands_drawn(game.start()) if hand.count("omen") >= 2)
+    assert Drawing(game, deck_named(game, "d")).holding(["omen"] * 2, 4) == expected
+
+
+def test_the_odds_follow_a_change_to_the_runtimes_deck(monkeypatch):
+    def turn_up(deck, state, card):
+        deck.pile.draw(state, card)
+        deck.pile.put_under(state, card)
+
+    monkeypatch.setattr(Deck, "turn_up", turn_up)
+    game = drawing_game("deck d:\n  cards: 1, 2, 4", 4)
+    expected = Counter()
+    for hand, chance in hands_drawn(game.start()):
+        expected[sum(hand)] += chance
+    assert Drawing(game, deck_named(game, "d")).sums(4) == expected
+
+
+def test_odds_that_rest_on_a_choice_are_unknown():
+    omen = 'card omen:\n  may "Stir":\n    shuffle d\ncard calm\ndeck d:\n  cards: omen, calm'
+    game = drawing_game(omen, 1)
+    with pytest.raises(SetupError, match="unknown: its cards change the deck, and players have a say"):
+        Drawing(game, deck_named(game, "d")).holding(["calm"], 2)
+
+
+@pytest.mark.parametrize(("limit", "chance"), [(1, 0), (2, Fraction(1, 2))])
+def test_a_spell_is_cast_from_a_hand_that_keeps_to_its_limits(limit, chance):
+    cards = (
+        f"card ember:\n  limit: {limit}\ncard reed\ndeck d:\n  cards: 3 x ember, reed\n  reshuffle: reed\n"
+    )
+    game = compile_text(f"{cards}spell scorch:\n  needs: 2 x ember\n  > Hot.").game()
+    assert chance_of_casting(game, "scorch", "d", 2) == chance

@@ -190,7 +190,7 @@ def test_odds_of_any_deck(tmp_path, snapshot):
         ("--character ilze", "Did you mean `ilse`?"),
         ("--character ilse --deck body", "A character's decks are physical, mental and social"),
         ("--deck physical", "add --character"),
-        ("--deck base_deck --draws 13", "13 cards cannot be drawn from a deck of 12."),
+        ("--deck base_deck --draws 9999", "9999 of these cards fall in too many ways to count."),
         ("--deck base_deck --holding fial", "Did you mean `fail`?"),
     ],
 )

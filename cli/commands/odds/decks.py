@@ -13,9 +13,9 @@ import click
 from ...output import Output
 
 if TYPE_CHECKING:
+    from ....analysis.drawing import Drawing
     from ....runtime import Game
     from ....runtime.common.decks import Deck
-    from ....runtime.kernel.piles import Cards
 
 OPTIONS = [
     click.Option(
@@ -28,19 +28,19 @@ _ENTRY = re.compile(r"(?:([0-9]{1,4})\s+[x×]\s+)?(?:([+-]?[0-9]{1,18})|(.*))", 
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     if options["deck"] is None or options["spell"] is not None:
         return False
-    from ....analysis.decks import chance_of_holding, deck_named
+    from ....analysis.decks import deck_named
 
     deck = deck_named(game, options["deck"])
-    cards = cards_to_draw(output, game, deck, options["start"])
+    drawing = _drawing(output, game, deck, options["start"])
     if options["holding"] is None:
-        output.data(**_draw(output, game, deck, cards, options["draws"] or 1))
+        output.data(**_draw(output, drawing, options["draws"] or 1))
         return True
     wanted = _cards_in(options["holding"], deck)
-    draws = options["draws"] or min(len(wanted), len(cards))
-    chance = chance_of_holding(cards, wanted, draws)
+    draws = options["draws"] or min(len(wanted), len(drawing.cards))
+    chance = drawing.holding(wanted, draws)
     output.data(deck=deck.word, draws=draws, holding=str(chance))
     output.table(
-        _title(deck, cards, draws), ("holding", "chance", ""), [(options["holding"], chance, _shown(chance))]
+        _title(drawing, draws), ("holding", "chance", ""), [(options["holding"], chance, _shown(chance))]
     )
     return True
 
@@ -49,11 +49,12 @@ def overview(output: Output, game: Game, start: str | None) -> None:
     from ....runtime.common.decks import Deck
 
     own = (deck for deck in game.content.every(Deck) if deck.name == deck.word)
-    if decks := {deck: cards for deck in own if (cards := cards_to_draw(output, game, deck, start))}:
-        output.data(decks=[_draw(output, game, deck, cards, 1) for deck, cards in decks.items()])
+    drawings = [_drawing(output, game, deck, start) for deck in own]
+    if tables := [_draw(output, drawing, 1) for drawing in drawings if drawing.cards]:
+        output.data(decks=tables)
 
 
-def cards_to_draw(output: Output, game: Game, deck: Deck, start: str | None) -> Cards:
+def mention_fewer_cards(output: Output, game: Game, deck: Deck, start: str | None) -> None:
     """Without `start` it is the full deck, so say where the game is played with fewer."""
     from ....analysis.decks import cards_in_play
 
@@ -62,26 +63,31 @@ def cards_to_draw(output: Output, game: Game, deck: Deck, start: str | None) -> 
             output.say(
                 f"For `{deck.word}` without the {fewer} that the race leaves out, add --start {rules.name}."
             )
-    return cards_in_play(game, deck, start)
 
 
-def _draw(output: Output, game: Game, deck: Deck, cards: Cards, draws: int) -> dict[str, object]:
-    from ....analysis.decks import chance_of_holding, chances_of_sums
+def _drawing(output: Output, game: Game, deck: Deck, start: str | None) -> Drawing:
+    from ....analysis.drawing import Drawing
 
-    about: dict[str, object] = {"deck": deck.word, "draws": draws}
-    if numbers := [card for card in cards if isinstance(card, int)]:
-        sums = chances_of_sums(numbers, draws)
+    mention_fewer_cards(output, game, deck, start)
+    return Drawing(game, deck, start)
+
+
+def _draw(output: Output, drawing: Drawing, draws: int) -> dict[str, object]:
+    about: dict[str, object] = {"deck": drawing.deck.word, "draws": draws}
+    if any(isinstance(card, int) for card in drawing.cards):
+        sums = drawing.sums(draws)
         at_least = list(accumulate(reversed(sums.values())))[::-1]
         rows = [
             (total, one, _shown(one), _shown(up))
             for (total, one), up in zip(sums.items(), at_least, strict=True)
         ]
-        output.table(_title(deck, cards, draws), ("sum", "chance", "", "or more"), rows)
+        output.table(_title(drawing, draws), ("sum", "chance", "", "or more"), rows)
         return about | {"sums": {str(total): str(chance) for total, chance in sums.items()}}
-    copies = {game.content.things[str(name)]: count for name, count in Counter(cards).items()}
-    chances = {card: chance_of_holding(cards, [card.name], draws) for card in copies}
+    things = drawing.game.content.things
+    copies = {things[str(name)]: count for name, count in Counter(drawing.cards).items()}
+    chances = {card: drawing.holding([card.name], draws) for card in copies}
     output.table(
-        _title(deck, cards, draws),
+        _title(drawing, draws),
         ("card", "copies", "at least one", ""),
         ((card.label, copies[card], chance, _shown(chance)) for card, chance in chances.items()),
     )
@@ -107,8 +113,8 @@ def _cards_in(typed: str, deck: Deck) -> list[str | int]:
     return wanted
 
 
-def _title(deck: Deck, cards: Cards, draws: int) -> str:
-    return f"Drawing {draws} of the {len(cards)} cards of {deck.label}"
+def _title(drawing: Drawing, draws: int) -> str:
+    return f"Drawing {draws} of the {len(drawing.cards)} cards of {drawing.deck.label}"
 
 
 def _shown(chance: Any) -> str:

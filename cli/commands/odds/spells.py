@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...output import Output
-from .decks import cards_to_draw
+from .decks import mention_fewer_cards
 
 if TYPE_CHECKING:
     from ....runtime import Game
@@ -19,14 +19,15 @@ _DRAWS_SHOWN = (2, 3, 4, 5, 7, 10)
 def answer(output: Output, game: "Game", options: Mapping[str, Any]) -> bool:
     if options["spell"] is None:
         return False
-    from ....analysis.decks import chance_of_holding
-    from ....analysis.spells import deck_for, spell_named
+    from ....analysis.decks import cards_in_play
+    from ....analysis.spells import chance_when_dealt, deck_for, spell_named
 
     spell = spell_named(game, options["spell"])
     deck = deck_for(game, spell, options["deck"])
-    cards = cards_to_draw(output, game, deck, options["start"])
+    mention_fewer_cards(output, game, deck, options["start"])
+    cards = cards_in_play(game, deck, options["start"])
     sizes = [options["draws"]] if options["draws"] else range(1, min(len(cards), 20) + 1)
-    chances = {draws: chance_of_holding(cards, spell.needs, draws) for draws in sizes}
+    chances = {draws: chance_when_dealt(game, spell, cards, draws) for draws in sizes}
     output.data(
         spell=spell.name, deck=deck.name, by_draws={draws: str(one) for draws, one in chances.items()}
     )
@@ -41,8 +42,8 @@ def answer(output: Output, game: "Game", options: Mapping[str, Any]) -> bool:
 
 
 def overview(output: Output, game: "Game", start: str | None) -> None:
-    from ....analysis.decks import cards_in_play, chance_of_holding
-    from ....analysis.spells import spells_by_deck
+    from ....analysis.decks import cards_in_play
+    from ....analysis.spells import chance_when_dealt, spells_by_deck
 
     data = []
     for deck, spells in spells_by_deck(game).items():
@@ -50,7 +51,7 @@ def overview(output: Output, game: "Game", start: str | None) -> None:
         sizes = [draws for draws in _DRAWS_SHOWN if draws <= len(cards)] or [len(cards)]
         rows = []
         for spell in spells:
-            chances = {draws: chance_of_holding(cards, spell.needs, draws) for draws in sizes}
+            chances = {draws: chance_when_dealt(game, spell, cards, draws) for draws in sizes}
             rows.append([spell.label, *(f"{float(chance):.1%}" for chance in chances.values())])
             by_draws = {draws: str(chance) for draws, chance in chances.items()}
             data.append({"spell": spell.name, "deck": deck.name, "by_draws": by_draws})
