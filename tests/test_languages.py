@@ -3,10 +3,10 @@
 import random
 import re
 import runpy
-import tomllib
 from functools import cache
 from html import unescape
 from string import Formatter
+from types import SimpleNamespace
 
 import httpx
 import polib
@@ -15,9 +15,10 @@ from table_support import Server, client
 
 from questwright.compiler import compile_text
 from questwright.compiler.translation import with_rules_in
-from questwright.press.cards.phrases import ASSETS, Phrases
+from questwright.press.cards.phrases import Phrases
 from questwright.runtime import Game, IllegalMoveError, Playthrough, view
 from questwright.runtime.kernel.phrasebook import ENGLISH, LOCALE, phrasebook
+from questwright.runtime.language import VOCABULARY
 from support import EXAMPLES, ROOT, SHIPPED, TIDE_MILL, compiled, game_of, random_move, run, short_name
 
 LANGUAGES = ("de", "fr")
@@ -25,8 +26,17 @@ in_each_language = pytest.mark.parametrize("language", LANGUAGES)
 
 
 @cache
+def tool():
+    return SimpleNamespace(**runpy.run_path(str(ROOT / "tools" / "catalogues.py")))
+
+
+@cache
+def messages():
+    return tool().messages()
+
+
 def templates():
-    return list(runpy.run_path(str(ROOT / "tools" / "catalogues.py"))["templates"]())
+    return [message for message in messages() if not message.context]
 
 
 def gaps(template):
@@ -39,29 +49,38 @@ def typed(template):
     return sorted(re.findall(r"`(\w+)|(--[\w-]+)", template))
 
 
+def on_paper(template):
+    return set(re.findall(r"{\w+}", template)), template.count("|"), template.count("**") % 2
+
+
 @in_each_language
 def test_the_catalogue_has_every_template_with_its_gaps(language):
-    entries = {(one.msgid, one.msgid_plural): one for one in polib.pofile(str(LOCALE / f"{language}.po"))}
-    assert set(entries) == set(templates()), "run `python tools/catalogues.py`"
-    for (english, _), entry in entries.items():
-        assert entry.translated(), english
+    entries = polib.pofile(str(LOCALE / f"{language}.po"))
+    keys = [(one.msgctxt or "", one.msgid, one.msgid_plural) for one in entries]
+    assert keys == sorted(messages()), "run `python tools/catalogues.py`"
+    for entry in entries:
+        assert entry.translated(), entry.msgid
+        shape = on_paper if entry.msgctxt else lambda template: (gaps(template), typed(template))
         for form in entry.msgstr_plural.values() or [entry.msgstr]:
-            assert (gaps(form), typed(form)) == (gaps(english), typed(english)), english
+            assert shape(form) == shape(entry.msgid), entry.msgid
 
 
-@in_each_language
-def test_every_printed_phrase_is_translated_with_its_gaps(language):
-    def read(code):
-        sections = tomllib.loads((ASSETS / f"phrases.{code}.toml").read_text("utf-8"))
-        return {f"{name}.{key}": text for name, texts in sections.items() for key, text in texts.items()}
-
-    def shape(text):
-        return set(re.findall(r"{\w+}", text)), text.count("\n"), text.count("|"), text.count("**") % 2
-
-    english, own = read("en"), read(language)
-    assert own.keys() == english.keys()
-    assert own == Phrases(language).templates
-    assert [key for key in english if shape(own[key]) != shape(english[key])] == []
+def test_a_new_language_with_three_forms_serves_screen_and_paper(tmp_path, monkeypatch):
+    tool().start(file := tmp_path / "pl.po")
+    tool().update(file, messages())
+    catalogue = polib.pofile(str(file))
+    counted = {"{} regret left": "{}", "The desert costs {banishment} turn.": "{banishment}"}
+    for english, gap in counted.items():
+        forms = catalogue.find(english).msgstr_plural
+        forms.update(zip(list(forms), [f"{gap} tura", f"{gap} tury", f"{gap} tur"], strict=True))
+    catalogue.save()
+    monkeypatch.setattr("questwright.runtime.kernel.phrasebook.LOCALE", tmp_path)
+    polish, wanted = phrasebook("pl"), ["1 tura", "2 tury", "5 tur", "22 tury"]
+    printed = VOCABULARY.members[VOCABULARY.declarations["race"]]["banishment"].printed
+    assert [polish.plural("{} regret left", "{} regrets left", count) for count in (1, 2, 5, 22)] == wanted
+    assert [Phrases(polish).text(printed, banishment=count) for count in (1, 2, 5, 22)] == wanted
+    assert Phrases(ENGLISH).text(printed, banishment=1) == "The desert costs 1 turn."
+    assert Phrases(polish).text("Tokens") == "Tokens"
 
 
 def test_the_phrasebook():

@@ -12,6 +12,7 @@ from questwright.press.cards.lines import pattern_of
 from questwright.press.cards.phrases import Phrases, filled
 from questwright.press.cards.riddles import AnswerGrid
 from questwright.press.cards.scribe import Scribe
+from questwright.runtime.kernel.phrasebook import ENGLISH
 from questwright.runtime.kernel.text import folded, unstyled
 from questwright.runtime.language import VOCABULARY
 from questwright.runtime.words import slots
@@ -145,7 +146,7 @@ def in_instructions():
 
 @pytest.fixture(scope="module")
 def scribe():
-    return Scribe(game_of(TIDE_MILL), Phrases("en"))
+    return Scribe(game_of(TIDE_MILL), Phrases(ENGLISH))
 
 
 # These are written out, or checked by the grid, rather than named.
@@ -153,13 +154,11 @@ WRITTEN_OUT = ("do", "end", "answer")
 
 
 @pytest.mark.parametrize("has_phrases", [True, False], ids=["worded", "by pattern"])
-def test_every_instruction_is_printed_with_all_its_arguments(has_phrases):
-    scribe = Scribe(game_of(TIDE_MILL), phrases := Phrases("en"))
-    if not has_phrases:
-        phrases.templates = {
-            key: text for key, text in phrases.templates.items() if not key.startswith("words.")
-        }
+def test_every_instruction_is_printed_with_all_its_arguments(has_phrases, monkeypatch):
+    scribe = Scribe(game_of(TIDE_MILL), Phrases(ENGLISH))
     for word in in_instructions():
+        if not has_phrases:
+            monkeypatch.setattr(word, "printed", "")
         samples = {key: sample(slot) for key, slot in word.slots.items() if key != "known_as"}
         if word.key not in WRITTEN_OUT:
             node = {key: data for key, (data, _) in samples.items()}

@@ -1,92 +1,149 @@
-"""Bring the catalogues in runtime/locale/ up to date with what the source says to players.
+"""Bring the catalogues in runtime/locale/ up to date with what the source says on screen and on paper.
 
 Run `python tools/catalogues.py` after changing such a text, and translate the entries that it lists.
-A test fails until then. To start a language, first create its file with the header of another.
+A test fails until then. `python tools/catalogues.py CODE` starts a language.
 """
 
 import ast
 import re
-from collections import defaultdict
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import polib
+from babel.messages.plurals import get_plural
 from jinja2 import Environment, nodes
 
-from questwright.runtime.kernel.phrasebook import LOCALE
+from questwright.press.cards.phrases import paragraphs
+from questwright.runtime.kernel.phrasebook import LOCALE, PAPER
 
 ROOT = Path(__file__).parent.parent
-SOURCES = ("runtime/**/*.py", "analysis/**/*.py", "cli/**/*.py", "table/**/*.html", "compiler/library/*.qw")
 
 # The functions that take a template, and which of their arguments it is. A phrasebook calls itself too.
-TAKERS = {"tr": 0, "self": 0, "marked": 0, "because": 0, "note": 0, "confide": 1}
+SCREEN_TAKERS = {"tr": 0, "self": 0, "marked": 0, "because": 0, "note": 0, "confide": 1}
+PAPER_TAKERS = ("phrases", "text", "line")
 
 
-class Template(NamedTuple):
+class Message(NamedTuple):
+    context: str
     text: str
     plural: str = ""
 
 
-def templates() -> dict[Template, list[str]]:
-    """Each template, with the files that have it."""
-    found: dict[Template, list[str]] = defaultdict(list)
-    readers = {".py": _in_python, ".html": _in_page, ".qw": _in_library}
-    for file in sorted(file for pattern in SOURCES for file in ROOT.glob(pattern)):
-        for template in dict.fromkeys(readers[file.suffix](file.read_text("utf-8"))):
-            if any(map(str.isalpha, template.text)):
-                found[template].append(file.relative_to(ROOT).as_posix())
-    return found
+def messages() -> set[Message]:
+    readers = {
+        "runtime/**/*.py": (_on_screen, _declared),
+        "analysis/**/*.py": (_on_screen,),
+        "cli/**/*.py": (_on_screen,),
+        "table/**/*.py": (_on_screen,),
+        "press/cards/**/*.py": (_on_paper, _declared),
+        "table/**/*.html": (_in_page,),
+        "compiler/library/*.qw": (_in_library,),
+    }
+    return {
+        message
+        for pattern, kinds in readers.items()
+        for file in ROOT.glob(pattern)
+        for read in kinds
+        for message in read(file.read_text("utf-8"))
+        if message.context or any(map(str.isalpha, message.text))
+    }
 
 
-def _in_python(source: str) -> Iterator[Template]:
+def _calls(source: str) -> Iterator[tuple[str, ast.Call]]:
     for call in ast.walk(ast.parse(source)):
         if isinstance(call, ast.Call):
-            name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
-            if name == "plural" and len(forms := [t for one in call.args[:2] for t in _literals(one)]) == 2:
-                yield Template(*forms)
-            elif name in TAKERS and len(call.args) > TAKERS[name]:
-                yield from map(Template, _literals(call.args[TAKERS[name]]))
+            yield getattr(call.func, "attr", None) or getattr(call.func, "id", ""), call
 
 
-def _literals(node: ast.expr) -> list[str]:
-    match node:
-        case ast.Constant(str(text)):
-            return [text]
-        case ast.IfExp(body=one, orelse=other):
-            return _literals(one) + _literals(other)
-    return []
+def _literals(*expressions: ast.expr) -> Iterator[str]:
+    for expression in expressions:
+        match expression:
+            case ast.Constant(str(text)) if text:
+                yield text
+            case ast.IfExp(body=one, orelse=other):
+                yield from _literals(one, other)
+            case ast.Dict(values=values):
+                yield from _literals(*values)
 
 
-def _in_page(source: str) -> Iterator[Template]:
+def _on_screen(source: str) -> Iterator[Message]:
+    for name, call in _calls(source):
+        if name == "plural" and len(forms := list(_literals(*call.args[:2]))) == 2:
+            yield Message("", *forms)
+        elif name in SCREEN_TAKERS and len(call.args) > SCREEN_TAKERS[name]:
+            yield from (Message("", text) for text in _literals(call.args[SCREEN_TAKERS[name]]))
+
+
+def _on_paper(source: str) -> Iterator[Message]:
+    for name, call in _calls(source):
+        for text in _literals(*call.args[:1]):
+            if name in PAPER_TAKERS:
+                yield Message(PAPER, text)
+            elif name == "paragraphs":
+                yield from (Message(PAPER, str(one.template)) for one in paragraphs(text))
+
+
+def _declared(source: str) -> Iterator[Message]:
+    """Each `Phrase`, and what words are `printed` as."""
+    for name, call in _calls(source):
+        keywords = {keyword.arg: list(_literals(keyword.value)) for keyword in call.keywords}
+        yield from (Message(PAPER, text) for text in keywords.get("printed", ()))
+        if name == "Phrase":
+            (context,) = keywords.get("context") or [PAPER]
+            for text in _literals(call.args[0]):
+                yield Message(context, text, *_literals(*call.args[1:2]))
+
+
+def _in_page(source: str) -> Iterator[Message]:
     for call in Environment().parse(source).find_all(nodes.Call):
         count = {"tr": 1, "plural": 2}.get(getattr(call.node, "name", ""), 0)
         if forms := [one.value for one in call.args[:count] if isinstance(one, nodes.Const)]:
-            yield Template(*forms)
+            yield Message("", *forms)
 
 
-def _in_library(source: str) -> Iterator[Template]:
-    return map(Template, re.findall(r'(?m)^[^#"\n]*"(.*)"', source))
+def _in_library(source: str) -> Iterator[Message]:
+    return (Message("", text) for text in re.findall(r'(?m)^[^#"\n]*"(.*)"', source))
 
 
-def update(file: Path, wanted: dict[Template, list[str]]) -> list[polib.POEntry]:
-    """Rewrite the file, and return the entries that still need a translation."""
+def start(file: Path) -> None:
+    catalogue = polib.POFile()
+    catalogue.metadata = {
+        "Language": file.stem,
+        "Content-Type": "text/plain; charset=UTF-8",
+        "Plural-Forms": str(get_plural(file.stem)),
+    }
+    catalogue.save(str(file))
+
+
+def update(file: Path, wanted: set[Message]) -> list[polib.POEntry]:
+    """Rewrite the file, and return the entries that still need a translation.
+
+    They are sorted and name no source file, so that changes merge.
+    """
     catalogue = polib.pofile(str(file), wrapwidth=0)
-    old = {Template(entry.msgid, entry.msgid_plural): entry for entry in catalogue}
-    catalogue.clear()
-    for template in sorted(wanted):
-        forms = {0: "", 1: ""} if template.plural else {}
-        entry = old.pop(template, None) or polib.POEntry(
-            msgid=template.text, msgid_plural=template.plural, msgstr_plural=forms
-        )
-        entry.occurrences = []
-        catalogue.append(entry)
+    forms = int(re.findall(r"nplurals=(\d+)", catalogue.metadata["Plural-Forms"])[0])
+    old = {Message(entry.msgctxt or "", entry.msgid, entry.msgid_plural): entry for entry in catalogue}
+    catalogue[:] = [old.get(message) or _blank(message, forms) for message in sorted(wanted)]
     catalogue.save()
     return [entry for entry in catalogue if not entry.translated()]
 
 
+def _blank(message: Message, forms: int) -> polib.POEntry:
+    return polib.POEntry(
+        msgctxt=message.context or None,
+        msgid=message.text,
+        msgid_plural=message.plural,
+        msgstr_plural=dict.fromkeys(range(forms), "") if message.plural else {},
+    )
+
+
 if __name__ == "__main__":
-    found = templates()
+    for path in (LOCALE / f"{code}.po" for code in sys.argv[1:]):
+        if not path.exists():
+            start(path)
+    found = messages()
     for path in sorted(LOCALE.glob("*.po")):
         for missing in update(path, found):
             print(f"{path.name}: {missing.msgid}")

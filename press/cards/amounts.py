@@ -1,12 +1,31 @@
 """Comparisons of how much a player holds, as people say them: `you have at least 3 invoked prizes`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from ...runtime.kernel.phrasebook import Phrase, Template
 from ...runtime.kernel.text import Prose
+from ...runtime.language import VOCABULARY
 from .names import Names
+from .phrases import cases
 
 YOU = ["value", "you"]
+
+_BOUNDS = {
+    "==": Phrase("exactly {amount}"),
+    ">=": Phrase("at least {amount}"),
+    "<=": Phrase("at most {amount}"),
+}
+# `none of` is for a thing with a name.
+_HOLDING = {
+    "you": Phrase("you have {what}"),
+    "you none": Phrase("you have {what}", context="paper, where {what} is none"),
+    "you none of": Phrase("you have no {what}"),
+    "one": Phrase("{holder} has {what}"),
+    "one none": Phrase("{holder} has {what}", context="paper, where {what} is none"),
+    "one none of": Phrase("{holder} has no {what}"),
+    "several": Phrase("{some} of {list} each have {what}"),
+}
 
 
 class Holding(NamedTuple):
@@ -14,7 +33,7 @@ class Holding(NamedTuple):
     how: str  # `==`, `>=` or `<=`
     amount: int
     thing: str = ""  # tokens or cards of one name, or else
-    member: str = ""  # a player's member that has phrases of its own
+    member: str = ""  # the key of a player's member that is printed with the cases "none" and "amount"
 
     @property
     def is_nothing(self) -> bool:
@@ -26,7 +45,7 @@ def as_an_amount(names: Names, comparison: list[Any], worded: Callable[[Any], Pr
 
     def say(key: str, holding: Holding, **gaps: Prose) -> Prose:
         variant = (" none of" if holding.thing else " none") * holding.is_nothing
-        return names.phrases(f"amounts.{key}{variant}", what=_what(names, holding), **gaps)
+        return names.phrases(_HOLDING[key + variant], what=_what(names, holding), **gaps)
 
     if holding := _holding(names, comparison):
         return say("you" if holding.owner == YOU else "one", holding, holder=worded(holding.owner))
@@ -34,11 +53,11 @@ def as_an_amount(names: Names, comparison: list[Any], worded: Callable[[Any], Pr
         case ("==", ["sum", ["each", people, local, ["read", thing, ["local", same]]]], 0) if (
             same == local and _is_held(names, thing)
         ):
-            return names.phrases("amounts.nobody", list=worded(people), what=names(thing))
+            return names.phrases("none of {list} has {what}", list=worded(people), what=names(thing))
         case (how, ["count", ["where", people, local, inner]], count) if count > 1:
             holding = _holding(names, inner)
             if holding and holding.owner == ["local", local] and not holding.is_nothing:
-                some = names.phrases(f"amounts.{how}", amount=count)
+                some = names.phrases(_BOUNDS[how], amount=count)
                 return say("several", holding, some=some, list=worded(people))
     return ()
 
@@ -62,8 +81,8 @@ def _holding(names: Names, comparison: Any) -> Holding | None:
         case (how, ["read", thing, *owner], amount) if _is_held(names, thing):
             return Holding(owner[0] if owner else YOU, how, amount, thing=thing)
         case (how, ["member", "player", key, owner] | ["count", ["member", "player", key, owner]], amount):
-            if names.phrases.first("amounts", f"no {(member := key.partition(' in ')[0])}"):
-                return Holding(owner, how, amount, member=member)
+            if "amount" in _printed(key):
+                return Holding(owner, how, amount, member=key)
     return None
 
 
@@ -74,8 +93,12 @@ def _is_held(names: Names, thing: str) -> bool:
 def _what(names: Names, holding: Holding) -> Prose:
     phrases, amount = names.phrases, holding.amount
     if holding.is_nothing:
-        return names(holding.thing) if holding.thing else phrases(f"amounts.no {holding.member}")
-    bound = phrases(f"amounts.{holding.how}", amount=amount)
+        return names(holding.thing) if holding.thing else phrases(_printed(holding.member)["none"])
+    bound = phrases(_BOUNDS[holding.how], amount=amount)
     if holding.thing:
-        return phrases("grammar.copies", amount=bound, what=names(holding.thing))
-    return phrases(f"amounts.{'one' if amount == 1 else 'several'} {holding.member}", amount=bound)
+        return phrases("{amount} × {what}", amount=bound, what=names(holding.thing))
+    return phrases(_printed(holding.member)["amount"], amount=bound, count=amount)
+
+
+def _printed(member: str) -> Mapping[str, Template]:
+    return cases(VOCABULARY.values_of["player"][member].printed)

@@ -7,6 +7,7 @@ from ...runtime.clocks.attempt import MOST_BONUS
 from ...runtime.clocks.cards import DECK, SEGMENTS, SOLAR
 from ...runtime.clocks.effects import TurnDial
 from ...runtime.clocks.sheets import Sheet
+from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
 from ...runtime.words.linker import unkeyed
@@ -14,10 +15,12 @@ from ...runtime.words.vocabulary import Node
 from . import common
 from .common import token
 from .pieces import Block, Blocks, Box, Chapter, Face, Piece, Size, Stack, plain
+from .rulebook import clocks as rulebook
 from .scribe import OPEN, Scribe
 
 DIALS = (Size(132, 132, (10.5, 9.5, 8.5, 7.5)), Size(190, 190, (13, 11.5, 10, 8.5, 7.5)))
 
+_CLAIM = Phrase("{condition}", context="paper, where a condition stands alone")
 _WORDS = VOCABULARY.members[VOCABULARY.declarations["clock"]]
 
 
@@ -26,21 +29,19 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     chosen = {kind: [name for name in names if scribe.names.kind(name) == kind] for kind in _KINDS}
     if contents := tuple(_contents(scribe, chosen["campaign"], chosen["chapter"])):
         box.chapters.append(Chapter(box.title, None, contents))
-    rules = scribe.phrases.page("clocks.rules", bonus=MOST_BONUS, **{"course": ""} if contents else {})
-    box.chapters.append(Chapter(text("clocks.title"), None, rules))
+    rules = scribe.phrases.page(rulebook.RULES, bonus=MOST_BONUS, **{"course": ""} if contents else {})
+    box.chapters.append(Chapter(text("How to play a clock"), None, rules))
     unlocked = [name for one in chosen["campaign"] for name in scribe.names.nodes[one].get("unlocks", ())]
     box.stacks += [
-        Stack(text("stacks.clocks"), [_dial(scribe, things[name]) for name in chosen["clock"]], DIALS),
-        Stack(text("stacks.clock cards"), list(_cards(scribe))),
-        Stack(
-            text("stacks.modifiers"), [_modifier(scribe, things[name]) for name in dict.fromkeys(unlocked)]
-        ),
+        Stack(text("Clocks"), [_dial(scribe, things[name]) for name in chosen["clock"]], DIALS),
+        Stack(text("Solar and lunar cards"), list(_cards(scribe))),
+        Stack(text("Modifiers"), [_modifier(scribe, things[name]) for name in dict.fromkeys(unlocked)]),
         common.tokens(
             scribe,
             [
-                token(text("clocks.bonus"), "amber", MOST_BONUS, icon="star"),
-                token(text("clocks.hand"), "slate", icon="arrow"),
-                token(text("clocks.second hand"), "red", icon="arrow"),
+                token(text("Bonus"), "amber", MOST_BONUS, icon="star"),
+                token(text("Hand"), "slate", icon="arrow"),
+                token(text("Second hand"), "red", icon="arrow"),
             ],
         ),
     ]
@@ -61,7 +62,12 @@ def _contents(scribe: Scribe, campaigns: list[str], chapters: list[str]) -> Iter
             story = scribe.body(names.nodes[name])
             gaps = {"passage": scribe.passage(story)} if story else {}
         clocks = scribe.phrases.listed(map(names, names.nodes[name]["clocks"]))
-        yield scribe.line("clocks.chapter", "prose", clocks=clocks, **gaps)
+        yield scribe.line(
+            "[When you open this chapter, read {passage}. ]Its clocks are {clocks}.",
+            "prose",
+            clocks=clocks,
+            **gaps,
+        )
     for name in campaigns:
         node, gaps = names.nodes[name], {}
         with scribe.writing(f"the epilogue of `{name}`", names.place(name)):
@@ -69,7 +75,7 @@ def _contents(scribe: Scribe, campaigns: list[str], chapters: list[str]) -> Iter
                 gaps["passage"] = scribe.passage(scribe.block(node, "epilogue"))
         if "unlocks" in node:
             gaps["modifiers"] = ()
-        yield from scribe.phrases.page("clocks.ending", **gaps)
+        yield from scribe.phrases.page(rulebook.ENDING, **gaps)
 
 
 def _cards(scribe: Scribe) -> Iterator[Piece]:
@@ -91,7 +97,9 @@ def _dial(scribe: Scribe, clock: Any) -> Piece:
         centre, story = _rules(scribe, sheet, None), scribe.body(names.nodes[clock.name])
         segments = [_rules(scribe, sheet, at) for at in SEGMENTS]
     if sheet.hand == "fixed" and not is_printed:
-        centre += (scribe.line("clocks.loose hand", "note", start=sheet.start),)
+        centre += (
+            scribe.line("Lay the hand beside segment {start}; it does not turn", "note", start=sheet.start),
+        )
     drawing = {"segments": segments, "hand": sheet.start if is_printed else None}
     front = Face("clock", "blue", title, chapter, blocks=centre, drawing=drawing)
     picture = names.nodes[clock.name].get("picture", "")
@@ -106,8 +114,8 @@ def _modifier(scribe: Scribe, modifier: Any) -> Piece:
         blocks = _rules(scribe, sheet, None)
         for at in SEGMENTS:
             if rules := _rules(scribe, sheet, at):
-                blocks += (scribe.line("clocks.segment", "when", rules, number=at),)
-    kicker = scribe.phrases.text("clocks.modifier")
+                blocks += (scribe.line("At segment {number}:", "when", rules, number=at),)
+    kicker = scribe.phrases.text("Modifier")
     return Piece(
         name, place, Face("text", "blue", title, kicker, blocks=blocks), Face("emblem", "blue", kicker)
     )
@@ -124,12 +132,14 @@ def _rules(scribe: Scribe, sheet: Sheet, at: int | None) -> Blocks:
         for word, rule in (unkeyed(keyed) for holder in holders for keyed in holder.get(key, ())):
             for claim, sentence, is_told in _sentences(scribe, rule):
                 is_everywhere = not at and claim in everywhere
-                phrase = (
-                    "everywhere" if is_everywhere else "allow" if word == "allow" and not is_told else "rule"
+                if word == "allow" and not is_told and not is_everywhere:
+                    blocks.append(scribe.line("Play only if {rule}", "note", rule=sentence))
+                    continue
+                if not is_told:
+                    sentence = scribe.phrases(_CLAIM, condition=sentence)
+                blocks.append(
+                    scribe.line("Every segment: {rule}" if is_everywhere else "{rule}", "note", rule=sentence)
                 )
-                if not is_told and phrase != "allow":
-                    sentence = scribe.phrases("clocks.claim", condition=sentence)
-                blocks.append(scribe.line(f"clocks.{phrase}", "note", rule=sentence))
     for _, trigger in (unkeyed(keyed) for holder in holders for keyed in holder.get("triggers", ())):
         if "text" in trigger:
             blocks.append(Block("note", scribe.expressions.wording(trigger["text"], {})))
@@ -165,12 +175,8 @@ def _fields(scribe: Scribe, layers: list[Node]) -> Iterator[Block]:
     for key, layer in setters.items():
         is_noted = key in ("value", "order") and "note" in layer
         if not is_noted and key not in ("note", "start", "modifiers", "picture"):
-            data = layer[key][1].partition(" ")[0] if layer[key] == ["value", "none in clock"] else layer[key]
-            special = f"clocks.{key} {data}"
-            if special not in scribe.phrases.templates:
-                yield Block("note", scribe.lines.head(_WORDS[key], layer, {}, "clock"))
-            elif text := scribe.phrases(special):
-                yield Block("note", text)
+            text = scribe.lines.head(_WORDS[key], layer, {})
+            yield from [Block("note", text)] if text else ()
     for layer in layers:
         if "note" in layer:
             yield Block("note", scribe.expressions.wording(layer["note"], {}))

@@ -22,7 +22,7 @@ def token(title: str, colour: str, copies: int = 1, *, icon: str = "", mark: str
 
 
 def tokens(scribe: Scribe, pieces: list[Piece]) -> Stack:
-    return Stack(scribe.phrases.text("stacks.tokens"), pieces, (TOKEN,))
+    return Stack(scribe.phrases.text("Tokens"), pieces, (TOKEN,))
 
 
 def scores(values: dict[str, Any]) -> Block:
@@ -38,7 +38,9 @@ def deck(scribe: Scribe, node: Node, scope: Scope) -> Stack:
     pieces = []
     names.packed.add(node["name"])
     for card, copies in Counter[int | str](node["cards"]).items():
-        footer = scribe.phrases("cards.reshuffle") if card in node.get("reshuffle", ()) else ()
+        footer = (
+            scribe.phrases("Then shuffle the discards back in.") if card in node.get("reshuffle", ()) else ()
+        )
         if isinstance(card, int):
             front = Face("emblem", colour, kicker=title, mark=signed(card), footer=footer)
             pieces.append(Piece(f"the deck `{node['name']}`", names.place(node["name"]), front, back, copies))
@@ -75,9 +77,19 @@ def tracks(scribe: Scribe, counters: list[Node], players: int) -> Iterator[Stack
             gaps["supply"] = node["supply"]
         copies, values = 1 if counter.is_common else players, range(counter.low, counter.high + 1)
         is_short = len(values) <= LONGEST_TRACK
-        note: Blocks = (scribe.line("cards.track" if is_short else "cards.tally", "note", **gaps),)
+        note: Blocks = (
+            scribe.line(
+                "Start at **{start}**. It never leaves the track.[ All players together hold at most "
+                "{supply}.]"
+                if is_short
+                else "Write it here. It starts at **{start}**, and stays from {low} to {high}.[ All "
+                "players together hold at most {supply}.]",
+                "note",
+                **gaps,
+            ),
+        )
         title = unstyled(capitalised(scribe.names(node["name"])))
-        kicker = scribe.phrases.text("cards.group track" if counter.is_common else "cards.own track")
+        kicker = scribe.phrases.text("Track for the group" if counter.is_common else "Track for one player")
         drawing = {"track": [_number(value) for value in values], "start": _number(start)} if is_short else {}
         front = Face("text", "slate", title, kicker, blocks=note, drawing=drawing)
         back = Face("emblem", "slate", title, kicker)
@@ -85,15 +97,13 @@ def tracks(scribe: Scribe, counters: list[Node], players: int) -> Iterator[Stack
             Piece(f"the counter `{node['name']}`", scribe.names.place(node["name"]), front, back, copies)
         )
         pointers += copies * is_short
-    yield Stack(scribe.phrases.text("stacks.tracks"), cards)
-    yield tokens(
-        scribe, piles + [token(scribe.phrases.text("cards.pointer"), "slate", icon="ring")] * pointers
-    )
+    yield Stack(scribe.phrases.text("Tracks"), cards)
+    yield tokens(scribe, piles + [token(scribe.phrases.text("Pointer"), "slate", icon="ring")] * pointers)
 
 
 def markers(scribe: Scribe) -> Stack:
     """Call it last: each `once` adds one."""
-    title = scribe.phrases.text("cards.marker")
+    title = scribe.phrases.text("Marker")
     numbers = [number for key, number in scribe.names.series["flag"].items() if key in scribe.names.mentioned]
     return tokens(scribe, [token(title, "amber", mark=str(number)) for number in numbers])
 

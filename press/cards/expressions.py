@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any, TypeAlias
 
+from ...runtime.kernel.phrasebook import Template
 from ...runtime.kernel.text import Prose, Run
+from ...runtime.language import VOCABULARY
 from ...runtime.words.linker import unkeyed
 from .amounts import YOU, as_an_amount
 from .names import Names
-from .phrases import Gap, filled
+from .operators import OPERATORS
+from .phrases import Gap, cases, first
 from .pieces import PrintError, plain
 
 Known: TypeAlias = Mapping[str, Any]  # what stands for each parameter, as an expression
@@ -44,7 +47,7 @@ class Expressions:
                 case int() | ["text", _] | ["range", int(), int()]:
                     runs += plain("".join(run.text for run in self(shown, known)), style)
                 case _:
-                    value = self.phrases("grammar.your name") if shown == YOU else self(shown, known)
+                    value = self.phrases("name") if shown == YOU else self(shown, known)
                     runs += [Run(run.text, "blank") for run in (Run("‹"), *value, Run("›"))]
         return tuple(runs)
 
@@ -71,12 +74,20 @@ class Expressions:
             for name, value in zip(parameters, values, strict=True)
         }
 
-    def _say(self, keys: Sequence[str], negated: bool, fallback: str = "", /, **gaps: Gap) -> Prose:
+    def _say(
+        self,
+        keys: Sequence[str],
+        negated: bool,
+        fallback: str = "",
+        among: Mapping[str, Template] = OPERATORS,
+        /,
+        **gaps: Gap,
+    ) -> Prose:
         """The first phrase that there is; for the opposite, a phrase of its own or a general one."""
-        if negated and (template := self.phrases.first("values", *[f"not {key}" for key in keys])):
-            return filled(template, **gaps)
-        text = filled(self.phrases.first("values", *keys) or fallback, **gaps)
-        return self.phrases("grammar.not", it=text) if negated else text
+        if negated and (template := first(among, *[f"not {key}".strip() for key in keys])):
+            return self.phrases(template, **gaps)
+        text = self.phrases(first(among, *keys) or fallback, **gaps)
+        return self.phrases("it is not so that {it}", it=text) if negated else text
 
     def _worded(self, data: Any, known: Known, negated: bool) -> Prose:
         say, names = self._say, self.names
@@ -92,7 +103,7 @@ class Expressions:
             case ["worded", text]:
                 return say([], negated, "{it}", it=text)
             case ["local", str(name)]:
-                shown = self.phrases("grammar.subject") if name[0] == "#" else local(name)
+                shown = self.phrases("that one") if name[0] == "#" else local(name)
                 return say([], negated, "{it}", it=shown)
             case ["label", value]:
                 return self(value, known)
@@ -101,12 +112,11 @@ class Expressions:
             case ["not", inner]:
                 return self(inner, known, negated=not negated)
             case ["value", str(key)]:
-                return say([key, _bare(key)], negated, _spoken(key))
+                return say([""], negated, _spoken(key), _printed(key))
             case ["member", str(of), str(key), owner]:
-                keys = [f"{of}.{key}", f"{of}.{_bare(key)}"]
-                yours = [f"{key} you" for key in keys] if resolved(owner, known) == YOU else []
+                keys = ["you", ""] if resolved(owner, known) == YOU else [""]
                 gaps = {"owner": self(owner, known), "whose": self._whose(owner, known)}
-                return say([*yours, *keys], negated, "{whose} " + _spoken(key), **gaps)
+                return say(keys, negated, "{whose} " + _spoken(key), _printed(key, of), **gaps)
             case ["read", str(name), *owner]:
                 return self._read(name, owner[0] if owner else YOU, known, negated)
             case ["has", holder, thing, int(least)]:
@@ -136,12 +146,12 @@ class Expressions:
                 clauses = [self._clause(term, known, negated, how) for term in terms]
                 return self.phrases.listed(clauses, _OPPOSITES[how] if negated else how)
             case [str(how), left, right, *_] if how in _BINDING:
-                first = self._operand(left, known, _BINDING[how])
-                return say([how], False, left=first, right=self._operand(right, known, _BINDING[how] + 1))
+                before = self._operand(left, known, _BINDING[how])
+                return say([how], False, left=before, right=self._operand(right, known, _BINDING[how] + 1))
             case [str(how), left, right]:
                 return self._compared(how, resolved(left, known), right, known, negated)
-            case [str(how), ["value", str(key)]] if self.phrases.first("values", f"{how} {_bare(key)}"):
-                return say([f"{how} {_bare(key)}"], negated)
+            case [str(how), ["value", str(key)]] if how in _printed(key):
+                return say([how], negated, "", _printed(key))
             case [str(how), *operands]:
                 it = self.phrases.listed(self._operand(one, known, 3) for one in operands)
                 return say([how], negated, how + " {it}", it=it)
@@ -153,9 +163,9 @@ class Expressions:
         comparison = [how, left, resolved(right, known)]
         if not negated and (text := as_an_amount(self.names, comparison, lambda part: self(part, known))):
             return text
-        keys = [how]
+        keys, among = [how], dict[str, Template](OPERATORS)
         if isinstance(left, list) and left[0] == "value":
-            keys.insert(0, f"{how} {left[1]}")
+            among |= _printed(left[1])
         if how == "in" and (span := resolved(right, known))[0] == "range":
             if span[1] == span[2]:
                 return self._compared("==", left, span[1], known, negated)
@@ -164,7 +174,7 @@ class Expressions:
             options = self.phrases.listed((self(item, known) for item in items[1:]), "or")
             return self._say(["in list"], negated, left=self(left, known), right=options)
         fallback = "{left} " + how + " {right}"
-        return self._say(keys, negated, fallback, left=self(left, known), right=self(right, known))
+        return self._say(keys, negated, fallback, among, left=self(left, known), right=self(right, known))
 
     def _read(self, name: str, owner: Any, known: Known, negated: bool) -> Prose:
         thing, what = self.names.things[name], self.names(name)
@@ -179,22 +189,24 @@ class Expressions:
     def _whose(self, owner: Any, known: Known) -> Prose:
         match resolved(owner, known):
             case ["value", "you"]:
-                return self.phrases("grammar.your")
+                return self.phrases("your")
             case ["each one"]:
-                return self.phrases("grammar.the")
+                return self.phrases("the")
             case ["local", str(name)] if name[0] == "#":
-                return self.phrases("grammar.their")
-        return self.phrases("grammar.whose", owner=self(owner, known))
+                return self.phrases("their")
+        return self.phrases("{owner}’s", owner=self(owner, known))
 
     def counted(self, amount: Gap, thing: Any, known: Known) -> Prose:
         """So many of something. One item needs no number."""
         what, kind = self(thing, known), self.names.kind(thing)
         if kind == "tag":
-            return self.phrases("grammar.tagged", amount=amount, what=what)
+            return self.phrases("{amount} tagged {what}", amount=amount, what=what)
         if kind in ("item", "mystery", "card") and amount in (1, plain(1)):
             return what
         is_a_quantity = kind in ("stock", "counter") and not self.names.is_tokens(thing)
-        return self.phrases("grammar.amount" if is_a_quantity else "grammar.copies", amount=amount, what=what)
+        return self.phrases(
+            "{amount} {what}" if is_a_quantity else "{amount} × {what}", amount=amount, what=what
+        )
 
     def _holder(self, data: Any) -> Any:
         """Who must hold something, if the condition asks for just one thing."""
@@ -206,7 +218,7 @@ class Expressions:
     def _clause(self, data: Any, known: Known, negated: bool, within: str) -> Prose:
         """In brackets, if it holds an `and` or an `or` of its own that could be misread."""
         text = self(data, known, negated=negated)
-        return self.phrases("grammar.bracketed", it=text) if self._is_compound(data, within) else text
+        return self.phrases("({it})", it=text) if self._is_compound(data, within) else text
 
     def _is_compound(self, data: Any, within: str) -> bool:
         match data:
@@ -219,7 +231,7 @@ class Expressions:
     def _operand(self, data: Any, known: Known, binding: int) -> Prose:
         text = self(data, known)
         is_looser = isinstance(data, list) and (_BINDING.get(data[0], 3) < binding or data[0] in _OPPOSITES)
-        return self.phrases("grammar.bracketed", it=text) if is_looser else text
+        return self.phrases("({it})", it=text) if is_looser else text
 
 
 def resolved(data: Any, known: Known) -> Any:
@@ -270,9 +282,9 @@ def _terms(how: str, data: Any) -> list[Any]:
     return [data]
 
 
-def _bare(key: str) -> str:
-    return key.partition(" in ")[0]
+def _printed(key: str, of: str = "") -> Mapping[str, Template]:
+    return cases(VOCABULARY.values_of[of][key].printed)
 
 
 def _spoken(key: str) -> str:
-    return _bare(key).replace("_", " ")
+    return key.partition(" in ")[0].replace("_", " ")

@@ -8,7 +8,7 @@ from ...runtime.kernel.text import Prose
 from ...runtime.words import slots
 from ...runtime.words.vocabulary import Node, Word
 from .expressions import Expressions, Known, conjunction, local, resolved, signed
-from .phrases import Gap, capitalised, filled
+from .phrases import Gap, capitalised, cases, first
 from .pieces import plain
 
 
@@ -23,20 +23,20 @@ class Lines:
             key: self.slot(slot, node[key], known) for key, slot in word.slots.items() if key in node
         }
         if isinstance(node.get("amount"), list) and node["amount"][0] in ("+", "-", "*"):
-            gaps["amount"] = self.phrases("grammar.bracketed", it=gaps["amount"])
+            gaps["amount"] = self.phrases("({it})", it=gaps["amount"])
         if "amount" in gaps and "what" in gaps:
             gaps["counted"] = self.expressions.counted(gaps["amount"], resolved(node["what"], known), known)
         gaps |= {f"minus_{key}": -node[key] for key in gaps if isinstance(node.get(key), int)}
         if "name" in node:
             gaps["label"] = node.get("title") or node["name"].replace("_", " ")
-        kinds = [
-            f"{word.key} {self._sort(slot, node[key])}" for key, slot in word.slots.items() if key in node
-        ]
-        template = self.phrases.first("words", f"{word.key} of {holder}", *kinds, word.key)
-        return capitalised(filled(template or pattern_of(word), **gaps))
+        sorts = [self._sort(slot, node[key]) for key, slot in word.slots.items() if key in node]
+        template = first(cases(word.printed), f"of {holder}", *filter(None, sorts), "")
+        return capitalised(self.phrases(pattern_of(word) if template is None else template, **gaps))
 
     def _sort(self, slot: slots.Slot, data: Any) -> str:
-        """What a phrase can depend on: the kind of a thing, a fixed word or a number."""
+        """What a phrase can depend on: the kind of a thing, a fixed word, a value or a number."""
+        if isinstance(data, list) and data[:1] == ["value"]:
+            return str(data[1]).partition(" in ")[0]
         if isinstance(slot, slots.OneOf):
             return str(data)
         if isinstance(data, int):
@@ -66,7 +66,7 @@ class Lines:
             case slots.Interval():
                 return self.expressions(["range", *data], known)
             case slots.OneOf():
-                return plain(self.phrases.first("terms", data) or data.replace("_", " "))
+                return plain(names.term(data))
             case slots.Many():
                 for short, words in slot.of.shorthands.items() if isinstance(slot.of, slots.OneOf) else ():
                     if set(words) <= set(data) and len(words) > 2:
@@ -83,7 +83,7 @@ class Lines:
             case slots.Cards():
                 cards = [plain(signed(card)) if isinstance(card, int) else names(card) for card in data]
                 return listed(
-                    self.phrases("grammar.copies", amount=amount, what=card) if amount > 1 else card
+                    self.phrases("{amount} × {what}", amount=amount, what=card) if amount > 1 else card
                     for card, amount in Counter(cards).items()
                 )
         return names(data) if isinstance(data, str) else plain(data)

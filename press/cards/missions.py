@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose, unstyled
 from ...runtime.language import VOCABULARY
 from ...runtime.missions.agents import ALLOWANCES, MOST_SUPPORT
@@ -14,34 +15,72 @@ from . import common
 from .common import scores, token
 from .phrases import Gap, heading
 from .pieces import Block, Blocks, Box, Chapter, Face, Piece, Stack, plain
+from .rulebook import missions as rulebook
 from .scribe import STORY, Scribe, part_of
 
 DAMAGE_TOKENS = {1: 9, 5: 3}
 
 _COLOURS = {"object": "green", "personal_event": "amber", "group_event": "red", "replacement": "blue"}
+_SEALED = Phrase("**Sealed** unless {condition}[: {text}]"), Phrase("**Sealed**[: {text}]")
+_STAY = Phrase("**You cannot leave** until {condition}.[ {text}]"), Phrase("**You cannot leave.**[ {text}]")
+_KINDS = {
+    "item": Phrase("Item"),
+    "mystery": Phrase("Mystery"),
+    "token": Phrase("Token"),
+}
+# A name, and a note for the foot of the card.
+_SORTS = {
+    "object": (Phrase("Item"), Phrase("Show it to all, and keep it.")),
+    "personal_event": (Phrase("Personal event"), Phrase("Read it to yourself, then put it back.")),
+    "group_event": (Phrase("Group event"), Phrase("Read it aloud, then put it back.")),
+    "lasting": (Phrase("Lasting"), Phrase("Read it aloud. It stays with the group.")),
+    "replacement": (
+        Phrase("Replacement"),
+        Phrase("It covers these attributes of your host. Put back any earlier one."),
+    ),
+    "standing": (Phrase("Standing"), Phrase("Read it aloud. It stays on show.")),
+    "story_card": (
+        Phrase("Story card"),
+        Phrase("It takes the place of your story card for good. If you hold none, read it and put it back."),
+    ),
+    "personal": (Phrase("Personal token"), Phrase("Read this whenever you take the token.")),
+    "group": (Phrase("Group token"), Phrase("Read this whenever the group takes the token.")),
+}
+_PERSONAL = {
+    "power": (Phrase("Power"), Phrase("Keep it face up.")),
+    "goal": (Phrase("Personal goal"), Phrase("Secret until the game ends.")),
+    "flashback": (Phrase("Flashback"), Phrase("Secret: tell nobody.")),
+    "interaction": (Phrase("Interaction"), Phrase("You may describe it, but not show it.")),
+}
+_POOLS = {
+    "vortex": (
+        Phrase("The vortex"),
+        Phrase("Azrak that is spent or lost comes here. Azrak that is gained comes from here."),
+    ),
+    "return card": (
+        Phrase("The return card"),
+        Phrase("Azrak that lands here is gone until the mission starts over."),
+    ),
+}
 
 
 def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     (mission,) = [scribe.names.nodes[name] for name in names]
-    declared, title = scribe.names.declared, scribe.phrases.text
+    declared, text = scribe.names.declared, scribe.phrases.text
     hosts = [scribe.names.nodes[name] for name in mission["hosts"]]
     colours = [common.COLOURS[index % len(common.COLOURS)] for index in range(len(hosts))]
     cast = list(zip(hosts, colours, strict=True))
     box.chapters += _chapters(scribe, mission)
     box.stacks += [
+        Stack(text("Story cards"), [card for node in declared["location"] for card in _story(scribe, node)]),
+        Stack(text("Hosts"), [_host(scribe, mission, *host) for host in cast]),
+        Stack(text("Mission cards"), list(_table(scribe, mission))),
+        Stack(text("Personal cards"), [card for host in cast for card in _personal(scribe, *host)]),
+        Stack(text("Map cards"), [_map_card(scribe, node) for node in declared["location"]]),
+        Stack(text("Items"), [_thing(scribe, "item", node) for node in declared["item"]]),
+        Stack(text("Mysteries"), [_thing(scribe, "mystery", node) for node in declared["mystery"]]),
         Stack(
-            title("stacks.story"), [card for node in declared["location"] for card in _story(scribe, node)]
-        ),
-        Stack(title("stacks.hosts"), [_host(scribe, mission, *host) for host in cast]),
-        Stack(title("stacks.table"), list(_table(scribe, mission))),
-        Stack(title("stacks.personal"), [card for host in cast for card in _personal(scribe, *host)]),
-        Stack(title("stacks.map"), [_map_card(scribe, node) for node in declared["location"]]),
-        *(
-            Stack(title(f"stacks.{kind}"), [_thing(scribe, kind, node) for node in declared[kind]])
-            for kind in ("item", "mystery")
-        ),
-        Stack(
-            title("stacks.token"),
+            text("Token cards"),
             [card for node in declared["token"] if (card := _thing(scribe, "token", node)).front.blocks],
         ),
         common.tokens(scribe, list(_tokens(scribe, mission))),
@@ -60,15 +99,19 @@ def _chapters(scribe: Scribe, mission: Node) -> Iterator[Chapter]:
         "most": scribe.game.playables[mission["name"]].player_counts[-1],
         **{key: "" for key in ("mystery", "spell", "counter") if names.declared[key]},
     }
-    rows = [phrases.text("missions.allowances").split("|")]
+    rows = [
+        phrases.text(
+            "Hosts|Magic each|Free updates|Most support from one helper|Agents with a free exploration"
+        ).split("|")
+    ]
     rows += [[str(cell) for cell in (hosts, *allowance)] for hosts, allowance in ALLOWANCES.items()]
     cells = [Block("row", (), tuple(Block("note", plain(cell)) for cell in row)) for row in rows]
-    opening = (*prologue, *phrases.page("missions.setup", **gaps), Block("table", (), tuple(cells)))
+    opening = (*prologue, *phrases.page(rulebook.SETUP, **gaps), Block("table", (), tuple(cells)))
     yield Chapter(names.title(mission["name"]), place, opening, mission.get("picture", ""))
     yield Chapter(
-        phrases.text("missions.title"),
+        phrases.text("How to play a mission"),
         None,
-        phrases.page("missions.rules", **gaps),
+        phrases.page(rulebook.RULES, **gaps),
         columns=2,
         on_a_new_page=True,
     )
@@ -88,26 +131,30 @@ def _table(scribe: Scribe, mission: Node) -> Iterator[Piece]:
         gaps = {"passage": scribe.passage(failure)} if failure else {}
         rules = (
             *scribe.members_of(mission["name"], STORY, "reactions"),
-            scribe.line("missions.failure", **gaps),
+            scribe.line(
+                "If everyone has lost control, or the group cannot travel, the mission fails[: read "
+                "{passage}].",
+                **gaps,
+            ),
         )
     back = Face("emblem", "slate", title)
-    yield Piece(name, place, Face("text", "slate", text("missions.standing"), title, blocks=rules), back)
-    for key in ("vortex", "return card"):
-        note = scribe.phrases(f"missions.{key} note")
-        front = Face("emblem", "teal", text(f"missions.{key}"), icon="crystal", footer=note)
+    yield Piece(name, place, Face("text", "slate", text("Always in force"), title, blocks=rules), back)
+    for pool, note in _POOLS.values():
+        front = Face("emblem", "teal", text(pool), icon="crystal", footer=scribe.phrases(note))
         yield Piece(name, place, front, back)
 
 
 def _seal(scribe: Scribe, node: Node) -> Blocks:
     seal = part_of(node, "sealed")
-    return (_barrier(scribe, "sealed unless", seal),) if seal else ()
+    return (_barrier(scribe, _SEALED, seal),) if seal else ()
 
 
-def _barrier(scribe: Scribe, key: str, node: Node) -> Block:
+def _barrier(scribe: Scribe, templates: tuple[Phrase, Phrase], node: Node) -> Block:
     gaps = {"condition": scribe.expressions(node["condition"], {})}
     if "text" in node:
         gaps["text"] = scribe.expressions.wording(node["text"], {})
-    return scribe.line(f"words.{key}" + " never" * (node["condition"] is False), "note", **gaps)
+    conditional, for_good = templates
+    return scribe.line(for_good if node["condition"] is False else conditional, "note", **gaps)
 
 
 def _story(scribe: Scribe, location: Node) -> Iterator[Piece]:
@@ -125,8 +172,8 @@ def _story(scribe: Scribe, location: Node) -> Iterator[Piece]:
             if letter == FIRST_CARD:
                 stay = part_of(location, "stay")
                 rules = scribe.members_of(where, STORY, "reactions")
-                blocks = (*rules, *blocks, *([_barrier(scribe, "stay until", stay)] if stay else ()))
-                footer = scribe.phrases("missions.panorama", cards=" ".join([FIRST_CARD, *cards]))
+                blocks = (*rules, *blocks, *([_barrier(scribe, _STAY, stay)] if stay else ()))
+                footer = scribe.phrases("Panorama: **{cards}**", cards=" ".join([FIRST_CARD, *cards]))
                 title, seal = title or names.heading(where), ()
         colour = "slate" if letter == FIRST_CARD else "teal"
         front = Face("text", colour, title, kicker, letter, blocks=blocks)
@@ -138,11 +185,11 @@ def _story(scribe: Scribe, location: Node) -> Iterator[Piece]:
 def _map_card(scribe: Scribe, node: Node) -> Piece:
     names, text = scribe.names, scribe.phrases.text
     number, title = str(names.number("location", node["name"])), names.heading(node["name"])
-    kicker, footer = unstyled(names(node["name"])), scribe.phrases("missions.map note")
+    kicker, footer = unstyled(names(node["name"])), scribe.phrases("The first visit leaves 1 azrak here.")
     front = Face(
         "emblem", "brown", title, kicker, icon="socket", footer=footer, picture=node.get("picture", "")
     )
-    back = Face("emblem", "brown", text("missions.map card"), mark=number)
+    back = Face("emblem", "brown", text("Map"), mark=number)
     return Piece(f"the location `{node['name']}`", names.place(node["name"]), front, back)
 
 
@@ -152,11 +199,13 @@ def _host(scribe: Scribe, mission: Node, host: Node, colour: str) -> Piece:
     with scribe.writing(name := f"the host `{host['name']}`", place := names.place(host["name"])):
         blocks = (
             scores(values),
-            scribe.line("missions.start value", "note", azrak=host["azrak"]),
+            scribe.line(
+                "You start with **{azrak} azrak**, and can hold no more.", "note", azrak=host["azrak"]
+            ),
             *scribe.block(host, "background"),
             *scribe.members_of(host["name"], STORY, "reactions"),
         )
-    kicker, drawing = scribe.phrases.text("missions.host"), {"sockets": host["azrak"]}
+    kicker, drawing = scribe.phrases.text("Host"), {"sockets": host["azrak"]}
     front = Face("text", colour, title, kicker, blocks=blocks, drawing=drawing)
     return Piece(name, place, front, Face("emblem", colour, title, kicker, picture=host.get("picture", "")))
 
@@ -166,20 +215,23 @@ def _personal(scribe: Scribe, host: Node, colour: str) -> Iterator[Piece]:
     parts = [*host.get("powers", ()), *(host[key] for key in ("goal", "flashback") if key in host)]
     for key, node in map(unkeyed, [*parts, *host.get("interactions", ())]):
         name = f"the {key} of `{host['name']}`" + (f", `{node['name']}`," if "name" in node else "")
-        sort, title, mark = scribe.phrases.text(f"missions.{key}"), node.get("title", ""), ""
+        sort, footer = map(scribe.phrases, _PERSONAL[key])
+        title, mark = node.get("title", ""), ""
         with scribe.writing(name, place := names.place(host["name"], node)):
             if key == "power":
                 blocks, title = _power(scribe, node), title or heading(node["name"].replace("_", " "))
             elif key == "goal":
-                reached = scribe.line("missions.reached", condition=scribe.expressions(node["reached"], {}))
+                reached = scribe.line(
+                    "It is reached if, at the end, {condition}.",
+                    condition=scribe.expressions(node["reached"], {}),
+                )
                 blocks = (Block("prose", scribe.expressions.wording(node["text"], {})), reached)
             else:
                 blocks = scribe.body(node)
         if key == "interaction":
             mark = str(names.number("interaction", node["name"]))
-        footer = scribe.phrases(f"missions.{key} note")
-        front = Face("text", colour, title or sort, owner, mark, blocks=blocks, footer=footer)
-        yield Piece(name, place, front, Face("emblem", colour, sort, owner, mark))
+        front = Face("text", colour, title or unstyled(sort), owner, mark, blocks=blocks, footer=footer)
+        yield Piece(name, place, front, Face("emblem", colour, unstyled(sort), owner, mark))
 
 
 def _power(scribe: Scribe, power: Node) -> Blocks:
@@ -203,14 +255,13 @@ def _thing(scribe: Scribe, kind: str, node: Node) -> Piece:
     if "attributes" in node:
         blocks = (scores({names.title(key): value for key, value in node["attributes"].items()}), *blocks)
     if "tags" in node:
-        blocks += (scribe.line("missions.tags", "note", tags=phrases.listed(map(names, node["tags"]))),)
+        blocks += (scribe.line("Tagged {tags}.", "note", tags=phrases.listed(map(names, node["tags"]))),)
     if thing.kept:
-        blocks += (scribe.line("missions.kept", "note"),)
-    title, sort = names.heading(node["name"]), phrases.text(f"missions.{kind}")
+        blocks += (scribe.line("Keep this if the mission starts over.", "note"),)
+    title, sort = names.heading(node["name"]), phrases.text(_KINDS[kind])
     mark = str(names.number(kind, node["name"])) if kind != "token" else ""
-    colour, kicker = _COLOURS.get(thing.sort, "slate"), phrases.text(f"sorts.{thing.sort}")
-    footer = phrases(f"sorts.{thing.sort} note")
-    front = Face("text", colour, title, kicker, mark, "", blocks, footer, node.get("picture", ""))
+    colour, (kicker, footer) = _COLOURS.get(thing.sort, "slate"), map(phrases, _SORTS[thing.sort])
+    front = Face("text", colour, title, unstyled(kicker), mark, "", blocks, footer, node.get("picture", ""))
     back = Face("emblem", "green" if kind == "item" else "violet", sort, mark=mark, blocks=seal)
     if kind == "token":
         return Piece(name, place, front, replace(back, title=title, kicker=sort))
@@ -219,18 +270,16 @@ def _thing(scribe: Scribe, kind: str, node: Node) -> Piece:
 
 def _tokens(scribe: Scribe, mission: Node) -> Iterator[Piece]:
     names, text = scribe.names, scribe.phrases.text
-    yield token(text("terms.azrak"), "teal", _box(scribe, mission), icon="crystal")
+    yield token(names.term("azrak"), "teal", _box(scribe, mission), icon="crystal")
     magic = max(hosts * allowance.magic for hosts, allowance in ALLOWANCES.items())
-    yield token(text("terms.magic"), "violet", magic, icon="star")
+    yield token(names.term("magic"), "violet", magic, icon="star")
     updates = max(allowance.free_updates for allowance in ALLOWANCES.values())
-    yield token(text("missions.free update"), "blue", updates, icon="ring")
-    yield token(text("missions.captain"), "blue", icon="sun")
+    yield token(text("Free update"), "blue", updates, icon="ring")
+    yield token(text("Captain"), "blue", icon="sun")
     for value, copies in DAMAGE_TOKENS.items():
-        yield token(text("missions.damage"), "red", copies, mark=str(value))
+        yield token(text("Damage"), "red", copies, mark=str(value))
     for node in names.declared["token"]:
         is_common = node.get("kind") == "group"
         piece = token(names.title(node["name"]), "slate" if is_common else "green", node.get("copies", 1))
-        face = replace(
-            piece.front, kicker=text("missions.group") * is_common, picture=node.get("picture", "")
-        )
+        face = replace(piece.front, kicker=text("Group") * is_common, picture=node.get("picture", ""))
         yield Piece(f"the token `{node['name']}`", names.place(node["name"]), face, face, piece.copies)

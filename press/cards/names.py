@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from ...runtime import Game, Place
+from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose
 from ...runtime.kernel.things import STANDARD
 from ...runtime.words.linker import unkeyed
@@ -14,6 +15,24 @@ from .pieces import plain
 MOST_TOKENS = 40
 
 _NUMBERED = ("item", "mystery", "location", "flag")
+_SERIES = {
+    "item": Phrase("item {number}"),
+    "mystery": Phrase("mystery {number}"),
+    "location": Phrase("location {number}"),
+    "flag": Phrase("marker {number}"),
+    "counter": Phrase("track {number}"),
+    "interaction": Phrase("interaction {number}"),
+}
+# Names that the language brings, and the fixed words that a slot can hold, where paper has others for them.
+_TERMS = {
+    "fail": Phrase("fail"),
+    "critical": Phrase("critical"),
+    "fumble": Phrase("fumble"),
+    "fail_but": Phrase("fail-but"),
+    "miss": Phrase("any miss"),
+    "pass": Phrase("any pass"),
+    "success_but": Phrase("success-but"),
+}
 
 
 class Names:
@@ -39,7 +58,7 @@ class Names:
 
     def numbered(self, series: str, key: Hashable) -> Prose:
         self.mentioned.add(key)
-        return plain(self.phrases.text(f"numbered.{series}", number=self.number(series, key)), "name")
+        return plain(self.phrases.text(_SERIES[series], number=self.number(series, key)), "name")
 
     def kind(self, name: object) -> str:
         return self.things[name].kind.name if isinstance(name, str) and name in self.things else ""
@@ -58,7 +77,11 @@ class Names:
         if name in self.nodes and (title := self.nodes[name].get("title")):
             return str(title)
         is_the_writers = name in self.things and name == word
-        return (None if is_the_writers else self.phrases.first("terms", word)) or word.replace("_", " ")
+        return word.replace("_", " ") if is_the_writers else self.term(word)
+
+    def term(self, word: str) -> str:
+        """One of the rules' own words. Most are called as they are on screen."""
+        return self.phrases.text(_TERMS[word]) if word in _TERMS else self.phrases.tr(word).replace("_", " ")
 
     def heading(self, name: str) -> str:
         return heading(self.title(name))

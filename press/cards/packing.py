@@ -4,7 +4,7 @@ import importlib
 from collections import defaultdict
 
 from ...runtime import Game
-from ...runtime.kernel.phrasebook import base_of
+from ...runtime.kernel.phrasebook import Phrase, base_of
 from ...runtime.kernel.text import unstyled
 from ...runtime.kernel.things import STANDARD, Playable
 from . import common
@@ -15,17 +15,44 @@ from .spells import spells
 
 MOST_PIECES = 5_000
 
+# What `assets/box.typ` prints.
+_PAGE_WORDS = {
+    "making": Phrase("Making the game"),
+    "printing": Phrase(
+        "Print at actual size, on both sides, flipped on the long edge. Cut along the marks with the "
+        "backs up, so that you see no secrets. Keep the other pages whole."
+    ),
+    "ruler": Phrase("This line is 50 mm long."),
+    "book": Phrase("The book"),
+    "book note": Phrase(
+        "Read a passage only when you are sent to it, and cover its neighbours. Then go back to where"
+        " you were."
+    ),
+    "grid": Phrase("The answer grid"),
+    "grid note": Phrase(
+        "Say your answer, and write it without spaces or accents. Start in the row that the riddle "
+        "names. Look under your first letter or digit: the number there is your next row. Go on like "
+        "this to the end of your answer. If the row that you have then reached has a § at its right, "
+        "read that passage. Otherwise, or if one of your characters has no column, the answer is "
+        "wrong."
+    ),
+    "row": Phrase("Row"),
+}
+
 
 def packed(game: Game, start: str | None = None, name: str = "") -> Box:
     """Everything in the game, or one playable thing with what it needs. The name stands in for a title."""
     language = base_of(game.bundle.get("language", "en"))
-    scribe = Scribe(game, phrases := Phrases(language))
+    scribe = Scribe(game, phrases := Phrases(game.content.tr))
     main = [game.playable(start)] if start else game.main_playables()
     own_title = scribe.names.title(main[0].name) if len(main) == 1 else name
     title = own_title if start else game.title or own_title
     authors = [plain(author) for author in game.bundle.get("authors", ())]
     box = Box(
-        title, unstyled(phrases.listed(authors)) if authors else "", language, phrases.section("sheets")
+        title,
+        unstyled(phrases.listed(authors)) if authors else "",
+        language,
+        {key: phrases.text(one) for key, one in _PAGE_WORDS.items()},
     )
 
     chosen = list(main)

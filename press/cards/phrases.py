@@ -1,63 +1,80 @@
-"""The fixed words on paper. All of them are in `assets/phrases.LANGUAGE.toml`."""
+"""The fixed words on paper: a template from the phrasebook, with styled text in its gaps."""
 
 import re
-import tomllib
-from collections.abc import Iterable
-from pathlib import Path
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypeAlias
 
+from ...runtime.kernel.phrasebook import Phrase, Phrasebook, Printed, Template
 from ...runtime.kernel.text import Prose, Run, unstyled
 from .pieces import Block, Blocks, Look, plain
 
-ASSETS = Path(__file__).parent.parent / "assets"
-
 Gap: TypeAlias = Prose | str | int
 
-_LINE_LOOKS: dict[str, Look] = {"# ": "heading", "+ ": "step"}
+_LOOKS: dict[str, Look] = {"# ": "heading", "+ ": "step"}
+_SEVERAL = 100  # stands for a number that only play will tell
+
+
+class Paragraph(NamedTuple):
+    look: Look
+    template: Template
+
+
+def paragraphs(text: str) -> list[Paragraph]:
+    """As in Markdown: `# ` starts a heading, `+ ` a step, and an empty line other prose.
+
+    Each is an entry of its own in the catalogues.
+    """
+    found = []
+    for lines in re.split(r"\n\s*(?:\n|(?=[#+] ))", text.strip()):
+        line = re.sub(r"\s*\n\s*", " ", lines.strip())
+        found.append(
+            Paragraph(_LOOKS[line[:2]], line[2:]) if line[:2] in _LOOKS else Paragraph("prose", line)
+        )
+    return found
+
+
+def cases(printed: Printed) -> Mapping[str, Template]:
+    """A word's templates, by the case that each is for."""
+    if isinstance(printed, Mapping):
+        return printed
+    return {"": printed} if printed else {}
+
+
+def first(templates: Mapping[str, Template], *keys: str) -> Template | None:
+    return next((templates[key] for key in keys if key in templates), None)
 
 
 class Phrases:
-    """Phrases by `section.key`. What a language's file lacks is taken from the English one."""
+    def __init__(self, tr: Phrasebook) -> None:
+        self.tr = tr
 
-    def __init__(self, language: str) -> None:
-        files = {file.suffixes[0][1:]: file for file in ASSETS.glob("phrases.*.toml")}
-        self.templates: dict[str, str] = {}
-        for code in dict.fromkeys(code for code in ("en", language) if code in files):
-            for section, entries in tomllib.loads(files[code].read_text(encoding="utf-8")).items():
-                self.templates |= {f"{section}.{key}": text for key, text in entries.items()}
+    def __call__(self, template: Template, /, **gaps: Gap) -> Prose:
+        phrase = Phrase(template) if isinstance(template, str) else template
+        count = _number(gaps[phrase.counts]) if phrase.plural else 1
+        return filled(self.tr.translated(phrase, count), **gaps)
 
-    def __call__(self, key: str, /, **gaps: Gap) -> Prose:
-        return filled(self.templates[key], **gaps)
-
-    def text(self, key: str, /, **gaps: Gap) -> str:
-        return unstyled(self(key, **gaps))
-
-    def first(self, section: str, *keys: str) -> str | None:
-        """The template of the first of these keys that has one."""
-        return next(filter(None, (self.templates.get(f"{section}.{key}") for key in keys)), None)
-
-    def section(self, name: str) -> dict[str, str]:
-        keys = (key.partition(".") for key in self.templates)
-        return {key: self.templates[f"{name}.{key}"] for section, _, key in keys if section == name}
+    def text(self, template: Template, /, **gaps: Gap) -> str:
+        return unstyled(self(template, **gaps))
 
     def listed(self, items: Iterable[Prose], last: str = "and") -> Prose:
         """`a, b and c`."""
-        *others, final = list(items) or [self("grammar.nothing")]
-        head = tuple(run for item in others for run in (*item, *self("grammar.comma")))[:-1]
-        return self(f"grammar.{last}", left=head, right=final) if others else final
+        *others, final = list(items) or [self(Phrase("nothing"))]
+        head = tuple(run for item in others for run in (*item, *self(Phrase(", "))))[:-1]
+        both = Phrase("{left} or {right}" if last == "or" else "{left} and {right}")
+        return self(both, left=head, right=final) if others else final
 
-    def page(self, key: str, /, **gaps: Gap) -> Blocks:
-        """A line for each paragraph: `# ` starts a heading, and `+ ` a step. Empty ones are left out."""
-        blocks = []
-        for line in self.templates[key].splitlines():
-            look = _LINE_LOOKS.get(line[:2], "prose")
-            if text := filled(line if look == "prose" else line[2:], **gaps):
-                blocks.append(Block(look, text))
-        return tuple(blocks)
+    def page(self, page: Iterable[Paragraph], /, **gaps: Gap) -> Blocks:
+        """A paragraph that comes out empty is left out."""
+        return tuple(Block(look, text) for look, template in page if (text := self(template, **gaps)))
+
+
+def _number(gap: Gap) -> int:
+    text = unstyled(gap) if isinstance(gap, tuple) else str(gap)
+    return int(text) if text.isdecimal() else _SEVERAL
 
 
 def filled(template: str, /, **gaps: Gap) -> Prose:
-    """`{gap}` is filled in, `**this**` is bold, and `[a stretch]` is left out unless it has all its gaps."""
+    """`Phrase` describes the template."""
 
     def if_complete(stretch: re.Match[str]) -> str:
         return stretch[1] if all(name in gaps for name in re.findall(r"{(\w+)}", stretch[1])) else ""

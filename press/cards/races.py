@@ -8,6 +8,7 @@ from ...runtime.races.board import layout_of
 from ...runtime.words.vocabulary import Node
 from .phrases import Gap
 from .pieces import BOARD, Block, Blocks, Box, Chapter, Face, Piece, PrintError, Stack, plain
+from .rulebook import races as rulebook
 from .scribe import OPEN, Scribe
 
 LONGEST_RING = 100  # fields; any more would be too small for a pawn
@@ -27,13 +28,13 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
                 box.chapters.append(Chapter(title, place, _rules(scribe, node), node.get("picture", "")))
             if name not in variants or nodes[name].keys() & {"ring", "pentagram"}:
                 boards.append(_board(scribe, name))
-    reference = (*_fields(scribe, names), *scribe.phrases.page("races.rules"))
-    box.chapters.append(Chapter(text("races.title"), None, reference))
+    reference = (*_fields(scribe, names), *scribe.phrases.page(rulebook.RULES))
+    box.chapters.append(Chapter(text("Fields and terms"), None, reference))
     if variants:
         blocks = tuple(block for name in variants for block in _variant(scribe, nodes[name]))
-        box.chapters.append(Chapter(text("races.variants"), scribe.names.place(variants[0]), blocks))
+        box.chapters.append(Chapter(text("Variants"), scribe.names.place(variants[0]), blocks))
     box.stacks += [
-        Stack(text("stacks.boards"), boards, (BOARD,)),
+        Stack(text("Boards"), boards, (BOARD,)),
         *(_prizes(scribe, node) for node in scribe.names.declared["prizes"]),
     ]
     scribe.names.mentioned |= {deck.name for name in names for deck in _race(scribe, name).decks}
@@ -57,19 +58,19 @@ def _rules(scribe: Scribe, node: Node) -> Blocks:
         "rounds": race.rounds,
         "banishment": race.banishment,
         "standing": scribe.expressions(
-            node.get("standing", ["member", "player", "invoked", ["value", "you"]]), {}
+            node.get("standing", ["member", "player", "invoked in race", ["value", "you"]]), {}
         ),
         **({"pentagram_die": race.pentagram_die} if race.track.tips else {}),
     }
     return (
         *scribe.block(node, "prologue", OPEN),
-        *page("races.setup", **gaps),
+        *page(rulebook.SETUP, **gaps),
         *scribe.members(_RACE, {"hands": "open", **node}, OPEN, only=["without", "hands", "teams", "setup"]),
-        *page("races.turn", **gaps),
+        *page(rulebook.TURN, **gaps),
         *scribe.members(_RACE, node, OPEN, only=["actions", "lap"]),
-        *page("races.desert", **gaps),
+        *page(rulebook.DESERT, **gaps),
         *scribe.members(_RACE, node, OPEN, only=["release"]),
-        *page("races.end", **gaps),
+        *page(rulebook.END, **gaps),
     )
 
 
@@ -77,7 +78,13 @@ def _variant(scribe: Scribe, node: Node) -> Iterator[Block]:
     keys = [word.into for word in VOCABULARY.members[_RACE].values() if word.key not in _UNPRINTED]
     yield Block("heading", plain(scribe.names.heading(node["name"])))
     own_board: dict[str, Gap] = {"board": ""} if node.keys() & {"ring", "pentagram"} else {}
-    yield scribe.line("races.variant", "prose", base=scribe.names(node["base"]), **own_board)
+    yield scribe.line(
+        "Play {base}[{board} on this variant’s board]. What stands here replaces the same "
+        "rule there; an action is added.",
+        "prose",
+        base=scribe.names(node["base"]),
+        **own_board,
+    )
     with scribe.writing(f"the race `{node['name']}`", scribe.names.place(node["name"])):
         yield from scribe.block(node, "prologue", OPEN)
         yield from scribe.members(_RACE, node, OPEN, only=keys)
@@ -85,11 +92,11 @@ def _variant(scribe: Scribe, node: Node) -> Iterator[Block]:
 
 def _fields(scribe: Scribe, races: list[str]) -> Iterator[Block]:
     names = scribe.names
-    yield from scribe.phrases.page("races.fields")
+    yield from scribe.phrases.page(rulebook.FIELDS)
     for key in dict.fromkeys(key for name in races for key in layout_of(_race(scribe, name).track).key):
         with scribe.writing(f"the field `{key.name}`", names.place(key.name)):
             if blocks := scribe.body(names.nodes[key.name], OPEN):
-                yield scribe.line("races.field", "when", blocks, field=names(key.name), mark=key.mark)
+                yield scribe.line("{field} ({mark}):", "when", blocks, field=names(key.name), mark=key.mark)
 
 
 def _board(scribe: Scribe, name: str) -> Piece:
@@ -112,7 +119,8 @@ def _board(scribe: Scribe, name: str) -> Piece:
         "key": [
             {**looks[key.name], "title": names.title(key.name), "about": key.about} for key in layout.key
         ],
-        **{key: scribe.phrases.text(f"races.{key} label") for key in ("start", "desert")},
+        "start": scribe.phrases.text("Start"),
+        "desert": scribe.phrases.text("Desert"),
     }
     title = names.heading(name)
     front = Face("race", "brown", title, drawing=drawing)
@@ -132,8 +140,8 @@ def _prizes(scribe: Scribe, node: Node) -> Stack:
                 footer=state,
             )
             for colour, icon, state in (
-                ("amber", "sun", scribe.phrases("races.invoked")),
-                ("slate", "moon", scribe.phrases("races.dormant")),
+                ("amber", "sun", scribe.phrases("Invoked")),
+                ("slate", "moon", scribe.phrases("Dormant")),
             )
         )
         pieces.append(Piece(f"the prize `{field}`", names.place(field), front, back))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.things import STANDARD
 from ...runtime.language import VOCABULARY
 from ...runtime.scenes.cards import DECKS, HARMS, LADDER, OutcomeDeck
@@ -13,11 +14,18 @@ from ...runtime.words import nodes
 from .common import COLOURS, scores
 from .expressions import signed
 from .phrases import heading
-from .pieces import POKER, Block, Box, Chapter, Face, Piece, Size, Stack
+from .pieces import POKER, Block, Box, Chapter, Face, Piece, Size, Stack, plain
+from .rulebook import scenes as rulebook
 from .scribe import OPEN, Scribe, part_of
 
 OUTCOME_SIZES = (Size(47, 66, (9, 8, 7.5)), POKER)
 
+_PLAYED = {
+    "talent": Phrase("For an action with {skill}, play this instead of drawing: **{result}**."),
+    "deed": Phrase(
+        "Give this up for good, to make a result **critical** or to take no harm cards from one action."
+    ),
+}
 _BACKS = (("red", "sun"), ("blue", "moon"), ("green", "star"))
 _SIGNS = dict(zip(LADDER, ("−−", "−", "−+", "+−", "+", "++"), strict=True))
 _COLOURS = dict(zip(LADDER, ("red", "red", "amber", "teal", "green", "green"), strict=True))
@@ -27,8 +35,12 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     things: dict[str, Any] = scribe.names.things
     rules, text = rules_of(scribe.game.content), scribe.phrases.text
     party = [things[one] for one in dict.fromkeys(one for name in names for one in things[name].company)]
-    rounding = scribe.phrases("scenes.up" if rules.rounds_up else "scenes.down")
-    box.chapters.append(Chapter(box.title, None, scribe.phrases.page("scenes.rules", rounding=rounding)))
+    rounding = scribe.phrases(
+        "for each multiple of the resistance that it has begun"
+        if rules.rounds_up
+        else "for each full multiple of the resistance"
+    )
+    box.chapters.append(Chapter(box.title, None, scribe.phrases.page(rulebook.RULES, rounding=rounding)))
     box.chapters += [_scene(scribe, name, is_first=name == names[0]) for name in names]
 
     sheets = [_character(scribe, one, COLOURS[index % len(COLOURS)]) for index, one in enumerate(party)]
@@ -37,16 +49,16 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     ]
     held += [(one, "") for one in _awards(scribe) for _ in party]
     box.stacks += [
-        Stack(text("stacks.characters"), sheets),
-        Stack(text("stacks.talents"), [_held(scribe, *card, n) for card, n in Counter(held).items()]),
+        Stack(text("Characters"), sheets),
+        Stack(text("Talents and deeds"), [_held(scribe, *card, n) for card, n in Counter(held).items()]),
     ]
     for character in party:
         owner = scribe.names.heading(character.name)
         for deck, cards in zip(DECKS, character.fresh_decks, strict=True):
-            title = text("scenes.deck of", owner=owner, deck=scribe.names(deck.name))
+            title = text("{owner}, {deck}", owner=owner, deck=scribe.names(deck.name))
             box.stacks.append(_outcomes(scribe, rules, title, owner, deck, cards))
     for deck, harm, cards in zip(DECKS, HARMS, rules.harm_cards, strict=True):
-        title = heading(text(f"terms.{harm.cards}"))
+        title = heading(scribe.names.term(harm.cards))
         box.stacks.append(_outcomes(scribe, rules, title, title, deck, cards))
     piles = [one.word for one in DECKS] + [harm.cards for harm in HARMS]
     scribe.names.packed |= {
@@ -60,21 +72,24 @@ def _scene(scribe: Scribe, name: str, *, is_first: bool) -> Chapter:
         blocks = (*scribe.members_of(name, OPEN, "cast", "responses"), *scribe.body(node, OPEN))
     if not any(key in ("go to scene", "end") for step in node.get("body", ())[-1:] for key in step):
         onward = {"scene": scribe.names(node["next"])} if "next" in node else {}
-        blocks += (scribe.line("scenes.next" if onward else "scenes.last", **onward),)
+        blocks += (
+            scribe.line(
+                "Then go to the scene {scene}." if onward else "The game ends with this scene.", **onward
+            ),
+        )
     title = scribe.names.heading(name)
     return Chapter(title, place, blocks, node.get("picture", ""), on_a_new_page=is_first)
 
 
 def _character(scribe: Scribe, character: Any, colour: str) -> Piece:
     names, node = scribe.names, scribe.names.nodes[character.name]
-    title, kicker = names.heading(character.name), scribe.phrases.text("scenes.character")
+    title, kicker = names.heading(character.name), scribe.phrases.text("Character")
     grades = [
-        (*names(key), *scribe.phrases("scenes.grade", grade=signed(n)))
-        for key, n in character.attributes.items()
+        (*names(key), *scribe.phrases(" {grade}", grade=signed(n))) for key, n in character.attributes.items()
     ]
     with scribe.writing(name := f"the character `{character.name}`", place := names.place(character.name)):
         blocks = (
-            scribe.line("scenes.resistance", "note"),
+            scribe.line("Resistance against:", "note"),
             scores({names.title(harm.name): character.resistance(harm) for harm in HARMS}),
             *([Block("note", scribe.phrases.listed(grades))] if grades else ()),
             *scribe.block(node, "background", OPEN),
@@ -101,7 +116,7 @@ def _corners(face: Any) -> dict[str, Any]:
 
 def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Piece:
     names, node, kind = scribe.names, scribe.names.nodes[card], scribe.names.kind(card)
-    sort, light = scribe.phrases.text(f"scenes.{kind}"), node
+    sort, light = scribe.phrases.text("Talent" if kind == "talent" else "Deed"), node
     word = VOCABULARY.declarations[kind]
     with scribe.writing(name := f"the {kind} `{card.removeprefix(STANDARD)}`", place := names.place(card)):
         dark = scribe.members_of(card, OPEN, "on_play")
@@ -111,12 +126,12 @@ def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Piece:
     drawing: dict[str, Any] = {}
     if kind == "deed" or "played" in node:
         gaps = (
-            {"skill": names(node["skill"]), "result": scribe.phrases(f"terms.{node['played']}")}
+            {"skill": names(node["skill"]), "result": plain(names.term(node["played"]))}
             if kind == "talent"
             else {}
         )
         drawing = {
-            "dark": (scribe.line(f"scenes.{kind} played", "note", **gaps), *dark),
+            "dark": (scribe.line(_PLAYED[kind], "note", **gaps), *dark),
             **_corners(names.things[card]),
         }
     about = names.title(node["skill"]) if kind == "talent" else sort
@@ -138,7 +153,9 @@ def _outcomes(
                 *scribe.body(names.nodes[face.name], OPEN),
                 *scribe.members_of(face.name, OPEN, "responses"),
             )
-        way = f"terms.{face.result}" if face.result else "scenes.stays" if face.stays else "scenes.at once"
+        way = scribe.phrases(
+            "Play it when you take it. It stays in play." if face.stays else "Play it at once, and draw on."
+        )
         front = Face(
             "emblem" if all(block.look == "prose" for block in blocks) else "text",
             _COLOURS.get(face.result, "slate"),
@@ -146,7 +163,7 @@ def _outcomes(
             owner,
             _SIGNS.get(face.result, "!"),
             blocks=blocks,
-            footer=scribe.phrases(way),
+            footer=plain(names.term(face.result)) if face.result else way,
             picture=names.nodes[face.name].get("picture", ""),
             drawing=_corners(face),
         )

@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ...runtime import Game, Place
+from ...runtime.kernel.phrasebook import Phrase, Template
 from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
@@ -45,6 +46,16 @@ _CERTAIN = ("once", "as", "pick", "draw from", "each agent", "each rival", "each
 _TELLING = ("choose", "check", "conflict", "group_conflict")  # that they happen is part of the story
 _LASTING = ("conflict", "group_conflict", "play")  # the story goes on only when they are over
 _UNPRINTED = ("picture", "clue")
+_UNSEEN = {
+    "may": Phrase("If you could pay {price}[{shared} between you], read {passage}."),
+    "option": Phrase(
+        "If you could pay {price}[{shared} between you], there is another option: see {passage}."
+    ),
+    "option if": Phrase(
+        "If {condition}[, and you could pay {price}][{shared} between you], there is another option: "
+        "see {passage}."
+    ),
+}
 
 
 class Scope(NamedTuple):
@@ -81,8 +92,8 @@ class Scribe:
         except NONSENSE as error:
             raise PrintError(f"{place}: {owner} is damaged in the bundle: {error!r}.") from None
 
-    def line(self, key: str, look: Look = "do", children: Blocks = (), /, **gaps: Gap) -> Block:
-        return Block(look, capitalised(self.phrases(key, **gaps)), children)
+    def line(self, template: Template, look: Look = "do", children: Blocks = (), /, **gaps: Gap) -> Block:
+        return Block(look, capitalised(self.phrases(template, **gaps)), children)
 
     # Blocks
 
@@ -92,7 +103,7 @@ class Scribe:
         for key, step in reversed([unkeyed(keyed) for keyed in (node or {}).get("body", ())]):
             own = self.word(VOCABULARY.instructions[key], step, scope)
             if not scope.is_open and _any(own, "holds") and _any(blocks, "spoils"):
-                blocks = (self.line("lines.afterwards", passage=self.passage(blocks)),)
+                blocks = (self.line("When that is over, read {passage}.", passage=self.passage(blocks)),)
             blocks = own + blocks
         return blocks
 
@@ -105,10 +116,10 @@ class Scribe:
         if is_an_end and (ending := tuple(run for run in blocks[0].text if run.style == "passage")):
             return ending  # rather than a passage that only sends its reader on
         number = self.book.add(blocks, *self._owner)
-        return plain(self.phrases.text("numbered.passage", number=number), "passage")
+        return plain(self.phrases.text("§{number}", number=number), "passage")
 
     def in_the_book(self, blocks: Blocks) -> Blocks:
-        pointer = self.line("lines.read", passage=self.passage(blocks))
+        pointer = self.line("Read\u00a0{passage}.", passage=self.passage(blocks))
         return (pointer._replace(holds=_any(blocks, "holds")),)
 
     def _nested(self, blocks: Blocks, scope: Scope, *, hide: bool) -> Blocks:
@@ -131,7 +142,11 @@ class Scribe:
             case "do":
                 return self._routine(node["routine"][0], node["routine"][1:], scope)
             case "end":
-                return (self.line("words.end", passage=self.ending(node["ending"]))._replace(spoils=True),)
+                return (
+                    self.line("The game ends: read {passage}.", passage=self.ending(node["ending"]))._replace(
+                        spoils=True
+                    ),
+                )
             case "if":
                 return self._cases(word, node, scope)
             case "ask":
@@ -156,7 +171,7 @@ class Scribe:
         children = body + self.members(word, node, inner)
         look = _LOOKS.get(word.key, "when" if children else "do")
         if not children and word.body is not Body.NONE and look in ("do", "row"):
-            look, children = "when" if look == "do" else look, (self.line("lines.nothing"),)
+            look, children = "when" if look == "do" else look, (self.line("Nothing happens."),)
         spoils = word.key in _TELLING or (word.key == "may" and not scope.is_rule)
         block = Block(
             look, self.lines.head(word, node, scope.known, holder), children, spoils, word.key in _LASTING
@@ -195,7 +210,7 @@ class Scribe:
             body = self.body(part, scope)
             hide = not scope.is_open and not (is_reached and holds)
             is_reached = is_reached and holds is False
-            children = self._nested(body, scope, hide=hide) or (self.line("lines.nothing"),)
+            children = self._nested(body, scope, hide=hide) or (self.line("Nothing happens."),)
             blocks.append(Block("when", self.lines.head(case, part, scope.known), children))
         return tuple(blocks)
 
@@ -203,9 +218,9 @@ class Scribe:
         """Prose that is read twice does no harm. Anything else is remembered with a marker."""
         body = self._nested(self.body(node, scope), scope, hide=False)
         if all(block.look == "prose" for block in body):
-            return (self.line("words.once", "when", body),)
+            return (self.line("The first time only:", "when", body),)
         marker = self.names.numbered("flag", id(node))
-        return (self.line("words.once marked", "when", body, marker=marker),)
+        return (self.line("If the group lacks {marker}, take it, and:", "when", body, marker=marker),)
 
     def _is_unseen(self, offer: Node) -> bool:
         dues = [due["of"] for way in offer.get("price", ()) for due in way]
@@ -218,20 +233,26 @@ class Scribe:
             key: self.lines.slot(word.slots[key], node[key], scope.known) for key in word.slots if key in node
         }
         blocks = self._ordinary(word, offer, scope)
-        key = f"lines.unseen {word.key}" + " if" * ("condition" in node)
-        head = self.line(key, _LOOKS.get(word.key, "do"), passage=self.passage(blocks), **gaps)
+        template = _UNSEEN[word.key + " if" * ("condition" in node)]
+        head = self.line(template, _LOOKS.get(word.key, "do"), passage=self.passage(blocks), **gaps)
         return (head._replace(holds=_any(blocks, "holds")), *self.members(word, node, scope, follows=True))
 
     def _riddle(self, node: Node, scope: Scope) -> Blocks:
         passages: dict[str, int] = {}
         for _, answer in map(unkeyed, node["answers"]):
-            blocks = self.body(answer, scope) or (self.line("lines.nothing"),)
+            blocks = self.body(answer, scope) or (self.line("Nothing happens."),)
             passages |= dict.fromkeys(answer["texts"], self.book.add(blocks, *self._owner))
-        children = [self.line("lines.answer", "note", row=self.grid.add(passages))]
+        children = [
+            self.line(
+                "You may give one answer. Trace it through the answer grid from **row\u00a0{row}**.",
+                "note",
+                row=self.grid.add(passages),
+            )
+        ]
         if wrong := self.block(node, "wrong", scope):
-            children.append(self.line("words.wrong", "when", self._nested(wrong, scope, hide=True)))
+            children.append(self.line("If it is wrong:", "when", self._nested(wrong, scope, hide=True)))
         question = self.expressions.wording(node["text"], scope.known)
-        riddle = self.line("words.ask", "box", tuple(children), text=question)
+        riddle = self.line("Riddle: {text}", "box", tuple(children), text=question)
         return (riddle._replace(spoils=True, holds=True),)
 
     def _routine(self, name: str, arguments: list[Any], scope: Scope) -> Blocks:
@@ -245,7 +266,9 @@ class Scribe:
                     # The strokes keep it apart from every other value of that name.
                     noted = local(parameter + "′" * self.names.number(f"noted {parameter}", name))
                     notes.append(
-                        self.line("lines.note", name=noted, value=self.expressions(value, scope.known))
+                        self.line(
+                            "Note {value} as {name}.", name=noted, value=self.expressions(value, scope.known)
+                        )
                     )
                     value = ["worded", noted]
             known[parameter] = value
@@ -258,9 +281,9 @@ class Scribe:
     def ending(self, name: str) -> Prose:
         if (name, "") not in self._written:
             node = self.names.nodes[name]
-            verdict = [self.line(f"lines.{node['result']}")]
+            verdict = [self.line("**You have won.**" if node["result"] == "win" else "**You have lost.**")]
             if "score" in node:
-                verdict.append(self.line("lines.score", score=self.expressions(node["score"], {})))
+                verdict.append(self.line("Your score is {score}.", score=self.expressions(node["score"], {})))
             self._written[name, ""] = (
                 Block("heading", plain(self.names.title(name))),
                 *self.body(node),

@@ -1,13 +1,27 @@
 """Spells on paper: a card for each, to lie open on the table."""
 
+from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.language import VOCABULARY
 from .pieces import Block, Face, Piece, Stack
 from .scribe import Scope, Scribe
 
+_TARGETS = {
+    "rival": Phrase("It hits a rival: {victim}."),
+    "ally": Phrase("Pick a partner as {victim}."),
+    "other": Phrase("Pick any other player as {victim}."),
+    "anyone": Phrase("Pick any player as {victim}."),
+}
+_AFTERWARDS = {
+    "spent": Phrase("Show what it needs, and pay with it."),
+    "returned": Phrase("Show what it needs, and return that to its pile."),
+    "removed": Phrase("Show what it needs, and remove that from the game."),
+    "kept": Phrase("Show what it needs, and keep it."),
+}
+
 
 def spells(scribe: Scribe, scope: Scope) -> Stack:
     names, word = scribe.names, VOCABULARY.declarations["spell"]
-    kicker, pieces = scribe.phrases.text("spells.spell"), []
+    kicker, pieces = scribe.phrases.text("Spell"), []
     for node in names.declared["spell"]:
         terms = {"afterwards": "spent", **({"target": "rival"} if "victim" in node else {}), **node}
         with scribe.writing(name := f"the spell `{node['name']}`", place := names.place(node["name"])):
@@ -17,13 +31,13 @@ def spells(scribe: Scribe, scope: Scope) -> Stack:
             fields, aim = VOCABULARY.members[word], []
             if "victim" in node:
                 victim = scribe.lines.slot(word.slots["victim"], node["victim"], {})
-                aim.append(scribe.line(f"spells.target {terms['target']}", victim=victim))
+                aim.append(scribe.line(_TARGETS[terms["target"]], victim=victim))
             needs = scribe.lines.head(fields["needs"], node, {}, "spell")
             conditions = scribe.members_of(node["name"], scope, "cost", "only_if")
             kept = scribe.members_of(node["name"], scope, "keeps")
-        footer = scribe.phrases(f"spells.{terms['afterwards']}")
+        footer = scribe.phrases(_AFTERWARDS[terms["afterwards"]])
         blocks = (Block("box", needs), *conditions, *aim, *effect, *kept)
         title, picture = names.heading(node["name"]), node.get("picture", "")
         front = Face("text", "red", title, kicker, blocks=blocks, footer=footer, picture=picture)
         pieces.append(Piece(name, place, front, Face("emblem", "red", title, kicker, icon="star")))
-    return Stack(scribe.phrases.text("stacks.spells"), pieces)
+    return Stack(scribe.phrases.text("Spells"), pieces)

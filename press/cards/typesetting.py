@@ -14,10 +14,10 @@ from typing import Any, NamedTuple, TypeVar
 import typst
 
 from ...runtime import FileError, Place
-from .phrases import ASSETS
 from .pictures import prepared
 from .pieces import Block, Box, Chapter, Face, PrintError, Size
 
+ASSETS = Path(__file__).parent.parent / "assets"
 MOST_PROBLEMS = 20
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 USABLE = 190, 264  # the part of a sheet that both have, in millimetres

@@ -245,13 +245,13 @@ words.field("campaign", "unlocks", MODIFIERS, "Modifiers that players may lay on
 words.passage("campaign", "epilogue", "Read once every clock has been passed or skipped.")
 
 
-@words.value("passed", LIST_OF + "clock", where=CLOCK)
+@words.value("passed", LIST_OF + "clock", where=CLOCK, printed="the clocks passed")
 def passed(state: State, env: Env) -> tuple[str, ...]:
     """The clocks of the campaign that have been passed."""
     return tuple(name for name in state.values[PASSED] if name in state.content.things)
 
 
-@words.value("regrets", LIST_OF + "clock", where=CLOCK)
+@words.value("regrets", LIST_OF + "clock", where=CLOCK, printed="the regrets")
 def regrets(state: State, env: Env) -> tuple[str, ...]:
     """Those that were skipped, and have not been passed since."""
     return tuple(name for name in state.values[REGRETS] if name in state.content.things)

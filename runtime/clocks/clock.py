@@ -138,11 +138,16 @@ class Clock(AtTheClock, Layer):
 
 MODIFIERS = Many(Reference("modifier"))
 words.field("clock", "modifiers", MODIFIERS, "Modifiers that always lie on this clock.")
-words.passage("play", "pass", "What happens if the clock is passed.", Body.INLINE)
-words.passage("play", "fail", "What happens if it is not.", Body.INLINE)
+words.passage("play", "pass", "What happens if the clock is passed.", Body.INLINE, printed="Passed")
+words.passage("play", "fail", "What happens if it is not.", Body.INLINE, printed="Failed")
 
 
-@words.instruction("play <clock>", {"clock": Reference("clock", calls=True)}, holds=("play",))
+@words.instruction(
+    "play <clock>",
+    {"clock": Reference("clock", calls=True)},
+    holds=("play",),
+    printed="Make one attempt at the clock {clock}",
+)
 class PlayClock:
     """Make one attempt at a clock here and now, with the same seats."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..kernel.errors import ContentError, Place
 from ..kernel.flows import YOU, Env, Flow, Getter, Result
 from ..kernel.moves import Move
-from ..kernel.phrasebook import Phrasebook
+from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import State
 from ..words.slots import NUMBER, Expression
 from ..words.vocabulary import Vocabulary
@@ -50,7 +50,13 @@ class _DrawOne(FromTheStock):
 _DRAW_ONE = Flow("a draw", _DrawOne())
 
 
-@words.instruction("draw <count>", {"count": Expression(NUMBER)}, key="draw cards", where=CLOCK)
+@words.instruction(
+    "draw <count>",
+    {"count": Expression(NUMBER)},
+    key="draw cards",
+    where=CLOCK,
+    printed={"": Phrase("Draw {count} card.", "Draw {count} cards.", counts="count"), "1": "Draw a card."},
+)
 @dataclass(eq=False)
 class DrawCards:
     """In `on play`: take that many of the cards that were not dealt, while there are any."""
@@ -75,7 +81,12 @@ class DrawCards:
         )
 
 
-@words.instruction("turn_dial <steps>", _STEPS, where=CLOCK)
+@words.instruction(
+    "turn_dial <steps>",
+    _STEPS,
+    where=CLOCK,
+    printed={"": "Turn the dial {steps} clockwise.", "negative": "Turn the dial {minus_steps} back."},
+)
 @dataclass(eq=False)
 class TurnDial:
     """Turn the dial clockwise, or back if negative. The segments' rules move, and the cards stay."""
@@ -96,7 +107,15 @@ class TurnDial:
         )
 
 
-@words.instruction("turn_second_hand <steps>", _STEPS, where=CLOCK)
+@words.instruction(
+    "turn_second_hand <steps>",
+    _STEPS,
+    where=CLOCK,
+    printed={
+        "": "Move the second hand {steps} clockwise.",
+        "negative": "Move the second hand {minus_steps} back.",
+    },
+)
 @dataclass(eq=False)
 class TurnSecondHand:
     """Move the second hand clockwise, or back if negative."""

@@ -103,7 +103,14 @@ def allow(link: Linker, condition: Sequence[Node], place: Place, text: Any = Non
     return list(_conditions(link, condition, place, text))
 
 
-@words.part("on play [<text>]", {"text": Wording()}, into="triggers", body=Body.WHOLE, **_RULE)
+@words.part(
+    "on play [<text>]",
+    {"text": Wording()},
+    into="triggers",
+    body=Body.WHOLE,
+    **_RULE,
+    printed={"": "After each card:", "of segment": "After a card here:"},
+)
 @dataclass(eq=False)
 class Trigger:
     """Runs after a card is placed, with its holder as `you`. In a segment, only for cards played there."""
@@ -148,27 +155,60 @@ class Printed(NamedTuple):
     triggers: Sequence[Trigger] = ()
 
 
-_FIELDS = {
-    "limit": (
-        Expression(NUMBER),
-        f"The most that a segment may be worth: a number, or `none`. Otherwise {Ascent().limit}.",
-    ),
-    "face_up": (
-        Expression(NUMBER),
-        "How many cards may be played face up. Otherwise one for each player and each bonus token.",
-    ),
-    "value": (Expression(NUMBER), "What a segment is worth. Otherwise `sum(cards)`."),
-    "order": (Expression(NUMBER), "What must ascend from segment to segment. Otherwise `value`."),
-    "hand": (
-        OneOf(("fixed", "turning", "movable")),
-        "Where the ascent starts: `fixed`, `turning` with the dial, or `movable` to any segment that works.",
-    ),
-    "start": (A_SEGMENT, "The segment that the hand points at. Otherwise 1."),
-    "second_hand": (A_SEGMENT, "Put a second hand on the clock, pointing at this segment."),
-    "placer": (OneOf(("holder", "neighbour")), "Who places a card: its `holder`, or the next `neighbour`."),
-}
-for _name, (_slot, _help) in _FIELDS.items():
-    words.field("clock sheet", _name, _slot, _help)
+words.field(
+    "clock sheet",
+    "limit",
+    Expression(NUMBER),
+    f"The most that a segment may be worth: a number, or `none`. Otherwise {Ascent().limit}.",
+    printed={"": "No segment above {limit}", "none": "No limit on a segment’s worth"},
+)
+words.field(
+    "clock sheet",
+    "face_up",
+    Expression(NUMBER),
+    "How many cards may be played face up. Otherwise one for each player and each bonus token.",
+    printed={"": "At most {face_up} face up", "0": "No card face up"},
+)
+words.field(
+    "clock sheet",
+    "value",
+    Expression(NUMBER),
+    "What a segment is worth. Otherwise `sum(cards)`.",
+    printed="A segment’s worth is {value}",
+)
+words.field(
+    "clock sheet",
+    "order",
+    Expression(NUMBER),
+    "What must ascend from segment to segment. Otherwise `value`.",
+    printed="What ascends is {order}",
+)
+words.field(
+    "clock sheet",
+    "hand",
+    OneOf(("fixed", "turning", "movable")),
+    "Where the ascent starts: `fixed`, `turning` with the dial, or `movable` to any segment that works.",
+    printed={
+        "fixed": "",
+        "turning": "The hand turns with the dial",
+        "movable": "The ascent may start at any segment",
+    },
+)
+words.field("clock sheet", "start", A_SEGMENT, "The segment that the hand points at. Otherwise 1.")
+words.field(
+    "clock sheet",
+    "second_hand",
+    A_SEGMENT,
+    "Put a second hand on the clock, pointing at this segment.",
+    printed="The second hand starts at segment {second_hand}",
+)
+words.field(
+    "clock sheet",
+    "placer",
+    OneOf(("holder", "neighbour")),
+    "Who places a card: its `holder`, or the next `neighbour`.",
+    printed={"holder": "", "neighbour": "Your left neighbour places the card that you pick"},
+)
 words.field(
     "clock sheet", "note", Wording(), "A sentence for the centre, such as what `value` or `order` means."
 )

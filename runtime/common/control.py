@@ -32,7 +32,14 @@ class Say:
 
 
 @words.part(
-    "elif <condition>", CONDITION, where=("elif",), into="branches", many=True, follows=True, body=Body.INLINE
+    "elif <condition>",
+    CONDITION,
+    where=("elif",),
+    into="branches",
+    many=True,
+    follows=True,
+    body=Body.INLINE,
+    printed="Otherwise, if {condition}:",
 )
 class Branch(NamedTuple):
     """Another case, tried if those before it do not hold."""
@@ -41,13 +48,22 @@ class Branch(NamedTuple):
     body: Flow
 
 
-@words.part("else", where=("else",), into="otherwise", follows=True, body=Body.INLINE)
+@words.part(
+    "else",
+    where=("else",),
+    into="otherwise",
+    follows=True,
+    body=Body.INLINE,
+    printed={"": "Otherwise:", "of may": "If you cannot or do not:", "of cast": "If you cast none:"},
+)
 def else_(body: Flow) -> Flow:
     """What happens if no case holds, or if a `may` is not taken."""
     return body
 
 
-@words.instruction("if <condition>", CONDITION, holds=("elif", "else"), body=Body.INLINE)
+@words.instruction(
+    "if <condition>", CONDITION, holds=("elif", "else"), body=Body.INLINE, printed="If {condition}:"
+)
 @dataclass(eq=False, slots=True)
 class If:
     """Run the block if the condition holds."""
@@ -91,7 +107,9 @@ def once(link: Linker, body: Flow) -> Step:
     return step
 
 
-@words.instruction("as <player>", {"player": Expression(PLAYER)}, body=Body.WHOLE)
+@words.instruction(
+    "as <player>", {"player": Expression(PLAYER)}, body=Body.WHOLE, printed="For {player}, if present:"
+)
 def as_(player: Getter, body: Flow) -> Step:
     """Run the block with that player as `you`, if they are in the game and can act."""
 
@@ -106,37 +124,47 @@ def for_each(seats: Sequence[int], body: Flow, env: Env) -> Result:
     return [(body, (seat, *env[1:])) for seat in seats]
 
 
-@words.instruction("each player", body=Body.WHOLE)
+@words.instruction("each player", body=Body.WHOLE, printed="For each player:")
 def each_player(body: Flow) -> Step:
     """Run the block for each player who can act, with each as `you`."""
     return lambda state, env: for_each(state.stage.active(state), body, env)
 
 
-@words.instruction("each rival", body=Body.WHOLE)
+@words.instruction("each rival", body=Body.WHOLE, printed="For each of your rivals:")
 def each_rival(body: Flow) -> Step:
     """Run the block for each other player who can act, with each as `you`. A partner is no rival."""
     return lambda state, env: for_each(rivals.rivals_of(state, env[YOU]), body, env)
 
 
-@words.value("you", PLAYER)
+@words.value(
+    "you",
+    PLAYER,
+    printed={
+        "": "you",
+        "==": "you are {right}",
+        "!=": "you are not {right}",
+        "in": "you are among {right}",
+        "not in": "you are not among {right}",
+    },
+)
 def you(state: State, env: Env) -> str:
     """Whoever is reading or acting."""
     return state.seats[env[YOU]]
 
 
-@words.value(GROUP, GROUP)
+@words.value(GROUP, GROUP, printed="the group")
 def group(state: State, env: Env) -> str:
     """All the players together: `group has key` holds if any of them has it."""
     return GROUP
 
 
-@words.value("party", LIST_OF + PLAYER)
+@words.value("party", LIST_OF + PLAYER, printed={"": "the players", "count": "the party’s size"})
 def party(state: State, env: Env) -> tuple[str, ...]:
     """Everyone in this game, in seat order."""
     return state.seats
 
 
-@words.value("others", LIST_OF + PLAYER)
+@words.value("others", LIST_OF + PLAYER, printed="the others")
 def others(state: State, env: Env) -> tuple[str, ...]:
     """The other players who can act."""
     return tuple([state.seats[seat] for seat in state.stage.active(state) if seat != env[YOU]])

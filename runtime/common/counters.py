@@ -179,6 +179,7 @@ _CONSERVED = {"stock": "it can be gained and lost, but not set"}
             "flag", gives=True, wrong_kind={"counter": "write `set NAME to VALUE`", **_CONSERVED}
         )
     },
+    printed="Take {flag}.",
 )
 def set_flag(flag: Flag) -> Step:
     """Set a flag."""
@@ -186,7 +187,9 @@ def set_flag(flag: Flag) -> Step:
 
 
 @words.instruction(
-    "clear <flag>", {"flag": Reference("flag", wrong_kind={"counter": "write `set NAME to 0`"})}
+    "clear <flag>",
+    {"flag": Reference("flag", wrong_kind={"counter": "write `set NAME to 0`"})},
+    printed="Put back {flag}.",
 )
 def clear(flag: Flag) -> Step:
     """Clear a flag."""
@@ -200,6 +203,11 @@ def clear(flag: Flag) -> Step:
         "value": ValueFor(slot="target"),
     },
     key="set to",
+    printed={
+        "": "Set {target} to {value}.",
+        "own counter": "Set your {target} to {value}.",
+        "flag": "Take {target} if {value}; otherwise put it back.",
+    },
 )
 def set_to(target: Counter | Flag, value: Getter) -> Step:
     """Give a counter a value, as far as its limits allow, or a flag the value of a condition."""
@@ -207,7 +215,15 @@ def set_to(target: Counter | Flag, value: Getter) -> Step:
     return lambda state, env: change(state, env[YOU], value(state, env))
 
 
-@words.instruction("gain <amount> <what>", {"amount": AMOUNT, "what": Reference("resource", gives=True)})
+@words.instruction(
+    "gain <amount> <what>",
+    {"amount": AMOUNT, "what": Reference("resource", gives=True)},
+    printed={
+        "": "Gain {counted}.",
+        "counter": "Raise {what} by {amount}.",
+        "own counter": "Raise your {what} by {amount}.",
+    },
+)
 def gain(amount: Getter, what: Resource) -> Step:
     """Gain some of a counter, or of anything else that can be counted, as far as its limits allow."""
     return lambda state, env: what.gain(state, env, max(0, amount(state, env)))

@@ -79,7 +79,9 @@ words.field("deck", "cards", _CARDS, "Numbers or cards, as in `-1, 2 x 0, +1`.",
 words.field("deck", "reshuffle", _CARDS, "Drawing one of these shuffles the discards back in.")
 
 
-@words.instruction("shuffle <deck>", {"deck": Reference("deck")})
+@words.instruction(
+    "shuffle <deck>", {"deck": Reference("deck")}, printed="Shuffle the discards back into {deck}."
+)
 def shuffle(deck: Deck) -> Step:
     """Shuffle a deck's discards back in."""
     return lambda state, env: deck.shuffle(state)
@@ -90,6 +92,7 @@ def shuffle(deck: Deck) -> Step:
     {"card": Local("deck"), "deck": Reference("deck", calls=True)},
     key="draw from",
     body=Body.INLINE,
+    printed="Draw from {deck} and read the card. With it as {card}:",
 )
 @dataclass(eq=False)
 class DrawFrom(Draw):

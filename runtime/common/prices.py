@@ -132,7 +132,15 @@ _PAY = Flow("a price", _WhichWay(), _pay_only_way)
 _PAY_ONLY_WAY = Flow("a price", _pay_only_way)
 
 
-@words.instruction("lose <amount> <what> [shared]", {"amount": AMOUNT, "what": Reference("resource")})
+@words.instruction(
+    "lose <amount> <what> [shared]",
+    {"amount": AMOUNT, "what": Reference("resource")},
+    printed={
+        "": "Lose {counted}[{shared}, shared out among you as you like].",
+        "counter": "Lower {what} by {amount}.",
+        "own counter": "Lower your {what} by {amount}[{shared}, shared out among you as you like].",
+    },
+)
 def lose(amount: Getter, what: Resource, shared: bool = False) -> Step:
     """Lose some of something, as far as there is any. If `shared`, the players split it as they like."""
     return lambda state, env: _due(env[YOU], max(0, amount(state, env)), what, shared)

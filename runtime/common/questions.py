@@ -30,7 +30,13 @@ class Personal(Question):
     private = True
 
 
-@words.instruction("may <text> [for <price>] [shared]", OFFER, holds=("else",), body=Body.INLINE)
+@words.instruction(
+    "may <text> [for <price>] [shared]",
+    OFFER,
+    holds=("else",),
+    body=Body.INLINE,
+    printed="“{text}” If you wish[, pay {price}][{shared} between you]:",
+)
 @dataclass(eq=False)
 class May(Personal):
     """The player chooses whether the block happens. One who cannot pay is not asked."""
@@ -70,6 +76,7 @@ class May(Personal):
     required=True,
     distinct="text",
     body=Body.INLINE,
+    printed="“{text}”[ — pay {price}][{shared} between you][, if {condition}]",
 )
 @dataclass(eq=False)
 class Option:
@@ -100,7 +107,7 @@ def _picking(seat: str, name: Prose) -> Move:
     return Move(seat, "pick", (Quoted(unstyled(name)),))
 
 
-@words.instruction("choose [<text>]", OFFER, holds=("choose",))
+@words.instruction("choose [<text>]", OFFER, holds=("choose",), printed="[“{text}” ]Choose one:")
 @dataclass(eq=False)
 class Choose(Personal):
     """The player picks one of the options. If none is open, nothing happens."""
@@ -150,6 +157,7 @@ class Choose(Personal):
     "pick <one> from <list> [<text>]",
     {"one": Local("list"), "list": Expression(LIST_OF + ANY), "text": Wording()},
     body=Body.INLINE,
+    printed="[“{text}” ]Pick one of {list} as {one}:",
 )
 @dataclass(eq=False)
 class Pick(Personal):

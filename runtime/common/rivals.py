@@ -91,13 +91,13 @@ class _Whom(Question):
 _PICK = Flow("the choice of a target", _Whom())
 
 
-@words.value("rivals", LIST_OF + PLAYER)
+@words.value("rivals", LIST_OF + PLAYER, printed="your rivals")
 def rivals(state: State, env: Env) -> tuple[str, ...]:
     """The other players who can act, without your partners in a team."""
     return tuple(state.seats[seat] for seat in rivals_of(state, env[YOU]))
 
 
-@words.value("allies", LIST_OF + PLAYER)
+@words.value("allies", LIST_OF + PLAYER, printed="your partners")
 def allies(state: State, env: Env) -> tuple[str, ...]:
     """Your partners in a team who can act."""
     return tuple(state.seats[seat] for seat in allies_of(state, env[YOU]))

@@ -1,16 +1,34 @@
-"""What the rules say, in the players' language. The English text is the key, as in gettext.
+"""What the rules say on screen and on paper, in the players' language. English is the key, as in gettext.
 
 Each game has its own phrasebook, called `tr` wherever it is passed. `tools/catalogues.py` finds the templates
-in the calls of `tr`, `tr.plural`, `marked`, `note` and `confide`, so they must be written out there.
+in the calls that take them, so they must be written out there.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 from .text import closest, listed
 
 LOCALE = Path(__file__).parent.parent / "locale"
+PAPER = "paper"
+
+
+class Phrase(NamedTuple):
+    """A template for paper.
+
+    `{gap}` is filled in, `**this**` is bold, and `[a stretch]` is left out unless it has all its gaps.
+    """
+
+    text: str
+    plural: str = ""
+    counts: str = "count"  # the gap whose number picks the form
+    context: str = PAPER  # another keeps equal English texts apart, where a language words them differently
+
+
+Template: TypeAlias = str | Phrase
+Printed: TypeAlias = Template | Mapping[str, Template]  # a word on paper: one template, or one for each case
 
 
 def marked(template: str) -> str:
@@ -23,7 +41,7 @@ class Phrasebook:
 
     def __init__(self, language: str = "en") -> None:
         self.language = language
-        self.forms: dict[str, tuple[str, ...]] = {}  # one, or a singular and a plural
+        self.forms: dict[str, tuple[str, ...]] = {}  # one, or as many as the language has plural forms
         self.form_for: Callable[[int], int] = lambda count: count != 1
 
     def __call__(self, template: str, *values: object) -> str:
@@ -32,7 +50,13 @@ class Phrasebook:
 
     def plural(self, one: str, many: str, count: int, *values: object) -> str:
         """The count is the first value."""
-        return self.forms.get(one, (one, many))[self.form_for(count)].format(count, *values)
+        return self.translated(Phrase(one, many, context=""), count).format(count, *values)
+
+    def translated(self, phrase: Phrase, count: int = 1) -> str:
+        """Its template in this language, with the gaps still open."""
+        if forms := self.forms.get(key_of(phrase.text, phrase.context)):
+            return forms[self.form_for(count) if phrase.plural else 0]
+        return phrase.plural if phrase.plural and count != 1 else phrase.text
 
     def listed(self, words: Iterable[object], last: str = "and") -> str:
         """`a, b and c`."""
@@ -45,6 +69,11 @@ class Phrasebook:
 
 
 ENGLISH = Phrasebook()
+
+
+def key_of(text: str, context: str | None) -> str:
+    """As gettext has it."""
+    return f"{context}\x04{text}" if context else text
 
 
 @cache
@@ -78,5 +107,7 @@ def _loaded(code: str) -> Phrasebook:
     catalogue, book = polib.pofile(str(LOCALE / f"{code}.po")), Phrasebook(code)
     book.form_for = c2py(catalogue.metadata["Plural-Forms"].partition("plural=")[2].rstrip(";"))
     for entry in catalogue.translated_entries():
-        book.forms[entry.msgid] = tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
+        book.forms[key_of(entry.msgid, entry.msgctxt)] = tuple(entry.msgstr_plural.values()) or (
+            entry.msgstr,
+        )
     return book

@@ -90,7 +90,7 @@ def finish_action(state: State, env: Env) -> None:
         return_card(state, env[YOU])
 
 
-@words.instruction("remove you", where=MISSION)
+@words.instruction("remove you", where=MISSION, printed="You are removed from the location.")
 def remove_you() -> Step:
     """Remove the agent from the location until the transition. They keep their azrak."""
 
@@ -102,31 +102,47 @@ def remove_you() -> Step:
     return step
 
 
-@words.instruction("each agent", where=MISSION, body=Body.WHOLE)
+@words.instruction("each agent", where=MISSION, body=Body.WHOLE, printed="For each agent:")
 def each_agent(body: Flow) -> Step:
     """Run the block for each agent who is present, from the captain on. In an ending, for all of them."""
     return lambda state, env: for_each(in_order(state) if state.values[ENDING] else present(state), body, env)
 
 
-@words.value("agents", LIST_OF + PLAYER, where=MISSION)
+@words.value(
+    "agents",
+    LIST_OF + PLAYER,
+    where=MISSION,
+    printed={"": "the agents present", "count": "the number of agents present"},
+)
 def agents(state: State, env: Env) -> tuple[str, ...]:
     """The agents who are present, from the captain on."""
     return tuple(state.seats[seat] for seat in present(state))
 
 
-@words.value("captain", PLAYER, where=MISSION)
+@words.value("captain", PLAYER, where=MISSION, printed="the captain")
 def captain(state: State, env: Env) -> str:
     """This round's captain."""
     return state.seats[in_order(state)[0]]
 
 
-@words.value("present", TRUTH, of=PLAYER, where=MISSION)
+@words.value(
+    "present",
+    TRUTH,
+    of=PLAYER,
+    where=MISSION,
+    printed={
+        "": "{owner} is present",
+        "not": "{owner} is not present",
+        "you": "you are present",
+        "not you": "you are not present",
+    },
+)
 def is_present(state: State, name: str) -> bool:
     """They are in the party, and not removed from the location."""
     return not state.of_player(name, AWAY, True)
 
 
-@words.value("card", TEXT, of=PLAYER, where=MISSION)
+@words.value("card", TEXT, of=PLAYER, where=MISSION, printed="the letter of {whose} story card")
 def held_card(state: State, name: str) -> str:
     """The card that they hold, such as `"B"`; `""` while they stand by."""
     return state.of_player(name, HELD, "")

@@ -191,19 +191,23 @@ def _assume_free_updates(state: State, value: int) -> None:
     state.values[FREE_UPDATES] = max(0, min(value, allowance(state).free_updates))
 
 
-@words.value("vortex", NUMBER, where=MISSION, assume=_assume_vortex)
+@words.value("vortex", NUMBER, where=MISSION, assume=_assume_vortex, printed="the azrak in the vortex")
 def vortex(state: State, env: Env) -> Any:
     """The crystals in the vortex."""
     return state.values[VORTEX]
 
 
-@words.value("return_card", NUMBER, where=MISSION, assume=_assume_return_card)
+@words.value(
+    "return_card", NUMBER, where=MISSION, assume=_assume_return_card, printed="the azrak on the return card"
+)
 def return_card(state: State, env: Env) -> Any:
     """The crystals on the mission-return card."""
     return state.values[RETURN_CARD]
 
 
-@words.value("free_updates", NUMBER, where=MISSION, assume=_assume_free_updates)
+@words.value(
+    "free_updates", NUMBER, where=MISSION, assume=_assume_free_updates, printed="the free updates left"
+)
 def free_updates(state: State, env: Env) -> Any:
     """The free updates that the party has left."""
     return state.values[FREE_UPDATES]

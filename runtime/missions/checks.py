@@ -57,6 +57,7 @@ def result_of(total: int, difficulty: int) -> str:
     many=True,
     distinct="results",
     body=Body.INLINE,
+    printed="{results}",
 )
 class Outcome(NamedTuple):
     """`fail` is below the difficulty, `critical` on it and `success` above. `pass` is the last two."""
@@ -66,7 +67,11 @@ class Outcome(NamedTuple):
 
 
 @words.instruction(
-    "check <attributes> <difficulty> [<title>] [once]", CHECK, where=MISSION, holds=("outcomes",)
+    "check <attributes> <difficulty> [<title>] [once]",
+    CHECK,
+    where=MISSION,
+    holds=("outcomes",),
+    printed="Check {attributes} **{difficulty}**[ · {title}][{once} · one try]",
 )
 @dataclass(eq=False)
 class Check:
@@ -277,7 +282,12 @@ _STEPS = Flow(
 _CHECK = Flow("a check", lambda state, env: _STEPS, _resolve)
 
 
-@words.instruction("bonus <amount>", {"amount": Expression(NUMBER)}, where=("on check",))
+@words.instruction(
+    "bonus <amount>",
+    {"amount": Expression(NUMBER)},
+    where=("on check",),
+    printed="Add {amount} to the check.",
+)
 def bonus(amount: Getter) -> Step:
     """Add to the check under way. The amount may be negative."""
 
@@ -289,27 +299,27 @@ def bonus(amount: Getter) -> Step:
     return step
 
 
-@words.instruction("redraw", where=("on fate",))
+@words.instruction("redraw", where=("on fate",), printed="Draw another fate card, which counts instead.")
 def redraw() -> Step:
     """Draw another fate card, which counts instead."""
     return lambda state, env: _FATE if state.values[ATTEMPT] else None
 
 
-@words.value("total", NUMBER, where=("on check",))
+@words.value("total", NUMBER, where=("on check",), printed="the check’s total")
 def total(state: State, env: Env) -> int:
     """What the check under way stands at, with fate once it is drawn."""
     attempt: Attempt | None = state.values[ATTEMPT]
     return attempt.score + attempt.fate if attempt else 0
 
 
-@words.value("difficulty", NUMBER, where=("on check",))
+@words.value("difficulty", NUMBER, where=("on check",), printed="the difficulty")
 def difficulty(state: State, env: Env) -> int:
     """The difficulty of the check under way."""
     attempt: Attempt | None = state.values[ATTEMPT]
     return attempt.difficulty if attempt else 0
 
 
-@words.value("fate", NUMBER, where=("on fate",))
+@words.value("fate", NUMBER, where=("on fate",), printed="the fate card")
 def fate(state: State, env: Env) -> int:
     """The fate card that was drawn."""
     attempt: Attempt | None = state.values[ATTEMPT]

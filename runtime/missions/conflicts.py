@@ -171,6 +171,7 @@ def group_fight(state: State) -> Fight | None:
     where=MISSION,
     holds=("outcomes", "conflict", "victory"),
     opens=("fight",),
+    printed="Conflict: {attributes} **{difficulty}**[ · {title}][{until_passed} · until passed]",
 )
 def conflict(
     attributes: tuple[Attribute, ...],
@@ -192,6 +193,7 @@ def conflict(
     where=MISSION,
     holds=("group_conflict", "victory"),
     opens=("fight",),
+    printed="Group conflict[ · {title}]",
 )
 def group_conflict(checks: tuple[Check, ...], life: Getter, title: str = "", won: Flow | None = None) -> Step:
     """Everyone stops and fights, one check each in every round. What follows happens once it is won."""
@@ -206,6 +208,7 @@ def group_conflict(checks: tuple[Check, ...], life: Getter, title: str = "", won
     many=True,
     required=True,
     holds=("outcomes",),
+    printed="Check {attributes} **{difficulty}**[ · {title}][{once} · one try]",
 )
 def group_check(
     attributes: tuple[Attribute, ...], difficulty: Getter, title: str = "", outcomes: tuple[Outcome, ...] = ()
@@ -214,12 +217,27 @@ def group_check(
     return Check(attributes, difficulty, title, outcomes=outcomes)
 
 
-words.field("conflict", "life", _LIFE, "The damage that ends the conflict. Without it, there is one check.")
-words.field("group_conflict", "life", _LIFE, "The damage that ends the conflict.", required=True)
-words.passage("victory", "won", "What happens when the conflict is won.", Body.INLINE)
+words.field(
+    "conflict",
+    "life",
+    _LIFE,
+    "The damage that ends the conflict. Without it, there is one check.",
+    printed="Life: **{life}**",
+)
+words.field(
+    "group_conflict",
+    "life",
+    _LIFE,
+    "The damage that ends the conflict.",
+    required=True,
+    printed="Life: **{life}**",
+)
+words.passage(
+    "victory", "won", "What happens when the conflict is won.", Body.INLINE, printed="When it is won:"
+)
 
 
-@words.instruction("damage <amount>", {"amount": AMOUNT}, where=("fight",))
+@words.instruction("damage <amount>", {"amount": AMOUNT}, where=("fight",), printed="Deal {amount} damage.")
 def damage(amount: Getter) -> Step:
     """Deal damage to the foe that you are fighting."""
 

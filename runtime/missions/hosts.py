@@ -106,7 +106,10 @@ def host_at(state: State, seat: int) -> Host:
 
 
 @words.instruction(
-    "interact <interaction>", {"interaction": Mention("interaction", calls=True)}, where=MISSION
+    "interact <interaction>",
+    {"interaction": Mention("interaction", calls=True)},
+    where=MISSION,
+    printed="Read your {interaction}, if you have it.",
 )
 def interact(interaction: str) -> Step:
     """Read your host's interaction card of this name. Nothing happens for a host who has none."""
@@ -121,7 +124,7 @@ def interact(interaction: str) -> Step:
     return step
 
 
-@words.instruction("flashback", where=MISSION)
+@words.instruction("flashback", where=MISSION, printed="Read your flashback, in secret.")
 def flashback() -> Step:
     """Read your host's flashback, in secret."""
 
@@ -135,7 +138,13 @@ def flashback() -> Step:
     return step
 
 
-@words.value("goal", TRUTH, of=PLAYER, where=("ending",))
+@words.value(
+    "goal",
+    TRUTH,
+    of=PLAYER,
+    where=("ending",),
+    printed={"": "{whose} personal goal is reached", "not": "{whose} personal goal is not reached"},
+)
 def has_reached_goal(state: State, name: str) -> bool:
     """They are in the party, and their personal goal is reached."""
     seat = state.seat_numbers.get(name)
@@ -143,7 +152,7 @@ def has_reached_goal(state: State, name: str) -> bool:
     return goal is not None and bool(goal.reached(state, (seat, SECRET)))
 
 
-@words.value("goals", NUMBER, where=("ending",))
+@words.value("goals", NUMBER, where=("ending",), printed="the personal goals reached")
 def goals(state: State, env: Env) -> int:
     """How many personal goals are reached."""
     return sum(has_reached_goal(state, name) for name in state.seats)

@@ -250,6 +250,7 @@ _TAKE = Flow("a `take`", lambda state, env: env[2].gain(state, env, 1))
     "take <things>",
     {"things": Many(Target("takeable", gives=True, calls=True), distinct=False)},
     where=MISSION,
+    printed="Take {things}.",
 )
 def take(things: _Items) -> Step:
     """Take items, tokens or mysteries, and read them. One that is held or removed is passed over."""
@@ -259,7 +260,7 @@ def take(things: _Items) -> Step:
     return lambda state, env: [(_TAKE, (env[YOU], PUBLIC, thing(state, env))) for thing in things]
 
 
-@words.instruction("remove <things>", _THINGS, where=MISSION)
+@words.instruction("remove <things>", _THINGS, where=MISSION, printed="Remove {things} from the game.")
 def remove(things: _Items) -> Step:
     """Take every copy out of the game for good, whoever holds it."""
 
@@ -272,7 +273,9 @@ def remove(things: _Items) -> Step:
     return step
 
 
-@words.instruction("put_back <things>", _THINGS, where=MISSION)
+@words.instruction(
+    "put_back <things>", _THINGS, where=MISSION, printed="Put back {things}, whoever holds it."
+)
 def put_back(things: _Items) -> Step:
     """Return every copy that is held to its pile, so that it can be taken again."""
 
@@ -289,20 +292,20 @@ def on_show(state: State, holder: str) -> list[Item]:
     return [item for item in holdings(state).things.get(holder, ()) if item.is_on_show]
 
 
-@words.value("items", LIST_OF + ITEM, of=PLAYER, where=MISSION)
+@words.value("items", LIST_OF + ITEM, of=PLAYER, where=MISSION, printed="{whose} things")
 def items_of(state: State, name: str) -> tuple[str, ...]:
     """The objects and personal tokens that they carry, once for each copy."""
     return tuple(item.name for item in on_show(state, name) if item.is_traded)
 
 
-@words.value("items", LIST_OF + ITEM, of=GROUP, where=MISSION)
+@words.value("items", LIST_OF + ITEM, of=GROUP, where=MISSION, printed="the group’s things")
 def items_of_group(state: State, name: str) -> tuple[str, ...]:
     """What all the agents carry, and what the group holds."""
     carried = [item for seat in state.seats for item in items_of(state, seat)]
     return (*carried, *[item.name for item in on_show(state, THE_GROUP)])
 
 
-@words.value("tags", LIST_OF + "tag", of=ITEM)
+@words.value("tags", LIST_OF + "tag", of=ITEM, printed="{whose} tags")
 def tags_of(state: State, name: str) -> tuple[str, ...]:
     """Its tags, as in `you.items where weapon in tags`."""
     item: Any = state.content.things[name]

@@ -166,7 +166,9 @@ def the_map(state: State) -> list[Location]:
 _REVEALED = Many(Reference("location", gives=True))
 
 
-@words.instruction("reveal <locations>", {"locations": _REVEALED}, where=MISSION)
+@words.instruction(
+    "reveal <locations>", {"locations": _REVEALED}, where=MISSION, printed="Put {locations} on the map."
+)
 def reveal(locations: tuple[Location, ...]) -> Step:
     """Put locations on the map. One that has been covered stays covered."""
 
@@ -182,6 +184,7 @@ def reveal(locations: tuple[Location, ...]) -> Step:
     "cover <location> [with <locations>]",
     {"location": Reference("location"), "locations": _REVEALED},
     where=MISSION,
+    printed="Cover {location}[ with {locations}].",
 )
 def cover(location: Location, locations: tuple[Location, ...] = ()) -> Step:
     """Take a location off the map, and perhaps put others in its place. Its crystal goes to the vortex."""
@@ -199,7 +202,9 @@ def cover(location: Location, locations: tuple[Location, ...] = ()) -> Step:
     return step
 
 
-@words.instruction("remove this card", where=MISSION)
+@words.instruction(
+    "remove this card", where=MISSION, printed="Finish this card, then remove it from the game and stand by."
+)
 def remove_this_card() -> Step:
     """The card that you hold leaves the panorama for good. You finish reading it, and stand by."""
 
@@ -210,14 +215,21 @@ def remove_this_card() -> Step:
     return step
 
 
-@words.value("here", "location", where=MISSION)
+@words.value(
+    "here",
+    "location",
+    where=MISSION,
+    printed={"": "this location", "==": "the group is at {right}", "!=": "the group is not at {right}"},
+)
 def location_here(state: State, env: Env) -> str:
     """Where the group is, from its arrival until the next round begins."""
     location = here(state)
     return location.name if location else ""
 
 
-@words.value("on_map", TRUTH, of="location")
+@words.value(
+    "on_map", TRUTH, of="location", printed={"": "{owner} is on the map", "not": "{owner} is not on the map"}
+)
 def on_map(state: State, name: str) -> bool:
     """It is on the map."""
     location: Any = state.content.things.get(name)

@@ -220,7 +220,7 @@ words.passage("mission", "prologue", "Read aloud at the start.")
 words.passage("mission", "failure", "Read aloud if everyone loses control, or nobody can travel.")
 
 
-@words.value("run", NUMBER, where=MISSION)
+@words.value("run", NUMBER, where=MISSION, printed="the number of this run")
 def run(state: State, env: Env) -> Any:
     """1, and one more each time that the mission starts over."""
     return state.values[RUN]

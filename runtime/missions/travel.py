@@ -110,7 +110,12 @@ def dictate(state: State, location: Location, *, free: bool) -> None:
 _DESTINATION = {"location": Reference("location", gives=True)}
 
 
-@words.instruction("next_location <location> [free]", _DESTINATION, where=MISSION)
+@words.instruction(
+    "next_location <location> [free]",
+    _DESTINATION,
+    where=MISSION,
+    printed="The group’s next journey goes to {location}[{free}, for free].",
+)
 def next_location(location: Location, free: bool = False) -> Step:
     """The group's next journey goes there, on the map or not. If `free`, the captain pays nothing."""
 
@@ -121,7 +126,12 @@ def next_location(location: Location, free: bool = False) -> Step:
     return step
 
 
-@words.instruction("travel <location> [free]", _DESTINATION, where=MISSION)
+@words.instruction(
+    "travel <location> [free]",
+    _DESTINATION,
+    where=MISSION,
+    printed="Finish the cards in hand, and leave. The next journey goes to {location}[{free}, for free].",
+)
 def travel(location: Location, free: bool = False) -> Step:
     """As `next_location`, and the visit ends as soon as every card in hand has been dealt with."""
     lead_on = next_location(location, free)

@@ -74,7 +74,9 @@ def hand_out(state: State, totals: Totals) -> None:
     )
 
 
-@words.instruction("free_update", where=MISSION)
+@words.instruction(
+    "free_update", where=MISSION, printed="Share out the vortex. Nothing goes to the return card."
+)
 class FreeUpdate(Question):
     """The agents who are present share out the vortex, and nothing goes to the return card."""
 

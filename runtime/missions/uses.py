@@ -34,6 +34,7 @@ class Usable(Protocol):
     where=("item",),
     body=Body.WHOLE,
     opens=("fight",),
+    printed="Use[ “{title}”][ for {cost}][{shared} between you][, if {only_if}]:",
 )
 class Use(Offer):
     """What happens when the holder uses this. If the group holds it, any agent may."""

@@ -56,6 +56,7 @@ _TRY = Flow("a `throw`", _Try())
     {"result": Local("", type=NUMBER), "sides": SIDES, "tries": Whole(1, 100)},
     where=RACE,
     body=Body.INLINE,
+    printed="Throw a d{sides}[, the best of {tries} tries], as {result}:",
 )
 def throw(sides: int, body: Flow, tries: int = 1) -> Step:
     """Throw a die, or keep the best of several tries. The block knows the number as RESULT."""
@@ -106,7 +107,9 @@ def _lose_duel(state: State, env: Env) -> Result:
 _DUEL = Flow("a duel", _lose_duel)
 
 
-@words.instruction("duel", where=RACE, body=Body.WHOLE)
+@words.instruction(
+    "duel", where=RACE, body=Body.WHOLE, printed="If rivals stand here, all of you roll. For the lowest:"
+)
 def duel(body: Flow) -> Step:
     """If rivals stand where you do, all roll. The block runs with the lowest roller as `you`."""
 

@@ -49,7 +49,15 @@ def landing(state: State, seat: int) -> Result:
     return field.body, (seat, PUBLIC)
 
 
-@words.instruction("advance <steps>", {"steps": Expression(NUMBER)}, where=RACE)
+@words.instruction(
+    "advance <steps>",
+    {"steps": Expression(NUMBER)},
+    where=RACE,
+    printed={
+        "": "Move on by {steps}, without landing.",
+        "negative": "Move back by {minus_steps}, without landing.",
+    },
+)
 def advance(steps: Getter) -> Step:
     """Move on, or back if the number is negative. That is no landing, and does not run the race's `lap`."""
 
@@ -94,7 +102,12 @@ _LEAP = Flow("a jump", _leap)
 _WHITHER = Flow("a jump", _Whither())
 
 
-@words.instruction("jump to <field>", {"field": Target(FIELD, calls=True)}, where=RACE)
+@words.instruction(
+    "jump to <field>",
+    {"field": Target(FIELD, calls=True)},
+    where=RACE,
+    printed="Go straight to {field}, and land there.",
+)
 def jump_to(field: Callable[[State, Env], Field]) -> Step:
     """Go straight to a field of that kind, and land there. Where there are several, the player picks one."""
 
@@ -113,7 +126,7 @@ def _banish(state: State, seat: int) -> None:
         state.note("{} is banished to the desert.", state.labels[seat])
 
 
-@words.instruction("banish", where=RACE)
+@words.instruction("banish", where=RACE, printed="Go to the desert.")
 def banish() -> Step:
     """Go to the desert, for as many turns as the race's `banishment` says."""
     return lambda state, env: _banish(state, env[YOU])
@@ -130,7 +143,7 @@ def sit_out(state: State, seat: int) -> None:
         state.note("{} stays in the desert.", state.labels[seat])
 
 
-@words.instruction("eliminate", where=RACE)
+@words.instruction("eliminate", where=RACE, printed="You are out of the game.")
 def eliminate() -> Step:
     """Leave the game, and give back all that has a supply. If one side is left, it wins."""
 
@@ -170,44 +183,91 @@ def _assume_banished(state: State, name: str, value: bool) -> None:
         _banish(state, state.seat_numbers[name])
 
 
-@words.value("place", NUMBER, of=PLAYER, where=RACE, assume=_assume_place)
+@words.value(
+    "place", NUMBER, of=PLAYER, where=RACE, assume=_assume_place, printed="{whose} distance from the start"
+)
 def place_of(state: State, name: str) -> int:
     """0 on the start field, counting on round the ring, then along the pentagram; below 0 off the board."""
     return state.of_player(name, PLACE, OUT)
 
 
-@words.value("field", FIELD, of=PLAYER, where=RACE)
+@words.value("field", FIELD, of=PLAYER, where=RACE, printed="{whose} field")
 def field_of(state: State, name: str) -> str:
     """The field that they stand on. Off the board it equals none."""
     place = place_of(state, name)
     return state.rules.track.fields[place].name if place >= START else ""
 
 
-@words.value("on_ring", TRUTH, of=PLAYER, where=RACE)
+@words.value(
+    "on_ring",
+    TRUTH,
+    of=PLAYER,
+    where=RACE,
+    printed={
+        "": "{owner} is on the ring",
+        "not": "{owner} is not on the ring",
+        "you": "you are on the ring",
+        "not you": "you are not on the ring",
+    },
+)
 def on_ring(state: State, name: str) -> bool:
     """They stand on the ring."""
     return START <= place_of(state, name) < state.rules.track.ring_length
 
 
-@words.value("in_pentagram", TRUTH, of=PLAYER, where=RACE)
+@words.value(
+    "in_pentagram",
+    TRUTH,
+    of=PLAYER,
+    where=RACE,
+    printed={
+        "": "{owner} is in the pentagram",
+        "not": "{owner} is not in the pentagram",
+        "you": "you are in the pentagram",
+        "not you": "you are not in the pentagram",
+    },
+)
 def in_pentagram(state: State, name: str) -> bool:
     """They stand in the pentagram."""
     return place_of(state, name) >= state.rules.track.ring_length  # type: ignore[no-any-return]
 
 
-@words.value("banished", TRUTH, of=PLAYER, where=RACE, assume=_assume_banished)
+@words.value(
+    "banished",
+    TRUTH,
+    of=PLAYER,
+    where=RACE,
+    assume=_assume_banished,
+    printed={
+        "": "{owner} is in the desert",
+        "not": "{owner} is not in the desert",
+        "you": "you are in the desert",
+        "not you": "you are not in the desert",
+    },
+)
 def is_banished(state: State, name: str) -> bool:
     """They are in the desert."""
     return place_of(state, name) == DESERT
 
 
-@words.value("out", TRUTH, of=PLAYER, where=RACE)
+@words.value(
+    "out",
+    TRUTH,
+    of=PLAYER,
+    where=RACE,
+    printed={
+        "": "{owner} is out of the game",
+        "not": "{owner} is not out of the game",
+        "you": "you are out of the game",
+        "not you": "you are not out of the game",
+    },
+)
 def is_out(state: State, name: str) -> bool:
     """They are out of the game."""
     return place_of(state, name) == OUT
 
 
-@words.value("laps", NUMBER, of=PLAYER, where=RACE)
+@words.value("laps", NUMBER, of=PLAYER, where=RACE, printed="{whose} laps")
 def laps_of(state: State, name: str) -> int:
     """How often they have walked past the start field, or onto it."""
     return state.of_player(name, LAPS, 0)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from ..common.counters import Seizable
 from ..kernel.flows import YOU, Env, Result, Step
-from ..kernel.phrasebook import Phrasebook
+from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.piles import Cards, with_card, without
 from ..kernel.state import State
 from ..kernel.things import Content, Kind
@@ -109,19 +109,29 @@ def _forfeit(state: State, seat: int, prize: Field) -> None:
             state.note("{} loses {}.", state.labels[seat], prize.label)
 
 
-@words.instruction("invoke <prize>", _PRIZE, where=RACE)
+@words.instruction("invoke <prize>", _PRIZE, where=RACE, printed="Invoke {prize}.")
 def invoke(prize: Callable[[State, Env], Field]) -> Step:
     """Turn one of your dormant prizes into an invoked one."""
     return lambda state, env: _invoke(state, env[YOU], prize(state, env))
 
 
-@words.instruction("forfeit <prize>", _PRIZE, where=RACE)
+@words.instruction("forfeit <prize>", _PRIZE, where=RACE, printed="Return {prize} to the supply.")
 def forfeit(prize: Callable[[State, Env], Field]) -> Step:
     """Return one of your prizes to the supply."""
     return lambda state, env: _forfeit(state, env[YOU], prize(state, env))
 
 
-@words.value("dormant", LIST_OF + FIELD, of=PLAYER, where=RACE)
+@words.value(
+    "dormant",
+    LIST_OF + FIELD,
+    of=PLAYER,
+    where=RACE,
+    printed={
+        "": "{whose} dormant prizes",
+        "none": "no dormant prize",
+        "amount": Phrase("{amount} dormant prize", "{amount} dormant prizes"),
+    },
+)
 def dormant(state: State, name: str) -> Cards:
     """The prizes that they hold and have not invoked."""
     return state.of_player(name, DORMANT, ())
@@ -132,7 +142,18 @@ def _assume_invoked(state: State, name: str, value: int) -> None:
         _invoke(state, state.seat_numbers[name], state.content.things[str(prize)])
 
 
-@words.value("invoked", NUMBER, of=PLAYER, where=RACE, assume=_assume_invoked)
+@words.value(
+    "invoked",
+    NUMBER,
+    of=PLAYER,
+    where=RACE,
+    assume=_assume_invoked,
+    printed={
+        "": "{whose} number of invoked prizes",
+        "none": "no invoked prize",
+        "amount": Phrase("{amount} invoked prize", "{amount} invoked prizes"),
+    },
+)
 def invoked(state: State, name: str) -> int:
     """How many of their prizes are invoked."""
     return len(state.of_player(name, INVOKED, ()))

@@ -17,7 +17,7 @@ from ..common.rivals import Contest, pick_one
 from ..common.seats import count_seats
 from ..kernel.events import PUBLIC, SECRET, Secrecy
 from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Result
-from ..kernel.phrasebook import marked
+from ..kernel.phrasebook import Phrase, marked
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Content, Kind, Playable
 from ..kernel.variables import MOST_SEATS
@@ -219,26 +219,102 @@ class Race(Contest):
 
 
 _FIELD = Reference(FIELD)
-for _name, _slot, _help in (
-    ("ring", Cards(_FIELD), "Its fields, clockwise from the start, as in `5 x (gate, road, well)`."),
-    ("pentagram", Many(_FIELD, distinct=False), "Its fields: tip, outer stretch, crossing, inner stretch."),
-    ("players", Interval(), "How many can play. The default is `2..4`."),
-    ("ring_die", SIDES, "The sides of the die for the ring. The default is 12."),
-    ("pentagram_die", SIDES, "The sides of the die for the pentagram. The default is 6."),
-    ("rounds", Whole(1, MOST_ROUNDS), "The round limit. The default is 100."),
-    ("standing", Expression(NUMBER), "The highest wins at the round limit. The default is `you.invoked`."),
-    (
-        "worth",
-        Expression(NUMBER),
-        "What bots strive for. Otherwise the standing, prizes, cards and counters.",
+words.field(
+    "race", "ring", Cards(_FIELD), "Its fields, clockwise from the start, as in `5 x (gate, road, well)`."
+)
+words.field(
+    "race",
+    "pentagram",
+    Many(_FIELD, distinct=False),
+    "Its fields: tip, outer stretch, crossing, inner stretch.",
+)
+words.field(
+    "race",
+    "players",
+    Interval(),
+    "How many can play. The default is `2..4`.",
+    printed="For {players} players.",
+)
+words.field(
+    "race",
+    "ring_die",
+    SIDES,
+    "The sides of the die for the ring. The default is 12.",
+    printed="The ring’s die is a d{ring_die}.",
+)
+words.field(
+    "race",
+    "pentagram_die",
+    SIDES,
+    "The sides of the die for the pentagram. The default is 6.",
+    printed="The pentagram’s die is a d{pentagram_die}.",
+)
+words.field(
+    "race",
+    "rounds",
+    Whole(1, MOST_ROUNDS),
+    "The round limit. The default is 100.",
+    printed=Phrase(
+        "The game ends after {rounds} round.", "The game ends after {rounds} rounds.", counts="rounds"
     ),
-    ("banishment", Whole(1, LONGEST_BANISHMENT), "The turns that the desert costs. The default is 3."),
-    ("release", CONDITION["condition"], "Whoever meets this leaves the desert on their next turn."),
-    ("hands", OneOf(("open", "hidden")), "Cards in hand are `open` (the default) or `hidden`."),
-    ("teams", Many(Whole(1, MOST_SEATS), distinct=False), "A team for each seat, as in `1, 2, 1, 2`."),
-    ("without", Cards(Reference("card"), least=0), "Cards taken out before play. `0 x blank` takes none."),
-):
-    words.field("race", _name, _slot, _help)
+)
+words.field(
+    "race",
+    "standing",
+    Expression(NUMBER),
+    "The highest wins at the round limit. The default is `you.invoked`.",
+    printed="At the round limit, compare {standing}.",
+)
+words.field(
+    "race",
+    "worth",
+    Expression(NUMBER),
+    "What bots strive for. Otherwise the standing, prizes, cards and counters.",
+)
+words.field(
+    "race",
+    "banishment",
+    Whole(1, LONGEST_BANISHMENT),
+    "The turns that the desert costs. The default is 3.",
+    printed=Phrase(
+        "The desert costs {banishment} turn.", "The desert costs {banishment} turns.", counts="banishment"
+    ),
+)
+words.field(
+    "race",
+    "release",
+    CONDITION["condition"],
+    "Whoever meets this leaves the desert on their next turn.",
+    printed="You leave it after one turn if {release}.",
+)
+words.field(
+    "race",
+    "hands",
+    OneOf(("open", "hidden")),
+    "Cards in hand are `open` (the default) or `hidden`.",
+    printed={"open": "Hands lie open.", "hidden": "Hands are hidden. Show a card when you use it."},
+)
+words.field(
+    "race",
+    "teams",
+    Many(Whole(1, MOST_SEATS), distinct=False),
+    "A team for each seat, as in `1, 2, 1, 2`.",
+    printed="In seat order, the players are in the teams {teams}. Partners win together, and are no rivals.",
+)
+words.field(
+    "race",
+    "without",
+    Cards(Reference("card"), least=0),
+    "Cards taken out before play. `0 x blank` takes none.",
+    printed="Take out of the game: {without}.",
+)
 words.passage("race", "prologue", "Read aloud at the start.")
-words.passage("race", "setup", "Run for each player at the start.")
-words.passage("race", "lap", "Run for whoever rolls past the start field, or onto it, before they land.")
+words.passage(
+    "race", "setup", "Run for each player at the start.", printed="At the start, each player does this:"
+)
+words.passage(
+    "race",
+    "lap",
+    "Run for whoever rolls past the start field, or onto it, before they land.",
+    printed="When you roll past the start or onto it, before you land:",
+)

@@ -37,6 +37,7 @@ MOVER = BUILT_IN.one("the mover", 0)
     many=True,
     distinct="name",
     body=Body.WHOLE,
+    printed="**{label}**[, for {cost}][, if {only_if}][{free} (free)]:",
 )
 @dataclass(eq=False, kw_only=True)
 class Action(Offer):
@@ -183,19 +184,19 @@ def _assume_round(state: State, number: int) -> None:
     state.values[ROUNDS_PLAYED] = max(0, min(number, state.rules.rounds) - 1)
 
 
-@words.value("mover", PLAYER, where=RACE, assume=_assume_mover)
+@words.value("mover", PLAYER, where=RACE, assume=_assume_mover, printed="the player whose turn it is")
 def mover(state: State, env: Env) -> str:
     """Whose turn it is."""
     return state.seats[state.values[MOVER]]  # type: ignore[no-any-return]
 
 
-@words.value("round", NUMBER, where=RACE, assume=_assume_round)
+@words.value("round", NUMBER, where=RACE, assume=_assume_round, printed="the round’s number")
 def round_number(state: State, env: Env) -> int:
     """The number of this round, from 1."""
     return int(min(state.values[ROUNDS_PLAYED] + 1, state.rules.rounds))
 
 
-@words.value("winners", LIST_OF + PLAYER, where=RACE)
+@words.value("winners", LIST_OF + PLAYER, where=RACE, printed="the winners")
 def winners(state: State, env: Env) -> tuple[str, ...]:
     """Who has won, once the race is over."""
     return state.outcome.winners if state.outcome else ()

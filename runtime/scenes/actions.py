@@ -31,7 +31,13 @@ BLOCKS, THEIR_ENV = PILE + 1, PILE + 2
 _HEAD = {"deck": Reference("outcome deck"), "skill": Reference("skill"), "title": Label()}
 
 
-@words.instruction("action <deck> [<skill>] [<title>]", _HEAD, where=SCENE, holds=("action", "results"))
+@words.instruction(
+    "action <deck> [<skill>] [<title>]",
+    _HEAD,
+    where=SCENE,
+    holds=("action", "results"),
+    printed="**Action:** {deck}[, {skill}][ · {title}]",
+)
 @dataclass(eq=False)
 class Action:
     """You do something: draw from the deck, or play a talent of the skill."""
@@ -54,17 +60,31 @@ class Action:
         return begin(state, env, challenge, max(1, self.draws(state, env)) if self.draws else 1, self)
 
 
-@words.instruction("threat <deck> [<title>]", _HEAD, where=SCENE, holds=("action", "results"))
+@words.instruction(
+    "threat <deck> [<title>]",
+    _HEAD,
+    where=SCENE,
+    holds=("action", "results"),
+    printed="**Threat:** {deck}[ · {title}]",
+)
 class Threat(Action):
     """Someone or something acts against you. Draw to see how you fare; no talent can be played."""
 
     event = "threat"
 
 
-words.field("action", "draws", Expression(NUMBER, least=1), "How many cards to draw, of which one is played.")
+words.field(
+    "action",
+    "draws",
+    Expression(NUMBER, least=1),
+    "How many cards to draw, of which one is played.",
+    printed="Cards to draw: {draws}. Play one.",
+)
 
 
-@words.part("afterwards", where=("action",), body=Body.INLINE, opens=("result",))
+@words.part(
+    "afterwards", where=("action",), body=Body.INLINE, opens=("result",), printed="Whatever the result:"
+)
 def afterwards(body: Flow) -> Flow:
     """Runs after the block for the result, whatever it was. It is still part of the action."""
     return body
@@ -194,7 +214,15 @@ _ASK_AGAIN = Flow("an action", _Approach())
 _ACTION = Flow("an action", _Approach(), _seen, _finish)
 
 
-@words.instruction("extra_draws <amount>", {"amount": Expression(NUMBER)}, where=("on action",))
+@words.instruction(
+    "extra_draws <amount>",
+    {"amount": Expression(NUMBER)},
+    where=("on action",),
+    printed={
+        "": "Draw {amount} more, and play one.",
+        "negative": "Draw {minus_amount} fewer, but at least one.",
+    },
+)
 def extra_draws(amount: Getter) -> Step:
     """Draw this many more cards, and play one of them. It may be negative, but one card is always drawn."""
 
@@ -205,7 +233,12 @@ def extra_draws(amount: Getter) -> Step:
     return step
 
 
-@words.instruction("shift <steps>", {"steps": Expression(NUMBER)}, where=("on result",))
+@words.instruction(
+    "shift <steps>",
+    {"steps": Expression(NUMBER)},
+    where=("on result",),
+    printed={"": "Make the result better by {steps}.", "negative": "Make the result worse by {minus_steps}."},
+)
 def shift(steps: Getter) -> Step:
     """Make the result better by so many of the six steps, or worse if the number is negative."""
 
@@ -219,7 +252,7 @@ def shift(steps: Getter) -> Step:
     return step
 
 
-@words.instruction("new_card", where=("on result",))
+@words.instruction("new_card", where=("on result",), printed="Draw another card, and play it instead.")
 def new_card() -> Step:
     """Draw one more card, which is played instead."""
 
@@ -233,13 +266,13 @@ def new_card() -> Step:
     return step
 
 
-@words.value("left", NUMBER, where=("result",))
+@words.value("left", NUMBER, where=("result",), printed="the card’s left number")
 def left(state: State, env: Env) -> Any:
     """The number in the lower left corner of the card that was played."""
     return attempt.face.left if (attempt := state.values[ATTEMPT]) and attempt.face else 0
 
 
-@words.value("right", NUMBER, where=("result",))
+@words.value("right", NUMBER, where=("result",), printed="the card’s right number")
 def right(state: State, env: Env) -> Any:
     """The number in the lower right corner of the card that was played."""
     return attempt.face.right if (attempt := state.values[ATTEMPT]) and attempt.face else 0

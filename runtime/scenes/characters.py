@@ -246,14 +246,23 @@ def _assume_deeds(state: State, name: str, count: int) -> None:
         )
 
 
-@words.value("deeds", NUMBER, of=PLAYER, where=SCENE, assume=_assume_deeds)
+@words.value("deeds", NUMBER, of=PLAYER, where=SCENE, assume=_assume_deeds, printed="{whose} number of deeds")
 def deeds(state: State, name: str) -> int:
     """How many deeds they hold, plain or not."""
     character = seated(state, name)
     return len(state.values[character.held_deeds]) if character else 0
 
 
-@words.value("succeeded", TRUTH, of=PLAYER, where=SCENE)
+@words.value(
+    "succeeded",
+    TRUTH,
+    of=PLAYER,
+    where=SCENE,
+    printed={
+        "": "{whose} last action or threat was a pass",
+        "not": "{whose} last action or threat was no pass",
+    },
+)
 def succeeded(state: State, name: str) -> bool:
     """Their last action or threat in this scene was a `pass`."""
     character = seated(state, name)

@@ -165,7 +165,12 @@ _AVERT = Flow("a deed against harm", _Avert())
 _TAKE = Flow("a harm card", _HarmCard())
 
 
-@words.instruction("suffer <amount> <harm>", {"amount": AMOUNT, "harm": Reference("harm")}, where=SCENE)
+@words.instruction(
+    "suffer <amount> <harm>",
+    {"amount": AMOUNT, "harm": Reference("harm")},
+    where=SCENE,
+    printed="Suffer {amount} {harm}.",
+)
 def suffer(amount: Getter, harm: Harm) -> Step:
     """Suffer `damage`, `terror` or `radiation`. Within an action it adds up, and counts at the end."""
 
@@ -181,7 +186,7 @@ def suffer(amount: Getter, harm: Harm) -> Step:
     return step
 
 
-@words.instruction("all_at_once", where=SCENE, body=Body.INLINE)
+@words.instruction("all_at_once", where=SCENE, body=Body.INLINE, printed="All of this counts as one action:")
 def all_at_once(body: Flow) -> Step:
     """Add up the harm in the block as that of one action, though nobody draws."""
 
@@ -192,7 +197,12 @@ def all_at_once(body: Flow) -> Step:
     return step
 
 
-@words.instruction("reduce <amount>", {"amount": Expression(NUMBER)}, where=("on suffer",))
+@words.instruction(
+    "reduce <amount>",
+    {"amount": Expression(NUMBER)},
+    where=("on suffer",),
+    printed={"": "Reduce the harm by {amount}.", "negative": "Raise the harm by {minus_amount}."},
+)
 def reduce(amount: Getter) -> Step:
     """Take this much off the harm. A negative amount makes it worse."""
 
@@ -206,7 +216,7 @@ def reduce(amount: Getter) -> Step:
     return step
 
 
-@words.value("amount", NUMBER, where=("on suffer",))
+@words.value("amount", NUMBER, where=("on suffer",), printed="the harm")
 def amount_weighed(state: State, env: Env) -> Any:
     """The harm that is about to be weighed against resistance."""
     return state.values[BLOW][0] if state.values[BLOW] else 0

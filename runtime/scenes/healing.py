@@ -9,6 +9,7 @@ from ..common.counters import AMOUNT
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Question, Result, Step
 from ..kernel.moves import Argument, Move, moves_for_each
+from ..kernel.phrasebook import Phrase
 from ..kernel.piles import Cards, without
 from ..kernel.state import State
 from ..kernel.things import Content
@@ -76,7 +77,12 @@ class _Heal(Question):
 HEAL = Flow("healing", _Heal())
 
 
-@words.instruction("heal <amount> <cards>", {"amount": AMOUNT, "cards": OneOf(tuple(BY_CARD))}, where=SCENE)
+@words.instruction(
+    "heal <amount> <cards>",
+    {"amount": AMOUNT, "cards": OneOf(tuple(BY_CARD))},
+    where=SCENE,
+    printed="Heal {amount} {cards}.",
+)
 def heal(amount: Getter, cards: str) -> Step:
     """Return `injuries`, `madnesses` or `corruptions` to their pile, and shuffle. The player picks which."""
 
@@ -106,6 +112,7 @@ def _assume_count(harm: int, state: State, name: str, count: int) -> None:
                 take_card(state, state.seat_numbers[name], harm, card)
 
 
+_PRINTED = Phrase("{whose} injuries"), Phrase("{whose} madnesses"), Phrase("{whose} corruptions")
 words.values += [
     Value(
         harm.cards,
@@ -115,8 +122,9 @@ words.values += [
         PLAYER,
         SCENE,
         partial(_assume_count, harm.number),
+        printed,
     )
-    for harm in HARMS
+    for harm, printed in zip(HARMS, _PRINTED, strict=True)
 ]
 
 

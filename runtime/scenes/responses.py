@@ -35,6 +35,7 @@ _SUBJECTS = {"subjects": Many(Reference("outcome deck", "skill"), separator="or"
     distinct="results",
     body=Body.INLINE,
     opens=("result",),
+    printed="{results}",
 )
 class ResultBlock(NamedTuple):
     """`fumble`, `fail`, `fail_but` (together `miss`), `success_but`, `success`, `critical` (`pass`)."""
@@ -47,13 +48,23 @@ def by_result(blocks: tuple[ResultBlock, ...]) -> dict[str, Flow]:
     return {result: block.body for block in blocks for result in block.results}
 
 
-@words.part("on scene", **_RESPONSE)
+@words.part(
+    "on scene",
+    **_RESPONSE,
+    printed={"": "As each scene begins:", "of scene": "As the scene begins, for each character:"},
+)
 def on_scene(body: Flow) -> Reaction:
     """Runs as each scene begins."""
     return Reaction.to("scene", body)
 
 
-@words.part("on action [<subjects>]", _SUBJECTS, opens=("on action",), **_RESPONSE)
+@words.part(
+    "on action [<subjects>]",
+    _SUBJECTS,
+    opens=("on action",),
+    **_RESPONSE,
+    printed="Before you draw for an action[ ({subjects})]:",
+)
 def on_action(body: Flow, subjects: tuple[Thing, ...] = ()) -> Reaction:
     """Runs before you draw for an action with one of these decks or skills, or with any."""
     return Reaction.to("action", body, subjects)
@@ -64,6 +75,7 @@ def on_action(body: Flow, subjects: tuple[Thing, ...] = ()) -> Reaction:
     {"decks": Many(Reference("outcome deck"), separator="or")},
     opens=("on action",),
     **_RESPONSE,
+    printed="Before you draw against a threat[ ({decks})]:",
 )
 def on_threat(body: Flow, decks: tuple[Thing, ...] = ()) -> Reaction:
     """Runs before you draw against a threat."""
@@ -71,7 +83,12 @@ def on_threat(body: Flow, decks: tuple[Thing, ...] = ()) -> Reaction:
 
 
 @words.part(
-    "on result [<subjects>]", _SUBJECTS, holds=("results",), opens=("on result", "result"), **_RESPONSE
+    "on result [<subjects>]",
+    _SUBJECTS,
+    holds=("results",),
+    opens=("on result", "result"),
+    **_RESPONSE,
+    printed="When you have played a card[ ({subjects})]:",
 )
 def on_result(
     body: Flow, subjects: tuple[Thing, ...] = (), outcomes: tuple[ResultBlock, ...] = ()
@@ -90,6 +107,7 @@ def on_result(
     {"harms": Many(Reference("harm"), separator="or")},
     opens=("on suffer",),
     **_RESPONSE,
+    printed="When you suffer harm[ ({harms})], before resistance:",
 )
 def on_suffer(body: Flow, harms: tuple[Thing, ...] = ()) -> Reaction:
     """Runs when an action's harm of one kind has been added up, before resistance."""
@@ -103,6 +121,7 @@ def on_suffer(body: Flow, harms: tuple[Thing, ...] = ()) -> Reaction:
     into="use",
     where=("special use",),
     body=Body.WHOLE,
+    printed="Spend this card on “{title}”[, if {only_if}]:",
 )
 class Use(Offer):
     """Another way to spend the card. It is offered before its holder draws, and in free play."""

@@ -121,11 +121,23 @@ class Scene(Playable):
                 yield f"the party's {harm.cards} and those in the pile are not the cards of that pile"
 
 
-words.field("scene", "cast", Many(Reference("character")), "Who is in it. Otherwise the whole party.")
+words.field(
+    "scene",
+    "cast",
+    Many(Reference("character")),
+    "Who is in it. Otherwise the whole party.",
+    printed="In this scene: {cast}.",
+)
 words.field("scene", "next", Reference("scene"), "The scene that follows, unless a `go` names another.")
 
 
-@words.instruction("go <scene>", {"scene": Reference("scene")}, where=SCENE, key="go to scene")
+@words.instruction(
+    "go <scene>",
+    {"scene": Reference("scene")},
+    where=SCENE,
+    key="go to scene",
+    printed="Go to the scene {scene}.",
+)
 def go(link: Linker, scene: Any) -> Step:
     """End this scene now, and begin that one. Harm that has been suffered still counts."""
     scene.sources += (link.path.partition(".")[0],)

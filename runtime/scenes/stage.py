@@ -53,13 +53,15 @@ def use_label(state: State, offer: Move) -> str:
     return state.tr("Use {}: {}", card.label, card.use.title)
 
 
-@words.instruction("each character", where=SCENE, body=Body.WHOLE)
+@words.instruction("each character", where=SCENE, body=Body.WHOLE, printed="For each character:")
 def each_character(body: Flow) -> Step:
     """Run the block for each character in the scene, with each as `you`."""
     return lambda state, env: for_each(present(state), body, env)
 
 
-@words.instruction("one character [<text>]", _TEXT, where=SCENE, body=Body.WHOLE)
+@words.instruction(
+    "one character [<text>]", _TEXT, where=SCENE, body=Body.WHOLE, printed="[“{text}” ]For one volunteer:"
+)
 @dataclass(eq=False)
 class OneCharacter(Question):
     """Whoever volunteers is `you` in the block."""
@@ -80,7 +82,12 @@ class OneCharacter(Question):
         return state.tr("Volunteer")
 
 
-@words.instruction("free_play [<text>]", _TEXT, where=SCENE)
+@words.instruction(
+    "free_play [<text>]",
+    _TEXT,
+    where=SCENE,
+    printed="[“{text}” ]Play freely, until the group wants to go on.",
+)
 @dataclass(eq=False)
 class FreePlay(Question):
     """Wait until the group says `next`: time for the game master to improvise, and for special uses."""
@@ -110,13 +117,13 @@ class FreePlay(Question):
         return use_label(state, move) if move.verb == "use" else state.tr("Go on")
 
 
-@words.value("characters", LIST_OF + PLAYER, where=SCENE)
+@words.value("characters", LIST_OF + PLAYER, where=SCENE, printed="the characters")
 def characters(state: State, env: Env) -> tuple[str, ...]:
     """The characters in the scene."""
     return tuple([state.seats[seat] for seat in present(state)])
 
 
-@words.value("scene", "scene", where=SCENE)
+@words.value("scene", "scene", where=SCENE, printed="this scene")
 def current_scene(state: State, env: Env) -> Any:
     """The scene that is being played."""
     return state.values[CURRENT]

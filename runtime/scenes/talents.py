@@ -90,7 +90,14 @@ class Held(Countable):
         return self.body, (seat, PUBLIC)
 
 
-@words.part("on play", where=("corners",), into="on_play", body=Body.WHOLE, opens=("result",))
+@words.part(
+    "on play",
+    where=("corners",),
+    into="on_play",
+    body=Body.WHOLE,
+    opens=("result",),
+    printed={"": "Then:", "of deed": "If you play it for an action:"},
+)
 def on_play(body: Flow) -> Flow:
     """What else happens when it is played for an action, before the block for the result."""
     return body

@@ -10,7 +10,7 @@ from ..common.rivals import secrecy_of_hands
 from ..kernel.events import PUBLIC
 from ..kernel.flows import SECRECY, YOU, Draw, Env, Flow, Getter, Question, Result, Step
 from ..kernel.moves import Move, moves_for_each
-from ..kernel.phrasebook import marked
+from ..kernel.phrasebook import Phrase, marked
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..words.operators import label
@@ -18,7 +18,13 @@ from ..words.slots import LIST_OF, PLAYER, Expression, Local, Reference, Target,
 from ..words.vocabulary import Body, Vocabulary
 
 words = Vocabulary()
-words.field("card", "limit", Whole(1), "The most copies in one hand. A further one goes under its deck.")
+words.field(
+    "card",
+    "limit",
+    Whole(1),
+    "The most copies in one hand. A further one goes under its deck.",
+    printed="At most {limit} in one hand.",
+)
 
 _Card: TypeAlias = Callable[[State, Env], Card]
 _SLOTS = {"amount": AMOUNT, "deck": Reference("deck"), "player": Expression(PLAYER), "card": Target("card")}
@@ -62,7 +68,9 @@ class _Deal(Draw):
 _DEAL = Flow("a `deal`", _Deal())
 
 
-@words.instruction("deal <amount> from <deck>", _SLOTS, key="deal from")
+@words.instruction(
+    "deal <amount> from <deck>", _SLOTS, key="deal from", printed="Draw {amount} from {deck} into your hand."
+)
 def deal(amount: Getter, deck: Deck) -> Step:
     """Draw cards into your hand, as far as the deck has any. They are not read."""
     return lambda state, env: (
@@ -94,20 +102,23 @@ _SELECT = Flow("a `select`", _Select())
 
 
 @words.instruction(
-    "select <card> [from <deck>]", {**_SLOTS, "card": Local("", type="card")}, body=Body.INLINE
+    "select <card> [from <deck>]",
+    {**_SLOTS, "card": Local("", type="card")},
+    body=Body.INLINE,
+    printed="Pick a card[ of {deck}] in your hand as {card}:",
 )
 def select(body: Flow, deck: Deck | None = None) -> Step:
     """The player picks a card in their hand, perhaps one of that deck. The block knows it as CARD."""
     return lambda state, env: (_SELECT, (env[YOU], secrecy_of_hands(state) or env[SECRECY], deck, body, env))
 
 
-@words.instruction("bury <card>", _SLOTS)
+@words.instruction("bury <card>", _SLOTS, printed="Put {card} under its deck.")
 def bury(card: _Card) -> Step:
     """Put a card from your hand under its deck."""
     return lambda state, env: card(state, env).lose(state, env, 1)
 
 
-@words.instruction("hand <card> to <player>", _SLOTS, key="hand to")
+@words.instruction("hand <card> to <player>", _SLOTS, key="hand to", printed="Give {card} to {player}.")
 def hand_to(card: _Card, player: Getter) -> Step:
     """Give a card from your hand to another player."""
 
@@ -150,7 +161,11 @@ class _Rob(_WhichCard):
 _ROB = Flow("a robbery", _Rob())
 
 
-@words.instruction("rob <player> of <deck>", _SLOTS)
+@words.instruction(
+    "rob <player> of <deck>",
+    _SLOTS,
+    printed="Name a card of {deck}, and take it from {player} if they hold it.",
+)
 def rob(player: Getter, deck: Deck) -> Step:
     """Name a card of that deck, and take it from the player if they hold it."""
 
@@ -161,7 +176,16 @@ def rob(player: Getter, deck: Deck) -> Step:
     return step
 
 
-@words.value("hand", LIST_OF + "card", of=PLAYER)
+@words.value(
+    "hand",
+    LIST_OF + "card",
+    of=PLAYER,
+    printed={
+        "": "{whose} cards in hand",
+        "none": "no card in hand",
+        "amount": Phrase("{amount} card in hand", "{amount} cards in hand"),
+    },
+)
 def hand(state: State, name: str) -> Cards:
     """The cards that they hold, once for each copy."""
     return state.of_player(name, HAND, ())

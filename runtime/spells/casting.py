@@ -19,7 +19,12 @@ words = Vocabulary()
 words.verb("cast SPELL", "Cast one of the spells that a `cast` offers.")
 
 
-@words.instruction("cast [<text>]", {"text": Wording()}, holds=("else",))
+@words.instruction(
+    "cast [<text>]",
+    {"text": Wording()},
+    holds=("else",),
+    printed="You may cast one spell[, or choose “{text}”].",
+)
 class Cast:
     """The player may cast one spell that their hand allows. If not, `else` happens, which TEXT names."""
 

@@ -11,7 +11,11 @@ from ..words.vocabulary import Vocabulary
 words = Vocabulary()
 
 
-@words.instruction("seize <amount> <what>", {"amount": AMOUNT, "what": Reference("seizable", gives=True)})
+@words.instruction(
+    "seize <amount> <what>",
+    {"amount": AMOUNT, "what": Reference("seizable", gives=True)},
+    printed="Seize {counted}: from the supply, then from rivals.",
+)
 def seize(amount: Getter, what: Seizable) -> Step:
     """Gain some of what has a supply. What the supply lacks is taken from rivals, one after the other."""
 

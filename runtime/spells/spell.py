@@ -175,10 +175,23 @@ _AIM = Flow("a spell", _aim)
 _HIT = Flow("a spell", _hit)
 
 words.field(
-    "spell", "needs", Cards(INGREDIENT), "The cards, items or tokens, as in `sign, 2 x black`.", required=True
+    "spell",
+    "needs",
+    Cards(INGREDIENT),
+    "The cards, items or tokens, as in `sign, 2 x black`.",
+    required=True,
+    printed="Needs {needs}",
 )
-words.field("spell", "only_if", CONDITION["condition"], "It can be cast only while this holds.")
-words.field("spell", "cost", PRICE, "What else a casting costs, as in `1 magic`.")
+words.field(
+    "spell",
+    "only_if",
+    CONDITION["condition"],
+    "It can be cast only while this holds.",
+    printed="Only if {only_if}.",
+)
+words.field(
+    "spell", "cost", PRICE, "What else a casting costs, as in `1 magic`.", printed="It also costs {cost}."
+)
 words.field(
     "spell",
     "target",
@@ -191,4 +204,6 @@ words.field(
     OneOf(("spent", "returned", "removed", "kept")),
     "The ingredients are `spent` as if paid (the default), `returned` to their piles, `removed` or `kept`.",
 )
-words.field("spell", "keeps", Many(INGREDIENT), "The ingredients that are not used up.")
+words.field(
+    "spell", "keeps", Many(INGREDIENT), "The ingredients that are not used up.", printed="You keep {keeps}."
+)

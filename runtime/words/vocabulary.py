@@ -15,6 +15,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
 
 from ..kernel.actions import Action
+from ..kernel.phrasebook import Printed
 from ..kernel.things import Kind, Thing
 from .slots import Introduction, Label, Local, Many, NewName, OneOf, Slot, Switch
 
@@ -61,6 +62,7 @@ class Options(TypedDict, total=False):
     shares_name: bool
     borrows_context: bool
     audit: Audit
+    printed: Printed
 
 
 class Element(NamedTuple):
@@ -107,6 +109,9 @@ class Word:
     shares_name: bool = False  # a named part that many holders may have, known by its name alone
     borrows_context: bool = False  # a declaration that is checked as if it stood where it is used
     audit: Audit | None = None
+    # Its line on paper, whose gaps are its slots. Beside "", the cases are "of HOLDER" and what a slot holds:
+    # a kind of thing, a fixed word, a number or "negative". Without one, it reads as its pattern.
+    printed: Printed = ""
 
     def __post_init__(self) -> None:
         self.stretches = tuple(_stretches(self.pattern))
@@ -182,6 +187,9 @@ class Value:
     of: str = ""
     where: tuple[str, ...] = ()
     assume: Callable[..., None] | None = None  # `assume(state, [owner,] value)`, for a test's `given`
+    # On paper, with the gaps `owner` and `whose`. Beside "", the cases are "you", "not" and "not you", and
+    # operators that read otherwise with it.
+    printed: Printed = ""
 
     @property
     def key(self) -> str:
@@ -240,12 +248,20 @@ class Vocabulary:
     ) -> Callable[[Make], Make]:
         return self._adder("instruction", pattern, slots, options)
 
-    def field(self, holder: str, name: str, slot: Slot, help: str, *, required: bool = False) -> None:
-        self.words.append(Word("field", name, {name: slot}, help, dict, (holder,), required=required))
+    def field(
+        self, holder: str, name: str, slot: Slot, help: str, *, required: bool = False, printed: Printed = ""
+    ) -> None:
+        self.words.append(
+            Word("field", name, {name: slot}, help, dict, (holder,), required=required, printed=printed)
+        )
 
-    def passage(self, holder: str, name: str, help: str, body: Body = Body.WHOLE) -> None:
+    def passage(
+        self, holder: str, name: str, help: str, body: Body = Body.WHOLE, printed: Printed = ""
+    ) -> None:
         """A part that is just a name and a block. It reaches its holder as a flow."""
-        self.words.append(Word("part", name, {}, help, lambda body: body, (holder,), body=body))
+        self.words.append(
+            Word("part", name, {}, help, lambda body: body, (holder,), body=body, printed=printed)
+        )
 
     def value(
         self,
@@ -255,9 +271,10 @@ class Vocabulary:
         of: str = "",
         where: tuple[str, ...] = (),
         assume: Callable[..., None] | None = None,
+        printed: Printed = "",
     ) -> Callable[[Make], Make]:
         def add(get: Make) -> Make:
-            self.values.append(Value(name, type, summary(get), get, of, where, assume))
+            self.values.append(Value(name, type, summary(get), get, of, where, assume, printed))
             return get
 
         return add

@@ -1,0 +1,1 @@
+"""The pages that explain each rule system. Its printer fills in their gaps."""

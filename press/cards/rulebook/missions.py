@@ -1,0 +1,100 @@
+"""How to play a mission."""
+
+from ..phrases import paragraphs
+
+SETUP = paragraphs("""
+    # Setting up
+    + This is a game for 1 to {most}. Each player takes a host and its personal cards; a single player takes
+      two. Read your background aloud. Lay your powers face up, read your goal in secret, and leave the rest
+      face down.
+    + Of the {box} azrak, each host takes their start value, and the rest goes to the vortex. Hand out magic
+      and free updates by the table below. Choose a captain.
+    + Lay out the mission cards. Shuffle {fate}: this is the fate deck. Shuffle any other deck too.
+    + Keep the story cards, map cards and items[{mystery} and mysteries] face down and in order, with the
+      tokens and the book beside them.
+    + [{counter}Lay out the tracks, each with a pointer on its start.]
+    + Put {map} on the map: turn up the map card of that number.
+""")
+
+RULES = paragraphs("""
+    # A round
+    + **Travel.** The captain chooses a location on the map and puts 1 azrak on its map card, or on the return
+      card if one lies there already. Lay out its story cards in a row, face down, and read card A aloud. That
+      card is never taken; the captain follows it, and a check on it is open to all.
+    + **Enter.** From the captain on, each agent takes one card for free and reads it in silence. You may
+      describe your card, but not show it. When all have entered, follow your cards.
+    + **Act,** in any order and as often as you like. **Explore:** pay 1 azrak, return your card and take
+      another. **Check:** try a check on your card. **Stand by:** return your card; now you can support, or
+      pay 1 azrak to give things to one agent. Using an item or a power is no action. When nobody holds a
+      card, the group may leave.
+    + **Transition.** Removed agents return. You may take a standard update, and trade for free. Magic is
+      never traded. The next agent becomes captain.
+
+    With fewer than four hosts, the first agents from the captain on explore once for free in each visit.
+
+    # Reading a card
+
+    Follow it from top to bottom, each time that it is taken. Skip what stands under a condition that does not
+    hold; once you have followed one case, skip its “Otherwise”. “You” is the reader, or under “For …” the one
+    named. What the group holds, everyone has; and the group has whatever anyone holds.
+
+    A **§** sends you to the book: read that passage as part of your card, and come back. Choose an option
+    before you look up where it leads. Words in ‹angles› stand for their present value. A **sealed** card
+    cannot be taken.
+
+    # Checks
+
+    A check on your card is an offer. Read the rest of the card first; then try it as often as you pay for it.
+    + Pay 1 azrak, and start from your attribute.
+    + Boost: add 1 for each further azrak that you pay.
+    + Those who stand by may support: add 1 for each azrak that they pay, {support} at most in all. With three
+      hosts, only one helper may pay 2.
+    + Draw a fate card, add it and discard it. Shuffle only when you are told to, or when the deck is empty.
+
+    Below the difficulty is a **fail**, above it a **success**, and exactly on it a **critical**. Follow only
+    that result. If it is not listed, nothing happens.
+
+    # Conflicts
+
+    A **conflict** is a check that you must take before anything else: once, or until you pass it, or until
+    you have dealt as much damage as its life.
+
+    A **group conflict** stops everyone. Trade for free; then in each round every agent makes one of its
+    checks, in any order, and anyone may support. It ends as soon as the damage reaches its life. If nobody is
+    left to fight, skip the rest of the card.
+
+    # Azrak
+
+    What you pay or lose goes to the vortex. You gain from the vortex, never above your start value.
+
+    A **standard update** puts 1 azrak from the vortex on the return card, and shares out the rest as you
+    like. Spend a free update, and nothing goes to the return card.
+
+    Your **last azrak** still pays, but you must choose. Take an **emergency update**: it goes to the return
+    card, and you refill from the vortex, which must not be empty. Or **lose control**: finish the action, and
+    be removed. That forces a standard update in the transition, where you are served first; if you get
+    nothing, you stay out.
+
+    A captain with 1 azrak takes an emergency update before travelling. If that is not possible, the next
+    agent is captain.
+
+    A **removed** agent returns their card, and takes no part until the transition.
+
+    # Things
+
+    **Take** something only if it is in its pile, and read it. **Put back** returns it there. What is
+    **removed** from the game is gone for good, whether it was held or in its pile. An item that you pay or
+    lose is removed; a token goes back. **Markers** belong to the group and only remember what has happened.
+
+    [{spell}The **spell** cards lie open. Whoever holds all that one needs may cast it, as they would use an
+    item.]
+
+    What your host or your things do in a check is for your own checks. What the group’s things, the location
+    or the mission do is for everyone’s.
+
+    To **cover** a location, set its map card aside and send its azrak to the vortex; if it is covered
+    already, do nothing. Only covering another location with it brings it back. If everyone is removed from a
+    location that you cannot leave, you must travel back to it.
+
+    To **start over**, set up again. Only things that say so are kept.
+""")

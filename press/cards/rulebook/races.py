@@ -1,0 +1,82 @@
+"""How to play a race."""
+
+from ....runtime.kernel.phrasebook import Phrase
+from ..phrases import Paragraph, paragraphs
+
+SETUP = paragraphs("""
+    # Setting up
+
+    For {players} players. You also need a small pawn each, a d{ring_die}[ and a d{pentagram_die}], and a
+    pencil to count the rounds. Put the pawns on the start. Shuffle each deck, and lay out the spells, the
+    tracks, and a supply of the tokens and the dormant prizes.
+""")
+
+TURN = paragraphs("""
+    # Your turn
+
+    Take turns in seat order. On the ring, roll the d{ring_die} and move that far clockwise.[ In the
+    pentagram, roll the d{pentagram_die} and follow the arrows, straight on at each crossing. Before you roll,
+    you may cross once between a tip and the field that it is joined to.] Then do what the field says on which
+    you land.
+
+    You may take an action in place of the roll. A free one comes before the roll, once in a turn.
+""")
+
+DESERT = [
+    *paragraphs("# The desert"),
+    Paragraph(
+        "prose",
+        Phrase(
+            "It costs you {banishment} turn. At the end of the last, go back to the start. No spell "
+            "reaches you there.",
+            "It costs you {banishment} turns. At the end of the last, go back to the start. No spell "
+            "reaches you there.",
+            counts="banishment",
+        ),
+    ),
+]
+
+END = [
+    *paragraphs("# The end"),
+    Paragraph(
+        "prose",
+        Phrase(
+            "Whoever is sent to an ending reads it. If only one side is left, it wins. After {rounds} "
+            "round, compare {standing}: the highest side wins, or it is a draw.",
+            "Whoever is sent to an ending reads it. If only one side is left, it wins. After {rounds} "
+            "rounds, compare {standing}: the highest side wins, or it is a draw.",
+            counts="rounds",
+        ),
+    ),
+]
+
+FIELDS = paragraphs("""
+    # Fields
+
+    Only landing counts. A field that is not listed does nothing. Where you go straight to a kind of field,
+    pick any one.
+""")
+
+RULES = paragraphs("""
+    # Cards and supplies
+
+    To **gain** a card, look for it in its deck. A card that you pay or lose, or may hold no more of, goes
+    under its deck. You gain only what is in the supply, and what you lose goes back there.
+
+    A prize comes to you dormant, and is turned over when you **invoke** it. Dormant ones are lost first.
+
+    # Hitting a rival
+
+    Pick a rival in the pentagram. If there is none, the rivals on the ring roll, and the lowest is hit.
+    Whenever you roll against each other, use the die of the place, and roll ties again.
+
+    # Seizing
+
+    Take from the supply first. Take the rest from rivals who have some, one after the other, each found as
+    when you hit a rival; those in the desert come last. Take all dormant prizes before any invoked one. A
+    seized prize is dormant.
+
+    # Out of the game
+
+    Return your cards, tokens and prizes, and take no more turns.
+""")
