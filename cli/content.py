@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from ..compiler import Diagnostic
 
 SHIPPED = Path(__file__).parent.parent / "missions"
-_SOURCE_SUFFIXES = (".qw", ".yaml", ".yml", ".csv", ".tsv", ".po")
 
 
 def locate(path: str) -> Path:
@@ -127,14 +126,6 @@ def _say_if_untranslated(output: Output, own: str, language: str) -> None:
     if base_of(own) != base_of(language):
         tr = phrasebook(language)
         output.say(tr("The story has no translation here, so it stays in its own language ({}).", own))
-
-
-def refuse_source_file(file: Path, path: str) -> None:
-    """A slip of the shell must not overwrite what a writer wrote."""
-    if file.resolve().suffix.lower() in _SOURCE_SUFFIXES or file.resolve() == Path(path).resolve():
-        raise SetupError(
-            f"{file} is the name of a source file. Choose another, such as {file.with_suffix('.json')}."
-        )
 
 
 def party_of(option: str | None) -> list[str]:

@@ -93,6 +93,11 @@ def paint(text: str, role: str) -> str:
     return text if os.environ.get("NO_COLOR") else click.style(text, **_STYLES[role])
 
 
+def _encoding_for(stream: io.TextIOWrapper) -> str:
+    """Pipes and files hold UTF-8, whatever the system's code page. ASCII is never a system's own choice."""
+    return stream.encoding if stream.isatty() or stream.encoding == "ascii" else "utf-8"
+
+
 def with_output(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command its `--format` option, and turn its errors into a message and a status."""
 
@@ -109,7 +114,7 @@ def with_output(command: Callable[..., None]) -> Callable[..., None]:
 
         for stream in (sys.stdin, sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")
+                stream.reconfigure(encoding=_encoding_for(stream), errors="replace")
         output = Output(is_json=format_ == "json")
         try:
             command(output, **arguments)

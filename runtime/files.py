@@ -6,7 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,8 @@ from .. import schemas
 from .kernel.errors import FileError
 
 MEGABYTE = 1 << 20
+
+_swept: set[Path] = set()
 
 
 class Format(NamedTuple):
@@ -66,29 +68,54 @@ BUNDLE = Format("bundle", 1, 256)
 SAVE = Format("save", 1, 32)
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Whatever goes wrong, the file holds either all of the old content or all of the new."""
+def write_atomically(path: Path, content: str | bytes, *, is_private: bool = False) -> None:
+    """Whatever goes wrong, the file holds either all of the old content or all of the new.
+
+    A new file that `is_private` is for its owner alone. One that is replaced keeps its permissions.
+    """
     data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced by a file
             path.write_bytes(data)
             return
         target = Path(os.path.realpath(path))
-        draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
         if target.exists() and not os.access(target, os.W_OK):  # renaming would not heed it
             raise PermissionError(errno.EACCES, "it is read-only")
-        try:
-            with draft.open("xb") as file:
-                if target.exists():  # before the content, which may be private
-                    draft.chmod(target.stat().st_mode & 0o7777)
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        mode = target.stat().st_mode & 0o7777 if target.exists() else 0o600 if is_private else None
+        if target.parent not in _swept:
+            sweep(target.parent)
+        while not _replace(target, data, mode):
+            pass
     except OSError as error:
         raise FileError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _replace(target: Path, data: bytes, mode: int | None) -> bool:
+    """Returns False if another program has swept the draft away, which each does only once."""
+    draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file, suppress(FileNotFoundError):
+            if mode is not None:  # before the content, which may be private
+                draft.chmod(mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        try:
+            draft.replace(target)
+        except FileNotFoundError:
+            return False
+        return True
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def sweep(folder: Path) -> None:
+    """Remove the drafts of programs that were killed as they wrote."""
+    _swept.add(folder)
+    with suppress(OSError):
+        for draft in list(folder.glob(f".{'[0-9a-f]' * 12}.tmp")):
+            with suppress(OSError):
+                draft.unlink()
 
 
 def allow_deep_content() -> None:

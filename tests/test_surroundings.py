@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from questwright.cli import products
 from questwright.cli.main import main
 from support import ROOT, TIDE_MILL, run
 
@@ -34,6 +35,12 @@ WRITERS = [
     "play m.qw --save s.json",
     "serve m.qw --port 0 --save s.json",
 ]
+EARLIER = {
+    "old.json": '{"format": "questwright-bundle"}',
+    "old.pdf": products.PRINTED_BOX.stamp.decode(),
+    "old.dot": products.STORY_MAP.stamp.decode(),
+    "old.html": products.REPORT.stamp.decode(),
+}
 CONTROLS = "\x1b]0;x\x07\x9b2J\u202e"
 pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux")
 
@@ -41,7 +48,7 @@ pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Li
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """The current one. After the test, every file in it must be as it was."""
-    before = {f"old.{suffix}": "old" for suffix in ("json", "pdf", "dot", "html")} | {"m.qw": MISSION}
+    before = {**EARLIER, "m.qw": MISSION}
     for name, text in before.items():
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
@@ -144,11 +151,11 @@ def test_a_bundle_that_does_not_fit_leaves_the_old_one(tmp_path):
 
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
-    (tmp_path / "b.json").write_text("old")
+    (tmp_path / "b.json").write_text(old := EARLIER["old.json"])
     command = [sys.executable, "-B", *COMMAND[1:], "compile", TIDE_MILL, "-o", tmp_path / "b.json"]
     result = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit_file_size, check=False)
     assert (result.returncode, "cannot be written" in result.stderr) == (1, True)
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("b.json", "old")]
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("b.json", old)]
 
 
 def test_a_closed_pipe_ends_quietly():

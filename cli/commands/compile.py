@@ -16,10 +16,10 @@ from ..output import Output, with_output
 def command(output: Output, path: str, file: Path) -> None:
     """Validate, and write a bundle that needs nothing else to play."""
     from ...compiler import bundle_text
-    from ...runtime.files import write_atomically
-    from ..content import compiled, refuse_source_file
+    from ..content import compiled
+    from ..products import COMPILED
 
-    refuse_source_file(file, path)
-    write_atomically(file, bundle_text(compiled(output, path)))
+    COMPILED.check(file)
+    COMPILED.write(file, bundle_text(compiled(output, path)))
     output.data(bundle=str(file))
     output.say(f"Wrote {file}.")

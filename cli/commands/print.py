@@ -33,19 +33,20 @@ def command(
     """Make a print-and-play PDF: cards, tokens, boards and rules."""
     from ...press.cards import Typesetter, packed, tabletop_files
     from ...runtime import FileError, SetupError
-    from ...runtime.files import write_atomically
     from ...runtime.kernel.text import harmless
     from ..content import load_game, locate, root_of
+    from ..products import CARD_SHEET, PRINTED_BOX, SAVED_OBJECT
 
-    if file.resolve().suffix.lower() not in (".pdf", "") or file.resolve() == Path(path).resolve():
+    if file.resolve().suffix.lower() not in (".pdf", ""):
         raise SetupError(f"{file} is no name for a PDF. Choose another, such as {file.stem}.pdf.")
+    PRINTED_BOX.check(file)
     source = locate(path)
     box, root = (
         packed(load_game(output, path, for_players=True), start, source.resolve().stem),
         root_of(source),
     )
     typesetter = Typesetter(box, root, [root / "fonts", *([fonts] if fonts else [])])
-    write_atomically(file, typesetter.pdf(paper))
+    PRINTED_BOX.write(file, typesetter.pdf(paper))
     stacks = [
         {"title": title, "pieces": len(cards), "millimetres": size[:2]}
         for title, size, cards, _ in typesetter.stacks
@@ -60,11 +61,14 @@ def command(
     output.say(f"Wrote {file}. Print it at actual size, on both sides, flipped on the long edge.")
     if tts:
         files = tabletop_files(typesetter, tts)
+        products = {name: CARD_SHEET if name.suffix == ".png" else SAVED_OBJECT for name in files}
+        for name, product in products.items():  # all or none, since they belong together
+            product.check(name)
         try:
             tts.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise FileError(f"{tts} cannot be made: {error.strerror}.") from None
         for name, content in files.items():
-            write_atomically(name, content)
+            products[name].write(name, content)
         output.data(tts=[str(name) for name in files])
         output.say(f"Wrote {len(files) - 1} sheets, and the saved object {list(files)[-1]}.")

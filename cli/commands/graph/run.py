@@ -8,11 +8,11 @@ from ....press.graph.dot import as_dot
 from ....press.graph.outline import Outline
 from ....press.graph.unlocks import story_map
 from ....runtime import FileError, Game, SetupError
-from ....runtime.files import write_atomically
 from ....runtime.kernel.text import harmless, listed
 from ....runtime.missions.mission import Mission
-from ...content import load_game, refuse_source_file
+from ...content import load_game
 from ...output import Output
+from ...products import STORY_MAP
 
 FORMATS = ("svg", "png", "dot")
 MOST_BOXES, MOST_LINKS = 300, 1_000  # beyond this a picture is slow to draw, and too large to read
@@ -29,7 +29,7 @@ def draw_graph(output: Output, path: str, file: Path, budget: float) -> None:
     format = file.suffix.lower().removeprefix(".")
     if format not in FORMATS:
         raise SetupError(f"{file} must end in .svg, .png or .dot.")
-    refuse_source_file(file, path)
+    STORY_MAP.check(file)
     game = load_game(output, path)
     try:
         spots = story_map(game.bundle)
@@ -40,7 +40,7 @@ def draw_graph(output: Output, path: str, file: Path, budget: float) -> None:
     _check_size(Outline(spots, ()), format)
     reach = _reach(output, game, budget)
     dot = as_dot(Outline(spots, reach.unreachable), game.title, reach.remark)
-    write_atomically(file, dot if format == "dot" else _picture(dot, format))
+    STORY_MAP.write(file, dot if format == "dot" else _picture(dot, format))
     output.data(file=str(file), unreachable=reach.unreachable, undecided=reach.undecided)
     output.say(harmless(f"Wrote {file}. {reach.remark}".strip()))
     if reach.undecided:

@@ -22,9 +22,10 @@ from ....table.seating import ONLOOKER, ORGANISER, Link, Seating, begun
 from ....table.server import Chore, listen, origin_of, serve
 from ....table.storage import Record, Storage
 from ....table.table import Table
-from ...content import load_game, locate, refuse_source_file, root_of
+from ...content import load_game, locate, root_of
 from ...options import chosen_language
 from ...output import Output, paint
+from ...products import refuse_source_name
 from ...terminal.save_files import autosave_file
 
 USUAL_PORT = 8765
@@ -47,7 +48,7 @@ def open_table(output: Output, path: str, options: Options) -> None:
     if options.watch and source.is_file() and source.suffix.lower() != ".qw":
         raise SetupError(f"{path} is a bundle. --watch needs the source: a .qw file or its folder.")
     if options.save:
-        refuse_source_file(options.save, path)
+        refuse_source_name(options.save)
     url = _origin(options.url) if options.url else None
     storage = Storage(options.save or autosave_file(source, "at the table"))
     record = None if options.new else storage.read_record()
@@ -90,7 +91,8 @@ def _chores(source: Path, options: Options) -> list[Chore]:
 def _origin(url: str) -> str:
     if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]+)?/?", url, re.ASCII | re.IGNORECASE):
         raise SetupError("--url is a server's address and no more, as in http://study.local:8765.")
-    return url.lower().removesuffix("/")
+    origin = url.lower().removesuffix("/")
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")  # as a browser names it
 
 
 def _ports(asked: int | None, record: Record | None) -> list[int]:

@@ -7,10 +7,10 @@ from statistics import fmean, median
 
 from ....analysis.simulation import Setup, Simulation, interval, simulate
 from ....runtime import Game
-from ....runtime.files import write_atomically
 from ....runtime.kernel.text import harmless
-from ...content import load_game, refuse_source_file
+from ...content import load_game
 from ...output import FAULT, Output, paint
+from ...products import REPORT
 
 _MOST_UNSEEN_SHOWN = 15
 
@@ -19,7 +19,7 @@ def run_simulation(
     output: Output, path: str, setup: Setup, games: int, jobs: int | None, report: Path | None
 ) -> None:
     if report:
-        refuse_source_file(report, path)
+        REPORT.check(report)
     game = load_game(output, path)
     state = game.start(setup.party, players=setup.players, name=setup.name)
     result = _simulated(output, game, games, setup, jobs or os.cpu_count() or 1)
@@ -39,7 +39,7 @@ def run_simulation(
     if report:
         from ....press.report import report_page
 
-        write_atomically(report, report_page(result, subject))
+        REPORT.write(report, report_page(result, subject))
     _sum_up(output, result, subject)
     output.status = FAULT if result.failures else 0
 
