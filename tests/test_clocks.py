@@ -21,7 +21,9 @@ from questwright.analysis.clocks.solver import Solver, on_the_table, solve
 from questwright.analysis.simulation import Setup, simulate
 from questwright.compiler import compile_text
 from questwright.runtime import Playthrough, load_playthrough, save_playthrough, view
+from questwright.runtime.clocks.ascent import Ascent
 from questwright.runtime.clocks.cards import DECK
+from questwright.runtime.clocks.sheets import Sheet
 from support import ROOT, TESTS, codes, game_of, run
 
 EXAMPLE = TESTS / "examples" / "clocks.qw"
@@ -106,6 +108,19 @@ def test_the_count_agrees_with_the_solver_where_the_dial_turns():
     sampled = clock_odds(content, "one", sample=300, may_count=False)
     low, high = sampled.interval
     assert 0.05 < low < count_solvable(Judge(on_the_table(content, "one"))) / DEALS < high < 0.95
+
+
+def test_the_count_the_solver_and_the_bots_follow_a_strict_ascent(monkeypatch):
+    level = "clock one:\n  limit: 13\n  segment 2, 3: require between(9, 9)"
+    cards = "S1 S2 S3 S4 S5 S6 L1 L3 L4 L7 L8 S10"
+    assert solve(game(level), "one", cards).solvable
+    monkeypatch.setattr(Sheet, "ascent", Ascent(rise=1))
+    assert solve(game(level), "one", cards).solvable is False
+    assert count_solvable(Judge(on_the_table(game(level), "one"))) == 0
+    tight = game("clock one:\n  limit: 15")
+    low, high = clock_odds(tight, "one", sample=400, may_count=False).interval
+    assert low < count_solvable(Judge(on_the_table(tight, "one"))) / DEALS < high < 0.5
+    assert simulate(game("clock plain"), 12, Setup(players=2)).wins >= 5
 
 
 def test_odds_name_the_rules_that_clash(tmp_path):

@@ -1,11 +1,13 @@
 """Count the solvable deals exactly, where each rule reads only its own segment.
 
 There is one bit for each of the 2^24 sets of cards, in each of seven arrays: the sets that can fill the first
-0, 1, … 6 segments. Groups are added in order of their rank, so whatever a group joins ranks no higher.
+0, 1, … 6 segments. Groups are added in stages, by the highest rank that they leave to the first segment, so a
+group joins only sets that it may follow in the ascent.
 """
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from math import comb
 from typing import Any
@@ -64,36 +66,33 @@ class _Candidates:
     def __init__(
         self, judge: Judge, sieves: Sequence[Memo | None], ranks: Sequence[int], groups: dict[int, list[int]]
     ) -> None:
-        self.ranks, self._sieves, self._groups = ranks, sieves, groups
-        self._highest: list[int] = []
+        self._sieves, self._groups = sieves, groups
+        self.stages: dict[int, list[tuple[int, int]]] = defaultdict(list)  # of levels, each with a rank
+        fitting = list(ranks)
         for level in reversed(range(len(SEGMENTS))):
-            if judge.is_by_sum:  # this segment and those after it are worth at least as much each
-                ranks = [rank for rank in ranks if rank * (len(SEGMENTS) - level) <= _HIGHEST_TOTAL]
-            ranks = list(ranks)
-            while (
-                ranks
-                and (sieve := sieves[level]) is not None
-                and not any(map(sieve.__getitem__, groups[ranks[-1]]))
-            ):
-                ranks.pop()
-            if not ranks:
-                self.ranks = ()
+            if judge.is_by_sum:
+                highest = judge.highest_share(_HIGHEST_TOTAL, len(SEGMENTS) - level)
+                fitting = [rank for rank in fitting if rank <= highest]
+            while fitting and not any(self.at(level, fitting[-1])):
+                fitting.pop()
+            if not fitting:
+                self.stages.clear()
                 return
-            self._highest.insert(0, ranks[-1])
+            for rank in fitting:
+                self.stages[judge.ascent.most_before(rank, level)].insert(0, (level, rank))
+            fitting = [rank for rank in ranks if judge.ascent.allows(rank, fitting[-1])]
 
-    def at(self, level: int, rank: int) -> list[int]:
+    def at(self, level: int, rank: int) -> Iterable[int]:
         sieve = self._sieves[level]
-        if rank > self._highest[level]:
-            return []
-        return self._groups[rank] if sieve is None else [*filter(sieve.__getitem__, self._groups[rank])]
+        return self._groups[rank] if sieve is None else filter(sieve.__getitem__, self._groups[rank])
 
 
 def _sweep(candidates: _Candidates, solved: Bits) -> None:
     filled = [*(_nothing() for _ in SEGMENTS), solved]
     filled[0][(0,) * _AXES] = 1
     fewest = [0, *[len(DECK)] * len(SEGMENTS)]  # cards in any set of each array
-    for rank in candidates.ranks:
-        for level in range(len(SEGMENTS)):
+    for _, stage in sorted(candidates.stages.items()):
+        for level, rank in stage:
             room = DEALT - fewest[level] - (len(SEGMENTS) - 1 - level)
             for group in candidates.at(level, rank) if room > 0 else ():
                 if (size := group.bit_count()) <= room:

@@ -91,7 +91,7 @@ class Judge:
         self.sheet: Sheet = state.values[SHEET]
         self.standing = Arrangement(state.values[HAND], state.values[DIAL])
         state.values[HANDS] = state.values[RESERVES] = ()
-        self.limit = attempt.limit(state)
+        self.ascent, self.limit = self.sheet.ascent, attempt.limit(state)
         self.is_by_sum = not (self.sheet.value or self.sheet.order)
         self.draws = self.sheet.may_run(DrawCards)
         self.turns = self.sheet.may_run(TurnDial)
@@ -192,6 +192,10 @@ class Judge:
             if (rank := self.rank[group]) is not None:
                 groups[rank].append(group)
         return sorted(groups), groups
+
+    def highest_share(self, total: int, segments: int) -> int:
+        """The most that the first of so many ascending segments can be worth, if they share this total."""
+        return (total - self.ascent.least_after(0, segments * (segments - 1) // 2)) // segments
 
     def verdict(self, layout: Sequence[Sequence[Card]]) -> list[Failure]:
         """The runtime's own reveal, without the rules that do not count or are left aside."""

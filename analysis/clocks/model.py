@@ -48,13 +48,14 @@ class Model:
         self.groups, self.arrangement = groups, arrangement
         self.order = FROM[arrangement.hand]
         judge.arrange(arrangement)
-        masks, count = groups.masks.tolist(), len(groups.ranks)
+        masks = groups.masks.tolist()
         self.fitness = np.ones((SIX, len(masks)))
         for level, sieve in enumerate(judge.own_sieves(arrangement)):
             if sieve is not None:
                 self.fitness[level, 1:] = [sieve[group] for group in masks[1:]]
         self.fitness[:, 0] = 0
-        self.steps = np.triu(np.ones((SIX - 1, count, count)))  # from one level's rank to the next one's
+        follows = [[judge.ascent.allows(before, rank) for rank in groups.ranks] for before in groups.ranks]
+        self.steps = np.array([follows] * (SIX - 1), float)  # from one level's rank to the next one's
         self.by_turn = np.ones((len(DECK), SIX))
         others = judge.rulings(arrangement.dial, *(reach for reach in Reach if reach is not Reach.OWN))
         of_firsts = judge.of_first_cards(arrangement.dial)
@@ -74,7 +75,7 @@ class Model:
         return factors
 
     def _learn(self, judge: Judge, rulings: Sequence[Ruling]) -> None:
-        deals, levels, ranks = _random_layouts(self.groups)
+        deals, levels, ranks = _random_layouts(self.groups, self.steps[0] > 0)
         passed = np.array(
             [self._judged(judge, rulings, *one) for one in zip(deals.tolist(), levels.tolist(), strict=True)]
         )
@@ -122,7 +123,7 @@ def _passing_firsts(judge: Judge, rulings: Sequence[Ruling]) -> Ints:
     return np.array(found[::3], int).reshape(-1, SIX)
 
 
-def _random_layouts(groups: Groups) -> tuple[Ints, Ints, Ints]:
+def _random_layouts(groups: Groups, follows: NDArray[np.bool_]) -> tuple[Ints, Ints, Ints]:
     """Ascending layouts within the limit: each one's cards in turn, their levels, and the levels' ranks."""
     rng, tries = np.random.default_rng(0), _LESSONS * 8
     deals = rng.random((tries, len(DECK))).argsort(axis=1)[:, :DEALT]
@@ -132,10 +133,12 @@ def _random_layouts(groups: Groups) -> tuple[Ints, Ints, Ints]:
     rows = groups.row_of[
         np.stack([(CARD_BITS[deals] * (piles == pile)).sum(axis=1) for pile in range(SIX)], axis=1)
     ]
-    kept = np.flatnonzero(rows.all(axis=1))[:_LESSONS]
+    in_order = np.sort(groups.rank_of[rows], axis=1)
+    ascends = follows[in_order[:, :-1], in_order[:, 1:]].all(axis=1)
+    kept = np.flatnonzero(rows.all(axis=1) & ascends)[:_LESSONS]
     ranks = groups.rank_of[rows[kept]]
     levels = np.take_along_axis(ranks.argsort(axis=1).argsort(axis=1), piles[kept], axis=1)
-    return deals[kept], levels, np.sort(ranks, axis=1)
+    return deals[kept], levels, in_order[kept]
 
 
 def _tilts(passes: NDArray[np.bool_], features: Ints, size: int) -> Floats:

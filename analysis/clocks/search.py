@@ -1,5 +1,6 @@
 """The search for one deal's layout, under one arrangement of the hand and the dial."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, permutations
@@ -77,12 +78,15 @@ class Plan:
         left, limit = len(SEGMENTS) - len(values), self.judge.limit
         if (limit is not None and rest > limit * left) or not self._may_begin(values):
             return False
-        following = range(rest // left if left else 0, (rest if left == 1 else values[-1]) - 1, -1)
-        return not left or any(self.has_a_future((*values, one), rest - one) for one in following)
+        if not left:
+            return True
+        lowest = max(self.judge.ascent.least_after(values[-1]), rest if left == 1 else 1)
+        following = range(self.judge.highest_share(rest, left), lowest - 1, -1)
+        return any(self.has_a_future((*values, one), rest - one) for one in following)
 
 
 class Search:
-    """Fills the segments from the hand on, each with a group of no lower rank than the one before."""
+    """Fills the segments from the hand on, each with a group whose rank may follow the one before."""
 
     def __init__(
         self,
@@ -125,36 +129,39 @@ class Search:
         """The lowest and highest rank that each segment can have, given its rules and its neighbours'."""
         self.lows: list[int] = []
         self.highs: list[int] = []
-        ranks = self.ranks
+        ranks, ascent = self.ranks, self.judge.ascent
         for level in range(len(SEGMENTS)):
             if (low := self._first_rank(level, ranks)) is None:
                 return False
             self.lows.append(low)
-            ranks = ranks[ranks.index(low) :]
-        ranks, total = self.ranks[::-1], sum(one.value for one in self.cards)
+            ranks = self.ranks[bisect_left(self.ranks, ascent.least_after(low)) :]
+        ceiling, total = self.ranks[-1], sum(one.value for one in self.cards)
         for level in range(_LAST, -1, -1):
             if self.judge.is_by_sum:
-                ranks = ranks[max(0, ranks[0] - total // (len(SEGMENTS) - level)) :]
+                ceiling = min(ceiling, self.judge.highest_share(total, len(SEGMENTS) - level))
+            ranks = self.ranks[: bisect_right(self.ranks, ceiling)][::-1]
             is_far = self.judge.is_by_sum and ranks and ranks[0] > _FARTHEST_LOOK
             if (high := ranks[0] if is_far else self._first_rank(level, ranks)) is None:
                 return False
             self.highs.insert(0, high)
-            ranks = ranks[ranks.index(high) :]
+            ceiling = ascent.most_before(high)
         self.room_after = [*accumulate(self.highs[:0:-1])][::-1]
         return True
 
     def _ranks_for(self, level: int, floor: int, rest: int) -> Sequence[int]:
         if not self.judge.is_by_sum:
             return [rank for rank in self.ranks if floor <= rank <= self.highs[level]]
-        left = len(SEGMENTS) - level
-        highest = min(self.highs[level], rest // left, rest - sum(self.lows[level + 1 :]))
+        share = self.judge.highest_share(rest, len(SEGMENTS) - level)
+        highest = min(self.highs[level], share, rest - sum(self.lows[level + 1 :]))
         return _middle_first(max(floor, rest - self.room_after[level]), highest)
 
     def _fill(self, remaining: int, rest: int, ranks: tuple[int, ...]) -> Layout | None:
         plan, level = self.plan, len(ranks)
         if level == len(SEGMENTS):
             return tuple(plan.laid(self.chosen))
-        floor, passes = max(ranks[-1], self.lows[level]) if ranks else self.lows[0], self.passes[level]
+        floor, passes = self.lows[level], self.passes[level]
+        if ranks:
+            floor = max(floor, self.judge.ascent.least_after(ranks[-1]))
         self.steps -= 1
         if self.steps < 0:
             raise GivenUpError
