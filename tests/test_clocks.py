@@ -118,7 +118,7 @@ def test_the_count_the_solver_and_the_bots_follow_a_strict_ascent(monkeypatch):
     assert solve(game(level), "one", cards).solvable is False
     assert count_solvable(Judge(on_the_table(game(level), "one"))) == 0
     tight = game("clock one:\n  limit: 15")
-    low, high = clock_odds(tight, "one", sample=400, may_count=False).interval
+    low, high = clock_odds(tight, "one", sample=2000, may_count=False).interval
     assert low < count_solvable(Judge(on_the_table(tight, "one"))) / DEALS < high < 0.5
     assert simulate(game("clock plain"), 12, Setup(players=2)).wins >= 5
 
