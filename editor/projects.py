@@ -1,7 +1,8 @@
 """Which project an open document belongs to, and that project as the editor has it."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,10 +16,14 @@ from ..compiler.rechecking import Checked, Rechecker
 from ..compiler.standard import library_file
 from ..compiler.tables.files import CSV, YAML
 from ..dsl.diagnostics import Diagnostic, Source, Span
+from ..dsl.lines import NAME
 from ..runtime import FileError
 from .texts import Text
 
 Home = Path | str  # a project's folder, a file that stands alone, or the address of a text that is no file
+
+_DECLARATION = re.compile(r"^(?!table\b)(\w+) +(\w+)", re.MULTILINE)
+_NO_CODE = re.compile(r'".*?"|#.*|(?:^|:) *>.*', re.MULTILINE)
 
 
 def path_of(uri: str) -> Path | None:
@@ -30,11 +35,32 @@ def is_code(uri: str) -> bool:
     return not uri.lower().endswith(CSV + YAML)
 
 
-def home_of(uri: str) -> Home:
+def home_of(uri: str, workspace: Sequence[Path]) -> Home:
+    """The nearest folder with a manifest; or else one in the workspace whose files belong together."""
     if (path := path_of(uri)) is None or not is_code(uri):
         return uri
     root = next((folder for folder in path.parents if os.access(folder / MANIFEST, os.F_OK)), None)
+    if root is None:
+        within = [folder for folder in path.parents if any(map(folder.is_relative_to, workspace))]
+        root = next(filter(_is_one_project, reversed(within)), None)
     return root if root and is_source_of(root, path) else path
+
+
+def _is_one_project(folder: Path) -> bool:
+    """One file uses what only another declares. Files that each stand alone would clash if put together."""
+    try:
+        sources = read_project(folder).sources
+    except FileError:
+        return False
+    heads = [_DECLARATION.findall(source.text) for source in sources]
+    declared = [{name for _, name in found} for found in heads]
+    every = set().union(*declared)
+    used = [set(NAME.findall(_NO_CODE.sub("", source.text))) for source in sources]
+    return (
+        sum(word == "mission" for found in heads for word, _ in found) <= 1
+        and not any((folder / source.name).with_name(MANIFEST).exists() for source in sources)
+        and any(names & (every - own) for names, own in zip(used, declared, strict=True))
+    )
 
 
 class Snapshot:

@@ -14,7 +14,7 @@ from .colouring import LEGEND
 from .completion import completions
 from .hover import description
 from .problems import quick_fixes
-from .projects import Snapshot, home_of, is_code
+from .projects import Snapshot, is_code
 from .tokens import Token
 from .workspace import Server
 
@@ -35,7 +35,7 @@ def _is_a_fault(record: logging.LogRecord) -> bool:
 
 def _open(uri: str) -> tuple[Snapshot, Source]:
     """A document that is no source of its project, such as a table, counts as empty."""
-    snapshot = server.snapshot(home_of(uri))
+    snapshot = server.snapshot(server.home(uri))
     return snapshot, (is_code(uri) and snapshot.source(uri)) or Source("", "")
 
 
@@ -57,18 +57,22 @@ def watch_files(params: types.InitializedParams) -> None:
         server.client_register_capability(types.RegistrationParams([watching]))
 
 
-@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+def changed(params: types.DidChangeTextDocumentParams) -> None:
+    server.changed(params.text_document.uri)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
-def changed(params: Any) -> None:
-    server.changed(params.text_document.uri)
+def stored(params: Any) -> None:
+    server.stored(params.text_document.uri)
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
     for change in params.changes:
-        server.changed(change.uri)
+        server.stored(change.uri)
 
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", "{"]))
@@ -148,4 +152,4 @@ def format_document(params: types.DocumentFormattingParams) -> list[types.TextEd
 @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
 def colour(params: types.SemanticTokensParams) -> types.SemanticTokens:
     snapshot, source = _open(params.text_document.uri)
-    return server.projects[home_of(params.text_document.uri)].colouring.tokens(snapshot, source)
+    return server.projects[server.home(params.text_document.uri)].colouring.tokens(snapshot, source)

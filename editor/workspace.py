@@ -26,6 +26,7 @@ class Server(LanguageServer):
         # Whole texts, because pygls would apply a partial change as if U+2028 or a form feed ended a line.
         super().__init__("questwright", version, types.TextDocumentSyncKind.Full)
         self.projects: dict[Home, OpenProject] = {}
+        self._homes: dict[str, Home] = {}
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._changed: set[str] = set()
         self._timer: asyncio.TimerHandle | None = None
@@ -33,8 +34,19 @@ class Server(LanguageServer):
     def documents(self) -> dict[str, str]:
         return {one.uri: one.source for one in self.workspace.text_documents.values()}
 
+    def home(self, uri: str) -> Home:
+        if uri not in self._homes:
+            folders = [*self.workspace.folders, self.workspace.root_uri or ""]
+            self._homes[uri] = home_of(uri, [path for one in folders if (path := path_of(one))])
+        return self._homes[uri]
+
+    def stored(self, uri: str) -> None:
+        """A file may have changed on disk, and with it which files belong together."""
+        self._homes.clear()
+        self.changed(uri)
+
     def homes(self) -> list[Home]:
-        return list(dict.fromkeys(home_of(uri) for uri in self.documents() if is_code(uri)))
+        return list(dict.fromkeys(self.home(uri) for uri in self.documents() if is_code(uri)))
 
     def snapshot(self, home: Home) -> Snapshot:
         project = self.projects.setdefault(home, OpenProject())

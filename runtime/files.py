@@ -5,6 +5,7 @@ import gc
 import json
 import os
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -116,6 +117,17 @@ def sweep(folder: Path) -> None:
         for draft in list(folder.glob(f".{'[0-9a-f]' * 12}.tmp")):
             with suppress(OSError):
                 draft.unlink()
+
+
+def as_stored(root: Path, within: Path) -> Path:
+    """The file of that name. Its accents may be stored apart from their letters, as macOS saves them."""
+    for part in within.parts:
+        if not part.isascii() and not os.path.lexists(root / part):
+            with suppress(OSError, ValueError):
+                alike = (one.name for one in root.iterdir() if unicodedata.normalize("NFC", one.name) == part)
+                part = next(alike, part)
+        root /= part
+    return root
 
 
 def allow_deep_content() -> None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..compiler import Compilation, Project, read_project, render
+from ..compiler.tables.files import table_files
 from ..runtime import FileError, Game, QuestwrightError
 from . import pictures
 from .room import Room
@@ -42,14 +43,22 @@ def _contents(project: Project | str) -> Hashable:
     if isinstance(project, str):
         return project
     texts = tuple((source.name, source.text) for source in project.sources)
-    return texts, repr(project.details), tuple(map(render, project.diagnostics))
+    tables = tuple(map(_last_change, table_files(project)))
+    return texts, tables, repr(project.details), tuple(map(render, project.diagnostics))
+
+
+def _last_change(file: Path) -> Hashable:
+    with suppress(OSError, ValueError):
+        status = file.stat()
+        return status.st_ino, status.st_mtime_ns, status.st_size
+    return None
 
 
 def _beside_the_source(table: Table) -> Hashable:
     """A picture that arrives, or an edited translation, is a change too."""
     with suppress(OSError):
-        edited = [file.stat().st_mtime_ns for file in sorted(table.root.glob("translations/*.po"))]
-        return (*pictures.faults(table.game, table.root), *edited)
+        translations = sorted([*table.root.glob("translations/*.po"), *table.root.glob("*.po")])
+        return (*pictures.faults(table.game, table.root), *map(_last_change, translations))
     return None
 
 

@@ -21,10 +21,13 @@ ENCODINGS = {"visual_studio_code": "utf-16-le", "neovim": "utf-8"}  # each edito
 
 
 @pytest_lsp.fixture(config=SERVER, params=ENCODINGS, scope="module", loop_scope="module")
-async def client(request, lsp_client: LanguageClient):
+async def client(request, lsp_client: LanguageClient, tmp_path_factory):
     lsp_client.encoding = ENCODINGS[request.param]
     lsp_client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
-    await lsp_client.initialize_session(types.InitializeParams(client_capabilities(request.param)))
+    lsp_client.workspace = tmp_path_factory.mktemp("workspace")
+    await lsp_client.initialize_session(
+        types.InitializeParams(client_capabilities(request.param), root_uri=lsp_client.workspace.as_uri())
+    )
     yield
     await lsp_client.shutdown_session()
 
@@ -238,6 +241,28 @@ async def test_references_and_renaming_reach_other_files_and_the_moves_of_tests(
         await file.rename("map: qu‸ay", "mill")
     found = await client.workspace_symbol_async(types.WorkspaceSymbolParams("SLUICE"))
     assert ("sluice_open", file.uri) in [(one.name, one.location.uri) for one in found]
+
+
+async def test_files_without_a_manifest_are_one_project_if_they_use_each_others_names(client):
+    story, _, tests = MILL.partition("\ntest ")
+    texts = {"mill/a.qw": story, "mill/b.qw": f"test {tests}", "loose/a.qw": MILL, "loose/b.qw": MILL}
+    for name, text in texts.items():
+        (client.workspace / name).parent.mkdir(exist_ok=True)
+        (client.workspace / name).write_text(text, encoding="utf-8")
+    for folder, changed in (("mill", ["a.qw", "b.qw"]), ("loose", ["a.qw"])):
+        file = await opened(client, client.workspace / folder / "a.qw", texts[f"{folder}/a.qw"])
+        changes = await file.rename("map: qu‸ay", "pier")
+        assert (sorted(uri.rpartition("/")[2] for uri in changes), file.problems) == (changed, [])
+
+
+async def test_renaming_reaches_a_cell_with_quotes_in_it(client, tmp_path):
+    source = 'counter alarm:\n  range: 0..3\ntable item "t.csv"\n'
+    project(tmp_path, main_qw=source)
+    table = Document(client, (tmp_path / "t.csv").as_uri())
+    table.text = 'name,text,instructions\nlamp,"Say ""stop"" at {alarm}","> ""Ha"" {alarm}"\n'
+    (tmp_path / "t.csv").write_text(table.text)
+    changes = await (await opened(client, tmp_path / "main.qw", source)).rename("al‸arm", "noise")
+    assert table.edited(changes[table.uri]) == table.text.replace("alarm", "noise")
 
 
 async def test_quick_fixes_and_formatting_in_a_text_that_is_no_file_yet(client):

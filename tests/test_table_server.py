@@ -247,6 +247,26 @@ def test_watch_takes_up_edits_and_shows_errors_to_the_writer(tmp_path):
         bo.until(lambda: "bo: boost 0" in bo.offered() and "Only dust" in bo.story)
 
 
+def test_watch_takes_up_an_edit_to_a_table(tmp_path):
+    folder = write_cellar(tmp_path)
+    (folder / "cellar.qw").write_text(CELLAR.replace('item rope "Rope"', 'table item "items.csv"'))
+    (folder / "items.csv").write_text("name,title\nrope,Rope\n")
+    with Server(folder, tmp_path, "--watch") as server, client(server.organiser) as writer:
+        play(server, *OPENING)
+        for title in ("Hawser", "Twine"):  # the first may come before it has begun to watch
+            (folder / "items.csv").write_text(f"name,title\nrope,{title}\n")
+            writer.until(lambda title=title: title in writer.story)
+
+
+def test_a_url_with_the_usual_port_is_the_origin_that_a_browser_names(tmp_path):
+    with Server(write_cellar(tmp_path), tmp_path, "--url", "https://Study.invalid:443/") as server:
+        port = json.loads((tmp_path / "game.json.links").read_text())["port"]
+        link = server.seats["ada"].replace("https://study.invalid/", f"http://127.0.0.1:{port}/")
+        assert urlsplit(link).hostname == "127.0.0.1"
+        with client(link, origin="https://study.invalid") as ada:
+            assert ada.offered() == ["ada: go hall"]
+
+
 @pytest.mark.parametrize(
     ("files", "options", "status", "message"),
     [

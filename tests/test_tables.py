@@ -111,6 +111,46 @@ def test_a_table_gives_the_bundle_that_its_rows_would_if_written_out(name, tmp_p
     assert unplaced(bundle) == unplaced(compiled(tmp_path, "", source=WRITTEN).bundle)
 
 
+def texts_in(compilation):
+    return [one["item"]["body"][0]["say"]["text"] for one in compilation.bundle["declarations"]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "texts"),
+    [
+        (['"Take it."'], None),
+        (['"Take it," she said.', '"Now, please."'], None),
+        (['"Take it', 'now."'], None),
+        (['"""Take it."""', '"Now, please."'], ['"Take it."', "Now, please."]),
+    ],
+)
+def test_quotes_between_tabs_stay_unless_they_are_a_spreadsheets(cells, texts, tmp_path):
+    rows = "".join(f"n{number}\t{cell}\n" for number, cell in enumerate(cells))
+    assert texts_in(compiled(tmp_path, f"name\ttext\n{rows}", "t.tsv")) == (texts or cells)
+
+
+def test_quotes_between_tabs_that_could_be_either_are_pointed_out(tmp_path):
+    result = compiled(tmp_path, 'name\ttext\nkey\t"Cold, wet."\n', "t.tsv")
+    assert texts_in(result) == ["Cold, wet."]
+    assert any("row 2, column B (text): the quotes" in one.message for one in result.diagnostics)
+
+
+@pytest.mark.parametrize("value", ["Room #12", "Room # 12", "#1 fan", "A #hashtag"])
+def test_text_that_yaml_would_cut_short_is_refused(value, tmp_path):
+    (error,) = compiled(tmp_path, f"- name: key\n  title: {value}\n", "t.yaml").errors
+    assert ("start of a comment" in error.message, error.span.line) == (True, 2)
+    table = f'# Keys\n- name: key  #1\n  text: "{value}" #2\n  quantity: 2 #3\n  title: Key # redraw\n'
+    assert texts_in(compiled(tmp_path, table, "t.yaml")) == [value]
+    (tmp_path / "questwright.yaml").write_text(f"authors: Ann\ntitle: {value}\n")
+    assert [(one.code, one.span.line) for one in compile_path(tmp_path).errors] == [("manifest", 2)]
+
+
+def test_a_table_is_found_though_its_name_is_stored_with_accents_apart(tmp_path):
+    (tmp_path / "Sta\u0308dte").mkdir()
+    name, source = "Sta\u0308dte/Tu\u0308r.csv", 'table item "Städte/Tür.csv"\n'
+    assert texts_in(compiled(tmp_path, "name,text\nkey,Cold.\n", name, source)) == ["Cold."]
+
+
 def test_quantities_fill_a_deck_and_two_decks_can_share_a_table(tmp_path):
     source = 'deck a:\n  cards: from "{}"\ndeck b:\n  cards: from "{}"\n'
     game = compiled(tmp_path, "name,title,qty\nsign,Sign,3\nblank,,\ncut,,0\n", source=source).game()

@@ -119,7 +119,7 @@ class Tables:
             key = source.name, source.text
             sheet = self.memory.sheets.get(key) or self._earlier.sheets.get(key) or _read(source)
             self._named[name.raw] = self.memory.sheets[key] = sheet
-            self.unit.found += sheet.found
+            self.unit.found += sheet.found + sheet.doubts
         return self._named[name.raw]
 
     def with_cells(self, found: list[Diagnostic]) -> list[Diagnostic]:

@@ -2,15 +2,20 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
+from typing import Literal
 
 from ...dsl.diagnostics import Source
 from .sheets import Cell, Entry, Row, Sheet, column_name, line_starts
 
 _SEPARATORS = ",;\t"
 _MOST_ROWS_ABOVE_HEADER = 50
+_BETWEEN_TABS_AND_QUOTES = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+|(?:[^"\n]|"")*+)"(?![^\t\n])')
+_OPENING_QUOTE = re.compile(r'(?<![^\t\n]) *"')
 
 
 def read_csv(source: Source) -> Sheet:
@@ -58,17 +63,39 @@ def _header(text: str, separator: str) -> tuple[int, int, int, str] | None:
     return None
 
 
+def _quotes_are_text(sheet: Sheet) -> bool:
+    """Between tabs, some programs put cells in quotes as CSV does, and others never do."""
+    text = sheet.source.text
+    quoted = list(_BETWEEN_TABS_AND_QUOTES.finditer(text))
+    if any(not one[1] or re.search('["\t\n]', one[1]) or column_name(one[1]) == "name" for one in quoted):
+        return False
+    if len(_OPENING_QUOTE.findall(text)) > len(quoted) or not all(
+        re.search("[,;]", one[1]) for one in quoted
+    ):
+        return True
+    if quoted:  # Excel quotes a cell for its comma alone
+        message = "the quotes around this cell are taken to be the spreadsheet's, and are left out"
+        hint = 'save the table as "CSV UTF-8", which leaves no doubt'
+        doubt = sheet.mistake(Cell("", *quoted[0].span()), message, hint)
+        sheet.doubts.append(replace(doubt, severity="warning"))
+    return False
+
+
 def _records(sheet: Sheet, lines_above: int, separator: str) -> Iterator[list[Cell]]:
     text, starts = sheet.source.text, [*line_starts(sheet.source), len(sheet.source.text)]
     at = starts[lines_above]
-    reader = csv.reader(io.StringIO(text[at:]), delimiter=separator, skipinitialspace=True, strict=True)
+    is_plain = separator == "\t" and _quotes_are_text(sheet)
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if is_plain else csv.QUOTE_MINIMAL
+    lines = io.StringIO(text[at:])
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
     try:
         for values in reader:
             cells = []
             for value in values:  # the reader gives no positions, but the values imply them
                 while text[at : at + 1] == " ":
                     at += 1
-                end = at + len(value) + (value.count('"') + 2 if text[at : at + 1] == '"' else 0)
+                is_quoted = text[at : at + 1] == '"' and not is_plain
+                end = at + len(value) + (value.count('"') + 2 if is_quoted else 0)
                 cells.append(Cell(value.strip(), at, end))
                 at = end + 1
             at = starts[lines_above + reader.line_num]

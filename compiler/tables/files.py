@@ -1,12 +1,13 @@
 """Find and read the file that a source names."""
 
 import posixpath
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from ...dsl.diagnostics import Diagnostic, Source, Span
 from ...runtime import FileError
-from ...runtime.files import MEGABYTE
+from ...runtime.files import MEGABYTE, as_stored
 from ...runtime.kernel.text import closest
 from ..project import Project, read_source, size_of
 from ..wording import one_of
@@ -14,6 +15,17 @@ from ..wording import one_of
 CSV, YAML = (".csv", ".tsv"), (".yaml", ".yml")
 _MOST_MEGABYTES = dict.fromkeys(CSV, 16) | dict.fromkeys(YAML, 4)
 _SAVE_AS = 'in the spreadsheet, choose "Save As" and the type "CSV UTF-8"'
+_QUOTED_NAME = re.compile(rf'"([^"\n]+(?:{"|".join(map(re.escape, CSV + YAML))}))"', re.IGNORECASE)
+
+
+def table_files(project: Project) -> list[Path]:
+    """Every file that the source may name as a table, without compiling it."""
+    names = {name for source in project.sources for name in _QUOTED_NAME.findall(source.text)}
+    return [as_stored(project.folder, _path_of(name)) for name in sorted(names)] if project.folder else []
+
+
+def _path_of(name: str) -> Path:
+    return Path(posixpath.normpath(name.replace("\\", "/")))
 
 
 def table_source(project: Project, name: str, span: Span) -> Source | Diagnostic:
@@ -29,8 +41,8 @@ def table_source(project: Project, name: str, span: Span) -> Source | Diagnostic
         return refusal("this text is in no folder, so it has no tables", "save it beside the table first")
     found: list[Diagnostic] = []
     try:
-        root, within = project.folder, Path(posixpath.normpath(name.replace("\\", "/")))
-        file = root / within
+        root, within = project.folder, _path_of(name)
+        file = as_stored(root, within)
         if within.anchor or ".." in within.parts or not file.resolve().is_relative_to(root.resolve()):
             return refusal(f"`{name}` is outside the project's folder", "copy the table into the project")
         if not (file in project.unsaved or file.is_file()):

@@ -30,6 +30,15 @@ class _Placed(Statement):
         return self.place(self.written.span(start, end))
 
 
+@dataclass(slots=True, eq=False)
+class _PlacedProse(Prose):
+    written: Prose
+    place: Callable[[Span], Span]
+
+    def span(self, start: int, end: int) -> Span:
+        return self.place(self.written.span(start, end))
+
+
 class Script:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
@@ -78,7 +87,7 @@ class Script:
         for line in block:
             at = self._place(line.span(0, 1))
             if isinstance(line, Prose):
-                moved.append(Prose(at.source, at.line, at.column, line.text))
+                moved.append(_PlacedProse(at.source, at.line, at.column, line.text, line, self._place))
             else:
                 inner = None if line.block is None else self._moved(line.block)
                 moved.append(

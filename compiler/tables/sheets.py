@@ -35,6 +35,7 @@ class Sheet:
     rows: list[Row] = field(default_factory=list)
     header: Row | None = None
     found: list[Diagnostic] = field(default_factory=list)  # if there is any, the rows cannot be trusted
+    doubts: list[Diagnostic] = field(default_factory=list)  # warnings
 
     def span(self, start: int, end: int) -> Span:
         return span_in(self.source, self._starts, start, end)
