@@ -62,7 +62,7 @@ def _card_move(state: State, moves: list[Move]) -> Move:
 def _expected_rank(state: State, character: Character, move: Move) -> float:
     attempt = state.values[ATTEMPT]
     if move.verb == "play":
-        return LADDER.index(character.kit(state).talents[attempt.challenge.skill][move].played)
+        return LADDER.index(character.kit(state).talents[move].played)
     pile = character.decks[attempt.challenge.deck]
     return _mean_rank(character, state.values[pile.top], state.values[pile.discards], attempt.draws)
 

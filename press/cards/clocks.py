@@ -6,7 +6,7 @@ from typing import Any
 from ...runtime.clocks.attempt import MOST_BONUS
 from ...runtime.clocks.cards import DECK, SEGMENTS, SOLAR
 from ...runtime.clocks.effects import TurnDial
-from ...runtime.clocks.sheets import Sheet
+from ...runtime.clocks.sheets import StackedRules
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
@@ -107,7 +107,7 @@ def _dial(scribe: Scribe, clock: Any) -> Piece:
 
 
 def _modifier(scribe: Scribe, modifier: Any) -> Piece:
-    sheet, title = Sheet(None, [modifier], ()), scribe.names.heading(modifier.name)
+    sheet, title = StackedRules([modifier]), scribe.names.heading(modifier.name)
     with scribe.writing(
         name := f"the modifier `{modifier.word}`", place := scribe.names.place(modifier.name)
     ):
@@ -121,7 +121,7 @@ def _modifier(scribe: Scribe, modifier: Any) -> Piece:
     )
 
 
-def _rules(scribe: Scribe, sheet: Sheet, at: int | None) -> Blocks:
+def _rules(scribe: Scribe, sheet: StackedRules, at: int | None) -> Blocks:
     """What is printed on a segment, or in the centre."""
     layers = [scribe.names.nodes[layer.name] for layer in sheet.layers]
     segments = [part for layer in layers for _, part in map(unkeyed, layer.get("segments", ()))]

@@ -8,7 +8,7 @@ from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.things import STANDARD
 from ...runtime.language import VOCABULARY
 from ...runtime.scenes.cards import DECKS, HARMS, LADDER, OutcomeDeck
-from ...runtime.scenes.ruleset import Rules, rules_of
+from ...runtime.scenes.ruleset import SceneRules, rules_of
 from ...runtime.scenes.talents import PLAIN_DEED
 from ...runtime.words import nodes
 from .common import COLOURS, scores
@@ -141,7 +141,7 @@ def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Piece:
 
 
 def _outcomes(
-    scribe: Scribe, rules: Rules, title: str, owner: str, deck: OutcomeDeck, cards: Sequence[Any]
+    scribe: Scribe, rules: SceneRules, title: str, owner: str, deck: OutcomeDeck, cards: Sequence[Any]
 ) -> Stack:
     """Harm cards are shuffled into the decks, so all have one size, and a back that shows only the deck."""
     names, (colour, icon), pieces = scribe.names, _BACKS[deck.number], []

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from ..kernel.flows import Getter
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import LARGEST
@@ -45,6 +46,16 @@ class Play(NamedTuple):
     holder: int
     placer: int
     face_up: bool
+
+
+def neighbour(state: State, seat: int) -> int:
+    return (seat + 1) % len(state.seats)
+
+
+def seat_to_move(state: State) -> int | None:
+    """None at first, when anyone may begin."""
+    mover: int | None = state.values[MOVER]
+    return neighbour(state, mover) if mover is not None and state.values[HANDED] else mover
 
 
 def turned(segment: int, steps: int) -> int:
@@ -104,12 +115,13 @@ def face_up_left(state: State) -> int:
     return left if left > 0 else 0
 
 
-def at_segment(state: State, segment: int, get: Any) -> Any:
+def at_segment(state: State, segment: int, get: Getter) -> int:
     """An expression's value with this segment as `here`."""
     values = state.values
     before, values[HERE] = values[HERE], segment
     try:
-        return get(state, ALOUD)
+        value: int = get(state, ALOUD)
+        return value
     finally:
         values[HERE] = before
 
@@ -117,7 +129,7 @@ def at_segment(state: State, segment: int, get: Any) -> Any:
 def worth(state: State, segment: int) -> int:
     sheet = state.values[SHEET]
     if sheet and sheet.value and state.values[LAYOUT][segment - 1]:
-        return at_segment(state, segment, sheet.value)  # type: ignore[no-any-return]
+        return at_segment(state, segment, sheet.value)
     total = 0
     for one in state.values[LAYOUT][segment - 1]:
         total += one.value
@@ -136,7 +148,7 @@ def known_to(state: State, seat: int | None) -> set[str]:
     known = {name for name, _, *held_by, face_up in values[PLAYS] if face_up or seat in held_by}
     if seat is not None:
         known.update(values[HANDS][seat])
-        if values[HANDED] and seat == (values[MOVER] + 1) % len(state.seats):
+        if values[HANDED] and seat == seat_to_move(state):
             known.add(values[HANDED])
     return known
 
@@ -144,11 +156,11 @@ def known_to(state: State, seat: int | None) -> set[str]:
 def deal_anew(state: State, seat: int, rng: Random) -> None:
     """Swap the cards that the seat may not know among themselves. Their suits are public, and stay."""
     values, known = state.values, known_to(state, seat)
-    swap: dict[Any, Any] = {}
+    swap: dict[str, Card] = {}
     for suit in (SOLAR, LUNAR):
         hidden = [one for one in DECK if one.suit == suit.name and one not in known]
         # Matched in the order in which they lie, so that the result does not depend on what they were.
-        lying = [*(play[0] for play in values[PLAYS]), *sum(values[HANDS] + values[RESERVES], ())]
+        lying = [*(name for name, *_ in values[PLAYS]), *sum(values[HANDS] + values[RESERVES], ())]
         lying = [one for one in (*lying, *values[STOCK]) if one in hidden]
         swap |= zip(lying, rng.sample(hidden, len(hidden)), strict=True)
     for place in (HANDS, RESERVES):

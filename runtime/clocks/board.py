@@ -23,11 +23,12 @@ from .attempt import (
     face_up_left,
     known_to,
     limit,
+    seat_to_move,
     turned,
     worth,
 )
 from .cards import DECK, SEGMENTS, card
-from .placing import blank, neighbour
+from .placing import blank
 from .reveal import LAST, Record, failures, reenacted
 from .sheets import ALOUD, Sheet
 
@@ -60,7 +61,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class Face:
+class ClockFace:
     """A clock with its cards."""
 
     clock: Exhibit
@@ -90,7 +91,7 @@ class Stop:
 
 @dataclass(frozen=True)
 class Board:
-    face: Face | None  # the attempt that is under way, or else the last one
+    face: ClockFace | None  # the attempt that is under way, or else the last one
     bonus: int
     campaign: tuple[Stop, ...] = ()
     laid: tuple[str, ...] = ()  # the titles of the modifiers that the players have chosen
@@ -141,7 +142,7 @@ def _of_the_fields(state: State, sheet: Sheet) -> Iterator[str]:
             yield state.tr("Segments are not compared by their sums")
 
 
-def _face(state: State, known: Container[str], passed: bool | None) -> Face:
+def _face(state: State, known: Container[str], passed: bool | None) -> ClockFace:
     values, empty = state.values, blank(state)
     sheet: Sheet = values[SHEET]
 
@@ -171,8 +172,8 @@ def _face(state: State, known: Container[str], passed: bool | None) -> Face:
         )
         for seat, (name, label) in enumerate(zip(state.seats, state.labels, strict=True))
     )
-    mover = neighbour(state, values[MOVER]) if values[HANDED] else values[MOVER]
-    return Face(
+    mover = seat_to_move(state)
+    return ClockFace(
         clock=Exhibit(sheet.clock.name, sheet.clock.label, recital(sheet.clock.body, empty, ALOUD)),
         chapter=sheet.clock.chapter.label if sheet.clock.chapter else "",
         rules=sentences(empty, None),

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
-from ..kernel.flows import Env, Flow, Jump, Question, Result
-from ..kernel.moves import Move, move
+from ..kernel.actions import Action, Menu, Reason, because
+from ..kernel.flows import Call, Env, Flow, Jump, Result
+from ..kernel.moves import Move, moves_for_each
 from ..kernel.state import Outcome, State
 from ..kernel.things import Kind, Playable
 from ..kernel.variables import BUILT_IN, is_truth
@@ -15,16 +16,10 @@ from ..words.vocabulary import Body, Vocabulary
 from .attempt import BONUS
 from .board import Board, Stop
 from .clock import ATTEMPT, MODIFIERS, PLAYABLE, AtTheClock, Clock, count_bonus, has_passed
-from .reveal import LAST, are_names
-from .sheets import ALOUD, CLOCK, SHEET_GROUPS, Layer, Modifier
+from .reveal import LAST, are_names, last_clock
+from .sheets import ALOUD, CLOCK, SHEET_GROUPS, ChapterLayer, Modifier
 
 words = Vocabulary()
-words.verb("play CLOCK", "Make an attempt at the next clock, or at one of the regrets.")
-words.verb("skip", "Put the next clock among the regrets, to come back to.")
-words.verb("lay MODIFIER", "After a campaign's ending: lay a modifier on the clocks that you play.")
-words.verb("lift MODIFIER", "Take it off again.")
-words.verb("finish", "Close a campaign in which every clock has been passed or skipped.")
-words.verb("reset", "Forget all progress in a campaign. It is always allowed, and never listed.")
 
 # Progress is kept by name, so clocks can be added, moved, changed and removed under a saved campaign.
 PASSED = BUILT_IN.one("the clocks passed", (), are_names)
@@ -34,108 +29,197 @@ LAID = BUILT_IN.one("the modifiers laid", (), are_names)
 ENDED = BUILT_IN.one("the campaign's ending", False, is_truth)
 
 
+def _telling(title: str, body: Flow) -> Call:
+    return _TELLING, (*ALOUD, title, body)
+
+
+def _tell(state: State, env: Env) -> Result:
+    _, _, title, body = env
+    state.announce(title, env)
+    return body, ALOUD
+
+
 def _tell_what_is_new(state: State, env: Env) -> Result:
-    values, rules = state.values, state.rules
-    told: list[Any] = []
-    if not values[OPENED] and isinstance(rules, Campaign):
-        told.append((_TELLING, (*ALOUD, rules.label, rules.body)))
-    upcoming = rules.next_clock(state)
-    if upcoming and upcoming.chapter.name not in values[OPENED]:
-        values[OPENED] += (upcoming.chapter.name,)
-        told.append((_TELLING, (*ALOUD, upcoming.chapter.label, upcoming.chapter.body)))
+    values, course = state.values, state.rules_as(Course)
+    told: list[Call] = []
+    if not values[OPENED] and isinstance(course, Campaign):
+        told.append(_telling(course.label, course.body))
+    upcoming = course.next_clock(state)
+    if upcoming and (chapter := upcoming.chapter) and chapter.name not in values[OPENED]:
+        values[OPENED] += (chapter.name,)
+        told.append(_telling(chapter.label, chapter.body))
     if not upcoming and not values[ENDED]:
         values[ENDED] = True
-        told += [(_TELLING, (*ALOUD, state.tr("The ending"), rules.epilogue))] if rules.epilogue else []
+        if course.epilogue:
+            told.append(_telling(state.tr("The ending"), course.epilogue))
     return told
 
 
 def _rest(state: State, env: Env) -> Result:
     state.come_to_rest()
-    rules = state.rules
-    return None if rules.unlocks or rules.next_clock(state) or rules.regrets(state) else _close(state)
+    course = state.rules_as(Course)
+    return None if course.unlocks or course.next_clock(state) or course.regrets(state) else _close(state)
 
 
 def _close(state: State) -> Result:
-    left = len(state.rules.regrets(state))
+    course = state.rules_as(Course)
+    left = len(course.regrets(state))
     title = (
         state.tr.plural("{} regret left", "{} regrets left", left)
         if left
         else state.tr("Every clock is passed")
     )
-    return state.finish(Outcome("", title, won=not left, score=len(state.rules.course) - left))
+    return state.finish(Outcome("", title, won=not left, score=len(course.course) - left))
 
 
-class _WhatNext(Question):
+@words.action("play CLOCK")
+class AttemptClock(Action):
+    """Make an attempt at the next clock, or at one of the regrets."""
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        """After the ending, any clock can be played again."""
+        course = state.rules_as(Course)
+        upcoming, regrets = course.next_clock(state), course.regrets(state)
+        clocks = [upcoming, *regrets] if upcoming else [*regrets, *course.course]
+        return moves_for_each(state.seats[seat], self.verb, tuple([clock.name for clock in clocks]))
+
+    def unlisted(self, state: State, env: Env, seat: int, move: Move) -> Move | None:
+        """`play` by itself means the next clock."""
+        return None if move.arguments else next(iter(self.moves(state, env, seat)), None)
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        clock = _clock_in(state, move)
+        if last_clock(state) not in (None, clock.name):
+            state.values[BONUS] = 0
+        return Jump(_AT_A_CLOCK, (*ALOUD, clock.sheet(state.rules_as(Course).laid(state))))
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        clock = _clock_in(state, move)
+        if clock.name in (*state.values[PASSED], last_clock(state)):
+            return state.tr("Play {} again", clock.label)
+        is_regret = clock.name in state.values[REGRETS]
+        return state.tr("Play {}, from the regrets" if is_regret else "Play {}", clock.label)
+
+
+def _clock_in(state: State, move: Move) -> Clock:
+    return cast(Clock, state.content.things[str(move.arguments[0])])
+
+
+@words.action("skip")
+class Skip(Action):
+    """Put the next clock among the regrets, to come back to."""
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        return None if state.rules_as(Course).next_clock(state) else because("No clock is left to skip.")
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        values, clock = state.values, self._skipped(state)
+        values[REGRETS] += (clock.name,)
+        values[BONUS], values[LAST] = 0, None
+        state.note("{} goes among the regrets.", clock.label)
+        return Jump(_BETWEEN, ALOUD)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Skip {}", self._skipped(state).label)
+
+    def _skipped(self, state: State) -> Clock:
+        return cast(Clock, state.rules_as(Course).next_clock(state))
+
+
+_NOT_YET = because("That opens once every clock has been passed or skipped.")
+
+
+class _AfterTheEnding(Action):
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        return _NOT_YET if state.rules_as(Course).next_clock(state) else None
+
+
+class _WithAModifier(_AfterTheEnding):
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return moves_for_each(state.seats[seat], self.verb, tuple(state.rules_as(Course).unlocked))
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        state.values[LAID] = tuple(sorted({*state.values[LAID]} ^ {str(move.arguments[0])}))
+        return Jump(_BETWEEN, ALOUD)
+
+    def _title(self, state: State, move: Move) -> str:
+        return state.rules_as(Course).unlocked[str(move.arguments[0])].label
+
+
+@words.action("lay MODIFIER")
+class Lay(_WithAModifier):
+    """After a campaign's ending: lay a modifier on the clocks that you play."""
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        is_laid = move.arguments[0] in state.values[LAID]
+        return because("{} is laid already.", self._title(state, move)) if is_laid else None
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Lay {}", self._title(state, move))
+
+
+@words.action("lift MODIFIER")
+class Lift(_WithAModifier):
+    """Take it off again."""
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        is_laid = move.arguments[0] in state.values[LAID]
+        return None if is_laid else because("{} is not laid.", self._title(state, move))
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Lift {}", self._title(state, move))
+
+
+@words.action("finish")
+class Finish(_AfterTheEnding):
+    """Close a campaign in which every clock has been passed or skipped."""
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return _close(state)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Close the campaign")
+
+
+@words.action("reset")
+class Reset(Action):
+    """Forget all progress in a campaign. It is always allowed, and never listed."""
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        state.values = state.content.variables.initial.copy()
+        return state.restart(_BETWEEN)
+
+
+class _WhatNext(Menu):
     """The group decides. The moves are listed for the first seat, and anyone may make them."""
 
+    def actors(self, state: State, env: Env) -> Sequence[int]:
+        return (0,)
+
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        rules, seat = state.rules, state.seats[0]
-        regrets = [move(seat, "play", clock.name) for clock in rules.regrets(state)]
-        if upcoming := rules.next_clock(state):
-            return [move(seat, "play", upcoming.name), move(seat, "skip"), *regrets]
-        laid = rules.laid(state)
-        modifiers = [move(seat, "lift" if one in laid else "lay", one.word) for one in rules.unlocks]
-        replays = [move(seat, "play", clock.name) for clock in rules.course]
-        return list(dict.fromkeys([*regrets, move(seat, "finish"), *modifiers, *replays]))
+        """The clocks that are due come first, and the other clocks last."""
+        course = state.rules_as(Course)
+        plays, skip, finish, lays, lifts = [action.moves(state, env, 0) for action in self.actions.values()]
+        due = 1 if course.next_clock(state) else len(course.regrets(state))
+        order = list(course.unlocked)
+        modifiers = sorted([*lays, *lifts], key=lambda move: order.index(str(move.arguments[0])))
+        return [*plays[:due], *skip, *finish, *modifiers, *plays[due:]]
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
-        """`play` by itself means the next clock."""
-        typed = move.folded()
-        fitting = (
-            one for one in state.moves() if typed in (one.folded(), ("play",)) and one.verb == move.verb
-        )
-        return next(fitting, None)
+        move = move._replace(seat=state.seats[0])
+        listed = (one for one in state.moves() if one.folded() == move.folded())
+        return next(listed, None) or super().admit(state, env, move)
 
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        values, rules = state.values, state.rules
-        match move.verb:
-            case "finish":
-                return _close(state)
-            case "play":
-                clock: Any = state.content.things[str(move.arguments[0])]
-                if values[LAST] and values[LAST][0] != clock.name:
-                    values[BONUS] = 0
-                return Jump(_AT_A_CLOCK, (*ALOUD, clock.sheet(rules.laid(state))))
-            case "skip":
-                clock = rules.next_clock(state)
-                values[REGRETS] += (clock.name,)
-                values[BONUS], values[LAST] = 0, None
-                state.note("{} goes among the regrets.", clock.label)
-            case _:
-                values[LAID] = tuple(sorted({*values[LAID]} ^ {str(move.arguments[0])}))
-        return Jump(_BETWEEN, ALOUD)
+    def refusal(self, state: State, env: Env, move: Move) -> str | None:
+        return super().refusal(state, env, move._replace(seat=state.seats[0]))
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("What next?")
 
-    def label(self, state: State, env: Env, move: Move) -> str:
-        rules, name = state.rules, move.arguments[0] if move.arguments else ""
-        match move.verb:
-            case "finish":
-                return state.tr("Close the campaign")
-            case "skip":
-                return state.tr("Skip {}", rules.next_clock(state).label)
-            case "play":
-                again = name in state.values[PASSED] or (state.values[LAST] and state.values[LAST][0] == name)
-                clock = state.content.things[str(name)].label
-                if again:
-                    return state.tr("Play {} again", clock)
-                return (
-                    state.tr("Play {}, from the regrets", clock)
-                    if name in state.values[REGRETS]
-                    else state.tr("Play {}", clock)
-                )
-        modifier = next(one.label for one in rules.unlocks if one.word == name)
-        return state.tr("Lay {}", modifier) if move.verb == "lay" else state.tr("Lift {}", modifier)
-
-    def refusal(self, state: State, env: Env, move: Move) -> str | None:
-        if move.verb in ("lay", "lift", "finish") and state.rules.next_clock(state):
-            return state.tr("That opens once every clock has been passed or skipped.")
-        return None
-
 
 def _note_progress(state: State, env: Env) -> Result:
-    values, name = state.values, env[2].clock.name
+    _, _, sheet = env
+    values, name = state.values, sheet.clock.name
     count_bonus(state)
     if has_passed(state) and name not in values[PASSED]:
         values[PASSED] += (name,)
@@ -143,8 +227,10 @@ def _note_progress(state: State, env: Env) -> Result:
     return Jump(_BETWEEN, ALOUD)
 
 
-_TELLING = Flow("a page", lambda state, env: state.announce(env[2], env), lambda state, env: (env[3], ALOUD))
-_BETWEEN = Flow("between clocks", _tell_what_is_new, _rest, _WhatNext())
+_TELLING = Flow("a page", _tell)
+_BETWEEN = Flow(
+    "between clocks", _tell_what_is_new, _rest, _WhatNext(AttemptClock(), Skip(), Finish(), Lay(), Lift())
+)
 _AT_A_CLOCK = Flow("a clock of the campaign", lambda state, env: ATTEMPT, _note_progress)
 
 
@@ -159,10 +245,15 @@ class Course(AtTheClock):
     unlocks: tuple[Modifier, ...] = ()
 
     @cached_property
-    def course(self) -> list[Any]:
+    def course(self) -> list[Clock]:
         return [part for part in self.parts() if isinstance(part, Clock)]
 
-    def next_clock(self, state: State) -> Any:
+    @cached_property
+    def unlocked(self) -> dict[str, Modifier]:
+        """By the word that a move names each with."""
+        return {one.word: one for one in self.unlocks}
+
+    def next_clock(self, state: State) -> Clock | None:
         return _progress(self, state.values[PASSED], state.values[REGRETS])[0]
 
     def regrets(self, state: State) -> list[Clock]:
@@ -180,17 +271,14 @@ class Course(AtTheClock):
             state.values[PASSED], "passed"
         )
         stops = (
-            Stop(one.name, one.label, one.chapter.label, status.get(one.name, "ahead")) for one in self.course
+            Stop(one.name, one.label, one.chapter.label if one.chapter else "", status.get(one.name, "ahead"))
+            for one in self.course
         )
         laid = tuple(one.label for one in self.laid(state))
         return replace(super().board(state, seat), campaign=tuple(stops), laid=laid)
 
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        def reset() -> Result:
-            state.values = state.content.variables.initial.copy()
-            return state.restart(_BETWEEN)
-
-        return reset if move[1:] == ("reset", ()) else None
+        return Reset().as_interruption(state, move)
 
     def take_over(self, state: State, earlier: State) -> None:
         """Give a new game the progress of an earlier one, whose players may have been others."""
@@ -206,7 +294,9 @@ class Course(AtTheClock):
 
 
 @lru_cache(maxsize=64)
-def _progress(rules: Course, passed: tuple[str, ...], regrets: tuple[str, ...]) -> tuple[Any, list[Clock]]:
+def _progress(
+    rules: Course, passed: tuple[str, ...], regrets: tuple[str, ...]
+) -> tuple[Clock | None, list[Clock]]:
     """The next clock, and the regrets in the order of the course."""
     behind, skipped = {*passed, *regrets}, set(regrets)
     upcoming = next((clock for clock in rules.course if clock.name not in behind), None)
@@ -215,12 +305,11 @@ def _progress(rules: Course, passed: tuple[str, ...], regrets: tuple[str, ...]) 
 
 @words.declaration("chapter <name> [<title>]", holds=(*SHEET_GROUPS, "chapter"), opens=CLOCK, body=Body.WHOLE)
 @dataclass(eq=False, kw_only=True, repr=False)
-class Chapter(Course, Layer):
+class Chapter(Course, ChapterLayer):
     """Clocks in order. Its rules hold for all of them, and its fields unless a clock has its own."""
 
     kind: ClassVar = Kind("chapter", PLAYABLE, must_be_used=False)
     clocks: tuple[Clock, ...]
-    modifiers: tuple[Modifier, ...] = ()
 
     def parts(self) -> Sequence[Playable]:
         return self.clocks

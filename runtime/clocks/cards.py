@@ -52,7 +52,8 @@ def read_cards(text: str) -> tuple[Card, ...]:
     for name in names:
         if name.upper() not in DECK:
             raise SetupError(
-                f"There is no card `{name[:20]}`. They run from S1 to S12 (solar) and L1 to L12 (lunar)."
+                f"There is no card `{name[:20]}`. "
+                f"They run from S1 to S{HIGHEST} (solar) and L1 to L{HIGHEST} (lunar)."
             )
     return tuple(card(name.upper()) for name in names)
 

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ..common.seats import count_seats
+from ..kernel.actions import Action, Reason, because
 from ..kernel.errors import ContentError, Place
 from ..kernel.flows import Env, Flow, Result
 from ..kernel.moves import Move
 from ..kernel.state import STAGE, Outcome, State
-from ..kernel.things import Content, Kind, Playable
+from ..kernel.things import Kind, Playable
 from ..kernel.variables import BUILT_IN
 from ..words.slots import Many, Reference
 from ..words.vocabulary import Body, Vocabulary
@@ -19,10 +20,9 @@ from .board import Board, board
 from .dealing import Deal
 from .placing import IN_SILENCE, PLACING, legal_moves
 from .reveal import LAST, Record, reveal
-from .sheets import ALOUD, CLOCK, SHEET_GROUPS, Layer, Modifier, Sheet
+from .sheets import ALOUD, CLOCK, SHEET_GROUPS, ClockLayer
 
 words = Vocabulary()
-words.verb("retry", "After a lost attempt at a single clock, deal again with one more bonus token.")
 
 PLAYABLE = ("playable", "open seats")
 USUAL_PLAYERS = 3
@@ -32,7 +32,7 @@ IS_PLACING = BUILT_IN.one("an attempt is under way", False)
 
 
 def _begin(state: State, env: Env) -> Result:
-    sheet: Sheet = env[2]
+    _, _, sheet = env
     lay_out(state, sheet)
     state.values[LAST], state.values[IS_PLACING] = None, True
     state.announce(sheet.clock.label, ALOUD)
@@ -87,7 +87,7 @@ class AtTheClock(Playable):
 
 def _attempt(state: State, env: Env) -> Result:
     state.come_to_rest()
-    return ATTEMPT, (*ALOUD, state.rules.sheet())
+    return ATTEMPT, (*ALOUD, state.rules_as(Clock).sheet())
 
 
 def _finish(state: State, env: Env) -> Result:
@@ -98,42 +98,34 @@ def _finish(state: State, env: Env) -> Result:
 _BY_ITSELF = Flow("a clock", _attempt, _finish)
 
 
+@words.action("retry")
+class Retry(Action):
+    """After a lost attempt at a single clock, deal again with one more bonus token."""
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        if state.outcome and not state.outcome.won and not state.outcome.ending:
+            return None
+        return because("That is for after a lost attempt.")
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        count_bonus(state)
+        return state.restart(_BY_ITSELF)
+
+
+_RETRY = Retry()
+
+
 @words.declaration("clock <name> [<title>]", holds=(*SHEET_GROUPS, "clock"), opens=CLOCK, body=Body.WHOLE)
 @dataclass(eq=False, kw_only=True, repr=False)
-class Clock(AtTheClock, Layer):
+class Clock(AtTheClock, ClockLayer):
     """A clock. Its prose and instructions run before each deal."""
 
     kind: ClassVar = Kind("clock", PLAYABLE, must_be_used=False)
     opening: ClassVar = _BY_ITSELF
     resumption: ClassVar = _BY_ITSELF
-    body: Flow
-    modifiers: tuple[Modifier, ...] = ()
-
-    def prepare(self, content: Content) -> None:
-        if not hasattr(self, "chapter"):  # the first clock tells them all
-            homes = {clock: one for one in content.every(Layer) for clock in getattr(one, "clocks", ())}
-            for clock in content.every(Clock):
-                clock.chapter = homes.get(clock)
-        self.chapter: Any
-        self._sheets: dict[tuple[Modifier, ...], Sheet] = {}
-
-    def sheet(self, laid: tuple[Modifier, ...] = ()) -> Sheet:
-        """Its chapter's rules, then its own, then the modifiers'."""
-        if laid not in self._sheets:
-            below = [*self.chapter.modifiers, self.chapter] if self.chapter else []
-            layers = list(dict.fromkeys([*below, self, *self.modifiers, *laid]))
-            self._sheets[laid] = Sheet(self, layers, [one.name for one in laid])
-        return self._sheets[laid]
 
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        if move[1:] != ("retry", ()) or not state.outcome or state.outcome.won or state.outcome.ending:
-            return None
-
-        def retry() -> Result:
-            count_bonus(state)
-            return state.restart(_BY_ITSELF)
-
-        return retry
+        return _RETRY.as_interruption(state, move)
 
 
 MODIFIERS = Many(Reference("modifier"))
@@ -164,7 +156,8 @@ class PlayClock:
         if state.values[IS_PLACING]:
             raise ContentError("a clock cannot be played while another is on the table", self.place)
         if len(state.seats) not in PLAYER_COUNTS:
-            raise ContentError(f"a clock is for 2 to 4 players, not {len(state.seats)}", self.place)
+            counts = f"{PLAYER_COUNTS[0]} to {PLAYER_COUNTS[-1]}"
+            raise ContentError(f"a clock is for {counts} players, not {len(state.seats)}", self.place)
         state.values[STAGE] = self.clock
         return ATTEMPT, (*ALOUD, self.clock.sheet())
 

@@ -1,7 +1,6 @@
 """Dealing and drawing. Everyone sees a card's suit, and only its holder its value."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ..kernel.flows import AGAIN, Draw, Env, Result
 from ..kernel.moves import Move
@@ -27,8 +26,9 @@ class FromTheStock(Draw):
     def source(self, state: State, env: Env) -> str:
         return "the clock's cards"
 
-    def outcomes(self, state: State, env: Env) -> Any:
-        return state.values[STOCK]
+    def outcomes(self, state: State, env: Env) -> tuple[Card, ...]:
+        stock: tuple[Card, ...] = state.values[STOCK]
+        return stock
 
     def take(self, state: State, move: Move) -> Card:
         state.log.clear()  # the draw itself is for nobody's eyes

@@ -1,14 +1,15 @@
 """The placing phase: whose turn it is, which moves the rules of play allow, and what follows from one."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any
 
+from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC, SECRET
-from ..kernel.flows import AGAIN, Env, Flow, Jump, Question, Result
-from ..kernel.moves import Move
-from ..kernel.phrasebook import deferred, marked
+from ..kernel.flows import AGAIN, Env, Flow, Jump, Result
+from ..kernel.moves import Argument, Move, moves_for_each
+from ..kernel.phrasebook import deferred
 from ..kernel.state import State
 from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
@@ -27,6 +28,8 @@ from .attempt import (
     add_play,
     face_up_left,
     lay_out,
+    neighbour,
+    seat_to_move,
     turned,
 )
 from .cards import SEGMENTS, Card, card
@@ -34,10 +37,11 @@ from .dealing import FIRST_HAND_OF_TWO
 from .sheets import Condition
 
 words = Vocabulary()
-words.verb("place CARD at SEGMENT [face_up]", "Play a card at a clock, as in `place S7 at 3`.")
-words.verb("hand CARD", "Give a card to your neighbour to place, where the clock says so.")
 
-_SHAPE = marked("Write it as in `place S7 at 3`, with `face_up` at the end to show the card.")
+_SHAPE = because("Write it as in `place S7 at 3`, with `face_up` at the end to show the card.")
+_WAYS_TO_SAY_FACE_UP = ("up", "faceup", "face_up")
+_NEIGHBOUR_PLACES = because("Your neighbour places it: write `hand CARD`.")
+_HOLDER_PLACES = because("Place the card yourself.")
 
 
 @cache
@@ -80,8 +84,22 @@ def _aspect(rule: Condition) -> Callable[[Any], Hashable]:
     return itemgetter(0 if sees_card else 1, 2 if sees_segment else 1)
 
 
-def _placements(state: State, seat: int, held: Sequence[Card]) -> list[Move]:
-    name, may_show = state.seats[seat], face_up_left(state) > 0
+def blank(state: State) -> State:
+    """A copy with no card anywhere, in which a rule's sentence cannot give one away."""
+    twin = state.copy()
+    lay_out(twin, state.values[SHEET])
+    return twin
+
+
+def _within_reach(state: State, seat: int) -> tuple[Card, ...]:
+    """A card that was handed on is judged by itself, or the moves would tell of its holder's hand."""
+    values = state.values
+    return (values[HANDED],) if values[HANDED] else values[HANDS][seat]
+
+
+def _open_placements(state: State, seat: int) -> list[Move]:
+    """Those without a `_hindrance`, found all at once."""
+    name, held, may_show = state.seats[seat], _within_reach(state, seat), face_up_left(state) > 0
     moves: list[Move] = []
     for one in held:
         moves += placements(name, one, may_show)
@@ -90,21 +108,121 @@ def _placements(state: State, seat: int, held: Sequence[Card]) -> list[Move]:
     return moves
 
 
-def neighbour(state: State, seat: int) -> int:
-    return (seat + 1) % len(state.seats)
+def _hindrance(state: State, seat: int, placement: Move) -> Reason | None:
+    """No reason tells a seat anything that it may not know."""
+    name, _, segment, *face_up = placement.arguments
+    held = _within_reach(state, seat)
+    if name not in held:
+        return because("You can play {}, but not {}.", lambda tr: tr.listed(held, "or"), str(name)[:20])
+    if segment not in SEGMENTS:
+        return because("There is no segment {}. They are numbered from 1 to {}.", segment, SEGMENTS[-1])
+    if face_up and not face_up_left(state):
+        return because("No more cards may be played face up.")
+    if rule := objections(state, seat, held, [placement]).get(placement):
+        return because("A rule forbids that: {}.", lambda tr: rule.sentence(blank(state)))
+    return None
 
 
-def legal_moves(state: State) -> list[Move]:
-    values = state.values
-    if values[HANDED]:  # judged by itself, or the moves would tell the neighbour about its holder's hand
-        return _placements(state, neighbour(state, values[MOVER]), (values[HANDED],))
-    moves: list[Move] = []
-    for seat in range(len(state.seats)) if values[MOVER] is None else (values[MOVER],):
-        own = _placements(state, seat, values[HANDS][seat])
-        if values[SHEET].is_passed_on:
-            own = list(dict.fromkeys(Move(move.seat, "hand", move.arguments[:1]) for move in own))
-        moves += own
-    return moves
+def _spelt_out(seat: str, typed: Sequence[Argument]) -> Move | None:
+    """A placement as it is listed. `at` may be left out, and `up` or `face up` stand for `face_up`."""
+    match [word for word in typed if word != "at"]:
+        case [str(name), int(segment)]:
+            return Move(seat, "place", (name.upper(), "at", segment))
+        case [str(name), int(segment), *rest] if folded("".join(map(str, rest))) in _WAYS_TO_SAY_FACE_UP:
+            return Move(seat, "place", (name.upper(), "at", segment, "face_up"))
+    return None
+
+
+@words.action("place CARD at SEGMENT [face_up]")
+class PlaceCard(Action):
+    """Play a card at a clock, as in `place S7 at 3`."""
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        return _NEIGHBOUR_PLACES if state.values[SHEET].is_passed_on and not state.values[HANDED] else None
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        name = state.seats[seat]
+        return [move for one in _within_reach(state, seat) for move in placements(name, one, True)]
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        return _hindrance(state, seat, move)
+
+    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return () if self.bar(state, env, seat) else _open_placements(state, seat)
+
+    def unlisted(self, state: State, env: Env, seat: int, move: Move) -> Move | None:
+        meant = _spelt_out(move.seat, move.arguments)
+        return meant if meant and not _hindrance(state, seat, meant) else None
+
+    def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        meant = _spelt_out(move.seat, move.arguments)
+        return _hindrance(state, seat, meant) if meant else _SHAPE
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        values = state.values
+        words: Any = move.arguments
+        name, segment, face_up = words[0], words[2], len(words) > 3
+        holder = values[MOVER] = values[MOVER] if values[HANDED] else seat
+        hands = list(values[HANDS])
+        held = hands[holder]
+        index = held.index(name)
+        hands[holder] = held[:index] + held[index + 1 :]
+        values[HANDS], values[HANDED] = tuple(hands), None
+        placed = add_play(values, (name, segment, holder, seat, face_up))
+        who = state.labels[seat]
+        if face_up:
+            state.note("{} places {} face up at segment {}.", who, name, segment)
+        else:
+            state.note("{} places a {} card at segment {}.", who, deferred(placed.colour), segment)
+        if triggers := values[SHEET].triggers:
+            values[HERE : HELD + 1] = segment, placed, held
+            here = (None, turned(segment, -values[DIAL]))
+            return Jump(_REACTING, (holder, PUBLIC, tuple([one.body for one in triggers if one.at in here])))
+        _pass_turn(state)
+        return AGAIN
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        name, _, segment, *face_up = move.arguments
+        return state.tr("{} at segment {}, face up" if face_up else "{} at segment {}", name, segment)
+
+
+@words.action("hand CARD")
+class HandOn(Action):
+    """Give a card to your neighbour to place, where the clock says so."""
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        return None if state.values[SHEET].is_passed_on and not state.values[HANDED] else _HOLDER_PLACES
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return moves_for_each(state.seats[seat], self.verb, tuple(map(str, _within_reach(state, seat))))
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        """Its holder must know of a place for it."""
+        ways = placements(move.seat, move.arguments[0], True)
+        if all(_hindrance(state, seat, way) for way in ways):
+            return _hindrance(state, seat, ways[0])
+        return None
+
+    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        if self.bar(state, env, seat):
+            return ()
+        names = tuple([placement.arguments[0] for placement in _open_placements(state, seat)])
+        return moves_for_each(state.seats[seat], self.verb, names)
+
+    def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        if len(move.arguments) == 1 and (meant := _spelt_out(move.seat, (*move.arguments, SEGMENTS[0]))):
+            return _hindrance(state, seat, meant)
+        return because("Write it as in `hand S7`.")
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        handed = card(move.arguments[0])
+        state.values[MOVER], state.values[HANDED] = seat, handed
+        giver, taker = state.labels[seat], state.labels[neighbour(state, seat)]
+        state.note("{} hands a {} card to {}.", giver, deferred(handed.colour), taker)
+        return AGAIN
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Hand over {}", move.arguments[0])
 
 
 def _pass_turn(state: State) -> None:
@@ -122,120 +240,36 @@ def _pass_turn(state: State) -> None:
     values[MOVER] = seat
 
 
-class _Place(Question):
+class _Turn(Menu):
     """With no move left, whether or not there are cards, the reveal follows."""
 
     private = True
 
-    def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return legal_moves(state)
+    def actors(self, state: State, env: Env) -> Sequence[int]:
+        seat = seat_to_move(state)
+        return range(len(state.seats)) if seat is None else (seat,)
 
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        values, placer = state.values, state.seat_numbers[move.seat]
-        name: Any = move.arguments[0]
-        holder = values[MOVER] = values[MOVER] if values[HANDED] else placer
-        who = state.labels[placer]
-        if move.verb == "hand":
-            values[HANDED] = card(name)
-            state.note(
-                "{} hands a {} card to {}.",
-                who,
-                deferred(card(name).colour),
-                state.labels[neighbour(state, holder)],
-            )
-            return AGAIN
-        segment: Any = move.arguments[2]
-        hands, face_up = list(values[HANDS]), len(move.arguments) > 3
-        held = hands[holder]
-        index = held.index(name)
-        hands[holder] = held[:index] + held[index + 1 :]
-        values[HANDS], values[HANDED] = tuple(hands), None
-        placed = add_play(values, (name, segment, holder, placer, face_up))
-        if face_up:
-            state.note("{} places {} face up at segment {}.", who, name, segment)
-        else:
-            state.note("{} places a {} card at segment {}.", who, deferred(placed.colour), segment)
-        if triggers := values[SHEET].triggers:
-            values[HERE : HELD + 1] = segment, placed, held
-            here = (None, turned(segment, -values[DIAL]))
-            return Jump(_REACTING, (holder, PUBLIC, *(one.body for one in triggers if one.at in here)))
-        _pass_turn(state)
-        return AGAIN
+    def otherwise(self, state: State, env: Env, move: Move) -> str | None:
+        seat = seat_to_move(state)
+        if seat is None or move.verb not in self.actions:
+            return None
+        return state.tr("It is {}'s turn.", state.labels[seat])
 
     def prompt(self, state: State, env: Env) -> str:
         if state.values[HANDED]:
             return state.tr("Place the card that you were handed.")
-        task = (
-            state.tr("Hand a card to your neighbour.")
-            if state.values[SHEET].is_passed_on
-            else state.tr("Place a card.")
-        )
+        is_passed_on = state.values[SHEET].is_passed_on
+        task = state.tr("Hand a card to your neighbour." if is_passed_on else "Place a card.")
         return task if state.values[MOVER] is not None else state.tr("Anyone may begin. {}", task)
 
-    def label(self, state: State, env: Env, move: Move) -> str:
-        if move.verb == "hand":
-            return state.tr("Hand over {}", move.arguments[0])
-        name, _, segment, *face_up = move.arguments
-        return (
-            state.tr("{} at segment {}, face up", name, segment)
-            if face_up
-            else state.tr("{} at segment {}", name, segment)
-        )
 
-    def admit(self, state: State, env: Env, move: Move) -> Move | None:
-        """The same move with `at` left out, or with `up` or `face up` for `face_up`."""
-        if move.verb != "place":
-            return None
-        meant = _understood(move)
-        return meant if meant in state.moves() else None
-
-    def refusal(self, state: State, env: Env, move: Move) -> str | None:
-        return next(_reasons(state, move), None) if move.verb in ("place", "hand") else None
+def legal_moves(state: State) -> Sequence[Move]:
+    return TURN.moves(state, IN_SILENCE)
 
 
-def _understood(move: Move) -> Move | None:
-    match [word for word in move.arguments if word != "at"]:
-        case [str(name), int(at), *rest] if (way := folded("".join(map(str, rest)))) in _WAYS:
-            return move._replace(arguments=(name.upper(), "at", at, *["face_up"] * bool(way)))
-    return None
-
-
-_WAYS = ("", "up", "faceup", "face_up")
-
-
-def _reasons(state: State, move: Move) -> Iterator[str]:
-    """Only the first counts. None of them tells a seat anything that it may not know."""
-    values, seat = state.values, state.seat_numbers[move.seat]
-    mover = neighbour(state, values[MOVER]) if values[HANDED] else values[MOVER]
-    if mover not in (None, seat):
-        yield state.tr("It is {}'s turn.", state.labels[mover])
-    if (move.verb == "hand") != (values[SHEET].is_passed_on and not values[HANDED]):
-        yield (
-            state.tr("Place the card yourself.")
-            if move.verb == "hand"
-            else state.tr("Your neighbour places it: write `hand CARD`.")
-        )
-    meant = _understood(move._replace(arguments=(*move.arguments, 1)) if move.verb == "hand" else move)
-    if meant is None:
-        yield state.tr("Write it as in `hand S7`.") if move.verb == "hand" else state.tr(_SHAPE)
-        return
-    name, _, segment, *face_up = meant.arguments
-    held = (values[HANDED],) if values[HANDED] else values[HANDS][seat]
-    if name not in held:
-        yield state.tr("You can play {}, but not {}.", state.tr.listed(held, "or"), str(name)[:20])
-    if segment not in SEGMENTS:
-        yield state.tr("There is no segment {}. They are numbered from 1 to 6.", segment)
-    if face_up and not face_up_left(state):
-        yield state.tr("No more cards may be played face up.")
-    if rule := objections(state, seat, held, [meant]).get(meant):
-        yield state.tr("A rule forbids that: {}.", rule.sentence(blank(state)))
-
-
-def blank(state: State) -> State:
-    """A copy with no card anywhere, in which a rule's sentence cannot give one away."""
-    twin = state.copy()
-    lay_out(twin, state.values[SHEET])
-    return twin
+def _react(state: State, env: Env) -> Result:
+    holder, _, blocks = env
+    return [(block, (holder, PUBLIC)) for block in blocks]
 
 
 def _next_turn(state: State, env: Env) -> Result:
@@ -244,5 +278,6 @@ def _next_turn(state: State, env: Env) -> Result:
 
 
 IN_SILENCE = (0, SECRET)  # so that a move, which names its card, is shown to its own seat alone
-PLACING = Flow("placing", _Place())
-_REACTING = Flow("a card's effects", lambda state, env: [(body, env[:2]) for body in env[2:]], _next_turn)
+TURN = _Turn(PlaceCard(), HandOn())
+PLACING = Flow("placing", TURN)
+_REACTING = Flow("a card's effects", _react, _next_turn)

@@ -28,7 +28,7 @@ from .attempt import (
     worth,
 )
 from .cards import DECK, SEGMENTS, card
-from .sheets import ALOUD, Condition, Modifier, Sheet
+from .sheets import ALOUD, ClockLayer, Condition, Modifier, Sheet
 from .values import FROM
 
 
@@ -153,6 +153,11 @@ def _is_play(play: Any, seats: range) -> bool:
 LAST = BUILT_IN.one("the last attempt", None, _is_record)
 
 
+def last_clock(state: State) -> str | None:
+    """The name of the clock of the last attempt."""
+    return Record(*state.values[LAST]).clock if state.values[LAST] else None
+
+
 def reveal(state: State) -> bool:
     """Turn the cards over and tell the verdict. Returns whether the clock is passed."""
     values = state.values
@@ -179,11 +184,13 @@ def reenacted(state: State) -> State | None:
     if state.values[LAST] is None:
         return None
     record, things = Record(*state.values[LAST]), state.content.things
-    sheet_with = getattr(things.get(record.clock), "sheet", None)
-    if sheet_with is None:
+    clock = things.get(record.clock)
+    if not isinstance(clock, ClockLayer):
         return None
     twin = state.copy()
-    lay_out(twin, sheet_with(tuple(one for one in map(things.get, record.laid) if isinstance(one, Modifier))))
+    lay_out(
+        twin, clock.sheet(tuple(one for one in map(things.get, record.laid) if isinstance(one, Modifier)))
+    )
     set_plays(twin, record.plays)
     turn_dial(twin, record.dial)
     twin.values[HANDS] = tuple(tuple(map(card, names)) for names in record.unplayed)

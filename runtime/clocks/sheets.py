@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, cast
 
 from ..common.routines import CLAIMED, Rule, requirement
 from ..kernel import flows
@@ -13,7 +13,7 @@ from ..kernel.events import PUBLIC
 from ..kernel.flows import Flow, Getter
 from ..kernel.state import State
 from ..kernel.text import unstyled
-from ..kernel.things import Content, Kind, Thing
+from ..kernel.things import Content, Kind, Playable, Thing
 from ..words.linker import Linker
 from ..words.nodes import read_claims
 from ..words.slots import NUMBER, Expression, Many, OneOf, Whole, Wording
@@ -71,7 +71,7 @@ class Condition:
         return str(self.claims[0]["text"])
 
     def _define(self, name: str) -> Definition:
-        rule: Any = self.content.things[name]
+        rule = cast(Rule, self.content.things[name])
         return rule.parameters, [claim["holds"] for one in rule.requirements for claim in one.claims]
 
 
@@ -82,7 +82,9 @@ def _rule_in(claim: Node) -> str | None:
     return None
 
 
-def _conditions(link: Linker, claims: Sequence[Node], place: Place, text: Any) -> Iterator[Condition]:
+def _conditions(
+    link: Linker, claims: Sequence[Node], place: Place, text: flows.Wording | None
+) -> Iterator[Condition]:
     """Without a sentence for the whole, each side of an `and` is a rule of its own."""
     for part in [claims] if text else [[claim] for claim in claims]:
         made = Condition(requirement(link, part).condition, part, place, link.content, text)
@@ -92,13 +94,17 @@ def _conditions(link: Linker, claims: Sequence[Node], place: Place, text: Any) -
 
 
 @words.part("require <condition> [<text>]", CLAIMED, into="requires", **_RULE)
-def require(link: Linker, condition: Sequence[Node], place: Place, text: Any = None) -> list[Condition]:
+def require(
+    link: Linker, condition: Sequence[Node], place: Place, text: flows.Wording | None = None
+) -> list[Condition]:
     """A rule that is judged at the reveal. Outside a segment, one that speaks of `cards` is for all six."""
     return list(_conditions(link, condition, place, text))
 
 
 @words.part("allow <condition> [<text>]", CLAIMED, into="allows", **_RULE)
-def allow(link: Linker, condition: Sequence[Node], place: Place, text: Any = None) -> list[Condition]:
+def allow(
+    link: Linker, condition: Sequence[Node], place: Place, text: flows.Wording | None = None
+) -> list[Condition]:
     """A card may be played only where this holds. In a segment, it is asked only of cards played there."""
     return list(_conditions(link, condition, place, text))
 
@@ -234,22 +240,43 @@ class Modifier(Layer):
     kind: ClassVar = Kind("modifier")
 
 
-class Sheet:
-    """All the rules of one attempt. Rules add up; of a field, the last layer's counts."""
+@dataclass(eq=False, kw_only=True, repr=False)
+class ChapterLayer(Layer):
+    """What a clock knows of its chapter."""
 
-    ascent = Ascent()
+    body: Flow
+    clocks: tuple["ClockLayer", ...]
+    modifiers: tuple[Modifier, ...] = ()
 
-    def __init__(self, clock: Any, layers: Sequence[Layer], laid: Sequence[str]) -> None:
-        self.clock, self.layers, self.laid = clock, layers, tuple(laid)
-        fields = {key: value for layer in layers for key, value in layer.extras.items()}
-        self.limit: Getter | None = fields.get("limit")
-        self.face_up: Getter | None = fields.get("face_up")
-        self.value: Getter | None = fields.get("value")
-        self.order: Getter | None = fields.get("order")
-        self.hand: str = fields.get("hand", "fixed")
-        self.start: int = fields.get("start", SEGMENTS[0])
-        self.second_hand: int = fields.get("second_hand", 0)
-        self.is_passed_on = fields.get("placer") == "neighbour"
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class ClockLayer(Layer, Playable):
+    """What a clock says, apart from how it is played."""
+
+    body: Flow
+    modifiers: tuple[Modifier, ...] = ()
+
+    def prepare(self, content: Content) -> None:
+        if not hasattr(self, "chapter"):  # the first clock tells them all
+            homes = {clock: one for one in content.every(ChapterLayer) for clock in one.clocks}
+            for clock in content.every(ClockLayer):
+                clock.chapter = homes.get(clock)
+        self.chapter: ChapterLayer | None
+        self._sheets: dict[tuple[Modifier, ...], Sheet] = {}
+
+    def sheet(self, laid: tuple[Modifier, ...] = ()) -> "Sheet":
+        """Its rules, with the modifiers that players have laid on it."""
+        if laid not in self._sheets:
+            self._sheets[laid] = Sheet(self, laid)
+        return self._sheets[laid]
+
+
+class StackedRules:
+    """The rules of several layers add up. Of a field, the last layer's counts."""
+
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self.layers = layers
+        self.setters = {key: layer for layer in layers for key in layer.extras}
         self.requires: list[Condition] = []
         self.allows: list[Condition] = []
         self.triggers: list[Trigger] = []
@@ -265,6 +292,26 @@ class Sheet:
         for trigger in printed.triggers:
             self.triggers.append(replace(trigger))
             self.triggers[-1].at = at
+
+
+class Sheet(StackedRules):
+    """All the rules of one attempt: the chapter's, the clock's own, and the modifiers'."""
+
+    ascent = Ascent()
+
+    def __init__(self, clock: ClockLayer, laid: Sequence[Modifier]) -> None:
+        below = [*clock.chapter.modifiers, clock.chapter] if clock.chapter else []
+        super().__init__(list(dict.fromkeys([*below, clock, *clock.modifiers, *laid])))
+        self.clock, self.laid = clock, tuple(one.name for one in laid)
+        fields = {key: layer.extras[key] for key, layer in self.setters.items()}
+        self.limit: Getter | None = fields.get("limit")
+        self.face_up: Getter | None = fields.get("face_up")
+        self.value: Getter | None = fields.get("value")
+        self.order: Getter | None = fields.get("order")
+        self.hand: str = fields.get("hand", "fixed")
+        self.start: int = fields.get("start", SEGMENTS[0])
+        self.second_hand: int = fields.get("second_hand", 0)
+        self.is_passed_on = fields.get("placer") == "neighbour"
 
     def may_run(self, kind: type) -> bool:
         """Whether playing a card may lead to an instruction of this kind."""

@@ -58,7 +58,7 @@ def given_layout(cards: str, place: Place) -> Line:
     def change(state: State) -> Sequence[Card] | str:
         groups = [read_cards(group) for group in cards.split("|")]
         if len(groups) != len(SEGMENTS):
-            return f"A layout has 6 segments with `|` between them, not {len(groups)}."
+            return f"A layout has {len(SEGMENTS)} segments with `|` between them, not {len(groups)}."
         deal = [one for group in groups for one in group]
         check_deal(deal, with_draws=state.values[SHEET].may_run(DrawCards))
         state.values[HANDS] = state.values[RESERVES] = ((),) * len(state.seats)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..kernel.actions import Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Flow, Getter
 from ..kernel.state import State
@@ -9,6 +10,8 @@ from .control import CONDITION
 from .prices import PRICE, Cost, Way
 
 TERMS = {"cost": PRICE, "only_if": CONDITION["condition"]}
+
+_USELESS = because("It is of no use just now.")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -21,14 +24,13 @@ class Offer:
 
     def __post_init__(self) -> None:
         self.price = Cost(self.cost, self.shared)
+        self._too_dear = because("It costs {}.", self.price.worded)
 
     def is_ready(self, state: State, seat: int) -> bool:
-        if self.only_if and not self.only_if(state, (seat, PUBLIC)):
-            return False
-        return not self.cost or self.price.can_pay(state, seat)
+        return not self.obstacle(state, seat)
 
-    def obstacle(self, state: State, seat: int) -> str | None:
+    def obstacle(self, state: State, seat: int) -> Reason | None:
         """Why the seat cannot have it now, if it cannot."""
         if self.only_if and not self.only_if(state, (seat, PUBLIC)):
-            return state.tr("It is of no use just now.")
-        return None if self.is_ready(state, seat) else state.tr("It costs {}.", self.price.worded(state.tr))
+            return _USELESS
+        return self._too_dear if self.cost and not self.price.can_pay(state, seat) else None

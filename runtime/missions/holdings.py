@@ -137,6 +137,6 @@ def use_label(state: State, move: Move) -> str:
 def use_refusal(state: State, move: Move) -> str:
     seat = state.seat_numbers[move.seat]
     use, _ = holdings(state).uses[seat].get(move, (None, ""))
-    return (use and use.obstacle(state, seat)) or state.tr(
-        "{} has nothing of that name to use.", state.labels[seat]
-    )
+    if use and (reason := use.obstacle(state, seat)):
+        return reason.worded(state.tr)
+    return state.tr("{} has nothing of that name to use.", state.labels[seat])

@@ -6,6 +6,7 @@ from typing import Protocol
 from ..common.control import Say
 from ..common.offers import TERMS, Offer
 from ..common.reactions import Reaction
+from ..kernel.actions import Reason
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Env, Flow, Result
 from ..kernel.phrasebook import Phrasebook
@@ -23,7 +24,7 @@ class Usable(Protocol):
     body: Flow
 
     def is_ready(self, state: State, seat: int) -> bool: ...
-    def obstacle(self, state: State, seat: int) -> str | None: ...
+    def obstacle(self, state: State, seat: int) -> Reason | None: ...
     def offer(self, label: str, tr: Phrasebook) -> str: ...
     def start(self, seat: int, label: str) -> Call: ...
 

@@ -15,6 +15,7 @@ from ..kernel.views import Exhibit
 from ..spells.spell import Spell
 from .figures import EXILE, OUT, PLACE, START
 from .prizes import DORMANT, INVOKED, Prizes
+from .rules import RaceRules
 from .track import Spot, Track
 from .turns import MOVER, round_number
 
@@ -83,7 +84,7 @@ def layout_of(track: Track) -> Layout:
 
 
 def board(state: State, seat: int | None) -> Board:
-    race, content = state.rules, state.content
+    race, content = state.rules_as(RaceRules), state.content
     counters = [one for one in content.every(Counter) if one.title]
     return Board(
         race=Exhibit(race.name, race.label, recital(race.prologue, state, (0, PUBLIC))),
@@ -110,10 +111,11 @@ def board(state: State, seat: int | None) -> Board:
 
 
 def _racer(state: State, seat: int, viewer: int | None, counters: list[Counter]) -> Racer:
-    values, track, place = state.values, state.rules.track, state.values[PLACE + seat]
+    values, race = state.values, state.rules_as(RaceRules)
+    track, place = race.track, values[PLACE + seat]
     things: dict[Any, Any] = state.content.things
     hand = [things[name] for name in hand_of(state, seat)]
-    seen, unseen = (hand, []) if seat == viewer or not state.rules.secrecy else ([], hand)
+    seen, unseen = (hand, []) if seat == viewer or not race.secrecy else ([], hand)
     if place >= START:
         whereabouts = f"{track.fields[place].label} ({track.whereabouts(place, state.tr)})"
     else:

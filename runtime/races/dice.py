@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from ..common.rivals import rivals_of
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Draw, Env, Flow, Jump, Result, Step
+from ..kernel.flows import LOCALS, SECRECY, YOU, Draw, Env, Flow, Jump, Result, Step
 from ..kernel.moves import Move
 from ..kernel.state import State
 from ..words.slots import NUMBER, Local, Whole
 from ..words.vocabulary import Body, Vocabulary
-from .figures import PLACE, START
+from .figures import PLACE, START, track_of
+from .rules import RaceRules
 from .track import RACE
 
 words = Vocabulary()
@@ -18,27 +20,27 @@ words = Vocabulary()
 SIDES = Whole(2, 100)
 
 
+class _Die(NamedTuple):
+    name: str
+    faces: tuple[int, ...]
+
+
 @cache
-def _die(sides: int) -> tuple[str, tuple[int, ...]]:
-    return f"a d{sides}", tuple(range(1, sides + 1))
+def _die(sides: int) -> _Die:
+    return _Die(f"a d{sides}", tuple(range(1, sides + 1)))
 
 
-class Roll(Draw):
+class DieRoll(Draw):
     """The first local is the number of sides."""
 
     def source(self, state: State, env: Env) -> str:
-        return _die(env[2])[0]
+        return _die(env[LOCALS]).name
 
     def outcomes(self, state: State, env: Env) -> tuple[int, ...]:
-        return _die(env[2])[1]
+        return _die(env[LOCALS]).faces
 
 
-def die_at(state: State, place: int) -> int:
-    race = state.rules
-    return race.ring_die if place < race.track.ring_length else race.pentagram_die  # type: ignore[no-any-return]
-
-
-class _Try(Roll):
+class _Try(DieRoll):
     def answer(self, state: State, env: Env, move: Move) -> Result:
         seat, _, sides, tries, best, body, its_env = env
         state.note("{} rolls {}.", state.labels[seat], move.arguments[0])
@@ -63,20 +65,18 @@ def throw(sides: int, body: Flow, tries: int = 1) -> Step:
     return lambda state, env: (_TRY, (env[YOU], PUBLIC, sides, tries, 0, body, env))
 
 
-class _RollOff(Roll):
+class _RollOff(DieRoll):
     """Each rolls in turn. Those who tie for the lowest roll again."""
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        seats, rolls, then, its_env = env[3:]
+        you, _, sides, seats, rolls, then, its_env = env
         state.note("{} rolls {}.", state.labels[seats[len(rolls)]], move.arguments[0])
         rolls += move.arguments
         if len(rolls) == len(seats):
-            seats, rolls = (
-                tuple(seat for seat, one in zip(seats, rolls, strict=True) if one == min(rolls)),
-                (),
-            )
+            seats = tuple(seat for seat, one in zip(seats, rolls, strict=True) if one == min(rolls))
+            rolls = ()
         if len(seats) > 1:
-            return Jump(_ROLL_OFF, (*env[:3], seats, rolls, then, its_env))
+            return Jump(_ROLL_OFF, (you, PUBLIC, sides, seats, rolls, then, its_env))
         return Jump(then, (*its_env, *seats))
 
 
@@ -87,21 +87,14 @@ def lowest_roller(state: State, seats: Sequence[int], then: Flow, env: Env) -> R
     """Run the flow with the seat that rolls lowest added to its locals. The first one's die is used."""
     if len(seats) == 1:
         return then, (*env, *seats)
-    return _ROLL_OFF, (
-        env[YOU],
-        PUBLIC,
-        die_at(state, state.values[PLACE + seats[0]]),
-        tuple(seats),
-        (),
-        then,
-        env,
-    )
+    sides = state.rules_as(RaceRules).die_at(state.values[PLACE + seats[0]])
+    return _ROLL_OFF, (env[YOU], PUBLIC, sides, tuple(seats), (), then, env)
 
 
 def _lose_duel(state: State, env: Env) -> Result:
     _, _, body, its_env, loser = env
     state.note("{} loses the duel.", state.labels[loser])
-    return body, (loser, *its_env[1:])
+    return body, (loser, *its_env[SECRECY:])
 
 
 _DUEL = Flow("a duel", _lose_duel)
@@ -114,7 +107,7 @@ def duel(body: Flow) -> Step:
     """If rivals stand where you do, all roll. The block runs with the lowest roller as `you`."""
 
     def step(state: State, env: Env) -> Result:
-        values, spot_at, seat = state.values, state.rules.track.spot_at, env[YOU]
+        values, spot_at, seat = state.values, track_of(state).spot_at, env[YOU]
         if values[PLACE + seat] < START:
             return None
         spot = spot_at[values[PLACE + seat]]

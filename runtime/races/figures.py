@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..common.counters import Resource
 from ..common.rivals import side_of
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Question, Result, Step
@@ -12,7 +11,8 @@ from ..kernel.state import Outcome, State
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import LARGEST, NUMBER, PLAYER, TRUTH, Expression, Target
 from ..words.vocabulary import Vocabulary
-from .track import FIELD, RACE, Field
+from .rules import RaceRules
+from .track import FIELD, RACE, Field, Track
 
 words = Vocabulary()
 
@@ -20,8 +20,12 @@ START, DESERT, OUT = 0, -1, -2
 LONGEST_BANISHMENT = 99
 
 
+def track_of(state: State) -> Track:
+    return state.rules_as(RaceRules).track
+
+
 def _is_place(state: State, value: Any) -> bool:
-    return type(value) is int and OUT <= value < len(state.rules.track.fields)
+    return type(value) is int and OUT <= value < len(track_of(state).fields)
 
 
 PLACE = BUILT_IN.per_seat("the place", START, _is_place)
@@ -34,9 +38,9 @@ def in_game(state: State) -> list[int]:
     return [seat for seat in range(len(state.seats)) if values[PLACE + seat] != OUT]
 
 
-def walk(state: State, seat: int, steps: int) -> int:
+def walk(state: State, track: Track, seat: int, steps: int) -> int:
     """Move a figure along the ring or the loop. Returns how often it passed the start field."""
-    track, place = state.rules.track, state.values[PLACE + seat]
+    place = state.values[PLACE + seat]
     state.values[PLACE + seat] = track.ahead(place, steps)
     laps: int = (place + steps) // track.ring_length if place < track.ring_length else 0
     if laps:
@@ -45,7 +49,7 @@ def walk(state: State, seat: int, steps: int) -> int:
 
 
 def landing(state: State, seat: int) -> Result:
-    field: Field = state.rules.track.fields[state.values[PLACE + seat]]
+    field: Field = track_of(state).fields[state.values[PLACE + seat]]
     return field.body, (seat, PUBLIC)
 
 
@@ -64,7 +68,7 @@ def advance(steps: Getter) -> Step:
     def step(state: State, env: Env) -> None:
         seat, count = env[YOU], steps(state, env)
         if state.values[PLACE + seat] >= START and count:
-            walk(state, seat, count)
+            walk(state, track_of(state), seat, count)
             state.note("{} goes on {}." if count > 0 else "{} goes back {}.", state.labels[seat], abs(count))
 
     return step
@@ -73,28 +77,29 @@ def advance(steps: Getter) -> Step:
 def _leap(state: State, env: Env) -> Result:
     seat, _, place = env
     state.values[PLACE + seat], state.values[EXILE + seat] = place, 0
-    track = state.rules.track
-    state.note(
-        "{} goes to {} ({}).",
-        state.labels[seat],
-        track.fields[place].label,
-        track.whereabouts(place, state.tr),
-    )
+    track = track_of(state)
+    whereabouts = track.whereabouts(place, state.tr)
+    state.note("{} goes to {} ({}).", state.labels[seat], track.fields[place].label, whereabouts)
     return landing(state, seat)
 
 
 class _Whither(Question):
+    """The places are picked by number, from 1."""
+
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return moves_for_each(state.seats[env[YOU]], "pick", range(1, len(env[2]) + 1))
+        seat, _, places = env
+        return moves_for_each(state.seats[seat], "pick", range(1, len(places) + 1))
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        return Jump(_LEAP, (*env[:2], env[2][int(move.arguments[0]) - 1]))
+        seat, secrecy, places = env
+        return Jump(_LEAP, (seat, secrecy, places[int(move.arguments[0]) - 1]))
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Where to?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        track, place = state.rules.track, env[2][int(move.arguments[0]) - 1]
+        _, _, places = env
+        track, place = track_of(state), places[int(move.arguments[0]) - 1]
         return f"{track.fields[place].label} ({track.whereabouts(place, state.tr)})"
 
 
@@ -112,7 +117,7 @@ def jump_to(field: Callable[[State, Env], Field]) -> Step:
     """Go straight to a field of that kind, and land there. Where there are several, the player picks one."""
 
     def step(state: State, env: Env) -> Result:
-        places = tuple(state.rules.track.places_of(field(state, env)))
+        places = tuple(track_of(state).places_of(field(state, env)))
         if not places or state.values[PLACE + env[YOU]] == OUT:
             return None
         return (_WHITHER, (env[YOU], PUBLIC, places)) if places[1:] else (_LEAP, (env[YOU], PUBLIC, *places))
@@ -122,7 +127,8 @@ def jump_to(field: Callable[[State, Env], Field]) -> Step:
 
 def _banish(state: State, seat: int) -> None:
     if state.values[PLACE + seat] != OUT:
-        state.values[PLACE + seat], state.values[EXILE + seat] = DESERT, state.rules.banishment
+        state.values[PLACE + seat] = DESERT
+        state.values[EXILE + seat] = state.rules_as(RaceRules).banishment
         state.note("{} is banished to the desert.", state.labels[seat])
 
 
@@ -134,7 +140,7 @@ def banish() -> Step:
 
 def sit_out(state: State, seat: int) -> None:
     """Spend a turn in the desert."""
-    values, release = state.values, state.rules.release
+    values, release = state.values, state.rules_as(RaceRules).release
     values[EXILE + seat] -= 1
     if values[EXILE + seat] <= 0 or (release and release(state, (seat, PUBLIC))):
         values[PLACE + seat], values[EXILE + seat] = START, 0
@@ -153,8 +159,7 @@ def eliminate() -> Step:
             return None
         state.note("{} is out of the game.", state.labels[seat])
         state.values[PLACE + seat], state.values[EXILE + seat] = OUT, 0
-        goods: Sequence[Resource] = state.rules.goods
-        for what in goods:
+        for what in state.rules_as(RaceRules).goods:
             what.lose(state, env, what.read(state, seat))
         sides = {tuple(side_of(state, other)) for other in in_game(state)}
         return finish(state, state.tr("The last one left"), *sides) if len(sides) < 2 else None
@@ -172,10 +177,8 @@ def finish(state: State, title: str, winners: Sequence[int] = ()) -> Result:
 
 def _assume_place(state: State, name: str, value: int) -> None:
     if name in state.seat_numbers and value >= START and _is_place(state, value):
-        state.values[PLACE + state.seat_numbers[name]], state.values[EXILE + state.seat_numbers[name]] = (
-            value,
-            0,
-        )
+        seat = state.seat_numbers[name]
+        state.values[PLACE + seat], state.values[EXILE + seat] = value, 0
 
 
 def _assume_banished(state: State, name: str, value: bool) -> None:
@@ -195,7 +198,7 @@ def place_of(state: State, name: str) -> int:
 def field_of(state: State, name: str) -> str:
     """The field that they stand on. Off the board it equals none."""
     place = place_of(state, name)
-    return state.rules.track.fields[place].name if place >= START else ""
+    return track_of(state).fields[place].name if place >= START else ""
 
 
 @words.value(
@@ -212,7 +215,7 @@ def field_of(state: State, name: str) -> str:
 )
 def on_ring(state: State, name: str) -> bool:
     """They stand on the ring."""
-    return START <= place_of(state, name) < state.rules.track.ring_length
+    return START <= place_of(state, name) < track_of(state).ring_length
 
 
 @words.value(
@@ -229,7 +232,7 @@ def on_ring(state: State, name: str) -> bool:
 )
 def in_pentagram(state: State, name: str) -> bool:
     """They stand in the pentagram."""
-    return place_of(state, name) >= state.rules.track.ring_length  # type: ignore[no-any-return]
+    return place_of(state, name) >= track_of(state).ring_length
 
 
 @words.value(

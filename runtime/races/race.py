@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter as Tally
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ..common.control import CONDITION, GROUP, for_each
-from ..common.counters import Counter, Resource
-from ..common.decks import Card, Deck
 from ..common.hands import OUT_OF_GAME, hand_of
-from ..common.rivals import Contest, pick_one
+from ..common.rivals import pick_one
 from ..common.seats import count_seats
-from ..kernel.events import PUBLIC, SECRET, Secrecy
-from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Result
+from ..kernel.events import Secrecy
+from ..kernel.flows import Env, Flow, Jump, Result
 from ..kernel.phrasebook import Phrase, marked
 from ..kernel.state import State
-from ..kernel.things import STANDARD, Content, Kind, Playable
+from ..kernel.things import STANDARD, Kind, Playable
 from ..kernel.variables import MOST_SEATS
 from ..words.slots import NUMBER, Cards, Expression, Interval, Many, OneOf, Reference, Whole
 from ..words.vocabulary import NAMED, Lookup, Node, Objection, Vocabulary
@@ -27,9 +25,9 @@ from .board import Board, board
 from .dice import SIDES, lowest_roller
 from .disguise import deal_anew
 from .figures import DESERT, EXILE, LONGEST_BANISHMENT, OUT, PLACE, START, in_game
-from .prizes import Prizes, invoked
-from .track import FIELD, RACE, TIPS, Track
-from .turns import MOST_ROUNDS, ROUND, Action
+from .rules import DEFAULTS, USUAL_PLAYERS, RaceRules
+from .track import FIELD, RACE, TIPS
+from .turns import MOST_ROUNDS, ROUND
 
 words = Vocabulary()
 
@@ -55,7 +53,7 @@ def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
         if not all(isinstance(name, str) for name in node.get(key, ())):
             yield Objection(key, "a number cannot stand here by itself", "for several, write `2 x NAME`")
             return
-    low, high = whole.get("players", (2, 4))
+    low, high = whole.get("players", (USUAL_PLAYERS[0], USUAL_PLAYERS[-1]))
     if not 1 <= low <= high <= MOST_SEATS:
         yield Objection("players", f"a race has 1 to {MOST_SEATS} players", "as in `players: 2..4`")
     elif len(whole.get("teams", range(high))) != high:
@@ -83,7 +81,7 @@ def _audit_pentagram(race: Node, gates: int) -> Iterator[Objection]:
 
 
 def _lay_out(state: State, env: Env) -> Result:
-    race: Race = state.rules
+    race = state.rules_as(Race)
     for card in race.without:
         if card.fetch(state):
             card.add_to(state, OUT_OF_GAME)
@@ -92,7 +90,8 @@ def _lay_out(state: State, env: Env) -> Result:
 
 
 def _equip(state: State, env: Env) -> Result:
-    return state.rules.setup and for_each(range(len(state.seats)), state.rules.setup, env)
+    setup = state.rules_as(Race).setup
+    return for_each(range(len(state.seats)), setup, env) if setup else None
 
 
 @words.declaration(
@@ -103,58 +102,13 @@ def _equip(state: State, env: Env) -> Result:
     audit=_audit,
 )
 @dataclass(eq=False, kw_only=True, repr=False)
-class Race(Contest):
+class Race(RaceRules):
     """A race. One that is `like` another is its variant, and has whatever it does not say itself."""
 
     kind: ClassVar = Kind("race", ("playable", "open seats"), must_be_used=False)
     system: ClassVar = "races"
     opening: ClassVar = Flow("the set-up", _lay_out, _equip, lambda state, env: Jump(ROUND, env))
     resumption: ClassVar = ROUND
-    base: Race | None = None
-    extras: dict[str, Any] = field(default_factory=dict)  # its fields and parts, as far as they are written
-    variants: list[Race] = field(default_factory=list)
-
-    def _written(self) -> dict[str, Any]:
-        inherited = self.base._written() if self.base else {}
-        actions = (*inherited.get("actions", ()), *self.extras.get("actions", ()))
-        return inherited | self.extras | {"actions": actions}
-
-    def prepare(self, content: Content) -> None:
-        things: dict[str, Any] = content.things
-        said = self._written()
-        self.track = Track([things[name] for name in said["ring"]], said.get("pentagram", ()))
-        self.players: range = said.get("players", range(2, 5))
-        self.ring_die: int = said.get("ring_die", 12)
-        self.pentagram_die: int = said.get("pentagram_die", 6)
-        self.rounds: int = said.get("rounds", 100)
-        self.standing: Getter = said.get("standing", lambda state, env: invoked(state, state.seats[env[YOU]]))
-        self.worth: Getter | None = said.get("worth")
-        self.banishment: int = said.get("banishment", 3)
-        self.release: Getter | None = said.get("release")
-        self.secrecy = SECRET if said.get("hands") == "hidden" else PUBLIC
-        self.without: list[Card] = [things[name] for name in said.get("without", ())]
-        self.actions: dict[str, Action] = {action.name: action for action in said["actions"]}
-        self.prologue: Flow | None = said.get("prologue")
-        self.setup: Flow | None = said.get("setup")
-        self.lap: Flow | None = said.get("lap")
-        self.teams: Sequence[int] = said.get("teams", ())
-        self._content = content
-        if self.base:
-            self.base.variants.append(self)
-
-    # Not in `prepare`, which would then take time for all things, for each of many variants.
-
-    @cached_property
-    def decks(self) -> list[Deck]:
-        every = self._content.every(Deck)
-        return [deck for deck in every if isinstance(deck.cards[0], str) and deck.name == deck.word]
-
-    @cached_property
-    def goods(self) -> list[Resource]:
-        """What a player gives back on leaving the game."""
-        every = self._content.every
-        supplies = [one for one in every(Counter) if one.supply and one.per == "player"]
-        return [*every(Prizes), *supplies, *every(Card)]
 
     @cached_property
     def _taken(self) -> set[str]:
@@ -207,7 +161,7 @@ class Race(Contest):
 
     def facts(self, state: State) -> Iterator[str]:
         for seat, name in enumerate(state.seats):
-            held = Tally(card for card in hand_of(state, seat) if not str(card).startswith(STANDARD))
+            held = Counter(card for card in hand_of(state, seat) if not str(card).startswith(STANDARD))
             cards = [f"{name} has {count} {card}" for card, count in held.items()]
             yield " and ".join([f"{name}.place == {state.values[PLACE + seat]}", *cards])
         yield from (f"{name} in winners" for name in (state.outcome.winners if state.outcome else ()))
@@ -232,28 +186,28 @@ words.field(
     "race",
     "players",
     Interval(),
-    "How many can play. The default is `2..4`.",
+    f"How many can play. The default is `{USUAL_PLAYERS[0]}..{USUAL_PLAYERS[-1]}`.",
     printed="For {players} players.",
 )
 words.field(
     "race",
     "ring_die",
     SIDES,
-    "The sides of the die for the ring. The default is 12.",
+    f"The sides of the die for the ring. The default is {DEFAULTS['ring_die']}.",
     printed="The ring’s die is a d{ring_die}.",
 )
 words.field(
     "race",
     "pentagram_die",
     SIDES,
-    "The sides of the die for the pentagram. The default is 6.",
+    f"The sides of the die for the pentagram. The default is {DEFAULTS['pentagram_die']}.",
     printed="The pentagram’s die is a d{pentagram_die}.",
 )
 words.field(
     "race",
     "rounds",
     Whole(1, MOST_ROUNDS),
-    "The round limit. The default is 100.",
+    f"The round limit. The default is {DEFAULTS['rounds']}.",
     printed=Phrase(
         "The game ends after {rounds} round.", "The game ends after {rounds} rounds.", counts="rounds"
     ),
@@ -275,7 +229,7 @@ words.field(
     "race",
     "banishment",
     Whole(1, LONGEST_BANISHMENT),
-    "The turns that the desert costs. The default is 3.",
+    f"The turns that the desert costs. The default is {DEFAULTS['banishment']}.",
     printed=Phrase(
         "The desert costs {banishment} turn.", "The desert costs {banishment} turns.", counts="banishment"
     ),

@@ -4,26 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Env, Flow, Getter, Question, Result, Step
-from ..kernel.moves import Move, move
+from ..kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Step
+from ..kernel.moves import Move, moves_for_each
 from ..kernel.state import State
-from ..kernel.text import folded
 from ..words.slots import NUMBER, Expression, Label, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .attempts import ATTEMPT, Attempt, Challenge
 from .cards import DECKS, LADDER, RESULTS, SUCCESSES, OutcomeDeck
-from .characters import Character, Kit
+from .characters import Kit, kit_of
+from .deeds import DeedMenu, GiveUpDeed, KeepDeeds
 from .drawing import CHARACTER, DRAW, PILE, play
 from .harm import close_tally, open_tally
 from .responses import ResultBlock, by_result
-from .stage import start_use, use_label, use_moves
+from .stage import UseCard
 from .talents import SCENE, Skill, Talent
 
 words = Vocabulary()
-words.verb("draw", "Draw from your deck for an action, or against a threat.")
-words.verb("play NAME", "Play a talent instead of drawing, one of the cards that you drew, or a deed.")
-words.verb("accept", "Keep your deeds, and let the result stand.")
 
 # The locals of an action's steps, after those of a draw.
 BLOCKS, THEIR_ENV = PILE + 1, PILE + 2
@@ -39,7 +37,7 @@ _HEAD = {"deck": Reference("outcome deck"), "skill": Reference("skill"), "title"
     printed="**Action:** {deck}[, {skill}][ · {title}]",
 )
 @dataclass(eq=False)
-class Action:
+class CallForAction:
     """You do something: draw from the deck, or play a talent of the skill."""
 
     deck: OutcomeDeck
@@ -67,7 +65,7 @@ class Action:
     holds=("action", "results"),
     printed="**Threat:** {deck}[ · {title}]",
 )
-class Threat(Action):
+class Threat(CallForAction):
     """Someone or something acts against you. Draw to see how you fare; no talent can be played."""
 
     event = "threat"
@@ -90,7 +88,7 @@ def afterwards(body: Flow) -> Flow:
     return body
 
 
-def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Action | None) -> Result:
+def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: CallForAction | None) -> Result:
     seat = env[YOU]
     character = state.cast[seat]
     state.values[ATTEMPT] = Attempt(seat, challenge, draws, state.values[ATTEMPT])
@@ -102,64 +100,82 @@ def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Acti
     return action
 
 
-class _Approach(Question):
-    def _talents(self, state: State, env: Env) -> dict[Move, Talent]:
-        talents: dict[Move, Talent] = (
-            env[CHARACTER].kit(state).talents.get(state.values[ATTEMPT].challenge.skill, {})
-        )
-        return talents
+def _declare(state: State, seat: int) -> None:
+    state.note("{}: {}", state.labels[seat], state.values[ATTEMPT].challenge.caption)
 
-    def moves(self, state: State, env: Env) -> Sequence[Move]:
-        kit: Kit = env[CHARACTER].kit(state)
-        offers = kit.approaches.get(state.values[ATTEMPT].challenge.skill) or kit.approaches[""]
-        return (*offers, *use_moves(state, env[YOU], kit)) if kit.uses else offers
 
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        if move.verb == "use":
-            return start_use(state, move, _ASK_AGAIN, env)
-        state.note("{}: {}", state.labels[env[YOU]], state.values[ATTEMPT].challenge.caption)
-        if move.verb == "draw":
-            return DRAW
-        talent = self._talents(state, env)[move]
-        talent.spend(state, env[YOU])
-        state.note("{} plays {}.", state.labels[env[YOU]], talent.face.caption)
+@words.action("draw")
+class DrawOutcome(Action):
+    """Draw from your deck for an action, or against a threat."""
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        _declare(state, seat)
+        return DRAW
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        attempt: Attempt = state.values[ATTEMPT]
+        deck = state.tr(DECKS[attempt.challenge.deck].word)
+        if attempt.draws > 1:
+            return state.tr("Draw {} cards, and play one, from the {} deck", attempt.draws, deck)
+        return state.tr("Draw a card from the {} deck", deck)
+
+
+@words.action("play NAME")
+class PlayTalent(Action):
+    """Play a talent instead of drawing, one of the cards that you drew, or a deed."""
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return moves_for_each(state.seats[seat], self.verb, env[CHARACTER].known(state))
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        talent, challenge = self._talent(env, move), state.values[ATTEMPT].challenge
+        if not talent.played:
+            return because("{} has no dark half, so it cannot be played.", talent.label)
+        if not talent.read(state, seat):
+            return because("{} is spent until the next scene.", talent.label)
+        if challenge.event == "threat":
+            return because("A talent is played for your own action, not against a threat.")
+        if challenge.skill != talent.skill.name:
+            skill = talent.skill.label
+            return because("{} can be played only for an action with the skill {}.", talent.label, skill)
+        return None
+
+    def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        if any(deed.folded() == move.folded() for deed in kit_of(state, seat).deeds):
+            return because("A deed replaces a result once it is seen. Draw first.")
+        if len(move.arguments) == 1:
+            return because("{} has no talent called `{}`.", state.labels[seat], move.arguments[0])
+        return None
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        _declare(state, seat)
+        talent = self._talent(env, move)
+        talent.spend(state, seat)
+        state.note("{} plays {}.", state.labels[seat], talent.face.caption)
         play(state, talent.face)
         return None
 
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Play {}", self._talent(env, move).face.caption(state.tr))
+
+    def _talent(self, env: Env, move: Move) -> Talent:
+        talent: Talent = env[CHARACTER].things[move.arguments[0]]
+        return talent
+
+
+class _Approach(Menu):
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        """Only a special use's guard reads more than the kit and the challenge, so the rest is remembered."""
+        seat, kit, challenge = env[YOU], env[CHARACTER].kit(state), state.values[ATTEMPT].challenge
+        moves: Sequence[Move] | None = kit.menus.get(challenge)
+        if moves is None:
+            moves = (*_DRAW_OUTCOME.moves(state, env, seat), *_PLAY_TALENT.moves(state, env, seat))
+            kit.menus[challenge] = moves
+        return (*moves, *_USE_CARD.moves(state, env, seat)) if kit.uses else moves
+
     def prompt(self, state: State, env: Env) -> str:
-        caption: str = state.values[ATTEMPT].challenge.caption(state.tr)
-        return caption
-
-    def label(self, state: State, env: Env, move: Move) -> str:
         attempt: Attempt = state.values[ATTEMPT]
-        if move.verb == "draw":
-            deck = state.tr(DECKS[attempt.challenge.deck].word)
-            if attempt.draws > 1:
-                return state.tr("Draw {} cards, and play one, from the {} deck", attempt.draws, deck)
-            return state.tr("Draw a card from the {} deck", deck)
-        if move.verb == "use":
-            return use_label(state, move)
-        return state.tr("Play {}", self._talents(state, env)[move].face.caption(state.tr))
-
-    def refusal(self, state: State, env: Env, move: Move) -> str | None:
-        character: Character = env[CHARACTER]
-        if move[:2] != (character.name, "play") or len(move.arguments) != 1:
-            return None
-        typed, challenge = folded(str(move.arguments[0])), state.values[ATTEMPT].challenge
-        if any(offer.folded()[1] == typed for offer in character.kit(state).deeds):
-            return state.tr("A deed replaces a result once it is seen. Draw first.")
-        talent = next((character.things[n] for n in character.known(state) if folded(str(n)) == typed), None)
-        if talent is None:
-            return state.tr("{} has no talent called `{}`.", character.label, move.arguments[0])
-        if not talent.played:
-            return state.tr("{} has no dark half, so it cannot be played.", talent.label)
-        if talent.name not in state.values[character.ready]:
-            return state.tr("{} is spent until the next scene.", talent.label)
-        if challenge.event == "threat":
-            return state.tr("A talent is played for your own action, not against a threat.")
-        return state.tr(
-            "{} can be played only for an action with the skill {}.", talent.label, talent.skill.label
-        )
+        return attempt.challenge.caption(state.tr)
 
 
 def _seen(state: State, env: Env) -> Result:
@@ -170,33 +186,37 @@ def _seen(state: State, env: Env) -> Result:
     return _DEED if kit.deeds else _resolve(state, env)
 
 
-class _Deed(Question):
-    def moves(self, state: State, env: Env) -> Sequence[Move]:
-        deeds = env[CHARACTER].kit(state).deeds
-        return (move(env[CHARACTER].name, "accept"), *deeds) if deeds else ()
+@words.action("accept")
+class Accept(KeepDeeds):
+    """Keep your deeds, and let the result stand."""
 
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        if move.verb == "play":
-            deed = env[CHARACTER].kit(state).deeds[move]
-            deed.spend(state, env[YOU])
-            state.note("{} plays {} instead.", state.labels[env[YOU]], deed.face.caption)
-            play(state, deed.face)
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         return None
 
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Accept it")
+
+
+class ReplaceResult(GiveUpDeed):
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        deed = self.spend(state, seat, move)
+        state.note("{} plays {} instead.", state.labels[seat], deed.face.caption)
+        play(state, deed.face)
+        return None
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Give up {} for good: a critical success", self.deed(state, seat, move).label)
+
+
+class _Result(DeedMenu):
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("It is a {}.", state.tr(RESULTS[state.values[ATTEMPT].result]))
-
-    def label(self, state: State, env: Env, move: Move) -> str:
-        deed = env[CHARACTER].kit(state).deeds.get(move)
-        return (
-            state.tr("Give up {} for good: a critical success", deed.label) if deed else state.tr("Accept it")
-        )
 
 
 def _resolve(state: State, env: Env) -> Result:
     attempt, action = state.values[ATTEMPT], env[BLOCKS]
     state.values[env[CHARACTER].succeeded] = attempt.result in SUCCESSES
-    calls = [(attempt.face.body, env[:2])] if attempt.face.body else []
+    calls = [(attempt.face.body, env[:LOCALS])] if attempt.face.body else []
     if action and (block := action.blocks.get(attempt.result)):
         calls.append((block, env[THEIR_ENV]))
     if action and action.afterwards:
@@ -209,9 +229,13 @@ def _finish(state: State, env: Env) -> Result:
     return close_tally(state, env)
 
 
-_DEED = Flow("a deed", _Deed(), _resolve)
-_ASK_AGAIN = Flow("an action", _Approach())
-_ACTION = Flow("an action", _Approach(), _seen, _finish)
+_ASK_AGAIN = Flow("an action")
+_DRAW_OUTCOME, _PLAY_TALENT, _USE_CARD = DrawOutcome(), PlayTalent(), UseCard(_ASK_AGAIN)
+APPROACH = _Approach(_DRAW_OUTCOME, _PLAY_TALENT, _USE_CARD)
+RESULT = _Result(Accept(), ReplaceResult())
+_ASK_AGAIN.fill(APPROACH)
+_DEED = Flow("a deed", RESULT, _resolve)
+_ACTION = Flow("an action", APPROACH, _seen, _finish)
 
 
 @words.instruction(

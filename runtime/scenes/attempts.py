@@ -1,14 +1,14 @@
 """The action under way. One can begin within another, so each knows the one around it."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.things import Thing
 from ..kernel.variables import BUILT_IN
-from .cards import DECKS, Face, OutcomeDeck
+from .cards import DECKS, CardFace, OutcomeDeck
 
 ATTEMPT = BUILT_IN.one("the action under way", None)
 
@@ -40,9 +40,9 @@ class Attempt(NamedTuple):
     seat: int
     challenge: Challenge
     draws: int
-    outer: Any
+    outer: "Attempt | None"
     hand: Cards = ()  # drawn, and not yet discarded
-    face: Face | None = None
+    face: CardFace | None = None
     result: str = ""
 
 

@@ -12,9 +12,10 @@ from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.views import Exhibit
 from .attempts import ATTEMPT, Attempt
-from .cards import DECKS, HARMS, LADDER, Face, Harm
-from .characters import CURRENT, Character
+from .cards import DECKS, HARMS, LADDER, CardFace, Harm
+from .characters import Character
 from .ruleset import rules_of
+from .script import current_scene
 from .stage import PRESENT
 
 
@@ -53,7 +54,7 @@ class TalentState:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class CharacterSheet:
     character: Exhibit
     is_present: bool
     attributes: dict[str, int]
@@ -78,14 +79,14 @@ class ActionState:
 @dataclass(frozen=True)
 class Board:
     scene: Exhibit  # with the prose that it opens with
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[CharacterSheet, ...]
     action: ActionState | None
     harm_piles: dict[str, int]  # how many cards are left, by noun
     counters: dict[str, int]
 
 
 def board(state: State) -> Board:
-    scene: Any = state.content.things[state.values[CURRENT]]
+    scene = current_scene(state)
     rules, env = rules_of(state.content), ((state.values[PRESENT] or (0,))[0], PUBLIC)
     opening = takewhile(lambda step: isinstance(step, Say), scene.body.steps)
     attempt: Attempt | None = state.values[ATTEMPT]
@@ -100,7 +101,9 @@ def board(state: State) -> Board:
 
 
 def outcome_cards(character: Character, cards: Cards) -> tuple[OutcomeCard, ...]:
-    faces: list[tuple[Any, Face]] = [(card, character.rules.faces[card]) for card in sorted(cards, key=str)]
+    faces: list[tuple[Any, CardFace]] = [
+        (card, character.rules.faces[card]) for card in sorted(cards, key=str)
+    ]
     faces.sort(key=lambda one: ("", *LADDER).index(one[1].result))
     return tuple(OutcomeCard(word, face.label, face.result, face.left, face.right) for word, face in faces)
 
@@ -126,7 +129,7 @@ def _harm(state: State, character: Character, harm: Harm, cards: Cards) -> HarmS
     return HarmState(harm.word, caption, character.resistance(harm), outcome_cards(character, cards))
 
 
-def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:
+def _sheet(state: State, seat: int, counters: list[Counter]) -> CharacterSheet:
     character: Character = state.cast[seat]
     values, things, env = state.values, character.things, (seat, PUBLIC)
 
@@ -134,7 +137,7 @@ def _sheet(state: State, seat: int, counters: list[Counter]) -> Sheet:
         return Exhibit(word, card.label, recital(card.body, state, env), copies)
 
     talents = [(things[name], copies) for name, copies in Tally(character.known(state)).items()]
-    return Sheet(
+    return CharacterSheet(
         Exhibit(
             character.name, character.label, recital(character.background, state, env), 1, character.picture
         ),

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ..common.decks import Card
+from ..common.reactions import Reaction
 from ..kernel.flows import Flow
 from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.things import STANDARD, Kind, Thing
@@ -74,7 +75,7 @@ words.things += (*DECKS, *HARMS)
 
 
 @dataclass(eq=False)
-class Face:
+class CardFace:
     """What counts of a deck's card, a talent's dark half or a deed when it is played."""
 
     name: str
@@ -85,10 +86,10 @@ class Face:
     body: Flow | None = None
     at_once: bool = False
     stays: bool = False
-    responses: tuple[Any, ...] = ()
+    responses: tuple[Reaction, ...] = ()
 
     @classmethod
-    def of(cls, card: Card) -> "Face":
+    def of(cls, card: Card) -> "CardFace":
         shown = {key: value for key, value in card.extras.items() if key in cls.__match_args__}
         return cls(card.name, card.label, body=card.body if card.body.steps[0] else None, **shown)
 

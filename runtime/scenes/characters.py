@@ -5,7 +5,7 @@ so a save outlives a change to a character or to the base cards.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
@@ -16,25 +16,19 @@ from ..kernel.flows import Call, Env, Flow, Result
 from ..kernel.moves import CHANCE, Move, move
 from ..kernel.piles import Cards, Pile, unordered
 from ..kernel.state import State
-from ..kernel.things import STANDARD, Content, Kind, Thing
-from ..kernel.variables import BUILT_IN, Fits
+from ..kernel.things import STANDARD, Content, Kind
+from ..kernel.variables import Fits
 from ..words import slots
 from ..words.slots import NUMBER, PLAYER, TRUTH, Reference, Scores, Whole
 from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
 from .attempts import in_hand
 from .cards import DECKS, HARMS, Harm
+from .responses import SpecialUse
 from .ruleset import GRADES, rules_of
-from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Talent
+from .script import current_scene
+from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Holder, Talent, among
 
 words = Vocabulary()
-
-
-def _is_scene(state: State, name: Any) -> bool:
-    scene = state.content.things.get(name) if type(name) is str else None
-    return scene is not None and scene.kind.name == "scene"
-
-
-CURRENT = BUILT_IN.one("the scene", "", _is_scene)
 
 
 def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
@@ -51,24 +45,13 @@ def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
         yield Objection("deeds", f"a character has from 0 to {MOST_COPIES} plain deeds", "change this number")
 
 
-def _among(names: Collection[Any]) -> Fits:
-    return lambda state, value: (
-        type(value) is tuple and all(type(one) is str and one in names for one in value)
-    )
-
-
-def _of_kind(kind: type) -> Fits:
-    return lambda state, value: _among([one.name for one in state.content.every(kind)])(state, value)
-
-
 @words.declaration("character <name> [<title>]", holds=("character", "responses"), opens=SCENE, audit=_audit)
 @dataclass(eq=False, kw_only=True, repr=False)
-class Character(Thing):
+class Character(Holder):
     """Someone whom a player plays in scenes."""
 
     kind: ClassVar = Kind("character", ("cast",), type=PLAYER, must_be_used=False)
     attributes: dict[str, int] = field(default_factory=dict)
-    talents: Cards = ()
     deeds: Cards = ()
     background: Flow | None = None
     responses: tuple[Reaction, ...] = ()
@@ -97,10 +80,8 @@ class Character(Thing):
         def claim(what: str, initial: Any, fits: Fits | None = None) -> int:
             return content.variables.one(f"{what} of {self.name}", initial, fits)
 
-        self.harm = [claim(harm.cards, (), _among(rules.harm_cards[harm.number])) for harm in HARMS]
-        self.held_deeds = claim("deeds", (), _of_kind(Deed))
-        self.learned = claim("learned talents", (), _of_kind(Talent))
-        self.ready = claim("ready talents", unordered(self.talents))
+        self.harm = [claim(harm.cards, (), among(rules.harm_cards[harm.number])) for harm in HARMS]
+        super().prepare(content)
         self.in_play = claim("cards in play", ())
         self.succeeded = claim("the last result", False)
 
@@ -113,16 +94,12 @@ class Character(Thing):
             return self.background
 
         def reading(card: Talent | Deed, state: State, env: Env) -> Result:
-            state.note("{}, a deed:" if card.kind.name == "deed" else "{}, a talent:", card.label)
+            state.note("{}, a deed:" if isinstance(card, Deed) else "{}, a talent:", card.label)
             return card.body
 
         cards = [self.things[name] for name in dict.fromkeys(self.talents + self.first_deeds)]
         readings = [partial(reading, card) for card in cards if card.body.steps[0]]
         return Flow(self.name, *([heading, *readings] if readings or self.background else ()))
-
-    def known(self, state: State) -> Cards:
-        """All their talents, spent or not."""
-        return unordered(self.talents + state.values[self.learned])
 
     def resistance(self, harm: Harm) -> int:
         return self._resistances[harm.number]
@@ -132,13 +109,8 @@ class Character(Thing):
         if kit is None:
             values = state.values
             cards = values[self.ready], values[self.held_deeds], values[self.in_play]
-            kit = state.memo[self] = _kit(self, self.things[values[CURRENT]].responses, *cards)
+            kit = state.memo[self] = _kit(self, current_scene(state).responses, *cards)
         return kit
-
-    def hold(self, state: State, variable: int, cards: Cards) -> None:
-        """Change their talents, deeds or cards in play. Their kit follows from these."""
-        state.values[variable] = cards
-        state.memo.pop(self, None)
 
     def lay_out(self, state: State) -> None:
         """Add what they carry to decks and piles that are as new."""
@@ -202,14 +174,16 @@ class Kit:
         sources = (character, *held, *(character.rules.faces[card] for card in in_play))
         for response in (*(one for source in sources for one in source.responses), *of_the_scene):
             self.responses.setdefault(response.event, []).append(response)
-        self.uses: dict[Move, Talent | Deed] = {move(name, "use", one.word): one for one in held if one.use}
-        self.deeds: dict[Move, Deed] = {move(name, "play", things[one].word): things[one] for one in deeds}
-        self.talents: dict[str, dict[Move, Talent]] = {}  # those with a dark half, by skill
-        for talent in [things[one] for one in talents if things[one].played]:
-            self.talents.setdefault(talent.skill.name, {})[move(name, "play", talent.word)] = talent
-        self.approaches = {
-            skill: (move(name, "draw"), *self.talents.get(skill, ())) for skill in ("", *self.talents)
+        self.uses: dict[Move, tuple[Talent | Deed, SpecialUse]] = {
+            move(name, "use", one.word): (one, one.use) for one in held if one.use
         }
+        self.deeds: dict[Move, Deed] = {move(name, "play", things[one].word): things[one] for one in deeds}
+        self.talents: dict[Move, Talent] = {
+            move(name, "play", things[one].word): things[one] for one in talents
+        }
+        self.menus: dict[
+            Hashable, Sequence[Move]
+        ] = {}  # the moves of menus whose guards read only these cards
 
     def respond(self, seat: int, event: str, subjects: frozenset[str] = frozenset()) -> list[Call]:
         """The `on` blocks to run."""
@@ -221,6 +195,12 @@ class Kit:
 
 
 _kit = lru_cache(maxsize=4096)(Kit)
+
+
+def kit_of(state: State, seat: int) -> Kit:
+    character: Character = state.cast[seat]
+    return character.kit(state)
+
 
 words.field(
     "character",

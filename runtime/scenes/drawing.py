@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from ..kernel.errors import ContentError
 from ..kernel.flows import LOCALS, YOU, Draw, Env, Flow, Jump, Question, Result
 from ..kernel.moves import Argument, Move, moves_for_each
-from ..kernel.piles import Cards
+from ..kernel.piles import Cards, Pile
 from ..kernel.state import State
 from .attempts import ATTEMPT, Attempt
-from .cards import DECKS, Face
+from .cards import DECKS, CardFace
 from .characters import Character
 
 CHARACTER, PILE = LOCALS, LOCALS + 1  # the locals of a draw
 
 
-def play(state: State, face: Face) -> None:
+def play(state: State, face: CardFace) -> None:
     seat, challenge, draws, outer, _, _, _ = state.values[ATTEMPT]
     state.values[ATTEMPT] = Attempt(seat, challenge, draws, outer, (), face, face.result)
 
@@ -40,10 +40,12 @@ def _play_from(state: State, env: Env, hand: Cards, card: Argument) -> None:
 
 class _Card(Draw):
     def source(self, state: State, env: Env) -> str:
-        return env[PILE].name  # type: ignore[no-any-return]
+        pile: Pile = env[PILE]
+        return pile.name
 
     def outcomes(self, state: State, env: Env) -> Cards:
-        return state.values[env[PILE].top]  # type: ignore[no-any-return]
+        cards: Cards = state.values[env[PILE].top]
+        return cards
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         character, (card,), attempt = env[CHARACTER], move.arguments, state.values[ATTEMPT]
@@ -60,7 +62,7 @@ class _Card(Draw):
         state.values[ATTEMPT] = attempt._replace(hand=hand)
         if len(_playable(character, hand)) >= attempt.draws:
             return Jump(_CHOOSE, env)
-        return [(face.body, env[:2]), (DRAW, env)] if face.at_once and face.body else Jump(DRAW, env)
+        return [(face.body, env[:LOCALS]), (DRAW, env)] if face.at_once and face.body else Jump(DRAW, env)
 
     def unanswered(self, state: State, env: Env) -> Result:
         """The deck has run out. If it has no discards either, the cards in hand must do."""

@@ -1,25 +1,23 @@
 """Damage, terror and radiation: added up over an action, weighed against resistance, and taken as cards."""
 
-from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import Any
 
 from ..common.counters import AMOUNT
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Call, Draw, Env, Flow, Getter, Jump, Question, Result, Step
-from ..kernel.moves import Argument, Move, move
+from ..kernel.flows import LOCALS, YOU, Call, Draw, Env, Flow, Getter, Jump, Result, Step
+from ..kernel.moves import Argument, Move
 from ..kernel.phrasebook import deferred, marked
-from ..kernel.piles import Cards, with_card
+from ..kernel.piles import Cards, Pile, with_card
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .cards import DECKS, HARMS, Harm
 from .characters import Character
+from .deeds import DeedMenu, GiveUpDeed, KeepDeeds
 from .talents import SCENE
 
 words = Vocabulary()
-words.verb("endure", "Keep your deeds, and take the harm cards.")
 
 TALLY = BUILT_IN.one("the harm of the action under way", None)  # its hits, and the tally around it
 BLOW = BUILT_IN.one("the harm being weighed", None)  # its amount, and the blow around it
@@ -104,43 +102,53 @@ def _taking(seat: int, owed: tuple[int, ...]) -> Result:
     return [(_TAKE, (seat, PUBLIC, harm)) for harm in owed]
 
 
-class _Avert(Question):
-    def moves(self, state: State, env: Env) -> Sequence[Move]:
-        character = state.cast[env[YOU]]
-        deeds = character.kit(state).deeds
-        return (move(character.name, "endure"), *deeds) if deeds else ()
+@words.action("endure")
+class Endure(KeepDeeds):
+    """Keep your deeds, and take the harm cards."""
 
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        if move.verb == "endure":
-            return self.unanswered(state, env)
-        deed = state.cast[env[YOU]].kit(state).deeds[move]
-        deed.spend(state, env[YOU])
-        state.note("{} gives up {}, and comes to no harm.", state.labels[env[YOU]], deed.label)
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        _, _, owed = env
+        return _taking(seat, owed)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Endure it")
+
+
+class AvertHarm(GiveUpDeed):
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        deed = self.spend(state, seat, move)
+        state.note("{} gives up {}, and comes to no harm.", state.labels[seat], deed.label)
         return None
 
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Give up {} for good, and take none", self.deed(state, seat, move).label)
+
+
+class _HarmOwed(DeedMenu):
     def unanswered(self, state: State, env: Env) -> Result:
-        return _taking(env[YOU], env[2])
+        seat, _, owed = env
+        return _taking(seat, owed)
 
     def prompt(self, state: State, env: Env) -> str:
-        owed = (harm.counted(env[2].count(harm.number), state.tr) for harm in HARMS if harm.number in env[2])
-        return state.tr("You are about to take {}.", state.tr.listed(owed))
-
-    def label(self, state: State, env: Env, move: Move) -> str:
-        deed = state.cast[env[YOU]].kit(state).deeds.get(move)
-        return state.tr("Give up {} for good, and take none", deed.label) if deed else state.tr("Endure it")
+        _, _, owed = env
+        cards = (harm.counted(owed.count(harm.number), state.tr) for harm in HARMS if harm.number in owed)
+        return state.tr("You are about to take {}.", state.tr.listed(cards))
 
 
 class _HarmCard(Draw):
     def source(self, state: State, env: Env) -> str:
-        return HARMS[env[2]].cards
+        harm: int = env[LOCALS]
+        return HARMS[harm].cards
 
     def outcomes(self, state: State, env: Env) -> Cards:
-        character: Character = state.cast[env[YOU]]
-        cards: Cards = character.rules.harm_piles[env[2]].next_cards(state)
-        return cards
+        seat, _, harm = env
+        character: Character = state.cast[seat]
+        pile: Pile = character.rules.harm_piles[harm]
+        return pile.next_cards(state)
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        return take_card(state, env[YOU], env[2], move.arguments[0])
+        seat, _, harm = env
+        return take_card(state, seat, harm, move.arguments[0])
 
 
 def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None:
@@ -161,7 +169,8 @@ def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None
 CLOSE = Flow("an action's harm", close_tally)
 _WEIGH = Flow("resistance", _weigh_next)
 _WEIGH_BLOW = Flow("resistance", _weigh_blow)
-_AVERT = Flow("a deed against harm", _Avert())
+HARM_OWED = _HarmOwed(Endure(), AvertHarm())
+_AVERT = Flow("a deed against harm", HARM_OWED)
 _TAKE = Flow("a harm card", _HarmCard())
 
 
@@ -217,6 +226,7 @@ def reduce(amount: Getter) -> Step:
 
 
 @words.value("amount", NUMBER, where=("on suffer",), printed="the harm")
-def amount_weighed(state: State, env: Env) -> Any:
+def amount_weighed(state: State, env: Env) -> int:
     """The harm that is about to be weighed against resistance."""
-    return state.values[BLOW][0] if state.values[BLOW] else 0
+    amount, _ = state.values[BLOW] or (0, None)
+    return int(amount)

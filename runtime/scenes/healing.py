@@ -19,6 +19,7 @@ from .cards import HARMS
 from .characters import Character, seated
 from .harm import take_card
 from .ruleset import rules_of
+from .script import Script
 from .talents import SCENE, Countable
 
 words = Vocabulary()
@@ -58,7 +59,8 @@ class _Heal(Question):
         return self._heal(state, env, move.arguments[0])
 
     def unanswered(self, state: State, env: Env) -> Result:
-        cards = _curable(state, state.cast[env[YOU]], env[2])
+        seat, _, harm, _ = env
+        cards = _curable(state, state.cast[seat], harm)
         return self._heal(state, env, cards[0]) if cards else None
 
     def _heal(self, state: State, env: Env, card: Argument) -> Result:
@@ -67,7 +69,8 @@ class _Heal(Question):
         return Jump(HEAL, (seat, PUBLIC, harm, count - 1)) if count > 1 else None
 
     def prompt(self, state: State, env: Env) -> str:
-        return state.tr("Which {} heals?", state.tr(HARMS[env[2]].card))
+        _, _, harm, _ = env
+        return state.tr("Which {} heals?", state.tr(HARMS[harm].card))
 
     def label(self, state: State, env: Env, move: Move) -> str:
         character: Character = state.cast[env[YOU]]
@@ -157,4 +160,4 @@ def keep_harm_cards(content: Content) -> None:
     for word, face in rules.faces.items():
         if harms := tuple(harm for harm, cards in enumerate(rules.harm_cards) if word in cards):
             card: Any = content.things[face.name]
-            card.kept_as["scenes"] = _HarmCard(name=face.name, title=face.label, harms=harms)
+            card.kept_as[Script.system] = _HarmCard(name=face.name, title=face.label, harms=harms)

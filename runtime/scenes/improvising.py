@@ -8,7 +8,7 @@ from typing import Any
 
 from ..kernel.errors import IllegalMoveError
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Env, Flow, Result, Step
+from ..kernel.flows import LOCALS, YOU, Env, Flow, Result, Step
 from ..kernel.machine import CALLS_PER_MOVE, TABLE
 from ..kernel.moves import Argument, Move
 from ..kernel.phrasebook import marked
@@ -124,8 +124,18 @@ def _step_for(state: State, move: Move) -> Step | None:
     return None
 
 
-_ASIDE = Flow("an improvisation", lambda state, env: env[2](state, env[:2]))
-_OVER_AGAIN = Flow("the end", lambda state, env: state.finish(env[2]))
+def _improvise(state: State, env: Env) -> Result:
+    step: Step = env[LOCALS]
+    return step(state, env[:LOCALS])
+
+
+def _end_again(state: State, env: Env) -> Result:
+    _, _, outcome = env
+    return state.finish(outcome)
+
+
+_ASIDE = Flow("an improvisation", _improvise)
+_OVER_AGAIN = Flow("the end", _end_again)
 
 
 def improvisation(state: State, move: Move) -> Callable[[], Result] | None:

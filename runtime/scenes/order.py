@@ -8,8 +8,8 @@ from ..kernel.events import PUBLIC
 from ..kernel.flows import Env, Flow, Result
 from ..kernel.state import Outcome, State
 from ..kernel.variables import BUILT_IN, is_truth
-from .characters import CURRENT
 from .harm import CLOSE, TALLY
+from .script import CURRENT, current_scene
 from .stage import PRESENT
 
 PLAYED_OUT = BUILT_IN.one("the end of the last scene", False, is_truth)
@@ -18,7 +18,7 @@ PLAYED_OUT = BUILT_IN.one("the end of the last scene", False, is_truth)
 def _set_the_stage(state: State, env: Env) -> Result:
     """Coming to rest makes every deck whole and every talent ready."""
     state.come_to_rest()
-    scene: Any = state.content.things[state.values[CURRENT]]
+    scene = current_scene(state)
     party = state.cast
     for character in party:
         character.lay_out(state)
@@ -32,7 +32,7 @@ def _set_the_stage(state: State, env: Env) -> Result:
 
 
 def _curtain(state: State, env: Env) -> Result:
-    scene: Any = state.content.things[state.values[CURRENT]]
+    scene = current_scene(state)
     if scene.next:
         return LEAVE, (*env, scene.next.name)
     if not state.values[PLAYED_OUT]:  # rest once more, so that a save does not replay the scene after an edit
@@ -45,7 +45,8 @@ def _leave(state: State, env: Env) -> Result:
     """Nobody escapes an action's harm by leaving in the middle of it."""
     if state.values[TALLY]:
         return [(CLOSE, env), (LEAVE, env)]
-    state.values[CURRENT], state.values[PLAYED_OUT] = env[2], False
+    _, _, scene = env
+    state.values[CURRENT], state.values[PLAYED_OUT] = scene, False
     return state.restart(PLAY)
 
 

@@ -123,5 +123,5 @@ def on_suffer(body: Flow, harms: tuple[Thing, ...] = ()) -> Reaction:
     body=Body.WHOLE,
     printed="Spend this card on “{title}”[, if {only_if}]:",
 )
-class Use(Offer):
+class SpecialUse(Offer):
     """Another way to spend the card. It is offered before its holder draws, and in free play."""

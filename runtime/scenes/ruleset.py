@@ -11,8 +11,8 @@ from ..kernel.things import STANDARD, Content, Kind, Thing
 from ..words import slots
 from ..words.slots import NUMBER, OneOf, Reference, Whole
 from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
-from .cards import DECKS, HARMS, Face, OutcomeDeck
-from .talents import is_scene
+from .cards import DECKS, HARMS, CardFace, OutcomeDeck
+from .script import is_scene
 
 words = Vocabulary(libraries={"scenes.qw": ("scene", "character", "talent", "deed", "attribute", "ruleset")})
 
@@ -91,7 +91,7 @@ class Ruleset(Thing):
 
     kind: ClassVar = Kind("ruleset", must_be_used=False)
     extras: dict[str, Any] = field(default_factory=dict)  # its fields
-    in_force: "Rules | None" = None
+    in_force: "SceneRules | None" = None
 
 
 for _deck in DECKS:
@@ -111,7 +111,7 @@ for _grade, _key in GRADES.items():
     )
 
 
-class Rules:
+class SceneRules:
     """In a pile, a card is its word: an author's card takes the place of a standard one of that name."""
 
     def __init__(self, content: Content) -> None:
@@ -122,7 +122,7 @@ class Rules:
         self._fields = fields = {key: value for one in rulesets for key, value in one.extras.items()}
         self.resistance: int = fields["resistance"]
         self.rounds_up: bool = fields["rounding"] == "up"
-        self.faces: dict[Any, Face] = {}
+        self.faces: dict[Any, CardFace] = {}
         self.base_decks = [self._words(fields[deck.word].cards) for deck in DECKS]
         self.harm_cards = [self._words(fields[harm.cards].cards) for harm in HARMS]
         self.harm_piles = [
@@ -142,12 +142,12 @@ class Rules:
         cards: list[Any] = [self._content.things[str(name)] for name in names]
         for card in dict.fromkeys(cards):
             if card.word not in self.faces or card.name == card.word:
-                self.faces[card.word] = Face.of(card)
+                self.faces[card.word] = CardFace.of(card)
         return tuple(card.word for card in cards)
 
 
-def rules_of(content: Content) -> Rules:
+def rules_of(content: Content) -> SceneRules:
     standard: Any = content.things[STANDARD_RULES]
-    rules: Rules = standard.in_force or Rules(content)
+    rules: SceneRules = standard.in_force or SceneRules(content)
     standard.in_force = rules
     return rules

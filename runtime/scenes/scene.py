@@ -1,11 +1,10 @@
 """The scene itself: seating, set-up, and the way to the next one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from ..common.reactions import Reaction
 from ..common.seats import Cast
 from ..kernel.errors import SetupError
 from ..kernel.events import PUBLIC
@@ -21,11 +20,12 @@ from ..words.slots import Many, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .board import Board, board
 from .cards import HARMS
-from .characters import CURRENT, Character
+from .characters import Character
 from .healing import keep_harm_cards
 from .improvising import improvisation
 from .order import LEAVE, PLAY, Paths
 from .ruleset import rules_of
+from .script import CURRENT, Script
 from .stage import present
 from .talents import SCENE
 
@@ -41,18 +41,13 @@ def _gather(state: State, env: Env) -> Result:
 
 @words.declaration("scene <name> [<title>]", holds=("scene", "responses"), body=Body.WHOLE, opens=SCENE)
 @dataclass(eq=False, kw_only=True, repr=False)
-class Scene(Playable):
+class Scene(Script):
     """A scene. Its block is played from top to bottom; if it leads to no other, the game ends with it."""
 
     kind: ClassVar = Kind("scene", ("playable",), must_be_used=False)
-    system: ClassVar = "scenes"
     opening: ClassVar = Flow("the set-up", _gather, lambda state, env: Jump(PLAY, env))
     resumption: ClassVar = PLAY
-    sources: ClassVar[tuple[str, ...]] = ()  # each scene gets its own: the declarations that `go` here
-    body: Flow
-    cast: tuple[Character, ...] = ()
-    next: "Scene | None" = None
-    responses: tuple[Reaction, ...] = ()
+    sources: tuple[str, ...] = field(default=(), init=False)  # the declarations that `go` here
 
     def prepare(self, content: Content) -> None:
         self._content = content
@@ -138,7 +133,7 @@ words.field("scene", "next", Reference("scene"), "The scene that follows, unless
     key="go to scene",
     printed="Go to the scene {scene}.",
 )
-def go(link: Linker, scene: Any) -> Step:
+def go(link: Linker, scene: Scene) -> Step:
     """End this scene now, and begin that one. Harm that has been suffered still counts."""
     scene.sources += (link.path.partition(".")[0],)
     return lambda state, env: (LEAVE, (env[YOU], PUBLIC, scene.name))

@@ -2,26 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from ..common.control import for_each
 from ..common.endings import ENDING
 from ..kernel import flows
+from ..kernel.actions import Action, Menu, Reason
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Env, Flow, Question, Result, Step
+from ..kernel.flows import SECRECY, YOU, Env, Flow, Result, Step
 from ..kernel.moves import Move, move
 from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..kernel.variables import BUILT_IN
 from ..words.slots import LIST_OF, PLAYER, Wording
 from ..words.vocabulary import Body, Vocabulary
-from .characters import CURRENT, Kit
+from .characters import kit_of
+from .script import CURRENT
 from .talents import SCENE
 
 words = Vocabulary()
-words.verb("volunteer", "Be the one character that a scene asks for.")
-words.verb("next", "End the free play in a scene.")
-words.verb("use NAME", "Spend a deed or a talent on its special use.")
 
 _TEXT = {"text": Wording()}
 
@@ -35,22 +33,29 @@ def present(state: State) -> Sequence[int]:
     return seats
 
 
-def use_moves(state: State, seat: int, kit: Kit) -> list[Move]:
-    return [offer for offer, card in kit.uses.items() if card.use and card.use.is_ready(state, seat)]
+@words.action("use NAME")
+class UseCard(Action):
+    """Spend a deed or a talent on its special use."""
 
+    def __init__(self, again: Flow) -> None:
+        self.again = again  # asks the same question once more
 
-def start_use(state: State, chosen: Move, again: Flow, env: Env) -> Result:
-    """Run the special use, and then ask again."""
-    seat = state.seat_numbers[chosen.seat]
-    card = state.cast[seat].kit(state).uses[chosen]
-    card.spend(state, seat)
-    state.note("{} uses {}: {}.", state.labels[seat], card.label, card.use.title)
-    return [(card.use.body, (seat, PUBLIC)), (again, env)]
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return tuple(kit_of(state, seat).uses)
 
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        _, use = kit_of(state, seat).uses[move]
+        return use.obstacle(state, seat)
 
-def use_label(state: State, offer: Move) -> str:
-    card = state.cast[state.seat_numbers[offer.seat]].kit(state).uses[offer]
-    return state.tr("Use {}: {}", card.label, card.use.title)
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        card, use = kit_of(state, seat).uses[move]
+        card.spend(state, seat)
+        state.note("{} uses {}: {}.", state.labels[seat], card.label, use.title)
+        return [(use.body, (seat, PUBLIC)), (self.again, env)]
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        card, use = kit_of(state, seat).uses[move]
+        return state.tr("Use {}: {}", card.label, use.title)
 
 
 @words.instruction("each character", where=SCENE, body=Body.WHOLE, printed="For each character:")
@@ -59,27 +64,53 @@ def each_character(body: Flow) -> Step:
     return lambda state, env: for_each(present(state), body, env)
 
 
+@words.action("volunteer")
+@dataclass
+class Volunteer(Action):
+    """Be the one character that a scene asks for."""
+
+    body: Flow
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return self.body, (seat, *env[SECRECY:])
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Volunteer")
+
+
 @words.instruction(
     "one character [<text>]", _TEXT, where=SCENE, body=Body.WHOLE, printed="[“{text}” ]For one volunteer:"
 )
-@dataclass(eq=False)
-class OneCharacter(Question):
+class OneCharacter(Menu):
     """Whoever volunteers is `you` in the block."""
 
-    body: Flow
-    text: flows.Wording | None = None
+    def __init__(self, body: Flow, text: flows.Wording | None = None) -> None:
+        super().__init__(Volunteer(body))
+        self.body, self.text = body, text
 
-    def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return [move(state.seats[seat], "volunteer") for seat in present(state)]
-
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        return self.body, (state.seat_numbers[move.seat], *env[1:])
+    def actors(self, state: State, env: Env) -> Sequence[int]:
+        return present(state)
 
     def prompt(self, state: State, env: Env) -> str:
         return unstyled(self.text(state, env)) if self.text else state.tr("Who does it?")
 
-    def label(self, state: State, env: Env, move: Move) -> str:
-        return state.tr("Volunteer")
+
+@words.action("next")
+class GoOn(Action):
+    """End the free play in a scene."""
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        """It is listed for one character, but it is the decision of all who are in the scene."""
+        return (move(state.seats[env[YOU]], self.verb),)
+
+    def unlisted(self, state: State, env: Env, seat: int, move: Move) -> Move | None:
+        return None if move.arguments else self.candidates(state, env, seat)[0]
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return None
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Go on")
 
 
 @words.instruction(
@@ -88,33 +119,25 @@ class OneCharacter(Question):
     where=SCENE,
     printed="[“{text}” ]Play freely, until the group wants to go on.",
 )
-@dataclass(eq=False)
-class FreePlay(Question):
+class FreePlay(Menu):
     """Wait until the group says `next`: time for the game master to improvise, and for special uses."""
 
-    text: flows.Wording | None = None
+    def __init__(self, text: flows.Wording | None = None) -> None:
+        self.text, self.go_on, self.use = text, GoOn(), UseCard(Flow("free play", self))
+        super().__init__(self.go_on, self.use)
 
-    def __post_init__(self) -> None:
-        self._again = Flow("free play", self)
+    def actors(self, state: State, env: Env) -> Sequence[int]:
+        return present(state)
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        kits = [(seat, state.cast[seat].kit(state)) for seat in present(state)]
-        uses = [offer for seat, kit in kits if kit.uses for offer in use_moves(state, seat, kit)]
-        return [move(state.seats[env[YOU]], "next"), *uses]
-
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        return start_use(state, move, self._again, env) if move.verb == "use" else None
-
-    def admit(self, state: State, env: Env, move: Move) -> Move | None:
-        """`next` is listed for one character, but it is the decision of all who are in the scene."""
-        is_next = move[1:] == ("next", ()) and state.seat_numbers[move.seat] in present(state)
-        return self.moves(state, env)[0] if is_next else None
+        moves = list(self.go_on.moves(state, env, env[YOU]))
+        for seat in self.actors(state, env):
+            if kit_of(state, seat).uses:
+                moves += self.use.moves(state, env, seat)
+        return moves
 
     def prompt(self, state: State, env: Env) -> str:
         return unstyled(self.text(state, env)) if self.text else state.tr("Play freely.")
-
-    def label(self, state: State, env: Env, move: Move) -> str:
-        return use_label(state, move) if move.verb == "use" else state.tr("Go on")
 
 
 @words.value("characters", LIST_OF + PLAYER, where=SCENE, printed="the characters")
@@ -124,6 +147,7 @@ def characters(state: State, env: Env) -> tuple[str, ...]:
 
 
 @words.value("scene", "scene", where=SCENE, printed="this scene")
-def current_scene(state: State, env: Env) -> Any:
+def scene(state: State, env: Env) -> str:
     """The scene that is being played."""
-    return state.values[CURRENT]
+    name: str = state.values[CURRENT]
+    return name

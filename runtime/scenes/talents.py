@@ -1,6 +1,6 @@
 """Skills, and the two kinds of card that a character holds: talents and deeds."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
@@ -9,14 +9,17 @@ from ..common.counters import Piece
 from ..common.reactions import Reaction
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Result
-from ..kernel.piles import unordered, without
+from ..kernel.moves import Argument
+from ..kernel.piles import Cards, unordered, without
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Content, Kind, Thing
+from ..kernel.variables import Fits
 from ..words.linker import unkeyed
 from ..words.slots import NUMBER, Reference
 from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
-from .cards import RESULT, Face
-from .responses import Use
+from .cards import RESULT, CardFace
+from .responses import SpecialUse
+from .script import is_scene
 
 words = Vocabulary(contexts={"scene": "in a scene"})
 
@@ -25,9 +28,36 @@ PLAIN_DEED = STANDARD + "deed"
 MOST_COPIES = 99
 
 
-def is_scene(state: State) -> bool:
-    """In any other game nobody has a skill, a talent or a deed, or can gain one."""
-    return state.rules.system == "scenes"  # type: ignore[no-any-return]
+@dataclass(eq=False, kw_only=True, repr=False)
+class Holder(Thing):
+    """A character, as their talents and deeds know them."""
+
+    talents: Cards = ()
+
+    def prepare(self, content: Content) -> None:
+        claim = content.variables.one
+        self.held_deeds = claim(f"deeds of {self.name}", (), _of_kind(Deed))
+        self.learned = claim(f"learned talents of {self.name}", (), _of_kind(Talent))
+        self.ready = claim(f"ready talents of {self.name}", unordered(self.talents))
+
+    def known(self, state: State) -> Cards:
+        """All their talents, spent or not."""
+        return unordered(self.talents + state.values[self.learned])
+
+    def hold(self, state: State, variable: int, cards: Cards) -> None:
+        """Change their talents, deeds or cards in play. Their kit follows from these."""
+        state.values[variable] = cards
+        state.memo.pop(self, None)
+
+
+def among(names: Collection[Argument]) -> Fits:
+    return lambda state, value: (
+        type(value) is tuple and all(type(one) is str and one in names for one in value)
+    )
+
+
+def _of_kind(kind: type[Thing]) -> Fits:
+    return lambda state, value: among([one.name for one in state.content.every(kind)])(state, value)
 
 
 @words.declaration("skill <name> [<title>]")
@@ -60,9 +90,9 @@ class Held(Countable):
     on_play: Flow | None = None
     body: Flow = field(default_factory=lambda: Flow(""))  # its text
     responses: tuple[Reaction, ...] = ()
-    use: Use | None = None
+    use: SpecialUse | None = None
 
-    def place_for(self, character: Any) -> int:
+    def place_for(self, character: Holder) -> int:
         """The variable that has the character's cards of this kind."""
         raise NotImplementedError
 
@@ -76,7 +106,7 @@ class Held(Countable):
         return None
 
     def spend(self, state: State, seat: int) -> None:
-        character = state.cast[seat]
+        character: Holder = state.cast[seat]
         place = self.place_for(character)
         character.hold(state, place, without(state.values[place], self.name))
 
@@ -115,7 +145,7 @@ class LightHalf(NamedTuple):
 
     body: Flow
     responses: tuple[Reaction, ...] = ()
-    use: Use | None = None
+    use: SpecialUse | None = None
 
 
 def _audit_talent(node: Node, lookup: Lookup) -> Iterator[Objection]:
@@ -137,17 +167,17 @@ class Talent(Held):
     played: str = ""
 
     def prepare(self, content: Content) -> None:
-        self.face = Face(self.name, self.label, self.played, self.left, self.right, self.on_play)
+        self.face = CardFace(self.name, self.label, self.played, self.left, self.right, self.on_play)
         if self.ready:
             self.body, self.responses, self.use = self.ready
 
-    def place_for(self, character: Any) -> int:
-        return character.ready  # type: ignore[no-any-return]
+    def place_for(self, character: Holder) -> int:
+        return character.ready
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
         if not is_scene(state):
             return None
-        character = state.cast[env[YOU]]
+        character: Holder = state.cast[env[YOU]]
         return self._add(state, env[YOU], amount, character.learned, character.ready)
 
 
@@ -169,10 +199,10 @@ class Deed(Held):
     kind: ClassVar = Kind("deed", ("holdable", "resource"), amount=NUMBER)
 
     def prepare(self, content: Content) -> None:
-        self.face = Face(self.name, self.label, "critical", self.left, self.right, self.on_play)
+        self.face = CardFace(self.name, self.label, "critical", self.left, self.right, self.on_play)
 
-    def place_for(self, character: Any) -> int:
-        return character.held_deeds  # type: ignore[no-any-return]
+    def place_for(self, character: Holder) -> int:
+        return character.held_deeds
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
         if not is_scene(state):

@@ -1,14 +1,14 @@
 """How cards get into a hand, and out of it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias, cast
 
 from ..common.counters import AMOUNT
 from ..common.decks import Card, Deck
 from ..common.hands import HAND, hand_of
 from ..common.rivals import secrecy_of_hands
 from ..kernel.events import PUBLIC
-from ..kernel.flows import SECRECY, YOU, Draw, Env, Flow, Getter, Question, Result, Step
+from ..kernel.flows import LOCALS, SECRECY, YOU, Draw, Env, Flow, Getter, Question, Result, Step
 from ..kernel.moves import Move, moves_for_each
 from ..kernel.phrasebook import Phrase, marked
 from ..kernel.piles import Cards
@@ -31,8 +31,7 @@ _SLOTS = {"amount": AMOUNT, "deck": Reference("deck"), "player": Expression(PLAY
 
 
 def _card(state: State, move: Move) -> Card:
-    card: Any = state.content.things[str(move.arguments[0])]
-    return card  # type: ignore[no-any-return]
+    return cast(Card, state.content.things[str(move.arguments[0])])
 
 
 def _held_from(state: State, seat: int, deck: Deck | None) -> Cards:
@@ -48,10 +47,12 @@ class _Deal(Draw):
     private = True
 
     def source(self, state: State, env: Env) -> str:
-        return env[2].name  # type: ignore[no-any-return]
+        deck: Deck = env[LOCALS]
+        return deck.name
 
     def outcomes(self, state: State, env: Env) -> Cards:
-        return env[2].pile.next_cards(state)  # type: ignore[no-any-return]
+        deck: Deck = env[LOCALS]
+        return deck.pile.next_cards(state)
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         seat, _, deck = env
@@ -88,10 +89,11 @@ class _Select(_WhichCard):
     private = True
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return moves_for_each(state.seats[env[YOU]], "pick", _held_from(state, env[YOU], env[2]))
+        seat, _, deck, _, _ = env
+        return moves_for_each(state.seats[seat], "pick", _held_from(state, seat, deck))
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        body, its_env = env[3:]
+        *_, body, its_env = env
         return body, (*its_env, move.arguments[0])
 
     def prompt(self, state: State, env: Env) -> str:
@@ -155,7 +157,8 @@ class _Rob(_WhichCard):
         return None
 
     def prompt(self, state: State, env: Env) -> str:
-        return state.tr("What do you take from {}?", state.labels[env[2]])
+        _, _, victim, _ = env
+        return state.tr("What do you take from {}?", state.labels[victim])
 
 
 _ROB = Flow("a robbery", _Rob())

@@ -6,8 +6,9 @@ from functools import cached_property
 from ..common.hands import hand_of
 from ..common.rivals import secrecy_of_hands
 from ..kernel import flows
-from ..kernel.flows import SECRECY, YOU, Env, Flow, Question, Result
-from ..kernel.moves import Move, move
+from ..kernel.actions import Action, Menu, Reason, because
+from ..kernel.flows import LOCALS, SECRECY, YOU, Env, Flow, Result
+from ..kernel.moves import Argument, Move, move, moves_for_each
 from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..words.linker import Linker
@@ -16,7 +17,6 @@ from ..words.vocabulary import Vocabulary
 from .spell import Spell, is_casting
 
 words = Vocabulary()
-words.verb("cast SPELL", "Cast one of the spells that a `cast` offers.")
 
 
 @words.instruction(
@@ -25,7 +25,7 @@ words.verb("cast SPELL", "Cast one of the spells that a `cast` offers.")
     holds=("else",),
     printed="You may cast one spell[, or choose “{text}”].",
 )
-class Cast:
+class SpellOffer:
     """The player may cast one spell that their hand allows. If not, `else` happens, which TEXT names."""
 
     def __init__(
@@ -36,58 +36,83 @@ class Cast:
         self.otherwise = otherwise
 
     @cached_property
-    def spells(self) -> dict[str, Spell]:
+    def spells(self) -> dict[Argument, Spell]:
         return {spell.word: spell for spell in self.content.every(Spell)}
 
     def __call__(self, state: State, env: Env) -> Result:
         return _OFFER, (env[YOU], secrecy_of_hands(state), self, env)
 
 
-class _WhichSpell(Question):
-    """A hidden hand is asked even when it has no spell, or the table would learn that."""
+@words.action("cast SPELL")
+class CastSpell(Action):
+    """Cast one of the spells that a `cast` offers."""
 
+    _CHAINED = because("One spell cannot lead to another.")
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return moves_for_each(state.seats[seat], self.verb, tuple(_spells(env)))
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        if reason := _spells(env)[move.arguments[0]].obstacle(state, seat):
+            return reason
+        return self._CHAINED if is_casting(state, seat) else None  # or a kept spell could go on for ever
+
+    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        name, hand = state.seats[seat], set(hand_of(state, seat))
+        in_hand = [
+            move(name, self.verb, word) for word, spell in _spells(env).items() if spell.hand_cards <= hand
+        ]
+        return [one for one in in_hand if not self.obstacle(state, env, seat, one)] if in_hand else ()
+
+    def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        if len(move.arguments) != 1:
+            return None
+        name, names = str(move.arguments[0]), list(map(str, _spells(env)))
+        return because("There is no spell called `{}`.{}", name, state.tr.did_you_mean(name, names))
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return _spells(env)[move.arguments[0]].start(seat)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        spell = _spells(env)[move.arguments[0]]
+        return spell.offer(spell.label, state.tr)
+
+
+class CastNothing(Action):
+    verb = "no"
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return _otherwise(env)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        _, _, offer, its_env = env
+        return unstyled(offer.text(state, its_env)) if offer.text else state.tr("Cast nothing")
+
+
+def _spells(env: Env) -> dict[Argument, Spell]:
+    offer: SpellOffer = env[LOCALS]
+    return offer.spells
+
+
+def _otherwise(env: Env) -> Result:
+    _, _, offer, its_env = env
+    return (offer.otherwise, its_env) if offer.otherwise else None
+
+
+class _WhichSpell(Menu):
     patient = True
     private = True
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        seat, name, hand = env[YOU], state.seats[env[YOU]], set(hand_of(state, env[YOU]))
-        ready = [
-            move(name, "cast", word)
-            for word, spell in env[2].spells.items()
-            if spell.hand_cards <= hand and spell.is_ready(state, seat)
-        ]
-        if ready and is_casting(state, seat):  # or a spell that is kept could follow itself for ever
-            ready = []
-        return (*ready, move(name, "no")) if ready or env[SECRECY] else ()
-
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        if move.verb == "no":
-            return self.unanswered(state, env)
-        spell: Spell = env[2].spells[move.arguments[0]]
-        return spell.start(env[YOU])
+        """A hidden hand is asked even when it has no spell, or the table would learn that."""
+        moves = super().moves(state, env)
+        return moves if len(moves) > 1 or env[SECRECY] else ()
 
     def unanswered(self, state: State, env: Env) -> Result:
-        _, _, cast, its_env = env
-        return (cast.otherwise, its_env) if cast.otherwise else None
+        return _otherwise(env)
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Do you cast a spell?")
 
-    def label(self, state: State, env: Env, move: Move) -> str:
-        _, _, cast, its_env = env
-        if move.verb == "no":
-            return unstyled(cast.text(state, its_env)) if cast.text else state.tr("Cast nothing")
-        spell: Spell = cast.spells[move.arguments[0]]
-        return spell.offer(spell.label, state.tr)
 
-    def refusal(self, state: State, env: Env, move: Move) -> str | None:
-        if move.verb != "cast" or move.seat != state.seats[env[YOU]] or len(move.arguments) != 1:
-            return None
-        spells: dict[str, Spell] = env[2].spells
-        name = str(move.arguments[0])
-        if name not in spells:
-            return state.tr("There is no spell called `{}`.{}", name, state.tr.did_you_mean(name, spells))
-        return spells[name].obstacle(state, env[YOU]) or state.tr("One spell cannot lead to another.")
-
-
-_OFFER = Flow("a `cast`", _WhichSpell())
+_OFFER = Flow("a `cast`", _WhichSpell(CastSpell(), CastNothing()))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from ..common.control import CONDITION
@@ -11,8 +11,9 @@ from ..common.counters import Resource
 from ..common.hands import HandCard
 from ..common.prices import PRICE, Cost, Way
 from ..common.rivals import allies_of, is_in_reach, pick_one, rivals_of, single_out
+from ..kernel.actions import Reason, because
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Call, Env, Flow, Getter, Result
+from ..kernel.flows import LOCALS, YOU, Call, Env, Flow, Getter, Result
 from ..kernel.machine import unwound
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
@@ -81,22 +82,23 @@ class Spell(Thing):
         return " + ".join(what.counted(count) for count, what in self.ingredients)
 
     def is_ready(self, state: State, seat: int) -> bool:
+        return not self.obstacle(state, seat)
+
+    def obstacle(self, state: State, seat: int) -> Reason | None:
+        """Why the seat cannot cast it now, if it cannot."""
         for count, what in self.ingredients:
             if what.read(state, seat) < count:
-                return False
-        return self.price.can_pay(state, seat) and self._applies(state, seat)
-
-    def obstacle(self, state: State, seat: int) -> str | None:
-        """Why the seat cannot cast it now, if it cannot."""
-        if self.is_ready(state, seat):
-            return None
-        if missing := [what.counted(n) for n, what in self.ingredients if what.read(state, seat) < n]:
-            return state.tr("{} needs {}.", self.label, state.tr.listed(missing))
+                return because("{} needs {}.", self.label, partial(self._missing, state, seat))
         if not self.price.can_pay(state, seat):
-            return state.tr("{} costs {}.", self.label, self.price.worded(state.tr))
-        if self.victim:
-            return state.tr("{} has nobody to hit just now.", self.label)
-        return state.tr("{} is of no use just now.", self.label)
+            return because("{} costs {}.", self.label, self.price.worded)
+        if self.victim and not self.targets(state, seat):
+            return because("{} has nobody to hit just now.", self.label)
+        if not self.victim and self.only_if and not self.only_if(state, (seat, PUBLIC)):
+            return because("{} is of no use just now.", self.label)
+        return None
+
+    def _missing(self, state: State, seat: int, tr: Phrasebook) -> str:
+        return tr.listed(what.counted(n) for n, what in self.ingredients if what.read(state, seat) < n)
 
     def offer(self, label: str, tr: Phrasebook) -> str:
         """Its line in a menu."""
@@ -121,47 +123,40 @@ class Spell(Thing):
             if is_in_reach(state, one) and (holds is None or holds(state, (seat, PUBLIC, state.seats[one])))
         )
 
-    def _applies(self, state: State, seat: int) -> bool:
-        if self.victim:
-            return bool(self.targets(state, seat))
-        return self.only_if is None or bool(self.only_if(state, (seat, PUBLIC)))
-
     def use_up(self, state: State, seat: int) -> None:
         for count, what in self.ingredients if self.afterwards != "kept" else ():
             if what not in self.keeps:
                 # Paying with an item is for good, and paying with a card is not.
-                for_good = self.afterwards == "removed" or (self.afterwards, what.kind.name) == (
-                    "spent",
-                    "item",
-                )
-                what.give_up(state, seat, count, for_good=for_good)
+                is_spent_item = self.afterwards == "spent" and what.kind.name == "item"
+                what.give_up(state, seat, count, for_good=self.afterwards == "removed" or is_spent_item)
 
 
 def _show(state: State, env: Env) -> Result:
     """The ingredients go first, so that no question waits on cards that are still in a hidden hand."""
-    seat, _, spell = env
+    seat: int = env[YOU]
+    spell: Spell = env[LOCALS]
     targets = spell.targets(state, seat) if spell.victim else ()
     if (recipe := spell.recipe) == spell.label:
         state.note("{} casts {}.", state.labels[seat], spell.label)
     else:
         state.note("{} casts {} with {}.", state.labels[seat], spell.label, recipe)
     spell.use_up(state, seat)
-    return spell.price.then(_AIM, (*env, targets))  # type: ignore[no-any-return]
+    return spell.price.then(_AIM, (*env, targets))
 
 
 def _aim(state: State, env: Env) -> Result:
-    _, _, spell, targets = env
+    seat, _, spell, targets = env
     if not spell.victim:
-        return spell.body, env[:2]
+        return spell.body, (seat, PUBLIC)
     if spell.target == "rival":
-        return single_out(state, targets, _HIT, env[:3])
-    return pick_one(targets, _HIT, env[:3])
+        return single_out(state, targets, _HIT, (seat, PUBLIC, spell))
+    return pick_one(targets, _HIT, (seat, PUBLIC, spell))
 
 
 def _hit(state: State, env: Env) -> Result:
-    _, _, spell, target = env
+    seat, _, spell, target = env
     state.note("{} hits {}.", spell.label, state.labels[target])
-    return spell.body, (env[YOU], PUBLIC, state.seats[target])
+    return spell.body, (seat, PUBLIC, state.seats[target])
 
 
 def is_casting(state: State, seat: int) -> bool:

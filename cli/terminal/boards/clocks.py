@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ....runtime import Choice, QuestwrightError
-from ....runtime.clocks.board import Board, CardView, Face, Player, Segment
+from ....runtime.clocks.board import Board, CardView, ClockFace, Player, Segment
 from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.views import Exhibit
 from ..menu import Entry, by_verb
@@ -64,7 +64,7 @@ class ClockDrawer(Drawer):
         return _SHORT_MOVE.sub(r"\1 place ", line)
 
     def remarks(self, session: Session) -> Iterator[RenderableType]:
-        face: Face | None = session.board.face
+        face: ClockFace | None = session.board.face
         if face is None:
             return
         if session.state.outcome:
@@ -118,7 +118,7 @@ def _rules(tr: Phrasebook, rules: Sequence[str], failures: Sequence[str]) -> Ite
     yield from (text(tr("Failed: {}", failed), "bold red") for failed in failures)
 
 
-def _segment(tr: Phrasebook, face: Face, segment: Segment) -> Panel:
+def _segment(tr: Phrasebook, face: ClockFace, segment: Segment) -> Panel:
     cards = _cards(segment.cards, is_revealed=face.passed is not None)
     worth = text(f" = {segment.value}" if segment.value else "", "bold")
     title = text(segment.number, "bold") + text(
@@ -129,7 +129,7 @@ def _segment(tr: Phrasebook, face: Face, segment: Segment) -> Panel:
     return panel(title, lines, "red" if segment.failures else "dim")
 
 
-def _dial(tr: Phrasebook, face: Face) -> RenderableType:
+def _dial(tr: Phrasebook, face: ClockFace) -> RenderableType:
     one, two, three, four, five, six = (_segment(tr, face, segment) for segment in face.segments)
     name = text(face.clock.title, "bold") + text(f" ({face.chapter})" if face.chapter else "", "dim")
     centre = Text("\n", justify="center").join([name, *_rules(tr, face.rules, face.failures)])
@@ -148,7 +148,7 @@ def _row(*cells: tuple[int, RenderableType]) -> Table:
     return row
 
 
-def _players(tr: Phrasebook, face: Face, bonus: int) -> RenderableType:
+def _players(tr: Phrasebook, face: ClockFace, bonus: int) -> RenderableType:
     def holding(player: Player) -> Text:
         name = text(f"{player.label}: ", "bold underline" if player.seat == face.mover else "bold")
         return name + _cards(player.hand) + (text(" + ") + _cards(player.reserve) if player.reserve else "")

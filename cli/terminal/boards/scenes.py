@@ -15,7 +15,7 @@ from ....runtime import SetupError, State
 from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.text import folded, unstyled
 from ....runtime.kernel.views import Exhibit
-from ....runtime.scenes.board import Board, DeckState, OutcomeCard, Sheet, TalentState
+from ....runtime.scenes.board import Board, CharacterSheet, DeckState, OutcomeCard, TalentState
 from ....runtime.scenes.cards import LADDER, RESULTS
 from ....runtime.scenes.improvising import USAGES
 from ....runtime.scenes.scene import Scene
@@ -96,7 +96,7 @@ def _table(tr: Phrasebook, board: Board) -> RenderableType:
     return panel(board.scene.title, Group(table, *counters))
 
 
-def _standing(sheet: Sheet) -> Iterator[Text]:
+def _standing(sheet: CharacterSheet) -> Iterator[Text]:
     for harm in sheet.harms:
         if harm.cards:
             yield text(harm.caption, "red")
@@ -119,7 +119,7 @@ def _show_sheets(session: Session, rest: str) -> None:
     session.screen.show(*(_sheet(session.tr, one) for one in sheets))
 
 
-def _sheet(tr: Phrasebook, sheet: Sheet) -> RenderableType:
+def _sheet(tr: Phrasebook, sheet: CharacterSheet) -> RenderableType:
     facts = Table.grid(padding=(0, 2))
     facts.add_column(no_wrap=True)
 

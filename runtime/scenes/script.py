@@ -1,0 +1,35 @@
+"""What a scene says, and which one is being played. `scene.py` makes a game of it."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, cast
+
+from ..common.reactions import Reaction
+from ..kernel.flows import Flow
+from ..kernel.state import State
+from ..kernel.things import Playable, Thing
+from ..kernel.variables import BUILT_IN
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Script(Playable):
+    system: ClassVar = "scenes"
+    body: Flow
+    cast: tuple[Thing, ...] = ()  # characters
+    next: "Script | None" = None
+    responses: tuple[Reaction, ...] = ()
+
+
+def _names_a_scene(state: State, name: Any) -> bool:
+    return type(name) is str and isinstance(state.content.things.get(name), Script)
+
+
+CURRENT = BUILT_IN.one("the scene", "", _names_a_scene)
+
+
+def is_scene(state: State) -> bool:
+    """In any other game nobody has a skill, a talent or a deed, or can gain one."""
+    return isinstance(state.rules, Script)
+
+
+def current_scene(state: State) -> Script:
+    return cast(Script, state.content.things[state.values[CURRENT]])
