@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from questwright.press.graph.outline import Link, Outline
+from questwright.press.graph.remarks import remarks
 from questwright.press.graph.unlocks import story_map
 from support import ROOT, SHIPPED, TESTS, TIDE_MILL, compiled, run, short_name, with_cast
 
@@ -23,6 +24,8 @@ counter alarm:
 rule armed(tool):
   require you have tool
 routine hand(thing): take thing
+routine unless_so(condition):
+  if not condition: take prize
 routine guarded:
   if open: take prize
 card post:
@@ -38,58 +41,102 @@ host eve:
 """
 
 
+def said(text):
+    """What the map says under the row in which the hall gives the prize."""
+    outline = Outline(story_map(with_cast(text).game()), ())
+    (row,) = [row for row in outline.boxes["hall"] if "prize" in row.things]
+    assert row.card == "B"
+    assert "eve" not in outline.boxes
+    return "; ".join(f"{remark.value} {labels}" for remark, labels in remarks(outline.spots, row).items())
+
+
 @pytest.mark.parametrize(
-    ("block", "required", "others"),
+    ("block", "words"),
     [
-        ("take prize", "", ""),
-        ("if group has key and open: take prize", "key open", ""),
-        ("if group has key or group has bar: take prize", "", "bar key"),
-        ("if open and (group has key or azrak > 3): take prize", "open", "key"),
-        ("if not open: take prize", "", ""),
-        ("if not open: > Shut.\nelse: take prize", "open", ""),
-        ("if open: > Open.\nelse: take prize", "", ""),
-        ("if not open: > Shut.\nelif not you have key: > Locked.\nelse: take prize", "key open", ""),
-        ("if not (not open or not you have key): take prize", "key open", ""),
-        ("if open == false: take prize", "", ""),
-        ("if open: take prize\nelse: take prize", "", "open"),
-        ("if alarm < 2: > Quiet.\nelse: take prize", "", "alarm"),
-        ("if group has 2 shiny: take prize", "shiny", ""),
-        ("if hall.on_map: take prize", "hall", ""),
-        ("sealed unless open\ncheck wit 1:\n  pass: take prize", "open", ""),
-        ('may "Pay" for key and bar: take prize', "bar key", ""),
-        ('may "Pay" for key: > Paid.\nelse: take prize', "", ""),
-        ('choose:\n  option "Pay" for key or bar if open: take prize', "open", "bar key"),
-        ("if armed(bar): take prize", "bar", ""),
-        ("do hand(prize)", "", ""),
-        ("if you have key: do guarded", "key open", ""),
-        ("pick one from (prize, gem): take one", "", ""),
-        ("if open:\n  draw one from omens", "open", ""),
-        ("interact guard", "open", ""),
+        ("take prize", ""),
+        ("if group has key and open: take prize", "needs key · open"),
+        ("if group has key or group has bar: take prize", "helped by bar · key"),
+        ("if open and (group has key or azrak > 3): take prize", "needs open; helped by key"),
+        ("if not open: take prize", "prevented by open"),
+        ("if not open: > Shut.\nelse: take prize", "needs open"),
+        ("if open: > Open.\nelse: take prize", "prevented by open"),
+        ("if not open: > Shut.\nelif not you have key: > Locked.\nelse: take prize", "needs key · open"),
+        ("if not (not open or not you have key): take prize", "needs key · open"),
+        ("if open == false: take prize", "prevented by open"),
+        ("if open: take prize\nelse: take prize", ""),
+        ("if not open or you have key: take prize", "helped by key; may be prevented by open"),
+        ("if open == (you have key): take prize", "depends on key · open"),
+        ("if you are eve and not open: take key\nelif not you are eve: take prize", ""),
+        ("if alarm > 0 and not open: take key\nelif not open: take prize", "prevented by alarm ≥ 1 · open"),
+        ("if alarm < 2: > Quiet.\nelse: take prize", "needs alarm ≥ 2"),
+        ("if alarm == 0: take prize", "prevented by alarm ≥ 1"),
+        ("if alarm == 3: take prize", "needs alarm ≥ 3"),
+        ("if 2 > alarm: take prize", "prevented by alarm ≥ 2"),
+        ("if alarm in 1..2: take prize", "needs alarm ≥ 1; prevented by alarm ≥ 3"),
+        ("if alarm < you.shiny: take prize", "helped by any shiny; may be prevented by alarm"),
+        ("if you.key == 0: take prize", "prevented by key"),
+        ("if sum(party.key) < 1: take prize", "prevented by key"),
+        ("if key not in you.items: take prize", "prevented by key"),
+        ("if all one in party: not one has key:\n  take prize", "prevented by key"),
+        ("if count(party where key > 0) == 0: take prize", "may be prevented by key"),
+        ("if count(you.items where shiny in tags) == 0: take prize", "may be prevented by any shiny"),
+        ("if group has key and not you have key: take prize", "depends on key"),
+        ("if not you have prize: take prize", ""),
+        (
+            "if not open:\n  set open\n  if open or you have key: take prize",
+            "helped by key; prevented by open",
+        ),
+        ("if group has 2 shiny: take prize", "needs 2 × shiny"),
+        ("if hall.on_map: take prize", "needs hall"),
+        ("sealed unless open\ncheck wit 1:\n  pass: take prize", "needs open"),
+        ("sealed unless not open\ntake prize", "prevented by open"),
+        ('may "Pay" for key and bar: take prize', "needs bar · key"),
+        ('may "Pay" for key: > Paid.\nelse: take prize', ""),
+        ("if open: take prize\ncheck wit 1:\n  pass: take prize", "helped by open"),
+        ('choose:\n  option "Pay" for key or bar if open: take prize', "needs open; helped by bar · key"),
+        (
+            'if open:\n  may "Go?": take prize\nelif you have key:\n  may "Go?": take prize',
+            "helped by key · open",
+        ),
+        ("if armed(bar): take prize", "needs bar"),
+        ("if not armed(bar): take prize", "prevented by bar"),
+        ("do hand(prize)", ""),
+        ("do unless_so(armed(key))", "prevented by key"),
+        ("do unless_so(not open)", "needs open"),
+        ("if you have key: do guarded", "needs key · open"),
+        ("pick one from (prize, gem): take one", ""),
+        ("pick one from (prize, gem):\n  if one != gem: take prize", ""),
+        ("if open:\n  draw one from omens", "needs open"),
+        ("interact guard", "needs open"),
+        ('ask "Word?":\n  clue: shiny, hall.B\n  answer "x": take prize', "clues: hall B · every shiny"),
+        ('ask "Word?":\n  clue: key\n  answer "x": take gem\n  wrong: take prize', ""),
     ],
 )
-def test_what_a_gift_needs(block, required, others):
-    text = THINGS + "location hall:\n  card B:\n    " + block.replace("\n", "\n    ")
-    spots = story_map(with_cast(text).game().bundle)
-    (gift,) = [gift for gift in spots["hall"].gifts if gift.thing == "prize"]
-    assert gift.card == "B"
-    assert sorted(gift.needs.required) == required.split()
-    assert sorted((gift.needs.involved - gift.needs.required) & spots.keys()) == others.split()
-    assert "eve" not in spots
+def test_what_is_said_of_a_gift(block, words):
+    assert said(THINGS + "location hall:\n  card B:\n    " + block.replace("\n", "\n    ")) == words
 
 
 def test_a_card_has_the_seal_of_its_pattern():
-    spots = story_map(with_cast(THINGS + "location hall:\n  card B like post: take prize").game().bundle)
-    assert spots["hall"].gifts[0].needs.required == {"key"}
+    assert said(THINGS + "location hall:\n  card B like post: take prize") == "needs key"
+
+
+def test_no_line_leads_from_what_only_prevents():
+    text = "item curse\nitem prize\nlocation crypt:\n  card B: take curse\nlocation hall:\n  card B:\n"
+    for condition, is_linked in ("you have curse", True), ("not you have curse", False):
+        outline = Outline(story_map(with_cast(f"{text}    if {condition}: take prize").game()), ())
+        assert (("crypt", "hall") in outline.links) is is_linked
 
 
 def test_routines_that_double_at_each_step_are_read_once():
-    routines = "".join(f"routine r{n}:\n  do r{n + 1}\n  do r{n + 1}\n" for n in range(60))
-    text = routines + "routine r60: take prize\nitem prize\nlocation hall:\n  card B: do r0"
-    assert [gift.thing for gift in story_map(with_cast(text).bundle)["hall"].gifts] == ["prize"]
+    routines = "".join(f"routine r{n}(x):\n  do r{n + 1}(x + x)\n  do r{n + 1}(x + 1)\n" for n in range(40))
+    text = (
+        routines + "routine r40(x):\n  if x > 3: take prize\nitem prize\nlocation hall:\n  card B: do r0(1)"
+    )
+    assert [gift.thing for gift in story_map(with_cast(text).game())["hall"].gifts] == ["prize"]
 
 
 def test_the_tutorial(tmp_path, snapshot):
-    outline = Outline(story_map(compiled(ROOT / "missions" / "tutorial").bundle), ())
+    outline = Outline(story_map(compiled(ROOT / "missions" / "tutorial").game()), ())
     assert outline.links["plate", "dome"] is Link.LEADS
     assert outline.links["villa", "telegraph_office"] is Link.OPENS
     assert run("graph", "tutorial", "-o", tmp_path / "map.dot", "--budget", 0).exit_code == 0

@@ -1,5 +1,5 @@
 """The story map: what unlocks what.
 
-`unlocks` reads it from a bundle, `outline` chooses what to show, `dot` says that in Graphviz's language,
-and `pictures` has it drawn.
+`unlocks` gathers it from `analysis/sources`, `outline` chooses what to show, `remarks` words each row's
+conditions, `dot` says it all in Graphviz's language, and `pictures` has that drawn.
 """

@@ -2,19 +2,19 @@
 
 import html
 import re
-from collections.abc import Iterable
 from textwrap import wrap
 
 from ...runtime.kernel.text import harmless
-from .outline import PLACES, Link, Outline, Row
+from .outline import PLACES, Link, MapRow, Outline
+from .remarks import Remark, remarks, shortened
 from .unlocks import COUNTER, LOCATION, PLAYABLE, Spot
 
 _INK, _FAINT, _RED, _PALE_RED, _RULE = "#22303c", "#5b6670", "#b3261e", "#fde3e0", "#dde2e6"
-_BLUE, _AMBER, _VIOLET, _BROWN = "#1f5f8b", "#a35f00", "#7a5ea8", "#7d5518"
+_BLUE, _AMBER, _VIOLET, _BROWN, _PLUM = "#1f5f8b", "#a35f00", "#7a5ea8", "#7d5518", "#8c2f5a"
 _COLOURS = {PLAYABLE: _INK, LOCATION: _BLUE, "win": "#2c7a3f", "loss": "#666666"}
 _LINES = {Link.LEADS: ("solid", _BLUE), Link.OPENS: ("dashed", _AMBER), Link.HINTS: ("dotted", _VIOLET)}
+_REMARKS = {Remark.PREVENTED: _PLUM, Remark.HINDERED: _PLUM, Remark.CLUES: _VIOLET}
 _BREAK = '<br align="left"/>'
-_LONGEST_LABEL = 80
 
 
 def as_dot(outline: Outline, title: str, remark: str) -> str:
@@ -57,18 +57,11 @@ def _box(outline: Outline, name: str) -> str:
     return f'"{_text(name)}" [label=<{table}' + "".join(f"\n    {row}" for row in rows) + "</table>>]"
 
 
-def _row(outline: Outline, row: Row, title: str, *, marks: bool) -> str:
-    needs = row.needs
-    counters = {name for name in needs.involved & outline.spots.keys() if outline.spots[name].kind == COUNTER}
+def _row(outline: Outline, row: MapRow, title: str, *, marks: bool) -> str:
     lines = [_thing(outline, thing) for thing in row.things] or [_wrapped(title or f"card {row.card}", 30)]
-    for words, names, colour in [
-        ("needs", needs.required, _AMBER),
-        ("helped by", needs.involved - needs.required - counters, _AMBER),
-        ("depends on", counters - needs.required, _AMBER),
-        ("clues:", needs.clues, _VIOLET),
-    ]:
-        if labels := _labels(outline, set(names) - set(row.things)):
-            lines.append(_font(_BREAK.join(map(_text, wrap(f"{words} {labels}", 38))), colour, 10))
+    for remark, labels in remarks(outline.spots, row).items():
+        words = _BREAK.join(map(_text, wrap(f"{remark.value} {labels}", 38)))
+        lines.append(_font(words, _REMARKS.get(remark, _AMBER), 10))
     is_marked = marks and row.is_unreachable
     lines += [_font("<b>unreachable</b>", _RED, 10)] * is_marked
     look = f' border="1" sides="t" color="{_RULE}"' + f' bgcolor="{_PALE_RED}"' * is_marked
@@ -86,13 +79,6 @@ def _thing(outline: Outline, name: str) -> str:
     return f"<i>{label}</i>" if spot.kind in ("flag", COUNTER) else label
 
 
-def _labels(outline: Outline, names: Iterable[str]) -> str:
-    """A clue may be a card, such as `quay.C`."""
-    parts = (name.partition(".") for name in sorted(names))
-    shown = [(outline.spots[name], card) for name, _, card in parts if name in outline.spots]
-    return " · ".join(f"{_short(spot.label)} {card}".strip() for spot, card in shown if not spot.is_fixture)
-
-
 def _colour(spot: Spot) -> str:
     return _COLOURS.get(spot.kind) or _COLOURS.get(spot.note, _BROWN)
 
@@ -101,12 +87,8 @@ def _font(markup: str, colour: str, size: int) -> str:
     return f'<font color="{colour}" point-size="{size}">{markup}</font>'
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
-
-
 def _wrapped(text: str, width: int, between: str = _BREAK) -> str:
-    return between.join(map(_text, wrap(_short(text), width))) or "?"
+    return between.join(map(_text, wrap(shortened(text), width))) or "?"
 
 
 def _text(text: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from .needs import NOTHING, Needs
+from ...analysis.sources import Needs
 from .unlocks import COUNTER, ENDING, LOCATION, PLAYABLE, Gift, Spot
 
 PLACES = (PLAYABLE, LOCATION, ENDING)
@@ -24,10 +24,11 @@ class Link(Enum):
     HINTS = "has a clue for"
 
 
-class Row(NamedTuple):
+class MapRow(NamedTuple):
     card: str
     things: list[str]  # none for a card that is shown only because it is unreachable
     needs: Needs
+    clues: frozenset[str]
     is_unreachable: bool
 
 
@@ -37,7 +38,12 @@ class Outline:
     def __init__(self, spots: Mapping[str, Spot], unreachable: Collection[str]) -> None:
         self.spots = spots
         self.unreachable = frozenset(unreachable)
-        needed = {name for spot in spots.values() for gift in spot.gifts for name in gift.needs.involved}
+        needed = {
+            name
+            for spot in spots.values()
+            for gift in spot.gifts
+            for name in gift.needs.helps | gift.needs.hinders
+        }
         idle = {name for name, spot in spots.items() if spot.kind == COUNTER and name not in needed}
         self._gifts = {
             name: [gift for gift in spot.gifts if gift.thing != name and gift.thing not in idle]
@@ -62,17 +68,20 @@ class Outline:
     def _is_box(self, name: str) -> bool:
         return bool(self._gifts[name]) or self.spots[name].kind in PLACES or self.is_never_given(name)
 
-    def _rows(self, name: str) -> list[Row]:
-        rows: dict[tuple[str, Needs, bool], list[str]] = defaultdict(list)
-        for card, thing, needs in self._gifts[name]:
-            rows[card, needs, not self.unreachable.isdisjoint((f"{name}.{card}", thing))].append(thing)
-        giving = {card for card, _, _ in rows}
+    def _rows(self, name: str) -> list[MapRow]:
+        rows: dict[tuple[str, Needs, frozenset[str], bool], list[str]] = defaultdict(list)
+        for card, thing, needs, clues in self._gifts[name]:
+            rows[card, needs, clues, not self.unreachable.isdisjoint((f"{name}.{card}", thing))].append(thing)
+        giving = {card for card, *_ in rows}
         for card in self.spots[name].cards if name not in self.unreachable else ():
             if card not in giving and f"{name}.{card}" in self.unreachable:
-                rows[card, NOTHING, True] = []
+                rows[card, Needs(), frozenset(), True] = []
         order = {card: index for index, card in enumerate(self.spots[name].cards)}
         return sorted(
-            (Row(card, things, needs, is_lost) for (card, needs, is_lost), things in rows.items()),
+            (
+                MapRow(card, things, needs, clues, is_lost)
+                for (card, needs, clues, is_lost), things in rows.items()
+            ),
             key=lambda row: order.get(row.card, -1),
         )
 
@@ -80,7 +89,7 @@ class Outline:
         for box in self.boxes:
             for gift in self._gifts[box]:
                 if link is not Link.LEADS:
-                    names = gift.needs.involved if link is Link.OPENS else gift.needs.clues
+                    names = gift.needs.may_open if link is Link.OPENS else gift.clues
                     yield from ((one, box) for name in sorted(names) for one in self._origins(name, box))
                 elif self._is_worth_a_line(box, gift):
                     yield box, gift.thing

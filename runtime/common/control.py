@@ -17,7 +17,7 @@ from . import rivals
 words = Vocabulary.of(rivals.words)
 
 GROUP = "group"
-CONDITION = {"condition": Expression(TRUTH)}
+CONDITION = {"condition": Expression(TRUTH, guards=True)}
 
 
 @words.instruction("> <text>", {"text": Wording()}, key="say")

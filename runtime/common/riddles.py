@@ -89,7 +89,7 @@ words.passage("ask", "wrong", "What happens after any other answer.", Body.INLIN
 words.field(
     "ask",
     "clue",
-    Many(Mention("holdable", "flag", "location", "story card", "interaction")),
+    Many(Mention("holdable", "flag", "location", "story card", "interaction", clue_to="answers")),
     "What a player must have seen to know the answer: items, flags, locations, or cards such as `quay.C`.",
 )
 

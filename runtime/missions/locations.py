@@ -30,7 +30,9 @@ Changes: TypeAlias = tuple[tuple[str, str], ...]  # a card, and the mystery in i
 _BARRIER = {**CONDITION, "text": Wording()}
 
 
-@words.part("sealed unless <condition> [<text>]", _BARRIER, where=("sealable", "card"), into="sealed")
+@words.part(
+    "sealed unless <condition> [<text>]", _BARRIER, where=("sealable", "card"), into="sealed", seals=True
+)
 @words.part("stay until <condition> [<text>]", _BARRIER, where=("location",), into="stay")
 class Barrier(NamedTuple):
     """While the condition is false, the card cannot be taken or the location left. Players see the text."""

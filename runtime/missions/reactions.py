@@ -38,7 +38,7 @@ def on_fate(body: Flow, attributes: tuple[Thing, ...] = ()) -> Reaction:
 
 @words.part(
     "on travel [<locations>]",
-    {"locations": Many(Reference("location"), separator="or")},
+    {"locations": Many(Reference("location", needed=True), separator="or")},
     **_REACTION,
     printed="On arriving[ at {locations}]:",
 )

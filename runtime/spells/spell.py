@@ -172,7 +172,7 @@ _HIT = Flow("a spell", _hit)
 words.field(
     "spell",
     "needs",
-    Cards(INGREDIENT),
+    Cards(Reference(*INGREDIENT.kinds, needed=True, wrong_kind=INGREDIENT.wrong_kind)),
     "The cards, items or tokens, as in `sign, 2 x black`.",
     required=True,
     printed="Needs {needs}",

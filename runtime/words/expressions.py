@@ -6,10 +6,10 @@ Only `read_expression` knows that form. Trees compare and hash by what they say,
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial, reduce
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, assert_never
 
 from ..kernel.errors import ContentError
 
@@ -258,6 +258,36 @@ def walk(*expressions: Expr) -> Iterator[Expr]:
         expression = pending.pop()
         yield expression
         pending += reversed(expression.parts)
+
+
+def substituted(expression: Expr, known: Mapping[str, Expr]) -> Expr:
+    """With these in place of its locals. They must hold no local that one of its loops names."""
+    if isinstance(expression, LocalName):
+        return known.get(expression.name, expression)
+    if isinstance(expression, Loop):
+        free = {name: one for name, one in known.items() if name != expression.local}
+        items, inner = substituted(expression.items, known), substituted(expression.inner, free)
+        return Loop(expression.how, items, expression.local, inner)
+    parts = tuple([substituted(part, known) for part in expression.parts])
+    match expression:
+        case Integer() | Boolean() | Quote() | ThingName() | BuiltIn():
+            return expression
+        case MemberOf(of, key):
+            return MemberOf(of, key, *parts)
+        case AmountOf(name):
+            return AmountOf(name, *parts)
+        case Holds(least=least):
+            return Holds(parts[0], parts[1], least)
+        case RuleCall(name):
+            return RuleCall(name, parts)
+        case ListOf():
+            return ListOf(parts)
+        case Unary():
+            return replace(expression, operand=parts[0])
+        case Logic() | Comparison() | Arithmetic():
+            return replace(expression, left=parts[0], right=parts[1])
+        case _:
+            assert_never(expression)
 
 
 def things_named(*expressions: Expr) -> Iterator[str]:

@@ -1,10 +1,14 @@
 """Walk a bundle's nodes by the vocabulary, for tools that read content without running it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..kernel.errors import Place
 from .expressions import Expr, Quote, read_expression
-from .slots import Slot
+from .slots import Invocation, Reference, Slot, reference_in
 from .vocabulary import Node, Vocabulary, Word
 
 
@@ -13,6 +17,115 @@ class Fragment(NamedTuple):
 
     shown: Expr
     style: str
+
+
+class Naming(NamedTuple):
+    """A thing as a slot names it."""
+
+    slot: Reference
+    thing: Expr
+    arguments: tuple[Expr, ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class TypedNode:
+    """A node with its word, read by type. `data` is the node as the bundle has it."""
+
+    vocabulary: Vocabulary
+    word: Word
+    data: Node
+    file: str
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.data
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.data["line"])
+
+    @property
+    def name(self) -> str:
+        return self.text("name")
+
+    @property
+    def title(self) -> str:
+        return self.text("title")
+
+    @property
+    def parameters(self) -> list[str]:
+        return self.names("parameters")
+
+    # What is written in its slots and fields
+
+    def slots(self) -> Iterator[tuple[str, Slot]]:
+        return filled_slots(self.vocabulary, self.word, self.data)
+
+    def text(self, key: str) -> str:
+        """A name, a fixed word or a label. It is empty if none is written."""
+        return str(self.data.get(key, ""))
+
+    def names(self, key: str) -> list[str]:
+        return [name for name in self.data.get(key, ()) if isinstance(name, str)]
+
+    def expression(self, key: str) -> Expr | None:
+        return read_expression(self.data[key]) if key in self.data else None
+
+    def price(self, key: str) -> list[list[tuple[int, str]]]:
+        """The ways to pay, each as amounts and things."""
+        return [[(due["amount"], due["of"]) for due in way] for way in self.data.get(key, ())]
+
+    def references(self) -> Iterator[Naming]:
+        for key, slot in self.slots():
+            if isinstance(slot, Invocation):
+                thing, *arguments = map(read_expression, self.data[key])
+                yield Naming(slot, thing, tuple(arguments))
+            elif reference := reference_in(slot):
+                for one in [self.data[key]] if reference is slot else self.data[key]:
+                    if not isinstance(one, int | float):  # as in a deck of numbers
+                        yield Naming(reference, read_expression(one))
+
+    # The nodes within it
+
+    def body(self) -> list[TypedNode]:
+        return self._typed(self.vocabulary.instructions, self.data.get("body", ()))
+
+    def parts(self, *keys: str) -> list[TypedNode]:
+        """Those that reach it under these keys, or else all, in the order of the source."""
+        members = self.vocabulary.members[self.word]
+        many = {
+            one.into: one.many for one in members.values() if one.role == "part" and one.into in self.data
+        }
+        keyed = [
+            one
+            for into in keys or many
+            if into in many
+            for one in (self.data[into] if many[into] else [self.data[into]])
+        ]
+        return sorted(self._typed(members, keyed), key=_line)
+
+    def inner(self) -> list[TypedNode]:
+        """Its instructions and parts, in the order of the source."""
+        return sorted(self.body() + self.parts(), key=_line)
+
+    def walk(self) -> Iterator[TypedNode]:
+        """Itself and every node within it. It does not enter what they call."""
+        pending = [self]
+        while pending:
+            yield (node := pending.pop())
+            pending += reversed(node.inner())
+
+    def _typed(self, words: Mapping[str, Word], keyed: Iterable[Node]) -> list[TypedNode]:
+        return [TypedNode(self.vocabulary, words[key], node, self.file) for key, node in map(unkeyed, keyed)]
+
+
+def _line(node: TypedNode) -> int:
+    return int(node.data["line"])
+
+
+def typed_declarations(vocabulary: Vocabulary, bundle: Mapping[str, Any]) -> list[TypedNode]:
+    return [
+        TypedNode(vocabulary, word, node, node["file"]) for word, node in declarations(vocabulary, bundle)
+    ]
 
 
 def unkeyed(keyed: Node) -> tuple[str, Node]:
@@ -60,13 +173,7 @@ def filled_slots(vocabulary: Vocabulary, word: Word, node: Node) -> Iterator[tup
 
 def inner_nodes(vocabulary: Vocabulary, word: Word, node: Node) -> list[tuple[Word, Node]]:
     """The instructions and parts directly within a node, in the order of the source."""
-    members = vocabulary.members[word]
-    inner = [(vocabulary.instructions[key], one) for key, one in map(unkeyed, node.get("body", ()))]
-    parts = {member.into: member.many for member in members.values() if member.role == "part"}
-    for into, many in parts.items():
-        if into in node:
-            inner += [(members[key], one) for key, one in map(unkeyed, node[into] if many else [node[into]])]
-    return sorted(inner, key=lambda pair: pair[1]["line"])
+    return [(one.word, one.data) for one in TypedNode(vocabulary, word, node, "").inner()]
 
 
 def all_within(data: Any) -> Iterator[Node]:

@@ -126,10 +126,14 @@ class OneOf(Slot):
 
 @dataclass(frozen=True)
 class Expression(Slot):
-    """It runs as a function of the state. A number that is written out may not be below `least`."""
+    """It runs as a function of the state. A number that is written out may not be below `least`.
+
+    `guards`: the word's block runs only if this holds.
+    """
 
     type: str
     least: int | None = None
+    guards: bool = False
 
     def schema(self) -> Schema:
         return EXPRESSION
@@ -150,6 +154,7 @@ class Reference(Slot):
     """The name of a thing of one of these kinds or traits. It runs as that thing.
 
     `gives`: the word brings the thing into play. `calls`: it runs the thing's block.
+    `needed`: the word's block runs only with the thing. `clue_to`: the thing is a clue to these parts.
     `wrong_kind`: a hint for each kind that writers are likely to try.
     """
 
@@ -158,11 +163,15 @@ class Reference(Slot):
         *kinds: str,
         gives: bool = False,
         calls: bool = False,
+        needed: bool = False,
+        clue_to: str = "",
         wrong_kind: Mapping[str, str] | None = None,
     ) -> None:
         self.kinds = kinds
         self.gives = gives
         self.calls = calls
+        self.needed = needed
+        self.clue_to = clue_to
         self.wrong_kind = wrong_kind or {}
 
     def link(self, link: Linking, data: Any) -> Any:
@@ -306,3 +315,9 @@ class Claims(Slot):
 
 class MoveText(Slot):
     """A move in a test, left for the runtime to read."""
+
+
+def reference_in(slot: Slot) -> Reference | None:
+    """The slot if it names a thing, or that of its members if it is a list of names."""
+    one = slot.of if isinstance(slot, Many | Cards) else slot
+    return one if isinstance(one, Reference) else None

@@ -17,7 +17,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpa
 from ..kernel.actions import Action
 from ..kernel.phrasebook import Printed
 from ..kernel.things import Kind, Thing
-from .slots import Introduction, Label, Local, Many, NewName, OneOf, Slot, Switch
+from .slots import Introduction, Label, Local, Many, NewName, OneOf, Reference, Slot, Switch, reference_in
 
 Node: TypeAlias = dict[str, Any]  # a word as it stands in a bundle
 Role: TypeAlias = Literal["declaration", "field", "part", "instruction"]
@@ -59,6 +59,7 @@ class Options(TypedDict, total=False):
     required: bool
     distinct: str
     follows: bool
+    seals: bool
     shares_name: bool
     borrows_context: bool
     audit: Audit
@@ -106,6 +107,7 @@ class Word:
     required: bool = False
     distinct: str = ""  # a slot in which no two parts of one holder may agree
     follows: bool = False  # a part that stands after its holder's block, like `else`
+    seals: bool = False  # a part whose condition guards its holder
     shares_name: bool = False  # a named part that many holders may have, known by its name alone
     borrows_context: bool = False  # a declaration that is checked as if it stood where it is used
     audit: Audit | None = None
@@ -131,6 +133,11 @@ class Word:
     def binds(self) -> bool:
         """Whether it gives its block a local."""
         return any(isinstance(slot, Local) for slot in self.slots.values())
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        """Its slots that name things."""
+        return [reference for slot in self.slots.values() if (reference := reference_in(slot))]
 
     @property
     def kind(self) -> Kind | None:

@@ -32,7 +32,7 @@ def draw_graph(output: Output, path: str, file: Path, budget: float) -> None:
     STORY_MAP.check(file)
     game = load_game(output, path)
     try:
-        spots = story_map(game.bundle)
+        spots = story_map(game)
     except RecursionError:
         raise FileError(
             f"{path} cannot be drawn: its routines run each other too many levels deep."
