@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from ..runtime import FileError
 from ..runtime.files import BUNDLE, MEGABYTE
+from ..runtime.plugins import PLUGINS
 from .project import Project
 from .unit import Unit
 
@@ -14,7 +15,11 @@ Bundle: TypeAlias = dict[str, Any]
 
 def assemble(project: Project, unit: Unit) -> Bundle:
     declarations = [{one.word.key: one.node} for one in unit.declarations if one.node is not None]
-    return {"format": BUNDLE.name, "version": BUNDLE.version, **project.details, "declarations": declarations}
+    bundle: Bundle = {"format": BUNDLE.name, "version": BUNDLE.version, **project.details}
+    used = {one.word for one in unit.declarations}
+    if systems := [name for name, system in PLUGINS.items() if not used.isdisjoint(system.words.words)]:
+        bundle["systems"] = systems
+    return bundle | {"declarations": declarations}
 
 
 def parts_of(expression: Any) -> Iterator[Any]:

@@ -8,6 +8,7 @@ from ..dsl.diagnostics import Diagnostic, Note
 from ..dsl.syntax_errors import reserved
 from ..dsl.tree import Block, Call, Group, Name, Prose, Statement
 from ..runtime.kernel.things import Kind
+from ..runtime.plugins import load_plugins
 from ..runtime.words.vocabulary import Word
 from . import unit as units
 from .lookup import unknown_word
@@ -19,6 +20,20 @@ from .wording import article
 _MOST_WAYS = 100  # each is checked by itself, and each routine of a chain could double them
 
 _Ways: TypeAlias = dict[str, set[tuple[Context, tuple[str, ...]]]]  # of calling each routine
+
+
+def find_rule_systems(unit: Unit, statements: Block) -> None:
+    """A declaration that the language lacks may be another package's."""
+    failures = load_plugins() if _unknown(unit, statements) else {}
+    for statement in _unknown(unit, statements)[:1] if failures else ():
+        for failure in failures.values():
+            hint = f"if `{statement.word}` is one of its words, mend or reinstall its package"
+            unit.error("unknown-word", failure, statement.head, hint)
+
+
+def _unknown(unit: Unit, statements: Block) -> list[Statement]:
+    known = {*unit.vocabulary.declarations, TABLE}
+    return [one for one in statements if isinstance(one, Statement) and one.terms and one.word not in known]
 
 
 def declare(unit: Unit, statements: Block, prefix: str = "") -> None:

@@ -13,7 +13,7 @@ from ..runtime.files import allow_deep_content, uncollected
 from ..runtime.language import VOCABULARY
 from .bundle import Bundle, assemble
 from .calls import check_calls
-from .declarations import declare, lower
+from .declarations import declare, find_rule_systems, lower
 from .lint import lint
 from .lowering import Lowering
 from .project import Project, read_project, source_from
@@ -84,11 +84,12 @@ class Stages:
 
     def run(self, project: Project) -> Unit:
         allow_deep_content()
-        unit = Unit(VOCABULARY, list(project.diagnostics), is_partial=project.is_partial)
         with uncollected():
+            parsed = [self.parse(source) for source in project.sources]
+            unit = Unit(VOCABULARY, list(project.diagnostics), is_partial=project.is_partial)
+            find_rule_systems(unit, [statement for block, _ in parsed for statement in block])
             tables = Tables(project, unit, self._tables)
-            for source in project.sources:
-                statements, mistakes = self.parse(source)
+            for statements, mistakes in parsed:
                 unit.found += mistakes
                 declare(unit, tables.expanded(statements))
             add_standard_library(unit)

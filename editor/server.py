@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from ..dsl.diagnostics import Source
 from ..dsl.formatter import format_source
+from ..runtime.plugins import load_plugins
 from . import navigation
 from .colouring import LEGEND
 from .completion import completions
@@ -23,6 +24,7 @@ _WATCHED = "**/*.{qw,csv,tsv,yaml,yml}"
 
 
 def serve() -> None:
+    load_plugins()  # to complete their words
     gc.freeze()  # or else each full collection walks the protocol's thousands of classes
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_fault)
     server.start_io()

@@ -9,6 +9,7 @@ from .kernel.state import Outcome, State
 from .kernel.views import Choice, View, view
 from .playthrough import Playthrough
 from .saves import OutdatedSaveError, load_playthrough, save_playthrough
+from .words.systems import PluginError, RuleSystem
 
 __all__ = [
     "CHANCE",
@@ -23,7 +24,9 @@ __all__ = [
     "OutdatedSaveError",
     "Place",
     "Playthrough",
+    "PluginError",
     "QuestwrightError",
+    "RuleSystem",
     "Secrecy",
     "SetupError",
     "State",

@@ -14,6 +14,7 @@ from .kernel.state import NONSENSE, State
 from .kernel.text import did_you_mean, listed
 from .kernel.things import Playable
 from .language import VOCABULARY
+from .plugins import require
 from .words.linker import Linker
 
 
@@ -21,7 +22,13 @@ class Game:
     """Content that is ready to play. It never changes, so any number of states can share it."""
 
     def __init__(self, bundle: Mapping[str, Any], name: str = "The bundle") -> None:
-        """Raises `FileError` for a bundle that is damaged or too new: it may never have met the compiler."""
+        """Raises `FileError` for a bundle that is damaged or too new: it may never have met the compiler.
+
+        Raises `PluginError` for one that needs a rule system which is not there.
+        """
+        match bundle:
+            case {"systems": list(systems)}:
+                require(map(str, systems), name)
         BUNDLE.check(bundle, name)
         allow_deep_content()
         linker = Linker(VOCABULARY)

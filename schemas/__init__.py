@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,16 @@ import jsonschema_rs
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
 
-_REFERENCE = re.compile(r'"\$ref": "(\w+)\.json"')
+_REFERENCE = re.compile(r'"\$ref": "([^"]+)\.json"')
+
+_overrides: dict[str, str] = {}
+
+
+def override(files: Mapping[str, object]) -> None:
+    """Use these in place of the generated files, once another package has added words."""
+    _overrides.update({name: json.dumps(schema) for name, schema in files.items()})
+    for remembered in (_definitions, _quick, _thorough):
+        remembered.cache_clear()
 
 
 def is_valid(name: str, data: object) -> bool:
@@ -40,9 +50,11 @@ def violations(name: str, data: object) -> list[ValidationError]:
 @cache
 def _definitions() -> dict[str, Any]:
     """All files as one. Across files, a validator copies `block.json` for each reference to it."""
-    files = sorted(Path(__file__).parent.glob("*.json"))
-    texts = {file.stem: _REFERENCE.sub(r'"$ref": "#/$defs/\1"', file.read_text("utf-8")) for file in files}
-    return {name: json.loads(text) for name, text in texts.items()}
+    files = {file.name: file.read_text("utf-8") for file in sorted(Path(__file__).parent.glob("*.json"))}
+    return {
+        name.removesuffix(".json"): json.loads(_REFERENCE.sub(r'"$ref": "#/$defs/\1"', text))
+        for name, text in (files | _overrides).items()
+    }
 
 
 def _schema(name: str) -> dict[str, Any]:

@@ -7,21 +7,25 @@ import secrets
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import lru_cache
+from importlib import resources
 from math import atan2, degrees
 from typing import Any, NamedTuple
 
 import segno
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
 
-from ..runtime import ContentError, Event, QuestwrightError, view
+from ..runtime import ContentError, Event, QuestwrightError, RuleSystem, SetupError, view
 from ..runtime.kernel.things import Thing
+from ..runtime.language import SYSTEMS
 from ..runtime.races.track import Spot
 from .hands import hands
 from .inspection import variables
 from .pictures import Pictures
 from .seating import ORGANISER, Link
 from .table import RefusedError, Table
+
+_OF_A_SYSTEM = ("front", "board", "purse", "controls", "again")
 
 
 class Invitation(NamedTuple):
@@ -38,7 +42,7 @@ class Pages:
         self.origin = origin
         self.pictures = Pictures(table)
         self._templates = Environment(
-            loader=PackageLoader(__package__),
+            loader=ChoiceLoader([FunctionLoader(_in_a_package), PackageLoader(__package__)]),
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -54,6 +58,16 @@ class Pages:
             "edition": secrets.token_hex(4),
         }
 
+    def page_of(self, system: RuleSystem) -> dict[str, Any]:
+        """What its template defines."""
+        if not system.page:
+            raise SetupError(f"The rule system `{system.name}` has no page for the browser.")
+        try:
+            module = self._templates.get_template(system.page).module
+            return {name: getattr(module, name) for name in _OF_A_SYSTEM}
+        except (ImportError, OSError, TemplateError, AttributeError) as error:
+            raise system.broken(f"its page `{system.page}`", error) from error
+
     def render(self, template: str, **values: object) -> str:
         return self._templates.get_template(f"{template}.html").render(values)
 
@@ -68,7 +82,7 @@ class Pages:
             "role": link.role,
             "is_writer": table.is_writer(link),
             "title": table.title,
-            "system": state.stage.system,
+            "system": SYSTEMS[state.stage.system],
             "labels": dict(zip(state.seats, state.labels, strict=True)),
             "bots": table.playthrough.bots,
         }
@@ -110,6 +124,7 @@ class Pages:
         acting = [hand for hand in own if hand.choices]
         seen = (acting or own)[0].view if own else view(state, None)
         shown = shown | {"hands": own, "acting": acting, "view": seen, "undo": self.table.move_to_undo(link)}
+        shown["rules"] = self.page_of(shown["system"])
         return {name: self.render(name, **shown) for name in ("status", "board", "moves")}
 
     def _seats(self, online: Collection[Link]) -> dict[str, object]:
@@ -130,6 +145,12 @@ class Pages:
             "playables": table.game.playables.values(),
             "things": things,
         }
+
+
+def _in_a_package(name: str) -> str | None:
+    """A template that is named as `PACKAGE:FILE`."""
+    package, _, file = name.partition(":")
+    return (resources.files(package) / file).read_text("utf-8") if file else None
 
 
 @lru_cache(maxsize=512)

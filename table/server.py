@@ -10,6 +10,7 @@ import ifaddr
 import uvicorn
 
 from ..runtime import SetupError
+from ..runtime.language import SYSTEMS
 from .app import HEADERS, make_app
 from .pages import Pages
 from .room import Room
@@ -56,7 +57,9 @@ def origin_of(listener: socket.socket) -> str:
 
 async def serve(table: Table, listener: socket.socket, origin: str, chores: Sequence[Chore]) -> None:
     """Until it is interrupted."""
-    room = Room(Pages(table, origin))
+    pages = Pages(table, origin)
+    pages.page_of(SYSTEMS[table.state.stage.system])  # a broken one fails now, and not for each guest
+    room = Room(pages)
     config = uvicorn.Config(
         make_app(room),
         headers=HEADERS,

@@ -8,14 +8,13 @@ from pathlib import Path
 
 from ..runtime import Event, Game, Move, Playthrough, QuestwrightError, State
 from ..runtime.kernel.moves import parse_move
-from ..runtime.scenes.improvising import USAGES
+from ..runtime.language import SYSTEMS
 from ..runtime.setup import Setup
 from .seating import ORGANISER, Link, Seating, begun
 from .storage import Storage
 from .undoing import last_move
 
 _VERBS_THAT_FORGET = ("start_over", "reset")  # one seat can make them, and nobody can take them back
-_VERBS_OF_THE_GAME_MASTER = {usage.split()[0] for usage in USAGES}
 
 
 class RefusedError(QuestwrightError):
@@ -84,7 +83,7 @@ class Table:
 
     def play(self, link: Link, text: str) -> None:
         seats = self.seats_of(link)
-        if self.state.rules.system == "scenes" and parse_move(text).verb in _VERBS_OF_THE_GAME_MASTER:
+        if (verbs := SYSTEMS[self.state.rules.system].leader_verbs) and parse_move(text).verb in verbs:
             self._only_the_organiser(link)
             seats = self.state.seats
         if not seats:

@@ -74,7 +74,7 @@ def test_a_new_language_with_three_forms_serves_screen_and_paper(tmp_path, monke
         forms = catalogue.find(english).msgstr_plural
         forms.update(zip(list(forms), [f"{gap} tura", f"{gap} tury", f"{gap} tur"], strict=True))
     catalogue.save()
-    monkeypatch.setattr("questwright.runtime.kernel.phrasebook.LOCALE", tmp_path)
+    monkeypatch.setattr("questwright.runtime.kernel.phrasebook._folders", [tmp_path])
     polish, wanted = phrasebook("pl"), ["1 tura", "2 tury", "5 tur", "22 tury"]
     printed = VOCABULARY.members[VOCABULARY.declarations["race"]]["banishment"].printed
     assert [polish.plural("{} regret left", "{} regrets left", count) for count in (1, 2, 5, 22)] == wanted

@@ -1,13 +1,13 @@
-"""Bots. Each rule system has a module of its name here, with a `Purposeful` bot.
+"""Bots. Each rule system names a purposeful one of its own.
 
 A bot is never given the real state, only one that its seat could have imagined from what it knows.
 """
 
-import importlib.util
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from ...runtime import Event, Move, SetupError, State
+from ...runtime import Event, Move, State
+from ...runtime.language import SYSTEMS
 
 
 class Bot:
@@ -47,9 +47,7 @@ class _PurposefulBot(Bot):
 
     def _bot_for(self, system: str) -> Bot:
         if system not in self._bots:
-            if not importlib.util.find_spec(f".{system}", __name__):
-                raise SetupError(f"There is no purposeful bot for {system}.")
-            self._bots[system] = importlib.import_module(f".{system}", __name__).Purposeful(self.seat)
+            self._bots[system] = SYSTEMS[system].load("bot")(self.seat)
         return self._bots[system]
 
     def hear(self, event: Event) -> None:

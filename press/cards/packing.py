@@ -1,12 +1,12 @@
 """Gather all that a game needs on paper."""
 
-import importlib
 from collections import defaultdict
 
 from ...runtime import Game
 from ...runtime.kernel.phrasebook import Phrase, base_of
 from ...runtime.kernel.text import unstyled
 from ...runtime.kernel.things import STANDARD, Playable
+from ...runtime.language import SYSTEMS
 from . import common
 from .phrases import Phrases
 from .pieces import Box, PrintError, Stack, plain
@@ -60,10 +60,10 @@ def packed(game: Game, start: str | None = None, name: str = "") -> Box:
         chosen += [part for part in playable.parts() if part not in chosen]
     # In the order of the source, but for the one to begin with.
     chosen = [*main[:1], *(one for one in game.playables.values() if one in chosen or not start)]
-    _pack_systems(scribe, [one for one in chosen if one.system != "clocks"], box)
-    # Clocks come last, since any other game can call for one.
+    _pack_systems(scribe, [one for one in chosen if SYSTEMS[one.system].context], box)
+    # Those that any other game can call for, as it can for a clock, come last.
     called = [one for one in game.playables.values() if one.name in scribe.names.mentioned]
-    _pack_systems(scribe, [one for one in (*chosen, *called) if one.system == "clocks"], box)
+    _pack_systems(scribe, [one for one in (*chosen, *called) if not SYSTEMS[one.system].context], box)
     _pack_common(scribe, chosen, box, everything=not start)
 
     box.stacks = _merged(box.stacks)
@@ -79,18 +79,17 @@ def packed(game: Game, start: str | None = None, name: str = "") -> Box:
 
 
 def _pack_systems(scribe: Scribe, playables: list[Playable], box: Box) -> None:
-    """Each rule system has the module of its name here."""
     systems = defaultdict(list)
     for playable in dict.fromkeys(playables):
         systems[playable.system].append(playable.name)
     for system, names in systems.items():
-        importlib.import_module(f".{system}", __package__).pack(scribe, names, box)
+        SYSTEMS[system].load("printer")(scribe, names, box)
 
 
 def _pack_common(scribe: Scribe, chosen: list[Playable], box: Box, *, everything: bool) -> None:
-    names, systems = scribe.names, {playable.system for playable in chosen}
-    scope = STORY if "missions" in systems else OPEN
-    if everything or systems & {"missions", "races"}:
+    names, systems = scribe.names, [SYSTEMS[playable.system] for playable in chosen]
+    scope = STORY if any(system.has_secrets for system in systems) else OPEN
+    if everything or any(system.has_spells for system in systems):
         box.stacks.append(spells(scribe, scope))
     if everything:
         names.mentioned |= {name for name in names.nodes if not name.startswith(STANDARD)}

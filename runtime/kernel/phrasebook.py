@@ -14,6 +14,8 @@ from .text import closest, listed
 LOCALE = Path(__file__).parent.parent / "locale"
 PAPER = "paper"
 
+_folders = [LOCALE]
+
 
 class Phrase(NamedTuple):
     """A template for paper.
@@ -87,9 +89,19 @@ def base_of(language: str) -> str:
     return language.replace("_", "-").partition("-")[0].lower()
 
 
+def add_catalogues(folder: Path) -> None:
+    """Another package's. Where both have a template, the earlier translation stays."""
+    _folders.append(folder)
+    _loaded.cache_clear()
+
+
+def _catalogues(code: str) -> list[Path]:
+    return [file for folder in _folders for file in folder.glob("*.po") if file.stem == code]
+
+
 def is_spoken(language: str) -> bool:
     code = base_of(language)
-    return code == "en" or any(file.stem == code for file in LOCALE.glob("*.po"))
+    return code == "en" or bool(_catalogues(code))
 
 
 def phrasebook(language: str) -> Phrasebook:
@@ -104,10 +116,12 @@ def _loaded(code: str) -> Phrasebook:
 
     import polib
 
-    catalogue, book = polib.pofile(str(LOCALE / f"{code}.po")), Phrasebook(code)
-    book.form_for = c2py(catalogue.metadata["Plural-Forms"].partition("plural=")[2].rstrip(";"))
-    for entry in catalogue.translated_entries():
-        book.forms[key_of(entry.msgid, entry.msgctxt)] = tuple(entry.msgstr_plural.values()) or (
-            entry.msgstr,
-        )
+    book = Phrasebook(code)
+    for file in reversed(_catalogues(code)):
+        catalogue = polib.pofile(str(file))
+        if rule := catalogue.metadata.get("Plural-Forms", "").partition("plural=")[2].rstrip(";"):
+            book.form_for = c2py(rule)
+        for entry in catalogue.translated_entries():
+            forms = tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
+            book.forms[key_of(entry.msgid, entry.msgctxt)] = forms
     return book

@@ -113,7 +113,7 @@ class Content:
 class Playable(Thing):
     """Something that can be started. It brings a rule system's turn structure."""
 
-    system: ClassVar[str]  # its package, and the module of that name among the bots and the terminal's boards
+    system: ClassVar[str]  # the name of its `RuleSystem`
     opening: ClassVar[Flow]
     resumption: ClassVar[Flow]  # runs on from a resting point
 

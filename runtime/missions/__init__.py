@@ -1,5 +1,6 @@
 """Missions: agents explore locations through hosts, and pay for everything in azrak."""
 
+from ..words.systems import RuleSystem
 from ..words.vocabulary import Vocabulary
 from . import (
     actions,
@@ -25,3 +26,15 @@ _MODULES = (
     *(travel, actions, checks, conflicts, trading, updates, rounds, intentions),
 )
 WORDS = Vocabulary.of(*(module.words for module in _MODULES))
+
+SYSTEM = RuleSystem(
+    name="missions",
+    words=WORDS,
+    context="mission",
+    board="questwright.cli.terminal.boards.missions:MissionDrawer",
+    page="questwright.table:templates/missions.html",
+    bot="questwright.analysis.bots.missions:Purposeful",
+    printer="questwright.press.cards.missions:pack",
+    has_secrets=True,
+    has_spells=True,
+)

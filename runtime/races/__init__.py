@@ -1,6 +1,18 @@
 """Races around a ring and a pentagram."""
 
+from ..words.systems import RuleSystem
 from ..words.vocabulary import Vocabulary
 from . import dice, figures, prizes, race, rules, track, turns
 
 WORDS = Vocabulary.of(*(module.words for module in (race, rules, track, turns, figures, dice, prizes)))
+
+SYSTEM = RuleSystem(
+    name="races",
+    words=WORDS,
+    context="race",
+    board="questwright.cli.terminal.boards.races:RaceDrawer",
+    page="questwright.table:templates/races.html",
+    bot="questwright.analysis.bots.races:Purposeful",
+    printer="questwright.press.cards.races:pack",
+    has_spells=True,
+)

@@ -1,5 +1,6 @@
 """Scenes, played from each character's three outcome decks."""
 
+from ..words.systems import RuleSystem
 from ..words.vocabulary import Vocabulary
 from . import (
     actions,
@@ -17,3 +18,15 @@ from . import (
 
 _MODULES = (scene, stage, characters, talents, cards, ruleset, responses, actions, harm, healing, improvising)
 WORDS = Vocabulary.of(*(module.words for module in _MODULES))
+
+SYSTEM = RuleSystem(
+    name="scenes",
+    words=WORDS,
+    context="scene",
+    board="questwright.cli.terminal.boards.scenes:SceneDrawer",
+    page="questwright.table:templates/scenes.html",
+    bot="questwright.analysis.bots.scenes:Purposeful",
+    printer="questwright.press.cards.scenes:pack",
+    leader_verbs={usage.split()[0] for usage in improvising.USAGES},
+    leader_page="questwright.table:templates/game_master.html",
+)

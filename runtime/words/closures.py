@@ -78,7 +78,7 @@ class ExpressionLinker:
                 return True
             case BuiltIn(key) | MemberOf(key=key):
                 value = self._value(expression.of if isinstance(expression, MemberOf) else "", key)
-                return value.can_fail or is_foreign(value.where, system)
+                return value.can_fail or is_foreign(self.vocabulary, value.where, system)
         return self._bounds.can_be_broken_by(expression)
 
     # For slots and words. `data` is as the bundle has it.
@@ -174,7 +174,7 @@ class ExpressionLinker:
     def _function(self, value: Value) -> Callable[[State, Any], Any]:
         get = partial(value.get, place=self.place) if value.can_fail else value.get
         if value.where and value.where[0] in self._doubtful:
-            return blamed_if_foreign(get, value.name, value.where[0], self.place)
+            return blamed_if_foreign(self.vocabulary, get, value.name, value.where[0], self.place)
         return get
 
     def _is_the_reader(self, player: Expr) -> bool:

@@ -11,27 +11,26 @@ from typing import Any
 from ..kernel.errors import Place
 from ..kernel.flows import Env, Flow, Getter, Question
 from ..kernel.state import FOREIGN_WORD, State
-from .vocabulary import Word
-
-# The contexts whose words need their own game. A clock's do not, since any game can play one.
-_SYSTEMS = {"mission": "missions", "scene": "scenes", "race": "races"}
+from .vocabulary import Vocabulary, Word
 
 
-def contexts_in_doubt(declaration: Word, played: Collection[str]) -> list[str]:
+def contexts_in_doubt(vocabulary: Vocabulary, declaration: Word, played: Collection[str]) -> list[str]:
     """Those that may not hold in its block, where games of these systems can be started."""
     if declaration.borrows_context or (declaration.kind and "holdable" in declaration.kind.traits):
-        return [context for context, system in _SYSTEMS.items() if any(one != system for one in played)]
+        return [
+            context for context, system in vocabulary.homes.items() if any(one != system for one in played)
+        ]
     return []
 
 
-def is_foreign(where: Sequence[str], system: str) -> bool:
+def is_foreign(vocabulary: Vocabulary, where: Sequence[str], system: str) -> bool:
     """Whether a word of these contexts belongs to the game of another system."""
-    return bool(where) and _SYSTEMS.get(where[0], system) != system
+    return bool(where) and vocabulary.homes.get(where[0], system) != system
 
 
-def blamed_if_foreign(running: Any, name: str, context: str, place: Place) -> Getter:
+def blamed_if_foreign(vocabulary: Vocabulary, running: Any, name: str, context: str, place: Place) -> Getter:
     """The step or getter, which names itself as the cause of what fails in a game of another system."""
-    system = _SYSTEMS[context]
+    system = vocabulary.homes[context]
     asking = Flow(name, running) if isinstance(running, Question) else None
 
     def watched(state: State, env: Env) -> Any:

@@ -37,7 +37,7 @@ class Linker(ExpressionLinker):
         played = {word.make.system for word, _ in nodes if hasattr(word.make, "system")}
         for word, node in nodes:
             self.place = Place(node["file"], node["line"])
-            self._doubtful = contexts_in_doubt(word, played)
+            self._doubtful = contexts_in_doubt(self.vocabulary, word, played)
             for objection in word.audit(node, self.nodes.get) if word.audit else ():
                 raise ContentError(objection.message, self.place)
             try:
@@ -79,7 +79,7 @@ class Linker(ExpressionLinker):
         made = self.made[id(node)] = self.build(word, node)
         if word.role == "instruction" and word.where and word.where[0] in self._doubtful:
             place = Place(self.place.file, node["line"])
-            return blamed_if_foreign(made, " ".join(word.leading), word.where[0], place)
+            return blamed_if_foreign(self.vocabulary, made, " ".join(word.leading), word.where[0], place)
         return made
 
     def arguments(self, word: Word, node: Node) -> dict[str, Any]:

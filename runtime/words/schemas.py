@@ -23,6 +23,7 @@ def schemas(vocabulary: Vocabulary, bundle_format: str, version: int) -> dict[st
         title=STRING,
         authors=array(STRING),
         language=STRING,
+        systems=array(STRING),
         declarations=array(_keyed({key: {"$ref": f"{key}.json"} for key in declarations})),
     )
     files = {key: _node(vocabulary, word) for key, word in declarations.items()}

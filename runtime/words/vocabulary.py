@@ -9,7 +9,7 @@ import inspect
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import Enum
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpack
@@ -227,18 +227,24 @@ class Vocabulary:
     contexts: dict[str, str] = field(default_factory=dict)  # each as it ends "this only works …"
     # Files of `compiler/library/`, each with the kinds of declaration that call for it.
     libraries: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    homes: dict[str, str] = field(default_factory=dict)  # each context whose words need a rule system's game
 
     @classmethod
     def of(cls, *parts: Vocabulary) -> Vocabulary:
         whole = cls()
         for part in parts:
-            whole.words += part.words
-            whole.values += part.values
-            whole.verbs += part.verbs
-            whole.things += part.things
-            whole.contexts |= part.contexts
-            whole.libraries |= part.libraries
+            whole.add(part)
         return whole
+
+    def add(self, part: Vocabulary) -> None:
+        self.words += part.words
+        self.values += part.values
+        self.verbs += part.verbs
+        self.things += part.things
+        self.contexts |= part.contexts
+        self.libraries |= part.libraries
+        for looked_up in vars(self).keys() - {one.name for one in fields(self)}:
+            delattr(self, looked_up)
 
     def declaration(
         self, pattern: str, slots: Mapping[str, Slot] = NAMED, **options: Unpack[Options]

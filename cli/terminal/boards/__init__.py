@@ -1,6 +1,5 @@
-"""What the terminal must know of each rule system: a module of its name, with a `DRAWER`."""
+"""What the terminal must know of each rule system."""
 
-import importlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar
 
@@ -10,6 +9,7 @@ from ....runtime import Choice, State
 from ....runtime.kernel.phrasebook import Phrasebook
 from ....runtime.kernel.things import Playable
 from ....runtime.kernel.views import Exhibit
+from ....runtime.language import SYSTEMS
 from ....runtime.setup import Setup
 from ..menu import Entry, by_verb
 from ..screen import Screen
@@ -70,7 +70,7 @@ class Drawer:
 
 
 def drawer_for(rules: Playable, tr: Phrasebook) -> Drawer:
-    drawer: Drawer = importlib.import_module(f".{rules.system}", __name__).DRAWER(tr)
+    drawer: Drawer = SYSTEMS[rules.system].load("board")(tr)
     return drawer
 
 

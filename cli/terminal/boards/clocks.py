@@ -94,9 +94,6 @@ class ClockDrawer(Drawer):
         return {"pass": _let_a_bot_begin, "progress": _show_progress}
 
 
-DRAWER = ClockDrawer
-
-
 def _key(choice: Choice) -> str:
     _, _, segment, *face_up = choice.move.arguments
     return f"{segment}{' up' * len(face_up)}"

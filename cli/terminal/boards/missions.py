@@ -68,9 +68,6 @@ class MissionDrawer(Drawer):
             yield from (agent.host, *agent.powers, *agent.things, *agent.hand)
 
 
-DRAWER = MissionDrawer
-
-
 def _show_odds(session: Any, rest: str) -> None:
     from ....analysis.checks import odds_on_offer
 

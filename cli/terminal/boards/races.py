@@ -48,9 +48,6 @@ class RaceDrawer(Drawer):
         yield from board.spells
 
 
-DRAWER = RaceDrawer
-
-
 class _Table:
     """Arranges itself for the width that it gets."""
 

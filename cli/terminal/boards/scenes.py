@@ -75,9 +75,6 @@ class SceneDrawer(Drawer):
         return {"sheet": _show_sheets, "sheets": _show_sheets}
 
 
-DRAWER = SceneDrawer
-
-
 def _table(tr: Phrasebook, board: Board) -> RenderableType:
     table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="dim")
     table.add_column(tr("chance to pass"), max_width=24)
