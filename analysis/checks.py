@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from ..runtime import ContentError, Game, Move, Outcome, Place, SetupError, State
 from ..runtime.kernel.flows import Env, Flow, Result
-from ..runtime.missions.checks import ATTEMPT, RESULT, RESULTS, Approach, Check, approaches
+from ..runtime.missions.attempts import ATTEMPT, RESULT, RESULTS
+from ..runtime.missions.checks import Approach, Check, approaches
 from ..runtime.missions.locations import here, local_reactions
 from .sites import Site, mission_of, sites, staged
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from ..runtime import Game, Move, State
 from ..runtime.kernel.flows import Flow
 from ..runtime.kernel.piles import unordered
-from ..runtime.missions.azrak import AZRAK, party_azrak
-from ..runtime.missions.checks import ATTEMPT, RESULT, approaches
+from ..runtime.missions.attempts import RESULT, attempt
+from ..runtime.missions.checks import approaches
 from ..runtime.missions.conflicts import group_fight
+from ..runtime.missions.crystals import AZRAK, party_azrak
 from .checks import best_approach, decline, every_draw, finish
 from .sites import Site, staged
 
@@ -68,10 +69,9 @@ def conflict_odds(game: Game, site: Site, party: Sequence[str], *, boosting: boo
 def _fighting_move(state: State, boosting: bool) -> Move:
     first, fight = state.moves()[0], group_fight(state)
     seat = state.seat_numbers[first.seat]
-    if first.verb == "boost" and boosting:
-        attempt = state.values[ATTEMPT]
+    if first.verb == "boost" and boosting and (check := attempt(state)):
         return first._replace(
-            arguments=(max(0, min(attempt.difficulty - attempt.score, state.values[AZRAK + seat] - 1)),)
+            arguments=(max(0, min(check.difficulty - check.score, state.values[AZRAK + seat] - 1)),)
         )
     if first.verb == "check" and fight and first in (offered := approaches(first.seat, fight.offers)):
         best = best_approach(state, seat, offered)[0]

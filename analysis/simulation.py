@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ..runtime import ContentError, Game, Move, Outcome, State
 from ..runtime.kernel.flows import Flow
 from ..runtime.kernel.things import Passage
-from ..runtime.missions.azrak import RETURN_CARD, party_azrak
+from ..runtime.missions.crystals import RETURN_CARD, party_azrak
 from ..runtime.playthrough import test_block
 from .bots import bot_move, make_bots
 

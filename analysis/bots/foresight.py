@@ -14,8 +14,10 @@ from ...runtime.kernel.flows import Env, Flow, Result
 from ...runtime.kernel.moves import Quoted
 from ...runtime.kernel.variables import BUILT_IN
 from ...runtime.missions.agents import HELD, OFFERS
-from ...runtime.missions.azrak import AZRAK, VORTEX, party_azrak, refill
-from ...runtime.missions.checks import ATTEMPT, OFFERED_TO_ALL, approaches
+from ...runtime.missions.attempts import ATTEMPT, Attempt
+from ...runtime.missions.attempts import attempt as attempt_in
+from ...runtime.missions.checks import OFFERED_TO_ALL, approaches
+from ...runtime.missions.crystals import AZRAK, CRYSTALS, VORTEX, party_azrak
 from ...runtime.missions.items import REMOVED
 from ...runtime.missions.locations import COVERED, HERE, Location, here
 
@@ -28,7 +30,7 @@ _READ_TO_THE_END = Outcome("", "", won=False)
 def routine_move(state: State, moves: Sequence[Move]) -> Move:
     """The obvious answer in a check, conflict or update: reach the difficulty, and keep the last crystal."""
     by_verb = {move.verb: move for move in sorted(moves, key=lambda move: len(move.arguments))}
-    seat, attempt = state.seat_numbers[moves[0].seat], state.values[ATTEMPT]
+    seat, attempt = state.seat_numbers[moves[0].seat], attempt_in(state) or Attempt(0, 0, 0, 0)
     if by_verb.keys() & {"boost", "support"}:
         spare = state.values[AZRAK + seat] - (1 if "boost" in by_verb else 2)
         wanted = min(attempt.difficulty - attempt.score, spare)
@@ -68,7 +70,7 @@ class Foresight:
         if (key := (seat, location, card)) not in self._readings:
             trial = state.copy()
             trial.values[HERE], trial.values[HELD + seat], trial.values[OFFERED_TO_ALL] = location, card, ()
-            refill(trial, seat, trial.values[VORTEX])
+            CRYSTALS.refill(trial, seat, trial.values[VORTEX])
             body = location.panorama(state)[card].body
             trial.restart(Flow("a reading", lambda state, env: body, _end_reading), (seat, TELLABLE))
             self._steps = 0

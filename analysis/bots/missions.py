@@ -9,10 +9,10 @@ from random import Random
 
 from ...runtime import Event, Move, State
 from ...runtime.kernel.moves import parse_move
-from ...runtime.missions.actions import FREE_EXPLORATION
 from ...runtime.missions.agents import HELD, present
-from ...runtime.missions.azrak import AZRAK, party_azrak, start_value
-from ...runtime.missions.checks import ATTEMPT
+from ...runtime.missions.attempts import ATTEMPT
+from ...runtime.missions.crystals import AZRAK, party_azrak, start_value
+from ...runtime.missions.exploring import FREE_EXPLORATION
 from ...runtime.missions.locations import Location, here
 from . import Bot
 from .foresight import Foresight, routine_move

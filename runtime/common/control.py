@@ -1,10 +1,12 @@
 """Prose, branches, and who `you` is."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..kernel import flows
+from ..kernel.errors import ContentError
 from ..kernel.flows import SECRECY, YOU, Env, Flow, Getter, Result, Step
 from ..kernel.state import State
 from ..kernel.text import Prose
@@ -86,10 +88,11 @@ def recital(flow: Flow | None, state: State, env: Env) -> tuple[Prose, ...]:
     """A block's prose as it reads now, with none of its effects: a second look at a card."""
     paragraphs: list[Prose] = []
     for step in flow.steps if flow else ():
-        if isinstance(step, Say):
-            paragraphs.append(step.text(state, env))
-        elif isinstance(step, If):
-            paragraphs += recital(step(state, env), state, env)
+        with suppress(ContentError):  # it never stops the game: what makes no sense now is left out
+            if isinstance(step, Say):
+                paragraphs.append(step.text(state, env))
+            elif isinstance(step, If):
+                paragraphs += recital(step(state, env), state, env)
     return tuple(paragraphs)
 
 
@@ -107,6 +110,11 @@ def once(link: Linker, body: Flow) -> Step:
     return step
 
 
+def read_by(seat: int, env: Env) -> Env:
+    """The same locals, with another player as `you`."""
+    return seat, *env[SECRECY:]
+
+
 @words.instruction(
     "as <player>", {"player": Expression(PLAYER)}, body=Body.WHOLE, printed="For {player}, if present:"
 )
@@ -115,13 +123,13 @@ def as_(player: Getter, body: Flow) -> Step:
 
     def step(state: State, env: Env) -> Result:
         seat = state.seat_numbers.get(player(state, env))
-        return (body, (seat, *env[1:])) if seat in state.stage.active(state) else None
+        return (body, read_by(seat, env)) if seat is not None and seat in state.stage.active(state) else None
 
     return step
 
 
 def for_each(seats: Sequence[int], body: Flow, env: Env) -> Result:
-    return [(body, (seat, *env[1:])) for seat in seats]
+    return [(body, read_by(seat, env)) for seat in seats]
 
 
 @words.instruction("each player", body=Body.WHOLE, printed="For each player:")

@@ -51,6 +51,16 @@ class Resource(Thing):
         return f"{amount} {self.label_in(tr)}" if self.kind.name == "stock" else self.counted(amount)
 
 
+class Noticed(Thing):
+    """Something without a text of its own to be read, which a riddle can still name as a clue."""
+
+    sight: int | None = None  # if one does, the variable for whether the players have come by it
+
+    def notice(self, state: State) -> None:
+        if self.sight is not None:
+            state.values[self.sight] = True
+
+
 class Piece(Resource):
     """A card or a token, of which there may be several copies."""
 
@@ -72,7 +82,7 @@ class Seizable(Resource):
 
 @words.declaration("flag <name> [<title>]")
 @dataclass(eq=False, kw_only=True, repr=False)
-class Flag(Thing):
+class Flag(Noticed):
     """Something that is so or not. It starts clear, and players do not see it."""
 
     kind: ClassVar = Kind("flag", type=TRUTH, never_given="nothing sets the flag `{}`")
@@ -85,6 +95,8 @@ class Flag(Thing):
 
     def assume(self, state: State, seat: int, value: Any) -> None:
         state.values[self.index] = value
+        if value:
+            self.notice(state)
 
 
 def _audit_counter(node: Node, lookup: Lookup) -> Iterator[Objection]:
@@ -157,9 +169,7 @@ class Counter(Seizable):
             yield f"the players hold more of `{self.word}` than its supply of {self.supply}"
 
     def total(self, state: State) -> int:
-        return sum(
-            [state.values[self.index + seat] for seat in range(1 if self.is_common else len(state.seats))]
-        )
+        return state.total(self.read, range(1 if self.is_common else len(state.seats)))
 
 
 words.field("counter", "range", Interval(), "Its lowest and highest value, as in `0..3`.")

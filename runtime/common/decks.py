@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ..kernel.flows import Draw, Env, Flow, Result, Step
+from ..kernel.flows import LOCALS, Draw, Env, Flow, Result, Step
 from ..kernel.moves import Argument, Move
 from ..kernel.piles import Cards, Pile, unordered
 from ..kernel.state import State
@@ -113,4 +113,4 @@ class DrawFrom(Draw):
         card: Any = state.content.things[drawn] if isinstance(drawn, str) else None
         state.confide(env, "Drawn from {}: {}", self.deck.label, card.label if card else drawn)
         self.deck.turn_up(state, drawn)
-        return [*([(card.body, env[:2])] if card else []), (self.body, (*env, drawn))]
+        return [*([(card.body, env[:LOCALS])] if card else []), (self.body, (*env, drawn))]

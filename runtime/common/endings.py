@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Env, Flow, Getter, Result, Step
+from ..kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Step
 from ..kernel.state import Outcome, State
 from ..kernel.things import Kind, Thing
 from ..kernel.variables import BUILT_IN
@@ -44,15 +44,17 @@ words.field("ending", "score", Expression(NUMBER), "The score, worked out after 
 
 
 def _tell(state: State, env: Env) -> Result:
-    ending: Ending = env[2]
+    ending: Ending
+    _, _, ending = env
     state.values[ENDING] = ending.name
     state.announce(ending.label, env)
-    return ending.body, env[:2]
+    return ending.body, env[:LOCALS]
 
 
 def _finish(state: State, env: Env) -> Result:
-    ending: Ending = env[2]
-    score = ending.score(state, env[:2]) if ending.score else None
+    ending: Ending
+    _, _, ending = env
+    score = ending.score(state, env[:LOCALS]) if ending.score else None
     won = ending.result == "win"
     side = side_of(state, env[YOU]) if won and isinstance(state.stage, Contest) else ()
     winners = tuple(state.seats[seat] for seat in side)

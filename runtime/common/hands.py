@@ -12,7 +12,7 @@ from ..kernel.state import State
 from ..kernel.things import Content
 from ..kernel.variables import BUILT_IN
 from .control import GROUP
-from .counters import Piece, Resource
+from .counters import Noticed, Piece, Resource
 from .rivals import secrecy_of_hands
 
 
@@ -43,7 +43,7 @@ def lend(content: Content, deck: Lender) -> int:
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class HandCard(Piece):
+class HandCard(Piece, Noticed):
     """What a card does in a hand. `gain` looks for it in the decks, and `lose` puts it under one."""
 
     extras: dict[str, Any] = field(default_factory=dict)  # the fields and parts that rule systems add
@@ -60,7 +60,7 @@ class HandCard(Piece):
         seat = state.seat_numbers.get(holder)
         if seat is not None:
             return self.read(state, seat)  # type: ignore[no-any-return]
-        return sum(self.read(state, seat) for seat in range(len(state.seats))) if holder == GROUP else 0
+        return state.total(self.read, range(len(state.seats))) if holder == GROUP else 0
 
     def read(self, state: State, seat: int) -> Any:
         if stand_in := self.kept_as.get(state.rules.system):
@@ -93,13 +93,17 @@ class HandCard(Piece):
     def add_to(self, state: State, variable: int) -> None:
         state.values[variable] = with_card(state.values[variable], self.name)
 
+    def _hold(self, state: State, seat: int) -> None:
+        self.add_to(state, HAND + seat)
+        self.notice(state)
+
     def take_from(self, state: State, variable: int) -> None:
         state.values[variable] = without(state.values[variable], self.name)
 
     def receive(self, state: State, seat: int) -> None:
         """Add a copy to the hand. One too many goes under its deck."""
         if self.has_room(state, seat):
-            self.add_to(state, HAND + seat)
+            self._hold(state, seat)
         else:
             self.put_under(state)
             self.tell(
@@ -122,7 +126,7 @@ class HandCard(Piece):
         if state.rules.system in self.kept_as:
             return super().assume(state, seat, value)
         while self.read(state, seat) < value and self.has_room(state, seat) and self.fetch(state):
-            self.add_to(state, HAND + seat)
+            self._hold(state, seat)
         return self.give_up(state, seat, self.read(state, seat) - value, for_good=False)
 
     def give_up(self, state: State, seat: int, amount: int, *, for_good: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Call, Env, Flow, Getter, Jump, Question, Result, Step
+from ..kernel.flows import YOU, Call, Env, Flow, Getter, Question, Result, Step
 from ..kernel.moves import Move, move, moves_for_each
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
@@ -16,6 +16,8 @@ words = Vocabulary()
 words.verb("pay N [WHAT]", "Choose a way to pay, or put in your part of a shared price.")
 
 PRICE = Price(Reference("resource"))
+
+_LARGEST_PART = 99  # of a shared price, in one move
 
 Way: TypeAlias = tuple[tuple[int, Resource], ...]
 
@@ -34,18 +36,20 @@ class Cost(NamedTuple):
         return " " + tr("(for {})", self.worded(tr)) if self.ways else ""
 
     def open_ways(self, state: State, seat: int) -> list[Way]:
-        return [way for way in self.ways if _affords(state, seat, way, self.shared)]
+        return [way for way in self.ways if state.fact(_affords, seat, way, self.shared)]
 
     def can_pay(self, state: State, seat: int) -> bool:
         ways, shared = self
         for way in ways:
-            if _affords(state, seat, way, shared):
+            if state.fact(_affords, seat, way, shared):
                 return True
         return not ways
 
     def then(self, flow: Flow, env: Env) -> Result:
         """Pay, then run the flow."""
-        return [(_PAY, (env[YOU], PUBLIC, self)), (flow, env)] if self.ways else (flow, env)
+        if len(self.ways) > 1:
+            return [(_PAY, (env[YOU], PUBLIC, self)), (flow, env)]
+        return [*_dues(env[YOU], self.ways[0], self.shared), (flow, env)] if self.ways else (flow, env)
 
 
 def _worded(way: Way, tr: Phrasebook) -> str:
@@ -53,21 +57,37 @@ def _worded(way: Way, tr: Phrasebook) -> str:
 
 
 def _spare(state: State, seat: int, what: Resource) -> int:
-    return what.read(state, seat) - what.low  # type: ignore[no-any-return]
+    return int(what.read(state, seat)) - what.low
+
+
+def _is_active(state: State, seat: int) -> bool:
+    return seat in state.stage.active(state)
+
+
+def _to_share(state: State, seat: int, what: Resource, most: int) -> int:
+    """What the seat could put into a shared price."""
+    return min(most, state.fact(_spare, seat, what)) if state.fact(_is_active, seat) else 0
+
+
+def _can_spare(state: State, seat: int, amount: int, what: Resource, shared: bool) -> bool:
+    if shared and not what.is_common:
+        return state.total(_to_share, range(len(state.seats)), what, amount) >= amount
+    return _spare(state, seat, what) >= amount
 
 
 def _affords(state: State, seat: int, way: Way, shared: bool) -> bool:
-    for amount, what in way:
-        if shared and not what.is_common:
-            if sum([_spare(state, payer, what) for payer in state.stage.active(state)]) < amount:
-                return False
-        elif _spare(state, seat, what) < amount:
+    for amount, what in way:  # noqa: SIM110  # a generator would cost more than the rule
+        if not state.fact(_can_spare, seat, amount, what, shared):
             return False
     return True
 
 
 def _due(seat: int, amount: int, what: Resource, shared: bool) -> Call:
     return _COLLECT if shared and not what.is_common else _LOSE, (seat, PUBLIC, amount, what)
+
+
+def _dues(seat: int, way: Way, shared: bool) -> list[Call]:
+    return [_due(seat, amount, what, shared) for amount, what in way]
 
 
 class _WhichWay(Question):
@@ -87,7 +107,12 @@ class _WhichWay(Question):
         return list(ways) if len(ways) > 1 else ()
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        return Jump(_PAY_ONLY_WAY, (env[YOU], PUBLIC, Cost((self._ways(state, env)[move],), env[2].shared)))
+        seat, _, cost = env
+        return _dues(seat, self._ways(state, env)[move], cost.shared)
+
+    def unanswered(self, state: State, env: Env) -> Result:
+        seat, _, cost = env
+        return _dues(seat, (cost.open_ways(state, seat) or cost.ways)[0], cost.shared)
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("How do you pay?")
@@ -96,23 +121,22 @@ class _WhichWay(Question):
         return state.tr("Pay {}", _worded(self._ways(state, env)[move], state.tr))
 
 
-def _pay_only_way(state: State, env: Env) -> Result:
-    seat, _, cost = env
-    return [_due(seat, amount, what, cost.shared) for amount, what in cost.open_ways(state, seat)[0]]
-
-
 class WhoPays(Question):
     """Anyone may put in any part, until the sum is reached or nobody has any left."""
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
+        return self._offers(state, env, state.stage.active(state))
+
+    def candidates(self, state: State, env: Env) -> Sequence[Move]:
+        return self._offers(state, env, state.each(range(len(state.seats))))
+
+    def _offers(self, state: State, env: Env, seats: Sequence[int]) -> list[Move]:
         _, _, amount, what = env
-        return [
-            offer
-            for seat in state.stage.active(state)
-            for offer in moves_for_each(
-                state.seats[seat], "pay", range(1, 1 + min(amount, _spare(state, seat, what), 99))
-            )
-        ]
+        offers: list[Move] = []
+        for seat in seats:
+            most = state.fact(_to_share, seat, what, min(amount, _LARGEST_PART))
+            offers += moves_for_each(state.seats[seat], "pay", range(1, 1 + most))
+        return offers
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         seat, _, amount, what = env
@@ -120,16 +144,23 @@ class WhoPays(Question):
         return [_due(state.seat_numbers[move.seat], part, what, False), _due(seat, amount - part, what, True)]
 
     def prompt(self, state: State, env: Env) -> str:
-        return state.tr("The group owes {}. Who pays?", env[3].counted_in(env[2], state.tr))
+        _, _, amount, what = env
+        return state.tr("The group owes {}. Who pays?", what.counted_in(amount, state.tr))
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return state.tr("Pay {}", env[3].counted_in(move.arguments[0], state.tr))
+        _, _, _, what = env
+        return state.tr("Pay {}", what.counted_in(move.arguments[0], state.tr))
 
 
-_LOSE = Flow("a payment", lambda state, env: env[3].lose(state, env, env[2]))
+def _lose(state: State, env: Env) -> Result:
+    _, _, amount, what = env
+    result: Result = what.lose(state, env, amount)
+    return result
+
+
+_LOSE = Flow("a payment", _lose)
 _COLLECT = Flow("a shared payment", WhoPays())
-_PAY = Flow("a price", _WhichWay(), _pay_only_way)
-_PAY_ONLY_WAY = Flow("a price", _pay_only_way)
+_PAY = Flow("a price", _WhichWay())
 
 
 @words.instruction(

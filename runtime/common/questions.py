@@ -101,6 +101,12 @@ class Option:
             return False
         return not self.price or self.cost.can_pay(state, env[YOU])
 
+    def move(self, state: State, env: Env) -> Move:
+        return _picking(state.seats[env[YOU]], (self.known_as or self.text)(state, env))
+
+    def is_picked_by(self, state: State, env: Env, move: Move) -> bool:
+        return self.is_open(state, env) and self.move(state, env) == move
+
 
 @lru_cache(maxsize=1 << 12)
 def _picking(seat: str, name: Prose) -> Move:
@@ -116,15 +122,19 @@ class Choose(Personal):
     text: flows.Wording | None = None
 
     def _open(self, state: State, env: Env) -> dict[Move, Option]:
-        seat = state.seats[env[YOU]]
         offered: dict[Move, Option] = {}
-        for option in self.options:
+        for option in state.each(self.options):
             if option.is_open(state, env):
-                offered.setdefault(_picking(seat, (option.known_as or option.text)(state, env)), option)
+                offered.setdefault(option.move(state, env), option)
         return offered
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         return list(self._open(state, env))
+
+    def allows(self, state: State, env: Env, move: Move) -> bool:
+        """Of two open options that read alike, only the first can be picked."""
+        earlier = self.options[: self.options.index(self._open(state, env)[move])]
+        return not any(state.fact(option.is_picked_by, env, move) for option in earlier)
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         option = self._open(state, env)[move]

@@ -15,6 +15,7 @@ from ..words.linker import Linker
 from ..words.slots import Label, Many, Mention, Wording
 from ..words.vocabulary import Body, Vocabulary
 from .control import GROUP
+from .counters import Noticed
 from .questions import Personal
 
 words = Vocabulary()
@@ -36,7 +37,7 @@ class Library(Protocol):
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Clues(Thing):
-    """Remembers which texts the players have seen, of those that some riddle names."""
+    """Remembers what the players have seen, of all that some riddle names. They never forget."""
 
     kind: ClassVar = Kind("clues", must_be_used=False)
     parts: dict[str, list[int]] = field(default_factory=dict)  # by clue, the variable of each part
@@ -48,15 +49,30 @@ class Clues(Thing):
                     variables.append(content.variables.one(f"sight {number} of {clue}", False, is_truth))
                     for block in blocks:
                         block.fill(_notice(variables[-1]), *block.steps[:-1])
+        for clue, variables in self.parts.items():
+            if not variables and isinstance(thing := content.things.get(clue), Noticed):
+                thing.sight = content.variables.one(f"sight 1 of {clue}", False, is_truth)
+                variables.append(thing.sight)
+
+    def restored(self, state: State) -> None:
+        """A save may be from before the thing was a clue."""
+        for clue in self.parts:
+            if isinstance(thing := state.content.things.get(clue), Noticed) and any(
+                thing.read(state, seat) for seat in range(len(state.seats))
+            ):
+                thing.notice(state)
 
     def is_seen(self, state: State, clue: str) -> bool:
-        """What has no text to remember, such as a flag, counts while it is set or held."""
+        """What has no text and leaves no trace, such as another system's thing, counts while it is held."""
         if self.parts[clue]:
             return all(state.values[index] for index in self.parts[clue])
         thing: Any = state.content.things.get(clue)
-        if hasattr(thing, "held_by"):
-            return bool(thing.held_by(state, GROUP))
-        return thing is not None and bool(thing.read(state, 0))
+        return hasattr(thing, "held_by") and bool(thing.held_by(state, GROUP))
+
+
+def sights(content: Content) -> list[int]:
+    """The variables for what the players have seen."""
+    return [index for clues in content.every(Clues) for parts in clues.parts.values() for index in parts]
 
 
 def _notice(index: int) -> Step:
@@ -117,12 +133,24 @@ class Riddle(Personal):
             self._clues: Clues = clues
 
     def is_known(self, state: State) -> bool:
-        """Whether the players have seen every clue. Only then may a bot or the prover give an answer."""
+        """Whether the players have seen every clue. With no clue, its own card is taken to be enough."""
         return all(self._clues.is_seen(state, name) for name in self.clue)
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         seat = state.seats[env[YOU]]
         return move(seat, "answer", BLANK), move(seat, "no")
+
+    def candidates(self, state: State, env: Env) -> Sequence[Move]:
+        """Each answer too, in one of its spellings."""
+        seat = state.seats[env[YOU]]
+        return [
+            *self.moves(state, env),
+            *(move(seat, "answer", Quoted(one.texts[0])) for one in self.answers),
+        ]
+
+    def is_guess(self, state: State, env: Env, move: Move) -> bool:
+        is_an_answer = move.verb == "answer" and folded(str(move.arguments[0])) in self._blocks
+        return is_an_answer and not state.fact(self.is_known)
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         text = " ".join(part for word in move.arguments for part in str(word).split())

@@ -75,10 +75,11 @@ def pick_one(seats: Sequence[int], then: Flow, env: Env) -> Result:
 
 class _Whom(Question):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return [move(state.seats[env[YOU]], "pick", state.seats[seat]) for seat in env[2]]
+        picker, _, seats, _, _ = env
+        return [move(state.seats[picker], "pick", state.seats[seat]) for seat in seats]
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        then, its_env = env[3:]
+        _, _, _, then, its_env = env
         return Jump(then, (*its_env, state.seat_numbers[str(move.arguments[0])]))
 
     def prompt(self, state: State, env: Env) -> str:

@@ -6,8 +6,8 @@ menus and the printed rules read the same declarations.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from .events import PUBLIC
 from .flows import YOU, Env, Question, Result
@@ -16,6 +16,11 @@ from .phrasebook import Phrasebook
 
 if TYPE_CHECKING:
     from .state import State
+
+
+_Value = TypeVar("_Value")
+
+_MOST_RECOLLECTED = 1 << 14
 
 
 class Reason(NamedTuple):
@@ -29,13 +34,14 @@ class Reason(NamedTuple):
 
 
 def because(template: str, *values: object) -> Reason:
-    return Reason(template, values)
+    return tuple.__new__(Reason, (template, values))  # three times as fast as the constructor
 
 
 class Action:
     """One kind of move. `Vocabulary.action` says how it is written, and its docstring is its help."""
 
     verb: ClassVar[str]
+    reads_env: ClassVar[bool] = True  # if not, a proof traces it once for every place where it is offered
     price: int = 0  # in whatever its rule system pays for moves with
 
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
@@ -75,6 +81,10 @@ class Action:
             return ()
         return [one for one in self.candidates(state, env, seat) if not self.obstacle(state, env, seat, one)]
 
+    def allows(self, state: State, env: Env, seat: int, move: Move) -> bool:
+        """Whether a candidate's guards hold."""
+        return not self.bar(state, env, seat) and not self.obstacle(state, env, seat, move)
+
     def refusal(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         if reason := self.bar(state, env, seat):
             return reason
@@ -89,6 +99,16 @@ class Action:
         if move.verb == self.verb and move in self.moves(state, (seat, PUBLIC), seat):
             return lambda: self.perform(state, (seat, PUBLIC), seat, move)
         return None
+
+
+class Recollection(dict[Hashable, _Value]):
+    """What guards have said, by a key that holds all that they read. It makes listing moves fast."""
+
+    def keep(self, key: Hashable, value: _Value) -> _Value:
+        if len(self) >= _MOST_RECOLLECTED:
+            self.clear()
+        self[key] = value
+        return value
 
 
 class Menu(Question):
@@ -119,11 +139,7 @@ class Menu(Question):
 
     def allows(self, state: State, env: Env, move: Move) -> bool:
         action, seat = self.actions[move.verb], state.seat_numbers[move.seat]
-        return (
-            seat in self.actors(state, env)
-            and not action.bar(state, env, seat)
-            and not action.obstacle(state, env, seat, move)
-        )
+        return seat in self.actors(state, env) and action.allows(state, env, seat, move)
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         return self.actions[move.verb].perform(state, env, state.seat_numbers[move.seat], move)

@@ -78,9 +78,10 @@ class Signal(Enum):
     AGAIN = "run this step again"
     STOP = "drop what is left of the nearest whole flow"
     RESET = "the step has replaced every stack"
+    YIELD = "let the other stacks run before going on"
 
 
-AGAIN, STOP, RESET = Signal
+AGAIN, STOP, RESET, YIELD = Signal
 ASK = object()  # stands for a question among a flow's `calls`
 
 # A step returns nothing to go on; a flow to call it with the same locals; a flow and locals to call it
@@ -91,6 +92,12 @@ Step: TypeAlias = Callable[["State", Env], Result]
 Getter: TypeAlias = Callable[["State", Env], Any]
 Wording: TypeAlias = Callable[["State", Env], Prose]
 Frame: TypeAlias = tuple[Flow, int, Env, "Frame | None"]
+
+
+def make_call(state: State, env: Env) -> Result:
+    """A step that makes the call which is the last of its locals."""
+    call: Call = env[-1]
+    return call
 
 
 class Question:
@@ -109,6 +116,10 @@ class Question:
 
     def allows(self, state: State, env: Env, move: Move) -> bool:
         return True
+
+    def is_guess(self, state: State, env: Env, move: Move) -> bool:
+        """Whether the move takes knowledge that the players have not been given."""
+        return False
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         raise NotImplementedError

@@ -11,14 +11,14 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import ContentError
-from .flows import AGAIN, ASK, RESET, YOU, Flow, Frame, Jump, Result
+from .flows import AGAIN, ASK, RESET, YIELD, YOU, Flow, Frame, Jump, Result
 from .moves import Argument, Move
 from .text import listed
 
 if TYPE_CHECKING:
     from .state import State
 
-Lot: TypeAlias = tuple[str, tuple[Argument, ...]]  # the source of a draw, and what may fall
+PendingDraw: TypeAlias = tuple[str, tuple[Argument, ...]]  # its source, and what may fall
 
 TABLE = -1
 CALLS_PER_MOVE = 100_000
@@ -47,6 +47,9 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
                 at -= 1
             elif outcome is RESET:
                 return
+            elif outcome is YIELD:
+                state.stacks[owner] = flow, at, env, below
+                return
             else:
                 while not flow.whole and below:
                     flow, at, env, below = below
@@ -66,10 +69,7 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
             step = flow.calls[at]
         if step is ASK:
             state.stacks[owner] = frame = (flow, at, env, below)
-            patient = owner == TABLE or (
-                flow.steps[at].patient and env[YOU] == owner and not _is_urgent(frame)
-            )
-            state.floor = None if patient else owner
+            state.floor = owner if owner != TABLE and takes_the_floor(owner, frame) else None
             return
         at += 1
         outcome = step(state, env)
@@ -78,9 +78,9 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
 def settle(state: State) -> Sequence[Move]:
     """Run whatever can run, and return the moves that the stacks then wait for.
 
-    Where they wait for a draw, the state gets its lot instead: most outcomes are never asked for as moves.
+    Where they wait for a draw, the state gets that instead: most outcomes are never asked for as moves.
     """
-    stacks, state.lot, state.awaits_chance = state.stacks, None, False
+    stacks, state.pending_draw, state.awaits_chance = state.stacks, None, False
     while stacks:
         moves: Sequence[Move] = ()
         for owner in stacks if state.floor is None else (state.floor,):
@@ -90,7 +90,7 @@ def settle(state: State) -> Sequence[Move]:
                 break
             step = flow.steps[at]
             if step.is_draw and not moves and (outcomes := step.outcomes(state, env)):
-                state.lot, state.awaits_chance = (step.source(state, env), outcomes), True
+                state.pending_draw, state.awaits_chance = (step.source(state, env), outcomes), True
                 return ()
             offered = step.moves(state, env)
             # The table comes last, and goes on only when no seat has anything left to settle.
@@ -108,13 +108,26 @@ def unwound(frame: Frame | None) -> Iterator[Frame]:
     """A stack's frames, from the top."""
     while frame:
         yield frame
-        frame = frame[3]
+        _, _, _, frame = frame
 
 
-def _is_urgent(frame: Frame | None) -> bool:
-    while frame and not frame[0].urgent:
-        frame = frame[3]
-    return frame is not None
+def tidying_only(stack: Frame | None) -> Frame | None:
+    """What is left of a stack that is broken off."""
+    kept: Frame | None = None
+    for flow, at, env, _ in reversed(list(unwound(stack))):
+        kept = (flow, at, env, kept) if flow.tidies else kept
+    return kept
+
+
+def takes_the_floor(seat: int, asking: Frame) -> bool:
+    """Whether the question on top of a seat's stack holds up everyone else."""
+    flow, at, env, _ = asking
+    if not flow.steps[at].patient or env[YOU] != seat:
+        return True
+    frame: Frame | None = asking
+    while frame and not flow.urgent:
+        flow, _, _, frame = frame
+    return flow.urgent
 
 
 def _watch(state: State, flow: Flow) -> None:

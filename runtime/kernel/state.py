@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from random import Random
@@ -13,9 +13,10 @@ from . import refusals
 from .errors import ContentError, IllegalMoveError
 from .events import PUBLIC, Event, RawEvent, worded
 from .flows import AGAIN, RESET, SECRECY, YOU, Env, Flow, Frame, Question, Signal
-from .machine import CALLS_PER_MOVE, TABLE, Lot, run, settle, unwound
+from .machine import CALLS_PER_MOVE, TABLE, PendingDraw, run, settle, tidying_only
 from .moves import CHANCE, Move, moves_for_each
 from .phrasebook import Phrasebook
+from .store import Store
 from .things import Content, Playable
 from .variables import BUILT_IN
 
@@ -48,13 +49,13 @@ class Rest(NamedTuple):
     draws: dict[str, int]
 
 
-class State:
+class State(Store):
     """Lists its legal moves and applies one. Get the first from `Game.start`."""
 
     __slots__ = (
         *("content", "rules", "seats", "seat_numbers", "cast", "labels", "seed"),  # shared by copies
-        *("values", "stacks", "floor", "outcome", "draws", "rest", "memo", "log"),
-        *("_moves", "lot", "awaits_chance"),
+        *("stacks", "floor", "outcome", "draws", "rest", "memo", "log"),
+        *("_moves", "pending_draw", "awaits_chance"),
         *("running", "budget", "suspects", "trail"),  # the machine's, within one move
     )
 
@@ -66,7 +67,7 @@ class State:
         self.cast: list[Any] = [content.things.get(name) for name in seats]  # each one's host or character
         self.labels = tuple([one.label if one else name for name, one in zip(seats, self.cast, strict=True)])
         self.seed = seed
-        self.values: list[Any] = content.variables.initial.copy()
+        self.values = content.variables.initial.copy()
         self.stacks: dict[int, Frame] = {}
         self.floor: int | None = None
         self.outcome: Outcome | None = None
@@ -75,7 +76,7 @@ class State:
         self.memo: dict[Hashable, Any] = {}  # what steps have worked out from the values, to save time
         self.log: list[RawEvent] = []
         self._moves: Sequence[Move] = ()  # of a draw, only those that have been asked for
-        self.lot: Lot | None = None
+        self.pending_draw: PendingDraw | None = None
         self.awaits_chance = False  # the moves are the outcomes of a draw
         self.running = TABLE
         self.budget = CALLS_PER_MOVE
@@ -101,8 +102,8 @@ class State:
 
     def moves(self) -> Sequence[Move]:
         """The legal moves of every seat. There is at least one until the game is over."""
-        if self.lot:
-            self._moves = moves_for_each(CHANCE, "", self.lot[1])
+        if self.pending_draw:
+            self._moves = moves_for_each(CHANCE, "", self.pending_draw[1])
         return self._moves
 
     @property
@@ -117,12 +118,12 @@ class State:
 
     def chances(self) -> list[tuple[Move, int]]:
         """The outcomes of the pending draw, each with its weight."""
-        weights = Counter((self.lot or _no_draw())[1])
+        weights = Counter((self.pending_draw or _no_draw())[1])
         return [(move, weights[move.arguments[0]]) for move in self.moves()]
 
     def luck(self) -> Move:
         """The outcome that the seed gives: the same for this draw from this pile, however it was reached."""
-        source, outcomes = self.lot or _no_draw()
+        source, outcomes = self.pending_draw or _no_draw()
         digest = blake2b(f"{self.seed} {source} {self.draws.get(source, 0)}".encode(), digest_size=8).digest()
         self._moves = moves_for_each(CHANCE, "", (outcomes[int.from_bytes(digest) % len(outcomes)],))
         return self._moves[0]
@@ -147,8 +148,8 @@ class State:
         self.running = owner = self.owner_for(seat)
         flow, at, env, below = self.stacks[owner]
         question = flow.steps[at]
-        if self.lot:
-            source, seat, self.draws = self.lot[0], env[YOU], self.draws.copy()
+        if self.pending_draw:
+            source, seat, self.draws = self.pending_draw[0], env[YOU], self.draws.copy()
             self.draws[source] = self.draws.get(source, 0) + 1
         else:
             self.budget, self.suspects = CALLS_PER_MOVE, ()
@@ -172,7 +173,11 @@ class State:
         twin.seats, twin.seat_numbers, twin.labels = self.seats, self.seat_numbers, self.labels
         twin.cast = self.cast
         twin.floor, twin.outcome, twin.draws, twin.rest = self.floor, self.outcome, self.draws, self.rest
-        twin._moves, twin.lot, twin.awaits_chance = self._moves, self.lot, self.awaits_chance
+        twin._moves, twin.pending_draw, twin.awaits_chance = (
+            self._moves,
+            self.pending_draw,
+            self.awaits_chance,
+        )
         twin.running, twin.budget, twin.suspects = self.running, self.budget, self.suspects
         twin.values, twin.stacks, twin.memo = self.values.copy(), self.stacks.copy(), self.memo.copy()
         twin.log, twin.trail = self.log.copy(), None
@@ -231,20 +236,18 @@ class State:
 
     def announce(self, title: str, env: Env) -> None:
         """Head what follows, for whoever will hear it."""
-        self.log.append(("heading", env[SECRECY], env[0], "{}", (title,)))
+        self.log.append(("heading", env[SECRECY], env[YOU], "{}", (title,)))
 
     def spawn(self, seat: int, flow: Flow, env: Env) -> None:
-        """Start a flow on an idle seat's own stack. Stacks run in the order of their start."""
+        """Start a flow on an idle seat's own stack. It runs as soon as the table waits or yields."""
         table = self.stacks.pop(TABLE)
         self.stacks[seat] = (flow, 0, env, None)
         self.stacks[TABLE] = table
+        self.floor = seat
 
     def break_off(self, seat: int) -> None:
         """Drop what a seat that is not running still had to do, but for the tidying up."""
-        kept: Frame | None = None
-        for flow, at, env, _ in reversed(list(unwound(self.stacks.get(seat)))):
-            kept = (flow, at, env, kept) if flow.tidies else kept
-        if kept:
+        if kept := tidying_only(self.stacks.get(seat)):
             self.stacks[seat] = kept
         else:
             self.stacks.pop(seat, None)
@@ -260,6 +263,13 @@ class State:
         self.stacks.clear()
         self.floor, self.outcome = None, outcome
         return RESET
+
+    def forget(self, but: Collection[int]) -> None:
+        """Give every other variable its initial value."""
+        old, self.values = self.values, self.content.variables.initial.copy()
+        for index in but:
+            self.values[index] = old[index]
+        self.memo.clear()
 
     def come_to_rest(self) -> None:
         """Mark a resting point: running the rules' `resumption` on these values gives this state again."""

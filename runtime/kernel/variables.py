@@ -22,6 +22,7 @@ class Variable:
     initial: Any
     fits: Fits | None = None
     seat: int | None = None
+    is_bag: bool = False  # a tuple that is only counted or searched, and changed as a whole or by `Store`
 
     def saved_name(self, seats: tuple[str, ...]) -> str | None:
         """Its name in a save, or `None` if it is not saved."""
@@ -31,14 +32,14 @@ class Variable:
 
 
 class Variables(list[Variable]):
-    def one(self, name: str, initial: Any, fits: Fits | None = None) -> int:
+    def one(self, name: str, initial: Any, fits: Fits | None = None, *, is_bag: bool = False) -> int:
         """Add a variable and return its index."""
-        self.append(Variable(name, initial, fits))
+        self.append(Variable(name, initial, fits, None, is_bag))
         return len(self) - 1
 
-    def per_seat(self, name: str, initial: Any, fits: Fits | None = None) -> int:
+    def per_seat(self, name: str, initial: Any, fits: Fits | None = None, *, is_bag: bool = False) -> int:
         """Add a variable for each seat. A seat's is at the returned index plus the seat's number."""
-        self.extend(Variable(name, initial, fits, seat) for seat in range(MOST_SEATS))
+        self.extend(Variable(name, initial, fits, seat, is_bag) for seat in range(MOST_SEATS))
         return len(self) - MOST_SEATS
 
     # Once all have been added

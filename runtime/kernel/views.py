@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .flows import SECRECY
 from .moves import CHANCE, Move
 from .state import NONSENSE, Outcome, State, nonsense
 from .text import Prose
@@ -45,7 +46,7 @@ def view(state: State, seat: str | None) -> View:
             return View(seat, board, "", (), False, waiting, state.outcome)
         question, env = state.question(state.owner_for(number))
         choices = tuple(Choice(move, question.label(state, env, move)) for move in moves)
-        private = question.private and bool(env[1])
+        private = question.private and bool(env[SECRECY])
         return View(seat, board, question.prompt(state, env), choices, private, waiting, state.outcome)
     except NONSENSE as error:
         raise nonsense(error, state) from error

@@ -3,11 +3,12 @@
 from ..words.systems import RuleSystem
 from ..words.vocabulary import Vocabulary
 from . import (
-    actions,
     agents,
+    attempts,
     azrak,
     checks,
     conflicts,
+    exploring,
     hosts,
     intentions,
     items,
@@ -16,14 +17,28 @@ from . import (
     reactions,
     rounds,
     trading,
+    transition,
     travel,
     updates,
     uses,
+    using,
 )
 
 _MODULES = (
     *(mission, hosts, locations, items, uses, reactions, agents, azrak),
-    *(travel, actions, checks, conflicts, trading, updates, rounds, intentions),
+    *(
+        travel,
+        exploring,
+        checks,
+        attempts,
+        conflicts,
+        using,
+        trading,
+        updates,
+        transition,
+        rounds,
+        intentions,
+    ),
 )
 WORDS = Vocabulary.of(*(module.words for module in _MODULES))
 

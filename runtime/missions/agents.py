@@ -21,7 +21,7 @@ Seats: TypeAlias = tuple[int, ...]
 CAPTAIN = BUILT_IN.one("the captain", 0, is_seat)
 AWAY = BUILT_IN.per_seat("the absence", False, is_truth)
 HELD = BUILT_IN.per_seat("the card", "")
-OFFERS = BUILT_IN.per_seat("the checks on offer", ())
+OFFERS = BUILT_IN.per_seat("the checks on offer", (), is_bag=True)
 
 
 class Allowance(NamedTuple):
@@ -62,6 +62,10 @@ def present(state: State) -> Seats:
     return seats
 
 
+def is_there(state: State, seat: int) -> bool:
+    return not state.values[AWAY + seat]
+
+
 def spokesman(state: State) -> int:
     """Who announces what the group decides: the captain, or the next agent who can act."""
     return (present(state) or in_order(state))[0]
@@ -69,7 +73,7 @@ def spokesman(state: State) -> int:
 
 def aloud(state: State) -> Env:
     """The locals for a text that is read to everyone."""
-    return spokesman(state), PUBLIC
+    return state.fact(spokesman), PUBLIC
 
 
 def return_card(state: State, seat: int) -> None:

@@ -2,27 +2,30 @@
 
 from collections import Counter as Tally
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..common.control import recital
 from ..common.counters import Counter
 from ..common.hands import hand_of
+from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.text import Prose, unstyled
 from ..kernel.things import Thing
 from ..kernel.views import Exhibit
-from .actions import FREE_EXPLORATION
 from .agents import AWAY, CAPTAIN, HELD
-from .azrak import AZRAK, FREE_UPDATES, MAGIC, RETURN_CARD, VORTEX
+from .azrak import MAGIC
 from .conflicts import group_fight
-from .holdings import THE_GROUP, holdings
-from .hosts import host_at
-from .items import on_show
+from .crystals import AZRAK, FREE_UPDATES, RETURN_CARD, VORTEX
+from .exploring import FREE_EXPLORATION
+from .hosts import guise_of, host_at
+from .items import THE_GROUP, on_show
 from .locations import StoryCard, here, the_map
-from .rounds import IN_TRANSITION
+from .rules import mission_of
+from .transition import IN_TRANSITION
 
 
 @dataclass(frozen=True)
@@ -88,11 +91,10 @@ class Board:
 
 
 def board(state: State, seat: int | None) -> Board:
-    values, mission, location, fight = state.values, state.rules, here(state), group_fight(state)
+    values, mission, location, fight = state.values, mission_of(state), here(state), group_fight(state)
     visited = None if values[IN_TRANSITION] else location
     aloud = (values[CAPTAIN], PUBLIC)
     first = visited.first.body if visited and visited.first else None
-    goal = None if seat is None else host_at(state, seat).goal
     return Board(
         mission=_exhibit(mission, recital(mission.prologue, state, aloud)),
         phase="exploration" if visited else "transition" if location else "captain",
@@ -110,27 +112,38 @@ def board(state: State, seat: int | None) -> Board:
         fate_left=tuple(sorted(mission.fate.pile.next_cards(state))),
         fate_discards=values[mission.fate.pile.discards],
         foe=fight and Foe(fight.conflict.title, fight.life or 0, fight.damage),
-        goal=unstyled(goal.text(state, (seat, SECRET))) if goal else "",
+        goal="" if seat is None else _goal(state, seat),
     )
+
+
+def _goal(state: State, seat: int) -> str:
+    goal = host_at(state, seat).goal
+    with suppress(ContentError):
+        return unstyled(goal.text(state, (seat, SECRET))) if goal else ""
+    return ""
 
 
 def _back(state: State, card: StoryCard) -> CardBack:
     seats = range(len(state.seats))
     holder = next((state.seats[seat] for seat in seats if state.values[HELD + seat] == card.name), None)
-    is_shut = card.sealed and all(card.is_sealed(state, seat) for seat in seats)
+    is_shut = False
+    with suppress(ContentError):  # a seal that cannot be worked out stops play only where it is tried
+        is_shut = all(card.is_sealed(state, seat) for seat in seats)
     seal = card.sealed.sign(state, (state.values[CAPTAIN], PUBLIC)) if card.sealed and is_shut else None
     return CardBack(card.name, card.title, holder, seal, card.picture)
 
 
 def _agent(state: State, seat: int, is_exploring: bool) -> Agent:
     values, host, env = state.values, host_at(state, seat), (seat, PUBLIC)
-    background = None if seat in holdings(state).guises else host.background  # a replacement covers it
+    background = None if guise_of(state, seat) else host.background  # a replacement covers it
     return Agent(
         host=_exhibit(host, recital(background, state, env)),
         azrak=values[AZRAK + seat],
         start_value=host.azrak,
         magic=values[MAGIC + seat],
-        attributes={attribute.name: attribute.read(state, seat) for attribute in state.rules.attributes},
+        attributes={
+            attribute.name: attribute.read(state, seat) for attribute in mission_of(state).attributes
+        },
         counters=_counters(state, seat, common=False),
         things=_exhibits(state, on_show(state, host.name), seat),
         hand=_exhibits(state, [state.content.things[str(name)] for name in hand_of(state, seat)], seat),

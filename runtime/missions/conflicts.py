@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..common.counters import AMOUNT
+from ..kernel.actions import Menu, Reason, because
 from ..kernel.events import PUBLIC
-from ..kernel.flows import AGAIN, STOP, YOU, Env, Flow, Getter, Jump, Question, Result, Step
+from ..kernel.flows import LOCALS, STOP, YOU, Call, Env, Flow, Getter, Jump, Result, Step, make_call
 from ..kernel.machine import unwound
 from ..kernel.moves import Move
 from ..kernel.state import State
@@ -14,14 +15,18 @@ from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression, Label
 from ..words.vocabulary import Body, Vocabulary
 from .agents import AWAY, MISSION, Seats, present
-from .checks import CHECK, PASSED, Approach, Check, Offer, Outcome, approaches
-from .holdings import start_use, use_label, use_moves, use_refusal
+from .checks import CHECK, PASSED, Approach, Check, Offer, Outcome, TakeCheck, approaches
 from .hosts import Attribute
-from .trading import admit_gift, gift_label, gift_moves, hand_over
+from .trading import Give
+from .using import UseSomething
 
 words = Vocabulary(contexts={"fight": "in a conflict, a power, a `use` or an `on check`"})
 
 DEALT = BUILT_IN.per_seat("the damage just dealt", 0)
+# A group conflict's progress lies in variables: in its frame, it would multiply the points to prove.
+GROUP_FIGHT = BUILT_IN.one("the group conflict", 0)
+FOE = BUILT_IN.one("the group's foe", 0)  # its life and damage
+ACTED = BUILT_IN.one("the checks of this round", 0)  # a bit for each seat; none only before the first check
 
 _LIFE = Expression(NUMBER, least=1)
 
@@ -36,17 +41,19 @@ class Conflict:
     is_group: bool = False
 
     def __call__(self, state: State, env: Env) -> Result:
-        its_env = (env[YOU], PUBLIC, *env[2:]) if self.is_group else env
+        its_env = (env[YOU], PUBLIC, *env[LOCALS:]) if self.is_group else env
         life = max(1, self.life(state, env)) if self.life else None
-        fight = Fight(self, tuple((check, its_env) for check in self.checks), life)
-        for seat in fight.fighters(state, env):
+        offers = tuple((check, its_env) for check in self.checks)
+        if not self.is_group:
+            state.values[DEALT + env[YOU]] = 0
+            return _FIGHT, (env[YOU], PUBLIC, Fight(self, offers, life))
+        state.nest(GROUP_FIGHT, (FOE, ACTED))
+        state.values[FOE], state.values[ACTED] = (life, 0), 0
+        for seat in range(len(state.seats)):
             state.values[DEALT + seat] = 0
-        if self.is_group:
-            state.announce(
-                state.tr("Group conflict: {}", self.title) if self.title else state.tr("Group conflict"),
-                its_env,
-            )
-        return _GROUP_FIGHT if self.is_group else FIGHT, (env[YOU], PUBLIC, fight)
+        title = state.tr("Group conflict: {}", self.title) if self.title else state.tr("Group conflict")
+        state.announce(title, its_env)
+        return _GROUP_FIGHT, (env[YOU], PUBLIC, Fight(self, offers))
 
 
 class Fight(NamedTuple):
@@ -54,115 +61,159 @@ class Fight(NamedTuple):
 
     conflict: Conflict
     offers: tuple[Offer, ...]
-    life: int | None
+    life: int | None = None
     damage: int = 0
-    acted: tuple[int, ...] = ()  # in this round; empty only before the very first check
 
-    def fighters(self, state: State, env: Env) -> Seats:
-        if self.conflict.is_group:
-            return present(state)
-        return () if state.values[AWAY + env[YOU]] else (env[YOU],)
+    def as_it_stands(self, state: State) -> "Fight":
+        return Fight(self.conflict, self.offers, *state.values[FOE]) if self.conflict.is_group else self
 
-    def due(self, fighters: Seats) -> Sequence[int]:
-        """Who has yet to make a check this round. When all have, the next round begins."""
-        return [seat for seat in fighters if seat not in self.acted] or fighters
-
-    @property
-    def allows_trading(self) -> bool:
-        return self.conflict.is_group and not self.acted
+    def victory(self) -> Result:
+        (_, env), *_ = self.offers
+        return self.conflict.won and (self.conflict.won, env)
 
 
-class Turn(Question):
+def fight_in(env: Env) -> Fight:
+    fight: Fight = env[LOCALS]
+    return fight
+
+
+def _is_due(state: State, seat: int) -> bool:
+    """Whether the seat has yet to make a check this round. When all have, the next round begins."""
+    acted = state.values[ACTED]
+    return not acted >> seat & 1 or all(acted >> other & 1 for other in present(state))
+
+
+def _exchange(env: Env, call: Call, *, is_check: bool) -> Result:
+    return Jump(_EXCHANGE, (*env, is_check, call))
+
+
+class _Strike(TakeCheck):
+    def offered(self, state: State, env: Env, seat: int) -> dict[Move, Approach]:
+        return approaches(state.seats[seat], fight_in(env).offers)
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return _exchange(env, self.offered(state, env, seat)[move].begin(seat), is_check=True)
+
+
+class _StrikeInTurn(_Strike):
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        return (
+            None
+            if state.fact(_is_due, seat)
+            else because("Each agent makes one check before the next round.")
+        )
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        acted, own = state.values[ACTED], 1 << seat
+        state.values[ACTED] = own if acted & own else acted | own
+        return _exchange(
+            env, self.offered(state, env, seat)[move].begin(seat, all_may_help=True), is_check=True
+        )
+
+
+class _UseInAFight(UseSomething):
+    reads_env = True
+
+    def then(self, state: State, env: Env, seat: int, call: Call) -> Result:
+        return _exchange(env, call, is_check=False)
+
+
+class _TradeFirst(Give):
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        if state.values[ACTED]:
+            return because("There is no trading once a group conflict has begun.")
+        return super().bar(state, env, seat)
+
+
+class Turn(Menu):
+    """Of a conflict that one agent fights."""
+
     patient = True
 
-    def moves(self, state: State, env: Env) -> Sequence[Move]:
-        fight: Fight = env[2]
-        fighters = fight.fighters(state, env)
-        moves = [one for seat in fight.due(fighters) for one in approaches(state.seats[seat], fight.offers)]
-        for seat in fighters:
-            moves += use_moves(state, seat)
-            if fight.allows_trading:
-                moves += gift_moves(state, seat, fighters)
-        return moves
+    def actors(self, state: State, env: Env) -> Seats:
+        return () if state.values[AWAY + env[YOU]] else (env[YOU],)
 
     def unanswered(self, state: State, env: Env) -> Result:
         return STOP  # nobody is left to fight, so what would have followed a victory does not happen
 
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        fight: Fight = env[2]
-        if move.verb == "give":
-            hand_over(state, move)
-            return AGAIN
-        if move.verb == "use":
-            return Jump(EXCHANGE, (*env, start_use(state, move), False))
-        seat = state.seat_numbers[move.seat]
-        acted = (seat,) if seat in fight.acted else tuple(sorted((*fight.acted, seat)))
-        check = self._approach(env, move).begin(seat, all_may_help=fight.conflict.is_group)
-        return Jump(EXCHANGE, (*env[:2], fight._replace(acted=acted), check, True))
-
-    def _approach(self, env: Env, move: Move) -> Approach:
-        return approaches(move.seat, env[2].offers)[move]
-
-    def admit(self, state: State, env: Env, move: Move) -> Move | None:
-        may_give = env[2].allows_trading and state.seat_numbers[move.seat] in present(state)
-        return admit_gift(state, move) if move.verb == "give" and may_give else None
-
     def prompt(self, state: State, env: Env) -> str:
-        fight: Fight = env[2]
-        name = fight.conflict.title or state.tr("A conflict")
-        wounds = " " + state.tr("({} of {} damage)", fight.damage, fight.life) if fight.life else ""
-        return f"{name}{wounds}. " + (
-            state.tr("Trade freely, then fight.") if fight.allows_trading else state.tr("You must fight.")
-        )
+        conflict, _, life, damage = fight_in(env).as_it_stands(state)
+        wounds = " " + state.tr("({} of {} damage)", damage, life) if life else ""
+        may_trade = conflict.is_group and not state.values[ACTED]
+        demand = state.tr("Trade freely, then fight.") if may_trade else state.tr("You must fight.")
+        return f"{conflict.title or state.tr('A conflict')}{wounds}. {demand}"
 
-    def label(self, state: State, env: Env, move: Move) -> str:
-        if move.verb == "check":
-            return self._approach(env, move).label(state, state.seat_numbers[move.seat])
-        return gift_label(state, move) if move.verb == "give" else use_label(state, move)
-
-    def refusal(self, state: State, env: Env, move: Move) -> str | None:
-        fight: Fight = env[2]
-        seat, fighters = state.seat_numbers[move.seat], fight.fighters(state, env)
-        if seat not in fighters:
+    def otherwise(self, state: State, env: Env, move: Move) -> str | None:
+        if state.seat_numbers[move.seat] not in self.actors(state, env):
             return None
-        if move.verb == "use":
-            return use_refusal(state, move)
-        if move.verb == "check":
-            return (
-                None
-                if seat in fight.due(fighters)
-                else state.tr("Each agent makes one check before the next round.")
-            )
-        if move.verb == "give" and fight.conflict.is_group:
-            return state.tr("There is no trading once a group conflict has begun.")
         return state.tr("The conflict comes first: nothing else can be done until it is over.")
 
 
-def tally(state: State, env: Env) -> Result:
-    fight: Fight = env[2]
-    conflict, was_check, damage = fight.conflict, env[4], fight.damage
-    for seat in range(len(state.seats)) if conflict.is_group else (env[YOU],):
-        damage += state.values[DEALT + seat]
+class _GroupTurn(Turn):
+    def actors(self, state: State, env: Env) -> Seats:
+        return present(state)
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        return sorted(super().moves(state, env), key=lambda move: move.verb != TakeCheck.verb)
+
+    def unanswered(self, state: State, env: Env) -> Result:
+        state.unnest(GROUP_FIGHT, (FOE, ACTED))
+        return STOP
+
+
+def _dealt(state: State, seat: int) -> int:
+    return int(state.values[DEALT + seat])
+
+
+def _wound(state: State, life: int, before: int, dealt: int) -> int:
+    damage = min(life, before + dealt)
+    if dealt:
+        state.note("Damage: {} of {}.", damage, life)
+    return damage
+
+
+def _foe_now(state: State) -> tuple[int, int]:
+    life, before = state.values[FOE] or (0, 0)
+    return life, _wound(state, life, before, state.total(_dealt, range(len(state.seats))))
+
+
+def _tally(state: State, env: Env) -> Result:
+    seat, _, fight, was_check, _ = env
+    if fight.conflict.is_group:
+        return _tally_of_the_group(state, fight, env)
+    if fight.life:
+        fight = fight._replace(damage=_wound(state, fight.life, fight.damage, _dealt(state, seat)))
+        is_won, goes_on = fight.damage == fight.life, True
+    else:
+        is_won = was_check and state.values[PASSED + seat]
+        goes_on = fight.conflict.until_passed or not was_check
+    state.values[DEALT + seat] = 0
+    return fight.victory() if is_won else Jump(_FIGHT, (seat, PUBLIC, fight)) if goes_on else None
+
+
+def _tally_of_the_group(state: State, fight: Fight, env: Env) -> Result:
+    life, damage = state.values[FOE] = state.fact(_foe_now)
+    for seat in range(len(state.seats)):
         state.values[DEALT + seat] = 0
-    if fight.life and damage > fight.damage:
-        state.note("Damage: {} of {}.", min(damage, fight.life), fight.life)
-    if damage >= fight.life if fight.life else was_check and state.values[PASSED + env[YOU]]:
-        return (conflict.won, fight.offers[0][1]) if conflict.won else None
-    if fight.life or conflict.until_passed or not was_check:
-        return Jump(FIGHT, (*env[:2], fight._replace(damage=damage if fight.life else 0)))
-    return None
+    if damage < life:
+        return Jump(_GROUP_TURN, (env[YOU], PUBLIC, fight))
+    state.unnest(GROUP_FIGHT, (FOE, ACTED))
+    return fight.victory()
 
 
-FIGHT = Flow("a conflict", Turn())
-EXCHANGE = Flow("a conflict", lambda state, env: env[3], tally)
-_GROUP_FIGHT = Flow("a group conflict", lambda state, env: FIGHT, urgent=True)
+_USE = _UseInAFight()
+GROUP_TURN = _GroupTurn(_StrikeInTurn(), _USE, _TradeFirst())
+_FIGHT = Flow("a conflict", Turn(_Strike(), _USE))
+_GROUP_TURN = Flow("a conflict", GROUP_TURN)
+_EXCHANGE = Flow("a conflict", make_call, _tally)
+_GROUP_FIGHT = Flow("a group conflict", lambda state, env: _GROUP_TURN, urgent=True)
 
 
 def group_fight(state: State) -> Fight | None:
     """The group conflict under way, if there is one."""
     frames = (frame for stack in state.stacks.values() for frame in unwound(stack))
-    fights = (env[2] for flow, _, env, _ in frames if flow in (FIGHT, EXCHANGE))
-    return next((fight for fight in fights if fight.conflict.is_group), None)
+    fights = (fight_in(env) for flow, _, env, _ in frames if flow in (_GROUP_TURN, _EXCHANGE))
+    return next((fight.as_it_stands(state) for fight in fights if fight.conflict.is_group), None)
 
 
 @words.instruction(
@@ -240,10 +291,4 @@ words.passage(
 @words.instruction("damage <amount>", {"amount": AMOUNT}, where=("fight",), printed="Deal {amount} damage.")
 def damage(amount: Getter) -> Step:
     """Deal damage to the foe that you are fighting."""
-
-    def step(state: State, env: Env) -> None:
-        state.values[DEALT + env[YOU]] = min(
-            state.values[DEALT + env[YOU]] + max(0, amount(state, env)), 10**18
-        )
-
-    return step
+    return lambda state, env: state.add(DEALT + env[YOU], max(0, amount(state, env)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ..common.reactions import Reaction
 from ..kernel import flows
@@ -15,8 +15,11 @@ from ..words.linker import unkeyed
 from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Mention, Reference, Scores, Whole, Wording
 from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
 from .agents import MISSION
-from .holdings import holdings
+from .rules import is_mission, mission_of
 from .uses import Power
+
+if TYPE_CHECKING:
+    from .items import Item
 
 words = Vocabulary()
 
@@ -24,14 +27,22 @@ ATTRIBUTES = Scores(Reference("attribute"), Whole(-99, 99))
 MOST_AZRAK = 99
 
 
+def guise_of(state: State, seat: int) -> "Item | None":
+    """The replacement that covers the seat's host."""
+    for guise in reversed(mission_of(state).guises):
+        if state.seats[seat] in state.values[guise.index]:
+            return guise
+    return None
+
+
 class Attribute(Thing):
     kind: ClassVar = Kind("attribute", type=NUMBER, amount=NUMBER, must_be_used=False)
 
     def read(self, state: State, seat: int) -> Any:
-        if state.rules.system != "missions":  # the project's scenes may have a standard one of this name
+        if not is_mission(state):  # the project's scenes may have a standard one of this name
             other = state.content.things.get(STANDARD + self.name)
             return other.read(state, seat) if other else 0
-        guise = holdings(state).guises.get(seat)
+        guise = state.fact(guise_of, seat)
         if guise and self.name in guise.attributes:
             return guise.attributes[self.name]
         return host_at(state, seat).attributes.get(self.name, 0)
@@ -102,7 +113,8 @@ words.passage("host", "flashback", "A secret memory, read when a card says `flas
 
 
 def host_at(state: State, seat: int) -> Host:
-    return state.cast[seat]  # type: ignore[no-any-return]
+    host: Host = state.cast[seat]
+    return host
 
 
 @words.instruction(
@@ -148,11 +160,11 @@ def flashback() -> Step:
 def has_reached_goal(state: State, name: str) -> bool:
     """They are in the party, and their personal goal is reached."""
     seat = state.seat_numbers.get(name)
-    goal = None if seat is None or state.rules.system != "missions" else host_at(state, seat).goal
+    goal = None if seat is None or not is_mission(state) else host_at(state, seat).goal
     return goal is not None and bool(goal.reached(state, (seat, SECRET)))
 
 
 @words.value("goals", NUMBER, where=("ending",), printed="the personal goals reached")
 def goals(state: State, env: Env) -> int:
     """How many personal goals are reached."""
-    return sum(has_reached_goal(state, name) for name in state.seats)
+    return state.total(has_reached_goal, state.seats)

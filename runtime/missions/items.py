@@ -2,25 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias, cast
 
 from ..common.control import GROUP
 from ..common.counters import Piece
 from ..common.reactions import Reaction
 from ..kernel.events import PUBLIC, TELLABLE
-from ..kernel.flows import YOU, Env, Flow, Result, Step
+from ..kernel.flows import LOCALS, YOU, Env, Flow, Result, Step
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
 from ..words.slots import LIST_OF, NUMBER, PLAYER, Introduction, Many, OneOf, Target, Whole, YesOrNo
 from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
 from .agents import HELD, MISSION
-from .holdings import THE_GROUP, changed_hands, holdings
-from .hosts import ATTRIBUTES
+from .holdings import changed_hands
+from .hosts import ATTRIBUTES, guise_of
 from .locations import Location, StoryCard, here
+from .rules import is_mission, mission_of
 from .uses import Use
 
 words = Vocabulary()
 
+THE_GROUP = "(group)"
 REMOVED = "(removed)"
 PANORAMA = "(panorama)"
 ITEM = "item"
@@ -33,13 +35,17 @@ _TRADED = ("object", "personal")
 @dataclass(eq=False, kw_only=True, repr=False)
 class Tag(Thing):
     kind: ClassVar = Kind("tag", ("holdable",), amount=NUMBER, must_be_used=False)
-    members: list["Item"] = field(default_factory=list)
+    members: tuple["Item", ...] = ()
 
     def held_by(self, state: State, holder: str) -> int:
-        return sum(item.held_by(state, holder) for item in self.members)
+        return state.total(_held_by, self.members, holder)
 
     def read(self, state: State, seat: int) -> Any:
         return self.held_by(state, state.seats[seat])
+
+
+def _held_by(state: State, item: "Item", holder: str) -> int:
+    return item.held_by(state, holder)
 
 
 def _audit_item(node: Node, lookup: Lookup) -> Iterator[Objection]:
@@ -81,9 +87,10 @@ class Item(Piece):
         self.is_common = self.sort in _HELD_BY_THE_GROUP
         self.is_traded = self.sort in _TRADED
         self.is_on_show = self.sort not in (*_EVENTS, "story_card")
-        self.index = content.variables.one(self.name, (), self._fits)  # the holder of each copy that is out
+        # The holder of each copy that is out of its pile.
+        self.index = content.variables.one(self.name, (), self._fits, is_bag=True)
         for tag in self.tags:
-            tag.members.append(self)
+            tag.members += (self,)
 
     def _fits(self, state: State, holders: Any) -> bool:
         own = (THE_GROUP,) if self.is_common else (PANORAMA,) if self.sort == "story_card" else state.seats
@@ -95,8 +102,6 @@ class Item(Piece):
     def held_by(self, state: State, holder: str) -> int:
         """How many the holder has. What the group holds, everyone in it has."""
         holders: tuple[str, ...] = state.values[self.index]
-        if not holders:
-            return 0
         if holder == GROUP or (self.is_common and holder in state.seat_numbers):
             return len(holders) - holders.count(REMOVED)
         return holders.count(holder)
@@ -106,33 +111,30 @@ class Item(Piece):
 
     def hand(self, state: State, amount: int, source: str | None, target: str | None) -> int:
         """Move as many copies as there are, up to the amount. `None` is the pile. Returns how many moved."""
-        holders = list(state.values[self.index])
+        holders = state.values[self.index]
         amount = min(amount, holders.count(source) if source else self.copies - len(holders))
         if amount:
-            for _ in range(amount if source else 0):
-                holders.remove(source)
-            state.values[self.index] = tuple(sorted(holders + ([target] * amount if target else [])))
+            state.exchange(self.index, amount, source, target)
             changed_hands(state)
         return amount
 
-    def recall(self, state: State, target: str | None) -> bool:
-        """Take every copy from whoever holds it. Returns whether anyone did."""
-        holders = set(state.values[self.index]) - {REMOVED}
-        for holder in holders:
-            self.hand(state, self.copies, holder, target)
-        return bool(holders)
+    def recall(self, state: State, *, for_good: bool) -> bool:
+        """Take every copy from its holder, to its pile or out of the game. Returns whether any was held."""
+        was_held = state.fact(self.held_by, GROUP) > 0
+        removed = self.copies if for_good else state.values[self.index].count(REMOVED)
+        state.values[self.index] = (REMOVED,) * removed
+        changed_hands(state)
+        return was_held
 
-    def kept_of(self, holders: tuple[str, ...]) -> tuple[str, ...]:
-        """Who still holds it when the mission starts over."""
-        return tuple(one for one in holders if one != REMOVED) if self.kept and self.is_on_show else ()
+    @property
+    def outlasts_a_run(self) -> bool:
+        return self.kept and self.is_on_show
 
     def _holder(self, state: State, seat: int) -> str:
         return THE_GROUP if self.is_common else state.seats[seat]
 
     def _receive(self, state: State, seat: int, amount: int) -> int:
-        old_guise = (
-            holdings(state).guises.get(seat) if self.attributes and state.rules.system == "missions" else None
-        )
+        old_guise = state.fact(guise_of, seat) if self.attributes and is_mission(state) else None
         taken = self.hand(state, amount, None, self._holder(state, seat))
         if taken and old_guise:
             old_guise.hand(state, 1, state.seats[seat], None)
@@ -175,8 +177,12 @@ class Item(Piece):
 
 
 def _put_away(state: State, env: Env) -> None:
-    event: Item = env[2]
-    event.hand(state, event.copies, state.seats[env[YOU]], None)
+    seat, _, event = env
+    event.hand(state, event.copies, state.seats[seat], None)
+
+
+def item_named(state: State, name: str) -> Item:
+    return cast(Item, state.content.things[name])
 
 
 _PUT_AWAY = Flow("an event", _put_away, tidies=True)
@@ -214,10 +220,20 @@ class Mystery(Item):
         location.replace(state, env[YOU], self.name)
         return self.body, env
 
-    def recall(self, state: State, target: str | None) -> bool:
-        for location in state.content.every(Location) if PANORAMA in state.values[self.index] else ():
-            location.vacate(state, self.name)
-        return super().recall(state, target)
+    def recall(self, state: State, *, for_good: bool) -> bool:
+        for _ in range(state.values[self.index].count(PANORAMA) if self.sort == "story_card" else 0):
+            if place := state.fact(self._first_place):
+                location, name = place
+                location.vacate(state, name, self.name)
+        return super().recall(state, for_good=for_good)
+
+    def _first_place(self, state: State) -> tuple[Location, str] | None:
+        places = (
+            (location, name) for location in state.content.every(Location) for name in location.takeable
+        )
+        return next(
+            ((at, name) for at, name in places if (name, self.name) in state.values[at.changes]), None
+        )
 
 
 words.field(
@@ -243,7 +259,34 @@ words.field("item", "kept", YesOrNo(), "`yes` if its holder keeps it when the mi
 
 _Items: TypeAlias = tuple[Callable[[State, Env], Item], ...]
 _THINGS = {"things": Many(Target("takeable"), distinct=False)}
-_TAKE = Flow("a `take`", lambda state, env: env[2].gain(state, env, 1))
+
+
+def _take(state: State, env: Env) -> Result:
+    item: Item = env[LOCALS]
+    return item.gain(state, env, 1)
+
+
+def _remove(state: State, env: Env) -> None:
+    _, _, item = env
+    if item.recall(state, for_good=True) and item.is_on_show:
+        state.note("{} is gone for good.", item.label)
+
+
+def _put_back(state: State, env: Env) -> None:
+    _, _, item = env
+    if item.recall(state, for_good=False) and item.is_on_show:
+        state.note("{} is put back.", item.label)
+
+
+def _one_by_one(flow: Flow, things: _Items) -> Step:
+    return lambda state, env: [(flow, (env[YOU], PUBLIC, thing(state, env))) for thing in things]
+
+
+_TAKE, _REMOVE, _PUT_BACK = (
+    Flow("a `take`", _take),
+    Flow("a `remove`", _remove),
+    Flow("a `put_back`", _put_back),
+)
 
 
 @words.instruction(
@@ -257,20 +300,13 @@ def take(things: _Items) -> Step:
     if len(things) == 1:
         (thing,) = things
         return lambda state, env: thing(state, env).gain(state, env, 1)
-    return lambda state, env: [(_TAKE, (env[YOU], PUBLIC, thing(state, env))) for thing in things]
+    return _one_by_one(_TAKE, things)
 
 
 @words.instruction("remove <things>", _THINGS, where=MISSION, printed="Remove {things} from the game.")
 def remove(things: _Items) -> Step:
     """Take every copy out of the game for good, whoever holds it."""
-
-    def step(state: State, env: Env) -> None:
-        for item in [thing(state, env) for thing in things]:
-            if item.recall(state, REMOVED) and item.is_on_show:
-                state.note("{} is gone for good.", item.label)
-            item.hand(state, item.copies, None, REMOVED)
-
-    return step
+    return _one_by_one(_REMOVE, things)
 
 
 @words.instruction(
@@ -278,18 +314,13 @@ def remove(things: _Items) -> Step:
 )
 def put_back(things: _Items) -> Step:
     """Return every copy that is held to its pile, so that it can be taken again."""
-
-    def step(state: State, env: Env) -> None:
-        for item in [thing(state, env) for thing in things]:
-            if item.recall(state, None) and item.is_on_show:
-                state.note("{} is put back.", item.label)
-
-    return step
+    return _one_by_one(_PUT_BACK, things)
 
 
 def on_show(state: State, holder: str) -> list[Item]:
     """What lies face up before a holder, once for each copy."""
-    return [item for item in holdings(state).things.get(holder, ()) if item.is_on_show]
+    shown = (item for item in mission_of(state).items if item.is_on_show)
+    return [item for item in shown for _ in range(state.values[item.index].count(holder))]
 
 
 @words.value("items", LIST_OF + ITEM, of=PLAYER, where=MISSION, printed="{whose} things")
@@ -308,5 +339,4 @@ def items_of_group(state: State, name: str) -> tuple[str, ...]:
 @words.value("tags", LIST_OF + "tag", of=ITEM, printed="{whose} tags")
 def tags_of(state: State, name: str) -> tuple[str, ...]:
     """Its tags, as in `you.items where weapon in tags`."""
-    item: Any = state.content.things[name]
-    return tuple(tag.name for tag in item.tags)
+    return tuple(tag.name for tag in item_named(state, name).tags)

@@ -1,15 +1,17 @@
 """Locations, their panoramas, and the map."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, cast
 
 from ..common.control import CONDITION
 from ..common.decks import Card
 from ..common.reactions import Reaction
 from ..kernel import flows
+from ..kernel.errors import ContentError
 from ..kernel.events import TELLABLE
-from ..kernel.flows import YOU, Env, Flow, Getter, Step
+from ..kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Step
 from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..kernel.things import Content, Kind, Thing
@@ -17,15 +19,14 @@ from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import TRUTH, Many, Reference, Wording
 from ..words.vocabulary import NAMED, Body, Vocabulary
 from .agents import HELD, MISSION, OFFERS, return_card
-from .azrak import VORTEX, shift
+from .crystals import crystals
+from .rules import mission_of
 
 words = Vocabulary()
 
 HERE = BUILT_IN.one("the location", None)
 HIDDEN, OPEN, COVERED = "", "on the map", "covered"
 FIRST_CARD = "A"
-
-Changes: TypeAlias = tuple[tuple[str, str], ...]  # a card, and the mystery in its place or ""
 
 _BARRIER = {**CONDITION, "text": Wording()}
 
@@ -41,7 +42,10 @@ class Barrier(NamedTuple):
     text: flows.Wording | None = None
 
     def sign(self, state: State, env: Env) -> str:
-        return unstyled(self.text(state, env)) if self.text else ""
+        """It is only for show, so one that makes no sense now is left blank."""
+        with suppress(ContentError):
+            return unstyled(self.text(state, env)) if self.text else ""
+        return ""
 
 
 @words.part(
@@ -97,55 +101,56 @@ class Location(Thing):
         self._things: dict[str, Any] = content.things
         self.status = variables.one(self.name, HIDDEN, lambda state, value: value in (HIDDEN, OPEN, COVERED))
         self.crystal = variables.one(f"the crystal on {self.name}", 0, whole(0, 1))
-        self.changes = variables.one(f"the panorama of {self.name}", (), self._are_changes)
+        # Each card that has left the panorama, with the mystery in its place or "".
+        self.changes = variables.one(f"the panorama of {self.name}", (), self._are_changes, is_bag=True)
         for card in self.cards:
             card.adopt_pattern()
         self.first = next((card for card in self.cards if card.name == FIRST_CARD), None)
-        self._takeable = {card.name: card for card in self.cards if card is not self.first}
+        self._replacements = ["", *(name for name, one in content.things.items() if hasattr(one, "as_card"))]
+        self.takeable = {card.name: card for card in self.cards if card is not self.first}
 
     def _are_changes(self, state: State, changes: Any) -> bool:
         return type(changes) is tuple and all(
             type(pair) is tuple
             and len(pair) == 2
-            and pair[0] in self._takeable
+            and pair[0] in self.takeable
             and (pair[1] == "" or hasattr(self._things.get(pair[1]), "as_card"))
             for pair in changes
         )
 
     def panorama(self, state: State) -> dict[str, StoryCard]:
         """The cards that can be taken, by name, whether or not someone holds them."""
-        changes = state.values[self.changes]
-        return self.cards_after(changes) if changes else self._takeable
+        return {name: card for name in self.takeable if (card := self.card_at(state, name))}
 
-    def cards_after(self, changes: Changes) -> dict[str, StoryCard]:
-        cards = dict(self._takeable)
-        for name, replacement in changes:
-            if replacement:
-                cards[name] = self._things[replacement].as_card(name)
-            else:
-                cards.pop(name, None)
-        return cards
+    def replacement_at(self, state: State, name: str) -> str | None:
+        """The mystery in a card's place; "" if the place is empty, and `None` if the card is still there."""
+        changes = state.values[self.changes]
+        for replacement in self._replacements:
+            if (name, replacement) in changes:
+                return replacement
+        return None
+
+    def card_at(self, state: State, name: str) -> StoryCard | None:
+        if name not in self.takeable or (replacement := state.fact(self.replacement_at, name)) == "":
+            return None
+        card: StoryCard = self._things[replacement].as_card(name) if replacement else self.takeable[name]
+        return card
 
     def replace(self, state: State, seat: int, mystery: str) -> None:
         """Remove the card that the seat holds, and have a mystery, or nothing, take its place."""
-        changes = dict(state.values[self.changes]) | {state.values[HELD + seat]: mystery}
-        state.values[self.changes] = tuple(sorted(changes.items()))
+        if (name := state.values[HELD + seat]) in self.takeable:
+            old = state.fact(self.replacement_at, name)
+            state.exchange(self.changes, 1, None if old is None else (name, old), (name, mystery))
         state.values[OFFERS + seat] = ()
         if not mystery:
             return_card(state, seat)
 
-    def vacate(self, state: State, mystery: str) -> None:
-        """The mystery leaves the panorama, and its place stays empty."""
-        changes = state.values[self.changes]
-        state.values[self.changes] = tuple((name, "" if one == mystery else one) for name, one in changes)
-        for seat in range(len(state.seats)) if here(state) is self else ():
-            if (state.values[HELD + seat], mystery) in changes:
-                return_card(state, seat)
-
-    def reveal(self, state: State) -> None:
-        if state.values[self.status] != OPEN:
-            state.values[self.status] = OPEN
-            state.note("{} is now on the map.", self.label)
+    def vacate(self, state: State, name: str, mystery: str) -> None:
+        """The mystery leaves the card's place, which stays empty."""
+        seats = range(len(state.seats)) if here(state) is self else ()
+        for seat in [seat for seat in seats if state.fact(holds, seat, name)]:
+            return_card(state, seat)
+        state.exchange(self.changes, 1, (name, mystery), (name, ""))
 
     def faults(self, state: State) -> Iterator[str]:
         if state.values[self.status] == COVERED and state.values[self.crystal]:
@@ -153,7 +158,16 @@ class Location(Thing):
 
 
 def here(state: State) -> Location | None:
-    return state.values[HERE]  # type: ignore[no-any-return]
+    location: Location | None = state.values[HERE]
+    return location
+
+
+def holds(state: State, seat: int, card: str) -> bool:
+    return bool(state.values[HELD + seat] == card)
+
+
+def location_named(state: State, name: object) -> Location:
+    return cast(Location, state.content.things[str(name)])
 
 
 def local_reactions(state: State) -> Sequence[Reaction]:
@@ -162,9 +176,17 @@ def local_reactions(state: State) -> Sequence[Reaction]:
 
 
 def the_map(state: State) -> list[Location]:
-    return [location for location in state.rules.locations if state.values[location.status] == OPEN]
+    return [location for location in mission_of(state).locations if state.values[location.status] == OPEN]
 
 
+def _reveal(state: State, env: Env) -> None:
+    _, _, location, revealed_from = env
+    if state.values[location.status] in revealed_from:
+        state.values[location.status] = OPEN
+        state.note("{} is now on the map.", location.label)
+
+
+_REVEAL = Flow("a `reveal`", _reveal)
 _REVEALED = Many(Reference("location", gives=True))
 
 
@@ -173,13 +195,7 @@ _REVEALED = Many(Reference("location", gives=True))
 )
 def reveal(locations: tuple[Location, ...]) -> Step:
     """Put locations on the map. One that has been covered stays covered."""
-
-    def step(state: State, env: Env) -> None:
-        for location in locations:
-            if state.values[location.status] == HIDDEN:
-                location.reveal(state)
-
-    return step
+    return lambda state, env: [(_REVEAL, (*env[:LOCALS], location, (HIDDEN,))) for location in locations]
 
 
 @words.instruction(
@@ -191,15 +207,14 @@ def reveal(locations: tuple[Location, ...]) -> Step:
 def cover(location: Location, locations: tuple[Location, ...] = ()) -> Step:
     """Take a location off the map, and perhaps put others in its place. Its crystal goes to the vortex."""
 
-    def step(state: State, env: Env) -> None:
+    def step(state: State, env: Env) -> Result:
         if state.values[location.status] == COVERED:
-            return
+            return None
         if state.values[location.status] == OPEN:
             state.note("{} is no longer on the map.", location.label)
         state.values[location.status] = COVERED
-        shift(state, state.values[location.crystal], location.crystal, VORTEX)
-        for other in locations:
-            other.reveal(state)
+        crystals(state).to_the_vortex(state, location.crystal)
+        return [(_REVEAL, (*env[:LOCALS], other, (HIDDEN, COVERED))) for other in locations]
 
     return step
 

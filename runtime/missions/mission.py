@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 from ..common.decks import Deck
 from ..common.endings import ENDING
 from ..common.reactions import Reaction
+from ..common.riddles import sights
 from ..common.seats import Cast
+from ..kernel.actions import Action
 from ..kernel.events import PUBLIC, SECRET
-from ..kernel.flows import YOU, Env, Flow, Jump, Result
+from ..kernel.flows import LOCALS, YOU, Env, Flow, Jump, Result
 from ..kernel.moves import Move
 from ..kernel.phrasebook import marked
 from ..kernel.state import Outcome, State
@@ -18,18 +21,18 @@ from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import NUMBER, Introduction, Many, Reference, Whole
 from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
 from .agents import ALLOWANCES, AWAY, MISSION, MOST_SUPPORT, allowance, aloud, present
-from .azrak import AZRAK, FREE_UPDATES, MAGIC, RETURN_CARD, VORTEX, start_value
+from .attempts import SUPPORT
+from .azrak import MAGIC
 from .board import Board, board
-from .checks import ATTEMPT
-from .holdings import changed_hands
+from .crystals import AZRAK, CRYSTALS, FREE_UPDATES, RETURN_CARD, VORTEX, start_value
 from .hosts import Attribute, Host, host_at
 from .intentions import Claim
-from .items import Item, Tag, on_show
+from .items import REMOVED, Item, Tag, on_show
 from .locations import HIDDEN, OPEN, Location
 from .rounds import ROUND
+from .rules import SYSTEM, mission_of
 
 words = Vocabulary()
-words.verb("start_over", "Give up this run and begin again. It is always allowed, and never listed.")
 
 LAST_RUN = 99
 RUN = BUILT_IN.one("the run", 1, whole(1, LAST_RUN))
@@ -50,12 +53,13 @@ def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
 
 
 def _lay_out(state: State, env: Env) -> Result:
-    mission: Mission = state.rules
-    values = state.values
+    mission, values = mission_of(state), state.values
+    mission.crystals.lay_out(state)
     for seat in range(len(state.seats)):
-        values[AZRAK + seat], values[MAGIC + seat] = start_value(state, seat), allowance(state).magic
+        values[MAGIC + seat] = allowance(state).magic
     values[FREE_UPDATES] = allowance(state).free_updates
-    mission.restored(state)
+    for location in mission.map:
+        values[location.status] = OPEN
     state.announce(mission.label, env)
     prologue = [(mission.prologue, env)] if mission.prologue else []
     return [*prologue, *[(_INTRODUCTION, (seat, PUBLIC)) for seat in range(len(state.seats))]]
@@ -74,12 +78,43 @@ def _tell_goal(state: State, env: Env) -> None:
         state.log.append(("prose", SECRET, env[YOU], goal.text(state, env), ()))
 
 
+def _tell_failure(state: State, env: Env) -> Result:
+    failure = mission_of(state).failure
+    return failure and (failure, env[:LOCALS])
+
+
+def _finish_failure(state: State, env: Env) -> Result:
+    _, _, reason = env
+    return state.finish(Outcome("", reason, won=False))
+
+
+def _return_the_removed(state: State, env: Env) -> None:
+    _, _, item = env
+    item.hand(state, item.copies, REMOVED, None)
+
+
+def _keep(state: State, env: Env) -> Result:
+    return [(_KEEP, (*env, item)) for item in mission_of(state).items if item.outlasts_a_run]
+
+
 _INTRODUCTION = Flow("a host", _tell_background, _tell_goal)
-_FAILURE = Flow(
-    "the mission's failure",
-    lambda state, env: state.rules.failure and (state.rules.failure, env[:2]),
-    lambda state, env: state.finish(Outcome("", env[2], won=False)),
-)
+_FAILURE = Flow("the mission's failure", _tell_failure, _finish_failure)
+_OPENING = Flow("the set-up", _lay_out, lambda state, env: Jump(ROUND, env))
+_KEEP = Flow("what is kept", _return_the_removed)
+_NEXT_RUN = Flow("starting over", _keep, lambda state, env: Jump(_OPENING, env))
+
+
+@words.action("start_over")
+class StartOver(Action):
+    """Give up this run and begin again. It is always allowed, and never listed."""
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        state.forget(but=mission_of(state).lasting())
+        state.values[RUN] = min(state.values[RUN] + 1, LAST_RUN)
+        return state.restart(_NEXT_RUN)
+
+
+START_OVER = StartOver()
 
 
 @words.declaration("mission <name> [<title>]", holds=("mission", "reactions"), opens=MISSION, audit=_audit)
@@ -88,8 +123,8 @@ class Mission(Playable):
     """A mission. A project holds at most one."""
 
     kind: ClassVar = Kind("mission", ("playable",), must_be_used=False)
-    system: ClassVar = "missions"
-    opening: ClassVar = Flow("the set-up", _lay_out, lambda state, env: Jump(ROUND, env))
+    system: ClassVar = SYSTEM
+    opening: ClassVar = _OPENING
     resumption: ClassVar = ROUND
     hosts: tuple[Host, ...]
     attributes: tuple[Attribute, ...]
@@ -104,8 +139,23 @@ class Mission(Playable):
     def prepare(self, content: Content) -> None:
         self.box = self.azrak or _smallest_box([host.azrak for host in self.hosts])
         self._content = content
+        self.crystals = CRYSTALS
         self.items: list[Item] = content.every(Item)
+        self.usable_items = tuple(item for item in self.items if item.use)
+        self.guises = [item for item in self.items if item.attributes]
+        self.spells = [thing for thing in content.things.values() if "usable" in thing.kind.traits]
         self.locations: list[Location] = content.every(Location)
+
+    @cached_property
+    def traded_items(self) -> list[Item]:
+        return [item for item in self.items if item.is_traded]
+
+    @cached_property
+    def events(self) -> set[str]:
+        """Those that anything reacts to."""
+        powers = [power for host in self.hosts for power in host.powers]
+        sources: list[Any] = [self, *self.hosts, *powers, *self.items, *self.locations]
+        return {reaction.event for source in sources for reaction in source.reactions}
 
     @property
     def player_counts(self) -> range:
@@ -141,16 +191,11 @@ class Mission(Playable):
         return _FAILURE, (*aloud(state), reason)
 
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        return (lambda: self._start_over(state)) if move[1:] == ("start_over", ()) else None
+        return START_OVER.as_interruption(state, move)
 
-    def _start_over(self, state: State) -> Result:
-        old = state.values
-        state.values = state.content.variables.initial.copy()
-        state.values[RUN] = min(old[RUN] + 1, LAST_RUN)
-        for item in self.items:
-            state.values[item.index] = item.kept_of(old[item.index])
-        changed_hands(state)
-        return state.restart(self.opening)
+    def lasting(self) -> list[int]:
+        """The variables that outlast a run: its number, what is kept, and what the players have seen."""
+        return [RUN, *(item.index for item in self.items if item.outlasts_a_run), *sights(self._content)]
 
     def refusal(self, state: State, seat: int) -> str | None:
         if state.values[AWAY + seat]:
@@ -199,7 +244,7 @@ class Mission(Playable):
                 yield f"{name} is present with no azrak"
             if values[MAGIC + seat] > allowance(state).magic:
                 yield f"{name} cannot hold {values[MAGIC + seat]} magic"
-        if values[ATTEMPT] and values[ATTEMPT].support > MOST_SUPPORT:
+        if values[SUPPORT] > MOST_SUPPORT:
             yield f"a check has more than {MOST_SUPPORT} support"
 
 

@@ -1,10 +1,22 @@
 """`on …:` blocks, which items, powers, hosts, locations and the mission itself can have."""
 
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any
+
 from ..common.reactions import Reaction, reacting
-from ..kernel.flows import Flow
+from ..kernel.events import PUBLIC
+from ..kernel.flows import Flow, Result
+from ..kernel.state import State
+from ..kernel.store import Conditional
 from ..kernel.things import Thing
 from ..words.slots import Many, Reference
 from ..words.vocabulary import Vocabulary
+from .agents import is_there, spokesman
+from .hosts import Host, host_at
+from .items import Item
+from .locations import Location, here
+from .rules import mission_of
 
 words = Vocabulary(contexts={"on check": "in `on check` or `on fate`", "on fate": "in `on fate`"})
 
@@ -51,3 +63,60 @@ def on_travel(body: Flow, locations: tuple[Thing, ...] = ()) -> Reaction:
 def on_round_end(body: Flow) -> Reaction:
     """Runs when the group leaves a location, before the transition."""
     return Reaction.to("round_end", body)
+
+
+def react(state: State, event: str, subject: Thing | None, actor: int | None) -> Result:
+    """Run what reacts to an event: the mission, the hosts and their powers, the things, and the location.
+
+    To one agent's event, their own things and the group's react. To the group's, everyone's who is present.
+    """
+    mission, location = mission_of(state), here(state)
+    if event not in mission.events:
+        return None
+    if actor is None:
+        you, seats = state.fact(spokesman), range(len(state.seats))
+    else:
+        you, seats = actor, range(actor, actor + 1)
+    local = location if location and location.reactions else None
+    return state.calls_where(_listeners(mission, local, event, subject, you, seats, actor is None))
+
+
+@lru_cache(maxsize=4096)
+def _listeners(
+    mission: Any,
+    location: Location | None,
+    event: str,
+    subject: Thing | None,
+    you: int,
+    seats: range,
+    must_be_there: bool,
+) -> tuple[Conditional, ...]:
+    def calls(source: Any, seat: int, *about: Any) -> Iterator[Conditional]:
+        for reaction in source.reactions:
+            is_meant = not reaction.subjects or (subject and subject.name in reaction.subjects)
+            if reaction.event == event and is_meant:
+                yield Conditional(partial(_listens, seat, *about), (reaction.body, (seat, PUBLIC)))
+
+    found = list(calls(mission, you, None, None, False))
+    for seat in seats:
+        for host in mission.hosts:
+            for source in (host, *host.powers):
+                found += calls(source, seat, host, None, must_be_there)
+    by_name = sorted(mission.hosts, key=lambda host: host.name)
+    for item in mission.items:
+        if item.is_common:
+            found += calls(item, you, None, item, False)
+            continue
+        # Where several hold a copy, they react in the order of their hosts' names.
+        for host in by_name if item.copies > 1 and len(seats) > 1 else [None]:
+            for seat in seats:
+                found += calls(item, seat, host, item, must_be_there)
+    return (*found, *(calls(location, you, None, None, False) if location else ()))
+
+
+def _listens(seat: int, host: Host | None, item: Item | None, must_be_there: bool, state: State) -> bool:
+    return (
+        (item is None or item.read(state, seat) > 0)
+        and (host is None or host_at(state, seat) is host)
+        and (not must_be_there or is_there(state, seat))
+    )

@@ -1,41 +1,82 @@
 """Giving objects and personal tokens to another agent."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
+from ..kernel.actions import Action, Reason, Recollection, because
 from ..kernel.errors import IllegalMoveError
+from ..kernel.flows import AGAIN, Env, Result
 from ..kernel.moves import Argument, Move, move
 from ..kernel.state import State
 from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
-from .agents import Seats, present
+from .agents import AWAY, present
 from .holdings import holdings
-from .items import Item, on_show
+from .items import Item, item_named, on_show
+from .rules import mission_of
 
 words = Vocabulary()
-words.verb(
-    "give [N] THING, … to HOST", "Hand things over. During a visit it needs standing by, and costs 1 azrak."
-)
 
 
-def gift_moves(state: State, seat: int, agents: Seats) -> Sequence[Move]:
-    """The gifts of one thing to one of these agents. Those of several are legal too: see `admit_gift`."""
-    carried = holdings(state).things.get(state.seats[seat])
-    return _gifts(state.seats, seat, agents, carried) if carried else ()
+@words.action("give [N] THING, … to HOST")
+class Give(Action):
+    """Hand things over. During a visit it needs standing by, and has a price.
+
+    The gifts of one thing are listed, and those of several are legal too.
+    """
+
+    reads_env = False
+
+    def __init__(self) -> None:
+        self._allowed = Recollection[Sequence[Move]]()
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return self._gifts(state, seat, mission_of(state).traded_items, range(len(state.seats)))
+
+    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        if not (carried := holdings(state).carried[seat]) or self.bar(state, env, seat):
+            return ()
+        agents = present(state)
+        key = state.seats, seat, carried, agents
+        if (allowed := self._allowed.get(key)) is None:
+            gifts = self._gifts(state, seat, carried, agents)
+            allowed = self._allowed.keep(
+                key, [one for one in gifts if not self.obstacle(state, env, seat, one)]
+            )
+        return allowed
+
+    def _gifts(self, state: State, seat: int, items: Sequence[Item], seats: Sequence[int]) -> list[Move]:
+        giver, takers = state.seats[seat], [state.seats[other] for other in seats if other != seat]
+        return [move(giver, self.verb, item.name, "to", taker) for item in items for taker in takers]
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        if state.values[AWAY + state.seat_numbers[str(move.arguments[-1])]]:
+            return because("Things can only go to another agent who is present.")
+        for item, amount in _contents(state, move):
+            if not 0 < amount <= (carried := item.read(state, seat)):
+                return because("You carry {}.", item.counted(carried))
+        return None
+
+    def unlisted(self, state: State, env: Env, seat: int, move: Move) -> Move | None:
+        gift = _under_exact_names(state, move)
+        if reason := self.obstacle(state, env, seat, gift):
+            raise IllegalMoveError(reason.worded(state.tr))
+        return gift
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        hand_over(state, move)
+        return AGAIN
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        things = state.tr.listed(item.counted(amount) for item, amount in _contents(state, move))
+        label = state.tr("Give {} to {}", things, state.labels[state.seat_numbers[str(move.arguments[-1])]])
+        return state.tr("{} ({} azrak)", label, self.price) if self.price else label
 
 
-@lru_cache(maxsize=4096)
-def _gifts(seats: tuple[str, ...], giver: int, agents: Seats, carried: tuple[Item, ...]) -> tuple[Move, ...]:
-    names = dict.fromkeys([item.name for item in carried if item.is_traded])
-    takers = [seats[other] for other in agents if other != giver]
-    return tuple([move(seats[giver], "give", name, "to", taker) for name in names for taker in takers])
-
-
-def admit_gift(state: State, move: Move) -> Move:
-    """The gift under exact names. Raises `IllegalMoveError` unless the giver can hand all of it over."""
+def _under_exact_names(state: State, move: Move) -> Move:
+    """Raises `IllegalMoveError` unless it names another agent, and things that the giver could trade."""
     if len(move.arguments) < 3 or str(move.arguments[-2]).lower() != "to":
         raise IllegalMoveError(state.tr("Write `give THING to HOST`, with several things if you like."))
-    takers = [state.seats[seat] for seat in present(state) if state.seats[seat] != move.seat]
+    takers = [name for name in state.seats if name != move.seat]
     taker = next((name for name in takers if folded(name) == folded(str(move.arguments[-1]))), None)
     if taker is None:
         raise IllegalMoveError(state.tr("Things can only go to another agent who is present."))
@@ -47,8 +88,6 @@ def admit_gift(state: State, move: Move) -> Move:
             raise IllegalMoveError(
                 state.tr("Only objects and personal tokens that you carry can be given, not `{}`.", name)
             )
-        if not 0 < amount <= carried.count(item):
-            raise IllegalMoveError(state.tr("You carry {}.", item.counted(carried.count(item))))
         carried = [other for other in carried if other is not item]
         parcel += [item.name] if amount == 1 else [amount, item.name]
     if not parcel:
@@ -73,7 +112,7 @@ def _parcel(move: Move) -> dict[str, int]:
 
 
 def _contents(state: State, move: Move) -> list[tuple[Item, int]]:
-    return [(state.content.things[name], amount) for name, amount in _parcel(move).items()]  # type: ignore[misc]
+    return [(item_named(state, name), amount) for name, amount in _parcel(move).items()]
 
 
 def hand_over(state: State, move: Move) -> None:
@@ -82,8 +121,3 @@ def hand_over(state: State, move: Move) -> None:
         item.hand(state, amount, move.seat, taker)
         giver_label, taker_label = (state.labels[state.seat_numbers[name]] for name in (move.seat, taker))
         state.note("{} gives {} to {}.", giver_label, item.counted(amount), taker_label)
-
-
-def gift_label(state: State, move: Move) -> str:
-    things = state.tr.listed(item.counted(amount) for item, amount in _contents(state, move))
-    return state.tr("Give {} to {}", things, state.labels[state.seat_numbers[str(move.arguments[-1])]])

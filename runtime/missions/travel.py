@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..kernel.flows import Env, Question, Result, Step
+from ..kernel.actions import Action, Menu, Reason, because
+from ..kernel.events import PUBLIC
+from ..kernel.flows import Env, Result, Step
 from ..kernel.moves import Move, move
+from ..kernel.phrasebook import marked
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, is_truth
 from ..words.slots import Reference
 from ..words.vocabulary import Vocabulary
 from .agents import CAPTAIN, MISSION, present
-from .azrak import AZRAK, FREE_UPDATES, RETURN_CARD, VORTEX, emergency_update, shift, start_value
-from .locations import COVERED, HERE, Location, the_map
+from .crystals import RETURN_CARD, crystals
+from .locations import COVERED, HERE, OPEN, Location, location_named, the_map
+from .rules import mission_of
 
 words = Vocabulary()
-words.verb("go LOCATION", "As captain, take the group to a location on the map.")
+
+NOWHERE_TO_GO = marked("There is nowhere left to go")
 
 
 def _is_destination(state: State, name: Any) -> bool:
@@ -26,26 +31,18 @@ IS_FREE = BUILT_IN.one("the free journey", False, is_truth)
 LEAVING = BUILT_IN.one("the end of the visit", False)
 
 
-def can_pay_to_travel(state: State, seat: int) -> bool:
-    """Travel never takes the last crystal: an emergency update must bring more first."""
-    values = state.values
-    if values[IS_FREE] or values[AZRAK + seat] > 1:
-        return True
-    after_update = values[VORTEX] + 1 if values[FREE_UPDATES] else values[VORTEX]
-    return min(after_update, start_value(state, seat)) > 1
-
-
 def find_captain(state: State) -> bool:
     """Pass the captaincy on until someone can pay. Returns whether anyone can."""
-    able = next((seat for seat in present(state) if can_pay_to_travel(state, seat)), None)
-    if able is not None and able != state.values[CAPTAIN]:
-        state.note(
-            "{} cannot lead the way, so {} is captain.",
-            state.labels[state.values[CAPTAIN]],
-            state.labels[able],
-        )
-        state.values[CAPTAIN] = able
-    return able is not None
+    captain = state.values[CAPTAIN]
+    for seat in present(state):
+        if state.values[IS_FREE] or crystals(state).can_pay_fare(state, seat, GO.price):
+            if seat != captain:
+                state.note(
+                    "{} cannot lead the way, so {} is captain.", state.labels[captain], state.labels[seat]
+                )
+                state.values[CAPTAIN] = seat
+            return True
+    return False
 
 
 def _crystal_goes_to(state: State, location: Location) -> int:
@@ -57,50 +54,65 @@ def _journey(state: State, location: Location) -> None:
     values = state.values
     captain = values[CAPTAIN]
     if not values[IS_FREE]:
-        if values[AZRAK + captain] == 1:
-            emergency_update(state, captain, free=values[FREE_UPDATES] > 0)
-        shift(state, 1, AZRAK + captain, _crystal_goes_to(state, location))
+        crystals(state).pay_fare(state, captain, GO.price, _crystal_goes_to(state, location))
     values[HERE], values[DESTINATION], values[IS_FREE] = location, "", False
-    state.announce(location.label, (captain, 0))
+    state.announce(location.label, (captain, PUBLIC))
 
 
-class WhereTo(Question):
-    def moves(self, state: State, env: Env) -> Sequence[Move]:
-        if state.values[DESTINATION]:
-            return ()
-        captain = state.seats[state.values[CAPTAIN]]
-        return [move(captain, "go", location.name) for location in the_map(state)]
+@words.action("go LOCATION")
+class Go(Action):
+    """As captain, take the group to a location on the map."""
 
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        _journey(state, _location(state, move.arguments[0]))
+    price = 1
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        destination = state.values[DESTINATION]
+        return because("The way leads on to {}.", destination) if destination else None
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return [move(state.seats[seat], self.verb, one.name) for one in mission_of(state).locations]
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        (name,) = move.arguments
+        is_open = state.values[location_named(state, name).status] == OPEN
+        return None if is_open else because("`{}` is not on the map.{}", name, "")
+
+    def refusal(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        """It does not let on whether there is such a place."""
+        wanted = " ".join(map(str, move.arguments))
+        guess = state.tr.did_you_mean(wanted, [location.name for location in the_map(state)])
+        return because("`{}` is not on the map.{}", wanted, guess) if wanted else None
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        _journey(state, location_named(state, move.arguments[0]))
         return None
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        location = location_named(state, move.arguments[0])
+        if _crystal_goes_to(state, location) == RETURN_CARD:
+            return state.tr("Go to {} ({} azrak to the return card)", location.label, self.price)
+        return state.tr("Go to {} ({} azrak)", location.label, self.price)
+
+
+class WhereTo(Menu):
+    def actors(self, state: State, env: Env) -> Sequence[int]:
+        return (state.values[CAPTAIN],)
 
     def unanswered(self, state: State, env: Env) -> Result:
         if not state.values[DESTINATION]:
-            return state.rules.fail(state, state.tr("There is nowhere left to go"))  # type: ignore[no-any-return]
-        _journey(state, _location(state, state.values[DESTINATION]))
+            return mission_of(state).fail(state, state.tr(NOWHERE_TO_GO))
+        _journey(state, location_named(state, state.values[DESTINATION]))
         return None
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("You are captain. Where does the group go?")
 
-    def label(self, state: State, env: Env, move: Move) -> str:
-        location = _location(state, move.arguments[0])
-        if _crystal_goes_to(state, location) == RETURN_CARD:
-            return state.tr("Go to {} (1 azrak to the return card)", location.label)
-        return state.tr("Go to {} (1 azrak)", location.label)
-
-    def refusal(self, state: State, env: Env, move: Move) -> str | None:
-        captain = state.values[CAPTAIN]
-        if move[:2] != (state.seats[captain], "go"):
-            return state.tr("The captain, {}, chooses a location first.", state.labels[captain])
-        wanted = " ".join(map(str, move.arguments))
-        guess = state.tr.did_you_mean(wanted, [location.name for location in the_map(state)])
-        return state.tr("`{}` is not on the map.{}", wanted, guess) if wanted else None
+    def otherwise(self, state: State, env: Env, move: Move) -> str | None:
+        return state.tr("The captain, {}, chooses a location first.", state.labels[state.values[CAPTAIN]])
 
 
-def _location(state: State, name: Any) -> Location:
-    return state.content.things[name]  # type: ignore[return-value]
+GO = Go()
+WHERE_TO = WhereTo(GO)
 
 
 def dictate(state: State, location: Location, *, free: bool) -> None:

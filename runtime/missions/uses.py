@@ -8,14 +8,13 @@ from ..common.offers import TERMS, Offer
 from ..common.reactions import Reaction
 from ..kernel.actions import Reason
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Call, Env, Flow, Result
+from ..kernel.flows import LOCALS, Call, Env, Flow, Result
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..words.slots import Label
 from ..words.vocabulary import Body, Vocabulary
 
 words = Vocabulary()
-words.verb("use NAME", "Use an item, your power or a spell. It is no action, and costs only what it says.")
 
 
 class Usable(Protocol):
@@ -53,9 +52,10 @@ class Use(Offer):
 
 
 def _use(state: State, env: Env) -> Result:
-    _, _, use, label = env
-    state.note("{} uses {}.", state.labels[env[YOU]], label)
-    return use.price.then(use.body, env[:2])  # type: ignore[no-any-return]
+    seat, _, use, label = env
+    state.note("{} uses {}.", state.labels[seat], label)
+    result: Result = use.price.then(use.body, env[:LOCALS])
+    return result
 
 
 _USE = Flow("a use", _use)

@@ -1,0 +1,357 @@
+"""The exploration phase: entering a location, and the action step."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..kernel.actions import Action, Menu, Reason, Recollection, because
+from ..kernel.events import PUBLIC, TELLABLE
+from ..kernel.flows import AGAIN, LOCALS, YIELD, YOU, Call, Env, Flow, Jump, Result, make_call
+from ..kernel.moves import Move, move, moves_for_each
+from ..kernel.piles import without
+from ..kernel.state import State
+from ..kernel.variables import BUILT_IN
+from ..words.vocabulary import Vocabulary
+from .agents import AWAY, HELD, OFFERS, allowance, aloud, finish_action, in_order, present, return_card
+from .checks import OFFERED_TO_ALL, Approach, TakeCheck, approaches
+from .crystals import crystals
+from .group import ForTheGroup
+from .holdings import holdings
+from .locations import FIRST_CARD, HERE, Location, StoryCard, holds
+from .trading import Give, hand_over
+from .travel import LEAVING
+from .using import UseSomething
+
+words = Vocabulary()
+
+FREE_EXPLORATION = BUILT_IN.per_seat("the free exploration", False)
+
+
+def _location(state: State) -> Location:
+    location: Location = state.values[HERE]
+    return location
+
+
+def _has_a_card(state: State, seat: int) -> bool:
+    return bool(state.values[HELD + seat])
+
+
+class _Lying(NamedTuple):
+    """The cards that nobody holds."""
+
+    names: tuple[str, ...]
+    sealed: list[StoryCard]
+
+
+_LYING = Recollection[_Lying]()
+
+
+def _lying(state: State) -> _Lying:
+    values = state.values
+    location = values[HERE]
+    key = location, values[location.changes], *values[HELD : HELD + len(state.seats)]
+    if (lying := _LYING.get(key)) is None:
+        cards = [card for name, card in location.panorama(state).items() if name not in key]
+        lying = _LYING.keep(
+            key, _Lying(tuple([one.name for one in cards]), [one for one in cards if one.sealed])
+        )
+    return lying
+
+
+class _TakeCard(Action):
+    reads_env = False
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return moves_for_each(state.seats[seat], self.verb, tuple(_location(state).takeable))
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        name = str(move.arguments[0])
+        card = _location(state).card_at(state, name)
+        if card is None:
+            return self.misspelt(state, env, seat, move)
+        if (holder := state.fact(_holder_of, name)) == seat:
+            return because("One action cannot retake the card that it returns.")
+        if holder is not None:
+            return because("{} holds that card.", state.labels[holder])
+        if (seal := card.sealed) and _is_shut(state, seat, card):
+            return because("That card is sealed. {}", lambda tr: seal.sign(state, (seat, PUBLIC)))
+        return None
+
+    def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        wanted = " ".join(map(str, move.arguments))
+        if wanted.upper() == FIRST_CARD:
+            return because("Card A is read aloud, and cannot be taken.")
+        return because("{} has no card `{}`.", _location(state).label, wanted) if wanted else None
+
+    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return self.moves_among(state, env, seat, _lying(state))
+
+    def moves_among(self, state: State, env: Env, seat: int, lying: _Lying) -> Sequence[Move]:
+        if self.bar(state, env, seat):
+            return ()
+        names, sealed = lying
+        for card in sealed:
+            if _is_shut(state, seat, card):
+                names = without(names, card.name)
+        return moves_for_each(state.seats[seat], self.verb, names)
+
+    def _card_label(self, state: State, move: Move) -> str:
+        card = _location(state).panorama(state)[str(move.arguments[0])]
+        return card.label if card.title else state.tr("card {}", card.name)
+
+
+def _holder_of(state: State, card: str) -> int | None:
+    for seat in range(len(state.seats)):
+        if state.fact(holds, seat, card):
+            return seat
+    return None
+
+
+def _is_shut(state: State, seat: int, card: StoryCard) -> bool:
+    """An agent returns their card before taking the next, so a seal sees them without it."""
+    return state.supposing(HELD + seat, "", card.is_sealed, seat)
+
+
+@words.action("read CARD")
+class Read(_TakeCard):
+    """On entering a location, take a card for free."""
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        state.values[HELD + seat] = move.arguments[0]
+        return None
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Read {}", self._card_label(state, move))
+
+
+@words.action("explore CARD")
+class Explore(_TakeCard):
+    """Return your card and take another, for a price. A free exploration is used first."""
+
+    price = 1
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return_card(state, seat)
+        state.spawn(seat, _EXPLORE, (seat, TELLABLE, move.arguments[0]))
+        return AGAIN
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        is_free = state.values[FREE_EXPLORATION + seat] or not self.price
+        price = state.tr("free") if is_free else state.tr("{} azrak", self.price)
+        return state.tr("Explore {} ({})", self._card_label(state, move), price)
+
+
+@words.action("wait")
+class Wait(Action):
+    """Return your card and stand by, to support or give."""
+
+    reads_env = False
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        return (
+            None if state.values[HELD + seat] else because("{} is already standing by.", state.labels[seat])
+        )
+
+    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return () if self.bar(state, env, seat) else (move(state.seats[seat], self.verb),)
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return_card(state, seat)
+        return AGAIN
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Return the card and stand by")
+
+
+@words.action("leave")
+class Leave(ForTheGroup):
+    """End the visit. Nobody may hold a card."""
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        for other in range(len(state.seats)):
+            if other in state.stacks or (state.fact(_has_a_card, other) and not state.values[AWAY + other]):
+                return because("{}", lambda tr: _why_not_leave(state))
+        return because("{}", lambda tr: _why_not_leave(state)) if state.fact(is_trapped) else None
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return None
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Leave, with the whole group")
+
+
+def is_trapped(state: State) -> bool:
+    stay = _location(state).stay
+    return stay is not None and not stay.condition(state, aloud(state))
+
+
+def _why_not_leave(state: State) -> str:
+    if (stay := _location(state).stay) and is_trapped(state):
+        return state.tr("There is no way out yet. {}", stay.sign(state, aloud(state)))
+    busy = next(seat for seat in in_order(state) if _has_a_card(state, seat) or seat in state.stacks)
+    return state.tr("The group can only leave when everyone stands by, and {} does not.", state.labels[busy])
+
+
+def _act(state: State, seat: int, call: Call) -> Result:
+    state.spawn(seat, _ACTION, (seat, PUBLIC, call))
+    return AGAIN
+
+
+class _CheckOnACard(TakeCheck):
+    reads_env = False
+
+    def offered(self, state: State, env: Env, seat: int) -> dict[Move, Approach]:
+        return approaches(state.seats[seat], state.members(OFFERS + seat, OFFERED_TO_ALL))
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        check, its_env, _ = approach = self.offered(state, env, seat)[move]
+        if check.once:  # the card's checks are alternatives, so one try ends them all
+            is_own = (check, its_env) in state.values[OFFERS + seat]
+            state.values[OFFERS + seat if is_own else OFFERED_TO_ALL] = ()
+        return _act(state, seat, approach.begin(seat))
+
+
+class _UseOnAVisit(UseSomething):
+    def then(self, state: State, env: Env, seat: int, call: Call) -> Result:
+        return _act(state, seat, call)
+
+
+class GiveOnAVisit(Give):
+    price = 1
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        if state.values[HELD + seat]:
+            return because("Giving needs standing by: first `wait`.")
+        return super().bar(state, env, seat)
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        state.spawn(seat, _GIVE, (seat, PUBLIC, move))
+        return AGAIN
+
+
+class _Enter(Menu):
+    """An agent who is left without a card stands by."""
+
+    def prompt(self, state: State, env: Env) -> str:
+        return state.tr("Which card do you take? It is free.")
+
+    def otherwise(self, state: State, env: Env, move: Move) -> str | None:
+        return state.tr(
+            "Agents enter in seat order: first {} takes a card with `read`.", state.labels[env[YOU]]
+        )
+
+
+class ActionStep(Menu):
+    """Any agent may act next, unless their own card still has a question for them."""
+
+    def actors(self, state: State, env: Env) -> Sequence[int]:
+        if state.values[LEAVING]:
+            return ()
+        agents = present(state)
+        return agents if len(state.stacks) == 1 else [seat for seat in agents if seat not in state.stacks]
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        """The same as asking every action for every agent, but for those that have nothing to offer."""
+        values, actors = state.values, self.actors(state, env)
+        if not actors:
+            return ()
+        moves: list[Move] = []
+        lying, (carried, means), all_stand_by = _lying(state), holdings(state), len(state.stacks) == 1
+        for seat in actors:
+            if values[OFFERS + seat] or values[OFFERED_TO_ALL]:
+                moves += CHECK.moves(state, env, seat)
+            moves += EXPLORE.moves_among(state, env, seat, lying)
+            if means[seat]:
+                moves += USE.moves(state, env, seat)
+            if values[HELD + seat]:
+                moves += WAIT.moves(state, env, seat)
+                all_stand_by = False
+            elif carried[seat]:
+                moves += GIVE.moves(state, env, seat)
+        if all_stand_by:
+            moves += LEAVE.moves(state, env, actors[0])
+        return moves
+
+    def prompt(self, state: State, env: Env) -> str:
+        return state.tr("Anyone may act.")
+
+    def otherwise(self, state: State, env: Env, move: Move) -> str | None:
+        if state.values[LEAVING]:
+            return state.tr("The group is on its way out, once the cards in hand are dealt with.")
+        if move.verb == "read":
+            return state.tr("`read` is for entering. Now it is `explore`.")
+        if move.verb in ("go", "next", "update"):
+            return state.tr(
+                "That comes after the group has left this location: everyone waits, then `leave`."
+            )
+        return None
+
+
+def _read(state: State, env: Env) -> Result:
+    """The card may be gone by now: an earlier reader's instructions come first."""
+    card = _location(state).card_at(state, state.values[HELD + env[YOU]])
+    if card is None:
+        return None
+    state.announce(card.title or state.tr("Card {}", card.name), env)
+    return card.body, env[:LOCALS]
+
+
+def _pay_to_explore(state: State, env: Env) -> Result:
+    if not state.values[FREE_EXPLORATION + env[YOU]]:
+        return crystals(state).pay(state, env[YOU], EXPLORE.price)
+    state.values[FREE_EXPLORATION + env[YOU]] = False
+    return None
+
+
+def _take_card(state: State, env: Env) -> Result:
+    seat, secrecy, name = env
+    state.values[HELD + seat] = name
+    return Jump(_READ, (seat, secrecy))
+
+
+def _pay_to_give(state: State, env: Env) -> Result:
+    return crystals(state).pay(state, env[YOU], GIVE.price)
+
+
+def _hand_over(state: State, env: Env) -> None:
+    _, _, gift = env
+    hand_over(state, gift)
+
+
+def read_first_card(state: State, env: Env) -> Result:
+    first = _location(state).first
+    return (first.body, aloud(state)) if first else None
+
+
+def enter(state: State, env: Env) -> Result:
+    """Instructions wait until everyone has entered. Each position is counted from the captain."""
+    positions = [(*env[:LOCALS], position) for position in range(len(state.seats))]
+    return [*[(_TURN_TO_ENTER, one) for one in positions], *[(_TURN_TO_READ, one) for one in positions]]
+
+
+def _turn_to_enter(state: State, env: Env) -> Result:
+    _, _, position = env
+    seat = in_order(state)[position]
+    state.values[FREE_EXPLORATION + seat] = position < allowance(state).free_explorers
+    return None if state.values[LEAVING] or state.values[AWAY + seat] else Jump(_ENTER, (seat, PUBLIC))
+
+
+def _turn_to_read(state: State, env: Env) -> Result:
+    _, _, position = env
+    seat = in_order(state)[position]
+    if state.values[AWAY + seat] or not state.fact(_has_a_card, seat):
+        return None
+    state.spawn(seat, _READ, (seat, TELLABLE))
+    return YIELD
+
+
+READ, EXPLORE, CHECK, GIVE, WAIT, LEAVE = Read(), Explore(), _CheckOnACard(), GiveOnAVisit(), Wait(), Leave()
+USE = _UseOnAVisit()
+ACTION_STEP = ActionStep(CHECK, EXPLORE, USE, WAIT, GIVE, LEAVE)
+
+_ENTER = Flow("entering", _Enter(READ))
+_TURN_TO_ENTER = Flow("entering", _turn_to_enter)
+_TURN_TO_READ = Flow("entering", _turn_to_read)
+_READ = Flow("reading", _read, finish_action)
+_EXPLORE = Flow("exploring", _pay_to_explore, _take_card)
+_GIVE = Flow("giving", _pay_to_give, _hand_over, finish_action)
+_ACTION = Flow("an action", make_call, finish_action)

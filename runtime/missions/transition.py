@@ -1,0 +1,81 @@
+"""Between two locations: removed agents return, and the group may update, trade and use things."""
+
+from collections.abc import Sequence
+
+from ..kernel.actions import Menu, Reason, because
+from ..kernel.flows import LOCALS, Call, Env, Flow, Jump, Result, make_call
+from ..kernel.moves import Move
+from ..kernel.phrasebook import marked
+from ..kernel.state import State
+from ..kernel.variables import BUILT_IN
+from ..words.vocabulary import Vocabulary
+from .agents import AWAY, present, spokesman
+from .group import ForTheGroup
+from .locations import location_named
+from .trading import Give
+from .travel import DESTINATION
+from .updates import STANDARD_UPDATE, come_back, must_update
+from .using import UseSomething
+
+words = Vocabulary()
+
+IN_TRANSITION = BUILT_IN.one("the transition", False)
+
+_MUST_UPDATE = marked("An agent has lost control, so the group must take a standard update.")
+
+
+@words.action("next")
+class Next(ForTheGroup):
+    """End the transition: the next agent is captain, and a new round begins."""
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        return because(_MUST_UPDATE) if state.fact(must_update) else None
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return None
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        if destination := state.values[DESTINATION]:
+            return state.tr("Go on to {}", location_named(state, destination).label)
+        return state.tr("Begin the next round")
+
+
+def _if_away(state: State, seat: int) -> Reason | None:
+    """With everyone away, the captain still speaks for the group, but can do nothing else."""
+    if state.values[AWAY + seat]:
+        return because("{} is removed from the location, and cannot act.", state.labels[seat])
+    return None
+
+
+class _Trade(Give):
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        return _if_away(state, seat) or super().bar(state, env, seat)
+
+
+class _UseInTransition(UseSomething):
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        return _if_away(state, seat)
+
+    def then(self, state: State, env: Env, seat: int, call: Call) -> Result:
+        return Jump(_USE, (*env[:LOCALS], call))
+
+
+class _Transition(Menu):
+    def actors(self, state: State, env: Env) -> Sequence[int]:
+        return present(state) or (spokesman(state),)
+
+    def prompt(self, state: State, env: Env) -> str:
+        if must_update(state):
+            return state.tr(_MUST_UPDATE)
+        return state.tr("Between locations: update if you wish, and trade freely.")
+
+
+def begin_transition(state: State, env: Env) -> Result:
+    come_back(state)
+    state.values[IN_TRANSITION] = True
+    return _TRANSITION
+
+
+TRANSITION = _Transition(Next(), STANDARD_UPDATE, _UseInTransition(), _Trade())
+_TRANSITION = Flow("the transition", TRANSITION)
+_USE = Flow("a use", make_call, lambda state, env: Jump(_TRANSITION, env[:LOCALS]))
