@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
@@ -201,3 +202,26 @@ def test_setting_in_batches_changes_nothing(tmp_path, monkeypatch):
         results.append((told, [words(page) for page in PdfReader(tmp_path / "game.pdf").pages]))
     assert "its whole stack has larger cards" in results[0][0]
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize(
+    "names", ["steadiness patience cunning endurance", "Widerstandskraft Mut Ausdauer", "eye hand wit"]
+)
+def test_the_labels_on_a_host_card_stay_apart(names, tmp_path):
+    scores = ", ".join(f"{name} 1" for name in names.split())
+    hosts = "".join(f"host {name}:\n  azrak: 5\n  attributes: {scores}\n" for name in ("ida", "jon"))
+    (tmp_path / "m.qw").write_text(
+        f"mission m:\n  hosts: ida, jon\n  attributes: {names.replace(' ', ', ')}\n  fate: f\n  map: pier\n"
+        f"deck f:\n  cards: 0\nlocation pier:\n  card B: end out\nending out:\n  result: win\n{hosts}"
+    )
+    assert run("print", tmp_path / "m.qw", "-o", tmp_path / "m.pdf").exit_code == 0
+    pages = [words(page) for page in PdfReader(tmp_path / "m.pdf").pages]
+    labels = sorted(
+        (number, round(y), x, text)
+        for number, page in enumerate(pages)
+        for text, x, y in page
+        if text.replace(" ", "") in names.upper().split()
+    )
+    assert len(labels) == 2 * len(names.split())
+    for (*line, x, text), (*next_line, next_x, _) in pairwise(labels):
+        assert line != next_line or next_x - x > 5 * len(text), text  # points, for a capital in this type

@@ -45,6 +45,21 @@
 #let pointer(colour) = move(dy: 0.08em, polygon(fill: colour, (0em, 0em), (0.45em, 0.27em), (0em, 0.54em)))
 #let tick-box(colour) = move(dy: 0.05em, circle(radius: 0.28em, stroke: 0.6pt + colour))
 
+// Numbers over their names. As many stand side by side as leave room for the longest word, in even rows.
+#let scores(cells, colour) = block(layout(room => {
+  let (gutter, inset) = (0.4em.to-absolute(), 0.2em.to-absolute())
+  let number(cell) = text(size: 1.9em, weight: "bold", runs(cell.text))
+  let name(cell) = cell.children.first().text.map(run => run.first()).sum(default: "")
+  let unbroken = cells.map(cell => (number(cell), ..name(cell).split(" ").map(word => caption(word, colour)))).flatten()
+  let widest = calc.max(1pt, ..unbroken.map(one => measure(one).width)) + 2 * inset
+  let most = calc.clamp(calc.floor((room.width + gutter) / (widest + gutter)), 1, 4)
+  let count = calc.max(cells.len(), 1)
+  grid(columns: (1fr,) * calc.ceil(count / calc.ceil(count / most)), gutter: gutter, ..cells.map(cell => block(
+    width: 100%, fill: wash(colour), radius: 0.3em, inset: (x: inset, y: 0.55em),
+    align(center, stack(spacing: 0.45em, number(cell), caption(name(cell), colour))),
+  )))
+}))
+
 #let blocks(all, colour) = {
   let step = 0
   for one in all {
@@ -81,12 +96,7 @@
         pad(left: 0.9em, body)
       }
     }
-    else if look == "scores" {
-      block(grid(columns: (1fr,) * calc.clamp(children.len(), 1, 4), gutter: 0.4em, ..children.map(cell => block(
-        width: 100%, fill: wash(colour), radius: 0.3em, inset: (x: 0.2em, y: 0.55em),
-        align(center, stack(spacing: 0.45em, text(size: 1.9em, weight: "bold", runs(cell.text)), caption(runs(cell.children.first().text), colour))),
-      ))))
-    }
+    else if look == "scores" { scores(children, colour) }
     else if look == "table" {
       block(breakable: false, above: 1em, text(size: 0.92em, table(
         columns: children.first().children.len(), align: center + horizon, inset: (x: 0.6em, y: 0.4em),
