@@ -1,7 +1,6 @@
-"""Find what PATH means, and compile or load it."""
+"""Compile or load what PATH means."""
 
 import gc
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,36 +9,13 @@ from typing import TYPE_CHECKING, Any
 from ..runtime import Game, SetupError
 from ..runtime.files import uncollected
 from ..runtime.kernel.phrasebook import base_of, is_spoken, phrasebook
-from ..runtime.kernel.text import did_you_mean, listed
+from ..runtime.kernel.text import listed
 from .options import chosen_language
 from .output import Output, ReportedError, paint
+from .paths import locate, root_of
 
 if TYPE_CHECKING:
     from ..compiler import Diagnostic
-
-SHIPPED = Path(__file__).parent.parent / "missions"
-
-
-def locate(path: str) -> Path:
-    shipped = sorted(manifest.parent.name for manifest in SHIPPED.glob("*/questwright.yaml"))
-    try:
-        if Path(path).exists():
-            return Path(path).parent if Path(path).name == "questwright.yaml" else Path(path)
-    except OSError as error:
-        raise SetupError(f"{path} cannot be opened: {error.strerror}.") from None
-    if path in shipped:
-        return SHIPPED / path
-    guess = did_you_mean(path, [*shipped, *map(str, Path().glob("*.qw"))])
-    if Path(f"{path}.qw").exists():
-        guess = f" Did you mean `{path}.qw`?"
-    raise SetupError(
-        f"There is no file or folder called {path}.{guess or f' The shipped content is {listed(shipped)}.'}"
-    )
-
-
-def root_of(path: Path) -> Path:
-    """The folder that a project's file names start from."""
-    return path if path.is_dir() else path.parent
 
 
 def show_diagnostics(output: Output, diagnostics: Sequence["Diagnostic"], root: Path) -> None:
@@ -126,8 +102,3 @@ def _say_if_untranslated(output: Output, own: str, language: str) -> None:
     if base_of(own) != base_of(language):
         tr = phrasebook(language)
         output.say(tr("The story has no translation here, so it stays in its own language ({}).", own))
-
-
-def party_of(option: str | None) -> list[str]:
-    """The names in `--party A,B`."""
-    return [unicodedata.normalize("NFC", name.strip()) for name in (option or "").split(",") if name.strip()]

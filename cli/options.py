@@ -1,6 +1,7 @@
 """Options that several commands take."""
 
 import functools
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -43,10 +44,14 @@ def setup_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**options: Any) -> None:
         from ..runtime.setup import Setup
-        from .content import party_of
 
         options["party"] = party_of(options["party"])
         setup = Setup._make(map(options.pop, Setup._fields))
         command(setup=setup, **options)
 
     return run
+
+
+def party_of(option: str | None) -> list[str]:
+    """The names in `--party A,B`."""
+    return [unicodedata.normalize("NFC", name.strip()) for name in (option or "").split(",") if name.strip()]

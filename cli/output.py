@@ -55,8 +55,12 @@ class Output:
             return
         from rich.console import Console
         from rich.table import Table
+        from rich.text import Text
 
-        from .terminal.screen import text
+        from ..runtime.kernel.text import harmless
+
+        def text(content: object, style: str = "") -> Text:
+            return Text(harmless(str(content)), style)
 
         table = Table(title=text(title, "bold"), title_justify="left", box=None, min_width=len(title))
         for index, head in enumerate(heads):

@@ -10,7 +10,7 @@ from ..compiler.translation import Catalogue, read_catalogue, translated, with_r
 from ..runtime import SetupError
 from ..runtime.kernel.phrasebook import is_spoken
 from ..runtime.kernel.text import listed
-from .content import root_of
+from .paths import root_of
 
 FOLDER = "translations"
 SUFFIX = ".po"

@@ -34,7 +34,8 @@ def command(
     from ...press.cards import Typesetter, packed, tabletop_files
     from ...runtime import FileError, SetupError
     from ...runtime.kernel.text import harmless
-    from ..content import load_game, locate, root_of
+    from ..content import load_game
+    from ..paths import locate, root_of
     from ..products import CARD_SHEET, PRINTED_BOX, SAVED_OBJECT
 
     if file.resolve().suffix.lower() not in (".pdf", ""):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from rich.table import Table
 
-from ...runtime import FileError, save_playthrough
+from ...runtime import FileError, QuestwrightError, save_playthrough
 from ...runtime.files import write_atomically
 from ...runtime.kernel.phrasebook import marked
 from ...runtime.kernel.text import folded, harmless
@@ -120,9 +120,18 @@ def _file(typed: str) -> Path:
 
 def _solution(session: Session, rest: str) -> None:
     """It is here and not with the clock's board, since a mission goes on at once after a clock."""
-    from .boards.clocks import show_solution
+    from ...analysis.clocks.solver import layout_that_passes
 
-    show_solution(session)
+    try:
+        solution = layout_that_passes(session.state)
+    except QuestwrightError as error:  # the clock may have been edited since
+        session.screen.tell(str(error), "red")
+        return
+    if solution is None:
+        session.screen.tell(session.tr("There is a solution to show only after a clock's reveal."), "red")
+        return
+    for line in solution.told(session.tr):
+        session.screen.tell(line)
 
 
 def _quit(session: Session, rest: str) -> None:

@@ -14,8 +14,9 @@ from ...runtime import (
 )
 from ...runtime.clocks.campaign import Course
 from ...runtime.setup import Setup, seat_people
-from ..content import load_game, locate
+from ..content import load_game
 from ..output import FAULT, Output
+from ..paths import locate
 from .boards import ask_number, drawer_for
 from .save_files import autosave_file, make_room, unused_name
 from .screen import Screen

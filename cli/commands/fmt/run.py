@@ -9,8 +9,9 @@ from ....dsl.layout import parse
 from ....runtime import FileError, SetupError
 from ....runtime.files import uncollected, write_atomically
 from ....runtime.kernel.text import harmless
-from ...content import locate, root_of, show_diagnostics
+from ...content import show_diagnostics
 from ...output import FAULT, Output
+from ...paths import locate, root_of
 
 
 def format_project(output: Output, path: str, *, check: bool) -> None:

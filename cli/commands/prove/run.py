@@ -10,8 +10,10 @@ from ....compiler import read_project, render
 from ....dsl.diagnostics import Diagnostic, Note, Source, Span
 from ....runtime import Place, SetupError
 from ....runtime.kernel.text import harmless, listed
-from ...content import load_game, locate, party_of, root_of
+from ...content import load_game
+from ...options import party_of
 from ...output import FAULT, Output, paint
+from ...paths import locate, root_of
 
 _MOST_NAMED = 8
 

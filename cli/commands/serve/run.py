@@ -22,9 +22,10 @@ from ....table.seating import ONLOOKER, ORGANISER, Link, Seating, begun
 from ....table.server import Chore, listen, origin_of, serve
 from ....table.storage import Record, Storage
 from ....table.table import Table
-from ...content import load_game, locate, root_of
+from ...content import load_game
 from ...options import chosen_language
 from ...output import Output, paint
+from ...paths import locate, root_of
 from ...products import refuse_source_name
 from ...terminal.save_files import autosave_file
 

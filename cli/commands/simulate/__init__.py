@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ...options import party_of
 from ...output import Output, with_output
 
 
@@ -28,7 +29,6 @@ def command(
 ) -> None:
     """Have bots play it many times."""
     from ....analysis.simulation import Setup
-    from ...content import party_of
     from .run import run_simulation
 
     setup = Setup(

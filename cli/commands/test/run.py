@@ -3,8 +3,9 @@
 from textwrap import indent
 
 from ....runtime.kernel.text import harmless
-from ...content import load_game, locate, root_of
+from ...content import load_game
 from ...output import FAULT, Output, paint
+from ...paths import locate, root_of
 
 
 def run_tests(output: Output, path: str) -> None:

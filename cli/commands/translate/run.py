@@ -7,8 +7,9 @@ from ....compiler.translation import Catalogue, translated, updated
 from ....runtime import FileError, SetupError
 from ....runtime.files import write_atomically
 from ....runtime.kernel.text import harmless
-from ...content import compiled, locate, root_of, show_diagnostics
+from ...content import compiled, show_diagnostics
 from ...output import FAULT, Output
+from ...paths import locate, root_of
 from ...translations import catalogue_in, language_of, po_file, po_files
 
 

@@ -13,7 +13,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from ....runtime import Choice, QuestwrightError
+from ....runtime import Choice
 from ....runtime.clocks.board import Board, CardView, ClockFace, Player, Segment
 from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.views import Exhibit
@@ -211,18 +211,3 @@ def _show_progress(session: Session, rest: str) -> None:
     session.screen.show(
         table if table.row_count else text(session.tr("This clock is not played as part of a campaign."))
     )
-
-
-def show_solution(session: Session) -> None:
-    from ....analysis.clocks.solver import layout_that_passes
-
-    try:
-        solution = layout_that_passes(session.state)
-    except QuestwrightError as error:  # the clock may have been edited since
-        session.screen.tell(str(error), "red")
-        return
-    if solution is None:
-        session.screen.tell(session.tr("There is a solution to show only after a clock's reveal."), "red")
-        return
-    for line in solution.told(session.tr):
-        session.screen.tell(line)

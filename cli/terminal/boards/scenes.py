@@ -20,7 +20,7 @@ from ....runtime.scenes.cards import LADDER, RESULTS
 from ....runtime.scenes.improvising import USAGES
 from ....runtime.scenes.scene import Scene
 from ....runtime.setup import Setup
-from ...content import party_of
+from ...options import party_of
 from ..screen import Screen, text
 from . import Drawer
 from .parts import copies, figures, panel, things
