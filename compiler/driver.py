@@ -84,9 +84,12 @@ class Stages:
 
     def run(self, project: Project) -> Unit:
         allow_deep_content()
+        language = str(project.details.get("language", "en"))
         with uncollected():
             parsed = [self.parse(source) for source in project.sources]
-            unit = Unit(VOCABULARY, list(project.diagnostics), is_partial=project.is_partial)
+            unit = Unit(
+                VOCABULARY, list(project.diagnostics), is_partial=project.is_partial, language=language
+            )
             find_rule_systems(unit, [statement for block, _ in parsed for statement in block])
             tables = Tables(project, unit, self._tables)
             for statements, mistakes in parsed:

@@ -108,6 +108,7 @@ class Unit:
     vocabulary: Vocabulary
     found: list[Diagnostic]
     is_partial: bool = False
+    language: str = "en"
     declarations: list[Declaration] = field(default_factory=list)
     symbols: dict[str, Symbol] = field(default_factory=dict)
     parts: dict[str, dict[str, Symbol]] = field(default_factory=lambda: defaultdict(dict))  # named within one

@@ -1,4 +1,4 @@
-"""Read the markup in prose and quoted text: `{expression}`, `**bold**`, `*italic*` and backslashes."""
+"""Read the markup in prose and quoted text: `{expression}`, `{one|many}`, stars and backslashes."""
 
 import re
 import unicodedata
@@ -22,8 +22,16 @@ class Hole:
 
 
 @dataclass(slots=True)
+class Plural:
+    """`{coin|coins}`: a word in each form that a number can ask for."""
+
+    line: Line
+    forms: list[str]
+
+
+@dataclass(slots=True)
 class Piece:
-    content: str | Hole
+    content: str | Hole | Plural
     style: str = ""
 
 
@@ -70,20 +78,28 @@ def _is_wide(character: str) -> bool:
     return unicodedata.east_asian_width(character) in "WF"
 
 
-def _hole(line: Line, mark: re.Match[str], found: list[Diagnostic]) -> Hole | str:
+def is_plural(between_braces: str) -> bool:
+    """In code, a bar can stand only within quotes."""
+    return "|" in between_braces and '"' not in between_braces
+
+
+def _hole(line: Line, mark: re.Match[str], found: list[Diagnostic]) -> Hole | Plural | str:
     escape = "for a brace in the text itself, write `\\{`"
     try:
         if mark[2] is None:
             raise CodeError("syntax", "this `{` is never closed", -1, 0, escape)
         if not mark[2].strip():
             raise CodeError("syntax", "there is nothing between these braces", -1, len(mark[0]) - 1, escape)
+        line_within = Line(line.source, line.number, line.column + mark.start() + 1, mark[2])
+        if is_plural(mark[2]):
+            return Plural(line_within, [form.strip() for form in mark[2].split("|")])
         phrases, is_open = parse_code(mark[2])
         if is_open or len(phrases) > 1:
             raise CodeError("syntax", "braces hold one value, and no colon", 0, len(mark[2]), escape)
     except CodeError as error:
         found.append(line.diagnose(error.shifted(mark.start() + 1)))
         return ""
-    return Hole(Line(line.source, line.number, line.column + mark.start() + 1, mark[2]), phrases[0])
+    return Hole(line_within, phrases[0])
 
 
 def _emphasise(pieces: list[Piece], stars: list[tuple[int, bool, bool]]) -> None:
@@ -101,9 +117,9 @@ def _emphasise(pieces: list[Piece], stars: list[tuple[int, bool, bool]]) -> None
 
 
 def _merged(pieces: list[Piece]) -> list[Piece]:
-    runs: list[tuple[str, list[str] | Hole]] = []
+    runs: list[tuple[str, list[str] | Hole | Plural]] = []
     for piece in pieces:
-        if isinstance(piece.content, Hole):
+        if not isinstance(piece.content, str):
             runs.append((piece.style, piece.content))
         elif runs and runs[-1][0] == piece.style and isinstance(runs[-1][1], list):
             runs[-1][1].append(piece.content)

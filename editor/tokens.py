@@ -11,6 +11,7 @@ from ..compiler.tables import FROM, TABLE, table_word
 from ..compiler.unit import Scope
 from ..dsl.diagnostics import Span
 from ..dsl.lines import NAME
+from ..dsl.prose import is_plural
 from ..dsl.syntax_errors import OPERATOR_WORDS
 from ..dsl.tree import Line, Prose, Statement
 from ..runtime.kernel.moves import CHANCE
@@ -90,7 +91,7 @@ class _Tokens:
 
     def _text(self, line: Line, start: int, end: int, reading: Reading, known: Locals) -> Iterator[Token]:
         for hole in _HOLES.finditer(line.text, start, end):
-            if hole[1] is not None:
+            if hole[1] is not None and not is_plural(hole[1]):
                 yield from _plain(line, start, hole.start())
                 yield from self._code(line, *hole.span(1), reading, dict(known), {})
                 start = hole.end()

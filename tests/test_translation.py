@@ -4,6 +4,7 @@ import json
 import random
 import re
 import unicodedata
+from pathlib import Path
 
 import polib
 import pytest
@@ -174,6 +175,116 @@ def test_updating_keeps_all_work(project):
     assert {entry.msgid: entry.msgstr for entry in polib.pofile("story.de.po").translated_entries()} == GERMAN
 
 
+def test_a_title_and_an_option_that_read_the_same_have_an_entry_each(project):
+    file = project / "story.de.po"
+    po = polib.pofile(file)
+    option, title = (entry for entry in po if entry.msgid == "Leave")
+    title.msgstr = "Abschied"
+    po.save(file)
+    output = play(TO_THE_CHOICE, "--language", "de").output
+    assert ("C: Abschied" in output, "Gehen" in output) == (True, True)
+
+    po.remove(title)
+    option.msgctxt = "location hall"  # as 0.1.0 wrote it
+    po.save(file)
+    assert "C: Gehen" in play(TO_THE_CHOICE, "--language", "de").output
+    run("translate", "story.qw")
+    assert [entry.msgstr for entry in polib.pofile(file) if entry.msgid == "Leave"] == ["Gehen", "Gehen"]
+
+
+PURSE = (
+    STORY.partition("\nlocation hall")[0]
+    + """
+counter gold:
+  range: -1..999
+  start: START
+location hall:
+  card A:
+    > {you} has {gold} **{coin|coins}** and {gold + 1} {debt|debts}.
+    >
+    > {you} pays {gold} in gold.
+  card B
+"""
+)
+POLISH = {
+    1: ("1 monetę i 2 długi", "płaci monetę"),
+    2: ("2 monety i 3 długi", "płaci 2 monety"),
+    12: ("12 monet i 13 długów", "płaci 12 monet."),
+    521: ("521 monet i 522 długi", "płaci 521 monet."),
+}
+
+
+def with_gold(amount, *options):
+    Path("story.qw").write_text(PURSE.replace("START", str(amount)), encoding="utf-8")
+    return play("go hall\n", *options)
+
+
+@pytest.mark.parametrize(
+    ("gold", "words"), [(0, "0 coins and 1 debt."), (1, "1 coin and 2 debts"), (-1, "-1 coin and 0 debts")]
+)
+def test_a_writers_text_has_plurals(gold, words, project):
+    assert words in with_gold(gold).output
+
+
+def test_a_translation_has_plurals_within_a_text_or_for_the_whole_of_it(project):
+    with_gold(0)
+    run("translate", "story.qw", "--language", "pl")
+    po = polib.pofile("story.pl.po")
+    within = po.find("{you} has {gold} **{coin|coins}** and {gold_2} {debt|debts}.")
+    within.msgstr = "{you} ma {gold} {monetę|monety|monet} i {gold_2} {dług|długi|długów}."
+    whole = po.find("{you} pays {gold} in gold.")
+    whole.msgid_plural = whole.msgid
+    forms = ["{you} płaci monetę.", "{you} płaci {gold} monety.", "{you} płaci {gold} monet."]
+    whole.msgstr_plural = dict(enumerate(forms))
+    po.save()
+    assert run("translate", "story.qw", "--language", "pl").exit_code == 0
+    for gold, sentences in POLISH.items():
+        output = with_gold(gold, "--language", "pl").output
+        assert [one for one in sentences if one not in output] == []
+    within.msgstr = within.msgstr.replace("|monet}", "}")
+    po.save()
+    assert "one for each of the numbers 1, 2, 5" in with_gold(1, "--language", "pl").output
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_update_drops_anything_that_a_translator_wrote(seed, project):
+    rng, file, written = random.Random(seed), project / "story.de.po", []
+
+    def fresh():
+        written.append(f"Work{len(written)}.")
+        return written[-1]
+
+    for _ in range(3):
+        po = polib.pofile(file)
+        for entry in [one for one in po if not one.obsolete]:
+            is_blank = not (entry.msgstr or entry.msgstr_plural)
+            match rng.randrange(8):
+                case 0 if is_blank:
+                    entry.msgstr = fresh()
+                case 1 if is_blank:
+                    entry.msgid_plural, entry.msgstr_plural = entry.msgid, {0: fresh(), 1: ""}
+                case 2:
+                    entry.tcomment += f" {fresh()}"
+                case 3:
+                    entry.comment += f"\n{fresh()}"
+                case 4:
+                    po.append(polib.POEntry(msgctxt=entry.msgctxt, msgid=entry.msgid, obsolete=True))
+                    po[-1].msgstr = fresh()
+        po.metadata[f"X-{len(written)}"] = fresh()
+        last = "".join(re.findall(r"\n# Last.*", file.read_text(encoding="utf-8")))
+        file.write_text(f"{po}{last}\n# Last {fresh()}\n", encoding="utf-8")
+        edits = [("Leave", "Go"), ("cold", "old"), ("hall", "lobby"), ("Right.", "So!"), ('C "', 'C "X')]
+        source = STORY
+        for old, new in rng.sample(edits, 2):
+            source = source.replace(old, new)
+        (project / "story.qw").write_text(source, encoding="utf-8")
+        run("translate", "story.qw")
+        text = file.read_text(encoding="utf-8")
+        assert [one for one in written if one not in text] == []
+        run("translate", "story.qw")
+        assert file.read_text(encoding="utf-8") == text
+
+
 FORMS = {
     "byte-order mark": lambda text: "\ufeff" + text,
     "CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -251,7 +362,9 @@ def test_markup_comes_back_as_it_went():
 @pytest.mark.parametrize("path", [*EXAMPLES, *SHIPPED, *RULE_FILES], ids=short_name)
 def test_all_content_passes_its_tests_in_another_language(path, tmp_path):
     bundle = compiled(path).bundle
-    po = polib.pofile(updated(bundle, Catalogue(), "eo")[0])
+    (tmp_path / "eo.po").write_text(text := updated(bundle, Catalogue(), "eo")[0], encoding="utf-8")
+    assert updated(bundle, read_catalogue(tmp_path / "eo.po", "eo.po"), "eo")[0] == text
+    po = polib.pofile(text)
     for entry in po:
         entry.msgstr = f"ĉ {entry.msgid}"
     po.save(tmp_path / "eo.po")

@@ -69,9 +69,7 @@ def _quotes_are_text(sheet: Sheet) -> bool:
     quoted = list(_BETWEEN_TABS_AND_QUOTES.finditer(text))
     if any(not one[1] or re.search('["\t\n]', one[1]) or column_name(one[1]) == "name" for one in quoted):
         return False
-    if len(_OPENING_QUOTE.findall(text)) > len(quoted) or not all(
-        re.search("[,;]", one[1]) for one in quoted
-    ):
+    if len(_OPENING_QUOTE.findall(text)) > sum(bool(re.search("[,;]", one[1])) for one in quoted):
         return True
     if quoted:  # Excel quotes a cell for its comma alone
         message = "the quotes around this cell are taken to be the spreadsheet's, and are left out"

@@ -17,8 +17,8 @@ from ...runtime.words.linker import unkeyed
 from ...runtime.words.nodes import declarations
 from ..bundle import Bundle
 from ..driver import Compilation
-from .catalogue import Catalogue
-from .markup import from_markup
+from .catalogue import Catalogue, forms_of
+from .markup import from_forms, from_markup
 from .texts import KNOWN_AS, SEPARATOR, TEST, Form, Text, texts_of
 
 
@@ -29,17 +29,18 @@ def translated(original: Bundle, catalogue: Catalogue, language: str) -> Compila
     with uncollected():
         bundle = json.loads(json.dumps(original))  # a copy, several times as fast as `deepcopy`
         texts = list(texts_of(bundle))
+    rule = catalogue.plural_rule(language)
     found: list[Diagnostic] = []
     rivals: dict[object, list[tuple[Text, polib.POEntry | None]]] = defaultdict(list)
     spellings = [(text, text.node[text.slot]) for text in texts if text.form is Form.TYPED]
     for text in texts:
-        if entry := catalogue.finished(text.key):
+        if entry := catalogue.finished(text):
             try:
-                _replace(text, _lowered(text, entry.msgstr))
+                _replace(text, _lowered(text, forms_of(entry), rule))
             except CodeError as error:
                 found.append(Diagnostic(error.code, error.message, catalogue.span(entry), error.hint))
         elif shipped := _shipped(text, language):
-            _replace(text, _lowered(text, shipped))
+            _replace(text, _lowered(text, [shipped]))
         if text.rivals:
             rivals[text.rivals].append((text, entry))
     taken = {group: _told_apart(members, catalogue, found) for group, members in rivals.items()}
@@ -59,7 +60,7 @@ def with_rules_in(original: Bundle, language: str) -> Bundle:
     bundle: Bundle = json.loads(json.dumps(original))
     for text in list(texts_of(bundle)):
         if shipped := _shipped(text, language):
-            _replace(text, _lowered(text, shipped))
+            _replace(text, _lowered(text, [shipped]))
     return bundle | {"language": language}
 
 
@@ -69,10 +70,13 @@ def _shipped(text: Text, language: str) -> str | None:
     return forms[0] if forms else None
 
 
-def _lowered(text: Text, translation: str) -> Any:
-    line = re.sub(r" *[\n\r\t]\s*", " ", unicodedata.normalize("NFC", translation)).strip(" ")
+def _lowered(text: Text, forms: list[str], plural_rule: str = "") -> Any:
+    """`forms` is the translation, or one for each plural form."""
+    line, *more = (re.sub(r" *[\n\r\t]\s*", " ", unicodedata.normalize("NFC", one)) for one in forms)
+    if more:
+        return from_forms([line, *more], text.placeholders, plural_rule)
     if text.form is Form.MARKED_UP:
-        return from_markup(line, text.placeholders)
+        return from_markup(line, text.placeholders, plural_rule)
     if text.form is Form.PLAIN:
         return line
     spellings = {folded(one): one.strip() for one in reversed(line.split(SEPARATOR)) if folded(one)}
@@ -125,8 +129,8 @@ def _drop_expected_wording(bundle: Bundle) -> None:
 
 
 def _untranslated(texts: list[Text], catalogue: Catalogue) -> list[Diagnostic]:
-    keys = dict.fromkeys(text.key for text in texts)
-    missing = [key for key in keys if not catalogue.finished(key)]
+    keys = {text.key: text for text in texts}
+    missing = [key for key, text in keys.items() if not catalogue.finished(text)]
     if not missing:
         return []
     entry = catalogue.entries.get(missing[0])

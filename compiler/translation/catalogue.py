@@ -10,8 +10,9 @@ import polib
 from ...dsl.diagnostics import Diagnostic, Note, Source, Span
 from ...runtime import FileError
 from ...runtime.files import MEGABYTE
+from ..plurals import rule_of
 from ..project import source_from
-from .texts import Key
+from .texts import Key, Text
 
 MOST_MEGABYTES = 128
 
@@ -41,12 +42,19 @@ class Catalogue:
             if is_finished(entry):
                 self._anywhere.setdefault((key.is_answer, key.original), entry)
 
-    def finished(self, key: Key) -> polib.POEntry | None:
+    def finished(self, text: Text) -> polib.POEntry | None:
         """The text's own translation or, unless that is in doubt, one of the same text elsewhere."""
-        own = self.entries.get(key)
-        if own and own.msgstr.strip():
+        if own := self.own(text):
             return own if is_finished(own) else None
-        return self._anywhere.get((key.is_answer, key.original))
+        return self._anywhere.get((text.key.is_answer, text.key.original))
+
+    def own(self, text: Text) -> polib.POEntry | None:
+        """The entry in which a translator has begun on it."""
+        entries = (self.entries.get(key) for key in text.keys)
+        return next((entry for entry in entries if entry and any(forms_of(entry))), None)
+
+    def plural_rule(self, language: str) -> str:
+        return self.po.metadata.get("Plural-Forms") or rule_of(language)
 
     def span(self, entry: polib.POEntry) -> Span:
         """Where the entry's translation starts."""
@@ -63,7 +71,13 @@ def key_of(entry: polib.POEntry) -> Key:
 
 
 def is_finished(entry: polib.POEntry) -> bool:
-    return bool(entry.msgstr.strip()) and not entry.fuzzy
+    return all(forms_of(entry)) and not entry.fuzzy
+
+
+def forms_of(entry: polib.POEntry) -> list[str]:
+    """Its translation, or one for each plural form."""
+    forms = [form for _, form in sorted(entry.msgstr_plural.items())] or [entry.msgstr]
+    return [form.strip(" \n\r\t") for form in forms]
 
 
 def read_catalogue(path: Path, name: str) -> Catalogue:

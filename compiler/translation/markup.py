@@ -5,15 +5,17 @@ A placeholder is a name, never an expression: a translation can move it, and can
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
 
 from ...dsl.diagnostics import CodeError, Diagnostic, Source
-from ...dsl.prose import escaped, paragraph
+from ...dsl.prose import Hole, Plural, escaped, paragraph
 from ...dsl.tree import Line
 from ...runtime.kernel.text import listed
 from ...runtime.kernel.things import STANDARD
+from ...runtime.words.plurals import MANY, without_plurals
+from ..plurals import inline_plural, picks_of, plural
 
 _STARS = {"bold": "**", "italic": "*"}
 
@@ -24,13 +26,17 @@ def as_markup(data: Any) -> tuple[str, dict[str, Any]]:
     placeholders = _Placeholders()
     opened: list[str] = []
     for piece in [{"text": data}] if isinstance(data, str) else [*data, {"text": ""}]:
-        styles = piece.get("style", "").split()
+        forms = [without_plurals(form)[0] for form in piece.get("forms", ())]
+        styles = (forms[0] if forms else piece).get("style", "").split()
         parts += [_STARS[style] for style in opened if style not in styles]
         parts += [_STARS[style] for style in styles if style not in opened]
         opened = styles
-        parts.append(
-            f"{{{placeholders.name(piece['value'])}}}" if "value" in piece else escaped(piece["text"])
-        )
+        if forms:
+            parts.append(f"{{{'|'.join(form['text'] for form in forms)}}}")
+        elif "value" in piece:
+            parts.append(f"{{{placeholders.name(piece['value'])}}}")
+        else:
+            parts.append(escaped(piece["text"]))
     return "".join(parts), placeholders.expressions
 
 
@@ -61,26 +67,47 @@ def _names_in(expression: Any) -> Iterator[str]:
             yield from (name for operand in operands for name in _names_in(operand))
 
 
-def from_markup(markup: str, placeholders: dict[str, Any]) -> Any:
-    """The wording for a bundle. Raises `CodeError` unless it has exactly the original's placeholders."""
+def from_forms(forms: Sequence[str], placeholders: dict[str, Any], rule: str) -> Any:
+    """The wording for a text that is translated once for each plural form. Its first number decides."""
+    many = int(picks_of(rule)[MANY])
+    wordings = [from_markup(one, placeholders, rule, may_lose=at != many) for at, one in enumerate(forms)]
+    return [plural(wordings, list(_numbers_among(placeholders).values()), rule)]
+
+
+def from_markup(markup: str, placeholders: dict[str, Any], rule: str = "", *, may_lose: bool = False) -> Any:
+    """The wording for a bundle. Raises `CodeError` unless it has exactly the original's placeholders.
+
+    One that `may_lose` one of them can say "a coin" for "1 coin".
+    """
     found: list[Diagnostic] = []
     pieces = paragraph([Line(Source("", markup), 1, 1, markup)], found)
     if found:
         raise CodeError("placeholder", found[0].message, 0, 0, found[0].hint)
-    names = [None if isinstance(one.content, str) else one.content.line.text.strip() for one in pieces]
-    kept = set(names)
+    contents = (piece.content for piece in pieces)
+    names = {at: one.line.text.strip() for at, one in enumerate(contents) if isinstance(one, Hole)}
+    kept = set(names.values())
     lost = [f"`{{{name}}}`" for name in placeholders if name not in kept]
-    if strange := [name for name in names if name and name not in placeholders]:
+    if strange := [name for name in names.values() if name not in placeholders]:
         hint = (
             f"write {listed(lost, 'or')}, untranslated" if lost else "for a brace in the text, write `\\\\{`"
         )
         raise CodeError("placeholder", f"the original has no placeholder `{{{strange[0]}}}`", 0, 0, hint)
-    if lost:
+    if len(lost) > (1 if may_lose else 0):
         hint = "put it where it belongs in your sentence, braces and all"
         raise CodeError("placeholder", f"this translation has lost {listed(lost)}", 0, 0, hint)
+    counts = _numbers_among(placeholders)
+    numbers = {at: counts[name] for at, name in names.items() if name in counts}
     data = [
-        ({"value": placeholders[name]} if name else {"text": piece.content})
+        inline_plural(piece.content.forms, piece.style, at, numbers, rule)
+        if isinstance(piece.content, Plural)
+        else ({"value": placeholders[names[at]]} if at in names else {"text": piece.content})
         | ({"style": piece.style} if piece.style else {})
-        for piece, name in zip(pieces, names, strict=True)
+        for at, piece in enumerate(pieces)
     ]
     return data[0]["text"] if len(data) == 1 and data[0].keys() == {"text"} else data
+
+
+def _numbers_among(placeholders: dict[str, Any]) -> dict[str, Any]:
+    """The expressions of those that may show a number. A bundle keeps no types, so play will tell."""
+    labelled = {name: shown[1] for name, shown in placeholders.items() if shown[0] == "label"}
+    return {name: shown for name, shown in labelled.items() if shown != ["value", "you"]}

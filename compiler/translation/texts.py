@@ -1,5 +1,6 @@
 """Find every text of a bundle that players read or type."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -53,6 +54,18 @@ class Text:
     is_standard: bool = False  # of the standard library
 
     @property
+    def role(self) -> str:
+        """What sort of text it is, such as a title or an offer."""
+        return self.word.key if self.word and self.slot in ("text", "texts") else self.slot
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        """Each under which a file may have it, its own first: it gains and loses namesakes with edits."""
+        context = self.key.context.removesuffix(f" ({self.role})")
+        others = (Key(one, self.key.original) for one in (f"{context} ({self.role})", context))
+        return tuple(dict.fromkeys([self.key, *others]))
+
+    @property
     def rivals(self) -> tuple[int, str] | None:
         """Equal for texts that players must be able to tell apart, such as the options of one choice."""
         is_distinct = self.word and self.word.distinct == self.slot
@@ -65,9 +78,19 @@ def texts_of(bundle: Bundle) -> Iterator[Text]:
     for word, node in declarations(VOCABULARY, bundle):
         if word.key != TEST:
             context = f"{word.key} {node.get('name', '')}".strip().replace(STANDARD, "")
-            texts = _texts_in(word, node, None, context, node["file"], ())
+            texts = _with_roles(list(_texts_in(word, node, None, context, node["file"], ())))
             is_standard = node.get("name", "").startswith(STANDARD)
             yield from (replace(text, is_standard=True) for text in texts) if is_standard else texts
+
+
+def _with_roles(texts: list[Text]) -> Iterator[Text]:
+    """The title "Open" and the offer "Open" are two words in most languages, so each gets an entry."""
+    roles: dict[Key, set[str]] = defaultdict(set)
+    for text in texts:
+        roles[text.key].add(text.role)
+    for text in texts:
+        key = Key(f"{text.key.context} ({text.role})", text.key.original)
+        yield replace(text, key=key) if len(roles[text.key]) > 1 else text
 
 
 def _form_of(slot: slots.Slot) -> Form | None:

@@ -1,18 +1,27 @@
 """Write a PO file for a bundle, keeping all the work that an older one holds."""
 
 import copy
+import re
 from collections import defaultdict
+from itertools import takewhile
 from typing import NamedTuple
 
 import polib
 from rapidfuzz import fuzz, process
 
 from ..bundle import Bundle
+from ..plurals import rule_of
 from ..spelling import Names
-from .catalogue import Catalogue, is_finished, key_of
+from .catalogue import Catalogue, forms_of, is_finished, key_of
 from .texts import SEPARATOR, Form, Key, Text, texts_of
 
 _LEAST_LIKENESS = 60  # in per cent, for a text to count as an edit of one that is gone
+# What `_advice` writes, however it has been wrapped.
+_ADVICE = re.compile(
+    r"\A(?:[a-z_]+(?:\s[\w-]+){0,5}\s>\s)*[a-z_]+(?:\s(?!Keep|Players)[\w-]+){0,5}$"
+    r"|Players\stype\sthis[^|]*\|\sbetween\sthem\.|Keep\suntranslated:(?:\s\{\S*\})+",
+    re.MULTILINE,
+)
 
 
 class Progress(NamedTuple):
@@ -26,7 +35,7 @@ def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Progres
     uses: dict[Key, list[Text]] = defaultdict(list)
     for text in texts_of(bundle):
         uses[text.key].append(text)
-    gone = {key: entry for key, entry in old.entries.items() if key not in uses and entry.msgstr.strip()}
+    gone = {key: entry for key, entry in old.entries.items() if key not in uses and any(forms_of(entry))}
     gone_from: dict[str, Names] = defaultdict(Names)
     for key in gone:
         gone_from[key.context].append(key.original)
@@ -34,7 +43,7 @@ def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Progres
     for key, texts in uses.items():
         entry = polib.POEntry(msgctxt=key.context, msgid=key.original)
         own = old.entries.get(key)
-        if source := old.finished(key) or own:
+        if source := old.finished(texts[0]) or old.own(texts[0]) or own:
             _inherit(entry, own or source, source)
         elif like := process.extractOne(
             key.original,
@@ -44,15 +53,33 @@ def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Progres
         ):
             earlier = gone[Key(key.context, like[0])]
             _inherit(entry, earlier, earlier)
-            entry.flags, entry.previous_msgid = ["fuzzy"], like[0]
+            entry.flags, entry.previous_msgid = list(dict.fromkeys(["fuzzy", *entry.flags])), like[0]
         entry.comment = _advice(texts[0])
         entry.occurrences = list(dict.fromkeys((text.place.file, str(text.place.line)) for text in texts))
         po.append(entry)
-    finished, doubtful = sum(map(is_finished, po)), sum(bool(one.fuzzy and one.msgstr) for one in po)
+    finished, doubtful = sum(map(is_finished, po)), sum(one.fuzzy and any(forms_of(one)) for one in po)
     progress = Progress(finished, doubtful, len(po) - finished - doubtful)
-    in_use = {(key_of(entry).original, entry.msgstr) for entry in po}
-    po.extend(_retired(entry) for key, entry in gone.items() if (key.original, entry.msgstr) not in in_use)
-    return str(po), progress
+    kept = {work for entry in po for work in _work_in(entry)}
+    po.extend([_retired(entry) for entry in old.po if not _work_in(entry) <= kept])
+    return str(po) + _last_words(old), progress
+
+
+def _work_in(entry: polib.POEntry) -> set[tuple[str, str]]:
+    """All that a translator has written there, each with the text that it is about."""
+    return {(key_of(entry).original, one) for one in (*forms_of(entry), _notes(entry)) if one}
+
+
+def _notes(entry: polib.POEntry) -> str:
+    """The translator's comments, with any that were written among the advice."""
+    strays = _ADVICE.sub("", entry.comment).strip()
+    return "\n".join(filter(None, [entry.tcomment, strays]))
+
+
+def _last_words(old: Catalogue) -> str:
+    """Comments after the last entry, which polib does not read."""
+    lines = takewhile(lambda line: re.match(r"\s*($|#(?!~))", line), reversed(old.source.lines))
+    words = "\n".join(reversed(list(lines))).strip()
+    return f"\n{words}\n" if words and (len(old.po) or old.po.metadata) else ""
 
 
 def _with_header(bundle: Bundle, old: polib.POFile, language: str) -> polib.POFile:
@@ -62,6 +89,7 @@ def _with_header(bundle: Bundle, old: polib.POFile, language: str) -> polib.POFi
         old.header or "Write each translation after `msgstr`. Keep **bold**, *italic* and {placeholders}."
     )
     po.metadata = {"Project-Id-Version": bundle.get("title", "Questwright project")} | old.metadata
+    po.metadata["Plural-Forms"] = old.metadata.get("Plural-Forms") or rule_of(language)
     po.metadata |= {
         "Language": language.replace("-", "_"),
         "MIME-Version": "1.0",
@@ -72,7 +100,10 @@ def _with_header(bundle: Bundle, old: polib.POFile, language: str) -> polib.POFi
 
 
 def _inherit(entry: polib.POEntry, notes: polib.POEntry, translation: polib.POEntry) -> None:
-    entry.tcomment, entry.msgstr, entry.flags = notes.tcomment, translation.msgstr, list(translation.flags)
+    entry.tcomment = _notes(notes)
+    entry.flags = list(dict.fromkeys([*translation.flags, *(one for one in notes.flags if one != "fuzzy")]))
+    entry.msgstr, entry.msgstr_plural = translation.msgstr, dict(translation.msgstr_plural)
+    entry.msgid_plural = translation.msgid_plural
     entry.previous_msgid = translation.previous_msgid if translation.fuzzy else None
 
 
@@ -88,5 +119,6 @@ def _advice(text: Text) -> str:
 def _retired(entry: polib.POEntry) -> polib.POEntry:
     """It stays at the end of the file, and comes back if its text does."""
     retired = copy.copy(entry)
+    retired.tcomment = _notes(entry)
     retired.obsolete, retired.occurrences, retired.comment, retired.previous_msgid = True, [], "", None
     return retired

@@ -8,6 +8,7 @@ from ...runtime.kernel.phrasebook import Template
 from ...runtime.kernel.text import Prose, Run
 from ...runtime.language import VOCABULARY
 from ...runtime.words.linker import unkeyed
+from ...runtime.words.plurals import without_plurals
 from .amounts import YOU, as_an_amount
 from .names import Names
 from .operators import OPERATORS
@@ -36,7 +37,7 @@ class Expressions:
     def wording(self, data: Any, known: Known) -> Prose:
         """A writer's text. Where it shows a value, the reader is told which."""
         runs: list[Run] = []
-        for piece in [{"text": data}] if isinstance(data, str) else data:
+        for piece in without_plurals(data):
             style = piece.get("style", "")
             match piece.get("value", ["text", piece.get("text", "")]):
                 case ["label", shown] | shown:

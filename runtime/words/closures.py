@@ -7,7 +7,7 @@ from typing import Any, assert_never
 from ..kernel.errors import ContentError, Place
 from ..kernel.flows import LOCALS, YOU, Env, Getter, Wording
 from ..kernel.state import State
-from ..kernel.text import Run
+from ..kernel.text import Prose, Run
 from ..kernel.things import Content, Thing
 from .bounds import LONGEST_RANGE, Bounds
 from .expressions import (
@@ -35,6 +35,7 @@ from .expressions import (
 from .foreign_words import blamed_if_foreign, is_foreign
 from .nodes import conditions_of, read_wording
 from .operators import ARITHMETIC, COMPARISONS, FUNCTIONS, label
+from .plurals import MANY, pick
 from .slots import LARGEST
 from .vocabulary import Node, Value, Vocabulary
 
@@ -90,12 +91,26 @@ class ExpressionLinker:
         if isinstance(data, str):
             plain = (Run(data),)
             return lambda state, env: plain
+        if any("forms" in piece for piece in data):
+            parts = [self._plural(piece) if "forms" in piece else self.wording([piece]) for piece in data]
+            return lambda state, env: tuple([run for part in parts for run in part(state, env)])
         pieces = read_wording(data)
         runs = tuple([Run(shown.value, style) for shown, style in pieces if isinstance(shown, Quote)])
         if len(runs) == len(pieces):
             return lambda state, env: runs
         getters = [(self.getter(shown), style) for shown, style in pieces]
         return lambda state, env: tuple([Run(str(get(state, env)), style) for get, style in getters])
+
+    def _plural(self, plural: Node) -> Wording:
+        counts = [self.expression(count) for count in plural["counts"]]
+        forms = [self.wording(form) for form in plural["forms"]]
+
+        def worded(state: State, env: Env) -> Prose:
+            values = (count(state, env) for count in counts)
+            number = next((value for value in values if type(value) is int), MANY)
+            return forms[pick(plural, number)](state, env)
+
+        return worded
 
     def thing(self, name: str, kinds: Sequence[str] = ()) -> Any:
         return _thing(self.content, name, kinds, self.place)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..kernel.errors import Place
 from .expressions import Expr, Quote, read_expression
+from .plurals import without_plurals
 from .slots import Invocation, Reference, Slot, reference_in
 from .vocabulary import Node, Vocabulary, Word
 
@@ -141,7 +142,7 @@ def read_wording(data: str | Iterable[Node]) -> list[Fragment]:
         Fragment(
             read_expression(one["value"]) if "value" in one else Quote(one["text"]), one.get("style", "")
         )
-        for one in data
+        for one in without_plurals(data)
     ]
 
 

@@ -5,7 +5,8 @@ Nodes are told apart by their one key, never by `oneOf`, which takes exponential
 
 from collections import defaultdict
 
-from .slots import STRING, Schema, Whole, array, record
+from .plurals import PICKS
+from .slots import EXPRESSION, STRING, Schema, Whole, Wording, array, record
 from .vocabulary import Body, Vocabulary, Word
 
 _DRAFT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -27,8 +28,19 @@ def schemas(vocabulary: Vocabulary, bundle_format: str, version: int) -> dict[st
         declarations=array(_keyed({key: {"$ref": f"{key}.json"} for key in declarations})),
     )
     files = {key: _node(vocabulary, word) for key, word in declarations.items()}
-    files |= {"block": array(_keyed(instructions)), "bundle": bundle}
+    files |= {"block": array(_keyed(instructions)), "bundle": bundle, "wording": _wording()}
     return {f"{name}.json": _DRAFT | schema for name, schema in files.items()}
+
+
+def _wording() -> Schema:
+    plural = {
+        "counts": array(EXPRESSION),
+        "picks": {"type": "string", "pattern": f"^[0-9]{{{PICKS}}}$"},
+        "forms": array(Wording().schema(), minItems=1),
+    }
+    style = {"enum": ["bold", "italic", "bold italic"]}
+    piece = record([], text=STRING, value=EXPRESSION, style=style, **plural)
+    return {"type": ["string", "array"], "items": piece | {"dependentRequired": {"forms": list(plural)}}}
 
 
 def _keyed(nodes: dict[str, Schema]) -> Schema:

@@ -70,8 +70,7 @@ class Wording(Slot):
     """Quoted text with the markup of prose. It runs as a function of the state."""
 
     def schema(self) -> Schema:
-        style = {"enum": ["bold", "italic", "bold italic"]}
-        return {"type": ["string", "array"], "items": record([], text=STRING, value=EXPRESSION, style=style)}
+        return {"$ref": "wording.json"}
 
     def link(self, link: Linking, data: Any) -> Any:
         return link.wording(data)
