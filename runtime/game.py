@@ -69,11 +69,12 @@ class Game:
             raise SetupError(
                 "There is nothing to play here: the content has no mission, clock, scene or race."
             )
-        if name is None and len(main := self.main_playables()) == 1:
-            return main[0]
-        options = f" There is {listed(f'`{one}`' for one in self.playables)}."
         if name is None:
-            raise SetupError(f"Say which one to start, with --start.{options}")
+            if len(main := self.main_playables()) == 1:
+                return main[0]
+            starts = listed(f"`{one.name}`" for one in main or self.playables.values())
+            raise SetupError(f"Say which one to start, with --start. There is {starts}.")
+        options = f" There is {listed(f'`{one}`' for one in self.playables)}."
         raise SetupError(
             f"Nothing playable is called `{name}`.{did_you_mean(name, self.playables) or options}"
         )

@@ -123,6 +123,15 @@ def test_every_game_ends_with_nothing_lost_doubled_or_shown(players):
         check_supplies(state)
 
 
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_deck_that_is_dealt_out_leaves_no_card_and_no_fault(players):
+    state = game_of(LONG_YEAR).start(players=players, seed=players, name="full_hands")
+    while state.awaits_chance:
+        state.apply(state.luck())
+    assert view(state, None).board.decks["Grimoire"] == 0
+    check_supplies(state)
+
+
 def test_an_imagined_game_does_not_keep_the_hidden_cards():
     state, rng = game_of(LONG_YEAR).start(players=4, name="hidden_year"), random.Random(0)
     while state.awaits_chance:
@@ -176,6 +185,7 @@ FIELDS = "field road\nfield gate:\n  transfer: yes\n"
         ),
         ("race r:\n  ring: road\n  players: 2..9", "1 to 8 players"),
         ("race r:\n  ring: road\n  teams: 1, 2", "each of the 4 seats"),
+        ("deck d:\n  cards: 1, 2\nrace r:\n  ring: road\n  dealt_out: d", "a deck of numbers"),
         ("race r like s\nrace s like r", "is like itself"),
         ('field f:\n  mark: "ab"', "one letter or sign"),
         ("field f: jump to f", "for ever"),

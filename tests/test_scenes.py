@@ -11,7 +11,14 @@ import pytest
 from questwright.analysis.characters import character_odds, odds_by_harm
 from questwright.analysis.simulation import Setup, simulate
 from questwright.compiler import compile_text, render
-from questwright.runtime import IllegalMoveError, Playthrough, load_playthrough, save_playthrough, view
+from questwright.runtime import (
+    IllegalMoveError,
+    Playthrough,
+    SetupError,
+    load_playthrough,
+    save_playthrough,
+    view,
+)
 from questwright.runtime.scenes.cards import LADDER
 from support import ROOT, TESTS, game_of, random_move, run
 
@@ -245,6 +252,32 @@ def test_what_a_writer_is_told(snapshot):
 def test_the_first_of_a_circle_of_scenes_begins():
     text = "character a\nscene one:\n  next: two\nscene two:\n  next: one\nscene aside"
     assert [scene.name for scene in compile_text(text).game().main_playables()] == ["one", "aside"]
+
+
+STORY = "character a\nscene gate: go yard\nscene yard:\n  next: well\nscene well\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "orphans"),
+    [
+        (STORY + "scene attic", ["attic"]),
+        ("scene attic\n" + STORY, ["attic"]),
+        (STORY + "scene attic: go well", ["attic"]),
+        (STORY + "scene attic: go loft\nscene loft:\n  next: attic", ["attic"]),
+        (STORY + "scene attic\nscene loft", ["attic", "loft"]),
+        (STORY + 'scene attic\ntest "By itself":\n  start attic', []),
+        (STORY + "scene attic\nroutine climb: go attic\ncharacter b:\n  on scene: do climb", []),
+    ],
+)
+def test_a_scene_that_nothing_leads_to_is_named(text, orphans):
+    found = compile_text(text).diagnostics
+    assert [one.message.split("`")[1] for one in found] == orphans
+    assert all("nothing leads to the scene" in one.message for one in found)
+
+
+def test_only_the_scenes_that_can_begin_are_offered():
+    with pytest.raises(SetupError, match=r"There is `gate` and `attic`\.$"):
+        compile_text(STORY + "scene attic").game().start()
 
 
 def test_scenes_that_go_round_with_no_move_are_named(tmp_path):

@@ -6,8 +6,9 @@ from typing import Any
 
 from ...dsl.diagnostics import Note
 from ...dsl.tree import Statement
-from ...runtime.clocks.cards import SEGMENTS
+from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS
 from ...runtime.clocks.reads import HERE, MOVE, OF_THE_MOVE, TABLE, Definition, Read, Reader, is_hidden
+from ...runtime.clocks.sheets import STACKED_FIELDS, YIELDING, Sheet
 from ...runtime.kernel.things import STANDARD
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.nodes import all_within
@@ -62,6 +63,39 @@ def lint(unit: Unit) -> None:
         for number in node.get("numbers", ()):
             _check_segment(unit, number, statement)
     _check_chapters(unit)
+    chapters = {name: node for node, _ in unit.uses["chapter"] for name in node.get("clocks", ())}
+    for node, statement in unit.uses["clock"]:
+        _check_overridden(unit, node, statement)
+        _check_room(unit, node, chapters.get(node.get("name"), {}), statement)
+
+
+def _modifiers(unit: Unit, layer: Node) -> list[Node]:
+    return [node for name in layer.get("modifiers", ()) if (node := unit.sound_node(name))]
+
+
+def _check_overridden(unit: Unit, clock: Node, statement: Statement) -> None:
+    setters = {
+        key: one["name"] for one in _modifiers(unit, clock) for key in STACKED_FIELDS - YIELDING if key in one
+    }
+    for key in sorted(setters.keys() & clock.keys()):
+        message = (
+            f"this has no effect: the modifier `{setters[key].removeprefix(STANDARD)}` sets `{key}:` too"
+        )
+        unit.warn("overridden", message, field_span(statement, key), "take away the field or the modifier")
+
+
+def _check_room(unit: Unit, clock: Node, chapter: Node, statement: Statement) -> None:
+    """Where segments go by their sums, a fixed limit must leave room for the lowest deal."""
+    limit, modifiers = clock.get("limit"), _modifiers(unit, clock)
+    layers = [clock, *modifiers, chapter, *_modifiers(unit, chapter)]
+    if type(limit) is not int or any("limit" in one for one in modifiers):
+        return
+    if any("value" in one or "order" in one for one in layers):
+        return
+    room, lowest = Sheet.ascent.most_in_all(limit, len(SEGMENTS)), sum(one.value for one in DECK[:DEALT])
+    if room < lowest:
+        message = f"no deal can pass: the lowest is worth {lowest}, and the segments hold {max(room, 0)}"
+        unit.warn("impossible-clock", message, field_span(statement, "limit"), "raise the limit")
 
 
 def _tainted(unit: Unit, reader: Reader, layers: list[Node]) -> set[str]:

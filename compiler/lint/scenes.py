@@ -1,8 +1,11 @@
 """What writers of scenes get wrong."""
 
+from collections.abc import Iterator
+
 from ...dsl.tree import Statement
 from ...runtime.kernel.things import STANDARD
 from ...runtime.scenes.cards import DECKS, HARMS
+from ...runtime.scenes.paths import Paths
 from ...runtime.scenes.ruleset import STANDARD_RULES
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.nodes import all_within
@@ -23,6 +26,36 @@ def lint(unit: Unit) -> None:
             _gaps(unit, node, statement)
     _blank_corners(unit)
     _idle_decks(unit)
+    _orphans(unit)
+
+
+def _orphans(unit: Unit) -> None:
+    """Of the scenes that nothing leads to, the one with the longest story is taken for the beginning."""
+    scenes = [one.name for one in unit.declarations if one.word.key == "scene"]
+    if len(scenes) < 2 or unit.is_partial or not all(one.is_sound for one in unit.declarations):
+        return
+    paths = Paths(scenes, _links(unit))
+    openings = [name for name in scenes if name in paths.openings]
+    beginning = max(openings, key=lambda name: len(paths.reachable(name)))
+    tested = {node.get("game") for node, _ in unit.uses["start"]}
+    for name in openings:
+        if name != beginning and name not in tested and name not in unit.maybe_used and name in unit.symbols:
+            message = (
+                f"nothing leads to the scene `{name}`, so a game that starts at `{beginning}` never plays it"
+            )
+            hint = (
+                f"write `go {name}` or `next: {name}`; or, if it is played by itself, a test that starts it"
+            )
+            unit.warn("unused", message, unit.symbols[name].span, hint)
+
+
+def _links(unit: Unit) -> Iterator[tuple[str, str]]:
+    for one in unit.declarations:
+        if one.word.key == "scene" and one.node and "next" in one.node:
+            yield one.name, one.node["next"]
+        for node in all_within(one.node) if unit.uses["go to scene"] else ():
+            if "go to scene" in node:
+                yield one.name, node["go to scene"]["scene"]
 
 
 def _idle_decks(unit: Unit) -> None:

@@ -118,9 +118,11 @@ class _Stock:
         self.is_known = not unit.is_partial and all(one.is_sound for one in decks)
         self.has_game = any(_is_playable(one.word) for one in unit.declarations)
         dealt = {node.get("deck") for node, _ in unit.uses["deal from"]}
+        dealt_out = {name for node, _ in unit.uses["race"] for name in node.get("dealt_out", ())}
         cards = {one.name: one.node["cards"] for one in decks if one.is_sound and one.node}
         self.copies = Counter(card for deck in cards.values() for card in deck)
-        self.dealt = {card for name, deck in cards.items() if name in dealt for card in deck}
+        self.dealt = {card for name, deck in cards.items() if name in dealt | dealt_out for card in deck}
+        self.unlimited = {card for name in dealt_out for card in cards.get(name, ())}
 
     def shortage(self, name: str, count: int) -> tuple[str, str] | None:
         """What is wrong, and a hint."""
@@ -134,7 +136,7 @@ class _Stock:
         if copies < count:
             hint = "add more to a deck's `cards:`" if is_card else f"give it `copies: {count}`"
             return f"it needs {count} of `{name}`, but the game has only {copies}", hint
-        if node.get("limit", count) < count:
+        if node.get("limit", count) < count and name not in self.unlimited:
             return (
                 f"it needs {count} of `{name}`, but a hand holds only {node['limit']}",
                 "raise its `limit:`",

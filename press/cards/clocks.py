@@ -127,7 +127,7 @@ def _rules(scribe: Scribe, sheet: StackedRules, at: int | None) -> Blocks:
     segments = [part for layer in layers for _, part in map(unkeyed, layer.get("segments", ()))]
     holders = [part for part in segments if at in part["numbers"]] if at else layers
     everywhere = [rule.claims[0] for rule in sheet.requires if rule.is_for_each_segment]
-    blocks = [] if at else list(_fields(scribe, layers))
+    blocks = [] if at else list(_fields(scribe, sheet))
     for key in ("requires", "allows"):
         for word, rule in (unkeyed(keyed) for holder in holders for keyed in holder.get(key, ())):
             for claim, sentence, is_told in _sentences(scribe, rule):
@@ -167,14 +167,13 @@ def _sentences(scribe: Scribe, rule: Node) -> Iterator[tuple[Node, Prose, bool]]
         yield claim, told or scribe.expressions(claim["holds"], {}), bool(told)
 
 
-def _fields(scribe: Scribe, layers: list[Node]) -> Iterator[Block]:
-    """Of each field, the last layer's counts. A note stands for its layer's `value` and `order`."""
-    setters = {
-        key: layer for layer in layers for key in layer if key in _WORDS and _WORDS[key].role == "field"
-    }
-    for key, layer in setters.items():
+def _fields(scribe: Scribe, sheet: StackedRules) -> Iterator[Block]:
+    """A note stands for its layer's `value` and `order`."""
+    layers = [scribe.names.nodes[layer.name] for layer in sheet.layers]
+    for key, setter in sheet.setters.items():
+        layer = scribe.names.nodes[setter.name]
         is_noted = key in ("value", "order") and "note" in layer
-        if not is_noted and key not in ("note", "start", "modifiers", "picture"):
+        if not is_noted and key != "start":
             text = scribe.lines.head(_WORDS[key], layer, {})
             yield from [Block("note", text)] if text else ()
     for layer in layers:

@@ -65,11 +65,13 @@ def _rules(scribe: Scribe, node: Node) -> Blocks:
     return (
         *scribe.block(node, "prologue", OPEN),
         *page(rulebook.SETUP, **gaps),
-        *scribe.members(_RACE, {"hands": "open", **node}, OPEN, only=["without", "hands", "teams", "setup"]),
+        *scribe.members(
+            _RACE, {"hands": "open", **node}, OPEN, only=["without", "hands", "teams", "dealt_out", "setup"]
+        ),
         *page(rulebook.TURN, **gaps),
         *scribe.members(_RACE, node, OPEN, only=["actions", "lap"]),
         *page(rulebook.DESERT, **gaps),
-        *scribe.members(_RACE, node, OPEN, only=["release"]),
+        *scribe.members(_RACE, node, OPEN, only=["release", "escape"]),
         *page(rulebook.END, **gaps),
     )
 

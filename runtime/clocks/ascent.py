@@ -27,6 +27,10 @@ class Ascent(NamedTuple):
         """The index of each rank that may not follow the one before it."""
         return [at for at in range(1, len(ranks)) if not self.allows(ranks[at - 1], ranks[at])]
 
+    def most_in_all(self, limit: int, segments: int) -> int:
+        """The highest total of so many segments in a row."""
+        return sum(self.most_before(limit, steps) for steps in range(segments))
+
     def sentence(self, tr: Phrasebook) -> str:
         """What it asks of a segment."""
         if self.rise == 0:

@@ -122,6 +122,7 @@ def sentences(state: State, printed: int | None) -> tuple[str, ...]:
 
 def _of_the_fields(state: State, sheet: Sheet) -> Iterator[str]:
     most = limit(state)
+    yield state.tr("From the start on: {}", sheet.ascent.sentence(state.tr))
     yield state.tr("No limit on a segment's value") if most is None else state.tr("No segment above {}", most)
     if sheet.hand == "movable":
         yield state.tr("The ascent may start at any segment")

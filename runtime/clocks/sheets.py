@@ -26,6 +26,7 @@ words = Vocabulary(contexts={"clock": "in a clock"})
 
 CLOCK = ("clock",)
 SHEET_GROUPS = ("clock sheet", "clock rules")
+YIELDING = {"second_hand"}  # a modifier's is only for a clock that has none
 ALOUD = (0, PUBLIC)
 A_SEGMENT = Whole(SEGMENTS[0], SEGMENTS[-1])
 
@@ -205,7 +206,7 @@ words.field(
     "clock sheet",
     "second_hand",
     A_SEGMENT,
-    "Put a second hand on the clock, pointing at this segment.",
+    "Put a second hand on the clock, pointing at this segment. A modifier does not move the clock's own.",
     printed="The second hand starts at segment {second_hand}",
 )
 words.field(
@@ -215,6 +216,7 @@ words.field(
     "Who places a card: its `holder`, or the next `neighbour`.",
     printed={"holder": "", "neighbour": "Your left neighbour places the card that you pick"},
 )
+STACKED_FIELDS = {word.key for word in words.words if word.role == "field"}  # those above; notes add up
 words.field(
     "clock sheet", "note", Wording(), "A sentence for the centre, such as what `value` or `order` means."
 )
@@ -272,11 +274,14 @@ class ClockLayer(Layer, Playable):
 
 
 class StackedRules:
-    """The rules of several layers add up. Of a field, the last layer's counts."""
+    """The rules of several layers add up. Of a field, the last layer's counts, but see `YIELDING`."""
 
     def __init__(self, layers: Sequence[Layer]) -> None:
         self.layers = layers
         self.setters = {key: layer for layer in layers for key in layer.extras}
+        for layer in layers:
+            if not isinstance(layer, Modifier):
+                self.setters |= dict.fromkeys(layer.extras.keys() & YIELDING, layer)
         self.requires: list[Condition] = []
         self.allows: list[Condition] = []
         self.triggers: list[Trigger] = []

@@ -13,7 +13,7 @@ from ..kernel.things import Content
 from ..kernel.variables import BUILT_IN
 from .control import GROUP
 from .counters import Noticed, Piece, Resource
-from .rivals import secrecy_of_hands
+from .rivals import Contest, secrecy_of_hands
 
 
 class Lender(Protocol):
@@ -163,7 +163,8 @@ class HandCard(Piece, Noticed):
         lent = sum(values[deck.out].count(self.name) for deck in self.decks)
         if sum(held) + values[OUT_OF_GAME].count(self.name) != lent:
             yield f"a copy of `{self.word}` has been lost or doubled"
-        if self.limit is not None and max(held) > self.limit:
+        is_waived = isinstance(state.rules, Contest) and any(map(state.rules.waives_limits_of, self.decks))
+        if self.limit is not None and max(held) > self.limit and not is_waived:
             yield f"a hand holds more than {self.limit} of `{self.word}`"
 
 

@@ -33,6 +33,10 @@ class Contest(Playable):
     def secrecy_of_hands(self) -> Secrecy:
         raise NotImplementedError
 
+    def waives_limits_of(self, deck: object) -> bool:
+        """Whether a hand can come to hold more of the deck's cards than their `limit:`."""
+        return False
+
 
 def side_of(state: State, seat: int) -> Sequence[int]:
     stage = state.stage

@@ -138,15 +138,17 @@ def banish() -> Step:
     return lambda state, env: _banish(state, env[YOU])
 
 
-def sit_out(state: State, seat: int) -> None:
-    """Spend a turn in the desert."""
-    values, release = state.values, state.rules_as(RaceRules).release
+def sit_out(state: State, seat: int) -> Flow | None:
+    """Spend a turn in the desert. Returns the race's `escape` block, if that is to run."""
+    values, race = state.values, state.rules_as(RaceRules)
     values[EXILE + seat] -= 1
-    if values[EXILE + seat] <= 0 or (release and release(state, (seat, PUBLIC))):
-        values[PLACE + seat], values[EXILE + seat] = START, 0
-        state.note("{} leaves the desert, and is back at the start.", state.labels[seat])
-    else:
+    is_early = values[EXILE + seat] > 0
+    if is_early and not (race.release and race.release(state, (seat, PUBLIC))):
         state.note("{} stays in the desert.", state.labels[seat])
+        return None
+    values[PLACE + seat], values[EXILE + seat] = START, 0
+    state.note("{} leaves the desert, and is back at the start.", state.labels[seat])
+    return race.escape if is_early else None
 
 
 @words.instruction("eliminate", where=RACE, printed="You are out of the game.")

@@ -19,6 +19,7 @@ from ..kernel.phrasebook import Phrase, marked
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind, Playable
 from ..kernel.variables import MOST_SEATS
+from ..spells.cards import deal_out
 from ..words.slots import NUMBER, Cards, Expression, Interval, Many, OneOf, Reference, Whole
 from ..words.vocabulary import NAMED, Lookup, Node, Objection, Vocabulary
 from .board import Board, board
@@ -53,6 +54,11 @@ def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
         if not all(isinstance(name, str) for name in node.get(key, ())):
             yield Objection(key, "a number cannot stand here by itself", "for several, write `2 x NAME`")
             return
+    for name in node.get("dealt_out", ()):
+        if (deck := lookup(name)) and not all(isinstance(card, str) for card in deck["cards"]):
+            yield Objection(
+                "dealt_out", f"`{name}` is a deck of numbers, which no hand holds", "name its cards"
+            )
     low, high = whole.get("players", (USUAL_PLAYERS[0], USUAL_PLAYERS[-1]))
     if not 1 <= low <= high <= MOST_SEATS:
         yield Objection("players", f"a race has 1 to {MOST_SEATS} players", "as in `players: 2..4`")
@@ -89,6 +95,10 @@ def _lay_out(state: State, env: Env) -> Result:
     return race.prologue
 
 
+def _deal_out(state: State, env: Env) -> Result:
+    return [call for deck in state.rules_as(Race).dealt_out for call in deal_out(state, deck)] or None
+
+
 def _equip(state: State, env: Env) -> Result:
     setup = state.rules_as(Race).setup
     return for_each(range(len(state.seats)), setup, env) if setup else None
@@ -107,7 +117,7 @@ class Race(RaceRules):
 
     kind: ClassVar = Kind("race", ("playable", "open seats"), must_be_used=False)
     system: ClassVar = "races"
-    opening: ClassVar = Flow("the set-up", _lay_out, _equip, lambda state, env: Jump(ROUND, env))
+    opening: ClassVar = Flow("the set-up", _lay_out, _deal_out, _equip, lambda state, env: Jump(ROUND, env))
     resumption: ClassVar = ROUND
 
     @cached_property
@@ -262,9 +272,22 @@ words.field(
     "Cards taken out before play. `0 x blank` takes none.",
     printed="Take out of the game: {without}.",
 )
+words.field(
+    "race",
+    "dealt_out",
+    Many(Reference("deck")),
+    "Decks that are dealt round the table to the last card, before `setup`. No `limit:` holds for that.",
+    printed="Deal out all of {dealt_out}, a card each in turn. Keep them all, whatever their limits.",
+)
 words.passage("race", "prologue", "Read aloud at the start.")
 words.passage(
     "race", "setup", "Run for each player at the start.", printed="At the start, each player does this:"
+)
+words.passage(
+    "race",
+    "escape",
+    "Run for whoever leaves the desert early by `release`, as to show the card that frees them.",
+    printed="When you leave it early:",
 )
 words.passage(
     "race",

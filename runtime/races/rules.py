@@ -73,10 +73,15 @@ class RaceRules(Contest):
         self.prologue: Flow | None = said.get("prologue")
         self.setup: Flow | None = said.get("setup")
         self.lap: Flow | None = said.get("lap")
+        self.escape: Flow | None = said.get("escape")
+        self.dealt_out: Sequence[Deck] = said.get("dealt_out", ())
         self.teams: Sequence[int] = said.get("teams", ())
         self._content = content
         if self.base:
             self.base.variants.append(self)
+
+    def waives_limits_of(self, deck: object) -> bool:
+        return deck in self.dealt_out
 
     def die_at(self, place: int) -> int:
         return self.ring_die if place < self.track.ring_length else self.pentagram_die

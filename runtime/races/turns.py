@@ -50,8 +50,9 @@ def _turn_from(state: State, first: int) -> Result:
         if values[PLACE + seat] >= START:
             values[MOVER] = seat
             return Jump(_TURN, _new_turn(state, seat))
-        if values[PLACE + seat] == DESERT:
-            sit_out(state, seat)
+        if values[PLACE + seat] == DESERT and (escape := sit_out(state, seat)):
+            values[MOVER] = seat
+            return Jump(_ESCAPE, (seat, PUBLIC, escape))
     values[ROUNDS_PLAYED] += 1
     return Jump(ROUND, (0, PUBLIC))
 
@@ -60,6 +61,11 @@ def _new_turn(state: State, seat: int) -> Env:
     """A turn's locals: the race, and what has been done in the turn already."""
     race = state.rules_as(RaceRules)
     return seat, race.secrecy, race, ()
+
+
+def _escape(state: State, env: Env) -> Result:
+    seat, _, block = env
+    return block, (seat, PUBLIC)
 
 
 def _end_turn(state: State, env: Env) -> Result:
@@ -179,6 +185,7 @@ _LANDING = Flow("a landing", _land_unless_moved)
 _MOVE = Flow("a move", _Movement(), _end_turn)
 _TURN = Flow("a turn", TURN, _end_turn)
 _FREE_ACTION = Flow("a free action", _take_free_action, lambda state, env: Jump(_TURN, env))
+_ESCAPE = Flow("an escape", _escape, _end_turn)
 ROUND = Flow("a round", _begin_round)
 
 

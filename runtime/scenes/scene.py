@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from ..common.seats import Cast
 from ..kernel.errors import SetupError
@@ -23,7 +23,8 @@ from .cards import HARMS
 from .characters import Character
 from .healing import keep_harm_cards
 from .improvising import improvisation
-from .order import LEAVE, PLAY, Paths
+from .order import LEAVE, PLAY
+from .paths import Paths
 from .ruleset import rules_of
 from .script import CURRENT, Script
 from .stage import present
@@ -54,15 +55,24 @@ class Scene(Script):
         if not hasattr(self, "paths"):  # the first scene prepares what they all share
             keep_harm_cards(content)
             scenes = content.every(Scene)
-            paths = Paths(scenes)
+            paths = Paths([one.name for one in scenes], [link for one in scenes for link in one.links()])
             for scene in scenes:
                 scene.paths = paths
         self.paths: Paths
 
+    def links(self) -> Iterator[tuple[str, str]]:
+        """The one from it to its `next:`, and those to it from each `go`."""
+        if self.next:
+            yield self.name, self.next.name
+        yield from ((source, self.name) for source in self.sources)
+
+    def _named(self, names: Sequence[str]) -> list["Scene"]:
+        return [cast(Scene, self._content.things[name]) for name in names]
+
     @cached_property
     def company(self) -> list[str]:
         """Who can be in the party: the casts of this scene and of those that follow, or else anyone."""
-        casts = [one for scene in self.paths.reachable(self) for one in scene.cast]
+        casts = [one for scene in self._named(self.paths.reachable(self.name)) for one in scene.cast]
         return [one.name for one in dict.fromkeys(casts if self.cast else self._content.every(Character))]
 
     @property
@@ -70,7 +80,7 @@ class Scene(Script):
         return range(1, max(1, min(MOST_SEATS, len(self.company))) + 1)
 
     def parts(self) -> Sequence[Playable]:
-        return self.paths.following(self)
+        return self._named(self.paths.following(self.name))
 
     def seat(self, party: Sequence[str], players: int | None) -> tuple[str, ...]:
         tr = self._content.tr

@@ -1,6 +1,7 @@
 """How cards get into a hand, and out of it."""
 
 from collections.abc import Callable, Sequence
+from itertools import cycle, islice
 from typing import TypeAlias, cast
 
 from ..common.counters import AMOUNT
@@ -8,7 +9,7 @@ from ..common.decks import Card, Deck
 from ..common.hands import HAND, hand_of
 from ..common.rivals import secrecy_of_hands
 from ..kernel.events import PUBLIC
-from ..kernel.flows import LOCALS, SECRECY, YOU, Draw, Env, Flow, Getter, Question, Result, Step
+from ..kernel.flows import LOCALS, SECRECY, YOU, Call, Draw, Env, Flow, Getter, Question, Result, Step
 from ..kernel.moves import Move, moves_for_each
 from ..kernel.phrasebook import Phrase, marked
 from ..kernel.piles import Cards
@@ -60,13 +61,28 @@ class _Deal(Draw):
         deck.pile.draw(state, card.name)
         card.add_to(state, deck.out)
         card.tell(state, seat, marked("{} draws {}."), marked("{} draws a card."))
-        card.receive(state, seat)
+        self.hand_over(state, card, seat)
         if state.values[deck.pile.discards] and not deck.pile.next_cards(state):
             deck.shuffle(state)
         return None
 
+    def hand_over(self, state: State, card: Card, seat: int) -> None:
+        card.receive(state, seat)
+
+
+class _DealOut(_Deal):
+    def hand_over(self, state: State, card: Card, seat: int) -> None:
+        card.add_to(state, HAND + seat)
+
 
 _DEAL = Flow("a `deal`", _Deal())
+_DEAL_OUT = Flow("dealing out", _DealOut())
+
+
+def deal_out(state: State, deck: Deck) -> list[Call]:
+    """Deal the whole deck round the table. Nobody gives a card back, whatever its limit."""
+    seats = islice(cycle(range(len(state.seats))), len(deck.pile.cards(state)))
+    return [(_DEAL_OUT, (seat, secrecy_of_hands(state), deck)) for seat in seats]
 
 
 @words.instruction(

@@ -1,0 +1,40 @@
+"""Which scene leads to which, by name. Play and lint both ask this."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+_ANYWHERE = ""
+
+
+class Paths:
+    """A `go` outside a scene, as in a routine, may be reached from any."""
+
+    def __init__(self, scenes: Sequence[str], links: Iterable[tuple[str, str]]) -> None:
+        """A link is a declaration, and a scene that it names with `next:` or `go`."""
+        known = set(scenes)
+        self._onward: dict[str, list[str]] = defaultdict(list)
+        for source, target in links:
+            self._onward[source if source in known else _ANYWHERE].append(target)
+        led_to = {scene for targets in self._onward.values() for scene in targets}
+        self.openings = {scene for scene in scenes if scene not in led_to}
+        reached = self._reach(self.openings, {})
+        for scene in scenes:  # in a circle of scenes, the one written first begins
+            if scene not in reached:
+                self.openings.add(scene)
+                self._reach([scene], reached)
+        self._loose = [scene for scene in self._onward[_ANYWHERE] if scene not in self.openings]
+
+    def following(self, scene: str) -> list[str]:
+        return [one for one in self._onward[scene] + self._loose if one not in self.openings]
+
+    def reachable(self, scene: str) -> list[str]:
+        return list(self._reach([scene], {}))
+
+    def _reach(self, first: Iterable[str], reached: dict[str, None]) -> dict[str, None]:
+        queue = list(first)
+        queue += self._onward[_ANYWHERE] if queue else []
+        for scene in queue:
+            if scene not in reached:
+                reached[scene] = None
+                queue += self._onward[scene]
+        return reached
