@@ -114,6 +114,7 @@ def test_every_game_ends_with_nothing_lost_doubled_or_shown(players):
             state.apply(move)
             if move.arguments and move.arguments[0] in red:  # a draw: only its owner hears of the card
                 told = [event for event in state.events() if any(name in event.text for name in names)]
+                told = [event for event in told if " shows the " not in event.text]  # one that frees a rival
                 assert len({event.seat for event in told}) == 1
                 assert game.content.things[move.arguments[0]].read(state, state.seat_numbers[told[0].seat])
             if step % 150 == seed % 150 and not state.awaits_chance:
