@@ -29,7 +29,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     chosen = {kind: [name for name in names if scribe.names.kind(name) == kind] for kind in _KINDS}
     if contents := tuple(_contents(scribe, chosen["campaign"], chosen["chapter"])):
         box.chapters.append(Chapter(box.title, None, contents))
-    rules = scribe.phrases.page(rulebook.RULES, bonus=MOST_BONUS, **{"course": ""} if contents else {})
+    rules = rulebook.rules(scribe.phrases, has_chapters=bool(contents))
     box.chapters.append(Chapter(text("How to play a clock"), None, rules))
     unlocked = [name for one in chosen["campaign"] for name in scribe.names.nodes[one].get("unlocks", ())]
     box.stacks += [

@@ -1,7 +1,7 @@
 """The fixed words on paper: a template from the phrasebook, with styled text in its gaps."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from ...runtime.kernel.phrasebook import Phrase, Phrasebook, Printed, Template
@@ -16,7 +16,7 @@ _SEVERAL = 100  # stands for a number that only play will tell
 
 class Paragraph(NamedTuple):
     look: Look
-    template: Template
+    template: Template | Callable[[Phrasebook], str]  # or a rule of the runtime, which words itself
 
 
 def paragraphs(text: str) -> list[Paragraph]:
@@ -65,7 +65,11 @@ class Phrases:
 
     def page(self, page: Iterable[Paragraph], /, **gaps: Gap) -> Blocks:
         """A paragraph that comes out empty is left out."""
-        return tuple(Block(look, text) for look, template in page if (text := self(template, **gaps)))
+        blocks = []
+        for look, template in page:
+            text = filled(template(self.tr), **gaps) if callable(template) else self(template, **gaps)
+            blocks += [Block(look, text)] if text else []
+        return tuple(blocks)
 
 
 def _number(gap: Gap) -> int:

@@ -60,7 +60,7 @@ def _rules(scribe: Scribe, node: Node) -> Blocks:
         "standing": scribe.expressions(
             node.get("standing", ["member", "player", "invoked in race", ["value", "you"]]), {}
         ),
-        **({"pentagram_die": race.pentagram_die} if race.track.tips else {}),
+        **({"pentagram": "", "pentagram_die": race.pentagram_die} if race.track.tips else {}),
     }
     return (
         *scribe.block(node, "prologue", OPEN),

@@ -6,7 +6,7 @@ The reveal, the solver, the odds, lint, the board and the printed rules all read
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernel.phrasebook import Phrasebook
+from ..kernel.phrasebook import Phrase, Phrasebook
 
 
 class Ascent(NamedTuple):
@@ -38,3 +38,9 @@ class Ascent(NamedTuple):
         if self.rise == 1:
             return tr("Higher than the segment before")
         return tr("At least {} higher than the segment before", self.rise)
+
+    def rule(self, tr: Phrasebook) -> str:
+        """The same in the printed list of what passes."""
+        level = Phrase("from the hand on, no segment is worth less than the one before,")
+        rising = Phrase("from the hand on, each segment is worth at least {rise} more than the one before,")
+        return tr.translated(rising if self.rise else level)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, cast
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.flows import Call, Env, Flow, Jump, Result
 from ..kernel.moves import Move, moves_for_each
+from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import Outcome, State
 from ..kernel.things import Kind, Playable
 from ..kernel.variables import BUILT_IN, is_truth
@@ -118,6 +119,14 @@ class Skip(Action):
         values[BONUS], values[LAST] = 0, None
         state.note("{} goes among the regrets.", clock.label)
         return Jump(_BETWEEN, ALOUD)
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "Play a chapter’s clocks in order. You may skip one: it goes among the **regrets**, and you "
+                "can come back to it at any time."
+            )
+        )
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Skip {}", self._skipped(state).label)

@@ -10,6 +10,7 @@ from ..kernel.actions import Action, Reason, because
 from ..kernel.errors import ContentError, Place
 from ..kernel.flows import Env, Flow, Result
 from ..kernel.moves import Move
+from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import STAGE, Outcome, State
 from ..kernel.things import Kind, Playable
 from ..kernel.variables import BUILT_IN
@@ -106,6 +107,14 @@ class Retry(Action):
         if state.outcome and not state.outcome.won and not state.outcome.ending:
             return None
         return because("That is for after a lost attempt.")
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "If you fail, take a bonus token, up to {bonus}, and deal again. Put them back when you "
+                "pass, or move to another clock."
+            )
+        )
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         count_bonus(state)

@@ -10,6 +10,7 @@ from .attempt import HANDS, RESERVES, STOCK
 from .cards import DEALT, Card
 
 FIRST_HAND_OF_TWO = 4  # the rest of each one's six cards is the reserve
+PLAYS_BEFORE_THE_RESERVE = 4
 
 _DEALT = BUILT_IN.one("the deal so far", ())
 

@@ -9,7 +9,7 @@ from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import AGAIN, Env, Flow, Jump, Result
 from ..kernel.moves import Argument, Move, moves_for_each
-from ..kernel.phrasebook import deferred
+from ..kernel.phrasebook import Phrase, Phrasebook, deferred
 from ..kernel.state import State
 from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
@@ -33,7 +33,7 @@ from .attempt import (
     turned,
 )
 from .cards import SEGMENTS, Card, card
-from .dealing import FIRST_HAND_OF_TWO
+from .dealing import PLAYS_BEFORE_THE_RESERVE
 from .sheets import Condition
 
 words = Vocabulary()
@@ -181,6 +181,16 @@ class PlaceCard(Action):
         _pass_turn(state)
         return AGAIN
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "**Place.** Anyone may begin; then go clockwise, passing over empty hands. Lay one card face "
+                "down beside any segment, overlapping, so that suits and order can be seen. Between you, you "
+                "may lay one card face up for each player and each bonus token. You may look again at your "
+                "own cards."
+            )
+        )
+
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         name, _, segment, *face_up = move.arguments
         return state.tr("{} at segment {}, face up" if face_up else "{} at segment {}", name, segment)
@@ -228,7 +238,7 @@ class HandOn(Action):
 def _pass_turn(state: State) -> None:
     values = state.values
     values[HERE : HELD + 1] = SEGMENTS[0], None, ()
-    if len(values[PLAYS]) == FIRST_HAND_OF_TWO and any(values[RESERVES]):
+    if len(values[PLAYS]) == PLAYS_BEFORE_THE_RESERVE and any(values[RESERVES]):
         values[HANDS] = tuple(map(tuple.__add__, values[HANDS], values[RESERVES]))
         values[RESERVES] = ((),) * len(state.seats)
         state.note("Both players take up their reserve.")

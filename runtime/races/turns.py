@@ -7,7 +7,7 @@ from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Jump, Result
 from ..kernel.moves import Move, moves_for_each
-from ..kernel.phrasebook import marked
+from ..kernel.phrasebook import Phrase, Phrasebook, marked
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import LIST_OF, NUMBER, PLAYER
@@ -80,6 +80,15 @@ class Roll(Action):
         _, _, race, _ = env
         return Jump(_MOVE, (seat, PUBLIC, race.die_at(state.values[PLACE + seat]), race))
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "On the ring, roll the d{ring_die} and move that far clockwise.[ In the pentagram, roll the "
+                "d{pentagram_die} and follow the arrows, straight on at each crossing.] Then do what the "
+                "field says on which you land."
+            )
+        )
+
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         _, _, race, _ = env
         return state.tr("Roll the d{}", race.die_at(state.values[PLACE + seat]))
@@ -103,6 +112,14 @@ class Transfer(Action):
         state.values[PLACE + seat] = across = race.track.across[state.values[PLACE + seat]]
         state.note("{} crosses to {}.", state.labels[seat], race.track.whereabouts(across, state.tr))
         return Jump(_TURN, (seat, secrecy, race, (*done, self)))
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "[{pentagram}Before you roll, you may cross once between a tip and the field that it is "
+                "joined to.]"
+            )
+        )
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         is_on_ring = on_ring(state, state.seats[seat])
@@ -137,6 +154,14 @@ class UseAction(Action):
         if action.free:
             return Jump(_FREE_ACTION, (seat, secrecy, race, (*done, action)))
         return action.price.then(action.body, (seat, PUBLIC))
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "You may take an action in place of the roll. A free one comes before the roll, once in a "
+                "turn."
+            )
+        )
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         _, _, race, _ = env

@@ -8,6 +8,7 @@ from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Step
 from ..kernel.moves import Move, moves_for_each
+from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import State
 from ..words.slots import NUMBER, Expression, Label, Reference
 from ..words.vocabulary import Body, Vocabulary
@@ -112,6 +113,14 @@ class DrawOutcome(Action):
         _declare(state, seat)
         return DRAW
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "Draw a card from the deck that is named. If you draw several, play one. A card that says "
+                "“at once” is played as well, and you draw on."
+            )
+        )
+
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         attempt: Attempt = state.values[ATTEMPT]
         deck = state.tr(DECKS[attempt.challenge.deck].word)
@@ -154,6 +163,15 @@ class PlayTalent(Action):
         state.note("{} plays {}.", state.labels[seat], talent.face.caption)
         play(state, talent.face)
         return None
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "For an **action** with a skill, you may play a talent of that skill instead of drawing. Use "
+                "its dark half; the whole card is spent. Until then, its light half holds. No talent can be "
+                "played against a **threat**."
+            )
+        )
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Play {}", self._talent(env, move).face.caption(state.tr))
@@ -203,6 +221,11 @@ class ReplaceResult(GiveUpDeed):
         state.note("{} plays {} instead.", state.labels[seat], deed.face.caption)
         play(state, deed.face)
         return None
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase("Once you see the result, you may give up a **deed** to make it critical.")
+        )
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Give up {} for good: a critical success", self.deed(state, seat, move).label)

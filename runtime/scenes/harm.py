@@ -6,7 +6,7 @@ from ..common.counters import AMOUNT
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Call, Draw, Env, Flow, Getter, Jump, Result, Step
 from ..kernel.moves import Argument, Move
-from ..kernel.phrasebook import deferred, marked
+from ..kernel.phrasebook import Phrase, Phrasebook, deferred, marked
 from ..kernel.piles import Cards, Pile, with_card
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
@@ -119,6 +119,9 @@ class AvertHarm(GiveUpDeed):
         deed = self.spend(state, seat, move)
         state.note("{} gives up {}, and comes to no harm.", state.labels[seat], deed.label)
         return None
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(Phrase("You may give up a deed to take none of one action’s harm cards."))
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Give up {} for good, and take none", self.deed(state, seat, move).label)

@@ -10,6 +10,7 @@ from ..kernel.actions import Action, Menu, Reason
 from ..kernel.events import PUBLIC
 from ..kernel.flows import SECRECY, YOU, Env, Flow, Result, Step
 from ..kernel.moves import Move, move
+from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..kernel.variables import BUILT_IN
@@ -52,6 +53,13 @@ class UseCard(Action):
         card.spend(state, seat)
         state.note("{} uses {}: {}.", state.labels[seat], card.label, use.title)
         return [(use.body, (seat, PUBLIC)), (self.again, env)]
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "A card that can be spent on something else offers that before you draw, and in free play."
+            )
+        )
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         card, use = kit_of(state, seat).uses[move]

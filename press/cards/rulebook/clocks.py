@@ -1,6 +1,14 @@
 """How to play a clock."""
 
-from ..phrases import paragraphs
+from ....runtime.clocks.attempt import MOST_BONUS, PLAYER_COUNTS
+from ....runtime.clocks.campaign import Skip
+from ....runtime.clocks.cards import DEALT, SEGMENTS
+from ....runtime.clocks.clock import Retry
+from ....runtime.clocks.dealing import FIRST_HAND_OF_TWO, PLAYS_BEFORE_THE_RESERVE
+from ....runtime.clocks.placing import PlaceCard
+from ....runtime.clocks.sheets import Sheet
+from ..phrases import Paragraph, Phrases, paragraphs
+from ..pieces import Blocks
 
 ENDING = paragraphs("""
     # The ending
@@ -9,25 +17,27 @@ ENDING = paragraphs("""
     {passage}.][{modifiers} From then on you may lay the modifier cards on any clock.]
 """)
 
-RULES = paragraphs("""
-    Two to four players win or lose together. Without a word, you lay twelve cards face down around a clock,
-    so that its six segments rise in worth.
+_BEGINNING = paragraphs("""
+    {fewest} to {most} players win or lose together. Without a word, you lay {dealt} cards face down around a
+    clock, so that its {segments} segments rise in worth.
 
     # An attempt
     + **Deal.** Read the back of the clock, and lay it face up in the middle. Shuffle the solar and lunar
-      cards together, and deal twelve. Do not look at them yet. Two players each set two of their six aside,
-      and pick those up when both have played two cards.
+      cards together, and deal {dealt}. Do not look at them yet. Two players each keep {kept} and set the rest
+      aside, and pick those up when {played} cards lie on the clock.
     + **Talk.** Read the clock’s rules, and make a plan. Agree on no secret signals. Once you look at your
       cards, you are silent.
-    + **Place.** Anyone may begin; then go clockwise, passing over empty hands. Lay one card face down beside
-      any segment, overlapping, so that suits and order can be seen. Between you, you may lay one card face up
-      for each player and each bonus token. You may look again at your own cards.
+""")
+
+_REVEAL = paragraphs("""
     + **Reveal.** Turn up the cards, from the hand on, clockwise. A segment is worth the sum of its cards.
 
     # You pass if
     + every card was played, and every segment has one,
-    + from the hand on, no segment is worth less than the one before,
-    + no segment is worth more than 24, and
+""")
+
+_VERDICT = paragraphs("""
+    + no segment is worth more than {limit}, and
     + every rule on the clock holds.
 
     What the clock says overrides this page. A rule in the centre is for the whole clock. A rule of play
@@ -36,10 +46,28 @@ RULES = paragraphs("""
     they lie.
 
     # Afterwards
-
-    If you fail, take a bonus token, up to {bonus}, and deal again. Put them back when you pass, or move to
-    another clock.
-
-    [{course}Play a chapter’s clocks in order. You may skip one: it goes among the **regrets**, and you can
-    come back to it at any time.]
 """)
+
+
+def rules(phrases: Phrases, *, has_chapters: bool) -> Blocks:
+    page = [
+        *_BEGINNING,
+        Paragraph("step", PlaceCard().rule),
+        *_REVEAL,
+        Paragraph("step", Sheet.ascent.rule),
+        *_VERDICT,
+        Paragraph("prose", Retry().rule),
+        *([Paragraph("prose", Skip().rule)] if has_chapters else []),
+    ]
+    return phrases.page(
+        page,
+        fewest=PLAYER_COUNTS[0],
+        most=PLAYER_COUNTS[-1],
+        dealt=DEALT,
+        segments=len(SEGMENTS),
+        kept=FIRST_HAND_OF_TWO,
+        played=PLAYS_BEFORE_THE_RESERVE,
+        rise=Sheet.ascent.rise,
+        limit=Sheet.ascent.limit,
+        bonus=MOST_BONUS,
+    )

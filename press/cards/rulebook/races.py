@@ -1,6 +1,7 @@
 """How to play a race."""
 
 from ....runtime.kernel.phrasebook import Phrase
+from ....runtime.races import turns
 from ..phrases import Paragraph, paragraphs
 
 SETUP = paragraphs("""
@@ -11,16 +12,10 @@ SETUP = paragraphs("""
     tracks, and a supply of the tokens and the dormant prizes.
 """)
 
-TURN = paragraphs("""
-    # Your turn
-
-    Take turns in seat order. On the ring, roll the d{ring_die} and move that far clockwise.[ In the
-    pentagram, roll the d{pentagram_die} and follow the arrows, straight on at each crossing. Before you roll,
-    you may cross once between a tip and the field that it is joined to.] Then do what the field says on which
-    you land.
-
-    You may take an action in place of the roll. A free one comes before the roll, once in a turn.
-""")
+TURN = [
+    *paragraphs("# Your turn\n\nTake turns in seat order."),
+    *(Paragraph("prose", action.rule) for action in turns.TURN.actions.values()),
+]
 
 DESERT = [
     *paragraphs("# The desert"),

@@ -1,8 +1,10 @@
 """How to play scenes."""
 
-from ..phrases import paragraphs
+from ....runtime.scenes.actions import APPROACH, RESULT
+from ....runtime.scenes.harm import HARM_OWED
+from ..phrases import Paragraph, paragraphs
 
-RULES = paragraphs("""
+_BEGINNING = paragraphs("""
     One of you leads the game, and alone reads the scenes that follow. The others each play a character.
 
     # Setting up
@@ -19,27 +21,38 @@ RULES = paragraphs("""
     take back spent talents.
 
     # Actions and threats
-    + Draw a card from the deck that is named. If you draw several, play one. A card that says “at once” is
-      played as well, and you draw on.
-    + For an **action** with a skill, you may play a talent of that skill instead of drawing. Use its dark
-      half; the whole card is spent. Until then, its light half holds. No talent can be played against a
-      **threat**.
-    + Once you see the result, you may give up a **deed** to make it critical.
+""")
+
+_RESULTS = paragraphs("""
     + Follow the card’s own text, then what the scene says for that result. Discard all that you drew, and
       shuffle a deck when it is empty.
 
     From the worst to the best, the results are **fumble** (−−), **fail** (−), **fail-but** (−+),
     **success-but** (+−), **success** (+) and **critical** (++). The first three are a **miss**, the others a
     **pass**. A card’s left and right numbers are in its lower corners.
+""")
 
-    A card that can be spent on something else offers that before you draw, and in free play.
-
+_HARM = paragraphs("""
     # Harm
 
     Add up each kind of harm over one action. If it reaches your resistance, take one harm card {rounding}.
-    Nothing carries over. You may give up a deed to take none of one action’s harm cards.
+    Nothing carries over.
+""")
 
+_HARM_CARDS = paragraphs("""
     **Damage** brings injuries, which you shuffle into your physical deck with its discards; **terror** brings
     madnesses, for the mental deck; **radiation** brings corruptions, for the social deck. They stay from
     scene to scene. To **heal** one, return it to its pile, and shuffle that and your deck.
 """)
+
+RULES = [
+    *_BEGINNING,
+    Paragraph("step", APPROACH.actions["draw"].rule),
+    Paragraph("step", APPROACH.actions["play"].rule),
+    Paragraph("step", RESULT.actions["play"].rule),
+    *_RESULTS,
+    Paragraph("prose", APPROACH.actions["use"].rule),
+    *_HARM,
+    Paragraph("prose", HARM_OWED.actions["play"].rule),
+    *_HARM_CARDS,
+]
