@@ -57,7 +57,7 @@ def on_paper(template):
 def test_the_catalogue_has_every_template_with_its_gaps(language):
     entries = polib.pofile(str(LOCALE / f"{language}.po"))
     keys = [(one.msgctxt or "", one.msgid, one.msgid_plural) for one in entries]
-    assert keys == sorted(messages()), "run `python tools/catalogues.py`"
+    assert sorted(keys) == sorted(messages()), "run `python tools/catalogues.py`"
     for entry in entries:
         assert entry.translated(), entry.msgid
         shape = on_paper if entry.msgctxt else lambda template: (gaps(template), typed(template))

@@ -7,8 +7,9 @@ from typing import Any
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose, unstyled
 from ...runtime.language import VOCABULARY
-from ...runtime.missions.agents import ALLOWANCES, MOST_SUPPORT
+from ...runtime.missions.agents import ALLOWANCES
 from ...runtime.missions.locations import FIRST_CARD
+from ...runtime.missions.travel import GO
 from ...runtime.words.linker import unkeyed
 from ...runtime.words.vocabulary import Node
 from . import common
@@ -74,7 +75,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     box.stacks += [
         Stack(text("Story cards"), [card for node in declared["location"] for card in _story(scribe, node)]),
         Stack(text("Hosts"), [_host(scribe, mission, *host) for host in cast]),
-        Stack(text("Mission cards"), list(_table(scribe, mission))),
+        Stack(text("Mission cards"), list(_mission_cards(scribe, mission))),
         Stack(text("Personal cards"), [card for host in cast for card in _personal(scribe, *host)]),
         Stack(text("Map cards"), [_map_card(scribe, node) for node in declared["location"]]),
         Stack(text("Items"), [_thing(scribe, "item", node) for node in declared["item"]]),
@@ -95,7 +96,7 @@ def _chapters(scribe: Scribe, mission: Node) -> Iterator[Chapter]:
         "map": phrases.listed(map(names, mission["map"])),
         "fate": names(mission["fate"]),
         "box": _box(scribe, mission),
-        "support": MOST_SUPPORT,
+        **rulebook.moves(phrases.tr),
         "most": scribe.game.playables[mission["name"]].player_counts[-1],
         **{key: "" for key in ("mystery", "spell", "counter") if names.declared[key]},
     }
@@ -122,7 +123,7 @@ def _box(scribe: Scribe, mission: Node) -> int:
     return int(rules.box)
 
 
-def _table(scribe: Scribe, mission: Node) -> Iterator[Piece]:
+def _mission_cards(scribe: Scribe, mission: Node) -> Iterator[Piece]:
     text, title = scribe.phrases.text, scribe.names.title(mission["name"])
     with scribe.writing(
         name := f"the mission `{mission['name']}`", place := scribe.names.place(mission["name"])
@@ -185,7 +186,8 @@ def _story(scribe: Scribe, location: Node) -> Iterator[Piece]:
 def _map_card(scribe: Scribe, node: Node) -> Piece:
     names, text = scribe.names, scribe.phrases.text
     number, title = str(names.number("location", node["name"])), names.heading(node["name"])
-    kicker, footer = unstyled(names(node["name"])), scribe.phrases("The first visit leaves 1 azrak here.")
+    kicker = unstyled(names(node["name"]))
+    footer = scribe.phrases("The first visit leaves a crystal here.") if GO.price else ()
     front = Face(
         "emblem", "brown", title, kicker, icon="socket", footer=footer, picture=node.get("picture", "")
     )

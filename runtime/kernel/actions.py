@@ -13,6 +13,7 @@ from .events import PUBLIC
 from .flows import YOU, Env, Question, Result
 from .moves import Move, move
 from .phrasebook import Phrasebook
+from .probing import always_refuses
 
 if TYPE_CHECKING:
     from .state import State
@@ -72,7 +73,7 @@ class Action:
         return move.action
 
     def rule(self, tr: Phrasebook) -> str:
-        """Its sentence in the rules, with the markup of prose. It is empty if the move is never allowed."""
+        """Its sentence in the rules, where `**this**` is bold."""
         return ""
 
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
@@ -116,6 +117,16 @@ class Menu(Question):
 
     def __init__(self, *actions: Action) -> None:
         self.actions = {action.verb: action for action in actions}
+
+    def offers(self, verb: str) -> bool:
+        """Whether the move is part of the game: it is on this menu, and not barred whatever happens."""
+        action = self.actions.get(verb)
+        return action is not None and not always_refuses(lambda state: action.bar(state, (0, PUBLIC), 0))
+
+    def rules(self, tr: Phrasebook) -> str:
+        """The sentences of the moves that it offers."""
+        sentences = (action.rule(tr) for verb, action in self.actions.items() if self.offers(verb))
+        return " ".join(filter(None, sentences))
 
     def actors(self, state: State, env: Env) -> Sequence[int]:
         """The seats whose move it is."""

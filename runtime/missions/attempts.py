@@ -7,7 +7,7 @@ from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Draw, Env, Flow, Getter, Result, Step
 from ..kernel.moves import Move, moves_for_each
-from ..kernel.phrasebook import marked
+from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
@@ -102,6 +102,9 @@ class Boost(Spend):
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         return because("A boost is from 0 to the {} azrak that you hold.", self.most(state, seat))
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr("Boost: add 1 for each further azrak that you pay.")
+
 
 @words.action("support N")
 class Support(Spend):
@@ -125,6 +128,13 @@ class Support(Spend):
     def _too_much(self, state: State, seat: int) -> Reason:
         most = state.fact(self.most, seat)
         return because("{} can give from 0 to {} in support of this check.", state.labels[seat], most)
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr(
+            "Those who stand by may support: add 1 for each azrak that they pay, {} at most in all. The "
+            "table under “Setting up” says how much one helper may pay.",
+            MOST_SUPPORT,
+        )
 
 
 def _standing(state: State) -> str:
@@ -211,8 +221,9 @@ def _conclude(state: State, env: Env) -> None:
 
 
 BOOSTING, SUPPORTING = Boost(), Support()
-_BOOST = Flow("a boost", _Boosting(BOOSTING))
-_SUPPORT = Flow("support", _Supporting(SUPPORTING))
+BOOST_MENU, SUPPORT_MENU = _Boosting(BOOSTING), _Supporting(SUPPORTING)
+_BOOST = Flow("a boost", BOOST_MENU)
+_SUPPORT = Flow("support", SUPPORT_MENU)
 _FATE = Flow("fate", FateDraw())
 STEPS = Flow(
     "a check",

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from ..common.control import recital
 from ..common.counters import Counter
 from ..common.hands import hand_of
+from ..kernel.actions import Menu
 from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.piles import Cards
@@ -25,6 +26,7 @@ from .hosts import guise_of, host_at
 from .items import THE_GROUP, on_show
 from .locations import StoryCard, here, the_map
 from .rules import mission_of
+from .trading import Give
 from .transition import IN_TRANSITION
 
 
@@ -88,6 +90,7 @@ class Board:
     fate_discards: Cards
     foe: Foe | None
     goal: str  # this seat's own
+    price_of_giving: int  # at this moment
 
 
 def board(state: State, seat: int | None) -> Board:
@@ -113,7 +116,13 @@ def board(state: State, seat: int | None) -> Board:
         fate_discards=values[mission.fate.pile.discards],
         foe=fight and Foe(fight.conflict.title, fight.life or 0, fight.damage),
         goal="" if seat is None else _goal(state, seat),
+        price_of_giving=_price_now(state, Give.verb),
     )
+
+
+def _price_now(state: State, verb: str) -> int:
+    menus = (question for question, _ in state.questions() if isinstance(question, Menu))
+    return next((menu.actions[verb].price for menu in menus if verb in menu.actions), 0)
 
 
 def _goal(state: State, seat: int) -> str:

@@ -10,6 +10,7 @@ from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, STOP, YOU, Call, Env, Flow, Getter, Jump, Result, Step, make_call
 from ..kernel.machine import unwound
 from ..kernel.moves import Move
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression, Label
@@ -124,6 +125,9 @@ class _TradeFirst(Give):
             return because("There is no trading once a group conflict has begun.")
         return super().bar(state, env, seat)
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr("Before its first check, you may trade for free.")
+
 
 class Turn(Menu):
     """Of a conflict that one agent fights."""
@@ -139,7 +143,7 @@ class Turn(Menu):
     def prompt(self, state: State, env: Env) -> str:
         conflict, _, life, damage = fight_in(env).as_it_stands(state)
         wounds = " " + state.tr("({} of {} damage)", damage, life) if life else ""
-        may_trade = conflict.is_group and not state.values[ACTED]
+        may_trade = self.offers(Give.verb) and not state.values[ACTED]
         demand = state.tr("Trade freely, then fight.") if may_trade else state.tr("You must fight.")
         return f"{conflict.title or state.tr('A conflict')}{wounds}. {demand}"
 

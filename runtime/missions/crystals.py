@@ -9,6 +9,7 @@ from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Jump, Result
 from ..kernel.moves import Argument, Move, move
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import LARGEST
@@ -24,6 +25,10 @@ FREE_UPDATES = BUILT_IN.one("the free updates", 0, whole(0, max(a.free_updates f
 
 def start_value(state: State, seat: int) -> int:
     return int(state.cast[seat].azrak)
+
+
+def worded_price(tr: Phrasebook, price: int) -> str:
+    return tr("{} azrak", price) if price else tr("free")
 
 
 def party_azrak(state: State) -> int:

@@ -7,13 +7,14 @@ from ..kernel.actions import Action, Menu, Reason, Recollection, because
 from ..kernel.events import PUBLIC, TELLABLE
 from ..kernel.flows import AGAIN, LOCALS, YIELD, YOU, Call, Env, Flow, Jump, Result, make_call
 from ..kernel.moves import Move, move, moves_for_each
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.piles import without
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.vocabulary import Vocabulary
 from .agents import AWAY, HELD, OFFERS, allowance, aloud, finish_action, in_order, present, return_card
 from .checks import OFFERED_TO_ALL, Approach, TakeCheck, approaches
-from .crystals import crystals
+from .crystals import crystals, worded_price
 from .group import ForTheGroup
 from .holdings import holdings
 from .locations import FIRST_CARD, HERE, Location, StoryCard, holds
@@ -135,9 +136,11 @@ class Explore(_TakeCard):
         return AGAIN
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
-        is_free = state.values[FREE_EXPLORATION + seat] or not self.price
-        price = state.tr("free") if is_free else state.tr("{} azrak", self.price)
+        price = worded_price(state.tr, 0 if state.values[FREE_EXPLORATION + seat] else self.price)
         return state.tr("Explore {} ({})", self._card_label(state, move), price)
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr("**Explore** ({}): return your card and take another.", worded_price(tr, self.price))
 
 
 @words.action("wait")
@@ -161,6 +164,9 @@ class Wait(Action):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Return the card and stand by")
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr("**Stand by:** return your card; now you can support.")
+
 
 @words.action("leave")
 class Leave(ForTheGroup):
@@ -177,6 +183,9 @@ class Leave(ForTheGroup):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Leave, with the whole group")
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr("When nobody holds a card, the group may leave.")
 
 
 def is_trapped(state: State) -> bool:
@@ -209,10 +218,16 @@ class _CheckOnACard(TakeCheck):
             state.values[OFFERS + seat if is_own else OFFERED_TO_ALL] = ()
         return _act(state, seat, approach.begin(seat))
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr("**Check** ({}): try a check on your card.", worded_price(tr, self.price))
+
 
 class _UseOnAVisit(UseSomething):
     def then(self, state: State, env: Env, seat: int, call: Call) -> Result:
         return _act(state, seat, call)
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr("Using an item or a power is no action.")
 
 
 class GiveOnAVisit(Give):
@@ -226,6 +241,11 @@ class GiveOnAVisit(Give):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         state.spawn(seat, _GIVE, (seat, PUBLIC, move))
         return AGAIN
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr(
+            "**Give** ({}): while you stand by, hand things to one agent.", worded_price(tr, self.price)
+        )
 
 
 class _Enter(Menu):
@@ -251,6 +271,8 @@ class ActionStep(Menu):
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         """The same as asking every action for every agent, but for those that have nothing to offer."""
+        if len(self.actions) != len(_OF_A_VISIT):
+            return super().moves(state, env)
         values, actors = state.values, self.actors(state, env)
         if not actors:
             return ()
@@ -346,7 +368,8 @@ def _turn_to_read(state: State, env: Env) -> Result:
 
 READ, EXPLORE, CHECK, GIVE, WAIT, LEAVE = Read(), Explore(), _CheckOnACard(), GiveOnAVisit(), Wait(), Leave()
 USE = _UseOnAVisit()
-ACTION_STEP = ActionStep(CHECK, EXPLORE, USE, WAIT, GIVE, LEAVE)
+_OF_A_VISIT = CHECK, EXPLORE, USE, WAIT, GIVE, LEAVE
+ACTION_STEP = ActionStep(*_OF_A_VISIT)
 
 _ENTER = Flow("entering", _Enter(READ))
 _TURN_TO_ENTER = Flow("entering", _turn_to_enter)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..kernel.actions import Menu, Reason, because
 from ..kernel.flows import LOCALS, Call, Env, Flow, Jump, Result, make_call
 from ..kernel.moves import Move
-from ..kernel.phrasebook import marked
+from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.vocabulary import Vocabulary
@@ -51,6 +51,9 @@ class _Trade(Give):
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
         return _if_away(state, seat) or super().bar(state, env, seat)
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr("You may trade things for free, but never magic.")
+
 
 class _UseInTransition(UseSomething):
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
@@ -67,6 +70,8 @@ class _Transition(Menu):
     def prompt(self, state: State, env: Env) -> str:
         if must_update(state):
             return state.tr(_MUST_UPDATE)
+        if not self.offers(Give.verb):
+            return state.tr("Between locations: update if you wish.")
         return state.tr("Between locations: update if you wish, and trade freely.")
 
 

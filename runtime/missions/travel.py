@@ -7,7 +7,7 @@ from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Env, Result, Step
 from ..kernel.moves import Move, move
-from ..kernel.phrasebook import marked
+from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, is_truth
 from ..words.slots import Reference
@@ -92,6 +92,15 @@ class Go(Action):
         if _crystal_goes_to(state, location) == RETURN_CARD:
             return state.tr("Go to {} ({} azrak to the return card)", location.label, self.price)
         return state.tr("Go to {} ({} azrak)", location.label, self.price)
+
+    def rule(self, tr: Phrasebook) -> str:
+        if not self.price:
+            return tr("The captain chooses a location on the map.")
+        return tr(
+            "The captain chooses a location on the map and pays {} azrak. One crystal goes on its map card, "
+            "or on the return card if one lies there already.",
+            self.price,
+        )
 
 
 class WhereTo(Menu):

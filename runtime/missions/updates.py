@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..kernel.actions import Menu, Reason, because
 from ..kernel.flows import AGAIN, Env, Result
 from ..kernel.moves import Move, move
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.vocabulary import Vocabulary
@@ -72,6 +73,13 @@ class StandardUpdate(ForTheGroup, Update):
         if move.arguments:
             return state.tr("Take a free standard update ({} left)", state.values[FREE_UPDATES])
         return state.tr("Take the standard update ({} azrak goes to the return card)", self.price)
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr(
+            "You may take a **standard update**: put {} azrak from the vortex on the return card, and "
+            "share out the rest as you like. Spend a free update, and nothing goes to the return card.",
+            self.price,
+        )
 
 
 class _ShareAtOnce(ForTheGroup, Update):

@@ -21,6 +21,10 @@ class Drawer:
     def __init__(self, tr: Phrasebook) -> None:
         self.tr = tr
 
+    def typed_moves(self) -> dict[str, str]:
+        """Its lines of help."""
+        return self.help
+
     def ask_seating(self, screen: Screen, rules: Any, given: Setup) -> Setup:
         """Ask what the command line has left open."""
         players = (

@@ -1,4 +1,4 @@
-"""Draw a mission's table."""
+"""Draw a mission's board."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
@@ -12,7 +12,10 @@ from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.text import folded
 from ....runtime.kernel.views import Exhibit
 from ....runtime.missions.board import Agent, Board, CardBack
+from ....runtime.missions.conflicts import GROUP_TURN
+from ....runtime.missions.exploring import ACTION_STEP
 from ....runtime.missions.mission import Mission
+from ....runtime.missions.transition import TRANSITION
 from ....runtime.setup import Setup
 from ..menu import Entry
 from ..screen import Screen, text
@@ -31,6 +34,11 @@ class MissionDrawer(Drawer):
         "start_over": marked("Give up this run and begin again."),
     }
 
+    def typed_moves(self) -> dict[str, str]:
+        menus = (ACTION_STEP, TRANSITION, GROUP_TURN)
+        gone = [verb for verb in ("give", "update") if not any(menu.offers(verb) for menu in menus)]
+        return {usage: meaning for usage, meaning in self.help.items() if usage.split()[0] not in gone}
+
     def ask_seating(self, screen: Screen, rules: Mission, given: Setup) -> Setup:
         players = given.players or ask_number(
             screen,
@@ -40,7 +48,7 @@ class MissionDrawer(Drawer):
         return given._replace(party=given.party or _ask_party(screen, rules, players), players=players)
 
     def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
-        return _table(self.tr, board, has_symbols)
+        return _drawn(self.tr, board, has_symbols)
 
     def drawn_in_private(self, board: Board, *, has_symbols: bool) -> list[RenderableType]:
         return [text(self.tr("Your goal: {}", board.goal), "magenta")] if board.goal else []
@@ -91,7 +99,7 @@ def _show_odds(session: Any, rest: str) -> None:
     session.screen.show(table)
 
 
-def _table(tr: Phrasebook, board: Board, has_symbols: bool) -> RenderableType:
+def _drawn(tr: Phrasebook, board: Board, has_symbols: bool) -> RenderableType:
     full, empty = "◆◇" if has_symbols else "*."
     table = Table.grid(padding=(0, 2))
     table.add_column(max_width=24)

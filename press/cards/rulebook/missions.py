@@ -1,6 +1,14 @@
-"""How to play a mission."""
+"""How to play a mission. What a move does and costs is said by its action."""
 
-from ..phrases import paragraphs
+from ....runtime.kernel.phrasebook import Phrasebook
+from ....runtime.missions.agents import ALLOWANCES
+from ....runtime.missions.attempts import BOOST_MENU, SUPPORT_MENU
+from ....runtime.missions.checks import TakeCheck
+from ....runtime.missions.conflicts import GROUP_TURN
+from ....runtime.missions.exploring import ACTION_STEP
+from ....runtime.missions.transition import TRANSITION
+from ....runtime.missions.travel import GO, WHERE_TO
+from ..phrases import Gap, filled, paragraphs
 
 SETUP = paragraphs("""
     # Setting up
@@ -18,19 +26,15 @@ SETUP = paragraphs("""
 
 RULES = paragraphs("""
     # A round
-    + **Travel.** The captain chooses a location on the map and puts 1 azrak on its map card, or on the return
-      card if one lies there already. Lay out its story cards in a row, face down, and read card A aloud. That
+    + **Travel.** {travel} Lay out the location’s story cards in a row, face down, and read card A aloud. That
       card is never taken; the captain follows it, and a check on it is open to all.
     + **Enter.** From the captain on, each agent takes one card for free and reads it in silence. You may
       describe your card, but not show it. When all have entered, follow your cards.
-    + **Act,** in any order and as often as you like. **Explore:** pay 1 azrak, return your card and take
-      another. **Check:** try a check on your card. **Stand by:** return your card; now you can support, or
-      pay 1 azrak to give things to one agent. Using an item or a power is no action. When nobody holds a
-      card, the group may leave.
-    + **Transition.** Removed agents return. You may take a standard update, and trade for free. Magic is
-      never traded. The next agent becomes captain.
+    + **Act,** in any order and as often as you like. {actions}
+    + **Transition.** Removed agents return.[ {transition}] The next agent becomes captain.
 
-    With fewer than four hosts, the first agents from the captain on explore once for free in each visit.
+    [{free_explorers}As many agents as the table under “Setting up” says, from the captain on, explore once
+    for free in each visit.]
 
     # Reading a card
 
@@ -45,10 +49,10 @@ RULES = paragraphs("""
     # Checks
 
     A check on your card is an offer. Read the rest of the card first; then try it as often as you pay for it.
-    + Pay 1 azrak, and start from your attribute.
-    + Boost: add 1 for each further azrak that you pay.
-    + Those who stand by may support: add 1 for each azrak that they pay, {support} at most in all. With three
-      hosts, only one helper may pay 2.
+    + [Pay {check_price} azrak.]
+    + Start from your attribute.
+    + [{boost}]
+    + [{support}]
     + Draw a fate card, add it and discard it. Shuffle only when you are told to, or when the deck is empty.
 
     Below the difficulty is a **fail**, above it a **success**, and exactly on it a **critical**. Follow only
@@ -59,24 +63,21 @@ RULES = paragraphs("""
     A **conflict** is a check that you must take before anything else: once, or until you pass it, or until
     you have dealt as much damage as its life.
 
-    A **group conflict** stops everyone. Trade for free; then in each round every agent makes one of its
-    checks, in any order, and anyone may support. It ends as soon as the damage reaches its life. If nobody is
-    left to fight, skip the rest of the card.
+    A **group conflict** stops everyone.[ {group_conflict}] In each round every agent makes one of its checks,
+    in any order, and anyone may support. It ends as soon as the damage reaches its life. If nobody is left to
+    fight, skip the rest of the card.
 
     # Azrak
 
     What you pay or lose goes to the vortex. You gain from the vortex, never above your start value.
-
-    A **standard update** puts 1 azrak from the vortex on the return card, and shares out the rest as you
-    like. Spend a free update, and nothing goes to the return card.
 
     Your **last azrak** still pays, but you must choose. Take an **emergency update**: it goes to the return
     card, and you refill from the vortex, which must not be empty. Or **lose control**: finish the action, and
     be removed. That forces a standard update in the transition, where you are served first; if you get
     nothing, you stay out.
 
-    A captain with 1 azrak takes an emergency update before travelling. If that is not possible, the next
-    agent is captain.
+    [A captain with no more than {fare} azrak takes an emergency update before travelling. If that is not
+    possible, the next agent is captain.]
 
     A **removed** agent returns their card, and takes no part until the transition.
 
@@ -98,3 +99,24 @@ RULES = paragraphs("""
 
     To **start over**, set up again. Only things that say so are kept.
 """)
+
+
+def moves(tr: Phrasebook) -> dict[str, Gap]:
+    """The gaps that the moves fill. A move that the game lacks, or a price of nothing, leaves none."""
+    sentences = {
+        "transition": TRANSITION,
+        "group_conflict": GROUP_TURN,
+        "boost": BOOST_MENU,
+        "support": SUPPORT_MENU,
+    }
+    prices = {"fare": GO.price, "check_price": TakeCheck.price}
+    explores_for_free = ACTION_STEP.offers("explore") and any(
+        one.free_explorers for one in ALLOWANCES.values()
+    )
+    return {
+        "travel": filled(WHERE_TO.rules(tr)),
+        "actions": filled(ACTION_STEP.rules(tr)),
+        **{gap: filled(text) for gap, menu in sentences.items() if (text := menu.rules(tr))},
+        **{gap: price for gap, price in prices.items() if price},
+        **({"free_explorers": ""} if explores_for_free else {}),
+    }

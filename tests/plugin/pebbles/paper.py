@@ -7,10 +7,10 @@ from .rules import MENU, MOST
 
 
 def pack(scribe, names, box):
-    moves = [Block("step", filled(action.rule(scribe.phrases.tr))) for action in MENU.actions.values()]
+    moves = Block("prose", filled(MENU.rules(scribe.phrases.tr)))
     for name in names:
         with scribe.writing(f"the heap `{name}`", place := scribe.names.place(name)):
             start = scribe.line("Begin with {size}.", size=scribe.names.nodes[name]["size"])
-            blocks = (start, *moves, *scribe.members_of(name, OPEN, "handful", "afterwards"))
+            blocks = (start, moves, *scribe.members_of(name, OPEN, "handful", "afterwards"))
         box.chapters.append(Chapter(scribe.names.heading(name), place, blocks))
     box.stacks.append(tokens(scribe, [token(scribe.phrases.text("Pebble"), "slate", MOST, icon="ring")]))
