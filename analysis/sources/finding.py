@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeGuard
 
 from ...runtime import Game, Place
+from ...runtime.common.questions import Personal
 from ...runtime.kernel.things import STANDARD, Kind
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
@@ -17,7 +18,7 @@ from ...runtime.words.vocabulary import Body
 from .conditions import Conditions, Moment
 from .needs import ALWAYS, AllOf, AtLeast, Formula, Not, Quantity, any_of, things_in
 
-_LUCK = AtLeast("choices and chance go the right way", Quantity(0, 1), 1)
+_LUCK = AtLeast("chance goes the right way", Quantity(0, 1), 1)
 
 
 class Guard(NamedTuple):
@@ -103,13 +104,9 @@ class _Finder:
 
     def _within(self, node: TypedNode, scope: _Scope) -> Iterator[Source]:
         guards = [*self._seal(node, scope), *self._guards(node, scope)]
-        is_decided = any(guard.kind == "condition" for guard in guards) or node.word.follows
         inner = self._inside(node, scope, is_later=any(guard.kind == "price" for guard in guards))
-        # Without a condition of its own, it is up to the players or to chance whether a block runs.
-        is_certain = is_decided or node.word.role == "declaration" or bool(node.name)
-        luck = ALWAYS if is_certain else _LUCK
         yield from _guarded(self._through_slots(node, scope), guards)
-        yield from _guarded(self._body(node, inner), guards, luck)
+        yield from _guarded(self._body(node, inner), guards)
         failed = _failures(guards)
         for part in node.parts():
             if part.word.follows:
@@ -119,6 +116,7 @@ class _Finder:
                 for source in () if part.word.shares_name else self._within(part, inner):
                     yield source._replace(part=part.name or source.part)
             else:
+                luck = ALWAYS if _is_a_choice(node) else _LUCK  # as for the results of a check
                 yield from _guarded(self._within(part, inner), [*guards, *self._clues(node, part)], luck)
 
     def _body(self, node: TypedNode, scope: _Scope) -> Iterator[Source]:
@@ -233,6 +231,10 @@ class _Finder:
                 ways[source.thing, source.place].append(source)
             self._called[key] = [_either(same) for same in ways.values()]
         return self._called[key]
+
+
+def _is_a_choice(node: TypedNode) -> bool:
+    return isinstance(node.word.make, type) and issubclass(node.word.make, Personal)
 
 
 def _picks_from_a_list(slot: slots.Slot, node: TypedNode) -> TypeGuard[slots.Local]:
