@@ -1,15 +1,24 @@
 """Comparisons of how much a player holds, as people say them: `you have at least 3 invoked prizes`."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...runtime.kernel.phrasebook import Phrase, Template
 from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
+from ...runtime.words.expressions import (
+    THE_READER,
+    AmountOf,
+    Comparison,
+    Expr,
+    Integer,
+    LocalName,
+    Loop,
+    MemberOf,
+    Unary,
+)
 from .names import Names
 from .phrases import cases
-
-YOU = ["value", "you"]
 
 _BOUNDS = {
     "==": Phrase("exactly {amount}"),
@@ -29,7 +38,7 @@ _HOLDING = {
 
 
 class Holding(NamedTuple):
-    owner: Any  # as an expression
+    owner: Expr
     how: str  # `==`, `>=` or `<=`
     amount: int
     thing: str = ""  # tokens or cards of one name, or else
@@ -40,7 +49,7 @@ class Holding(NamedTuple):
         return self.how == "==" and not self.amount
 
 
-def as_an_amount(names: Names, comparison: list[Any], worded: Callable[[Any], Prose]) -> Prose:
+def as_an_amount(names: Names, comparison: Comparison, worded: Callable[[Expr], Prose]) -> Prose:
     """Nothing, unless the comparison has one of the shapes that read better so."""
 
     def say(key: str, holding: Holding, **gaps: Prose) -> Prose:
@@ -48,39 +57,39 @@ def as_an_amount(names: Names, comparison: list[Any], worded: Callable[[Any], Pr
         return names.phrases(_HOLDING[key + variant], what=_what(names, holding), **gaps)
 
     if holding := _holding(names, comparison):
-        return say("you" if holding.owner == YOU else "one", holding, holder=worded(holding.owner))
+        return say("you" if holding.owner == THE_READER else "one", holding, holder=worded(holding.owner))
     match _bounded(comparison):
-        case ("==", ["sum", ["each", people, local, ["read", thing, ["local", same]]]], 0) if (
+        case ("==", Unary("sum", Loop("each", people, local, AmountOf(thing, LocalName(same)))), 0) if (
             same == local and _is_held(names, thing)
         ):
             return names.phrases("none of {list} has {what}", list=worded(people), what=names(thing))
-        case (how, ["count", ["where", people, local, inner]], count) if count > 1:
+        case (how, Unary("count", Loop("where", people, local, inner)), count) if count > 1:
             holding = _holding(names, inner)
-            if holding and holding.owner == ["local", local] and not holding.is_nothing:
+            if holding and holding.owner == LocalName(local) and not holding.is_nothing:
                 some = names.phrases(_BOUNDS[how], amount=count)
                 return say("several", holding, some=some, list=worded(people))
     return ()
 
 
-def _bounded(comparison: Any) -> tuple[str, Any, int] | None:
+def _bounded(comparison: Expr) -> tuple[str, Expr, int] | None:
     """With `==`, `>=` or `<=`, for something that is a whole number and never negative."""
     match comparison:
-        case ["<", left, 1] | ["<=" | "==", left, 0]:
+        case Comparison("<", left, Integer(1)) | Comparison("<=" | "==", left, Integer(0)):
             return "==", left, 0
-        case [">" | "!=", left, 0]:
+        case Comparison(">" | "!=", left, Integer(0)):
             return ">=", left, 1
-        case ["==" | ">=" | "<=" as how, left, int(amount)] if amount > 0:
+        case Comparison("==" | ">=" | "<=" as how, left, Integer(amount)) if amount > 0:
             return how, left, amount
-        case [">" | "<" as how, left, int(amount)] if amount > 0:
+        case Comparison(">" | "<" as how, left, Integer(amount)) if amount > 0:
             return f"{how}=", left, amount + (1 if how == ">" else -1)
     return None
 
 
-def _holding(names: Names, comparison: Any) -> Holding | None:
+def _holding(names: Names, comparison: Expr) -> Holding | None:
     match _bounded(comparison):
-        case (how, ["read", thing, *owner], amount) if _is_held(names, thing):
-            return Holding(owner[0] if owner else YOU, how, amount, thing=thing)
-        case (how, ["member", "player", key, owner] | ["count", ["member", "player", key, owner]], amount):
+        case (how, AmountOf(thing, holder), amount) if _is_held(names, thing):
+            return Holding(holder or THE_READER, how, amount, thing=thing)
+        case (how, MemberOf("player", key, owner) | Unary("count", MemberOf("player", key, owner)), amount):
             if "amount" in _printed(key):
                 return Holding(owner, how, amount, member=key)
     return None

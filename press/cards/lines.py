@@ -6,8 +6,11 @@ from typing import Any
 
 from ...runtime.kernel.text import Prose
 from ...runtime.words import slots
+from ...runtime.words.expressions import Arithmetic, BuiltIn, Integer, ThingName, conjunction, read_expression
+from ...runtime.words.nodes import read_claims
 from ...runtime.words.vocabulary import Node, Word
-from .expressions import Expressions, Known, conjunction, local, resolved, signed
+from .expressions import Expressions, signed
+from .locals import Known, local
 from .phrases import Gap, capitalised, cases, first
 from .pieces import plain
 
@@ -22,10 +25,10 @@ class Lines:
         gaps: dict[str, Gap] = {
             key: self.slot(slot, node[key], known) for key, slot in word.slots.items() if key in node
         }
-        if isinstance(node.get("amount"), list) and node["amount"][0] in ("+", "-", "*"):
+        if "amount" in gaps and _is_a_sum(node["amount"]):
             gaps["amount"] = self.phrases("({it})", it=gaps["amount"])
         if "amount" in gaps and "what" in gaps:
-            gaps["counted"] = self.expressions.counted(gaps["amount"], resolved(node["what"], known), known)
+            gaps["counted"] = self.expressions.counted(gaps["amount"], ThingName(node["what"]))
         gaps |= {f"minus_{key}": -node[key] for key in gaps if isinstance(node.get(key), int)}
         if "name" in node:
             gaps["label"] = node.get("title") or node["name"].replace("_", " ")
@@ -35,8 +38,8 @@ class Lines:
 
     def _sort(self, slot: slots.Slot, data: Any) -> str:
         """What a phrase can depend on: the kind of a thing, a fixed word, a value or a number."""
-        if isinstance(data, list) and data[:1] == ["value"]:
-            return str(data[1]).partition(" in ")[0]
+        if isinstance(slot, slots.Expression) and isinstance(value := read_expression(data), BuiltIn):
+            return value.key.partition(" in ")[0]
         if isinstance(slot, slots.OneOf):
             return str(data)
         if isinstance(data, int):
@@ -60,11 +63,11 @@ class Lines:
             case slots.Mention() if slot.kinds == ("interaction",):
                 return names.numbered("interaction", data)
             case slots.Claims():
-                return self.expressions(conjunction(data), known)
+                return self.expressions.tree(conjunction(read_claims(data)), known)
             case slots.Expression() | slots.Target() | slots.Whole() | slots.YesOrNo():
                 return self.expressions(data, known)
             case slots.Interval():
-                return self.expressions(["range", *data], known)
+                return self.expressions.tree(Arithmetic("range", Integer(data[0]), Integer(data[1])), known)
             case slots.OneOf():
                 return plain(names.term(data))
             case slots.Many():
@@ -76,7 +79,8 @@ class Lines:
             case slots.Price():
                 counted = self.expressions.counted
                 return listed(
-                    (listed(counted(due["amount"], due["of"], {}) for due in way) for way in data), "or"
+                    (listed(counted(due["amount"], ThingName(due["of"])) for due in way) for way in data),
+                    "or",
                 )
             case slots.Scores():
                 return listed((*names(name), *plain(f" {value}")) for name, value in data.items())
@@ -87,6 +91,12 @@ class Lines:
                     for card, amount in Counter(cards).items()
                 )
         return names(data) if isinstance(data, str) else plain(data)
+
+
+def _is_a_sum(data: object) -> bool:
+    """Or a product. A quotient brings its own brackets."""
+    amount = read_expression(data)
+    return isinstance(amount, Arithmetic) and amount.how in ("+", "-", "*")
 
 
 def pattern_of(word: Word) -> str:

@@ -30,6 +30,7 @@ OPERATORS = {
     "in range": Phrase("{left} is from {right}"),
     "not in range": Phrase("{left} is outside {right}"),
     "where": Phrase("{list} (only those where {inner})"),
+    "named where": Phrase("{list} (only each {one} where {inner})"),
     "each": Phrase("{inner} of each of {list}"),
     "all": Phrase("for every {one} in {list}, {inner}"),
     "some": Phrase("for some {one} in {list}, {inner}"),

@@ -3,7 +3,7 @@
 The vocabulary says what each word holds. This decides what stays on a card, and what goes into the book.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -14,11 +14,13 @@ from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
-from ...runtime.words.linker import unkeyed
+from ...runtime.words.expressions import Expr, LocalName, read_expression, substituted
+from ...runtime.words.nodes import TypedNode, unkeyed
 from ...runtime.words.vocabulary import Body, Node, Word
 from .book import Book
-from .expressions import Expressions, Known, at_the_start, is_literal, local, resolved
+from .expressions import Expressions, at_the_start, is_literal
 from .lines import Lines
+from .locals import Known, fresh, local, stem
 from .names import Names
 from .phrases import Gap, Phrases, capitalised
 from .pieces import Block, Blocks, Look, PrintError, plain
@@ -62,6 +64,10 @@ class Scope(NamedTuple):
     known: Known = MappingProxyType({})
     is_open: bool = False  # its reader may see all of it
     is_rule: bool = False  # it is a standing rule or a use, whose offers its owner may know
+    taken: frozenset[str] = frozenset()  # the names that the reader has in mind, also for the lines outside
+
+    def naming(self, name: str, shown: str) -> "Scope":
+        return self._replace(known={**self.known, name: LocalName(shown)}, taken=self.taken | {shown})
 
 
 STORY, OPEN = Scope(), Scope(is_open=True)
@@ -77,7 +83,8 @@ class Scribe:
         self.book = Book()
         self.grid = AnswerGrid()
         self._owner: tuple[str, Place | None] = ("", None)
-        self._written: dict[tuple[str, str], Blocks] = {}
+        self._written: dict[Hashable, Blocks] = {}
+        self._stems: dict[str, set[str]] = {}
 
     @contextmanager
     def writing(self, owner: str, place: Place | None) -> Iterator[None]:
@@ -160,8 +167,11 @@ class Scribe:
         return self._ordinary(word, node, scope, holder)
 
     def _ordinary(self, word: Word, node: Node, scope: Scope, holder: str = "") -> Blocks:
-        bound = {node[key] for key, slot in word.slots.items() if isinstance(slot, slots.Local)}
-        inner = scope._replace(known={key: data for key, data in scope.known.items() if key not in bound})
+        inner = scope
+        for key, slot in word.slots.items():
+            if isinstance(slot, slots.Local):
+                shown = fresh(node[key], inner.taken)
+                inner, node = inner.naming(node[key], shown), node | {key: shown}
         if word.key == "use" or word.into == "reactions":
             inner = inner._replace(is_rule=True)
         body = self.body(node, inner)
@@ -206,7 +216,7 @@ class Scribe:
         parts = [*node.get("branches", ()), *([node["otherwise"]] if "otherwise" in node else ())]
         blocks, is_reached = [], True
         for case, part in [(word, node), *((members[key], part) for key, part in map(unkeyed, parts))]:
-            holds = at_the_start(part["condition"]) if "condition" in part else True
+            holds = at_the_start(read_expression(part["condition"])) if "condition" in part else True
             body = self.body(part, scope)
             hide = not scope.is_open and not (is_reached and holds)
             is_reached = is_reached and holds is False
@@ -224,7 +234,8 @@ class Scribe:
 
     def _is_unseen(self, offer: Node) -> bool:
         dues = [due["of"] for way in offer.get("price", ()) for due in way]
-        return not at_the_start(offer.get("condition", True)) or any(map(self.names.is_hidden, dues))
+        is_open = at_the_start(read_expression(offer.get("condition", True)))
+        return not is_open or any(map(self.names.is_hidden, dues))
 
     def _unseen_offer(self, word: Word, node: Node, scope: Scope) -> Blocks:
         """Its very text would tell what there is to find, so that is in the book too."""
@@ -257,39 +268,51 @@ class Scribe:
 
     def _routine(self, name: str, arguments: list[Any], scope: Scope) -> Blocks:
         """Written out where it is used. A value that could change meanwhile is noted first."""
-        node, known, notes = self.names.nodes[name], {}, []
-        for parameter, argument in zip(node.get("parameters", ()), arguments, strict=True):
-            match value := resolved(argument, scope.known):
-                case ["local", str(outer)]:
-                    value = ["worded", local(outer)]
-                case _ if not is_literal(value):
-                    # The strokes keep it apart from every other value of that name.
-                    noted = local(parameter + "′" * self.names.number(f"noted {parameter}", name))
-                    notes.append(
-                        self.line(
-                            "Note {value} as {name}.", name=noted, value=self.expressions(value, scope.known)
-                        )
-                    )
-                    value = ["worded", noted]
-            known[parameter] = value
-        if (key := (name, repr(inner := scope._replace(known=known)))) not in self._written:
+        node, notes = self.names.nodes[name], []
+        known: dict[str, Expr] = {}
+        for parameter, data in zip(node.get("parameters", ()), arguments, strict=True):
+            argument = read_expression(data)
+            if isinstance(argument, LocalName) or is_literal(argument):
+                known[parameter] = substituted(argument, scope.known)
+                continue
+            # The strokes keep it apart from every other value of that name.
+            noted = parameter + "′" * self.names.number(f"noted {stem(parameter)}", (name, parameter))
+            value = self.expressions.tree(argument, scope.known)
+            notes.append(self.line("Note {value} as {name}.", name=local(noted), value=value))
+            known[parameter] = LocalName(noted)
+        clashing = frozenset(one for one in scope.taken if stem(one) in self._stems_in(name))
+        inner = scope._replace(known=known, taken=clashing)
+        if (key := (name, *known.values(), scope.is_open, scope.is_rule, clashing)) not in self._written:
             blocks = self.body(node, inner)
             is_long = sum(1 for block in blocks for _ in block.walk()) > LONGEST_ROUTINE[scope.is_open]
             self._written[key] = self.in_the_book(blocks) if is_long else blocks
         return (*notes, *self._written[key])
 
+    def _stems_in(self, routine: str) -> set[str]:
+        """Those of the names that it brings in, through other routines too."""
+        if routine not in self._stems:
+            stems = self._stems[routine] = set()
+            whole = TypedNode(VOCABULARY, VOCABULARY.declarations["routine"], self.names.nodes[routine], "")
+            for node in whole.walk():
+                for key, slot in node.slots():
+                    if isinstance(slot, slots.Local):
+                        stems.add(stem(node.text(key)))
+                    elif isinstance(slot, slots.Invocation):
+                        stems |= self._stems_in(node.names(key)[0])
+        return self._stems[routine]
+
     def ending(self, name: str) -> Prose:
-        if (name, "") not in self._written:
+        if name not in self._written:
             node = self.names.nodes[name]
             verdict = [self.line("**You have won.**" if node["result"] == "win" else "**You have lost.**")]
             if "score" in node:
                 verdict.append(self.line("Your score is {score}.", score=self.expressions(node["score"], {})))
-            self._written[name, ""] = (
+            self._written[name] = (
                 Block("heading", plain(self.names.title(name))),
                 *self.body(node),
                 *verdict,
             )
-        return self.passage(self._written[name, ""])
+        return self.passage(self._written[name])
 
 
 def part_of(node: Node, key: str) -> Node | None:

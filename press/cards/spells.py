@@ -25,7 +25,8 @@ def spells(scribe: Scribe, scope: Scope) -> Stack:
     for node in names.declared["spell"]:
         terms = {"afterwards": "spent", **({"target": "rival"} if "victim" in node else {}), **node}
         with scribe.writing(name := f"the spell `{node['name']}`", place := names.place(node["name"])):
-            effect = scribe.body(node, scope)
+            aimed = scope.naming(node["victim"], node["victim"]) if "victim" in node else scope
+            effect = scribe.body(node, aimed)
             if not scope.is_open and any(block.spoils for block in effect):
                 effect = scribe.in_the_book(effect)
             fields, aim = VOCABULARY.members[word], []

@@ -6,7 +6,7 @@ Only `read_expression` knows that form. Trees compare and hash by what they say,
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import Literal, TypeAlias, assert_never
@@ -268,10 +268,16 @@ def substituted(expression: Expr, known: Mapping[str, Expr]) -> Expr:
         free = {name: one for name, one in known.items() if name != expression.local}
         items, inner = substituted(expression.items, known), substituted(expression.inner, free)
         return Loop(expression.how, items, expression.local, inner)
-    parts = tuple([substituted(part, known) for part in expression.parts])
+    return with_parts(expression, [substituted(part, known) for part in expression.parts])
+
+
+def with_parts(expression: Expr, parts: Sequence[Expr]) -> Expr:
+    """The same, with these in place of its `parts`."""
     match expression:
-        case Integer() | Boolean() | Quote() | ThingName() | BuiltIn():
+        case Integer() | Boolean() | Quote() | ThingName() | LocalName() | BuiltIn():
             return expression
+        case Loop():
+            return replace(expression, items=parts[0], inner=parts[1])
         case MemberOf(of, key):
             return MemberOf(of, key, *parts)
         case AmountOf(name):
@@ -279,9 +285,9 @@ def substituted(expression: Expr, known: Mapping[str, Expr]) -> Expr:
         case Holds(least=least):
             return Holds(parts[0], parts[1], least)
         case RuleCall(name):
-            return RuleCall(name, parts)
+            return RuleCall(name, tuple(parts))
         case ListOf():
-            return ListOf(parts)
+            return ListOf(tuple(parts))
         case Unary():
             return replace(expression, operand=parts[0])
         case Logic() | Comparison() | Arithmetic():

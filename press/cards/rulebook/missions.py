@@ -46,6 +46,8 @@ RULES = paragraphs("""
     before you look up where it leads. Words in ‹angles› stand for their present value. A **sealed** card
     cannot be taken.
 
+    To gain, lose, raise or lower by less than 0 does nothing.
+
     # Checks
 
     A check on your card is an offer. Read the rest of the card first; then try it as often as you pay for it.

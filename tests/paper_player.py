@@ -1,0 +1,163 @@
+"""Someone who follows printed instructions. They know only the paper, and keep one notepad of names."""
+
+import operator
+from functools import cache
+
+from lark import Lark, Token
+
+from questwright.runtime.kernel.text import unstyled
+
+_GRAMMAR = r"""
+?start: "Set " track " to " value "."                       -> set
+      | "Raise " track " by " value "."                     -> raise
+      | "Lower " track " by " value "."                     -> lower
+      | "Take " MARKER "."                                  -> take
+      | "Put back " MARKER "."                              -> put_back
+      | "Take " MARKER " if " value "; otherwise put it back." -> take_if
+      | "Note " value " as " NAME "."                       -> note
+      | "Draw from die and read the card. With it as " NAME ":" -> choose
+      | "Pick one of " list " as " NAME ":"                 -> pick
+      | "If " value ":"                                     -> if
+      | "Otherwise, if " value ":"                          -> elif
+      | "Otherwise:"                                        -> else
+      | "If the group lacks " MARKER ", take it, and:"      -> once
+      | "For each agent:"                                   -> each
+      | "“Go?” If you wish:"                                -> may
+      | "If you cannot or do not:"                          -> else
+      | "Read\u00a0§" NUMBER "."                            -> read
+      | "The first time only:"                              -> nothing
+      | "Nothing happens."                                  -> nothing
+
+?value: clause | clause ((", " | " and ") clause)* " and " clause -> all
+      | clause ((", " | " or ") clause)* " or " clause -> any
+      | loop | "it is not so that " loop -> not
+loop: "for " QUANTIFIER " " NAME " in " atom " to " atom ", " value
+?clause: sum | sum RELATION sum -> binary | "the group " HAS " " MARKER -> marker
+?sum: product | sum SIGN product -> binary
+?product: operand | product TIMES operand -> binary
+?operand: atom | "the " EXTREME " of " list -> extreme | "the number of " players -> count
+?atom: NUMBER | NAME | TRUTH | track | "(" value ")" | "(" sum " ÷ " atom ", rounded down)" -> quotient
+track: COMMON | WHOSE " Purse" | NAME "’s Purse"
+list: atom (", " atom)* " and " atom
+players: "the players (only " ("those" | "each " NAME) " where " value ")"
+
+COMMON: "Bank" | "Heat"
+WHOSE: "your" | "their"
+NAME: /[abx][₀-₉]*′*/
+NUMBER: /−?\d+/
+MARKER: /marker\s\d+/
+TRUTH: "true" | "false"
+HAS: "has" | "lacks"
+QUANTIFIER: "every" | "some"
+EXTREME: "lowest" | "highest"
+SIGN: " + " | " − "
+TIMES: " × "
+RELATION: " is " | " is not " | " is less than " | " is at most " | " is more than " | " is at least "
+"""
+_OPERATORS = {
+    "+": operator.add,
+    "−": operator.sub,
+    "×": operator.mul,
+    "is": operator.eq,
+    "is not": operator.ne,
+    "is less than": operator.lt,
+    "is at most": operator.le,
+    "is more than": operator.gt,
+    "is at least": operator.ge,
+}
+_PARSER = Lark(_GRAMMAR, maybe_placeholders=False)
+HIGHEST = 99  # on every track
+
+
+@cache
+def _parsed(line):
+    return _PARSER.parse(line)
+
+
+class PaperPlayer:
+    """`answers` are the cards that fall and the choices that are made, in order."""
+
+    def __init__(self, passages, seats, answers):
+        self.passages, self.seats, self.answers = passages, seats, iter(answers)
+        self.tracks = dict.fromkeys(["Bank", "Heat", *seats], 0)  # a seat's is its purse
+        self.markers, self.notepad = set(), {}
+
+    def follow(self, blocks, you):
+        is_settled = False  # an earlier case of this chain has been followed
+        for block in blocks:
+            if block.look == "prose":
+                continue
+            line = _parsed(unstyled(block.text))
+            if line.data in ("elif", "else") and is_settled:
+                continue
+            readers = self._obey(line.data, line.children, {"your": you})
+            for reader in readers:
+                self.follow(block.children, reader)
+            is_settled = bool(readers)
+
+    def _obey(self, verb, parts, here):
+        """Returns for whom the lines under it are to be followed."""
+        you = here["your"]
+        match verb, parts:
+            case "set" | "raise" | "lower", [track, amount]:
+                key, number = self._track(track, here), self._value(amount, here)
+                change = {"set": number - self.tracks[key], "raise": max(0, number), "lower": -max(0, number)}
+                self.tracks[key] = min(HIGHEST, max(0, self.tracks[key] + change[verb]))
+            case "take" | "put_back" | "take_if", [marker, *condition]:
+                is_taken = self._value(condition[0], here) if condition else verb == "take"
+                (self.markers.add if is_taken else self.markers.discard)(str(marker))
+            case "note", [value, name]:
+                self.notepad[name] = self._value(value, here)
+            case "choose" | "pick", [*options, name]:
+                self.notepad[name] = answer = next(self.answers)
+                assert not options or answer in self._value(options[0], here)
+            case "if" | "elif", [condition]:
+                return [you] if self._value(condition, here) else []
+            case "may", []:
+                return [you] if next(self.answers) == "yes" else []
+            case "once", [marker]:
+                if marker in self.markers:
+                    return []
+                self.markers.add(str(marker))
+            case "each", []:
+                return self.seats
+            case "read", [number]:
+                self.follow(self.passages[int(number)].blocks, you)
+        return [you]
+
+    def _track(self, track, here):
+        (word,) = track.children
+        return word if word.type == "COMMON" else (self.notepad | here)[word]
+
+    def _value(self, tree, here):
+        """`here` has the names that hold only within one sentence."""
+        if isinstance(tree, Token):
+            if tree.type == "NUMBER":
+                return int(tree.replace("−", "-"))
+            return tree == "true" if tree.type == "TRUTH" else (self.notepad | here)[tree]
+
+        def value(part, **names):
+            return self._value(part, here | names)
+
+        match tree.data, tree.children:
+            case "track", _:
+                return self.tracks[self._track(tree, here)]
+            case "list" | "all" | "any", parts:
+                return {"list": list, "all": all, "any": any}[tree.data](map(value, parts))
+            case "loop", [how, name, low, high, inner]:
+                cases = (value(inner, **{name: n}) for n in range(value(low), value(high) + 1))
+                return all(cases) if how == "every" else any(cases)
+            case "binary", [left, how, right]:
+                return _OPERATORS[how.strip()](value(left), value(right))
+            case "marker", [how, marker]:
+                return (marker in self.markers) == (how == "has")
+            case "not", [inner]:
+                return not value(inner)
+            case "extreme", [how, numbers]:
+                return (min if how == "lowest" else max)(value(numbers))
+            case "quotient", [left, right]:
+                return value(left) // value(right)
+            case "count", [players]:
+                *name, inner = players.children
+                return sum(bool(value(inner, **{(*name, "their")[0]: seat})) for seat in self.seats)
+        raise AssertionError(tree)
