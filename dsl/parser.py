@@ -14,7 +14,7 @@ LARGEST_NUMBER = 999_999_999
 LONGEST_CODE = 100_000
 
 
-class Phrases(NamedTuple):
+class ParsedCode(NamedTuple):
     """The phrases between a line's colons, and whether a last colon leaves it open for a block."""
 
     phrases: tuple[Terms, ...]
@@ -22,12 +22,12 @@ class Phrases(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def parse_code(code: str) -> Phrases:
+def parse_code(code: str) -> ParsedCode:
     """Raise `CodeError` unless the code fits the grammar. Stories repeat many lines, hence the cache."""
     if len(code) > LONGEST_CODE:
         raise CodeError("limit", f"a line of code may have {LONGEST_CODE:,} characters", 0, 1, "split it up")
     try:
-        phrases: Phrases = _lark().parse(code)  # type: ignore[assignment]
+        phrases: ParsedCode = _lark().parse(code)  # type: ignore[assignment]
     except UnexpectedCharacters as error:
         raise stray_character(code, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
@@ -50,11 +50,11 @@ def _name(token: Any) -> Name:
     return Name(token.value, token.start_pos, token.end_pos)
 
 
-class _Builder(Transformer[Token, Phrases]):
+class _Builder(Transformer[Token, ParsedCode]):
     """Builds terms as the parser reduces, with no Lark tree in between."""
 
-    def line(self, parts: list[Any]) -> Phrases:
-        return Phrases(tuple(parts[::2]), len(parts) % 2 == 0)
+    def line(self, parts: list[Any]) -> ParsedCode:
+        return ParsedCode(tuple(parts[::2]), len(parts) % 2 == 0)
 
     def phrase(self, terms: list[Any]) -> Terms:
         return tuple(terms)

@@ -283,7 +283,7 @@ def test_the_grid_accepts_the_answers_and_nothing_else():
         {"a": 104, "ab": 105, "6:40": 106},
     ]
     starts = [grid.add(riddle) for riddle in riddles]
-    table = grid.table("Чай или кофе? Да, пожалуйста.")
+    table = grid.rows("Чай или кофе? Да, пожалуйста.")
     guesses = [answer for riddle in riddles for answer in riddle]
     guesses += [
         one[:cut] + rng.choice(string.digits + "ab") + one[cut + 1 :] for one in guesses for cut in range(9)

@@ -17,7 +17,7 @@ from ...runtime.words.expressions import (
     MemberOf,
     Unary,
 )
-from .names import Names
+from .names import PrintedNames
 from .phrases import cases
 
 _BOUNDS = {
@@ -49,7 +49,7 @@ class Holding(NamedTuple):
         return self.how == "==" and not self.amount
 
 
-def as_an_amount(names: Names, comparison: Comparison, worded: Callable[[Expr], Prose]) -> Prose:
+def as_an_amount(names: PrintedNames, comparison: Comparison, worded: Callable[[Expr], Prose]) -> Prose:
     """Nothing, unless the comparison has one of the shapes that read better so."""
 
     def say(key: str, holding: Holding, **gaps: Prose) -> Prose:
@@ -85,7 +85,7 @@ def _bounded(comparison: Expr) -> tuple[str, Expr, int] | None:
     return None
 
 
-def _holding(names: Names, comparison: Expr) -> Holding | None:
+def _holding(names: PrintedNames, comparison: Expr) -> Holding | None:
     match _bounded(comparison):
         case (how, AmountOf(thing, holder), amount) if _is_held(names, thing):
             return Holding(holder or THE_READER, how, amount, thing=thing)
@@ -95,11 +95,11 @@ def _holding(names: Names, comparison: Expr) -> Holding | None:
     return None
 
 
-def _is_held(names: Names, thing: str) -> bool:
+def _is_held(names: PrintedNames, thing: str) -> bool:
     return names.is_tokens(thing) or names.kind(thing) in ("card", "prizes")
 
 
-def _what(names: Names, holding: Holding) -> Prose:
+def _what(names: PrintedNames, holding: Holding) -> Prose:
     phrases, amount = names.phrases, holding.amount
     if holding.is_nothing:
         return names(holding.thing) if holding.thing else phrases(_printed(holding.member)["none"])

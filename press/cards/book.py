@@ -5,12 +5,12 @@ from itertools import count
 from random import Random
 
 from ...runtime import Place
-from .pieces import Blocks, Chapter
+from .pieces import Blocks, Section
 
 
 class Book:
     def __init__(self) -> None:
-        self.passages: dict[int, Chapter] = {}
+        self.passages: dict[int, Section] = {}
         self._numbers: dict[Blocks, int] = {}
         self._unused = _shuffled_numbers()
 
@@ -18,7 +18,7 @@ class Book:
         """The passage's number. The same text is printed once."""
         if blocks not in self._numbers:
             self._numbers[blocks] = number = next(self._unused)
-            self.passages[number] = Chapter(owner, place, blocks)
+            self.passages[number] = Section(owner, place, blocks)
         return self._numbers[blocks]
 
 

@@ -14,7 +14,7 @@ from ...runtime.words.linker import unkeyed
 from ...runtime.words.vocabulary import Node
 from . import common
 from .common import token
-from .pieces import Block, Blocks, Box, Chapter, Face, Piece, Size, Stack, plain
+from .pieces import Block, Blocks, Box, Cutout, Face, Section, Size, Stack, plain
 from .rulebook import clocks as rulebook
 from .scribe import OPEN, Scribe
 
@@ -28,9 +28,9 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     text, things = scribe.phrases.text, scribe.names.things
     chosen = {kind: [name for name in names if scribe.names.kind(name) == kind] for kind in _KINDS}
     if contents := tuple(_contents(scribe, chosen["campaign"], chosen["chapter"])):
-        box.chapters.append(Chapter(box.title, None, contents))
+        box.chapters.append(Section(box.title, None, contents))
     rules = rulebook.rules(scribe.phrases, has_chapters=bool(contents))
-    box.chapters.append(Chapter(text("How to play a clock"), None, rules))
+    box.chapters.append(Section(text("How to play a clock"), None, rules))
     unlocked = [name for one in chosen["campaign"] for name in scribe.names.nodes[one].get("unlocks", ())]
     box.stacks += [
         Stack(text("Clocks"), [_dial(scribe, things[name]) for name in chosen["clock"]], DIALS),
@@ -78,16 +78,16 @@ def _contents(scribe: Scribe, campaigns: list[str], chapters: list[str]) -> Iter
         yield from scribe.phrases.page(rulebook.ENDING, **gaps)
 
 
-def _cards(scribe: Scribe) -> Iterator[Piece]:
+def _cards(scribe: Scribe) -> Iterator[Cutout]:
     for card in sorted(DECK, key=lambda card: card.suit, reverse=True):
         colour, icon = ("amber", "sun") if card.suit == SOLAR.name else ("blue", "moon")
         suit = scribe.names.heading(card.suit)
         corner = {"corner": str(card.value)}
         front = Face("emblem", colour, kicker=suit, mark=str(card.value), icon=icon, drawing=corner)
-        yield Piece(f"the card {card}", None, front, Face("emblem", colour, suit, icon=icon))
+        yield Cutout(f"the card {card}", None, front, Face("emblem", colour, suit, icon=icon))
 
 
-def _dial(scribe: Scribe, clock: Any) -> Piece:
+def _dial(scribe: Scribe, clock: Any) -> Cutout:
     names, sheet = scribe.names, clock.sheet()
     title, chapter = names.heading(clock.name), ""
     if clock.chapter:
@@ -103,10 +103,10 @@ def _dial(scribe: Scribe, clock: Any) -> Piece:
     drawing = {"segments": segments, "hand": sheet.start if is_printed else None}
     front = Face("clock", "blue", title, chapter, blocks=centre, drawing=drawing)
     picture = names.nodes[clock.name].get("picture", "")
-    return Piece(name, place, front, Face("emblem", "blue", title, chapter, blocks=story, picture=picture))
+    return Cutout(name, place, front, Face("emblem", "blue", title, chapter, blocks=story, picture=picture))
 
 
-def _modifier(scribe: Scribe, modifier: Any) -> Piece:
+def _modifier(scribe: Scribe, modifier: Any) -> Cutout:
     sheet, title = StackedRules([modifier]), scribe.names.heading(modifier.name)
     with scribe.writing(
         name := f"the modifier `{modifier.word}`", place := scribe.names.place(modifier.name)
@@ -116,7 +116,7 @@ def _modifier(scribe: Scribe, modifier: Any) -> Piece:
             if rules := _rules(scribe, sheet, at):
                 blocks += (scribe.line("At segment {number}:", "when", rules, number=at),)
     kicker = scribe.phrases.text("Modifier")
-    return Piece(
+    return Cutout(
         name, place, Face("text", "blue", title, kicker, blocks=blocks), Face("emblem", "blue", kicker)
     )
 

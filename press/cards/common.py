@@ -8,7 +8,7 @@ from ...runtime.kernel.text import unstyled
 from ...runtime.words.vocabulary import Node
 from .expressions import signed
 from .phrases import capitalised, heading
-from .pieces import TOKEN, Block, Blocks, Face, Piece, Stack, plain
+from .pieces import TOKEN, Block, Blocks, Cutout, Face, Stack, plain
 from .scribe import Scope, Scribe
 
 COLOURS = ("violet", "red", "green", "blue", "amber", "teal")
@@ -16,12 +16,12 @@ BRIEF = 160  # characters; a card with no more, and no instructions, is set in t
 LONGEST_TRACK = 36  # a counter with more values is written down
 
 
-def token(title: str, colour: str, copies: int = 1, *, icon: str = "", mark: str = "") -> Piece:
+def token(title: str, colour: str, copies: int = 1, *, icon: str = "", mark: str = "") -> Cutout:
     face = Face("token", colour, heading(title), icon=icon, mark=mark)
-    return Piece(title, None, face, face, copies)
+    return Cutout(title, None, face, face, copies)
 
 
-def tokens(scribe: Scribe, pieces: list[Piece]) -> Stack:
+def tokens(scribe: Scribe, pieces: list[Cutout]) -> Stack:
     return Stack(scribe.phrases.text("Tokens"), pieces, (TOKEN,))
 
 
@@ -43,7 +43,9 @@ def deck(scribe: Scribe, node: Node, scope: Scope) -> Stack:
         )
         if isinstance(card, int):
             front = Face("emblem", colour, kicker=title, mark=signed(card), footer=footer)
-            pieces.append(Piece(f"the deck `{node['name']}`", names.place(node["name"]), front, back, copies))
+            pieces.append(
+                Cutout(f"the deck `{node['name']}`", names.place(node["name"]), front, back, copies)
+            )
             continue
         with scribe.writing(name := f"the card `{card}`", place := names.place(card)):
             blocks = scribe.body(names.nodes[card], scope)
@@ -56,7 +58,7 @@ def deck(scribe: Scribe, node: Node, scope: Scope) -> Stack:
         front = Face(
             layout, colour, names.heading(card), title, blocks=blocks, footer=footer, picture=picture
         )
-        pieces.append(Piece(name, place, front, back, copies))
+        pieces.append(Cutout(name, place, front, back, copies))
     return Stack(title, pieces)
 
 
@@ -94,7 +96,7 @@ def tracks(scribe: Scribe, counters: list[Node], players: int) -> Iterator[Stack
         front = Face("text", "slate", title, kicker, blocks=note, drawing=drawing)
         back = Face("emblem", "slate", title, kicker)
         cards.append(
-            Piece(f"the counter `{node['name']}`", scribe.names.place(node["name"]), front, back, copies)
+            Cutout(f"the counter `{node['name']}`", scribe.names.place(node["name"]), front, back, copies)
         )
         pointers += copies * is_short
     yield Stack(scribe.phrases.text("Tracks"), cards)

@@ -31,7 +31,7 @@ from ...runtime.words.expressions import (
 from ...runtime.words.nodes import read_wording, unkeyed
 from .amounts import as_an_amount
 from .locals import EACH_ONE, Known, is_unnamed, local, written_out
-from .names import Names
+from .names import PrintedNames
 from .operators import OPERATORS
 from .phrases import Gap, cases, first
 from .pieces import plain
@@ -43,7 +43,7 @@ _TIGHTEST = 3
 
 
 class Expressions:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: PrintedNames) -> None:
         self.names = names
         self.phrases = names.phrases
 
@@ -283,7 +283,7 @@ def _is_compound(condition: Expr, within: str) -> bool:
     return isinstance(condition, Loop)
 
 
-def _is_a_sentence(expression: Expr, names: Names) -> bool:
+def _is_a_sentence(expression: Expr, names: PrintedNames) -> bool:
     match expression:
         case Logic() | Comparison() | Holds() | Unary("not") | Loop("all" | "some"):
             return True

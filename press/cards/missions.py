@@ -15,7 +15,7 @@ from ...runtime.words.vocabulary import Node
 from . import common
 from .common import scores, token
 from .phrases import Gap, heading
-from .pieces import Block, Blocks, Box, Chapter, Face, Piece, Stack, plain
+from .pieces import Block, Blocks, Box, Cutout, Face, Section, Stack, plain
 from .rulebook import missions as rulebook
 from .scribe import STORY, Scribe, part_of
 
@@ -88,7 +88,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     ]
 
 
-def _chapters(scribe: Scribe, mission: Node) -> Iterator[Chapter]:
+def _chapters(scribe: Scribe, mission: Node) -> Iterator[Section]:
     names, phrases, place = scribe.names, scribe.phrases, scribe.names.place(mission["name"])
     with scribe.writing("the prologue", place):
         prologue = scribe.block(mission, "prologue")
@@ -108,8 +108,8 @@ def _chapters(scribe: Scribe, mission: Node) -> Iterator[Chapter]:
     rows += [[str(cell) for cell in (hosts, *allowance)] for hosts, allowance in ALLOWANCES.items()]
     cells = [Block("row", (), tuple(Block("note", plain(cell)) for cell in row)) for row in rows]
     opening = (*prologue, *phrases.page(rulebook.SETUP, **gaps), Block("table", (), tuple(cells)))
-    yield Chapter(names.title(mission["name"]), place, opening, mission.get("picture", ""))
-    yield Chapter(
+    yield Section(names.title(mission["name"]), place, opening, mission.get("picture", ""))
+    yield Section(
         phrases.text("How to play a mission"),
         None,
         phrases.page(rulebook.RULES, **gaps),
@@ -123,7 +123,7 @@ def _box(scribe: Scribe, mission: Node) -> int:
     return int(rules.box)
 
 
-def _mission_cards(scribe: Scribe, mission: Node) -> Iterator[Piece]:
+def _mission_cards(scribe: Scribe, mission: Node) -> Iterator[Cutout]:
     text, title = scribe.phrases.text, scribe.names.title(mission["name"])
     with scribe.writing(
         name := f"the mission `{mission['name']}`", place := scribe.names.place(mission["name"])
@@ -139,10 +139,10 @@ def _mission_cards(scribe: Scribe, mission: Node) -> Iterator[Piece]:
             ),
         )
     back = Face("emblem", "slate", title)
-    yield Piece(name, place, Face("text", "slate", text("Always in force"), title, blocks=rules), back)
+    yield Cutout(name, place, Face("text", "slate", text("Always in force"), title, blocks=rules), back)
     for pool, note in _POOLS.values():
         front = Face("emblem", "teal", text(pool), icon="crystal", footer=scribe.phrases(note))
-        yield Piece(name, place, front, back)
+        yield Cutout(name, place, front, back)
 
 
 def _seal(scribe: Scribe, node: Node) -> Blocks:
@@ -158,7 +158,7 @@ def _barrier(scribe: Scribe, templates: tuple[Phrase, Phrase], node: Node) -> Bl
     return scribe.line(for_good if node["condition"] is False else conditional, "note", **gaps)
 
 
-def _story(scribe: Scribe, location: Node) -> Iterator[Piece]:
+def _story(scribe: Scribe, location: Node) -> Iterator[Cutout]:
     names, where = scribe.names, location["name"]
     cards = {card["name"]: card for _, card in map(unkeyed, location["cards"])}
     first = cards.pop(FIRST_CARD, {"name": FIRST_CARD, "line": location["line"]})
@@ -180,10 +180,10 @@ def _story(scribe: Scribe, location: Node) -> Iterator[Piece]:
         front = Face("text", colour, title, kicker, letter, blocks=blocks)
         picture = card.get("picture") or (location.get("picture", "") if letter == FIRST_CARD else "")
         back = Face("emblem", colour, title, kicker, letter, "lock" * bool(seal), seal, footer, picture)
-        yield Piece(name, place, front, back)
+        yield Cutout(name, place, front, back)
 
 
-def _map_card(scribe: Scribe, node: Node) -> Piece:
+def _map_card(scribe: Scribe, node: Node) -> Cutout:
     names, text = scribe.names, scribe.phrases.text
     number, title = str(names.number("location", node["name"])), names.heading(node["name"])
     kicker = unstyled(names(node["name"]))
@@ -192,10 +192,10 @@ def _map_card(scribe: Scribe, node: Node) -> Piece:
         "emblem", "brown", title, kicker, icon="socket", footer=footer, picture=node.get("picture", "")
     )
     back = Face("emblem", "brown", text("Map"), mark=number)
-    return Piece(f"the location `{node['name']}`", names.place(node["name"]), front, back)
+    return Cutout(f"the location `{node['name']}`", names.place(node["name"]), front, back)
 
 
-def _host(scribe: Scribe, mission: Node, host: Node, colour: str) -> Piece:
+def _host(scribe: Scribe, mission: Node, host: Node, colour: str) -> Cutout:
     names, title = scribe.names, scribe.names.heading(host["name"])
     values = {names.title(name): host["attributes"].get(name, 0) for name in mission["attributes"]}
     with scribe.writing(name := f"the host `{host['name']}`", place := names.place(host["name"])):
@@ -209,10 +209,10 @@ def _host(scribe: Scribe, mission: Node, host: Node, colour: str) -> Piece:
         )
     kicker, drawing = scribe.phrases.text("Host"), {"sockets": host["azrak"]}
     front = Face("text", colour, title, kicker, blocks=blocks, drawing=drawing)
-    return Piece(name, place, front, Face("emblem", colour, title, kicker, picture=host.get("picture", "")))
+    return Cutout(name, place, front, Face("emblem", colour, title, kicker, picture=host.get("picture", "")))
 
 
-def _personal(scribe: Scribe, host: Node, colour: str) -> Iterator[Piece]:
+def _personal(scribe: Scribe, host: Node, colour: str) -> Iterator[Cutout]:
     names, owner = scribe.names, scribe.names.heading(host["name"])
     parts = [*host.get("powers", ()), *(host[key] for key in ("goal", "flashback") if key in host)]
     for key, node in map(unkeyed, [*parts, *host.get("interactions", ())]):
@@ -233,7 +233,7 @@ def _personal(scribe: Scribe, host: Node, colour: str) -> Iterator[Piece]:
         if key == "interaction":
             mark = str(names.number("interaction", node["name"]))
         front = Face("text", colour, title or unstyled(sort), owner, mark, blocks=blocks, footer=footer)
-        yield Piece(name, place, front, Face("emblem", colour, unstyled(sort), owner, mark))
+        yield Cutout(name, place, front, Face("emblem", colour, unstyled(sort), owner, mark))
 
 
 def _power(scribe: Scribe, power: Node) -> Blocks:
@@ -248,7 +248,7 @@ def _power(scribe: Scribe, power: Node) -> Blocks:
     return blocks + scribe.members(word, power, STORY, only=["reactions"])
 
 
-def _thing(scribe: Scribe, kind: str, node: Node) -> Piece:
+def _thing(scribe: Scribe, kind: str, node: Node) -> Cutout:
     names, phrases = scribe.names, scribe.phrases
     thing: Any = names.things[node["name"]]
     with scribe.writing(name := f"the {kind} `{node['name']}`", place := names.place(node["name"])):
@@ -266,11 +266,11 @@ def _thing(scribe: Scribe, kind: str, node: Node) -> Piece:
     front = Face("text", colour, title, unstyled(kicker), mark, "", blocks, footer, node.get("picture", ""))
     back = Face("emblem", "green" if kind == "item" else "violet", sort, mark=mark, blocks=seal)
     if kind == "token":
-        return Piece(name, place, front, replace(back, title=title, kicker=sort))
-    return Piece(name, place, front, back, thing.copies)
+        return Cutout(name, place, front, replace(back, title=title, kicker=sort))
+    return Cutout(name, place, front, back, thing.copies)
 
 
-def _tokens(scribe: Scribe, mission: Node) -> Iterator[Piece]:
+def _tokens(scribe: Scribe, mission: Node) -> Iterator[Cutout]:
     names, text = scribe.names, scribe.phrases.text
     yield token(names.term("azrak"), "teal", _box(scribe, mission), icon="crystal")
     magic = max(hosts * allowance.magic for hosts, allowance in ALLOWANCES.items())
@@ -284,4 +284,4 @@ def _tokens(scribe: Scribe, mission: Node) -> Iterator[Piece]:
         is_common = node.get("kind") == "group"
         piece = token(names.title(node["name"]), "slate" if is_common else "green", node.get("copies", 1))
         face = replace(piece.front, kicker=text("Group") * is_common, picture=node.get("picture", ""))
-        yield Piece(f"the token `{node['name']}`", names.place(node["name"]), face, face, piece.copies)
+        yield Cutout(f"the token `{node['name']}`", names.place(node["name"]), face, face, piece.copies)

@@ -35,7 +35,7 @@ _TERMS = {
 }
 
 
-class Names:
+class PrintedNames:
     def __init__(self, game: Game, phrases: Phrases) -> None:
         self.things = game.content.things
         self.phrases = phrases

@@ -70,7 +70,7 @@ def packed(game: Game, start: str | None = None, name: str = "") -> Box:
     box.passages = dict(sorted(scribe.book.passages.items()))
     story = [block for passage in box.passages.values() for block in passage.blocks]
     story += [block for stack in box.stacks for piece in stack.pieces for block in piece.front.blocks]
-    box.grid = scribe.grid.table("".join(unstyled(block.text) for block in story if block.look == "prose"))
+    box.grid = scribe.grid.rows("".join(unstyled(block.text) for block in story if block.look == "prose"))
     if not box.stacks:
         raise PrintError("There is nothing to print: the content has no mission, clock, scene, race or deck.")
     if (count := sum(piece.copies for stack in box.stacks for piece in stack.pieces)) > MOST_PIECES:

@@ -80,7 +80,7 @@ class Face:
     drawing: Mapping[str, Any] = field(default_factory=dict)  # what only its layout needs
 
 
-class Piece(NamedTuple):
+class Cutout(NamedTuple):
     name: str  # as an error calls it
     place: Place | None
     front: Face
@@ -92,12 +92,12 @@ class Stack(NamedTuple):
     """Pieces that lie together. All get the first of the sizes in which all fit."""
 
     title: str
-    pieces: list[Piece]
+    pieces: list[Cutout]
     sizes: tuple[Size, ...] = (POKER, TALL, LARGE)
     family: str = ""  # stacks that are shuffled together get the same size
 
 
-class Chapter(NamedTuple):
+class Section(NamedTuple):
     """Text that runs over as many pages as it needs."""
 
     title: str
@@ -114,7 +114,7 @@ class Box:
     authors: str
     language: str
     words: Mapping[str, str]  # the fixed words that the templates use
-    chapters: list[Chapter] = field(default_factory=list)
+    chapters: list[Section] = field(default_factory=list)
     stacks: list[Stack] = field(default_factory=list)
-    passages: dict[int, Chapter] = field(default_factory=dict)  # their titles are never printed
+    passages: dict[int, Section] = field(default_factory=dict)  # their titles are never printed
     grid: list[list[str]] = field(default_factory=list)

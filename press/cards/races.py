@@ -7,7 +7,7 @@ from ...runtime.language import VOCABULARY
 from ...runtime.races.board import layout_of
 from ...runtime.words.vocabulary import Node
 from .phrases import Gap
-from .pieces import BOARD, Block, Blocks, Box, Chapter, Face, Piece, PrintError, Stack, plain
+from .pieces import BOARD, Block, Blocks, Box, Cutout, Face, PrintError, Section, Stack, plain
 from .rulebook import races as rulebook
 from .scribe import OPEN, Scribe
 
@@ -25,14 +25,14 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
         with scribe.writing(f"the race `{name}`", place := scribe.names.place(name)):
             if name not in variants:
                 node, title = _inherited(nodes, name), scribe.names.heading(name)
-                box.chapters.append(Chapter(title, place, _rules(scribe, node), node.get("picture", "")))
+                box.chapters.append(Section(title, place, _rules(scribe, node), node.get("picture", "")))
             if name not in variants or nodes[name].keys() & {"ring", "pentagram"}:
                 boards.append(_board(scribe, name))
     reference = (*_fields(scribe, names), *scribe.phrases.page(rulebook.RULES))
-    box.chapters.append(Chapter(text("Fields and terms"), None, reference))
+    box.chapters.append(Section(text("Fields and terms"), None, reference))
     if variants:
         blocks = tuple(block for name in variants for block in _variant(scribe, nodes[name]))
-        box.chapters.append(Chapter(text("Variants"), scribe.names.place(variants[0]), blocks))
+        box.chapters.append(Section(text("Variants"), scribe.names.place(variants[0]), blocks))
     box.stacks += [
         Stack(text("Boards"), boards, (BOARD,)),
         *(_prizes(scribe, node) for node in scribe.names.declared["prizes"]),
@@ -101,7 +101,7 @@ def _fields(scribe: Scribe, races: list[str]) -> Iterator[Block]:
                 yield scribe.line("{field} ({mark}):", "when", blocks, field=names(key.name), mark=key.mark)
 
 
-def _board(scribe: Scribe, name: str) -> Piece:
+def _board(scribe: Scribe, name: str) -> Cutout:
     names, track = scribe.names, _race(scribe, name).track
     if track.ring_length > LONGEST_RING:
         raise PrintError(f"its ring has {track.ring_length} fields, and a board has room for {LONGEST_RING}")
@@ -126,7 +126,7 @@ def _board(scribe: Scribe, name: str) -> Piece:
     }
     title = names.heading(name)
     front = Face("race", "brown", title, drawing=drawing)
-    return Piece(f"the board of `{name}`", names.place(name), front, Face("emblem", "brown", title))
+    return Cutout(f"the board of `{name}`", names.place(name), front, Face("emblem", "brown", title))
 
 
 def _prizes(scribe: Scribe, node: Node) -> Stack:
@@ -146,5 +146,5 @@ def _prizes(scribe: Scribe, node: Node) -> Stack:
                 ("slate", "moon", scribe.phrases("Dormant")),
             )
         )
-        pieces.append(Piece(f"the prize `{field}`", names.place(field), front, back))
+        pieces.append(Cutout(f"the prize `{field}`", names.place(field), front, back))
     return Stack(names.heading(node["name"]), pieces)

@@ -27,7 +27,7 @@ class AnswerGrid:
             self._riddles.append(riddle)
         return self._riddles.index(riddle) + 1
 
-    def table(self, story: str) -> list[list[str]]:
+    def rows(self, story: str) -> list[list[str]]:
         """The heads, then for each row its number, its cells and its passage. Empty without a riddle."""
         if not self._riddles:
             return []

@@ -14,7 +14,7 @@ from ...runtime.words import nodes
 from .common import COLOURS, scores
 from .expressions import signed
 from .phrases import heading
-from .pieces import POKER, Block, Box, Chapter, Face, Piece, Size, Stack, plain
+from .pieces import POKER, Block, Box, Cutout, Face, Section, Size, Stack, plain
 from .rulebook import scenes as rulebook
 from .scribe import OPEN, Scribe, part_of
 
@@ -40,7 +40,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
         if rules.rounds_up
         else "for each full multiple of the resistance"
     )
-    box.chapters.append(Chapter(box.title, None, scribe.phrases.page(rulebook.RULES, rounding=rounding)))
+    box.chapters.append(Section(box.title, None, scribe.phrases.page(rulebook.RULES, rounding=rounding)))
     box.chapters += [_scene(scribe, name, is_first=name == names[0]) for name in names]
 
     sheets = [_character(scribe, one, COLOURS[index % len(COLOURS)]) for index, one in enumerate(party)]
@@ -66,7 +66,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     }
 
 
-def _scene(scribe: Scribe, name: str, *, is_first: bool) -> Chapter:
+def _scene(scribe: Scribe, name: str, *, is_first: bool) -> Section:
     node, place = scribe.names.nodes[name], scribe.names.place(name)
     with scribe.writing(f"the scene `{name}`", place):
         blocks = (*scribe.members_of(name, OPEN, "cast", "responses"), *scribe.body(node, OPEN))
@@ -78,10 +78,10 @@ def _scene(scribe: Scribe, name: str, *, is_first: bool) -> Chapter:
             ),
         )
     title = scribe.names.heading(name)
-    return Chapter(title, place, blocks, node.get("picture", ""), on_a_new_page=is_first)
+    return Section(title, place, blocks, node.get("picture", ""), on_a_new_page=is_first)
 
 
-def _character(scribe: Scribe, character: Any, colour: str) -> Piece:
+def _character(scribe: Scribe, character: Any, colour: str) -> Cutout:
     names, node = scribe.names, scribe.names.nodes[character.name]
     title, kicker = names.heading(character.name), scribe.phrases.text("Character")
     grades = [
@@ -96,7 +96,7 @@ def _character(scribe: Scribe, character: Any, colour: str) -> Piece:
             *scribe.members_of(character.name, OPEN, "responses"),
         )
     back = Face("emblem", colour, title, kicker, picture=node.get("picture", ""))
-    return Piece(name, place, Face("text", colour, title, kicker, blocks=blocks), back)
+    return Cutout(name, place, Face("text", colour, title, kicker, blocks=blocks), back)
 
 
 def _awards(scribe: Scribe) -> Iterator[str]:
@@ -114,7 +114,7 @@ def _corners(face: Any) -> dict[str, Any]:
     return {"corners": [signed(number).lstrip("+") for number in (face.left, face.right)]}
 
 
-def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Piece:
+def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Cutout:
     names, node, kind = scribe.names, scribe.names.nodes[card], scribe.names.kind(card)
     sort, light = scribe.phrases.text("Talent" if kind == "talent" else "Deed"), node
     word = VOCABULARY.declarations[kind]
@@ -137,7 +137,7 @@ def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Piece:
     about = names.title(node["skill"]) if kind == "talent" else sort
     colour, kicker = "violet" if kind == "talent" else "amber", " · ".join(filter(None, (owner, about)))
     front = Face("text", colour, names.heading(card), kicker, blocks=blocks, drawing=drawing)
-    return Piece(name, place, front, Face("emblem", colour, sort, icon="star"), copies)
+    return Cutout(name, place, front, Face("emblem", colour, sort, icon="star"), copies)
 
 
 def _outcomes(
@@ -167,5 +167,5 @@ def _outcomes(
             picture=names.nodes[face.name].get("picture", ""),
             drawing=_corners(face),
         )
-        pieces.append(Piece(name, place, front, back, copies))
+        pieces.append(Cutout(name, place, front, back, copies))
     return Stack(title, pieces, OUTCOME_SIZES, family="outcomes")

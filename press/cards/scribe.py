@@ -21,7 +21,7 @@ from .book import Book
 from .expressions import Expressions, at_the_start, is_literal
 from .lines import Lines
 from .locals import Known, fresh, local, stem
-from .names import Names
+from .names import PrintedNames
 from .phrases import Gap, Phrases, capitalised
 from .pieces import Block, Blocks, Look, PrintError, plain
 from .riddles import AnswerGrid
@@ -77,7 +77,7 @@ class Scribe:
     def __init__(self, game: Game, phrases: Phrases) -> None:
         self.game = game
         self.phrases = phrases
-        self.names = Names(game, phrases)
+        self.names = PrintedNames(game, phrases)
         self.expressions = Expressions(self.names)
         self.lines = Lines(self.expressions)
         self.book = Book()

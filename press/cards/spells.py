@@ -2,7 +2,7 @@
 
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.language import VOCABULARY
-from .pieces import Block, Face, Piece, Stack
+from .pieces import Block, Cutout, Face, Stack
 from .scribe import Scope, Scribe
 
 _TARGETS = {
@@ -40,5 +40,5 @@ def spells(scribe: Scribe, scope: Scope) -> Stack:
         blocks = (Block("box", needs), *conditions, *aim, *effect, *kept)
         title, picture = names.heading(node["name"]), node.get("picture", "")
         front = Face("text", "red", title, kicker, blocks=blocks, footer=footer, picture=picture)
-        pieces.append(Piece(name, place, front, Face("emblem", "red", title, kicker, icon="star")))
+        pieces.append(Cutout(name, place, front, Face("emblem", "red", title, kicker, icon="star")))
     return Stack(scribe.phrases.text("Spells"), pieces)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .pieces import POKER
-from .typesetting import Sized, Typesetter
+from .typesetting import FittedStack, Typesetter
 
 SAVED_OBJECT = "table.json"
 MOST_COLUMNS, MOST_ROWS, MOST_PIXELS = 10, 7, 4096  # the simulator's limits for one sheet
@@ -47,7 +47,7 @@ def _sheet(faces: Path, backs: Path, columns: int, rows: int) -> dict[str, Any]:
     return {**urls, "NumWidth": columns, "NumHeight": rows, "BackIsHidden": True, "UniqueBack": True}
 
 
-def _deck(stack: Sized, cards: list[dict[str, Any]], position: int) -> dict[str, Any]:
+def _deck(stack: FittedStack, cards: list[dict[str, Any]], position: int) -> dict[str, Any]:
     """Face down, in rows of five. Its cards have no names, which would show what they are."""
     scale = round(stack.size.height / POKER.height, 2)
     where = {"posX": position % 5 * 7, "posY": 1, "posZ": position // 5 * -10}

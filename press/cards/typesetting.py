@@ -15,7 +15,7 @@ import typst
 
 from ...runtime import FileError, Place
 from .pictures import prepared
-from .pieces import Block, Box, Chapter, Face, PrintError, Size
+from .pieces import Block, Box, Face, PrintError, Section, Size
 
 ASSETS = Path(__file__).parent.parent / "assets"
 MOST_PROBLEMS = 20
@@ -26,7 +26,7 @@ _BATCH = 500  # faces that Typst sets at once. It needs about 0.2 MB for each
 T = TypeVar("T")
 
 
-class Sized(NamedTuple):
+class FittedStack(NamedTuple):
     """A stack, ready to lay out. Each card is the indices of its front and its back among the faces."""
 
     title: str
@@ -177,12 +177,12 @@ class Typesetter:
                 self._problems.append(f"{self._where} cannot be printed. {error}")
         return self._pictures.get(name, "")
 
-    def _chapter(self, chapter: Chapter) -> dict[str, Any]:
+    def _chapter(self, chapter: Section) -> dict[str, Any]:
         self._at(chapter.title, chapter.place)
         text = self._data(chapter._replace(place=None, picture="")._asdict())
         return {**text, "picture": self._picture(chapter.picture)}
 
-    def _passage(self, passage: Chapter) -> Any:
+    def _passage(self, passage: Section) -> Any:
         self._at(passage.title, passage.place)
         return self._data(passage.blocks)
 
@@ -194,7 +194,7 @@ class Typesetter:
 
     # What Typst does not report by itself
 
-    def _fitted(self) -> list[Sized]:
+    def _fitted(self) -> list[FittedStack]:
         """Choose each stack's size and each face's type size."""
         owners: dict[int, str] = {}
         families: dict[object, _Family] = {}
@@ -219,7 +219,7 @@ class Typesetter:
                 )
         own = (families[stack.family or index] for index, stack in enumerate(self.box.stacks))
         return [
-            Sized(stack.title, family.sizes[0], pairs, owners.get(family.misfit, ""))
+            FittedStack(stack.title, family.sizes[0], pairs, owners.get(family.misfit, ""))
             for stack, family, pairs in zip(self.box.stacks, own, cards, strict=True)
         ]
 

@@ -1,6 +1,6 @@
 from questwright.press.cards.common import token, tokens
 from questwright.press.cards.phrases import filled
-from questwright.press.cards.pieces import Block, Chapter
+from questwright.press.cards.pieces import Block, Section
 from questwright.press.cards.scribe import OPEN
 
 from .rules import MENU, MOST
@@ -12,5 +12,5 @@ def pack(scribe, names, box):
         with scribe.writing(f"the heap `{name}`", place := scribe.names.place(name)):
             start = scribe.line("Begin with {size}.", size=scribe.names.nodes[name]["size"])
             blocks = (start, moves, *scribe.members_of(name, OPEN, "handful", "afterwards"))
-        box.chapters.append(Chapter(scribe.names.heading(name), place, blocks))
+        box.chapters.append(Section(scribe.names.heading(name), place, blocks))
     box.stacks.append(tokens(scribe, [token(scribe.phrases.text("Pebble"), "slate", MOST, icon="ring")]))
