@@ -12,6 +12,7 @@ import pytest
 from PIL import Image, ImageChops
 from pypdf import PdfReader
 
+from questwright.cli.products import PRINTED_BOX
 from questwright.press.cards.pictures import prepared
 from support import EXAMPLES, SHIPPED, TESTS, TIDE_MILL, run, short_name
 
@@ -105,12 +106,12 @@ def test_a_long_card_makes_its_stack_larger_and_is_named(tmp_path):
 )
 def test_what_cannot_be_printed_is_named_and_the_old_file_stays(text, problem, tmp_path):
     (tmp_path / "junk.png").write_text("no picture")
-    (tmp_path / "game.pdf").write_text("old")
+    (tmp_path / "game.pdf").write_bytes(PRINTED_BOX.stamp)
     result = printed(tmp_path, f"location hall:\n{text}\n")
     assert result.exit_code == 1
     assert problem in result.output
     assert "game.qw:" in result.output
-    assert (tmp_path / "game.pdf").read_text() == "old"
+    assert (tmp_path / "game.pdf").read_bytes() == PRINTED_BOX.stamp
 
 
 def test_a_font_in_the_project_supplies_a_glyph(tmp_path):
