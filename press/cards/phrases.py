@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
+from ...runtime.kernel.actions import Menu
 from ...runtime.kernel.phrasebook import Phrase, Phrasebook, Printed, Template
 from ...runtime.kernel.text import Prose, Run, unstyled
 from .pieces import Block, Blocks, Look, plain
@@ -17,6 +18,11 @@ _SEVERAL = 100  # stands for a number that only play will tell
 class Paragraph(NamedTuple):
     look: Look
     template: Template | Callable[[Phrasebook], str]  # or a rule of the runtime, which words itself
+
+
+def rule_of(menu: Menu, verb: str, look: Look = "prose") -> Paragraph:
+    """A move's sentence, unless the move has been taken out of the game."""
+    return Paragraph(look, lambda tr: menu.actions[verb].rule(tr) if menu.offers(verb) else "")
 
 
 def paragraphs(text: str) -> list[Paragraph]:

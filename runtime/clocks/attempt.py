@@ -127,11 +127,11 @@ def at_segment(state: State, segment: int, get: Getter) -> int:
 
 
 def worth(state: State, segment: int) -> int:
-    sheet = state.values[SHEET]
-    if sheet and sheet.value and state.values[LAYOUT][segment - 1]:
+    sheet, cards = state.values[SHEET], state.values[LAYOUT][segment - 1]
+    if sheet and sheet.value and cards:
         return at_segment(state, segment, sheet.value)
     total = 0
-    for one in state.values[LAYOUT][segment - 1]:
+    for one in cards:
         total += one.value
     return total
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, cast
 
-from ..kernel.actions import Action, Menu, Reason, because
+from ..kernel.actions import Action, Menu, Reason, Recollection, because
 from ..kernel.flows import Call, Env, Flow, Jump, Result
 from ..kernel.moves import Move, moves_for_each
 from ..kernel.phrasebook import Phrase, Phrasebook
@@ -206,13 +206,18 @@ class _WhatNext(Menu):
         return (0,)
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
+        values, menus = state.values, state.rules_as(Course).menus
+        key = state.seats[0], values[PASSED], values[REGRETS], values[LAID]
+        return menus.get(key) or menus.keep(key, self._in_order(state, env))
+
+    def _in_order(self, state: State, env: Env) -> Sequence[Move]:
         """The clocks that are due come first, and the other clocks last."""
         course = state.rules_as(Course)
         plays, skip, finish, lays, lifts = [action.moves(state, env, 0) for action in self.actions.values()]
         due = 1 if course.next_clock(state) else len(course.regrets(state))
         order = list(course.unlocked)
         modifiers = sorted([*lays, *lifts], key=lambda move: order.index(str(move.arguments[0])))
-        return [*plays[:due], *skip, *finish, *modifiers, *plays[due:]]
+        return (*plays[:due], *skip, *finish, *modifiers, *plays[due:])
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         move = move._replace(seat=state.seats[0])
@@ -237,9 +242,8 @@ def _note_progress(state: State, env: Env) -> Result:
 
 
 _TELLING = Flow("a page", _tell)
-_BETWEEN = Flow(
-    "between clocks", _tell_what_is_new, _rest, _WhatNext(AttemptClock(), Skip(), Finish(), Lay(), Lift())
-)
+WHAT_NEXT = _WhatNext(AttemptClock(), Skip(), Finish(), Lay(), Lift())
+_BETWEEN = Flow("between clocks", _tell_what_is_new, _rest, WHAT_NEXT)
 _AT_A_CLOCK = Flow("a clock of the campaign", lambda state, env: ATTEMPT, _note_progress)
 
 
@@ -256,6 +260,11 @@ class Course(AtTheClock):
     @cached_property
     def course(self) -> list[Clock]:
         return [part for part in self.parts() if isinstance(part, Clock)]
+
+    @cached_property
+    def menus(self) -> Recollection[Sequence[Move]]:
+        """The moves between clocks, by the progress."""
+        return Recollection()
 
     @cached_property
     def unlocked(self) -> dict[str, Modifier]:

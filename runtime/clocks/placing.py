@@ -38,6 +38,7 @@ from .sheets import Condition
 
 words = Vocabulary()
 
+_CARD, _AT, _SEGMENT, _FACE_UP = range(4)  # the words of a placement
 _SHAPE = because("Write it as in `place S7 at 3`, with `face_up` at the end to show the card.")
 _WAYS_TO_SAY_FACE_UP = ("up", "faceup", "face_up")
 _NEIGHBOUR_PLACES = because("Your neighbour places it: write `hand CARD`.")
@@ -50,27 +51,39 @@ def placements(seat: str, name: str, may_show: bool) -> tuple[Move, ...]:
     return tuple(Move(seat, "place", (str(name), "at", at, *way)) for way in ways for at in SEGMENTS)
 
 
-def objections(state: State, seat: int, held: Sequence[Card], moves: Sequence[Move]) -> dict[Move, Condition]:
-    """For each way to place one of these cards that is forbidden, the first rule of play that forbids it."""
+def _allowed_by(
+    rule: Condition, state: State, seat: int, held: Sequence[Card], moves: Sequence[Move]
+) -> list[Move]:
+    """Of these ways to place a card that the seat holds, those that a rule of play does not forbid."""
     values = state.values
     turn, env, before = len(values[PLAYS]) + 1, (seat, PUBLIC), values[HERE : HELD + 1]
-    found: dict[Move, Condition] = {}
+    only, aspect = rule.at and turned(rule.at, values[DIAL]), _aspect(rule)
+    allowed, verdicts = [], {}
     values[HELD] = held
     try:
-        for rule in values[SHEET].allows:
-            only, aspect, verdicts = rule.at and turned(rule.at, values[DIAL]), _aspect(rule), {}
-            for move in moves:
-                words: Any = move.arguments
-                if (only and words[2] != only) or (found and move in found):
-                    continue
+        for move in moves:
+            words: Any = move.arguments
+            if not only or words[_SEGMENT] == only:
                 if (case := aspect(words)) not in verdicts:
-                    values[HERE], values[PLAYED] = words[2], card(words[0], turn, len(words) > 3)
+                    values[HERE] = words[_SEGMENT]
+                    values[PLAYED] = card(words[_CARD], turn, len(words) > _FACE_UP)
                     verdicts[case] = rule.holds(state, env)
                 if not verdicts[case]:
-                    found[move] = rule
-        return found
+                    continue
+            allowed.append(move)
+        return allowed
     finally:
         values[HERE : HELD + 1] = before
+
+
+def objections(state: State, seat: int, held: Sequence[Card], moves: Sequence[Move]) -> dict[Move, Condition]:
+    """For each of these placements that is forbidden, the first rule of play that forbids it."""
+    found: dict[Move, Condition] = {}
+    for rule in state.values[SHEET].allows:
+        allowed = _allowed_by(rule, state, seat, held, moves)
+        found |= dict.fromkeys(set(moves).difference(allowed), rule)
+        moves = allowed
+    return found
 
 
 @lru_cache(maxsize=1024)
@@ -81,7 +94,7 @@ def _aspect(rule: Condition) -> Callable[[Any], Hashable]:
         return tuple
     sees_card = not seen <= {"played", "turn", "target", "cards_left"}
     sees_segment = "target" in seen or any(origin == reads.HERE for origin, _ in rule.reads)
-    return itemgetter(0 if sees_card else 1, 2 if sees_segment else 1)
+    return itemgetter(_CARD if sees_card else _AT, _SEGMENT if sees_segment else _AT)
 
 
 def blank(state: State) -> State:
@@ -103,8 +116,8 @@ def _open_placements(state: State, seat: int) -> list[Move]:
     moves: list[Move] = []
     for one in held:
         moves += placements(name, one, may_show)
-    if state.values[SHEET].allows and (forbidden := objections(state, seat, held, moves)):
-        return [move for move in moves if move not in forbidden]
+    for rule in state.values[SHEET].allows:
+        moves = _allowed_by(rule, state, seat, held, moves)
     return moves
 
 
@@ -161,7 +174,7 @@ class PlaceCard(Action):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         values = state.values
         words: Any = move.arguments
-        name, segment, face_up = words[0], words[2], len(words) > 3
+        name, segment, face_up = words[_CARD], words[_SEGMENT], len(words) > _FACE_UP
         holder = values[MOVER] = values[MOVER] if values[HANDED] else seat
         hands = list(values[HANDS])
         held = hands[holder]
@@ -216,7 +229,7 @@ class HandOn(Action):
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
         if self.bar(state, env, seat):
             return ()
-        names = tuple([placement.arguments[0] for placement in _open_placements(state, seat)])
+        names = tuple([placement.arguments[_CARD] for placement in _open_placements(state, seat)])
         return moves_for_each(state.seats[seat], self.verb, names)
 
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
@@ -237,7 +250,6 @@ class HandOn(Action):
 
 def _pass_turn(state: State) -> None:
     values = state.values
-    values[HERE : HELD + 1] = SEGMENTS[0], None, ()
     if len(values[PLAYS]) == PLAYS_BEFORE_THE_RESERVE and any(values[RESERVES]):
         values[HANDS] = tuple(map(tuple.__add__, values[HANDS], values[RESERVES]))
         values[RESERVES] = ((),) * len(state.seats)
@@ -258,6 +270,13 @@ class _Turn(Menu):
     def actors(self, state: State, env: Env) -> Sequence[int]:
         seat = seat_to_move(state)
         return range(len(state.seats)) if seat is None else (seat,)
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        """At most clocks no card is handed on, so once play has begun there is one seat and one action."""
+        mover = state.values[MOVER]
+        if mover is None or state.values[SHEET].is_passed_on:
+            return super().moves(state, env)
+        return _PLACE.moves(state, env, mover)
 
     def otherwise(self, state: State, env: Env, move: Move) -> str | None:
         seat = seat_to_move(state)
@@ -283,11 +302,13 @@ def _react(state: State, env: Env) -> Result:
 
 
 def _next_turn(state: State, env: Env) -> Result:
+    state.values[HERE : HELD + 1] = SEGMENTS[0], None, ()
     _pass_turn(state)
     return Jump(PLACING, IN_SILENCE)
 
 
 IN_SILENCE = (0, SECRET)  # so that a move, which names its card, is shown to its own seat alone
-TURN = _Turn(PlaceCard(), HandOn())
+_PLACE = PlaceCard()
+TURN = _Turn(_PLACE, HandOn())
 PLACING = Flow("placing", TURN)
 _REACTING = Flow("a card's effects", _react, _next_turn)

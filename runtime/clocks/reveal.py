@@ -170,11 +170,15 @@ def reveal(state: State) -> bool:
     for at in FROM[values[HAND]]:
         cards = " ".join(values[LAYOUT][at - 1])
         state.note("Segment {}: {} = {}" if cards else "Segment {}: no card", at, cards, worth(state, at))
+    sentences: dict[BasicRule | Condition, str] = {}  # one rule often fails at several segments
     for failure in found:
-        if failure.segment:
-            state.note("Failed at segment {}: {}.", failure.segment, failure.sentence(state))
+        rule, segment = failure
+        if rule not in sentences:
+            sentences[rule] = failure.sentence(state)
+        if segment:
+            state.note("Failed at segment {}: {}.", segment, sentences[rule])
         else:
-            state.note("Failed: {}.", failure.sentence(state))
+            state.note("Failed: {}.", sentences[rule])
     state.note("{} is not passed." if found else "{} is passed.", sheet.clock.label)
     return not found
 

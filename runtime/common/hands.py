@@ -63,7 +63,7 @@ class HandCard(Piece, Noticed):
         return state.total(self.read, range(len(state.seats))) if holder == GROUP else 0
 
     def read(self, state: State, seat: int) -> Any:
-        if stand_in := self.kept_as.get(state.rules.system):
+        if self.kept_as and (stand_in := self.kept_as.get(state.rules.system)):
             return stand_in.read(state, seat)
         return state.values[HAND + seat].count(self.name)
 

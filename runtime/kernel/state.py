@@ -28,6 +28,8 @@ _Rules = TypeVar("_Rules", bound=Playable)
 
 FOREIGN_WORD = "the last word of another rule system"  # in the memo: what to say of it, and its place
 
+_HASH = blake2b(digest_size=8)  # copying one is faster than making one
+
 STAGE = BUILT_IN.one("the game within the game", None)
 
 
@@ -124,8 +126,9 @@ class State(Store):
     def luck(self) -> Move:
         """The outcome that the seed gives: the same for this draw from this pile, however it was reached."""
         source, outcomes = self.pending_draw or _no_draw()
-        digest = blake2b(f"{self.seed} {source} {self.draws.get(source, 0)}".encode(), digest_size=8).digest()
-        self._moves = moves_for_each(CHANCE, "", (outcomes[int.from_bytes(digest) % len(outcomes)],))
+        hashed = _HASH.copy()
+        hashed.update(f"{self.seed} {source} {self.draws.get(source, 0)}".encode())
+        self._moves = moves_for_each(CHANCE, "", (outcomes[int.from_bytes(hashed.digest()) % len(outcomes)],))
         return self._moves[0]
 
     def read(self, text: str, seats: Sequence[str] = ()) -> Move:

@@ -1,18 +1,16 @@
 """Dice: rolling for a number, and rolling against each other."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple
 
 from ..common.rivals import rivals_of
 from ..kernel.events import PUBLIC
-from ..kernel.flows import LOCALS, SECRECY, YOU, Draw, Env, Flow, Jump, Result, Step
+from ..kernel.flows import SECRECY, YOU, Draw, Env, Flow, Jump, Result, Step
 from ..kernel.moves import Move
 from ..kernel.state import State
 from ..words.slots import NUMBER, Local, Whole
 from ..words.vocabulary import Body, Vocabulary
 from .figures import PLACE, START, track_of
-from .rules import RaceRules
+from .rules import Die, RaceRules
 from .track import RACE
 
 words = Vocabulary()
@@ -20,33 +18,25 @@ words = Vocabulary()
 SIDES = Whole(2, 100)
 
 
-class _Die(NamedTuple):
-    name: str
-    faces: tuple[int, ...]
-
-
-@cache
-def _die(sides: int) -> _Die:
-    return _Die(f"a d{sides}", tuple(range(1, sides + 1)))
-
-
 class DieRoll(Draw):
-    """The first local is the number of sides."""
+    """The die is the last of its locals."""
 
     def source(self, state: State, env: Env) -> str:
-        return _die(env[LOCALS]).name
+        die: Die = env[-1]
+        return die.name
 
     def outcomes(self, state: State, env: Env) -> tuple[int, ...]:
-        return _die(env[LOCALS]).faces
+        die: Die = env[-1]
+        return die.faces
 
 
 class _Try(DieRoll):
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        seat, _, sides, tries, best, body, its_env = env
+        seat, _, tries, best, body, its_env, die = env
         state.note("{} rolls {}.", state.labels[seat], move.arguments[0])
         best = max(best, move.arguments[0])
-        if tries > 1 and best < sides:
-            return Jump(_TRY, (seat, PUBLIC, sides, tries - 1, best, body, its_env))
+        if tries > 1 and best < die.sides:
+            return Jump(_TRY, (seat, PUBLIC, tries - 1, best, body, its_env, die))
         return Jump(body, (*its_env, best))
 
 
@@ -62,21 +52,22 @@ _TRY = Flow("a `throw`", _Try())
 )
 def throw(sides: int, body: Flow, tries: int = 1) -> Step:
     """Throw a die, or keep the best of several tries. The block knows the number as RESULT."""
-    return lambda state, env: (_TRY, (env[YOU], PUBLIC, sides, tries, 0, body, env))
+    die = Die.of(sides)
+    return lambda state, env: (_TRY, (env[YOU], PUBLIC, tries, 0, body, env, die))
 
 
 class _RollOff(DieRoll):
     """Each rolls in turn. Those who tie for the lowest roll again."""
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        you, _, sides, seats, rolls, then, its_env = env
+        you, _, seats, rolls, then, its_env, die = env
         state.note("{} rolls {}.", state.labels[seats[len(rolls)]], move.arguments[0])
         rolls += move.arguments
         if len(rolls) == len(seats):
             seats = tuple(seat for seat, one in zip(seats, rolls, strict=True) if one == min(rolls))
             rolls = ()
         if len(seats) > 1:
-            return Jump(_ROLL_OFF, (you, PUBLIC, sides, seats, rolls, then, its_env))
+            return Jump(_ROLL_OFF, (you, PUBLIC, seats, rolls, then, its_env, die))
         return Jump(then, (*its_env, *seats))
 
 
@@ -87,8 +78,8 @@ def lowest_roller(state: State, seats: Sequence[int], then: Flow, env: Env) -> R
     """Run the flow with the seat that rolls lowest added to its locals. The first one's die is used."""
     if len(seats) == 1:
         return then, (*env, *seats)
-    sides = state.rules_as(RaceRules).die_at(state.values[PLACE + seats[0]])
-    return _ROLL_OFF, (env[YOU], PUBLIC, sides, tuple(seats), (), then, env)
+    die = state.rules_as(RaceRules).die_at(state.values[PLACE + seats[0]])
+    return _ROLL_OFF, (env[YOU], PUBLIC, tuple(seats), (), then, env, die)
 
 
 def _lose_duel(state: State, env: Env) -> Result:
@@ -111,11 +102,9 @@ def duel(body: Flow) -> Step:
         if values[PLACE + seat] < START:
             return None
         spot = spot_at[values[PLACE + seat]]
-        met = [
-            rival
-            for rival in rivals_of(state, seat)
-            if values[PLACE + rival] >= START and spot_at[values[PLACE + rival]] == spot
-        ]
+        places = enumerate(values[PLACE : PLACE + len(state.seats)])
+        here = [other for other, place in places if place >= START and spot_at[place] == spot]
+        met = [rival for rival in rivals_of(state, seat) if rival in here] if len(here) > 1 else []
         return lowest_roller(state, (seat, *met), _DUEL, (seat, PUBLIC, body, env)) if met else None
 
     return step

@@ -217,7 +217,7 @@ def field_of(state: State, name: str) -> str:
 )
 def on_ring(state: State, name: str) -> bool:
     """They stand on the ring."""
-    return START <= place_of(state, name) < track_of(state).ring_length
+    return START <= state.of_player(name, PLACE, OUT) < state.rules_as(RaceRules).track.ring_length
 
 
 @words.value(

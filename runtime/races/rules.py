@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..common.counters import Counter, Resource
 from ..common.decks import Card, Deck
 from ..common.offers import TERMS, Offer
 from ..common.rivals import Contest
+from ..kernel.actions import Recollection
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import YOU, Flow, Getter
+from ..kernel.moves import Move
 from ..kernel.things import Content
 from ..words.vocabulary import NAMED, Body, Vocabulary
 from .prizes import Prizes, invoked
@@ -22,6 +24,16 @@ words = Vocabulary()
 
 USUAL_PLAYERS = range(2, 5)
 DEFAULTS = {"ring_die": 12, "pentagram_die": 6, "rounds": 100, "banishment": 3}
+
+
+class Die(NamedTuple):
+    sides: int
+    name: str
+    faces: tuple[int, ...]
+
+    @classmethod
+    def of(cls, sides: int) -> Die:
+        return cls(sides, f"a d{sides}", tuple(range(1, sides + 1)))
 
 
 @words.part(
@@ -76,6 +88,8 @@ class RaceRules(Contest):
         self.escape: Flow | None = said.get("escape")
         self.dealt_out: Sequence[Deck] = said.get("dealt_out", ())
         self.teams: Sequence[int] = said.get("teams", ())
+        self._dice = Die.of(self.ring_die), Die.of(self.pentagram_die)
+        self.turns: Recollection[tuple[Sequence[Move], Sequence[Move]]] = Recollection()
         self._content = content
         if self.base:
             self.base.variants.append(self)
@@ -83,8 +97,9 @@ class RaceRules(Contest):
     def waives_limits_of(self, deck: object) -> bool:
         return deck in self.dealt_out
 
-    def die_at(self, place: int) -> int:
-        return self.ring_die if place < self.track.ring_length else self.pentagram_die
+    def die_at(self, place: int) -> Die:
+        on_the_ring, inside = self._dice
+        return on_the_ring if place < self.track.ring_length else inside
 
     # Not in `prepare`, which would then take time for all things, for each of many variants.
 

@@ -1,11 +1,12 @@
 """Rounds and turns: transfer and free actions, then a roll or an action in its place."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..common.rivals import side_of
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Env, Flow, Jump, Result
+from ..kernel.flows import YOU, Env, Flow, Jump, Result, make_call
 from ..kernel.moves import Move, moves_for_each
 from ..kernel.phrasebook import Phrase, Phrasebook, marked
 from ..kernel.state import State
@@ -28,12 +29,13 @@ MOVER = BUILT_IN.one("the mover", 0)
 
 def _begin_round(state: State, env: Env) -> Result:
     state.come_to_rest()
-    has_time = state.values[ROUNDS_PLAYED] < state.rules_as(RaceRules).rounds
-    return _turn_from(state, 0) if has_time else _call_time(state)
-
-
-def _call_time(state: State) -> Result:
     race = state.rules_as(RaceRules)
+    return (
+        _turn_from(state, race, 0) if state.values[ROUNDS_PLAYED] < race.rounds else _call_time(state, race)
+    )
+
+
+def _call_time(state: State, race: RaceRules) -> Result:
     standings: dict[Sequence[int], int] = {}
     for seat in in_game(state):
         side = side_of(state, seat)
@@ -44,32 +46,33 @@ def _call_time(state: State) -> Result:
     return finish(state, state.tr("{}: a draw", state.tr(ROUND_LIMIT)))
 
 
-def _turn_from(state: State, first: int) -> Result:
+def _turn_from(state: State, race: RaceRules, first: int) -> Result:
     values = state.values
     for seat in range(first, len(state.seats)):
         if values[PLACE + seat] >= START:
             values[MOVER] = seat
-            return Jump(_TURN, _new_turn(state, seat))
+            return _to_the_turn(race, seat)
         if values[PLACE + seat] == DESERT and (escape := sit_out(state, seat)):
             values[MOVER] = seat
-            return Jump(_ESCAPE, (seat, PUBLIC, escape))
+            return Jump(_ESCAPE, (seat, PUBLIC, race, (escape, (seat, PUBLIC))))
     values[ROUNDS_PLAYED] += 1
-    return Jump(ROUND, (0, PUBLIC))
+    return _TO_THE_NEXT_ROUND
 
 
-def _new_turn(state: State, seat: int) -> Env:
-    """A turn's locals: the race, and what has been done in the turn already."""
-    race = state.rules_as(RaceRules)
-    return seat, race.secrecy, race, ()
+@lru_cache(maxsize=256)
+def _to_the_turn(race: RaceRules, seat: int) -> Jump:
+    """A turn's locals are the race, and what has been done in the turn already."""
+    return Jump(_TURN, (seat, race.secrecy, race, ()))
 
 
-def _escape(state: State, env: Env) -> Result:
-    seat, _, block = env
-    return block, (seat, PUBLIC)
+@lru_cache(maxsize=4096)
+def _to_the_roll(race: RaceRules, seat: int, place: int) -> Jump:
+    return Jump(_MOVE, (seat, PUBLIC, race, race.die_at(place)))
 
 
 def _end_turn(state: State, env: Env) -> Result:
-    return _turn_from(state, env[YOU] + 1)
+    seat, _, race, _ = env
+    return _turn_from(state, race, seat + 1)
 
 
 @words.action("roll")
@@ -78,7 +81,7 @@ class Roll(Action):
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         _, _, race, _ = env
-        return Jump(_MOVE, (seat, PUBLIC, race.die_at(state.values[PLACE + seat]), race))
+        return _to_the_roll(race, seat, state.values[PLACE + seat])
 
     def rule(self, tr: Phrasebook) -> str:
         return tr.translated(
@@ -91,7 +94,7 @@ class Roll(Action):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         _, _, race, _ = env
-        return state.tr("Roll the d{}", race.die_at(state.values[PLACE + seat]))
+        return state.tr("Roll the d{}", race.die_at(state.values[PLACE + seat]).sides)
 
 
 @words.action("transfer")
@@ -177,6 +180,24 @@ class _Turn(Menu):
         seat = env[YOU]
         return (seat,) if state.values[PLACE + seat] >= START else ()
 
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        """Only a race's own action has a guard that reads more than the place and what has been done."""
+        seat, _, race, done = env
+        key = state.seats[seat], state.values[PLACE + seat], done
+        listed, offers = race.turns.get(key) or race.turns.keep(key, self._before_obstacles(state, env))
+        moves: tuple[Move, ...] = listed
+        for offer in offers:
+            if not _USE.obstacle(state, env, seat, offer):
+                moves += (offer,)
+        return moves
+
+    def _before_obstacles(self, state: State, env: Env) -> tuple[Sequence[Move], Sequence[Move]]:
+        seat = env[YOU]
+        if seat not in self.actors(state, env):
+            return (), ()
+        listed = (*_ROLL.moves(state, env, seat), *_TRANSFER.moves(state, env, seat))
+        return listed, () if _USE.bar(state, env, seat) else _USE.candidates(state, env, seat)
+
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Your turn.")
 
@@ -189,7 +210,7 @@ def _take_free_action(state: State, env: Env) -> Result:
 
 class _Movement(DieRoll):
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        seat, _, _, race = env
+        seat, _, race, _ = env
         (pips,) = move.arguments
         laps = walk(state, race.track, seat, int(pips))
         place = state.values[PLACE + seat]
@@ -205,19 +226,22 @@ def _land_unless_moved(state: State, env: Env) -> Result:
     return landing(state, seat) if state.values[PLACE + seat] == place else None
 
 
-TURN = _Turn(Roll(), Transfer(), UseAction())
+_ROLL, _TRANSFER, _USE = Roll(), Transfer(), UseAction()
+TURN = _Turn(_ROLL, _TRANSFER, _USE)
 _LANDING = Flow("a landing", _land_unless_moved)
 _MOVE = Flow("a move", _Movement(), _end_turn)
 _TURN = Flow("a turn", TURN, _end_turn)
 _FREE_ACTION = Flow("a free action", _take_free_action, lambda state, env: Jump(_TURN, env))
-_ESCAPE = Flow("an escape", _escape, _end_turn)
+_ESCAPE = Flow("an escape", make_call, _end_turn)
 ROUND = Flow("a round", _begin_round)
+_TO_THE_NEXT_ROUND = Jump(ROUND, (0, PUBLIC))
 
 
 def _assume_mover(state: State, name: str) -> None:
     if name in state.seat_numbers:
         state.values[MOVER] = seat = state.seat_numbers[name]
-        state.restart(_TURN, _new_turn(state, seat))
+        turn = _to_the_turn(state.rules_as(RaceRules), seat)
+        state.restart(turn.flow, turn.env)
 
 
 def _assume_round(state: State, number: int) -> None:

@@ -12,7 +12,7 @@ from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import State
 from ..words.slots import NUMBER, Expression, Label, Reference
 from ..words.vocabulary import Body, Vocabulary
-from .attempts import ATTEMPT, Attempt, Challenge
+from .attempts import ATTEMPT, Attempt, Challenge, attempt_of
 from .cards import DECKS, LADDER, RESULTS, SUCCESSES, OutcomeDeck
 from .characters import Kit, kit_of
 from .deeds import DeedMenu, GiveUpDeed, KeepDeeds
@@ -92,7 +92,7 @@ def afterwards(body: Flow) -> Flow:
 def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: CallForAction | None) -> Result:
     seat = env[YOU]
     character = state.cast[seat]
-    state.values[ATTEMPT] = Attempt(seat, challenge, draws, state.values[ATTEMPT])
+    state.values[ATTEMPT] = attempt_of(seat, challenge, draws, state.values[ATTEMPT], (), None, "")
     open_tally(state)
     action = _ACTION, (seat, PUBLIC, character, character.decks[challenge.deck], blocks, env)
     kit: Kit = character.kit(state)
@@ -185,11 +185,14 @@ class _Approach(Menu):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         """Only a special use's guard reads more than the kit and the challenge, so the rest is remembered."""
         seat, kit, challenge = env[YOU], env[CHARACTER].kit(state), state.values[ATTEMPT].challenge
-        moves: Sequence[Move] | None = kit.menus.get(challenge)
+        moves: tuple[Move, ...] | None = kit.menus.get(challenge)
         if moves is None:
             moves = (*_DRAW_OUTCOME.moves(state, env, seat), *_PLAY_TALENT.moves(state, env, seat))
             kit.menus[challenge] = moves
-        return (*moves, *_USE_CARD.moves(state, env, seat)) if kit.uses else moves
+        for offer in kit.uses:
+            if not _USE_CARD.obstacle(state, env, seat, offer):
+                moves += (offer,)
+        return moves
 
     def prompt(self, state: State, env: Env) -> str:
         attempt: Attempt = state.values[ATTEMPT]

@@ -46,6 +46,11 @@ class Attempt(NamedTuple):
     result: str = ""
 
 
+def attempt_of(*fields: object) -> Attempt:
+    """From all its fields, three times as fast as by the constructor. Each action makes two."""
+    return tuple.__new__(Attempt, fields)
+
+
 def attempts(state: State) -> Iterator[Attempt]:
     attempt = state.values[ATTEMPT]
     while attempt:

@@ -115,7 +115,9 @@ class Character(Holder):
     def lay_out(self, state: State) -> None:
         """Add what they carry to decks and piles that are as new."""
         values = state.values
-        self.hold(state, self.ready, self.known(state) if values[self.learned] else values[self.ready])
+        state.memo.pop(self, None)  # the kit has the blocks of the last scene
+        if values[self.learned]:
+            values[self.ready] = self.known(state)
         for number, held in enumerate(self.harm):
             if cards := values[held]:
                 pile, deck = self.rules.harm_piles[number], self.decks[number]
@@ -199,7 +201,8 @@ _kit = lru_cache(maxsize=4096)(Kit)
 
 def kit_of(state: State, seat: int) -> Kit:
     character: Character = state.cast[seat]
-    return character.kit(state)
+    kit: Kit | None = state.memo.get(character)
+    return kit or character.kit(state)
 
 
 words.field(

@@ -7,7 +7,7 @@ from ..kernel.flows import LOCALS, YOU, Draw, Env, Flow, Jump, Question, Result
 from ..kernel.moves import Argument, Move, moves_for_each
 from ..kernel.piles import Cards, Pile
 from ..kernel.state import State
-from .attempts import ATTEMPT, Attempt
+from .attempts import ATTEMPT, attempt_of
 from .cards import DECKS, CardFace
 from .characters import Character
 
@@ -16,7 +16,7 @@ CHARACTER, PILE = LOCALS, LOCALS + 1  # the locals of a draw
 
 def play(state: State, face: CardFace) -> None:
     seat, challenge, draws, outer, _, _, _ = state.values[ATTEMPT]
-    state.values[ATTEMPT] = Attempt(seat, challenge, draws, outer, (), face, face.result)
+    state.values[ATTEMPT] = attempt_of(seat, challenge, draws, outer, (), face, face.result)
 
 
 def _playable(character: Character, cards: Cards) -> Cards:

@@ -75,7 +75,7 @@ class Scene(Script):
         casts = [one for scene in self._named(self.paths.reachable(self.name)) for one in scene.cast]
         return [one.name for one in dict.fromkeys(casts if self.cast else self._content.every(Character))]
 
-    @property
+    @cached_property
     def player_counts(self) -> range:
         return range(1, max(1, min(MOST_SEATS, len(self.company))) + 1)
 

@@ -1,7 +1,7 @@
 """What a scene says, and which one is being played. `scene.py` makes a game of it."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from ..common.reactions import Reaction
 from ..kernel.flows import Flow
@@ -32,4 +32,6 @@ def is_scene(state: State) -> bool:
 
 
 def current_scene(state: State) -> Script:
-    return cast(Script, state.content.things[state.values[CURRENT]])
+    scenes: dict[str, Any] = state.content.things
+    scene: Script = scenes[state.values[CURRENT]]
+    return scene

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..common.control import for_each
 from ..common.endings import ENDING
 from ..kernel import flows
-from ..kernel.actions import Action, Menu, Reason
+from ..kernel.actions import Action, Menu, Reason, Recollection
 from ..kernel.events import PUBLIC
 from ..kernel.flows import SECRECY, YOU, Env, Flow, Result, Step
 from ..kernel.moves import Move, move
@@ -95,6 +95,11 @@ class OneCharacter(Menu):
     def __init__(self, body: Flow, text: flows.Wording | None = None) -> None:
         super().__init__(Volunteer(body))
         self.body, self.text = body, text
+        self._menus: Recollection[Sequence[Move]] = Recollection()
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        key = state.seats, present(state)
+        return self._menus.get(key) or self._menus.keep(key, tuple(super().moves(state, env)))
 
     def actors(self, state: State, env: Env) -> Sequence[int]:
         return present(state)
@@ -151,7 +156,8 @@ class FreePlay(Menu):
 @words.value("characters", LIST_OF + PLAYER, where=SCENE, printed="the characters")
 def characters(state: State, env: Env) -> tuple[str, ...]:
     """The characters in the scene."""
-    return tuple([state.seats[seat] for seat in present(state)])
+    seats = present(state)
+    return state.seats if len(seats) == len(state.seats) else tuple([state.seats[seat] for seat in seats])
 
 
 @words.value("scene", "scene", where=SCENE, printed="this scene")

@@ -1,7 +1,7 @@
 """Offering a player their spells."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..common.hands import hand_of
 from ..common.rivals import secrecy_of_hands
@@ -9,6 +9,7 @@ from ..kernel import flows
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.flows import LOCALS, SECRECY, YOU, Env, Flow, Result
 from ..kernel.moves import Argument, Move, move, moves_for_each
+from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..words.linker import Linker
@@ -58,10 +59,8 @@ class CastSpell(Action):
         return self._CHAINED if is_casting(state, seat) else None  # or a kept spell could go on for ever
 
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
-        name, hand = state.seats[seat], set(hand_of(state, seat))
-        in_hand = [
-            move(name, self.verb, word) for word, spell in _spells(env).items() if spell.hand_cards <= hand
-        ]
+        offer: SpellOffer = env[LOCALS]
+        in_hand = _in_hand(offer, state.seats[seat], hand_of(state, seat))
         return [one for one in in_hand if not self.obstacle(state, env, seat, one)] if in_hand else ()
 
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
@@ -92,6 +91,14 @@ class CastNothing(Action):
 def _spells(env: Env) -> dict[Argument, Spell]:
     offer: SpellOffer = env[LOCALS]
     return offer.spells
+
+
+@lru_cache(maxsize=4096)
+def _in_hand(offer: SpellOffer, seat: str, hand: Cards) -> tuple[Move, ...]:
+    """A look at the hand rules most spells out."""
+    return tuple(
+        move(seat, "cast", word) for word, spell in offer.spells.items() if spell.hand_cards <= set(hand)
+    )
 
 
 def _otherwise(env: Env) -> Result:

@@ -1,13 +1,13 @@
 """How to play a clock."""
 
 from ....runtime.clocks.attempt import MOST_BONUS, PLAYER_COUNTS
-from ....runtime.clocks.campaign import Skip
+from ....runtime.clocks.campaign import WHAT_NEXT
 from ....runtime.clocks.cards import DEALT, SEGMENTS
 from ....runtime.clocks.clock import Retry
 from ....runtime.clocks.dealing import FIRST_HAND_OF_TWO, PLAYS_BEFORE_THE_RESERVE
-from ....runtime.clocks.placing import PlaceCard
+from ....runtime.clocks.placing import TURN
 from ....runtime.clocks.sheets import Sheet
-from ..phrases import Paragraph, Phrases, paragraphs
+from ..phrases import Paragraph, Phrases, paragraphs, rule_of
 from ..pieces import Blocks
 
 ENDING = paragraphs("""
@@ -52,12 +52,12 @@ _VERDICT = paragraphs("""
 def rules(phrases: Phrases, *, has_chapters: bool) -> Blocks:
     page = [
         *_BEGINNING,
-        Paragraph("step", PlaceCard().rule),
+        rule_of(TURN, "place", "step"),
         *_REVEAL,
         Paragraph("step", Sheet.ascent.rule),
         *_VERDICT,
         Paragraph("prose", Retry().rule),
-        *([Paragraph("prose", Skip().rule)] if has_chapters else []),
+        *([rule_of(WHAT_NEXT, "skip")] if has_chapters else []),
     ]
     return phrases.page(
         page,

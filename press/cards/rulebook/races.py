@@ -2,7 +2,7 @@
 
 from ....runtime.kernel.phrasebook import Phrase
 from ....runtime.races import turns
-from ..phrases import Paragraph, paragraphs
+from ..phrases import Paragraph, paragraphs, rule_of
 
 SETUP = paragraphs("""
     # Setting up
@@ -14,7 +14,7 @@ SETUP = paragraphs("""
 
 TURN = [
     *paragraphs("# Your turn\n\nTake turns in seat order."),
-    *(Paragraph("prose", action.rule) for action in turns.TURN.actions.values()),
+    *(rule_of(turns.TURN, verb) for verb in turns.TURN.actions),
 ]
 
 DESERT = [

@@ -2,7 +2,7 @@
 
 from ....runtime.scenes.actions import APPROACH, RESULT
 from ....runtime.scenes.harm import HARM_OWED
-from ..phrases import Paragraph, paragraphs
+from ..phrases import paragraphs, rule_of
 
 _BEGINNING = paragraphs("""
     One of you leads the game, and alone reads the scenes that follow. The others each play a character.
@@ -47,12 +47,12 @@ _HARM_CARDS = paragraphs("""
 
 RULES = [
     *_BEGINNING,
-    Paragraph("step", APPROACH.actions["draw"].rule),
-    Paragraph("step", APPROACH.actions["play"].rule),
-    Paragraph("step", RESULT.actions["play"].rule),
+    rule_of(APPROACH, "draw", "step"),
+    rule_of(APPROACH, "play", "step"),
+    rule_of(RESULT, "play", "step"),
     *_RESULTS,
-    Paragraph("prose", APPROACH.actions["use"].rule),
+    rule_of(APPROACH, "use"),
     *_HARM,
-    Paragraph("prose", HARM_OWED.actions["play"].rule),
+    rule_of(HARM_OWED, "play"),
     *_HARM_CARDS,
 ]
