@@ -7,7 +7,8 @@ import pytest
 from questwright.compiler import compile_text
 from questwright.runtime.clocks.attempt import HANDS, MOVER
 from questwright.runtime.clocks.placing import objections, placements
-from support import ROOT, game_of, random_move
+from questwright.runtime.kernel.actions import Menu
+from support import ROOT, SHIPPED, TESTS, game_of, random_move, short_name
 
 
 @pytest.mark.parametrize("name", ["salt_archive", "glass_orchard"])
@@ -23,6 +24,36 @@ def test_a_game_is_the_same_when_nothing_is_remembered(name):
             assert (state.key(), state.events()) == (forgetful.key(), forgetful.events())
             forgetful.settle()
             assert list(state.moves()) == list(forgetful.moves())
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(path for path in SHIPPED if path.name in ("glass_orchard", "long_year", "stopped_town")),
+        *(
+            TESTS / "rules" / name
+            for name in ("clocks/rules_of_play.qw", "clocks/campaign.qw", "scenes/talents.qw")
+        ),
+    ],
+    ids=short_name,
+)
+def test_a_menu_lists_just_the_moves_whose_guards_hold_and_refuses_the_others(path):
+    game, menus = game_of(path), 0
+    for seed, rules in enumerate(game.main_playables()[:12]):
+        rng, state = Random(seed), game.start(name=rules.name, seed=seed)
+        for _ in range(300):
+            if state.outcome:
+                break
+            menu, env = next(state.questions())
+            if isinstance(menu, Menu) and not state.awaits_chance:
+                allowed = {move for move in menu.candidates(state, env) if menu.allows(state, env, move)}
+                assert set(state.moves()) == allowed
+                for move in set(menu.candidates(state, env)) - allowed:
+                    if state.seat_numbers[move.seat] in menu.actors(state, env):
+                        assert menu.refusal(state, env, move)
+                menus += 1
+            state.apply(random_move(state, rng))
+    assert menus
 
 
 @pytest.mark.parametrize(
