@@ -18,7 +18,7 @@ from markupsafe import Markup
 from ..runtime import ContentError, Event, QuestwrightError, RuleSystem, SetupError, view
 from ..runtime.kernel.things import Thing
 from ..runtime.language import SYSTEMS
-from ..runtime.races.track import Spot
+from ..runtime.races.track import TrackSpot
 from .hands import hands
 from .inspection import variables
 from .pictures import Pictures
@@ -164,5 +164,5 @@ def _qr_code(url: str) -> Markup:
     return Markup(segno.make_qr(url).svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None))
 
 
-def _bearing(origin: Spot, goal: Spot) -> int:
+def _bearing(origin: TrackSpot, goal: TrackSpot) -> int:
     return round(degrees(atan2(goal.y - origin.y, goal.x - origin.x)))

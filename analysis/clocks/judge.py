@@ -12,7 +12,7 @@ from ...runtime.clocks.attempt import DIAL, HAND, HANDS, LAYOUT, PLACED, RESERVE
 from ...runtime.clocks.cards import SEGMENTS, Card
 from ...runtime.clocks.effects import DrawCards, TurnDial
 from ...runtime.clocks.placing import blank
-from ...runtime.clocks.reveal import Failure, failures, judged_at
+from ...runtime.clocks.reveal import BrokenRule, failures, judged_at
 from ...runtime.clocks.sheets import ALOUD, Condition, Sheet
 from ...runtime.clocks.values import FROM
 from ...runtime.kernel.state import NONSENSE, nonsense
@@ -197,7 +197,7 @@ class Judge:
         """The most that the first of so many ascending segments can be worth, if they share this total."""
         return (total - self.ascent.least_after(0, segments * (segments - 1) // 2)) // segments
 
-    def verdict(self, layout: Sequence[Sequence[Card]]) -> list[Failure]:
+    def verdict(self, layout: Sequence[Sequence[Card]]) -> list[BrokenRule]:
         """The runtime's own reveal, without the rules that do not count or are left aside."""
         attempt.set_plays(self.state, [(one, at, 0, 0, False) for at in SEGMENTS for one in layout[at - 1]])
         return [

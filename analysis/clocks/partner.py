@@ -23,7 +23,7 @@ from ...runtime.clocks.attempt import (
 )
 from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS, card
 from ...runtime.clocks.placing import blank
-from ...runtime.clocks.reveal import LAST, Record
+from ...runtime.clocks.reveal import LAST, FinishedAttempt
 from .beliefs import Beliefs, Hands, Seen
 from .judge import Arrangement, Judge
 from .model import VALUES, Floats, Groups, Model
@@ -135,7 +135,7 @@ def _last_dial(state: State, rng: Random) -> int:
     """Play the state on at random until the reveal."""
     while state.values[LAST] is None and not state.outcome:
         state.apply(rng.choice(state.moves()))
-    return Record(*state.values[LAST]).dial if state.values[LAST] else 0
+    return FinishedAttempt(*state.values[LAST]).dial if state.values[LAST] else 0
 
 
 def _would_mislead(beliefs: Beliefs, holder: int, move: Move, may_show: int) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from ...dsl.diagnostics import Note
 from ...dsl.tree import Statement
 from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS
-from ...runtime.clocks.reads import HERE, MOVE, OF_THE_MOVE, TABLE, Definition, Read, Reader, is_hidden
+from ...runtime.clocks.reads import HERE, MOVE, OF_THE_MOVE, TABLE, Definition, Read, ReadTracer, is_hidden
 from ...runtime.clocks.sheets import STACKED_FIELDS, YIELDING, Sheet
 from ...runtime.kernel.things import STANDARD
 from ...runtime.words.linker import unkeyed
@@ -32,7 +32,7 @@ def lint(unit: Unit) -> None:
             one for line in _parts(node, "requirements") for one in _holds(line)
         ]
 
-    reader = Reader(define)
+    reader = ReadTracer(define)
     statements = {id(node): statement for key in ("allow", "require") for node, statement in unit.uses[key]}
     tainted = _tainted(unit, reader, [node for node, _ in layers])
 
@@ -98,7 +98,7 @@ def _check_room(unit: Unit, clock: Node, chapter: Node, statement: Statement) ->
         unit.warn("impossible-clock", message, field_span(statement, "limit"), "raise the limit")
 
 
-def _tainted(unit: Unit, reader: Reader, layers: list[Node]) -> set[str]:
+def _tainted(unit: Unit, reader: ReadTracer, layers: list[Node]) -> set[str]:
     """The unseen flags and counters that change in an `on` block which looks at a card's value."""
     tainted: set[str] = set()
     for holder in (one for layer in layers for one in (layer, *_parts(layer, "segments"))):
@@ -162,7 +162,7 @@ def _check_require(unit: Unit, reads: frozenset[Read], statement: Statement) -> 
         unit.error("misplaced", message, statement.head, "write `allow` to limit the moves")
 
 
-def _check_fields(unit: Unit, reader: Reader, node: Node, statement: Statement) -> None:
+def _check_fields(unit: Unit, reader: ReadTracer, node: Node, statement: Statement) -> None:
     own_cards = "the values and suits of the segment's own `cards`"
     limits = {
         "limit": (set(), "no card"),

@@ -29,7 +29,7 @@ from .attempt import (
 )
 from .cards import DECK, SEGMENTS, card
 from .placing import blank
-from .reveal import LAST, Record, failures, reenacted
+from .reveal import LAST, FinishedAttempt, failures, reenacted
 from .sheets import ALOUD, Sheet
 
 
@@ -101,7 +101,9 @@ def board(state: State, seat: int | None, *, is_placing: bool) -> Board:
     if is_placing:
         return Board(_face(state, known_to(state, seat), None), state.values[BONUS])
     last = reenacted(state)
-    return Board(_face(last, DECK, Record(*state.values[LAST]).passed) if last else None, state.values[BONUS])
+    return Board(
+        _face(last, DECK, FinishedAttempt(*state.values[LAST]).passed) if last else None, state.values[BONUS]
+    )
 
 
 def sentences(state: State, printed: int | None) -> tuple[str, ...]:

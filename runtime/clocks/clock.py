@@ -20,7 +20,7 @@ from .attempt import BONUS, HANDS, MOST_BONUS, PLAYED, PLAYER_COUNTS, SHEET, cle
 from .board import Board, board
 from .dealing import Deal
 from .placing import IN_SILENCE, PLACING, legal_moves
-from .reveal import LAST, Record, reveal
+from .reveal import LAST, FinishedAttempt, reveal
 from .sheets import ALOUD, CLOCK, SHEET_GROUPS, ClockLayer
 
 words = Vocabulary()
@@ -50,7 +50,7 @@ ATTEMPT = Flow("an attempt", _begin, Deal(), lambda state, env: (PLACING, IN_SIL
 
 
 def has_passed(state: State) -> bool:
-    return Record(*state.values[LAST]).passed
+    return FinishedAttempt(*state.values[LAST]).passed
 
 
 def count_bonus(state: State) -> None:

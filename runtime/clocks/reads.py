@@ -31,7 +31,7 @@ def is_hidden(read: Read) -> bool:
     return read.origin in (HERE, ELSEWHERE, PLACED) and read.what in ("value", "total", "first", "last")
 
 
-class Reader:
+class ReadTracer:
     def __init__(self, define: Callable[[str], Definition]) -> None:
         self._define = define
         self._of_rules: dict[tuple[str, tuple[Origins, ...]], set[Read]] = {}

@@ -49,7 +49,7 @@ ALL_PLAYED = BasicRule(
 words = Vocabulary(things=[FILLED, ASCENDING, WITHIN_LIMIT, ALL_PLAYED])
 
 
-class Failure(NamedTuple):
+class BrokenRule(NamedTuple):
     rule: BasicRule | Condition
     segment: int | None = None  # none for a rule of the whole clock
 
@@ -81,24 +81,24 @@ def _descents(sheet: Sheet, ranks: list[int], start: int) -> list[int]:
     return [segments[step] for step in sheet.ascent.descents([ranks[at - 1] for at in segments])]
 
 
-def failures(state: State) -> list[Failure]:
+def failures(state: State) -> list[BrokenRule]:
     """Every rule that the layout breaks. A movable hand is left where the fewest are."""
     values = state.values
     if any(values[HANDS]) or any(values[RESERVES]):
-        return [Failure(ALL_PLAYED)]
+        return [BrokenRule(ALL_PLAYED)]
     sheet: Sheet = values[SHEET]
     worths, most = [worth(state, at) for at in SEGMENTS], limit(state)
     ranks = [rank(state, at) for at in SEGMENTS] if sheet.order else worths
     if sheet.hand == "movable":
         values[HAND] = min(FROM[sheet.start], key=lambda start: len(_descents(sheet, ranks, start)))
-    found = [Failure(FILLED, at) for at in SEGMENTS if not values[LAYOUT][at - 1]]
+    found = [BrokenRule(FILLED, at) for at in SEGMENTS if not values[LAYOUT][at - 1]]
     found += [
-        Failure(ASCENDING, at) for at in _descents(sheet, ranks, values[HAND]) if values[LAYOUT][at - 1]
+        BrokenRule(ASCENDING, at) for at in _descents(sheet, ranks, values[HAND]) if values[LAYOUT][at - 1]
     ]
     if most is not None:
-        found += [Failure(WITHIN_LIMIT, at) for at in SEGMENTS if worths[at - 1] > most]
+        found += [BrokenRule(WITHIN_LIMIT, at) for at in SEGMENTS if worths[at - 1] > most]
     for rule in sheet.requires:
-        found += [Failure(rule, at) for at in judged_at(rule, values[DIAL]) if not _holds(state, rule, at)]
+        found += [BrokenRule(rule, at) for at in judged_at(rule, values[DIAL]) if not _holds(state, rule, at)]
     return found
 
 
@@ -111,7 +111,7 @@ def _holds(state: State, rule: Condition, segment: int | None) -> bool:
         return False  # such as an average of no cards; with an empty segment the attempt is lost anyway
 
 
-class Record(NamedTuple):
+class FinishedAttempt(NamedTuple):
     """An attempt that is over, as plain data: a campaign comes to rest at once, and still shows it."""
 
     clock: str
@@ -155,7 +155,7 @@ LAST = BUILT_IN.one("the last attempt", None, _is_record)
 
 def last_clock(state: State) -> str | None:
     """The name of the clock of the last attempt."""
-    return Record(*state.values[LAST]).clock if state.values[LAST] else None
+    return FinishedAttempt(*state.values[LAST]).clock if state.values[LAST] else None
 
 
 def reveal(state: State) -> bool:
@@ -163,7 +163,7 @@ def reveal(state: State) -> bool:
     values = state.values
     found, sheet = failures(state), values[SHEET]
     unplayed = tuple(map(tuple.__add__, values[HANDS], values[RESERVES]))
-    values[LAST] = Record(
+    values[LAST] = FinishedAttempt(
         sheet.clock.name, sheet.laid, values[PLAYS], unplayed, values[DIAL], values[SECOND_HAND], not found
     )
     state.announce(state.tr("The reveal"), ALOUD)
@@ -187,7 +187,7 @@ def reenacted(state: State) -> State | None:
     """A copy with the last attempt on the table again, if there was one and its clock still exists."""
     if state.values[LAST] is None:
         return None
-    record, things = Record(*state.values[LAST]), state.content.things
+    record, things = FinishedAttempt(*state.values[LAST]), state.content.things
     clock = things.get(record.clock)
     if not isinstance(clock, ClockLayer):
         return None

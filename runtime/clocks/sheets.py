@@ -20,7 +20,7 @@ from ..words.slots import NUMBER, Expression, Many, OneOf, Whole, Wording
 from ..words.vocabulary import Body, Node, Vocabulary
 from .ascent import Ascent
 from .cards import SEGMENTS
-from .reads import HERE, Definition, Reader, Reads
+from .reads import HERE, Definition, Reads, ReadTracer
 
 words = Vocabulary(contexts={"clock": "in a clock"})
 
@@ -48,7 +48,7 @@ class Condition:
 
     @cached_property
     def reads(self) -> Reads:
-        return Reader(self._define).reads(*(claim["holds"] for claim in self.claims))
+        return ReadTracer(self._define).reads(*(claim["holds"] for claim in self.claims))
 
     @cached_property
     def is_for_each_segment(self) -> bool:

@@ -16,7 +16,7 @@ from ..spells.spell import Spell
 from .figures import EXILE, OUT, PLACE, START
 from .prizes import DORMANT, INVOKED, Prizes
 from .rules import RaceRules
-from .track import Spot, Track
+from .track import Track, TrackSpot
 from .turns import MOVER, round_number
 
 
@@ -35,16 +35,16 @@ class FieldKey:
 class Layout:
     """The printed board. It needs no game: see `layout_of`."""
 
-    ring: tuple[Spot, ...]  # clockwise from the start field
-    pentagram: tuple[Spot, ...]  # its 25 segments, or none
-    tips: tuple[Spot, ...]  # A to E, clockwise; a line runs from each to the next but one
+    ring: tuple[TrackSpot, ...]  # clockwise from the start field
+    pentagram: tuple[TrackSpot, ...]  # its 25 segments, or none
+    tips: tuple[TrackSpot, ...]  # A to E, clockwise; a line runs from each to the next but one
     key: tuple[FieldKey, ...]
 
 
 @dataclass(frozen=True)
 class Racer:
     name: str
-    spot: int | None  # the number of a `Spot`; `None` in the desert or out of the game
+    spot: int | None  # the number of a `TrackSpot`; `None` in the desert or out of the game
     whereabouts: str
     turns_in_desert: int  # at most
     is_out: bool

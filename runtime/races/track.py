@@ -54,7 +54,7 @@ words.field("field", "about", Label(), "What it does, for the board's key.")
 words.field("field", "transfer", YesOrNo(), "`yes` if it lies before a tip of the pentagram.")
 
 
-class Spot(NamedTuple):
+class TrackSpot(NamedTuple):
     """A field as it lies on the board. The ring has radius 1 around (0, 0); y grows downward."""
 
     number: int  # its place; of a crossing, the one at which the line leads inward
@@ -97,7 +97,7 @@ class Track:
         return tr("{} past {} toward {}", step, origin, goal) if step else tr("tip {}", origin)
 
     @cached_property
-    def spots(self) -> tuple[Spot, ...]:
+    def spots(self) -> tuple[TrackSpot, ...]:
         """Those of the ring, then those of the pentagram."""
         points = {place: _on_circle(place / self.ring_length, 1) for place in range(self.ring_length)}
         turned = self._first_gate / self.ring_length
@@ -108,7 +108,7 @@ class Track:
             for step, along in enumerate(_ALONG):
                 points[tip + step] = x + (far_x - x) * along, y + (far_y - y) * along
         return tuple(
-            Spot(place, self.fields[place].name, self.fields[place].label, round(x, 4), round(y, 4))
+            TrackSpot(place, self.fields[place].name, self.fields[place].label, round(x, 4), round(y, 4))
             for place, (x, y) in points.items()
             if self.spot_at[place] == place
         )

@@ -12,7 +12,7 @@ from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import State
 from ..words.slots import NUMBER, Expression, Label, Reference
 from ..words.vocabulary import Body, Vocabulary
-from .attempts import ATTEMPT, Attempt, Challenge, attempt_of
+from .attempts import ATTEMPT, ActionUnderWay, Challenge, attempt_of
 from .cards import DECKS, LADDER, RESULTS, SUCCESSES, OutcomeDeck
 from .characters import Kit, kit_of
 from .deeds import DeedMenu, GiveUpDeed, KeepDeeds
@@ -122,7 +122,7 @@ class DrawOutcome(Action):
         )
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
-        attempt: Attempt = state.values[ATTEMPT]
+        attempt: ActionUnderWay = state.values[ATTEMPT]
         deck = state.tr(DECKS[attempt.challenge.deck].word)
         if attempt.draws > 1:
             return state.tr("Draw {} cards, and play one, from the {} deck", attempt.draws, deck)
@@ -195,7 +195,7 @@ class _Approach(Menu):
         return moves
 
     def prompt(self, state: State, env: Env) -> str:
-        attempt: Attempt = state.values[ATTEMPT]
+        attempt: ActionUnderWay = state.values[ATTEMPT]
         return attempt.challenge.caption(state.tr)
 
 

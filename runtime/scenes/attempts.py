@@ -36,22 +36,22 @@ class Challenge(NamedTuple):
         return f"{title} ({', '.join(filter(None, (tr(DECKS[self.deck].word), self.skill_label)))})"
 
 
-class Attempt(NamedTuple):
+class ActionUnderWay(NamedTuple):
     seat: int
     challenge: Challenge
     draws: int
-    outer: "Attempt | None"
+    outer: "ActionUnderWay | None"
     hand: Cards = ()  # drawn, and not yet discarded
     face: CardFace | None = None
     result: str = ""
 
 
-def attempt_of(*fields: object) -> Attempt:
+def attempt_of(*fields: object) -> ActionUnderWay:
     """From all its fields, three times as fast as by the constructor. Each action makes two."""
-    return tuple.__new__(Attempt, fields)
+    return tuple.__new__(ActionUnderWay, fields)
 
 
-def attempts(state: State) -> Iterator[Attempt]:
+def attempts(state: State) -> Iterator[ActionUnderWay]:
     attempt = state.values[ATTEMPT]
     while attempt:
         yield attempt

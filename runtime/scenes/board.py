@@ -11,7 +11,7 @@ from ..kernel.events import PUBLIC
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.views import Exhibit
-from .attempts import ATTEMPT, Attempt
+from .attempts import ATTEMPT, ActionUnderWay
 from .cards import DECKS, HARMS, LADDER, CardFace, Harm
 from .characters import Character
 from .ruleset import rules_of
@@ -89,7 +89,7 @@ def board(state: State) -> Board:
     scene = current_scene(state)
     rules, env = rules_of(state.content), ((state.values[PRESENT] or (0,))[0], PUBLIC)
     opening = takewhile(lambda step: isinstance(step, Say), scene.body.steps)
-    attempt: Attempt | None = state.values[ATTEMPT]
+    attempt: ActionUnderWay | None = state.values[ATTEMPT]
     counters = [counter for counter in state.content.every(Counter) if counter.title]
     return Board(
         Exhibit(scene.name, scene.label, tuple(say.text(state, env) for say in opening), 1, scene.picture),
@@ -117,7 +117,7 @@ def deck_states(state: State, character: Character) -> tuple[DeckState, ...]:
     )
 
 
-def _action(state: State, attempt: Attempt) -> ActionState:
+def _action(state: State, attempt: ActionUnderWay) -> ActionState:
     character, challenge = state.cast[attempt.seat], attempt.challenge
     hand = outcome_cards(character, attempt.hand)
     deck = DECKS[challenge.deck].word

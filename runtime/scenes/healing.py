@@ -19,7 +19,7 @@ from .cards import HARMS
 from .characters import Character, seated
 from .harm import take_card
 from .ruleset import rules_of
-from .script import Script
+from .script import SceneScript
 from .talents import SCENE, Countable
 
 words = Vocabulary()
@@ -160,4 +160,4 @@ def keep_harm_cards(content: Content) -> None:
     for word, face in rules.faces.items():
         if harms := tuple(harm for harm, cards in enumerate(rules.harm_cards) if word in cards):
             card: Any = content.things[face.name]
-            card.kept_as[Script.system] = _HarmCard(name=face.name, title=face.label, harms=harms)
+            card.kept_as[SceneScript.system] = _HarmCard(name=face.name, title=face.label, harms=harms)

@@ -68,7 +68,7 @@ def _audit_ruleset(node: Node, lookup: Lookup) -> Iterator[Objection]:
 
 @words.declaration("attribute <name> [<title>]", holds=("attribute", "grades"), audit=_audit_grades)
 @dataclass(eq=False, kw_only=True, repr=False)
-class Attribute(Thing):
+class CharacterAttribute(Thing):
     """Something in which characters have a grade, which adds cards to one of their decks."""
 
     kind: ClassVar = Kind("character attribute", type=NUMBER, amount=NUMBER)
@@ -130,7 +130,7 @@ class SceneRules:
             for harm, cards in zip(HARMS, self.harm_cards, strict=True)
         ]
 
-    def grade_cards(self, attribute: Attribute, grade: int) -> Cards:
+    def grade_cards(self, attribute: CharacterAttribute, grade: int) -> Cards:
         key = GRADES.get(grade)
         return self._words(attribute.extras.get(key, self._fields[key])) if key else ()
 

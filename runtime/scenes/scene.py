@@ -26,7 +26,7 @@ from .improvising import improvisation
 from .order import LEAVE, PLAY
 from .paths import Paths
 from .ruleset import rules_of
-from .script import CURRENT, Script
+from .script import CURRENT, SceneScript
 from .stage import present
 from .talents import SCENE
 
@@ -42,7 +42,7 @@ def _gather(state: State, env: Env) -> Result:
 
 @words.declaration("scene <name> [<title>]", holds=("scene", "responses"), body=Body.WHOLE, opens=SCENE)
 @dataclass(eq=False, kw_only=True, repr=False)
-class Scene(Script):
+class Scene(SceneScript):
     """A scene. Its block is played from top to bottom; if it leads to no other, the game ends with it."""
 
     kind: ClassVar = Kind("scene", ("playable",), must_be_used=False)

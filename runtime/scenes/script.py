@@ -11,16 +11,16 @@ from ..kernel.variables import BUILT_IN
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class Script(Playable):
+class SceneScript(Playable):
     system: ClassVar = "scenes"
     body: Flow
     cast: tuple[Thing, ...] = ()  # characters
-    next: "Script | None" = None
+    next: "SceneScript | None" = None
     responses: tuple[Reaction, ...] = ()
 
 
 def _names_a_scene(state: State, name: Any) -> bool:
-    return type(name) is str and isinstance(state.content.things.get(name), Script)
+    return type(name) is str and isinstance(state.content.things.get(name), SceneScript)
 
 
 CURRENT = BUILT_IN.one("the scene", "", _names_a_scene)
@@ -28,10 +28,10 @@ CURRENT = BUILT_IN.one("the scene", "", _names_a_scene)
 
 def is_scene(state: State) -> bool:
     """In any other game nobody has a skill, a talent or a deed, or can gain one."""
-    return isinstance(state.rules, Script)
+    return isinstance(state.rules, SceneScript)
 
 
-def current_scene(state: State) -> Script:
+def current_scene(state: State) -> SceneScript:
     scenes: dict[str, Any] = state.content.things
-    scene: Script = scenes[state.values[CURRENT]]
+    scene: SceneScript = scenes[state.values[CURRENT]]
     return scene

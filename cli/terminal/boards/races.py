@@ -13,7 +13,7 @@ from ....runtime import State
 from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.views import Exhibit
 from ....runtime.races.board import Board, Layout, Racer
-from ....runtime.races.track import Spot
+from ....runtime.races.track import TrackSpot
 from ..screen import text
 from . import Drawer
 from .parts import figures, panel, things
@@ -126,7 +126,7 @@ def _picture(board: Board, has_symbols: bool, width: int) -> list[Text]:
             point = _cell(tip.x + (goal.x - tip.x) * along, tip.y + (goal.y - tip.y) * along, radius)
             cells[point] = text("·" if has_symbols else ".", "dim")
     key = {one.name: one for one in layout.key}
-    spots: dict[int | None, Spot] = {spot.number: spot for spot in (*layout.ring, *layout.pentagram)}
+    spots: dict[int | None, TrackSpot] = {spot.number: spot for spot in (*layout.ring, *layout.pentagram)}
     for spot in spots.values():
         mark = "ABCDE"[layout.tips.index(spot)] if spot in layout.tips else key[spot.field].mark
         cells[_cell(spot.x, spot.y, radius)] = _mark(mark, key[spot.field].colour)
