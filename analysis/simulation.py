@@ -13,13 +13,15 @@ from typing import Any, NamedTuple
 
 from ..runtime import ContentError, Game, Move, Outcome, State
 from ..runtime.kernel.flows import Flow
-from ..runtime.kernel.things import Passage
 from ..runtime.missions.crystals import RETURN_CARD, party_azrak
+from ..runtime.missions.mission import RUN
 from ..runtime.playthrough import test_block
-from .bots import bot_move, make_bots
+from .bots.teams import LONGEST_GAME, Briefing, Team, briefings
+from .branches import Branch, branches, never_run
 
-LONGEST_GAME = 20_000
 _BATCHES = 32
+_UNFINISHED = "Unfinished"
+_STAGES = ("story card", "scene")  # what a group is said to have got as far as
 
 
 class Setup(NamedTuple):
@@ -36,50 +38,126 @@ class Failure(NamedTuple):
 
 
 class Played(NamedTuple):
-    """One game. It has no outcome if it failed, or was broken off."""
+    """One game, with all its runs. It has no outcome if it failed, or was broken off."""
 
     outcome: Outcome | None
     moves: int
     seconds: float
-    crystals: tuple[int, int] | None = None  # in a mission: spent in all, and left on the return card
     failure: Failure | None = None
+    crystals: tuple[int, int] | None = None  # in a mission: spent in all, and left on the return card
+    runs: int = 1
+    last_news: str = ""  # the last card or scene that showed something for the first time
+
+    @property
+    def is_won(self) -> bool:
+        return self.outcome is not None and self.outcome.won
+
+    @property
+    def ending(self) -> str:
+        return self.outcome.title if self.outcome else _UNFINISHED
+
+
+class Stop(NamedTuple):
+    """How games that were not won came to an end."""
+
+    ending: str
+    after: str  # their `last_news`
+    games: int
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Results:
+    """The games of one kind of group."""
+
     games: tuple[Played, ...]
-    unseen: tuple[Passage, ...]  # that no game ran, without what lies within them
 
     @property
     def wins(self) -> int:
-        return sum(game.outcome is not None and game.outcome.won for game in self.games)
+        return sum(game.is_won for game in self.games)
+
+    @property
+    def wins_in_one_run(self) -> int:
+        return sum(game.is_won and game.runs == 1 for game in self.games)
 
     @property
     def wins_by_seat(self) -> Counter[str]:
         return Counter(seat for game in self.games if game.outcome for seat in game.outcome.winners)
 
     @property
+    def kinds_of_win(self) -> list[tuple[str, int]]:
+        """For a report, each with its games."""
+        if self.wins_by_seat:
+            return [(f"Won by {seat}", games) for seat, games in sorted(self.wins_by_seat.items())]
+        has_runs = any(game.runs > 1 for game in self.games)
+        return [("Won", self.wins), *([("Won in the first run", self.wins_in_one_run)] if has_runs else [])]
+
+    @property
     def endings(self) -> Counter[str]:
-        return Counter(game.outcome.title if game.outcome else "Unfinished" for game in self.games)
+        return Counter(game.ending for game in self.games)
+
+    @property
+    def stops(self) -> list[Stop]:
+        """The commonest first."""
+        lost = Counter(
+            (game.ending, game.last_news) for game in self.games if game.last_news and not game.is_won
+        )
+        return [Stop(*stop, games) for stop, games in lost.most_common()]
+
+    @property
+    def seldom_wins(self) -> bool:
+        return 2 * self.wins < len(self.games)
 
     @property
     def measures(self) -> dict[str, list[int]]:
         """Each number that was taken of the games, where there is any."""
         crystals = [game.crystals for game in self.games if game.crystals]
+        runs = [game.runs for game in self.games]
         measures = {
             "score": [
                 one.outcome.score for one in self.games if one.outcome and one.outcome.score is not None
             ],
             "length": [game.moves for game in self.games],
+            "runs": runs if max(runs) > 1 else [],
             "crystals_spent": [spent for spent, _ in crystals],
             "return_card": [lost for _, lost in crystals],
         }
         return {name: values for name, values in measures.items() if values}
 
+
+@dataclass(frozen=True)
+class Simulation(Results):
+    """Its own games are those of a first evening, or of random bots."""
+
+    knowing: Results | None  # of a group that knows the mission or scene
+    unseen: tuple[Branch, ...]  # that no game of either group ran
+    assumed_solvable: tuple[Branch, ...]  # the riddles without a clue
+    lacks_a_route: bool = False  # no way to win was found for the group that knows the mission
+
+    @property
+    def groups(self) -> dict[str, Results]:
+        """By the name that a report gives each. One that is alone needs none."""
+        return {"First evening": self, "Knowing the scenario": self.knowing} if self.knowing else {"": self}
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader of the rates must know."""
+        remarks = [
+            f"The riddle at {riddle.place} has no `clue:`, so it is assumed to be solvable from its own "
+            f"card: {riddle.what}"
+            for riddle in self.assumed_solvable
+        ]
+        if self.lacks_a_route:
+            remarks.append(
+                "No way to win was found beforehand, so the group that knows the scenario only explores, "
+                "and avoids what loses at once. `questwright prove` says whether there is one."
+            )
+        return remarks
+
     @property
     def failures(self) -> list[Failure]:
         """The shortest game for each distinct failure."""
-        longest_first = sorted(self.games, key=lambda game: -game.moves)
+        games = [game for group in self.groups.values() for game in group.games]
+        longest_first = sorted(games, key=lambda game: -game.moves)
         return list({game.failure.message: game.failure for game in longest_first if game.failure}.values())
 
 
@@ -98,83 +176,110 @@ def simulate(
     executor: Executor | None = None,
     progress: Callable[[int], object] = lambda done: None,
 ) -> Simulation:
-    """Without an executor, it plays in this process. Any will do that can pickle plain data."""
+    """Each group plays so many games. Any executor will do that can pickle plain data."""
+    start = game.start(setup.party, players=setup.players, name=setup.name)
+    groups = [None] if setup.bot == "random" else briefings(game, start)
     size = -(-games // _BATCHES)
     batches = [range(first, min(first + size, games)) for first in range(0, games, size)]
     if executor:
-        futures = [executor.submit(_play_bundle, game.bundle, setup, batch) for batch in batches]
+        futures = [executor.submit(_play_bundle, game.bundle, setup, groups, batch) for batch in batches]
         results: Iterator[_Batch] = (future.result() for future in futures)
     else:
-        results = map(partial(_play_batch, game, setup), batches)
-    played: list[Played] = []
-    seen: set[int] = set()
+        results = map(partial(_play_batch, game, branches(game, start), setup, groups), batches)
+    played: list[list[Played]] = [[] for _ in groups]
+    run: set[int] = set()
     for batch in results:
-        played += batch.games
-        seen |= batch.seen
-        progress(len(batch.games))
-    return Simulation(tuple(played), tuple(_unseen(game, setup, seen)))
-
-
-def _unseen(game: Game, setup: Setup, seen: set[int]) -> Iterator[Passage]:
-    passages, state = game.content.passages, game.start(setup.party, players=setup.players, name=setup.name)
-    contexts = next(one.contexts for one in passages if one.owner == state.rules.name)
-    absent = {name for name, thing in game.content.things.items() if "cast" in thing.kind.traits} - set(
-        state.seats
+        for so_far, more in zip(played, batch.games, strict=True):
+            so_far += more
+        run |= batch.run
+        progress(len(batch.games[0]))
+    every, knowing = branches(game, start), groups[-1] if len(groups) > 1 else None
+    return Simulation(
+        tuple(played[0]),
+        knowing=Results(tuple(played[1])) if knowing else None,
+        unseen=tuple(never_run(every, run)),
+        assumed_solvable=tuple(one for one in every if one.has_no_clue and knowing),
+        lacks_a_route=knowing is not None and start.rules.system == "missions" and not knowing.route,
     )
-    played = {state.rules, *state.rules.parts()}
-    absent |= {name for name, one in game.playables.items() if one not in played and not one.is_summoned}
-    for number, passage in enumerate(passages):
-        if (
-            passage.within is None
-            and passage.owner in game.playables
-            and passage.flow
-            and not passage.flow.steps[0]
-        ):
-            continue  # it has no text of its own to run
-        belongs = passage.owner not in absent and set(passage.contexts) <= set(contexts)
-        is_outermost = passage.within is None or passage.within in seen or not passages[passage.within].flow
-        if passage.flow and number not in seen and belongs and is_outermost:
-            yield passage
 
 
 class _Batch(NamedTuple):
-    games: list[Played]
-    seen: set[int]  # passages, by number
+    games: list[list[Played]]  # by group
+    run: set[int]  # branches, by number
 
 
-def _play_bundle(bundle: dict[str, Any], setup: Setup, numbers: range) -> _Batch:
-    return _play_batch(Game(bundle), setup, numbers)
+def _play_bundle(
+    bundle: dict[str, Any], setup: Setup, groups: Sequence[Briefing | None], numbers: range
+) -> _Batch:
+    game = Game(bundle)
+    start = game.start(setup.party, players=setup.players, name=setup.name)
+    return _play_batch(game, branches(game, start), setup, groups, numbers)
 
 
-def _play_batch(game: Game, setup: Setup, numbers: range) -> _Batch:
-    trail: set[Flow] = set()
-    games = [_play(game, setup, Random(f"{setup.seed} {number}"), trail) for number in numbers]
-    return _Batch(games, {number for number, one in enumerate(game.content.passages) if one.flow in trail})
+def _play_batch(
+    game: Game, every: list[Branch], setup: Setup, groups: Sequence[Briefing | None], numbers: range
+) -> _Batch:
+    run: set[Flow] = set()
+    stages = _stages(every)
+    games = [
+        [_play(game, setup, group, Random(f"{setup.seed} {number}"), run, stages) for number in numbers]
+        for group in groups
+    ]
+    return _Batch(games, {number for number, one in enumerate(every) if one.flow in run})
 
 
-def _play(game: Game, setup: Setup, rng: Random, trail: set[Flow]) -> Played:
+def _stages(every: list[Branch]) -> dict[Flow, str]:
+    """For each block of a card or scene, what that is called."""
+    names: dict[int | None, str] = {}
+    for number, branch in enumerate(every):
+        names[number] = branch.what if branch.word in _STAGES else names.get(branch.within, "")
+    return {
+        branch.flow: names[number] for number, branch in enumerate(every) if branch.flow and names[number]
+    }
+
+
+def _play(
+    game: Game, setup: Setup, group: Briefing | None, rng: Random, run: set[Flow], stages: dict[Flow, str]
+) -> Played:
+    """Without a group, any legal move is as likely as another."""
     began, rules = time.perf_counter(), game.playable(setup.name)
+    trail = set[Flow]() if group else run
     state = State.at_start(
         game.content, rules, rules.seat(setup.party, setup.players), rng.getrandbits(48), trail
     )
-    bots = {} if setup.bot == "random" else make_bots(setup.bot, state, state.seats, state.events())
+    team = Team(state, group) if group else None
     made: list[Move] = []
-    moves, spent, failure = 0, 0, None
+    shown: set[Flow] = set()
+    moves, spent, failure, last_news = 0, 0, None, ""
     try:
-        while not state.outcome and moves < LONGEST_GAME:
-            if state.awaits_chance:
-                made.append(state.luck())
+        while moves < LONGEST_GAME:
+            if team:
+                if len(trail) > len(shown):
+                    last_news = max(
+                        (stages[flow] for flow in trail - shown if flow in stages), default=last_news
+                    )
+                    shown |= trail
+                move = team.move(rng)
             else:
-                # The list of moves leaks nothing, so a random bot needs no imagined state.
-                made.append((bots and bot_move(state, bots, rng)) or rng.choice(state.moves()))
-                moves += 1
+                move = (
+                    None
+                    if state.outcome
+                    else state.luck()
+                    if state.awaits_chance
+                    else rng.choice(state.moves())
+                )
+            if move is None:
+                break
+            made.append(move)
+            moves += not state.awaits_chance
             before = party_azrak(state)
-            state.apply(made[-1])
+            state.apply(move)
             spent += max(0, before - party_azrak(state))
-            events = state.events() if bots else ()
-            for bot in bots.values():
-                bot.overhear(events)
+            if team:
+                team.overhear(state.events())
     except ContentError as error:
         failure = Failure(str(error), test_block("A game that runs into a fault", state, map(str, made)))
+    run |= trail
     crystals = (spent, state.values[RETURN_CARD]) if rules.system == "missions" else None
-    return Played(state.outcome, moves, time.perf_counter() - began, crystals, failure)
+    seconds = time.perf_counter() - began
+    return Played(state.outcome, moves, seconds, failure, crystals, state.values[RUN], last_news)

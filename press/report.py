@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from jinja2 import Environment
 
-from ..analysis.simulation import Simulation, interval
+from ..analysis.simulation import Results, Simulation, interval
 from ..runtime.kernel.text import harmless
 
-_MOST_BARS = 24
+_MOST_BARS, _MOST_STOPS = 24, 10
 _TITLES = {
     "score": "Score",
     "length": "Length, in players' moves",
+    "runs": "Runs",
     "crystals_spent": "Crystals spent",
     "return_card": "Crystals on the return card at the end",
 }
@@ -32,27 +33,46 @@ class Histogram(NamedTuple):
     bars: list[tuple[str, int]]  # what each covers, and its games
 
 
+class Group(NamedTuple):
+    name: str
+    wins: list[Rate]
+    endings: list[Rate]
+    stops: list[Rate]
+    histograms: list[Histogram]
+
+
 def report_page(result: Simulation, subject: str) -> str:
-    games = len(result.games)
-
-    def rates(counts: list[tuple[str, int]]) -> list[Rate]:
-        return [Rate(name, hits / games, *interval(hits, games)) for name, hits in counts]
-
     template = (Path(__file__).parent / "assets" / "report.html").read_text(encoding="utf-8")
     page = (
         Environment(autoescape=True, trim_blocks=True)
         .from_string(template)
         .render(
             subject=subject,
-            games=games,
-            wins=rates(sorted(result.wins_by_seat.items()) or [("Won", result.wins)]),
-            endings=rates(result.endings.most_common()),
-            histograms=[_histogram(_TITLES[name], values) for name, values in result.measures.items()],
+            games=len(result.games),
+            groups=[_group(name, results) for name, results in result.groups.items()],
+            remarks=result.remarks,
             unseen=result.unseen,
             failures=result.failures,
         )
     )
     return harmless(page)
+
+
+def _group(name: str, results: Results) -> Group:
+    games = len(results.games)
+
+    def rates(counts: list[tuple[str, int]]) -> list[Rate]:
+        return [Rate(what, hits / games, *interval(hits, games)) for what, hits in counts]
+
+    return Group(
+        name,
+        wins=rates(results.kinds_of_win),
+        endings=rates(results.endings.most_common()),
+        stops=rates(
+            [(f"{stop.after}, then: {stop.ending}", stop.games) for stop in results.stops[:_MOST_STOPS]]
+        ),
+        histograms=[_histogram(_TITLES[measure], values) for measure, values in results.measures.items()],
+    )
 
 
 def _histogram(title: str, values: list[int]) -> Histogram:

@@ -9,6 +9,7 @@ from typing import Any
 from .common.testing import TestResult
 from .files import BUNDLE, allow_deep_content, uncollected
 from .kernel.errors import ContentError, FileError, SetupError
+from .kernel.flows import Flow
 from .kernel.phrasebook import phrasebook
 from .kernel.state import NONSENSE, State
 from .kernel.text import did_you_mean, listed
@@ -46,7 +47,7 @@ class Game:
         self.title: str = bundle.get("title", "")
         self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
         self._tests = linker.unnamed
-        self._made = linker.made
+        self._made, self._blocks = linker.made, linker.blocks
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Game":
@@ -89,6 +90,10 @@ class Game:
     def running_form(self, node: Mapping[str, Any]) -> Any:
         """The step or part that a node of `bundle` has become, for tools that find things by reading that."""
         return self._made[id(node)]
+
+    def block_of(self, node: Mapping[str, Any]) -> Flow | None:
+        """The flow that the block of a node of `bundle` has become, if it has one."""
+        return self._blocks.get(id(node))
 
     def run_tests(self) -> list[TestResult]:
         """Play each `test` block."""

@@ -2,15 +2,12 @@
 
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import product
 
 import pytest
 
 from questwright.analysis.checks import check_odds, tables
-from questwright.analysis.conflicts import conflict_odds
-from questwright.analysis.simulation import Setup, interval, simulate
 from questwright.analysis.sites import site_named, sites
 from questwright.compiler import compile_text
 from questwright.runtime import SetupError
@@ -97,91 +94,3 @@ def test_the_terminal_gives_odds_from_the_cards_that_are_left():
     output = run("play", TIDE_MILL, "--party", "tobias,maren", "--seed", 1, input=moves).output
     assert "Fate: +0" in output
     assert re.search(r"boost 2 +40% +20% +40%", output)
-
-
-def test_exact_odds_fall_inside_the_simulations_intervals():
-    check = "location hall:\n  card A:\n    conflict wit 2:\n      pass: end good\n      fail: end bad\n"
-    game = with_cast(check + ENDINGS).game()
-    low, high = interval(simulate(game, 600, Setup()).wins, 600, 0.999)
-    assert low < 1 - check_odds(game, sites(game)[0], "ann")["fail"] < high
-
-    # Both hosts stand at the difficulty, so the bots neither boost nor support.
-    fight = """
-location hall:
-  card A:
-    group_conflict:
-      life: 3
-      check wit 2:
-        pass: damage 1
-        fail: remove you
-  on round_end: end bad
-""".replace("  on round_end", "    end good\n  on round_end")
-    game = with_cast(fight + ENDINGS).game()
-    odds = conflict_odds(game, sites(game)[0], ["cy", "dee"], boosting=False)
-    low, high = interval(simulate(game, 600, Setup(party=["cy", "dee"])).wins, 600, 0.999)
-    assert odds.unknown == 0
-    assert 0.5 < low < odds.won < high < 1
-
-
-def without_times(simulation):
-    return [game._replace(seconds=0) for game in simulation.games], [one.what for one in simulation.unseen]
-
-
-def test_the_result_is_the_same_for_any_executor_and_number_of_workers():
-    game, setup = game_of(TUTORIAL), Setup(players=3, seed=5)
-    with ThreadPoolExecutor(3) as executor:
-        assert without_times(simulate(game, 7, setup, executor)) == without_times(simulate(game, 7, setup))
-    by_jobs = [
-        json.loads(run("simulate", TUTORIAL, "--games", 6, "--jobs", jobs, "--format", "json").output)
-        for jobs in (1, 2)
-    ]
-    assert by_jobs[0] | {"seconds": 0} == by_jobs[1] | {"seconds": 0}
-
-
-def test_the_purposeful_bot_wins_where_the_random_one_does_not():
-    for path in (TIDE_MILL, TUTORIAL):
-        assert simulate(game_of(path), 20, Setup()).wins >= 16
-    assert simulate(game_of(TUTORIAL), 20, Setup(bot="random")).wins == 0
-
-
-def test_a_bot_does_not_know_a_riddle_before_its_clue():
-    riddle = (
-        'location hall:\n  card B:\n    ask "?":\n      clue: note\n      answer "x": end good\nitem note\n'
-    )
-    assert simulate(with_cast(riddle + ENDINGS).game(), 3, Setup()).wins == 0
-    assert (
-        simulate(
-            with_cast(riddle.replace("item note", "  card C: take note\nitem note") + ENDINGS).game(),
-            3,
-            Setup(),
-        ).wins
-        == 3
-    )
-
-
-def test_a_fault_comes_back_as_a_test_and_the_report_keeps_text_as_text(tmp_path):
-    source = TIDE_MILL.read_text(encoding="utf-8").partition("\ntest ")[0]
-    source = source.replace("{alarm}", "{1 / alarm}").replace("The Tide Mill", "<script>x</script>")
-    (tmp_path / "a.qw").write_text(source, encoding="utf-8")
-    options = [
-        "--games",
-        20,
-        "--bot",
-        "random",
-        "--jobs",
-        1,
-        "--report",
-        tmp_path / "r.html",
-        "--format",
-        "json",
-    ]
-    result = run("simulate", tmp_path / "a.qw", *options)
-    report = json.loads(result.output)
-    (failure,) = report["failures"]
-    assert result.exit_code == 1
-    assert (
-        "cannot be divided by zero" in compile_text(source + failure["replay"]).game().run_tests()[0].failure
-    )
-    assert "ending wheel_turns" in [one["what"] for one in report["unseen"]]
-    page = (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert ("<script" in page, "&lt;script&gt;" in page, "http" in page) == (False, True, False)

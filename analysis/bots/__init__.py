@@ -11,10 +11,10 @@ from ...runtime.language import SYSTEMS
 
 
 class Bot:
-    """Plays one seat of one game."""
+    """Plays one seat of one game, or in a mission several, whose players tell each other what they read."""
 
-    def __init__(self, seat: str) -> None:
-        self.seat = seat
+    def __init__(self, *seats: str) -> None:
+        self.seats, self.seat = seats, seats[0]
 
     def hear(self, event: Event) -> None:
         """Something that its seat has been shown."""
@@ -25,11 +25,11 @@ class Bot:
 
     def overhear(self, events: Sequence[Event]) -> None:
         for event in events:
-            if event.is_for(self.seat):
+            if event.seat is None or event.seat in self.seats:
                 self.hear(event)
 
     def own_moves(self, state: State) -> list[Move]:
-        return [move for move in state.moves() if move.seat == self.seat]
+        return [move for move in state.moves() if move.seat in self.seats]
 
 
 class RandomBot(Bot):

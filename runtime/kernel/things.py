@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from .errors import Place
 from .flows import Flow, Result
@@ -84,24 +84,12 @@ class Thing:
         return iter(())
 
 
-class Passage(NamedTuple):
-    """A declaration or a part of one, so that a simulation can say which were never seen."""
-
-    what: str
-    place: Place
-    flow: Flow | None  # if it has a block that is run by itself
-    within: int | None  # the number of the passage around it
-    owner: str  # the declaration, and the contexts that it opens
-    contexts: tuple[str, ...]
-
-
 @dataclass(eq=False)
 class Content:
     """Everything that a bundle declares, ready to run."""
 
     things: dict[str, Thing] = field(default_factory=dict)
     variables: Variables = field(default_factory=lambda: Variables(BUILT_IN))
-    passages: list[Passage] = field(default_factory=list)
     verbs: Mapping[str, str] = field(default_factory=dict)  # each verb of a move, with how it is written
     tr: Phrasebook = ENGLISH
 

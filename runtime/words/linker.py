@@ -6,7 +6,7 @@ from typing import Any
 
 from ..kernel.errors import ContentError, Place
 from ..kernel.flows import Flow
-from ..kernel.things import STANDARD, Content, Passage
+from ..kernel.things import Content
 from .closures import ExpressionLinker
 from .foreign_words import blamed_if_foreign, contexts_in_doubt
 from .nodes import unkeyed as unkeyed
@@ -24,8 +24,8 @@ class Linker(ExpressionLinker):
         super().__init__(vocabulary)
         self.unnamed: list[Any] = []  # declarations without a name: the tests
         self.made: dict[int, Any] = {}  # each instruction and part, by the `id` of its node
+        self.blocks: dict[int, Flow] = {}  # the block of each node that has one, likewise
         self.path = ""  # the names that enclose the node in hand, such as `quay.B`
-        self._passage: int | None = None
         self._counts: dict[str, int] = {}
 
     def link(self, declarations: Sequence[Node]) -> Content:
@@ -84,7 +84,7 @@ class Linker(ExpressionLinker):
 
     def arguments(self, word: Word, node: Node) -> dict[str, Any]:
         """What the word's `make` is called with. All that is within the node is linked meanwhile."""
-        outer = self.place, self.path, self.locals, self._passage
+        outer = self.place, self.path, self.locals
         self.place = place = Place(self.place.file, node["line"])
         if "name" in node:
             self.path = f"{self.path}.{node['name']}".lstrip(".")
@@ -93,11 +93,9 @@ class Linker(ExpressionLinker):
             if isinstance(slot, Local):
                 self.locals += (arguments.pop(key),)
         body = None if word.body is Body.NONE else Flow(self.path, whole=word.body is Body.WHOLE, place=place)
-        if word.role != "instruction":
-            self._note_passage(word, node, body)
         if body:
             body.fill(*[self._inner(self.vocabulary.instructions, keyed) for keyed in node.get("body", ())])
-            arguments["body"] = body
+            arguments["body"] = self.blocks[id(node)] = body
         members = self.vocabulary.members[word]
         for member in members.values():
             if (data := node.get(member.into)) is None or member.into in arguments:
@@ -111,33 +109,8 @@ class Linker(ExpressionLinker):
         if "extras" in word.keywords:
             arguments["extras"] = {key: arguments.pop(key) for key in arguments.keys() - word.keywords}
         arguments |= {key: value for key, value in (("place", place), ("link", self)) if key in word.keywords}
-        self.place, self.path, self.locals, self._passage = outer
+        self.place, self.path, self.locals = outer
         return arguments
-
-    def _note_passage(self, word: Word, node: Node, body: Flow | None) -> None:
-        passages = self.content.passages
-        outer = None if self._passage is None else passages[self._passage]
-        owner, contexts = (outer.owner, outer.contexts) if outer else (self.path, word.opens)
-        text = node.get("text") or node.get("texts") or node.get("results") or ""
-        text = text if isinstance(text, str) else ", ".join(one for one in text if isinstance(one, str))
-        what = (
-            f"{word.leading[0]} {self.path}"
-            if "name" in node
-            else f"{word.key} {text}".strip() + f" in {self.path}"
-        )
-        # A pattern's block runs as part of other cards, and that of a power that only reacts never does.
-        runs = word.key != "card" and "reactions" not in node and not owner.startswith(STANDARD)
-        passages.append(
-            Passage(
-                what,
-                self.place,
-                body if runs else None,
-                self._passage,
-                owner,
-                () if word.borrows_context and not outer else contexts,
-            )
-        )
-        self._passage = len(passages) - 1
 
     def numbered(self, what: str) -> str:
         """A name for the next `what` here that edits elsewhere do not change, such as `once 1 in quay.B`."""

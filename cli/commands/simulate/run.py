@@ -5,14 +5,15 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import fmean, median
 
-from ....analysis.simulation import Setup, Simulation, interval, simulate
+from ....analysis.branches import Branch
+from ....analysis.simulation import Results, Setup, Simulation, interval, simulate
 from ....runtime import Game
 from ....runtime.kernel.text import harmless
 from ...content import load_game
 from ...output import FAULT, Output, paint
 from ...products import REPORT
 
-_MOST_UNSEEN_SHOWN = 15
+_MOST_STOPS_SHOWN = 6
 
 
 def run_simulation(
@@ -25,15 +26,10 @@ def run_simulation(
     result = _simulated(output, game, games, setup, jobs or os.cpu_count() or 1)
     subject = f"{state.rules.label}, played by {setup.bot} bots as {', '.join(state.seats)}"
     output.data(
-        games=games,
-        wins=result.wins,
-        interval=interval(result.wins, games),
-        moves=sum(one.moves for one in result.games),
-        seconds=sum(one.seconds for one in result.games),
-        endings=result.endings,
-        wins_by_seat=result.wins_by_seat,
-        averages={name: fmean(values) for name, values in result.measures.items()},
-        unseen=[{"what": one.what, **one.place._asdict()} for one in result.unseen],
+        **_figures(result),
+        knowing=_figures(result.knowing) if result.knowing else None,
+        assumed_solvable=list(map(_located, result.assumed_solvable)),
+        unseen=list(map(_located, result.unseen)),
         failures=[failure._asdict() for failure in result.failures],
     )
     if report:
@@ -42,6 +38,26 @@ def run_simulation(
         REPORT.write(report, report_page(result, subject))
     _sum_up(output, result, subject)
     output.status = FAULT if result.failures else 0
+
+
+def _figures(results: Results) -> dict[str, object]:
+    games = len(results.games)
+    return {
+        "games": games,
+        "wins": results.wins,
+        "interval": interval(results.wins, games),
+        "wins_in_one_run": results.wins_in_one_run,
+        "moves": sum(one.moves for one in results.games),
+        "seconds": sum(one.seconds for one in results.games),
+        "endings": results.endings,
+        "wins_by_seat": results.wins_by_seat,
+        "averages": {name: fmean(values) for name, values in results.measures.items()},
+        "stops": [stop._asdict() for stop in results.stops],
+    }
+
+
+def _located(branch: Branch) -> dict[str, object]:
+    return {"what": branch.what, **branch.place._asdict()}
 
 
 def _simulated(output: Output, game: Game, games: int, setup: Setup, jobs: int) -> Simulation:
@@ -55,17 +71,28 @@ def _simulated(output: Output, game: Game, games: int, setup: Setup, jobs: int) 
 
 
 def _sum_up(output: Output, result: Simulation, subject: str) -> None:
-    games = len(result.games)
+    output.say(f"{subject}: {len(result.games):,} games{' for each group' if result.knowing else ''}.\n")
+    for name, results in result.groups.items():
+        _sum_up_group(output, name or "Results", results)
+    for remark in result.remarks:
+        output.say(remark)
+    if result.unseen:
+        output.say(f"\nNever seen, which is no proof that it cannot be ({len(result.unseen)}):")
+    for branch in result.unseen:
+        output.say(f"  {branch.place}  {branch.what}")
+    for message, replay in result.failures:
+        output.say(f"\n{paint('error', 'error')}: {harmless(message)}\n\n{harmless(replay)}")
+
+
+def _sum_up_group(output: Output, title: str, results: Results) -> None:
+    games = len(results.games)
 
     def rate(name: str, hits: int) -> list[str]:
         return [name, f"{hits:,}", f"{hits / games:.1%}", "{:.1%} to {:.1%}".format(*interval(hits, games))]
 
-    output.say(harmless(f"{subject}: {games:,} games.\n"))
-    wins = [rate(f"Won by {seat}", hits) for seat, hits in sorted(result.wins_by_seat.items())]
-    endings = [rate(f"Ending: {title}", hits) for title, hits in result.endings.most_common()]
-    output.table(
-        "Results", ["", "games", "rate", "95% interval"], (wins or [rate("Won", result.wins)]) + endings
-    )
+    endings = [(f"Ending: {ending}", hits) for ending, hits in results.endings.most_common()]
+    rates = [rate(name, hits) for name, hits in (*results.kinds_of_win, *endings)]
+    output.table(title, ["", "games", "rate", "95% interval"], rates)
     measures = [
         [
             name.replace("_", " ").capitalize(),
@@ -74,14 +101,11 @@ def _sum_up(output: Output, result: Simulation, subject: str) -> None:
             f"{fmean(values):.1f}",
             max(values),
         ]
-        for name, values in result.measures.items()
+        for name, values in results.measures.items()
     ]
-    output.table("In one game", ["", "least", "median", "mean", "most"], measures)
-    if result.unseen:
-        output.say(f"Never seen, which is no proof that it cannot be ({len(result.unseen)}):")
-        for passage in result.unseen[:_MOST_UNSEEN_SHOWN]:
-            output.say(harmless(f"  {passage.place}  {passage.what}"))
-        if len(result.unseen) > _MOST_UNSEEN_SHOWN:
-            output.say("  … --report lists them all.")
-    for message, replay in result.failures:
-        output.say(f"\n{paint('error', 'error')}: {harmless(message)}\n\n{harmless(replay)}")
+    output.table("", ["in one game", "least", "median", "mean", "most"], measures)
+    if results.seldom_wins and results.stops:
+        output.say("Where they stop: the last card or scene that showed them anything new, and the ending.")
+        for stop in results.stops[:_MOST_STOPS_SHOWN]:
+            output.say(f"  {stop.games / games:4.0%}  {stop.after}, then: {stop.ending}")
+        output.say()

@@ -1,0 +1,127 @@
+"""Bots for every seat of a simulated game."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from ...runtime import ContentError, Event, Game, Move, State
+from ...runtime.common.riddles import sights
+from ...runtime.missions.crystals import AZRAK, RETURN_CARD, VORTEX
+from ...runtime.missions.mission import RUN
+from ..reads import read_by_the_story
+from . import Bot, bot_move, make_bots
+from .missions.newcomers import Newcomers
+from .missions.routes import Habits, Route, Scout
+from .missions.veterans import Veterans
+from .scenes import Veteran
+
+LONGEST_GAME = 20_000
+WITH_A_STORY = ("missions", "scenes")  # the rule systems in which there is something to know beforehand
+
+_MOVES_TO_FIND_A_ROUTE, _MOVES_TO_SHORTEN_IT = 150_000, 100_000
+_ROUTES, _REHEARSALS = 3, 6
+
+
+class Briefing(NamedTuple):
+    """What a group is told before it plays. It is plain data, to be sent to other processes."""
+
+    knows_the_scenario: bool = False
+    habits: Habits = Habits()
+    route: Route = ()
+
+
+class Team:
+    def __init__(self, state: State, briefing: Briefing) -> None:
+        self._state, self._briefing = state, briefing
+        self._bots: dict[str, Bot] = {}
+        self._veterans: dict[str, Bot] = {}  # of a scene
+        self._group: Newcomers | None = None
+        if state.rules.system == "missions":
+            knows = briefing.knows_the_scenario
+            self._group = (
+                Veterans(state, briefing.route, briefing.habits) if knows else Newcomers(*state.seats)
+            )
+        elif briefing.knows_the_scenario:
+            self._veterans = {seat: Veteran(seat) for seat in state.seats}
+        else:
+            self._bots = make_bots("purposeful", state, state.seats, ())
+        self.overhear(state.events())
+
+    def overhear(self, events: Sequence[Event]) -> None:
+        for bot in filter(None, (self._group, *self._bots.values())):
+            bot.overhear(events)
+
+    def move(self, rng: Random) -> Move | None:
+        """Their next move, a draw too, or `None` if the game is over and they do not begin another run."""
+        state, group = self._state, self._group
+        if state.outcome and (state.outcome.won or not group):
+            return None
+        if state.awaits_chance:
+            return state.luck()
+        if group and (move := group.start_over(state, runs_differ=self._briefing.habits.runs_differ)):
+            return move
+        if state.outcome:
+            return None
+        if group and state.stage is state.rules:
+            return group.choose(state, rng) or rng.choice(state.moves())
+        if self._veterans and state.stage is state.rules:
+            return bot_move(state, self._veterans, rng) or rng.choice(state.moves())
+        self._bots = self._bots or make_bots("purposeful", state, state.seats, ())
+        return bot_move(state, self._bots, rng) or rng.choice(state.moves())
+
+
+def habits_of(game: Game, state: State) -> Habits:
+    read = read_by_the_story(game, state)
+    carries_over = any(item.kept for item in state.rules.items) or RUN in read
+    return Habits(
+        has_runs=carries_over or bool(sights(game.content)),
+        runs_differ=RUN in read,
+        counts_crystals=bool(read & {AZRAK, VORTEX, RETURN_CARD}),
+    )
+
+
+def briefings(game: Game, state: State) -> list[Briefing]:
+    """For a first evening, and then for a group that knows the scenario, where there is one to know."""
+    if state.rules.system != "missions":
+        return (
+            [Briefing(), Briefing(knows_the_scenario=True)]
+            if state.rules.system in WITH_A_STORY
+            else [Briefing()]
+        )
+    first = Briefing(habits=habits_of(game, state))
+    return [first, _rehearsed(state, first._replace(knows_the_scenario=True))]
+
+
+def _rehearsed(state: State, briefing: Briefing) -> Briefing:
+    """With the route that wins most often, of a few. One that is found with the best of luck may be frail."""
+    best, most_merit = briefing, (-1, False)
+    scout = Scout(Random(0), briefing.habits)
+    moves_left = _MOVES_TO_FIND_A_ROUTE
+    for _ in range(_ROUTES):
+        scout.moves_left = moves_left
+        if (route := scout.route_from(state)) is None:
+            break
+        moves_left, scout.moves_left = scout.moves_left, _MOVES_TO_SHORTEN_IT
+        candidate = briefing._replace(route=scout.shortened(state, route))
+        wins = sum(_wins(state, candidate, seed) for seed in range(_REHEARSALS))
+        merit = wins, not any(errand.starts_over for errand in candidate.route)
+        if merit > most_merit:
+            best, most_merit = candidate, merit
+        if merit == (_REHEARSALS, True):
+            break
+    return best
+
+
+def _wins(start: State, briefing: Briefing, seed: int) -> bool:
+    state, rng = start.copy(), Random(seed)
+    state.seed = seed
+    team = Team(state, briefing)
+    try:
+        for _ in range(LONGEST_GAME):
+            if not (move := team.move(rng)):
+                break
+            state.apply(move)
+            team.overhear(state.events())
+    except ContentError:
+        return False
+    return state.outcome is not None and state.outcome.won

@@ -1,0 +1,356 @@
+"""What the two groups of `simulate` know, and what its report says."""
+
+import copy
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+from questwright.analysis.bots.teams import Briefing, Team
+from questwright.analysis.simulation import Setup, interval, simulate
+from questwright.compiler import compile_text
+from questwright.runtime import Game, State
+from questwright.runtime.kernel.actions import because
+from questwright.runtime.language import VOCABULARY
+from questwright.runtime.missions.exploring import Explore
+from questwright.runtime.missions.trading import Give
+from questwright.runtime.words.nodes import declarations, inner_nodes
+from support import ROOT, TIDE_MILL, game_of, run, with_cast
+
+TUTORIAL, SALT_ARCHIVE, ORCHARD = (
+    ROOT / "missions" / name for name in ("tutorial", "salt_archive", "glass_orchard")
+)
+ENDINGS = 'ending good "Home":\n  result: win\nending bad "Lost at Sea":\n  result: loss\n'
+
+
+def mission(text):
+    return with_cast(text + ENDINGS).game()
+
+
+def scene(text):
+    return compile_text(f"character mira\n{text}{ENDINGS}").game()
+
+
+def doors(indent, right):
+    options = (f'  option "Door {number}": end {"good" if number == right else "bad"}' for number in range(4))
+    return "".join(f"{indent}{line}\n" for line in ("choose:", *options))
+
+
+@pytest.mark.parametrize("right", [0, 3])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda right: mission(f"location hall:\n  card B:\n{doors('    ', right)}"),
+        lambda right: scene(f"scene hall:\n{doors('  ', right)}"),
+    ],
+)
+def test_a_first_evening_guesses_where_those_who_know_do_not(make, right):
+    result = simulate(make(right), 120, Setup())
+    low, high = interval(result.wins, 120, 0.999)
+    assert low < 1 / 4 < high
+    assert result.knowing.wins == 120
+
+
+def test_those_who_know_a_scene_find_a_win_that_is_several_choices_deep():
+    lock = "".join(
+        '  choose:\n    option "a": gain 1 right\n    option "b"\n    option "c"\n    option "d"\n'
+        for _ in range(3)
+    )
+    game = scene(f"counter right:\n  range: 0..3\nscene vault:\n{lock}  if right == 3: end good\n  end bad\n")
+    assert simulate(game, 10, Setup()).knowing.wins == 10
+
+
+HALVES = """
+item hilt
+item blade
+location hall:
+  card B:
+    sealed unless you are ann
+    take hilt
+  card C:
+    sealed unless you are bob
+    take blade
+  card D:
+    if you have hilt and you have blade: end good
+"""
+WON_BY_BOTH = {
+    "a trade": HALVES,
+    "a trade without a way out": HALVES.replace("hall:\n", "hall:\n  stay until false\n"),
+    "a trade to one host": HALVES.replace("if you have", "if you are bob and you have"),
+    "a check within an offer": """
+location hall:
+  card B:
+    may "Climb?":
+      check might 4 once:
+        pass: end good
+""",
+    "a failed check": """
+location hall:
+  card B:
+    check wit 9:
+      fail: end good
+""",
+    "a use in the right place": """
+item horn:
+  use:
+    if here == cliff: end good
+location hall:
+  card B: take horn
+  card C: reveal cliff
+location cliff:
+  card B:
+    > Wind.
+""",
+    "a thing that is kept": """
+item map:
+  kind: lasting
+  kept: yes
+location hall:
+  card A:
+    if group has map: end good
+  card B:
+    take map
+    end bad
+""",
+    "a third run": """
+location hall:
+  card B:
+    if run >= 3: end good
+""",
+    "a clue beyond a door that shuts": """
+item note
+location hall:
+  card B:
+    ask "Which word?":
+      clue: note
+      answer "tern": end good
+  card C:
+    may "Jump?": next_location pit
+location pit:
+  stay until false
+  card B: take note
+""",
+    "a maze": """
+location hall:
+  card A:
+    choose:
+      option "Left": travel hall free
+      option "Right": travel fork free
+location fork:
+  card A:
+    choose:
+      option "Up": travel hall free
+      option "Down": travel heart free
+location heart:
+  card B: end good
+""",
+}
+
+
+@pytest.mark.parametrize("need", WON_BY_BOTH)
+def test_both_groups_do_what_a_mission_calls_for(need):
+    result = simulate(mission(WON_BY_BOTH[need]), 12, Setup())
+    assert (result.wins, result.knowing.wins) == (12, 12)
+
+
+def test_a_loss_is_final_where_nothing_carries_over():
+    result = simulate(mission("location hall:\n  card B: end bad\n"), 3, Setup())
+    assert {game.runs for group in result.groups.values() for game in group.games} == {1}
+    assert "No way to win was found" in result.remarks[0]
+
+
+def test_those_who_know_avoid_a_step_that_costs_the_win():
+    game = mission("""
+flag cursed
+item key
+location hall:
+  card B:
+    may "Touch the idol?": set cursed
+  card C: reveal vault
+  card D: take key
+  card E:
+    > Dust.
+location vault:
+  card B:
+    if group has key and not cursed: end good
+""")
+    assert simulate(game, 8, Setup()).knowing.wins == 8
+
+
+def test_bots_follow_the_runtimes_rules_and_prices(monkeypatch):
+    rereading = mission(
+        "location hall:\n  card B: take key\n  card C:\n    > Dust.\n  card D:\n    > Mud.\nitem key\n"
+    )
+
+    def explorations():
+        return sum(move.verb == "explore" for move in moves_of(rereading, 0, 12, party=("ann", "bob"))[0])
+
+    cheaply = explorations()
+    monkeypatch.setattr(Explore, "price", 6)
+    assert explorations() < cheaply
+    monkeypatch.undo()
+    monkeypatch.setattr(Give, "bar", lambda *arguments: because("No giving."))
+    result = simulate(mission(HALVES), 2, Setup())
+    assert (result.wins, result.knowing.wins) == (0, 0)
+
+
+RIDDLE = 'ask "Which bird?":\n{0}  answer "gull": end bad\n{0}  answer "tern": end good\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"mission:location hall:\n  card B:\n    {RIDDLE.format('    ')}",
+        f"scene:scene hall:\n  {RIDDLE.format('  ')}",
+    ],
+)
+def test_a_riddle_without_a_clue_is_assumed_to_be_solvable(text):
+    kind, _, source = text.partition(":")
+    result = simulate({"mission": mission, "scene": scene}[kind](source), 4, Setup())
+    assert (result.wins, result.knowing.wins) == (4, 4)
+    assert re.search('assumed to be solvable.*ask "Which bird', result.remarks[0])
+
+
+def test_nobody_answers_a_riddle_before_its_clue():
+    riddle = (
+        'item note\nlocation hall:\n  card B:\n    ask "?":\n      clue: note\n      answer "x": end good\n'
+    )
+    without, found = (simulate(mission(riddle + more), 3, Setup()) for more in ("", "  card C: take note\n"))
+    assert (without.wins, without.knowing.wins, found.wins, found.knowing.wins) == (0, 0, 3, 3)
+    assert not found.remarks
+
+
+def moves_of(game, seed, most, party=()):
+    """A first evening's opening moves, and the blocks that they ran."""
+    rules, trail, rng, moves = game.playable(), set(), Random(seed), []
+    state = State.at_start(game.content, rules, rules.seat(party, None), seed, trail)
+    team = Team(state, Briefing())
+    while len(moves) < most and (move := team.move(rng)):
+        moves.append(move)
+        state.apply(move)
+        team.overhear(state.events())
+    return moves, trail
+
+
+def with_the_unseen_swapped(game, trail, rng):
+    """The blocks that did not run change places, and the conditions that kept them shut are gone."""
+    bundle = copy.deepcopy(game.bundle)
+    unseen = []
+
+    def visit(word, node, twin):
+        block = game.block_of(node)
+        if word.key == "answer":  # whoever solves a riddle knows which answer is right
+            return
+        if block and block not in trail and word.key != "card" and '["local"' not in json.dumps(node):
+            unseen.append(twin)
+            if word.key in ("if", "elif"):
+                twin["condition"] = False
+            return
+        for (inner_word, inner), (_, inner_twin) in zip(
+            inner_nodes(VOCABULARY, word, node), inner_nodes(VOCABULARY, word, twin), strict=True
+        ):
+            visit(inner_word, inner, inner_twin)
+
+    for (word, node), (_, twin) in zip(
+        declarations(VOCABULARY, game.bundle), declarations(VOCABULARY, bundle), strict=True
+    ):
+        if word.key in ("location", "scene", "routine"):
+            visit(word, node, twin)
+    bodies = [node.get("body", []) for node in unseen]
+    assert len(bodies) > 3
+    for node, body in zip(unseen, rng.sample(bodies, len(bodies)), strict=True):
+        node["body"] = body
+    return Game(bundle)
+
+
+@pytest.mark.parametrize(
+    ("path", "most"), [(TUTORIAL, 40), (SALT_ARCHIVE, 60), (SALT_ARCHIVE, 250), (ORCHARD, 30)]
+)
+def test_a_first_evening_does_not_depend_on_what_nobody_has_been_shown(path, most):
+    game = game_of(path)
+    for seed in range(4):
+        moves, trail = moves_of(game, seed, most)
+        assert moves_of(with_the_unseen_swapped(game, trail, Random(seed)), seed, most)[0] == moves
+
+
+def test_those_who_know_a_long_mission_win_it_in_one_run():
+    assert simulate(game_of(SALT_ARCHIVE), 2, Setup(players=3)).knowing.wins_in_one_run == 2
+
+
+def test_the_report_says_where_they_stop_and_what_was_never_seen(tmp_path, snapshot, monkeypatch):
+    (tmp_path / "a.qw").write_text(
+        (ROOT / "tests" / "rules" / "missions" / "_cast.qw").read_text(encoding="utf-8")
+        + """
+flag lit
+location hall "The Hall":
+  card B "The stairs":
+    if lit:
+      > A light burns above.
+      may "Go up?": reveal attic
+    else:
+      end bad
+location attic "The Attic":
+  card B "The window":
+    set lit
+    end good
+"""
+        + ENDINGS,
+        encoding="utf-8",
+    )
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+    result = run("simulate", "a.qw", "--games", 4, "--jobs", 1, "--report", "r.html")
+    assert re.sub(r" +\n", "\n", result.stdout) == snapshot
+    assert "B: The stairs, then: Lost at Sea" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def without_times(simulation):
+    return [game._replace(seconds=0) for game in simulation.games], [one.what for one in simulation.unseen]
+
+
+def test_the_result_is_the_same_for_any_executor_and_number_of_workers():
+    game, setup = game_of(TUTORIAL), Setup(players=3, seed=5)
+    with ThreadPoolExecutor(3) as executor:
+        assert without_times(simulate(game, 7, setup, executor)) == without_times(simulate(game, 7, setup))
+    by_jobs = [
+        json.loads(run("simulate", TUTORIAL, "--games", 6, "--jobs", jobs, "--format", "json").output)
+        for jobs in (1, 2)
+    ]
+    for report in by_jobs:
+        del report["seconds"], report["knowing"]["seconds"]
+    assert by_jobs[0] == by_jobs[1]
+
+
+def test_the_purposeful_bot_wins_where_the_random_one_does_not():
+    for path in (TIDE_MILL, TUTORIAL):
+        assert simulate(game_of(path), 20, Setup()).wins >= 16
+    assert simulate(game_of(TUTORIAL), 20, Setup(bot="random")).wins == 0
+
+
+def test_a_fault_comes_back_as_a_test_and_the_report_keeps_text_as_text(tmp_path):
+    source = TIDE_MILL.read_text(encoding="utf-8").partition("\ntest ")[0]
+    source = source.replace("{alarm}", "{1 / alarm}").replace("The Tide Mill", "<script>x</script>")
+    (tmp_path / "a.qw").write_text(source, encoding="utf-8")
+    options = [
+        "--games",
+        20,
+        "--bot",
+        "random",
+        "--jobs",
+        1,
+        "--report",
+        tmp_path / "r.html",
+        "--format",
+        "json",
+    ]
+    result = run("simulate", tmp_path / "a.qw", *options)
+    report = json.loads(result.output)
+    (failure,) = report["failures"]
+    assert result.exit_code == 1
+    assert (
+        "cannot be divided by zero" in compile_text(source + failure["replay"]).game().run_tests()[0].failure
+    )
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert ("<script" in page, "&lt;script&gt;" in page, "http" in page) == (False, True, False)
