@@ -1,7 +1,7 @@
 """Tell which word each line of a block is, and put it in its place in the node."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ..dsl.diagnostics import CodeError, Note
 from ..dsl.lines import are_apart
@@ -9,12 +9,22 @@ from ..dsl.tree import Block, Line, Name, Prose, Statement
 from ..runtime.kernel.text import closest, folded
 from ..runtime.words.slots import Label, Many
 from ..runtime.words.vocabulary import Body, Node, Word
+from .arguments import Arguments
 from .lookup import instead, unknown_word
-from .unit import Scope
+from .unit import Scope, Unit
 from .wording import aside
 
-if TYPE_CHECKING:
-    from .lowering import Lowering
+
+class LineLowering(Protocol):
+    """What lowers each line, once it is known which word it is."""
+
+    unit: Unit
+
+    def words_in(self, holder: Word) -> dict[str, list[Word]]: ...
+    def node(self, word: Word, statement: Statement, scope: Scope, *, is_guess: bool = False) -> Node: ...
+    def arguments(self, word: Word, statement: Statement, scope: Scope) -> Arguments: ...
+    def text(self, lines: list[Prose], scope: Scope) -> object: ...
+    def pass_over(self, statement: Statement, scope: Scope) -> None: ...
 
 
 def _has_shape(word: Word, statement: Statement) -> bool:
@@ -39,7 +49,7 @@ def _nearest(words: list[Word], statement: Statement) -> list[Word]:
 class BlockReader:
     """Sorts the lines of one block into its holder's fields, parts and body."""
 
-    def __init__(self, lowering: "Lowering", holder: Word, node: Node, scope: Scope) -> None:
+    def __init__(self, lowering: LineLowering, holder: Word, node: Node, scope: Scope) -> None:
         self.lowering = lowering
         self.unit = lowering.unit
         self.holder = holder

@@ -22,15 +22,6 @@ def assemble(project: Project, unit: Unit) -> Bundle:
     return bundle | {"declarations": declarations}
 
 
-def parts_of(expression: Any) -> Iterator[Any]:
-    """An expression as the bundle has it, and all that stands within it."""
-    pending = [expression]
-    while pending:
-        yield (part := pending.pop())
-        if isinstance(part, list):
-            pending += reversed(part)
-
-
 def bundle_text(bundle: Bundle) -> str:
     """JSON with one declaration on each line: easy to search and to compare, and quick to write.
 

@@ -15,6 +15,7 @@ from ..dsl.lines import lines_within
 from ..dsl.syntax_errors import OPERATOR_WORDS
 from ..dsl.tree import Group, Line, Name, Prose, Statement
 from ..runtime.kernel.things import STANDARD, Kind
+from ..runtime.words.nodes import TypedNode
 from ..runtime.words.slots import NUMBER
 from ..runtime.words.vocabulary import Node, Vocabulary, Word
 from .spelling import Names
@@ -145,6 +146,13 @@ class Unit:
         is_standard = name.startswith(STANDARD)
         symbol = self.standard.get(name.removeprefix(STANDARD)) if is_standard else self.symbols.get(name)
         return symbol.declaration if symbol else None
+
+    def typed(self, key: str) -> list[tuple[TypedNode, Statement]]:
+        """The uses of a declaration's or an instruction's word."""
+        word = self.vocabulary.declarations.get(key) or self.vocabulary.instructions[key]
+        return [
+            (TypedNode(self.vocabulary, word, node, line.source.name), line) for node, line in self.uses[key]
+        ]
 
     def sound_node(self, name: str) -> Node | None:
         """That of the declaration, unless something in it has been reported."""

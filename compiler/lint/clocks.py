@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any
 
 from ...dsl.diagnostics import Note
 from ...dsl.tree import Statement
@@ -10,55 +9,49 @@ from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS
 from ...runtime.clocks.reads import HERE, MOVE, OF_THE_MOVE, TABLE, Definition, Read, ReadTracer, is_hidden
 from ...runtime.clocks.sheets import STACKED_FIELDS, YIELDING, Sheet
 from ...runtime.kernel.things import STANDARD
-from ...runtime.words.linker import unkeyed
-from ...runtime.words.nodes import all_within
+from ...runtime.words.expressions import Expr, Integer, RuleCall, things_named
+from ...runtime.words.nodes import TypedNode, conditions_of, read_claims
 from ...runtime.words.vocabulary import Node
-from ..bundle import parts_of
-from ..unit import Unit
+from ..unit import Declaration, Unit
 from ..validation import field_span
 
 _OF_ITS_OWN_CARDS = {Read(HERE, what) for what in ("cards", "value", "suit")}
-_EXPRESSIONS, _CHANGED = ("condition", "amount", "value", "routine"), ("flag", "target", "what")
 
 
 def lint(unit: Unit) -> None:
-    layers = [use for key in ("clock", "chapter", "modifier") for use in unit.uses.get(key, ())]
+    layers = [use for key in ("clock", "chapter", "modifier") for use in unit.typed(key)]
     if not layers:
         return
 
+    @cache
     def define(name: str) -> Definition:
         node = unit.sound_node(name) or {}
-        return node.get("parameters", ()), [
-            one for line in _parts(node, "requirements") for one in _holds(line)
-        ]
+        return node.get("parameters", ()), conditions_of(node)
 
     reader = ReadTracer(define)
     statements = {id(node): statement for key in ("allow", "require") for node, statement in unit.uses[key]}
-    tainted = _tainted(unit, reader, [node for node, _ in layers])
+    holders = [one for layer, _ in layers for one in (layer, *layer.parts("segments"))]
+    tainted = _tainted(unit, reader, holders)
 
     @cache
-    def leaks_of(rule: str) -> set[str]:
-        return leaks(define(rule)[1])
+    def leaks_of(name: str) -> set[str]:
+        return {name} if name in tainted else leaks(define(name)[1])
 
-    def leaks(conditions: Sequence[Any]) -> set[str]:
-        parts = [part for condition in conditions for part in parts_of(condition)]
-        rules = (part[1] for part in parts if isinstance(part, list) and part[0] == "rule")
-        names = (part for part in parts if isinstance(part, str))
-        return tainted.intersection(names).union(*map(leaks_of, rules))
+    def leaks(conditions: Sequence[Expr]) -> set[str]:
+        return set[str]().union(*map(leaks_of, things_named(*conditions)))
 
     for node, statement in unit.uses["allow"] if tainted else ():
-        for name in sorted(leaks(_holds(node))):
+        for name in sorted(leaks(read_claims(node.get("condition", ())))):
             message = f"`{name}` is set from a card that may lie face down, so this would give its value away"
             hint = "make it a `require`; or give the counter a title, which shows it to everyone"
             unit.error("hidden-value", message, statement.head, hint)
-    for node, statement in layers:
-        _check_fields(unit, reader, node, statement)
-        for holder in (node, *_parts(node, "segments")):
-            for key, check in (("allows", _check_allow), ("requires", _check_require)):
-                for line in _parts(holder, key):
-                    if id(line) in statements:
-                        check(unit, reader.reads(*_holds(line)), statements[id(line)])
-                        _check_places(unit, define, line, statements[id(line)])
+    for layer, statement in layers:
+        _check_fields(unit, reader, layer, statement)
+    for key, check in (("allows", _check_allow), ("requires", _check_require)):
+        for line in (line for holder in holders for line in holder.parts(key) if id(line.data) in statements):
+            conditions, statement = line.claims("condition"), statements[id(line.data)]
+            check(unit, reader.reads(*conditions), statement)
+            _check_places(unit, define, conditions, statement)
     for node, statement in unit.uses["segment"]:
         for number in node.get("numbers", ()):
             _check_segment(unit, number, statement)
@@ -98,50 +91,51 @@ def _check_room(unit: Unit, clock: Node, chapter: Node, statement: Statement) ->
         unit.warn("impossible-clock", message, field_span(statement, "limit"), "raise the limit")
 
 
-def _tainted(unit: Unit, reader: ReadTracer, layers: list[Node]) -> set[str]:
+def _tainted(unit: Unit, reader: ReadTracer, holders: list[TypedNode]) -> set[str]:
     """The unseen flags and counters that change in an `on` block which looks at a card's value."""
     tainted: set[str] = set()
-    for holder in (one for layer in layers for one in (layer, *_parts(layer, "segments"))):
-        for reaction in _parts(holder, "triggers"):
-            nodes = _with_routines(unit, reaction)
-            reads = reader.reads(*(node[key] for node in nodes for key in _EXPRESSIONS if key in node))
-            if any(is_hidden(read) or read == Read(MOVE, "value") for read in reads):
-                tainted.update(
-                    node[key] for node in nodes for key in _CHANGED if isinstance(node.get(key), str)
-                )
+    for reaction in (one for holder in holders for one in holder.parts("triggers")):
+        nodes = _with_routines(unit, reaction)
+        deciding = [node for node in nodes if node.word.references or node.inner()]
+        reads = reader.reads(*(one for node in deciding for one in node.expressions(shown=False)))
+        if any(is_hidden(read) or read == Read(MOVE, "value") for read in reads):
+            tainted.update(
+                one.name
+                for node in nodes
+                for one in _named_by(unit, node)
+                if one.word.key in ("flag", "counter")
+            )
     shown = {
         one.name for one in unit.declarations if one.word.key == "counter" and "title" in (one.node or ())
     }
     return tainted - shown
 
 
-def _with_routines(unit: Unit, block: Node) -> list[Node]:
-    """The nodes of a block, and of every routine, rule or card that it leads to."""
-    nodes, followed = list(all_within(block)), set()
+def _named_by(unit: Unit, node: TypedNode) -> Iterator[Declaration]:
+    names = things_named(*(naming.thing for naming in node.references()))
+    return filter(None, map(unit.declaration_of, names))
+
+
+def _with_routines(unit: Unit, block: TypedNode) -> list[TypedNode]:
+    """The nodes of a block, and of every routine or card that it leads to."""
+    nodes, followed = list(block.walk()), set()
     for node in nodes:  # which grow meanwhile
-        names = (part for data in node.values() for part in parts_of(data) if isinstance(part, str))
-        for named in filter(None, map(unit.declaration_of, names)):
-            if named.word.borrows_context and named not in followed:
+        for named in _named_by(unit, node):
+            if named.word.borrows_context and named.node and named not in followed:
                 followed.add(named)
-                nodes += all_within(named.node)
+                nodes += TypedNode(unit.vocabulary, named.word, named.node, named.node["file"]).walk()
     return nodes
 
 
-def _parts(node: Node, key: str) -> Iterator[Node]:
-    return (unkeyed(keyed)[1] for keyed in node.get(key, ()))
-
-
-def _holds(line: Node) -> list[Any]:
-    return [claim["holds"] for claim in line.get("condition", ())]
-
-
-def _check_places(unit: Unit, define: Callable[[str], Definition], line: Node, statement: Statement) -> None:
+def _check_places(
+    unit: Unit, define: Callable[[str], Definition], conditions: list[Expr], statement: Statement
+) -> None:
     """A standard rule's `place` is a segment."""
-    for holds in _holds(line):
-        match holds:
-            case ["rule", str(name), *arguments] if name.startswith(STANDARD):
-                place = dict(zip(define(name)[0], arguments, strict=False)).get("place")
-                _check_segment(unit, place, statement)
+    for call in conditions:
+        if isinstance(call, RuleCall) and call.name.startswith(STANDARD):
+            place = dict(zip(define(call.name)[0], call.arguments, strict=False)).get("place")
+            if isinstance(place, Integer):
+                _check_segment(unit, place.value, statement)
 
 
 def _check_segment(unit: Unit, number: object, statement: Statement) -> None:
@@ -162,7 +156,7 @@ def _check_require(unit: Unit, reads: frozenset[Read], statement: Statement) -> 
         unit.error("misplaced", message, statement.head, "write `allow` to limit the moves")
 
 
-def _check_fields(unit: Unit, reader: ReadTracer, node: Node, statement: Statement) -> None:
+def _check_fields(unit: Unit, reader: ReadTracer, layer: TypedNode, statement: Statement) -> None:
     own_cards = "the values and suits of the segment's own `cards`"
     limits = {
         "limit": (set(), "no card"),
@@ -171,7 +165,8 @@ def _check_fields(unit: Unit, reader: ReadTracer, node: Node, statement: Stateme
         "order": ({*_OF_ITS_OWN_CARDS, Read(HERE, "total")}, f"only `value` and {own_cards}"),
     }
     for field, (allowed, what) in limits.items():
-        if any(read.origin != TABLE and read not in allowed for read in reader.reads(node.get(field, 0))):
+        reads = reader.reads(written) if (written := layer.expression(field)) else ()
+        if any(read.origin != TABLE and read not in allowed for read in reads):
             hint = "say the rest with a `require`"
             unit.error("misplaced", f"`{field}:` may read {what}", field_span(statement, field), hint)
 

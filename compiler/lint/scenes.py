@@ -7,10 +7,10 @@ from ...runtime.kernel.things import STANDARD
 from ...runtime.scenes.cards import DECKS, HARMS
 from ...runtime.scenes.paths import Paths
 from ...runtime.scenes.ruleset import STANDARD_RULES
+from ...runtime.words.expressions import BuiltIn, walk
 from ...runtime.words.linker import unkeyed
-from ...runtime.words.nodes import all_within
+from ...runtime.words.nodes import TypedNode, all_within
 from ...runtime.words.vocabulary import Node
-from ..bundle import parts_of
 from ..unit import Unit
 
 # A block for the milder result, with none for the stronger one.
@@ -89,14 +89,12 @@ def _blank_corners(unit: Unit) -> None:
     for corner in ("left", "right"):
         if any(not card.is_sound or corner in (card.node or ()) for card in cards):
             continue
-        uses = unit.uses["action"] + unit.uses["threat"]
-        if readers := [
-            statement for node, statement in uses if _reads(node, ["value", f"{corner} in result"])
-        ]:
+        uses = unit.typed("action") + unit.typed("threat")
+        if readers := [statement for node, statement in uses if _reads(node, BuiltIn(f"{corner} in result"))]:
             message = f"this reads `{corner}`, but no card has a number in that corner, so it is always 0"
             hint = f"give your cards a `{corner}:`, and name their deck in a `ruleset`"
             unit.warn("blank-corner", message, readers[0].head, hint)
 
 
-def _reads(node: Node, value: list[str]) -> bool:
-    return any(value in parts_of(data) for inner in all_within(node) for data in inner.values())
+def _reads(node: TypedNode, value: BuiltIn) -> bool:
+    return any(value in walk(*inner.expressions()) for inner in node.walk())

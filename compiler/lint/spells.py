@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from ...dsl.diagnostics import Note
 from ...runtime.kernel.piles import Cards, unordered
+from ...runtime.words.expressions import THE_READER, AmountOf, Expr, Holds, ThingName, read_expression, walk
 from ...runtime.words.nodes import all_within
 from ...runtime.words.vocabulary import Node, Word
-from ..bundle import parts_of
 from ..unit import Declaration, Unit
 from ..validation import field_span
 
@@ -75,16 +74,19 @@ def _peeking(unit: Unit, spells: list[tuple[Declaration, Node]]) -> None:
     if not any(node.get("hands") == "hidden" for key in ("race", "variant") for node, _ in unit.uses[key]):
         return
     for spell, node in spells:
-        if any(_kind(unit, name) == "card" for name in _held_by_others(node.get("only_if"))):
+        if any(
+            _kind(unit, name) == "card"
+            for name in _held_by_others(read_expression(node.get("only_if", True)))
+        ):
             message = "this looks into a hidden hand, so the offer of the spell would give a card away"
             hint = "ask it with an `if` in the spell's block instead"
             unit.error("hidden-value", message, field_span(spell.statement, "only_if"), hint)
 
 
-def _held_by_others(expression: Any) -> Iterator[str]:
-    for part in parts_of(expression):
+def _held_by_others(expression: Expr) -> Iterator[str]:
+    for part in walk(expression):
         match part:
-            case ["has", holder, str(name), _] | ["read", str(name), holder] if holder != ["value", "you"]:
+            case Holds(holder, ThingName(name)) | AmountOf(name, holder) if holder not in (None, THE_READER):
                 yield name
 
 

@@ -14,6 +14,18 @@ from ...dsl.prose import Hole, Plural, escaped, paragraph
 from ...dsl.tree import Line
 from ...runtime.kernel.text import listed
 from ...runtime.kernel.things import STANDARD
+from ...runtime.words.expressions import (
+    THE_READER,
+    AmountOf,
+    BuiltIn,
+    Expr,
+    LocalName,
+    Loop,
+    MemberOf,
+    RuleCall,
+    ThingName,
+    read_expression,
+)
 from ...runtime.words.plurals import MANY, without_plurals
 from ..plurals import inline_plural, picks_of, plural
 
@@ -49,22 +61,28 @@ class _Placeholders:
     def name(self, expression: Any) -> str:
         """Equal expressions share one. Others that mention the same are numbered: `coin`, `coin_2`."""
         if (key := repr(expression)) not in self._names:
-            stem = next(_names_in(expression), "value")
+            stem = next(_names_in(read_expression(expression)), "value")
             names = (f"{stem}_{number}" if number > 1 else stem for number in self._numbers[stem])
             self._names[key] = next(name for name in names if name not in self.expressions)
             self.expressions[self._names[key]] = expression
         return self._names[key]
 
 
-def _names_in(expression: Any) -> Iterator[str]:
+def _names_in(expression: Expr) -> Iterator[str]:
     """What the expression mentions, as a writer would spell it."""
     match expression:
-        case ["read", str(name), owner] | ["member", _, str(name), owner]:
-            yield ".".join([*list(_names_in(owner))[:1], *_names_in(name)])
-        case str():
-            yield from re.findall(r"^[^\s#]+", expression.removeprefix(STANDARD))
-        case [operator, *operands] if operator != "text":
-            yield from (name for operand in operands for name in _names_in(operand))
+        case AmountOf(name, owner) | MemberOf(_, name, owner) if owner:
+            yield ".".join([*list(_names_in(owner))[:1], *_spelt(name)])
+        case ThingName(name) | LocalName(name) | BuiltIn(name) | AmountOf(name) | RuleCall(name):
+            yield from _spelt(name)
+        case Loop(_, items, local, inner):
+            yield from (*_names_in(items), *_spelt(local), *_names_in(inner))
+        case _:
+            yield from (name for part in expression.parts for name in _names_in(part))
+
+
+def _spelt(name: str) -> list[str]:
+    return re.findall(r"^[^\s#]+", name.removeprefix(STANDARD))
 
 
 def from_forms(forms: Sequence[str], placeholders: dict[str, Any], rule: str) -> Any:
@@ -110,4 +128,4 @@ def from_markup(markup: str, placeholders: dict[str, Any], rule: str = "", *, ma
 def _numbers_among(placeholders: dict[str, Any]) -> dict[str, Any]:
     """The expressions of those that may show a number. A bundle keeps no types, so play will tell."""
     labelled = {name: shown[1] for name, shown in placeholders.items() if shown[0] == "label"}
-    return {name: shown for name, shown in labelled.items() if shown != ["value", "you"]}
+    return {name: shown for name, shown in labelled.items() if read_expression(shown) != THE_READER}

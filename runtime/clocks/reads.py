@@ -1,7 +1,21 @@
 """What a clock's expression reads. The compiler finds leaks with it, and the solver sorts the rules."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
+
+from ..words.expressions import (
+    AmountOf,
+    BuiltIn,
+    Comparison,
+    Expr,
+    Holds,
+    ListOf,
+    LocalName,
+    Logic,
+    Loop,
+    MemberOf,
+    RuleCall,
+)
 
 CARD, SEGMENT = "clock card", "segment"
 
@@ -18,7 +32,7 @@ class Read(NamedTuple):
 
 Reads: TypeAlias = frozenset[Read]
 Origins: TypeAlias = frozenset[str]
-Definition: TypeAlias = tuple[Sequence[str], Sequence[Any]]  # a rule's parameters and conditions
+Definition: TypeAlias = tuple[Sequence[str], Sequence[Expr]]  # a rule's parameters and conditions
 
 _NOWHERE: Origins = frozenset()
 _VALUES = {"here": HERE, "segments": ELSEWHERE, "second_hand": ELSEWHERE, "placed": PLACED}
@@ -36,37 +50,37 @@ class ReadTracer:
         self._define = define
         self._of_rules: dict[tuple[str, tuple[Origins, ...]], set[Read]] = {}
 
-    def reads(self, *expressions: Any) -> Reads:
+    def reads(self, *expressions: Expr) -> Reads:
         found: set[Read] = set()
-        self._trace(["list", *expressions], {}, found)
+        self._trace(ListOf(expressions), {}, found)
         return frozenset(found)
 
-    def _trace(self, data: Any, bound: Mapping[str, Origins], found: set[Read]) -> Origins:
+    def _trace(self, expression: Expr, bound: Mapping[str, Origins], found: set[Read]) -> Origins:
         """Add what the expression reads, and return where the cards or segments that it gives lie."""
-        match data:
-            case ["value", str(key)]:
+        match expression:
+            case BuiltIn(key):
                 return self._value(key, found)
-            case ["local", str(name)]:
+            case LocalName(name):
                 return bound.get(name, _NOWHERE)
-            case ["member", str(of), str(name), owner]:
+            case MemberOf(of, name, owner):
                 return _member(of, name, self._trace(owner, bound, found), found)
-            case ["where" | "each" | "all" | "some" as how, items, str(local), inner]:
+            case Loop(how, items, local, inner):
                 origins = self._trace(items, bound, found)
                 if how == "where" and _keeps_only_face_up(inner, local):
                     found.update(Read(origin, "face_up") for origin in origins)
                     origins = frozenset([SHOWN])
                 result = self._trace(inner, {**bound, local: origins}, found)
                 return {"where": origins, "each": result}.get(how, _NOWHERE)
-            case ["rule", str(name), *arguments]:
+            case RuleCall(name, arguments):
                 found |= self._rule(name, tuple(self._trace(one, bound, found) for one in arguments))
-            case [str(how), *operands]:
-                if how in ("read", "has"):
-                    found.add(Read(TABLE, "counter"))
-                origins = _NOWHERE.union(*(self._trace(one, bound, found) for one in operands))
-                if how in ("==", "!=", "in") and (len(origins) > 1 or origins - {MOVE}):
-                    found.update(Read(origin, "identity") for origin in origins)
-                return origins if how == "list" else _NOWHERE
-        return _NOWHERE
+                return _NOWHERE
+        origins = _NOWHERE.union(*(self._trace(part, bound, found) for part in expression.parts))
+        match expression:
+            case AmountOf() | Holds():
+                found.add(Read(TABLE, "counter"))
+            case Comparison("==" | "!=" | "in") if origins - {MOVE}:
+                found.update(Read(origin, "identity") for origin in origins)
+        return origins if isinstance(expression, ListOf) else _NOWHERE
 
     def _value(self, key: str, found: set[Read]) -> Origins:
         name, _, context = key.partition(" in ")
@@ -82,7 +96,7 @@ class ReadTracer:
         if (name, arguments) not in self._of_rules:
             found = self._of_rules[name, arguments] = set()  # before tracing, in case it leads back to itself
             parameters, conditions = self._define(name)
-            self._trace(["list", *conditions], dict(zip(parameters, arguments, strict=False)), found)
+            self._trace(ListOf(tuple(conditions)), dict(zip(parameters, arguments, strict=False)), found)
         return self._of_rules[name, arguments]
 
 
@@ -93,8 +107,8 @@ def _member(of: str, name: str, origins: Origins, found: set[Read]) -> Origins:
     return origins if name == "cards" else _NOWHERE
 
 
-def _keeps_only_face_up(condition: Any, local: str) -> bool:
+def _keeps_only_face_up(condition: Expr, local: str) -> bool:
     match condition:
-        case ["and", left, _]:
+        case Logic("and", left):
             return _keeps_only_face_up(left, local)
-    return bool(condition == ["member", CARD, "face_up", ["local", local]])
+    return condition == MemberOf(CARD, "face_up", LocalName(local))

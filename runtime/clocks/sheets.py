@@ -14,6 +14,7 @@ from ..kernel.flows import Flow, Getter
 from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..kernel.things import Content, Kind, Playable, Thing
+from ..words.expressions import RuleCall
 from ..words.linker import Linker
 from ..words.nodes import read_claims
 from ..words.slots import NUMBER, Expression, Many, OneOf, Whole, Wording
@@ -48,7 +49,7 @@ class Condition:
 
     @cached_property
     def reads(self) -> Reads:
-        return ReadTracer(self._define).reads(*(claim["holds"] for claim in self.claims))
+        return ReadTracer(self._define).reads(*read_claims(self.claims))
 
     @cached_property
     def is_for_each_segment(self) -> bool:
@@ -58,7 +59,7 @@ class Condition:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The named rules that it consists of."""
-        return tuple(name for claim in self.claims if (name := _rule_in(claim)))
+        return tuple(claim.name for claim in read_claims(self.claims) if isinstance(claim, RuleCall))
 
     def sentence(self, state: State) -> str:
         with suppress(ContentError):  # it is shown before the first card, and may speak of `played`
@@ -73,14 +74,7 @@ class Condition:
 
     def _define(self, name: str) -> Definition:
         rule = cast(Rule, self.content.things[name])
-        return rule.parameters, [claim["holds"] for one in rule.requirements for claim in one.claims]
-
-
-def _rule_in(claim: Node) -> str | None:
-    match claim["holds"]:
-        case ["rule", str(name), *_]:
-            return name
-    return None
+        return rule.parameters, [claim for one in rule.requirements for claim in read_claims(one.claims)]
 
 
 def _conditions(
@@ -89,8 +83,8 @@ def _conditions(
     """Without a sentence for the whole, each side of an `and` is a rule of its own."""
     for part in [claims] if text else [[claim] for claim in claims]:
         made = Condition(requirement(link, part).condition, part, place, link.content, text)
-        if name := _rule_in(part[0]):
-            made.rule, made.arguments = link.invocation(name, read_claims(part)[0].parts, ("rule",))
+        if isinstance(call := read_claims(part)[0], RuleCall):
+            made.rule, made.arguments = link.invocation(call.name, call.arguments, ("rule",))
         yield made
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..kernel.errors import Place
 from .expressions import Expr, Quote, read_expression
 from .plurals import without_plurals
-from .slots import Invocation, Reference, Slot, reference_in
+from .slots import Claims, Expression, Invocation, Reference, Slot, Wording, reference_in
 from .vocabulary import Node, Vocabulary, Word
 
 
@@ -70,6 +70,21 @@ class TypedNode:
 
     def expression(self, key: str) -> Expr | None:
         return read_expression(self.data[key]) if key in self.data else None
+
+    def expressions(self, *, shown: bool = True) -> Iterator[Expr]:
+        """Every one on its own line and in its fields, with or without those that its text shows."""
+        for key, slot in self.slots():
+            if isinstance(slot, Expression):
+                yield read_expression(self.data[key])
+            elif isinstance(slot, Claims):
+                yield from read_claims(self.data[key])
+            elif isinstance(slot, Invocation):
+                yield from map(read_expression, self.data[key][1:])
+            elif shown and isinstance(slot, Wording):
+                yield from (fragment.shown for fragment in read_wording(self.data[key]))
+
+    def claims(self, key: str) -> list[Expr]:
+        return read_claims(self.data.get(key, ()))
 
     def price(self, key: str) -> list[list[tuple[int, str]]]:
         """The ways to pay, each as amounts and things."""
