@@ -5,21 +5,21 @@ from itertools import takewhile
 
 from ..dsl.diagnostics import Note
 from .expressions import DEEPEST_EXPRESSION
-from .unit import Call, Unit
+from .unit import CallSite, Unit
 
 _MOST_STEPS_SHOWN = 5
 
 
 def check_calls(unit: Unit) -> None:
     """A depth-first search, with its own stack since chains of routines can be long."""
-    calls_from: dict[str, list[Call]] = defaultdict(list)
+    calls_from: dict[str, list[CallSite]] = defaultdict(list)
     for call in unit.calls:
         if call.scope.caller:
             calls_from[call.scope.caller].append(call)
     finished: dict[str, int] = {}  # with the depth that the rules within each add
     tangled: set[str] = set()
     for start in list(calls_from):
-        path: list[Call] = []
+        path: list[CallSite] = []
         places = {start: 0}
         pending = [iter(calls_from[start])] if start not in finished else []
         while pending:
@@ -39,7 +39,7 @@ def check_calls(unit: Unit) -> None:
                 pending.append(iter(calls_from[step.callee]))
 
 
-def _depth(unit: Unit, calls: list[Call], finished: dict[str, int]) -> int:
+def _depth(unit: Unit, calls: list[CallSite], finished: dict[str, int]) -> int:
     """A rule is worked out within the expression that names it, so it adds to that one's depth."""
     depths = [call.depth + finished.get(call.callee, 0) for call in calls]
     for call, depth in zip(calls, depths, strict=True):
@@ -51,14 +51,14 @@ def _depth(unit: Unit, calls: list[Call], finished: dict[str, int]) -> int:
     return max(depths, default=0)
 
 
-def _cut_off(unit: Unit, call: Call) -> None:
+def _cut_off(unit: Unit, call: CallSite) -> None:
     """So that no later stage follows the call."""
     caller = unit.declaration_of(call.scope.caller)
     if caller and caller.word.borrows_context:
         caller.is_sound = False
 
 
-def _report_cycle(unit: Unit, path: list[Call], first: int, last: Call, tangled: set[str]) -> None:
+def _report_cycle(unit: Unit, path: list[CallSite], first: int, last: CallSite, tangled: set[str]) -> None:
     """Of cycles that run through each other, only the first."""
     backwards = (path[at] if at < len(path) else last for at in range(len(path), first - 1, -1))
     cycle = list(takewhile(lambda call: call.scope.caller not in tangled, backwards))[::-1]

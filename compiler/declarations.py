@@ -10,11 +10,10 @@ from ..dsl.tree import Block, Call, Group, Name, Prose, Statement
 from ..runtime.kernel.things import Kind
 from ..runtime.plugins import load_plugins
 from ..runtime.words.vocabulary import Word
-from . import unit as units
 from .lookup import unknown_word
 from .lowering import Lowering
 from .tables import TABLE
-from .unit import RESERVED, UNKNOWN, Context, Declaration, Symbol, Unit
+from .unit import RESERVED, UNKNOWN, CallSite, Context, Declaration, Symbol, Unit
 from .wording import article
 
 _MOST_WAYS = 100  # each is checked by itself, and each routine of a chain could double them
@@ -168,7 +167,7 @@ def _follow_calls(lowering: Lowering, done: int, seen: _Ways) -> int:
     return done
 
 
-def _blamed(found: Diagnostic, call: units.Call, callee: Declaration) -> Diagnostic:
+def _blamed(found: Diagnostic, call: CallSite, callee: Declaration) -> Diagnostic:
     """A mistake that depends on the call shows the call. In a standard rule, only the call can be mended."""
     if callee.prefix:
         hint = f"check where `{call.term.text}` stands, and the values that it is given"

@@ -9,10 +9,9 @@ from ..dsl.tree import Binary, Call, Comma, Group, Has, Line, Member, Name, Numb
 from ..runtime.kernel.text import listed
 from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, TEXT, TRUTH, Reference
 from ..runtime.words.vocabulary import Value
-from . import unit as units
 from .cursor import separated
 from .lookup import AlreadyReportedError, resolve, unknown_name
-from .unit import RESERVED, UNKNOWN, Scope, Symbol, Unit
+from .unit import RESERVED, UNKNOWN, CallSite, Scope, Symbol, Unit
 from .value_types import element, fits, mistyped, type_name
 from .wording import article
 
@@ -32,7 +31,7 @@ def check_depth(term: Term, depth: int) -> None:
         raise CodeError("limit", message, term.start, term.end, "move a part of it to a rule")
 
 
-class Expressions:
+class ExpressionChecker:
     """Raises `CodeError` at an expression's first mistake."""
 
     def __init__(self, unit: Unit, line: Line, scope: Scope, depth: int = 0) -> None:
@@ -312,5 +311,5 @@ class Expressions:
         for data, _ in arguments:
             self._passed_on(data)
         types = tuple(type for _, type in arguments)
-        self.unit.calls.append(units.Call(symbol.name, self.scope, types, self.line, name, self.depth))
+        self.unit.calls.append(CallSite(symbol.name, self.scope, types, self.line, name, self.depth))
         return [symbol.name, *(data for data, _ in arguments)]

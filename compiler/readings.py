@@ -36,7 +36,7 @@ class Reading:
     is_sound: bool = True
 
 
-class Reader(Lowering):
+class RecordingLowering(Lowering):
     """A lowering that keeps its readings."""
 
     def __init__(self, unit: Unit) -> None:
@@ -77,7 +77,7 @@ class Reader(Lowering):
 
 
 class WatchedArguments(Arguments):
-    def __init__(self, reader: Reader, word: Word, statement: Statement, scope: Scope) -> None:
+    def __init__(self, reader: RecordingLowering, word: Word, statement: Statement, scope: Scope) -> None:
         super().__init__(reader.unit, word, statement, scope)
         self.reader = reader
         self.reading = Reading(word, scope, is_sound=False)

@@ -1,6 +1,6 @@
 """Check a project again and again as it is edited, reusing the work on declarations that have not changed.
 
-Each file is cut into pieces, one for each declaration, whose lines count from 1. So a piece stays the same
+Each file is cut into chunks, one for each declaration, whose lines count from 1. So a chunk stays the same
 when lines are added above it, and diagnostics get their places in the files last of all.
 """
 
@@ -18,8 +18,8 @@ from ..dsl.tree import Block, Line, Statement
 from ..runtime.words.vocabulary import Node
 from .driver import Stages, in_order
 from .project import Project
-from .readings import LIBRARY, OWN, Key, Reader, Reading
-from .unit import Call, Context, Declaration, Unit
+from .readings import LIBRARY, OWN, Key, Reading, RecordingLowering
+from .unit import CallSite, Context, Declaration, Unit
 
 # A line that starts with a letter never continues the one above, and closes every block.
 _CUT = re.compile(r"\n(?=\w)")
@@ -27,7 +27,7 @@ _CUT = re.compile(r"\n(?=\w)")
 _Way: TypeAlias = tuple[Statement, Context, tuple[str, ...]]
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
     file: Source
     lines_above: int
     statements: Block
@@ -39,28 +39,28 @@ class Checked:
 
     project: Project
     diagnostics: tuple[Diagnostic, ...]
-    reader: Reader
-    pieces: dict[Source, Piece]
+    reader: RecordingLowering
+    chunks: dict[Source, Chunk]
     readings: dict[Statement, dict[Line, Reading]]  # by declaration
 
     def in_file(self, span: Span) -> Span:
-        return _in_file(self.pieces, span)
+        return _in_file(self.chunks, span)
 
     def statements_in(self, file: Source) -> Block:
-        return [one for piece in self.pieces.values() if piece.file is file for one in piece.statements]
+        return [one for chunk in self.chunks.values() if chunk.file is file for one in chunk.statements]
 
     def statements_at(self, place: Span) -> Block:
-        """Those of the piece that holds a line of a file."""
+        """Those of the chunk that holds a line of a file."""
         above = [
-            one for one in self.pieces.values() if one.file is place.source and one.lines_above < place.line
+            one for one in self.chunks.values() if one.file is place.source and one.lines_above < place.line
         ]
         return above[-1].statements if above else []
 
     def all_statements(self) -> Block:
         """The project's own, with the rows of its tables."""
         declared = (one.statement for one in self.reader.unit.declarations if not one.prefix)
-        written = [one for piece in self.pieces.values() for one in piece.statements]
-        return [*written, *(one for one in declared if one.source not in self.pieces)]
+        written = [one for chunk in self.chunks.values() for one in chunk.statements]
+        return [*written, *(one for one in declared if one.source not in self.chunks)]
 
     @cached_property
     def parts_called(self) -> dict[str, list[Key]]:
@@ -72,9 +72,9 @@ class Checked:
         return parts
 
 
-def _in_file(pieces: dict[Source, Piece], span: Span) -> Span:
-    piece = pieces.get(span.source)  # tables and the standard library are not cut
-    return Span(piece.file, piece.lines_above + span.line, span.column, span.length) if piece else span
+def _in_file(chunks: dict[Source, Chunk], span: Span) -> Span:
+    chunk = chunks.get(span.source)  # tables and the standard library are not cut
+    return Span(chunk.file, chunk.lines_above + span.line, span.column, span.length) if chunk else span
 
 
 class Rechecker(Stages):
@@ -87,42 +87,42 @@ class Rechecker(Stages):
         self._last: _Remembering | None = None
 
     def check(self, project: Project) -> Checked:
-        sources, parsed, pieces = {}, {}, {}
+        sources, parsed, chunks = {}, {}, {}
         for file in project.sources:
             for key, lines_above in _cut(file):
                 source = sources[key] = self._sources.get(key) or Source(*key[:2])
                 parsed[source] = self._parsed.get(source) or parse(source)
-                pieces[source] = Piece(file, lines_above, parsed[source][0])
+                chunks[source] = Chunk(file, lines_above, parsed[source][0])
         self._sources, self._parsed = sources, parsed
-        unit = self.run(replace(project, sources=tuple(pieces)))
+        unit = self.run(replace(project, sources=tuple(chunks)))
         for one in unit.declarations:  # a deck that names a table has been replaced by one that lists it
-            if (piece := pieces.get(one.statement.source)) and one.statement not in piece.statements:
+            if (chunk := chunks.get(one.statement.source)) and one.statement not in chunk.statements:
                 same = [
                     one.statement if line.number == one.statement.number else line
-                    for line in piece.statements
+                    for line in chunk.statements
                 ]
-                pieces[one.statement.source] = piece._replace(statements=same)
+                chunks[one.statement.source] = chunk._replace(statements=same)
         found = [
             replace(
                 one,
-                span=_in_file(pieces, one.span),
-                notes=tuple(Note(_in_file(pieces, span), text) for span, text in one.notes),
+                span=_in_file(chunks, one.span),
+                notes=tuple(Note(_in_file(chunks, span), text) for span, text in one.notes),
             )
             for one in unit.found
         ]
         assert self._last
-        return Checked(project, in_order(found), self._last, pieces, self._last.by_declaration)
+        return Checked(project, in_order(found), self._last, chunks, self._last.by_declaration)
 
     def parse(self, source: Source) -> tuple[Block, list[Diagnostic]]:
         return self._parsed[source]
 
-    def lowering(self, unit: Unit) -> Reader:
+    def lowering(self, unit: Unit) -> RecordingLowering:
         self._last = _Remembering(unit, self._last)
         return self._last
 
 
 def _cut(file: Source) -> Iterator[tuple[tuple[str, str, int], int]]:
-    """What tells each piece from all others, even from one with the same text, and the lines above it."""
+    """What tells each chunk from all others, even from one with the same text, and the lines above it."""
     lines_above, seen = 0, Counter[str]()
     for text in _CUT.split(file.text):
         seen[text] += 1
@@ -136,13 +136,13 @@ class _Lowered(NamedTuple):
     names: frozenset[str]  # it holds for as long as none of these means something else
     node: Node | None
     marks: set[tuple[Key, str]]
-    calls: list[Call]
+    calls: list[CallSite]
     uses: dict[str, list[tuple[Node, Statement]]]
     maybe_used: set[str]
     readings: dict[Line, Reading]
 
 
-class _Remembering(Reader):
+class _Remembering(RecordingLowering):
     """What has a mistake is always checked anew, since its hints depend on every name in the project."""
 
     def __init__(self, unit: Unit, last: "_Remembering | None") -> None:

@@ -9,7 +9,7 @@ _MOST_FULL_SEARCHES = 100
 _NEIGHBOURS = 20
 
 
-class Names(list[str]):
+class NameList(list[str]):
     _searches = 0
 
     def like(self, word: str) -> list[str]:

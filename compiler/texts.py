@@ -7,7 +7,7 @@ from ..dsl.diagnostics import CodeError
 from ..dsl.prose import Hole, Plural, paragraph
 from ..dsl.tree import Line
 from ..runtime.words.slots import NUMBER, TEXT
-from .expressions import Expressions
+from .expressions import ExpressionChecker
 from .lookup import AlreadyReportedError
 from .plurals import inline_plural, rule_of
 from .unit import Scope, Unit
@@ -40,7 +40,7 @@ def lower_text(unit: Unit, lines: Sequence[Line], scope: Scope) -> Any:
 
 def _hole(unit: Unit, hole: Hole, scope: Scope) -> tuple[Any, str]:
     """Its expression and its type."""
-    expressions = Expressions(unit, hole.line, scope)
+    expressions = ExpressionChecker(unit, hole.line, scope)
     try:
         return expressions.lower(expressions.only(hole.terms))
     except CodeError as error:

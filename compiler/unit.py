@@ -18,7 +18,7 @@ from ..runtime.kernel.things import STANDARD, Kind
 from ..runtime.words.nodes import TypedNode
 from ..runtime.words.slots import NUMBER
 from ..runtime.words.vocabulary import Node, Vocabulary, Word
-from .spelling import Names
+from .spelling import NameList
 
 # The contexts that are open, such as "mission". `None` is for unused code, which may be meant for any.
 Context: TypeAlias = frozenset[str] | None
@@ -89,7 +89,7 @@ class Scope(NamedTuple):
         return not where or self.context is None or not self.context.isdisjoint(where)
 
 
-class Call(NamedTuple):
+class CallSite(NamedTuple):
     """A place that runs another block."""
 
     callee: str
@@ -113,7 +113,7 @@ class Unit:
     declarations: list[Declaration] = field(default_factory=list)
     symbols: dict[str, Symbol] = field(default_factory=dict)
     parts: dict[str, dict[str, Symbol]] = field(default_factory=lambda: defaultdict(dict))  # named within one
-    calls: list[Call] = field(default_factory=list)
+    calls: list[CallSite] = field(default_factory=list)
     uses: dict[str, list[tuple[Node, Statement]]] = field(default_factory=lambda: defaultdict(list))
     # Names in lines that could not be checked. Saying that they are unknown or unused might be false.
     maybe_declared: set[str] = field(default_factory=set)
@@ -128,7 +128,7 @@ class Unit:
 
     def __post_init__(self) -> None:
         self.standard = {thing.word: Symbol(thing.name, thing.kind) for thing in self.vocabulary.things}
-        self._names: dict[tuple[str, ...], Names] = {}
+        self._names: dict[tuple[str, ...], NameList] = {}
 
     def error(self, code: str, message: str, span: Span, hint: str, *notes: Note) -> None:
         self.found.append(Diagnostic(code, message, span, hint, notes))
@@ -168,19 +168,19 @@ class Unit:
         finally:
             self.symbols = own
 
-    def names_of(self, kinds: tuple[str, ...]) -> Names:
+    def names_of(self, kinds: tuple[str, ...]) -> NameList:
         """Every name of these kinds or traits, or of any if none is given."""
         if kinds not in self._names:
             tables = (self.symbols, self.standard, *(self.parts[kind] for kind in kinds))
             named = (item for table in tables for item in table.items())
-            self._names[kinds] = Names(name for name, one in named if not kinds or one.kind.fits(kinds))
+            self._names[kinds] = NameList(name for name, one in named if not kinds or one.kind.fits(kinds))
         return self._names[kinds]
 
     @cached_property
-    def amounts(self) -> Names:
+    def amounts(self) -> NameList:
         """The names of which a player can have some."""
         tables = (self.symbols, self.standard)
-        return Names(name for table in tables for name, one in table.items() if one.kind.amount)
+        return NameList(name for table in tables for name, one in table.items() if one.kind.amount)
 
     def card_type(self, deck: Symbol) -> str:
         """The type of a deck's cards, which may be needed before the deck has been checked."""

@@ -13,12 +13,11 @@ from ..runtime.kernel.text import closest
 from ..runtime.words import slots
 from ..runtime.words.slots import PLAYER, TRUTH, Slot
 from ..runtime.words.vocabulary import Node, Word
-from . import unit as units
 from .cursor import Cursor, separated
-from .expressions import Expressions, check_depth
+from .expressions import ExpressionChecker, check_depth
 from .lookup import AlreadyReportedError, resolve
 from .texts import lower_text
-from .unit import RESERVED, UNKNOWN, Scope, Unit
+from .unit import RESERVED, UNKNOWN, CallSite, Scope, Unit
 from .wording import one_of
 
 _CAST = slots.Reference("cast")
@@ -49,8 +48,8 @@ class Values(Cursor):
         self.is_sound = False
         return instead or f"?{self.at}"
 
-    def _expressions(self) -> Expressions:
-        return Expressions(self.unit, self.line, self.scope)
+    def _expressions(self) -> ExpressionChecker:
+        return ExpressionChecker(self.unit, self.line, self.scope)
 
     def new_name(self, slot: Slot) -> str:
         term = self._take_any((Name, Call) if "parameters" in self.word.slots else (Name,), "a name")
@@ -150,7 +149,7 @@ class Values(Cursor):
             callee = (
                 symbol.name if self.unit.visible(name.text) is symbol else f"{symbol.kind.name} {symbol.name}"
             )
-            self.unit.calls.append(units.Call(callee, self.scope, (), self.line, name))
+            self.unit.calls.append(CallSite(callee, self.scope, (), self.line, name))
         return symbol.name
 
     def target(self, slot: slots.Target) -> Any:
@@ -191,7 +190,7 @@ class Values(Cursor):
                 pending += [(term.right, depth + 1), (term.left, depth + 1)]
             else:
                 holds = self._checked(
-                    Expressions(self.unit, self.line, self.scope, depth).expect, term, TRUTH
+                    ExpressionChecker(self.unit, self.line, self.scope, depth).expect, term, TRUTH
                 )
                 claims.append({"text": one_line(self.line.text[term.start : term.end]), "holds": holds})
         if self.at < len(self.terms) and (sign := touching_sign(self.line, self.terms[self.at])):

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from ..compiler.readings import LIBRARY
-from ..compiler.rechecking import Checked, Piece
+from ..compiler.rechecking import Checked, Chunk
 from ..dsl.diagnostics import Source
 from ..dsl.lines import split_code
 from ..runtime.words.slots import NUMBER, TRUTH
 from ..runtime.words.vocabulary import Value, Verb, Word
 from .projects import Snapshot
-from .tokens import Local, Named, Token, tokens_of
+from .tokens import LocalMeaning, Named, Token, tokens_of
 
 # Standard types, so that every theme has a colour for them.
 _TYPES = ["keyword", "property", "enumMember", "operator", "number", "string", "comment"]
@@ -20,11 +20,11 @@ LEGEND = types.SemanticTokensLegend(_TYPES, ["declaration", "defaultLibrary"])
 _DECLARATION, _BUILT_IN = 1, 2
 _BY_ROLE = {"choice": "enumMember", "operator": "keyword", "number": "number", "text": "string"}
 
-_Colour = tuple[int, int, int, int, int]  # line within the piece, column, length, type and modifiers
+_Colour = tuple[int, int, int, int, int]  # line within the chunk, column, length, type and modifiers
 
 
 class Colouring:
-    """It keeps the colours of each piece for as long as the compiler keeps its readings."""
+    """It keeps the colours of each chunk for as long as the compiler keeps its readings."""
 
     def __init__(self) -> None:
         self._known: dict[str, dict[Source, tuple[list[object], list[_Colour]]]] = {}
@@ -34,20 +34,20 @@ class Colouring:
         earlier, known = self._known.get(file.name, {}), {}
         data: list[int] = []
         last_line, last_start = 1, 0
-        for source, piece in checked.pieces.items():
-            if piece.file is not file:
+        for source, chunk in checked.chunks.items():
+            if chunk.file is not file:
                 continue
-            readings: list[object] = [checked.readings.get(one) for one in piece.statements]  # type: ignore[arg-type]
+            readings: list[object] = [checked.readings.get(one) for one in chunk.statements]  # type: ignore[arg-type]
             kept, colours = earlier.get(source, ([], []))
             if not (
                 readings
                 and len(kept) == len(readings)
                 and all(a and a is b for a, b in zip(kept, readings, strict=True))
             ):
-                colours = sorted(set(_colours(checked, source, piece)))
+                colours = sorted(set(_colours(checked, source, chunk)))
             known[source] = readings, colours
             for number, column, length, type, modifiers in colours:
-                line = piece.lines_above + number
+                line = chunk.lines_above + number
                 start, end = text.character(line, column), text.character(line, column + length)
                 data += (
                     line - last_line,
@@ -61,8 +61,8 @@ class Colouring:
         return types.SemanticTokens(data)
 
 
-def _colours(checked: Checked, source: Source, piece: Piece) -> Iterator[_Colour]:
-    for declaration in piece.statements:
+def _colours(checked: Checked, source: Source, chunk: Chunk) -> Iterator[_Colour]:
+    for declaration in chunk.statements:
         for token in tokens_of(checked, declaration):
             if token.span.source is source and (type := _type(checked, token)):
                 meaning = token.meaning
@@ -86,7 +86,7 @@ def _type(checked: Checked, token: Token) -> str | None:
             return "property" if role == "field" else "keyword"
         case Verb():
             return "keyword"
-        case Local():
+        case LocalMeaning():
             return "parameter"
         case Value():
             return "variable"

@@ -28,7 +28,7 @@ from .tokens import is_move, reading_of_table
 BEST, FITTING, POSSIBLE = range(3)
 
 
-class Offer(NamedTuple):
+class Suggestion(NamedTuple):
     label: str
     kind: Kind
     detail: str = ""
@@ -42,7 +42,7 @@ def completions(snapshot: Snapshot, cursor: Span) -> list[types.CompletionItem]:
     line = source.lines[number - 1] if number <= len(source.lines) else ""
     word = next((one for one in NAME.finditer(line) if one.start() < column <= one.end() + 1), None)
     start, end = word.span() if word else (column - 1, column - 1)
-    offers: list[Offer] = []
+    offers: list[Suggestion] = []
     for written in _trials(line[:start], line[end:]) if source.name else ():
         text = "\n".join([*source.lines[: number - 1], written, *source.lines[number:]])
         checked = snapshot.with_texts({source: text})
@@ -81,7 +81,7 @@ class _Offers:
         self.vocabulary = self.unit.vocabulary
         self.readings: dict[Line, Reading] = {}
 
-    def within(self, block: Block, holder: Word | None) -> Iterator[Offer]:
+    def within(self, block: Block, holder: Word | None) -> Iterator[Suggestion]:
         for index, line in enumerate(block):
             if isinstance(line, Statement) and holder is None:
                 self.readings = self.checked.readings.get(line, {})
@@ -104,7 +104,7 @@ class _Offers:
             elif word := (reading and reading.word) or holder:  # a field's name has no reading of its own
                 yield from self.within(line.block or [], word)
 
-    def _first_words(self, holder: Word, block: Block, index: int, scope: Scope) -> Iterator[Offer]:
+    def _first_words(self, holder: Word, block: Block, index: int, scope: Scope) -> Iterator[Suggestion]:
         said = {line.word for line in block if isinstance(line, Statement)}
         for first, words in self.checked.reader.words_in(holder).items():
             for word in words:
@@ -124,7 +124,7 @@ class _Offers:
 
     def _later_words(
         self, line: Statement, at: int, holder: Word | None, reading: Reading
-    ) -> Iterator[Offer]:
+    ) -> Iterator[Suggestion]:
         """Several words can start alike, as `set FLAG` and `set NAME to VALUE` do. Each has its say."""
         readings = [reading]
         is_field = reading.word is not None and reading.word.role == "field"
@@ -139,24 +139,25 @@ class _Offers:
         wanted = None
         for one in readings:
             yield from (
-                Offer(text, Kind.Keyword, one.word.usage if one.word else "") for text in one.words_at_cursor
+                Suggestion(text, Kind.Keyword, one.word.usage if one.word else "")
+                for text in one.words_at_cursor
             )
             slot = next((filling.slot for filling in one.fillings if filling.start <= at < filling.end), None)
             if slot:
                 wanted = wanted or slot
                 yield from self._in_slot(slot, one.scope)
             elif one.fillings and isinstance(one.fillings[-1].slot, slots.Expression | slots.Claims):
-                yield from (Offer(text, Kind.Operator, rank=POSSIBLE) for text in sorted(OPERATOR_WORDS))
+                yield from (Suggestion(text, Kind.Operator, rank=POSSIBLE) for text in sorted(OPERATOR_WORDS))
         yield from self._names(line.text[:at], reading.scope, wanted)
 
-    def _in_slot(self, slot: slots.Slot, scope: Scope) -> Iterator[Offer]:
+    def _in_slot(self, slot: slots.Slot, scope: Scope) -> Iterator[Suggestion]:
         match slot:
             case slots.OneOf():
-                yield from (Offer(word, Kind.EnumMember) for word in (*slot.words, *slot.shorthands))
+                yield from (Suggestion(word, Kind.EnumMember) for word in (*slot.words, *slot.shorthands))
             case slots.YesOrNo():
-                yield from (Offer(word, Kind.EnumMember) for word in ("yes", "no"))
+                yield from (Suggestion(word, Kind.EnumMember) for word in ("yes", "no"))
             case slots.Cards():
-                yield Offer(FROM, Kind.Keyword, f'{FROM} "FILE"', "The cards of a table.", POSSIBLE, " ")
+                yield Suggestion(FROM, Kind.Keyword, f'{FROM} "FILE"', "The cards of a table.", POSSIBLE, " ")
             case slots.Introduction():
                 yield from (
                     _symbol(name, self.unit.visible(name))
@@ -165,11 +166,11 @@ class _Offers:
             case slots.Target():
                 types = [kind.value_type for kind in self.vocabulary.kinds if kind.fits(slot.kinds)]
                 for name, type in scope.locals.items():
-                    yield from [Offer(name, Kind.Variable, type, rank=BEST)] * any(
+                    yield from [Suggestion(name, Kind.Variable, type, rank=BEST)] * any(
                         fits(type, one) for one in types
                     )
 
-    def _names(self, before: str, scope: Scope, slot: slots.Slot | None) -> Iterator[Offer]:
+    def _names(self, before: str, scope: Scope, slot: slots.Slot | None) -> Iterator[Suggestion]:
         """Those among which the compiler looked for the stand-in."""
         owner = re.search(rf"({NAME.pattern}\.)?$", before)[0] if isinstance(slot, slots.Mention) else ""  # type: ignore[index]
         is_member = before.endswith(".") and not before.endswith("..")
@@ -183,49 +184,54 @@ class _Offers:
                 (parts[name] for parts in self.unit.parts.values() if name in parts), None
             )
             if name in scope.locals and is_value and not is_member:
-                offer, type = Offer(name, Kind.Variable, scope.locals[name], rank=BEST), scope.locals[name]
+                offer, type = (
+                    Suggestion(name, Kind.Variable, scope.locals[name], rank=BEST),
+                    scope.locals[name],
+                )
             elif symbol and not (value and is_member and not symbol.kind.amount):
                 offer, type = _symbol(name.removeprefix(owner), symbol), symbol.kind.value_type
             elif value:
-                offer, type = Offer(name, Kind.Property, value.type, value.help), value.type
+                offer, type = Suggestion(name, Kind.Property, value.type, value.help), value.type
             elif values:
                 continue
             else:
-                offer, type = Offer(name, Kind.Function if name in FUNCTIONS else Kind.Variable), ""
+                offer, type = Suggestion(name, Kind.Function if name in FUNCTIONS else Kind.Variable), ""
             if name.startswith(owner) and not (wants_player and not fits(type, slots.PLAYER)):
                 is_far = is_value and symbol and type not in (slots.NUMBER, slots.TRUTH, slots.PLAYER)
                 yield offer._replace(rank=POSSIBLE) if is_far else offer
         if "you" in names and not wants_player:  # so a whole value may start here
-            yield from (Offer(name, Kind.Function, rank=POSSIBLE, ending="(") for name in FUNCTIONS)
-            yield Offer("not", Kind.Operator, rank=POSSIBLE, ending=" ")
+            yield from (Suggestion(name, Kind.Function, rank=POSSIBLE, ending="(") for name in FUNCTIONS)
+            yield Suggestion("not", Kind.Operator, rank=POSSIBLE, ending=" ")
 
-    def _in_move(self, before: str, scope: Scope) -> Iterator[Offer]:
+    def _in_move(self, before: str, scope: Scope) -> Iterator[Suggestion]:
         seat, colon, action = before.partition(":")
         words = action.split()
         if not colon:
             seats = scope.seats or self.unit.names_of(("cast",))
-            yield from (Offer(name, Kind.Variable, "seat", ending=": ") for name in (*seats, CHANCE))
+            yield from (Suggestion(name, Kind.Variable, "seat", ending=": ") for name in (*seats, CHANCE))
         elif not words and seat.strip() != CHANCE:
             yield from (
-                Offer(one.usage.split()[0], Kind.Keyword, one.usage, one.help)
+                Suggestion(one.usage.split()[0], Kind.Keyword, one.usage, one.help)
                 for one in self.vocabulary.verbs
             )
         else:
             usage = " ".join(one.usage for one in self.vocabulary.verbs if one.usage.split()[:1] == words[:1])
-            yield from (Offer(word, Kind.Keyword) for word in NAME.findall(usage)[1:] if word.islower())
+            yield from (Suggestion(word, Kind.Keyword) for word in NAME.findall(usage)[1:] if word.islower())
             for (_, name), symbol in self.checked.reader.symbols.items():
                 rank = BEST if symbol.kind.name.split()[-1] in usage.lower() else POSSIBLE
                 yield _symbol(name.rpartition(".")[2], symbol)._replace(rank=rank)
 
 
-def _word(word: Word, first: str = "") -> Offer:
+def _word(word: Word, first: str = "") -> Suggestion:
     label = " ".join(word.leading) or first
     has_more = len(word.pattern) > len(label) and bool(word.leading)
     ending = ": " if word.role == "field" else " " if has_more else ":" * word.usage.endswith(":")
-    return Offer(
+    return Suggestion(
         label, Kind.Field if word.role == "field" else Kind.Keyword, word.usage, word.help, ending=ending
     )
 
 
-def _symbol(name: str, symbol: Symbol | None) -> Offer:
-    return Offer(name, Kind.Reference, f"{symbol.kind.name} {title_of(symbol)}".strip() if symbol else "")
+def _symbol(name: str, symbol: Symbol | None) -> Suggestion:
+    return Suggestion(
+        name, Kind.Reference, f"{symbol.kind.name} {title_of(symbol)}".strip() if symbol else ""
+    )

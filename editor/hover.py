@@ -16,7 +16,7 @@ from ..dsl.lines import are_apart
 from ..dsl.tree import Block, Prose, Statement, String
 from ..runtime import Place, QuestwrightError
 from ..runtime.words.vocabulary import Value, Verb, Word, summary
-from .tokens import Local, Named, Token
+from .tokens import LocalMeaning, Named, Token
 
 _MOST_LINES = 16
 _MOST_ROUNDS = 4
@@ -34,7 +34,7 @@ def description(checked: Checked, token: Token) -> str:
             return f"{_code([f'{value.of.upper()}.{value.name}'.lstrip('.')])}\n\n{value.help} ({value.type})"
         case Named(key):
             return "\n\n".join(_symbol(checked, checked.reader.symbols[key], key[0] == LIBRARY))
-        case Local(binder):
+        case LocalMeaning(binder):
             return (
                 f"{_code([binder.source.lines[binder.line - 1].strip()])}\n\nA name that this line brings in."
             )

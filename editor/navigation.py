@@ -15,7 +15,7 @@ from ..dsl.diagnostics import Source, Span
 from ..dsl.lines import NAME, lines_within
 from ..dsl.tree import Statement, String
 from .projects import Snapshot
-from .tokens import Local, Named, Token, tokens_of
+from .tokens import LocalMeaning, Named, Token, tokens_of
 
 
 class RenameError(JsonRpcException):
@@ -43,7 +43,7 @@ def _spelt(checked: Checked, text: str) -> Iterator[Token]:
 
 def mentions(checked: Checked, token: Token) -> list[Token]:
     """Every place where the same thing is declared or used."""
-    if not isinstance(token.meaning, Named | Local):
+    if not isinstance(token.meaning, Named | LocalMeaning):
         return []
     same = (one for one in _spelt(checked, token.text) if one.meaning == token.meaning)
     return list({one.span: one for one in sorted(same, key=lambda one: one.role == "definition")}.values())
@@ -61,7 +61,7 @@ def check_renameable(token: Token | None) -> Token:
     match token:
         case Token(meaning=Named((table, _))) if table != LIBRARY:
             return token
-        case Token(meaning=Local()):
+        case Token(meaning=LocalMeaning()):
             return token
     raise RenameError("Only a name that this project declares can be renamed.")
 
@@ -111,15 +111,15 @@ def _check_free(checked: Checked, token: Token, new: str) -> None:
     if symbol := checked.reader.unit.symbols.get(new):
         raise RenameError(f"There is already {article(symbol.kind.name)} called `{new}`.")
     # A local matters only in its own declaration, where it could hide the other name or be hidden by it.
-    pieces = {one.span.source for one in mentions(checked, token)}
+    chunks = {one.span.source for one in mentions(checked, token)}
     for one in _spelt(checked, new):
-        is_local = isinstance(one.meaning, Local) or isinstance(token.meaning, Local)
+        is_local = isinstance(one.meaning, LocalMeaning) or isinstance(token.meaning, LocalMeaning)
         is_part = isinstance(one.meaning, Named) and one.meaning.key[0] not in (OWN, LIBRARY)
         if (
             one.meaning
             and one.role in ("name", "definition")
             and not is_part
-            and (not is_local or one.span.source in pieces)
+            and (not is_local or one.span.source in chunks)
         ):
             place = checked.in_file(one.span)
             raise RenameError(

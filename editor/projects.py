@@ -18,7 +18,7 @@ from ..compiler.tables.files import CSV, YAML
 from ..dsl.diagnostics import Diagnostic, Source, Span
 from ..dsl.lines import NAME
 from ..runtime import FileError
-from .texts import Text
+from .texts import DocumentText
 
 Home = Path | str  # a project's folder, a file that stands alone, or the address of a text that is no file
 
@@ -70,7 +70,7 @@ class Snapshot:
         self._documents, self._rechecker, self._codec = documents, rechecker, codec
         self._uris = {path: uri for uri in documents if (path := path_of(uri))}
         self._home = home
-        self._texts: dict[Source, Text] = {}
+        self._texts: dict[Source, DocumentText] = {}
         self.checked = rechecker.check(self._read())
 
     def _read(self) -> Project:
@@ -108,13 +108,13 @@ class Snapshot:
         path = self._path(source)
         return str(self._uris.get(path) or from_fs_path(str(path)) if path else self._home)
 
-    def text(self, source: Source) -> Text:
+    def text(self, source: Source) -> DocumentText:
         if source not in self._texts:
             stored, path = self._documents.get(self.uri(source)), self._path(source)
             if stored is None and path and not source.text.isascii():
                 with suppress(OSError, UnicodeError):
                     stored = path.read_text(encoding="utf-8-sig")
-            self._texts[source] = Text(source.text if stored is None else stored, self._codec)
+            self._texts[source] = DocumentText(source.text if stored is None else stored, self._codec)
         return self._texts[source]
 
     def range(self, span: Span) -> types.Range:

@@ -19,7 +19,7 @@ from ..dsl.diagnostics import Span
 _RUNS = re.compile(r".[^\x00-\x7f]*")  # a character of ASCII never joins the one before it
 
 
-class Text:
+class DocumentText:
     def __init__(self, text: str, codec: PositionCodec) -> None:
         self.lines = re.split(r"\r\n?|\n", text) if "\r" in text else text.split("\n")
         self._units: Callable[[str], int] = codec.client_num_units

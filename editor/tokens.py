@@ -23,17 +23,17 @@ class Named(NamedTuple):
     key: Key
 
 
-class Local(NamedTuple):
+class LocalMeaning(NamedTuple):
     binder: Span
 
 
-Meaning: TypeAlias = Named | Local | Word | Value | Verb | None
+Meaning: TypeAlias = Named | LocalMeaning | Word | Value | Verb | None
 Role: TypeAlias = Literal["definition", "name", "word", "choice", "operator", "number", "text", "move"]
-Locals: TypeAlias = dict[str, Local]
+Locals: TypeAlias = dict[str, LocalMeaning]
 
 
 class Token(NamedTuple):
-    span: Span  # within its piece
+    span: Span  # within its chunk
     text: str
     role: Role
     meaning: Meaning = None
@@ -124,8 +124,8 @@ class _Tokens:
                     if isinstance(slot, slots.Local)
                     else [known, inner]
                 ):
-                    names[text] = Local(span)
-                yield Token(span, text, "definition", Local(span))
+                    names[text] = LocalMeaning(span)
+                yield Token(span, text, "definition", LocalMeaning(span))
             elif filling is None:
                 yield Token(span, text, *self._outside_slots(line, text, at == start, reading, known))
             else:

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from questwright.press.graph.outline import Link, Outline
+from questwright.press.graph.outline import Edge, Outline
 from questwright.press.graph.remarks import remarks
 from questwright.press.graph.unlocks import story_map
 from support import ROOT, SHIPPED, TESTS, TIDE_MILL, compiled, run, short_name, with_cast
@@ -137,8 +137,8 @@ def test_routines_that_double_at_each_step_are_read_once():
 
 def test_the_tutorial(tmp_path, snapshot):
     outline = Outline(story_map(compiled(ROOT / "missions" / "tutorial").game()), ())
-    assert outline.links["plate", "dome"] is Link.LEADS
-    assert outline.links["villa", "telegraph_office"] is Link.OPENS
+    assert outline.links["plate", "dome"] is Edge.LEADS
+    assert outline.links["villa", "telegraph_office"] is Edge.OPENS
     assert run("graph", "tutorial", "-o", tmp_path / "map.dot", "--budget", 0).exit_code == 0
     assert (tmp_path / "map.dot").read_text(encoding="utf-8") == snapshot
 

@@ -44,7 +44,7 @@ _LARGEST_ARGUMENT = 60  # terms
 _NEVER = Not(ALWAYS)
 
 
-class Moment(NamedTuple):
+class Occasion(NamedTuple):
     """When a condition is read, and for whom. Readings agree only where these do."""
 
     time: Hashable = None
@@ -96,126 +96,126 @@ class Conditions:
             for name, one in zip(callee.parameters, arguments, strict=True)
         }
 
-    def there_is(self, thing: str, least: int, moment: Moment) -> Formula:
-        return self._at_least(AmountOf(thing), least, moment)
+    def there_is(self, thing: str, least: int, occasion: Occasion) -> Formula:
+        return self._at_least(AmountOf(thing), least, occasion)
 
-    def formula(self, condition: Expr, moment: Moment) -> Formula:
+    def formula(self, condition: Expr, occasion: Occasion) -> Formula:
         match condition:
             case Boolean(value):
                 return ALWAYS if value else _NEVER
             case Unary("not", inner):
-                return Not(self.formula(inner, moment))
+                return Not(self.formula(inner, occasion))
             case Logic(how, left, right):
-                sides = self.formula(left, moment), self.formula(right, moment)
+                sides = self.formula(left, occasion), self.formula(right, occasion)
                 return AllOf(sides) if how == "and" else any_of(sides)
             case RuleCall(name, arguments):
-                return self._rule(self.declared[name], arguments, moment)
+                return self._rule(self.declared[name], arguments, occasion)
             case Holds(holder, ThingName(name), least):
-                return self._at_least(AmountOf(name, holder), least, moment)
+                return self._at_least(AmountOf(name, holder), least, occasion)
             case Loop("all" | "some"):
-                return self._quantified(condition, moment)
+                return self._quantified(condition, occasion)
             case Comparison():
-                return self._compared(condition, moment)
-        quantity = self._quantity(condition, moment)._replace(low=0, high=1)
-        return AtLeast(self._variable(condition, moment), quantity, 1)
+                return self._compared(condition, occasion)
+        quantity = self._quantity(condition, occasion)._replace(low=0, high=1)
+        return AtLeast(self._variable(condition, occasion), quantity, 1)
 
-    def has_members(self, items: Expr, moment: Moment) -> Formula:
+    def has_members(self, items: Expr, occasion: Occasion) -> Formula:
         is_full = isinstance(items, ListOf | BuiltIn | Arithmetic)  # such as `party`, or a range
-        return ALWAYS if is_full else self._at_least(Unary("count", items), 1, moment)
+        return ALWAYS if is_full else self._at_least(Unary("count", items), 1, occasion)
 
-    def _rule(self, rule: TypedNode, arguments: Sequence[Expr], moment: Moment) -> Formula:
+    def _rule(self, rule: TypedNode, arguments: Sequence[Expr], occasion: Occasion) -> Formula:
         known = self.bound(rule, arguments)
-        if (key := (rule.name, moment, *known.values())) not in self._rules:
+        if (key := (rule.name, occasion, *known.values())) not in self._rules:
             self._rules[key] = ALWAYS  # a bundle that never met the compiler may hold a cycle
             conditions = (substituted(one, known) for one in conditions_of(rule.data))
-            self._rules[key] = AllOf(tuple(self.formula(one, moment) for one in conditions))
+            self._rules[key] = AllOf(tuple(self.formula(one, occasion) for one in conditions))
         return self._rules[key]
 
-    def _quantified(self, loop: Loop, moment: Moment) -> Formula:
+    def _quantified(self, loop: Loop, occasion: Occasion) -> Formula:
         """Unless the list is written out, one member stands for all."""
         if isinstance(loop.items, ListOf) and not any(isinstance(one, Loop) for one in walk(loop.inner)):
             inners = [substituted(loop.inner, {loop.local: item}) for item in loop.items.items]
         else:
             inners = [self._for_any_member(loop)]
-        cases = tuple(self.formula(inner, moment) for inner in inners)
-        filled = self.has_members(loop.items, moment)
+        cases = tuple(self.formula(inner, occasion) for inner in inners)
+        filled = self.has_members(loop.items, occasion)
         return any_of([Not(filled), AllOf(cases)]) if loop.how == "all" else AllOf((filled, any_of(cases)))
 
     def _for_any_member(self, loop: Loop) -> Expr:
         return substituted(loop.inner, {loop.local: self.unknown(hash(loop), self.candidates(loop.items))})
 
-    def _compared(self, comparison: Comparison, moment: Moment) -> Formula:
+    def _compared(self, comparison: Comparison, occasion: Occasion) -> Formula:
         left, right = comparison.parts
         match comparison.how:
             case "==":
-                return self._equal(left, right, moment)
+                return self._equal(left, right, occasion)
             case "!=":
-                return Not(self._equal(left, right, moment))
+                return Not(self._equal(left, right, occasion))
             case ">=" | "<":
-                enough = self._no_less(left, right, moment)
+                enough = self._no_less(left, right, occasion)
                 return enough if comparison.how == ">=" else Not(enough)
             case "<=" | ">":
-                within = self._no_less(right, left, moment)
+                within = self._no_less(right, left, occasion)
                 return within if comparison.how == "<=" else Not(within)
             case "in":
-                return self._among(left, right, moment)
+                return self._among(left, right, occasion)
             case _:
                 assert_never(comparison.how)
 
-    def _among(self, item: Expr, items: Expr, moment: Moment) -> Formula:
+    def _among(self, item: Expr, items: Expr, occasion: Occasion) -> Formula:
         match item, items:
             case _, ListOf(options):
-                return any_of(self._equal(item, option, moment) for option in options)
+                return any_of(self._equal(item, option, occasion) for option in options)
             case _, Arithmetic("range", low, high):
-                return AllOf((self._no_less(item, low, moment), self._no_less(high, item, moment)))
+                return AllOf((self._no_less(item, low, occasion), self._no_less(high, item, occasion)))
             case ThingName(name), MemberOf(owner=owner) if self._is_holdable(name):  # `key in you.items`
-                return self._at_least(AmountOf(name, owner), 1, moment)
+                return self._at_least(AmountOf(name, owner), 1, occasion)
         whole = Comparison("in", item, items)
-        return AtLeast(self._variable(whole, moment), self._unclear(whole)._replace(low=0, high=1), 1)
+        return AtLeast(self._variable(whole, occasion), self._unclear(whole)._replace(low=0, high=1), 1)
 
-    def _equal(self, left: Expr, right: Expr, moment: Moment) -> Formula:
+    def _equal(self, left: Expr, right: Expr, occasion: Occasion) -> Formula:
         match left, right:
             case ThingName(), ThingName():
                 return ALWAYS if left == right else _NEVER
             case (other, ThingName(name)) | (ThingName(name), other):
-                return self._is(other, name, moment)
+                return self._is(other, name, occasion)
         if self._is_truth(left) or self._is_truth(right):
-            first, second = self.formula(left, moment), self.formula(right, moment)
+            first, second = self.formula(left, occasion), self.formula(right, occasion)
             return any_of([AllOf((first, second)), AllOf((Not(first), Not(second)))])
-        return AllOf((self._no_less(left, right, moment), self._no_less(right, left, moment)))
+        return AllOf((self._no_less(left, right, occasion), self._no_less(right, left, occasion)))
 
-    def _is(self, expression: Expr, name: str, moment: Moment) -> Formula:
+    def _is(self, expression: Expr, name: str, occasion: Occasion) -> Formula:
         """Things are told apart by their numbers, so that nobody is taken for two at once."""
         named = frozenset([name])
         if isinstance(expression, LocalName) and self._is_holdable(name) and not self.candidates(expression):
             return AtLeast((expression, name), Quantity(0, 1, named), 1)  # one of what somebody holds
-        variable, number = self._variable(expression, moment), self._numbers[name]
+        variable, number = self._variable(expression, occasion), self._numbers[name]
         quantity = Quantity(rises_with=named, falls_with=named)
         if isinstance(expression, LocalName):  # a choice between things asks for none of them
             quantity = Quantity()
         return AllOf((AtLeast(variable, quantity, number), Not(AtLeast(variable, quantity, number + 1))))
 
-    def _no_less(self, left: Expr, right: Expr, moment: Moment) -> Formula:
-        first, second = self._quantity(left, moment), self._quantity(right, moment)
+    def _no_less(self, left: Expr, right: Expr, occasion: Occasion) -> Formula:
+        first, second = self._quantity(left, occasion), self._quantity(right, occasion)
         if second.low == second.high:
-            return AtLeast(self._variable(left, moment), first, second.low)
+            return AtLeast(self._variable(left, occasion), first, second.low)
         if first.low == first.high:
-            return Not(AtLeast(self._variable(right, moment), second, first.low + 1))
+            return Not(AtLeast(self._variable(right, occasion), second, first.low + 1))
         if repr(left) > repr(right):  # one variable serves both ways round
-            return Not(self._at_least(Arithmetic("-", right, left), 1, moment))
-        return self._at_least(Arithmetic("-", left, right), 0, moment)
+            return Not(self._at_least(Arithmetic("-", right, left), 1, occasion))
+        return self._at_least(Arithmetic("-", left, right), 0, occasion)
 
-    def _at_least(self, number: Expr, least: int, moment: Moment) -> Formula:
-        return AtLeast(self._variable(number, moment), self._quantity(number, moment), least)
+    def _at_least(self, number: Expr, least: int, occasion: Occasion) -> Formula:
+        return AtLeast(self._variable(number, occasion), self._quantity(number, occasion), least)
 
-    def _variable(self, expression: Expr, moment: Moment) -> Hashable:
+    def _variable(self, expression: Expr, occasion: Occasion) -> Hashable:
         if isinstance(expression, AmountOf) and expression.owner is None:
             expression = AmountOf(expression.name, THE_READER)
-        return expression, moment.reader if expression == THE_READER else moment
+        return expression, occasion.reader if expression == THE_READER else occasion
 
     # Numbers
 
-    def _quantity(self, number: Expr, moment: Moment) -> Quantity:
+    def _quantity(self, number: Expr, occasion: Occasion) -> Quantity:
         match number:
             case Integer(value):
                 return Quantity(value, value)
@@ -224,40 +224,43 @@ class Conditions:
             case Holds(thing=thing):
                 return Quantity(0, 1, frozenset(self.candidates(thing)))
             case Unary("negative", operand):
-                return _scaled(self._quantity(operand, moment), -1)
+                return _scaled(self._quantity(operand, occasion), -1)
             case Unary("count", items):
-                return self._size(items, moment)
+                return self._size(items, occasion)
             case Unary("sum" | "max" | "min" as how, items):
-                return self._gathered(how, items, moment)
+                return self._gathered(how, items, occasion)
             case Arithmetic("+" | "-" | "*" | "/" as how, left, right):
-                return _combined(how, self._quantity(left, moment), self._quantity(right, moment))
+                return _combined(how, self._quantity(left, occasion), self._quantity(right, occasion))
         return self._unclear(number)
 
-    def _size(self, items: Expr, moment: Moment) -> Quantity:
+    def _size(self, items: Expr, occasion: Occasion) -> Quantity:
         match items:
             case ListOf(members):
                 return Quantity(len(members), len(members))
             case Loop("each", inner_items):
-                return self._size(inner_items, moment)
+                return self._size(inner_items, occasion)
             case Loop("where", inner_items):
                 size, kept = (
-                    self._size(inner_items, moment),
-                    self.formula(self._for_any_member(items), moment),
+                    self._size(inner_items, occasion),
+                    self.formula(self._for_any_member(items), occasion),
                 )
                 needs = needs_of(kept)
                 return Quantity(0, size.high, size.rises_with | needs.helps, size.falls_with | needs.hinders)
         return self._unclear(items)._replace(low=0)
 
-    def _gathered(self, how: str, items: Expr, moment: Moment) -> Quantity:
+    def _gathered(self, how: str, items: Expr, occasion: Occasion) -> Quantity:
         """The sum, the greatest or the least of a list."""
         match items:
             case ListOf(members):
-                parts = [self._quantity(member, moment) for member in members]
+                parts = [self._quantity(member, occasion) for member in members]
                 gather = FUNCTIONS[how]
                 low, high = gather([one.low for one in parts]), gather([one.high for one in parts])
                 return _following(parts)._replace(low=low, high=high)
             case Loop("each", owners):
-                each, size = self._quantity(self._for_any_member(items), moment), self._size(owners, moment)
+                each, size = (
+                    self._quantity(self._for_any_member(items), occasion),
+                    self._size(owners, occasion),
+                )
                 if each.low >= 0 and how != "min":
                     is_plain = not (size.rises_with or size.falls_with)
                     return _following([each, size])._replace(low=0, amount_of=each.amount_of * is_plain)

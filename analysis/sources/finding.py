@@ -15,7 +15,7 @@ from ...runtime.words import slots
 from ...runtime.words.expressions import Boolean, Expr, substituted
 from ...runtime.words.nodes import TypedNode, typed_declarations
 from ...runtime.words.vocabulary import Body
-from .conditions import Conditions, Moment
+from .conditions import Conditions, Occasion
 from .needs import ALWAYS, AllOf, AtLeast, Formula, Not, Quantity, any_of, things_in
 
 _LUCK = AtLeast("chance goes the right way", Quantity(0, 1), 1)
@@ -62,7 +62,7 @@ def is_a_step(kind: Kind) -> bool:
 
 class _Scope(NamedTuple):
     known: Mapping[str, Expr]  # what stands for each local
-    moment: Moment
+    occasion: Occasion
 
 
 class _Finder:
@@ -79,7 +79,7 @@ class _Finder:
 
     def sources(self) -> Iterator[Source]:
         for root in self._roots():
-            for source in self._within(root, _Scope({}, Moment())):
+            for source in self._within(root, _Scope({}, Occasion())):
                 yield source._replace(owner=root.name)
 
     def _roots(self) -> list[TypedNode]:
@@ -123,7 +123,7 @@ class _Finder:
         for step in node.body():
             yield from self._within(step, scope)
             if any(one.word.references for one in step.walk()):  # it may have changed something
-                scope = scope._replace(moment=scope.moment._replace(time=(id(step.data), "after")))
+                scope = scope._replace(occasion=scope.occasion._replace(time=(id(step.data), "after")))
 
     def _inside(self, node: TypedNode, scope: _Scope, *, is_later: bool) -> _Scope:
         known = dict(scope.known)
@@ -133,8 +133,8 @@ class _Finder:
                 names = self.conditions.candidates(substituted(items, scope.known)) if items else ()
                 known[node.text(key)] = self.conditions.unknown(id(node.data), names)
         if node.word.role == "instruction" and node.word.body is Body.WHOLE:  # `you` may be someone else
-            return _Scope(known, Moment(id(node.data), id(node.data)))
-        return _Scope(known, scope.moment._replace(time=id(node.data)) if is_later else scope.moment)
+            return _Scope(known, Occasion(id(node.data), id(node.data)))
+        return _Scope(known, scope.occasion._replace(time=id(node.data)) if is_later else scope.occasion)
 
     # What a node asks for
 
@@ -151,14 +151,14 @@ class _Finder:
         conditions, guards = self.conditions, []
         for key, slot in node.slots():
             if isinstance(slot, slots.Expression) and self._is_a_condition(node, slot):
-                holds = conditions.formula(self._expression(node, key, scope), scope.moment)
+                holds = conditions.formula(self._expression(node, key, scope), scope.occasion)
                 guards.append(_guard("condition", node, holds))
             elif isinstance(slot, slots.Price):
                 ways = [self._all_there(way, scope) for way in node.price(key)]
                 guards.append(_guard("price", node, any_of(ways)))
             elif _picks_from_a_list(slot, node):
                 items = self._expression(node, slot.slot, scope)
-                guards.append(_guard("need", node, conditions.has_members(items, scope.moment)))
+                guards.append(_guard("need", node, conditions.has_members(items, scope.occasion)))
             elif (reference := slots.reference_in(slot)) and reference.needed:
                 names = node.names(key)
                 each = [self._all_there([(names.count(name), name)], scope) for name in dict.fromkeys(names)]
@@ -173,7 +173,7 @@ class _Finder:
         return slot.guards
 
     def _all_there(self, dues: Iterable[tuple[int, str]], scope: _Scope) -> Formula:
-        return AllOf(tuple(self.conditions.there_is(name, amount, scope.moment) for amount, name in dues))
+        return AllOf(tuple(self.conditions.there_is(name, amount, scope.occasion) for amount, name in dues))
 
     def _clues(self, node: TypedNode, part: TypedNode) -> Iterator[Guard]:
         """They bar nothing, since players may guess."""
@@ -202,7 +202,7 @@ class _Finder:
                 # A deck's field names its cards, and chance decides between them.
                 is_drawn = node.word.role == "declaration"
                 luck = _LUCK if is_drawn else ALWAYS
-                for source in _guarded(self._call(callee, known, scope.moment), [], luck):
+                for source in _guarded(self._call(callee, known, scope.occasion), [], luck):
                     yield source._replace(entry=node.place)
 
     def _callees(self, slot: slots.Reference, thing: Expr) -> list[str]:
@@ -223,11 +223,11 @@ class _Finder:
             slot.gives or slot.calls or is_moved or kind.fits(["playable"])
         )
 
-    def _call(self, callee: TypedNode, known: Mapping[str, Expr], moment: Moment) -> list[Source]:
-        if (key := (id(callee.data), moment.reader, *known.values())) not in self._called:
+    def _call(self, callee: TypedNode, known: Mapping[str, Expr], occasion: Occasion) -> list[Source]:
+        if (key := (id(callee.data), occasion.reader, *known.values())) not in self._called:
             self._called[key] = []  # a bundle that never met the compiler may hold a cycle
             ways: dict[tuple[str, Place], list[Source]] = defaultdict(list)
-            for source in self._within(callee, _Scope(known, Moment(id(callee.data), moment.reader))):
+            for source in self._within(callee, _Scope(known, Occasion(id(callee.data), occasion.reader))):
                 ways[source.thing, source.place].append(source)
             self._called[key] = [_either(same) for same in ways.values()]
         return self._called[key]

@@ -86,15 +86,16 @@ def _blank_corners(unit: Unit) -> None:
     if unit.is_partial or not unit.uses["action"] + unit.uses["threat"]:
         return
     cards = [one for one in unit.declarations if one.word.key in ("card", "talent", "deed")]
+    reads = [(_values_in(node), statement) for node, statement in unit.typed("action") + unit.typed("threat")]
     for corner in ("left", "right"):
         if any(not card.is_sound or corner in (card.node or ()) for card in cards):
             continue
-        uses = unit.typed("action") + unit.typed("threat")
-        if readers := [statement for node, statement in uses if _reads(node, BuiltIn(f"{corner} in result"))]:
+        if readers := [statement for values, statement in reads if f"{corner} in result" in values]:
             message = f"this reads `{corner}`, but no card has a number in that corner, so it is always 0"
             hint = f"give your cards a `{corner}:`, and name their deck in a `ruleset`"
             unit.warn("blank-corner", message, readers[0].head, hint)
 
 
-def _reads(node: TypedNode, value: BuiltIn) -> bool:
-    return any(value in walk(*inner.expressions()) for inner in node.walk())
+def _values_in(node: TypedNode) -> set[str]:
+    expressions = [one for inner in node.walk() for one in inner.expressions()]
+    return {one.key for one in walk(*expressions) if isinstance(one, BuiltIn)}

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from ..bundle import Bundle
 from ..plurals import rule_of
-from ..spelling import Names
+from ..spelling import NameList
 from .catalogue import Catalogue, forms_of, is_finished, key_of
 from .texts import SEPARATOR, Form, Key, Text, texts_of
 
@@ -36,7 +36,7 @@ def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Progres
     for text in texts_of(bundle):
         uses[text.key].append(text)
     gone = {key: entry for key, entry in old.entries.items() if key not in uses and any(forms_of(entry))}
-    gone_from: dict[str, Names] = defaultdict(Names)
+    gone_from: dict[str, NameList] = defaultdict(NameList)
     for key in gone:
         gone_from[key.context].append(key.original)
     po = _with_header(bundle, old.po, language)

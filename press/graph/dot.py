@@ -5,14 +5,14 @@ import re
 from textwrap import wrap
 
 from ...runtime.kernel.text import harmless
-from .outline import PLACES, Link, MapRow, Outline
+from .outline import PLACES, Edge, MapRow, Outline
 from .remarks import Remark, remarks, shortened
-from .unlocks import COUNTER, LOCATION, PLAYABLE, Spot
+from .unlocks import COUNTER, LOCATION, PLAYABLE, MapEntry
 
 _INK, _FAINT, _RED, _PALE_RED, _RULE = "#22303c", "#5b6670", "#b3261e", "#fde3e0", "#dde2e6"
 _BLUE, _AMBER, _VIOLET, _BROWN, _PLUM = "#1f5f8b", "#a35f00", "#7a5ea8", "#7d5518", "#8c2f5a"
 _COLOURS = {PLAYABLE: _INK, LOCATION: _BLUE, "win": "#2c7a3f", "loss": "#666666"}
-_LINES = {Link.LEADS: ("solid", _BLUE), Link.OPENS: ("dashed", _AMBER), Link.HINTS: ("dotted", _VIOLET)}
+_LINES = {Edge.LEADS: ("solid", _BLUE), Edge.OPENS: ("dashed", _AMBER), Edge.HINTS: ("dotted", _VIOLET)}
 _REMARKS = {Remark.PREVENTED: _PLUM, Remark.HINDERED: _PLUM, Remark.CLUES: _VIOLET}
 _BREAK = '<br align="left"/>'
 
@@ -34,10 +34,10 @@ def as_dot(outline: Outline, title: str, remark: str) -> str:
     return "digraph story {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
 
-def _line(tail: str, head: str, link: Link, is_onward: bool) -> str:
+def _line(tail: str, head: str, link: Edge, is_onward: bool) -> str:
     """Only the steps onward decide the columns, so the map reads from left to right."""
     style, colour = _LINES[link]
-    weight = "penwidth=2, weight=8" if link is Link.LEADS else "penwidth=1.2"
+    weight = "penwidth=2, weight=8" if link is Edge.LEADS else "penwidth=1.2"
     free = "" if is_onward else ", constraint=false"
     return f'"{_text(tail)}" -> "{_text(head)}" [style={style}, color="{colour}", {weight}{free}]'
 
@@ -79,7 +79,7 @@ def _thing(outline: Outline, name: str) -> str:
     return f"<i>{label}</i>" if spot.kind in ("flag", COUNTER) else label
 
 
-def _colour(spot: Spot) -> str:
+def _colour(spot: MapEntry) -> str:
     return _COLOURS.get(spot.kind) or _COLOURS.get(spot.note, _BROWN)
 
 

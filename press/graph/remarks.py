@@ -5,7 +5,7 @@ from enum import Enum
 
 from ...analysis.sources import Level
 from .outline import MapRow
-from .unlocks import COUNTER, TAG, Spot
+from .unlocks import COUNTER, TAG, MapEntry
 
 _LONGEST_LABEL = 80
 
@@ -19,7 +19,7 @@ class Remark(Enum):
     CLUES = "clues:"
 
 
-def remarks(spots: Mapping[str, Spot], row: MapRow) -> dict[Remark, str]:
+def remarks(spots: Mapping[str, MapEntry], row: MapRow) -> dict[Remark, str]:
     needs = row.needs
     # The same can be needed of one player and forbidden to another.
     enough = dict(needs.required)
@@ -43,17 +43,17 @@ def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
-def _amounts(spots: Mapping[str, Spot], levels: Iterable[Level]) -> list[str]:
+def _amounts(spots: Mapping[str, MapEntry], levels: Iterable[Level]) -> list[str]:
     return [_amount(spots[thing], least) for thing, least in sorted(levels) if _is_shown(spots, thing)]
 
 
-def _amount(spot: Spot, least: int) -> str:
+def _amount(spot: MapEntry, least: int) -> str:
     if spot.kind == COUNTER:
         return f"{shortened(spot.label)} ≥ {least}"
     return f"{least} × {shortened(spot.label)}" if least > 1 else _label(spot, "any")
 
 
-def _names(spots: Mapping[str, Spot], names: Iterable[str], of_a_tag: str) -> list[str]:
+def _names(spots: Mapping[str, MapEntry], names: Iterable[str], of_a_tag: str) -> list[str]:
     """A clue may be a card, such as `quay.C`."""
     parts = [name.partition(".") for name in sorted(names)]
     return [
@@ -61,9 +61,9 @@ def _names(spots: Mapping[str, Spot], names: Iterable[str], of_a_tag: str) -> li
     ]
 
 
-def _label(spot: Spot, of_a_tag: str) -> str:
+def _label(spot: MapEntry, of_a_tag: str) -> str:
     return f"{of_a_tag} {shortened(spot.label)}" if spot.kind == TAG else shortened(spot.label)
 
 
-def _is_shown(spots: Mapping[str, Spot], name: str) -> bool:
+def _is_shown(spots: Mapping[str, MapEntry], name: str) -> bool:
     return name in spots and not spots[name].is_fixture

@@ -23,7 +23,7 @@ class Gift(NamedTuple):
 
 
 @dataclass
-class Spot:
+class MapEntry:
     """Something that has a place on the map."""
 
     kind: str
@@ -35,7 +35,7 @@ class Spot:
     members: list[str] = field(default_factory=list)  # what has a tag
 
 
-def story_map(game: Game) -> dict[str, Spot]:
+def story_map(game: Game) -> dict[str, MapEntry]:
     """Every spot by its name, in the order of the source."""
     things = game.content.things
     declared = [node for node in typed_declarations(VOCABULARY, game.bundle) if node.name]
@@ -43,7 +43,7 @@ def story_map(game: Game) -> dict[str, Spot]:
     for location in game.content.every(Location):
         spots[location.name].cards = {card.name: card.title for card in location.cards}
     for tag in game.content.every(Tag):
-        spots[tag.name] = Spot(TAG, tag.name, members=[item.name for item in tag.members])
+        spots[tag.name] = MapEntry(TAG, tag.name, members=[item.name for item in tag.members])
     ways: dict[tuple[str, str, str], list[Source]] = defaultdict(list)
     sources = [source for same in sources_of(game).values() for source in same]
     for source in sorted(sources, key=lambda source: (source.entry, source.place)):
@@ -60,8 +60,8 @@ def story_map(game: Game) -> dict[str, Spot]:
     }
 
 
-def _spot(node: TypedNode, kind: Kind) -> Spot:
+def _spot(node: TypedNode, kind: Kind) -> MapEntry:
     label, is_fixture = node.title or node.name, not is_a_step(kind)
     if kind.fits([PLAYABLE]):
-        return Spot(PLAYABLE, label, node.word.key, is_fixture)
-    return Spot(kind.name, label, node.text("result"), is_fixture)
+        return MapEntry(PLAYABLE, label, node.word.key, is_fixture)
+    return MapEntry(kind.name, label, node.text("result"), is_fixture)

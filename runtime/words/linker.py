@@ -89,7 +89,7 @@ class Linker(ExpressionLinker):
         if "name" in node:
             self.path = f"{self.path}.{node['name']}".lstrip(".")
         arguments = {key: slot.link(self, node[key]) for key, slot in word.slots.items() if key in node}
-        for key, slot in word.slots.items():
+        for key, slot in word.slots.items() if word.binds else ():
             if isinstance(slot, Local):
                 self.locals += (arguments.pop(key),)
         body = None if word.body is Body.NONE else Flow(self.path, whole=word.body is Body.WHOLE, place=place)
@@ -108,7 +108,10 @@ class Linker(ExpressionLinker):
                 arguments[member.into] = self._inner(members, data)
         if "extras" in word.keywords:
             arguments["extras"] = {key: arguments.pop(key) for key in arguments.keys() - word.keywords}
-        arguments |= {key: value for key, value in (("place", place), ("link", self)) if key in word.keywords}
+        if "place" in word.keywords:
+            arguments["place"] = place
+        if "link" in word.keywords:
+            arguments["link"] = self
         self.place, self.path, self.locals = outer
         return arguments
 

@@ -103,25 +103,20 @@ class TypedNode:
     # The nodes within it
 
     def body(self) -> list[TypedNode]:
-        return self._typed(self.vocabulary.instructions, self.data.get("body", ()))
+        return self._typed(self.vocabulary.instructions, self.data["body"]) if "body" in self.data else []
 
     def parts(self, *keys: str) -> list[TypedNode]:
         """Those that reach it under these keys, or else all, in the order of the source."""
-        members = self.vocabulary.members[self.word]
-        many = {
-            one.into: one.many for one in members.values() if one.role == "part" and one.into in self.data
-        }
-        keyed = [
-            one
-            for into in keys or many
-            if into in many
-            for one in (self.data[into] if many[into] else [self.data[into]])
-        ]
-        return sorted(self._typed(members, keyed), key=_line)
+        many, keyed = self.vocabulary.part_keys[self.word], []
+        for into in keys or many:
+            if into in self.data:
+                keyed += self.data[into] if many[into] else [self.data[into]]
+        return sorted(self._typed(self.vocabulary.members[self.word], keyed), key=_line) if keyed else []
 
     def inner(self) -> list[TypedNode]:
         """Its instructions and parts, in the order of the source."""
-        return sorted(self.body() + self.parts(), key=_line)
+        body, parts = self.body(), self.parts()
+        return sorted(body + parts, key=_line) if body and parts else body or parts
 
     def walk(self) -> Iterator[TypedNode]:
         """Itself and every node within it. It does not enter what they call."""

@@ -47,7 +47,7 @@ Lookup: TypeAlias = Callable[[str], Node | None]
 Audit: TypeAlias = Callable[[Node, Lookup], Iterator[Objection]]
 
 
-class Options(TypedDict, total=False):
+class WordOptions(TypedDict, total=False):
     where: tuple[str, ...]
     key: str
     holds: tuple[str, ...]
@@ -247,17 +247,17 @@ class Vocabulary:
             delattr(self, looked_up)
 
     def declaration(
-        self, pattern: str, slots: Mapping[str, Slot] = NAMED, **options: Unpack[Options]
+        self, pattern: str, slots: Mapping[str, Slot] = NAMED, **options: Unpack[WordOptions]
     ) -> Callable[[Make], Make]:
         return self._adder("declaration", pattern, slots, options)
 
     def part(
-        self, pattern: str, slots: Mapping[str, Slot] = NAMED, **options: Unpack[Options]
+        self, pattern: str, slots: Mapping[str, Slot] = NAMED, **options: Unpack[WordOptions]
     ) -> Callable[[Make], Make]:
         return self._adder("part", pattern, slots, options)
 
     def instruction(
-        self, pattern: str, slots: Mapping[str, Slot] = NAMED, **options: Unpack[Options]
+        self, pattern: str, slots: Mapping[str, Slot] = NAMED, **options: Unpack[WordOptions]
     ) -> Callable[[Make], Make]:
         return self._adder("instruction", pattern, slots, options)
 
@@ -306,7 +306,7 @@ class Vocabulary:
         return add
 
     def _adder(
-        self, role: Role, pattern: str, slots: Mapping[str, Slot], options: Options
+        self, role: Role, pattern: str, slots: Mapping[str, Slot], options: WordOptions
     ) -> Callable[[Make], Make]:
         def add(make: Make) -> Make:
             self.words.append(Word(role, pattern, slots, summary(make), make, **options))
@@ -331,6 +331,14 @@ class Vocabulary:
         return {
             holder: {word.key: word for tag in holder.holds for word in inner if tag in word.where}
             for holder in self.words
+        }
+
+    @cached_property
+    def part_keys(self) -> dict[Word, dict[str, bool]]:
+        """For each word, the keys under which a node holds its parts, and whether each holds many."""
+        return {
+            holder: {word.into: word.many for word in members.values() if word.role == "part"}
+            for holder, members in self.members.items()
         }
 
     @cached_property
