@@ -17,7 +17,7 @@ from questwright.editor.colouring import LEGEND, Colouring
 from questwright.editor.completion import completions
 from questwright.editor.hover import description
 from questwright.editor.projects import Snapshot
-from questwright.editor.tokens import Local, Named, tokens_of
+from questwright.editor.tokens import LocalMeaning, Named, tokens_of
 from support import EXAMPLES, RULE_FILES, TESTS, TIDE_MILL, short_name
 
 URI = "untitled:story"
@@ -76,7 +76,7 @@ def test_the_word_that_was_written_is_among_those_offered(path):
 def test_renaming_changes_the_name_in_the_bundle_and_nothing_else(path):
     snapshot, source = snapshot_of(text_of(path))
     before = json.dumps(compile_project(Project((source,))).bundle)
-    names = [one for one in all_tokens(snapshot.checked) if isinstance(one.meaning, Named | Local)]
+    names = [one for one in all_tokens(snapshot.checked) if isinstance(one.meaning, Named | LocalMeaning)]
     done = 0
     for token in some([one for one in names if one.role == "definition"]):
         try:

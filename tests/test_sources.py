@@ -6,6 +6,7 @@ from itertools import pairwise, product
 import pytest
 
 from questwright.analysis.sources import needs_of, sources_of
+from questwright.compiler import compile_text
 from questwright.runtime.kernel.events import PUBLIC
 from support import with_cast
 
@@ -47,6 +48,14 @@ def test_what_a_spell_gives_needs_its_ingredients():
     text = "item wax\nitem doll\nspell shape:\n  needs: wax\n  take doll\nlocation hall:\n  card B: take wax"
     (source,) = sources_of(with_cast(text).game())["doll"]
     assert (source.within, needs_of(source.formula).required) == ("shape", {("wax", 1)})
+
+
+def test_a_card_s_on_block_counts_for_the_card_and_not_for_the_draw():
+    card = "card omen:\n  set drawn\n  on scene:\n    set held\n    draw one from omens\n"
+    text = f"flag drawn\nflag held\n{card}deck omens:\n  cards: omen\nscene inn:\n  draw one from omens\n"
+    sources = sources_of(compile_text(text).game())
+    assert [source.within for source in sources["held"]] == ["omen"]
+    assert [source.within for source in sources["drawn"]] == ["omen", "inn"]
 
 
 LEVELS = {"open": range(2), "curse": range(2), "coin": range(3), "alarm": range(-1, 3)}

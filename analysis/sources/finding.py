@@ -78,11 +78,14 @@ class _Finder:
         self._called: dict[Hashable, list[Source]] = {}
 
     def sources(self) -> Iterator[Source]:
-        for root in self._roots():
-            for source in self._within(root, _Scope({}, Occasion())):
-                yield source._replace(owner=root.name)
+        roots = self._roots()
+        for owner, declaration in self.declared.items():
+            parts = [one for one in declaration.walk() if _runs_by_itself(one) and not one.word.shares_name]
+            for block in [declaration, *parts] if owner in roots else parts:
+                for source in self._within(block, _Scope({}, Occasion())):
+                    yield source._replace(owner=owner, part="" if block is declaration else block.name)
 
-    def _roots(self) -> list[TypedNode]:
+    def _roots(self) -> set[str]:
         """What a routine or a deck gives counts where it is run or drawn from, unless the rules do that."""
         run_by_words = [
             kind for word in VOCABULARY.words for slot in word.references if slot.calls for kind in slot.kinds
@@ -93,11 +96,11 @@ class _Finder:
                 names = called if slot.calls else listed if node.word.role == "declaration" else named
                 names.update(self.conditions.candidates(thing))
         run_by_rules = listed | (named - called)
-        return [
-            node
-            for name, node in self.declared.items()
+        return {
+            name
+            for name in self.declared
             if self._is_a_step(name) or name in run_by_rules or not self.things[name].kind.fits(run_by_words)
-        ]
+        }
 
     def _is_a_step(self, name: str) -> bool:
         return name in self.declared and is_a_step(self.things[name].kind) and not name.startswith(STANDARD)
@@ -112,10 +115,7 @@ class _Finder:
             if part.word.follows:
                 yield from _guarded(self._within(part, scope), failed)
                 failed += _failures(self._guards(part, scope))
-            elif part.word.body is Body.WHOLE:  # a reading of its own, such as a card or an `on` block
-                for source in () if part.word.shares_name else self._within(part, inner):
-                    yield source._replace(part=part.name or source.part)
-            else:
+            elif not _runs_by_itself(part):
                 luck = ALWAYS if _is_a_choice(node) else _LUCK  # as for the results of a check
                 yield from _guarded(self._within(part, inner), [*guards, *self._clues(node, part)], luck)
 
@@ -233,6 +233,11 @@ class _Finder:
         return self._called[key]
 
 
+def _runs_by_itself(node: TypedNode) -> bool:
+    """A part such as a story card or an `on` block, which does not run when its holder does."""
+    return node.word.role == "part" and node.word.body is Body.WHOLE
+
+
 def _is_a_choice(node: TypedNode) -> bool:
     return isinstance(node.word.make, type) and issubclass(node.word.make, Personal)
 
@@ -258,4 +263,4 @@ def _guarded(sources: Iterable[Source], guards: Sequence[Guard], luck: Formula =
 
 def _either(ways: Sequence[Source]) -> Source:
     guards = {(guard.kind, guard.place, guard.names): guard for way in ways for guard in way.guards}
-    return ways[0]._replace(part="", guards=tuple(guards.values()), formula=any_of(w.formula for w in ways))
+    return ways[0]._replace(guards=tuple(guards.values()), formula=any_of(w.formula for w in ways))

@@ -107,7 +107,7 @@ class TypedNode:
 
     def parts(self, *keys: str) -> list[TypedNode]:
         """Those that reach it under these keys, or else all, in the order of the source."""
-        many, keyed = self.vocabulary.part_keys[self.word], []
+        many, keyed = self.vocabulary.part_keys[self.word], list[Node]()
         for into in keys or many:
             if into in self.data:
                 keyed += self.data[into] if many[into] else [self.data[into]]

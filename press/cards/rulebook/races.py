@@ -60,6 +60,8 @@ RULES = paragraphs("""
 
     A prize comes to you dormant, and is turned over when you **invoke** it. Dormant ones are lost first.
 
+    To gain, lose, raise or lower by less than 0 does nothing.
+
     # Hitting a rival
 
     Pick a rival in the pentagram. If there is none, the rivals on the ring roll, and the lowest is hit.

@@ -20,6 +20,8 @@ _BEGINNING = paragraphs("""
     head of a scene holds for everyone in it. When a scene ends, shuffle every deck with its discards, and
     take back spent talents.
 
+    To gain, lose, raise or lower by less than 0 does nothing.
+
     # Actions and threats
 """)
 
