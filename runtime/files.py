@@ -66,7 +66,7 @@ class Format(NamedTuple):
 
 
 BUNDLE = Format("bundle", 1, 256)
-SAVE = Format("save", 1, 32)
+SAVE = Format("save", 2, 32)
 
 
 def write_atomically(path: Path, content: str | bytes, *, is_private: bool = False) -> None:

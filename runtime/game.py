@@ -47,7 +47,8 @@ class Game:
         self.title: str = bundle.get("title", "")
         self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
         self._tests = linker.unnamed
-        self._made, self._blocks = linker.made, linker.blocks
+        self._blocks = linker.blocks
+        self.content.declarations, self.content.made = bundle["declarations"], linker.made
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Game":
@@ -89,7 +90,7 @@ class Game:
 
     def running_form(self, node: Mapping[str, Any]) -> Any:
         """The step or part that a node of `bundle` has become, for tools that find things by reading that."""
-        return self._made[id(node)]
+        return self.content.made[id(node)]
 
     def block_of(self, node: Mapping[str, Any]) -> Flow | None:
         """The flow that the block of a node of `bundle` has become, if it has one."""

@@ -5,11 +5,12 @@ from contextlib import suppress
 from random import Random
 
 from ..analysis.bots import Bot, bot_move, make_bots
-from ..runtime import Event, Move, QuestwrightError, State
+from ..runtime import Event, FileError, Move, QuestwrightError, State
 from .hands import may_announce
 from .room import Room
 
 _COURTESY = 5  # a bot takes this many times as long where a person could move instead
+_RETRY = 1.0  # seconds, after a move that could not be saved
 
 
 async def play_bots(room: Room, pause: float) -> None:
@@ -23,7 +24,8 @@ async def play_bots(room: Room, pause: float) -> None:
             bell.clear()
             state, revision, seats = table.state, table.revision, table.playthrough.bots
             is_attended = any(table.seats_of(visitor.link) for visitor in room.visitors)
-            if revision == considered or not is_attended or not any(m.seat in seats for m in state.moves()):
+            has_turn = not table.losses and any(move.seat in seats for move in state.moves())
+            if revision == considered or not (is_attended and has_turn):
                 continue
             considered = revision
             is_rivalled = any(move.seat not in seats for move in state.moves())
@@ -39,6 +41,10 @@ async def play_bots(room: Room, pause: float) -> None:
                 move = await asyncio.to_thread(bot_move, state.copy(), bots, rng)
                 if move and revision == table.revision and not _is_for_people(state, move, seats):
                     table.make(move)
+            except FileError as error:
+                table.setback, considered = str(error), ""
+                room.ring()
+                await _changes_within(room, _RETRY)
             except QuestwrightError as error:
                 table.setback = str(error)
             room.ring()

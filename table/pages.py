@@ -97,6 +97,7 @@ class Pages:
             fault=fault,
             errors=table.errors,
             setback=table.setback,
+            losses=table.losses,
             is_outdated=table.is_outdated,
         )
         if link == ORGANISER:

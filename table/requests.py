@@ -58,4 +58,5 @@ _ACTIONS: dict[str, Callable[[Table, Link, Fields], None]] = {
     "undo": lambda table, link, fields: table.undo(link),
     "reseat": _reseat,
     "begin": _begin,
+    "accept": lambda table, link, fields: table.accept_losses(link),
 }

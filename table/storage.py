@@ -1,8 +1,7 @@
 """What lets a table outlive its process: an ordinary save, and beside it a file with the links' secret."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -15,10 +14,10 @@ from ..runtime import (
     Playthrough,
     QuestwrightError,
     load_playthrough,
-    save_playthrough,
 )
-from ..runtime.files import SAVE, Format, write_atomically
+from ..runtime.files import Format, write_atomically
 from ..runtime.kernel.variables import MOST_SEATS
+from ..runtime.saves import SaveFile
 from .seating import Seating
 
 _LINKS = Format("table", 1, 1)
@@ -31,16 +30,11 @@ class Record:
     options: dict[str, Any]  # what the command line asked for, to tell a restart from a new game
 
 
-class Storage:
-    def __init__(self, save: Path) -> None:
-        self.save = save
-        self.links = save.with_name(f"{save.name}.links")
-        self._last_seen = self._fingerprint()
-        self._is_precious = False  # the save holds what the game in play does not
-
-    @property
-    def has_game(self) -> bool:
-        return self._fingerprint() is not None
+class Storage(SaveFile):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, is_private=True)  # it holds the seed
+        self.links = path.with_name(f"{path.name}.links")
+        self.losses = ""  # what the save holds and the game that was read from it does not
 
     def read_record(self) -> Record | None:
         """Raises `FileError`."""
@@ -63,72 +57,43 @@ class Storage:
                 return Record(Seating(secret, tuple(holders)), port, options)
         raise FileError(f"{self.links} is damaged. Delete it, and the game goes on with new links.")
 
+    def check_links(self) -> None:
+        """Raises `FileError` if a file that is not a table's stands where the links would go."""
+        with suppress(OSError), self.links.open("rb") as file:
+            if (start := file.read(100)) and _LINKS.name.encode() not in start:
+                raise FileError(
+                    f"{self.links} is not a table's file. It is left as it is; use another --save."
+                )
+
     def write_record(self, record: Record) -> None:
         data = {"format": _LINKS.name, "version": _LINKS.version, **asdict(record)}
-        with _private(self.links):
-            write_atomically(self.links, json.dumps(data, indent=1) + "\n")
+        write_atomically(self.links, json.dumps(data, indent=1) + "\n", is_private=True)
 
     def write_seating(self, seating: Seating) -> None:
-        self._refuse_if_taken_over()
+        self.refuse_if_taken_over()
         self.write_record(replace(self.read_record() or Record(seating, 0, {}), seating=seating))
 
-    def read(self, game: Game) -> tuple[Playthrough, str]:
-        """The saved game, and what an edit has broken: it then goes on from its resting point.
-
-        Raises `FileError`.
-        """
+    def read(self, game: Game) -> Playthrough:
+        """The saved game, as far as it fits. Raises `FileError`."""
         try:
-            playthrough, broken = load_playthrough(game, self.save), ""
+            playthrough, self.losses = load_playthrough(game, self.path), ""
         except OutdatedSaveError as error:
-            playthrough, broken = error.fallback, str(error)
-        self._is_precious = bool(broken)
-        return _with_its_past(game, playthrough), broken
+            playthrough, self.losses = error.fallback, str(error)
+            if error.is_set_back:
+                self.losses += "\nThe game would go back to the start of that round."
+        return _with_its_past(game, playthrough)
 
     def write(self, playthrough: Playthrough) -> None:
         """Raises `FileError`."""
-        self._refuse_if_taken_over()
-        if self._is_precious and self.has_game:
+        self.refuse_if_taken_over()
+        if self.losses and self.has_game:
             self.keep_a_copy()
-        with _private(self.save):
-            save_playthrough(playthrough, self.save)
-        self._last_seen = self._fingerprint()
+        super().write(playthrough)
+        self.losses = ""
 
     def keep_a_copy(self) -> Path:
-        """Raises `FileError`, as it does for a file that is no save, and so must not be written over."""
-        data = SAVE.read(self.save)
-        SAVE.check(data, str(self.save))
-        copy = self.save.with_stem(f"{self.save.stem}.old-{datetime.now():%Y%m%d-%H%M%S-%f}")
-        with _private(copy):
-            write_atomically(copy, json.dumps(data, ensure_ascii=False, indent=1) + "\n")
-        self._is_precious = False
-        return copy
-
-    def _refuse_if_taken_over(self) -> None:
-        if self._fingerprint() not in (self._last_seen, None):
-            raise FileError(
-                f"Another program has written to {self.save}. Stop this table and start it again."
-            )
-
-    def _fingerprint(self) -> tuple[int, int, int] | None:
-        try:
-            status = self.save.stat()
-        except OSError:
-            return None
-        return (status.st_ino, status.st_mtime_ns, status.st_size) if status.st_size else None
-
-
-@contextmanager
-def _private(path: Path) -> Iterator[None]:
-    """For writing a file that holds the seed or the keys. One that is replaced keeps its permissions."""
-    with suppress(OSError):  # the write that follows says why
-        path.touch(0o600, exist_ok=False)
-    try:
-        yield
-    except FileError:
-        with suppress(OSError):
-            if path.is_file() and not path.stat().st_size:
-                path.unlink()
-        raise
+        """Raises `FileError`."""
+        return self.copy_to(self.path.with_stem(f"{self.path.stem}.old-{datetime.now():%Y%m%d-%H%M%S-%f}"))
 
 
 def _with_its_past(game: Game, loaded: Playthrough) -> Playthrough:

@@ -40,7 +40,7 @@ class Table:
         self.storage = storage
         self.is_watched = is_watched
         self.errors: Sequence[tuple[str, str]] = ()  # in the source: each one's place and message
-        self.setback = ""  # why the game did not go on just where it stood
+        self.setback = ""  # why the game cannot go on
         self._start_afresh()
 
     @property
@@ -62,6 +62,11 @@ class Table:
         """The content has been edited so that only a new game can use it."""
         return self.state.content is not self.game.content
 
+    @property
+    def losses(self) -> str:
+        """What going on would lose, after an edit. Nobody moves until the organiser has agreed."""
+        return self.storage.losses
+
     def is_writer(self, link: Link) -> bool:
         return self.is_watched and link == ORGANISER
 
@@ -82,6 +87,7 @@ class Table:
         return self._undoable[link]
 
     def play(self, link: Link, text: str) -> None:
+        self._only_if_agreed()
         seats = self.seats_of(link)
         if (verbs := SYSTEMS[self.state.rules.system].leader_verbs) and parse_move(text).verb in verbs:
             self._only_the_organiser(link)
@@ -110,6 +116,7 @@ class Table:
     def reseat(self, link: Link, holders: Sequence[int | None]) -> None:
         """Give each seat to the link of that number, or to a bot."""
         self._only_the_organiser(link)
+        self._only_if_agreed()
         seats = self.state.seats
         people = {holder for holder in holders if holder is not None}
         if len(holders) != len(seats) or not people or not people <= set(range(len(seats))):
@@ -126,7 +133,7 @@ class Table:
     def begin(self, link: Link, setup: Setup) -> None:
         self._only_the_organiser(link)
         playthrough, holders = begun(self.game, setup)
-        if self.storage.has_game and self.has_begun:
+        if self.storage.has_game and self.has_begun and not self.losses:  # or else writing keeps one
             self.storage.keep_a_copy()
         self._seat(Seating.holders)  # should it be killed now, no link has a seat that was not its own
         self.storage.write(playthrough)
@@ -140,10 +147,19 @@ class Table:
             return
         self.game = game
         try:
-            self.playthrough, self.setback = self.storage.read(game)
+            self.playthrough, self.setback = self.storage.read(game), ""
         except QuestwrightError as error:
             self.setback = str(error)
         self._start_afresh()
+
+    def accept_losses(self, link: Link) -> None:
+        self._only_the_organiser(link)
+        self.storage.write(self.playthrough)
+        self._revise()
+
+    def _only_if_agreed(self) -> None:
+        if self.losses:
+            raise RefusedError("not_agreed")
 
     def _only_the_organiser(self, link: Link) -> None:
         if link != ORGANISER:
@@ -157,6 +173,7 @@ class Table:
     @contextmanager
     def _saved(self) -> Iterator[None]:
         """A change that cannot be saved is not made."""
+        self._only_if_agreed()
         playthrough = self.playthrough
         before = playthrough.moments.copy(), playthrough.bots, playthrough.players
         try:

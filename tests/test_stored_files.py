@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from tampering import bundle_plays_or_is_refused, save_plays_or_is_refused
@@ -18,7 +19,7 @@ from questwright.runtime import (
     view,
 )
 from questwright.runtime.files import write_atomically
-from questwright.runtime.saves import MOST_MOVES
+from questwright.runtime.saves.loading import MOST_MOVES
 from support import EXAMPLES, SHIPPED, TIDE_MILL, compiled, game_of, run, short_name
 
 SOURCE = TIDE_MILL.read_text(encoding="utf-8").partition("\ntest ")[0]
@@ -82,11 +83,6 @@ def test_an_edit_that_breaks_a_save_is_named_and_the_resting_point_offered(save)
     assert save.read_bytes() == before
 
 
-def test_a_held_item_that_is_gone_from_the_content_is_named(save):
-    with pytest.raises(OutdatedSaveError, match="The save has `mill_key`"):
-        load_playthrough(edited("mill_key", "iron_key"), save)
-
-
 def test_the_command_goes_on_from_the_resting_point_in_a_new_file(save, tmp_path):
     (tmp_path / "edited.qw").write_text(SOURCE.replace("Step back", "Retreat"), encoding="utf-8")
     before = save.read_bytes()
@@ -104,8 +100,8 @@ DAMAGE = {
     "truncated": (lambda data: data[: len(data) // 2], "cut short"),
     "empty": (lambda data: b"", "cut short"),
     "binary": (lambda data: b"\xff\xfe\xfd" + data, "damaged"),
-    "too new": (lambda data: data.replace(b'"version": 1', b'"version": 2'), "newer Questwright"),
-    "no version": (lambda data: data.replace(b'"version": 1', b'"version": "one"'), "damaged"),
+    "too new": (lambda data: re.sub(rb'"version": \d', b'"version": 9', data), "newer Questwright"),
+    "no version": (lambda data: re.sub(rb'"version": \d', b'"version": "one"', data), "damaged"),
     "other JSON": (lambda data: b"[1, 2]", "not a Questwright"),
     "nested": (lambda data: b"[" * 200_000, "damaged"),
     "a key renamed": (

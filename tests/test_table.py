@@ -88,7 +88,7 @@ def test_undo_stops_at_the_last_thing_revealed(cellar, tmp_path, moves, can_undo
     assert [bool(table.move_to_undo(link)) for link in (mover, other, ONLOOKER)] == [can_undo, False, False]
     if can_undo:
         table.undo(mover)
-        assert table.storage.read(cellar)[0].moves() == moves[:-1]
+        assert table.storage.read(cellar).moves() == moves[:-1]
 
 
 @pytest.mark.parametrize("face_up", [False, True])
@@ -103,7 +103,7 @@ def test_one_person_can_hold_several_seats_and_a_bot_the_rest(cellar, tmp_path):
     assert [table.seats_of(link) for link in PLAYERS[:3]] == [("ada", "bo"), (), ()]
     table.reseat(ORGANISER, [None, 2, 2])
     assert [table.seats_of(link) for link in PLAYERS[:3]] == [(), (), ("bo", "cy")]
-    assert (table.storage.read_record().seating, table.storage.read(cellar)[0].bots) == (
+    assert (table.storage.read_record().seating, table.storage.read(cellar).bots) == (
         table.seating,
         ("ada",),
     )
@@ -129,30 +129,37 @@ def test_two_tables_do_not_write_over_each_other(cellar, tmp_path):
     table_for(cellar, tmp_path, *OPENING)
     with pytest.raises(FileError, match="Another program has written"):
         first.play(PLAYERS[0], "read C")
-    assert first.storage.read(cellar)[0].moves() == OPENING
+    assert first.storage.read(cellar).moves() == OPENING
 
 
-def test_a_game_that_an_edit_has_broken_is_kept_when_play_goes_on(cellar, tmp_path):
+def test_a_table_asks_before_an_edit_loses_anything_and_keeps_the_game(cellar, pages, tmp_path):
     table = table_for(cellar, tmp_path, *OPENING)
-    table.go_on_with(compile_text(CELLAR.replace("card D", "card E")).game())
-    table.play(PLAYERS[0], "go hall")
+    table.go_on_with(compile_text(CELLAR.replace("take lamp, rope", "take lamp")).game())
+    assert "`rope`" in show(pages, table, ORGANISER)["notices"]
+    assert "rope" not in show(pages, table, PLAYERS[1])["notices"]
+    with pytest.raises(RefusedError, match="not_agreed"):
+        table.play(PLAYERS[0], "no")
+    with pytest.raises(RefusedError, match="not_the_organiser"):
+        table.accept_losses(PLAYERS[0])
+    table.accept_losses(ORGANISER)
+    table.play(PLAYERS[0], "no")
     (kept,) = tmp_path.glob("game.old-*")
-    assert Storage(kept).read(cellar)[0].moves() == OPENING
+    assert Storage(kept).read(cellar).moves() == OPENING
 
 
 def test_an_edit_that_no_game_fits_waits_for_a_new_game(cellar, tmp_path):
     table = table_for(cellar, tmp_path, *OPENING)
-    table.go_on_with(compile_text(CELLAR.replace("ada", "adele")).game())
+    table.go_on_with(compile_text(CELLAR.replace("ada, bo, cy", "bo, cy")).game())
     assert (table.is_outdated, table.playthrough.moves()) == (True, OPENING)
     table.begin(ORGANISER, Setup())
-    assert (table.is_outdated, table.state.seats, table.setback) == (False, ("adele", "bo"), "")
+    assert (table.is_outdated, table.state.seats, table.setback) == (False, ("bo", "cy"), "")
 
 
 def test_starting_over_keeps_a_copy_of_the_run(cellar, tmp_path):
     table = table_for(cellar, tmp_path, *OPENING)
     table.play(PLAYERS[1], "start_over")
     (kept,) = tmp_path.glob("game.old-*")
-    assert Storage(kept).read(cellar)[0].moves() == OPENING
+    assert Storage(kept).read(cellar).moves() == OPENING
 
 
 def test_only_the_organiser_is_a_game_master(tmp_path):

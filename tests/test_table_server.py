@@ -240,11 +240,40 @@ def test_watch_takes_up_edits_and_shows_errors_to_the_writer(tmp_path):
         assert (bo.parts["notices"].strip(), "bo: boost 0" in bo.offered()) == ("", True)
 
         source.write_text(CELLAR.replace("card D", "card E"))
+        writer.until(lambda: "bo: read E" in writer.parts["state"] and "Only dust" in writer.story)
+
+        source.write_text(CELLAR.partition("  card D")[0])
         writer.until(lambda: "`bo: read D`, can no longer be made" in writer.parts["notices"])
         assert writer.offered() == ["ada: go hall"]
 
         source.write_text(CELLAR)  # taking the edit back brings the game back
         bo.until(lambda: "bo: boost 0" in bo.offered() and "Only dust" in bo.story)
+
+
+def test_a_table_that_is_started_after_an_edit_asks_before_it_loses_anything(tmp_path):
+    source = write_cellar(tmp_path) / "cellar.qw"
+    with Server(source.parent, tmp_path) as server:
+        play(server, *OPENING)
+        server.kill()
+        source.write_text(CELLAR.replace("take lamp, rope", "take lamp"))
+        before = (tmp_path / "game.json").read_bytes()
+        server.start()
+        with client(server.organiser) as organiser, client(server.seats["ada"]) as ada:
+            assert "waits for whoever started the table" in ada.move("no")
+            assert (tmp_path / "game.json").read_bytes() == before
+            assert (organiser.ask("accept"), ada.move("no")) == ("", "")
+
+
+def test_bots_go_on_once_saving_works_again(tmp_path):
+    (saves := tmp_path / "saves").mkdir()
+    with Server(write_cellar(tmp_path), saves, "--players", 2, "--bots", 1, "--pause", 0.3) as server:
+        with client(server.seats["ada"]) as ada:
+            assert (ada.move("go hall"), ada.move("read B")) == ("", "")
+            saves.rename(tmp_path / "away")
+            ada.until(lambda: "could not go on" in ada.parts["notices"])
+            (tmp_path / "away").rename(saves)
+            ada.until(lambda: not ada.parts["notices"].strip())
+        assert saved_moves(saves)[2].startswith("bo: read")
 
 
 def test_watch_takes_up_an_edit_to_a_table(tmp_path):
@@ -274,6 +303,7 @@ def test_a_url_with_the_usual_port_is_the_origin_that_a_browser_names(tmp_path):
         ({}, ["--url", "study.local/table"], 2, "--url is a server's address"),
         ({"game.json": "my notes"}, [], 1, "It is left as it is"),
         ({"game.json": '{"notes": 1}'}, ["--new"], 1, "not a Questwright save"),
+        ({"game.json.links": "my links"}, ["--new"], 1, "It is left as it is"),
         ({"game.json.links": '{"format": "questwright-table"}'}, [], 1, "Delete it, and the game goes on"),
     ],
 )

@@ -75,7 +75,7 @@ def test_a_writers_text_is_neither_markup_nor_an_order_to_the_terminal(tmp_path)
     assert not re.search("[\x07\x1b\x9b]", output)
 
 
-def terminal(tmp_path, *arguments):
+def terminal(tmp_path, *arguments, path=TIDE_MILL):
     environment = {
         **os.environ,
         "HOME": str(tmp_path),
@@ -83,7 +83,7 @@ def terminal(tmp_path, *arguments):
         "TERM": "xterm",
         "NO_COLOR": "1",
     }
-    command = ["-m", "questwright.cli", "play", str(TIDE_MILL), *arguments]
+    command = ["-m", "questwright.cli", "play", str(path), *arguments]
     return pexpect.spawn(
         sys.executable, command, env=environment, encoding="utf-8", timeout=60, dimensions=(40, 100)
     )
@@ -120,6 +120,46 @@ def test_a_newcomer_is_asked_who_plays_and_offered_the_unfinished_game(tmp_path)
     setup = [("How many", "1"), ("first host", "4"), ("second host", "isolde")]
     assert "saved" in converse(terminal(tmp_path), *setup, ("\n> ", "1"), ("\n> ", "quit"))
     assert "Finn" in converse(terminal(tmp_path), ("Go on with it?", ""), ("Which card", "quit"))
+
+
+def test_the_game_is_offered_after_its_folder_or_its_mission_is_renamed_but_not_in_a_copy(tmp_path):
+    source = TIDE_MILL.read_text(encoding="utf-8")
+    for name in ("old", "copy"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "mill.qw").write_text(source, encoding="utf-8")
+    converse(terminal(tmp_path, *PARTY, "--players", "1", path="old"), ("\n> ", "1"), ("\n> ", "quit"))
+    converse(terminal(tmp_path, *PARTY[:2], "--players", "1", path="copy"), ("Where does", "quit"))
+    (tmp_path / "old").rename("new")
+    converse(terminal(tmp_path, path="new"), ("Go on with it?", ""), ("Which card", "quit"))
+    (tmp_path / "new" / "mill.qw").write_text(source.replace("tide_mill", "weir"), encoding="utf-8")
+    converse(terminal(tmp_path, path="new"), ("Go on with it?", ""), ("Which card", "quit"))
+
+
+def test_a_second_window_on_the_same_game_is_refused(tmp_path):
+    first = terminal(tmp_path, *PARTY, "--players", "1")
+    first.expect_exact("\n> ")
+    assert "being played in another window" in converse(terminal(tmp_path))
+    first.close()
+
+
+def test_a_private_move_is_in_neither_the_history_nor_an_unasked_test(tmp_path):
+    options = ("--start", "slack_water", "--players", "2", "--bots", "0", "--seed", "1")
+    child = terminal(tmp_path, *options, path=TESTS / "examples" / "clocks.qw")
+    child.expect_exact("\n> ")
+    child.sendline("1")
+    child.expect_exact("then press Enter")
+    child.sendline("")
+    child.expect_exact("decide later")
+    card = re.search(r"[SL]\d+", child.before.rpartition("\x1b[?1049h")[2])[0]
+    child.sendline(f"{card} 1")
+    while child.expect_exact(["\n> ", "Press Enter to hide", "decide later"]):
+        child.sendline("")
+    child.send("\x1b[A\x15")  # the Up arrow, and clear the line
+    shown = converse(
+        child, ("", "test"), ("Show it to everyone? [y/N]", ""), ("> ", "help"), ("\n> ", "quit")
+    )
+    assert not re.search(rf"\b{card} 1|chance", shown)
+    assert f"place {card} at 1" in next(tmp_path.glob("questwright/saves/*.json")).read_text()
 
 
 def test_a_mission_shows_the_cards_in_a_hand(tmp_path):

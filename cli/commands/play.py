@@ -17,7 +17,9 @@ from ..output import Output, with_output
     "--resume", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Go on with this save."
 )
 @click.option(
-    "--resting-point", is_flag=True, help="If an edit broke the save, go on from the start of its round."
+    "--resting-point",
+    is_flag=True,
+    help="If an edit broke the save, go on with what still fits: if need be, from the start of its round.",
 )
 @language_option
 @with_output

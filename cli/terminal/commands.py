@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from rich.table import Table
 
-from ...runtime import FileError, QuestwrightError, save_playthrough
+from ...runtime import FileError, QuestwrightError
 from ...runtime.files import write_atomically
 from ...runtime.kernel.phrasebook import marked
 from ...runtime.kernel.text import folded, harmless
@@ -81,24 +81,27 @@ def _secrets(session: Session, rest: str) -> None:
 
 
 def _save(session: Session, rest: str) -> None:
-    path = _file(rest) if rest else session.save
-    if path is None:
-        session.screen.tell(session.tr("Name a file, as in `save evening.json`."))
-        return
     try:
-        if path != session.save:
-            make_room(path, session.screen)
-        save_playthrough(session.playthrough, path)
+        save = session.claims.claim(_file(rest)) if rest else session.save
+        if save is None:
+            session.screen.tell(session.tr("Name a file, as in `save evening.json`."))
+            return
+        if save is not session.save:
+            make_room(save.path, session.screen)
+        save.write(session.playthrough)
     except FileError as error:
         session.screen.tell(str(error), "red")
     else:
-        session.save, session.is_saved = path, True
-        session.screen.tell(session.tr("Saved in {}.", path))
+        session.save, session.is_saved = save, True
+        session.screen.tell(session.tr("Saved in {}.", save.path))
 
 
 def _test(session: Session, rest: str) -> None:
     test = session.playthrough.as_test("A game as it was played")
     if not rest:
+        question = session.tr("A test shows every hand and every secret move. Show it to everyone?")
+        if session.is_shared and not session.screen.confirm(question, default=False):
+            return
         session.screen.console.out(harmless(test))  # never wrapped, so that it can be pasted
         return
     path = _file(rest)

@@ -10,15 +10,16 @@ from ...runtime import (
     Playthrough,
     SetupError,
     load_playthrough,
-    save_playthrough,
 )
 from ...runtime.clocks.campaign import Course
+from ...runtime.saves import SaveFile
 from ...runtime.setup import Setup, seat_people
+from ..autosaves import autosave_file
 from ..content import load_game
 from ..output import FAULT, Output
 from ..paths import locate
 from .boards import ask_number, drawer_for
-from .save_files import autosave_file, make_room, unused_name
+from .save_files import Claims, make_room, unused_name
 from .screen import Screen
 from .session import Session
 
@@ -34,24 +35,27 @@ class Options:
 def launch(output: Output, path: str, options: Options) -> None:
     game = load_game(output, path, for_players=True)
     screen = Screen(game.content.tr, silent=output.is_json)
-    try:
-        playthrough, save = (
-            _resume(game, screen, options) if options.resume else _begin(game, screen, path, options)
-        )
-    except (EOFError, KeyboardInterrupt):
-        screen.show("")
-        return
-    if save:
-        save_playthrough(playthrough, save)
-    screen.tell(screen.tr("Type a move or its number. `help` lists what else you can do."), "dim")
-    session = Session(playthrough, screen, save)
-    session.run()
+    with Claims() as claims:
+        try:
+            playthrough, save = (
+                _resume(game, screen, claims, options)
+                if options.resume
+                else _begin(game, screen, claims, path, options)
+            )
+        except (EOFError, KeyboardInterrupt):
+            screen.show("")
+            return
+        if save:
+            save.write(playthrough)
+        screen.tell(screen.tr("Type a move or its number. `help` lists what else you can do."), "dim")
+        session = Session(playthrough, screen, save, claims)
+        session.run()
     state = playthrough.state
     if session.save and session.is_saved:
         again = (
             screen.tr("play again")
             if session.save == save and not (options.save or options.resume)
-            else screen.tr("add --resume {}", session.save)
+            else screen.tr("add --resume {}", session.save.path)
         )
         screen.tell(
             screen.tr("The game is saved.")
@@ -66,16 +70,21 @@ def launch(output: Output, path: str, options: Options) -> None:
     )
 
 
-def _begin(game: Game, screen: Screen, path: str, options: Options) -> tuple[Playthrough, Path | None]:
-    setup, save, earlier = options.setup, options.save, None
+def _begin(
+    game: Game, screen: Screen, claims: Claims, path: str, options: Options
+) -> tuple[Playthrough, SaveFile | None]:
+    setup, earlier = options.setup, None
     rules = game.playable(setup.start or _ask_what_to_play(game, screen))
     rules.seat(setup.party, setup.players)  # a wrong call is refused before any question
+    save = claims.claim(options.save) if options.save else None
     if screen.is_interactive:
         if save is None:
-            save = autosave_file(locate(path), rules.name)
-            earlier, question = _unfinished(game, screen, save) if setup.seed is None else (None, "")
+            save = claims.claim(autosave_file(locate(path), game, rules.name))
+            earlier, outdated = _unfinished(game, screen, save.path) if setup.seed is None else (None, None)
             # Whoever types the same command again may well mean the same game.
-            if earlier and setup.fits(earlier) and screen.confirm(question):
+            if earlier and setup.fits(earlier) and screen.confirm(_offer(screen, outdated)):
+                if outdated:
+                    make_room(save.path, screen)
                 return earlier, save
         screen.tell(rules.label, "bold yellow")
         setup = drawer_for(rules, screen.tr).ask_seating(screen, rules, setup)
@@ -89,7 +98,7 @@ def _begin(game: Game, screen: Screen, path: str, options: Options) -> tuple[Pla
     playthrough = Playthrough(state)
     seat_people(playthrough, setup.players or 1, setup.bots or 0)
     if save:
-        make_room(save, screen)
+        make_room(save.path, screen)
     return playthrough, save
 
 
@@ -101,41 +110,59 @@ def _ask_what_to_play(game: Game, screen: Screen) -> str | None:
     return choices[ask_number(screen, screen.tr("Which one"), range(1, len(choices) + 1)) - 1].name
 
 
-def _unfinished(game: Game, screen: Screen, save: Path) -> tuple[Playthrough | None, str]:
-    """The game in the autosave, if it can go on, and the question that offers it."""
+def _unfinished(
+    game: Game, screen: Screen, save: Path
+) -> tuple[Playthrough | None, OutdatedSaveError | None]:
+    """The game in the autosave, if it can go on, and what that would lose."""
     if not save.exists():
-        return None, ""
-    question = screen.tr("There is an unfinished game. Go on with it?")
+        return None, None
     try:
         playthrough = load_playthrough(game, save)
+    except OutdatedSaveError as error:
+        if error.fallback.state.outcome:
+            return None, None
+        _tell_losses(screen, error)
+        return error.fallback, error
     except FileError as error:
         screen.tell(str(error), "red")
-        kept = save.rename(unused_name(save, "old"))
-        screen.tell(screen.tr("It is kept, unchanged, as {}.", kept))
-        if not isinstance(error, OutdatedSaveError):
-            return None, ""
-        playthrough, question = error.fallback, screen.tr("Go on from the start of that round?")
-    return None if playthrough.state.outcome else playthrough, question
+        screen.tell(screen.tr("It is kept, unchanged, as {}.", save.rename(unused_name(save, "old"))))
+        return None, None
+    return None if playthrough.state.outcome else playthrough, None
 
 
-def _resume(game: Game, screen: Screen, options: Options) -> tuple[Playthrough, Path]:
+def _tell_losses(screen: Screen, error: OutdatedSaveError) -> None:
+    is_shared = screen.is_interactive and error.fallback.players > 1
+    screen.tell(error.for_all if is_shared else str(error), "red")
+
+
+def _offer(screen: Screen, outdated: OutdatedSaveError | None) -> str:
+    if outdated is None:
+        return screen.tr("There is an unfinished game. Go on with it?")
+    if outdated.is_set_back:
+        return screen.tr("Go on from the start of that round?")
+    return screen.tr("Go on all the same?")
+
+
+def _resume(game: Game, screen: Screen, claims: Claims, options: Options) -> tuple[Playthrough, SaveFile]:
     assert options.resume
-    save = options.save or options.resume
-    is_same_file = save.resolve() == options.resume.resolve()
+    save = claims.claim(options.save or options.resume)
+    is_same_file = save.path.resolve() == options.resume.resolve()
     try:
         playthrough = load_playthrough(game, options.resume)
     except OutdatedSaveError as error:
         if not (options.resting_point or screen.is_interactive):
-            offer = screen.tr(
-                "The file is unchanged. Add --resting-point to go on from the start of that round."
+            offer = (
+                screen.tr("The file is unchanged. Add --resting-point to go on from the start of that round.")
+                if error.is_set_back
+                else screen.tr("The file is unchanged. Add --resting-point to go on all the same.")
             )
             raise FileError(f"{error}\n{offer}") from None
-        screen.tell(str(error), "red")
-        if not (options.resting_point or screen.confirm(screen.tr("Go on from the start of that round?"))):
+        _tell_losses(screen, error)
+        if not (options.resting_point or screen.confirm(_offer(screen, error))):
             raise FileError(screen.tr("{} is unchanged.", options.resume)) from None
         playthrough = error.fallback
         if is_same_file:
-            save, is_same_file = unused_name(save, "resumed"), False
+            save, is_same_file = claims.claim(unused_name(save.path, "resumed")), False
     state, setup = playthrough.state, options.setup
     if not Setup(party=setup.party, seed=setup.seed).fits(playthrough):
         raise SetupError(
@@ -146,5 +173,5 @@ def _resume(game: Game, screen: Screen, options: Options) -> tuple[Playthrough, 
         bots = len(playthrough.bots) if setup.bots is None else setup.bots
         seat_people(playthrough, setup.players or playthrough.players + len(playthrough.bots), bots)
     if not is_same_file:
-        make_room(save, screen)
+        make_room(save.path, screen)
     return playthrough, save

@@ -1,26 +1,29 @@
-"""Where games are saved, and how an older save is kept from being overwritten."""
+"""The files of a game in the terminal, and how an older save is kept from being overwritten."""
 
-from hashlib import sha256
+from contextlib import ExitStack
 from itertools import count
-from os.path import isfile, lexists
+from os.path import isfile, lexists, realpath
 from pathlib import Path
-
-import click
 
 from ...runtime import FileError
 from ...runtime.files import SAVE
+from ...runtime.saves import SaveFile
 from .screen import Screen
 
 
-def autosave_file(content: Path, name: str) -> Path:
-    """One for each mission in each project, in the user's own folder for Questwright."""
-    folder = Path(click.get_app_dir("questwright"), "saves")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileError(f"{folder} cannot be created: {error.strerror}. Name a file with --save.") from None
-    project = sha256(bytes(content.resolve())).hexdigest()[:8]
-    return folder / f"{''.join(filter(str.isalnum, name))[:40]}-{project}.json"
+class Claims(ExitStack):
+    """The saves that this game has been kept in. No other program may play them until it ends."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._files: dict[str, SaveFile] = {}
+
+    def claim(self, path: Path) -> SaveFile:
+        """Raises `FileError`."""
+        if realpath(path) not in self._files:
+            self.enter_context((file := SaveFile(path)).claimed())
+            self._files[realpath(path)] = file
+        return self._files[realpath(path)]
 
 
 def unused_name(path: Path, tag: str) -> Path:

@@ -39,9 +39,7 @@ class Screen:
         self.is_interactive = not silent and all(
             stream and stream.isatty() for stream in (sys.stdin, sys.stdout)
         )
-        if self.is_interactive:
-            with suppress(ImportError):
-                import readline  # noqa: F401  # importing it gives `input` line editing
+        self._keep_history(True)
 
     @property
     def has_symbols(self) -> bool:
@@ -65,26 +63,36 @@ class Screen:
         self.tell(prompt + line, "bold")
         return line
 
-    def confirm(self, question: str) -> bool:
+    def confirm(self, question: str, *, default: bool = True) -> bool:
         yes, no = self.tr("Yes").lower(), self.tr("No").lower()
-        prompt = f"{question} [{yes[0].upper()}/{no[0]}] "
+        keys = f"{yes[0].upper()}/{no[0]}" if default else f"{yes[0]}/{no[0].upper()}"
+        prompt = f"{question} [{keys}] "
         while (answer := self.ask(prompt).lower()) not in ("", "y", "yes", "n", "no", yes, yes[0], no):
             self.tell(self.tr("Type y or n."))
-        return not answer.startswith("n")
+        return not answer.startswith("n") if answer else default
 
     @contextmanager
     def in_private(self) -> Iterator[None]:
-        """A screen of its own, which leaves nothing to scroll back to."""
+        """A screen of its own, which leaves nothing to scroll back to, and nothing for the Up arrow."""
         is_apart = self.console.set_alt_screen(True)
+        self._keep_history(False)
         try:
             self.console.clear()
             yield
         finally:
+            self._keep_history(True)
             if is_apart:
                 self.console.clear()
                 self.console.set_alt_screen(False)
             else:
                 self.console.line(self.console.height * 2)
+
+    def _keep_history(self, is_on: bool) -> None:
+        if self.is_interactive:
+            with suppress(ImportError):
+                import readline  # importing it gives `input` line editing
+
+                readline.set_auto_history(is_on)
 
     def show_in_pages(self, parts: Iterable[RenderableType]) -> None:
         """For the private screen, which cannot scroll."""

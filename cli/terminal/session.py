@@ -1,7 +1,6 @@
 """The loop of terminal play: tell what happened, show the choices, take one."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -15,24 +14,28 @@ from ...runtime import (
     Move,
     Playthrough,
     State,
-    save_playthrough,
     view,
 )
 from ...runtime.common.riddles import BLANK
 from ...runtime.common.rivals import Contest
 from ...runtime.kernel.moves import Quoted, parse_move
 from ...runtime.kernel.phrasebook import Phrasebook
+from ...runtime.saves import SaveFile
 from .boards import Drawer, drawer_for
 from .commands import COMMANDS, QuitError
 from .menu import Entry, Menu
+from .save_files import Claims
 from .screen import Screen, label_of, story
 
 
 class Session:
-    def __init__(self, playthrough: Playthrough, screen: Screen, save: Path | None) -> None:
+    def __init__(
+        self, playthrough: Playthrough, screen: Screen, save: SaveFile | None, claims: Claims
+    ) -> None:
         self.playthrough = playthrough
         self.screen = screen
         self.save = save
+        self.claims = claims
         self.is_shared = screen.is_interactive and playthrough.players > 1
         self.refused: list[str] = []
         self.has_failed = False
@@ -272,7 +275,7 @@ class Session:
         if self.save is None:
             return
         try:
-            save_playthrough(self.playthrough, self.save)
+            self.save.write(self.playthrough)
             self.is_saved = True
         except FileError as error:
             self.is_saved = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass, field
 from typing import NamedTuple
 
 from ..kernel import flows
@@ -97,17 +97,22 @@ def recital(flow: Flow | None, state: State, env: Env) -> tuple[Prose, ...]:
 
 
 @words.instruction("once", body=Body.INLINE)
-def once(link: Linker, body: Flow) -> Step:
+@dataclass(eq=False, slots=True)
+class Once:
     """Run the block only the first time that anyone gets here."""
-    done = link.content.variables.one(link.numbered("once"), False, is_truth)
 
-    def step(state: State, env: Env) -> Result:
-        if state.values[done]:
+    link: InitVar[Linker]
+    body: Flow
+    done: int = field(init=False)
+
+    def __post_init__(self, link: Linker) -> None:
+        self.done = link.content.variables.one(link.numbered("once"), False, is_truth)
+
+    def __call__(self, state: State, env: Env) -> Result:
+        if state.values[self.done]:
             return None
-        state.values[done] = True
-        return body
-
-    return step
+        state.values[self.done] = True
+        return self.body
 
 
 def read_by(seat: int, env: Env) -> Env:

@@ -1,6 +1,6 @@
 """Flags, counters, and gaining or losing anything that can be counted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -163,6 +163,13 @@ class Counter(Seizable):
 
     def room(self, state: State, seat: int) -> int:
         return 0 if self.is_common else self.high - int(self.read(state, seat))
+
+    def trimmed(self, state: State, setting: Sequence[Any]) -> Iterator[str]:
+        if self.supply is not None and (excess := self.total(state) - self.supply) > 0:
+            yield f"The supply of `{self.word}` is now {self.supply}, so the players would lose {excess}."
+            for seat in sorted(range(len(state.seats)), key=lambda seat: -self.read(state, seat)):
+                excess = max(0, self.total(state) - self.supply)
+                state.values[self.index + seat] -= min(excess, self.read(state, seat))
 
     def faults(self, state: State) -> Iterator[str]:
         if self.supply is not None and self.total(state) > self.supply:

@@ -63,11 +63,18 @@ class Deck(Thing):
     def restored(self, state: State) -> None:
         """The deck may have been edited: whatever is not among the discards is in the pile."""
         values, pile = state.values, self.pile
-        own = Counter(self.cards) - Counter(values[self.out])
-        left = own - Counter(values[pile.discards] + values[pile.bottom])
+        values[self.out] = tuple(card for card in values[self.out] if card in self.cards)
+        left = Counter(self.cards) - Counter(values[self.out])
+        for part in (pile.discards, pile.bottom):
+            kept = []
+            for card in values[part]:
+                if left[card]:
+                    left[card] -= 1
+                    kept.append(card)
+            values[part] = tuple(kept)
         values[pile.top] = unordered(left.elements())
-        if Counter(pile.cards(state)) != own or not pile.next_cards(state):
-            values[pile.top], values[pile.bottom], values[pile.discards] = unordered(own.elements()), (), ()
+        if not pile.next_cards(state):
+            pile.shuffle(state)
 
     def faults(self, state: State) -> Iterator[str]:
         if unordered(self.pile.cards(state) + state.values[self.out]) != unordered(self.cards):

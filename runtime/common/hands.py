@@ -1,6 +1,6 @@
 """Cards that players keep. Each is lent by a deck, and goes back under a deck that is short of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -156,6 +156,33 @@ class HandCard(Piece, Noticed):
             self.tell(state, env[YOU], marked("{} gives up {}."), marked("{} gives up a card."))
         self.give_up(state, env[YOU], amount, for_good=False)
         return None
+
+    def trimmed(self, state: State, setting: Sequence[Any]) -> Iterator[str]:
+        """Its decks may have fewer copies than are out of them, and its `limit:` may be lower."""
+        values, hands = state.values, range(HAND, HAND + len(state.seats))
+        before = sum(values[hand].count(self.name) for hand in hands)
+        for hand in hands:
+            while self.limit is not None and values[hand].count(self.name) > self.limit:
+                self.take_from(state, hand)
+        room = sum(deck.cards.count(self.name) for deck in self.decks)
+        for place in [*hands, OUT_OF_GAME]:
+            while values[place].count(self.name) > room:
+                self.take_from(state, place)
+            room -= values[place].count(self.name)
+        self._lend_anew(state, sum(values[place].count(self.name) for place in [*hands, OUT_OF_GAME]))
+        if lost := before - sum(values[hand].count(self.name) for hand in hands):
+            yield f"The players' hands would lose {lost} of `{self.word}`."
+
+    def _lend_anew(self, state: State, wanted: int) -> None:
+        """Have the decks miss just so many copies, and as far as can be the same ones."""
+        lent = [state.values[deck.out].count(self.name) for deck in self.decks]
+        for deck in self.decks:
+            state.values[deck.out] = tuple(card for card in state.values[deck.out] if card != self.name)
+        for deck, most in [*zip(self.decks, lent, strict=True), *((deck, wanted) for deck in self.decks)]:
+            at_home = deck.cards.count(self.name) - state.values[deck.out].count(self.name)
+            for _ in range(min(wanted, most, at_home)):
+                self.add_to(state, deck.out)
+                wanted -= 1
 
     def faults(self, state: State) -> Iterator[str]:
         values = state.values

@@ -76,6 +76,13 @@ class Thing:
         """Make `read` give this value, for a test's `given`."""
         raise NotImplementedError
 
+    def trimmed(self, state: State, setting: Sequence[Any]) -> Iterator[str]:
+        """Take from a loaded save what edited content has no room for, and yield each loss.
+
+        `setting` is what the game's `setting` gave when it was saved, or nothing for an older save.
+        """
+        return iter(())
+
     def restored(self, state: State) -> None:
         """Bring a loaded save in line with content that may have been edited since."""
 
@@ -92,6 +99,8 @@ class Content:
     variables: Variables = field(default_factory=lambda: Variables(BUILT_IN))
     verbs: Mapping[str, str] = field(default_factory=dict)  # each verb of a move, with how it is written
     tr: Phrasebook = ENGLISH
+    declarations: Sequence[Mapping[str, Any]] = ()  # as the bundle has them
+    made: Mapping[int, Any] = field(default_factory=dict)  # each instruction and part, by its node's `id`
 
     def every(self, kind: Callable[..., Any]) -> list[Any]:
         return [thing for thing in self.things.values() if isinstance(thing, kind)]  # type: ignore[arg-type]
@@ -104,6 +113,8 @@ class Playable(Thing):
     system: ClassVar[str]  # the name of its `RuleSystem`
     opening: ClassVar[Flow]
     resumption: ClassVar[Flow]  # runs on from a resting point
+
+    scoped_verbs: ClassVar[tuple[str, ...]] = ()  # their moves name a part of the `scope`
 
     is_summoned = False  # another game plays it, so it is not started by itself
 
@@ -127,6 +138,14 @@ class Playable(Thing):
     def board(self, state: State, seat: int | None) -> object:
         """What the seat, or an onlooker, sees on the table."""
         raise NotImplementedError
+
+    def scope(self, state: State) -> str:
+        """The declaration whose parts, such as cards, moves can name now."""
+        return ""
+
+    def setting(self, state: State) -> Sequence[str | int]:
+        """For a save: whatever in the content its values are measured against."""
+        return ()
 
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
         """How to make a move that is always allowed and never listed, such as starting over."""

@@ -28,7 +28,7 @@ from .crystals import AZRAK, CRYSTALS, FREE_UPDATES, RETURN_CARD, VORTEX, start_
 from .hosts import Attribute, Host, host_at
 from .intentions import Claim
 from .items import REMOVED, Item, Tag, on_show
-from .locations import HIDDEN, OPEN, Location
+from .locations import HIDDEN, OPEN, Location, here
 from .rounds import ROUND
 from .rules import SYSTEM, mission_of
 
@@ -126,6 +126,7 @@ class Mission(Playable):
     system: ClassVar = SYSTEM
     opening: ClassVar = _OPENING
     resumption: ClassVar = ROUND
+    scoped_verbs: ClassVar = ("read", "explore")
     hosts: tuple[Host, ...]
     attributes: tuple[Attribute, ...]
     fate: Deck
@@ -217,6 +218,33 @@ class Mission(Playable):
         ]
         return sum(state.values[place] for place in places)
 
+    def scope(self, state: State) -> str:
+        location = here(state)
+        return location.name if location else ""
+
+    def setting(self, state: State) -> Sequence[int]:
+        return [start_value(state, seat) for seat in range(len(state.seats))]
+
+    def trimmed(self, state: State, setting: Sequence[Any]) -> Iterator[str]:
+        """The box may have shrunk. Hosts whose start value has been lowered make up for it first."""
+        if state.rules is not self:
+            return
+        values, starts, seats = state.values, self.setting(state), range(len(state.seats))
+        spent = [(setting or starts)[seat] - values[AZRAK + seat] for seat in seats]
+        for seat in seats:
+            values[AZRAK + seat] = min(values[AZRAK + seat], starts[seat])
+        for seat in sorted(seats, key=lambda seat: starts[seat] - values[AZRAK + seat]):
+            least = max(1, starts[seat] - spent[seat]) if setting else 1
+            values[AZRAK + seat] -= max(0, min(self._excess(state), values[AZRAK + seat] - least))
+        if excess := self._excess(state):
+            yield f"The box now holds {self.box} crystals, so {excess} of those in play would be lost."
+            floors = dict.fromkeys([RETURN_CARD, *(one.crystal for one in self.locations)], 0)
+            for place, least in ({AZRAK + seat: 1 for seat in seats} | floors).items():
+                values[place] -= max(0, min(self._excess(state), values[place] - least))
+
+    def _excess(self, state: State) -> int:
+        return max(0, self._outside_the_vortex(state) - self.box)
+
     def restored(self, state: State) -> None:
         """The map, the start values or the box may have been edited. The vortex makes up the difference."""
         if state.rules is not self:
@@ -224,8 +252,6 @@ class Mission(Playable):
         for location in self.map:
             if state.values[location.status] == HIDDEN:
                 state.values[location.status] = OPEN
-        for seat in range(len(state.seats)):
-            state.values[AZRAK + seat] = min(state.values[AZRAK + seat], start_value(state, seat))
         state.values[VORTEX] = self.box - self._outside_the_vortex(state)
 
     def faults(self, state: State) -> Iterator[str]:

@@ -176,6 +176,19 @@ class Race(RaceRules):
             yield " and ".join([f"{name}.place == {state.values[PLACE + seat]}", *cards])
         yield from (f"{name} in winners" for name in (state.outcome.winners if state.outcome else ()))
 
+    def setting(self, state: State) -> Sequence[str]:
+        return [one.name for one in self.track.fields]
+
+    def trimmed(self, state: State, setting: Sequence[object]) -> Iterator[str]:
+        """A place is a number, which means another field once the board before it has been edited."""
+        if state.rules is not self or not setting:
+            return
+        fields = self.setting(state)
+        for seat, name in enumerate(state.seats):
+            place = state.values[PLACE + seat]
+            if place > START and list(setting[: place + 1]) != fields[: place + 1]:
+                yield f"The board has changed: {name} would stand on field {place}, now `{fields[place]}`."
+
     def faults(self, state: State) -> Iterator[str]:
         for seat, name in enumerate(state.seats) if state.rules is self else ():
             if (state.values[PLACE + seat] == DESERT) != (state.values[EXILE + seat] > 0):

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from ipaddress import ip_address
@@ -22,12 +22,12 @@ from ....table.seating import ONLOOKER, ORGANISER, Link, Seating, begun
 from ....table.server import Chore, listen, origin_of, serve
 from ....table.storage import Record, Storage
 from ....table.table import Table
+from ...autosaves import autosave_file
 from ...content import load_game
 from ...options import chosen_language
 from ...output import Output, paint
 from ...paths import locate, root_of
 from ...products import refuse_source_name
-from ...terminal.save_files import autosave_file
 
 USUAL_PORT = 8765
 
@@ -51,9 +51,12 @@ def open_table(output: Output, path: str, options: Options) -> None:
     if options.save:
         refuse_source_name(options.save)
     url = _origin(options.url) if options.url else None
-    storage = Storage(options.save or autosave_file(source, "at the table"))
-    record = None if options.new else storage.read_record()
-    with listen(options.host, _ports(options.port, record)) as listener:
+    storage = Storage(options.save or autosave_file(source, game, None))
+    with ExitStack() as held:
+        held.enter_context(storage.claimed())
+        storage.check_links()
+        record = None if options.new else storage.read_record()
+        listener = held.enter_context(listen(options.host, _ports(options.port, record)))
         host, port = listener.getsockname()[:2]
         playthrough, seating, wishes = _resume_or_begin(output, game, storage, record, options)
         storage.write_record(Record(seating, port, wishes))
@@ -110,20 +113,23 @@ def _resume_or_begin(
     changed = {name: value for name, value in options.setup.wishes.items() if earlier.get(name) != value}
     if storage.has_game and not options.new:
         try:
-            playthrough, broken = storage.read(game)
+            playthrough = storage.read(game)
         except FileError as error:
             if not changed:
                 raise FileError(f"{error} It is left as it is; --new begins another game.") from None
         else:
             if changed.items() <= Setup.of(playthrough).wishes.items():
-                if broken:
-                    output.say(f"{paint('warning', 'warning')}: {harmless(broken)}")
-                where = " from the start of its round" if broken else ""
-                output.say(f"Going on with the saved game{where}. --new begins another.")
+                if storage.losses:
+                    output.data(losses=storage.losses)
+                    output.say(f"{paint('warning', 'warning')}: {harmless(storage.losses)}")
+                    output.say("Nothing is lost yet. The organiser's page asks whether to go on.")
+                else:
+                    output.say("Going on with the saved game. --new begins another.")
                 return playthrough, record.seating if record else Seating(), earlier
     playthrough, holders = begun(game, options.setup)
     if storage.has_game:
         output.say(f"The earlier game is kept as {storage.keep_a_copy()}.")
+        storage.losses = ""
     storage.write(playthrough)
     return playthrough, Seating(holders=holders), options.setup.wishes
 
@@ -136,7 +142,7 @@ def _announce(output: Output, table: Table, origin: str, *, is_local: bool) -> N
     }
     shared, organiser = origin + seating.path(ONLOOKER), origin + seating.path(ORGANISER)
     if output.is_json:
-        output.data(table=shared, organiser=organiser, seats=links, save=str(table.storage.save))
+        output.data(table=shared, organiser=organiser, seats=links, save=str(table.storage.path))
         click.echo(json.dumps(output.fields, indent=1))
     rows = [
         ("Writer's page" if table.is_watched else "Organiser, QR codes", organiser),

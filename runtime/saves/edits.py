@@ -1,0 +1,129 @@
+"""Find again, in content that has been edited, what a save names."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..kernel.things import Content
+from .landmarks import NAME_HASH, landmarks_of, parent_of
+from .marks import Mark, hashed
+
+# How alike two must be to count as one.
+_MOVED = 0.5  # under another name
+_REWRITTEN = 0.24  # under the same
+_LEAD = 0.15  # over any other candidate, unless they are the very same
+
+
+class Edits:
+    """What has become of each thing that a save has a mark of. One that it has none of keeps its name."""
+
+    def __init__(self, content: Content, saved: Mapping[str, Any] | None) -> None:
+        self.paths: dict[str, str | None] = {}  # only those that have changed; `None` is not to be found
+        self.doubtful: set[str] = set()  # not to be found, though something new could be it
+        self.is_edited = self.in_same_language = False
+        if saved is None:
+            return
+        self._now = landmarks_of(content)
+        self.is_edited = saved["digest"] != self._now.digest
+        self.in_same_language = saved["language"] == content.tr.language
+        if not self.is_edited:
+            return
+        self._marks = {path: Mark.read(mark) for path, mark in saved["marks"].items()}
+        self._parts: dict[str, list[str]] = defaultdict(list)
+        for path in self._marks:
+            self._parts[parent_of(path)].append(path)
+        self._aliases: dict[str, str] = {}
+        self._found: set[str] = set()
+        self._follow_declarations(saved["names"])
+        for name in self._parts[""]:
+            self._follow_parts(name)
+        self._doubt_what_may_have_moved(content)
+
+    def name(self, old: str) -> str:
+        """What it is called now, or else what it was called."""
+        return self.paths.get(old) or old
+
+    def part(self, owner: str, old: str) -> str | None:
+        """The same for a card of a location. `None` if there is no such card any more."""
+        path = self.paths.get(f"{owner}.{old}", old)
+        return path and path.rpartition(".")[2]
+
+    def has_part(self, owner: str, old: str) -> bool:
+        return f"{owner}.{old}" in self.paths
+
+    def old_name(self, new: str) -> str:
+        return self._aliases.get(new, new) if self.paths else new
+
+    def _follow_declarations(self, roll: str) -> None:
+        """A name that is still declared means the same thing. Another may have become a new one."""
+        if not (gone := [name for name in self._parts[""] if name not in self._now.kinds]):
+            return
+        known = {roll[at : at + NAME_HASH] for at in range(0, len(roll), NAME_HASH)}
+        new = [name for name in self._now.kinds if hashed(name)[:NAME_HASH] not in known]
+        # Each that is found makes those that mention it more alike, so look until no more are.
+        while pairs := self._paired(gone, new):
+            self.paths |= pairs
+            self._aliases |= {now: old for old, now in pairs.items()}
+            gone = [name for name in gone if name not in pairs]
+            new = [name for name in new if name not in self._aliases]
+        self.paths |= dict.fromkeys(gone)
+        kinds = {self._now.kinds[name] for name in new}
+        self.doubtful.update(name for name in gone if self._marks[name].kind in kinds)
+
+    def _follow_parts(self, owner: str) -> None:
+        if not (parts := self._parts.get(owner)):
+            return
+        now = self.paths.get(owner, owner)
+        candidates = self._now.parts(now) if now else []
+        pairs = self._paired(parts, candidates)
+        self._found.update(pairs.values())
+        kinds = {self._now.mark(path).kind for path in candidates if path not in self._found}
+        for path in parts:
+            if pairs.get(path) != path:
+                self.paths[path] = pairs.get(path)
+            if path not in pairs and self._marks[path].kind in kinds:
+                self.doubtful.add(path)
+            self._follow_parts(path)
+
+    def _doubt_what_may_have_moved(self, content: Content) -> None:
+        """A `once` that has left its card may stand on another."""
+        if gone := [path for path, now in self.paths.items() if now is None and " " in path]:
+            names = (one.name for one in content.variables if one.name.startswith("once "))
+            others = [name for name in names if name not in self._found and self._now.has(name)]
+            self.doubtful.update(old for likeness, old, _ in self._likenesses(gone, others) if likeness > 0.3)
+
+    def _likenesses(self, olds: Sequence[str], news: Sequence[str]) -> Iterator[tuple[float, str, str]]:
+        for new in news:
+            mark = self._now.mark(new, self._aliases)
+            for old in olds:
+                if likeness := self._marks[old].likeness(mark, by_words=self.in_same_language):
+                    yield likeness, old, new
+
+    def _paired(self, olds: Sequence[str], news: Sequence[str]) -> dict[str, str]:
+        """The likest first. Two are paired only if no other could as well be meant."""
+        pairs: dict[str, str] = {}
+        free = sorted(self._likenesses(olds, news), key=lambda one: (-one[0], not _is_in_place(*one[1:])))
+        while free:
+            likeness, old, new = free[0]
+            rivals = [one for one in free[1:] if one[1] == old or one[2] == new]
+            lead = likeness - (rivals[0][0] if rivals else 0)
+            if _is_in_place(old, new):
+                # With nothing added or taken away around it, its place is reason enough.
+                is_alone = {_own_name(one[1]) for one in free} == {_own_name(one[2]) for one in free}
+                is_meant = likeness == 1 or (likeness > _REWRITTEN and (is_alone or lead > _LEAD))
+            else:
+                is_twin = likeness == 1 and bool(parent_of(old))  # of equal cards, any will do
+                is_meant = is_twin or (likeness > _MOVED and (lead > _LEAD or (likeness == 1 and lead > 0)))
+            if is_meant:
+                pairs[old] = new
+            free = [one for one in free if one[1] != old and (one[2] != new or not is_meant)]
+        return pairs
+
+
+def _own_name(path: str) -> str:
+    """`B` for `quay.B`, and `once 1` for `once 1 in quay.B`."""
+    return path.partition(" in ")[0].rpartition(".")[2]
+
+
+def _is_in_place(old: str, new: str) -> bool:
+    return _own_name(old) == _own_name(new)
