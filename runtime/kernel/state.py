@@ -148,7 +148,8 @@ class State(Store):
                 self.settle()
                 return
         seat = self.seat_numbers.get(move[0])
-        self.running = owner = self.owner_for(seat)
+        (owner,) = self.stacks if len(self.stacks) == 1 else (self.owner_for(seat),)
+        self.running = owner
         flow, at, env, below = self.stacks[owner]
         question = flow.steps[at]
         if self.pending_draw:

@@ -101,16 +101,12 @@ def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: Call
     return action
 
 
-def _declare(state: State, seat: int) -> None:
-    state.note("{}: {}", state.labels[seat], state.values[ATTEMPT].challenge.caption)
-
-
 @words.action("draw")
 class DrawOutcome(Action):
     """Draw from your deck for an action, or against a threat."""
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
-        _declare(state, seat)
+        state.note("{}: {}", state.labels[seat], state.values[ATTEMPT].challenge.caption)
         return DRAW
 
     def rule(self, tr: Phrasebook) -> str:
@@ -157,7 +153,7 @@ class PlayTalent(Action):
         return None
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
-        _declare(state, seat)
+        state.note("{}: {}", state.labels[seat], state.values[ATTEMPT].challenge.caption)
         talent = self._talent(env, move)
         talent.spend(state, seat)
         state.note("{} plays {}.", state.labels[seat], talent.face.caption)
@@ -183,12 +179,12 @@ class PlayTalent(Action):
 
 class _Approach(Menu):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        """Only a special use's guard reads more than the kit and the challenge, so the rest is remembered."""
+        """Only a special use's guard reads more than the kit and the skill, so the rest is remembered."""
         seat, kit, challenge = env[YOU], env[CHARACTER].kit(state), state.values[ATTEMPT].challenge
-        moves: tuple[Move, ...] | None = kit.menus.get(challenge)
+        moves: tuple[Move, ...] | None = kit.menus.get(challenge.skill)
         if moves is None:
             moves = (*_DRAW_OUTCOME.moves(state, env, seat), *_PLAY_TALENT.moves(state, env, seat))
-            kit.menus[challenge] = moves
+            kit.menus[challenge.skill] = moves
         for offer in kit.uses:
             if not _USE_CARD.obstacle(state, env, seat, offer):
                 moves += (offer,)
@@ -201,9 +197,10 @@ class _Approach(Menu):
 
 def _seen(state: State, env: Env) -> Result:
     kit = env[CHARACTER].kit(state)
-    subjects = state.values[ATTEMPT].challenge.subjects
-    if "result" in kit.responses and (first := kit.respond(env[YOU], "result", subjects)):
-        return [*first, (_DEED, env)]
+    if "result" in kit.responses:
+        subjects = state.values[ATTEMPT].challenge.subjects
+        if first := kit.respond(env[YOU], "result", subjects):
+            return [*first, (_DEED, env)]
     return _DEED if kit.deeds else _resolve(state, env)
 
 

@@ -25,7 +25,7 @@ from .attempts import in_hand
 from .cards import DECKS, HARMS, Harm
 from .responses import SpecialUse
 from .ruleset import GRADES, rules_of
-from .script import current_scene
+from .script import CURRENT
 from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Holder, Talent, among
 
 words = Vocabulary()
@@ -109,7 +109,7 @@ class Character(Holder):
         if kit is None:
             values = state.values
             cards = values[self.ready], values[self.held_deeds], values[self.in_play]
-            kit = state.memo[self] = _kit(self, current_scene(state).responses, *cards)
+            kit = state.memo[self] = _kit(self, self.things[values[CURRENT]].responses, *cards)
         return kit
 
     def lay_out(self, state: State) -> None:

@@ -32,8 +32,9 @@ def _shuffle(state: State, env: Env) -> None:
 
 def _play_from(state: State, env: Env, hand: Cards, card: Argument) -> None:
     """The whole hand is discarded together, so no card can come twice in one draw."""
-    state.values[env[PILE].discards] += hand
-    if not state.values[env[PILE].top]:
+    values, pile = state.values, env[PILE]
+    values[pile.discards] += hand
+    if not values[pile.top]:
         _shuffle(state, env)
     play(state, env[CHARACTER].rules.faces[card])
 

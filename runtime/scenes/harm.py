@@ -58,7 +58,8 @@ def _weigh_next(state: State, env: Env) -> Result:
     character = state.cast[seat]
     for harm in HARMS[first:]:
         if amount := totals[harm.number]:
-            if responses := character.kit(state).respond(seat, "suffer", harm.as_subject):
+            kit = character.kit(state)
+            if "suffer" in kit.responses and (responses := kit.respond(seat, "suffer", harm.as_subject)):
                 state.values[BLOW] = amount, state.values[BLOW]
                 return [*responses, (_WEIGH_BLOW, (seat, PUBLIC, totals, harm.number, owed))]
             owed += _cards_for(state, character, harm, amount)

@@ -23,8 +23,11 @@ def _set_the_stage(state: State, env: Env) -> Result:
     if state.values[PLAYED_OUT]:
         return None
     state.announce(scene.label, env)
-    entrances = [call for seat in seats for call in party[seat].kit(state).respond(seat, "scene")]
-    return [*entrances, (scene.body, (seats[0], PUBLIC))]
+    calls = []
+    for seat in seats:
+        if "scene" in (kit := party[seat].kit(state)).responses:
+            calls += kit.respond(seat, "scene")
+    return [*calls, (scene.body, (seats[0], PUBLIC))]
 
 
 def _curtain(state: State, env: Env) -> Result:
