@@ -1,0 +1,5 @@
+"""An independent check of the prover. It shares no code and no bound with `analysis/proving`.
+
+`writing` makes a small mission from a seed, `search` visits its every state in the real runtime, and
+`comparing` holds a proof against what was found. To compare many: `python tests/oracle FIRST COUNT`.
+"""

@@ -1,0 +1,155 @@
+"""Blocks for generated missions, written from the patterns and slots of the vocabulary's instructions."""
+
+from questwright.runtime.language import VOCABULARY
+from questwright.runtime.words import slots
+from questwright.runtime.words.slots import NUMBER, PLAYER, TRUTH
+from questwright.runtime.words.vocabulary import Body
+
+from .expressions import CONTEXTS, Expressions, Scope
+
+INSTRUCTIONS = [word for word in VOCABULARY.instructions.values() if Scope(CONTEXTS).allows(word)]
+# Any other word has the weight 1. These move a story on, or put other words into loops and routines.
+WEIGHTS = {"if": 7, "do": 4, "may": 3, "each agent": 2, "once": 2, "check": 3, "conflict": 2, "ask": 3}
+WEIGHTS |= {"set": 3, "take": 3, "gain": 3, "lose": 3, "set to": 2, "draw from": 2, "cover": 2, "end": 0.6}
+WEIGHTS |= {"bonus": 25, "redraw": 10, "damage": 6}
+ALWAYS_LIKED = ("if", "do", "bonus", "damage")
+
+
+def indented(lines):
+    return [f"  {line}" for line in lines]
+
+
+def under(head, lines):
+    return [f"{head}:", *indented(lines)] if lines else [head]
+
+
+def is_simple(word):
+    return word.body is Body.NONE and not VOCABULARY.members[word] and word.key != "do"
+
+
+class Instructions(Expressions):
+    def routine(self, scope):
+        raise NotImplementedError
+
+    def block(self, scope):
+        lines = self.instruction(scope)
+        return lines + self.instruction(scope.inner()) if self.chance(0.25) else lines
+
+    def instruction(self, scope):
+        nesting = (2, 0.7, 0.15, 0)[min(scope.depth, 3)]
+
+        def weight(word):
+            liking = 1 if word.key in ALWAYS_LIKED else 0.15 + self.liking[word.key]
+            return WEIGHTS.get(word.key, 1) * liking * (1 if is_simple(word) else nesting)
+
+        allowed = [word for word in INSTRUCTIONS if scope.allows(word)]
+        return self.one(*((weight(word), lambda word=word: self.line(word, scope)) for word in allowed))
+
+    def line(self, word, scope):
+        """A word with its block, and whatever follows that."""
+        if word.key == "say":
+            return [f"> {self.wording(scope, share=0.9)}"]
+        if word.role == "field":
+            return [f"{word.key}: {self.slot(word.key, word.slots[word.key], scope, {})}"]
+        head, inner = self.head(word, scope)
+        block, after = [], []
+        for member in VOCABULARY.members[word].values():
+            if member.key == "outcome":
+                block += self.outcomes(inner)
+                continue
+            count = member.required + self.chance(0.3 if member.follows or member.required else 0.7)
+            for _ in range(count if member.many else min(count, 1)):
+                if member.follows:
+                    after += self.line(member, scope)
+                else:
+                    block += self.line(member, inner._replace(depth=scope.depth))
+        if word.body is not Body.NONE:
+            block += self.block(inner)
+        return under(head, block) + after
+
+    def outcomes(self, scope):
+        results = self.rng.choice(
+            [["pass"], ["pass", "fail"], ["pass", "fail"], ["success", "critical"], ["fail, critical"]]
+        )
+        lines = []
+        for result in results:
+            hits = "fight" in scope.contexts and result != "fail" and self.chance(0.7)
+            lines += under(result, ["damage 1"] if hits else self.block(scope.inner()))
+        return lines
+
+    def head(self, word, scope):
+        """The line's own text, and the scope of its block."""
+        terms, types, local = [], {}, None
+        for elements, optional in word.stretches:
+            is_unpriced = elements[0].text == "shared" and "price" in word.slots and "price" not in types
+            if optional and (is_unpriced or self.chance(0.65)):
+                continue
+            for key, is_slot in elements:
+                if is_slot and isinstance(word.slots[key], slots.Local):
+                    terms.append(self.fresh("x"))
+                    local = terms[-1], word.slots[key]
+                else:
+                    terms.append(self.slot(key, word.slots[key], scope, types, word.key) if is_slot else key)
+        inner = scope.inner(*word.opens)
+        if local:
+            name, slot = local
+            inner = inner.knowing(name, slot.type or types[slot.slot])
+        return " ".join(terms), inner
+
+    def slot(self, key, slot, scope, types, word=""):
+        """What to write in a gap. `types` gains the type of what it stands for."""
+        types[key] = None
+        match slot:
+            case slots.Wording() if key != "known_as":
+                return f'"{self.wording(scope, share=0.3 * self.divides)}"'
+            case slots.Wording() | slots.Label():
+                return f'"{self.fresh("t")}"'
+            case slots.ValueFor():
+                return self.expression(types[slot.slot], scope)
+            case slots.Expression() if slot.type == NUMBER:
+                usual = "12334" if key == "difficulty" else "1112"
+                number = self.number(scope) if self.chance(0.35) else self.rng.choice(usual)
+                return "-1" if word == "bonus" and self.chance(0.3) else number
+            case slots.Expression() if slot.type.startswith(slots.LIST_OF):
+                items, types[key] = self.some_list(scope, 1)
+                return items
+            case slots.Expression():
+                return self.expression(slot.type, scope, 1 + self.chance(0.2))
+            case slots.Invocation():
+                return self.routine(scope)
+            case slots.Reference() if slot.kinds == ("deck",):
+                has_numbers = word in ("draw from", "shuffle") and self.chance(0.7)
+                types[key] = NUMBER if has_numbers else "card"
+                return self.name("deck of numbers" if has_numbers else "deck")
+            case slots.Reference():
+                held = scope.named("card" if slot.kinds == ("card",) else "item")
+                if held and isinstance(slot, slots.Target):
+                    return held[-1]
+                kinds = (self.rng.choice(slot.kinds),)
+                types[key] = TRUTH if kinds == ("flag",) else NUMBER
+                return self.name(*kinds)
+            case slots.Many():
+                names = [self.slot(key, slot.of, scope, types) for _ in range(1 + self.chance(0.2))]
+                return (", " if slot.separator == "," else f" {slot.separator} ").join(dict.fromkeys(names))
+            case slots.Price():
+                names = dict.fromkeys(self.name(*slot.of.kinds) for _ in range(1 + self.chance(0.3)))
+                dues = [f"{self.rng.choice('336' if name == 'magic' else '1112')} {name}" for name in names]
+                return self.rng.choice([" or ", " and "]).join(dues)
+        raise NotImplementedError(f"nothing here writes a {type(slot).__name__}")
+
+    def wording(self, scope, share):
+        if not self.chance(share):
+            return self.fresh("t")
+        shown = self.division(scope) if self.divides and scope.may_fail else self.number(scope)
+        return f"{self.fresh('t')} {{{shown}}}"
+
+    def arguments(self, scope):
+        """A call's brackets, those of the declaration, and the scope within it."""
+        types = self.rng.choice(
+            [[], [NUMBER], [NUMBER], [NUMBER], [PLAYER], ["item"], [TRUTH], [NUMBER, PLAYER]]
+        )
+        inner = scope._replace(locals=tuple((self.fresh("x"), type) for type in types))
+        if not types:
+            return "", "", inner
+        given = ", ".join(self.expression(type, scope, self.chance(0.4)) for type in types)
+        return f"({given})", f"({', '.join(name for name, _ in inner.locals)})", inner

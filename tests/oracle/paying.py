@@ -1,0 +1,38 @@
+"""The one idealisation of a way out: agents can always pay.
+
+A captain can pay to travel once topped up, so no host may have a start value of 1.
+"""
+
+from questwright.runtime.missions.agents import AWAY
+from questwright.runtime.missions.crystals import AZRAK, VORTEX, Crystals
+from questwright.runtime.missions.locations import here
+from questwright.runtime.missions.transition import IN_TRANSITION
+
+
+def can_be_topped_up(state):
+    return [seat for seat, host in enumerate(state.cast) if state.values[AZRAK + seat] < host.azrak]
+
+
+def top_up(state, seat):
+    """One who had lost control is back only between visits. To come back in the middle of one would
+    invent a way out, such as support on a card that opens only to a lone agent."""
+    values, full = state.values, state.cast[seat].azrak
+    if not values[AZRAK + seat] and (values[IN_TRANSITION] or not here(state)):
+        values[AWAY + seat] = False
+    values[VORTEX] = max(0, values[VORTEX] - (full - values[AZRAK + seat]))
+    values[AZRAK + seat] = full
+    state.settle()
+
+
+class Waivers(Crystals):
+    """The real crystals, but for the payments that are waived."""
+
+    def __init__(self):
+        self.waived, self.count = (), 0  # the payments of the move in hand, by their number
+
+    def pay(self, state, seat, amount):
+        if amount and self.has_control(state, seat):
+            self.count += 1
+            if self.count in self.waived:
+                return None
+        return super().pay(state, seat, amount)

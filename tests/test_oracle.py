@@ -1,0 +1,86 @@
+"""The prover against the oracle, on a few seeds; and the oracle and its generator themselves."""
+
+from collections import defaultdict
+
+import pytest
+from oracle.cases import case_of, truth_of
+from oracle.comparing import SAME, compare
+from oracle.expressions import VALUES
+from oracle.instructions import INSTRUCTIONS
+from oracle.writing import small_mission
+
+from questwright.compiler import compile_text
+from questwright.runtime.language import VOCABULARY
+
+FRAME = """
+mission trial:
+  hosts: ann, bob
+  attributes: wits
+  fate: luck
+  map: hall
+deck luck: cards: 0
+host ann:
+  azrak: 2
+  attributes: wits 2
+host bob:
+  azrak: 2
+  attributes: wits 1
+ending glory: result: win
+flag told
+location hall:
+  card B:
+"""
+# Card B, and whether the mission is then winnable, has a soft-lock and can stop.
+KNOWN = {
+    "the last run": ("if run == 99: end glory", "yes yes no"),
+    "no such run": ("if run * 2 == 200: end glory", "no yes no"),
+    "one run stops": ("> {6 / (run - 57)}\nend glory", "yes yes yes"),
+    "one seating": ("if captain == ann and ann in party: end glory\ncover hall", "no yes no"),
+    "a guess": ('ask "?":\n  clue: told\n  answer "a": end glory', "no yes no"),
+    "remembered": ('ask "?":\n  clue: told\n  answer "a": end glory\nset told\ncover hall', "yes yes no"),
+    "a prompt stops": ('may "{1 / (magic - 5)}": end glory', "yes no yes"),
+    "a way out by a waiver": ("lose 99 azrak\nif you.present: end glory", "no no no"),
+    "the return card only rises": ('may "Go":\n  if return_card == 0: end glory', "yes yes no"),
+}
+
+
+@pytest.mark.parametrize("case", KNOWN)
+def test_the_oracle_on_a_known_mission(case):
+    card, verdicts = KNOWN[case]
+    truth = truth_of(FRAME + "".join(f"    {line}\n" for line in card.split("\n")))
+    assert " ".join("yes" if is_so else "no" for is_so in truth.verdicts.values()) == verdicts
+
+
+def _places(data, around, found):
+    """Each key and string of a bundle, with the keys and operators around it."""
+    if isinstance(data, dict):
+        for key, inner in data.items():
+            found[key] |= around
+            _places(inner, around | {key}, found)
+    elif isinstance(data, list):
+        operator = {one for one in data[:1] if isinstance(one, str)}
+        for inner in data:
+            _places(inner, around | operator, found)
+    elif isinstance(data, str):
+        found[data] |= around
+
+
+def test_the_missions_cover_the_vocabulary():
+    found = defaultdict(set)
+    for seed in range(1, 401):
+        _places(compile_text(small_mission(seed)).bundle["declarations"], set(), found)
+    kinds = ("mission", "host", "location", "item", "token", "mystery", "counter", "deck", "ending", "spell")
+    words = [*INSTRUCTIONS, *(VOCABULARY.declarations[kind] for kind in kinds)]
+    for word in words:  # it grows meanwhile
+        words += [member for member in VOCABULARY.members[word].values() if member not in words]
+    values = {key for of in VOCABULARY.values_of.values() for key, value in of.items() if value in VALUES}
+    assert ({word.key for word in words} | values) - found.keys() == {"picture"}
+    loops = {"each agent", "each player", "each rival", "all", "some"}
+    for key in ("run in mission", "vortex in mission", "return_card in mission", "std.azrak"):
+        assert {"routine", "rule", "do", "+", "sum"} <= found[key] and found[key] & loops, key
+    assert "routine" in found["bonus"] and found["bonus"] & loops
+
+
+@pytest.mark.parametrize("seed", (3, 5, 7))
+def test_the_prover_agrees(seed):
+    assert [result for result in compare(*case_of(seed)) if result.agreement != SAME] == []
