@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-sys.path[0] = str(Path(__file__).parent.parent)
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from oracle.cases import MOST_STATES, case_of
 from oracle.comparing import SAME, UNKNOWN, WRONG, Result, compare

@@ -1,4 +1,4 @@
-"""Expressions for generated missions. The values come from the vocabulary, so a new one turns up by itself."""
+"""Expressions for generated missions. A new value of the vocabulary turns up by itself."""
 
 from collections import defaultdict
 from random import Random

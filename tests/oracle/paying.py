@@ -16,12 +16,17 @@ def can_be_topped_up(state):
 def top_up(state, seat):
     """One who had lost control is back only between visits. To come back in the middle of one would
     invent a way out, such as support on a card that opens only to a lone agent."""
-    values, full = state.values, state.cast[seat].azrak
+    values = state.values
     if not values[AZRAK + seat] and (values[IN_TRANSITION] or not here(state)):
         values[AWAY + seat] = False
+    _fill(state, seat)
+    state.settle()
+
+
+def _fill(state, seat):
+    values, full = state.values, state.cast[seat].azrak
     values[VORTEX] = max(0, values[VORTEX] - (full - values[AZRAK + seat]))
     values[AZRAK + seat] = full
-    state.settle()
 
 
 class Waivers(Crystals):
@@ -36,3 +41,8 @@ class Waivers(Crystals):
             if self.count in self.waived:
                 return None
         return super().pay(state, seat, amount)
+
+    def pay_fare(self, state, seat, fare, place):
+        if not self.can_pay_fare(state, seat, fare):  # another's top-up has since emptied the vortex
+            _fill(state, seat)
+        super().pay_fare(state, seat, fare, place)

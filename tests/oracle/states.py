@@ -11,7 +11,7 @@ from questwright.runtime.kernel.flows import Flow
 from questwright.runtime.kernel.machine import TABLE, unwound
 from questwright.runtime.kernel.variables import BUILT_IN
 from questwright.runtime.missions.agents import AWAY, HELD
-from questwright.runtime.missions.crystals import RETURN_CARD
+from questwright.runtime.missions.crystals import RETURN_CARD, VORTEX
 from questwright.runtime.missions.exploring import FREE_EXPLORATION
 from questwright.runtime.missions.mission import RUN
 from questwright.runtime.missions.transition import IN_TRANSITION
@@ -53,6 +53,7 @@ class Mission:
     def key(self, state):
         """Makes the state forget what has no bearing on its future."""
         values = state.values
+        assert values[VORTEX] >= 0
         values[RETURN_CARD] = min(values[RETURN_CARD], self.rules.box)
         for index, initial in self._idle:
             values[index] = initial

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from itertools import count
 from random import Random
 
 from questwright.compiler import compile_text
@@ -383,7 +382,7 @@ class Writer(Instructions):
 
 def small_mission(seed):
     """A text is written anew if it looks too large, does not compile or start, or is over at once."""
-    for attempt in count():
+    for attempt in range(1000):
         with suppress(DeadEndError, ContentError):
             text = "\n".join(Writer(f"{seed} {attempt}").mission()) + "\n"
             if sum(len(re.findall(what, text)) * each for what, each in DOUBLINGS.items()) > MOST_DOUBLINGS:
@@ -391,6 +390,7 @@ def small_mission(seed):
             compilation = compile_text(text)
             if not compilation.errors and _goes_on(compilation.game()):
                 return text
+    raise DeadEndError
 
 
 def _goes_on(game):
