@@ -13,7 +13,7 @@ import pytest
 from test_terminal import converse
 
 from questwright.analysis.bots import bot_move, make_bots
-from questwright.analysis.clocks.counting import DEALS, count_solvable
+from questwright.analysis.clocks.counting import DEALS, Count
 from questwright.analysis.clocks.judge import Judge
 from questwright.analysis.clocks.odds import clock_odds
 from questwright.analysis.clocks.playing import winning_moves
@@ -103,23 +103,13 @@ def test_the_exact_counts(clock, solvable):
     assert data["chance"] == str(Fraction(solvable, DEALS))
 
 
-def test_the_count_agrees_with_the_solver_where_the_dial_turns():
-    content = game("clock one:\n  limit: 13\n  on play: turn_dial +1\n  segment 1: require suits(3, 0)")
-    sampled = clock_odds(content, "one", sample=300, may_count=False)
-    low, high = sampled.interval
-    assert 0.05 < low < count_solvable(Judge(on_the_table(content, "one"))) / DEALS < high < 0.95
-
-
 def test_the_count_the_solver_and_the_bots_follow_a_strict_ascent(monkeypatch):
     level = "clock one:\n  limit: 13\n  segment 2, 3: require between(9, 9)"
     cards = "S1 S2 S3 S4 S5 S6 L1 L3 L4 L7 L8 S10"
     assert solve(game(level), "one", cards).solvable
     monkeypatch.setattr(Sheet, "ascent", Ascent(rise=1))
     assert solve(game(level), "one", cards).solvable is False
-    assert count_solvable(Judge(on_the_table(game(level), "one"))) == 0
-    tight = game("clock one:\n  limit: 15")
-    low, high = clock_odds(tight, "one", sample=2000, may_count=False).interval
-    assert low < count_solvable(Judge(on_the_table(tight, "one"))) / DEALS < high < 0.5
+    assert Count(Judge(on_the_table(game(level), "one"))).total() == 0
     assert simulate(game("clock plain"), 12, Setup(players=2)).wins >= 5
 
 
@@ -133,7 +123,7 @@ def test_odds_name_the_rules_that_clash(tmp_path):
         "It is impossible.\nThese rules clash:\n  Segment 2: Worth 15 to 18\n  Segment 5: Card count" in told
     )
     assert "Only solar" not in told
-    assert "may be lower:\n  Play your highest card" in told
+    assert "highest card" not in told
 
 
 def test_a_rule_of_several_segments_is_sampled():
@@ -319,26 +309,12 @@ def test_the_shipped_campaign_uses_every_standard_rule():
     assert [len(chapter.clocks) for chapter in town.playable().chapters] == [4] * 10
 
 
-@pytest.mark.parametrize(
-    "rules",
-    [
-        "allow played.turn < 9",
-        "segment 1, 2: require takes_turn(3)",
-        "on play: end doom\nending doom:\n  result: loss",
-    ],
-)
-def test_odds_do_not_pass_off_a_clock_that_play_cannot_win(rules, monkeypatch):
-    monkeypatch.setattr("questwright.analysis.clocks.odds.GAMES", 1)
-    odds = clock_odds(game(f"clock one:\n  limit: none\n  {rules}"), "one", sample=20, may_count=False)
-    assert (odds.solvable, odds.played, odds.won, odds.may_be_unwinnable) == (20, 1, 0, True)
-
-
 def test_odds_say_whether_a_clock_was_won_in_play(tmp_path):
     clocks = "clock shut:\n  allow false\nclock strict:\n  allow leftmost_first\n  modifiers: sweeping\n"
     (tmp_path / "a.qw").write_text(clocks + "".join(f"clock plain_{number}\n" for number in range(7)))
     table = json.loads(run("odds", tmp_path / "a.qw", "--format", "json").output)["clocks"]
-    assert [table[name]["winnable"] for name in ("shut", "strict", "plain_0")] == ["unknown", "yes", "yes"]
-    assert "shut:\nIt may be impossible to win" in run("odds", tmp_path / "a.qw").output
+    assert [table[name]["winnable"] for name in ("shut", "strict", "plain_0")] == ["no", "yes", "yes"]
+    assert "shut:\nIt is impossible." in run("odds", tmp_path / "a.qw").output
 
 
 def test_rules_about_the_ends_of_segments_agree_with_a_plain_search():

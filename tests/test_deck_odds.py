@@ -67,7 +67,7 @@ def hands_drawn(state, hand=()):
     total = sum(weight for _, weight in state.chances())
     for move, weight in state.chances():
         (after := state.copy()).apply(move)
-        drawn = move.arguments if state.lot[0] == "d" else ()
+        drawn = move.arguments if state.pending_draw[0] == "d" else ()
         for whole, chance in hands_drawn(after, hand + drawn):
             yield whole, chance * weight / total
 

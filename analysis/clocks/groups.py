@@ -1,14 +1,15 @@
 """Sets of cards as bit masks: bit 0 is S1, bit 1 is L1, bit 2 is S2, and so on."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
-from random import Random
+from math import comb
 
 from ...runtime.clocks.cards import DECK, Card
 
 BITS: dict[str, int] = {one: 1 << index for index, one in enumerate(DECK)}
+ALL_CARDS = sum(BITS.values())
 SOLAR_BITS = sum(BITS[one] for one in DECK[::2])
 
 
@@ -31,6 +32,10 @@ def subsets(cards: Sequence[Card], largest: int) -> list[int]:
     return [sum(some) for size in range(1, largest + 1) for some in combinations(bits, size)]
 
 
+def count_of_subsets(cards: int, largest: int) -> int:
+    return sum(comb(cards, size) for size in range(1, largest + 1))
+
+
 class BySum(dict[int, list[int]]):
     """The groups of these cards that have each sum, worked out only as far as they are asked for."""
 
@@ -50,13 +55,24 @@ class BySum(dict[int, list[int]]):
         return found
 
 
-class Halved(dict[int, list[int]]):
-    """A random half of each rank's groups, in a random order."""
+class OfSize(dict[int, list[int]]):
+    """Of each rank's groups, those with so many cards."""
 
-    def __init__(self, groups: dict[int, list[int]], rng: Random) -> None:
-        self._groups, self._rng = groups, rng
+    def __init__(self, groups: Mapping[int, list[int]], size: int) -> None:
+        self._groups, self._size = groups, size
 
     def __missing__(self, rank: int) -> list[int]:
-        some = self[rank] = [group for group in self._groups[rank] if self._rng.getrandbits(1)]
-        self._rng.shuffle(some)
-        return some
+        found = self[rank] = [group for group in self._groups[rank] if group.bit_count() == self._size]
+        return found
+
+
+class Joined(dict[int, list[int]]):
+    """By their sum, the groups that come of adding some to the cards that lie at a segment already."""
+
+    def __init__(self, added: BySum, lying: Sequence[Card]) -> None:
+        self._added, self._lying, self._worth = added, mask_of(lying), sum(one.value for one in lying)
+
+    def __missing__(self, total: int) -> list[int]:
+        added = self._added[total - self._worth] if total >= self._worth else []
+        found = self[total] = [self._lying | group for group in added]
+        return found

@@ -1,27 +1,40 @@
 """A clock's compiled rules, sorted by what they read, and asked about groups and layouts of cards."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cache, cached_property
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, TypeAlias
 
-from ...runtime import State
+import numpy as np
+
+from ...runtime import ContentError, State
 from ...runtime.clocks import attempt, reads
+from ...runtime.clocks.ascent import Ascent
 from ...runtime.clocks.attempt import DIAL, HAND, HANDS, LAYOUT, PLACED, RESERVES, SHEET
-from ...runtime.clocks.cards import SEGMENTS, Card
+from ...runtime.clocks.cards import DECK, SEGMENTS, Card
 from ...runtime.clocks.effects import DrawCards, TurnDial
 from ...runtime.clocks.placing import blank
 from ...runtime.clocks.reveal import BrokenRule, failures, judged_at
-from ...runtime.clocks.sheets import ALOUD, Condition, Sheet
+from ...runtime.clocks.sheets import ALOUD, Condition, Sheet, Trigger
 from ...runtime.clocks.values import FROM
 from ...runtime.kernel.state import NONSENSE, nonsense
-from .groups import BySum, cards_in, subsets, suit_blind
+from .effort import Effort
+from .groups import BySum, Joined, cards_in, mask_of, subsets, suit_blind
+from .sizes import Sizes
+from .unknown import UndecidedError, cards_at, only_at
+
+_OF_CARDS = {"cards", "total"}
+_STEPS_PER_RULING, _GROUPS_PER_STEP = 2, 8
+
+Layout: TypeAlias = tuple[tuple[Card, ...], ...]
+Groups: TypeAlias = Mapping[int, list[int]]  # by rank
 
 
 class Reach(Enum):
     """How much of an attempt must be known to judge a rule."""
 
+    TABLE = "no card at all"
     OWN = "its segment's cards"
     DEAL = "those, and which cards were dealt"
     VALUES = "what the segments are worth"
@@ -42,20 +55,6 @@ class Ruling(NamedTuple):
 
     rule: Condition
     segment: int | None
-
-
-class _UndecidedError(Exception):
-    """A rule has looked at a segment that the search has not filled yet."""
-
-
-class _Unfilled:
-    def _look(self, *arguments: object) -> NoReturn:
-        raise _UndecidedError
-
-    __iter__ = __len__ = __getitem__ = _look
-
-
-UNFILLED: Any = _Unfilled()
 
 
 @cache
@@ -82,31 +81,40 @@ def _sees_suits(rules: Iterable[Condition]) -> bool:
     return any(read.what in ("suit", "identity") for rule in rules for read in rule.reads)
 
 
+def described(rule: Condition | Trigger, empty: State) -> str:
+    return (f"Segment {rule.at}: " if rule.at else "") + rule.sentence(empty)
+
+
 class Judge:
     """It works on its own copy of a state that has the clock on the table."""
 
-    def __init__(self, state: State, only: Collection[Condition] | None = None) -> None:
-        """`only` are the rules that count, besides those of every clock."""
+    def __init__(self, state: State, effort: Effort | None = None, *, is_final: bool = False) -> None:
+        """If the state `is_final`, the dial and all else but the cards stand as they will at the reveal."""
+        self.effort, self._is_final = effort or Effort(), is_final
         self.state = state = state.copy()
         self.sheet: Sheet = state.values[SHEET]
         self.standing = Arrangement(state.values[HAND], state.values[DIAL])
         state.values[HANDS] = state.values[RESERVES] = ()
-        self.ascent, self.limit = self.sheet.ascent, attempt.limit(state)
+        self.ascent: Ascent = self.sheet.ascent
+        self.limit = attempt.limit(state)
         self.is_by_sum = not (self.sheet.value or self.sheet.order)
         self.draws = self.sheet.may_run(DrawCards)
-        self.turns = self.sheet.may_run(TurnDial)
-        self.reach = {rule: self._reach(rule) for rule in self.sheet.requires if only is None or rule in only}
+        self.turns = not is_final and self.sheet.may_run(TurnDial)
+        self.reach = {rule: self._reach(rule) for rule in self.sheet.requires}
         self.is_suit_blind = self.is_by_sum and not _sees_suits(self.reach)
         self.rank = Memo(self._rank, is_suit_blind=False)
         self._memos: dict[object, Memo] = {}
 
     def _reach(self, rule: Condition) -> Reach:
         whats = {read.what for read in rule.reads}
-        if whats & {"turn", "face_up", "second_hand"} or (self.sheet.triggers and "counter" in whats):
+        may_change = self.sheet.triggers and not self._is_final and whats & {"second_hand", "counter"}
+        if whats & {"turn", "face_up"} or may_change:
             return Reach.PLAY
         if whats & {"first", "last"}:
             return Reach.ENDS
         origins = {read.origin for read in rule.reads} - {reads.TABLE}
+        if self._is_final and not whats & _OF_CARDS and not origins & {reads.HERE, reads.PLACED}:
+            return Reach.TABLE
         if reads.ELSEWHERE not in origins and (rule.at or rule.is_for_each_segment):
             return Reach.DEAL if reads.PLACED in origins else Reach.OWN
         return Reach.VALUES if self.is_by_sum and not whats & {"cards", "placed"} else Reach.LAYOUT
@@ -136,19 +144,37 @@ class Judge:
         ]
 
     def allows(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[Card]]) -> bool:
-        """False if the layout breaks one of the rules, whatever comes to its `UNFILLED` segments."""
+        """False if the layout breaks one of the rules, whatever comes to its `UNKNOWN` segments."""
         state = self.state
         state.values[LAYOUT] = layout
         for rule, segment in rulings:
             state.values[attempt.HERE] = segment or SEGMENTS[0]
+            self.effort.steps += _STEPS_PER_RULING
             try:
                 if not rule.holds(state, ALOUD):
                     return False
-            except _UndecidedError:
+            except UndecidedError:
                 pass
             except NONSENSE as error:
                 raise nonsense(error, state) from error
         return True
+
+    def may_allow(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[Card]]) -> bool:
+        """The same for a layout that play may never come to, so that an error in a rule proves nothing."""
+        try:
+            return self.allows(rulings, layout)
+        except ContentError:
+            return True
+
+    def of_allowed(self, sizes: Sizes) -> Sizes:
+        """The ways that no segment's own rules forbid by the number of its cards alone."""
+        own = self.rulings(self.standing.dial, Reach.OWN)
+        for segment in SEGMENTS:
+            rulings = [one for one in own if one.segment == segment]
+            layouts = {size: only_at(segment, cards_at(segment, size)) for size in range(1, len(DECK))}
+            allowed = [size for size, layout in layouts.items() if self.may_allow(rulings, layout)]
+            sizes = sizes[np.isin(sizes[:, segment - 1], allowed)]
+        return sizes
 
     def deal(self, cards: Sequence[Card]) -> None:
         self.state.values[PLACED] = tuple(cards)
@@ -173,6 +199,7 @@ class Judge:
     def _rank(self, group: int) -> int | None:
         """What must ascend, or nothing if the group is over the limit."""
         self.state.values[LAYOUT] = (cards_in(group),) * len(SEGMENTS)
+        self.effort.steps += _STEPS_PER_RULING
         try:
             worth = attempt.worth(self.state, 1)
             if self.limit is not None and worth > self.limit:
@@ -181,43 +208,48 @@ class Judge:
         except NONSENSE as error:
             raise nonsense(error, self.state) from error
 
-    def by_rank(self, cards: Sequence[Card], largest: int) -> tuple[Sequence[int], dict[int, list[int]]]:
-        """The ranks in ascending order, and each one's groups of at most that many cards within the limit."""
+    def by_rank(
+        self, cards: Sequence[Card], largest: int, lying: Layout = attempt.EMPTY
+    ) -> tuple[Sequence[int], list[Groups]]:
+        """The ranks in ascending order, and for each segment its groups within the limit.
+
+        A group is what lies there, and at most so many of the cards.
+        """
         if self.is_by_sum:
-            highest = sum(sorted(one.value for one in cards)[-largest:])
-            most = highest if self.limit is None else min(highest, self.limit)
-            return range(1, most + 1), BySum(cards, largest)
-        groups: dict[int, list[int]] = defaultdict(list)
-        for group in subsets(cards, largest):
-            if (rank := self.rank[group]) is not None:
-                groups[rank].append(group)
-        return sorted(groups), groups
+            highest = sum(sorted((one.value for one in cards), reverse=True)[:largest])
+            highest += max(sum(one.value for one in some) for some in lying)
+            added = BySum(cards, largest)
+            ranks = range(1, 1 + (highest if self.limit is None else min(highest, self.limit)))
+            return ranks, [Joined(added, some) if some else added for some in lying]
+        additions = [0, *subsets(cards, largest)]
+        ranked: dict[int, dict[int, list[int]]] = {}
+        for there in set(map(mask_of, lying)):
+            groups = ranked[there] = defaultdict(list)
+            self.effort.steps += len(additions) // _GROUPS_PER_STEP
+            for group in filter(None, map(there.__or__, additions)):
+                if (rank := self.rank[group]) is not None:
+                    groups[rank].append(group)
+        return sorted(set().union(*ranked.values())), [ranked[mask_of(some)] for some in lying]
 
     def highest_share(self, total: int, segments: int) -> int:
         """The most that the first of so many ascending segments can be worth, if they share this total."""
         return (total - self.ascent.least_after(0, segments * (segments - 1) // 2)) // segments
 
     def verdict(self, layout: Sequence[Sequence[Card]]) -> list[BrokenRule]:
-        """The runtime's own reveal, without the rules that do not count or are left aside."""
+        """The runtime's own reveal, without the rules that are left aside."""
         attempt.set_plays(self.state, [(one, at, 0, 0, False) for at in SEGMENTS for one in layout[at - 1]])
         return [
             one
             for one in failures(self.state)
-            if not isinstance(one.rule, Condition) or self.reach.get(one.rule, Reach.PLAY) is not Reach.PLAY
+            if not isinstance(one.rule, Condition) or self.reach[one.rule] is not Reach.PLAY
         ]
-
-    def described(self, rule: Condition) -> str:
-        return (f"Segment {rule.at}: " if rule.at else "") + rule.sentence(self._blank)
 
     @cached_property
     def left_aside(self) -> tuple[str, ...]:
         """The rules that open hands and a free order of play say nothing about."""
         of_play = [rule for rule, reach in self.reach.items() if reach is Reach.PLAY]
-        told = [self.described(rule) for rule in (*of_play, *self.sheet.allows)]
+        empty = blank(self.state)
+        told = [described(rule, empty) for rule in (*of_play, *self.sheet.allows)]
         told += ["Where the dial ends up"] * (self.turns and self.sheet.hand == "fixed")
         told += ["The cards that are drawn"] * self.draws
-        return tuple(told or [one.sentence(self._blank) for one in self.sheet.triggers])
-
-    @cached_property
-    def _blank(self) -> State:
-        return blank(self.state)
+        return tuple(told or [one.sentence(empty) for one in self.sheet.triggers])

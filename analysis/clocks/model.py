@@ -32,7 +32,7 @@ class Groups:
     """Every group that a bot considers, by row. Row 0 stands for all others."""
 
     def __init__(self, judge: Judge) -> None:
-        ranks, groups = judge.by_rank(DECK, _LARGEST_GROUP)
+        ranks, (groups, *_) = judge.by_rank(DECK, _LARGEST_GROUP)
         self.ranks = [rank for rank in ranks if groups[rank]][:_MOST_RANKS] or [0]
         by_rank = [groups.get(rank, []) for rank in self.ranks]
         self.masks = np.array([0, *(group for some in by_rank for group in some)])

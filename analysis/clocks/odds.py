@@ -1,39 +1,43 @@
-"""How many deals of a clock can be solved with open hands, and which of its rules clash."""
+"""How many deals of a clock can be passed with open hands, under all its rules, and which rules clash."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from random import Random
 
-from ...runtime import ContentError, Game, State
-from ...runtime.clocks.cards import DEALT, DECK, Card
-from ...runtime.clocks.sheets import Condition
+from ...runtime import Game
+from ...runtime.clocks.clock import Clock
+from ...runtime.clocks.placing import blank
+from ...runtime.clocks.sheets import Condition, Trigger
 from ..simulation import interval
-from .counting import DEALS, count_solvable
-from .judge import Judge, Reach
-from .playing import dealt, winning_moves
-from .solver import Solver, on_the_table
+from .counting import DEALS
+from .dealer import Dealer
+from .effort import Effort, GivenUpError
+from .evidence import any_deal_passes, outside_things, words_of
+from .judge import Reach, described
+from .solver import clock_named
 
 SAMPLE = 1_000
-GAMES = 10
 SELDOM = 0.5  # of the deals
-_STEPS = 40_000  # for one deal of a sample
-_PROBES = 40
-_MOST_DEALT = 200  # in looking for solvable deals to play
+
+_STEPS = 1_400_000  # for a full sample; four or five seconds
+# Each stage stops when this share of them is spent, but gets a little whatever those before it took.
+_TO_COUNT, _TO_PROBE, _TO_PROVE, _TO_SAMPLE, _A_LITTLE = 0.9, 0.15, 0.7, 0.9, 0.1
+_STEPS_PER_DEAL, _STEPS_PER_PROBE = 25_000, 5_000
+_FEWEST_DEALS, _PROBES = 8, 40
 
 
 @dataclass(frozen=True)
 class ClockOdds:
+    """For a first attempt. A deal is the order of the whole deck, and so says which cards can be drawn."""
+
     solvable: int
     deals: int
     exact: bool  # or else `deals` is a random sample
-    unknown: int  # deals of the sample on which the search was given up
-    left_aside: tuple[str, ...]  # what these odds say nothing about
-    clash: tuple[str, ...]  # where few deals are solvable: rules that together see to that
-    draws: bool = False  # more cards may be drawn in play, which can help as well as hinder
-    played: int = 0  # where rules of play matter: solvable deals that were played out with open hands
-    won: int = 0  # of those. For the others no moves that pass were found, though there may be some
+    players: int
+    unknown: int = 0  # deals of the sample on which the search was given up
+    winnable: bool | None = None  # at any attempt: by a game that was played, or by a proof
+    left_aside: tuple[str, ...] = ()  # what a game around it may have changed; it is taken as at the start
+    clash: tuple[str, ...] = ()  # where few deals are solvable: rules that together see to that
+    error: str = ""  # one that kept deals from being played
 
     @property
     def share(self) -> float:
@@ -48,12 +52,7 @@ class ClockOdds:
 
     @property
     def is_impossible(self) -> bool:
-        return self.exact and not self.solvable and not self.draws
-
-    @property
-    def may_be_unwinnable(self) -> bool:
-        """Some deals can be solved, but under the rules of play no way to win one was found."""
-        return bool(self.solvable and self.left_aside and not self.won)
+        return self.winnable is False
 
     @property
     def is_seldom_solvable(self) -> bool:
@@ -64,71 +63,108 @@ def clock_odds(
     game: Game,
     clock: str | None,
     *,
+    players: int | None = None,
     sample: int = SAMPLE,
     may_count: bool = True,
-    enough_wins: int = GAMES,
     progress: Callable[[float], object] = lambda share: None,
 ) -> ClockOdds:
-    """Exact where each rule reads only its own segment. Raises `SetupError` if there is no such clock."""
-    state = on_the_table(game, clock)
-    judge = Judge(state)
-    aside = judge.left_aside
-    if may_count and set(judge.reach.values()) <= {Reach.OWN, Reach.PLAY}:
-        odds = ClockOdds(count_solvable(judge, progress), DEALS, True, 0, aside, (), judge.draws)
+    """A count where that can be had, or else a sample, which a hard clock cuts short. Raises `SetupError`."""
+    rules = clock_named(game, clock)
+    dealer = Dealer(game, rules, players, Effort())
+    steps = _STEPS * max(sample, SAMPLE // 3) // SAMPLE
+    outside = outside_things(game, rules)
+    left_aside = tuple(thing.label for thing in outside if rules.is_summoned or rules.chapter)
+    drawn = _Sample(dealer, sample, progress)
+
+    def until(share: float) -> int:
+        return round(max(share * steps, dealer.effort.steps + _A_LITTLE * steps))
+
+    solvable = _counted(dealer, until(_TO_COUNT)) if may_count and not left_aside else None
+    if solvable != 0:
+        drawn.extend(until(_TO_PROBE), until_won=True)
+        if not dealer.has_won and any_deal_passes(dealer, until(_TO_PROVE)) is False:
+            solvable = 0
+
+    seats = len(dealer.start.seats)
+    if solvable is None or left_aside:
+        verdicts = drawn.extend(until(_TO_SAMPLE))
+        odds = ClockOdds(verdicts.count(True), len(verdicts), False, seats, verdicts.count(None))
     else:
-        verdicts = _verdicts(judge, _deals(sample), progress)
-        odds = ClockOdds(verdicts.count(True), sample, False, verdicts.count(None), aside, (), judge.draws)
-    if aside and odds.solvable:
-        with suppress(ContentError):  # a mission's clock may not be playable by itself
-            for is_won in islice(_played_out(game, judge), GAMES):
-                odds = replace(odds, played=odds.played + 1, won=odds.won + is_won)
-                if odds.won == enough_wins:
-                    break
-    if not odds.is_seldom_solvable:
-        return odds
-    return replace(odds, clash=tuple(map(judge.described, _clash(state, list(judge.reach)))))
+        odds = ClockOdds(solvable, DEALS, True, seats)
+    odds = replace(odds, winnable=dealer.has_won or None, left_aside=left_aside, error=dealer.error)
+    if solvable == 0 and not outside and not _minds_bonus(game, rules, dealer):
+        odds = replace(odds, winnable=False)
+    if odds.is_seldom_solvable:
+        odds = replace(odds, clash=_clash(game, rules, dealer, round(_A_LITTLE * steps)))
+    return odds
 
 
-def _played_out(game: Game, judge: Judge) -> Iterator[bool]:
-    """For each solvable deal, whether moves were found that the runtime accepts and that pass."""
-    solver, rng = Solver(judge, _STEPS), Random(0)
-    for seed in range(_MOST_DEALT):
-        state = game.start(name=judge.sheet.clock.name, seed=seed)
-        while not state.outcome and not dealt(state):
-            state.apply(state.luck() if state.awaits_chance else rng.choice(state.moves()))
-        if state.outcome:
-            yield state.outcome.won
-        elif solver.solve(dealt(state)).solvable:
-            yield winning_moves(state, solver) is not None
+def _counted(dealer: Dealer, last_step: int) -> int | None:
+    """It takes rules that each read one segment, and a play that can reach every layout."""
+    if not dealer.openings or len(dealer.openings) > 1 or dealer.openings[0].outcome:
+        return None
+    outline = dealer.outline_at(dealer.openings[0])
+    if not outline.is_free:
+        return None
+    (ending,) = outline.endings
+    if set(ending.judge.reach.values()) - {Reach.TABLE, Reach.OWN}:
+        return None
+    try:
+        return ending.count.total(last_step)
+    except GivenUpError:
+        return None
 
 
-def _deals(count: int) -> list[list[Card]]:
-    """Those of equal worth come together, since the solver remembers what it has learned about a total."""
-    rng = Random(0)
-    deals = [rng.sample(DECK, DEALT) for _ in range(count)]
-    return sorted(deals, key=lambda deal: sum(one.value for one in deal))
+class _Sample:
+    """The games with the seeds from 0 on."""
+
+    def __init__(self, dealer: Dealer, size: int, progress: Callable[[float], object]) -> None:
+        self._dealer, self._size, self._progress = dealer, size, progress
+        self._verdicts: list[bool | None] = []
+
+    def extend(self, last_step: int, *, until_won: bool = False) -> list[bool | None]:
+        dealer, verdicts = self._dealer, self._verdicts
+        while len(verdicts) < self._size and not (until_won and dealer.has_won):
+            if dealer.effort.steps > last_step and len(verdicts) >= _FEWEST_DEALS:
+                break
+            verdicts.append(dealer.settle(len(verdicts), _STEPS_PER_DEAL))
+            self._progress(1 / self._size)
+        unsettled = [] if until_won else [seed for seed, verdict in enumerate(verdicts) if verdict is None]
+        for seed in unsettled:
+            if (steps := last_step - dealer.effort.steps) > _STEPS_PER_DEAL:
+                verdicts[seed] = dealer.settle(seed, steps)
+        return verdicts
 
 
-def _verdicts(
-    judge: Judge, deals: Sequence[Sequence[Card]], progress: Callable[[float], object] = lambda share: None
-) -> list[bool | None]:
-    solver, verdicts = Solver(judge, _STEPS), []
-    for deal in deals:
-        verdicts.append(solver.solve(deal).solvable)
-        progress(1 / len(deals))
-    return verdicts
+def _minds_bonus(game: Game, clock: Clock, dealer: Dealer) -> bool:
+    """Whether the bonus tokens of a later attempt could make a difference."""
+    outlines = [dealer.outline_at(opening) for opening in dealer.openings or () if not opening.outcome]
+    return "bonus in clock" in words_of(game, clock) or any(outline.minds_faces for outline in outlines)
 
 
-def _clash(state: State, rules: list[Condition]) -> list[Condition]:
-    """Drop each rule without which most of the deals that could not be solved still cannot."""
-    deals = _deals(_PROBES)
-    lost = [
-        deal for deal, verdict in zip(deals, _verdicts(Judge(state), deals), strict=True) if verdict is False
-    ]
-    # If no deal can be solved, what is wanted is a smallest set of rules for which that stays so.
-    needed = len(lost) * (1 if len(lost) == len(deals) else 0.9)
-    for rule in rules.copy():
+def _clash(game: Game, clock: Clock, dealer: Dealer, steps: int) -> tuple[str, ...]:
+    """Drop each rule without which most of the deals that are lost still are."""
+    effort, sheet, players = dealer.effort, clock.sheet(), len(dealer.start.seats)
+    last_step = effort.steps + steps
+    verdicts: list[bool | None] = []
+    while len(verdicts) < _PROBES and effort.steps < last_step - steps * 0.7:
+        verdicts.append(dealer.settle(len(verdicts), _STEPS_PER_PROBE))
+    lost = [seed for seed, verdict in enumerate(verdicts) if verdict is False]
+    # If no deal can be passed, what is wanted is a smallest set of rules for which that stays so.
+    spare = 0 if len(lost) == len(verdicts) else len(lost) // 10
+    rules: Sequence[Condition | Trigger] = [*sheet.requires, *sheet.allows, *sheet.triggers]
+    for rule in rules if lost else ():
         others = [one for one in rules if one is not rule]
-        if _verdicts(Judge(state, others), lost).count(False) >= needed:
+        if _stay_lost(Dealer(game, clock, players, effort, others), lost, spare, last_step):
             rules = others
-    return rules
+    return tuple(described(rule, blank(dealer.start)) for rule in rules)
+
+
+def _stay_lost(dealer: Dealer, seeds: Sequence[int], spare: int, last_step: int) -> bool:
+    for seed in seeds:
+        if dealer.effort.steps > last_step:
+            return False
+        spare -= dealer.settle(seed, _STEPS_PER_PROBE) is not False
+        if spare < 0:
+            return False
+    return True

@@ -1,78 +1,161 @@
-"""Find the moves that pass a dealt attempt, for whoever needs a replay."""
+"""Play a dealt attempt in the runtime with every card open, to find moves that pass, or that none do.
 
-from itertools import chain
+The search follows a layout that passes. Where it has to leave that one, the solver looks for another that
+keeps the cards where they lie, and a move after which there is none is not tried.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
-from ...runtime import Move, State
-from ...runtime.clocks.attempt import HANDS, RESERVES
-from ...runtime.clocks.cards import SEGMENTS, Card, card
-from ...runtime.clocks.clock import has_passed
-from ...runtime.clocks.reveal import LAST
-from .judge import Judge
-from .partner import choose
-from .solver import Solution, Solver
+from ...runtime import ContentError, Move, State
+from ...runtime.clocks.attempt import HANDS, LAYOUT, PLACED, PLAYS, RESERVES, STOCK
+from ...runtime.clocks.cards import DEALT, DECK, Card, card
+from ...runtime.clocks.dealing import Deal
+from ...runtime.clocks.placing import IN_SILENCE, PLACING
+from ...runtime.clocks.reveal import failures
+from ...runtime.kernel.flows import Flow
+from ...runtime.kernel.moves import CHANCE
+from .effort import Effort, GivenUpError
+from .goals import Goal, Goals, Progress
+from .groups import mask_of
+from .outline import Ending, Outline
+from .positions import draws_a_card
 
-_LAYOUTS, _MOST_STATES = 100, 40  # many short tries do better than a few long ones
-_ATTEMPTS = 5
+STEPS = 300_000  # for one deal; about a second
+_SHORTEST_TRY, _STEPS_PER_MOVE = 1_500, 35
+_FOR_THE_FIRST_GOAL = 8  # times the steps of a try
+_SOLVER_SHARE = 3  # a later goal is sought with this part of a try's steps
+
+_DRAW_THE_REST = Flow("the cards not dealt", Deal())
 
 
-def dealt(state: State) -> list[Card]:
-    return [one for cards in state.values[HANDS] + state.values[RESERVES] for one in cards]
+class Verdict(NamedTuple):
+    passes: bool | None  # `None` if the search was given up
+    moves: tuple[Move, ...] = ()  # with their draws
 
 
-def winning_moves(state: State, solver: Solver | None = None) -> list[Move] | None:
+def shares(state: State) -> list[tuple[Card, ...]]:
+    """Each seat's cards, with its reserve."""
+    return [hand + reserve for hand, reserve in zip(state.values[HANDS], state.values[RESERVES], strict=True)]
+
+
+def winning_moves(state: State) -> list[Move] | None:
     """Moves, with their draws, from a dealt attempt with no card played to a reveal that passes.
 
     `None` means only that it found none: try another deal.
     """
-    solver, rng, cards = solver or Solver(Judge(state)), Random(0), dealt(state)
-    if not (first := solver.solve(cards)).solvable:
+    return list(play_open(Outline(state, Effort()), state).moves) or None
+
+
+def play_open(outline: Outline, state: State, steps: int = STEPS, stock: Sequence[Card] = ()) -> Verdict:
+    """The cards are drawn in the order of `stock`, or else as the state's luck has it."""
+    effort = outline.effort
+    if outline.may_draw and not stock:
+        stock = _as_luck_has_it(state)
+    search, last_step = _Search(outline, Goals(outline, shares(state), stock, effort)), effort.steps + steps
+    start = state.copy()
+    start.restart(PLACING, IN_SILENCE)  # so that the game stops short of the reveal, and all that follows
+    start.settle()
+    verdict, tries = Verdict(None), 0
+    while verdict.passes is None and effort.steps < last_step:
+        tries += 1
+        length = tries & -tries  # 1, 2, 1, 4, 1, 2, 1, 8, …
+        verdict = search.run(start, min(_SHORTEST_TRY * length, last_step - effort.steps))
+    return verdict
+
+
+def _as_luck_has_it(before: State) -> list[Card]:
+    state = before.copy()
+    state.restart(_DRAW_THE_REST)
+    state.settle()
+    cards = []
+    while state.awaits_chance:
+        move = state.luck()
+        cards.append(card(move.arguments[0]))
+        state.apply(move)
+    return cards
+
+
+class _Search:
+    """Many short tries do better than a long one. Each keeps what those before it have settled."""
+
+    def __init__(self, outline: Outline, goals: Goals) -> None:
+        self._outline, self._goals, self._effort, self._rng = outline, goals, outline.effort, Random(0)
+        self._lost: set[Hashable] = set()
+        self._last_ending: list[Ending] = []  # where play last came to, and so perhaps must
+        self._steps = self._last_step = 0
+
+    def run(self, start: State, steps: int) -> Verdict:
+        effort, goals, doubts = self._effort, self._goals, self._goals.doubts
+        first, self._last_ending = self._last_ending, []
+        effort.steps += _STEPS_PER_MOVE
+        try:
+            goal = goals.find(Progress(), DEALT, first, steps, effort.steps + _FOR_THE_FIRST_GOAL * steps)
+            self._steps, self._last_step = steps, effort.steps + steps
+            moves = self._onward(start, Progress(), goal) if goal else None
+        except GivenUpError:
+            return Verdict(None)
+        if moves is not None:
+            return Verdict(True, moves)
+        return Verdict(False if goals.doubts == doubts else None)
+
+    def _onward(self, state: State, progress: Progress, goal: Goal) -> tuple[Move, ...] | None:
+        if state.outcome:
+            return () if state.outcome.won else None
+        if not state.moves():
+            self._last_ending = [ending for ending in self._outline.endings if ending.is_like(state)][:1]
+            return None if failures(state) else ()
+        key, doubts = self._key(state), self._goals.doubts
+        if key in self._lost:
+            return None
+        for move, further, next_goal in self._options(state, progress, goal):
+            self._effort.steps += _STEPS_PER_MOVE
+            if self._effort.steps > self._last_step:
+                raise GivenUpError
+            after = state.copy()
+            try:
+                after.apply(move)
+                if (moves := self._onward(after, further, next_goal)) is not None:
+                    return (move, *moves)
+            except ContentError:
+                self._goals.doubts += 1
+        if self._goals.doubts == doubts:
+            self._lost.add(key)
         return None
-    others = (solver.solve(cards, rng) for _ in range(_LAYOUTS))
-    tries = (_towards(state, one, rng) for one in chain([first], others) if one.solvable)
-    return next(filter(None, tries), None) or _as_bots_would(state)
+
+    def _key(self, state: State) -> Hashable:
+        values = state.values.copy()
+        if not self._outline.minds_order:
+            values[PLAYS], values[PLACED], values[LAYOUT] = (), (), tuple(map(mask_of, values[LAYOUT]))
+        return tuple(values), tuple(state.stacks.items()), tuple(state.draws.items())
+
+    def _options(self, state: State, progress: Progress, goal: Goal) -> Iterator[tuple[Move, Progress, Goal]]:
+        """The moves that are worth trying. Those that keep the goal come first."""
+        goals, in_play = self._goals, len(DECK) - len(state.values[STOCK])
+        if state.awaits_chance:
+            drawn = Move(CHANCE, "", (goals.cards[in_play],)) if draws_a_card(state) else state.luck()
+            yield drawn, progress, goal
+            return
+        moves = [move for move in state.moves() if self._outline.minds_faces or not _is_face_up(move)]
+        self._rng.shuffle(moves)
+        others = []
+        for move in moves:
+            if move.verb != "place":
+                yield move, progress, goal
+                continue
+            name, segment = str(move.arguments[0]), int(move.arguments[2])
+            if in_play <= goal.ending.cards and name in goal.layout[segment - 1]:
+                further = goals.after(progress, name, segment)
+                if goals.is_kept(goal, further, segment):
+                    yield move, further, goal
+                    continue
+            others.append((move, name, segment))
+        for move, name, segment in others:
+            further, steps = goals.after(progress, name, segment), self._steps // _SOLVER_SHARE
+            if other := goals.find(further, in_play, [goal.ending], steps, self._last_step):
+                yield move, further, other
 
 
-def _as_bots_would(start: State) -> list[Move] | None:
-    """Rules of play can bar nearly every layout, and then it is better to keep several open."""
-    for seed in range(_ATTEMPTS):
-        state, rng, moves = start.copy(), Random(seed), []
-        while state.values[LAST] is None and not state.outcome:
-            move = state.luck() if state.awaits_chance else rng.choice(state.moves())
-            if move.verb in ("place", "hand"):
-                own = [one for one in state.moves() if one.seat == move.seat]
-                move = choose(state, state.seat_numbers[move.seat], own, rng)
-            state.apply(move)
-            moves.append(move)
-        if state.values[LAST] and has_passed(state):
-            return moves
-    return None
-
-
-def _towards(state: State, solution: Solution, rng: Random) -> list[Move] | None:
-    """Try some orders in which one layout can be played."""
-    goal = {one: at for at, cards in zip(SEGMENTS, solution.segments, strict=True) for one in cards}
-
-    def towards_it(now: State) -> list[Move]:
-        """A card that was drawn has no place in the layout, and may go anywhere."""
-        moves = [now.luck()] if now.awaits_chance else now.moves()
-        return [
-            move
-            for move in [move for move in moves if "face_up" not in move.arguments] or moves
-            if move.verb != "place"
-            or goal.get(card(move.arguments[0]), move.arguments[2]) == move.arguments[2]
-        ]
-
-    pending: list[tuple[State, list[Move]]] = [(state, [])]
-    for _ in range(_MOST_STATES):
-        if not pending:
-            break
-        now, moves = pending.pop()
-        if moves:
-            (now := now.copy()).apply(moves[-1])
-        if not now.values[LAST]:
-            options = towards_it(now)
-            pending += [(now, [*moves, move]) for move in rng.sample(options, len(options))]
-        elif has_passed(now):
-            return moves
-    return None
+def _is_face_up(move: Move) -> bool:
+    return move.verb == "place" and move.arguments[-1] == "face_up"

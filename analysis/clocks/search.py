@@ -2,25 +2,32 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import accumulate, permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...runtime.clocks.cards import SEGMENTS, Card
 from ...runtime.clocks.values import FROM
-from .groups import BITS, SOLAR_BITS, cards_in, mask_of, suit_blind
-from .judge import UNFILLED, Arrangement, Judge, Memo, Reach, Ruling, stand_in
+from .effort import GivenUpError
+from .groups import ALL_CARDS, BITS, SOLAR_BITS, cards_in, mask_of, suit_blind
+from .judge import Arrangement, Groups, Judge, Layout, Memo, Reach, Ruling, stand_in
+from .unknown import UNKNOWN
 
 _FARTHEST_LOOK = 26  # groups with higher sums are too many to look through for a bound
 _MOST_LOOKS = 300_000
 _GROUPS_PER_STEP, _LOOKS_PER_STEP, _STEPS_PER_RULING = 32, 8, 2
 _LAST = len(SEGMENTS) - 1
 
-Layout = tuple[tuple[Card, ...], ...]
 
+class Task(NamedTuple):
+    """What is to be laid out."""
 
-class GivenUpError(Exception):
-    """The search has used up its steps."""
+    cards: Sequence[Card]  # with those that lie already
+    lying: Layout
+    permitted: Sequence[int]  # for each segment, the cards that can get there
+    ranks: Sequence[int]
+    groups: Sequence[Groups]  # for each segment
+    sizes: Sequence[int] = ()  # of each segment's groups, if they have but one
 
 
 class _Watched(list[Any]):
@@ -61,7 +68,7 @@ class Plan:
 
     def laid(self, groups: Sequence[Any]) -> list[Any]:
         """Groups from the hand on, as a layout from segment 1."""
-        full = [*groups, *[UNFILLED] * (len(SEGMENTS) - len(groups))]
+        full = [*groups, *[UNKNOWN] * (len(SEGMENTS) - len(groups))]
         cut = len(SEGMENTS) + 1 - self.arrangement.hand
         return full[cut:] + full[:cut]
 
@@ -88,42 +95,50 @@ class Plan:
 class Search:
     """Fills the segments from the hand on, each with a group whose rank may follow the one before."""
 
-    def __init__(
-        self,
-        plan: Plan,
-        cards: Sequence[Card],
-        ranks: Sequence[int],
-        groups: dict[int, list[int]],
-        steps: int,
-        *,
-        guesses: bool,
-    ) -> None:
+    def __init__(self, plan: Plan, task: Task, steps: int, *, guesses: bool) -> None:
         """If it `guesses` which cards can come first in the later segments, it may miss a layout."""
-        self.plan, self.judge, self.ranks, self.groups, self.steps = plan, plan.judge, ranks, groups, steps
-        self.cards, self.guesses = cards, guesses
+        self.plan, self.judge, self.steps, self.guesses = plan, plan.judge, steps, guesses
+        self.cards, self.ranks, self.permitted = task.cards, task.ranks, task.permitted
+        self.sizes = [task.sizes[at - 1] for at in plan.order if task.sizes]
+        self.groups = [task.groups[at - 1] for at in plan.order]
+        self.lying = [task.lying[at - 1] for at in plan.order]
         self.passes = [self._sieve(own, at) for own, at in zip(plan.sieves, plan.order, strict=True)]
+        if self.sizes or any(self.lying):  # then a rank may well have no group
+            self.passes = [passes or bool for passes in self.passes]
+        self.twins = self._twins() if self.judge.is_suit_blind else 0
         self.chosen: list[tuple[Card, ...]] = []
         self.objections = 0  # so far, by rules that look back at the cards of earlier segments
         self.openers: dict[int, int] = {}
         self.futures: dict[object, bool] = {}
         self.dead_ends: dict[object, int] = {}  # with the lowest rank that has been tried from there
 
+    def _twins(self) -> int:
+        """The solar card of each pair of twins that may go to the same segments."""
+        twins = SOLAR_BITS
+        for cards in set(self.permitted):
+            twins &= ~(cards ^ cards >> 1)
+        lying = mask_of(sum(self.lying, ()))
+        return twins & ~(lying | lying >> 1)
+
     def _sieve(self, own: Memo | None, segment: int) -> Callable[[int], bool] | None:
-        rulings = [one for one in self.plan.of_the_deal if one.segment == segment]
-        if not rulings:
-            return None if own is None else own.__getitem__
-        more = self.judge.sieve(rulings)
-        return lambda group: (own is None or own[group]) and more[group]
+        tests: list[Callable[[int], bool]] = []
+        if barred := ALL_CARDS & ~self.permitted[segment - 1]:
+            tests.append(lambda group: not group & barred)
+        if own is not None:
+            tests.append(own.__getitem__)
+        if rulings := [one for one in self.plan.of_the_deal if one.segment == segment]:
+            tests.append(self.judge.sieve(rulings).__getitem__)
+        return reduce(_both, tests) if tests else None
 
     def run(self) -> Layout | None:
         self.plan.looks_left = min(_MOST_LOOKS, _LOOKS_PER_STEP * self.steps)
-        if not self._find_bounds():
+        if not self.ranks or not self._find_bounds():
             return None
         return self._fill(mask_of(self.cards), sum(one.value for one in self.cards), ())
 
     def _first_rank(self, level: int, ranks: Sequence[int]) -> int | None:
-        passes = self.passes[level]
-        return next((rank for rank in ranks if not passes or any(map(passes, self.groups[rank]))), None)
+        passes, groups = self.passes[level], self.groups[level]
+        return next((rank for rank in ranks if not passes or any(map(passes, groups[rank]))), None)
 
     def _find_bounds(self) -> bool:
         """The lowest and highest rank that each segment can have, given its rules and its neighbours'."""
@@ -171,6 +186,8 @@ class Search:
                 rank is not None and floor <= rank <= self.highs[level] and (not passes or passes(remaining))
             )
             return self._lay(remaining, 0, 0, (*ranks, rank)) if fits else None
+        if self.sizes and self.judge.is_by_sum and not self._may_share_out(remaining, level, floor):
+            return None
         place, objections = (remaining, ranks if plan.of_values else level), self.objections
         if self.dead_ends.get(place, floor + 1) <= floor:
             return None
@@ -178,12 +195,12 @@ class Search:
             self.objections += 1
             return None
         gone, most = ~remaining, remaining.bit_count() - (_LAST - level)
-        twins = remaining & SOLAR_BITS if self.judge.is_suit_blind else 0
+        twins, groups = remaining & self.twins, self.groups[level]
         for rank in self._ranks_for(level, floor, rest):
             if plan.of_values and not plan.has_a_future((*ranks, rank), rest - rank):
                 continue
-            self.steps -= len(self.groups[rank]) // _GROUPS_PER_STEP
-            for group in reversed(self.groups[rank]):  # high cards are the hardest to place later
+            self.steps -= len(groups[rank]) // _GROUPS_PER_STEP
+            for group in reversed(groups[rank]):  # high cards are the hardest to place later
                 # Of two twins that no rule can tell apart, the solar one is placed first.
                 if group & gone or group >> 1 & twins & ~group or group.bit_count() > most:
                     continue
@@ -194,6 +211,22 @@ class Search:
         # If no rule that looks back had a say, this is a dead end however it is reached.
         self.dead_ends[place if self.objections == objections else (place, self._past())] = floor
         return None
+
+    def _may_share_out(self, remaining: int, level: int, floor: int) -> bool:
+        """The fullest segments must find enough low cards, and the emptiest enough high ones."""
+        values = [one.value for one in cards_in(remaining)]
+        segments = sorted(zip(self.sizes[level:], self.highs[level:], strict=True))
+        count, least = 0, min(floor, self.judge.ascent.least_after(floor, _LAST - level))
+        for number, (size, _) in enumerate(segments, 1):
+            count += size
+            if sum(values[-count:]) < least * number:
+                return False
+        count = room = 0
+        for size, high in reversed(segments):
+            count, room = count + size, room + high
+            if sum(values[:count]) > room:
+                return False
+        return True
 
     def _past(self) -> object:
         """It matters only as far as some rule has looked back at it."""
@@ -206,7 +239,7 @@ class Search:
     def _lay(self, group: int, remaining: int, rest: int, ranks: tuple[int, ...]) -> Layout | None:
         """Go on with the group at the next segment, in each order that a rule could tell apart."""
         plan, chosen = self.plan, self.chosen
-        for cards in _orders(cards_in(group), plan.ends):
+        for cards in _orders(cards_in(group), self.lying[len(chosen)], plan.ends):
             chosen.append(cards)
             if (plan.of_firsts or plan.of_the_layout) and self._is_objected_to(remaining):
                 self.objections += 1
@@ -234,7 +267,8 @@ class Search:
             return SOLAR_BITS
         if level not in self.openers:
             held = 0
-            for group in (group for rank in self.ranks if low <= rank <= high for group in self.groups[rank]):
+            groups = self.groups[level]
+            for group in (group for rank in self.ranks if low <= rank <= high for group in groups[rank]):
                 if group & ~held and passes(group):
                     held |= group
             self.openers[level] = suit_blind(held) & SOLAR_BITS
@@ -246,6 +280,8 @@ class Search:
             return False
         if len(firsts) == len(SEGMENTS):
             return True
+        if lying := self.lying[len(firsts)]:
+            return self._firsts_have_a_future((*firsts, lying[0].value), left)
         if (firsts, left) not in self.futures:
             self.steps -= 1
             cards = cards_in(left & self._openers(len(firsts)))
@@ -264,9 +300,17 @@ def _middle_first(lowest: int, highest: int) -> list[int]:
     return sorted(range(lowest, highest + 1), key=lambda rank: abs(2 * rank - lowest - highest))
 
 
+def _both(first: Callable[[int], bool], second: Callable[[int], bool]) -> Callable[[int], bool]:
+    return lambda group: first(group) and second(group)
+
+
 @lru_cache(1 << 16)
-def _orders(cards: tuple[Card, ...], ends: int) -> list[tuple[Card, ...]]:
+def _orders(cards: tuple[Card, ...], lying: tuple[Card, ...], ends: int) -> list[tuple[Card, ...]]:
+    """Those that lie already come first."""
+    rest = [one for one in cards if one not in lying]
+    if lying and ends < 2:
+        return [(*lying, *rest)]
     return [
-        (*some[:1], *(one for one in cards if one not in some), *some[1:])
-        for some in permutations(cards, min(ends, len(cards)))
+        (*lying, *some[:1], *(one for one in rest if one not in some), *some[1:])
+        for some in permutations(rest, min(ends, len(rest)))
     ]

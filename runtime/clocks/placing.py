@@ -187,10 +187,9 @@ class PlaceCard(Action):
             state.note("{} places {} face up at segment {}.", who, name, segment)
         else:
             state.note("{} places a {} card at segment {}.", who, deferred(placed.colour), segment)
-        if triggers := values[SHEET].triggers:
+        if values[SHEET].triggers:
             values[HERE : HELD + 1] = segment, placed, held
-            here = (None, turned(segment, -values[DIAL]))
-            return Jump(_REACTING, (holder, PUBLIC, tuple([one.body for one in triggers if one.at in here])))
+            return Jump(_REACTING, (holder, PUBLIC, reactions(state, segment)))
         _pass_turn(state)
         return AGAIN
 
@@ -294,6 +293,12 @@ class _Turn(Menu):
 
 def legal_moves(state: State) -> Sequence[Move]:
     return TURN.moves(state, IN_SILENCE)
+
+
+def reactions(state: State, segment: int) -> tuple[Flow, ...]:
+    """The `on play` blocks that a card at this segment sets off."""
+    here = (None, turned(segment, -state.values[DIAL]))
+    return tuple([one.body for one in state.values[SHEET].triggers if one.at in here])
 
 
 def _react(state: State, env: Env) -> Result:

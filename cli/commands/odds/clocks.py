@@ -1,4 +1,4 @@
-"""Odds that a clock's deal can be solved with all hands open."""
+"""Odds that a clock's deal can be passed with all hands open."""
 
 from __future__ import annotations
 
@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from ....runtime import Game
 
 OPTIONS = [
-    click.Option(["--clock"], metavar="NAME", help="A clock: how many deals can be solved with open hands.")
+    click.Option(["--clock"], metavar="NAME", help="A clock: how many deals can be passed with open hands."),
+    click.Option(["--players"], type=int, metavar="N", help="With --clock: how many play. Otherwise 3."),
 ]
 
 _MOST_COUNTED = 8  # clocks in an overview; a count takes seconds, so more than these are sampled
 _SMALL_SAMPLE = 200
 _TICKS = 1_000
+_ANSWERS = {True: "yes", False: "no", None: "unknown"}
 
 
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
@@ -28,19 +30,19 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     from ....analysis.clocks.odds import clock_odds
 
     with output.progress("Solving", _TICKS) as advance:
-        odds = clock_odds(game, name, progress=lambda share: advance(round(share * _TICKS)))
+        odds = clock_odds(
+            game, name, players=options["players"], progress=lambda share: advance(round(share * _TICKS))
+        )
     output.data(**_data(odds))
     of = f"all {odds.deals:,} deals" if odds.exact else f"{odds.deals:,} random deals"
     lines = [
-        f"{game.playable(name).label}: {odds.solvable:,} of {of} can be solved with open hands.",
+        f"{game.playable(name).label}: {odds.solvable:,} of {of} can be passed "
+        f"by {odds.players} players with open hands.",
         f"That is {_share(odds)}.",
-        *[f"The search was given up on {odds.unknown:,} more."] * bool(odds.unknown),
-        *_warning(odds),
     ]
-    if odds.left_aside:
-        way = "differ" if odds.draws else "be lower"
-        lines += [f"Left aside, so the real odds may {way}:", *(f"  {rule}" for rule in odds.left_aside)]
-    _say(output, *lines, *_in_play(odds))
+    if odds.unknown:
+        lines.append(f"That range allows for {odds.unknown:,} more, which the search could not settle.")
+    _say(output, *lines, *_remarks(odds))
     return True
 
 
@@ -54,22 +56,21 @@ def overview(output: Output, game: Game, start: str | None) -> None:
     table = {}
     with output.progress("Solving", len(clocks)) as advance:
         for clock in clocks:
-            table[clock] = clock_odds(
-                game, clock.name, sample=_SMALL_SAMPLE, may_count=len(clocks) <= _MOST_COUNTED, enough_wins=1
-            )
+            may_count = len(clocks) <= _MOST_COUNTED
+            table[clock] = clock_odds(game, clock.name, sample=_SMALL_SAMPLE, may_count=may_count)
             advance(1)
     output.data(clocks={clock.name: _data(odds) for clock, odds in table.items()})
     output.table(
-        "Clocks: deals that can be solved with open hands",
+        "Clocks: deals that can be passed with open hands",
         ("", "solvable", "of", "share", "can be won"),
         (
-            (clock.name, f"{odds.solvable:,}", f"{odds.deals:,}", _share(odds), _can_be_won(odds))
+            (clock.name, f"{odds.solvable:,}", f"{odds.deals:,}", _share(odds), _ANSWERS[odds.winnable])
             for clock, odds in table.items()
         ),
     )
     for clock, odds in table.items():
-        if warnings := [*_warning(odds), *(_in_play(odds) if odds.may_be_unwinnable else ())]:
-            _say(output, f"{clock.label}:", *warnings, "")
+        if remarks := list(_remarks(odds)):
+            _say(output, f"{clock.label}:", *remarks, "")
 
 
 def _data(odds: ClockOdds) -> dict[str, object]:
@@ -79,7 +80,7 @@ def _data(odds: ClockOdds) -> dict[str, object]:
     share = (
         {"chance": str(Fraction(odds.solvable, odds.deals))} if odds.exact else {"interval": odds.interval}
     )
-    return asdict(odds) | share | {"winnable": _can_be_won(odds)}
+    return asdict(odds) | share | {"winnable": _ANSWERS[odds.winnable]}
 
 
 def _share(odds: ClockOdds) -> str:
@@ -91,40 +92,28 @@ def _share(odds: ClockOdds) -> str:
     return rounded
 
 
-def _warning(odds: ClockOdds) -> Iterator[str]:
-    if not odds.is_seldom_solvable:
-        return
-    if odds.solvable:
+def _remarks(odds: ClockOdds) -> Iterator[str]:
+    if odds.error:
+        yield f"It could not be played out by itself: {odds.error}"
+    if odds.left_aside:
+        yield f"That takes these as a game begins, but play can change them: {', '.join(odds.left_aside)}."
+    if odds.is_impossible:
+        yield "It is impossible."
+    elif odds.exact and not odds.solvable:
+        yield "No first attempt can pass. Whether a later one can is unknown."
+    elif not odds.winnable:
+        yield "Whether it can be won is unknown: no way to win was found, and no proof that there is none."
+    elif not odds.solvable:
+        yield "It can be won, but not with any deal of this sample."
+    elif odds.is_seldom_solvable and not odds.unknown:
         yield f"It is seldom solvable: about one deal in {1 / odds.share:,.0f}."
-    else:
-        yield (
-            "It is impossible."
-            if odds.is_impossible
-            else "It may be impossible: no deal that was tried can be solved."
-        )
-    if not odds.clash:
+    elif odds.is_seldom_solvable:
+        yield "It is seldom solvable."
+    if odds.clash:
+        yield "These rules clash:" if len(odds.clash) > 1 else "This rule is to blame:"
+        yield from (f"  {rule}" for rule in odds.clash)
+    elif odds.is_seldom_solvable:
         yield "No special rule is to blame: look at its `limit`, `value` and `order`."
-        return
-    yield "These rules clash:" if len(odds.clash) > 1 else "This rule clashes with the ascent or the limit:"
-    yield from (f"  {rule}" for rule in odds.clash)
-
-
-def _in_play(odds: ClockOdds) -> Iterator[str]:
-    if odds.may_be_unwinnable and not odds.played:
-        yield "Whether it can be won is unknown: it could not be played out by itself."
-    elif odds.may_be_unwinnable:
-        yield (
-            "It may be impossible to win. Under all its rules, no way to win was found "
-            f"for any of the {odds.played} solvable deals that were played out."
-        )
-    elif odds.won:
-        yield f"Under all its rules, a way to win was found for {odds.won} of {odds.played} solvable deals."
-
-
-def _can_be_won(odds: ClockOdds) -> str:
-    if odds.solvable and not odds.may_be_unwinnable:
-        return "yes"
-    return "no" if odds.is_impossible else "unknown"
 
 
 def _say(output: Output, *lines: str) -> None:

@@ -1,0 +1,44 @@
+"""Stand-ins for cards that are not known yet. A rule that looks at one is undecided."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NoReturn
+
+from ...runtime.clocks.cards import SEGMENTS, Card
+
+
+class UndecidedError(Exception):
+    """A rule has looked at something that is not known."""
+
+
+class _Unknown:
+    def _look(self, *arguments: object) -> NoReturn:
+        raise UndecidedError
+
+    __iter__ = __len__ = __getitem__ = __getattr__ = __eq__ = __str__ = _look
+    __hash__ = object.__hash__
+
+
+class _UnknownCard(_Unknown):
+    def __init__(self, **known: object) -> None:
+        vars(self).update(known)
+
+
+UNKNOWN: Any = _Unknown()  # any cards, in any number
+
+
+@cache
+def played_in_turn(turn: int, **known: object) -> Any:
+    """A card of which no more is known than that."""
+    return _UnknownCard(turn=turn, **known)
+
+
+@cache
+def cards_at(segment: int, count: int) -> tuple[Any, ...]:
+    """Cards of which only the number is known. Each segment has its own, so that none lies in two."""
+    return tuple(_Unknown() for _ in range(count))
+
+
+def only_at(segment: int, cards: Sequence[Card]) -> list[Sequence[Card]]:
+    """A layout of which only this segment is known."""
+    return [cards if at == segment else UNKNOWN for at in SEGMENTS]

@@ -1,0 +1,270 @@
+"""A clock's odds are those of the game that is played."""
+
+import json
+import random
+from itertools import islice
+from math import comb
+
+import pytest
+
+from questwright.analysis import clock_odds
+from questwright.analysis.clocks.counting import DEALS, Count
+from questwright.analysis.clocks.dealer import Dealer
+from questwright.analysis.clocks.effort import Effort
+from questwright.analysis.clocks.evidence import can_be_passed
+from questwright.analysis.clocks.groups import mask_of
+from questwright.analysis.clocks.judge import Judge
+from questwright.analysis.clocks.outline import Outline
+from questwright.analysis.clocks.playing import play_open
+from questwright.analysis.clocks.room import Room
+from questwright.analysis.clocks.sizes import every_way
+from questwright.analysis.clocks.solver import Solver, on_the_table
+from questwright.compiler import compile_text
+from questwright.runtime import Move
+from questwright.runtime.clocks.ascent import Ascent
+from questwright.runtime.clocks.cards import DECK
+from questwright.runtime.clocks.sheets import Sheet
+from support import random_move, run
+
+PIPS = "counter pips:\n  range: 0..30\n"
+
+
+def source(*lines):
+    lines = [line.replace("\n", "\n  ") for line in lines]
+    return "\n  ".join(["clock one:", *lines, "> Begin.\n"])
+
+
+def clock(*lines, before=""):
+    return compile_text(before + source(*lines)).game()
+
+
+def odds_of(tmp_path, text, *options):
+    (tmp_path / "a.qw").write_text(text)
+    return run("odds", tmp_path / "a.qw", "--clock", "one", *options).output
+
+
+def dealt(game, players, seed, cards=()):
+    state = game.start(players=players, seed=seed)
+    for index in range(12):
+        state.apply(Move("chance", "", (cards[index],)) if cards else state.luck())
+    return state
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["segment 5: allow blocked"],
+        ["segment 2, 6: require takes_turn(4)"],
+        ["segment 1, 4: require takes_last"],
+        ["allow turn_goes_to(2, 3)", "segment 4: require takes_turn(2)"],
+        ["on play: draw 2"],
+        ["limit: 13", "on play:\n  if played.turn < 7: draw 1"],
+        ["on play: turn_dial +2", "require dial == 2"],
+        ["on play: turn_second_hand 1", "require second_hand.number == 2"],
+        ["second_hand: 2", "allow clear_of_second_hand"],
+        ["allow played.turn < 9"],
+        ["allow played.value > 7"],
+        ["segment 1: allow played.value > 10", "segment 2: require between(1, 10)"],
+        ["allow count(cards) < 1"],
+        ["allow turn_goes_to(1, 2)", "allow turn_goes_to(5, 2)", "segment 2: require exactly(1)"],
+    ],
+)
+def test_a_clock_that_play_cannot_win_is_proved_impossible(lines):
+    odds = clock_odds(clock(*lines), "one", sample=20)
+    assert (odds.solvable, odds.exact, odds.winnable) == (0, True, False)
+    assert can_be_passed(clock(*lines), "one", 2) is False
+
+
+def test_only_the_rules_that_clash_are_named(tmp_path):
+    text = source(
+        "segment 2, 6: require takes_turn(4)", "allow lowest_first", "segment 1: require only(solar)"
+    )
+    told = odds_of(tmp_path, text, "--players", 4)
+    assert "0 of all 2,704,156 deals can be passed by 4 players" in told
+    assert told.endswith(
+        "It is impossible.\nThese rules clash:\n"
+        "  Segment 2: Card number 4 goes here\n  Segment 6: Card number 4 goes here\n"
+    )
+
+
+def test_a_rule_that_bars_cards_is_counted(tmp_path):
+    text = source("limit: none", "allow played.value > 5")
+    data = json.loads(odds_of(tmp_path, text, "--format", "json"))
+    assert (data["solvable"], data["exact"], data["winnable"]) == (comb(14, 12), True, "yes")
+
+
+def test_one_deal_in_millions_is_found_and_played():
+    assert can_be_passed(clock("allow played.suit == lunar", "allow lowest_first"), "one", 3) is True
+
+
+def test_a_clock_that_is_won_only_by_drawing():
+    odds = clock_odds(
+        clock("segment 2, 4:\n  on play: draw 1", "require count(placed) >= 16"), "one", sample=8
+    )
+    assert (odds.winnable, odds.exact, odds.solvable > 0) == (True, False, True)
+
+
+def test_what_the_search_cannot_settle_widens_the_interval(tmp_path, monkeypatch):
+    monkeypatch.setattr("questwright.analysis.clocks.odds._STEPS", 20_000)
+    monkeypatch.setattr("questwright.analysis.clocks.odds._STEPS_PER_DEAL", 2_000)
+    text = source("require count(placed where turn == 13 - value) == 12")
+    data = json.loads(odds_of(tmp_path, text, "--format", "json"))
+    assert (data["solvable"], data["unknown"], data["exact"]) == (0, data["deals"], False)
+    assert (data["interval"], data["winnable"]) == ([0, 1], "unknown")
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        lambda: clock("limit: 6 + 6 * bonus"),
+        lambda: clock("on play: gain 1 pips", "require pips == 24", before=PIPS),
+        lambda: clock("allow played.turn > 4 or played.face_up"),
+    ],
+)
+def test_a_clock_that_a_later_attempt_may_pass_is_not_called_impossible(game):
+    odds = clock_odds(game(), "one", sample=20)
+    assert (odds.solvable, odds.exact, odds.winnable) == (0, True, None)
+
+
+def test_a_clock_that_reads_the_game_around_it_is_neither_exact_nor_decided():
+    game = clock("require pips > 0", before=f"{PIPS}chapter all:\n  clocks: one\n")
+    odds = clock_odds(game, "one", sample=20)
+    assert (odds.exact, odds.left_aside, odds.winnable) == (False, ("pips",), None)
+    assert can_be_passed(game, "one", 3) is None
+
+
+def test_what_happens_before_the_deal_counts():
+    coin = "deck coin:\n  cards: 0, 1\n"
+    game = clock("draw side from coin: turn_dial side", "require dial == 1", before=coin)
+    odds = clock_odds(game, "one", sample=40)
+    turned = sum(game.start(seed=seed).luck().arguments[0] for seed in range(40))
+    assert (odds.solvable, odds.deals, odds.exact, odds.unknown) == (turned, 40, False, 0)
+
+
+RULES_OF_PLAY = [
+    "allow highest_first",
+    "allow leftmost_first",
+    "allow turn_goes_to({turn}, {at})",
+    "allow last_goes_to({at})",
+    "allow played.turn > 2 or played.value > {turn}",
+    "allow count(cards) < 3",
+    "modifiers: sweeping",
+    "placer: neighbour",
+    "hand: turning",
+    "on play: turn_dial 1",
+    "on play:\n  if played.suit == lunar: turn_dial 1",
+    "on play:\n  if count(cards) == 3: turn_dial 2",
+    "segment {at}:\n  on play: turn_dial -1",
+    "segment {at}:\n  on play: draw 1",
+    "segment {at}:\n  on play: gain 1 pips\nrequire pips >= 2",
+    "segment {at}: allow played.suit == solar",
+    "segment {at}: allow played.turn > 4",
+    "segment {at}: require takes_turn({turn})",
+    "segment {at}: require exactly(2)",
+    "segment {at}: require here.first >= here.last",
+    "segment {at}: require some c in cards: c.face_up",
+    "require dial != 0",
+    "allow played.turn != {turn} or played.value > 10",
+    "segment {at}: require only(lunar) and takes_turn({turn}) and max(cards) < 3",
+]
+
+
+def random_clock(rng, rules, *lines):
+    chosen = [rule.format(at=rng.randint(1, 6), turn=rng.randint(1, 9)) for rule in rng.sample(rules, 3)]
+    return clock(*lines, *chosen, before=PIPS)
+
+
+def check_against_random_play(seed):
+    """With no ascent to keep, random play wins often enough to catch a deal that is wrongly called lost."""
+    rng = random.Random(seed)
+    game, players = random_clock(rng, RULES_OF_PLAY, "limit: none"), rng.randint(2, 4)
+    outline, verdicts = Outline(game.start(players=players), Effort()), []
+    for deal in range(3):
+        start = dealt(game, players, deal)
+        passes, moves = play_open(outline, start, steps=10_000)
+        state = start.copy()
+        for move in moves:
+            assert not state.awaits_chance or move == state.luck()
+            state.apply(move)
+        assert not passes or state.outcome.won
+        for _ in range(30 if passes is False else 0):
+            state = start.copy()
+            while not state.outcome:
+                state.apply(random_move(state, rng))
+            assert not state.outcome.won
+        verdicts.append(passes)
+    return verdicts
+
+
+def test_each_verdict_on_a_deal_holds_in_the_runtime(monkeypatch):
+    monkeypatch.setattr(Sheet, "ascent", Ascent(rise=-1000))
+    verdicts = [verdict for seed in range(8) for verdict in check_against_random_play(seed)]
+    assert {True, False} <= set(verdicts)
+
+
+def check_planted_layout(seed):
+    """A layout that passes is found again from some of its cards, its sizes and where its cards may go."""
+    rng = random.Random(seed)
+    cards = rng.sample(DECK, rng.randint(12, 17))
+    cuts = [0, *sorted(rng.sample(range(1, len(cards)), 5)), len(cards)]
+    groups = sorted((cards[cuts[at] : cuts[at + 1]] for at in range(6)), key=worth)
+    start = rng.randrange(6)
+    layout = groups[start:] + groups[:start]
+    hand = rng.choice(["hand: movable", f"start: {-start % 6 + 1}"])
+    game = clock(
+        hand, f"limit: {worth(groups[-1])}", f"require segments_first({layout[0][0].value})", before=FIRST
+    )
+    ways = every_way(len(cards))
+    sizes = ways[(ways[:, :4] == [len(group) for group in layout[:4]]).all(axis=1)]
+    permitted = tuple(mask_of(group) | rng.getrandbits(24) | rng.getrandbits(24) for group in layout)
+    lying = tuple(tuple(group[: rng.randint(0, len(group))]) for group in layout)
+    found = Solver(Judge(on_the_table(game, "one"))).complete(cards, Room(permitted, sizes), lying, 10**6)
+    assert found.solvable
+    assert [len(group) for group in found.segments[:4]] == [len(group) for group in layout[:4]]
+    for group, there, mask in zip(found.segments, lying, permitted, strict=True):
+        assert (group[: len(there)], mask_of(group) & ~mask) == (there, 0)
+
+
+FIRST = "rule segments_first(n):\n  require some s in segments: s.number == 1 and s.first == n\n"
+
+
+def worth(cards):
+    return sum(card.value for card in cards)
+
+
+def test_a_planted_layout_is_found():
+    for seed in range(40):
+        check_planted_layout(seed)
+
+
+COUNTED_RULES = [
+    "segment {at}: require exactly(2)",
+    "segment {at}: require only(lunar)",
+    "segment {at}: require between({turn}, 12)",
+    "segment {at}: allow played.suit == solar",
+    "segment {at}: allow played.value > {turn}",
+    "allow played.value != {turn}",
+    "on play:\n  if played.turn == 12: turn_dial {at}",
+]
+
+
+@pytest.mark.parametrize(("seed", "rise"), [(2, 0), (3, 1)])
+def test_the_count_agrees_with_the_runtime_deal_by_deal(seed, rise, monkeypatch):
+    monkeypatch.setattr(Sheet, "ascent", Ascent(rise=rise))
+    rng = random.Random(seed)
+    game = random_clock(rng, COUNTED_RULES, "limit: 16")
+    dealer = Dealer(game, game.playable(), 3, Effort())
+    outline = dealer.outline_at(dealer.start)
+    (ending,) = outline.endings
+    count = Count(ending.judge, ending.room)
+    assert 0 < count.sweep(enough=DEALS) < DEALS
+    samples = [rng.sample(DECK, 12) for _ in range(60)] + [*islice(count.found(), 5)]
+    for cards in samples:
+        state = dealt(game, 3, 0, cards)
+        passes, moves = play_open(outline, state)
+        assert passes is (cards in count)
+        for move in moves:
+            state.apply(move)
+        while not state.outcome:
+            state.apply(random_move(state, rng))
+        assert state.outcome.won is passes
