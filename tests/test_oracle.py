@@ -27,6 +27,7 @@ host bob:
   attributes: wits 1
 ending glory: result: win
 flag told
+clock sundial
 location hall:
   card B:
 """
@@ -38,6 +39,7 @@ KNOWN = {
     "one seating": ("if captain == ann and ann in party: end glory\ncover hall", "no yes no"),
     "a guess": ('ask "?":\n  clue: told\n  answer "a": end glory', "no yes no"),
     "remembered": ('ask "?":\n  clue: told\n  answer "a": end glory\nset told\ncover hall', "yes yes no"),
+    "a clock": ("play sundial:\n  fail: cover hall\nif hall.on_map: end glory", "yes yes no"),
     "a prompt stops": ('may "{1 / (magic - 5)}": end glory', "yes no yes"),
     "a way out by a waiver": ("lose 99 azrak\nif you.present: end glory", "no no no"),
     "the return card only rises": ('may "Go":\n  if return_card == 0: end glory', "yes yes no"),

@@ -68,7 +68,8 @@ class Mission:
 
 def _stand_in_for(play):
     """The players choose the result. Nobody else moves meanwhile."""
-    attempt = May(lambda state, env: (), play.failed if play.clock.name == JAMMED else play.passed)
+    best = play.failed if play.clock.name == JAMMED else play.passed
+    attempt = May(lambda state, env: (), best or Flow("nothing"))
     attempt.otherwise, attempt.patient = play.failed, False
     play._flow = Flow("a clock", attempt)
 
