@@ -203,6 +203,12 @@ def test_bots_win_most_first_attempts_at_a_plain_clock():
     assert simulate(game("clock plain"), 24, Setup(players=3)).wins >= 14
 
 
+def test_bots_find_a_free_hand_no_harder_than_a_pinned_one():
+    rules = "require count(cards) == 2\n  segment 3: require holds_lowest\n  segment 4: require holds_highest"
+    free, pinned = (game(f"clock one:\n  {hand}\n  {rules}") for hand in ("hand: movable", "start: 1"))
+    assert simulate(free, 10, Setup(players=2)).wins >= simulate(pinned, 10, Setup(players=2)).wins > 0
+
+
 def test_a_bot_decides_the_same_whatever_is_hidden():
     playthrough = Playthrough(game_of(EXAMPLE).start(name="odd_hours", seed=4))
     while not (state := playthrough.state).outcome:

@@ -5,13 +5,14 @@ layouts with it: towards certain cards at a segment, certain ranks side by side,
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...runtime.clocks.cards import DEALT, DECK, HIGHEST, SEGMENTS, card
+from ...runtime.clocks.cards import DEALT, DECK, HIGHEST, SEGMENTS, Card, card
 from ...runtime.clocks.values import FROM
 from .judge import Arrangement, Judge, Reach, Ruling, stand_in
 
@@ -23,7 +24,7 @@ CARD_BITS = 1 << np.arange(len(DECK))
 VALUES = np.array([one.value for one in DECK])
 _LARGEST_GROUP = 5
 _MOST_RANKS = 64
-_LESSONS = 4_000
+_LESSONS, _TRIES_FOR_EASE = 4_000, 120_000
 _ROUNDS = 4
 _LEEWAY, _EAGERNESS, _STRICTNESS = 3, 2.5, 3  # found by trying
 
@@ -39,6 +40,24 @@ class Groups:
         self.rank_of = np.repeat(np.arange(-1, len(by_rank)), [1, *map(len, by_rank)]).clip(0)
         self.row_of = np.zeros(1 << len(DECK), np.uint16)
         self.row_of[self.masks] = np.arange(len(self.masks))
+        allows = judge.ascent.allows
+        self.follows = np.array([[allows(before, rank) for rank in self.ranks] for before in self.ranks])
+        self.random_layouts = cache(self._random_layouts)
+
+    def _random_layouts(self, tries: int) -> tuple[Ints, Ints, Ints]:
+        """Ascending ones within the limit: each one's cards in turn, their levels, and the levels' rows."""
+        rng = np.random.default_rng(0)
+        deals = rng.random((tries, len(DECK))).argsort(axis=1)[:, :DEALT]
+        one_each = np.tile(np.arange(SIX), (tries, 1))
+        piles = rng.permuted(np.c_[one_each, rng.integers(SIX, size=(tries, DEALT - SIX))], axis=1)
+        masks = [(CARD_BITS[deals] * (piles == pile)).sum(axis=1) for pile in range(SIX)]
+        rows = self.row_of[np.stack(masks, axis=1)].astype(np.int64)
+        by_rank = self.rank_of[rows].argsort(axis=1)
+        levels = np.take_along_axis(by_rank.argsort(axis=1), piles, axis=1)
+        rows = np.take_along_axis(rows, by_rank, axis=1)
+        ranks = self.rank_of[rows]
+        kept = rows.all(axis=1) & self.follows[ranks[:, :-1], ranks[:, 1:]].all(axis=1)
+        return deals[kept], levels[kept], rows[kept]
 
 
 class Model:
@@ -54,10 +73,9 @@ class Model:
             if sieve is not None:
                 self.fitness[level, 1:] = [sieve[group] for group in masks[1:]]
         self.fitness[:, 0] = 0
-        follows = [[judge.ascent.allows(before, rank) for rank in groups.ranks] for before in groups.ranks]
-        self.steps = np.array([follows] * (SIX - 1), float)  # from one level's rank to the next one's
+        self.steps = np.array([groups.follows] * (SIX - 1), float)  # from one level's rank to the next one's
         self.by_turn = np.ones((len(DECK), SIX))
-        others = judge.rulings(arrangement.dial, *(reach for reach in Reach if reach is not Reach.OWN))
+        others = _other_rulings(judge, arrangement)
         of_firsts = judge.of_first_cards(arrangement.dial)
         self._firsts = _passing_firsts(judge, of_firsts)
         if others := [one for one in others if one not in of_firsts]:
@@ -75,9 +93,13 @@ class Model:
         return factors
 
     def _learn(self, judge: Judge, rulings: Sequence[Ruling]) -> None:
-        deals, levels, ranks = _random_layouts(self.groups, self.steps[0] > 0)
+        deals, levels, rows = (part[:_LESSONS] for part in self.groups.random_layouts(8 * _LESSONS))
+        ranks = self.groups.rank_of[rows]
         passed = np.array(
-            [self._judged(judge, rulings, *one) for one in zip(deals.tolist(), levels.tolist(), strict=True)]
+            [
+                _judged(judge, rulings, self.order, *one)
+                for one in zip(deals.tolist(), levels.tolist(), strict=True)
+            ]
         )
         where = np.full((len(deals), len(DECK)), SIX)
         np.put_along_axis(where, deals, levels, axis=1)
@@ -86,7 +108,7 @@ class Model:
         by_card = np.ones((len(DECK), SIX + 1))
         for ruling, passes in zip(rulings, passed.T if len(deals) else (), strict=False):
             reach = judge.reach[ruling.rule]
-            self.fitness[0] *= passes.mean() + 1 / _LESSONS  # so that arrangements can be compared
+            self.fitness[0] *= passes.mean() + 1 / _LESSONS  # so that endings can be compared
             if reach is Reach.PLAY:
                 self.by_turn[:DEALT] *= _tilts(passes, levels, SIX)
             elif reach is Reach.VALUES or not any(
@@ -98,15 +120,37 @@ class Model:
         holds = self.groups.masks[:, None] & CARD_BITS > 0
         self.fitness *= np.exp(holds @ np.log(by_card[:, :SIX] / by_card[:, SIX:])).T
 
-    def _judged(
-        self, judge: Judge, rulings: Sequence[Ruling], deal: list[int], levels: list[int]
-    ) -> list[bool]:
-        layout: list[list[Any]] = [[] for _ in SEGMENTS]
-        cards = [card(DECK[index], turn) for turn, index in enumerate(deal, 1)]
-        for one, level in zip(cards, levels, strict=True):
-            layout[self.order[level] - 1].append(one)
-        judge.deal(cards)
-        return [judge.allows((ruling,), layout) for ruling in rulings]
+
+def ease(judge: Judge, groups: Groups, arrangement: Arrangement) -> float:
+    """The share of random ascending layouts that pass. A model's tilts are too rough to tell that."""
+    judge.arrange(arrangement)
+    deals, levels, rows = groups.random_layouts(_TRIES_FOR_EASE)
+    fitting = np.arange(len(rows))
+    for level, sieve in enumerate(judge.own_sieves(arrangement)):
+        if sieve is not None:
+            fits = np.array([False, *map(sieve.__getitem__, groups.masks[1:].tolist())])
+            fitting = fitting[fits[rows[fitting, level]]]
+    rulings, tried = _other_rulings(judge, arrangement), fitting[: _LESSONS // 2]
+    passed = sum(
+        all(_judged(judge, rulings, FROM[arrangement.hand], *one))
+        for one in zip(deals[tried].tolist(), levels[tried].tolist(), strict=True)
+    )
+    return len(fitting) / max(1, len(rows)) * passed / max(1, len(tried))
+
+
+def _other_rulings(judge: Judge, arrangement: Arrangement) -> list[Ruling]:
+    return judge.rulings(arrangement.dial, *(reach for reach in Reach if reach is not Reach.OWN))
+
+
+def _judged(
+    judge: Judge, rulings: Sequence[Ruling], order: Sequence[int], deal: list[int], levels: list[int]
+) -> list[bool]:
+    layout: list[list[Card]] = [[] for _ in SEGMENTS]
+    cards = [card(DECK[index], turn) for turn, index in enumerate(deal, 1)]
+    for one, level in zip(cards, levels, strict=True):
+        layout[order[level] - 1].append(one)
+    judge.deal(cards)
+    return [judge.allows((ruling,), layout) for ruling in rulings]
 
 
 def _passing_firsts(judge: Judge, rulings: Sequence[Ruling]) -> Ints:
@@ -121,24 +165,6 @@ def _passing_firsts(judge: Judge, rulings: Sequence[Ruling]) -> Ints:
             values, passes = tried, is_allowed
         found += [values] * passes
     return np.array(found[::3], int).reshape(-1, SIX)
-
-
-def _random_layouts(groups: Groups, follows: NDArray[np.bool_]) -> tuple[Ints, Ints, Ints]:
-    """Ascending layouts within the limit: each one's cards in turn, their levels, and the levels' ranks."""
-    rng, tries = np.random.default_rng(0), _LESSONS * 8
-    deals = rng.random((tries, len(DECK))).argsort(axis=1)[:, :DEALT]
-    piles = rng.permuted(
-        np.c_[np.tile(np.arange(SIX), (tries, 1)), rng.integers(SIX, size=(tries, DEALT - SIX))], axis=1
-    )
-    rows = groups.row_of[
-        np.stack([(CARD_BITS[deals] * (piles == pile)).sum(axis=1) for pile in range(SIX)], axis=1)
-    ]
-    in_order = np.sort(groups.rank_of[rows], axis=1)
-    ascends = follows[in_order[:, :-1], in_order[:, 1:]].all(axis=1)
-    kept = np.flatnonzero(rows.all(axis=1) & ascends)[:_LESSONS]
-    ranks = groups.rank_of[rows[kept]]
-    levels = np.take_along_axis(ranks.argsort(axis=1).argsort(axis=1), piles[kept], axis=1)
-    return deals[kept], levels, in_order[kept]
 
 
 def _tilts(passes: NDArray[np.bool_], features: Ints, size: int) -> Floats:

@@ -26,7 +26,7 @@ from ...runtime.clocks.placing import blank
 from ...runtime.clocks.reveal import LAST, FinishedAttempt
 from .beliefs import Beliefs, Hands, Seen
 from .judge import Arrangement, Judge
-from .model import VALUES, Floats, Groups, Model
+from .model import VALUES, Floats, Groups, Model, ease
 
 CONFORMITY = 0.5  # how much a bot prefers a move that the others will read rightly
 SURPRISE = 1.0  # by how much the others would misjudge a card, for it to be worth showing
@@ -47,13 +47,20 @@ class Study:
         self.beliefs = lru_cache(32)(self._beliefs)
         self._hand = judge.standing.hand
         if judge.sheet.hand == "movable":
-            self._hand = max(judge.arrangements, key=lambda one: self._opening(one).sum()).hand
+            self._hand = self._easiest().hand
         rng = Random(0)
         starts = (
             State.at_start(state.content, judge.sheet.clock, state.seats, 0) for _ in range(4 * _PLAYOUTS)
         )
         dials = [_last_dial(start, rng) for start in starts] if judge.turns else [judge.standing.dial]
         self.plan = self.ending_with(Counter(dials).most_common(1)[0][0])
+
+    def _easiest(self) -> Arrangement:
+        """Where no random layout passes, the models must tell."""
+        eases = {one: ease(self.judge, self._groups, one) for one in self.judge.arrangements}
+        if not any(eases.values()):
+            eases = {one: self._opening(one).sum() for one in eases}
+        return max(eases, key=eases.__getitem__)
 
     def ending_with(self, dial: int) -> Arrangement:
         return Arrangement(turned(self._hand, dial * (self.judge.sheet.hand == "turning")), dial)
