@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .characters import chance_to_pass, character_odds, odds_by_harm
-    from .checks import check_odds
+    from .checks import check_odds, check_range
     from .clocks.odds import ClockOdds, clock_odds
     from .clocks.solver import Solution, solve
-    from .conflicts import conflict_odds
+    from .conflicts import conflict_odds, conflict_range
     from .decks import chance_of_holding, chances_of_best, chances_of_sums
     from .proving.proof import Proof, prove
     from .simulation import Setup, Simulation, interval, simulate
@@ -28,8 +28,10 @@ __all__ = [
     "chances_of_sums",
     "character_odds",
     "check_odds",
+    "check_range",
     "clock_odds",
     "conflict_odds",
+    "conflict_range",
     "interval",
     "odds_by_harm",
     "prove",
@@ -41,10 +43,10 @@ __all__ = [
 # Each is imported when first asked for: proofs need an extra, and clocks need numpy, which is slow to load.
 _HOMES = {
     "characters": ("chance_to_pass", "character_odds", "odds_by_harm"),
-    "checks": ("check_odds",),
+    "checks": ("check_odds", "check_range"),
     "clocks.odds": ("ClockOdds", "clock_odds"),
     "clocks.solver": ("Solution", "solve"),
-    "conflicts": ("conflict_odds",),
+    "conflicts": ("conflict_odds", "conflict_range"),
     "decks": ("chance_of_holding", "chances_of_best", "chances_of_sums"),
     "proving.proof": ("Proof", "prove"),
     "simulation": ("Setup", "Simulation", "interval", "simulate"),

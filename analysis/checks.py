@@ -1,150 +1,142 @@
-"""Exact odds of checks, from playing out every draw in the runtime."""
+"""The odds of a mission's checks, in the situations in which they can be offered."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
+from itertools import combinations
+from typing import NamedTuple, TypeAlias
 
-from ..runtime import ContentError, Game, Move, Outcome, Place, SetupError, State
-from ..runtime.kernel.flows import Env, Flow, Result
-from ..runtime.missions.attempts import ATTEMPT, RESULT, RESULTS
-from ..runtime.missions.checks import Approach, Check, approaches
-from ..runtime.missions.locations import here, local_reactions
-from .sites import Site, mission_of, sites, staged
+from ..runtime import Game, Outcome, QuestwrightError, SetupError, State
+from ..runtime.kernel.flows import Flow, Result
+from ..runtime.missions.checks import Approach, Check
+from ..runtime.missions.locations import HERE, here
+from .attempts import CannotPayError, Odds, odds_now
+from .naming import one_named
+from .reads import Recall, watched
+from .sites import Site
+from .situations.ranges import UNKNOWN, Question, Range, settled_range
+from .situations.situation import Measured, Situation
+from .situations.survey import THOROUGH, Survey
 
-Odds = dict[str, Fraction]  # by result: "fail", "critical" and "success"
-Table = dict[str, dict[int, Odds]]  # by host and boost
+Table: TypeAlias = dict[str, dict[int, Range]]  # by host and boost
 
-_MOST_STEPS = 20_000  # for one check, whose reactions may draw or ask without end
+
+class Asked(NamedTuple):
+    sites: tuple[Site, ...]  # that count as one
+    host: str
+    boost: int = 0
+    support: int = 0
+
+
+def check_range(game: Game, site: Site, host: str, boost: int = 0, support: int = 0) -> Range:
+    """The chance of each result, and of a "pass", over the situations in which the host is offered the check.
+
+    It is with their better attribute, and declining whatever is optional. Raises `SetupError` for a boost or
+    support that cannot be paid.
+    """
+    return CheckOdds(game, [site]).range_of(Asked((site,), host, boost, support))
 
 
 def check_odds(game: Game, site: Site, host: str, boost: int = 0, support: int = 0) -> Odds:
-    """For a host as the mission starts, with their better attribute, and declining whatever is optional.
-
-    Raises `SetupError` for a boost or support that cannot be paid.
-    """
-    state, approach = _approach(game, site, host)
-    bare = Check(approach.check.attributes, approach.check.difficulty)
-    state.restart(Flow("a check", lambda state, env: approach._replace(check=bare).begin(0), finish))
-    state.settle()
-    return odds_now(state, boost, support)
+    """The chance of each result. Raises `SetupError` unless it is the same in every situation."""
+    if outcomes := outcomes_of(check_range(game, site, host, boost, support)):
+        return outcomes
+    raise SetupError(f"The check at {site.place} has no one set of odds for {host}: ask `check_range`.")
 
 
-def odds_by_host(game: Game, place: Place, boosts: Sequence[int] = (0, 1, 2)) -> Table:
-    """For the check on a line. It is empty if there is none."""
-    there = [site for site in sites(game) if site.place == place and not site.is_group_conflict]
-    return next(tables(game, there, boosts), {}) if mission_of(game) else {}
+def outcomes_of(odds: Range) -> Odds | None:
+    return (
+        {result: chance for result, chance in odds.figures.items() if result != "pass"}
+        if odds.figures
+        else None
+    )
 
 
-def tables(game: Game, checks: Sequence[Site], boosts: Sequence[int]) -> Iterator[Table]:
-    """For each check, with those of the boosts that a host can pay. Checks that are alike are played once."""
-    mission = mission_of(game)
-    hosts = [host.name for host in mission.hosts] if mission else []
-    asks_where = len(checks) > 1 and _mentions(game.bundle["declarations"], ["value", "here in mission"])
-    known: dict[Hashable, dict[int, Odds]] = {}
+class CheckOdds:
+    """For several questions about the same checks, which share one survey."""
 
-    def by_boost(site: Site, host: str) -> dict[int, Odds]:
-        table: dict[int, Odds] = {}
-        with suppress(SetupError, ContentError):
-            state, approach = _approach(game, site, host)
-            where = here(state) if asks_where else local_reactions(state)
-            key = host, approach.attribute, approach.difficulty(state, 0), where
-            table = known.setdefault(key, table)
-            for boost in () if table else boosts:
-                table[boost] = check_odds(game, site, host, boost)
+    def __init__(self, game: Game, sites: Sequence[Site], effort: int = THOROUGH) -> None:
+        self._survey = Survey(game, sites, effort)
+        self._setting = self._survey.setting
+        self._hosts = {host.name: host for host in self._setting.mission.hosts}
+        self._recalls: dict[Hashable, Recall[Odds]] = defaultdict(Recall)
+
+    def range_of(self, asked: Asked) -> Range:
+        one_named(self._hosts, "host", asked.host)
+        question = Question(
+            measure=partial(self._measure, asked),
+            concerns=lambda situation: situation.state.seats[situation.seat] == asked.host,
+            seatings=[(party, 0) for party in self._parties_of(asked.host)],
+        )
+        return settled_range(self._survey, asked.sites, question)
+
+    def table(self, sites: Sequence[Site], boosts: Sequence[int]) -> Table:
+        """For the sites as one, with the boosts that each host can pay, until none can fail."""
+        table: Table = {host: {} for host in self._hosts}
+        for boost in boosts:
+            for host, row in table.items():
+                try:
+                    row[boost] = self.range_of(Asked(tuple(sites), host, boost))
+                except CannotPayError:
+                    continue
+                except QuestwrightError:
+                    row[boost] = UNKNOWN
+            if not any(row[boost].most.get("fail") for row in table.values() if boost in row):
+                break
         return table
 
-    return ({host: by_boost(site, host) for host in hosts} for site in checks)
+    def as_fate_is_drawn(self, asked: Asked) -> tuple[Fraction, Fraction]:
+        """The least and greatest chance to pass, as the best or the worst fate cards are used up."""
+        chances = []
+        for site in asked.sites:
+            for situation in self._survey.real[site].values():
+                if situation.state.seats[situation.seat] == asked.host:
+                    for state in self._thinned(situation.state):
+                        with suppress(QuestwrightError):
+                            chances.append(
+                                self._measure(asked, situation._replace(state=state)).figures["pass"]
+                            )
+        return min(chances), max(chances)
+
+    def _thinned(self, state: State) -> Iterator[State]:
+        deck = self._setting.mission.fate
+        for best_first in (True, False):
+            thinned = self._setting.at_its_best(state, shuffled=True)
+            yield thinned
+            for card in sorted(deck.cards, reverse=best_first):
+                after = thinned.copy()
+                deck.turn_up(after, card)
+                if not self._setting.has_a_full_deck(after):
+                    yield (thinned := after)
+
+    def _parties_of(self, host: str) -> Iterator[tuple[str, ...]]:
+        others = [name for name in self._hosts if name != host]
+        for size in self._setting.party_sizes:
+            yield from ((host, *company) for company in combinations(others, size - 1))
+
+    def _measure(self, asked: Asked, situation: Situation) -> Measured:
+        state, seat, env = situation
+        check, read, location = asked.sites[0].check, set[int](), here(state)
+        difficulty = Approach(check, env, check.attributes[0]).difficulty(watched(state, read), seat)
+        place = location if location and (location.reactions or HERE in self._setting.asked_about) else None
+        ways = []
+        for attribute in check.attributes:
+            bare = Approach(Check((attribute,), lambda state, env: difficulty), env, attribute)
+            recall = self._recalls[
+                state.seats, seat, place, attribute, difficulty, asked.boost, asked.support
+            ]
+            ways.append(recall.of(state, partial(_attempted, bare, seat, asked), read, but=HERE))
+        odds = min(ways, key=lambda way: way["fail"])
+        return Measured({**odds, "pass": 1 - odds["fail"]}, read)
 
 
-def _mentions(data: object, expression: object) -> bool:
-    inner = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
-    return data == expression or any(_mentions(part, expression) for part in inner)
+def _attempted(approach: Approach, seat: int, asked: Asked, state: State) -> Odds:
+    state.restart(Flow("a check", lambda state, env: approach.begin(seat), _finish))
+    state.settle()
+    return odds_now(state, asked.boost, asked.support)
 
 
-def _approach(game: Game, site: Site, host: str) -> tuple[State, Approach]:
-    state, env = staged(game, site, _party_of(game, host))
-    return state, best_approach(state, 0, approaches(host, ((site.check, env),)))[1]
-
-
-def odds_on_offer(state: State, seats: Sequence[str]) -> Iterator[tuple[str, str, Odds]]:
-    """For each check that these seats can begin or add to: its move, what is spent, and the odds.
-
-    It leaves out amounts past the first that cannot fail, and assumes that nobody else adds anything.
-    """
-    offers: list[Move | None] = [
-        move for move in state.moves() if move.seat in seats and move.verb == "check"
-    ]
-    for begin in offers or [None]:
-        during, steps = state.copy(), _steps()
-        if begin:
-            during.apply(begin)
-            while during.values[ATTEMPT] and during.moves() and during.moves()[0].verb not in ("boost", ""):
-                next(steps)
-                during.apply(decline(during))
-        for number, spend in enumerate(move for move in during.moves() if move.verb in ("boost", "support")):
-            odds = odds_now(during, **{spend.verb: int(spend.arguments[0])})
-            yield str(begin or spend.seat) * (not number), spend.action, odds
-            if not odds["fail"]:
-                break
-
-
-def odds_now(state: State, boost: int = 0, support: int = 0) -> Odds:
-    """For the check that is under way, from the fate cards that are left."""
-    odds = dict.fromkeys(RESULTS, Fraction())
-    pending = [(state.copy(), Fraction(1), support)]
-    steps = _steps()
-    while pending:
-        next(steps)
-        state, chance, wanted = pending.pop()
-        while state.values[ATTEMPT] and not state.awaits_chance and not state.outcome:
-            next(steps)
-            first = state.moves()[0]
-            most = (
-                max(move.arguments[0] for move in state.moves()) if first.verb in ("boost", "support") else 0
-            )
-            if first.verb == "boost" and boost > int(most):
-                raise SetupError(f"{first.seat} can boost by at most {most}.")
-            amount = boost if first.verb == "boost" else min(wanted, int(most))
-            wanted -= amount if first.verb == "support" else 0
-            state.apply(
-                first._replace(arguments=(amount,)) if first.verb in ("boost", "support") else decline(state)
-            )
-        if wanted:
-            raise SetupError(f"The check can get at most {support - wanted} support.")
-        if state.values[ATTEMPT] and state.awaits_chance:
-            pending += [(after, chance * share, 0) for after, share in every_draw(state)]
-        else:
-            odds[state.values[RESULT] or "fail"] += chance
-    return odds
-
-
-def _steps() -> Iterator[int]:
-    yield from range(_MOST_STEPS)
-    raise SetupError("Too much is drawn or asked during this check to give its odds.")
-
-
-def _party_of(game: Game, host: str) -> list[str]:
-    mission = mission_of(game)
-    others = sorted(mission.hosts if mission else (), key=lambda other: -other.azrak)
-    return [host, *[other.name for other in others if other.name != host][:1]]
-
-
-def best_approach(state: State, seat: int, offered: dict[Move, Approach]) -> tuple[Move, Approach]:
-    return max(offered.items(), key=lambda item: item[1].margin(state, seat))
-
-
-def decline(state: State) -> Move:
-    return next((move for move in state.moves() if move.verb == "no"), state.moves()[0])
-
-
-def every_draw(state: State) -> Iterator[tuple[State, Fraction]]:
-    weights = Counter(dict(state.chances()))
-    for move, weight in weights.items():
-        after = state.copy()
-        after.apply(move)
-        yield after, Fraction(weight, weights.total())
-
-
-def finish(state: State, env: Env, won: bool = False) -> Result:
-    return state.finish(Outcome("", "", won))
+def _finish(state: State, env: object) -> Result:
+    return state.finish(Outcome("", "", won=False))

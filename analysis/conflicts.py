@@ -1,21 +1,32 @@
 """Exact odds of a group conflict, from playing out every draw in the runtime."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
-from ..runtime import Game, Move, State
-from ..runtime.kernel.flows import Flow
+from ..runtime import Game, Move, Outcome, SetupError, State
+from ..runtime.kernel.flows import LOCALS, Env, Flow
 from ..runtime.kernel.piles import unordered
-from ..runtime.missions.attempts import RESULT, attempt
-from ..runtime.missions.checks import approaches
-from ..runtime.missions.conflicts import group_fight
-from ..runtime.missions.crystals import AZRAK, party_azrak
-from .checks import best_approach, decline, every_draw, finish
-from .sites import Site, staged
+from ..runtime.missions.agents import CAPTAIN
+from ..runtime.missions.attempts import RESULT
+from ..runtime.missions.conflicts import Conflict
+from ..runtime.missions.crystals import party_azrak
+from ..runtime.missions.holdings import Holdings
+from ..runtime.missions.locations import HERE, here
+from .attempts import decline, every_draw
+from .bots.missions.tactics import azrak_of, margin, shortfall
+from .reads import Recall, watched
+from .sites import Site
+from .situations.ranges import Question, Range, settled_range
+from .situations.situation import Figures, Measured, Situation
+from .situations.survey import Survey
 
-_MOST_DRAWS = 60_000  # for one group conflict; what is still open then is reported as unknown
+_MOST_DRAWS = 60_000  # for one conflict in one situation; what is still open then is reported as unknown
+_DRAWS_FOR_A_SECOND, _DRAWS_FOR_MORE = 20_000, 5_000  # past these, no such further situation is begun
+_WON, _LOST = Outcome("", "won", won=True), Outcome("", "lost", won=False)
 
 
 class ConflictOdds(NamedTuple):
@@ -24,58 +35,103 @@ class ConflictOdds(NamedTuple):
     unknown: Fraction  # the share of games that were not followed to their end
 
 
+def conflict_range(game: Game, site: Site, party: Sequence[str], *, boosting: bool) -> Range:
+    """The figures of `ConflictOdds`, over the situations in which the party comes upon the conflict.
+
+    They have all their azrak, take no update and use nothing, and each takes the check that suits them best.
+    If `boosting`, each boosts up to the difficulty, but never with their last crystal.
+    """
+    return Conflicts(game, [site], [party]).range_of(site, party, boosting=boosting)
+
+
+def conflict_odds(game: Game, site: Site, party: Sequence[str], *, boosting: bool) -> ConflictOdds:
+    """As `conflict_range`, but it raises `SetupError` unless they are the same in every situation."""
+    if figures := conflict_range(game, site, party, boosting=boosting).figures:
+        return ConflictOdds(**figures)
+    raise SetupError(f"The conflict at {site.place} has no one set of odds: ask `conflict_range`.")
+
+
+class Conflicts:
+    """For several questions about the same conflicts, which share one survey."""
+
+    def __init__(self, game: Game, sites: Sequence[Site], parties: Sequence[Sequence[str]]) -> None:
+        self._survey = Survey(game, sites, parties=[tuple(party) for party in parties])
+        self._recalls: dict[Hashable, Recall[Figures]] = defaultdict(Recall)
+        self._fights = self._draws = 0  # for the range in hand
+
+    def range_of(self, site: Site, party: Sequence[str], *, boosting: bool) -> Range:
+        assert isinstance(site.step, Conflict)
+        self._fights = self._draws = 0
+        question = Question(
+            measure=partial(self._measure, site.step, boosting),
+            concerns=lambda situation: situation.state.seats == tuple(party),
+            seatings=[(tuple(party), seat) for seat in range(len(party))],
+        )
+        return settled_range(self._survey, [site], question)
+
+    def _measure(self, conflict: Conflict, boosting: bool, situation: Situation) -> Measured:
+        state, _, env = situation
+        read, asked_about, location = set[int](), self._survey.setting.asked_about, here(state)
+        life = conflict.life(watched(state, read), env) if conflict.life else 1
+        bare = replace(conflict, life=lambda state, env: life, won=None)
+        place = location if location and (location.reactions or HERE in asked_about) else None
+        state = state.copy()
+        state.restart(_until_it_is_decided(bare, env))
+        if CAPTAIN not in asked_about:  # they fight in seat order, whoever is captain
+            state.values[CAPTAIN] = 0
+        state.settle()
+        # They use and trade nothing, and to list what they could would read every item.
+        state.memo[Holdings] = Holdings([()] * len(state.seats), [{}] * len(state.seats))
+        recall = self._recalls[conflict, life, env[LOCALS:], state.seats, place, boosting]
+        return Measured(recall.of(state, partial(self._fought, boosting), read, but=HERE), read)
+
+    def _fought(self, boosting: bool, state: State) -> Figures:
+        if self._draws > (_DRAWS_FOR_A_SECOND if self._fights == 1 else _DRAWS_FOR_MORE):
+            raise SetupError("This conflict can begin in too many ways.")
+        self._fights += 1
+        before, won, spent, most = party_azrak(state), Fraction(), Fraction(), self._draws + _MOST_DRAWS
+        layer = [_Branch(state, Fraction(1))]
+        while layer and self._draws < most:
+            merged: dict[Hashable, _Branch] = {}
+            for branch in layer:
+                state = branch.state
+                while not (state.outcome or state.awaits_chance):
+                    state.apply(_fighting_move(state, boosting))
+                if state.outcome:
+                    won += branch.chance * state.outcome.won
+                    spent += branch.chance * (before - party_azrak(state))
+                    continue
+                for after, share in every_draw(state):
+                    self._draws += 1
+                    # A key is as long as the mission is large, so it is hashed only once.
+                    merged.setdefault(_without_history(after), _Branch(after, Fraction())).chance += (
+                        branch.chance * share
+                    )
+            layer = list(merged.values())
+        unknown = sum((branch.chance for branch in layer), Fraction())
+        return ConflictOdds(won, spent / (1 - unknown) if unknown < 1 else Fraction(), unknown)._asdict()
+
+
 @dataclass
 class _Branch:
     state: State
     chance: Fraction
 
 
-def conflict_odds(game: Game, site: Site, party: Sequence[str], *, boosting: bool) -> ConflictOdds:
-    """For a fresh party that takes no update and uses nothing. Each takes the check that suits them best.
-
-    If `boosting`, each boosts up to the difficulty, but never with their last crystal.
-    """
-    state, env = staged(game, site, party)
-    before = party_azrak(state)
+def _until_it_is_decided(conflict: Conflict, env: Env) -> Flow:
     fight = Flow(
-        "a fight",
-        lambda state, _: site.step(state, env),
-        lambda state, _: finish(state, env, True),
-        whole=True,
+        "a fight", lambda state, _: conflict(state, env), lambda state, _: state.finish(_WON), whole=True
     )
-    state.restart(Flow("a conflict", lambda state, env: fight, finish))
-    state.settle()
-    won, spent, draws = Fraction(), Fraction(), 0
-    layer = [_Branch(state, Fraction(1))]
-    while layer and draws < _MOST_DRAWS:
-        merged: dict[Hashable, _Branch] = {}
-        for branch in layer:
-            for after, share in (
-                every_draw(branch.state) if branch.state.awaits_chance else [(branch.state, 1)]
-            ):
-                draws, chance = draws + 1, branch.chance * share
-                while not (after.outcome or after.awaits_chance):
-                    after.apply(_fighting_move(after, boosting))
-                if after.outcome:
-                    won += chance * after.outcome.won
-                    spent += chance * (before - party_azrak(after))
-                else:  # a key is as long as the mission is large, so it is hashed only once
-                    merged.setdefault(_without_history(after), _Branch(after, Fraction())).chance += chance
-        layer = list(merged.values())
-    unknown = sum((branch.chance for branch in layer), Fraction())
-    return ConflictOdds(won, spent / (1 - unknown) if unknown < 1 else Fraction(), unknown)
+    return Flow("a conflict", lambda state, _: fight, lambda state, _: state.finish(_LOST))
 
 
 def _fighting_move(state: State, boosting: bool) -> Move:
-    first, fight = state.moves()[0], group_fight(state)
-    seat = state.seat_numbers[first.seat]
-    if first.verb == "boost" and boosting and (check := attempt(state)):
-        return first._replace(
-            arguments=(max(0, min(check.difficulty - check.score, state.values[AZRAK + seat] - 1)),)
-        )
-    if first.verb == "check" and fight and first in (offered := approaches(first.seat, fight.offers)):
-        best = best_approach(state, seat, offered)[0]
-        return best if best in state.moves() else first
+    first = state.moves()[0]
+    if first.verb == "boost" and boosting:
+        return first._replace(arguments=(max(0, min(shortfall(state), azrak_of(state, first.seat) - 1)),))
+    if first.verb == "check":
+        checks = [move for move in state.moves() if move[:2] == first[:2]]
+        return max(checks, key=lambda move: margin(state, move))
     return decline(state)
 
 

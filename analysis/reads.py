@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from ..runtime import Game, QuestwrightError, State
 from ..runtime.kernel.events import PUBLIC
@@ -14,6 +15,8 @@ from ..runtime.language import VOCABULARY
 from ..runtime.words.expressions import AmountOf, BuiltIn, Expr, MemberOf
 from ..runtime.words.linker import Linker
 from ..runtime.words.vocabulary import Node, Word
+
+_Result = TypeVar("_Result")
 
 
 class Watched(list[Any]):
@@ -30,7 +33,7 @@ class Watched(list[Any]):
             self.read.update(range(*index.indices(len(self))))
         else:
             self.read.add(index)
-        return super().__getitem__(index)
+        return list.__getitem__(self, index)
 
     def copy(self) -> Watched:
         return Watched(self, self.read)
@@ -41,6 +44,26 @@ def watched(state: State, read: set[int]) -> State:
     twin = state.copy()
     twin.values = Watched(twin.values, read)
     return twin
+
+
+class Recall(Generic[_Result]):
+    """The results of one piece of work, each kept for all states that agree in what it read."""
+
+    def __init__(self) -> None:
+        self._results: dict[tuple[int, ...], dict[tuple[Any, ...], _Result]] = {}  # by indices and values
+
+    def of(self, state: State, work: Callable[[State], _Result], read: set[int], but: int) -> _Result:
+        """What it reads is added to `read`. The variable `but` is for the caller to tell apart."""
+        for indices, results in self._results.items():
+            if (values := tuple([state.values[index] for index in indices])) in results:
+                read.update(indices)
+                return results[values]
+        its_own: set[int] = set()
+        result = work(watched(state, its_own))
+        indices = tuple(sorted(its_own - {but}))
+        self._results.setdefault(indices, {})[tuple([state.values[index] for index in indices])] = result
+        read.update(indices)
+        return result
 
 
 class _Collector(Linker):

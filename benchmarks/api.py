@@ -58,8 +58,8 @@ def _search(folder: Path) -> Work:
 
 
 def _check_odds(folder: Path) -> Work:
-    game, check_odds, site_named = _game(folder), analysis.check_odds, analysis.site_named
-    return lambda: check_odds(game, site_named(game, "place_0.B"), "ada", boost=2)
+    game, check_range, site_named = _game(folder), analysis.check_range, analysis.site_named
+    return lambda: check_range(game, site_named(game, "place_0.B"), "ada", boost=2)
 
 
 def _prove(folder: Path) -> Work:

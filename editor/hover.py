@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from ..analysis.checks import odds_by_host
+from ..analysis.checks import CheckOdds
+from ..analysis.sites import sites
+from ..analysis.situations.survey import QUICK
+from ..analysis.situations.wording import remarks_on, worded
 from ..compiler import Project, compile_project
 from ..compiler.readings import LIBRARY
 from ..compiler.rechecking import Checked
@@ -20,6 +23,7 @@ from .tokens import LocalMeaning, Named, Token
 
 _MOST_LINES = 16
 _MOST_ROUNDS = 4
+_BOOSTS = range(3)
 _MARKS = {"": "", "bold": "**", "italic": "*", "bold italic": "***"}
 
 
@@ -103,17 +107,27 @@ def _odds(checked: Checked, token: Token) -> str:
     if compilation.errors:
         return "The odds are unknown until the errors are mended."
     try:
-        odds = odds_by_host(compilation.game(), Place(span.source.name, span.line))
+        game, place = compilation.game(), Place(span.source.name, span.line)
+        there = [site for site in sites(game) if site.place == place and not site.is_group_conflict]
+        odds = CheckOdds(game, there, QUICK).table(there, _BOOSTS) if there else {}
     except QuestwrightError as error:
         return f"The odds are unknown. {_escaped(str(error))}"
+    ranges = [one for row in odds.values() for one in row.values()]
+    if not any(one.least for one in ranges):
+        is_never = all(one.is_complete for one in ranges)
+        return (
+            "No game offers this check."
+            if is_never
+            else "The odds are unknown: a quick search did not reach this check."
+        )
     boosts = sorted({boost for row in odds.values() for boost in row})
-    if not boosts:
-        return "The odds are unknown: nothing leads to this check, or it depends on what happens in play."
     rows = [["Host", *(f"Boost {boost}" for boost in boosts)]]
     for host, row in odds.items():
-        chances = [f"{float(1 - row[boost]['fail']):.0%}" if boost in row else "" for boost in boosts]
-        rows.append([_escaped(host), *chances])
-    return f"The chance to pass, on a full fate deck and without support.{note}\n\n{_table(rows)}"
+        rows.append(
+            [_escaped(host), *(worded(row[boost], "pass") if boost in row else "" for boost in boosts)]
+        )
+    heading = f"The chance to pass, without support and declining whatever is optional.{note}"
+    return "\n\n".join([heading, _table(rows), _escaped(" ".join(remarks_on(ranges)))])
 
 
 def _table(rows: list[list[str]]) -> str:

@@ -1,24 +1,62 @@
-"""Exact odds of checks and group conflicts, and the simulation that must agree with them."""
+"""The odds of checks and group conflicts, and the random play that must agree with them."""
 
 import json
 import re
+from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import product
+from random import Random
 
 import pytest
 
-from questwright.analysis.checks import check_odds, tables
+from questwright.analysis.checks import Asked, CheckOdds, check_odds, check_range, outcomes_of
+from questwright.analysis.conflicts import conflict_odds, conflict_range
+from questwright.analysis.simulation import interval
 from questwright.analysis.sites import site_named, sites
+from questwright.analysis.situations.survey import QUICK
+from questwright.analysis.situations.wording import worded
 from questwright.compiler import compile_text
 from questwright.runtime import SetupError
-from support import ROOT, TESTS, TIDE_MILL, game_of, run, with_cast
+from questwright.runtime.missions.attempts import RESULT
+from support import TIDE_MILL, game_of, run, with_cast
 
-TUTORIAL = ROOT / "missions" / "tutorial"
-ENDINGS = "ending good:\n  result: win\nending bad:\n  result: loss\n"
+# Ida has wit 2, and fate is -1, 0 or +1.
+PAIR = """
+mission ferry:
+  hosts: ida, jon
+  attributes: wit
+  fate: luck
+  map: pier
+deck luck:
+  cards: -1, 0, +1
+host ida:
+  azrak: 5
+  attributes: wit 2
+host jon:
+  azrak: 5
+  attributes: wit 1
+counter tide "Tide":
+  range: 0..5
+flag calm
+item lens "Lens":
+  on check: bonus 1
+ending good:
+  result: win
+ending bad:
+  result: loss
+"""
+
+
+def pier(cards, more="", cast=PAIR):
+    return compile_text(
+        f"{cast}{more}location pier:\n" + "".join(f"  {line}\n" for line in cards.strip().splitlines())
+    ).game()
 
 
 def test_the_odds_of_a_check_equal_a_count_over_the_fate_deck():
     game, fate = game_of(TIDE_MILL), [-2, -1, 0, 0, 1, 2]
+    site = site_named(game, "quay.B")
+    checks = CheckOdds(game, [site])
     for (host, rhetoric), boost, support in product({"maren": 1, "isolde": 4}.items(), range(6), range(4)):
         totals = [rhetoric + boost + support + card for card in fate]
         counts = {
@@ -26,26 +64,185 @@ def test_the_odds_of_a_check_equal_a_count_over_the_fate_deck():
             "critical": totals.count(4),
             "success": sum(t > 4 for t in totals),
         }
-        assert check_odds(game, site_named(game, "quay.B"), host, boost, support) == {
+        assert outcomes_of(checks.range_of(Asked((site,), host, boost, support))) == {
             key: Fraction(n, 6) for key, n in counts.items()
         }
 
 
-@pytest.mark.parametrize(
-    ("of_the_hall", "of_the_mission"),
-    [("  on check: bonus 1\n", ""), ("", "  on check:\n    if here == hall: bonus 1\n")],
-)
-def test_checks_that_look_alike_keep_their_own_odds(of_the_hall, of_the_mission):
-    cast = (TESTS / "rules" / "missions" / "_cast.qw").read_text(encoding="utf-8")
-    cast, card = cast.replace("  map: hall\n", f"  map: hall\n{of_the_mission}"), "  card B: check might 4\n"
-    game = compile_text(f"{cast}location hall:\n{of_the_hall}{card}location yard:\n{card}").game()
-    in_hall, in_yard = tables(game, sites(game), [0])
-    assert in_hall != in_yard
-    assert in_yard["bob"][0] == check_odds(game, site_named(game, "yard.B"), "bob")
+IN_CONTEXT = {  # the cards; Ida's chance on card B; and what it depends on
+    "what the card has just set": ("card B:\n  set tide to 1\n  check wit 2 + tide", "33%", ()),
+    "a condition": ("card B:\n  if tide == 5: check wit tide - 2\ncard C: gain 5 tide", "33%", ()),
+    "a seal": ("card B:\n  sealed unless you have lens\n  check wit 3\ncard C: take lens", "67%", ()),
+    "what another card has given": (
+        "card B:\n  if calm and you have lens: check wit 3\ncard C:\n  set calm\n  take lens",
+        "67%",
+        (),
+    ),
+    "a thing that may be held": ("card B: check wit 3\ncard C: take lens", "33%–67%", ("Lens",)),
+    "a thing that nothing gives": ("card B: check wit 3", "33%", ()),
+    "earlier failures": ("card B:\n  check wit 2 + tide:\n    fail: set tide to 1", "33%–67%", ("Tide",)),
+    "a change while it is on offer": (
+        "card B:\n  if tide == 0: check wit 2 + tide\ncard C: set tide to 1\ncard D: clear calm",
+        "33%–67%",
+        ("Tide",),
+    ),
+    "a draw": (
+        "card B:\n  draw wave from luck: check wit 2 + wave",
+        "33%–100%",
+        ("what was picked, drawn or passed on",),
+    ),
+    "two ways into a routine": (
+        "card B:\n  if calm: do wade(3)\n  else: do wade(2)\ncard C: set calm",
+        "33%–67%",
+        ("what was picked, drawn or passed on",),
+    ),
+    "another card's way into a routine": ("card B: do wade(3)\ncard C: do wade(1)", "33%", ()),
+    "another host's check": ("card B:\n  if you are jon: check wit 2", "never", ()),
+    "a condition that never holds": ("card B:\n  if calm: check wit 2", "never", ()),
+    "a fate card that is always gone": (
+        "card B:\n  sealed unless calm\n  conflict wit 2:\n    fail: end bad\n    pass: end good\n"
+        "card C:\n  remove this card\n  draw wave from luck:\n    if wave == -1: set calm",
+        "100%",
+        (),
+    ),
+}
+
+
+@pytest.mark.parametrize("context", IN_CONTEXT)
+def test_a_checks_odds_are_those_of_the_situations_that_offer_it(context):
+    cards, chance, causes = IN_CONTEXT[context]
+    game = pier(cards, "routine wade(depth): check wit depth\n")
+    odds = check_range(game, site_named(game, "pier.B"), "ida")
+    assert (worded(odds, "pass"), odds.depends_on) == (chance, causes)
+    assert (outcomes_of(odds) is not None) == bool(re.fullmatch(r"\d+%", chance))
+
+
+def test_a_locations_reaction_counts_only_there():
+    game = pier(
+        "on check: bonus 1\ncard B: check wit 3\ncard C: reveal yard",
+        "location yard:\n  card B: check wit 3\n",
+    )
+    passes = [
+        check_range(game, site_named(game, name), "ida").figures["pass"] for name in ("pier.B", "yard.B")
+    ]
+    assert passes == [Fraction(2, 3), Fraction(1, 3)]
+
+
+def test_the_party_counts():
+    game = with_cast("location hall:\n  card B: check wit count(party)\n").game()
+    odds = CheckOdds(game, sites(game), QUICK).range_of(Asked(tuple(sites(game)), "ann"))
+    assert (worded(odds, "pass"), odds.depends_on) == ("12%–75%", ("the party",))
+
+
+def test_what_a_search_has_not_established_is_unknown():
+    """Too many flags to go through, and no game is found in which the tide rises."""
+    flags = "".join(f"flag f{number}\n" for number in range(20))
+    cards = "".join(f"card {chr(70 + number)}: set f{number}\n" for number in range(20))
+    game = pier(
+        f"card B: check wit 2 + tide\ncard C:\n  if calm: check wit 2\ncard D: check wit 2\n{cards}",
+        flags,
+        PAIR.replace("  on check: bonus 1\n", ""),
+    )
+    checks = CheckOdds(game, sites(game), 900)
+    found = [checks.range_of(Asked((site,), "ida")) for site in sites(game)]
+    assert [worded(odds, "pass") for odds in found] == ["67%?", "unknown", "67%"]
+    assert [outcomes_of(odds) is not None for odds in found] == [False, False, True]
+
+
+FIGHT = """
+card B:
+  remove this card
+  group_conflict:
+    life: {life}
+    check wit 2:
+      pass: damage 1
+      fail: remove you
+  end good
+"""
+
+
+def test_a_conflicts_odds_are_those_of_the_situations_that_lead_to_it():
+    def odds(life, more):
+        game = pier(FIGHT.format(life=life) + more)
+        return conflict_range(game, sites(game)[0], ["ida", "jon"], boosting=False)
+
+    plain, hard, either = odds("1", ""), odds("2", ""), odds("1 + tide", "card C: set tide to 1")
+    assert plain.figures["won"] > hard.figures["won"]
+    assert (either.least["won"], either.most["won"]) == (hard.figures["won"], plain.figures["won"])
+    assert (either.figures, either.is_complete, either.depends_on) == (None, True, ("Tide",))
+
+
+def random_cards(rng):
+    """Three cards, each with one check under conditions and among effects."""
+    conditions = ["calm", "not calm", "tide > 0", "you have lens", "you are ida", "tide == 0"]
+    effects = ["set calm", "clear calm", "set tide to 1", "set tide to 0", "take lens", "put_back lens"]
+    for name in "BCD":
+        yield f"card {name}:"
+        yield f"  {rng.choice(effects)}"
+        condition = rng.choice([*conditions, "true", "true"])
+        yield f"  if {condition}:"
+        yield f"    check wit {rng.randint(1, 3)}{rng.choice(['', ' + tide'])}:"
+        yield f"      {rng.choice(['pass', 'fail'])}: {rng.choice(effects)}"
+
+
+def results_of_random_play(game, rng, moves):
+    """By card and host, of the checks that were made on a full fate deck with nothing added."""
+    results, state, taking = defaultdict(Counter), None, None
+    for _ in range(moves):
+        if state is None or state.outcome:
+            state, taking = game.start(rng.sample(["ida", "jon"], 2), seed=rng.getrandbits(32)), None
+        was_a_draw = state.awaits_chance
+        free = [
+            move for move in state.moves() if move.verb not in ("boost", "support") or move.arguments == (0,)
+        ]
+        move = state.luck() if was_a_draw else rng.choice(free)
+        if move.verb == "check":
+            board = state.rules.board(state, None)
+            card = board.agents[state.seat_numbers[move.seat]].card
+            taking = None if board.fate_discards else (f"pier.{card}", move.seat)
+        state.apply(move)
+        if was_a_draw and taking:
+            results[taking][state.values[RESULT]] += 1
+    return results
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_play_agrees_with_every_figure(seed):
+    rng = Random(seed)
+    game = pier("\n".join(random_cards(rng)), cast=PAIR.replace("+1\n", "+1\n  reshuffle: -1, 0, +1\n"))
+    checks, played = CheckOdds(game, sites(game)), results_of_random_play(game, rng, 15_000)
+    assert sum(results.total() for results in played.values()) > 200
+    for site, host in product(sites(game), ("ida", "jon")):
+        odds, results = checks.range_of(Asked((site,), host)), played[site.name, host]
+        assert odds.is_complete
+        assert odds.least or not results
+        for result in ("fail", "critical", "success") if results else ():
+            low, high = interval(results[result], results.total(), 0.9999)
+            assert low <= odds.most[result]
+            assert odds.least[result] <= high
+
+
+def test_random_play_agrees_with_the_odds_of_a_conflict():
+    game, wins = pier(FIGHT.format(life=2) + "on round_end: end bad"), 0
+    for seed in range(1_500):
+        state = game.start(seed=seed)
+        while not state.outcome:
+            state.apply(state.luck() if state.awaits_chance else state.moves()[0])
+        wins += state.outcome.won
+    low, high = interval(wins, 1_500, 0.999)
+    assert low < conflict_odds(game, sites(game)[0], ["ida", "jon"], boosting=False).won < high
+
+
+def test_the_json_has_outcomes_only_where_they_are_the_same_in_every_situation(tmp_path):
+    (tmp_path / "a.qw").write_text(f"{PAIR}location pier:\n  card B: check wit 3\n  card C: take lens\n")
+    result = run("odds", tmp_path / "a.qw", "--check", "pier.B", "--host", "ida", "--format", "json")
+    report = json.loads(result.stdout)
+    assert (report["outcomes"], report["complete"], report["depends_on"]) == (None, True, ["Lens"])
+    assert (report["range"]["pass"], report["as_fate_is_drawn"]) == (["1/3", "2/3"], ["0", "1"])
 
 
 def test_a_check_with_too_many_ways_to_go_is_refused(monkeypatch):
-    monkeypatch.setattr("questwright.analysis.checks._MOST_STEPS", 500)
+    monkeypatch.setattr("questwright.analysis.attempts._MOST_STEPS", 500)
     game = with_cast("clock lock\nlocation hall:\n  on check: play lock\n  card B: check wit 1").game()
     with pytest.raises(SetupError, match="Too much is drawn"):
         check_odds(game, site_named(game, "hall.B"), "bob")

@@ -15,7 +15,6 @@ from .story import Gains
 
 ANYONE = ""
 AIM = "aim"  # the verb of a decision that is no move: the result that a check is played for
-_AIMS = ("success", "fail", "critical")
 
 
 class Errand(NamedTuple):
@@ -90,7 +89,7 @@ class Runner:
         if not moves:
             return None
         if moves[0].verb == "boost":
-            aims = [Move(moves[0].seat, AIM, (aim,)) for aim in _AIMS]
+            aims = [Move(moves[0].seat, AIM, (aim,)) for aim in tactics.AIMS]
             self.aim = cast(tactics.Aim, self.decide(aims).arguments[0])
         return tactics.routine_answer(state, moves, self.aim) or self.decide(with_known_answers(state, moves))
 

@@ -5,7 +5,7 @@ errands are then cut down to those that the win needs.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -58,10 +58,11 @@ class OutOfMovesError(Exception):
 
 
 class Scout:
+    wants_to_win = True  # otherwise an ending is only in the way
+
     def __init__(self, rng: Random, habits: Habits) -> None:
         self.rng, self.habits = rng, habits
         self.moves_left = 0  # it gives up when it has tried so many
-        self.watch: Callable[[State], object] | None = None  # is shown every state on the way
         self._suspects: set[Fact] = set()  # what may have spoilt the last climb
         self._climbs = 0
 
@@ -126,7 +127,7 @@ class Scout:
         for is_thorough in (False, True):
             for step in self._steps(state, progress.places, is_thorough):
                 outcome, place = step.state.outcome, step.errands[-1].place
-                if outcome and outcome.won:
+                if outcome and outcome.won and self.wants_to_win:
                     return step
                 changes = set(story.changes(state.values, step.state))
                 news = changes - progress.facts
@@ -243,8 +244,10 @@ class Scout:
                 state.apply(_fate_for(state, runner.aim))
             else:
                 state.apply(runner.decide(state.moves()))
-        if self.watch:
-            self.watch(state)
+        self.look(state)
+
+    def look(self, state: State) -> None:
+        """It is shown every state on the way in which players are to move."""
 
     def _spend(self, moves: int) -> None:
         self.moves_left -= moves

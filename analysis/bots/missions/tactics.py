@@ -18,6 +18,8 @@ from ....runtime.missions.crystals import AZRAK, VORTEX, party_azrak, start_valu
 # The result that a check is played for. `likely` saves crystals, and risks the worst quarter of the deck.
 Aim: TypeAlias = Literal["success", "likely", "critical", "fail"]
 
+AIMS: tuple[Aim, ...] = ("success", "fail", "critical")
+
 _AT_LEISURE = {"explore", "wait", "leave", "next", "go"}
 _WORTH_AN_UPDATE = 0.4  # of all that the party can hold
 _KEPT_BY_A_HELPER = 2  # crystals

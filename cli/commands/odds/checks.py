@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,10 +14,11 @@ from ...output import Output
 
 if TYPE_CHECKING:
     from ....analysis.sites import Site
+    from ....analysis.situations.ranges import Range
     from ....runtime import Game
 
 OPTIONS = [
-    click.Option(["--check"], metavar="LOCATION.CARD", help="The card's first check, on a full fate deck."),
+    click.Option(["--check"], metavar="LOCATION.CARD", help="The card's first check."),
     click.Option(["--host"], metavar="NAME", help="Who makes the check."),
     click.Option(["--boost"], type=click.IntRange(0), help="Their boost."),
     click.Option(["--support"], type=click.IntRange(0), help="The support that they get."),
@@ -25,95 +29,153 @@ _BOOSTS = range(7)
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     if options["check"] is None:
         return False
-    from ....analysis.checks import check_odds
     from ....analysis.sites import site_named
     from ....runtime import SetupError
 
-    site, host = site_named(game, options["check"]), options["host"]
-    if host is None:
-        if options["boost"] or options["support"]:
-            raise SetupError("Say whose check it is, with --host.")
+    site = site_named(game, options["check"])
+    if options["host"] is not None:
+        _one_check(output, game, site, options)
+    elif options["boost"] or options["support"]:
+        raise SetupError("Say whose check it is, with --host.")
+    else:
         _checks(output, game, [site])
-        return True
-    odds = check_odds(game, site, host, options["boost"] or 0, options["support"] or 0)
-    output.data(outcomes={result: str(chance) for result, chance in odds.items()})
-    rows = [(result, chance, f"{float(chance):.1%}") for result, chance in odds.items()]
-    output.table(f"{host} at {site.name} ({site.place})", ["result", "chance", ""], rows)
     return True
 
 
 def overview(output: Output, game: Game, start: str | None) -> None:
-    from ....analysis.sites import mission_of, sites
+    from ....analysis.sites import sites
 
-    every = sites(game) if mission_of(game) else []
-    if checks := [site for site in every if not site.is_group_conflict]:
+    if checks := [site for site in sites(game) if not site.is_group_conflict]:
         _checks(output, game, checks)
-    if conflicts := [site for site in every if site.is_group_conflict]:
+    if conflicts := [site for site in sites(game) if site.is_group_conflict]:
         _conflicts(output, game, conflicts)
 
 
-def _checks(output: Output, game: Game, checks: list[Site]) -> None:
-    from ....analysis.checks import tables as tables_of
+def _data(odds: Range) -> dict[str, object]:
+    return {
+        "range": {key: [str(odds.least[key]), str(odds.most[key])] for key in odds.least},
+        "complete": odds.is_complete,
+        "depends_on": odds.depends_on,
+        "full_fate_deck": odds.is_on_a_full_deck,
+    }
 
-    tables = list(zip(checks, tables_of(game, checks, _BOOSTS), strict=True))
-    hosts = list(tables[0][1])
-    output.data(
-        checks=[
-            {
-                "check": site.name,
-                **site.place._asdict(),
-                "host": host,
-                "boost": boost,
-                "outcomes": {k: str(v) for k, v in odds.items()},
-            }
-            for site, table in tables
-            for host, by_boost in table.items()
-            for boost, odds in by_boost.items()
-        ]
-    )
-    rows = []
-    for site, table in tables:
+
+def _check_data(odds: Range) -> dict[str, object]:
+    from ....analysis.checks import outcomes_of
+
+    outcomes = outcomes_of(odds)
+    return {
+        "outcomes": outcomes and {result: str(chance) for result, chance in outcomes.items()},
+        **_data(odds),
+    }
+
+
+def _one_check(output: Output, game: Game, site: Site, options: Mapping[str, Any]) -> None:
+    from ....analysis.checks import Asked, CheckOdds
+    from ....analysis.situations.wording import remarks_on, rounded, worded
+
+    asked = Asked((site,), options["host"], options["boost"] or 0, options["support"] or 0)
+    checks = CheckOdds(game, [site])
+    odds, title = checks.range_of(asked), f"{asked.host} at {site.name} ({site.place})"
+    output.data(**_check_data(odds))
+    if not odds.least:
+        verdict = (
+            "no game offers them this check"
+            if odds.is_complete
+            else "unknown, as no game was found that offers it"
+        )
+        output.say(f"{title}: {verdict}.")
+        return
+    rows = [
+        (
+            result,
+            " to ".join(dict.fromkeys(map(str, (least, odds.most[result])))),
+            worded(odds, result, ".1%"),
+        )
+        for result, least in odds.least.items()
+    ]
+    output.table(title, ["result", "chance", ""], rows)
+    output.say("\n".join(remarks_on([odds])))
+    if odds.is_on_a_full_deck:
+        least, most = checks.as_fate_is_drawn(asked)
+        output.data(as_fate_is_drawn=[str(least), str(most)])
+        output.say(f"As it is used up, the chance to pass lies between {rounded(least)} and {rounded(most)}.")
+
+
+def _checks(output: Output, game: Game, sites: Sequence[Site]) -> None:
+    from ....analysis.checks import CheckOdds
+    from ....analysis.situations.wording import worded
+
+    checks, tables = CheckOdds(game, sites), {}
+    with output.progress("Checking", len(sites)) as advance:
+        for site in sites:
+            tables[site] = checks.table([site], _BOOSTS)
+            advance(1)
+    data, rows, ranges = [], [], {}
+    for site, table in tables.items():
+        for host, row in table.items():
+            where = {"check": site.name, **site.place._asdict(), "host": host}
+            data += [{**where, "boost": boost, **_check_data(odds)} for boost, odds in row.items()]
         name = f"{site.name} {'/'.join(attribute.name for attribute in site.check.attributes)}"
-        if not any(table.values()):
-            rows.append([name, "", *["varies"] * len(hosts)])
-        for boost in _BOOSTS:
-            failures = [by_boost[boost]["fail"] if boost in by_boost else None for by_boost in table.values()]
-            if failures.count(None) < len(hosts):
-                rows.append(
-                    [
-                        name * (not boost),
-                        str(boost),
-                        *("" if one is None else f"{float(1 - one):.0%}" for one in failures),
-                    ]
-                )
-            if not any(failures):
-                break
-    output.table("The chance to pass each check, with no support", ["check", "boost", *hosts], rows)
+        ranges[f"{name} ({site.place})"] = [odds for row in table.values() for odds in row.values()]
+        for boost in sorted({boost for row in table.values() for boost in row}):
+            cells = [worded(row[boost], "pass") if boost in row else "" for row in table.values()]
+            rows.append(["" if boost else name, str(boost), *cells])
+    output.data(checks=data)
+    output.table(
+        "The chance to pass each check, with no support", ["check", "boost", *tables[sites[0]]], rows
+    )
+    _remark(output, ranges)
 
 
-def _conflicts(output: Output, game: Game, conflicts: list[Site]) -> None:
-    from ....analysis.conflicts import conflict_odds
-    from ....analysis.sites import mission_of
-    from ....runtime import ContentError, SetupError
+def _conflicts(output: Output, game: Game, sites: Sequence[Site]) -> None:
+    from ....analysis.conflicts import Conflicts
+    from ....analysis.sites import usual_parties
+    from ....analysis.situations.ranges import UNKNOWN
+    from ....runtime import QuestwrightError
 
-    mission = mission_of(game)
-    parties = dict.fromkeys(mission.seat((), count) for count in mission.player_counts) if mission else {}
-    rows, data = [], []
-    with output.progress("Fighting", len(conflicts) * len(parties)) as advance:
-        for site, party in ((site, party) for site in conflicts for party in parties):
+    parties = usual_parties(game)
+    conflicts, rows, data = Conflicts(game, sites, parties), [], []
+    ranges: dict[str, list[Range]] = {}
+    with output.progress("Fighting", len(sites) * len(parties)) as advance:
+        for site, party in product(sites, parties):
             row = [f"{site.name}: {', '.join(party)}"]
             for boosting in (False, True):
                 try:
-                    odds = conflict_odds(game, site, party, boosting=boosting)
-                except (SetupError, ContentError):
-                    row += ["varies", ""]
-                    continue
-                figures = {key: str(value) for key, value in odds._asdict().items()}
-                data.append({"conflict": site.name, "party": party, "boosting": boosting, **figures})
-                upper = f" to {float(odds.won + odds.unknown):.1%}" if odds.unknown else ""
-                row += [f"{float(odds.won):.1%}{upper}", f"{float(odds.azrak):.1f}"]
+                    odds = conflicts.range_of(site, party, boosting=boosting)
+                except QuestwrightError:
+                    odds = UNKNOWN
+                figures = {
+                    key: odds.figures and str(odds.figures[key]) for key in ("won", "azrak", "unknown")
+                }
+                data.append(
+                    {"conflict": site.name, "party": party, "boosting": boosting, **figures, **_data(odds)}
+                )
+                ranges.setdefault(f"{site.name} ({site.place})", []).append(odds)
+                row += _fight_cells(odds)
             rows.append(row)
             advance(1)
     output.data(conflicts=data)
     heads = ["conflict and party", "won", "azrak", "won, boosting", "azrak"]
-    output.table("Group conflicts, for a fresh party that takes no update", heads, rows)
+    output.table("Group conflicts, for a whole party that has all its azrak and takes no update", heads, rows)
+    _remark(output, ranges)
+
+
+def _fight_cells(odds: Range) -> list[str]:
+    """What was not followed to its end may be won too, and has no known cost."""
+    from ....analysis.situations.wording import worded
+
+    if not odds.most.get("unknown"):
+        return [worded(odds, "won", ".1%"), worded(odds, "azrak", ".1f") if odds.least else ""]
+    most = {**odds.most, "won": min(Fraction(1), odds.most["won"] + odds.most["unknown"])}
+    return [worded(replace(odds, most=most), "won", ".1%"), "unknown"]
+
+
+def _remark(output: Output, ranges: Mapping[str, Sequence[Range]]) -> None:
+    from ....analysis.situations.wording import causes_of, remarks_on
+
+    for name, its_own in ranges.items():
+        if causes := causes_of(its_own):
+            output.say(f"{name} depends on {causes}.")
+    every = [replace(odds, depends_on=()) for its_own in ranges.values() for odds in its_own]
+    output.say("\n".join([*remarks_on(every), ""]))

@@ -77,7 +77,7 @@ class MissionDrawer(Drawer):
 
 
 def _show_odds(session: Any, rest: str) -> None:
-    from ....analysis.checks import odds_on_offer
+    from ....analysis.attempts import odds_on_offer
 
     try:
         rows = list(odds_on_offer(session.state, session.people))

@@ -1,0 +1,101 @@
+"""Collect the situations of some checks and conflicts, in stages that take longer and longer."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import cycle, permutations
+from random import Random
+from typing import TypeAlias
+
+from ...runtime import ContentError, Game, State
+from ..bots.teams import Briefing, Team
+from ..sites import Site
+from .exhaustive import Search
+from .situation import Setting, Situation
+from .tour import Tour
+
+Situations: TypeAlias = dict[Site, dict[Hashable, Situation]]
+
+THOROUGH, QUICK = 45_000, 9_000  # the moves that the first tours may try
+_SEARCH_EFFORT = 2  # a search may try so many times more
+
+
+class Survey:
+    def __init__(
+        self,
+        game: Game,
+        wanted: Sequence[Site],
+        effort: int = THOROUGH,
+        parties: Sequence[tuple[str, ...]] = (),
+    ) -> None:
+        """If `parties` are given, no others are played."""
+        self.setting = Setting(game)
+        self.real: Situations = defaultdict(dict)  # play leads to each of these
+        self.possible: Situations | None = None  # play leads to no others, but for the order of the fate deck
+        self.is_exhausted = False  # there are no real ones left to find
+        self.is_too_large = False  # to search
+        self._wanted, self._effort = set(wanted), effort
+        self._parties = parties
+        self._stages = self._run_stages()
+        self.deepen()
+
+    def deepen(self) -> bool:
+        """Go one stage further, if there is one."""
+        return next(self._stages, False)
+
+    def _run_stages(self) -> Iterator[bool]:
+        usual = self.setting.usual_parties
+        hosts, size = [host.name for host in self.setting.mission.hosts], len(usual[0])
+        smallest = [
+            tuple(hosts[:end][-size:]) for end in range(size, len(hosts) + size, size)
+        ]  # with every host
+        seatings = self._parties or [
+            party for size in self.setting.party_sizes for party in permutations(hosts, size)
+        ]
+        self._tour(self._parties or smallest, self._effort, until_found=True)
+        yield True
+        possible: Situations = defaultdict(dict)
+        search = Search(self.setting, partial(self._note, possible), always_shuffled=True)
+        self.is_too_large = not search.run(seatings, _SEARCH_EFFORT * self._effort)
+        self.possible = None if self.is_too_large else possible
+        yield True
+        parties = self._parties or list(dict.fromkeys([*smallest, *usual]))
+        self._tour(parties, self._effort // 3, until_found=False)
+        yield True
+        self._play(parties, self._effort // 4)
+        yield True
+        if not self.is_too_large:
+            search = Search(self.setting, partial(self._note, self.real), always_shuffled=False)
+            self.is_exhausted = search.run(seatings, _SEARCH_EFFORT * self._effort)
+            yield True
+
+    def _tour(self, parties: Sequence[tuple[str, ...]], moves: int, *, until_found: bool) -> None:
+        for party in parties:
+            tour = Tour(self.setting, self._wanted, partial(self._note, self.real), seed=moves)
+            tour.go(self.setting.first_state(party), moves // len(parties), until_found=until_found)
+
+    def _play(self, parties: Sequence[tuple[str, ...]], moves: int) -> None:
+        """Newcomers come to what a tour does not: the fruit of bad luck, and whatever lies behind a clock."""
+        rng = Random(0)
+        for party in cycle(parties):
+            state = self.setting.first_state(party).copy()
+            state.seed, moves = rng.getrandbits(48), moves - 1
+            team = Team(state, Briefing())
+            with suppress(ContentError):
+                while moves > 0 and (move := team.move(rng)):
+                    state.apply(move)
+                    team.overhear(state.events())
+                    self._note(self.real, state)
+                    moves -= 1
+            if moves <= 0:
+                return
+
+    def _note(self, situations: Situations, state: State) -> set[Site]:
+        on_offer = set()
+        for site, situation in self.setting.situations_in(state):
+            if site in self._wanted:
+                on_offer.add(site)
+                if (key := self.setting.key(situation)) not in situations[site]:
+                    situations[site][key] = situation._replace(state=state.copy())
+        return on_offer

@@ -1,0 +1,89 @@
+"""Play a mission of any size as far as it goes, and take up each wanted check with every host."""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from random import Random
+
+from ...runtime import Move, State
+from ...runtime.missions.agents import present
+from ...runtime.missions.locations import FIRST_CARD
+from ..bots.missions.errands import ANYONE, Errand, Runner, is_at
+from ..bots.missions.routes import Habits, OutOfMovesError, Scout, Tried
+from ..bots.missions.story import story_of
+from ..sites import Site
+from .situation import Setting
+
+
+class Tour(Scout):
+    wants_to_win = False
+
+    def __init__(
+        self, setting: Setting, wanted: set[Site], look: Callable[[State], set[Site]], seed: int
+    ) -> None:
+        """`look` is shown every state, and says which of the wanted sites are on offer there."""
+        super().__init__(
+            Random(seed), Habits(has_runs=setting.has_runs, counts_crystals=setting.counts_crystals)
+        )
+        self._look, self._missing = look, set(wanted)
+        self._on_offer: set[Site] = set()  # in the errand in hand
+        self._errands: dict[Site, Errand] = {}  # one that has led to each
+        self._to_repeat: list[tuple[State, Errand]] = []
+        self._gear = {*setting.gear, *story_of(setting.game.content).counters}
+
+    def go(self, start: State, moves: int, *, until_found: bool) -> None:
+        """It goes back to the checks found whenever something has changed that one might read."""
+        self.moves_left, story, before = moves, story_of(start.content), start
+        had: set[Hashable] = set()
+        for step in self.steps_from(start):
+            changes = {
+                fact for fact in story.changes(before.values, step.state) if fact.variable in self._gear
+            }
+            if changes - had and self.moves_left > moves // 2:
+                self._to_repeat += [(step.state, errand) for errand in dict.fromkeys(self._errands.values())]
+            had, before = had | changes if step.errands else set(), step.state
+            self._read_thoroughly(step.state)
+            self._repeat()
+            if not self._missing and until_found:
+                return
+        self.moves_left = moves // 4
+        self._repeat()
+
+    def look(self, state: State) -> None:
+        self._on_offer |= self._look(state)
+
+    def run(self, state: State, errand: Errand, rng: Random | None = None) -> tuple[Tried | None, Runner]:
+        self._on_offer = set()
+        tried, runner = super().run(state, errand, rng)
+        for site in sorted(self._on_offer - self._errands.keys(), key=lambda site: (site.name, site.place)):
+            self._missing.discard(site)
+            self._errands[site] = (_reading_of(site) or errand)._replace(decisions=tuple(runner.made))
+            self._to_repeat.append((state, self._errands[site]))
+        return tried, runner
+
+    def _read_thoroughly(self, state: State) -> None:
+        """The climb takes the first way through a card that brings anything, and might miss a check."""
+        errands = {
+            errand for errand in map(_reading_of, self._missing) if errand and is_at(state, errand.place)
+        }
+        with suppress(OutOfMovesError):
+            for errand in sorted(errands):
+                for _ in self.ways(state, errand, is_thorough=False):
+                    pass
+
+    def _repeat(self) -> None:
+        """Each agent does each errand, with what they carry and with all that the group does."""
+        with suppress(OutOfMovesError):
+            while self._to_repeat:
+                state, errand = self._to_repeat.pop()
+                if not errand.is_journey and not is_at(state, errand.place):
+                    arrival, _ = self.run(state, Errand.to(errand.place), self.rng)
+                    state = arrival.state if arrival else state
+                for seat in present(state):
+                    opening = errand.opening._replace(seat=state.seats[seat])
+                    for pooled in (False, True):
+                        self.run(state, errand._replace(opening=opening, pooled=pooled))
+
+
+def _reading_of(site: Site) -> Errand | None:
+    place, _, card = site.name.partition(".")
+    return None if card in ("", FIRST_CARD) else Errand(place, Move(ANYONE, "explore", (card,)))

@@ -1,0 +1,42 @@
+"""Ranges in words, for the command and the editor alike."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from ...runtime.kernel.text import listed
+from .ranges import Range
+
+
+def worded(odds: Range, key: str, form: str = ".0%") -> str:
+    """One figure or its two ends, for a table."""
+    if not odds.least:
+        return "never" if odds.is_complete else "unknown"
+    ends = dict.fromkeys(rounded(end[key], form) for end in (odds.least, odds.most))
+    return "–".join(ends) + ("" if odds.is_complete else "?")
+
+
+def remarks_on(ranges: Sequence[Range]) -> list[str]:
+    """What a reader must know about these figures."""
+    is_full = all(one.is_on_a_full_deck for one in ranges)
+    remarks = [
+        "The fate deck is full." if is_full else "The fate deck counts as it lies where it cannot be full."
+    ]
+    if causes := causes_of(ranges):
+        remarks.append(f"It depends on {causes}.")
+    if any(one.least and not one.is_complete for one in ranges):
+        remarks.append("A question mark means that it is unknown whether other situations give other odds.")
+    return remarks
+
+
+def causes_of(ranges: Iterable[Range]) -> str:
+    causes = dict.fromkeys(cause for one in ranges for cause in one.depends_on)
+    return listed(causes) if causes else ""
+
+
+def rounded(figure: Fraction, form: str = ".0%") -> str:
+    """Only what is impossible or certain is shown as 0% or 100%."""
+    text = format(float(figure), form)
+    if form.endswith("%") and 0 < figure < 1 and float(text[:-1]) in (0, 100):
+        step = 10 ** -(2 + int(form[1]))
+        return f"<{step:{form}}" if figure < step else f">{1 - step:{form}}"
+    return text
