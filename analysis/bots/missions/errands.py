@@ -127,9 +127,9 @@ class Runner:
                 return move
             if move.verb == "leave":
                 return move
-        move = tactics.onward(state, moves)
-        self.has_begun = move is not None and move.verb == "next" and destination(state) != ""
-        return move
+        onward = tactics.onward(state, moves)
+        self.has_begun = onward is not None and onward.verb == "next" and destination(state) != ""
+        return onward
 
     def _volunteer(self) -> str:
         """Who carries most, if things are to be pooled. Otherwise who is best placed for the checks."""
