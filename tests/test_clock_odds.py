@@ -22,7 +22,9 @@ from questwright.analysis.clocks.solver import Solver, on_the_table
 from questwright.compiler import compile_text
 from questwright.runtime import Move
 from questwright.runtime.clocks.ascent import Ascent
-from questwright.runtime.clocks.cards import DECK
+from questwright.runtime.clocks.attempt import DIAL, LAYOUT, turned
+from questwright.runtime.clocks.cards import DECK, SEGMENTS
+from questwright.runtime.clocks.reveal import reenacted
 from questwright.runtime.clocks.sheets import Sheet
 from support import random_move, run
 
@@ -93,6 +95,14 @@ def test_a_rule_that_bars_cards_is_counted(tmp_path):
     assert (data["solvable"], data["exact"], data["winnable"]) == (comb(14, 12), True, "yes")
 
 
+@pytest.mark.parametrize(
+    ("rules", "exact"), [("lowest_first", True), ("lowest_first and leftmost_first", False)]
+)
+def test_a_rule_that_picks_the_card_is_counted_if_it_always_leaves_one(rules, exact):
+    odds = clock_odds(clock("limit: 48", "allow played.value > 5", f"allow {rules}"), "one", sample=8)
+    assert (odds.exact, odds.solvable) == ((True, comb(14, 12)) if exact else (False, 0))
+
+
 def test_one_deal_in_millions_is_found_and_played():
     assert can_be_passed(clock("allow played.suit == lunar", "allow lowest_first"), "one", 3) is True
 
@@ -137,8 +147,8 @@ def test_what_happens_before_the_deal_counts():
     coin = "deck coin:\n  cards: 0, 1\n"
     game = clock("draw side from coin: turn_dial side", "require dial == 1", before=coin)
     odds = clock_odds(game, "one", sample=40)
-    turned = sum(game.start(seed=seed).luck().arguments[0] for seed in range(40))
-    assert (odds.solvable, odds.deals, odds.exact, odds.unknown) == (turned, 40, False, 0)
+    heads = sum(game.start(seed=seed).luck().arguments[0] for seed in range(40))
+    assert (odds.solvable, odds.deals, odds.exact, odds.unknown) == (heads, 40, False, 0)
 
 
 RULES_OF_PLAY = [
@@ -164,42 +174,50 @@ RULES_OF_PLAY = [
     "segment {at}: require here.first >= here.last",
     "segment {at}: require some c in cards: c.face_up",
     "require dial != 0",
-    "allow played.turn != {turn} or played.value > 10",
-    "segment {at}: require only(lunar) and takes_turn({turn}) and max(cards) < 3",
 ]
 
 
-def random_clock(rng, rules, *lines):
-    chosen = [rule.format(at=rng.randint(1, 6), turn=rng.randint(1, 9)) for rule in rng.sample(rules, 3)]
-    return clock(*lines, *chosen, before=PIPS)
+def random_rules(rng, rules):
+    return [rule.format(at=rng.randint(1, 6), turn=rng.randint(1, 9)) for rule in rng.sample(rules, 3)]
 
 
-def check_against_random_play(seed):
-    """With no ascent to keep, random play wins often enough to catch a deal that is wrongly called lost."""
+def played_out(start, rng):
+    state = start.copy()
+    while not state.outcome:
+        state.apply(random_move(state, rng))
+    return state
+
+
+def check_planted_win(seed):
+    """A random game is played, and then rules are added that few other games keep."""
     rng = random.Random(seed)
-    game, players = random_clock(rng, RULES_OF_PLAY, "limit: none"), rng.randint(2, 4)
-    outline, verdicts = Outline(game.start(players=players), Effort()), []
-    for deal in range(3):
-        start = dealt(game, players, deal)
-        passes, moves = play_open(outline, start, steps=10_000)
-        state = start.copy()
-        for move in moves:
-            assert not state.awaits_chance or move == state.luck()
-            state.apply(move)
-        assert not passes or state.outcome.won
-        for _ in range(30 if passes is False else 0):
-            state = start.copy()
-            while not state.outcome:
-                state.apply(random_move(state, rng))
-            assert not state.outcome.won
-        verdicts.append(passes)
-    return verdicts
+    lines, players = ["limit: none", *random_rules(rng, RULES_OF_PLAY)], rng.randint(2, 4)
+    start = dealt(clock(*lines, before=PIPS), players, seed)
+    state = next((one for one in (played_out(start, rng) for _ in range(20)) if one.outcome.won), None)
+    if state is None:
+        return "no win"
+    last = reenacted(state)
+    dial, lines = last.values[DIAL], [*lines, f"require dial == {last.values[DIAL]}"]
+    for at in rng.sample(SEGMENTS, 3):
+        cards = last.values[LAYOUT][at - 1]
+        total, turn = worth(cards), rng.choice(cards).turn
+        rules = [f"exactly({len(cards)})", f"takes_turn({turn})", f"between({total}, {total})"]
+        lines.append(
+            f"segment {turned(at, -dial)}: require {rng.choice([*rules, f'here.last == {cards[-1].value}'])}"
+        )
+    state = dealt(clock(*lines, before=PIPS), players, seed)
+    passes, moves = play_open(Outline(state, Effort()), state, steps=20_000)
+    assert passes is not False, lines
+    for move in moves:
+        assert not state.awaits_chance or move == state.luck()
+        state.apply(move)
+    assert not passes or state.outcome.won
+    return passes
 
 
-def test_each_verdict_on_a_deal_holds_in_the_runtime(monkeypatch):
-    monkeypatch.setattr(Sheet, "ascent", Ascent(rise=-1000))
-    verdicts = [verdict for seed in range(8) for verdict in check_against_random_play(seed)]
-    assert {True, False} <= set(verdicts)
+def test_a_deal_that_was_won_is_never_called_lost(monkeypatch):
+    monkeypatch.setattr(Sheet, "ascent", Ascent(rise=-1000))  # so that random play often passes
+    assert [check_planted_win(seed) for seed in range(3, 11)].count(True) >= 3
 
 
 def check_planted_layout(seed):
@@ -252,7 +270,7 @@ COUNTED_RULES = [
 def test_the_count_agrees_with_the_runtime_deal_by_deal(seed, rise, monkeypatch):
     monkeypatch.setattr(Sheet, "ascent", Ascent(rise=rise))
     rng = random.Random(seed)
-    game = random_clock(rng, COUNTED_RULES, "limit: 16")
+    game = clock("limit: 16", *random_rules(rng, COUNTED_RULES))
     dealer = Dealer(game, game.playable(), 3, Effort())
     outline = dealer.outline_at(dealer.start)
     (ending,) = outline.endings
@@ -265,6 +283,4 @@ def test_the_count_agrees_with_the_runtime_deal_by_deal(seed, rise, monkeypatch)
         assert passes is (cards in count)
         for move in moves:
             state.apply(move)
-        while not state.outcome:
-            state.apply(random_move(state, rng))
-        assert state.outcome.won is passes
+        assert played_out(state, rng).outcome.won is passes

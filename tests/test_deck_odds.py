@@ -10,12 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from questwright.analysis import chance_of_casting
+from questwright.analysis import chance_of_casting, character_odds, interval
 from questwright.analysis.decks import chance_of_holding, chances_of_best, chances_of_sums, deck_named
 from questwright.analysis.drawing import Drawing
 from questwright.compiler import compile_text
 from questwright.runtime import SetupError
 from questwright.runtime.common.decks import Deck
+from questwright.runtime.scenes.cards import LADDER
 from support import run
 
 CARD = st.integers(-3, 4)
@@ -141,3 +142,48 @@ def test_a_spell_is_cast_from_a_hand_that_keeps_to_its_limits(limit, chance):
     )
     game = compile_text(f"{cards}spell scorch:\n  needs: 2 x ember\n  > Hot.").game()
     assert chance_of_casting(game, "scorch", "d", 2) == chance
+
+
+def test_a_spells_odds_are_those_of_random_deals():
+    cards = "card ember:\n  limit: 2\ncard reed:\n  limit: 1\ncard ash\n"
+    cards += "deck d:\n  cards: 4 x ember, 2 x reed, 3 x ash\n"
+    spell = "spell kindle:\n  needs: 2 x ember, reed\n  > Hot.\n"
+    scene = "scene table:\n  deal 4 from d\n  if you.ember >= 2 and you.reed >= 1: end cast\n  end cold\n"
+    endings = "ending cast:\n  result: win\nending cold:\n  result: loss\n"
+    game = compile_text(f"character hero\n{cards}{spell}{scene}{endings}").game()
+    low, high = interval(sum(ending_of(game, seed) == "cast" for seed in range(2000)), 2000, 0.999)
+    assert low < chance_of_casting(game, "kindle", "d", 4) < high
+
+
+def ending_of(game, seed):
+    """Where there is a choice of cards, the best is played."""
+    state = game.start(seed=seed)
+    while not state.outcome:
+        if state.awaits_chance:
+            state.apply(state.luck())
+        else:
+            plays = [move for move in state.moves() if move.verb == "play"]
+            state.apply(
+                max(plays, key=lambda move: LADDER.index(move.arguments[0]), default=state.moves()[0])
+            )
+    return state.outcome.ending
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_characters_odds_are_those_of_random_actions(seed):
+    rng = random.Random(seed)
+    cards, draws = (
+        [*rng.choices(LADDER, k=rng.randint(2, 7)), *["stumble"] * rng.randint(0, 3)],
+        rng.randint(1, 4),
+    )
+    results = "".join(f"    {result}: end as_{result}\n" for result in LADDER)
+    game = compile_text(
+        f"character hero:\n  attributes: constitution {rng.choice((-2, 1, 3)):+}\n"
+        f"card stumble:\n  at_once: yes\ndeck d:\n  cards: {', '.join(cards)}\nruleset own:\n  physical: d\n"
+        f"scene table:\n  on action: extra_draws {draws - 1}\n  action physical:\n{results}"
+        + "".join(f"ending as_{result}:\n  result: win\n" for result in LADDER)
+    ).game()
+    seen = Counter(ending_of(game, game_seed) for game_seed in range(1000))
+    for result, chance in character_odds(game, "hero", "physical", draws).items():
+        low, high = interval(seen[f"as_{result}"], 1000, 0.999)
+        assert low <= chance <= high

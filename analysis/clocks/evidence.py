@@ -24,7 +24,10 @@ _FEW_SETS = 300  # of cards; so many are solved one by one
 
 
 def can_be_passed(game: Game, clock: str, players: int) -> bool | None:
-    """For one attempt with no bonus token, in whatever game it is made. Raises `SetupError`."""
+    """True if a game was played to a pass, False if no deal can pass, and else `None`. Raises `SetupError`.
+
+    It is for an attempt with no bonus token. A clock that reads or changes the game around it is unknown.
+    """
     rules = clock_named(game, clock)
     if outside_things(game, rules):
         return None

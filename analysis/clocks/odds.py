@@ -12,6 +12,7 @@ from .counting import DEALS
 from .dealer import Dealer
 from .effort import Effort, GivenUpError
 from .evidence import any_deal_passes, outside_things, words_of
+from .hand_rules import without_harmless_rules
 from .judge import Reach, described
 from .solver import clock_named
 
@@ -103,7 +104,7 @@ def _counted(dealer: Dealer, last_step: int) -> int | None:
     """It takes rules that each read one segment, and a play that can reach every layout."""
     if not dealer.openings or len(dealer.openings) > 1 or dealer.openings[0].outcome:
         return None
-    outline = dealer.outline_at(dealer.openings[0])
+    outline = dealer.outline_at(without_harmless_rules(dealer.openings[0]))
     if not outline.is_free:
         return None
     (ending,) = outline.endings
