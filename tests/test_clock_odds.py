@@ -143,6 +143,21 @@ def test_a_clock_that_reads_the_game_around_it_is_neither_exact_nor_decided():
     assert can_be_passed(game, "one", 3) is None
 
 
+def test_a_rule_that_fails_with_an_error_passes_no_deal(monkeypatch):
+    monkeypatch.setattr("questwright.analysis.clocks.odds._STEPS_PER_DEAL", 2_000)
+    monkeypatch.setattr("questwright.analysis.clocks.odds._STEPS", 20_000)
+    odds = clock_odds(clock("require 3 / dial == 1"), "one")
+    assert (odds.solvable, odds.exact, odds.winnable) == (0, False, None)
+    assert "divided by zero" in odds.error
+
+
+@pytest.mark.parametrize(("result", "winnable"), [("loss", False), ("win", None)])
+def test_an_ending_in_the_middle_of_play_counts(result, winnable):
+    game = clock("limit: 1", "on play: end early", before=f"ending early:\n  result: {result}\n")
+    odds = clock_odds(game, "one", sample=8)
+    assert (odds.winnable, odds.exact) == (winnable, winnable is False)
+
+
 def test_what_happens_before_the_deal_counts():
     coin = "deck coin:\n  cards: 0, 1\n"
     game = clock("draw side from coin: turn_dial side", "require dial == 1", before=coin)
@@ -206,7 +221,7 @@ def check_planted_win(seed):
             f"segment {turned(at, -dial)}: require {rng.choice([*rules, f'here.last == {cards[-1].value}'])}"
         )
     state = dealt(clock(*lines, before=PIPS), players, seed)
-    passes, moves = play_open(Outline(state, Effort()), state, steps=20_000)
+    passes, moves, _ = play_open(Outline(state, Effort()), state, steps=20_000)
     assert passes is not False, lines
     for move in moves:
         assert not state.awaits_chance or move == state.luck()
@@ -279,7 +294,7 @@ def test_the_count_agrees_with_the_runtime_deal_by_deal(seed, rise, monkeypatch)
     samples = [rng.sample(DECK, 12) for _ in range(60)] + [*islice(count.found(), 5)]
     for cards in samples:
         state = dealt(game, 3, 0, cards)
-        passes, moves = play_open(outline, state)
+        passes, moves, _ = play_open(outline, state)
         assert passes is (cards in count)
         for move in moves:
             state.apply(move)

@@ -71,4 +71,4 @@ def test_odds_of_a_clock_that_cannot_be_played_by_itself(tmp_path):
     rules = "allow played.value % share == 0\n  require count(placed) > 0"
     (tmp_path / "a.qw").write_text(f"counter share:\n  range: 0..9\nclock lock:\n  {rules}")
     result = run("odds", tmp_path / "a.qw", "--clock", "lock")
-    assert (result.exit_code, "could not be played out by itself" in result.output) == (0, True)
+    assert (result.exit_code, "could not be played out" in result.output) == (0, True)

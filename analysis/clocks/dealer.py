@@ -33,8 +33,9 @@ class Dealer:
         self.start, self.effort = game.start(name=clock.name, players=players), effort
         if only is not None:
             self.start.values[SHEET] = with_rules(clock.sheet(), only)
-        self.error = ""  # the last that kept a deal from being played
+        self.error = ""  # the last that a game ran into
         self.has_won = False  # a game in the runtime
+        self._won_at: set[Outline] = set()
         self._outlines: dict[Hashable, Outline] = {}
 
     @cached_property
@@ -63,6 +64,9 @@ class Dealer:
                 if verdict := self._settle(opening, steps):
                     return True
                 verdicts.add(verdict)
+        except ContentError as error:
+            self.error = str(error)
+            return None
         except RecursionError:  # players may choose for ever before the deal
             return None
         return None if None in verdicts else False
@@ -70,33 +74,35 @@ class Dealer:
     def wins_with(self, opening: State, cards: Sequence[Card], steps: int, rng: Random) -> bool:
         """Whether a way to pass is found if these cards are dealt, and then drawn, in a random order."""
         deck = [*rng.sample(cards, len(cards)), *(one for one in DECK if one not in cards)]
-        if state := self._dealt(opening, deck):
-            self.has_won |= bool(play_open(self.outline_at(opening), state, steps, deck[DEALT:]).passes)
-        return self.has_won
+        try:
+            return bool(self._play(opening, self._dealt(opening, deck), steps, deck[DEALT:]))
+        except ContentError:
+            return False
 
     def _settle(self, opening: State, steps: int) -> bool | None:
         if opening.outcome:
             self.has_won |= opening.outcome.won
             return opening.outcome.won
         outline, state = self.outline_at(opening), self._dealt(opening)
-        if state is None:
-            return None
-        if self.has_won and outline.is_free:
+        if outline in self._won_at and outline.is_free:
             (ending,) = outline.endings
             return ending.solver.complete(sum(shares(state), ()), ending.room, EMPTY, steps).solvable
-        passes = play_open(outline, state, steps).passes
-        self.has_won |= bool(passes)
-        return passes
+        return self._play(opening, state, steps)
 
-    def _dealt(self, opening: State, deck: Sequence[Card] = ()) -> State | None:
+    def _play(self, opening: State, state: State, steps: int, stock: Sequence[Card] = ()) -> bool | None:
+        outline = self.outline_at(opening)
+        verdict = play_open(outline, state, steps, stock)
+        if verdict.passes:
+            self.has_won = True
+            self._won_at.add(outline)
+        self.error = verdict.error or self.error
+        return verdict.passes
+
+    def _dealt(self, opening: State, deck: Sequence[Card] = ()) -> State:
         self.effort.steps += _STEPS_PER_DEAL
         state = opening.copy()
-        try:
-            for index in range(DEALT):
-                state.apply(Move(CHANCE, "", (deck[index],)) if deck else state.luck())
-        except ContentError as error:
-            self.error = str(error)
-            return None
+        for index in range(DEALT):
+            state.apply(Move(CHANCE, "", (deck[index],)) if deck else state.luck())
         return state
 
 

@@ -5,7 +5,7 @@ from itertools import combinations, islice
 from math import comb
 from random import Random
 
-from ...runtime import Game, State
+from ...runtime import ContentError, Game, State
 from ...runtime.clocks.attempt import EMPTY
 from ...runtime.clocks.cards import SEGMENTS, Card
 from ...runtime.clocks.clock import Clock
@@ -70,7 +70,7 @@ def any_deal_passes(dealer: Dealer, last_step: int) -> bool | None:
         for ending in outline.endings:
             try:
                 verdict = _any_deal_ends(dealer, opening, ending, last_step)
-            except GivenUpError:
+            except (GivenUpError, ContentError):
                 return None
             if verdict:
                 return True

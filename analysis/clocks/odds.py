@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ...runtime import Game
+from ...runtime import ContentError, Game
+from ...runtime.clocks.attempt import EMPTY
 from ...runtime.clocks.clock import Clock
 from ...runtime.clocks.placing import blank
 from ...runtime.clocks.sheets import Condition, Trigger
@@ -38,7 +39,7 @@ class ClockOdds:
     winnable: bool | None = None  # at any attempt: by a game that was played, or by a proof
     left_aside: tuple[str, ...] = ()  # what a game around it may have changed; it is taken as at the start
     clash: tuple[str, ...] = ()  # where few deals are solvable: rules that together see to that
-    error: str = ""  # one that kept deals from being played
+    error: str = ""  # one that a game ran into
 
     @property
     def share(self) -> float:
@@ -73,7 +74,7 @@ def clock_odds(
     rules = clock_named(game, clock)
     dealer = Dealer(game, rules, players, Effort())
     steps = _STEPS * max(sample, SAMPLE // 3) // SAMPLE
-    outside = outside_things(game, rules)
+    outside = [thing for thing in outside_things(game, rules) if thing.kind.name != "ending"]
     left_aside = tuple(thing.label for thing in outside if rules.is_summoned or rules.chapter)
     drawn = _Sample(dealer, sample, progress)
 
@@ -111,8 +112,9 @@ def _counted(dealer: Dealer, last_step: int) -> int | None:
     if set(ending.judge.reach.values()) - {Reach.TABLE, Reach.OWN}:
         return None
     try:
+        ending.judge.allows(ending.judge.rulings(ending.judge.standing.dial, Reach.TABLE), EMPTY)  # may raise
         return ending.count.total(last_step)
-    except GivenUpError:
+    except (GivenUpError, ContentError):
         return None
 
 

@@ -29,7 +29,7 @@ from .positions import START, Position, Walk, finest_walk, with_rules, without_c
 from .room import ANY_ROOM, Room
 from .sizes import NO_CARDS, every_way, listed, with_card_at
 from .solver import Solver
-from .unknown import UNKNOWN, UndecidedError, only_at, played_in_turn
+from .unknown import only_at, played_in_turn
 
 _MOST_ENDINGS, _MOST_REMEMBERED = 100, 50_000
 _STEPS_PER_SHIFT = 3
@@ -135,14 +135,14 @@ class Outline:
         self._walk = walk = walk if len(tables) <= _MOST_ENDINGS else None
         self._state, self.effort, self.holders = state.copy(), effort, cache(self._holders)
         self.endings = list(_endings(walk, tables, effort) if walk else _any_ending(state, effort))
-        self.may_draw = sheet.may_run(DrawCards)
+        self.may_draw = walk is None or walk.draws
 
         seen = {read for rule in (*sheet.requires, *sheet.allows) for read in rule.reads}
         of_the_past = {read.what for read in seen if read.origin != reads.MOVE}
         self.minds_order = walk is None or bool(of_the_past & {"turn", "first", "last", "face_up"})
         self.minds_faces = walk is None or walk.minds_faces or any(read.what == "face_up" for read in seen)
         # A deal is lost if it has no layout for any ending.
-        self.is_sure = walk is not None or _has_fixed_bounds(state)
+        self.is_sure = walk is not None
         # A deal is won if it has a layout for the one ending, since any layout can be played.
         is_alike = len(tables) == len(self.endings) == 1
         self.is_free = walk is not None and walk.is_free() and is_alike and not self.minds_order
@@ -224,7 +224,7 @@ def _in_turns(taken: int) -> tuple[Any, ...]:
 
 
 def _any_ending(start: State, effort: Effort) -> Iterator[Ending]:
-    """With no outline, any number of cards may be drawn, and the dial may end up anywhere."""
+    """With no walk, these are only guesses to aim for."""
     sheet: Sheet = start.values[SHEET]
     steady = [
         rule
@@ -237,12 +237,3 @@ def _any_ending(start: State, effort: Effort) -> Iterator[Ending]:
             turn_dial(table, steps)
             table.values[SHEET] = with_rules(sheet, steady)
             yield Ending(Judge(table, effort, is_final=True), cards)
-
-
-def _has_fixed_bounds(start: State) -> bool:
-    """Whether nothing that happens in play can change the limit, or what a segment is worth."""
-    sheet: Sheet = start.values[SHEET]
-    try:
-        return not (sheet.value or sheet.order) and (not sheet.limit or sheet.limit(UNKNOWN, ()) is not None)
-    except UndecidedError:
-        return False

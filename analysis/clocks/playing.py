@@ -33,6 +33,7 @@ _DRAW_THE_REST = Flow("the cards not dealt", Deal())
 class Verdict(NamedTuple):
     passes: bool | None  # `None` if the search was given up
     moves: tuple[Move, ...] = ()  # with their draws
+    error: str = ""  # the last that a move ran into
 
 
 def shares(state: State) -> list[tuple[Card, ...]]:
@@ -62,7 +63,7 @@ def play_open(outline: Outline, state: State, steps: int = STEPS, stock: Sequenc
         tries += 1
         length = tries & -tries  # 1, 2, 1, 4, 1, 2, 1, 8, …
         verdict = search.run(start, min(_SHORTEST_TRY * length, last_step - effort.steps))
-    return verdict
+    return verdict._replace(error=search.error)
 
 
 def _as_luck_has_it(before: State) -> list[Card]:
@@ -85,6 +86,7 @@ class _Search:
         self._lost: set[Hashable] = set()
         self._last_ending: list[Ending] = []  # where play last came to, and so perhaps must
         self._steps = self._last_step = 0
+        self.error = ""
 
     def run(self, start: State, steps: int) -> Verdict:
         effort, goals, doubts = self._effort, self._goals, self._goals.doubts
@@ -118,7 +120,8 @@ class _Search:
                 after.apply(move)
                 if (moves := self._onward(after, further, next_goal)) is not None:
                     return (move, *moves)
-            except ContentError:
+            except ContentError as error:
+                self.error = str(error)
                 self._goals.doubts += 1
         if self._goals.doubts == doubts:
             self._lost.add(key)

@@ -110,6 +110,7 @@ class Walk:
         self.minds_faces = False  # an `on play` may ask whether its card is face up
         self.steps: list[list[Step]] = []  # from each position
         self.turns: list[int] = []  # played before each position
+        self.draws = False  # some `on play` takes a card from the stock
         self.ends: dict[Position, State] = {}  # where no card is left to play
         numbers, pending = {tuple(start.values): START}, deque([start])
         while pending:
@@ -131,7 +132,7 @@ class Walk:
             for position, steps in enumerate(self.steps)
             if position not in self.ends
         }
-        return self._is_certain and len(ways) == 1 and {self.turns[end] for end in self.ends} == {DEALT}
+        return self._is_certain and len(ways) == 1 and not self.draws
 
     def _steps_from(self, state: State) -> Iterator[tuple[int, int, State]]:
         for segment, (cards, must_show) in self._permitted(state).items() if _held(state) else ():
@@ -218,6 +219,7 @@ class Walk:
             if state.outcome:
                 self._is_certain = False
             elif moves := state.moves():
+                self.draws |= draws_a_card(state)
                 pending += [(state.copy(), one) for one in (moves[:1] if draws_a_card(state) else moves)]
             else:
                 results.append(state)

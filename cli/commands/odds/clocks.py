@@ -94,7 +94,7 @@ def _share(odds: ClockOdds) -> str:
 
 def _remarks(odds: ClockOdds) -> Iterator[str]:
     if odds.error:
-        yield f"It could not be played out by itself: {odds.error}"
+        yield f"Some deals could not be played out by themselves: {odds.error}"
     if odds.left_aside:
         yield f"That takes these as a game begins, but play can change them: {', '.join(odds.left_aside)}."
     if odds.is_impossible:
