@@ -16,7 +16,9 @@ _LONGEST_QUOTE = 48
 
 
 class Branch(NamedTuple):
-    titles: tuple[str, ...]  # of what it lies within, and then its own
+    around: tuple[str, ...]  # the titles of what it lies within
+    title: str
+    opening: str  # its first words, if the writer gave it no title
     place: Place
     word: str
     flow: Flow | None  # if it has a block that is run by itself
@@ -25,7 +27,7 @@ class Branch(NamedTuple):
 
     @property
     def what(self) -> str:
-        return " › ".join(self.titles)
+        return " › ".join([*self.around, f"{self.title} {self.opening}".strip()])
 
 
 def branches(game: Game, state: State) -> list[Branch]:
@@ -41,10 +43,21 @@ def branches(game: Game, state: State) -> list[Branch]:
         is_pattern = word.key == "card" and node["name"] in patterns
         is_passive = word.key == "power" and game.running_form(node).is_passive
         is_empty = node.get("name") in game.playables and not node.get("body")
-        titles = (*(found[within].titles if within is not None else ()), _title(word, node))
+        around = () if within is None else (*found[within].around, found[within].title)
         flow = None if is_pattern or is_passive or is_empty else flow
         has_no_clue = word.key == "ask" and "clue" not in node
-        found.append(Branch(titles, Place(file, node["line"]), word.key, flow, within, has_no_clue))
+        found.append(
+            Branch(
+                around,
+                _title(word, node),
+                _opening(node),
+                Place(file, node["line"]),
+                word.key,
+                flow,
+                within,
+                has_no_clue,
+            )
+        )
         number = len(found) - 1
         for inner_word, inner_node in inner:
             is_beside = inner_word.follows and word.key in ("if", "may")
@@ -95,7 +108,14 @@ def _title(word: Word, node: Node) -> str:
         return f'{kind} "{title}"' if title else f"{kind} {node['name']}"
     if results := node.get("results"):
         return "pass" if set(results) == {"success", "critical"} else ", ".join(results)
+    return f"{kind} {_quoted(title or node.get('text') or next(iter(node.get('texts', ())), ''))}".strip()
+
+
+def _opening(node: Node) -> str:
     says = [one["say"]["text"] for one in node.get("body", ()) if "say" in one]
-    text = title or node.get("text") or next(iter(node.get("texts") or says), "")
+    return _quoted(says[0]) if says and not node.keys() & {"title", "text", "texts"} else ""
+
+
+def _quoted(text: str | list[Node]) -> str:
     shown = "".join(one.value if isinstance(one, Quote) else "…" for one, _ in read_wording(text))
-    return f'{kind} "{shorten(shown, _LONGEST_QUOTE, placeholder=" …")}"' if shown else kind
+    return shown and '"{}"'.format(shorten(shown.replace('"', "'"), _LONGEST_QUOTE, placeholder=" …"))

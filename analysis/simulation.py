@@ -179,13 +179,14 @@ def simulate(
     """Each group plays so many games. Any executor will do that can pickle plain data."""
     start = game.start(setup.party, players=setup.players, name=setup.name)
     groups = [None] if setup.bot == "random" else briefings(game, start)
+    every = branches(game, start)
     size = -(-games // _BATCHES)
     batches = [range(first, min(first + size, games)) for first in range(0, games, size)]
     if executor:
         futures = [executor.submit(_play_bundle, game.bundle, setup, groups, batch) for batch in batches]
         results: Iterator[_Batch] = (future.result() for future in futures)
     else:
-        results = map(partial(_play_batch, game, branches(game, start), setup, groups), batches)
+        results = map(partial(_play_batch, game, every, setup, groups), batches)
     played: list[list[Played]] = [[] for _ in groups]
     run: set[int] = set()
     for batch in results:
@@ -193,7 +194,7 @@ def simulate(
             so_far += more
         run |= batch.run
         progress(len(batch.games[0]))
-    every, knowing = branches(game, start), groups[-1] if len(groups) > 1 else None
+    knowing = groups[-1] if len(groups) > 1 else None
     return Simulation(
         tuple(played[0]),
         knowing=Results(tuple(played[1])) if knowing else None,
@@ -220,7 +221,7 @@ def _play_batch(
     game: Game, every: list[Branch], setup: Setup, groups: Sequence[Briefing | None], numbers: range
 ) -> _Batch:
     run: set[Flow] = set()
-    stages = _stages(every)
+    stages = _stages(every) if any(groups) else {}
     games = [
         [_play(game, setup, group, Random(f"{setup.seed} {number}"), run, stages) for number in numbers]
         for group in groups
@@ -232,7 +233,11 @@ def _stages(every: list[Branch]) -> dict[Flow, str]:
     """For each block of a card or scene, what that is called."""
     names: dict[int | None, str] = {}
     for number, branch in enumerate(every):
-        names[number] = branch.what if branch.word in _STAGES else names.get(branch.within, "")
+        names[number] = (
+            " › ".join([*branch.around, branch.title])
+            if branch.word in _STAGES
+            else names.get(branch.within, "")
+        )
     return {
         branch.flow: names[number] for number, branch in enumerate(every) if branch.flow and names[number]
     }

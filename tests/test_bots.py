@@ -8,10 +8,11 @@ from random import Random
 
 import pytest
 
+from questwright.analysis.bots import bot_move, make_bots
 from questwright.analysis.bots.teams import Briefing, Team
 from questwright.analysis.simulation import Setup, interval, simulate
 from questwright.compiler import compile_text
-from questwright.runtime import Game, State
+from questwright.runtime import Game, Playthrough, State
 from questwright.runtime.kernel.actions import because
 from questwright.runtime.language import VOCABULARY
 from questwright.runtime.missions.exploring import Explore
@@ -132,6 +133,12 @@ location pit:
   stay until false
   card B: take note
 """,
+    "a conflict that is lost at first": """
+location hall:
+  card B:
+    conflict wit 6:
+      pass: end good
+""",
     "a maze": """
 location hall:
   card A:
@@ -153,6 +160,18 @@ location heart:
 def test_both_groups_do_what_a_mission_calls_for(need):
     result = simulate(mission(WON_BY_BOTH[need]), 12, Setup())
     assert (result.wins, result.knowing.wins) == (12, 12)
+
+
+def test_a_way_to_win_can_lead_through_a_clock():
+    result = simulate(
+        mission("clock lock\nlocation hall:\n  card B:\n    play lock:\n      pass: end good\n"), 1, Setup()
+    )
+    assert (result.lacks_a_route, result.knowing.wins) == (False, 1)
+
+
+def test_bots_give_up_where_nothing_would_end_the_game():
+    (game,) = simulate(mission("location hall:\n  card A: next_location hall free\n"), 1, Setup()).games
+    assert (game.outcome, game.moves < 1_000) == (None, True)
 
 
 def test_a_loss_is_final_where_nothing_carries_over():
@@ -273,6 +292,18 @@ def test_a_first_evening_does_not_depend_on_what_nobody_has_been_shown(path, mos
     for seed in range(4):
         moves, trail = moves_of(game, seed, most)
         assert moves_of(with_the_unseen_swapped(game, trail, Random(seed)), seed, most)[0] == moves
+
+
+def test_bots_that_each_play_one_seat_win_the_tutorial_even_if_they_are_made_anew_for_each_round():
+    for seed in range(3):
+        game, rng, bots = Playthrough(game_of(TUTORIAL).start(players=3, seed=seed)), Random(seed), {}
+        while not game.state.outcome:
+            if not bots or game.state.moves()[0].verb == "go":
+                bots = make_bots("purposeful", game.state, game.state.seats, game.events())
+            events = game.play(bot_move(game.state, bots, rng))
+            for bot in bots.values():
+                bot.overhear(events)
+        assert game.state.outcome.won
 
 
 def test_those_who_know_a_long_mission_win_it_in_one_run():

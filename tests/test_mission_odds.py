@@ -13,7 +13,6 @@ from questwright.analysis.checks import Asked, CheckOdds, check_odds, check_rang
 from questwright.analysis.conflicts import conflict_odds, conflict_range
 from questwright.analysis.simulation import interval
 from questwright.analysis.sites import site_named, sites
-from questwright.analysis.situations.survey import QUICK
 from questwright.analysis.situations.wording import worded
 from questwright.compiler import compile_text
 from questwright.runtime import SetupError
@@ -130,7 +129,7 @@ def test_a_locations_reaction_counts_only_there():
 
 def test_the_party_counts():
     game = with_cast("location hall:\n  card B: check wit count(party)\n").game()
-    odds = CheckOdds(game, sites(game), QUICK).range_of(Asked(tuple(sites(game)), "ann"))
+    odds = check_range(game, sites(game)[0], "ann")
     assert (worded(odds, "pass"), odds.depends_on) == ("12%–75%", ("the party",))
 
 
@@ -170,6 +169,12 @@ def test_a_conflicts_odds_are_those_of_the_situations_that_lead_to_it():
     assert plain.figures["won"] > hard.figures["won"]
     assert (either.least["won"], either.most["won"]) == (hard.figures["won"], plain.figures["won"])
     assert (either.figures, either.is_complete, either.depends_on) == (None, True, ("Tide",))
+
+
+def test_a_check_can_follow_a_victory():
+    game = pier(FIGHT.format(life=1).replace("  end good", "    won: conflict wit 3"))
+    odds = check_range(game, sites(game)[-1], "ida")
+    assert (worded(odds, "pass"), odds.depends_on) == ("0%–100%", ("the fate cards that are left",))
 
 
 def random_cards(rng):

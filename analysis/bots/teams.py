@@ -60,7 +60,7 @@ class Team:
             return state.luck()
         if group and (move := group.start_over(state, runs_differ=self._briefing.habits.runs_differ)):
             return move
-        if state.outcome:
+        if state.outcome or (group and group.has_given_up):
             return None
         if group and state.stage is state.rules:
             return group.choose(state, rng) or rng.choice(state.moves())

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import product, zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 from ...runtime import QuestwrightError
@@ -131,28 +131,31 @@ def _extremes_first(setting: Setting, situations: Sequence[Situation]) -> list[S
 
 
 def _holds_for_any_values(setting: Setting, sites: Sequence[Site], question: Question, seen: Range) -> bool:
+    most = _MOST_VARIATIONS // len(question.seatings)
     try:
-        for number, measured in enumerate(_made_up(setting, sites, question)):
-            if number > _MOST_VARIATIONS or not seen.covers(measured.figures):
-                return False
+        for situation in _made_up(setting, sites, question):
+            for number, measured in enumerate(
+                variations(situation, question.measure, setting.factors - {HERE})
+            ):
+                if number > most or not seen.covers(measured.figures):
+                    return False
     except (TooManyError, QuestwrightError, *NONSENSE):  # such as a local that only play gives a value
         return False
     return True
 
 
-def _made_up(setting: Setting, sites: Sequence[Site], question: Question) -> Iterator[Measured]:
+def _made_up(setting: Setting, sites: Sequence[Site], question: Question) -> Iterator[Situation]:
+    """One for each party, at each place where the site could come up."""
     for site in sites:
         owner = setting.game.content.things[site.name.partition(".")[0]]
         places = [owner] if owner in setting.mission.locations else [None, *setting.mission.locations]
-        for party, seat in question.seatings:
-            for place in places:
-                state = setting.at_its_best(setting.first_state(party), shuffled=True)
-                state.values[HERE] = place
-                read: set[int] = set()
-                env = site.env(watched(state, read), seat)
-                if read:  # they were worked out earlier, from values that may have changed since
-                    raise TooManyError
-                yield from variations(Situation(state, seat, env), question.measure, setting.factors - {HERE})
+        for (party, seat), place in product(question.seatings, places):
+            state, read = setting.at_its_best(setting.first_state(party), shuffled=True), set[int]()
+            state.values[HERE] = place
+            env = site.env(watched(state, read), seat)
+            if read:  # they were worked out earlier, from values that may have changed since
+                raise TooManyError
+            yield Situation(state, seat, env)
 
 
 def _causes(setting: Setting, question: Question, found: Found) -> tuple[str, ...]:

@@ -60,6 +60,8 @@ class Survey:
         self.is_too_large = not search.run(seatings, _SEARCH_EFFORT * self._effort)
         self.possible = None if self.is_too_large else possible
         yield True
+        if self._effort <= QUICK and self.is_too_large and all(self.real[site] for site in self._wanted):
+            return
         parties = self._parties or list(dict.fromkeys([*smallest, *usual]))
         self._tour(parties, self._effort // 3, until_found=False)
         yield True
@@ -76,7 +78,7 @@ class Survey:
             tour.go(self.setting.first_state(party), moves // len(parties), until_found=until_found)
 
     def _play(self, parties: Sequence[tuple[str, ...]], moves: int) -> None:
-        """Newcomers come to what a tour does not: the fruit of bad luck, and whatever lies behind a clock."""
+        """Newcomers come to what a tour does not, such as the fruit of bad luck."""
         rng = Random(0)
         for party in cycle(parties):
             state = self.setting.first_state(party).copy()

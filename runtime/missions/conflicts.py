@@ -216,7 +216,10 @@ _GROUP_FIGHT = Flow("a group conflict", lambda state, env: _GROUP_TURN, urgent=T
 def group_fight(state: State) -> Fight | None:
     """The group conflict under way, if there is one."""
     frames = (frame for stack in state.stacks.values() for frame in unwound(stack))
-    fights = (fight_in(env) for flow, _, env, _ in frames if flow in (_GROUP_TURN, _EXCHANGE))
+    # A frame that has no step left is that of a fight whose `won` block is running.
+    fights = (
+        fight_in(env) for flow, at, env, _ in frames if flow in (_GROUP_TURN, _EXCHANGE) and flow.calls[at]
+    )
     return next((fight.as_it_stands(state) for fight in fights if fight.conflict.is_group), None)
 
 

@@ -79,6 +79,9 @@ class Memory:
     def reading_of(self, seat: str) -> Reading:
         return self._readings.get(seat, self._aloud)
 
+    def cards_read_at(self, place: str) -> list[str]:
+        return [source.name for source in self.notes if source.place == place and source.name != FIRST_CARD]
+
     def hear(self, event: Event) -> None:
         if event.kind == "move":
             self._hear_move(event.text)

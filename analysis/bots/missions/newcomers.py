@@ -12,7 +12,7 @@ from ....runtime.common.control import GROUP
 from ....runtime.missions.agents import HELD
 from ....runtime.missions.attempts import RESULT, attempt
 from ....runtime.missions.checks import Check
-from ....runtime.missions.crystals import party_azrak
+from ....runtime.missions.crystals import party_azrak, start_value
 from ....runtime.missions.holdings import holdings
 from ....runtime.missions.items import Item
 from ....runtime.missions.locations import FIRST_CARD, here, the_map
@@ -24,6 +24,7 @@ from .memory import ANYWHERE, CHOICES, Memory, Notes, Reading, Source
 # How much each is worth a look. Below `_LEAD`, an agent does not spend their last crystals on it.
 _UNVISITED, _UNREAD, _LEAD, _SEALED, _CHANGED, _TOO_LITTLE = 30.0, 6.0, 3.0, 2.0, 1.0, 0.2
 _READINGS_IN_A_VISIT, _CHECKS_IN_A_VISIT = 4, 3
+_MOST_SEARCHES = 100
 _RESERVE = 2  # crystals
 _RUNS_ON_TRUST, _MOST_RUNS = 3, 5
 
@@ -85,6 +86,11 @@ class Newcomers(Bot):
         self._on_show, self._kept, self._checking = set(), kept, None
         return Move(self.seat, "start_over")
 
+    @property
+    def has_given_up(self) -> bool:
+        """Where travel is free, nothing else would end the game."""
+        return self.memory.searches > _MOST_SEARCHES
+
     def safe(self, state: State, moves: Sequence[Move]) -> Sequence[Move]:
         """The moves that they have no reason to fear."""
         return moves
@@ -111,8 +117,9 @@ class Newcomers(Bot):
             item.name for item in state.rules.items if state.values[item.index] and _is_on_show(state, item)
         )
         if new := {*things, *(place.name for place in the_map(state))} - self._on_show:
+            if self._on_show:  # the first look of a bot that joins late brings no news
+                memory.note_gain(is_in_hand=True)
             self._on_show |= new
-            memory.note_gain(is_in_hand=True)
 
     # What is worth a look
 
@@ -143,7 +150,7 @@ class Newcomers(Bot):
             if entrance not in (place, memory.entrances.get(place)):
                 continue
             has_changed = memory.searches or memory.visited[place] < memory.news
-            sources = [Source(place, name) for name in self._cards.get(place, ())]
+            sources = [Source(place, name) for name in self._cards.get(place) or memory.cards_read_at(place)]
             read = [source for source in sources if memory.notes[source].readings]
             sealed = min(3, len(sources) - len(read)) * _SEALED if has_changed else 0
             first = memory.notes[Source(place, FIRST_CARD)]
@@ -199,10 +206,12 @@ class Newcomers(Bot):
             return self._begun(state, max(checks, key=lambda move: tactics.margin(state, move)))
         if self.memory.searches and (gift := self._pool(state, moves, only_if_free=False)):
             return gift
-        if chosen := self._explore(state, moves) or self._use(state, moves):
+        if chosen := self._explore(state, moves):
             return chosen
         if any(state.values[HELD + seat] for seat in range(len(state.seats))) or len(state.stacks) > 1:
             return None  # others are still reading
+        if chosen := self._use(state, moves):
+            return chosen
         leave = next((move for move in moves if move.verb == "leave"), None)
         has_a_goal = leave and any(self._promise(state, one.name) > _TOO_LITTLE for one in the_map(state))
         if has_a_goal or len(self.seats) < len(state.seats):
@@ -226,7 +235,9 @@ class Newcomers(Bot):
     def _begun(self, state: State, move: Move) -> Move:
         if move.verb == "check":
             notes = self.memory.notes[self.memory.reading_of(move.seat).source]
-            self._checking = notes, tactics.approach_of(state, move).check
+            check = tactics.approach_of(state, move).check
+            self._checking = notes, check
+            notes.unpassed |= set() if notes.passed else {check}
         return move
 
     def _explore(self, state: State, moves: Sequence[Move]) -> Move | None:
@@ -239,17 +250,15 @@ class Newcomers(Bot):
         return None
 
     def _use(self, state: State, moves: Sequence[Move]) -> Move | None:
-        """Last in a visit, when a refreshment is not wasted."""
-        for move in moves:
-            if move.verb == "use":
-                source = Source(ANYWHERE, str(move.arguments[0]))
-                is_due = not self.memory.notes[source].readings_in_this_visit
-                if (
-                    is_due
-                    and self._worth(state, source, move.seat) >= _TOO_LITTLE
-                    and self.safe(state, [move])
-                ):
-                    return move
+        """Last in a visit, and by someone who is tired, so that a refreshment is not wasted."""
+        for move in (move for move in moves if move.verb == "use"):
+            source = Source(ANYWHERE, str(move.arguments[0]))
+            spent = start_value(state, state.seat_numbers[move.seat]) - tactics.azrak_of(state, move.seat)
+            is_due = not self.memory.notes[source].readings_in_this_visit and (
+                spent >= _RESERVE or self.memory.searches
+            )
+            if is_due and self._worth(state, source, move.seat) >= _TOO_LITTLE and self.safe(state, [move]):
+                return move
         return None
 
     def _pool(self, state: State, moves: Sequence[Move], *, only_if_free: bool) -> Move | None:

@@ -14,6 +14,7 @@ from ....runtime import ContentError, Move, State
 from ....runtime.missions.agents import present
 from ....runtime.missions.attempts import FateDraw
 from ....runtime.missions.locations import here, the_map
+from .. import bot_move, make_bots
 from . import tactics
 from .errands import AIM, ANYONE, Errand, Runner, destination, is_at
 from .story import Fact, replenish, story_of
@@ -26,6 +27,7 @@ _PATIENCE = 12  # errands in a row that bring nothing but another arrangement; e
 _AIMS_VARIED = 2  # the first checks of an errand are tried with each result
 _CLIMBS_IN_VAIN = 12
 _SUSPECTED = 0.3  # the share of what a failed climb gained that the next puts off
+_COST_OF_A_MOVE_WITHIN = 50  # in moves of a mission
 _MOST_RUNS = 10
 _START_OVER = Errand("", Move(ANYONE, "start_over"))
 
@@ -217,7 +219,7 @@ class Scout:
                     waiting.extend((*runner.made[:number], other) for other in others)
 
     def run(self, state: State, errand: Errand, rng: Random | None = None) -> tuple[Tried | None, Runner]:
-        """Carry an errand out on a copy. It fails if it cannot be begun, or leads into another game."""
+        """Carry an errand out on a copy, if it can be begun. With `rng`, it is being tried out."""
         after = state.copy()
         if not self.habits.counts_crystals:
             replenish(after)
@@ -226,16 +228,28 @@ class Scout:
             self._draw(after, runner)
             for count, move in enumerate(runner.moves()):
                 after.apply(move)
-                self._draw(after, runner)
                 self._spend(1)
-                if count > _LONGEST_ERRAND or after.stage is not after.rules:
+                self._draw(after, runner)
+                # A game within the game is slow to play and may be lost, so the first climb does without.
+                if count > _LONGEST_ERRAND or (after.stage is not after.rules and rng and self._climbs == 1):
                     return None, runner
+                self._play_within(after, runner)
         except ContentError:
             return None, runner
         if not runner.has_begun and (state.outcome or not after.outcome):
             return None, runner
         gains = tuple(story_of(state.content).changes(state.values, after))
         return Tried((errand._replace(decisions=tuple(runner.made), gains=gains),), after), runner
+
+    def _play_within(self, state: State, runner: Runner) -> None:
+        while state.stage is not state.rules and not state.outcome:
+            bots, rng = make_bots("purposeful", state, state.seats, ()), Random(self._climbs)
+            state.seed = self._climbs
+            while state.stage is not state.rules and not state.outcome:
+                self._spend(_COST_OF_A_MOVE_WITHIN)
+                move = state.luck() if state.awaits_chance else bot_move(state, bots, rng)
+                state.apply(move or rng.choice(state.moves()))
+            self._draw(state, runner)
 
     def _draw(self, state: State, runner: Runner) -> None:
         while state.awaits_chance and state.stage is state.rules:

@@ -68,7 +68,9 @@ class Veterans(Newcomers):
         if not errand.is_journey and not is_at(state, errand.place):
             return True
         self._scout.moves_left = _MOVES_TO_THINK
-        tried, _ = self._scout.run(state, errand)
+        tried = None
+        with suppress(OutOfMovesError):
+            tried, _ = self._scout.run(state, errand)
         if tried is None:
             return False
         if tried.state.outcome:

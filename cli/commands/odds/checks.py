@@ -134,12 +134,13 @@ def _conflicts(output: Output, game: Game, sites: Sequence[Site]) -> None:
     from ....analysis.situations.ranges import UNKNOWN
     from ....runtime import QuestwrightError
 
-    parties = usual_parties(game)
+    parties, names = usual_parties(game), [site.name for site in sites]
     conflicts, rows, data = Conflicts(game, sites, parties), [], []
     ranges: dict[str, list[Range]] = {}
     with output.progress("Fighting", len(sites) * len(parties)) as advance:
         for site, party in product(sites, parties):
-            row = [f"{site.name}: {', '.join(party)}"]
+            line = f", line {site.place.line}" if names.count(site.name) > 1 else ""
+            row = [f"{site.name}{line}: {', '.join(party)}"]
             for boosting in (False, True):
                 try:
                     odds = conflicts.range_of(site, party, boosting=boosting)
@@ -149,7 +150,14 @@ def _conflicts(output: Output, game: Game, sites: Sequence[Site]) -> None:
                     key: odds.figures and str(odds.figures[key]) for key in ("won", "azrak", "unknown")
                 }
                 data.append(
-                    {"conflict": site.name, "party": party, "boosting": boosting, **figures, **_data(odds)}
+                    {
+                        "conflict": site.name,
+                        **site.place._asdict(),
+                        "party": party,
+                        "boosting": boosting,
+                        **figures,
+                        **_data(odds),
+                    }
                 )
                 ranges.setdefault(f"{site.name} ({site.place})", []).append(odds)
                 row += _fight_cells(odds)
