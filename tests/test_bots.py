@@ -198,6 +198,23 @@ location vault:
     assert simulate(game, 8, Setup()).knowing.wins == 8
 
 
+def test_those_who_know_go_by_what_was_drawn():
+    game = mission("""
+deck coin:
+  cards: 0, 1
+location hall:
+  card B:
+    draw side from coin:
+      choose:
+        option "Heads":
+          if side == 0: end good
+        option "Tails":
+          if side == 1: end good
+      end bad
+""")
+    assert simulate(game, 12, Setup()).knowing.wins == 12
+
+
 def test_bots_follow_the_runtimes_rules_and_prices(monkeypatch):
     rereading = mission(
         "location hall:\n  card B: take key\n  card C:\n    > Dust.\n  card D:\n    > Mud.\nitem key\n"

@@ -1,6 +1,7 @@
 """Bots. Each rule system names a purposeful one of its own.
 
-A bot is never given the real state, only one that its seat could have imagined from what it knows.
+`bot_move` gives a bot only a state that its seat could have imagined from what it knows. `teams` has the
+groups that play every seat of a simulated game.
 """
 
 from collections.abc import Mapping, Sequence

@@ -23,6 +23,7 @@ class Errand(NamedTuple):
     decisions: tuple[Move, ...] = ()
     pooled: bool = False  # the others hand over what they carry first
     gains: Gains = ()
+    ends_the_run: bool = False  # it is meant to lose, for the sake of what is kept
 
     @classmethod
     def to(cls, place: str) -> "Errand":
@@ -64,12 +65,17 @@ class Runner:
         if fitting:
             decision, chosen = next((pair for pair in fitting if pair[0] == pair[1]), fitting[0])
             self._left.remove(decision)
-        else:
+        if not fitting or self._is_a_blunder(chosen):
             chosen = self._by_default(options)
         if len(options) > 1:
             self.made.append(chosen)
             self.passed_over.append([one for one in options if one != chosen])
         return chosen
+
+    def _is_a_blunder(self, move: Move) -> bool:
+        """A draw may have made another option the right one."""
+        is_free_to_differ = not (self._rng or self.errand.ends_the_run or self.state.awaits_chance)
+        return is_free_to_differ and move.verb != AIM and loses_at_once(self.state, move)
 
     def _by_default(self, options: Sequence[Move]) -> Move:
         """An errand that is being tried out takes its own offers. Any other leaves things as they are."""

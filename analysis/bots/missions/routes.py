@@ -239,7 +239,9 @@ class Scout:
         if not runner.has_begun and (state.outcome or not after.outcome):
             return None, runner
         gains = tuple(story_of(state.content).changes(state.values, after))
-        return Tried((errand._replace(decisions=tuple(runner.made), gains=gains),), after), runner
+        is_lost = after.outcome is not None and not after.outcome.won
+        errand = errand._replace(decisions=tuple(runner.made), gains=gains, ends_the_run=is_lost)
+        return Tried((errand,), after), runner
 
     def _play_within(self, state: State, runner: Runner) -> None:
         while state.stage is not state.rules and not state.outcome:
