@@ -1,8 +1,8 @@
 """The range of some figures over the situations of a site."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product, zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
@@ -31,6 +31,11 @@ class Question(NamedTuple):
     seatings: Sequence[tuple[tuple[str, ...], int]]  # each party that it can concern, with a situation's seat
 
 
+class _Cause(NamedTuple):
+    name: str
+    is_certain: bool = True
+
+
 @dataclass(frozen=True)
 class Range:
     """Over the situations that were found. Both ends are empty if there is none."""
@@ -39,6 +44,7 @@ class Range:
     most: Figures
     is_complete: bool  # no situation in any game gives a figure outside it
     depends_on: tuple[str, ...] = ()
+    may_depend_on: tuple[str, ...] = ()  # they differ too, but there was no time to try each alone
     is_on_a_full_deck: bool = True  # otherwise the fate deck is never full there, and counts as it lies
 
     @property
@@ -87,7 +93,14 @@ def _range_so_far(survey: Survey, sites: Sequence[Site], question: Question) -> 
         is_complete = not has_gaps and all(seen.covers(measured.figures) for _, measured in possible)
     else:
         is_complete = bool(found) and _holds_for_any_values(setting, sites, question, seen)
-    return Range(seen.least, seen.most, is_complete, _causes(setting, question, found), is_full)
+    causes = _causes(setting, question, found)
+    return replace(
+        seen,
+        is_complete=is_complete,
+        depends_on=tuple(cause.name for cause in causes if cause.is_certain),
+        may_depend_on=tuple(cause.name for cause in causes if not cause.is_certain),
+        is_on_a_full_deck=is_full,
+    )
 
 
 def _is_settled(survey: Survey, sites: Sequence[Site], so_far: Range) -> bool:
@@ -119,7 +132,7 @@ def _measured(
 
 def _extremes_first(setting: Setting, situations: Sequence[Situation]) -> list[Situation]:
     """A measure may run out of time, and the least and the most gear are likely to differ most."""
-    by_gear: dict[Hashable, list[Situation]] = defaultdict(list)
+    by_gear: dict[Hashable, Mapping, list[Situation]] = defaultdict(list)
     for one in sorted(
         situations, key=lambda one: sum(len(one.state.values[index]) for index in setting.gear)
     ):
@@ -158,14 +171,15 @@ def _made_up(setting: Setting, sites: Sequence[Site], question: Question) -> Ite
             yield Situation(state, seat, env)
 
 
-def _causes(setting: Setting, question: Question, found: Found) -> tuple[str, ...]:
+def _causes(setting: Setting, question: Question, found: Found) -> tuple[_Cause, ...]:
     """The fewest circumstances that tell the situations with different figures apart."""
     figures = [tuple(measured.figures.values()) for _, measured in found]
     if len(set(figures)) < 2:
         return ()
     examples = list(dict(zip(figures, found, strict=True)).values())
     read = sorted({index for _, measured in found for index in measured.read} & setting.factors)
-    telling = [index for index in read if _may_matter(index, question, examples, found)]
+    matters = {index: _matters(index, question, examples, found) for index in read}
+    telling = {index: verdict for index, verdict in matters.items() if verdict is not False}
     rows = [_circumstances(setting, situation, telling) for situation, _ in found]
     causes = list(rows[0])
     for cause in rows[0]:
@@ -176,8 +190,8 @@ def _causes(setting: Setting, question: Question, found: Found) -> tuple[str, ..
     return tuple(causes)
 
 
-def _may_matter(index: int, question: Question, examples: Found, found: Found) -> bool:
-    """Much is read to no effect, such as the price of an offer that is declined."""
+def _matters(index: int, question: Question, examples: Found, found: Found) -> bool | None:
+    """Much is read to no effect, such as the price of an offer that is declined. `None` is unknown."""
     for situation, measured in examples:
         alike = (other.state for other, _ in found if other.state.seats == situation.state.seats)
         for value in {state.values[index] for state in alike} | {
@@ -188,27 +202,29 @@ def _may_matter(index: int, question: Question, examples: Found, found: Found) -
             try:
                 if question.measure(situation._replace(state=twin)).figures != measured.figures:
                     return True
-            except QuestwrightError:  # out of time, so anything of the story is a suspect
-                return index >= len(BUILT_IN)
+            except QuestwrightError:  # out of time
+                return None if index >= len(BUILT_IN) else False
     return False
 
 
-def _circumstances(setting: Setting, situation: Situation, read: Sequence[int]) -> dict[str, Hashable]:
+def _circumstances(
+    setting: Setting, situation: Situation, read: Mapping[int, bool | None]
+) -> dict[_Cause, Hashable]:
     """By name, with the least telling first."""
     state, seat, env = situation
-    circumstances: dict[str, Hashable] = {
-        "the seating": (state.seats, seat),
-        "the party": frozenset(state.seats),
-        "the location": state.values[HERE],
-        "the fate cards that are left": state.values[setting.mission.fate.pile.top],
-        "what was picked, drawn or passed on": env[LOCALS:],
+    circumstances: dict[_Cause, Hashable] = {
+        _Cause("the seating"): (state.seats, seat),
+        _Cause("the party"): frozenset(state.seats),
+        _Cause("the location"): state.values[HERE],
+        _Cause("the fate cards that are left"): state.values[setting.mission.fate.pile.top],
+        _Cause("what was picked, drawn or passed on"): env[LOCALS:],
     }
-    for index in read:
+    for index, is_certain in read.items():
         variable = state.content.variables[index]
         thing: Any = state.content.things.get(variable.name)
         value = state.values[index]
         if variable.seat is not None:
             first = index - variable.seat
             value = state.values[first + seat], *sorted(state.values[first : first + len(state.seats)])
-        circumstances[thing.label if thing else variable.name] = value
+        circumstances[_Cause(thing.label if thing else variable.name, bool(is_certain))] = value
     return circumstances

@@ -6,12 +6,14 @@ from random import Random
 
 from ...runtime import Move, State
 from ...runtime.missions.agents import present
-from ...runtime.missions.locations import FIRST_CARD
-from ..bots.missions.errands import ANYONE, Errand, Runner, is_at
+from ...runtime.missions.locations import FIRST_CARD, here
+from ..bots.missions.errands import AIM, ANYONE, Errand, Runner, is_at
 from ..bots.missions.routes import Habits, OutOfMovesError, Scout, Tried
 from ..bots.missions.story import story_of
 from ..sites import Site
 from .situation import Setting
+
+_MOST_FAILURES = 10
 
 
 class Tour(Scout):
@@ -25,6 +27,7 @@ class Tour(Scout):
             Random(seed), Habits(has_runs=setting.has_runs, counts_crystals=setting.counts_crystals)
         )
         self._look, self._missing = look, set(wanted)
+        self._failed_at: set[str] = set()
         self._on_offer: set[Site] = set()  # in the errand in hand
         self._errands: dict[Site, Errand] = {}  # one that has led to each
         self._to_repeat: list[tuple[State, Errand]] = []
@@ -42,6 +45,8 @@ class Tour(Scout):
                 self._to_repeat += [(step.state, errand) for errand in dict.fromkeys(self._errands.values())]
             had, before = had | changes if step.errands else set(), step.state
             self._read_thoroughly(step.state)
+            if not until_found:
+                self._fail_again_and_again(step.state)
             self._repeat()
             if not self._missing and until_found:
                 return
@@ -69,6 +74,24 @@ class Tour(Scout):
             for errand in sorted(errands):
                 for _ in self.ways(state, errand, is_thorough=False):
                     pass
+
+    def _fail_again_and_again(self, state: State) -> None:
+        """Once at each place. Failures add up, to a higher difficulty or to a fight."""
+        location, story = here(state), story_of(state.content)
+        if location is None or location.name in self._failed_at or not is_at(state, location.name):
+            return
+        self._failed_at.add(location.name)
+        with suppress(OutOfMovesError):
+            for card in location.panorama(state):
+                errand = Errand(
+                    location.name, Move(ANYONE, "explore", (card,)), (Move(ANYONE, AIM, ("fail",)),)
+                )
+                before = state
+                for _ in range(_MOST_FAILURES):
+                    tried, _runner = self.run(before, errand, self.rng)
+                    if tried is None or story.key(tried.state) == story.key(before):
+                        break
+                    before = tried.state
 
     def _repeat(self) -> None:
         """Each agent does each errand, with what they carry and with all that the group does."""

@@ -21,16 +21,21 @@ def remarks_on(ranges: Sequence[Range]) -> list[str]:
     remarks = [
         "The fate deck is full." if is_full else "The fate deck counts as it lies where it cannot be full."
     ]
-    if causes := causes_of(ranges):
-        remarks.append(f"It depends on {causes}.")
+    if causes := dependence(ranges):
+        remarks.append(f"It {causes}.")
     if any(one.least and not one.is_complete for one in ranges):
         remarks.append("A question mark means that it is unknown whether other situations give other odds.")
     return remarks
 
 
-def causes_of(ranges: Iterable[Range]) -> str:
-    causes = dict.fromkeys(cause for one in ranges for cause in one.depends_on)
-    return listed(causes) if causes else ""
+def dependence(ranges: Iterable[Range]) -> str:
+    """Such as "depends on Lamp". It is empty where the figures do not differ."""
+    certain, suspected = dict[str, None](), dict[str, None]()
+    for odds in ranges:
+        certain |= dict.fromkeys(odds.depends_on)
+        suspected |= dict.fromkeys(odds.may_depend_on)
+    kinds = {"depends on": list(certain), "may depend on": [one for one in suspected if one not in certain]}
+    return ", and ".join(f"{verb} {listed(causes)}" for verb, causes in kinds.items() if causes)
 
 
 def rounded(figure: Fraction, form: str = ".0%") -> str:

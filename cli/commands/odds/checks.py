@@ -56,6 +56,7 @@ def _data(odds: Range) -> dict[str, object]:
         "range": {key: [str(odds.least[key]), str(odds.most[key])] for key in odds.least},
         "complete": odds.is_complete,
         "depends_on": odds.depends_on,
+        "may_depend_on": odds.may_depend_on,
         "full_fate_deck": odds.is_on_a_full_deck,
     }
 
@@ -180,10 +181,12 @@ def _fight_cells(odds: Range) -> list[str]:
 
 
 def _remark(output: Output, ranges: Mapping[str, Sequence[Range]]) -> None:
-    from ....analysis.situations.wording import causes_of, remarks_on
+    from ....analysis.situations.wording import dependence, remarks_on
 
     for name, its_own in ranges.items():
-        if causes := causes_of(its_own):
-            output.say(f"{name} depends on {causes}.")
-    every = [replace(odds, depends_on=()) for its_own in ranges.values() for odds in its_own]
+        if causes := dependence(its_own):
+            output.say(f"{name} {causes}.")
+    every = [
+        replace(odds, depends_on=(), may_depend_on=()) for its_own in ranges.values() for odds in its_own
+    ]
     output.say("\n".join([*remarks_on(every), ""]))
