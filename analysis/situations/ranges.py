@@ -132,7 +132,7 @@ def _measured(
 
 def _extremes_first(setting: Setting, situations: Sequence[Situation]) -> list[Situation]:
     """A measure may run out of time, and the least and the most gear are likely to differ most."""
-    by_gear: dict[Hashable, Mapping, list[Situation]] = defaultdict(list)
+    by_gear: dict[Hashable, list[Situation]] = defaultdict(list)
     for one in sorted(
         situations, key=lambda one: sum(len(one.state.values[index]) for index in setting.gear)
     ):
