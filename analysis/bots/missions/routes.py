@@ -303,12 +303,18 @@ class Scout:
         return states
 
     def _without_needless(self, start: State, route: Route) -> Route:
-        """From the end backwards, so that what is left to play is always short."""
-        rest: Route = ()
-        for state, errand in reversed(list(zip(self._states(start, route), route, strict=True))):
-            shorter = self.follow(state, rest) if rest else None
-            rest = shorter.errands if shorter else (errand, *rest)
-        return rest
+        """From the end backwards, so that what is left to play is short; more at once while that works."""
+        states, kept, rest, stride = self._states(start, route), len(route) - 1, route[-1:], 1
+        with suppress(OutOfMovesError):
+            while kept:
+                fewer = max(0, kept - stride)
+                if shorter := self.follow(states[fewer], rest):
+                    kept, rest, stride = fewer, shorter.errands, 2 * stride
+                elif stride > 1:
+                    stride = 1
+                else:
+                    kept, rest = fewer, (route[fewer], *rest)
+        return route[:kept] + rest
 
     def _loosened(self, state: State, errand: Errand) -> Errand:
         for pooled in () if errand.is_journey else (False, True):
