@@ -1,22 +1,23 @@
 """Prove that a mission can be won, and that players cannot get stuck in it.
 
-For each party, `story` traces what every action does, `diagrams` searches all games at once, and `games`
-turns an answer into a replay. `party` and `reaching` put the questions to them, `findings` and `blaming` word
-the faults, and `proof` sums up over the parties.
+`tracing` runs the runtime on every state at once, and `diagrams` searches what it has traced. `games` plays
+real games. The `prover` puts `questions` to the diagrams and looks for games: a "yes" always has a game, and
+a "no" has stood a `challenge` by games. `findings` and `blaming` word the faults, and `proof` sums up.
 """
 
 from .findings import Finding
-from .party import Answer, PartyProof
-from .proof import USUAL_BUDGET, ClaimProof, Proof, parties_of, prove, unreached
+from .proof import USUAL_BUDGET, Answer, ClaimProof, PartyProof, Proof, prove, seatings_of, unreached
+from .tracing.ideal import IDEALISATION
 
 __all__ = [
+    "IDEALISATION",
     "USUAL_BUDGET",
     "Answer",
     "ClaimProof",
     "Finding",
     "PartyProof",
     "Proof",
-    "parties_of",
     "prove",
+    "seatings_of",
     "unreached",
 ]

@@ -1,139 +1,153 @@
-"""The step after which a goal is out of reach, in a writer's words."""
+"""The step after which there is no way out, in a writer's words."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from ...runtime import CHANCE, Place
+from ...runtime import CHANCE, Game, Move, Place, State
 from ...runtime.kernel.text import listed
-from ...runtime.missions.agents import AWAY, CAPTAIN
+from ...runtime.missions.agents import HELD
+from ...runtime.missions.attempts import ATTEMPT, RESULT
+from ...runtime.missions.conflicts import group_fight
+from ...runtime.missions.crystals import AZRAK
 from ...runtime.missions.items import REMOVED, Item
-from ...runtime.missions.locations import COVERED, Location
+from ...runtime.missions.locations import COVERED, FIRST_CARD, Location, here
 from ...runtime.missions.travel import DESTINATION
-from .diagrams.model import Model, Region
-from .diagrams.search import ONE_RUN
-from .findings import MOST_NAMED, NEVER, first_few, named
-from .games.walking import Moment
-from .story.linking import Mark
-from .story.state import Story
-from .story.terms import Phase, Tone
-from .story.tracing import Row, Variable
+from .budget import OutOfReachError
+from .diagrams.search import Search
+from .findings import MOST_NAMED, Finding, first_few, named
+from .games.exploring import Explorer, replayed
+from .games.lines import Line, is_at_a_menu
+from .prover import Prover
+from .questions import TROUBLE, Outlook
+from .tracing.linking import TracingLinker
 
 
-def blame(model: Model, hope: Region, moments: Sequence[Moment]) -> tuple[str, Place | None, str]:
-    """The step in words that follow "once", its line, and what it puts out of reach. Empty for the start."""
-    story = model.models.story
-    fatal = 0
-    for index, moment in enumerate(moments):
-        here = None if moment.action.is_between else moment.action.here
-        if (model.only(here, moment.before) & (model.seen_from(here, hope))).satisfiable():
-            fatal = index + 1
-    if not fatal:
-        return "", None, ""
-    moment = moments[fatal - 1]
-    ahead = moments[fatal - 1 :]
-    changes = sorted(_changes(model, ahead), key=lambda change: change[0])
-    deed, place = _deed(story, moment, ahead)
-    if changes:
-        _, effect, line = changes[0]
-        deed, place = f"{deed} and {effect}", line or place
-    return deed, place, _out_of_reach(model, moments)
+class Blame(NamedTuple):
+    finding: Finding
+    line: Line  # until what the fatal step has set off is over
+    title: str
 
 
-def _deed(story: Story, moment: Moment, ahead: Sequence[Moment]) -> tuple[str, Place | None]:
-    action, rows = moment.action, moment.rows
-    where = action.here.name if action.here else ""
-    cues = [cue for row in rows for cue in row.cues if cue.seat != CHANCE]
-    options = [mark for row in rows for mark in row.marks if isinstance(mark, Mark) and mark.kind == "option"]
-    if action.kind == "go":
-        return f"the group goes to `{where}`", action.place
-    if action.kind in ("leave", "next"):
-        return f"the group leaves `{where}`", action.place
-    if not cues and not action.letter:
+def blame(game: Game, prover: Prover, line: Line, outlook: Outlook | None, *, only_wins: bool) -> Blame:
+    """The line ends with the fatal step."""
+    link, games = prover.games.link, prover.games
+    upshot = "only losing endings remain" if only_wins else "no ending can be reached"
+    message, place, hint = f"{upshot}, from the very start", link.mission.place, ""
+    if fatal := len(line.moves()):
+        line = Explorer(games, prover.story, lambda one: False, prover.rng).to_a_menu(line) or line
+        steps = list(replayed(games, prover.start(line.state.seats), line.moves()))
+        deed, place = _deed(link, steps[: fatal + 1], steps[fatal:])
+        first = max(at for at in range(fatal) if not at or is_at_a_menu(steps[at].state))
+        before, ran = steps[first].state, {flow for step in steps[first + 1 :] for flow in step.ran}
+        if changes := sorted(_changes(before, line.state, outlook), key=lambda change: change[0]):
+            _, effect, index = changes[0]
+            deed = f"{deed} and {effect}"
+            place = (outlook and outlook.model.diagrams.line_that_writes(index, ran)) or place
+        message = f"once {deed}, {upshot}"
+        with suppress(OutOfReachError):
+            hint = _out_of_reach(line, steps, outlook)
+    if only_wins:
+        hint = f"{hint}. If that is meant, put the line under `fateful:`".removeprefix(". ")
+    finding = Finding(
+        "doomed" if only_wins else "softlock", "warning" if only_wins else "error", message, place, hint
+    )
+    return Blame(finding, line, f"From here, {upshot}")
+
+
+def _deed(link: TracingLinker, steps: Sequence[Line], ahead: Sequence[Line]) -> tuple[str, Place | None]:
+    """Of the last of the steps. A move about crystals or luck is told by the deed that it is part of."""
+    moves, after = steps[-1].moves(), steps[-1].state
+    at = max(
+        (at for at, move in enumerate(moves) if _tells_something(steps[at].state, move)),
+        default=len(moves) - 1,
+    )
+    state, (seat, verb, arguments) = steps[at].state, moves[at]
+    location = here(state) or here(after)
+    if verb == "start_over" or location is None:
         return (
-            "the mission has begun" if action.kind == "open" else f"the group is at `{where}`",
-            action.place,
+            "the group starts over" if verb == "start_over" else "the mission has begun",
+            link.mission.place,
         )
-    seat = cues[0].seat if cues else "someone"
-    if action.kind == "use":
-        return f"{seat} uses `{cues[0].arguments[0]}`", action.place
-    if action.kind == "trade":
-        return f"{seat} gives `{cues[0].arguments[0]}` away", action.place
-    letter = action.letter or (cues[0].arguments[0] if action.kind == "enter" else "A")
-    card = story.marks.get(f"{where}.{letter}")
-    place = card.place if card else action.place
+    if moves[-1].verb == "no" and not after.values[AZRAK + state.seat_numbers[moves[-1].seat]]:
+        return f"{moves[-1].seat} loses control at `{location.name}`", location.place
+    if verb in ("go", "leave", "next", "update"):
+        return f"the group {'goes to' if verb == 'go' else 'leaves'} `{location.name}`", location.place
+    if verb in ("use", "give"):
+        thing = state.content.things.get(str(arguments[0]))
+        deed = f"uses `{arguments[0]}`" if verb == "use" else "gives something away"
+        return f"{seat} {deed}", thing.place if thing else location.place
+    held = state.values[HELD + state.seat_numbers[seat]] if seat != CHANCE else ""
+    card = f"{location.name}.{arguments[0] if verb in ('read', 'explore') else held or FIRST_CARD}"
+    place = link.marks[card].place if card in link.marks else location.place
+    options = [
+        mark for mark in link.marks.values() if mark.kind == "option" and mark.sign in steps[at + 1].ran
+    ]
     if options:
-        return f"{seat} chooses {options[0].name.partition(' ')[2]} at `{where}.{letter}`", options[0].place
-    if results := [cue.arguments for cue in cues if cue.verb == "result"]:
-        return f"{seat} {'fails' if 'fail' in results[-1] else 'passes'} a check at `{where}.{letter}`", place
-    verbs = {"no": "declines at", "wait": "puts down", "answer": "gives a wrong answer at"}
-    verb = verbs.get(cues[0].verb, "reads") if action.kind == "answer" and cues else "reads"
-    return f"{seat} {verb} `{where}.{letter}`", place
+        return f"{seat} chooses {named(options[0])} at `{card}`", options[0].place
+    if verb == "check" and (result := ahead[-1].state.values[RESULT] or after.values[RESULT]):
+        return f"{seat} {'fails' if result == 'fail' else 'passes'} a check at `{card}`", place
+    verbs = {
+        "no": "declines at",
+        "wait": "puts down",
+        "answer": "gives a wrong answer at",
+        "check": "tries a check at",
+    }
+    return f"{seat} {verbs.get(verb, 'reads')} `{card}`", place
 
 
-def _changes(model: Model, moments: Sequence[Moment]) -> Iterator[tuple[int, str, Place | None]]:
-    """What these moments did to the variables that matter. Losses have the lowest rank."""
-    story = model.models.story
-    routine = {story.phase, *(story.variables[i] for i in (CAPTAIN, *range(AWAY, AWAY + len(story.seats))))}
-    matter = {field.variable for field in model.visible} - routine
-    before, after = moments[0].before, moments[-1].after
-    rows: list[Row] = [row for moment in moments for row in moment.rows]
-    lines = {variable: row.lines.get(variable) for row in reversed(rows) for variable in row.writes}
-    for variable, line in reversed(lines.items()):
-        old, new = before.get(variable, variable.initial), after.get(variable, variable.initial)
-        if variable in matter and old != new and (worded := _change(story, variable, old, new)):
-            yield *worded, line
+def _tells_something(state: State, move: Move) -> bool:
+    is_of_crystals = move.verb in ("pay", "update") or any(one.verb == "update" for one in state.moves()[:1])
+    return move.seat != CHANCE and not state.values[ATTEMPT] and (not is_of_crystals or is_at_a_menu(state))
 
 
-def _change(story: Story, variable: Variable, old: Any, new: Any) -> tuple[int, str] | None:
-    name = variable.name
-    thing = story.content.things.get(name)
+def _changes(before: State, after: State, outlook: Outlook | None) -> Iterator[tuple[int, str, int]]:
+    """To the variables that matter, each with its index. Losses have the lowest rank."""
+    variables = after.content.variables
+    for index in sorted(outlook.model.indices) if outlook else ():
+        old, new = before.values[index], after.values[index]
+        if old != new and (name := variables[index].saved_name(after.seats)):
+            if worded := _change(after, index, name, old, new):
+                yield *worded, index
+
+
+def _change(state: State, index: int, name: str, old: Any, new: Any) -> tuple[int, str] | None:
+    thing = state.content.things.get(name)
     if isinstance(thing, Item):
         if new.count(REMOVED) > old.count(REMOVED):
             return 0, f"`{name}` is gone for good"
         return (1, f"`{name}` is given up") if len(new) < len(old) else (4, f"`{name}` is taken")
     if isinstance(thing, Location):
         return (0, f"`{name}` leaves the map") if new == COVERED else None
-    if variable is story.variables[DESTINATION]:
+    if index == DESTINATION:
         return (2, f"the way leads to `{new}`") if new else None
-    if name.startswith("sight "):
-        return None
     if name.startswith("once "):
         return 3, "its `once` is used up"
     if name.startswith("the panorama"):
         return 1, "the card leaves the panorama"
     if type(new) is bool:
-        return 2, f"`{name}` is {'set' if new else 'cleared'}"
-    return 2, f"{f'`{name}`' if thing else name} is {new}"
+        return (2, f"`{name}` is {'set' if new else 'cleared'}") if thing else None
+    return (2, f"{f'`{name}`' if thing else name} is {new}") if type(new) is int else None
 
 
-def _out_of_reach(model: Model, moments: Sequence[Moment]) -> str:
-    """The first few things that this game has not come to, and now never will."""
-    models, last, tones = model.models, moments[-1], ONE_RUN | {Tone.FAINT}
-    if last.after[models.story.phase] is Phase.STUCK:
-        return "nothing that the agents can do wins this group conflict"
-    if last.after[models.story.phase] is Phase.FAILED:
-        return "the group has nowhere left to go"
-    here = last.action.here
-    visit = model.visit(here, tones)
-    now = models.onward(model.only(here, last.after), visit.relations)
-    ahead = model.spread(model.loosened(here, visit.exits(now)) | model.setting_out(here, now), tones)
-    if not ahead.satisfiable():
-        return f"the group can never leave `{here.name}`"  # type: ignore[union-attr]
-    inside = {at: model.visit(at, tones).inside(model.loosened(at, ahead)) for at in model.steps}
-    inside[here] |= now
-    seen = {mark for moment in moments for row in moment.rows for mark in row.marks}
-    lost = [
-        mark
-        for mark, sightings in models.effects.sightings.items()
-        if isinstance(mark, Mark)
-        and mark not in seen
-        and not any((one.states & inside[one.action.here]).satisfiable() for one in sightings)
-    ]
-    lost = [mark for mark in lost if mark.within not in lost]
-    lost.sort(key=lambda mark: list(NEVER).index(mark.kind))
-    if not lost:
+def _out_of_reach(line: Line, steps: Sequence[Line], outlook: Outlook | None) -> str:
+    """What the diagrams can say that the game will now never come to."""
+    state = line.state
+    if state.outcome:
+        return "the group has nowhere left to go" if not state.outcome.ending else ""
+    model = outlook and outlook.model
+    if not model or not (room := model.room_of(state)) or (point := model.only(state, room)) is None:
         return ""
-    names = [named(mark) for mark in lost if mark.kind == lost[0].kind]
-    return "from then on, " + NEVER[lost[0].kind].format(listed(first_few(names, MOST_NAMED), "or"))
+    rules = TROUBLE._replace(restarting=False, ideal=True)
+    exits = model.moves(room, rules).onward(point) & (
+        model.rooms[0].inside if room.here else model.space.everything
+    )
+    if group_fight(state):
+        return "nothing that the agents can do wins this group conflict, or what follows it"
+    ahead = {one.here for one in Search(model, exits, rules).rooms} | {room.here}
+    visited = {here(step.state) for step in steps}
+    if lost := [f"`{one.name}`" for one in state.rules.locations if one not in ahead | visited]:
+        return f"from then on, the group can never get to {listed(first_few(lost, MOST_NAMED), 'or')}"
+    return ""

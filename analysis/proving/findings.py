@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ...runtime import Place
+from ...runtime import Game, Place
 from ...runtime.kernel.text import listed
-from .story.linking import Linked, Mark
+from ...runtime.kernel.things import STANDARD
+from ..sources import Source, sources_of
+from .tracing.linking import Mark
 
 MOST_NAMED = 3
 NEVER = {
@@ -36,49 +38,40 @@ def first_few(names: Sequence[str], most: int) -> list[str]:
     return [*names[:most], f"{len(names) - most} more"] if len(names) > most else list(names)
 
 
-def never_reached(linked: Linked, marks: Sequence[Mark]) -> Iterator[Finding]:
+def never_reached(game: Game, marks: Sequence[Mark], party: Sequence[str]) -> Iterator[Finding]:
     """What lies within something that is itself never reached goes without saying."""
-    lost = {mark.name for mark in marks}
+    lost, all_sources = {mark.name for mark in marks}, sources_of(game) if marks else {}
     for mark in marks:
-        sources = linked.sources.get(mark.name, [])
+        sources = all_sources.get(mark.name, [])
         if (mark.within and mark.within.name in lost) or (
-            mark.kind == "item" and sources and all(_location_of(one.within) in lost for one in sources)
+            mark.kind == "item" and sources and all(one.owner in lost for one in sources)
         ):
             continue
-        notes = [
-            (source.place, _why_not(source.within, [one for one in source.needs if one != mark.name], lost))
-            for source in sources[:MOST_NAMED]
-        ]
+        notes = tuple((source.entry, _why_not(source, lost)) for source in sources[:MOST_NAMED])
         hint = _depends(mark.needs, lost)
         if mark.kind in ("location", "item", "ending"):
             hint = "no game comes to a line that would bring it about" if sources else "nothing leads to it"
-        yield Finding("never-reached", "warning", _never(mark), mark.place, hint, tuple(notes))
-
-
-def _never(mark: Mark) -> str:
-    return NEVER[mark.kind].format(named(mark))
+        message = NEVER[mark.kind].format(named(mark))
+        message = f"with {listed(party)}, {message}" if party else message
+        yield Finding("never-reached", "warning", message, mark.place, hint, notes)
 
 
 def named(mark: Mark) -> str:
     return mark.name.partition(" ")[2] if mark.kind == "option" else f"`{mark.name}`"
 
 
-def _location_of(mark: Mark | None) -> str:
-    return "" if mark is None else mark.name if mark.kind == "location" else _location_of(mark.within)
-
-
-def _why_not(within: Mark | None, needs: Sequence[str], lost: set[str]) -> str:
-    outermost = None
-    while within:
-        outermost, within = within if within.name in lost else outermost, within.within
-    if outermost and not (outermost.needs and outermost.kind in ("card", "option")):
-        return f"this would, but {_never(outermost)}"
-    return f"this would, but {_depends(needs, lost)}"
+def _why_not(source: Source, lost: set[str]) -> str:
+    if source.owner in lost:
+        return f"this would, but no game comes to `{source.owner}`"
+    names = [name for guard in source.guards for name in guard.names if name != source.thing]
+    if not names and source.within in lost:
+        return f"this would, but nobody can ever read `{source.within}`"
+    return f"this would, but {_depends(list(dict.fromkeys(names)), lost)}"
 
 
 def _depends(needs: Sequence[str], lost: set[str]) -> str:
     if missing := [f"`{name}`" for name in needs if name in lost]:
         return f"it depends on {listed(missing)}, which no game comes to"
-    if names := [name if " " in name else f"`{name}`" for name in needs]:
-        return f"it depends on {listed(names)}, and that never works out"
+    if needs:
+        return f"it depends on {listed(f'`{name.removeprefix(STANDARD)}`' for name in needs)}, and that never works out"
     return "no game gets this far"

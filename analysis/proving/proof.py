@@ -1,26 +1,52 @@
-"""Prove a mission for one party or for all, and sum up."""
+"""Prove a mission for one seating or for all, and sum up."""
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import combinations
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import combinations, groupby, permutations
+from typing import Literal, NamedTuple
 
-from oxidd.util import DDMemoryError
-
-from ...runtime import ContentError, Game, Place, SetupError
+from ...runtime import ContentError, Game, Place, Playthrough, SetupError
 from ...runtime.files import uncollected
+from ...runtime.kernel.text import listed
 from ...runtime.missions.agents import ALLOWANCES
+from ...runtime.missions.crystals import RETURN_CARD
+from ...runtime.missions.intentions import Claim
 from ...runtime.missions.mission import Mission
-from .diagrams.model import Hints
+from ...runtime.playthrough import test_block
+from .blaming import blame
+from .budget import Budget, OutOfReachError
 from .findings import Finding, never_reached
-from .party import Answer, PartyProof, Prover, Verdict
-from .story.linking import Mark, StoryLinker
-from .story.tracing import Budget, OutOfReachError
+from .games.lines import Games, Line, Stop, crystals_used
+from .prover import WIN, Memory, Prover, Question, Result, Unknown, coming_by, settling, stopping
+from .questions import Seating
+from .tracing.linking import Mark, TracingLinker
+
+Verdict = Literal["yes", "no", "unknown"]
 
 USUAL_BUDGET = 600.0
+_PATIENCE = 12  # games in a row that come by nothing new
+_LEAST_TIME_FOR_DOOM = 5.0
+
+
+@dataclass
+class Answer:
+    verdict: Verdict = "unknown"
+    reason: str = ""  # why it is unknown
+    replay: str = ""  # a `test` block
+
+
+@dataclass
+class PartyProof:
+    party: tuple[str, ...]
+    winnable: Answer = field(default_factory=Answer)
+    softlock: Answer = field(default_factory=Answer)
+    doomed: Answer = field(default_factory=Answer)  # whether a step that is not `fateful` can cost the win
+    crystals: int | None = None  # that the win used up
+    return_card: int | None = None
 
 
 class ClaimProof(NamedTuple):
@@ -34,34 +60,39 @@ class ClaimProof(NamedTuple):
 
 @dataclass(frozen=True)
 class Proof:
-    parties: tuple[PartyProof, ...]
-    winnable: Answer  # by every party
-    softlock: Answer  # for any party
+    seatings: tuple[PartyProof, ...]  # each party in each seat order
+    parties: tuple[PartyProof, ...]  # each in all of its orders
+    winnable: Answer  # by every seating
+    softlock: Answer  # for any seating
+    stops: Answer  # whether play can come to a line that cannot be carried out
     claims: tuple[ClaimProof, ...]
-    unreachable: tuple[str, ...]  # by any party
+    unreachable: tuple[str, ...]  # by any seating
     undecided: tuple[str, ...]  # neither reached nor shown to be out of reach
+    undecided_since: str
     findings: tuple[Finding, ...]
+    unclued: tuple[Place, ...]  # the riddles that are taken to be solvable from their own cards
 
     @property
     def is_sound(self) -> bool:
         """It can be won, has no soft-lock and bears out every claim, and nothing is left unknown."""
         return (
-            (self.winnable.verdict, self.softlock.verdict) == ("yes", "no")
+            (self.winnable.verdict, self.softlock.verdict, self.stops.verdict) == ("yes", "no", "no")
             and all(claim.answer.verdict == "yes" for claim in self.claims)
             and not self.undecided
-            and not any(finding.severity == "error" for finding in self.findings)
         )
 
 
-def parties_of(game: Game, party: Sequence[str] = ()) -> list[tuple[str, ...]]:
-    """That party, or else every one, seated in the order in which the mission lists its hosts."""
+def seatings_of(game: Game, party: Sequence[str] = ()) -> list[Seating]:
+    """That party as it is seated, or else every party in every order. Raises `SetupError`."""
     missions: list[Mission] = game.content.every(Mission)
     if not missions:
         raise SetupError("There is no mission here, and only a mission can be proved.")
     if party:
         return [missions[0].seat(party, None)]
     names = [host.name for host in missions[0].hosts]
-    return [one for size in sorted(ALLOWANCES) for one in combinations(names, size)]
+    return [
+        one for size in sorted(ALLOWANCES) for some in combinations(names, size) for one in permutations(some)
+    ]
 
 
 def prove(
@@ -76,129 +107,246 @@ def prove(
 
     Without `reachability`, it does not look for content that can never be reached.
     """
-    budget, proofs = Budget(seconds), [PartyProof(one) for one in parties_of(game, party)]
-    link = StoryLinker(game.bundle["declarations"])
-    (mission,) = link.content.every(Mission)
-    unseen = set(link.linked.marks.values() if reachability else ())
-    hints: Hints = {}
-    open_claims = list(range(len(mission.claims)))
-    for proof in proofs:
-        proof.claims = {number: Answer() for number in open_claims}
-        with uncollected():
-            _prove_for(partial(Prover, game, link, proof, budget, hints), proof, unseen, budget)
-        open_claims = [number for number in open_claims if proof.claims[number].verdict != "yes"]
-        progress(1)
-    refuted, undecided = _unreached(link, unseen, proofs)
-    findings = _merged(proofs)
-    claims = []
-    for number, claim in enumerate(mission.claims):
-        answers = [proof.claims[number] for proof in proofs if number in proof.claims]
-        shown = _overall(answers, "yes")
-        verdict = _NEGATED[shown.verdict] if claim.is_always else shown.verdict
-        claims.append(ClaimProof(claim.title, claim.place, claim.is_always, replace(shown, verdict=verdict)))
-        if verdict == "no":
-            findings.append(_false_claim(claims[-1]))
-    cheapest_first = sorted(proofs, key=lambda proof: proof.crystals or 0)
-    return Proof(
-        tuple(proofs),
-        _overall([proof.winnable for proof in cheapest_first], "no"),
-        _overall([proof.softlock for proof in proofs], "yes"),
-        tuple(claims),
-        _names(refuted),
-        _names(undecided),
-        (*findings, *never_reached(link.linked, refuted)),
-    )
+    with uncollected():
+        return _Inquiry(game, seatings_of(game, party), seconds, reachability).proof(progress)
 
 
 def unreached(
     game: Game, *, seconds: float = USUAL_BUDGET, progress: Callable[[int], object] = lambda done: None
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The `unreachable` and `undecided` of a proof for every party, without the cost of the rest."""
-    budget, proofs = Budget(seconds), [PartyProof(one) for one in parties_of(game)]
-    link, hints = StoryLinker(game.bundle["declarations"]), Hints()
-    unseen = set(link.linked.marks.values())
-
-    def settle(proof: PartyProof) -> None:
-        prover = Prover(game, link, proof, budget, hints)
-        prover.settle_faults()
-        prover.settle_marks(unseen)
-
-    for proof in proofs:
-        if unseen:
-            with uncollected():
-                _limit_met(partial(settle, proof), budget)
-        progress(1)
-    refuted, undecided = _unreached(link, unseen, proofs)
+    with uncollected():
+        inquiry = _Inquiry(game, seatings_of(game), seconds, True)
+        inquiry.wander()
+        for prover in inquiry.provers:
+            inquiry.settle_marks(prover)
+            progress(len(prover.seatings))
+        refuted, undecided = inquiry.unreached()
     return _names(refuted), _names(undecided)
 
 
-def _unreached(
-    link: StoryLinker, unseen: set[Mark], proofs: list[PartyProof]
-) -> tuple[list[Mark], list[Mark]]:
-    """The marks that are refuted for every party, and the others that none has come to."""
-    refuted = unseen.intersection(*(proof.refuted for proof in proofs))
-    marks = [mark for mark in link.linked.marks.values() if mark in unseen]
-    return [mark for mark in marks if mark in refuted], [mark for mark in marks if mark not in refuted]
+class _Inquiry:
+    def __init__(self, game: Game, seatings: list[Seating], seconds: float, reachability: bool) -> None:
+        self.game, self.seatings, self.budget = game, seatings, Budget(seconds)
+        self.link = link = TracingLinker(game)
+        self.games = games = Games(link, list(link.marks.values()) if reachability else [], self.budget)
+        self.wins, self.traps, self.dooms = (dict[Seating, Result]() for _ in range(3))
+        self.findings: list[Finding] = []
+        self._doubts: dict[object, str] = {}  # why a claim, a mark or "stop" is not ruled out
+        memory, startable = Memory(), list(filter(self._can_start, seatings))
+        self.provers = [Prover(games, list(some), memory) for _, some in groupby(startable, len)]
+
+    def _can_start(self, seating: Seating) -> bool:
+        try:
+            self.games.start(seating)
+        except ContentError as error:
+            self.games.stops.setdefault(error.place, Stop(None, None, error, seating))
+            self.wins[seating] = self.traps[seating] = None
+            return False
+        return True
+
+    def wander(self) -> None:
+        for prover in self.provers:
+            with suppress(OutOfReachError):
+                prover.wander(_PATIENCE)
+
+    def proof(self, progress: Callable[[int], object]) -> Proof:
+        """The cheap questions come first, for every size of party, in case the budget runs out."""
+        for prover in self.provers:
+            self._look_for_wins(prover)
+        self.wander()
+        for prover in self.provers:
+            prover.can_reach(WIN, self.wins, one_is_enough=False)
+            began = time.monotonic()
+            self._look_for_traps(prover, self.traps, only_wins=False)
+            time_for_doom = max(_LEAST_TIME_FOR_DOOM, time.monotonic() - began)
+            self._settle("stop", prover, stopping(self.games))
+            for claim in self.link.mission.claims:
+                self._settle(claim, prover, settling(self.games, claim))
+            self.settle_marks(prover)
+            with self.budget.limited(time_for_doom):
+                self._look_for_doom(prover)
+            prover.forget()
+            progress(len(prover.seatings))
+        return self._summed_up()
+
+    def _look_for_wins(self, prover: Prover) -> None:
+        with suppress(OutOfReachError):
+            for seating in prover.seatings:
+                if not (line := prover.explore(seating, WIN.name, WIN.goal, guesses=False)):
+                    break
+                self.wins[seating] = line
+
+    def _look_for_traps(self, prover: Prover, results: dict[Seating, Result], *, only_wins: bool) -> None:
+        for seating, outlook in prover.can_get_stuck(results, only_wins=only_wins).items():
+            if type(line := results[seating]) is Line:
+                finding = blame(self.game, prover, line, outlook, only_wins=only_wins)
+                results[seating] = finding.line
+                self.findings.append(
+                    replace(
+                        finding.finding, parties=(seating,), replay=self._test(finding.line, finding.title)
+                    )
+                )
+
+    def _look_for_doom(self, prover: Prover) -> None:
+        for seating in prover.seatings:
+            if type(self.wins[seating]) is not Line or self.traps[seating] is not None:
+                self.dooms[seating] = Unknown("")  # the graver fault comes first
+            elif not self.link.can_be_lost:
+                self.dooms[seating] = None
+        self._look_for_traps(prover, self.dooms, only_wins=True)
+
+    def _settle(self, what: object, prover: Prover, question: Question) -> bool:
+        """Returns whether it is ruled out for these parties."""
+        results: dict[Seating, Result] = {}
+        if question.goal(prover.start(prover.seatings[0])):
+            return False
+        prover.can_reach(question, results, one_is_enough=True)
+        if unknown := next((one for one in results.values() if type(one) is Unknown), None):
+            self._doubts.setdefault(what, unknown.reason)
+        return all(one is None for one in results.values())
+
+    def settle_marks(self, prover: Prover) -> None:
+        """All at once, until the diagrams find one within reach that no game comes to."""
+        unseen = self.games.unseen
+        while marks := list(unseen.values()):
+            if self._settle("marks", prover, coming_by(self.games, marks)):
+                return
+            if len(unseen) == len(marks):
+                break
+        refuted: set[Mark | None] = set()
+        for mark in marks:
+            if mark.sign in unseen and (
+                mark.within in refuted or self._settle(mark, prover, coming_by(self.games, [mark]))
+            ):
+                refuted.add(mark)
+
+    def unreached(self) -> tuple[list[Mark], list[Mark]]:
+        """The marks that are ruled out for every seating, and the others that none has come to."""
+        marks = list(self.games.unseen.values())
+        return [one for one in marks if one not in self._doubts], [
+            one for one in marks if one in self._doubts
+        ]
+
+    # Summing up
+
+    def _test(self, line: Line, title: str) -> str:
+        start = self.game.start(line.state.seats, name=self.link.mission.name)
+        return Playthrough(start, moves=[str(move) for move in line.moves()]).as_test(title)
+
+    def _answer(self, result: Result, title: str) -> Answer:
+        if type(result) is Line:
+            return Answer("yes", replay=self._test(result, title))
+        return Answer("unknown", result.reason) if type(result) is Unknown else Answer("no")
+
+    def _of_seating(self, seating: Seating) -> PartyProof:
+        win = self.wins[seating]
+        proof = PartyProof(
+            seating,
+            self._answer(win, f"{listed(seating)} can win"),
+            self._answer(self.traps[seating], "From here, no ending can be reached"),
+            self._answer(self.dooms.get(seating, Unknown("")), "From here, only losing endings remain"),
+        )
+        if type(win) is Line:
+            proof.crystals, proof.return_card = crystals_used(win.state), win.state.values[RETURN_CARD]
+        return proof
+
+    def _of_claim(self, claim: Claim) -> ClaimProof:
+        kind, name = "Against" if claim.is_always else "For", claim.title or f"line {claim.place.line}"
+        doubt = Unknown(self._doubts[claim]) if claim in self._doubts else None
+        shown = self._answer(self.games.claims.get(claim) or doubt, f"{kind} the claim: {name}")
+        verdict = _NEGATED[shown.verdict] if claim.is_always else shown.verdict
+        return ClaimProof(claim.title, claim.place, claim.is_always, replace(shown, verdict=verdict))
+
+    def _of_stop(self, stop: Stop) -> Finding:
+        """Its replay passes as far as the move that fails, which stands last as a comment."""
+        line, move, error, seating = stop
+        replay, hint = "", "play would stop here as soon as it begins"
+        if line:
+            start = self.game.start(seating, name=self.link.mission.name)
+            last = [f"# Play stops at: {move}"] if move else ["# Play stops as the question is shown"]
+            replay = test_block("Up to where play stops", start, [*map(str, line.moves()), *last])
+            hint = "a game can come to this, and play would stop here"
+        return Finding(
+            "play-stops", "error", error.message, error.place or self.link.mission.place, hint, replay=replay
+        )
+
+    def _summed_up(self) -> Proof:
+        seatings = [self._of_seating(one) for one in self.seatings]
+        claims = [self._of_claim(one) for one in self.link.mission.claims]
+        stops = [self._of_stop(one) for one in self.games.stops.values()]
+        refuted, undecided = self.unreached()
+        findings = list(stops)
+        if hopeless := tuple(one.party for one in seatings if one.winnable.verdict == "no"):
+            hint = "no game leads to an ending with `result: win`"
+            findings.append(
+                Finding(
+                    "unwinnable",
+                    "error",
+                    "the mission cannot be won",
+                    self.link.mission.place,
+                    hint,
+                    parties=hopeless,
+                )
+            )
+        findings += _merged(self.findings)
+        findings += [_false_claim(one) for one in claims if one.answer.verdict == "no"]
+        findings += never_reached(self.game, refuted, self.seatings[0] if len(self.seatings) == 1 else ())
+        doubt = Answer("unknown", self._doubts["stop"]) if "stop" in self._doubts else Answer("no")
+        whole = _of_party(seatings)
+        return Proof(
+            tuple(seatings),
+            tuple(_of_party(list(orders)) for _, orders in groupby(seatings, lambda one: set(one.party))),
+            whole.winnable,
+            whole.softlock,
+            Answer("yes", replay=stops[0].replay) if stops else doubt,
+            tuple(claims),
+            _names(refuted),
+            _names(undecided),
+            self._doubts[undecided[0]] if undecided else "",
+            tuple(findings),
+            tuple(self.link.unclued),
+        )
 
 
 def _names(marks: Iterable[Mark]) -> tuple[str, ...]:
     return tuple(mark.name for mark in marks)
 
 
-def _prove_for(make: Callable[[], Prover], proof: PartyProof, unseen: set[Mark], budget: Budget) -> None:
-    """Each question that runs into a limit is left unknown, and the next is tried."""
-    provers: list[Prover] = []
-    if reason := _limit_met(lambda: provers.append(make()), budget):
-        for answer in (proof.winnable, proof.softlock, proof.doomed, *proof.claims.values()):
-            answer.reason = reason
-        proof.unfinished = reason
-        return
-    (prover,) = provers
-    prover.doubt = _limit_met(prover.settle_faults, budget) or prover.doubt
-    proof.winnable.reason = _limit_met(prover.settle_winnable, budget) or proof.winnable.reason
-    proof.softlock.reason = _limit_met(prover.settle_softlock, budget) or proof.softlock.reason
-    for number in proof.claims:
-        if reason := _limit_met(lambda: prover.settle_claim(number), budget):  # noqa: B023
-            proof.claims[number].reason = reason
-    proof.unfinished = _limit_met(lambda: prover.settle_marks(unseen), budget) or prover.doubt
-    proof.doomed.reason = _limit_met(prover.settle_doom, budget) or proof.doomed.reason
-
-
-def _limit_met(work: Callable[[], object], budget: Budget) -> str:
-    try:
-        budget.check()
-        work()
-    except OutOfReachError as error:
-        return str(error)
-    except DDMemoryError:
-        return "the states do not fit into the memory that a proof may take"
-    except ContentError as error:
-        return f"play stops with an error ({error})"
-    return ""
-
-
 _NEGATED: dict[Verdict, Verdict] = {"yes": "no", "no": "yes", "unknown": "unknown"}
 
 
 def _overall(answers: Iterable[Answer], decisive: Verdict) -> Answer:
-    """One party with the decisive verdict settles it. The opposite needs them all."""
+    """One seating with the decisive verdict settles it. The opposite needs them all."""
     return min(answers, key=lambda answer: [decisive, "unknown", _NEGATED[decisive]].index(answer.verdict))
 
 
-def _merged(proofs: Sequence[PartyProof]) -> list[Finding]:
-    """A fault that several parties run into is told once."""
+def _of_party(seatings: Sequence[PartyProof]) -> PartyProof:
+    cheapest_first = sorted(seatings, key=lambda one: (one.crystals is None, one.crystals))
+    return PartyProof(
+        seatings[0].party,
+        _overall([one.winnable for one in cheapest_first], "no"),
+        _overall([one.softlock for one in seatings], "yes"),
+        _overall([one.doomed for one in seatings], "yes"),
+        cheapest_first[0].crystals,
+        cheapest_first[0].return_card,
+    )
+
+
+def _merged(findings: Sequence[Finding]) -> list[Finding]:
+    """A fault that several seatings run into is told once."""
     merged: dict[tuple[str, Place], Finding] = {}
-    for proof in proofs:
-        for finding in proof.findings:
-            first = merged.get((finding.code, finding.place), finding)
-            merged[finding.code, finding.place] = replace(first, parties=(*first.parties, proof.party))
+    for finding in findings:
+        first = merged.get((finding.code, finding.place))
+        merged[finding.code, finding.place] = (
+            replace(first, parties=first.parties + finding.parties) if first else finding
+        )
     return list(merged.values())
 
 
 def _false_claim(claim: ClaimProof) -> Finding:
     named = f'the claim "{claim.title}"' if claim.title else "this claim"
-    if claim.is_always:
-        hint = "there is a game in which it does not hold"
-    else:
-        hint = "it holds at no point of any game"
+    hint = (
+        "there is a game in which it does not hold" if claim.is_always else "it holds at no point of any game"
+    )
     return Finding("false-claim", "error", f"{named} is false", claim.place, hint, replay=claim.answer.replay)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import ContentError
-from .flows import AGAIN, ASK, RESET, YIELD, YOU, Flow, Frame, Jump, Result
+from .flows import AGAIN, ASK, RESET, STOP, YIELD, YOU, Flow, Frame, Jump, Result
 from .moves import Argument, Move
 from .text import listed
 
@@ -73,6 +73,29 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
             return
         at += 1
         outcome = step(state, env)
+
+
+def following(frame: Frame, result: Result) -> Frame | None:
+    """Where `run` would make its next step, given the same, if it would make one. A proof goes by this."""
+    flow, at, env, below = frame
+    stack: Frame | None = frame
+    if isinstance(result, Flow | tuple | list):
+        calls = (
+            result if isinstance(result, list) else [(result, env) if isinstance(result, Flow) else result]
+        )
+        for called, its_env in reversed(calls):
+            stack = called, 0, its_env, stack
+    elif isinstance(result, Jump):
+        stack = result.flow, 0, result.env, below
+    elif result is AGAIN:
+        stack = flow, at - 1, env, below
+    elif result is STOP:
+        stack = next((below for flow, _, _, below in unwound(frame) if flow.whole), None)
+    for unfinished in unwound(stack):
+        flow, at, _, _ = unfinished
+        if flow.steps[at] is not None:
+            return unfinished
+    return None
 
 
 def settle(state: State) -> Sequence[Move]:

@@ -85,7 +85,7 @@ class Approach(NamedTuple):
     attribute: Attribute
 
     def begin(self, seat: int, *, all_may_help: bool = False) -> Call:
-        return _CHECK, (seat, PUBLIC, self, all_may_help)
+        return CHECK_FLOW, (seat, PUBLIC, self, all_may_help)
 
     def difficulty(self, state: State, seat: int) -> int:
         return int(self.check.difficulty(state, read_by(seat, self.env)))
@@ -161,4 +161,4 @@ def _note_result(state: State, env: Env) -> None:
 
 
 _NOTE_RESULT = Flow("a result", _note_result)
-_CHECK = Flow("a check", _begin, _follow_outcome)
+CHECK_FLOW = Flow("a check", _begin, _follow_outcome)

@@ -24,6 +24,7 @@ from .using import UseSomething
 words = Vocabulary(contexts={"fight": "in a conflict, a power, a `use` or an `on check`"})
 
 DEALT = BUILT_IN.per_seat("the damage just dealt", 0)
+DEALT_BY_ALL = BUILT_IN.one("the damage just dealt to the group's foe", 0)
 # A group conflict's progress lies in variables: in its frame, it would multiply the points to prove.
 GROUP_FIGHT = BUILT_IN.one("the group conflict", 0)
 FOE = BUILT_IN.one("the group's foe", 0)  # its life and damage
@@ -46,12 +47,11 @@ class Conflict:
         life = max(1, self.life(state, env)) if self.life else None
         offers = tuple((check, its_env) for check in self.checks)
         if not self.is_group:
-            state.values[DEALT + env[YOU]] = 0
+            state.values[_dealt_by(state, env[YOU])] = 0
             return _FIGHT, (env[YOU], PUBLIC, Fight(self, offers, life))
         state.nest(GROUP_FIGHT, (FOE, ACTED))
         state.values[FOE], state.values[ACTED] = (life, 0), 0
-        for seat in range(len(state.seats)):
-            state.values[DEALT + seat] = 0
+        state.values[DEALT_BY_ALL] = 0
         title = state.tr("Group conflict: {}", self.title) if self.title else state.tr("Group conflict")
         state.announce(title, its_env)
         return _GROUP_FIGHT, (env[YOU], PUBLIC, Fight(self, offers))
@@ -165,8 +165,9 @@ class _GroupTurn(Turn):
         return STOP
 
 
-def _dealt(state: State, seat: int) -> int:
-    return int(state.values[DEALT + seat])
+def _dealt_by(state: State, seat: int) -> int:
+    """The variable for the seat's damage."""
+    return DEALT_BY_ALL if state.values[GROUP_FIGHT] else DEALT + seat
 
 
 def _wound(state: State, life: int, before: int, dealt: int) -> int:
@@ -178,27 +179,27 @@ def _wound(state: State, life: int, before: int, dealt: int) -> int:
 
 def _foe_now(state: State) -> tuple[int, int]:
     life, before = state.values[FOE] or (0, 0)
-    return life, _wound(state, life, before, state.total(_dealt, range(len(state.seats))))
+    return life, _wound(state, life, before, state.values[DEALT_BY_ALL])
 
 
 def _tally(state: State, env: Env) -> Result:
     seat, _, fight, was_check, _ = env
     if fight.conflict.is_group:
         return _tally_of_the_group(state, fight, env)
+    dealt = _dealt_by(state, seat)
     if fight.life:
-        fight = fight._replace(damage=_wound(state, fight.life, fight.damage, _dealt(state, seat)))
+        fight = fight._replace(damage=_wound(state, fight.life, fight.damage, state.values[dealt]))
         is_won, goes_on = fight.damage == fight.life, True
     else:
         is_won = was_check and state.values[PASSED + seat]
         goes_on = fight.conflict.until_passed or not was_check
-    state.values[DEALT + seat] = 0
+    state.values[dealt] = 0
     return fight.victory() if is_won else Jump(_FIGHT, (seat, PUBLIC, fight)) if goes_on else None
 
 
 def _tally_of_the_group(state: State, fight: Fight, env: Env) -> Result:
     life, damage = state.values[FOE] = state.fact(_foe_now)
-    for seat in range(len(state.seats)):
-        state.values[DEALT + seat] = 0
+    state.values[DEALT_BY_ALL] = 0
     if damage < life:
         return Jump(_GROUP_TURN, (env[YOU], PUBLIC, fight))
     state.unnest(GROUP_FIGHT, (FOE, ACTED))
@@ -298,4 +299,4 @@ words.passage(
 @words.instruction("damage <amount>", {"amount": AMOUNT}, where=("fight",), printed="Deal {amount} damage.")
 def damage(amount: Getter) -> Step:
     """Deal damage to the foe that you are fighting."""
-    return lambda state, env: state.add(DEALT + env[YOU], max(0, amount(state, env)))
+    return lambda state, env: state.add(_dealt_by(state, env[YOU]), max(0, amount(state, env)))

@@ -205,7 +205,7 @@ def _act(state: State, seat: int, call: Call) -> Result:
     return AGAIN
 
 
-class _CheckOnACard(TakeCheck):
+class CheckOnACard(TakeCheck):
     reads_env = False
 
     def offered(self, state: State, env: Env, seat: int) -> dict[Move, Approach]:
@@ -366,7 +366,7 @@ def _turn_to_read(state: State, env: Env) -> Result:
     return YIELD
 
 
-READ, EXPLORE, CHECK, GIVE, WAIT, LEAVE = Read(), Explore(), _CheckOnACard(), GiveOnAVisit(), Wait(), Leave()
+READ, EXPLORE, CHECK, GIVE, WAIT, LEAVE = Read(), Explore(), CheckOnACard(), GiveOnAVisit(), Wait(), Leave()
 USE = _UseOnAVisit()
 _OF_A_VISIT = CHECK, EXPLORE, USE, WAIT, GIVE, LEAVE
 ACTION_STEP = ActionStep(*_OF_A_VISIT)

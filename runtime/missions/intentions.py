@@ -1,10 +1,12 @@
 """What a writer tells `questwright prove`. None of it changes how a mission plays."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..common.control import CONDITION
 from ..kernel.errors import Place
-from ..kernel.flows import Flow, Getter, Step
+from ..kernel.flows import Env, Flow, Getter
+from ..kernel.state import State
 from ..words.slots import Label
 from ..words.vocabulary import Body, Vocabulary
 from .agents import MISSION
@@ -35,6 +37,11 @@ def possibly(condition: Getter, place: Place, title: str = "") -> Claim:
 
 
 @words.instruction("fateful", where=MISSION, body=Body.INLINE)
-def fateful(body: Flow) -> Step:
+@dataclass(eq=False)
+class Fateful:
     """Run the block. It may cost the players their win, and `prove` is not to warn of that."""
-    return lambda state, env: body
+
+    body: Flow
+
+    def __call__(self, state: State, env: Env) -> Flow:
+        return self.body

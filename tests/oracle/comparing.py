@@ -36,7 +36,7 @@ def _judged(question, answer, is_so):
 
 def _seatings(proof, truth):
     """A seating may be left unknown where another has settled the matter."""
-    by_name = {",".join(one.party): one for one in proof.parties}
+    by_name = {",".join(one.party): one for one in proof.seatings}
     if by_name.keys() != truth.winnable.keys():
         return Result("seatings", WRONG, f"the prover has {', '.join(by_name)}")
     wrong = [

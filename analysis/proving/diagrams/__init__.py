@@ -1,6 +1,6 @@
-"""Stage 2: answer a question about all games at once, with binary decision diagrams.
+"""Answer a question about all games at once, with binary decision diagrams.
 
-`effects` and `trading` sum up each action as a relation between `sets` of states, in the `ordering` of their
-variables. A `model` hides most variables, lets readers `overlap` only where that matters, and sums up whole
-`visits`, by `stages`. `search` works back from a goal, and shows more variables where it must.
+`effects` sums up what a stack does until it waits, as a relation in a `space` of states whose variables have
+an `ordering`. `machine` says which stack goes next. A `model` hides most variables, and a `search` shows more
+where it must.
 """

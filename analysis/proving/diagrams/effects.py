@@ -1,200 +1,209 @@
-"""Sum up each action's graph as relations: what it can make of any state."""
+"""Sum up what a stack does from a point until it waits, as a relation: what it can make of any state."""
 
 from __future__ import annotations
 
-import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from ....runtime.missions.locations import Location
-from ..story.actions import Action
-from ..story.graph import Detour, Exit, Footprint, Graph, Point, points_from
-from ..story.seats import Conditions
-from ..story.terms import Special, Tone
-from ..story.tracing import OutOfReachError, Row, Variable
+from ....runtime.missions.attempts import PARTS, RESULT
+from ..tracing.linking import Mark
+from ..tracing.outline import NONE, Outline, Variables
+from ..tracing.program import Edge, Point
+from ..tracing.tails import Tail
+from ..tracing.tracer import Derived, Kind, Row, Trace, Variable, within
 from .ordering import in_order
-from .overlap import clashes
-from .sets import NEXT, NOW, ORIGIN, Fields, Relation, Set, Space
+from .space import NEXT, Relation, Set, Space
 
 
-class Effect(NamedTuple):
-    action: Action
-    tones: frozenset[Tone]
-    relation: Relation
-    reads: Fields
+class Rules(NamedTuple):
+    """Which game is meant."""
 
-
-class Sighting(NamedTuple):
-    """The states from which an action comes by a mark."""
-
-    action: Action
-    tones: frozenset[Tone]
-    states: Set
-    reads: Fields
-
-
-class _Summary(NamedTuple):
-    exits: dict[frozenset[Tone], Relation]
-    sightings: dict[tuple[Any, frozenset[Tone]], Set]
-    reads: Fields
+    lenient: bool = True  # it allows at least all that the game allows; otherwise at most
+    ideal: bool = False  # agents who have lost control can be brought back
+    guessing: bool = False
+    restarting: bool = False
+    sparing: bool = False
+    sought: frozenset[Mark] = frozenset()  # a game may stop on coming to one of these
 
 
 class Effects:
-    def __init__(self, graph: Graph) -> None:
-        self.story = story = graph.story
-        self.conditions = {here: Conditions.at(story, here) for here in graph.actions}
-        story.tracer.finish()
-        listed = [action for actions in graph.actions.values() for action in actions]
-        prints = {action: Footprint.of(points_from(action.points)) for action in listed}
-        self.space = space = Space(in_order(story, prints), story.tracer.budget)
-        self._fleeting = fleeting = space.fields_of(story.fleeting)
-        self.scratch = {
-            here: space.fields_of(variable for (at, _), variable in story.locals.items() if at is here)
-            - fleeting
-            for here in graph.actions
+    def __init__(self, outline: Outline, also_read: Iterable[Derived]) -> None:
+        self.outline, self.program = outline, outline.program
+        program, probe = self.program, self.program.probe
+        self.holds, self.of_edge, self.best_of = (
+            cache(self._holds),
+            cache(self._of_edge),
+            cache(self._best_of),
+        )
+        self._of_rows, self._add = cache(self._of_rows_of), cache(self._added)
+        self._listed, self.in_space = cache(self._listed_by), cache(self._in_space)
+        self.written = cache(self._written)
+        untracked = [one for one in probe.variables.made if one.kind is Kind.UNTRACKED]
+        self._ideal = frozenset(program.crystals.ideal)
+        # An untracked variable is sure to have one value only until it has been read.
+        self._is_stale = {
+            one: probe.variables.extra(f"{one.name} has been read", False, Kind.FLEETING, [True])
+            for one in untracked
+            if one not in self._ideal
         }
-        self._edges = cache(self._edges_of)
-        self.at: dict[Location | None, list[Effect]] = {here: [] for here in graph.actions}
-        self.sightings: dict[Any, list[Sighting]] = defaultdict(list)
-        self._fight = cache(self._fight_of)
-        self._fights_begun: set[Point] = set()
-        for action in listed:
-            exits, sightings, reads = self._sum_up(action.points, self._fleeting)
-            self.at[action.here] += [Effect(action, tones, one, reads) for tones, one in exits.items()]
-            for (mark, tones), states in sightings.items():
-                if states.satisfiable():
-                    self.sightings[mark].append(Sighting(action, tones, states, reads))
-        self.clashes = {here: clashes(story, actions) for here, actions in graph.actions.items()}
+        self.stale = frozenset(self._is_stale.values())
+        read = NONE.union(*map(outline.read_by, program.traces), *map(outline.sources, also_read))
+        unneeded = (
+            {one for one in probe.variables.indices if one not in read} - {program.here} - outline.offers
+        )
+        unneeded |= {one for one, slot in outline.slots.items() if one is not slot}
+        self.space = Space([one for one in in_order(outline) if one not in unneeded], program.tracer.budget)
+        self.untracked = self.space.variables.intersection(untracked)
+        self._tracked = self.space.variables - self.untracked
+        self.fleeting = frozenset(one for one in self.space.variables if one.kind is Kind.FLEETING)
+        self._rough = (
+            NONE if program.detail.follows_checks else self.in_space(frozenset(probe.variables.at(*PARTS)))
+        )
+        self._lenient = self.space.holds(probe.modes.lenient, True)
 
-    def _edges_of(self, point: Point) -> list[tuple[Any, Special | None, Relation]]:
-        groups: dict[tuple[Any, Special | None], list[Row]] = defaultdict(list)
-        for row in point.rows:
-            special = next((mark for mark in row.marks if isinstance(mark, Special)), None)
-            groups[row.result, special].append(row)
-        return [(target, special, self._joined(rows)) for (target, special), rows in groups.items()]
+    def _in_space(self, variables: Variables) -> Variables:
+        return self.space.variables.intersection(self.outline.slots.get(one, one) for one in variables)
 
-    def _joined(self, rows: list[Row]) -> Relation:
-        space = self.space
-        by_writes: dict[tuple[Variable, ...], Set] = {}
-        for row in rows:
-            pairs = space.guard(row.reads)
-            for variable, value in row.writes.items():
-                pairs &= space.holds(variable, value, NEXT)
-            written = tuple(row.writes)
-            by_writes[written] = by_writes[written] | pairs if written in by_writes else pairs
-        writes = space.fields_of(variable for written in by_writes for variable in written)
-        return Relation(
-            space.union(
-                pairs & space.same(writes - space.fields_of(written), NOW, NEXT)
-                for written, pairs in by_writes.items()
-            ),
-            writes,
+    def _written(self, variables: Variables) -> Variables:
+        return self.in_space(variables) | self.stale
+
+    def sources(self, variables: Iterable[Variable]) -> Variables:
+        return self.in_space(NONE.union(*map(self.outline.sources, variables)))
+
+    def _holds(self, variable: Variable, value: Any) -> Set:
+        if not isinstance(variable, Derived):
+            return self.space.holds(self.outline.slots.get(variable, variable), value)
+        states = self.space.union(
+            [self.guard(row.reads.items()) for row in variable.trace.rows.get(value, ())]
+        )
+        supposed = dict([variable.supposing] if variable.supposing else [])
+        return self.space.fixed(
+            states, {one: value for one, value in supposed.items() if one in self.space.bits}
         )
 
-    def _sum_up(self, starts: list[Point], fleeting: Fields) -> _Summary:
-        """`fleeting` are the fields that are at their initial value before and after."""
-        space, points = self.space, points_from(starts, detours=False)
-        footprint = Footprint.of(with_fights := points_from(starts))
-        touched = space.fields_of((*footprint.reads, *footprint.writes))
-        fleeting &= touched
-        edges: dict[Any, Any] = {}
-        for point in points:
-            edges[point] = self._edges(point)
-            for detour in [target for target, _, _ in edges[point] if isinstance(target, Detour)]:
-                edges[detour] = [(detour.then, None, one) for one in self._fight(detour.inner).exits.values()]
-        writes = space.fields_of(footprint.writes) - fleeting
-        if any(point.is_group_turn for point in with_fights):
-            writes |= frozenset(field for field in touched if field.is_share)
-        if any(special is Special.STUCK for listed in edges.values() for _, special, _ in listed):
-            edges = self._with_specials(edges, frozenset(field for field in touched if field.is_share))
-        for turn in reversed([point for point in points if point.is_group_turn]):
-            edges[turn] = [(turn, None, self._exchange(turn, edges, writes | fleeting)), *edges[turn]]
-        start = space.same(writes, ORIGIN, NOW) & space.single({}, fleeting)
-        summary = _Summary({}, defaultdict(lambda: space.nothing), touched - fleeting)
-        for target, states in self._spread(dict.fromkeys(starts, start), edges).items():
-            if isinstance(target, Exit):
-                summary.exits[target.tones] = space.relation(space.without(states, fleeting), writes)
-                continue
-            for key, guard in self._marked(target):
-                origins = space.without(states & guard, writes | fleeting)
-                summary.sightings[key] |= space.renamed(origins, writes, ORIGIN, NOW)
-        return summary
+    def guard(self, reads: Iterable[tuple[Variable, Any]]) -> Set:
+        result = self.space.everything
+        for variable, value in reads:
+            result &= self.holds(variable, value)
+        return result
 
-    def _marked(self, point: Point | Detour) -> Iterator[tuple[tuple[Any, frozenset[Tone]], Set]]:
-        if isinstance(point, Detour):
-            for (mark, tones), guard in self._fight(point.inner).sightings.items():
-                yield (mark, tones | point.then.tones), guard
-            return
-        rows: dict[Any, list[Row]] = defaultdict(list)
-        for row in point.rows:
-            for mark in row.marks:
-                if not isinstance(mark, Special):
-                    rows[mark, row.result.tones].append(row)
-        for key, marked in rows.items():
-            yield key, self.space.union(self.space.guard(row.reads) for row in marked)
+    def settled(self, relation: Relation, *, goes_stale: bool = False) -> Relation:
+        """What is sure of the crystals is that agents can pay. What is possible is anything."""
+        space, (pairs, writes, reads) = self.space, relation
+        untracked = reads & self.untracked
+        if not untracked and self._rough.isdisjoint(reads | writes):
+            return relation
+        sure = space.fixed(pairs, {one: one.initial for one in untracked & self._ideal})
+        flags = frozenset(self._is_stale[one] for one in untracked - self._ideal) if goes_stale else NONE
+        sure &= space.meet((flag, False) for flag in flags)
+        possible = space.without(space.without(pairs, untracked | self._rough), writes & self._rough, NEXT)
+        pairs = self._lenient.ite(
+            possible & space.meet(((one, 0) for one in writes & self._rough), NEXT), sure
+        )
+        pairs &= space.meet(((flag, True) for flag in flags), NEXT)
+        return Relation(
+            pairs, writes | flags, (reads - self._ideal) | flags | {self.program.probe.modes.lenient}
+        )
 
-    def _fight_of(self, start: Point) -> _Summary:
-        if start in self._fights_begun:  # and not finished, or the cache would have it
-            raise OutOfReachError("a group conflict can start again within itself")
-        self._fights_begun.add(start)
-        upshot = self.story.locals[start.node.here, "upshot"]
-        return self._sum_up([start], self._fleeting - self.space.fields_of([upshot]))
+    def by_rules(self, relation: Relation, rules: Rules) -> Relation:
+        space, modes = self.space, self.program.probe.modes
+        switches = {modes.lenient: rules.lenient, modes.guessing: rules.guessing}
+        switches |= {modes.sparing: rules.sparing, modes.restarting: rules.restarting}
+        pairs = space.fixed(
+            relation.pairs, {one: switches[one] for one in relation.reads.intersection(switches)}
+        )
+        if modes.sought in relation.reads:
+            sought = space.where(modes.sought, lambda one: one is None or one in rules.sought)
+            pairs = space.joined(pairs, sought, frozenset([modes.sought]))
+        return Relation(pairs, relation.writes, relation.reads.difference(modes))
 
-    def _exchange(self, turn: Point, edges: dict[Point, Any], writes: Fields) -> Relation:
-        """From a fight's turn to the next, in one step. It saves going through every point for each blow."""
-        space = self.space
-        cut = {
-            point: [(None if target is turn else target, *rest) for target, *rest in listed]
-            for point, listed in edges.items()
+    def _best_of(self, check: Relation) -> Relation:
+        """A success is all that is counted on, where there is one to be had. That depends on far less."""
+        (result,) = self.program.probe.variables.at(RESULT)
+        if not self._rough or result not in check.writes or "success" not in result.values:
+            return check
+        success = check.pairs & self.space.holds(result, "success", NEXT)
+        pairs = success | check.pairs & ~self.space.without(success, check.writes, NEXT)
+        return check._replace(pairs=pairs)
+
+    def writing(self, writes: Iterable[tuple[Variable, Any]]) -> Relation:
+        slots = self.outline.slots
+        kept = {
+            slot: value
+            for variable, value in writes
+            if (slot := slots.get(variable, variable)) in self._tracked
         }
-        back = self._spread({turn: space.same(writes, ORIGIN, NOW)}, cut).get(None, space.nothing)
-        return space.relation(back, writes)
+        return Relation(self.space.meet(kept.items(), NEXT), frozenset(kept))
 
-    def _spread(self, sets: dict[Any, Set], edges: dict[Point, Any]) -> dict[Any, Set]:
-        space, points = self.space, list(edges)
-        rank = {point: index for index, point in enumerate(points)}
-        due = sorted((0, rank[point]) for point in sets)
-        waiting = set(sets)
-        while due:
-            sweep, index = heapq.heappop(due)
-            waiting.remove(point := points[index])
-            for loop in [relation for target, _, relation in edges[point] if target is point]:
-                while (more := sets[point] | space.after(sets[point], loop)) != sets[point]:
-                    sets[point] = more
-            for target, _, relation in edges[point]:
-                old = sets.get(target, space.nothing)
-                if (new := old | space.after(sets[point], relation)) != old:
-                    sets[target] = new
-                    if target in rank and target not in waiting:
-                        waiting.add(target)
-                        heapq.heappush(due, (sweep + (rank[target] <= index), rank[target]))
-        return sets
+    def _added(self, variable: Variable, amounts: Sequence[int]) -> Set:
+        space, sums = (
+            self.space,
+            ((old, within(variable, old + more)) for old in variable.values for more in amounts),
+        )
+        return space.union(
+            [space.holds(variable, old) & space.holds(variable, new, NEXT) for old, new in set(sums)]
+        )
 
-    def _with_specials(self, edges: dict[Point, Any], shares: Fields) -> dict[Point, Any]:
-        """In a group conflict, trading is free at first; and the group is stuck if it has no way out."""
-        space = self.space
-        edges = {
-            point: [
-                (target, special, Relation(relation.pairs, shares) if special is Special.TRADE else relation)
-                for target, special, relation in listed
-            ]
-            for point, listed in edges.items()
-        }
-        ways_out = dict.fromkeys(edges, space.nothing)
-        while True:
-            before = dict(ways_out)
-            for point in reversed(edges):
-                ways_out[point] = space.union(
-                    space.before(ways_out.get(target, space.everything), relation)
-                    for target, special, relation in edges[point]
-                    if special not in (Special.STUCK, Special.GIVEN_UP)
+    def _of_rows_of(self, trace: Trace, result: Any) -> Relation:
+        space, by_writes = self.space, defaultdict[Variables, list[Set]](list)
+        reads: set[Variable] = set()
+        for row in trace.rows[result]:
+            pairs, writes, _ = self.writing(_writes_of(row).items())
+            added = self._tracked.intersection(row.adds)
+            for variable in added:
+                pairs &= self._add(variable, row.adds[variable])
+            by_writes[writes | added].append(pairs & self.guard(row.reads.items()))
+            reads.update(row.reads, added)
+        pairs, writes, _ = space.either(
+            [Relation(space.union(sets), writes) for writes, sets in by_writes.items()]
+        )
+        return self.settled(Relation(pairs, writes, self.sources(reads)), goes_stale=True)
+
+    def _of_edge(self, edge: Edge) -> Relation:
+        pairs, writes, reads = self._of_rows(edge.trace, edge.result)
+        if self.outline.is_rough_overflow(edge.result):
+            return Relation(self.space.nothing)
+        own = self.writing(edge.writes)
+        gate = self.settled(
+            Relation(self.guard(edge.gates), NONE, self.sources(one for one, _ in edge.gates))
+        )
+        pairs = self.space.without(pairs, writes & own.writes, NEXT) & own.pairs & gate.pairs
+        return Relation(pairs, writes | own.writes, reads | gate.reads)
+
+    def skipping(self, tails: Iterable[Tail]) -> Relation:
+        """Take these as done."""
+        wait = self.program.wait
+        return self.writing(
+            one
+            for tail in tails
+            for one in (wait(tail.owner, None) if isinstance(tail, Point) else [(tail, 0)])
+        )
+
+    def listed(self, edges: Sequence[Edge]) -> tuple[Relation, Relation]:
+        """Where a question has a move; and where its moves cannot even be listed."""
+        offered, broken, reads = list[Set](), list[Set](), set[Variable]()
+        asked = self.program.probe.was_asked
+        results = defaultdict[tuple[Trace, Any], list[Any]](list)
+        for edge in edges:
+            if not self.outline.is_rough_overflow(edge.result):
+                results[edge.trace, tuple(gate for gate in edge.gates if gate[0] is not asked)].append(
+                    edge.result
                 )
-            if before == ways_out:
-                break
-        for point, listed in edges.items():
-            for index, (target, special, (pairs, writes)) in enumerate(listed):
-                if special is Special.STUCK:
-                    listed[index] = target, special, Relation(pairs & ~ways_out[point], writes)
-        return edges
+        for (trace, gates), its_results in results.items():
+            its_offered, its_broken = self._listed(trace, tuple(its_results))
+            offered.append(its_offered & self.guard(gates))
+            broken.append(its_broken & self.guard(gates))
+            reads.update(self.in_space(self.outline.read_by(trace)), self.sources(one for one, _ in gates))
+        return tuple(Relation(self.space.union(sets), NONE, frozenset(reads)) for sets in (offered, broken))
+
+    def _listed_by(self, trace: Trace, results: tuple[Any, ...]) -> tuple[Set, Set]:
+        rows = [row for result in results for row in trace.rows[result]]
+        guards = {tuple(row.reads.items())[: row.guard] for row in rows if row.guard is not None}
+        broken = [self.guard(row.reads.items()) for row in rows if row.guard is None]
+        return self.space.union([self.guard(one) for one in guards]), self.space.union(broken)
+
+
+def _writes_of(row: Row) -> dict[Variable, Any]:
+    return {one: one.initial for cleared in row.cleared for one in cleared.values()} | row.writes

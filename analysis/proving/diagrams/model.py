@@ -1,214 +1,230 @@
-"""The story as seen through some of its variables. The others are hidden, and may have any value at any step.
-
-What is *possible* here includes all that can happen. What is *sure* happens whatever the hidden values are.
-"""
+"""A mission as seen through some of its variables. The others are hidden, and may have any value at any step."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache, partial
+from itertools import chain
+from typing import Any
 
+from ....runtime import Place, State
 from ....runtime.common.endings import Ending
-from ....runtime.missions.agents import AWAY, CAPTAIN
-from ....runtime.missions.travel import DESTINATION
-from ..story.actions import Action
-from ..story.terms import Here, Phase, Tone, Tones
-from .effects import Effect, Effects
-from .sets import NEXT, NOW, Field, Fields, Relation, Set, Valuation
-from .stages import Stages
-from .trading import Trading
-from .visits import Step, Visit
-
-# By question, the fields that settled it for the last party: each a variable's name, and whether its share.
-Hints: TypeAlias = dict[object, set[tuple[str, bool]]]
-
-
-class Region(NamedTuple):
-    """States between visits, and for each location those from the journey there to the transition."""
-
-    between: Set
-    within: dict[Here, Set]
+from ....runtime.kernel.flows import Flow
+from ....runtime.kernel.machine import TABLE, unwound
+from ....runtime.missions import mission
+from ....runtime.missions.agents import AWAY, CAPTAIN, HELD
+from ....runtime.missions.conflicts import ACTED, DEALT, DEALT_BY_ALL, FOE, GROUP_FIGHT
+from ....runtime.missions.locations import HERE
+from ....runtime.missions.mission import RUN
+from ....runtime.missions.travel import DESTINATION, LEAVING
+from ..tracing.outline import Outline, Reach, Variables
+from ..tracing.program import Halt, Program
+from ..tracing.tails import Tails, is_idle
+from ..tracing.tracer import Beyond, Derived, Kind, Variable
+from .effects import Effects, Rules
+from .machine import Part, Room, last_distinct_run
+from .space import NEXT, Relation, Set
+from .sums import Sums, Terms
+from .visits import Moves, Visit
 
 
-class Models:
-    """What the models of one story share. Most locations look the same in each, and are worked out once."""
+class Diagrams:
+    """What the models for one size of party share."""
 
-    def __init__(self, effects: Effects) -> None:
-        self.effects = effects
-        self.space, self.story = space, story = effects.space, effects.story
-        self.stages = Stages(space, story)
-        self.visiting, self.onward = self.stages.visiting, self.stages.onward
-        self.entered = self.phase(lambda one: one in (Phase.VISIT, Phase.TRANSITION))
-        self.clean = {here: space.single({}, scratch) for here, scratch in effects.scratch.items()}
-        always = [CAPTAIN, DESTINATION, *(AWAY + seat for seat in range(len(story.seats)))]
-        always += [location.status for location in story.rules.locations]
-        self.least = space.fields_of([story.phase, *(story.variables[index] for index in always)])
-        self.of, self.step, self.visit = lru_cache(4)(self._of), cache(self._step), cache(self._visit)
-        self.trade = Trading(effects).at
-        self.kept = space.fields_of(story.variables[index] for index in story.kept)
-        self.touched = {
-            here: frozenset[Field]().union(*(one.reads for one in listed if one.action.kind != "give up"))
-            for here, listed in effects.at.items()
-        }
-        self._ready = self._ready_to_go()
-
-    def _ready_to_go(self) -> Set:
-        """Everyone is back for each journey, unless the prologue or a use can remove them."""
-        space, story = self.space, self.story
-        away = space.fields_of(story.variables[AWAY + seat] for seat in range(len(story.seats)))
-        effects = [one for listed in self.effects.at.values() for one in listed]
-        may_lack = any(one.action.kind in ("open", "use") and one.relation.writes & away for one in effects)
-        return space.holds(story.phase, Phase.REST) & (
-            space.everything if may_lack else space.single({}, away)
+    def __init__(self, program: Program, conditions: Mapping[object, Derived]) -> None:
+        outline = Outline(program)
+        self.program, self.effects = program, Effects(outline, conditions.values())
+        self.conditions = conditions
+        self.space = space = self.effects.space
+        self.sums, self._tails = Sums(self.effects), Tails(outline)
+        self._room = cache(partial(Room, self.sums))
+        probe, at = program.probe, program.probe.variables.at
+        self.run = probe.variables.variable(RUN)
+        also = [self.effects.holds(one, value) for one in conditions.values() for value in one.values]
+        whole = (self._room(reach, frozenset(), frozenset()) for reach in outline.reaches)
+        self.last_run = (
+            last_distinct_run(self.sums, whole, also) if mission.run in program.link.built_ins else 1
         )
+        seats = range(len(probe.seats))
+        always = [
+            program.here,
+            program.outcome,
+            *program.stacks.values(),
+            *outline.offers,
+            program.crystals.are_all_lost,
+        ]
+        always += chain(*((chair.is_busy, chair.is_broken_off) for chair in probe.chairs))
+        always += at(CAPTAIN, GROUP_FIGHT, *(base + seat for base in (AWAY, HELD) for seat in seats))
+        self.control = space.variables.intersection(always)
+        self.presence = frozenset(at(*(AWAY + seat for seat in seats)))
+        self.least = self.control | space.variables.intersection(
+            at(DESTINATION, LEAVING, ACTED, FOE, DEALT_BY_ALL, *(DEALT + seat for seat in seats))
+        )
+        self.within_a_move = self.effects.fleeting | {*probe.latches, program.outcome}
+        self.lasting = space.variables & outline.lasting
+        self.model = lru_cache(8)(self._model)
+        self.relation, self.finishable = cache(self._relation), cache(self._finishable)
+        self.reduced, self.moves = cache(self._reduced), cache(partial(Moves, self))
 
-    def phase(self, test: Callable[[Any], object]) -> Set:
-        return self.space.where(self.story.phase, test)
-
-    def endings(self, *results: str) -> Region:
-        return Region(self.phase(lambda one: isinstance(one, Ending) and one.result in results), {})
-
-    def _of(self, visible: Fields) -> Model:
+    def _model(self, visible: Variables) -> Model:
         return Model(self, visible)
 
-    def _step(self, effect: Effect, visible: Fields, guard: Set) -> Step | None:
-        space, (pairs, writes) = self.space, effect.relation
-        exact = space.without(pairs & guard, writes - visible, NEXT)
-        writes &= visible
-        if not (exact & ~space.same(writes, NOW, NEXT)).satisfiable():
-            return None
-        possible = space.without(exact, effect.reads - visible)
-        hidden = frozenset() if possible == exact else effect.reads - visible
-        return Step(effect.action, effect.tones, Relation(exact, writes), Relation(possible, writes), hidden)
+    def room(self, reach: Reach, visible: Variables) -> Room:
+        """Without what does not matter to the visible variables."""
+        story, tails = visible - self.control, self._tails
+        edges = ((point, edge) for point in reach.waiting for edge in point.ways)
+        needless = frozenset(
+            edge for point, edge in edges if edge.action and is_idle(tails.of_edge(point, edge), story)
+        )
+        return self._room(reach, tails.idle([*reach.waiting, *reach.offers], story), needless)
 
-    def _visit(self, here: Here, steps: tuple[Step, ...]) -> Visit:
-        start = self.clean[here] & (self._ready if here else ~self.visiting)
-        return Visit(self.stages, steps, start, self.effects.scratch[here])
+    def outcomes(self, test: Any) -> Set:
+        return self.space.where(self.program.outcome, test)
+
+    def endings(self, *results: str) -> Set:
+        return self.outcomes(lambda one: isinstance(one, Ending) and one.result in results)
+
+    def halts(self, *halts: Halt) -> Set:
+        return self.outcomes(lambda one: one in halts)
+
+    @cached_property
+    def beyond(self) -> Set:
+        return self.outcomes(lambda one: type(one) is Beyond)
+
+    def _reduced(self, relation: Relation, hidden: Variables, surely: bool) -> Relation:
+        """Without the hidden variables."""
+        space, (pairs, writes, reads) = self.space, relation
+        return Relation((space.whatever if surely else space.without)(pairs, hidden), writes, reads - hidden)
+
+    def _finishable(self, moves: Moves, visit: Visit, only_wins: bool) -> Set:
+        is_fine = self.space.holds(self.program.outcome, None) | self.endings(
+            "win", *[] if only_wins else ["loss"]
+        )
+        return moves.sure_of(
+            visit.anywhere & ~moves.room.inside & is_fine, visit.anywhere & moves.room.inside
+        )
+
+    def line_that_writes(self, index: int, ran: set[Flow]) -> Place | None:
+        """A line of one of these blocks that changes the variable."""
+        outline, lines = self.effects.outline, self.program.link.lines
+        variables = set(self.program.probe.variables.at(index))
+        for point in self.program.points.values():
+            if any(
+                not variables.isdisjoint(outline.changed_by(edge.trace, edge.result)) for edge in point.ways
+            ):
+                frames = [
+                    (flow, at - (depth > 0)) for depth, (flow, at, _, _) in enumerate(unwound(point.frame))
+                ]
+                if (first := next((one for one in frames if one in lines), None)) and first[0] in ran:
+                    return lines[first]
+        return None
+
+    def _relation(self, part: Part, terms: Terms) -> Relation:
+        """The runs that are all alike count as one."""
+        relation = part.relation(terms)
+        space, run, last = self.space, self.run, self.last_run
+        if run not in relation.writes:
+            return relation
+        runs = [space.holds(run, one) & space.holds(run, min(one, last), NEXT) for one in run.values]
+        return space.then(relation, Relation(space.union(runs), frozenset([run]), frozenset([run])))
 
 
 class Model:
-    def __init__(self, models: Models, visible: Fields) -> None:
-        """A visit's own fields are always visible."""
-        self.models, self.visible = models, visible
-        self.space, self.visiting, self.scratch = models.space, models.visiting, models.effects.scratch
-        self._guards = {here: self._guards_at(here) for here in self.scratch}
-        shares = frozenset(field for field in visible if field.is_share)
-        # What a location has nothing to do with is traded in the transition, where anything goes.
-        self.loose = {here: shares - models.touched[here] - models.kept for here in self.scratch}
-        self.loose[None] = frozenset()
-        self.steps = {here: list(self._steps_at(here)) for here in self.scratch}
-        self.start = self.space.single({}, visible)
-        self.reached, self.inside = cache(self._reached), cache(self._inside)
-        self.visit = cache(self._visit)
+    def __init__(self, diagrams: Diagrams, visible: Variables) -> None:
+        self.diagrams, self.visible, self.space = diagrams, visible, diagrams.space
+        self.rooms = [
+            diagrams.room(reach, visible) for reach in diagrams.effects.outline.reaches
+        ]  # between visits comes first
+        self.moves = cache(self._moves)
+        self._by_location = {room.here: room for room in self.rooms}
+        self._patterns, self.waiting = cache(self.space.pattern), cache(self._waiting)
+        self._observed = [one for one in visible - diagrams.effects.outline.offers if one.observe]
+        indices = diagrams.program.probe.variables.indices
+        self.indices = {
+            indices[one] for one in visible - diagrams.control if one in indices
+        }  # in a real state
 
-    def _guards_at(self, here: Here) -> tuple[Set, list[str]]:
-        """The cards whose questions are answered at once, and the states in which none of them waits."""
-        space, story = self.space, self.models.story
-        visible, clashes = self.visible | self.scratch[here], self.models.effects.clashes[here]
-        story.here = here
-        prompt = [letter for letter in clashes if visible.isdisjoint(space.fields_of(clashes[letter]))]
-        return space.meet(space.holds(story.pending(letter), None) for letter in reversed(prompt)), prompt
+    def _waiting(self, room: Room) -> Set:
+        """The states in which a game may wait for a move."""
+        pairs, _, reads = self.diagrams.effects.by_rules(room.stable, Rules())
+        return self.space.without(pairs, reads - self.visible)
 
-    def guard(self, action: Action) -> Set:
-        """When it is the action's turn. Other questions are answered in the action step."""
-        none_waits, prompt = self._guards[action.here]
-        if action.kind != "answer":
-            return none_waits
-        in_the_action_step = none_waits & self.space.holds(self.models.story.phase, Phase.VISIT)
-        return self.visiting if action.letter in prompt else in_the_action_step
+    def showing(self, variables: Iterable[Variable]) -> Model:
+        more = {one for variable in variables for one in (variable, *variable.companions)}
+        shown = {one for one in self.space.variables & more if one.kind is not Kind.UNTRACKED}
+        return self.diagrams.model(self.visible | shown)
 
-    def _steps_at(self, here: Here) -> Iterator[Step]:
-        models, visible = self.models, self.visible | self.scratch[here]
-        effects = list(models.effects.at[here])
-        shares = frozenset(field for field in visible if field.is_share) - self.loose[here]
-        if here and shares:
-            effects.append(models.trade(here, shares))
-        if here and (shares | (visible & models.touched[here])).isdisjoint(models.kept):
-            # To start over during this visit comes to the same as before it.
-            effects = [
-                one for one in effects if one.action.kind != "give up" and Tone.RESTART not in one.tones
-            ]
-        for effect in effects:
-            if effect.action.kind == "use" and visible.isdisjoint(effect.relation.writes):
-                continue  # there may be hundreds
-            own = visible & (effect.reads | effect.relation.writes)
-            if step := models.step(effect, own, self.guard(effect.action)):
-                yield step
-
-    def showing(self, fields: Iterable[Any]) -> Model:
-        """A finer model. A thing's share among the agents means nothing without its number."""
-        mains = self.space.fields_of(field.variable for field in fields)
-        more = frozenset(fields) | frozenset(field for field in mains if not field.is_share)
-        visible = self.visible | more.difference(*self.scratch.values())
-        return self if visible == self.visible else self.models.of(visible)
-
-    def hint(self) -> set[tuple[str, bool]]:
-        return {(field.variable.name, field.is_share) for field in self.visible}
-
-    def hinted(self, hints: Hints, question: object) -> Model:
-        """A finer model, with what settled the question for the last party."""
-        fields, hint = self.space.fields_of(self.models.story.variables.values()), hints.get(question, ())
-        return self.showing([one for one in fields if (one.variable.name, one.is_share) in hint])
-
-    def _visit(self, here: Here, tones: Tones) -> Visit:
-        return self.models.visit(here, tuple(step for step in self.steps[here] if step.tones <= tones))
-
-    def loosened(self, here: Here, states: Set) -> Set:
-        return self.space.without(states, self.loose[here])
-
-    def only(self, here: Here, valuation: Valuation) -> Set:
-        return self.space.single(valuation, self.visible | self.scratch[here])
-
-    def seen_from(self, here: Here, region: Region) -> Set:
-        """Where a step at this location must lead, to be in the region."""
-        within = region.within.get(here, self.space.nothing) & self.visiting
-        return self.loosened(here, region.between) | within
-
-    def setting_out(self, here: Here, states: Set) -> Set:
-        """Of a location's states, those from before the journey."""
-        return self.space.without(states & ~self.visiting, self.scratch[here])
-
-    # What is possible
-
-    def spread(self, between: Set, tones: Tones) -> Set:
-        """The states between visits that may follow on these."""
-        while True:
-            before = between
-            for here in self.steps:
-                if self.may_begin(here, between):
-                    between |= self.loosened(
-                        here, self.space.after(between, self.visit(here, tones).possible)
-                    )
-            if between == before:
-                return between
-
-    def may_begin(self, here: Here, between: Set) -> bool:
-        journeys = (step.possible.pairs for step in self.steps[here] if step.action.kind == "go")
-        return here is None or any((between & pairs).satisfiable() for pairs in journeys)
-
-    def _reached(self, tones: Tones) -> Set:
-        return self.spread(self.start, tones)
-
-    def _inside(self, here: Here, tones: Tones) -> Set:
-        return self.visit(here, tones).inside(self.loosened(here, self.reached(tones)))
-
-    def may_reach(self, goal: Region, tones: Tones) -> bool:
-        return (goal.between & self.reached(tones)).satisfiable() or any(
-            states.satisfiable() and (states & self.inside(here, tones)).satisfiable()
-            for here, states in goal.within.items()
+    def start(self, seatings: Iterable[Sequence[str]]) -> Set:
+        program, space = self.diagrams.program, self.space
+        hosts, things = [chair.host for chair in program.probe.chairs], program.link.content.things
+        values = {one: one.initial for one in self.visible.difference(hosts)}
+        states = space.meet((values | {program.stacks[TABLE]: program.opening}).items())
+        if self.visible.isdisjoint(hosts):
+            return states
+        return states & space.union(
+            [space.meet(zip(hosts, map(things.get, one), strict=True)) for one in seatings]
         )
 
-    def may_lead_to(self, goal: Set, tones: Tones, among: Set) -> Set:
-        """The states between visits from which the goal is possible."""
-        between = goal & among
-        while True:
-            before = between
-            for here in reversed(self.steps):
-                if self.may_begin(here, among):
-                    between |= (
-                        self.space.before(self.loosened(here, between), self.visit(here, tones).possible)
-                        & among
-                    )
-            if between == before:
-                return between
+    def _moves(self, room: Room, rules: Rules) -> Moves:
+        diagrams, visible = self.diagrams, self.visible
+        lasting = visible & (diagrams.lasting | {diagrams.run} if room.here is None else diagrams.lasting)
+        if room.here:  # unless the visit changes what lasts, to start over within it is the same as before it
+            lasting &= room.writes
+        rules = rules._replace(restarting=rules.restarting and bool(lasting))
+        return diagrams.moves(room, rules, visible & room.touched)
+
+    def room_of(self, state: State) -> Room | None:
+        return (
+            None
+            if state.outcome or state.stage is not state.rules
+            else self._by_location.get(state.values[HERE])
+        )
+
+    def _values(self, state: State, room: Room) -> dict[Variable, Any] | None:
+        """`None` if the game stands where the model never waits, as within a check."""
+        diagrams, program = self.diagrams, self.diagrams.program
+        values = {one: one.observe(state) for one in self._observed}
+        for owner, stack in program.stacks.items():
+            frame = stack.observe and stack.observe(state)
+            point = program.points.get((owner, frame, False)) if frame else None
+            if frame and point not in room.waiting_points:
+                return None
+            if point in room.idle:
+                values |= dict(program.wait(owner, None))
+        slots = diagrams.effects.outline.slots
+        values |= dict.fromkeys(self.visible.intersection(slots), 0)
+        values |= {slots[offer]: 1 for offer in room.reach.offers - room.idle if offer.observe(state)}
+        if diagrams.run in values:
+            values[diagrams.run] = min(values[diagrams.run], diagrams.last_run)
+        return values if all(value in one.values for one, value in values.items()) else None
+
+    def pattern(self, state: State, room: Room) -> list[tuple[int, bool]] | None:
+        """A real game, for `Set.eval`."""
+        values = self._values(state, room)
+        return (values and [bit for pair in values.items() for bit in self._patterns(*pair)]) or None
+
+    def only(self, state: State, room: Room) -> Set | None:
+        values = self._values(state, room)
+        return None if values is None else self.space.meet(values.items())
+
+    def like(self, entries: Set, room: Room) -> Set:
+        """Every start of a visit that has the same agents present as one of these."""
+        story = {one for one in self.visible if one.kind is not Kind.SCRATCH} - self.diagrams.presence
+        return self.space.without(entries, frozenset(story | self.visible - room.touched))
+
+    def needed(self, hopeful: Set, hidden: Variables) -> list[Variable]:
+        """Hidden variables on which some of these states depend, and of which none can be done without."""
+        needed, hopeful = [], self.space.whatever(hopeful, self.diagrams.effects.untracked)
+        for variable in sorted(
+            self.space.support(hopeful, hidden), key=lambda one: self.weight([one]), reverse=True
+        ):
+            if (regardless := self.space.whatever(hopeful, frozenset([variable]))).satisfiable():
+                hopeful = regardless
+            else:
+                needed.append(variable)
+        return needed
+
+    def weight(self, variables: Sequence[Variable]) -> tuple[int, list[int]]:
+        shown = {one for variable in variables for one in (variable, *variable.companions)} - self.visible
+        bits = [self.space.bits[one] for one in shown & self.space.variables]
+        return sum(map(len, bits)), sorted(one.start for one in bits)

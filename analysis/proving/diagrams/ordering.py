@@ -1,36 +1,63 @@
 """The order of the variables in the diagrams, on which their size depends."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 
-from ....runtime.missions.agents import AWAY, CAPTAIN
-from ..story.actions import Action
-from ..story.graph import Footprint
-from ..story.state import Story
-from ..story.terms import Here
-from ..story.tracing import Variable
+from ....runtime.kernel.machine import TABLE
+from ....runtime.missions.agents import AWAY, CAPTAIN, HELD, OFFERS
+from ....runtime.missions.checks import OFFERED_TO_ALL
+from ..tracing.outline import Outline
+from ..tracing.tracer import Kind, Variable
+
+_EVERYWHERE = 6  # blocks that touch a variable, from which on it belongs to none of them
 
 
-def in_order(story: Story, prints: Mapping[Action, Footprint]) -> list[Variable]:
+def in_order(outline: Outline) -> list[Variable]:
     """Who is doing what comes first, so that the states of a visit share the diagrams of all the rest.
 
     Then comes what is used everywhere, and then each card's own, as the story first uses them.
     """
-    places: dict[Variable, set[Here]] = defaultdict(set)
-    of_cards: list[Variable] = []
-    by_first_use: list[Variable] = []
-    for action, (reads, writes) in prints.items():
-        for variable in (*reads, *writes) if action.kind not in ("start over", "fail") else ():
-            places[variable].add(action.here)
-        if action.here and action.kind == "go":
-            by_first_use.append(story.variables[action.here.status])
-        if action.letter:
-            story.here = action.here
-            of_cards += story.holder(action.letter), story.pending(action.letter)
-            by_first_use += (*writes, *reads)
-    agents = [story.variables[index] for index in (CAPTAIN, *range(AWAY, AWAY + len(story.seats)))]
-    fleeting = [one for one in story.locals.values() if one in story.fleeting]
-    of_visits = [one for (_, key), one in story.locals.items() if type(key) is int]
-    common = [one for one in places if len(places[one]) > max(2, len(story.rules.locations) // 3)]
-    rest = [*story.locals.values(), *common, *by_first_use, *story.variables.values()]
-    return list(dict.fromkeys([story.phase, *agents, *of_visits, *of_cards, *fleeting, *rest]))
+    program = outline.program
+    probe, at = program.probe, program.probe.variables.at
+    first = [
+        *probe.modes,
+        program.here,
+        program.outcome,
+        program.stacks[TABLE],
+        program.crystals.are_all_lost,
+        *at(CAPTAIN),
+    ]
+    for seat, chair in enumerate(probe.chairs):
+        first += chair.is_broken_off, chair.is_busy, *at(AWAY + seat)
+        first += *at(HELD + seat), program.stacks[seat], *at(OFFERS + seat)
+    first += *at(OFFERED_TO_ALL), *(chair.host for chair in probe.chairs)
+    first += [one for one in probe.variables.made if one.kind in (Kind.FLEETING, Kind.UNTRACKED)]
+    first += [one for one in probe.variables.made if one.kind is Kind.SCRATCH and one.observe]
+    blocks: dict[Variable, set[str]] = defaultdict(set)
+    ranks: dict[Variable, tuple[bool, int]] = {}
+    names = {
+        name: number for number, name in enumerate(dict.fromkeys(flow.name for flow, _ in program.link.lines))
+    }
+    for point in program.points.values():
+        flow, _, _, _ = point.frame
+        if flow.place is None:  # the block that has called a rule counts
+            flow = next((one for one in point.callers() if one.place), flow)
+        if flow.place and flow.name in names:
+            for variable in {
+                one
+                for edge in point.ways
+                for one in outline.read_by(edge.trace) | outline.changed_by(edge.trace, edge.result)
+            }:
+                blocks[variable].add(flow.name)
+                rank = "." not in flow.name, names[flow.name]
+                ranks[variable] = min(rank, ranks.get(variable, rank))
+    indices = probe.variables.indices
+    by_index: dict[int, tuple[bool, bool, int]] = {}
+    for variable, rank in ranks.items():
+        if variable in indices:
+            own = len(blocks[variable]) < _EVERYWHERE, *rank
+            by_index[indices[variable]] = min(own, by_index.get(indices[variable], own))
+    rest = sorted(
+        probe.variables.made,
+        key=lambda one: (by_index.get(indices.get(one, -1), (True, True, 0)), indices.get(one, -1)),
+    )
+    return list(dict.fromkeys([*first, *rest]))

@@ -1,101 +1,150 @@
-"""Sum up a whole round at one location as relations, so that a search takes it in one step."""
+"""What can be done at one location, as far as the visible variables tell: step by step, and as a whole."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from itertools import groupby
-from typing import Any, NamedTuple
+from functools import cache, cached_property
+from typing import Protocol
 
-from ..story.actions import Action
-from ..story.terms import Tones
-from .sets import NEXT, NOW, ORIGIN, Field, Fields, Relation, Set
-from .stages import Part, Stages
+from ..tracing.outline import Variables
+from ..tracing.tracer import Kind
+from .effects import Effects, Rules
+from .machine import RESTART, REVIVAL, Part, Room
+from .space import BETWEEN, NEXT, NOW, Relation, Set
+from .sums import Terms
 
 
-class Step(NamedTuple):
-    """An effect on the visible fields."""
+class Shared(Protocol):
+    """What is worked out once for every location and model."""
 
-    action: Action
-    tones: Tones
-    exact: Relation  # it still reads the hidden fields
-    possible: Relation
-    hidden: Fields  # those that it may depend on
+    effects: Effects
+    within_a_move: Variables
+
+    def relation(self, part: Part, terms: Terms) -> Relation: ...
+    def reduced(self, relation: Relation, hidden: Variables, surely: bool) -> Relation: ...
+
+
+class Moves:
+    def __init__(self, shared: Shared, room: Room, rules: Rules, visible: Variables) -> None:
+        self._shared, self.room, self._rules, self.visible = shared, room, rules, visible
+        self.space = shared.effects.space
+        wanted = {RESTART: rules.restarting, REVIVAL: rules.ideal}
+        self._steps = [step for step in room.steps if wanted.get(step.mover, True)]
+        self.hidden = room.touched & self.space.variables - visible
+        self.visit = cache(lambda start: Visit(self, start))
+
+    def _relation(self, part: Part, inputs: Variables | None = None) -> Relation:
+        room = self.room
+        return self._shared.relation(
+            part, Terms(room.reach, part.writes & self.visible, inputs, self._rules, room.idle)
+        )
+
+    def _reduced(self, relation: Relation, surely: bool) -> Relation:
+        return self._shared.reduced(relation, relation.reads - self.visible, surely)
+
+    def _by_mover(self, relation_of: Callable[[Part], Relation], surely: bool) -> list[Relation]:
+        by_mover = defaultdict[object, list[Relation]](list)
+        for mover, guard, parts in self._steps:
+            allowed = self._reduced(self._shared.effects.by_rules(guard, self._rules), surely).pairs
+            if allowed.satisfiable():
+                relation = self.space.either(
+                    list({self._reduced(relation_of(part), surely): None for part in parts})
+                )
+                by_mover[mover].append(relation._replace(pairs=relation.pairs & allowed))
+        return [
+            one
+            for relations in by_mover.values()
+            if (one := self.space.either(relations)).pairs.satisfiable()
+        ]
+
+    @cached_property
+    def possible(self) -> list[Relation]:
+        """For each mover, what may happen."""
+        inputs = self.visible | self._shared.within_a_move
+        return self._by_mover(lambda part: self._relation(part, part.reads & inputs), False)
+
+    @cached_property
+    def sure(self) -> list[Relation]:
+        """For each mover, what can be brought about whatever is hidden."""
+        return self._by_mover(self._relation, True)
+
+    @cached_property
+    def _unsure(self) -> list[tuple[Set, list[Relation]]]:
+        """The steps that depend on what is hidden, each with its guard."""
+
+        def depends(relation: Relation) -> bool:
+            return bool(self._reduced(relation, True).pairs != relation.pairs)
+
+        found = []
+        for step in self._steps:
+            guard = self._shared.effects.by_rules(step.guard, self._rules)
+            parts = list(dict.fromkeys(map(self._relation, step.parts))) if guard.pairs.satisfiable() else []
+            if parts := parts if depends(guard) else list(filter(depends, parts)):
+                found.append((guard.pairs, parts))
+        return found
+
+    def onward(self, states: Set) -> Set:
+        """These states, and all that may follow here."""
+        return self._closure(states, self.possible, lambda new, move: self.space.after(new, move))
+
+    def hope(self, goal: Set, among: Set) -> Set:
+        return self._closure(goal, self.possible, lambda new, move: self.space.before(new, move) & among)
+
+    def _closure(self, states: Set, moves: Sequence[Relation], step: Callable[[Set, Relation], Set]) -> Set:
+        done = dict.fromkeys(moves, self.space.nothing)
+        while due := [move for move in moves if done[move] != states]:
+            for move in due:
+                new, done[move] = states & ~done[move], states
+                states |= step(new, move)
+        return states
+
+    def sure_of(self, goal: Set, among: Set) -> Set:
+        """The goal, and those of the states from which it can be reached whatever is hidden."""
+        while True:
+            goal = self._closure(goal, self.sure, lambda new, move: self.space.before(new, move) & among)
+            # A step may also lead to different states, which are all good.
+            more = self.space.whatever(self.ways(goal, among & ~goal), self.hidden)
+            if not more.satisfiable():
+                return goal
+            goal |= more
+
+    def ways(self, goal: Set, among: Set) -> Set:
+        """The states, hidden variables included, from which an unsure step leads to the goal."""
+        ways = []
+        for guard, parts in self._unsure if among.satisfiable() else ():
+            if (allowed := among & guard).satisfiable():
+                ways += [self.space.before(goal, part._replace(pairs=part.pairs & allowed)) for part in parts]
+        return self.space.union(ways)
 
 
 class Visit:
-    """`start` holds every state from which the group may set out, and `scratch` the visit's own fields."""
+    """A whole visit, from any of the `start` states on."""
 
-    def __init__(self, stages: Stages, steps: Sequence[Step], start: Set, scratch: Fields) -> None:
-        self.stages, self.space, self.scratch = stages, stages.space, scratch
-        self.steps = steps
-        self.choices = [list(group) for _, group in groupby(steps, lambda step: step.action)]
-        self.relations = [step.possible for step in steps]
-        self.writes = frozenset(field for one in self.relations for field in one.writes) - scratch
-        self._start = start
-
-    @cached_property
-    def _journeys(self) -> Set:
-        """Every state of the visit, which remembers in ORIGIN how the visit began."""
-        return self.stages.onward(self._start & self.space.same(self.writes, ORIGIN, NOW), self.relations)
-
-    def exits(self, states: Set) -> Set:
-        return self.space.without(self.stages.exits(states, self.relations), self.scratch)
-
-    @cached_property
-    def possible(self) -> Relation:
-        return self.space.relation(self.exits(self._journeys), self.writes)
-
-    @cached_property
-    def sure(self) -> Relation:
-        """From each start to the very ends that the players can bring about, whatever is hidden."""
-        if not any(step.hidden for step in self.steps):
-            return self.possible
-        space, between = self.space, ~self.stages.visiting
-        ends = between & space.same(self.writes, ORIGIN, NOW)
-        ways = self.sure_of(ends, space.without(self._journeys, self.writes, ORIGIN), space.nothing)
-        starts = space.without(ways & between, self.scratch)
-        return Relation(space.renamed(starts, self.writes, ORIGIN, NEXT), self.writes)
+    def __init__(self, moves: Moves, start: Set) -> None:
+        self._space = space = moves.space
+        room = moves.room
+        written = frozenset(one for move in moves.possible for one in move.writes)
+        self._scratch = frozenset(one for one in written if one.kind is Kind.SCRATCH)
+        self._remembered = written - self._scratch
+        # Each state remembers how the visit began.
+        self._journeys = moves.onward(start & space.same(self._remembered, BETWEEN, NOW))
+        ends = space.renamed(
+            self._journeys & ~room.inside, (written, NOW, NEXT), (self._remembered, BETWEEN, NOW)
+        )
+        self.whole = Relation(ends & space.without(start, self._remembered), written)
 
     def inside(self, starts: Set) -> Set:
-        """These states, and those of the visits that begin in them."""
-        space = self.space
-        return space.joined(
-            space.renamed(starts, self.writes, NOW, ORIGIN), self._journeys, self.writes, ORIGIN
-        )
+        """The states of the visits that begin in these."""
+        space = self._space
+        origins = space.renamed(space.without(starts, self._scratch), (self._remembered, NOW, BETWEEN))
+        return space.joined(origins, self._journeys, self._remembered, BETWEEN)
 
     def starts_for(self, states: Set) -> Set:
-        """The starts from which a visit may come to these states."""
-        space = self.space
-        origins = space.joined(states, self._journeys, self.writes | self.scratch, NOW)
-        return space.renamed(origins, self.writes, ORIGIN, NOW)
+        """The starts from which a visit may come to these states, whatever is only of the visit aside."""
+        origins = self._space.joined(states, self._journeys, self._remembered | self._scratch)
+        return self._space.renamed(origins, (self._remembered, BETWEEN, NOW))
 
-    def sure_of(
-        self,
-        goal: Set,
-        among: Set,
-        known: Set,
-        aim: Callable[[Step, Set], Set] = lambda step, goal: goal,
-    ) -> Set:
-        """The states from which the goal is sure. `aim` may narrow it for a step."""
-        space = self.space
-
-        def before(choice: list[Step], parts: list[Part | None], later: Set) -> Set:
-            states, hidden = space.nothing, frozenset[Field]()
-            for step, part in zip(choice, parts, strict=True):
-                if part:
-                    states |= space.before(aim(step, later & part.targets), part.relation)
-                    hidden |= step.hidden
-            return space.whatever(states, hidden)
-
-        choices = [(choice, [step.exact for step in choice]) for choice in self.choices]
-        return self.stages.backward(known, goal, among, choices, before)
-
-    def hope_of(self, goal: Set, among: Set) -> Set:
-        """The states from which the goal is possible."""
-
-        def before(choice: None, parts: list[Any], later: Set) -> Set:
-            return self.space.before(later & parts[0].targets, parts[0].relation)
-
-        choices = [(None, [relation]) for relation in self.relations]
-        return self.stages.backward(self.space.nothing, goal, among, choices, before)
+    @cached_property
+    def anywhere(self) -> Set:
+        return self._space.without(self._journeys, self._remembered, BETWEEN)

@@ -1,6 +1,5 @@
-"""Stage 3: single games, as evidence.
+"""Real games, played by the runtime itself: as evidence, and where the diagrams cannot tell.
 
-`walking` follows the traced rows from one state. With that, `plans` turns a search into a game of the story,
-and `wandering` plays at random. `replays` makes a plan a game under the full rules, which `sighting` finds in
-a set.
+`lines` makes `moves` and notes what they come by. `exploring` plays as curious players would, and a `guide`
+carries a game over to another party, or shortens it. `census` tries every game, and `ways_out` every way out.
 """

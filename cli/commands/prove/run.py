@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import isnan
 from pathlib import Path
 
-from ....analysis.proving import Answer, Finding, PartyProof, Proof, parties_of, prove
+from ....analysis.proving import IDEALISATION, Answer, Finding, PartyProof, Proof, prove, seatings_of
 from ....analysis.proving.findings import first_few
 from ....compiler import read_project, render
 from ....dsl.diagnostics import Diagnostic, Note, Source, Span
@@ -22,7 +22,7 @@ def run_proof(output: Output, path: str, party: str | None, seconds: float, *, s
     if isnan(seconds):
         raise SetupError("--budget must be a number of seconds.")
     game = load_game(output, path)
-    with output.progress("Proving", len(parties_of(game, party_of(party)))) as advance:
+    with output.progress("Proving", len(seatings_of(game, party_of(party)))) as advance:
         proof = prove(game, party_of(party), seconds=seconds, progress=advance)
     source = locate(path)
     is_source = source.is_dir() or source.suffix.lower() == ".qw"
@@ -63,19 +63,31 @@ def _show(output: Output, proof: Proof, finding: Finding, diagnostic: Diagnostic
         )
         for place, text in ((finding.place, finding.hint), *finding.notes):
             output.say(paint("  -->", "frame") + harmless(f" {place}  {text}".rstrip()))
-    if 0 < len(finding.parties) < len(proof.parties):
-        parties = [" + ".join(party) for party in finding.parties]
-        output.say(f"This is so for {listed(first_few(parties, _MOST_NAMED))}.")
+    if 0 < len(finding.parties) < len(proof.seatings):
+        output.say(harmless(f"This is so for {listed(first_few(_parties(proof, finding), _MOST_NAMED))}."))
     if finding.replay:
         output.say("This game shows it. Paste it into a source file to run it as a test:\n")
         output.say(harmless(finding.replay).rstrip())
     output.say()
 
 
+def _parties(proof: Proof, finding: Finding) -> list[str]:
+    """A party is named once, unless its seat order matters."""
+    names = []
+    for party in (one.party for one in proof.parties):
+        orders = [one.party for one in proof.seatings if set(one.party) == set(party)]
+        found = [one for one in orders if one in finding.parties]
+        if found == orders:
+            names.append(" + ".join(party))
+        else:
+            names += [f"{' + '.join(one)} in that order" for one in found]
+    return names
+
+
 def _sum_up(output: Output, proof: Proof) -> None:
     output.table(
         "Parties",
-        ["Hosts", "Can win", "Can get stuck", "Fewest crystals for a win"],
+        ["Hosts", "Can win", "Can get stuck", "Crystals in the win found"],
         [
             [", ".join(one.party), one.winnable.verdict, one.softlock.verdict, _crystals(one)]
             for one in proof.parties
@@ -83,6 +95,9 @@ def _sum_up(output: Output, proof: Proof) -> None:
     )
     _verdict(output, "Winnable", proof.winnable, "yes")
     _verdict(output, "Soft-lock", proof.softlock, "no")
+    if proof.softlock.verdict == "no":
+        output.say(f"  {IDEALISATION}")
+    _verdict(output, "Play can stop", proof.stops, "no")
     for claim in proof.claims:
         _verdict(
             output,
@@ -95,10 +110,11 @@ def _sum_up(output: Output, proof: Proof) -> None:
             f"Unreachable: {paint(_some(proof.unreachable), 'warning' if proof.unreachable else 'success')}"
         )
     if proof.undecided:
-        reason = next(one.unfinished for one in proof.parties if one.unfinished)
-        output.say(
-            f"Reachable: {paint('unknown', 'warning')} for {_some(proof.undecided)}, since {harmless(reason)}"
-        )
+        since = harmless(proof.undecided_since)
+        output.say(f"Reachable: {paint('unknown', 'warning')} for {_some(proof.undecided)}, since {since}")
+    if proof.unclued:
+        places = _some(tuple(map(str, proof.unclued)))
+        output.say(f"Riddles without a `clue:` count as solvable from their own card: {places}")
     unchecked = [
         one.doomed.reason for one in proof.parties if one.doomed.reason and one.winnable.verdict == "yes"
     ]
@@ -123,9 +139,14 @@ def _verdict(output: Output, question: str, answer: Answer, good: str) -> None:
 def _as_data(output: Output, proof: Proof, diagnostics: list[Diagnostic]) -> None:
     wins = [one for one in proof.parties if one.crystals is not None]
     best = min(wins, key=lambda one: one.crystals or 0, default=None)
-    replays = {"win": best.winnable.replay if best else "", "softlock": proof.softlock.replay}
+    replays = {
+        "win": best.winnable.replay if best else "",
+        "softlock": proof.softlock.replay,
+        "stops": proof.stops.replay,
+    }
     output.data(
         **_verdicts(proof),
+        idealisation=IDEALISATION,
         unreachable=proof.unreachable,
         undecided=proof.undecided,
         replays={name: text for name, text in replays.items() if text},
@@ -139,10 +160,8 @@ def _as_data(output: Output, proof: Proof, diagnostics: list[Diagnostic]) -> Non
             }
             for one in proof.claims
         ],
-        parties=[
-            {"hosts": one.party, **_verdicts(one), "crystals": one.crystals, "return_card": one.return_card}
-            for one in proof.parties
-        ],
+        parties=list(map(_party_as_data, proof.parties)),
+        seatings=list(map(_party_as_data, proof.seatings)),
         diagnostics=[
             diagnostic.to_json() | {"parties": finding.parties, "replay": finding.replay or None}
             for finding, diagnostic in zip(proof.findings, diagnostics, strict=True)
@@ -150,7 +169,12 @@ def _as_data(output: Output, proof: Proof, diagnostics: list[Diagnostic]) -> Non
     )
 
 
+def _party_as_data(one: PartyProof) -> dict[str, object]:
+    return {"hosts": one.party, **_verdicts(one), "crystals": one.crystals, "return_card": one.return_card}
+
+
 def _verdicts(proof: Proof | PartyProof) -> dict[str, object]:
     answers = {"winnable": proof.winnable, "softlock": proof.softlock}
+    answers |= {"stops": proof.stops} if isinstance(proof, Proof) else {}
     reasons = {name: answer.reason for name, answer in answers.items() if answer.verdict == "unknown"}
     return {**{name: answer.verdict for name, answer in answers.items()}, "reasons": reasons}

@@ -1,0 +1,183 @@
+"""Sets of states, and relations between them, as binary decision diagrams."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+from oxidd.bdd import BDDFunction, BDDManager, BDDSubstitution
+from oxidd.util import BooleanOperator
+
+from ..budget import Budget
+from ..tracing.outline import NONE, Variables
+from ..tracing.tracer import Variable
+
+Set: TypeAlias = BDDFunction
+
+NOW, BETWEEN, NEXT = range(3)  # each bit has three copies, side by side
+MOST_NODES = 1 << 24  # about 500 MB
+_FEW_NODES = 1 << 22  # below this, to collect the garbage costs more time than the memory is worth
+_AND = BooleanOperator.AND
+
+
+class Relation(NamedTuple):
+    """Between the NOW of all variables and the NEXT of those that it writes."""
+
+    pairs: Set
+    writes: Variables = NONE
+    reads: Variables = NONE  # all that it may depend on, but for those that it only leaves as they are
+
+
+class Space:
+    """Every pattern of bits stands for a value, so a set depends on a variable only if it really does."""
+
+    def __init__(self, variables: Iterable[Variable], budget: Budget) -> None:
+        self.budget = budget
+        self._manager = BDDManager(MOST_NODES, 1 << 20, 1)
+        self._crowd = _FEW_NODES
+        self.everything, self.nothing = self._manager.true(), self._manager.false()
+        self.bits: dict[Variable, range] = {}
+        self.numbers: dict[Variable, dict[Any, int]] = {}
+        for variable in variables:
+            values = list(variable.values)
+            values = sorted(values) if all(type(one) is int for one in values) else values
+            self.numbers[variable] = {value: number for number, value in enumerate(values)}
+            added = self._manager.add_vars(3 * (len(values) - 1).bit_length())
+            self.bits[variable] = range(added.start, added.stop, 3)
+        self.variables: Variables = frozenset(one for one, bits in self.bits.items() if bits)
+        self.holds, self._same_one = cache(self._holds), cache(self._same_one_of)
+        self.cube, self.same, self._moved = (
+            lru_cache(1 << 14)(one) for one in (self._cube, self._same, self._move)
+        )
+
+    def _holds(self, variable: Variable, value: Any, copy: int = NOW) -> Set:
+        """The last value has all the patterns from its own on."""
+        if value not in self.numbers[variable]:
+            return self.nothing
+        number, result = self.numbers[variable][value], self.everything
+        is_last = number == len(self.numbers[variable]) - 1
+        for power, bit in enumerate(reversed(self.bits[variable])):
+            is_set = self._manager.var(bit + copy)
+            result = (
+                is_set & result if number >> power & 1 else is_set | result if is_last else ~is_set & result
+            )
+        return result
+
+    def where(self, variable: Variable, test: Callable[[Any], object]) -> Set:
+        return self.union([self.holds(variable, value) for value in variable.values if test(value)])
+
+    def meet(self, values: Iterable[tuple[Variable, Any]], copy: int = NOW) -> Set:
+        result = self.everything
+        for variable, value in sorted(values, key=lambda pair: -self.bits[pair[0]].start):
+            result &= self.holds(variable, value, copy)
+        return result
+
+    def union(self, sets: Sequence[Set]) -> Set:
+        while len(sets) > 1:
+            sets = [
+                *(one | other for one, other in zip(sets[::2], sets[1::2], strict=False)),
+                *sets[len(sets) & ~1 :],
+            ]
+        return sets[0] if sets else self.nothing
+
+    def bottom_up(self, variables: Iterable[Variable]) -> list[Variable]:
+        """A diagram is cheapest to build in this order."""
+        return sorted(variables, key=lambda variable: -self.bits[variable].start)
+
+    def _cube(self, variables: Variables, copy: int) -> Set:
+        result = self.everything
+        for bit in sorted((bit for variable in variables for bit in self.bits[variable]), reverse=True):
+            result &= self._manager.var(bit + copy)
+        return result
+
+    def _same_one_of(self, variable: Variable, one: int, other: int) -> Set:
+        result, var = self.everything, self._manager.var
+        for bit in reversed(self.bits[variable]):
+            result &= var(bit + one).equiv(var(bit + other))
+        return result
+
+    def _same(self, variables: Variables, one: int = NOW, other: int = NEXT) -> Set:
+        result = self.everything
+        for variable in self.bottom_up(variables):
+            result &= self._same_one(variable, one, other)
+        return result
+
+    def _move(self, *moves: tuple[Variables, int, int]) -> BDDSubstitution:
+        bits = (
+            (bit, old, new) for variables, old, new in moves for one in variables for bit in self.bits[one]
+        )
+        return BDDFunction.make_substitution(
+            [(bit + old, self._manager.var(bit + new)) for bit, old, new in bits]
+        )
+
+    def renamed(self, states: Set, *moves: tuple[Variables, int, int]) -> Set:
+        """Each move has some variables, their old copy and their new."""
+        return (
+            states.substitute(self._moved(*moves)) if any(variables for variables, _, _ in moves) else states
+        )
+
+    def without(self, states: Set, variables: Variables, copy: int = NOW) -> Set:
+        return states.exists(self.cube(variables, copy)) if variables else states
+
+    def whatever(self, states: Set, variables: Variables) -> Set:
+        """The states that are in the set whatever these variables hold."""
+        return states.forall(self.cube(variables, NOW)) if variables else states
+
+    def joined(self, one: Set, other: Set, variables: Variables, copy: int = NOW) -> Set:
+        """What is in both, without that copy of the variables."""
+        self.budget.check()
+        if self._manager.approx_num_inner_nodes() > self._crowd:
+            self._manager.gc()
+            self._crowd = min(MOST_NODES * 3 // 4, max(_FEW_NODES, 2 * self._manager.num_inner_nodes()))
+        return one.apply_exists(_AND, other, self.cube(variables, copy))
+
+    def fixed(self, states: Set, values: dict[Variable, Any]) -> Set:
+        """The set as it is where the variables have these values."""
+        return self.joined(states, self.meet(values.items()), frozenset(values)) if values else states
+
+    def support(self, states: Set, among: Variables) -> Variables:
+        """Those of the variables on which the set depends."""
+        if not among or self.without(states, among) == states:
+            return NONE
+        if len(among) == 1:
+            return among
+        lower = frozenset(self.bottom_up(among)[: len(among) // 2])
+        return self.support(states, lower) | self.support(states, among - lower)
+
+    def pattern(self, variable: Variable, value: Any) -> list[tuple[int, bool]]:
+        """For `Set.eval`. Raises `KeyError` for a value that the variable is not known to take."""
+        number = self.numbers[variable][value]
+        return [(bit, bool(number >> power & 1)) for power, bit in enumerate(reversed(self.bits[variable]))]
+
+    # Relations
+
+    def after(self, states: Set, relation: Relation) -> Set:
+        pairs, writes, _ = relation
+        return self.renamed(self.joined(states, pairs, writes), (writes, NEXT, NOW))
+
+    def before(self, states: Set, relation: Relation) -> Set:
+        pairs, writes, _ = relation
+        return self.joined(self.renamed(states, (writes, NOW, NEXT)), pairs, writes, NEXT)
+
+    def then(self, first: Relation, second: Relation, dropped: Variables = NONE) -> Relation:
+        """What the first writes to the `dropped` variables is only for the second to read."""
+        passed = first.writes & second.writes | dropped
+        linked = passed & (second.reads | second.writes)
+        earlier = self.renamed(self.without(first.pairs, passed - linked, NEXT), (linked, NEXT, BETWEEN))
+        later = self.renamed(
+            second.pairs, (linked, NOW, BETWEEN), (first.writes & second.reads - passed, NOW, NEXT)
+        )
+        writes = first.writes - dropped | second.writes
+        return Relation(self.joined(earlier, later, linked, BETWEEN), writes, first.reads | second.reads)
+
+    def either(self, relations: Sequence[Relation]) -> Relation:
+        relations = [one for one in relations if one.pairs.satisfiable()]
+        if len(relations) < 2:
+            return relations[0] if relations else Relation(self.nothing)
+        middle = len(relations) // 2
+        one, other = self.either(relations[:middle]), self.either(relations[middle:])
+        pairs = one.pairs & self.same(other.writes - one.writes) | other.pairs & self.same(
+            one.writes - other.writes
+        )
+        return Relation(pairs, one.writes | other.writes, one.reads | other.reads)

@@ -1,0 +1,47 @@
+"""Try every game, the shortest first."""
+
+from collections import deque
+from collections.abc import Callable
+
+from ....runtime import State
+from ....runtime.missions.mission import RUN
+from ..budget import OutOfReachError
+from .lines import Games, Goal, Line
+from .moves import is_guess
+
+
+class TooManyError(OutOfReachError):
+    """There are more states than may be tried."""
+
+
+def census(
+    games: Games, start: Line, goal: Goal, most: int, *, is_fair: bool, is_worth: Callable[[Line], bool]
+) -> Line | None:
+    """`None` proves that no game gets there. Only a game that `is_worth` it is played on."""
+    queue, seen, runs = deque([start]), {games.key(start.state)}, set[object]()
+    lasting = games.link.mission.lasting()
+
+    def is_a_new_run(state: State) -> bool:
+        run = min(state.values[RUN] + 1, games.last_run), *(state.values[at] for at in lasting if at != RUN)
+        is_new = run not in runs
+        runs.add(run)
+        return is_new
+
+    while queue:
+        games.budget.check()
+        if goal(line := queue.popleft()):
+            return line
+        if len(seen) > most:
+            raise TooManyError(f"there are more than {most:,} points to which a game can come")
+        state = line.state
+        steps = list(games.steps(state)) if is_worth(line) else []
+        if not state.awaits_chance and (restart := games.starting_over(state)) and is_a_new_run(state):
+            steps.append((restart,))
+        for moves in steps:
+            later = None if is_fair and is_guess(state, moves[0]) else games.after(line, *moves)
+            if later and (key := games.key(later.state)) not in seen:
+                seen.add(key)
+                queue.append(later)
+    if not games.is_complete:
+        raise OutOfReachError("it hangs on how a clock is played")
+    return None

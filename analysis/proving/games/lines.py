@@ -1,0 +1,189 @@
+"""Games under way, and what any of them has shown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
+
+from ....runtime import ContentError, Move, State, view
+from ....runtime.common.decks import Deck
+from ....runtime.kernel.flows import Flow
+from ....runtime.kernel.machine import TABLE
+from ....runtime.kernel.piles import unordered
+from ....runtime.missions import mission
+from ....runtime.missions.agents import HELD, aloud
+from ....runtime.missions.attempts import RESULT
+from ....runtime.missions.checks import PASSED
+from ....runtime.missions.crystals import VORTEX, party_azrak
+from ....runtime.missions.exploring import ACTION_STEP
+from ....runtime.missions.intentions import Claim
+from ....runtime.missions.locations import HERE
+from ....runtime.missions.mission import LAST_RUN, RUN, START_OVER
+from ....runtime.missions.rules import mission_of
+from ....runtime.missions.transition import TRANSITION
+from ....runtime.missions.travel import WHERE_TO
+from ..budget import Budget
+from ..tracing.linking import Mark, TracingLinker
+from .clocks import attempt_at_clock
+from .moves import every_move, is_at_a_clock, is_guess
+
+MENUS = WHERE_TO, ACTION_STEP, TRANSITION  # at which no card is being read
+
+
+class Past(NamedTuple):
+    moves: tuple[Move, ...]
+    before: Past | None
+
+
+class Line(NamedTuple):
+    """A game under way."""
+
+    state: State
+    past: Past | None = None
+    is_fair: bool = True  # no riddle has been guessed
+    ran: frozenset[Flow] | set[Flow] = frozenset()  # in its last step
+
+    def moves(self) -> list[Move]:
+        steps, past = [], self.past
+        while past:
+            steps.append(past.moves)
+            past = past.before
+        return [move for moves in reversed(steps) for move in moves]
+
+
+Goal: TypeAlias = Callable[[Line], bool]
+
+
+class Stop(NamedTuple):
+    """A game, and a move that cannot be carried out in it, if it is not the question itself that fails."""
+
+    line: Line | None  # unless it cannot even start
+    move: Move | None
+    error: ContentError
+    seating: tuple[str, ...]
+
+
+def is_at_a_menu(state: State) -> bool:
+    return len(state.stacks) == 1 and state.question(TABLE)[0] in MENUS
+
+
+def holds_no_card(state: State, seat: int) -> bool:
+    return not state.values[HELD + seat]
+
+
+def is_quiet(state: State) -> bool:
+    """No card is being dealt with, or an ending is reached."""
+    if state.outcome:
+        return bool(state.outcome.ending)
+    return is_at_a_menu(state) and all(holds_no_card(state, seat) for seat in range(len(state.seats)))
+
+
+def settles(state: State, claim: Claim) -> bool:
+    """Whether the state shows an `always` to be false, or a `possibly` to be true."""
+    return bool(claim.condition(state, aloud(state))) != claim.is_always
+
+
+def has_won(line: Line) -> bool:
+    return line.is_fair and line.state.outcome is not None and line.state.outcome.won
+
+
+def crystals_used(state: State) -> int:
+    """Those that lie on the map and on the return card."""
+    return int(mission_of(state).box - party_azrak(state) - state.values[VORTEX])
+
+
+class Games:
+    """Makes moves, and keeps the first game that shows each thing."""
+
+    def __init__(self, link: TracingLinker, marks: Sequence[Mark], budget: Budget) -> None:
+        self.link, self.budget = link, budget
+        self.unseen = {mark.sign: mark for mark in marks}
+        self.claims: dict[Claim, Line] = {}
+        self.stops: dict[Hashable, Stop] = {}  # by the place of the fault
+        self.is_complete = True  # no move has been left out
+        self.last_run = LAST_RUN if mission.run in link.built_ins else 1  # the later ones are like it
+        self._discards = [deck.pile.discards for deck in link.content.every(Deck)]
+        self._clocks: dict[Hashable, list[Move] | None] = {}
+        self._keys: dict[int, Callable[[list[object]], tuple[object, ...]]] = {}
+        self._numbers: dict[Hashable, int] = {}
+
+    def start(self, party: Sequence[str]) -> Line:
+        """Raises `ContentError`."""
+        ran: set[Flow] = set()
+        return self._noted(Line(self.link.start(party, ran), ran=ran))
+
+    def after(self, line: Line, *moves: Move, is_real: bool = True) -> Line | None:
+        """`None` if the content cannot carry the moves out."""
+        state, is_fair = line.state.copy(), line.is_fair and not is_guess(line.state, moves[0])
+        state.trail = ran = set()
+        for number, move in enumerate(moves):
+            try:
+                state.apply(move)
+            except ContentError as error:
+                if is_real:
+                    before = line._replace(past=Past(moves[:number], line.past))
+                    self.stops.setdefault(error.place, Stop(before, move, error, state.seats))
+                return None
+        later = Line(state, Past(moves, line.past), is_fair, ran)
+        return self._noted(later) if is_real else later
+
+    def _noted(self, line: Line) -> Line:
+        state = line.state
+        for sign in self.unseen.keys() & {*line.ran, state.values[HERE]} if self.unseen else ():
+            del self.unseen[sign]
+        for claim in self.link.mission.claims:
+            if claim not in self.claims and (claim.is_always or line.is_fair) and is_quiet(state):
+                with suppress(ContentError):
+                    if settles(state, claim):
+                        self.claims[claim] = line
+        if self.link.wording_can_fail and state.stage is state.rules:
+            try:
+                for seat in {move.seat for move in state.moves()}.intersection(state.seats):
+                    view(state, seat)
+            except ContentError as error:
+                self.stops.setdefault(error.place, Stop(line, None, error, state.seats))
+        return line
+
+    def through_the_clock(self, state: State) -> Iterator[tuple[Move, ...]]:
+        """An attempt that passes, and one that fails."""
+        stand_in = next(one for one in self.link.clocks if one.played.clock is state.stage)
+        results = stand_in.results(len(state.seats))
+        for is_to_pass in (True, False):
+            if results is None or results[is_to_pass] is not False:
+                key = state.stage, state.seats, is_to_pass, None if results else self.key(state)
+                if key not in self._clocks:
+                    self._clocks[key] = attempt_at_clock(state, is_to_pass=is_to_pass)
+                self.is_complete &= bool(results and self._clocks[key])
+                yield from [tuple(moves)] if (moves := self._clocks[key]) else ()
+
+    def steps(self, state: State) -> Iterator[tuple[Move, ...]]:
+        """Every way to go on, but for starting over."""
+        if not state.outcome:
+            yield from self.through_the_clock(state) if is_at_a_clock(state) else zip(every_move(state))
+
+    def starting_over(self, state: State) -> Move | None:
+        """Unless that leads to the very start."""
+        is_any_use = self.last_run > 1 or len(self.link.mission.lasting()) > 1
+        return Move(state.seats[0], START_OVER.verb) if is_any_use else None
+
+    def key(self, state: State) -> Hashable:
+        """Equal for states with the same future. It is small, as there may be a million."""
+        size = len(state.seats)
+        if size not in self._keys:
+            left_out = {RUN, RESULT, *self._discards, *range(PASSED, PASSED + size)}
+            variables = enumerate(self.link.content.variables)
+            self._keys[size] = itemgetter(
+                *(at for at, one in variables if at not in left_out and (one.seat or 0) < size)
+            )
+        values, numbers = self._keys[size](state.values), self._numbers
+        rest = (
+            state.seats,
+            min(state.values[RUN], self.last_run),
+            tuple(state.stacks.items()),
+            state.outcome,
+            *(unordered(state.values[index]) for index in self._discards),
+        )
+        parts = (*(values[at : at + 32] for at in range(0, len(values), 32)), rest)
+        return tuple([numbers.setdefault(part, len(numbers)) for part in parts])

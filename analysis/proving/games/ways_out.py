@@ -1,0 +1,104 @@
+"""Try every way out of a real game, for agents who can always pay."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+
+from ....runtime import ContentError, State
+from ....runtime.missions.crystals import AZRAK, RETURN_CARD, start_value
+from ....runtime.missions.locations import HERE
+from ....runtime.missions.rules import mission_of
+from ....runtime.missions.transition import IN_TRANSITION
+from ..budget import OutOfReachError
+from ..tracing.ideal import top_up, waiving
+from ..tracing.program import Halt, halt_of
+from .census import TooManyError
+from .lines import Games, Line
+from .moves import is_guess
+
+
+class WaysOut:
+    """`judge` may know whether a state has one. If only wins count, `fateful` blocks may be passed over."""
+
+    def __init__(
+        self, games: Games, judge: Callable[[State], bool | None], most: int, *, only_wins: bool
+    ) -> None:
+        self._games, self._judge, self._most, self._only_wins = games, judge, most, only_wins
+        self._known: dict[Hashable, bool] = {}
+        mission = games.link.mission
+        spares = games.link.fateful and only_wins
+        self._variants = [
+            mission,
+            waiving(mission),
+            *([games.link.sparing(mission), games.link.sparing(waiving(mission))] if spares else []),
+        ]
+
+    def is_stuck(self, state: State) -> bool:
+        """Raises `OutOfReachError`."""
+        if state.outcome:
+            return not self._only_wins and halt_of(state, state.outcome) is Halt.DEAD_END
+        if state.awaits_chance or self._has_one(state):
+            return False
+        lost = [seat for seat in range(len(state.seats)) if not state.values[AZRAK + seat]]
+        return not any(map(self._has_one, self._topped_up(state, lost)))
+
+    def _topped_up(self, state: State, seats: list[int]) -> Iterator[State]:
+        if seats:
+            state = state.copy()
+            try:
+                for seat in seats:
+                    top_up(state, seat)
+                state.settle()
+            except ContentError:
+                return
+            yield state
+
+    def _verdict(self, state: State) -> bool | None:
+        if outcome := state.outcome:
+            return outcome.won if self._only_wins else bool(outcome.ending)
+        return self._judge(state)
+
+    def _has_one(self, start: State) -> bool:
+        """Depth first. It may well go round for long, but what it learns is kept."""
+        if (verdict := self._verdict(start)) is not None:
+            return verdict
+        games, known = self._games, self._known
+        first = games.key(start)
+        if first in known:
+            return known[first]
+        path, seen = [(first, self._onward(start))], {first}
+        while path:
+            games.budget.check()
+            if (state := next(path[-1][1], None)) is None:
+                path.pop()
+            elif (key := games.key(state)) not in seen:
+                seen.add(key)
+                if verdict := known[key] if key in known else self._verdict(state):
+                    known |= {key: True for key, _ in path}
+                    return True
+                if verdict is None:
+                    path.append((key, self._onward(state)))
+                if len(seen) > self._most:
+                    raise TooManyError(f"there are more than {self._most:,} ways on to try")
+        if not games.is_complete:
+            raise OutOfReachError("it hangs on how a clock is played")
+        known |= dict.fromkeys(seen, False)
+        return False
+
+    def _onward(self, state: State) -> Iterator[State]:
+        values, mission = state.values, mission_of(state)
+        is_between_visits = values[HERE] is None or values[IN_TRANSITION]
+        for seat in range(len(state.seats)):
+            if values[AZRAK + seat] < start_value(state, seat) and (
+                values[AZRAK + seat] or is_between_visits
+            ):
+                yield from self._topped_up(state, [seat])
+        steps = [moves for moves in self._games.steps(state) if not is_guess(state, moves[0])]
+        for variant in reversed(self._variants):
+            twin = state.copy()
+            twin.rules = variant
+            for moves in steps:
+                if later := self._games.after(Line(twin), *moves, is_real=False):
+                    later.state.rules = mission
+                    later.state.values[RETURN_CARD] = min(later.state.values[RETURN_CARD], mission.box)
+                    yield later.state

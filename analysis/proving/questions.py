@@ -1,0 +1,110 @@
+"""Put a question to the diagrams, and show ever more variables until they can tell, or never will."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+from ...runtime import State
+from .diagrams.effects import Rules
+from .diagrams.machine import Room
+from .diagrams.model import Model
+from .diagrams.search import Search, lightest
+from .diagrams.space import Set
+from .tracing.program import Halt
+
+Seating: TypeAlias = tuple[str, ...]
+
+FAIR = Rules(restarting=True)
+TROUBLE = Rules(guessing=True, restarting=True)
+
+
+class Outlook:
+    """What a model can tell of a real game."""
+
+    def __init__(self, search: Search, goal: Set, rules: Rules, sure: Set | None = None) -> None:
+        self.search, self.model = search, search.model
+        self._hope = cache(lambda: search.hope(goal, rules))
+        self._hope_in = cache(lambda room: search.hope_within(room, self._hope(), rules))
+        way_out = rules._replace(lenient=False)
+        self._sure_in = cache(
+            lambda room: search.space.nothing if sure is None else search.sure_within(room, sure, way_out)
+        )
+
+    def _place(self, state: State) -> tuple[Room, list[tuple[int, bool]]] | None:
+        room = self.model.room_of(state)
+        return (room, bits) if room and (bits := self.model.pattern(state, room)) else None
+
+    def foresees(self, state: State) -> bool:
+        """Whether the game is within the model's reach, as far as it can be found in the model at all."""
+        place = self._place(state)
+        return place is None or (
+            place[0] in self.search.every_room and self.search.inside(place[0]).eval(place[1])
+        )
+
+    def judge(self, state: State) -> bool | None:
+        """Whether the goal can be reached from there, if the model can tell."""
+        if (place := self._place(state)) is None or place[0] not in self.search.every_room:
+            return None
+        room, bits = place
+        if self._sure_in(room).eval(bits):
+            return True
+        return False if self.search.inside(room).eval(bits) and not self._hope_in(room).eval(bits) else None
+
+    def hopeful(self, seatings: Sequence[Seating]) -> list[Seating]:
+        """Those from whose start the goal may be reached."""
+        return [one for one in seatings if (self._hope() & self.model.start([one])).satisfiable()]
+
+
+def reach(
+    model: Model, goal: Set, rules: Rules, seatings: Sequence[Seating]
+) -> tuple[list[Seating], Outlook]:
+    """The seatings for which it cannot be ruled out that a game comes to the goal."""
+    sure = goal = goal | model.diagrams.beyond
+    while True:
+        search = Search(model, model.start(seatings), rules)
+        outlook = Outlook(search, goal, rules)
+        if not search.meets(goal) or not (seatings := outlook.hopeful(seatings)):
+            return [], outlook
+        start = model.start(seatings)
+        sure = search.grow(sure, rules, start)
+        if not (start & ~sure).satisfiable() or not (finer := lightest(model, search.needs(sure, rules))):
+            return list(seatings), outlook
+        model = finer
+
+
+class Traps(NamedTuple):
+    outlook: Outlook  # on the way out
+    doubtful: Set  # the states that may be reached, and have no sure way out
+
+
+def traps(
+    model: Model, seatings: Sequence[Seating], *, only_wins: bool, is_enough: Callable[[Outlook], bool]
+) -> Traps:
+    """It stops early if an outlook `is_enough`."""
+    diagrams, space = model.diagrams, model.space
+    sure = goal = diagrams.endings("win") if only_wins else diagrams.endings("win", "loss")
+    hoping = Rules(ideal=True, sparing=only_wins)
+    way_out = hoping._replace(lenient=False)
+    unforeseen = diagrams.beyond | diagrams.halts(Halt.FAULT_AFTER_A_QUESTION)
+    for attempt in count(1):
+        search = Search(model, model.start(seatings), hoping._replace(guessing=True, restarting=True))
+        outside = model.rooms[0]
+        waiting = model.waiting(outside) | ~outside.inside
+        standing = search.between & (waiting if only_wins else waiting | diagrams.halts(Halt.DEAD_END))
+        sure = search.grow(sure, way_out, standing)
+        doubtful = standing & ~sure | search.between & unforeseen
+        needs = search.needs(sure, way_out) if (standing & ~sure).satisfiable() else []
+        for room in () if needs else search.rooms:
+            safe = search.finishable(room, way_out, only_wins=only_wins)
+            if (unsafe := search.inside(room) & model.waiting(room) & ~safe).satisfiable():
+                doubtful |= unsafe
+                needs += search.needs(safe, way_out, [room])
+        outlook = Outlook(search, goal | diagrams.beyond, hoping, sure)
+        # To look for a trap costs more than to refine, so it is done ever less often.
+        if not needs or (attempt.bit_count() == 1 and is_enough(outlook)):
+            return Traps(outlook, space.everything if needs else doubtful)
+        model = lightest(model, needs) or model
+    raise AssertionError

@@ -1,0 +1,258 @@
+"""Link a bundle so that it can be traced. Real games run on the same content, as they do on any other."""
+
+from __future__ import annotations
+
+import copy
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ....runtime import Game, Place, State
+from ....runtime.clocks.clock import PlayClock
+from ....runtime.common.control import Say
+from ....runtime.common.counters import Counter
+from ....runtime.common.decks import Deck
+from ....runtime.common.endings import Ending
+from ....runtime.common.questions import May, Option, Pick
+from ....runtime.common.riddles import Answer, Riddle
+from ....runtime.kernel.events import PUBLIC
+from ....runtime.kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Wording
+from ....runtime.kernel.piles import Cards
+from ....runtime.kernel.text import listed
+from ....runtime.kernel.things import Playable
+from ....runtime.language import VOCABULARY
+from ....runtime.missions.hosts import Host
+from ....runtime.missions.intentions import Fateful
+from ....runtime.missions.items import Item
+from ....runtime.missions.locations import Location, StoryCard
+from ....runtime.missions.mission import Mission
+from ....runtime.missions.rules import SYSTEM
+from ....runtime.words.expressions import BuiltIn, Expr, read_expression, things_named
+from ....runtime.words.linker import Linker
+from ....runtime.words.nodes import TypedNode, read_wording
+from ....runtime.words.slots import Expression, Price
+from ....runtime.words.vocabulary import Node, Word
+from .clocks import ClockStandIn
+from .expressions import is_list_of_items, one_of_the_items, traceable
+from .probe import Probe
+
+_MOST_BLAMED = 4
+_KINDS: dict[type, str] = {
+    Location: "location",
+    StoryCard: "card",
+    Item: "item",
+    **dict.fromkeys((Option, May, Answer), "option"),
+    Ending: "ending",
+}
+
+
+@dataclass(eq=False)
+class Mark:
+    """Something that a game may come to: a location, card, item, option or ending."""
+
+    kind: str
+    name: str
+    place: Place
+    within: Mark | None
+    needs: list[str]  # what its own seal, condition, price or clues name, and those around it
+    sign: Flow | Location | None = None  # a game comes to it by running this, or by arriving there
+
+
+class TracingLinker(Linker):
+    def __init__(self, game: Game) -> None:
+        super().__init__(VOCABULARY)
+        self.game = game
+        self.marks: dict[str, Mark] = {}
+        self.fateful: set[Flow] = set()
+        self.lines: dict[tuple[Flow, int], Place] = {}  # of each step
+        self.built_ins: set[Callable[..., Any]] = set()  # that the content reads
+        self.wording_can_fail = False
+        self._within: Mark | None = None
+        self._owner = ""
+        self._needs: tuple[str, ...] = ()
+        self.unclued: list[Place] = []  # the riddles without a clue
+        self._named_by: dict[str, set[str]] = defaultdict(set)
+        self._marks_of: dict[str, list[Mark]] = defaultdict(list)
+        self._holder: object = None  # what the node in hand will become
+        self.link([keyed for keyed in game.bundle["declarations"] if "test" not in keyed])
+        (self.mission,) = self.content.every(Mission)
+        self._drop_foreign_marks()
+        self.clocks = [one for one in self.made.values() if isinstance(one, ClockStandIn)]
+        for deck in self.content.every(Deck):
+            deck.pile.next_cards = partial(_next_cards, deck, deck.pile.next_cards)
+        for counter in self.content.every(Counter):
+            counter.gain = partial(_gain, counter, counter.gain)
+
+    def start(self, party: Sequence[str], trail: set[Flow] | None = None) -> State:
+        return State.at_start(self.content, self.mission, tuple(party), 0, trail)
+
+    def sparing(self, mission: Mission) -> Mission:
+        """The same mission, in which `fateful` blocks are passed over."""
+        twin = copy.copy(mission)
+        vars(twin)[_SPARES] = True
+        return twin
+
+    @property
+    def can_be_lost(self) -> bool:
+        return any(ending.result != "win" for ending in self.content.every(Ending))
+
+    def blame(self, names: Iterable[str]) -> str:
+        """The writer's things among these, to follow a reason why something is unknown."""
+        things = [thing for name, thing in self.content.things.items() if name in names and thing.place]
+        named = [f"`{thing.word}` ({thing.place})" for thing in things[:_MOST_BLAMED]]
+        more = [f"{len(things) - _MOST_BLAMED} more"] if len(things) > _MOST_BLAMED else []
+        return f"; it hangs on {listed([*named, *more])}" if named else ""
+
+    def thing(self, name: str, kinds: Sequence[str] = ()) -> Any:
+        self._named_by[self._owner].add(name)
+        return super().thing(name, kinds)
+
+    def getter(self, expression: Expr) -> Getter:
+        if isinstance(expression, BuiltIn):
+            self.built_ins.add(self.vocabulary.values_of[""][expression.key].get)
+        real = super().getter(expression)
+        traced = traceable(self, expression, real)
+        return lambda state, env: traced(state, env) if type(state) is Probe else real(state, env)
+
+    def wording(self, data: Any) -> Wording:
+        """Only an option's text can decide anything. Of any other, only what can fail is kept."""
+        if self._holder is Option:
+            self.wording_can_fail |= bool(self._fallible(data))
+            return super().wording(data)
+        checks = [self._check(one) for one in self._fallible(data)]
+        self.wording_can_fail |= bool(checks)
+
+        def work_out(state: State, env: Env) -> tuple[()]:
+            for check in checks:
+                check(state, env)
+            return ()
+
+        return work_out
+
+    def _fallible(self, wording: Any) -> list[Expr]:
+        pieces = () if isinstance(wording, str) else read_wording(wording)
+        return [shown for shown, _ in pieces if self.can_fail(shown, SYSTEM)]
+
+    def _check(self, expression: Expr) -> Getter:
+        """Works it out for its faults alone."""
+        get = self.getter(expression)
+
+        def check(state: State, env: Env) -> None:
+            get(state, env)
+
+        return lambda state, env: state.fact(check, (env[YOU], PUBLIC, *env[LOCALS:]))
+
+    def build(self, word: Word, node: Node) -> Any:
+        outer = self._within, self._holder, self._needs
+        if word.role == "declaration":
+            self._owner = node["name"]
+        if word.follows and self._holder is May and self._within:
+            self._within = self._within.within  # the `else` of a `may` is reached without taking it
+        mark = self._mark(word, node)
+        self._within, self._holder = mark or self._within, word.make
+        self._needs = (*self._needs, *self._guarded_by(word, node))
+        made = super().build(word, node)
+        if mark:
+            mark.sign = made if isinstance(made, Location) else made.body
+        self._within, self._holder, self._needs = outer
+        return self._for_tracing(node, made)
+
+    def _guarded_by(self, word: Word, node: Node) -> list[str]:
+        typed = TypedNode(self.vocabulary, word, node, self.place.file)
+        names = list(typed.names("clue"))
+        for one in (typed, *(part for part in typed.parts() if part.word.seals)):
+            for key, slot in one.slots():
+                if isinstance(slot, Expression) and slot.guards:
+                    names += things_named(read_expression(one.data[key]))
+                elif isinstance(slot, Price):
+                    names += [name for way in one.price(key) for _, name in way]
+        return names
+
+    def _mark(self, word: Word, node: Node) -> Mark | None:
+        made = word.make if isinstance(word.make, type) else type(None)
+        kind = next((kind for one, kind in _KINDS.items() if issubclass(made, one)), None)
+        if kind is None or isinstance(self.content.things[self._owner], Host):
+            return None
+        place = Place(node.get("file", self.place.file), node["line"])
+        if kind == "option":
+            text = node["texts"][0] if "texts" in node else node["text"]
+            text = text if isinstance(text, str) else "".join(piece.get("text", "…") for piece in text)
+            name = f'{self.path} "{text}"'
+            name += f" (line {place.line})" if name in self.marks else ""
+        else:
+            name = f"{self.path}.{node['name']}".lstrip(".")
+        mark = self.marks[name] = Mark(
+            kind,
+            name,
+            place,
+            self._within,
+            list(dict.fromkeys([*self._needs, *self._guarded_by(word, node)])),
+        )
+        self._marks_of[self._owner].append(mark)
+        return mark
+
+    def arguments(self, word: Word, node: Node) -> dict[str, Any]:
+        arguments = super().arguments(word, node)
+        if body := arguments.get("body"):
+            lines = [inner["line"] for keyed in node.get("body", ()) for inner in keyed.values()]
+            kept = [pair for pair in zip(body.steps, lines, strict=False) if pair[0] is not _SILENCE]
+            body.fill(*[step for step, _ in kept])
+            self.lines |= {(body, at): Place(body.place.file, line) for at, (_, line) in enumerate(kept)}
+        return arguments
+
+    def _for_tracing(self, node: Node, made: Any) -> Any:
+        if isinstance(made, Say) and not self._fallible(node["text"]):
+            return _SILENCE
+        if isinstance(made, Ending) and "score" in node:
+            score = read_expression(node["score"])
+            made.score = self._check(score) if self.can_fail(score, SYSTEM) else None
+        if isinstance(made, Pick) and is_list_of_items(self, read_expression(node["list"])):
+            made.list = one_of_the_items(made.list)
+        if isinstance(made, Riddle) and not made.clue:
+            self.unclued.append(Place(self.place.file, node["line"]))
+        if isinstance(made, PlayClock):
+            return ClockStandIn(self.game, made)
+        if isinstance(made, Fateful):
+            self.fateful.add(made.body)
+            return partial(_unless_spared, made)
+        return made
+
+    def _drop_foreign_marks(self) -> None:
+        """Those of what only another game of the project uses."""
+        things = self.content.things
+
+        def drawn_in(names: list[str]) -> set[str]:
+            for name in names:
+                names += self._named_by[name].difference(names)
+            return set(names)
+
+        games = [one.name for one in self.content.every(Playable) if one is not self.mission]
+        own = [name for name, one in things.items() if isinstance(one, Mission | Host | Item | Location)]
+        spells = [spell.name for spell in self.mission.spells]
+        for name in drawn_in(games) - (drawn_in(own + spells) - set(games)):
+            for mark in self._marks_of[name]:
+                del self.marks[mark.name]
+
+
+_SPARES = "passes over fateful blocks"
+_SILENCE = Say(lambda state, env: ())
+
+
+def _unless_spared(fateful: Fateful, state: State, env: Env) -> Result:
+    is_spared = (
+        state.perhaps(state.modes.sparing) if isinstance(state, Probe) else _SPARES in vars(state.rules)
+    )
+    return None if is_spared else fateful(state, env)
+
+
+def _next_cards(deck: Deck, next_cards: Callable[[State], Cards], state: State) -> Cards:
+    is_unfollowed = isinstance(state, Probe) and deck not in state.variables.decks
+    return state.next_card(deck, next_cards(state)) if is_unfollowed else next_cards(state)
+
+
+def _gain(counter: Counter, gain: Callable[..., Result], state: State, env: Env, amount: int) -> Result:
+    """A counter that has grown beyond what is followed does no harm until something reads it."""
+    index = counter.index if counter.is_common else counter.index + env[YOU]
+    return None if isinstance(state, Probe) and state.has_overflowed(index) else gain(state, env, amount)
