@@ -19,7 +19,6 @@ def command(output: Output, path: str, file: Path) -> None:
     from ..content import compiled
     from ..products import COMPILED
 
-    COMPILED.check(file)
     COMPILED.write(file, bundle_text(compiled(output, path)))
     output.data(bundle=str(file))
     output.say(f"Wrote {file}.")
