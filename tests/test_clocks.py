@@ -20,7 +20,7 @@ from questwright.analysis.clocks.playing import winning_moves
 from questwright.analysis.clocks.solver import Solver, on_the_table, solve
 from questwright.analysis.simulation import Setup, simulate
 from questwright.compiler import compile_text
-from questwright.runtime import Playthrough, load_playthrough, save_playthrough, view
+from questwright.runtime import OutdatedSaveError, Playthrough, load_playthrough, save_playthrough, view
 from questwright.runtime.clocks.ascent import Ascent
 from questwright.runtime.clocks.cards import DECK
 from questwright.runtime.clocks.sheets import Sheet
@@ -236,6 +236,10 @@ def test_open_hands_find_the_moves_that_pass(rule):
     assert state.outcome.won
 
 
+def statuses(playthrough):
+    return [stop.status for stop in view(playthrough.state, None).board.campaign]
+
+
 def test_progress_survives_edits_to_the_clocks(tmp_path):
     playthrough = Playthrough(
         game("clock a\nclock b\nclock c\nclock d\nchapter all:\n  clocks: a, b, c, d").start()
@@ -247,8 +251,17 @@ def test_progress_survives_edits_to_the_clocks(tmp_path):
     playthrough.play("skip")
     save_playthrough(playthrough, tmp_path / "save.json")
     edited = game("clock new\nclock b:\n  limit: 1\nclock c\nclock d\nchapter all:\n  clocks: d, c, new, b")
-    board = view(load_playthrough(edited, tmp_path / "save.json").state, None).board
-    assert [stop.status for stop in board.campaign] == ["next", "regret", "ahead", "passed"]
+    with pytest.raises(OutdatedSaveError, match="has `a`") as raised:  # nothing shows whether `new` is `a`
+        load_playthrough(edited, tmp_path / "save.json")
+    assert statuses(raised.value.fallback) == ["next", "regret", "ahead", "passed"]
+    for clocks, expected in {
+        "d c b": ["next", "regret", "passed"],
+        "d c new a b": ["next", "regret", "ahead", "passed", "passed"],
+        "renamed b c d": ["passed", "passed", "regret", "next"],
+    }.items():
+        declared = "".join(f"clock {name}\n" for name in clocks.split())
+        edited = game(f"{declared}chapter all:\n  clocks: {', '.join(clocks.split())}")
+        assert statuses(load_playthrough(edited, tmp_path / "save.json")) == expected
 
 
 def test_a_lost_attempt_in_the_terminal(snapshot):

@@ -162,7 +162,7 @@ class HandCard(Piece, Noticed):
         values, hands = state.values, range(HAND, HAND + len(state.seats))
         before = sum(values[hand].count(self.name) for hand in hands)
         for hand in hands:
-            while self.limit is not None and values[hand].count(self.name) > self.limit:
+            while self._is_over_the_limit(state, values[hand].count(self.name)):
                 self.take_from(state, hand)
         room = sum(deck.cards.count(self.name) for deck in self.decks)
         for place in [*hands, OUT_OF_GAME]:
@@ -172,6 +172,10 @@ class HandCard(Piece, Noticed):
         self._lend_anew(state, sum(values[place].count(self.name) for place in [*hands, OUT_OF_GAME]))
         if lost := before - sum(values[hand].count(self.name) for hand in hands):
             yield f"The players' hands would lose {lost} of `{self.word}`."
+
+    def _is_over_the_limit(self, state: State, copies: int) -> bool:
+        is_waived = isinstance(state.rules, Contest) and any(map(state.rules.waives_limits_of, self.decks))
+        return self.limit is not None and copies > self.limit and not is_waived
 
     def _lend_anew(self, state: State, wanted: int) -> None:
         """Have the decks miss just so many copies, and as far as can be the same ones."""
@@ -190,8 +194,7 @@ class HandCard(Piece, Noticed):
         lent = sum(values[deck.out].count(self.name) for deck in self.decks)
         if sum(held) + values[OUT_OF_GAME].count(self.name) != lent:
             yield f"a copy of `{self.word}` has been lost or doubled"
-        is_waived = isinstance(state.rules, Contest) and any(map(state.rules.waives_limits_of, self.decks))
-        if self.limit is not None and max(held) > self.limit and not is_waived:
+        if self._is_over_the_limit(state, max(held)):
             yield f"a hand holds more than {self.limit} of `{self.word}`"
 
 

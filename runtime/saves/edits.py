@@ -60,8 +60,11 @@ class Edits:
             return
         known = {roll[at : at + NAME_HASH] for at in range(0, len(roll), NAME_HASH)}
         new = [name for name in self._now.kinds if hashed(name)[:NAME_HASH] not in known]
+        kept = sorted(self._now.kinds.keys() - new)
         # Each that is found makes those that mention it more alike, so look until no more are.
-        while pairs := self._paired(gone, new):
+        while pairs := {
+            old: now for old, now in self._paired(gone, new).items() if self._stands_out(old, now, kept)
+        }:
             self.paths |= pairs
             self._aliases |= {now: old for old, now in pairs.items()}
             gone = [name for name in gone if name not in pairs]
@@ -69,6 +72,12 @@ class Edits:
         self.paths |= dict.fromkeys(gone)
         kinds = {self._now.kinds[name] for name in new}
         self.doubtful.update(name for name in gone if self._marks[name].kind in kinds)
+
+    def _stands_out(self, old: str, new: str, kept: Sequence[str]) -> bool:
+        """A likeness is no sign of a renaming if something that is known to be another has as much."""
+        peers = [name for name in kept if self._now.kinds[name] == self._now.kinds[new]]
+        ((likeness, _, _),) = self._likenesses([old], [new])
+        return likeness == 1 or all(other < likeness for other, _, _ in self._likenesses([old], peers))
 
     def _follow_parts(self, owner: str) -> None:
         if not (parts := self._parts.get(owner)):

@@ -136,12 +136,23 @@ class Landmarks:
         for value in statement.values:
             if isinstance(value, str):
                 uses[value] |= {f"by {word}", f"by {word} in {owner.path}"}
+        for place, name in self._listed(statement):
+            uses[name].add(f"by {word} at {place}")
         statements = [statement]
         for pair in inner:
             statements += self._visit(*pair, owner, around, uses)
         if landmark:
             landmark.statements += statements
         return statements
+
+    def _listed(self, statement: Statement) -> Iterator[tuple[int, str]]:
+        """Names that stand with others of their kind. Their places may be all that tells them apart."""
+        by_kind = defaultdict(list)
+        for value in statement.values:
+            if isinstance(value, str) and value in self.kinds:
+                by_kind[self.kinds[value]].append(value)
+        for names in by_kind.values():
+            yield from enumerate(names) if len(names) > 1 else ()
 
 
 @lru_cache(maxsize=2)
