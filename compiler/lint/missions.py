@@ -2,9 +2,12 @@
 
 from ...dsl.tree import Statement
 from ...runtime.kernel.text import listed
-from ...runtime.missions.agents import MOST_SUPPORT
+from ...runtime.missions import attempts
+from ...runtime.missions.hosts import Host
+from ...runtime.missions.rehearsal import most_spent
+from ...runtime.words.expressions import ThingName
 from ...runtime.words.linker import unkeyed
-from ...runtime.words.nodes import all_within
+from ...runtime.words.nodes import TypedNode, all_within
 from ...runtime.words.vocabulary import Node
 from ..unit import Unit
 from ..validation import field_span
@@ -18,6 +21,8 @@ def lint(unit: Unit) -> None:
         _success_without_critical(unit, node, statement)
     for node, statement in unit.uses["conflict"] + unit.uses["group_conflict"]:
         _life_and_damage(unit, node, statement)
+    for host, _ in unit.typed("host"):
+        _endless_flashback(unit, host)
     if missions := _sound(unit, "mission"):
         _attributes_left_out(unit, missions[0])
         _hopeless_checks(unit, missions[0], checks)
@@ -72,25 +77,56 @@ def _attributes_left_out(unit: Unit, mission: Node) -> None:
             )
 
 
+def _endless_flashback(unit: Unit, host: TypedNode) -> None:
+    """One that stands under a condition or a choice may well come to an end."""
+    lines = {id(node): statement for node, statement in unit.uses["flashback"]}
+    routines = {routine.name: routine for routine, _ in unit.typed("routine")}
+    blocks = host.parts("flashback")
+    while blocks:
+        for line in blocks.pop().body():
+            if line.word.key == "flashback":
+                message = f"this would go on for ever: the flashback of `{host.name}` reads itself"
+                hint = "delete this line; it belongs on the card that brings the memory back"
+                unit.error("cycle", message, lines[id(line.data)].head, hint)
+            elif line.word.key == "do" and id(line.data) not in unit.unsound:
+                called = [one.thing.name for one in line.references() if isinstance(one.thing, ThingName)]
+                blocks += [routines.pop(name) for name in called if name in routines]
+
+
 def _hopeless_checks(unit: Unit, mission: Node, checks: list[tuple[Node, Statement]]) -> None:
-    """Warn only where even the most generous count falls short."""
-    deck = unit.declaration_of(mission["fate"])
-    bonuses = [node.get("amount") for node, _ in unit.uses["bonus"]]
-    holders = [one for one in unit.declarations if one.word.key in ("host", "item")]
-    if not (deck and deck.is_sound and deck.node) or any(
-        type(one) is not int for one in (*bonuses, *deck.node["cards"])
-    ):
+    """Warn only where it is sure: no bonus can apply, and the most generous count falls short."""
+    deck = unit.sound_node(mission["fate"])
+    if unit.is_partial or not deck or any(type(card) is not int for card in deck["cards"]):
         return
-    if not all(one.is_sound for one in holders):
+    if not all(one.is_sound for one in unit.declarations if one.word.key in ("host", "item")):
         return
-    boost = max(host["azrak"] for host in _sound(unit, "host"))
-    extra = boost + MOST_SUPPORT + max(deck.node["cards"]) + sum(max(0, bonus or 0) for bonus in bonuses)
-    best: dict[str, int] = {}
-    for holder in _sound(unit, "host", "item"):
-        for attribute, value in holder.get("attributes", {}).items():
-            best[attribute] = max(value, best.get(attribute, 0))
+    hosts = [host for name in mission["hosts"] if (host := unit.sound_node(name))]
+    guises = [item["attributes"] for item in _sound(unit, "item") if "attributes" in item]
+    spent = most_spent([Host(name=one["name"], azrak=one["azrak"], attributes={}) for one in hosts])
+    best = {
+        attribute: max(deck["cards"])
+        + max(
+            scores.get(attribute, 0) + spent[host["name"]]
+            for host in hosts
+            for scores in (host["attributes"], *guises)
+        )
+        for attribute in set(mission["attributes"] if spent else ()) - _open_to_a_bonus(unit, mission)
+    }
     for node, statement in checks:
-        reach = max(best.get(attribute, 0) for attribute in node["attributes"]) + extra
-        if type(node["difficulty"]) is int and node["difficulty"] > reach:
-            hint = f"with every crystal, full support and the best fate, the most is {reach}"
-            unit.warn("impossible-check", "no host can pass this check", statement.head, hint)
+        if type(node["difficulty"]) is int and all(one in best for one in node["attributes"]):
+            most = max(best[attribute] for attribute in node["attributes"])
+            if attempts.result_of(most, node["difficulty"]) == "fail":
+                hint = f"with every crystal, full support and the best fate, the most is {most}"
+                unit.warn("impossible-check", "no host can pass this check", statement.head, hint)
+
+
+def _open_to_a_bonus(unit: Unit, mission: Node) -> set[str]:
+    """The attributes that anything reacts to, if there is a bonus. Loops and calls can make it any size."""
+    everything = mission["attributes"]
+    if unit.maybe_used & {"bonus", "on"}:
+        return set(everything)
+    amounts = [node.get("amount") for node, _ in unit.uses["bonus"]]
+    if all(type(amount) is int and amount <= 0 for amount in amounts):
+        return set()
+    reactions = unit.uses["on check"] + unit.uses["on fate"]
+    return {attribute for node, _ in reactions for attribute in node.get("attributes") or everything}
