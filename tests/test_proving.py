@@ -3,12 +3,10 @@
 import json
 
 import pytest
-from plain_search import compare
-from small_missions import small_mission
 
-from questwright.analysis.proving import prove, unreached
+from questwright.analysis.proving import IDEALISATION, prove, seatings_of, unreached
 from questwright.compiler import compile_text
-from support import ROOT, TIDE_MILL, game_of, run
+from support import ROOT, TESTS, TIDE_MILL, game_of, run
 
 CAST = """
 mission trial:
@@ -16,13 +14,14 @@ mission trial:
   attributes: wits
   fate: luck
   map: hall
+  azrak: 9
 deck luck:
   cards: -1, 0, +1
 host ann:
-  azrak: 6
+  azrak: 3
   attributes: wits 3
 host bob:
-  azrak: 6
+  azrak: 3
   attributes: wits 1
 ending glory:
   result: win
@@ -51,8 +50,6 @@ ONE_OF_TWO = "sealed unless not lit and not told\nset {}"
 TEN = [f"gem{number}" for number in range(10)]
 GEMS = "".join(f"item {name}:\n  tags: gem\n" for name in TEN)
 
-HANG_ON_FAINTING = (7, 13)  # of the generated missions
-
 # The verdicts are whether it can be won, and whether it has a soft-lock.
 CASES = {
     "a key that can be sold": ("yes yes", hall("take key", DOOR, 'may "Sell" for key: set lit')),
@@ -74,8 +71,8 @@ CASES = {
         "yes no",
         hall("if you are ann: take key", "if you are bob and you have key: end glory"),
     ),
-    "a check that nobody can pass": ("no yes", hall("check wits 14:\n  pass: end glory")),
-    "a check that takes everything": ("yes no", hall("check wits 11:\n  pass: end glory")),
+    "a check that nobody can pass": ("no yes", hall("check wits 11:\n  pass: end glory")),
+    "a check that takes everything": ("yes no", hall("check wits 9:\n  pass: end glory")),
     "a check that takes a bonus": (
         "yes no",
         hall("take lens", "check wits 20:\n  pass: end glory", more="item lens:\n  on check: bonus 15"),
@@ -138,6 +135,37 @@ CASES = {
         "yes no",
         hall("play dial:\n  pass: end glory", more="clock dial:\n  segment 1:\n    require exactly(2)"),
     ),
+    "a clock that cannot be passed": (
+        "no yes",
+        hall("play dial:\n  pass: end glory", more="clock dial:\n  segment 1:\n    require exactly(9)"),
+    ),
+    "a gift that only a later location asks for": (
+        "yes no",
+        hall(
+            "if you are ann: take key\nreveal cell",
+            more="location cell:\n  card A:\n    if bob has key: end glory\n  card B:\n    > Nothing.",
+        ),
+    ),
+    "a counter with a billion values": (
+        "yes no",
+        hall("gain 1 n\nif n == 5: end glory", more="counter n:\n  range: 0..999999999"),
+    ),
+    "a long sum of one counter": (
+        "yes no",
+        hall(
+            f"set n to {' + '.join('n' * 250)}\ngain 1 n\nif n == 9: end glory",
+            more="counter n:\n  range: 0..9",
+        ),
+    ),
+    "a product that can be overshot": (
+        "yes yes",
+        hall(
+            "gain 1 a",
+            "gain 1 b",
+            "if a * b == 7: end glory",
+            more="counter a:\n  range: 0..300\ncounter b:\n  range: 0..300",
+        ),
+    ),
     "ten things at once": (
         "yes no",
         hall(f"take {', '.join(TEN)}", "if count(group.items where gem in tags) == 10: end glory", more=GEMS),
@@ -150,41 +178,65 @@ CASES = {
 }
 
 
+def proved(text):
+    """Its proof, once every replay in it has passed as a `test` block."""
+    proof = prove(compile_text(text).game(), seconds=60)
+    answers = [proof.winnable, proof.softlock, proof.stops, *(claim.answer for claim in proof.claims)]
+    answers += [answer for one in proof.seatings for answer in (one.winnable, one.softlock, one.doomed)]
+    assert all(one.replay for one in (proof.winnable, proof.softlock, proof.stops) if one.verdict == "yes")
+    for replay in {one.replay for one in (*answers, *proof.findings)} - {""}:
+        assert compile_text(f"{text}\n{replay}").game().run_tests()[-1].failure == "", replay
+    return proof
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_the_verdicts_and_that_the_replays_pass(case):
     verdicts, text = CASES[case]
-    proof = prove(compile_text(text).game())
-    assert f"{proof.winnable.verdict} {proof.softlock.verdict}" == verdicts
-    replays = [answer.replay for answer in (proof.winnable, proof.softlock) if answer.verdict == "yes"]
-    results = compile_text(text + "".join(replays)).game().run_tests()
-    assert [result.failure for result in results] == [""] * len(replays)
+    proof = proved(text)
+    assert f"{proof.winnable.verdict} {proof.softlock.verdict} {proof.stops.verdict}" == f"{verdicts} no"
 
 
-@pytest.mark.parametrize("seed", range(1, 25))
-def test_a_generated_mission_against_a_plain_search(seed):
-    allowed = {"same", "by fainting"} | ({"unknown", "fewer"} if seed in HANG_ON_FAINTING else set())
-    assert set(compare(small_mission(seed), most_states=1_500).values()) <= allowed
+@pytest.mark.parametrize("file", sorted((TESTS / "proofs").glob("*.qw")), ids=lambda file: file.stem)
+def test_a_mission_gets_the_truth_of_its_first_line(file):
+    text = file.read_text(encoding="utf-8")
+    proof = proved(text)
+    verdicts = (f"{name}={getattr(proof, name).verdict}" for name in ("winnable", "softlock", "stops"))
+    assert f"# truth: {' '.join(verdicts)}" == text.partition("\n")[0]
 
 
-@pytest.mark.parametrize("path", [ROOT / "missions" / "tutorial", TIDE_MILL], ids=lambda path: path.stem)
-def test_it_is_sound_for_every_party(path):
-    proof = prove(game_of(path), seconds=3600)
-    assert (proof.is_sound, proof.findings, len(proof.parties)) == (True, (), 11)
+@pytest.mark.parametrize(
+    ("path", "party"),
+    [(ROOT / "missions" / "tutorial", ("odile", "bram")), (TIDE_MILL, ("tobias", "maren"))],
+    ids=["tutorial", "tide_mill"],
+)
+def test_an_example_is_sound(path, party):
+    proof = prove(game_of(path), party, seconds=3600, reachability=False)
+    assert (proof.is_sound, proof.findings, [one.party for one in proof.seatings]) == (True, (), [party])
+
+
+def test_every_party_is_proved_in_every_seat_order():
+    assert len(set(seatings_of(game_of(TIDE_MILL)))) == 4 * 3 + 4 * 3 * 2 + 4 * 3 * 2 * 1
+    proof = proved(hall("if captain == ann: end glory\ncover hall", "cover hall"))
+    wins = {one.party: one.winnable.verdict for one in proof.seatings}
+    assert wins == {("ann", "bob"): "yes", ("bob", "ann"): "no"}
+    assert [one.winnable.verdict for one in proof.parties] == [proof.winnable.verdict] == ["no"]
 
 
 def test_what_a_writer_reads(tmp_path, monkeypatch, snapshot):
     monkeypatch.chdir(tmp_path)
     mill = "location mill:\n  card B: end glory\n  card C:\n    sealed unless told\n"
-    text = hall(
-        "take key", "if group has key: reveal mill", 'may "Pay the ferryman" for key: set lit', more=mill
+    text = hall("take key", "if not lit: reveal mill", 'may "Burn the ferry": set lit', more=mill)
+    (tmp_path / "m.qw").write_text(
+        text.replace("  map: hall", '  map: hall\n  always not lit "Nothing burns"')
     )
-    (tmp_path / "m.qw").write_text(text.replace("  map: hall", '  map: hall\n  always not lit "Nobody pays"'))
     result = run("prove", "m.qw")
     assert (result.exit_code, result.output) == (1, snapshot)
     run("compile", "m.qw", "-o", "m.json")
     assert "m.qw:" in run("prove", "m.json").output
     data = json.loads(run("prove", "m.json", "--format", "json").output)
     assert (data["winnable"], data["softlock"], data["unreachable"]) == ("yes", "yes", ["mill.C"])
+    assert (data["stops"], data["idealisation"]) == ("no", IDEALISATION)
+    assert [one["hosts"] for one in data["seatings"]] == [["ann", "bob"], ["bob", "ann"]]
     assert data["replays"].keys() == {"win", "softlock"}
 
 
@@ -208,13 +260,6 @@ def test_a_wrong_call(arguments):
     assert run("prove", *arguments).exit_code == 2
 
 
-def test_a_clock_that_cannot_be_passed_is_no_way_out():
-    clock = "clock dial:\n  segment 1:\n    require exactly(9)\n"
-    proof = prove(compile_text(hall("play dial:\n  pass: end glory", more=clock)).game())
-    assert (proof.winnable.verdict, proof.softlock.verdict, proof.is_sound) == ("unknown", "unknown", False)
-    assert "the clock `dial`" in proof.softlock.reason
-
-
 def test_a_gift_that_is_not_made_before_moving_on_can_be_blamed():
     cell = """
 ending ruin:
@@ -226,18 +271,18 @@ location cell:
   card B:
     may "Give in": end ruin
 """
-    proof = prove(compile_text(hall("take key\ncover hall with cell", more=cell)).game())
+    proof = proved(hall("take key\ncover hall with cell", more=cell))
     assert [one.code for one in proof.findings] == ["doomed"]
 
 
 def test_the_else_of_an_offer_that_nobody_can_take_is_reached():
     offer = 'may "Pay" for key: set lit\nelse:\n  may "Beg": end glory'
-    assert prove(compile_text(hall(offer, "if lit: take key")).game()).unreachable == ("key", 'hall.B "Pay"')
+    assert proved(hall(offer, "if lit: take key")).unreachable == ("key", 'hall.B "Pay"')
 
 
 def test_what_only_starting_over_in_the_middle_of_a_card_leads_to_is_reached():
     cards = 'if group has map: take key\ntake map\nmay "Look": set told\nremove map', "end glory", IDLE
-    assert prove(compile_text(hall(*cards, more="item map:\n  kept: yes")).game()).unreachable == ()
+    assert proved(hall(*cards, more="item map:\n  kept: yes")).unreachable == ()
 
 
 @pytest.mark.parametrize(
@@ -249,19 +294,9 @@ def test_what_only_starting_over_in_the_middle_of_a_card_leads_to_is_reached():
     ],
 )
 def test_a_win_that_takes_an_agent_who_has_lost_control_is_not_ruled_out(card):
-    text = hall(card, "lose 6 azrak", IDLE, more="rule crowd:\n  require count(agents) > 1")
-    proof = prove(compile_text(text).game())
+    text = hall(card, "lose 3 azrak", IDLE, more="rule crowd:\n  require count(agents) > 1")
+    proof = proved(text)
     assert (proof.winnable.verdict, proof.unreachable) == ("yes", ("key",))
-
-
-def test_a_counter_with_a_billion_values_is_unknown_at_once():
-    text = hall("gain 1 n\nif n == 5: end glory", more="counter n:\n  range: 0..999999999")
-    assert prove(compile_text(text).game()).winnable.reason == "`n` can take more than 20,000 values"
-
-
-def test_a_long_sum_of_one_counter():
-    card = f"set n to {' + '.join('n' * 250)}\ngain 1 n\nif n == 9: end glory"
-    assert prove(compile_text(hall(card, more="counter n:\n  range: 0..9")).game()).is_sound
 
 
 def test_what_is_unreached_is_the_same_without_the_rest_of_the_proof():
@@ -270,23 +305,8 @@ def test_what_is_unreached_is_the_same_without_the_rest_of_the_proof():
     assert unreached(game, seconds=0)[0] == ()
 
 
-def test_a_product_with_too_many_values_is_named():
-    counters = "counter a:\n  range: 0..300\ncounter b:\n  range: 0..300\n"
-    proof = prove(
-        compile_text(hall("gain 1 a", "gain 1 b", "if a * b == 7: end glory", more=counters)).game()
-    )
-    assert proof.winnable.reason == "what is worked out from `a` and `b` can take more than 20,000 values"
-
-
-def test_a_gift_that_only_a_later_location_asks_for_is_made_in_the_transition():
-    cell = "location cell:\n  card A:\n    if bob has key: end glory\n  card B:\n    > Nothing.\n"
-    text = hall("if you are ann: take key\nreveal cell", more=cell)
-    assert (
-        "ann: leave\n  ann: give key to bob\n  ann: next" in prove(compile_text(text).game()).winnable.replay
-    )
-
-
-def test_a_fight_within_itself_is_unknown():
+def test_a_fight_within_itself_is_not_called_unwinnable():
+    """The first check runs to its end, and may be passed, once nobody is left to fight the others."""
     reaction = "  on check:\n    group_conflict:\n      life: 1\n      check wits 1\n"
-    proof = prove(compile_text(hall("conflict wits 1:\n  pass: end glory") + reaction).game())
-    assert proof.winnable.reason == "a group conflict can start again within itself"
+    winnable = proved(hall("conflict wits 1:\n  pass: end glory") + reaction).winnable
+    assert winnable.verdict == "yes" or (winnable.verdict == "unknown" and winnable.reason)

@@ -8,7 +8,9 @@ from ...output import Output, with_output
 @click.command()
 @click.argument("path")
 @click.option(
-    "--party", metavar="A,B", help="The hosts, in seat order. The default is every party of 2, 3 and 4."
+    "--party",
+    metavar="A,B",
+    help="The hosts, in seat order. The default is every party of 2, 3 and 4, in every order.",
 )
 @click.option(
     "--budget",

@@ -86,8 +86,8 @@ def _parties(proof: Proof, finding: Finding) -> list[str]:
 
 def _sum_up(output: Output, proof: Proof) -> None:
     output.table(
-        "Parties",
-        ["Hosts", "Can win", "Can get stuck", "Crystals in the win found"],
+        "Parties, in every seat order" if len(proof.seatings) > 1 else "One party, in this seat order",
+        ["Hosts", "Can win", "Can get stuck", "Crystals used in a short win"],
         [
             [", ".join(one.party), one.winnable.verdict, one.softlock.verdict, _crystals(one)]
             for one in proof.parties
@@ -95,16 +95,10 @@ def _sum_up(output: Output, proof: Proof) -> None:
     )
     _verdict(output, "Winnable", proof.winnable, "yes")
     _verdict(output, "Soft-lock", proof.softlock, "no")
-    if proof.softlock.verdict == "no":
-        output.say(f"  {IDEALISATION}")
     _verdict(output, "Play can stop", proof.stops, "no")
     for claim in proof.claims:
-        _verdict(
-            output,
-            f'Claim "{claim.title}"' if claim.title else f"Claim at {claim.place}",
-            claim.answer,
-            "yes",
-        )
+        name = f'"{claim.title}"' if claim.title else f"at {claim.place}"
+        _verdict(output, f"Claim {name} holds", claim.answer, "yes")
     if proof.unreachable or not proof.undecided:
         output.say(
             f"Unreachable: {paint(_some(proof.unreachable), 'warning' if proof.unreachable else 'success')}"
@@ -120,10 +114,11 @@ def _sum_up(output: Output, proof: Proof) -> None:
     ]
     if unchecked and proof.softlock.verdict == "no":
         output.say(f"Steps that cost the win: {paint('unknown', 'warning')}, since {harmless(unchecked[0])}")
+    output.say(f"\n{IDEALISATION}")
 
 
 def _crystals(proof: PartyProof) -> str:
-    return "" if proof.crystals is None else f"{proof.crystals} ({proof.return_card} returned)"
+    return "" if proof.crystals is None else f"{proof.crystals} ({proof.return_card} on the return card)"
 
 
 def _some(names: tuple[str, ...]) -> str:
