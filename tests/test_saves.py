@@ -137,6 +137,15 @@ def test_what_this_round_no_longer_brings_is_named():
     assert not raised.value.is_set_back
 
 
+def test_a_last_move_that_now_takes_the_last_crystal_is_told_of():
+    moves = ["go yard", "ada: read B", "bo: read D", "bo: no", "bo: wait", "ada: explore D", "ada: no"]
+    moves += ["ada: explore C"]
+    assert values(resumed("ada:\n  azrak: 6", "ada:\n  azrak: 3", moves=moves))["seeds of ada"] == 4
+    with pytest.raises(OutdatedSaveError, match="at another point") as raised:
+        resumed("ada:\n  azrak: 6", "ada:\n  azrak: 2", moves=moves)
+    assert {move.verb for move in raised.value.fallback.state.moves()} == {"update", "no"}
+
+
 def test_a_move_goes_only_to_the_question_that_it_answered():
     moves = ["go yard", "ada: read D", "bo: read B", "ada: yes", "ada: check wits"]
     edit = ("    check", '    check wits 5 "Jump":\n      fail: lose 3 azrak\n    check')
@@ -192,9 +201,6 @@ def test_after_random_edits_the_game_is_right_or_the_players_are_told():
         except OutdatedSaveError as error:
             assert error.fallback.state.faults() == []
             told += is_harmless
-            continue
-        verbs = [{move.verb for move in one.state.moves()} for one in (before, after)]
-        if (verbs[1] - verbs[0]) & {"read", "update"}:  # the last move now asks something first
             continue
         was, now = draft.standing(before.state), edited.standing(after.state)
         same = (was.keys() & now.keys()) - (

@@ -12,11 +12,13 @@ from ..kernel.errors import ContentError, FileError, IllegalMoveError, SetupErro
 from ..kernel.state import NONSENSE, State
 from ..playthrough import Playthrough
 from .edits import Edits
+from .questions import still_awaits
 from .replaying import Replay, in_doubt
 from .restoring import restore
 
 MOST_MOVES = 100_000  # since the resting point
 _MOST_DRAWS = 10**18
+_ELSEWHERE = "The moves of this round now leave the game at another point than the one where it was saved."
 
 
 class OutdatedSaveError(FileError):
@@ -68,6 +70,9 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
         draw = "The draw that follows its last move can no longer be made."
         raise OutdatedSaveError(str(path), losses, resume(), draw) from None
     losses += replay.lost(about["gained"]) if edits.is_edited else ()
+    upcoming = about.get("asked", {}).get(str(len(replay.moves) + 1))
+    if upcoming and replay.moves and edits.is_edited and edits.in_same_language:
+        losses += [] if still_awaits(playthrough.state, upcoming) else [_ELSEWHERE]
     if losses:
         raise OutdatedSaveError(str(path), losses, playthrough)
     return playthrough

@@ -9,6 +9,7 @@ from .marks import overlap, sketch, words_in
 
 _BY_PROMPT = ("yes", "no", "answer")
 _BY_LABEL = ("check",)  # `check wits 2` is whichever comes second
+_ALIKE = 0.5  # the overlap of two that count as one question
 
 
 def asked(state: State, move: Move) -> str:
@@ -21,6 +22,21 @@ def asked(state: State, move: Move) -> str:
     except ContentError:
         return ""
     return _sketched(text)
+
+
+def awaited(state: State) -> str:
+    """A sketch of the question that holds everyone up, or else of the table's."""
+    if state.outcome:
+        return ""
+    *_, (question, env) = state.questions()
+    try:
+        return _sketched(question.prompt(state, env))
+    except ContentError:
+        return ""
+
+
+def still_awaits(state: State, question: str) -> bool:
+    return overlap(question, awaited(state)) > _ALIKE
 
 
 @lru_cache(maxsize=1024)
@@ -36,4 +52,4 @@ def answering(state: State, move: Move, question: str) -> Move | None:
             one for one in state.moves() if one[:2] == move[:2] and one.arguments[0] == move.arguments[0]
         ]
     best = max(moves, key=lambda one: overlap(question, asked(state, one)))
-    return best if overlap(question, asked(state, best)) > 0.5 else None
+    return best if overlap(question, asked(state, best)) > _ALIKE else None

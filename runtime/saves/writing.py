@@ -11,7 +11,7 @@ from ..files import SAVE, uncollected, write_atomically
 from ..kernel.state import State
 from ..playthrough import Moment, Playthrough
 from .landmarks import Landmarks, declaration_of, landmarks_of
-from .questions import asked
+from .questions import asked, awaited
 
 
 def save_playthrough(playthrough: Playthrough, path: str | PathLike[str]) -> None:
@@ -80,7 +80,7 @@ def _about_the_content(state: State, values: dict[str, Any], since: Sequence[Mom
         "names": landmarks.roll,
         "marks": {path: str(landmarks.mark(path)) for path in paths},
         "setting": state.rules.setting(state),
-        "asked": {str(number): one for number, one in enumerate(questions, 1) if one},
+        "asked": {str(number): one for number, one in enumerate([*questions, awaited(state)], 1) if one},
     }
 
 
