@@ -1,5 +1,7 @@
 """What the runtime remembers or skips to save time changes nothing."""
 
+from collections import Counter
+from itertools import product
 from random import Random
 
 import pytest
@@ -8,7 +10,40 @@ from questwright.compiler import compile_text
 from questwright.runtime.clocks.attempt import HANDS, MOVER
 from questwright.runtime.clocks.placing import objections, placements
 from questwright.runtime.kernel.actions import Menu
-from support import ROOT, SHIPPED, TESTS, game_of, random_move, short_name
+from questwright.runtime.missions.agents import spokesman
+from questwright.runtime.missions.group import ForTheGroup
+from support import ROOT, SHIPPED, TESTS, TIDE_MILL, game_of, random_move, short_name
+
+SPELLS = """
+mission night:
+  hosts: ida, jon
+  attributes: wit
+  fate: luck
+  map: pier
+deck luck:
+  cards: 0
+host ida:
+  azrak: 9
+  attributes: wit 2
+host jon:
+  azrak: 9
+  attributes: wit 2
+token match:
+  copies: 3
+token wind:
+  kind: group
+counter oil:
+  range: 0..2
+spell flare:
+  needs: match, wind
+spell blaze:
+  needs: 2 x match
+  cost: 1 oil
+location pier:
+  card B: take match
+  card C: take wind
+  card D: gain 1 oil
+"""
 
 
 @pytest.mark.parametrize("name", ["salt_archive", "glass_orchard"])
@@ -54,6 +89,33 @@ def test_a_menu_lists_just_the_moves_whose_guards_hold_and_refuses_the_others(pa
                 menus += 1
             state.apply(random_move(state, rng))
     assert menus
+
+
+def listed_by_guards(menu, state, env):
+    allowed = (move for move in menu.candidates(state, env) if menu.allows(state, env, move))
+    speaker = state.seats[spokesman(state)]
+    return [
+        one for one in allowed if one.seat == speaker or not isinstance(menu.actions[one.verb], ForTheGroup)
+    ]
+
+
+def test_the_menus_of_a_mission_list_just_the_moves_whose_guards_hold():
+    paths = [ROOT / "missions" / "salt_archive", ROOT / "missions" / "tutorial", TIDE_MILL]
+    games, verbs = [*map(game_of, paths), compile_text(SPELLS).game()], set()
+    for game, seed in product(games, range(6)):
+        rng, state = (
+            Random(seed),
+            game.start(players=min(2 + seed % 3, len(game.playable().hosts)), seed=seed),
+        )
+        for _ in range(250):
+            if state.outcome:
+                break
+            for menu, env in state.questions():
+                if isinstance(menu, Menu):
+                    assert Counter(menu.moves(state, env)) == Counter(listed_by_guards(menu, state, env))
+            state.apply(move := random_move(state, rng))
+            verbs |= {move.verb, move.action}
+    assert verbs >= {"go", "read", "explore", "wait", "give", "leave", "next", "update", "check", "use flare"}
 
 
 @pytest.mark.parametrize(

@@ -26,9 +26,6 @@ class Offer:
         self.price = Cost(self.cost, self.shared)
         self._too_dear = because("It costs {}.", self.price.worded)
 
-    def is_ready(self, state: State, seat: int) -> bool:
-        return not self.obstacle(state, seat)
-
     def obstacle(self, state: State, seat: int) -> Reason | None:
         """Why the seat cannot have it now, if it cannot."""
         if self.only_if and not self.only_if(state, (seat, PUBLIC)):

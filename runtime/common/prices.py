@@ -41,7 +41,10 @@ class Cost(NamedTuple):
     def can_pay(self, state: State, seat: int) -> bool:
         ways, shared = self
         for way in ways:
-            if state.fact(_affords, seat, way, shared):
+            for amount, what in way:  # a generator would cost more than the rule
+                if not state.fact(_can_spare, seat, amount, what, shared):
+                    break
+            else:
                 return True
         return not ways
 
@@ -76,10 +79,7 @@ def _can_spare(state: State, seat: int, amount: int, what: Resource, shared: boo
 
 
 def _affords(state: State, seat: int, way: Way, shared: bool) -> bool:
-    for amount, what in way:  # noqa: SIM110  # a generator would cost more than the rule
-        if not state.fact(_can_spare, seat, amount, what, shared):
-            return False
-    return True
+    return Cost((way,), shared).can_pay(state, seat)
 
 
 def _due(seat: int, amount: int, what: Resource, shared: bool) -> Call:

@@ -7,6 +7,7 @@ from ..common.control import for_each
 from ..common.endings import ENDING
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Step
+from ..kernel.piles import without
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, is_seat, is_truth
 from ..words.slots import LIST_OF, PLAYER, TEXT, TRUTH
@@ -47,6 +48,11 @@ def round_from(first: int, seats: int) -> Seats:
     return (*range(first, seats), *range(first))
 
 
+@cache
+def _all_but(seats: Seats, seat: int) -> Seats:
+    return without(seats, seat)
+
+
 def in_order(state: State) -> Seats:
     """Every seat, from the captain on."""
     return round_from(state.values[CAPTAIN], len(state.seats))
@@ -56,9 +62,9 @@ def present(state: State) -> Seats:
     """The agents who can act, from the captain on."""
     values = state.values
     seats = round_from(values[CAPTAIN], len(state.seats))
-    for away in seats:
-        if values[AWAY + away]:
-            return tuple([seat for seat in seats if not values[AWAY + seat]])
+    for seat in seats:
+        if values[AWAY + seat]:
+            seats = _all_but(seats, seat)
     return seats
 
 
@@ -68,7 +74,8 @@ def is_there(state: State, seat: int) -> bool:
 
 def spokesman(state: State) -> int:
     """Who announces what the group decides: the captain, or the next agent who can act."""
-    return (present(state) or in_order(state))[0]
+    captain: int = state.values[CAPTAIN]
+    return next(iter(present(state)), captain) if state.values[AWAY + captain] else captain
 
 
 def aloud(state: State) -> Env:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from ..kernel.actions import Action, Menu, Reason, Recollection, because
 from ..kernel.events import PUBLIC, TELLABLE
 from ..kernel.flows import AGAIN, LOCALS, YIELD, YOU, Call, Env, Flow, Jump, Result, make_call
-from ..kernel.moves import Move, move, moves_for_each
+from ..kernel.moves import Move, moves_for_each
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.piles import without
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.vocabulary import Vocabulary
-from .agents import AWAY, HELD, OFFERS, allowance, aloud, finish_action, in_order, present, return_card
+from .agents import AWAY, HELD, OFFERS, Seats, allowance, aloud, finish_action, in_order, present, return_card
 from .checks import OFFERED_TO_ALL, Approach, TakeCheck, approaches
 from .crystals import crystals, worded_price
 from .group import ForTheGroup
@@ -37,25 +37,29 @@ def _has_a_card(state: State, seat: int) -> bool:
 
 
 class _Lying(NamedTuple):
-    """The cards that nobody holds."""
+    """The cards that nobody holds, and the moves of each seat that follow from who holds which."""
 
     names: tuple[str, ...]
     sealed: list[StoryCard]
+    exploring: list[Sequence[Move]]  # as if no card were sealed
+    waiting: list[Sequence[Move]]
 
 
 _LYING = Recollection[_Lying]()
 
 
 def _lying(state: State) -> _Lying:
-    values = state.values
+    values, seats = state.values, state.seats
     location = values[HERE]
-    key = location, values[location.changes], *values[HELD : HELD + len(state.seats)]
-    if (lying := _LYING.get(key)) is None:
-        cards = [card for name, card in location.panorama(state).items() if name not in key]
-        lying = _LYING.keep(
-            key, _Lying(tuple([one.name for one in cards]), [one for one in cards if one.sealed])
-        )
-    return lying
+    key = location, values[location.changes], seats, *values[HELD : HELD + len(seats)]
+    if lying := _LYING.get(key):
+        return lying
+    cards = [card for name, card in location.panorama(state).items() if name not in key]
+    lying = _Lying(tuple([card.name for card in cards]), [card for card in cards if card.sealed], [], [])
+    for seat in range(len(seats)):
+        lying.exploring.append(EXPLORE.moves_among(state, (seat, PUBLIC), seat, lying.names, ()))
+        lying.waiting.append(WAIT.moves(state, (seat, PUBLIC), seat))
+    return _LYING.keep(key, lying)
 
 
 class _TakeCard(Action):
@@ -84,12 +88,14 @@ class _TakeCard(Action):
         return because("{} has no card `{}`.", _location(state).label, wanted) if wanted else None
 
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
-        return self.moves_among(state, env, seat, _lying(state))
+        lying = _lying(state)
+        return self.moves_among(state, env, seat, lying.names, lying.sealed)
 
-    def moves_among(self, state: State, env: Env, seat: int, lying: _Lying) -> Sequence[Move]:
+    def moves_among(
+        self, state: State, env: Env, seat: int, names: tuple[str, ...], sealed: Sequence[StoryCard]
+    ) -> Sequence[Move]:
         if self.bar(state, env, seat):
             return ()
-        names, sealed = lying
         for card in sealed:
             if _is_shut(state, seat, card):
                 names = without(names, card.name)
@@ -153,9 +159,6 @@ class Wait(Action):
         return (
             None if state.values[HELD + seat] else because("{} is already standing by.", state.labels[seat])
         )
-
-    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
-        return () if self.bar(state, env, seat) else (move(state.seats[seat], self.verb),)
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         return_card(state, seat)
@@ -263,11 +266,13 @@ class _Enter(Menu):
 class ActionStep(Menu):
     """Any agent may act next, unless their own card still has a question for them."""
 
-    def actors(self, state: State, env: Env) -> Sequence[int]:
+    def actors(self, state: State, env: Env) -> Seats:
         if state.values[LEAVING]:
             return ()
         agents = present(state)
-        return agents if len(state.stacks) == 1 else [seat for seat in agents if seat not in state.stacks]
+        if len(state.stacks) == 1:
+            return agents
+        return tuple([seat for seat in agents if seat not in state.stacks])
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         """The same as asking every action for every agent, but for those that have nothing to offer."""
@@ -277,18 +282,20 @@ class ActionStep(Menu):
         if not actors:
             return ()
         moves: list[Move] = []
-        lying, (carried, means), all_stand_by = _lying(state), holdings(state), len(state.stacks) == 1
+        (names, sealed, exploring, waiting), (carried, means) = _lying(state), holdings(state)
+        all_stand_by = len(state.stacks) == 1
+        agents = actors if all_stand_by else present(state)
         for seat in actors:
             if values[OFFERS + seat] or values[OFFERED_TO_ALL]:
                 moves += CHECK.moves(state, env, seat)
-            moves += EXPLORE.moves_among(state, env, seat, lying)
+            moves += EXPLORE.moves_among(state, env, seat, names, sealed) if sealed else exploring[seat]
             if means[seat]:
-                moves += USE.moves(state, env, seat)
+                moves += USE.moves_among(state, env, seat, means[seat])
             if values[HELD + seat]:
-                moves += WAIT.moves(state, env, seat)
+                moves += waiting[seat]
                 all_stand_by = False
             elif carried[seat]:
-                moves += GIVE.moves(state, env, seat)
+                moves += GIVE.moves_among(state, env, seat, carried[seat], agents)
         if all_stand_by:
             moves += LEAVE.moves(state, env, actors[0])
         return moves
@@ -310,7 +317,7 @@ class ActionStep(Menu):
 
 def _read(state: State, env: Env) -> Result:
     """The card may be gone by now: an earlier reader's instructions come first."""
-    card = _location(state).card_at(state, state.values[HELD + env[YOU]])
+    card = state.values[HERE].card_at(state, state.values[HELD + env[YOU]])
     if card is None:
         return None
     state.announce(card.title or state.tr("Card {}", card.name), env)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..kernel.actions import Recollection
 from ..kernel.moves import Move, move
 from ..kernel.state import State
 from .rules import mission_of
@@ -58,11 +59,19 @@ def _index(state: State) -> Holdings:
             for holder in holders if len(holders) == 1 else set(holders):
                 if holder in seats:
                     carried[seats[holder]] += (item,)
-    out = [item for item in mission.usable_items if values[item.index]]
-    means = [
-        means_of_host(
-            mission, name, state.cast[seat], tuple([item for item in out if item.read(state, seat)])
-        )
-        for name, seat in seats.items()
-    ]
+    key = mission, state.seats, *[values[item.index] for item in mission.items_at_work]
+    means = _MEANS.get(key) or _MEANS.keep(key, [_means_at_hand(state, seat) for seat in seats.values()])
     return Holdings(carried, means)
+
+
+_MEANS = Recollection[list[dict[Move, Means]]]()
+
+
+def _means_at_hand(state: State, seat: int) -> dict[Move, Means]:
+    """Without those that need an item which the seat lacks."""
+    mission = mission_of(state)
+    lacking = {item for item in mission.items_at_work if not item.read(state, seat)}
+    held = tuple([item for item in mission.usable_items if item not in lacking])
+    ruled_out = [spell for spell in mission.spells if any(what in lacking for _, what in spell.ingredients)]
+    every = means_of_host(mission, state.seats[seat], state.cast[seat], held)
+    return {one: means for one, means in every.items() if means.use not in ruled_out}

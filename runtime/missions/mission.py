@@ -144,12 +144,18 @@ class Mission(Playable):
         self.items: list[Item] = content.every(Item)
         self.usable_items = tuple(item for item in self.items if item.use)
         self.guises = [item for item in self.items if item.attributes]
-        self.spells = [thing for thing in content.things.values() if "usable" in thing.kind.traits]
+        self.spells: list[Any] = [thing for thing in content.things.values() if "usable" in thing.kind.traits]
         self.locations: list[Location] = content.every(Location)
 
     @cached_property
     def traded_items(self) -> list[Item]:
         return [item for item in self.items if item.is_traded]
+
+    @cached_property
+    def items_at_work(self) -> list[Item]:
+        """Those that can be used, by themselves or in a spell."""
+        ingredients = {what for spell in self.spells for _, what in spell.ingredients}
+        return [item for item in self.items if item.use or item in ingredients]
 
     @cached_property
     def events(self) -> set[str]:

@@ -1,6 +1,7 @@
 """Giving objects and personal tokens to another agent."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..kernel.actions import Action, Reason, Recollection, because
 from ..kernel.errors import IllegalMoveError
@@ -9,7 +10,7 @@ from ..kernel.moves import Argument, Move, move
 from ..kernel.state import State
 from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
-from .agents import AWAY, present
+from .agents import AWAY, Seats, present
 from .holdings import holdings
 from .items import Item, item_named, on_show
 from .rules import mission_of
@@ -33,9 +34,14 @@ class Give(Action):
         return self._gifts(state, seat, mission_of(state).traded_items, range(len(state.seats)))
 
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
-        if not (carried := holdings(state).carried[seat]) or self.bar(state, env, seat):
+        carried = holdings(state).carried[seat]
+        return self.moves_among(state, env, seat, carried, present(state)) if carried else ()
+
+    def moves_among(
+        self, state: State, env: Env, seat: int, carried: tuple[Item, ...], agents: Seats
+    ) -> Sequence[Move]:
+        if self.bar(state, env, seat):
             return ()
-        agents = present(state)
         key = state.seats, seat, carried, agents
         if (allowed := self._allowed.get(key)) is None:
             gifts = self._gifts(state, seat, carried, agents)
@@ -100,6 +106,7 @@ def _named(items: Sequence[Item], name: str) -> Item | None:
     return next(exact, None) or next((item for item in items if folded(item.name) == folded(name)), None)
 
 
+@lru_cache(maxsize=4096)
 def _parcel(move: Move) -> dict[str, int]:
     parcel: dict[str, int] = {}
     amount = 1
@@ -116,8 +123,7 @@ def _contents(state: State, move: Move) -> list[tuple[Item, int]]:
 
 
 def hand_over(state: State, move: Move) -> None:
-    taker = str(move.arguments[-1])
+    taker, labels, seats = str(move.arguments[-1]), state.labels, state.seat_numbers
     for item, amount in _contents(state, move):
         item.hand(state, amount, move.seat, taker)
-        giver_label, taker_label = (state.labels[state.seat_numbers[name]] for name in (move.seat, taker))
-        state.note("{} gives {} to {}.", giver_label, item.counted(amount), taker_label)
+        state.note("{} gives {} to {}.", labels[seats[move.seat]], item.counted(amount), labels[seats[taker]])

@@ -11,6 +11,7 @@ from ..kernel.variables import BUILT_IN
 from ..words.vocabulary import Vocabulary
 from .agents import AWAY, present, spokesman
 from .group import ForTheGroup
+from .holdings import holdings
 from .locations import location_named
 from .trading import Give
 from .travel import DESTINATION
@@ -67,6 +68,19 @@ class _Transition(Menu):
     def actors(self, state: State, env: Env) -> Sequence[int]:
         return present(state) or (spokesman(state),)
 
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        """The same as asking every action for every agent, but for those that have nothing to offer."""
+        if len(self.actions) != len(_OF_A_TRANSITION):
+            return super().moves(state, env)
+        agents, (carried, means), speaker = present(state), holdings(state), spokesman(state)
+        moves = [*_NEXT.moves(state, env, speaker), *STANDARD_UPDATE.moves(state, env, speaker)]
+        for seat in agents:
+            if means[seat]:
+                moves += _USING.moves_among(state, env, seat, means[seat])
+            if carried[seat]:
+                moves += _TRADE.moves_among(state, env, seat, carried[seat], agents)
+        return moves
+
     def prompt(self, state: State, env: Env) -> str:
         if must_update(state):
             return state.tr(_MUST_UPDATE)
@@ -81,6 +95,8 @@ def begin_transition(state: State, env: Env) -> Result:
     return _TRANSITION
 
 
-TRANSITION = _Transition(Next(), STANDARD_UPDATE, _UseInTransition(), _Trade())
+_NEXT, _USING, _TRADE = Next(), _UseInTransition(), _Trade()
+_OF_A_TRANSITION = _NEXT, STANDARD_UPDATE, _USING, _TRADE
+TRANSITION = _Transition(*_OF_A_TRANSITION)
 _TRANSITION = Flow("the transition", TRANSITION)
 _USE = Flow("a use", make_call, lambda state, env: Jump(_TRANSITION, env[:LOCALS]))

@@ -50,9 +50,12 @@ class UseSomething(Action):
         return self.obstacle(state, env, seat, move)
 
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return self.moves_among(state, env, seat, holdings(state).means[seat])
+
+    def moves_among(self, state: State, env: Env, seat: int, at_hand: dict[Move, Means]) -> Sequence[Move]:
         moves = []
-        for one, (use, _, _) in () if self.bar(state, env, seat) else holdings(state).means[seat].items():
-            if use.is_ready(state, seat):
+        for one, means in () if not at_hand or self.bar(state, env, seat) else at_hand.items():
+            if not means.use.obstacle(state, seat):
                 moves.append(one)
         return moves
 

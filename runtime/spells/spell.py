@@ -81,9 +81,6 @@ class Spell(Thing):
     def recipe(self) -> str:
         return " + ".join(what.counted(count) for count, what in self.ingredients)
 
-    def is_ready(self, state: State, seat: int) -> bool:
-        return not self.obstacle(state, seat)
-
     def obstacle(self, state: State, seat: int) -> Reason | None:
         """Why the seat cannot cast it now, if it cannot."""
         for count, what in self.ingredients:
