@@ -2,6 +2,7 @@
 
 import json
 import random
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -139,10 +140,12 @@ def test_what_this_round_no_longer_brings_is_named():
 
 def test_a_last_move_that_now_takes_the_last_crystal_is_told_of():
     moves = ["go yard", "ada: read B", "bo: read D", "bo: no", "bo: wait", "ada: explore D", "ada: no"]
-    moves += ["ada: explore C"]
-    assert values(resumed("ada:\n  azrak: 6", "ada:\n  azrak: 3", moves=moves))["seeds of ada"] == 4
+    resume = partial(
+        resumed, moves=[*moves, "ada: explore C"], source=YARD.replace("  map:", "  azrak: 14\n  map:")
+    )
+    assert values(resume("ada:\n  azrak: 6", "ada:\n  azrak: 3"))["seeds of ada"] == 4
     with pytest.raises(OutdatedSaveError, match="at another point") as raised:
-        resumed("ada:\n  azrak: 6", "ada:\n  azrak: 2", moves=moves)
+        resume("ada:\n  azrak: 6", "ada:\n  azrak: 2")
     assert {move.verb for move in raised.value.fallback.state.moves()} == {"update", "no"}
 
 
