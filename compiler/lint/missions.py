@@ -84,11 +84,13 @@ def _endless_flashback(unit: Unit, host: TypedNode) -> None:
     blocks = host.parts("flashback")
     while blocks:
         for line in blocks.pop().body():
+            if id(line.data) in unit.unsound:
+                continue
             if line.word.key == "flashback":
                 message = f"this would go on for ever: the flashback of `{host.name}` reads itself"
                 hint = "delete this line; it belongs on the card that brings the memory back"
                 unit.error("cycle", message, lines[id(line.data)].head, hint)
-            elif line.word.key == "do" and id(line.data) not in unit.unsound:
+            elif line.word.key == "do":
                 called = [one.thing.name for one in line.references() if isinstance(one.thing, ThingName)]
                 blocks += [routines.pop(name) for name in called if name in routines]
 
