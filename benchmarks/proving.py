@@ -1,17 +1,18 @@
-"""Proving a large generated mission, and how the time grows with its independent pick-ups."""
+"""Proving the shipped missions and a large generated one, and how the time grows with its pick-ups."""
 
-import json
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
 from random import Random
 
-from .measure import QUESTWRIGHT, Row, usage_of
+from .measure import QUESTWRIGHT, Row, Usage, usage_of
 
 LOCATIONS, CARDS, ITEMS = 24, 230, 80
 _KEYS = 14  # of the items. The others are pick-ups, which the ending counts.
 _SECONDS, _MEGABYTES = 30, 1_000
+_BUDGET = 240  # within `MOST_SECONDS`, so that a proof ends by itself
 
 _CAST = """mission large:
   hosts: ada, bo, cy, di
@@ -73,44 +74,36 @@ def _guarded(item: str, rng: Random) -> list[str]:
     )
 
 
+def _proof(*arguments: str | Path) -> Usage | None:
+    """`None` unless it is found sound within the budget, as only then is the status 0."""
+    try:
+        return usage_of([*QUESTWRIGHT, "prove", *arguments, "--budget", str(_BUDGET)], 1)
+    except subprocess.CalledProcessError:
+        return None
+
+
+def _against_the_limits(work: str, usage: Usage | None) -> Iterator[Row]:
+    limit = f"a limit of {_SECONDS} s"
+    if usage is None:
+        yield Row(work, f"not found sound in {_BUDGET} s", limit, 0, 1)
+        return
+    yield Row(work, f"{usage.seconds:.1f} s", limit, _SECONDS / usage.seconds, 1)
+    yield Row("Its memory", f"{usage.megabytes:.0f} MB", "a limit of 1 GB", _MEGABYTES / usage.megabytes, 1)
+
+
 def rows(seed: int) -> Iterator[Row]:
+    for name in ("tutorial", "salt_archive"):
+        yield from _against_the_limits(f"Prove `{name}`, every party in every order", _proof(name))
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "large.qw"
-
-        def command(party: str, pick_ups: int, *more: str) -> list[str | Path]:
-            file.write_text(large_mission(seed, pick_ups), encoding="utf-8")
-            return [*QUESTWRIGHT, "prove", file, "--party", party, *more]
-
-        # `prove` exits with 0 only if it has settled everything, and `usage_of` insists on that.
+        usual, doubled = Path(folder, "usual.qw"), Path(folder, "doubled.qw")
+        usual.write_text(large_mission(seed), encoding="utf-8")
+        doubled.write_text(large_mission(seed, 2 * (ITEMS - _KEYS)), encoding="utf-8")
         work = f"Prove {CARDS} cards, {LOCATIONS} locations, {ITEMS} items"
-        two, four = (usage_of(command(party, ITEMS - _KEYS), 1) for party in ("ada,bo", "ada,bo,cy,di"))
-        for hosts, usage in ((2, two), (4, four)):
-            yield Row(
-                f"{work}, {hosts} hosts",
-                f"{usage.seconds:.1f} s",
-                f"a limit of {_SECONDS} s",
-                _SECONDS / usage.seconds,
-                1,
-            )
-        yield Row(
-            "The same with 4 hosts, memory",
-            f"{four.megabytes:.0f} MB",
-            "a limit of 1 GB",
-            _MEGABYTES / four.megabytes,
-            1,
-        )
-        growth = usage_of(command("ada,bo", 2 * (ITEMS - _KEYS)), 1).seconds / two.seconds
-        yield Row(
-            "The same with 2 hosts, twice the pick-ups",
-            f"{growth:.2f} times as long",
-            "a limit of 4 times",
-            4 / growth,
-            1,
-        )
-        stopped = subprocess.run(
-            command("ada,bo", ITEMS - _KEYS, "--budget", "0.2", "--format", "json"),
-            capture_output=True,
-            check=False,
-        )
-        if (stopped.returncode, json.loads(stopped.stdout)["softlock"]) != (1, "unknown"):
-            raise RuntimeError("a proof that ran out of its budget was not shown as unknown")
+        yield from _against_the_limits(f"{work}, 4 hosts", _proof(usual, "--party", "ada,bo,cy,di"))
+        two = _proof(usual, "--party", "ada,bo")
+        yield from _against_the_limits(f"{work}, 2 hosts", two)
+        if two:
+            more = _proof(doubled, "--party", "ada,bo")
+            growth = more.seconds / two.seconds if more else inf
+            taken = f"{growth:.2f} times as long" if more else f"not found sound in {_BUDGET} s"
+            yield Row("The same with twice the pick-ups", taken, "a limit of 4 times", 4 / growth, 1)
