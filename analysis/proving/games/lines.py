@@ -12,14 +12,14 @@ from ....runtime.common.decks import Deck
 from ....runtime.kernel.flows import Flow
 from ....runtime.kernel.machine import TABLE
 from ....runtime.kernel.piles import unordered
-from ....runtime.missions import mission
+from ....runtime.missions import azrak, mission
 from ....runtime.missions.agents import HELD, aloud
 from ....runtime.missions.attempts import RESULT
 from ....runtime.missions.checks import PASSED
-from ....runtime.missions.crystals import VORTEX, party_azrak
+from ....runtime.missions.crystals import RETURN_CARD, VORTEX, party_azrak
 from ....runtime.missions.exploring import ACTION_STEP
 from ....runtime.missions.intentions import Claim
-from ....runtime.missions.locations import HERE
+from ....runtime.missions.locations import HERE, cover
 from ....runtime.missions.mission import LAST_RUN, RUN, START_OVER
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.transition import TRANSITION
@@ -168,11 +168,18 @@ class Games:
         is_any_use = self.last_run > 1 or len(self.link.mission.lasting()) > 1
         return Move(state.seats[0], START_OVER.verb) if is_any_use else None
 
+    def _idle_crystals(self) -> Iterator[int]:
+        """The places from which no crystal comes back, and at which nothing looks."""
+        if azrak.return_card not in self.link.built_ins:
+            yield RETURN_CARD
+            if cover not in self.link.words:
+                yield from (one.crystal for one in self.link.mission.locations)
+
     def key(self, state: State) -> Hashable:
         """Equal for states with the same future. It is small, as there may be a million."""
         size = len(state.seats)
         if size not in self._keys:
-            left_out = {RUN, RESULT, *self._discards, *range(PASSED, PASSED + size)}
+            left_out = {RUN, RESULT, *self._discards, *range(PASSED, PASSED + size), *self._idle_crystals()}
             variables = enumerate(self.link.content.variables)
             self._keys[size] = itemgetter(
                 *(at for at, one in variables if at not in left_out and (one.seat or 0) < size)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
 
 from ....runtime import ContentError, State
 from ....runtime.missions.crystals import AZRAK, RETURN_CARD, start_value
@@ -17,6 +19,22 @@ from .lines import Games, Line
 from .moves import is_guess
 
 
+@dataclass(eq=False, slots=True)
+class _Node:
+    state: State | None  # until its moves have been tried
+    has_one: bool | None
+    onward: dict[_Node, None] = field(default_factory=dict)
+    sources: list[_Node] = field(default_factory=list)
+
+    def leads_out(self) -> None:
+        """And so does whatever leads to it."""
+        due = [self]
+        while due:
+            node = due.pop()
+            due += node.sources
+            node.has_one, node.sources, node.onward = True, [], {}
+
+
 class WaysOut:
     """`judge` may know whether a state has one. If only wins count, `fateful` blocks may be passed over."""
 
@@ -24,7 +42,7 @@ class WaysOut:
         self, games: Games, judge: Callable[[State], bool | None], most: int, *, only_wins: bool
     ) -> None:
         self._games, self._judge, self._most, self._only_wins = games, judge, most, only_wins
-        self._known: dict[Hashable, bool] = {}
+        self._nodes: dict[Hashable, _Node] = {}
         mission = games.link.mission
         spares = games.link.fateful and only_wins
         self._variants = [
@@ -59,31 +77,39 @@ class WaysOut:
         return self._judge(state)
 
     def _has_one(self, start: State) -> bool:
-        """Depth first. It may well go round for long, but what it learns is kept."""
-        if (verdict := self._verdict(start)) is not None:
-            return verdict
-        games, known = self._games, self._known
-        first = games.key(start)
-        if first in known:
-            return known[first]
-        path, seen = [(first, self._onward(start))], {first}
-        while path:
-            games.budget.check()
-            if (state := next(path[-1][1], None)) is None:
-                path.pop()
-            elif (key := games.key(state)) not in seen:
-                seen.add(key)
-                if verdict := known[key] if key in known else self._verdict(state):
-                    known |= {key: True for key, _ in path}
-                    return True
-                if verdict is None:
-                    path.append((key, self._onward(state)))
-                if len(seen) > self._most:
-                    raise TooManyError(f"there are more than {self._most:,} ways on to try")
-        if not games.is_complete:
-            raise OutOfReachError("it hangs on how a clock is played")
-        known |= dict.fromkeys(seen, False)
-        return False
+        """Breadth first. What it learns is kept for the next state."""
+        first = self._node(start)
+        queue, seen = deque([first]), {first}
+        while queue and first.has_one is None:
+            self._games.budget.check()
+            if (node := queue.popleft()).has_one is None:
+                self._expand(node)
+                queue += (new := [one for one in node.onward if one not in seen])
+                seen.update(new)
+            if len(seen) > self._most and first.has_one is None:
+                raise TooManyError(f"there are more than {self._most:,} ways on to try")
+        if first.has_one is None:
+            if not self._games.is_complete:
+                raise OutOfReachError("it hangs on how a clock is played")
+            for node in seen:
+                node.has_one = False
+        return bool(first.has_one)
+
+    def _node(self, state: State) -> _Node:
+        if (key := self._games.key(state)) not in self._nodes:
+            verdict = self._verdict(state)
+            self._nodes[key] = _Node(state if verdict is None else None, verdict)
+        return self._nodes[key]
+
+    def _expand(self, node: _Node) -> None:
+        state, node.state = node.state, None
+        for later in map(self._node, self._onward(state) if state else ()):
+            if later.has_one:
+                node.leads_out()
+                return
+            if later.has_one is None:
+                node.onward[later] = None
+                later.sources.append(node)
 
     def _onward(self, state: State) -> Iterator[State]:
         values, mission = state.values, mission_of(state)

@@ -59,7 +59,10 @@ class _Waived(Crystals):
         return True
 
     def pay_fare(self, state: State, seat: int, fare: int, place: int) -> None:
-        state.values[place] += min(fare, 1)
+        if state.values[AZRAK + seat] <= fare:
+            top_up(state, seat)
+        if state.values[AZRAK + seat] > fare:
+            super().pay_fare(state, seat, fare, place)
 
 
 class Uncounted(Crystals):

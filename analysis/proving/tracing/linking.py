@@ -68,6 +68,7 @@ class TracingLinker(Linker):
         self.fateful: set[Flow] = set()
         self.lines: dict[tuple[Flow, int], Place] = {}  # of each step
         self.built_ins: set[Callable[..., Any]] = set()  # that the content reads
+        self.words: set[object] = set()  # what makes each word that it uses
         self.wording_can_fail = False
         self._within: Mark | None = None
         self._owner = ""
@@ -146,6 +147,7 @@ class TracingLinker(Linker):
 
     def build(self, word: Word, node: Node) -> Any:
         outer = self._within, self._holder, self._needs
+        self.words.add(word.make)
         if word.role == "declaration":
             self._owner = node["name"]
         if word.follows and self._holder is May and self._within:

@@ -180,8 +180,10 @@ class Values:
         self.variable(BONUS).most_steps = 2 * self._detail.steps
         growing = [DEALT_BY_ALL, *(DEALT + seat for seat in seats)]
         for counter in self._content.every(Counter):
-            if counter.high - counter.low >= _SMALL_COUNTER:
-                growing += [counter.index + seat for seat in seats[: 1 if counter.is_common else None]]
+            indices = [counter.index + seat for seat in seats[: 1 if counter.is_common else None]]
+            for index in indices:  # values that no game has together could take it past its limits
+                self.variable(index).fits = range(counter.low, counter.high + 1).__contains__
+            growing += indices if counter.high - counter.low >= _SMALL_COUNTER else []
         for index in growing:
             self.variable(index).most_steps = self._detail.steps
         cards = Tally(card for deck in self._content.every(Deck) for card in deck.cards)
