@@ -23,6 +23,15 @@ def top_up(state, seat):
     state.settle()
 
 
+def bring_back(state, _):
+    """At the start of a way out, all who have lost control may be back at once."""
+    for seat in range(len(state.seats)):
+        if not state.values[AZRAK + seat]:
+            state.values[AWAY + seat] = False
+            _fill(state, seat)
+    state.settle()
+
+
 def _fill(state, seat):
     values, full = state.values, state.cast[seat].azrak
     values[VORTEX] = max(0, values[VORTEX] - (full - values[AZRAK + seat]))

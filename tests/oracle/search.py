@@ -8,7 +8,7 @@ from questwright.runtime.missions.agents import aloud
 from questwright.runtime.missions.locations import here
 
 from .moves import all_moves
-from .paying import Waivers, can_be_topped_up, top_up
+from .paying import Waivers, bring_back, can_be_topped_up, top_up
 from .runs import EVERY, FIRST, following, lowest
 from .states import Mission, can_be_shown, is_ending, is_out_of_crystals, is_quiet, legacy, seatings_of
 
@@ -199,20 +199,27 @@ class Search:
         for node in reversed(self.real):  # the late ones have the least left to search
             # Nobody stands at a draw: if it fails, the move that led to it is refused.
             is_a_place = not node.state.awaits_chance and not is_out_of_crystals(node.state)
-            if is_a_place and (runs := self._without_a_way_out(node)):
+            runs = self._without_a_way_out(node, node.reached) if is_a_place else 0
+            if runs and not node.state.outcome:
+                cases = self.runs.cases(runs, self._after, node.state, bring_back, None)
+                runs = sum(
+                    alike if target is STOPS else self._without_a_way_out(target, alike)
+                    for alike, target in list(cases)
+                )
+            if runs:
                 return node, lowest(runs)
         return None
 
-    def _without_a_way_out(self, start):
-        queue, seen = deque([(start.reached, start)]), {start: start.reached}
-        while queue and start.reached & ~start.alive:
+    def _without_a_way_out(self, start, wanted):
+        queue, seen = deque([(wanted, start)]), {start: wanted}
+        while queue and wanted & ~start.alive:
             runs, node = queue.popleft()
             runs &= ~node.alive & ~start.alive
             for alike, target in self._ideal_steps(node, runs) if runs else ():
                 if new := runs & alike & ~seen.get(target, 0):
                     seen[target] = seen.get(target, 0) | new
                     queue.append((new, target))
-        return start.reached & ~start.alive
+        return wanted & ~start.alive
 
     def _ideal_steps(self, node, wanted):
         done, steps = node.ideal or (0, [])

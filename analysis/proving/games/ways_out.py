@@ -55,10 +55,8 @@ class WaysOut:
         """Raises `OutOfReachError`."""
         if state.outcome:
             return not self._only_wins and halt_of(state, state.outcome) is Halt.DEAD_END
-        if state.awaits_chance or self._has_one(state):
-            return False
-        lost = [seat for seat in range(len(state.seats)) if not state.values[AZRAK + seat]]
-        return not any(map(self._has_one, self._topped_up(state, lost)))
+        starts = *self._topped_up(state, _without_control(state)), state
+        return not state.awaits_chance and not any(map(self._has_one, starts))
 
     def _topped_up(self, state: State, seats: list[int]) -> Iterator[State]:
         if seats:
@@ -74,7 +72,8 @@ class WaysOut:
     def _verdict(self, state: State) -> bool | None:
         if outcome := state.outcome:
             return outcome.won if self._only_wins else bool(outcome.ending)
-        return self._judge(state)
+        verdict = self._judge(state)  # it takes whoever has lost control to be back
+        return None if verdict and _without_control(state) and not _is_between_visits(state) else verdict
 
     def _has_one(self, start: State) -> bool:
         """Breadth first. What it learns is kept for the next state."""
@@ -113,10 +112,9 @@ class WaysOut:
 
     def _onward(self, state: State) -> Iterator[State]:
         values, mission = state.values, mission_of(state)
-        is_between_visits = values[HERE] is None or values[IN_TRANSITION]
         for seat in range(len(state.seats)):
             if values[AZRAK + seat] < start_value(state, seat) and (
-                values[AZRAK + seat] or is_between_visits
+                values[AZRAK + seat] or _is_between_visits(state)
             ):
                 yield from self._topped_up(state, [seat])
         steps = [moves for moves in self._games.steps(state) if not is_guess(state, moves[0])]
@@ -128,3 +126,11 @@ class WaysOut:
                     later.state.rules = mission
                     later.state.values[RETURN_CARD] = min(later.state.values[RETURN_CARD], mission.box)
                     yield later.state
+
+
+def _without_control(state: State) -> list[int]:
+    return [seat for seat in range(len(state.seats)) if not state.values[AZRAK + seat]]
+
+
+def _is_between_visits(state: State) -> bool:
+    return state.values[HERE] is None or bool(state.values[IN_TRANSITION])
