@@ -40,6 +40,8 @@ class Outlook:
     def foresees(self, state: State) -> bool:
         """Whether the game is within the model's reach, as far as it can be found in the model at all."""
         place = self._place(state)
+        if place and self.model.may_have_stood_by(state, place[0]):
+            return True
         return place is None or (
             place[0] in self.search.every_room and self.search.inside(place[0]).eval(place[1])
         )

@@ -9,7 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ....runtime.kernel.machine import TABLE, takes_the_floor, tidying_only
-from ....runtime.missions.agents import HELD
+from ....runtime.missions.agents import AWAY, HELD, OFFERS
+from ....runtime.missions.exploring import WAIT
+from ....runtime.missions.travel import LEAVING
 from ....runtime.missions.mission import RUN
 from ..tracing.outline import NONE, Reach, Variables
 from ..tracing.program import HALTED, Edge, Halt, Point
@@ -68,7 +70,7 @@ REVIVAL, RESTART = "bringing an agent back", "starting over"  # movers that only
 class Room:
     """One location, or the time between visits."""
 
-    def __init__(self, sums: Sums, reach: Reach, idle: frozenset[Tail], needless: frozenset[Edge]) -> None:
+    def __init__(self, sums: Sums, reach: Reach, idle: frozenset[Tail], needless: frozenset[Edge], *, stands_by: bool) -> None:
         self.sums, self.reach, self.effects = sums, reach, sums.effects
         self.idle, self._needless = idle, needless
         self.waiting_points = frozenset(reach.waiting)
@@ -104,6 +106,23 @@ class Room:
             & (held_up | self._is_free & self._are_waiting & self._asking[TABLE])
         )
         self.stable = self._guard(self._may_answer & ~(self._runnable[TABLE] & self._are_idle))
+
+        self.done_with_a_card = [self._done_with_a_card(seat) if stands_by else space.nothing for seat in seats]
+
+    def _done_with_a_card(self, seat: int) -> Set:
+        """Where the agent can stand by, and has no check on offer that matters. That then comes first."""
+        space, variables, slots = self.space, self.program.probe.variables, self.effects.outline.slots
+        menus = [point for point in self._waiting if any(_is_a_wait(edge, seat) for edge in point.ways)]
+        offers = [slots[one] for one in self.reach.offers - self.idle if variables.indices[one] == OFFERS + seat]
+        flags = [*variables.at(AWAY + seat, LEAVING), self.chairs[seat].is_busy, self.program.crystals.are_all_lost]
+        is_free = self._is_free & space.meet((one, one.initial) for one in (*offers, *flags))
+        return is_free & space.union([*map(self._at, menus)]) & ~space.holds(variables.variable(HELD + seat), "")
+
+    def _may_move(self, owner: int, actor: int, is_a_wait: bool) -> Set:
+        before = self.done_with_a_card[:actor] if is_a_wait else self.done_with_a_card
+        is_due = self.done_with_a_card[actor] if is_a_wait else self.space.nothing
+        is_next = ~self.space.union(self.done_with_a_card) | is_due & ~self.space.union(before)
+        return self._may_answer & self._has_a_turn(owner) & is_next
 
     def _at(self, point: Point) -> Set:
         return self.space.holds(self.program.stacks[point.owner], point.frame)
@@ -151,7 +170,7 @@ class Room:
     @cached_property
     def steps(self) -> list[Step]:
         space, program = self.space, self.program
-        runs, answers = defaultdict[int, list[Part]](list), defaultdict[tuple[int, int], list[Part]](list)
+        runs, answers = defaultdict[int, list[Part]](list), defaultdict[tuple[int, int, bool], list[Part]](list)
         faults: list[Part] = []
         for point in self._waiting:
             at, owner = self._at(point), point.owner
@@ -161,14 +180,15 @@ class Room:
             runs[owner] += self._parts(point.otherwise, at) if self._silent[point].satisfiable() else []
             faults += self._parts([edge for edge in point.ways if edge.stops], at & self._has_a_turn(owner))
             for edges in _by_trace([*point.ways, *point.asides]):
-                answers[owner, owner if edges[0].actor is None else edges[0].actor] += self._parts(edges, at)
+                actor = owner if edges[0].actor is None else edges[0].actor
+                answers[owner, actor, _is_a_wait(edges[0], actor)] += self._parts(edges, at)
         is_halted = self.inside & space.holds(program.stacks[TABLE], HALTED)
         clearing = ((one, one.initial) for one in (*program.stacks.values(), *program.probe.cleared_at_rest))
         steps = [
             *(Step(owner, self._guard(self._may_run(owner)), parts) for owner, parts in runs.items()),
             *(
-                Step(actor, self._guard(self._may_answer & self._has_a_turn(owner)), parts)
-                for (owner, actor), parts in answers.items()
+                Step(actor, self._guard(self._may_move(owner, actor, is_a_wait)), parts)
+                for (owner, actor, is_a_wait), parts in answers.items()
             ),
             Step(TABLE, self._guard(self._is_whole & self._is_faulty), faults),
             *(
@@ -231,6 +251,10 @@ class Room:
     @cached_property
     def writes(self) -> Variables:
         return NONE.union(*(part.writes for step in self.steps for part in step.parts))
+
+
+def _is_a_wait(edge: Edge, seat: int) -> bool:
+    return edge.action is WAIT and edge.actor == seat
 
 
 def _by_trace(edges: Iterable[Edge]) -> Iterable[list[Edge]]:

@@ -19,6 +19,7 @@ from ....runtime.missions.mission import RUN
 from ....runtime.missions.travel import DESTINATION, LEAVING
 from ..tracing.outline import Outline, Reach, Variables
 from ..tracing.program import Halt, Program
+from ..tracing.standing_by import is_holding_pointless
 from ..tracing.tails import Tails, is_idle
 from ..tracing.tracer import Beyond, Derived, Kind, Variable
 from .effects import Effects, Rules
@@ -37,7 +38,7 @@ class Diagrams:
         self.conditions = conditions
         self.space = space = self.effects.space
         self.sums, self._tails = Sums(self.effects), Tails(outline)
-        self._room = cache(partial(Room, self.sums))
+        self._room = cache(partial(Room, self.sums, stands_by=is_holding_pointless(outline)))
         probe, at = program.probe, program.probe.variables.at
         self.run = probe.variables.variable(RUN)
         also = [self.effects.holds(one, value) for one in conditions.values() for value in one.values]
@@ -196,12 +197,27 @@ class Model:
         values |= {slots[offer]: 1 for offer in room.reach.offers - room.idle if offer.observe(state)}
         if diagrams.run in values:
             values[diagrams.run] = min(values[diagrams.run], diagrams.last_run)
-        return values if all(value in one.values for one, value in values.items()) else None
+        if not all(value in one.values for one, value in values.items()):
+            return None
+        bits = self._bits(values)
+        done = [HELD + seat for seat, states in enumerate(room.done_with_a_card) if states.eval(bits)]
+        return values | {program.probe.variables.variable(index): "" for index in done}
+
+    def _bits(self, values: dict[Variable, Any]) -> list[tuple[int, bool]]:
+        return [bit for pair in values.items() for bit in self._patterns(*pair)]
+
+    def may_have_stood_by(self, state: State, room: Room) -> bool:
+        """Whether the model may have had an agent put down a card, although they cannot do so just now."""
+        values, probe = self._values(state, room) or {}, self.diagrams.program.probe
+        holders = [seat for seat in range(len(probe.seats)) if values.get(probe.variables.variable(HELD + seat))]
+        is_possible = any(one.satisfiable() for one in room.done_with_a_card)
+        cannot_wait = state.floor is not None or state.values[LEAVING]
+        return is_possible and cannot_wait and any(not values.get(probe.chairs[seat].is_busy) for seat in holders)
 
     def pattern(self, state: State, room: Room) -> list[tuple[int, bool]] | None:
         """A real game, for `Set.eval`."""
         values = self._values(state, room)
-        return (values and [bit for pair in values.items() for bit in self._patterns(*pair)]) or None
+        return self._bits(values) if values else None
 
     def only(self, state: State, room: Room) -> Set | None:
         values = self._values(state, room)
