@@ -57,7 +57,7 @@ class _Given(Part):
 
 
 class Step(NamedTuple):
-    """Steps with the same `mover` are taken as one."""
+    """The `mover` is a seat, the table, or one that only some games have."""
 
     mover: object
     guard: Relation  # it writes nothing

@@ -65,6 +65,7 @@ class Diagrams:
         self.lasting = space.variables & outline.lasting
         self.model = lru_cache(8)(self._model)
         self.relation, self.finishable = cache(self._relation), cache(self._finishable)
+        self.either = cache(space.either)
         self.reduced, self.moves = cache(self._reduced), cache(partial(Moves, self))
 
     def _model(self, visible: Variables) -> Model:

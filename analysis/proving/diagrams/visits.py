@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ..tracing.outline import Variables
 from ..tracing.tracer import Kind
@@ -22,7 +21,15 @@ class Shared(Protocol):
     within_a_move: Variables
 
     def relation(self, part: Part, terms: Terms) -> Relation: ...
+    def either(self, relations: tuple[Relation, ...]) -> Relation: ...
     def reduced(self, relation: Relation, hidden: Variables, surely: bool) -> Relation: ...
+
+
+class Guarded(NamedTuple):
+    """The two are kept apart, since together they make a far larger diagram."""
+
+    guard: Set
+    relation: Relation
 
 
 class Moves:
@@ -43,31 +50,25 @@ class Moves:
     def _reduced(self, relation: Relation, surely: bool) -> Relation:
         return self._shared.reduced(relation, relation.reads - self.visible, surely)
 
-    def _by_mover(self, relation_of: Callable[[Part], Relation], surely: bool) -> list[Relation]:
-        by_mover = defaultdict[object, list[Relation]](list)
-        for mover, guard, parts in self._steps:
+    def _guarded(self, relation_of: Callable[[Part], Relation], surely: bool) -> list[Guarded]:
+        found = []
+        for _, guard, parts in self._steps:
             allowed = self._reduced(self._shared.effects.by_rules(guard, self._rules), surely).pairs
             if allowed.satisfiable():
-                relation = self.space.either(
-                    list({self._reduced(relation_of(part), surely): None for part in parts})
-                )
-                by_mover[mover].append(relation._replace(pairs=relation.pairs & allowed))
-        return [
-            one
-            for relations in by_mover.values()
-            if (one := self.space.either(relations)).pairs.satisfiable()
-        ]
+                relations = {self._reduced(relation_of(part), surely): None for part in parts}
+                found.append(Guarded(allowed, self._shared.either(tuple(relations))))
+        return [one for one in found if one.relation.pairs.satisfiable()]
 
     @cached_property
-    def possible(self) -> list[Relation]:
-        """For each mover, what may happen."""
+    def possible(self) -> list[Guarded]:
+        """What may happen."""
         inputs = self.visible | self._shared.within_a_move
-        return self._by_mover(lambda part: self._relation(part, part.reads & inputs), False)
+        return self._guarded(lambda part: self._relation(part, part.reads & inputs), False)
 
     @cached_property
-    def sure(self) -> list[Relation]:
-        """For each mover, what can be brought about whatever is hidden."""
-        return self._by_mover(self._relation, True)
+    def sure(self) -> list[Guarded]:
+        """What can be brought about whatever is hidden."""
+        return self._guarded(self._relation, True)
 
     @cached_property
     def _unsure(self) -> list[tuple[Set, list[Relation]]]:
@@ -85,24 +86,35 @@ class Moves:
         return found
 
     def onward(self, states: Set) -> Set:
-        """These states, and all that may follow here."""
-        return self._closure(states, self.possible, lambda new, move: self.space.after(new, move))
+        """These states, and all that may follow here. The whole set is a smaller diagram than its new part."""
+        done, before = dict.fromkeys(self.possible, self.space.nothing), self.space.nothing
+        while states != before:
+            before = states
+            for move in self.possible:
+                if (origins := states & move.guard) != done[move]:
+                    done[move] = origins
+                    states |= self.space.after(origins, move.relation)
+        return states
 
     def hope(self, goal: Set, among: Set) -> Set:
-        return self._closure(goal, self.possible, lambda new, move: self.space.before(new, move) & among)
+        return self._back(goal, self.possible, among)
 
-    def _closure(self, states: Set, moves: Sequence[Relation], step: Callable[[Set, Relation], Set]) -> Set:
+    def _back(self, states: Set, moves: Sequence[Guarded], among: Set) -> Set:
+        origins = {move: among & move.guard for move in moves}
         done = dict.fromkeys(moves, self.space.nothing)
-        while due := [move for move in moves if done[move] != states]:
+        while due := [move for move in reversed(moves) if done[move] != states]:
             for move in due:
-                new, done[move] = states & ~done[move], states
-                states |= step(new, move)
+                if (origins[move] & ~states).satisfiable():
+                    done[move] = states
+                    states |= self.space.before(states, move.relation) & origins[move]
+                else:
+                    moves = [one for one in moves if one is not move]
         return states
 
     def sure_of(self, goal: Set, among: Set) -> Set:
         """The goal, and those of the states from which it can be reached whatever is hidden."""
         while True:
-            goal = self._closure(goal, self.sure, lambda new, move: self.space.before(new, move) & among)
+            goal = self._back(goal, self.sure, among)
             # A step may also lead to different states, which are all good.
             more = self.space.whatever(self.ways(goal, among & ~goal), self.hidden)
             if not more.satisfiable():
@@ -124,7 +136,7 @@ class Visit:
     def __init__(self, moves: Moves, start: Set) -> None:
         self._space = space = moves.space
         room = moves.room
-        written = frozenset(one for move in moves.possible for one in move.writes)
+        written = frozenset(one for move in moves.possible for one in move.relation.writes)
         self._scratch = frozenset(one for one in written if one.kind is Kind.SCRATCH)
         self._remembered = written - self._scratch
         # Each state remembers how the visit began.
