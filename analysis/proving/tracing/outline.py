@@ -47,6 +47,7 @@ class Outline:
         self.program = program
         self.read_by, self.changed_by = cache(self._read_by), cache(self._changed_by)
         self.tails_of = cache(self._tails_of)
+        self._added_to = cache(_added_to)
         self._terms, self._raised_by = cache(self._terms_of), cache(self._raised_by_rows)
         variables = program.probe.variables
         counts = (one for bag in variables.bags.values() for one in bag.counts.values())
@@ -113,6 +114,7 @@ class Outline:
         onward = [self.footprints[one] for edge in edges for one in edge.onward]
         own = {self.read_by(edge.trace) for edge in edges}
         own |= {self.sources(variable) for edge in edges for variable, _ in edge.gates}
+        own |= {self._added_to(edge.trace) for edge in edges}
         changed = {self.changed_by(edge.trace, edge.result) for edge in edges}
         changed.add(frozenset(variable for edge in edges for variable, _ in edge.writes))
         raised = {self._raised_by(edge.trace, edge.result) for edge in edges}
@@ -229,6 +231,10 @@ class Outline:
             numbers[offer] = next(number for number in count() if number not in taken)
             slots[offer] = firsts.setdefault((bag, numbers[offer]), offer)
         return slots
+
+
+def _added_to(trace: Trace) -> Variables:
+    return frozenset(variable for rows in trace.rows.values() for row in rows for variable in row.adds)
 
 
 def _union(sets: set[frozenset[_Member]]) -> frozenset[_Member]:
