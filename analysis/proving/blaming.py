@@ -16,7 +16,7 @@ from ...runtime.missions.items import REMOVED, Item
 from ...runtime.missions.locations import COVERED, FIRST_CARD, Location, here
 from ...runtime.missions.travel import DESTINATION
 from .budget import OutOfReachError
-from .diagrams.search import Search
+from .diagrams.search import search_of
 from .findings import MOST_NAMED, Finding, first_few, named
 from .games.exploring import Explorer, replayed
 from .games.lines import Line, is_at_a_menu
@@ -146,7 +146,7 @@ def _out_of_reach(line: Line, steps: Sequence[Line], outlook: Outlook | None) ->
     )
     if group_fight(state):
         return "nothing that the agents can do wins this group conflict, or what follows it"
-    ahead = {one.here for one in Search(model, exits, rules).rooms} | {room.here}
+    ahead = {one.here for one in search_of(model, exits, rules).rooms} | {room.here}
     visited = {here(step.state) for step in steps}
     if lost := [f"`{one.name}`" for one in state.rules.locations if one not in ahead | visited]:
         return f"from then on, the group can never get to {listed(first_few(lost, MOST_NAMED), 'or')}"

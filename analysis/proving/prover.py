@@ -36,8 +36,9 @@ class Effort(NamedTuple):
 
 
 _EFFORTS = (
-    Effort(Detail(), 8_000),
-    Effort(Detail(steps=8, follows_checks=True, follows_fate=True), 60_000),
+    Effort(Detail(), 1_000),
+    Effort(Detail(steps=8, follows_checks=True, follows_fate=True), 1_000),
+    Effort(Detail(steps=8, follows_checks=True, follows_fate=True, follows_crystals=True), 100_000),
     Effort(Detail(steps=64, follows_checks=True), 1_500_000),
 )
 _GAMES = 12  # that are played for a goal before the diagrams are asked, and again after
@@ -121,6 +122,8 @@ class Prover:
                 return work(effort)
             except (DDMemoryError, MemoryError):
                 reason = "the states do not fit into the memory that a proof may take"
+            except RecursionError:
+                reason = "a block can begin again within itself"
             except OutOfReachError as error:
                 reason = str(error)
                 if error.is_final:
@@ -214,7 +217,7 @@ class Prover:
                 line = self.explore(seating, name, goal, guesses=rules.guessing, outlook=outlook)
                 start, is_fair = self.start(seating), not rules.guessing
                 results[seating] = line or census(
-                    self.games, start, goal, effort.states, is_fair=is_fair, is_worth=_is_worth(outlook)
+                    self.games, start, goal, effort.states, is_fair=is_fair, is_worth=_is_worth(outlook), bearings=outlook
                 )
 
         if any(due()) and (unknown := self._with_effort(name, work)):
@@ -262,7 +265,7 @@ class Prover:
             self._remember(name, outlook.model)
             left, way = [], None
             if due() and doubtful.satisfiable() and not look_in_games(outlook):
-                left, way = reach(outlook.model, doubtful, TROUBLE._replace(ideal=True), due())
+                left, way = reach(outlook.model, doubtful, TROUBLE._replace(ideal=not detail.follows_crystals), due())
             safe = [seating for seating in due() if seating not in left]
             challenge_reach(self.games, outlook, safe, self.seen, self.rng, is_fair=False)
             challenge_ways_out(self.games, self.story, safe, self.seen, self.rng, only_wins=only_wins)
@@ -306,7 +309,7 @@ class Prover:
         def is_worth(line: Line) -> bool:
             return not (excuses and is_stuck(line.state)) and _is_worth(way)(line)
 
-        return census(self.games, self.start(seating), is_a_trap, most, is_fair=False, is_worth=is_worth)
+        return census(self.games, self.start(seating), is_a_trap, most, is_fair=False, is_worth=is_worth, bearings=way)
 
     def _is_fateful(self, line: Line) -> bool:
         return not self.games.link.fateful.isdisjoint(line.ran)

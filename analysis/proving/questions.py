@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count
@@ -9,9 +10,8 @@ from typing import NamedTuple, TypeAlias
 
 from ...runtime import State
 from .diagrams.effects import Rules
-from .diagrams.machine import Room
 from .diagrams.model import Model
-from .diagrams.search import Search, lightest
+from .diagrams.search import Search, lightest, search_of
 from .diagrams.space import Set
 from .tracing.program import Halt
 
@@ -28,32 +28,39 @@ class Outlook:
         self.search, self.model = search, search.model
         self._hope = cache(lambda: search.hope(goal, rules))
         self._hope_in = cache(lambda room: search.hope_within(room, self._hope(), rules))
+        self._rings = cache(lambda: search.rings(goal, rules))
         way_out = rules._replace(lenient=False)
+        # Counted crystals are topped up only where a stack waits, and a real way out may do that at any question.
+        self._is_doubtful = rules.ideal and self.model.diagrams.program.detail.follows_crystals
         self._sure_in = cache(
             lambda room: search.space.nothing if sure is None else search.sure_within(room, sure, way_out)
         )
 
-    def _place(self, state: State) -> tuple[Room, list[tuple[int, bool]]] | None:
-        room = self.model.room_of(state)
-        return (room, bits) if room and (bits := self.model.pattern(state, room)) else None
-
     def foresees(self, state: State) -> bool:
         """Whether the game is within the model's reach, as far as it can be found in the model at all."""
-        place = self._place(state)
-        if place and self.model.may_have_stood_by(state, place[0]):
+        room = self.model.room_of(state)
+        if not room or not (patterns := self.model.patterns(state, room)) or patterns.stood_by:
             return True
-        return place is None or (
-            place[0] in self.search.every_room and self.search.inside(place[0]).eval(place[1])
-        )
+        return room in self.search.every_room and self.search.inside(room).eval(patterns.own)
 
     def judge(self, state: State) -> bool | None:
         """Whether the goal can be reached from there, if the model can tell."""
-        if (place := self._place(state)) is None or place[0] not in self.search.every_room:
+        room = self.model.room_of(state)
+        if not room or room not in self.search.every_room or not (patterns := self.model.patterns(state, room)):
             return None
-        room, bits = place
-        if self._sure_in(room).eval(bits):
+        if self._sure_in(room).eval(patterns.own):
             return True
-        return False if self.search.inside(room).eval(bits) and not self._hope_in(room).eval(bits) else None
+        for bits in filter(None, () if self._is_doubtful else patterns):
+            if self.search.inside(room).eval(bits) and not self._hope_in(room).eval(bits):
+                return False
+        return None
+
+    def distance(self, state: State) -> int | None:
+        """In steps of the model, if it can tell."""
+        room = self.model.room_of(state) if self._rings() else None
+        if not room or not (patterns := self.model.patterns(state, room)):
+            return None
+        return bisect(self._rings(), False, key=lambda ring: ring.eval(patterns.stood_by or patterns.own))
 
     def hopeful(self, seatings: Sequence[Seating]) -> list[Seating]:
         """Those from whose start the goal may be reached."""
@@ -66,7 +73,7 @@ def reach(
     """The seatings for which it cannot be ruled out that a game comes to the goal."""
     sure = goal = goal | model.diagrams.beyond
     while True:
-        search = Search(model, model.start(seatings), rules)
+        search = search_of(model, model.start(seatings), rules)
         outlook = Outlook(search, goal, rules)
         if not search.meets(goal) or not (seatings := outlook.hopeful(seatings)):
             return [], outlook
@@ -92,7 +99,7 @@ def traps(
     way_out = hoping._replace(lenient=False)
     unforeseen = diagrams.beyond | diagrams.halts(Halt.FAULT_AFTER_A_QUESTION)
     for attempt in count(1):
-        search = Search(model, model.start(seatings), hoping._replace(guessing=True, restarting=True))
+        search = search_of(model, model.start(seatings), hoping._replace(guessing=True, restarting=True))
         outside = model.rooms[0]
         waiting = model.waiting(outside) | ~outside.inside
         standing = search.between & (waiting if only_wins else waiting | diagrams.halts(Halt.DEAD_END))

@@ -4,12 +4,19 @@ A captain can pay to travel once topped up, so no host may have a start value of
 """
 
 from questwright.runtime.missions.agents import AWAY
-from questwright.runtime.missions.crystals import AZRAK, VORTEX, Crystals
+from questwright.runtime.missions.crystals import AZRAK, VORTEX, Crystals, LastCrystal
 from questwright.runtime.missions.locations import here
 from questwright.runtime.missions.transition import IN_TRANSITION
 
 
+def is_at_the_last_crystal(state):
+    return any(isinstance(question, LastCrystal) for question, _ in state.questions())
+
+
 def can_be_topped_up(state):
+    """Not at the last crystal: to lose control with full hands would invent a way out of any fight."""
+    if is_at_the_last_crystal(state):
+        return []
     return [seat for seat, host in enumerate(state.cast) if state.values[AZRAK + seat] < host.azrak]
 
 

@@ -8,7 +8,7 @@ from questwright.runtime.missions.agents import aloud
 from questwright.runtime.missions.locations import here
 
 from .moves import all_moves
-from .paying import Waivers, bring_back, can_be_topped_up, top_up
+from .paying import Waivers, bring_back, can_be_topped_up, is_at_the_last_crystal, top_up
 from .runs import EVERY, FIRST, following, lowest
 from .states import Mission, can_be_shown, is_ending, is_out_of_crystals, is_quiet, legacy, seatings_of
 
@@ -199,6 +199,7 @@ class Search:
         for node in reversed(self.real):  # the late ones have the least left to search
             # Nobody stands at a draw: if it fails, the move that led to it is refused.
             is_a_place = not node.state.awaits_chance and not is_out_of_crystals(node.state)
+            is_a_place = is_a_place and not is_at_the_last_crystal(node.state)  # a way out waives it
             runs = self._without_a_way_out(node, node.reached) if is_a_place else 0
             if runs and not node.state.outcome:
                 cases = self.runs.cases(runs, self._after, node.state, bring_back, None)

@@ -21,7 +21,7 @@ class Rules(NamedTuple):
     """Which game is meant."""
 
     lenient: bool = True  # it allows at least all that the game allows; otherwise at most
-    ideal: bool = False  # agents who have lost control can be brought back
+    ideal: bool = False  # agents can always pay
     guessing: bool = False
     restarting: bool = False
     sparing: bool = False
@@ -109,7 +109,7 @@ class Effects:
 
     def by_rules(self, relation: Relation, rules: Rules) -> Relation:
         space, modes = self.space, self.program.probe.modes
-        switches = {modes.lenient: rules.lenient, modes.guessing: rules.guessing}
+        switches = {modes.lenient: rules.lenient, modes.ideal: rules.ideal, modes.guessing: rules.guessing}
         switches |= {modes.sparing: rules.sparing, modes.restarting: rules.restarting}
         pairs = space.fixed(
             relation.pairs, {one: switches[one] for one in relation.reads.intersection(switches)}
@@ -121,8 +121,8 @@ class Effects:
 
     def _best_of(self, check: Relation) -> Relation:
         """A success is all that is counted on, where there is one to be had. That depends on far less."""
-        (result,) = self.program.probe.variables.at(RESULT)
-        if not self._rough or result not in check.writes or "success" not in result.values:
+        result = self.program.probe.variables.plain.get(RESULT)
+        if not self._rough or not result or result not in check.writes or "success" not in result.values:
             return check
         success = check.pairs & self.space.holds(result, "success", NEXT)
         pairs = success | check.pairs & ~self.space.without(success, check.writes, NEXT)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ....runtime.kernel.machine import TABLE, takes_the_floor, tidying_only
 from ....runtime.missions.agents import AWAY, HELD, OFFERS
 from ....runtime.missions.exploring import WAIT
-from ....runtime.missions.travel import LEAVING
 from ....runtime.missions.mission import RUN
+from ....runtime.missions.travel import LEAVING
 from ..tracing.outline import NONE, Reach, Variables
 from ..tracing.program import HALTED, Edge, Halt, Point
 from ..tracing.tails import Tail
@@ -72,7 +72,7 @@ class Room:
 
     def __init__(self, sums: Sums, reach: Reach, idle: frozenset[Tail], needless: frozenset[Edge], *, stands_by: bool) -> None:
         self.sums, self.reach, self.effects = sums, reach, sums.effects
-        self.idle, self._needless = idle, needless
+        self.idle, self._needless, self.stands_by = idle, needless, stands_by
         self.waiting_points = frozenset(reach.waiting)
         self._waiting = [point for point in reach.waiting if point not in idle]
         self.space, self.program = sums.space, sums.effects.program
@@ -111,12 +111,15 @@ class Room:
 
     def _done_with_a_card(self, seat: int) -> Set:
         """Where the agent can stand by, and has no check on offer that matters. That then comes first."""
-        space, variables, slots = self.space, self.program.probe.variables, self.effects.outline.slots
+        space, variables = self.space, self.program.probe.variables
         menus = [point for point in self._waiting if any(_is_a_wait(edge, seat) for edge in point.ways)]
-        offers = [slots[one] for one in self.reach.offers - self.idle if variables.indices[one] == OFFERS + seat]
         flags = [*variables.at(AWAY + seat, LEAVING), self.chairs[seat].is_busy, self.program.crystals.are_all_lost]
-        is_free = self._is_free & space.meet((one, one.initial) for one in (*offers, *flags))
+        is_free = self._is_free & space.meet((one, one.initial) for one in (*self.offers_to(seat), *flags))
         return is_free & space.union([*map(self._at, menus)]) & ~space.holds(variables.variable(HELD + seat), "")
+
+    def offers_to(self, seat: int) -> list[Variable]:
+        indices, slots = self.program.probe.variables.indices, self.effects.outline.slots
+        return [slots[one] for one in self.reach.offers - self.idle if indices[one] == OFFERS + seat]
 
     def _may_move(self, owner: int, actor: int, is_a_wait: bool) -> Set:
         before = self.done_with_a_card[:actor] if is_a_wait else self.done_with_a_card
@@ -207,7 +210,7 @@ class Room:
                 )
                 for seat, chair in enumerate(self.chairs)
             ),
-            Step(REVIVAL, self._guard(self._may_answer), self._parts([program.revival], space.everything)),
+            Step(REVIVAL, self.stable, self._parts([program.revival], space.everything)),
             Step(
                 RESTART,
                 self._guard(self._may_answer) if self.here else Relation(self._is_live),
@@ -221,12 +224,10 @@ class Room:
 
     def _by_chance(self, states: Set) -> Relation:
         """Agents can lose control over what has been taken as done, or left out."""
+        if self.here is None or self.program.detail.follows_crystals:
+            return Relation(self.space.nothing)
         lenient = self.program.probe.modes.lenient
-        return (
-            Relation(states & self.space.holds(lenient, True), reads=frozenset([lenient]))
-            if self.here
-            else Relation(self.space.nothing)
-        )
+        return Relation(states & self.space.holds(lenient, True), reads=frozenset([lenient]))
 
     def _has_no_card(self, seat: int) -> Set:
         """Such a seat may be asked for support, although it is busy."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from ....runtime import Place, State
 from ....runtime.common.endings import Ending
@@ -26,7 +26,16 @@ from .effects import Effects, Rules
 from .machine import Part, Room, last_distinct_run
 from .space import NEXT, Relation, Set
 from .sums import Sums, Terms
-from .visits import Moves, Visit
+from .visits import Moves
+
+Bits: TypeAlias = list[tuple[int, bool]]  # for `Set.eval`
+
+
+class Patterns(NamedTuple):
+    """A real game in the model."""
+
+    own: Bits
+    stood_by: Bits | None  # if agents hold cards that they could not put down just now: as if they had
 
 
 class Diagrams:
@@ -61,6 +70,8 @@ class Diagrams:
         self.least = self.control | space.variables.intersection(
             at(DESTINATION, LEAVING, ACTED, FOE, DEALT_BY_ALL, *(DEALT + seat for seat in seats))
         )
+        if counted := program.crystals.counted:
+            self.least |= space.variables.intersection([*counted, *(chair.host for chair in probe.chairs)])
         self.within_a_move = self.effects.fleeting | {*probe.latches, program.outcome}
         self.lasting = space.variables & outline.lasting
         self.model = lru_cache(8)(self._model)
@@ -98,12 +109,12 @@ class Diagrams:
         space, (pairs, writes, reads) = self.space, relation
         return Relation((space.whatever if surely else space.without)(pairs, hidden), writes, reads - hidden)
 
-    def _finishable(self, moves: Moves, visit: Visit, only_wins: bool) -> Set:
+    def _finishable(self, moves: Moves, anywhere: Set, only_wins: bool) -> Set:
         is_fine = self.space.holds(self.program.outcome, None) | self.endings(
             "win", *[] if only_wins else ["loss"]
         )
         return moves.sure_of(
-            visit.anywhere & ~moves.room.inside & is_fine, visit.anywhere & moves.room.inside
+            anywhere & ~moves.room.inside & is_fine, anywhere & moves.room.inside
         )
 
     def line_that_writes(self, index: int, ran: set[Flow]) -> Place | None:
@@ -204,21 +215,22 @@ class Model:
         done = [HELD + seat for seat, states in enumerate(room.done_with_a_card) if states.eval(bits)]
         return values | {program.probe.variables.variable(index): "" for index in done}
 
-    def _bits(self, values: dict[Variable, Any]) -> list[tuple[int, bool]]:
+    def _bits(self, values: dict[Variable, Any]) -> Bits:
         return [bit for pair in values.items() for bit in self._patterns(*pair)]
 
-    def may_have_stood_by(self, state: State, room: Room) -> bool:
-        """Whether the model may have had an agent put down a card, although they cannot do so just now."""
-        values, probe = self._values(state, room) or {}, self.diagrams.program.probe
-        holders = [seat for seat in range(len(probe.seats)) if values.get(probe.variables.variable(HELD + seat))]
-        is_possible = any(one.satisfiable() for one in room.done_with_a_card)
-        cannot_wait = state.floor is not None or state.values[LEAVING]
-        return is_possible and cannot_wait and any(not values.get(probe.chairs[seat].is_busy) for seat in holders)
-
-    def pattern(self, state: State, room: Room) -> list[tuple[int, bool]] | None:
-        """A real game, for `Set.eval`."""
-        values = self._values(state, room)
-        return self._bits(values) if values else None
+    def patterns(self, state: State, room: Room) -> Patterns | None:
+        if (values := self._values(state, room)) is None:
+            return None
+        probe, is_held_up = self.diagrams.program.probe, state.floor is not None or state.values[LEAVING]
+        cards = {probe.variables.variable(HELD + seat): chair for seat, chair in enumerate(probe.chairs)}
+        spare = [
+            card
+            for seat, (card, chair) in enumerate(cards.items())
+            if values.get(card) and not any(map(values.get, (chair.is_busy, *room.offers_to(seat))))
+        ]
+        may_have_stood_by = spare and is_held_up and room.stands_by
+        stood_by = self._bits(values | dict.fromkeys(spare, "")) if may_have_stood_by else None
+        return Patterns(self._bits(values), stood_by)
 
     def only(self, state: State, room: Room) -> Set | None:
         values = self._values(state, room)

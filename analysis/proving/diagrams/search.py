@@ -113,11 +113,60 @@ class Search:
             found.append(self.model.needed(hopeful, moves.hidden))
         return [one for one in found if one]
 
+    def rings(self, goal: Set, rules: Rules) -> list[Set]:
+        """For each number of steps, the states that may reach the goal within it, if that is cheap to tell."""
+        return []
+
     def finishable(self, room: Room, rules: Rules, *, only_wins: bool) -> Set:
         """The states from which the end of the visit is sure, or an ending that counts."""
-        return self.model.diagrams.finishable(
-            self.model.moves(room, rules), self._visit(room, self.rules), only_wins
-        )
+        return self.model.diagrams.finishable(self.model.moves(room, rules), self._anywhere(room), only_wins)
+
+    def _anywhere(self, room: Room) -> Set:
+        return self._visit(room, self.rules).anywhere
+
+
+class DirectSearch(Search):
+    """It goes through each visit step by step. Where a visit can change very much, that costs less."""
+
+    def _spread(self, states: Set) -> Set:
+        self._reached: dict[Room, Set] = {}
+        while True:
+            before = states = self.model.moves(self._outside, self.rules).onward(states)
+            for room in self.rooms:
+                known = self._reached.get(room, self.space.nothing)
+                if (entries := states & room.inside & ~known).satisfiable():
+                    self._reached[room] = self.model.moves(room, self.rules).onward(known | entries)
+                    states |= self._reached[room] & ~room.inside
+            if states == before:
+                self.rooms = [room for room in self.rooms if room in self._reached]
+                return states
+
+    def _inside(self, room: Room) -> Set:
+        return self._reached.get(room, self.between) & room.inside
+
+    def _entries_to(self, goal: Set, room: Room, rules: Rules, *, inside_too: bool) -> Set:
+        return self.hope_within(room, goal, rules) & self.between & room.inside
+
+    def _anywhere(self, room: Room) -> Set:
+        return self._reached[room]
+
+    def rings(self, goal: Set, rules: Rules) -> list[Set]:
+        steps = [
+            (self.inside(room) & move.guard, move.relation)
+            for room in self.every_room
+            for move in self.model.moves(room, rules).possible
+        ]
+        rings = [goal & self.space.union([self.between, *self._reached.values()])]
+        while True:
+            nearer = rings[-1]
+            ring = self.space.union([nearer, *(self.space.before(nearer, step) & among for among, step in steps)])
+            if ring == nearer:
+                return rings
+            rings.append(ring)
+
+
+def search_of(model: Model, start: Set, rules: Rules) -> Search:
+    return (DirectSearch if model.diagrams.program.detail.follows_crystals else Search)(model, start, rules)
 
 
 def lightest(model: Model, options: Sequence[Sequence[Variable]]) -> Model | None:

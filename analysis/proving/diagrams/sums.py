@@ -84,6 +84,7 @@ class Sums:
         modes = self.effects.program.probe.modes
         return Rules(
             rules.lenient,
+            ideal=rules.ideal and modes.ideal in reads,
             guessing=rules.guessing and modes.guessing in reads,
             restarting=rules.restarting and modes.restarting in reads,
             sparing=rules.sparing and modes.sparing in reads,

@@ -1,7 +1,7 @@
 """Try every game, the shortest first."""
 
-from collections import deque
-from collections.abc import Callable
+from heapq import heappop, heappush
+from typing import Protocol
 
 from ....runtime import State
 from ....runtime.missions.mission import RUN
@@ -14,11 +14,15 @@ class TooManyError(OutOfReachError):
     """There are more states than may be tried."""
 
 
+class Bearings(Protocol):
+    def distance(self, state: State) -> int | None: ...
+
+
 def census(
-    games: Games, start: Line, goal: Goal, most: int, *, is_fair: bool, is_worth: Callable[[Line], bool]
+    games: Games, start: Line, goal: Goal, most: int, *, is_fair: bool, is_worth: Goal, bearings: Bearings | None
 ) -> Line | None:
-    """`None` proves that no game gets there. Only a game that `is_worth` it is played on."""
-    queue, seen, runs = deque([start]), {games.key(start.state)}, set[object]()
+    """`None` proves that no game gets there. Only a game that `is_worth` it is played on, the nearest first."""
+    queue, seen, runs = [(0, 0, start)], {games.key(start.state)}, set[object]()
     lasting = games.link.mission.lasting()
 
     def is_a_new_run(state: State) -> bool:
@@ -29,7 +33,8 @@ def census(
 
     while queue:
         games.budget.check()
-        if goal(line := queue.popleft()):
+        distance, _, line = heappop(queue)
+        if goal(line):
             return line
         if len(seen) > most:
             raise TooManyError(f"there are more than {most:,} points to which a game can come")
@@ -41,7 +46,8 @@ def census(
             later = None if is_fair and is_guess(state, moves[0]) else games.after(line, *moves)
             if later and (key := games.key(later.state)) not in seen:
                 seen.add(key)
-                queue.append(later)
+                own = bearings and bearings.distance(later.state)
+                heappush(queue, (distance if own is None else own, len(seen), later))
     if not games.is_complete:
         raise OutOfReachError("it hangs on how a clock is played")
     return None

@@ -7,12 +7,10 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 
 from ....runtime import ContentError, State
-from ....runtime.missions.crystals import AZRAK, RETURN_CARD, start_value
-from ....runtime.missions.locations import HERE
+from ....runtime.missions.crystals import AZRAK, RETURN_CARD
 from ....runtime.missions.rules import mission_of
-from ....runtime.missions.transition import IN_TRANSITION
 from ..budget import OutOfReachError
-from ..tracing.ideal import top_up, waiving
+from ..tracing.ideal import can_be_topped_up, is_at_the_last_crystal, is_between_visits, top_up, waiving
 from ..tracing.program import Halt, halt_of
 from .census import TooManyError
 from .lines import Games, Line
@@ -55,8 +53,9 @@ class WaysOut:
         """Raises `OutOfReachError`."""
         if state.outcome:
             return not self._only_wins and halt_of(state, state.outcome) is Halt.DEAD_END
-        starts = *self._topped_up(state, _without_control(state)), state
-        return not state.awaits_chance and not any(map(self._has_one, starts))
+        if state.awaits_chance or is_at_the_last_crystal(state):
+            return False
+        return not any(map(self._has_one, (*self._topped_up(state, _without_control(state)), state)))
 
     def _topped_up(self, state: State, seats: list[int]) -> Iterator[State]:
         if seats:
@@ -73,7 +72,7 @@ class WaysOut:
         if outcome := state.outcome:
             return outcome.won if self._only_wins else bool(outcome.ending)
         verdict = self._judge(state)  # it takes whoever has lost control to be back
-        return None if verdict and _without_control(state) and not _is_between_visits(state) else verdict
+        return None if verdict and _without_control(state) and not is_between_visits(state) else verdict
 
     def _has_one(self, start: State) -> bool:
         """Breadth first. What it learns is kept for the next state."""
@@ -111,11 +110,9 @@ class WaysOut:
                 later.sources.append(node)
 
     def _onward(self, state: State) -> Iterator[State]:
-        values, mission = state.values, mission_of(state)
-        for seat in range(len(state.seats)):
-            if values[AZRAK + seat] < start_value(state, seat) and (
-                values[AZRAK + seat] or _is_between_visits(state)
-            ):
+        mission = mission_of(state)
+        for seat in () if is_at_the_last_crystal(state) else range(len(state.seats)):
+            if can_be_topped_up(state, seat):
                 yield from self._topped_up(state, [seat])
         steps = [moves for moves in self._games.steps(state) if not is_guess(state, moves[0])]
         for variant in reversed(self._variants):
@@ -130,7 +127,3 @@ class WaysOut:
 
 def _without_control(state: State) -> list[int]:
     return [seat for seat in range(len(state.seats)) if not state.values[AZRAK + seat]]
-
-
-def _is_between_visits(state: State) -> bool:
-    return state.values[HERE] is None or bool(state.values[IN_TRANSITION])

@@ -21,17 +21,34 @@ from ....runtime.missions.crystals import (
     RETURN_CARD,
     VORTEX,
     Crystals,
+    LastCrystal,
     party_azrak,
     start_value,
 )
+from ....runtime.missions.locations import HERE
 from ....runtime.missions.mission import Mission
 from ....runtime.missions.rules import mission_of
+from ....runtime.missions.transition import IN_TRANSITION
 from .probe import Probe
-from .tracer import Kind
+from .tracer import Kind, Variable
 
 IDEALISATION = (
     "A way out may assume that agents can always pay: running out of crystals is a loss, not a dead end."
 )
+
+
+def is_between_visits(state: State) -> bool:
+    return state.values[HERE] is None or bool(state.values[IN_TRANSITION])
+
+
+def is_at_the_last_crystal(state: State) -> bool:
+    """A way out has had the payment waived by then, so nobody is stuck or topped up here."""
+    return any(isinstance(question, LastCrystal) for question, _ in state.questions())
+
+
+def can_be_topped_up(state: State, seat: int) -> bool:
+    held = state.values[AZRAK + seat]
+    return held < start_value(state, seat) and bool(held or is_between_visits(state))
 
 
 def top_up(state: State, seat: int) -> None:
@@ -79,6 +96,7 @@ class Uncounted(Crystals):
         self._lost = extra(
             "who has lost control", 0, Kind.UNTRACKED, range(2 ** len(seats) - 1)
         )  # a bit each
+        self.counted: list[Variable] = []
         self.ideal = [*self._amounts, self._lost]  # these are sure to have their initial values
         self.are_all_lost = extra("all have lost control", False, Kind.SCRATCH, [True], _are_all_lost)
         for seat in seats:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ....runtime import Outcome, State
 from ....runtime.common.decks import Deck
 from ....runtime.kernel.events import PUBLIC
-from ....runtime.kernel.flows import RESET, Env, Flow, Frame, Result, Signal
+from ....runtime.kernel.flows import RESET, Call, Env, Flow, Frame, Result, Signal
 from ....runtime.kernel.piles import Cards
 from ....runtime.kernel.store import Conditional
 from ....runtime.kernel.things import Content
@@ -25,6 +25,7 @@ class Modes(NamedTuple):
     """Variables that say which game is meant."""
 
     lenient: Variable  # it allows whatever may be possible, and not only what surely is
+    ideal: Variable  # a payment may be waived
     guessing: Variable
     sparing: Variable  # a `fateful` block may be passed over
     restarting: Variable
@@ -68,7 +69,7 @@ class Probe(State):
         self.values, self.cast, self.stacks = stand_ins
         switch = partial(variables.extra, initial=False, kind=Kind.MODE, values=[True])
         self.modes = Modes(
-            *map(switch, ("lenient", "guessing", "sparing", "restarting")),
+            *map(switch, ("lenient", "ideal", "guessing", "sparing", "restarting")),
             variables.extra("sought", None, Kind.MODE),
         )
         self.chairs = [self._seat(seat, mission.hosts) for seat in range(size)]
@@ -99,6 +100,7 @@ class Probe(State):
         self.outcome = None
         self.spawned: tuple[int, Frame] | None = None
         self.restarted: Frame | None = None
+        self.put_off: Call | None = None  # a procedure that is to run as the last of this step
 
     def require(self, condition: object) -> None:
         if not condition:

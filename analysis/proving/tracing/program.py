@@ -39,6 +39,7 @@ from ....runtime.missions.mission import START_OVER
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.travel import NOWHERE_TO_GO
 from ..budget import Budget
+from .counted import Counted
 from .ideal import Uncounted
 from .linking import Mark, TracingLinker
 from .probe import Probe
@@ -78,6 +79,7 @@ class Effect(NamedTuple):
     halt: Any = None
     restarted: Frame | None = None
     goes_to: Location | Literal[False] | None = False  # if it begins or ends a visit
+    put_off: Call | None = None
 
 
 class Calls(NamedTuple):
@@ -140,7 +142,9 @@ class Program:
             if value not in link.built_ins:  # then it only bears on the crystals
                 probe.variables.variable(index).kind = Kind.UNTRACKED
         self.tracer, variables = probe.tracer, probe.variables
-        mission_of(probe).crystals = self.crystals = Uncounted(probe)
+        is_read = azrak.return_card in link.built_ins
+        self.crystals = Counted(probe, counts_the_return_card=is_read) if detail.follows_crystals else Uncounted(probe)
+        mission_of(probe).crystals = self.crystals
         self.outcome = variables.extra("the outcome", None, Kind.LASTING, Halt, _outcome_of)
         self.stacks = {
             owner: variables.extra("a stack", None, Kind.SCRATCH, (), partial(_stack_of, owner))
@@ -281,7 +285,7 @@ class Program:
         if any(probe.fact(_is_sought, mark) for mark in marks):
             halt = Halt.FOUND
         rests = any(one is probe.cleared_at_rest for one in row.cleared)
-        return Effect(result, probe.spawned, halt, probe.restarted, None if rests else location or False)
+        return Effect(result, probe.spawned, halt, probe.restarted, None if rests else location or False, probe.put_off)
 
     def _step(self, flow: Flow, at: int, env: Env) -> Result:
         result: Result = flow.calls[at](self.probe, env)
@@ -347,16 +351,17 @@ class Program:
         if effect.restarted:
             return replace(edge, writes=((self.outcome, None), *self.wait(TABLE, effect.restarted)))
         flow, at, env, below = point.frame
-        result, call = effect.result, None
+        result, procedure = effect.result, effect.put_off
         if type(result) is tuple and _is_a_procedure(point, result):
-            called, its_env = result
-            result, call = None, self._point(owner, (called, 0, its_env, None), True)
+            result, procedure = None, result
         elif type(result) is Calls:
             result = Jump(*result.calls[0]) if result.is_jump else list(result.calls)
-        frame = following((flow, at + 1, env, below), result)
+        frame = _trimmed(following((flow, at + 1, env, below), result))
         if sum(1 for _ in unwound(frame)) > _DEEPEST_STACK:
             return replace(edge, writes=self.halting(CYCLE))
-        edge = replace(edge, call=call)
+        if procedure:
+            called, its_env = procedure
+            edge = replace(edge, call=self._point(owner, (called, 0, its_env, None), True))
         if effect.spawned:
             seat, first = effect.spawned
             return replace(edge, writes=self.wait(owner, frame), target=self._point(seat, first))
@@ -376,6 +381,15 @@ def _listen(trace: Trace, listener: Callable[[Any], None]) -> None:
     trace.listeners.append(listener)
     for result in list(trace.rows):
         listener(result)
+
+
+def _trimmed(stack: Frame | None) -> Frame | None:
+    """Without the rules that are finished, or a shared payment would remember every part that has been paid."""
+    kept: Frame | None = None
+    for flow, at, env, _ in reversed(list(unwound(stack))):
+        if flow.steps[at] is not None or flow.place or flow.whole or flow.urgent or flow.tidies:
+            kept = flow, at, env, kept
+    return kept
 
 
 def _is_a_procedure(point: Point, call: Call) -> bool:
@@ -420,4 +434,4 @@ def _outcome_of(state: State) -> Ending | Halt | None:
 def _stack_of(owner: int, state: State) -> Any:
     if state.outcome:
         return HALTED if owner == TABLE else None
-    return anonymous(state, state.stacks.get(owner))
+    return anonymous(state, _trimmed(state.stacks.get(owner)))

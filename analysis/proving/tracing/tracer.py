@@ -67,6 +67,7 @@ class Variable:
         self.values: dict[Any, int] = dict.fromkeys((initial, *values), 0)  # each with its steps from these
         self.most_steps: int | None = None  # for one that could grow without end
         self.fits: Callable[[Any], bool] | None = None  # for the same
+        self.is_closed = False  # no game gives it a value but those that it begins with
         self.companions: list[Variable] = []  # it means little without them
         self.readers: list[tuple[Trace, tuple[Any, ...]]] = []
 
@@ -216,7 +217,8 @@ class Tracer:
                 continue
             if type(self.row.result) in (Fault, Beyond):
                 self.row.writes, self.row.adds, self.row.cleared = {}, {}, ()
-            self._keep(trace, self.row)
+            if not any(one.is_closed and value not in one.values for one, value in self.row.writes.items()):
+                self._keep(trace, self.row)
 
     def _keep(self, trace: Trace, row: Row) -> None:
         for variable, value in row.writes.items():

@@ -39,6 +39,7 @@ class Detail(NamedTuple):
     steps: int = 2  # by which a large counter or damage may grow, and twice that for a bonus
     follows_checks: bool = False  # or else any result is possible, and only the best is counted on
     follows_fate: bool = False
+    follows_crystals: bool = False
     unfollowed: frozenset[str] = frozenset()  # decks
 
 
