@@ -217,7 +217,13 @@ class Prover:
                 line = self.explore(seating, name, goal, guesses=rules.guessing, outlook=outlook)
                 start, is_fair = self.start(seating), not rules.guessing
                 results[seating] = line or census(
-                    self.games, start, goal, effort.states, is_fair=is_fair, is_worth=_is_worth(outlook), bearings=outlook
+                    self.games,
+                    start,
+                    goal,
+                    effort.states,
+                    is_fair=is_fair,
+                    is_worth=_is_worth(outlook),
+                    bearings=outlook,
                 )
 
         if any(due()) and (unknown := self._with_effort(name, work)):
@@ -265,7 +271,9 @@ class Prover:
             self._remember(name, outlook.model)
             left, way = [], None
             if due() and doubtful.satisfiable() and not look_in_games(outlook):
-                left, way = reach(outlook.model, doubtful, TROUBLE._replace(ideal=not detail.follows_crystals), due())
+                left, way = reach(
+                    outlook.model, doubtful, TROUBLE._replace(ideal=not detail.follows_crystals), due()
+                )
             safe = [seating for seating in due() if seating not in left]
             challenge_reach(self.games, outlook, safe, self.seen, self.rng, is_fair=False)
             challenge_ways_out(self.games, self.story, safe, self.seen, self.rng, only_wins=only_wins)
@@ -309,7 +317,9 @@ class Prover:
         def is_worth(line: Line) -> bool:
             return not (excuses and is_stuck(line.state)) and _is_worth(way)(line)
 
-        return census(self.games, self.start(seating), is_a_trap, most, is_fair=False, is_worth=is_worth, bearings=way)
+        return census(
+            self.games, self.start(seating), is_a_trap, most, is_fair=False, is_worth=is_worth, bearings=way
+        )
 
     def _is_fateful(self, line: Line) -> bool:
         return not self.games.link.fateful.isdisjoint(line.ran)

@@ -46,7 +46,11 @@ class Outlook:
     def judge(self, state: State) -> bool | None:
         """Whether the goal can be reached from there, if the model can tell."""
         room = self.model.room_of(state)
-        if not room or room not in self.search.every_room or not (patterns := self.model.patterns(state, room)):
+        if (
+            not room
+            or room not in self.search.every_room
+            or not (patterns := self.model.patterns(state, room))
+        ):
             return None
         if self._sure_in(room).eval(patterns.own):
             return True

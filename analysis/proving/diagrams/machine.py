@@ -70,7 +70,9 @@ REVIVAL, RESTART = "bringing an agent back", "starting over"  # movers that only
 class Room:
     """One location, or the time between visits."""
 
-    def __init__(self, sums: Sums, reach: Reach, idle: frozenset[Tail], needless: frozenset[Edge], *, stands_by: bool) -> None:
+    def __init__(
+        self, sums: Sums, reach: Reach, idle: frozenset[Tail], needless: frozenset[Edge], *, stands_by: bool
+    ) -> None:
         self.sums, self.reach, self.effects = sums, reach, sums.effects
         self.idle, self._needless, self.stands_by = idle, needless, stands_by
         self.waiting_points = frozenset(reach.waiting)
@@ -107,15 +109,23 @@ class Room:
         )
         self.stable = self._guard(self._may_answer & ~(self._runnable[TABLE] & self._are_idle))
 
-        self.done_with_a_card = [self._done_with_a_card(seat) if stands_by else space.nothing for seat in seats]
+        self.done_with_a_card = [
+            self._done_with_a_card(seat) if stands_by else space.nothing for seat in seats
+        ]
 
     def _done_with_a_card(self, seat: int) -> Set:
         """Where the agent can stand by, and has no check on offer that matters. That then comes first."""
         space, variables = self.space, self.program.probe.variables
         menus = [point for point in self._waiting if any(_is_a_wait(edge, seat) for edge in point.ways)]
-        flags = [*variables.at(AWAY + seat, LEAVING), self.chairs[seat].is_busy, self.program.crystals.are_all_lost]
+        flags = [
+            *variables.at(AWAY + seat, LEAVING),
+            self.chairs[seat].is_busy,
+            self.program.crystals.are_all_lost,
+        ]
         is_free = self._is_free & space.meet((one, one.initial) for one in (*self.offers_to(seat), *flags))
-        return is_free & space.union([*map(self._at, menus)]) & ~space.holds(variables.variable(HELD + seat), "")
+        return (
+            is_free & space.union([*map(self._at, menus)]) & ~space.holds(variables.variable(HELD + seat), "")
+        )
 
     def offers_to(self, seat: int) -> list[Variable]:
         indices, slots = self.program.probe.variables.indices, self.effects.outline.slots
@@ -173,7 +183,10 @@ class Room:
     @cached_property
     def steps(self) -> list[Step]:
         space, program = self.space, self.program
-        runs, answers = defaultdict[int, list[Part]](list), defaultdict[tuple[int, int, bool], list[Part]](list)
+        runs, answers = (
+            defaultdict[int, list[Part]](list),
+            defaultdict[tuple[int, int, bool], list[Part]](list),
+        )
         faults: list[Part] = []
         for point in self._waiting:
             at, owner = self._at(point), point.owner

@@ -113,9 +113,7 @@ class Diagrams:
         is_fine = self.space.holds(self.program.outcome, None) | self.endings(
             "win", *[] if only_wins else ["loss"]
         )
-        return moves.sure_of(
-            anywhere & ~moves.room.inside & is_fine, anywhere & moves.room.inside
-        )
+        return moves.sure_of(anywhere & ~moves.room.inside & is_fine, anywhere & moves.room.inside)
 
     def line_that_writes(self, index: int, ran: set[Flow]) -> Place | None:
         """A line of one of these blocks that changes the variable."""

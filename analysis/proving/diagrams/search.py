@@ -159,7 +159,9 @@ class DirectSearch(Search):
         rings = [goal & self.space.union([self.between, *self._reached.values()])]
         while True:
             nearer = rings[-1]
-            ring = self.space.union([nearer, *(self.space.before(nearer, step) & among for among, step in steps)])
+            ring = self.space.union(
+                [nearer, *(self.space.before(nearer, step) & among for among, step in steps)]
+            )
             if ring == nearer:
                 return rings
             rings.append(ring)

@@ -19,7 +19,14 @@ class Bearings(Protocol):
 
 
 def census(
-    games: Games, start: Line, goal: Goal, most: int, *, is_fair: bool, is_worth: Goal, bearings: Bearings | None
+    games: Games,
+    start: Line,
+    goal: Goal,
+    most: int,
+    *,
+    is_fair: bool,
+    is_worth: Goal,
+    bearings: Bearings | None,
 ) -> Line | None:
     """`None` proves that no game gets there. Only a game that `is_worth` it is played on, the nearest first."""
     queue, seen, runs = [(0, 0, start)], {games.key(start.state)}, set[object]()

@@ -62,7 +62,7 @@ def top_up(state: State, seat: int) -> None:
 
 
 def waiving(mission: Mission) -> Mission:
-    """The same mission, in which nobody need pay."""
+    """The same mission, in which nobody need pay, but to travel."""
     twin = copy.copy(mission)
     twin.crystals = _Waived()
     return twin
@@ -71,15 +71,6 @@ def waiving(mission: Mission) -> Mission:
 class _Waived(Crystals):
     def pay(self, state: State, seat: int, amount: int) -> Result:
         return None
-
-    def can_pay_fare(self, state: State, seat: int, fare: int) -> bool:
-        return True
-
-    def pay_fare(self, state: State, seat: int, fare: int, place: int) -> None:
-        if state.values[AZRAK + seat] <= fare:
-            top_up(state, seat)
-        if state.values[AZRAK + seat] > fare:
-            super().pay_fare(state, seat, fare, place)
 
 
 class Uncounted(Crystals):

@@ -143,7 +143,9 @@ class Program:
                 probe.variables.variable(index).kind = Kind.UNTRACKED
         self.tracer, variables = probe.tracer, probe.variables
         is_read = azrak.return_card in link.built_ins
-        self.crystals = Counted(probe, counts_the_return_card=is_read) if detail.follows_crystals else Uncounted(probe)
+        self.crystals = (
+            Counted(probe, counts_the_return_card=is_read) if detail.follows_crystals else Uncounted(probe)
+        )
         mission_of(probe).crystals = self.crystals
         self.outcome = variables.extra("the outcome", None, Kind.LASTING, Halt, _outcome_of)
         self.stacks = {
@@ -285,7 +287,9 @@ class Program:
         if any(probe.fact(_is_sought, mark) for mark in marks):
             halt = Halt.FOUND
         rests = any(one is probe.cleared_at_rest for one in row.cleared)
-        return Effect(result, probe.spawned, halt, probe.restarted, None if rests else location or False, probe.put_off)
+        return Effect(
+            result, probe.spawned, halt, probe.restarted, None if rests else location or False, probe.put_off
+        )
 
     def _step(self, flow: Flow, at: int, env: Env) -> Result:
         result: Result = flow.calls[at](self.probe, env)
