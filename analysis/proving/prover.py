@@ -151,7 +151,7 @@ class Prover:
         for guide in [one for one in guides[-3:] for _ in range(2)][::-1]:
             if line := Explorer(self.games, self.story, goal, self.rng, guesses=guesses).play(start, guide):
                 return line
-        for number in range(_GAMES * (4 if outlook else 1)):
+        for number in range(_GAMES * (4 if outlook and outlook.distance(start.state) is None else 1)):
             story = (
                 Story(self.games.link.content, outlook.model.indices)
                 if outlook and number % 2

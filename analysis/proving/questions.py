@@ -83,7 +83,9 @@ def reach(
             return [], outlook
         start = model.start(seatings)
         sure = search.grow(sure, rules, start)
-        if not (start & ~sure).satisfiable() or not (finer := lightest(model, search.needs(sure, rules))):
+        if not (start & ~sure).satisfiable():
+            return list(seatings), outlook
+        if not (finer := lightest(model, search.needs(sure, rules)) or model.showing_all()):
             return list(seatings), outlook
         model = finer
 
@@ -111,7 +113,8 @@ def traps(
         doubtful = standing & ~sure | search.between & unforeseen
         needs = search.needs(sure, way_out) if (standing & ~sure).satisfiable() else []
         for room in () if needs else search.rooms:
-            safe = search.finishable(room, way_out, only_wins=only_wins)
+            safe = search.safe_within(room, sure, way_out, only_wins=only_wins)
+            safe |= model.moves(room, hoping).once_back(safe)
             if (unsafe := search.inside(room) & model.waiting(room) & ~safe).satisfiable():
                 doubtful |= unsafe
                 needs += search.needs(safe, way_out, [room])

@@ -63,6 +63,7 @@ class Search:
     def __init__(self, mission, seating, most_states):
         self.mission, self.runs, self.most_states = mission, mission.runs, most_states
         self.nodes, self.flows, self.stops = {}, set(), False
+        self.stopped_at = set()
         self.moves_left = MOVES_PER_STATE * most_states
         self.waivers = mission.rules.crystals = Waivers()
         self._start_over, self._restarts = Move(seating[0], "start_over"), {}
@@ -91,6 +92,8 @@ class Search:
         except IllegalMoveError:
             return None
         except ContentError:
+            if trail is not None and (location := here(state)):
+                self.stopped_at.add(location.name)
             self.moves_left -= 5_000 * (state.budget <= 0)  # it went round and round
             return STOPS
         return self._node(state)
@@ -131,10 +134,11 @@ class Search:
                 arrive(target, node.reached & runs, node.fair & runs * is_fair, (node, move), queue.append)
 
     def _really(self, state, move):
-        """A refused move leaves no trace, but that play can stop."""
+        """What has been begun counts as reached, also if play then stops."""
         target = self._after(state, State.apply, move, trail := set())
         if target is STOPS:
             self.stops = True
+            self.flows |= trail
         elif target:
             self.flows |= trail
             return target
@@ -291,7 +295,7 @@ def search(bundle, most_states):
             dead_ends[name] = _way_to(*dead_end)
         found = [already or one.finds(claim) for already, claim in zip(found, claims, strict=True)]
         lines |= {flow.place.line for flow in one.flows if flow.place}
-        locations |= {location.name for node in one.real if (location := here(node.state))}
+        locations |= {location.name for node in one.real if (location := here(node.state))} | one.stopped_at
         states += len(one.nodes)
     holds = [is_found != claim.is_always for is_found, claim in zip(found, claims, strict=True)]
     return Truth(winnable, softlock, stops, dead_ends, holds, sorted(lines), sorted(locations), states)

@@ -64,7 +64,8 @@ class Step(NamedTuple):
     parts: list[Part]
 
 
-REVIVAL, RESTART = "bringing an agent back", "starting over"  # movers that only some games have
+# Movers that only some games have
+REVIVAL, RETURN, RESTART = "topping an agent up", "bringing back all at once", "starting over"
 
 
 class Room:
@@ -230,6 +231,8 @@ class Room:
                 [self._given(program.halting(Halt.GIVEN_UP))],
             ),
         ]
+        if program.crystals.counted:  # else the states are those after it
+            steps.append(Step(RETURN, self.stable, self._parts([program.return_of_all], space.everything)))
         if self.here is None:
             is_over = space.holds(program.stacks[TABLE], None) & space.where(program.outcome, program.is_over)
             steps.append(Step(RESTART, Relation(self.inside), self._parts(program.starting_over, is_over)))

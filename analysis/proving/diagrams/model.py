@@ -28,6 +28,8 @@ from .space import NEXT, Relation, Set
 from .sums import Sums, Terms
 from .visits import Moves
 
+_FEW_BITS = 48
+
 Bits: TypeAlias = list[tuple[int, bool]]  # for `Set.eval`
 
 
@@ -164,6 +166,13 @@ class Model:
         more = {one for variable in variables for one in (variable, *variable.companions)}
         shown = {one for one in self.space.variables & more if one.kind is not Kind.UNTRACKED}
         return self.diagrams.model(self.visible | shown)
+
+    def showing_all(self) -> Model | None:
+        """If a few are left. A hidden one can seem to change between two lines, although none is needed."""
+        kinds, hidden = (Kind.LASTING, Kind.SCRATCH), self.space.variables - self.visible
+        left = [one for one in hidden - self.diagrams.within_a_move if one.kind in kinds and one.observe]
+        left = [one for one in left if one is not self.diagrams.run or self.diagrams.last_run > 1]
+        return self.showing(left) if 0 < sum(len(self.space.bits[one]) for one in left) <= _FEW_BITS else None
 
     def start(self, seatings: Iterable[Sequence[str]]) -> Set:
         program, space = self.diagrams.program, self.space

@@ -12,6 +12,8 @@ from .model import Model
 from .space import Set
 from .visits import Visit
 
+_WIDE, _FEW_ROOMS = 16, 4  # values of a variable; locations, and the time between visits
+
 
 class Search:
     """`between` has the states between visits, and those in which a visit begins."""
@@ -117,12 +119,10 @@ class Search:
         """For each number of steps, the states that may reach the goal within it, if that is cheap to tell."""
         return []
 
-    def finishable(self, room: Room, rules: Rules, *, only_wins: bool) -> Set:
+    def safe_within(self, room: Room, sure: Set, rules: Rules, *, only_wins: bool) -> Set:
         """The states from which the end of the visit is sure, or an ending that counts."""
-        return self.model.diagrams.finishable(self.model.moves(room, rules), self._anywhere(room), only_wins)
-
-    def _anywhere(self, room: Room) -> Set:
-        return self._visit(room, self.rules).anywhere
+        anywhere = self._visit(room, self.rules).anywhere
+        return self.model.diagrams.finishable(self.model.moves(room, rules), anywhere, only_wins)
 
 
 class DirectSearch(Search):
@@ -147,8 +147,8 @@ class DirectSearch(Search):
     def _entries_to(self, goal: Set, room: Room, rules: Rules, *, inside_too: bool) -> Set:
         return self.hope_within(room, goal, rules) & self.between & room.inside
 
-    def _anywhere(self, room: Room) -> Set:
-        return self._reached[room]
+    def safe_within(self, room: Room, sure: Set, rules: Rules, *, only_wins: bool) -> Set:
+        return self.sure_within(room, sure, rules)
 
     def rings(self, goal: Set, rules: Rules) -> list[Set]:
         steps = [
@@ -168,7 +168,9 @@ class DirectSearch(Search):
 
 
 def search_of(model: Model, start: Set, rules: Rules) -> Search:
-    return (DirectSearch if model.diagrams.program.detail.follows_crystals else Search)(model, start, rules)
+    story = model.visible - model.diagrams.least
+    is_wide = model.diagrams.program.detail.follows_crystals or any(len(one.values) > _WIDE for one in story)
+    return (DirectSearch if is_wide or len(model.rooms) <= _FEW_ROOMS else Search)(model, start, rules)
 
 
 def lightest(model: Model, options: Sequence[Sequence[Variable]]) -> Model | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from ..tracing.outline import Variables
 from ..tracing.tracer import Kind
 from .effects import Effects, Rules
-from .machine import RESTART, REVIVAL, Part, Room
+from .machine import RESTART, RETURN, REVIVAL, Part, Room
 from .space import BETWEEN, NEXT, NOW, Relation, Set
 from .sums import Terms
 
@@ -36,7 +36,7 @@ class Moves:
     def __init__(self, shared: Shared, room: Room, rules: Rules, visible: Variables) -> None:
         self._shared, self.room, self._rules, self.visible = shared, room, rules, visible
         self.space = shared.effects.space
-        wanted = {RESTART: rules.restarting, REVIVAL: rules.ideal}
+        wanted = {RESTART: rules.restarting, REVIVAL: rules.ideal, RETURN: rules.ideal and rules.lenient}
         self._steps = [step for step in room.steps if wanted.get(step.mover, True)]
         self.hidden = room.touched & self.space.variables - visible
         self.visit = cache(lambda start: Visit(self, start))
@@ -95,6 +95,11 @@ class Moves:
                     done[move] = origins
                     states |= self.space.after(origins, move.relation)
         return states
+
+    def once_back(self, goal: Set) -> Set:
+        """The states that are in the goal as soon as all who have lost control are back."""
+        parts = [part for step in self._steps if step.mover is RETURN for part in step.parts]
+        return self.space.union([self.space.before(goal, self._relation(part)) for part in parts])
 
     def hope(self, goal: Set, among: Set) -> Set:
         return self._back(goal, self.possible, among)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
@@ -125,14 +125,18 @@ class Games:
                 if is_real:
                     before = line._replace(past=Past(moves[:number], line.past))
                     self.stops.setdefault(error.place, Stop(before, move, error, state.seats))
+                    self._come_by(state, ran)
                 return None
         later = Line(state, Past(moves, line.past), is_fair, ran)
         return self._noted(later) if is_real else later
 
+    def _come_by(self, state: State, ran: Iterable[Flow]) -> None:
+        for sign in self.unseen.keys() & {*ran, state.values[HERE]} if self.unseen else ():
+            del self.unseen[sign]
+
     def _noted(self, line: Line) -> Line:
         state = line.state
-        for sign in self.unseen.keys() & {*line.ran, state.values[HERE]} if self.unseen else ():
-            del self.unseen[sign]
+        self._come_by(state, line.ran)
         for claim in self.link.mission.claims:
             if claim not in self.claims and (claim.is_always or line.is_fair) and is_quiet(state):
                 with suppress(ContentError):

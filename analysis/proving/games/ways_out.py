@@ -7,10 +7,17 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 
 from ....runtime import ContentError, State
-from ....runtime.missions.crystals import AZRAK, RETURN_CARD
+from ....runtime.missions.crystals import RETURN_CARD
 from ....runtime.missions.rules import mission_of
 from ..budget import OutOfReachError
-from ..tracing.ideal import can_be_topped_up, is_at_the_last_crystal, is_between_visits, top_up, waiving
+from ..tracing.ideal import (
+    can_be_topped_up,
+    is_at_the_last_crystal,
+    is_between_visits,
+    top_up,
+    waiving,
+    without_control,
+)
 from ..tracing.program import Halt, halt_of
 from .census import TooManyError
 from .lines import Games, Line
@@ -55,7 +62,7 @@ class WaysOut:
             return not self._only_wins and halt_of(state, state.outcome) is Halt.DEAD_END
         if state.awaits_chance or is_at_the_last_crystal(state):
             return False
-        return not any(map(self._has_one, (*self._topped_up(state, _without_control(state)), state)))
+        return not any(map(self._has_one, (*self._topped_up(state, without_control(state)), state)))
 
     def _topped_up(self, state: State, seats: list[int]) -> Iterator[State]:
         if seats:
@@ -72,7 +79,7 @@ class WaysOut:
         if outcome := state.outcome:
             return outcome.won if self._only_wins else bool(outcome.ending)
         verdict = self._judge(state)  # it takes whoever has lost control to be back
-        return None if verdict and _without_control(state) and not is_between_visits(state) else verdict
+        return None if verdict and without_control(state) and not is_between_visits(state) else verdict
 
     def _has_one(self, start: State) -> bool:
         """Breadth first. What it learns is kept for the next state."""
@@ -123,7 +130,3 @@ class WaysOut:
                     later.state.rules = mission
                     later.state.values[RETURN_CARD] = min(later.state.values[RETURN_CARD], mission.box)
                     yield later.state
-
-
-def _without_control(state: State) -> list[int]:
-    return [seat for seat in range(len(state.seats)) if not state.values[AZRAK + seat]]

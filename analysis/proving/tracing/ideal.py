@@ -22,6 +22,7 @@ from ....runtime.missions.crystals import (
     VORTEX,
     Crystals,
     LastCrystal,
+    crystals,
     party_azrak,
     start_value,
 )
@@ -59,6 +60,15 @@ def top_up(state: State, seat: int) -> None:
         values[AWAY + seat] = False
     values[AZRAK + seat] += missing
     values[VORTEX] = max(0, values[VORTEX] - missing)
+
+
+def without_control(state: State) -> list[int]:
+    return [seat for seat in range(len(state.seats)) if not crystals(state).has_control(state, seat)]
+
+
+def bring_all_back(state: State) -> None:
+    for seat in without_control(state):
+        top_up(state, seat)
 
 
 def waiving(mission: Mission) -> Mission:

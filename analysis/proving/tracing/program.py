@@ -40,7 +40,7 @@ from ....runtime.missions.rules import mission_of
 from ....runtime.missions.travel import NOWHERE_TO_GO
 from ..budget import Budget
 from .counted import Counted
-from .ideal import Uncounted
+from .ideal import Uncounted, bring_all_back
 from .linking import Mark, TracingLinker
 from .probe import Probe
 from .tracer import Beyond, Derived, Fault, Kind, Trace, Variable
@@ -168,6 +168,12 @@ class Program:
         start_over = partial(START_OVER.perform, probe, _NO_ENV, 0, Move("", START_OVER.verb))
         self._link(self.starting_over, self._point(TABLE, self.opening), "start over", start_over)
         self.revival = Edge(self.tracer.begin(self.crystals.bring_back, None), None)
+        self.return_of_all = Edge(
+            self.tracer.begin(
+                partial(bring_all_back, probe) if detail.follows_crystals else lambda: None, None
+            ),
+            None,
+        )
         returns = (self.tracer.begin(partial(return_card, probe, seat), None) for seat in range(size))
         self.returns = [
             Edge(trace, None, writes=((chair.is_broken_off, False),))
@@ -198,7 +204,10 @@ class Program:
 
     @property
     def traces(self) -> list[Trace]:
-        return [*self._traces.values(), *(edge.trace for edge in (self.revival, *self.returns))]
+        return [
+            *self._traces.values(),
+            *(edge.trace for edge in (self.revival, self.return_of_all, *self.returns)),
+        ]
 
     def stacks_written(self, edge: Edge) -> list[tuple[int, Frame]]:
         written = dict(edge.writes)
