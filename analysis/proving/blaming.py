@@ -108,9 +108,9 @@ def _changes(before: State, after: State, outlook: Outlook | None) -> Iterator[t
     variables = after.content.variables
     for index in sorted(outlook.model.indices) if outlook else ():
         old, new = before.values[index], after.values[index]
-        if old != new and (name := variables[index].saved_name(after.seats)):
-            if worded := _change(after, index, name, old, new):
-                yield *worded, index
+        name = variables[index].saved_name(after.seats)
+        if old != new and name and (worded := _change(after, index, name, old, new)):
+            yield *worded, index
 
 
 def _change(state: State, index: int, name: str, old: Any, new: Any) -> tuple[int, str] | None:

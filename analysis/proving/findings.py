@@ -73,5 +73,6 @@ def _depends(needs: Sequence[str], lost: set[str]) -> str:
     if missing := [f"`{name}`" for name in needs if name in lost]:
         return f"it depends on {listed(missing)}, which no game comes to"
     if needs:
-        return f"it depends on {listed(f'`{name.removeprefix(STANDARD)}`' for name in needs)}, and that never works out"
+        names = listed(f"`{name.removeprefix(STANDARD)}`" for name in needs)
+        return f"it depends on {names}, and that never works out"
     return "no game gets this far"

@@ -29,7 +29,7 @@ Verdict = Literal["yes", "no", "unknown"]
 
 USUAL_BUDGET = 600.0
 _PATIENCE = 12  # games in a row that come by nothing new
-_LEAST_TIME_FOR_DOOM = 5.0
+_LEAST_TIME_FOR_DOOM, _MOST_TIME_FOR_DOOM = 5.0, 45.0  # seconds, for each size of party
 
 
 @dataclass
@@ -159,7 +159,7 @@ class _Inquiry:
             prover.can_reach(WIN, self.wins, one_is_enough=False)
             began = time.monotonic()
             self._look_for_traps(prover, self.traps, only_wins=False)
-            time_for_doom = max(_LEAST_TIME_FOR_DOOM, time.monotonic() - began)
+            time_for_doom = min(max(_LEAST_TIME_FOR_DOOM, time.monotonic() - began), _MOST_TIME_FOR_DOOM)
             self._settle("stop", prover, stopping(self.games))
             for claim in self.link.mission.claims:
                 self._settle(claim, prover, settling(self.games, claim))

@@ -269,7 +269,7 @@ class Prover:
                 self._model(name, detail), due(), only_wins=only_wins, is_enough=look_in_games
             )
             self._remember(name, outlook.model)
-            left, way = [], None
+            left, way = list[Seating](), None
             if due() and doubtful.satisfiable() and not look_in_games(outlook):
                 left, way = reach(
                     outlook.model, doubtful, TROUBLE._replace(ideal=not detail.follows_crystals), due()

@@ -30,7 +30,7 @@ class Outlook:
         self._hope_in = cache(lambda room: search.hope_within(room, self._hope(), rules))
         self._rings = cache(lambda: search.rings(goal, rules))
         way_out = rules._replace(lenient=False)
-        # Counted crystals are topped up only where a stack waits, and a real way out may do that at any question.
+        # Counted crystals are topped up only where a stack waits, but on a real way out at any question.
         self._is_doubtful = rules.ideal and self.model.diagrams.program.detail.follows_crystals
         self._sure_in = cache(
             lambda room: search.space.nothing if sure is None else search.sure_within(room, sure, way_out)

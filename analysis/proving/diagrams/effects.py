@@ -196,7 +196,8 @@ class Effects:
             offered.append(its_offered & self.guard(gates))
             broken.append(its_broken & self.guard(gates))
             reads.update(self.in_space(self.outline.read_by(trace)), self.sources(one for one, _ in gates))
-        return tuple(Relation(self.space.union(sets), NONE, frozenset(reads)) for sets in (offered, broken))
+        union, read = self.space.union, frozenset(reads)
+        return Relation(union(offered), NONE, read), Relation(union(broken), NONE, read)
 
     def _listed_by(self, trace: Trace, results: tuple[Any, ...]) -> tuple[Set, Set]:
         rows = [row for result in results for row in trace.rows[result]]

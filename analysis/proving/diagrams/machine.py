@@ -1,4 +1,4 @@
-"""The steps at each location: which stack goes next, as the kernel's `settle` has it, and what it then does."""
+"""The steps at each location: which stack goes next, as in the kernel's `settle`, and what it does."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class _Given(Part):
 class Step(NamedTuple):
     """The `mover` is a seat, the table, or one that only some games have."""
 
-    mover: object
+    mover: int | str
     guard: Relation  # it writes nothing
     parts: list[Part]
 
@@ -261,9 +261,8 @@ class Room:
 
     @cached_property
     def touched(self) -> Variables:
-        return self.writes.union(
-            [self.program.here], *(one.reads for step in self.steps for one in (step.guard, *step.parts))
-        )
+        reads = [part.reads for step in self.steps for part in step.parts]
+        return self.writes.union([self.program.here], *reads, *(step.guard.reads for step in self.steps))
 
     @cached_property
     def writes(self) -> Variables:
@@ -295,7 +294,7 @@ def last_distinct_run(sums: Sums, rooms: Iterable[Room], also: Iterable[Set]) ->
         for reach, part in parts
         for rules in (every_way, Rules(False))
     }
-    last = max(run.values)
+    last: int = max(run.values)
     finals = {one: space.fixed(one, {run: last}) for one in sets}
     while last > 1 and all(space.fixed(one, {run: last - 1}) == final for one, final in finals.items()):
         last -= 1

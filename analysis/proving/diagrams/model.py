@@ -1,4 +1,4 @@
-"""A mission as seen through some of its variables. The others are hidden, and may have any value at any step."""
+"""A mission as seen through some of its variables. The others may have any value at any step."""
 
 from __future__ import annotations
 
@@ -151,7 +151,9 @@ class Model:
         self.moves = cache(self._moves)
         self._by_location = {room.here: room for room in self.rooms}
         self._patterns, self.waiting = cache(self.space.pattern), cache(self._waiting)
-        self._observed = [one for one in visible - diagrams.effects.outline.offers if one.observe]
+        self._observed = {
+            one: one.observe for one in visible - diagrams.effects.outline.offers if one.observe
+        }
         indices = diagrams.program.probe.variables.indices
         self.indices = {
             indices[one] for one in visible - diagrams.control if one in indices
@@ -203,7 +205,7 @@ class Model:
     def _values(self, state: State, room: Room) -> dict[Variable, Any] | None:
         """`None` if the game stands where the model never waits, as within a check."""
         diagrams, program = self.diagrams, self.diagrams.program
-        values = {one: one.observe(state) for one in self._observed}
+        values = {one: observe(state) for one, observe in self._observed.items()}
         for owner, stack in program.stacks.items():
             frame = stack.observe and stack.observe(state)
             point = program.points.get((owner, frame, False)) if frame else None
@@ -213,7 +215,9 @@ class Model:
                 values |= dict(program.wait(owner, None))
         slots = diagrams.effects.outline.slots
         values |= dict.fromkeys(self.visible.intersection(slots), 0)
-        values |= {slots[offer]: 1 for offer in room.reach.offers - room.idle if offer.observe(state)}
+        values |= {
+            slots[one]: 1 for one in room.reach.offers - room.idle if one.observe and one.observe(state)
+        }
         if diagrams.run in values:
             values[diagrams.run] = min(values[diagrams.run], diagrams.last_run)
         if not all(value in one.values for one, value in values.items()):

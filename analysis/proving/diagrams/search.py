@@ -62,7 +62,7 @@ class Search:
         return entries & self.between & room.inside
 
     def hope(self, goal: Set, rules: Rules) -> Set:
-        """The goal, and the states of `between` from which it may be reached. `hope_within` adds a visit's."""
+        """The goal, and the states of `between` from which it may be reached."""
         states = self.space.union(
             [self._entries_to(goal, room, rules, inside_too=True) for room in self.rooms]
         )
@@ -107,7 +107,7 @@ class Search:
                 return sure
 
     def needs(self, sure: Set, rules: Rules, rooms: Iterable[Room] | None = None) -> list[list[Variable]]:
-        """For each location, the fewest hidden variables that would make one more state sure, if any would."""
+        """For each location, the fewest hidden variables that would make one more state sure."""
         found = []
         for room in (self._outside, *self._hopeful(sure)) if rooms is None else rooms:
             moves = self.model.moves(room, rules)
@@ -116,7 +116,7 @@ class Search:
         return [one for one in found if one]
 
     def rings(self, goal: Set, rules: Rules) -> list[Set]:
-        """For each number of steps, the states that may reach the goal within it, if that is cheap to tell."""
+        """For each number of steps, the states that may reach the goal within it, if cheap to tell."""
         return []
 
     def safe_within(self, room: Room, sure: Set, rules: Rules, *, only_wins: bool) -> Set:

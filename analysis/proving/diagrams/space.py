@@ -18,6 +18,7 @@ Set: TypeAlias = BDDFunction
 NOW, BETWEEN, NEXT = range(3)  # each bit has three copies, side by side
 MOST_NODES = 1 << 24  # about 500 MB
 _FEW_NODES = 1 << 22  # below this, to collect the garbage costs more time than the memory is worth
+_KEPT = 1 << 14
 _AND = BooleanOperator.AND
 
 
@@ -47,9 +48,8 @@ class Space:
             self.bits[variable] = range(added.start, added.stop, 3)
         self.variables: Variables = frozenset(one for one, bits in self.bits.items() if bits)
         self.holds, self._same_one = cache(self._holds), cache(self._same_one_of)
-        self.cube, self.same, self._moved = (
-            lru_cache(1 << 14)(one) for one in (self._cube, self._same, self._move)
-        )
+        self.cube, self.same = lru_cache(_KEPT)(self._cube), lru_cache(_KEPT)(self._same)
+        self._moved = lru_cache(_KEPT)(self._move)
 
     def _holds(self, variable: Variable, value: Any, copy: int = NOW) -> Set:
         """The last value has all the patterns from its own on."""

@@ -23,7 +23,7 @@ class Terms(NamedTuple):
 
 
 class Sums:
-    """A sum depends on all that is read, but says only what becomes of its `outputs`, which keeps it small."""
+    """A sum depends on all that is read, but says only what becomes of its `outputs`, to stay small."""
 
     def __init__(self, effects: Effects) -> None:
         self.effects, self.space, self.outline = effects, effects.space, effects.outline

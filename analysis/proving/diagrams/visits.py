@@ -36,7 +36,11 @@ class Moves:
     def __init__(self, shared: Shared, room: Room, rules: Rules, visible: Variables) -> None:
         self._shared, self.room, self._rules, self.visible = shared, room, rules, visible
         self.space = shared.effects.space
-        wanted = {RESTART: rules.restarting, REVIVAL: rules.ideal, RETURN: rules.ideal and rules.lenient}
+        wanted: dict[int | str, bool] = {
+            RESTART: rules.restarting,
+            REVIVAL: rules.ideal,
+            RETURN: rules.ideal and rules.lenient,
+        }
         self._steps = [step for step in room.steps if wanted.get(step.mover, True)]
         self.hidden = room.touched & self.space.variables - visible
         self.visit = cache(lambda start: Visit(self, start))
@@ -86,7 +90,7 @@ class Moves:
         return found
 
     def onward(self, states: Set) -> Set:
-        """These states, and all that may follow here. The whole set is a smaller diagram than its new part."""
+        """These states, and all that may follow here. The whole makes a smaller diagram than its new part."""
         done, before = dict.fromkeys(self.possible, self.space.nothing), self.space.nothing
         while states != before:
             before = states

@@ -1,4 +1,4 @@
-"""Try every game, the shortest first."""
+"""Try every game."""
 
 from heapq import heappop, heappush
 from typing import Protocol
@@ -28,7 +28,7 @@ def census(
     is_worth: Goal,
     bearings: Bearings | None,
 ) -> Line | None:
-    """`None` proves that no game gets there. Only a game that `is_worth` it is played on, the nearest first."""
+    """`None` proves that no game gets there. Those that `is_worth` it are played on, the nearest first."""
     queue, seen, runs = [(0, 0, start)], {games.key(start.state)}, set[object]()
     lasting = games.link.mission.lasting()
 
@@ -53,7 +53,7 @@ def census(
             later = None if is_fair and is_guess(state, moves[0]) else games.after(line, *moves)
             if later and (key := games.key(later.state)) not in seen:
                 seen.add(key)
-                own = bearings and bearings.distance(later.state)
+                own = bearings.distance(later.state) if bearings else None
                 heappush(queue, (distance if own is None else own, len(seen), later))
     if not games.is_complete:
         raise OutOfReachError("it hangs on how a clock is played")

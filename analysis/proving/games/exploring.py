@@ -211,7 +211,7 @@ class Explorer:
         """Answer whatever is asked. `None` if the game ends, or goes round and round."""
         for _ in range(_LONGEST_DEED):
             if line is None or line.state.outcome:
-                self.seen += [line] if line and not line.state.outcome.ending else []
+                self.seen += [line] if line and line.state.outcome and not line.state.outcome.ending else []
                 return None
             if is_at_a_menu(line.state):
                 return line
@@ -224,7 +224,7 @@ class Explorer:
             attempts = list(self._games.through_the_clock(state))
             return attempts[-1 if self._rng.random() < 0.2 else 0] if attempts else ()
         first = state.moves()[0]
-        question, env = question_for(state, first)
+        question, _ = question_for(state, first)
         moves = [move for move in with_answers(state) if question_for(state, move)[0] is question]
         if first.verb in ("boost", "support") or isinstance(question, FateDraw):
             return (self._towards_the_aim(state, moves),)
@@ -247,8 +247,7 @@ class Explorer:
         elif rng.random() < 0.8:  # the curious say yes; who follows a guide keeps out of the rest
             shunned = ("yes", "use") if self._guide else ("no", "use")
             moves = [move for move in moves if move.verb not in shunned] or moves
-        move = rng.choice(moves)
-        return move
+        return rng.choice(moves)
 
     def _towards_the_aim(self, state: State, moves: Sequence[Move]) -> Move:
         """The least boost, support or fate that will do."""

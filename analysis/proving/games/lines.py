@@ -117,7 +117,7 @@ class Games:
     def after(self, line: Line, *moves: Move, is_real: bool = True) -> Line | None:
         """`None` if the content cannot carry the moves out."""
         state, is_fair = line.state.copy(), line.is_fair and not is_guess(line.state, moves[0])
-        state.trail = ran = set()
+        state.trail = ran = set[Flow]()
         for number, move in enumerate(moves):
             try:
                 state.apply(move)

@@ -1,6 +1,7 @@
 """The real crystals, for a proof that hangs on them. It costs far more than `Uncounted`."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from ....runtime import State
 from ....runtime.kernel.events import PUBLIC
@@ -61,7 +62,8 @@ def _room(state: State, seat: int) -> int:
     return int(start_value(state, seat) - state.values[AZRAK + seat])
 
 
-def _empty_the_vortex(probe: Probe, env: Env) -> Result:
+def _empty_the_vortex(state: State, env: Env) -> Result:
+    probe = cast(Probe, state)
     _, _, takers, returned = env
     room = probe.total(_room, [seat for seat, _ in takers])
     amount = min(probe.values[VORTEX] - returned, room)
@@ -70,7 +72,8 @@ def _empty_the_vortex(probe: Probe, env: Env) -> Result:
     return Jump(_SHARE, (0, PUBLIC, takers, amount))
 
 
-def _share(probe: Probe, env: Env) -> Result:
+def _share(state: State, env: Env) -> Result:
+    probe = cast(Probe, state)
     _, _, ((seat, has_control), *others), amount = env
     share = probe.tracer.fork(range(min(amount, _room(probe, seat)) + 1))
     probe.values[AZRAK + seat] += share

@@ -1,4 +1,4 @@
-"""Expressions for tracing. Each part is a fact of its own, so a long condition costs no more than its parts."""
+"""Expressions for tracing. Each part is a fact, so a long condition costs no more than its parts."""
 
 from __future__ import annotations
 

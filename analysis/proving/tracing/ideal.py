@@ -136,7 +136,7 @@ class Uncounted(Crystals):
         return None
 
     def _lose_control(self, seat: int) -> None:
-        """What is left of it once the agent has been brought back. Within a check, the card goes back later."""
+        """What is left of it once the agent is back. Within a check, the card goes back later."""
         probe, tracer = self._probe, self._tracer
         if seat != probe.running and probe.values[ATTEMPT]:
             tracer.write(probe.chairs[seat].is_broken_off, True)

@@ -250,8 +250,9 @@ def _unless_spared(fateful: Fateful, state: State, env: Env) -> Result:
 
 
 def _next_cards(deck: Deck, next_cards: Callable[[State], Cards], state: State) -> Cards:
-    is_unfollowed = isinstance(state, Probe) and deck not in state.variables.decks
-    return state.next_card(deck, next_cards(state)) if is_unfollowed else next_cards(state)
+    if isinstance(state, Probe) and deck not in state.variables.decks:
+        return state.next_card(deck, next_cards(state))
+    return next_cards(state)
 
 
 def _gain(counter: Counter, gain: Callable[..., Result], state: State, env: Env, amount: int) -> Result:

@@ -1,4 +1,4 @@
-"""What a finished program's graph tells: what each point can touch, and what can be come to at each location."""
+"""What each point of a finished program can touch, and what can be come to at each location."""
 
 from __future__ import annotations
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, TypeVar, TypeVarTuple, cast
 
 from ....runtime import Outcome, State
 from ....runtime.common.decks import Deck
@@ -19,6 +19,9 @@ from ....runtime.missions.mission import Mission
 from ..budget import Budget
 from .tracer import OVERFLOW, BeyondError, Kind, NoSuchRunError, Tracer, Variable
 from .values import Detail, Values, stand_in
+
+_Value = TypeVar("_Value")
+_Arguments = TypeVarTuple("_Arguments")
 
 
 class Modes(NamedTuple):
@@ -69,8 +72,8 @@ class Probe(State):
         self.values, self.cast, self.stacks = stand_ins
         switch = partial(variables.extra, initial=False, kind=Kind.MODE, values=[True])
         self.modes = Modes(
-            *map(switch, ("lenient", "ideal", "guessing", "sparing", "restarting")),
-            variables.extra("sought", None, Kind.MODE),
+            **{name: switch(name) for name in Modes._fields if name != "sought"},
+            sought=variables.extra("sought", None, Kind.MODE),
         )
         self.chairs = [self._seat(seat, mission.hosts) for seat in range(size)]
         for chair in self.chairs:
@@ -124,19 +127,31 @@ class Probe(State):
 
     # What `Store` does in play
 
-    def fact(self, work: Callable[..., Any], *arguments: Any) -> Any:
+    def fact(self, work: Callable[[Self, *_Arguments], _Value], *arguments: *_Arguments) -> _Value:
         if self.tracer.row.has_changed_something:  # a derived value tells of the state before the run
             return work(self, *arguments)
-        return self.tracer.read(self.tracer.derive((work, arguments), lambda: work(self, *arguments)))
+        derived = self.tracer.derive((work, arguments), lambda: work(self, *arguments))
+        return cast(_Value, self.tracer.read(derived))
 
-    def supposing(self, index: int, value: Hashable, work: Callable[..., Any], *arguments: Any) -> Any:
+    def supposing(
+        self,
+        index: int,
+        value: Hashable,
+        work: Callable[[Self, *_Arguments], _Value],
+        *arguments: *_Arguments,
+    ) -> _Value:
         if self.tracer.row.has_changed_something:
             return super().supposing(index, value, work, *arguments)
         supposed = self.variables.variable(index), value
         derived = self.tracer.derive((supposed, work, arguments), lambda: work(self, *arguments), supposed)
-        return self.tracer.read(derived)
+        return cast(_Value, self.tracer.read(derived))
 
-    def total(self, term: Callable[..., int], items: Sequence[Any], *arguments: Any) -> int:
+    def total(
+        self,
+        term: Callable[[Self, _Value, *_Arguments], int],
+        items: Sequence[_Value],
+        *arguments: *_Arguments,
+    ) -> int:
         """By halves, so that ten terms make a few dozen rows, and not a thousand."""
         return int(self.fact(_sum, term, tuple(items), arguments)) if items else 0
 

@@ -110,7 +110,7 @@ class Edge:
 
 
 class Point:
-    """`ways` are its step's traces; or a question's moves, and then `otherwise` is for when there are none."""
+    """`ways` are its step's traces; or a question's moves, with `otherwise` for when there are none."""
 
     def __init__(self, owner: int, frame: Frame, is_inner: bool) -> None:
         self.owner, self.frame, self.is_inner = owner, frame, is_inner
@@ -397,7 +397,7 @@ def _listen(trace: Trace, listener: Callable[[Any], None]) -> None:
 
 
 def _trimmed(stack: Frame | None) -> Frame | None:
-    """Without the rules that are finished, or a shared payment would remember every part that has been paid."""
+    """Without the rules that are finished, or a shared payment would remember every part of it."""
     kept: Frame | None = None
     for flow, at, env, _ in reversed(list(unwound(stack))):
         if flow.steps[at] is not None or flow.place or flow.whole or flow.urgent or flow.tidies:
@@ -441,7 +441,7 @@ def _is_sought(probe: Probe, mark: Mark) -> bool:
 
 
 def _outcome_of(state: State) -> Ending | Halt | None:
-    return state.outcome and halt_of(state, state.outcome)
+    return halt_of(state, state.outcome) if state.outcome else None
 
 
 def _stack_of(owner: int, state: State) -> Any:
