@@ -119,8 +119,11 @@ def traps(
                 doubtful |= unsafe
                 needs += search.needs(safe, way_out, [room])
         outlook = Outlook(search, goal | diagrams.beyond, hoping, sure)
+        finer = lightest(model, needs) or (model.showing_all() if doubtful.satisfiable() else None)
+        if finer is None:
+            return Traps(outlook, doubtful)
         # To look for a trap costs more than to refine, so it is done ever less often.
-        if not needs or (attempt.bit_count() == 1 and is_enough(outlook)):
-            return Traps(outlook, space.everything if needs else doubtful)
-        model = lightest(model, needs) or model
+        if (attempt.bit_count() == 1 or not needs) and is_enough(outlook):
+            return Traps(outlook, space.everything)
+        model = finer
     raise AssertionError
