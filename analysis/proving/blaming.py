@@ -78,7 +78,8 @@ def _deed(link: TracingLinker, steps: Sequence[Line], ahead: Sequence[Line]) -> 
     if verb in ("use", "give"):
         thing = state.content.things.get(str(arguments[0]))
         deed = f"uses `{arguments[0]}`" if verb == "use" else "gives something away"
-        return f"{seat} {deed}", thing.place if thing else location.place
+        owner = state.cast[state.seat_numbers[seat]] if verb == "use" else location  # of a power
+        return f"{seat} {deed}", (thing or owner).place
     held = state.values[HELD + state.seat_numbers[seat]] if seat != CHANCE else ""
     card = f"{location.name}.{arguments[0] if verb in ('read', 'explore') else held or FIRST_CARD}"
     place = link.marks[card].place if card in link.marks else location.place

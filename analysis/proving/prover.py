@@ -35,12 +35,14 @@ class Effort(NamedTuple):
     states: int  # that a census may try
 
 
+_CLOSELY = Detail(steps=8, small_counter=2_000, follows_checks=True, follows_fate=True)
 _EFFORTS = (
     Effort(Detail(), 1_000),
-    Effort(Detail(steps=8, follows_checks=True, follows_fate=True), 1_000),
-    Effort(Detail(steps=8, follows_checks=True, follows_fate=True, follows_crystals=True), 100_000),
-    Effort(Detail(steps=64, follows_checks=True), 1_500_000),
+    Effort(_CLOSELY, 1_000),
+    Effort(_CLOSELY._replace(follows_crystals=True), 100_000),
+    Effort(Detail(steps=64, small_counter=20_000, follows_checks=True), 1_500_000),
 )
+_ENOUGH_SEEN = 100  # points of games, to challenge a proof with
 _GAMES = 12  # that are played for a goal before the diagrams are asked, and again after
 _SHORTENINGS = 60
 
@@ -174,20 +176,21 @@ class Prover:
 
     def wander(self, patience: int) -> None:
         """Games without a goal, for what they come by. It ends after so many that bring nothing new."""
-        fruitless, games = 0, self.games
+        games, fruitless = self.games, 0
+        hopes = [claim for claim in games.link.mission.claims if not claim.is_always]
+
+        def found() -> int:
+            return len(games.claims) + len(games.stops) - len(games.unseen)
+
         while fruitless < patience:
-            found = len(games.claims) + len(games.stops) - len(games.unseen)
+            before = found()
             explorer = Explorer(games, self.story, lambda line: False, self.rng, guesses=True)
             explorer.play(self.start(self.rng.choice(self.seatings)))
             self.seen += explorer.seen
-            is_all = not games.unseen and len(games.claims) >= sum(
-                not one.is_always for one in games.link.mission.claims
-            )
-            fruitless += (
-                patience // 3 + 1
-                if is_all
-                else found == len(games.claims) + len(games.stops) - len(games.unseen)
-            )
+            if games.unseen or not games.claims.keys() >= set(hopes):
+                fruitless += found() == before
+            else:
+                fruitless += patience if len(self.seen) > _ENOUGH_SEEN else patience // 3
 
     # The questions
 

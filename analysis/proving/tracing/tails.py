@@ -12,7 +12,7 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from ....runtime.kernel.machine import TABLE
-from ....runtime.missions.agents import AWAY
+from ....runtime.missions.agents import AWAY, CAPTAIN, HELD
 from ....runtime.missions.exploring import CheckOnACard
 from ....runtime.missions.trading import Give
 from ....runtime.missions.using import UseSomething
@@ -27,7 +27,7 @@ _OPTIONAL = Give, UseSomething, CheckOnACard
 
 class Future(NamedTuple):
     writes: Variables
-    is_plain: bool  # it comes to an end, and neither stops the game nor sends anyone away
+    is_plain: bool  # it comes to an end, and neither stops the game nor changes who is where
 
 
 class Tails:
@@ -57,9 +57,16 @@ class Tails:
                 if one not in points
             }
         is_plain = not any(one.can_stop or not self._away.isdisjoint(one.raises) for one in found)
+        is_plain &= not any(map(self._touches_others, points))
         return Future(
             NONE.union(*{one.writes for one in found}), is_plain and not any(map(self._loops, points))
         )
+
+    def _touches_others(self, point: Point) -> bool:
+        probe = self._outline.program.probe
+        cards = (HELD + seat for seat in range(len(probe.seats)) if seat != point.owner)
+        theirs = map(probe.variables.variable, (CAPTAIN, *cards))
+        return not self._outline.footprints[point].writes.isdisjoint(theirs)
 
     def _loops(self, point: Point) -> bool:
         later = list(self._outline.footprints[point].waits)

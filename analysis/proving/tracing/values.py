@@ -28,7 +28,6 @@ from ....runtime.missions.items import PANORAMA, REMOVED, THE_GROUP, Item
 from ....runtime.missions.rules import mission_of
 from .tracer import OVERFLOW, Kind, Tracer, Variable
 
-_SMALL_COUNTER = 130  # values, of which all are followed
 _SMALL_DECK = 600  # ways for its cards to lie
 _FLEETING = {ATTEMPT, *PARTS, RESULT, *range(PASSED, PASSED + MOST_SEATS)}
 
@@ -37,6 +36,7 @@ class Detail(NamedTuple):
     """How closely to follow what is costly to follow. Less detail never makes a verdict wrong."""
 
     steps: int = 2  # by which a large counter or damage may grow, and twice that for a bonus
+    small_counter: int = 130  # values, of which all are followed
     follows_checks: bool = False  # or else any result is possible, and only the best is counted on
     follows_fate: bool = False
     follows_crystals: bool = False
@@ -184,7 +184,7 @@ class Values:
             indices = [counter.index + seat for seat in seats[: 1 if counter.is_common else None]]
             for index in indices:  # values that no game has together could take it past its limits
                 self.variable(index).fits = range(counter.low, counter.high + 1).__contains__
-            growing += indices if counter.high - counter.low >= _SMALL_COUNTER else []
+            growing += indices if counter.high - counter.low >= self._detail.small_counter else []
         for index in growing:
             self.variable(index).most_steps = self._detail.steps
         cards = Tally(card for deck in self._content.every(Deck) for card in deck.cards)
