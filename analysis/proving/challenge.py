@@ -33,7 +33,7 @@ def _at_random(games: Games, seatings: Sequence[Seating], rng: Random) -> Iterat
     for _ in range(_GAMES):
         line: Line | None = games.start(rng.choice(seatings))
         for _ in range(_MOVES):
-            if line is None or not (steps := list(games.steps(line.state))):
+            if line is None or not (steps := list(games.steps(line.state, pays=False))):
                 break
             yield line
             verb = rng.choice(sorted({moves[0].verb for moves in steps}))

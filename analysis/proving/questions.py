@@ -9,6 +9,7 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from ...runtime import State
+from ...runtime.missions.crystals import RETURN_CARD
 from .diagrams.effects import Rules
 from .diagrams.model import Model
 from .diagrams.search import Search, lightest, search_of
@@ -30,8 +31,10 @@ class Outlook:
         self._hope_in = cache(lambda room: search.hope_within(room, self._hope(), rules))
         self._rings = cache(lambda: search.rings(goal, rules))
         way_out = rules._replace(lenient=False)
-        # Counted crystals are topped up only where a stack waits, but on a real way out at any question.
-        self._is_doubtful = rules.ideal and self.model.diagrams.program.detail.follows_crystals
+        # Top-ups can take the return card past the most that is counted, and there the model ends.
+        program = self.model.diagrams.program
+        is_counted = program.probe.variables.variable(RETURN_CARD) in program.crystals.counted
+        self._is_doubtful = rules.ideal and is_counted
         self._sure_in = cache(
             lambda room: search.space.nothing if sure is None else search.sure_within(room, sure, way_out)
         )
@@ -105,7 +108,9 @@ def traps(
     way_out = hoping._replace(lenient=False)
     unforeseen = diagrams.beyond | diagrams.halts(Halt.FAULT_AFTER_A_QUESTION)
     for attempt in count(1):
-        search = search_of(model, model.start(seatings), hoping._replace(guessing=True, restarting=True))
+        search = search_of(
+            model, model.start(seatings), hoping._replace(guessing=True, restarting=True, returning=True)
+        )
         outside = model.rooms[0]
         waiting = model.waiting(outside) | ~outside.inside
         standing = search.between & (waiting if only_wins else waiting | diagrams.halts(Halt.DEAD_END))
@@ -114,7 +119,7 @@ def traps(
         needs = search.needs(sure, way_out) if (standing & ~sure).satisfiable() else []
         for room in () if needs else search.rooms:
             safe = search.safe_within(room, sure, way_out, only_wins=only_wins)
-            safe |= model.moves(room, hoping).once_back(safe)
+            safe |= model.moves(room, search.rules).once_back(safe)
             if (unsafe := search.inside(room) & model.waiting(room) & ~safe).satisfiable():
                 doubtful |= unsafe
                 needs += search.needs(safe, way_out, [room])

@@ -22,6 +22,7 @@ class Rules(NamedTuple):
 
     lenient: bool = True  # it allows at least all that the game allows; otherwise at most
     ideal: bool = False  # agents can always pay
+    returning: bool = False  # all who have lost control can be back at once
     guessing: bool = False
     restarting: bool = False
     sparing: bool = False

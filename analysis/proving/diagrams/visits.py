@@ -39,7 +39,7 @@ class Moves:
         wanted: dict[int | str, bool] = {
             RESTART: rules.restarting,
             REVIVAL: rules.ideal,
-            RETURN: rules.ideal and rules.lenient,
+            RETURN: rules.returning,
         }
         self._steps = [step for step in room.steps if wanted.get(step.mover, True)]
         self.hidden = room.touched & self.space.variables - visible

@@ -162,10 +162,12 @@ class Games:
                 self.is_complete &= bool(results and self._clocks[key])
                 yield from [tuple(moves)] if (moves := self._clocks[key]) else ()
 
-    def steps(self, state: State) -> Iterator[tuple[Move, ...]]:
+    def steps(self, state: State, *, pays: bool = True) -> Iterator[tuple[Move, ...]]:
         """Every way to go on, but for starting over."""
         if not state.outcome:
-            yield from self.through_the_clock(state) if is_at_a_clock(state) else zip(every_move(state))
+            yield from (
+                self.through_the_clock(state) if is_at_a_clock(state) else zip(every_move(state, pays=pays))
+            )
 
     def starting_over(self, state: State) -> Move | None:
         """Unless that leads to the very start."""

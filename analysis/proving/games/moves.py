@@ -41,7 +41,7 @@ def with_answers(state: State) -> list[Move]:
     return moves
 
 
-def every_move(state: State) -> list[Move]:
+def every_move(state: State, *, pays: bool) -> list[Move]:
     """But for starting over. What is not listed is made up here, and the runtime says whether it is legal."""
     moves = with_answers(state)
     unlisted: list[Move] = []
@@ -50,7 +50,8 @@ def every_move(state: State) -> list[Move]:
             unlisted += _uneven(state, move)
     for giver, taker in {(move.seat, move.arguments[-1]): None for move in moves if move.verb == Give.verb}:
         question, _ = question_for(state, Move(giver, Give.verb))
-        if isinstance(question, Menu) and question.actions[Give.verb].price:  # else one by one does as well
+        is_priced = pays and isinstance(question, Menu) and question.actions[Give.verb].price
+        if is_priced:  # else one by one does as well
             unlisted += parcels(state, giver, str(taker))
     return [*moves, *_legal(state, unlisted)]
 

@@ -87,12 +87,12 @@ class WaysOut:
         queue, seen = deque([first]), {first}
         while queue and first.has_one is None:
             self._games.budget.check()
+            if len(seen) > self._most:
+                raise TooManyError(f"there are more than {self._most:,} ways on to try")
             if (node := queue.popleft()).has_one is None:
                 self._expand(node)
                 queue += (new := [one for one in node.onward if one not in seen])
                 seen.update(new)
-            if len(seen) > self._most and first.has_one is None:
-                raise TooManyError(f"there are more than {self._most:,} ways on to try")
         if first.has_one is None:
             if not self._games.is_complete:
                 raise OutOfReachError("it hangs on how a clock is played")
@@ -121,7 +121,7 @@ class WaysOut:
         for seat in () if is_at_the_last_crystal(state) else range(len(state.seats)):
             if can_be_topped_up(state, seat):
                 yield from self._topped_up(state, [seat])
-        steps = [moves for moves in self._games.steps(state) if not is_guess(state, moves[0])]
+        steps = [moves for moves in self._games.steps(state, pays=False) if not is_guess(state, moves[0])]
         for variant in reversed(self._variants):
             twin = state.copy()
             twin.rules = variant
