@@ -81,7 +81,8 @@ def _deed(link: TracingLinker, steps: Sequence[Line], ahead: Sequence[Line]) -> 
         owner = state.cast[state.seat_numbers[seat]] if verb == "use" else location  # of a power
         return f"{seat} {deed}", (thing or owner).place
     held = state.values[HELD + state.seat_numbers[seat]] if seat != CHANCE else ""
-    card = f"{location.name}.{arguments[0] if verb in ('read', 'explore') else held or FIRST_CARD}"
+    letter = arguments[0] if verb in ("read", "explore") else held or (location.first and FIRST_CARD)
+    card = f"{location.name}.{letter}" if letter else location.name
     place = link.marks[card].place if card in link.marks else location.place
     options = [
         mark for mark in link.marks.values() if mark.kind == "option" and mark.sign in steps[at + 1].ran

@@ -16,6 +16,7 @@ from .budget import OutOfReachError
 from .challenge import challenge_reach, challenge_ways_out
 from .diagrams.effects import Rules
 from .diagrams.model import Diagrams, Model
+from .diagrams.search import Search
 from .diagrams.space import Set
 from .games.census import TooManyError, census
 from .games.exploring import Explorer, replayed, shortened
@@ -77,6 +78,7 @@ class Prover:
         self.games, self.seatings, self.memory = games, seatings, memory
         self.story, self.rng = Story(games.link.content), Random(0)
         self.seen: list[Line] = []
+        self._widest: Search | None = None  # of all that can happen to any seating, once that is challenged
         self.start, self._diagrams = cache(games.start), cache(self._trace)
 
     # The diagrams
@@ -102,6 +104,7 @@ class Prover:
     def forget(self) -> None:
         """The diagrams take much memory."""
         self._diagrams.cache_clear()
+        self._widest = None
 
     def _model(self, name: str, detail: Detail) -> Model:
         diagrams = self._diagrams(detail)
@@ -229,8 +232,16 @@ class Prover:
                     bearings=outlook,
                 )
 
+        if self._is_ruled_out_already(question):
+            results.update(dict.fromkeys(list(due())))
         if any(due()) and (unknown := self._with_effort(name, work)):
             results.update(dict.fromkeys(list(due()), unknown))
+
+    def _is_ruled_out_already(self, question: Question) -> bool:
+        if self._widest is None or question.rules.sought:
+            return False
+        model, wanted = question.states(self, self._widest.model)
+        return model is self._widest.model and not self._widest.meets(wanted | model.diagrams.beyond)
 
     def can_get_stuck(
         self, results: dict[Seating, Result], *, only_wins: bool
@@ -281,6 +292,8 @@ class Prover:
             challenge_reach(self.games, outlook, safe, self.seen, self.rng, is_fair=False)
             challenge_ways_out(self.games, self.story, safe, self.seen, self.rng, only_wins=only_wins)
             results.update(dict.fromkeys(safe))
+            if len(safe) == len(self.seatings):
+                self._widest = outlook.search
             return outlook, way
 
         def work(effort: Effort) -> None:
