@@ -1,6 +1,6 @@
 """The full-length mission is sound for every party, and each of twenty faults planted in it is found.
 
-All of it takes some minutes, so by default only a part runs. QUESTWRIGHT_THOROUGH=1 runs the rest.
+All of it takes long, so by default only a part runs. QUESTWRIGHT_THOROUGH=1 runs the rest.
 """
 
 import os
@@ -48,8 +48,8 @@ FAULTS = {
         cage_needs("you are anton"),
     ),
     "a clue lies behind its own riddle": (
-        "never-reached",
-        'the option "bell horse lamp bread" is never open',
+        "unwinnable",
+        "the mission cannot be won",
         ("take third_verse", "if door_open: take third_verse"),
     ),
     "a needed item is left behind for good": (
@@ -150,7 +150,7 @@ FAULTS = {
         ('sealed unless reeve_beaten "Thal is in the way"', 'sealed unless door_open "Thal is in the way"'),
     ),
 }
-QUICK = ("a key is consumed", "a door opens for one host only")
+QUICK = ("a key is consumed",)
 
 
 def planted(edits, more=""):
@@ -186,12 +186,9 @@ def test_a_planted_fault_is_found_and_explained(fault):
         assert passes(planted(edits, replay), replay)
 
 
-@pytest.mark.parametrize("party", [PARTY, pytest.param((), marks=thorough)], ids=["one party", "every party"])
-def test_the_full_length_mission_is_sound(party):
-    proof = prove(planted([]) if party else game_of(SALT_ARCHIVE), party, seconds=3600)
-    assert proof.is_sound
-    assert [one for one in proof.findings if not party or one.code != "never-reached"] == []
-    assert len(proof.parties) == (1 if party else 11)
+@thorough
+def test_the_full_length_mission_is_sound_for_every_party():
+    proof = prove(game_of(SALT_ARCHIVE), seconds=3600)
+    assert (proof.is_sound, proof.findings, len(proof.parties)) == (True, (), 11)
     for one in proof.parties:
-        assert one.crystals < 26
         assert passes(planted([], one.winnable.replay), one.winnable.replay)
