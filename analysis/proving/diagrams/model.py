@@ -49,7 +49,8 @@ class Diagrams:
         self.conditions = conditions
         self.space = space = self.effects.space
         self.sums, self._tails = Sums(self.effects), Tails(outline)
-        self._room = cache(partial(Room, self.sums, stands_by=is_holding_pointless(outline)))
+        is_pointless = is_holding_pointless(outline)
+        self._room = cache(partial(Room, self.sums, stands_by=is_pointless))
         probe, at = program.probe, program.probe.variables.at
         self.run = probe.variables.variable(RUN)
         also = [self.effects.holds(one, value) for one in conditions.values() for value in one.values]
@@ -68,6 +69,7 @@ class Diagrams:
         always += chain(*((chair.is_busy, chair.is_broken_off) for chair in probe.chairs))
         always += at(CAPTAIN, GROUP_FIGHT, *(base + seat for base in (AWAY, HELD) for seat in seats))
         self.control = space.variables.intersection(always)
+        self._cards_that_matter = frozenset(() if is_pointless else at(*(HELD + seat for seat in seats)))
         self.presence = frozenset(at(*(AWAY + seat for seat in seats)))
         self.least = self.control | space.variables.intersection(
             at(DESTINATION, LEAVING, ACTED, FOE, DEALT_BY_ALL, *(DEALT + seat for seat in seats))
@@ -86,7 +88,7 @@ class Diagrams:
 
     def room(self, reach: Reach, visible: Variables) -> Room:
         """Without what does not matter to the visible variables."""
-        story, tails = visible - self.control, self._tails
+        story, tails = visible - self.control | self._cards_that_matter, self._tails
         edges = ((point, edge) for point in reach.waiting for edge in point.ways)
         needless = frozenset(
             edge for point, edge in edges if edge.action and is_idle(tails.of_edge(point, edge), story)

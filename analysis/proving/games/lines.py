@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
@@ -82,7 +81,10 @@ def is_quiet(state: State) -> bool:
 
 def settles(state: State, claim: Claim) -> bool:
     """Whether the state shows an `always` to be false, or a `possibly` to be true."""
-    return bool(claim.condition(state, aloud(state))) != claim.is_always
+    try:
+        return bool(claim.condition(state, aloud(state))) != claim.is_always
+    except ContentError:  # what cannot be worked out does not hold
+        return claim.is_always
 
 
 def has_won(line: Line) -> bool:
@@ -138,10 +140,9 @@ class Games:
         state = line.state
         self._come_by(state, line.ran)
         for claim in self.link.mission.claims:
-            if claim not in self.claims and (claim.is_always or line.is_fair) and is_quiet(state):
-                with suppress(ContentError):
-                    if settles(state, claim):
-                        self.claims[claim] = line
+            is_due = claim not in self.claims and (claim.is_always or line.is_fair) and is_quiet(state)
+            if is_due and settles(state, claim):
+                self.claims[claim] = line
         if self.link.wording_can_fail and state.stage is state.rules:
             try:
                 for seat in {move.seat for move in state.moves()}.intersection(state.seats):

@@ -23,15 +23,15 @@ from ....runtime.kernel.piles import Cards
 from ....runtime.kernel.text import listed
 from ....runtime.kernel.things import Playable
 from ....runtime.language import VOCABULARY
-from ....runtime.missions.hosts import Host
+from ....runtime.missions.hosts import Goal, Host, goals, has_reached_goal
 from ....runtime.missions.intentions import Fateful
 from ....runtime.missions.items import Item
 from ....runtime.missions.locations import Location, StoryCard
 from ....runtime.missions.mission import Mission
 from ....runtime.missions.rules import SYSTEM
-from ....runtime.words.expressions import BuiltIn, Expr, read_expression, things_named
+from ....runtime.words.expressions import BuiltIn, Expr, MemberOf, read_expression, things_named, walk
 from ....runtime.words.linker import Linker
-from ....runtime.words.nodes import TypedNode, read_wording
+from ....runtime.words.nodes import TypedNode, read_wording, typed_declarations
 from ....runtime.words.slots import Expression, Price
 from ....runtime.words.vocabulary import Node, Word
 from .clocks import ClockStandIn
@@ -39,6 +39,12 @@ from .expressions import is_list_of_items, one_of_the_items, traceable
 from .probe import Probe
 
 _MOST_BLAMED = 4
+_GOALS = {
+    key
+    for values in VOCABULARY.values_of.values()
+    for key, value in values.items()
+    if value.get in (goals, has_reached_goal)
+}
 _KINDS: dict[type, str] = {
     Location: "location",
     StoryCard: "card",
@@ -109,6 +115,16 @@ class TracingLinker(Linker):
     def thing(self, name: str, kinds: Sequence[str] = ()) -> Any:
         self._named_by[self._owner].add(name)
         return super().thing(name, kinds)
+
+    def can_fail(self, expression: Expr, system: str) -> bool:
+        """Also through the hosts' goals."""
+        parts = [expression]
+        if any(isinstance(one, BuiltIn | MemberOf) and one.key in _GOALS for one in walk(expression)):
+            nodes = (one for top in typed_declarations(VOCABULARY, self.game.bundle) for one in top.walk())
+            parts += [
+                one for node in nodes if node.word.make is Goal for one in node.expressions(shown=False)
+            ]
+        return any(map(partial(super().can_fail, system=system), parts))
 
     def getter(self, expression: Expr) -> Getter:
         if isinstance(expression, BuiltIn):
