@@ -1,8 +1,9 @@
 """Prove that a mission can be won, and that players cannot get stuck in it.
 
 `tracing` runs the runtime on every state at once, and `diagrams` searches what it has traced. `games` plays
-real games. The `prover` puts `questions` to the diagrams and looks for games: a "yes" always has a game, and
-a "no" has stood a `challenge` by games. `findings` and `blaming` word the faults, and `proof` sums up.
+real games. The `prover` looks for `goals` and `trapping` for dead ends; both put `questions` to the diagrams.
+A "yes" always has a game, and a "no" has stood a `challenge` by games. `findings` and `blaming` word the
+faults, and `proof` sums up.
 """
 
 from .findings import Finding

@@ -21,9 +21,11 @@ from .blaming import blame
 from .budget import Budget, OutOfReachError
 from .findings import Finding, never_reached
 from .games.lines import Games, Line, Stop, crystals_used
-from .prover import WIN, Memory, Prover, Question, Result, Unknown, coming_by, settling, stopping
+from .goals import WIN, Question, coming_by, settling, stopping
+from .prover import Memory, Prover, Result, Unknown
 from .questions import Seating
 from .tracing.linking import Mark, TracingLinker
+from .trapping import TrapHunt
 
 Verdict = Literal["yes", "no", "unknown"]
 
@@ -178,7 +180,7 @@ class _Inquiry:
                 self.wins[seating] = line
 
     def _look_for_traps(self, prover: Prover, results: dict[Seating, Result], *, only_wins: bool) -> None:
-        for seating, outlook in prover.can_get_stuck(results, only_wins=only_wins).items():
+        for seating, outlook in TrapHunt(prover, results, only_wins=only_wins).run().items():
             if type(line := results[seating]) is Line:
                 finding = blame(self.game, prover, line, outlook, only_wins=only_wins)
                 results[seating] = finding.line

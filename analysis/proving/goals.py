@@ -1,0 +1,71 @@
+"""What a game may come to: as a test of a real game, and as a set of a model's states."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ...runtime.kernel.machine import TABLE
+from ...runtime.missions.intentions import Claim
+from .diagrams.effects import Rules
+from .diagrams.model import Model
+from .diagrams.space import Set
+from .games.lines import MENUS, Games, Goal, Line, has_won
+from .questions import FAIR, TROUBLE
+from .tracing.linking import Mark
+from .tracing.program import HALTED, Halt
+
+
+class Question(NamedTuple):
+    """Whether a game can come to a goal."""
+
+    name: str  # what has settled it for one size is tried first for the next
+    goal: Goal
+    states: Callable[[Model], tuple[Model, Set]]
+    rules: Rules
+
+
+WIN = Question("win", has_won, lambda model: (model, model.diagrams.endings("win")), FAIR)
+
+
+def stopping(games: Games) -> Question:
+    def states(model: Model) -> tuple[Model, Set]:
+        return model, model.diagrams.halts(Halt.FAULT, Halt.FAULT_AFTER_A_QUESTION)
+
+    return Question("stop", lambda line: bool(games.stops), states, TROUBLE)
+
+
+def coming_by(games: Games, marks: Sequence[Mark]) -> Question:
+    def goal(line: Line) -> bool:
+        return any(mark.sign not in games.unseen for mark in marks)
+
+    def states(model: Model) -> tuple[Model, Set]:
+        return model, model.diagrams.halts(Halt.FOUND)
+
+    return Question("marks", goal, states, TROUBLE._replace(sought=frozenset(marks)))
+
+
+def settling(games: Games, claim: Claim) -> Question:
+    def states(model: Model) -> tuple[Model, Set]:
+        diagrams, space = model.diagrams, model.space
+        condition, table = diagrams.conditions[claim], diagrams.program.stacks[TABLE]
+        model = model.showing(diagrams.effects.sources([condition]))
+        at_a_menu = space.where(
+            table, lambda frame: frame not in (None, HALTED) and frame[0].steps[frame[1]] in MENUS
+        )
+        chairs = diagrams.program.probe.chairs
+        for seat, chair in enumerate(chairs):
+            at_a_menu &= space.holds(chair.is_busy, False) & diagrams.effects.holds(
+                diagrams.conditions[seat], True
+            )
+        is_quiet = at_a_menu | space.holds(table, HALTED) & diagrams.endings("win", "loss")
+        return model, is_quiet & space.without(
+            diagrams.effects.holds(condition, True), diagrams.effects.untracked
+        )
+
+    return Question(
+        f"claim at {claim.place}",
+        lambda line: claim in games.claims,
+        states,
+        TROUBLE if claim.is_always else FAIR,
+    )
