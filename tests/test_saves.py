@@ -99,6 +99,38 @@ def test_a_save_follows_an_edit(edits, expected, moves):
     assert values(resumed(*edits, moves=moves)).items() >= expected.items()
 
 
+def reusing(name, declaration):
+    """The edits that rename something, and declare another thing by its name."""
+    return name, f"old{name}", "location yard", f"{declaration}\nlocation yard"
+
+
+@pytest.mark.parametrize("moves", [ROUND, ROUND[:3]], ids=["at rest", "in the round"])
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        (reusing("key", 'item key "Skeleton"'), {"oldkey": ("ada",), "key": ()}),
+        (reusing("key", "flag key"), {"oldkey": ("ada",), "key": False}),
+        (reusing("gold", "counter gold:\n  range: 0..99"), {"oldgold": 5, "gold": 0}),
+        (
+            reusing("seeds", "counter seeds:\n  per: player\n  supply: 2"),
+            {"oldseeds of bo": 4, "seeds of bo": 0},
+        ),
+        (("gold", "xx", "debt", "gold", "xx", "debt"), {"debt": 5, "gold": 0}),
+        (("gold", "coins", "debt", "gold"), {"coins": 5, "gold": 0}),
+        (('"Key"', '"Skeleton"\nitem spare "Key"'), {"key": ("ada",), "spare": ()}),
+        (("0..99", "0..50\ncounter silver:\n  range: 0..99"), {"gold": 5, "silver": 0}),
+        (("wits 3", "wits 1"), {"key": ("ada",)}),
+    ],
+)
+def test_a_save_tells_a_name_that_is_reused_from_a_thing_that_is_edited(edits, expected, moves):
+    assert values(resumed(*edits, moves=moves)).items() >= expected.items()
+
+
+def test_a_save_asks_where_a_name_may_have_been_reused():
+    with pytest.raises(OutdatedSaveError, match="`key` may have been renamed `oldkey`"):
+        resumed('"Key"', '"Rusty"', *reusing("key", 'item key "Skeleton"'))
+
+
 def test_the_past_of_a_save_is_lettered_anew_too():
     assert "bo: read D" in resumed(*INSERTED).moves()
 

@@ -11,6 +11,7 @@ from .marks import Mark, hashed
 # How alike two must be to count as one.
 _MOVED = 0.5  # under another name
 _REWRITTEN = 0.24  # under the same
+_SWAPPED = 0.75  # under a name that was in use, by something of which the save knows no more
 _LEAD = 0.15  # over any other candidate, unless they are the very same
 
 
@@ -20,6 +21,7 @@ class Edits:
     def __init__(self, content: Content, saved: Mapping[str, Any] | None) -> None:
         self.paths: dict[str, str | None] = {}  # only those that have changed; `None` is not to be found
         self.doubtful: set[str] = set()  # not to be found, though something new could be it
+        self.reused: dict[str, str] = {}  # names that may now mean another thing, each with its likely heir
         self.is_edited = self.in_same_language = False
         if saved is None:
             return
@@ -55,11 +57,12 @@ class Edits:
         return self._aliases.get(new, new) if self.paths else new
 
     def _follow_declarations(self, roll: str) -> None:
-        """A name that is still declared means the same thing. Another may have become a new one."""
-        if not (gone := [name for name in self._parts[""] if name not in self._now.kinds]):
-            return
+        """What has lost its name, or has left it to another thing, may have a new one."""
         known = {roll[at : at + NAME_HASH] for at in range(0, len(roll), NAME_HASH)}
         new = [name for name in self._now.kinds if hashed(name)[:NAME_HASH] not in known]
+        heirs = {name: heir for name in self._parts[""] if (heir := self._heir(name, new))}
+        gone = [name for name in self._parts[""] if name not in self._now.kinds or name in heirs]
+        new += heirs
         kept = sorted(self._now.kinds.keys() - new)
         # Each that is found makes those that mention it more alike, so look until no more are.
         while pairs := {
@@ -69,14 +72,33 @@ class Edits:
             self._aliases |= {now: old for old, now in pairs.items()}
             gone = [name for name in gone if name not in pairs]
             new = [name for name in new if name not in self._aliases]
+        for name, heir in heirs.items():
+            now = self.name(name)
+            if now == name or self._likeness(name, now) < 1:
+                self.reused[name] = heir if now == name else now
+        gone = [name for name in gone if name not in heirs or name in self._aliases]
         self.paths |= dict.fromkeys(gone)
         kinds = {self._now.kinds[name] for name in new}
         self.doubtful.update(name for name in gone if self._marks[name].kind in kinds)
 
+    def _heir(self, old: str, new: Sequence[str]) -> str | None:
+        """Another declaration that is more like what the name meant than the one which has it now."""
+        if old not in self._now.kinds or self._marks[old].is_within(self._now.mark(old)):
+            return None
+        own = self._likeness(old, old)
+        peers = [name for name, kind in self._now.kinds.items() if kind == self._marks[old].kind]
+        for likeness, _, heir in sorted(self._likenesses([old], peers), reverse=True):
+            least = _REWRITTEN if heir in new or heir in self._marks else _SWAPPED
+            if likeness > least and (likeness == 1 or likeness > own + _LEAD):
+                claims = self._likenesses(self._parts[""], [heir])
+                if heir != old and all(other < likeness for other, name, _ in claims if name != old):
+                    return heir
+        return None
+
     def _stands_out(self, old: str, new: str, kept: Sequence[str]) -> bool:
         """A likeness is no sign of a renaming if something that is known to be another has as much."""
         peers = [name for name in kept if self._now.kinds[name] == self._now.kinds[new]]
-        ((likeness, _, _),) = self._likenesses([old], [new])
+        likeness = self._likeness(old, new)
         return likeness == 1 or all(other < likeness for other, _, _ in self._likenesses([old], peers))
 
     def _follow_parts(self, owner: str) -> None:
@@ -100,6 +122,9 @@ class Edits:
             names = (one.name for one in content.variables if one.name.startswith("once "))
             others = [name for name in names if name not in self._found and self._now.has(name)]
             self.doubtful.update(old for likeness, old, _ in self._likenesses(gone, others) if likeness > 0.3)
+
+    def _likeness(self, old: str, new: str) -> float:
+        return max((likeness for likeness, _, _ in self._likenesses([old], [new])), default=0)
 
     def _likenesses(self, olds: Sequence[str], news: Sequence[str]) -> Iterator[tuple[float, str, str]]:
         for new in news:

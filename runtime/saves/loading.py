@@ -1,6 +1,6 @@
 """Open a save, with content that may have been edited since."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -58,7 +58,7 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
         raise FileError(f"{path} is damaged: it leaves no seat to a person.")
     players = min(int(data["players"]), len(start.seats))
     resume = partial(Playthrough, start, players=players, bots=bots, earlier=earlier)
-    losses += doubts
+    losses += [*doubts, *_reused_names(edits)]
     replay = Replay(start, data["moves"], edits, about.get("asked", {}))
     if replay.refusal:
         number = len(replay.moves)
@@ -76,6 +76,14 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
     if losses:
         raise OutdatedSaveError(str(path), losses, playthrough)
     return playthrough
+
+
+def _reused_names(edits: Edits) -> Iterator[str]:
+    for old, heir in edits.reused.items():
+        yield (
+            f"`{old}` may have been renamed `{heir}`, and its name given to something else. "
+            f"What the save has of it would go to `{edits.name(old)}`."
+        )
 
 
 def _is_inflated(data: dict[str, Any]) -> bool:

@@ -45,6 +45,11 @@ class Mark(NamedTuple):
     def __str__(self) -> str:
         return "|".join(self)
 
+    def is_within(self, other: "Mark") -> bool:
+        """Whether the other is the same, or only adds to it."""
+        pairs = ((self.rules, other.rules), (self.words, other.words))
+        return self.kind == other.kind and all(set(own.split()) <= set(its.split()) for own, its in pairs)
+
     def likeness(self, other: "Mark", *, by_words: bool) -> float:
         """From 0, up to 1 for the very same."""
         if self.kind != other.kind:

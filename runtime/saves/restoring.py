@@ -55,7 +55,7 @@ def _name_now(old: str, edits: Edits, known: Container[str | None]) -> str | Non
     middle, gap, last = rest.rpartition(" ")
     if (owner := edits.paths.get(last, last)) is None:
         return None
-    names = (f"{start}{space}{middle}{gap}{owner}" for start in (first, edits.name(first)))
+    names = (f"{start}{space}{middle}{gap}{owner}" for start in (edits.name(first), first))
     return next((name for name in names if name in known), None)
 
 
