@@ -140,12 +140,13 @@ def test_the_past_of_a_save_is_lettered_anew_too():
     [
         (('key "Key"', 'axe "Hatchet"', "key", "axe"), "The save has `key`", {"axe": (), "gold": 5}),
         (("0..99", "0..3"), "`gold` is 5 in the save, and would be 3", {"gold": 3}),
-        (("copies: 3", "copies: 2"), "`nail` would lose `bo`", {"nail": ("bo", "bo")}),
+        (("copies: 3", "copies: 2"), "(?i)bo would lose nail", {"nail": ("bo", "bo")}),
+        (('"Key"', '"Key":\n  kind: lasting'), "(?i)ada would lose Key", {"key": ()}),
         (("supply: 4", "supply: 3"), "`seeds of bo` is 4", {"seeds of bo": 3}),
         (("take key\n      gain 5 gold", "gain 1 debt"), "`once 1 in yard.B` has happened", {"gold": 5}),
         (
             ('"Shed":\n    gain 3 nail\n    gain 4 seeds\n    remove this card', '"Gate":\n    > Shut.'),
-            "`the panorama of yard` would lose `C`",
+            "(?i)Card C of yard was removed.*it would come back",
             {"the panorama of yard": ()},
         ),
     ],

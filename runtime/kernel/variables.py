@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 MOST_SEATS = 8
 
 Fits: TypeAlias = Callable[["State", Any], bool]
+Loss: TypeAlias = Callable[["State", Any], str]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Variable:
     fits: Fits | None = None
     seat: int | None = None
     is_bag: bool = False  # a tuple that is only counted or searched, and changed as a whole or by `Store`
+    loss: Loss | None = None  # what it means that a saved entry of a bag no longer fits
 
     def saved_name(self, seats: tuple[str, ...]) -> str | None:
         """Its name in a save, or `None` if it is not saved."""
@@ -35,6 +37,11 @@ class Variables(list[Variable]):
     def one(self, name: str, initial: Any, fits: Fits | None = None, *, is_bag: bool = False) -> int:
         """Add a variable and return its index."""
         self.append(Variable(name, initial, fits, None, is_bag))
+        return len(self) - 1
+
+    def bag(self, name: str, fits: Fits, loss: Loss) -> int:
+        """Add a saved bag, which starts empty, and return its index."""
+        self.append(Variable(name, (), fits, is_bag=True, loss=loss))
         return len(self) - 1
 
     def per_seat(self, name: str, initial: Any, fits: Fits | None = None, *, is_bag: bool = False) -> int:

@@ -88,7 +88,7 @@ class Item(Piece):
         self.is_traded = self.sort in _TRADED
         self.is_on_show = self.sort not in (*_EVENTS, "story_card")
         # The holder of each copy that is out of its pile.
-        self.index = content.variables.one(self.name, (), self._fits, is_bag=True)
+        self.index = content.variables.bag(self.name, self._fits, self._loss)
         for tag in self.tags:
             tag.members += (self,)
 
@@ -98,6 +98,13 @@ class Item(Piece):
         return (
             type(holders) is tuple and len(holders) <= self.copies and all(one in allowed for one in holders)
         )
+
+    def _loss(self, state: State, holder: Any) -> str:
+        if holder == REMOVED:
+            return f"{self.label} has left the game, and would come back."
+        host = state.content.things.get(holder)
+        others = {THE_GROUP: "The group", PANORAMA: "The panorama"}
+        return f"{host.label if host else others.get(holder, holder)} would lose {self.label}."
 
     def held_by(self, state: State, holder: str) -> int:
         """How many the holder has. What the group holds, everyone in it has."""

@@ -102,7 +102,7 @@ class Location(Thing):
         self.status = variables.one(self.name, HIDDEN, lambda state, value: value in (HIDDEN, OPEN, COVERED))
         self.crystal = variables.one(f"the crystal on {self.name}", 0, whole(0, 1))
         # Each card that has left the panorama, with the mystery in its place or "".
-        self.changes = variables.one(f"the panorama of {self.name}", (), self._are_changes, is_bag=True)
+        self.changes = variables.bag(f"the panorama of {self.name}", self._are_changes, self._loss)
         for card in self.cards:
             card.adopt_pattern()
         self.first = next((card for card in self.cards if card.name == FIRST_CARD), None)
@@ -117,6 +117,11 @@ class Location(Thing):
             and (pair[1] == "" or hasattr(self._things.get(pair[1]), "as_card"))
             for pair in changes
         )
+
+    def _loss(self, state: State, change: Any) -> str:
+        card, mystery = change
+        fate = f"was replaced by `{mystery}`" if mystery else "was removed"
+        return f"Card {card} of {self.label} {fate}. If the content still has that card, it would come back."
 
     def panorama(self, state: State) -> dict[str, StoryCard]:
         """The cards that can be taken, by name, whether or not someone holds them."""

@@ -12,7 +12,7 @@ from ..kernel.variables import Variable
 from .edits import Edits
 
 _GONE = "\0"  # before the name of a card that is gone, so that one which has taken its letter does not fit
-_MOST_TRIMMED = 1_000  # entries of one value
+_MOST_TRIMMED, _MOST_TOLD = 1_000, 30  # entries of one value
 
 
 def restore(state: State, rest: Mapping[str, Any], setting: list[Any], edits: Edits) -> Iterator[str]:
@@ -27,7 +27,7 @@ def restore(state: State, rest: Mapping[str, Any], setting: list[Any], edits: Ed
         value = value_now(written, edits, old.rpartition(" ")[2])
         state.values[index] = kept = _nearest(state, variables[index], value)
         if kept != value or type(kept) is not type(value):
-            yield _difference(old, value, kept)
+            yield from _losses(state, variables[index], value, kept) or [_difference(old, value, kept)]
         elif isinstance(kept, tuple) and (unsure := [one for one in kept if one in edits.doubtful]):
             yield f"`{old}` has `{unsure[0]}`, which the content does not."
     for thing in state.content.things.values():
@@ -83,6 +83,17 @@ def _nearest(state: State, variable: Variable, value: Any) -> Any:
             kept = (*kept, entry) if fits((*kept, entry)) else kept
         return kept
     return initial
+
+
+def _losses(state: State, variable: Variable, value: Any, kept: Any) -> list[str]:
+    """In the words of the thing that the variable belongs to, if it has any."""
+    if not (variable.loss and type(value) is tuple):
+        return []
+    lost = Counter(value[:_MOST_TRIMMED]) - Counter(kept)
+    return [
+        variable.loss(state, entry).replace(_GONE, "")[:200] + f" That goes for {count} copies." * (count > 1)
+        for entry, count in lost.most_common(_MOST_TOLD)
+    ]
 
 
 def _difference(name: str, value: Any, kept: Any) -> str:
