@@ -133,6 +133,13 @@ def test_the_party_counts():
     assert (worded(odds, "pass"), odds.depends_on) == ("12%–75%", ("the party",))
 
 
+def test_a_check_that_reads_azrak_is_followed_down_to_the_last_crystals():
+    """With a boost of 1, Ida has 2 to 4 against a difficulty that starts at 3 and rises as she spends."""
+    game = pier("card B:\n  check wit 8 - azrak:\n    pass: end good")
+    odds = check_range(game, sites(game)[0], "ida", boost=1)
+    assert (odds.least["pass"], odds.most["pass"], odds.depends_on) == (0, Fraction(2, 3), ("the azrak",))
+
+
 def test_what_a_search_has_not_established_is_unknown():
     """Too many flags to go through, and no game is found in which the tide rises."""
     flags = "".join(f"flag f{number}\n" for number in range(20))

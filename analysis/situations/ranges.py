@@ -202,6 +202,8 @@ def _matters(index: int, question: Question, examples: Found, found: Found) -> b
             try:
                 if question.measure(situation._replace(state=twin)).figures != measured.figures:
                     return True
+            except CannotPayError:  # that value tells nothing, but another may
+                continue
             except QuestwrightError:  # out of time
                 return None if index >= len(BUILT_IN) else False
     return False

@@ -19,6 +19,7 @@ Situations: TypeAlias = dict[Site, dict[Hashable, Situation]]
 
 THOROUGH, QUICK = 45_000, 9_000  # the moves that the first tours may try
 _SEARCH_EFFORT = 2  # a search may try so many times more
+_SPREE = 30  # random moves in a row
 
 
 class Survey:
@@ -54,6 +55,7 @@ class Survey:
             party for size in self.setting.party_sizes for party in permutations(hosts, size)
         ]
         self._tour(self._parties or smallest, self._effort, until_found=True)
+        self._squander(self._effort // 8)
         yield True
         possible: Situations = defaultdict(dict)
         search = Search(self.setting, partial(self._note, possible), always_shuffled=True)
@@ -66,6 +68,7 @@ class Survey:
         self._tour(parties, self._effort // 3, until_found=False)
         yield True
         self._play(parties, self._effort // 4)
+        self._squander(self._effort // 4)
         yield True
         if not self.is_too_large:
             search = Search(self.setting, partial(self._note, self.real), always_shuffled=False)
@@ -92,6 +95,22 @@ class Survey:
                     moves -= 1
             if moves <= 0:
                 return
+
+    def _squander(self, moves: int) -> None:
+        """Bots are thrifty. Random moves from the situations found lead to those with few crystals."""
+        if not self.setting.counts_crystals:
+            return
+        rng = Random(0)
+        starts = [one.state for situations in self.real.values() for one in situations.values()]
+        for _ in range(moves // _SPREE if starts else 0):
+            state = rng.choice(starts).copy()
+            state.seed = rng.getrandbits(48)
+            with suppress(ContentError):
+                for _ in range(_SPREE):
+                    if not (legal := [move for move in state.moves() if move.verb != "answer"]):
+                        break
+                    state.apply(rng.choice(legal))
+                    self._note(self.real, state)
 
     def _note(self, situations: Situations, state: State) -> set[Site]:
         on_offer = set()
