@@ -45,6 +45,13 @@ def odds_of(tmp_path, text, *options):
     return run("odds", tmp_path / "a.qw", "--clock", "one", *options).output
 
 
+@pytest.mark.parametrize(("cards", "is_seldom"), [("0, 0, 1", False), ("0, 0, 0, 0, 0, 0, 0, 1", True)])
+def test_only_a_small_share_is_called_seldom(tmp_path, cards, is_seldom):
+    text = f"deck coin:\n  cards: {cards}\ncounter z:\n  range: 0..1\n"
+    said = odds_of(tmp_path, text + "clock one:\n  draw x from coin: set z to x\n  require z == 1\n")
+    assert ("seldom" in said, "to blame" in said) == (is_seldom, True)
+
+
 def dealt(game, players, seed, cards=()):
     state = game.start(players=players, seed=seed)
     for index in range(12):

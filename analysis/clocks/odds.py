@@ -18,7 +18,7 @@ from .judge import Reach, described
 from .solver import clock_named
 
 SAMPLE = 1_000
-SELDOM = 0.5  # of the deals
+HARD, SELDOM = 0.5, 0.2  # of the deals
 
 _STEPS = 1_400_000  # for a full sample; four or five seconds
 # Each stage stops when this share of them is spent, but gets a little whatever those before it took.
@@ -55,6 +55,11 @@ class ClockOdds:
     @property
     def is_impossible(self) -> bool:
         return self.winnable is False
+
+    @property
+    def is_hard(self) -> bool:
+        """Enough to ask which rules are to blame."""
+        return self.solvable + self.unknown < HARD * self.deals
 
     @property
     def is_seldom_solvable(self) -> bool:
@@ -96,7 +101,7 @@ def clock_odds(
     odds = replace(odds, winnable=dealer.has_won or None, left_aside=left_aside, error=dealer.error)
     if solvable == 0 and not outside and not _minds_bonus(game, rules, dealer):
         odds = replace(odds, winnable=False)
-    if odds.is_seldom_solvable:
+    if odds.is_hard:
         odds = replace(odds, clash=_clash(game, rules, dealer, round(_A_LITTLE * steps)))
     return odds
 

@@ -112,7 +112,7 @@ def _remarks(odds: ClockOdds) -> Iterator[str]:
     if odds.clash:
         yield "These rules clash:" if len(odds.clash) > 1 else "This rule is to blame:"
         yield from (f"  {rule}" for rule in odds.clash)
-    elif odds.is_seldom_solvable:
+    elif odds.is_hard:
         yield "No special rule is to blame: look at its `limit`, `value` and `order`."
 
 
