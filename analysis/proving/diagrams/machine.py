@@ -224,7 +224,7 @@ class Room:
                 )
                 for seat, chair in enumerate(self.chairs)
             ),
-            Step(REVIVAL, self.stable, self._parts([program.revival], space.everything)),
+            Step(REVIVAL, self._may_be_topped_up(), self._parts([program.revival], space.everything)),
             Step(
                 RESTART,
                 self._guard(self._may_answer) if self.here else Relation(self._is_live),
@@ -237,6 +237,14 @@ class Room:
             is_over = space.holds(program.stacks[TABLE], None) & space.where(program.outcome, program.is_over)
             steps.append(Step(RESTART, Relation(self.inside), self._parts(program.starting_over, is_over)))
         return steps
+
+    def _may_be_topped_up(self) -> Relation:
+        """Only where the game waits. Uncounted, a sure way out needs it only at its start, which is such."""
+        if self.program.crystals.counted:
+            return self.stable
+        lenient = self.program.probe.modes.lenient
+        pairs = self.space.holds(lenient, True).ite(self.stable.pairs, self._guard(self._may_answer).pairs)
+        return Relation(pairs, NONE, self.stable.reads | {lenient})
 
     def _by_chance(self, states: Set) -> Relation:
         """Agents can lose control over what has been taken as done, or left out."""
