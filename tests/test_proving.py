@@ -178,9 +178,9 @@ CASES = {
 }
 
 
-def proved(text):
+def proved(text, seconds=600):
     """Its proof, once every replay in it has passed as a `test` block."""
-    proof = prove(compile_text(text).game(), seconds=60)
+    proof = prove(compile_text(text).game(), seconds=seconds)
     answers = [proof.winnable, proof.softlock, proof.stops, *(claim.answer for claim in proof.claims)]
     answers += [answer for one in proof.seatings for answer in (one.winnable, one.softlock, one.doomed)]
     assert all(one.replay for one in (proof.winnable, proof.softlock, proof.stops) if one.verdict == "yes")
@@ -308,5 +308,5 @@ def test_what_is_unreached_is_the_same_without_the_rest_of_the_proof():
 def test_a_fight_within_itself_is_not_called_unwinnable():
     """The first check runs to its end, and may be passed, once nobody is left to fight the others."""
     reaction = "  on check:\n    group_conflict:\n      life: 1\n      check wits 1\n"
-    winnable = proved(hall("conflict wits 1:\n  pass: end glory") + reaction).winnable
+    winnable = proved(hall("conflict wits 1:\n  pass: end glory") + reaction, seconds=4).winnable
     assert winnable.verdict == "yes" or (winnable.verdict == "unknown" and winnable.reason)

@@ -175,9 +175,13 @@ class _Inquiry:
     def _look_for_wins(self, prover: Prover) -> None:
         with suppress(OutOfReachError):
             for seating in prover.seatings:
-                if not (line := prover.explore(seating, WIN.name, WIN.goal, guesses=False)):
-                    break
-                self.wins[seating] = line
+                is_hopeful = any(self.wins.values())  # what one seating can do, the next mostly can too
+                for _ in range(_PATIENCE // 2 if is_hopeful else 1):
+                    if line := prover.explore(seating, WIN.name, WIN.goal, guesses=False):
+                        self.wins[seating] = line
+                        break
+                else:
+                    return
 
     def _look_for_traps(self, prover: Prover, results: dict[Seating, Result], *, only_wins: bool) -> None:
         for seating, outlook in TrapHunt(prover, results, only_wins=only_wins).run().items():

@@ -76,7 +76,7 @@ class Room:
     ) -> None:
         self.sums, self.reach, self.effects = sums, reach, sums.effects
         self.idle, self._needless, self.stands_by = idle, needless, stands_by
-        self.waiting_points = frozenset(reach.waiting)
+        self.waiting_points = frozenset(reach.waiting) - self._within_needless_moves()
         self._waiting = [point for point in reach.waiting if point not in idle]
         self.space, self.program = sums.space, sums.effects.program
         space, program = self.space, self.program
@@ -113,6 +113,15 @@ class Room:
         self.done_with_a_card = [
             self._done_with_a_card(seat) if stands_by else space.nothing for seat in seats
         ]
+
+    def _within_needless_moves(self) -> set[Point]:
+        """Where the table would wait in the course of a move that is left out."""
+        footprints, needless = self.sums.outline.footprints, self._needless
+        menus = {point for point in self.reach.waiting if not needless.isdisjoint(point.ways)}
+        points = [point for edge in needless for point in edge.onward if point.owner == TABLE]
+        for point in points:
+            points += footprints[point].waits.difference(points, menus)
+        return {point for point in points if point.owner == TABLE}
 
     def _done_with_a_card(self, seat: int) -> Set:
         """Where the agent can stand by, and has no check on offer that matters. That then comes first."""

@@ -33,6 +33,12 @@ class Counted(Crystals):
         for variable in self.counted:
             variable.kind, variable.is_closed = Kind.LASTING, True
 
+    def lay_out(self, state: State) -> None:
+        """Nobody has any yet. To say so spares the trace every amount that they might have."""
+        for seat in range(len(state.seats)):
+            state.values[AZRAK + seat] = 0
+        super().lay_out(state)
+
     def has_control(self, state: State, seat: int) -> bool:
         foretold = state.memo.get((_SHARE, seat))
         return bool(state.fact(super().has_control, seat) if foretold is None else foretold)

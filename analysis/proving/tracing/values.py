@@ -179,6 +179,7 @@ class Values:
         self.variable(RETURN_CARD, range(mission.box + 1))
         self.variable(FREE_UPDATES, range(allowance(self._blank).free_updates + 1))
         self.variable(BONUS).most_steps = 2 * self._detail.steps
+        self.variable(BONUS).fits = lambda bonus: abs(bonus) <= 8 * self._detail.steps
         growing = [DEALT_BY_ALL, *(DEALT + seat for seat in seats)]
         for counter in self._content.every(Counter):
             indices = [counter.index + seat for seat in seats[: 1 if counter.is_common else None]]
