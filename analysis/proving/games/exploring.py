@@ -165,8 +165,10 @@ class Explorer:
         return bool(new)
 
     def _gathered(self, line: Line, taker: str) -> Line:
-        """The others give the taker all that they can."""
+        """The others stand by, and give the taker all that they can."""
         for giver in line.state.seats:
+            if giver != taker and (wait := Move(giver, "wait")) in line.state.moves():
+                line = self.to_a_menu(self._after(line, wait)) or line
             gifts = [
                 move
                 for move in line.state.moves()
