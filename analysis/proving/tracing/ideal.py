@@ -68,6 +68,7 @@ def without_control(state: State) -> list[int]:
 
 def bring_all_back(state: State) -> None:
     for seat in without_control(state):
+        state.values[AZRAK + seat] = 0  # as it is: so a trace need not try every amount
         top_up(state, seat)
 
 
