@@ -28,6 +28,7 @@ from ....runtime.missions.items import PANORAMA, REMOVED, THE_GROUP, Item
 from ....runtime.missions.rules import mission_of
 from .tracer import OVERFLOW, Kind, Tracer, Variable
 
+_FEW_BONUSES = 110
 _SMALL_DECK = 600  # ways for its cards to lie
 _FLEETING = {ATTEMPT, *PARTS, RESULT, *range(PASSED, PASSED + MOST_SEATS)}
 
@@ -179,7 +180,8 @@ class Values:
         self.variable(RETURN_CARD, range(mission.box + 1))
         self.variable(FREE_UPDATES, range(allowance(self._blank).free_updates + 1))
         self.variable(BONUS).most_steps = 2 * self._detail.steps
-        self.variable(BONUS).fits = lambda bonus: abs(bonus) <= 8 * self._detail.steps
+        bonuses, most = self.variable(BONUS).values, 8 * self._detail.steps  # one may be the total so far
+        self.variable(BONUS).fits = lambda bonus: len(bonuses) < _FEW_BONUSES or abs(bonus) <= most
         growing = [DEALT_BY_ALL, *(DEALT + seat for seat in seats)]
         for counter in self._content.every(Counter):
             indices = [counter.index + seat for seat in seats[: 1 if counter.is_common else None]]
