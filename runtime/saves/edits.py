@@ -85,6 +85,8 @@ class Edits:
         """Another declaration that is more like what the name meant than the one which has it now."""
         if old not in self._now.kinds or self._marks[old].is_within(self._now.mark(old)):
             return None
+        if self._marks[old].kind == "clock":  # its one use is its place in a chapter, which writers reorder
+            return None
         own = self._likeness(old, old)
         peers = [name for name, kind in self._now.kinds.items() if kind == self._marks[old].kind]
         for likeness, _, heir in sorted(self._likenesses([old], peers), reverse=True):

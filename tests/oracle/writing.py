@@ -346,7 +346,9 @@ class Writer(Instructions):
             hosts[rng.choice(self.hosts)] += under("interaction meeting", self.block(WITHIN))
             self.gifts.append("interact meeting")
         if "flashback" in str([cards, self.declarations]):
-            hosts[rng.choice(self.hosts)] += under("flashback", self.block(WITHIN))
+            host, block = rng.choice(self.hosts), self.block(WITHIN)
+            may_read_itself = any(word in str(block) for word in ("flashback", "do "))
+            hosts[host] += under("flashback", ["> Dust."] if may_read_itself else block)
         if self.chance(0.1):
             fields.append(f"azrak: {sum(int(lines[0].split()[1]) for lines in hosts.values()) + 1}")
         self.hand_out_gifts(cards, known)
