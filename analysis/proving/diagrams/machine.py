@@ -240,12 +240,20 @@ class Room:
                 [self._given(program.halting(Halt.GIVEN_UP))],
             ),
         ]
+        steps += map(self._returning_a_card, range(len(self.chairs)))
         if program.crystals.counted:  # else the states are those after it
             steps.append(Step(RETURN, self.stable, self._parts([program.return_of_all], space.everything)))
         if self.here is None:
             is_over = space.holds(program.stacks[TABLE], None) & space.where(program.outcome, program.is_over)
             steps.append(Step(RESTART, Relation(self.inside), self._parts(program.starting_over, is_over)))
         return steps
+
+    def _returning_a_card(self, seat: int) -> Step:
+        """One who has been removed does so once the card is done, and that may have been taken as done."""
+        space, variable = self.space, self.program.probe.variables.variable
+        is_done = space.meet([(variable(AWAY + seat), True), (self.chairs[seat].is_busy, False)])
+        states = self._is_whole & is_done & ~space.holds(variable(HELD + seat), "")
+        return Step(seat, Relation(states), [self._given([(variable(HELD + seat), "")])])
 
     def _may_be_topped_up(self) -> Relation:
         """Only where the game waits. Uncounted, a sure way out needs it only at its start, which is such."""
