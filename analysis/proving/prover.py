@@ -149,11 +149,17 @@ class Prover:
             )
             is_worth = may_lead_there(outlook if name == "win" else None)
             explorer = Explorer(self.games, story, goal, self.rng, guesses=guesses, is_worth=is_worth)
-            line = explorer.play(start)
+            line = explorer.play(self._in_a_later_run(start) if number % 3 == 2 else start)
             self.seen += explorer.seen
             if line:
                 return self.polished(name, line, goal, guesses=guesses)
         return None
+
+    def _in_a_later_run(self, line: Line) -> Line:
+        for _ in range(self.rng.randrange(self.games.last_run) if self.games.last_run > 1 else 0):
+            restart = None if line.state.awaits_chance else self.games.starting_over(line.state)
+            line = (restart and self.games.after(line, restart)) or line
+        return line
 
     def polished(self, name: str, line: Line, goal: Goal, *, guesses: bool) -> Line:
         line = shortened(self.games, self.story, line, goal, guesses=guesses, tries=_SHORTENINGS)
