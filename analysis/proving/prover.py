@@ -178,7 +178,8 @@ class Prover:
 
         while fruitless < patience:
             before = found()
-            explorer = Explorer(games, self.story, lambda line: False, self.rng, guesses=True)
+            guesses = games.claims.keys() >= set(hopes) or self.rng.random() < 0.3  # a hope needs a fair game
+            explorer = Explorer(games, self.story, lambda line: False, self.rng, guesses=guesses)
             explorer.play(self.start(self.rng.choice(self.seatings)))
             self.seen += explorer.seen
             if games.unseen or not games.claims.keys() >= set(hopes):
