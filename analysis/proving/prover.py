@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from oxidd.util import DDMemoryError
 
+from ...runtime.missions.mission import LAST_RUN
 from .budget import OutOfReachError
 from .challenge import challenge_reach
 from .diagrams.model import Diagrams, Model
@@ -83,7 +84,7 @@ class Prover:
         except OutOfReachError as error:
             games.budget.check()
             return Unknown(str(error))
-        games.last_run = max(diagrams.last_run, games.last_run if games.last_run < 99 else 1)
+        games.last_run = max(diagrams.last_run, games.last_run if games.last_run < LAST_RUN else 1)
         return diagrams
 
     def forget(self) -> None:
@@ -103,13 +104,14 @@ class Prover:
     def remember(self, name: str, model: Model) -> None:
         self.memory.shown[name] = {one.family for one in model.visible - model.diagrams.least}
 
-    def with_effort(self, name: str, work: Callable[[Effort], T]) -> T | Unknown:
+    def with_effort(self, name: str, work: Callable[[Effort], None]) -> Unknown | None:
         """With ever more detail and patience."""
         reason = ""
         for effort in _EFFORTS:
             try:
                 self.games.budget.check()
-                return work(effort)
+                work(effort)
+                return None
             except (DDMemoryError, MemoryError):
                 reason = "the states do not fit into the memory that a proof may take"
             except RecursionError:
@@ -141,13 +143,10 @@ class Prover:
         for guide in [one for one in guides[-3:] for _ in range(2)][::-1]:
             if line := Explorer(self.games, self.story, goal, self.rng, guesses=guesses).play(start, guide):
                 return line
+        narrow = Story(self.games.link.content, outlook.model.indices) if outlook else self.story
+        is_worth = may_lead_there(outlook if name == "win" else None)
         for number in range(_GAMES * (4 if outlook and outlook.distance(start.state) is None else 1)):
-            story = (
-                Story(self.games.link.content, outlook.model.indices)
-                if outlook and number % 2
-                else self.story
-            )
-            is_worth = may_lead_there(outlook if name == "win" else None)
+            story = narrow if number % 2 else self.story
             explorer = Explorer(self.games, story, goal, self.rng, guesses=guesses, is_worth=is_worth)
             line = explorer.play(self._in_a_later_run(start) if number % 3 == 2 else start)
             self.seen += explorer.seen
@@ -171,18 +170,18 @@ class Prover:
     def wander(self, patience: int) -> None:
         """Games without a goal, for what they come by. It ends after so many that bring nothing new."""
         games, fruitless = self.games, 0
-        hopes = [claim for claim in games.link.mission.claims if not claim.is_always]
+        hopes = {claim for claim in games.link.mission.claims if not claim.is_always}
 
         def found() -> int:
             return len(games.claims) + len(games.stops) - len(games.unseen)
 
         while fruitless < patience:
             before = found()
-            guesses = games.claims.keys() >= set(hopes) or self.rng.random() < 0.3  # a hope needs a fair game
+            guesses = games.claims.keys() >= hopes or self.rng.random() < 0.3  # a hope needs a fair game
             explorer = Explorer(games, self.story, lambda line: False, self.rng, guesses=guesses)
             explorer.play(self.start(self.rng.choice(self.seatings)))
             self.seen += explorer.seen
-            if games.unseen or not games.claims.keys() >= set(hopes):
+            if games.unseen or not games.claims.keys() >= hopes:
                 fruitless += found() == before
             else:
                 fruitless += patience if len(self.seen) > _ENOUGH_SEEN else patience // 3

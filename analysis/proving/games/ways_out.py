@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from ....runtime import ContentError, State
 from ....runtime.missions.crystals import RETURN_CARD
 from ....runtime.missions.rules import mission_of
 from ..budget import OutOfReachError
 from ..tracing.ideal import (
+    bring_all_back,
     can_be_topped_up,
     is_at_the_last_crystal,
     is_between_visits,
@@ -62,18 +64,8 @@ class WaysOut:
             return not self._only_wins and halt_of(state, state.outcome) is Halt.DEAD_END
         if state.awaits_chance or is_at_the_last_crystal(state):
             return False
-        return not any(map(self._has_one, (*self._topped_up(state, without_control(state)), state)))
-
-    def _topped_up(self, state: State, seats: list[int]) -> Iterator[State]:
-        if seats:
-            state = state.copy()
-            try:
-                for seat in seats:
-                    top_up(state, seat)
-                state.settle()
-            except ContentError:
-                return
-            yield state
+        all_back = _changed(state, bring_all_back) if without_control(state) else ()
+        return not any(map(self._has_one, (*all_back, state)))
 
     def _verdict(self, state: State) -> bool | None:
         if outcome := state.outcome:
@@ -120,7 +112,7 @@ class WaysOut:
         mission = mission_of(state)
         for seat in () if is_at_the_last_crystal(state) else range(len(state.seats)):
             if can_be_topped_up(state, seat):
-                yield from self._topped_up(state, [seat])
+                yield from _changed(state, partial(top_up, seat=seat))
         steps = [moves for moves in self._games.steps(state, pays=False) if not is_guess(state, moves[0])]
         for variant in reversed(self._variants):
             twin = state.copy()
@@ -130,3 +122,14 @@ class WaysOut:
                     later.state.rules = mission
                     later.state.values[RETURN_CARD] = min(later.state.values[RETURN_CARD], mission.box)
                     yield later.state
+
+
+def _changed(state: State, change: Callable[[State], None]) -> Iterator[State]:
+    """A copy, unless the content cannot go on from there."""
+    state = state.copy()
+    try:
+        change(state)
+        state.settle()
+    except ContentError:
+        return
+    yield state
