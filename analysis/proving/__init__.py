@@ -7,17 +7,30 @@ faults, and `proof` sums up.
 """
 
 from .findings import Finding
-from .proof import USUAL_BUDGET, Answer, ClaimProof, PartyProof, Proof, prove, seatings_of, unreached
+from .proof import (
+    PENDING,
+    USUAL_BUDGET,
+    Answer,
+    ClaimProof,
+    PartyProof,
+    Proof,
+    Task,
+    prove,
+    seatings_of,
+    unreached,
+)
 from .tracing.ideal import IDEALISATION
 
 __all__ = [
     "IDEALISATION",
+    "PENDING",
     "USUAL_BUDGET",
     "Answer",
     "ClaimProof",
     "Finding",
     "PartyProof",
     "Proof",
+    "Task",
     "prove",
     "seatings_of",
     "unreached",

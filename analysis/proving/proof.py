@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import combinations, groupby, permutations
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
-from ...runtime import ContentError, Game, Place, Playthrough, SetupError
+from ...runtime import ContentError, Game, Place, Playthrough, SetupError, State
 from ...runtime.files import uncollected
 from ...runtime.kernel.text import listed
 from ...runtime.missions.agents import ALLOWANCES
@@ -30,6 +30,14 @@ from .trapping import TrapHunt
 Verdict = Literal["yes", "no", "unknown"]
 
 USUAL_BUDGET = 600.0
+PENDING = "the proof has not got that far"
+_TASKS = {
+    "win": "whether it can be won",
+    "softlock": "whether players can get stuck",
+    "stop": "whether play can stop",
+    "marks": "what can be reached",
+    "doom": "which steps cost the win",
+}
 _PATIENCE = 12  # games in a row that come by nothing new
 _LEAST_TIME_FOR_DOOM, _MOST_TIME_FOR_DOOM = 5.0, 45.0  # seconds, for each size of party
 
@@ -60,6 +68,11 @@ class ClaimProof(NamedTuple):
     answer: Answer
 
 
+class Task(NamedTuple):
+    question: str  # ends "finding out …"
+    hangs_on: str  # follows a reason for "unknown": the writer's things that the search has had to look at
+
+
 @dataclass(frozen=True)
 class Proof:
     seatings: tuple[PartyProof, ...]  # each party in each seat order
@@ -73,6 +86,7 @@ class Proof:
     undecided_since: str
     findings: tuple[Finding, ...]
     unclued: tuple[Place, ...]  # the riddles that are taken to be solvable from their own cards
+    working_on: Task | None = None  # while the proof is under way
 
     @property
     def is_sound(self) -> bool:
@@ -82,6 +96,9 @@ class Proof:
             and all(claim.answer.verdict == "yes" for claim in self.claims)
             and not self.undecided
         )
+
+
+Watch: TypeAlias = Callable[[Proof], object]
 
 
 def seatings_of(game: Game, party: Sequence[str] = ()) -> list[Seating]:
@@ -103,39 +120,44 @@ def prove(
     *,
     seconds: float = USUAL_BUDGET,
     reachability: bool = True,
-    progress: Callable[[int], object] = lambda done: None,
+    watch: Watch | None = None,
 ) -> Proof:
     """Whatever is not settled within the `seconds` is unknown. Raises `SetupError`.
 
-    Without `reachability`, it does not look for content that can never be reached.
+    Without `reachability`, it does not look for content that can never be reached. `watch` is shown the proof
+    so far whenever it moves on. What is not yet settled there is unknown, with the reason `PENDING`.
     """
     with uncollected():
-        return _Inquiry(game, seatings_of(game, party), seconds, reachability).proof(progress)
+        return _Inquiry(game, seatings_of(game, party), seconds, reachability, watch).proof()
 
 
 def unreached(
-    game: Game, *, seconds: float = USUAL_BUDGET, progress: Callable[[int], object] = lambda done: None
+    game: Game, *, seconds: float = USUAL_BUDGET, watch: Watch | None = None
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The `unreachable` and `undecided` of a proof for every party, without the cost of the rest."""
     with uncollected():
-        inquiry = _Inquiry(game, seatings_of(game), seconds, True)
+        inquiry = _Inquiry(game, seatings_of(game), seconds, True, watch)
         inquiry.wander()
         for prover in inquiry.provers:
             inquiry.settle_marks(prover)
-            progress(len(prover.seatings))
+        inquiry.is_over = True
         refuted, undecided = inquiry.unreached()
     return _names(refuted), _names(undecided)
 
 
 class _Inquiry:
-    def __init__(self, game: Game, seatings: list[Seating], seconds: float, reachability: bool) -> None:
+    def __init__(
+        self, game: Game, seatings: list[Seating], seconds: float, reachability: bool, watch: Watch | None
+    ) -> None:
         self.game, self.seatings, self.budget = game, seatings, Budget(seconds)
         self.link = link = TracingLinker(game)
         self.games = games = Games(link, list(link.marks.values()) if reachability else [], self.budget)
         self.wins, self.traps, self.dooms = (dict[Seating, Result]() for _ in range(3))
         self.findings: list[Finding] = []
         self._doubts: dict[object, str] = {}  # why a claim, a mark or "stop" is not ruled out
-        memory, startable = Memory(), list(filter(self._can_start, seatings))
+        self._watch, self._tests, self.is_over = watch, dict[tuple[State, str], str](), False
+        self._memory = memory = Memory(self._report)
+        startable = list(filter(self._can_start, seatings))
         self.provers = [Prover(games, list(some), memory) for _, some in groupby(startable, len)]
 
     def _can_start(self, seating: Seating) -> bool:
@@ -147,15 +169,25 @@ class _Inquiry:
             return False
         return True
 
+    def _report(self, name: str) -> None:
+        if self._watch:
+            task = Task(
+                _TASKS.get(name, f"whether the {name} holds"),
+                self.link.blame(self._memory.shown.get(name, ())),
+            )
+            self._watch(replace(self._summed_up(), working_on=task))
+
     def wander(self) -> None:
         for prover in self.provers:
             with suppress(OutOfReachError):
                 prover.wander(_PATIENCE)
 
-    def proof(self, progress: Callable[[int], object]) -> Proof:
+    def proof(self) -> Proof:
         """The cheap questions come first, for every size of party, in case the budget runs out."""
         for prover in self.provers:
+            self._report(WIN.name)
             self._look_for_wins(prover)
+        self._report("marks")
         self.wander()
         for prover in self.provers:
             prover.can_reach(WIN, self.wins, one_is_enough=False)
@@ -169,7 +201,7 @@ class _Inquiry:
             with self.budget.limited(time_for_doom):
                 self._look_for_doom(prover)
             prover.forget()
-            progress(len(prover.seatings))
+        self.is_over = True
         return self._summed_up()
 
     def _look_for_wins(self, prover: Prover) -> None:
@@ -230,15 +262,19 @@ class _Inquiry:
     def unreached(self) -> tuple[list[Mark], list[Mark]]:
         """The marks that are ruled out for every seating, and the others that none has come to."""
         marks = list(self.games.unseen.values())
-        return [one for one in marks if one not in self._doubts], [
-            one for one in marks if one in self._doubts
-        ]
+        return [one for one in marks if not self._doubt(one)], [one for one in marks if self._doubt(one)]
+
+    def _doubt(self, what: object) -> str:
+        """Why it is not ruled out."""
+        return self._doubts.get(what, "" if self.is_over else PENDING)
 
     # Summing up
 
     def _test(self, line: Line, title: str) -> str:
-        start = self.game.start(line.state.seats, name=self.link.mission.name)
-        return Playthrough(start, moves=[str(move) for move in line.moves()]).as_test(title)
+        if (key := (line.state, title)) not in self._tests:
+            start = self.game.start(line.state.seats, name=self.link.mission.name)
+            self._tests[key] = Playthrough(start, moves=[str(move) for move in line.moves()]).as_test(title)
+        return self._tests[key]
 
     def _answer(self, result: Result, title: str) -> Answer:
         if type(result) is Line:
@@ -246,12 +282,15 @@ class _Inquiry:
         return Answer("unknown", result.reason) if type(result) is Unknown else Answer("no")
 
     def _of_seating(self, seating: Seating) -> PartyProof:
-        win = self.wins[seating]
+        win = self.wins.get(seating, Unknown(PENDING))
         proof = PartyProof(
             seating,
             self._answer(win, f"{listed(seating)} can win"),
-            self._answer(self.traps[seating], "From here, no ending can be reached"),
-            self._answer(self.dooms.get(seating, Unknown("")), "From here, only losing endings remain"),
+            self._answer(self.traps.get(seating, Unknown(PENDING)), "From here, no ending can be reached"),
+            self._answer(
+                self.dooms.get(seating, Unknown("" if self.is_over else PENDING)),
+                "From here, only losing endings remain",
+            ),
         )
         if type(win) is Line:
             proof.crystals, proof.return_card = crystals_used(win.state), win.state.values[RETURN_CARD]
@@ -259,7 +298,7 @@ class _Inquiry:
 
     def _of_claim(self, claim: Claim) -> ClaimProof:
         kind, name = "Against" if claim.is_always else "For", claim.title or f"line {claim.place.line}"
-        doubt = Unknown(self._doubts[claim]) if claim in self._doubts else None
+        doubt = Unknown(self._doubt(claim)) if self._doubt(claim) else None
         shown = self._answer(self.games.claims.get(claim) or doubt, f"{kind} the claim: {name}")
         verdict = _NEGATED[shown.verdict] if claim.is_always else shown.verdict
         return ClaimProof(claim.title, claim.place, claim.is_always, replace(shown, verdict=verdict))
@@ -298,7 +337,7 @@ class _Inquiry:
         findings += _merged(self.findings)
         findings += [_false_claim(one) for one in claims if one.answer.verdict == "no"]
         findings += never_reached(self.game, refuted, self.seatings[0] if len(self.seatings) == 1 else ())
-        doubt = Answer("unknown", self._doubts["stop"]) if "stop" in self._doubts else Answer("no")
+        doubt = Answer("unknown", self._doubt("stop")) if self._doubt("stop") else Answer("no")
         whole = _of_party(seatings)
         return Proof(
             tuple(seatings),
@@ -309,7 +348,7 @@ class _Inquiry:
             tuple(claims),
             _names(refuted),
             _names(undecided),
-            self._doubts[undecided[0]] if undecided else "",
+            self._doubt(undecided[0]) if undecided else "",
             tuple(findings),
             tuple(self.link.unclued),
         )

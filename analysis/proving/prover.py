@@ -53,7 +53,8 @@ Result = Line | Unknown | None  # a game that shows it; or nothing, if there is 
 class Memory:
     """What helps from one size of party to the next."""
 
-    def __init__(self) -> None:
+    def __init__(self, report: Callable[[str], None]) -> None:
+        self.report = report  # that the work on the question of this name has moved on
         self.shown: dict[str, set[str]] = {}
         self.guides: dict[str, list[Guide]] = {}
         self.unfollowed: frozenset[str] = frozenset()
@@ -103,6 +104,7 @@ class Prover:
 
     def remember(self, name: str, model: Model) -> None:
         self.memory.shown[name] = {one.family for one in model.visible - model.diagrams.least}
+        self.memory.report(name)
 
     def with_effort(self, name: str, work: Callable[[Effort], None]) -> Unknown | None:
         """With ever more detail and patience."""
@@ -110,6 +112,7 @@ class Prover:
         for effort in _EFFORTS:
             try:
                 self.games.budget.check()
+                self.memory.report(name)
                 work(effort)
                 return None
             except (DDMemoryError, MemoryError):

@@ -62,11 +62,10 @@ def _reach(output: Output, game: Game, budget: float) -> _Reach:
         return _Reach("")
     if not budget:
         return _Reach("What can be reached has not been checked.")
-    from ....analysis.proving import seatings_of, unreached
+    from ....analysis.proving import unreached
     from ....analysis.proving.findings import first_few
 
-    with output.progress("Looking for what cannot be reached", len(seatings_of(game))) as advance:
-        unreachable, undecided = unreached(game, seconds=budget, progress=advance)
+    unreachable, undecided = unreached(game, seconds=budget)
     found = {"Unreachable": unreachable, "Unknown whether they can be reached": undecided}
     remarks = [f"{what}: {listed(first_few(names, _MOST_NAMED))}." for what, names in found.items() if names]
     remark = " ".join(remarks) or "Every location, card, item and ending can be reached."

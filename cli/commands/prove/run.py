@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import isnan
 from pathlib import Path
 
-from ....analysis.proving import IDEALISATION, Answer, Finding, PartyProof, Proof, prove, seatings_of
+from ....analysis.proving import IDEALISATION, Answer, Finding, PartyProof, Proof, prove
 from ....analysis.proving.findings import first_few
 from ....compiler import read_project, render
 from ....dsl.diagnostics import Diagnostic, Note, Source, Span
@@ -22,8 +22,7 @@ def run_proof(output: Output, path: str, party: str | None, seconds: float, *, s
     if isnan(seconds):
         raise SetupError("--budget must be a number of seconds.")
     game = load_game(output, path)
-    with output.progress("Proving", len(seatings_of(game, party_of(party)))) as advance:
-        proof = prove(game, party_of(party), seconds=seconds, progress=advance)
+    proof = prove(game, party_of(party), seconds=seconds)
     source = locate(path)
     is_source = source.is_dir() or source.suffix.lower() == ".qw"
     sources = {one.name: one for one in read_project(source).sources} if is_source else {}
