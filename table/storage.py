@@ -16,6 +16,7 @@ from ..runtime import (
     load_playthrough,
 )
 from ..runtime.files import Format, write_atomically
+from ..runtime.kernel.phrasebook import ENGLISH, Phrasebook
 from ..runtime.kernel.variables import MOST_SEATS
 from ..runtime.saves import SaveFile
 from .seating import Seating
@@ -31,8 +32,8 @@ class Record:
 
 
 class Storage(SaveFile):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, is_private=True)  # it holds the seed
+    def __init__(self, path: Path, tr: Phrasebook = ENGLISH) -> None:
+        super().__init__(path, tr, is_private=True)  # it holds the seed
         self.links = path.with_name(f"{path.name}.links")
         self.losses = ""  # what the save holds and the game that was read from it does not
 
@@ -80,7 +81,7 @@ class Storage(SaveFile):
         except OutdatedSaveError as error:
             playthrough, self.losses = error.fallback, str(error)
             if error.is_set_back:
-                self.losses += "\nThe game would go back to the start of that round."
+                self.losses += "\n" + game.content.tr("The game would go back to the start of that round.")
         return _with_its_past(game, playthrough)
 
     def write(self, playthrough: Playthrough) -> None:

@@ -143,7 +143,7 @@ def test_the_past_of_a_save_is_lettered_anew_too():
         (("copies: 3", "copies: 2"), "(?i)bo would lose nail", {"nail": ("bo", "bo")}),
         (('"Key"', '"Key":\n  kind: lasting'), "(?i)ada would lose Key", {"key": ()}),
         (("supply: 4", "supply: 3"), "`seeds of bo` is 4", {"seeds of bo": 3}),
-        (("take key\n      gain 5 gold", "gain 1 debt"), "`once 1 in yard.B` has happened", {"gold": 5}),
+        (("take key\n      gain 5 gold", "gain 1 debt"), "`once` of `yard.B` has happened", {"gold": 5}),
         (
             ('"Shed":\n    gain 3 nail\n    gain 4 seeds\n    remove this card', '"Gate":\n    > Shut.'),
             "(?i)Card C of yard was removed.*it would come back",
@@ -166,7 +166,7 @@ def test_a_smaller_box_says_how_many_crystals_go():
 
 
 def test_what_this_round_no_longer_brings_is_named():
-    with pytest.raises(OutdatedSaveError, match="no longer bring `key`") as raised:
+    with pytest.raises(OutdatedSaveError, match="no longer bring Key") as raised:
         resumed("      take key\n", "", moves=ROUND[:3])
     assert not raised.value.is_set_back
 
@@ -182,6 +182,75 @@ def test_a_last_move_that_now_takes_the_last_crystal_is_told_of():
     assert {move.verb for move in raised.value.fallback.state.moves()} == {"update", "no"}
 
 
+def test_a_host_who_would_now_lose_control_is_told_of():
+    toll = YARD.replace("remove this card", "lose 4 azrak")
+    with pytest.raises(OutdatedSaveError, match="would now put ada out of play") as raised:
+        resumed(
+            "ada:\n  azrak: 6",
+            "ada:\n  azrak: 2",
+            source=toll,
+            moves=["go yard", "ada: read C", "bo: read B"],
+        )
+    assert raised.value.fallback.state.faults() == []
+
+
+def test_a_round_that_would_now_end_the_game_is_offered_from_its_start():
+    source = YARD + "ending drowned:\n  result: loss\n"
+    with pytest.raises(OutdatedSaveError, match="would now end the game") as raised:
+        resumed("gain 3 nail", "end drowned", source=source, moves=ROUND[:3])
+    assert (raised.value.is_set_back, raised.value.fallback.state.outcome) == (True, None)
+
+
+def test_what_this_round_would_now_take_away_is_named():
+    moves = [*ROUND, "go yard", "bo: read B", "ada: read D"]
+    with pytest.raises(OutdatedSaveError, match="what has become of Key"):
+        resumed('    may "Climb', '    lose 1 key\n    may "Climb', moves=moves)
+
+
+def test_a_host_who_is_rewritten_under_a_new_name_is_offered_the_seat():
+    edits = ("ada:\n  azrak: 6\n  attributes: wits 3", 'ada "Dame Eve":\n  azrak: 8\n  attributes: wits 2')
+    with pytest.raises(OutdatedSaveError, match=r"`ada` is gone.* `eve` would take its place") as raised:
+        resumed(*edits, "ada", "eve")
+    assert values(raised.value.fallback)["key"] == ("eve",)
+
+
+def test_hosts_who_are_alike_keep_their_things_when_their_list_is_reordered():
+    twins = YARD.replace("wits 3", "wits 1")
+    assert values(resumed("ada, bo", "bo, ada", source=twins))["key"] == ("ada",)
+    assert values(resumed("ada", "eve", "bo", "cy", source=twins))["key"] == ("eve",)
+
+
+@pytest.mark.parametrize("name", ["key", "nail", "gold", "debt", "seeds", "yard", "luck", "ada", "visit"])
+@pytest.mark.parametrize("rounds", [0, 1])
+def test_a_rename_that_cannot_be_followed_is_never_silent(name, rounds):
+    source = YARD.replace("0..9\n", "0..9\n  start: 2\n").replace("take key", "take key\n      lose 2 debt")
+    check = ["go yard", "bo: read D", "ada: read B", "bo: no", "ada: wait", "bo: check wits"]
+    moves = [
+        *ROUND,
+        *check,
+        "bo: boost 0",
+        "ada: support 0",
+        "chance: 1",
+        *["bo: wait", "leave", "next"] * rounds,
+    ]
+    before = Playthrough(compile_text(source).game().start(), moves=moves)
+    save_playthrough(before, "save.json")
+    data = json.loads(Path("save.json").read_text())
+    kind = data["content"]["marks"][name].partition("|")[0]
+    data["content"]["marks"][name] = f"{kind}|0|1|2|3"  # like nothing in the content
+    Path("save.json").write_text(json.dumps(data))
+    with pytest.raises(OutdatedSaveError, match=f"`{name}`"):
+        load_playthrough(compile_text(source.replace(name, "renamed")).game(), "save.json")
+
+
+def test_what_would_be_lost_is_said_in_the_language_of_the_game():
+    Path("yard.qw").write_text(YARD)
+    run("play", "yard.qw", "--save", "game.json", input="\n".join(ROUND))
+    Path("yard.qw").write_text(YARD.replace("copies: 3", "copies: 2"))
+    said = run("play", "yard.qw", "--resume", "game.json", "--language", "de").stderr
+    assert "game.json passt nicht mehr zum Inhalt:\n  bo würde nail verlieren." in said
+
+
 def test_a_move_goes_only_to_the_question_that_it_answered():
     moves = ["go yard", "ada: read D", "bo: read B", "ada: yes", "ada: check wits"]
     edit = ("    check", '    check wits 5 "Jump":\n      fail: lose 3 azrak\n    check')
@@ -195,7 +264,7 @@ def test_a_save_in_format_1_goes_on_or_tells_of_letters_that_have_changed():
     lowered = resumed("ada:\n  azrak: 6", "ada:\n  azrak: 5", version=1)
     assert values(lowered).items() >= {"the azrak of ada": 4, "the azrak of bo": 6, "key": ("ada",)}.items()
     for edits in (INSERTED, SWAPPED):
-        with pytest.raises(OutdatedSaveError, match="`the panorama of yard` may now mean another card"):
+        with pytest.raises(OutdatedSaveError, match="at `yard` may now go to another card"):
             resumed(*edits, version=1)
 
 

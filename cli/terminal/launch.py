@@ -35,7 +35,7 @@ class Options:
 def launch(output: Output, path: str, options: Options) -> None:
     game = load_game(output, path, for_players=True)
     screen = Screen(game.content.tr, silent=output.is_json)
-    with Claims() as claims:
+    with Claims(screen.tr) as claims:
         try:
             playthrough, save = (
                 _resume(game, screen, claims, options)

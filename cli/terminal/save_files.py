@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...runtime import FileError
 from ...runtime.files import SAVE
+from ...runtime.kernel.phrasebook import Phrasebook
 from ...runtime.saves import SaveFile
 from .screen import Screen
 
@@ -14,14 +15,15 @@ from .screen import Screen
 class Claims(ExitStack):
     """The saves that this game has been kept in. No other program may play them until it ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, tr: Phrasebook) -> None:
         super().__init__()
+        self._tr = tr
         self._files: dict[str, SaveFile] = {}
 
     def claim(self, path: Path) -> SaveFile:
         """Raises `FileError`."""
         if realpath(path) not in self._files:
-            self.enter_context((file := SaveFile(path)).claimed())
+            self.enter_context((file := SaveFile(path, self._tr)).claimed())
             self._files[realpath(path)] = file
         return self._files[realpath(path)]
 

@@ -166,7 +166,9 @@ class Counter(Seizable):
 
     def trimmed(self, state: State, setting: Sequence[Any]) -> Iterator[str]:
         if self.supply is not None and (excess := self.total(state) - self.supply) > 0:
-            yield f"The supply of `{self.word}` is now {self.supply}, so the players would lose {excess}."
+            yield state.tr(
+                "The supply of {} is now {}, so the players would lose {}.", self.label, self.supply, excess
+            )
             for seat in sorted(range(len(state.seats)), key=lambda seat: -self.read(state, seat)):
                 excess = max(0, self.total(state) - self.supply)
                 state.values[self.index + seat] -= min(excess, self.read(state, seat))

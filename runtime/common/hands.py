@@ -171,7 +171,7 @@ class HandCard(Piece, Noticed):
             room -= values[place].count(self.name)
         self._lend_anew(state, sum(values[place].count(self.name) for place in [*hands, OUT_OF_GAME]))
         if lost := before - sum(values[hand].count(self.name) for hand in hands):
-            yield f"The players' hands would lose {lost} of `{self.word}`."
+            yield state.tr("The players' hands would lose {} of `{}`.", lost, self.word)
 
     def _is_over_the_limit(self, state: State, copies: int) -> bool:
         is_waived = isinstance(state.rules, Contest) and any(map(state.rules.waives_limits_of, self.decks))

@@ -101,10 +101,13 @@ class Item(Piece):
 
     def _loss(self, state: State, holder: Any) -> str:
         if holder == REMOVED:
-            return f"{self.label} has left the game, and would come back."
+            return state.tr("{} has left the game, and would come back.", self.label)
+        if holder == THE_GROUP:
+            return state.tr("The group would lose {}.", self.label)
+        if holder == PANORAMA:
+            return state.tr("{} would leave the panorama.", self.label)
         host = state.content.things.get(holder)
-        others = {THE_GROUP: "The group", PANORAMA: "The panorama"}
-        return f"{host.label if host else others.get(holder, holder)} would lose {self.label}."
+        return state.tr("{} would lose {}.", host.label if host else holder, self.label)
 
     def held_by(self, state: State, holder: str) -> int:
         """How many the holder has. What the group holds, everyone in it has."""

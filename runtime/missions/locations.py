@@ -120,8 +120,14 @@ class Location(Thing):
 
     def _loss(self, state: State, change: Any) -> str:
         card, mystery = change
-        fate = f"was replaced by `{mystery}`" if mystery else "was removed"
-        return f"Card {card} of {self.label} {fate}. If the content still has that card, it would come back."
+        return state.tr(
+            "Card {} of {} was replaced by `{}`. If the content still has that card, it would come back."
+            if mystery
+            else "Card {} of {} was removed. If the content still has that card, it would come back.",
+            card,
+            self.label,
+            mystery,
+        )
 
     def panorama(self, state: State) -> dict[str, StoryCard]:
         """The cards that can be taken, by name, whether or not someone holds them."""

@@ -243,7 +243,9 @@ class Mission(Playable):
             least = max(1, starts[seat] - spent[seat]) if setting else 1
             values[AZRAK + seat] -= max(0, min(self._excess(state), values[AZRAK + seat] - least))
         if excess := self._excess(state):
-            yield f"The box now holds {self.box} crystals, so {excess} of those in play would be lost."
+            yield state.tr(
+                "The box now holds {} crystals, so {} of those in play would be lost.", self.box, excess
+            )
             floors = dict.fromkeys([RETURN_CARD, *(one.crystal for one in self.locations)], 0)
             for place, least in ({AZRAK + seat: 1 for seat in seats} | floors).items():
                 values[place] -= max(0, min(self._excess(state), values[place] - least))

@@ -187,7 +187,9 @@ class Race(RaceRules):
         for seat, name in enumerate(state.seats):
             place = state.values[PLACE + seat]
             if place > START and list(setting[: place + 1]) != fields[: place + 1]:
-                yield f"The board has changed: {name} would stand on field {place}, now `{fields[place]}`."
+                yield state.tr(
+                    "The board has changed: {} would stand on field {}, now `{}`.", name, place, fields[place]
+                )
 
     def faults(self, state: State) -> Iterator[str]:
         for seat, name in enumerate(state.seats) if state.rules is self else ():

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..files import SAVE, sweep, write_atomically
 from ..kernel.errors import FileError
+from ..kernel.phrasebook import ENGLISH, Phrasebook
 from ..playthrough import Playthrough
 from .writing import save_text
 
@@ -14,8 +15,8 @@ from .writing import save_text
 class SaveFile:
     """It refuses to write over what it has not seen, since some programs and file systems heed no lock."""
 
-    def __init__(self, path: Path, *, is_private: bool = False) -> None:
-        self.path = path
+    def __init__(self, path: Path, tr: Phrasebook = ENGLISH, *, is_private: bool = False) -> None:
+        self.path, self.tr = path, tr
         self._is_private = is_private
         self._last_seen = self._fingerprint()
 
@@ -36,8 +37,11 @@ class SaveFile:
                 lock.acquire()
         except Timeout:
             raise FileError(
-                f"The game in {self.path} is being played in another window. "
-                "Close that one, or keep another game elsewhere with --save."
+                self.tr(
+                    "The game in {} is being played in another window. "
+                    "Close that one, or keep another game elsewhere with --save.",
+                    self.path,
+                )
             ) from None
         except OSError as error:
             raise FileError(f"{self.path} cannot be written: {error.strerror}.") from None
@@ -69,7 +73,9 @@ class SaveFile:
 
     def refuse_if_taken_over(self) -> None:
         if self._fingerprint() not in (self._last_seen, None):
-            raise FileError(f"Another program has written to {self.path}. Start again to go on with that.")
+            raise FileError(
+                self.tr("Another program has written to {}. Start again to go on with that.", self.path)
+            )
 
     def _fingerprint(self) -> tuple[int, int, int] | None:
         try:

@@ -18,10 +18,12 @@ _LEAD = 0.15  # over any other candidate, unless they are the very same
 class Edits:
     """What has become of each thing that a save has a mark of. One that it has none of keeps its name."""
 
-    def __init__(self, content: Content, saved: Mapping[str, Any] | None) -> None:
+    def __init__(self, content: Content, saved: Mapping[str, Any] | None, needed: Sequence[str] = ()) -> None:
+        """There is no game without the names that are `needed`, so one that is lost gets a stand-in."""
         self.paths: dict[str, str | None] = {}  # only those that have changed; `None` is not to be found
         self.doubtful: set[str] = set()  # not to be found, though something new could be it
         self.reused: dict[str, str] = {}  # names that may now mean another thing, each with its likely heir
+        self.presumed: dict[str, str] = {}  # needed ones that were not found, each with its stand-in
         self.is_edited = self.in_same_language = False
         if saved is None:
             return
@@ -36,7 +38,7 @@ class Edits:
             self._parts[parent_of(path)].append(path)
         self._aliases: dict[str, str] = {}
         self._found: set[str] = set()
-        self._follow_declarations(saved["names"])
+        self._follow_declarations(saved["names"], needed)
         for name in self._parts[""]:
             self._follow_parts(name)
         self._doubt_what_may_have_moved(content)
@@ -44,6 +46,9 @@ class Edits:
     def name(self, old: str) -> str:
         """What it is called now, or else what it was called."""
         return self.paths.get(old) or old
+
+    def is_gone(self, old: str) -> bool:
+        return old in self.paths and self.paths[old] is None
 
     def part(self, owner: str, old: str) -> str | None:
         """The same for a card of a location. `None` if there is no such card any more."""
@@ -56,7 +61,7 @@ class Edits:
     def old_name(self, new: str) -> str:
         return self._aliases.get(new, new) if self.paths else new
 
-    def _follow_declarations(self, roll: str) -> None:
+    def _follow_declarations(self, roll: str, needed: Sequence[str]) -> None:
         """What has lost its name, or has left it to another thing, may have a new one."""
         known = {roll[at : at + NAME_HASH] for at in range(0, len(roll), NAME_HASH)}
         new = [name for name in self._now.kinds if hashed(name)[:NAME_HASH] not in known]
@@ -77,15 +82,23 @@ class Edits:
             if now == name or self._likeness(name, now) < 1:
                 self.reused[name] = heir if now == name else now
         gone = [name for name in gone if name not in heirs or name in self._aliases]
+        self._presume([name for name in gone if name in needed], new)
+        gone = [name for name in gone if name not in self.presumed]
         self.paths |= dict.fromkeys(gone)
         kinds = {self._now.kinds[name] for name in new}
         self.doubtful.update(name for name in gone if self._marks[name].kind in kinds)
 
+    def _presume(self, gone: Sequence[str], new: Sequence[str]) -> None:
+        for old in gone:
+            kind = self._marks[old].kind
+            if free := [name for name in new if self._now.kinds[name] == kind and name not in self._aliases]:
+                now = max(free, key=lambda name: (self._likeness(old, name), self._has_its_place(old, name)))
+                self.paths[old] = self.presumed[old] = now
+                self._aliases[now] = old
+
     def _heir(self, old: str, new: Sequence[str]) -> str | None:
         """Another declaration that is more like what the name meant than the one which has it now."""
         if old not in self._now.kinds or self._marks[old].is_within(self._now.mark(old)):
-            return None
-        if self._marks[old].kind == "clock":  # its one use is its place in a chapter, which writers reorder
             return None
         own = self._likeness(old, old)
         peers = [name for name, kind in self._now.kinds.items() if kind == self._marks[old].kind]
@@ -101,7 +114,15 @@ class Edits:
         """A likeness is no sign of a renaming if something that is known to be another has as much."""
         peers = [name for name in kept if self._now.kinds[name] == self._now.kinds[new]]
         likeness = self._likeness(old, new)
-        return likeness == 1 or all(other < likeness for other, _, _ in self._likenesses([old], peers))
+        if likeness == 1 and self._has_its_place(old, new):
+            return True
+        return all(other < likeness for other, _, _ in self._likenesses([old], peers))
+
+    def _has_its_place(self, old: str, new: str) -> bool:
+        """A card has its letter, a `once` its number, and a declaration its place in each list."""
+        if parent_of(old):
+            return _own_name(old) == _own_name(new)
+        return self._marks[old].place == self._now.mark(new).place
 
     def _follow_parts(self, owner: str) -> None:
         if not (parts := self._parts.get(owner)):
@@ -114,7 +135,7 @@ class Edits:
         for path in parts:
             if pairs.get(path) != path:
                 self.paths[path] = pairs.get(path)
-            if path not in pairs and self._marks[path].kind in kinds:
+            if path not in pairs and (owner in self.doubtful or self._marks[path].kind in kinds):
                 self.doubtful.add(path)
             self._follow_parts(path)
 
@@ -138,12 +159,16 @@ class Edits:
     def _paired(self, olds: Sequence[str], news: Sequence[str]) -> dict[str, str]:
         """The likest first. Two are paired only if no other could as well be meant."""
         pairs: dict[str, str] = {}
-        free = sorted(self._likenesses(olds, news), key=lambda one: (-one[0], not _is_in_place(*one[1:])))
+        free = sorted(
+            self._likenesses(olds, news), key=lambda one: (-one[0], not self._has_its_place(*one[1:]))
+        )
         while free:
             likeness, old, new = free[0]
             rivals = [one for one in free[1:] if one[1] == old or one[2] == new]
+            if likeness == 1 and self._has_its_place(old, new):
+                rivals = [one for one in rivals if self._has_its_place(*one[1:])]
             lead = likeness - (rivals[0][0] if rivals else 0)
-            if _is_in_place(old, new):
+            if _own_name(old) == _own_name(new):
                 # With nothing added or taken away around it, its place is reason enough.
                 is_alone = {_own_name(one[1]) for one in free} == {_own_name(one[2]) for one in free}
                 is_meant = likeness == 1 or (likeness > _REWRITTEN and (is_alone or lead > _LEAD))
@@ -159,7 +184,3 @@ class Edits:
 def _own_name(path: str) -> str:
     """`B` for `quay.B`, and `once 1` for `once 1 in quay.B`."""
     return path.partition(" in ")[0].rpartition(".")[2]
-
-
-def _is_in_place(old: str, new: str) -> bool:
-    return _own_name(old) == _own_name(new)

@@ -56,6 +56,7 @@ class Landmarks:
         }
         self._landmarks: dict[str, Landmark] = {}
         self._uses: dict[str, dict[str, set[str]]] = {}  # in each declaration, of each name
+        self._places: dict[str, set[str]] = defaultdict(set)  # of each name, in the lists visited
         self._marks: dict[str, Mark] = {}
 
     @cached_property
@@ -94,7 +95,8 @@ class Landmarks:
         for word, values, _ in landmark.statements:
             rules += [word] * (word != landmark.kind)
             rules += [f"{word} {aliases.get(value, value)}" for value in values if value != path]
-        return Mark.of(landmark.kind, rules, [word for one in landmark.statements for word in one.words])
+        words = [word for one in landmark.statements for word in one.words]
+        return Mark.of(landmark.kind, rules, words, sorted(self._places[path]))
 
     @cached_property
     def _written(self) -> dict[str, str]:
@@ -137,7 +139,7 @@ class Landmarks:
             if isinstance(value, str):
                 uses[value] |= {f"by {word}", f"by {word} in {owner.path}"}
         for place, name in self._listed(statement):
-            uses[name].add(f"by {word} at {place}")
+            self._places[name].add(f"{word} {place}")
         statements = [statement]
         for pair in inner:
             statements += self._visit(*pair, owner, around, uses)

@@ -9,6 +9,7 @@ from typing import Any
 from ..files import SAVE
 from ..game import Game
 from ..kernel.errors import ContentError, FileError, IllegalMoveError, SetupError
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import NONSENSE, State
 from ..playthrough import Playthrough
 from .edits import Edits
@@ -18,21 +19,20 @@ from .restoring import restore
 
 MOST_MOVES = 100_000  # since the resting point
 _MOST_DRAWS = 10**18
-_ELSEWHERE = "The moves of this round now leave the game at another point than the one where it was saved."
 
 
 class OutdatedSaveError(FileError):
     """Going on would lose something, and the message says what. `fallback` is the game as far as it fits."""
 
     def __init__(
-        self, path: str, losses: Sequence[str], fallback: Playthrough, bad_move: str = "", why: str = ""
+        self, path: str, losses: Sequence[str], fallback: Playthrough, setback: str = "", detail: str = ""
     ) -> None:
-        lines = [f"{path} no longer fits the content:", *losses]
-        super().__init__("\n  ".join([*lines, *([f"{bad_move} {why}".strip()] if bad_move else [])]))
+        """The `detail` of a setback, such as a move, can give away a hand or a card."""
+        lines = [fallback.state.tr("{} no longer fits the content:", path), *dict.fromkeys(losses)]
+        super().__init__("\n  ".join(filter(None, [*lines, detail or setback])))
         self.fallback = fallback
-        self.is_set_back = bool(bad_move)  # to the start of its round
-        # A move, and the reason against it, can give away a hand or a card.
-        self.for_all = "\n  ".join([*lines, *["A move of the round can no longer be made."] * bool(bad_move)])
+        self.is_set_back = bool(setback)  # to the start of its round
+        self.for_all = "\n  ".join(filter(None, [*lines, setback]))
 
 
 def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
@@ -41,9 +41,9 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
     SAVE.check(data, str(path))
     if _is_inflated(data):
         raise FileError(f"{path} is damaged: it holds more moves or draws than any game can.")
-    about = data.get("content", {})
+    about, tr = data.get("content", {}), game.content.tr
     try:
-        edits = Edits(game.content, about or None)
+        edits = Edits(game.content, about or None, needed=[data["game"], *data["party"]])
         start, losses = _starting_point(game, data, edits)
         faults = start.faults()
         earlier, doubts = ([], []) if faults else _past(start, data, edits)
@@ -58,31 +58,50 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
         raise FileError(f"{path} is damaged: it leaves no seat to a person.")
     players = min(int(data["players"]), len(start.seats))
     resume = partial(Playthrough, start, players=players, bots=bots, earlier=earlier)
-    losses += [*doubts, *_reused_names(edits)]
+    losses = [*_uncertain_names(edits, tr), *losses, *doubts]
     replay = Replay(start, data["moves"], edits, about.get("asked", {}))
+    if edits.is_edited and about["active"] and replay.state.outcome:
+        ended = tr("The moves of this round would now end the game.")
+        raise OutdatedSaveError(str(path), losses, resume(), ended)
     if replay.refusal:
         number = len(replay.moves)
-        move = f"Move {number + 1} of the round, `{data['moves'][number][:80]}`, can no longer be made."
-        raise OutdatedSaveError(str(path), losses, resume(), move, replay.refusal)
+        move = tr(
+            "Move {} of the round, `{}`, can no longer be made.", number + 1, data["moves"][number][:80]
+        )
+        setback = tr("A move of the round can no longer be made.")
+        raise OutdatedSaveError(str(path), losses, resume(), setback, f"{move} {replay.refusal}")
     try:
         playthrough = resume(moves=replay.moves)
     except (IllegalMoveError, ContentError):
-        draw = "The draw that follows its last move can no longer be made."
+        draw = tr("The draw that follows its last move can no longer be made.")
         raise OutdatedSaveError(str(path), losses, resume(), draw) from None
-    losses += replay.lost(about["gained"]) if edits.is_edited else ()
-    upcoming = about.get("asked", {}).get(str(len(replay.moves) + 1))
-    if upcoming and replay.moves and edits.is_edited and edits.in_same_language:
-        losses += [] if still_awaits(playthrough.state, upcoming) else [_ELSEWHERE]
+    if edits.is_edited:
+        losses += replay.lost(about["gained"], about["active"])
+        upcoming = about["asked"].get(str(len(replay.moves) + 1))
+        if (
+            upcoming
+            and replay.moves
+            and edits.in_same_language
+            and not still_awaits(playthrough.state, upcoming)
+        ):
+            losses.append(
+                tr("The moves of this round now end at another point than where the game was saved.")
+            )
     if losses:
         raise OutdatedSaveError(str(path), losses, playthrough)
     return playthrough
 
 
-def _reused_names(edits: Edits) -> Iterator[str]:
+def _uncertain_names(edits: Edits, tr: Phrasebook) -> Iterator[str]:
+    for old, now in edits.presumed.items():
+        yield tr("`{}` is gone, or has been rewritten past recognition. `{}` would take its place.", old, now)
     for old, heir in edits.reused.items():
-        yield (
-            f"`{old}` may have been renamed `{heir}`, and its name given to something else. "
-            f"What the save has of it would go to `{edits.name(old)}`."
+        yield tr(
+            "`{}` may have been renamed `{}`, and its name given to something else. "
+            "What the save has of it would go to `{}`.",
+            old,
+            heir,
+            edits.name(old),
         )
 
 

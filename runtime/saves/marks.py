@@ -33,10 +33,12 @@ class Mark(NamedTuple):
     digest: str
     rules: str  # a sketch of what it does, and of what uses it
     words: str  # a sketch of its texts
+    place: str  # a hash of where it stands in lists, which only tells look-alikes apart
 
     @classmethod
-    def of(cls, kind: str, rules: Sequence[str], words: Sequence[str]) -> "Mark":
-        return cls(kind, hashed("\n".join([*rules, *words])), sketch(rules), sketch(words))
+    def of(cls, kind: str, rules: Sequence[str], words: Sequence[str], places: Sequence[str]) -> "Mark":
+        digest = hashed("\n".join([*rules, *words]))
+        return cls(kind, digest, sketch(rules), sketch(words), hashed("\n".join(places)))
 
     @classmethod
     def read(cls, text: str) -> "Mark":

@@ -10,14 +10,14 @@ from ..kernel.state import State
 from .edits import Edits
 from .questions import answering
 from .restoring import value_now
-from .writing import by_name
+from .writing import active_seats, by_name, holdings
 
 
 class Replay:
     """The moves, made one after the other on a copy of the state, until one cannot be."""
 
     def __init__(self, start: State, texts: Sequence[str], edits: Edits, asked: Mapping[str, str]) -> None:
-        self.state, self._edits = start.copy(), edits
+        self._start, self.state, self._edits = start, start.copy(), edits
         self.moves: list[str] = []
         self.refusal = ""  # why the next could not be made
         try:
@@ -34,25 +34,40 @@ class Replay:
         if old.verb in state.rules.scoped_verbs and arguments:
             card = edits.part(edits.old_name(state.rules.scope(state)), str(arguments[0]))
             if card is None:
-                raise IllegalMoveError("That card is gone, or has been rewritten past recognition.")
+                raise IllegalMoveError(state.tr("That card is gone, or has been rewritten past recognition."))
             arguments = (card, *arguments[1:])
         else:
             arguments = tuple(one if isinstance(one, Quoted | int) else edits.name(one) for one in arguments)
         move = state.read(str(Move(edits.name(old.seat), old.verb, arguments)))
         if question and edits.is_edited and edits.in_same_language:
             if (meant := answering(state, move, question)) is None:
-                raise IllegalMoveError("It would now answer another question.")
+                raise IllegalMoveError(state.tr("It would now answer another question."))
             return meant
         return move
 
-    def lost(self, gained: Mapping[str, Any]) -> Iterator[str]:
-        """What the moves had brought, and now do not."""
-        now = by_name(self.state, self.state.values)
-        for name, written in gained.items():
-            had, has = value_now(written, self._edits), now.get(self._edits.name(name))
-            is_list = isinstance(had, tuple) and isinstance(has, tuple)
-            if had != has and not (is_list and Counter(map(str, had)) <= Counter(map(str, has or ()))):
-                yield f"The moves of this round no longer bring `{name}`. It would be lost."
+    def lost(self, gained: Mapping[str, Any], active: Sequence[str]) -> Iterator[str]:
+        """What the players had after the moves, and now do not."""
+        state, edits = self.state, self._edits
+        brought = {edits.name(name): value_now(written, edits) for name, written in gained.items()}
+        now = by_name(state, state.values)
+        for name, had in (holdings(self._start, {}) | brought).items():
+            if had and not _is_kept(had, now.get(name)):
+                thing = state.content.things.get(name)
+                yield state.tr(
+                    "The moves of this round no longer bring {}. It would be lost."
+                    if name in brought
+                    else "The moves of this round would now change what has become of {}.",
+                    thing.label if thing else f"`{name}`",
+                )
+        for seat, label in zip(state.seats, state.labels, strict=True):
+            if seat in map(edits.name, active) and seat not in active_seats(state):
+                yield state.tr("The moves of this round would now put {} out of play.", label)
+
+
+def _is_kept(had: object, has: object) -> bool:
+    if isinstance(had, tuple) and isinstance(has, tuple):
+        return Counter(map(str, had)) <= Counter(map(str, has))
+    return had == has
 
 
 def in_doubt(first: State, earlier: Sequence[str], rest: Mapping[str, Any]) -> Iterator[str]:
@@ -66,4 +81,7 @@ def in_doubt(first: State, earlier: Sequence[str], rest: Mapping[str, Any]) -> I
     now = by_name(state, state.values)
     for name in by_position:
         if now.get(name) != value_now(saved[name], edits):
-            yield f"The content has been edited, and `{name}` may now mean another card or `once`."
+            yield first.tr(
+                "The content has been edited, and what has happened at `{}` may now go to another card.",
+                name.rpartition(" ")[2],
+            )

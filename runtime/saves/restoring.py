@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.variables import Variable
 from .edits import Edits
@@ -22,14 +23,15 @@ def restore(state: State, rest: Mapping[str, Any], setting: list[Any], edits: Ed
     for old, written in rest["values"].items():
         index = indices.get(_name_now(old, edits, indices) or "")
         if index is None:
-            yield from _missed(old, edits) if written else ()
+            yield from _missed(state.tr, old, written, edits)
             continue
         value = value_now(written, edits, old.rpartition(" ")[2])
         state.values[index] = kept = _nearest(state, variables[index], value)
         if kept != value or type(kept) is not type(value):
-            yield from _losses(state, variables[index], value, kept) or [_difference(old, value, kept)]
-        elif isinstance(kept, tuple) and (unsure := [one for one in kept if one in edits.doubtful]):
-            yield f"`{old}` has `{unsure[0]}`, which the content does not."
+            worded = _losses(state, variables[index], value, kept)
+            yield from worded or _differences(state.tr, old, value, kept, edits)
+        elif isinstance(kept, tuple):
+            yield from (_gone(state.tr, one) for one in kept if one in edits.doubtful)
     for thing in state.content.things.values():
         yield from thing.trimmed(state, value_now(setting, edits))
     for thing in state.content.things.values():
@@ -59,13 +61,19 @@ def _name_now(old: str, edits: Edits, known: Container[str | None]) -> str | Non
     return next((name for name in names if name in known), None)
 
 
-def _missed(name: str, edits: Edits) -> Iterator[str]:
+def _missed(tr: Phrasebook, name: str, value: object, edits: Edits) -> Iterator[str]:
     """Whether a clue has been seen matters only to bots, and a `once` that was deleted to nobody."""
-    if name.startswith("once "):
-        if name in edits.doubtful:
-            yield f"`{name}` has happened, and cannot be found again for certain. It could happen anew."
-    elif not name.startswith("sight "):
-        yield f"The save has `{name}`, which the content does not. It would be lost."
+    first, last = name.partition(" ")[0], name.rpartition(" ")[2]
+    gone = next(filter(edits.is_gone, (first, last)), name)
+    if first == "once":
+        if value and name in edits.doubtful:
+            yield tr("A `once` of `{}` has happened, and cannot be found again. It could happen anew.", last)
+    elif first != "sight" and (value or (type(value) is int and first in edits.doubtful)):
+        yield _gone(tr, gone)  # a counter at 0 may have an heir that starts higher
+
+
+def _gone(tr: Phrasebook, name: str) -> str:
+    return tr("The save has `{}`, which the content does not. It would be lost.", name)
 
 
 def _nearest(state: State, variable: Variable, value: Any) -> Any:
@@ -91,18 +99,21 @@ def _losses(state: State, variable: Variable, value: Any, kept: Any) -> list[str
         return []
     lost = Counter(value[:_MOST_TRIMMED]) - Counter(kept)
     return [
-        variable.loss(state, entry).replace(_GONE, "")[:200] + f" That goes for {count} copies." * (count > 1)
+        variable.loss(state, entry).replace(_GONE, "")[:200]
+        + (" " + state.tr("That goes for {} copies.", count) if count > 1 else "")
         for entry, count in lost.most_common(_MOST_TOLD)
     ]
 
 
-def _difference(name: str, value: Any, kept: Any) -> str:
+def _differences(tr: Phrasebook, name: str, value: Any, kept: Any, edits: Edits) -> list[str]:
     if type(value) is int and type(kept) is int:
-        return f"`{name}` is {_shown(value)} in the save, and would be {kept}."
-    if type(value) is tuple and type(kept) is tuple:
-        lost = Counter(map(_shown, value)) - Counter(map(_shown, kept))
-        return f"`{name}` would lose {', '.join(lost.elements())[:200]}."
-    return f"`{name}` can no longer be {_shown(value)}."
+        return [tr("`{}` is {} in the save, and would be {}.", name, _shown(value), kept)]
+    if type(value) is not tuple or type(kept) is not tuple:
+        return [tr("`{}` can no longer be {}.", name, _shown(value))]
+    lost = list((Counter(value) - Counter(kept)).elements())
+    if lost and all(map(edits.is_gone, lost)):  # whose hand it was in may be a secret
+        return [_gone(tr, one) for one in lost]
+    return [tr("{} would lose {}.", f"`{name}`", ", ".join(map(_shown, lost))[:200])]
 
 
 def _shown(value: Any) -> str:

@@ -58,9 +58,13 @@ def holdings(state: State, at_rest: dict[str, Any]) -> dict[str, Any]:
     return {
         variable.name: value
         for variable, value in zip(state.content.variables, state.values, strict=True)
-        if value and not variable.initial and type(value) is not int and variable.name in things
-        if variable.fits and value != at_rest.get(variable.name)
+        if not variable.initial and type(value) is not int and variable.name in things
+        if variable.fits and value != at_rest.get(variable.name, variable.initial)
     }
+
+
+def active_seats(state: State) -> list[str]:
+    return [] if state.outcome else [state.seats[seat] for seat in state.rules.active(state)]
 
 
 def _about_the_content(state: State, values: dict[str, Any], since: Sequence[Moment]) -> dict[str, Any]:
@@ -79,6 +83,7 @@ def _about_the_content(state: State, values: dict[str, Any], since: Sequence[Mom
         "language": state.tr.language,
         "names": landmarks.roll,
         "marks": {path: str(landmarks.mark(path)) for path in paths},
+        "active": active_seats(state),
         "setting": state.rules.setting(state),
         "asked": {str(number): one for number, one in enumerate([*questions, awaited(state)], 1) if one},
     }

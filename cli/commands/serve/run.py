@@ -51,7 +51,7 @@ def open_table(output: Output, path: str, options: Options) -> None:
     if options.save:
         refuse_source_name(options.save)
     url = _origin(options.url) if options.url else None
-    storage = Storage(options.save or autosave_file(source, game, None))
+    storage = Storage(options.save or autosave_file(source, game, None), game.content.tr)
     with ExitStack() as held:
         held.enter_context(storage.claimed())
         storage.check_links()
