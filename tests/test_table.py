@@ -135,7 +135,7 @@ def test_two_tables_do_not_write_over_each_other(cellar, tmp_path):
 def test_a_table_asks_before_an_edit_loses_anything_and_keeps_the_game(cellar, pages, tmp_path):
     table = table_for(cellar, tmp_path, *OPENING)
     table.go_on_with(compile_text(CELLAR.replace("take lamp, rope", "take lamp")).game())
-    assert "no longer bring rope" in show(pages, table, ORGANISER)["notices"]
+    assert "no longer bring Rope" in show(pages, table, ORGANISER)["notices"]
     assert "rope" not in show(pages, table, PLAYERS[1])["notices"]
     with pytest.raises(RefusedError, match="not_agreed"):
         table.play(PLAYERS[0], "no")
