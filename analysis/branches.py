@@ -7,10 +7,9 @@ from typing import NamedTuple
 from ..runtime import Game, Place, State
 from ..runtime.kernel.flows import Flow
 from ..runtime.kernel.things import STANDARD
-from ..runtime.language import VOCABULARY
 from ..runtime.words.expressions import Quote
-from ..runtime.words.nodes import all_within, declarations, inner_nodes, read_wording
-from ..runtime.words.vocabulary import Node, Word
+from ..runtime.words.fields import Fragment, read_wording
+from ..runtime.words.nodes import TypedNode
 
 _LONGEST_QUOTE = 48
 
@@ -33,38 +32,29 @@ class Branch(NamedTuple):
 def branches(game: Game, state: State) -> list[Branch]:
     """Those that belong to the game that the state begins, in the order of the source."""
     found: list[Branch] = []
-    patterns = {node["pattern"] for node in all_within(game.bundle["declarations"]) if "pattern" in node}
+    patterns = {card.text("pattern") for node in game.declared.values() for card in node.parts()}
 
-    def visit(word: Word, node: Node, file: str, within: int | None) -> None:
-        flow, inner = game.block_of(node), inner_nodes(VOCABULARY, word, node)
+    def visit(node: TypedNode, within: int | None) -> None:
+        word, flow, inner = node.word, game.block_of(node), node.inner()
         if not flow and not inner:
             return
         # A pattern's block runs as part of other cards, and that of a power that only reacts never does.
-        is_pattern = word.key == "card" and node["name"] in patterns
+        is_pattern = word.key == "card" and node.name in patterns
         is_passive = word.key == "power" and game.running_form(node).is_passive
-        is_empty = node.get("name") in game.playables and not node.get("body")
+        is_empty = node.name in game.playables and not node.body()
         around = () if within is None else (*found[within].around, found[within].title)
         flow = None if is_pattern or is_passive or is_empty else flow
         has_no_clue = word.key == "ask" and "clue" not in node
         found.append(
-            Branch(
-                around,
-                _title(word, node),
-                _opening(node),
-                Place(file, node["line"]),
-                word.key,
-                flow,
-                within,
-                has_no_clue,
-            )
+            Branch(around, _title(node), _opening(node), node.place, word.key, flow, within, has_no_clue)
         )
         number = len(found) - 1
-        for inner_word, inner_node in inner:
-            is_beside = inner_word.follows and word.key in ("if", "may")
-            visit(inner_word, inner_node, file, within if is_beside else number)
+        for one in inner:
+            is_beside = one.word.follows and word.key in ("if", "may")
+            visit(one, within if is_beside else number)
 
-    for word, node in _played(game, state):
-        visit(word, node, node["file"], None)
+    for node in _played(game, state):
+        visit(node, None)
     return found
 
 
@@ -82,40 +72,39 @@ def never_run(every: list[Branch], run: Container[int]) -> list[Branch]:
     ]
 
 
-def _played(game: Game, state: State) -> Iterator[tuple[Word, Node]]:
-    declared = {
-        node["name"]: (word, node) for word, node in declarations(VOCABULARY, game.bundle) if "name" in node
-    }
+def _played(game: Game, state: State) -> Iterator[TypedNode]:
     played = [state.rules]
     for playable in played:
         played += [part for part in playable.parts() if part not in played]
-    contexts = set(declared[state.rules.name][0].opens)
-    for name, (word, node) in declared.items():
+    contexts = set(game.declared[state.rules.name].word.opens)
+    for name, node in game.declared.items():
         playable = game.playables.get(name)
         is_absent = "cast" in game.content.things[name].kind.traits and name not in state.seats
         is_another = playable is not None and playable not in played and not playable.is_summoned
-        fits = word.borrows_context or set(word.opens) <= contexts
+        fits = node.word.borrows_context or set(node.word.opens) <= contexts
         if fits and not (is_absent or is_another or name.startswith(STANDARD)):
-            yield word, node
+            yield node
 
 
-def _title(word: Word, node: Node) -> str:
-    title = node.get("title")
+def _title(node: TypedNode) -> str:
+    word, title = node.word, node.title
     if word.key == "story card":
-        return f"{node['name']}: {title}" if title else f"card {node['name']}"
+        return f"{node.name}: {title}" if title else f"card {node.name}"
     kind = " ".join(word.leading)
     if "name" in node:
-        return f'{kind} "{title}"' if title else f"{kind} {node['name']}"
-    if results := node.get("results"):
+        return f'{kind} "{title}"' if title else f"{kind} {node.name}"
+    if results := node.names("results"):
         return "pass" if set(results) == {"success", "critical"} else ", ".join(results)
-    return f"{kind} {_quoted(title or node.get('text') or next(iter(node.get('texts', ())), ''))}".strip()
+    text = read_wording(title) if title else node.wording("text")
+    return f"{kind} {_quoted(text or read_wording(next(iter(node.names('texts')), '')))}".strip()
 
 
-def _opening(node: Node) -> str:
-    says = [one["say"]["text"] for one in node.get("body", ()) if "say" in one]
-    return _quoted(says[0]) if says and not node.keys() & {"title", "text", "texts"} else ""
+def _opening(node: TypedNode) -> str:
+    says = [one for one in node.body() if one.word.key == "say"]
+    has_a_title = any(key in node for key in ("title", "text", "texts"))
+    return _quoted(says[0].wording("text")) if says and not has_a_title else ""
 
 
-def _quoted(text: str | list[Node]) -> str:
-    shown = "".join(one.value if isinstance(one, Quote) else "…" for one, _ in read_wording(text))
+def _quoted(text: list[Fragment]) -> str:
+    shown = "".join(one.value if isinstance(one, Quote) else "…" for one, _ in text)
     return shown and '"{}"'.format(shorten(shown.replace('"', "'"), _LONGEST_QUOTE, placeholder=" …"))

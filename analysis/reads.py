@@ -14,7 +14,7 @@ from ..runtime.kernel.state import NONSENSE
 from ..runtime.language import VOCABULARY
 from ..runtime.words.expressions import AmountOf, BuiltIn, Expr, MemberOf
 from ..runtime.words.linker import Linker
-from ..runtime.words.vocabulary import Node, Word
+from ..runtime.words.nodes import TypedNode
 
 _Result = TypeVar("_Result")
 
@@ -74,10 +74,10 @@ class _Collector(Linker):
         self.leaves: dict[Expr, Getter] = {}
         self._counts_now = True
 
-    def build(self, word: Word, node: Node) -> Any:
-        if word.role == "declaration":
-            self._counts_now = word.key not in ("ending", "test")
-        return super().build(word, node)
+    def build(self, node: TypedNode) -> Any:
+        if node.word.role == "declaration":
+            self._counts_now = node.word.key not in ("ending", "test")
+        return super().build(node)
 
     def getter(self, expression: Expr) -> Getter:
         match expression:

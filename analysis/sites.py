@@ -10,12 +10,10 @@ from ..runtime.common.routines import Do
 from ..runtime.kernel.events import PUBLIC
 from ..runtime.kernel.flows import Env
 from ..runtime.kernel.text import did_you_mean
-from ..runtime.language import VOCABULARY
 from ..runtime.missions.checks import Check
 from ..runtime.missions.conflicts import Conflict
 from ..runtime.missions.mission import Mission
-from ..runtime.words.nodes import declarations, inner_nodes
-from ..runtime.words.vocabulary import Node, Word
+from ..runtime.words.nodes import TypedNode
 
 _OWNERS = ("location", "item", "token", "mystery", "host", "mission", "card")
 
@@ -67,32 +65,31 @@ def usual_parties(game: Game) -> list[tuple[str, ...]]:
 @lru_cache(maxsize=4)
 def sites(game: Game) -> Sequence[Site]:
     """Every check and conflict, in source order. One in a routine counts for each card that runs it."""
-    declared = {
-        node["name"]: (word, node) for word, node in declarations(VOCABULARY, game.bundle) if "name" in node
-    }
+    declared = game.declared
     found: dict[tuple[str, int], Site] = {}
 
-    def visit(
-        holder: tuple[Word, Node], name: str, file: str, calls: tuple[Do, ...] | None, seen: Counter[str]
-    ) -> None:
-        for word, node in inner_nodes(VOCABULARY, *holder):
+    def visit(holder: TypedNode, name: str, calls: tuple[Do, ...] | None, seen: Counter[str]) -> None:
+        for node in holder.inner():
+            word = node.word
             if word.key == "story card":
-                name, seen = f"{name.partition('.')[0]}.{node['name']}", Counter()
+                name, seen = f"{name.partition('.')[0]}.{node.name}", Counter()
             if word.key in ("check", "conflict", "group_conflict"):
-                way = None if (name, id(node)) in found else calls
-                found[name, id(node)] = Site(name, Place(file, node["line"]), game.running_form(node), way)
-            callee = node["routine"][0] if word.key == "do" else node.get("pattern")
+                way = None if (name, id(node.data)) in found else calls
+                found[name, id(node.data)] = Site(name, node.place, game.running_form(node), way)
+            callee = node.names("routine")[0] if word.key == "do" else node.text("pattern")
             if callee and seen[callee] < 2:  # a second way there is enough to know that there are several
                 seen[callee] += 1
                 way = (*calls, game.running_form(node)) if word.key == "do" and calls is not None else calls
-                visit(declared[callee], name, declared[callee][1]["file"], way, seen)
-            visit((word, node), name, file, None if word.key in ("pick", "draw from") else calls, seen)
+                visit(declared[callee], name, way, seen)
+            visit(node, name, None if word.key in ("pick", "draw from") else calls, seen)
 
     if any(isinstance(playable, Mission) for playable in game.playables.values()):
-        drawn = {card for word, node in declared.values() if word.key == "deck" for card in node["cards"]}
-        for name, (word, node) in declared.items():
-            if word.key in _OWNERS and (word.key != "card" or name in drawn):
-                visit((word, node), name, node["file"], (), Counter())
+        drawn = {
+            card for node in declared.values() if node.word.key == "deck" for card in node.names("cards")
+        }
+        for name, node in declared.items():
+            if node.word.key in _OWNERS and (node.word.key != "card" or name in drawn):
+                visit(node, name, (), Counter())
     return list(found.values())
 
 

@@ -8,8 +8,8 @@ from ..dsl.lines import DEEPEST_NESTING
 from ..dsl.syntax_errors import surplus, touching_sign
 from ..dsl.tree import Group, Name, Number, String, Term
 from ..runtime.words import slots
+from ..runtime.words.fields import Node
 from ..runtime.words.slots import MOST_CARDS, Slot
-from ..runtime.words.vocabulary import Node
 from .unit import UNKNOWN
 from .value_types import element
 from .values import Values
@@ -63,7 +63,7 @@ class Arguments(Values):
             raise surplus(extra, self._usage())
         for key, slot in self.word.slots.items() if self.word.binds else ():
             if isinstance(slot, slots.Local):
-                self.bound[self.node[key]] = slot.type or element(self.types.get(slot.slot, UNKNOWN))
+                self.bound[str(self.node[key])] = slot.type or element(self.types.get(slot.slot, UNKNOWN))
 
     def _begins(self, text: str, is_slot: bool) -> bool:
         if not is_slot:

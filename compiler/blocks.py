@@ -1,14 +1,16 @@
 """Tell which word each line of a block is, and put it in its place in the node."""
 
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Protocol, cast
 
 from ..dsl.diagnostics import CodeError, Note
 from ..dsl.lines import are_apart
 from ..dsl.tree import Block, Line, Name, Prose, Statement
 from ..runtime.kernel.text import closest, folded
+from ..runtime.words.fields import Node
+from ..runtime.words.nodes import TypedNode
 from ..runtime.words.slots import Label, Many
-from ..runtime.words.vocabulary import Body, Node, Word
+from ..runtime.words.vocabulary import Body, Word
 from .arguments import Arguments
 from .lookup import instead, unknown_word
 from .unit import Scope, Unit
@@ -21,7 +23,9 @@ class LineLowering(Protocol):
     unit: Unit
 
     def words_in(self, holder: Word) -> dict[str, list[Word]]: ...
-    def node(self, word: Word, statement: Statement, scope: Scope, *, is_guess: bool = False) -> Node: ...
+    def node(
+        self, word: Word, statement: Statement, scope: Scope, *, is_guess: bool = False
+    ) -> TypedNode: ...
     def arguments(self, word: Word, statement: Statement, scope: Scope) -> Arguments: ...
     def text(self, lines: list[Prose], scope: Scope) -> object: ...
     def pass_over(self, statement: Statement, scope: Scope) -> None: ...
@@ -49,17 +53,20 @@ def _nearest(words: list[Word], statement: Statement) -> list[Word]:
 class BlockReader:
     """Sorts the lines of one block into its holder's fields, parts and body."""
 
-    def __init__(self, lowering: LineLowering, holder: Word, node: Node, scope: Scope) -> None:
+    def __init__(self, lowering: LineLowering, node: TypedNode, scope: Scope) -> None:
         self.lowering = lowering
         self.unit = lowering.unit
-        self.holder = holder
-        self.node = node
+        self.holder = node.word
+        self.node = node.data
+        self.body: list[dict[str, Node]] = []
         self.scope = scope
-        self.table = lowering.words_in(holder)
+        self.table = lowering.words_in(node.word)
         self.paragraph: list[Prose] = []
-        self.last: tuple[Word, Node] | None = None  # the instruction that an `else` would follow
+        self.last: TypedNode | None = None  # the instruction that an `else` would follow
         self.after_unreadable = False
-        self.firsts: dict[tuple[str, Any], Statement] = {}  # where each thing that may be said once was said
+        self.firsts: dict[
+            tuple[str, str | None], Statement
+        ] = {}  # where each thing that may be said once was said
 
     def add(self, line: Statement | Prose) -> None:
         if isinstance(line, Prose):
@@ -74,10 +81,10 @@ class BlockReader:
         first = line.word
         if (
             self.last
-            and (follower := self.unit.vocabulary.members[self.last[0]].get(first))
+            and (follower := self.unit.vocabulary.members[self.last.word].get(first))
             and follower.follows
         ):
-            self._follower(follower, line, self.last[1])
+            self._follower(follower, line, self.last.data)
         elif word := self._word_for(line, first):
             self._statement(word, line)
         else:
@@ -101,7 +108,7 @@ class BlockReader:
             self._instruction("say", {"line": lines[0].number, "text": text}, lines[0])
 
     def _instruction(self, key: str, node: Node, line: Line) -> None:
-        body = self.node.setdefault("body", [])
+        body = self.node["body"] = self.body
         if body and "end" in body[-1]:
             hint = "move it above the `end`, or delete it"
             self.unit.warn(
@@ -148,31 +155,34 @@ class BlockReader:
             is_guess = True  # another word may be meant, so what else is wrong with the line says nothing
         node = self.lowering.node(word, line, self.scope, is_guess=is_guess)
         if word.role == "instruction":
-            self._instruction(word.key, node, line)
-            self.last = word, node
+            self._instruction(word.key, node.data, line)
+            self.last = node
         else:
-            self._attach(word, line, node, self.node)
-            entered = self.unit.symbols.get(node.get(word.enters) or "") if word.enters else None
+            self._attach(node, line, self.node)
+            entered = self.unit.symbols.get(node.text(word.enters)) if word.enters else None
             if entered and entered.declaration:
                 context = frozenset(word.opens + entered.declaration.word.opens)
-                self.scope = self.scope._replace(context=context, seats=tuple(node.get("party", ())))
+                self.scope = self.scope._replace(context=context, seats=tuple(node.names("party")))
 
     def _follower(self, word: Word, line: Statement, holder: Node) -> None:
-        self._attach(word, line, self.lowering.node(word, line, self.scope), holder)
+        self._attach(self.lowering.node(word, line, self.scope), line, holder)
         if not word.many:
             self.last = None
 
-    def _attach(self, word: Word, line: Statement, node: Node, holder: Node) -> None:
-        value = node.get(word.distinct) if word.distinct else None
-        for one in _spellings(word, node) if value else ():
+    def _attach(self, node: TypedNode, line: Statement, holder: Node) -> None:
+        word = node.word
+        value = node.data.get(word.distinct)
+        for one in _spellings(node) if value else ():
             shown = f"`{one}`" if isinstance(value, list | str) and len(one) < 40 else "this"
             self._said_once((word.into, one), line, shown, word.distinct == "name")
         if word.many:
-            holder.setdefault(word.into, []).append({word.key: node})
+            cast(list[object], holder.setdefault(word.into, [])).append({word.key: node.data})
         elif word.follows or self._said_once((word.into, None), line, f"`{line.word}`"):
-            holder[word.into] = {word.key: node}
+            holder[word.into] = {word.key: node.data}
 
-    def _said_once(self, what: tuple[str, Any], line: Statement, shown: str, is_name: bool = False) -> bool:
+    def _said_once(
+        self, what: tuple[str, str | None], line: Statement, shown: str, is_name: bool = False
+    ) -> bool:
         first = self.firsts.setdefault(what, line)
         if first is not line:
             code = "duplicate-name" if is_name else "duplicate"
@@ -208,12 +218,16 @@ class BlockReader:
         self.unit.failed_fields.add((id(self.node), word.key))
 
 
-def _spellings(word: Word, node: Node) -> Iterable[str]:
-    """What no other use of the word in the same block may share with this one."""
-    slot, value = word.slots[word.distinct], node[word.distinct]
-    if isinstance(slot, Many) and isinstance(slot.of, Label):  # answers, which a player types
-        return dict.fromkeys(map(folded, [*value, node.get("known_as") or value[0]]))
-    return dict.fromkeys(map(str, value if isinstance(slot, Many) else [value]))
+def _spellings(node: TypedNode) -> Iterable[str]:
+    """What no other use of its word in the same block may share with it."""
+    key = node.word.distinct
+    slot = node.word.slots[key]
+    if not isinstance(slot, Many):
+        return [node.text(key)]
+    if isinstance(slot.of, Label):  # answers, which a player types
+        answers = node.names(key)
+        return dict.fromkeys(map(folded, [*answers, node.text("known_as") or answers[0]]))
+    return dict.fromkeys(map(str, node.cards(key)))
 
 
 def _value_line(field: Statement) -> Statement | None:

@@ -14,7 +14,7 @@ Bundle: TypeAlias = dict[str, Any]
 
 
 def assemble(project: Project, unit: Unit) -> Bundle:
-    declarations = [{one.word.key: one.node} for one in unit.declarations if one.node is not None]
+    declarations = [{one.word.key: one.node.data} for one in unit.declarations if one.node is not None]
     bundle: Bundle = {"format": BUNDLE.name, "version": BUNDLE.version, **project.details}
     used = {one.word for one in unit.declarations}
     if systems := [name for name, system in PLUGINS.items() if not used.isdisjoint(system.words.words)]:

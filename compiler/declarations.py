@@ -159,7 +159,7 @@ def _follow_calls(lowering: Lowering, done: int, seen: _Ways) -> int:
         for index, found in enumerate(unit.found[reported:], reported):
             if found.code == "misplaced" or (found.code == "wrong-type" and call.types):
                 unit.found[index] = _blamed(found, call, declaration)
-        if earlier not in (None, declaration.node) and declaration.is_sound:
+        if earlier and declaration.node and earlier.data != declaration.node.data and declaration.is_sound:
             message = f"`{call.callee}` would mean something else here than where it is first used"
             unit.error(
                 "wrong-type", message, call.span, "give it the same kinds of value, or write two of them"

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from contextlib import nullcontext
-from typing import Any
 
 from ..dsl.diagnostics import CodeError
 from ..dsl.layout import lacks_colon
 from ..dsl.lines import DEEPEST_NESTING, too_deep
 from ..dsl.tree import Prose, Statement
+from ..runtime.words.fields import Node
+from ..runtime.words.nodes import TypedNode
 from ..runtime.words.slots import MoveText
-from ..runtime.words.vocabulary import Body, Node, Word
+from ..runtime.words.vocabulary import Body, Word
 from .arguments import Arguments
 from .blocks import BlockReader
 from .lookup import joined
@@ -36,15 +37,15 @@ class Lowering:
         with self.unit.in_library() if declaration.prefix else nullcontext():
             node = self.node(declaration.word, declaration.statement, scope, is_guess=declaration.is_guess)
         if declaration.prefix:
-            node["name"] = declaration.name
-        node["file"] = declaration.statement.source.name
+            node.data["name"] = declaration.name
+        node.data["file"] = node.file
         declaration.node = node
         declaration.is_sound &= self.mistakes == reported
 
     def arguments(self, word: Word, statement: Statement, scope: Scope) -> Arguments:
         return Arguments(self.unit, word, statement, scope)
 
-    def text(self, lines: list[Prose], scope: Scope) -> Any:
+    def text(self, lines: list[Prose], scope: Scope) -> object:
         return lower_text(self.unit, lines, scope)
 
     def pass_over(self, statement: Statement, scope: Scope) -> None:
@@ -52,13 +53,14 @@ class Lowering:
         self._hidden += 1
         self.unit.set_aside(statement)
 
-    def node(self, word: Word, statement: Statement, scope: Scope, *, is_guess: bool = False) -> Node:
+    def node(self, word: Word, statement: Statement, scope: Scope, *, is_guess: bool = False) -> TypedNode:
         """The statement as a use of the word. If the word is only a guess, it counts only where it fits."""
         unit, reported = self.unit, len(self.unit.found)
         if word.role == "declaration":
             scope = scope._replace(context=scope.opening(word.opens))
         arguments = self.arguments(word, statement, scope)
-        node = arguments.node
+        data = arguments.node
+        node = TypedNode(data, word, unit.vocabulary, statement.source.name)
         try:
             if scope.depth > DEEPEST_NESTING:
                 raise too_deep(statement)
@@ -69,29 +71,29 @@ class Lowering:
             if is_guess or error.code == "limit" or word.binds:
                 del unit.found[reported if is_guess else len(unit.found) :]
                 self.pass_over(statement, scope)
-                unit.unsound.add(id(node))
-                unit.incomplete.add(id(node))
-                self._marked.append(node)
+                unit.unsound.add(id(data))
+                unit.incomplete.add(id(data))
+                self._marked.append(data)
                 return node
         if not arguments.is_sound:
             del unit.found[reported if is_guess else len(unit.found) :]
             self._hidden += 1
             unit.doubt(statement.text)
-            unit.unsound.add(id(node))
-            self._marked.append(node)
+            unit.unsound.add(id(data))
+            self._marked.append(data)
         if isinstance(word.slots.get("move"), MoveText):  # it has taken the whole line, colon and all
             return node
         if word.holds or word.body is not Body.NONE:
-            self._block(word, statement, node, self._inner(word, node, scope, arguments.bound))
+            self._block(node, statement, self._inner(node, scope, arguments.bound))
         elif statement.block is not None:
             self._refuse_block(word, statement)
         unit.uses[word.key].append((node, statement))
         return node
 
-    def _inner(self, word: Word, node: Node, scope: Scope, bound: dict[str, str]) -> Scope:
-        caller = scope.caller
+    def _inner(self, node: TypedNode, scope: Scope, bound: dict[str, str]) -> Scope:
+        word, caller = node.word, scope.caller
         if word.role == "part" and word.body is Body.WHOLE:  # it does not run when its holder does
-            caller = f"{word.key} {node.get('name')}" if word.shares_name else ""
+            caller = f"{word.key} {node.name}" if word.shares_name else ""
         return Scope(
             scope.opening(word.opens),
             scope.locals | bound if bound else scope.locals,
@@ -108,18 +110,19 @@ class Lowering:
         for line in statement.block or ():
             self.unit.set_aside(line)
 
-    def _block(self, holder: Word, statement: Statement, node: Node, scope: Scope) -> None:
+    def _block(self, node: TypedNode, statement: Statement, scope: Scope) -> None:
+        holder = node.word
         if statement.block is None:
             if (
                 holder.role == "instruction"
                 and holder.body is not Body.NONE
                 and not holder.binds
-                and id(node) not in self.unit.unsound
+                and self.unit.is_sound(node)
             ):
                 hint = "end the line with `:`, and indent what belongs to it"
                 self.unit.error("missing-colon", f"`{statement.word}` needs a block", statement.head, hint)
             return
-        block = BlockReader(self, holder, node, scope)
+        block = BlockReader(self, node, scope)
         for line in statement.block:
             block.add(line)
         block.end_paragraph()

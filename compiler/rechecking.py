@@ -15,7 +15,7 @@ from ..dsl.diagnostics import Diagnostic, Note, Source, Span
 from ..dsl.layout import parse
 from ..dsl.lines import NAME, lines_within
 from ..dsl.tree import Block, Line, Statement
-from ..runtime.words.vocabulary import Node
+from ..runtime.words.nodes import TypedNode
 from .driver import Stages, in_order
 from .project import Project
 from .readings import LIBRARY, OWN, Key, Reading, RecordingLowering
@@ -134,10 +134,10 @@ class _Lowered(NamedTuple):
     """A declaration without a mistake, and all that lowering it did to the unit."""
 
     names: frozenset[str]  # it holds for as long as none of these means something else
-    node: Node | None
+    node: TypedNode | None
     marks: set[tuple[Key, str]]
     calls: list[CallSite]
-    uses: dict[str, list[tuple[Node, Statement]]]
+    uses: dict[str, list[tuple[TypedNode, Statement]]]
     maybe_used: set[str]
     readings: dict[Line, Reading]
 

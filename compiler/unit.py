@@ -17,7 +17,7 @@ from ..dsl.tree import Group, Line, Name, Prose, Statement
 from ..runtime.kernel.things import STANDARD, Kind
 from ..runtime.words.nodes import TypedNode
 from ..runtime.words.slots import NUMBER
-from ..runtime.words.vocabulary import Node, Vocabulary, Word
+from ..runtime.words.vocabulary import Vocabulary, Word
 from .spelling import NameList
 
 # The contexts that are open, such as "mission". `None` is for unused code, which may be meant for any.
@@ -37,7 +37,7 @@ class Declaration:
     prefix: str = ""  # of its name in the bundle: the standard library has one
     name: str = ""
     parameters: tuple[str, ...] = ()
-    node: Node | None = None
+    node: TypedNode | None = None
     is_sound: bool = True  # nothing in it has been reported
     is_guess: bool = False  # its first word is a slip for this word
 
@@ -114,15 +114,15 @@ class Unit:
     symbols: dict[str, Symbol] = field(default_factory=dict)
     parts: dict[str, dict[str, Symbol]] = field(default_factory=lambda: defaultdict(dict))  # named within one
     calls: list[CallSite] = field(default_factory=list)
-    uses: dict[str, list[tuple[Node, Statement]]] = field(default_factory=lambda: defaultdict(list))
+    uses: dict[str, list[tuple[TypedNode, Statement]]] = field(default_factory=lambda: defaultdict(list))
     # Names in lines that could not be checked. Saying that they are unknown or unused might be false.
     maybe_declared: set[str] = field(default_factory=set)
     maybe_used: set[str] = field(default_factory=set)
     declared_twice: set[str] = field(default_factory=set)  # so their types are in doubt
-    # Nodes, by `id`, that later stages must go easy on.
-    unsound: set[int] = field(default_factory=set)  # a mistake on its own line has been reported
-    incomplete: set[int] = field(default_factory=set)  # a line of its block could not be read
-    failed_fields: set[tuple[int, str]] = field(default_factory=set)  # written, but with a mistake
+    # Nodes, by the `id` of their data, that later stages must go easy on.
+    unsound: set[int] = field(default_factory=set)
+    incomplete: set[int] = field(default_factory=set)
+    failed_fields: set[tuple[int, str]] = field(default_factory=set)
     warnings: int = 0
     at_cursor: list[str] = field(default_factory=list)  # the names that would fit where `CURSOR` stands
 
@@ -147,14 +147,23 @@ class Unit:
         symbol = self.standard.get(name.removeprefix(STANDARD)) if is_standard else self.symbols.get(name)
         return symbol.declaration if symbol else None
 
-    def typed(self, key: str) -> list[tuple[TypedNode, Statement]]:
-        """The uses of a declaration's or an instruction's word."""
-        word = self.vocabulary.declarations.get(key) or self.vocabulary.instructions[key]
-        return [
-            (TypedNode(self.vocabulary, word, node, line.source.name), line) for node, line in self.uses[key]
-        ]
+    def is_sound(self, node: TypedNode) -> bool:
+        """Whether no mistake has been reported on its own line."""
+        return id(node.data) not in self.unsound
 
-    def sound_node(self, name: str) -> Node | None:
+    def is_complete(self, node: TypedNode) -> bool:
+        """Whether every line of its block could be read."""
+        return id(node.data) not in self.incomplete
+
+    def has_failed(self, node: TypedNode, field: str) -> bool:
+        """Whether the field is written, but with a mistake."""
+        return (id(node.data), field) in self.failed_fields
+
+    def sound_nodes(self, *keys: str) -> list[TypedNode]:
+        """Those of the declarations of these words in which nothing has been reported."""
+        return [one.node for one in self.declarations if one.word.key in keys and one.is_sound and one.node]
+
+    def sound_node(self, name: str) -> TypedNode | None:
         """That of the declaration, unless something in it has been reported."""
         declaration = self.declaration_of(name)
         return declaration.node if declaration and declaration.is_sound else None

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from .. import schemas
 from ..dsl.diagnostics import Note, Span
 from ..dsl.tree import Statement
-from ..runtime.words.vocabulary import Node, Word
+from ..runtime.words.nodes import TypedNode
+from ..runtime.words.vocabulary import Word
 from .bundle import Bundle
 from .unit import Declaration, Unit
 from .wording import aside
@@ -19,11 +20,12 @@ _ONE_IN_A_PROJECT = {"mission": "give this one its own project", "ruleset": "mov
 
 def validate(unit: Unit, bundle: Bundle) -> None:
     if not schemas.is_valid("bundle", bundle):
-        statements = {id(node): statement for uses in unit.uses.values() for node, statement in uses}
-        for declaration in [one for one in unit.declarations if one.node is not None]:
-            for violation in schemas.violations(declaration.word.key, declaration.node):
+        statements = {id(node.data): statement for uses in unit.uses.values() for node, statement in uses}
+        for declaration, node in [(one, one.node) for one in unit.declarations if one.node]:
+            for violation in schemas.violations(node.word.key, node.data):
                 declaration.is_sound = False
-                _report(unit, declaration, violation, statements)
+                inner, field = _locate(node, list(violation.absolute_path))
+                _report(unit, inner, field, violation, statements.get(id(inner.data), declaration.statement))
     for declaration in unit.declarations:
         _audit(unit, declaration)
     for key, hint in _ONE_IN_A_PROJECT.items():
@@ -50,19 +52,18 @@ def field_span(statement: Statement, field: str) -> Span:
 
 
 def _report(
-    unit: Unit, declaration: Declaration, violation: "ValidationError", statements: dict[int, Statement]
+    unit: Unit, node: TypedNode, field: str, violation: "ValidationError", statement: Statement
 ) -> None:
-    word, node, field = _locate(unit, declaration, list(violation.absolute_path))
+    word = node.word
     if (
-        id(node) in unit.unsound
+        not unit.is_sound(node)
         and not (field and field not in word.slots)
         and violation.validator != "required"
     ):
         return
-    statement = statements.get(id(node), declaration.statement)
     limit: Any = violation.validator_value
     if violation.validator == "required":
-        for member in _missing(unit, word, node):
+        for member in _missing(unit, node):
             message = f"this `{statement.word}` has no `{member.leading[0]}`"
             hint = f"add `{member.usage}`" + (f" ({aside(member.help)})" if member.role == "field" else "")
             unit.error("missing-field", message, statement.head, hint)
@@ -77,22 +78,18 @@ def _report(
     unit.error("bad-value", message, field_span(statement, field), aside(about.help))
 
 
-def _missing(unit: Unit, word: Word, node: Node) -> Iterator[Word]:
-    for member in unit.vocabulary.members[word].values() if id(node) not in unit.incomplete else ():
-        if member.required and member.into not in node and (id(node), member.key) not in unit.failed_fields:
+def _missing(unit: Unit, node: TypedNode) -> Iterator[Word]:
+    for member in unit.vocabulary.members[node.word].values() if unit.is_complete(node) else ():
+        if member.required and member.into not in node and not unit.has_failed(node, member.key):
             yield member
 
 
-def _locate(unit: Unit, declaration: Declaration, path: list[Any]) -> tuple[Word, Node, str]:
-    """The innermost node on a path into a declaration, its word, and the key within it."""
-    word, data = declaration.word, declaration.node
-    assert data is not None
-    node, field = data, ""
+def _locate(node: TypedNode, path: list[Any]) -> tuple[TypedNode, str]:
+    """The innermost node on a path into a declaration, and the key within it."""
+    data: Any = node.data
+    field = ""
     for key in path:
-        field = field or key
-        data = data[key]
-        if isinstance(data, dict) and "line" in data and field not in word.slots and isinstance(key, str):
-            members = unit.vocabulary.instructions if field == "body" else unit.vocabulary.members[word]
-            if key in members and members[key].role != "field":
-                word, node, field = members[key], data, ""
-    return word, node, field
+        field, data = field or key, data[key]
+        if isinstance(data, dict) and (inner := [one for one in node.inner() if one.data is data]):
+            node, field = inner[0], ""
+    return node, field

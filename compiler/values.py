@@ -11,8 +11,9 @@ from ..dsl.syntax_errors import reserved, touching_sign
 from ..dsl.tree import Binary, Call, Comma, Group, Member, Name, Number, Statement, String, Term
 from ..runtime.kernel.text import closest
 from ..runtime.words import slots
+from ..runtime.words.fields import Node, WrittenClaim
 from ..runtime.words.slots import PLAYER, TRUTH, Slot
-from ..runtime.words.vocabulary import Node, Word
+from ..runtime.words.vocabulary import Word
 from .cursor import Cursor, separated
 from .expressions import ExpressionChecker, check_depth
 from .lookup import AlreadyReportedError, resolve
@@ -166,7 +167,7 @@ class Values(Cursor):
 
     def seat_name(self, slot: Slot) -> Any:
         name = self._take(Name, "a name")
-        game = self.unit.visible(self.node.get(self.word.enters, ""))
+        game = self.unit.visible(str(self.node.get(self.word.enters, "")))
         if name.text in self.scope.seats or (game and "open seats" in game.kind.traits):
             return name.text
         return self._checked(self._reference, name, _CAST)
@@ -181,8 +182,8 @@ class Values(Cursor):
     def introduction(self, slot: Slot) -> str:
         return self._take(Name, "a name").text
 
-    def claims(self, slot: Slot) -> list[Node]:
-        pending, claims = [(self._take_any(_VALUES, "a condition"), 0)], []
+    def claims(self, slot: Slot) -> list[WrittenClaim]:
+        pending, claims = [(self._take_any(_VALUES, "a condition"), 0)], list[WrittenClaim]()
         while pending:
             term, depth = pending.pop()
             check_depth(term, depth + 1)

@@ -17,6 +17,7 @@ from .kernel.things import Playable
 from .language import VOCABULARY
 from .plugins import require
 from .words.linker import Linker
+from .words.nodes import TypedNode
 
 
 class Game:
@@ -46,6 +47,7 @@ class Game:
         self.content.tr = phrasebook(bundle.get("language", "en"))
         self.title: str = bundle.get("title", "")
         self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
+        self.declared = linker.nodes  # by name
         self._tests = linker.unnamed
         self._blocks = linker.blocks
         self.content.declarations, self.content.made = bundle["declarations"], linker.made
@@ -88,13 +90,13 @@ class Game:
         rules = self.playable(name)
         return State.at_start(self.content, rules, rules.seat(party, players), seed)
 
-    def running_form(self, node: Mapping[str, Any]) -> Any:
-        """The step or part that a node of `bundle` has become, for tools that find things by reading that."""
-        return self.content.made[id(node)]
+    def running_form(self, node: TypedNode) -> Any:
+        """The step or part that a node of `declared` has become."""
+        return self.content.made[id(node.data)]
 
-    def block_of(self, node: Mapping[str, Any]) -> Flow | None:
-        """The flow that the block of a node of `bundle` has become, if it has one."""
-        return self._blocks.get(id(node))
+    def block_of(self, node: TypedNode) -> Flow | None:
+        """The flow that the block of a node of `declared` has become, if it has one."""
+        return self._blocks.get(id(node.data))
 
     def run_tests(self) -> list[TestResult]:
         """Play each `test` block."""

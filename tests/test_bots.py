@@ -17,7 +17,7 @@ from questwright.runtime.kernel.actions import because
 from questwright.runtime.language import VOCABULARY
 from questwright.runtime.missions.exploring import Explore
 from questwright.runtime.missions.trading import Give
-from questwright.runtime.words.nodes import declarations, inner_nodes
+from questwright.runtime.words.nodes import typed_declarations
 from support import ROOT, TIDE_MILL, game_of, run, with_cast
 
 TUTORIAL, SALT_ARCHIVE, ORCHARD = (
@@ -275,25 +275,21 @@ def with_the_unseen_swapped(game, trail, rng):
     bundle = copy.deepcopy(game.bundle)
     unseen = []
 
-    def visit(word, node, twin):
-        block = game.block_of(node)
+    def visit(node, twin):
+        word, block = node.word, game.block_of(node)
         if word.key == "answer":  # whoever solves a riddle knows which answer is right
             return
-        if block and block not in trail and word.key != "card" and '["local"' not in json.dumps(node):
-            unseen.append(twin)
+        if block and block not in trail and word.key != "card" and '["local"' not in json.dumps(node.data):
+            unseen.append(twin.data)
             if word.key in ("if", "elif"):
-                twin["condition"] = False
+                twin.data["condition"] = False
             return
-        for (inner_word, inner), (_, inner_twin) in zip(
-            inner_nodes(VOCABULARY, word, node), inner_nodes(VOCABULARY, word, twin), strict=True
-        ):
-            visit(inner_word, inner, inner_twin)
+        for inner, inner_twin in zip(node.inner(), twin.inner(), strict=True):
+            visit(inner, inner_twin)
 
-    for (word, node), (_, twin) in zip(
-        declarations(VOCABULARY, game.bundle), declarations(VOCABULARY, bundle), strict=True
-    ):
-        if word.key in ("location", "scene", "routine"):
-            visit(word, node, twin)
+    for twin in typed_declarations(VOCABULARY, bundle["declarations"]):
+        if twin.word.key in ("location", "scene", "routine"):
+            visit(game.declared[twin.name], twin)
     bodies = [node.get("body", []) for node in unseen]
     assert len(bodies) > 3
     for node, body in zip(unseen, rng.sample(bodies, len(bodies)), strict=True):

@@ -16,6 +16,7 @@ from questwright.runtime.kernel.phrasebook import ENGLISH
 from questwright.runtime.kernel.text import folded, unstyled
 from questwright.runtime.language import VOCABULARY
 from questwright.runtime.words import slots
+from questwright.runtime.words.fields import Fields
 from support import EXAMPLES, ROOT, RULE_FILES, SHIPPED, TIDE_MILL, game_of, short_name, with_cast
 
 
@@ -162,12 +163,12 @@ def test_every_instruction_is_printed_with_all_its_arguments(has_phrases, monkey
         samples = {key: sample(slot) for key, slot in word.slots.items() if key != "known_as"}
         if word.key not in WRITTEN_OUT:
             node = {key: data for key, (data, _) in samples.items()}
-            text = unstyled(scribe.lines.head(word, node, {}))
+            text = unstyled(scribe.lines.head(word, Fields(node), {}))
             wanted = [shown for _, shown in samples.values() if shown]
             assert text and all(text.count(one) >= wanted.count(one) for one in wanted), (word.key, text)
             for key in [key for key, slot in word.slots.items() if isinstance(slot, slots.Switch)]:
                 without = {other: data for other, data in node.items() if other != key}
-                assert unstyled(scribe.lines.head(word, without, {})) != text, (word.key, key)
+                assert unstyled(scribe.lines.head(word, Fields(without), {})) != text, (word.key, key)
 
 
 def test_every_value_is_printed_and_so_is_its_opposite(scribe):

@@ -32,7 +32,8 @@ from ...runtime.words.expressions import (
     things_named,
     walk,
 )
-from ...runtime.words.nodes import TypedNode, conditions_of
+from ...runtime.words.fields import conditions_of
+from ...runtime.words.nodes import TypedNode
 from ...runtime.words.operators import FUNCTIONS
 from ...runtime.words.slots import TRUTH
 from .needs import ALWAYS, AllOf, AtLeast, Formula, Not, Quantity, any_of, needs_of
@@ -127,7 +128,7 @@ class Conditions:
         known = self.bound(rule, arguments)
         if (key := (rule.name, occasion, *known.values())) not in self._rules:
             self._rules[key] = ALWAYS  # a bundle that never met the compiler may hold a cycle
-            conditions = (substituted(one, known) for one in conditions_of(rule.data))
+            conditions = (substituted(one, known) for one in conditions_of(rule))
             self._rules[key] = AllOf(tuple(self.formula(one, occasion) for one in conditions))
         return self._rules[key]
 
@@ -278,7 +279,7 @@ class Conditions:
             names |= dict.fromkeys(self.candidates(local) if isinstance(local, LocalName) else ())
         found = list(names)
         for name in found:  # which grow meanwhile
-            inner = things_named(*conditions_of(self.declared[name].data)) if name in self.declared else ()
+            inner = things_named(*conditions_of(self.declared[name])) if name in self.declared else ()
             found += [one for one in dict.fromkeys(inner) if one not in found]
         return frozenset(name for name in found if self.things[name].kind.name != "rule")
 

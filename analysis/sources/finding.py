@@ -13,7 +13,7 @@ from ...runtime.kernel.things import STANDARD, Kind
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
 from ...runtime.words.expressions import Boolean, Expr, substituted
-from ...runtime.words.nodes import TypedNode, typed_declarations
+from ...runtime.words.nodes import TypedNode
 from ...runtime.words.vocabulary import Body
 from .conditions import Conditions, Occasion
 from .needs import ALWAYS, AllOf, AtLeast, Formula, Not, Quantity, any_of, things_in
@@ -68,7 +68,7 @@ class _Scope(NamedTuple):
 class _Finder:
     def __init__(self, game: Game) -> None:
         self.things = game.content.things
-        self.declared = {one.name: one for one in typed_declarations(VOCABULARY, game.bundle) if one.name}
+        self.declared = game.declared
         self.conditions = Conditions(self.things, self.declared)
         self.shared_parts: dict[str, list[TypedNode]] = defaultdict(list)  # the hosts' interactions
         for declaration in self.declared.values():

@@ -11,10 +11,10 @@ _NOBODY_ACTS_AFTER = ("prologue", "failure", "ending", "on round_end")
 
 def lint(unit: Unit) -> None:
     for node, statement in unit.uses["story card"]:
-        if node.get("name") == FIRST_CARD and "sealed" in node:
+        if node.name == FIRST_CARD and "sealed" in node:
             message = "card A is read aloud on arrival, so it cannot be sealed"
             unit.warn("first-card", message, statement.head, "put its text under an `if`")
-        elif node.get("name") == FIRST_CARD.lower():
+        elif node.name == FIRST_CARD.lower():
             message = "this card will be taken like any other, not read aloud"
             unit.warn("first-card", message, statement.head, "write a capital `A`")
     for key in _NOBODY_ACTS_AFTER:

@@ -10,8 +10,8 @@ from ...runtime.clocks.reads import HERE, MOVE, OF_THE_MOVE, TABLE, Definition, 
 from ...runtime.clocks.sheets import STACKED_FIELDS, YIELDING, Sheet
 from ...runtime.kernel.things import STANDARD
 from ...runtime.words.expressions import Expr, Integer, RuleCall, things_named
-from ...runtime.words.nodes import TypedNode, conditions_of, read_claims
-from ...runtime.words.vocabulary import Node
+from ...runtime.words.fields import conditions_of
+from ...runtime.words.nodes import TypedNode
 from ..unit import Declaration, Unit
 from ..validation import field_span
 
@@ -19,17 +19,19 @@ _OF_ITS_OWN_CARDS = {Read(HERE, what) for what in ("cards", "value", "suit")}
 
 
 def lint(unit: Unit) -> None:
-    layers = [use for key in ("clock", "chapter", "modifier") for use in unit.typed(key)]
+    layers = [use for key in ("clock", "chapter", "modifier") for use in unit.uses[key]]
     if not layers:
         return
 
     @cache
     def define(name: str) -> Definition:
-        node = unit.sound_node(name) or {}
-        return node.get("parameters", ()), conditions_of(node)
+        node = unit.sound_node(name)
+        return (node.parameters, conditions_of(node)) if node else ((), ())
 
     reader = ReadTracer(define)
-    statements = {id(node): statement for key in ("allow", "require") for node, statement in unit.uses[key]}
+    statements = {
+        id(node.data): statement for key in ("allow", "require") for node, statement in unit.uses[key]
+    }
     holders = [one for layer, _ in layers for one in (layer, *layer.parts("segments"))]
     tainted = _tainted(unit, reader, holders)
 
@@ -41,7 +43,7 @@ def lint(unit: Unit) -> None:
         return set[str]().union(*map(leaks_of, things_named(*conditions)))
 
     for node, statement in unit.uses["allow"] if tainted else ():
-        for name in sorted(leaks(read_claims(node.get("condition", ())))):
+        for name in sorted(leaks(node.claims("condition"))):
             message = f"`{name}` is set from a card that may lie face down, so this would give its value away"
             hint = "make it a `require`; or give the counter a title, which shows it to everyone"
             unit.error("hidden-value", message, statement.head, hint)
@@ -53,39 +55,42 @@ def lint(unit: Unit) -> None:
             check(unit, reader.reads(*conditions), statement)
             _check_places(unit, define, conditions, statement)
     for node, statement in unit.uses["segment"]:
-        for number in node.get("numbers", ()):
+        for number in node.numbers("numbers"):
             _check_segment(unit, number, statement)
     _check_chapters(unit)
-    chapters = {name: node for node, _ in unit.uses["chapter"] for name in node.get("clocks", ())}
+    chapters = {name: node for node, _ in unit.uses["chapter"] for name in node.names("clocks")}
     for node, statement in unit.uses["clock"]:
         _check_overridden(unit, node, statement)
-        _check_room(unit, node, chapters.get(node.get("name"), {}), statement)
+        _check_room(unit, node, chapters.get(node.name), statement)
 
 
-def _modifiers(unit: Unit, layer: Node) -> list[Node]:
-    return [node for name in layer.get("modifiers", ()) if (node := unit.sound_node(name))]
+def _modifiers(unit: Unit, layer: TypedNode) -> list[TypedNode]:
+    return [node for name in layer.names("modifiers") if (node := unit.sound_node(name))]
 
 
-def _check_overridden(unit: Unit, clock: Node, statement: Statement) -> None:
+def _check_overridden(unit: Unit, clock: TypedNode, statement: Statement) -> None:
     setters = {
-        key: one["name"] for one in _modifiers(unit, clock) for key in STACKED_FIELDS - YIELDING if key in one
+        key: one.name for one in _modifiers(unit, clock) for key in STACKED_FIELDS - YIELDING if key in one
     }
-    for key in sorted(setters.keys() & clock.keys()):
+    for key in sorted(setters.keys() & clock.data.keys()):
         message = (
             f"this has no effect: the modifier `{setters[key].removeprefix(STANDARD)}` sets `{key}:` too"
         )
         unit.warn("overridden", message, field_span(statement, key), "take away the field or the modifier")
 
 
-def _check_room(unit: Unit, clock: Node, chapter: Node, statement: Statement) -> None:
+def _check_room(unit: Unit, clock: TypedNode, chapter: TypedNode | None, statement: Statement) -> None:
     """Where segments go by their sums, a fixed limit must leave room for the lowest deal."""
-    limit, modifiers = clock.get("limit"), _modifiers(unit, clock)
-    layers = [clock, *modifiers, chapter, *_modifiers(unit, chapter)]
-    if type(limit) is not int or any("limit" in one for one in modifiers):
+    limit, modifiers = clock.expression("limit"), _modifiers(unit, clock)
+    layers = [clock, *modifiers, *([chapter, *_modifiers(unit, chapter)] if chapter else ())]
+    if not isinstance(limit, Integer) or any("limit" in one for one in modifiers):
         return
     if any("value" in one or "order" in one for one in layers):
         return
-    room, lowest = Sheet.ascent.most_in_all(limit, len(SEGMENTS)), sum(one.value for one in DECK[:DEALT])
+    room, lowest = (
+        Sheet.ascent.most_in_all(limit.value, len(SEGMENTS)),
+        sum(one.value for one in DECK[:DEALT]),
+    )
     if room < lowest:
         message = f"no deal can pass: the lowest is worth {lowest}, and the segments hold {max(room, 0)}"
         unit.warn("impossible-clock", message, field_span(statement, "limit"), "raise the limit")
@@ -123,7 +128,7 @@ def _with_routines(unit: Unit, block: TypedNode) -> list[TypedNode]:
         for named in _named_by(unit, node):
             if named.word.borrows_context and named.node and named not in followed:
                 followed.add(named)
-                nodes += TypedNode(unit.vocabulary, named.word, named.node, named.node["file"]).walk()
+                nodes += named.node.walk()
     return nodes
 
 
@@ -138,8 +143,8 @@ def _check_places(
                 _check_segment(unit, place.value, statement)
 
 
-def _check_segment(unit: Unit, number: object, statement: Statement) -> None:
-    if isinstance(number, int) and number not in SEGMENTS:
+def _check_segment(unit: Unit, number: int, statement: Statement) -> None:
+    if number not in SEGMENTS:
         unit.error("bad-value", f"there is no segment {number}", statement.head, "they are numbered 1 to 6")
 
 
@@ -174,7 +179,7 @@ def _check_fields(unit: Unit, reader: ReadTracer, layer: TypedNode, statement: S
 def _check_chapters(unit: Unit) -> None:
     homes: dict[str, Statement] = {}
     for node, statement in unit.uses["chapter"]:
-        for name in node.get("clocks", ()):
+        for name in node.names("clocks"):
             if (first := homes.setdefault(name, statement)) is not statement:
                 note = Note(field_span(first, "clocks"), "it is first here")
                 message = f"the clock `{name}` is in two chapters"

@@ -5,37 +5,29 @@ from ...runtime.kernel.text import listed
 from ...runtime.missions import attempts
 from ...runtime.missions.hosts import Host
 from ...runtime.missions.rehearsal import most_spent
-from ...runtime.words.expressions import ThingName
-from ...runtime.words.linker import unkeyed
-from ...runtime.words.nodes import TypedNode, all_within
-from ...runtime.words.vocabulary import Node
+from ...runtime.words.expressions import Integer, ThingName
+from ...runtime.words.nodes import TypedNode
 from ..unit import Unit
 from ..validation import field_span
 
 
 def lint(unit: Unit) -> None:
-    checks = [
-        use for key in ("check", "conflict") for use in unit.uses[key] if id(use[0]) not in unit.unsound
-    ]
+    checks = [use for key in ("check", "conflict") for use in unit.uses[key] if unit.is_sound(use[0])]
     for node, statement in checks:
         _success_without_critical(unit, node, statement)
     for node, statement in unit.uses["conflict"] + unit.uses["group_conflict"]:
         _life_and_damage(unit, node, statement)
-    for host, _ in unit.typed("host"):
+    for host, _ in unit.uses["host"]:
         _endless_flashback(unit, host)
-    if missions := _sound(unit, "mission"):
+    if missions := unit.sound_nodes("mission"):
         _attributes_left_out(unit, missions[0])
         _hopeless_checks(unit, missions[0], checks)
 
 
-def _sound(unit: Unit, *keys: str) -> list[Node]:
-    return [one.node for one in unit.declarations if one.word.key in keys and one.is_sound and one.node]
-
-
-def _success_without_critical(unit: Unit, node: Node, statement: Statement) -> None:
-    outcomes = [outcome for _, outcome in map(unkeyed, node.get("outcomes", ()))]
-    results = {result for outcome in outcomes for result in outcome.get("results", ["critical"])}
-    if "success" in results and "critical" not in results and id(node) not in unit.incomplete:
+def _success_without_critical(unit: Unit, node: TypedNode, statement: Statement) -> None:
+    outcomes = node.under("outcomes")
+    results = {result for outcome in outcomes for result in outcome.names("results") or ["critical"]}
+    if "success" in results and "critical" not in results and unit.is_complete(node):
         inner = [one for one in statement.block or () if isinstance(one, Statement) and one.word == "success"]
         message = "a result exactly on the difficulty is a critical success, and here it would do nothing"
         unit.warn(
@@ -46,11 +38,11 @@ def _success_without_critical(unit: Unit, node: Node, statement: Statement) -> N
         )
 
 
-def _life_and_damage(unit: Unit, node: Node, statement: Statement) -> None:
-    inside = {word for one in all_within(node) for step in one.get("body", ()) for word in step}
+def _life_and_damage(unit: Unit, node: TypedNode, statement: Statement) -> None:
+    inside = {step.word.key for one in node.walk() for step in one.body()}
     if (
-        id(node) in unit.incomplete
-        or (id(node), "life") in unit.failed_fields
+        not unit.is_complete(node)
+        or unit.has_failed(node, "life")
         or not inside.isdisjoint(("conflict", "group_conflict"))
     ):
         return
@@ -62,12 +54,14 @@ def _life_and_damage(unit: Unit, node: Node, statement: Statement) -> None:
         unit.warn("no-damage", "nothing deals damage, so this conflict cannot be won", statement.head, hint)
 
 
-def _attributes_left_out(unit: Unit, mission: Node) -> None:
-    for name in mission["hosts"]:
+def _attributes_left_out(unit: Unit, mission: TypedNode) -> None:
+    for name in mission.names("hosts"):
         host = unit.symbols[name].declaration
         if not (host and host.is_sound and host.node):
             continue
-        if missing := [f"`{one}`" for one in mission["attributes"] if one not in host.node["attributes"]]:
+        if missing := [
+            f"`{one}`" for one in mission.names("attributes") if one not in host.node.scores("attributes")
+        ]:
             message = f"`{name}` has no value for {listed(missing)}, so it counts as 0"
             unit.warn(
                 "no-attribute",
@@ -79,12 +73,12 @@ def _attributes_left_out(unit: Unit, mission: Node) -> None:
 
 def _endless_flashback(unit: Unit, host: TypedNode) -> None:
     """One that stands under a condition or a choice may well come to an end."""
-    lines = {id(node): statement for node, statement in unit.uses["flashback"]}
-    routines = {routine.name: routine for routine, _ in unit.typed("routine")}
+    lines = {id(node.data): statement for node, statement in unit.uses["flashback"]}
+    routines = {routine.name: routine for routine, _ in unit.uses["routine"]}
     blocks = host.parts("flashback")
     while blocks:
         for line in blocks.pop().body():
-            if id(line.data) in unit.unsound:
+            if not unit.is_sound(line):
                 continue
             if line.word.key == "flashback":
                 message = f"this would go on for ever: the flashback of `{host.name}` reads itself"
@@ -95,40 +89,41 @@ def _endless_flashback(unit: Unit, host: TypedNode) -> None:
                 blocks += [routines.pop(name) for name in called if name in routines]
 
 
-def _hopeless_checks(unit: Unit, mission: Node, checks: list[tuple[Node, Statement]]) -> None:
+def _hopeless_checks(unit: Unit, mission: TypedNode, checks: list[tuple[TypedNode, Statement]]) -> None:
     """Warn only where it is sure: no bonus can apply, and the most generous count falls short."""
-    deck = unit.sound_node(mission["fate"])
-    if unit.is_partial or not deck or any(type(card) is not int for card in deck["cards"]):
+    deck = unit.sound_node(mission.text("fate"))
+    if unit.is_partial or not deck or deck.names("cards"):
         return
     if not all(one.is_sound for one in unit.declarations if one.word.key in ("host", "item")):
         return
-    hosts = [host for name in mission["hosts"] if (host := unit.sound_node(name))]
-    guises = [item["attributes"] for item in _sound(unit, "item") if "attributes" in item]
-    spent = most_spent([Host(name=one["name"], azrak=one["azrak"], attributes={}) for one in hosts])
+    hosts = [host for name in mission.names("hosts") if (host := unit.sound_node(name))]
+    guises = [item.scores("attributes") for item in unit.sound_nodes("item") if "attributes" in item]
+    spent = most_spent([Host(name=one.name, azrak=one.number("azrak"), attributes={}) for one in hosts])
     best = {
-        attribute: max(deck["cards"])
+        attribute: max(deck.numbers("cards"))
         + max(
-            scores.get(attribute, 0) + spent[host["name"]]
+            scores.get(attribute, 0) + spent[host.name]
             for host in hosts
-            for scores in (host["attributes"], *guises)
+            for scores in (host.scores("attributes"), *guises)
         )
-        for attribute in set(mission["attributes"] if spent else ()) - _open_to_a_bonus(unit, mission)
+        for attribute in set(mission.names("attributes") if spent else ()) - _open_to_a_bonus(unit, mission)
     }
     for node, statement in checks:
-        if type(node["difficulty"]) is int and all(one in best for one in node["attributes"]):
-            most = max(best[attribute] for attribute in node["attributes"])
-            if attempts.result_of(most, node["difficulty"]) == "fail":
+        difficulty, attributes = node.expression("difficulty"), node.names("attributes")
+        if isinstance(difficulty, Integer) and all(one in best for one in attributes):
+            most = max(best[attribute] for attribute in attributes)
+            if attempts.result_of(most, difficulty.value) == "fail":
                 hint = f"with every crystal, full support and the best fate, the most is {most}"
                 unit.warn("impossible-check", "no host can pass this check", statement.head, hint)
 
 
-def _open_to_a_bonus(unit: Unit, mission: Node) -> set[str]:
+def _open_to_a_bonus(unit: Unit, mission: TypedNode) -> set[str]:
     """The attributes that anything reacts to, if there is a bonus. Loops and calls can make it any size."""
-    everything = mission["attributes"]
+    everything = mission.names("attributes")
     if unit.maybe_used & {"bonus", "on"}:
         return set(everything)
-    amounts = [node.get("amount") for node, _ in unit.uses["bonus"]]
-    if all(type(amount) is int and amount <= 0 for amount in amounts):
+    amounts = [node.expression("amount") for node, _ in unit.uses["bonus"]]
+    if all(isinstance(amount, Integer) and amount.value <= 0 for amount in amounts):
         return set()
     reactions = unit.uses["on check"] + unit.uses["on fate"]
-    return {attribute for node, _ in reactions for attribute in node.get("attributes") or everything}
+    return {attribute for node, _ in reactions for attribute in node.names("attributes") or everything}

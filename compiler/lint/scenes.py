@@ -8,9 +8,7 @@ from ...runtime.scenes.cards import DECKS, HARMS
 from ...runtime.scenes.paths import Paths
 from ...runtime.scenes.ruleset import STANDARD_RULES
 from ...runtime.words.expressions import BuiltIn, walk
-from ...runtime.words.linker import unkeyed
-from ...runtime.words.nodes import TypedNode, all_within
-from ...runtime.words.vocabulary import Node
+from ...runtime.words.nodes import TypedNode
 from ..unit import Unit
 
 # A block for the milder result, with none for the stronger one.
@@ -22,7 +20,7 @@ _GAPS = {
 
 def lint(unit: Unit) -> None:
     for node, statement in unit.uses["action"] + unit.uses["threat"]:
-        if id(node) not in unit.incomplete:
+        if unit.is_complete(node):
             _gaps(unit, node, statement)
     _blank_corners(unit)
     _idle_decks(unit)
@@ -37,7 +35,7 @@ def _orphans(unit: Unit) -> None:
     paths = Paths(scenes, _links(unit))
     openings = [name for name in scenes if name in paths.openings]
     beginning = max(openings, key=lambda name: len(paths.reachable(name)))
-    tested = {node.get("game") for node, _ in unit.uses["start"]}
+    tested = {node.text("game") for node, _ in unit.uses["start"]}
     for name in openings:
         if name != beginning and name not in tested and name not in unit.maybe_used and name in unit.symbols:
             message = (
@@ -52,10 +50,10 @@ def _orphans(unit: Unit) -> None:
 def _links(unit: Unit) -> Iterator[tuple[str, str]]:
     for one in unit.declarations:
         if one.word.key == "scene" and one.node and "next" in one.node:
-            yield one.name, one.node["next"]
-        for node in all_within(one.node) if unit.uses["go to scene"] else ():
-            if "go to scene" in node:
-                yield one.name, node["go to scene"]["scene"]
+            yield one.name, one.node.text("next")
+        for node in one.node.walk() if one.node and unit.uses["go to scene"] else ():
+            if node.word.key == "go to scene":
+                yield one.name, node.text("scene")
 
 
 def _idle_decks(unit: Unit) -> None:
@@ -64,7 +62,7 @@ def _idle_decks(unit: Unit) -> None:
     if unit.is_partial or not (standard and standard.node):
         return
     for key in [*(deck.word for deck in DECKS), *(harm.cards for harm in HARMS)]:
-        for name in (key, standard.node[key].removeprefix(STANDARD)):
+        for name in (key, standard.node.text(key).removeprefix(STANDARD)):
             deck = unit.symbols.get(name)
             if deck and deck.kind.name == "deck" and not deck.is_used and name not in unit.maybe_used:
                 unit.maybe_used.add(name)
@@ -72,9 +70,9 @@ def _idle_decks(unit: Unit) -> None:
                 unit.warn("unused", f"the deck `{name}` is never used", deck.span, hint)
 
 
-def _gaps(unit: Unit, node: Node, statement: Statement) -> None:
-    blocks = [block for _, block in map(unkeyed, node.get("outcomes", ()))]
-    results = {result for block in blocks for result in block.get("results", ("critical", "fumble"))}
+def _gaps(unit: Unit, node: TypedNode, statement: Statement) -> None:
+    blocks = node.under("outcomes")
+    results = {result for block in blocks for result in block.names("results") or ("critical", "fumble")}
     for (milder, stronger), message in _GAPS.items():
         if milder in results and stronger not in results:
             hint = f"write `{milder}, {stronger}:` for both, or add `{stronger}:`"
@@ -86,7 +84,7 @@ def _blank_corners(unit: Unit) -> None:
     if unit.is_partial or not unit.uses["action"] + unit.uses["threat"]:
         return
     cards = [one for one in unit.declarations if one.word.key in ("card", "talent", "deed")]
-    reads = [(_values_in(node), statement) for node, statement in unit.typed("action") + unit.typed("threat")]
+    reads = [(_values_in(node), statement) for node, statement in unit.uses["action"] + unit.uses["threat"]]
     for corner in ("left", "right"):
         if any(not card.is_sound or corner in (card.node or ()) for card in cards):
             continue

@@ -78,7 +78,7 @@ class Tables:
             return []
         if line.block is not None:
             unit.error("misplaced", f"`{TABLE}` has no block", line.head, "give the table a column instead")
-        return self._rows(line, unit.vocabulary.declarations[arguments.node["kind"]], is_deck=False)[0]
+        return self._rows(line, unit.vocabulary.declarations[str(arguments.node["kind"])], is_deck=False)[0]
 
     def _deck(self, field: Statement | Prose, declarations: Block) -> Statement:
         value = field.block[0] if isinstance(field, Statement) and field.block else None

@@ -13,8 +13,7 @@ from ...runtime.files import uncollected
 from ...runtime.kernel.phrasebook import phrasebook
 from ...runtime.kernel.text import folded
 from ...runtime.language import VOCABULARY
-from ...runtime.words.linker import unkeyed
-from ...runtime.words.nodes import declarations
+from ...runtime.words.nodes import typed_declarations
 from ..bundle import Bundle
 from ..driver import Compilation
 from .catalogue import Catalogue, forms_of
@@ -120,12 +119,14 @@ def _keep_spellings(text: Text, originals: list[str], taken: set[str]) -> None:
 
 def _drop_expected_wording(bundle: Bundle) -> None:
     """A line such as `expect ann saw "words"` is about the original's wording."""
-    for word, node in declarations(VOCABULARY, bundle):
-        if word.key == TEST:
-            members = VOCABULARY.members[word].items()
+    for node in typed_declarations(VOCABULARY, bundle["declarations"]):
+        if node.word.key == TEST:
+            members = VOCABULARY.members[node.word].items()
             quoting = {key for key, one in members if one.leading[:1] == ["expect"] and "text" in one.slots}
-            if kept := [line for line in node.pop("lines", ()) if unkeyed(line)[0] not in quoting]:
-                node["lines"] = kept
+            kept = [{one.word.key: one.data} for one in node.under("lines") if one.word.key not in quoting]
+            node.data.pop("lines", None)
+            if kept:
+                node.data["lines"] = kept
 
 
 def _untranslated(texts: list[Text], catalogue: Catalogue) -> list[Diagnostic]:

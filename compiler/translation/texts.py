@@ -10,8 +10,8 @@ from ...runtime.kernel.errors import Place
 from ...runtime.kernel.things import STANDARD
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
-from ...runtime.words.nodes import declarations, filled_slots, inner_nodes
-from ...runtime.words.vocabulary import Node, Word
+from ...runtime.words.nodes import TypedNode, typed_declarations
+from ...runtime.words.vocabulary import Word
 from ..bundle import Bundle
 from ..project import MANIFEST
 from .markup import as_markup
@@ -45,12 +45,12 @@ class Text:
     key: Key
     form: Form
     placeholders: dict[str, Any]  # the expression that each stands for
-    node: Node
+    node: dict[str, Any]  # to be rewritten in place
     slot: str
     place: Place
     path: tuple[str, ...]  # what encloses it, for the translator
     word: Word | None = None
-    holder: Node | None = None
+    holder: TypedNode | None = None
     is_standard: bool = False  # of the standard library
 
     @property
@@ -75,11 +75,11 @@ class Text:
 def texts_of(bundle: Bundle) -> Iterator[Text]:
     if bundle.get("title"):
         yield Text(Key("title", bundle["title"]), Form.PLAIN, {}, bundle, "title", Place(MANIFEST, 1), ())
-    for word, node in declarations(VOCABULARY, bundle):
-        if word.key != TEST:
-            context = f"{word.key} {node.get('name', '')}".strip().replace(STANDARD, "")
-            texts = _with_roles(list(_texts_in(word, node, None, context, node["file"], ())))
-            is_standard = node.get("name", "").startswith(STANDARD)
+    for node in typed_declarations(VOCABULARY, bundle["declarations"]):
+        if node.word.key != TEST:
+            context = f"{node.word.key} {node.name}".strip().replace(STANDARD, "")
+            texts = _with_roles(list(_texts_in(node, None, context, ())))
+            is_standard = node.name.startswith(STANDARD)
             yield from (replace(text, is_standard=True) for text in texts) if is_standard else texts
 
 
@@ -102,20 +102,20 @@ def _form_of(slot: slots.Slot) -> Form | None:
 
 
 def _texts_in(
-    word: Word, node: Node, holder: Node | None, context: str, file: str, path: tuple[str, ...]
+    node: TypedNode, holder: TypedNode | None, context: str, path: tuple[str, ...]
 ) -> Iterator[Text]:
-    for key, slot in filled_slots(VOCABULARY, word, node):
+    for key, slot in node.slots():
         form = _form_of(slot)
         if form is None or key in _NOT_READ:
             continue
-        original, placeholders = _written(form, node[key])
+        original, placeholders = _written(form, node.data[key])
         if original.strip():
             where = Key(context + _ANSWER if form is Form.TYPED else context, original)
             about = path if key in ("text", "texts") else (*path, key)
-            yield Text(where, form, placeholders, node, key, Place(file, node["line"]), about, word, holder)
-    for inner_word, inner in inner_nodes(VOCABULARY, word, node):
-        step = " ".join([*inner_word.leading[:1], *inner.get("results", ()), inner.get("name", "")]).strip()
-        yield from _texts_in(inner_word, inner, node, context, file, (*path, step) if step else path)
+            yield Text(where, form, placeholders, node.data, key, node.place, about, node.word, holder)
+    for inner in node.inner():
+        step = " ".join([*inner.word.leading[:1], *inner.names("results"), inner.name]).strip()
+        yield from _texts_in(inner, node, context, (*path, step) if step else path)
 
 
 def _written(form: Form, data: Any) -> tuple[str, dict[str, Any]]:

@@ -10,8 +10,8 @@ from ...runtime.clocks.sheets import StackedRules
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
-from ...runtime.words.linker import unkeyed
-from ...runtime.words.vocabulary import Node
+from ...runtime.words.fields import WrittenClaim
+from ...runtime.words.nodes import TypedNode
 from . import common
 from .common import token
 from .pieces import Block, Blocks, Box, Cutout, Face, Section, Size, Stack, plain
@@ -31,7 +31,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
         box.chapters.append(Section(box.title, None, contents))
     rules = rulebook.rules(scribe.phrases, has_chapters=bool(contents))
     box.chapters.append(Section(text("How to play a clock"), None, rules))
-    unlocked = [name for one in chosen["campaign"] for name in scribe.names.nodes[one].get("unlocks", ())]
+    unlocked = [name for one in chosen["campaign"] for name in scribe.names.nodes[one].names("unlocks")]
     box.stacks += [
         Stack(text("Clocks"), [_dial(scribe, things[name]) for name in chosen["clock"]], DIALS),
         Stack(text("Solar and lunar cards"), list(_cards(scribe))),
@@ -55,13 +55,13 @@ def _contents(scribe: Scribe, campaigns: list[str], chapters: list[str]) -> Iter
     for name in campaigns:
         with scribe.writing(f"the campaign `{name}`", names.place(name)):
             yield from scribe.body(names.nodes[name])
-    in_order = [chapter for name in campaigns for chapter in names.nodes[name]["chapters"]]
+    in_order = [chapter for name in campaigns for chapter in names.nodes[name].names("chapters")]
     for name in dict.fromkeys([*in_order, *chapters]):
         yield Block("heading", plain(names.heading(name)))
         with scribe.writing(f"the chapter `{name}`", names.place(name)):
             story = scribe.body(names.nodes[name])
             gaps = {"passage": scribe.passage(story)} if story else {}
-        clocks = scribe.phrases.listed(map(names, names.nodes[name]["clocks"]))
+        clocks = scribe.phrases.listed(map(names, names.nodes[name].names("clocks")))
         yield scribe.line(
             "[When you open this chapter, read {passage}. ]Its clocks are {clocks}.",
             "prose",
@@ -102,7 +102,7 @@ def _dial(scribe: Scribe, clock: Any) -> Cutout:
         )
     drawing = {"segments": segments, "hand": sheet.start if is_printed else None}
     front = Face("clock", "blue", title, chapter, blocks=centre, drawing=drawing)
-    picture = names.nodes[clock.name].get("picture", "")
+    picture = names.nodes[clock.name].text("picture")
     return Cutout(name, place, front, Face("emblem", "blue", title, chapter, blocks=story, picture=picture))
 
 
@@ -124,15 +124,15 @@ def _modifier(scribe: Scribe, modifier: Any) -> Cutout:
 def _rules(scribe: Scribe, sheet: StackedRules, at: int | None) -> Blocks:
     """What is printed on a segment, or in the centre."""
     layers = [scribe.names.nodes[layer.name] for layer in sheet.layers]
-    segments = [part for layer in layers for _, part in map(unkeyed, layer.get("segments", ()))]
-    holders = [part for part in segments if at in part["numbers"]] if at else layers
+    segments = [part for layer in layers for part in layer.under("segments")]
+    holders = [part for part in segments if at in part.numbers("numbers")] if at else layers
     everywhere = [rule.claims[0] for rule in sheet.requires if rule.is_for_each_segment]
     blocks = [] if at else list(_fields(scribe, sheet))
     for key in ("requires", "allows"):
-        for word, rule in (unkeyed(keyed) for holder in holders for keyed in holder.get(key, ())):
+        for rule in (one for holder in holders for one in holder.under(key)):
             for claim, sentence, is_told in _sentences(scribe, rule):
                 is_everywhere = not at and claim in everywhere
-                if word == "allow" and not is_told and not is_everywhere:
+                if key == "allows" and not is_told and not is_everywhere:
                     blocks.append(scribe.line("Play only if {rule}", "note", rule=sentence))
                     continue
                 if not is_told:
@@ -140,11 +140,11 @@ def _rules(scribe: Scribe, sheet: StackedRules, at: int | None) -> Blocks:
                 blocks.append(
                     scribe.line("Every segment: {rule}" if is_everywhere else "{rule}", "note", rule=sentence)
                 )
-    for _, trigger in (unkeyed(keyed) for holder in holders for keyed in holder.get("triggers", ())):
+    for trigger in (one for holder in holders for one in holder.under("triggers")):
         if "text" in trigger:
-            blocks.append(Block("note", scribe.expressions.wording(trigger["text"], {})))
+            blocks.append(Block("note", scribe.expressions.wording(trigger.wording("text"), {})))
         else:
-            blocks += _flat(scribe, scribe.word(_WORDS["on play"], trigger, OPEN, "segment" if at else ""))
+            blocks += _flat(scribe, scribe.word(trigger, OPEN, "segment" if at else ""))
     return tuple(dict.fromkeys(blocks))
 
 
@@ -157,12 +157,12 @@ def _flat(scribe: Scribe, blocks: Blocks) -> Blocks:
     return (Block("note", trigger.text + tuple(run for step in steps for run in (*plain(" "), *step.text))),)
 
 
-def _sentences(scribe: Scribe, rule: Node) -> Iterator[tuple[Node, Prose, bool]]:
+def _sentences(scribe: Scribe, rule: TypedNode) -> Iterator[tuple[WrittenClaim, Prose, bool]]:
     """Each with the claim that it starts from, and whether a writer worded it."""
     if "text" in rule:
-        yield rule["condition"][0], scribe.expressions.wording(rule["text"], {}), True
+        yield rule.written_claims("condition")[0], scribe.expressions.wording(rule.wording("text"), {}), True
         return
-    for claim in rule["condition"]:
+    for claim in rule.written_claims("condition"):
         told = scribe.expressions.told(claim["holds"])
         yield claim, told or scribe.expressions(claim["holds"], {}), bool(told)
 
@@ -178,4 +178,4 @@ def _fields(scribe: Scribe, sheet: StackedRules) -> Iterator[Block]:
             yield from [Block("note", text)] if text else ()
     for layer in layers:
         if "note" in layer:
-            yield Block("note", scribe.expressions.wording(layer["note"], {}))
+            yield Block("note", scribe.expressions.wording(layer.wording("note"), {}))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...runtime.kernel.text import unstyled
-from ...runtime.words.vocabulary import Node
+from ...runtime.words.nodes import TypedNode
 from .expressions import signed
-from .phrases import capitalised, heading
+from .phrases import Gap, capitalised, heading
 from .pieces import TOKEN, Block, Blocks, Cutout, Face, Stack, plain
 from .scribe import Scope, Scribe
 
@@ -31,26 +31,24 @@ def scores(values: dict[str, Any]) -> Block:
     return Block("scores", (), tuple(cells))
 
 
-def deck(scribe: Scribe, node: Node, scope: Scope) -> Stack:
-    names, title = scribe.names, scribe.names.heading(node["name"])
+def deck(scribe: Scribe, node: TypedNode, scope: Scope) -> Stack:
+    names, title = scribe.names, scribe.names.heading(node.name)
     colour = COLOURS[len(names.packed) % len(COLOURS)]
     back = Face("emblem", colour, title, icon="star")
     pieces = []
-    names.packed.add(node["name"])
-    for card, copies in Counter[int | str](node["cards"]).items():
+    names.packed.add(node.name)
+    for card, copies in Counter(node.cards("cards")).items():
         footer = (
-            scribe.phrases("Then shuffle the discards back in.") if card in node.get("reshuffle", ()) else ()
+            scribe.phrases("Then shuffle the discards back in.") if card in node.cards("reshuffle") else ()
         )
         if isinstance(card, int):
             front = Face("emblem", colour, kicker=title, mark=signed(card), footer=footer)
-            pieces.append(
-                Cutout(f"the deck `{node['name']}`", names.place(node["name"]), front, back, copies)
-            )
+            pieces.append(Cutout(f"the deck `{node.name}`", node.place, front, back, copies))
             continue
         with scribe.writing(name := f"the card `{card}`", place := names.place(card)):
             blocks = scribe.body(names.nodes[card], scope)
             blocks += scribe.members_of(card, scope, "limit")
-        picture = names.nodes[card].get("picture", "")
+        picture = names.nodes[card].text("picture")
         is_brief = all(
             block.look in ("prose", "note") and len(unstyled(block.text)) < BRIEF for block in blocks
         )
@@ -62,21 +60,23 @@ def deck(scribe: Scribe, node: Node, scope: Scope) -> Stack:
     return Stack(title, pieces)
 
 
-def tracks(scribe: Scribe, counters: list[Node], players: int) -> Iterator[Stack]:
+def tracks(scribe: Scribe, counters: list[TypedNode], players: int) -> Iterator[Stack]:
     """A card for each counter, with a token to move along it."""
     cards, pointers, piles = [], 0, []
     for node in counters:
-        if scribe.names.is_tokens(node["name"]):
-            pile = token(unstyled(scribe.names(node["name"])), "violet", node["supply"], icon="ring")
-            piles.append(
-                pile._replace(name=f"the counter `{node['name']}`", place=scribe.names.place(node["name"]))
-            )
+        if scribe.names.is_tokens(node.name):
+            pile = token(unstyled(scribe.names(node.name)), "violet", node.number("supply"), icon="ring")
+            piles.append(pile._replace(name=f"the counter `{node.name}`", place=node.place))
             continue
-        counter: Any = scribe.names.things[node["name"]]
-        start = node.get("start", min(max(0, counter.low), counter.high))
-        gaps = {"low": _number(counter.low), "high": _number(counter.high), "start": _number(start)}
+        counter: Any = scribe.names.things[node.name]
+        start = node.number("start", min(max(0, counter.low), counter.high))
+        gaps: dict[str, Gap] = {
+            "low": _number(counter.low),
+            "high": _number(counter.high),
+            "start": _number(start),
+        }
         if "supply" in node:
-            gaps["supply"] = node["supply"]
+            gaps["supply"] = node.number("supply")
         copies, values = 1 if counter.is_common else players, range(counter.low, counter.high + 1)
         is_short = len(values) <= LONGEST_TRACK
         note: Blocks = (
@@ -90,14 +90,12 @@ def tracks(scribe: Scribe, counters: list[Node], players: int) -> Iterator[Stack
                 **gaps,
             ),
         )
-        title = unstyled(capitalised(scribe.names(node["name"])))
+        title = unstyled(capitalised(scribe.names(node.name)))
         kicker = scribe.phrases.text("Track for the group" if counter.is_common else "Track for one player")
         drawing = {"track": [_number(value) for value in values], "start": _number(start)} if is_short else {}
         front = Face("text", "slate", title, kicker, blocks=note, drawing=drawing)
         back = Face("emblem", "slate", title, kicker)
-        cards.append(
-            Cutout(f"the counter `{node['name']}`", scribe.names.place(node["name"]), front, back, copies)
-        )
+        cards.append(Cutout(f"the counter `{node.name}`", node.place, front, back, copies))
         pointers += copies * is_short
     yield Stack(scribe.phrases.text("Tracks"), cards)
     yield tokens(scribe, piles + [token(scribe.phrases.text("Pointer"), "slate", icon="ring")] * pointers)

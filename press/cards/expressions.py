@@ -1,7 +1,7 @@
 """Expressions, in words."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, assert_never
+from typing import assert_never
 
 from ...runtime.kernel.phrasebook import Template
 from ...runtime.kernel.text import Prose, Run, unstyled
@@ -28,7 +28,7 @@ from ...runtime.words.expressions import (
     Unary,
     read_expression,
 )
-from ...runtime.words.nodes import read_wording, unkeyed
+from ...runtime.words.fields import Fragment
 from .amounts import as_an_amount
 from .locals import EACH_ONE, Known, is_unnamed, local, written_out
 from .names import PrintedNames
@@ -54,10 +54,10 @@ class Expressions:
     def tree(self, expression: Expr, known: Known) -> Prose:
         return self._worded(written_out(expression, known, self.names.nodes))
 
-    def wording(self, data: Any, known: Known) -> Prose:
+    def wording(self, text: list[Fragment], known: Known) -> Prose:
         """A writer's text. Where it shows a value, the reader is told which."""
         runs: list[Run] = []
-        for shown, style in read_wording(data):
+        for shown, style in text:
             shown = shown.operand if isinstance(shown, Unary) and shown.how == "label" else shown
             shown = written_out(shown, known, self.names.nodes)
             if isinstance(shown, ThingName):
@@ -74,12 +74,12 @@ class Expressions:
         if not isinstance(call := read_expression(data), RuleCall):
             return ()
         rule = self.names.nodes[call.name]
-        parts = [rule] if "text" in rule else [part for _, part in map(unkeyed, rule["requirements"])]
+        parts = [rule] if "text" in rule else rule.under("requirements")
         if not all("text" in part for part in parts):
             return ()
         values = [written_out(argument, {}, self.names.nodes) for argument in call.arguments]
-        known = dict(zip(rule.get("parameters", ()), values, strict=True))
-        return self.phrases.listed(self.wording(part["text"], known) for part in parts)
+        known = dict(zip(rule.parameters, values, strict=True))
+        return self.phrases.listed(self.wording(part.wording("text"), known) for part in parts)
 
     def counted(self, amount: Gap, thing: Expr) -> Prose:
         """So many of something. One item needs no number."""

@@ -7,8 +7,8 @@ from typing import Any
 from ...runtime.kernel.text import Prose
 from ...runtime.words import slots
 from ...runtime.words.expressions import Arithmetic, BuiltIn, Integer, ThingName, conjunction, read_expression
-from ...runtime.words.nodes import read_claims
-from ...runtime.words.vocabulary import Node, Word
+from ...runtime.words.fields import Fields, read_claims, read_wording
+from ...runtime.words.vocabulary import Word
 from .expressions import Expressions, signed
 from .locals import Known, local
 from .phrases import Gap, capitalised, cases, first
@@ -21,18 +21,20 @@ class Lines:
         self.names = expressions.names
         self.phrases = expressions.phrases
 
-    def head(self, word: Word, node: Node, known: Known, holder: str = "") -> Prose:
+    def head(self, word: Word, node: Fields, known: Known, holder: str = "") -> Prose:
+        """The word is the node's own, or one of its fields."""
+        data = node.data
         gaps: dict[str, Gap] = {
-            key: self.slot(slot, node[key], known) for key, slot in word.slots.items() if key in node
+            key: self.slot(slot, data[key], known) for key, slot in word.slots.items() if key in node
         }
-        if "amount" in gaps and _is_a_sum(node["amount"]):
+        if "amount" in gaps and _is_a_sum(data["amount"]):
             gaps["amount"] = self.phrases("({it})", it=gaps["amount"])
         if "amount" in gaps and "what" in gaps:
-            gaps["counted"] = self.expressions.counted(gaps["amount"], ThingName(node["what"]))
-        gaps |= {f"minus_{key}": -node[key] for key in gaps if isinstance(node.get(key), int)}
+            gaps["counted"] = self.expressions.counted(gaps["amount"], ThingName(node.text("what")))
+        gaps |= {f"minus_{key}": -node.number(key) for key in gaps if isinstance(data.get(key), int)}
         if "name" in node:
-            gaps["label"] = node.get("title") or node["name"].replace("_", " ")
-        sorts = [self._sort(slot, node[key]) for key, slot in word.slots.items() if key in node]
+            gaps["label"] = node.title or node.name.replace("_", " ")
+        sorts = [self._sort(slot, data[key]) for key, slot in word.slots.items() if key in node]
         template = first(cases(word.printed), f"of {holder}", *filter(None, sorts), "")
         return capitalised(self.phrases(pattern_of(word) if template is None else template, **gaps))
 
@@ -45,7 +47,7 @@ class Lines:
         if isinstance(data, int):
             return "negative" if data < 0 else str(data)
         kind = self.names.kind(data)
-        if kind == "counter" and self.names.nodes[data].get("per") == "player":
+        if kind == "counter" and self.names.nodes[data].text("per") == "player":
             return "token" if self.names.is_tokens(data) else "own counter"
         return kind
 
@@ -57,7 +59,7 @@ class Lines:
             case slots.Label():
                 return plain(data)
             case slots.Wording():
-                return self.expressions.wording(data, known)
+                return self.expressions.wording(read_wording(data), known)
             case slots.Local() | slots.Aim():
                 return local(data)
             case slots.Mention() if slot.kinds == ("interaction",):

@@ -15,8 +15,8 @@ from ...runtime.words.expressions import (
     walk,
     with_parts,
 )
-from ...runtime.words.nodes import conditions_of
-from ...runtime.words.vocabulary import Node
+from ...runtime.words.fields import conditions_of
+from ...runtime.words.nodes import TypedNode
 from .pieces import PrintError, plain
 
 Known: TypeAlias = Mapping[str, Expr]  # what stands on the paper for each local
@@ -48,7 +48,7 @@ def fresh(name: str, taken: Collection[str]) -> str:
     return next(one for one in numbered if one not in taken) if alike else name
 
 
-def written_out(expression: Expr, known: Known, rules: Mapping[str, Node]) -> Expr:
+def written_out(expression: Expr, known: Known, rules: Mapping[str, TypedNode]) -> Expr:
     """With what is known in place of its locals, and the conditions of its rules in place of their names."""
 
     def write(one: Expr, known: Known, taken: frozenset[str]) -> Expr:
@@ -57,7 +57,7 @@ def written_out(expression: Expr, known: Known, rules: Mapping[str, Node]) -> Ex
                 return known.get(name, one)
             case RuleCall(name, arguments):
                 values = [write(argument, known, taken) for argument in arguments]
-                bound = dict(zip(rules[name].get("parameters", ()), values, strict=True))
+                bound = dict(zip(rules[name].parameters, values, strict=True))
                 return _not_too_long(write(conjunction(conditions_of(rules[name])), bound, taken))
             case Loop(how, items, own, inner):
                 name = EACH_ONE.name if how == "each" else fresh(own, taken)

@@ -10,17 +10,19 @@ from ...runtime.language import VOCABULARY
 from ...runtime.missions.agents import ALLOWANCES
 from ...runtime.missions.locations import FIRST_CARD
 from ...runtime.missions.travel import GO
-from ...runtime.words.linker import unkeyed
-from ...runtime.words.vocabulary import Node
+from ...runtime.words.expressions import Boolean
+from ...runtime.words.nodes import TypedNode
 from . import common
 from .common import scores, token
 from .phrases import Gap, heading
 from .pieces import Block, Blocks, Box, Cutout, Face, Section, Stack, plain
 from .rulebook import missions as rulebook
-from .scribe import STORY, Scribe, part_of
+from .scribe import STORY, Scribe
 
 DAMAGE_TOKENS = {1: 9, 5: 3}
 
+_STORY_CARD = VOCABULARY.members[VOCABULARY.declarations["location"]]["story card"]
+_USE = VOCABULARY.members[VOCABULARY.declarations["item"]]["use"]
 _COLOURS = {"object": "green", "personal_event": "amber", "group_event": "red", "replacement": "blue"}
 _SEALED = Phrase("**Sealed** unless {condition}[: {text}]"), Phrase("**Sealed**[: {text}]")
 _STAY = Phrase("**You cannot leave** until {condition}.[ {text}]"), Phrase("**You cannot leave.**[ {text}]")
@@ -68,7 +70,7 @@ _POOLS = {
 def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     (mission,) = [scribe.names.nodes[name] for name in names]
     declared, text = scribe.names.declared, scribe.phrases.text
-    hosts = [scribe.names.nodes[name] for name in mission["hosts"]]
+    hosts = [scribe.names.nodes[name] for name in mission.names("hosts")]
     colours = [common.COLOURS[index % len(common.COLOURS)] for index in range(len(hosts))]
     cast = list(zip(hosts, colours, strict=True))
     box.chapters += _chapters(scribe, mission)
@@ -88,16 +90,16 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     ]
 
 
-def _chapters(scribe: Scribe, mission: Node) -> Iterator[Section]:
-    names, phrases, place = scribe.names, scribe.phrases, scribe.names.place(mission["name"])
+def _chapters(scribe: Scribe, mission: TypedNode) -> Iterator[Section]:
+    names, phrases, place = scribe.names, scribe.phrases, mission.place
     with scribe.writing("the prologue", place):
         prologue = scribe.block(mission, "prologue")
     gaps: dict[str, Gap] = {
-        "map": phrases.listed(map(names, mission["map"])),
-        "fate": names(mission["fate"]),
+        "map": phrases.listed(map(names, mission.names("map"))),
+        "fate": names(mission.text("fate")),
         "box": _box(scribe, mission),
         **rulebook.moves(phrases.tr),
-        "most": scribe.game.playables[mission["name"]].player_counts[-1],
+        "most": scribe.game.playables[mission.name].player_counts[-1],
         **{key: "" for key in ("mystery", "spell", "counter") if names.declared[key]},
     }
     rows = [
@@ -108,7 +110,7 @@ def _chapters(scribe: Scribe, mission: Node) -> Iterator[Section]:
     rows += [[str(cell) for cell in (hosts, *allowance)] for hosts, allowance in ALLOWANCES.items()]
     cells = [Block("row", (), tuple(Block("note", plain(cell)) for cell in row)) for row in rows]
     opening = (*prologue, *phrases.page(rulebook.SETUP, **gaps), Block("table", (), tuple(cells)))
-    yield Section(names.title(mission["name"]), place, opening, mission.get("picture", ""))
+    yield Section(names.title(mission.name), place, opening, mission.text("picture"))
     yield Section(
         phrases.text("How to play a mission"),
         None,
@@ -118,20 +120,18 @@ def _chapters(scribe: Scribe, mission: Node) -> Iterator[Section]:
     )
 
 
-def _box(scribe: Scribe, mission: Node) -> int:
-    rules: Any = scribe.game.playables[mission["name"]]
+def _box(scribe: Scribe, mission: TypedNode) -> int:
+    rules: Any = scribe.game.playables[mission.name]
     return int(rules.box)
 
 
-def _mission_cards(scribe: Scribe, mission: Node) -> Iterator[Cutout]:
-    text, title = scribe.phrases.text, scribe.names.title(mission["name"])
-    with scribe.writing(
-        name := f"the mission `{mission['name']}`", place := scribe.names.place(mission["name"])
-    ):
+def _mission_cards(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
+    text, title = scribe.phrases.text, scribe.names.title(mission.name)
+    with scribe.writing(name := f"the mission `{mission.name}`", place := mission.place):
         failure = scribe.block(mission, "failure")
         gaps = {"passage": scribe.passage(failure)} if failure else {}
         rules = (
-            *scribe.members_of(mission["name"], STORY, "reactions"),
+            *scribe.members_of(mission.name, STORY, "reactions"),
             scribe.line(
                 "If everyone has lost control, or the group cannot travel, the mission fails[: read "
                 "{passage}].",
@@ -145,132 +145,141 @@ def _mission_cards(scribe: Scribe, mission: Node) -> Iterator[Cutout]:
         yield Cutout(name, place, front, back)
 
 
-def _seal(scribe: Scribe, node: Node) -> Blocks:
-    seal = part_of(node, "sealed")
+def _seal(scribe: Scribe, node: TypedNode) -> Blocks:
+    seal = node.part("sealed")
     return (_barrier(scribe, _SEALED, seal),) if seal else ()
 
 
-def _barrier(scribe: Scribe, templates: tuple[Phrase, Phrase], node: Node) -> Block:
-    gaps = {"condition": scribe.expressions(node["condition"], {})}
+def _barrier(scribe: Scribe, templates: tuple[Phrase, Phrase], node: TypedNode) -> Block:
+    gaps = {"condition": scribe.expressions(node.data["condition"], {})}
     if "text" in node:
-        gaps["text"] = scribe.expressions.wording(node["text"], {})
+        gaps["text"] = scribe.expressions.wording(node.wording("text"), {})
     conditional, for_good = templates
-    return scribe.line(for_good if node["condition"] is False else conditional, "note", **gaps)
+    return scribe.line(
+        for_good if node.expression("condition") == Boolean(False) else conditional, "note", **gaps
+    )
 
 
-def _story(scribe: Scribe, location: Node) -> Iterator[Cutout]:
-    names, where = scribe.names, location["name"]
-    cards = {card["name"]: card for _, card in map(unkeyed, location["cards"])}
-    first = cards.pop(FIRST_CARD, {"name": FIRST_CARD, "line": location["line"]})
+def _story(scribe: Scribe, location: TypedNode) -> Iterator[Cutout]:
+    names, where = scribe.names, location.name
+    cards = {card.name: card for card in location.under("cards")}
+    first = cards.pop(
+        FIRST_CARD, replace(location, word=_STORY_CARD, data={"name": FIRST_CARD, "line": location.line})
+    )
     kicker = f"{names.number('location', where)} · {names.title(where)}"
     for card in (first, *cards.values()):
-        pattern = names.nodes.get(card.get("pattern", ""), {})
-        card = {**pattern, **card, "body": [*pattern.get("body", ()), *card.get("body", ())]}
-        title, letter = card.get("title", ""), card["name"]
+        if "pattern" in card:
+            card = card.over(names.nodes[card.text("pattern")], "body")
+        title, letter = card.title, card.name
         footer: Prose = ()
-        with scribe.writing(name := f"the card `{where}.{letter}`", place := names.place(where, card)):
+        with scribe.writing(name := f"the card `{where}.{letter}`", place := card.place):
             blocks, seal = scribe.body(card), _seal(scribe, card)
             if letter == FIRST_CARD:
-                stay = part_of(location, "stay")
+                stay = location.part("stay")
                 rules = scribe.members_of(where, STORY, "reactions")
                 blocks = (*rules, *blocks, *([_barrier(scribe, _STAY, stay)] if stay else ()))
                 footer = scribe.phrases("Panorama: **{cards}**", cards=" ".join([FIRST_CARD, *cards]))
                 title, seal = title or names.heading(where), ()
         colour = "slate" if letter == FIRST_CARD else "teal"
         front = Face("text", colour, title, kicker, letter, blocks=blocks)
-        picture = card.get("picture") or (location.get("picture", "") if letter == FIRST_CARD else "")
+        picture = card.text("picture") or (location.text("picture") if letter == FIRST_CARD else "")
         back = Face("emblem", colour, title, kicker, letter, "lock" * bool(seal), seal, footer, picture)
         yield Cutout(name, place, front, back)
 
 
-def _map_card(scribe: Scribe, node: Node) -> Cutout:
+def _map_card(scribe: Scribe, node: TypedNode) -> Cutout:
     names, text = scribe.names, scribe.phrases.text
-    number, title = str(names.number("location", node["name"])), names.heading(node["name"])
-    kicker = unstyled(names(node["name"]))
+    number, title = str(names.number("location", node.name)), names.heading(node.name)
+    kicker = unstyled(names(node.name))
     footer = scribe.phrases("The first visit leaves a crystal here.") if GO.price else ()
-    front = Face(
-        "emblem", "brown", title, kicker, icon="socket", footer=footer, picture=node.get("picture", "")
-    )
+    front = Face("emblem", "brown", title, kicker, icon="socket", footer=footer, picture=node.text("picture"))
     back = Face("emblem", "brown", text("Map"), mark=number)
-    return Cutout(f"the location `{node['name']}`", names.place(node["name"]), front, back)
+    return Cutout(f"the location `{node.name}`", node.place, front, back)
 
 
-def _host(scribe: Scribe, mission: Node, host: Node, colour: str) -> Cutout:
-    names, title = scribe.names, scribe.names.heading(host["name"])
-    values = {names.title(name): host["attributes"].get(name, 0) for name in mission["attributes"]}
-    with scribe.writing(name := f"the host `{host['name']}`", place := names.place(host["name"])):
+def _host(scribe: Scribe, mission: TypedNode, host: TypedNode, colour: str) -> Cutout:
+    names, title = scribe.names, scribe.names.heading(host.name)
+    values = {
+        names.title(name): host.scores("attributes").get(name, 0) for name in mission.names("attributes")
+    }
+    with scribe.writing(name := f"the host `{host.name}`", place := host.place):
         blocks = (
             scores(values),
             scribe.line(
-                "You start with **{azrak} azrak**, and can hold no more.", "note", azrak=host["azrak"]
+                "You start with **{azrak} azrak**, and can hold no more.", "note", azrak=host.number("azrak")
             ),
             *scribe.block(host, "background"),
-            *scribe.members_of(host["name"], STORY, "reactions"),
+            *scribe.members_of(host.name, STORY, "reactions"),
         )
-    kicker, drawing = scribe.phrases.text("Host"), {"sockets": host["azrak"]}
+    kicker, drawing = scribe.phrases.text("Host"), {"sockets": host.number("azrak")}
     front = Face("text", colour, title, kicker, blocks=blocks, drawing=drawing)
-    return Cutout(name, place, front, Face("emblem", colour, title, kicker, picture=host.get("picture", "")))
+    return Cutout(name, place, front, Face("emblem", colour, title, kicker, picture=host.text("picture")))
 
 
-def _personal(scribe: Scribe, host: Node, colour: str) -> Iterator[Cutout]:
-    names, owner = scribe.names, scribe.names.heading(host["name"])
-    parts = [*host.get("powers", ()), *(host[key] for key in ("goal", "flashback") if key in host)]
-    for key, node in map(unkeyed, [*parts, *host.get("interactions", ())]):
-        name = f"the {key} of `{host['name']}`" + (f", `{node['name']}`," if "name" in node else "")
+def _personal(scribe: Scribe, host: TypedNode, colour: str) -> Iterator[Cutout]:
+    names, owner = scribe.names, scribe.names.heading(host.name)
+    for node in [part for key in ("powers", "goal", "flashback", "interactions") for part in host.under(key)]:
+        key = node.word.key
+        name = f"the {key} of `{host.name}`" + (f", `{node.name}`," if "name" in node else "")
         sort, footer = map(scribe.phrases, _PERSONAL[key])
-        title, mark = node.get("title", ""), ""
-        with scribe.writing(name, place := names.place(host["name"], node)):
+        title, mark = node.title, ""
+        with scribe.writing(name, place := node.place):
             if key == "power":
-                blocks, title = _power(scribe, node), title or heading(node["name"].replace("_", " "))
+                blocks, title = _power(scribe, node), title or heading(node.name.replace("_", " "))
             elif key == "goal":
                 reached = scribe.line(
                     "It is reached if, at the end, {condition}.",
-                    condition=scribe.expressions(node["reached"], {}),
+                    condition=scribe.expressions(node.data["reached"], {}),
                 )
-                blocks = (Block("prose", scribe.expressions.wording(node["text"], {})), reached)
+                blocks = (Block("prose", scribe.expressions.wording(node.wording("text"), {})), reached)
             else:
                 blocks = scribe.body(node)
         if key == "interaction":
-            mark = str(names.number("interaction", node["name"]))
+            mark = str(names.number("interaction", node.name))
         front = Face("text", colour, title or unstyled(sort), owner, mark, blocks=blocks, footer=footer)
         yield Cutout(name, place, front, Face("emblem", colour, unstyled(sort), owner, mark))
 
 
-def _power(scribe: Scribe, power: Node) -> Blocks:
+def _power(scribe: Scribe, power: TypedNode) -> Blocks:
     """Its opening prose describes it, so its owner may read that at any time."""
-    word = VOCABULARY.members[VOCABULARY.declarations["host"]]["power"]
-    steps = power.get("body", [])
-    start = next((index for index, step in enumerate(steps) if "say" not in step), len(steps))
-    blocks = scribe.body({"body": steps[:start]})
+    steps = power.body()
+    start = next((index for index, step in enumerate(steps) if step.word.key != "say"), len(steps))
+    blocks = scribe.steps(steps[:start])
     if start < len(steps) or "reactions" not in power:
-        use = {key: power[key] for key in ("cost", "only_if") if key in power} | {"body": steps[start:]}
-        blocks += scribe.word(VOCABULARY.members[VOCABULARY.declarations["item"]]["use"], use, STORY)
-    return blocks + scribe.members(word, power, STORY, only=["reactions"])
+        use = {key: power.data[key] for key in ("cost", "only_if") if key in power}
+        use["body"] = [{step.word.key: step.data} for step in steps[start:]]
+        blocks += scribe.word(replace(power, word=_USE, data=use), STORY)
+    return blocks + scribe.members(power, STORY, only=["reactions"])
 
 
-def _thing(scribe: Scribe, kind: str, node: Node) -> Cutout:
+def _thing(scribe: Scribe, kind: str, node: TypedNode) -> Cutout:
     names, phrases = scribe.names, scribe.phrases
-    thing: Any = names.things[node["name"]]
-    with scribe.writing(name := f"the {kind} `{node['name']}`", place := names.place(node["name"])):
+    thing: Any = names.things[node.name]
+    with scribe.writing(name := f"the {kind} `{node.name}`", place := node.place):
         blocks, seal = scribe.body(node), _seal(scribe, node)
-        blocks += scribe.members_of(node["name"], STORY, "use", "reactions")
+        blocks += scribe.members_of(node.name, STORY, "use", "reactions")
     if "attributes" in node:
-        blocks = (scores({names.title(key): value for key, value in node["attributes"].items()}), *blocks)
+        blocks = (
+            scores({names.title(key): value for key, value in node.scores("attributes").items()}),
+            *blocks,
+        )
     if "tags" in node:
-        blocks += (scribe.line("Tagged {tags}.", "note", tags=phrases.listed(map(names, node["tags"]))),)
+        blocks += (
+            scribe.line("Tagged {tags}.", "note", tags=phrases.listed(map(names, node.names("tags")))),
+        )
     if thing.kept:
         blocks += (scribe.line("Keep this if the mission starts over.", "note"),)
-    title, sort = names.heading(node["name"]), phrases.text(_KINDS[kind])
-    mark = str(names.number(kind, node["name"])) if kind != "token" else ""
+    title, sort = names.heading(node.name), phrases.text(_KINDS[kind])
+    mark = str(names.number(kind, node.name)) if kind != "token" else ""
     colour, (kicker, footer) = _COLOURS.get(thing.sort, "slate"), map(phrases, _SORTS[thing.sort])
-    front = Face("text", colour, title, unstyled(kicker), mark, "", blocks, footer, node.get("picture", ""))
+    front = Face("text", colour, title, unstyled(kicker), mark, "", blocks, footer, node.text("picture"))
     back = Face("emblem", "green" if kind == "item" else "violet", sort, mark=mark, blocks=seal)
     if kind == "token":
         return Cutout(name, place, front, replace(back, title=title, kicker=sort))
     return Cutout(name, place, front, back, thing.copies)
 
 
-def _tokens(scribe: Scribe, mission: Node) -> Iterator[Cutout]:
+def _tokens(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
     names, text = scribe.names, scribe.phrases.text
     yield token(names.term("azrak"), "teal", _box(scribe, mission), icon="crystal")
     magic = max(hosts * allowance.magic for hosts, allowance in ALLOWANCES.items())
@@ -281,7 +290,7 @@ def _tokens(scribe: Scribe, mission: Node) -> Iterator[Cutout]:
     for value, copies in DAMAGE_TOKENS.items():
         yield token(text("Damage"), "red", copies, mark=str(value))
     for node in names.declared["token"]:
-        is_common = node.get("kind") == "group"
-        piece = token(names.title(node["name"]), "slate" if is_common else "green", node.get("copies", 1))
-        face = replace(piece.front, kicker=text("Group") * is_common, picture=node.get("picture", ""))
-        yield Cutout(f"the token `{node['name']}`", names.place(node["name"]), face, face, piece.copies)
+        is_common = node.text("kind") == "group"
+        piece = token(names.title(node.name), "slate" if is_common else "green", node.number("copies", 1))
+        face = replace(piece.front, kicker=text("Group") * is_common, picture=node.text("picture"))
+        yield Cutout(f"the token `{node.name}`", node.place, face, face, piece.copies)

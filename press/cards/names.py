@@ -7,8 +7,7 @@ from ...runtime import Game, Place
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose
 from ...runtime.kernel.things import STANDARD
-from ...runtime.words.linker import unkeyed
-from ...runtime.words.vocabulary import Node
+from ...runtime.words.nodes import TypedNode
 from .phrases import Phrases, heading
 from .pieces import plain
 
@@ -39,17 +38,16 @@ class PrintedNames:
     def __init__(self, game: Game, phrases: Phrases) -> None:
         self.things = game.content.things
         self.phrases = phrases
-        self.nodes: dict[str, Node] = {}
-        self.declared: dict[str, list[Node]] = defaultdict(list)
+        self.nodes = game.declared
+        self.declared: dict[str, list[TypedNode]] = defaultdict(list)
         self.series: dict[str, dict[Hashable, int]] = defaultdict(dict)
         self.mentioned: set[Hashable] = set()  # what the paper speaks of, and so must be in the box
         self.packed: set[str] = set()  # the decks and counters that are in it already
-        for key, node in map(unkeyed, game.bundle["declarations"]):
-            if "name" in node:
-                self.nodes[node["name"]] = node
-                self.declared[key].append(node)
-                if key in _NUMBERED or (key == "counter" and "title" not in node):
-                    self.number(key, node["name"])
+        for name, node in self.nodes.items():
+            key = node.word.key
+            self.declared[key].append(node)
+            if key in _NUMBERED or (key == "counter" and "title" not in node):
+                self.number(key, name)
 
     def number(self, series: str, key: Hashable) -> int:
         """Its number, which is the next one if it has none yet."""
@@ -68,14 +66,16 @@ class PrintedNames:
 
     def is_tokens(self, name: str) -> bool:
         """Whether it is a counter that is best kept as a pile of tokens, rather than on tracks."""
-        node = self.nodes.get(name, {})
-        return node.get("per") == "player" and "range" not in node and node["supply"] <= MOST_TOKENS
+        node = self.nodes.get(name)
+        if node is None or node.text("per") != "player":
+            return False
+        return "range" not in node and node.number("supply") <= MOST_TOKENS
 
     def title(self, name: str) -> str:
         """What its own card calls it."""
         word = name.removeprefix(STANDARD)
-        if name in self.nodes and (title := self.nodes[name].get("title")):
-            return str(title)
+        if name in self.nodes and (title := self.nodes[name].title):
+            return title
         is_the_writers = name in self.things and name == word
         return word.replace("_", " ") if is_the_writers else self.term(word)
 
@@ -93,5 +93,5 @@ class PrintedNames:
         self.mentioned.add(name)
         return plain(self.title(name), "name")
 
-    def place(self, name: str, part: Node | None = None) -> Place:
-        return Place(self.nodes[name]["file"], (part or self.nodes[name])["line"])
+    def place(self, name: str) -> Place:
+        return self.nodes[name].place

@@ -5,7 +5,8 @@ from typing import Any
 
 from ...runtime.language import VOCABULARY
 from ...runtime.races.board import layout_of
-from ...runtime.words.vocabulary import Node
+from ...runtime.words.expressions import THE_READER, Arithmetic, Integer, MemberOf
+from ...runtime.words.nodes import TypedNode
 from .phrases import Gap
 from .pieces import BOARD, Block, Blocks, Box, Cutout, Face, PrintError, Section, Stack, plain
 from .rulebook import races as rulebook
@@ -14,19 +15,20 @@ from .scribe import OPEN, Scribe
 LONGEST_RING = 100  # fields; any more would be too small for a pawn
 
 _RACE = VOCABULARY.declarations["race"]
+_INVOKED = MemberOf("player", "invoked in race", THE_READER)
 _UNPRINTED = ("prologue", "worth", "picture", "ring", "pentagram")
 
 
 def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     nodes, text = scribe.names.nodes, scribe.phrases.text
-    variants = [name for name in names if nodes[name].get("base") in names]
+    variants = [name for name in names if nodes[name].text("base") in names]
     boards = []
     for name in names:
         with scribe.writing(f"the race `{name}`", place := scribe.names.place(name)):
             if name not in variants:
                 node, title = _inherited(nodes, name), scribe.names.heading(name)
-                box.chapters.append(Section(title, place, _rules(scribe, node), node.get("picture", "")))
-            if name not in variants or nodes[name].keys() & {"ring", "pentagram"}:
+                box.chapters.append(Section(title, place, _rules(scribe, node), node.text("picture")))
+            if name not in variants or _has_a_board(nodes[name]):
                 boards.append(_board(scribe, name))
     reference = (*_fields(scribe, names), *scribe.phrases.page(rulebook.RULES))
     box.chapters.append(Section(text("Fields and terms"), None, reference))
@@ -44,52 +46,57 @@ def _race(scribe: Scribe, name: str) -> Any:
     return scribe.names.things[name]
 
 
-def _inherited(nodes: dict[str, Node], name: str) -> Node:
+def _inherited(nodes: dict[str, TypedNode], name: str) -> TypedNode:
     node = nodes[name]
-    base = _inherited(nodes, node["base"]) if "base" in node else {}
-    return base | node | {"actions": [*base.get("actions", ()), *node.get("actions", ())]}
+    return node.over(_inherited(nodes, node.text("base")), "actions") if "base" in node else node
 
 
-def _rules(scribe: Scribe, node: Node) -> Blocks:
-    race, page = _race(scribe, node["name"]), scribe.phrases.page
+def _has_a_board(race: TypedNode) -> bool:
+    return "ring" in race or "pentagram" in race
+
+
+def _rules(scribe: Scribe, node: TypedNode) -> Blocks:
+    race, page = _race(scribe, node.name), scribe.phrases.page
     gaps: dict[str, Gap] = {
-        "players": scribe.expressions(["range", race.players[0], race.players[-1]], {}),
+        "players": scribe.expressions.tree(
+            Arithmetic("range", Integer(race.players[0]), Integer(race.players[-1])), {}
+        ),
         "ring_die": race.ring_die,
         "rounds": race.rounds,
         "banishment": race.banishment,
-        "standing": scribe.expressions(
-            node.get("standing", ["member", "player", "invoked in race", ["value", "you"]]), {}
-        ),
+        "standing": scribe.expressions.tree(node.expression("standing") or _INVOKED, {}),
         **({"pentagram": "", "pentagram_die": race.pentagram_die} if race.track.tips else {}),
     }
     return (
         *scribe.block(node, "prologue", OPEN),
         *page(rulebook.SETUP, **gaps),
         *scribe.members(
-            _RACE, {"hands": "open", **node}, OPEN, only=["without", "hands", "teams", "dealt_out", "setup"]
+            node.having({"hands": node.text("hands") or "open"}),
+            OPEN,
+            only=["without", "hands", "teams", "dealt_out", "setup"],
         ),
         *page(rulebook.TURN, **gaps),
-        *scribe.members(_RACE, node, OPEN, only=["actions", "lap"]),
+        *scribe.members(node, OPEN, only=["actions", "lap"]),
         *page(rulebook.DESERT, **gaps),
-        *scribe.members(_RACE, node, OPEN, only=["release", "escape"]),
+        *scribe.members(node, OPEN, only=["release", "escape"]),
         *page(rulebook.END, **gaps),
     )
 
 
-def _variant(scribe: Scribe, node: Node) -> Iterator[Block]:
+def _variant(scribe: Scribe, node: TypedNode) -> Iterator[Block]:
     keys = [word.into for word in VOCABULARY.members[_RACE].values() if word.key not in _UNPRINTED]
-    yield Block("heading", plain(scribe.names.heading(node["name"])))
-    own_board: dict[str, Gap] = {"board": ""} if node.keys() & {"ring", "pentagram"} else {}
+    yield Block("heading", plain(scribe.names.heading(node.name)))
+    own_board: dict[str, Gap] = {"board": ""} if _has_a_board(node) else {}
     yield scribe.line(
         "Play {base}[{board} on this variant’s board]. What stands here replaces the same "
         "rule there; an action is added.",
         "prose",
-        base=scribe.names(node["base"]),
+        base=scribe.names(node.text("base")),
         **own_board,
     )
-    with scribe.writing(f"the race `{node['name']}`", scribe.names.place(node["name"])):
+    with scribe.writing(f"the race `{node.name}`", node.place):
         yield from scribe.block(node, "prologue", OPEN)
-        yield from scribe.members(_RACE, node, OPEN, only=keys)
+        yield from scribe.members(node, OPEN, only=keys)
 
 
 def _fields(scribe: Scribe, races: list[str]) -> Iterator[Block]:
@@ -107,7 +114,7 @@ def _board(scribe: Scribe, name: str) -> Cutout:
         raise PrintError(f"its ring has {track.ring_length} fields, and a board has room for {LONGEST_RING}")
     layout = layout_of(track)
     looks = {key.name: {"mark": key.mark, "colour": key.colour} for key in layout.key}
-    prizes = {field for node in names.declared["prizes"] for field in node["fields"]}
+    prizes = {field for node in names.declared["prizes"] for field in node.names("fields")}
     spots = {
         spot.number: {"x": spot.x, "y": spot.y, **looks[spot.field]}
         | {"label": names.title(spot.field) if spot.field in prizes else ""}
@@ -129,15 +136,15 @@ def _board(scribe: Scribe, name: str) -> Cutout:
     return Cutout(f"the board of `{name}`", names.place(name), front, Face("emblem", "brown", title))
 
 
-def _prizes(scribe: Scribe, node: Node) -> Stack:
+def _prizes(scribe: Scribe, node: TypedNode) -> Stack:
     names, pieces = scribe.names, []
-    for field in node["fields"]:
+    for field in node.names("fields"):
         front, back = (
             Face(
                 "emblem",
                 colour,
                 names.heading(field),
-                names.title(node["name"]),
+                names.title(node.name),
                 icon=icon,
                 footer=state,
             )
@@ -147,4 +154,4 @@ def _prizes(scribe: Scribe, node: Node) -> Stack:
             )
         )
         pieces.append(Cutout(f"the prize `{field}`", names.place(field), front, back))
-    return Stack(names.heading(node["name"]), pieces)
+    return Stack(names.heading(node.name), pieces)

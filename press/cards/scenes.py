@@ -6,17 +6,15 @@ from typing import Any
 
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.things import STANDARD
-from ...runtime.language import VOCABULARY
 from ...runtime.scenes.cards import DECKS, HARMS, LADDER, OutcomeDeck
 from ...runtime.scenes.ruleset import SceneRules, rules_of
 from ...runtime.scenes.talents import PLAIN_DEED
-from ...runtime.words import nodes
 from .common import COLOURS, scores
 from .expressions import signed
 from .phrases import heading
 from .pieces import POKER, Block, Box, Cutout, Face, Section, Size, Stack, plain
 from .rulebook import scenes as rulebook
-from .scribe import OPEN, Scribe, part_of
+from .scribe import OPEN, Scribe
 
 OUTCOME_SIZES = (Size(47, 66, (9, 8, 7.5)), POKER)
 
@@ -62,7 +60,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
         box.stacks.append(_outcomes(scribe, rules, title, title, deck, cards))
     piles = [one.word for one in DECKS] + [harm.cards for harm in HARMS]
     scribe.names.packed |= {
-        node[key] for node in scribe.names.declared["ruleset"] for key in piles if key in node
+        node.text(key) for node in scribe.names.declared["ruleset"] for key in piles if key in node
     }
 
 
@@ -70,15 +68,15 @@ def _scene(scribe: Scribe, name: str, *, is_first: bool) -> Section:
     node, place = scribe.names.nodes[name], scribe.names.place(name)
     with scribe.writing(f"the scene `{name}`", place):
         blocks = (*scribe.members_of(name, OPEN, "cast", "responses"), *scribe.body(node, OPEN))
-    if not any(key in ("go to scene", "end") for step in node.get("body", ())[-1:] for key in step):
-        onward = {"scene": scribe.names(node["next"])} if "next" in node else {}
+    if not any(step.word.key in ("go to scene", "end") for step in node.body()[-1:]):
+        onward = {"scene": scribe.names(node.text("next"))} if "next" in node else {}
         blocks += (
             scribe.line(
                 "Then go to the scene {scene}." if onward else "The game ends with this scene.", **onward
             ),
         )
     title = scribe.names.heading(name)
-    return Section(title, place, blocks, node.get("picture", ""), on_a_new_page=is_first)
+    return Section(title, place, blocks, node.text("picture"), on_a_new_page=is_first)
 
 
 def _character(scribe: Scribe, character: Any, colour: str) -> Cutout:
@@ -95,19 +93,18 @@ def _character(scribe: Scribe, character: Any, colour: str) -> Cutout:
             *scribe.block(node, "background", OPEN),
             *scribe.members_of(character.name, OPEN, "responses"),
         )
-    back = Face("emblem", colour, title, kicker, picture=node.get("picture", ""))
+    back = Face("emblem", colour, title, kicker, picture=node.text("picture"))
     return Cutout(name, place, Face("text", colour, title, kicker, blocks=blocks), back)
 
 
 def _awards(scribe: Scribe) -> Iterator[str]:
     """The talents and deeds that can be earned."""
-    pending, gained = list(nodes.declarations(VOCABULARY, scribe.game.bundle)), {PLAIN_DEED}
-    while pending:
-        word, node = pending.pop()
-        pending += nodes.inner_nodes(VOCABULARY, word, node)
-        if word.key == "gain" and scribe.names.kind(node["what"]) in ("talent", "deed"):
-            gained.add(node["what"])
-    return (name for name in scribe.names.nodes if name in gained)
+    names = scribe.names
+    given = {
+        node.text("what") for one in names.nodes.values() for node in one.walk() if node.word.key == "gain"
+    }
+    gained = {PLAIN_DEED, *(name for name in given if names.kind(name) in ("talent", "deed"))}
+    return (name for name in names.nodes if name in gained)
 
 
 def _corners(face: Any) -> dict[str, Any]:
@@ -116,17 +113,16 @@ def _corners(face: Any) -> dict[str, Any]:
 
 def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Cutout:
     names, node, kind = scribe.names, scribe.names.nodes[card], scribe.names.kind(card)
-    sort, light = scribe.phrases.text("Talent" if kind == "talent" else "Deed"), node
-    word = VOCABULARY.declarations[kind]
+    sort = scribe.phrases.text("Talent" if kind == "talent" else "Deed")
+    light = node.part("ready") if kind == "talent" else node
     with scribe.writing(name := f"the {kind} `{card.removeprefix(STANDARD)}`", place := names.place(card)):
         dark = scribe.members_of(card, OPEN, "on_play")
-        if kind == "talent":
-            word, light = VOCABULARY.members[word]["ready"], part_of(node, "ready") or {}
-        blocks = (*scribe.body(light, OPEN), *scribe.members(word, light, OPEN, only=["responses", "use"]))
+        blocks = scribe.body(light, OPEN)
+        blocks += scribe.members(light, OPEN, only=["responses", "use"]) if light else ()
     drawing: dict[str, Any] = {}
     if kind == "deed" or "played" in node:
         gaps = (
-            {"skill": names(node["skill"]), "result": plain(names.term(node["played"]))}
+            {"skill": names(node.text("skill")), "result": plain(names.term(node.text("played")))}
             if kind == "talent"
             else {}
         )
@@ -134,7 +130,7 @@ def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Cutout:
             "dark": (scribe.line(_PLAYED[kind], "note", **gaps), *dark),
             **_corners(names.things[card]),
         }
-    about = names.title(node["skill"]) if kind == "talent" else sort
+    about = names.title(node.text("skill")) if kind == "talent" else sort
     colour, kicker = "violet" if kind == "talent" else "amber", " · ".join(filter(None, (owner, about)))
     front = Face("text", colour, names.heading(card), kicker, blocks=blocks, drawing=drawing)
     return Cutout(name, place, front, Face("emblem", colour, sort, icon="star"), copies)
@@ -164,7 +160,7 @@ def _outcomes(
             _SIGNS.get(face.result, "!"),
             blocks=blocks,
             footer=plain(names.term(face.result)) if face.result else way,
-            picture=names.nodes[face.name].get("picture", ""),
+            picture=names.nodes[face.name].text("picture"),
             drawing=_corners(face),
         )
         pieces.append(Cutout(name, place, front, back, copies))

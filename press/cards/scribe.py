@@ -6,7 +6,7 @@ The vocabulary says what each word holds. This decides what stays on a card, and
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...runtime import Game, Place
 from ...runtime.kernel.phrasebook import Phrase, Template
@@ -14,9 +14,9 @@ from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
-from ...runtime.words.expressions import Expr, LocalName, read_expression, substituted
-from ...runtime.words.nodes import TypedNode, unkeyed
-from ...runtime.words.vocabulary import Body, Node, Word
+from ...runtime.words.expressions import Expr, LocalName, substituted
+from ...runtime.words.nodes import TypedNode
+from ...runtime.words.vocabulary import Body
 from .book import Book
 from .expressions import Expressions, at_the_start, is_literal
 from .lines import Lines
@@ -104,19 +104,23 @@ class Scribe:
 
     # Blocks
 
-    def body(self, node: Node | None, scope: Scope = STORY) -> Blocks:
-        """A node's instructions. The story after a fight or a riddle waits in the book."""
+    def body(self, node: TypedNode | None, scope: Scope = STORY) -> Blocks:
+        """A node's instructions."""
+        return self.steps(node.body() if node else [], scope)
+
+    def steps(self, steps: list[TypedNode], scope: Scope = STORY) -> Blocks:
+        """The story after a fight or a riddle waits in the book."""
         blocks: Blocks = ()
-        for key, step in reversed([unkeyed(keyed) for keyed in (node or {}).get("body", ())]):
-            own = self.word(VOCABULARY.instructions[key], step, scope)
+        for step in reversed(steps):
+            own = self.word(step, scope)
             if not scope.is_open and _any(own, "holds") and _any(blocks, "spoils"):
                 blocks = (self.line("When that is over, read {passage}.", passage=self.passage(blocks)),)
             blocks = own + blocks
         return blocks
 
-    def block(self, node: Node, key: str, scope: Scope = STORY) -> Blocks:
+    def block(self, node: TypedNode, key: str, scope: Scope = STORY) -> Blocks:
         """The instructions under a line such as `prologue:`, if the node has it."""
-        return self.body(part_of(node, key), scope)
+        return self.body(node.part(key), scope)
 
     def passage(self, blocks: Blocks) -> Prose:
         is_an_end = len(blocks) == 1 and blocks[0].spoils and blocks[0].look == "do"
@@ -141,21 +145,21 @@ class Scribe:
 
     # Words
 
-    def word(self, word: Word, node: Node, scope: Scope, holder: str = "") -> Blocks:
-        match word.key:
+    def word(self, node: TypedNode, scope: Scope, holder: str = "") -> Blocks:
+        match node.word.key:
             case "say":
-                text = self.expressions.wording(node["text"], scope.known)
+                text = self.expressions.wording(node.wording("text"), scope.known)
                 return (Block("prose", text, spoils=True),) if text else ()
             case "do":
-                return self._routine(node["routine"][0], node["routine"][1:], scope)
+                return self._routine(node.names("routine")[0], node.each_expression("routine")[1:], scope)
             case "end":
                 return (
-                    self.line("The game ends: read {passage}.", passage=self.ending(node["ending"]))._replace(
-                        spoils=True
-                    ),
+                    self.line(
+                        "The game ends: read {passage}.", passage=self.ending(node.text("ending"))
+                    )._replace(spoils=True),
                 )
             case "if":
-                return self._cases(word, node, scope)
+                return self._cases(node, scope)
             case "ask":
                 return self._riddle(node, scope)
             case "fateful":
@@ -163,22 +167,22 @@ class Scribe:
             case "once":
                 return self._once(node, scope)
             case "option" | "may" if not scope.is_open and self._is_unseen(node):
-                return self._unseen_offer(word, node, scope)
-        return self._ordinary(word, node, scope, holder)
+                return self._unseen_offer(node, scope)
+        return self._ordinary(node, scope, holder)
 
-    def _ordinary(self, word: Word, node: Node, scope: Scope, holder: str = "") -> Blocks:
-        inner = scope
+    def _ordinary(self, node: TypedNode, scope: Scope, holder: str = "") -> Blocks:
+        word, inner = node.word, scope
         for key, slot in word.slots.items():
             if isinstance(slot, slots.Local):
-                shown = fresh(node[key], inner.taken)
-                inner, node = inner.naming(node[key], shown), node | {key: shown}
+                shown = fresh(node.text(key), inner.taken)
+                inner, node = inner.naming(node.text(key), shown), node.having({key: shown})
         if word.key == "use" or word.into == "reactions":
             inner = inner._replace(is_rule=True)
         body = self.body(node, inner)
         if body and word.key == "option" and not scope.is_open:
             body = self.in_the_book(body)  # a choice is made blind
         body = self._nested(body, scope, hide=not scope.is_open and word.key not in _CERTAIN)
-        children = body + self.members(word, node, inner)
+        children = body + self.members(node, inner)
         look = _LOOKS.get(word.key, "when" if children else "do")
         if not children and word.body is not Body.NONE and look in ("do", "row"):
             look, children = "when" if look == "do" else look, (self.line("Nothing happens."),)
@@ -186,73 +190,72 @@ class Scribe:
         block = Block(
             look, self.lines.head(word, node, scope.known, holder), children, spoils, word.key in _LASTING
         )
-        return (block, *self.members(word, node, scope, follows=True))
+        return (block, *self.members(node, scope, follows=True))
 
     def members(
-        self, word: Word, node: Node, scope: Scope, *, follows: bool = False, only: Iterable[str] = ()
+        self, node: TypedNode, scope: Scope, *, follows: bool = False, only: Iterable[str] = ()
     ) -> Blocks:
         """The fields and parts in a node's block, or those that stand after it."""
-        members, blocks = VOCABULARY.members[word], list[Block]()
+        word, blocks = node.word, list[Block]()
+        members = VOCABULARY.members[word]
         by_key = {member.into: member for member in members.values() if member.follows == follows}
         keys = [key for key in only or by_key if key in node and key not in _UNPRINTED]
         for key in sorted(keys, key=lambda key: by_key[key].role != "field"):
             if by_key[key].role == "field":
                 blocks.append(Block("note", self.lines.head(by_key[key], node, scope.known, word.key)))
                 continue
-            for name, part in map(unkeyed, node[key] if by_key[key].many else [node[key]]):
-                blocks += self.word(members[name], part, scope, word.key)
+            for part in node.under(key):
+                blocks += self.word(part, scope, word.key)
         return tuple(blocks)
 
     def members_of(self, name: str, scope: Scope, *keys: str) -> Blocks:
         """These fields and parts of a declaration."""
-        word = VOCABULARY.declarations[self.names.kind(name)]
-        return self.members(word, self.names.nodes[name], scope, only=keys)
+        return self.members(self.names.nodes[name], scope, only=keys)
 
     # The words that need more than a phrase
 
-    def _cases(self, word: Word, node: Node, scope: Scope) -> Blocks:
+    def _cases(self, node: TypedNode, scope: Scope) -> Blocks:
         """The case that a new game meets stays on the card, since it comes first in the story."""
-        members = VOCABULARY.members[word]
-        parts = [*node.get("branches", ()), *([node["otherwise"]] if "otherwise" in node else ())]
         blocks, is_reached = [], True
-        for case, part in [(word, node), *((members[key], part) for key, part in map(unkeyed, parts))]:
-            holds = at_the_start(read_expression(part["condition"])) if "condition" in part else True
+        for part in [node, *node.under("branches"), *node.under("otherwise")]:
+            holds = _holds_at_the_start(part)
             body = self.body(part, scope)
             hide = not scope.is_open and not (is_reached and holds)
             is_reached = is_reached and holds is False
             children = self._nested(body, scope, hide=hide) or (self.line("Nothing happens."),)
-            blocks.append(Block("when", self.lines.head(case, part, scope.known), children))
+            blocks.append(Block("when", self.lines.head(part.word, part, scope.known), children))
         return tuple(blocks)
 
-    def _once(self, node: Node, scope: Scope) -> Blocks:
+    def _once(self, node: TypedNode, scope: Scope) -> Blocks:
         """Prose that is read twice does no harm. Anything else is remembered with a marker."""
         body = self._nested(self.body(node, scope), scope, hide=False)
         if all(block.look == "prose" for block in body):
             return (self.line("The first time only:", "when", body),)
-        marker = self.names.numbered("flag", id(node))
+        marker = self.names.numbered("flag", id(node.data))
         return (self.line("If the group lacks {marker}, take it, and:", "when", body, marker=marker),)
 
-    def _is_unseen(self, offer: Node) -> bool:
-        dues = [due["of"] for way in offer.get("price", ()) for due in way]
-        is_open = at_the_start(read_expression(offer.get("condition", True)))
-        return not is_open or any(map(self.names.is_hidden, dues))
+    def _is_unseen(self, offer: TypedNode) -> bool:
+        dues = [name for way in offer.price("price") for _, name in way]
+        return not _holds_at_the_start(offer) or any(map(self.names.is_hidden, dues))
 
-    def _unseen_offer(self, word: Word, node: Node, scope: Scope) -> Blocks:
+    def _unseen_offer(self, node: TypedNode, scope: Scope) -> Blocks:
         """Its very text would tell what there is to find, so that is in the book too."""
-        offer = {key: data for key, data in node.items() if key not in ("condition", "otherwise")}
+        word, offer = node.word, node.lacking("condition", "otherwise")
         gaps = {
-            key: self.lines.slot(word.slots[key], node[key], scope.known) for key in word.slots if key in node
+            key: self.lines.slot(word.slots[key], node.data[key], scope.known)
+            for key in word.slots
+            if key in node
         }
-        blocks = self._ordinary(word, offer, scope)
+        blocks = self._ordinary(offer, scope)
         template = _UNSEEN[word.key + " if" * ("condition" in node)]
         head = self.line(template, _LOOKS.get(word.key, "do"), passage=self.passage(blocks), **gaps)
-        return (head._replace(holds=_any(blocks, "holds")), *self.members(word, node, scope, follows=True))
+        return (head._replace(holds=_any(blocks, "holds")), *self.members(node, scope, follows=True))
 
-    def _riddle(self, node: Node, scope: Scope) -> Blocks:
+    def _riddle(self, node: TypedNode, scope: Scope) -> Blocks:
         passages: dict[str, int] = {}
-        for _, answer in map(unkeyed, node["answers"]):
+        for answer in node.under("answers"):
             blocks = self.body(answer, scope) or (self.line("Nothing happens."),)
-            passages |= dict.fromkeys(answer["texts"], self.book.add(blocks, *self._owner))
+            passages |= dict.fromkeys(answer.names("texts"), self.book.add(blocks, *self._owner))
         children = [
             self.line(
                 "You may give one answer. Trace it through the answer grid from **row\u00a0{row}**.",
@@ -262,16 +265,15 @@ class Scribe:
         ]
         if wrong := self.block(node, "wrong", scope):
             children.append(self.line("If it is wrong:", "when", self._nested(wrong, scope, hide=True)))
-        question = self.expressions.wording(node["text"], scope.known)
+        question = self.expressions.wording(node.wording("text"), scope.known)
         riddle = self.line("Riddle: {text}", "box", tuple(children), text=question)
         return (riddle._replace(spoils=True, holds=True),)
 
-    def _routine(self, name: str, arguments: list[Any], scope: Scope) -> Blocks:
+    def _routine(self, name: str, arguments: list[Expr], scope: Scope) -> Blocks:
         """Written out where it is used. A value that could change meanwhile is noted first."""
         node, notes = self.names.nodes[name], []
         known: dict[str, Expr] = {}
-        for parameter, data in zip(node.get("parameters", ()), arguments, strict=True):
-            argument = read_expression(data)
+        for parameter, argument in zip(node.parameters, arguments, strict=True):
             if isinstance(argument, LocalName) or is_literal(argument):
                 known[parameter] = substituted(argument, scope.known)
                 continue
@@ -292,8 +294,7 @@ class Scribe:
         """Those of the names that it brings in, through other routines too."""
         if routine not in self._stems:
             stems = self._stems[routine] = set()
-            whole = TypedNode(VOCABULARY, VOCABULARY.declarations["routine"], self.names.nodes[routine], "")
-            for node in whole.walk():
+            for node in self.names.nodes[routine].walk():
                 for key, slot in node.slots():
                     if isinstance(slot, slots.Local):
                         stems.add(stem(node.text(key)))
@@ -304,9 +305,13 @@ class Scribe:
     def ending(self, name: str) -> Prose:
         if name not in self._written:
             node = self.names.nodes[name]
-            verdict = [self.line("**You have won.**" if node["result"] == "win" else "**You have lost.**")]
+            verdict = [
+                self.line("**You have won.**" if node.text("result") == "win" else "**You have lost.**")
+            ]
             if "score" in node:
-                verdict.append(self.line("Your score is {score}.", score=self.expressions(node["score"], {})))
+                verdict.append(
+                    self.line("Your score is {score}.", score=self.expressions(node.data["score"], {}))
+                )
             self._written[name] = (
                 Block("heading", plain(self.names.title(name))),
                 *self.body(node),
@@ -315,8 +320,10 @@ class Scribe:
         return self.passage(self._written[name])
 
 
-def part_of(node: Node, key: str) -> Node | None:
-    return unkeyed(node[key])[1] if key in node else None
+def _holds_at_the_start(node: TypedNode) -> bool | None:
+    """Its condition, if it has one. `None` is unknown."""
+    condition = node.expression("condition")
+    return True if condition is None else at_the_start(condition)
 
 
 def _any(blocks: Blocks, trait: str) -> bool:

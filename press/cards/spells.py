@@ -23,22 +23,21 @@ def spells(scribe: Scribe, scope: Scope) -> Stack:
     names, word = scribe.names, VOCABULARY.declarations["spell"]
     kicker, pieces = scribe.phrases.text("Spell"), []
     for node in names.declared["spell"]:
-        terms = {"afterwards": "spent", **({"target": "rival"} if "victim" in node else {}), **node}
-        with scribe.writing(name := f"the spell `{node['name']}`", place := names.place(node["name"])):
-            aimed = scope.naming(node["victim"], node["victim"]) if "victim" in node else scope
+        with scribe.writing(name := f"the spell `{node.name}`", place := node.place):
+            aimed = scope.naming(node.text("victim"), node.text("victim")) if "victim" in node else scope
             effect = scribe.body(node, aimed)
             if not scope.is_open and any(block.spoils for block in effect):
                 effect = scribe.in_the_book(effect)
             fields, aim = VOCABULARY.members[word], []
             if "victim" in node:
-                victim = scribe.lines.slot(word.slots["victim"], node["victim"], {})
-                aim.append(scribe.line(_TARGETS[terms["target"]], victim=victim))
+                victim = scribe.lines.slot(word.slots["victim"], node.text("victim"), {})
+                aim.append(scribe.line(_TARGETS[node.text("target") or "rival"], victim=victim))
             needs = scribe.lines.head(fields["needs"], node, {}, "spell")
-            conditions = scribe.members_of(node["name"], scope, "cost", "only_if")
-            kept = scribe.members_of(node["name"], scope, "keeps")
-        footer = scribe.phrases(_AFTERWARDS[terms["afterwards"]])
+            conditions = scribe.members_of(node.name, scope, "cost", "only_if")
+            kept = scribe.members_of(node.name, scope, "keeps")
+        footer = scribe.phrases(_AFTERWARDS[node.text("afterwards") or "spent"])
         blocks = (Block("box", needs), *conditions, *aim, *effect, *kept)
-        title, picture = names.heading(node["name"]), node.get("picture", "")
+        title, picture = names.heading(node.name), node.text("picture")
         front = Face("text", "red", title, kicker, blocks=blocks, footer=footer, picture=picture)
         pieces.append(Cutout(name, place, front, Face("emblem", "red", title, kicker, icon="star")))
     return Stack(scribe.phrases.text("Spells"), pieces)

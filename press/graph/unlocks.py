@@ -7,10 +7,9 @@ from typing import NamedTuple
 from ...analysis.sources import Needs, Source, any_of, is_a_step, needs_of, sources_of
 from ...runtime import Game
 from ...runtime.kernel.things import STANDARD, Kind
-from ...runtime.language import VOCABULARY
 from ...runtime.missions.items import Tag
 from ...runtime.missions.locations import Location
-from ...runtime.words.nodes import TypedNode, typed_declarations
+from ...runtime.words.nodes import TypedNode
 
 PLAYABLE, TAG, COUNTER, ENDING, LOCATION = "playable", "tag", "counter", "ending", "location"
 
@@ -38,7 +37,7 @@ class MapEntry:
 def story_map(game: Game) -> dict[str, MapEntry]:
     """Every spot by its name, in the order of the source."""
     things = game.content.things
-    declared = [node for node in typed_declarations(VOCABULARY, game.bundle) if node.name]
+    declared = list(game.declared.values())
     spots = {node.name: _spot(node, things[node.name].kind) for node in declared}
     for location in game.content.every(Location):
         spots[location.name].cards = {card.name: card.title for card in location.cards}

@@ -15,10 +15,10 @@ from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..kernel.things import Content, Kind, Playable, Thing
 from ..words.expressions import RuleCall
+from ..words.fields import WrittenClaim, read_claims
 from ..words.linker import Linker
-from ..words.nodes import read_claims
 from ..words.slots import NUMBER, Expression, Many, OneOf, Whole, Wording
-from ..words.vocabulary import Body, Node, Vocabulary
+from ..words.vocabulary import Body, Vocabulary
 from .ascent import Ascent
 from .cards import SEGMENTS
 from .reads import HERE, Definition, Reads, ReadTracer
@@ -39,7 +39,7 @@ class Condition:
     """A `require` or an `allow`."""
 
     holds: Getter
-    claims: Sequence[Node]
+    claims: Sequence[WrittenClaim]
     place: Place
     content: Content
     text: flows.Wording | None = None
@@ -78,7 +78,7 @@ class Condition:
 
 
 def _conditions(
-    link: Linker, claims: Sequence[Node], place: Place, text: flows.Wording | None
+    link: Linker, claims: Sequence[WrittenClaim], place: Place, text: flows.Wording | None
 ) -> Iterator[Condition]:
     """Without a sentence for the whole, each side of an `and` is a rule of its own."""
     for part in [claims] if text else [[claim] for claim in claims]:
@@ -90,7 +90,7 @@ def _conditions(
 
 @words.part("require <condition> [<text>]", CLAIMED, into="requires", **_RULE)
 def require(
-    link: Linker, condition: Sequence[Node], place: Place, text: flows.Wording | None = None
+    link: Linker, condition: Sequence[WrittenClaim], place: Place, text: flows.Wording | None = None
 ) -> list[Condition]:
     """A rule that is judged at the reveal. Outside a segment, one that speaks of `cards` is for all six."""
     return list(_conditions(link, condition, place, text))
@@ -98,7 +98,7 @@ def require(
 
 @words.part("allow <condition> [<text>]", CLAIMED, into="allows", **_RULE)
 def allow(
-    link: Linker, condition: Sequence[Node], place: Place, text: flows.Wording | None = None
+    link: Linker, condition: Sequence[WrittenClaim], place: Place, text: flows.Wording | None = None
 ) -> list[Condition]:
     """A card may be played only where this holds. In a segment, it is asked only of cards played there."""
     return list(_conditions(link, condition, place, text))

@@ -21,14 +21,14 @@ from ..words.expressions import (
     Unary,
     read_expression,
 )
+from ..words.fields import WrittenClaim
 from ..words.linker import Linker
-from ..words.vocabulary import Node
 from .control import GROUP
 
 _ENV = (0, PUBLIC)
 
 
-def expectation(link: Linker, claim: Node) -> Callable[[State], str | None]:
+def expectation(link: Linker, claim: WrittenClaim) -> Callable[[State], str | None]:
     """A function that says how the claim is false, if it is."""
     condition = read_expression(claim["holds"])
     holds = link.getter(condition)
@@ -52,7 +52,7 @@ def _shown(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value).removeprefix(STANDARD) or "none"
 
 
-def assumption(link: Linker, claim: Node) -> Callable[[State], None]:
+def assumption(link: Linker, claim: WrittenClaim) -> Callable[[State], None]:
     """A function that makes the claim true, or raises `IllegalMoveError`."""
     condition = read_expression(claim["holds"])
     holds = link.getter(condition)

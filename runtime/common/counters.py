@@ -11,8 +11,9 @@ from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
 from ..kernel.variables import is_truth, whole
+from ..words.fields import Fields
 from ..words.slots import NUMBER, TRUTH, Expression, Interval, OneOf, Reference, ValueFor, Whole
-from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import Lookup, Objection, Vocabulary
 
 words = Vocabulary()
 
@@ -99,18 +100,17 @@ class Flag(Noticed):
             self.notice(state)
 
 
-def _audit_counter(node: Node, lookup: Lookup) -> Iterator[Objection]:
+def _audit_counter(node: Fields, lookup: Lookup) -> Iterator[Objection]:
     if "range" not in node and "supply" not in node:
-        yield Objection(
-            "", f"the counter `{node['name']}` has no limits", "give it a `range:`, such as `0..3`"
-        )
+        yield Objection("", f"the counter `{node.name}` has no limits", "give it a `range:`, such as `0..3`")
         return
-    low, high = node.get("range") or (0, node["supply"])
+    low, high = node.numbers("range") or (0, node.number("supply"))
+    start = node.number("start", low)
     if low > high:
         yield Objection("range", f"there is no number from {low} up to {high}", f"write `{high}..{low}`")
-    elif not low <= node.get("start", low) <= high:
-        yield Objection("start", f"{node['start']} is outside the counter's limits", f"use {low} to {high}")
-    elif "supply" in node and (low < 0 or node.get("start", low) > 0):
+    elif not low <= start <= high:
+        yield Objection("start", f"{start} is outside the counter's limits", f"use {low} to {high}")
+    elif "supply" in node and (low < 0 or start > 0):
         yield Objection("supply", "a counter with a supply starts at 0, and cannot go below", "use `gain`")
 
 

@@ -11,8 +11,9 @@ from ..kernel.piles import Cards, Pile, unordered
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
 from ..words import slots
+from ..words.fields import Fields
 from ..words.slots import NUMBER, Local, Reference
-from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import Body, Lookup, Objection, Vocabulary
 from .hands import HandCard, lend
 
 words = Vocabulary()
@@ -27,10 +28,10 @@ class Card(HandCard):
     body: Flow
 
 
-def _audit_deck(node: Node, lookup: Lookup) -> Iterator[Objection]:
-    if len({type(card) for card in node["cards"]}) > 1:
+def _audit_deck(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    if node.names("cards") and node.numbers("cards"):
         yield Objection("cards", "this deck mixes numbers and named cards", "make two decks")
-    for card in set(node.get("reshuffle", ())) - set(node["cards"]):
+    for card in set(node.cards("reshuffle")) - set(node.cards("cards")):
         yield Objection(
             "reshuffle", f"the deck has no card {card}", "name only cards that are under `cards:`"
         )

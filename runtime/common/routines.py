@@ -9,10 +9,10 @@ from ..kernel.flows import Env, Flow, Getter, Result
 from ..kernel.state import State
 from ..kernel.things import Kind, Thing
 from ..words.expressions import conjunction
+from ..words.fields import WrittenClaim, read_claims
 from ..words.linker import Linker
-from ..words.nodes import read_claims
 from ..words.slots import TRUTH, Claims, Invocation, Parameters, Wording
-from ..words.vocabulary import NAMED, Body, Node, Vocabulary
+from ..words.vocabulary import NAMED, Body, Vocabulary
 
 words = Vocabulary()
 
@@ -44,7 +44,9 @@ class Do:
 
 class Requirement(NamedTuple):
     condition: Getter
-    claims: Sequence[Node]  # the condition as it is in the bundle, for whoever must know what it reads
+    claims: Sequence[
+        WrittenClaim
+    ]  # the condition as it is in the bundle, for whoever must know what it reads
     text: flows.Wording | None = None
 
 
@@ -59,7 +61,9 @@ CLAIMED = {"condition": Claims(), "text": Wording()}
     many=True,
     required=True,
 )
-def requirement(link: Linker, condition: Sequence[Node], text: flows.Wording | None = None) -> Requirement:
+def requirement(
+    link: Linker, condition: Sequence[WrittenClaim], text: flows.Wording | None = None
+) -> Requirement:
     """A condition that must hold."""
     return Requirement(link.getter(conjunction(read_claims(condition))), condition, text)
 

@@ -10,9 +10,10 @@ from ..kernel.events import Event
 from ..kernel.moves import CHANCE, parse_move
 from ..kernel.state import NONSENSE, State, nonsense
 from ..kernel.things import Content, Playable
+from ..words.fields import WrittenClaim
 from ..words.linker import Linker
 from ..words.slots import Claims, Label, Many, MoveText, Reference, SeatName, Whole
-from ..words.vocabulary import Node, Vocabulary
+from ..words.vocabulary import Vocabulary
 from .claims import assumption, expectation
 
 words = Vocabulary(contexts={"test": "in a test"})
@@ -99,7 +100,7 @@ class Test:
 
 LINE: dict[str, Any] = {"where": ("test",), "into": "lines", "many": True}
 _MOVE = {"move": MoveText()}
-_Claims: TypeAlias = Sequence[Node]
+_Claims: TypeAlias = Sequence[WrittenClaim]
 
 
 @words.part("<move>", _MOVE, key="move", **LINE)

@@ -11,9 +11,9 @@ from ..kernel.flows import YOU, Env, Flow, Getter, Result, Step
 from ..kernel.moves import CHANCE
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind, Thing
-from ..words.linker import unkeyed
+from ..words.fields import Fields
 from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Mention, Reference, Scores, Whole, Wording
-from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import Body, Lookup, Objection, Vocabulary
 from .agents import MISSION
 from .rules import is_mission, mission_of
 from .uses import Power
@@ -76,16 +76,16 @@ class Goal(NamedTuple):
 words.field("goal", "reached", Expression(TRUTH), "The condition, with the host as `you`.", required=True)
 
 
-def _audit_host(node: Node, lookup: Lookup) -> Iterator[Objection]:
-    if node["name"] == CHANCE:
+def _audit_host(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    if node.name == CHANCE:
         yield Objection("", "`chance` is the seat that draws the cards", "give the host another name")
-    for _, power in map(unkeyed, node.get("powers", ())):
-        if "use" in (lookup(power["name"]) or ()):
-            message = f"`use {power['name']}` could mean this power or the item"
+    for power in node.under("powers"):
+        if "use" in (lookup(power.name) or ()):
+            message = f"`use {power.name}` could mean this power or the item"
             yield Objection("power", message, "rename one of them")
-        if "cost" in power and "reactions" in power and all("say" in step for step in power.get("body", ())):
+        if "cost" in power and "reactions" in power and not power.has_instructions:
             hint = 'put the cost inside the `on` block: `may "…" for 1 magic:`'
-            yield Objection("power", f"`{power['name']}` only reacts, so its cost would never be paid", hint)
+            yield Objection("power", f"`{power.name}` only reacts, so its cost would never be paid", hint)
 
 
 @words.declaration("host <name> [<title>]", holds=("host", "reactions"), opens=MISSION, audit=_audit_host)

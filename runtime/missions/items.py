@@ -11,8 +11,9 @@ from ..kernel.events import PUBLIC, TELLABLE
 from ..kernel.flows import LOCALS, YOU, Env, Flow, Result, Step
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
+from ..words.fields import Fields
 from ..words.slots import LIST_OF, NUMBER, PLAYER, Introduction, Many, OneOf, Target, Whole, YesOrNo
-from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import Body, Lookup, Objection, Vocabulary
 from .agents import HELD, MISSION
 from .holdings import changed_hands
 from .hosts import ATTRIBUTES, guise_of
@@ -48,8 +49,8 @@ def _held_by(state: State, item: "Item", holder: str) -> int:
     return item.held_by(state, holder)
 
 
-def _audit_item(node: Node, lookup: Lookup) -> Iterator[Objection]:
-    sort = node.get("kind", "object")
+def _audit_item(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    sort = node.text("kind")
     if sort == "replacement" and "attributes" not in node:
         yield Objection("kind", "a replacement needs the attributes that it gives", "add `attributes:`")
     if sort != "replacement" and "attributes" in node:

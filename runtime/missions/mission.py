@@ -18,8 +18,9 @@ from ..kernel.phrasebook import marked
 from ..kernel.state import Outcome, State
 from ..kernel.things import STANDARD, Content, Kind, Playable
 from ..kernel.variables import BUILT_IN, whole
+from ..words.fields import Fields
 from ..words.slots import NUMBER, Introduction, Many, Reference, Whole
-from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import Lookup, Objection, Vocabulary
 from .agents import ALLOWANCES, AWAY, MISSION, MOST_SUPPORT, allowance, aloud, present
 from .attempts import SUPPORT
 from .azrak import MAGIC
@@ -42,13 +43,13 @@ def _smallest_box(start_values: Sequence[int]) -> int:
     return sum(sorted(start_values)[-max(ALLOWANCES) :])
 
 
-def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
-    if (deck := lookup(node["fate"])) and any(isinstance(card, str) for card in deck.get("cards", ())):
-        name = node["fate"].removeprefix(STANDARD)
+def _audit(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    if (deck := lookup(node.text("fate"))) and deck.names("cards"):
+        name = node.text("fate").removeprefix(STANDARD)
         yield Objection("fate", f"`{name}` has named cards, but fate cards are numbers", "as in `-1, 0, +1`")
-    needed = _smallest_box([host["azrak"] for host in map(lookup, node["hosts"]) if host and "azrak" in host])
-    if node.get("azrak", needed) < needed:
-        message = f"the box holds {node['azrak']} crystals, but a party can start with {needed}"
+    needed = _smallest_box([host.number("azrak") for host in map(lookup, node.names("hosts")) if host])
+    if (box := node.number("azrak", needed)) < needed:
+        message = f"the box holds {box} crystals, but a party can start with {needed}"
         yield Objection("azrak", message, f"make it at least {needed}, or leave the field out")
 
 

@@ -20,8 +20,9 @@ from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind, Playable
 from ..kernel.variables import MOST_SEATS
 from ..spells.cards import deal_out
+from ..words.fields import Fields
 from ..words.slots import NUMBER, Cards, Expression, Interval, Many, OneOf, Reference, Whole
-from ..words.vocabulary import NAMED, Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import NAMED, Lookup, Objection, Vocabulary
 from .board import Board, board
 from .dice import SIDES, lowest_roller
 from .disguise import deal_anew
@@ -36,48 +37,48 @@ SEATS = ("North", "East", "South", "West", "Zenith", "Nadir", "Dawn", "Dusk")
 _LONGEST_LINE = 20  # of variants of variants
 
 
-def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
-    whole, line = node, [node["name"]]
+def _audit(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    whole, line = node, [node.name]
     while "base" in whole:
-        if whole["base"] in line:
-            yield Objection("", f"`{node['name']}` is like itself", "let one race of the circle stand alone")
+        if whole.text("base") in line:
+            yield Objection("", f"`{node.name}` is like itself", "let one race of the circle stand alone")
             return
         if len(line) > _LONGEST_LINE:
             message = f"a race may be {_LONGEST_LINE} `like`s away from one that stands alone"
             yield Objection("", message, "make it like an earlier one")
             return
-        if (base := lookup(whole["base"])) is None:
+        if (base := lookup(whole.text("base"))) is None:
             return
-        line.append(whole["base"])
-        whole = base | {key: value for key, value in whole.items() if key != "base"}
+        line.append(whole.text("base"))
+        whole = whole.lacking("base").over(base)
     for key in ("ring", "without"):
-        if not all(isinstance(name, str) for name in node.get(key, ())):
+        if node.numbers(key):
             yield Objection(key, "a number cannot stand here by itself", "for several, write `2 x NAME`")
             return
-    for name in node.get("dealt_out", ()):
-        if (deck := lookup(name)) and not all(isinstance(card, str) for card in deck["cards"]):
+    for name in node.names("dealt_out"):
+        if (deck := lookup(name)) and deck.numbers("cards"):
             yield Objection(
                 "dealt_out", f"`{name}` is a deck of numbers, which no hand holds", "name its cards"
             )
-    low, high = whole.get("players", (USUAL_PLAYERS[0], USUAL_PLAYERS[-1]))
+    low, high = whole.numbers("players") or (USUAL_PLAYERS[0], USUAL_PLAYERS[-1])
     if not 1 <= low <= high <= MOST_SEATS:
         yield Objection("players", f"a race has 1 to {MOST_SEATS} players", "as in `players: 2..4`")
-    elif len(whole.get("teams", range(high))) != high:
+    elif "teams" in whole and len(whole.numbers("teams")) != high:
         yield Objection("teams", f"each of the {high} seats needs a team", "as in `teams: 1, 2, 1, 2`")
     if "ring" not in whole:
         yield Objection(
-            "", f"the race `{node['name']}` has no `ring`", "list its fields, as in `ring: gate, 9 x road`"
+            "", f"the race `{node.name}` has no `ring`", "list its fields, as in `ring: gate, 9 x road`"
         )
-    elif None not in (ring := [lookup(str(name)) for name in whole["ring"]]):
-        yield from _audit_pentagram(whole, sum(bool(one and one.get("transfer")) for one in ring))
+    elif None not in (ring := [lookup(str(name)) for name in whole.cards("ring")]):
+        yield from _audit_pentagram(whole, sum(bool(one and one.is_on("transfer")) for one in ring))
 
 
-def _audit_pentagram(race: Node, gates: int) -> Iterator[Objection]:
+def _audit_pentagram(race: Fields, gates: int) -> Iterator[Objection]:
     if "pentagram" not in race:
         if gates:
             hint = "add `pentagram: tip, outer, crossing, inner`"
             yield Objection("ring", "the ring has transfer fields, but there is no pentagram", hint)
-    elif len(race["pentagram"]) != 4:
+    elif len(race.names("pentagram")) != 4:
         yield Objection(
             "pentagram", "a pentagram is made of four fields", "write `tip, outer, crossing, inner`"
         )

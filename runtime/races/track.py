@@ -13,8 +13,9 @@ from typing import ClassVar, NamedTuple
 from ..kernel.flows import Flow
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.things import Kind, Thing
+from ..words.fields import Fields
 from ..words.slots import Label, OneOf, YesOrNo
-from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import Body, Lookup, Objection, Vocabulary
 
 words = Vocabulary(contexts={"race": "in a race"})
 
@@ -30,8 +31,9 @@ _ALONG = (0, _GOLDEN / 2, _GOLDEN, 0.5, 1 - _GOLDEN, 1 - _GOLDEN / 2)
 _TIP_RADIUS = 0.82
 
 
-def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
-    if len(mark := node.get("mark", "x")) != 1 or not mark.isprintable() or mark.isspace():
+def _audit(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    mark = node.text("mark")
+    if "mark" in node and (len(mark) != 1 or not mark.isprintable() or mark.isspace()):
         yield Objection("mark", "a mark is one letter or sign", 'as in `mark: "*"`')
 
 

@@ -19,8 +19,9 @@ from ..kernel.state import State
 from ..kernel.things import STANDARD, Content, Kind
 from ..kernel.variables import Fits
 from ..words import slots
+from ..words.fields import Fields
 from ..words.slots import NUMBER, PLAYER, TRUTH, Reference, Scores, Whole
-from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import Lookup, Objection, Vocabulary
 from .attempts import in_hand
 from .cards import DECKS, HARMS, Harm
 from .responses import SpecialUse
@@ -31,16 +32,16 @@ from .talents import MOST_COPIES, PLAIN_DEED, SCENE, Deed, Holder, Talent, among
 words = Vocabulary()
 
 
-def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
-    if node["name"] == CHANCE:
+def _audit(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    if node.name == CHANCE:
         yield Objection("", "`chance` is the seat that draws the cards", "give the character another name")
-    for name, grade in node.get("attributes", {}).items():
+    for name, grade in node.scores("attributes").items():
         if grade and grade not in GRADES:
             message = f"`{name.removeprefix(STANDARD)}` is {grade:+}, but a grade is from -3 to +3"
             yield Objection("attributes", message, f"write {'+3' if grade > 0 else '-3'}; 0 is average")
-    if any(not isinstance(talent, str) for talent in node.get("talents", ())):
+    if node.numbers("talents"):
         yield Objection("talents", "a talent is known by its name", "for two ranks, write `2 x NAME`")
-    plain = [count for count in node.get("deeds", ()) if not isinstance(count, str)]
+    plain = node.numbers("deeds")
     if min(plain, default=0) < 0 or sum(plain) > MOST_COPIES:
         yield Objection("deeds", f"a character has from 0 to {MOST_COPIES} plain deeds", "change this number")
 

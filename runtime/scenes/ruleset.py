@@ -1,6 +1,6 @@
 """The decks, piles and numbers in force: the standard library's, as far as the project names no others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -9,8 +9,9 @@ from ..kernel.piles import Cards, Pile
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Content, Kind, Thing
 from ..words import slots
+from ..words.fields import Fields
 from ..words.slots import NUMBER, OneOf, Reference, Whole
-from ..words.vocabulary import Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import Lookup, Objection, Vocabulary
 from .cards import DECKS, HARMS, CardFace, OutcomeDeck
 from .script import is_scene
 
@@ -22,7 +23,7 @@ _WAYS = ("result", "at_once", "stays")
 
 
 def _audit_cards(
-    key: str, cards: list[Any], lookup: Lookup, *, are_harm: bool = False
+    key: str, cards: Sequence[int | str], lookup: Lookup, *, are_harm: bool = False
 ) -> Iterator[Objection]:
     for name in dict.fromkeys(cards):
         if not isinstance(name, str):
@@ -30,7 +31,7 @@ def _audit_cards(
             return
         if (card := lookup(name)) is None:
             continue
-        word, ways = name.removeprefix(STANDARD), [way for way in _WAYS if card.get(way)]
+        word, ways = name.removeprefix(STANDARD), [way for way in _WAYS if card.is_on(way)]
         if not ways:
             hint = "give it a `result:`, or `at_once: yes`" + ", or `stays: yes`" * are_harm
             yield Objection(key, f"nothing says how the card `{word}` is played", hint)
@@ -44,25 +45,25 @@ def _audit_cards(
             )
 
 
-def _audit_grades(node: Node, lookup: Lookup) -> Iterator[Objection]:
+def _audit_grades(node: Fields, lookup: Lookup) -> Iterator[Objection]:
     for key in GRADES.values():
-        yield from _audit_cards(key, node.get(key, []), lookup)
+        yield from _audit_cards(key, node.cards(key), lookup)
 
 
-def _audit_ruleset(node: Node, lookup: Lookup) -> Iterator[Objection]:
+def _audit_ruleset(node: Fields, lookup: Lookup) -> Iterator[Objection]:
     yield from _audit_grades(node, lookup)
     piles = [harm.cards for harm in HARMS]
     for key in [*(deck.word for deck in DECKS), *piles]:
-        if key not in node or (deck := lookup(node[key])) is None:
+        if key not in node or (deck := lookup(node.text(key))) is None:
             continue
-        objections = list(_audit_cards(key, deck["cards"], lookup, are_harm=key in piles))
+        objections = list(_audit_cards(key, deck.cards("cards"), lookup, are_harm=key in piles))
         yield from objections
         if "reshuffle" in deck:
-            message = f"`{node[key]}` has `reshuffle:`, but the rules say when this deck is shuffled"
+            message = f"`{node.text(key)}` has `reshuffle:`, but the rules say when this deck is shuffled"
             yield Objection(key, message, "take that field away")
-        cards = [] if objections else [lookup(name) for name in set(deck["cards"])]
+        cards = [] if objections else [lookup(name) for name in set(deck.names("cards"))]
         if key not in piles and cards and all(card and "result" not in card for card in cards):
-            message = f"the {key} deck would be empty: no card of `{node[key]}` has a result"
+            message = f"the {key} deck would be empty: no card of `{node.text(key)}` has a result"
             yield Objection(key, message, "add cards such as `fail, success`")
 
 

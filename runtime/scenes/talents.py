@@ -14,9 +14,9 @@ from ..kernel.piles import Cards, unordered, without
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Content, Kind, Thing
 from ..kernel.variables import Fits
-from ..words.linker import unkeyed
+from ..words.fields import Fields
 from ..words.slots import NUMBER, Reference
-from ..words.vocabulary import Body, Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import Body, Lookup, Objection, Vocabulary
 from .cards import RESULT, CardFace
 from .responses import SpecialUse
 from .script import is_scene
@@ -133,8 +133,8 @@ def on_play(body: Flow) -> Flow:
     return body
 
 
-def _only_prose(node: Node, key: str) -> Iterator[Objection]:
-    if any("say" not in step for step in node.get("body", ())):
+def _only_prose(node: Fields, key: str) -> Iterator[Objection]:
+    if node.has_instructions:
         hint = 'put it under `on action:`, `on scene:`, `use "…":` or the like'
         yield Objection(key, "an instruction here would never run: this is only the card's text", hint)
 
@@ -148,11 +148,11 @@ class LightHalf(NamedTuple):
     use: SpecialUse | None = None
 
 
-def _audit_talent(node: Node, lookup: Lookup) -> Iterator[Objection]:
-    if "ready" in node:
-        yield from _only_prose(unkeyed(node["ready"])[1], "ready")
-    if "played" not in node and not node.keys().isdisjoint(("on_play", "left", "right")):
-        message = f"`{node['name']}` has no dark half, so it cannot be played"
+def _audit_talent(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    for ready in node.under("ready"):
+        yield from _only_prose(ready, "ready")
+    if "played" not in node and any(key in node for key in ("on_play", "left", "right")):
+        message = f"`{node.name}` has no dark half, so it cannot be played"
         yield Objection("", message, "add `played:` with a result, such as `success`")
 
 

@@ -18,28 +18,29 @@ from ..kernel.machine import unwound
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
+from ..words.fields import Fields
 from ..words.slots import Aim, Cards, Many, OneOf, Reference
-from ..words.vocabulary import NAMED, Body, Lookup, Node, Objection, Vocabulary
+from ..words.vocabulary import NAMED, Body, Lookup, Objection, Vocabulary
 
 words = Vocabulary()
 
 INGREDIENT = Reference("card", "item", "token", wrong_kind={"counter": "write it under `cost:`"})
 
 
-def _audit(node: Node, lookup: Lookup) -> Iterator[Objection]:
-    needs = node["needs"]
-    if not all(isinstance(name, str) for name in needs):
+def _audit(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    needs = node.names("needs")
+    if node.numbers("needs"):
         yield Objection("needs", "a number is no ingredient", "for several of a kind, write `2 x NAME`")
-    for name in node.get("keeps", ()):
+    for name in node.cards("keeps"):
         if name not in needs:
             yield Objection("keeps", f"`{name}` is no ingredient of this spell", "add it under `needs:`")
-    for name in dict.fromkeys(due["of"] for way in node.get("cost", ()) for due in way):
+    for name in dict.fromkeys(name for way in node.price("cost") for _, name in way):
         if name in needs:
             yield Objection(
                 "cost", f"`{name}` is an ingredient already", f"write `2 x {name}` under `needs:`"
             )
     if "target" in node and "victim" not in node:
-        hint = f"give it one in the first line: `spell {node['name']} at victim:`"
+        hint = f"give it one in the first line: `spell {node.name} at victim:`"
         yield Objection("target", "the spell's target has no name", hint)
 
 

@@ -32,12 +32,13 @@ from .expressions import (
     read_expression,
     walk,
 )
+from .fields import conditions_of, read_wording
 from .foreign_words import blamed_if_foreign, is_foreign
-from .nodes import conditions_of, read_wording
+from .nodes import TypedNode
 from .operators import ARITHMETIC, COMPARISONS, FUNCTIONS, label
-from .plurals import MANY, pick
+from .plurals import MANY, Plural, pick
 from .slots import LARGEST
-from .vocabulary import Node, Value, Vocabulary
+from .vocabulary import Value, Vocabulary
 
 _HOLDABLE = ("holdable",)
 
@@ -48,11 +49,11 @@ class ExpressionLinker:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.content = Content(verbs={verb.usage.split()[0]: verb.usage for verb in vocabulary.verbs})
-        self.nodes: dict[str, Node] = {}  # the declarations by name
+        self.nodes: dict[str, TypedNode] = {}  # the declarations by name
         self.place = Place("", 0)
         self.locals: tuple[str, ...] = ()
         self._doubtful: Container[str] = ()  # the contexts that may not hold here
-        self._conditions = cache(lambda rule: conditions_of(self.nodes.get(rule, {})))
+        self._conditions = cache(lambda rule: conditions_of(self.nodes[rule]) if rule in self.nodes else [])
         self._bounds = Bounds(self._conditions)
         self._rule_can_fail: Callable[[str, str], bool] = cache(
             lambda rule, system: any(self.can_fail(one, system) for one in self._conditions(rule))
@@ -101,7 +102,7 @@ class ExpressionLinker:
         getters = [(self.getter(shown), style) for shown, style in pieces]
         return lambda state, env: tuple([Run(str(get(state, env)), style) for get, style in getters])
 
-    def _plural(self, plural: Node) -> Wording:
+    def _plural(self, plural: Plural) -> Wording:
         counts = [self.expression(count) for count in plural["counts"]]
         forms = [self.wording(form) for form in plural["forms"]]
 
@@ -127,7 +128,7 @@ class ExpressionLinker:
     def invocation(self, name: str, arguments: Sequence[Expr], kinds: Sequence[str]) -> tuple[Any, Getter]:
         """The thing, and a function that gives the locals to run it with."""
         thing, getters = self.thing(name, kinds), [self.getter(argument) for argument in arguments]
-        if len(getters) != len(self.nodes[name].get("parameters", ())):
+        if len(getters) != len(self.nodes[name].parameters):
             raise ContentError(f"`{name}` is given the wrong number of values", self.place)
         if (constants := self._constants(arguments)) is not None:  # as in `exactly(3)`
             return thing, lambda state, env: env[:LOCALS] + constants

@@ -1,17 +1,18 @@
 """Turn a bundle's nodes into things and flows, once, when it is loaded."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..kernel.errors import ContentError, Place
+from ..kernel.errors import ContentError
 from ..kernel.flows import Flow
 from ..kernel.things import Content
 from .closures import ExpressionLinker
+from .fields import Node
 from .foreign_words import blamed_if_foreign, contexts_in_doubt
-from .nodes import unkeyed as unkeyed
+from .nodes import TypedNode, typed_declarations
 from .slots import Local
-from .vocabulary import Body, Node, Vocabulary, Word
+from .vocabulary import Body, Vocabulary
 
 
 class Linker(ExpressionLinker):
@@ -28,20 +29,20 @@ class Linker(ExpressionLinker):
         self.path = ""  # the names that enclose the node in hand, such as `quay.B`
         self._counts: dict[str, int] = {}
 
-    def link(self, declarations: Sequence[Node]) -> Content:
+    def link(self, declarations: Iterable[Mapping[str, Node]]) -> Content:
         things = self.content.things
         things.update({thing.name: copy.copy(thing) for thing in self.vocabulary.things})
-        nodes = [(self.vocabulary.declarations[key], node) for key, node in map(unkeyed, declarations)]
-        for word, node in nodes:
-            self._declare(word, node)
-        played = {word.make.system for word, _ in nodes if hasattr(word.make, "system")}
-        for word, node in nodes:
-            self.place = Place(node["file"], node["line"])
-            self._doubtful = contexts_in_doubt(self.vocabulary, word, played)
-            for objection in word.audit(node, self.nodes.get) if word.audit else ():
+        nodes = typed_declarations(self.vocabulary, declarations)
+        for node in nodes:
+            self._declare(node)
+        played = {node.word.make.system for node in nodes if hasattr(node.word.make, "system")}
+        for node in nodes:
+            self.place = node.place
+            self._doubtful = contexts_in_doubt(self.vocabulary, node.word, played)
+            for objection in node.word.audit(node, self.nodes.get) if node.word.audit else ():
                 raise ContentError(objection.message, self.place)
             try:
-                made = self.build(word, node)
+                made = self.build(node)
             except ContentError as error:
                 raise ContentError(error.message, error.place or self.place) from None
             if "name" not in node:
@@ -50,62 +51,58 @@ class Linker(ExpressionLinker):
             thing.prepare(self.content)
         return self.content
 
-    def _declare(self, word: Word, node: Node) -> None:
+    def _declare(self, node: TypedNode) -> None:
         """Create each thing empty, so that others can refer to it before it is filled in."""
         things = self.content.things
         if "name" in node:
-            if node["name"] in things:
-                raise ContentError(f"`{node['name']}` is declared twice", Place(node["file"], node["line"]))
-            things[node["name"]] = object.__new__(word.make)  # type: ignore[arg-type]
-            things[node["name"]].name = node["name"]
-            self.nodes[node["name"]] = node
-        for key, member in self.vocabulary.members[word].items():
-            if key in node and (make := member.introduces):
-                for name in node[key]:
+            if node.name in things:
+                raise ContentError(f"`{node.name}` is declared twice", node.place)
+            things[node.name] = object.__new__(node.word.make)  # type: ignore[arg-type]
+            things[node.name].name = node.name
+            self.nodes[node.name] = node
+        for member in self.vocabulary.naming_members[node.word]:
+            if make := member.introduces:
+                for name in node.names(member.key):
                     things.setdefault(name, make(name=name))
 
-    def build(self, word: Word, node: Node) -> Any:
+    def build(self, node: TypedNode) -> Any:
         """What a declaration, part or instruction becomes. A named thing is filled in where it stands."""
-        arguments = self.arguments(word, node)
-        if word.role == "declaration" and "name" in node:
-            thing = self.content.things[node["name"]]
-            word.make.__init__(thing, **arguments)  # type: ignore[call-arg]
+        arguments = self.arguments(node)
+        if node.word.role == "declaration" and "name" in node:
+            thing = self.content.things[node.name]
+            node.word.make.__init__(thing, **arguments)  # type: ignore[call-arg]
             return thing
-        return word.make(**arguments)
+        return node.word.make(**arguments)
 
-    def _inner(self, words: Mapping[str, Word], keyed: Node) -> Any:
-        ((key, node),) = keyed.items()
-        word = words[key]
-        made = self.made[id(node)] = self.build(word, node)
+    def _inner(self, node: TypedNode) -> Any:
+        word = node.word
+        made = self.made[id(node.data)] = self.build(node)
         if word.role == "instruction" and word.where and word.where[0] in self._doubtful:
-            place = Place(self.place.file, node["line"])
-            return blamed_if_foreign(self.vocabulary, made, " ".join(word.leading), word.where[0], place)
+            return blamed_if_foreign(self.vocabulary, made, " ".join(word.leading), word.where[0], node.place)
         return made
 
-    def arguments(self, word: Word, node: Node) -> dict[str, Any]:
+    def arguments(self, node: TypedNode) -> dict[str, Any]:
         """What the word's `make` is called with. All that is within the node is linked meanwhile."""
+        word, data = node.word, node.data
         outer = self.place, self.path, self.locals
-        self.place = place = Place(self.place.file, node["line"])
-        if "name" in node:
-            self.path = f"{self.path}.{node['name']}".lstrip(".")
-        arguments = {key: slot.link(self, node[key]) for key, slot in word.slots.items() if key in node}
+        self.place = place = node.place
+        if "name" in data:
+            self.path = f"{self.path}.{node.name}".lstrip(".")
+        arguments = {key: slot.link(self, data[key]) for key, slot in word.slots.items() if key in data}
         for key, slot in word.slots.items() if word.binds else ():
             if isinstance(slot, Local):
                 self.locals += (arguments.pop(key),)
-        body = None if word.body is Body.NONE else Flow(self.path, whole=word.body is Body.WHOLE, place=place)
-        if body:
-            body.fill(*[self._inner(self.vocabulary.instructions, keyed) for keyed in node.get("body", ())])
-            arguments["body"] = self.blocks[id(node)] = body
-        members = self.vocabulary.members[word]
-        for member in members.values():
-            if (data := node.get(member.into)) is None or member.into in arguments:
+        if word.body is not Body.NONE:
+            body = Flow(self.path, *map(self._inner, node.body()), whole=word.body is Body.WHOLE, place=place)
+            arguments["body"] = self.blocks[id(data)] = body
+        for member in self.vocabulary.members[word].values():
+            if member.into not in data or member.into in arguments:
                 continue
             if member.role == "field":
-                arguments[member.into] = member.slots[member.key].link(self, data)
-            elif member.many:
-                arguments[member.into] = tuple(self._inner(members, keyed) for keyed in data)
+                arguments[member.into] = member.slots[member.key].link(self, data[member.into])
             else:
-                arguments[member.into] = self._inner(members, data)
+                parts = tuple(map(self._inner, node.under(member.into)))
+                arguments[member.into] = parts if member.many else parts[0]
         if "extras" in word.keywords:
             arguments["extras"] = {key: arguments.pop(key) for key in arguments.keys() - word.keywords}
         if "place" in word.keywords:

@@ -1,17 +1,22 @@
 """A stretch of a writer's text that depends on a number, as a bundle holds it.
 
-It has `forms`, each a wording; `counts`, expressions of which the first that gives a number decides; and
-`picks`, a digit for each number below 200, which says its form. So a bundle needs no grammar beside it.
+It says which form each number takes, so a bundle needs no grammar beside it.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypedDict
 
 PICKS = 200
 MANY = 100  # stands for a number that is not known, as on paper
 
 
-def pick(plural: Mapping[str, Any], number: int = MANY) -> int:
+class Plural(TypedDict):
+    forms: list[object]  # each a wording
+    counts: list[object]  # expressions, of which the first that gives a number decides
+    picks: str  # a digit for each number below `PICKS`, which says its form
+
+
+def pick(plural: Plural, number: int = MANY) -> int:
     """Which form it is. Languages tell large numbers apart by their last two digits."""
     index = abs(number) if abs(number) < PICKS else MANY + abs(number) % MANY
     return min(int(plural["picks"][index]), len(plural["forms"]) - 1)

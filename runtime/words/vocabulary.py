@@ -17,9 +17,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, Unpa
 from ..kernel.actions import Action
 from ..kernel.phrasebook import Printed
 from ..kernel.things import Kind, Thing
+from .fields import Fields
 from .slots import Introduction, Label, Local, Many, NewName, OneOf, Reference, Slot, Switch, reference_in
 
-Node: TypeAlias = dict[str, Any]  # a word as it stands in a bundle
 Role: TypeAlias = Literal["declaration", "field", "part", "instruction"]
 Make = TypeVar("Make", bound=Callable[..., Any])
 ActionType = TypeVar("ActionType", bound=type[Action])
@@ -43,8 +43,8 @@ class Objection(NamedTuple):
     hint: str
 
 
-Lookup: TypeAlias = Callable[[str], Node | None]
-Audit: TypeAlias = Callable[[Node, Lookup], Iterator[Objection]]
+Lookup: TypeAlias = Callable[[str], Fields | None]
+Audit: TypeAlias = Callable[[Fields, Lookup], Iterator[Objection]]
 
 
 class WordOptions(TypedDict, total=False):
@@ -334,10 +334,10 @@ class Vocabulary:
         }
 
     @cached_property
-    def part_keys(self) -> dict[Word, dict[str, bool]]:
-        """For each word, the keys under which a node holds its parts, and whether each holds many."""
+    def part_keys(self) -> dict[Word, list[str]]:
+        """For each word, the keys under which a node holds its parts."""
         return {
-            holder: {word.into: word.many for word in members.values() if word.role == "part"}
+            holder: list(dict.fromkeys(word.into for word in members.values() if word.role == "part"))
             for holder, members in self.members.items()
         }
 

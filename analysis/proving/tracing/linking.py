@@ -29,11 +29,11 @@ from ....runtime.missions.items import Item
 from ....runtime.missions.locations import Location, StoryCard
 from ....runtime.missions.mission import Mission
 from ....runtime.missions.rules import SYSTEM
-from ....runtime.words.expressions import BuiltIn, Expr, MemberOf, read_expression, things_named, walk
+from ....runtime.words.expressions import BuiltIn, Expr, MemberOf, Quote, read_expression, things_named, walk
+from ....runtime.words.fields import read_wording
 from ....runtime.words.linker import Linker
-from ....runtime.words.nodes import TypedNode, read_wording, typed_declarations
+from ....runtime.words.nodes import TypedNode
 from ....runtime.words.slots import Expression, Price
-from ....runtime.words.vocabulary import Node, Word
 from .clocks import ClockStandIn
 from .expressions import is_list_of_items, one_of_the_items, traceable
 from .probe import Probe
@@ -120,7 +120,7 @@ class TracingLinker(Linker):
         """Also through the hosts' goals."""
         parts = [expression]
         if any(isinstance(one, BuiltIn | MemberOf) and one.key in _GOALS for one in walk(expression)):
-            nodes = (one for top in typed_declarations(VOCABULARY, self.game.bundle) for one in top.walk())
+            nodes = (one for top in self.game.declared.values() for one in top.walk())
             parts += [
                 one for node in nodes if node.word.make is Goal for one in node.expressions(shown=False)
             ]
@@ -161,26 +161,25 @@ class TracingLinker(Linker):
 
         return lambda state, env: state.fact(check, (env[YOU], PUBLIC, *env[LOCALS:]))
 
-    def build(self, word: Word, node: Node) -> Any:
-        outer = self._within, self._holder, self._needs
+    def build(self, node: TypedNode) -> Any:
+        word, outer = node.word, (self._within, self._holder, self._needs)
         self.words.add(word.make)
         if word.role == "declaration":
-            self._owner = node["name"]
+            self._owner = node.name
         if word.follows and self._holder is May and self._within:
             self._within = self._within.within  # the `else` of a `may` is reached without taking it
-        mark = self._mark(word, node)
+        mark = self._mark(node)
         self._within, self._holder = mark or self._within, word.make
-        self._needs = (*self._needs, *self._guarded_by(word, node))
-        made = super().build(word, node)
+        self._needs = (*self._needs, *self._guarded_by(node))
+        made = super().build(node)
         if mark:
             mark.sign = made if isinstance(made, Location) else made.body
         self._within, self._holder, self._needs = outer
         return self._for_tracing(node, made)
 
-    def _guarded_by(self, word: Word, node: Node) -> list[str]:
-        typed = TypedNode(self.vocabulary, word, node, self.place.file)
-        names = list(typed.names("clue"))
-        for one in (typed, *(part for part in typed.parts() if part.word.seals)):
+    def _guarded_by(self, node: TypedNode) -> list[str]:
+        names = node.names("clue")
+        for one in (node, *(part for part in node.parts() if part.word.seals)):
             for key, slot in one.slots():
                 if isinstance(slot, Expression) and slot.guards:
                     names += things_named(read_expression(one.data[key]))
@@ -188,48 +187,48 @@ class TracingLinker(Linker):
                     names += [name for way in one.price(key) for _, name in way]
         return names
 
-    def _mark(self, word: Word, node: Node) -> Mark | None:
-        made = word.make if isinstance(word.make, type) else type(None)
+    def _mark(self, node: TypedNode) -> Mark | None:
+        made = node.word.make if isinstance(node.word.make, type) else type(None)
         kind = next((kind for one, kind in _KINDS.items() if issubclass(made, one)), None)
         if kind is None or isinstance(self.content.things[self._owner], Host):
             return None
-        place = Place(node.get("file", self.place.file), node["line"])
+        place = node.place
         if kind == "option":
-            text = node["texts"][0] if "texts" in node else node["text"]
-            text = text if isinstance(text, str) else "".join(piece.get("text", "…") for piece in text)
+            pieces = [one.value if isinstance(one, Quote) else "…" for one, _ in node.wording("text")]
+            text = node.names("texts")[0] if "texts" in node else "".join(pieces)
             name = f'{self.path} "{text}"'
             name += f" (line {place.line})" if name in self.marks else ""
         else:
-            name = f"{self.path}.{node['name']}".lstrip(".")
+            name = f"{self.path}.{node.name}".lstrip(".")
         mark = self.marks[name] = Mark(
             kind,
             name,
             place,
             self._within,
-            list(dict.fromkeys([*self._needs, *self._guarded_by(word, node)])),
+            list(dict.fromkeys([*self._needs, *self._guarded_by(node)])),
         )
         self._marks_of[self._owner].append(mark)
         return mark
 
-    def arguments(self, word: Word, node: Node) -> dict[str, Any]:
-        arguments = super().arguments(word, node)
+    def arguments(self, node: TypedNode) -> dict[str, Any]:
+        arguments = super().arguments(node)
         if body := arguments.get("body"):
-            lines = [inner["line"] for keyed in node.get("body", ()) for inner in keyed.values()]
+            lines = [inner.line for inner in node.body()]
             kept = [pair for pair in zip(body.steps, lines, strict=False) if pair[0] is not _SILENCE]
             body.fill(*[step for step, _ in kept])
             self.lines |= {(body, at): Place(body.place.file, line) for at, (_, line) in enumerate(kept)}
         return arguments
 
-    def _for_tracing(self, node: Node, made: Any) -> Any:
-        if isinstance(made, Say) and not self._fallible(node["text"]):
+    def _for_tracing(self, node: TypedNode, made: Any) -> Any:
+        if isinstance(made, Say) and not self._fallible(node.data["text"]):
             return _SILENCE
         if isinstance(made, Ending) and "score" in node:
-            score = read_expression(node["score"])
+            score = read_expression(node.data["score"])
             made.score = self._check(score) if self.can_fail(score, SYSTEM) else None
-        if isinstance(made, Pick) and is_list_of_items(self, read_expression(node["list"])):
+        if isinstance(made, Pick) and is_list_of_items(self, read_expression(node.data["list"])):
             made.list = one_of_the_items(made.list)
         if isinstance(made, Riddle) and not made.clue:
-            self.unclued.append(Place(self.place.file, node["line"]))
+            self.unclued.append(node.place)
         if isinstance(made, PlayClock):
             return ClockStandIn(self.game, made)
         if isinstance(made, Fateful):

@@ -10,7 +10,7 @@ def pack(scribe, names, box):
     moves = Block("prose", filled(MENU.rules(scribe.phrases.tr)))
     for name in names:
         with scribe.writing(f"the heap `{name}`", place := scribe.names.place(name)):
-            start = scribe.line("Begin with {size}.", size=scribe.names.nodes[name]["size"])
+            start = scribe.line("Begin with {size}.", size=scribe.names.nodes[name].number("size"))
             blocks = (start, moves, *scribe.members_of(name, OPEN, "handful", "afterwards"))
         box.chapters.append(Section(scribe.names.heading(name), place, blocks))
     box.stacks.append(tokens(scribe, [token(scribe.phrases.text("Pebble"), "slate", MOST, icon="ring")]))
