@@ -75,6 +75,9 @@ def dealt(game, players, seed, cards=()):
         ["allow played.value > 7"],
         ["segment 1: allow played.value > 10", "segment 2: require between(1, 10)"],
         ["allow count(cards) < 1"],
+        ["face_up: 0", "segment 1: require count(cards where face_up) == 1"],
+        ["face_up: 2", "segment 1, 3, 5: require some c in cards: c.face_up"],
+        ["face_up: 1", "segment 6: require sum(cards where face_up) >= 13"],
         ["allow turn_goes_to(1, 2)", "allow turn_goes_to(5, 2)", "segment 2: require exactly(1)"],
     ],
 )
@@ -82,6 +85,21 @@ def test_a_clock_that_play_cannot_win_is_proved_impossible(lines):
     odds = clock_odds(clock(*lines), "one", sample=20)
     assert (odds.solvable, odds.exact, odds.winnable) == (0, True, False)
     assert can_be_passed(clock(*lines), "one", 2) is False
+
+
+@pytest.mark.parametrize(("players", "is_enough"), [(3, False), (4, True)])
+def test_a_first_attempt_has_one_card_to_show_for_each_player(players, is_enough):
+    odds = clock_odds(clock("require count(placed where face_up) >= 4"), "one", players=players, sample=20)
+    assert (odds.solvable, odds.unknown, odds.exact) == ((20, 0, False) if is_enough else (0, 0, True))
+    assert odds.winnable is not False  # bonus tokens let more be shown
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["require count(placed where face_up) == 0", "segment 2, 4, 6: require count(cards where face_up) == 1"],
+)
+def test_the_right_cards_are_played_face_up(rule):
+    assert clock_odds(clock(rule), "one", sample=20).solvable == 20
 
 
 def test_only_the_rules_that_clash_are_named(tmp_path):

@@ -1,9 +1,10 @@
 """A clock's compiled rules, sorted by what they read, and asked about groups and layouts of cards."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cache, cached_property
+from itertools import combinations
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...runtime import ContentError, State
 from ...runtime.clocks import attempt, reads
 from ...runtime.clocks.ascent import Ascent
 from ...runtime.clocks.attempt import DIAL, HAND, HANDS, LAYOUT, PLACED, RESERVES, SHEET
-from ...runtime.clocks.cards import DECK, SEGMENTS, Card
+from ...runtime.clocks.cards import DECK, SEGMENTS, Card, card
 from ...runtime.clocks.effects import DrawCards, TurnDial
 from ...runtime.clocks.placing import blank
 from ...runtime.clocks.reveal import BrokenRule, failures, judged_at
@@ -25,6 +26,7 @@ from .sizes import Sizes
 from .unknown import UndecidedError, cards_at, only_at
 
 _OF_CARDS = {"cards", "total"}
+_OF_ORDER = {"turn", "first", "last"}
 _STEPS_PER_RULING, _GROUPS_PER_STEP = 2, 8
 
 Layout: TypeAlias = tuple[tuple[Card, ...], ...]
@@ -81,6 +83,17 @@ def _sees_suits(rules: Iterable[Condition]) -> bool:
     return any(read.what in ("suit", "identity") for rule in rules for read in rule.reads)
 
 
+def _reads_only_its_segment(rule: Condition) -> bool:
+    return not {read.origin for read in rule.reads} & {reads.ELSEWHERE, reads.PLACED}
+
+
+def _faced(cards: Sequence[Card], most: int) -> Iterator[tuple[Card, ...]]:
+    """The cards with each choice of at most so many face up."""
+    for count in range(min(most, len(cards)) + 1):
+        for shown in combinations(cards, count):
+            yield tuple(card(one, 0, one in shown) for one in cards)
+
+
 def described(rule: Condition | Trigger, empty: State) -> str:
     return (f"Segment {rule.at}: " if rule.at else "") + rule.sentence(empty)
 
@@ -88,9 +101,17 @@ def described(rule: Condition | Trigger, empty: State) -> str:
 class Judge:
     """It works on its own copy of a state that has the clock on the table."""
 
-    def __init__(self, state: State, effort: Effort | None = None, *, is_final: bool = False) -> None:
+    def __init__(
+        self,
+        state: State,
+        effort: Effort | None = None,
+        *,
+        is_final: bool = False,
+        most_shown: int = len(DECK),
+    ) -> None:
         """If the state `is_final`, the dial and all else but the cards stand as they will at the reveal."""
         self.effort, self._is_final = effort or Effort(), is_final
+        self.most_shown = most_shown  # cards that can lie face up
         self.state = state = state.copy()
         self.sheet: Sheet = state.values[SHEET]
         self.standing = Arrangement(state.values[HAND], state.values[DIAL])
@@ -143,6 +164,11 @@ class Judge:
             one for one in self.rulings(dial, Reach.ENDS) if {read.what for read in one.rule.reads} <= enough
         ]
 
+    def of_faces(self) -> list[Ruling]:
+        """The rules about which cards lie face up, but not about the order of play."""
+        rulings = self.rulings(self.standing.dial, Reach.PLAY) if self._is_final else ()
+        return [one for one in rulings if not {read.what for read in one.rule.reads} & _OF_ORDER]
+
     def allows(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[Card]]) -> bool:
         """False if the layout breaks one of the rules, whatever comes to its `UNKNOWN` segments."""
         state = self.state
@@ -166,6 +192,14 @@ class Judge:
         except ContentError:
             return True
 
+    def may_allow_whole(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[Card]]) -> bool:
+        """The same where no other card is in play."""
+        before = self.state.values[PLACED]
+        self.deal([one for cards in layout for one in cards])
+        verdict = self.may_allow(rulings, layout)
+        self.deal(before)
+        return verdict
+
     def of_allowed(self, sizes: Sizes) -> Sizes:
         """The ways that no segment's own rules forbid by the number of its cards alone."""
         own = self.rulings(self.standing.dial, Reach.OWN)
@@ -180,15 +214,24 @@ class Judge:
         self.state.values[PLACED] = tuple(cards)
 
     def sieve(self, rulings: Sequence[Ruling]) -> Memo:
-        """Whether a group, as the cards of their one segment, passes these rules."""
-        return Memo(
-            lambda group: self.allows(rulings, (cards_in(group),) * len(SEGMENTS)),
-            is_suit_blind=self.is_by_sum and not _sees_suits(rule for rule, _ in rulings),
-        )
+        """Whether a group, as the cards of their one segment, passes these rules with some of them shown."""
+        of_faces = [one for one in rulings if self.reach[one.rule] is Reach.PLAY]
+        others = [one for one in rulings if one not in of_faces]
+
+        def passes(group: int) -> bool:
+            cards = cards_in(group)
+            if not self.allows(others, (cards,) * len(SEGMENTS)):
+                return False
+            return not of_faces or any(
+                self.may_allow(of_faces, (faced,) * len(SEGMENTS)) for faced in _faced(cards, self.most_shown)
+            )
+
+        return Memo(passes, is_suit_blind=self.is_by_sum and not _sees_suits(rule for rule, _ in rulings))
 
     def own_sieves(self, arrangement: Arrangement) -> list[Memo | None]:
         """For each segment from the hand on, the sieve of its own rules, if any. `arrange` before use."""
         rulings, sieves = self.rulings(arrangement.dial, Reach.OWN), []
+        rulings += [one for one in self.of_faces() if _reads_only_its_segment(one.rule)]
         for segment in FROM[arrangement.hand]:
             own = [one for one in rulings if one.segment == segment]
             knows_where = any(read.what in ("number", "dial") for rule, _ in own for read in rule.reads)

@@ -147,7 +147,8 @@ class _Sample:
 def _minds_bonus(game: Game, clock: Clock, dealer: Dealer) -> bool:
     """Whether the bonus tokens of a later attempt could make a difference."""
     outlines = [dealer.outline_at(opening) for opening in dealer.openings or () if not opening.outcome]
-    return "bonus in clock" in words_of(game, clock) or any(outline.minds_faces for outline in outlines)
+    shows_more = clock.sheet().face_up is None and any(outline.minds_faces for outline in outlines)
+    return shows_more or "bonus in clock" in words_of(game, clock)
 
 
 def _clash(game: Game, clock: Clock, dealer: Dealer, steps: int) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ from ...runtime.clocks.placing import IN_SILENCE, PLACING
 from ...runtime.clocks.sheets import Sheet
 from .counting import Count
 from .effort import Effort
+from .faces import with_faces_to_spare
 from .judge import Judge, Layout, Reach
 from .positions import START, Position, Walk, finest_walk, with_rules, without_cards
 from .room import ANY_ROOM, Room
@@ -116,6 +117,7 @@ class Ending:
                     permitted[segment - 1] |= cards
                     self.judge.effort.steps += _STEPS_PER_SHIFT
         self._on_the_way, sizes = set(ways), listed(ways.get(START, 0), self.cards)
+        sizes = with_faces_to_spare(self.judge, sizes)
         allowed = self.judge.of_allowed(sizes)
         self.room = Room(tuple(permitted), None if len(sizes) == len(every_way(self.cards)) else allowed)
         return len(allowed) > 0
@@ -185,7 +187,7 @@ def _tables(walk: Walk) -> list[_Table]:
 
 def _endings(walk: Walk, tables: Sequence[_Table], effort: Effort) -> Iterator[Ending]:
     for table, ends in tables:
-        judge = Judge(table, effort, is_final=True)
+        judge = Judge(table, effort, is_final=True, most_shown=walk.most_shown)
         if judge.may_allow(judge.rulings(judge.standing.dial, *Reach), table.values[LAYOUT]):
             ending = Ending(judge, len(table.values[PLAYS]), walk, set(ends))
             if ending.measure_room():

@@ -4,12 +4,12 @@ The search follows a layout that passes. Where it has to leave that one, the sol
 keeps the cards where they lie, and a move after which there is none is not tried.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 from ...runtime import ContentError, Move, State
-from ...runtime.clocks.attempt import HANDS, LAYOUT, PLACED, PLAYS, RESERVES, STOCK
+from ...runtime.clocks.attempt import HANDS, LAYOUT, PLACED, PLAYS, RESERVES, STOCK, face_up_left
 from ...runtime.clocks.cards import DEALT, DECK, Card, card
 from ...runtime.clocks.dealing import Deal
 from ...runtime.clocks.placing import IN_SILENCE, PLACING
@@ -17,6 +17,7 @@ from ...runtime.clocks.reveal import failures
 from ...runtime.kernel.flows import Flow
 from ...runtime.kernel.moves import CHANCE
 from .effort import Effort, GivenUpError
+from .faces import cards_to_show
 from .goals import Goal, Goals, Progress
 from .groups import mask_of
 from .outline import Ending, Outline
@@ -85,6 +86,7 @@ class _Search:
         self._outline, self._goals, self._effort, self._rng = outline, goals, outline.effort, Random(0)
         self._lost: set[Hashable] = set()
         self._last_ending: list[Ending] = []  # where play last came to, and so perhaps must
+        self._choices: dict[Goal, Collection[str]] = {}  # of the cards to play face up
         self._steps = self._last_step = 0
         self.error = ""
 
@@ -142,13 +144,17 @@ class _Search:
             return
         moves = [move for move in state.moves() if self._outline.minds_faces or not _is_face_up(move)]
         self._rng.shuffle(moves)
-        others = []
+        others, to_show = [], self._to_show(state, goal)
         for move in moves:
             if move.verb != "place":
                 yield move, progress, goal
                 continue
             name, segment = str(move.arguments[0]), int(move.arguments[2])
-            if in_play <= goal.ending.cards and name in goal.layout[segment - 1]:
+            if (
+                in_play <= goal.ending.cards
+                and name in goal.layout[segment - 1]
+                and _is_face_up(move) == (name in to_show)
+            ):
                 further = goals.after(progress, name, segment)
                 if goals.is_kept(goal, further, segment):
                     yield move, further, goal
@@ -158,6 +164,16 @@ class _Search:
             further, steps = goals.after(progress, name, segment), self._steps // _SOLVER_SHARE
             if other := goals.find(further, in_play, [goal.ending], steps, self._last_step):
                 yield move, further, other
+
+    def _to_show(self, state: State, goal: Goal) -> Collection[str]:
+        """A choice is kept for as long as play has followed it."""
+        if not self._outline.minds_faces:
+            return ()
+        placed, chosen = state.values[PLACED], self._choices.get(goal)
+        if chosen is None or any(one.face_up != (one in chosen) for one in placed):
+            chosen = cards_to_show(goal.ending.judge, goal.layout, placed, face_up_left(state))
+            self._choices[goal] = chosen
+        return chosen
 
 
 def _is_face_up(move: Move) -> bool:

@@ -110,11 +110,13 @@ class Walk:
         self.minds_faces = False  # an `on play` may ask whether its card is face up
         self.steps: list[list[Step]] = []  # from each position
         self.turns: list[int] = []  # played before each position
+        self.most_shown = 0  # cards that can lie face up
         self.draws = False  # some `on play` takes a card from the stock
         self.ends: dict[Position, State] = {}  # where no card is left to play
         numbers, pending = {tuple(start.values): START}, deque([start])
         while pending:
             state, steps = pending.popleft(), []
+            self.most_shown = max(self.most_shown, state.values[SHOWN] + face_up_left(state))
             if not _held(state):
                 self.ends[len(self.steps)] = state
             for segment, cards, after in self._steps_from(state):

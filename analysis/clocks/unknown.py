@@ -34,9 +34,9 @@ def played_in_turn(turn: int, **known: object) -> Any:
 
 
 @cache
-def cards_at(segment: int, count: int) -> tuple[Any, ...]:
-    """Cards of which only the number is known. Each segment has its own, so that none lies in two."""
-    return tuple(_Unknown() for _ in range(count))
+def cards_at(segment: int, count: int, shown: int | None = None) -> tuple[Any, ...]:
+    """Cards of which only the number is known, and perhaps how many are shown. Each segment has its own."""
+    return tuple(_Unknown() if shown is None else _UnknownCard(face_up=at < shown) for at in range(count))
 
 
 def only_at(segment: int, cards: Sequence[Card]) -> list[Sequence[Card]]:
