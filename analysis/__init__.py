@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from .clocks.solver import Solution, solve
     from .conflicts import conflict_odds, conflict_range
     from .decks import chance_of_holding, chances_of_best, chances_of_sums
+    from .intervals import interval
     from .proving.proof import Proof, prove
-    from .simulation import Setup, Simulation, interval, simulate
+    from .simulation import Setup, Simulation, simulate
     from .sites import site_named
     from .spells import chance_of_casting
 
@@ -49,7 +50,8 @@ _HOMES = {
     "conflicts": ("conflict_odds", "conflict_range"),
     "decks": ("chance_of_holding", "chances_of_best", "chances_of_sums"),
     "proving.proof": ("Proof", "prove"),
-    "simulation": ("Setup", "Simulation", "interval", "simulate"),
+    "intervals": ("interval",),
+    "simulation": ("Setup", "Simulation", "simulate"),
     "sites": ("site_named",),
     "spells": ("chance_of_casting",),
 }

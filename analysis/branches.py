@@ -74,8 +74,8 @@ def never_run(every: list[Branch], run: Container[int]) -> list[Branch]:
 
 def _played(game: Game, state: State) -> Iterator[TypedNode]:
     played = [state.rules]
-    for playable in played:
-        played += [part for part in playable.parts() if part not in played]
+    for whole in played:
+        played += [part for part in whole.parts() if part not in played]
     contexts = set(game.declared[state.rules.name].word.opens)
     for name, node in game.declared.items():
         playable = game.playables.get(name)

@@ -15,7 +15,9 @@ from ..runtime.missions.attempts import RESULT
 from ..runtime.missions.conflicts import Conflict
 from ..runtime.missions.crystals import party_azrak
 from ..runtime.missions.holdings import Holdings
+from ..runtime.missions.items import HOLDINGS
 from ..runtime.missions.locations import HERE, here
+from ..runtime.missions.rules import mission_of
 from .attempts import decline, every_draw
 from .bots.missions.tactics import azrak_of, margin, shortfall
 from .reads import Recall, watched
@@ -81,7 +83,7 @@ class Conflicts:
             state.values[CAPTAIN] = 0
         state.settle()
         # They use and trade nothing, and to list what they could would read every item.
-        state.memo[Holdings] = Holdings([()] * len(state.seats), [{}] * len(state.seats))
+        state.memo[HOLDINGS] = Holdings([()] * len(state.seats), [{}] * len(state.seats))
         recall = self._recalls[conflict, life, env[LOCALS:], state.seats, place, boosting]
         return Measured(recall.of(state, partial(self._fought, boosting), read, but=HERE), read)
 
@@ -137,6 +139,6 @@ def _fighting_move(state: State, boosting: bool) -> Move:
 
 def _without_history(state: State) -> Hashable:
     """Neither the order of the discards nor the last result bears on what follows."""
-    discards = state.rules.fate.pile.discards
+    discards = mission_of(state).fate.pile.discards
     state.values[discards], state.values[RESULT] = unordered(state.values[discards]), ""
     return state.key()

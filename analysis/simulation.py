@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from math import sqrt
 from random import Random
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from ..runtime import ContentError, Game, Move, Outcome, State
@@ -159,14 +157,6 @@ class Simulation(Results):
         games = [game for group in self.groups.values() for game in group.games]
         longest_first = sorted(games, key=lambda game: -game.moves)
         return list({game.failure.message: game.failure for game in longest_first if game.failure}.values())
-
-
-def interval(hits: int, tries: int, confidence: float = 0.95) -> tuple[float, float]:
-    """Wilson's interval for a rate."""
-    z = NormalDist().inv_cdf((1 + confidence) / 2)
-    middle, spread = hits + z * z / 2, z * sqrt(hits * (tries - hits) / tries + z * z / 4)
-    low, high = (middle - spread) / (tries + z * z), (middle + spread) / (tries + z * z)
-    return low if hits else 0.0, high if hits < tries else 1.0
 
 
 def simulate(

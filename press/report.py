@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment
 
-from ..analysis.simulation import Results, Simulation, interval
+from ..analysis.intervals import interval
+from ..analysis.simulation import Results, Simulation
 from ..runtime.kernel.text import harmless
 
 _MOST_BARS, _MOST_STOPS = 24, 10

@@ -10,7 +10,8 @@ import pytest
 
 from questwright.analysis.bots import bot_move, make_bots
 from questwright.analysis.bots.teams import Briefing, Team
-from questwright.analysis.simulation import Setup, interval, simulate
+from questwright.analysis.intervals import interval
+from questwright.analysis.simulation import Setup, simulate
 from questwright.compiler import compile_text
 from questwright.runtime import Game, Playthrough, State
 from questwright.runtime.kernel.actions import because

@@ -11,7 +11,7 @@ import pytest
 
 from questwright.analysis.checks import Asked, CheckOdds, check_odds, check_range, outcomes_of
 from questwright.analysis.conflicts import conflict_odds, conflict_range
-from questwright.analysis.simulation import interval
+from questwright.analysis.intervals import interval
 from questwright.analysis.sites import site_named, sites
 from questwright.analysis.situations.wording import worded
 from questwright.compiler import compile_text

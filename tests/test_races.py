@@ -13,7 +13,7 @@ from functools import cache
 import pytest
 
 from questwright.analysis.bots import bot_move, make_bots
-from questwright.analysis.simulation import interval
+from questwright.analysis.intervals import interval
 from questwright.compiler import Project, compile_project, compile_text, read_project
 from questwright.runtime import SetupError, view
 from questwright.runtime.common.hands import HAND, OUT_OF_GAME

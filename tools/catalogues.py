@@ -76,10 +76,16 @@ def _on_screen(source: str) -> Iterator[Message]:
             yield from (Message("", text) for text in _literals(call.args[SCREEN_TAKERS[name]]))
 
 
+def _reads_a_node(call: ast.Call) -> bool:
+    """`node.text(KEY)`, unlike `phrases.text(TEMPLATE)`."""
+    called = ast.unparse(call.func)
+    return called.endswith(".text") and not called.endswith(("phrases.text", "self.text"))
+
+
 def _on_paper(source: str) -> Iterator[Message]:
     for name, call in _calls(source):
         for text in _literals(*call.args[:1]):
-            if name in PAPER_TAKERS:
+            if name in PAPER_TAKERS and not _reads_a_node(call):
                 yield Message(PAPER, text)
             elif name == "paragraphs":
                 yield from (Message(PAPER, str(one.template)) for one in paragraphs(text))

@@ -13,6 +13,7 @@ from ...runtime.kernel.events import PUBLIC
 from ...runtime.kernel.things import Content
 from ...runtime.races.figures import EXILE, OUT, PLACE
 from ...runtime.races.prizes import DORMANT, INVOKED
+from ...runtime.races.rules import RaceRules
 from ...runtime.races.turns import MOVER, ROUNDS_PLAYED
 from ...runtime.spells.spell import Spell
 from . import Bot
@@ -79,7 +80,7 @@ class _Search:
         return own - (sum(worths) - own) * len(self.side) / max(1, len(worths) - len(self.side))
 
     def _worth(self, state: State, seat: int) -> float:
-        race, values, env = state.rules, state.values, (seat, PUBLIC)
+        race, values, env = state.rules_as(RaceRules), state.values, (seat, PUBLIC)
         lost_time = _TURN * values[EXILE + seat]
         if race.worth:
             return float(race.worth(state, env) - lost_time)

@@ -8,6 +8,7 @@ from ...runtime import ContentError, Event, Game, Move, State
 from ...runtime.common.riddles import sights
 from ...runtime.missions.crystals import AZRAK, RETURN_CARD, VORTEX
 from ...runtime.missions.mission import RUN
+from ...runtime.missions.rules import mission_of
 from ..reads import read_by_the_story
 from . import Bot, bot_move, make_bots
 from .missions.newcomers import Newcomers
@@ -72,7 +73,7 @@ class Team:
 
 def habits_of(game: Game, state: State) -> Habits:
     read = read_by_the_story(game, state)
-    carries_over = any(item.kept for item in state.rules.items) or RUN in read
+    carries_over = any(item.kept for item in mission_of(state).items) or RUN in read
     return Habits(
         has_runs=carries_over or bool(sights(game.content)),
         runs_differ=RUN in read,

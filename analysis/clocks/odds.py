@@ -8,7 +8,7 @@ from ...runtime.clocks.attempt import EMPTY
 from ...runtime.clocks.clock import Clock
 from ...runtime.clocks.placing import blank
 from ...runtime.clocks.sheets import Condition, Trigger
-from ..simulation import interval
+from ..intervals import interval
 from .counting import DEALS
 from .dealer import Dealer
 from .effort import Effort, GivenUpError

@@ -14,6 +14,7 @@ from ...runtime.missions.conflicts import group_fight
 from ...runtime.missions.crystals import AZRAK
 from ...runtime.missions.items import REMOVED, Item
 from ...runtime.missions.locations import COVERED, FIRST_CARD, Location, here
+from ...runtime.missions.rules import mission_of
 from ...runtime.missions.travel import DESTINATION
 from .budget import OutOfReachError
 from .diagrams.search import search_of
@@ -150,6 +151,6 @@ def _out_of_reach(line: Line, steps: Sequence[Line], outlook: Outlook | None) ->
         return "nothing that the agents can do wins this group conflict, or what follows it"
     ahead = {one.here for one in search_of(model, exits, rules).rooms} | {room.here}
     visited = {here(step.state) for step in steps}
-    if lost := [f"`{one.name}`" for one in state.rules.locations if one not in ahead | visited]:
+    if lost := [f"`{one.name}`" for one in mission_of(state).locations if one not in ahead | visited]:
         return f"from then on, the group can never get to {listed(first_few(lost, MOST_NAMED), 'or')}"
     return ""

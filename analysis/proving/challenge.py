@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from ...runtime.missions.rules import mission_of
 from .budget import OutOfReachError
 from .games.census import TooManyError
 from .games.exploring import Explorer
@@ -77,7 +78,9 @@ def challenge_ways_out(
     ways_out = WaysOut(games, lambda state: None, _STATES, only_wins=only_wins)
     for line in _sample(seen, seatings, rng, _WAYS_OUT):
         state = line.state.copy()
-        state.rules = games.link.sparing(waiving(state.rules)) if only_wins else waiving(state.rules)
+        state.rules = (
+            games.link.sparing(waiving(mission_of(state))) if only_wins else waiving(mission_of(state))
+        )
         explorers = (Explorer(games, story, is_out, rng, is_real=False) for _ in range(_TRIES))
         try:
             if not any(one.play(Line(state)) for one in explorers) and ways_out.is_stuck(line.state):

@@ -1,11 +1,7 @@
 """What can be typed at the prompt besides a move."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from os.path import expanduser, lexists
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.table import Table
 
@@ -15,14 +11,7 @@ from ...runtime.kernel.phrasebook import marked
 from ...runtime.kernel.text import folded, harmless
 from .save_files import make_room
 from .screen import paragraph, story, text
-
-if TYPE_CHECKING:
-    from .session import Session
-
-
-class QuitError(Exception):
-    """The players want to stop."""
-
+from .session import Command, QuitError, Session
 
 _HELP = {
     "NUMBER": marked("Make that move. Enter alone shows the choices again."),
@@ -141,7 +130,7 @@ def _quit(session: Session, rest: str) -> None:
     raise QuitError
 
 
-COMMANDS: dict[str, Callable[[Session, str], None]] = {
+COMMANDS: dict[str, Command] = {
     "help": _help,
     "?": _help,
     "look": _look,

@@ -18,7 +18,8 @@ from ..autosaves import autosave_file
 from ..content import load_game
 from ..output import FAULT, Output
 from ..paths import locate
-from .boards import ask_number, drawer_for
+from .commands import COMMANDS
+from .drawer import ask_number, drawer_for
 from .save_files import Claims, make_room, unused_name
 from .screen import Screen
 from .session import Session
@@ -49,7 +50,7 @@ def launch(output: Output, path: str, options: Options) -> None:
             save.write(playthrough)
         screen.tell(screen.tr("Type a move or its number. `help` lists what else you can do."), "dim")
         session = Session(playthrough, screen, save, claims)
-        session.run()
+        session.run(COMMANDS)
     state = playthrough.state
     if session.save and session.is_saved:
         again = (

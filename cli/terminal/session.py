@@ -1,8 +1,8 @@
 """The loop of terminal play: tell what happened, show the choices, take one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, TypeAlias
 
 from rich.console import RenderableType
 
@@ -21,11 +21,16 @@ from ...runtime.common.rivals import Contest
 from ...runtime.kernel.moves import Quoted, parse_move
 from ...runtime.kernel.phrasebook import Phrasebook
 from ...runtime.saves import SaveFile
-from .boards import Drawer, drawer_for
-from .commands import COMMANDS, QuitError
+from .drawer import Drawer, drawer_for
 from .menu import Entry, Menu
 from .save_files import Claims
 from .screen import Screen, label_of, story
+
+Command: TypeAlias = Callable[["Session", str], None]  # it is given the rest of the line
+
+
+class QuitError(Exception):
+    """The players want to stop."""
 
 
 class Session:
@@ -75,12 +80,12 @@ class Session:
     def private_board(self, seat: str) -> list[RenderableType]:
         return self.drawer.drawn_in_private(view(self.state, seat).board, has_symbols=self.screen.has_symbols)
 
-    def run(self) -> None:
+    def run(self, commands: Mapping[str, Command]) -> None:
         try:
             while True:
                 self._let_bots_move()
                 self._catch_up()
-                self._turn(self._menu())
+                self._turn(self._menu(), commands)
         except (EOFError, KeyboardInterrupt, QuitError):
             self.screen.show("")
 
@@ -193,14 +198,14 @@ class Session:
         self.screen.show(*self.drawer.remarks(self), "", *menu.drawn(state))
         return menu
 
-    def _turn(self, menu: Menu) -> None:
+    def _turn(self, menu: Menu, commands: Mapping[str, Command]) -> None:
         """Read lines until the game has changed, or the choices should be shown again."""
         while True:
             before, line = self.state, self.screen.ask()
             word, _, rest = line.partition(" ")
             if not line and self.screen.is_interactive:
                 return
-            if command := (COMMANDS | self.drawer.commands()).get(word.lower()):
+            if command := {**commands, **self.drawer.commands()}.get(word.lower()):
                 command(self, rest.strip())
             elif line and not line.startswith("#") and self._act(line, menu):
                 return

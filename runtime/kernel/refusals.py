@@ -82,7 +82,7 @@ def _reason(state: State, move: Move, own: list[Move]) -> str:
     if state.awaits_chance:
         return state.tr("A draw comes first.")
     if not own and (reason := state.stage.refusal(state, seat)):
-        return str(reason)
+        return reason
     question, env = state.question(state.owner_for(seat))
     if reason := question.refusal(state, env, move):
         return reason

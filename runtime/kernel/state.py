@@ -63,7 +63,7 @@ class State(Store):
 
     def __init__(self, content: Content, rules: Playable, seats: tuple[str, ...], seed: int) -> None:
         self.content = content
-        self.rules: Any = rules  # each rule system knows which kind its own steps find here
+        self.rules = rules  # what was started
         self.seats = seats
         self.seat_numbers = {name: number for number, name in enumerate(seats)}
         self.cast: list[Any] = [content.things.get(name) for name in seats]  # each one's host or character
@@ -109,9 +109,10 @@ class State(Store):
         return self._moves
 
     @property
-    def stage(self) -> Any:
+    def stage(self) -> Playable:
         """What lies on the table: the thing that was started, or one that is being played within it."""
-        return self.values[STAGE] or self.rules
+        within: Playable | None = self.values[STAGE]
+        return within or self.rules
 
     @property
     def tr(self) -> Phrasebook:

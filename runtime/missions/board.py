@@ -22,8 +22,8 @@ from .azrak import MAGIC
 from .conflicts import group_fight
 from .crystals import AZRAK, FREE_UPDATES, RETURN_CARD, VORTEX
 from .exploring import FREE_EXPLORATION
-from .hosts import guise_of, host_at
-from .items import THE_GROUP, on_show
+from .hosts import host_at
+from .items import THE_GROUP, guise_of, on_show
 from .locations import StoryCard, here, the_map
 from .rules import mission_of
 from .trading import Give

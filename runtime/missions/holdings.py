@@ -1,19 +1,15 @@
 """An index of who holds what, so that listing moves need not look at every thing."""
 
-from __future__ import annotations
-
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..kernel.actions import Recollection
 from ..kernel.moves import Move, move
 from ..kernel.state import State
+from .hosts import Host
+from .items import HOLDINGS, Item
 from .rules import mission_of
 from .uses import Usable
-
-if TYPE_CHECKING:
-    from .hosts import Host
-    from .items import Item
 
 
 class Means(NamedTuple):
@@ -41,14 +37,10 @@ class Holdings(NamedTuple):
 
 
 def holdings(state: State) -> Holdings:
-    found: Holdings | None = state.memo.get(Holdings)
+    found: Holdings | None = state.memo.get(HOLDINGS)
     if found is None:
-        found = state.memo[Holdings] = _index(state)
+        found = state.memo[HOLDINGS] = _index(state)
     return found
-
-
-def changed_hands(state: State) -> None:
-    state.memo.pop(Holdings, None)
 
 
 def _index(state: State) -> Holdings:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from ..common.reactions import Reaction
 from ..kernel import flows
@@ -12,27 +12,16 @@ from ..kernel.moves import CHANCE
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind, Thing
 from ..words.fields import Fields
-from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Mention, Reference, Scores, Whole, Wording
+from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Mention, Whole, Wording
 from ..words.vocabulary import Body, Lookup, Objection, Vocabulary
 from .agents import MISSION
-from .rules import is_mission, mission_of
+from .items import ATTRIBUTES, guise_of
+from .rules import is_mission
 from .uses import Power
-
-if TYPE_CHECKING:
-    from .items import Item
 
 words = Vocabulary()
 
-ATTRIBUTES = Scores(Reference("attribute"), Whole(-99, 99))
 MOST_AZRAK = 99
-
-
-def guise_of(state: State, seat: int) -> "Item | None":
-    """The replacement that covers the seat's host."""
-    for guise in reversed(mission_of(state).guises):
-        if state.seats[seat] in state.values[guise.index]:
-            return guise
-    return None
 
 
 class Attribute(Thing):

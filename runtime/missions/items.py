@@ -12,11 +12,21 @@ from ..kernel.flows import LOCALS, YOU, Env, Flow, Result, Step
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
 from ..words.fields import Fields
-from ..words.slots import LIST_OF, NUMBER, PLAYER, Introduction, Many, OneOf, Target, Whole, YesOrNo
+from ..words.slots import (
+    LIST_OF,
+    NUMBER,
+    PLAYER,
+    Introduction,
+    Many,
+    OneOf,
+    Reference,
+    Scores,
+    Target,
+    Whole,
+    YesOrNo,
+)
 from ..words.vocabulary import Body, Lookup, Objection, Vocabulary
 from .agents import HELD, MISSION
-from .holdings import changed_hands
-from .hosts import ATTRIBUTES, guise_of
 from .locations import Location, StoryCard, here
 from .rules import is_mission, mission_of
 from .uses import Use
@@ -27,6 +37,8 @@ THE_GROUP = "(group)"
 REMOVED = "(removed)"
 PANORAMA = "(panorama)"
 ITEM = "item"
+ATTRIBUTES = Scores(Reference("attribute"), Whole(-99, 99))
+HOLDINGS = "who holds what"  # in the memo, until anything changes hands
 
 _EVENTS = ("personal_event", "group_event")
 _HELD_BY_THE_GROUP = ("lasting", "group", "standing")
@@ -126,7 +138,7 @@ class Item(Piece):
         amount = min(amount, holders.count(source) if source else self.copies - len(holders))
         if amount:
             state.exchange(self.index, amount, source, target)
-            changed_hands(state)
+            state.memo.pop(HOLDINGS, None)
         return amount
 
     def recall(self, state: State, *, for_good: bool) -> bool:
@@ -134,7 +146,7 @@ class Item(Piece):
         was_held = state.fact(self.held_by, GROUP) > 0
         removed = self.copies if for_good else state.values[self.index].count(REMOVED)
         state.values[self.index] = (REMOVED,) * removed
-        changed_hands(state)
+        state.memo.pop(HOLDINGS, None)
         return was_held
 
     @property
@@ -190,6 +202,14 @@ class Item(Piece):
 def _put_away(state: State, env: Env) -> None:
     seat, _, event = env
     event.hand(state, event.copies, state.seats[seat], None)
+
+
+def guise_of(state: State, seat: int) -> Item | None:
+    """The replacement that covers the seat's host."""
+    for guise in reversed(mission_of(state).guises):
+        if state.seats[seat] in state.values[guise.index]:
+            return guise
+    return None
 
 
 def item_named(state: State, name: str) -> Item:

@@ -1,6 +1,6 @@
 """Locations, their panoramas, and the map."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, cast
@@ -179,11 +179,6 @@ def holds(state: State, seat: int, card: str) -> bool:
 
 def location_named(state: State, name: object) -> Location:
     return cast(Location, state.content.things[str(name)])
-
-
-def local_reactions(state: State) -> Sequence[Reaction]:
-    location = here(state)
-    return location.reactions if location else ()
 
 
 def the_map(state: State) -> list[Location]:

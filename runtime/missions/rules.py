@@ -13,9 +13,9 @@ SYSTEM = "missions"
 
 
 def mission_of(state: State) -> Mission:
-    return state.rules  # type: ignore[no-any-return]  # a cast would double what this costs
+    return state.rules  # type: ignore[return-value]  # a cast would double what this costs
 
 
 def is_mission(state: State) -> bool:
     """A card or a spell can carry a mission's words into a game of another system."""
-    return bool(state.rules.system == SYSTEM)
+    return state.rules.system == SYSTEM

@@ -27,6 +27,6 @@ SYSTEM = RuleSystem(
     page="questwright.table:templates/scenes.html",
     bot="questwright.analysis.bots.scenes:Purposeful",
     printer="questwright.press.cards.scenes:pack",
-    leader_verbs={usage.split()[0] for usage in improvising.USAGES},
+    leader_verbs=improvising.IMPROVISATIONS,
     leader_page="questwright.table:templates/game_master.html",
 )

@@ -4,8 +4,9 @@ Whatever was being asked waits, and is asked again afterwards.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
+from ..kernel.actions import Action, Reason, because
 from ..kernel.errors import IllegalMoveError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Env, Flow, Result, Step
@@ -26,17 +27,6 @@ from .order import LEAVE
 words = Vocabulary()
 
 _MOST_NAMED = 8
-
-USAGES = {
-    "action DECK [SKILL] [N]": marked("Call for an action, with N cards drawn."),
-    "threat DECK [N]": marked("Have the character draw against a threat."),
-    "suffer N HARM, …": marked("Deal harm. What is dealt in one move adds up."),
-    "heal N CARDS": marked("Take away `injuries`, `madnesses` or `corruptions`."),
-    "earn NAME": marked("Award a deed or a talent. The plain deed is `deed`."),
-    "cut SCENE": marked("End this scene, and begin that one."),
-}
-for _usage, _help in USAGES.items():
-    words.verb(_usage, f"For a game master, at any time. {_help}")
 
 
 def _one_of(state: State, typed: Argument, options: Mapping[str, Any], noun: str) -> Any:
@@ -72,6 +62,63 @@ def _amount(state: State, number: int) -> int:
     return number
 
 
+class Improvisation(Action):
+    """It has no candidates: each of its moves is `unlisted`."""
+
+    usage: ClassVar[str]
+    help: ClassVar[str]
+
+    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+        """`None` if they are not as its usage says. Raises `IllegalMoveError` for a wrong name or number."""
+        raise NotImplementedError
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        if state.awaits_chance:
+            return because("A draw comes first.")
+        return None if state.stage is state.rules else because("{} comes first.", state.stage.label)
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return ()
+
+    def unlisted(self, state: State, env: Env, seat: int, move: Move) -> Move:
+        if self.step_for(state, move.arguments) is None:
+            raise IllegalMoveError(state.tr("Write `{}: {}`.", move.seat, self.usage))
+        return move
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        step = self.step_for(state, move.arguments)
+        return step and step(state, env)
+
+    def as_interruption(self, state: State, move: Move) -> Callable[[], Result]:
+        seat = state.seat_numbers[move.seat]
+        if reason := self.bar(state, (seat, PUBLIC), seat):
+            raise IllegalMoveError(reason.worded(state.tr))
+        self.unlisted(state, (seat, PUBLIC), seat, move)
+
+        def interrupt() -> None:
+            ended = (_OVER_AGAIN, 0, (seat, PUBLIC, state.outcome), None)
+            below = ended if state.outcome else state.stacks[TABLE]
+            state.outcome, state.budget, state.suspects = None, CALLS_PER_MOVE, ()
+            state.stacks[TABLE] = (_ASIDE, 0, (seat, PUBLIC, move), below)
+
+        return interrupt
+
+
+IMPROVISATIONS: dict[str, Improvisation] = {}  # by verb
+
+
+def _improvisation(usage: str, help: str) -> Callable[[type[Improvisation]], type[Improvisation]]:
+    """Declare one. Its help is no docstring, since the terminal shows it in the players' language."""
+
+    def add(action: type[Improvisation]) -> type[Improvisation]:
+        action.usage, action.help = usage, help
+        words.action(usage, f"For a game master, at any time. {help}")(action)
+        IMPROVISATIONS[action.verb] = action()
+        return action
+
+    return add
+
+
 def _challenge(state: State, event: str, deck: str, skill: str | None, draws: int) -> Step:
     chosen = _one_of(state, deck, {one.word: one for one in DECKS}, state.tr("deck"))
     challenge = Challenge.of(event, chosen, _named(state, skill, marked("skill")) if skill else None, "")
@@ -79,54 +126,87 @@ def _challenge(state: State, event: str, deck: str, skill: str | None, draws: in
     return lambda state, env: begin(state, env, challenge, draws, None)
 
 
-def _harm(state: State, arguments: Sequence[Argument]) -> Step | None:
-    if len(arguments) % 2 or not all(isinstance(amount, int) for amount in arguments[::2]):
+@_improvisation("action DECK [SKILL] [N]", marked("Call for an action, with N cards drawn."))
+class DemandAction(Improvisation):
+    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+        match arguments:
+            case [str(deck)]:
+                return _challenge(state, self.verb, deck, None, 1)
+            case [str(deck), int(draws)]:
+                return _challenge(state, self.verb, deck, None, draws)
+            case [str(deck), str(skill)]:
+                return _challenge(state, self.verb, deck, skill, 1)
+            case [str(deck), str(skill), int(draws)]:
+                return _challenge(state, self.verb, deck, skill, draws)
         return None
-    harms = {harm.word: harm for harm in HARMS}
-    pairs = zip(arguments[::2], arguments[1::2], strict=True)
-    hits = [
-        (_one_of(state, harm, harms, state.tr("harm")), _amount(state, int(amount))) for amount, harm in pairs
-    ]
-
-    def step(state: State, env: Env) -> Result:
-        open_tally(state)
-        for harm, amount in hits:
-            hit(state, env[YOU], harm, amount)
-        return CLOSE, env
-
-    return step
 
 
-def _step_for(state: State, move: Move) -> Step | None:
-    match move.verb, *move.arguments:
-        case ("action" | "threat", str(deck)):
-            return _challenge(state, move.verb, deck, None, 1)
-        case ("action" | "threat", str(deck), int(draws)):
-            return _challenge(state, move.verb, deck, None, draws)
-        case ("action", str(deck), str(skill)):
-            return _challenge(state, move.verb, deck, skill, 1)
-        case ("action", str(deck), str(skill), int(draws)):
-            return _challenge(state, move.verb, deck, skill, draws)
-        case ("suffer", _, *_):
-            return _harm(state, move.arguments)
-        case ("heal", int(count), str(cards)):
-            terms = (
-                _one_of(state, cards, BY_CARD, state.tr("kind of harm card")).number,
-                _amount(state, count),
-            )
-            return lambda state, env: (HEAL, (*env, *terms))
-        case ("earn", str(name)):
-            card = _named(state, name, marked("deed"), marked("talent"))
-            return lambda state, env: card.gain(state, env, 1)
-        case ("cut", str(name)):
-            scene = _named(state, name, marked("scene")).name
-            return lambda state, env: (LEAVE, (*env, scene))
-    return None
+@_improvisation("threat DECK [N]", marked("Have the character draw against a threat."))
+class Threaten(Improvisation):
+    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+        match arguments:
+            case [str(deck)]:
+                return _challenge(state, self.verb, deck, None, 1)
+            case [str(deck), int(draws)]:
+                return _challenge(state, self.verb, deck, None, draws)
+        return None
+
+
+@_improvisation("suffer N HARM, …", marked("Deal harm. What is dealt in one move adds up."))
+class DealHarm(Improvisation):
+    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+        amounts, named = arguments[::2], arguments[1::2]
+        if not named or len(amounts) != len(named) or not all(isinstance(one, int) for one in amounts):
+            return None
+        harms = {harm.word: harm for harm in HARMS}
+        hits = [
+            (_one_of(state, harm, harms, state.tr("harm")), _amount(state, int(amount)))
+            for amount, harm in zip(amounts, named, strict=True)
+        ]
+
+        def step(state: State, env: Env) -> Result:
+            open_tally(state)
+            for harm, amount in hits:
+                hit(state, env[YOU], harm, amount)
+            return CLOSE, env
+
+        return step
+
+
+@_improvisation("heal N CARDS", marked("Take away `injuries`, `madnesses` or `corruptions`."))
+class TakeHarmAway(Improvisation):
+    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+        match arguments:
+            case [int(count), str(cards)]:
+                harm = _one_of(state, cards, BY_CARD, state.tr("kind of harm card"))
+                terms = harm.number, _amount(state, count)
+                return lambda state, env: (HEAL, (*env, *terms))
+        return None
+
+
+@_improvisation("earn NAME", marked("Award a deed or a talent. The plain deed is `deed`."))
+class Award(Improvisation):
+    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+        match arguments:
+            case [str(name)]:
+                card = _named(state, name, marked("deed"), marked("talent"))
+                return lambda state, env: card.gain(state, env, 1)
+        return None
+
+
+@_improvisation("cut SCENE", marked("End this scene, and begin that one."))
+class CutToScene(Improvisation):
+    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+        match arguments:
+            case [str(name)]:
+                scene = _named(state, name, marked("scene")).name
+                return lambda state, env: (LEAVE, (*env, scene))
+        return None
 
 
 def _improvise(state: State, env: Env) -> Result:
-    step: Step = env[LOCALS]
-    return step(state, env[:LOCALS])
+    seat, _, move = env
+    return IMPROVISATIONS[move.verb].perform(state, env[:LOCALS], seat, move)
 
 
 def _end_again(state: State, env: Env) -> Result:
@@ -136,21 +216,3 @@ def _end_again(state: State, env: Env) -> Result:
 
 _ASIDE = Flow("an improvisation", _improvise)
 _OVER_AGAIN = Flow("the end", _end_again)
-
-
-def improvisation(state: State, move: Move) -> Callable[[], Result] | None:
-    usage = next((usage for usage in USAGES if usage.split()[0] == move.verb), None)
-    if usage is None or state.awaits_chance or state.stage is not state.rules:
-        return None
-    if (step := _step_for(state, move)) is None:
-        raise IllegalMoveError(state.tr("Write `{}: {}`.", move.seat, usage))
-
-    def interrupt() -> None:
-        seat = state.seat_numbers[move.seat]
-        below = (
-            (_OVER_AGAIN, 0, (seat, PUBLIC, state.outcome), None) if state.outcome else state.stacks[TABLE]
-        )
-        state.outcome, state.budget, state.suspects = None, CALLS_PER_MOVE, ()
-        state.stacks[TABLE] = (_ASIDE, 0, (seat, PUBLIC, step), below)
-
-    return interrupt

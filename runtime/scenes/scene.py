@@ -22,7 +22,7 @@ from .board import Board, board
 from .cards import HARMS
 from .characters import Character
 from .healing import keep_harm_cards
-from .improvising import improvisation
+from .improvising import IMPROVISATIONS
 from .order import LEAVE, PLAY
 from .paths import Paths
 from .ruleset import rules_of
@@ -96,7 +96,8 @@ class Scene(SceneScript):
         return board(state)
 
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        return improvisation(state, move)
+        action = IMPROVISATIONS.get(move.verb)
+        return action.as_interruption(state, move) if action else None
 
     def refusal(self, state: State, seat: int) -> str | None:
         return (

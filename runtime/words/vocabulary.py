@@ -295,12 +295,12 @@ class Vocabulary:
     def verb(self, usage: str, help: str) -> None:
         self.verbs.append(Verb(usage, help))
 
-    def action(self, usage: str) -> Callable[[ActionType], ActionType]:
+    def action(self, usage: str, help: str = "") -> Callable[[ActionType], ActionType]:
         """Declare a move. One that several actions share, each in its own place, is declared by the first."""
 
         def add(action: ActionType) -> ActionType:
             action.verb = usage.split()[0]
-            self.verb(usage, summary(action))
+            self.verb(usage, help or summary(action))
             return action
 
         return add

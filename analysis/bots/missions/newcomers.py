@@ -16,6 +16,7 @@ from ....runtime.missions.crystals import party_azrak, start_value
 from ....runtime.missions.holdings import holdings
 from ....runtime.missions.items import Item
 from ....runtime.missions.locations import FIRST_CARD, here, the_map
+from ....runtime.missions.rules import mission_of
 from .. import Bot
 from ..answers import riddle_for, solutions
 from . import tactics
@@ -78,7 +79,7 @@ class Newcomers(Bot):
         self._look(state)
         if state.outcome and state.outcome.ending and memory.latest:
             memory.fatal.add(memory.latest)
-        kept = {item.name for item in state.rules.items if item.kept and _is_on_show(state, item)}
+        kept = {item.name for item in mission_of(state).items if item.kept and _is_on_show(state, item)}
         has_a_clue = any(notes.riddle and notes.riddle.is_known(state) for notes in memory.notes.values())
         has_hope = runs_differ and (memory.runs < _RUNS_ON_TRUST or not is_stuck)
         if not (kept - self._kept or has_a_clue or has_hope):
@@ -99,7 +100,7 @@ class Newcomers(Bot):
 
     def _look(self, state: State) -> None:
         memory = self.memory
-        memory.places = memory.places or {one.label: one.name for one in state.rules.locations}
+        memory.places = memory.places or {one.label: one.name for one in mission_of(state).locations}
         for event in self._unheard:
             memory.hear(event)
         self._unheard.clear()
@@ -114,7 +115,9 @@ class Newcomers(Bot):
                 notes.unpassed.discard(check)
                 memory.note_gain(is_in_hand=False)
         things = (
-            item.name for item in state.rules.items if state.values[item.index] and _is_on_show(state, item)
+            item.name
+            for item in mission_of(state).items
+            if state.values[item.index] and _is_on_show(state, item)
         )
         if new := {*things, *(place.name for place in the_map(state))} - self._on_show:
             if self._on_show:  # the first look of a bot that joins late brings no news

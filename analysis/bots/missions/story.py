@@ -15,6 +15,7 @@ from ....runtime.missions.azrak import MAGIC
 from ....runtime.missions.crystals import AZRAK, RETURN_CARD, VORTEX, shift, start_value
 from ....runtime.missions.items import REMOVED, Item
 from ....runtime.missions.locations import COVERED, Location
+from ....runtime.missions.rules import mission_of
 from ....runtime.missions.travel import DESTINATION
 
 
@@ -78,7 +79,7 @@ def _amount(value: Any) -> int | str:
 
 def replenish(state: State) -> None:
     """Put the crystals where they lay at the start."""
-    for place in (RETURN_CARD, *(location.crystal for location in state.rules.locations)):
+    for place in (RETURN_CARD, *(location.crystal for location in mission_of(state).locations)):
         shift(state, state.values[place], place, VORTEX)
     for seat in range(len(state.seats)):
         if held := state.values[AZRAK + seat]:

@@ -14,6 +14,7 @@ from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.attempts import attempt
 from ....runtime.missions.checks import Approach, TakeCheck
 from ....runtime.missions.crystals import AZRAK, VORTEX, party_azrak, start_value
+from ....runtime.missions.rules import mission_of
 
 # The result that a check is played for. `likely` saves crystals, and risks the worst quarter of the deck.
 Aim: TypeAlias = Literal["success", "likely", "critical", "fail"]
@@ -86,7 +87,7 @@ def routine_answer(state: State, moves: Sequence[Move], aim: Aim) -> Move | None
 
 
 def _spending(state: State, move: Move, aim: Aim) -> int:
-    cards, missing = sorted(state.rules.fate.pile.next_cards(state)), shortfall(state)
+    cards, missing = sorted(map(int, mission_of(state).fate.pile.next_cards(state))), shortfall(state)
     match aim:
         case "fail":
             return 0

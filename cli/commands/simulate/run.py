@@ -6,7 +6,8 @@ from pathlib import Path
 from statistics import fmean, median
 
 from ....analysis.branches import Branch
-from ....analysis.simulation import Results, Setup, Simulation, interval, simulate
+from ....analysis.intervals import interval
+from ....analysis.simulation import Results, Setup, Simulation, simulate
 from ....runtime import Game
 from ....runtime.kernel.text import harmless
 from ...content import load_game

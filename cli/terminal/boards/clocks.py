@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from rich.console import Group, RenderableType
 from rich.panel import Panel
@@ -17,13 +17,11 @@ from ....runtime import Choice
 from ....runtime.clocks.board import Board, CardView, ClockFace, Player, Segment
 from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.views import Exhibit
+from ..drawer import Drawer
 from ..menu import Entry, by_verb
 from ..screen import text
-from . import Drawer
+from ..session import Session
 from .parts import panel
-
-if TYPE_CHECKING:
-    from ..session import Session
 
 _STYLES = {"solar": "bold yellow", "lunar": "bold bright_blue"}
 _SHORT_MOVE = re.compile(r"(?i)^(\s*[^\s:]+\s*:)?\s*(?=[SL]\d+\s+\S)")

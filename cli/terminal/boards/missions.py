@@ -17,9 +17,10 @@ from ....runtime.missions.exploring import ACTION_STEP
 from ....runtime.missions.mission import Mission
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.setup import Setup
+from ..drawer import Drawer, ask_number
 from ..menu import Entry
 from ..screen import Screen, text
-from . import Drawer, ask_number
+from ..session import Session
 from .parts import figures, panel, things
 
 _PHASES = {"captain": marked("Captain's phase"), "transition": marked("Transition")}
@@ -76,7 +77,7 @@ class MissionDrawer(Drawer):
             yield from (agent.host, *agent.powers, *agent.things, *agent.hand)
 
 
-def _show_odds(session: Any, rest: str) -> None:
+def _show_odds(session: Session, rest: str) -> None:
     from ....analysis.attempts import odds_on_offer
 
     try:

@@ -14,8 +14,8 @@ from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.views import Exhibit
 from ....runtime.races.board import Board, Layout, Racer
 from ....runtime.races.track import TrackSpot
+from ..drawer import Drawer
 from ..screen import text
-from . import Drawer
 from .parts import figures, panel, things
 
 _STYLES = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -17,23 +17,21 @@ from ....runtime.kernel.text import folded, unstyled
 from ....runtime.kernel.views import Exhibit
 from ....runtime.scenes.board import Board, CharacterSheet, DeckState, OutcomeCard, TalentState
 from ....runtime.scenes.cards import LADDER, RESULTS
-from ....runtime.scenes.improvising import USAGES
+from ....runtime.scenes.improvising import IMPROVISATIONS
 from ....runtime.scenes.scene import Scene
 from ....runtime.setup import Setup
 from ...options import party_of
+from ..drawer import Drawer
 from ..screen import Screen, text
-from . import Drawer
+from ..session import Session
 from .parts import copies, figures, panel, things
-
-if TYPE_CHECKING:
-    from ..session import Session
 
 
 class SceneDrawer(Drawer):
     help: ClassVar = {
         "sheet [NAME]": marked("Show a character's sheet, or everyone's, with the exact odds."),
         "": marked("A game master can type these at any time, after a character's name and a colon:"),
-        **USAGES,
+        **{action.usage: action.help for action in IMPROVISATIONS.values()},
     }
 
     def ask_seating(self, screen: Screen, rules: Scene, given: Setup) -> Setup:
