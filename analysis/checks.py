@@ -16,7 +16,7 @@ from .attempts import CannotPayError, Odds, odds_now
 from .naming import one_named
 from .reads import Recall, watched
 from .sites import Site
-from .situations.ranges import UNKNOWN, Question, Range, settled_range
+from .situations.ranges import UNKNOWN, Measurement, Range, settled_range
 from .situations.situation import Measured, Situation
 from .situations.survey import THOROUGH, Survey
 
@@ -65,7 +65,7 @@ class CheckOdds:
 
     def range_of(self, asked: Asked) -> Range:
         one_named(self._hosts, "host", asked.host)
-        question = Question(
+        question = Measurement(
             measure=partial(self._measure, asked),
             concerns=lambda situation: situation.state.seats[situation.seat] == asked.host,
             seatings=[(party, 0) for party in self._parties_of(asked.host)],

@@ -22,7 +22,7 @@ from .attempts import decline, every_draw
 from .bots.missions.tactics import azrak_of, margin, shortfall
 from .reads import Recall, watched
 from .sites import Site
-from .situations.ranges import Question, Range, settled_range
+from .situations.ranges import Measurement, Range, settled_range
 from .situations.situation import Figures, Measured, Situation
 from .situations.survey import Survey
 
@@ -64,7 +64,7 @@ class Conflicts:
     def range_of(self, site: Site, party: Sequence[str], *, boosting: bool) -> Range:
         assert isinstance(site.step, Conflict)
         self._fights = self._draws = 0
-        question = Question(
+        question = Measurement(
             measure=partial(self._measure, site.step, boosting),
             concerns=lambda situation: situation.state.seats == tuple(party),
             seatings=[(tuple(party), seat) for seat in range(len(party))],

@@ -55,7 +55,7 @@ class Played(NamedTuple):
         return self.outcome.title if self.outcome else _UNFINISHED
 
 
-class Stop(NamedTuple):
+class Standstill(NamedTuple):
     """How games that were not won came to an end."""
 
     ending: str
@@ -94,12 +94,12 @@ class Results:
         return Counter(game.ending for game in self.games)
 
     @property
-    def stops(self) -> list[Stop]:
+    def stops(self) -> list[Standstill]:
         """The commonest first."""
         lost = Counter(
             (game.ending, game.last_news) for game in self.games if game.last_news and not game.is_won
         )
-        return [Stop(*stop, games) for stop, games in lost.most_common()]
+        return [Standstill(*stop, games) for stop, games in lost.most_common()]
 
     @property
     def seldom_wins(self) -> bool:

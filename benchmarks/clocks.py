@@ -18,9 +18,9 @@ from questwright.analysis.clocks.counting import DEALS
 from questwright.analysis.clocks.judge import Judge
 from questwright.analysis.clocks.solver import Solver, on_the_table
 from questwright.compiler import compile_text
-from questwright.runtime.clocks.cards import DEALT, DECK, Card
+from questwright.runtime.clocks.cards import DEALT, DECK, SuitCard
 
-from .measure import QUESTWRIGHT, Row, usage_of
+from .measure import QUESTWRIGHT, Matchup, usage_of
 
 SAMPLE = 300
 MOST_MEGABYTES = 500
@@ -50,8 +50,8 @@ clock first_cards_anywhere:
 COUNTED = ("plain", "lopsided", "boundless")
 
 
-class Model:
-    def __init__(self, cards: Sequence[Card]) -> None:
+class SatModel:
+    def __init__(self, cards: Sequence[SuitCard]) -> None:
         self.cards = cards
         self.model: Any = cp_model.CpModel()
         self.add = self.model.add
@@ -62,7 +62,7 @@ class Model:
         for segment in range(1, 7):
             self.add(self.total(segment) >= 1)
 
-    def total(self, segment: int, weight: Callable[[Card], int] = lambda card: 1) -> Any:
+    def total(self, segment: int, weight: Callable[[SuitCard], int] = lambda card: 1) -> Any:
         places = [places[segment - 1] for places in self.lies]
         return cp_model.LinearExpr.weighted_sum(places, [int(weight(card)) for card in self.cards])
 
@@ -92,8 +92,8 @@ class Model:
         return cp_model.LinearExpr.weighted_sum(is_first, [card.value for card in self.cards])
 
 
-def model_of(clock: str, cards: Sequence[Card]) -> Any:
-    made = Model(cards)
+def model_of(clock: str, cards: Sequence[SuitCard]) -> Any:
+    made = SatModel(cards)
     add, total = made.add, made.total
     values = [*map(made.with_small_tens, range(1, 7))] if clock == "own_value" else made.values
     for lower, higher in pairwise(map(made.range_of, range(1, 7)) if clock == "own_order" else values):
@@ -125,7 +125,7 @@ def model_of(clock: str, cards: Sequence[Card]) -> Any:
     return made.model
 
 
-def by_cp_sat(clock: str, deals: Sequence[Sequence[Card]]) -> tuple[list[bool], float]:
+def by_cp_sat(clock: str, deals: Sequence[Sequence[SuitCard]]) -> tuple[list[bool], float]:
     models, solver = [model_of(clock, deal) for deal in deals], cp_model.CpSolver()
     solver.parameters.num_workers = 1
     start = time.process_time()
@@ -133,7 +133,7 @@ def by_cp_sat(clock: str, deals: Sequence[Sequence[Card]]) -> tuple[list[bool], 
     return verdicts, (time.process_time() - start) / len(deals)
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[Matchup]:
     game, rng = compile_text(SOURCE).game(), random.Random(seed)
     deals = [rng.sample(DECK, DEALT) for _ in range(SAMPLE)]
     for clock in game.playables:
@@ -144,20 +144,20 @@ def rows(seed: int) -> Iterator[Row]:
         ours = (time.process_time() - start) / len(deals)
         if verdicts != expected:
             raise AssertionError(f"CP-SAT and the solver disagree on the clock `{clock}`")
-        yield Row(
+        yield Matchup(
             f"Solve a deal: {clock}", f"{ours * 1e3:.2f} ms", f"CP-SAT {peer * 1e3:.2f} ms", peer / ours, 5
         )
         if clock in COUNTED:
             yield from _counting(clock, peer * DEALS)
 
 
-def _counting(clock: str, peer: float) -> Iterator[Row]:
+def _counting(clock: str, peer: float) -> Iterator[Matchup]:
     with TemporaryDirectory() as folder:
         (source := Path(folder, "clocks.qw")).write_text(SOURCE, encoding="utf-8")
         seconds, megabytes = usage_of([*QUESTWRIGHT, "odds", source, "--clock", clock], repeats=1)
     work = f"Count all deals, whole process: {clock}"
-    yield Row(work, f"{seconds:.1f} s", f"CP-SAT {peer:,.0f} s, extrapolated", peer / seconds, 1_000)
-    yield Row(
+    yield Matchup(work, f"{seconds:.1f} s", f"CP-SAT {peer:,.0f} s, extrapolated", peer / seconds, 1_000)
+    yield Matchup(
         f"Its memory: {clock}",
         f"{megabytes:.0f} MB",
         f"{MOST_MEGABYTES} MB allowed",

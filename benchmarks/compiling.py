@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .measure import QUESTWRIGHT, Row, Usage, usage_of
+from .measure import QUESTWRIGHT, Matchup, Usage, usage_of
 from .stories import story
 
 HERE = Path(__file__).parent
@@ -25,7 +25,7 @@ def inkjs(lines: int, seed: int) -> Usage:
     return usage
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[Matchup]:
     for lines in (1_000, 10_000, 100_000):
         with TemporaryDirectory() as folder:
             source = Path(folder, "story.qw")
@@ -33,14 +33,14 @@ def rows(seed: int) -> Iterator[Row]:
             ours = usage_of([*QUESTWRIGHT, "compile", source, "-o", Path(folder, "story.json")])
         peer, work = inkjs(lines, seed), f"Compile {lines:,} lines"
         speed_goal = 2 if lines >= 10_000 else 1
-        yield Row(
+        yield Matchup(
             work,
             f"{ours.seconds:.2f} s",
             f"inkjs {peer.seconds:.2f} s",
             peer.seconds / ours.seconds,
             speed_goal,
         )
-        yield Row(
+        yield Matchup(
             f"{work}, memory",
             f"{ours.megabytes:.0f} MB",
             f"inkjs {peer.megabytes:.0f} MB",

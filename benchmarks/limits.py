@@ -12,7 +12,7 @@ from typing import NamedTuple
 from questwright.compiler import compile_text
 from questwright.runtime import Playthrough, save_playthrough
 
-from .measure import QUESTWRIGHT, Row
+from .measure import QUESTWRIGHT, Matchup
 from .shapes import Files, each, mission, write
 from .stories import story
 
@@ -179,7 +179,7 @@ def _attempt(limit: Limit, size: int) -> tuple[float, bool, str]:
     return sum(os.times()[2:4]) - before, not done.returncode, (done.stdout + done.stderr).decode()
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[Matchup]:
     for name, limit in (QUICK | SLOW).items():
         seconds, worked, said = _attempt(limit, limit.most)
         assert worked, f"{name}: {said[-999:]}"
@@ -190,4 +190,4 @@ def rows(seed: int) -> Iterator[Row]:
             figures += f"; one more is refused in {refused_in:.1f} s"
         if name in SLOW:
             cap = f"a cap of {MOST_SECONDS} s and {MOST_MEGABYTES:,} MB"
-            yield Row(f"Compile and play {limit.most:,} {name}", figures, cap, MOST_SECONDS / seconds, 1)
+            yield Matchup(f"Compile and play {limit.most:,} {name}", figures, cap, MOST_SECONDS / seconds, 1)

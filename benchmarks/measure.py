@@ -25,7 +25,7 @@ sys.exit(status != 0)
 """
 
 
-class Row(NamedTuple):
+class Matchup(NamedTuple):
     work: str
     ours: str
     peer: str
@@ -47,20 +47,20 @@ class Usage(NamedTuple):
 
 
 @dataclass
-class Run:
+class TimedProcess:
     process: "subprocess.Popen[Any]"
     usage: Usage = field(init=False)  # once it has ended
 
 
 @contextmanager
-def measured(command: Sequence[object], **streams: Any) -> Iterator[Run]:
+def measured(command: Sequence[object], **streams: Any) -> Iterator[TimedProcess]:
     """Run a whole process, and wait for it at the end of the block. SIGINT is passed on to it."""
     reading, writing = os.pipe()
     watched = [sys.executable, "-S", "-c", _STOPWATCH, str(writing), *map(str, command)]
     with os.fdopen(reading) as report:
         with subprocess.Popen(watched, pass_fds=[writing], **streams) as process:
             os.close(writing)
-            yield (run := Run(process))
+            yield (run := TimedProcess(process))
         seconds, peak = map(float, report.read().split())
     run.usage = Usage(seconds, peak / (1 << 20 if sys.platform == "darwin" else 1 << 10))
     if process.returncode:

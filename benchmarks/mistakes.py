@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .measure import QUESTWRIGHT, Row, Usage, measured
+from .measure import QUESTWRIGHT, Matchup, Usage, measured
 from .shapes import FAULTY, SOUND, Files, write
 
 SMALL = 400
@@ -53,7 +53,7 @@ def _usage(call: str, files: Files) -> Usage:
     return run.usage
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[Matchup]:
     for call in _CALLS:
         growths = []
         for name, files in (FAULTY | SOUND).items():
@@ -65,4 +65,4 @@ def rows(seed: int) -> Iterator[Row]:
         work = (
             f"`{call.replace(' .', '')}`, {SMALL:,} and {10 * SMALL:,}, the worst of {len(growths)}: {name}"
         )
-        yield Row(work, figures, "ten times as much", 10 / growth, 1)
+        yield Matchup(work, figures, "ten times as much", 10 / growth, 1)

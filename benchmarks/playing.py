@@ -38,7 +38,7 @@ _SHIPPED = (
 Player = Callable[[random.Random], int]  # plays one game, and counts its moves
 
 
-class Row(NamedTuple):
+class PlayRates(NamedTuple):
     content: str
     ours: float
     dominoes: float
@@ -101,7 +101,7 @@ def _games(seed: int) -> Iterator[tuple[str, Player]]:
             yield f"Generated {system}, {size} {unit}", partial(_ours, game, None, SEATS)
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[PlayRates]:
     peers = [partial(_theirs, pyspiel.load_game(name)) for name in ("python_block_dominoes", "hanabi")]
     for title, ours in _games(seed):
-        yield Row(title, *_rates([ours, *peers], seed))
+        yield PlayRates(title, *_rates([ours, *peers], seed))

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .measure import QUESTWRIGHT, Row, usage_of
+from .measure import QUESTWRIGHT, Matchup, usage_of
 from .stories import story
 
 BUDGET = 10
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[Matchup]:
     with TemporaryDirectory() as folder:
         generated = Path(folder, "story.qw")
         generated.write_text("\n".join(story(10_000, seed).qw))
@@ -23,4 +23,4 @@ def rows(seed: int) -> Iterator[Row]:
         for work, arguments in jobs.items():
             usage = usage_of([*QUESTWRIGHT, "print", *arguments, "-o", Path(folder, "cards.pdf")])
             ours = f"{usage.seconds:.2f} s, {usage.megabytes:.0f} MB"
-            yield Row(work, ours, f"a budget of {BUDGET} s", BUDGET / usage.seconds, 1)
+            yield Matchup(work, ours, f"a budget of {BUDGET} s", BUDGET / usage.seconds, 1)

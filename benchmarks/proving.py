@@ -7,7 +7,7 @@ from math import inf
 from pathlib import Path
 from random import Random
 
-from .measure import QUESTWRIGHT, Row, Usage, usage_of
+from .measure import QUESTWRIGHT, Matchup, Usage, usage_of
 
 LOCATIONS, CARDS, ITEMS = 24, 230, 80
 _KEYS = 14  # of the items. The others are pick-ups, which the ending counts.
@@ -82,16 +82,18 @@ def _proof(*arguments: str | Path) -> Usage | None:
         return None
 
 
-def _against_the_limits(work: str, usage: Usage | None) -> Iterator[Row]:
+def _against_the_limits(work: str, usage: Usage | None) -> Iterator[Matchup]:
     limit = f"a limit of {_SECONDS} s"
     if usage is None:
-        yield Row(work, f"not found sound in {_BUDGET} s", limit, 0, 1)
+        yield Matchup(work, f"not found sound in {_BUDGET} s", limit, 0, 1)
         return
-    yield Row(work, f"{usage.seconds:.1f} s", limit, _SECONDS / usage.seconds, 1)
-    yield Row("Its memory", f"{usage.megabytes:.0f} MB", "a limit of 1 GB", _MEGABYTES / usage.megabytes, 1)
+    yield Matchup(work, f"{usage.seconds:.1f} s", limit, _SECONDS / usage.seconds, 1)
+    yield Matchup(
+        "Its memory", f"{usage.megabytes:.0f} MB", "a limit of 1 GB", _MEGABYTES / usage.megabytes, 1
+    )
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[Matchup]:
     for name in ("tutorial", "salt_archive"):
         yield from _against_the_limits(f"Prove `{name}`, every party in every order", _proof(name))
     with tempfile.TemporaryDirectory() as folder:
@@ -106,4 +108,4 @@ def rows(seed: int) -> Iterator[Row]:
             more = _proof(doubled, "--party", "ada,bo")
             growth = more.seconds / two.seconds if more else inf
             taken = f"{growth:.2f} times as long" if more else f"not found sound in {_BUDGET} s"
-            yield Row("The same with twice the pick-ups", taken, "a limit of 4 times", 4 / growth, 1)
+            yield Matchup("The same with twice the pick-ups", taken, "a limit of 4 times", 4 / growth, 1)

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from .compiling import inkjs
-from .measure import QUESTWRIGHT, Row
+from .measure import QUESTWRIGHT, Matchup
 from .stories import story
 
 LINES = 10_000
@@ -85,9 +85,9 @@ def _session(lines: list[str], edits: int, seed: int) -> tuple[float, list[float
     return sum(os.times()[2:4]) - before, [seconds for seconds, _ in results]
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[Matchup]:
     lines, peer = story(LINES, seed).qw, inkjs(LINES, seed).seconds
     (idle, _), (busy, waits) = _session(lines, 0, seed), _session(lines, EDITS, seed)
     for which, ours in (("", (busy - idle) / EDITS), (", median wait", statistics.median(waits))):
         work = f"Re-check a one-line edit in {LINES:,} lines{which}"
-        yield Row(work, f"{ours * 1000:.0f} ms", f"inkjs {peer:.2f} s", peer / ours, 20)
+        yield Matchup(work, f"{ours * 1000:.0f} ms", f"inkjs {peer:.2f} s", peer / ours, 20)

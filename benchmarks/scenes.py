@@ -14,7 +14,7 @@ from questwright.analysis.decks import chance_of_holding, chances_of_sums
 from questwright.compiler import compile_text
 from questwright.runtime.scenes.cards import LADDER
 
-from .measure import Row
+from .measure import Matchup
 
 REPEATS = 15
 
@@ -29,10 +29,10 @@ def _least(work: Callable[[int], Any]) -> float:
     return min(times)
 
 
-def _odds_row(title: str, ours: Callable[[int], Any], peer: Callable[[int], Any]) -> Row:
+def _odds_row(title: str, ours: Callable[[int], Any], peer: Callable[[int], Any]) -> Matchup:
     assert ours(-1) == peer(-1), title  # the same answer
     mine, theirs = _least(ours), _least(peer)
-    return Row(
+    return Matchup(
         f"Exact odds: {title}", f"{mine * 1e3:.2f} ms", f"icepool {theirs * 1e3:.2f} ms", theirs / mine, 2
     )
 
@@ -41,7 +41,7 @@ def _chances(die: Any) -> dict[Any, Fraction]:
     return {outcome: Fraction(ways, die.denominator()) for outcome, ways in die.items() if ways}
 
 
-def _sums(title: str, cards: list[int], draws: int) -> Row:
+def _sums(title: str, cards: list[int], draws: int) -> Matchup:
     def deck(repeat: int) -> list[int]:
         return [card + 1000 * repeat for card in cards]
 
@@ -52,7 +52,7 @@ def _sums(title: str, cards: list[int], draws: int) -> Row:
     )
 
 
-def _holding(title: str, cards: list[int], wanted: list[int], draws: int) -> Row:
+def _holding(title: str, cards: list[int], wanted: list[int], draws: int) -> Matchup:
     def ours(repeat: int) -> Fraction:
         return chance_of_holding(
             [c + 1000 * repeat for c in cards], [c + 1000 * repeat for c in wanted], draws
@@ -65,7 +65,7 @@ def _holding(title: str, cards: list[int], wanted: list[int], draws: int) -> Row
     return _odds_row(title, ours, peer)
 
 
-def _best_of_two() -> Row:
+def _best_of_two() -> Matchup:
     game = compile_text("character ada:\n  attributes: constitution +3").game()
     copies = (1, 2, 3, 3, 4, 2)
 
@@ -79,7 +79,7 @@ def _best_of_two() -> Row:
     )
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[Matchup]:
     rng = random.Random(seed)
     yield _best_of_two()
     yield _sums("the sum of 3 of 12 cards", [rng.randint(-3, 3) for _ in range(12)], 3)

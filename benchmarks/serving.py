@@ -22,7 +22,7 @@ from questwright import missions
 from questwright.compiler import compile_path
 
 from .content import SEATS, players_moves, random_game
-from .measure import QUESTWRIGHT, Row
+from .measure import QUESTWRIGHT, Matchup
 
 MOST_MOVES, GOAL = 300, 50
 
@@ -86,7 +86,7 @@ def round_trip(bare: HTTPConnection) -> float:
     return time.perf_counter() - began
 
 
-def timed(path: Path, seed: int, bare: HTTPConnection) -> Row:
+def timed(path: Path, seed: int, bare: HTTPConnection) -> Matchup:
     game = compile_path(path).game()
     rules = game.main_playables()[0]
     ours, theirs = [], []
@@ -98,7 +98,7 @@ def timed(path: Path, seed: int, bare: HTTPConnection) -> Row:
             guests.play(move)
             ours.append(time.perf_counter() - began)
             theirs += [round_trip(bare) for _ in range(5)]
-    return Row(
+    return Matchup(
         f"A move reaches four seats: {path.name} ({rules.system}), {len(ours)} moves",
         f"{median(ours) * 1000:.1f} ms, {median(ours) / median(theirs):.0f} round trips",
         f"bare starlette {median(theirs) * 1000:.2f} ms; {GOAL} of those",
@@ -107,7 +107,7 @@ def timed(path: Path, seed: int, bare: HTTPConnection) -> Row:
     )
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int) -> Iterator[Matchup]:
     with output_of(sys.executable, "-c", _BARE) as lines:
         bare = HTTPConnection("127.0.0.1", int(next(lines)))
         for manifest in sorted(Path(missions.__file__).parent.glob("*/questwright.yaml")):

@@ -11,7 +11,7 @@ _CARDS = "BCDEFGHI"
 
 
 @dataclass
-class Story:
+class TwinStory:
     rng: random.Random
     qw: list[str] = field(default_factory=list)
     ink: list[str] = field(default_factory=list)
@@ -28,9 +28,9 @@ class Story:
         self.line(f"{'  ' * depth}> {text}", f"{'  ' * depth}{text}")
 
 
-def story(lines: int, seed: int) -> Story:
+def story(lines: int, seed: int) -> TwinStory:
     """A playable mission of about this many lines: a chain of locations, each with its own items."""
-    made = Story(random.Random(seed))
+    made = TwinStory(random.Random(seed))
     _cast(made)
     number = 0
     while len(made.qw) < lines - 60 or not number:
@@ -41,7 +41,7 @@ def story(lines: int, seed: int) -> Story:
     return made
 
 
-def _cast(made: Story) -> None:
+def _cast(made: TwinStory) -> None:
     head = ["mission long:", f"  hosts: {', '.join(_HOSTS)}", f"  attributes: {', '.join(_ATTRIBUTES)}"]
     head += ["  fate: luck", "  map: place_0", "deck luck:", "  cards: -2, -1, 2 x 0, +1, +2"]
     head += ["ending done:", "  result: win"]
@@ -53,7 +53,7 @@ def _cast(made: Story) -> None:
         made.line(line, ink[index] if index < len(ink) else "")
 
 
-def _location(made: Story, number: int) -> None:
+def _location(made: TwinStory, number: int) -> None:
     items = [f"thing_{number}_{index}" for index in range(3)]
     flag, counter = f"seen_{number}", f"noise_{number}"
     for item in items:
@@ -76,7 +76,7 @@ def _location(made: Story, number: int) -> None:
     made.line(f"    reveal place_{number + 1}", f"-> place_{number + 1}")
 
 
-def _check(made: Story, item: str, flag: str, counter: str) -> None:
+def _check(made: TwinStory, item: str, flag: str, counter: str) -> None:
     attribute, difficulty = made.rng.choice(_ATTRIBUTES), made.rng.randint(2, 5)
     made.line(f"    check {attribute} {difficulty}:", f"{{ {attribute} + RANDOM(-2, 2) < {difficulty}:")
     made.line("      fail: lose 1 azrak", "  ~ azrak -= 1")
@@ -86,7 +86,7 @@ def _check(made: Story, item: str, flag: str, counter: str) -> None:
     made.line("", "}")
 
 
-def _choice(made: Story, item: str, flag: str, counter: str) -> None:
+def _choice(made: TwinStory, item: str, flag: str, counter: str) -> None:
     first, second = made.sentence(4), made.sentence(5)
     made.line("    choose:", "")
     made.line(f'      option "{first}":', f"+ [{first}]")
@@ -97,7 +97,7 @@ def _choice(made: Story, item: str, flag: str, counter: str) -> None:
     made.line("", "-")
 
 
-def _branch(made: Story, item: str, flag: str, counter: str) -> None:
+def _branch(made: TwinStory, item: str, flag: str, counter: str) -> None:
     limit = made.rng.randint(1, 4)
     made.line(f"    if {flag} and {counter} > {limit}:", f"{{ {flag} and {counter} > {limit}:")
     made.prose(3)

@@ -43,10 +43,10 @@ def setup_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--seed", type=int, help="The same seed brings the same luck.")
     @functools.wraps(command)
     def run(**options: Any) -> None:
-        from ..runtime.setup import Setup
+        from ..runtime.setup import GameRequest
 
         options["party"] = party_of(options["party"])
-        setup = Setup._make(map(options.pop, Setup._fields))
+        setup = GameRequest._make(map(options.pop, GameRequest._fields))
         command(setup=setup, **options)
 
     return run

@@ -12,7 +12,7 @@ from ..runtime.words.fields import Node
 from ..runtime.words.slots import MOST_CARDS, Slot
 from .unit import UNKNOWN
 from .value_types import element
-from .values import Values
+from .values import ValueReader
 
 _OPTIONAL_SHAPES: dict[type[Slot], type] = {
     slots.Label: String,
@@ -22,7 +22,7 @@ _OPTIONAL_SHAPES: dict[type[Slot], type] = {
 }
 
 
-class Arguments(Values):
+class Arguments(ValueReader):
     """Reads a whole line, and the slots that hold several values."""
 
     def read_pattern(self) -> None:

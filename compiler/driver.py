@@ -19,7 +19,7 @@ from .lowering import Lowering
 from .project import Project, read_project, source_from
 from .rendering import render
 from .standard import add_standard_library
-from .tables import Memory, Tables
+from .tables import TableCache, Tables
 from .unit import Unit
 from .validation import validate
 
@@ -74,7 +74,7 @@ class Stages:
     """An editor's subclass remembers what `parse` and `lowering` did, and runs the rest anew."""
 
     def __init__(self) -> None:
-        self._tables = Memory()
+        self._tables = TableCache()
 
     def parse(self, source: Source) -> tuple[Block, list[Diagnostic]]:
         return parse(source)

@@ -5,7 +5,21 @@ from typing import Any, TypeAlias
 from ..dsl.diagnostics import CodeError
 from ..dsl.prose import plain
 from ..dsl.syntax_errors import reserved, surplus, touching_sign
-from ..dsl.tree import Binary, Call, Comma, Group, Has, Line, Member, Name, Number, String, Term, Terms, Unary
+from ..dsl.tree import (
+    Binary,
+    Call,
+    Comma,
+    Group,
+    Has,
+    Line,
+    Member,
+    Name,
+    Number,
+    Prefixed,
+    String,
+    Term,
+    Terms,
+)
 from ..runtime.kernel.text import listed
 from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, TEXT, TRUTH, Reference
 from ..runtime.words.vocabulary import Value
@@ -73,7 +87,7 @@ class ExpressionChecker:
                 return self._binary(term)
             case Has():
                 return self._has(term)
-            case Unary(operator, operand):
+            case Prefixed(operator, operand):
                 if operator.text == "not":
                     return ["not", self.expect(operand, TRUTH)], TRUTH
                 return ["negative", self.expect(operand, NUMBER)], NUMBER

@@ -25,7 +25,7 @@ _CAST = slots.Reference("cast")
 _VALUES = tuple(shape for shape in Term.__args__ if shape is not Comma)
 
 
-class Values(Cursor):
+class ValueReader(Cursor):
     """A wrong name or type is reported, and reading goes on; a wrong shape raises."""
 
     def __init__(self, unit: Unit, word: Word, statement: Statement, scope: Scope) -> None:

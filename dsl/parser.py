@@ -8,7 +8,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from .diagnostics import CodeError
 from .syntax_errors import stray_character, unexpected_token
-from .tree import Binary, Call, Comma, Group, Has, Member, Name, Number, String, Terms, Unary
+from .tree import Binary, Call, Comma, Group, Has, Member, Name, Number, Prefixed, String, Terms
 
 LARGEST_NUMBER = 999_999_999
 LONGEST_CODE = 100_000
@@ -87,9 +87,9 @@ class _Builder(Transformer[Token, ParsedCode]):
         owner, name = parts
         return Member(owner, name, owner.start, name.end)
 
-    def unary(self, parts: list[Any]) -> Unary:
+    def unary(self, parts: list[Any]) -> Prefixed:
         operator, operand = parts
-        return Unary(_name(operator), operand, operator.start_pos, operand.end)
+        return Prefixed(_name(operator), operand, operator.start_pos, operand.end)
 
     def binary(self, parts: list[Any]) -> Binary:
         left, operator, right = parts

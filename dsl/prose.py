@@ -30,7 +30,7 @@ class Plural:
 
 
 @dataclass(slots=True)
-class Piece:
+class ProsePart:
     content: str | Hole | Plural
     style: str = ""
 
@@ -51,24 +51,24 @@ def inside(line: Line, string: String) -> Line:
     return Line(line.source, start.line, start.column, string.raw)
 
 
-def paragraph(lines: Sequence[Line], found: list[Diagnostic]) -> list[Piece]:
+def paragraph(lines: Sequence[Line], found: list[Diagnostic]) -> list[ProsePart]:
     """Lines that follow each other, as pieces of text and holes."""
-    pieces: list[Piece] = []
+    pieces: list[ProsePart] = []
     stars: list[tuple[int, bool, bool]] = []  # which piece, and whether it could open and could close
     for index, line in enumerate(lines):
         text, done = line.text, 0
         if index and not (_is_wide(text[0]) and _is_wide(lines[index - 1].text[-1])):
-            pieces.append(Piece(" "))
+            pieces.append(ProsePart(" "))
         for mark in _MARKUP.finditer(text):
-            pieces.append(Piece(text[done : mark.start()]))
+            pieces.append(ProsePart(text[done : mark.start()]))
             done = mark.end()
             if mark[0] in _STYLES:
                 before, after = text[mark.start() - 1 : mark.start()], text[done : done + 1]
                 stars.append((len(pieces), bool(after.strip()), bool(before.strip())))
-                pieces.append(Piece(mark[0]))
+                pieces.append(ProsePart(mark[0]))
             else:
-                pieces.append(Piece(mark[1] or _hole(line, mark, found)))
-        pieces.append(Piece(text[done:]))
+                pieces.append(ProsePart(mark[1] or _hole(line, mark, found)))
+        pieces.append(ProsePart(text[done:]))
     _emphasise(pieces, stars)
     return _merged(pieces) if len(pieces) > 1 else pieces
 
@@ -102,7 +102,7 @@ def _hole(line: Line, mark: re.Match[str], found: list[Diagnostic]) -> Hole | Pl
     return Hole(line_within, phrases[0])
 
 
-def _emphasise(pieces: list[Piece], stars: list[tuple[int, bool, bool]]) -> None:
+def _emphasise(pieces: list[ProsePart], stars: list[tuple[int, bool, bool]]) -> None:
     """Pair the stars. One with no partner stays a star, as in `5 * 3`."""
     opened: dict[str, int] = {}
     for index, opens, closes in stars:
@@ -116,7 +116,7 @@ def _emphasise(pieces: list[Piece], stars: list[tuple[int, bool, bool]]) -> None
             opened[star] = index
 
 
-def _merged(pieces: list[Piece]) -> list[Piece]:
+def _merged(pieces: list[ProsePart]) -> list[ProsePart]:
     runs: list[tuple[str, list[str] | Hole | Plural]] = []
     for piece in pieces:
         if not isinstance(piece.content, str):
@@ -125,4 +125,4 @@ def _merged(pieces: list[Piece]) -> list[Piece]:
             runs[-1][1].append(piece.content)
         elif piece.content:
             runs.append((piece.style, [piece.content]))
-    return [Piece("".join(run) if isinstance(run, list) else run, style) for style, run in runs]
+    return [ProsePart("".join(run) if isinstance(run, list) else run, style) for style, run in runs]

@@ -57,7 +57,7 @@ class Member(NamedTuple):
     end: int
 
 
-class Unary(NamedTuple):
+class Prefixed(NamedTuple):
     operator: Name
     operand: Term
     start: int
@@ -80,7 +80,7 @@ class Has(NamedTuple):
     end: int
 
 
-Term: TypeAlias = Name | Number | String | Comma | Group | Call | Member | Unary | Binary | Has
+Term: TypeAlias = Name | Number | String | Comma | Group | Call | Member | Prefixed | Binary | Has
 Terms: TypeAlias = tuple[Term, ...]
 
 

@@ -11,7 +11,7 @@ from ..dsl.lines import split_code
 from ..runtime.words.slots import NUMBER, TRUTH
 from ..runtime.words.vocabulary import Value, Verb, Word
 from .projects import Snapshot
-from .tokens import LocalMeaning, Named, Token, tokens_of
+from .tokens import Lexeme, LocalMeaning, Named, tokens_of
 
 # Standard types, so that every theme has a colour for them.
 _TYPES = ["keyword", "property", "enumMember", "operator", "number", "string", "comment"]
@@ -80,7 +80,7 @@ def _colours(checked: Checked, source: Source, chunk: Chunk) -> Iterator[_Colour
             yield number, len(line) - len(rest) + 1, len(rest), _TYPES.index("comment"), 0
 
 
-def _type(checked: Checked, token: Token) -> str | None:
+def _type(checked: Checked, token: Lexeme) -> str | None:
     match token.meaning if token.role not in _BY_ROLE else None:
         case Word(role=role):
             return "property" if role == "field" else "keyword"

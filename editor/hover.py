@@ -19,7 +19,7 @@ from ..dsl.lines import are_apart
 from ..dsl.tree import Block, Prose, Statement, String
 from ..runtime import Place, QuestwrightError
 from ..runtime.words.vocabulary import Value, Verb, Word, summary
-from .tokens import LocalMeaning, Named, Token
+from .tokens import Lexeme, LocalMeaning, Named
 
 _MOST_LINES = 16
 _MOST_ROUNDS = 4
@@ -27,7 +27,7 @@ _BOOSTS = range(3)
 _MARKS = {"": "", "bold": "**", "italic": "*", "bold italic": "***"}
 
 
-def description(checked: Checked, token: Token) -> str:
+def description(checked: Checked, token: Lexeme) -> str:
     match token.meaning:
         case Word() as word:
             odds = _odds(checked, token) if "difficulty" in word.slots else ""
@@ -80,7 +80,7 @@ def _paragraphs(block: Block) -> Iterator[str]:
     return ("".join(map(_styled, prose.paragraph(lines, []))) for lines in paragraphs)
 
 
-def _styled(piece: prose.Piece) -> str:
+def _styled(piece: prose.ProsePart) -> str:
     text = piece.content if isinstance(piece.content, str) else f"{{{piece.content.line.text}}}"
     return re.sub(r"\S(.*\S)?", lambda words: _MARKS[piece.style].join(["", _escaped(words[0]), ""]), text)
 
@@ -96,7 +96,7 @@ def _code(lines: list[str]) -> str:
     return f"{fence}questwright\n{text}\n{fence}"
 
 
-def _odds(checked: Checked, token: Token) -> str:
+def _odds(checked: Checked, token: Lexeme) -> str:
     span, project = checked.in_file(token.span), checked.project
     compilation = compile_project(project)
     note = " Lines with errors are left out." * bool(compilation.errors)

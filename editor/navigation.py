@@ -15,7 +15,7 @@ from ..dsl.diagnostics import Source, Span
 from ..dsl.lines import NAME, lines_within
 from ..dsl.tree import Statement, String
 from .projects import Snapshot
-from .tokens import LocalMeaning, Named, Token, tokens_of
+from .tokens import Lexeme, LocalMeaning, Named, tokens_of
 
 
 class RenameError(JsonRpcException):
@@ -24,7 +24,7 @@ class RenameError(JsonRpcException):
     CODE = types.LSPErrorCodes.RequestFailed.value
 
 
-def token_at(checked: Checked, cursor: Span) -> Token | None:
+def token_at(checked: Checked, cursor: Span) -> Lexeme | None:
     """A cursor at the end of a word still counts as on it."""
     found = None
     for declaration in checked.statements_at(cursor):
@@ -35,13 +35,13 @@ def token_at(checked: Checked, cursor: Span) -> Token | None:
     return found
 
 
-def _spelt(checked: Checked, text: str) -> Iterator[Token]:
+def _spelt(checked: Checked, text: str) -> Iterator[Lexeme]:
     for declaration in checked.all_statements():
         if any(text in line.text for line in lines_within(declaration)):
             yield from (token for token in tokens_of(checked, declaration) if token.text == text)
 
 
-def mentions(checked: Checked, token: Token) -> list[Token]:
+def mentions(checked: Checked, token: Lexeme) -> list[Lexeme]:
     """Every place where the same thing is declared or used."""
     if not isinstance(token.meaning, Named | LocalMeaning):
         return []
@@ -49,7 +49,7 @@ def mentions(checked: Checked, token: Token) -> list[Token]:
     return list({one.span: one for one in sorted(same, key=lambda one: one.role == "definition")}.values())
 
 
-def definitions(checked: Checked, token: Token) -> list[Span]:
+def definitions(checked: Checked, token: Lexeme) -> list[Span]:
     """There can be several: each host may have its own card for an interaction."""
     if isinstance(token.meaning, Named) and token.meaning.key[0] in (OWN, LIBRARY):
         symbol = checked.reader.symbols[token.meaning.key]
@@ -57,16 +57,16 @@ def definitions(checked: Checked, token: Token) -> list[Span]:
     return [checked.in_file(one.span) for one in mentions(checked, token) if one.role == "definition"]
 
 
-def check_renameable(token: Token | None) -> Token:
+def check_renameable(token: Lexeme | None) -> Lexeme:
     match token:
-        case Token(meaning=Named((table, _))) if table != LIBRARY:
+        case Lexeme(meaning=Named((table, _))) if table != LIBRARY:
             return token
-        case Token(meaning=LocalMeaning()):
+        case Lexeme(meaning=LocalMeaning()):
             return token
     raise RenameError("Only a name that this project declares can be renamed.")
 
 
-def renaming(snapshot: Snapshot, token: Token, new: str) -> dict[str, list[types.TextEdit]]:
+def renaming(snapshot: Snapshot, token: Lexeme, new: str) -> dict[str, list[types.TextEdit]]:
     """The edits for each file. Raises `RenameError` rather than change what anything means."""
     checked, new = snapshot.checked, unicodedata.normalize("NFC", new.strip())
     if not new.isidentifier() or new in RESERVED:
@@ -98,7 +98,7 @@ def renaming(snapshot: Snapshot, token: Token, new: str) -> dict[str, list[types
     }
 
 
-def _check_free(checked: Checked, token: Token, new: str) -> None:
+def _check_free(checked: Checked, token: Lexeme, new: str) -> None:
     if isinstance(token.meaning, Named) and token.meaning.key[0] != OWN:
         table, name = token.meaning.key
         if (table, name.removesuffix(token.text) + new) in checked.reader.symbols:

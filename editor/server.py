@@ -16,7 +16,7 @@ from .completion import completions
 from .hover import description
 from .problems import quick_fixes
 from .projects import Snapshot, is_code
-from .tokens import Token
+from .tokens import Lexeme
 from .workspace import Server
 
 server = Server(version("questwright"))
@@ -41,7 +41,7 @@ def _open(uri: str) -> tuple[Snapshot, Source]:
     return snapshot, (is_code(uri) and snapshot.source(uri)) or Source("", "")
 
 
-def _token(uri: str, position: types.Position) -> tuple[Snapshot, Token | None]:
+def _token(uri: str, position: types.Position) -> tuple[Snapshot, Lexeme | None]:
     snapshot, source = _open(uri)
     return snapshot, navigation.token_at(snapshot.checked, snapshot.cursor(source, position))
 

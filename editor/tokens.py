@@ -32,7 +32,7 @@ Role: TypeAlias = Literal["definition", "name", "word", "choice", "operator", "n
 Locals: TypeAlias = dict[str, LocalMeaning]
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     span: Span  # within its chunk
     text: str
     role: Role
@@ -46,7 +46,7 @@ _LISTS = slots.Many | slots.Cards | slots.Price  # what stands in one and in no 
 _UNREAD = Reading(None, Scope(None, {}, ""), is_sound=False)
 
 
-def tokens_of(checked: Checked, declaration: Statement | Prose) -> list[Token]:
+def tokens_of(checked: Checked, declaration: Statement | Prose) -> list[Lexeme]:
     return list(_Tokens(checked, declaration).of(declaration, {}))
 
 
@@ -71,7 +71,7 @@ class _Tokens:
             if declaration.word == TABLE:
                 self.readings = {declaration: reading_of_table(checked, declaration)}
 
-    def of(self, line: Statement | Prose, known: Locals) -> Iterator[Token]:
+    def of(self, line: Statement | Prose, known: Locals) -> Iterator[Lexeme]:
         reading = self.readings.get(line, _UNREAD)
         if isinstance(line, Prose):
             yield from self._text(line, 0, len(line.text), reading, known)
@@ -80,7 +80,7 @@ class _Tokens:
         value = self.readings.get(block[0]) if block else None
         inner = dict(known)
         if value and value.word and value.word.role == "field":
-            yield Token(line.head, line.word, "word", value.word)
+            yield Lexeme(line.head, line.word, "word", value.word)
         elif line.terms:
             end = len(line.text) if is_move(reading) else line.terms[-1].end
             yield from self._code(line, line.terms[0].start, end, reading, dict(known), inner)
@@ -89,7 +89,7 @@ class _Tokens:
         for one in () if is_move(reading) else block:
             yield from self.of(one, inner)
 
-    def _text(self, line: Line, start: int, end: int, reading: Reading, known: Locals) -> Iterator[Token]:
+    def _text(self, line: Line, start: int, end: int, reading: Reading, known: Locals) -> Iterator[Lexeme]:
         for hole in _HOLES.finditer(line.text, start, end):
             if hole[1] is not None and not is_plural(hole[1]):
                 yield from _plain(line, start, hole.start())
@@ -99,7 +99,7 @@ class _Tokens:
 
     def _code(
         self, line: Line, start: int, end: int, reading: Reading, known: Locals, inner: Locals
-    ) -> Iterator[Token]:
+    ) -> Iterator[Lexeme]:
         """`known` has the locals of this line, and `inner` those of its block."""
         quantified = {found.start(1) for found in _QUANTIFIER.finditer(line.text, start, end)}
         fillings = _fillings(line, reading, start, end)
@@ -108,7 +108,7 @@ class _Tokens:
             span, filling = line.span(*lexeme.span()), fillings[at - start]
             slot = filling.slot if filling else None
             if lexeme.lastgroup == "number":
-                yield Token(span, text, "number")
+                yield Lexeme(span, text, "number")
             elif lexeme.lastgroup == "text":
                 has_holes = isinstance(slot, slots.Wording) or not (slot or reading.is_sound)
                 yield from (
@@ -125,11 +125,11 @@ class _Tokens:
                     else [known, inner]
                 ):
                     names[text] = LocalMeaning(span)
-                yield Token(span, text, "definition", LocalMeaning(span))
+                yield Lexeme(span, text, "definition", LocalMeaning(span))
             elif filling is None:
-                yield Token(span, text, *self._outside_slots(line, text, at == start, reading, known))
+                yield Lexeme(span, text, *self._outside_slots(line, text, at == start, reading, known))
             else:
-                yield Token(span, text, *self._in_slot(line, text, at, filling, reading, known))
+                yield Lexeme(span, text, *self._in_slot(line, text, at, filling, reading, known))
 
     def _outside_slots(
         self, line: Line, text: str, is_first: bool, reading: Reading, known: Locals
@@ -225,6 +225,6 @@ def _fillings(line: Line, reading: Reading, start: int, end: int) -> Sequence[Fi
     return found
 
 
-def _plain(line: Line, start: int, end: int) -> Iterator[Token]:
+def _plain(line: Line, start: int, end: int) -> Iterator[Lexeme]:
     if start < end:
-        yield Token(line.span(start, end), "", "text")
+        yield Lexeme(line.span(start, end), "", "text")

@@ -34,7 +34,7 @@ class Histogram(NamedTuple):
     bars: list[tuple[str, int]]  # what each covers, and its games
 
 
-class Group(NamedTuple):
+class GroupReport(NamedTuple):
     name: str
     wins: list[Rate]
     endings: list[Rate]
@@ -59,13 +59,13 @@ def report_page(result: Simulation, subject: str) -> str:
     return harmless(page)
 
 
-def _group(name: str, results: Results) -> Group:
+def _group(name: str, results: Results) -> GroupReport:
     games = len(results.games)
 
     def rates(counts: list[tuple[str, int]]) -> list[Rate]:
         return [Rate(what, hits / games, *interval(hits, games)) for what, hits in counts]
 
-    return Group(
+    return GroupReport(
         name,
         wins=rates(results.kinds_of_win),
         endings=rates(results.endings.most_common()),

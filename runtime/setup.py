@@ -10,7 +10,7 @@ from .kernel.state import State
 from .playthrough import Playthrough
 
 
-class Setup(NamedTuple):
+class GameRequest(NamedTuple):
     """A game to begin, as far as it has been said. The bots are the last of the players."""
 
     start: str | None = None
@@ -20,7 +20,7 @@ class Setup(NamedTuple):
     seed: int | None = None
 
     @classmethod
-    def of(cls, playthrough: Playthrough) -> "Setup":
+    def of(cls, playthrough: Playthrough) -> "GameRequest":
         """What a game is, whether or not it was asked for in so many words."""
         state, bots = playthrough.state, len(playthrough.bots)
         return cls(state.rules.name, list(state.seats), playthrough.players + bots, bots, state.seed)
@@ -32,7 +32,7 @@ class Setup(NamedTuple):
         return {name: value for name, value in said.items() if value not in (None, [])}
 
     def fits(self, playthrough: Playthrough) -> bool:
-        return self.wishes.items() <= Setup.of(playthrough).wishes.items()
+        return self.wishes.items() <= GameRequest.of(playthrough).wishes.items()
 
     def first_state(self, game: Game) -> State:
         """Raises `SetupError`."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 
 from ..runtime.kernel.moves import Quoted
-from ..runtime.setup import Setup
+from ..runtime.setup import GameRequest
 from .seating import Link
 from .table import RefusedError, Table
 
@@ -44,7 +44,7 @@ def _reseat(table: Table, link: Link, fields: Fields) -> None:
 
 def _begin(table: Table, link: Link, fields: Fields) -> None:
     start, players, bots = ("".join(fields.get(name, ())) for name in ("start", "players", "bots"))
-    table.begin(link, Setup(start, fields.get("party", ()), _number(players), _number(bots)))
+    table.begin(link, GameRequest(start, fields.get("party", ()), _number(players), _number(bots)))
 
 
 def _number(text: str) -> int | None:

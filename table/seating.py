@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ..runtime import Game, Playthrough
 from ..runtime.kernel.variables import MOST_SEATS
-from ..runtime.setup import Setup, seat_people
+from ..runtime.setup import GameRequest, seat_people
 
 
 class Link(NamedTuple):
@@ -43,7 +43,7 @@ class Seating:
         return next((link for link in links if hmac.compare_digest(self.path(link).encode(), wanted)), None)
 
 
-def begun(game: Game, setup: Setup) -> tuple[Playthrough, tuple[int, ...]]:
+def begun(game: Game, setup: GameRequest) -> tuple[Playthrough, tuple[int, ...]]:
     """A new game, and who holds each seat. Raises `SetupError`."""
     name = setup.start or next((one.name for one in game.main_playables()), None)
     playthrough = Playthrough(setup._replace(start=name).first_state(game))

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..runtime import Event, Game, Move, Playthrough, QuestwrightError, State
 from ..runtime.kernel.moves import parse_move
 from ..runtime.language import SYSTEMS
-from ..runtime.setup import Setup
+from ..runtime.setup import GameRequest
 from .seating import ORGANISER, Link, Seating, begun
 from .storage import Storage
 from .undoing import last_move
@@ -130,7 +130,7 @@ class Table:
             self.playthrough.players = len(people)
         self._start_afresh()
 
-    def begin(self, link: Link, setup: Setup) -> None:
+    def begin(self, link: Link, setup: GameRequest) -> None:
         self._only_the_organiser(link)
         playthrough, holders = begun(self.game, setup)
         if self.storage.has_game and self.has_begun and not self.losses:  # or else writing keeps one

@@ -10,13 +10,13 @@ import pytest
 from questwright.analysis import clock_odds
 from questwright.analysis.clocks.counting import DEALS, Count
 from questwright.analysis.clocks.dealer import Dealer
-from questwright.analysis.clocks.effort import Effort
+from questwright.analysis.clocks.effort import StepCount
 from questwright.analysis.clocks.evidence import can_be_passed
 from questwright.analysis.clocks.groups import mask_of
 from questwright.analysis.clocks.judge import Judge
 from questwright.analysis.clocks.outline import Outline
 from questwright.analysis.clocks.playing import play_open
-from questwright.analysis.clocks.room import Room
+from questwright.analysis.clocks.room import Leeway
 from questwright.analysis.clocks.sizes import every_way
 from questwright.analysis.clocks.solver import Solver, on_the_table
 from questwright.compiler import compile_text
@@ -246,7 +246,7 @@ def check_planted_win(seed):
             f"segment {turned(at, -dial)}: require {rng.choice([*rules, f'here.last == {cards[-1].value}'])}"
         )
     state = dealt(clock(*lines, before=PIPS), players, seed)
-    passes, moves, _ = play_open(Outline(state, Effort()), state, steps=20_000)
+    passes, moves, _ = play_open(Outline(state, StepCount()), state, steps=20_000)
     assert passes is not False, lines
     for move in moves:
         assert not state.awaits_chance or move == state.luck()
@@ -276,7 +276,7 @@ def check_planted_layout(seed):
     sizes = ways[(ways[:, :4] == [len(group) for group in layout[:4]]).all(axis=1)]
     permitted = tuple(mask_of(group) | rng.getrandbits(24) | rng.getrandbits(24) for group in layout)
     lying = tuple(tuple(group[: rng.randint(0, len(group))]) for group in layout)
-    found = Solver(Judge(on_the_table(game, "one"))).complete(cards, Room(permitted, sizes), lying, 10**6)
+    found = Solver(Judge(on_the_table(game, "one"))).complete(cards, Leeway(permitted, sizes), lying, 10**6)
     assert found.solvable
     assert [len(group) for group in found.segments[:4]] == [len(group) for group in layout[:4]]
     for group, there, mask in zip(found.segments, lying, permitted, strict=True):
@@ -311,7 +311,7 @@ def test_the_count_agrees_with_the_runtime_deal_by_deal(seed, rise, monkeypatch)
     monkeypatch.setattr(Sheet, "ascent", Ascent(rise=rise))
     rng = random.Random(seed)
     game = clock("limit: 16", *random_rules(rng, COUNTED_RULES))
-    dealer = Dealer(game, game.playable(), 3, Effort())
+    dealer = Dealer(game, game.playable(), 3, StepCount())
     outline = dealer.outline_at(dealer.start)
     (ending,) = outline.endings
     count = Count(ending.judge, ending.room)

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from questwright.press.graph.outline import Edge, Outline
+from questwright.press.graph.outline import EdgeKind, StoryMap
 from questwright.press.graph.remarks import remarks
 from questwright.press.graph.unlocks import story_map
 from support import ROOT, SHIPPED, TESTS, TIDE_MILL, compiled, run, short_name, with_cast
@@ -43,7 +43,7 @@ host eve:
 
 def said(text):
     """What the map says under the row in which the hall gives the prize."""
-    outline = Outline(story_map(with_cast(text).game()), ())
+    outline = StoryMap(story_map(with_cast(text).game()), ())
     (row,) = [row for row in outline.boxes["hall"] if "prize" in row.things]
     assert row.card == "B"
     assert "eve" not in outline.boxes
@@ -123,7 +123,7 @@ def test_a_card_has_the_seal_of_its_pattern():
 def test_no_line_leads_from_what_only_prevents():
     text = "item curse\nitem prize\nlocation crypt:\n  card B: take curse\nlocation hall:\n  card B:\n"
     for condition, is_linked in ("you have curse", True), ("not you have curse", False):
-        outline = Outline(story_map(with_cast(f"{text}    if {condition}: take prize").game()), ())
+        outline = StoryMap(story_map(with_cast(f"{text}    if {condition}: take prize").game()), ())
         assert (("crypt", "hall") in outline.links) is is_linked
 
 
@@ -136,9 +136,9 @@ def test_routines_that_double_at_each_step_are_read_once():
 
 
 def test_the_tutorial(tmp_path, snapshot):
-    outline = Outline(story_map(compiled(ROOT / "missions" / "tutorial").game()), ())
-    assert outline.links["plate", "dome"] is Edge.LEADS
-    assert outline.links["villa", "telegraph_office"] is Edge.OPENS
+    outline = StoryMap(story_map(compiled(ROOT / "missions" / "tutorial").game()), ())
+    assert outline.links["plate", "dome"] is EdgeKind.LEADS
+    assert outline.links["villa", "telegraph_office"] is EdgeKind.OPENS
     assert run("graph", "tutorial", "-o", tmp_path / "map.dot", "--budget", 0).exit_code == 0
     assert (tmp_path / "map.dot").read_text(encoding="utf-8") == snapshot
 

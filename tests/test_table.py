@@ -9,7 +9,7 @@ from table_support import CELLAR, OPENING
 
 from questwright.compiler import compile_text
 from questwright.runtime import FileError, Playthrough
-from questwright.runtime.setup import Setup
+from questwright.runtime.setup import GameRequest
 from questwright.table.pages import Pages
 from questwright.table.pictures import faults
 from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating, begun
@@ -23,7 +23,7 @@ IN_FORMS = ("answer", "give", "place", "hand")  # the verbs whose moves are put 
 
 
 def table_for(game, folder, *moves, **setup):
-    playthrough, holders = begun(game, Setup(**{"seed": 1} | setup))
+    playthrough, holders = begun(game, GameRequest(**{"seed": 1} | setup))
     table = Table(game, folder, playthrough, Seating(holders=holders), Storage(folder / "game.json"))
     for move in moves:
         table.make(table.state.read(move))
@@ -151,7 +151,7 @@ def test_an_edit_that_no_game_fits_waits_for_a_new_game(cellar, tmp_path):
     table = table_for(cellar, tmp_path, *OPENING)
     table.go_on_with(compile_text(CELLAR.replace("ada, bo, cy", "bo, cy")).game())
     assert (table.is_outdated, table.playthrough.moves()) == (True, OPENING)
-    table.begin(ORGANISER, Setup())
+    table.begin(ORGANISER, GameRequest())
     assert (table.is_outdated, table.state.seats, table.setback) == (False, ("bo", "cy"), "")
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...runtime.clocks.attempt import Play
 from ...runtime.clocks.cards import DECK
-from .model import CARD_BITS, SIX, VALUES, Floats, Ints, Model
+from .model import CARD_BITS, SIX, VALUES, ClockModel, Floats, Ints
 from .outlook import Outlook
 
 WORLDS = 160
@@ -46,14 +46,14 @@ def _certain(card: int) -> Floats:
 class Beliefs:
     """For each placed card, and for the cards in each hand, the odds of its being each card of the deck."""
 
-    model: Model
+    model: ClockModel
     hands: Hands
     placed: Sequence[tuple[int, Floats]]  # each with its segment
     in_hand: Floats
     chooses: bool  # no rule dictates which card a player plays
 
     @classmethod
-    def at_first(cls, model: Model, hands: Hands, *, chooses: bool) -> "Beliefs":
+    def at_first(cls, model: ClockModel, hands: Hands, *, chooses: bool) -> "Beliefs":
         return cls(model, hands, [], np.ones((len(hands), len(DECK))), chooses)
 
     def imagine(
@@ -67,7 +67,7 @@ class Beliefs:
         unknown = [self.in_hand[who] * _OF_SUIT[suit] for who, suits in enumerate(hands) for suit in suits]
         return _worlds(np.array([*placed, *unknown]).reshape(-1, len(DECK)), own, rng)
 
-    def outlook(self, model: Model, worlds: Ints, own: Sequence[int]) -> Outlook:
+    def outlook(self, model: ClockModel, worlds: Ints, own: Sequence[int]) -> Outlook:
         masks = np.zeros((SIX, WORLDS), int)
         for at, (segment, _) in enumerate(self.placed):
             masks[model.order.index(segment)] |= CARD_BITS[worlds[:, at]]

@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...runtime.clocks.attempt import EMPTY
-from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS, Card
+from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS, SuitCard
 from ...runtime.clocks.values import FROM
 from .effort import GivenUpError
 from .groups import ALL_CARDS, cards_in, count_of_subsets, mask_of
 from .judge import Groups, Judge, Memo
-from .room import ANY_ROOM, Room
+from .room import ANY_ROOM, Leeway
 from .sizes import every_way
 from .solver import STEPS, Solver
 
@@ -45,7 +45,7 @@ class Count:
     Its methods raise `GivenUpError` once the judge's effort is past `last_step`.
     """
 
-    def __init__(self, judge: Judge, room: Room = ANY_ROOM, cards: int = DEALT) -> None:
+    def __init__(self, judge: Judge, room: Leeway = ANY_ROOM, cards: int = DEALT) -> None:
         self._judge, self._room, self._cards, self._last_step = judge, room, cards, inf
         self._solved, self._found, self._is_complete = _nothing(), 0, False
 
@@ -78,7 +78,7 @@ class Count:
         self._is_complete = self._found < enough
         return self._found
 
-    def _unsolved(self) -> Iterator[Sequence[Card]]:
+    def _unsolved(self) -> Iterator[Sequence[SuitCard]]:
         """Of the cards that can be played."""
         high, low = divmod(ALL_CARDS & ~self._room.anywhere, 1 << _AXES)
         playable = _halves(low & 511)[0] + _halves(low >> 9)[0]
@@ -97,11 +97,11 @@ class Count:
                 seen.add(key)
                 self._sweep(ranks, partial(self._fitting, groups, sieves, order), enough)
 
-    def __contains__(self, cards: Sequence[Card]) -> bool:
+    def __contains__(self, cards: Sequence[SuitCard]) -> bool:
         high, low = divmod(mask_of(cards), 1 << _AXES)
         return bool(int(self._solved[_index(low)]) >> high & 1)
 
-    def found(self) -> Iterator[Sequence[Card]]:
+    def found(self) -> Iterator[Sequence[SuitCard]]:
         return self._sets(self._solved)
 
     def _spend(self, steps: int) -> None:
@@ -158,7 +158,7 @@ class Count:
             if self._found >= enough:
                 return
 
-    def _sets(self, bits: Bits) -> Iterator[Sequence[Card]]:
+    def _sets(self, bits: Bits) -> Iterator[Sequence[SuitCard]]:
         words = (bits.ravel() & _of_size(self._cards)).reshape(bits.shape)
         for index in np.argwhere(words):
             word = int(words[tuple(index)])

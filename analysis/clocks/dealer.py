@@ -7,11 +7,11 @@ from random import Random
 
 from ...runtime import ContentError, Game, Move, State
 from ...runtime.clocks.attempt import EMPTY, SHEET
-from ...runtime.clocks.cards import DEALT, DECK, Card
+from ...runtime.clocks.cards import DEALT, DECK, SuitCard
 from ...runtime.clocks.clock import Clock
 from ...runtime.clocks.sheets import Condition, Trigger
 from ...runtime.kernel.moves import CHANCE
-from .effort import Effort
+from .effort import StepCount
 from .outline import Outline
 from .playing import play_open, shares
 from .positions import draws_a_card, with_rules
@@ -26,7 +26,7 @@ class Dealer:
         game: Game,
         clock: Clock,
         players: int | None,
-        effort: Effort,
+        effort: StepCount,
         only: Collection[Condition | Trigger] | None = None,
     ) -> None:
         """`only` are the rules that count, besides those of every clock. Raises `SetupError`."""
@@ -71,7 +71,7 @@ class Dealer:
             return None
         return None if None in verdicts else False
 
-    def wins_with(self, opening: State, cards: Sequence[Card], steps: int, rng: Random) -> bool:
+    def wins_with(self, opening: State, cards: Sequence[SuitCard], steps: int, rng: Random) -> bool:
         """Whether a way to pass is found if these cards are dealt, and then drawn, in a random order."""
         deck = [*rng.sample(cards, len(cards)), *(one for one in DECK if one not in cards)]
         try:
@@ -89,7 +89,7 @@ class Dealer:
             return ending.solver.complete(sum(shares(state), ()), ending.room, EMPTY, steps).solvable
         return self._play(opening, state, steps)
 
-    def _play(self, opening: State, state: State, steps: int, stock: Sequence[Card] = ()) -> bool | None:
+    def _play(self, opening: State, state: State, steps: int, stock: Sequence[SuitCard] = ()) -> bool | None:
         outline = self.outline_at(opening)
         verdict = play_open(outline, state, steps, stock)
         if verdict.passes:
@@ -98,7 +98,7 @@ class Dealer:
         self.error = verdict.error or self.error
         return verdict.passes
 
-    def _dealt(self, opening: State, deck: Sequence[Card] = ()) -> State:
+    def _dealt(self, opening: State, deck: Sequence[SuitCard] = ()) -> State:
         self.effort.steps += _STEPS_PER_DEAL
         state = opening.copy()
         for index in range(DEALT):

@@ -8,5 +8,5 @@ class GivenUpError(Exception):
 
 
 @dataclass
-class Effort:
+class StepCount:
     steps: int = 0  # so far; each takes some microseconds

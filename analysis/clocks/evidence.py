@@ -7,14 +7,14 @@ from random import Random
 
 from ...runtime import ContentError, Game, State
 from ...runtime.clocks.attempt import EMPTY
-from ...runtime.clocks.cards import SEGMENTS, Card
+from ...runtime.clocks.cards import SEGMENTS, SuitCard
 from ...runtime.clocks.clock import Clock
 from ...runtime.kernel.things import Thing
 from ..mentions import declarations, mentions
 from .dealer import Dealer
-from .effort import Effort, GivenUpError
+from .effort import GivenUpError, StepCount
 from .groups import cards_in
-from .outline import Ending
+from .outline import FinalTable
 from .solver import clock_named
 
 _STEPS = 1_500_000  # for `can_be_passed`; some seconds
@@ -31,7 +31,7 @@ def can_be_passed(game: Game, clock: str, players: int) -> bool | None:
     rules = clock_named(game, clock)
     if outside_things(game, rules):
         return None
-    dealer = Dealer(game, rules, players, Effort())
+    dealer = Dealer(game, rules, players, StepCount())
     if any(dealer.settle(seed, _STEPS_PER_DEAL) for seed in range(_FIRST_DEALS)):
         return True
     if (verdict := any_deal_passes(dealer, _STEPS)) is not None:
@@ -78,7 +78,7 @@ def any_deal_passes(dealer: Dealer, last_step: int) -> bool | None:
     return False if is_sure else None
 
 
-def _any_deal_ends(dealer: Dealer, opening: State, ending: Ending, last_step: int) -> bool | None:
+def _any_deal_ends(dealer: Dealer, opening: State, ending: FinalTable, last_step: int) -> bool | None:
     solver, rng = ending.solver, Random(0)
     candidates = list(islice(_candidates(ending, last_step), _FEW_SETS))
     is_sure = len(candidates) < _FEW_SETS
@@ -92,7 +92,7 @@ def _any_deal_ends(dealer: Dealer, opening: State, ending: Ending, last_step: in
     return False if is_sure else None
 
 
-def _candidates(ending: Ending, last_step: int) -> Iterable[Sequence[Card]]:
+def _candidates(ending: FinalTable, last_step: int) -> Iterable[Sequence[SuitCard]]:
     """Sets of cards that may have a layout. If they are few, no other set has one."""
     judge, playable = ending.judge, cards_in(ending.room.anywhere)
     least = sum(one.value for one in playable[: ending.cards])

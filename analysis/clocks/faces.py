@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, combinations_with_replacement
 
-from ...runtime.clocks.cards import SEGMENTS, Card, card
+from ...runtime.clocks.cards import SEGMENTS, SuitCard, card
 from .judge import Judge, Layout
 from .sizes import Sizes
 from .unknown import cards_at
@@ -33,7 +33,7 @@ def _shares(most: int) -> Iterator[tuple[int, ...]]:
             yield tuple(map(segments.count, SEGMENTS))
 
 
-def cards_to_show(judge: Judge, layout: Layout, placed: Sequence[Card], most: int) -> Collection[str]:
+def cards_to_show(judge: Judge, layout: Layout, placed: Sequence[SuitCard], most: int) -> Collection[str]:
     """Those that are face up, and the fewest others that the rules need, of at most so many."""
     rulings, shown = judge.of_faces(), {one for one in placed if one.face_up}
     loose = [one for cards in layout for one in cards if one not in placed] if rulings else []

@@ -7,11 +7,11 @@ from random import Random
 from typing import NamedTuple
 
 from ...runtime.clocks.attempt import EMPTY
-from ...runtime.clocks.cards import DEALT, SEGMENTS, Card, card
-from .effort import Effort, GivenUpError
+from ...runtime.clocks.cards import DEALT, SEGMENTS, SuitCard, card
+from .effort import GivenUpError, StepCount
 from .groups import mask_of
-from .judge import Layout, Reach
-from .outline import Ending, Outline, Positions
+from .judge import Extent, Layout
+from .outline import FinalTable, Outline, Positions
 from .positions import START
 from .solver import Solution
 
@@ -31,14 +31,18 @@ class Progress(NamedTuple):
         return tuple(map(sub, sizes, map(len, self.lying)))
 
 
-class Goal(NamedTuple):
-    ending: Ending
+class Objective(NamedTuple):
+    ending: FinalTable
     layout: Layout
 
 
 class Goals:
     def __init__(
-        self, outline: Outline, hands: Sequence[Sequence[Card]], stock: Sequence[Card], effort: Effort
+        self,
+        outline: Outline,
+        hands: Sequence[Sequence[SuitCard]],
+        stock: Sequence[SuitCard],
+        effort: StepCount,
     ) -> None:
         self._outline, self._effort, self._rng = outline, effort, Random(0)
         self._hands = [mask_of(hand) for hand in hands]
@@ -53,12 +57,12 @@ class Goals:
             starter = next(seat for seat, hand in enumerate(self._hands) if hand & mask_of([name]))
         return Progress(tuple(lying), self._outline.after(progress.positions, segment), starter)
 
-    def is_kept(self, goal: Goal, progress: Progress, segment: int) -> bool:
+    def is_kept(self, goal: Objective, progress: Progress, segment: int) -> bool:
         """Whether the goal is still in reach, now that one of its cards was played at this segment."""
         ending, wanted, there = goal.ending, goal.layout[segment - 1], progress.lying[segment - 1]
         if not ending.suits_turn(segment, progress.turns):
             return False
-        if Reach.ENDS in ending.judge.reach.values() and wanted[len(there) - 1] != there[-1]:
+        if Extent.ENDS in ending.judge.reach.values() and wanted[len(there) - 1] != there[-1]:
             return False
         permitted = self._permitted(ending, progress)
         if any(mask_of(cards) & ~mask for cards, mask in zip(goal.layout, permitted, strict=True)):
@@ -66,8 +70,8 @@ class Goals:
         return ending.may_follow(progress.positions, progress.to_add(map(len, goal.layout)))
 
     def find(
-        self, progress: Progress, in_play: int, first: Sequence[Ending], steps: int, last_step: int
-    ) -> Goal | None:
+        self, progress: Progress, in_play: int, first: Sequence[FinalTable], steps: int, last_step: int
+    ) -> Objective | None:
         """One that keeps the cards where they lie. The solver gets so many `steps` for each ending."""
         endings, is_sure = self._outline.endings.copy(), self._outline.is_sure
         self._rng.shuffle(endings)
@@ -78,12 +82,12 @@ class Goals:
                     raise GivenUpError
                 solution = self._solve(ending, progress, steps)
                 if solution.solvable:
-                    return Goal(ending, solution.segments)
+                    return Objective(ending, solution.segments)
                 is_sure = is_sure and solution.solvable is False
         self.doubts += not is_sure
         return None
 
-    def _solve(self, ending: Ending, progress: Progress, steps: int) -> Solution:
+    def _solve(self, ending: FinalTable, progress: Progress, steps: int) -> Solution:
         lying = progress.lying if self._outline.minds_order else tuple(map(mask_of, progress.lying))
         key = ending, lying, progress.positions, progress.starter
         solution, steps_given = self._solutions.get(key, (Solution(None), 0))
@@ -97,7 +101,7 @@ class Goals:
             self._solutions[key] = solution, steps
         return solution
 
-    def _permitted(self, ending: Ending, progress: Progress) -> tuple[int, ...]:
+    def _permitted(self, ending: FinalTable, progress: Progress) -> tuple[int, ...]:
         """A card can get to a segment only in a turn of its holder. With no draw, those are known."""
         if progress.starter is None or ending.cards > DEALT:
             return ending.room.cards

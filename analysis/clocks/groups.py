@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations
 from math import comb
 
-from ...runtime.clocks.cards import DECK, Card
+from ...runtime.clocks.cards import DECK, SuitCard
 
 BITS: dict[str, int] = {one: 1 << index for index, one in enumerate(DECK)}
 ALL_CARDS = sum(BITS.values())
@@ -18,7 +18,7 @@ def mask_of(cards: Iterable[str]) -> int:
 
 
 @lru_cache(maxsize=1 << 16)
-def cards_in(group: int) -> tuple[Card, ...]:
+def cards_in(group: int) -> tuple[SuitCard, ...]:
     return (*cards_in(group ^ 1 << (top := group.bit_length() - 1)), DECK[top]) if group else ()
 
 
@@ -27,7 +27,7 @@ def suit_blind(group: int) -> int:
     return group - (group >> 1 & SOLAR_BITS & ~group)
 
 
-def subsets(cards: Sequence[Card], largest: int) -> list[int]:
+def subsets(cards: Sequence[SuitCard], largest: int) -> list[int]:
     bits = [BITS[one] for one in cards]
     return [sum(some) for size in range(1, largest + 1) for some in combinations(bits, size)]
 
@@ -39,7 +39,7 @@ def count_of_subsets(cards: int, largest: int) -> int:
 class BySum(dict[int, list[int]]):
     """The groups of these cards that have each sum, worked out only as far as they are asked for."""
 
-    def __init__(self, cards: Sequence[Card], largest: int) -> None:
+    def __init__(self, cards: Sequence[SuitCard], largest: int) -> None:
         super().__init__({0: [0]})
         self._cards = [(BITS[one], one.value) for one in sorted(cards, key=BITS.__getitem__)]
         self._largest = largest
@@ -69,7 +69,7 @@ class OfSize(dict[int, list[int]]):
 class Joined(dict[int, list[int]]):
     """By their sum, the groups that come of adding some to the cards that lie at a segment already."""
 
-    def __init__(self, added: BySum, lying: Sequence[Card]) -> None:
+    def __init__(self, added: BySum, lying: Sequence[SuitCard]) -> None:
         self._added, self._lying, self._worth = added, mask_of(lying), sum(one.value for one in lying)
 
     def __missing__(self, total: int) -> list[int]:

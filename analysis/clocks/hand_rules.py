@@ -6,7 +6,7 @@ from itertools import combinations
 from ...runtime import ContentError, State
 from ...runtime.clocks import reads
 from ...runtime.clocks.attempt import HANDS, HELD, PLAYED, SHEET
-from ...runtime.clocks.cards import DECK, Card
+from ...runtime.clocks.cards import DECK, SuitCard
 from ...runtime.clocks.dealing import hand_out
 from ...runtime.clocks.sheets import ALOUD, Condition, Sheet
 from .positions import with_rules
@@ -36,7 +36,7 @@ def _leave_a_card(state: State, rules: Sequence[Condition]) -> bool:
     largest = max(map(len, state.values[HANDS]))
     minds_order = any(read.what == "leftmost" for rule in rules for read in rule.reads)
 
-    def may_play(one: Card) -> bool:
+    def may_play(one: SuitCard) -> bool:
         state.values[PLAYED] = one
         return all(rule.holds(state, ALOUD) for rule in rules)
 
@@ -50,7 +50,7 @@ def _leave_a_card(state: State, rules: Sequence[Condition]) -> bool:
     return True
 
 
-def _hands(largest: int, *, minds_order: bool) -> Iterator[tuple[Card, ...]]:
+def _hands(largest: int, *, minds_order: bool) -> Iterator[tuple[SuitCard, ...]]:
     """Of a hand's order, a rule can tell only which card is first."""
     for size in range(1, largest + 1):
         for hand in combinations(DECK, size):

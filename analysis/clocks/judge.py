@@ -13,14 +13,14 @@ from ...runtime import ContentError, State
 from ...runtime.clocks import attempt, reads
 from ...runtime.clocks.ascent import Ascent
 from ...runtime.clocks.attempt import DIAL, HAND, HANDS, LAYOUT, PLACED, RESERVES, SHEET
-from ...runtime.clocks.cards import DECK, SEGMENTS, Card, card
+from ...runtime.clocks.cards import DECK, SEGMENTS, SuitCard, card
 from ...runtime.clocks.effects import DrawCards, TurnDial
 from ...runtime.clocks.placing import blank
 from ...runtime.clocks.reveal import BrokenRule, failures, judged_at
 from ...runtime.clocks.sheets import ALOUD, Condition, Sheet, Trigger
 from ...runtime.clocks.values import FROM
 from ...runtime.kernel.state import NONSENSE, nonsense
-from .effort import Effort
+from .effort import StepCount
 from .groups import BySum, Joined, cards_in, mask_of, subsets, suit_blind
 from .sizes import Sizes
 from .unknown import UndecidedError, cards_at, only_at
@@ -29,11 +29,11 @@ _OF_CARDS = {"cards", "total"}
 _OF_ORDER = {"turn", "first", "last"}
 _STEPS_PER_RULING, _GROUPS_PER_STEP = 2, 8
 
-Layout: TypeAlias = tuple[tuple[Card, ...], ...]
+Layout: TypeAlias = tuple[tuple[SuitCard, ...], ...]
 Groups: TypeAlias = Mapping[int, list[int]]  # by rank
 
 
-class Reach(Enum):
+class Extent(Enum):
     """How much of an attempt must be known to judge a rule."""
 
     TABLE = "no card at all"
@@ -60,9 +60,9 @@ class Ruling(NamedTuple):
 
 
 @cache
-def stand_in(value: int) -> tuple[Card]:
+def stand_in(value: int) -> tuple[SuitCard]:
     """A segment with one card of that value, for rules that look no closer."""
-    only = Card("?")
+    only = SuitCard("?")
     only.value = value
     return (only,)
 
@@ -87,7 +87,7 @@ def _reads_only_its_segment(rule: Condition) -> bool:
     return not {read.origin for read in rule.reads} & {reads.ELSEWHERE, reads.PLACED}
 
 
-def _faced(cards: Sequence[Card], most: int) -> Iterator[tuple[Card, ...]]:
+def _faced(cards: Sequence[SuitCard], most: int) -> Iterator[tuple[SuitCard, ...]]:
     """The cards with each choice of at most so many face up."""
     for count in range(min(most, len(cards)) + 1):
         for shown in combinations(cards, count):
@@ -104,13 +104,13 @@ class Judge:
     def __init__(
         self,
         state: State,
-        effort: Effort | None = None,
+        effort: StepCount | None = None,
         *,
         is_final: bool = False,
         most_shown: int = len(DECK),
     ) -> None:
         """If the state `is_final`, the dial and all else but the cards stand as they will at the reveal."""
-        self.effort, self._is_final = effort or Effort(), is_final
+        self.effort, self._is_final = effort or StepCount(), is_final
         self.most_shown = most_shown  # cards that can lie face up
         self.state = state = state.copy()
         self.sheet: Sheet = state.values[SHEET]
@@ -126,19 +126,19 @@ class Judge:
         self.rank = Memo(self._rank, is_suit_blind=False)
         self._memos: dict[object, Memo] = {}
 
-    def _reach(self, rule: Condition) -> Reach:
+    def _reach(self, rule: Condition) -> Extent:
         whats = {read.what for read in rule.reads}
         may_change = self.sheet.triggers and not self._is_final and whats & {"second_hand", "counter"}
         if whats & {"turn", "face_up"} or may_change:
-            return Reach.PLAY
+            return Extent.PLAY
         if whats & {"first", "last"}:
-            return Reach.ENDS
+            return Extent.ENDS
         origins = {read.origin for read in rule.reads} - {reads.TABLE}
         if self._is_final and not whats & _OF_CARDS and not origins & {reads.HERE, reads.PLACED}:
-            return Reach.TABLE
+            return Extent.TABLE
         if reads.ELSEWHERE not in origins and (rule.at or rule.is_for_each_segment):
-            return Reach.DEAL if reads.PLACED in origins else Reach.OWN
-        return Reach.VALUES if self.is_by_sum and not whats & {"cards", "placed"} else Reach.LAYOUT
+            return Extent.DEAL if reads.PLACED in origins else Extent.OWN
+        return Extent.VALUES if self.is_by_sum and not whats & {"cards", "placed"} else Extent.LAYOUT
 
     @cached_property
     def arrangements(self) -> list[Arrangement]:
@@ -153,7 +153,7 @@ class Judge:
     def arrange(self, arrangement: Arrangement) -> None:
         self.state.values[HAND], self.state.values[DIAL] = arrangement
 
-    def rulings(self, dial: int, *reaches: Reach) -> list[Ruling]:
+    def rulings(self, dial: int, *reaches: Extent) -> list[Ruling]:
         fitting = (rule for rule, reach in self.reach.items() if reach in reaches)
         return [Ruling(rule, at) for rule in fitting for at in judged_at(rule, dial)]
 
@@ -161,15 +161,15 @@ class Judge:
         """The rules that read nothing but the value of each segment's first card."""
         enough = {"first", "number", "segments", "here"}
         return [
-            one for one in self.rulings(dial, Reach.ENDS) if {read.what for read in one.rule.reads} <= enough
+            one for one in self.rulings(dial, Extent.ENDS) if {read.what for read in one.rule.reads} <= enough
         ]
 
     def of_faces(self) -> list[Ruling]:
         """The rules about which cards lie face up, but not about the order of play."""
-        rulings = self.rulings(self.standing.dial, Reach.PLAY) if self._is_final else ()
+        rulings = self.rulings(self.standing.dial, Extent.PLAY) if self._is_final else ()
         return [one for one in rulings if not {read.what for read in one.rule.reads} & _OF_ORDER]
 
-    def allows(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[Card]]) -> bool:
+    def allows(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[SuitCard]]) -> bool:
         """False if the layout breaks one of the rules, whatever comes to its `UNKNOWN` segments."""
         state = self.state
         state.values[LAYOUT] = layout
@@ -185,14 +185,14 @@ class Judge:
                 raise nonsense(error, state) from error
         return True
 
-    def may_allow(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[Card]]) -> bool:
+    def may_allow(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[SuitCard]]) -> bool:
         """The same for a layout that play may never come to, so that an error in a rule proves nothing."""
         try:
             return self.allows(rulings, layout)
         except ContentError:
             return True
 
-    def may_allow_whole(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[Card]]) -> bool:
+    def may_allow_whole(self, rulings: Iterable[Ruling], layout: Sequence[Sequence[SuitCard]]) -> bool:
         """The same where no other card is in play."""
         before = self.state.values[PLACED]
         self.deal([one for cards in layout for one in cards])
@@ -202,7 +202,7 @@ class Judge:
 
     def of_allowed(self, sizes: Sizes) -> Sizes:
         """The ways that no segment's own rules forbid by the number of its cards alone."""
-        own = self.rulings(self.standing.dial, Reach.OWN)
+        own = self.rulings(self.standing.dial, Extent.OWN)
         for segment in SEGMENTS:
             rulings = [one for one in own if one.segment == segment]
             layouts = {size: only_at(segment, cards_at(segment, size)) for size in range(1, len(DECK))}
@@ -210,12 +210,12 @@ class Judge:
             sizes = sizes[np.isin(sizes[:, segment - 1], allowed)]
         return sizes
 
-    def deal(self, cards: Sequence[Card]) -> None:
+    def deal(self, cards: Sequence[SuitCard]) -> None:
         self.state.values[PLACED] = tuple(cards)
 
     def sieve(self, rulings: Sequence[Ruling]) -> Memo:
         """Whether a group, as the cards of their one segment, passes these rules with some of them shown."""
-        of_faces = [one for one in rulings if self.reach[one.rule] is Reach.PLAY]
+        of_faces = [one for one in rulings if self.reach[one.rule] is Extent.PLAY]
         others = [one for one in rulings if one not in of_faces]
 
         def passes(group: int) -> bool:
@@ -230,7 +230,7 @@ class Judge:
 
     def own_sieves(self, arrangement: Arrangement) -> list[Memo | None]:
         """For each segment from the hand on, the sieve of its own rules, if any. `arrange` before use."""
-        rulings, sieves = self.rulings(arrangement.dial, Reach.OWN), []
+        rulings, sieves = self.rulings(arrangement.dial, Extent.OWN), []
         rulings += [one for one in self.of_faces() if _reads_only_its_segment(one.rule)]
         for segment in FROM[arrangement.hand]:
             own = [one for one in rulings if one.segment == segment]
@@ -252,7 +252,7 @@ class Judge:
             raise nonsense(error, self.state) from error
 
     def by_rank(
-        self, cards: Sequence[Card], largest: int, lying: Layout = attempt.EMPTY
+        self, cards: Sequence[SuitCard], largest: int, lying: Layout = attempt.EMPTY
     ) -> tuple[Sequence[int], list[Groups]]:
         """The ranks in ascending order, and for each segment its groups within the limit.
 
@@ -278,19 +278,19 @@ class Judge:
         """The most that the first of so many ascending segments can be worth, if they share this total."""
         return (total - self.ascent.least_after(0, segments * (segments - 1) // 2)) // segments
 
-    def verdict(self, layout: Sequence[Sequence[Card]]) -> list[BrokenRule]:
+    def verdict(self, layout: Sequence[Sequence[SuitCard]]) -> list[BrokenRule]:
         """The runtime's own reveal, without the rules that are left aside."""
         attempt.set_plays(self.state, [(one, at, 0, 0, False) for at in SEGMENTS for one in layout[at - 1]])
         return [
             one
             for one in failures(self.state)
-            if not isinstance(one.rule, Condition) or self.reach[one.rule] is not Reach.PLAY
+            if not isinstance(one.rule, Condition) or self.reach[one.rule] is not Extent.PLAY
         ]
 
     @cached_property
     def left_aside(self) -> tuple[str, ...]:
         """The rules that open hands and a free order of play say nothing about."""
-        of_play = [rule for rule, reach in self.reach.items() if reach is Reach.PLAY]
+        of_play = [rule for rule, reach in self.reach.items() if reach is Extent.PLAY]
         empty = blank(self.state)
         told = [described(rule, empty) for rule in (*of_play, *self.sheet.allows)]
         told += ["Where the dial ends up"] * (self.turns and self.sheet.hand == "fixed")

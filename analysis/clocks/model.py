@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...runtime.clocks.cards import DEALT, DECK, HIGHEST, SEGMENTS, Card, card
+from ...runtime.clocks.cards import DEALT, DECK, HIGHEST, SEGMENTS, SuitCard, card
 from ...runtime.clocks.values import FROM
-from .judge import Arrangement, Judge, Reach, Ruling, stand_in
+from .judge import Arrangement, Extent, Judge, Ruling, stand_in
 
 Floats = NDArray[Any]
 Ints = NDArray[np.int64]
@@ -60,7 +60,7 @@ class Groups:
         return deals[kept], levels[kept], rows[kept]
 
 
-class Model:
+class ClockModel:
     """Segments are counted from the hand on, as levels."""
 
     def __init__(self, judge: Judge, groups: Groups, arrangement: Arrangement) -> None:
@@ -109,9 +109,9 @@ class Model:
         for ruling, passes in zip(rulings, passed.T if len(deals) else (), strict=False):
             reach = judge.reach[ruling.rule]
             self.fitness[0] *= passes.mean() + 1 / _LESSONS  # so that endings can be compared
-            if reach is Reach.PLAY:
+            if reach is Extent.PLAY:
                 self.by_turn[:DEALT] *= _tilts(passes, levels, SIX)
-            elif reach is Reach.VALUES or not any(
+            elif reach is Extent.VALUES or not any(
                 read.what in ("cards", "first", "last") for read in ruling.rule.reads
             ):
                 self.steps *= _tilts(passes, pairs, count * count).reshape(self.steps.shape)
@@ -139,13 +139,13 @@ def ease(judge: Judge, groups: Groups, arrangement: Arrangement) -> float:
 
 
 def _other_rulings(judge: Judge, arrangement: Arrangement) -> list[Ruling]:
-    return judge.rulings(arrangement.dial, *(reach for reach in Reach if reach is not Reach.OWN))
+    return judge.rulings(arrangement.dial, *(reach for reach in Extent if reach is not Extent.OWN))
 
 
 def _judged(
     judge: Judge, rulings: Sequence[Ruling], order: Sequence[int], deal: list[int], levels: list[int]
 ) -> list[bool]:
-    layout: list[list[Card]] = [[] for _ in SEGMENTS]
+    layout: list[list[SuitCard]] = [[] for _ in SEGMENTS]
     cards = [card(DECK[index], turn) for turn, index in enumerate(deal, 1)]
     for one, level in zip(cards, levels, strict=True):
         layout[order[level] - 1].append(one)

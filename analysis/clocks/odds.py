@@ -11,10 +11,10 @@ from ...runtime.clocks.sheets import Condition, Trigger
 from ..intervals import interval
 from .counting import DEALS
 from .dealer import Dealer
-from .effort import Effort, GivenUpError
+from .effort import GivenUpError, StepCount
 from .evidence import any_deal_passes, outside_things, words_of
 from .hand_rules import without_harmless_rules
-from .judge import Reach, described
+from .judge import Extent, described
 from .solver import clock_named
 
 SAMPLE = 1_000
@@ -77,7 +77,7 @@ def clock_odds(
 ) -> ClockOdds:
     """A count where that can be had, or else a sample, which a hard clock cuts short. Raises `SetupError`."""
     rules = clock_named(game, clock)
-    dealer = Dealer(game, rules, players, Effort())
+    dealer = Dealer(game, rules, players, StepCount())
     steps = _STEPS * max(sample, SAMPLE // 3) // SAMPLE
     outside = [thing for thing in outside_things(game, rules) if thing.kind.name != "ending"]
     left_aside = tuple(thing.label for thing in outside if rules.is_summoned or rules.chapter)
@@ -114,10 +114,12 @@ def _counted(dealer: Dealer, last_step: int) -> int | None:
     if not outline.is_free:
         return None
     (ending,) = outline.endings
-    if set(ending.judge.reach.values()) - {Reach.TABLE, Reach.OWN}:
+    if set(ending.judge.reach.values()) - {Extent.TABLE, Extent.OWN}:
         return None
     try:
-        ending.judge.allows(ending.judge.rulings(ending.judge.standing.dial, Reach.TABLE), EMPTY)  # may raise
+        ending.judge.allows(
+            ending.judge.rulings(ending.judge.standing.dial, Extent.TABLE), EMPTY
+        )  # may raise
         return ending.count.total(last_step)
     except (GivenUpError, ContentError):
         return None

@@ -23,11 +23,11 @@ from ...runtime.clocks.effects import DrawCards, TurnDial
 from ...runtime.clocks.placing import IN_SILENCE, PLACING
 from ...runtime.clocks.sheets import Sheet
 from .counting import Count
-from .effort import Effort
+from .effort import StepCount
 from .faces import with_faces_to_spare
-from .judge import Judge, Layout, Reach
+from .judge import Extent, Judge, Layout
 from .positions import START, Position, Walk, finest_walk, with_rules, without_cards
-from .room import ANY_ROOM, Room
+from .room import ANY_ROOM, Leeway
 from .sizes import NO_CARDS, every_way, listed, with_card_at
 from .solver import Solver
 from .unknown import only_at, played_in_turn
@@ -40,7 +40,7 @@ Turns: TypeAlias = tuple[frozenset[int], ...]  # for each turn, the segments tha
 Positions: TypeAlias = frozenset[Position]
 
 
-class Ending:
+class FinalTable:
     """How the table may stand at the reveal, after so many cards. With no walk, any play may end so."""
 
     def __init__(
@@ -119,7 +119,7 @@ class Ending:
         self._on_the_way, sizes = set(ways), listed(ways.get(START, 0), self.cards)
         sizes = with_faces_to_spare(self.judge, sizes)
         allowed = self.judge.of_allowed(sizes)
-        self.room = Room(tuple(permitted), None if len(sizes) == len(every_way(self.cards)) else allowed)
+        self.room = Leeway(tuple(permitted), None if len(sizes) == len(every_way(self.cards)) else allowed)
         return len(allowed) > 0
 
 
@@ -130,7 +130,7 @@ def _less_one(sizes: tuple[int, ...], segment: int) -> tuple[int, ...]:
 class Outline:
     """For any deal at the table as it stands in this state."""
 
-    def __init__(self, state: State, effort: Effort) -> None:
+    def __init__(self, state: State, effort: StepCount) -> None:
         sheet: Sheet = state.values[SHEET]
         walk = finest_walk(state, effort)
         tables = _tables(walk) if walk else []
@@ -185,18 +185,18 @@ def _tables(walk: Walk) -> list[_Table]:
     return list(tables.values())
 
 
-def _endings(walk: Walk, tables: Sequence[_Table], effort: Effort) -> Iterator[Ending]:
+def _endings(walk: Walk, tables: Sequence[_Table], effort: StepCount) -> Iterator[FinalTable]:
     for table, ends in tables:
         judge = Judge(table, effort, is_final=True, most_shown=walk.most_shown)
-        if judge.may_allow(judge.rulings(judge.standing.dial, *Reach), table.values[LAYOUT]):
-            ending = Ending(judge, len(table.values[PLAYS]), walk, set(ends))
+        if judge.may_allow(judge.rulings(judge.standing.dial, *Extent), table.values[LAYOUT]):
+            ending = FinalTable(judge, len(table.values[PLAYS]), walk, set(ends))
             if ending.measure_room():
                 yield ending
 
 
 def _turns(judge: Judge, cards: int) -> Turns:
     """What the segments' rules about turns leave open."""
-    rulings = [one for one in judge.rulings(judge.standing.dial, Reach.PLAY) if one.segment]
+    rulings = [one for one in judge.rulings(judge.standing.dial, Extent.PLAY) if one.segment]
     open_to = [set(SEGMENTS) for _ in range(cards)]
     sizes = range(1, 1 + (cards if cards <= _MOST_TURNS else _FEW_TURNS))
     for segment in {one.segment or 0 for one in rulings}:
@@ -225,7 +225,7 @@ def _in_turns(taken: int) -> tuple[Any, ...]:
     return tuple(played_in_turn(turn + 1) for turn in range(taken.bit_length()) if taken >> turn & 1)
 
 
-def _any_ending(start: State, effort: Effort) -> Iterator[Ending]:
+def _any_ending(start: State, effort: StepCount) -> Iterator[FinalTable]:
     """With no walk, these are only guesses to aim for."""
     sheet: Sheet = start.values[SHEET]
     steady = [
@@ -238,4 +238,4 @@ def _any_ending(start: State, effort: Effort) -> Iterator[Ending]:
             table = without_cards(start, cards, held=0)
             turn_dial(table, steps)
             table.values[SHEET] = with_rules(sheet, steady)
-            yield Ending(Judge(table, effort, is_final=True), cards)
+            yield FinalTable(Judge(table, effort, is_final=True), cards)

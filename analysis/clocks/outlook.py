@@ -10,7 +10,7 @@ from math import factorial
 
 import numpy as np
 
-from .model import CARD_BITS, SIX, Floats, Ints, Model
+from .model import CARD_BITS, SIX, ClockModel, Floats, Ints
 
 _MOST_ADDED = 4  # of the unknown cards, to one segment
 _FEWER_WORLDS = 64
@@ -51,7 +51,7 @@ class Outlook:
     """
 
     def __init__(
-        self, model: Model, placed: Ints, own: Sequence[int], unknown: Ints, leanings: Floats
+        self, model: ClockModel, placed: Ints, own: Sequence[int], unknown: Ints, leanings: Floats
     ) -> None:
         self._model, self._own, self._leanings = model, own, leanings
         self._shares = _shares(len(own), unknown.shape[1])

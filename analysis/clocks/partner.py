@@ -26,7 +26,7 @@ from ...runtime.clocks.placing import blank
 from ...runtime.clocks.reveal import LAST, FinishedAttempt
 from .beliefs import Beliefs, Hands, Seen
 from .judge import Arrangement, Judge
-from .model import VALUES, Floats, Groups, Model, ease
+from .model import VALUES, ClockModel, Floats, Groups, ease
 
 CONFORMITY = 0.5  # how much a bot prefers a move that the others will read rightly
 SURPRISE = 1.0  # by how much the others would misjudge a card, for it to be worth showing
@@ -43,7 +43,7 @@ class Study:
         self._chooses = not any(
             read.what in ("held", "leftmost") for rule in judge.sheet.allows for read in rule.reads
         )
-        self.model = cache(lambda arrangement: Model(judge, self._groups, arrangement))
+        self.model = cache(lambda arrangement: ClockModel(judge, self._groups, arrangement))
         self.beliefs = lru_cache(32)(self._beliefs)
         self._hand = judge.standing.hand
         if judge.sheet.hand == "movable":

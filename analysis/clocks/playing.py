@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 from ...runtime import ContentError, Move, State
 from ...runtime.clocks.attempt import HANDS, LAYOUT, PLACED, PLAYS, RESERVES, STOCK, face_up_left
-from ...runtime.clocks.cards import DEALT, DECK, Card, card
+from ...runtime.clocks.cards import DEALT, DECK, SuitCard, card
 from ...runtime.clocks.dealing import Deal
 from ...runtime.clocks.placing import IN_SILENCE, PLACING
 from ...runtime.clocks.reveal import failures
 from ...runtime.kernel.flows import Flow
 from ...runtime.kernel.moves import CHANCE
-from .effort import Effort, GivenUpError
+from .effort import GivenUpError, StepCount
 from .faces import cards_to_show
-from .goals import Goal, Goals, Progress
+from .goals import Goals, Objective, Progress
 from .groups import mask_of
-from .outline import Ending, Outline
+from .outline import FinalTable, Outline
 from .positions import draws_a_card
 
 STEPS = 300_000  # for one deal; about a second
@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
     error: str = ""  # the last that a move ran into
 
 
-def shares(state: State) -> list[tuple[Card, ...]]:
+def shares(state: State) -> list[tuple[SuitCard, ...]]:
     """Each seat's cards, with its reserve."""
     return [hand + reserve for hand, reserve in zip(state.values[HANDS], state.values[RESERVES], strict=True)]
 
@@ -47,10 +47,10 @@ def winning_moves(state: State) -> list[Move] | None:
 
     `None` means only that it found none: try another deal.
     """
-    return list(play_open(Outline(state, Effort()), state).moves) or None
+    return list(play_open(Outline(state, StepCount()), state).moves) or None
 
 
-def play_open(outline: Outline, state: State, steps: int = STEPS, stock: Sequence[Card] = ()) -> Verdict:
+def play_open(outline: Outline, state: State, steps: int = STEPS, stock: Sequence[SuitCard] = ()) -> Verdict:
     """The cards are drawn in the order of `stock`, or else as the state's luck has it."""
     effort = outline.effort
     if outline.may_draw and not stock:
@@ -67,7 +67,7 @@ def play_open(outline: Outline, state: State, steps: int = STEPS, stock: Sequenc
     return verdict._replace(error=search.error)
 
 
-def _as_luck_has_it(before: State) -> list[Card]:
+def _as_luck_has_it(before: State) -> list[SuitCard]:
     state = before.copy()
     state.restart(_DRAW_THE_REST)
     state.settle()
@@ -85,8 +85,8 @@ class _Search:
     def __init__(self, outline: Outline, goals: Goals) -> None:
         self._outline, self._goals, self._effort, self._rng = outline, goals, outline.effort, Random(0)
         self._lost: set[Hashable] = set()
-        self._last_ending: list[Ending] = []  # where play last came to, and so perhaps must
-        self._choices: dict[Goal, Collection[str]] = {}  # of the cards to play face up
+        self._last_ending: list[FinalTable] = []  # where play last came to, and so perhaps must
+        self._choices: dict[Objective, Collection[str]] = {}  # of the cards to play face up
         self._steps = self._last_step = 0
         self.error = ""
 
@@ -104,7 +104,7 @@ class _Search:
             return Verdict(True, moves)
         return Verdict(False if goals.doubts == doubts else None)
 
-    def _onward(self, state: State, progress: Progress, goal: Goal) -> tuple[Move, ...] | None:
+    def _onward(self, state: State, progress: Progress, goal: Objective) -> tuple[Move, ...] | None:
         if state.outcome:
             return () if state.outcome.won else None
         if not state.moves():
@@ -135,7 +135,9 @@ class _Search:
             values[PLAYS], values[PLACED], values[LAYOUT] = (), (), tuple(map(mask_of, values[LAYOUT]))
         return tuple(values), tuple(state.stacks.items()), tuple(state.draws.items())
 
-    def _options(self, state: State, progress: Progress, goal: Goal) -> Iterator[tuple[Move, Progress, Goal]]:
+    def _options(
+        self, state: State, progress: Progress, goal: Objective
+    ) -> Iterator[tuple[Move, Progress, Objective]]:
         """The moves that are worth trying. Those that keep the goal come first."""
         goals, in_play = self._goals, len(DECK) - len(state.values[STOCK])
         if state.awaits_chance:
@@ -165,7 +167,7 @@ class _Search:
             if other := goals.find(further, in_play, [goal.ending], steps, self._last_step):
                 yield move, further, other
 
-    def _to_show(self, state: State, goal: Goal) -> Collection[str]:
+    def _to_show(self, state: State, goal: Objective) -> Collection[str]:
         """A choice is kept for as long as play has followed it."""
         if not self._outline.minds_faces:
             return ()

@@ -27,12 +27,12 @@ from ...runtime.clocks.attempt import (
     STOCK,
     face_up_left,
 )
-from ...runtime.clocks.cards import DEALT, DECK, HIGHEST, LUNAR, SEGMENTS, SOLAR, Card, card
+from ...runtime.clocks.cards import DEALT, DECK, HIGHEST, LUNAR, SEGMENTS, SOLAR, SuitCard, card
 from ...runtime.clocks.placing import objections, placements, reactions
 from ...runtime.clocks.sheets import Condition, Sheet, Trigger
 from ...runtime.kernel.events import PUBLIC
 from ...runtime.kernel.flows import Flow
-from .effort import Effort
+from .effort import StepCount
 from .groups import ALL_CARDS, BITS, cards_in
 from .unknown import UNKNOWN, UndecidedError, cards_at, played_in_turn
 
@@ -44,7 +44,7 @@ Position: TypeAlias = int
 START: Position = 0
 
 
-class Step(NamedTuple):
+class Advance(NamedTuple):
     segment: int
     cards: int  # those that may be played there
     after: Position
@@ -87,7 +87,7 @@ def _held(state: State) -> int:
     return sum(map(len, state.values[HANDS]))
 
 
-def finest_walk(state: State, effort: Effort) -> "Walk | None":
+def finest_walk(state: State, effort: StepCount) -> "Walk | None":
     """It is far quicker not to count each segment's cards, so that is done only where a rule may ask."""
     walk = None
     with suppress(TooHardError):
@@ -102,13 +102,13 @@ def finest_walk(state: State, effort: Effort) -> "Walk | None":
 class Walk:
     """Positions are numbered as they are found, so each step leads to a higher one."""
 
-    def __init__(self, start: State, effort: Effort) -> None:
+    def __init__(self, start: State, effort: StepCount) -> None:
         self._sheet: Sheet = start.values[SHEET]
         self._alone = [with_rules(self._sheet, [rule]) for rule in self._sheet.allows]
         self._effort, self._last_step = effort, effort.steps + _MOST_STEPS
         self._is_certain = True  # every rule was decided, alike for all seats, and no step ended the game
         self.minds_faces = False  # an `on play` may ask whether its card is face up
-        self.steps: list[list[Step]] = []  # from each position
+        self.steps: list[list[Advance]] = []  # from each position
         self.turns: list[int] = []  # played before each position
         self.most_shown = 0  # cards that can lie face up
         self.draws = False  # some `on play` takes a card from the stock
@@ -123,7 +123,7 @@ class Walk:
                 if (key := tuple(after.values)) not in numbers:
                     numbers[key] = len(numbers)
                     pending.append(after)
-                steps.append(Step(segment, cards, numbers[key]))
+                steps.append(Advance(segment, cards, numbers[key]))
             self.steps.append(list(dict.fromkeys(steps)))
             self.turns.append(len(state.values[PLAYS]))
 
@@ -198,7 +198,7 @@ class Walk:
         faces = product(cards_in(cards), (False, True))
         return self._reactions(state, segment, [card(one, turn, face_up) for one, face_up in faces])
 
-    def _reactions(self, before: State, segment: int, cards: Sequence[Card]) -> list[State]:
+    def _reactions(self, before: State, segment: int, cards: Sequence[SuitCard]) -> list[State]:
         """What `on play` may lead to, whoever held the card, however luck falls and whatever is chosen."""
         blocks = reactions(before, segment)
         pending: list[tuple[State, Move | None]] = []

@@ -11,7 +11,7 @@ from .sizes import Sizes
 
 
 @dataclass(frozen=True, eq=False)
-class Room:
+class Leeway:
     cards: tuple[int, ...] = (ALL_CARDS,) * len(SEGMENTS)  # for each segment, those that can get there
     sizes: Sizes | None = None  # unless they may be any
     accepts: Callable[[Sequence[int]], bool] = lambda sizes: True  # a closer test of those sizes
@@ -38,4 +38,4 @@ class Room:
         return fits and not group & ~self.cards[segment - 1]
 
 
-ANY_ROOM = Room()
+ANY_ROOM = Leeway()

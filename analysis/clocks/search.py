@@ -6,11 +6,11 @@ from functools import cache, lru_cache, reduce
 from itertools import accumulate, permutations
 from typing import Any, NamedTuple
 
-from ...runtime.clocks.cards import SEGMENTS, Card
+from ...runtime.clocks.cards import SEGMENTS, SuitCard
 from ...runtime.clocks.values import FROM
 from .effort import GivenUpError
 from .groups import ALL_CARDS, BITS, SOLAR_BITS, cards_in, mask_of, suit_blind
-from .judge import Arrangement, Groups, Judge, Layout, Memo, Reach, Ruling, stand_in
+from .judge import Arrangement, Extent, Groups, Judge, Layout, Memo, Ruling, stand_in
 from .unknown import UNKNOWN
 
 _FARTHEST_LOOK = 26  # groups with higher sums are too many to look through for a bound
@@ -19,10 +19,10 @@ _GROUPS_PER_STEP, _LOOKS_PER_STEP, _STEPS_PER_RULING = 32, 8, 2
 _LAST = len(SEGMENTS) - 1
 
 
-class Task(NamedTuple):
+class LayoutTask(NamedTuple):
     """What is to be laid out."""
 
-    cards: Sequence[Card]  # with those that lie already
+    cards: Sequence[SuitCard]  # with those that lie already
     lying: Layout
     permitted: Sequence[int]  # for each segment, the cards that can get there
     ranks: Sequence[int]
@@ -48,11 +48,11 @@ class Plan:
         self.order = FROM[arrangement.hand]
         self.sieves = judge.own_sieves(arrangement)
         self.of_the_deal, self.of_values = (
-            judge.rulings(arrangement.dial, reach) for reach in (Reach.DEAL, Reach.VALUES)
+            judge.rulings(arrangement.dial, reach) for reach in (Extent.DEAL, Extent.VALUES)
         )
         self.of_firsts = judge.of_first_cards(arrangement.dial)
-        of_ends = judge.rulings(arrangement.dial, Reach.ENDS)
-        self.of_the_layout = judge.rulings(arrangement.dial, Reach.LAYOUT)
+        of_ends = judge.rulings(arrangement.dial, Extent.ENDS)
+        self.of_the_layout = judge.rulings(arrangement.dial, Extent.LAYOUT)
         self.of_the_layout += [one for one in of_ends if one not in self.of_firsts]
         # How many cards of a segment have a place that some rule cares about: none, the first, or both ends.
         self.ends = bool(of_ends) + any(read.what == "last" for rule, _ in of_ends for read in rule.reads)
@@ -92,10 +92,10 @@ class Plan:
         return any(self.has_a_future((*values, one), rest - one) for one in following)
 
 
-class Search:
+class LayoutSearch:
     """Fills the segments from the hand on, each with a group whose rank may follow the one before."""
 
-    def __init__(self, plan: Plan, task: Task, steps: int, *, guesses: bool) -> None:
+    def __init__(self, plan: Plan, task: LayoutTask, steps: int, *, guesses: bool) -> None:
         """If it `guesses` which cards can come first in the later segments, it may miss a layout."""
         self.plan, self.judge, self.steps, self.guesses = plan, plan.judge, steps, guesses
         self.cards, self.ranks, self.permitted = task.cards, task.ranks, task.permitted
@@ -106,7 +106,7 @@ class Search:
         if self.sizes or any(self.lying):  # then a rank may well have no group
             self.passes = [passes or bool for passes in self.passes]
         self.twins = self._twins() if self.judge.is_suit_blind else 0
-        self.chosen: list[tuple[Card, ...]] = []
+        self.chosen: list[tuple[SuitCard, ...]] = []
         self.objections = 0  # so far, by rules that look back at the cards of earlier segments
         self.openers: dict[int, int] = {}
         self.futures: dict[object, bool] = {}
@@ -305,7 +305,9 @@ def _both(first: Callable[[int], bool], second: Callable[[int], bool]) -> Callab
 
 
 @lru_cache(1 << 16)
-def _orders(cards: tuple[Card, ...], lying: tuple[Card, ...], ends: int) -> list[tuple[Card, ...]]:
+def _orders(
+    cards: tuple[SuitCard, ...], lying: tuple[SuitCard, ...], ends: int
+) -> list[tuple[SuitCard, ...]]:
     """Those that lie already come first."""
     rest = [one for one in cards if one not in lying]
     if lying and ends < 2:

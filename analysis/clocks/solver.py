@@ -7,7 +7,7 @@ import numpy as np
 
 from ...runtime import Game, SetupError, State
 from ...runtime.clocks.attempt import EMPTY, HANDS, PLACED
-from ...runtime.clocks.cards import DEALT, SEGMENTS, Card, card, check_deal, read_cards
+from ...runtime.clocks.cards import DEALT, SEGMENTS, SuitCard, card, check_deal, read_cards
 from ...runtime.clocks.clock import Clock
 from ...runtime.clocks.reveal import reenacted
 from ...runtime.kernel.phrasebook import ENGLISH, Phrasebook
@@ -16,8 +16,8 @@ from ..naming import one_named, what_there_is
 from .effort import GivenUpError
 from .groups import OfSize, count_of_subsets, mask_of
 from .judge import Judge, Layout
-from .room import ANY_ROOM, Room
-from .search import Plan, Search, Task
+from .room import ANY_ROOM, Leeway
+from .search import LayoutSearch, LayoutTask, Plan
 from .sizes import every_way, leeway
 
 STEPS = 2_000_000  # some seconds of search
@@ -87,7 +87,7 @@ class Solver:
         self.judge, self.steps = judge, steps
         self._plans = [Plan(judge, arrangement) for arrangement in judge.arrangements]
 
-    def solve(self, cards: Sequence[Card]) -> Solution:
+    def solve(self, cards: Sequence[SuitCard]) -> Solution:
         check_deal(cards, with_draws=self.judge.draws)
         solution = self.complete(cards, ANY_ROOM, EMPTY, self.steps)
         if not solution.solvable:
@@ -95,7 +95,7 @@ class Solver:
         assert not self.judge.verdict(solution.segments), "the runtime rejects the solver's layout"
         return solution._replace(left_aside=self.judge.left_aside)
 
-    def complete(self, cards: Sequence[Card], room: Room, lying: Layout, steps: int) -> Solution:
+    def complete(self, cards: Sequence[SuitCard], room: Leeway, lying: Layout, steps: int) -> Solution:
         """A layout of the cards that fits the room, and begins with those of them that lie already."""
         if mask_of(cards) & ~room.anywhere:
             return Solution(False)
@@ -145,9 +145,9 @@ class Solver:
             ways, share = unsettled, 4 * share
         return Solution(False)
 
-    def _search(self, plan: Plan, task: Task, steps: int, *, guesses: bool) -> Layout | None:
+    def _search(self, plan: Plan, task: LayoutTask, steps: int, *, guesses: bool) -> Layout | None:
         self.judge.arrange(plan.arrangement)
-        search = Search(plan, task, steps, guesses=guesses)
+        search = LayoutSearch(plan, task, steps, guesses=guesses)
         try:
             return search.run()
         finally:
@@ -175,23 +175,23 @@ class _Way(NamedTuple):
 class _Problem:
     """Cards to lay out, with their groups as far as some search has asked for them."""
 
-    def __init__(self, judge: Judge, cards: Sequence[Card], room: Room, lying: Layout) -> None:
+    def __init__(self, judge: Judge, cards: Sequence[SuitCard], room: Leeway, lying: Layout) -> None:
         self.judge, self.cards, self.room, self.lying = judge, cards, room, lying
         placed = set(sum(lying, ()))
         self.loose = [one for one in cards if one not in placed]
         self.most = min(len(self.loose), len(cards) - _LAST)  # of those, at one segment
-        self._tasks: dict[int, Task] = {}
+        self._tasks: dict[int, LayoutTask] = {}
         self._of_size: dict[tuple[int, int], OfSize] = {}
         judge.deal(cards)
 
-    def task(self, largest: int) -> Task:
+    def task(self, largest: int) -> LayoutTask:
         """With at most so many loose cards at a segment."""
         if largest not in self._tasks:
             ranks, groups = self.judge.by_rank(self.loose, largest, self.lying)
-            self._tasks[largest] = Task(self.cards, self.lying, self.room.cards, ranks, groups)
+            self._tasks[largest] = LayoutTask(self.cards, self.lying, self.room.cards, ranks, groups)
         return self._tasks[largest]
 
-    def task_with(self, sizes: Sequence[int]) -> Task:
+    def task_with(self, sizes: Sequence[int]) -> LayoutTask:
         largest = max(size - len(lying) for size, lying in zip(sizes, self.lying, strict=True))
         if not self.judge.is_by_sum and count_of_subsets(len(self.loose), largest) > _MOST_GROUPS:
             raise GivenUpError

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NoReturn
 
-from ...runtime.clocks.cards import SEGMENTS, Card
+from ...runtime.clocks.cards import SEGMENTS, SuitCard
 
 
 class UndecidedError(Exception):
@@ -39,6 +39,6 @@ def cards_at(segment: int, count: int, shown: int | None = None) -> tuple[Any, .
     return tuple(_Unknown() if shown is None else _UnknownCard(face_up=at < shown) for at in range(count))
 
 
-def only_at(segment: int, cards: Sequence[Card]) -> list[Sequence[Card]]:
+def only_at(segment: int, cards: Sequence[SuitCard]) -> list[Sequence[SuitCard]]:
     """A layout of which only this segment is known."""
     return [cards if at == segment else UNKNOWN for at in SEGMENTS]

@@ -9,7 +9,7 @@ from typing import Literal
 from ...runtime import Game, Place
 from ...runtime.kernel.text import listed
 from ...runtime.kernel.things import STANDARD
-from ..sources import Source, sources_of
+from ..sources import SourceLine, sources_of
 from .tracing.linking import Mark
 
 MOST_NAMED = 3
@@ -60,7 +60,7 @@ def named(mark: Mark) -> str:
     return mark.name.partition(" ")[2] if mark.kind == "option" else f"`{mark.name}`"
 
 
-def _why_not(source: Source, lost: set[str]) -> str:
+def _why_not(source: SourceLine, lost: set[str]) -> str:
     if source.owner in lost:
         return f"this would, but no game comes to `{source.owner}`"
     names = [name for guard in source.guards for name in guard.names if name != source.thing]

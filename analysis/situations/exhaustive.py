@@ -18,7 +18,7 @@ _MOST_FOR_A_PARTY = 25_000  # moves
 _WRONG_ANSWER = Quoted("\N{INTERROBANG}")
 
 
-class Search:
+class ExhaustiveSearch:
     """With `always_shuffled`, any fate card can fall at any time, so it finds at least all that play can."""
 
     def __init__(self, setting: Setting, look: Callable[[State], object], *, always_shuffled: bool) -> None:

@@ -16,14 +16,14 @@ from ..reads import watched
 from ..sites import Site
 from .situation import Figures, Measured, Setting, Situation
 from .survey import Situations, Survey
-from .variations import TooManyError, variations
+from .variations import UnlistableError, variations
 
 Found: TypeAlias = Sequence[tuple[Situation, Measured]]
 
 _MOST_VARIATIONS = 1_500
 
 
-class Question(NamedTuple):
+class Measurement(NamedTuple):
     """What is to be measured, and in which of a site's situations."""
 
     measure: Callable[[Situation], Measured]  # it raises `CannotPayError` where there is nothing to measure
@@ -61,7 +61,7 @@ class Range:
 UNKNOWN = Range({}, {}, is_complete=False)
 
 
-def settled_range(survey: Survey, sites: Sequence[Site], question: Question) -> Range:
+def settled_range(survey: Survey, sites: Sequence[Site], question: Measurement) -> Range:
     """The survey goes on until it has settled the question, or can do no more.
 
     Raises what the measure raises, if that is so in every situation.
@@ -72,7 +72,7 @@ def settled_range(survey: Survey, sites: Sequence[Site], question: Question) -> 
             return found
 
 
-def _range_so_far(survey: Survey, sites: Sequence[Site], question: Question) -> Range:
+def _range_so_far(survey: Survey, sites: Sequence[Site], question: Measurement) -> Range:
     setting = survey.setting
     real = _concerned(survey.real, sites, question)
     is_full = not (survey.is_exhausted and real) or any(setting.has_a_full_deck(one.state) for one in real)
@@ -110,12 +110,12 @@ def _is_settled(survey: Survey, sites: Sequence[Site], so_far: Range) -> bool:
     return so_far.is_complete and (has_a_full_deck or survey.is_too_large or not real)
 
 
-def _concerned(situations: Situations, sites: Sequence[Site], question: Question) -> list[Situation]:
+def _concerned(situations: Situations, sites: Sequence[Site], question: Measurement) -> list[Situation]:
     return [one for site in sites for one in situations[site].values() if question.concerns(one)]
 
 
 def _measured(
-    setting: Setting, situations: Sequence[Situation], question: Question, *, shuffled: bool
+    setting: Setting, situations: Sequence[Situation], question: Measurement, *, shuffled: bool
 ) -> tuple[Found, bool]:
     """And whether any could not be measured."""
     found, refusals = [], []
@@ -143,7 +143,9 @@ def _extremes_first(setting: Setting, situations: Sequence[Situation]) -> list[S
     return [one for round_ in zip_longest(*groups) for one in round_ if one]
 
 
-def _holds_for_any_values(setting: Setting, sites: Sequence[Site], question: Question, seen: Range) -> bool:
+def _holds_for_any_values(
+    setting: Setting, sites: Sequence[Site], question: Measurement, seen: Range
+) -> bool:
     most = _MOST_VARIATIONS // len(question.seatings)
     try:
         for situation in _made_up(setting, sites, question):
@@ -152,12 +154,12 @@ def _holds_for_any_values(setting: Setting, sites: Sequence[Site], question: Que
             ):
                 if number > most or not seen.covers(measured.figures):
                     return False
-    except (TooManyError, QuestwrightError, *NONSENSE):  # such as a local that only play gives a value
+    except (UnlistableError, QuestwrightError, *NONSENSE):  # such as a local that only play gives a value
         return False
     return True
 
 
-def _made_up(setting: Setting, sites: Sequence[Site], question: Question) -> Iterator[Situation]:
+def _made_up(setting: Setting, sites: Sequence[Site], question: Measurement) -> Iterator[Situation]:
     """One for each party, at each place where the site could come up."""
     for site in sites:
         owner = setting.game.content.things[site.name.partition(".")[0]]
@@ -167,11 +169,11 @@ def _made_up(setting: Setting, sites: Sequence[Site], question: Question) -> Ite
             state.values[HERE] = place
             env = site.env(watched(state, read), seat)
             if read:  # they were worked out earlier, from values that may have changed since
-                raise TooManyError
+                raise UnlistableError
             yield Situation(state, seat, env)
 
 
-def _causes(setting: Setting, question: Question, found: Found) -> tuple[_Cause, ...]:
+def _causes(setting: Setting, question: Measurement, found: Found) -> tuple[_Cause, ...]:
     """The fewest circumstances that tell the situations with different figures apart."""
     figures = [tuple(measured.figures.values()) for _, measured in found]
     if len(set(figures)) < 2:
@@ -190,7 +192,7 @@ def _causes(setting: Setting, question: Question, found: Found) -> tuple[_Cause,
     return tuple(causes)
 
 
-def _matters(index: int, question: Question, examples: Found, found: Found) -> bool | None:
+def _matters(index: int, question: Measurement, examples: Found, found: Found) -> bool | None:
     """Much is read to no effect, such as the price of an offer that is declined. `None` is unknown."""
     for situation, measured in examples:
         alike = (other.state for other, _ in found if other.state.seats == situation.state.seats)

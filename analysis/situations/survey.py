@@ -11,7 +11,7 @@ from typing import TypeAlias
 from ...runtime import ContentError, Game, State
 from ..bots.teams import Briefing, Team
 from ..sites import Site
-from .exhaustive import Search
+from .exhaustive import ExhaustiveSearch
 from .situation import Setting, Situation
 from .tour import Tour
 
@@ -58,7 +58,7 @@ class Survey:
         self._squander(self._effort // 8)
         yield True
         possible: Situations = defaultdict(dict)
-        search = Search(self.setting, partial(self._note, possible), always_shuffled=True)
+        search = ExhaustiveSearch(self.setting, partial(self._note, possible), always_shuffled=True)
         self.is_too_large = not search.run(seatings, _SEARCH_EFFORT * self._effort)
         self.possible = None if self.is_too_large else possible
         yield True
@@ -71,7 +71,7 @@ class Survey:
         self._squander(self._effort // 4)
         yield True
         if not self.is_too_large:
-            search = Search(self.setting, partial(self._note, self.real), always_shuffled=False)
+            search = ExhaustiveSearch(self.setting, partial(self._note, self.real), always_shuffled=False)
             self.is_exhausted = search.run(seatings, _SEARCH_EFFORT * self._effort)
             yield True
 

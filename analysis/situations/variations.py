@@ -12,7 +12,7 @@ _MOST_VALUES = 100  # of one variable
 _MOST_COPIES = 6
 
 
-class TooManyError(Exception):
+class UnlistableError(Exception):
     """The values of a variable cannot be listed."""
 
 
@@ -53,4 +53,4 @@ def _values_of(state: State, index: int) -> Sequence[Any]:
             one for copies in range(item.copies + 1) for one in combinations_with_replacement(holders, copies)
         )
         return [one for one in out if fits(state, one)]
-    raise TooManyError
+    raise UnlistableError

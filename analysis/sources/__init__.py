@@ -4,7 +4,7 @@
 formula asks for.
 """
 
-from .finding import Guard, Source, is_a_step, sources_of
+from .finding import Guard, SourceLine, is_a_step, sources_of
 from .needs import Level, Needs, any_of, needs_of
 
-__all__ = ["Guard", "Level", "Needs", "Source", "any_of", "is_a_step", "needs_of", "sources_of"]
+__all__ = ["Guard", "Level", "Needs", "SourceLine", "any_of", "is_a_step", "needs_of", "sources_of"]

@@ -30,7 +30,7 @@ class Guard(NamedTuple):
     formula: Formula
 
 
-class Source(NamedTuple):
+class SourceLine(NamedTuple):
     """A line that brings a thing about, as it is reached from one line of a card or declaration."""
 
     thing: str
@@ -47,9 +47,9 @@ class Source(NamedTuple):
         return f"{self.owner}.{self.part}" if self.part else self.owner
 
 
-def sources_of(game: Game) -> dict[str, list[Source]]:
+def sources_of(game: Game) -> dict[str, list[SourceLine]]:
     """For each item, flag, counter, location, ending and part of a game that some line brings about."""
-    sources: dict[str, list[Source]] = defaultdict(list)
+    sources: dict[str, list[SourceLine]] = defaultdict(list)
     for source in _Finder(game).sources():
         sources[source.thing].append(source)
     return dict(sources)
@@ -75,9 +75,9 @@ class _Finder:
             for part in declaration.inner():
                 if part.word.shares_name:
                     self.shared_parts[part.name].append(part)
-        self._called: dict[Hashable, list[Source]] = {}
+        self._called: dict[Hashable, list[SourceLine]] = {}
 
-    def sources(self) -> Iterator[Source]:
+    def sources(self) -> Iterator[SourceLine]:
         roots = self._roots()
         for owner, declaration in self.declared.items():
             parts = [one for one in declaration.walk() if _runs_by_itself(one) and not one.word.shares_name]
@@ -105,7 +105,7 @@ class _Finder:
     def _is_a_step(self, name: str) -> bool:
         return name in self.declared and is_a_step(self.things[name].kind) and not name.startswith(STANDARD)
 
-    def _within(self, node: TypedNode, scope: _Scope) -> Iterator[Source]:
+    def _within(self, node: TypedNode, scope: _Scope) -> Iterator[SourceLine]:
         guards = [*self._seal(node, scope), *self._guards(node, scope)]
         inner = self._inside(node, scope, is_later=any(guard.kind == "price" for guard in guards))
         yield from _guarded(self._through_slots(node, scope), guards)
@@ -119,7 +119,7 @@ class _Finder:
                 luck = ALWAYS if _is_a_choice(node) else _LUCK  # as for the results of a check
                 yield from _guarded(self._within(part, inner), [*guards, *self._clues(node, part)], luck)
 
-    def _body(self, node: TypedNode, scope: _Scope) -> Iterator[Source]:
+    def _body(self, node: TypedNode, scope: _Scope) -> Iterator[SourceLine]:
         for step in node.body():
             yield from self._within(step, scope)
             if any(one.word.references for one in step.walk()):  # it may have changed something
@@ -186,7 +186,7 @@ class _Finder:
 
     # What a node gives and runs
 
-    def _through_slots(self, node: TypedNode, scope: _Scope) -> Iterator[Source]:
+    def _through_slots(self, node: TypedNode, scope: _Scope) -> Iterator[SourceLine]:
         if any(
             isinstance(slot, slots.ValueFor) and self._expression(node, key, scope) == Boolean(False)
             for key, slot in node.slots()
@@ -196,7 +196,7 @@ class _Finder:
             thing = substituted(thing, scope.known)
             for name in self.conditions.candidates(thing):
                 if self._is_a_step(name) and self._is_brought_about(name, node, slot):
-                    yield Source(name, node.place, node.place)
+                    yield SourceLine(name, node.place, node.place)
             for callee in self._blocks(slot, thing):
                 known = self.conditions.bound(callee, [substituted(one, scope.known) for one in arguments])
                 # A deck's field names its cards, and chance decides between them.
@@ -223,10 +223,10 @@ class _Finder:
             slot.gives or slot.calls or is_moved or kind.fits(["playable"])
         )
 
-    def _call(self, callee: TypedNode, known: Mapping[str, Expr], occasion: Occasion) -> list[Source]:
+    def _call(self, callee: TypedNode, known: Mapping[str, Expr], occasion: Occasion) -> list[SourceLine]:
         if (key := (id(callee.data), occasion.reader, *known.values())) not in self._called:
             self._called[key] = []  # a bundle that never met the compiler may hold a cycle
-            ways: dict[tuple[str, Place], list[Source]] = defaultdict(list)
+            ways: dict[tuple[str, Place], list[SourceLine]] = defaultdict(list)
             for source in self._within(callee, _Scope(known, Occasion(id(callee.data), occasion.reader))):
                 ways[source.thing, source.place].append(source)
             self._called[key] = [_either(same) for same in ways.values()]
@@ -255,12 +255,14 @@ def _failures(guards: Iterable[Guard]) -> list[Guard]:
     return [guard._replace(kind="failed condition", formula=Not(guard.formula)) for guard in conditions]
 
 
-def _guarded(sources: Iterable[Source], guards: Sequence[Guard], luck: Formula = ALWAYS) -> Iterator[Source]:
+def _guarded(
+    sources: Iterable[SourceLine], guards: Sequence[Guard], luck: Formula = ALWAYS
+) -> Iterator[SourceLine]:
     outer = (*(guard.formula for guard in guards), luck)
     for source in sources:
         yield source._replace(guards=(*guards, *source.guards), formula=AllOf((*outer, source.formula)))
 
 
-def _either(ways: Sequence[Source]) -> Source:
+def _either(ways: Sequence[SourceLine]) -> SourceLine:
     guards = {(guard.kind, guard.place, guard.names): guard for way in ways for guard in way.guards}
     return ways[0]._replace(guards=tuple(guards.values()), formula=any_of(w.formula for w in ways))

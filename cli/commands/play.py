@@ -25,6 +25,6 @@ from ..output import Output, with_output
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
     """Play in the terminal, or from moves on standard input."""
-    from ..terminal.launch import Options, launch
+    from ..terminal.launch import PlayOptions, launch
 
-    launch(output, path, Options(**options))
+    launch(output, path, PlayOptions(**options))

@@ -10,7 +10,7 @@ from ...runtime.kernel.phrasebook import Phrasebook
 from ...runtime.kernel.things import Playable
 from ...runtime.kernel.views import Exhibit
 from ...runtime.language import SYSTEMS
-from ...runtime.setup import Setup
+from ...runtime.setup import GameRequest
 from .menu import Entry, by_verb
 from .screen import Screen
 
@@ -25,7 +25,7 @@ class Drawer:
         """Its lines of help."""
         return self.help
 
-    def ask_seating(self, screen: Screen, rules: Any, given: Setup) -> Setup:
+    def ask_seating(self, screen: Screen, rules: Any, given: GameRequest) -> GameRequest:
         """Ask what the command line has left open."""
         players = (
             given.players

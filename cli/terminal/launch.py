@@ -13,30 +13,30 @@ from ...runtime import (
 )
 from ...runtime.clocks.campaign import Course
 from ...runtime.saves import SaveFile
-from ...runtime.setup import Setup, seat_people
+from ...runtime.setup import GameRequest, seat_people
 from ..autosaves import autosave_file
 from ..content import load_game
 from ..output import FAULT, Output
 from ..paths import locate
 from .commands import COMMANDS
 from .drawer import ask_number, drawer_for
-from .save_files import Claims, make_room, unused_name
+from .save_files import SaveLocks, make_room, unused_name
 from .screen import Screen
 from .session import Session
 
 
 @dataclass(frozen=True)
-class Options:
-    setup: Setup
+class PlayOptions:
+    setup: GameRequest
     save: Path | None
     resume: Path | None
     resting_point: bool
 
 
-def launch(output: Output, path: str, options: Options) -> None:
+def launch(output: Output, path: str, options: PlayOptions) -> None:
     game = load_game(output, path, for_players=True)
     screen = Screen(game.content.tr, silent=output.is_json)
-    with Claims(screen.tr) as claims:
+    with SaveLocks(screen.tr) as claims:
         try:
             playthrough, save = (
                 _resume(game, screen, claims, options)
@@ -72,7 +72,7 @@ def launch(output: Output, path: str, options: Options) -> None:
 
 
 def _begin(
-    game: Game, screen: Screen, claims: Claims, path: str, options: Options
+    game: Game, screen: Screen, claims: SaveLocks, path: str, options: PlayOptions
 ) -> tuple[Playthrough, SaveFile | None]:
     setup, earlier = options.setup, None
     rules = game.playable(setup.start or _ask_what_to_play(game, screen))
@@ -144,7 +144,9 @@ def _offer(screen: Screen, outdated: OutdatedSaveError | None) -> str:
     return screen.tr("Go on all the same?")
 
 
-def _resume(game: Game, screen: Screen, claims: Claims, options: Options) -> tuple[Playthrough, SaveFile]:
+def _resume(
+    game: Game, screen: Screen, claims: SaveLocks, options: PlayOptions
+) -> tuple[Playthrough, SaveFile]:
     assert options.resume
     save = claims.claim(options.save or options.resume)
     is_same_file = save.path.resolve() == options.resume.resolve()
@@ -165,7 +167,7 @@ def _resume(game: Game, screen: Screen, claims: Claims, options: Options) -> tup
         if is_same_file:
             save, is_same_file = claims.claim(unused_name(save.path, "resumed")), False
     state, setup = playthrough.state, options.setup
-    if not Setup(party=setup.party, seed=setup.seed).fits(playthrough):
+    if not GameRequest(party=setup.party, seed=setup.seed).fits(playthrough):
         raise SetupError(
             screen.tr("A saved game keeps its party and its seed. Leave out --party and --seed.")
         )

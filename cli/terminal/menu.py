@@ -37,7 +37,7 @@ def by_verb(tr: Phrasebook, choices: Sequence[Choice]) -> Iterator[Entry]:
 
 
 @dataclass
-class Menu:
+class NumberedMenu:
     entries: dict[str, Entry] = field(default_factory=dict)  # by what to type
     prompts: dict[str, str] = field(default_factory=dict)  # by seat
 
@@ -49,7 +49,7 @@ class Menu:
         arrange: Callable[[Sequence[Choice]], Iterable[Entry]],
         hidden: Sequence[str] = (),
         extras: Sequence[Entry] = (),
-    ) -> "Menu":
+    ) -> "NumberedMenu":
         entries: list[Entry] = []
         for view in views:
             entries += (
@@ -61,7 +61,7 @@ class Menu:
         return cls(_numbered([*entries, *extras]), prompts)
 
     @classmethod
-    def under(cls, entry: Entry) -> "Menu":
+    def under(cls, entry: Entry) -> "NumberedMenu":
         return cls(_numbered(entry.more))
 
     def drawn(self, state: State) -> Iterator[RenderableType]:

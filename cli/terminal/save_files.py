@@ -12,7 +12,7 @@ from ...runtime.saves import SaveFile
 from .screen import Screen
 
 
-class Claims(ExitStack):
+class SaveLocks(ExitStack):
     """The saves that this game has been kept in. No other program may play them until it ends."""
 
     def __init__(self, tr: Phrasebook) -> None:

@@ -22,8 +22,8 @@ from ...runtime.kernel.moves import Quoted, parse_move
 from ...runtime.kernel.phrasebook import Phrasebook
 from ...runtime.saves import SaveFile
 from .drawer import Drawer, drawer_for
-from .menu import Entry, Menu
-from .save_files import Claims
+from .menu import Entry, NumberedMenu
+from .save_files import SaveLocks
 from .screen import Screen, label_of, story
 
 Command: TypeAlias = Callable[["Session", str], None]  # it is given the rest of the line
@@ -35,7 +35,7 @@ class QuitError(Exception):
 
 class Session:
     def __init__(
-        self, playthrough: Playthrough, screen: Screen, save: SaveFile | None, claims: Claims
+        self, playthrough: Playthrough, screen: Screen, save: SaveFile | None, claims: SaveLocks
     ) -> None:
         self.playthrough = playthrough
         self.screen = screen
@@ -115,7 +115,7 @@ class Session:
         with screen.in_private():
             while True:
                 own = view(self.state, seat)
-                menu = Menu.of(self.tr, [own] if own.private else [], self.drawer.entries)
+                menu = NumberedMenu.of(self.tr, [own] if own.private else [], self.drawer.entries)
                 screen.show_in_pages(
                     [*story(self.state, events), "", *self.private_board(seat), *menu.drawn(self.state)]
                 )
@@ -169,7 +169,7 @@ class Session:
                 seat = next(iter(self._secrets))
                 self.hand_over(seat, self._secrets.pop(seat))
 
-    def _menu(self) -> Menu:
+    def _menu(self) -> NumberedMenu:
         state = self.state
         if outcome := state.outcome:
             score = "" if outcome.score is None else " " + self.tr("Your score: {}.", outcome.score)
@@ -185,7 +185,7 @@ class Session:
             self.screen.tell(verdict + score, "bold")
             self.screen.show(*self.drawer.remarks(self))
             self.screen.tell(self.tr("Type `quit` to leave, or `help` for what else you can do."), "dim")
-            return Menu()
+            return NumberedMenu()
         if self.drawer.needs_board(state) and self.board != self._board_shown:
             self.show_board()
         views = [
@@ -194,11 +194,11 @@ class Session:
             if seat in self.people
         ]
         hidden = [one.seat for one in views if one.seat and one.private and self.is_shared]
-        menu = Menu.of(self.tr, views, self.drawer.entries, hidden, self.drawer.shortcuts(state))
+        menu = NumberedMenu.of(self.tr, views, self.drawer.entries, hidden, self.drawer.shortcuts(state))
         self.screen.show(*self.drawer.remarks(self), "", *menu.drawn(state))
         return menu
 
-    def _turn(self, menu: Menu, commands: Mapping[str, Command]) -> None:
+    def _turn(self, menu: NumberedMenu, commands: Mapping[str, Command]) -> None:
         """Read lines until the game has changed, or the choices should be shown again."""
         while True:
             before, line = self.state, self.screen.ask()
@@ -212,7 +212,7 @@ class Session:
             if self.state is not before:
                 return
 
-    def _act(self, line: str, menu: Menu, seat: str = "") -> bool:
+    def _act(self, line: str, menu: NumberedMenu, seat: str = "") -> bool:
         """Make the move that a number or a typed line stands for. Returns whether it was accepted."""
         try:
             if line in menu.entries:
@@ -251,7 +251,7 @@ class Session:
 
     def _choose(self, entry: Entry) -> None:
         if entry.more:
-            menu = Menu.under(entry)
+            menu = NumberedMenu.under(entry)
             self.screen.show(*menu.drawn(self.state))
             if line := self.screen.ask(self.tr("Which? Enter goes back:") + " "):
                 self._act(line, menu, entry.seat)

@@ -19,7 +19,7 @@ from ..unit import Scope, Unit
 
 if TYPE_CHECKING:
     from .rows import Rows
-    from .sheets import Sheet
+    from .sheets import Spreadsheet
 
 TABLE, FROM = "table", "from"
 
@@ -31,19 +31,19 @@ def table_word(vocabulary: Vocabulary) -> Word:
     return Word("declaration", f"{TABLE} <kind> <file>", {"kind": OneOf(kinds), "file": Label()}, help, dict)
 
 
-class Memory:
+class TableCache:
     """The tables of the last compilation. An editor's next one reuses those whose text is the same."""
 
     def __init__(self) -> None:
-        self.sheets: dict[tuple[str, str], Sheet] = {}
-        self.rows: dict[tuple[Sheet, Word, bool], Rows] = {}
+        self.sheets: dict[tuple[str, str], Spreadsheet] = {}
+        self.rows: dict[tuple[Spreadsheet, Word, bool], Rows] = {}
 
 
 class Tables:
-    def __init__(self, project: Project, unit: Unit, earlier: Memory) -> None:
+    def __init__(self, project: Project, unit: Unit, earlier: TableCache) -> None:
         self.project, self.unit = project, unit
-        self.memory, self._earlier = Memory(), earlier
-        self._named: dict[str, Sheet] = {}
+        self.memory, self._earlier = TableCache(), earlier
+        self._named: dict[str, Spreadsheet] = {}
         self._lists = {
             key: {one.key for one in members.values() if isinstance(one.slots.get(one.key), Cards)}
             for key, word in unit.vocabulary.declarations.items()
@@ -105,7 +105,7 @@ class Tables:
             self.unit.is_partial |= not rows.is_whole
         return rows.declarations if is_new else [], rows.cards
 
-    def _sheet(self, line: Statement) -> Sheet | None:
+    def _sheet(self, line: Statement) -> Spreadsheet | None:
         """The table that the line names. Its mistakes are reported."""
         from .files import table_source
 
@@ -140,7 +140,7 @@ def _names_file(field: Statement | Prose, keys: set[str]) -> bool:
     return False
 
 
-def _read(source: Source) -> Sheet:
+def _read(source: Source) -> Spreadsheet:
     from .csv_files import read_csv
     from .files import CSV
 

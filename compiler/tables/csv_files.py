@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Literal
 
 from ...dsl.diagnostics import Source
-from .sheets import Cell, Entry, Row, Sheet, column_name, line_starts
+from .sheets import Cell, HeadedCell, SheetRow, Spreadsheet, column_name, line_starts
 
 _SEPARATORS = ",;\t"
 _MOST_ROWS_ABOVE_HEADER = 50
@@ -18,9 +18,9 @@ _BETWEEN_TABS_AND_QUOTES = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+|(?:[^"\n]|
 _OPENING_QUOTE = re.compile(r'(?<![^\t\n]) *"')
 
 
-def read_csv(source: Source) -> Sheet:
+def read_csv(source: Source) -> Spreadsheet:
     """The header is the first row with a cell `name`. It also shows which separator is meant."""
-    sheet = Sheet(source)
+    sheet = Spreadsheet(source)
     headers = [found for separator in _SEPARATORS if (found := _header(source.text, separator))]
     if not headers:
         hint = "start with a row of headings, such as `name,title,text`"
@@ -32,7 +32,7 @@ def read_csv(source: Source) -> Sheet:
     for row_number, cells in enumerate(_records(sheet, lines_above, separator), number):
         headings = headings or cells
         entries = [
-            Entry(
+            HeadedCell(
                 headings[index] if index < len(headings) else Cell("", cell.start, cell.end),
                 cell,
                 _letter(index),
@@ -41,13 +41,13 @@ def read_csv(source: Source) -> Sheet:
             if cell.text
         ]
         if cells is headings:
-            sheet.header = Row(row_number, cells[0].start, entries)
+            sheet.header = SheetRow(row_number, cells[0].start, entries)
         elif any(
             entry.cell.text != entry.heading.text for entry in entries
         ):  # not empty, nor the header again
-            sheet.rows.append(Row(row_number, cells[0].start, entries))
+            sheet.rows.append(SheetRow(row_number, cells[0].start, entries))
     if sheet.found:  # so that the row where reading broke off can be named
-        sheet.rows.append(Row(row_number + 1, line_starts(source)[sheet.found[0].span.line - 1], []))
+        sheet.rows.append(SheetRow(row_number + 1, line_starts(source)[sheet.found[0].span.line - 1], []))
     return sheet
 
 
@@ -63,7 +63,7 @@ def _header(text: str, separator: str) -> tuple[int, int, int, str] | None:
     return None
 
 
-def _quotes_are_text(sheet: Sheet) -> bool:
+def _quotes_are_text(sheet: Spreadsheet) -> bool:
     """Between tabs, some programs put cells in quotes as CSV does, and others never do."""
     text = sheet.source.text
     quoted = list(_BETWEEN_TABS_AND_QUOTES.finditer(text))
@@ -79,7 +79,7 @@ def _quotes_are_text(sheet: Sheet) -> bool:
     return False
 
 
-def _records(sheet: Sheet, lines_above: int, separator: str) -> Iterator[list[Cell]]:
+def _records(sheet: Spreadsheet, lines_above: int, separator: str) -> Iterator[list[Cell]]:
     text, starts = sheet.source.text, [*line_starts(sheet.source), len(sheet.source.text)]
     at = starts[lines_above]
     is_plain = separator == "\t" and _quotes_are_text(sheet)

@@ -11,7 +11,7 @@ from ...runtime.words import slots
 from ...runtime.words.vocabulary import Body, Vocabulary, Word
 from ..wording import article, one_of
 from .scripts import Script
-from .sheets import Cell, Entry, Row, Sheet, column_name
+from .sheets import Cell, HeadedCell, SheetRow, Spreadsheet, column_name
 
 _OTHER_HEADINGS = {"qty": "quantity", "count": "quantity", "copies": "quantity"}
 _NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
@@ -28,7 +28,7 @@ class Rows(NamedTuple):
     is_whole: bool  # no row had to be left out
 
 
-def declarations_from(sheet: Sheet, word: Word, vocabulary: Vocabulary, *, is_deck: bool) -> Rows:
+def declarations_from(sheet: Spreadsheet, word: Word, vocabulary: Vocabulary, *, is_deck: bool) -> Rows:
     writer = _Writer(sheet, word, vocabulary.members[word], is_deck)
     rows = [row for row in sheet.rows if not _is_remark(row)]
     for row in [sheet.header] if sheet.header else rows:
@@ -46,7 +46,7 @@ def declarations_from(sheet: Sheet, word: Word, vocabulary: Vocabulary, *, is_de
     return Rows(declarations, listed, writer.found + found + more, not left_out)
 
 
-def _is_remark(row: Row) -> bool:
+def _is_remark(row: SheetRow) -> bool:
     """A row of nothing but notes, or whose name (or else first cell) starts with `#`."""
     written = [entry for entry in row.entries if not _is_notes(entry.heading)]
     names = [entry for entry in written if column_name(entry.heading.text) == "name"]
@@ -59,7 +59,7 @@ def _is_notes(heading: Cell) -> bool:
 
 
 class _Writer:
-    def __init__(self, sheet: Sheet, word: Word, members: dict[str, Word], is_deck: bool) -> None:
+    def __init__(self, sheet: Spreadsheet, word: Word, members: dict[str, Word], is_deck: bool) -> None:
         self.sheet, self.word, self.is_deck = sheet, word, is_deck
         self.script, self.cards = Script(sheet), Script(sheet)
         self.found: list[Diagnostic] = []
@@ -87,7 +87,7 @@ class _Writer:
         # Capitals are kept only where they cannot be the style of the whole header.
         return name, scored.strip() if written.islower() else scored.strip().lower()
 
-    def check_headings(self, row: Row) -> None:
+    def check_headings(self, row: SheetRow) -> None:
         seen = set()
         for heading in (entry.heading for entry in row.entries if not _is_notes(entry.heading)):
             name, scored = column = self._column(heading)
@@ -108,10 +108,10 @@ class _Writer:
             f"it can be {one_of(self.columns + scores)}; a heading that starts with `#` is for your own notes"
         )
 
-    def add(self, row: Row, *, is_last: bool) -> bool:
+    def add(self, row: SheetRow, *, is_last: bool) -> bool:
         """Returns whether the row could be written."""
         cells: dict[str, Cell] = {}
-        scores: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
+        scores: dict[str, list[tuple[str, HeadedCell]]] = defaultdict(list)
         reported = len(self.found)
         for entry in (one for one in row.entries if not _is_notes(one.heading)):
             name, scored = self._column(entry.heading)
@@ -135,7 +135,7 @@ class _Writer:
             self._declare(name_cell, cells, scores)
         return True
 
-    def _check_cell(self, entry: Entry, column: str) -> None:
+    def _check_cell(self, entry: HeadedCell, column: str) -> None:
         cell, slot = entry.cell, self.fields.get(column)
         if not entry.heading.text:
             hint = "give the column a heading; or if the text before it runs on, put that in quotes"
@@ -179,7 +179,7 @@ class _Writer:
             self.has_cards = True
 
     def _declare(
-        self, name: Cell, cells: dict[str, Cell], scores: dict[str, list[tuple[str, Entry]]]
+        self, name: Cell, cells: dict[str, Cell], scores: dict[str, list[tuple[str, HeadedCell]]]
     ) -> None:
         """In an order of its own, so that the order of the columns changes nothing."""
         script = self.script

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...dsl.diagnostics import Diagnostic, Note, Source, Span
 from ...dsl.layout import parse
 from ...dsl.tree import Block, Prose, Statement
-from .sheets import Cell, Sheet, line_starts
+from .sheets import Cell, Spreadsheet, line_starts
 
 _RUNS = re.compile(r"""[^"'\\]+|.""")  # quotes and backslashes are spelt otherwise in a file
 
@@ -40,7 +40,7 @@ class _PlacedProse(Prose):
 
 
 class Script:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Spreadsheet) -> None:
         self._sheet = sheet
         self._pieces: list[str] = []
         self._length = 0

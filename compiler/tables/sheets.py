@@ -17,23 +17,23 @@ class Cell(NamedTuple):
     end: int
 
 
-class Entry(NamedTuple):
+class HeadedCell(NamedTuple):
     heading: Cell
     cell: Cell
     letter: str = ""  # of the column, in a spreadsheet
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int  # as a spreadsheet counts
     start: int
-    entries: list[Entry]  # without the empty cells
+    entries: list[HeadedCell]  # without the empty cells
 
 
 @dataclass(eq=False)
-class Sheet:
+class Spreadsheet:
     source: Source
-    rows: list[Row] = field(default_factory=list)
-    header: Row | None = None
+    rows: list[SheetRow] = field(default_factory=list)
+    header: SheetRow | None = None
     found: list[Diagnostic] = field(default_factory=list)  # if there is any, the rows cannot be trusted
     doubts: list[Diagnostic] = field(default_factory=list)  # warnings
 

@@ -9,7 +9,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from ...dsl.diagnostics import Source
 from ..yaml_comments import CUT_SHORT, CUT_SHORT_HINT, cut_short
-from .sheets import Cell, Entry, Row, Sheet
+from .sheets import Cell, HeadedCell, SheetRow, Spreadsheet
 
 DEEPEST = 20
 _MOST_REPEATED = 1_000_000  # characters that aliases may add
@@ -20,8 +20,8 @@ class _ShapeError(Exception):
     """Its arguments are a cell, a message and a hint."""
 
 
-def read_yaml(source: Source) -> Sheet:
-    sheet = Sheet(source)
+def read_yaml(source: Source) -> Spreadsheet:
+    sheet = Spreadsheet(source)
     try:
         root = _composed(source.text)
         if _size(root, {}) > 2 * len(source.text) + _MOST_REPEATED:
@@ -71,7 +71,7 @@ def _size(node: Node, known: dict[int, float]) -> float:
     return known[id(node)]
 
 
-def _rows(root: Node) -> Iterator[Row]:
+def _rows(root: Node) -> Iterator[SheetRow]:
     """A list of rows, perhaps under one heading; or rows under their names."""
     if isinstance(root, MappingNode) and len(root.value) == 1 and isinstance(root.value[0][1], SequenceNode):
         root = root.value[0][1]
@@ -85,9 +85,11 @@ def _rows(root: Node) -> Iterator[Row]:
             pairs = _pairs(node)
         else:
             raise _ShapeError(_cell(node), "this is no row", _SHAPE)
-        entries = [Entry(_cell(name)._replace(text="name"), _cell(name))] if name else []
+        entries = [HeadedCell(_cell(name)._replace(text="name"), _cell(name))] if name else []
         entries += [entry for key, value in pairs for entry in _entries(_cell(key), value)]
-        yield Row(number, (name or node).start_mark.index, [entry for entry in entries if entry.cell.text])
+        yield SheetRow(
+            number, (name or node).start_mark.index, [entry for entry in entries if entry.cell.text]
+        )
 
 
 def _pairs(mapping: MappingNode) -> list[tuple[Node, Node]]:
@@ -102,7 +104,7 @@ def _pairs(mapping: MappingNode) -> list[tuple[Node, Node]]:
     return pairs
 
 
-def _entries(heading: Cell, value: Node) -> Iterator[Entry]:
+def _entries(heading: Cell, value: Node) -> Iterator[HeadedCell]:
     """A list is a cell of several lines, and `attributes: {might: 2}` is the column `attributes.might`."""
     if isinstance(value, MappingNode):
         for key, inner in _pairs(value):
@@ -110,11 +112,11 @@ def _entries(heading: Cell, value: Node) -> Iterator[Entry]:
                 raise _ShapeError(
                     _cell(value), "this has no value", "put quotes around text that starts with `{`"
                 )
-            yield Entry(_cell(key)._replace(text=f"{heading.text}.{_plain(key)}"), _cell(inner))
+            yield HeadedCell(_cell(key)._replace(text=f"{heading.text}.{_plain(key)}"), _cell(inner))
     elif isinstance(value, SequenceNode):
-        yield Entry(heading, _cell(value)._replace(text="\n".join(map(_plain, value.value))))
+        yield HeadedCell(heading, _cell(value)._replace(text="\n".join(map(_plain, value.value))))
     else:
-        yield Entry(heading, _cell(value))
+        yield HeadedCell(heading, _cell(value))
 
 
 def _plain(node: Node) -> str:

@@ -5,6 +5,6 @@ It works on the bundle, and finds texts by their slots, so it knows no rule syst
 
 from .applying import translated, with_rules_in
 from .catalogue import Catalogue, read_catalogue
-from .updating import Progress, updated
+from .updating import Completeness, updated
 
-__all__ = ["Catalogue", "Progress", "read_catalogue", "translated", "updated", "with_rules_in"]
+__all__ = ["Catalogue", "Completeness", "read_catalogue", "translated", "updated", "with_rules_in"]

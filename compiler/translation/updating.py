@@ -24,13 +24,13 @@ _ADVICE = re.compile(
 )
 
 
-class Progress(NamedTuple):
+class Completeness(NamedTuple):
     translated: int
     to_review: int  # "fuzzy": the original has changed since
     untranslated: int
 
 
-def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Progress]:
+def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Completeness]:
     """The file's new text, and how far the translation has come."""
     uses: dict[Key, list[Text]] = defaultdict(list)
     for text in texts_of(bundle):
@@ -58,7 +58,7 @@ def updated(bundle: Bundle, old: Catalogue, language: str) -> tuple[str, Progres
         entry.occurrences = list(dict.fromkeys((text.place.file, str(text.place.line)) for text in texts))
         po.append(entry)
     finished, doubtful = sum(map(is_finished, po)), sum(one.fuzzy and any(forms_of(one)) for one in po)
-    progress = Progress(finished, doubtful, len(po) - finished - doubtful)
+    progress = Completeness(finished, doubtful, len(po) - finished - doubtful)
     kept = {work for entry in po for work in _work_in(entry)}
     po.extend([_retired(entry) for entry in old.po if not _work_in(entry) <= kept])
     return str(po) + _last_words(old), progress

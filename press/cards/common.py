@@ -9,7 +9,7 @@ from ...runtime.words.nodes import TypedNode
 from .expressions import signed
 from .phrases import Gap, capitalised, heading
 from .pieces import TOKEN, Block, Blocks, Cutout, Face, Stack, plain
-from .scribe import Scope, Scribe
+from .scribe import Scribe, Viewpoint
 
 COLOURS = ("violet", "red", "green", "blue", "amber", "teal")
 BRIEF = 160  # characters; a card with no more, and no instructions, is set in the centre
@@ -31,7 +31,7 @@ def scores(values: dict[str, Any]) -> Block:
     return Block("scores", (), tuple(cells))
 
 
-def deck(scribe: Scribe, node: TypedNode, scope: Scope) -> Stack:
+def deck(scribe: Scribe, node: TypedNode, scope: Viewpoint) -> Stack:
     names, title = scribe.names, scribe.names.heading(node.name)
     colour = COLOURS[len(names.packed) % len(COLOURS)]
     back = Face("emblem", colour, title, icon="star")

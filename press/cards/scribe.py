@@ -60,17 +60,17 @@ _UNSEEN = {
 }
 
 
-class Scope(NamedTuple):
+class Viewpoint(NamedTuple):
     known: Known = MappingProxyType({})
     is_open: bool = False  # its reader may see all of it
     is_rule: bool = False  # it is a standing rule or a use, whose offers its owner may know
     taken: frozenset[str] = frozenset()  # the names that the reader has in mind, also for the lines outside
 
-    def naming(self, name: str, shown: str) -> "Scope":
+    def naming(self, name: str, shown: str) -> "Viewpoint":
         return self._replace(known={**self.known, name: LocalName(shown)}, taken=self.taken | {shown})
 
 
-STORY, OPEN = Scope(), Scope(is_open=True)
+STORY, OPEN = Viewpoint(), Viewpoint(is_open=True)
 
 
 class Scribe:
@@ -104,11 +104,11 @@ class Scribe:
 
     # Blocks
 
-    def body(self, node: TypedNode | None, scope: Scope = STORY) -> Blocks:
+    def body(self, node: TypedNode | None, scope: Viewpoint = STORY) -> Blocks:
         """A node's instructions."""
         return self.steps(node.body() if node else [], scope)
 
-    def steps(self, steps: list[TypedNode], scope: Scope = STORY) -> Blocks:
+    def steps(self, steps: list[TypedNode], scope: Viewpoint = STORY) -> Blocks:
         """The story after a fight or a riddle waits in the book."""
         blocks: Blocks = ()
         for step in reversed(steps):
@@ -118,7 +118,7 @@ class Scribe:
             blocks = own + blocks
         return blocks
 
-    def block(self, node: TypedNode, key: str, scope: Scope = STORY) -> Blocks:
+    def block(self, node: TypedNode, key: str, scope: Viewpoint = STORY) -> Blocks:
         """The instructions under a line such as `prologue:`, if the node has it."""
         return self.body(node.part(key), scope)
 
@@ -133,7 +133,7 @@ class Scribe:
         pointer = self.line("Read\u00a0{passage}.", passage=self.passage(blocks))
         return (pointer._replace(holds=_any(blocks, "holds")),)
 
-    def _nested(self, blocks: Blocks, scope: Scope, *, hide: bool) -> Blocks:
+    def _nested(self, blocks: Blocks, scope: Viewpoint, *, hide: bool) -> Blocks:
         """Blocks that stand under another. If they are to be hidden, their story goes into the book."""
         if any(block.depth > DEEPEST[scope.is_open] or (hide and block.spoils) for block in blocks):
             return self.in_the_book(blocks)
@@ -145,7 +145,7 @@ class Scribe:
 
     # Words
 
-    def word(self, node: TypedNode, scope: Scope, holder: str = "") -> Blocks:
+    def word(self, node: TypedNode, scope: Viewpoint, holder: str = "") -> Blocks:
         match node.word.key:
             case "say":
                 text = self.expressions.wording(node.wording("text"), scope.known)
@@ -170,7 +170,7 @@ class Scribe:
                 return self._unseen_offer(node, scope)
         return self._ordinary(node, scope, holder)
 
-    def _ordinary(self, node: TypedNode, scope: Scope, holder: str = "") -> Blocks:
+    def _ordinary(self, node: TypedNode, scope: Viewpoint, holder: str = "") -> Blocks:
         word, inner = node.word, scope
         for key, slot in word.slots.items():
             if isinstance(slot, slots.Local):
@@ -193,7 +193,7 @@ class Scribe:
         return (block, *self.members(node, scope, follows=True))
 
     def members(
-        self, node: TypedNode, scope: Scope, *, follows: bool = False, only: Iterable[str] = ()
+        self, node: TypedNode, scope: Viewpoint, *, follows: bool = False, only: Iterable[str] = ()
     ) -> Blocks:
         """The fields and parts in a node's block, or those that stand after it."""
         word, blocks = node.word, list[Block]()
@@ -208,13 +208,13 @@ class Scribe:
                 blocks += self.word(part, scope, word.key)
         return tuple(blocks)
 
-    def members_of(self, name: str, scope: Scope, *keys: str) -> Blocks:
+    def members_of(self, name: str, scope: Viewpoint, *keys: str) -> Blocks:
         """These fields and parts of a declaration."""
         return self.members(self.names.nodes[name], scope, only=keys)
 
     # The words that need more than a phrase
 
-    def _cases(self, node: TypedNode, scope: Scope) -> Blocks:
+    def _cases(self, node: TypedNode, scope: Viewpoint) -> Blocks:
         """The case that a new game meets stays on the card, since it comes first in the story."""
         blocks, is_reached = [], True
         for part in [node, *node.under("branches"), *node.under("otherwise")]:
@@ -226,7 +226,7 @@ class Scribe:
             blocks.append(Block("when", self.lines.head(part.word, part, scope.known), children))
         return tuple(blocks)
 
-    def _once(self, node: TypedNode, scope: Scope) -> Blocks:
+    def _once(self, node: TypedNode, scope: Viewpoint) -> Blocks:
         """Prose that is read twice does no harm. Anything else is remembered with a marker."""
         body = self._nested(self.body(node, scope), scope, hide=False)
         if all(block.look == "prose" for block in body):
@@ -238,7 +238,7 @@ class Scribe:
         dues = [name for way in offer.price("price") for _, name in way]
         return not _holds_at_the_start(offer) or any(map(self.names.is_hidden, dues))
 
-    def _unseen_offer(self, node: TypedNode, scope: Scope) -> Blocks:
+    def _unseen_offer(self, node: TypedNode, scope: Viewpoint) -> Blocks:
         """Its very text would tell what there is to find, so that is in the book too."""
         word, offer = node.word, node.lacking("condition", "otherwise")
         gaps = {
@@ -251,7 +251,7 @@ class Scribe:
         head = self.line(template, _LOOKS.get(word.key, "do"), passage=self.passage(blocks), **gaps)
         return (head._replace(holds=_any(blocks, "holds")), *self.members(node, scope, follows=True))
 
-    def _riddle(self, node: TypedNode, scope: Scope) -> Blocks:
+    def _riddle(self, node: TypedNode, scope: Viewpoint) -> Blocks:
         passages: dict[str, int] = {}
         for answer in node.under("answers"):
             blocks = self.body(answer, scope) or (self.line("Nothing happens."),)
@@ -269,7 +269,7 @@ class Scribe:
         riddle = self.line("Riddle: {text}", "box", tuple(children), text=question)
         return (riddle._replace(spoils=True, holds=True),)
 
-    def _routine(self, name: str, arguments: list[Expr], scope: Scope) -> Blocks:
+    def _routine(self, name: str, arguments: list[Expr], scope: Viewpoint) -> Blocks:
         """Written out where it is used. A value that could change meanwhile is noted first."""
         node, notes = self.names.nodes[name], []
         known: dict[str, Expr] = {}

@@ -3,7 +3,7 @@
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.language import VOCABULARY
 from .pieces import Block, Cutout, Face, Stack
-from .scribe import Scope, Scribe
+from .scribe import Scribe, Viewpoint
 
 _TARGETS = {
     "rival": Phrase("It hits a rival: {victim}."),
@@ -19,7 +19,7 @@ _AFTERWARDS = {
 }
 
 
-def spells(scribe: Scribe, scope: Scope) -> Stack:
+def spells(scribe: Scribe, scope: Viewpoint) -> Stack:
     names, word = scribe.names, VOCABULARY.declarations["spell"]
     kicker, pieces = scribe.phrases.text("Spell"), []
     for node in names.declared["spell"]:

@@ -5,19 +5,23 @@ import re
 from textwrap import wrap
 
 from ...runtime.kernel.text import harmless
-from .outline import PLACES, Edge, MapRow, Outline
+from .outline import PLACES, EdgeKind, MapRow, StoryMap
 from .remarks import Remark, remarks, shortened
 from .unlocks import COUNTER, LOCATION, PLAYABLE, MapEntry
 
 _INK, _FAINT, _RED, _PALE_RED, _RULE = "#22303c", "#5b6670", "#b3261e", "#fde3e0", "#dde2e6"
 _BLUE, _AMBER, _VIOLET, _BROWN, _PLUM = "#1f5f8b", "#a35f00", "#7a5ea8", "#7d5518", "#8c2f5a"
 _COLOURS = {PLAYABLE: _INK, LOCATION: _BLUE, "win": "#2c7a3f", "loss": "#666666"}
-_LINES = {Edge.LEADS: ("solid", _BLUE), Edge.OPENS: ("dashed", _AMBER), Edge.HINTS: ("dotted", _VIOLET)}
+_LINES = {
+    EdgeKind.LEADS: ("solid", _BLUE),
+    EdgeKind.OPENS: ("dashed", _AMBER),
+    EdgeKind.HINTS: ("dotted", _VIOLET),
+}
 _REMARKS = {Remark.PREVENTED: _PLUM, Remark.HINDERED: _PLUM, Remark.CLUES: _VIOLET}
 _BREAK = '<br align="left"/>'
 
 
-def as_dot(outline: Outline, title: str, remark: str) -> str:
+def as_dot(outline: StoryMap, title: str, remark: str) -> str:
     heading = _font(f"<b>{_wrapped(title, 80)}</b>", _INK, 24) + "<br/>" if title.strip() else ""
     legend = " · ".join(
         _font(f"{style}: {link.value}", colour, 13) for link, (style, colour) in _LINES.items()
@@ -34,15 +38,15 @@ def as_dot(outline: Outline, title: str, remark: str) -> str:
     return "digraph story {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
 
-def _line(tail: str, head: str, link: Edge, is_onward: bool) -> str:
+def _line(tail: str, head: str, link: EdgeKind, is_onward: bool) -> str:
     """Only the steps onward decide the columns, so the map reads from left to right."""
     style, colour = _LINES[link]
-    weight = "penwidth=2, weight=8" if link is Edge.LEADS else "penwidth=1.2"
+    weight = "penwidth=2, weight=8" if link is EdgeKind.LEADS else "penwidth=1.2"
     free = "" if is_onward else ", constraint=false"
     return f'"{_text(tail)}" -> "{_text(head)}" [style={style}, color="{colour}", {weight}{free}]'
 
 
-def _box(outline: Outline, name: str) -> str:
+def _box(outline: StoryMap, name: str) -> str:
     spot = outline.spots[name]
     fault = (
         "unreachable" if name in outline.unreachable else "nothing leads here" * outline.is_never_given(name)
@@ -57,7 +61,7 @@ def _box(outline: Outline, name: str) -> str:
     return f'"{_text(name)}" [label=<{table}' + "".join(f"\n    {row}" for row in rows) + "</table>>]"
 
 
-def _row(outline: Outline, row: MapRow, title: str, *, marks: bool) -> str:
+def _row(outline: StoryMap, row: MapRow, title: str, *, marks: bool) -> str:
     lines = [_thing(outline, thing) for thing in row.things] or [_wrapped(title or f"card {row.card}", 30)]
     for remark, labels in remarks(outline.spots, row).items():
         words = _BREAK.join(map(_text, wrap(f"{remark.value} {labels}", 38)))
@@ -71,7 +75,7 @@ def _row(outline: Outline, row: MapRow, title: str, *, marks: bool) -> str:
     )
 
 
-def _thing(outline: Outline, name: str) -> str:
+def _thing(outline: StoryMap, name: str) -> str:
     spot = outline.spots[name]
     label = _wrapped(spot.label, 30)
     if spot.kind in PLACES:

@@ -16,7 +16,7 @@ PLACES = (PLAYABLE, LOCATION, ENDING)
 _MOST_SOURCES = 2  # lines for something that is found all over the place would hide the others
 
 
-class Edge(Enum):
+class EdgeKind(Enum):
     """The strongest comes first."""
 
     LEADS = "leads to"
@@ -32,7 +32,7 @@ class MapRow(NamedTuple):
     is_unreachable: bool
 
 
-class Outline:
+class StoryMap:
     """`unreachable` holds names such as `mill` and `mill.C`."""
 
     def __init__(self, spots: Mapping[str, MapEntry], unreachable: Collection[str]) -> None:
@@ -54,8 +54,8 @@ class Outline:
             for gift in gifts:
                 self._sources[gift.thing][name] = None
         self.boxes = {name: self._rows(name) for name in spots if self._is_box(name)}
-        self.links: dict[tuple[str, str], Edge] = {}
-        for link in Edge:
+        self.links: dict[tuple[str, str], EdgeKind] = {}
+        for link in EdgeKind:
             for pair in self._pairs(link):
                 self.links.setdefault(pair, link)
 
@@ -85,11 +85,11 @@ class Outline:
             key=lambda row: order.get(row.card, -1),
         )
 
-    def _pairs(self, link: Edge) -> Iterator[tuple[str, str]]:
+    def _pairs(self, link: EdgeKind) -> Iterator[tuple[str, str]]:
         for box in self.boxes:
             for gift in self._gifts[box]:
-                if link is not Edge.LEADS:
-                    names = gift.needs.may_open if link is Edge.OPENS else gift.clues
+                if link is not EdgeKind.LEADS:
+                    names = gift.needs.may_open if link is EdgeKind.OPENS else gift.clues
                     yield from ((one, box) for name in sorted(names) for one in self._origins(name, box))
                 elif self._is_worth_a_line(box, gift):
                     yield box, gift.thing
@@ -112,7 +112,7 @@ class Outline:
         """How many steps from the start each box is at the least."""
         leads: dict[str, list[str]] = defaultdict(list)
         for (tail, head), link in self.links.items():
-            leads[tail] += [head] if link is Edge.LEADS else []
+            leads[tail] += [head] if link is EdgeKind.LEADS else []
         led_to = {head for heads in leads.values() for head in heads}
         depths: dict[str, int] = {}
         for root in sorted(self.boxes, key=lambda name: (name in led_to, self.spots[name].kind != PLAYABLE)):

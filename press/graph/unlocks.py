@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...analysis.sources import Needs, Source, any_of, is_a_step, needs_of, sources_of
+from ...analysis.sources import Needs, SourceLine, any_of, is_a_step, needs_of, sources_of
 from ...runtime import Game
 from ...runtime.kernel.things import STANDARD, Kind
 from ...runtime.missions.items import Tag
@@ -43,7 +43,7 @@ def story_map(game: Game) -> dict[str, MapEntry]:
         spots[location.name].cards = {card.name: card.title for card in location.cards}
     for tag in game.content.every(Tag):
         spots[tag.name] = MapEntry(TAG, tag.name, members=[item.name for item in tag.members])
-    ways: dict[tuple[str, str, str], list[Source]] = defaultdict(list)
+    ways: dict[tuple[str, str, str], list[SourceLine]] = defaultdict(list)
     sources = [source for same in sources_of(game).values() for source in same]
     for source in sorted(sources, key=lambda source: (source.entry, source.place)):
         card = source.part if source.part in spots[source.owner].cards else ""

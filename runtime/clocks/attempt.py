@@ -9,14 +9,14 @@ from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import LARGEST
 from ..words.vocabulary import Vocabulary
-from .cards import DECK, LUNAR, SEGMENTS, SOLAR, Card, card
+from .cards import DECK, LUNAR, SEGMENTS, SOLAR, SuitCard, card
 from .sheets import ALOUD, Sheet
 
 words = Vocabulary(things=[SOLAR, LUNAR])
 
 PLAYER_COUNTS = range(2, 5)
 MOST_BONUS = 3
-EMPTY: tuple[tuple[Card, ...], ...] = ((),) * len(SEGMENTS)
+EMPTY: tuple[tuple[SuitCard, ...], ...] = ((),) * len(SEGMENTS)
 
 SHEET = BUILT_IN.one("the clock's rules", None)
 STOCK = BUILT_IN.one("the cards not dealt", DECK)
@@ -84,7 +84,7 @@ def turn_dial(state: State, steps: int) -> None:
         values[HAND] = turned(values[HAND], steps)
 
 
-def add_play(values: list[Any], play: tuple[str, int, int, int, bool]) -> Card:
+def add_play(values: list[Any], play: tuple[str, int, int, int, bool]) -> SuitCard:
     name, segment, _, _, face_up = play
     placed, layout = card(name, len(values[PLAYS]) + 1, face_up), list(values[LAYOUT])
     layout[segment - 1] += (placed,)
@@ -156,7 +156,7 @@ def known_to(state: State, seat: int | None) -> set[str]:
 def deal_anew(state: State, seat: int, rng: Random) -> None:
     """Swap the cards that the seat may not know among themselves. Their suits are public, and stay."""
     values, known = state.values, known_to(state, seat)
-    swap: dict[str, Card] = {}
+    swap: dict[str, SuitCard] = {}
     for suit in (SOLAR, LUNAR):
         hidden = [one for one in DECK if one.suit == suit.name and one not in known]
         # Matched in the order in which they lie, so that the result does not depend on what they were.

@@ -25,7 +25,7 @@ class Suit(Thing):
 SOLAR, LUNAR = Suit(name=STANDARD + marked("solar")), Suit(name=STANDARD + marked("lunar"))
 
 
-class Card(str):
+class SuitCard(str):
     """It equals its name, such as `S7`, whether it is held or has been placed."""
 
     value: int
@@ -36,8 +36,8 @@ class Card(str):
 
 
 @cache
-def card(name: str, turn: int = 0, face_up: bool = False) -> Card:
-    made, suit = Card(name), SOLAR if name[0] == "S" else LUNAR
+def card(name: str, turn: int = 0, face_up: bool = False) -> SuitCard:
+    made, suit = SuitCard(name), SOLAR if name[0] == "S" else LUNAR
     made.value, made.suit, made.colour = int(name[1:]), suit.name, suit.word
     made.turn, made.face_up = turn, face_up
     return made
@@ -46,7 +46,7 @@ def card(name: str, turn: int = 0, face_up: bool = False) -> Card:
 DECK = tuple(card(f"{letter}{value}") for value in range(1, HIGHEST + 1) for letter in "SL")
 
 
-def read_cards(text: str) -> tuple[Card, ...]:
+def read_cards(text: str) -> tuple[SuitCard, ...]:
     """Cards as in `S1 L4`, or with commas. Raises `SetupError` for one that does not exist."""
     names = re.findall(r"[^\s,]+", text)
     for name in names:
@@ -58,7 +58,7 @@ def read_cards(text: str) -> tuple[Card, ...]:
     return tuple(card(name.upper()) for name in names)
 
 
-def check_deal(cards: Sequence[Card], *, with_draws: bool = False) -> None:
+def check_deal(cards: Sequence[SuitCard], *, with_draws: bool = False) -> None:
     """Raises `SetupError` unless these cards can all be in one attempt."""
     for index, one in enumerate(cards):
         if one in cards[:index]:

@@ -7,7 +7,7 @@ from ..kernel.moves import Move
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from .attempt import HANDS, RESERVES, STOCK
-from .cards import DEALT, Card
+from .cards import DEALT, SuitCard
 
 FIRST_HAND_OF_TWO = 4  # the rest of each one's six cards is the reserve
 PLAYS_BEFORE_THE_RESERVE = 4
@@ -15,7 +15,7 @@ PLAYS_BEFORE_THE_RESERVE = 4
 _DEALT = BUILT_IN.one("the deal so far", ())
 
 
-def hand_out(state: State, cards: Sequence[Card]) -> None:
+def hand_out(state: State, cards: Sequence[SuitCard]) -> None:
     """The first seat gets the first cards, and so on."""
     each = DEALT // len(state.seats)
     shares = [tuple(cards[start : start + each]) for start in range(0, DEALT, each)]
@@ -27,13 +27,13 @@ class FromTheStock(Draw):
     def source(self, state: State, env: Env) -> str:
         return "the clock's cards"
 
-    def outcomes(self, state: State, env: Env) -> tuple[Card, ...]:
-        stock: tuple[Card, ...] = state.values[STOCK]
+    def outcomes(self, state: State, env: Env) -> tuple[SuitCard, ...]:
+        stock: tuple[SuitCard, ...] = state.values[STOCK]
         return stock
 
-    def take(self, state: State, move: Move) -> Card:
+    def take(self, state: State, move: Move) -> SuitCard:
         state.log.clear()  # the draw itself is for nobody's eyes
-        stock: tuple[Card, ...] = state.values[STOCK]
+        stock: tuple[SuitCard, ...] = state.values[STOCK]
         index = stock.index(move.arguments[0])
         state.values[STOCK] = stock[:index] + stock[index + 1 :]
         return stock[index]

@@ -32,7 +32,7 @@ from .attempt import (
     seat_to_move,
     turned,
 )
-from .cards import SEGMENTS, Card, card
+from .cards import SEGMENTS, SuitCard, card
 from .dealing import PLAYS_BEFORE_THE_RESERVE
 from .sheets import Condition
 
@@ -52,7 +52,7 @@ def placements(seat: str, name: str, may_show: bool) -> tuple[Move, ...]:
 
 
 def _allowed_by(
-    rule: Condition, state: State, seat: int, held: Sequence[Card], moves: Sequence[Move]
+    rule: Condition, state: State, seat: int, held: Sequence[SuitCard], moves: Sequence[Move]
 ) -> list[Move]:
     """Of these ways to place a card that the seat holds, those that a rule of play does not forbid."""
     values = state.values
@@ -76,7 +76,9 @@ def _allowed_by(
         values[HERE : HELD + 1] = before
 
 
-def objections(state: State, seat: int, held: Sequence[Card], moves: Sequence[Move]) -> dict[Move, Condition]:
+def objections(
+    state: State, seat: int, held: Sequence[SuitCard], moves: Sequence[Move]
+) -> dict[Move, Condition]:
     """For each of these placements that is forbidden, the first rule of play that forbids it."""
     found: dict[Move, Condition] = {}
     for rule in state.values[SHEET].allows:
@@ -104,7 +106,7 @@ def blank(state: State) -> State:
     return twin
 
 
-def _within_reach(state: State, seat: int) -> tuple[Card, ...]:
+def _within_reach(state: State, seat: int) -> tuple[SuitCard, ...]:
     """A card that was handed on is judged by itself, or the moves would tell of its holder's hand."""
     values = state.values
     return (values[HANDED],) if values[HANDED] else values[HANDS][seat]

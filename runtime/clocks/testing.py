@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from ..common.testing import LINE, Line, Trial
+from ..common.testing import LINE, ScriptLine, Trial
 from ..kernel.errors import Place
 from ..kernel.state import State
 from ..kernel.things import STANDARD
 from ..words.slots import Label, Mention
 from ..words.vocabulary import Vocabulary
 from .attempt import HANDS, PLAYS, RESERVES, SHEET, STOCK, set_plays
-from .cards import DECK, SEGMENTS, Card, check_deal, read_cards
+from .cards import DECK, SEGMENTS, SuitCard, check_deal, read_cards
 from .clock import IS_PLACING
 from .dealing import hand_out
 from .effects import DrawCards
@@ -19,7 +19,7 @@ from .sheets import A_SEGMENT
 words = Vocabulary()
 
 
-def _before_the_first_card(place: Place, change: Callable[[State], Sequence[Card] | str]) -> Line:
+def _before_the_first_card(place: Place, change: Callable[[State], Sequence[SuitCard] | str]) -> ScriptLine:
     """`change` returns the cards that it has put in play, or what is wrong."""
 
     def act(trial: Trial) -> str | None:
@@ -35,14 +35,14 @@ def _before_the_first_card(place: Place, change: Callable[[State], Sequence[Card
         trial.heard += state.events()
         return None
 
-    return Line(place, act)
+    return ScriptLine(place, act)
 
 
 @words.part("given deal <cards>", {"cards": Label()}, **LINE)
-def given_deal(cards: str, place: Place) -> Line:
+def given_deal(cards: str, place: Place) -> ScriptLine:
     """Deal these 12 cards, as in `"S1 L4 …"`, the first seat's first, each one's reserve last."""
 
-    def change(state: State) -> Sequence[Card]:
+    def change(state: State) -> Sequence[SuitCard]:
         deal = read_cards(cards.replace("|", " "))
         check_deal(deal)
         hand_out(state, deal)
@@ -52,10 +52,10 @@ def given_deal(cards: str, place: Place) -> Line:
 
 
 @words.part("given layout <cards>", {"cards": Label()}, **LINE)
-def given_layout(cards: str, place: Place) -> Line:
+def given_layout(cards: str, place: Place) -> ScriptLine:
     """Go straight to the reveal of six segments, as in `"S1 | S2 L1 | …"`, played in the order written."""
 
-    def change(state: State) -> Sequence[Card] | str:
+    def change(state: State) -> Sequence[SuitCard] | str:
         groups = [read_cards(group) for group in cards.split("|")]
         if len(groups) != len(SEGMENTS):
             return f"A layout has {len(SEGMENTS)} segments with `|` between them, not {len(groups)}."
@@ -73,7 +73,7 @@ def given_layout(cards: str, place: Place) -> Line:
     {"rule": Mention("rule", "basic rule"), "segment": A_SEGMENT},
     **LINE,
 )
-def expect_fails(rule: str, place: Place, segment: int | None = None) -> Line:
+def expect_fails(rule: str, place: Place, segment: int | None = None) -> ScriptLine:
     """The test fails unless the last reveal broke this rule, which may be one of every clock."""
 
     def act(trial: Trial) -> str | None:
@@ -87,4 +87,4 @@ def expect_fails(rule: str, place: Place, segment: int | None = None) -> Line:
         wanted = f"`{rule.removeprefix(STANDARD)}` did not fail{f' at {segment}' if segment else ''}."
         return f"{wanted} " + (f"What failed: {'; '.join(told)}." if found else "The clock was passed.")
 
-    return Line(place, act)
+    return ScriptLine(place, act)

@@ -25,7 +25,7 @@ from .attempt import (
     turned,
     worth,
 )
-from .cards import SEGMENTS, Card
+from .cards import SEGMENTS, SuitCard
 from .reads import CARD, SEGMENT
 from .sheets import CLOCK
 
@@ -138,25 +138,25 @@ def none(state: State, env: Env) -> int:
 
 
 @words.value("value", NUMBER, of=CARD, printed="{whose} value")
-def card_value(state: State, card: Card) -> int:
+def card_value(state: State, card: SuitCard) -> int:
     """From 1 to 12. `sum`, `min` and `max` of cards go by it."""
     return card.value
 
 
 @words.value("suit", "suit", of=CARD, printed="{whose} suit")
-def suit(state: State, card: Card) -> str:
+def suit(state: State, card: SuitCard) -> str:
     """`solar` or `lunar`."""
     return card.suit
 
 
 @words.value("turn", NUMBER, of=CARD, printed="{whose} place in the order of play")
-def turn(state: State, card: Card) -> int:
+def turn(state: State, card: SuitCard) -> int:
     """1 for the first card played, 2 for the second, and so on."""
     return card.turn
 
 
 @words.value("face_up", TRUTH, of=CARD, printed={"": "{owner} is face up", "not": "{owner} is face down"})
-def face_up(state: State, card: Card) -> bool:
+def face_up(state: State, card: SuitCard) -> bool:
     """It was played face up."""
     return card.face_up
 

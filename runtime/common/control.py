@@ -43,7 +43,7 @@ class Say:
     body=Body.INLINE,
     printed="Otherwise, if {condition}:",
 )
-class Branch(NamedTuple):
+class Elif(NamedTuple):
     """Another case, tried if those before it do not hold."""
 
     condition: Getter
@@ -72,7 +72,7 @@ class If:
 
     condition: Getter
     body: Flow
-    branches: Sequence[Branch] = ()
+    branches: Sequence[Elif] = ()
     otherwise: Flow | None = None
 
     def __call__(self, state: State, env: Env) -> Flow | None:

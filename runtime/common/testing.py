@@ -46,7 +46,7 @@ class Trial:
             self.play(str(self.state.luck()))
 
 
-class Line(NamedTuple):
+class ScriptLine(NamedTuple):
     place: Place
     act: Callable[[Trial], str | None]  # returns what went wrong
     answers_chance: bool = False
@@ -78,7 +78,7 @@ class Test:
     title: str
     start: Start
     place: Place
-    lines: tuple[Line, ...] = ()
+    lines: tuple[ScriptLine, ...] = ()
 
     def run(self, content: Content) -> TestResult:
         start = self.start
@@ -104,7 +104,7 @@ _Claims: TypeAlias = Sequence[WrittenClaim]
 
 
 @words.part("<move>", _MOVE, key="move", **LINE)
-def make_move(move: str, place: Place) -> Line:
+def make_move(move: str, place: Place) -> ScriptLine:
     """A move, as in `tobias: boost 2`. `chance: -1` answers a draw, which any other line leaves to luck."""
 
     def act(trial: Trial) -> str | None:
@@ -120,11 +120,11 @@ def make_move(move: str, place: Place) -> Line:
             )
         return None
 
-    return Line(place, act, _is_chance(move))
+    return ScriptLine(place, act, _is_chance(move))
 
 
 @words.part("given <facts>", {"facts": Claims()}, **LINE)
-def given(link: Linker, facts: _Claims, place: Place) -> Line:
+def given(link: Linker, facts: _Claims, place: Place) -> ScriptLine:
     """Make something so, as in `given maren has key and alarm == 2 and not door_open`."""
     changes = [assumption(link, fact) for fact in facts]
 
@@ -134,18 +134,18 @@ def given(link: Linker, facts: _Claims, place: Place) -> Line:
         trial.state.settle()
         return "; ".join(trial.state.faults()) or None
 
-    return Line(place, act)
+    return ScriptLine(place, act)
 
 
 @words.part("expect <facts>", {"facts": Claims()}, **LINE)
-def expect(link: Linker, facts: _Claims, place: Place) -> Line:
+def expect(link: Linker, facts: _Claims, place: Place) -> ScriptLine:
     """The test fails unless this holds."""
     checks = [expectation(link, fact) for fact in facts]
-    return Line(place, lambda trial: "\n".join(filter(None, (check(trial.state) for check in checks))))
+    return ScriptLine(place, lambda trial: "\n".join(filter(None, (check(trial.state) for check in checks))))
 
 
 @words.part("expect illegal <move>", _MOVE, **LINE)
-def expect_illegal(move: str, place: Place) -> Line:
+def expect_illegal(move: str, place: Place) -> ScriptLine:
     """The test fails if this move could be made now."""
 
     def act(trial: Trial) -> str | None:
@@ -161,13 +161,13 @@ def expect_illegal(move: str, place: Place) -> Line:
             return None
         return f"`{move}` is legal."
 
-    return Line(place, act, _is_chance(move))
+    return ScriptLine(place, act, _is_chance(move))
 
 
 @words.part("expect reason <text>", {"text": Label()}, **LINE)
-def expect_reason(text: str, place: Place) -> Line:
+def expect_reason(text: str, place: Place) -> ScriptLine:
     """The test fails unless the reason for the last `expect illegal` contains this text."""
-    return Line(
+    return ScriptLine(
         place, lambda trial: None if text in trial.refusal else f"The reason was: {trial.refusal}", True
     )
 
@@ -182,15 +182,17 @@ def _has_read(trial: Trial, seat: str, text: str) -> bool:
 
 
 @words.part("expect <seat> saw <text>", _HEARING, key="expect saw", **LINE)
-def expect_saw(seat: str, text: str, place: Place) -> Line:
+def expect_saw(seat: str, text: str, place: Place) -> ScriptLine:
     """The test fails unless the seat has been shown this text."""
-    return Line(place, lambda trial: None if _has_read(trial, seat, text) else f"{seat} has not seen that.")
+    return ScriptLine(
+        place, lambda trial: None if _has_read(trial, seat, text) else f"{seat} has not seen that."
+    )
 
 
 @words.part("expect <seat> never saw <text>", _HEARING, key="expect never saw", **LINE)
-def expect_never_saw(seat: str, text: str, place: Place) -> Line:
+def expect_never_saw(seat: str, text: str, place: Place) -> ScriptLine:
     """The test fails if the seat has been shown this text."""
-    return Line(place, lambda trial: f"{seat} has seen that." if _has_read(trial, seat, text) else None)
+    return ScriptLine(place, lambda trial: f"{seat} has seen that." if _has_read(trial, seat, text) else None)
 
 
 def _is_chance(move: str) -> bool:

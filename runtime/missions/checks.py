@@ -42,7 +42,7 @@ CHECK = {
     body=Body.INLINE,
     printed="{results}",
 )
-class Outcome(NamedTuple):
+class CheckOutcome(NamedTuple):
     """`fail` is below the difficulty, `critical` on it and `success` above. `pass` is the last two."""
 
     results: tuple[str, ...]
@@ -64,7 +64,7 @@ class Check:
     difficulty: Getter
     title: str = ""
     once: bool = False
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[CheckOutcome, ...] = ()
 
     def __post_init__(self) -> None:
         self.blocks = {result: outcome.body for outcome in self.outcomes for result in outcome.results}

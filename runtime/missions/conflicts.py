@@ -16,7 +16,7 @@ from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression, Label
 from ..words.vocabulary import Body, Vocabulary
 from .agents import AWAY, MISSION, Seats, present
-from .checks import CHECK, PASSED, Approach, Check, Offer, Outcome, TakeCheck, approaches
+from .checks import CHECK, PASSED, Approach, Check, CheckOutcome, Offer, TakeCheck, approaches
 from .hosts import Attribute
 from .trading import Give
 from .using import UseSomething
@@ -237,7 +237,7 @@ def conflict(
     difficulty: Getter,
     title: str = "",
     until_passed: bool = False,
-    outcomes: tuple[Outcome, ...] = (),
+    outcomes: tuple[CheckOutcome, ...] = (),
     life: Getter | None = None,
     won: Flow | None = None,
 ) -> Step:
@@ -270,7 +270,10 @@ def group_conflict(checks: tuple[Check, ...], life: Getter, title: str = "", won
     printed="Check {attributes} **{difficulty}**[ · {title}][{once} · one try]",
 )
 def group_check(
-    attributes: tuple[Attribute, ...], difficulty: Getter, title: str = "", outcomes: tuple[Outcome, ...] = ()
+    attributes: tuple[Attribute, ...],
+    difficulty: Getter,
+    title: str = "",
+    outcomes: tuple[CheckOutcome, ...] = (),
 ) -> Check:
     """One of the checks that each agent chooses from."""
     return Check(attributes, difficulty, title, outcomes=outcomes)

@@ -119,7 +119,7 @@ def _is_shut(state: State, seat: int, card: StoryCard) -> bool:
 
 
 @words.action("read CARD")
-class Read(_TakeCard):
+class ReadCard(_TakeCard):
     """On entering a location, take a card for free."""
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
@@ -373,7 +373,14 @@ def _turn_to_read(state: State, env: Env) -> Result:
     return YIELD
 
 
-READ, EXPLORE, CHECK, GIVE, WAIT, LEAVE = Read(), Explore(), CheckOnACard(), GiveOnAVisit(), Wait(), Leave()
+READ, EXPLORE, CHECK, GIVE, WAIT, LEAVE = (
+    ReadCard(),
+    Explore(),
+    CheckOnACard(),
+    GiveOnAVisit(),
+    Wait(),
+    Leave(),
+)
 USE = _UseOnAVisit()
 _OF_A_VISIT = CHECK, EXPLORE, USE, WAIT, GIVE, LEAVE
 ACTION_STEP = ActionStep(*_OF_A_VISIT)

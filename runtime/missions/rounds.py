@@ -1,6 +1,6 @@
 """A round: the captain's phase, the exploration phase and the transition."""
 
-from ..common.testing import LINE, Line, Trial
+from ..common.testing import LINE, ScriptLine, Trial
 from ..kernel.errors import Place
 from ..kernel.flows import Env, Flow, Jump, Result
 from ..kernel.state import State
@@ -64,7 +64,7 @@ ROUND = Flow(
 
 
 @words.part("given at <location>", {"location": Reference("location")}, **LINE)
-def given_at(location: Location, place: Place) -> Line:
+def given_at(location: Location, place: Place) -> ScriptLine:
     """Put the location on the map and arrive there for free, ready to enter."""
 
     def act(trial: Trial) -> str | None:
@@ -78,4 +78,4 @@ def given_at(location: Location, place: Place) -> Line:
         trial.heard += trial.state.events()
         return None
 
-    return Line(place, act)
+    return ScriptLine(place, act)

@@ -15,7 +15,7 @@ from ..common.rivals import pick_one
 from ..common.seats import count_seats
 from ..kernel.events import Secrecy
 from ..kernel.flows import Env, Flow, Jump, Result
-from ..kernel.phrasebook import Phrase, marked
+from ..kernel.phrasebook import Phrase, Printed, marked
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind, Playable
 from ..kernel.variables import MOST_SEATS
@@ -198,6 +198,10 @@ class Race(RaceRules):
                 yield f"{name} is in the desert with no time to serve, or the other way round"
 
 
+def _with_a_default(name: str, slot: Whole, help: str, *, printed: Printed) -> None:
+    words.field("race", name, slot, f"{help} The default is {DEFAULTS[name]}.", printed=printed)
+
+
 _FIELD = Reference(FIELD)
 words.field(
     "race", "ring", Cards(_FIELD), "Its fields, clockwise from the start, as in `5 x (gate, road, well)`."
@@ -215,25 +219,22 @@ words.field(
     f"How many can play. The default is `{USUAL_PLAYERS[0]}..{USUAL_PLAYERS[-1]}`.",
     printed="For {players} players.",
 )
-words.field(
-    "race",
+_with_a_default(
     "ring_die",
     SIDES,
-    f"The sides of the die for the ring. The default is {DEFAULTS['ring_die']}.",
+    "The sides of the die for the ring.",
     printed="The ring’s die is a d{ring_die}.",
 )
-words.field(
-    "race",
+_with_a_default(
     "pentagram_die",
     SIDES,
-    f"The sides of the die for the pentagram. The default is {DEFAULTS['pentagram_die']}.",
+    "The sides of the die for the pentagram.",
     printed="The pentagram’s die is a d{pentagram_die}.",
 )
-words.field(
-    "race",
+_with_a_default(
     "rounds",
     Whole(1, MOST_ROUNDS),
-    f"The round limit. The default is {DEFAULTS['rounds']}.",
+    "The round limit.",
     printed=Phrase(
         "The game ends after {rounds} round.", "The game ends after {rounds} rounds.", counts="rounds"
     ),
@@ -251,11 +252,10 @@ words.field(
     Expression(NUMBER),
     "What bots strive for. Otherwise the standing, prizes, cards and counters.",
 )
-words.field(
-    "race",
+_with_a_default(
     "banishment",
     Whole(1, LONGEST_BANISHMENT),
-    f"The turns that the desert costs. The default is {DEFAULTS['banishment']}.",
+    "The turns that the desert costs.",
     printed=Phrase(
         "The desert costs {banishment} turn.", "The desert costs {banishment} turns.", counts="banishment"
     ),

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..kernel.things import Content
 from .landmarks import NAME_HASH, landmarks_of, parent_of
-from .marks import Mark, hashed
+from .marks import Fingerprint, hashed
 
 # How alike two must be to count as one.
 _MOVED = 0.5  # under another name
@@ -32,7 +32,7 @@ class Edits:
         self.in_same_language = saved["language"] == content.tr.language
         if not self.is_edited:
             return
-        self._marks = {path: Mark.read(mark) for path, mark in saved["marks"].items()}
+        self._marks = {path: Fingerprint.read(mark) for path, mark in saved["marks"].items()}
         self._parts: dict[str, list[str]] = defaultdict(list)
         for path in self._marks:
             self._parts[parent_of(path)].append(path)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..common.control import Once
 from ..kernel.things import STANDARD, Content
-from .marks import Mark, hashed, words_in
+from .marks import Fingerprint, hashed, words_in
 
 NAME_HASH = 5  # characters
 
@@ -27,7 +27,7 @@ def declaration_of(path: str) -> str:
     return path.rpartition(" ")[2].partition(".")[0]
 
 
-class Statement(NamedTuple):
+class BareLine(NamedTuple):
     """One line, without its block."""
 
     word: str
@@ -39,7 +39,7 @@ class Statement(NamedTuple):
 class Landmark:
     path: str
     kind: str
-    statements: list[Statement] = field(default_factory=list)  # all within it, and for a `once` around it
+    statements: list[BareLine] = field(default_factory=list)  # all within it, and for a `once` around it
     parts: list["Landmark"] = field(default_factory=list)
 
 
@@ -57,7 +57,7 @@ class Landmarks:
         self._landmarks: dict[str, Landmark] = {}
         self._uses: dict[str, dict[str, set[str]]] = {}  # in each declaration, of each name
         self._places: dict[str, set[str]] = defaultdict(set)  # of each name, in the lists visited
-        self._marks: dict[str, Mark] = {}
+        self._marks: dict[str, Fingerprint] = {}
 
     @cached_property
     def kinds(self) -> dict[str, str]:
@@ -81,7 +81,7 @@ class Landmarks:
     def parts(self, path: str) -> list[str]:
         return [part.path for part in self._landmark(path).parts]
 
-    def mark(self, path: str, aliases: Mapping[str, str] | None = None) -> Mark:
+    def mark(self, path: str, aliases: Mapping[str, str] | None = None) -> Fingerprint:
         """With `aliases`, as it would be if those names had not been changed."""
         if aliases:
             return self._mark(path, aliases)
@@ -89,14 +89,14 @@ class Landmarks:
             self._marks[path] = self._mark(path, {})
         return self._marks[path]
 
-    def _mark(self, path: str, aliases: Mapping[Any, str]) -> Mark:
+    def _mark(self, path: str, aliases: Mapping[Any, str]) -> Fingerprint:
         landmark = self._landmark(path)
         rules = [use for user in self._users.get(path, ()) for use in sorted(self._uses_in(user)[path])]
         for word, values, _ in landmark.statements:
             rules += [word] * (word != landmark.kind)
             rules += [f"{word} {aliases.get(value, value)}" for value in values if value != path]
         words = [word for one in landmark.statements for word in one.words]
-        return Mark.of(landmark.kind, rules, words, sorted(self._places[path]))
+        return Fingerprint.of(landmark.kind, rules, words, sorted(self._places[path]))
 
     @cached_property
     def _written(self) -> dict[str, str]:
@@ -123,8 +123,8 @@ class Landmarks:
         return self._uses[name]
 
     def _visit(
-        self, word: str, node: Any, owner: Landmark, around: list[Statement], uses: dict[str, set[str]]
-    ) -> list[Statement]:
+        self, word: str, node: Any, owner: Landmark, around: list[BareLine], uses: dict[str, set[str]]
+    ) -> list[BareLine]:
         """Note the landmarks and the uses within a node, and return all of its statements."""
         statement, inner = _taken_apart(word, node)
         landmark = None
@@ -147,7 +147,7 @@ class Landmarks:
             landmark.statements += statements
         return statements
 
-    def _listed(self, statement: Statement) -> Iterator[tuple[int, str]]:
+    def _listed(self, statement: BareLine) -> Iterator[tuple[int, str]]:
         """Names that stand with others of their kind. Their places may be all that tells them apart."""
         by_kind = defaultdict(list)
         for value in statement.values:
@@ -162,9 +162,9 @@ def landmarks_of(content: Content) -> Landmarks:
     return Landmarks(content)
 
 
-def _taken_apart(word: str, node: Mapping[str, Any]) -> tuple[Statement, list[tuple[str, Any]]]:
+def _taken_apart(word: str, node: Mapping[str, Any]) -> tuple[BareLine, list[tuple[str, Any]]]:
     """The node's own line, and the nodes directly within it."""
-    statement = Statement(word, [], [])
+    statement = BareLine(word, [], [])
     inner: list[tuple[str, Any]] = []
     for key in sorted(node.keys() - _IGNORED):
         for leaf in _leaves(node[key], is_text=key in _TEXTS):

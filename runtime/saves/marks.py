@@ -28,7 +28,7 @@ def overlap(one: str, other: str) -> float:
     return len((first & second).intersection(sample)) / len(sample) if sample else 1.0
 
 
-class Mark(NamedTuple):
+class Fingerprint(NamedTuple):
     kind: str
     digest: str
     rules: str  # a sketch of what it does, and of what uses it
@@ -36,23 +36,25 @@ class Mark(NamedTuple):
     place: str  # a hash of where it stands in lists, which only tells look-alikes apart
 
     @classmethod
-    def of(cls, kind: str, rules: Sequence[str], words: Sequence[str], places: Sequence[str]) -> "Mark":
+    def of(
+        cls, kind: str, rules: Sequence[str], words: Sequence[str], places: Sequence[str]
+    ) -> "Fingerprint":
         digest = hashed("\n".join([*rules, *words]))
         return cls(kind, digest, sketch(rules), sketch(words), hashed("\n".join(places)))
 
     @classmethod
-    def read(cls, text: str) -> "Mark":
+    def read(cls, text: str) -> "Fingerprint":
         return cls(*text.split("|"))
 
     def __str__(self) -> str:
         return "|".join(self)
 
-    def is_within(self, other: "Mark") -> bool:
+    def is_within(self, other: "Fingerprint") -> bool:
         """Whether the other is the same, or only adds to it."""
         pairs = ((self.rules, other.rules), (self.words, other.words))
         return self.kind == other.kind and all(set(own.split()) <= set(its.split()) for own, its in pairs)
 
-    def likeness(self, other: "Mark", *, by_words: bool) -> float:
+    def likeness(self, other: "Fingerprint", *, by_words: bool) -> float:
         """From 0, up to 1 for the very same."""
         if self.kind != other.kind:
             return 0.0

@@ -36,7 +36,7 @@ from .fields import conditions_of, read_wording
 from .foreign_words import blamed_if_foreign, is_foreign
 from .nodes import TypedNode
 from .operators import ARITHMETIC, COMPARISONS, FUNCTIONS, label
-from .plurals import MANY, Plural, pick
+from .plurals import MANY, PluralForms, pick
 from .slots import LARGEST
 from .vocabulary import Value, Vocabulary
 
@@ -102,7 +102,7 @@ class ExpressionLinker:
         getters = [(self.getter(shown), style) for shown, style in pieces]
         return lambda state, env: tuple([Run(str(get(state, env)), style) for get, style in getters])
 
-    def _plural(self, plural: Plural) -> Wording:
+    def _plural(self, plural: PluralForms) -> Wording:
         counts = [self.expression(count) for count in plural["counts"]]
         forms = [self.wording(form) for form in plural["forms"]]
 

@@ -10,13 +10,13 @@ PICKS = 200
 MANY = 100  # stands for a number that is not known, as on paper
 
 
-class Plural(TypedDict):
+class PluralForms(TypedDict):
     forms: list[object]  # each a wording
     counts: list[object]  # expressions, of which the first that gives a number decides
     picks: str  # a digit for each number below `PICKS`, which says its form
 
 
-def pick(plural: Plural, number: int = MANY) -> int:
+def pick(plural: PluralForms, number: int = MANY) -> int:
     """Which form it is. Languages tell large numbers apart by their last two digits."""
     index = abs(number) if abs(number) < PICKS else MANY + abs(number) % MANY
     return min(int(plural["picks"][index]), len(plural["forms"]) - 1)

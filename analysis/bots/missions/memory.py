@@ -16,15 +16,15 @@ ANYWHERE = ""  # the place of what can be used, and of the prologue
 CHOICES = ("yes", "no", "pick", "answer")
 
 
-class Source(NamedTuple):
+class Origin(NamedTuple):
     """A card, or something to use."""
 
     place: str
     name: str
 
 
-class Reading(NamedTuple):
-    source: Source
+class Encounter(NamedTuple):
+    source: Origin
     path: Path = ()
 
 
@@ -58,25 +58,25 @@ class Memory:
     def __init__(self) -> None:
         self.places: dict[str, str] = {}  # by title, to know a heading for an arrival
         self.entrances: dict[str, str] = {}  # for each place seen, the one on the map that led there
-        self.tried: set[Reading] = set()
-        self.fruitful: set[Reading] = set()
-        self.fatal: set[Reading] = set()
+        self.tried: set[Encounter] = set()
+        self.fruitful: set[Encounter] = set()
+        self.fatal: set[Encounter] = set()
         self.news = 0  # how often something was shown or done for the first time
         self.gains = 0  # how often that was a choice, a thing, a place or a passed check
         self.runs = 1
         self._begin_run()
 
     def _begin_run(self) -> None:
-        self.notes: dict[Source, Notes] = defaultdict(Notes)
+        self.notes: dict[Origin, Notes] = defaultdict(Notes)
         self.place = self._entrance = self._bound_for = ANYWHERE
         self.visited: dict[str, int] = {}  # each with how much news there had been when the group left
         self.visits_in_vain: Counter[str] = Counter()
         self.searches = 0  # how often they have gone over everything again since the last news
-        self.latest: Reading | None = None  # what the last move went on with
-        self._readings: dict[str, Reading] = {}  # by seat
-        self._aloud = Reading(Source(ANYWHERE, FIRST_CARD))
+        self.latest: Encounter | None = None  # what the last move went on with
+        self._readings: dict[str, Encounter] = {}  # by seat
+        self._aloud = Encounter(Origin(ANYWHERE, FIRST_CARD))
 
-    def reading_of(self, seat: str) -> Reading:
+    def reading_of(self, seat: str) -> Encounter:
         return self._readings.get(seat, self._aloud)
 
     def cards_read_at(self, place: str) -> list[str]:
@@ -101,7 +101,7 @@ class Memory:
         if self.latest and is_in_hand:
             source, path = self.latest
             self.notes[source].has_given = True
-            self.fruitful.update(Reading(source, path[: length + 1]) for length in range(len(path)))
+            self.fruitful.update(Encounter(source, path[: length + 1]) for length in range(len(path)))
 
     def search(self) -> None:
         """Nothing is left to try, so everything is worth another look."""
@@ -111,7 +111,7 @@ class Memory:
         for notes in self.notes.values():
             notes.readers.clear()
 
-    def _note_news(self, reading: Reading | None) -> None:
+    def _note_news(self, reading: Encounter | None) -> None:
         """Something has changed, so that other cards may now read differently."""
         self.news += 1
         self.searches = self.visits_in_vain[self.place] = 0
@@ -123,7 +123,7 @@ class Memory:
         move = parse_move(text)
         if move.verb in ("read", "explore", "use"):
             place = ANYWHERE if move.verb == "use" else self.place
-            self.latest = self._readings[move.seat] = self._take(Source(place, str(move.arguments[0])))
+            self.latest = self._readings[move.seat] = self._take(Origin(place, str(move.arguments[0])))
             self.notes[self.latest.source].readers.add(move.seat)
         elif move.verb in CHOICES:
             self._choose(move.seat, move.action)
@@ -144,19 +144,19 @@ class Memory:
             self.runs += 1
             self._begin_run()
 
-    def _take(self, source: Source) -> Reading:
+    def _take(self, source: Origin) -> Encounter:
         notes = self.notes[source]
         notes.in_vain += 1
         notes.readings += 1
         notes.readings_in_this_visit += 1
         if notes.readings == 1:
-            self._note_news(Reading(source))
+            self._note_news(Encounter(source))
         notes.news_then, notes.gains_then = self.news, self.gains
-        return Reading(source)
+        return Encounter(source)
 
     def _choose(self, seat: str, action: str) -> None:
         source, path = self.reading_of(seat)
-        self.latest = Reading(source, (*path, action))
+        self.latest = Encounter(source, (*path, action))
         if seat in self._readings:
             self._readings[seat] = self.latest
         else:
@@ -176,7 +176,7 @@ class Memory:
         self.visited[place] = self.news
         self._begin_visit()
         self._readings.clear()
-        self.latest, self._aloud = None, self._take(Source(place, FIRST_CARD))
+        self.latest, self._aloud = None, self._take(Origin(place, FIRST_CARD))
         self.visits_in_vain[place] += 1
 
     def _begin_visit(self) -> None:

@@ -20,7 +20,7 @@ from ....runtime.missions.rules import mission_of
 from .. import Bot
 from ..answers import riddle_for, solutions
 from . import tactics
-from .memory import ANYWHERE, CHOICES, Memory, Notes, Reading, Source
+from .memory import ANYWHERE, CHOICES, Encounter, Memory, Notes, Origin
 
 # How much each is worth a look. Below `_LEAD`, an agent does not spend their last crystals on it.
 _UNVISITED, _UNREAD, _LEAD, _SEALED, _CHANGED, _TOO_LITTLE = 30.0, 6.0, 3.0, 2.0, 1.0, 0.2
@@ -126,11 +126,11 @@ class Newcomers(Bot):
 
     # What is worth a look
 
-    def _worth(self, state: State, source: Source, seat: str | None = None) -> float:
+    def _worth(self, state: State, source: Origin, seat: str | None = None) -> float:
         """Of a card to a reader now, or to the group on another visit."""
         memory, notes = self.memory, self.memory.notes[source]
         readings, checks = (notes.readings_in_this_visit, notes.checks_in_this_visit) if seat else (0, 0)
-        if Reading(source) in memory.fatal or readings >= _READINGS_IN_A_VISIT:
+        if Encounter(source) in memory.fatal or readings >= _READINGS_IN_A_VISIT:
             return 0
         if not notes.readings or (notes.riddle and notes.riddle.is_known(state)):
             return _UNREAD
@@ -153,10 +153,10 @@ class Newcomers(Bot):
             if entrance not in (place, memory.entrances.get(place)):
                 continue
             has_changed = memory.searches or memory.visited[place] < memory.news
-            sources = [Source(place, name) for name in self._cards.get(place) or memory.cards_read_at(place)]
+            sources = [Origin(place, name) for name in self._cards.get(place) or memory.cards_read_at(place)]
             read = [source for source in sources if memory.notes[source].readings]
             sealed = min(3, len(sources) - len(read)) * _SEALED if has_changed else 0
-            first = memory.notes[Source(place, FIRST_CARD)]
+            first = memory.notes[Origin(place, FIRST_CARD)]
             on_arrival = _LEAD if first.has_leads else _TOO_LITTLE * bool(has_changed)
             worth = on_arrival + sealed + sum(self._worth(state, source) for source in read)
             promise += worth / (1 + memory.visits_in_vain[place]) ** 2
@@ -164,11 +164,11 @@ class Newcomers(Bot):
 
     def _appeal(self, state: State, move: Move) -> tuple[float, bool, int]:
         """Of taking a card. An old one goes to the bearer, since it may ask for something that they carry."""
-        source = Source(self.memory.place, str(move.arguments[0]))
+        source = Origin(self.memory.place, str(move.arguments[0]))
         notes = self.memory.notes[source]
         worth = self._worth(state, source, move.seat)
         if not worth:  # entering leaves no choice but between old cards
-            worth = -2 if Reading(source) in self.memory.fatal else -notes.has_hurt
+            worth = -2 if Encounter(source) in self.memory.fatal else -notes.has_hurt
         is_for_them = move.seat == self._bearer and notes.readings > 0 and not notes.has_leads
         return worth, is_for_them, tactics.azrak_of(state, move.seat)
 
@@ -189,7 +189,7 @@ class Newcomers(Bot):
             return max(moves, key=lambda move: self._appeal(state, move))
 
         def appeal(move: Move) -> tuple[bool, bool, bool, float]:
-            reading = Reading(source, (*path, move.action))
+            reading = Encounter(source, (*path, move.action))
             is_new = reading not in memory.tried and move.verb != "no"
             leads_on = any(one[: len(reading.path)] == reading.path for one in notes.untried)
             weight = 4 if reading in memory.fruitful else 0.2 if move.verb == "no" else 1
@@ -197,7 +197,7 @@ class Newcomers(Bot):
 
         chosen = max(moves, key=appeal)
         paths = ((*path, move.action) for move in moves if move.verb != "no")
-        notes.untried |= {one for one in paths if Reading(source, one) not in memory.tried}
+        notes.untried |= {one for one in paths if Encounter(source, one) not in memory.tried}
         return chosen
 
     def _act(self, state: State, moves: Sequence[Move]) -> Move | None:
@@ -255,7 +255,7 @@ class Newcomers(Bot):
     def _use(self, state: State, moves: Sequence[Move]) -> Move | None:
         """Last in a visit, and by someone who is tired, so that a refreshment is not wasted."""
         for move in (move for move in moves if move.verb == "use"):
-            source = Source(ANYWHERE, str(move.arguments[0]))
+            source = Origin(ANYWHERE, str(move.arguments[0]))
             spent = start_value(state, state.seat_numbers[move.seat]) - tactics.azrak_of(state, move.seat)
             is_due = not self.memory.notes[source].readings_in_this_visit and (
                 spent >= _RESERVE or self.memory.searches

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....press.graph.dot import as_dot
-from ....press.graph.outline import Outline
+from ....press.graph.outline import StoryMap
 from ....press.graph.unlocks import story_map
 from ....runtime import FileError, Game, SetupError
 from ....runtime.kernel.text import harmless, listed
@@ -37,9 +37,9 @@ def draw_graph(output: Output, path: str, file: Path, budget: float) -> None:
         raise FileError(
             f"{path} cannot be drawn: its routines run each other too many levels deep."
         ) from None
-    _check_size(Outline(spots, ()), format)
+    _check_size(StoryMap(spots, ()), format)
     reach = _reach(output, game, budget)
-    dot = as_dot(Outline(spots, reach.unreachable), game.title, reach.remark)
+    dot = as_dot(StoryMap(spots, reach.unreachable), game.title, reach.remark)
     STORY_MAP.write(file, dot if format == "dot" else _picture(dot, format))
     output.data(file=str(file), unreachable=reach.unreachable, undecided=reach.undecided)
     output.say(harmless(f"Wrote {file}. {reach.remark}".strip()))
@@ -47,7 +47,7 @@ def draw_graph(output: Output, path: str, file: Path, budget: float) -> None:
         output.say("A larger --budget may settle it.")
 
 
-def _check_size(outline: Outline, format: str) -> None:
+def _check_size(outline: StoryMap, format: str) -> None:
     if not outline.boxes:
         raise SetupError("There is nothing to draw: nothing here is played, visited or given.")
     if format != "dot" and (len(outline.boxes) > MOST_BOXES or len(outline.links) > MOST_LINKS):

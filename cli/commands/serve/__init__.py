@@ -31,6 +31,6 @@ from ...output import Output, with_output
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
     """Play in the browser, each on their own phone."""
-    from .run import Options, open_table
+    from .run import ServeOptions, open_table
 
-    open_table(output, path, Options(**options))
+    open_table(output, path, ServeOptions(**options))

@@ -15,7 +15,7 @@ import click
 
 from ....runtime import FileError, Game, Playthrough, SetupError
 from ....runtime.kernel.text import harmless
-from ....runtime.setup import Setup
+from ....runtime.setup import GameRequest
 from ....table import pictures
 from ....table.bots import play_bots
 from ....table.seating import ONLOOKER, ORGANISER, Link, Seating, begun
@@ -33,8 +33,8 @@ USUAL_PORT = 8765
 
 
 @dataclass(frozen=True)
-class Options:
-    setup: Setup
+class ServeOptions:
+    setup: GameRequest
     host: str
     port: int | None
     url: str | None
@@ -44,7 +44,7 @@ class Options:
     pause: float
 
 
-def open_table(output: Output, path: str, options: Options) -> None:
+def open_table(output: Output, path: str, options: ServeOptions) -> None:
     game, source = load_game(output, path, for_players=True), locate(path)
     if options.watch and source.is_file() and source.suffix.lower() != ".qw":
         raise SetupError(f"{path} is a bundle. --watch needs the source: a .qw file or its folder.")
@@ -71,7 +71,7 @@ def open_table(output: Output, path: str, options: Options) -> None:
     sys.exit(0)  # the JSON object has been printed
 
 
-def _chores(source: Path, options: Options) -> list[Chore]:
+def _chores(source: Path, options: ServeOptions) -> list[Chore]:
     chores: list[Chore] = [partial(play_bots, pause=options.pause)]
     if options.watch:
         from ....compiler import Compilation, Project, compile_project  # a bundle is played without it
@@ -107,7 +107,7 @@ def _ports(asked: int | None, record: Record | None) -> list[int]:
 
 
 def _resume_or_begin(
-    output: Output, game: Game, storage: Storage, record: Record | None, options: Options
+    output: Output, game: Game, storage: Storage, record: Record | None, options: ServeOptions
 ) -> tuple[Playthrough, Seating, dict[str, Any]]:
     earlier = record.options if record else options.setup.wishes
     changed = {name: value for name, value in options.setup.wishes.items() if earlier.get(name) != value}
@@ -118,7 +118,7 @@ def _resume_or_begin(
             if not changed:
                 raise FileError(f"{error} It is left as it is; --new begins another game.") from None
         else:
-            if changed.items() <= Setup.of(playthrough).wishes.items():
+            if changed.items() <= GameRequest.of(playthrough).wishes.items():
                 if storage.losses:
                     output.data(losses=storage.losses)
                     output.say(f"{paint('warning', 'warning')}: {harmless(storage.losses)}")

@@ -16,7 +16,7 @@ from ....runtime.missions.conflicts import GROUP_TURN
 from ....runtime.missions.exploring import ACTION_STEP
 from ....runtime.missions.mission import Mission
 from ....runtime.missions.transition import TRANSITION
-from ....runtime.setup import Setup
+from ....runtime.setup import GameRequest
 from ..drawer import Drawer, ask_number
 from ..menu import Entry
 from ..screen import Screen, text
@@ -40,7 +40,7 @@ class MissionDrawer(Drawer):
         gone = [verb for verb in ("give", "update") if not any(menu.offers(verb) for menu in menus)]
         return {usage: meaning for usage, meaning in self.help.items() if usage.split()[0] not in gone}
 
-    def ask_seating(self, screen: Screen, rules: Mission, given: Setup) -> Setup:
+    def ask_seating(self, screen: Screen, rules: Mission, given: GameRequest) -> GameRequest:
         players = given.players or ask_number(
             screen,
             self.tr("How many people are playing"),

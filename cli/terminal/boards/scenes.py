@@ -19,7 +19,7 @@ from ....runtime.scenes.board import Board, CharacterSheet, DeckState, OutcomeCa
 from ....runtime.scenes.cards import LADDER, RESULTS
 from ....runtime.scenes.improvising import IMPROVISATIONS
 from ....runtime.scenes.scene import Scene
-from ....runtime.setup import Setup
+from ....runtime.setup import GameRequest
 from ...options import party_of
 from ..drawer import Drawer
 from ..screen import Screen, text
@@ -34,7 +34,7 @@ class SceneDrawer(Drawer):
         **{action.usage: action.help for action in IMPROVISATIONS.values()},
     }
 
-    def ask_seating(self, screen: Screen, rules: Scene, given: Setup) -> Setup:
+    def ask_seating(self, screen: Screen, rules: Scene, given: GameRequest) -> GameRequest:
         """Nothing is secret, so it does not matter how many people share the keyboard."""
         if given.party or given.players or len(rules.company) < 2:
             return given
