@@ -1,5 +1,5 @@
+from questwright.cli.terminal.boards.parts import panel
 from questwright.cli.terminal.drawer import Drawer
-from questwright.cli.terminal.drawer.parts import panel
 from questwright.cli.terminal.screen import text
 
 
