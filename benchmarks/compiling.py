@@ -32,7 +32,7 @@ def rows(seed: int) -> Iterator[Matchup]:
             source.write_text("\n".join(story(lines, seed).qw))
             ours = usage_of([*QUESTWRIGHT, "compile", source, "-o", Path(folder, "story.json")])
         peer, work = inkjs(lines, seed), f"Compile {lines:,} lines"
-        speed_goal = 2 if lines >= 10_000 else 1
+        speed_goal = 3 if lines >= 10_000 else 1.5
         yield Matchup(
             work,
             f"{ours.seconds:.2f} s",
@@ -40,6 +40,8 @@ def rows(seed: int) -> Iterator[Matchup]:
             peer.seconds / ours.seconds,
             speed_goal,
         )
+        if lines < 10_000:  # Python and its libraries are nearly all of it
+            continue
         yield Matchup(
             f"{work}, memory",
             f"{ours.megabytes:.0f} MB",

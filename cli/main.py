@@ -4,10 +4,13 @@ import atexit
 import gc
 import importlib
 import pkgutil
+from functools import partial
 
 import click
 
 from . import commands
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, the collector takes a tenth of the imports' time
 
 
 class _Commands(click.Group):
@@ -24,6 +27,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         ctx.call_on_close(gc.unfreeze)  # see `content.py`; a program that calls us may go on
+        ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # click ends quietly

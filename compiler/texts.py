@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..dsl.diagnostics import CodeError
-from ..dsl.prose import Hole, Plural, paragraph
+from ..dsl.prose import Hole, Plural, has_markup, paragraph
 from ..dsl.tree import Line
 from ..runtime.words.slots import NUMBER, TEXT
 from .expressions import ExpressionChecker
@@ -14,7 +14,9 @@ from .unit import Scope, Unit
 from .value_types import fits
 
 
-def lower_text(unit: Unit, lines: Sequence[Line], scope: Scope) -> Any:
+def lower_text(unit: Unit, lines: Sequence[Line], scope: Scope) -> object:
+    if len(lines) == 1 and not has_markup(lines[0].text):  # as most have not
+        return lines[0].text
     pieces = paragraph(lines, unit.found)
     if len(pieces) == 1 and isinstance(pieces[0].content, str) and not pieces[0].style:
         return pieces[0].content

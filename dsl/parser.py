@@ -1,17 +1,25 @@
-"""Parse one line of code with Lark."""
+"""Parse one line of code.
 
-from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any, NamedTuple
+Lines differ far more in their names than in their shapes, which are the kinds of their tokens. So Lark parses
+each shape once, and its tree becomes a plan for building the terms of any line of that shape.
+"""
 
-from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+from lark import Token, Tree, UnexpectedToken
 
 from .diagnostics import CodeError
+from .grammar import STRAY, lex, parser
 from .syntax_errors import stray_character, unexpected_token
-from .tree import Binary, Call, Comma, Group, Has, Member, Name, Number, Prefixed, String, Terms
+from .tree import Binary, Call, Comma, Group, Has, Member, Name, Number, Prefixed, String, Term, Terms
 
 LARGEST_NUMBER = 999_999_999
 LONGEST_CODE = 100_000
+
+# Each step makes one more value from those at some places. The values begin with `None` and the tokens.
+_Plan: TypeAlias = list[tuple[Callable[..., object], list[int]]]
 
 
 class ParsedCode(NamedTuple):
@@ -26,81 +34,123 @@ def parse_code(code: str) -> ParsedCode:
     """Raise `CodeError` unless the code fits the grammar. Stories repeat many lines, hence the cache."""
     if len(code) > LONGEST_CODE:
         raise CodeError("limit", f"a line of code may have {LONGEST_CODE:,} characters", 0, 1, "split it up")
+    shape, words = lex(code)
     try:
-        phrases: ParsedCode = _lark().parse(code)  # type: ignore[assignment]
-    except UnexpectedCharacters as error:
-        raise stray_character(code, error.pos_in_stream or 0) from None
+        plan = _plan(shape)
     except UnexpectedToken as error:
-        raise unexpected_token(code, error.token) from None
-    return phrases
+        raise _mistake(code, error.token) from None
+    values: list[Any] = [None, *words]
+    value_at = values.__getitem__
+    for make, places in plan:
+        values.append(make(*map(value_at, places)))
+    parsed: ParsedCode = values[-1]
+    return parsed
 
 
 def tokens(code: str) -> list[Token]:
-    """The tokens of code that fits the grammar."""
-    return _lark().parse_interactive(code).exhaust_lexer()  # `lex` would build a new lexer each time
+    pairs = zip(*lex(code), strict=True)
+    return [Token(kind, text, start, end_pos=end) for kind, (text, start, end) in pairs]
 
 
-@cache
-def _lark() -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, start="line", parser="lalr", lexer="basic", transformer=_Builder())
+def _mistake(code: str, unexpected: Token) -> CodeError:
+    written = tokens(code)
+    if unexpected.type == "$END":
+        end = Token.new_borrow_pos("$END", "", written[-1]) if written else Token("$END", "")
+        return unexpected_token(code, end)
+    token = written[unexpected.value - 1]
+    return (
+        stray_character(code, token.start_pos or 0) if token.type == STRAY else unexpected_token(code, token)
+    )
 
 
-def _name(token: Any) -> Name:
-    return Name(token.value, token.start_pos, token.end_pos)
+@lru_cache(maxsize=1 << 12)
+def _plan(shape: tuple[str, ...]) -> _Plan:
+    parsing = parser().parse_interactive("")
+    for place, kind in enumerate(shape, 1):
+        parsing.feed_token(Token(kind, place))
+    tree: Tree[Token] = parsing.feed_token(Token("$END", ""))
+    plan: _Plan = []
+    places = {id(None): 0}
+    for rule in tree.iter_subtrees():
+        parts = [one.value if isinstance(one, Token) else places[id(one)] for one in rule.children]
+        if rule.data == "name":  # as the token is already
+            places[id(rule)] = parts[0]
+        else:
+            plan.append((_RULES[str(rule.data)], parts))
+            places[id(rule)] = len(shape) + len(plan)
+    return plan
 
 
-class _Builder(Transformer[Token, ParsedCode]):
-    """Builds terms as the parser reduces, with no Lark tree in between."""
+# What each rule of the grammar makes. A token comes as a `Name`, whatever its kind.
 
-    def line(self, parts: list[Any]) -> ParsedCode:
-        return ParsedCode(tuple(parts[::2]), len(parts) % 2 == 0)
 
-    def phrase(self, terms: list[Any]) -> Terms:
-        return tuple(terms)
+def _line(*parts: Any) -> ParsedCode:
+    return ParsedCode(parts[::2], len(parts) % 2 == 0)
 
-    def comma(self, parts: list[Any]) -> Comma:
-        return Comma(parts[0].start_pos, parts[0].end_pos)
 
-    def name(self, parts: list[Any]) -> Name:
-        return _name(parts[0])
+def _phrase(*terms: Term) -> Terms:
+    return terms
 
-    def number(self, parts: list[Any]) -> Number:
-        digits, start, end = _name(parts[0])
-        if len(digits.lstrip("+-")) > len(str(LARGEST_NUMBER)):
-            raise CodeError("limit", f"numbers go up to {LARGEST_NUMBER:,}", start, end, "use a smaller one")
-        return Number(int(digits), start, end)
 
-    def string(self, parts: list[Any]) -> String:
-        text, start, end = _name(parts[0])
-        return String(text[1:-1], start, end)
+def _comma(token: Name) -> Comma:
+    return Comma(token.start, token.end)
 
-    def group(self, parts: list[Any]) -> Group:
-        opening, terms, closing = parts
-        return Group(terms, opening.start_pos, closing.end_pos)
 
-    def call(self, parts: list[Any]) -> Call:
-        name, _, terms, closing = parts
-        return Call(_name(name), terms or (), name.start_pos, closing.end_pos)
+def _number(token: Name) -> Number:
+    digits, start, end = token
+    if len(digits.lstrip("+-")) > len(str(LARGEST_NUMBER)):
+        raise CodeError("limit", f"numbers go up to {LARGEST_NUMBER:,}", start, end, "use a smaller one")
+    return Number(int(digits), start, end)
 
-    def member(self, parts: list[Any]) -> Member:
-        owner, name = parts
-        return Member(owner, name, owner.start, name.end)
 
-    def unary(self, parts: list[Any]) -> Prefixed:
-        operator, operand = parts
-        return Prefixed(_name(operator), operand, operator.start_pos, operand.end)
+def _string(token: Name) -> String:
+    text, start, end = token
+    return String(text[1:-1], start, end)
 
-    def binary(self, parts: list[Any]) -> Binary:
-        left, operator, right = parts
-        return Binary(_name(operator), left, right, left.start, right.end)
 
-    def quantified(self, parts: list[Any]) -> Binary:
-        """`all s in segments: condition` is the operator `all` between `s in segments` and the condition."""
-        quantifier, local, word_in, items, _, condition = parts
-        members = self.binary([local, word_in, items])
-        return Binary(_name(quantifier), members, condition, quantifier.start_pos, condition.end)
+def _group(opening: Name, terms: Terms, closing: Name) -> Group:
+    return Group(terms, opening.start, closing.end)
 
-    def has(self, parts: list[Any]) -> Has:
-        holder, _, amount, thing = parts
-        return Has(holder, amount, thing, holder.start, thing.end)
+
+def _call(name: Name, opening: Name, terms: Terms | None, closing: Name) -> Call:
+    return Call(name, terms or (), name.start, closing.end)
+
+
+def _member(owner: Term, name: Name) -> Member:
+    return Member(owner, name, owner.start, name.end)
+
+
+def _unary(operator: Name, operand: Term) -> Prefixed:
+    return Prefixed(operator, operand, operator.start, operand.end)
+
+
+def _binary(left: Term, operator: Name, right: Term) -> Binary:
+    return Binary(operator, left, right, left.start, right.end)
+
+
+def _quantified(
+    quantifier: Name, local: Name, word_in: Name, items: Term, colon: Name, holds: Term
+) -> Binary:
+    """`all s in segments: condition` is the operator `all` between `s in segments` and the condition."""
+    return Binary(quantifier, _binary(local, word_in, items), holds, quantifier.start, holds.end)
+
+
+def _has(holder: Term, verb: Name, amount: Number | None, thing: Name) -> Has:
+    return Has(holder, amount, thing, holder.start, thing.end)
+
+
+_MAKERS = (
+    _line,
+    _phrase,
+    _comma,
+    _number,
+    _string,
+    _group,
+    _call,
+    _member,
+    _unary,
+    _binary,
+    _quantified,
+    _has,
+)
+_RULES: dict[str, Callable[..., object]] = {make.__name__.lstrip("_"): make for make in _MAKERS}

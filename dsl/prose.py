@@ -40,6 +40,10 @@ def plain(string: String) -> str:
     return re.sub(r'\\([\\*{}"])', r"\1", string.raw) if "\\" in string.raw else string.raw
 
 
+def has_markup(text: str) -> bool:
+    return _MARKUP.search(text) is not None
+
+
 def escaped(text: str) -> str:
     """Markup that reads as exactly this text."""
     return re.sub(r'[*{}]|\\(?=[\\*{}"]|$)', r"\\\g<0>", text)
