@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .background.waiting import prove
     from .characters import chance_to_pass, character_odds, odds_by_harm
     from .checks import check_odds, check_range
     from .clocks.odds import ClockOdds, clock_odds
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from .conflicts import conflict_odds, conflict_range
     from .decks import chance_of_holding, chances_of_best, chances_of_sums
     from .intervals import interval
-    from .proving.proof import Proof, prove
+    from .proving.proof import Proof
     from .simulation import Setup, Simulation, simulate
     from .sites import site_named
     from .spells import chance_of_casting
@@ -43,13 +44,14 @@ __all__ = [
 
 # Each is imported when first asked for: proofs need an extra, and clocks need numpy, which is slow to load.
 _HOMES = {
+    "background.waiting": ("prove",),
     "characters": ("chance_to_pass", "character_odds", "odds_by_harm"),
     "checks": ("check_odds", "check_range"),
     "clocks.odds": ("ClockOdds", "clock_odds"),
     "clocks.solver": ("Solution", "solve"),
     "conflicts": ("conflict_odds", "conflict_range"),
     "decks": ("chance_of_holding", "chances_of_best", "chances_of_sums"),
-    "proving.proof": ("Proof", "prove"),
+    "proving.proof": ("Proof",),
     "intervals": ("interval",),
     "simulation": ("Setup", "Simulation", "simulate"),
     "sites": ("site_named",),

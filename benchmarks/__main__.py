@@ -3,6 +3,7 @@
 import argparse
 import compileall
 import importlib
+import os
 import platform
 import re
 from itertools import chain, groupby
@@ -21,6 +22,7 @@ if __name__ == "__main__":
         help="just those rows of `commands` that have all these words, such as `odds clocks`",
     )
     options = parser.parse_args()
+    os.environ["QUESTWRIGHT_CACHE"] = "off"  # every proof is from cold
     # An installed package has its bytecode, so a clone must not be timed without.
     compileall.compile_dir(Path(__file__).parent.parent, quiet=2, rx=re.compile("node_modules|tests|/[.]"))
     print(f"{platform.machine()}, Python {platform.python_version()}, seed {options.seed}")

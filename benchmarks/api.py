@@ -63,7 +63,9 @@ def _check_odds(folder: Path) -> Work:
 
 
 def _prove(folder: Path) -> Work:
-    game, prove = _game(folder), analysis.prove
+    from questwright.analysis.proving import prove  # in this process, whose time is measured
+
+    game = _game(folder)
 
     def work() -> None:
         proof = prove(game, ["ada", "bo"], seconds=30)

@@ -1,14 +1,20 @@
 """Options that several commands take."""
 
 import functools
+import math
+import time
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+if TYPE_CHECKING:
+    from ..analysis.background.jobs import Limits
+
 _LANGUAGE = "questwright.language"
+_TIME_AT_THE_ENDS = 0.2  # seconds, for Python to start and for the answer to be printed
 
 # A command only wears this. `compiled` and `load_game` look the choice up, however deep they are called.
 language_option = click.option(
@@ -29,6 +35,50 @@ def file_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None
     """`-o FILE`, which the command gets as `file`."""
     path = click.Path(dir_okay=False, path_type=Path)
     return click.option("-o", "--output", "file", required=True, type=path, help=help)
+
+
+class ProofOptions(NamedTuple):
+    """What a proof may take."""
+
+    seconds: float
+    megabytes: int
+    began: float  # by `time.monotonic`
+
+    def limits(self) -> "Limits":
+        from ..analysis.background.jobs import Limits
+
+        return Limits(self.seconds, self.megabytes, spent=time.monotonic() - self.began + _TIME_AT_THE_ENDS)
+
+
+def proof_options(seconds: int, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """`--budget` and `--memory`, which the command gets as one `options`. Its time runs from here."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @click.option(
+            "--budget",
+            type=click.FloatRange(0, 1e9),
+            default=seconds,
+            show_default=True,
+            metavar="SECONDS",
+            help=help,
+        )
+        @click.option(
+            "--memory",
+            type=click.IntRange(100, 1 << 30),
+            default=1024,
+            show_default=True,
+            metavar="MB",
+            help="Whatever would take more memory is unknown.",
+        )
+        @functools.wraps(command)
+        def run(budget: float, memory: int, **others: Any) -> None:
+            if math.isnan(budget):
+                raise click.UsageError("--budget must be a number of seconds.")
+            command(options=ProofOptions(budget, memory, time.monotonic()), **others)
+
+        return run
+
+    return decorate
 
 
 def setup_options(command: Callable[..., None]) -> Callable[..., None]:

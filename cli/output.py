@@ -15,7 +15,7 @@ FAULT, WRONG_CALL = 1, 2
 
 # Heavy libraries that only one command needs, by the extra that installs them.
 _EXTRAS = {
-    "oxidd": "prove",
+    **dict.fromkeys(("msgspec", "oxidd", "platformdirs", "psutil"), "prove"),
     "pygraphviz": "graph",
     **dict.fromkeys(("pygls", "lsprotocol"), "lsp"),
     **dict.fromkeys(("ifaddr", "starlette", "uvicorn", "websockets", "segno"), "serve"),

@@ -46,6 +46,11 @@ class Checked:
     def in_file(self, span: Span) -> Span:
         return _in_file(self.chunks, span)
 
+    def lines_above(self, statement: Statement) -> int:
+        """Those of its file that its own line number does not count."""
+        chunk = self.chunks.get(statement.source)
+        return chunk.lines_above if chunk else 0
+
     def statements_in(self, file: Source) -> Block:
         return [one for chunk in self.chunks.values() if chunk.file is file for one in chunk.statements]
 

@@ -15,11 +15,11 @@ def problems(snapshot: Snapshot) -> dict[str, list[types.Diagnostic]]:
     """By the address of each file that has any."""
     by_source = defaultdict(list)
     for diagnostic in snapshot.checked.diagnostics:
-        by_source[diagnostic.span.source].append(_problem(snapshot, diagnostic))
+        by_source[diagnostic.span.source].append(problem(snapshot, diagnostic))
     return {snapshot.uri(source): found for source, found in by_source.items()}
 
 
-def _problem(snapshot: Snapshot, diagnostic: Diagnostic) -> types.Diagnostic:
+def problem(snapshot: Snapshot, diagnostic: Diagnostic) -> types.Diagnostic:
     notes = [
         types.DiagnosticRelatedInformation(snapshot.location(span), text) for span, text in diagnostic.notes
     ]
@@ -46,7 +46,7 @@ def quick_fixes(snapshot: Snapshot, source: Source, lines: types.Range) -> Itera
             yield types.CodeAction(
                 f"Change to `{mended}`" if is_guess else diagnostic.hint[:1].upper() + diagnostic.hint[1:],
                 types.CodeActionKind.QuickFix,
-                [_problem(snapshot, diagnostic)],
+                [problem(snapshot, diagnostic)],
                 is_preferred=True,
                 edit=types.WorkspaceEdit({snapshot.uri(source): [edit]}),
             )

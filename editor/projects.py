@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from lsprotocol import types
@@ -99,6 +100,20 @@ class Snapshot:
         sources, path, folder = self.checked.project.sources, path_of(uri), self.checked.project.folder
         name = path.relative_to(folder).as_posix() if path and folder else "untitled"
         return next((source for source in sources if source.name == name), None)
+
+    @cached_property
+    def own_files(self) -> dict[str, Source]:
+        """Its code and its tables, by name."""
+        rows = (one.source for one in self.checked.all_statements() if one.source not in self.checked.chunks)
+        return {one.name: one for one in (*rows, *self.checked.project.sources)}
+
+    def has_the_texts_of(self, other: "Snapshot") -> bool:
+        return self is other or self._contents == other._contents
+
+    @cached_property
+    def _contents(self) -> object:
+        texts = {name: source.text for name, source in self.own_files.items()}
+        return texts, self.checked.project.details, [one.code for one in self.checked.diagnostics]
 
     def _path(self, source: Source) -> Path | None:
         folder = self.checked.project.folder

@@ -16,6 +16,7 @@ from .completion import completions
 from .hover import description
 from .problems import quick_fixes
 from .projects import Snapshot, is_code
+from .settings import settings_from
 from .tokens import Lexeme
 from .workspace import Server
 
@@ -44,6 +45,12 @@ def _open(uri: str) -> tuple[Snapshot, Source]:
 def _token(uri: str, position: types.Position) -> tuple[Snapshot, Lexeme | None]:
     snapshot, source = _open(uri)
     return snapshot, navigation.token_at(snapshot.checked, snapshot.cursor(source, position))
+
+
+@server.feature(types.INITIALIZE)
+def read_settings(params: types.InitializeParams) -> None:
+    if (settings := settings_from(params.initialization_options)).prove:
+        server.start_proving(settings)
 
 
 @server.feature(types.INITIALIZED)
@@ -138,7 +145,10 @@ def search(params: types.WorkspaceSymbolParams) -> list[types.WorkspaceSymbol]:
 
 @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
 def fix(params: types.CodeActionParams) -> list[types.CodeAction]:
-    return list(quick_fixes(*_open(params.text_document.uri), params.range))
+    uri, lines = params.text_document.uri, params.range
+    snapshot, source = _open(uri)
+    pastes = server.proofs.actions(server.home(uri), snapshot, source, lines) if server.proofs else ()
+    return [*quick_fixes(snapshot, source, lines), *pastes]
 
 
 @server.feature(types.TEXT_DOCUMENT_FORMATTING)

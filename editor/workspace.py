@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -10,6 +11,10 @@ from ..compiler.rechecking import Rechecker
 from .colouring import Colouring
 from .problems import problems
 from .projects import Home, Snapshot, home_of, is_code, path_of
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from .proofs import Proofs
 
 _PAUSE = 0.003  # seconds: long enough to read the keystrokes that queued up during the last check
 
@@ -26,10 +31,22 @@ class Server(LanguageServer):
         # Whole texts, because pygls would apply a partial change as if U+2028 or a form feed ended a line.
         super().__init__("questwright", version, types.TextDocumentSyncKind.Full)
         self.projects: dict[Home, OpenProject] = {}
+        self.proofs: Proofs | None = None
+        self._problems: dict[str, list[types.Diagnostic]] = {}  # those of the compiler
         self._homes: dict[str, Home] = {}
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._changed: set[str] = set()
         self._timer: asyncio.TimerHandle | None = None
+
+    def start_proving(self, settings: Settings) -> None:
+        try:
+            from ..analysis.background.jobs import Limits
+            from .proofs import Proofs
+        except ImportError:  # the extra `prove` is not installed
+            return
+        usual = Limits()
+        limits = Limits(settings.budget or usual.seconds, settings.memory or usual.megabytes)
+        self.proofs = Proofs(self, limits, self._publish_marks)
 
     def documents(self) -> dict[str, str]:
         return {one.uri: one.source for one in self.workspace.text_documents.values()}
@@ -65,17 +82,28 @@ class Server(LanguageServer):
         self._changed.add(uri)
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_PAUSE, self._publish)
+        self._timer = asyncio.get_running_loop().call_later(_PAUSE, self._check)
+
+    def _check(self) -> None:
+        homes, self._timer, self._problems = self.homes(), None, {}
+        self.projects = {home: project for home, project in self.projects.items() if home in homes}
+        for home in homes:
+            for uri, more in problems(self.snapshot(home)).items():
+                self._problems.setdefault(uri, more)  # two files that stand alone may share a table
+        if self.proofs:
+            self.proofs.follow({home: self.snapshot(home) for home in homes})
+        self._publish()
+
+    def _publish_marks(self) -> None:
+        if not self._timer:  # or else they may be of an older text, and a check is about to tell
+            self._publish()
 
     def _publish(self) -> None:
         """For the documents that have changed, and every other file whose diagnostics have."""
         versions = {one.uri: one.version for one in self.workspace.text_documents.values()}
-        homes = self.homes()
-        self.projects = {home: project for home, project in self.projects.items() if home in homes}
-        found: dict[str, list[types.Diagnostic]] = {}
-        for home in homes:
-            for uri, more in problems(self.snapshot(home)).items():
-                found[uri] = found.get(uri) or more  # two files that stand alone may share a table
+        found = dict(self._problems)
+        for mark in self.proofs.marks() if self.proofs else ():
+            found[mark.uri] = [*found.get(mark.uri, ()), mark.diagnostic]
         changed, self._changed = self._changed & versions.keys(), set()
         # The edited documents come last, so that whoever waits for one has seen the rest.
         for uri in sorted({*found, *self._published, *changed}, key=lambda uri: (uri in changed, uri)):

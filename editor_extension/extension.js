@@ -6,7 +6,7 @@ const { LanguageClient } = require("vscode-languageclient/node");
 let client;
 
 async function start() {
-  const command = workspace.getConfiguration("questwright").get("path");
+  const { path: command, prove, budget, memory } = workspace.getConfiguration("questwright");
   client = new LanguageClient(
     "questwright",
     "Questwright",
@@ -16,6 +16,7 @@ async function start() {
         { language: "questwright", scheme: "file" },
         { language: "questwright", scheme: "untitled" },
       ],
+      initializationOptions: { prove, budget, memory },
     },
   );
   try {

@@ -98,4 +98,5 @@ def main(first, last, folder, *names):
 
 
 if __name__ == "__main__":
+    os.environ["QUESTWRIGHT_CACHE"] = "off"
     main(*sys.argv[1:])

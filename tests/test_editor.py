@@ -26,7 +26,11 @@ async def client(request, lsp_client: LanguageClient, tmp_path_factory):
     lsp_client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
     lsp_client.workspace = tmp_path_factory.mktemp("workspace")
     await lsp_client.initialize_session(
-        types.InitializeParams(client_capabilities(request.param), root_uri=lsp_client.workspace.as_uri())
+        types.InitializeParams(
+            client_capabilities(request.param),
+            root_uri=lsp_client.workspace.as_uri(),
+            initialization_options={"prove": False},
+        )
     )
     yield
     await lsp_client.shutdown_session()

@@ -1,15 +1,15 @@
 """Expressions as trees: how they are read from a bundle, and how they are walked.
 
 In a bundle an expression is a number, a truth value, the name of a thing, or `[operator, operands…]`.
-Only `read_expression` knows that form. Trees compare and hash by what they say, and are never changed.
+Only this module knows that form. Trees compare and hash by what they say, and are never changed.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
-from typing import Literal, TypeAlias, assert_never
+from typing import Any, Literal, TypeAlias, assert_never
 
 from ..kernel.errors import ContentError
 
@@ -249,6 +249,18 @@ def read_expression(data: object) -> Expr:
         case ["text", str(text)]:
             return Quote(text)
     raise ContentError(f"`{str(data)[:60]}` is no expression", None)
+
+
+def with_lines(data: Any, moved: Callable[[int], int]) -> Any:
+    """What a slot holds in a bundle, with other lines for the operators that keep theirs."""
+    match data:
+        case ["*" | "/" | "%" as how, left, right, int(line)]:
+            return [how, with_lines(left, moved), with_lines(right, moved), moved(line)]
+        case list():
+            return [with_lines(one, moved) for one in data]
+        case dict():
+            return {key: with_lines(one, moved) for key, one in data.items()}
+    return data
 
 
 def walk(*expressions: Expr) -> Iterator[Expr]:

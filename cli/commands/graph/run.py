@@ -11,6 +11,7 @@ from ....runtime import FileError, Game, SetupError
 from ....runtime.kernel.text import harmless, listed
 from ....runtime.missions.mission import Mission
 from ...content import load_game
+from ...options import ProofOptions
 from ...output import Output
 from ...products import STORY_MAP
 
@@ -23,9 +24,10 @@ class _Reach(NamedTuple):
     remark: str
     unreachable: Sequence[str] = ()
     undecided: Sequence[str] | None = None  # `None` where nobody has looked
+    cut_short: str = ""  # why the prover did not finish
 
 
-def draw_graph(output: Output, path: str, file: Path, budget: float) -> None:
+def draw_graph(output: Output, path: str, file: Path, options: ProofOptions) -> None:
     format = file.suffix.lower().removeprefix(".")
     if format not in FORMATS:
         raise SetupError(f"{file} must end in .svg, .png or .dot.")
@@ -38,13 +40,14 @@ def draw_graph(output: Output, path: str, file: Path, budget: float) -> None:
             f"{path} cannot be drawn: its routines run each other too many levels deep."
         ) from None
     _check_size(StoryMap(spots, ()), format)
-    reach = _reach(output, game, budget)
+    reach = _reach(output, game, options)
     dot = as_dot(StoryMap(spots, reach.unreachable), game.title, reach.remark)
     STORY_MAP.write(file, dot if format == "dot" else _picture(dot, format))
     output.data(file=str(file), unreachable=reach.unreachable, undecided=reach.undecided)
     output.say(harmless(f"Wrote {file}. {reach.remark}".strip()))
     if reach.undecided:
-        output.say("A larger --budget may settle it.")
+        since = f"It is unknown since {reach.cut_short}. " if reach.cut_short else ""
+        output.say(harmless(f"{since}A larger --budget or --memory may settle it."))
 
 
 def _check_size(outline: StoryMap, format: str) -> None:
@@ -57,19 +60,22 @@ def _check_size(outline: StoryMap, format: str) -> None:
         )
 
 
-def _reach(output: Output, game: Game, budget: float) -> _Reach:
+def _reach(output: Output, game: Game, options: ProofOptions) -> _Reach:
     if not game.content.every(Mission):
         return _Reach("")
-    if not budget:
+    if not options.seconds:
         return _Reach("What can be reached has not been checked.")
-    from ....analysis.proving import unreached
+    from ....analysis.background.waiting import Waiting
     from ....analysis.proving.findings import first_few
+    from ...progress import proof_on_screen
 
-    unreachable, undecided = unreached(game, seconds=budget)
+    waiting = Waiting(game, options.limits())
+    with proof_on_screen(with_verdicts=False) as show:
+        unreachable, undecided = waiting.reach(show)
     found = {"Unreachable": unreachable, "Unknown whether they can be reached": undecided}
     remarks = [f"{what}: {listed(first_few(names, _MOST_NAMED))}." for what, names in found.items() if names]
     remark = " ".join(remarks) or "Every location, card, item and ending can be reached."
-    return _Reach(remark, unreachable, undecided)
+    return _Reach(remark, unreachable, undecided, waiting.cut_short)
 
 
 def _picture(dot: str, format: str) -> bytes:

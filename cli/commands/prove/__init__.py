@@ -2,6 +2,7 @@
 
 import click
 
+from ...options import ProofOptions, proof_options
 from ...output import Output, with_output
 
 
@@ -12,18 +13,11 @@ from ...output import Output, with_output
     metavar="A,B",
     help="The hosts, in seat order. The default is every party of 2, 3 and 4, in every order.",
 )
-@click.option(
-    "--budget",
-    type=click.FloatRange(0, 1e9),
-    default=600,
-    show_default=True,
-    metavar="SECONDS",
-    help="Whatever is not settled by then is unknown.",
-)
+@proof_options(600, "Whatever is not settled by then is unknown.")
 @click.option("--replays", is_flag=True, help="Also print the games that win, or bear out a claim.")
 @with_output
-def command(output: Output, path: str, party: str | None, budget: float, replays: bool) -> None:
+def command(output: Output, path: str, party: str | None, options: ProofOptions, replays: bool) -> None:
     """Prove that a mission can be won, and that players cannot get stuck."""
     from .run import run_proof
 
-    run_proof(output, path, party, budget, show_all=replays)
+    run_proof(output, path, party, options, show_all=replays)

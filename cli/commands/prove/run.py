@@ -1,32 +1,32 @@
 """Show a proof: its findings as diagnostics, then the verdicts."""
 
-from collections.abc import Mapping
-from math import isnan
 from pathlib import Path
 
-from ....analysis.proving import IDEALISATION, Answer, Finding, PartyProof, Proof, prove
-from ....analysis.proving.findings import first_few
+from ....analysis.background.verdicts import as_diagnostic, doubt_of_doom, for_whom, some, verdicts
+from ....analysis.background.waiting import Waiting
+from ....analysis.proving import IDEALISATION, Finding, PartyProof, Proof
 from ....compiler import read_project, render
-from ....dsl.diagnostics import Diagnostic, Note, Source, Span
-from ....runtime import Place, SetupError
-from ....runtime.kernel.text import harmless, listed
+from ....dsl.diagnostics import Diagnostic
+from ....runtime.kernel.text import harmless
 from ...content import load_game
-from ...options import party_of
+from ...options import ProofOptions, party_of
 from ...output import FAULT, Output, paint
 from ...paths import locate, root_of
+from ...progress import painted, proof_on_screen
 
-_MOST_NAMED = 8
 
-
-def run_proof(output: Output, path: str, party: str | None, seconds: float, *, show_all: bool) -> None:
-    if isnan(seconds):
-        raise SetupError("--budget must be a number of seconds.")
+def run_proof(output: Output, path: str, party: str | None, options: ProofOptions, *, show_all: bool) -> None:
     game = load_game(output, path)
-    proof = prove(game, party_of(party), seconds=seconds)
     source = locate(path)
     is_source = source.is_dir() or source.suffix.lower() == ".qw"
     sources = {one.name: one for one in read_project(source).sources} if is_source else {}
-    diagnostics = [_diagnostic(finding, sources) for finding in proof.findings]
+    waiting = Waiting(game, options.limits(), party_of(party))
+    try:
+        with proof_on_screen() as show:
+            proof = waiting.proof(show)
+    except KeyboardInterrupt:
+        proof = waiting.known()
+    diagnostics = [as_diagnostic(finding, sources) for finding in proof.findings]
     _as_data(output, proof, diagnostics)
     for finding, diagnostic in zip(proof.findings, diagnostics, strict=True):
         _show(output, proof, finding, diagnostic, root_of(source))
@@ -41,18 +41,6 @@ def run_proof(output: Output, path: str, party: str | None, seconds: float, *, s
     output.status = 0 if proof.is_sound else FAULT
 
 
-def _span(place: Place, sources: Mapping[str, Source]) -> Span:
-    source = sources.get(place.file) or Source(place.file, "")
-    line = source.lines[place.line - 1].rstrip() if 0 < place.line <= len(source.lines) else ""
-    return Span(source, place.line, 1 + len(line) - len(line.lstrip()), max(1, len(line.lstrip())))
-
-
-def _diagnostic(finding: Finding, sources: Mapping[str, Source]) -> Diagnostic:
-    notes = tuple(Note(_span(place, sources), text) for place, text in finding.notes)
-    span = _span(finding.place, sources)
-    return Diagnostic(finding.code, finding.message, span, finding.hint, notes, finding.severity)
-
-
 def _show(output: Output, proof: Proof, finding: Finding, diagnostic: Diagnostic, root: Path) -> None:
     if diagnostic.span.source.text:
         output.say(render(diagnostic, root, paint))
@@ -62,25 +50,12 @@ def _show(output: Output, proof: Proof, finding: Finding, diagnostic: Diagnostic
         )
         for place, text in ((finding.place, finding.hint), *finding.notes):
             output.say(paint("  -->", "frame") + harmless(f" {place}  {text}".rstrip()))
-    if 0 < len(finding.parties) < len(proof.seatings):
-        output.say(harmless(f"This is so for {listed(first_few(_parties(proof, finding), _MOST_NAMED))}."))
+    if whom := for_whom(proof, finding):
+        output.say(harmless(whom))
     if finding.replay:
         output.say("This game shows it. Paste it into a source file to run it as a test:\n")
         output.say(harmless(finding.replay).rstrip())
     output.say()
-
-
-def _parties(proof: Proof, finding: Finding) -> list[str]:
-    """A party is named once, unless its seat order matters."""
-    names = []
-    for party in (one.party for one in proof.parties):
-        orders = [one.party for one in proof.seatings if set(one.party) == set(party)]
-        found = [one for one in orders if one in finding.parties]
-        if found == orders:
-            names.append(" + ".join(party))
-        else:
-            names += [f"{' + '.join(one)} in that order" for one in found]
-    return names
 
 
 def _sum_up(output: Output, proof: Proof) -> None:
@@ -92,12 +67,8 @@ def _sum_up(output: Output, proof: Proof) -> None:
             for one in proof.parties
         ],
     )
-    _verdict(output, "Winnable", proof.winnable, "yes")
-    _verdict(output, "Soft-lock", proof.softlock, "no")
-    _verdict(output, "Play can stop", proof.stops, "no")
-    for claim in proof.claims:
-        name = f'"{claim.title}"' if claim.title else f"at {claim.place}"
-        _verdict(output, f"Claim {name} holds", claim.answer, "yes")
+    for verdict in verdicts(proof):
+        output.say(painted(verdict))
     if proof.unreachable or not proof.undecided:
         output.say(
             f"Unreachable: {paint(_some(proof.unreachable), 'warning' if proof.unreachable else 'success')}"
@@ -108,11 +79,8 @@ def _sum_up(output: Output, proof: Proof) -> None:
     if proof.unclued:
         places = _some(tuple(map(str, proof.unclued)))
         output.say(f"Riddles without a `clue:` count as solvable from their own card: {places}")
-    unchecked = [
-        one.doomed.reason for one in proof.parties if one.doomed.reason and one.winnable.verdict == "yes"
-    ]
-    if unchecked and proof.softlock.verdict == "no":
-        output.say(f"Steps that cost the win: {paint('unknown', 'warning')}, since {harmless(unchecked[0])}")
+    if doubt := doubt_of_doom(proof):
+        output.say(f"Steps that cost the win: {paint('unknown', 'warning')}, since {harmless(doubt)}")
     output.say(f"\n{IDEALISATION}")
 
 
@@ -121,13 +89,7 @@ def _crystals(proof: PartyProof) -> str:
 
 
 def _some(names: tuple[str, ...]) -> str:
-    return harmless(listed(first_few(names, _MOST_NAMED)))
-
-
-def _verdict(output: Output, question: str, answer: Answer, good: str) -> None:
-    role = {good: "success", "unknown": "warning"}.get(answer.verdict, "error")
-    reason = f", since {answer.reason}" * (answer.verdict == "unknown")
-    output.say(f"{harmless(question)}: {paint(answer.verdict, role)}{harmless(reason)}")
+    return harmless(some(names))
 
 
 def _as_data(output: Output, proof: Proof, diagnostics: list[Diagnostic]) -> None:

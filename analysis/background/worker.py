@@ -1,0 +1,71 @@
+"""The program of a worker: it proves what it is ordered to, for as long as its input is open."""
+
+import gc
+import json
+import os
+import signal
+import sys
+import threading
+from queue import SimpleQueue
+from typing import BinaryIO
+
+import msgspec
+
+from ...runtime import Game
+from ..proving import Proof, prove, unreached
+from .messages import Begun, FinalReport, Order, Proved, Reached, Report, SoFar, Unreached
+
+_SMALL_STACK = 1 << 18
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    orders = SimpleQueue[bytes]()
+    threading.stack_size(_SMALL_STACK)
+    threading.Thread(target=_listen, args=(_own_input(), orders), daemon=True).start()
+    gc.freeze()
+    while True:
+        order = msgspec.json.decode(orders.get(), type=Order)
+        _report(Begun(os.getpid()))
+        _report(_result(order))
+        gc.collect()
+
+
+def _own_input() -> BinaryIO:
+    """On Windows, loading a library can hang while another thread waits on the standard input."""
+    own = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return own
+
+
+def _listen(pipe: BinaryIO, orders: SimpleQueue[bytes]) -> None:
+    """The system closes the pipe when the parent ends, however that comes about."""
+    try:
+        for line in pipe:
+            orders.put(line)
+    except MemoryError:
+        os.write(2, b"MemoryError\n")
+    finally:
+        os._exit(0)
+
+
+def _result(order: Order) -> FinalReport:
+    def watch(proof: Proof) -> None:
+        _report(SoFar(proof))
+
+    request, game = order.request, Game(json.loads(order.request.rules))
+    if request.only_reach:
+        return Reached(Unreached(*unreached(game, seconds=order.seconds, watch=watch)))
+    return Proved(
+        prove(game, request.party, seconds=order.seconds, reachability=request.reachability, watch=watch)
+    )
+
+
+def _report(report: Report) -> None:
+    """On a line of its own, whatever a library has printed."""
+    sys.stdout.buffer.write(b"\n" + msgspec.json.encode(report) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    serve()

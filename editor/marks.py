@@ -1,0 +1,76 @@
+"""What a proof has found, as marks at the lines of a project, and the action that pastes a replay."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from ..analysis.background.verdicts import as_diagnostic, doubt_of_doom, some, span_of, verdicts
+from ..analysis.proving import PENDING, Finding, Proof
+from ..dsl.diagnostics import Source
+from ..runtime import Place
+from .problems import problem
+from .projects import Snapshot
+
+
+class Underline(NamedTuple):
+    uri: str
+    diagnostic: types.Diagnostic
+    replay: str = ""
+
+
+class Marker:
+    """`mission` is the line for what is not said of any other."""
+
+    def __init__(self, snapshot: Snapshot, mission: Place) -> None:
+        self._snapshot, self._mission, self._files = snapshot, mission, snapshot.own_files
+
+    def fault(self, finding: Finding, whom: str) -> Underline:
+        notes = tuple((place, text) for place, text in finding.notes if place.file in self._files)
+        if finding.place.file not in self._files:  # the standard library is not the writer's to mend
+            finding = replace(finding, place=self._mission, message=f"at {finding.place}: {finding.message}")
+        diagnostic = as_diagnostic(replace(finding, notes=notes), self._files)
+        marked = problem(self._snapshot, diagnostic)
+        marked.message = f"{marked.message}\n{whom}".strip()
+        return Underline(self._snapshot.uri(diagnostic.span.source), marked, finding.replay)
+
+    def unknown(self, text: str) -> Underline:
+        span = span_of(self._mission, self._files)
+        severity = types.DiagnosticSeverity.Information
+        marked = types.Diagnostic(self._snapshot.range(span), text, severity, "unknown", source="questwright")
+        return Underline(self._snapshot.uri(span.source), marked)
+
+
+def what_is_unknown(proof: Proof, cut_short: str) -> str:
+    """A line for each reason."""
+    questions = defaultdict(list)
+    for question, answer, _ in verdicts(proof):
+        if answer.verdict == "unknown":
+            questions[answer.reason].append(question)
+    if proof.undecided:
+        questions[proof.undecided_since].append(f"Reachable ({some(proof.undecided)})")
+    if doubt := doubt_of_doom(proof):
+        questions[doubt].append("Steps that cost the win")
+    return "\n".join(
+        f"{'; '.join(names)}: unknown, since {cut_short if reason == PENDING else reason}"
+        for reason, names in questions.items()
+    )
+
+
+def pastes(
+    snapshot: Snapshot, source: Source, marks: Sequence[Underline], lines: types.Range
+) -> Iterator[types.CodeAction]:
+    uri, text = snapshot.uri(source), snapshot.text(source)
+    for mark in marks:
+        is_there = mark.uri == uri and lines.start.line <= mark.diagnostic.range.start.line <= lines.end.line
+        if is_there and mark.replay and mark.replay not in source.text:
+            end = text.whole_lines(1, len(text.lines)).end
+            gap = "\n\n" if text.lines[-1] else "\n"
+            yield types.CodeAction(
+                f"Paste the game that shows this as a test ({mark.diagnostic.code})",
+                types.CodeActionKind.QuickFix,
+                [mark.diagnostic],
+                edit=types.WorkspaceEdit({uri: [types.TextEdit(types.Range(end, end), gap + mark.replay)]}),
+            )

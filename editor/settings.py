@@ -1,0 +1,23 @@
+"""What an editor may choose, as its `initializationOptions`."""
+
+from typing import NamedTuple
+
+
+class Settings(NamedTuple):
+    prove: bool = True
+    budget: float | None = None  # seconds
+    memory: float | None = None  # megabytes
+
+
+def settings_from(options: object) -> Settings:
+    """What is missing or makes no sense keeps its default."""
+    given = options if isinstance(options, dict) else {}
+    return Settings(
+        given.get("prove") is not False, _amount(given.get("budget")), _amount(given.get("memory"))
+    )
+
+
+def _amount(value: object) -> float | None:
+    return (
+        value if isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < 1e9 else None
+    )
