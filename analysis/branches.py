@@ -68,7 +68,7 @@ def never_run(every: list[Branch], run: Container[int]) -> list[Branch]:
     return [
         branch
         for number, branch in enumerate(every)
-        if number in can_run - has_run and (branch.flow or branch.word == "location")
+        if number in can_run and number not in has_run and (branch.flow or branch.word == "location")
     ]
 
 

@@ -83,7 +83,7 @@ class Conflicts:
             state.values[CAPTAIN] = 0
         state.settle()
         # They use and trade nothing, and to list what they could would read every item.
-        state.memo[HOLDINGS] = Holdings([()] * len(state.seats), [{}] * len(state.seats))
+        state.memo[HOLDINGS] = Holdings.of_no_items([{}] * len(state.seats))
         recall = self._recalls[conflict, life, env[LOCALS:], state.seats, place, boosting]
         return Measured(recall.of(state, partial(self._fought, boosting), read, but=HERE), read)
 

@@ -210,12 +210,16 @@ def _play_bundle(
 def _play_batch(
     game: Game, every: list[Branch], setup: Setup, groups: Sequence[Briefing | None], numbers: range
 ) -> _Batch:
-    run: set[Flow] = set()
+    run, opening, rules = set[Flow](), set[Flow](), game.playable(setup.name)
+    start = State.at_start(game.content, rules, rules.seat(setup.party, setup.players), 0, opening)
     stages = _stages(every) if any(groups) else {}
-    games = [
-        [_play(game, setup, group, Random(f"{setup.seed} {number}"), run, stages) for number in numbers]
-        for group in groups
-    ]
+    games: list[list[Played]] = [[] for _ in groups]
+    for played, group in zip(games, groups, strict=True):
+        for number in numbers:
+            rng, state = Random(f"{setup.seed} {number}"), start.copy()
+            state.seed, state.trail = rng.getrandbits(48), opening.copy()  # nothing has been drawn yet
+            played.append(_play(state, _Group(state, group, state.trail, stages) if group else None, rng))
+            run |= state.trail
     return _Batch(games, {number for number, one in enumerate(every) if one.flow in run})
 
 
@@ -233,48 +237,47 @@ def _stages(every: list[Branch]) -> dict[Flow, str]:
     }
 
 
-def _play(
-    game: Game, setup: Setup, group: Briefing | None, rng: Random, run: set[Flow], stages: dict[Flow, str]
-) -> Played:
+class _Group:
+    """A team, and how far it has got."""
+
+    def __init__(self, state: State, briefing: Briefing, trail: set[Flow], stages: dict[Flow, str]) -> None:
+        self.team, self.last_news = Team(state, briefing), ""
+        self._trail, self._shown, self._stages = trail, set[Flow](), stages
+
+    def move(self, rng: Random) -> Move | None:
+        if len(self._trail) > len(self._shown):
+            news = (self._stages[flow] for flow in self._trail - self._shown if flow in self._stages)
+            self.last_news = max(news, default=self.last_news)
+            self._shown |= self._trail
+        return self.team.move(rng)
+
+
+def _play(state: State, group: _Group | None, rng: Random) -> Played:
     """Without a group, any legal move is as likely as another."""
-    began, rules = time.perf_counter(), game.playable(setup.name)
-    trail = set[Flow]() if group else run
-    state = State.at_start(
-        game.content, rules, rules.seat(setup.party, setup.players), rng.getrandbits(48), trail
-    )
-    team = Team(state, group) if group else None
+    began, is_mission = time.perf_counter(), state.rules.system == "missions"
     made: list[Move] = []
-    shown: set[Flow] = set()
-    moves, spent, failure, last_news = 0, 0, None, ""
+    moves, spent, failure, held = 0, 0, None, party_azrak(state)
     try:
         while moves < LONGEST_GAME:
-            if team:
-                if len(trail) > len(shown):
-                    last_news = max(
-                        (stages[flow] for flow in trail - shown if flow in stages), default=last_news
-                    )
-                    shown |= trail
-                move = team.move(rng)
+            is_drawn = state.awaits_chance
+            if group:
+                move = group.move(rng)
             else:
-                move = (
-                    None
-                    if state.outcome
-                    else state.luck()
-                    if state.awaits_chance
-                    else rng.choice(state.moves())
-                )
+                move = state.luck() if is_drawn else None if state.outcome else rng.choice(state.moves())
             if move is None:
                 break
             made.append(move)
-            moves += not state.awaits_chance
-            before = party_azrak(state)
-            state.apply(move)
-            spent += max(0, before - party_azrak(state))
-            if team:
-                team.overhear(state.events())
+            moves += not is_drawn
+            if group:
+                state.apply(move)
+                group.team.overhear(state.events())
+            else:
+                state.apply_listed(move)
+            if is_mission:
+                before, held = held, party_azrak(state)
+                spent += before - held if before > held else 0
     except ContentError as error:
         failure = Failure(str(error), test_block("A game that runs into a fault", state, map(str, made)))
-    run |= trail
-    crystals = (spent, state.values[RETURN_CARD]) if rules.system == "missions" else None
-    seconds = time.perf_counter() - began
+    crystals = (spent, state.values[RETURN_CARD]) if is_mission else None
+    seconds, last_news = time.perf_counter() - began, group.last_news if group else ""
     return Played(state.outcome, moves, seconds, failure, crystals, state.values[RUN], last_news)

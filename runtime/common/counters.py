@@ -94,6 +94,9 @@ class Flag(Noticed):
     def read(self, state: State, seat: int) -> Any:
         return state.values[self.index]
 
+    def reader(self) -> Getter:
+        return lambda state, env: state.values[self.index]
+
     def assume(self, state: State, seat: int, value: Any) -> None:
         state.values[self.index] = value
         if value:
@@ -135,6 +138,9 @@ class Counter(Seizable):
 
     def read(self, state: State, seat: int) -> Any:
         return state.values[self.index if self.is_common else self.index + seat]
+
+    def reader(self) -> Getter:
+        return lambda state, env: state.values[self.index if self.is_common else self.index + env[YOU]]
 
     def set(self, state: State, seat: int, value: int) -> None:
         index = self.index if self.is_common else self.index + seat

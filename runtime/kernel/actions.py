@@ -80,7 +80,11 @@ class Action:
         """The candidates whose guards hold. An override may only be a faster way to the same list."""
         if self.bar(state, env, seat):
             return ()
-        return [one for one in self.candidates(state, env, seat) if not self.obstacle(state, env, seat, one)]
+        moves = []
+        for one in self.candidates(state, env, seat):  # a comprehension would cost more than most guards
+            if not self.obstacle(state, env, seat, one):
+                moves.append(one)
+        return moves
 
     def allows(self, state: State, env: Env, seat: int, move: Move) -> bool:
         """Whether a candidate's guards hold."""

@@ -29,7 +29,7 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
     """Act on the result of the step before the frame's, and go on until a question or the stack's end."""
     flow, at, env, below = frame
     outcome: Any = result
-    state.running = owner
+    state.running, trail = owner, state.trail
     while True:
         if outcome is not None:
             kind = type(outcome)
@@ -43,6 +43,8 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
             elif kind is list:
                 for called, its_env in reversed(outcome):
                     flow, at, env, below = called, 0, its_env, (flow, at, env, below)
+                    if trail is not None:
+                        trail.add(flow)
             elif outcome is AGAIN:
                 at -= 1
             elif outcome is RESET:
@@ -54,8 +56,8 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
                 while not flow.whole and below:
                     flow, at, env, below = below
                 at = len(flow.steps) - 1
-            if state.trail is not None:
-                state.trail.update([call[0] for call in outcome] if kind is list else (flow,))
+            if trail is not None:
+                trail.add(flow)
             state.budget = budget = state.budget - 1
             if budget < _WATCHED_CALLS:
                 _watch(state, flow)

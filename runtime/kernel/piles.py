@@ -5,6 +5,7 @@ The top has no order to leak or to save. Chance picks from it at the moment of t
 
 from bisect import bisect
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from .moves import Argument
@@ -18,6 +19,9 @@ _Card = TypeVar("_Card", bound=Argument)
 def unordered(cards: Iterable[Argument]) -> Cards:
     """The one way to write these cards, so that equal piles are equal values."""
     return tuple(sorted(cards, key=str))
+
+
+_shuffled = lru_cache(maxsize=1 << 12)(unordered)  # a die is shuffled after every roll
 
 
 def with_card(cards: Cards, card: Argument) -> Cards:
@@ -64,7 +68,7 @@ class Pile:
 
     def cards(self, state: State) -> Cards:
         """All of them, the discards too."""
-        return unordered(state.values[self.top] + state.values[self.bottom] + state.values[self.discards])
+        return _shuffled(state.values[self.top] + state.values[self.bottom] + state.values[self.discards])
 
     def shuffle(self, state: State) -> None:
         """Shuffle the whole pile, with the discards."""

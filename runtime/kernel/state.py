@@ -148,6 +148,10 @@ class State(Store):
                 interruption()
                 self.settle()
                 return
+        self.apply_listed(move)
+
+    def apply_listed(self, move: Move) -> None:
+        """`apply`, without the search, for a move that has just been taken from `moves` or `luck`."""
         seat = self.seat_numbers.get(move[0])
         (owner,) = self.stacks if len(self.stacks) == 1 else (self.owner_for(seat),)
         self.running = owner

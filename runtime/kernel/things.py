@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .errors import Place
-from .flows import Flow, Result
+from .flows import YOU, Flow, Getter, Result
 from .moves import Move
 from .phrasebook import ENGLISH, Phrasebook
 from .variables import BUILT_IN, Variables
@@ -51,12 +52,12 @@ class Thing:
     def __repr__(self) -> str:
         return f"<{self.kind.name} {self.name}>"
 
-    @property
+    @cached_property
     def word(self) -> str:
         """Its name as a writer or player types it."""
         return self.name.removeprefix(STANDARD)
 
-    @property
+    @cached_property
     def label(self) -> str:
         """Its name as players read it."""
         return self.title or self.word
@@ -71,6 +72,11 @@ class Thing:
     def read(self, state: State, seat: int) -> Any:
         """Its value in an expression, or how much of it the seat has."""
         raise NotImplementedError
+
+    def reader(self) -> Getter:
+        """`read` for whoever is `you`. An override may only be a faster way to the same."""
+        read = self.read
+        return lambda state, env: read(state, env[YOU])
 
     def assume(self, state: State, seat: int, value: Any) -> None:
         """Make `read` give this value, for a test's `given`."""

@@ -1,14 +1,14 @@
 """The exploration phase: entering a location, and the action step."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..kernel.actions import Action, Menu, Reason, Recollection, because
 from ..kernel.events import PUBLIC, TELLABLE
 from ..kernel.flows import AGAIN, LOCALS, YIELD, YOU, Call, Env, Flow, Jump, Result, make_call
-from ..kernel.moves import Move, moves_for_each
+from ..kernel.moves import Move, move, moves_for_each
 from ..kernel.phrasebook import Phrasebook
-from ..kernel.piles import without
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.vocabulary import Vocabulary
@@ -40,12 +40,14 @@ class _Lying(NamedTuple):
     """The cards that nobody holds, and the moves of each seat that follow from who holds which."""
 
     names: tuple[str, ...]
-    sealed: list[StoryCard]
+    sealed: tuple[StoryCard, ...]
     exploring: list[Sequence[Move]]  # as if no card were sealed
     waiting: list[Sequence[Move]]
 
 
 _LYING = Recollection[_Lying]()
+_PANORAMAS = Recollection[dict[str, StoryCard]]()
+_WAITING = Recollection[Sequence[Move]]()
 
 
 def _lying(state: State) -> _Lying:
@@ -54,11 +56,14 @@ def _lying(state: State) -> _Lying:
     key = location, values[location.changes], seats, *values[HELD : HELD + len(seats)]
     if lying := _LYING.get(key):
         return lying
-    cards = [card for name, card in location.panorama(state).items() if name not in key]
-    lying = _Lying(tuple([card.name for card in cards]), [card for card in cards if card.sealed], [], [])
-    for seat in range(len(seats)):
-        lying.exploring.append(EXPLORE.moves_among(state, (seat, PUBLIC), seat, lying.names, ()))
-        lying.waiting.append(WAIT.moves(state, (seat, PUBLIC), seat))
+    panorama = _PANORAMAS.get(key[:2]) or _PANORAMAS.keep(key[:2], location.panorama(state))
+    held = key[3:]
+    names = tuple([name for name in panorama if name not in held])
+    lying = _Lying(names, tuple([card for name in names if (card := panorama[name]).sealed]), [], [])
+    for seat, card_name in enumerate(held):
+        env, own = (seat, PUBLIC), (seats, seat, card_name)
+        lying.exploring.append(EXPLORE.moves_among(state, env, seat, names, ()))
+        lying.waiting.append(_WAITING.get(own) or _WAITING.keep(own, WAIT.moves(state, env, seat)))
     return _LYING.keep(key, lying)
 
 
@@ -77,7 +82,7 @@ class _TakeCard(Action):
             return because("One action cannot retake the card that it returns.")
         if holder is not None:
             return because("{} holds that card.", state.labels[holder])
-        if (seal := card.sealed) and _is_shut(state, seat, card):
+        if (seal := card.sealed) and _shut_among(state, seat, (card,)):
             return because("That card is sealed. {}", lambda tr: seal.sign(state, (seat, PUBLIC)))
         return None
 
@@ -92,18 +97,21 @@ class _TakeCard(Action):
         return self.moves_among(state, env, seat, lying.names, lying.sealed)
 
     def moves_among(
-        self, state: State, env: Env, seat: int, names: tuple[str, ...], sealed: Sequence[StoryCard]
+        self, state: State, env: Env, seat: int, names: tuple[str, ...], sealed: tuple[StoryCard, ...]
     ) -> Sequence[Move]:
         if self.bar(state, env, seat):
             return ()
-        for card in sealed:
-            if _is_shut(state, seat, card):
-                names = without(names, card.name)
-        return moves_for_each(state.seats[seat], self.verb, names)
+        shut = _shut_among(state, seat, sealed) if sealed else ()
+        return _taking(state.seats[seat], self.verb, names, shut)
 
     def _card_label(self, state: State, move: Move) -> str:
         card = _location(state).panorama(state)[str(move.arguments[0])]
         return card.label if card.title else state.tr("card {}", card.name)
+
+
+@lru_cache(maxsize=1 << 14)
+def _taking(seat: str, verb: str, names: tuple[str, ...], shut: tuple[str, ...]) -> tuple[Move, ...]:
+    return tuple([move(seat, verb, name) for name in names if name not in shut])
 
 
 def _holder_of(state: State, card: str) -> int | None:
@@ -113,9 +121,17 @@ def _holder_of(state: State, card: str) -> int | None:
     return None
 
 
-def _is_shut(state: State, seat: int, card: StoryCard) -> bool:
+def _shut_among(state: State, seat: int, cards: tuple[StoryCard, ...]) -> tuple[str, ...]:
     """An agent returns their card before taking the next, so a seal sees them without it."""
-    return state.supposing(HELD + seat, "", card.is_sealed, seat)
+    return state.supposing(HELD + seat, "", _sealed_among, seat, cards)
+
+
+def _sealed_among(state: State, seat: int, cards: tuple[StoryCard, ...]) -> tuple[str, ...]:
+    sealed: tuple[str, ...] = ()
+    for card in cards:
+        if card.is_sealed(state, seat):
+            sealed += (card.name,)
+    return sealed
 
 
 @words.action("read CARD")
@@ -282,7 +298,7 @@ class ActionStep(Menu):
         if not actors:
             return ()
         moves: list[Move] = []
-        (names, sealed, exploring, waiting), (carried, means) = _lying(state), holdings(state)
+        (names, sealed, exploring, waiting), (carried, _, means) = _lying(state), holdings(state)
         all_stand_by = len(state.stacks) == 1
         agents = actors if all_stand_by else present(state)
         for seat in actors:

@@ -1,15 +1,18 @@
 """An index of who holds what, so that listing moves need not look at every thing."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from ..kernel.actions import Recollection
 from ..kernel.moves import Move, move
 from ..kernel.state import State
 from .hosts import Host
-from .items import HOLDINGS, Item
+from .items import CHANGED_HANDS, HOLDINGS, Item
 from .rules import mission_of
 from .uses import Usable
+
+_INDEX = attrgetter("index")
 
 
 class Means(NamedTuple):
@@ -33,37 +36,62 @@ class Holdings(NamedTuple):
     """By seat."""
 
     carried: list[tuple[Item, ...]]  # what can be traded
+    at_work: list[tuple[Item, ...]]  # what can be used, by itself or in a spell
     means: list[dict[Move, Means]]
+
+    @classmethod
+    def of_no_items(cls, means: list[dict[Move, Means]]) -> "Holdings":
+        return cls([()] * len(means), [()] * len(means), means)
 
 
 def holdings(state: State) -> Holdings:
-    found: Holdings | None = state.memo.get(HOLDINGS)
+    memo = state.memo
+    found: Holdings | None = memo.get(HOLDINGS)
     if found is None:
-        found = state.memo[HOLDINGS] = _index(state)
+        found = memo[HOLDINGS] = _index(state)
+    elif CHANGED_HANDS in memo:
+        found = memo[HOLDINGS] = _updated(state, found, memo.pop(CHANGED_HANDS))
     return found
 
 
 def _index(state: State) -> Holdings:
-    mission, values, seats = mission_of(state), state.values, state.seat_numbers
-    carried: list[tuple[Item, ...]] = [()] * len(seats)
-    for item in mission.traded_items:
-        if holders := values[item.index]:
-            for holder in holders if len(holders) == 1 else set(holders):
-                if holder in seats:
-                    carried[seats[holder]] += (item,)
-    key = mission, state.seats, *[values[item.index] for item in mission.items_at_work]
-    means = _MEANS.get(key) or _MEANS.keep(key, [_means_at_hand(state, seat) for seat in seats.values()])
-    return Holdings(carried, means)
+    mission, players = mission_of(state), zip(state.seats, state.cast, strict=True)
+    bare = Holdings.of_no_items([_means_at_hand(mission, name, host, ()) for name, host in players])
+    return _updated(state, bare, [item for item in mission.items if state.values[item.index]])
 
 
-_MEANS = Recollection[list[dict[Move, Means]]]()
+def _updated(state: State, old: Holdings, changed: Iterable[Item]) -> Holdings:
+    """Copies of the state may share the old one."""
+    mission, carried, at_work, means = mission_of(state), old.carried.copy(), old.at_work, old.means
+    for item in changed:
+        holders = state.values[item.index]
+        for seat, name in enumerate(state.seats) if item.is_traded else ():
+            if (name in holders) != (item in carried[seat]):
+                carried[seat] = _toggled(carried[seat], item)
+        if item in mission.items_at_work:
+            at_work, means = at_work.copy(), means.copy()
+            for seat, name in enumerate(state.seats):
+                if (item.held_by(state, name) > 0) != (item in at_work[seat]):
+                    at_work[seat] = _toggled(at_work[seat], item)
+                    means[seat] = _means_at_hand(mission, name, state.cast[seat], at_work[seat])
+    return Holdings(carried, at_work, means)
 
 
-def _means_at_hand(state: State, seat: int) -> dict[Move, Means]:
+def _toggled(items: tuple[Item, ...], item: Item) -> tuple[Item, ...]:
+    """Without the item if it is there, and else with it. They stay in the order of the source."""
+    if item in items:
+        at = items.index(item)
+        return items[:at] + items[at + 1 :]
+    return tuple(sorted([*items, item], key=_INDEX))
+
+
+@lru_cache(maxsize=4096)
+def _means_at_hand(mission: Any, seat: str, host: Host, held: tuple[Item, ...]) -> dict[Move, Means]:
     """Without those that need an item which the seat lacks."""
-    mission = mission_of(state)
-    lacking = {item for item in mission.items_at_work if not item.read(state, seat)}
-    held = tuple([item for item in mission.usable_items if item not in lacking])
-    ruled_out = [spell for spell in mission.spells if any(what in lacking for _, what in spell.ingredients)]
-    every = means_of_host(mission, state.seats[seat], state.cast[seat], held)
+    ruled_out = [
+        spell
+        for spell in mission.spells
+        if any(isinstance(what, Item) and what not in held for _, what in spell.ingredients)
+    ]
+    every = means_of_host(mission, seat, host, held)
     return {one: means for one, means in every.items() if means.use not in ruled_out}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeAlias, cast
+from typing import Any, ClassVar, TypeAlias
 
 from ..common.control import GROUP
 from ..common.counters import Piece
@@ -38,7 +38,8 @@ REMOVED = "(removed)"
 PANORAMA = "(panorama)"
 ITEM = "item"
 ATTRIBUTES = Scores(Reference("attribute"), Whole(-99, 99))
-HOLDINGS = "who holds what"  # in the memo, until anything changes hands
+# In the memo: the index of `holdings.py`, and the items about which it is out of date.
+HOLDINGS, CHANGED_HANDS = "who holds what", "what has changed hands"
 
 _EVENTS = ("personal_event", "group_event")
 _HELD_BY_THE_GROUP = ("lasting", "group", "standing")
@@ -138,15 +139,19 @@ class Item(Piece):
         amount = min(amount, holders.count(source) if source else self.copies - len(holders))
         if amount:
             state.exchange(self.index, amount, source, target)
-            state.memo.pop(HOLDINGS, None)
+            self._changed_hands(state)
         return amount
+
+    def _changed_hands(self, state: State) -> None:
+        if HOLDINGS in state.memo:
+            state.memo[CHANGED_HANDS] = (*state.memo.get(CHANGED_HANDS, ()), self)
 
     def recall(self, state: State, *, for_good: bool) -> bool:
         """Take every copy from its holder, to its pile or out of the game. Returns whether any was held."""
         was_held = state.fact(self.held_by, GROUP) > 0
         removed = self.copies if for_good else state.values[self.index].count(REMOVED)
         state.values[self.index] = (REMOVED,) * removed
-        state.memo.pop(HOLDINGS, None)
+        self._changed_hands(state)
         return was_held
 
     @property
@@ -213,7 +218,7 @@ def guise_of(state: State, seat: int) -> Item | None:
 
 
 def item_named(state: State, name: str) -> Item:
-    return cast(Item, state.content.things[name])
+    return state.content.things[name]  # type: ignore[return-value]  # a cast would double what this costs
 
 
 _PUT_AWAY = Flow("an event", _put_away, tidies=True)

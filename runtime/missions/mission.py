@@ -153,10 +153,10 @@ class Mission(Playable):
         return [item for item in self.items if item.is_traded]
 
     @cached_property
-    def items_at_work(self) -> list[Item]:
+    def items_at_work(self) -> set[Item]:
         """Those that can be used, by themselves or in a spell."""
         ingredients = {what for spell in self.spells for _, what in spell.ingredients}
-        return [item for item in self.items if item.use or item in ingredients]
+        return {item for item in self.items if item.use or item in ingredients}
 
     @cached_property
     def events(self) -> set[str]:

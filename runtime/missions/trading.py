@@ -28,7 +28,7 @@ class Give(Action):
     reads_env = False
 
     def __init__(self) -> None:
-        self._allowed = Recollection[Sequence[Move]]()
+        self._allowed = Recollection[dict[str, list[Move]]]()
 
     def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
         return self._gifts(state, seat, mission_of(state).traded_items, range(len(state.seats)))
@@ -42,13 +42,18 @@ class Give(Action):
     ) -> Sequence[Move]:
         if self.bar(state, env, seat):
             return ()
-        key = state.seats, seat, carried, agents
-        if (allowed := self._allowed.get(key)) is None:
-            gifts = self._gifts(state, seat, carried, agents)
-            allowed = self._allowed.keep(
-                key, [one for one in gifts if not self.obstacle(state, env, seat, one)]
-            )
-        return allowed
+        key = state.seats, seat, agents
+        by_item = self._allowed.get(key) or self._allowed.keep(key, {})
+        moves: list[Move] = []
+        for item in carried:
+            if item.name not in by_item:
+                by_item[item.name] = self._allowed_of(state, env, seat, item, agents)
+            moves += by_item[item.name]
+        return moves
+
+    def _allowed_of(self, state: State, env: Env, seat: int, item: Item, agents: Seats) -> list[Move]:
+        gifts = self._gifts(state, seat, [item], agents)
+        return [one for one in gifts if not self.obstacle(state, env, seat, one)]
 
     def _gifts(self, state: State, seat: int, items: Sequence[Item], seats: Sequence[int]) -> list[Move]:
         giver, takers = state.seats[seat], [state.seats[other] for other in seats if other != seat]

@@ -72,7 +72,7 @@ class _Transition(Menu):
         """The same as asking every action for every agent, but for those that have nothing to offer."""
         if len(self.actions) != len(_OF_A_TRANSITION):
             return super().moves(state, env)
-        agents, (carried, means), speaker = present(state), holdings(state), spokesman(state)
+        agents, (carried, _, means), speaker = present(state), holdings(state), spokesman(state)
         moves = [*_NEXT.moves(state, env, speaker), *STANDARD_UPDATE.moves(state, env, speaker)]
         for seat in agents:
             if means[seat]:

@@ -6,7 +6,7 @@ from typing import Any
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Env, Result, Step
-from ..kernel.moves import Move, move
+from ..kernel.moves import Move, move, moves_for_each
 from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, is_truth
@@ -71,6 +71,12 @@ class Go(Action):
 
     def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
         return [move(state.seats[seat], self.verb, one.name) for one in mission_of(state).locations]
+
+    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        if self.bar(state, env, seat):
+            return ()
+        journeys = moves_for_each(state.seats[seat], self.verb, tuple([one.name for one in the_map(state)]))
+        return [one for one in journeys if not self.obstacle(state, env, seat, one)]
 
     def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         (name,) = move.arguments

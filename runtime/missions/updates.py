@@ -31,12 +31,13 @@ def come_back(state: State) -> None:
 
 
 def must_update(state: State) -> bool:
+    if state.values[UPDATED]:
+        return False
     has_control = crystals(state).has_control
-    return not (
-        state.values[UPDATED]
-        or all(has_control(state, seat) for seat in range(len(state.seats)))
-        or state.fact(is_vortex_empty)
-    )
+    for seat in range(len(state.seats)):
+        if not has_control(state, seat):
+            return not state.fact(is_vortex_empty)
+    return False
 
 
 @words.action("update [free] [HOST N, …]")

@@ -213,10 +213,10 @@ class ExpressionLinker:
         return lambda state, env: member(state, owner(state, env))
 
     def _amount(self, expression: AmountOf) -> Getter:
-        read = self.thing(expression.name).read
+        thing: Thing = self.thing(expression.name)
         if expression.owner is None or self._is_the_reader(expression.owner):
-            return lambda state, env: read(state, env[YOU])
-        owner = self.getter(expression.owner)
+            return thing.reader()
+        read, owner = thing.read, self.getter(expression.owner)
 
         def amount(state: State, env: Env) -> object:
             seat = state.seat_numbers.get(owner(state, env))
