@@ -10,6 +10,8 @@ import click
 
 from . import commands
 
+_NO_MEMORY = "There is not enough memory for this."
+
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, the collector takes a tenth of the imports' time
 
 
@@ -37,7 +39,11 @@ class _Commands(click.Group):
             raise click.UsageError(_harmless(error.format_message()), error.ctx) from None
         except (MemoryError, SystemError):  # Python 3.11 raises the second when it has no room for a call
             # It is said below, once the memory that the traceback holds is free.
-            message = "There is not enough memory for this."
+            message = _NO_MEMORY
+        except ImportError as error:
+            if "failed to map segment" not in str(error):  # as Linux says of a library that does not fit
+                raise
+            message = _NO_MEMORY
         except (OSError, RuntimeError) as error:
             # Before Python 3.13, a link that leads to itself comes wrapped in a RuntimeError.
             cause = error.__context__ if type(error) is RuntimeError else error

@@ -18,6 +18,7 @@ from .messages import Begun, Order, Report
 
 # By itself, oxidd sets aside a gigabyte of addresses for a stack, and the C library 64 MB for each thread.
 _THRIFT = {"OXIDD_STACK_SIZE": str(64 * MEGABYTE), "MALLOC_ARENA_MAX": "1"}
+_NO_BACKTRACE = {"RUST_BACKTRACE": "0"}  # writing one hangs for good once the memory has run out
 _SIGNS_OF_NO_MEMORY = (
     "MemoryError",
     "memory allocation of",
@@ -44,7 +45,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**_THRIFT, **os.environ, "PYTHONPATH": paths},
+            env={**_THRIFT, **os.environ, **_NO_BACKTRACE, "PYTHONPATH": paths},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._pid = self._process.pid
