@@ -12,7 +12,7 @@ from ..analysis.background.skeleton import Skeleton
 from ..analysis.background.verdicts import for_whom
 from ..analysis.proving import PENDING, Finding, Proof
 from .marks import Marker, Underline, what_is_unknown
-from .progress import WorkSign
+from .work_sign import WorkSign
 
 _BEAT = 0.02  # seconds
 _FIRST_LOOK = 10  # seconds
@@ -32,28 +32,30 @@ class Investigation:
     cut_short: str = ""
     is_over: bool = False
 
-    async def run(self, limits: Limits, progress: WorkSign, moved_on: Callable[[], None]) -> None:
+    async def run(self, limits: Limits, sign: WorkSign, moved_on: Callable[[], None]) -> None:
         """If it is cancelled, it can be run again."""
         whole, began = Request(self.rules), time.monotonic()
         if self.first_party and not (self.is_cached and cache.find(whole)):
-            await self._look_at_one_party(limits, progress, moved_on)
+            await self._look_at_one_party(limits, sign, moved_on)
         with Job(whole, limits._replace(spent=time.monotonic() - began), is_cached=self.is_cached) as job:
-            async for proof in _proofs(job, progress):
+            async for proof in _proofs(job, sign):
                 self.proof = proof
                 moved_on()
         self.cut_short, self.is_over = job.reason, True
         moved_on()
 
-    async def _look_at_one_party(
-        self, limits: Limits, progress: WorkSign, moved_on: Callable[[], None]
-    ) -> None:
+    async def _look_at_one_party(self, limits: Limits, sign: WorkSign, moved_on: Callable[[], None]) -> None:
         request = Request(self.rules, self.first_party, reachability=False)
         limits = limits._replace(seconds=min(limits.seconds / 2, _FIRST_LOOK))
         with Job(request, limits, is_cached=False) as job:
-            async for proof in _proofs(job, progress):
+            async for proof in _proofs(job, sign):
                 self.early = tuple(one for one in proof.findings if one.code in _OF_ANY_PARTY)
                 moved_on()
-                if PENDING not in (proof.winnable.reason, proof.softlock.reason):
+                # A soft-lock is known before the line to blame for it.
+                is_blamed = proof.softlock.verdict != "yes" or any(
+                    one.code == "softlock" for one in self.early
+                )
+                if is_blamed and PENDING not in (proof.winnable.reason, proof.softlock.reason):
                     return
 
     def marks(self, skeleton: Skeleton, marker: Marker) -> Iterator[Underline]:
@@ -72,7 +74,7 @@ class Investigation:
                 yield marker.unknown(skeleton.dressed(text))
 
 
-async def _proofs(job: Job, progress: WorkSign) -> AsyncIterator[Proof]:
+async def _proofs(job: Job, sign: WorkSign) -> AsyncIterator[Proof]:
     """The proof so far, whenever it has moved on."""
     latest = None
     while True:
@@ -82,7 +84,7 @@ async def _proofs(job: Job, progress: WorkSign) -> AsyncIterator[Proof]:
         if is_over:
             return
         task = proof and proof.working_on
-        progress.say(task.question if task else "")
-        if progress.is_cancelled:
+        sign.say(task.question if task else "")
+        if sign.is_cancelled:
             job.stop("it was cancelled")
         await asyncio.sleep(_BEAT)

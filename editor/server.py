@@ -66,6 +66,12 @@ def watch_files(params: types.InitializedParams) -> None:
         server.client_register_capability(types.RegistrationParams([watching]))
 
 
+@server.feature(types.SHUTDOWN)
+def stop_proving(params: None) -> None:
+    if server.proofs:
+        server.proofs.close()
+
+
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def changed(params: types.DidChangeTextDocumentParams) -> None:
     server.changed(params.text_document.uri)

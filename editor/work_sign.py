@@ -2,7 +2,6 @@
 
 import asyncio
 from itertools import count
-from typing import Self
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -19,10 +18,7 @@ class WorkSign:
         self._message = ""
         self._has_begun = False
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def take_down(self) -> None:
         if self._has_begun:
             self._server.work_done_progress.end(self._token, types.WorkDoneProgressEnd())
 
