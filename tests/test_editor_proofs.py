@@ -193,7 +193,8 @@ async def test_without_the_extra_it_does_not_prove(tmp_path):
 
 @pytest.mark.parametrize("ending", ["shutdown", "a closed pipe"])
 async def test_it_ends_at_once_in_the_middle_of_a_proof_and_leaves_no_worker(workers, tmp_path, ending):
-    client, before = await session(workers.environment), len(workers.that_have("struck"))
+    log, before = tmp_path / "log", len(workers.that_have("struck"))
+    client = await session(workers.environment, f"import sys; sys.stderr = open({str(log)!r}, 'w'); {SERVE}")
     await opened(client, tmp_path / "m.qw", f"{FAULTS}flag mishap_hang\n")
     await until(lambda: workers.that_have("struck")[before:] and any(client.progress_reports.values()))
     children = psutil.Process(client._server.pid).children()
@@ -201,6 +202,6 @@ async def test_it_ends_at_once_in_the_middle_of_a_proof_and_leaves_no_worker(wor
         if ending == "shutdown":
             await client.shutdown_session()
         client._server.stdin.close()
-        assert (await client._server.stderr.read(), await client._server.wait()) == (b"", 0)
+        assert (await client._server.wait(), log.read_text()) == (0, "")
     await until(lambda: not any(is_running(one.pid) for one in children))
     await client.stop()
