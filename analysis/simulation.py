@@ -4,12 +4,14 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from random import Random
 from typing import Any, NamedTuple
+from uuid import UUID, uuid4
 
 from ..runtime import ContentError, Game, Move, Outcome, State
+from ..runtime.files import seldom_collected
 from ..runtime.kernel.flows import Flow
 from ..runtime.missions.crystals import RETURN_CARD, party_azrak
 from ..runtime.missions.mission import RUN
@@ -159,6 +161,7 @@ class Simulation(Results):
         return list({game.failure.message: game.failure for game in longest_first if game.failure}.values())
 
 
+@seldom_collected()
 def simulate(
     game: Game,
     games: int,
@@ -173,7 +176,8 @@ def simulate(
     size = -(-games // _BATCHES)
     batches = [range(first, min(first + size, games)) for first in range(0, games, size)]
     if executor:
-        futures = [executor.submit(_play_bundle, game.bundle, setup, groups, batch) for batch in batches]
+        parcel = _Parcel(uuid4(), game.bundle)
+        futures = [executor.submit(_play_bundle, parcel, setup, groups, batch) for batch in batches]
         results: Iterator[_Batch] = (future.result() for future in futures)
     else:
         results = map(partial(_play_batch, game, every, setup, groups), batches)
@@ -199,12 +203,24 @@ class _Batch(NamedTuple):
     run: set[int]  # branches, by number
 
 
-def _play_bundle(
-    bundle: dict[str, Any], setup: Setup, groups: Sequence[Briefing | None], numbers: range
-) -> _Batch:
-    game = Game(bundle)
-    start = game.start(setup.party, players=setup.players, name=setup.name)
-    return _play_batch(game, branches(game, start), setup, groups, numbers)
+@dataclass(frozen=True)
+class _Parcel:
+    """A bundle on its way to a worker, which knows it again by its label."""
+
+    label: UUID
+    bundle: dict[str, Any] = field(compare=False)
+
+
+@lru_cache(maxsize=1)
+def _unpacked(parcel: _Parcel, setup: Setup) -> tuple[Game, list[Branch]]:
+    game = Game(parcel.bundle)
+    return game, branches(game, game.start(setup.party, players=setup.players, name=setup.name))
+
+
+@seldom_collected()
+def _play_bundle(parcel: _Parcel, setup: Setup, groups: Sequence[Briefing | None], numbers: range) -> _Batch:
+    game, every = _unpacked(parcel, setup._replace(party=tuple(setup.party)))
+    return _play_batch(game, every, setup, groups, numbers)
 
 
 def _play_batch(

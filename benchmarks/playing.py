@@ -1,4 +1,4 @@
-"""Random play, beside OpenSpiel's dominoes, which is written in Python too, and its Hanabi, in C++.
+"""Random play through `simulate`, beside OpenSpiel's dominoes, in Python too, and its Hanabi, in C++.
 
 Each loop lists the legal moves, picks one and applies it. Set-up and chance take time, but only players'
 moves count. The three take turns, so that whatever else the machine does falls on them alike.
@@ -8,6 +8,7 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +16,14 @@ import open_spiel.python.games  # noqa: F401  # registers the dominoes
 import pyspiel
 
 from questwright import missions
+from questwright.analysis.simulation import Setup, simulate
 from questwright.compiler import compile_path, compile_text
 from questwright.runtime import Game
 
 from .content import SEATS, SYSTEMS
 
-TURNS, SECONDS_A_TURN = 5, 0.3
-LONGEST_GAME = 5_000
+TURNS, SECONDS_A_TURN = 4, 0.2
+MOVES_A_CALL = 15_000
 GOAL = 2
 
 _SHIPPED = (
@@ -35,7 +37,7 @@ _SHIPPED = (
     ("long_year", "hidden_year", 4),
 )
 
-Player = Callable[[random.Random], int]  # plays one game, and counts its moves
+Player = Callable[[random.Random], int]  # plays one game or more, and counts its moves
 
 
 class PlayRates(NamedTuple):
@@ -55,15 +57,15 @@ class PlayRates(NamedTuple):
         return f"| {self.content} | {self.ours:,.0f} | {peers} | {GOAL}, {verdict} |"
 
 
-def _ours(game: Game, name: str | None, players: int, rng: random.Random) -> int:
-    state, moves = game.start(players=players, seed=rng.getrandbits(32), name=name), 0
-    while not state.outcome and moves < LONGEST_GAME:
-        if state.awaits_chance:
-            state.apply(state.luck())
-        else:
-            state.apply(rng.choice(state.moves()))
-            moves += 1
-    return moves
+def _ours(game: Game, name: str | None, players: int) -> Player:
+    """Each call is a whole simulation, with its set-up and its list of unseen branches."""
+    setup = Setup(name, players=players, bot="random")
+
+    def moves_in(games: int, seed: int) -> int:
+        return sum(one.moves for one in simulate(game, games, setup._replace(seed=seed)).games)
+
+    games = ceil(MOVES_A_CALL * 3 / moves_in(3, 0))
+    return lambda rng: moves_in(games, rng.getrandbits(32))
 
 
 def _theirs(game: pyspiel.Game, rng: random.Random) -> int:
@@ -94,11 +96,14 @@ def shipped(name: str) -> Game:
 
 def _games(seed: int) -> Iterator[tuple[str, Player]]:
     for project, name, players in _SHIPPED:
-        yield f"`{name or project}`, {players} seats", partial(_ours, shipped(project), name, players)
+        yield f"`{name or project}`, {players} seats", _ours(shipped(project), name, players)
     for system, (source, unit, sizes) in SYSTEMS.items():
         for size in sizes:
             game = compile_text(source(size, seed)).game()
-            yield f"Generated {system}, {size} {unit}", partial(_ours, game, None, SEATS)
+            yield f"Generated {system}, {size} {unit}", _ours(game, None, SEATS)
+    for players in (1, SEATS):
+        game = compile_text(SYSTEMS["scenes"].source(1, seed)).game()
+        yield f"One generated scene, {players} of {SEATS} seats", _ours(game, None, players)
 
 
 def rows(seed: int) -> Iterator[PlayRates]:

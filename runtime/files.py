@@ -16,6 +16,8 @@ from .kernel.errors import FileError
 
 MEGABYTE = 1 << 20
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 _swept: set[Path] = set()
 
 
@@ -145,3 +147,14 @@ def uncollected() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def seldom_collected() -> Iterator[None]:
+    """For long play, in which the garbage collector would often walk the content and free little."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

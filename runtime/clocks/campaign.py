@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from ..kernel.actions import Action, Menu, Reason, Recollection, because
 from ..kernel.flows import Call, Env, Flow, Jump, Result
@@ -15,10 +15,12 @@ from ..kernel.variables import BUILT_IN, is_truth
 from ..words.slots import LIST_OF, Many, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .attempt import BONUS
-from .board import Board, Stop
 from .clock import ATTEMPT, MODIFIERS, PLAYABLE, AtTheClock, Clock, count_bonus, has_passed
 from .reveal import LAST, are_names, last_clock
 from .sheets import ALOUD, CLOCK, SHEET_GROUPS, ChapterLayer, Modifier
+
+if TYPE_CHECKING:
+    from .board import Board
 
 words = Vocabulary()
 
@@ -282,7 +284,9 @@ class Course(AtTheClock):
         chosen = () if self.next_clock(state) else state.values[LAID]
         return tuple(one for one in self.unlocks if one.word in chosen)
 
-    def board(self, state: State, seat: int | None) -> Board:
+    def board(self, state: State, seat: int | None) -> "Board":
+        from .board import Stop  # a compiler does not wait for its import
+
         upcoming = self.next_clock(state)
         status: dict[str, Any] = {upcoming.name: "next"} if upcoming else {}
         status |= dict.fromkeys(state.values[REGRETS], "regret") | dict.fromkeys(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from ..common.seats import count_seats
 from ..kernel.actions import Action, Reason, because
@@ -17,11 +17,13 @@ from ..kernel.variables import BUILT_IN
 from ..words.slots import Many, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .attempt import BONUS, HANDS, MOST_BONUS, PLAYED, PLAYER_COUNTS, SHEET, clear, deal_anew, lay_out
-from .board import Board, board
 from .dealing import Deal
 from .placing import IN_SILENCE, PLACING, legal_moves
 from .reveal import LAST, FinishedAttempt, reveal
 from .sheets import ALOUD, CLOCK, SHEET_GROUPS, ClockLayer
+
+if TYPE_CHECKING:
+    from .board import Board
 
 words = Vocabulary()
 
@@ -71,7 +73,9 @@ class AtTheClock(Playable):
         count = count_seats(self, party, players, USUAL_PLAYERS)
         return tuple(party) or ("north", "east", "south", "west")[:count]
 
-    def board(self, state: State, seat: int | None) -> Board:
+    def board(self, state: State, seat: int | None) -> "Board":
+        from .board import board  # a compiler does not wait for its import
+
         return board(state, seat, is_placing=state.values[IS_PLACING])
 
     def disguise(self, state: State, seat: int, rng: Random) -> None:

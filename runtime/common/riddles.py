@@ -9,7 +9,7 @@ from ..kernel.flows import YOU, Env, Flow, Result, Step
 from ..kernel.moves import Move, Quoted, move
 from ..kernel.state import State
 from ..kernel.text import folded, unstyled
-from ..kernel.things import STANDARD, Content, Kind, Thing
+from ..kernel.things import STANDARD, Content, Kind, Playable, Thing
 from ..kernel.variables import is_truth
 from ..words.linker import Linker
 from ..words.slots import Label, Many, Mention, Wording
@@ -43,7 +43,7 @@ class Clues(Thing):
     parts: dict[str, list[int]] = field(default_factory=dict)  # by clue, the variable of each part
 
     def prepare(self, content: Content) -> None:
-        for library in content.every(Library):
+        for library in [one for one in content.every(Playable) if isinstance(one, Library)]:
             for clue, variables in self.parts.items():
                 for number, blocks in enumerate(library.readings(clue), 1):
                     variables.append(content.variables.one(f"sight {number} of {clue}", False, is_truth))

@@ -45,7 +45,12 @@ class Move(NamedTuple):
 
     def folded(self) -> tuple[str, ...]:
         """The action, as far as a typist must get it right."""
-        return tuple(folded(str(word)) for word in (self.verb, *self.arguments))
+        return _folded(self.verb, self.arguments)
+
+
+@lru_cache(maxsize=1 << 14)
+def _folded(verb: str, arguments: tuple[Argument, ...]) -> tuple[str, ...]:
+    return tuple([folded(str(word)) for word in (verb, *arguments)])
 
 
 def _written(argument: Argument) -> str:

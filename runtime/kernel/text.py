@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -29,6 +30,7 @@ def harmless(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
 
+@lru_cache(maxsize=1 << 12)
 def folded(text: str) -> str:
     """The text without case, spacing or accents, for matching what someone typed."""
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_TYPEWRITTEN)

@@ -355,8 +355,11 @@ def put_back(things: _Items) -> Step:
 
 def on_show(state: State, holder: str) -> list[Item]:
     """What lies face up before a holder, once for each copy."""
-    shown = (item for item in mission_of(state).items if item.is_on_show)
-    return [item for item in shown for _ in range(state.values[item.index].count(holder))]
+    values, shown = state.values, list[Item]()
+    for item in mission_of(state).items:
+        if item.is_on_show and (copies := values[item.index].count(holder)):
+            shown += [item] * copies
+    return shown
 
 
 @words.value("items", LIST_OF + ITEM, of=PLAYER, where=MISSION, printed="{whose} things")

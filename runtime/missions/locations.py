@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, cast
 
 from ..common.control import CONDITION
@@ -106,7 +107,7 @@ class Location(Thing):
         for card in self.cards:
             card.adopt_pattern()
         self.first = next((card for card in self.cards if card.name == FIRST_CARD), None)
-        self._replacements = ["", *(name for name, one in content.things.items() if hasattr(one, "as_card"))]
+        self._replacements = _replacements(content)
         self.takeable = {card.name: card for card in self.cards if card is not self.first}
 
     def _are_changes(self, state: State, changes: Any) -> bool:
@@ -166,6 +167,12 @@ class Location(Thing):
     def faults(self, state: State) -> Iterator[str]:
         if state.values[self.status] == COVERED and state.values[self.crystal]:
             yield f"a crystal lies under the card that covers `{self.name}`"
+
+
+@lru_cache(maxsize=1)  # each location asks in turn
+def _replacements(content: Content) -> list[str]:
+    """What can take a card's place: nothing, or a mystery."""
+    return ["", *(name for name, one in content.things.items() if hasattr(one, "as_card"))]
 
 
 def here(state: State) -> Location | None:

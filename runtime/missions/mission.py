@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..common.decks import Deck
 from ..common.endings import ENDING
@@ -24,7 +24,6 @@ from ..words.vocabulary import Lookup, Objection, Vocabulary
 from .agents import ALLOWANCES, AWAY, MISSION, MOST_SUPPORT, allowance, aloud, present
 from .attempts import SUPPORT
 from .azrak import MAGIC
-from .board import Board, board
 from .crystals import AZRAK, CRYSTALS, FREE_UPDATES, RETURN_CARD, VORTEX, start_value
 from .hosts import Attribute, Host, host_at
 from .intentions import Claim
@@ -32,6 +31,9 @@ from .items import REMOVED, Item, Tag, on_show
 from .locations import HIDDEN, OPEN, Location, here
 from .rounds import ROUND
 from .rules import SYSTEM, mission_of
+
+if TYPE_CHECKING:
+    from .board import Board
 
 words = Vocabulary()
 
@@ -176,7 +178,9 @@ class Mission(Playable):
     def active(self, state: State) -> Sequence[int]:
         return present(state)
 
-    def board(self, state: State, seat: int | None) -> Board:
+    def board(self, state: State, seat: int | None) -> "Board":
+        from .board import board  # a compiler does not wait for its import
+
         return board(state, seat)
 
     def readings(self, name: str) -> Sequence[Sequence[Flow]]:

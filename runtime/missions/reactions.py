@@ -103,7 +103,7 @@ def _listeners(
             for source in (host, *host.powers):
                 found += calls(source, seat, host, None, must_be_there)
     by_name = sorted(mission.hosts, key=lambda host: host.name)
-    for item in mission.items:
+    for item in [one for one in mission.items if one.reactions]:
         if item.is_common:
             found += calls(item, you, None, item, False)
             continue

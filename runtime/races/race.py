@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from ..common.control import CONDITION, GROUP, for_each
 from ..common.hands import OUT_OF_GAME, hand_of
@@ -23,13 +23,15 @@ from ..spells.cards import deal_out
 from ..words.fields import Fields
 from ..words.slots import NUMBER, Cards, Expression, Interval, Many, OneOf, Reference, Whole
 from ..words.vocabulary import NAMED, Lookup, Objection, Vocabulary
-from .board import Board, board
 from .dice import SIDES, lowest_roller
 from .disguise import deal_anew
 from .figures import DESERT, EXILE, LONGEST_BANISHMENT, OUT, PLACE, START, in_game
 from .rules import DEFAULTS, USUAL_PLAYERS, RaceRules
 from .track import FIELD, RACE, TIPS
 from .turns import MOST_ROUNDS, ROUND
+
+if TYPE_CHECKING:
+    from .board import Board
 
 words = Vocabulary()
 
@@ -159,6 +161,8 @@ class Race(RaceRules):
         return self.secrecy
 
     def board(self, state: State, seat: int | None) -> Board:
+        from .board import board  # a compiler does not wait for its import
+
         return board(state, seat)
 
     def refusal(self, state: State, seat: int) -> str | None:

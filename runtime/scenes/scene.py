@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from ..common.seats import Cast
 from ..kernel.errors import SetupError
@@ -18,7 +18,6 @@ from ..kernel.variables import MOST_SEATS
 from ..words.linker import Linker
 from ..words.slots import Many, Reference
 from ..words.vocabulary import Body, Vocabulary
-from .board import Board, board
 from .cards import HARMS
 from .characters import Character
 from .healing import keep_harm_cards
@@ -29,6 +28,9 @@ from .ruleset import rules_of
 from .script import CURRENT, SceneScript
 from .stage import present
 from .talents import SCENE
+
+if TYPE_CHECKING:
+    from .board import Board
 
 words = Vocabulary()
 
@@ -92,7 +94,9 @@ class Scene(SceneScript):
     def active(self, state: State) -> Sequence[int]:
         return present(state) or range(len(state.seats))
 
-    def board(self, state: State, seat: int | None) -> Board:
+    def board(self, state: State, seat: int | None) -> "Board":
+        from .board import board  # a compiler does not wait for its import
+
         return board(state)
 
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
