@@ -2,10 +2,11 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..analysis.background.verdicts import VerdictLine, verdicts
+from ..analysis.background.waiting import Beat
 from ..analysis.proving import PENDING, Proof
 from ..analysis.proving.findings import first_few
 from ..runtime.kernel.text import harmless
@@ -22,10 +23,10 @@ def painted(verdict: VerdictLine) -> str:
 
 
 @contextmanager
-def proof_on_screen(*, with_verdicts: bool = True) -> Iterator[Callable[[Proof | None], None]]:
-    """A function that shows the proof so far."""
+def proof_on_screen(*, with_verdicts: bool = True) -> Iterator[Beat | None]:
+    """A function that shows the proof so far, unless there is no terminal."""
     if not sys.stderr.isatty():
-        yield lambda proof: None
+        yield None
         return
     from rich.console import Console
     from rich.live import Live

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..analysis.background import cache
 from ..analysis.background.jobs import Job, Limits
 from ..analysis.background.messages import Request
+from ..analysis.background.processes import SPARE
 from ..analysis.background.skeleton import Skeleton
 from ..analysis.background.verdicts import for_whom
 from ..analysis.proving import PENDING, Finding, Proof
@@ -48,6 +49,7 @@ class Investigation:
         request = Request(self.rules, self.first_party, reachability=False)
         limits = limits._replace(seconds=min(limits.seconds / 2, _FIRST_LOOK))
         with Job(request, limits, is_cached=False) as job:
+            SPARE.warm_up()  # for all parties, as this worker is likely to be killed
             async for proof in _proofs(job, sign):
                 self.early = tuple(one for one in proof.findings if one.code in _OF_ANY_PARTY)
                 moved_on()

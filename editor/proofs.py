@@ -33,6 +33,7 @@ class Proofs:
         self._drafts: dict[Home, ProvedDraft] = {}  # in the order of their last edits
         self._pausing: asyncio.Task[None] | None = None
         self._under_way: _UnderWay | None = None
+        SPARE.gives_way = True
 
     def follow(self, snapshots: Mapping[Home, Snapshot]) -> None:
         """The open projects as they are now. One whose texts have changed loses its marks at once."""

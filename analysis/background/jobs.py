@@ -12,7 +12,7 @@ from .verdicts import is_settled
 
 USUAL_MEMORY = 1024  # megabytes
 
-_GLANCE = 0.01  # seconds between two looks at a worker
+_GLANCE = 0.02  # seconds between two looks at a worker
 _WORKERS_SHARE = 0.9  # of the memory. The rest is for this process, and for growth between two looks.
 _MOST_KEPT = 120  # megabytes. A worker that has grown larger is not kept waiting.
 _TIME_TO_SUM_UP = 0.85  # of the time left. A search for what is reached tells little before it ends.

@@ -29,15 +29,18 @@ _SIGNS_OF_NO_MEMORY = (
     "Resource temporarily unavailable",
 )
 _FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT", "SIGXCPU")
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # these two are for Windows
+_LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+_NICENESS = 4
 _LAST_LINES = 40
 _LONGEST_QUOTE = 200
 _REPORTS = msgspec.json.Decoder(Report)
 
 
 class Worker:
-    """Raises `OSError` if it cannot be started."""
+    """One that `gives_way` lets other programs run first. Raises `OSError` if it cannot be started."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, gives_way: bool) -> None:
         # Not `multiprocessing`, which would run the caller's script again. It imports from where we do.
         paths = os.pathsep.join(os.path.realpath(one) for one in sys.path)
         self._process = subprocess.Popen(
@@ -46,8 +49,11 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env={**_THRIFT, **os.environ, **_NO_BACKTRACE, "PYTHONPATH": paths},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=_NO_WINDOW | _LOW_PRIORITY * gives_way,
         )
+        if gives_way and sys.platform != "win32":
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, os.nice(0) + _NICENESS)
         self._pid = self._process.pid
         self._last_words = deque[str](maxlen=_LAST_LINES)
 
@@ -102,6 +108,7 @@ class Spare:
     """At most one worker that waits for an order, with its imports done."""
 
     def __init__(self) -> None:
+        self.gives_way = False
         self.forget()
 
     def forget(self) -> None:
@@ -115,7 +122,7 @@ class Spare:
             return worker
         if worker:
             worker.close()
-        return Worker()
+        return Worker(gives_way=self.gives_way)
 
     def keep(self, worker: Worker | None) -> None:
         if other := self._swap(worker):

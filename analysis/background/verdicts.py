@@ -1,5 +1,6 @@
 """A proof in the words that the terminal and the editor share."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -48,12 +49,13 @@ def for_whom(proof: Proof, finding: Finding) -> str:
     """A sentence, unless it is so for all. A party is named once, unless its seat order matters."""
     if not 0 < len(finding.parties) < len(proof.seatings):
         return ""
-    names = []
-    for party in (one.party for one in proof.parties):
-        orders = [one.party for one in proof.seatings if set(one.party) == set(party)]
-        found = [one for one in orders if one in finding.parties]
+    parties, concerned, names = defaultdict(list), set(finding.parties), []
+    for one in proof.seatings:
+        parties[frozenset(one.party)].append(one.party)
+    for orders in parties.values():
+        found = [one for one in orders if one in concerned]
         if found == orders:
-            names.append(" + ".join(party))
+            names.append(" + ".join(orders[0]))
         else:
             names += [f"{' + '.join(one)} in that order" for one in found]
     return f"This is so for {some(names)}."

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 from ...runtime import Game
 from .. import proving
@@ -13,6 +14,8 @@ from .rewriting import rewritten
 from .skeleton import Skeleton
 
 _BEAT = 0.1  # seconds
+
+Beat: TypeAlias = Callable[[Proof | None], object]
 
 
 class Waiting:
@@ -25,12 +28,12 @@ class Waiting:
         self._skeleton = Skeleton(game.bundle)
         self._job: Job | None = None
 
-    def proof(self, beat: Callable[[Proof | None], object], *, reachability: bool = True) -> Proof:
+    def proof(self, beat: Beat | None, *, reachability: bool = True) -> Proof:
         """`beat` is shown the proof so far, several times a second."""
         self._run(Request(self._skeleton.text, self._party, reachability), beat)
         return self.known()
 
-    def reach(self, beat: Callable[[Proof | None], object]) -> Unreached:
+    def reach(self, beat: Beat | None) -> Unreached:
         job = self._run(Request(self._skeleton.text, only_reach=True), beat)
         if isinstance(job.result, Reached):
             return self._skeleton.dressed(job.result.reach)
@@ -48,14 +51,15 @@ class Waiting:
             return self._skeleton.dressed(_concluded(self._job.proof, self._job.reason))
         return _concluded(_outset(self._game, self._party), self.cut_short)
 
-    def _run(self, request: Request, beat: Callable[[Proof | None], object]) -> Job:
+    def _run(self, request: Request, beat: Beat | None) -> Job:
         limits = self._limits._replace(spent=self._limits.spent + time.monotonic() - self._began)
         with Job(request, limits, is_cached=not self._skeleton.has_plugins) as job:
             self._job, latest, dressed = job, None, None
             while not job.wait(_BEAT):
-                if job.proof is not latest:
-                    dressed = self._skeleton.dressed(latest := job.proof)
-                beat(dressed)
+                if beat:
+                    if job.proof is not latest:
+                        dressed = self._skeleton.dressed(latest := job.proof)
+                    beat(dressed)
         return job
 
 
@@ -102,4 +106,6 @@ def prove(
         if watch and proof and proof is not shown:
             watch(shown := proof)
 
-    return Waiting(game, Limits(seconds, megabytes), party).proof(beat, reachability=reachability)
+    return Waiting(game, Limits(seconds, megabytes), party).proof(
+        beat if watch else None, reachability=reachability
+    )
