@@ -37,7 +37,7 @@ class Editor:
         return json.loads(self.answers.read(int(headers[b"Content-Length"])))
 
     def open(self, lines: list[str]) -> None:
-        self.send("initialize", id=1, params={"capabilities": {}})
+        self.send("initialize", id=1, params={"capabilities": {}, "initializationOptions": {"prove": False}})
         self.receive()
         document = {"uri": self.uri, "languageId": "questwright", "version": 0, "text": "\n".join(lines)}
         self.send("textDocument/didOpen", params={"textDocument": document})
