@@ -342,3 +342,14 @@ scene gate:
         state.read("cal: next")
     state.apply(state.read("ben: next"))
     assert [str(move) for move in state.moves()] == ["cal: next"]
+
+
+def test_a_game_master_waits_while_a_clock_is_played():
+    source = 'character ida\ncharacter jon\nclock dial "The Dial"\nscene hall:\n  play dial\n'
+    state = compile_text(source).game().start(name="hall")
+    with pytest.raises(IllegalMoveError, match="A draw comes first"):
+        state.read("ida: action mental")
+    while state.awaits_chance:
+        state.apply(state.luck())
+    with pytest.raises(IllegalMoveError, match="The Dial comes first"):
+        state.read("ida: action mental")
