@@ -9,7 +9,7 @@ from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Step
 from ..kernel.piles import without
 from ..kernel.state import State
-from ..kernel.variables import BUILT_IN, is_seat, is_truth
+from ..kernel.variables import BUILT_IN, MOST_SEATS, is_seat, is_truth
 from ..words.slots import LIST_OF, PLAYER, TEXT, TRUTH
 from ..words.vocabulary import Body, Vocabulary
 
@@ -48,6 +48,9 @@ def round_from(first: int, seats: int) -> Seats:
     return (*range(first, seats), *range(first))
 
 
+_ROUNDS = [[round_from(first, seats) for first in range(MOST_SEATS)] for seats in range(MOST_SEATS + 1)]
+
+
 @cache
 def _all_but(seats: Seats, seat: int) -> Seats:
     return without(seats, seat)
@@ -55,13 +58,13 @@ def _all_but(seats: Seats, seat: int) -> Seats:
 
 def in_order(state: State) -> Seats:
     """Every seat, from the captain on."""
-    return round_from(state.values[CAPTAIN], len(state.seats))
+    return _ROUNDS[len(state.seats)][state.values[CAPTAIN]]
 
 
 def present(state: State) -> Seats:
     """The agents who can act, from the captain on."""
     values = state.values
-    seats = round_from(values[CAPTAIN], len(state.seats))
+    seats = _ROUNDS[len(state.seats)][values[CAPTAIN]]
     for seat in seats:
         if values[AWAY + seat]:
             seats = _all_but(seats, seat)

@@ -143,6 +143,8 @@ class Location(Thing):
         return None
 
     def card_at(self, state: State, name: str) -> StoryCard | None:
+        if state.values[self.changes] == ():  # as it mostly is; a traced bag takes the long way
+            return self.takeable.get(name)
         if name not in self.takeable or (replacement := state.fact(self.replacement_at, name)) == "":
             return None
         card: StoryCard = self._things[replacement].as_card(name) if replacement else self.takeable[name]
