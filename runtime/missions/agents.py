@@ -58,13 +58,14 @@ def _all_but(seats: Seats, seat: int) -> Seats:
 
 def in_order(state: State) -> Seats:
     """Every seat, from the captain on."""
-    return _ROUNDS[len(state.seats)][state.values[CAPTAIN]]
+    captain: int = state.values[CAPTAIN]
+    return _ROUNDS[len(state.seats)][captain]
 
 
 def present(state: State) -> Seats:
     """The agents who can act, from the captain on."""
     values = state.values
-    seats = _ROUNDS[len(state.seats)][values[CAPTAIN]]
+    seats: Seats = _ROUNDS[len(state.seats)][values[CAPTAIN]]
     for seat in seats:
         if values[AWAY + seat]:
             seats = _all_but(seats, seat)
