@@ -10,11 +10,13 @@ from typing import NamedTuple, TypeAlias
 
 from ..runtime import Game, Outcome, QuestwrightError, SetupError, State
 from ..runtime.kernel.flows import Flow, Result
+from ..runtime.missions.agents import HELD
 from ..runtime.missions.checks import Approach, Check
-from ..runtime.missions.locations import HERE, here
+from ..runtime.missions.locations import FIRST_CARD, HERE, here
 from .attempts import CannotPayError, Odds, odds_now
+from .declining import declining
 from .naming import one_named
-from .reads import Recall, watched
+from .reads import Read, Recall, watched
 from .sites import Site
 from .situations.ranges import UNKNOWN, Measurement, Range, settled_range
 from .situations.situation import Measured, Situation
@@ -58,8 +60,8 @@ class CheckOdds:
     """For several questions about the same checks, which share one survey."""
 
     def __init__(self, game: Game, sites: Sequence[Site], effort: int = THOROUGH) -> None:
-        self._survey = Survey(game, sites, effort)
-        self._setting = self._survey.setting
+        self.survey = Survey(game, sites, effort)
+        self._setting = self.survey.setting
         self._hosts = {host.name: host for host in self._setting.mission.hosts}
         self._recalls: dict[Hashable, Recall[Odds]] = defaultdict(Recall)
 
@@ -70,7 +72,7 @@ class CheckOdds:
             concerns=lambda situation: situation.state.seats[situation.seat] == asked.host,
             seatings=[(party, 0) for party in self._parties_of(asked.host)],
         )
-        return settled_range(self._survey, asked.sites, question)
+        return settled_range(self.survey, asked.sites, question)
 
     def table(self, sites: Sequence[Site], boosts: Sequence[int]) -> Table:
         """For the sites as one, with the boosts that each host can pay, until none can fail."""
@@ -91,7 +93,7 @@ class CheckOdds:
         """The least and greatest chance to pass, as the best or the worst fate cards are used up."""
         chances = []
         for site in asked.sites:
-            for situation in self._survey.real[site].values():
+            for situation in self.survey.real[site].values():
                 if situation.state.seats[situation.seat] == asked.host:
                     for state in self._thinned(situation.state):
                         with suppress(QuestwrightError):
@@ -118,7 +120,7 @@ class CheckOdds:
 
     def _measure(self, asked: Asked, situation: Situation) -> Measured:
         state, seat, env = situation
-        check, read, location = asked.sites[0].check, set[int](), here(state)
+        check, read, location = asked.sites[0].check, set[Read](), here(state)
         difficulty = Approach(check, env, check.attributes[0]).difficulty(watched(state, read), seat)
         place = location if location and (location.reactions or HERE in self._setting.asked_about) else None
         ways = []
@@ -127,15 +129,17 @@ class CheckOdds:
             recall = self._recalls[
                 state.seats, seat, place, attribute, difficulty, asked.boost, asked.support
             ]
-            ways.append(recall.of(state, partial(_attempted, bare, seat, asked), read, but=HERE))
+            ways.append(recall.of(state, partial(self._attempted, bare, seat, asked), read, but=HERE))
         odds = min(ways, key=lambda way: way["fail"])
         return Measured({**odds, "pass": 1 - odds["fail"]}, read)
 
-
-def _attempted(approach: Approach, seat: int, asked: Asked, state: State) -> Odds:
-    state.restart(Flow("a check", lambda state, env: approach.begin(seat), _finish))
-    state.settle()
-    return odds_now(state, asked.boost, asked.support)
+    def _attempted(self, approach: Approach, seat: int, asked: Asked, state: State) -> Odds:
+        if not asked.support and HELD not in self._setting.asked_about:
+            for other in set(range(len(state.seats))) - {seat}:  # who holds a card is not asked to support
+                state.values[HELD + other] = FIRST_CARD
+        declining(state).restart(Flow("a check", lambda state, env: approach.begin(seat), _finish))
+        state.settle()
+        return odds_now(state, asked.boost, asked.support)
 
 
 def _finish(state: State, env: object) -> Result:

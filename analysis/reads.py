@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..runtime import Game, QuestwrightError, State
 from ..runtime.kernel.events import PUBLIC
 from ..runtime.kernel.flows import Getter
 from ..runtime.kernel.state import NONSENSE
+from ..runtime.kernel.things import Content
 from ..runtime.language import VOCABULARY
+from ..runtime.missions.items import Item
 from ..runtime.words.expressions import AmountOf, BuiltIn, Expr, MemberOf
 from ..runtime.words.linker import Linker
 from ..runtime.words.nodes import TypedNode
@@ -19,51 +21,104 @@ from ..runtime.words.nodes import TypedNode
 _Result = TypeVar("_Result")
 
 
+class Read(NamedTuple):
+    """A variable, or of a thing only how many one holder has. Far more states agree in that."""
+
+    variable: int
+    holder: str = ""
+
+    def of(self, value: Any) -> Any:
+        """What it tells of the variable's value."""
+        return value.count(self.holder) if self.holder else value
+
+
+class _Holders:
+    """Stands in for the holders of a thing. Like any bag, they are only counted, searched or gone through."""
+
+    __slots__ = ("_holders", "_read", "_variable")
+
+    def __init__(self, holders: tuple[str, ...], variable: int, read: set[Read]) -> None:
+        self._holders, self._variable, self._read = holders, variable, read
+
+    def count(self, holder: str) -> int:
+        self._read.add(Read(self._variable, holder))
+        return self._holders.count(holder)
+
+    def __contains__(self, holder: str) -> bool:
+        return self.count(holder) > 0
+
+    def __iter__(self) -> Iterator[str]:
+        self._read.add(Read(self._variable))
+        return iter(self._holders)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 class Watched(list[Any]):
-    """A state's values, which note each index that is read. So do their copies."""
+    """A state's values, which note what is read. So do their copies."""
 
-    __slots__ = ("read",)
+    __slots__ = ("read", "reads")
 
-    def __init__(self, values: list[Any], read: set[int]) -> None:
+    def __init__(self, values: list[Any], read: set[Read], reads: Sequence[Read | None]) -> None:
+        """`reads` has each variable's own, and nothing for a thing."""
         super().__init__(values)
-        self.read = read
+        self.read, self.reads = read, reads
 
     def __getitem__(self, index: Any) -> Any:
+        value = list.__getitem__(self, index)
         if type(index) is slice:
-            self.read.update(range(*index.indices(len(self))))
+            self.read.update(map(Read, range(*index.indices(len(self)))))
+        elif whole := self.reads[index]:
+            self.read.add(whole)
         else:
-            self.read.add(index)
-        return list.__getitem__(self, index)
+            return _Holders(value, index, self.read)
+        return value
 
     def copy(self) -> Watched:
-        return Watched(self, self.read)
+        return Watched(self, self.read, self.reads)
 
 
-def watched(state: State, read: set[int]) -> State:
+@lru_cache(maxsize=4)
+def _whole_reads(content: Content) -> list[Read | None]:
+    things = {item.index for item in content.every(Item)}
+    return [None if index in things else Read(index) for index in range(len(content.variables))]
+
+
+def watched(state: State, read: set[Read]) -> State:
     """A copy that adds to the set. What is in its memo was read before, and is not read again."""
     twin = state.copy()
-    twin.values = Watched(twin.values, read)
+    twin.values = Watched(twin.values, read, _whole_reads(state.content))
     return twin
+
+
+def variables_in(read: Iterable[Read]) -> set[int]:
+    return {one.variable for one in read}
 
 
 class Recall(Generic[_Result]):
     """The results of one piece of work, each kept for all states that agree in what it read."""
 
     def __init__(self) -> None:
-        self._results: dict[tuple[int, ...], dict[tuple[Any, ...], _Result]] = {}  # by indices and values
+        self._results: dict[tuple[Read, ...], dict[tuple[Any, ...], _Result]] = {}
 
-    def of(self, state: State, work: Callable[[State], _Result], read: set[int], but: int) -> _Result:
+    def of(self, state: State, work: Callable[[State], _Result], read: set[Read], but: int) -> _Result:
         """What it reads is added to `read`. The variable `but` is for the caller to tell apart."""
-        for indices, results in self._results.items():
-            if (values := tuple([state.values[index] for index in indices])) in results:
-                read.update(indices)
-                return results[values]
-        its_own: set[int] = set()
+        for reads, results in self._results.items():
+            if (answers := _answers(reads, state)) in results:
+                read.update(reads)
+                return results[answers]
+        its_own: set[Read] = set()
         result = work(watched(state, its_own))
-        indices = tuple(sorted(its_own - {but}))
-        self._results.setdefault(indices, {})[tuple([state.values[index] for index in indices])] = result
-        read.update(indices)
+        reads = tuple(sorted(its_own - {Read(but)}))
+        self._results.setdefault(reads, {})[_answers(reads, state)] = result
+        read.update(reads)
         return result
+
+
+def _answers(reads: Sequence[Read], state: State) -> tuple[Any, ...]:
+    values = state.values
+    return tuple([one.of(values[one.variable]) for one in reads])
 
 
 class _Collector(Linker):
@@ -100,10 +155,10 @@ def _getters(game: Game) -> list[Getter]:
 
 def read_by_the_story(game: Game, state: State) -> set[int]:
     """The variables that the content's conditions and amounts ask about, such as the run or azrak."""
-    read: set[int] = set()
+    read: set[Read] = set()
     twin = watched(state, read)
     for get in _getters(game):
         for seat in range(len(state.seats)):
             with suppress(QuestwrightError, *NONSENSE):  # a value of cards or things has no owner here
                 get(twin, (seat, PUBLIC))
-    return read
+    return variables_in(read)

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 FAULT, WRONG_CALL = 1, 2
+_WIDEST = 160  # columns
 
 # Heavy libraries that only one command needs, by the extra that installs them.
 _EXTRAS = {
@@ -69,7 +70,8 @@ class Output:
             )
         for row in rows:
             table.add_row(*map(text, row))
-        Console().print(table, "")
+        # A file or a pipe has no width that a figure must be broken for.
+        Console(width=None if sys.stdout.isatty() or "COLUMNS" in os.environ else _WIDEST).print(table, "")
 
     @contextmanager
     def progress(self, label: str, total: int) -> Iterator[Callable[[int], None]]:

@@ -155,6 +155,24 @@ def test_what_a_search_has_not_established_is_unknown():
     assert [outcomes_of(odds) is not None for odds in found] == [False, False, True]
 
 
+def test_a_large_mission_has_complete_odds_where_games_reach_both_ends():
+    """Who else holds a thing makes no difference, and nor does an offer that is declined."""
+    flags = "".join(f"flag f{number}\n" for number in range(12))
+    cards = "".join(f"card {chr(70 + number)}: set f{number}\n" for number in range(12))
+    things = "".join(f"item {name}:\n  on check: bonus 1\n" for name in ("map", "rope", "salt", "oil"))
+    things += 'token coin:\n  copies: 40\n  on fate:\n    may "Again" for 2 coin or 1 magic: redraw\n'
+    game = pier(
+        f"card B: check wit 7\ncard C: take lens, map, rope, salt, oil, coin\n{cards}", flags + things
+    )
+    odds = CheckOdds(game, sites(game), 3_000).range_of(Asked(tuple(sites(game)), "ida"))
+    assert (worded(odds, "pass"), "coin" in odds.depends_on) == ("0%–67%", False)
+
+
+def test_an_offer_whose_refusal_has_an_effect_counts():
+    game = pier('on check:\n  may "Pray" for 1 magic: bonus 2\n  else: bonus -1\ncard B: check wit 2')
+    assert worded(check_range(game, sites(game)[0], "ida"), "pass") == "33%"
+
+
 FIGHT = """
 card B:
   remove this card
@@ -176,6 +194,17 @@ def test_a_conflicts_odds_are_those_of_the_situations_that_lead_to_it():
     assert plain.figures["won"] > hard.figures["won"]
     assert (either.least["won"], either.most["won"]) == (hard.figures["won"], plain.figures["won"])
     assert (either.figures, either.is_complete, either.depends_on) == (None, True, ("Tide",))
+
+
+def test_a_conflict_that_is_too_long_to_count_is_sampled(monkeypatch):
+    game = pier(FIGHT.format(life=3))
+    counted = conflict_odds(game, sites(game)[0], ["ida", "jon"], boosting=False)
+    monkeypatch.setattr("questwright.analysis.conflicts._MOST_DRAWS", 3)
+    monkeypatch.setattr("questwright.analysis.conflicts._FEWEST_DRAWS", 3)
+    sampled = conflict_odds(game, sites(game)[0], ["ida", "jon"], boosting=False)
+    assert (counted.sampled, sampled.sampled > 0) == (0, True)
+    assert sampled.won < counted.won < sampled.won + sampled.unknown < sampled.won + Fraction(1, 4)
+    assert abs(sampled.azrak - counted.azrak) < Fraction(1, 2)
 
 
 def test_a_check_can_follow_a_victory():

@@ -21,7 +21,8 @@ from ...runtime.missions.locations import FIRST_CARD, HERE, here
 from ...runtime.missions.mission import RUN
 from ..bots.missions.story import replenish
 from ..bots.missions.tactics import approach_of
-from ..reads import read_by_the_story
+from ..declining import only_offers
+from ..reads import Read, read_by_the_story
 from ..sites import Site, mission_of, sites, usual_parties
 
 Figures: TypeAlias = Mapping[str, Fraction]
@@ -29,7 +30,7 @@ Figures: TypeAlias = Mapping[str, Fraction]
 
 class Measured(NamedTuple):
     figures: Figures
-    read: set[int]  # the variables that went into them
+    read: set[Read]  # what went into them
 
 
 class Situation(NamedTuple):
@@ -55,7 +56,11 @@ class Setting:
         marks = {location.crystal for location in self.mission.locations}
         self.crystals = {VORTEX, RETURN_CARD, FREE_UPDATES, *marks, *_of_each_seat(AZRAK, FREE_EXPLORATION)}
         self.counts_crystals = bool(self.asked_about & self.crystals)
-        self.gear = [item.index for item in self.mission.items if item.reactions or item.attributes]
+        self.gear = [
+            item.index
+            for item in self.mission.items
+            if item.attributes or not all(only_offers(one.body) for one in item.reactions)
+        ]
         pile = self.mission.fate.pile
         self.fate = {pile.top, pile.bottom, pile.discards}
         # These change nothing that follows, unless the story asks about them.

@@ -29,15 +29,16 @@ class Survey:
         wanted: Sequence[Site],
         effort: int = THOROUGH,
         parties: Sequence[tuple[str, ...]] = (),
+        toured: "Survey | None" = None,
     ) -> None:
-        """If `parties` are given, no others are played."""
+        """If `parties` are given, no others are played. What a `toured` one has found is taken over."""
         self.setting = Setting(game)
         self.real: Situations = defaultdict(dict)  # play leads to each of these
         self.possible: Situations | None = None  # play leads to no others, but for the order of the fate deck
         self.is_exhausted = False  # there are no real ones left to find
         self.is_too_large = False  # to search
         self._wanted, self._effort = set(wanted), effort
-        self._parties = parties
+        self._parties, self._toured = parties, toured
         self._stages = self._run_stages()
         self.deepen()
 
@@ -54,7 +55,10 @@ class Survey:
         seatings = self._parties or [
             party for size in self.setting.party_sizes for party in permutations(hosts, size)
         ]
-        self._tour(self._parties or smallest, self._effort, until_found=True)
+        if self._toured:
+            self.real |= {site: self._toured.real[site].copy() for site in self._wanted}
+        if lacking := [party for party in self._parties or smallest if not self._has_met_all(party)]:
+            self._tour(lacking, self._effort // (3 if self._toured else 1), until_found=True)
         self._squander(self._effort // 8)
         yield True
         possible: Situations = defaultdict(dict)
@@ -62,18 +66,21 @@ class Survey:
         self.is_too_large = not search.run(seatings, _SEARCH_EFFORT * self._effort)
         self.possible = None if self.is_too_large else possible
         yield True
-        if self._effort <= QUICK and self.is_too_large and all(self.real[site] for site in self._wanted):
+        if self._toured and self.is_too_large:
             return
         parties = self._parties or list(dict.fromkeys([*smallest, *usual]))
         self._tour(parties, self._effort // 3, until_found=False)
         yield True
-        self._play(parties, self._effort // 4)
+        self._play(parties, self._effort // 8)
         self._squander(self._effort // 4)
         yield True
         if not self.is_too_large:
             search = ExhaustiveSearch(self.setting, partial(self._note, self.real), always_shuffled=False)
             self.is_exhausted = search.run(seatings, _SEARCH_EFFORT * self._effort)
             yield True
+
+    def _has_met_all(self, party: tuple[str, ...]) -> bool:
+        return all(any(one.state.seats == party for one in self.real[site].values()) for site in self._wanted)
 
     def _tour(self, parties: Sequence[tuple[str, ...]], moves: int, *, until_found: bool) -> None:
         for party in parties:

@@ -1,11 +1,12 @@
 """Made-up situations: every value of each variable that the odds read, whether or not play leads there."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement, takewhile
 from typing import Any
 
 from ...runtime import State
 from ...runtime.missions.items import REMOVED, THE_GROUP, Item
+from ..reads import Read
 from .situation import Measured, Situation
 
 _MOST_VALUES = 100  # of one variable
@@ -20,18 +21,27 @@ def variations(
     situation: Situation, measure: Callable[[Situation], Measured], factors: set[int]
 ) -> Iterator[Measured]:
     """A variable is varied only where it is read, so one behind a false condition costs nothing."""
-    pending = [(situation.state, frozenset[int]())]  # each with the variables that it is not to vary
+    pending = [(situation.state, frozenset[Read]())]  # each with what it is not to vary
     while pending:
         state, fixed = pending.pop()
         measured = measure(situation._replace(state=state))
         yield measured
-        for index in sorted(measured.read & factors - fixed):
-            fixed |= {index}
-            for value in _values_of(state, index):
-                if value != state.values[index]:
-                    twin = state.copy()
-                    twin.values[index] = value
-                    pending.append((twin, fixed))
+        for read in sorted(one for one in measured.read - fixed if one.variable in factors):
+            for value in _other_values(state, read, fixed):
+                twin = state.copy()
+                twin.values[read.variable] = value
+                pending.append((twin, fixed | {read}))
+            fixed |= {read}
+
+
+def _other_values(state: State, read: Read, fixed: Collection[Read]) -> Iterable[Any]:
+    """One for each other answer to the read, of those that leave the fixed answers as they are."""
+    now, kept = state.values[read.variable], [one for one in fixed if one.variable == read.variable]
+    return {
+        read.of(value): value
+        for value in _values_of(state, read.variable)
+        if read.of(value) != read.of(now) and all(one.of(value) == one.of(now) for one in kept)
+    }.values()
 
 
 def _values_of(state: State, index: int) -> Sequence[Any]:

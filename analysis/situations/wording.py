@@ -25,6 +25,8 @@ def remarks_on(ranges: Sequence[Range]) -> list[str]:
         remarks.append(f"It {causes}.")
     if any(one.least and not one.is_complete for one in ranges):
         remarks.append("A question mark means that it is unknown whether other situations give other odds.")
+    if any(one.most.get("sampled") for one in ranges):
+        remarks.append("With ~, a fight is too long to count, and is sampled. Its chance is a 95% interval.")
     return remarks
 
 

@@ -194,7 +194,7 @@ def _reactions(event: str) -> Step:
 
 
 def _can_help(state: State, helper: int, all_may_help: bool) -> bool:
-    return not state.values[AWAY + helper] and (all_may_help or not state.values[HELD + helper])
+    return (all_may_help or not state.values[HELD + helper]) and not state.values[AWAY + helper]
 
 
 def _boost(state: State, env: Env) -> Result:

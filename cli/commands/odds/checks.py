@@ -13,8 +13,10 @@ import click
 from ...output import Output
 
 if TYPE_CHECKING:
+    from ....analysis.checks import CheckOdds
     from ....analysis.sites import Site
     from ....analysis.situations.ranges import Range
+    from ....analysis.situations.survey import Survey
     from ....runtime import Game
 
 OPTIONS = [
@@ -29,6 +31,7 @@ _BOOSTS = range(7)
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     if options["check"] is None:
         return False
+    from ....analysis.checks import CheckOdds
     from ....analysis.sites import site_named
     from ....runtime import SetupError
 
@@ -38,17 +41,20 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     elif options["boost"] or options["support"]:
         raise SetupError("Say whose check it is, with --host.")
     else:
-        _checks(output, game, [site])
+        _checks(output, CheckOdds(game, [site]), [site])
     return True
 
 
 def overview(output: Output, game: Game, start: str | None) -> None:
+    from ....analysis.checks import CheckOdds
     from ....analysis.sites import sites
 
-    if checks := [site for site in sites(game) if not site.is_group_conflict]:
-        _checks(output, game, checks)
+    if not sites(game):
+        return
+    checks = CheckOdds(game, sites(game))
+    _checks(output, checks, [site for site in sites(game) if not site.is_group_conflict])
     if conflicts := [site for site in sites(game) if site.is_group_conflict]:
-        _conflicts(output, game, conflicts)
+        _conflicts(output, game, conflicts, checks.survey)
 
 
 def _data(odds: Range) -> dict[str, object]:
@@ -103,11 +109,10 @@ def _one_check(output: Output, game: Game, site: Site, options: Mapping[str, Any
         output.say(f"As it is used up, the chance to pass lies between {rounded(least)} and {rounded(most)}.")
 
 
-def _checks(output: Output, game: Game, sites: Sequence[Site]) -> None:
-    from ....analysis.checks import CheckOdds
+def _checks(output: Output, checks: CheckOdds, sites: Sequence[Site]) -> None:
     from ....analysis.situations.wording import worded
 
-    checks, tables = CheckOdds(game, sites), {}
+    tables = {}
     with output.progress("Checking", len(sites)) as advance:
         for site in sites:
             tables[site] = checks.table([site], _BOOSTS)
@@ -129,27 +134,26 @@ def _checks(output: Output, game: Game, sites: Sequence[Site]) -> None:
     _remark(output, ranges)
 
 
-def _conflicts(output: Output, game: Game, sites: Sequence[Site]) -> None:
-    from ....analysis.conflicts import Conflicts
+def _conflicts(output: Output, game: Game, sites: Sequence[Site], toured: Survey) -> None:
+    from ....analysis.conflicts import BOOSTING, Conflicts
     from ....analysis.sites import usual_parties
     from ....analysis.situations.ranges import UNKNOWN
     from ....runtime import QuestwrightError
 
     parties, names = usual_parties(game), [site.name for site in sites]
-    conflicts, rows, data = Conflicts(game, sites, parties), [], []
+    conflicts, rows, data = Conflicts(game, sites, parties, toured), [], []
     ranges: dict[str, list[Range]] = {}
     with output.progress("Fighting", len(sites) * len(parties)) as advance:
         for site, party in product(sites, parties):
             line = f", line {site.place.line}" if names.count(site.name) > 1 else ""
             row = [f"{site.name}{line}: {', '.join(party)}"]
-            for boosting in (False, True):
+            for boosting in BOOSTING:
                 try:
                     odds = conflicts.range_of(site, party, boosting=boosting)
                 except QuestwrightError:
                     odds = UNKNOWN
-                figures = {
-                    key: odds.figures and str(odds.figures[key]) for key in ("won", "azrak", "unknown")
-                }
+                exact = None if odds.most.get("sampled") else odds.figures
+                figures = {key: exact and str(exact[key]) for key in ("won", "azrak", "unknown")}
                 data.append(
                     {
                         "conflict": site.name,
@@ -171,13 +175,12 @@ def _conflicts(output: Output, game: Game, sites: Sequence[Site]) -> None:
 
 
 def _fight_cells(odds: Range) -> list[str]:
-    """What was not followed to its end may be won too, and has no known cost."""
     from ....analysis.situations.wording import worded
 
-    if not odds.most.get("unknown"):
+    if not odds.most.get("sampled"):
         return [worded(odds, "won", ".1%"), worded(odds, "azrak", ".1f") if odds.least else ""]
     most = {**odds.most, "won": min(Fraction(1), odds.most["won"] + odds.most["unknown"])}
-    return [worded(replace(odds, most=most), "won", ".1%"), "unknown"]
+    return ["~" + worded(replace(odds, most=most), "won", ".1%"), "~" + worded(odds, "azrak", ".1f")]
 
 
 def _remark(output: Output, ranges: Mapping[str, Sequence[Range]]) -> None:
