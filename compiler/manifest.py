@@ -10,7 +10,7 @@ from .. import schemas
 from ..dsl.diagnostics import Diagnostic, Source, Span
 from ..dsl.tree import Line
 from ..runtime.kernel.text import closest, listed
-from .yaml_comments import CUT_SHORT, CUT_SHORT_HINT, cut_short
+from .yaml_comments import cut_short
 
 LONGEST_MANIFEST = 4_000
 _EXAMPLE = 'write lines such as `title: "The Tide Mill"`'
@@ -43,9 +43,9 @@ def read_manifest(source: Source, found: list[Diagnostic]) -> dict[str, object]:
         if root is not None:
             report(root.start_mark, "the manifest has no fields", _EXAMPLE)
         return {}
-    for start, end in cut_short(source.text, root):
+    for start, end, message, hint in cut_short(source.text, root):
         span = Line(source, 1, 1, source.text).span(start, end)
-        found.append(Diagnostic("manifest", CUT_SHORT, span, CUT_SHORT_HINT))
+        found.append(Diagnostic("manifest", message, span, hint))
     details: dict[str, object] = {}
     for key, value in root.value:
         name, plain = str(_plain(key)).lower(), _plain(value)

@@ -1,32 +1,50 @@
-"""In YAML, `title: Room #12` is the title "Room" and a comment. No writer means that."""
+"""In YAML, `title: Room #12` is the title "Room", and `title: !Look out` is "out". No writer means that."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
-CUT_SHORT = "YAML takes this `#` for the start of a comment, so the rest would be lost"
-CUT_SHORT_HINT = "put quotes around the whole text; or for a comment, write two spaces before `# `"
-
-_LIKE_TEXT = re.compile(r" (#(?:[^\s#]| \d).*)")
+_COMMENT = re.compile(r" (#(?:[^\s#]| \d).*)")
+_LABEL = re.compile(r"(?:!(?!!)|&)\S*")  # a tag or an anchor
 
 
-def cut_short(text: str, root: Node) -> list[tuple[int, int]]:
-    """The start and end of each comment that reads as more of the unquoted value before it."""
-    ends = sorted(set(_ends(root, set())))
-    return [comment.span(1) for end in ends if (comment := _LIKE_TEXT.match(text, end))]
+class Loss(NamedTuple):
+    start: int
+    end: int
+    message: str
+    hint: str
 
 
-def _ends(node: Node, seen: set[int]) -> Iterator[int]:
-    """Where each unquoted text ends."""
+def cut_short(text: str, root: Node) -> Iterator[Loss]:
+    """What reads as part of an unquoted value, and is none to YAML."""
+    for start, end in sorted(set(_spans(root, set()))):
+        if comment := _COMMENT.match(text, end):
+            yield Loss(
+                *comment.span(1),
+                "YAML takes this `#` for the start of a comment, so the rest would be lost",
+                "put quotes around the whole text; or for a comment, write two spaces before `# `",
+            )
+        label = _LABEL.match(text, start, end)
+        if label and not (label[0].startswith("&") and f"*{label[0][1:]}" in text):
+            message = f"YAML takes a word that starts with `{label[0][0]}` for a label, so it would be lost"
+            yield Loss(*label.span(), message, "put quotes around the whole text")
+
+
+def _spans(node: Node, seen: set[int]) -> Iterator[tuple[int, int]]:
+    """Where each unquoted text starts and ends."""
     if id(node) in seen:  # an alias is the same node again
         return
     seen.add(id(node))
     if isinstance(node, ScalarNode):
-        yield from () if node.style or node.value.isdigit() else (node.end_mark.index,)
+        if not (node.style or node.value.isdigit()):
+            yield node.start_mark.index, node.end_mark.index
     elif isinstance(node, MappingNode):
         for key, value in node.value:
-            yield from (key.end_mark.index + len(":"),) if value.value == "" else _ends(value, seen)
+            if value.value == "":
+                yield (colon := key.end_mark.index + len(":")), colon
+            yield from _spans(value, seen)
     else:
         for inner in node.value:
-            yield from _ends(inner, seen)
+            yield from _spans(inner, seen)

@@ -3,6 +3,7 @@
 import random
 import re
 import string
+import unicodedata
 
 import pytest
 
@@ -269,7 +270,7 @@ def test_no_card_names_what_has_yet_to_be_found():
 def traced(table, row, answer):
     """What a player finds by following the grid's instructions."""
     heads, rows = table[0], {cells[0]: cells for cells in table[1:]}
-    for character in folded(answer):
+    for character in unicodedata.normalize("NFC", folded(answer)):
         if character not in heads:
             return ""
         row = rows[str(row)][heads.index(character)]
@@ -296,6 +297,15 @@ def test_the_grid_accepts_the_answers_and_nothing_else():
             right.get(folded(one), "") for one in guesses
         ]
     assert all(len(set(row[1:37])) == 36 for row in table[1:])  # so no cell stands out in its row
+
+
+@pytest.mark.parametrize(("answer", "wrong"), [("かぎ", "かき"), ("열쇠", "열소")])
+def test_the_grid_has_a_column_for_each_character_as_it_is_written(answer, wrong):
+    grid = AnswerGrid()
+    row, table = grid.add({answer: 7}), grid.rows(wrong)
+    for character in answer:
+        row = int(table[row][table[0].index(character)])
+    assert (table[row][-1], traced(table, 1, wrong)) == ("7", "")
 
 
 def test_a_riddle_leads_from_its_card_through_the_grid_to_its_passage():

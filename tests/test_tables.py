@@ -145,6 +145,14 @@ def test_text_that_yaml_would_cut_short_is_refused(value, tmp_path):
     assert [(one.code, one.span.line) for one in compile_path(tmp_path).errors] == [("manifest", 2)]
 
 
+@pytest.mark.parametrize("value", ["!Look out", "!Help", "&co Ltd"])
+def test_text_that_yaml_would_take_for_a_label_is_refused(value, tmp_path):
+    (error,) = compiled(tmp_path, f"- name: key\n  title: {value}\n", "t.yaml").errors
+    assert ("would be lost" in error.message, error.span.line) == (True, 2)
+    table = f'- name: key\n  text: &cold Cold.\n- name: ice\n  text: *cold\n- name: sign\n  text: "{value}"\n'
+    assert sorted(texts_in(compiled(tmp_path, table, "t.yaml"))) == sorted(["Cold.", "Cold.", value])
+
+
 def test_a_table_is_found_though_its_name_is_stored_with_accents_apart(tmp_path):
     (tmp_path / "Sta\u0308dte").mkdir()
     name, source = "Sta\u0308dte/Tu\u0308r.csv", 'table item "Städte/Tür.csv"\n'

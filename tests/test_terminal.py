@@ -75,6 +75,13 @@ def test_a_writers_text_is_neither_markup_nor_an_order_to_the_terminal(tmp_path)
     assert not re.search("[\x07\x1b\x9b]", output)
 
 
+def test_marks_of_direction_are_left_out_and_moves_in_another_encoding_are_named(tmp_path):
+    text = "location hall:\n  card A:\n    > \u2068Ada\u2069 is here.\n  card B\n"
+    (tmp_path / "b.json").write_text(bundle_text(with_cast(text).bundle), encoding="utf-8")
+    output = run("play", "b.json", input="go hall\ngo Tür\n".encode("cp1252")).output
+    assert ("Ada is here." in output, "not in UTF-8" in output) == (True, True)
+
+
 def terminal(tmp_path, *arguments, path=TIDE_MILL):
     environment = {
         **os.environ,

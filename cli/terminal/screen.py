@@ -17,9 +17,12 @@ from ...runtime.kernel.text import Prose, harmless
 
 WIDEST = 96
 
+# Translators put these invisible marks around a name in right-to-left text. A terminal must not obey them.
+_WITHOUT_DIRECTIONS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+
 
 def text(content: object, style: str = "") -> Text:
-    return Text.assemble((harmless(str(content)), style))
+    return Text.assemble((harmless(str(content).translate(_WITHOUT_DIRECTIONS)), style))
 
 
 def paragraph(prose: Prose) -> RenderableType:
@@ -61,6 +64,8 @@ class Screen:
             raise EOFError
         line = line.strip().removeprefix("\ufeff")
         self.tell(prompt + line, "bold")
+        if "\ufffd" in line or "\0" in line:
+            self.tell(self.tr("That line is not in UTF-8. Save the moves again with that encoding."), "red")
         return line
 
     def confirm(self, question: str, *, default: bool = True) -> bool:

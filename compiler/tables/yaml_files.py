@@ -8,7 +8,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from ...dsl.diagnostics import Source
-from ..yaml_comments import CUT_SHORT, CUT_SHORT_HINT, cut_short
+from ..yaml_comments import cut_short
 from .sheets import Cell, HeadedCell, SheetRow, Spreadsheet
 
 DEEPEST = 20
@@ -30,8 +30,8 @@ def read_yaml(source: Source) -> Spreadsheet:
             )
             raise _ShapeError(_cell(root), message, "write the values out")
         sheet.rows += _rows(root)
-        for start, end in cut_short(source.text, root):
-            sheet.found.append(sheet.mistake(Cell("", start, end), CUT_SHORT, CUT_SHORT_HINT))
+        for start, end, message, hint in cut_short(source.text, root):
+            sheet.found.append(sheet.mistake(Cell("", start, end), message, hint))
     except _ShapeError as error:
         sheet.found.append(sheet.mistake(*error.args))
     return sheet

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Mapping
 from random import Random
 from string import ascii_lowercase, digits
+from unicodedata import normalize
 
 from ...runtime.kernel.text import folded
 
@@ -22,7 +23,7 @@ class AnswerGrid:
 
     def add(self, passages: Mapping[str, int]) -> int:
         """The row to start from, for a riddle whose answers lead to these passages."""
-        riddle = {folded(answer): passage for answer, passage in passages.items()}
+        riddle = {_as_written(answer): passage for answer, passage in passages.items()}
         if riddle not in self._riddles:
             self._riddles.append(riddle)
         return self._riddles.index(riddle) + 1
@@ -53,8 +54,13 @@ class AnswerGrid:
         return table
 
 
+def _as_written(text: str) -> str:
+    """Folding takes ぎ and 한 apart, but a player looks each up as one character."""
+    return normalize("NFC", folded(text))
+
+
 def _columns(needed: set[str], story: str) -> list[str]:
     """An answer's unusual characters are hidden among the commonest others of the story."""
     unusual = needed - set(_PLAIN)
-    others = Counter(character for character in folded(story) if character not in _PLAIN)
+    others = Counter(character for character in _as_written(story) if character not in _PLAIN)
     return [*_PLAIN, *sorted(unusual | {character for character, _ in others.most_common(3 * len(unusual))})]
