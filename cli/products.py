@@ -65,8 +65,12 @@ CARD_SHEET = Product("card sheet")
 SAVED_OBJECT = Product("saved object", rb'\A\{\s+"SaveName": ".*",\s+"ObjectStates"')
 
 
+def is_source_name(file: Path) -> bool:
+    return file.suffix.lower() in _SOURCE_SUFFIXES
+
+
 def refuse_source_name(file: Path) -> None:
-    if file.resolve().suffix.lower() in _SOURCE_SUFFIXES:
+    if is_source_name(file.resolve()):
         raise SetupError(
             f"{file} is the name of a source file. Choose another, such as {file.with_suffix('.json')}."
         )

@@ -163,6 +163,12 @@ def test_both_groups_do_what_a_mission_calls_for(need):
     assert (result.wins, result.knowing.wins) == (12, 12)
 
 
+def test_those_who_know_share_things_out_where_each_must_hold_one():
+    cards = "  card B: take oar, sail\n  card C:\n    if ann has oar and bob has sail: end good\n"
+    result = simulate(mission(f"item oar\nitem sail\nlocation hall:\n{cards}"), 6, Setup())
+    assert (result.lacks_a_route, result.knowing.wins) == (False, 6)
+
+
 def test_a_way_to_win_can_lead_through_a_clock():
     result = simulate(
         mission("clock lock\nlocation hall:\n  card B:\n    play lock:\n      pass: end good\n"), 1, Setup()

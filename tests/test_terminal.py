@@ -60,6 +60,12 @@ def test_a_new_game_overwrites_neither_a_save_nor_anything_else(tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
+def test_a_save_does_not_take_a_name_that_would_make_it_part_of_a_project(tmp_path):
+    assert "name of a source file" in run("play", TIDE_MILL, "--save", "evening.qw").stderr
+    assert "name of a source file" in run("play", TIDE_MILL, input="save evening.qw").output
+    assert not (tmp_path / "evening.qw").exists()
+
+
 def test_a_game_is_written_out_as_a_test(tmp_path):
     (tmp_path / "mill.qw").write_bytes(TIDE_MILL.read_bytes())
     play(["go quay", "read B", "read C", "check rhetoric", "boost 2", "test played.qw"], *PARTY)

@@ -9,6 +9,7 @@ from ...runtime import FileError
 from ...runtime.files import SAVE
 from ...runtime.kernel.phrasebook import Phrasebook
 from ...runtime.saves import SaveFile
+from ..products import is_source_name
 from .screen import Screen
 
 
@@ -22,6 +23,8 @@ class SaveLocks(ExitStack):
 
     def claim(self, path: Path) -> SaveFile:
         """Raises `FileError`."""
+        if is_source_name(Path(realpath(path))):
+            raise FileError(self._tr("{} is the name of a source file. Save under another name.", path))
         if realpath(path) not in self._files:
             self.enter_context((file := SaveFile(path, self._tr)).claimed())
             self._files[realpath(path)] = file

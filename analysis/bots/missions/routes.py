@@ -26,6 +26,7 @@ _QUICKLY, _THOROUGHLY = 8, 40  # how many ways through one errand are tried
 _PATIENCE = 12  # errands in a row that bring nothing but another arrangement; each climb has this much more
 _AIMS_VARIED = 2  # the first checks of an errand are tried with each result
 _CLIMBS_IN_VAIN = 12
+_CLIMBS_WITHOUT_GIFTS, _GIFTS_TRIED = 3, 3
 _SUSPECTED = 0.3  # the share of what a failed climb gained that the next puts off
 _COST_OF_A_MOVE_WITHIN = 50  # in moves of a mission
 _MOST_RUNS = 10
@@ -199,6 +200,16 @@ class Scout:
                 errands += [Errand(location.name, move, pooled=True) for move in (*cards, *others)]
         for errand in errands:
             yield from self.ways(state, errand, is_thorough)
+        if is_thorough and self.wants_to_win and self._climbs > _CLIMBS_WITHOUT_GIFTS:
+            yield from self._after_a_gift(state, location.name)
+
+    def _after_a_gift(self, state: State, place: str) -> Iterator[Tried]:
+        """A card may ask for things in different hands, which pooling them never brings about."""
+        gifts = [move for move in state.moves() if move.verb == "give"]
+        for gift in self.rng.sample(gifts, min(len(gifts), _GIFTS_TRIED)):
+            if given := self.run(state, Errand(place, gift))[0]:
+                for step in self._here(given.state, is_thorough=False):
+                    yield Tried(given.errands + step.errands, step.state)
 
     def ways(self, state: State, errand: Errand, is_thorough: bool) -> Iterator[Tried]:
         """Ways through an errand, those that differ from the first in fewest decisions first."""
@@ -317,16 +328,18 @@ class Scout:
         return route[:kept] + rest
 
     def _loosened(self, state: State, errand: Errand) -> Errand:
-        for pooled in () if errand.is_journey else (False, True):
-            variants = [
-                errand._replace(opening=errand.opening._replace(seat=state.seats[seat]), pooled=pooled)
-                for seat in present(state)
-            ]
-            tries = (self.run(state, variant)[0] for variant in (errand, *variants))
-            results = [tried and (tried.errands[0].gains, tried.state.outcome) for tried in tries]
-            if results.count(results[0]) == len(results):
+        def result(variant: Errand) -> object:
+            tried, _ = self.run(state, variant)
+            return tried and (tried.errands[0].gains, tried.state.outcome)
+
+        if errand.is_journey or errand.opening.verb == "give":
+            return errand
+        wanted = result(errand)
+        for pooled in (False, True):
+            openings = (errand.opening._replace(seat=state.seats[seat]) for seat in present(state))
+            if all(result(errand._replace(opening=one, pooled=pooled)) == wanted for one in openings):
                 return errand._replace(opening=errand.opening._replace(seat=ANYONE), pooled=pooled)
-        return errand._replace(pooled=True)
+        return errand._replace(pooled=result(errand._replace(pooled=True)) == wanted)
 
 
 def _aims(decisions: Sequence[Move]) -> int:
