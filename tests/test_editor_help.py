@@ -217,6 +217,19 @@ def test_a_writers_text_stays_text_in_a_hover():
     assert shown.endswith(r"!\[x\](http\://example.org/x.png) \<b\>and\</b\> **bold**")
 
 
+def test_the_odds_on_hover_are_those_of_the_situations_that_offer_the_check():
+    """The card has just made it 4, and the lens may have been found. Fate is -1, 0 or +1."""
+    snapshot, cursor = at_mark(
+        "mission m:\n  hosts: ida, jon\n  attributes: wit\n  fate: luck\n  map: pier\n"
+        "deck luck:\n  cards: -1, 0, +1\ncounter tide:\n  range: 0..2\n"
+        "host ida:\n  azrak: 5\n  attributes: wit 3\nhost jon:\n  azrak: 5\n  attributes: wit 1\n"
+        'item lens "Lens":\n  on check: bonus 1\nlocation pier:\n  card C: take lens\n'
+        "  card B:\n    gain 2 tide\n    if you are ida: che‸ck wit 2 + tide\n"
+    )
+    shown = " ".join(description(snapshot.checked, navigation.token_at(snapshot.checked, cursor)).split())
+    assert all(part in shown for part in ("| ida | 33%–67% |", "| jon | never |", "It depends on Lens."))
+
+
 def test_the_colours_of_a_mission(snapshot):
     text = MILL[: MILL.index("location mill")] + MILL[MILL.index('test "Boosting') :]
     view, source = snapshot_of(text)

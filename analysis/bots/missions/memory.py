@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from ....runtime import Event
@@ -14,6 +15,8 @@ Path: TypeAlias = tuple[str, ...]  # the choices made since a card was taken
 
 ANYWHERE = ""  # the place of what can be used, and of the prologue
 CHOICES = ("yes", "no", "pick", "answer")
+
+_parsed = lru_cache(maxsize=4096)(parse_move)  # the same few moves are heard again and again
 
 
 class Origin(NamedTuple):
@@ -120,7 +123,7 @@ class Memory:
             notes.in_vain, notes.news_then, notes.gains_then = 0, self.news, self.gains
 
     def _hear_move(self, text: str) -> None:
-        move = parse_move(text)
+        move = _parsed(text)
         if move.verb in ("read", "explore", "use"):
             place = ANYWHERE if move.verb == "use" else self.place
             self.latest = self._readings[move.seat] = self._take(Origin(place, str(move.arguments[0])))

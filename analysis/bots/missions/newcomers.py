@@ -117,7 +117,7 @@ class Newcomers(Bot):
         things = (
             item.name
             for item in mission_of(state).items
-            if state.values[item.index] and _is_on_show(state, item)
+            if state.values[item.index] and item.name not in self._on_show and _is_on_show(state, item)
         )
         if new := {*things, *(place.name for place in the_map(state))} - self._on_show:
             if self._on_show:  # the first look of a bot that joins late brings no news
