@@ -68,14 +68,18 @@ class Playthrough:
 
     def as_test(self, title: str) -> str:
         """A `test` block that plays this game again, and expects it to stand as it does now."""
-        state = self.state
-        facts = list(state.rules.facts(state))
-        if outcome := state.outcome:
-            ending = [f"ending == {outcome.ending}"] if outcome.ending else []
-            score = [] if outcome.score is None else [f"score == {outcome.score}"]
-            facts += ["won" if outcome.won else "lost", *ending, *score]
-        facts = [fact for fact in facts if not _names_a_shadowed_value(fact, state)]
-        return test_block(title, state, [*self.moves(), *(f"expect {fact}" for fact in facts)])
+        return as_test(title, self.state, self.moves())
+
+
+def as_test(title: str, state: State, moves: Iterable[str]) -> str:
+    """For the game that these moves have led to."""
+    facts = list(state.rules.facts(state))
+    if outcome := state.outcome:
+        ending = [f"ending == {outcome.ending}"] if outcome.ending else []
+        score = [] if outcome.score is None else [f"score == {outcome.score}"]
+        facts += ["won" if outcome.won else "lost", *ending, *score]
+    facts = [fact for fact in facts if not _names_a_shadowed_value(fact, state)]
+    return test_block(title, state, [*moves, *(f"expect {fact}" for fact in facts)])
 
 
 def _names_a_shadowed_value(fact: str, state: State) -> bool:

@@ -91,13 +91,13 @@ def test_no_worker_outlives_a_parent_that_is_killed(workers):
 
 
 @pytest.mark.parametrize(
-    ("megabytes", "softlock"), [(200, "unknown, since the system had no more"), (1000, "yes")]
+    ("megabytes", "softlock"), [(150, "(yes|unknown, since the system had no more)"), (1000, "yes")]
 )
 def test_under_a_limit_on_addresses_there_is_an_answer(megabytes, softlock):
     command = ["sh", "-c", f'ulimit -v {megabytes << 10} && exec "$@"', "sh", *PROVE]
     result = subprocess.run([*command, TESTS / "background" / "faults.qw"], **PIPES)
     assert (result.returncode, result.stderr) == (1, "")
-    assert f"Winnable: yes\nSoft-lock: {softlock}" in result.stdout
+    assert re.search(f"Winnable: yes\nSoft-lock: {softlock}", result.stdout)
 
 
 def test_a_script_needs_no_guard_and_is_run_once(tmp_path):

@@ -4,13 +4,11 @@ import threading
 import time
 from typing import NamedTuple, Self
 
-from ..proving import USUAL_BUDGET, Proof
+from ..proving import USUAL_BUDGET, USUAL_MEMORY, Proof
 from . import cache
 from .messages import FinalReport, Order, Proved, Reached, Request, SoFar, Unreached
 from .processes import SPARE, Worker
 from .verdicts import is_settled
-
-USUAL_MEMORY = 1024  # megabytes
 
 _GLANCE = 0.02  # seconds between two looks at a worker
 _WORKERS_SHARE = 0.9  # of the memory. The rest is for this process, and for growth between two looks.
@@ -112,7 +110,7 @@ class Job:
         # A proof is never given less than the whole budget, so that it cannot depend on how soon it began.
         left = self._deadline - time.monotonic()
         seconds = left * _TIME_TO_SUM_UP if self._request.only_reach else self._limits.seconds
-        for report in worker.reports(Order(self._request, seconds)):
+        for report in worker.reports(Order(self._request, seconds, self._limits.megabytes)):
             if isinstance(report, SoFar | Proved):
                 self.proof = report.proof
             if isinstance(report, Proved | Reached):

@@ -17,6 +17,7 @@ class Request(Struct, frozen=True):
 class Order(Struct):
     request: Request
     seconds: float
+    megabytes: float
 
 
 class Unreached(NamedTuple):

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from ...runtime import Game
 from .. import proving
-from ..proving import PENDING, USUAL_BUDGET, Proof
-from .jobs import USUAL_MEMORY, Job, Limits
+from ..proving import PENDING, USUAL_BUDGET, USUAL_MEMORY, Proof
+from .jobs import Job, Limits
 from .messages import Reached, Request, Unreached
 from .rewriting import rewritten
 from .skeleton import Skeleton

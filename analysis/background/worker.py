@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from math import inf
 from queue import SimpleQueue
 from typing import BinaryIO
 
@@ -15,6 +16,7 @@ from ...runtime import Game
 from ..proving import Proof, prove, unreached
 from .messages import Begun, FinalReport, Order, Proved, Reached, Report, SoFar, Unreached
 
+_SETS_OF_DIAGRAMS = 4  # that a proof mostly has at one time
 _SMALL_STACK = 1 << 18
 
 
@@ -54,11 +56,29 @@ def _result(order: Order) -> FinalReport:
         _report(SoFar(proof))
 
     request, game = order.request, Game(json.loads(order.request.rules))
+    seconds, megabytes = order.seconds, min(order.megabytes, _addresses() / _SETS_OF_DIAGRAMS)
     if request.only_reach:
-        return Reached(Unreached(*unreached(game, seconds=order.seconds, watch=watch)))
+        return Reached(Unreached(*unreached(game, seconds=seconds, megabytes=megabytes, watch=watch)))
     return Proved(
-        prove(game, request.party, seconds=order.seconds, reachability=request.reachability, watch=watch)
+        prove(
+            game,
+            request.party,
+            seconds=seconds,
+            megabytes=megabytes,
+            reachability=request.reachability,
+            watch=watch,
+        )
     )
+
+
+def _addresses() -> float:
+    """The megabytes that `ulimit -v` allows. Diagrams reserve all their room at once."""
+    if sys.platform == "win32":
+        return inf
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return inf if limit == resource.RLIM_INFINITY else limit / (1 << 20)
 
 
 def _report(report: Report) -> None:

@@ -6,10 +6,10 @@ A "yes" always has a game, and a "no" has stood a `challenge` by games. `finding
 faults, and `proof` sums up.
 """
 
+from .budget import USUAL_BUDGET, USUAL_MEMORY
 from .findings import Finding
+from .inquiry import PENDING
 from .proof import (
-    PENDING,
-    USUAL_BUDGET,
     Answer,
     ClaimProof,
     PartyProof,
@@ -25,6 +25,7 @@ __all__ = [
     "IDEALISATION",
     "PENDING",
     "USUAL_BUDGET",
+    "USUAL_MEMORY",
     "Answer",
     "ClaimProof",
     "Finding",

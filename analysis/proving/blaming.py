@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ...runtime import CHANCE, Game, Move, Place, State
+from ...runtime import CHANCE, Move, Place, State
+from ...runtime.kernel.flows import Flow
+from ...runtime.kernel.machine import unwound
 from ...runtime.kernel.text import listed
-from ...runtime.missions.agents import HELD
 from ...runtime.missions.attempts import ATTEMPT, RESULT
 from ...runtime.missions.conflicts import group_fight
 from ...runtime.missions.crystals import AZRAK
@@ -19,11 +20,12 @@ from ...runtime.missions.travel import DESTINATION
 from .budget import OutOfReachError
 from .diagrams.search import search_of
 from .findings import MOST_NAMED, Finding, first_few, named
-from .games.exploring import Explorer, replayed
+from .games.exploring import Explorer
 from .games.lines import Line, is_at_a_menu
 from .prover import Prover
 from .questions import TROUBLE, Outlook
 from .tracing.linking import TracingLinker
+from .tracing.outline import Here, Outline
 
 
 class Blame(NamedTuple):
@@ -32,24 +34,47 @@ class Blame(NamedTuple):
     title: str
 
 
-def blame(game: Game, prover: Prover, line: Line, outlook: Outlook | None, *, only_wins: bool) -> Blame:
+class Insight(NamedTuple):
+    """What a model knows of a trap."""
+
+    outline: Outline
+    indices: Callable[[State], Collection[int]]  # of the variables that matter to the way out from there
+    ahead: Callable[[State], Collection[Here] | None]  # where a game may still get to, if it can tell
+
+
+def insight_of(outlook: Outlook) -> Insight:
+    model = outlook.model
+
+    def ahead(state: State) -> set[Here] | None:
+        if not (room := model.room_of(state)) or (point := model.only(state, room)) is None:
+            return None
+        rules = TROUBLE._replace(restarting=False, ideal=True)
+        exits = model.moves(room, rules).onward(point) & (
+            model.rooms[0].inside if room.here else model.space.everything
+        )
+        return {one.here for one in search_of(model, exits, rules).rooms} | {room.here}
+
+    return Insight(model.diagrams.effects.outline, lambda state: model.indices, ahead)
+
+
+def blame(prover: Prover, line: Line, insight: Insight | None, *, only_wins: bool) -> Blame:
     """The line ends with the fatal step."""
     link, games = prover.games.link, prover.games
     upshot = "only losing endings remain" if only_wins else "no ending can be reached"
     message, place, hint = f"{upshot}, from the very start", link.mission.place, ""
     if fatal := len(line.moves()):
         line = Explorer(games, prover.story, lambda one: False, prover.rng).to_a_menu(line) or line
-        steps = list(replayed(games, prover.start(line.state.seats), line.moves()))
+        steps = list(games.replayed(prover.start(line.state.seats), line.moves()))
         deed, place = _deed(link, steps[: fatal + 1], steps[fatal:])
         first = max(at for at in range(fatal) if not at or is_at_a_menu(steps[at].state))
         before, ran = steps[first].state, {flow for step in steps[first + 1 :] for flow in step.ran}
-        if changes := sorted(_changes(before, line.state, outlook), key=lambda change: change[0]):
+        if changes := sorted(_changes(before, line.state, insight), key=lambda change: change[0]):
             _, effect, index = changes[0]
             deed = f"{deed} and {effect}"
-            place = (outlook and outlook.model.diagrams.line_that_writes(index, ran)) or place
+            place = (insight and _line_that_writes(insight.outline, index, ran)) or place
         message = f"once {deed}, {upshot}"
         with suppress(OutOfReachError):
-            hint = _out_of_reach(line, steps, outlook)
+            hint = _out_of_reach(line, steps, insight)
     if only_wins:
         hint = f"{hint}. If that is meant, put the line under `fateful:`".removeprefix(". ")
     finding = Finding(
@@ -81,7 +106,7 @@ def _deed(link: TracingLinker, steps: Sequence[Line], ahead: Sequence[Line]) -> 
         deed = f"uses `{arguments[0]}`" if verb == "use" else "gives something away"
         owner = state.cast[state.seat_numbers[seat]] if verb == "use" else location  # of a power
         return f"{seat} {deed}", (thing or owner).place
-    held = state.values[HELD + state.seat_numbers[seat]] if seat != CHANCE else ""
+    held = _card_of(seat, moves[:at])
     letter = arguments[0] if verb in ("read", "explore") else held or (location.first and FIRST_CARD)
     card = f"{location.name}.{letter}" if letter else location.name
     place = link.marks[card].place if card in link.marks else location.place
@@ -101,19 +126,38 @@ def _deed(link: TracingLinker, steps: Sequence[Line], ahead: Sequence[Line]) -> 
     return f"{seat} {verbs.get(verb, 'reads')} `{card}`", place
 
 
+def _card_of(seat: str, moves: Sequence[Move]) -> str:
+    """The one that the agent is dealing with, even if it has left the panorama."""
+    own = (move for move in reversed(moves) if move.seat == seat or move.verb in ("go", "next"))
+    last = next((move for move in own if move.verb in ("read", "explore", "wait", "go", "next")), None)
+    return str(last.arguments[0]) if last and last.verb in ("read", "explore") else ""
+
+
 def _tells_something(state: State, move: Move) -> bool:
     is_of_crystals = move.verb in ("pay", "update") or any(one.verb == "update" for one in state.moves()[:1])
     return move.seat != CHANCE and not state.values[ATTEMPT] and (not is_of_crystals or is_at_a_menu(state))
 
 
-def _changes(before: State, after: State, outlook: Outlook | None) -> Iterator[tuple[int, str, int]]:
+def _changes(before: State, after: State, insight: Insight | None) -> Iterator[tuple[int, str, int]]:
     """To the variables that matter, each with its index. Losses have the lowest rank."""
     variables = after.content.variables
-    for index in sorted(outlook.model.indices) if outlook else ():
+    for index in sorted(insight.indices(before)) if insight else ():
         old, new = before.values[index], after.values[index]
         name = variables[index].saved_name(after.seats)
         if old != new and name and (worded := _change(after, index, name, old, new)):
             yield *worded, index
+
+
+def _line_that_writes(outline: Outline, index: int, ran: set[Flow]) -> Place | None:
+    """A line of one of these blocks that changes the variable."""
+    program, lines = outline.program, outline.program.link.lines
+    variables = set(program.probe.variables.at(index))
+    for point in program.points.values():
+        if any(not variables.isdisjoint(outline.changed_by(edge.trace, edge.result)) for edge in point.ways):
+            frames = [(flow, at - (depth > 0)) for depth, (flow, at, _, _) in enumerate(unwound(point.frame))]
+            if (first := next((one for one in frames if one in lines), None)) and first[0] in ran:
+                return lines[first]
+    return None
 
 
 def _change(state: State, index: int, name: str, old: Any, new: Any) -> tuple[int, str] | None:
@@ -135,22 +179,16 @@ def _change(state: State, index: int, name: str, old: Any, new: Any) -> tuple[in
     return (2, f"{f'`{name}`' if thing else name} is {new}") if type(new) is int else None
 
 
-def _out_of_reach(line: Line, steps: Sequence[Line], outlook: Outlook | None) -> str:
+def _out_of_reach(line: Line, steps: Sequence[Line], insight: Insight | None) -> str:
     """What the diagrams can say that the game will now never come to."""
     state = line.state
     if state.outcome:
         return "the group has nowhere left to go" if not state.outcome.ending else ""
-    model = outlook and outlook.model
-    if not model or not (room := model.room_of(state)) or (point := model.only(state, room)) is None:
-        return ""
-    rules = TROUBLE._replace(restarting=False, ideal=True)
-    exits = model.moves(room, rules).onward(point) & (
-        model.rooms[0].inside if room.here else model.space.everything
-    )
     if group_fight(state):
         return "nothing that the agents can do wins this group conflict, or what follows it"
-    ahead = {one.here for one in search_of(model, exits, rules).rooms} | {room.here}
+    if (ahead := insight and insight.ahead(state)) is None:
+        return ""
     visited = {here(step.state) for step in steps}
-    if lost := [f"`{one.name}`" for one in mission_of(state).locations if one not in ahead | visited]:
+    if lost := [f"`{one.name}`" for one in mission_of(state).locations if one not in {*ahead, *visited}]:
         return f"from then on, the group can never get to {listed(first_few(lost, MOST_NAMED), 'or')}"
     return ""

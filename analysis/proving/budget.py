@@ -1,8 +1,10 @@
-"""How long a proof may take."""
+"""How long a proof may take, and how much memory."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+USUAL_BUDGET, USUAL_MEMORY = 600.0, 1024  # seconds and megabytes
 
 
 class OutOfReachError(Exception):
@@ -16,8 +18,13 @@ class OutOfTimeError(OutOfReachError):
 
 
 class Budget:
-    def __init__(self, seconds: float) -> None:
-        self._end, self._reason = time.monotonic() + seconds, f"the budget of {seconds:g} s ran out"
+    def __init__(self, seconds: float, megabytes: float = USUAL_MEMORY) -> None:
+        self.megabytes, self._start = megabytes, time.monotonic()
+        self._end, self._reason = self._start + seconds, f"the budget of {seconds:g} s ran out"
+
+    @property
+    def spent(self) -> float:
+        return time.monotonic() - self._start
 
     def check(self) -> None:
         if time.monotonic() >= self._end:

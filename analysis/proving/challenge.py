@@ -1,21 +1,22 @@
 """Before the diagrams' "no" is believed, real games try to prove it wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
+from ...runtime import State
 from ...runtime.missions.rules import mission_of
 from .budget import OutOfReachError
 from .games.census import TooManyError
-from .games.exploring import Explorer
-from .games.guide import Story
-from .games.lines import Games, Line
+from .games.lines import Games, Goal, Line
 from .games.ways_out import WaysOut
-from .questions import Outlook, Seating
+from .questions import Seating
 from .tracing.ideal import waiving
+
+Foresees = Callable[[State], bool]
 
 _GAMES, _MOVES = 6, 120  # at random
 _SAMPLE = 150  # of the points that games have come to
-_WAYS_OUT, _TRIES, _STATES = 5, 3, 1_500
+_WAYS_OUT, _STATES = 3, 1_500
 
 
 class ChallengeError(OutOfReachError):
@@ -48,7 +49,7 @@ def _sample(seen: Sequence[Line], seatings: Sequence[Seating], rng: Random, size
 
 def challenge_reach(
     games: Games,
-    outlook: Outlook,
+    foresees: Foresees,
     seatings: Sequence[Seating],
     seen: list[Line],
     rng: Random,
@@ -56,18 +57,30 @@ def challenge_reach(
     is_fair: bool,
 ) -> None:
     """Each point that real games come to must lie within the model's reach."""
-    if seatings := [
-        one for one in seatings if (outlook.search.start & outlook.model.start([one])).satisfiable()
-    ]:
+    if seatings:
         played = list(_at_random(games, seatings, rng))
         seen += played[::10]
         for line in (*played, *_sample(seen, seatings, rng, _SAMPLE)):
-            if (line.is_fair or not is_fair) and not outlook.foresees(line.state):
+            if (line.is_fair or not is_fair) and not foresees(line.state):
                 raise ChallengeError("it had ruled out the point", line)
 
 
+def ideal(games: Games, line: Line, *, only_wins: bool) -> Line:
+    """The same game, to be played on as a way out."""
+    state = line.state.copy()
+    mission = waiving(mission_of(state))
+    state.rules = games.link.sparing(mission) if only_wins else mission
+    return Line(state)
+
+
 def challenge_ways_out(
-    games: Games, story: Story, seatings: Sequence[Seating], seen: list[Line], rng: Random, *, only_wins: bool
+    games: Games,
+    play: Callable[[Line, Goal], Line | None],
+    seatings: Sequence[Seating],
+    seen: list[Line],
+    rng: Random,
+    *,
+    only_wins: bool,
 ) -> None:
     """From some of those points a way out is played. Where none is found, all are tried, if they are few."""
 
@@ -77,13 +90,8 @@ def challenge_ways_out(
 
     ways_out = WaysOut(games, lambda state: None, _STATES, only_wins=only_wins)
     for line in _sample(seen, seatings, rng, _WAYS_OUT):
-        state = line.state.copy()
-        state.rules = (
-            games.link.sparing(waiving(mission_of(state))) if only_wins else waiving(mission_of(state))
-        )
-        explorers = (Explorer(games, story, is_out, rng, is_real=False) for _ in range(_TRIES))
         try:
-            if not any(one.play(Line(state)) for one in explorers) and ways_out.is_stuck(line.state):
+            if not play(ideal(games, line, only_wins=only_wins), is_out) and ways_out.is_stuck(line.state):
                 raise ChallengeError("there is no way out", line)
         except TooManyError:
             continue

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ...runtime.common.endings import Ending
 from ...runtime.kernel.machine import TABLE
 from ...runtime.missions.intentions import Claim
 from .diagrams.effects import Rules
@@ -12,6 +13,9 @@ from .diagrams.model import Model
 from .diagrams.space import Set
 from .games.lines import MENUS, Games, Goal, Line, has_won
 from .questions import FAIR, TROUBLE
+from .sketch.legs import Target
+from .sketch.reach import Terms
+from .sketch.relaxed import Wanted
 from .tracing.linking import Mark
 from .tracing.program import HALTED, Halt
 
@@ -23,16 +27,29 @@ class Question(NamedTuple):
     goal: Goal
     states: Callable[[Model], tuple[Model, Set]]
     rules: Rules
+    is_wanted: Wanted  # of the sketch's targets
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.rules.guessing, self.rules.restarting)
 
 
-WIN = Question("win", has_won, lambda model: (model, model.diagrams.endings("win")), FAIR)
+def is_a_win(target: Target) -> bool:
+    return isinstance(target, Ending) and target.result == "win"
+
+
+WIN = Question("win", has_won, lambda model: (model, model.diagrams.endings("win")), FAIR, is_a_win)
+
+
+def is_a_fault(target: Target) -> bool:
+    return target is Halt.FAULT or target is Halt.FAULT_AFTER_A_QUESTION
 
 
 def stopping(games: Games) -> Question:
     def states(model: Model) -> tuple[Model, Set]:
         return model, model.diagrams.halts(Halt.FAULT, Halt.FAULT_AFTER_A_QUESTION)
 
-    return Question("stop", lambda line: bool(games.stops), states, TROUBLE)
+    return Question("stop", lambda line: bool(games.stops), states, TROUBLE, is_a_fault)
 
 
 def coming_by(games: Games, marks: Sequence[Mark]) -> Question:
@@ -42,7 +59,8 @@ def coming_by(games: Games, marks: Sequence[Mark]) -> Question:
     def states(model: Model) -> tuple[Model, Set]:
         return model, model.diagrams.halts(Halt.FOUND)
 
-    return Question("marks", goal, states, TROUBLE._replace(sought=frozenset(marks)))
+    sought = frozenset(marks)
+    return Question("marks", goal, states, TROUBLE._replace(sought=sought), sought.__contains__)
 
 
 def settling(games: Games, claim: Claim) -> Question:
@@ -68,4 +86,5 @@ def settling(games: Games, claim: Claim) -> Question:
         lambda line: claim in games.claims,
         states,
         TROUBLE if claim.is_always else FAIR,
+        lambda target: target is claim,
     )

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from oxidd.util import DDMemoryError
 
@@ -15,15 +16,16 @@ from .challenge import challenge_reach
 from .diagrams.model import Diagrams, Model
 from .diagrams.search import Search
 from .games.census import census
-from .games.exploring import Explorer, shortened
-from .games.guide import Guide, Story
-from .games.lines import Games, Goal, Line, holds_no_card, settles
+from .games.exploring import Explorer
+from .games.lines import Games, Goal, Line, has_won, holds_no_card, settles
+from .games.scripts import Repertoire, shortened
+from .games.story import Story
 from .goals import Question
 from .questions import Outlook, Seating, reach
+from .tracing.linking import TracingLinker
 from .tracing.program import Program
+from .tracing.tracer import Variable
 from .tracing.values import Detail
-
-T = TypeVar("T")
 
 
 class Effort(NamedTuple):
@@ -40,7 +42,8 @@ _EFFORTS = (
 )
 _ENOUGH_SEEN = 100  # points of games, to challenge a proof with
 _GAMES = 12  # that are played for a goal before the diagrams are asked, and again after
-_SHORTENINGS = 60
+_QUICK = 3_000  # moves
+_SHORTENINGS = 30
 
 
 class Unknown(NamedTuple):
@@ -53,11 +56,19 @@ Result = Line | Unknown | None  # a game that shows it; or nothing, if there is 
 class Memory:
     """What helps from one size of party to the next."""
 
-    def __init__(self, report: Callable[[str], None]) -> None:
-        self.report = report  # that the work on the question of this name has moved on
+    def __init__(self, games: Games, report: Callable[[str], None]) -> None:
+        self.repertoire = Repertoire(games)
+        self._report, self._in_hand = report, ""
         self.shown: dict[str, set[str]] = {}
-        self.guides: dict[str, list[Guide]] = {}
         self.unfollowed: frozenset[str] = frozenset()
+
+    def work_on(self, name: str) -> None:
+        """Or say that the work on that question has moved on."""
+        self._in_hand = name
+        self._report(name)
+
+    def hangs_on(self, link: TracingLinker) -> str:
+        return link.blame(self.shown.get(self._in_hand, ()))
 
 
 class Prover:
@@ -65,6 +76,7 @@ class Prover:
         self.games, self.seatings, self.memory = games, seatings, memory
         self.story, self.rng = Story(games.link.content), Random(0)
         self.seen: list[Line] = []
+        self.repertoire = memory.repertoire
         self.widest: Search | None = None  # of all that can happen to any seating, once that is challenged
         self.start, self._diagrams = cache(games.start), cache(self._trace)
 
@@ -103,8 +115,11 @@ class Prover:
         )
 
     def remember(self, name: str, model: Model) -> None:
-        self.memory.shown[name] = {one.family for one in model.visible - model.diagrams.least}
-        self.memory.report(name)
+        self.note(name, model.visible - model.diagrams.least)
+
+    def note(self, name: str, shown: Iterable[Variable]) -> None:
+        self.memory.shown[name] = {one.family for one in shown}
+        self.memory.work_on(name)
 
     def with_effort(self, name: str, work: Callable[[Effort], None]) -> Unknown | None:
         """With ever more detail and patience."""
@@ -112,7 +127,7 @@ class Prover:
         for effort in _EFFORTS:
             try:
                 self.games.budget.check()
-                self.memory.report(name)
+                self.memory.work_on(name)
                 work(effort)
                 return None
             except (DDMemoryError, MemoryError):
@@ -125,16 +140,16 @@ class Prover:
                     break
         return Unknown(reason + self.games.link.blame(self.memory.shown.get(name, ())))
 
-    def attempt(self, work: Callable[[], T]) -> T | None:
-        """Where the diagrams fail, the games may still do."""
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Where one way to the answer fails, another may still do."""
         try:
-            return work()
+            yield
         except OutOfReachError as error:
             if error.is_final:
                 raise
         except DDMemoryError:
             pass
-        return None
 
     # Games
 
@@ -142,10 +157,8 @@ class Prover:
         self, seating: Seating, name: str, goal: Goal, *, guesses: bool, outlook: Outlook | None = None
     ) -> Line | None:
         """A few games: by what has worked for other parties, and then afresh."""
-        guides, start = self.memory.guides.setdefault(name, []), self.start(seating)
-        for guide in [one for one in guides[-3:] for _ in range(2)][::-1]:
-            if line := Explorer(self.games, self.story, goal, self.rng, guesses=guesses).play(start, guide):
-                return line
+        if line := self.repertoire.performed(name, start := self.start(seating), goal):
+            return line
         narrow = Story(self.games.link.content, outlook.model.indices) if outlook else self.story
         is_worth = may_lead_there(outlook if name == "win" else None)
         for number in range(_GAMES * (4 if outlook and outlook.distance(start.state) is None else 1)):
@@ -154,7 +167,7 @@ class Prover:
             line = explorer.play(self._in_a_later_run(start) if number % 3 == 2 else start)
             self.seen += explorer.seen
             if line:
-                return self.polished(name, line, goal, guesses=guesses)
+                return self.polished(name, line, goal)
         return None
 
     def _in_a_later_run(self, line: Line) -> Line:
@@ -163,12 +176,24 @@ class Prover:
             line = (restart and self.games.after(line, restart)) or line
         return line
 
-    def polished(self, name: str, line: Line, goal: Goal, *, guesses: bool) -> Line:
-        line = shortened(self.games, self.story, line, goal, guesses=guesses, tries=_SHORTENINGS)
-        self.memory.guides.setdefault(name, []).append(
-            Guide.of(self.start(line.state.seats).state, line.moves(), self.story)
-        )
+    def polished(self, name: str, line: Line, goal: Goal) -> Line:
+        """Only the first for this size of party is worth shortening."""
+        if not self.repertoire.knows(name, len(line.state.seats)):
+            line = self.shortened(line, goal)
+        self.repertoire.learn(name, line)
         return line
+
+    def shortened(self, line: Line, goal: Goal) -> Line:
+        return shortened(self.games, line, goal, tries=_SHORTENINGS)
+
+    def quick_win(self) -> Line | None:
+        """A short try for the first seating. It needs no diagrams, which may be too much for the machine."""
+        explorer = Explorer(self.games, self.story, has_won, self.rng)
+        return explorer.play(self.start(self.seatings[0]), most=_QUICK)
+
+    def way_out(self, start: Line, goal: Goal) -> Line | None:
+        explorers = (Explorer(self.games, self.story, goal, self.rng, is_real=False) for _ in range(3))
+        return next(filter(None, (one.play(start) for one in explorers)), None)
 
     def wander(self, patience: int) -> None:
         """Games without a goal, for what they come by. It ends after so many that bring nothing new."""
@@ -193,7 +218,7 @@ class Prover:
 
     def can_reach(self, question: Question, results: dict[Seating, Result], *, one_is_enough: bool) -> None:
         """Fills in the results for each seating that has none."""
-        name, goal, states, rules = question
+        name, goal, states, rules, _ = question
 
         def due() -> Iterator[Seating]:
             for seating in self.seatings:
@@ -207,12 +232,21 @@ class Prover:
             left, outlook = reach(model, wanted, rules, list(due()))
             self.remember(name, outlook.model)
             ruled_out = [seating for seating in due() if seating not in left]
-            challenge_reach(self.games, outlook, ruled_out, self.seen, self.rng, is_fair=not rules.guessing)
+            challenge_reach(
+                self.games,
+                outlook.foresees,
+                outlook.covers(ruled_out),
+                self.seen,
+                self.rng,
+                is_fair=not rules.guessing,
+            )
             results.update(dict.fromkeys(ruled_out))
             return outlook
 
         def work(effort: Effort) -> None:
-            outlook = self.attempt(lambda: ask(effort.detail))
+            outlook = None
+            with self.trying():
+                outlook = ask(effort.detail)
             for seating in due():
                 line = self.explore(seating, name, goal, guesses=rules.guessing, outlook=outlook)
                 start, is_fair = self.start(seating), not rules.guessing

@@ -46,6 +46,10 @@ class Outlook:
             return True
         return room in self.search.every_room and self.search.inside(room).eval(patterns.own)
 
+    def covers(self, seatings: Sequence[Seating]) -> list[Seating]:
+        """Those from whose start it has searched."""
+        return [one for one in seatings if (self.search.start & self.model.start([one])).satisfiable()]
+
     def judge(self, state: State) -> bool | None:
         """Whether the goal can be reached from there, if the model can tell."""
         room = self.model.room_of(state)

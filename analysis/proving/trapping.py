@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 from ...runtime import State
 from .challenge import challenge_reach, challenge_ways_out
 from .games.census import TooManyError, census
-from .games.exploring import replayed
 from .games.lines import Line
 from .games.ways_out import WaysOut
 from .prover import Effort, Prover, Result, may_lead_there
@@ -38,10 +36,12 @@ class TrapHunt:
         return [seating for seating in self._prover.seatings if seating not in self._results]
 
     def _work(self, effort: Effort) -> None:
-        outlook, way = self._prover.attempt(partial(self._ask, effort.detail)) or (None, None)
+        outlook = way = None
+        with self._prover.trying():
+            outlook, way = self._ask(effort.detail)
         is_stuck = self._stuck(outlook, effort.states)
         for seating in self._due():
-            line = self._explore(seating, _surely(self._stuck(outlook, 0)), way) if way else None
+            line = self._explore(seating, surely(self._stuck(outlook, 0)), way) if way else None
             if not self._note(line, outlook, is_stuck):
                 self._results[seating] = self._census(seating, is_stuck, way, effort.states)
                 self._outlooks[seating] = outlook
@@ -57,8 +57,8 @@ class TrapHunt:
             rules = TROUBLE._replace(ideal=not detail.follows_crystals)
             left, way = reach(outlook.model, doubtful, rules, self._due())
         safe = [seating for seating in self._due() if seating not in left]
-        challenge_reach(games, outlook, safe, prover.seen, prover.rng, is_fair=False)
-        challenge_ways_out(games, prover.story, safe, prover.seen, prover.rng, only_wins=only_wins)
+        challenge_reach(games, outlook.foresees, outlook.covers(safe), prover.seen, prover.rng, is_fair=False)
+        challenge_ways_out(games, prover.way_out, safe, prover.seen, prover.rng, only_wins=only_wins)
         self._results.update(dict.fromkeys(safe))
         if len(safe) == len(prover.seatings):
             prover.widest = outlook.search
@@ -70,10 +70,10 @@ class TrapHunt:
 
     def _look_in_games(self, outlook: Outlook) -> bool:
         """Only where the model alone shows that there is no way out. Returns whether that settles all."""
-        prover, is_stuck = self._prover, _surely(self._stuck(outlook, 0))
+        prover, is_stuck = self._prover, surely(self._stuck(outlook, 0))
         unsettled = (line for line in prover.seen if line.state.seats not in self._results)
         if first := next((line for line in unsettled if is_stuck(line.state)), None):
-            short = prover.polished(self._name, first, lambda line: is_stuck(line.state), guesses=True)
+            short = prover.polished(self._name, first, lambda line: is_stuck(line.state))
             if self._note(short, outlook, is_stuck) or self._note(first, outlook, is_stuck):
                 for seating in self._due():
                     self._note(self._explore(seating, is_stuck, None), outlook, is_stuck)
@@ -101,21 +101,21 @@ class TrapHunt:
         """Keep the game as far as its first point without a way out, unless that is excused."""
         if line is None:
             return False
-        *steps, last = replayed(self._games, self._prover.start(line.state.seats), line.moves())
-        first = next((one for one in steps if _surely(is_stuck)(one.state)), last)
+        *steps, last = self._games.replayed(self._prover.start(line.state.seats), line.moves())
+        first = next((one for one in steps if surely(is_stuck)(one.state)), last)
         if self._is_excused(first):
             return False
         self._results[line.state.seats], self._outlooks[line.state.seats] = first, outlook
         return True
 
 
-def _surely(is_stuck: IsStuck) -> IsStuck:
-    """False where that cannot be told."""
+def surely(is_stuck: IsStuck) -> IsStuck:
+    """False where that cannot be told, as within a clock."""
 
-    def is_surely_stuck(state: State) -> bool:
+    def is_stuck_for_sure(state: State) -> bool:
         try:
-            return is_stuck(state)
+            return state.stage is state.rules and is_stuck(state)
         except TooManyError:
             return False
 
-    return is_surely_stuck
+    return is_stuck_for_sure

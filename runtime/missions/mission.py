@@ -167,6 +167,10 @@ class Mission(Playable):
         sources: list[Any] = [self, *self.hosts, *powers, *self.items, *self.locations]
         return {reaction.event for source in sources for reaction in source.reactions}
 
+    @cached_property
+    def local_events(self) -> set[str]:
+        return {reaction.event for location in self.locations for reaction in location.reactions}
+
     @property
     def player_counts(self) -> range:
         return range(1, min(max(ALLOWANCES), len(self.hosts)) + 1)
@@ -198,9 +202,10 @@ class Mission(Playable):
         return [cards] if cards and thing is None else []
 
     def fail(self, state: State, reason: str) -> Result:
+        env = aloud(state)
         state.values[ENDING] = reason
-        state.announce(reason, aloud(state))
-        return _FAILURE, (*aloud(state), reason)
+        state.announce(reason, env)
+        return _FAILURE, (*env, reason)
 
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
         return START_OVER.as_interruption(state, move)

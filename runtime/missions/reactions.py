@@ -70,13 +70,14 @@ def react(state: State, event: str, subject: Thing | None, actor: int | None) ->
 
     To one agent's event, their own things and the group's react. To the group's, everyone's who is present.
     """
-    mission, location = mission_of(state), here(state)
+    mission = mission_of(state)
     if event not in mission.events:
         return None
     if actor is None:
         you, seats = state.fact(spokesman), range(len(state.seats))
     else:
         you, seats = actor, range(actor, actor + 1)
+    location = here(state) if event in mission.local_events else None
     local = location if location and location.reactions else None
     return state.calls_where(_listeners(mission, local, event, subject, you, seats, actor is None))
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from questwright import analysis
+from questwright.analysis import proving
 from questwright.compiler import compile_text
 
 SAME, UNKNOWN, WRONG = "same", "unknown", "WRONG"
@@ -16,7 +16,7 @@ class Result(NamedTuple):
 
 
 def compare(text, truth, seconds=60):
-    proof = analysis.prove(compile_text(text).game(), seconds=seconds)
+    proof = proving.prove(compile_text(text).game(), seconds=seconds)
     answers = [(name, getattr(proof, name), is_so) for name, is_so in truth.verdicts.items()]
     answers += [("claim", one.answer, is_so) for one, is_so in zip(proof.claims, truth.claims, strict=True)]
     replays = {answer.replay for _, answer, _ in answers} | {finding.replay for finding in proof.findings}

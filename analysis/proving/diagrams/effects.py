@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from ....runtime.missions.attempts import PARTS, RESULT
 from ..tracing.linking import Mark
@@ -13,8 +13,9 @@ from ..tracing.outline import NONE, Outline, Variables
 from ..tracing.program import Edge, Point
 from ..tracing.tails import Tail
 from ..tracing.tracer import Derived, Kind, Row, Trace, Variable, within
-from .ordering import in_order
 from .space import NEXT, Relation, Set, Space
+
+Ordering: TypeAlias = Callable[[Outline], Sequence[Variable]]  # a variable that it leaves out is not followed
 
 
 class Rules(NamedTuple):
@@ -30,7 +31,7 @@ class Rules(NamedTuple):
 
 
 class Effects:
-    def __init__(self, outline: Outline, also_read: Iterable[Derived]) -> None:
+    def __init__(self, outline: Outline, also_read: Iterable[Variable], order: Ordering) -> None:
         self.outline, self.program = outline, outline.program
         program, probe = self.program, self.program.probe
         self.holds, self.of_edge, self.best_of = (
@@ -40,6 +41,7 @@ class Effects:
         )
         self._of_rows, self._add = cache(self._of_rows_of), cache(self._added)
         self._listed, self.in_space = cache(self._listed_by), cache(self._in_space)
+        self._cleared: dict[object, Relation] = {}
         self.written = cache(self._written)
         untracked = [one for one in probe.variables.made if one.kind is Kind.UNTRACKED]
         self._ideal = frozenset(program.crystals.ideal)
@@ -55,7 +57,7 @@ class Effects:
             {one for one in probe.variables.indices if one not in read} - {program.here} - outline.offers
         )
         unneeded |= {one for one, slot in outline.slots.items() if one is not slot}
-        self.space = Space([one for one in in_order(outline) if one not in unneeded], program.tracer.budget)
+        self.space = Space([one for one in order(outline) if one not in unneeded], program.tracer.budget)
         self.untracked = self.space.variables.intersection(untracked)
         self._tracked = self.space.variables - self.untracked
         self.fleeting = frozenset(one for one in self.space.variables if one.kind is Kind.FLEETING)
@@ -147,11 +149,20 @@ class Effects:
             [space.holds(variable, old) & space.holds(variable, new, NEXT) for old, new in set(sums)]
         )
 
+    def _clearing(self, row: Row, but: Variables) -> Relation:
+        if (key := (*map(id, row.cleared), but)) not in self._cleared:
+            cleared = (one for group in row.cleared for one in group.values() if one not in but)
+            self._cleared[key] = self.writing((one, one.initial) for one in cleared)
+        return self._cleared[key]
+
     def _of_rows_of(self, trace: Trace, result: Any) -> Relation:
         space, by_writes = self.space, defaultdict[Variables, list[Set]](list)
         reads: set[Variable] = set()
         for row in trace.rows[result]:
-            pairs, writes, _ = self.writing(_writes_of(row).items())
+            pairs, writes, _ = self.writing(row.writes.items())
+            if row.cleared:
+                rest = self._clearing(row, frozenset(row.writes))
+                pairs, writes = pairs & self.space.without(rest.pairs, writes, NEXT), writes | rest.writes
             added = self._tracked.intersection(row.adds)
             for variable in added:
                 pairs &= self._add(variable, row.adds[variable])
@@ -205,7 +216,3 @@ class Effects:
         guards = {tuple(row.reads.items())[: row.guard] for row in rows if row.guard is not None}
         broken = [self.guard(row.reads.items()) for row in rows if row.guard is None]
         return self.space.union([self.guard(one) for one in guards]), self.space.union(broken)
-
-
-def _writes_of(row: Row) -> dict[Variable, Any]:
-    return {one: one.initial for cleared in row.cleared for one in cleared.values()} | row.writes

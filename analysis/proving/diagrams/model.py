@@ -7,10 +7,9 @@ from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
-from ....runtime import Place, State
+from ....runtime import State
 from ....runtime.common.endings import Ending
-from ....runtime.kernel.flows import Flow
-from ....runtime.kernel.machine import TABLE, unwound
+from ....runtime.kernel.machine import TABLE
 from ....runtime.missions import mission
 from ....runtime.missions.agents import AWAY, CAPTAIN, HELD
 from ....runtime.missions.conflicts import ACTED, DEALT, DEALT_BY_ALL, FOE, GROUP_FIGHT
@@ -24,6 +23,7 @@ from ..tracing.tails import Tails, is_idle
 from ..tracing.tracer import Beyond, Derived, Kind, Variable
 from .effects import Effects, Rules
 from .machine import Part, Room, last_distinct_run
+from .ordering import in_order
 from .space import NEXT, Relation, Set
 from .sums import Sums, Terms
 from .visits import Moves
@@ -45,7 +45,7 @@ class Diagrams:
 
     def __init__(self, program: Program, conditions: Mapping[object, Derived]) -> None:
         outline = Outline(program)
-        self.program, self.effects = program, Effects(outline, conditions.values())
+        self.program, self.effects = program, Effects(outline, conditions.values(), in_order)
         self.conditions = conditions
         self.space = space = self.effects.space
         self.sums, self._tails = Sums(self.effects), Tails(outline)
@@ -118,21 +118,6 @@ class Diagrams:
             "win", *[] if only_wins else ["loss"]
         )
         return moves.sure_of(anywhere & ~moves.room.inside & is_fine, anywhere & moves.room.inside)
-
-    def line_that_writes(self, index: int, ran: set[Flow]) -> Place | None:
-        """A line of one of these blocks that changes the variable."""
-        outline, lines = self.effects.outline, self.program.link.lines
-        variables = set(self.program.probe.variables.at(index))
-        for point in self.program.points.values():
-            if any(
-                not variables.isdisjoint(outline.changed_by(edge.trace, edge.result)) for edge in point.ways
-            ):
-                frames = [
-                    (flow, at - (depth > 0)) for depth, (flow, at, _, _) in enumerate(unwound(point.frame))
-                ]
-                if (first := next((one for one in frames if one in lines), None)) and first[0] in ran:
-                    return lines[first]
-        return None
 
     def _relation(self, part: Part, terms: Terms) -> Relation:
         """The runs that are all alike count as one."""
@@ -207,7 +192,8 @@ class Model:
     def _values(self, state: State, room: Room) -> dict[Variable, Any] | None:
         """`None` if the game stands where the model never waits, as within a check."""
         diagrams, program = self.diagrams, self.diagrams.program
-        values = {one: observe(state) for one, observe in self._observed.items()}
+        values: dict[Variable, Any] = dict.fromkeys(self.visible.intersection(program.probe.latches), False)
+        values |= {one: observe(state) for one, observe in self._observed.items()}
         for owner, stack in program.stacks.items():
             frame = stack.observe and stack.observe(state)
             point = program.points.get((owner, frame, False)) if frame else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,10 +16,16 @@ from ..tracing.tracer import Variable
 Set: TypeAlias = BDDFunction
 
 NOW, BETWEEN, NEXT = range(3)  # each bit has three copies, side by side
-MOST_NODES = 1 << 24  # about 500 MB
+_NODES_PER_MEGABYTE = 1 << 14  # they then take about half of it
+_MOST_NODES = 1 << 30
 _FEW_NODES = 1 << 22  # below this, to collect the garbage costs more time than the memory is worth
 _KEPT = 1 << 14
 _AND = BooleanOperator.AND
+
+
+def minus(states: Set, others: Set) -> Set:
+    """It is quick where the two have much in common, which `states & ~others` is not."""
+    return others.imp_strict(states)
 
 
 class Relation(NamedTuple):
@@ -35,8 +41,9 @@ class Space:
 
     def __init__(self, variables: Iterable[Variable], budget: Budget) -> None:
         self.budget = budget
-        self._manager = BDDManager(MOST_NODES, 1 << 20, 1)
-        self._crowd = _FEW_NODES
+        self._room = int(min(budget.megabytes * _NODES_PER_MEGABYTE, _MOST_NODES))
+        self._manager = BDDManager(self._room, min(self._room >> 4, 1 << 20), 1)
+        self._crowd = min(self._room // 2, _FEW_NODES)
         self.everything, self.nothing = self._manager.true(), self._manager.false()
         self.bits: dict[Variable, range] = {}
         self.numbers: dict[Variable, dict[Any, int]] = {}
@@ -49,7 +56,14 @@ class Space:
         self.variables: Variables = frozenset(one for one, bits in self.bits.items() if bits)
         self.holds, self._same_one = cache(self._holds), cache(self._same_one_of)
         self.cube, self.same = lru_cache(_KEPT)(self._cube), lru_cache(_KEPT)(self._same)
+        self._alone = cache(self._cube_of_one)
         self._moved = lru_cache(_KEPT)(self._move)
+
+    def narrow(self, variable: Variable, values: Sequence[Any]) -> None:
+        """For a variable that has not been used yet, and had only kept room for its values."""
+        variable.values = dict.fromkeys(values, 0)
+        self.numbers[variable] = {value: number for number, value in enumerate(values)}
+        self.bits[variable] = self.bits[variable][: (len(values) - 1).bit_length()]
 
     def _holds(self, variable: Variable, value: Any, copy: int = NOW) -> Set:
         """The last value has all the patterns from its own on."""
@@ -87,7 +101,13 @@ class Space:
 
     def _cube(self, variables: Variables, copy: int) -> Set:
         result = self.everything
-        for bit in sorted((bit for variable in variables for bit in self.bits[variable]), reverse=True):
+        for variable in self.bottom_up(variables):
+            result &= self._alone(variable, copy)
+        return result
+
+    def _cube_of_one(self, variable: Variable, copy: int) -> Set:
+        result = self.everything
+        for bit in reversed(self.bits[variable]):
             result &= self._manager.var(bit + copy)
         return result
 
@@ -129,12 +149,38 @@ class Space:
         self.budget.check()
         if self._manager.approx_num_inner_nodes() > self._crowd:
             self._manager.gc()
-            self._crowd = min(MOST_NODES * 3 // 4, max(_FEW_NODES, 2 * self._manager.num_inner_nodes()))
+            self._crowd = min(self._room * 3 // 4, max(_FEW_NODES, 2 * self._manager.num_inner_nodes()))
         return one.apply_exists(_AND, other, self.cube(variables, copy))
 
-    def fixed(self, states: Set, values: dict[Variable, Any]) -> Set:
+    def fixed(self, states: Set, values: dict[Variable, Any], copy: int = NOW) -> Set:
         """The set as it is where the variables have these values."""
-        return self.joined(states, self.meet(values.items()), frozenset(values)) if values else states
+        for variable, value in values.items():
+            states = states.apply_exists(_AND, self.holds(variable, value, copy), self._alone(variable, copy))
+        return states
+
+    def given(self, relation: Relation, values: Mapping[Variable, Any]) -> Relation:
+        """The relation as it is from the states in which the variables have these values."""
+        pairs, writes, reads = relation
+        known = {one: values[one] for one in (reads | writes).intersection(values)}
+        return Relation(self.fixed(pairs, known), writes, reads.difference(known)) if known else relation
+
+    def unwritten(self, relation: Relation, variables: Variables) -> Relation:
+        """It does not say what becomes of these variables."""
+        pairs, writes, reads = relation
+        return Relation(self.without(pairs, writes & variables, NEXT), writes - variables, reads | writes)
+
+    def hiding(self, relation: Relation, variables: Variables) -> Relation:
+        """The variables may have any value, before and after."""
+        pairs, writes, reads = relation
+        pairs = self.without(self.without(pairs, writes & variables, NEXT), (reads | writes) & variables)
+        return Relation(pairs, writes - variables, reads - variables)
+
+    def trimmed(self, relation: Relation) -> Relation:
+        """It writes only what it can change, and reads all that it depends on and no more."""
+        pairs, writes, reads = relation
+        kept = frozenset(one for one in writes if pairs.imp(self._same_one(one, NOW, NEXT)).valid())
+        pairs = self.without(pairs, kept, NEXT)
+        return Relation(pairs, writes - kept, self.used(pairs, reads | writes))
 
     def support(self, states: Set, among: Variables) -> Variables:
         """Those of the variables on which the set depends."""
@@ -145,8 +191,13 @@ class Space:
         lower = frozenset(self.bottom_up(among)[: len(among) // 2])
         return self.support(states, lower) | self.support(states, among - lower)
 
+    def used(self, states: Set, among: Iterable[Variable]) -> Variables:
+        """As `support`, for a small diagram."""
+        firsts = ((one, next(iter(self.numbers[one]))) for one in among)
+        return frozenset(one for one, first in firsts if self.fixed(states, {one: first}) != states)
+
     def pattern(self, variable: Variable, value: Any) -> list[tuple[int, bool]]:
-        """For `Set.eval`. Raises `KeyError` for a value that the variable is not known to take."""
+        """For `Set.eval`, which needs every bit that the set depends on."""
         number = self.numbers[variable][value]
         return [(bit, bool(number >> power & 1)) for power, bit in enumerate(reversed(self.bits[variable]))]
 
@@ -170,6 +221,10 @@ class Space:
         )
         writes = first.writes - dropped | second.writes
         return Relation(self.joined(earlier, later, linked, BETWEEN), writes, first.reads | second.reads)
+
+    def is_idempotent(self, relation: Relation) -> bool:
+        """Whether to do it twice brings nothing that once or not at all would not."""
+        return self.then(relation, relation).pairs.imp(relation.pairs | self.same(relation.writes)).valid()
 
     def either(self, relations: Sequence[Relation]) -> Relation:
         relations = [one for one in relations if one.pairs.satisfiable()]

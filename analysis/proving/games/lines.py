@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
-from ....runtime import ContentError, Move, State, view
+from ....runtime import ContentError, IllegalMoveError, Move, State, view
 from ....runtime.common.decks import Deck
 from ....runtime.kernel.flows import Flow
 from ....runtime.kernel.machine import TABLE
@@ -102,6 +102,7 @@ class Games:
     def __init__(self, link: TracingLinker, marks: Sequence[Mark], budget: Budget) -> None:
         self.link, self.budget = link, budget
         self.unseen = {mark.sign: mark for mark in marks}
+        self.novel: list[Line] = []  # each that has just come by a mark for the first time
         self.claims: dict[Claim, Line] = {}
         self.stops: dict[Hashable, Stop] = {}  # by the place of the fault
         self.is_complete = True  # no move has been left out
@@ -132,13 +133,41 @@ class Games:
         later = Line(state, Past(moves, line.past), is_fair, ran)
         return self._noted(later) if is_real else later
 
-    def _come_by(self, state: State, ran: Iterable[Flow]) -> None:
-        for sign in self.unseen.keys() & {*ran, state.values[HERE]} if self.unseen else ():
+    def played(self, line: Line, moves: Callable[[State], Iterable[Move]]) -> Line | None:
+        """Quicker than move by move. Each is made before the next is asked for."""
+        state, is_fair, made = line.state.copy(), line.is_fair, list[Move]()
+        state.trail = ran = set[Flow]()
+        try:
+            for move in moves(state):
+                is_fair &= not is_guess(state, move)
+                state.apply(move)
+                made.append(move)
+        except (ContentError, IllegalMoveError):
+            return None
+        return self._noted(Line(state, Past(tuple(made), line.past), is_fair, ran))
+
+    def replayed(self, line: Line, moves: Sequence[Move]) -> Iterator[Line]:
+        """The start and each step after it, as far as the moves are legal."""
+        yield line
+        for move in moves:
+            try:
+                later = self.after(line, move)
+            except IllegalMoveError:
+                return
+            if later is None:
+                return
+            yield (line := later)
+
+    def _come_by(self, state: State, ran: Iterable[Flow]) -> bool:
+        """Returns whether any of it is new."""
+        new = self.unseen.keys() & {*ran, state.values[HERE]} if self.unseen else set()
+        for sign in new:
             del self.unseen[sign]
+        return bool(new)
 
     def _noted(self, line: Line) -> Line:
         state = line.state
-        self._come_by(state, line.ran)
+        self.novel += [line] if self._come_by(state, line.ran) else []
         for claim in self.link.mission.claims:
             is_due = claim not in self.claims and (claim.is_always or line.is_fair) and is_quiet(state)
             if is_due and settles(state, claim):

@@ -41,6 +41,16 @@ def with_answers(state: State) -> list[Move]:
     return moves
 
 
+def answers(state: State, *, guesses: bool, owner: int | None = None) -> list[Move]:
+    """To the question of that stack, or else to the first that is asked."""
+    owner = next(iter(state.stacks)) if owner is None else owner
+    owner = owner if state.floor is None else state.floor
+    moves = (
+        move for move in with_answers(state) if state.owner_for(state.seat_numbers.get(move.seat)) == owner
+    )
+    return [move for move in moves if guesses or not is_guess(state, move)]
+
+
 def every_move(state: State, *, pays: bool) -> list[Move]:
     """But for starting over. What is not listed is made up here, and the runtime says whether it is legal."""
     moves = with_answers(state)

@@ -31,7 +31,7 @@ class Counted(Crystals):
         else:
             variables.overrides[RETURN_CARD] = int
         for variable in self.counted:
-            variable.kind, variable.is_closed = Kind.LASTING, True
+            variable.kind, variable.can_be = Kind.LASTING, variable.values.__contains__
 
     def lay_out(self, state: State) -> None:
         """Nobody has any yet. To say so spares the trace every amount that they might have."""

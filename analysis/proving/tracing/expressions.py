@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ....runtime import State
+from ....runtime.common.control import party
 from ....runtime.kernel.events import PUBLIC
 from ....runtime.kernel.flows import LOCALS, YOU, Env, Getter
 from ....runtime.missions.hosts import Host, host_at
@@ -17,6 +18,7 @@ from ....runtime.words.expressions import (
     THE_READER,
     AmountOf,
     Arithmetic,
+    BuiltIn,
     Comparison,
     Constant,
     Expr,
@@ -36,6 +38,8 @@ def traceable(link: ExpressionLinker, expression: Expr, get: Getter) -> Getter:
     match expression:
         case ThingName(name) if isinstance(host := link.content.things.get(name), Host):
             return lambda probe, env: probe.fact(_name_at_the_table, host)
+        case BuiltIn(key) if link.vocabulary.values_of[""][key].get is party:
+            return lambda probe, env: probe.fact(_party)
         case _ if is_list_of_items(link, expression) or _needs_no_fact(expression):
             return get
         case Unary("count" | "sum" as how, items) | Loop("some" | "all" as how, items) if is_list_of_items(
@@ -44,13 +48,13 @@ def traceable(link: ExpressionLinker, expression: Expr, get: Getter) -> Getter:
             return _item_by_item(how, get)
         case Comparison("in", _, items) if is_list_of_items(link, items):
             return _item_by_item("some", get)
-    key = expression, link.locals
+    asked = expression, link.locals
 
     def as_a_fact(probe: Any, env: Env) -> Any:
         if probe.tracer.row.has_changed_something:
             return get(probe, env)
         env = _public(env)
-        return probe.tracer.read(probe.tracer.derive((key, env), lambda: get(probe, env)))
+        return probe.tracer.read(probe.tracer.derive((asked, env), lambda: get(probe, env)))
 
     return as_a_fact
 
@@ -61,6 +65,11 @@ def _needs_no_fact(expression: Expr) -> bool:
         leaves = {one for one in walk(expression) if not isinstance(one, Arithmetic | Constant)}
         return len(leaves) == 1 and isinstance(leaves.pop(), AmountOf)
     return isinstance(expression, Constant | ThingName | LocalName) or expression == THE_READER
+
+
+def _party(probe: Any) -> tuple[str, ...]:
+    first: int = probe.tracer.read(probe.first_seat)
+    return (*probe.seats[first:], *probe.seats[:first])
 
 
 def _public(env: Env) -> Env:

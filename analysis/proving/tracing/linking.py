@@ -105,6 +105,18 @@ class TracingLinker(Linker):
     def can_be_lost(self) -> bool:
         return any(ending.result != "win" for ending in self.content.every(Ending))
 
+    def card_of(self, flow: Flow) -> tuple[Location, str] | None:
+        """The location and the letter of the story card on which a block stands."""
+        mark = self.marks.get(flow.name) if flow.place else None
+        if (
+            mark
+            and mark.kind == "card"
+            and mark.within
+            and isinstance(location := mark.within.sign, Location)
+        ):
+            return location, flow.name.rpartition(".")[2]
+        return None
+
     def blame(self, names: Iterable[str]) -> str:
         """The writer's things among these, to follow a reason why something is unknown."""
         things = [thing for name, thing in self.content.things.items() if name in names and thing.place]

@@ -62,8 +62,9 @@ class Outline:
         self._raised: set[Variable] = set()
         self.reaches = [self._reach(here) for here in program.here.values]
         self.slots = self._slots()
+        used = {one for variable in self._raised for one in program.alike(variable)} | self.offers
         for bag in variables.bags.values():
-            for variable in {*bag.counts.values(), *filter(None, [bag.size])} - self._raised - self.offers:
+            for variable in {*bag.counts.values(), *filter(None, [bag.size])} - used:
                 variable.values = {variable.initial: 0}  # nothing is ever put there
 
     def sources(self, variable: Variable) -> Variables:

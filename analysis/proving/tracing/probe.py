@@ -79,6 +79,9 @@ class Probe(State):
         for chair in self.chairs:
             chair.host.companions, chair.host.family = [one.host for one in self.chairs], "the hosts"
         self.was_asked = variables.extra("a question within the move", False, Kind.FLEETING, [True])
+        self.first_seat = variables.extra(
+            "the first seat", 0, Kind.LASTING
+        )  # where seats stand in for others
         self.next_cards: dict[Deck, Variable] = {}
         self.cleared_at_rest: dict[Any, Variable] = {}  # these two are filled in once all is traced
         self.forgotten: dict[Any, Variable] = {}

@@ -6,7 +6,7 @@ different: nobody else can act within one, so its steps are traced once, as a pr
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
@@ -47,7 +47,7 @@ from .tracer import Beyond, Derived, Fault, Kind, Trace, Variable
 from .values import Detail, anonymous
 
 _DEEPEST_STACK = 300
-_NO_ENV = (0, PUBLIC)
+NO_ENV = (0, PUBLIC)
 
 
 class Halt(Enum):
@@ -105,6 +105,12 @@ class Edge:
         return [point for point in (self.call, self.target) if point]
 
     @property
+    def signs(self) -> list[Flow | Location]:
+        """The blocks that it begins, and the location that it comes to."""
+        effect = self.result
+        return [] if self.stops else [*_flows_of(effect.result), *filter(None, [effect.goes_to])]
+
+    @property
     def stops(self) -> bool:
         return type(self.result) in (Fault, Beyond)
 
@@ -160,12 +166,12 @@ class Program:
         self._traces: dict[Hashable, Trace] = {}
         self.journeys: list[Edge] = []  # those that begin or end a visit
         self._new: list[Point] = []
-        self.opening: Frame = link.mission.opening, 0, _NO_ENV, None
+        self.opening: Frame = link.mission.opening, 0, NO_ENV, None
         self.wait(TABLE, self.opening)
         self.tracer.admit(self.stacks[TABLE], HALTED)
         self.tracer.admit(self.outcome, CYCLE)
         self.starting_over: list[Edge] = []
-        start_over = partial(START_OVER.perform, probe, _NO_ENV, 0, Move("", START_OVER.verb))
+        start_over = partial(START_OVER.perform, probe, NO_ENV, 0, Move("", START_OVER.verb))
         self._link(self.starting_over, self._point(TABLE, self.opening), "start over", start_over)
         self.revival = Edge(self.tracer.begin(self.crystals.bring_back, None), None)
         self.return_of_all = Edge(
@@ -182,12 +188,8 @@ class Program:
 
     def finish(self) -> None:
         """Trace all that can follow from the start."""
-        while True:
-            self.tracer.finish()
-            if not self._new:
-                break
-            while self._new:
-                self._expand(self._new.pop())
+        while self._trace_on():
+            pass
         variables = self.probe.variables
         own = {*self.stacks.values(), self.outcome, *(chair.host for chair in self.probe.chairs)}
         own |= set(variables.at(*self.probe.remembered))
@@ -196,6 +198,14 @@ class Program:
                 self.probe.forgotten[variable] = variable
                 if variable.kind is Kind.SCRATCH:
                     self.probe.cleared_at_rest[variable] = variable
+
+    def _trace_on(self) -> bool:
+        """Returns whether there is more to trace."""
+        self.tracer.finish()
+        is_more = bool(self._new)
+        while self._new:
+            self._expand(self._new.pop())
+        return is_more
 
     def fact(self, work: Callable[..., Any], *arguments: Any) -> Derived:
         return self.tracer.derive((work, arguments), lambda: work(self.probe, *arguments))
@@ -208,6 +218,10 @@ class Program:
             *self._traces.values(),
             *(edge.trace for edge in (self.revival, self.return_of_all, *self.returns)),
         ]
+
+    def alike(self, variable: Variable) -> list[Variable]:
+        """The variables for which this one stands."""
+        return [variable]
 
     def stacks_written(self, edge: Edge) -> list[tuple[int, Frame]]:
         written = dict(edge.writes)
@@ -257,18 +271,21 @@ class Program:
             self._link(point.asides, point, (question, env, "shown"), partial(self._show, question, env))
 
     def _expand_menu(self, point: Point, menu: Menu, env: Env) -> None:
-        for seat in range(len(self.probe.seats)):
+        for seat, actions in self._followed(point, menu).items():
             gate = self.fact(_is_an_actor, menu, env, seat)
+            _listen(gate.trace, partial(self._expand_actions, point, actions, seat, gate))
 
-            def expand(is_an_actor: bool, seat: int = seat, gate: Derived = gate) -> None:
-                for action in menu.actions.values() if is_an_actor is True else ():
-                    its_env = env if action.reads_env else _NO_ENV
-                    work = partial(self._act, action, its_env, seat, [])
-                    self._link(
-                        point.ways, point, (action, its_env, seat), work, ((gate, True),), seat, action
-                    )
+    def _followed(self, point: Point, menu: Menu) -> dict[int, list[Action]]:
+        return {seat: list(menu.actions.values()) for seat in range(len(self.probe.seats))}
 
-            _listen(gate.trace, expand)
+    def _expand_actions(
+        self, point: Point, actions: Sequence[Action], seat: int, gate: Derived, is_an_actor: object
+    ) -> None:
+        _, _, env, _ = point.frame
+        for action in actions if is_an_actor is True else ():
+            its_env = env if action.reads_env else NO_ENV
+            work = partial(self._act, action, its_env, seat, [])
+            self._link(point.ways, point, (action, its_env, seat), work, ((gate, True),), seat, action)
 
     def _link(
         self, edges: list[Edge], point: Point, key: Hashable, work: Callable[[], Result], *about: Any
@@ -279,7 +296,13 @@ class Program:
             trace = self._traces[point.owner, key] = self.tracer.begin(
                 partial(self._run, point.owner, work), place
             )
+            if card := self.link.card_of(flow):
+                trace.only = self._on_the_card(*card)
         _listen(trace, lambda result: edges.extend(self._edges(point, Edge(trace, result, *about))))
+
+    def _on_the_card(self, location: Location, letter: str) -> dict[Variable, Container[Any]]:
+        """What is known while a block of that card runs."""
+        return {self.here: (location,)}
 
     # What is traced
 
@@ -353,7 +376,7 @@ class Program:
             self.journeys.append(edge)
         return [
             replace(edge, writes=(*edge.writes, (asked, True)))
-            if point.question and (point.is_inner or not _waits_at(point.owner, point.frame))
+            if point.question and (point.is_inner or not self._waits_at(point.owner, point.frame))
             else edge
         ]
 
@@ -384,10 +407,18 @@ class Program:
             frame is None
             or effect.goes_to is not False
             or result in (YIELD, AGAIN)
-            or _waits_at(owner, frame)
+            or self._waits_at(owner, frame)
         ):
             return replace(edge, writes=self.wait(owner, frame))
         return replace(edge, target=self._point(owner, frame))
+
+    def _waits_at(self, owner: int, frame: Frame) -> bool:
+        """A question that is only about how to pay, or the like, is answered on the way."""
+        flow, at, _, _ = frame
+        question = flow.steps[at]
+        if not isinstance(question, Question):
+            return False
+        return question.patient or question.is_draw or (owner == TABLE and isinstance(question, Menu))
 
 
 def _listen(trace: Trace, listener: Callable[[Any], None]) -> None:
@@ -417,15 +448,6 @@ def _flows_of(result: Any) -> list[Flow]:
     if isinstance(result, Calls):
         return [flow for flow, _ in result.calls]
     return [result] if isinstance(result, Flow) else [result[0]] if isinstance(result, tuple) else []
-
-
-def _waits_at(owner: int, frame: Frame) -> bool:
-    """A question that is only about how to pay, or the like, is answered on the way."""
-    flow, at, _, _ = frame
-    question = flow.steps[at]
-    if not isinstance(question, Question):
-        return False
-    return question.patient or question.is_draw or (owner == TABLE and isinstance(question, Menu))
 
 
 def _is_an_actor(state: State, menu: Menu, env: Env, seat: int) -> bool:

@@ -6,7 +6,7 @@ known to take, and again whenever it gains one. Each run leaves a row: what it r
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, TypeVar
 
@@ -67,7 +67,7 @@ class Variable:
         self.values: dict[Any, int] = dict.fromkeys((initial, *values), 0)  # each with its steps from these
         self.most_steps: int | None = None  # for one that could grow without end
         self.fits: Callable[[Any], bool] | None = None  # for the same
-        self.is_closed = False  # no game gives it a value but those that it begins with
+        self.can_be: Callable[[Any], bool] | None = None  # no game gives it any other value
         self.companions: list[Variable] = []  # it means little without them
         self.readers: list[tuple[Trace, tuple[Any, ...]]] = []
 
@@ -101,6 +101,7 @@ class Trace:
         self.rows: dict[Any, list[Row]] = {}
         self.listeners: list[Callable[[Any], None]] = []  # they are told of each result
         self.runs = 0
+        self.only: dict[Variable, Container[Any]] = {}  # the values that some variables can have when it runs
 
 
 class Derived(Variable):
@@ -137,7 +138,10 @@ class Tracer:
     def any_value_of(self, variable: Variable) -> Any:
         if self.forks == len(self._taken):
             variable.readers.append((self.trace, self._taken))
-            return self.fork(list(variable.values))
+            only = self.trace.only.get(variable)
+            return self.fork(
+                [one for one in variable.values if one in only] if only else list(variable.values)
+            )
         return self.fork(())
 
     def peek(self, variable: Variable) -> Any:
@@ -172,6 +176,8 @@ class Tracer:
     def add(self, variable: Variable, amounts: Sequence[int]) -> None:
         """For a variable whose values are a range that is known beforehand. It does not fork."""
         row = self.row
+        if variable.kind is Kind.UNTRACKED:
+            return
         if variable in row.writes or variable in row.adds or row.cleared:
             self.write(variable, within(variable, self.read(variable) + self.fork(amounts)))
         else:
@@ -197,7 +203,11 @@ class Tracer:
     def admit(self, variable: Variable, value: Any, steps: int = 0) -> None:
         if value not in variable.values:
             variable.values[value] = steps
-            self._due += [(trace, (*taken, value)) for trace, taken in variable.readers]
+            self._due += [
+                (trace, (*taken, value))
+                for trace, taken in variable.readers
+                if variable not in trace.only or value in trace.only[variable]
+            ]
 
     def finish(self) -> None:
         """Trace until no variable gains a value."""
@@ -217,7 +227,7 @@ class Tracer:
                 continue
             if type(self.row.result) in (Fault, Beyond):
                 self.row.writes, self.row.adds, self.row.cleared = {}, {}, ()
-            if not any(one.is_closed and value not in one.values for one, value in self.row.writes.items()):
+            if all(not one.can_be or one.can_be(value) for one, value in self.row.writes.items()):
                 self._keep(trace, self.row)
 
     def _keep(self, trace: Trace, row: Row) -> None:

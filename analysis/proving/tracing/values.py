@@ -7,8 +7,9 @@ size, in every order.
 from __future__ import annotations
 
 from collections import Counter as Tally
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from math import prod
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ from ....runtime.missions.conflicts import DEALT, DEALT_BY_ALL
 from ....runtime.missions.crystals import FREE_UPDATES, RETURN_CARD, VORTEX
 from ....runtime.missions.items import PANORAMA, REMOVED, THE_GROUP, Item
 from ....runtime.missions.rules import mission_of
-from .tracer import OVERFLOW, Kind, Tracer, Variable
+from .tracer import OVERFLOW, Kind, NoSuchRunError, Tracer, Variable
 
 _FEW_BONUSES = 110
 _SMALL_DECK = 600  # ways for its cards to lie
@@ -81,7 +82,12 @@ class Bag:
         return int(anonymous(state, members).count(member)) if members else 0
 
     def count(self, member: Any) -> int:
-        return int(self._tracer.read(self.variable(member)))
+        count = int(self._tracer.read(self.variable(member)))
+        if count and self.size and self._values.counts_add_up:
+            reads = self._tracer.row.reads
+            if sum(reads.get(one, 0) for one in self.counts.values()) > self._copies:
+                raise NoSuchRunError
+        return count
 
     def __contains__(self, member: Any) -> bool:
         return self.count(member) > 0
@@ -114,6 +120,8 @@ class Values:
         self._content: Content = blank.content
         self.made: list[Variable] = []
         self.indices: dict[Variable, int] = {}  # where each lies in a real state
+        self.counts_add_up = False  # no run is made for more copies of an item than there are
+        self._seats: dict[Variable, int | None] = {}
         self.plain: dict[int, Variable] = {}
         self.overrides: dict[int, Callable[[], Any]] = {}  # what is read in place of a variable
         self.bags: dict[int, Bag] = {}
@@ -125,13 +133,15 @@ class Values:
             self._add_deck(deck)
         self._set_limits()
 
-    def new(self, index: int, initial: Any, values: Any, observe: Any, member: Hashable = "") -> Variable:
+    def new(self, index: int, initial: Any, values: Any, observe: Any, member: Any = "") -> Variable:
         declared = self._content.variables[index]
         kind = Kind.FLEETING if index in _FLEETING else Kind.LASTING if declared.fits else Kind.SCRATCH
         name = declared.name if declared.seat is None else f"{declared.name} of seat {declared.seat + 1}"
         variable = self.extra(f"{name} {member}".strip(), initial, kind, values, observe)
         self.indices[variable] = index
-        is_a_share = str(member).startswith(stand_in(0)[0])
+        is_a_share = member in self._blank.seat_numbers
+        if is_a_share or declared.seat is not None:
+            self._seats[variable] = self._blank.seat_numbers[member] if is_a_share else declared.seat
         variable.family = (
             f"who has {declared.name}" if is_a_share else variable.name if member else declared.name
         )
@@ -171,6 +181,7 @@ class Values:
 
             self.decks[deck] = self.new(deck.pile.top, observe(self._blank), (), observe)
             self.decks[deck].fits = lambda value: len(self.decks[deck].values) < 2 * _SMALL_DECK
+            self.decks[deck].can_be = lambda parts: Tally(chain(*parts)) <= Tally(deck.cards)
         else:
             del self._parts[deck.out]
 
@@ -230,3 +241,7 @@ class Values:
 
     def at(self, *indices: int) -> Iterator[Variable]:
         return (variable for variable, index in self.indices.items() if index in indices)
+
+    def seat_of(self, variable: Variable) -> int | None:
+        """Whose own it is."""
+        return self._seats.get(variable)

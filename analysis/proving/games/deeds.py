@@ -1,0 +1,129 @@
+"""The ways in which a move can turn out, for players who have all the luck that they want."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Collection, Hashable, Iterator, Sequence
+
+from ....runtime import Move, State
+from ....runtime.kernel.machine import TABLE
+from ....runtime.missions.agents import OFFERS
+from ....runtime.missions.attempts import ATTEMPT
+from ....runtime.missions.conflicts import ACTED, FOE
+from ....runtime.missions.crystals import AZRAK
+from ....runtime.missions.items import items_of
+from ....runtime.missions.trading import Give
+from .lines import Games, Line, is_at_a_menu
+from .moves import answers, is_at_a_clock
+from .routine import is_about_to_boost, is_routine, routine_move
+from .story import Story
+
+_AIMS = ("success", "fail", "critical")
+_MOST_MOVES = 600  # that are tried for one deed
+
+
+def is_entering(state: State) -> bool:
+    return not state.outcome and not state.awaits_chance and state.moves()[0].verb == "read"
+
+
+def is_settled(state: State) -> bool:
+    return is_at_a_menu(state) or is_entering(state)
+
+
+class Deeds:
+    def __init__(self, games: Games, story: Story, *, guesses: bool, is_real: bool = True) -> None:
+        self._games, self.story, self._guesses, self._is_real = games, story, guesses, is_real
+
+    def after(self, line: Line, *moves: Move) -> Line | None:
+        return self._games.after(line, *moves, is_real=self._is_real)
+
+    def outcomes(self, line: Line | None, seat: int = TABLE, *, is_shy: bool = False) -> Iterator[Line]:
+        """Until the seat has nothing left to answer, and then with the checks that it has on offer.
+
+        For the table, until nobody has. The likeliest to bring something come first, unless it `is_shy`.
+        """
+        due = deque[tuple[Line, Sequence[Move], str]]([(line, (), "")] if line else [])
+        seen = set[Hashable]()
+        for _ in range(_MOST_MOVES):
+            if not due:
+                return
+            before, moves, aim = due.popleft()
+            if (later := self.after(before, *moves) if moves else before) is None:
+                continue
+            state = later.state
+            if state.outcome or is_about_to_boost(state) or not is_routine(state):
+                if (key := self._key(state, seat, aim)) in seen:
+                    continue
+                seen.add(key)
+                if state.outcome or self._is_done(state, seat):
+                    yield later
+            # It goes on with the first choice. The others wait, so that no long fight keeps it from them.
+            choices = [(later, *one) for one in self._choices(state, seat, aim, is_shy)]
+            due.extendleft(choices[:1])
+            due.extend(choices[1:])
+
+    def _key(self, state: State, seat: int, aim: str) -> Hashable:
+        values = state.values
+        own = values[OFFERS + seat] if seat != TABLE else ()
+        return self.story.key(state), own, values[FOE], values[ACTED], values[ATTEMPT] and aim
+
+    def _is_done(self, state: State, seat: int) -> bool:
+        if seat == TABLE:
+            return is_settled(state)
+        return state.floor is None and seat not in state.stacks and state.stage is state.rules
+
+    def _choices(self, state: State, seat: int, aim: str, is_shy: bool) -> list[tuple[Sequence[Move], str]]:
+        if state.outcome:
+            return []
+        if self._is_done(state, seat):
+            has_offers = seat != TABLE and state.values[OFFERS + seat]
+            return [
+                ([move], "")
+                for move in state.moves()
+                if has_offers and move[:2] == (state.seats[seat], "check")
+            ]
+        if is_at_a_clock(state):
+            return [(moves, aim) for moves in self._games.through_the_clock(state)]
+        if is_about_to_boost(state):
+            return [([move], one) for one in _AIMS if (move := routine_move(state, one))]
+        if move := routine_move(state, aim):
+            return [([move], aim)]
+        moves = answers(
+            state, guesses=self._guesses, owner=seat if seat in state.stacks and seat != TABLE else None
+        )
+        if strikes := [move for move in moves if move.verb == "check"]:
+            striker = max(strikes, key=lambda move: state.values[AZRAK + state.seat_numbers[move.seat]]).seat
+            moves = [move for move in strikes if move.seat == striker]
+        declines = is_shy or bool(state.values[ATTEMPT])
+        return [([move], aim) for move in sorted(moves, key=lambda move: (move.verb == "no") != declines)]
+
+    def standing_by(self, line: Line | None) -> Line | None:
+        """Everyone finishes what they are at, changing as little as they can, and puts their card down."""
+        while line and not line.state.outcome:
+            if not is_settled(line.state):
+                line = self.quietest(line, next(iter(line.state.stacks)))
+            elif wait := next((move for move in line.state.moves() if move.verb == "wait"), None):
+                line = self.after(line, wait)
+            else:
+                break
+        return line
+
+    def quietest(self, line: Line, seat: int) -> Line | None:
+        first = None
+        for later in self.outcomes(line, seat, is_shy=True):
+            if self.story.is_the_same(line.state, later.state):
+                return later
+            first = later if first is None or (first.state.outcome and not later.state.outcome) else first
+        return first
+
+    def gathered(self, line: Line, taker: str, items: Collection[str]) -> Line | None:
+        """The others, who stand by, hand these things over. `None` if they have none."""
+        start = line
+        for giver in [one for one in line.state.seats if one != taker]:
+            carried = [item for item in items_of(line.state, giver) if item in items]
+            if carried and any(
+                move[:2] == (giver, Give.verb) and move.arguments[-1] == taker for move in line.state.moves()
+            ):
+                gift = line.state.read(f"give {', '.join(carried)} to {taker}", [giver])
+                line = next(self.outcomes(self.after(line, gift)), line)
+        return None if line is start or line.state.outcome else line

@@ -1,0 +1,55 @@
+"""The moves that only see to crystals and luck."""
+
+from ....runtime import Move, State
+from ....runtime.common.prices import WhoPays
+from ....runtime.missions.attempts import BOOST_MENU, SUPPORT_MENU, FateDraw, attempt, result_of
+from ....runtime.missions.crystals import AZRAK, LastCrystal, start_value
+from ....runtime.missions.rules import mission_of
+from ....runtime.missions.updates import FreeUpdate, StandardUpdate, must_update
+
+_LOW = 2  # azrak, at which an agent asks for an update
+
+
+def is_about_to_boost(state: State) -> bool:
+    question, _ = next(state.questions())
+    return question is BOOST_MENU
+
+
+def is_routine(state: State) -> bool:
+    question, _ = next(state.questions())
+    return question in (BOOST_MENU, SUPPORT_MENU) or isinstance(
+        question, FateDraw | LastCrystal | WhoPays | FreeUpdate
+    )
+
+
+def routine_move(state: State, aim: str) -> Move | None:
+    """If that is what is asked. A check goes for the result `aim`, with all the luck that it wants."""
+    if not is_routine(state):
+        return None
+    moves = state.moves()
+    if moves[0].verb == "pay":
+        return max(moves, key=lambda move: state.values[AZRAK + state.seat_numbers[move.seat]])
+    return moves[0] if moves[0].verb == StandardUpdate.verb else _towards(state, aim)
+
+
+def _towards(state: State, aim: str) -> Move:
+    """The least boost, support or fate that will do."""
+    difficulty, score, _, _ = attempt(state) or (0, 0, 0, 0)
+    is_fate = state.awaits_chance
+    fates = [0] if is_fate else {int(one) for one in mission_of(state).fate.pile.next_cards(state)}
+    by_amount = sorted(state.moves(), key=lambda move: int(move.arguments[0])) if is_fate else state.moves()
+    for move in by_amount:
+        total = score + int(move.arguments[0])
+        if any(result_of(total + fate, difficulty) == aim for fate in fates):
+            return move
+    is_too_low = aim != "fail" and (is_fate or score + max(fates, default=0) < difficulty)
+    return by_amount[-1 if is_too_low else 0]
+
+
+def update_if_low(state: State) -> Move | None:
+    """In the transition."""
+    seats = range(len(state.seats))
+    is_low = any(state.values[AZRAK + seat] <= min(_LOW, start_value(state, seat) // 2) for seat in seats)
+    if not is_low and not must_update(state):
+        return None
+    return next((move for move in state.moves() if move.verb == StandardUpdate.verb), None)

@@ -1,0 +1,169 @@
+"""A game as something that another party can play after, or that can do without some of its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from ....runtime import CHANCE, Move, State
+from ....runtime.missions.agents import in_order
+from ....runtime.missions.attempts import RESULT
+from .lines import Games, Goal, Line, is_at_a_menu
+from .moves import answers, is_at_a_clock
+from .routine import is_about_to_boost, is_routine, routine_move, update_if_low
+
+_UNLISTED = ("answer", "give", "start_over")
+_OF_THE_GROUP = ("go", "leave", "next")
+_DEEDS = ("explore", "use", "give")
+_NEEDED = (*_OF_THE_GROUP, "read", "explore", "check", "use")
+_MOST_SCRIPTS = 6  # that are tried for one seating
+_MOST_ASIDES = 30  # moves that the script did not foresee, in a row
+
+
+class Seat(int):
+    """Stands for an agent's name in a cue. It is counted from the captain."""
+
+
+class Cue(NamedTuple):
+    """A move; or, without a verb or a seat, the result of a check."""
+
+    seat: Seat | str
+    verb: str
+    arguments: tuple[object, ...]
+
+    def move(self, state: State) -> Move:
+        order, seats = in_order(state), state.seats
+        seat, *arguments = (
+            seats[order[one % len(order)]] if type(one) is Seat else one
+            for one in (self.seat, *self.arguments)
+        )
+        return Move(str(seat), self.verb, tuple(arguments))  # type: ignore[arg-type]
+
+
+Script = tuple[Cue, ...]
+
+
+def script_of(start: State, moves: Sequence[Move]) -> Script:
+    state, cues, checks = start.copy(), list[Cue](), list[int]()
+    for move in moves:
+        if not state.outcome and is_about_to_boost(state):
+            checks.append(len(cues))
+            cues.append(Cue("", "", ("success",)))
+        elif move.verb == "start_over" or not (is_routine(state) or move.verb == "update"):
+            places = {state.seats[seat]: Seat(place) for place, seat in enumerate(in_order(state))}
+            arguments = tuple(places.get(one, one) if type(one) is str else one for one in move.arguments)
+            cues.append(Cue(places.get(move.seat, CHANCE), move.verb, arguments))
+        state.values[RESULT] = ""
+        state.apply(move)
+        if checks and (result := state.values[RESULT]):
+            cues[checks.pop()] = Cue("", "", (result,))
+    return tuple(cues)
+
+
+class Repertoire:
+    """The scripts that have come to each goal, with the latest success first."""
+
+    def __init__(self, games: Games) -> None:
+        self._games, self._scripts = games, dict[str, list[Script]]()
+        self._sizes = set[tuple[str, int]]()
+
+    def learn(self, name: str, line: Line) -> None:
+        start = self._games.start(line.state.seats)
+        self._sizes.add((name, len(line.state.seats)))
+        self._scripts.setdefault(name, []).insert(0, script_of(start.state, line.moves()))
+
+    def knows(self, name: str, size: int) -> bool:
+        return (name, size) in self._sizes
+
+    def performed(self, name: str, start: Line, goal: Goal, most: int = _MOST_SCRIPTS) -> Line | None:
+        scripts = self._scripts.get(name, [])
+        for number, script in enumerate(scripts[:most]):
+            if (line := performed(self._games, start, script)) and goal(line):
+                scripts.insert(0, scripts.pop(number))
+                return line
+        return None
+
+
+def performed(games: Games, start: Line, script: Script) -> Line | None:
+    games.budget.check()
+    return games.played(start, partial(_moves, script))
+
+
+def _moves(script: Script, state: State) -> Iterator[Move]:
+    """As far as the script fits. Whatever else is asked is declined."""
+    aim, at, asides = "success", 0, 0
+    while not state.outcome and asides < _MOST_ASIDES:
+        cue = script[at] if at < len(script) else None
+        if is_routine(state):
+            if cue and not cue.seat and type(cue.seat) is str and is_about_to_boost(state):
+                aim, at = str(cue.arguments[0]), at + 1
+            yield routine_move(state, aim) or state.moves()[0]
+            asides += cue is None
+            continue
+        if cue is None:
+            return
+        if cue.verb == "next" and is_at_a_menu(state) and (update := update_if_low(state)):
+            yield update
+        if move := _as_cued(state, cue):
+            at, asides = at + 1, 0
+            yield move
+        elif cue.verb in _NEEDED or state.floor is not None:
+            if not (aside := _aside(state)):
+                return
+            asides += 1
+            yield aside
+        else:
+            at += 1
+    if state.outcome and at < len(script) and script[at].verb == "start_over":
+        yield script[at].move(state)
+        yield from _moves(script[at + 1 :], state)
+
+
+def _as_cued(state: State, cue: Cue) -> Move | None:
+    if cue.seat == "":
+        return None
+    move, moves = cue.move(state), state.moves()
+    if move in moves or cue.verb == "start_over" or (state.stage is not state.rules and is_at_a_clock(state)):
+        return move
+    if cue.verb == "read" and (exploring := move._replace(verb="explore")) in moves:  # in a smaller party
+        return exploring
+    if cue.verb in _OF_THE_GROUP:
+        return next((one for one in moves if one[1:] == move[1:]), None)
+    return move if cue.verb in _UNLISTED and any(one[:2] == move[:2] for one in moves) else None
+
+
+def _aside(state: State) -> Move | None:
+    if is_at_a_menu(state):
+        return next((move for move in state.moves() if move.verb == "wait"), None)
+    moves = answers(state, guesses=False)
+    return next(
+        (move for move in moves if move.verb == "no"),
+        moves[-1] if moves and moves[0].verb == "read" else next(iter(moves), None),
+    )
+
+
+def shortened(games: Games, line: Line, goal: Goal, *, tries: int) -> Line:
+    """Do without one round after another, and then without single deeds, as long as the goal is still met."""
+    start = games.start(line.state.seats)
+    script = script_of(start.state, line.moves())
+    for parts in (_rounds, _deeds):
+        for first, last in reversed(list(parts(script))):
+            if (tries := tries - 1) < 0:
+                return line
+            fewer = script[:first] + script[last:]
+            found = performed(games, start, fewer)
+            if found and goal(found) and len(found.moves()) < len(line.moves()):
+                line, script = found, fewer
+    return line
+
+
+def _rounds(script: Script) -> Iterator[tuple[int, int]]:
+    ends = [at + 1 for at, cue in enumerate(script) if cue.verb in ("next", "start_over")]
+    return zip([0, *ends], ends, strict=False)
+
+
+def _deeds(script: Script) -> Iterator[tuple[int, int]]:
+    starts = [at for at, cue in enumerate(script) if cue.verb in (*_DEEDS, *_OF_THE_GROUP)]
+    return ((first, last) for first, last in pairwise(starts) if script[first].verb in _DEEDS)

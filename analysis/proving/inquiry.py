@@ -1,0 +1,209 @@
+"""The order in which the questions are put: games first, then the sketch, and last the full model."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from itertools import groupby
+
+from ...runtime import ContentError, Game
+from .blaming import Blame, blame, insight_of
+from .budget import Budget, OutOfReachError
+from .games.lines import Games, Line, Stop
+from .goals import WIN, Question, coming_by, settling, stopping
+from .prover import Memory, Prover, Result, Unknown
+from .questions import Seating
+from .scouting import Scout
+from .sweeping import Sweep
+from .tracing.linking import Mark, TracingLinker
+from .trapping import TrapHunt
+
+PENDING = "the proof has not got that far"
+STOP = "stop"
+
+_PATIENCE = 12  # games in a row that come by nothing new
+_LEAST_TIME_FOR_DOOM = 5.0  # seconds. It may also take as long as all the rest
+
+
+class Inquiry:
+    """`report` is told the name of the question in hand, whenever the work moves on."""
+
+    def __init__(
+        self,
+        game: Game,
+        seatings: Sequence[Seating],
+        budget: Budget,
+        report: Callable[[str], None],
+        *,
+        reachability: bool,
+    ) -> None:
+        self._budget, self.link = budget, TracingLinker(game)
+        self.games = games = Games(
+            self.link, list(self.link.marks.values()) if reachability else [], self._budget
+        )
+        self.wins, self.traps, self.dooms = (dict[Seating, Result]() for _ in range(3))
+        self.blames: list[Blame] = []
+        self.memory, self.unsettled = (
+            Memory(games, report),
+            Unknown(PENDING),
+        )  # stands for each missing result
+        self._ruled_out = defaultdict[Hashable, set[Prover]](set)  # of a claim, a mark or `STOP`
+        self._doubts: dict[Hashable, str] = {}
+        self._questions: dict[Hashable, Question] = {STOP: stopping(games)}
+        self._questions |= {claim: settling(games, claim) for claim in self.link.mission.claims}
+        startable = filter(self._can_start, seatings)
+        self._scouts = [Scout(Prover(games, list(some), self.memory)) for _, some in groupby(startable, len)]
+
+    def _can_start(self, seating: Seating) -> bool:
+        try:
+            self.games.start(seating)
+        except ContentError as error:
+            self.games.stops.setdefault(error.place, Stop(None, None, error, seating))
+            self.wins[seating] = self.traps[seating] = None
+            return False
+        return True
+
+    def doubt(self, what: Hashable) -> str:
+        """Why it is not ruled out for every seating."""
+        if len(self._ruled_out[what]) == len(self._scouts):
+            return ""
+        return self._doubts.get(what, self.unsettled.reason)
+
+    def settle_all(self) -> None:
+        self.memory.work_on(WIN.name)
+        with suppress(OutOfReachError):
+            if self._scouts and (line := self._scouts[0].prover.quick_win()):
+                self.wins[line.state.seats] = line
+        self._in_turn(self._by_games, self._by_the_sketch, self._by_exploring, self._by_the_full_model)
+        if self.unsettled.reason == PENDING:
+            with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, self._budget.spent)):
+                self._in_turn(self._doom_by_games, self._doom_by_diagrams)
+
+    def settle_marks(self) -> None:
+        self.memory.work_on("marks")
+        self._in_turn(
+            self._marks_by_games, self._marks_by_the_sketch, self._wander, self._marks_by_the_full_model
+        )
+
+    def _in_turn(self, *stages: Callable[[Scout], None]) -> None:
+        """Each stage is for every size of party, in case the budget runs out."""
+        try:
+            for stage in stages:
+                for scout in self._scouts:
+                    stage(scout)
+        except OutOfReachError as error:
+            self.unsettled = Unknown(f"{error}{self.memory.hangs_on(self.link)}")
+
+    def _open(self, scout: Scout) -> dict[Hashable, Question]:
+        """The questions that no game has answered, and that are not ruled out for these parties."""
+        prover = scout.prover
+        start = prover.start(prover.seatings[0])
+        return {
+            what: one
+            for what, one in self._questions.items()
+            if prover not in self._ruled_out[what] and not one.goal(start)
+        }
+
+    def _open_marks(self, scout: Scout) -> list[Mark]:
+        return [mark for mark in self.games.unseen.values() if scout.prover not in self._ruled_out[mark]]
+
+    # The stages
+
+    def _by_games(self, scout: Scout) -> None:
+        scout.look_for(WIN, self.wins, one_is_enough=False)
+        self._marks_by_games(scout)
+        Sweep(scout, self.traps, self.blames, only_wins=False).among_games()
+        for question in self._open(scout).values():
+            scout.look_for(question, {}, one_is_enough=True)
+
+    def _marks_by_games(self, scout: Scout) -> None:
+        wins = (self.wins.get(seating) for seating in scout.prover.seatings)
+        scout.look_for_marks(next((one for one in wins if type(one) is Line), None))
+
+    def _by_the_sketch(self, scout: Scout) -> None:
+        scout.rule_out(WIN, self.wins)
+        sweep = Sweep(scout, self.traps, self.blames, only_wins=False)
+        if any(self.traps.values()):  # larger parties may have shown a way into it
+            sweep.among_games()
+        sweep.by_diagrams()
+        for what, question in self._open(scout).items():
+            scout.rule_out(question, results := dict[Seating, Result]())
+            if len(results) == len(scout.prover.seatings):
+                self._ruled_out[what].add(scout.prover)
+        self._marks_by_the_sketch(scout)
+
+    def _marks_by_the_sketch(self, scout: Scout) -> None:
+        for mark in scout.out_of_reach(self._open_marks(scout)):
+            self._ruled_out[mark].add(scout.prover)
+
+    def _by_exploring(self, scout: Scout) -> None:
+        prover = scout.prover
+        for seating in [one for one in prover.seatings if one not in self.wins]:
+            is_hopeful = any(self.wins.values())  # what one seating can do, the next mostly can too
+            tries = (
+                prover.explore(seating, WIN.name, WIN.goal, guesses=False)
+                for _ in range(_PATIENCE // 2 if is_hopeful else 1)
+            )
+            if not (line := next(filter(None, tries), None)):
+                break
+            self.wins[seating] = line
+        self._wander(scout)
+
+    def _wander(self, scout: Scout) -> None:
+        prover = scout.prover
+        if self._open_marks(scout) or self._open(scout) or not self.traps.keys() >= set(prover.seatings):
+            prover.wander(_PATIENCE)
+
+    def _by_the_full_model(self, scout: Scout) -> None:
+        prover = scout.prover
+        prover.can_reach(WIN, self.wins, one_is_enough=False)
+        self._hunt(prover, self.traps, only_wins=False)
+        for what, question in self._open(scout).items():
+            self._settle([what], prover, question)
+        self._marks_by_the_full_model(scout)
+        prover.forget()
+
+    def _marks_by_the_full_model(self, scout: Scout) -> None:
+        """All at once, until the diagrams find one within reach that no game comes to."""
+        prover, marks = scout.prover, list[Mark]()
+        while marks != (marks := self._open_marks(scout)) and marks:
+            self._settle(marks, prover, coming_by(self.games, marks))
+        for mark in marks:
+            if prover in self._ruled_out[mark.within]:
+                self._ruled_out[mark].add(prover)
+            elif mark.sign in self.games.unseen:
+                self._doubts.pop(mark, None)
+                self._settle([mark], prover, coming_by(self.games, [mark]))
+
+    def _settle(self, things: Sequence[Hashable], prover: Prover, question: Question) -> None:
+        results: dict[Seating, Result] = {}
+        if not question.goal(prover.start(prover.seatings[0])):
+            prover.can_reach(question, results, one_is_enough=True)
+        for what in things if results else ():
+            if unknown := next((one for one in results.values() if type(one) is Unknown), None):
+                self._doubts.setdefault(what, unknown.reason)
+            elif all(one is None for one in results.values()):
+                self._ruled_out[what].add(prover)
+
+    def _hunt(self, prover: Prover, results: dict[Seating, Result], *, only_wins: bool) -> None:
+        for seating, outlook in TrapHunt(prover, results, only_wins=only_wins).run().items():
+            if type(line := results[seating]) is Line:
+                self.blames.append(
+                    blame(prover, line, insight_of(outlook) if outlook else None, only_wins=only_wins)
+                )
+                results[seating] = self.blames[-1].line
+
+    def _doom_by_games(self, scout: Scout) -> None:
+        prover = scout.prover
+        for seating in prover.seatings:
+            if type(self.wins[seating]) is not Line or self.traps[seating] is not None:
+                self.dooms[seating] = Unknown("")  # the graver fault comes first
+            elif not self.link.can_be_lost:
+                self.dooms[seating] = None
+        Sweep(scout, self.dooms, self.blames, only_wins=True).among_games()
+
+    def _doom_by_diagrams(self, scout: Scout) -> None:
+        Sweep(scout, self.dooms, self.blames, only_wins=True).by_diagrams()
+        self._hunt(scout.prover, self.dooms, only_wins=True)
+        scout.prover.forget()

@@ -1,0 +1,244 @@
+"""Settle what the sketch can of whether a game comes to a goal, for the parties of one size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import groupby
+from operator import is_
+
+from ...runtime.kernel.machine import TABLE
+from ...runtime.missions.agents import HELD
+from ...runtime.missions.exploring import ACTION_STEP, EXPLORE
+from .challenge import Foresees, challenge_reach
+from .games.deeds import Deeds
+from .games.lines import Goal, Line
+from .goals import Question
+from .prover import Prover, Result
+from .questions import Seating
+from .sketch.handling import Handling
+from .sketch.legs import Target
+from .sketch.lookout import Lookout
+from .sketch.pursuit import Pursuit
+from .sketch.reach import Bound, Model, Reach, Terms
+from .sketch.relaxed import Wanted
+from .sketch.rooms import Sketch
+from .sketch.threads import Step
+from .tracing.linking import Mark
+from .tracing.values import Detail
+
+Due = Callable[[], Sequence[Seating]]  # those that are still to be settled
+
+_DETAILS = Detail(), Detail(steps=8, small_counter=2_000, follows_checks=True)
+_ANY_GAME = Terms(guessing=True, restarting=True)
+_SMALL = 40  # marks
+_MODEST = 60  # variables in view, beyond which more detail is tried first
+_FAILURES = 3  # of games, after which the diagrams are asked first
+
+
+def by_party(seatings: Iterable[Seating]) -> list[list[Seating]]:
+    return [list(orders) for _, orders in groupby(seatings, frozenset)]
+
+
+class Scout:
+    def __init__(self, prover: Prover) -> None:
+        self.prover, self.games = prover, prover.games
+        self._lookout = cache(self._trace)
+        self._toured, self._novel = set[object](), 0  # what has been tried, and beside how many novel games
+
+    def _trace(self, detail: Detail) -> Lookout | None:
+        games, memory = self.games, self.prover.memory
+        with self.prover.trying():
+            detail = detail._replace(unfollowed=memory.unfollowed)
+            sketch = Sketch(
+                games.link, len(self.prover.seatings[0]), detail, games.unseen.values(), games.budget
+            )
+            if not sketch.decks_too_large:
+                return Lookout(sketch)
+            memory.unfollowed |= sketch.decks_too_large
+            return self._trace(detail)
+        return None
+
+    @property
+    def lookout(self) -> Lookout | None:
+        return self._lookout(_DETAILS[0])
+
+    def _details(self) -> Sequence[Detail]:
+        """For a small mission, the full model is the better next step."""
+        return _DETAILS if len(self.games.link.marks) > _SMALL else _DETAILS[:1]
+
+    def lookouts(self) -> Iterator[Lookout]:
+        """With ever more detail."""
+        return filter(None, map(self._lookout, self._details()))
+
+    # Games
+
+    def deeds(self, terms: Terms, *, is_real: bool = True) -> Deeds:
+        return Deeds(self.games, self.prover.story, guesses=terms.guessing, is_real=is_real)
+
+    def pursue(
+        self,
+        start: Line,
+        goal: Goal,
+        is_wanted: Wanted,
+        terms: Terms,
+        *,
+        more: Sequence[Step] = (),
+        by: Lookout | None = None,
+        is_real: bool = True,
+    ) -> Line | None:
+        """`more` has steps that the sketch does not know."""
+        if not (lookout := by or self.lookout):
+            return None
+        planner = lookout.planner(is_wanted, terms, more)
+        pursuit = Pursuit(
+            self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
+        )
+        line = pursuit.play(start)
+        self.prover.seen += pursuit.seen if is_real else ()
+        return line
+
+    def look_for(self, question: Question, results: dict[Seating, Result], *, one_is_enough: bool) -> None:
+        """Puts in the results for which it finds a game."""
+        prover, (name, goal, _, _, is_wanted), failures = self.prover, question, 0
+        prover.memory.work_on(name)
+        for orders in by_party(prover.seatings) if self._may_reach(prover.seatings, question) else ():
+            is_hopeful = failures < _FAILURES
+            for seating in orders:
+                is_known = prover.repertoire.knows(name, len(seating))
+                line = prover.repertoire.performed(name, prover.start(seating), goal) if is_known else None
+                if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):
+                    found = self.pursue(prover.start(seating), goal, is_wanted, question.terms)
+                    line = found and prover.polished(name, found, goal)
+                    is_hopeful, failures = bool(line), failures + (not line)
+                if line:
+                    results[seating] = line
+                    if seating == prover.seatings[0]:  # the first win is worth telling at once
+                        prover.memory.work_on(name)
+                    if one_is_enough:
+                        return
+
+    def _may_reach(self, seatings: Sequence[Seating], question: Question) -> bool:
+        return bool(
+            self.lookout and self.lookout.from_the_start(seatings, question.is_wanted, question.terms).found
+        )
+
+    def look_for_marks(self, win: Line | None) -> None:
+        """Beside the win first, and then with one game for each mark that is left."""
+        unseen, failed = self.games.unseen, set[Target]()
+        terms = _ANY_GAME
+        self.prover.memory.work_on("marks")
+        if win:
+            self._tour(win)
+
+        def is_wanted(target: Target) -> bool:
+            return type(target) is Mark and target.sign in unseen and target not in failed
+
+        for orders in by_party(self.prover.seatings) if unseen and (lookout := self.lookout) else ():
+            latest = None
+            while lookout and (mark := lookout.from_the_start(orders, is_wanted, terms).found):
+                assert type(mark) is Mark
+                found = (latest and self._come_by(mark, latest, terms)) or self._come_by(
+                    mark, self.prover.start(orders[0]), terms
+                )
+                if found:
+                    self._tour(found)
+                else:
+                    failed.add(mark)
+                latest = found if found and not found.state.outcome else None
+
+    def _come_by(self, mark: Mark, start: Line, terms: Terms) -> Line | None:
+        return self.pursue(
+            start, lambda line: mark.sign not in self.games.unseen, lambda one: one is mark, terms
+        )
+
+    def _tour(self, line: Line) -> None:
+        """Try, beside a game, whatever it has passed by that may show something new."""
+        games = self.games
+        if not games.unseen or not (lookout := self.lookout):
+            return
+        for step in games.replayed(self.prover.start(line.state.seats), line.moves()):
+            self._try_beside(lookout.handling, step)
+        while self._novel < len(games.novel):
+            self._novel += 1
+            self._try_beside(lookout.handling, games.novel[self._novel - 1])
+
+    def _try_beside(self, handling: Handling, line: Line) -> None:
+        state, deeds, unseen = line.state, self.deeds(_ANY_GAME), self.games.unseen
+        if (
+            state.outcome
+            or state.floor is not None
+            or state.stage is not state.rules
+            or state.question(TABLE)[0] is not ACTION_STEP
+        ):
+            return
+        readers = {state.values[HELD + seat]: seat for seat in state.stacks if seat != TABLE}
+        offered = {move.arguments[0] for move in state.moves() if move.verb == EXPLORE.verb}
+        for thread in handling.threads_at(state):
+            is_open = not thread.card or thread.card in offered or thread.card in readers
+            if is_open and any(mark.sign in unseen for mark in handling.marks(thread)):
+                seat = readers.get(thread.card) if thread.card else None
+                if (key := handling.situation(thread, state, seat is None)) not in self._toured:
+                    self._toured.add(key)
+                    for _ in (
+                        handling.outcomes(deeds, line, thread) if seat is None else deeds.outcomes(line, seat)
+                    ):
+                        if not any(mark.sign in unseen for mark in handling.marks(thread)):
+                            break
+
+    # The diagrams
+
+    def rule_out(self, question: Question, results: dict[Seating, Result]) -> None:
+        """Fills in the results for which no game comes to the goal."""
+
+        def due() -> list[Seating]:
+            return [one for one in self.prover.seatings if one not in results]
+
+        for bound in self._bounds(question.name, due, question.is_wanted, question.terms):
+            parties = (
+                orders for orders in by_party(due()) if not bound.may_come_to(question.is_wanted, orders)
+            )
+            ruled_out = [seating for orders in parties for seating in orders]
+            self.challenge(bound.foresees, ruled_out, question.terms)
+            results.update(dict.fromkeys(ruled_out))
+
+    def out_of_reach(self, marks: Iterable[Mark]) -> Iterator[Mark]:
+        """Those of the marks to which no game comes."""
+        left, seatings = dict.fromkeys(marks), self.prover.seatings
+        for bound in self._bounds("marks", lambda: seatings if left else [], left.__contains__, _ANY_GAME):
+            if lost := [one for one in left if not bound.may_come_to(partial(is_, one), seatings)]:
+                self.challenge(bound.foresees, seatings, _ANY_GAME)
+                for mark in lost:
+                    del left[mark]
+                    yield mark
+
+    def _bounds(self, name: str, due: Due, is_sought: Wanted, terms: Terms) -> Iterator[Bound]:
+        """Ever closer ones, for as long as any seating is due."""
+        searches = [self._search(detail, name, due, is_sought, terms) for detail in self._details()]
+        for search in [*searches, *searches]:
+            with self.prover.trying():
+                for bound in search if due() else ():
+                    if bound is None:
+                        break
+                    yield bound
+
+    def _search(
+        self, detail: Detail, name: str, due: Due, is_sought: Wanted, terms: Terms
+    ) -> Iterator[Bound | None]:
+        """It pauses with `None` where it grows costly."""
+        if not (lookout := self._lookout(detail)):
+            return
+        yield lookout.bound(due(), terms)
+        model: Model | None = Model(lookout.sketch, frozenset(), is_sought)
+        is_modest, times = True, 1
+        while model and due():
+            if is_modest and len(model.shown) > _MODEST:
+                is_modest = False
+                yield None
+            self.prover.note(name, model.chosen)
+            yield Reach(model, due(), terms).bound()
+            model, times = model.widened(times) if due() else None, times if is_modest else 2 * times
+
+    def challenge(self, foresees: Foresees, seatings: Sequence[Seating], terms: Terms) -> None:
+        prover = self.prover
+        challenge_reach(self.games, foresees, seatings, prover.seen, prover.rng, is_fair=not terms.guessing)

@@ -1,0 +1,212 @@
+"""Take the seats out of a set or a relation.
+
+What is left of them is the story's: which hosts are in the party, how many of each thing are held, and
+whether anyone has been removed.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Container
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple
+
+from ....runtime import State
+from ....runtime.common.endings import ENDING
+from ....runtime.missions.agents import AWAY, CAPTAIN, HELD, OFFERS
+from ....runtime.missions.conflicts import ACTED, DEALT, DEALT_BY_ALL, FOE, GROUP_FIGHT
+from ....runtime.missions.crystals import FREE_UPDATES, RETURN_CARD
+from ....runtime.missions.hosts import Host
+from ....runtime.missions.updates import UPDATED
+from ..diagrams.space import NEXT, NOW, Relation, Set, Space
+from ..tracing.outline import NONE, Variables
+from ..tracing.solo import YOURS, SoloProgram
+from ..tracing.tracer import Kind, Variable
+from ..tracing.values import Bag
+
+
+class Summary(NamedTuple):
+    """The story's variables that stand for the seats'."""
+
+    party: dict[Host, Variable]
+    is_short: Variable  # someone may have been removed
+
+    @classmethod
+    def of(cls, program: SoloProgram) -> Summary:
+        variables = program.probe.variables
+        away = [variables.variable(AWAY + seat) for seat in program.seats]
+
+        def is_short(state: State) -> bool:
+            return any(one.observe and one.observe(state) for one in away)
+
+        def member(host: Host) -> Variable:
+            return variables.extra(
+                f"{host.name} is in the party", False, Kind.LASTING, [True], lambda state: host in state.cast
+            )
+
+        short = variables.extra("someone is removed", False, Kind.SCRATCH, away[YOURS].values, is_short)
+        return cls({host: member(host) for host in program.link.mission.hosts}, short)
+
+
+class Link(NamedTuple):
+    """How some of the seats' variables agree with the story's."""
+
+    states: Set
+    personal: Variables
+    story: Variables
+
+
+class Agents:
+    def __init__(self, program: SoloProgram, space: Space, summary: Summary) -> None:
+        self._program, self._space = program, space
+        self.party, self.is_short = summary
+        probe, variables = program.probe, program.probe.variables
+        self._hosts = [chair.host for chair in probe.chairs]
+        self.away = space.variables.intersection(variables.at(*(AWAY + seat for seat in program.seats)))
+        self.personal = space.variables.intersection(
+            [
+                *(one for one in variables.indices if variables.seat_of(one) is not None),
+                *(one for chair in probe.chairs for one in chair),
+                *variables.at(CAPTAIN, ACTED, RETURN_CARD, FREE_UPDATES, UPDATED),
+                *(probe.first_seat, program.crystals.are_all_lost),
+            ]
+        )
+        dealt = (DEALT + seat for seat in program.seats)
+        # A spot says what these are.
+        self.offers = space.variables.intersection(variables.at(OFFERS + YOURS))
+        self.of_a_stack = space.variables.intersection(
+            [*variables.at(*dealt, DEALT_BY_ALL, GROUP_FIGHT, FOE, ENDING), *probe.latches]
+        )
+        # What a lenient leg need not say of the agents, and what it need not even follow on its way.
+        fleeting = frozenset(one for one in space.variables if one.kind is Kind.FLEETING)
+        self.untold = self.personal - self.offers - self.of_a_stack - self.away - fleeting - {program.held}
+        self.unheeded = self.untold | fleeting
+        self.of_turns = frozenset(one for one in self.untold if one.kind is not Kind.LASTING).union(
+            variables.at(CAPTAIN)
+        )
+        self.of_turns -= {program.crystals.are_all_lost}
+        cards = variables.at(*(HELD + seat for seat in program.seats))
+        self.standing_by = {one: one.initial for one in (*cards, *(chair.is_busy for chair in probe.chairs))}
+        self._given = self.personal & program.can_be_given()
+        self._links, self._link_of_bag = cache(self._links_of), cache(self._adding_up)
+        self.possibly = cache(self._possibly)
+        self._seating = self._link_of_hosts()
+
+    def _link_of_hosts(self) -> Link:
+        space, seatings = self._space, defaultdict[frozenset[Host], list[Set]](list)
+        for seating in permutations(self.party, len(self._hosts)):
+            seatings[frozenset(seating)].append(space.meet(zip(self._hosts, seating, strict=True)))
+        parties = [self.only(party) & space.union(orders) for party, orders in seatings.items()]
+        return Link(space.union(parties), frozenset(self._hosts), frozenset(self.party.values()))
+
+    def only(self, party: Container[object]) -> Set:
+        return self._space.meet((variable, host in party) for host, variable in self.party.items())
+
+    def _adding_up(self, bag: Bag) -> Link:
+        space, sums = self._space, {0: self._space.everything}
+        assert bag.size
+        for count in space.bottom_up(bag.counts.values()):
+            larger = defaultdict[int, list[Set]](list)
+            for total, states in sums.items():
+                for more in count.values:
+                    if total + more in bag.size.values:
+                        larger[total + more].append(states & space.holds(count, more))
+            sums = {total: space.union(states) for total, states in larger.items()}
+        states = space.union([space.holds(bag.size, total) & one for total, one in sums.items()])
+        own = space.variables.intersection([bag.size, *bag.counts.values()])
+        return Link(states, own & self.personal, own - self.personal)
+
+    def _anyone_away(self, written: Variables = NONE) -> Set:
+        holds = self._space.holds
+        return self._space.union(
+            [holds(one, True, NEXT) if one in written else holds(one, True) for one in self.away]
+        )
+
+    def _links_of(self, personal: Variables) -> Link:
+        """All that bear on these variables, as one."""
+        space, variables = self._space, self._program.probe.variables
+        bags = {variables.bags.get(variables.indices.get(one, -1)) for one in personal}
+        links = [self._link_of_bag(bag) for bag in bags if bag is not None and bag.size]
+        if not personal.isdisjoint(self._hosts):
+            links.append(self._seating)
+        if personal & self.away:
+            agrees = self._anyone_away().imp(space.holds(self.is_short, True))
+            links.append(Link(agrees, self.away, frozenset([self.is_short])))
+        states = space.everything
+        for link in links:
+            states &= link.states
+        return Link(
+            states,
+            personal.union(*(one.personal for one in links)),
+            NONE.union(*(one.story for one in links)),
+        )
+
+    def story_behind(self, variables: Variables) -> Variables:
+        """What a set of these variables may depend on, once the seats are out of it."""
+        return variables - self.personal | self._links(variables & self.personal).story
+
+    def sensible(self, reads: Variables) -> Set:
+        """The stories that some seats agree with, as far as these variables go."""
+        link = self._links(reads & self.personal)
+        return self._space.without(link.states, link.personal)
+
+    def is_partial(self, relation: Relation) -> bool:
+        """Whether it goes differently for different parties."""
+        space, (seatings, hosts, party) = self._space, self._seating
+        if party.isdisjoint(relation.reads):
+            return False
+        return bool(space.without(relation.pairs, party) & space.without(seatings, hosts) != relation.pairs)
+
+    def noting_removals(self, relation: Relation, *, is_of_a_thread: bool) -> Relation:
+        """No thread takes the note back, so most of them leave it alone."""
+        pairs, writes, reads = relation
+        if writes.isdisjoint(self.away):
+            return relation
+        holds, is_short = self._space.holds, self._anyone_away(writes)
+        if is_of_a_thread:
+            is_short, reads = is_short | holds(self.is_short, True), reads | {self.is_short}
+        pairs &= is_short.equiv(holds(self.is_short, True, NEXT))
+        return Relation(pairs, writes | {self.is_short}, reads | self.away)
+
+    def _possibly(self, relation: Relation) -> Relation:
+        """What it may do to the story, whoever does it. Its `reads` must be all that it depends on."""
+        return self._space.trimmed(self.hiding(relation, self.personal))
+
+    def hiding(self, relation: Relation, variables: Variables) -> Relation:
+        """These of the seats' variables may be anything that agrees with the story."""
+        pairs, writes, reads = relation
+        link = self._links(reads & variables)
+        return self._space.hiding(
+            Relation(pairs & link.states, writes, reads | link.personal | link.story), variables
+        )
+
+    def blurred(self, relation: Relation, variables: Variables) -> Relation:
+        """As `hiding`, for a relation that others follow: those that it writes are written with anything."""
+        (pairs, _, reads), writes = self.hiding(relation, variables), relation.writes
+        link = self._links(writes & variables)
+        fitting = self._space.without(link.states, link.personal - writes)
+        written = writes & (link.personal | link.story)
+        return Relation(
+            pairs & self._space.renamed(fitting, (written, NOW, NEXT)), writes, reads | link.story
+        )
+
+    def whoever(self, states: Set, reads: Variables) -> Set:
+        """Where the set holds however the agents sit, and whatever each has."""
+        link = self._links(reads & self.personal)
+        return self._space.whatever(link.states.imp(states), link.personal) if link.personal else states
+
+    def someone(self, states: Set, reads: Variables) -> Set:
+        """Where agents who all stand by can make it hold, by choosing who acts and handing things round."""
+        space, reads = self._space, reads & self.personal
+        ready = {one: one.initial for one in reads if one in self.standing_by or one in self.away}
+        states, reads = space.fixed(states, ready), reads.difference(ready)
+        if given := reads & self._given:
+            link = self._links(given)
+            is_absurd = ~space.without(link.states, link.personal)
+            states = space.joined(link.states, states, link.personal) | is_absurd
+        if reads.isdisjoint(self._hosts):
+            return self.whoever(states, reads - given)
+        link, you = self._links(reads - given), self._hosts[YOURS]
+        states = space.whatever(link.states.imp(states), link.personal - {you})
+        return space.joined(self._seating.states, states, self._seating.personal)

@@ -1,0 +1,170 @@
+"""On entering a location each agent has to take a card, if one is left for them. Then they read in turn.
+
+The agents take harmless cards as far as there are any. The others are taken, read and finished in the order
+of their letters. A card whose seal opens only for some agents is left for last: it may or may not be taken.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from itertools import combinations
+
+from ....runtime.missions.agents import HELD
+from ..diagrams.space import NEXT, Set
+from ..tracing.outline import NONE, Variables
+from .legs import Spot
+from .reach import Model
+from .rooms import Room
+from .threads import Thread, job_at
+from .ways import Ways
+
+Certain = Callable[[Hashable, Set, Variables], Set]  # what holds whatever is hidden of these variables
+
+
+class Entering:
+    def __init__(self, ways: Ways, model: Model, room: Room, certain: Certain) -> None:
+        self._ways, self._model, self._certain = ways, model, certain
+        self._space, self._agents = space, agents = ways.space, ways.sketch.agents
+        self._size = len(ways.sketch.program.seats)
+        cards = [thread for thread in room.threads if thread.taken]
+        self._for_some, self._for_all = {}, {}
+        for card in cards:
+            self._for_some[card], self._for_all[card] = self._open_to(card)
+        self._reads = NONE.union(*(leg.reads for card in cards for leg in card.opening(False).values()))
+        telling = [card for card in cards if not self._is_harmless(card)]
+        self._chosen = [card for card in telling if self._for_some[card] == self._for_all[card]]
+        self._left_over = [card for card in telling if card not in self._chosen]
+        self._harmless = self._tally([self._for_all[card] for card in cards if card not in telling])
+        self._all_are_there = space.holds(agents.is_short, False)
+        none_tells = ~space.union([self._for_some[card] for card in telling])
+        self._is_easy = self._harmless[-1] & self._all_are_there | none_tells
+
+    def _open_to(self, card: Thread) -> tuple[Set, Set]:
+        """Where some agent may be able to take it, and where each surely can unless another has it."""
+        space, agents, probe = self._space, self._agents, self._ways.sketch.program.probe
+        assert card.taken
+        if (leg := card.opening(False).get(card.taken)) is None:
+            return self._ways.sketch.may_open(card).pairs, space.nothing
+        can_take, reads = space.without(leg.pairs, leg.writes, NEXT), leg.reads
+        cards = reads.intersection(probe.variables.at(*(HELD + seat for seat in range(self._size))))
+        has_it = space.union([space.holds(one, card.card) for one in cards])
+        is_there = space.fixed(can_take | has_it, dict.fromkeys(agents.away & reads, False))
+        is_sure = space.whatever(is_there, self._ways.sketch.effects.untracked & reads)
+        return self._ways.sketch.may_open(card).pairs, agents.whoever(is_sure, reads - agents.away)
+
+    def _is_harmless(self, card: Thread) -> bool:
+        """Whoever reads it can finish it without a visible change, whatever the others do meanwhile."""
+        space, agents = self._space, self._agents
+        assert card.taken
+
+        def always(spot: Spot, onward: Callable[[], Set]) -> Set:
+            return space.everything if agents.whoever(onward(), card.reads).valid() else space.nothing
+
+        goal = self._ways.through(card, [card.taken], space.everything, always, self._model.shown)
+        return agents.whoever(goal(card.taken), card.reads).valid()
+
+    def _tally(self, conditions: Sequence[Set]) -> list[Set]:
+        """Where none of them holds, where one does, and so on. The last is for enough to go round."""
+        counts = [self._space.everything, *[self._space.nothing] * self._size]
+        for holds in reversed(conditions):
+            raised = [self._space.nothing, *counts[:-2], counts[-2] | counts[-1]]
+            counts = [holds.ite(more, same) for more, same in zip(raised, counts, strict=True)]
+        return counts
+
+    def into(self, goal: Set, wanted: Set) -> Set:
+        """The states from which the goal is sure once all stand by. Only the `wanted` ones are looked for."""
+        easy = goal & self._certain("easy", self._is_easy, self._reads)
+        if (
+            not (wanted & ~self._certain("easy", self._is_easy, self._reads)).satisfiable()
+            or not goal.satisfiable()
+        ):
+            return easy
+        cards = [*self._chosen, *self._left_over]
+        for card in reversed(cards):
+            goal = self._finished(card, goal)
+        for card in reversed(cards):
+            goal = self._read(card, goal)
+        choice, forced = self._choices
+        jobs = [frozenset(card.job for card in some) for some in (self._chosen, self._left_over)]
+        goal = self._space.joined(
+            choice, self._space.whatever(forced.imp(goal & self._in_any_order), jobs[1]), jobs[0]
+        )
+        return easy | self._certain("choice", goal, self._reads) & self._all_are_there
+
+    def _whoever(self, key: Hashable, card: Thread, states: Set) -> Set:
+        return self._certain((card, key), self._agents.whoever(states, card.reads), card.reads)
+
+    def _finished(self, card: Thread, goal: Set) -> Set:
+        if not card.rests:
+            return goal
+        onward = self._ways.through(card, card.rests, goal)
+        for spot in card.rests:
+            goal = self._space.holds(card.job, job_at(spot)).ite(
+                self._whoever(spot, card, onward(spot)), goal
+            )
+        return goal
+
+    def _read(self, card: Thread, goal: Set) -> Set:
+        space = self._space
+        assert card.taken
+        done = space.fixed(goal, {card.job: None})
+        onward = self._ways.through(
+            card, [card.taken], done, lambda spot, _: space.fixed(goal, {card.job: job_at(spot)})
+        )
+        return self._is_taken(card).ite(self._whoever(None, card, onward(card.taken)), done)
+
+    def _is_taken(self, card: Thread) -> Set:
+        return ~self._space.holds(card.job, None)
+
+    @cached_property
+    def _choices(self) -> tuple[Set, Set]:
+        """Which cards the agents may choose, and which others those left over may have to take."""
+        space, size = self._space, self._size
+        can_be = space.everything
+        for card in self._chosen:
+            can_be &= self._is_taken(card).imp(self._for_all[card])
+        none_is_left = ~space.union([self._for_all[card] & ~self._is_taken(card) for card in self._chosen])
+        chosen, others = self._counted(self._chosen), self._counted(self._left_over)
+        served = [
+            space.union(
+                [
+                    chosen[some] & self._harmless[more]
+                    for some in range(size + 1)
+                    for more in range(size + 1)
+                    if min(some + more, size) == total
+                ]
+            )
+            for total in range(size + 1)
+        ]
+        may_be = space.union(
+            [served[total] & others[more] for total in range(size + 1) for more in range(size + 1 - total)]
+        )
+        for card in self._left_over:
+            may_be &= self._is_taken(card).imp(self._for_some[card])
+        return can_be & space.union(chosen) & (served[-1] | none_is_left), may_be
+
+    def _counted(self, cards: Sequence[Thread]) -> list[Set]:
+        """Where none of them is taken, where just one is, and so on up to the number of agents."""
+        counts = [self._space.everything, *[self._space.nothing] * self._size]
+        for card in reversed(cards):
+            counts = [
+                self._is_taken(card).ite(more, same)
+                for more, same in zip([self._space.nothing, *counts], counts, strict=False)
+            ]
+        return counts
+
+    @cached_property
+    def _in_any_order(self) -> Set:
+        """Those who are left over take what they can get, so the order of their cards must not matter."""
+        story = self._ways.sketch.story
+        writes = {
+            card: story & NONE.union(*(leg.writes for _, leg in card.sure_legs)) for card in self._left_over
+        }
+        touches = {card: self._agents.story_behind(card.reads) | writes[card] for card in self._left_over}
+        clashes = (
+            self._is_taken(one) & self._is_taken(other)
+            for one, other in combinations(self._left_over, 2)
+            if writes[one] & touches[other] or writes[other] & touches[one]
+        )
+        return ~self._space.union(list(clashes))

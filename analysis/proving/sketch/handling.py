@@ -1,0 +1,115 @@
+"""Take a thread up in a real game."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cache
+
+from ....runtime import Move, State
+from ....runtime.missions.crystals import AZRAK
+from ....runtime.missions.exploring import EXPLORE, USE
+from ....runtime.missions.locations import here
+from ....runtime.missions.travel import DESTINATION
+from ..games.deeds import Deeds
+from ..games.lines import Line
+from ..tracing.linking import Mark
+from ..tracing.outline import NONE, Variables
+from ..tracing.tracer import Kind
+from .legs import Spot
+from .rooms import Sketch
+from .threads import FOR_ALL, Step, Thread
+
+_GRAVE = 1_000  # the weight of a card that can end the visit or the game
+
+
+class Handling:
+    def __init__(self, sketch: Sketch) -> None:
+        self.sketch, self._variables = sketch, sketch.program.probe.variables
+        self._steps = defaultdict[Thread | None, list[Step]](list)
+        for step in sketch.steps:
+            self._steps[step.thread].append(step)
+        self._destination = frozenset(self._variables.at(DESTINATION))
+        self._personal, self._weight = cache(self._personal_of), cache(self._weight_of)
+        self.marks, self._story = cache(self._marks), cache(self._story_of)
+
+    def threads_at(self, state: State) -> list[Thread]:
+        room = self.sketch.rooms.get(here(state))
+        return room.threads if room else []
+
+    def situation(self, thread: Thread, state: State, *more: Hashable) -> Hashable:
+        """Equal where taking the thread up is likely to turn out the same."""
+        party = frozenset(state.seats) if self._personal(thread) else None
+        return thread, party, *more, *(one.observe(state) for one in self._story(thread) if one.observe)
+
+    def _story_of(self, thread: Thread) -> Variables:
+        return self.sketch.story & NONE.union(*(step.relation.reads for step in self._steps[thread]))
+
+    def _marks(self, thread: Thread) -> set[Mark]:
+        return {step.target for step in self._steps[thread] if type(step.target) is Mark}
+
+    def is_a_use(self, thread: Thread) -> bool:
+        return not thread.card and thread.label is not FOR_ALL
+
+    def ends_the_visit(self, thread: Thread) -> bool:
+        return any(not self._destination.isdisjoint(step.relation.writes) for step in self._steps[thread])
+
+    def weight(self, state: State, card: str) -> int:
+        """How much may come of merely reading it."""
+        return next((self._weight(thread) for thread in self.threads_at(state) if thread.card == card), 0)
+
+    def _weight_of(self, thread: Thread) -> int:
+        weight = 0
+        for target, leg in thread.legs(thread.taken, True).items() if thread.taken else ():
+            if type(target) is Spot:
+                is_forced = (
+                    target.point is not None
+                    and len(thread.legs(target, True)) > 0
+                    and not self._can_decline(thread, target)
+                )
+                weight += sum(one.kind is Kind.LASTING for one in leg.writes & self.sketch.story) + is_forced
+                weight += _GRAVE * (not self._destination.isdisjoint(leg.writes))
+            elif self.sketch.program.is_over(target):
+                weight += _GRAVE
+        return weight
+
+    def _can_decline(self, thread: Thread, spot: Spot) -> bool:
+        return spot.point is not None and any(not edge.signs and not edge.action for edge in spot.point.ways)
+
+    def _personal_of(self, thread: Thread) -> Variables:
+        """Those of the agents' own variables on which it may hang who can do it."""
+        every = [thread.opening(True), *(thread.legs(spot, True) for spot in thread.spots)]
+        reads = NONE.union(*(leg.reads for legs in every for leg in legs.values()))
+        return frozenset(one for one in reads & self.sketch.agents.personal if one.kind is Kind.LASTING)
+
+    def outcomes(self, deeds: Deeds, line: Line, thread: Thread) -> Iterator[Line]:
+        """For each agent in turn, with the richest first. And then with the others' things in hand."""
+        state, indices, personal = line.state, self._variables.indices, self._personal(thread)
+        seats = sorted(
+            (seat for seat in range(len(state.seats)) if seat not in state.stacks),
+            key=lambda seat: -state.values[AZRAK + seat],
+        )
+        names = {
+            state.content.variables[indices[one]].name
+            for one in personal
+            if indices.get(one) in self._variables.bags
+        }
+        has_checks = any(
+            spot.point is None or (spot.point.question and not spot.point.question.private)
+            for spot in thread.spots
+        )
+        for seat in seats if personal or has_checks else seats[:1]:
+            yield from self._by(deeds, line, thread, seat)
+        for seat in seats if names else ():
+            if gathered := deeds.gathered(line, state.seats[seat], names):
+                yield from self._by(deeds, gathered, thread, seat)
+
+    def _by(self, deeds: Deeds, line: Line, thread: Thread, seat: int) -> Iterator[Line]:
+        name = line.state.seats[seat]
+        for move in [move for move in line.state.moves() if move.seat == name and self._begins(move, thread)]:
+            yield from deeds.outcomes(deeds.after(line, move), seat)
+
+    def _begins(self, move: Move, thread: Thread) -> bool:
+        if thread.card:
+            return move.verb == EXPLORE.verb and move.arguments == (thread.card,)
+        return move.verb == "check" if thread.label is FOR_ALL else move.verb == USE.verb

@@ -1,0 +1,72 @@
+"""Find a real game in the sketch."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from ....runtime import State
+from ....runtime.kernel.machine import TABLE
+from ....runtime.missions.agents import HELD, OFFERS
+from ....runtime.missions.checks import OFFERED_TO_ALL
+from ....runtime.missions.locations import here
+from ..games.deeds import is_entering
+from ..games.lines import MENUS
+from ..tracing.tracer import OVERFLOW, Variable
+from .legs import Spot
+from .rooms import Sketch
+from .threads import job_at
+
+
+class Position(NamedTuple):
+    spot: Spot
+    values: dict[Variable, Any]
+    jobs: dict[Variable, set[Hashable]]  # those that threads may have; none, if nobody is at anything
+
+
+def position_of(sketch: Sketch, state: State) -> Position | None:
+    """Only at a menu or on entering, and while nobody holds the floor."""
+    program = sketch.program
+    if state.outcome or state.stage is not state.rules or state.floor is not None:
+        return None
+    if is_entering(state):  # no card has been read yet
+        room, values = sketch.rooms.get(here(state)), _values(sketch, state)
+        return Position(room.entering, values, {}) if room and room.entering and values else None
+    if state.question(TABLE)[0] not in MENUS:
+        return None
+    stack = program.stacks[TABLE]
+    point = stack.observe and program.points.get((TABLE, stack.observe(state), False))
+    if not point or (values := _values(sketch, state)) is None or (jobs := _jobs(sketch, state)) is None:
+        return None
+    return Position(Spot(here(state), point), values, jobs)
+
+
+def _values(sketch: Sketch, state: State) -> dict[Variable, Any] | None:
+    values = {one: one.observe(state) for one in sketch.story if one.observe}
+    for offer, slot in sketch.outline.slots.items() if state.values[OFFERED_TO_ALL] else ():
+        if slot in values and offer.observe and offer.observe(state):
+            values[slot] = 1
+    unknown = [one for one, value in values.items() if value not in one.values]
+    return values | dict.fromkeys(unknown, OVERFLOW) if sketch.overflowing.issuperset(unknown) else None
+
+
+def _jobs(sketch: Sketch, state: State) -> dict[Variable, set[Hashable]] | None:
+    """Each rest that looks like where an agent waits, or that has checks on offer as theirs does."""
+    jobs: dict[Variable, set[Hashable]] = {}
+    room = sketch.rooms.get(here(state))
+    for seat in sketch.program.seats:
+        frames = [state.stacks[seat][:2]] if seat in state.stacks else []
+        for frame in [*frames, *([None] if state.values[OFFERS + seat] else [])]:
+            card = state.values[HELD + seat]
+            threads = [one for one in room.threads if not card or one.card in ("", card)] if room else []
+            rests = [
+                (one.job, spot)
+                for one in threads
+                for spot in one.rests
+                if (spot.point and spot.point.frame[:2]) == frame
+            ]
+            if not rests and (frame or not frames):
+                return None
+            for job, spot in rests:
+                jobs.setdefault(job, {None}).add(job_at(spot))
+    return jobs

@@ -1,0 +1,252 @@
+"""All that may happen, as far as some of the story's variables tell. The others may have any value."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ....runtime import State
+from ....runtime.missions.intentions import Claim
+from ..diagrams.space import NEXT, Relation, Set
+from ..tracing.linking import Mark
+from ..tracing.outline import NONE, Variables
+from ..tracing.program import Halt
+from ..tracing.tracer import Beyond, Kind, Variable
+from .legs import Spot, Target
+from .positions import Position, position_of
+from .rooms import Sketch
+from .threads import Step, Thread
+
+
+class Terms(NamedTuple):
+    """Which games are meant."""
+
+    guessing: bool = False
+    restarting: bool = False
+    sparing: bool = False  # a `fateful` block may be passed over
+
+
+class Bound(NamedTuple):
+    """No game of some seatings goes beyond it."""
+
+    may_come_to: Callable[
+        [Callable[[Target], bool], Sequence[Sequence[str]]], bool
+    ]  # with one of these seatings
+    foresees: Callable[[State], bool]
+
+
+class Model:
+    """A thread is left out unless it can change what is visible, stop the game, or come to what is sought."""
+
+    def __init__(
+        self, sketch: Sketch, shown: Variables, is_sought: Callable[[Target], bool] = lambda target: False
+    ) -> None:
+        self.sketch, self.space, self._is_sought = sketch, sketch.space, is_sought
+        always = (one for one in sketch.story if one.kind is Kind.SCRATCH)
+        self.chosen = shown if shown.isdisjoint(sketch.map) else shown | sketch.map
+        shown = self.chosen.union(always, sketch.agents.party.values())
+        steps = [
+            step
+            for step in sketch.steps
+            if not isinstance(step.target, Mark | Claim) or is_sought(step.target)
+        ]
+        self.threads: set[Thread] = {
+            step.thread
+            for step in steps
+            if step.thread
+            and (type(step.target) is not Spot or step.thread.job in shown or step.relation.writes & shown)
+        }
+        self.visible = shown.union(thread.job for thread in self.threads)
+        self.hidden = (sketch.story | sketch.jobs) - self.visible
+        self.steps = [step for step in steps if not step.thread or step.thread in self.threads]
+        self.shown = shown
+
+    def showing(self, more: Iterable[Variable]) -> Model:
+        return Model(self.sketch, self.chosen.union(more), self._is_sought)
+
+    def widened(self, times: int = 1) -> Model | None:
+        """With what its steps depend on, and what theirs do, and so on; unless there is nothing more."""
+        model = self
+        for _ in range(times):
+            if not (more := model._influences()):
+                break
+            model = model.showing(more)
+        return None if model is self else model
+
+    def _influences(self) -> set[Variable]:
+        """First those of the steps that change what was chosen, or come to what is sought."""
+        steps = [*self.steps, *self.sketch.restarts]
+        telling = [
+            one
+            for one in steps
+            if self._is_sought(one.target) or one.relation.writes & self.chosen - self.sketch.jobs
+        ]
+        threads = {step.thread for step in telling} - {None}
+        nearest = [*telling, *(step for step in steps if step.thread in threads)]
+        return self._read_by(nearest) or self._read_by(steps)
+
+    def _read_by(self, steps: Iterable[Step]) -> set[Variable]:
+        space, more = self.space, set[Variable]()
+        for step in steps:
+            pairs, writes, reads = step.relation
+            is_idle = step.source == step.target and writes.isdisjoint(self.visible)
+            if not is_idle and (unknown := reads & self.hidden - self.sketch.jobs - more):
+                more |= space.used(space.without(pairs, writes & self.hidden, NEXT), unknown)
+        return more
+
+    def _jobs_at(self, target: Target) -> Variables:
+        """Outside a visit they may have any value, which keeps them out of the diagrams."""
+        if type(target) is not Spot:
+            return NONE
+        room = self.sketch.rooms[target.here]
+        is_inside = target.thread is not None or target == room.menu
+        return self.visible.intersection(thread.job for thread in room.threads) if is_inside else NONE
+
+    def quiet(self, spot: Spot, states: Set) -> Set:
+        """Those of the states in which no thread has a job."""
+        return self.space.fixed(states, dict.fromkeys(self.space.bottom_up(self._jobs_at(spot))))
+
+    def arcs(self, terms: Terms, hidden: Variables) -> list[Step]:
+        sketch, space, modes = self.sketch, self.space, self.sketch.program.probe.modes
+        switches = {modes.guessing: terms.guessing, modes.sparing: terms.sparing}
+        restarts = terms.restarting and not self.visible.isdisjoint(sketch.lasting | sketch.run)
+        steps = [
+            *self.steps,
+            *(
+                step
+                for step in sketch.restarts
+                if restarts and (not step.thread or step.thread in self.threads)
+            ),
+        ]
+        arcs = []
+        for step in steps:
+            pairs, writes, reads = sketch.hiding(
+                space.given(step.relation, switches),
+                (step.relation.reads | step.relation.writes) & hidden,
+            )
+            old, new = self._jobs_at(step.source), self._jobs_at(step.target)
+            if old and not new:
+                if not step.thread:
+                    pairs &= space.meet((job, None) for job in old)
+                pairs, writes = space.without(pairs, writes & old, NEXT), writes | old
+            elif new and not old:
+                pairs, writes = pairs & space.meet(((job, None) for job in new), NEXT), writes | new
+            if pairs.satisfiable() and (writes or step.source != step.target):
+                arcs.append(Step(step.source, step.target, Relation(pairs, writes, reads), step.thread))
+        return arcs
+
+
+def _in_stages(sketch: Sketch, arcs: Sequence[Step]) -> list[list[Step]]:
+    """In the order of a round, for one location after another. Each stage is worth repeating by itself."""
+    outside, stages = [], defaultdict[tuple[object, int], list[Step]](list)
+    for arc in arcs:
+        here = next((one.here for one in (arc.source, arc.target) if type(one) is Spot and one.here), None)
+        room = sketch.rooms[here]
+        if here is None:
+            outside.append(arc)
+        elif arc.thread:
+            stages[here, 1].append(arc)
+        else:
+            stages[here, 2 if arc.source in room.departure else 0].append(arc)
+    rounds = ([stages[here, 0], stages[here, 1], stages[here, 2], outside] for here in sketch.rooms if here)
+    return [outside, *(stage for one in rounds for stage in one if stage)]
+
+
+def _saturate(stages: Sequence[Sequence[Step]], apply: Callable[[Step], bool]) -> None:
+    is_growing = True
+    while is_growing:
+        is_growing = False
+        for stage in stages:
+            while any([apply(arc) for arc in stage]):  # noqa: C419 - each is to be applied
+                is_growing = True
+
+
+class Reach:
+    """`loose` says what some visible variables can be at all. They are then not followed step by step."""
+
+    def __init__(
+        self, model: Model, seatings: Sequence[Sequence[str]], terms: Terms, loose: Relation | None = None
+    ) -> None:
+        self.model, self.space = model, model.space
+        bounds, _, unfollowed = loose or Relation(model.space.everything)
+        self._arcs = model.arcs(terms, model.hidden | unfollowed)
+        self.states = defaultdict[Target, Set](lambda: model.space.nothing)
+        self.states[model.sketch.opening] = model.sketch.start(seatings, model.visible - unfollowed)
+        self._applied: dict[Step, Set] = {}
+        self._loops = defaultdict[Target, list[Step]](list)
+        onward = [arc for arc in self._arcs if type(arc.target) is Spot or arc.target is Halt.GIVEN_UP]
+        for arc in onward:
+            self._loops[arc.source] += [arc] if arc.source == arc.target else []
+        self._unaffected = cache(self._unaffected_by)
+        _saturate(_in_stages(model.sketch, onward), self._apply)
+        if unfollowed:
+            self.states |= {node: states & bounds for node, states in self.states.items()}
+            self._arcs = model.arcs(terms, model.hidden)
+
+    def _apply(self, arc: Step) -> bool:
+        states, known = self.states[arc.source], self.states[arc.target]
+        if self._applied.get(arc, self.space.nothing) == states:
+            return False
+        self._applied[arc] = states
+        later = self.space.after(states, arc.relation) if arc.relation.writes else states & arc.relation.pairs
+        if (larger := known | later) == known:
+            return False
+        self.states[arc.target] = larger
+        self._applied |= {one: larger for one in self._unaffected(arc) if self._applied.get(one) == known}
+        return True
+
+    def _unaffected_by(self, arc: Step) -> list[Step]:
+        """The loops at its node that have nothing to add after it, if they had nothing before."""
+        if arc.source != arc.target:
+            return []
+        _, writes, reads = arc.relation
+        others = (
+            one
+            for one in self._loops[arc.source]
+            if writes.isdisjoint(one.relation.reads | one.relation.writes)
+        )
+        unaffected = [one for one in others if reads.isdisjoint(one.relation.writes)]
+        return [*unaffected, arc] if self.model.sketch.is_idempotent(arc.relation) else unaffected
+
+    def bound(self) -> Bound:
+        def may_come_to(is_wanted: Callable[[Target], bool], seatings: Sequence[Sequence[str]]) -> bool:
+            parties = self.model.sketch.start(seatings, NONE)
+            origins = self.origins(lambda target: is_wanted(target) or type(target) is Beyond)
+            return any((states & parties).satisfiable() for states in origins)
+
+        return Bound(may_come_to, self.foresees)
+
+    def origins(self, is_wanted: Callable[[Target], bool]) -> Iterator[Set]:
+        """The states from which one step may lead to such an outcome."""
+        return (self.states[arc.source] & arc.relation.pairs for arc in self._arcs if is_wanted(arc.target))
+
+    def hope(self, is_wanted: Callable[[Target], bool], terms: Terms) -> dict[Target, Set]:
+        """Those of its states from which such an outcome may follow."""
+        space, applied = self.space, dict[Step, Set]()
+        hope = defaultdict[Target, Set](lambda: space.nothing)
+        arcs = self.model.arcs(terms, self.model.hidden)
+        hope |= {arc.target: space.everything for arc in arcs if is_wanted(arc.target)}
+
+        def apply(arc: Step) -> bool:
+            goal, known = hope[arc.target], hope[arc.source]
+            if applied.get(arc, space.nothing) == goal:
+                return False
+            applied[arc] = goal
+            hope[arc.source] = known | space.before(goal, arc.relation) & self.states[arc.source]
+            return bool(hope[arc.source] != known)
+
+        _saturate([stage[::-1] for stage in reversed(_in_stages(self.model.sketch, arcs))], apply)
+        return hope
+
+    def foresees(self, state: State) -> bool:
+        """Whether the game is within its reach, as far as it can be found in the sketch at all."""
+        position = position_of(self.model.sketch, state)
+        return position is None or bool(position.jobs) or self.has(self.states[position.spot], position)
+
+    def has(self, states: Set, position: Position) -> bool:
+        model, sketch = self.model, self.model.sketch
+        values = dict.fromkeys(model.visible & sketch.jobs) | position.values
+        bits = [bit for one in model.visible for bit in sketch.pattern(one, values[one])]
+        return self.space.without(states, model.visible & sketch.vague).eval(bits)

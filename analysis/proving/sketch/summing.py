@@ -1,0 +1,238 @@
+"""Sum up what a stack of a solo program does from a point on, for each way in which it can come to wait."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
+
+from ....runtime.common.endings import Ending
+from ....runtime.kernel.flows import YOU
+from ....runtime.kernel.machine import TABLE
+from ....runtime.missions.attempts import PARTS, SUPPORTING
+from ....runtime.missions.conflicts import FOE
+from ....runtime.missions.using import UseSomething
+from ..diagrams.effects import Effects
+from ..diagrams.space import Relation
+from ..tracing.linking import Mark
+from ..tracing.outline import NONE, Here, Reach, Variables
+from ..tracing.program import Edge, Halt, Point
+from ..tracing.solo import YOURS, SoloProgram, begins_afresh
+from ..tracing.tracer import Beyond, Kind, Variable
+from .agents import Agents
+
+DISTURBS = Beyond("another agent is removed")  # a way to it only says that this can happen
+
+
+class Pause(NamedTuple):
+    point: Point | None  # unless the stack is done
+    moves_to: tuple[Here] | tuple[()] = ()
+
+
+class Setting(NamedTuple):
+    reach: Reach | None  # unless it is the same everywhere
+    card: str  # that the agent is dealing with
+    lenient: bool  # it allows at least what the game allows; otherwise at most
+
+
+Exit: TypeAlias = Pause | Ending | Halt | Beyond | Mark
+Sum: TypeAlias = dict[Exit, Relation]
+_Way: TypeAlias = tuple[Exit, Relation]
+
+
+class Summing:
+    """A lenient sum has a way to each of the `marks` that it comes by, which are known by their signs."""
+
+    def __init__(
+        self, program: SoloProgram, effects: Effects, agents: Agents, marks: Mapping[Any, Mark]
+    ) -> None:
+        self._program, self._effects, self._agents, self._marks = program, effects, agents, marks
+        self._space, self._outline = space, _ = effects.space, effects.outline
+        self._nothing_happens = Relation(space.everything)
+        self._foe, self._parts = (frozenset(program.probe.variables.at(*one)) for one in ([FOE], PARTS))
+        self._sums: dict[tuple[Point, Setting], Sum] = {}
+        self.mixed: set[Point] = set()  # where the seats may have been told apart by their order
+        self.own, self._of_actor = cache(self._own), cache(self._sum_of_actor)
+        self._open, self._plain, self._is_cut = cache(self._open_at), cache(_plain), cache(self._is_cut_at)
+        self._composed, self.either = cache(space.then), cache(space.either)
+        self._by_anyone = cache(lambda procedure: agents.blurred(space.trimmed(procedure), agents.untold))
+
+    def from_point(self, start: Point, setting: Setting) -> Sum:
+        """Each point after those that it leads to, since Python's own stack is too short for a long block."""
+        due = [wanted := self._narrowed(start, setting)]
+        while due:
+            point, its_setting = due[-1]
+            if due[-1] in self._sums:
+                due.pop()
+                continue
+            onward = (one for edge in self._taken(point, point.edges, its_setting) for one in edge.onward)
+            later = (self._narrowed(one, its_setting) for one in onward)
+            if missing := [one for one in later if one not in self._sums]:
+                due += missing
+            else:
+                ways = self.along(point, [*point.ways, *point.asides], its_setting)
+                self._sums[due[-1]] = self.or_unanswered(point, ways, its_setting) if point.question else ways
+        return self._sums[wanted]
+
+    def of_actor(self, point: Point, setting: Setting, actor: int | None) -> Sum:
+        """Of a menu. `None` is for what happens without a move."""
+        return self._of_actor(*self._narrowed(point, setting), actor)
+
+    def _sum_of_actor(self, point: Point, setting: Setting, actor: int | None) -> Sum:
+        ways = self.along(point, [one for one in (*point.ways, *point.asides) if one.actor == actor], setting)
+        return self.or_unanswered(point, ways, setting) if actor is None else ways
+
+    def _narrowed(self, point: Point, setting: Setting) -> tuple[Point, Setting]:
+        footprint = self._outline.footprints[point]
+        card = setting.card if self._program.held in footprint.reads else ""
+        return point, Setting(setting.reach if footprint.is_local else None, card, setting.lenient)
+
+    # Edges
+
+    def _open_at(self, point: Point, reach: Reach | None) -> frozenset[Edge]:
+        return frozenset(edge for edge in point.edges if not reach or self._outline.is_open(edge, reach))
+
+    def _is_plain(self, setting: Setting) -> bool:
+        return not setting.lenient and not self._program.detail.follows_checks
+
+    def _taken(self, point: Point, edges: Sequence[Edge], setting: Setting) -> list[Edge]:
+        is_open = self._open(point, setting.reach)
+        if self._is_plain(setting):
+            is_open &= self._plain(point)
+        return [edge for edge in edges if edge in is_open and self.own(edge, setting).pairs.satisfiable()]
+
+    def along(self, point: Point, edges: Sequence[Edge], setting: Setting) -> Sum:
+        taken = self._taken(point, edges, setting)
+        return self.merged(way for edge in taken for way in self._along(point, edge, setting))
+
+    def _along(self, point: Point, edge: Edge, setting: Setting) -> Iterator[_Way]:
+        own, unheeded = self.own(edge, setting), self._unheeded(point, setting)
+        if setting.lenient:
+            guard = self._space.unwritten(own, own.writes)
+            yield from ((self._marks[sign], guard) for sign in edge.signs if sign in self._marks)
+            yield from [(DISTURBS, self._nothing_happens)] if self._disturbs(edge) else []
+        rest: Sum
+        if edge.target is None or self._is_cut(point, edge):
+            rest = {self.exit_of(edge, point.owner): self._nothing_happens}
+        else:
+            rest = self.from_point(edge.target, setting)
+        for end, later in self._after(edge.call, rest, setting, unheeded) if edge.call else rest.items():
+            yield end, self._then(own, later, own.writes & unheeded)
+
+    def _unheeded(self, point: Point, setting: Setting) -> Variables:
+        """What is written only for the rest of the sum to read."""
+        if point.is_inner:
+            return NONE
+        return self._agents.unheeded if setting.lenient else self._effects.fleeting
+
+    def _after(self, call: Point, rest: Sum, setting: Setting, unheeded: Variables) -> Iterator[_Way]:
+        for end, whole in self.from_point(call, setting).items():
+            if end == Pause(None):
+                called = self._by_anyone(whole) if setting.lenient else self._effects.best_of(whole)
+                yield from (
+                    (one, self._then(called, later, called.writes & unheeded)) for one, later in rest.items()
+                )
+            else:
+                yield end, whole
+
+    def exit_of(self, edge: Edge, owner: int) -> Exit:
+        """Where it leaves the stack, if nothing follows."""
+        program, written = self._program, dict(edge.writes)
+        outcome: Exit | None = written.get(program.outcome)
+        if outcome or edge.target:
+            return outcome or Pause(edge.target)
+        owner = TABLE if edge.result.restarted else owner
+        frame, goes_to = written.get(program.stacks[owner]), edge.result.goes_to
+        return Pause(frame and program.points[owner, frame, False], () if goes_to is False else (goes_to,))
+
+    def _disturbs(self, edge: Edge) -> bool:
+        """Whether it can remove another agent who holds a card. Outside a fight, who supports holds none."""
+        if edge.stops or edge.action is SUPPORTING:
+            return False
+        changed = self._outline.changed_by(edge.trace, edge.result)
+        return any(chair.is_broken_off in changed for chair in self._program.probe.chairs[YOURS + 1 :])
+
+    def _is_cut_at(self, point: Point, edge: Edge) -> bool:
+        """Also once a group's foe is wounded: what follows is the same whoever has struck."""
+        if point.is_inner or edge.call or not edge.target:
+            return False
+        if self._mixes_seats(point, edge):
+            self.mixed.add(edge.target)
+            return True
+        return not self._foe.isdisjoint(self._outline.read_by(edge.trace))
+
+    def _mixes_seats(self, point: Point, edge: Edge) -> bool:
+        """Whether it changes what another seat has. Which seat that is may hang on their order."""
+        seat_of, (_, _, env, _) = self._program.probe.variables.seat_of, point.frame
+        changed = {one for row in edge.trace.rows[edge.result] for one in (*row.writes, *row.adds)}
+        lasting = (one for one in changed - self._agents.away if one.kind is Kind.LASTING)
+        return not point.question and any(seat_of(one) not in (None, env[YOU]) for one in lasting)
+
+    def _own(self, edge: Edge, setting: Setting) -> Relation:
+        space, held = self._space, self._program.held
+        own = self._in_setting(self._effects.of_edge(edge), setting)
+        if self._is_plain(setting) and edge.action is SUPPORTING:
+            return space.trimmed(own._replace(pairs=own.pairs & space.same(own.writes & self._parts)))
+        if setting.card and held in own.reads:
+            return own._replace(pairs=own.pairs & (space.holds(held, setting.card) | space.holds(held, "")))
+        return own
+
+    # Questions without a move
+
+    def or_unanswered(self, point: Point, ways: Sum, setting: Setting) -> Sum:
+        if not (silent := self._silent(point, setting)).pairs.satisfiable():
+            return ways
+        otherwise = self.along(point, point.otherwise, setting)
+        return self.merged(
+            [*ways.items(), *((end, self._then(silent, one)) for end, one in otherwise.items())]
+        )
+
+    def _silent(self, point: Point, setting: Setting) -> Relation:
+        """Where some moves are not traced, that is sure only if nobody can act."""
+        if not setting.lenient and self._program.leaves_moves_out(point):
+            return self.settled(self.led_by(point, None), setting)
+        is_open = self._open(point, setting.reach)
+        (offered, _, reads), _ = self._effects.listed([edge for edge in point.ways if edge in is_open])
+        led = self.led_by(point, YOURS, None) if begins_afresh(point.frame) else self._nothing_happens
+        return self.settled(Relation(~offered & led.pairs, NONE, reads | led.reads), setting)
+
+    def led_by(self, point: Point, *seats: int | None) -> Relation:
+        effects, leader = self._effects, self._program.leaders[point]
+        states = self._space.union([effects.holds(leader, seat) for seat in seats])
+        return Relation(states, NONE, effects.sources([leader]))
+
+    # Relations
+
+    def settled(self, relation: Relation, setting: Setting) -> Relation:
+        return self._in_setting(self._effects.settled(relation), setting)
+
+    def _in_setting(self, relation: Relation, setting: Setting) -> Relation:
+        space, program, modes = self._space, self._program, self._program.probe.modes
+        values: dict[Variable, Any] = dict.fromkeys((modes.lenient, modes.restarting), setting.lenient)
+        if setting.reach and program.here in relation.reads:
+            values[program.here] = setting.reach.here
+        if setting.lenient:
+            return space.hiding(space.given(relation, values), self._agents.of_turns)
+        return space.given(relation, values | {program.crystals.are_all_lost: False})
+
+    def _then(self, first: Relation, second: Relation, dropped: Variables = NONE) -> Relation:
+        if first.writes:
+            return self._composed(first, second, dropped)
+        return Relation(first.pairs & second.pairs, second.writes, first.reads | second.reads)
+
+    def merged(self, ways: Iterable[_Way]) -> Sum:
+        by_exit = defaultdict[Exit, dict[Relation, None]](dict)
+        for end, relation in ways:
+            by_exit[end] |= {relation: None} if relation.pairs.satisfiable() else {}
+        return {end: self.either(tuple(some)) for end, some in by_exit.items() if some}
+
+
+def _plain(point: Point) -> frozenset[Edge]:
+    """A plain way out declines what a check offers, and uses nothing in a fight. Nobody supports in it."""
+    ways = point.ways
+    if point.is_inner and point.question:
+        ways = [edge for edge in ways if not edge.signs] or ways
+    if not begins_afresh(point.frame):
+        ways = [edge for edge in ways if not isinstance(edge.action, UseSomething)]
+    return frozenset([*ways, *point.otherwise])

@@ -1,0 +1,179 @@
+"""The states from which the group can be sure to come to an ending, whatever is hidden.
+
+The way out is a simple one. Agents first finish what they are at, one after another. From then on one acts
+while the others stand by, but on entering a location, where each has to take a card.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
+
+from ..diagrams.space import Relation, Set, minus
+from ..tracing.outline import Variables
+from ..tracing.tracer import Variable
+from .entering import Entering
+from .legs import Spot, Target
+from .reach import Reach
+from .rooms import Room
+from .threads import CROWD, Thread, job_at
+from .ways import Ways
+
+
+class _Attempt(NamedTuple):
+    """What would be sure at a spot if the hidden variables that it reads were right."""
+
+    spot: Spot
+    states: Set
+    reads: Variables
+
+
+class Sure:
+    def __init__(self, reach: Reach, ways: Ways, earlier: Sure | None = None) -> None:
+        """What was sure with fewer variables in view still is."""
+        self._reach, self._ways, self._model = reach, ways, reach.model
+        self._sketch, self._space, self._agents = reach.model.sketch, reach.space, reach.model.sketch.agents
+        self.states = defaultdict[Spot, Set](lambda: reach.space.nothing)
+        self._quiet = cache(lambda spot: self._model.quiet(spot, reach.states[spot]))
+        self._entering = cache(
+            lambda room: Entering(ways, self._model, room, partial(self._certain, room.entering))
+        )
+        self._inputs: dict[Hashable, object] = {}
+        self._attempts: dict[Hashable, _Attempt] = {}
+        for spot, states in earlier.states.items() if earlier else ():
+            self.states[spot] = states & self._quiet(spot) if spot.is_fresh else states
+        outside, *rooms = self._sketch.rooms.values()
+        is_growing = True
+        while is_growing:
+            is_growing = self._grow(outside)
+            for room in reversed(rooms):
+                # A visit may be worth making again and again, as where time is to run out.
+                while self._grow(room):
+                    is_growing = True
+                    self._grow(outside)
+
+    def _certain(self, spot: Spot, key: Hashable, states: Set, reads: Variables) -> Set:
+        if hidden := self._agents.story_behind(reads) & self._model.hidden:
+            self._attempts[spot, key] = _Attempt(spot, states, reads)
+        return self._space.whatever(states, hidden)
+
+    def _is_new(self, key: Hashable, inputs: object) -> bool:
+        is_new, self._inputs[key] = self._inputs.get(key) != inputs, inputs
+        return is_new
+
+    def _at(self, target: Target) -> Set:
+        return self.states[target] if type(target) is Spot else self._ways.at_the_end(target)
+
+    def _grow(self, room: Room) -> bool:
+        """Returns whether there was anything to add."""
+        has_grown = False
+        while any([self._grow_at(room, spot) for spot in room.spots]):  # noqa: C419 - each is to grow
+            has_grown = True
+        return has_grown
+
+    def _grow_at(self, room: Room, spot: Spot) -> bool:
+        known, legs = self.states[spot], self._sketch.legs(spot, False)
+        is_done = known == self._quiet(spot) if spot.is_fresh else not self._reach.states[spot].satisfiable()
+        if is_done or not self._is_new(spot, [*map(self._at, legs)]):
+            return False
+        states = self._ways.before(spot, legs, self._at)
+        if spot.is_fresh:
+            states = self._whoever(spot, states)
+            if spot == room.entering:
+                states = self._entering(room).into(states, minus(self._quiet(spot), known))
+            states &= self._quiet(spot)
+        self.states[spot] = (
+            self._by_acting(room, spot, known | states) if spot == room.menu else known | states
+        )
+        return bool(self.states[spot] != known)
+
+    def _whoever(self, spot: Spot, states: Set) -> Set:
+        led = self._sketch.walker.led_by_you(spot.point)
+        reads = self._sketch.reads_from(spot) | led.reads
+        return self._certain(spot, None, self._agents.whoever(led.pairs.imp(states), reads), reads)
+
+    def _by_acting(self, room: Room, menu: Spot, states: Set) -> Set:
+        useful = [
+            thread for thread in reversed(room.threads) if self._ways.can_help(thread, self._model.shown)
+        ]
+        among = self._quiet(menu) & self._space.holds(self._agents.is_short, False)
+        while due := [
+            thread
+            for thread in useful
+            if self._inputs.get(thread) != states and minus(among, states).satisfiable()
+        ]:
+            for thread in due:
+                self._inputs[thread] = states
+                able = self._agents.someone(self._ways.by_taking_up(thread, states), thread.reads)
+                states |= self._certain(menu, thread, able, thread.reads) & among
+        return states
+
+    def _doubts(self) -> Iterator[tuple[Spot, Set, Thread | None]]:
+        """Where a game may wait without a sure way out; and the thread that may be at fault."""
+        for room in self._sketch.rooms.values():
+            for spot in room.spots:
+                if spot.asks:
+                    sure = self.states[spot] if spot.is_fresh else self._whoever(spot, self.states[spot])
+                    yield spot, self._quiet(spot) & self._sketch.has_a_move(spot) & ~sure, None
+            for thread in room.threads if room.menu else ():
+                for node, spot, states, guard in self._waiting(room, thread):
+                    can_finish = guard.pairs.imp(self._ways.can_finish(thread, spot))
+                    if not can_finish.valid() and states.satisfiable():
+                        sure = self._certain(
+                            node, (thread, spot, guard), can_finish, thread.reads | guard.reads
+                        )
+                        yield node, minus(states, sure), thread
+
+    def _waiting(self, room: Room, thread: Thread) -> Iterator[tuple[Spot, Spot, Set, Relation]]:
+        """Each spot at which the thread may wait: with its node, its states, and what holds there."""
+        assert room.menu
+        space, at_the_menu, always = (
+            self._space,
+            self._reach.states[room.menu],
+            Relation(self._space.everything),
+        )
+        for spot in thread.spots:
+            if spot == thread.taken:
+                if self._ways.only_wins:  # on entering, the others are asked before it is read
+                    yield room.menu, spot, at_the_menu, self._sketch.may_open(thread)
+            elif not spot.asks:
+                continue
+            elif thread not in self._model.threads:
+                yield room.menu, spot, at_the_menu, always
+            elif spot.lets_others_act:
+                is_there = space.holds(thread.job, job_at(spot)) | space.holds(thread.job, CROWD)
+                yield room.menu, spot, at_the_menu & is_there, always
+                if spot in thread.unnoted:
+                    yield room.menu, spot, at_the_menu, thread.unnoted[spot]
+            else:
+                yield spot, spot, self._reach.states[spot], always
+
+    def doubts(self) -> tuple[dict[Spot, Set], set[Variable]]:
+        """The states without a sure way out; and hidden variables that would make more sure."""
+        doubtful = defaultdict[Spot, Set](lambda: self._space.nothing)
+        needs = set[Variable]()
+        for spot, states, thread in self._doubts():
+            if states.satisfiable():
+                doubtful[spot] |= states
+                needs |= {thread.job} if thread and thread not in self._model.threads else set()
+        for spot, states, reads in self._attempts.values() if doubtful else ():
+            unsure = minus(self._quiet(spot), self.states[spot]) if spot.is_fresh else self._space.nothing
+            if (hopeful := states & (unsure | doubtful.get(spot, unsure))).satisfiable():
+                needs.update(self._needed(hopeful, reads))
+        return dict(doubtful), needs
+
+    def _needed(self, hopeful: Set, reads: Variables) -> list[Variable]:
+        """Hidden variables on which some of these states depend, and of which none can be done without."""
+        space, needed, sensible = self._space, [], self._agents.sensible(reads)
+        hidden = self._agents.story_behind(reads) & self._model.hidden
+        if not (hopeful & sensible).satisfiable():
+            return []
+        hopeful = sensible.imp(hopeful)
+        for variable in sorted(space.bottom_up(hidden), key=lambda one: -len(one.values)):
+            if ((regardless := space.whatever(hopeful, frozenset([variable]))) & sensible).satisfiable():
+                hopeful = regardless
+            else:
+                needed.append(variable)
+        return needed

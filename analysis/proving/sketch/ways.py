@@ -1,0 +1,100 @@
+"""Follow the sure legs backwards: the states, the agents' own included, from which a goal can be had."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from ....runtime.common.endings import Ending
+from ..diagrams.space import Relation, Set
+from ..tracing.outline import Variables
+from ..tracing.tracer import Variable
+from .legs import DONE, Legs, Spot, Target
+from .rooms import Sketch
+from .threads import Thread
+
+
+class Ways:
+    """If `only_wins` count as ways out, `fateful` blocks may be passed over."""
+
+    def __init__(self, sketch: Sketch, *, only_wins: bool) -> None:
+        self.sketch, self.space, self.only_wins = sketch, sketch.space, only_wins
+        modes = sketch.program.probe.modes
+        self._by_the_rules = cache(
+            lambda leg: self.space.given(leg, {modes.guessing: False, modes.sparing: only_wins})
+        )
+        self._beyond, self._finishing = cache(self._spots_beyond), cache(self._finishing_of)
+        self.can_finish, self.can_help = cache(self._can_finish), cache(self._can_help)
+
+    def counts(self, target: Target) -> bool:
+        return isinstance(target, Ending) and (target.result == "win" or not self.only_wins)
+
+    def at_the_end(self, outcome: Target) -> Set:
+        return self.space.everything if self.counts(outcome) else self.space.nothing
+
+    def before(
+        self, spot: Spot, legs: Legs, goal: Callable[[Target], Set], unchanged: Variables | None = None
+    ) -> Set:
+        """Whichever card is the next of a deck that is not followed."""
+        space, sketch, ways, reads = self.space, self.sketch, list[Set](), set[Variable]()
+        for target, leg in legs.items():
+            if (states := goal(target)).satisfiable():
+                pairs, writes, its_reads = self._by_the_rules(leg)
+                pairs = pairs & space.same(writes & unchanged) if unchanged else pairs
+                ways.append(space.before(states, Relation(pairs, writes)) if writes else states & pairs)
+                reads |= its_reads
+        states = space.whatever(space.union(ways), sketch.effects.untracked & reads)
+        if sketch.walker.is_mixed(spot):
+            return sketch.agents.whoever(states, space.support(states, sketch.agents.personal))
+        return states
+
+    def _spots_beyond(self, thread: Thread, starts: tuple[Target, ...]) -> tuple[list[Spot], bool]:
+        """And whether any leads back to an earlier one."""
+        spots = thread.beyond(starts, False)
+        ranks: dict[Target, int] = {spot: rank for rank, spot in enumerate(spots)}
+        return spots, any(
+            ranks.get(one, -1) >= ranks[spot] for spot in spots for one in thread.legs(spot, False)
+        )
+
+    def through(
+        self,
+        thread: Thread,
+        starts: Iterable[Target],
+        done: Set,
+        at_a_rest: Callable[[Spot, Callable[[], Set]], Set] = lambda spot, onward: onward(),
+        unchanged: Variables | None = None,
+    ) -> Callable[[Target], Set]:
+        """For each spot from these on, the states from which its agent can finish so that `done` holds."""
+        (spots, is_circular), found = self._beyond(thread, tuple(starts)), {DONE: done}
+
+        def goal(target: Target) -> Set:
+            if type(target) is Spot:
+                return found.get(target, self.space.nothing)
+            return self.space.nothing if unchanged else self.at_the_end(target)
+
+        while True:
+            earlier = dict(found)
+            for spot in spots:
+
+                def onward(spot: Spot = spot) -> Set:
+                    return self.before(spot, thread.legs(spot, False), goal, unchanged)
+
+                found[spot] = at_a_rest(spot, onward) if spot.lets_others_act else onward()
+            if not is_circular or found == earlier:
+                return goal
+
+    def by_taking_up(self, thread: Thread, done: Set) -> Set:
+        opening = thread.opening(False)
+        return self.before(DONE, opening, self.through(thread, opening, done))
+
+    def _can_help(self, thread: Thread, story: Variables) -> bool:
+        return any(
+            self.counts(target) or not story.isdisjoint(leg.writes) for target, leg in thread.sure_legs
+        )
+
+    def _finishing_of(self, thread: Thread) -> Callable[[Target], Set]:
+        return self.through(thread, thread.spots, self.space.everything)
+
+    def _can_finish(self, thread: Thread, spot: Spot) -> Set:
+        """Whoever is at that spot."""
+        return self.sketch.agents.whoever(self._finishing(thread)(spot), thread.reads)

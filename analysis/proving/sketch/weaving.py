@@ -1,0 +1,171 @@
+"""Weave the threads of one location into steps.
+
+A thread that holds the floor is at a node of its own. Otherwise its job says where it waits. Most waits need
+no job, though: where an agent gets to without changing anything, and nobody can spoil it for them, they may
+as well have got to a moment before they go on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import TypeAlias
+
+from ....runtime.missions.agents import held_card
+from ....runtime.missions.travel import LEAVING
+from ..diagrams.space import NEXT, Relation
+from ..tracing.outline import NONE
+from ..tracing.tracer import Kind
+from .agents import Agents
+from .legs import DONE, Legs, Spot, Target, Walker
+from .summing import DISTURBS
+from .threads import CROWD, Step, Thread, job_at
+
+Jobs: TypeAlias = dict[
+    Hashable, Hashable
+]  # each that the thread may have, and what it is once the agent sets out
+
+
+class Weave:
+    def __init__(self, walker: Walker, agents: Agents, menu: Spot, threads: Sequence[Thread]) -> None:
+        self._walker, self._agents, self._space, self._menu, self._threads = (
+            walker,
+            agents,
+            walker.space,
+            menu,
+            threads,
+        )
+        self._variables = walker.program.probe.variables
+        self._nothing_happens = Relation(walker.space.everything)
+        legs = {one: [one.opening(True), *(one.legs(spot, True) for spot in one.spots)] for one in threads}
+        self._is_disturbed = any(DISTURBS in some for every in legs.values() for some in every)
+        self._changes = {
+            thread: {
+                agents.possibly(leg) for some in every for target, leg in some.items() if type(target) is Spot
+            }
+            for thread, every in legs.items()
+        }
+
+    def steps(self) -> Iterator[Step]:
+        return (step for thread in self._threads for step in self._of(thread) if step.target is not DISTURBS)
+
+    def _of(self, thread: Thread) -> Iterator[Step]:
+        is_apart = self._can_be_shut_meanwhile(thread)
+        waits = [*thread.rests, *filter(None, [is_apart and thread.taken])]
+        idle: Jobs = {None: None} if thread.card else {one: one for one in thread.job.values}
+        openings = list(self._openings(thread, is_apart))
+        self._find_unnoted(thread, openings)
+        ways = [(self._menu, idle, target, leg) for target, leg in openings]
+        noted = set[Target]()
+        for spot in reversed(thread.spots):
+            if spot not in waits and spot not in thread.opening(True):
+                ways += [(spot, idle, *leg) for leg in self._legs(thread, spot).items()]
+            elif guard := thread.unnoted.get(spot):
+                ways += [
+                    (self._menu, idle, target, self._space.then(guard, leg))
+                    for target, leg in self._legs(thread, spot).items()
+                ]
+        for source, jobs, target, leg in ways:  # it grows
+            is_noted = target in waits and not self._is_unnoted_after(thread, leg, target)
+            yield self._step(
+                thread, source, target if is_noted or target not in waits else DONE, leg, jobs, is_noted
+            )
+            if is_noted and type(target) is Spot and target not in noted:
+                noted.add(target)
+                leaving: Jobs = {job_at(target): None, **({} if thread.card else {CROWD: CROWD})}
+                ways += [(self._menu, leaving, *one) for one in self._legs(thread, target).items()]
+        if noted and not thread.card:
+            yield self._step(thread, self._menu, DONE, self._nothing_happens, {CROWD: None}, False)
+
+    def _openings(self, thread: Thread, is_apart: bool) -> Iterator[tuple[Target, Relation]]:
+        """A card may still be read after another has ended the visit."""
+        space, possibly = self._space, self._agents.possibly
+        for start, opening in thread.opening(True).items():
+            taking = space.hiding(opening, frozenset(self._variables.at(LEAVING))) if thread.card else opening
+            if type(start) is not Spot or start is DONE or is_apart:
+                yield start, possibly(taking)
+            else:
+                yield from (
+                    (target, possibly(space.then(taking, leg)))
+                    for target, leg in thread.legs(start, True).items()
+                )
+
+    def _legs(self, thread: Thread, spot: Spot) -> Legs:
+        """One who holds no card can be asked for support, and lose control over it."""
+        legs = {target: self._agents.possibly(leg) for target, leg in thread.legs(spot, True).items()}
+        holds_a_card = (self._walker.program.held, spot.card) in spot.known
+        if spot.point and spot in thread.rests and (self._is_disturbed or not holds_a_card):
+            left = self._walker.broken_off_at(spot)
+            legs[left] = self._space.either([self._nothing_happens, *filter(None, [legs.get(left)])])
+        return legs
+
+    def _can_be_shut_meanwhile(self, thread: Thread) -> bool:
+        """On entering, every card is taken before the first is read."""
+        if not thread.taken:
+            return False
+        opening = self._space.hiding(
+            thread.opening(True)[thread.taken], frozenset(self._variables.at(LEAVING))
+        )
+        own = [
+            one
+            for one in opening.reads
+            if one.kind is Kind.LASTING and self._variables.seat_of(one) is not None
+        ]
+        if held_card in self._walker.program.link.built_ins:
+            return True
+        if things := frozenset(one for one in own if one not in self._agents.away):
+            counts = self._agents.story_behind(things)
+            are_items = all(self._variables.indices[one] in self._variables.bags for one in things)
+            if not are_items or any(not counts.isdisjoint(leg.writes) for leg in self._of_others(thread)):
+                return True
+        return not self._is_stable(thread, self._unchanging(self._agents.possibly(opening)))
+
+    def _of_others(self, thread: Thread) -> Iterator[Relation]:
+        """Several agents can be at a thread that needs no card."""
+        return (
+            leg
+            for other, legs in self._changes.items()
+            if other is not thread or not thread.card
+            for leg in legs
+        )
+
+    def _is_stable(self, thread: Thread, guard: Relation) -> bool:
+        """Whether it goes on holding, whatever the others do."""
+        spoilers = (leg for leg in self._of_others(thread) if not guard.reads.isdisjoint(leg.writes))
+        return all(self._space.after(guard.pairs, leg).imp(guard.pairs).valid() for leg in spoilers)
+
+    def _unchanging(self, leg: Relation) -> Relation:
+        """Where it can be followed without a change."""
+        space, (pairs, writes, reads) = self._space, leg
+        return space.trimmed(
+            Relation(space.joined(pairs, space.same(writes), writes, NEXT), NONE, reads | writes)
+        )
+
+    def _find_unnoted(self, thread: Thread, openings: Sequence[tuple[Target, Relation]]) -> None:
+        ways = list(openings)
+        for spot in reversed(thread.rests):
+            guard = self._space.either([self._unchanging(leg) for target, leg in ways if target == spot])
+            if guard.pairs.satisfiable() and self._is_stable(thread, guard):
+                thread.unnoted[spot] = guard
+                ways += [
+                    (target, self._space.then(guard, leg)) for target, leg in self._legs(thread, spot).items()
+                ]
+
+    def _is_unnoted_after(self, thread: Thread, leg: Relation, target: Target) -> bool:
+        guard = thread.unnoted.get(target) if type(target) is Spot else None
+        return guard is not None and self._space.after(self._space.everything, leg).imp(guard.pairs).valid()
+
+    def _step(
+        self, thread: Thread, source: Spot, target: Target, leg: Relation, jobs: Jobs, is_noted: bool
+    ) -> Step:
+        space, job, (pairs, writes, reads) = self._space, thread.job, leg
+        if is_noted and type(target) is Spot:
+            jobs = {old: job_at(target) if left is None else CROWD for old, left in jobs.items()}
+        if type(target) is Spot and any(old != new for old, new in jobs.items()):
+            pairs &= space.union(
+                [space.holds(job, old) & space.holds(job, new, NEXT) for old, new in jobs.items()]
+            )
+            writes |= {job}
+        else:
+            pairs &= space.union([space.holds(job, old) for old in jobs])
+        relation = space.trimmed(Relation(pairs, writes, reads | {job}))
+        return Step(source, self._menu if is_noted or target is DONE else target, relation, thread)

@@ -1,0 +1,224 @@
+"""Settle what the sketch can of whether players can get stuck, for the parties of one size."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, count
+from operator import is_
+
+from ...runtime import State
+from ...runtime.common.endings import Ending
+from .blaming import Blame, Insight, blame
+from .challenge import challenge_ways_out, ideal
+from .diagrams.space import Relation, Set, minus
+from .games.lines import Goal, Line
+from .games.ways_out import WaysOut
+from .goals import is_a_fault, is_a_win
+from .prover import Result
+from .questions import Seating
+from .scouting import Scout, by_party
+from .sketch.legs import Spot, Target
+from .sketch.lookout import Lookout, Prospects
+from .sketch.positions import Position, position_of
+from .sketch.reach import Model, Reach, Terms
+from .sketch.sure import Sure
+from .sketch.threads import Step
+from .sketch.ways import Ways
+from .tracing.outline import NONE
+from .tracing.program import Halt
+from .tracing.tracer import Beyond
+from .trapping import surely
+
+_NEARBY = 200  # states that are tried on the way to a menu, where the sketch can tell
+_CANDIDATES = 3  # traps that turn out to be excused, before it stops looking among the games
+_WIDE = 8  # values of a variable, above which it is at first not followed step by step
+_MODEST_ROUNDS, _MODEST_STEP = 20, 30  # after so many rounds, or variables at once, all that matters is shown
+
+IsLost = Callable[[Position], bool]
+
+
+class Sweep:
+    """If `only_wins` count as ways out, a trap that a `fateful` block has sprung is none."""
+
+    def __init__(
+        self, scout: Scout, results: dict[Seating, Result], blames: list[Blame], *, only_wins: bool
+    ) -> None:
+        self._scout, self._prover, self._games = scout, scout.prover, scout.games
+        self._results, self._only_wins, self._name = results, only_wins, "doom" if only_wins else "softlock"
+        self._way_out, self._trouble = Terms(sparing=only_wins), Terms(True, True, only_wins)
+        self._blames = blames
+
+    def _due(self) -> list[Seating]:
+        return [seating for seating in self._prover.seatings if seating not in self._results]
+
+    def _is_out(self, target: Target) -> bool:
+        return is_a_win(target) if self._only_wins else isinstance(target, Ending)
+
+    # Games
+
+    def among_games(self) -> None:
+        """Those that have been played for other goals."""
+        if not self._due() or not (lookout := self._scout.lookout):
+            return
+        self._prover.memory.work_on(self._name)
+        prospects, tries = Prospects(lookout, self._is_out, self._way_out), _CANDIDATES
+        deeds, seatings = self._scout.deeds(self._trouble), set(self._prover.seatings)
+        goal = partial(self._is_lost, lookout, prospects.is_stuck)
+        known = (
+            self._prover.repertoire.performed(self._name, self._prover.start(orders[0]), goal)
+            for orders in by_party(self._due())
+        )
+        for line in chain(filter(None, known), list(self._games.novel), list(self._prover.seen)):
+            if tries and line.state.seats in seatings and line.state.seats not in self._results:
+                later = line if position_of(lookout.sketch, line.state) else deeds.standing_by(line)
+                if later and self._is_lost(lookout, prospects.seems_stuck, later):
+                    tries -= not self._spring(lookout, prospects, prospects.is_stuck, later)
+
+    def _is_lost(self, lookout: Lookout, is_lost: IsLost, line: Line) -> bool:
+        if line.state.outcome:
+            return WaysOut(self._games, lambda state: None, 0, only_wins=self._only_wins).is_stuck(line.state)
+        position = position_of(lookout.sketch, line.state)
+        return position is not None and is_lost(position)
+
+    def _spring(self, lookout: Lookout, prospects: Prospects, is_lost: IsLost, line: Line) -> bool:
+        """Keep the game, and play it after for the other seatings. Returns whether it is a trap at all."""
+        prover, goal = self._prover, partial(self._is_lost, lookout, is_lost)
+        short = prover.shortened(self._from_menu_to_menu(lookout, goal, line)[-1], goal)
+        steps = self._from_menu_to_menu(lookout, goal, short)
+        if self._is_excused(steps):
+            return False
+
+        def judge(state: State) -> bool | None:
+            position = position_of(lookout.sketch, state)
+            return position and not is_lost(position)
+
+        is_stuck = surely(WaysOut(self._games, judge, _NEARBY, only_wins=self._only_wins).is_stuck)
+        first = next((one for one in steps[:-1] if is_stuck(one.state)), steps[-1])
+        insight = Insight(lookout.sketch.outline, prospects.indices, prospects.ahead)
+        self._blames.append(found := blame(prover, first, insight, only_wins=self._only_wins))
+        self._results[line.state.seats] = found.line
+        prover.repertoire.learn(self._name, steps[-1])
+        for seating in self._due():
+            if other := prover.repertoire.performed(self._name, prover.start(seating), goal, most=1):
+                self._results[seating] = other
+                self._blames.append(found._replace(line=other))
+        return True
+
+    def _from_menu_to_menu(self, lookout: Lookout, is_lost: Goal, line: Line) -> list[Line]:
+        """The steps from the last menu at which the game is not known to be lost to the next one."""
+        moves = line.moves()
+        steps = list(self._games.replayed(self._prover.start(line.state.seats), moves))
+        run = max((at + 1 for at, move in enumerate(moves) if move.verb == "start_over"), default=0)
+        menus = [at for at in range(run, len(steps) - 1) if position_of(lookout.sketch, steps[at].state)]
+        first = bisect(menus, False, key=lambda at: is_lost(steps[at]))
+        return steps[menus[first - 1] if first else run : [*menus, len(steps) - 1][first] + 1]
+
+    def _is_excused(self, steps: Sequence[Line]) -> bool:
+        """Also if a `fateful` block may have cost the win earlier, where the sketch cannot tell."""
+        fateful = self._games.link.fateful
+        if not self._only_wins or not fateful:
+            return False
+        if any(not fateful.isdisjoint(step.ran) for step in steps[1:]):
+            return True
+        start = ideal(self._games, steps[0], only_wins=True)
+        return not self._play_a_way_out(
+            start, lambda line: bool(line.state.outcome and line.state.outcome.won)
+        )
+
+    def _play_a_way_out(self, start: Line, goal: Goal) -> Line | None:
+        return self._scout.pursue(start, goal, self._is_out, self._way_out, is_real=False)
+
+    # The diagrams
+
+    def by_diagrams(self) -> None:
+        for lookout in self._scout.lookouts() if self._due() else ():
+            with self._prover.trying():
+                self._refine(lookout)
+            if not self._due():
+                return
+
+    def _refine(self, lookout: Lookout) -> None:
+        """Show ever more variables, until each party is safe or has a trap."""
+        sketch, prover = lookout.sketch, self._prover
+        ways, known = Ways(sketch, only_wins=self._only_wins), prover.memory.shown.get(self._name, ())
+        model = Model(sketch, frozenset(one for one in sketch.story if one.family in known))
+        wide = frozenset(one for one in sketch.story - sketch.map if len(one.values) > _WIDE)
+        sure, widenings = None, 0
+        for rounds in count():
+            prover.note(self._name, model.chosen)
+            loose = wide & model.shown
+            reach = Reach(
+                model, self._due(), self._trouble, lookout.loosely(loose, self._due(), self._trouble)
+            )
+            sure = Sure(reach, ways, sure)
+            doubtful, needs = sure.doubts()
+            self._clear(reach, sketch.space.union([*doubtful.values(), *reach.origins(self._is_trouble)]))
+            if not self._due():
+                return
+            if not needs:
+                self._look_for_traps(lookout, reach, doubtful)
+                if loose and self._due():
+                    wide = NONE
+                    continue
+            model = model.showing(needs) if needs else model.widened(widenings := 2 * widenings or 1) or model
+            if rounds >= _MODEST_ROUNDS or len(needs) >= _MODEST_STEP:
+                model = model.widened(len(sketch.story)) or model
+            if not self._due() or model is reach.model:
+                return
+
+    def _is_trouble(self, target: Target) -> bool:
+        return type(target) is Beyond or is_a_fault(target) or self._is_a_dead_end(target)
+
+    def _clear(self, reach: Reach, troubles: Set) -> None:
+        """Those parties are safe that have no share in the troubles."""
+        prover, sketch = self._prover, reach.model.sketch
+        safe = [
+            one
+            for orders in by_party(self._due())
+            if not sketch.has_party(troubles, orders[0])
+            for one in orders
+        ]
+        self._scout.challenge(reach.foresees, safe, self._trouble)
+        challenge_ways_out(
+            self._games, self._play_a_way_out, safe, prover.seen, prover.rng, only_wins=self._only_wins
+        )
+        self._results.update(dict.fromkeys(safe))
+
+    def _look_for_traps(self, lookout: Lookout, reach: Reach, doubtful: dict[Spot, Set]) -> None:
+        """Among the states from which the model has no way out at all; or else among the doubtful ones."""
+        model, space = reach.model, reach.space
+        hope = reach.hope(lambda target: self._is_out(target) or type(target) is Beyond, self._way_out)
+        prospects = Prospects(lookout, self._is_out, self._way_out)
+
+        def is_lost(position: Position) -> bool:
+            is_known = not position.jobs and reach.has(reach.states[position.spot], position)
+            return (is_known and not reach.has(hope[position.spot], position)) or prospects.is_stuck(position)
+
+        at_menus = {spot: model.quiet(spot, states) for spot, states in doubtful.items() if spot.is_fresh}
+        lost = {spot: minus(states, model.quiet(spot, hope[spot])) for spot, states in at_menus.items()}
+        for targets in (lost, at_menus):
+            steps = [
+                Step(spot, Halt.DEAD_END, Relation(states, NONE, space.support(states, model.sketch.story)))
+                for spot, states in targets.items()
+                if states.satisfiable()
+            ]
+            troubles = space.union([*targets.values(), *reach.origins(self._is_a_dead_end)])
+            for line in self._candidates(lookout, troubles, partial(self._is_lost, lookout, is_lost), steps):
+                if not line or not self._spring(lookout, prospects, is_lost, line):
+                    break
+
+    def _is_a_dead_end(self, target: Target) -> bool:
+        return target is Halt.DEAD_END and not self._only_wins
+
+    def _candidates(
+        self, lookout: Lookout, troubles: Set, goal: Goal, steps: Sequence[Step]
+    ) -> Iterator[Line | None]:
+        """A game for each seating that is still due, if one is found."""
+        start, terms = self._prover.start, Terms(guessing=True, restarting=True)
+        for seating in self._due():
+            if seating not in self._results and lookout.sketch.has_party(troubles, seating):
+                yield self._scout.pursue(
+                    start(seating), goal, partial(is_, Halt.DEAD_END), terms, more=steps, by=lookout
+                )
