@@ -4,6 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from questwright.runtime import ContentError, IllegalMoveError, Move, State
+from questwright.runtime.kernel.machine import unwound
 from questwright.runtime.missions.agents import aloud
 from questwright.runtime.missions.locations import here
 
@@ -15,6 +16,7 @@ from .states import Mission, can_be_shown, is_ending, is_out_of_crystals, is_qui
 MOVES_PER_STATE = (
     4  # a move that is made anew in each run, or with many waivers, can cost more than states do
 )
+DEEPEST_STACK = 80  # a fight that begins again within itself has no end of states, each dearer than the last
 STOPS = "play stops"  # in place of the state that a move leads to
 
 
@@ -76,7 +78,8 @@ class Search:
         node = self.nodes.get(key)
         if node is None:
             node = self.nodes[key] = Node(state)
-            if len(self.nodes) > self.most_states:
+            depth = max((sum(1 for _ in unwound(one)) for one in state.stacks.values()), default=0)
+            if len(self.nodes) > self.most_states or depth > DEEPEST_STACK:
                 raise TooLargeError
         return node
 

@@ -21,6 +21,7 @@ from .relaxed import Closure, Need, Relaxation, Wanted
 from .rooms import Sketch
 from .threads import Step
 
+_MOST_KEPT = 2  # variables that a plan is made to do without changing
 _PLANS = 8  # that are kept
 
 
@@ -45,10 +46,17 @@ class Lookout:
         terms: Terms,
         relaxation: Relaxation | None = None,
         shunned: Collection[Step] = (),
+        kept: Collection[Variable] = (),
     ) -> Closure:
         values: dict[Variable, Collection[Any]] = {one: (value,) for one, value in position.values.items()}
         return Closure(
-            relaxation or self._relaxation, position.spot, values | position.jobs, terms, is_wanted, shunned
+            relaxation or self._relaxation,
+            position.spot,
+            values | position.jobs,
+            terms,
+            is_wanted,
+            shunned,
+            kept,
         )
 
     def loosely(self, variables: Variables, seatings: Collection[Sequence[str]], terms: Terms) -> Relation:
@@ -90,9 +98,12 @@ class Lookout:
             if (position := position_of(self.sketch, state)) is None:
                 return []
             needs = self.onward(position, is_wanted, terms, relaxation, shunned).plan()
-            if spoilers := _spoilers(needs):
-                others = self.onward(position, is_wanted, terms, relaxation, {*shunned, *spoilers}).plan()
-                needs = others if len(_spoilers(others)) < len(spoilers) else needs
+            kept = set[Variable]()
+            for variable in _spoilt(needs)[:_MOST_KEPT]:
+                if others := self.onward(
+                    position, is_wanted, terms, relaxation, shunned, {*kept, variable}
+                ).plan():
+                    needs, kept = others, {*kept, variable}
             return errands_of(needs) if needs else None
 
         return plan
@@ -140,12 +151,14 @@ class Prospects:
         return {one.here for one in closure.reached if type(one) is Spot}
 
 
-def _spoilers(plan: Sequence[Need]) -> set[Step]:
-    """The steps that change something for good of which a later one needs the present value."""
-    gains = {need.gain for need in plan}
-    last = {fact[0]: need.layer for need in plan for fact in need.supports if fact not in gains}
-    lasting = (need for need in plan if need.gain and need.gain[0].kind is Kind.LASTING)
-    return {need.step for need in lasting if need.gain and need.layer < last.get(need.gain[0], 0)}
+def _spoilt(plan: Sequence[Need]) -> list[Variable]:
+    """Those that it changes, although a later step needs them as they are now."""
+    gains, changed, spoilt = {need.gain for need in plan}, set[Variable](), dict[Variable, None]()
+    for _, step, gain, supports in plan:
+        present = (fact[0] for fact in supports if fact not in gains)
+        spoilt |= {one: None for one in present if one in changed and one not in step.relation.writes}
+        changed |= {gain[0]} if gain and gain[0].kind is Kind.LASTING else set()
+    return list(spoilt)
 
 
 def _would_do(plan: Sequence[Need], position: Position) -> bool:

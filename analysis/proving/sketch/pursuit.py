@@ -30,7 +30,7 @@ Errands = Sequence[Errand]
 Planner = Callable[[State, Collection[Step]], Errands | None]  # `None` if the goal is out of reach
 
 _STEPS, _STEPS_PER_ERRAND = 60, 8  # after which it gives up
-_WAYS_TO_ENTER = 4
+_WAYS_TO_ENTER = _ALTERNATIVES = 4
 _ROUND = 3  # steps: to go, to leave and to go on
 
 
@@ -129,13 +129,14 @@ class Pursuit:
         ]
         for errand in own:
             assert errand.thread
-            for later in self._handling.outcomes(self._deeds, line, errand.thread):
-                if self._serves(errand, later) and (quiet := self._quiet(later)):
-                    if self._goal(quiet) or not _harms(errand, errands, state, quiet.state):
-                        yield quiet
-                    else:
-                        harmful.append(quiet)
-                    break
+            served = self._best(
+                errand, errands, state, self._handling.outcomes(self._deeds, line, errand.thread)
+            )
+            if served and (quiet := self._quiet(served)):
+                if self._goal(quiet) or not _harms(errand, errands, state, quiet.state):
+                    yield quiet
+                else:
+                    harmful.append(quiet)
         if any(one not in own and not one.starts_over for one in ready):
             yield from islice(self._leaving(line, "leave", errands), 1)
         yield from harmful
@@ -143,6 +144,15 @@ class Pursuit:
     def _uses(self, line: Line) -> Iterator[Line]:
         for use in [move for move in line.state.moves() if move.verb == USE.verb]:
             yield from self._deeds.outcomes(self._deeds.after(line, use))
+
+    def _best(self, errand: Errand, errands: Errands, before: State, outcomes: Iterable[Line]) -> Line | None:
+        """One that serves the errand, and if it can, without harm."""
+        first = None
+        for later in islice((one for one in outcomes if self._serves(errand, one)), _ALTERNATIVES):
+            if self._goal(later) or not _harms(errand, errands, before, later.state):
+                return later
+            first = first or later
+        return first
 
     def _serves(self, errand: Errand, line: Line) -> bool:
         return self._goal(line) or (not line.state.outcome and errand.is_done(line.state))
@@ -155,7 +165,7 @@ class Pursuit:
         if state.question(TABLE)[0] is ACTION_STEP:
             yield from self._leaving(line, "leave", errands)
             for thread in self._handling.threads_at(state):
-                outcomes = islice(self._handling.outcomes(self._deeds, line, thread), _WAYS_TO_ENTER * 2)
+                outcomes = islice(self._handling.outcomes(self._deeds, line, thread), 2 * _ALTERNATIVES)
                 yield from filter(None, map(self._quiet, outcomes))
         elif journeys := [move for move in state.moves() if move.verb == "go"]:
             for journey in self._rng.sample(journeys, len(journeys)):
@@ -222,13 +232,9 @@ class Pursuit:
             line = later
         for seat in range(len(state.seats)):
             if not line.state.outcome and (errand := own.get(line.state.values[HELD + seat])):
-                outcomes = self._deeds.outcomes(line, seat)
-                served = next((one for one in outcomes if self._serves(errand, one)), line)
-                line = (
-                    line
-                    if not self._goal(served) and _harms(errand, errands, line.state, served.state)
-                    else served
-                )
+                served = self._best(errand, errands, line.state, self._deeds.outcomes(line, seat))
+                if served and (self._goal(served) or not _harms(errand, errands, line.state, served.state)):
+                    line = served
         return self._quiet(line)
 
 
@@ -245,8 +251,12 @@ def _left(errands: Errands, before: State, after: State) -> Errands:
 
 def _harms(errand: Errand, errands: Errands, before: State, after: State) -> bool:
     """Whether it takes away what another errand builds on, or leads away from one that is ready."""
-    others = [one for one in errands if one.thread and one.step is not errand.step and not one.is_done(after)]
+    others = [
+        one
+        for one in errands
+        if (one.thread or not one.gains) and one.step is not errand.step and not one.is_done(after)
+    ]
     if after.values[DESTINATION] != before.values[DESTINATION] or here(after) is not here(before):
         at_hand = {here(before), *the_map(before)}
-        return any(one.here in at_hand and one.is_ready(before) for one in others)
+        return any(one.thread and one.here in at_hand and one.is_ready(before) for one in others)
     return any(holds(fact, before) and not holds(fact, after) for one in others for fact in one.supports)

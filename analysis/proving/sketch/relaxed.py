@@ -126,8 +126,10 @@ class Closure:
         terms: Terms,
         is_wanted: Wanted,
         shunned: Collection[Step] = (),
+        kept: Collection[Variable] = (),
     ) -> None:
-        self._dear = relaxation.roundabout.union(shunned)
+        """For a plan: the `shunned` steps are a last resort, and the `kept` variables must not change."""
+        self._dear, self._kept = relaxation.roundabout.union(shunned), kept
         self._relaxation, sketch = relaxation, relaxation.sketch
         modes = sketch.program.probe.modes
         given = {
@@ -174,7 +176,7 @@ class Closure:
                 for variable, mask in (
                     effect if type(step.target) is Spot or step.target is Halt.GIVEN_UP else ()
                 ):
-                    if new := mask & ~masks[variable]:
+                    if (new := mask & ~masks[variable]) and variable not in self._kept:
                         masks[variable] |= new
                         self._history[variable].append((firing, new))
                         later += [one for one in relaxation.readers[variable] if one.source in reached]
