@@ -36,8 +36,8 @@ class Editor:
         headers = dict(line.split(b":") for line in iter(lambda: self.answers.readline().strip(), b""))
         return json.loads(self.answers.read(int(headers[b"Content-Length"])))
 
-    def open(self, lines: list[str]) -> None:
-        self.send("initialize", id=1, params={"capabilities": {}, "initializationOptions": {"prove": False}})
+    def open(self, lines: list[str], *, proves: bool = False) -> None:
+        self.send("initialize", id=1, params={"capabilities": {}, "initializationOptions": {"prove": proves}})
         self.receive()
         document = {"uri": self.uri, "languageId": "questwright", "version": 0, "text": "\n".join(lines)}
         self.send("textDocument/didOpen", params={"textDocument": document})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections import Counter as Tally
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -74,7 +75,7 @@ class TracingLinker(Linker):
         self.fateful: set[Flow] = set()
         self.lines: dict[tuple[Flow, int], Place] = {}  # of each step
         self.built_ins: set[Callable[..., Any]] = set()  # that the content reads
-        self.words: set[object] = set()  # what makes each word that it uses
+        self.words = Tally[object]()  # how often it uses each word, by what makes that
         self.wording_can_fail = False
         self._within: Mark | None = None
         self._owner = ""
@@ -175,7 +176,7 @@ class TracingLinker(Linker):
 
     def build(self, node: TypedNode) -> Any:
         word, outer = node.word, (self._within, self._holder, self._needs)
-        self.words.add(word.make)
+        self.words[word.make] += 1
         if word.role == "declaration":
             self._owner = node.name
         if word.follows and self._holder is May and self._within:

@@ -17,6 +17,7 @@ from ....runtime.kernel.flows import Env, Flow, Frame, Result
 from ....runtime.kernel.machine import TABLE
 from ....runtime.missions import mission
 from ....runtime.missions.agents import CAPTAIN, HELD, spokesman
+from ....runtime.missions.attempts import BONUS, bonus
 from ....runtime.missions.exploring import ACTION_STEP, enter, read_first_card
 from ....runtime.missions.locations import Location
 from ....runtime.missions.rounds import ROUND
@@ -30,6 +31,7 @@ from .tracer import Derived, Variable
 from .values import Detail
 
 YOURS = 0  # the seat
+_MOST_BONUSES = 40
 
 
 class SoloProgram(Program):
@@ -43,6 +45,8 @@ class SoloProgram(Program):
         for seat in self.seats:
             self.tracer.admit(probe.first_seat, seat)
             self.tracer.admit(variables.variable(CAPTAIN), seat)
+        bonuses = variables.variable(BONUS)  # one agent may come to have them all
+        bonuses.most_steps = max(bonuses.most_steps or 0, min(link.words[bonus], _MOST_BONUSES))
         variables.overrides |= {location.crystal: int for location in link.mission.locations}
         if mission.run not in link.built_ins:
             variables.overrides[mission.RUN] = lambda: 1
