@@ -75,7 +75,8 @@ class Inquiry:
         with suppress(OutOfReachError):
             if self._scouts and (line := self._scouts[0].prover.quick_win()):
                 self.wins[line.state.seats] = line
-        self._in_turn(self._by_games, self._by_the_sketch, self._by_exploring, self._by_the_full_model)
+        by_the_sketch = self._by_the_sketch, self._the_rest_by_the_sketch
+        self._in_turn(self._by_games, *by_the_sketch, self._by_exploring, self._by_the_full_model)
         if self.unsettled.reason == PENDING:
             with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, self._budget.spent)):
                 self._in_turn(self._doom_by_games, self._doom_by_diagrams)
@@ -127,6 +128,8 @@ class Inquiry:
         if any(self.traps.values()):  # larger parties may have shown a way into it
             sweep.among_games()
         sweep.by_diagrams()
+
+    def _the_rest_by_the_sketch(self, scout: Scout) -> None:
         for what, question in self._open(scout).items():
             scout.rule_out(question, results := dict[Seating, Result]())
             if len(results) == len(scout.prover.seatings):

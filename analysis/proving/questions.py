@@ -9,6 +9,8 @@ from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from ...runtime import State
+from ...runtime.kernel.machine import TABLE
+from ...runtime.missions.rounds import ROUND
 from ...runtime.missions.crystals import RETURN_CARD
 from .diagrams.effects import Rules
 from .diagrams.model import Model
@@ -61,7 +63,9 @@ class Outlook:
             return None
         if self._sure_in(room).eval(patterns.own):
             return True
-        for bits in filter(None, () if self._is_doubtful else patterns):
+        table_flow, *_ = state.stacks[TABLE]
+        alike = patterns if table_flow is ROUND else [patterns.own]  # on entering, a card may be unread
+        for bits in filter(None, () if self._is_doubtful else alike):
             if self.search.inside(room).eval(bits) and not self._hope_in(room).eval(bits):
                 return False
         return None

@@ -18,7 +18,7 @@ from ..tracing.program import Edge, Halt, Point
 from ..tracing.solo import YOURS, SoloProgram, begins_afresh
 from ..tracing.tracer import Beyond, Variable
 from .agents import Agents
-from .summing import DISTURBS, Exit, Pause, Setting, Sum, Summing
+from .summing import NOTES, Exit, Pause, Setting, Sum, Summing
 
 
 class Spot(NamedTuple):
@@ -129,7 +129,7 @@ class Walker:
         for end, whole in ways.items():
             pairs, writes, reads = space.given(whole, known)
             pairs = space.fixed(pairs, dict.fromkeys(writes & self._broken_off, False), NEXT)  # if sure
-            if pairs.satisfiable() and (is_of_a_thread or end is not DISTURBS):
+            if pairs.satisfiable() and (is_of_a_thread or end not in NOTES):
                 for target, leg in self._targets(
                     spot, end, Relation(pairs, writes - self._broken_off, reads)
                 ):

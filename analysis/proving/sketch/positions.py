@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from ....runtime import State
+from ....runtime.kernel.flows import LOCALS
 from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.agents import HELD, OFFERS
 from ....runtime.missions.checks import OFFERED_TO_ALL
@@ -43,8 +44,10 @@ def position_of(sketch: Sketch, state: State) -> Position | None:
 
 def _values(sketch: Sketch, state: State) -> dict[Variable, Any] | None:
     values = {one: one.observe(state) for one in sketch.story if one.observe}
-    for offer, slot in sketch.outline.slots.items() if state.values[OFFERED_TO_ALL] else ():
-        if slot in values and offer.observe and offer.observe(state):
+    values |= dict.fromkeys(sketch.story & sketch.outline.offers, 0)
+    offered = {(check, env[LOCALS:]) for check, env in state.values[OFFERED_TO_ALL]}  # whoever has read it out
+    for (check, env), offer in sketch.program.probe.variables.bag(OFFERED_TO_ALL).counts.items():
+        if (slot := sketch.outline.slots.get(offer)) in values and (check, env[LOCALS:]) in offered:
             values[slot] = 1
     unknown = [one for one, value in values.items() if value not in one.values]
     return values | dict.fromkeys(unknown, OVERFLOW) if sketch.overflowing.issuperset(unknown) else None

@@ -92,7 +92,8 @@ class Sketch:
         self.overflowing = frozenset(one for one in self.story if OVERFLOW in one.values)
         statuses = (location.status for location in link.mission.locations)
         self.map = self.story.intersection(variables.at(DESTINATION, *statuses))
-        self.vague = self.overflowing | {self.agents.is_short}  # a real game need not have the same value
+        # A real game need not have the same values of these.
+        self.vague = self.overflowing | {self.agents.is_short} | self.story & outline.offers
         self.steps = [step for room in self.rooms.values() for step in self._steps_at(room)]
         self.steps += self._to_claims()
 

@@ -22,7 +22,9 @@ from ..tracing.solo import YOURS, SoloProgram, begins_afresh
 from ..tracing.tracer import Beyond, Kind, Variable
 from .agents import Agents
 
-DISTURBS = Beyond("another agent is removed")  # a way to it only says that this can happen
+# A way to one of these only says that it can happen.
+DISTURBS, TAKES_AWAY = Beyond("another agent is removed"), Beyond("another agent's things change")
+NOTES = DISTURBS, TAKES_AWAY
 
 
 class Pause(NamedTuple):
@@ -55,6 +57,7 @@ class Summing:
         self.mixed: set[Point] = set()  # where the seats may have been told apart by their order
         self.own, self._of_actor = cache(self._own), cache(self._sum_of_actor)
         self._open, self._plain, self._is_cut = cache(self._open_at), cache(_plain), cache(self._is_cut_at)
+        self._notes = cache(self._notes_of)
         self._composed, self.either = cache(space.then), cache(space.either)
         self._by_anyone = cache(lambda procedure: agents.blurred(space.trimmed(procedure), agents.untold))
 
@@ -111,7 +114,7 @@ class Summing:
         if setting.lenient:
             guard = self._space.unwritten(own, own.writes)
             yield from ((self._marks[sign], guard) for sign in edge.signs if sign in self._marks)
-            yield from [(DISTURBS, self._nothing_happens)] if self._disturbs(edge) else []
+            yield from ((note, self._nothing_happens) for note in self._notes(point, edge))
         rest: Sum
         if edge.target is None or self._is_cut(point, edge):
             rest = {self.exit_of(edge, point.owner): self._nothing_happens}
@@ -146,12 +149,16 @@ class Summing:
         frame, goes_to = written.get(program.stacks[owner]), edge.result.goes_to
         return Pause(frame and program.points[owner, frame, False], () if goes_to is False else (goes_to,))
 
-    def _disturbs(self, edge: Edge) -> bool:
-        """Whether it can remove another agent who holds a card. Outside a fight, who supports holds none."""
+    def _notes_of(self, point: Point, edge: Edge) -> list[Beyond]:
+        """Outside a fight, one who supports holds no card. In a fight, things can also be traded."""
         if edge.stops or edge.action is SUPPORTING:
-            return False
-        changed = self._outline.changed_by(edge.trace, edge.result)
-        return any(chair.is_broken_off in changed for chair in self._program.probe.chairs[YOURS + 1 :])
+            return []
+        probe, changed = self._program.probe, self._outline.changed_by(edge.trace, edge.result)
+        if any(chair.is_broken_off in changed for chair in probe.chairs[YOURS + 1 :]):
+            return [DISTURBS, TAKES_AWAY]
+        theirs = (one for one in changed if probe.variables.seat_of(one) not in (None, YOURS))
+        is_traded = self._program.leaves_moves_out(point) and not begins_afresh(point.frame)
+        return [TAKES_AWAY] if is_traded or any(one.kind is Kind.LASTING for one in theirs) else []
 
     def _is_cut_at(self, point: Point, edge: Edge) -> bool:
         """Also once a group's foe is wounded: what follows is the same whoever has struck."""

@@ -17,7 +17,7 @@ from ..tracing.outline import NONE
 from ..tracing.tracer import Kind
 from .agents import Agents
 from .legs import DONE, Legs, Spot, Target, Walker
-from .summing import DISTURBS
+from .summing import DISTURBS, NOTES, TAKES_AWAY
 from .threads import CROWD, Step, Thread, job_at
 
 Jobs: TypeAlias = dict[
@@ -38,6 +38,7 @@ class Weave:
         self._nothing_happens = Relation(walker.space.everything)
         legs = {one: [one.opening(True), *(one.legs(spot, True) for spot in one.spots)] for one in threads}
         self._is_disturbed = any(DISTURBS in some for every in legs.values() for some in every)
+        self._takers = {one for one, every in legs.items() if any(TAKES_AWAY in some for some in every)}
         self._changes = {
             thread: {
                 agents.possibly(leg) for some in every for target, leg in some.items() if type(target) is Spot
@@ -46,7 +47,7 @@ class Weave:
         }
 
     def steps(self) -> Iterator[Step]:
-        return (step for thread in self._threads for step in self._of(thread) if step.target is not DISTURBS)
+        return (step for thread in self._threads for step in self._of(thread) if step.target not in NOTES)
 
     def _of(self, thread: Thread) -> Iterator[Step]:
         is_apart = self._can_be_shut_meanwhile(thread)
@@ -112,12 +113,13 @@ class Weave:
         ]
         if held_card in self._walker.program.link.built_ins:
             return True
-        if things := frozenset(one for one in own if one not in self._agents.away):
+        if things := frozenset(own) - self._agents.away:
             counts = self._agents.story_behind(things)
-            are_items = all(self._variables.indices[one] in self._variables.bags for one in things)
-            if not are_items or any(not counts.isdisjoint(leg.writes) for leg in self._of_others(thread)):
+            if self._takers - {thread} or any(counts & leg.writes for leg in self._of_others(thread)):
                 return True
-        return not self._is_stable(thread, self._unchanging(self._agents.possibly(opening)))
+        kept = things.union(chair.host for chair in self._walker.program.probe.chairs) - opening.writes
+        for_this_agent = self._agents.hiding(opening, self._agents.personal - kept)
+        return not self._is_stable(thread, self._unchanging(for_this_agent))
 
     def _of_others(self, thread: Thread) -> Iterator[Relation]:
         """Several agents can be at a thread that needs no card."""
