@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeAlias
 
 from ...runtime import State
 from ...runtime.kernel.machine import TABLE
-from ...runtime.missions.rounds import ROUND
 from ...runtime.missions.crystals import RETURN_CARD
+from ...runtime.missions.rounds import ROUND
 from .diagrams.effects import Rules
 from .diagrams.model import Model
 from .diagrams.search import Search, lightest, search_of

@@ -237,7 +237,10 @@ class Scout:
                 yield None
             self.prover.note(name, model.chosen)
             yield Reach(model, due(), terms).bound()
-            model, times = model.widened(times) if due() else None, times if is_modest else 2 * times
+            if model.chosen and not model.chosen >= lookout.sketch.map:  # it is cheap, and tells much
+                model = model.showing(lookout.sketch.map)
+            else:
+                model, times = model.widened(times) if due() else None, times if is_modest else 2 * times
 
     def challenge(self, foresees: Foresees, seatings: Sequence[Seating], terms: Terms) -> None:
         prover = self.prover

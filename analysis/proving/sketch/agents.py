@@ -31,6 +31,7 @@ class Summary(NamedTuple):
 
     party: dict[Host, Variable]
     is_short: Variable  # someone may have been removed
+    is_beaten: Variable  # all have lost control in a fight of the table's
 
     @classmethod
     def of(cls, program: SoloProgram) -> Summary:
@@ -46,7 +47,8 @@ class Summary(NamedTuple):
             )
 
         short = variables.extra("someone is removed", False, Kind.SCRATCH, away[YOURS].values, is_short)
-        return cls({host: member(host) for host in program.link.mission.hosts}, short)
+        beaten = variables.extra("all are beaten", False, Kind.SCRATCH, [True], lambda state: False)
+        return cls({host: member(host) for host in program.link.mission.hosts}, short, beaten)
 
 
 class Link(NamedTuple):
@@ -60,7 +62,7 @@ class Link(NamedTuple):
 class Agents:
     def __init__(self, program: SoloProgram, space: Space, summary: Summary) -> None:
         self._program, self._space = program, space
-        self.party, self.is_short = summary
+        self.party, self.is_short, self.is_beaten = summary
         probe, variables = program.probe, program.probe.variables
         self._hosts = [chair.host for chair in probe.chairs]
         self.away = space.variables.intersection(variables.at(*(AWAY + seat for seat in program.seats)))
@@ -133,6 +135,9 @@ class Agents:
         if personal & self.away:
             agrees = self._anyone_away().imp(space.holds(self.is_short, True))
             links.append(Link(agrees, self.away, frozenset([self.is_short])))
+        if (are_all_lost := self._program.crystals.are_all_lost) in personal:
+            agrees = space.holds(self.is_beaten, True).imp(space.holds(are_all_lost, True))
+            links.append(Link(agrees, frozenset([are_all_lost]), frozenset([self.is_beaten])))
         states = space.everything
         for link in links:
             states &= link.states
@@ -168,6 +173,14 @@ class Agents:
             is_short, reads = is_short | holds(self.is_short, True), reads | {self.is_short}
         pairs &= is_short.equiv(holds(self.is_short, True, NEXT))
         return Relation(pairs, writes | {self.is_short}, reads | self.away)
+
+    def noting_defeat(self, relation: Relation, *, is_of_a_fight: bool) -> Relation:
+        """A fight that nobody is left to win must not look like one that has been walked away from."""
+        (pairs, writes, reads), holds = relation, self._space.holds
+        are_all_lost = self._program.crystals.are_all_lost
+        is_beaten = holds(are_all_lost, True, NEXT if are_all_lost in writes else NOW)
+        pairs &= holds(self.is_beaten, True, NEXT).equiv(is_beaten if is_of_a_fight else self._space.nothing)
+        return Relation(pairs, writes | {self.is_beaten}, reads | {are_all_lost})
 
     def _possibly(self, relation: Relation) -> Relation:
         """What it may do to the story, whoever does it. Its `reads` must be all that it depends on."""

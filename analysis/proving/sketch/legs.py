@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ....runtime.common.endings import Ending
 from ....runtime.kernel.machine import TABLE, takes_the_floor, tidying_only
+from ....runtime.missions.conflicts import GROUP_TURN
 from ....runtime.missions.intentions import Claim
 from ..diagrams.effects import Effects
 from ..diagrams.space import NEXT, Relation
@@ -135,10 +136,16 @@ class Walker:
                 ):
                     legs[target].append(space.unwritten(leg, self._passing))
         merged = {target: self._trimmed(self._summing.either(tuple(some))) for target, some in legs.items()}
-        return {
-            one: self._agents.noting_removals(leg, is_of_a_thread=is_of_a_thread)
-            for one, leg in merged.items()
-        }
+        return {target: self._with_notes(spot, leg, lenient) for target, leg in merged.items()}
+
+    def _with_notes(self, spot: Spot, leg: Relation, lenient: bool) -> Relation:
+        leg = self._agents.noting_removals(leg, is_of_a_thread=spot.thread is not None)
+        if not lenient or spot.thread is not None or not spot.point:
+            return leg
+        is_of_a_fight = spot.point.question is GROUP_TURN
+        if is_of_a_fight or spot.here is None or self.program.crystals.are_all_lost in leg.writes:
+            return self._agents.noting_defeat(leg, is_of_a_fight=is_of_a_fight)
+        return leg
 
     def _targets(self, spot: Spot, end: Exit, leg: Relation) -> Iterator[tuple[Target, Relation]]:
         """One for each way in which it can leave what a spot knows."""

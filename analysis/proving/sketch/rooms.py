@@ -93,7 +93,9 @@ class Sketch:
         statuses = (location.status for location in link.mission.locations)
         self.map = self.story.intersection(variables.at(DESTINATION, *statuses))
         # A real game need not have the same values of these.
-        self.vague = self.overflowing | {self.agents.is_short} | self.story & outline.offers
+        self.vague = (
+            self.overflowing | {self.agents.is_short, self.agents.is_beaten} | self.story & outline.offers
+        )
         self.steps = [step for room in self.rooms.values() for step in self._steps_at(room)]
         self.steps += self._to_claims()
 
@@ -152,6 +154,8 @@ class Sketch:
     def _has_a_move(self, spot: Spot) -> Set:
         """Where the table may really wait. With no move to offer, its question is passed over."""
         assert spot.point
+        if spot.point.question is ACTION_STEP:
+            return self.space.holds(self.agents.is_beaten, False)
         if spot.point.question is not WHERE_TO:
             return self.space.everything
         legs = self.walker.openings(spot, spot.point.ways, True).values()

@@ -201,8 +201,11 @@ class Summing:
             return self.settled(self.led_by(point, None), setting)
         is_open = self._open(point, setting.reach)
         (offered, _, reads), _ = self._effects.listed([edge for edge in point.ways if edge in is_open])
-        led = self.led_by(point, YOURS, None) if begins_afresh(point.frame) else self._nothing_happens
-        return self.settled(Relation(~offered & led.pairs, NONE, reads | led.reads), setting)
+        if not begins_afresh(point.frame):
+            return self.settled(Relation(~offered, NONE, reads), setting)
+        led = self.led_by(point, YOURS, None)
+        silent = Relation(~offered & led.pairs, NONE, reads | led.reads)
+        return self.settled(self._space.given(silent, self._agents.standing_by), setting)
 
     def led_by(self, point: Point, *seats: int | None) -> Relation:
         effects, leader = self._effects, self._program.leaders[point]
