@@ -45,9 +45,8 @@ def position_of(sketch: Sketch, state: State) -> Position | None:
 def _values(sketch: Sketch, state: State) -> dict[Variable, Any] | None:
     values = {one: one.observe(state) for one in sketch.story if one.observe}
     values |= dict.fromkeys(sketch.story & sketch.outline.offers, 0)
-    offered = {
-        (check, env[LOCALS:]) for check, env in state.values[OFFERED_TO_ALL]
-    }  # whoever has read it out
+    # It makes no difference who has read out a check for all.
+    offered = {(check, env[LOCALS:]) for check, env in state.values[OFFERED_TO_ALL]}
     for (check, env), offer in sketch.program.probe.variables.bag(OFFERED_TO_ALL).counts.items():
         if (slot := sketch.outline.slots.get(offer)) in values and (check, env[LOCALS:]) in offered:
             values[slot] = 1

@@ -5,7 +5,7 @@ It follows one plan for as long as that works. Then it plans anew, and goes back
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count, islice
 from random import Random
@@ -31,6 +31,7 @@ Planner = Callable[[State, Collection[Step]], Errands | None]  # `None` if the g
 
 _STEPS, _STEPS_PER_ERRAND = 60, 8  # after which it gives up
 _WAYS_TO_ENTER = _ALTERNATIVES = 4
+_PROGRESS = 3  # errands
 _ROUND = 3  # steps: to go, to leave and to go on
 
 
@@ -51,13 +52,25 @@ class Pursuit:
         )
         self.seen: list[Line] = []
         self._shunned: set[Step] = set()  # those of errands that have failed
+        self._distances: list[tuple[int, Line]] = []  # how many errands each plan had
 
     def play(self, start: Line) -> Line | None:
+        """Where it gives up after real progress, it begins anew from the nearest point."""
+        while not (line := self._play_from(start)) and self._distances:
+            first, _ = self._distances[0]
+            least, start = min(self._distances, key=lambda pair: pair[0])
+            if least > first - _PROGRESS:
+                break
+            self._distances, self._shunned = [], set()
+        return line
+
+    def _play_from(self, start: Line) -> Line | None:
         line = start if self._goal(start) else next(self._settled(start, []), None)
         if line is None or self._goal(line):
             return line
         if line.state.outcome or (errands := self._planner(line.state, self._shunned)) is None:
             return None
+        self._distances.append((len(errands), line))
         order, seen = count(0, -1), {self._deeds.story.key(line.state)}
         queue = [(0, next(order), self._onward(_Next(line, errands)))]
         for _ in range(_STEPS + _STEPS_PER_ERRAND * len(errands)):
@@ -83,6 +96,7 @@ class Pursuit:
         if errands and (first := next(self._helpful(line, errands), None)):
             yield self._next(step, first)
         if (errands := self._planner(line.state, self._shunned)) is not None:
+            self._distances += [(len(errands), line)] if errands else []
             for later in self._helpful(line, errands):
                 yield self._next(_Next(line, errands, idle), later)
             yield from (_Next(later, None) for later in self._others(line, errands))
@@ -107,7 +121,7 @@ class Pursuit:
             yield from self._during_a_visit(line, errands, ready)
         elif question is TRANSITION:
             for errand in [one for one in ready if one.here is here(state) and not one.thread]:
-                yield from (later for later in self._uses(line) if self._serves(errand, later))
+                yield from (later for later in self._uses(line) if self._serves(errand, state, later))
             yield from self._leaving(line, "next", errands)
         else:
             journeys = {str(move.arguments[0]): move for move in state.moves()}
@@ -148,14 +162,18 @@ class Pursuit:
     def _best(self, errand: Errand, errands: Errands, before: State, outcomes: Iterable[Line]) -> Line | None:
         """One that serves the errand, and if it can, without harm."""
         first = None
-        for later in islice((one for one in outcomes if self._serves(errand, one)), _ALTERNATIVES):
-            if self._goal(later) or not _harms(errand, errands, before, later.state):
+        for later in islice((one for one in outcomes if self._serves(errand, before, one)), _ALTERNATIVES):
+            is_whole = errand.is_done(later.state) and not _harms(errand, errands, before, later.state)
+            if is_whole or self._goal(later):
                 return later
             first = first or later
         return first
 
-    def _serves(self, errand: Errand, line: Line) -> bool:
-        return self._goal(line) or (not line.state.outcome and errand.is_done(line.state))
+    def _serves(self, errand: Errand, before: State, line: Line) -> bool:
+        """Its gains may be those of several options, of which only one can be picked at a time."""
+        state = line.state
+        is_nearer = any(holds(fact, state) and not holds(fact, before) for fact in errand.gains)
+        return self._goal(line) or (not state.outcome and (is_nearer or errand.is_done(state)))
 
     def _quiet(self, line: Line) -> Line | None:
         return line if self._goal(line) else next(self._settled(line, []), None)

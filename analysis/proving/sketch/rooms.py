@@ -93,9 +93,8 @@ class Sketch:
         statuses = (location.status for location in link.mission.locations)
         self.map = self.story.intersection(variables.at(DESTINATION, *statuses))
         # A real game need not have the same values of these.
-        self.vague = (
-            self.overflowing | {self.agents.is_short, self.agents.is_beaten} | self.story & outline.offers
-        )
+        notes = self.agents.is_short, self.agents.is_beaten
+        self.vague = self.overflowing.union(notes, self.story & outline.offers)
         self.steps = [step for room in self.rooms.values() for step in self._steps_at(room)]
         self.steps += self._to_claims()
 
