@@ -75,6 +75,10 @@ class Sweep:
                 later = line if position_of(lookout.sketch, line.state) else deeds.standing_by(line)
                 if later and self._is_lost(lookout, prospects.seems_stuck, later):
                     tries -= not self._spring(lookout, prospects, prospects.is_stuck, later)
+        for seating in self._due():
+            if tries and seating not in self._results:
+                adapted = self._prover.repertoire.adapted(self._name, self._prover.start(seating), goal)
+                tries -= not (adapted and self._spring(lookout, prospects, prospects.is_stuck, adapted))
 
     def _is_lost(self, lookout: Lookout, is_lost: IsLost, line: Line) -> bool:
         if line.state.outcome:

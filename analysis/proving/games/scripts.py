@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ....runtime import CHANCE, Move, State
 from ....runtime.missions.agents import in_order
 from ....runtime.missions.attempts import RESULT
+from .deeds import is_entering
 from .lines import Games, Goal, Line, is_at_a_menu
 from .moves import answers, is_at_a_clock
 from .routine import is_about_to_boost, is_routine, routine_move, update_if_low
@@ -18,6 +19,8 @@ _UNLISTED = ("answer", "give", "start_over")
 _OF_THE_GROUP = ("go", "leave", "next")
 _DEEDS = ("explore", "use", "give")
 _NEEDED = (*_OF_THE_GROUP, "read", "explore", "check", "use")
+_IDLE = (*_OF_THE_GROUP, "read", "no", "wait")
+_MOST_ROUNDS_MORE = 10  # or fewer, than a script has
 _MOST_SCRIPTS = 6  # that are tried for one seating
 _MOST_ASIDES = 30  # moves that the script did not foresee, in a row
 
@@ -85,6 +88,28 @@ class Repertoire:
                 return line
         return None
 
+    def adapted(self, name: str, start: Line, goal: Goal) -> Line | None:
+        """The latest script, changed a little."""
+        size = len(start.state.seats)
+        variants = (one for script in self._scripts.get(name, [])[:1] for one in _variants(script, size))
+        lines = (performed(self._games, start, variant) for variant in variants)
+        return next((line for line in lines if line and goal(line)), None)
+
+
+def _variants(script: Script, size: int) -> Iterator[Script]:
+    """Others may be better at the checks; and a timer may run longer or shorter for another size of party."""
+    for shift in range(1, size):
+        yield tuple(
+            cue._replace(seat=Seat(cue.seat + shift)) if type(cue.seat) is Seat else cue for cue in script
+        )
+    idle = [part for part in _rounds(script) if all(cue.verb in _IDLE for cue in script[slice(*part)])]
+    for number in range(1, _MOST_ROUNDS_MORE + 1) if idle else ():
+        first, last = idle[-1]
+        yield script[:first] + script[first:last] * number + script[first:]
+        if number <= len(idle):
+            dropped = {at for part in idle[-number:] for at in range(*part)}
+            yield tuple(cue for at, cue in enumerate(script) if at not in dropped)
+
 
 def performed(games: Games, start: Line, script: Script) -> Line | None:
     games.budget.check()
@@ -109,7 +134,7 @@ def _moves(script: Script, state: State) -> Iterator[Move]:
         if move := _as_cued(state, cue):
             at, asides = at + 1, 0
             yield move
-        elif cue.verb in _NEEDED or state.floor is not None:
+        elif cue.verb in _NEEDED or state.floor is not None or is_entering(state):
             if not (aside := _aside(state)):
                 return
             asides += 1
