@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import pairwise
+from functools import cache, partial
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ....runtime import CHANCE, Move, State
@@ -89,19 +89,25 @@ class Repertoire:
         return None
 
     def adapted(self, name: str, start: Line, goal: Goal) -> Line | None:
-        """The latest script, changed a little."""
-        size = len(start.state.seats)
-        variants = (one for script in self._scripts.get(name, [])[:1] for one in _variants(script, size))
-        lines = (performed(self._games, start, variant) for variant in variants)
-        return next((line for line in lines if line and goal(line)), None)
+        """One of the latest scripts, with the parts cast anew. The best cast also tries other timings."""
+        play = cache(partial(performed, self._games, start))
+        for script in self._scripts.get(name, [])[:_MOST_SCRIPTS]:
+            casts = [_recast(script, shift) for shift in range(len(start.state.seats))]
+            best = max(casts, key=lambda cast: len(line.moves()) if (line := play(cast)) else 0)
+            if found := next(filter(goal, filter(None, map(play, chain(casts, _retimed(best))))), None):
+                return found
+        return None
 
 
-def _variants(script: Script, size: int) -> Iterator[Script]:
-    """Others may be better at the checks; and a timer may run longer or shorter for another size of party."""
-    for shift in range(1, size):
-        yield tuple(
-            cue._replace(seat=Seat(cue.seat + shift)) if type(cue.seat) is Seat else cue for cue in script
-        )
+def _recast(script: Script, shift: int) -> Script:
+    """Others may be better at the checks."""
+    return tuple(
+        cue._replace(seat=Seat(cue.seat + shift)) if type(cue.seat) is Seat else cue for cue in script
+    )
+
+
+def _retimed(script: Script) -> Iterator[Script]:
+    """A timer may run longer or shorter for another size of party."""
     idle = [part for part in _rounds(script) if all(cue.verb in _IDLE for cue in script[slice(*part)])]
     for number in range(1, _MOST_ROUNDS_MORE + 1) if idle else ():
         first, last = idle[-1]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ....runtime import ContentError, State
+from ....runtime.common.endings import ENDING
 from ....runtime.missions.crystals import RETURN_CARD
 from ....runtime.missions.rules import mission_of
 from ..budget import OutOfReachError
@@ -20,7 +21,7 @@ from ..tracing.ideal import (
     waiving,
     without_control,
 )
-from ..tracing.program import Halt, halt_of
+from ..tracing.program import Halt, halt_for, halt_of
 from .census import TooManyError
 from .lines import Games, Line
 from .moves import is_guess
@@ -64,6 +65,8 @@ class WaysOut:
             return not self._only_wins and halt_of(state, state.outcome) is Halt.DEAD_END
         if state.awaits_chance or is_at_the_last_crystal(state):
             return False
+        if (cause := state.values[ENDING]) and halt_for(state, cause) is Halt.OUT_OF_CRYSTALS:
+            return False  # the game is lost already, and its `failure:` block is being read
         all_back = _changed(state, bring_all_back) if without_control(state) else ()
         return not any(map(self._has_one, (*all_back, state)))
 

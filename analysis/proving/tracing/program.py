@@ -66,9 +66,14 @@ CYCLE = Beyond("a block can begin again within itself")
 
 
 def halt_of(state: State, outcome: Outcome) -> Ending | Halt:
-    if isinstance(ending := state.content.things.get(outcome.ending), Ending):
+    return halt_for(state, outcome.ending or outcome.title)
+
+
+def halt_for(state: State, cause: str) -> Ending | Halt:
+    """`cause` is an ending's name, or the reason why the mission has failed."""
+    if isinstance(ending := state.content.things.get(cause), Ending):
         return ending
-    return Halt.DEAD_END if outcome.title == state.tr(NOWHERE_TO_GO) else Halt.OUT_OF_CRYSTALS
+    return Halt.DEAD_END if cause == state.tr(NOWHERE_TO_GO) else Halt.OUT_OF_CRYSTALS
 
 
 class Effect(NamedTuple):
