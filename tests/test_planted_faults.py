@@ -51,6 +51,7 @@ FAULTS = {
         "unwinnable",
         "the mission cannot be won",
         ("take third_verse", "if door_open: take third_verse"),
+        ('card C "The hinges":', 'card C "The hinges":\n    sealed unless door_open'),
     ),
     "a needed item is left behind for good": (
         "softlock",

@@ -89,4 +89,5 @@ def test_a_long_mission(shape, has_a_trap):
     text = long_mission(shape, seed=1, places=6)
     if has_a_trap:
         text = text.replace("    > Something to look at.", f"    {TRAP}", 1)
-    assert verdicts(text, HOSTS[:2])[:2] == ("yes", "yes" if has_a_trap else "no")
+    is_stuck = has_a_trap and shape != "time loop"  # there, time runs out
+    assert verdicts(text, HOSTS[:2])[:2] == ("yes", "yes" if is_stuck else "no")

@@ -103,7 +103,7 @@ class Spell(Thing):
         return tr("Cast {}", label) + f": {self.recipe}" * (self.recipe != label) + self.price.suffix(tr)
 
     def start(self, seat: int, label: str = "") -> Call:
-        return _CAST, (seat, PUBLIC, self)
+        return CASTING, (seat, PUBLIC, self)
 
     def targets(self, state: State, seat: int) -> tuple[int, ...]:
         seats: Sequence[int]
@@ -160,10 +160,10 @@ def _hit(state: State, env: Env) -> Result:
 def is_casting(state: State, seat: int) -> bool:
     """Whether a question that waits was reached from within one of the seat's spells."""
     frames = (frame for top in state.stacks.values() for frame in unwound(top))
-    return any(flow is _CAST and env[YOU] == seat for flow, _, env, _ in frames)
+    return any(flow is CASTING and env[YOU] == seat for flow, _, env, _ in frames)
 
 
-_CAST = Flow("a spell", _show)
+CASTING = Flow("a spell", _show)
 _AIM = Flow("a spell", _aim)
 _HIT = Flow("a spell", _hit)
 

@@ -14,17 +14,22 @@ def is_at_the_last_crystal(state):
 
 
 def can_be_topped_up(state):
-    """Not at the last crystal: to lose control with full hands would invent a way out of any fight."""
+    """Not at the last crystal or after it: to be away with full hands would invent a way out of any fight."""
     if is_at_the_last_crystal(state):
         return []
-    return [seat for seat, host in enumerate(state.cast) if state.values[AZRAK + seat] < host.azrak]
+    least = 0 if _is_between_visits(state) else 1
+    return [seat for seat, host in enumerate(state.cast) if least <= state.values[AZRAK + seat] < host.azrak]
+
+
+def _is_between_visits(state):
+    return state.values[IN_TRANSITION] or not here(state)
 
 
 def top_up(state, seat):
     """One who had lost control is back only between visits. To come back in the middle of one would
     invent a way out, such as support on a card that opens only to a lone agent."""
     values = state.values
-    if not values[AZRAK + seat] and (values[IN_TRANSITION] or not here(state)):
+    if not values[AZRAK + seat]:
         values[AWAY + seat] = False
     _fill(state, seat)
     state.settle()

@@ -16,6 +16,7 @@ from ....runtime.kernel.store import Conditional
 from ....runtime.kernel.things import Content
 from ....runtime.missions.hosts import Host
 from ....runtime.missions.mission import Mission
+from ....runtime.spells.spell import CASTING
 from ..budget import Budget
 from .tracer import OVERFLOW, BeyondError, Kind, NoSuchRunError, Tracer, Variable
 from .values import Detail, Values, stand_in
@@ -61,6 +62,12 @@ class _Stacks:
     def __len__(self) -> int:
         return 1 + sum(seat in self for seat in range(len(self._probe.seats)))
 
+    def values(self) -> list[Frame]:
+        """One rule looks into them, to see whether a spell is being cast. That may always be so."""
+        probe = self._probe
+        seats = range(len(probe.seats)) if probe.tracer.read(probe.is_casting) else ()
+        return [(CASTING, 0, (seat, PUBLIC), None) for seat in seats]
+
 
 class Probe(State):
     def __init__(self, content: Content, mission: Mission, size: int, detail: Detail, budget: Budget) -> None:
@@ -79,6 +86,7 @@ class Probe(State):
         for chair in self.chairs:
             chair.host.companions, chair.host.family = [one.host for one in self.chairs], "the hosts"
         self.was_asked = variables.extra("a question within the move", False, Kind.FLEETING, [True])
+        self.is_casting = variables.extra("a spell is being cast", False, Kind.UNTRACKED, [True])
         self.first_seat = variables.extra(
             "the first seat", 0, Kind.LASTING
         )  # where seats stand in for others

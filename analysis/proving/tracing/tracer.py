@@ -271,5 +271,7 @@ def _attempt(work: Callable[[], Any]) -> Any:
         return Beyond(str(error))
     except RecursionError:
         return Beyond("the content is nested too deeply")
+    except (AttributeError, NotImplementedError) as error:  # a stand-in may lack what a real state has
+        return Beyond(f"a rule cannot be traced ({error})")
     except (*NONSENSE, StopIteration) as error:
         return Fault(nonsense(error).message, None)
