@@ -1,7 +1,7 @@
 """Prove that a mission can be won, and that players cannot get stuck in it.
 
-`tracing` runs the runtime on every state at once, and `diagrams` searches what it has traced. `games` plays
-real games. The `prover` looks for `goals` and `trapping` for dead ends; both put `questions` to the diagrams.
+`tracing` runs the runtime on every state at once. From that come two models: the `sketch`, without seats, and
+the full one in `diagrams`. `games` plays real games, and `inquiry` says in which order all three are asked.
 A "yes" always has a game, and a "no" has stood a `challenge` by games. `findings` and `blaming` word the
 faults, and `proof` sums up.
 """

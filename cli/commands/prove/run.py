@@ -14,6 +14,8 @@ from ...output import FAULT, Output, paint
 from ...paths import locate, root_of
 from ...progress import painted, proof_on_screen
 
+_MOST_OPEN_ROWS = 5
+
 
 def run_proof(output: Output, path: str, party: str | None, options: ProofOptions, *, show_all: bool) -> None:
     game = load_game(output, path)
@@ -62,10 +64,7 @@ def _sum_up(output: Output, proof: Proof) -> None:
     output.table(
         "Parties, in every seat order" if len(proof.seatings) > 1 else "One party, in this seat order",
         ["Hosts", "Can win", "Can get stuck", "Crystals used in a short win"],
-        [
-            [", ".join(one.party), one.winnable.verdict, one.softlock.verdict, _crystals(one)]
-            for one in proof.parties
-        ],
+        _rows(proof),
     )
     for verdict in verdicts(proof):
         output.say(painted(verdict))
@@ -82,6 +81,18 @@ def _sum_up(output: Output, proof: Proof) -> None:
     if doubt := doubt_of_doom(proof):
         output.say(f"Steps that cost the win: {paint('unknown', 'warning')}, since {harmless(doubt)}")
     output.say(f"\n{IDEALISATION}")
+
+
+def _rows(proof: Proof) -> list[list[str]]:
+    """Many parties of which nothing is known share one row."""
+    open_ones = [one for one in proof.parties if one.winnable.verdict == one.softlock.verdict == "unknown"]
+    merged = open_ones if len(open_ones) > _MOST_OPEN_ROWS else []
+    rows = [
+        [", ".join(one.party), one.winnable.verdict, one.softlock.verdict, _crystals(one)]
+        for one in proof.parties
+        if one not in merged
+    ]
+    return [*rows, [f"{len(merged)} parties", "unknown", "unknown", ""]] if merged else rows
 
 
 def _crystals(proof: PartyProof) -> str:
