@@ -2,12 +2,19 @@
 
 from random import Random
 
-from ....runtime import Move, State
+from ....runtime import ContentError, Move, State
 from ....runtime.clocks.attempt import HANDS, PLAYS
 from ....runtime.clocks.clock import has_passed
 from ....runtime.clocks.reveal import LAST
 
 _DEALS = 60
+
+
+class StoppedError(Exception):
+    """Play stops at the last of the moves, so the clock's result is not known."""
+
+    def __init__(self, moves: list[Move]) -> None:
+        self.moves = moves
 
 
 def attempt_at_clock(start: State, *, is_to_pass: bool) -> list[Move] | None:
@@ -27,8 +34,11 @@ def attempt_at_clock(start: State, *, is_to_pass: bool) -> list[Move] | None:
                 is_solved, onward = True, winning_moves(state) or onward
             for move in onward:
                 if goes_on(state):
-                    state.apply(move)
                     moves.append(move)
+                    try:
+                        state.apply(move)
+                    except ContentError:
+                        raise StoppedError(moves) from None
         if is_to_pass == (bool(state.values[LAST]) and has_passed(state)):
             return moves
     return None

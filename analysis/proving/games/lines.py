@@ -25,7 +25,7 @@ from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import WHERE_TO
 from ..budget import Budget
 from ..tracing.linking import Mark, TracingLinker
-from .clocks import attempt_at_clock
+from .clocks import StoppedError, attempt_at_clock
 from .moves import every_move, is_at_a_clock, is_guess
 
 MENUS = WHERE_TO, ACTION_STEP, TRANSITION  # at which no card is being read
@@ -187,8 +187,13 @@ class Games:
         for is_to_pass in (True, False):
             if results is None or results[is_to_pass] is not False:
                 key = state.stage, state.seats, is_to_pass, None if results else self.key(state)
-                if key not in self._clocks:
-                    self._clocks[key] = attempt_at_clock(state, is_to_pass=is_to_pass)
+                try:
+                    if key not in self._clocks:
+                        self._clocks[key] = attempt_at_clock(state, is_to_pass=is_to_pass)
+                except StoppedError as stop:
+                    self.is_complete = False
+                    yield tuple(stop.moves)
+                    continue
                 self.is_complete &= bool(results and self._clocks[key])
                 yield from [tuple(moves)] if (moves := self._clocks[key]) else ()
 
