@@ -10,10 +10,11 @@ from ....runtime.clocks.reveal import LAST
 _DEALS = 60
 
 
-class StoppedError(Exception):
+class StoppedError(ContentError):
     """Play stops at the last of the moves, so the clock's result is not known."""
 
-    def __init__(self, moves: list[Move]) -> None:
+    def __init__(self, error: ContentError, moves: list[Move]) -> None:
+        super().__init__(error.message, error.place)
         self.moves = moves
 
 
@@ -37,8 +38,8 @@ def attempt_at_clock(start: State, *, is_to_pass: bool) -> list[Move] | None:
                     moves.append(move)
                     try:
                         state.apply(move)
-                    except ContentError:
-                        raise StoppedError(moves) from None
+                    except ContentError as error:
+                        raise StoppedError(error, moves) from None
         if is_to_pass == (bool(state.values[LAST]) and has_passed(state)):
             return moves
     return None
