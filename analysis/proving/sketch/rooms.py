@@ -162,7 +162,8 @@ class Sketch:
 
     def may_open(self, thread: Thread) -> Relation:
         legs = [leg for target, leg in thread.opening(True).items() if type(target) is Spot]
-        return self.space.either([self._guard(leg) for leg in legs])
+        guard = self.space.either([self._guard(leg) for leg in legs])
+        return self.space.given(guard, {self.agents.is_beaten: False})
 
     def _guard(self, leg: Relation) -> Relation:
         pairs, writes, reads = self._possibly(leg)
