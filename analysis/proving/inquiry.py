@@ -75,7 +75,7 @@ class Inquiry:
         with suppress(OutOfReachError):
             if self._scouts and (line := self._scouts[0].prover.quick_win()):
                 self.wins[line.state.seats] = line
-        by_the_sketch = self._by_the_sketch, self._the_rest_by_the_sketch
+        by_the_sketch = self._by_the_sketch, self._questions_by_the_sketch, self._marks_by_the_sketch
         self._in_turn(self._by_games, *by_the_sketch, self._by_exploring, self._by_the_full_model)
         if self.unsettled.reason == PENDING:
             with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, self._budget.spent)):
@@ -129,12 +129,11 @@ class Inquiry:
             sweep.among_games()
         sweep.by_diagrams()
 
-    def _the_rest_by_the_sketch(self, scout: Scout) -> None:
+    def _questions_by_the_sketch(self, scout: Scout) -> None:
         for what, question in self._open(scout).items():
             scout.rule_out(question, results := dict[Seating, Result]())
             if len(results) == len(scout.prover.seatings):
                 self._ruled_out[what].add(scout.prover)
-        self._marks_by_the_sketch(scout)
 
     def _marks_by_the_sketch(self, scout: Scout) -> None:
         for mark in scout.out_of_reach(self._open_marks(scout)):
