@@ -34,7 +34,6 @@ from .trapping import surely
 _NEARBY = 200  # states that are tried on the way to a menu, where the sketch can tell
 _CANDIDATES = 3  # traps that turn out to be excused, before it stops looking among the games
 _WIDE = 8  # values of a variable, above which it is at first not followed step by step
-_FEW = 10  # variables in view, among which even such a one costs little
 _MODEST_ROUNDS, _MODEST_STEP = 20, 30  # after so many rounds, or variables at once, all that matters is shown
 
 IsLost = Callable[[Position], bool]
@@ -153,7 +152,7 @@ class Sweep:
         sure, widenings = None, 0
         for rounds in count():
             prover.note(self._name, model.chosen)
-            loose = wide & model.shown if len(model.shown) > _FEW else NONE
+            loose = wide & model.shown
             reach = Reach(
                 model, self._due(), self._trouble, lookout.loosely(loose, self._due(), self._trouble)
             )
