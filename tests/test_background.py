@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 from mishaps import Workers, eventually, is_running
@@ -71,7 +72,8 @@ def test_an_unknown_names_the_things_and_lines_that_it_hangs_on(workers):
 
 def test_ctrl_c_prints_what_is_known(workers):
     command = [*PROVE, mission(workers.folder, "hang")]
-    with subprocess.Popen(command, env=workers.environment, **PIPES) as process:
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a run in the background ignores it
+    with subprocess.Popen(command, env=workers.environment, preexec_fn=heeding, **PIPES) as process:
         (worker,) = eventually(lambda: workers.that_have("struck"))
         time.sleep(0.2)
         process.send_signal(signal.SIGINT)
