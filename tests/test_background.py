@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import time
-from functools import partial
 
 import pytest
 from mishaps import Workers, eventually, is_running
@@ -70,10 +69,14 @@ def test_an_unknown_names_the_things_and_lines_that_it_hangs_on(workers):
     )
 
 
+def heed_ctrl_c():
+    """A suite that runs in the background ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_ctrl_c_prints_what_is_known(workers):
     command = [*PROVE, mission(workers.folder, "hang")]
-    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a run in the background ignores it
-    with subprocess.Popen(command, env=workers.environment, preexec_fn=heeding, **PIPES) as process:
+    with subprocess.Popen(command, env=workers.environment, preexec_fn=heed_ctrl_c, **PIPES) as process:
         (worker,) = eventually(lambda: workers.that_have("struck"))
         time.sleep(0.2)
         process.send_signal(signal.SIGINT)
@@ -118,7 +121,9 @@ def test_a_terminal_shows_the_win_while_the_proof_goes_on(workers):
 
     arguments = [*PROVE[1:], str(mission(workers.folder, "hang"))]
     environment = workers.environment | {"TERM": "xterm", "NO_COLOR": "1"}
-    with pexpect.spawn(PROVE[0], arguments, env=environment, encoding="utf-8", timeout=60) as terminal:
+    with pexpect.spawn(
+        PROVE[0], arguments, env=environment, encoding="utf-8", timeout=60, preexec_fn=heed_ctrl_c
+    ) as terminal:
         terminal.expect(re.compile(r"Winnable: yes.*?Finding out [\w ]+\.\.\. \d+ s", re.DOTALL))
         assert terminal.isalive()
         terminal.sendintr()
