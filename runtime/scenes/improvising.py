@@ -126,30 +126,30 @@ def _challenge(state: State, event: str, deck: str, skill: str | None, draws: in
     return lambda state, env: begin(state, env, challenge, draws, None)
 
 
-@_improvisation("action DECK [SKILL] [N]", marked("Call for an action, with N cards drawn."))
-class DemandAction(Improvisation):
+class _CallForADraw(Improvisation):
+    takes_a_skill = False
+
     def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
         match arguments:
             case [str(deck)]:
                 return _challenge(state, self.verb, deck, None, 1)
             case [str(deck), int(draws)]:
                 return _challenge(state, self.verb, deck, None, draws)
-            case [str(deck), str(skill)]:
+            case [str(deck), str(skill)] if self.takes_a_skill:
                 return _challenge(state, self.verb, deck, skill, 1)
-            case [str(deck), str(skill), int(draws)]:
+            case [str(deck), str(skill), int(draws)] if self.takes_a_skill:
                 return _challenge(state, self.verb, deck, skill, draws)
         return None
 
 
+@_improvisation("action DECK [SKILL] [N]", marked("Call for an action, with N cards drawn."))
+class DemandAction(_CallForADraw):
+    takes_a_skill = True
+
+
 @_improvisation("threat DECK [N]", marked("Have the character draw against a threat."))
-class Threaten(Improvisation):
-    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
-        match arguments:
-            case [str(deck)]:
-                return _challenge(state, self.verb, deck, None, 1)
-            case [str(deck), int(draws)]:
-                return _challenge(state, self.verb, deck, None, draws)
-        return None
+class Threaten(_CallForADraw):
+    pass
 
 
 @_improvisation("suffer N HARM, …", marked("Deal harm. What is dealt in one move adds up."))
