@@ -1,6 +1,7 @@
 """What the tests share."""
 
 import random
+import signal
 from functools import cache
 from pathlib import Path
 
@@ -71,3 +72,8 @@ def without_positions(data):
         case list():
             return [without_positions(one) for one in data]
     return data
+
+
+def heed_ctrl_c():
+    """A suite that runs in the background ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

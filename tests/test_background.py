@@ -13,7 +13,7 @@ from mishaps import Workers, eventually, is_running
 from questwright import analysis
 from questwright.analysis.background.processes import SPARE
 from questwright.compiler import compile_text
-from support import TESTS, run
+from support import TESTS, heed_ctrl_c, run
 
 FAULTS = (TESTS / "background" / "faults.qw").read_text(encoding="utf-8")
 PROVE = [sys.executable, "-m", "questwright.cli", "prove"]
@@ -67,11 +67,6 @@ def test_an_unknown_names_the_things_and_lines_that_it_hangs_on(workers):
     assert reason.endswith(
         "while finding out whether players can get stuck; it hangs on `burnt` (main.qw:22)"
     )
-
-
-def heed_ctrl_c():
-    """A suite that runs in the background ignores it, and so would its children."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def test_ctrl_c_prints_what_is_known(workers):

@@ -17,7 +17,7 @@ from click.testing import CliRunner
 
 from questwright.cli import products
 from questwright.cli.main import main
-from support import ROOT, TIDE_MILL, run
+from support import ROOT, TIDE_MILL, heed_ctrl_c, run
 
 COMMAND = [sys.executable, "-m", "questwright.cli"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -167,9 +167,7 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_ctrl_c_leaves_the_game_saved(tmp_path):
     command = [*COMMAND, "play", TIDE_MILL, "--save", tmp_path / "s.json"]
-    with subprocess.Popen(
-        command, **PIPES, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as child:
+    with subprocess.Popen(command, **PIPES, preexec_fn=heed_ctrl_c) as child:
         child.stdin.write(b"go quay\n")
         child.stdin.flush()
         while b"Which card" not in child.stdout.readline():
