@@ -16,7 +16,7 @@ from ..runtime.missions.locations import FIRST_CARD, HERE, here
 from .attempts import CannotPayError, Odds, odds_now
 from .declining import declining
 from .naming import one_named
-from .reads import Read, Recall, watched
+from .reads import Recall, StateRead, watched
 from .sites import Site
 from .situations.ranges import UNKNOWN, Measurement, Range, settled_range
 from .situations.situation import Measured, Situation
@@ -120,7 +120,7 @@ class CheckOdds:
 
     def _measure(self, asked: Asked, situation: Situation) -> Measured:
         state, seat, env = situation
-        check, read, location = asked.sites[0].check, set[Read](), here(state)
+        check, read, location = asked.sites[0].check, set[StateRead](), here(state)
         difficulty = Approach(check, env, check.attributes[0]).difficulty(watched(state, read), seat)
         place = location if location and (location.reactions or HERE in self._setting.asked_about) else None
         ways = []

@@ -23,7 +23,7 @@ from .attempts import decline, every_draw
 from .bots.missions.tactics import azrak_of, margin, shortfall
 from .declining import declining
 from .intervals import interval
-from .reads import Read, Recall, watched
+from .reads import Recall, StateRead, watched
 from .sites import Site
 from .situations.ranges import Measurement, Range, settled_range
 from .situations.situation import Figures, Measured, Situation
@@ -97,7 +97,7 @@ class Conflicts:
 
     def _measure(self, conflict: Conflict, boosting: bool, situation: Situation) -> Measured:
         state, _, env = situation
-        read, asked_about, location = set[Read](), self._survey.setting.asked_about, here(state)
+        read, asked_about, location = set[StateRead](), self._survey.setting.asked_about, here(state)
         life = conflict.life(watched(state, read), env) if conflict.life else 1
         bare = replace(conflict, life=lambda state, env: life, won=None)
         place = location if location and (location.reactions or HERE in asked_about) else None

@@ -21,7 +21,7 @@ from ..runtime.words.nodes import TypedNode
 _Result = TypeVar("_Result")
 
 
-class Read(NamedTuple):
+class StateRead(NamedTuple):
     """A variable, or of a thing only how many one holder has. Far more states agree in that."""
 
     variable: int
@@ -37,18 +37,18 @@ class _Holders:
 
     __slots__ = ("_holders", "_read", "_variable")
 
-    def __init__(self, holders: tuple[str, ...], variable: int, read: set[Read]) -> None:
+    def __init__(self, holders: tuple[str, ...], variable: int, read: set[StateRead]) -> None:
         self._holders, self._variable, self._read = holders, variable, read
 
     def count(self, holder: str) -> int:
-        self._read.add(Read(self._variable, holder))
+        self._read.add(StateRead(self._variable, holder))
         return self._holders.count(holder)
 
     def __contains__(self, holder: str) -> bool:
         return self.count(holder) > 0
 
     def __iter__(self) -> Iterator[str]:
-        self._read.add(Read(self._variable))
+        self._read.add(StateRead(self._variable))
         return iter(self._holders)
 
     def __len__(self) -> int:
@@ -60,7 +60,7 @@ class Watched(list[Any]):
 
     __slots__ = ("read", "reads")
 
-    def __init__(self, values: list[Any], read: set[Read], reads: Sequence[Read | None]) -> None:
+    def __init__(self, values: list[Any], read: set[StateRead], reads: Sequence[StateRead | None]) -> None:
         """`reads` has each variable's own, and nothing for a thing."""
         super().__init__(values)
         self.read, self.reads = read, reads
@@ -68,7 +68,7 @@ class Watched(list[Any]):
     def __getitem__(self, index: Any) -> Any:
         value = list.__getitem__(self, index)
         if type(index) is slice:
-            self.read.update(map(Read, range(*index.indices(len(self)))))
+            self.read.update(map(StateRead, range(*index.indices(len(self)))))
         elif whole := self.reads[index]:
             self.read.add(whole)
         else:
@@ -80,19 +80,19 @@ class Watched(list[Any]):
 
 
 @lru_cache(maxsize=4)
-def _whole_reads(content: Content) -> list[Read | None]:
+def _whole_reads(content: Content) -> list[StateRead | None]:
     things = {item.index for item in content.every(Item)}
-    return [None if index in things else Read(index) for index in range(len(content.variables))]
+    return [None if index in things else StateRead(index) for index in range(len(content.variables))]
 
 
-def watched(state: State, read: set[Read]) -> State:
+def watched(state: State, read: set[StateRead]) -> State:
     """A copy that adds to the set. What is in its memo was read before, and is not read again."""
     twin = state.copy()
     twin.values = Watched(twin.values, read, _whole_reads(state.content))
     return twin
 
 
-def variables_in(read: Iterable[Read]) -> set[int]:
+def variables_in(read: Iterable[StateRead]) -> set[int]:
     return {one.variable for one in read}
 
 
@@ -100,23 +100,23 @@ class Recall(Generic[_Result]):
     """The results of one piece of work, each kept for all states that agree in what it read."""
 
     def __init__(self) -> None:
-        self._results: dict[tuple[Read, ...], dict[tuple[Any, ...], _Result]] = {}
+        self._results: dict[tuple[StateRead, ...], dict[tuple[Any, ...], _Result]] = {}
 
-    def of(self, state: State, work: Callable[[State], _Result], read: set[Read], but: int) -> _Result:
+    def of(self, state: State, work: Callable[[State], _Result], read: set[StateRead], but: int) -> _Result:
         """What it reads is added to `read`. The variable `but` is for the caller to tell apart."""
         for reads, results in self._results.items():
             if (answers := _answers(reads, state)) in results:
                 read.update(reads)
                 return results[answers]
-        its_own: set[Read] = set()
+        its_own: set[StateRead] = set()
         result = work(watched(state, its_own))
-        reads = tuple(sorted(its_own - {Read(but)}))
+        reads = tuple(sorted(its_own - {StateRead(but)}))
         self._results.setdefault(reads, {})[_answers(reads, state)] = result
         read.update(reads)
         return result
 
 
-def _answers(reads: Sequence[Read], state: State) -> tuple[Any, ...]:
+def _answers(reads: Sequence[StateRead], state: State) -> tuple[Any, ...]:
     values = state.values
     return tuple([one.of(values[one.variable]) for one in reads])
 
@@ -155,7 +155,7 @@ def _getters(game: Game) -> list[Getter]:
 
 def read_by_the_story(game: Game, state: State) -> set[int]:
     """The variables that the content's conditions and amounts ask about, such as the run or azrak."""
-    read: set[Read] = set()
+    read: set[StateRead] = set()
     twin = watched(state, read)
     for get in _getters(game):
         for seat in range(len(state.seats)):

@@ -5,7 +5,7 @@ from typing import Protocol, cast
 
 from ..dsl.diagnostics import CodeError, Note
 from ..dsl.lines import are_apart
-from ..dsl.tree import Block, Line, Name, Prose, Statement
+from ..dsl.tree import Block, Name, Prose, SourceText, Statement
 from ..runtime.kernel.text import closest, folded
 from ..runtime.words.fields import Node
 from ..runtime.words.nodes import TypedNode
@@ -107,7 +107,7 @@ class BlockReader:
         else:
             self._instruction("say", {"line": lines[0].number, "text": text}, lines[0])
 
-    def _instruction(self, key: str, node: Node, line: Line) -> None:
+    def _instruction(self, key: str, node: Node, line: SourceText) -> None:
         body = self.node["body"] = self.body
         if body and "end" in body[-1]:
             hint = "move it above the `end`, or delete it"

@@ -11,11 +11,11 @@ from ..dsl.tree import (
     Comma,
     Group,
     Has,
-    Line,
     Member,
     Name,
     Number,
     Prefixed,
+    SourceText,
     String,
     Term,
     Terms,
@@ -48,7 +48,7 @@ def check_depth(term: Term, depth: int) -> None:
 class ExpressionChecker:
     """Raises `CodeError` at an expression's first mistake."""
 
-    def __init__(self, unit: Unit, line: Line, scope: Scope, depth: int = 0) -> None:
+    def __init__(self, unit: Unit, line: SourceText, scope: Scope, depth: int = 0) -> None:
         self.unit = unit
         self.line = line
         self.scope = scope

@@ -8,7 +8,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from .. import schemas
 from ..dsl.diagnostics import Diagnostic, Source, Span
-from ..dsl.tree import Line
+from ..dsl.tree import SourceText
 from ..runtime.kernel.text import closest, listed
 from .yaml_comments import cut_short
 
@@ -44,7 +44,7 @@ def read_manifest(source: Source, found: list[Diagnostic]) -> dict[str, object]:
             report(root.start_mark, "the manifest has no fields", _EXAMPLE)
         return {}
     for start, end, message, hint in cut_short(source.text, root):
-        span = Line(source, 1, 1, source.text).span(start, end)
+        span = SourceText(source, 1, 1, source.text).span(start, end)
         found.append(Diagnostic("manifest", message, span, hint))
     details: dict[str, object] = {}
     for key, value in root.value:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from ..dsl.diagnostics import CodeError
-from ..dsl.tree import Line, Prose, Statement
+from ..dsl.tree import Prose, SourceText, Statement
 from ..runtime.words.slots import Slot
 from ..runtime.words.vocabulary import Word
 from .arguments import Arguments
@@ -44,7 +44,7 @@ class RecordingLowering(Lowering):
         tables = {OWN: unit.symbols, LIBRARY: unit.standard, **unit.parts}
         self.symbols = {(table, name): one for table in tables for name, one in tables[table].items()}
         self.keys = {symbol: key for key, symbol in self.symbols.items()}
-        self.readings: dict[Line, Reading] = {}
+        self.readings: dict[SourceText, Reading] = {}
         self.journal: list[tuple[Symbol, str]] = []
         for symbol in self.keys:
             symbol.journal = self.journal

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 from ..dsl.diagnostics import Diagnostic, Note, Source, Span
 from ..dsl.layout import parse
 from ..dsl.lines import NAME, lines_within
-from ..dsl.tree import Block, Line, Statement
+from ..dsl.tree import Block, SourceText, Statement
 from ..runtime.words.nodes import TypedNode
 from .driver import Stages, in_order
 from .project import Project
@@ -41,7 +41,7 @@ class Checked:
     diagnostics: tuple[Diagnostic, ...]
     reader: RecordingLowering
     chunks: dict[Source, Chunk]
-    readings: dict[Statement, dict[Line, Reading]]  # by declaration
+    readings: dict[Statement, dict[SourceText, Reading]]  # by declaration
 
     def in_file(self, span: Span) -> Span:
         return _in_file(self.chunks, span)
@@ -144,7 +144,7 @@ class _Lowered(NamedTuple):
     calls: list[CallSite]
     uses: dict[str, list[tuple[TypedNode, Statement]]]
     maybe_used: set[str]
-    readings: dict[Line, Reading]
+    readings: dict[SourceText, Reading]
 
 
 class _Remembering(RecordingLowering):
@@ -152,7 +152,7 @@ class _Remembering(RecordingLowering):
 
     def __init__(self, unit: Unit, last: "_Remembering | None") -> None:
         super().__init__(unit)
-        self.by_declaration: dict[Statement, dict[Line, Reading]] = {}
+        self.by_declaration: dict[Statement, dict[SourceText, Reading]] = {}
         self.lowered: dict[_Way, _Lowered] = {}
         self.meanings: set[tuple[Key, str, Statement | None]] = {
             (key, one.kind.name, one.declaration.statement if one.declaration else None)
@@ -197,5 +197,5 @@ class _Remembering(RecordingLowering):
         return _Lowered(names, declaration.node, marks, unit.calls[calls:], uses, maybe_used, self.readings)
 
 
-def _may_name(line: Line) -> bool:
+def _may_name(line: SourceText) -> bool:
     return isinstance(line, Statement) or "{" in line.text

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..dsl.diagnostics import CodeError
 from ..dsl.prose import Hole, Plural, has_markup, paragraph
-from ..dsl.tree import Line
+from ..dsl.tree import SourceText
 from ..runtime.words.slots import NUMBER, TEXT
 from .expressions import ExpressionChecker
 from .lookup import AlreadyReportedError
@@ -14,7 +14,7 @@ from .unit import Scope, Unit
 from .value_types import fits
 
 
-def lower_text(unit: Unit, lines: Sequence[Line], scope: Scope) -> object:
+def lower_text(unit: Unit, lines: Sequence[SourceText], scope: Scope) -> object:
     if len(lines) == 1 and not has_markup(lines[0].text):  # as most have not
         return lines[0].text
     pieces = paragraph(lines, unit.found)

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 from ..dsl.diagnostics import Diagnostic, Note, Span
 from ..dsl.lines import lines_within
 from ..dsl.syntax_errors import OPERATOR_WORDS
-from ..dsl.tree import Group, Line, Name, Prose, Statement
+from ..dsl.tree import Group, Name, Prose, SourceText, Statement
 from ..runtime.kernel.things import STANDARD, Kind
 from ..runtime.words.nodes import TypedNode
 from ..runtime.words.slots import NUMBER
@@ -46,7 +46,7 @@ class Declaration:
 class Symbol:
     name: str
     kind: Kind
-    line: Line | None = None  # where it is declared, unless it is built in
+    line: SourceText | None = None  # where it is declared, unless it is built in
     term: Name | None = None
     declaration: Declaration | None = None
     # Where each use is noted, so that a block which is not checked again can still count as using it.
@@ -95,7 +95,7 @@ class CallSite(NamedTuple):
     callee: str
     scope: Scope
     types: tuple[str, ...]
-    line: Line
+    line: SourceText
     term: Name
     depth: int = 0  # within its expression, if the callee is a rule
 

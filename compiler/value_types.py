@@ -1,7 +1,7 @@
 """The types of values: which fits where, and what to say if one does not."""
 
 from ..dsl.diagnostics import CodeError
-from ..dsl.tree import Line, Term
+from ..dsl.tree import SourceText, Term
 from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, TEXT, TRUTH
 from .unit import UNKNOWN
 from .wording import article
@@ -24,7 +24,7 @@ def type_name(type: str) -> str:
     return {TRUTH: "a condition", TEXT: "text", "group": "the group"}.get(type) or article(type)
 
 
-def mistyped(line: Line, term: Term, type: str, wanted: str) -> CodeError:
+def mistyped(line: SourceText, term: Term, type: str, wanted: str) -> CodeError:
     written = line.text[term.start : term.end]
     shown = f"`{written}`" if len(written) < 40 and "\n" not in written else "this"
     hint = f"put {wanted} here"

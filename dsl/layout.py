@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from .diagnostics import Diagnostic, Note, Source, Span
 from .lines import DEEPEST_NESTING, innermost, logical_lines, too_deep
 from .syntax_errors import lookalike
-from .tree import Block, Line, Prose, Statement
+from .tree import Block, Prose, SourceText, Statement
 
 
 @dataclass(slots=True)
 class _Level:
     indent: str
     block: Block
-    first: Line | None = None
+    first: SourceText | None = None
     doubted: bool = False  # its indentation has been reported, so the next lines are not held to it
 
 
@@ -43,10 +43,10 @@ class _Layout:
         level.block.append(line)
         self.previous = line
 
-    def _level_for(self, indent: str, line: Line) -> _Level:
+    def _level_for(self, indent: str, line: SourceText) -> _Level:
         levels = self.levels
         if odd := indent.strip(" \t"):
-            whole = Line(line.source, line.number, 1, indent)
+            whole = SourceText(line.source, line.number, 1, indent)
             self.found.append(whole.diagnose(lookalike(indent, indent.index(odd[0]))))
             indent = "".join(character if character == "\t" else " " for character in indent)
         if len(indent) > len(levels[-1].indent) and indent.startswith(levels[-1].indent):
@@ -57,7 +57,7 @@ class _Layout:
                 return levels[-1]
         return self._stray(indent, line)
 
-    def _open(self, indent: str, line: Line) -> _Level:
+    def _open(self, indent: str, line: SourceText) -> _Level:
         parent = innermost(self.previous) if isinstance(self.previous, Statement) else self.previous
         if not isinstance(parent, Statement) or (parent.block is None and parent is not self.previous):
             message = "this line is indented, but no block starts above it"
@@ -79,7 +79,7 @@ class _Layout:
         self.levels.append(_Level(indent, block, line))
         return self.levels[-1]
 
-    def _stray(self, indent: str, line: Line) -> _Level:
+    def _stray(self, indent: str, line: SourceText) -> _Level:
         """A line that lines up with no open block."""
         above = self.levels[-1]
         if ("\t" in indent) != ("\t" in above.indent) or len(set(indent)) > 1:
@@ -89,7 +89,7 @@ class _Layout:
             indent, line, "this line does not line up with any block above it", "move it in or out"
         )
 
-    def _doubt(self, indent: str, line: Line, message: str, hint: str) -> _Level:
+    def _doubt(self, indent: str, line: SourceText, message: str, hint: str) -> _Level:
         """Report the line, and set it aside with its block: a guess at its place would breed false errors."""
         above = self.levels[-1]
         if not any(level.doubted for level in self.levels):
@@ -108,5 +108,5 @@ class _Layout:
         return self.levels[-1]
 
 
-def _unreadable(line: Line) -> Statement:
+def _unreadable(line: SourceText) -> Statement:
     return Statement(line.source, line.number, line.column, "", (), [])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .diagnostics import CodeError, Diagnostic, Source
 from .parser import parse_code
 from .syntax_errors import PROSE_HINT, lookalike, looks_like_prose
-from .tree import Block, Line, Prose, Statement
+from .tree import Block, Prose, SourceText, Statement
 
 DEEPEST_NESTING = 60
 
@@ -56,7 +56,7 @@ def lines_within(line: Statement | Prose) -> Iterator[Statement | Prose]:
             pending += reversed(line.block)
 
 
-def are_apart(above: Line, below: Line) -> bool:
+def are_apart(above: SourceText, below: SourceText) -> bool:
     """Whether a blank line stands between the two."""
     between = above.source.lines[above.number : below.number - 1]
     return bool(between) and not all(map(str.strip, between))
@@ -121,7 +121,7 @@ def _statement(statement: Statement, prose: Prose | None, found: list[Diagnostic
     return statement
 
 
-def _check_characters(line: Line) -> None:
+def _check_characters(line: SourceText) -> None:
     code = line.text
     if code.isascii():
         return
@@ -133,6 +133,6 @@ def _check_characters(line: Line) -> None:
             raise error
 
 
-def too_deep(line: Line) -> CodeError:
+def too_deep(line: SourceText) -> CodeError:
     message = f"blocks may be nested {DEEPEST_NESTING} deep"
     return CodeError("limit", message, 0, len(line.text), "move the inner part to a routine")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .diagnostics import CodeError, Diagnostic
 from .parser import parse_code
-from .tree import Line, String, Terms
+from .tree import SourceText, String, Terms
 
 _MARKUP = re.compile(r'\\([\\*{}"])|\{([^{}]*)\}|\*\*|\*|\{')
 _STYLES = {"**": "bold", "*": "italic"}
@@ -17,7 +17,7 @@ _STYLES = {"**": "bold", "*": "italic"}
 class Hole:
     """An `{expression}`. Its terms are placed within `line`."""
 
-    line: Line
+    line: SourceText
     terms: Terms
 
 
@@ -25,7 +25,7 @@ class Hole:
 class Plural:
     """`{coin|coins}`: a word in each form that a number can ask for."""
 
-    line: Line
+    line: SourceText
     forms: list[str]
 
 
@@ -49,13 +49,13 @@ def escaped(text: str) -> str:
     return re.sub(r'[*{}]|\\(?=[\\*{}"]|$)', r"\\\g<0>", text)
 
 
-def inside(line: Line, string: String) -> Line:
+def inside(line: SourceText, string: String) -> SourceText:
     """Quoted text as a line of its own, to be read like prose."""
     start = line.span(string.start + 1, string.end)
-    return Line(line.source, start.line, start.column, string.raw)
+    return SourceText(line.source, start.line, start.column, string.raw)
 
 
-def paragraph(lines: Sequence[Line], found: list[Diagnostic]) -> list[ProsePart]:
+def paragraph(lines: Sequence[SourceText], found: list[Diagnostic]) -> list[ProsePart]:
     """Lines that follow each other, as pieces of text and holes."""
     pieces: list[ProsePart] = []
     stars: list[tuple[int, bool, bool]] = []  # which piece, and whether it could open and could close
@@ -87,14 +87,14 @@ def is_plural(between_braces: str) -> bool:
     return "|" in between_braces and '"' not in between_braces
 
 
-def _hole(line: Line, mark: re.Match[str], found: list[Diagnostic]) -> Hole | Plural | str:
+def _hole(line: SourceText, mark: re.Match[str], found: list[Diagnostic]) -> Hole | Plural | str:
     escape = "for a brace in the text itself, write `\\{`"
     try:
         if mark[2] is None:
             raise CodeError("syntax", "this `{` is never closed", -1, 0, escape)
         if not mark[2].strip():
             raise CodeError("syntax", "there is nothing between these braces", -1, len(mark[0]) - 1, escape)
-        line_within = Line(line.source, line.number, line.column + mark.start() + 1, mark[2])
+        line_within = SourceText(line.source, line.number, line.column + mark.start() + 1, mark[2])
         if is_plural(mark[2]):
             return Plural(line_within, [form.strip() for form in mark[2].split("|")])
         phrases, is_open = parse_code(mark[2])

@@ -6,7 +6,7 @@ import unicodedata
 from lark import Token
 
 from .diagnostics import CodeError
-from .tree import Line, Term
+from .tree import SourceText, Term
 
 OPERATOR_WORDS = frozenset({"and", "are", "has", "have", "in", "not", "or", "where"})
 PROSE_HINT = "if this is story text, start the line with `>`"
@@ -114,7 +114,7 @@ def surplus(term: Term, hint: str) -> CodeError:
     return CodeError("arguments", "this was not expected here", term.start, term.end, hint)
 
 
-def touching_sign(line: Line, term: Term) -> CodeError | None:
+def touching_sign(line: SourceText, term: Term) -> CodeError | None:
     """The error for `a -1` where `a - 1` was meant."""
     sign = line.text[term.start]
     if sign not in "+-":

@@ -85,7 +85,7 @@ Terms: TypeAlias = tuple[Term, ...]
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class SourceText:
     """Text that starts at a place in a file, and may run on over several of its lines."""
 
     source: Source
@@ -105,7 +105,7 @@ class Line:
 
 
 @dataclass(slots=True, eq=False)
-class Prose(Line):
+class Prose(SourceText):
     """What follows a `>`."""
 
     def span(self, start: int, end: int) -> Span:
@@ -114,7 +114,7 @@ class Prose(Line):
 
 
 @dataclass(slots=True, eq=False)
-class Statement(Line):
+class Statement(SourceText):
     """Terms, and after a colon a block: the rest of the line, or the lines indented below.
 
     A statement without terms could not be parsed, which has been reported.

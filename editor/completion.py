@@ -17,7 +17,7 @@ from ..compiler.value_types import fits
 from ..dsl.diagnostics import Span
 from ..dsl.lines import NAME, split_code
 from ..dsl.syntax_errors import OPERATOR_WORDS
-from ..dsl.tree import Block, Line, Prose, Statement
+from ..dsl.tree import Block, Prose, SourceText, Statement
 from ..runtime.kernel.moves import CHANCE
 from ..runtime.words import slots
 from ..runtime.words.vocabulary import Word
@@ -79,7 +79,7 @@ class _Offers:
         self.checked = checked
         self.unit = checked.reader.unit
         self.vocabulary = self.unit.vocabulary
-        self.readings: dict[Line, Reading] = {}
+        self.readings: dict[SourceText, Reading] = {}
 
     def within(self, block: Block, holder: Word | None) -> Iterator[Suggestion]:
         for index, line in enumerate(block):

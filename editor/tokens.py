@@ -13,7 +13,7 @@ from ..dsl.diagnostics import Span
 from ..dsl.lines import NAME
 from ..dsl.prose import is_plural
 from ..dsl.syntax_errors import OPERATOR_WORDS
-from ..dsl.tree import Line, Prose, Statement
+from ..dsl.tree import Prose, SourceText, Statement
 from ..runtime.kernel.moves import CHANCE
 from ..runtime.words import slots
 from ..runtime.words.vocabulary import Value, Verb, Word
@@ -63,7 +63,7 @@ class _Tokens:
     def __init__(self, checked: Checked, declaration: Statement | Prose) -> None:
         self.checked = checked
         self.vocabulary = checked.reader.unit.vocabulary
-        self.readings: dict[Line, Reading] = {}
+        self.readings: dict[SourceText, Reading] = {}
         self.owner = ""
         self._spellings: dict[int, dict[tuple[str, bool], Key]] = {}
         if isinstance(declaration, Statement):
@@ -89,7 +89,9 @@ class _Tokens:
         for one in () if is_move(reading) else block:
             yield from self.of(one, inner)
 
-    def _text(self, line: Line, start: int, end: int, reading: Reading, known: Locals) -> Iterator[Lexeme]:
+    def _text(
+        self, line: SourceText, start: int, end: int, reading: Reading, known: Locals
+    ) -> Iterator[Lexeme]:
         for hole in _HOLES.finditer(line.text, start, end):
             if hole[1] is not None and not is_plural(hole[1]):
                 yield from _plain(line, start, hole.start())
@@ -98,7 +100,7 @@ class _Tokens:
         yield from _plain(line, start, end)
 
     def _code(
-        self, line: Line, start: int, end: int, reading: Reading, known: Locals, inner: Locals
+        self, line: SourceText, start: int, end: int, reading: Reading, known: Locals, inner: Locals
     ) -> Iterator[Lexeme]:
         """`known` has the locals of this line, and `inner` those of its block."""
         quantified = {found.start(1) for found in _QUANTIFIER.finditer(line.text, start, end)}
@@ -132,7 +134,7 @@ class _Tokens:
                 yield Lexeme(span, text, *self._in_slot(line, text, at, filling, reading, known))
 
     def _outside_slots(
-        self, line: Line, text: str, is_first: bool, reading: Reading, known: Locals
+        self, line: SourceText, text: str, is_first: bool, reading: Reading, known: Locals
     ) -> tuple[Role, Meaning]:
         word = reading.word
         if word and (reading.is_sound or text in NAME.findall(re.sub(r"<\w+>", "", word.pattern))):
@@ -144,7 +146,7 @@ class _Tokens:
         return "name", known.get(text) or self._guess(text)
 
     def _in_slot(
-        self, line: Line, text: str, at: int, filling: Filling, reading: Reading, known: Locals
+        self, line: SourceText, text: str, at: int, filling: Filling, reading: Reading, known: Locals
     ) -> tuple[Role, Meaning]:
         slot, word = filling.slot, reading.word
         if isinstance(slot, slots.NewName) and word:
@@ -182,7 +184,7 @@ class _Tokens:
         return self._spellings[id(filling)]
 
     def _in_expression(
-        self, line: Line, text: str, at: int, is_member: bool, scope: Scope
+        self, line: SourceText, text: str, at: int, is_member: bool, scope: Scope
     ) -> tuple[Role, Meaning]:
         if (text in FUNCTIONS and line.text.startswith("(", at + len(text))) or _QUANTIFIER.match(
             line.text, at
@@ -212,7 +214,7 @@ class _Tokens:
         return next((Named(key) for key in keys if key in self.checked.reader.symbols), None)
 
 
-def _fillings(line: Line, reading: Reading, start: int, end: int) -> Sequence[Filling | None]:
+def _fillings(line: SourceText, reading: Reading, start: int, end: int) -> Sequence[Filling | None]:
     """The innermost one at each character of a stretch."""
     if isinstance(line, Prose):
         return [reading.fillings[0] if reading.fillings else None] * (end - start)
@@ -225,6 +227,6 @@ def _fillings(line: Line, reading: Reading, start: int, end: int) -> Sequence[Fi
     return found
 
 
-def _plain(line: Line, start: int, end: int) -> Iterator[Lexeme]:
+def _plain(line: SourceText, start: int, end: int) -> Iterator[Lexeme]:
     if start < end:
         yield Lexeme(line.span(start, end), "", "text")

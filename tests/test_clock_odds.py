@@ -14,7 +14,7 @@ from questwright.analysis.clocks.effort import StepCount
 from questwright.analysis.clocks.evidence import can_be_passed
 from questwright.analysis.clocks.groups import mask_of
 from questwright.analysis.clocks.judge import Judge
-from questwright.analysis.clocks.outline import Outline
+from questwright.analysis.clocks.outline import DealOutline
 from questwright.analysis.clocks.playing import play_open
 from questwright.analysis.clocks.room import Leeway
 from questwright.analysis.clocks.sizes import every_way
@@ -246,7 +246,7 @@ def check_planted_win(seed):
             f"segment {turned(at, -dial)}: require {rng.choice([*rules, f'here.last == {cards[-1].value}'])}"
         )
     state = dealt(clock(*lines, before=PIPS), players, seed)
-    passes, moves, _ = play_open(Outline(state, StepCount()), state, steps=20_000)
+    passes, moves, _ = play_open(DealOutline(state, StepCount()), state, steps=20_000)
     assert passes is not False, lines
     for move in moves:
         assert not state.awaits_chance or move == state.luck()

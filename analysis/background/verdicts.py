@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...dsl.diagnostics import Diagnostic, Note, Source, Span
 from ...runtime import Place
 from ...runtime.kernel.text import listed
-from ..proving import Answer, Finding, Proof
+from ..proving import Conclusion, Finding, Proof
 from ..proving.findings import first_few
 
 _MOST_NAMED = 8
@@ -15,7 +15,7 @@ _MOST_NAMED = 8
 
 class VerdictLine(NamedTuple):
     question: str
-    answer: Answer
+    answer: Conclusion
     hoped_for: str
 
 

@@ -12,7 +12,7 @@ from ...runtime.clocks.clock import Clock
 from ...runtime.clocks.sheets import Condition, Trigger
 from ...runtime.kernel.moves import CHANCE
 from .effort import StepCount
-from .outline import Outline
+from .outline import DealOutline
 from .playing import play_open, shares
 from .positions import draws_a_card, with_rules
 
@@ -35,8 +35,8 @@ class Dealer:
             self.start.values[SHEET] = with_rules(clock.sheet(), only)
         self.error = ""  # the last that a game ran into
         self.has_won = False  # a game in the runtime
-        self._won_at: set[Outline] = set()
-        self._outlines: dict[Hashable, Outline] = {}
+        self._won_at: set[DealOutline] = set()
+        self._outlines: dict[Hashable, DealOutline] = {}
 
     @cached_property
     def openings(self) -> list[State] | None:
@@ -47,9 +47,9 @@ class Dealer:
             return None
         return [*{state.key(): state for state in found}.values()] if len(found) < _MOST_WAYS else None
 
-    def outline_at(self, opening: State) -> Outline:
+    def outline_at(self, opening: State) -> DealOutline:
         if (key := tuple(opening.values)) not in self._outlines:
-            self._outlines[key] = Outline(opening, self.effort)
+            self._outlines[key] = DealOutline(opening, self.effort)
         return self._outlines[key]
 
     def settle(self, seed: int, steps: int) -> bool | None:

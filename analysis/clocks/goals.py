@@ -11,7 +11,7 @@ from ...runtime.clocks.cards import DEALT, SEGMENTS, SuitCard, card
 from .effort import GivenUpError, StepCount
 from .groups import mask_of
 from .judge import Extent, Layout
-from .outline import FinalTable, Outline, Positions
+from .outline import DealOutline, FinalTable, Positions
 from .positions import START
 from .solver import Solution
 
@@ -39,7 +39,7 @@ class Objective(NamedTuple):
 class Goals:
     def __init__(
         self,
-        outline: Outline,
+        outline: DealOutline,
         hands: Sequence[Sequence[SuitCard]],
         stock: Sequence[SuitCard],
         effort: StepCount,

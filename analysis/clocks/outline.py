@@ -127,7 +127,7 @@ def _less_one(sizes: tuple[int, ...], segment: int) -> tuple[int, ...]:
     return (*sizes[: segment - 1], sizes[segment - 1] - 1, *sizes[segment:])
 
 
-class Outline:
+class DealOutline:
     """For any deal at the table as it stands in this state."""
 
     def __init__(self, state: State, effort: StepCount) -> None:

@@ -20,7 +20,7 @@ from .effort import GivenUpError, StepCount
 from .faces import cards_to_show
 from .goals import Goals, Objective, Progress
 from .groups import mask_of
-from .outline import FinalTable, Outline
+from .outline import DealOutline, FinalTable
 from .positions import draws_a_card
 
 STEPS = 300_000  # for one deal; about a second
@@ -47,10 +47,12 @@ def winning_moves(state: State) -> list[Move] | None:
 
     `None` means only that it found none: try another deal.
     """
-    return list(play_open(Outline(state, StepCount()), state).moves) or None
+    return list(play_open(DealOutline(state, StepCount()), state).moves) or None
 
 
-def play_open(outline: Outline, state: State, steps: int = STEPS, stock: Sequence[SuitCard] = ()) -> Verdict:
+def play_open(
+    outline: DealOutline, state: State, steps: int = STEPS, stock: Sequence[SuitCard] = ()
+) -> Verdict:
     """The cards are drawn in the order of `stock`, or else as the state's luck has it."""
     effort = outline.effort
     if outline.may_draw and not stock:
@@ -82,7 +84,7 @@ def _as_luck_has_it(before: State) -> list[SuitCard]:
 class _Search:
     """Many short tries do better than a long one. Each keeps what those before it have settled."""
 
-    def __init__(self, outline: Outline, goals: Goals) -> None:
+    def __init__(self, outline: DealOutline, goals: Goals) -> None:
         self._outline, self._goals, self._effort, self._rng = outline, goals, outline.effort, Random(0)
         self._lost: set[Hashable] = set()
         self._last_ending: list[FinalTable] = []  # where play last came to, and so perhaps must

@@ -10,8 +10,8 @@ from .budget import USUAL_BUDGET, USUAL_MEMORY
 from .findings import Finding
 from .inquiry import PENDING
 from .proof import (
-    Answer,
     ClaimProof,
+    Conclusion,
     PartyProof,
     Proof,
     Task,
@@ -26,8 +26,8 @@ __all__ = [
     "PENDING",
     "USUAL_BUDGET",
     "USUAL_MEMORY",
-    "Answer",
     "ClaimProof",
+    "Conclusion",
     "Finding",
     "PartyProof",
     "Proof",

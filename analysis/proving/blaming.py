@@ -23,7 +23,7 @@ from .findings import MOST_NAMED, Finding, first_few, named
 from .games.exploring import Explorer
 from .games.lines import Line, is_at_a_menu
 from .prover import Prover
-from .questions import TROUBLE, Outlook
+from .questions import TROUBLE, Forecast
 from .tracing.linking import TracingLinker
 from .tracing.outline import Here, Outline
 
@@ -42,7 +42,7 @@ class Insight(NamedTuple):
     ahead: Callable[[State], Collection[Here] | None]  # where a game may still get to, if it can tell
 
 
-def insight_of(outlook: Outlook) -> Insight:
+def insight_of(outlook: Forecast) -> Insight:
     model = outlook.model
 
     def ahead(state: State) -> set[Here] | None:

@@ -9,7 +9,7 @@ from ...runtime.common.endings import Ending
 from ...runtime.kernel.machine import TABLE
 from ...runtime.missions.intentions import Claim
 from .diagrams.effects import Rules
-from .diagrams.model import Model
+from .diagrams.model import FullModel
 from .diagrams.space import Set
 from .games.lines import MENUS, Games, Goal, Line, has_won
 from .questions import FAIR, TROUBLE
@@ -20,12 +20,12 @@ from .tracing.linking import Mark
 from .tracing.program import HALTED, Halt
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """Whether a game can come to a goal."""
 
     name: str  # what has settled it for one size is tried first for the next
     goal: Goal
-    states: Callable[[Model], tuple[Model, Set]]
+    states: Callable[[FullModel], tuple[FullModel, Set]]
     rules: Rules
     is_wanted: Wanted  # of the sketch's targets
 
@@ -38,33 +38,33 @@ def is_a_win(target: Target) -> bool:
     return isinstance(target, Ending) and target.result == "win"
 
 
-WIN = Question("win", has_won, lambda model: (model, model.diagrams.endings("win")), FAIR, is_a_win)
+WIN = Query("win", has_won, lambda model: (model, model.diagrams.endings("win")), FAIR, is_a_win)
 
 
 def is_a_fault(target: Target) -> bool:
     return target is Halt.FAULT or target is Halt.FAULT_AFTER_A_QUESTION
 
 
-def stopping(games: Games) -> Question:
-    def states(model: Model) -> tuple[Model, Set]:
+def stopping(games: Games) -> Query:
+    def states(model: FullModel) -> tuple[FullModel, Set]:
         return model, model.diagrams.halts(Halt.FAULT, Halt.FAULT_AFTER_A_QUESTION)
 
-    return Question("stop", lambda line: bool(games.stops), states, TROUBLE, is_a_fault)
+    return Query("stop", lambda line: bool(games.stops), states, TROUBLE, is_a_fault)
 
 
-def coming_by(games: Games, marks: Sequence[Mark]) -> Question:
+def coming_by(games: Games, marks: Sequence[Mark]) -> Query:
     def goal(line: Line) -> bool:
         return any(mark.sign not in games.unseen for mark in marks)
 
-    def states(model: Model) -> tuple[Model, Set]:
+    def states(model: FullModel) -> tuple[FullModel, Set]:
         return model, model.diagrams.halts(Halt.FOUND)
 
     sought = frozenset(marks)
-    return Question("marks", goal, states, TROUBLE._replace(sought=sought), sought.__contains__)
+    return Query("marks", goal, states, TROUBLE._replace(sought=sought), sought.__contains__)
 
 
-def settling(games: Games, claim: Claim) -> Question:
-    def states(model: Model) -> tuple[Model, Set]:
+def settling(games: Games, claim: Claim) -> Query:
+    def states(model: FullModel) -> tuple[FullModel, Set]:
         diagrams, space = model.diagrams, model.space
         condition, table = diagrams.conditions[claim], diagrams.program.stacks[TABLE]
         model = model.showing(diagrams.effects.sources([condition]))
@@ -81,7 +81,7 @@ def settling(games: Games, claim: Claim) -> Question:
             diagrams.effects.holds(condition, True), diagrams.effects.untracked
         )
 
-    return Question(
+    return Query(
         f"claim at {claim.place}",
         lambda line: claim in games.claims,
         states,

@@ -10,11 +10,11 @@ from itertools import groupby
 from ...runtime import ContentError, Game
 from .blaming import Blame, blame, insight_of
 from .budget import Budget, OutOfReachError
-from .games.lines import Games, Line, Stop
-from .goals import WIN, Question, coming_by, settling, stopping
-from .prover import Memory, Prover, Result, Unknown
+from .games.lines import Games, Line, StoppedGame
+from .goals import WIN, Query, coming_by, settling, stopping
+from .prover import Hints, Prover, Result, Unknown
 from .questions import Seating
-from .scouting import Scout
+from .scouting import GoalSearch
 from .sweeping import Sweep
 from .tracing.linking import Mark, TracingLinker
 from .trapping import TrapHunt
@@ -45,21 +45,23 @@ class Inquiry:
         self.wins, self.traps, self.dooms = (dict[Seating, Result]() for _ in range(3))
         self.blames: list[Blame] = []
         self.memory, self.unsettled = (
-            Memory(games, report),
+            Hints(games, report),
             Unknown(PENDING),
         )  # stands for each missing result
         self._ruled_out = defaultdict[Hashable, set[Prover]](set)  # of a claim, a mark or `STOP`
         self._doubts: dict[Hashable, str] = {}
-        self._questions: dict[Hashable, Question] = {STOP: stopping(games)}
+        self._questions: dict[Hashable, Query] = {STOP: stopping(games)}
         self._questions |= {claim: settling(games, claim) for claim in self.link.mission.claims}
         startable = filter(self._can_start, seatings)
-        self._scouts = [Scout(Prover(games, list(some), self.memory)) for _, some in groupby(startable, len)]
+        self._scouts = [
+            GoalSearch(Prover(games, list(some), self.memory)) for _, some in groupby(startable, len)
+        ]
 
     def _can_start(self, seating: Seating) -> bool:
         try:
             self.games.start(seating)
         except ContentError as error:
-            self.games.stops.setdefault(error.place, Stop(None, None, error, seating))
+            self.games.stops.setdefault(error.place, StoppedGame(None, None, error, seating))
             self.wins[seating] = self.traps[seating] = None
             return False
         return True
@@ -87,7 +89,7 @@ class Inquiry:
             self._marks_by_games, self._marks_by_the_sketch, self._wander, self._marks_by_the_full_model
         )
 
-    def _in_turn(self, *stages: Callable[[Scout], None]) -> None:
+    def _in_turn(self, *stages: Callable[[GoalSearch], None]) -> None:
         """Each stage is for every size of party, in case the budget runs out."""
         try:
             for stage in stages:
@@ -96,7 +98,7 @@ class Inquiry:
         except OutOfReachError as error:
             self.unsettled = Unknown(f"{error}{self.memory.hangs_on(self.link)}")
 
-    def _open(self, scout: Scout) -> dict[Hashable, Question]:
+    def _open(self, scout: GoalSearch) -> dict[Hashable, Query]:
         """The questions that no game has answered, and that are not ruled out for these parties."""
         prover = scout.prover
         start = prover.start(prover.seatings[0])
@@ -106,40 +108,40 @@ class Inquiry:
             if prover not in self._ruled_out[what] and not one.goal(start)
         }
 
-    def _open_marks(self, scout: Scout) -> list[Mark]:
+    def _open_marks(self, scout: GoalSearch) -> list[Mark]:
         return [mark for mark in self.games.unseen.values() if scout.prover not in self._ruled_out[mark]]
 
     # The stages
 
-    def _by_games(self, scout: Scout) -> None:
+    def _by_games(self, scout: GoalSearch) -> None:
         scout.look_for(WIN, self.wins, one_is_enough=False)
         self._marks_by_games(scout)
         Sweep(scout, self.traps, self.blames, only_wins=False).among_games()
         for question in self._open(scout).values():
             scout.look_for(question, {}, one_is_enough=True)
 
-    def _marks_by_games(self, scout: Scout) -> None:
+    def _marks_by_games(self, scout: GoalSearch) -> None:
         wins = (self.wins.get(seating) for seating in scout.prover.seatings)
         scout.look_for_marks(next((one for one in wins if type(one) is Line), None))
 
-    def _by_the_sketch(self, scout: Scout) -> None:
+    def _by_the_sketch(self, scout: GoalSearch) -> None:
         scout.rule_out(WIN, self.wins)
         sweep = Sweep(scout, self.traps, self.blames, only_wins=False)
         if any(self.traps.values()):  # larger parties may have shown a way into it
             sweep.among_games()
         sweep.by_diagrams()
 
-    def _questions_by_the_sketch(self, scout: Scout) -> None:
+    def _questions_by_the_sketch(self, scout: GoalSearch) -> None:
         for what, question in self._open(scout).items():
             scout.rule_out(question, results := dict[Seating, Result]())
             if len(results) == len(scout.prover.seatings):
                 self._ruled_out[what].add(scout.prover)
 
-    def _marks_by_the_sketch(self, scout: Scout) -> None:
+    def _marks_by_the_sketch(self, scout: GoalSearch) -> None:
         for mark in scout.out_of_reach(self._open_marks(scout)):
             self._ruled_out[mark].add(scout.prover)
 
-    def _by_exploring(self, scout: Scout) -> None:
+    def _by_exploring(self, scout: GoalSearch) -> None:
         prover = scout.prover
         for seating in [one for one in prover.seatings if one not in self.wins]:
             is_hopeful = any(self.wins.values())  # what one seating can do, the next mostly can too
@@ -152,12 +154,12 @@ class Inquiry:
             self.wins[seating] = line
         self._wander(scout)
 
-    def _wander(self, scout: Scout) -> None:
+    def _wander(self, scout: GoalSearch) -> None:
         prover = scout.prover
         if self._open_marks(scout) or self._open(scout) or not self.traps.keys() >= set(prover.seatings):
             prover.wander(_PATIENCE)
 
-    def _by_the_full_model(self, scout: Scout) -> None:
+    def _by_the_full_model(self, scout: GoalSearch) -> None:
         prover = scout.prover
         prover.can_reach(WIN, self.wins, one_is_enough=False)
         self._hunt(prover, self.traps, only_wins=False)
@@ -166,7 +168,7 @@ class Inquiry:
         self._marks_by_the_full_model(scout)
         prover.forget()
 
-    def _marks_by_the_full_model(self, scout: Scout) -> None:
+    def _marks_by_the_full_model(self, scout: GoalSearch) -> None:
         """All at once, until the diagrams find one within reach that no game comes to."""
         prover, marks = scout.prover, list[Mark]()
         while marks != (marks := self._open_marks(scout)) and marks:
@@ -178,7 +180,7 @@ class Inquiry:
                 self._doubts.pop(mark, None)
                 self._settle([mark], prover, coming_by(self.games, [mark]))
 
-    def _settle(self, things: Sequence[Hashable], prover: Prover, question: Question) -> None:
+    def _settle(self, things: Sequence[Hashable], prover: Prover, question: Query) -> None:
         results: dict[Seating, Result] = {}
         if not question.goal(prover.start(prover.seatings[0])):
             prover.can_reach(question, results, one_is_enough=True)
@@ -196,7 +198,7 @@ class Inquiry:
                 )
                 results[seating] = self.blames[-1].line
 
-    def _doom_by_games(self, scout: Scout) -> None:
+    def _doom_by_games(self, scout: GoalSearch) -> None:
         prover = scout.prover
         for seating in prover.seatings:
             if type(self.wins[seating]) is not Line or self.traps[seating] is not None:
@@ -205,7 +207,7 @@ class Inquiry:
                 self.dooms[seating] = None
         Sweep(scout, self.dooms, self.blames, only_wins=True).among_games()
 
-    def _doom_by_diagrams(self, scout: Scout) -> None:
+    def _doom_by_diagrams(self, scout: GoalSearch) -> None:
         Sweep(scout, self.dooms, self.blames, only_wins=True).by_diagrams()
         self._hunt(scout.prover, self.dooms, only_wins=True)
         scout.prover.forget()

@@ -19,7 +19,7 @@ from ...runtime.playthrough import as_test, test_block
 from .blaming import Blame
 from .budget import USUAL_BUDGET, USUAL_MEMORY, Budget
 from .findings import Finding, never_reached
-from .games.lines import Line, Stop, crystals_used
+from .games.lines import Line, StoppedGame, crystals_used
 from .inquiry import STOP, Inquiry
 from .prover import Result, Unknown
 from .questions import Seating
@@ -37,7 +37,7 @@ _TASKS = {
 
 
 @dataclass
-class Answer:
+class Conclusion:
     verdict: Verdict = "unknown"
     reason: str = ""  # why it is unknown
     replay: str = ""  # a `test` block
@@ -46,9 +46,11 @@ class Answer:
 @dataclass
 class PartyProof:
     party: tuple[str, ...]
-    winnable: Answer = field(default_factory=Answer)
-    softlock: Answer = field(default_factory=Answer)
-    doomed: Answer = field(default_factory=Answer)  # whether a step that is not `fateful` can cost the win
+    winnable: Conclusion = field(default_factory=Conclusion)
+    softlock: Conclusion = field(default_factory=Conclusion)
+    doomed: Conclusion = field(
+        default_factory=Conclusion
+    )  # whether a step that is not `fateful` can cost the win
     crystals: int | None = None  # that the win used up
     return_card: int | None = None
 
@@ -59,7 +61,7 @@ class ClaimProof(NamedTuple):
     title: str
     place: Place
     is_always: bool
-    answer: Answer
+    answer: Conclusion
 
 
 class Task(NamedTuple):
@@ -71,9 +73,9 @@ class Task(NamedTuple):
 class Proof:
     seatings: tuple[PartyProof, ...]  # each party in each seat order
     parties: tuple[PartyProof, ...]  # each in all of its orders
-    winnable: Answer  # by every seating
-    softlock: Answer  # for any seating
-    stops: Answer  # whether play can come to a line that cannot be carried out
+    winnable: Conclusion  # by every seating
+    softlock: Conclusion  # for any seating
+    stops: Conclusion  # whether play can come to a line that cannot be carried out
     claims: tuple[ClaimProof, ...]
     unreachable: tuple[str, ...]  # by any seating
     undecided: tuple[str, ...]  # neither reached nor shown to be out of reach
@@ -170,10 +172,10 @@ class _Summary:
             self._tests[key] = as_test(title, line.state, map(str, line.moves()))
         return self._tests[key]
 
-    def _answer(self, result: Result, title: str) -> Answer:
+    def _answer(self, result: Result, title: str) -> Conclusion:
         if type(result) is Line:
-            return Answer("yes", replay=self._test(result, title))
-        return Answer("unknown", result.reason) if type(result) is Unknown else Answer("no")
+            return Conclusion("yes", replay=self._test(result, title))
+        return Conclusion("unknown", result.reason) if type(result) is Unknown else Conclusion("no")
 
     def _unless_ruled_out(self, what: Hashable) -> Unknown | None:
         return Unknown(reason) if (reason := self.inquiry.doubt(what)) else None
@@ -201,7 +203,7 @@ class _Summary:
         verdict = _NEGATED[shown.verdict] if claim.is_always else shown.verdict
         return ClaimProof(claim.title, claim.place, claim.is_always, replace(shown, verdict=verdict))
 
-    def _of_stop(self, stop: Stop) -> Finding:
+    def _of_stop(self, stop: StoppedGame) -> Finding:
         """Its replay passes as far as the move that fails, which stands last as a comment."""
         line, move, error, seating = stop
         replay, hint = "", "play would stop here as soon as it begins"
@@ -243,7 +245,7 @@ class _Summary:
             tuple(_of_party(list(orders)) for _, orders in groupby(seatings, lambda one: set(one.party))),
             whole.winnable,
             whole.softlock,
-            Answer("yes", replay=stops[0].replay)
+            Conclusion("yes", replay=stops[0].replay)
             if stops
             else self._answer(self._unless_ruled_out(STOP), ""),
             tuple(claims),
@@ -262,7 +264,7 @@ def _names(marks: Iterable[Mark]) -> tuple[str, ...]:
 _NEGATED: dict[Verdict, Verdict] = {"yes": "no", "no": "yes", "unknown": "unknown"}
 
 
-def _overall(answers: Iterable[Answer], decisive: Verdict) -> Answer:
+def _overall(answers: Iterable[Conclusion], decisive: Verdict) -> Conclusion:
     """One seating with the decisive verdict settles it. The opposite needs them all."""
     return min(answers, key=lambda answer: [decisive, "unknown", _NEGATED[decisive]].index(answer.verdict))
 

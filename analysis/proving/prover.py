@@ -13,18 +13,18 @@ from oxidd.util import DDMemoryError
 from ...runtime.missions.mission import LAST_RUN
 from .budget import OutOfReachError
 from .challenge import challenge_reach
-from .diagrams.model import Diagrams, Model
+from .diagrams.model import Diagrams, FullModel
 from .diagrams.search import Search
 from .games.census import census
 from .games.exploring import Explorer
 from .games.lines import Games, Goal, Line, has_won, holds_no_card, settles
 from .games.scripts import Repertoire, shortened
-from .games.story import Story
-from .goals import Question
-from .questions import Outlook, Seating, reach
+from .games.story import StoryChanges
+from .goals import Query
+from .questions import Forecast, Seating, reach
 from .tracing.linking import TracingLinker
 from .tracing.program import Program
-from .tracing.tracer import Variable
+from .tracing.tracer import Traced
 from .tracing.values import Detail
 
 
@@ -53,7 +53,7 @@ class Unknown(NamedTuple):
 Result = Line | Unknown | None  # a game that shows it; or nothing, if there is none
 
 
-class Memory:
+class Hints:
     """What helps from one size of party to the next."""
 
     def __init__(self, games: Games, report: Callable[[str], None]) -> None:
@@ -72,9 +72,9 @@ class Memory:
 
 
 class Prover:
-    def __init__(self, games: Games, seatings: Sequence[Seating], memory: Memory) -> None:
+    def __init__(self, games: Games, seatings: Sequence[Seating], memory: Hints) -> None:
         self.games, self.seatings, self.memory = games, seatings, memory
-        self.story, self.rng = Story(games.link.content), Random(0)
+        self.story, self.rng = StoryChanges(games.link.content), Random(0)
         self.seen: list[Line] = []
         self.repertoire = memory.repertoire
         self.widest: Search | None = None  # of all that can happen to any seating, once that is challenged
@@ -105,7 +105,7 @@ class Prover:
         self._diagrams.cache_clear()
         self.widest = None
 
-    def model(self, name: str, detail: Detail) -> Model:
+    def model(self, name: str, detail: Detail) -> FullModel:
         diagrams = self._diagrams(detail)
         if isinstance(diagrams, Unknown):
             raise OutOfReachError(diagrams.reason)
@@ -114,10 +114,10 @@ class Prover:
             one for one in diagrams.space.variables if one.family in shown
         )
 
-    def remember(self, name: str, model: Model) -> None:
+    def remember(self, name: str, model: FullModel) -> None:
         self.note(name, model.visible - model.diagrams.least)
 
-    def note(self, name: str, shown: Iterable[Variable]) -> None:
+    def note(self, name: str, shown: Iterable[Traced]) -> None:
         self.memory.shown[name] = {one.family for one in shown}
         self.memory.work_on(name)
 
@@ -154,12 +154,12 @@ class Prover:
     # Games
 
     def explore(
-        self, seating: Seating, name: str, goal: Goal, *, guesses: bool, outlook: Outlook | None = None
+        self, seating: Seating, name: str, goal: Goal, *, guesses: bool, outlook: Forecast | None = None
     ) -> Line | None:
         """A few games: by what has worked for other parties, and then afresh."""
         if line := self.repertoire.performed(name, start := self.start(seating), goal):
             return line
-        narrow = Story(self.games.link.content, outlook.model.indices) if outlook else self.story
+        narrow = StoryChanges(self.games.link.content, outlook.model.indices) if outlook else self.story
         is_worth = may_lead_there(outlook if name == "win" else None)
         for number in range(_GAMES * (4 if outlook and outlook.distance(start.state) is None else 1)):
             story = narrow if number % 2 else self.story
@@ -216,7 +216,7 @@ class Prover:
 
     # The questions
 
-    def can_reach(self, question: Question, results: dict[Seating, Result], *, one_is_enough: bool) -> None:
+    def can_reach(self, question: Query, results: dict[Seating, Result], *, one_is_enough: bool) -> None:
         """Fills in the results for each seating that has none."""
         name, goal, states, rules, _ = question
 
@@ -227,7 +227,7 @@ class Prover:
                 ):
                     yield seating
 
-        def ask(detail: Detail) -> Outlook:
+        def ask(detail: Detail) -> Forecast:
             model, wanted = states(self.model(name, detail))
             left, outlook = reach(model, wanted, rules, list(due()))
             self.remember(name, outlook.model)
@@ -265,12 +265,12 @@ class Prover:
         if any(due()) and (unknown := self.with_effort(name, work)):
             results.update(dict.fromkeys(list(due()), unknown))
 
-    def _is_ruled_out_already(self, question: Question) -> bool:
+    def _is_ruled_out_already(self, question: Query) -> bool:
         if self.widest is None or question.rules.sought:
             return False
         model, wanted = question.states(self.widest.model)
         return model is self.widest.model and not self.widest.meets(wanted | model.diagrams.beyond)
 
 
-def may_lead_there(outlook: Outlook | None) -> Goal:
+def may_lead_there(outlook: Forecast | None) -> Goal:
     return lambda line: outlook is None or bool(line.state.outcome) or outlook.judge(line.state) is not False

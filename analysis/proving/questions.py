@@ -13,7 +13,7 @@ from ...runtime.kernel.machine import TABLE
 from ...runtime.missions.crystals import RETURN_CARD
 from ...runtime.missions.rounds import ROUND
 from .diagrams.effects import Rules
-from .diagrams.model import Model
+from .diagrams.model import FullModel
 from .diagrams.search import Search, lightest, search_of
 from .diagrams.space import Set
 from .tracing.program import Halt
@@ -24,7 +24,7 @@ FAIR = Rules(restarting=True)
 TROUBLE = Rules(guessing=True, restarting=True)
 
 
-class Outlook:
+class Forecast:
     """What a model can tell of a real game."""
 
     def __init__(self, search: Search, goal: Set, rules: Rules, sure: Set | None = None) -> None:
@@ -83,13 +83,13 @@ class Outlook:
 
 
 def reach(
-    model: Model, goal: Set, rules: Rules, seatings: Sequence[Seating]
-) -> tuple[list[Seating], Outlook]:
+    model: FullModel, goal: Set, rules: Rules, seatings: Sequence[Seating]
+) -> tuple[list[Seating], Forecast]:
     """The seatings for which it cannot be ruled out that a game comes to the goal."""
     sure = goal = goal | model.diagrams.beyond
     while True:
         search = search_of(model, model.start(seatings), rules)
-        outlook = Outlook(search, goal, rules)
+        outlook = Forecast(search, goal, rules)
         if not search.meets(goal) or not (seatings := outlook.hopeful(seatings)):
             return [], outlook
         start = model.start(seatings)
@@ -102,12 +102,12 @@ def reach(
 
 
 class Traps(NamedTuple):
-    outlook: Outlook  # on the way out
+    outlook: Forecast  # on the way out
     doubtful: Set  # the states that may be reached, and have no sure way out
 
 
 def traps(
-    model: Model, seatings: Sequence[Seating], *, only_wins: bool, is_enough: Callable[[Outlook], bool]
+    model: FullModel, seatings: Sequence[Seating], *, only_wins: bool, is_enough: Callable[[Forecast], bool]
 ) -> Traps:
     """It stops early if an outlook `is_enough`."""
     diagrams, space = model.diagrams, model.space
@@ -131,7 +131,7 @@ def traps(
             if (unsafe := search.inside(room) & model.waiting(room) & ~safe).satisfiable():
                 doubtful |= unsafe
                 needs += search.needs(safe, way_out, [room])
-        outlook = Outlook(search, goal | diagrams.beyond, hoping, sure)
+        outlook = Forecast(search, goal | diagrams.beyond, hoping, sure)
         finer = lightest(model, needs) or (model.showing_all() if doubtful.satisfiable() else None)
         if finer is None:
             return Traps(outlook, doubtful)

@@ -13,17 +13,17 @@ from ...runtime.missions.exploring import ACTION_STEP, EXPLORE
 from .challenge import Foresees, challenge_reach
 from .games.deeds import Deeds
 from .games.lines import Goal, Line
-from .goals import Question
+from .goals import Query
 from .prover import Prover, Result
 from .questions import Seating
 from .sketch.handling import Handling
 from .sketch.legs import Target
 from .sketch.lookout import Lookout
 from .sketch.pursuit import Pursuit
-from .sketch.reach import Bound, Model, Reach, Terms
+from .sketch.reach import Bound, Reach, SketchModel, Terms
 from .sketch.relaxed import Wanted
 from .sketch.rooms import Sketch
-from .sketch.threads import Step
+from .sketch.threads import Arc
 from .tracing.linking import Mark
 from .tracing.values import Detail
 
@@ -40,7 +40,7 @@ def by_party(seatings: Iterable[Seating]) -> list[list[Seating]]:
     return [list(orders) for _, orders in groupby(seatings, frozenset)]
 
 
-class Scout:
+class GoalSearch:
     def __init__(self, prover: Prover) -> None:
         self.prover, self.games = prover, prover.games
         self._lookout = cache(self._trace)
@@ -83,7 +83,7 @@ class Scout:
         is_wanted: Wanted,
         terms: Terms,
         *,
-        more: Sequence[Step] = (),
+        more: Sequence[Arc] = (),
         by: Lookout | None = None,
         is_real: bool = True,
     ) -> Line | None:
@@ -98,7 +98,7 @@ class Scout:
         self.prover.seen += pursuit.seen if is_real else ()
         return line
 
-    def look_for(self, question: Question, results: dict[Seating, Result], *, one_is_enough: bool) -> None:
+    def look_for(self, question: Query, results: dict[Seating, Result], *, one_is_enough: bool) -> None:
         """Puts in the results for which it finds a game."""
         prover, (name, goal, _, _, is_wanted), failures = self.prover, question, 0
         prover.memory.work_on(name)
@@ -118,7 +118,7 @@ class Scout:
                     if one_is_enough:
                         return
 
-    def _may_reach(self, seatings: Sequence[Seating], question: Question) -> bool:
+    def _may_reach(self, seatings: Sequence[Seating], question: Query) -> bool:
         return bool(
             self.lookout and self.lookout.from_the_start(seatings, question.is_wanted, question.terms).found
         )
@@ -188,7 +188,7 @@ class Scout:
 
     # The diagrams
 
-    def rule_out(self, question: Question, results: dict[Seating, Result]) -> None:
+    def rule_out(self, question: Query, results: dict[Seating, Result]) -> None:
         """Fills in the results for which no game comes to the goal."""
 
         def due() -> list[Seating]:
@@ -229,7 +229,7 @@ class Scout:
         if not (lookout := self._lookout(detail)):
             return
         yield lookout.bound(due(), terms)
-        model: Model | None = Model(lookout.sketch, frozenset(), is_sought)
+        model: SketchModel | None = SketchModel(lookout.sketch, frozenset(), is_sought)
         is_modest, times = True, 1
         while model and due():
             if is_modest and len(model.shown) > _MODEST:

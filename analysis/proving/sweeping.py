@@ -18,13 +18,13 @@ from .games.ways_out import WaysOut
 from .goals import is_a_fault, is_a_win
 from .prover import Result
 from .questions import Seating
-from .scouting import Scout, by_party
-from .sketch.legs import Spot, Target
+from .scouting import GoalSearch, by_party
+from .sketch.legs import Post, Target
 from .sketch.lookout import Lookout, Prospects
 from .sketch.positions import Position, position_of
-from .sketch.reach import Model, Reach, Terms
+from .sketch.reach import Reach, SketchModel, Terms
 from .sketch.sure import Sure
-from .sketch.threads import Step
+from .sketch.threads import Arc
 from .sketch.ways import Ways
 from .tracing.outline import NONE
 from .tracing.program import Halt
@@ -43,7 +43,7 @@ class Sweep:
     """If `only_wins` count as ways out, a trap that a `fateful` block has sprung is none."""
 
     def __init__(
-        self, scout: Scout, results: dict[Seating, Result], blames: list[Blame], *, only_wins: bool
+        self, scout: GoalSearch, results: dict[Seating, Result], blames: list[Blame], *, only_wins: bool
     ) -> None:
         self._scout, self._prover, self._games = scout, scout.prover, scout.games
         self._results, self._only_wins, self._name = results, only_wins, "doom" if only_wins else "softlock"
@@ -147,7 +147,7 @@ class Sweep:
         """Show ever more variables, until each party is safe or has a trap."""
         sketch, prover = lookout.sketch, self._prover
         ways, known = Ways(sketch, only_wins=self._only_wins), prover.memory.shown.get(self._name, ())
-        model = Model(sketch, frozenset(one for one in sketch.story if one.family in known))
+        model = SketchModel(sketch, frozenset(one for one in sketch.story if one.family in known))
         wide = frozenset(one for one in sketch.story - sketch.map if len(one.values) > _WIDE)
         sure, widenings = None, 0
         for rounds in count():
@@ -190,22 +190,22 @@ class Sweep:
         )
         self._results.update(dict.fromkeys(safe))
 
-    def _look_for_traps(self, lookout: Lookout, reach: Reach, doubtful: dict[Spot, Set]) -> None:
+    def _look_for_traps(self, lookout: Lookout, reach: Reach, doubtful: dict[Post, Set]) -> None:
         """Among the states from which the model has no way out at all; or else among the doubtful ones."""
         model, space = reach.model, reach.space
         hope = reach.hope(lambda target: self._is_out(target) or type(target) is Beyond, self._way_out)
         prospects = Prospects(lookout, self._is_out, self._way_out)
 
         def is_lost(position: Position) -> bool:
-            is_known = not position.jobs and reach.has(reach.states[position.spot], position)
-            return (is_known and not reach.has(hope[position.spot], position)) or prospects.is_stuck(position)
+            is_known = not position.jobs and reach.has(reach.states[position.post], position)
+            return (is_known and not reach.has(hope[position.post], position)) or prospects.is_stuck(position)
 
-        at_menus = {spot: model.quiet(spot, states) for spot, states in doubtful.items() if spot.is_fresh}
-        lost = {spot: minus(states, model.quiet(spot, hope[spot])) for spot, states in at_menus.items()}
+        at_menus = {post: model.quiet(post, states) for post, states in doubtful.items() if post.is_fresh}
+        lost = {post: minus(states, model.quiet(post, hope[post])) for post, states in at_menus.items()}
         for targets in (lost, at_menus):
             steps = [
-                Step(spot, Halt.DEAD_END, Relation(states, NONE, space.support(states, model.sketch.story)))
-                for spot, states in targets.items()
+                Arc(post, Halt.DEAD_END, Relation(states, NONE, space.support(states, model.sketch.story)))
+                for post, states in targets.items()
                 if states.satisfiable()
             ]
             troubles = space.union([*targets.values(), *reach.origins(self._is_a_dead_end)])
@@ -217,7 +217,7 @@ class Sweep:
         return target is Halt.DEAD_END and not self._only_wins
 
     def _candidates(
-        self, lookout: Lookout, troubles: Set, goal: Goal, steps: Sequence[Step]
+        self, lookout: Lookout, troubles: Set, goal: Goal, steps: Sequence[Arc]
     ) -> Iterator[Line | None]:
         """A game for each seating that is still due, if one is found."""
         start, terms = self._prover.start, Terms(guessing=True, restarting=True)

@@ -10,7 +10,7 @@ from .games.census import TooManyError, census
 from .games.lines import Line
 from .games.ways_out import WaysOut
 from .prover import Effort, Prover, Result, may_lead_there
-from .questions import TROUBLE, Outlook, Seating, reach, traps
+from .questions import TROUBLE, Forecast, Seating, reach, traps
 from .tracing.values import Detail
 
 IsStuck = Callable[[State], bool]
@@ -22,9 +22,9 @@ class TrapHunt:
     def __init__(self, prover: Prover, results: dict[Seating, Result], *, only_wins: bool) -> None:
         self._prover, self._games, self._results, self._only_wins = prover, prover.games, results, only_wins
         self._name = "doom" if only_wins else "softlock"
-        self._outlooks: dict[Seating, Outlook | None] = {}
+        self._outlooks: dict[Seating, Forecast | None] = {}
 
-    def run(self) -> dict[Seating, Outlook | None]:
+    def run(self) -> dict[Seating, Forecast | None]:
         """Fills in the results, each with a game that ends at its first point without a way out."""
         shown = self._prover.memory.shown
         shown.setdefault(self._name, shown.get("softlock", set()))
@@ -46,7 +46,7 @@ class TrapHunt:
                 self._results[seating] = self._census(seating, is_stuck, way, effort.states)
                 self._outlooks[seating] = outlook
 
-    def _ask(self, detail: Detail) -> tuple[Outlook, Outlook | None]:
+    def _ask(self, detail: Detail) -> tuple[Forecast, Forecast | None]:
         """The outlook on a way out; and that on the states without a sure one, if any are left."""
         prover, games, only_wins = self._prover, self._games, self._only_wins
         model = prover.model(self._name, detail)
@@ -64,11 +64,11 @@ class TrapHunt:
             prover.widest = outlook.search
         return outlook, way
 
-    def _stuck(self, outlook: Outlook | None, most: int) -> IsStuck:
+    def _stuck(self, outlook: Forecast | None, most: int) -> IsStuck:
         judge = outlook.judge if outlook else lambda state: None
         return WaysOut(self._games, judge, most, only_wins=self._only_wins).is_stuck
 
-    def _look_in_games(self, outlook: Outlook) -> bool:
+    def _look_in_games(self, outlook: Forecast) -> bool:
         """Only where the model alone shows that there is no way out. Returns whether that settles all."""
         prover, is_stuck = self._prover, surely(self._stuck(outlook, 0))
         unsettled = (line for line in prover.seen if line.state.seats not in self._results)
@@ -79,12 +79,12 @@ class TrapHunt:
                     self._note(self._explore(seating, is_stuck, None), outlook, is_stuck)
         return not self._due()
 
-    def _explore(self, seating: Seating, is_stuck: IsStuck, way: Outlook | None) -> Line | None:
+    def _explore(self, seating: Seating, is_stuck: IsStuck, way: Forecast | None) -> Line | None:
         return self._prover.explore(
             seating, self._name, lambda line: is_stuck(line.state), guesses=True, outlook=way
         )
 
-    def _census(self, seating: Seating, is_stuck: IsStuck, way: Outlook | None, most: int) -> Line | None:
+    def _census(self, seating: Seating, is_stuck: IsStuck, way: Forecast | None, most: int) -> Line | None:
         def is_a_trap(line: Line) -> bool:
             return not self._is_excused(line) and is_stuck(line.state)
 
@@ -97,7 +97,7 @@ class TrapHunt:
     def _is_excused(self, line: Line) -> bool:
         return self._only_wins and not self._games.link.fateful.isdisjoint(line.ran)
 
-    def _note(self, line: Line | None, outlook: Outlook | None, is_stuck: IsStuck) -> bool:
+    def _note(self, line: Line | None, outlook: Forecast | None, is_stuck: IsStuck) -> bool:
         """Keep the game as far as its first point without a way out, unless that is excused."""
         if line is None:
             return False

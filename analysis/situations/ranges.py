@@ -12,7 +12,7 @@ from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.variables import BUILT_IN
 from ...runtime.missions.locations import HERE
 from ..attempts import CannotPayError
-from ..reads import Read, variables_in, watched
+from ..reads import StateRead, variables_in, watched
 from ..sites import Site
 from .situation import Figures, Measured, Setting, Situation
 from .survey import Situations, Survey
@@ -165,7 +165,7 @@ def _made_up(setting: Setting, sites: Sequence[Site], question: Measurement) -> 
         owner = setting.game.content.things[site.name.partition(".")[0]]
         places = [owner] if owner in setting.mission.locations else [None, *setting.mission.locations]
         for (party, seat), place in product(question.seatings, places):
-            state, read = setting.at_its_best(setting.first_state(party), shuffled=True), set[Read]()
+            state, read = setting.at_its_best(setting.first_state(party), shuffled=True), set[StateRead]()
             state.values[HERE] = place
             env = site.env(watched(state, read), seat)
             if read:  # they were worked out earlier, from values that may have changed since

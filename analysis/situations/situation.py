@@ -22,7 +22,7 @@ from ...runtime.missions.mission import RUN
 from ..bots.missions.story import replenish
 from ..bots.missions.tactics import approach_of
 from ..declining import only_offers
-from ..reads import Read, read_by_the_story
+from ..reads import StateRead, read_by_the_story
 from ..sites import Site, mission_of, sites, usual_parties
 
 Figures: TypeAlias = Mapping[str, Fraction]
@@ -30,7 +30,7 @@ Figures: TypeAlias = Mapping[str, Fraction]
 
 class Measured(NamedTuple):
     figures: Figures
-    read: set[Read]  # what went into them
+    read: set[StateRead]  # what went into them
 
 
 class Situation(NamedTuple):

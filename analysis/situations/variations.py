@@ -6,7 +6,7 @@ from typing import Any
 
 from ...runtime import State
 from ...runtime.missions.items import REMOVED, THE_GROUP, Item
-from ..reads import Read
+from ..reads import StateRead
 from .situation import Measured, Situation
 
 _MOST_VALUES = 100  # of one variable
@@ -21,7 +21,7 @@ def variations(
     situation: Situation, measure: Callable[[Situation], Measured], factors: set[int]
 ) -> Iterator[Measured]:
     """A variable is varied only where it is read, so one behind a false condition costs nothing."""
-    pending = [(situation.state, frozenset[Read]())]  # each with what it is not to vary
+    pending = [(situation.state, frozenset[StateRead]())]  # each with what it is not to vary
     while pending:
         state, fixed = pending.pop()
         measured = measure(situation._replace(state=state))
@@ -34,7 +34,7 @@ def variations(
             fixed |= {read}
 
 
-def _other_values(state: State, read: Read, fixed: Collection[Read]) -> Iterable[Any]:
+def _other_values(state: State, read: StateRead, fixed: Collection[StateRead]) -> Iterable[Any]:
     """One for each other answer to the read, of those that leave the fixed answers as they are."""
     now, kept = state.values[read.variable], [one for one in fixed if one.variable == read.variable]
     return {

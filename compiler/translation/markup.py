@@ -11,7 +11,7 @@ from typing import Any
 
 from ...dsl.diagnostics import CodeError, Diagnostic, Source
 from ...dsl.prose import Hole, Plural, escaped, paragraph
-from ...dsl.tree import Line
+from ...dsl.tree import SourceText
 from ...runtime.kernel.text import listed
 from ...runtime.kernel.things import STANDARD
 from ...runtime.words.expressions import (
@@ -98,7 +98,7 @@ def from_markup(markup: str, placeholders: dict[str, Any], rule: str = "", *, ma
     One that `may_lose` one of them can say "a coin" for "1 coin".
     """
     found: list[Diagnostic] = []
-    pieces = paragraph([Line(Source("", markup), 1, 1, markup)], found)
+    pieces = paragraph([SourceText(Source("", markup), 1, 1, markup)], found)
     if found:
         raise CodeError("placeholder", found[0].message, 0, 0, found[0].hint)
     contents = (piece.content for piece in pieces)

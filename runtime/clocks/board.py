@@ -80,7 +80,7 @@ class ClockFace:
 
 
 @dataclass(frozen=True)
-class Stop:
+class CampaignClock:
     """A clock of a campaign."""
 
     name: str
@@ -93,7 +93,7 @@ class Stop:
 class Board:
     face: ClockFace | None  # the attempt that is under way, or else the last one
     bonus: int
-    campaign: tuple[Stop, ...] = ()
+    campaign: tuple[CampaignClock, ...] = ()
     laid: tuple[str, ...] = ()  # the titles of the modifiers that the players have chosen
 
 

@@ -285,7 +285,7 @@ class Course(AtTheClock):
         return tuple(one for one in self.unlocks if one.word in chosen)
 
     def board(self, state: State, seat: int | None) -> "Board":
-        from .board import Stop  # a compiler does not wait for its import
+        from .board import CampaignClock  # a compiler does not wait for its import
 
         upcoming = self.next_clock(state)
         status: dict[str, Any] = {upcoming.name: "next"} if upcoming else {}
@@ -293,7 +293,9 @@ class Course(AtTheClock):
             state.values[PASSED], "passed"
         )
         stops = (
-            Stop(one.name, one.label, one.chapter.label if one.chapter else "", status.get(one.name, "ahead"))
+            CampaignClock(
+                one.name, one.label, one.chapter.label if one.chapter else "", status.get(one.name, "ahead")
+            )
             for one in self.course
         )
         laid = tuple(one.label for one in self.laid(state))

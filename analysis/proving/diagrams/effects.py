@@ -12,10 +12,10 @@ from ..tracing.linking import Mark
 from ..tracing.outline import NONE, Outline, Variables
 from ..tracing.program import Edge, Point
 from ..tracing.tails import Tail
-from ..tracing.tracer import Derived, Kind, Row, Trace, Variable, within
+from ..tracing.tracer import Derived, Lifetime, Row, Trace, Traced, within
 from .space import NEXT, Relation, Set, Space
 
-Ordering: TypeAlias = Callable[[Outline], Sequence[Variable]]  # a variable that it leaves out is not followed
+Ordering: TypeAlias = Callable[[Outline], Sequence[Traced]]  # a variable that it leaves out is not followed
 
 
 class Rules(NamedTuple):
@@ -31,7 +31,7 @@ class Rules(NamedTuple):
 
 
 class Effects:
-    def __init__(self, outline: Outline, also_read: Iterable[Variable], order: Ordering) -> None:
+    def __init__(self, outline: Outline, also_read: Iterable[Traced], order: Ordering) -> None:
         self.outline, self.program = outline, outline.program
         program, probe = self.program, self.program.probe
         self.holds, self.of_edge, self.best_of = (
@@ -43,11 +43,11 @@ class Effects:
         self._listed, self.in_space = cache(self._listed_by), cache(self._in_space)
         self._cleared: dict[object, Relation] = {}
         self.written = cache(self._written)
-        untracked = [one for one in probe.variables.made if one.kind is Kind.UNTRACKED]
+        untracked = [one for one in probe.variables.made if one.kind is Lifetime.UNTRACKED]
         self._ideal = frozenset(program.crystals.ideal)
         # An untracked variable is sure to have one value only until it has been read.
         self._is_stale = {
-            one: probe.variables.extra(f"{one.name} has been read", False, Kind.FLEETING, [True])
+            one: probe.variables.extra(f"{one.name} has been read", False, Lifetime.FLEETING, [True])
             for one in untracked
             if one not in self._ideal
         }
@@ -60,7 +60,7 @@ class Effects:
         self.space = Space([one for one in order(outline) if one not in unneeded], program.tracer.budget)
         self.untracked = self.space.variables.intersection(untracked)
         self._tracked = self.space.variables - self.untracked
-        self.fleeting = frozenset(one for one in self.space.variables if one.kind is Kind.FLEETING)
+        self.fleeting = frozenset(one for one in self.space.variables if one.kind is Lifetime.FLEETING)
         self._rough = (
             NONE if program.detail.follows_checks else self.in_space(frozenset(probe.variables.at(*PARTS)))
         )
@@ -72,10 +72,10 @@ class Effects:
     def _written(self, variables: Variables) -> Variables:
         return self.in_space(variables) | self.stale
 
-    def sources(self, variables: Iterable[Variable]) -> Variables:
+    def sources(self, variables: Iterable[Traced]) -> Variables:
         return self.in_space(NONE.union(*map(self.outline.sources, variables)))
 
-    def _holds(self, variable: Variable, value: Any) -> Set:
+    def _holds(self, variable: Traced, value: Any) -> Set:
         if not isinstance(variable, Derived):
             return self.space.holds(self.outline.slots.get(variable, variable), value)
         states = self.space.union(
@@ -86,7 +86,7 @@ class Effects:
             states, {one: value for one, value in supposed.items() if one in self.space.bits}
         )
 
-    def guard(self, reads: Iterable[tuple[Variable, Any]]) -> Set:
+    def guard(self, reads: Iterable[tuple[Traced, Any]]) -> Set:
         result = self.space.everything
         for variable, value in reads:
             result &= self.holds(variable, value)
@@ -131,7 +131,7 @@ class Effects:
         pairs = success | check.pairs & ~self.space.without(success, check.writes, NEXT)
         return check._replace(pairs=pairs)
 
-    def writing(self, writes: Iterable[tuple[Variable, Any]]) -> Relation:
+    def writing(self, writes: Iterable[tuple[Traced, Any]]) -> Relation:
         slots = self.outline.slots
         kept = {
             slot: value
@@ -140,7 +140,7 @@ class Effects:
         }
         return Relation(self.space.meet(kept.items(), NEXT), frozenset(kept))
 
-    def _added(self, variable: Variable, amounts: Sequence[int]) -> Set:
+    def _added(self, variable: Traced, amounts: Sequence[int]) -> Set:
         space, sums = (
             self.space,
             ((old, within(variable, old + more)) for old in variable.values for more in amounts),
@@ -157,7 +157,7 @@ class Effects:
 
     def _of_rows_of(self, trace: Trace, result: Any) -> Relation:
         space, by_writes = self.space, defaultdict[Variables, list[Set]](list)
-        reads: set[Variable] = set()
+        reads: set[Traced] = set()
         for row in trace.rows[result]:
             pairs, writes, _ = self.writing(row.writes.items())
             if row.cleared:
@@ -195,7 +195,7 @@ class Effects:
 
     def listed(self, edges: Sequence[Edge]) -> tuple[Relation, Relation]:
         """Where a question has a move; and where its moves cannot even be listed."""
-        offered, broken, reads = list[Set](), list[Set](), set[Variable]()
+        offered, broken, reads = list[Set](), list[Set](), set[Traced]()
         asked = self.program.probe.was_asked
         results = defaultdict[tuple[Trace, Any], list[Any]](list)
         for edge in edges:

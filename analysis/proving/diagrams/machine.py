@@ -13,13 +13,13 @@ from ....runtime.missions.agents import AWAY, HELD, OFFERS
 from ....runtime.missions.exploring import WAIT
 from ....runtime.missions.mission import RUN
 from ....runtime.missions.travel import LEAVING
-from ..tracing.outline import NONE, Reach, Variables
+from ..tracing.outline import NONE, LocalReach, Variables
 from ..tracing.program import HALTED, Edge, Halt, Point
 from ..tracing.tails import Tail
-from ..tracing.tracer import Variable
+from ..tracing.tracer import Traced
 from .effects import Rules
 from .space import NEXT, Relation, Set
-from .sums import Sums, Terms
+from .sums import Sums, SumTerms
 
 
 class Part:
@@ -36,7 +36,7 @@ class Part:
         self.writes -= effects.fleeting
         self.reads = NONE.union(*{effects.in_space(one.reads) for one in onward}, *{one.reads for one in own})
 
-    def relation(self, terms: Terms) -> Relation:
+    def relation(self, terms: SumTerms) -> Relation:
         space, fleeting = self._sums.space, self._sums.effects.fleeting
         pairs, writes, reads = self._sums.through(self._edges, terms)
         pairs = space.fixed(pairs, {one: one.initial for one in reads & fleeting})
@@ -49,14 +49,14 @@ class _Given(Part):
     def __init__(self, sums: Sums, relation: Relation) -> None:
         self._sums, self._relation, self.writes, self.reads = sums, relation, relation.writes, NONE
 
-    def relation(self, terms: Terms) -> Relation:
+    def relation(self, terms: SumTerms) -> Relation:
         pairs, writes, reads = self._relation
         return Relation(
             self._sums.space.without(pairs, writes - terms.outputs, NEXT), writes & terms.outputs, reads
         )
 
 
-class Step(NamedTuple):
+class SeatStep(NamedTuple):
     """The `mover` is a seat, the table, or one that only some games have."""
 
     mover: int | str
@@ -68,11 +68,17 @@ class Step(NamedTuple):
 REVIVAL, RETURN, RESTART = "topping an agent up", "bringing back all at once", "starting over"
 
 
-class Room:
+class FullRoom:
     """One location, or the time between visits."""
 
     def __init__(
-        self, sums: Sums, reach: Reach, idle: frozenset[Tail], needless: frozenset[Edge], *, stands_by: bool
+        self,
+        sums: Sums,
+        reach: LocalReach,
+        idle: frozenset[Tail],
+        needless: frozenset[Edge],
+        *,
+        stands_by: bool,
     ) -> None:
         self.sums, self.reach, self.effects = sums, reach, sums.effects
         self.idle, self._needless, self.stands_by = idle, needless, stands_by
@@ -83,7 +89,7 @@ class Room:
         self.here = reach.here
         self.inside = space.holds(program.here, reach.here)
         self.chairs = program.probe.chairs
-        self._reads: set[Variable] = set()
+        self._reads: set[Traced] = set()
         self._runnable: dict[int, Set] = dict.fromkeys(program.stacks, space.nothing)
         self._floor, self._asking, self._faulty = (
             dict(self._runnable),
@@ -137,7 +143,7 @@ class Room:
             is_free & space.union([*map(self._at, menus)]) & ~space.holds(variables.variable(HELD + seat), "")
         )
 
-    def offers_to(self, seat: int) -> list[Variable]:
+    def offers_to(self, seat: int) -> list[Traced]:
         indices, slots = self.program.probe.variables.indices, self.effects.outline.slots
         return [slots[one] for one in self.reach.offers - self.idle if indices[one] == OFFERS + seat]
 
@@ -187,11 +193,11 @@ class Room:
         edges = self.sums.open_edges([edge for edge in edges if edge not in self._needless], self.reach)
         return [Part(self.sums, edges, at)] if edges else []
 
-    def _given(self, writes: Iterable[tuple[Variable, object]]) -> Part:
+    def _given(self, writes: Iterable[tuple[Traced, object]]) -> Part:
         return _Given(self.sums, self.effects.writing(writes))
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[SeatStep]:
         space, program = self.space, self.program
         runs, answers = (
             defaultdict[int, list[Part]](list),
@@ -211,30 +217,30 @@ class Room:
         is_halted = self.inside & space.holds(program.stacks[TABLE], HALTED)
         clearing = ((one, one.initial) for one in (*program.stacks.values(), *program.probe.cleared_at_rest))
         steps = [
-            *(Step(owner, self._guard(self._may_run(owner)), parts) for owner, parts in runs.items()),
+            *(SeatStep(owner, self._guard(self._may_run(owner)), parts) for owner, parts in runs.items()),
             *(
-                Step(actor, self._guard(self._may_move(owner, actor, is_a_wait)), parts)
+                SeatStep(actor, self._guard(self._may_move(owner, actor, is_a_wait)), parts)
                 for (owner, actor, is_a_wait), parts in answers.items()
             ),
-            Step(TABLE, self._guard(self._is_whole & self._is_faulty), faults),
+            SeatStep(TABLE, self._guard(self._is_whole & self._is_faulty), faults),
             *(
-                Step(seat, Relation(self._is_live), list(self._breaking_off(seat)))
+                SeatStep(seat, Relation(self._is_live), list(self._breaking_off(seat)))
                 for seat in range(len(self.chairs))
             ),
-            Step(TABLE, Relation(is_halted), [self._given(clearing)]),
-            Step(
+            SeatStep(TABLE, Relation(is_halted), [self._given(clearing)]),
+            SeatStep(
                 TABLE, self._by_chance(self._is_whole), [self._given([(program.crystals.are_all_lost, True)])]
             ),
             *(
-                Step(
+                SeatStep(
                     seat,
                     self._by_chance(self._has_no_card(seat)),
                     [self._given([(chair.is_broken_off, True)])],
                 )
                 for seat, chair in enumerate(self.chairs)
             ),
-            Step(REVIVAL, self._may_be_topped_up(), self._parts([program.revival], space.everything)),
-            Step(
+            SeatStep(REVIVAL, self._may_be_topped_up(), self._parts([program.revival], space.everything)),
+            SeatStep(
                 RESTART,
                 self._guard(self._may_answer) if self.here else Relation(self._is_live),
                 [self._given(program.halting(Halt.GIVEN_UP))],
@@ -242,18 +248,22 @@ class Room:
         ]
         steps += map(self._returning_a_card, range(len(self.chairs)))
         if program.crystals.counted:  # else the states are those after it
-            steps.append(Step(RETURN, self.stable, self._parts([program.return_of_all], space.everything)))
+            steps.append(
+                SeatStep(RETURN, self.stable, self._parts([program.return_of_all], space.everything))
+            )
         if self.here is None:
             is_over = space.holds(program.stacks[TABLE], None) & space.where(program.outcome, program.is_over)
-            steps.append(Step(RESTART, Relation(self.inside), self._parts(program.starting_over, is_over)))
+            steps.append(
+                SeatStep(RESTART, Relation(self.inside), self._parts(program.starting_over, is_over))
+            )
         return steps
 
-    def _returning_a_card(self, seat: int) -> Step:
+    def _returning_a_card(self, seat: int) -> SeatStep:
         """One who has been removed does so once the card is done, and that may have been taken as done."""
         space, variable = self.space, self.program.probe.variables.variable
         is_done = space.meet([(variable(AWAY + seat), True), (self.chairs[seat].is_busy, False)])
         states = self._is_whole & is_done & ~space.holds(variable(HELD + seat), "")
-        return Step(seat, Relation(states), [self._given([(variable(HELD + seat), "")])])
+        return SeatStep(seat, Relation(states), [self._given([(variable(HELD + seat), "")])])
 
     def _may_be_topped_up(self) -> Relation:
         """Only where the game waits. Uncounted, a sure way out needs it only at its start, which is such."""
@@ -305,7 +315,7 @@ def _by_trace(edges: Iterable[Edge]) -> Iterable[list[Edge]]:
     return groups.values()
 
 
-def last_distinct_run(sums: Sums, rooms: Iterable[Room], also: Iterable[Set]) -> int:
+def last_distinct_run(sums: Sums, rooms: Iterable[FullRoom], also: Iterable[Set]) -> int:
     """The first run from which on all are alike."""
     space, run = sums.space, sums.effects.program.probe.variables.variable(RUN)
     steps = [(room.reach, step) for room in rooms for step in room.steps if step.mover is not RESTART]
@@ -315,7 +325,7 @@ def last_distinct_run(sums: Sums, rooms: Iterable[Room], also: Iterable[Set]) ->
         guessing=True, restarting=True, sparing=True, sought=frozenset(sums.effects.program.sought)
     )
     sets |= {
-        part.relation(Terms(reach, part.writes, None, rules, frozenset())).pairs
+        part.relation(SumTerms(reach, part.writes, None, rules, frozenset())).pairs
         for reach, part in parts
         for rules in (every_way, Rules(False))
     }

@@ -16,16 +16,16 @@ from ....runtime.missions.conflicts import ACTED, DEALT, DEALT_BY_ALL, FOE, GROU
 from ....runtime.missions.locations import HERE
 from ....runtime.missions.mission import RUN
 from ....runtime.missions.travel import DESTINATION, LEAVING
-from ..tracing.outline import Outline, Reach, Variables
+from ..tracing.outline import LocalReach, Outline, Variables
 from ..tracing.program import Halt, Program
 from ..tracing.standing_by import is_holding_pointless
 from ..tracing.tails import Tails, is_idle
-from ..tracing.tracer import Beyond, Derived, Kind, Variable
+from ..tracing.tracer import Beyond, Derived, Lifetime, Traced
 from .effects import Effects, Rules
-from .machine import Part, Room, last_distinct_run
+from .machine import FullRoom, Part, last_distinct_run
 from .ordering import in_order
 from .space import NEXT, Relation, Set
-from .sums import Sums, Terms
+from .sums import Sums, SumTerms
 from .visits import Moves
 
 _FEW_BITS = 48
@@ -50,7 +50,7 @@ class Diagrams:
         self.space = space = self.effects.space
         self.sums, self._tails = Sums(self.effects), Tails(outline)
         is_pointless = is_holding_pointless(outline)
-        self._room = cache(partial(Room, self.sums, stands_by=is_pointless))
+        self._room = cache(partial(FullRoom, self.sums, stands_by=is_pointless))
         probe, at = program.probe, program.probe.variables.at
         self.run = probe.variables.variable(RUN)
         also = [self.effects.holds(one, value) for one in conditions.values() for value in one.values]
@@ -83,10 +83,10 @@ class Diagrams:
         self.either = cache(space.either)
         self.reduced, self.moves = cache(self._reduced), cache(partial(Moves, self))
 
-    def _model(self, visible: Variables) -> Model:
-        return Model(self, visible)
+    def _model(self, visible: Variables) -> FullModel:
+        return FullModel(self, visible)
 
-    def room(self, reach: Reach, visible: Variables) -> Room:
+    def room(self, reach: LocalReach, visible: Variables) -> FullRoom:
         """Without what does not matter to the visible variables."""
         story, tails = visible - self.control | self._cards_that_matter, self._tails
         edges = ((point, edge) for point in reach.waiting for edge in point.ways)
@@ -119,7 +119,7 @@ class Diagrams:
         )
         return moves.sure_of(anywhere & ~moves.room.inside & is_fine, anywhere & moves.room.inside)
 
-    def _relation(self, part: Part, terms: Terms) -> Relation:
+    def _relation(self, part: Part, terms: SumTerms) -> Relation:
         """The runs that are all alike count as one."""
         relation = part.relation(terms)
         space, run, last = self.space, self.run, self.last_run
@@ -129,7 +129,7 @@ class Diagrams:
         return space.then(relation, Relation(space.union(runs), frozenset([run]), frozenset([run])))
 
 
-class Model:
+class FullModel:
     def __init__(self, diagrams: Diagrams, visible: Variables) -> None:
         self.diagrams, self.visible, self.space = diagrams, visible, diagrams.space
         self.rooms = [
@@ -146,19 +146,19 @@ class Model:
             indices[one] for one in visible - diagrams.control if one in indices
         }  # in a real state
 
-    def _waiting(self, room: Room) -> Set:
+    def _waiting(self, room: FullRoom) -> Set:
         """The states in which a game may wait for a move."""
         pairs, _, reads = self.diagrams.effects.by_rules(room.stable, Rules())
         return self.space.without(pairs, reads - self.visible)
 
-    def showing(self, variables: Iterable[Variable]) -> Model:
+    def showing(self, variables: Iterable[Traced]) -> FullModel:
         more = {one for variable in variables for one in (variable, *variable.companions)}
-        shown = {one for one in self.space.variables & more if one.kind is not Kind.UNTRACKED}
+        shown = {one for one in self.space.variables & more if one.kind is not Lifetime.UNTRACKED}
         return self.diagrams.model(self.visible | shown)
 
-    def showing_all(self) -> Model | None:
+    def showing_all(self) -> FullModel | None:
         """If a few are left. A hidden one can seem to change between two lines, although none is needed."""
-        kinds, hidden = (Kind.LASTING, Kind.SCRATCH), self.space.variables - self.visible
+        kinds, hidden = (Lifetime.LASTING, Lifetime.SCRATCH), self.space.variables - self.visible
         left = [one for one in hidden - self.diagrams.within_a_move if one.kind in kinds and one.observe]
         left = [one for one in left if one is not self.diagrams.run or self.diagrams.last_run > 1]
         return self.showing(left) if 0 < sum(len(self.space.bits[one]) for one in left) <= _FEW_BITS else None
@@ -174,7 +174,7 @@ class Model:
             [space.meet(zip(hosts, map(things.get, one), strict=True)) for one in seatings]
         )
 
-    def _moves(self, room: Room, rules: Rules) -> Moves:
+    def _moves(self, room: FullRoom, rules: Rules) -> Moves:
         diagrams, visible = self.diagrams, self.visible
         lasting = visible & (diagrams.lasting | {diagrams.run} if room.here is None else diagrams.lasting)
         if room.here:  # unless the visit changes what lasts, to start over within it is the same as before it
@@ -182,17 +182,17 @@ class Model:
         rules = rules._replace(restarting=rules.restarting and bool(lasting))
         return diagrams.moves(room, rules, visible & room.touched)
 
-    def room_of(self, state: State) -> Room | None:
+    def room_of(self, state: State) -> FullRoom | None:
         return (
             None
             if state.outcome or state.stage is not state.rules
             else self._by_location.get(state.values[HERE])
         )
 
-    def _values(self, state: State, room: Room) -> dict[Variable, Any] | None:
+    def _values(self, state: State, room: FullRoom) -> dict[Traced, Any] | None:
         """`None` if the game stands where the model never waits, as within a check."""
         diagrams, program = self.diagrams, self.diagrams.program
-        values: dict[Variable, Any] = dict.fromkeys(self.visible.intersection(program.probe.latches), False)
+        values: dict[Traced, Any] = dict.fromkeys(self.visible.intersection(program.probe.latches), False)
         values |= {one: observe(state) for one, observe in self._observed.items()}
         for owner, stack in program.stacks.items():
             frame = stack.observe and stack.observe(state)
@@ -214,10 +214,10 @@ class Model:
         done = [HELD + seat for seat, states in enumerate(room.done_with_a_card) if states.eval(bits)]
         return values | {program.probe.variables.variable(index): "" for index in done}
 
-    def _bits(self, values: dict[Variable, Any]) -> Bits:
+    def _bits(self, values: dict[Traced, Any]) -> Bits:
         return [bit for pair in values.items() for bit in self._patterns(*pair)]
 
-    def patterns(self, state: State, room: Room) -> Patterns | None:
+    def patterns(self, state: State, room: FullRoom) -> Patterns | None:
         if (values := self._values(state, room)) is None:
             return None
         probe, is_held_up = self.diagrams.program.probe, state.floor is not None or state.values[LEAVING]
@@ -231,16 +231,16 @@ class Model:
         stood_by = self._bits(values | dict.fromkeys(spare, "")) if may_have_stood_by else None
         return Patterns(self._bits(values), stood_by)
 
-    def only(self, state: State, room: Room) -> Set | None:
+    def only(self, state: State, room: FullRoom) -> Set | None:
         values = self._values(state, room)
         return None if values is None else self.space.meet(values.items())
 
-    def like(self, entries: Set, room: Room) -> Set:
+    def like(self, entries: Set, room: FullRoom) -> Set:
         """Every start of a visit that has the same agents present as one of these."""
-        story = {one for one in self.visible if one.kind is not Kind.SCRATCH} - self.diagrams.presence
+        story = {one for one in self.visible if one.kind is not Lifetime.SCRATCH} - self.diagrams.presence
         return self.space.without(entries, frozenset(story | self.visible - room.touched))
 
-    def needed(self, hopeful: Set, hidden: Variables) -> list[Variable]:
+    def needed(self, hopeful: Set, hidden: Variables) -> list[Traced]:
         """Hidden variables on which some of these states depend, and of which none can be done without."""
         needed, hopeful = [], self.space.whatever(hopeful, self.diagrams.effects.untracked)
         for variable in sorted(
@@ -252,7 +252,7 @@ class Model:
                 needed.append(variable)
         return needed
 
-    def weight(self, variables: Sequence[Variable]) -> tuple[int, list[int]]:
+    def weight(self, variables: Sequence[Traced]) -> tuple[int, list[int]]:
         shown = {one for variable in variables for one in (variable, *variable.companions)} - self.visible
         bits = [self.space.bits[one] for one in shown & self.space.variables]
         return sum(map(len, bits)), sorted(one.start for one in bits)

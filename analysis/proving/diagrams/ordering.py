@@ -6,12 +6,12 @@ from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.agents import AWAY, CAPTAIN, HELD, OFFERS
 from ....runtime.missions.checks import OFFERED_TO_ALL
 from ..tracing.outline import Outline
-from ..tracing.tracer import Kind, Variable
+from ..tracing.tracer import Lifetime, Traced
 
 _EVERYWHERE = 6  # blocks that touch a variable, from which on it belongs to none of them
 
 
-def in_order(outline: Outline) -> list[Variable]:
+def in_order(outline: Outline) -> list[Traced]:
     """Who is doing what comes first, so that the states of a visit share the diagrams of all the rest.
 
     Then comes what is used everywhere, and then each card's own, as the story first uses them.
@@ -30,10 +30,10 @@ def in_order(outline: Outline) -> list[Variable]:
         first += chair.is_broken_off, chair.is_busy, *at(AWAY + seat)
         first += *at(HELD + seat), program.stacks[seat], *at(OFFERS + seat)
     first += *at(OFFERED_TO_ALL), *(chair.host for chair in probe.chairs)
-    first += [one for one in probe.variables.made if one.kind in (Kind.FLEETING, Kind.UNTRACKED)]
-    first += [one for one in probe.variables.made if one.kind is Kind.SCRATCH and one.observe]
-    blocks: dict[Variable, set[str]] = defaultdict(set)
-    ranks: dict[Variable, tuple[bool, int]] = {}
+    first += [one for one in probe.variables.made if one.kind in (Lifetime.FLEETING, Lifetime.UNTRACKED)]
+    first += [one for one in probe.variables.made if one.kind is Lifetime.SCRATCH and one.observe]
+    blocks: dict[Traced, set[str]] = defaultdict(set)
+    ranks: dict[Traced, tuple[bool, int]] = {}
     names = {
         name: number for number, name in enumerate(dict.fromkeys(flow.name for flow, _ in program.link.lines))
     }

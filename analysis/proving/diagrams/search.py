@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from ..tracing.tracer import Variable
+from ..tracing.tracer import Traced
 from .effects import Rules
-from .machine import Room
-from .model import Model
+from .machine import FullRoom
+from .model import FullModel
 from .space import Set
 from .visits import Visit
 
@@ -18,18 +18,18 @@ _WIDE, _FEW_ROOMS = 16, 4  # values of a variable; locations, and the time betwe
 class Search:
     """`between` has the states between visits, and those in which a visit begins."""
 
-    def __init__(self, model: Model, start: Set, rules: Rules) -> None:
+    def __init__(self, model: FullModel, start: Set, rules: Rules) -> None:
         self.model, self.space, self.start, self.rules = model, model.space, start, rules
         self._outside, *self.rooms = model.rooms
-        self._starts: dict[Room, Set] = {}
+        self._starts: dict[FullRoom, Set] = {}
         self.between = self._spread(start)
         self.inside = cache(self._inside)
 
-    def _visit(self, room: Room, rules: Rules) -> Visit:
+    def _visit(self, room: FullRoom, rules: Rules) -> Visit:
         return self.model.moves(room, rules).visit(self._starts[room])
 
     def _spread(self, states: Set) -> Set:
-        model, done = self.model, dict[Room, Set]()
+        model, done = self.model, dict[FullRoom, Set]()
         while True:
             before = states = model.moves(self._outside, self.rules).onward(states)
             for room in self.rooms:
@@ -40,13 +40,13 @@ class Search:
                 self.rooms = [room for room in self.rooms if room in done]
                 return states
 
-    def _inside(self, room: Room) -> Set:
+    def _inside(self, room: FullRoom) -> Set:
         if room is self._outside:
             return self.between & room.inside
         return self._visit(room, self.rules).inside(self.between & room.inside) & room.inside
 
     @property
-    def every_room(self) -> list[Room]:
+    def every_room(self) -> list[FullRoom]:
         return [self._outside, *self.rooms]
 
     def meets(self, goal: Set) -> bool:
@@ -54,7 +54,7 @@ class Search:
         parts = ((goal & room.inside, room) for room in self.every_room)
         return any(part.satisfiable() and (part & self.inside(room)).satisfiable() for part, room in parts)
 
-    def _entries_to(self, goal: Set, room: Room, rules: Rules, *, inside_too: bool) -> Set:
+    def _entries_to(self, goal: Set, room: FullRoom, rules: Rules, *, inside_too: bool) -> Set:
         visit = self._visit(room, rules)
         entries = self.space.before(goal & self._outside.inside, visit.whole)
         if inside_too and (within := goal & room.inside).satisfiable():
@@ -74,17 +74,17 @@ class Search:
             if states == before:
                 return states | goal
 
-    def hope_within(self, room: Room, hope: Set, rules: Rules) -> Set:
+    def hope_within(self, room: FullRoom, hope: Set, rules: Rules) -> Set:
         return self.model.moves(room, rules).hope(self._near(hope, room), self.inside(room))
 
-    def _near(self, states: Set, room: Room) -> Set:
+    def _near(self, states: Set, room: FullRoom) -> Set:
         """Those to which one step from there can lead."""
         return states & (room.inside | self._outside.inside) if room.here else states & self.between
 
-    def sure_within(self, room: Room, sure: Set, rules: Rules) -> Set:
+    def sure_within(self, room: FullRoom, sure: Set, rules: Rules) -> Set:
         return self.model.moves(room, rules).sure_of(self._near(sure, room), self.inside(room))
 
-    def _hopeful(self, sure: Set) -> Iterable[Room]:
+    def _hopeful(self, sure: Set) -> Iterable[FullRoom]:
         """Those from which states that are not yet sure may lead to some that are."""
         return (
             room
@@ -94,7 +94,7 @@ class Search:
 
     def grow(self, sure: Set, rules: Rules, wanted: Set) -> Set:
         """Add the states that are sure to lead to these, until the `wanted` ones are among them."""
-        done: dict[Room, Set] = {}
+        done: dict[FullRoom, Set] = {}
         while True:
             before = sure = sure | self.sure_within(self._outside, sure, rules)
             if not (wanted & ~sure).satisfiable():
@@ -106,7 +106,7 @@ class Search:
             if sure == before:
                 return sure
 
-    def needs(self, sure: Set, rules: Rules, rooms: Iterable[Room] | None = None) -> list[list[Variable]]:
+    def needs(self, sure: Set, rules: Rules, rooms: Iterable[FullRoom] | None = None) -> list[list[Traced]]:
         """For each location, the fewest hidden variables that would make one more state sure."""
         found = []
         for room in (self._outside, *self._hopeful(sure)) if rooms is None else rooms:
@@ -119,7 +119,7 @@ class Search:
         """For each number of steps, the states that may reach the goal within it, if cheap to tell."""
         return []
 
-    def safe_within(self, room: Room, sure: Set, rules: Rules, *, only_wins: bool) -> Set:
+    def safe_within(self, room: FullRoom, sure: Set, rules: Rules, *, only_wins: bool) -> Set:
         """The states from which the end of the visit is sure, or an ending that counts."""
         anywhere = self._visit(room, self.rules).anywhere
         return self.model.diagrams.finishable(self.model.moves(room, rules), anywhere, only_wins)
@@ -129,7 +129,7 @@ class DirectSearch(Search):
     """It goes through each visit step by step. Where a visit can change very much, that costs less."""
 
     def _spread(self, states: Set) -> Set:
-        self._reached: dict[Room, Set] = {}
+        self._reached: dict[FullRoom, Set] = {}
         while True:
             before = states = self.model.moves(self._outside, self.rules).onward(states)
             for room in self.rooms:
@@ -141,13 +141,13 @@ class DirectSearch(Search):
                 self.rooms = [room for room in self.rooms if room in self._reached]
                 return states
 
-    def _inside(self, room: Room) -> Set:
+    def _inside(self, room: FullRoom) -> Set:
         return self._reached.get(room, self.between) & room.inside
 
-    def _entries_to(self, goal: Set, room: Room, rules: Rules, *, inside_too: bool) -> Set:
+    def _entries_to(self, goal: Set, room: FullRoom, rules: Rules, *, inside_too: bool) -> Set:
         return self.hope_within(room, goal, rules) & self.between & room.inside
 
-    def safe_within(self, room: Room, sure: Set, rules: Rules, *, only_wins: bool) -> Set:
+    def safe_within(self, room: FullRoom, sure: Set, rules: Rules, *, only_wins: bool) -> Set:
         return self.sure_within(room, sure, rules)
 
     def rings(self, goal: Set, rules: Rules) -> list[Set]:
@@ -167,11 +167,11 @@ class DirectSearch(Search):
             rings.append(ring)
 
 
-def search_of(model: Model, start: Set, rules: Rules) -> Search:
+def search_of(model: FullModel, start: Set, rules: Rules) -> Search:
     story = model.visible - model.diagrams.least
     is_wide = model.diagrams.program.detail.follows_crystals or any(len(one.values) > _WIDE for one in story)
     return (DirectSearch if is_wide or len(model.rooms) <= _FEW_ROOMS else Search)(model, start, rules)
 
 
-def lightest(model: Model, options: Sequence[Sequence[Variable]]) -> Model | None:
+def lightest(model: FullModel, options: Sequence[Sequence[Traced]]) -> FullModel | None:
     return model.showing(min(options, key=model.weight)) if options else None

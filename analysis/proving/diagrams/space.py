@@ -11,7 +11,7 @@ from oxidd.util import BooleanOperator
 
 from ..budget import Budget
 from ..tracing.outline import NONE, Variables
-from ..tracing.tracer import Variable
+from ..tracing.tracer import Traced
 
 Set: TypeAlias = BDDFunction
 
@@ -39,14 +39,14 @@ class Relation(NamedTuple):
 class Space:
     """Every pattern of bits stands for a value, so a set depends on a variable only if it really does."""
 
-    def __init__(self, variables: Iterable[Variable], budget: Budget) -> None:
+    def __init__(self, variables: Iterable[Traced], budget: Budget) -> None:
         self.budget = budget
         self._room = int(min(budget.megabytes * _NODES_PER_MEGABYTE, _MOST_NODES))
         self._manager = BDDManager(self._room, min(self._room >> 4, 1 << 20), 1)
         self._crowd = min(self._room // 2, _FEW_NODES)
         self.everything, self.nothing = self._manager.true(), self._manager.false()
-        self.bits: dict[Variable, range] = {}
-        self.numbers: dict[Variable, dict[Any, int]] = {}
+        self.bits: dict[Traced, range] = {}
+        self.numbers: dict[Traced, dict[Any, int]] = {}
         for variable in variables:
             values = list(variable.values)
             values = sorted(values) if all(type(one) is int for one in values) else values
@@ -59,13 +59,13 @@ class Space:
         self._alone = cache(self._cube_of_one)
         self._moved = lru_cache(_KEPT)(self._move)
 
-    def narrow(self, variable: Variable, values: Sequence[Any]) -> None:
+    def narrow(self, variable: Traced, values: Sequence[Any]) -> None:
         """For a variable that has not been used yet, and had only kept room for its values."""
         variable.values = dict.fromkeys(values, 0)
         self.numbers[variable] = {value: number for number, value in enumerate(values)}
         self.bits[variable] = self.bits[variable][: (len(values) - 1).bit_length()]
 
-    def _holds(self, variable: Variable, value: Any, copy: int = NOW) -> Set:
+    def _holds(self, variable: Traced, value: Any, copy: int = NOW) -> Set:
         """The last value has all the patterns from its own on."""
         if value not in self.numbers[variable]:
             return self.nothing
@@ -78,10 +78,10 @@ class Space:
             )
         return result
 
-    def where(self, variable: Variable, test: Callable[[Any], object]) -> Set:
+    def where(self, variable: Traced, test: Callable[[Any], object]) -> Set:
         return self.union([self.holds(variable, value) for value in variable.values if test(value)])
 
-    def meet(self, values: Iterable[tuple[Variable, Any]], copy: int = NOW) -> Set:
+    def meet(self, values: Iterable[tuple[Traced, Any]], copy: int = NOW) -> Set:
         result = self.everything
         for variable, value in sorted(values, key=lambda pair: -self.bits[pair[0]].start):
             result &= self.holds(variable, value, copy)
@@ -95,7 +95,7 @@ class Space:
             ]
         return sets[0] if sets else self.nothing
 
-    def bottom_up(self, variables: Iterable[Variable]) -> list[Variable]:
+    def bottom_up(self, variables: Iterable[Traced]) -> list[Traced]:
         """A diagram is cheapest to build in this order."""
         return sorted(variables, key=lambda variable: -self.bits[variable].start)
 
@@ -105,13 +105,13 @@ class Space:
             result &= self._alone(variable, copy)
         return result
 
-    def _cube_of_one(self, variable: Variable, copy: int) -> Set:
+    def _cube_of_one(self, variable: Traced, copy: int) -> Set:
         result = self.everything
         for bit in reversed(self.bits[variable]):
             result &= self._manager.var(bit + copy)
         return result
 
-    def _same_one_of(self, variable: Variable, one: int, other: int) -> Set:
+    def _same_one_of(self, variable: Traced, one: int, other: int) -> Set:
         result, var = self.everything, self._manager.var
         for bit in reversed(self.bits[variable]):
             result &= var(bit + one).equiv(var(bit + other))
@@ -152,13 +152,13 @@ class Space:
             self._crowd = min(self._room * 3 // 4, max(_FEW_NODES, 2 * self._manager.num_inner_nodes()))
         return one.apply_exists(_AND, other, self.cube(variables, copy))
 
-    def fixed(self, states: Set, values: dict[Variable, Any], copy: int = NOW) -> Set:
+    def fixed(self, states: Set, values: dict[Traced, Any], copy: int = NOW) -> Set:
         """The set as it is where the variables have these values."""
         for variable, value in values.items():
             states = states.apply_exists(_AND, self.holds(variable, value, copy), self._alone(variable, copy))
         return states
 
-    def given(self, relation: Relation, values: Mapping[Variable, Any]) -> Relation:
+    def given(self, relation: Relation, values: Mapping[Traced, Any]) -> Relation:
         """The relation as it is from the states in which the variables have these values."""
         pairs, writes, reads = relation
         known = {one: values[one] for one in (reads | writes).intersection(values)}
@@ -191,12 +191,12 @@ class Space:
         lower = frozenset(self.bottom_up(among)[: len(among) // 2])
         return self.support(states, lower) | self.support(states, among - lower)
 
-    def used(self, states: Set, among: Iterable[Variable]) -> Variables:
+    def used(self, states: Set, among: Iterable[Traced]) -> Variables:
         """As `support`, for a small diagram."""
         firsts = ((one, next(iter(self.numbers[one]))) for one in among)
         return frozenset(one for one, first in firsts if self.fixed(states, {one: first}) != states)
 
-    def pattern(self, variable: Variable, value: Any) -> list[tuple[int, bool]]:
+    def pattern(self, variable: Traced, value: Any) -> list[tuple[int, bool]]:
         """For `Set.eval`, which needs every bit that the set depends on."""
         number = self.numbers[variable][value]
         return [(bit, bool(number >> power & 1)) for power, bit in enumerate(reversed(self.bits[variable]))]

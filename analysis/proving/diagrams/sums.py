@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..tracing.outline import Reach, Variables
+from ..tracing.outline import LocalReach, Variables
 from ..tracing.program import Edge, Point
 from ..tracing.tails import Tail
-from ..tracing.tracer import Variable
+from ..tracing.tracer import Traced
 from .effects import Effects, Rules
 from .space import Relation
 
 
-class Terms(NamedTuple):
-    reach: Reach | None  # unless it is the same everywhere
+class SumTerms(NamedTuple):
+    reach: LocalReach | None  # unless it is the same everywhere
     outputs: Variables
     inputs: Variables | None  # if given, the others may have any value at each step
     rules: Rules
@@ -27,31 +27,31 @@ class Sums:
 
     def __init__(self, effects: Effects) -> None:
         self.effects, self.space, self.outline = effects, effects.space, effects.outline
-        self._known: dict[tuple[Point, Terms], Relation] = {}
-        self._missing: list[tuple[Point, Terms]] = []
+        self._known: dict[tuple[Point, SumTerms], Relation] = {}
+        self._missing: list[tuple[Point, SumTerms]] = []
         self._then, self._either = cache(self.space.then), cache(self.space.either)
         self._narrowed, self._blind = cache(self._narrowed_to), cache(self._blind_to)
         self._by_rules, self._rules = cache(effects.by_rules), cache(self._rules_that_matter)
         self._left = cache(lambda idle, waits, raised: idle & (waits | raised))
-        self._common = cache(frozenset[Variable].intersection)
+        self._common = cache(frozenset[Traced].intersection)
 
-    def open_edges(self, edges: Sequence[Edge], reach: Reach | None) -> Sequence[Edge]:
+    def open_edges(self, edges: Sequence[Edge], reach: LocalReach | None) -> Sequence[Edge]:
         return [edge for edge in edges if self.outline.is_open(edge, reach)] if reach else edges
 
-    def narrowed(self, relation: Relation, reach: Reach | None) -> Relation:
+    def narrowed(self, relation: Relation, reach: LocalReach | None) -> Relation:
         return (
             self._narrowed(relation, reach)
             if reach and self.effects.program.here in relation.reads
             else relation
         )
 
-    def _narrowed_to(self, relation: Relation, reach: Reach) -> Relation:
+    def _narrowed_to(self, relation: Relation, reach: LocalReach) -> Relation:
         here = self.effects.program.here
         return Relation(
             self.space.fixed(relation.pairs, {here: reach.here}), relation.writes, relation.reads - {here}
         )
 
-    def through(self, edges: Sequence[Edge], terms: Terms) -> Relation:
+    def through(self, edges: Sequence[Edge], terms: SumTerms) -> Relation:
         while (relation := self._through(edges, terms)) is None:
             while self._missing:
                 if (wanted := self._missing[-1]) in self._known:
@@ -60,7 +60,7 @@ class Sums:
                     self._known[wanted] = found
         return relation
 
-    def _sum(self, point: Point, terms: Terms) -> Relation | None:
+    def _sum(self, point: Point, terms: SumTerms) -> Relation | None:
         """`None` until it has been worked out: Python's own stack is too short to do that on the way."""
         footprint, (reach, outputs, inputs, rules, idle) = self.outline.footprints[point], terms
         outputs = self._common(outputs, self.effects.written(footprint.writes))
@@ -68,7 +68,7 @@ class Sums:
         idle = self._left(idle, footprint.waits, footprint.raises)
         wanted = (
             point,
-            Terms(
+            SumTerms(
                 reach if footprint.is_local else None,
                 outputs,
                 inputs,
@@ -91,7 +91,7 @@ class Sums:
             sought=rules.sought if modes.sought in reads else frozenset(),
         )
 
-    def _from(self, point: Point, terms: Terms) -> Relation | None:
+    def _from(self, point: Point, terms: SumTerms) -> Relation | None:
         ways = self.open_edges(point.ways, terms.reach)
         relation = self._through([*ways, *self.open_edges(point.asides, terms.reach)], terms)
         otherwise = self._through(self.open_edges(point.otherwise, terms.reach), terms)
@@ -101,7 +101,7 @@ class Sums:
         silent = self._seen(self.effects.settled(offered._replace(pairs=~offered.pairs)), terms)
         return self._either((relation, self._then(silent, otherwise)))
 
-    def _seen(self, relation: Relation, terms: Terms) -> Relation:
+    def _seen(self, relation: Relation, terms: SumTerms) -> Relation:
         relation = self._by_rules(self.narrowed(relation, terms.reach), terms.rules)
         if terms.inputs is None or relation.reads <= terms.inputs:
             return relation
@@ -110,12 +110,12 @@ class Sums:
     def _blind_to(self, relation: Relation, hidden: Variables) -> Relation:
         return Relation(self.space.without(relation.pairs, hidden), relation.writes, relation.reads - hidden)
 
-    def _through(self, edges: Sequence[Edge], terms: Terms) -> Relation | None:
+    def _through(self, edges: Sequence[Edge], terms: SumTerms) -> Relation | None:
         relations = [self._along(edge, terms) for edge in edges]
         known = [one for one in relations if one]
         return self._either(tuple(dict.fromkeys(known))) if len(known) == len(edges) else None
 
-    def _along(self, edge: Edge, terms: Terms) -> Relation | None:
+    def _along(self, edge: Edge, terms: SumTerms) -> Relation | None:
         own, outputs = self._seen(self.effects.of_edge(edge), terms), terms.outputs
         if not own.pairs.satisfiable():
             return own

@@ -7,11 +7,11 @@ from functools import cache, cached_property
 from typing import NamedTuple, Protocol
 
 from ..tracing.outline import Variables
-from ..tracing.tracer import Kind
+from ..tracing.tracer import Lifetime
 from .effects import Effects, Rules
-from .machine import RESTART, RETURN, REVIVAL, Part, Room
+from .machine import RESTART, RETURN, REVIVAL, FullRoom, Part
 from .space import BETWEEN, NEXT, NOW, Relation, Set
-from .sums import Terms
+from .sums import SumTerms
 
 
 class Shared(Protocol):
@@ -20,7 +20,7 @@ class Shared(Protocol):
     effects: Effects
     within_a_move: Variables
 
-    def relation(self, part: Part, terms: Terms) -> Relation: ...
+    def relation(self, part: Part, terms: SumTerms) -> Relation: ...
     def either(self, relations: tuple[Relation, ...]) -> Relation: ...
     def reduced(self, relation: Relation, hidden: Variables, surely: bool) -> Relation: ...
 
@@ -33,7 +33,7 @@ class Guarded(NamedTuple):
 
 
 class Moves:
-    def __init__(self, shared: Shared, room: Room, rules: Rules, visible: Variables) -> None:
+    def __init__(self, shared: Shared, room: FullRoom, rules: Rules, visible: Variables) -> None:
         self._shared, self.room, self._rules, self.visible = shared, room, rules, visible
         self.space = shared.effects.space
         wanted: dict[int | str, bool] = {
@@ -48,7 +48,7 @@ class Moves:
     def _relation(self, part: Part, inputs: Variables | None = None) -> Relation:
         room = self.room
         return self._shared.relation(
-            part, Terms(room.reach, part.writes & self.visible, inputs, self._rules, room.idle)
+            part, SumTerms(room.reach, part.writes & self.visible, inputs, self._rules, room.idle)
         )
 
     def _reduced(self, relation: Relation, surely: bool) -> Relation:
@@ -146,7 +146,7 @@ class Visit:
         self._space = space = moves.space
         room = moves.room
         written = frozenset(one for move in moves.possible for one in move.relation.writes)
-        self._scratch = frozenset(one for one in written if one.kind is Kind.SCRATCH)
+        self._scratch = frozenset(one for one in written if one.kind is Lifetime.SCRATCH)
         self._remembered = written - self._scratch
         # Each state remembers how the visit began.
         self._journeys = moves.onward(start & space.same(self._remembered, BETWEEN, NOW))

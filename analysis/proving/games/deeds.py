@@ -16,7 +16,7 @@ from ....runtime.missions.trading import Give
 from .lines import Games, Line, is_at_a_menu
 from .moves import answers, is_at_a_clock
 from .routine import is_about_to_boost, is_routine, routine_move
-from .story import Story
+from .story import StoryChanges
 
 _AIMS = ("success", "fail", "critical")
 _MOST_MOVES = 600  # that are tried for one deed
@@ -31,7 +31,7 @@ def is_settled(state: State) -> bool:
 
 
 class Deeds:
-    def __init__(self, games: Games, story: Story, *, guesses: bool, is_real: bool = True) -> None:
+    def __init__(self, games: Games, story: StoryChanges, *, guesses: bool, is_real: bool = True) -> None:
         self._games, self.story, self._guesses, self._is_real = games, story, guesses, is_real
 
     def after(self, line: Line, *moves: Move) -> Line | None:

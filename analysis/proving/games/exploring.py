@@ -21,7 +21,7 @@ from ....runtime.missions.travel import WHERE_TO
 from .lines import Games, Goal, Line, is_at_a_menu
 from .moves import answers, is_at_a_clock, parcels, question_for
 from .routine import is_about_to_boost, routine_move
-from .story import Gain, Story
+from .story import Gain, StoryChanges
 
 _LONGEST_DEED = 400  # moves
 _MOST_ROUNDS = 150
@@ -41,7 +41,7 @@ class Explorer:
     def __init__(
         self,
         games: Games,
-        story: Story,
+        story: StoryChanges,
         goal: Goal,
         rng: Random,
         *,

@@ -55,7 +55,7 @@ class Line(NamedTuple):
 Goal: TypeAlias = Callable[[Line], bool]
 
 
-class Stop(NamedTuple):
+class StoppedGame(NamedTuple):
     """A game, and a move that cannot be carried out in it, if it is not the question itself that fails."""
 
     line: Line | None  # unless it cannot even start
@@ -104,7 +104,7 @@ class Games:
         self.unseen = {mark.sign: mark for mark in marks}
         self.novel: list[Line] = []  # each that has just come by a mark for the first time
         self.claims: dict[Claim, Line] = {}
-        self.stops: dict[Hashable, Stop] = {}  # by the place of the fault
+        self.stops: dict[Hashable, StoppedGame] = {}  # by the place of the fault
         self.is_complete = True  # no move has been left out
         self.last_run = LAST_RUN if mission.run in link.built_ins else 1  # the later ones are like it
         self._discards = [deck.pile.discards for deck in link.content.every(Deck)]
@@ -127,7 +127,7 @@ class Games:
             except ContentError as error:
                 if is_real:
                     before = line._replace(past=Past(moves[:number], line.past))
-                    self.stops.setdefault(error.place, Stop(before, move, error, state.seats))
+                    self.stops.setdefault(error.place, StoppedGame(before, move, error, state.seats))
                     self._come_by(state, ran)
                 return None
         later = Line(state, Past(moves, line.past), is_fair, ran)
@@ -177,7 +177,7 @@ class Games:
                 for seat in {move.seat for move in state.moves()}.intersection(state.seats):
                     view(state, seat)
             except ContentError as error:
-                self.stops.setdefault(error.place, Stop(line, None, error, state.seats))
+                self.stops.setdefault(error.place, StoppedGame(line, None, error, state.seats))
         return line
 
     def through_the_clock(self, state: State) -> Iterator[tuple[Move, ...]]:

@@ -25,21 +25,21 @@ _MOST_SCRIPTS = 6  # that are tried for one seating
 _MOST_ASIDES = 30  # moves that the script did not foresee, in a row
 
 
-class Seat(int):
+class Role(int):
     """Stands for an agent's name in a cue. It is counted from the captain."""
 
 
 class Cue(NamedTuple):
     """A move; or, without a verb or a seat, the result of a check."""
 
-    seat: Seat | str
+    seat: Role | str
     verb: str
     arguments: tuple[object, ...]
 
     def move(self, state: State) -> Move:
         order, seats = in_order(state), state.seats
         seat, *arguments = (
-            seats[order[one % len(order)]] if type(one) is Seat else one
+            seats[order[one % len(order)]] if type(one) is Role else one
             for one in (self.seat, *self.arguments)
         )
         return Move(str(seat), self.verb, tuple(arguments))  # type: ignore[arg-type]
@@ -55,7 +55,7 @@ def script_of(start: State, moves: Sequence[Move]) -> Script:
             checks.append(len(cues))
             cues.append(Cue("", "", ("success",)))
         elif move.verb == "start_over" or not (is_routine(state) or move.verb == "update"):
-            places = {state.seats[seat]: Seat(place) for place, seat in enumerate(in_order(state))}
+            places = {state.seats[seat]: Role(place) for place, seat in enumerate(in_order(state))}
             arguments = tuple(places.get(one, one) if type(one) is str else one for one in move.arguments)
             cues.append(Cue(places.get(move.seat, CHANCE), move.verb, arguments))
         state.values[RESULT] = ""
@@ -102,7 +102,7 @@ class Repertoire:
 def _recast(script: Script, shift: int) -> Script:
     """Others may be better at the checks."""
     return tuple(
-        cue._replace(seat=Seat(cue.seat + shift)) if type(cue.seat) is Seat else cue for cue in script
+        cue._replace(seat=Role(cue.seat + shift)) if type(cue.seat) is Role else cue for cue in script
     )
 
 

@@ -16,7 +16,7 @@ from ....runtime.missions.locations import HERE, Location
 Gain = Hashable  # a variable, and a value that it has come to have
 
 
-class Story:
+class StoryChanges:
     """Tells what has changed in a game, but for crystals, luck, and who is who."""
 
     def __init__(self, content: Content, only: Iterable[int] | None = None) -> None:

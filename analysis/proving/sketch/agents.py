@@ -22,16 +22,16 @@ from ....runtime.missions.updates import UPDATED
 from ..diagrams.space import NEXT, NOW, Relation, Set, Space
 from ..tracing.outline import NONE, Variables
 from ..tracing.solo import YOURS, SoloProgram
-from ..tracing.tracer import Kind, Variable
+from ..tracing.tracer import Lifetime, Traced
 from ..tracing.values import Bag
 
 
 class Summary(NamedTuple):
     """The story's variables that stand for the seats'."""
 
-    party: dict[Host, Variable]
-    is_short: Variable  # someone may have been removed
-    is_beaten: Variable  # all have lost control in a fight of the table's
+    party: dict[Host, Traced]
+    is_short: Traced  # someone may have been removed
+    is_beaten: Traced  # all have lost control in a fight of the table's
 
     @classmethod
     def of(cls, program: SoloProgram) -> Summary:
@@ -41,17 +41,21 @@ class Summary(NamedTuple):
         def is_short(state: State) -> bool:
             return any(one.observe and one.observe(state) for one in away)
 
-        def member(host: Host) -> Variable:
+        def member(host: Host) -> Traced:
             return variables.extra(
-                f"{host.name} is in the party", False, Kind.LASTING, [True], lambda state: host in state.cast
+                f"{host.name} is in the party",
+                False,
+                Lifetime.LASTING,
+                [True],
+                lambda state: host in state.cast,
             )
 
-        short = variables.extra("someone is removed", False, Kind.SCRATCH, away[YOURS].values, is_short)
-        beaten = variables.extra("all are beaten", False, Kind.SCRATCH, [True], lambda state: False)
+        short = variables.extra("someone is removed", False, Lifetime.SCRATCH, away[YOURS].values, is_short)
+        beaten = variables.extra("all are beaten", False, Lifetime.SCRATCH, [True], lambda state: False)
         return cls({host: member(host) for host in program.link.mission.hosts}, short, beaten)
 
 
-class Link(NamedTuple):
+class Agreement(NamedTuple):
     """How some of the seats' variables agree with the story's."""
 
     states: Set
@@ -75,16 +79,16 @@ class Agents:
             ]
         )
         dealt = (DEALT + seat for seat in program.seats)
-        # A spot says what these are.
+        # A post says what these are.
         self.offers = space.variables.intersection(variables.at(OFFERS + YOURS))
         self.of_a_stack = space.variables.intersection(
             [*variables.at(*dealt, DEALT_BY_ALL, GROUP_FIGHT, FOE, ENDING), *probe.latches]
         )
         # What a lenient leg need not say of the agents, and what it need not even follow on its way.
-        fleeting = frozenset(one for one in space.variables if one.kind is Kind.FLEETING)
+        fleeting = frozenset(one for one in space.variables if one.kind is Lifetime.FLEETING)
         self.untold = self.personal - self.offers - self.of_a_stack - self.away - fleeting - {program.held}
         self.unheeded = self.untold | fleeting
-        self.of_turns = frozenset(one for one in self.untold if one.kind is not Kind.LASTING).union(
+        self.of_turns = frozenset(one for one in self.untold if one.kind is not Lifetime.LASTING).union(
             variables.at(CAPTAIN)
         )
         self.of_turns -= {program.crystals.are_all_lost}
@@ -95,17 +99,17 @@ class Agents:
         self.possibly = cache(self._possibly)
         self._seating = self._link_of_hosts()
 
-    def _link_of_hosts(self) -> Link:
+    def _link_of_hosts(self) -> Agreement:
         space, seatings = self._space, defaultdict[frozenset[Host], list[Set]](list)
         for seating in permutations(self.party, len(self._hosts)):
             seatings[frozenset(seating)].append(space.meet(zip(self._hosts, seating, strict=True)))
         parties = [self.only(party) & space.union(orders) for party, orders in seatings.items()]
-        return Link(space.union(parties), frozenset(self._hosts), frozenset(self.party.values()))
+        return Agreement(space.union(parties), frozenset(self._hosts), frozenset(self.party.values()))
 
     def only(self, party: Container[object]) -> Set:
         return self._space.meet((variable, host in party) for host, variable in self.party.items())
 
-    def _adding_up(self, bag: Bag) -> Link:
+    def _adding_up(self, bag: Bag) -> Agreement:
         space, sums = self._space, {0: self._space.everything}
         assert bag.size
         for count in space.bottom_up(bag.counts.values()):
@@ -117,7 +121,7 @@ class Agents:
             sums = {total: space.union(states) for total, states in larger.items()}
         states = space.union([space.holds(bag.size, total) & one for total, one in sums.items()])
         own = space.variables.intersection([bag.size, *bag.counts.values()])
-        return Link(states, own & self.personal, own - self.personal)
+        return Agreement(states, own & self.personal, own - self.personal)
 
     def _anyone_away(self, written: Variables = NONE) -> Set:
         holds = self._space.holds
@@ -125,7 +129,7 @@ class Agents:
             [holds(one, True, NEXT) if one in written else holds(one, True) for one in self.away]
         )
 
-    def _links_of(self, personal: Variables) -> Link:
+    def _links_of(self, personal: Variables) -> Agreement:
         """All that bear on these variables, as one."""
         space, variables = self._space, self._program.probe.variables
         bags = {variables.bags.get(variables.indices.get(one, -1)) for one in personal}
@@ -134,14 +138,14 @@ class Agents:
             links.append(self._seating)
         if personal & self.away:
             agrees = self._anyone_away().imp(space.holds(self.is_short, True))
-            links.append(Link(agrees, self.away, frozenset([self.is_short])))
+            links.append(Agreement(agrees, self.away, frozenset([self.is_short])))
         if (are_all_lost := self._program.crystals.are_all_lost) in personal:
             agrees = space.holds(self.is_beaten, True).imp(space.holds(are_all_lost, True))
-            links.append(Link(agrees, frozenset([are_all_lost]), frozenset([self.is_beaten])))
+            links.append(Agreement(agrees, frozenset([are_all_lost]), frozenset([self.is_beaten])))
         states = space.everything
         for link in links:
             states &= link.states
-        return Link(
+        return Agreement(
             states,
             personal.union(*(one.personal for one in links)),
             NONE.union(*(one.story for one in links)),

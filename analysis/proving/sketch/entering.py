@@ -13,9 +13,9 @@ from itertools import combinations
 from ....runtime.missions.agents import HELD
 from ..diagrams.space import NEXT, Set
 from ..tracing.outline import NONE, Variables
-from .legs import Spot
-from .reach import Model
-from .rooms import Room
+from .legs import Post
+from .reach import SketchModel
+from .rooms import SketchRoom
 from .threads import Thread, job_at
 from .ways import Ways
 
@@ -23,7 +23,7 @@ Certain = Callable[[Hashable, Set, Variables], Set]  # what holds whatever is hi
 
 
 class Entering:
-    def __init__(self, ways: Ways, model: Model, room: Room, certain: Certain) -> None:
+    def __init__(self, ways: Ways, model: SketchModel, room: SketchRoom, certain: Certain) -> None:
         self._ways, self._model, self._certain = ways, model, certain
         self._space, self._agents = space, agents = ways.space, ways.sketch.agents
         self._size = len(ways.sketch.program.seats)
@@ -58,7 +58,7 @@ class Entering:
         space, agents = self._space, self._agents
         assert card.taken
 
-        def always(spot: Spot, onward: Callable[[], Set]) -> Set:
+        def always(post: Post, onward: Callable[[], Set]) -> Set:
             return space.everything if agents.whoever(onward(), card.reads).valid() else space.nothing
 
         goal = self._ways.through(card, [card.taken], space.everything, always, self._model.shown)
@@ -99,9 +99,9 @@ class Entering:
         if not card.rests:
             return goal
         onward = self._ways.through(card, card.rests, goal)
-        for spot in card.rests:
-            goal = self._space.holds(card.job, job_at(spot)).ite(
-                self._whoever(spot, card, onward(spot)), goal
+        for post in card.rests:
+            goal = self._space.holds(card.job, job_at(post)).ite(
+                self._whoever(post, card, onward(post)), goal
             )
         return goal
 
@@ -110,7 +110,7 @@ class Entering:
         assert card.taken
         done = space.fixed(goal, {card.job: None})
         onward = self._ways.through(
-            card, [card.taken], done, lambda spot, _: space.fixed(goal, {card.job: job_at(spot)})
+            card, [card.taken], done, lambda post, _: space.fixed(goal, {card.job: job_at(post)})
         )
         return self._is_taken(card).ite(self._whoever(None, card, onward(card.taken)), done)
 

@@ -15,10 +15,10 @@ from ..games.deeds import Deeds
 from ..games.lines import Line
 from ..tracing.linking import Mark
 from ..tracing.outline import NONE, Variables
-from ..tracing.tracer import Kind
-from .legs import Spot
+from ..tracing.tracer import Lifetime
+from .legs import Post
 from .rooms import Sketch
-from .threads import FOR_ALL, Step, Thread
+from .threads import FOR_ALL, Arc, Thread
 
 _GRAVE = 1_000  # the weight of a card that can end the visit or the game
 
@@ -26,7 +26,7 @@ _GRAVE = 1_000  # the weight of a card that can end the visit or the game
 class Handling:
     def __init__(self, sketch: Sketch) -> None:
         self.sketch, self._variables = sketch, sketch.program.probe.variables
-        self._steps = defaultdict[Thread | None, list[Step]](list)
+        self._steps = defaultdict[Thread | None, list[Arc]](list)
         for step in sketch.steps:
             self._steps[step.thread].append(step)
         self._destination = frozenset(self._variables.at(DESTINATION))
@@ -61,26 +61,28 @@ class Handling:
     def _weight_of(self, thread: Thread) -> int:
         weight = 0
         for target, leg in thread.legs(thread.taken, True).items() if thread.taken else ():
-            if type(target) is Spot:
+            if type(target) is Post:
                 is_forced = (
                     target.point is not None
                     and len(thread.legs(target, True)) > 0
                     and not self._can_decline(thread, target)
                 )
-                weight += sum(one.kind is Kind.LASTING for one in leg.writes & self.sketch.story) + is_forced
+                weight += (
+                    sum(one.kind is Lifetime.LASTING for one in leg.writes & self.sketch.story) + is_forced
+                )
                 weight += _GRAVE * (not self._destination.isdisjoint(leg.writes))
             elif self.sketch.program.is_over(target):
                 weight += _GRAVE
         return weight
 
-    def _can_decline(self, thread: Thread, spot: Spot) -> bool:
-        return spot.point is not None and any(not edge.signs and not edge.action for edge in spot.point.ways)
+    def _can_decline(self, thread: Thread, post: Post) -> bool:
+        return post.point is not None and any(not edge.signs and not edge.action for edge in post.point.ways)
 
     def _personal_of(self, thread: Thread) -> Variables:
         """Those of the agents' own variables on which it may hang who can do it."""
-        every = [thread.opening(True), *(thread.legs(spot, True) for spot in thread.spots)]
+        every = [thread.opening(True), *(thread.legs(post, True) for post in thread.posts)]
         reads = NONE.union(*(leg.reads for legs in every for leg in legs.values()))
-        return frozenset(one for one in reads & self.sketch.agents.personal if one.kind is Kind.LASTING)
+        return frozenset(one for one in reads & self.sketch.agents.personal if one.kind is Lifetime.LASTING)
 
     def outcomes(self, deeds: Deeds, line: Line, thread: Thread) -> Iterator[Line]:
         """For each agent in turn, with the richest first. And then with the others' things in hand."""
@@ -95,8 +97,8 @@ class Handling:
             if indices.get(one) in self._variables.bags
         }
         has_checks = any(
-            spot.point is None or (spot.point.question and not spot.point.question.private)
-            for spot in thread.spots
+            post.point is None or (post.point.question and not post.point.question.private)
+            for post in thread.posts
         )
         for seat in seats if personal or has_checks else seats[:1]:
             yield from self._by(deeds, line, thread, seat)

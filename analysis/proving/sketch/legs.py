@@ -1,4 +1,4 @@
-"""The spots at which a solo program waits, and the legs from each to the next ones."""
+"""The posts at which a solo program waits, and the legs from each to the next ones."""
 
 from __future__ import annotations
 
@@ -17,18 +17,18 @@ from ..tracing.linking import Mark
 from ..tracing.outline import NONE, Here
 from ..tracing.program import Edge, Halt, Point
 from ..tracing.solo import YOURS, SoloProgram, begins_afresh
-from ..tracing.tracer import Beyond, Variable
+from ..tracing.tracer import Beyond, Traced
 from .agents import Agents
-from .summing import NOTES, Exit, Pause, Setting, Sum, Summing
+from .summing import NOTES, Exit, Pause, Sum, SumContext, Summing
 
 
-class Spot(NamedTuple):
+class Post(NamedTuple):
     """Where the table or an agent stands, with what is known there beside the story."""
 
     here: Here
     point: Point | None  # unless the agent has nothing left but checks on offer
     thread: Hashable = None  # what the agent has taken up: a card's letter, or something else
-    known: frozenset[tuple[Variable, Any]] = frozenset()  # those that are not at their initial values
+    known: frozenset[tuple[Traced, Any]] = frozenset()  # those that are not at their initial values
 
     @property
     def card(self) -> str:
@@ -48,9 +48,9 @@ class Spot(NamedTuple):
         return self.point is None or (self.asks and not takes_the_floor(YOURS, self.point.frame))
 
 
-DONE = Spot(None, None)  # the agent stands by again
+DONE = Post(None, None)  # the agent stands by again
 
-Target: TypeAlias = Spot | Ending | Halt | Beyond | Mark | Claim
+Target: TypeAlias = Post | Ending | Halt | Beyond | Mark | Claim
 Legs: TypeAlias = dict[Target, Relation]
 
 
@@ -65,108 +65,108 @@ class Walker:
         self._at_rest = {one: one.initial for one in self._passing - {program.here} | self._broken_off}
         self._trimmed, self.led_by_you = cache(self.space.trimmed), cache(self._led_by_you)
 
-    def _setting(self, spot: Spot, lenient: bool) -> Setting:
-        return Setting(self._reaches[spot.here], spot.card, lenient)
+    def _setting(self, post: Post, lenient: bool) -> SumContext:
+        return SumContext(self._reaches[post.here], post.card, lenient)
 
-    def legs(self, spot: Spot, lenient: bool) -> Legs:
-        assert spot.point
-        if len({edge.actor for edge in spot.point.ways}) > 1:
-            return self._actor_by_actor(spot, spot.point, lenient)
-        return self._from(spot, self._summing.from_point(spot.point, self._setting(spot, lenient)), lenient)
+    def legs(self, post: Post, lenient: bool) -> Legs:
+        assert post.point
+        if len({edge.actor for edge in post.point.ways}) > 1:
+            return self._actor_by_actor(post, post.point, lenient)
+        return self._from(post, self._summing.from_point(post.point, self._setting(post, lenient)), lenient)
 
-    def _actor_by_actor(self, spot: Spot, point: Point, lenient: bool) -> Legs:
-        """Their sums together would make a far larger diagram than what is left of each at one spot."""
+    def _actor_by_actor(self, post: Post, point: Point, lenient: bool) -> Legs:
+        """Their sums together would make a far larger diagram than what is left of each at one post."""
         legs = defaultdict[Target, dict[Relation, None]](dict)
         for actor in (*self.program.seats, None):
-            ways = self._summing.of_actor(point, self._setting(spot, lenient), actor)
-            for target, leg in self._from(spot, ways, lenient).items():
+            ways = self._summing.of_actor(point, self._setting(post, lenient), actor)
+            for target, leg in self._from(post, ways, lenient).items():
                 legs[target][self._agents.possibly(leg) if lenient else leg] = None
         return {target: self._trimmed(self._summing.either(tuple(some))) for target, some in legs.items()}
 
-    def by_moves(self, spot: Spot, menu: Point, edges: Sequence[Edge], lenient: bool) -> Legs:
+    def by_moves(self, post: Post, menu: Point, edges: Sequence[Edge], lenient: bool) -> Legs:
         """Some of the action step's: the table's own, or the checks that a card has on offer."""
-        setting = self._setting(spot, lenient)
+        setting = self._setting(post, lenient)
         ways = self._summing.along(menu, edges, setting)
-        if spot.thread is None:
-            return self._from(spot, self._summing.or_unanswered(menu, ways, setting), lenient)
-        legs, putting_down = self._from(spot, ways, lenient), Relation(self.space.everything)
+        if post.thread is None:
+            return self._from(post, self._summing.or_unanswered(menu, ways, setting), lenient)
+        legs, putting_down = self._from(post, ways, lenient), Relation(self.space.everything)
         return legs | {DONE: self._summing.either((putting_down, legs.get(DONE, putting_down)))}
 
-    def openings(self, spot: Spot, edges: Sequence[Edge], lenient: bool) -> Legs:
+    def openings(self, post: Post, edges: Sequence[Edge], lenient: bool) -> Legs:
         """No further than to the start of what these moves of the table's set off."""
-        summing, setting = self._summing, self._setting(spot, lenient)._replace(card="")
+        summing, setting = self._summing, self._setting(post, lenient)._replace(card="")
         ways = ((summing.exit_of(edge, TABLE), summing.own(edge, setting)) for edge in edges)
-        return self._from(spot, summing.merged(ways), lenient)
+        return self._from(post, summing.merged(ways), lenient)
 
-    def broken_off_at(self, spot: Spot) -> Spot:
+    def broken_off_at(self, post: Post) -> Post:
         """What is left to do if the agent is removed while waiting there."""
-        frame = tidying_only(spot.point.frame) if spot.point and spot.lets_others_act else None
-        return Spot(spot.here, self.program.points[YOURS, frame, False], spot.thread) if frame else DONE
+        frame = tidying_only(post.point.frame) if post.point and post.lets_others_act else None
+        return Post(post.here, self.program.points[YOURS, frame, False], post.thread) if frame else DONE
 
-    def is_mixed(self, spot: Spot) -> bool:
+    def is_mixed(self, post: Post) -> bool:
         """Whether nothing is known there of who has what."""
-        return spot.point in self._summing.mixed
+        return post.point in self._summing.mixed
 
     def _led_by_you(self, point: Point | None) -> Relation:
         """The states in which the seats are numbered as the program has it."""
         if point is None or point not in self.program.leaders or not begins_afresh(point.frame):
             return Relation(self.space.everything)
-        led = self._summing.settled(self._summing.led_by(point, YOURS, None), Setting(None, "", False))
+        led = self._summing.settled(self._summing.led_by(point, YOURS, None), SumContext(None, "", False))
         return self._trimmed(self.space.given(led, self._agents.standing_by))
 
-    def _known_at(self, spot: Spot) -> dict[Variable, Any]:
-        known = self._at_rest | dict(spot.known)
-        if spot.thread is None:
+    def _known_at(self, post: Post) -> dict[Traced, Any]:
+        known = self._at_rest | dict(post.known)
+        if post.thread is None:
             known |= self._agents.standing_by
-        if spot.point is None:
+        if post.point is None:
             known[self.program.probe.chairs[YOURS].is_busy] = False
-        if spot.card:
+        if post.card:
             known.setdefault(self.program.held, "")
         return known
 
-    def _from(self, spot: Spot, ways: Sum, lenient: bool) -> Legs:
-        space, known, is_of_a_thread = self.space, self._known_at(spot), spot.thread is not None
+    def _from(self, post: Post, ways: Sum, lenient: bool) -> Legs:
+        space, known, is_of_a_thread = self.space, self._known_at(post), post.thread is not None
         legs = defaultdict[Target, list[Relation]](list)
         for end, whole in ways.items():
             pairs, writes, reads = space.given(whole, known)
             pairs = space.fixed(pairs, dict.fromkeys(writes & self._broken_off, False), NEXT)  # if sure
             if pairs.satisfiable() and (is_of_a_thread or end not in NOTES):
                 for target, leg in self._targets(
-                    spot, end, Relation(pairs, writes - self._broken_off, reads)
+                    post, end, Relation(pairs, writes - self._broken_off, reads)
                 ):
                     legs[target].append(space.unwritten(leg, self._passing))
         merged = {target: self._trimmed(self._summing.either(tuple(some))) for target, some in legs.items()}
-        return {target: self._with_notes(spot, leg, lenient) for target, leg in merged.items()}
+        return {target: self._with_notes(post, leg, lenient) for target, leg in merged.items()}
 
-    def _with_notes(self, spot: Spot, leg: Relation, lenient: bool) -> Relation:
-        leg = self._agents.noting_removals(leg, is_of_a_thread=spot.thread is not None)
-        if not lenient or spot.thread is not None or not spot.point:
+    def _with_notes(self, post: Post, leg: Relation, lenient: bool) -> Relation:
+        leg = self._agents.noting_removals(leg, is_of_a_thread=post.thread is not None)
+        if not lenient or post.thread is not None or not post.point:
             return leg
-        is_of_a_fight = spot.point.question is GROUP_TURN
-        if is_of_a_fight or spot.here is None or self.program.crystals.are_all_lost in leg.writes:
+        is_of_a_fight = post.point.question is GROUP_TURN
+        if is_of_a_fight or post.here is None or self.program.crystals.are_all_lost in leg.writes:
             return self._agents.noting_defeat(leg, is_of_a_fight=is_of_a_fight)
         return leg
 
-    def _targets(self, spot: Spot, end: Exit, leg: Relation) -> Iterator[tuple[Target, Relation]]:
-        """One for each way in which it can leave what a spot knows."""
+    def _targets(self, post: Post, end: Exit, leg: Relation) -> Iterator[tuple[Target, Relation]]:
+        """One for each way in which it can leave what a post knows."""
         if not isinstance(end, Pause):
             yield end, leg
             return
         space, held, offers = self.space, self.program.held, self._agents.offers
-        (here,) = end.moves_to or (spot.here,)
-        kept = NONE if spot.thread is None else offers | ({held} if spot.card else NONE)
+        (here,) = end.moves_to or (post.here,)
+        kept = NONE if post.thread is None else offers | ({held} if post.card else NONE)
         if end.point and not begins_afresh(end.point.frame):
             kept |= self._agents.of_a_stack
-        cases = [({one: value for one, value in spot.known if one in kept}, leg.pairs)]
+        cases = [({one: value for one, value in post.known if one in kept}, leg.pairs)]
         for variable in space.bottom_up(kept & leg.writes):
             parts = (
                 (known | {variable: value}, space.fixed(pairs, {variable: value}, NEXT))
                 for known, pairs in cases
-                for value in ((spot.card, "") if variable is held else variable.values)
+                for value in ((post.card, "") if variable is held else variable.values)
             )
             cases = [(known, pairs) for known, pairs in parts if pairs.satisfiable()]
         for known, pairs in cases:
             special = {one: value for one, value in known.items() if value != one.initial}
             is_done = end.point is None and offers.isdisjoint(special)
-            target = DONE if is_done else Spot(here, end.point, spot.thread, frozenset(special.items()))
+            target = DONE if is_done else Post(here, end.point, post.thread, frozenset(special.items()))
             yield target, Relation(pairs, leg.writes - kept, leg.reads | leg.writes)

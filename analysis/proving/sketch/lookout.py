@@ -10,16 +10,16 @@ from ....runtime import State
 from ..diagrams.space import Relation
 from ..tracing.outline import NONE, Here, Variables
 from ..tracing.program import Halt
-from ..tracing.tracer import Beyond, Kind, Variable
-from .errands import errands_of
+from ..tracing.tracer import Beyond, Lifetime, Traced
 from .handling import Handling
-from .legs import Spot
+from .legs import Post
 from .positions import Position, position_of
-from .pursuit import Errands, Planner
+from .pursuit import Planner, Subgoals
 from .reach import Bound, Terms
 from .relaxed import Closure, Need, Relaxation, Wanted
 from .rooms import Sketch
-from .threads import Step
+from .subgoals import subgoals_of
+from .threads import Arc
 
 _MOST_KEPT = 2  # variables that a plan is made to do without changing
 _PLANS = 8  # that are kept
@@ -33,7 +33,7 @@ class Lookout:
         self, seatings: Collection[Collection[str]], is_wanted: Wanted, terms: Terms
     ) -> Closure:
         sketch = self.sketch
-        values: dict[Variable, Collection[Any]] = {one: [one.initial] for one in sketch.story}
+        values: dict[Traced, Collection[Any]] = {one: [one.initial] for one in sketch.story}
         values |= {
             one: {host.name in seating for seating in seatings} for host, one in sketch.agents.party.items()
         }
@@ -45,13 +45,13 @@ class Lookout:
         is_wanted: Wanted,
         terms: Terms,
         relaxation: Relaxation | None = None,
-        shunned: Collection[Step] = (),
-        kept: Collection[Variable] = (),
+        shunned: Collection[Arc] = (),
+        kept: Collection[Traced] = (),
     ) -> Closure:
-        values: dict[Variable, Collection[Any]] = {one: (value,) for one, value in position.values.items()}
+        values: dict[Traced, Collection[Any]] = {one: (value,) for one, value in position.values.items()}
         return Closure(
             relaxation or self._relaxation,
-            position.spot,
+            position.post,
             values | position.jobs,
             terms,
             is_wanted,
@@ -87,24 +87,24 @@ class Lookout:
                 return True
             own = closure(parties)
             followed = {one: value for one, value in position.values.items() if one not in self.sketch.vague}
-            return position.spot in own.reached and own.allows(followed)
+            return position.post in own.reached and own.allows(followed)
 
         return Bound(may_come_to, foresees)
 
-    def planner(self, is_wanted: Wanted, terms: Terms, more: Sequence[Step]) -> Planner:
+    def planner(self, is_wanted: Wanted, terms: Terms, more: Sequence[Arc]) -> Planner:
         relaxation = Relaxation(self.sketch, more) if more else self._relaxation
 
-        def plan(state: State, shunned: Collection[Step]) -> Errands | None:
+        def plan(state: State, shunned: Collection[Arc]) -> Subgoals | None:
             if (position := position_of(self.sketch, state)) is None:
                 return []
             needs = self.onward(position, is_wanted, terms, relaxation, shunned).plan()
-            kept = set[Variable]()
+            kept = set[Traced]()
             for variable in _spoilt(needs)[:_MOST_KEPT]:
                 if others := self.onward(
                     position, is_wanted, terms, relaxation, shunned, {*kept, variable}
                 ).plan():
                     needs, kept = others, {*kept, variable}
-            return errands_of(needs) if needs else None
+            return subgoals_of(needs) if needs else None
 
         return plan
 
@@ -120,7 +120,7 @@ class Prospects:
 
     def is_stuck(self, position: Position) -> bool:
         if (
-            key := (position.spot, *position.values.values(), *map(frozenset, position.jobs.values()))
+            key := (position.post, *position.values.values(), *map(frozenset, position.jobs.values()))
         ) not in self._known:
             self._known[key] = not self._lookout.onward(position, self._is_wanted, self._terms).found
         return self._known[key]
@@ -142,22 +142,22 @@ class Prospects:
         plan = self._plan(position) if (position := position_of(sketch, state)) else []
         read = {variable for need in plan for variable, _ in need.supports} or sketch.story
         indices = sketch.program.probe.variables.indices
-        return {indices[one] for one in read if one in indices and one.kind is Kind.LASTING}
+        return {indices[one] for one in read if one in indices and one.kind is Lifetime.LASTING}
 
     def ahead(self, state: State) -> set[Here] | None:
         if (position := position_of(self._lookout.sketch, state)) is None:
             return None
         closure = self._lookout.onward(position, lambda target: False, self._terms._replace(guessing=True))
-        return {one.here for one in closure.reached if type(one) is Spot}
+        return {one.here for one in closure.reached if type(one) is Post}
 
 
-def _spoilt(plan: Sequence[Need]) -> list[Variable]:
+def _spoilt(plan: Sequence[Need]) -> list[Traced]:
     """Those that it changes, although a later step needs them as they are now."""
-    gains, changed, spoilt = {need.gain for need in plan}, set[Variable](), dict[Variable, None]()
+    gains, changed, spoilt = {need.gain for need in plan}, set[Traced](), dict[Traced, None]()
     for _, step, gain, supports in plan:
         present = (fact[0] for fact in supports if fact not in gains)
         spoilt |= {one: None for one in present if one in changed and one not in step.relation.writes}
-        changed |= {gain[0]} if gain and gain[0].kind is Kind.LASTING else set()
+        changed |= {gain[0]} if gain and gain[0].kind is Lifetime.LASTING else set()
     return list(spoilt)
 
 
@@ -165,9 +165,9 @@ def _would_do(plan: Sequence[Need], position: Position) -> bool:
     """The group is taken to be where the plan began, with nothing under way."""
     facts: set[object] = {*position.values.items(), plan[0].step.source, Halt.GIVEN_UP}
 
-    def holds(variable: Variable, value: Any) -> bool:
-        is_passing = variable.kind is Kind.SCRATCH and value == variable.initial
-        return is_passing or variable.kind is Kind.MODE or (variable, value) in facts
+    def holds(variable: Traced, value: Any) -> bool:
+        is_passing = variable.kind is Lifetime.SCRATCH and value == variable.initial
+        return is_passing or variable.kind is Lifetime.MODE or (variable, value) in facts
 
     for _, step, gain, supports in plan:
         if step.source in facts and all(holds(*fact) for fact in supports):

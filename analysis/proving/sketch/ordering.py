@@ -17,7 +17,7 @@ from ....runtime.kernel.variables import BUILT_IN
 from ....runtime.missions.checks import CHECK_FLOW
 from ..tracing.outline import Outline
 from ..tracing.program import Point
-from ..tracing.tracer import Kind, Variable
+from ..tracing.tracer import Lifetime, Traced
 
 Thing: TypeAlias = Hashable  # stands for some variables that stay side by side, such as an item's
 
@@ -37,7 +37,7 @@ class _Tie(NamedTuple):
     weight: float
 
 
-def in_order(outline: Outline, jobs: Mapping[str, Variable]) -> list[Variable]:
+def in_order(outline: Outline, jobs: Mapping[str, Traced]) -> list[Traced]:
     """`jobs` has a variable for some blocks, by their names."""
     program, things = outline.program, _things(outline) | {job: job for job in jobs.values()}
     blocks = _blocks(outline, things)
@@ -55,22 +55,22 @@ def in_order(outline: Outline, jobs: Mapping[str, Variable]) -> list[Variable]:
     return [*first, *sorted(things, key=lambda one: ranks.get(things[one], len(ranks)))]
 
 
-def _things(outline: Outline) -> dict[Variable, Thing]:
+def _things(outline: Outline) -> dict[Traced, Thing]:
     """Of the writer's variables. Each card that can leave a panorama is a thing of its own."""
-    variables, things = outline.program.probe.variables, dict[Variable, Thing]()
+    variables, things = outline.program.probe.variables, dict[Traced, Thing]()
     panoramas = {location.changes for location in outline.program.link.mission.locations}
     for variable, index in variables.indices.items():
-        if variable.kind is Kind.LASTING and index >= len(BUILT_IN):
+        if variable.kind is Lifetime.LASTING and index >= len(BUILT_IN):
             seat = 0 if index in variables.bags else variables.seat_of(variable) or 0
             things[variable] = variable if index in panoramas else index - seat
     return things
 
 
-def _blocks(outline: Outline, things: Mapping[Variable, Thing]) -> dict[str, _Block]:
+def _blocks(outline: Outline, things: Mapping[Traced, Thing]) -> dict[str, _Block]:
     """The writer's outermost ones, in the order of the source."""
     link = outline.program.link
     blocks = defaultdict(_Block, {flow.name: _Block() for flow, _ in link.lines})
-    reads, writes = defaultdict[str, set[Variable]](set), defaultdict[str, set[Variable]](set)
+    reads, writes = defaultdict[str, set[Traced]](set), defaultdict[str, set[Traced]](set)
     for point in outline.program.points.values():
         if flow := _outermost(point):
             for edge in point.ways:

@@ -13,16 +13,16 @@ from ....runtime.missions.checks import OFFERED_TO_ALL
 from ....runtime.missions.locations import here
 from ..games.deeds import is_entering
 from ..games.lines import MENUS
-from ..tracing.tracer import OVERFLOW, Variable
-from .legs import Spot
+from ..tracing.tracer import OVERFLOW, Traced
+from .legs import Post
 from .rooms import Sketch
 from .threads import job_at
 
 
 class Position(NamedTuple):
-    spot: Spot
-    values: dict[Variable, Any]
-    jobs: dict[Variable, set[Hashable]]  # those that threads may have; none, if nobody is at anything
+    post: Post
+    values: dict[Traced, Any]
+    jobs: dict[Traced, set[Hashable]]  # those that threads may have; none, if nobody is at anything
 
 
 def position_of(sketch: Sketch, state: State) -> Position | None:
@@ -39,10 +39,10 @@ def position_of(sketch: Sketch, state: State) -> Position | None:
     point = stack.observe and program.points.get((TABLE, stack.observe(state), False))
     if not point or (values := _values(sketch, state)) is None or (jobs := _jobs(sketch, state)) is None:
         return None
-    return Position(Spot(here(state), point), values, jobs)
+    return Position(Post(here(state), point), values, jobs)
 
 
-def _values(sketch: Sketch, state: State) -> dict[Variable, Any] | None:
+def _values(sketch: Sketch, state: State) -> dict[Traced, Any] | None:
     values = {one: one.observe(state) for one in sketch.story if one.observe}
     values |= dict.fromkeys(sketch.story & sketch.outline.offers, 0)
     # It makes no difference who has read out a check for all.
@@ -54,9 +54,9 @@ def _values(sketch: Sketch, state: State) -> dict[Variable, Any] | None:
     return values | dict.fromkeys(unknown, OVERFLOW) if sketch.overflowing.issuperset(unknown) else None
 
 
-def _jobs(sketch: Sketch, state: State) -> dict[Variable, set[Hashable]] | None:
+def _jobs(sketch: Sketch, state: State) -> dict[Traced, set[Hashable]] | None:
     """Each rest that looks like where an agent waits, or that has checks on offer as theirs does."""
-    jobs: dict[Variable, set[Hashable]] = {}
+    jobs: dict[Traced, set[Hashable]] = {}
     room = sketch.rooms.get(here(state))
     for seat in sketch.program.seats:
         frames = [state.stacks[seat][:2]] if seat in state.stacks else []
@@ -64,13 +64,13 @@ def _jobs(sketch: Sketch, state: State) -> dict[Variable, set[Hashable]] | None:
             card = state.values[HELD + seat]
             threads = [one for one in room.threads if not card or one.card in ("", card)] if room else []
             rests = [
-                (one.job, spot)
+                (one.job, post)
                 for one in threads
-                for spot in one.rests
-                if (spot.point and spot.point.frame[:2]) == frame
+                for post in one.rests
+                if (post.point and post.point.frame[:2]) == frame
             ]
             if not rests and (frame or not frames):
                 return None
-            for job, spot in rests:
-                jobs.setdefault(job, {None}).add(job_at(spot))
+            for job, post in rests:
+                jobs.setdefault(job, {None}).add(job_at(post))
     return jobs

@@ -1,4 +1,4 @@
-"""Play a real game towards a goal, by the errands of a relaxed plan. It proves nothing by failing.
+"""Play a real game towards a goal, by the subgoals of a relaxed plan. It proves nothing by failing.
 
 It follows one plan for as long as that works. Then it plans anew, and goes back on what has led nowhere.
 """
@@ -22,22 +22,22 @@ from ....runtime.missions.travel import DESTINATION
 from ..games.deeds import Deeds, is_entering
 from ..games.lines import Goal, Line
 from ..games.routine import update_if_low
-from .errands import Errand, holds
 from .handling import Handling
-from .threads import Step
+from .subgoals import Subgoal, holds
+from .threads import Arc
 
-Errands = Sequence[Errand]
-Planner = Callable[[State, Collection[Step]], Errands | None]  # `None` if the goal is out of reach
+Subgoals = Sequence[Subgoal]
+Planner = Callable[[State, Collection[Arc]], Subgoals | None]  # `None` if the goal is out of reach
 
 _STEPS, _STEPS_PER_ERRAND = 60, 8  # after which it gives up
 _WAYS_TO_ENTER = _ALTERNATIVES = 4
-_PROGRESS = 3  # errands
+_PROGRESS = 3  # subgoals
 _ROUND = 3  # steps: to go, to leave and to go on
 
 
 class _Next(NamedTuple):
     line: Line
-    errands: Errands | None  # that are left, unless it has strayed from them
+    subgoals: Subgoals | None  # that are left, unless it has strayed from them
     idle: int = 0  # steps in a row in which none was done
 
 
@@ -51,8 +51,8 @@ class Pursuit:
             rng,
         )
         self.seen: list[Line] = []
-        self._shunned: set[Step] = set()  # those of errands that have failed
-        self._distances: list[tuple[int, Line]] = []  # how many errands each plan had
+        self._shunned: set[Arc] = set()  # those of subgoals that have failed
+        self._distances: list[tuple[int, Line]] = []  # how many subgoals each plan had
 
     def play(self, start: Line) -> Line | None:
         """Where it gives up after real progress, it begins anew from the nearest point."""
@@ -68,12 +68,12 @@ class Pursuit:
         line = start if self._goal(start) else next(self._settled(start, []), None)
         if line is None or self._goal(line):
             return line
-        if line.state.outcome or (errands := self._planner(line.state, self._shunned)) is None:
+        if line.state.outcome or (subgoals := self._planner(line.state, self._shunned)) is None:
             return None
-        self._distances.append((len(errands), line))
+        self._distances.append((len(subgoals), line))
         order, seen = count(0, -1), {self._deeds.story.key(line.state)}
-        queue = [(0, next(order), self._onward(_Next(line, errands)))]
-        for _ in range(_STEPS + _STEPS_PER_ERRAND * len(errands)):
+        queue = [(0, next(order), self._onward(_Next(line, subgoals)))]
+        for _ in range(_STEPS + _STEPS_PER_ERRAND * len(subgoals)):
             if not queue:
                 break
             cost, _, onward = heappop(queue)
@@ -92,121 +92,126 @@ class Pursuit:
 
     def _onward(self, step: _Next) -> Iterator[_Next]:
         """The most promising first."""
-        line, errands, idle = step
-        if errands and (first := next(self._helpful(line, errands), None)):
+        line, subgoals, idle = step
+        if subgoals and (first := next(self._helpful(line, subgoals), None)):
             yield self._next(step, first)
-        if (errands := self._planner(line.state, self._shunned)) is not None:
-            self._distances += [(len(errands), line)] if errands else []
-            for later in self._helpful(line, errands):
-                yield self._next(_Next(line, errands, idle), later)
-            yield from (_Next(later, None) for later in self._others(line, errands))
+        if (subgoals := self._planner(line.state, self._shunned)) is not None:
+            self._distances += [(len(subgoals), line)] if subgoals else []
+            for later in self._helpful(line, subgoals):
+                yield self._next(_Next(line, subgoals, idle), later)
+            yield from (_Next(later, None) for later in self._others(line, subgoals))
 
     def _next(self, step: _Next, later: Line) -> _Next:
         """After a whole round in vain, it shuns what it has come for."""
-        state, errands = step.line.state, step.errands or []
-        left = _left(errands, state, later.state)
-        if len(left) < len(errands) or step.idle < _ROUND:
-            return _Next(later, left, 0 if len(left) < len(errands) else step.idle + 1)
+        state, subgoals = step.line.state, step.subgoals or []
+        left = _left(subgoals, state, later.state)
+        if len(left) < len(subgoals) or step.idle < _ROUND:
+            return _Next(later, left, 0 if len(left) < len(subgoals) else step.idle + 1)
         self._shunned.update(
-            one.step for one in errands if one.here is here(later.state) and one.is_ready(later.state)
+            one.step for one in subgoals if one.here is here(later.state) and one.is_ready(later.state)
         )
         return _Next(later, None)
 
-    def _helpful(self, line: Line, errands: Errands) -> Iterator[Line]:
+    def _helpful(self, line: Line, subgoals: Subgoals) -> Iterator[Line]:
         state = line.state
         question, _ = state.question(TABLE)
         at_hand = {None, here(state), *the_map(state)}
-        ready = [one for one in errands if one.here in at_hand and one.is_ready(state)]
+        ready = [one for one in subgoals if one.here in at_hand and one.is_ready(state)]
         if question is ACTION_STEP:
-            yield from self._during_a_visit(line, errands, ready)
+            yield from self._during_a_visit(line, subgoals, ready)
         elif question is TRANSITION:
-            for errand in [one for one in ready if one.here is here(state) and not one.thread]:
-                yield from (later for later in self._uses(line) if self._serves(errand, state, later))
-            yield from self._leaving(line, "next", errands)
+            for subgoal in [one for one in ready if one.here is here(state) and not one.thread]:
+                yield from (later for later in self._uses(line) if self._serves(subgoal, state, later))
+            yield from self._leaving(line, "next", subgoals)
         else:
             journeys = {str(move.arguments[0]): move for move in state.moves()}
             due = [one.here for one in ready if one.here and one.here.name in journeys]
             # Where more will be to do later, it can wait.
             for location in sorted(
-                dict.fromkeys(due), key=lambda at: any(one.here is at and one not in ready for one in errands)
+                dict.fromkeys(due),
+                key=lambda at: any(one.here is at and one not in ready for one in subgoals),
             ):
-                yield from self._settled(self._deeds.after(line, journeys[location.name]), errands)
+                yield from self._settled(self._deeds.after(line, journeys[location.name]), subgoals)
         if any(one.starts_over for one in ready):
-            yield from self._starting_over(line, errands)
+            yield from self._starting_over(line, subgoals)
 
-    def _during_a_visit(self, line: Line, errands: Errands, ready: Errands) -> Iterator[Line]:
+    def _during_a_visit(self, line: Line, subgoals: Subgoals, ready: Subgoals) -> Iterator[Line]:
         state, harmful = line.state, list[Line]()
         own = [
             one
             for one in ready
             if one.thread and (one.here is here(state) or self._handling.is_a_use(one.thread))
         ]
-        for errand in own:
-            assert errand.thread
+        for subgoal in own:
+            assert subgoal.thread
             served = self._best(
-                errand, errands, state, self._handling.outcomes(self._deeds, line, errand.thread)
+                subgoal, subgoals, state, self._handling.outcomes(self._deeds, line, subgoal.thread)
             )
             if served and (quiet := self._quiet(served)):
-                if self._goal(quiet) or not _harms(errand, errands, state, quiet.state):
+                if self._goal(quiet) or not _harms(subgoal, subgoals, state, quiet.state):
                     yield quiet
                 else:
                     harmful.append(quiet)
         if any(one not in own and not one.starts_over for one in ready):
-            yield from islice(self._leaving(line, "leave", errands), 1)
+            yield from islice(self._leaving(line, "leave", subgoals), 1)
         yield from harmful
 
     def _uses(self, line: Line) -> Iterator[Line]:
         for use in [move for move in line.state.moves() if move.verb == USE.verb]:
             yield from self._deeds.outcomes(self._deeds.after(line, use))
 
-    def _best(self, errand: Errand, errands: Errands, before: State, outcomes: Iterable[Line]) -> Line | None:
-        """One that serves the errand, and if it can, without harm."""
+    def _best(
+        self, subgoal: Subgoal, subgoals: Subgoals, before: State, outcomes: Iterable[Line]
+    ) -> Line | None:
+        """One that serves the subgoal, and if it can, without harm."""
         first = None
-        for later in islice((one for one in outcomes if self._serves(errand, before, one)), _ALTERNATIVES):
-            is_whole = errand.is_done(later.state) and not _harms(errand, errands, before, later.state)
+        for later in islice((one for one in outcomes if self._serves(subgoal, before, one)), _ALTERNATIVES):
+            is_whole = subgoal.is_done(later.state) and not _harms(subgoal, subgoals, before, later.state)
             if is_whole or self._goal(later):
                 return later
             first = first or later
         return first
 
-    def _serves(self, errand: Errand, before: State, line: Line) -> bool:
+    def _serves(self, subgoal: Subgoal, before: State, line: Line) -> bool:
         """Its gains may be those of several options, of which only one can be picked at a time."""
         state = line.state
-        is_nearer = any(holds(fact, state) and not holds(fact, before) for fact in errand.gains)
-        return self._goal(line) or (not state.outcome and (is_nearer or errand.is_done(state)))
+        is_nearer = any(holds(fact, state) and not holds(fact, before) for fact in subgoal.gains)
+        return self._goal(line) or (not state.outcome and (is_nearer or subgoal.is_done(state)))
 
     def _quiet(self, line: Line) -> Line | None:
         return line if self._goal(line) else next(self._settled(line, []), None)
 
-    def _others(self, line: Line, errands: Errands) -> Iterator[Line]:
+    def _others(self, line: Line, subgoals: Subgoals) -> Iterator[Line]:
         state = line.state
         if state.question(TABLE)[0] is ACTION_STEP:
-            yield from self._leaving(line, "leave", errands)
+            yield from self._leaving(line, "leave", subgoals)
             for thread in self._handling.threads_at(state):
                 outcomes = islice(self._handling.outcomes(self._deeds, line, thread), 2 * _ALTERNATIVES)
                 yield from filter(None, map(self._quiet, outcomes))
         elif journeys := [move for move in state.moves() if move.verb == "go"]:
             for journey in self._rng.sample(journeys, len(journeys)):
-                yield from islice(self._settled(self._deeds.after(line, journey), errands), 1)
+                yield from islice(self._settled(self._deeds.after(line, journey), subgoals), 1)
             if self._handling.sketch.restarts:
-                yield from self._starting_over(line, errands)
+                yield from self._starting_over(line, subgoals)
 
-    def _starting_over(self, line: Line, errands: Errands) -> Iterator[Line]:
-        yield from self._settled(self._deeds.after(line, Move(line.state.seats[0], START_OVER.verb)), errands)
+    def _starting_over(self, line: Line, subgoals: Subgoals) -> Iterator[Line]:
+        yield from self._settled(
+            self._deeds.after(line, Move(line.state.seats[0], START_OVER.verb)), subgoals
+        )
 
-    def _leaving(self, line: Line, verb: str, errands: Errands) -> Iterator[Line]:
+    def _leaving(self, line: Line, verb: str, subgoals: Subgoals) -> Iterator[Line]:
         if verb == "next" and (update := update_if_low(line.state)):
             line = self._deeds.after(line, update) or line
         for move in [move for move in line.state.moves() if move.verb == verb]:
-            yield from self._settled(self._deeds.after(line, move), errands)
+            yield from self._settled(self._deeds.after(line, move), subgoals)
 
-    def _settled(self, line: Line | None, errands: Errands) -> Iterator[Line]:
-        """On to the next menu at which all stand by. What does the most of the errands comes first."""
+    def _settled(self, line: Line | None, subgoals: Subgoals) -> Iterator[Line]:
+        """On to the next menu at which all stand by. What does the most of the subgoals comes first."""
         if line is None:
             return
-        if not errands and not line.state.outcome:
+        if not subgoals and not line.state.outcome:
             line = self._deeds.standing_by(line)
-        wanted = [fact for one in errands if not one.thread for fact in one.gains]
+        wanted = [fact for one in subgoals if not one.thread for fact in one.gains]
 
         def worth(later: Line) -> tuple[bool, bool, int]:
             state = later.state
@@ -221,14 +226,16 @@ class Pursuit:
 
         for later in sorted(self._deeds.outcomes(line, is_shy=True), key=worth, reverse=True):
             if is_entering(later.state) and not self._goal(later):
-                yield from filter(None, (self._entered(later, errands, way) for way in range(_WAYS_TO_ENTER)))
+                yield from filter(
+                    None, (self._entered(later, subgoals, way) for way in range(_WAYS_TO_ENTER))
+                )
             else:
                 yield later
 
-    def _entered(self, start: Line, errands: Errands, way: int) -> Line | None:
-        """With the cards of the errands; then without; and then with any."""
+    def _entered(self, start: Line, subgoals: Subgoals, way: int) -> Line | None:
+        """With the cards of the subgoals; then without; and then with any."""
         state, line = start.state, start
-        ready = [one for one in errands if one.is_ready(state)]
+        ready = [one for one in subgoals if one.is_ready(state)]
         own = {
             one.thread.card: one
             for one in reversed(ready)
@@ -249,30 +256,30 @@ class Pursuit:
                 return None
             line = later
         for seat in range(len(state.seats)):
-            if not line.state.outcome and (errand := own.get(line.state.values[HELD + seat])):
-                served = self._best(errand, errands, line.state, self._deeds.outcomes(line, seat))
-                if served and (self._goal(served) or not _harms(errand, errands, line.state, served.state)):
+            if not line.state.outcome and (subgoal := own.get(line.state.values[HELD + seat])):
+                served = self._best(subgoal, subgoals, line.state, self._deeds.outcomes(line, seat))
+                if served and (self._goal(served) or not _harms(subgoal, subgoals, line.state, served.state)):
                     line = served
         return self._quiet(line)
 
 
-def _left(errands: Errands, before: State, after: State) -> Errands:
+def _left(subgoals: Subgoals, before: State, after: State) -> Subgoals:
     """A value that has been overtaken by a later one of the plan is no longer needed."""
-    done = [at for at, one in enumerate(errands) if one.is_done(after) and not one.is_done(before)]
-    overtaken = {variable: at for at in done for variable, _ in errands[at].gains}
+    done = [at for at, one in enumerate(subgoals) if one.is_done(after) and not one.is_done(before)]
+    overtaken = {variable: at for at in done for variable, _ in subgoals[at].gains}
     return [
         one
-        for at, one in enumerate(errands)
+        for at, one in enumerate(subgoals)
         if not one.gains or any(at > overtaken.get(variable, -1) for variable, _ in one.gains)
     ]
 
 
-def _harms(errand: Errand, errands: Errands, before: State, after: State) -> bool:
-    """Whether it takes away what another errand builds on, or leads away from one that is ready."""
+def _harms(subgoal: Subgoal, subgoals: Subgoals, before: State, after: State) -> bool:
+    """Whether it takes away what another subgoal builds on, or leads away from one that is ready."""
     others = [
         one
-        for one in errands
-        if (one.thread or not one.gains) and one.step is not errand.step and not one.is_done(after)
+        for one in subgoals
+        if (one.thread or not one.gains) and one.step is not subgoal.step and not one.is_done(after)
     ]
     if after.values[DESTINATION] != before.values[DESTINATION] or here(after) is not here(before):
         at_hand = {here(before), *the_map(before)}

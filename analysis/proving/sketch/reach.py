@@ -13,11 +13,11 @@ from ..diagrams.space import NEXT, Relation, Set
 from ..tracing.linking import Mark
 from ..tracing.outline import NONE, Variables
 from ..tracing.program import Halt
-from ..tracing.tracer import Beyond, Kind, Variable
-from .legs import Spot, Target
+from ..tracing.tracer import Beyond, Lifetime, Traced
+from .legs import Post, Target
 from .positions import Position, position_of
 from .rooms import Sketch
-from .threads import Step, Thread
+from .threads import Arc, Thread
 
 
 class Terms(NamedTuple):
@@ -37,14 +37,14 @@ class Bound(NamedTuple):
     foresees: Callable[[State], bool]
 
 
-class Model:
+class SketchModel:
     """A thread is left out unless it can change what is visible, stop the game, or come to what is sought."""
 
     def __init__(
         self, sketch: Sketch, shown: Variables, is_sought: Callable[[Target], bool] = lambda target: False
     ) -> None:
         self.sketch, self.space, self._is_sought = sketch, sketch.space, is_sought
-        always = (one for one in sketch.story if one.kind is Kind.SCRATCH)
+        always = (one for one in sketch.story if one.kind is Lifetime.SCRATCH)
         self.chosen = shown if shown.isdisjoint(sketch.map) else shown | sketch.map
         shown = self.chosen.union(always, sketch.agents.party.values())
         steps = [
@@ -56,17 +56,17 @@ class Model:
             step.thread
             for step in steps
             if step.thread
-            and (type(step.target) is not Spot or step.thread.job in shown or step.relation.writes & shown)
+            and (type(step.target) is not Post or step.thread.job in shown or step.relation.writes & shown)
         }
         self.visible = shown.union(thread.job for thread in self.threads)
         self.hidden = (sketch.story | sketch.jobs) - self.visible
         self.steps = [step for step in steps if not step.thread or step.thread in self.threads]
         self.shown = shown
 
-    def showing(self, more: Iterable[Variable]) -> Model:
-        return Model(self.sketch, self.chosen.union(more), self._is_sought)
+    def showing(self, more: Iterable[Traced]) -> SketchModel:
+        return SketchModel(self.sketch, self.chosen.union(more), self._is_sought)
 
-    def widened(self, times: int = 1) -> Model | None:
+    def widened(self, times: int = 1) -> SketchModel | None:
         """With what its steps depend on, and what theirs do, and so on; unless there is nothing more."""
         model = self
         for _ in range(times):
@@ -75,7 +75,7 @@ class Model:
             model = model.showing(more)
         return None if model is self else model
 
-    def _influences(self) -> set[Variable]:
+    def _influences(self) -> set[Traced]:
         """First those of the steps that change what was chosen, or come to what is sought."""
         steps = [*self.steps, *self.sketch.restarts]
         telling = [
@@ -87,8 +87,8 @@ class Model:
         nearest = [*telling, *(step for step in steps if step.thread in threads)]
         return self._read_by(nearest) or self._read_by(steps)
 
-    def _read_by(self, steps: Iterable[Step]) -> set[Variable]:
-        space, more = self.space, set[Variable]()
+    def _read_by(self, steps: Iterable[Arc]) -> set[Traced]:
+        space, more = self.space, set[Traced]()
         for step in steps:
             pairs, writes, reads = step.relation
             is_idle = step.source == step.target and writes.isdisjoint(self.visible)
@@ -98,17 +98,17 @@ class Model:
 
     def _jobs_at(self, target: Target) -> Variables:
         """Outside a visit they may have any value, which keeps them out of the diagrams."""
-        if type(target) is not Spot:
+        if type(target) is not Post:
             return NONE
         room = self.sketch.rooms[target.here]
         is_inside = target.thread is not None or target == room.menu
         return self.visible.intersection(thread.job for thread in room.threads) if is_inside else NONE
 
-    def quiet(self, spot: Spot, states: Set) -> Set:
+    def quiet(self, post: Post, states: Set) -> Set:
         """Those of the states in which no thread has a job."""
-        return self.space.fixed(states, dict.fromkeys(self.space.bottom_up(self._jobs_at(spot))))
+        return self.space.fixed(states, dict.fromkeys(self.space.bottom_up(self._jobs_at(post))))
 
-    def arcs(self, terms: Terms, hidden: Variables) -> list[Step]:
+    def arcs(self, terms: Terms, hidden: Variables) -> list[Arc]:
         sketch, space, modes = self.sketch, self.space, self.sketch.program.probe.modes
         switches = {modes.guessing: terms.guessing, modes.sparing: terms.sparing}
         restarts = terms.restarting and not self.visible.isdisjoint(sketch.lasting | sketch.run)
@@ -134,15 +134,15 @@ class Model:
             elif new and not old:
                 pairs, writes = pairs & space.meet(((job, None) for job in new), NEXT), writes | new
             if pairs.satisfiable() and (writes or step.source != step.target):
-                arcs.append(Step(step.source, step.target, Relation(pairs, writes, reads), step.thread))
+                arcs.append(Arc(step.source, step.target, Relation(pairs, writes, reads), step.thread))
         return arcs
 
 
-def _in_stages(sketch: Sketch, arcs: Sequence[Step]) -> list[list[Step]]:
+def _in_stages(sketch: Sketch, arcs: Sequence[Arc]) -> list[list[Arc]]:
     """In the order of a round, for one location after another. Each stage is worth repeating by itself."""
-    outside, stages = [], defaultdict[tuple[object, int], list[Step]](list)
+    outside, stages = [], defaultdict[tuple[object, int], list[Arc]](list)
     for arc in arcs:
-        here = next((one.here for one in (arc.source, arc.target) if type(one) is Spot and one.here), None)
+        here = next((one.here for one in (arc.source, arc.target) if type(one) is Post and one.here), None)
         room = sketch.rooms[here]
         if here is None:
             outside.append(arc)
@@ -154,7 +154,7 @@ def _in_stages(sketch: Sketch, arcs: Sequence[Step]) -> list[list[Step]]:
     return [outside, *(stage for one in rounds for stage in one if stage)]
 
 
-def _saturate(stages: Sequence[Sequence[Step]], apply: Callable[[Step], bool]) -> None:
+def _saturate(stages: Sequence[Sequence[Arc]], apply: Callable[[Arc], bool]) -> None:
     is_growing = True
     while is_growing:
         is_growing = False
@@ -167,16 +167,20 @@ class Reach:
     """`loose` says what some visible variables can be at all. They are then not followed step by step."""
 
     def __init__(
-        self, model: Model, seatings: Sequence[Sequence[str]], terms: Terms, loose: Relation | None = None
+        self,
+        model: SketchModel,
+        seatings: Sequence[Sequence[str]],
+        terms: Terms,
+        loose: Relation | None = None,
     ) -> None:
         self.model, self.space = model, model.space
         bounds, _, unfollowed = loose or Relation(model.space.everything)
         self._arcs = model.arcs(terms, model.hidden | unfollowed)
         self.states = defaultdict[Target, Set](lambda: model.space.nothing)
         self.states[model.sketch.opening] = model.sketch.start(seatings, model.visible - unfollowed)
-        self._applied: dict[Step, Set] = {}
-        self._loops = defaultdict[Target, list[Step]](list)
-        onward = [arc for arc in self._arcs if type(arc.target) is Spot or arc.target is Halt.GIVEN_UP]
+        self._applied: dict[Arc, Set] = {}
+        self._loops = defaultdict[Target, list[Arc]](list)
+        onward = [arc for arc in self._arcs if type(arc.target) is Post or arc.target is Halt.GIVEN_UP]
         for arc in onward:
             self._loops[arc.source] += [arc] if arc.source == arc.target else []
         self._unaffected = cache(self._unaffected_by)
@@ -185,7 +189,7 @@ class Reach:
             self.states |= {node: states & bounds for node, states in self.states.items()}
             self._arcs = model.arcs(terms, model.hidden)
 
-    def _apply(self, arc: Step) -> bool:
+    def _apply(self, arc: Arc) -> bool:
         states, known = self.states[arc.source], self.states[arc.target]
         if self._applied.get(arc, self.space.nothing) == states:
             return False
@@ -197,7 +201,7 @@ class Reach:
         self._applied |= {one: larger for one in self._unaffected(arc) if self._applied.get(one) == known}
         return True
 
-    def _unaffected_by(self, arc: Step) -> list[Step]:
+    def _unaffected_by(self, arc: Arc) -> list[Arc]:
         """The loops at its node that have nothing to add after it, if they had nothing before."""
         if arc.source != arc.target:
             return []
@@ -224,12 +228,12 @@ class Reach:
 
     def hope(self, is_wanted: Callable[[Target], bool], terms: Terms) -> dict[Target, Set]:
         """Those of its states from which such an outcome may follow."""
-        space, applied = self.space, dict[Step, Set]()
+        space, applied = self.space, dict[Arc, Set]()
         hope = defaultdict[Target, Set](lambda: space.nothing)
         arcs = self.model.arcs(terms, self.model.hidden)
         hope |= {arc.target: space.everything for arc in arcs if is_wanted(arc.target)}
 
-        def apply(arc: Step) -> bool:
+        def apply(arc: Arc) -> bool:
             goal, known = hope[arc.target], hope[arc.source]
             if applied.get(arc, space.nothing) == goal:
                 return False
@@ -243,7 +247,7 @@ class Reach:
     def foresees(self, state: State) -> bool:
         """Whether the game is within its reach, as far as it can be found in the sketch at all."""
         position = position_of(self.model.sketch, state)
-        return position is None or bool(position.jobs) or self.has(self.states[position.spot], position)
+        return position is None or bool(position.jobs) or self.has(self.states[position.post], position)
 
     def has(self, states: Set, position: Position) -> bool:
         model, sketch = self.model, self.model.sketch

@@ -14,14 +14,14 @@ from typing import Any, NamedTuple, TypeAlias
 from ....runtime.missions.transition import TRANSITION
 from ..diagrams.space import NEXT, NOW, Relation, Set
 from ..tracing.program import Halt
-from ..tracing.tracer import Variable
-from .legs import Spot, Target
+from ..tracing.tracer import Traced
+from .legs import Post, Target
 from .reach import Terms
 from .rooms import Sketch
-from .threads import Step
+from .threads import Arc
 
 Mask: TypeAlias = int  # a bit for each of a variable's values, by its number
-Fact: TypeAlias = tuple[Variable, Any]
+Fact: TypeAlias = tuple[Traced, Any]
 Wanted: TypeAlias = Callable[[Target], bool]
 
 
@@ -31,24 +31,24 @@ _AGAIN, _ROUNDABOUT, _STARTING_OVER = 12, 200, 1 << 20
 
 class Firing(NamedTuple):
     layer: int
-    step: Step
+    step: Arc
 
 
 class Need(NamedTuple):
     """A step of a plan."""
 
     layer: int
-    step: Step
+    step: Arc
     gain: Fact | None  # unless it is only to get to its target
     supports: list[Fact]
 
 
 class Relaxation:
-    def __init__(self, sketch: Sketch, more: Iterable[Step] = ()) -> None:
+    def __init__(self, sketch: Sketch, more: Iterable[Arc] = ()) -> None:
         self.sketch, self.space = sketch, sketch.space
         self.steps_from, self.readers = (
-            defaultdict[Target, list[Step]](list),
-            defaultdict[Variable, list[Step]](list),
+            defaultdict[Target, list[Arc]](list),
+            defaultdict[Traced, list[Arc]](list),
         )
         self.reads = {
             step: self.space.bottom_up(step.relation.reads)
@@ -67,22 +67,22 @@ class Relaxation:
         self.values = {variable: list(numbers) for variable, numbers in self.space.numbers.items()}
         self.among, self._effects = cache(self._among), dict[tuple[Relation, tuple[Mask, ...]], Any]()
 
-    def mask(self, variable: Variable, values: Iterable[Any]) -> Mask:
+    def mask(self, variable: Traced, values: Iterable[Any]) -> Mask:
         return sum(1 << self.space.numbers[variable][value] for value in set(values))
 
-    def _among(self, variable: Variable, mask: Mask, copy: int = NOW) -> Set:
+    def _among(self, variable: Traced, mask: Mask, copy: int = NOW) -> Set:
         numbers = [number for number in range(mask.bit_length()) if mask >> number & 1]
         return self.space.union(
             [self.space.holds(variable, self.values[variable][one], copy) for one in numbers]
         )
 
-    def product(self, step: Step, masks: Iterable[Mask]) -> Set:
+    def product(self, step: Arc, masks: Iterable[Mask]) -> Set:
         states = self.space.everything
         for variable, mask in zip(self.reads[step], masks, strict=True):
             states &= self.among(variable, mask)
         return states
 
-    def effect(self, step: Step, masks: Mapping[Variable, Mask]) -> list[tuple[Variable, Mask]] | None:
+    def effect(self, step: Arc, masks: Mapping[Traced, Mask]) -> list[tuple[Traced, Mask]] | None:
         """The values that it can give, if it can be made."""
         given = tuple([masks[one] for one in self.reads[step]])
         if (key := (step.relation, given)) not in self._effects:
@@ -93,10 +93,10 @@ class Relaxation:
                 (one, self._found(pairs, one, range(len(one.values)), known.get(one, 0))) for one in writes
             )
             self._effects[key] = [one for one in found if one[1]] if pairs.satisfiable() else None
-        effect: list[tuple[Variable, Mask]] | None = self._effects[key]
+        effect: list[tuple[Traced, Mask]] | None = self._effects[key]
         return effect
 
-    def _found(self, pairs: Set, variable: Variable, numbers: range, known: Mask) -> Mask:
+    def _found(self, pairs: Set, variable: Traced, numbers: range, known: Mask) -> Mask:
         """Those of the numbers that are new, and that it can write. By halves, since most it cannot."""
         mask = (1 << numbers.stop) - (1 << numbers.start)
         if not mask & ~known or not (pairs & self.among(variable, mask, NEXT)).satisfiable():
@@ -109,24 +109,24 @@ class Relaxation:
         )
 
 
-def _is_a_use_in_transition(step: Step) -> bool:
+def _is_a_use_in_transition(step: Arc) -> bool:
     source, target = step.source, step.target
-    is_in_transition = type(source) is Spot and source.point and source.point.question is TRANSITION
-    return bool(is_in_transition) and not (type(target) is Spot and target.is_fresh and target != source)
+    is_in_transition = type(source) is Post and source.point and source.point.question is TRANSITION
+    return bool(is_in_transition) and not (type(target) is Post and target.is_fresh and target != source)
 
 
 class Closure:
-    """All that may follow from a spot. It stops at the first target that `is_wanted`."""
+    """All that may follow from a post. It stops at the first target that `is_wanted`."""
 
     def __init__(
         self,
         relaxation: Relaxation,
-        spot: Spot,
-        values: Mapping[Variable, Iterable[Any]],
+        post: Post,
+        values: Mapping[Traced, Iterable[Any]],
         terms: Terms,
         is_wanted: Wanted,
-        shunned: Collection[Step] = (),
-        kept: Collection[Variable] = (),
+        shunned: Collection[Arc] = (),
+        kept: Collection[Traced] = (),
     ) -> None:
         """For a plan: the `shunned` steps are a last resort, and the `kept` variables must not change."""
         self._dear, self._kept = relaxation.roundabout.union(shunned), kept
@@ -142,21 +142,21 @@ class Closure:
         self._history = {
             variable: [(Firing(0, sketch.steps[0]), mask)] for variable, mask in self.masks.items()
         }
-        self.reached: dict[Target, Firing | None] = {spot: None}
-        self.found = self._spread(spot, terms, is_wanted)
+        self.reached: dict[Target, Firing | None] = {post: None}
+        self.found = self._spread(post, terms, is_wanted)
 
-    def _spread(self, spot: Spot, terms: Terms, is_wanted: Wanted) -> Target | None:
+    def _spread(self, post: Post, terms: Terms, is_wanted: Wanted) -> Target | None:
         relaxation, masks, reached = self._relaxation, self.masks, self.reached
         relaxation.space.budget.check()
-        due, fired = dict[int, dict[Step, None]](), set[Step]()
+        due, fired = dict[int, dict[Arc, None]](), set[Arc]()
 
-        def put_down(steps: Iterable[Step], now: int) -> None:
+        def put_down(steps: Iterable[Arc], now: int) -> None:
             for one in steps:
                 cost = _ROUNDABOUT if one in self._dear else _AGAIN if one.thread and one in fired else 1
                 when = max(now + cost, _STARTING_OVER) if one.source is Halt.GIVEN_UP else now + cost
                 due.setdefault(when, {})[one] = None
 
-        put_down(relaxation.steps_from[spot], 0)
+        put_down(relaxation.steps_from[post], 0)
         if terms.restarting:
             reached[Halt.GIVEN_UP] = None
             put_down(relaxation.steps_from[Halt.GIVEN_UP], 0)
@@ -167,14 +167,14 @@ class Closure:
             ]:
                 if effect is None:
                     continue
-                firing, later = Firing(layer, step), list[Step]()
+                firing, later = Firing(layer, step), list[Arc]()
                 if step.target not in reached:
                     reached[step.target] = firing
                     if is_wanted(step.target):
                         return step.target
                     later += relaxation.steps_from[step.target]
                 for variable, mask in (
-                    effect if type(step.target) is Spot or step.target is Halt.GIVEN_UP else ()
+                    effect if type(step.target) is Post or step.target is Halt.GIVEN_UP else ()
                 ):
                     if (new := mask & ~masks[variable]) and variable not in self._kept:
                         masks[variable] |= new
@@ -184,11 +184,11 @@ class Closure:
                 put_down(later, layer)
         return None
 
-    def _is_worth(self, step: Step) -> bool:
+    def _is_worth(self, step: Arc) -> bool:
         """An outcome need be reached only once. To give up leads on to the next run, if there is one."""
-        return type(step.target) is Spot or (step.target in self.reached) == (step.target is Halt.GIVEN_UP)
+        return type(step.target) is Post or (step.target in self.reached) == (step.target is Halt.GIVEN_UP)
 
-    def allows(self, values: Mapping[Variable, Any]) -> bool:
+    def allows(self, values: Mapping[Traced, Any]) -> bool:
         numbers = self._relaxation.space.numbers
         return all(self.masks[one] >> numbers[one][value] & 1 for one, value in values.items())
 
@@ -212,7 +212,7 @@ class Closure:
                 want(firing, fact)
         return sorted(needs, key=lambda need: need.layer)
 
-    def _supports(self, layer: int, step: Step, gain: Fact | None) -> dict[Fact, Firing]:
+    def _supports(self, layer: int, step: Arc, gain: Fact | None) -> dict[Fact, Firing]:
         """The earliest values that let the step be made, and give that."""
         relaxation, space = self._relaxation, self._relaxation.space
         earlier = {

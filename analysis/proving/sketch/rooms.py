@@ -22,28 +22,28 @@ from ..tracing.linking import Mark, TracingLinker
 from ..tracing.outline import NONE, Here, Outline, Variables
 from ..tracing.program import Halt
 from ..tracing.solo import SoloProgram
-from ..tracing.tracer import OVERFLOW, Kind, Variable
+from ..tracing.tracer import OVERFLOW, Lifetime, Traced
 from ..tracing.values import Detail
 from .agents import Agents, Summary
-from .legs import Legs, Spot, Target, Walker
+from .legs import Legs, Post, Target, Walker
 from .ordering import in_order
 from .summing import Summing
-from .threads import CROWD, FOR_ALL, Choices, Step, Thread, after_their_successors, job_at, label_of
+from .threads import CROWD, FOR_ALL, Arc, Choices, Thread, after_their_successors, job_at, label_of
 from .weaving import Weave
 
-_MOST_JOBS = 1 << 10  # spots at which one thread can wait
+_MOST_JOBS = 1 << 10  # posts at which one thread can wait
 
 
 @dataclass(eq=False)
-class Room:
-    """A location, or the time between visits. The table's spots stand with the last first."""
+class SketchRoom:
+    """A location, or the time between visits. The table's posts stand with the last first."""
 
     here: Here
-    spots: list[Spot] = field(default_factory=list)
-    entering: Spot | None = None
-    menu: Spot | None = None  # the action step
+    posts: list[Post] = field(default_factory=list)
+    entering: Post | None = None
+    menu: Post | None = None  # the action step
     threads: list[Thread] = field(default_factory=list)
-    departure: set[Target] = field(default_factory=set)  # the table's spots from the action step on
+    departure: set[Target] = field(default_factory=set)  # the table's posts from the action step on
 
 
 class Sketch:
@@ -75,7 +75,7 @@ class Sketch:
         self.is_idempotent = cache(space.is_idempotent)
         self.reads_from, self.has_a_move = cache(self._reads_from), cache(self._has_a_move)
         self._choices = cache(partial(Choices, outline))
-        self.opening = Spot(None, program.points[TABLE, program.opening, False])
+        self.opening = Post(None, program.points[TABLE, program.opening, False])
         self.lasting = space.variables & outline.lasting - self.agents.personal
         self.run = space.variables.intersection(variables.at(RUN))
         self.rooms = self._rooms()
@@ -83,7 +83,7 @@ class Sketch:
         self.story = frozenset(
             one
             for one in space.variables - self.agents.personal - self.jobs
-            if one.kind in (Kind.LASTING, Kind.SCRATCH)
+            if one.kind in (Lifetime.LASTING, Lifetime.SCRATCH)
         ) - {
             program.here,
             *self.agents.of_a_stack,
@@ -118,7 +118,7 @@ class Sketch:
                 ):
                     raise OutOfReachError("a card can be taken from the agent who is reading it")
 
-    def _job_variables(self) -> dict[Hashable, Variable]:
+    def _job_variables(self) -> dict[Hashable, Traced]:
         """By the thread's label, and by its location too unless it is a use."""
         program, names = self.program, dict[Hashable, str]()
         for location in program.link.mission.locations:
@@ -129,39 +129,41 @@ class Sketch:
                 if (label := label_of(edge)) not in (None, FOR_ALL) and not isinstance(label, str):
                     names[label] = f"use {len(names)}"
         extra = program.probe.variables.extra
-        return {key: extra(name, None, Kind.SCRATCH, range(_MOST_JOBS - 1)) for key, name in names.items()}
+        return {
+            key: extra(name, None, Lifetime.SCRATCH, range(_MOST_JOBS - 1)) for key, name in names.items()
+        }
 
     # The table
 
-    def _legs(self, spot: Spot, lenient: bool) -> Legs:
-        assert spot.point
-        if spot.point.question is ACTION_STEP:
-            edges = [edge for edge in self._choices(spot).by_label[None] if edge.action is not WAIT]
-            return self.walker.by_moves(spot, spot.point, edges, lenient)
-        legs = self.walker.legs(spot, lenient)
-        return {target: self._all_back(spot, target, leg) for target, leg in legs.items()}
+    def _legs(self, post: Post, lenient: bool) -> Legs:
+        assert post.point
+        if post.point.question is ACTION_STEP:
+            edges = [edge for edge in self._choices(post).by_label[None] if edge.action is not WAIT]
+            return self.walker.by_moves(post, post.point, edges, lenient)
+        legs = self.walker.legs(post, lenient)
+        return {target: self._all_back(post, target, leg) for target, leg in legs.items()}
 
-    def _reads_from(self, spot: Spot) -> Variables:
+    def _reads_from(self, post: Post) -> Variables:
         """All that the sure legs read, until the table begins afresh."""
 
-        def inner(one: Spot) -> list[Spot]:
-            return [later for later in self.legs(one, False) if type(later) is Spot and not later.is_fresh]
+        def inner(one: Post) -> list[Post]:
+            return [later for later in self.legs(one, False) if type(later) is Post and not later.is_fresh]
 
-        spots = after_their_successors([spot], inner)
-        return NONE.union(*(leg.reads for one in spots for leg in self.legs(one, False).values()))
+        posts = after_their_successors([post], inner)
+        return NONE.union(*(leg.reads for one in posts for leg in self.legs(one, False).values()))
 
-    def _has_a_move(self, spot: Spot) -> Set:
+    def _has_a_move(self, post: Post) -> Set:
         """Where the table may really wait. With no move to offer, its question is passed over."""
-        assert spot.point
-        if spot.point.question is ACTION_STEP:
+        assert post.point
+        if post.point.question is ACTION_STEP:
             return self.space.holds(self.agents.is_beaten, False)
-        if spot.point.question is not WHERE_TO:
+        if post.point.question is not WHERE_TO:
             return self.space.everything
-        legs = self.walker.openings(spot, spot.point.ways, True).values()
+        legs = self.walker.openings(post, post.point.ways, True).values()
         return self.space.union([self._guard(leg).pairs for leg in legs])
 
     def may_open(self, thread: Thread) -> Relation:
-        legs = [leg for target, leg in thread.opening(True).items() if type(target) is Spot]
+        legs = [leg for target, leg in thread.opening(True).items() if type(target) is Post]
         guard = self.space.either([self._guard(leg) for leg in legs])
         return self.space.given(guard, {self.agents.is_beaten: False})
 
@@ -169,11 +171,11 @@ class Sketch:
         pairs, writes, reads = self._possibly(leg)
         return Relation(self.space.without(pairs, writes, NEXT), NONE, reads)
 
-    def _all_back(self, spot: Spot, target: Target, leg: Relation) -> Relation:
+    def _all_back(self, post: Post, target: Target, leg: Relation) -> Relation:
         """One who stays away at the transition has lost control, and that is no removal."""
         is_short = self.agents.is_short
-        begins = type(target) is Spot and target.point and target.point.question is TRANSITION
-        if begins and spot.is_fresh and not spot.asks and is_short in leg.writes:
+        begins = type(target) is Post and target.point and target.point.question is TRANSITION
+        if begins and post.is_fresh and not post.asks and is_short in leg.writes:
             return leg._replace(pairs=leg.pairs & self.space.holds(is_short, False, NEXT))
         return leg
 
@@ -183,41 +185,41 @@ class Sketch:
             return {}
         return self.walker.openings(self.opening, self.program.starting_over, True)
 
-    def _rooms(self) -> dict[Here, Room]:
+    def _rooms(self) -> dict[Here, SketchRoom]:
         """The time between visits comes first, and then the locations in the order of the source."""
 
-        def spots_among(targets: Iterable[Target]) -> list[Spot]:
-            return [one for one in targets if type(one) is Spot]
+        def spots_among(targets: Iterable[Target]) -> list[Post]:
+            return [one for one in targets if type(one) is Post]
 
-        rooms = {here: Room(here) for here in (None, *self.program.link.mission.locations)}
+        rooms = {here: SketchRoom(here) for here in (None, *self.program.link.mission.locations)}
         starts = [self.opening, *spots_among(self._starting_over)]
-        for spot in after_their_successors(starts, lambda one: spots_among(self.legs(one, True))):
-            assert spot.point
-            room, (flow, at, _, _) = rooms[spot.here], spot.point.frame
-            room.spots.append(spot)
+        for post in after_their_successors(starts, lambda one: spots_among(self.legs(one, True))):
+            assert post.point
+            room, (flow, at, _, _) = rooms[post.here], post.point.frame
+            room.posts.append(post)
             if flow.steps[at] is enter:
-                room.entering = spot
+                room.entering = post
             elif flow.steps[at] is ACTION_STEP:
-                room.menu, choices = spot, self._choices(spot)
+                room.menu, choices = post, self._choices(post)
                 jobs = (
-                    (label, self._jobs.get((spot.here, label), self._jobs.get(label)))
+                    (label, self._jobs.get((post.here, label), self._jobs.get(label)))
                     for label in choices.by_label
                 )
                 threads = (Thread(self.walker, choices, label, job) for label, job in jobs if job)
                 room.threads = sorted(
-                    (one for one in threads if one.spots or one.opening(True)),
+                    (one for one in threads if one.posts or one.opening(True)),
                     key=lambda one: one.card or "~",
                 )
                 room.departure = {
                     *after_their_successors(
-                        [spot], lambda one: spots_among(self.legs(one, True)) if one.here else []
+                        [post], lambda one: spots_among(self.legs(one, True)) if one.here else []
                     )
                 }
         self._name_jobs([thread for room in rooms.values() for thread in room.threads])
-        return {here: room for here, room in rooms.items() if room.spots}
+        return {here: room for here, room in rooms.items() if room.posts}
 
     def _name_jobs(self, threads: Sequence[Thread]) -> None:
-        values: dict[Variable, dict[Hashable, None]] = {job: {None: None} for job in self._jobs.values()}
+        values: dict[Traced, dict[Hashable, None]] = {job: {None: None} for job in self._jobs.values()}
         for thread in threads:
             waits = [*thread.rests, *filter(None, [thread.taken])]
             values[thread.job] |= dict.fromkeys(
@@ -228,17 +230,17 @@ class Sketch:
                 raise OutOfReachError(f"`{job.name}` can wait in too many ways")
             self.space.narrow(job, list(its_values))
 
-    def _steps_at(self, room: Room) -> Iterator[Step]:
-        for spot in reversed(room.spots):
+    def _steps_at(self, room: SketchRoom) -> Iterator[Arc]:
+        for post in reversed(room.posts):
             yield from (
-                Step(spot, target, self._possibly(leg)) for target, leg in self.legs(spot, True).items()
+                Arc(post, target, self._possibly(leg)) for target, leg in self.legs(post, True).items()
             )
         if room.menu:
             yield from Weave(self.walker, self.agents, room.menu, room.threads).steps()
 
-    def _to_claims(self) -> list[Step]:
+    def _to_claims(self) -> list[Arc]:
         steps, space = [], self.space
-        menus = [spot for room in self.rooms.values() for spot in room.spots if spot.is_fresh and spot.asks]
+        menus = [post for room in self.rooms.values() for post in room.posts if post.is_fresh and post.asks]
         for claim, derived in self._claims.items():
             reads = self.effects.sources([derived])
             condition = space.without(self.effects.holds(derived, True), reads & self.effects.untracked)
@@ -247,32 +249,32 @@ class Sketch:
                 known = {self.program.here: here}
                 return self._possibly(space.trimmed(space.given(Relation(condition, NONE, reads), known)))  # noqa: B023
 
-            steps += [Step(spot, claim, at(spot.here)) for spot in menus]
+            steps += [Arc(post, claim, at(post.here)) for post in menus]
             for step in self.steps:
-                if isinstance(step.target, Ending) and type(step.source) is Spot:
+                if isinstance(step.target, Ending) and type(step.source) is Post:
                     steps.append(
-                        Step(step.source, claim, space.then(step.relation, at(step.source.here)), step.thread)
+                        Arc(step.source, claim, space.then(step.relation, at(step.source.here)), step.thread)
                     )
         return steps
 
     @cached_property
-    def restarts(self) -> list[Step]:
+    def restarts(self) -> list[Arc]:
         """Players can give up whenever they are asked. That matters just after what lasts has changed."""
-        spots = [one for one in self._starting_over if type(one) is Spot]
+        posts = [one for one in self._starting_over if type(one) is Post]
         steps = [
-            Step(Halt.GIVEN_UP, spot, self._skipping_runs(self._possibly(self._starting_over[spot])))
-            for spot in spots
+            Arc(Halt.GIVEN_UP, post, self._skipping_runs(self._possibly(self._starting_over[post])))
+            for post in posts
         ]
         steps += [
-            Step(spot, Halt.GIVEN_UP, Relation(self.space.everything))
-            for spot in (self.opening, *spots)
-            if spots
+            Arc(post, Halt.GIVEN_UP, Relation(self.space.everything))
+            for post in (self.opening, *posts)
+            if posts
         ]
         for step in self.steps:
             if step.relation.writes & self.lasting and (
-                type(step.target) is Spot or self.program.is_over(step.target)
+                type(step.target) is Post or self.program.is_over(step.target)
             ):
-                steps.append(Step(step.source, Halt.GIVEN_UP, step.relation, step.thread))
+                steps.append(Arc(step.source, Halt.GIVEN_UP, step.relation, step.thread))
         return steps
 
     def _skipping_runs(self, restart: Relation) -> Relation:

@@ -16,10 +16,10 @@ from ....runtime.missions.using import UseSomething
 from ..diagrams.effects import Effects
 from ..diagrams.space import Relation
 from ..tracing.linking import Mark
-from ..tracing.outline import NONE, Here, Reach, Variables
+from ..tracing.outline import NONE, Here, LocalReach, Variables
 from ..tracing.program import Edge, Halt, Point
 from ..tracing.solo import YOURS, SoloProgram, begins_afresh
-from ..tracing.tracer import Beyond, Kind, Variable
+from ..tracing.tracer import Beyond, Lifetime, Traced
 from .agents import Agents
 
 # A way to one of these only says that it can happen.
@@ -32,8 +32,8 @@ class Pause(NamedTuple):
     moves_to: tuple[Here] | tuple[()] = ()
 
 
-class Setting(NamedTuple):
-    reach: Reach | None  # unless it is the same everywhere
+class SumContext(NamedTuple):
+    reach: LocalReach | None  # unless it is the same everywhere
     card: str  # that the agent is dealing with
     lenient: bool  # it allows at least what the game allows; otherwise at most
 
@@ -53,7 +53,7 @@ class Summing:
         self._space, self._outline = space, _ = effects.space, effects.outline
         self._nothing_happens = Relation(space.everything)
         self._foe, self._parts = (frozenset(program.probe.variables.at(*one)) for one in ([FOE], PARTS))
-        self._sums: dict[tuple[Point, Setting], Sum] = {}
+        self._sums: dict[tuple[Point, SumContext], Sum] = {}
         self.mixed: set[Point] = set()  # where the seats may have been told apart by their order
         self.own, self._of_actor = cache(self._own), cache(self._sum_of_actor)
         self._open, self._plain, self._is_cut = cache(self._open_at), cache(_plain), cache(self._is_cut_at)
@@ -61,7 +61,7 @@ class Summing:
         self._composed, self.either = cache(space.then), cache(space.either)
         self._by_anyone = cache(lambda procedure: agents.blurred(space.trimmed(procedure), agents.untold))
 
-    def from_point(self, start: Point, setting: Setting) -> Sum:
+    def from_point(self, start: Point, setting: SumContext) -> Sum:
         """Each point after those that it leads to, since Python's own stack is too short for a long block."""
         due = [wanted := self._narrowed(start, setting)]
         while due:
@@ -78,38 +78,38 @@ class Summing:
                 self._sums[due[-1]] = self.or_unanswered(point, ways, its_setting) if point.question else ways
         return self._sums[wanted]
 
-    def of_actor(self, point: Point, setting: Setting, actor: int | None) -> Sum:
+    def of_actor(self, point: Point, setting: SumContext, actor: int | None) -> Sum:
         """Of a menu. `None` is for what happens without a move."""
         return self._of_actor(*self._narrowed(point, setting), actor)
 
-    def _sum_of_actor(self, point: Point, setting: Setting, actor: int | None) -> Sum:
+    def _sum_of_actor(self, point: Point, setting: SumContext, actor: int | None) -> Sum:
         ways = self.along(point, [one for one in (*point.ways, *point.asides) if one.actor == actor], setting)
         return self.or_unanswered(point, ways, setting) if actor is None else ways
 
-    def _narrowed(self, point: Point, setting: Setting) -> tuple[Point, Setting]:
+    def _narrowed(self, point: Point, setting: SumContext) -> tuple[Point, SumContext]:
         footprint = self._outline.footprints[point]
         card = setting.card if self._program.held in footprint.reads else ""
-        return point, Setting(setting.reach if footprint.is_local else None, card, setting.lenient)
+        return point, SumContext(setting.reach if footprint.is_local else None, card, setting.lenient)
 
     # Edges
 
-    def _open_at(self, point: Point, reach: Reach | None) -> frozenset[Edge]:
+    def _open_at(self, point: Point, reach: LocalReach | None) -> frozenset[Edge]:
         return frozenset(edge for edge in point.edges if not reach or self._outline.is_open(edge, reach))
 
-    def _is_plain(self, setting: Setting) -> bool:
+    def _is_plain(self, setting: SumContext) -> bool:
         return not setting.lenient and not self._program.detail.follows_checks
 
-    def _taken(self, point: Point, edges: Sequence[Edge], setting: Setting) -> list[Edge]:
+    def _taken(self, point: Point, edges: Sequence[Edge], setting: SumContext) -> list[Edge]:
         is_open = self._open(point, setting.reach)
         if self._is_plain(setting):
             is_open &= self._plain(point)
         return [edge for edge in edges if edge in is_open and self.own(edge, setting).pairs.satisfiable()]
 
-    def along(self, point: Point, edges: Sequence[Edge], setting: Setting) -> Sum:
+    def along(self, point: Point, edges: Sequence[Edge], setting: SumContext) -> Sum:
         taken = self._taken(point, edges, setting)
         return self.merged(way for edge in taken for way in self._along(point, edge, setting))
 
-    def _along(self, point: Point, edge: Edge, setting: Setting) -> Iterator[_Way]:
+    def _along(self, point: Point, edge: Edge, setting: SumContext) -> Iterator[_Way]:
         own, unheeded = self.own(edge, setting), self._unheeded(point, setting)
         if setting.lenient:
             guard = self._space.unwritten(own, own.writes)
@@ -123,13 +123,13 @@ class Summing:
         for end, later in self._after(edge.call, rest, setting, unheeded) if edge.call else rest.items():
             yield end, self._then(own, later, own.writes & unheeded)
 
-    def _unheeded(self, point: Point, setting: Setting) -> Variables:
+    def _unheeded(self, point: Point, setting: SumContext) -> Variables:
         """What is written only for the rest of the sum to read."""
         if point.is_inner:
             return NONE
         return self._agents.unheeded if setting.lenient else self._effects.fleeting
 
-    def _after(self, call: Point, rest: Sum, setting: Setting, unheeded: Variables) -> Iterator[_Way]:
+    def _after(self, call: Point, rest: Sum, setting: SumContext, unheeded: Variables) -> Iterator[_Way]:
         for end, whole in self.from_point(call, setting).items():
             if end == Pause(None):
                 called = self._by_anyone(whole) if setting.lenient else self._effects.best_of(whole)
@@ -158,7 +158,7 @@ class Summing:
             return [DISTURBS, TAKES_AWAY]
         theirs = (one for one in changed if probe.variables.seat_of(one) not in (None, YOURS))
         is_traded = self._program.leaves_moves_out(point) and not begins_afresh(point.frame)
-        return [TAKES_AWAY] if is_traded or any(one.kind is Kind.LASTING for one in theirs) else []
+        return [TAKES_AWAY] if is_traded or any(one.kind is Lifetime.LASTING for one in theirs) else []
 
     def _is_cut_at(self, point: Point, edge: Edge) -> bool:
         """Also once a group's foe is wounded: what follows is the same whoever has struck."""
@@ -173,10 +173,10 @@ class Summing:
         """Whether it changes what another seat has. Which seat that is may hang on their order."""
         seat_of, (_, _, env, _) = self._program.probe.variables.seat_of, point.frame
         changed = {one for row in edge.trace.rows[edge.result] for one in (*row.writes, *row.adds)}
-        lasting = (one for one in changed - self._agents.away if one.kind is Kind.LASTING)
+        lasting = (one for one in changed - self._agents.away if one.kind is Lifetime.LASTING)
         return not point.question and any(seat_of(one) not in (None, env[YOU]) for one in lasting)
 
-    def _own(self, edge: Edge, setting: Setting) -> Relation:
+    def _own(self, edge: Edge, setting: SumContext) -> Relation:
         space, held = self._space, self._program.held
         own = self._in_setting(self._effects.of_edge(edge), setting)
         if self._is_plain(setting) and edge.action is SUPPORTING:
@@ -187,7 +187,7 @@ class Summing:
 
     # Questions without a move
 
-    def or_unanswered(self, point: Point, ways: Sum, setting: Setting) -> Sum:
+    def or_unanswered(self, point: Point, ways: Sum, setting: SumContext) -> Sum:
         if not (silent := self._silent(point, setting)).pairs.satisfiable():
             return ways
         otherwise = self.along(point, point.otherwise, setting)
@@ -195,7 +195,7 @@ class Summing:
             [*ways.items(), *((end, self._then(silent, one)) for end, one in otherwise.items())]
         )
 
-    def _silent(self, point: Point, setting: Setting) -> Relation:
+    def _silent(self, point: Point, setting: SumContext) -> Relation:
         """Where some moves are not traced, that is sure only if nobody can act."""
         if not setting.lenient and self._program.leaves_moves_out(point):
             return self.settled(self.led_by(point, None), setting)
@@ -214,12 +214,12 @@ class Summing:
 
     # Relations
 
-    def settled(self, relation: Relation, setting: Setting) -> Relation:
+    def settled(self, relation: Relation, setting: SumContext) -> Relation:
         return self._in_setting(self._effects.settled(relation), setting)
 
-    def _in_setting(self, relation: Relation, setting: Setting) -> Relation:
+    def _in_setting(self, relation: Relation, setting: SumContext) -> Relation:
         space, program, modes = self._space, self._program, self._program.probe.modes
-        values: dict[Variable, Any] = dict.fromkeys((modes.lenient, modes.restarting), setting.lenient)
+        values: dict[Traced, Any] = dict.fromkeys((modes.lenient, modes.restarting), setting.lenient)
         if setting.reach and program.here in relation.reads:
             values[program.here] = setting.reach.here
         if setting.lenient:

@@ -13,19 +13,19 @@ from typing import NamedTuple
 
 from ..diagrams.space import Relation, Set, minus
 from ..tracing.outline import Variables
-from ..tracing.tracer import Variable
+from ..tracing.tracer import Traced
 from .entering import Entering
-from .legs import Spot, Target
+from .legs import Post, Target
 from .reach import Reach
-from .rooms import Room
+from .rooms import SketchRoom
 from .threads import CROWD, Thread, job_at
 from .ways import Ways
 
 
 class _Attempt(NamedTuple):
-    """What would be sure at a spot if the hidden variables that it reads were right."""
+    """What would be sure at a post if the hidden variables that it reads were right."""
 
-    spot: Spot
+    post: Post
     states: Set
     reads: Variables
 
@@ -35,15 +35,15 @@ class Sure:
         """What was sure with fewer variables in view still is."""
         self._reach, self._ways, self._model = reach, ways, reach.model
         self._sketch, self._space, self._agents = reach.model.sketch, reach.space, reach.model.sketch.agents
-        self.states = defaultdict[Spot, Set](lambda: reach.space.nothing)
-        self._quiet = cache(lambda spot: self._model.quiet(spot, reach.states[spot]))
+        self.states = defaultdict[Post, Set](lambda: reach.space.nothing)
+        self._quiet = cache(lambda post: self._model.quiet(post, reach.states[post]))
         self._entering = cache(
             lambda room: Entering(ways, self._model, room, partial(self._certain, room.entering))
         )
         self._inputs: dict[Hashable, object] = {}
         self._attempts: dict[Hashable, _Attempt] = {}
-        for spot, states in earlier.states.items() if earlier else ():
-            self.states[spot] = states & self._quiet(spot) if spot.is_fresh else states
+        for post, states in earlier.states.items() if earlier else ():
+            self.states[post] = states & self._quiet(post) if post.is_fresh else states
         outside, *rooms = self._sketch.rooms.values()
         is_growing = True
         while is_growing:
@@ -54,9 +54,9 @@ class Sure:
                     is_growing = True
                     self._grow(outside)
 
-    def _certain(self, spot: Spot, key: Hashable, states: Set, reads: Variables) -> Set:
+    def _certain(self, post: Post, key: Hashable, states: Set, reads: Variables) -> Set:
         if hidden := self._agents.story_behind(reads) & self._model.hidden:
-            self._attempts[spot, key] = _Attempt(spot, states, reads)
+            self._attempts[post, key] = _Attempt(post, states, reads)
         return self._space.whatever(states, hidden)
 
     def _is_new(self, key: Hashable, inputs: object) -> bool:
@@ -64,37 +64,37 @@ class Sure:
         return is_new
 
     def _at(self, target: Target) -> Set:
-        return self.states[target] if type(target) is Spot else self._ways.at_the_end(target)
+        return self.states[target] if type(target) is Post else self._ways.at_the_end(target)
 
-    def _grow(self, room: Room) -> bool:
+    def _grow(self, room: SketchRoom) -> bool:
         """Returns whether there was anything to add."""
         has_grown = False
-        while any([self._grow_at(room, spot) for spot in room.spots]):  # noqa: C419 - each is to grow
+        while any([self._grow_at(room, post) for post in room.posts]):  # noqa: C419 - each is to grow
             has_grown = True
         return has_grown
 
-    def _grow_at(self, room: Room, spot: Spot) -> bool:
-        known, legs = self.states[spot], self._sketch.legs(spot, False)
-        is_done = known == self._quiet(spot) if spot.is_fresh else not self._reach.states[spot].satisfiable()
-        if is_done or not self._is_new(spot, [*map(self._at, legs)]):
+    def _grow_at(self, room: SketchRoom, post: Post) -> bool:
+        known, legs = self.states[post], self._sketch.legs(post, False)
+        is_done = known == self._quiet(post) if post.is_fresh else not self._reach.states[post].satisfiable()
+        if is_done or not self._is_new(post, [*map(self._at, legs)]):
             return False
-        states = self._ways.before(spot, legs, self._at)
-        if spot.is_fresh:
-            states = self._whoever(spot, states)
-            if spot == room.entering:
-                states = self._entering(room).into(states, minus(self._quiet(spot), known))
-            states &= self._quiet(spot)
-        self.states[spot] = (
-            self._by_acting(room, spot, known | states) if spot == room.menu else known | states
+        states = self._ways.before(post, legs, self._at)
+        if post.is_fresh:
+            states = self._whoever(post, states)
+            if post == room.entering:
+                states = self._entering(room).into(states, minus(self._quiet(post), known))
+            states &= self._quiet(post)
+        self.states[post] = (
+            self._by_acting(room, post, known | states) if post == room.menu else known | states
         )
-        return bool(self.states[spot] != known)
+        return bool(self.states[post] != known)
 
-    def _whoever(self, spot: Spot, states: Set) -> Set:
-        led = self._sketch.walker.led_by_you(spot.point)
-        reads = self._sketch.reads_from(spot) | led.reads
-        return self._certain(spot, None, self._agents.whoever(led.pairs.imp(states), reads), reads)
+    def _whoever(self, post: Post, states: Set) -> Set:
+        led = self._sketch.walker.led_by_you(post.point)
+        reads = self._sketch.reads_from(post) | led.reads
+        return self._certain(post, None, self._agents.whoever(led.pairs.imp(states), reads), reads)
 
-    def _by_acting(self, room: Room, menu: Spot, states: Set) -> Set:
+    def _by_acting(self, room: SketchRoom, menu: Post, states: Set) -> Set:
         useful = [
             thread for thread in reversed(room.threads) if self._ways.can_help(thread, self._model.shown)
         ]
@@ -110,61 +110,61 @@ class Sure:
                 states |= self._certain(menu, thread, able, thread.reads) & among
         return states
 
-    def _doubts(self) -> Iterator[tuple[Spot, Set, Thread | None]]:
+    def _doubts(self) -> Iterator[tuple[Post, Set, Thread | None]]:
         """Where a game may wait without a sure way out; and the thread that may be at fault."""
         for room in self._sketch.rooms.values():
-            for spot in room.spots:
-                if spot.asks:
-                    sure = self.states[spot] if spot.is_fresh else self._whoever(spot, self.states[spot])
-                    yield spot, self._quiet(spot) & self._sketch.has_a_move(spot) & ~sure, None
+            for post in room.posts:
+                if post.asks:
+                    sure = self.states[post] if post.is_fresh else self._whoever(post, self.states[post])
+                    yield post, self._quiet(post) & self._sketch.has_a_move(post) & ~sure, None
             for thread in room.threads if room.menu else ():
-                for node, spot, states, guard in self._waiting(room, thread):
-                    can_finish = guard.pairs.imp(self._ways.can_finish(thread, spot))
+                for node, post, states, guard in self._waiting(room, thread):
+                    can_finish = guard.pairs.imp(self._ways.can_finish(thread, post))
                     if not can_finish.valid() and states.satisfiable():
                         sure = self._certain(
-                            node, (thread, spot, guard), can_finish, thread.reads | guard.reads
+                            node, (thread, post, guard), can_finish, thread.reads | guard.reads
                         )
                         yield node, minus(states, sure), thread
 
-    def _waiting(self, room: Room, thread: Thread) -> Iterator[tuple[Spot, Spot, Set, Relation]]:
-        """Each spot at which the thread may wait: with its node, its states, and what holds there."""
+    def _waiting(self, room: SketchRoom, thread: Thread) -> Iterator[tuple[Post, Post, Set, Relation]]:
+        """Each post at which the thread may wait: with its node, its states, and what holds there."""
         assert room.menu
         space, at_the_menu, always = (
             self._space,
             self._reach.states[room.menu],
             Relation(self._space.everything),
         )
-        for spot in thread.spots:
-            if spot == thread.taken:
+        for post in thread.posts:
+            if post == thread.taken:
                 if self._ways.only_wins:  # on entering, the others are asked before it is read
-                    yield room.menu, spot, at_the_menu, self._sketch.may_open(thread)
-            elif not spot.asks:
+                    yield room.menu, post, at_the_menu, self._sketch.may_open(thread)
+            elif not post.asks:
                 continue
             elif thread not in self._model.threads:
-                yield room.menu, spot, at_the_menu, always
-            elif spot.lets_others_act:
-                is_there = space.holds(thread.job, job_at(spot)) | space.holds(thread.job, CROWD)
-                yield room.menu, spot, at_the_menu & is_there, always
-                if spot in thread.unnoted:
-                    yield room.menu, spot, at_the_menu, thread.unnoted[spot]
+                yield room.menu, post, at_the_menu, always
+            elif post.lets_others_act:
+                is_there = space.holds(thread.job, job_at(post)) | space.holds(thread.job, CROWD)
+                yield room.menu, post, at_the_menu & is_there, always
+                if post in thread.unnoted:
+                    yield room.menu, post, at_the_menu, thread.unnoted[post]
             else:
-                yield spot, spot, self._reach.states[spot], always
+                yield post, post, self._reach.states[post], always
 
-    def doubts(self) -> tuple[dict[Spot, Set], set[Variable]]:
+    def doubts(self) -> tuple[dict[Post, Set], set[Traced]]:
         """The states without a sure way out; and hidden variables that would make more sure."""
-        doubtful = defaultdict[Spot, Set](lambda: self._space.nothing)
-        needs = set[Variable]()
-        for spot, states, thread in self._doubts():
+        doubtful = defaultdict[Post, Set](lambda: self._space.nothing)
+        needs = set[Traced]()
+        for post, states, thread in self._doubts():
             if states.satisfiable():
-                doubtful[spot] |= states
+                doubtful[post] |= states
                 needs |= {thread.job} if thread and thread not in self._model.threads else set()
-        for spot, states, reads in self._attempts.values() if doubtful else ():
-            unsure = minus(self._quiet(spot), self.states[spot]) if spot.is_fresh else self._space.nothing
-            if (hopeful := states & (unsure | doubtful.get(spot, unsure))).satisfiable():
+        for post, states, reads in self._attempts.values() if doubtful else ():
+            unsure = minus(self._quiet(post), self.states[post]) if post.is_fresh else self._space.nothing
+            if (hopeful := states & (unsure | doubtful.get(post, unsure))).satisfiable():
                 needs.update(self._needed(hopeful, reads))
         return dict(doubtful), needs
 
-    def _needed(self, hopeful: Set, reads: Variables) -> list[Variable]:
+    def _needed(self, hopeful: Set, reads: Variables) -> list[Traced]:
         """Hidden variables on which some of these states depend, and of which none can be done without."""
         space, needed, sensible = self._space, [], self._agents.sensible(reads)
         hidden = self._agents.story_behind(reads) & self._model.hidden

@@ -18,8 +18,8 @@ from ....runtime.missions.exploring import EXPLORE
 from ..diagrams.space import Relation
 from ..tracing.outline import NONE, Outline, Variables
 from ..tracing.program import Edge
-from ..tracing.tracer import Variable
-from .legs import DONE, Legs, Spot, Target, Walker
+from ..tracing.tracer import Traced
+from .legs import DONE, Legs, Post, Target, Walker
 
 T = TypeVar("T")
 
@@ -39,9 +39,9 @@ def label_of(edge: Edge) -> Hashable:
     return label
 
 
-def job_at(spot: Spot) -> Hashable:
+def job_at(post: Post) -> Hashable:
     """A use has one job for all locations."""
-    return spot._replace(here=None)
+    return post._replace(here=None)
 
 
 def after_their_successors(starts: Iterable[T], successors: Callable[[T], Iterable[T]]) -> list[T]:
@@ -62,14 +62,14 @@ def after_their_successors(starts: Iterable[T], successors: Callable[[T], Iterab
 class Choices:
     """The moves of the action step at one location."""
 
-    def __init__(self, outline: Outline, spot: Spot) -> None:
-        assert spot.point
-        self.spot, self.point, self._outline = spot, spot.point, outline
-        reach = next(one for one in outline.reaches if one.here is spot.here)
+    def __init__(self, outline: Outline, post: Post) -> None:
+        assert post.point
+        self.post, self.point, self._outline = post, post.point, outline
+        reach = next(one for one in outline.reaches if one.here is post.here)
         self.by_label = defaultdict[Hashable, list[Edge]](list)
         self._own_checks: list[Edge] = []
         indices = outline.program.probe.variables.indices
-        for edge in spot.point.ways:
+        for edge in post.point.ways:
             if outline.is_open(edge, reach):
                 label, needed = label_of(edge), outline.offers_needed_by(edge)
                 is_own = (
@@ -79,8 +79,8 @@ class Choices:
                 )
                 (self._own_checks if is_own else self.by_label[label]).append(edge)
 
-    def checks_at(self, spot: Spot) -> list[Edge]:
-        offers, outline = {variable for variable, _ in spot.known}, self._outline
+    def checks_at(self, post: Post) -> list[Edge]:
+        offers, outline = {variable for variable, _ in post.known}, self._outline
         return [
             edge
             for edge in self._own_checks
@@ -89,50 +89,50 @@ class Choices:
 
 
 class Thread:
-    def __init__(self, walker: Walker, menu: Choices, label: Hashable, job: Variable) -> None:
+    def __init__(self, walker: Walker, menu: Choices, label: Hashable, job: Traced) -> None:
         self._walker, self._menu, self.job = walker, menu, job
-        self.here, self.label = menu.spot.here, label
+        self.here, self.label = menu.post.here, label
         self.card = label if isinstance(label, str) else ""
         self.opening, self.legs = cache(self._opening), cache(self._legs)
-        self.unnoted: dict[Spot, Relation] = {}  # the rests at which it may be without a job that says so
-        self.spots = self.beyond(self.opening(True), True)
+        self.unnoted: dict[Post, Relation] = {}  # the rests at which it may be without a job that says so
+        self.posts = self.beyond(self.opening(True), True)
 
     def __repr__(self) -> str:
         return f"<{self.job.name}>"
 
     def _opening(self, lenient: bool) -> Legs:
-        idle = Spot(self.here, None, self.label)
+        idle = Post(self.here, None, self.label)
         return self._walker.openings(idle, self._menu.by_label[self.label], lenient)
 
-    def _legs(self, spot: Spot, lenient: bool) -> Legs:
-        if spot.point:
-            return self._walker.legs(spot, lenient)
-        return self._walker.by_moves(spot, self._menu.point, self._menu.checks_at(spot), lenient)
+    def _legs(self, post: Post, lenient: bool) -> Legs:
+        if post.point:
+            return self._walker.legs(post, lenient)
+        return self._walker.by_moves(post, self._menu.point, self._menu.checks_at(post), lenient)
 
-    def beyond(self, starts: Iterable[Target], lenient: bool) -> list[Spot]:
-        """These spots and all that follow, with the last first."""
+    def beyond(self, starts: Iterable[Target], lenient: bool) -> list[Post]:
+        """These posts and all that follow, with the last first."""
 
-        def own(targets: Iterable[Target]) -> list[Spot]:
-            return [one for one in targets if type(one) is Spot and one is not DONE]
+        def own(targets: Iterable[Target]) -> list[Post]:
+            return [one for one in targets if type(one) is Post and one is not DONE]
 
-        def successors(spot: Spot) -> list[Spot]:
-            return own([*self.legs(spot, lenient), *([self._walker.broken_off_at(spot)] if lenient else ())])
+        def successors(post: Post) -> list[Post]:
+            return own([*self.legs(post, lenient), *([self._walker.broken_off_at(post)] if lenient else ())])
 
         return after_their_successors(own(starts), successors)
 
     @cached_property
-    def taken(self) -> Spot | None:
+    def taken(self) -> Post | None:
         """Where a card is taken, and has yet to be read."""
-        return next((one for one in self.opening(True) if type(one) is Spot), None) if self.card else None
+        return next((one for one in self.opening(True) if type(one) is Post), None) if self.card else None
 
     @cached_property
-    def rests(self) -> list[Spot]:
+    def rests(self) -> list[Post]:
         """Where it waits while others act."""
-        return [spot for spot in self.spots if spot.lets_others_act]
+        return [post for post in self.posts if post.lets_others_act]
 
     @cached_property
     def sure_legs(self) -> list[tuple[Target, Relation]]:
-        every = [self.opening(False), *(self.legs(spot, False) for spot in self.spots)]
+        every = [self.opening(False), *(self.legs(post, False) for post in self.posts)]
         return [leg for legs in every for leg in legs.items()]
 
     @cached_property
@@ -141,7 +141,7 @@ class Thread:
 
 
 @dataclass(eq=False)
-class Step:
+class Arc:
     """What may happen to the story between two nodes."""
 
     source: Target

@@ -8,8 +8,8 @@ from functools import cache
 from ....runtime.common.endings import Ending
 from ..diagrams.space import Relation, Set
 from ..tracing.outline import Variables
-from ..tracing.tracer import Variable
-from .legs import DONE, Legs, Spot, Target
+from ..tracing.tracer import Traced
+from .legs import DONE, Legs, Post, Target
 from .rooms import Sketch
 from .threads import Thread
 
@@ -23,7 +23,7 @@ class Ways:
         self._by_the_rules = cache(
             lambda leg: self.space.given(leg, {modes.guessing: False, modes.sparing: only_wins})
         )
-        self._beyond, self._finishing = cache(self._spots_beyond), cache(self._finishing_of)
+        self._beyond, self._finishing = cache(self._posts_beyond), cache(self._finishing_of)
         self.can_finish, self.can_help = cache(self._can_finish), cache(self._can_help)
 
     def counts(self, target: Target) -> bool:
@@ -33,10 +33,10 @@ class Ways:
         return self.space.everything if self.counts(outcome) else self.space.nothing
 
     def before(
-        self, spot: Spot, legs: Legs, goal: Callable[[Target], Set], unchanged: Variables | None = None
+        self, post: Post, legs: Legs, goal: Callable[[Target], Set], unchanged: Variables | None = None
     ) -> Set:
         """Whichever card is the next of a deck that is not followed."""
-        space, sketch, ways, reads = self.space, self.sketch, list[Set](), set[Variable]()
+        space, sketch, ways, reads = self.space, self.sketch, list[Set](), set[Traced]()
         for target, leg in legs.items():
             if (states := goal(target)).satisfiable():
                 pairs, writes, its_reads = self._by_the_rules(leg)
@@ -44,16 +44,16 @@ class Ways:
                 ways.append(space.before(states, Relation(pairs, writes)) if writes else states & pairs)
                 reads |= its_reads
         states = space.whatever(space.union(ways), sketch.effects.untracked & reads)
-        if sketch.walker.is_mixed(spot):
+        if sketch.walker.is_mixed(post):
             return sketch.agents.whoever(states, space.support(states, sketch.agents.personal))
         return states
 
-    def _spots_beyond(self, thread: Thread, starts: tuple[Target, ...]) -> tuple[list[Spot], bool]:
+    def _posts_beyond(self, thread: Thread, starts: tuple[Target, ...]) -> tuple[list[Post], bool]:
         """And whether any leads back to an earlier one."""
-        spots = thread.beyond(starts, False)
-        ranks: dict[Target, int] = {spot: rank for rank, spot in enumerate(spots)}
-        return spots, any(
-            ranks.get(one, -1) >= ranks[spot] for spot in spots for one in thread.legs(spot, False)
+        posts = thread.beyond(starts, False)
+        ranks: dict[Target, int] = {post: rank for rank, post in enumerate(posts)}
+        return posts, any(
+            ranks.get(one, -1) >= ranks[post] for post in posts for one in thread.legs(post, False)
         )
 
     def through(
@@ -61,25 +61,25 @@ class Ways:
         thread: Thread,
         starts: Iterable[Target],
         done: Set,
-        at_a_rest: Callable[[Spot, Callable[[], Set]], Set] = lambda spot, onward: onward(),
+        at_a_rest: Callable[[Post, Callable[[], Set]], Set] = lambda post, onward: onward(),
         unchanged: Variables | None = None,
     ) -> Callable[[Target], Set]:
-        """For each spot from these on, the states from which its agent can finish so that `done` holds."""
-        (spots, is_circular), found = self._beyond(thread, tuple(starts)), {DONE: done}
+        """For each post from these on, the states from which its agent can finish so that `done` holds."""
+        (posts, is_circular), found = self._beyond(thread, tuple(starts)), {DONE: done}
 
         def goal(target: Target) -> Set:
-            if type(target) is Spot:
+            if type(target) is Post:
                 return found.get(target, self.space.nothing)
             return self.space.nothing if unchanged else self.at_the_end(target)
 
         while True:
             earlier = dict(found)
-            for spot in spots:
+            for post in posts:
 
-                def onward(spot: Spot = spot) -> Set:
-                    return self.before(spot, thread.legs(spot, False), goal, unchanged)
+                def onward(post: Post = post) -> Set:
+                    return self.before(post, thread.legs(post, False), goal, unchanged)
 
-                found[spot] = at_a_rest(spot, onward) if spot.lets_others_act else onward()
+                found[post] = at_a_rest(post, onward) if post.lets_others_act else onward()
             if not is_circular or found == earlier:
                 return goal
 
@@ -93,8 +93,8 @@ class Ways:
         )
 
     def _finishing_of(self, thread: Thread) -> Callable[[Target], Set]:
-        return self.through(thread, thread.spots, self.space.everything)
+        return self.through(thread, thread.posts, self.space.everything)
 
-    def _can_finish(self, thread: Thread, spot: Spot) -> Set:
-        """Whoever is at that spot."""
-        return self.sketch.agents.whoever(self._finishing(thread)(spot), thread.reads)
+    def _can_finish(self, thread: Thread, post: Post) -> Set:
+        """Whoever is at that post."""
+        return self.sketch.agents.whoever(self._finishing(thread)(post), thread.reads)

@@ -14,11 +14,11 @@ from ....runtime.missions.agents import held_card
 from ....runtime.missions.travel import LEAVING
 from ..diagrams.space import NEXT, Relation
 from ..tracing.outline import NONE
-from ..tracing.tracer import Kind
+from ..tracing.tracer import Lifetime
 from .agents import Agents
-from .legs import DONE, Legs, Spot, Target, Walker
+from .legs import DONE, Legs, Post, Target, Walker
 from .summing import DISTURBS, NOTES, TAKES_AWAY
-from .threads import CROWD, Step, Thread, job_at
+from .threads import CROWD, Arc, Thread, job_at
 
 Jobs: TypeAlias = dict[
     Hashable, Hashable
@@ -26,7 +26,7 @@ Jobs: TypeAlias = dict[
 
 
 class Weave:
-    def __init__(self, walker: Walker, agents: Agents, menu: Spot, threads: Sequence[Thread]) -> None:
+    def __init__(self, walker: Walker, agents: Agents, menu: Post, threads: Sequence[Thread]) -> None:
         self._walker, self._agents, self._space, self._menu, self._threads = (
             walker,
             agents,
@@ -36,20 +36,20 @@ class Weave:
         )
         self._variables = walker.program.probe.variables
         self._nothing_happens = Relation(walker.space.everything)
-        legs = {one: [one.opening(True), *(one.legs(spot, True) for spot in one.spots)] for one in threads}
+        legs = {one: [one.opening(True), *(one.legs(post, True) for post in one.posts)] for one in threads}
         self._is_disturbed = any(DISTURBS in some for every in legs.values() for some in every)
         self._takers = {one for one, every in legs.items() if any(TAKES_AWAY in some for some in every)}
         self._changes = {
             thread: {
-                agents.possibly(leg) for some in every for target, leg in some.items() if type(target) is Spot
+                agents.possibly(leg) for some in every for target, leg in some.items() if type(target) is Post
             }
             for thread, every in legs.items()
         }
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[Arc]:
         return (step for thread in self._threads for step in self._of(thread) if step.target not in NOTES)
 
-    def _of(self, thread: Thread) -> Iterator[Step]:
+    def _of(self, thread: Thread) -> Iterator[Arc]:
         is_apart = self._can_be_shut_meanwhile(thread)
         waits = [*thread.rests, *filter(None, [is_apart and thread.taken])]
         idle: Jobs = {None: None} if thread.card else {one: one for one in thread.job.values}
@@ -57,20 +57,20 @@ class Weave:
         self._find_unnoted(thread, openings)
         ways = [(self._menu, idle, target, leg) for target, leg in openings]
         noted = set[Target]()
-        for spot in reversed(thread.spots):
-            if spot not in waits and spot not in thread.opening(True):
-                ways += [(spot, idle, *leg) for leg in self._legs(thread, spot).items()]
-            elif guard := thread.unnoted.get(spot):
+        for post in reversed(thread.posts):
+            if post not in waits and post not in thread.opening(True):
+                ways += [(post, idle, *leg) for leg in self._legs(thread, post).items()]
+            elif guard := thread.unnoted.get(post):
                 ways += [
                     (self._menu, idle, target, self._space.then(guard, leg))
-                    for target, leg in self._legs(thread, spot).items()
+                    for target, leg in self._legs(thread, post).items()
                 ]
         for source, jobs, target, leg in ways:  # it grows
             is_noted = target in waits and not self._is_unnoted_after(thread, leg, target)
             yield self._step(
                 thread, source, target if is_noted or target not in waits else DONE, leg, jobs, is_noted
             )
-            if is_noted and type(target) is Spot and target not in noted:
+            if is_noted and type(target) is Post and target not in noted:
                 noted.add(target)
                 leaving: Jobs = {job_at(target): None, **({} if thread.card else {CROWD: CROWD})}
                 ways += [(self._menu, leaving, *one) for one in self._legs(thread, target).items()]
@@ -82,7 +82,7 @@ class Weave:
         space, possibly = self._space, self._agents.possibly
         for start, opening in thread.opening(True).items():
             taking = space.hiding(opening, frozenset(self._variables.at(LEAVING))) if thread.card else opening
-            if type(start) is not Spot or start is DONE or is_apart:
+            if type(start) is not Post or start is DONE or is_apart:
                 yield start, possibly(taking)
             else:
                 yield from (
@@ -90,12 +90,12 @@ class Weave:
                     for target, leg in thread.legs(start, True).items()
                 )
 
-    def _legs(self, thread: Thread, spot: Spot) -> Legs:
+    def _legs(self, thread: Thread, post: Post) -> Legs:
         """One who holds no card can be asked for support, and lose control over it."""
-        legs = {target: self._agents.possibly(leg) for target, leg in thread.legs(spot, True).items()}
-        holds_a_card = (self._walker.program.held, spot.card) in spot.known
-        if spot.point and spot in thread.rests and (self._is_disturbed or not holds_a_card):
-            left = self._walker.broken_off_at(spot)
+        legs = {target: self._agents.possibly(leg) for target, leg in thread.legs(post, True).items()}
+        holds_a_card = (self._walker.program.held, post.card) in post.known
+        if post.point and post in thread.rests and (self._is_disturbed or not holds_a_card):
+            left = self._walker.broken_off_at(post)
             legs[left] = self._space.either([self._nothing_happens, *filter(None, [legs.get(left)])])
         return legs
 
@@ -109,7 +109,7 @@ class Weave:
         own = [
             one
             for one in opening.reads
-            if one.kind is Kind.LASTING and self._variables.seat_of(one) is not None
+            if one.kind is Lifetime.LASTING and self._variables.seat_of(one) is not None
         ]
         if held_card in self._walker.program.link.built_ins:
             return True
@@ -144,25 +144,25 @@ class Weave:
 
     def _find_unnoted(self, thread: Thread, openings: Sequence[tuple[Target, Relation]]) -> None:
         ways = list(openings)
-        for spot in reversed(thread.rests):
-            guard = self._space.either([self._unchanging(leg) for target, leg in ways if target == spot])
+        for post in reversed(thread.rests):
+            guard = self._space.either([self._unchanging(leg) for target, leg in ways if target == post])
             if guard.pairs.satisfiable() and self._is_stable(thread, guard):
-                thread.unnoted[spot] = guard
+                thread.unnoted[post] = guard
                 ways += [
-                    (target, self._space.then(guard, leg)) for target, leg in self._legs(thread, spot).items()
+                    (target, self._space.then(guard, leg)) for target, leg in self._legs(thread, post).items()
                 ]
 
     def _is_unnoted_after(self, thread: Thread, leg: Relation, target: Target) -> bool:
-        guard = thread.unnoted.get(target) if type(target) is Spot else None
+        guard = thread.unnoted.get(target) if type(target) is Post else None
         return guard is not None and self._space.after(self._space.everything, leg).imp(guard.pairs).valid()
 
     def _step(
-        self, thread: Thread, source: Spot, target: Target, leg: Relation, jobs: Jobs, is_noted: bool
-    ) -> Step:
+        self, thread: Thread, source: Post, target: Target, leg: Relation, jobs: Jobs, is_noted: bool
+    ) -> Arc:
         space, job, (pairs, writes, reads) = self._space, thread.job, leg
-        if is_noted and type(target) is Spot:
+        if is_noted and type(target) is Post:
             jobs = {old: job_at(target) if left is None else CROWD for old, left in jobs.items()}
-        if type(target) is Spot and any(old != new for old, new in jobs.items()):
+        if type(target) is Post and any(old != new for old, new in jobs.items()):
             pairs &= space.union(
                 [space.holds(job, old) & space.holds(job, new, NEXT) for old, new in jobs.items()]
             )
@@ -170,4 +170,4 @@ class Weave:
         else:
             pairs &= space.union([space.holds(job, old) for old in jobs])
         relation = space.trimmed(Relation(pairs, writes, reads | {job}))
-        return Step(source, self._menu if is_noted or target is DONE else target, relation, thread)
+        return Arc(source, self._menu if is_noted or target is DONE else target, relation, thread)

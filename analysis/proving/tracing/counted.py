@@ -12,15 +12,15 @@ from ....runtime.missions.crystals import AZRAK, FREE_UPDATES, RETURN_CARD, VORT
 from ....runtime.missions.rules import mission_of
 from .ideal import can_be_topped_up, top_up
 from .probe import Probe
-from .tracer import Kind, Variable
+from .tracer import Lifetime, Traced
 
 
 class Counted(Crystals):
     def __init__(self, probe: Probe, *, counts_the_return_card: bool) -> None:
         self._probe, variables, mission = probe, probe.variables, mission_of(probe)
         most = max(host.azrak for host in mission.hosts)
-        self.ideal: list[Variable] = []
-        self.are_all_lost = variables.extra("all have lost control", False, Kind.SCRATCH)
+        self.ideal: list[Traced] = []
+        self.are_all_lost = variables.extra("all have lost control", False, Lifetime.SCRATCH)
         self.counted = [
             *(variables.variable(AZRAK + seat, range(most + 1)) for seat in range(len(probe.seats))),
             *(variables.variable(one.crystal, [1]) for one in mission.locations),
@@ -31,7 +31,7 @@ class Counted(Crystals):
         else:
             variables.overrides[RETURN_CARD] = int
         for variable in self.counted:
-            variable.kind, variable.can_be = Kind.LASTING, variable.values.__contains__
+            variable.kind, variable.can_be = Lifetime.LASTING, variable.values.__contains__
 
     def lay_out(self, state: State) -> None:
         """Nobody has any yet. To say so spares the trace every amount that they might have."""

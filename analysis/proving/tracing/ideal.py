@@ -31,7 +31,7 @@ from ....runtime.missions.mission import Mission
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.transition import IN_TRANSITION
 from .probe import Probe
-from .tracer import Kind, Variable
+from .tracer import Lifetime, Traced
 
 IDEALISATION = (
     "A way out may assume that agents can always pay: running out of crystals is a loss, not a dead end."
@@ -94,13 +94,13 @@ class Uncounted(Crystals):
         self._probe, self._tracer, self._lenient = probe, probe.tracer, probe.modes.lenient
         most, extra = max(host.azrak for host in mission_of(probe).hosts), probe.variables.extra
         seats = range(len(probe.seats))
-        self._amounts = [extra("azrak", most, Kind.UNTRACKED, range(1, most)) for _ in seats]
+        self._amounts = [extra("azrak", most, Lifetime.UNTRACKED, range(1, most)) for _ in seats]
         self._lost = extra(
-            "who has lost control", 0, Kind.UNTRACKED, range(2 ** len(seats) - 1)
+            "who has lost control", 0, Lifetime.UNTRACKED, range(2 ** len(seats) - 1)
         )  # a bit each
-        self.counted: list[Variable] = []
+        self.counted: list[Traced] = []
         self.ideal = [*self._amounts, self._lost]  # these are sure to have their initial values
-        self.are_all_lost = extra("all have lost control", False, Kind.SCRATCH, [True], _are_all_lost)
+        self.are_all_lost = extra("all have lost control", False, Lifetime.SCRATCH, [True], _are_all_lost)
         for seat in seats:
             probe.variables.variable(AWAY + seat).observe = partial(_is_removed, seat)
             probe.variables.overrides[AWAY + seat] = partial(probe.fact, self._is_away, seat)

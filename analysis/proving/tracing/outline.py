@@ -13,10 +13,10 @@ from ....runtime.missions.attempts import ATTEMPT, BONUS
 from ....runtime.missions.locations import Location
 from ....runtime.missions.mission import RUN
 from .program import CYCLE, Edge, Halt, Point, Program
-from .tracer import Derived, Kind, Row, Trace, Variable, overflow_of
+from .tracer import Derived, Lifetime, Row, Trace, Traced, overflow_of
 
 _Member = TypeVar("_Member")
-Variables: TypeAlias = frozenset[Variable]
+Variables: TypeAlias = frozenset[Traced]
 Here: TypeAlias = Location | None  # `None` is between visits
 NONE: Variables = frozenset()
 
@@ -34,12 +34,12 @@ class Footprint:
 
 
 @dataclass(eq=False)
-class Reach:
+class LocalReach:
     """What can be come to at one location."""
 
     here: Here
     waiting: list[Point]
-    offers: set[Variable]
+    offers: set[Traced]
 
 
 class Outline:
@@ -51,7 +51,7 @@ class Outline:
         self._terms, self._raised_by = cache(self._terms_of), cache(self._raised_by_rows)
         variables = program.probe.variables
         counts = (one for bag in variables.bags.values() for one in bag.counts.values())
-        self.offers = frozenset(one for one in counts if one.kind is Kind.SCRATCH)
+        self.offers = frozenset(one for one in counts if one.kind is Lifetime.SCRATCH)
         self.lasting = frozenset(variables.at(*program.probe.remembered)) - {variables.variable(RUN)}
         self._attempt = variables.variable(ATTEMPT)
         self._broken_off = frozenset(chair.is_broken_off for chair in program.probe.chairs)
@@ -59,7 +59,7 @@ class Outline:
         self.footprints: dict[Point, Footprint] = {}
         for point in program.points.values():
             self._measure(point)
-        self._raised: set[Variable] = set()
+        self._raised: set[Traced] = set()
         self.reaches = [self._reach(here) for here in program.here.values]
         self.slots = self._slots()
         used = {one for variable in self._raised for one in program.alike(variable)} | self.offers
@@ -67,7 +67,7 @@ class Outline:
             for variable in {*bag.counts.values(), *filter(None, [bag.size])} - used:
                 variable.values = {variable.initial: 0}  # nothing is ever put there
 
-    def sources(self, variable: Variable) -> Variables:
+    def sources(self, variable: Traced) -> Variables:
         return self.read_by(variable.trace) if isinstance(variable, Derived) else frozenset([variable])
 
     def _read_by(self, trace: Trace) -> Variables:
@@ -149,7 +149,7 @@ class Outline:
             self.program.probe.variables.variable(BONUS)
         )
 
-    def _tails_of(self, edge: Edge) -> frozenset[Point | Variable]:
+    def _tails_of(self, edge: Edge) -> frozenset[Point | Traced]:
         """What it leaves a seat to do."""
         frames = self.program.stacks_written(edge)
         waits = [self.program.points[owner, frame, False] for owner, frame in frames if owner != TABLE]
@@ -168,7 +168,7 @@ class Outline:
             for row in trace.rows[result]
         }
 
-    def is_open(self, edge: Edge, reach: Reach) -> bool:
+    def is_open(self, edge: Edge, reach: LocalReach) -> bool:
         terms = self._terms(edge.trace, edge.result)
         return any((here is ... or here is reach.here) and offers <= reach.offers for here, offers in terms)
 
@@ -188,8 +188,8 @@ class Outline:
             if edge.result.goes_to is here or (here is None and edge.result.restarted):
                 yield from self._waiting_after(edge)
 
-    def _reach(self, here: Here) -> Reach:
-        reach, waiting = Reach(here, [], set()), dict.fromkeys(self._entries(here))
+    def _reach(self, here: Here) -> LocalReach:
+        reach, waiting = LocalReach(here, [], set()), dict.fromkeys(self._entries(here))
         seen, shut = set(waiting), list[Edge]()
         edges = [edge for point in waiting for edge in point.edges]
         while edges:
@@ -220,11 +220,11 @@ class Outline:
         ]
         return frozenset(one for row in rows for one, value in (row.writes | row.adds).items() if value)
 
-    def _slots(self) -> dict[Variable, Variable]:
+    def _slots(self) -> dict[Traced, Traced]:
         """Checks that are never on offer at one location share a variable."""
-        variables, slots = self.program.probe.variables, dict[Variable, Variable]()
-        firsts: dict[tuple[int, int], Variable] = {}
-        numbers: dict[Variable, int] = {}
+        variables, slots = self.program.probe.variables, dict[Traced, Traced]()
+        firsts: dict[tuple[int, int], Traced] = {}
+        numbers: dict[Traced, int] = {}
         for offer in [one for one in variables.made if one in self.offers]:
             bag = variables.indices[offer]
             rivals = {one for reach in self.reaches if offer in reach.offers for one in reach.offers}

@@ -18,7 +18,7 @@ from ....runtime.missions.hosts import Host
 from ....runtime.missions.mission import Mission
 from ....runtime.spells.spell import CASTING
 from ..budget import Budget
-from .tracer import OVERFLOW, BeyondError, Kind, NoSuchRunError, Tracer, Variable
+from .tracer import OVERFLOW, BeyondError, Lifetime, NoSuchRunError, Traced, Tracer
 from .values import Detail, Values, stand_in
 
 _Value = TypeVar("_Value")
@@ -28,18 +28,18 @@ _Arguments = TypeVarTuple("_Arguments")
 class Modes(NamedTuple):
     """Variables that say which game is meant."""
 
-    lenient: Variable  # it allows whatever may be possible, and not only what surely is
-    ideal: Variable  # a payment may be waived
-    guessing: Variable
-    sparing: Variable  # a `fateful` block may be passed over
-    restarting: Variable
-    sought: Variable  # the game stops on coming to this
+    lenient: Traced  # it allows whatever may be possible, and not only what surely is
+    ideal: Traced  # a payment may be waived
+    guessing: Traced
+    sparing: Traced  # a `fateful` block may be passed over
+    restarting: Traced
+    sought: Traced  # the game stops on coming to this
 
 
-class Seat(NamedTuple):
-    host: Variable
-    is_busy: Variable
-    is_broken_off: Variable  # and its stack has yet to be cut
+class Chair(NamedTuple):
+    host: Traced
+    is_busy: Traced
+    is_broken_off: Traced  # and its stack has yet to be cut
 
 
 class _Cast:
@@ -77,35 +77,41 @@ class Probe(State):
         self.variables = variables = Values(self.tracer, State(content, mission, seats, 0), detail)
         stand_ins: Any = variables, _Cast(self), _Stacks(self)
         self.values, self.cast, self.stacks = stand_ins
-        switch = partial(variables.extra, initial=False, kind=Kind.MODE, values=[True])
+        switch = partial(variables.extra, initial=False, kind=Lifetime.MODE, values=[True])
         self.modes = Modes(
             **{name: switch(name) for name in Modes._fields if name != "sought"},
-            sought=variables.extra("sought", None, Kind.MODE),
+            sought=variables.extra("sought", None, Lifetime.MODE),
         )
         self.chairs = [self._seat(seat, mission.hosts) for seat in range(size)]
         for chair in self.chairs:
             chair.host.companions, chair.host.family = [one.host for one in self.chairs], "the hosts"
-        self.was_asked = variables.extra("a question within the move", False, Kind.FLEETING, [True])
-        self.is_casting = variables.extra("a spell is being cast", False, Kind.UNTRACKED, [True])
+        self.was_asked = variables.extra("a question within the move", False, Lifetime.FLEETING, [True])
+        self.is_casting = variables.extra("a spell is being cast", False, Lifetime.UNTRACKED, [True])
         self.first_seat = variables.extra(
-            "the first seat", 0, Kind.LASTING
+            "the first seat", 0, Lifetime.LASTING
         )  # where seats stand in for others
-        self.next_cards: dict[Deck, Variable] = {}
-        self.cleared_at_rest: dict[Any, Variable] = {}  # these two are filled in once all is traced
-        self.forgotten: dict[Any, Variable] = {}
+        self.next_cards: dict[Deck, Traced] = {}
+        self.cleared_at_rest: dict[Any, Traced] = {}  # these two are filled in once all is traced
+        self.forgotten: dict[Any, Traced] = {}
         self.remembered: Collection[int] = ()
-        self.latches: list[Variable] = []  # whether each reaction is due
+        self.latches: list[Traced] = []  # whether each reaction is due
         self._latched: dict[tuple[Conditional, ...], Flow] = {}
         self._begin_run()
 
-    def _seat(self, seat: int, hosts: Sequence[Host]) -> Seat:
+    def _seat(self, seat: int, hosts: Sequence[Host]) -> Chair:
         extra, number = self.variables.extra, seat + 1
-        return Seat(
+        return Chair(
             extra(
-                f"the host in seat {number}", hosts[seat], Kind.LASTING, hosts, lambda real: real.cast[seat]
+                f"the host in seat {number}",
+                hosts[seat],
+                Lifetime.LASTING,
+                hosts,
+                lambda real: real.cast[seat],
             ),
-            extra(f"seat {number} is busy", False, Kind.SCRATCH, [True], lambda real: seat in real.stacks),
-            extra(f"seat {number} is broken off", False, Kind.SCRATCH, [True], lambda real: False),
+            extra(
+                f"seat {number} is busy", False, Lifetime.SCRATCH, [True], lambda real: seat in real.stacks
+            ),
+            extra(f"seat {number} is broken off", False, Lifetime.SCRATCH, [True], lambda real: False),
         )
 
     def _begin_run(self) -> None:
@@ -120,7 +126,7 @@ class Probe(State):
         if not condition:
             raise NoSuchRunError
 
-    def perhaps(self, mode: Variable) -> bool:
+    def perhaps(self, mode: Traced) -> bool:
         """Fork. The side that is told so exists only in that mode."""
         if is_so := self.tracer.fork((False, True)):
             self.require(self.tracer.read(mode))
@@ -130,7 +136,7 @@ class Probe(State):
         """Of a deck that is not followed. With cards in hands, all the rest may be among the discards."""
         if deck not in self.next_cards:
             first, *others = deck.cards
-            self.next_cards[deck] = self.variables.extra(deck.name, first, Kind.UNTRACKED, others)
+            self.next_cards[deck] = self.variables.extra(deck.name, first, Lifetime.UNTRACKED, others)
         if len(left) < len(deck.cards):
             self.tracer.admit(self.next_cards[deck], None)
         card = self.tracer.read(self.next_cards[deck])
@@ -184,7 +190,9 @@ class Probe(State):
         if len(conditionals) < 2:
             return [call for holds, call in conditionals if self.fact(holds)]
         if conditionals not in self._latched:
-            due = [self.variables.extra("a reaction that is due", False, Kind.SCRATCH) for _ in conditionals]
+            due = [
+                self.variables.extra("a reaction that is due", False, Lifetime.SCRATCH) for _ in conditionals
+            ]
             self.latches += due
             pairs = list(zip(due, conditionals, strict=True))
             steps = [partial(self._note, *pair) for pair in pairs] + [
@@ -193,10 +201,10 @@ class Probe(State):
             self._latched[conditionals] = Flow("the reactions", *steps)
         return self._latched[conditionals], (0, PUBLIC)
 
-    def _note(self, due: Variable, conditional: Conditional, state: State, env: Env) -> None:
+    def _note(self, due: Traced, conditional: Conditional, state: State, env: Env) -> None:
         self.tracer.write(due, bool(self.fact(conditional.holds)))
 
-    def _call(self, due: Variable, conditional: Conditional, state: State, env: Env) -> Result:
+    def _call(self, due: Traced, conditional: Conditional, state: State, env: Env) -> Result:
         if not self.tracer.read(due):
             return None
         self.tracer.write(due, False)

@@ -43,7 +43,7 @@ from .counted import Counted
 from .ideal import Uncounted, bring_all_back
 from .linking import Mark, TracingLinker
 from .probe import Probe
-from .tracer import Beyond, Derived, Fault, Kind, Trace, Variable
+from .tracer import Beyond, Derived, Fault, Lifetime, Trace, Traced
 from .values import Detail, anonymous
 
 _DEEPEST_STACK = 300
@@ -98,10 +98,10 @@ class Edge:
 
     trace: Trace
     result: Any
-    gates: tuple[tuple[Variable, Any], ...] = ()  # what must hold besides
+    gates: tuple[tuple[Traced, Any], ...] = ()  # what must hold besides
     actor: int | None = None  # of a move on a menu
     action: Action | None = None
-    writes: tuple[tuple[Variable, Any], ...] = ()  # to the stacks and the outcome
+    writes: tuple[tuple[Traced, Any], ...] = ()  # to the stacks and the outcome
     call: Point | None = None
     target: Point | None = None
 
@@ -151,16 +151,16 @@ class Program:
         self.probe = probe = Probe(link.content, link.mission, size, detail, budget)
         for index, value in ((RETURN_CARD, azrak.return_card), (FREE_UPDATES, azrak.free_updates)):
             if value not in link.built_ins:  # then it only bears on the crystals
-                probe.variables.variable(index).kind = Kind.UNTRACKED
+                probe.variables.variable(index).kind = Lifetime.UNTRACKED
         self.tracer, variables = probe.tracer, probe.variables
         is_read = azrak.return_card in link.built_ins
         self.crystals = (
             Counted(probe, counts_the_return_card=is_read) if detail.follows_crystals else Uncounted(probe)
         )
         mission_of(probe).crystals = self.crystals
-        self.outcome = variables.extra("the outcome", None, Kind.LASTING, Halt, _outcome_of)
+        self.outcome = variables.extra("the outcome", None, Lifetime.LASTING, Halt, _outcome_of)
         self.stacks = {
-            owner: variables.extra("a stack", None, Kind.SCRATCH, (), partial(_stack_of, owner))
+            owner: variables.extra("a stack", None, Lifetime.SCRATCH, (), partial(_stack_of, owner))
             for owner in (TABLE, *range(size))
         }
         self.here = variables.variable(HERE)
@@ -199,9 +199,9 @@ class Program:
         own = {*self.stacks.values(), self.outcome, *(chair.host for chair in self.probe.chairs)}
         own |= set(variables.at(*self.probe.remembered))
         for variable in variables.made:
-            if variable.kind in (Kind.LASTING, Kind.SCRATCH) and variable not in own:
+            if variable.kind in (Lifetime.LASTING, Lifetime.SCRATCH) and variable not in own:
                 self.probe.forgotten[variable] = variable
-                if variable.kind is Kind.SCRATCH:
+                if variable.kind is Lifetime.SCRATCH:
                     self.probe.cleared_at_rest[variable] = variable
 
     def _trace_on(self) -> bool:
@@ -224,7 +224,7 @@ class Program:
             *(edge.trace for edge in (self.revival, self.return_of_all, *self.returns)),
         ]
 
-    def alike(self, variable: Variable) -> list[Variable]:
+    def alike(self, variable: Traced) -> list[Traced]:
         """The variables for which this one stands."""
         return [variable]
 
@@ -246,7 +246,7 @@ class Program:
             self._new.append(self.points[key])
         return self.points[key]
 
-    def wait(self, owner: int, frame: Frame | None) -> tuple[tuple[Variable, Any], ...]:
+    def wait(self, owner: int, frame: Frame | None) -> tuple[tuple[Traced, Any], ...]:
         """The writes that leave the stack standing there."""
         if frame not in self.stacks[owner].values and frame:
             self.tracer.admit(self.stacks[owner], frame)
@@ -256,7 +256,7 @@ class Program:
         busy = () if owner == TABLE else ((self.probe.chairs[owner].is_busy, frame is not None),)
         return (self.stacks[owner], frame), *busy
 
-    def halting(self, why: Any) -> tuple[tuple[Variable, Any], ...]:
+    def halting(self, why: Any) -> tuple[tuple[Traced, Any], ...]:
         self.tracer.admit(self.outcome, why)
         return (self.outcome, why), (self.stacks[TABLE], HALTED)
 
@@ -305,7 +305,7 @@ class Program:
                 trace.only = self._on_the_card(*card)
         _listen(trace, lambda result: edges.extend(self._edges(point, Edge(trace, result, *about))))
 
-    def _on_the_card(self, location: Location, letter: str) -> dict[Variable, Container[Any]]:
+    def _on_the_card(self, location: Location, letter: str) -> dict[Traced, Container[Any]]:
         """What is known while a block of that card runs."""
         return {self.here: (location,)}
 

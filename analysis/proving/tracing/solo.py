@@ -27,7 +27,7 @@ from ....runtime.missions.travel import WHERE_TO
 from ..budget import Budget
 from .linking import TracingLinker
 from .program import NO_ENV, Point, Program
-from .tracer import Derived, Variable
+from .tracer import Derived, Traced
 from .values import Detail
 
 YOURS = 0  # the seat
@@ -55,7 +55,7 @@ class SoloProgram(Program):
         gift = ACTION_STEP.actions.get(Give.verb)
         self._gifts = gift and self.tracer.begin(partial(self._act, gift, NO_ENV, YOURS, []), None)
 
-    def can_be_given(self) -> set[Variable]:
+    def can_be_given(self) -> set[Traced]:
         """The counts of the things that can change hands during a visit."""
         rows = [row for rows in self._gifts.rows.values() for row in rows] if self._gifts else []
         read = {one for row in rows if row.guard is not None for one, count in row.reads.items() if count}
@@ -65,7 +65,7 @@ class SoloProgram(Program):
         """Only the captain chooses where to go, so none is left out there."""
         return point in self.leaders and point.question is not WHERE_TO
 
-    def alike(self, variable: Variable) -> list[Variable]:
+    def alike(self, variable: Traced) -> list[Traced]:
         variables = self.probe.variables
         if (own := variables.seat_of(variable)) is None:
             return [variable]
@@ -109,7 +109,7 @@ class SoloProgram(Program):
         self.probe.require(not self._renumbers(flow, at) or self.probe.fact(spokesman) == YOURS)
         return None if flow.steps[at] is enter else super()._step(flow, at, env)
 
-    def _on_the_card(self, location: Location, letter: str) -> dict[Variable, Container[Any]]:
+    def _on_the_card(self, location: Location, letter: str) -> dict[Traced, Container[Any]]:
         is_held = letter in location.takeable
         return super()._on_the_card(location, letter) | ({self.held: (letter, "")} if is_held else {})
 

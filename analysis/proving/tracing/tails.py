@@ -18,9 +18,9 @@ from ....runtime.missions.trading import Give
 from ....runtime.missions.using import UseSomething
 from .outline import NONE, Footprint, Outline, Variables
 from .program import Edge, Point
-from .tracer import Variable
+from .tracer import Traced
 
-Tail: TypeAlias = Point | Variable  # a stack that waits, or a check that is on offer
+Tail: TypeAlias = Point | Traced  # a stack that waits, or a check that is on offer
 
 _OPTIONAL = Give, UseSomething, CheckOnACard
 

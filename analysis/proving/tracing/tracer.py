@@ -20,7 +20,7 @@ MOST_VALUES = 20_000
 MOST_ROWS = 300_000
 
 
-class Kind(Enum):
+class Lifetime(Enum):
     LASTING = "it is part of the state between visits"
     SCRATCH = "it is back at its initial value between visits"
     FLEETING = "it is back at its initial value whenever the game waits"
@@ -52,12 +52,12 @@ class NoSuchRunError(Exception):
 OVERFLOW = Beyond("too many values")  # stands for the values of a variable that are not followed
 
 
-class Variable:
+class Traced:
     def __init__(
         self,
         name: str,
         initial: Any,
-        kind: Kind = Kind.LASTING,
+        kind: Lifetime = Lifetime.LASTING,
         values: Iterable[Any] = (),
         observe: Callable[[State], Any] | None = None,
     ) -> None:
@@ -68,7 +68,7 @@ class Variable:
         self.most_steps: int | None = None  # for one that could grow without end
         self.fits: Callable[[Any], bool] | None = None  # for the same
         self.can_be: Callable[[Any], bool] | None = None  # no game gives it any other value
-        self.companions: list[Variable] = []  # it means little without them
+        self.companions: list[Traced] = []  # it means little without them
         self.readers: list[tuple[Trace, tuple[Any, ...]]] = []
 
     def __repr__(self) -> str:
@@ -81,10 +81,10 @@ class Row:
     __slots__ = ("adds", "cleared", "guard", "reads", "result", "writes")
 
     def __init__(self) -> None:
-        self.reads: dict[Variable, Any] = {}
-        self.writes: dict[Variable, Any] = {}
-        self.adds: dict[Variable, Sequence[int]] = {}  # any one of these amounts, as far as its values go
-        self.cleared: tuple[dict[Any, Variable], ...] = ()  # these go back to their initial values first
+        self.reads: dict[Traced, Any] = {}
+        self.writes: dict[Traced, Any] = {}
+        self.adds: dict[Traced, Sequence[int]] = {}  # any one of these amounts, as far as its values go
+        self.cleared: tuple[dict[Any, Traced], ...] = ()  # these go back to their initial values first
         self.guard: int | None = None  # of a move: how many of the reads made it legal
         self.result: Any = None
 
@@ -101,13 +101,13 @@ class Trace:
         self.rows: dict[Any, list[Row]] = {}
         self.listeners: list[Callable[[Any], None]] = []  # they are told of each result
         self.runs = 0
-        self.only: dict[Variable, Container[Any]] = {}  # the values that some variables can have when it runs
+        self.only: dict[Traced, Container[Any]] = {}  # the values that some variables can have when it runs
 
 
-class Derived(Variable):
+class Derived(Traced):
     """A value that is worked out from others. Whoever reads it forks on it alone, and not on them."""
 
-    def __init__(self, trace: Trace, supposing: tuple[Variable, Any] | None) -> None:
+    def __init__(self, trace: Trace, supposing: tuple[Traced, Any] | None) -> None:
         super().__init__("derived", None)
         self.values = {}
         self.trace, self.supposing = trace, supposing
@@ -135,7 +135,7 @@ class Tracer:
         self.forks += 1
         return option
 
-    def any_value_of(self, variable: Variable) -> Any:
+    def any_value_of(self, variable: Traced) -> Any:
         if self.forks == len(self._taken):
             variable.readers.append((self.trace, self._taken))
             only = self.trace.only.get(variable)
@@ -144,7 +144,7 @@ class Tracer:
             )
         return self.fork(())
 
-    def peek(self, variable: Variable) -> Any:
+    def peek(self, variable: Traced) -> Any:
         """Its value, which may be `OVERFLOW`."""
         row = self.row
         if variable in row.writes:
@@ -159,7 +159,7 @@ class Tracer:
             return row.writes[variable]
         return row.reads[variable]
 
-    def read(self, variable: Variable) -> Any:
+    def read(self, variable: Traced) -> Any:
         value = self.peek(variable)
         if value is OVERFLOW:
             raise BeyondError(overflow_of(variable).reason)
@@ -169,14 +169,14 @@ class Tracer:
             raise BeyondError(value.reason)
         return value
 
-    def write(self, variable: Variable, value: Any) -> None:
+    def write(self, variable: Traced, value: Any) -> None:
         self.row.adds.pop(variable, None)
         self.row.writes[variable] = value
 
-    def add(self, variable: Variable, amounts: Sequence[int]) -> None:
+    def add(self, variable: Traced, amounts: Sequence[int]) -> None:
         """For a variable whose values are a range that is known beforehand. It does not fork."""
         row = self.row
-        if variable.kind is Kind.UNTRACKED:
+        if variable.kind is Lifetime.UNTRACKED:
             return
         if variable in row.writes or variable in row.adds or row.cleared:
             self.write(variable, within(variable, self.read(variable) + self.fork(amounts)))
@@ -184,7 +184,7 @@ class Tracer:
             row.adds[variable] = amounts
 
     def derive(
-        self, key: Hashable, work: Callable[[], Any], supposing: tuple[Variable, Any] | None = None
+        self, key: Hashable, work: Callable[[], Any], supposing: tuple[Traced, Any] | None = None
     ) -> Derived:
         """The key must say all that the work depends on, but for the variables."""
         derived = self.derived.get(key)
@@ -200,7 +200,7 @@ class Tracer:
         self._due.append((trace, ()))
         return trace
 
-    def admit(self, variable: Variable, value: Any, steps: int = 0) -> None:
+    def admit(self, variable: Traced, value: Any, steps: int = 0) -> None:
         if value not in variable.values:
             variable.values[value] = steps
             self._due += [
@@ -245,15 +245,15 @@ class Tracer:
                 listener(row.result)
 
 
-def overflow_of(variable: Variable) -> Beyond:
+def overflow_of(variable: Traced) -> Beyond:
     return Beyond(f"`{variable.name}` can take too many values")
 
 
-def within(variable: Variable, number: int) -> int:
+def within(variable: Traced, number: int) -> int:
     return int(max(min(variable.values), min(number, max(variable.values))))
 
 
-def _is_followed(variable: Variable, value: Any, steps: int) -> bool:
+def _is_followed(variable: Traced, value: Any, steps: int) -> bool:
     return (
         len(variable.values) < MOST_VALUES
         and (variable.most_steps is None or steps <= variable.most_steps)

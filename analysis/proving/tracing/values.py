@@ -27,7 +27,7 @@ from ....runtime.missions.conflicts import DEALT, DEALT_BY_ALL
 from ....runtime.missions.crystals import FREE_UPDATES, RETURN_CARD, VORTEX
 from ....runtime.missions.items import PANORAMA, REMOVED, THE_GROUP, Item
 from ....runtime.missions.rules import mission_of
-from .tracer import OVERFLOW, Kind, NoSuchRunError, Tracer, Variable
+from .tracer import OVERFLOW, Lifetime, NoSuchRunError, Traced, Tracer
 
 _FEW_BONUSES = 110
 _SMALL_DECK = 600  # ways for its cards to lie
@@ -64,14 +64,14 @@ class Bag:
     def __init__(self, values: Values, index: int, copies: int | None) -> None:
         self._values, self._tracer, self._index = values, values.tracer, index
         self._copies = copies or 1
-        self.counts: dict[Any, Variable] = {}
-        self.known = Variable("the members of a bag", None)  # its values are the keys of `counts`, and `None`
+        self.counts: dict[Any, Traced] = {}
+        self.known = Traced("the members of a bag", None)  # its values are the keys of `counts`, and `None`
         self.size = None if copies is None else self._variable("", lambda state: len(state.values[index]))
 
-    def _variable(self, member: Any, observe: Any) -> Variable:
+    def _variable(self, member: Any, observe: Any) -> Traced:
         return self._values.new(self._index, 0, range(self._copies + 1), observe, member)
 
-    def variable(self, member: Any) -> Variable:
+    def variable(self, member: Any) -> Traced:
         if member not in self.counts:
             self.counts[member] = self._variable(member, partial(self._observe, member))
             self._tracer.admit(self.known, member)
@@ -118,14 +118,14 @@ class Values:
     def __init__(self, tracer: Tracer, blank: State, detail: Detail) -> None:
         self.tracer, self._blank, self._detail = tracer, blank, detail
         self._content: Content = blank.content
-        self.made: list[Variable] = []
-        self.indices: dict[Variable, int] = {}  # where each lies in a real state
+        self.made: list[Traced] = []
+        self.indices: dict[Traced, int] = {}  # where each lies in a real state
         self.counts_add_up = False  # no run is made for more copies of an item than there are
-        self._seats: dict[Variable, int | None] = {}
-        self.plain: dict[int, Variable] = {}
+        self._seats: dict[Traced, int | None] = {}
+        self.plain: dict[int, Traced] = {}
         self.overrides: dict[int, Callable[[], Any]] = {}  # what is read in place of a variable
         self.bags: dict[int, Bag] = {}
-        self.decks: dict[Deck, Variable] = {}  # those that are followed: each with its pile, and what is out
+        self.decks: dict[Deck, Traced] = {}  # those that are followed: each with its pile, and what is out
         self._parts: dict[int, tuple[Deck, int]] = {}
         for item in mission_of(blank).items:
             self._add_item(item)
@@ -133,9 +133,15 @@ class Values:
             self._add_deck(deck)
         self._set_limits()
 
-    def new(self, index: int, initial: Any, values: Any, observe: Any, member: Any = "") -> Variable:
+    def new(self, index: int, initial: Any, values: Any, observe: Any, member: Any = "") -> Traced:
         declared = self._content.variables[index]
-        kind = Kind.FLEETING if index in _FLEETING else Kind.LASTING if declared.fits else Kind.SCRATCH
+        kind = (
+            Lifetime.FLEETING
+            if index in _FLEETING
+            else Lifetime.LASTING
+            if declared.fits
+            else Lifetime.SCRATCH
+        )
         name = declared.name if declared.seat is None else f"{declared.name} of seat {declared.seat + 1}"
         variable = self.extra(f"{name} {member}".strip(), initial, kind, values, observe)
         self.indices[variable] = index
@@ -147,12 +153,12 @@ class Values:
         )
         return variable
 
-    def extra(self, name: str, initial: Any, kind: Kind, values: Any = (), observe: Any = None) -> Variable:
+    def extra(self, name: str, initial: Any, kind: Lifetime, values: Any = (), observe: Any = None) -> Traced:
         """One that a real state does not hold among its values."""
-        self.made.append(variable := Variable(name, initial, kind, values, observe))
+        self.made.append(variable := Traced(name, initial, kind, values, observe))
         return variable
 
-    def variable(self, index: int, values: Any = ()) -> Variable:
+    def variable(self, index: int, values: Any = ()) -> Traced:
         if index not in self.plain:
             initial = self._content.variables.initial[index]
             self.plain[index] = self.new(index, initial, values, lambda state: state.values[index])
@@ -187,7 +193,7 @@ class Values:
 
     def _set_limits(self) -> None:
         mission, seats = mission_of(self._blank), range(len(self._blank.seats))
-        self.variable(VORTEX, range(mission.box + 1)).kind = Kind.UNTRACKED
+        self.variable(VORTEX, range(mission.box + 1)).kind = Lifetime.UNTRACKED
         self.variable(RETURN_CARD, range(mission.box + 1))
         self.variable(FREE_UPDATES, range(allowance(self._blank).free_updates + 1))
         self.variable(BONUS).most_steps = 2 * self._detail.steps
@@ -239,9 +245,9 @@ class Values:
     def decks_too_large(self) -> set[str]:
         return {deck.name for deck, variable in self.decks.items() if OVERFLOW in variable.values}
 
-    def at(self, *indices: int) -> Iterator[Variable]:
+    def at(self, *indices: int) -> Iterator[Traced]:
         return (variable for variable, index in self.indices.items() if index in indices)
 
-    def seat_of(self, variable: Variable) -> int | None:
+    def seat_of(self, variable: Traced) -> int | None:
         """Whose own it is."""
         return self._seats.get(variable)

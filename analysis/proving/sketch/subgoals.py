@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ....runtime import State
 from ..tracing.outline import Here
 from ..tracing.program import Halt
-from ..tracing.tracer import OVERFLOW, Kind
-from .legs import Spot
+from ..tracing.tracer import OVERFLOW, Lifetime
+from .legs import Post
 from .relaxed import Fact, Need
-from .threads import Step, Thread
+from .threads import Arc, Thread
 
 
 def holds(fact: Fact, state: State) -> bool:
@@ -19,14 +19,14 @@ def holds(fact: Fact, state: State) -> bool:
     return not variable.observe or value is OVERFLOW or bool(variable.observe(state) == value)
 
 
-class Errand(NamedTuple):
-    step: Step
+class Subgoal(NamedTuple):
+    step: Arc
     gains: tuple[Fact, ...]  # none, if it is the goal itself
     supports: tuple[Fact, ...]
 
     @property
     def here(self) -> Here:
-        return self.step.source.here if type(self.step.source) is Spot else None
+        return self.step.source.here if type(self.step.source) is Post else None
 
     @property
     def thread(self) -> Thread | None:
@@ -44,21 +44,21 @@ class Errand(NamedTuple):
         return bool(self.gains) and all(holds(fact, state) for fact in self.gains)
 
 
-def errands_of(plan: Sequence[Need]) -> list[Errand]:
-    """A step that only gets a thread or the table ready for another is part of that one's errand."""
-    lasting: dict[object, dict[Fact, None]] = {}  # what it takes to have a passing fact, or to be at a spot
-    errands: dict[object, Errand] = {}
+def subgoals_of(plan: Sequence[Need]) -> list[Subgoal]:
+    """A step that only gets a thread or the table ready for another is part of that one's subgoal."""
+    lasting: dict[object, dict[Fact, None]] = {}  # what it takes to have a passing fact, or to be at a post
+    subgoals: dict[object, Subgoal] = {}
     for layer, step, gain, supports in plan:
         needed = dict(lasting.get(step.source, {}))
         for fact in supports:
-            needed |= {fact: None} if fact[0].kind is Kind.LASTING else lasting.get(fact, {})
-        is_the_goal = type(step.target) is not Spot and not gain
-        if gain and gain[0].kind is not Kind.LASTING:
+            needed |= {fact: None} if fact[0].kind is Lifetime.LASTING else lasting.get(fact, {})
+        is_the_goal = type(step.target) is not Post and not gain
+        if gain and gain[0].kind is not Lifetime.LASTING:
             lasting[gain] = needed
         elif gain or is_the_goal:
-            known = errands.get((layer, step), Errand(step, (), ()))
+            known = subgoals.get((layer, step), Subgoal(step, (), ()))
             gains = (*known.gains, gain) if gain else known.gains
-            errands[layer, step] = known._replace(gains=gains, supports=(*known.supports, *needed))
-        elif type(step.target) is Spot and not step.target.is_fresh:
+            subgoals[layer, step] = known._replace(gains=gains, supports=(*known.supports, *needed))
+        elif type(step.target) is Post and not step.target.is_fresh:
             lasting[step.target] = needed
-    return [one for one in errands.values() if one.here or one.starts_over or not one.gains]
+    return [one for one in subgoals.values() if one.here or one.starts_over or not one.gains]
