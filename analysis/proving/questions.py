@@ -46,7 +46,10 @@ class Forecast:
         room = self.model.room_of(state)
         if not room or not (patterns := self.model.patterns(state, room)) or patterns.stood_by:
             return True
-        return room in self.search.every_room and self.search.inside(room).eval(patterns.own)
+        if room not in self.search.every_room:
+            return False
+        inside = self.search.inside(room)
+        return inside.eval(patterns.own) or (inside & self.model.with_any_cards(state, room)).satisfiable()
 
     def covers(self, seatings: Sequence[Seating]) -> list[Seating]:
         """Those from whose start it has searched."""

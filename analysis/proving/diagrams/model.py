@@ -235,6 +235,13 @@ class FullModel:
         values = self._values(state, room)
         return None if values is None else self.space.meet(values.items())
 
+    def with_any_cards(self, state: State, room: FullRoom) -> Set:
+        """Whoever is busy with a use or with card A's check may hold a card that the model has put down."""
+        busy = (HELD + seat for seat in state.stacks if seat != TABLE and room.stands_by)
+        cards = self.visible.intersection(self.diagrams.program.probe.variables.at(*busy))
+        only = self.only(state, room)
+        return self.space.nothing if only is None else self.space.without(only, cards)
+
     def like(self, entries: Set, room: FullRoom) -> Set:
         """Every start of a visit that has the same agents present as one of these."""
         story = {one for one in self.visible if one.kind is not Lifetime.SCRATCH} - self.diagrams.presence

@@ -13,7 +13,7 @@ from functools import partial
 from ....runtime import State
 from ....runtime.kernel.flows import Result
 from ....runtime.kernel.moves import Argument
-from ....runtime.missions.agents import AWAY, Seats, send_away
+from ....runtime.missions.agents import AWAY, CAPTAIN, Seats, send_away
 from ....runtime.missions.attempts import ATTEMPT
 from ....runtime.missions.crystals import (
     AZRAK,
@@ -30,6 +30,7 @@ from ....runtime.missions.locations import HERE
 from ....runtime.missions.mission import Mission
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.transition import IN_TRANSITION
+from ....runtime.missions.travel import GO
 from .probe import Probe
 from .tracer import Lifetime, Traced
 
@@ -53,6 +54,15 @@ def can_be_topped_up(state: State, seat: int) -> bool:
 
 
 def top_up(state: State, seat: int) -> None:
+    """If that leaves nothing for the update by which the captain was to pay the fare, the captain is next."""
+    _fill(state, seat)
+    if state.values[HERE] is None and not crystals(state).can_pay_fare(
+        state, state.values[CAPTAIN], GO.price
+    ):
+        _fill(state, state.values[CAPTAIN])
+
+
+def _fill(state: State, seat: int) -> None:
     """From the vortex, as far as it goes."""
     values = state.values
     missing = start_value(state, seat) - values[AZRAK + seat]
