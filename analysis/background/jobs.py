@@ -129,4 +129,4 @@ class Job:
                 return
             result = Reached(Unreached(result.proof.unreachable, result.proof.undecided))
         if not result.reach.undecided:
-            cache.store(Request(request.rules, only_reach=True), result)
+            cache.store(Request(request.rules, only_reach=True, start=request.start), result)

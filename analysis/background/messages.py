@@ -12,6 +12,7 @@ class Request(Struct, frozen=True):
     party: tuple[str, ...] = ()
     reachability: bool = True
     only_reach: bool = False  # so the result is a `Unreached`
+    start: str = ""
 
 
 class Order(Struct):

@@ -21,20 +21,21 @@ Beat: TypeAlias = Callable[[Proof | None], object]
 class Waiting:
     """The `limits` count from now. Raises `SetupError`."""
 
-    def __init__(self, game: Game, limits: Limits, party: Sequence[str] = ()) -> None:
+    def __init__(self, game: Game, limits: Limits, party: Sequence[str] = (), start: str = "") -> None:
         self._began = time.monotonic()
-        seatings = proving.seatings_of(game, party)
-        self._game, self._limits, self._party = game, limits, seatings[0] if party else ()
+        self.subject = proving.subject_of(game, start)
+        seatings = self.subject.seatings(party)
+        self._limits, self._party = limits, seatings[0] if party else ()
         self._skeleton = Skeleton(game.bundle)
         self._job: Job | None = None
 
     def proof(self, beat: Beat | None, *, reachability: bool = True) -> Proof:
         """`beat` is shown the proof so far, several times a second."""
-        self._run(Request(self._skeleton.text, self._party, reachability), beat)
+        self._run(Request(self._skeleton.text, self._party, reachability, start=self.subject.start), beat)
         return self.known()
 
     def reach(self, beat: Beat | None) -> Unreached:
-        job = self._run(Request(self._skeleton.text, only_reach=True), beat)
+        job = self._run(Request(self._skeleton.text, only_reach=True, start=self.subject.start), beat)
         if isinstance(job.result, Reached):
             return self._skeleton.dressed(job.result.reach)
         proof = self.known()
@@ -49,7 +50,7 @@ class Waiting:
         """Also after a `KeyboardInterrupt`."""
         if self._job and self._job.proof:
             return self._skeleton.dressed(_concluded(self._job.proof, self._job.reason))
-        return _concluded(_outset(self._game, self._party), self.cut_short)
+        return _concluded(_outset(self.subject, self._party), self.cut_short)
 
     def _run(self, request: Request, beat: Beat | None) -> Job:
         limits = self._limits._replace(spent=self._limits.spent + time.monotonic() - self._began)
@@ -73,14 +74,14 @@ class _EnoughError(Exception):
         self.proof = proof
 
 
-def _outset(game: Game, party: Sequence[str]) -> Proof:
+def _outset(subject: proving.Subject, party: Sequence[str]) -> Proof:
     """The questions, as they stand before any search. That much is safe in this process."""
 
     def stop(proof: Proof) -> None:
         raise _EnoughError(proof)
 
     try:
-        return proving.prove(game, party, seconds=0, watch=stop)
+        return proving.prove(subject.game, party, start=subject.start, seconds=0, watch=stop)
     except _EnoughError as first:
         return first.proof
 
@@ -89,6 +90,7 @@ def prove(
     game: Game,
     party: Sequence[str] = (),
     *,
+    start: str = "",
     seconds: float = USUAL_BUDGET,
     megabytes: float = USUAL_MEMORY,
     reachability: bool = True,
@@ -106,6 +108,6 @@ def prove(
         if watch and proof and proof is not shown:
             watch(shown := proof)
 
-    return Waiting(game, Limits(seconds, megabytes), party).proof(
+    return Waiting(game, Limits(seconds, megabytes), party, start).proof(
         beat if watch else None, reachability=reachability
     )

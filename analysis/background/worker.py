@@ -58,11 +58,13 @@ def _result(order: Order) -> FinalReport:
     request, game = order.request, Game(json.loads(order.request.rules))
     seconds, megabytes = order.seconds, min(order.megabytes, _addresses() / _SETS_OF_DIAGRAMS)
     if request.only_reach:
-        return Reached(Unreached(*unreached(game, seconds=seconds, megabytes=megabytes, watch=watch)))
+        found = unreached(game, start=request.start, seconds=seconds, megabytes=megabytes, watch=watch)
+        return Reached(Unreached(*found))
     return Proved(
         prove(
             game,
             request.party,
+            start=request.start,
             seconds=seconds,
             megabytes=megabytes,
             reachability=request.reachability,

@@ -19,6 +19,7 @@ from .proof import (
     seatings_of,
     unreached,
 )
+from .subjects import Subject, subject_of
 from .tracing.ideal import IDEALISATION
 
 __all__ = [
@@ -31,8 +32,10 @@ __all__ = [
     "Finding",
     "PartyProof",
     "Proof",
+    "Subject",
     "Task",
     "prove",
     "seatings_of",
+    "subject_of",
     "unreached",
 ]

@@ -10,11 +10,12 @@ from ...runtime import Game, Place
 from ...runtime.kernel.text import listed
 from ...runtime.kernel.things import STANDARD
 from ..sources import SourceLine, sources_of
-from .tracing.linking import Mark
+from .marks import Mark
 
 MOST_NAMED = 3
 NEVER = {
     "location": "the group can never get to {}",
+    "scene": "no game comes to the scene {}",
     "card": "nobody can ever read {}",
     "item": "nobody can ever take {}",
     "option": "the option {} is never open",
@@ -49,7 +50,7 @@ def never_reached(game: Game, marks: Sequence[Mark], party: Sequence[str]) -> It
             continue
         notes = tuple((source.entry, _why_not(source, lost)) for source in sources[:MOST_NAMED])
         hint = _depends(mark.needs, lost)
-        if mark.kind in ("location", "item", "ending"):
+        if mark.kind in ("location", "scene", "item", "ending"):
             hint = "no game comes to a line that would bring it about" if sources else "nothing leads to it"
         message = NEVER[mark.kind].format(named(mark))
         message = f"with {listed(party)}, {message}" if party else message

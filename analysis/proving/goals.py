@@ -12,11 +12,11 @@ from .diagrams.effects import Rules
 from .diagrams.model import FullModel
 from .diagrams.space import Set
 from .games.lines import MENUS, Games, Goal, Line, has_won
+from .marks import Mark
 from .questions import FAIR, TROUBLE
 from .sketch.legs import Target
 from .sketch.reach import Terms
 from .sketch.relaxed import Wanted
-from .tracing.linking import Mark
 from .tracing.program import HALTED, Halt
 
 

@@ -12,11 +12,12 @@ from .blaming import Blame, blame, insight_of
 from .budget import Budget, OutOfReachError
 from .games.lines import Games, Line, StoppedGame
 from .goals import WIN, Query, coming_by, settling, stopping
+from .marks import Mark
 from .prover import Hints, Prover, Result, Unknown
 from .questions import Seating
 from .scouting import GoalSearch
 from .sweeping import Sweep
-from .tracing.linking import Mark, TracingLinker
+from .tracing.linking import TracingLinker
 from .trapping import TrapHunt
 
 PENDING = "the proof has not got that far"
@@ -71,6 +72,9 @@ class Inquiry:
         if len(self._ruled_out[what]) == len(self._scouts):
             return ""
         return self._doubts.get(what, self.unsettled.reason)
+
+    def hangs_on(self) -> str:
+        return self.memory.hangs_on(self.link)
 
     def settle_all(self) -> None:
         self.memory.work_on(WIN.name)

@@ -1,14 +1,14 @@
-"""Prove a mission for one seating or for all, and sum up."""
+"""Prove a game for one seating or for all, and sum up."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations, groupby, permutations
+from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
-from ...runtime import Game, Place, SetupError, State
+from ...runtime import Game, Place, State
 from ...runtime.files import uncollected
 from ...runtime.kernel.text import listed
 from ...runtime.missions.agents import ALLOWANCES
@@ -21,9 +21,11 @@ from .budget import USUAL_BUDGET, USUAL_MEMORY, Budget
 from .findings import Finding, never_reached
 from .games.lines import Line, StoppedGame, crystals_used
 from .inquiry import STOP, Inquiry
+from .marks import Mark
 from .prover import Result, Unknown
 from .questions import Seating
-from .tracing.linking import Mark
+from .subjects import Inquest, Subject, every_order, subject_of
+from .tracing.ideal import IDEALISATION
 
 Verdict = Literal["yes", "no", "unknown"]
 
@@ -97,23 +99,49 @@ class Proof:
 Watch: TypeAlias = Callable[[Proof], object]
 
 
+class MissionSubject(Subject):
+    noun, players, contents = "mission", "hosts", "location, card, item and ending"
+    idealisation, cost = IDEALISATION, "Crystals used in a short win"
+    rules: Mission
+
+    def __init__(self, game: Game, start: str = "") -> None:
+        super().__init__(game, start)
+        self.rules = game.content.every(Mission)[0]
+
+    def seatings(self, party: Sequence[str] = ()) -> list[Seating]:
+        if party:
+            return [self.rules.seat(party, None)]
+        names = [host.name for host in self.rules.hosts]
+        return every_order(names, sorted(ALLOWANCES))
+
+    def inquest(
+        self,
+        seatings: Sequence[Seating],
+        budget: Budget,
+        report: Callable[[str], None],
+        *,
+        reachability: bool,
+    ) -> Inquest:
+        return Inquiry(self.game, seatings, budget, report, reachability=reachability)
+
+    def claims(self, inquest: Inquest) -> Sequence[Claim]:
+        claims: Sequence[Claim] = inquest.link.content.every(Mission)[0].claims
+        return claims
+
+    def costs(self, win: Line) -> tuple[int, int]:
+        return crystals_used(win.state), win.state.values[RETURN_CARD]
+
+
 def seatings_of(game: Game, party: Sequence[str] = ()) -> list[Seating]:
     """That party as it is seated, or else every party in every order. Raises `SetupError`."""
-    missions: list[Mission] = game.content.every(Mission)
-    if not missions:
-        raise SetupError("There is no mission here, and only a mission can be proved.")
-    if party:
-        return [missions[0].seat(party, None)]
-    names = [host.name for host in missions[0].hosts]
-    return [
-        one for size in sorted(ALLOWANCES) for some in combinations(names, size) for one in permutations(some)
-    ]
+    return subject_of(game).seatings(party)
 
 
 def prove(
     game: Game,
     party: Sequence[str] = (),
     *,
+    start: str = "",
     seconds: float = USUAL_BUDGET,
     megabytes: float = USUAL_MEMORY,
     reachability: bool = True,
@@ -126,19 +154,23 @@ def prove(
     with the reason `PENDING`.
     """
     with uncollected():
-        summary = _Summary(
-            game, seatings_of(game, party), Budget(seconds, megabytes), watch, reachability=reachability
-        )
+        subject, budget = subject_of(game, start), Budget(seconds, megabytes)
+        summary = _Summary(subject, party, budget, watch, reachability=reachability)
         summary.inquiry.settle_all()
         return summary.proof()
 
 
 def unreached(
-    game: Game, *, seconds: float = USUAL_BUDGET, megabytes: float = USUAL_MEMORY, watch: Watch | None = None
+    game: Game,
+    *,
+    start: str = "",
+    seconds: float = USUAL_BUDGET,
+    megabytes: float = USUAL_MEMORY,
+    watch: Watch | None = None,
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The `unreachable` and `undecided` of a proof for every party, without the cost of the rest."""
     with uncollected():
-        summary = _Summary(game, seatings_of(game), Budget(seconds, megabytes), watch, reachability=True)
+        summary = _Summary(subject_of(game, start), (), Budget(seconds, megabytes), watch, reachability=True)
         summary.inquiry.settle_marks()
         refuted, undecided = summary.unreached()
     return _names(refuted), _names(undecided)
@@ -148,18 +180,23 @@ class _Summary:
     """What an inquiry has found so far."""
 
     def __init__(
-        self, game: Game, seatings: list[Seating], budget: Budget, watch: Watch | None, *, reachability: bool
+        self,
+        subject: Subject,
+        party: Sequence[str],
+        budget: Budget,
+        watch: Watch | None,
+        *,
+        reachability: bool,
     ) -> None:
-        self._game, self._seatings, self._watch = game, seatings, watch
-        self.inquiry = Inquiry(game, seatings, budget, self._report, reachability=reachability)
-        self._games, self._mission = self.inquiry.games, self.inquiry.link.mission
+        self._subject, self._seatings, self._watch = subject, subject.seatings(party), watch
+        self.inquiry = subject.inquest(self._seatings, budget, self._report, reachability=reachability)
+        self._game, self._rules, self._games = subject.game, subject.rules, self.inquiry.games
+        self._place = self._game.declared[self._rules.name].place
         self._tests: dict[tuple[State, str], str] = {}
 
     def _report(self, name: str) -> None:
         if self._watch:
-            task = Task(
-                _TASKS.get(name, f"whether the {name} holds"), self.inquiry.memory.hangs_on(self.inquiry.link)
-            )
+            task = Task(_TASKS.get(name, f"whether the {name} holds"), self.inquiry.hangs_on())
             self._watch(replace(self.proof(), working_on=task))
 
     def unreached(self) -> tuple[list[Mark], list[Mark]]:
@@ -192,7 +229,7 @@ class _Summary:
             self._answer(Unknown("") if win is None else doom, "From here, only losing endings remain"),
         )
         if type(win) is Line:
-            proof.crystals, proof.return_card = crystals_used(win.state), win.state.values[RETURN_CARD]
+            proof.crystals, proof.return_card = self._subject.costs(win)
         return proof
 
     def _of_claim(self, claim: Claim) -> ClaimProof:
@@ -208,13 +245,11 @@ class _Summary:
         line, move, error, seating = stop
         replay, hint = "", "play would stop here as soon as it begins"
         if line:
-            start = self._game.start(seating, name=self._mission.name)
+            start = self._game.start(seating, name=self._rules.name)
             last = [f"# Play stops at: {move}"] if move else ["# Play stops as the question is shown"]
             replay = test_block("Up to where play stops", start, [*map(str, line.moves()), *last])
             hint = "a game can come to this, and play would stop here"
-        return Finding(
-            "play-stops", "error", error.message, error.place or self._mission.place, hint, replay=replay
-        )
+        return Finding("play-stops", "error", error.message, error.place or self._place, hint, replay=replay)
 
     def _of_traps(self) -> Iterator[Finding]:
         """A fault that several seatings run into is told once."""
@@ -227,15 +262,14 @@ class _Summary:
 
     def proof(self) -> Proof:
         seatings = [self._of_seating(one) for one in self._seatings]
-        claims = [self._of_claim(one) for one in self._mission.claims]
+        claims = [self._of_claim(one) for one in self._subject.claims(self.inquiry)]
         stops = [self._of_stop(one) for one in self._games.stops.values()]
         refuted, undecided = self.unreached()
         findings = list(stops)
         if hopeless := tuple(one.party for one in seatings if one.winnable.verdict == "no"):
-            message, hint = "the mission cannot be won", "no game leads to an ending with `result: win`"
-            findings.append(
-                Finding("unwinnable", "error", message, self._mission.place, hint, parties=hopeless)
-            )
+            message = f"the {self._subject.noun} cannot be won"
+            hint = "no game leads to an ending with `result: win`"
+            findings.append(Finding("unwinnable", "error", message, self._place, hint, parties=hopeless))
         findings += self._of_traps()
         findings += [_false_claim(one) for one in claims if one.answer.verdict == "no"]
         findings += never_reached(self._game, refuted, self._seatings[0] if len(self._seatings) == 1 else ())

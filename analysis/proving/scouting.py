@@ -14,6 +14,7 @@ from .challenge import Foresees, challenge_reach
 from .games.deeds import Deeds
 from .games.lines import Goal, Line
 from .goals import Query
+from .marks import Mark
 from .prover import Prover, Result
 from .questions import Seating
 from .sketch.handling import Handling
@@ -24,7 +25,6 @@ from .sketch.reach import Bound, Reach, SketchModel, Terms
 from .sketch.relaxed import Wanted
 from .sketch.rooms import Sketch
 from .sketch.threads import Arc
-from .tracing.linking import Mark
 from .tracing.values import Detail
 
 Due = Callable[[], Sequence[Seating]]  # those that are still to be settled

@@ -50,6 +50,7 @@ SYSTEM = RuleSystem(
     page="questwright.table:templates/missions.html",
     bot="questwright.analysis.bots.missions:Purposeful",
     printer="questwright.press.cards.missions:pack",
+    prover="questwright.analysis.proving.proof:MissionSubject",
     has_secrets=True,
     has_spells=True,
 )

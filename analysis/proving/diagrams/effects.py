@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from ....runtime.missions.attempts import PARTS, RESULT
-from ..tracing.linking import Mark
+from ..marks import Mark
 from ..tracing.outline import NONE, Outline, Variables
 from ..tracing.program import Edge, Point
 from ..tracing.tails import Tail

@@ -24,7 +24,8 @@ from ....runtime.missions.rules import mission_of
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import WHERE_TO
 from ..budget import Budget
-from ..tracing.linking import Mark, TracingLinker
+from ..marks import Mark
+from ..tracing.linking import TracingLinker
 from .clocks import StoppedError, attempt_at_clock
 from .moves import every_move, is_at_a_clock, is_guess
 

@@ -13,7 +13,7 @@ from ....runtime.missions.locations import here
 from ....runtime.missions.travel import DESTINATION
 from ..games.deeds import Deeds
 from ..games.lines import Line
-from ..tracing.linking import Mark
+from ..marks import Mark
 from ..tracing.outline import NONE, Variables
 from ..tracing.tracer import Lifetime
 from .legs import Post

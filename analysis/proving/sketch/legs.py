@@ -13,7 +13,7 @@ from ....runtime.missions.conflicts import GROUP_TURN
 from ....runtime.missions.intentions import Claim
 from ..diagrams.effects import Effects
 from ..diagrams.space import NEXT, Relation
-from ..tracing.linking import Mark
+from ..marks import Mark
 from ..tracing.outline import NONE, Here
 from ..tracing.program import Edge, Halt, Point
 from ..tracing.solo import YOURS, SoloProgram, begins_afresh

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ....runtime import State
 from ....runtime.missions.intentions import Claim
 from ..diagrams.space import NEXT, Relation, Set
-from ..tracing.linking import Mark
+from ..marks import Mark
 from ..tracing.outline import NONE, Variables
 from ..tracing.program import Halt
 from ..tracing.tracer import Beyond, Lifetime, Traced

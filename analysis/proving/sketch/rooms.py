@@ -18,7 +18,8 @@ from ..budget import Budget, OutOfReachError
 from ..diagrams.effects import Effects
 from ..diagrams.space import NEXT, NOW, Relation, Set
 from ..games.lines import settles
-from ..tracing.linking import Mark, TracingLinker
+from ..marks import Mark
+from ..tracing.linking import TracingLinker
 from ..tracing.outline import NONE, Here, Outline, Variables
 from ..tracing.program import Halt
 from ..tracing.solo import SoloProgram

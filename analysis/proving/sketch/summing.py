@@ -15,7 +15,7 @@ from ....runtime.missions.conflicts import FOE
 from ....runtime.missions.using import UseSomething
 from ..diagrams.effects import Effects
 from ..diagrams.space import Relation
-from ..tracing.linking import Mark
+from ..marks import Mark
 from ..tracing.outline import NONE, Here, LocalReach, Variables
 from ..tracing.program import Edge, Halt, Point
 from ..tracing.solo import YOURS, SoloProgram, begins_afresh

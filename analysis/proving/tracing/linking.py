@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections import Counter as Tally
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,77 +14,47 @@ from ....runtime.common.control import Say
 from ....runtime.common.counters import Counter
 from ....runtime.common.decks import Deck
 from ....runtime.common.endings import Ending
-from ....runtime.common.questions import May, Option, Pick
-from ....runtime.common.riddles import Answer, Riddle
+from ....runtime.common.questions import Option, Pick
 from ....runtime.kernel.events import PUBLIC
 from ....runtime.kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Wording
 from ....runtime.kernel.piles import Cards
-from ....runtime.kernel.text import listed
 from ....runtime.kernel.things import Playable
 from ....runtime.language import VOCABULARY
 from ....runtime.missions.hosts import Goal, Host, goals, has_reached_goal
 from ....runtime.missions.intentions import Fateful
 from ....runtime.missions.items import Item
-from ....runtime.missions.locations import Location, StoryCard
+from ....runtime.missions.locations import Location
 from ....runtime.missions.mission import Mission
 from ....runtime.missions.rules import SYSTEM
-from ....runtime.words.expressions import BuiltIn, Expr, MemberOf, Quote, read_expression, things_named, walk
+from ....runtime.words.expressions import BuiltIn, Expr, MemberOf, read_expression, walk
 from ....runtime.words.fields import read_wording
-from ....runtime.words.linker import Linker
 from ....runtime.words.nodes import TypedNode
-from ....runtime.words.slots import Expression, Price
+from ..marks import MarkingLinker
 from .clocks import ClockStandIn
 from .expressions import is_list_of_items, one_of_the_items, traceable
 from .probe import Probe
 
-_MOST_BLAMED = 4
 _GOALS = {
     key
     for values in VOCABULARY.values_of.values()
     for key, value in values.items()
     if value.get in (goals, has_reached_goal)
 }
-_KINDS: dict[type, str] = {
-    Location: "location",
-    StoryCard: "card",
-    Item: "item",
-    **dict.fromkeys((Option, May, Answer), "option"),
-    Ending: "ending",
-}
 
 
-@dataclass(eq=False)
-class Mark:
-    """Something that a game may come to: a location, card, item, option or ending."""
-
-    kind: str
-    name: str
-    place: Place
-    within: Mark | None
-    needs: list[str]  # what its own seal, condition, price or clues name, and those around it
-    sign: Flow | Location | None = None  # a game comes to it by running this, or by arriving there
-
-
-class TracingLinker(Linker):
+class TracingLinker(MarkingLinker):
     def __init__(self, game: Game) -> None:
-        super().__init__(VOCABULARY)
-        self.game = game
-        self.marks: dict[str, Mark] = {}
+        super().__init__(game)
         self.fateful: set[Flow] = set()
         self.lines: dict[tuple[Flow, int], Place] = {}  # of each step
         self.built_ins: set[Callable[..., Any]] = set()  # that the content reads
         self.words = Tally[object]()  # how often it uses each word, by what makes that
         self.wording_can_fail = False
-        self._within: Mark | None = None
-        self._owner = ""
-        self._needs: tuple[str, ...] = ()
-        self.unclued: list[Place] = []  # the riddles without a clue
-        self._named_by: dict[str, set[str]] = defaultdict(set)
-        self._marks_of: dict[str, list[Mark]] = defaultdict(list)
-        self._holder: object = None  # what the node in hand will become
-        self.link([keyed for keyed in game.bundle["declarations"] if "test" not in keyed])
+        self.link_the_game()
         (self.mission,) = self.content.every(Mission)
-        self._drop_foreign_marks()
+        own = [one for kind in (Mission, Host, Item, Location) for one in self.content.every(kind)]
+        others = [one for one in self.content.every(Playable) if one is not self.mission]
+        self.drop_marks_of(others, [*own, *self.mission.spells])
         self.clocks = [one for one in self.made.values() if isinstance(one, ClockStandIn)]
         for deck in self.content.every(Deck):
             deck.pile.next_cards = partial(_next_cards, deck, deck.pile.next_cards)
@@ -117,17 +85,6 @@ class TracingLinker(Linker):
         ):
             return location, flow.name.rpartition(".")[2]
         return None
-
-    def blame(self, names: Iterable[str]) -> str:
-        """The writer's things among these, to follow a reason why something is unknown."""
-        things = [thing for name, thing in self.content.things.items() if name in names and thing.place]
-        named = [f"`{thing.word}` ({thing.place})" for thing in things[:_MOST_BLAMED]]
-        more = [f"{len(things) - _MOST_BLAMED} more"] if len(things) > _MOST_BLAMED else []
-        return f"; it hangs on {listed([*named, *more])}" if named else ""
-
-    def thing(self, name: str, kinds: Sequence[str] = ()) -> Any:
-        self._named_by[self._owner].add(name)
-        return super().thing(name, kinds)
 
     def can_fail(self, expression: Expr, system: str) -> bool:
         """Also through the hosts' goals."""
@@ -175,53 +132,8 @@ class TracingLinker(Linker):
         return lambda state, env: state.fact(check, (env[YOU], PUBLIC, *env[LOCALS:]))
 
     def build(self, node: TypedNode) -> Any:
-        word, outer = node.word, (self._within, self._holder, self._needs)
-        self.words[word.make] += 1
-        if word.role == "declaration":
-            self._owner = node.name
-        if word.follows and self._holder is May and self._within:
-            self._within = self._within.within  # the `else` of a `may` is reached without taking it
-        mark = self._mark(node)
-        self._within, self._holder = mark or self._within, word.make
-        self._needs = (*self._needs, *self._guarded_by(node))
-        made = super().build(node)
-        if mark:
-            mark.sign = made if isinstance(made, Location) else made.body
-        self._within, self._holder, self._needs = outer
-        return self._for_tracing(node, made)
-
-    def _guarded_by(self, node: TypedNode) -> list[str]:
-        names = node.names("clue")
-        for one in (node, *(part for part in node.parts() if part.word.seals)):
-            for key, slot in one.slots():
-                if isinstance(slot, Expression) and slot.guards:
-                    names += things_named(read_expression(one.data[key]))
-                elif isinstance(slot, Price):
-                    names += [name for way in one.price(key) for _, name in way]
-        return names
-
-    def _mark(self, node: TypedNode) -> Mark | None:
-        made = node.word.make if isinstance(node.word.make, type) else type(None)
-        kind = next((kind for one, kind in _KINDS.items() if issubclass(made, one)), None)
-        if kind is None or isinstance(self.content.things[self._owner], Host):
-            return None
-        place = node.place
-        if kind == "option":
-            pieces = [one.value if isinstance(one, Quote) else "…" for one, _ in node.wording("text")]
-            text = node.names("texts")[0] if "texts" in node else "".join(pieces)
-            name = f'{self.path} "{text}"'
-            name += f" (line {place.line})" if name in self.marks else ""
-        else:
-            name = f"{self.path}.{node.name}".lstrip(".")
-        mark = self.marks[name] = Mark(
-            kind,
-            name,
-            place,
-            self._within,
-            list(dict.fromkeys([*self._needs, *self._guarded_by(node)])),
-        )
-        self._marks_of[self._owner].append(mark)
-        return mark
+        self.words[node.word.make] += 1
+        return self._for_tracing(node, super().build(node))
 
     def arguments(self, node: TypedNode) -> dict[str, Any]:
         arguments = super().arguments(node)
@@ -240,30 +152,12 @@ class TracingLinker(Linker):
             made.score = self._check(score) if self.can_fail(score, SYSTEM) else None
         if isinstance(made, Pick) and is_list_of_items(self, read_expression(node.data["list"])):
             made.list = one_of_the_items(made.list)
-        if isinstance(made, Riddle) and not made.clue:
-            self.unclued.append(node.place)
         if isinstance(made, PlayClock):
             return ClockStandIn(self.game, made)
         if isinstance(made, Fateful):
             self.fateful.add(made.body)
             return partial(_unless_spared, made)
         return made
-
-    def _drop_foreign_marks(self) -> None:
-        """Those of what only another game of the project uses."""
-        things = self.content.things
-
-        def drawn_in(names: list[str]) -> set[str]:
-            for name in names:
-                names += self._named_by[name].difference(names)
-            return set(names)
-
-        games = [one.name for one in self.content.every(Playable) if one is not self.mission]
-        own = [name for name, one in things.items() if isinstance(one, Mission | Host | Item | Location)]
-        spells = [spell.name for spell in self.mission.spells]
-        for name in drawn_in(games) - (drawn_in(own + spells) - set(games)):
-            for mark in self._marks_of[name]:
-                del self.marks[mark.name]
 
 
 _SPARES = "passes over fateful blocks"

@@ -39,9 +39,10 @@ from ....runtime.missions.mission import START_OVER
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.travel import NOWHERE_TO_GO
 from ..budget import Budget
+from ..marks import Mark
 from .counted import Counted
 from .ideal import Uncounted, bring_all_back
-from .linking import Mark, TracingLinker
+from .linking import TracingLinker
 from .probe import Probe
 from .tracer import Beyond, Derived, Fault, Lifetime, Trace, Traced
 from .values import Detail, anonymous
