@@ -6,23 +6,26 @@ from typing import Any
 from ..dsl.diagnostics import CodeError
 from ..dsl.lines import DEEPEST_NESTING
 from ..dsl.syntax_errors import surplus, touching_sign
-from ..dsl.tree import Group, Name, Number, String, Term
+from ..dsl.tree import Binary, Comma, Group, Name, Number, String, Term
 from ..runtime.words import slots
 from ..runtime.words.fields import Node
-from ..runtime.words.slots import MOST_CARDS, Slot
+from ..runtime.words.slots import MOST_CARDS, NUMBER, Slot
+from .dice_slots import DiceReader
 from .unit import UNKNOWN
 from .value_types import element
-from .values import ValueReader
 
 _OPTIONAL_SHAPES: dict[type[Slot], type] = {
     slots.Label: String,
     slots.Wording: String,
     slots.Parameters: Group,
     slots.Reference: Name,
+    slots.Interval: Binary,
 }
+_AFTER_A_DUE = ("and", "or", "shared", "if")
+_AMOUNTS = tuple(shape for shape in Term.__args__ if shape not in (Comma, String))
 
 
-class Arguments(ValueReader):
+class Arguments(DiceReader):
     """Reads a whole line, and the slots that hold several values."""
 
     def read_pattern(self) -> None:
@@ -63,11 +66,14 @@ class Arguments(ValueReader):
             raise surplus(extra, self._usage())
         for key, slot in self.word.slots.items() if self.word.binds else ():
             if isinstance(slot, slots.Local):
-                self.bound[str(self.node[key])] = slot.type or element(self.types.get(slot.slot, UNKNOWN))
+                type = slot.type or element(self.types.get(slot.slot, UNKNOWN))
+                self.bound[str(self.node.setdefault(key, self.unnamed_result(type)))] = type
 
     def _begins(self, text: str, is_slot: bool) -> bool:
         if not is_slot:
             return self._is_word(text)
+        if text == "count" and any(isinstance(slot, slots.DieName) for slot in self.word.slots.values()):
+            return self.has_a_count()
         return isinstance(self.terms[self.at], _OPTIONAL_SHAPES.get(type(self.word.slots[text]), object))
 
     def many(self, slot: slots.Many) -> list[Any]:
@@ -138,15 +144,20 @@ class Arguments(ValueReader):
 
     def _due(self, slot: slots.Price, way: list[Node]) -> Node:
         self._unfold()
-        term = self._take_any((Number, Name), "a price, such as `1 magic`,")
+        term = self._take_any(_AMOUNTS, "a price, such as `1 magic`,")
         if isinstance(term, Number) and term.value < 1:
             raise CodeError(
                 "bad-value", "a price is at least 1", term.start, term.end, "write a larger number"
             )
         self._unfold()
-        amount, name = (
-            (term.value, self._take(Name, "what to pay")) if isinstance(term, Number) else (1, term)
-        )
+        following = self._peek()
+        if isinstance(term, Name) and not (
+            isinstance(following, Name) and following.text not in _AFTER_A_DUE
+        ):
+            amount, name = 1, term
+        else:
+            amount = self._checked(self._expressions().expect, term, NUMBER, instead=1)
+            name = self._take(Name, "what to pay")
         what = self._checked(self._reference, name, slot.of)
         if any(due["of"] == what for due in way):
             raise self._twice(name)
@@ -176,6 +187,9 @@ _READERS: dict[type[Slot], Callable[[Arguments, Any], Any]] = {
     slots.Scores: Arguments.scores,
     slots.Cards: Arguments.cards,
     slots.Price: Arguments.price,
+    slots.DieName: Arguments.die,
+    slots.DieSymbol: Arguments.die_symbol,
+    slots.Faces: Arguments.faces,
     slots.Claims: Arguments.claims,
     slots.MoveText: Arguments.move_text,
 }

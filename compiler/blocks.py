@@ -1,6 +1,7 @@
 """Tell which word each line of a block is, and put it in its place in the node."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Protocol, cast
 
 from ..dsl.diagnostics import CodeError, Note
@@ -12,6 +13,7 @@ from ..runtime.words.nodes import TypedNode
 from ..runtime.words.slots import Label, Many
 from ..runtime.words.vocabulary import Body, Word
 from .arguments import Arguments
+from .dice import after_rolling
 from .lookup import instead, unknown_word
 from .unit import Scope, Unit
 from .wording import aside
@@ -24,7 +26,13 @@ class LineLowering(Protocol):
 
     def words_in(self, holder: Word) -> dict[str, list[Word]]: ...
     def node(
-        self, word: Word, statement: Statement, scope: Scope, *, is_guess: bool = False
+        self,
+        word: Word,
+        statement: Statement,
+        scope: Scope,
+        rolls: list[Node] | None = None,
+        *,
+        is_guess: bool = False,
     ) -> TypedNode: ...
     def arguments(self, word: Word, statement: Statement, scope: Scope) -> Arguments: ...
     def text(self, lines: list[Prose], scope: Scope) -> object: ...
@@ -105,16 +113,16 @@ class BlockReader:
             message = f"prose cannot stand directly inside `{self.holder.leading[0]}`"
             self.unit.error("misplaced", message, lines[0].span(0, len(lines[0].text)), hint)
         else:
-            self._instruction("say", {"line": lines[0].number, "text": text}, lines[0])
+            self._instruction({"say": {"line": lines[0].number, "text": text}}, lines[0])
 
-    def _instruction(self, key: str, node: Node, line: SourceText) -> None:
+    def _instruction(self, keyed: dict[str, Node], line: SourceText) -> None:
         body = self.node["body"] = self.body
         if body and "end" in body[-1]:
             hint = "move it above the `end`, or delete it"
             self.unit.warn(
                 "after-end", "the game is over before this line", line.span(0, len(line.text)), hint
             )
-        body.append({key: node})
+        body.append(keyed)
 
     def _word_for(self, line: Statement, first: str) -> Word | None:
         move = self.unit.vocabulary.members[self.holder].get("move")
@@ -153,9 +161,11 @@ class BlockReader:
             hint = instead(self.unit, line, word, self.scope)
             self.unit.error("misplaced", message, line.span(line.terms[0].start, line.terms[0].end), hint)
             is_guess = True  # another word may be meant, so what else is wrong with the line says nothing
-        node = self.lowering.node(word, line, self.scope, is_guess=is_guess)
+        rolls: list[Node] = []
+        may_roll = word.role == "instruction"
+        node = self.lowering.node(word, line, self.scope, rolls if may_roll else None, is_guess=is_guess)
         if word.role == "instruction":
-            self._instruction(word.key, node.data, line)
+            self._instruction(after_rolling(rolls, {word.key: node.data}), line)
             self.last = node
         else:
             self._attach(node, line, self.node)
@@ -165,7 +175,14 @@ class BlockReader:
                 self.scope = self.scope._replace(context=context, seats=tuple(node.names("party")))
 
     def _follower(self, word: Word, line: Statement, holder: Node) -> None:
-        self._attach(self.lowering.node(word, line, self.scope), line, holder)
+        rolls: list[Node] = []
+        node = self.lowering.node(word, line, self.scope, rolls)
+        if rolls:  # an `elif` rolls only if it is come to, so it becomes an `if` within an `else`
+            body = [after_rolling(rolls, {"if": node.data})]
+            holder["otherwise"] = {"else": {"line": line.number, "body": body}}
+            self.last = replace(node, word=self.unit.vocabulary.instructions["if"])
+            return
+        self._attach(node, line, holder)
         if not word.many:
             self.last = None
 
@@ -199,6 +216,9 @@ class BlockReader:
         if not self._said_once((word.key, None), line, f"`{word.key}`"):
             self.unit.set_aside(line)
             return
+        if word.key in self.node:
+            message = f"`{word.key}` is in the first line already"
+            self.unit.error("duplicate", message, line.head, "keep one of them")
         value = _value_line(line)
         if value is not None:
             arguments = self.lowering.arguments(word, value, self.scope)

@@ -20,10 +20,10 @@ def separated(terms: Terms) -> list[Term]:
 
 
 class Cursor:
-    def __init__(self, word: Word, statement: Statement) -> None:
+    def __init__(self, word: Word, statement: Statement, terms: Terms) -> None:
         self.word = word
         self.line = statement
-        self.terms = list(statement.terms)
+        self.terms = list(terms)
         self.at = 0
 
     def _is_word(self, text: str) -> bool:
@@ -54,6 +54,21 @@ class Cursor:
             if not (isinstance(term, Binary) and term.operator.text in ("and", "or")):
                 break
             self.terms[self.at : self.at + 1] = [term.left, term.operator, term.right]
+
+    def _peek(self, ahead: int = 0) -> Term | None:
+        return self.terms[self.at + ahead] if self.at + ahead < len(self.terms) else None
+
+    def _unfold_in(self) -> None:
+        """Likewise for the `in` of `for each a in agents where wits > 2`."""
+        filters: list[Binary] = []
+        while isinstance(term := filters[-1].left if filters else self._peek(), Binary):
+            if term.operator.text == "in":
+                items = term.right
+                for where in reversed(filters):
+                    items = where._replace(left=items, start=items.start)
+                self.terms[self.at : self.at + 1] = [term.left, term.operator, items]
+                return
+            filters.append(term)
 
     def _usage(self) -> str:
         return aside(self.word.help) if self.word.role == "field" else f"write `{self.word.usage}`"

@@ -9,6 +9,7 @@ from ..dsl.tree import (
     Binary,
     Call,
     Comma,
+    Dice,
     Group,
     Has,
     Member,
@@ -21,9 +22,20 @@ from ..dsl.tree import (
     Terms,
 )
 from ..runtime.kernel.text import listed
-from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, TEXT, TRUTH, Reference
+from ..runtime.words.fields import Node
+from ..runtime.words.slots import ANY, LIST_OF, NUMBER, PLAYER, RANGE, SYMBOLS_ROLLED, TEXT, TRUTH, Reference
 from ..runtime.words.vocabulary import Value
 from .cursor import separated
+from .dice import (
+    MOST_IN_A_LINE,
+    ROLL_OF,
+    check_count,
+    number_showing,
+    rolled_inline,
+    sides_of,
+    symbols_in,
+    type_shown_by,
+)
 from .lookup import AlreadyReportedError, resolve, unknown_name
 from .unit import RESERVED, UNKNOWN, CallSite, Scope, Symbol, Unit
 from .value_types import element, fits, mistyped, type_name
@@ -48,13 +60,18 @@ def check_depth(term: Term, depth: int) -> None:
 class ExpressionChecker:
     """Raises `CodeError` at an expression's first mistake."""
 
-    def __init__(self, unit: Unit, line: SourceText, scope: Scope, depth: int = 0) -> None:
+    how_to_roll = "roll beforehand: write `roll {} as result:`, and use `result` in its block"
+
+    def __init__(
+        self, unit: Unit, line: SourceText, scope: Scope, depth: int = 0, rolls: list[Node] | None = None
+    ) -> None:
         self.unit = unit
         self.line = line
         self.scope = scope
         self.subjects: tuple[tuple[str, str], ...] = ()  # the local and type of each enclosing `where`
         self.depth = depth
         self.quantifiers = 0
+        self.rolls = rolls  # to be made before the line, if it is one that can roll
 
     def expect(self, term: Term, wanted: str) -> Any:
         return self.typed(term, wanted)[0]
@@ -99,9 +116,33 @@ class ExpressionChecker:
                 if any(isinstance(one, Comma) for one in terms):
                     return self._list(separated(terms))
                 return self.lower(self.only(terms))
+            case Dice(amount, die):
+                return self._rolled(term, check_count(amount), sides_of(die) or 0)
             case String():
                 return ["text", plain(term)], TEXT
         raise surplus(term, "a value must come before the comma")
+
+    def _rolled(self, term: Term, count: int, die: int | str) -> Typed:
+        if self.rolls is None or self.subjects or self.quantifiers:
+            hint = self.how_to_roll.format(self.line.text[term.start : term.end])
+            raise CodeError("misplaced", "no dice can be rolled just here", term.start, term.end, hint)
+        if len(self.rolls) == MOST_IN_A_LINE:
+            message = f"a line may roll {MOST_IN_A_LINE} times"
+            raise CodeError("limit", message, term.start, term.end, "roll dice together, as in `3d6`")
+        return rolled_inline(self.rolls, self.line.number, count, die), NUMBER
+
+    def _die(self, die: Symbol, name: Name) -> Typed:
+        if type_shown_by(die).startswith(ROLL_OF):
+            hint = f"write `roll {name.text}:`; its block knows the number of each symbol by name"
+            raise CodeError(
+                "wrong-type", f"`{name.text}` has symbols, and no sum", name.start, name.end, hint
+            )
+        return self._rolled(name, 1, die.name)
+
+    def _symbols_rolled(self) -> dict[str, str]:
+        """Those of each `roll` without `as` around here, with the local that holds the nearest."""
+        rolls = [item for item in self.scope.locals.items() if item[0].startswith(SYMBOLS_ROLLED)]
+        return {symbol: local for local, type in rolls for symbol in symbols_in(self.unit, type)}
 
     def _name(self, name: Name) -> Typed:
         unit, text = self.unit, name.text
@@ -111,6 +152,8 @@ class ExpressionChecker:
         for local, type in reversed(self.subjects):
             if found := self._member_of(["local", local], type, name):
                 return found
+        if self.scope.locals and (roll := self._symbols_rolled().get(text)):
+            return number_showing(["local", roll], text), NUMBER
         if text in ("true", "false"):
             return text == "true", TRUTH
         if text in self.scope.seats and text not in unit.symbols:
@@ -121,16 +164,27 @@ class ExpressionChecker:
             if symbol.kind.name == "rule":
                 return ["rule", *self.invocation(symbol, name, ())], TRUTH
             symbol.mark("used")
+            if symbol.kind.name == "die":
+                return self._die(symbol, name)
             type = symbol.kind.value_type
             return ["read", symbol.name] if type in (NUMBER, TRUTH) else symbol.name, type
         if meanings := values[""].get(text):
             value = self._meaning(meanings, name)
             return ["value", value.key], value.type
-        if any(type == UNKNOWN for _, type in self.subjects):
+        if sides := sides_of(name):
+            return self._rolled(name, 1, sides)
+        if any(type == UNKNOWN for _, type in self.subjects) or self._has_an_unknown_roll():
             return 0, UNKNOWN
         members = [member for _, type in self.subjects for member in values[type]]
+        members += self._symbols_rolled()
+        known = [local for local in self.scope.locals if not local.startswith("#")]
         names = unit.names_of(()).like(text)
-        raise unknown_name(unit, name, [*self.scope.locals, *members, *values[""], *names], [])
+        raise unknown_name(unit, name, [*known, *members, *values[""], *names], [])
+
+    def _has_an_unknown_roll(self) -> bool:
+        return any(
+            name.startswith(SYMBOLS_ROLLED) and type == UNKNOWN for name, type in self.scope.locals.items()
+        )
 
     def _meaning(self, meanings: list[Value], name: Name) -> Value:
         for value in meanings:
@@ -149,7 +203,7 @@ class ExpressionChecker:
             return found
         if type.startswith(LIST_OF) and (found := self._of_each(owner, type, term.name)):
             return found
-        members = list(self.unit.vocabulary.meanings[element(type)])
+        members = [*self.unit.vocabulary.meanings[element(type)], *symbols_in(self.unit, type)]
         if element(type) == PLAYER:
             members += self.unit.amounts.like(term.name.text)
         error = unknown_name(self.unit, term.name, members, [])
@@ -165,6 +219,8 @@ class ExpressionChecker:
         return found and (["each", items, local, found[0]], LIST_OF + found[1])
 
     def _member_of(self, owner: Any, type: str, name: Name) -> Typed | None:
+        if type.startswith(ROLL_OF) and name.text in symbols_in(self.unit, type):
+            return number_showing(owner, name.text), NUMBER
         symbols = (self.unit.symbols.get(name.text), self.unit.standard.get(name.text))
         amount = next((one for one in symbols if one and one.kind.amount), None) if type == PLAYER else None
         meanings = self.unit.vocabulary.meanings[type].get(name.text)
@@ -178,6 +234,9 @@ class ExpressionChecker:
 
     def _has(self, term: Has) -> Typed:
         holder, type = self.lower(term.holder)
+        if type.startswith(ROLL_OF):
+            number, _ = self._member(Member(term.holder, term.thing, term.start, term.end))
+            return [">=", number, term.amount.value if term.amount else 1], TRUTH
         if type not in (PLAYER, "group", UNKNOWN):
             raise mistyped(self.line, term.holder, type, "`you`, `group` or a player")
         return [
@@ -207,6 +266,9 @@ class ExpressionChecker:
             return self._quantified(term)
         if operator in ("==", "!=", "are"):
             first, type = self.lower(left)
+            if isinstance(right, Name) and right.text in symbols_in(self.unit, type):
+                hint = f"write `{self.line.text[left.start : left.end]} has {right.text}`"
+                raise CodeError("wrong-type", "a roll may show several symbols", term.start, term.end, hint)
             return ["!=" if operator == "!=" else "==", first, self.expect(right, type)], TRUTH
         if operator.endswith("in"):
             first, type = self.lower(left)

@@ -9,6 +9,7 @@ from ..dsl.tree import Binary, Call, Name, Statement
 from ..runtime.kernel.text import closest, listed
 from ..runtime.words.slots import Many, Reference
 from ..runtime.words.vocabulary import Body, Word
+from .habits import habit_in
 from .spelling import CURSOR
 from .unit import Scope, Symbol, Unit
 from .wording import article, kind_names, one_of
@@ -102,13 +103,16 @@ def unknown_word(
     takes_instructions = holder is not None and holder.body is not Body.NONE
     named = unit.symbols.get(statement.word)
     is_routine = takes_instructions and named is not None and named.kind.name == "routine"
-    guess = closest(statement.word, fitting) if statement.word and not is_routine else None
+    habit = habit_in(statement) if takes_instructions and not is_routine else None
+    guess = closest(statement.word, fitting) if statement.word and not (is_routine or habit) else None
     if looks_like_prose(statement.text) and (len(statement.text.split()) > 3 or not guess):
         unit.error("unknown-word", "this line is no instruction", statement.head, PROSE_HINT)
         return None
     what = "instruction" if takes_instructions else "field or part" if holder else "kind of declaration"
     if guess:
         hint = f"did you mean `{guess}`?"
+    elif habit:
+        hint = habit
     elif is_routine:
         hint = f"to run the routine, write `do {statement.word}`"
     else:

@@ -13,6 +13,7 @@ from ..runtime.words.slots import MoveText
 from ..runtime.words.vocabulary import Body, Word
 from .arguments import Arguments
 from .blocks import BlockReader
+from .habits import habit_in
 from .lookup import joined
 from .texts import lower_text
 from .unit import Context, Declaration, Scope, Unit
@@ -53,13 +54,24 @@ class Lowering:
         self._hidden += 1
         self.unit.set_aside(statement)
 
-    def node(self, word: Word, statement: Statement, scope: Scope, *, is_guess: bool = False) -> TypedNode:
-        """The statement as a use of the word. If the word is only a guess, it counts only where it fits."""
+    def node(
+        self,
+        word: Word,
+        statement: Statement,
+        scope: Scope,
+        rolls: list[Node] | None = None,
+        *,
+        is_guess: bool = False,
+    ) -> TypedNode:
+        """The statement as a use of the word. If the word is only a guess, it counts only where it fits.
+
+        Its line may hold dice if there are `rolls` to add them to.
+        """
         unit, reported = self.unit, len(self.unit.found)
         if word.role == "declaration":
             scope = scope._replace(context=scope.opening(word.opens))
         arguments = self.arguments(word, statement, scope)
-        data = arguments.node
+        data, arguments.rolls = arguments.node, rolls
         node = TypedNode(data, word, unit.vocabulary, statement.source.name)
         try:
             if scope.depth > DEEPEST_NESTING:
@@ -68,6 +80,10 @@ class Lowering:
         except CodeError as error:
             unit.found.append(statement.diagnose(joined(error, statement, word)))
             arguments.is_sound = False
+            if word.role == "instruction" and not is_guess and (hint := habit_in(statement)):
+                del unit.found[reported:]
+                unit.error("arguments", "this is said another way", statement.head, hint)
+                is_guess, reported = True, reported + 1
             if is_guess or error.code == "limit" or word.binds:
                 del unit.found[reported if is_guess else len(unit.found) :]
                 self.pass_over(statement, scope)
@@ -96,7 +112,9 @@ class Lowering:
             caller = f"{word.key} {node.name}" if word.shares_name else ""
         return Scope(
             scope.opening(word.opens),
-            scope.locals | bound if bound else scope.locals,
+            {name: type for name, type in scope.locals.items() if name not in bound} | bound
+            if bound
+            else scope.locals,
             caller,
             scope.depth + 1,
             scope.seats,

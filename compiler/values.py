@@ -12,9 +12,10 @@ from ..dsl.tree import Binary, Call, Comma, Group, Member, Name, Number, Stateme
 from ..runtime.kernel.text import closest
 from ..runtime.words import slots
 from ..runtime.words.fields import Node, WrittenClaim
-from ..runtime.words.slots import PLAYER, TRUTH, Slot
+from ..runtime.words.slots import LIST_OF, NUMBER, PLAYER, RANGE, TRUTH, Slot
 from ..runtime.words.vocabulary import Word
 from .cursor import Cursor, separated
+from .dice import terms_of
 from .expressions import ExpressionChecker, check_depth
 from .lookup import AlreadyReportedError, resolve
 from .texts import lower_text
@@ -29,13 +30,14 @@ class ValueReader(Cursor):
     """A wrong name or type is reported, and reading goes on; a wrong shape raises."""
 
     def __init__(self, unit: Unit, word: Word, statement: Statement, scope: Scope) -> None:
-        super().__init__(word, statement)
+        super().__init__(word, statement, terms_of(unit, statement, scope))
         self.unit = unit
         self.scope = scope
         self.key = ""
         self.node: Node = {"line": statement.number}
         self.types: dict[str, str] = {}  # of the things in slots that other slots depend on
         self.bound: dict[str, str] = {}  # the locals that the word's block gains
+        self.rolls: list[Node] | None = None  # for the dice within the line, if it may have any
         self.is_sound = True
 
     def _checked(self, check: Callable[..., Any], *arguments: Any, instead: Any = None) -> Any:
@@ -50,7 +52,7 @@ class ValueReader(Cursor):
         return instead or f"?{self.at}"
 
     def _expressions(self) -> ExpressionChecker:
-        return ExpressionChecker(self.unit, self.line, self.scope)
+        return ExpressionChecker(self.unit, self.line, self.scope, rolls=self.rolls)
 
     def new_name(self, slot: Slot) -> str:
         term = self._take_any((Name, Call) if "parameters" in self.word.slots else (Name,), "a name")
@@ -60,6 +62,8 @@ class ValueReader(Cursor):
         return str(term.text)
 
     def local(self, slot: Slot) -> str:
+        if " in " in self.word.pattern:
+            self._unfold_in()
         name = self._take(Name, "a name")
         if name.text in RESERVED:
             raise reserved(*name)
@@ -128,14 +132,29 @@ class ValueReader(Cursor):
         ):
             self.at -= 1
             raise self._missing("a number")  # `gain coin`, with the amount forgotten
+        if slot.takes_all and isinstance(what := self._peek(), Name) and self._is_free(term, "all"):
+            symbol = self.unit.visible(what.text)  # the next slot says what is wrong with it
+            return ["read", symbol.name] if symbol else 0
         if slot.least is not None and isinstance(term, Number) and term.value < slot.least:
             message = f"the {self.key} cannot be less than {slot.least}"
             raise CodeError("bad-value", message, term.start, term.end, "write a larger number")
         wanted = self.types.get(slot.slot, UNKNOWN) if isinstance(slot, slots.ValueFor) else slot.type
-        data, self.types[self.key] = self._checked(
-            self._expressions().typed, term, wanted, instead=(0, UNKNOWN)
-        )
+        checker = self._expressions()
+        if slot.is_read_again:
+            checker.rolls, checker.how_to_roll = (
+                None,
+                "roll in the block, and set a flag there to end the loop",
+            )
+        if slot.takes_a_range and isinstance(term, Binary) and term.operator.text == "..":
+            wanted = RANGE
+        data, type = self._checked(checker.typed, term, wanted, instead=(0, UNKNOWN))
+        self.types[self.key] = LIST_OF + NUMBER if type == RANGE else type
         return data
+
+    def _is_free(self, term: Term, word: str) -> bool:
+        """Whether it is that word, and the writer has not taken it for a name."""
+        is_taken = word in self.scope.locals or word in self.unit.symbols
+        return isinstance(term, Name) and term.text == word and not is_taken
 
     def reference(self, slot: slots.Reference) -> Any:
         return self._checked(self._reference, self._take(Name, "a name"), slot)

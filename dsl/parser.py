@@ -13,7 +13,7 @@ from lark import Token, Tree, UnexpectedToken
 from .diagnostics import CodeError
 from .grammar import STRAY, lex, parser
 from .syntax_errors import stray_character, unexpected_token
-from .tree import Binary, Call, Comma, Group, Has, Member, Name, Number, Prefixed, String, Term, Terms
+from .tree import Binary, Call, Comma, Dice, Group, Has, Member, Name, Number, Prefixed, String, Term, Terms
 
 LARGEST_NUMBER = 999_999_999
 LONGEST_CODE = 100_000
@@ -30,11 +30,14 @@ class ParsedCode(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def parse_code(code: str) -> ParsedCode:
-    """Raise `CodeError` unless the code fits the grammar. Stories repeat many lines, hence the cache."""
+def parse_code(code: str, no_dice: frozenset[str] = frozenset()) -> ParsedCode:
+    """Raise `CodeError` unless the code fits the grammar. Stories repeat many lines, hence the cache.
+
+    If `d6` is among `no_dice`, then `2d6` is a number and a name.
+    """
     if len(code) > LONGEST_CODE:
         raise CodeError("limit", f"a line of code may have {LONGEST_CODE:,} characters", 0, 1, "split it up")
-    shape, words = lex(code)
+    shape, words = _taken_apart(*lex(code), no_dice) if no_dice else lex(code)
     try:
         plan = _plan(shape)
     except UnexpectedToken as error:
@@ -45,6 +48,22 @@ def parse_code(code: str) -> ParsedCode:
         values.append(make(*map(value_at, places)))
     parsed: ParsedCode = values[-1]
     return parsed
+
+
+def _halves(dice: Name) -> tuple[Name, Name]:
+    text, start, end = dice
+    at = text.index("d")
+    return Name(text[:at], start, start + at), Name(text[at:], start + at, end)
+
+
+def _taken_apart(
+    shape: tuple[str, ...], words: list[Name], no_dice: frozenset[str]
+) -> tuple[tuple[str, ...], list[Name]]:
+    pairs: list[tuple[str, Name]] = []
+    for kind, word in zip(shape, words, strict=True):
+        is_apart = kind == "DICE" and _halves(word)[1].text in no_dice
+        pairs += zip(("NUMBER", "NAME"), _halves(word), strict=True) if is_apart else [(kind, word)]
+    return tuple(kind for kind, _ in pairs), [word for _, word in pairs]
 
 
 def tokens(code: str) -> list[Token]:
@@ -103,6 +122,11 @@ def _number(token: Name) -> Number:
     return Number(int(digits), start, end)
 
 
+def _dice(token: Name) -> Dice:
+    amount, die = _halves(token)
+    return Dice(_number(amount), die, token.start, token.end)
+
+
 def _string(token: Name) -> String:
     text, start, end = token
     return String(text[1:-1], start, end)
@@ -139,11 +163,17 @@ def _has(holder: Term, verb: Name, amount: Number | None, thing: Name) -> Has:
     return Has(holder, amount, thing, holder.start, thing.end)
 
 
+def _has_dice(holder: Term, verb: Name, token: Name) -> Has:
+    amount, thing, _, _ = _dice(token)
+    return _has(holder, verb, amount, thing)
+
+
 _MAKERS = (
     _line,
     _phrase,
     _comma,
     _number,
+    _dice,
     _string,
     _group,
     _call,
@@ -152,5 +182,6 @@ _MAKERS = (
     _binary,
     _quantified,
     _has,
+    _has_dice,
 )
 _RULES: dict[str, Callable[..., object]] = {make.__name__.lstrip("_"): make for make in _MAKERS}

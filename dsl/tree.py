@@ -30,6 +30,15 @@ class String(NamedTuple):
     end: int
 
 
+class Dice(NamedTuple):
+    """Such as `2d6`."""
+
+    amount: Number
+    die: Name
+    start: int
+    end: int
+
+
 class Comma(NamedTuple):
     start: int
     end: int
@@ -80,7 +89,7 @@ class Has(NamedTuple):
     end: int
 
 
-Term: TypeAlias = Name | Number | String | Comma | Group | Call | Member | Prefixed | Binary | Has
+Term: TypeAlias = Name | Number | String | Dice | Comma | Group | Call | Member | Prefixed | Binary | Has
 Terms: TypeAlias = tuple[Term, ...]
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+from ..compiler.dice import PLAIN_DIE
 from ..compiler.expressions import FUNCTIONS
 from ..compiler.readings import LIBRARY, OWN, Filling, Key, Reading
 from ..compiler.rechecking import Checked
@@ -165,6 +166,10 @@ class _Tokens:
             return "name", Named(key)
         if text in known and not is_member:
             return "name", known[text]
+        if PLAIN_DIE.fullmatch(text) and not is_member:
+            return "number", None
+        if isinstance(slot, slots.Faces | slots.DieSymbol):
+            return "operator" if text == "x" else "choice", None
         if (
             text in OPERATOR_WORDS
             or text in ("true", "false")

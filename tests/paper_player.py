@@ -11,12 +11,21 @@ _GRAMMAR = r"""
 ?start: "Set " track " to " value "."                       -> set
       | "Raise " track " by " value "."                     -> raise
       | "Lower " track " by " value "."                     -> lower
+      | "Lose all " track "."                               -> empty
       | "Take " MARKER "."                                  -> take
       | "Put back " MARKER "."                              -> put_back
       | "Take " MARKER " if " value "; otherwise put it back." -> take_if
       | "Note " value " as " NAME "."                       -> note
       | "Draw from die and read the card. With it as " NAME ":" -> choose
       | "Pick one of " list " as " NAME ":"                 -> pick
+      | "Roll " pool [" and add " value] [" as " NAME] ":"   -> roll
+      | "Do this " value " times:"                          -> repeat
+      | "Repeat until " value ":"                           -> until
+      | "For each " NAME " in " list ":"                    -> for
+      | "Pick one of " list " at random, as " NAME ":"      -> pick
+      | "Roll 1d6" [", and again if no line applies"] ":"   -> lots
+      | NUMBER ["–" NUMBER] [", if " value] ":"             -> lot
+      | "Tick " "‹"? value "›"? ". (see §" NUMBER ")"       -> tick
       | "If " value ":"                                     -> if
       | "Otherwise, if " value ":"                          -> elif
       | "Otherwise:"                                        -> else
@@ -36,14 +45,17 @@ loop: "for " QUANTIFIER " " NAME " in " atom " to " atom ", " value
 ?sum: product | sum SIGN product -> binary
 ?product: operand | product TIMES operand -> binary
 ?operand: atom | "the " EXTREME " of " list -> extreme | "the number of " players -> count
-?atom: NUMBER | NAME | TRUTH | track | "(" value ")" | "(" sum " ÷ " atom ", rounded down)" -> quotient
+pool: DICE | atom " × d6" | "(" value ") × d6" | extreme_of " × d6"
+extreme_of: "the " EXTREME " of " list -> extreme
+?atom: DICE | NUMBER | NAME | TRUTH | track | "(" value ")" | "(" sum " ÷ " atom ", rounded down)" -> quotient
 track: COMMON | WHOSE " Purse" | NAME "’s Purse"
 list: atom (", " atom)* " and " atom
 players: "the players (only " ("those" | "each " NAME) " where " value ")"
 
 COMMON: "Bank" | "Heat"
 WHOSE: "your" | "their"
-NAME: /[abx][₀-₉]*′*/
+NAME: /([abx]|roll)[₀-₉]*′*/
+DICE: /\dd6/
 NUMBER: /−?\d+/
 MARKER: /marker\s\d+/
 TRUTH: "true" | "false"
@@ -88,12 +100,39 @@ class PaperPlayer:
             if block.look == "prose":
                 continue
             line = _parsed(unstyled(block.text))
+            if line.data in ("repeat", "until", "for", "lots"):
+                for lines in self._rounds(line.data, line.children, block.children, {"your": you}):
+                    self.follow(lines, you)
+                continue
             if line.data in ("elif", "else") and is_settled:
                 continue
             readers = self._obey(line.data, line.children, {"your": you})
             for reader in readers:
                 self.follow(block.children, reader)
             is_settled = bool(readers)
+
+    def _rounds(self, verb, parts, lines, here):
+        """The lines to follow, as often as they are to be."""
+        match verb, parts:
+            case "repeat", [count]:
+                yield from [lines] * self._value(count, here)
+            case "until", [goal]:
+                while not self._value(goal, here):
+                    yield lines
+            case "for", [name, items]:
+                for item in self._value(items, here):
+                    self.notepad[name] = item
+                    yield lines
+            case "lots", []:
+                row = lines[next(self.answers) - 1]
+                condition = _parsed(unstyled(row.text)).children[-1]
+                assert isinstance(condition, Token) or self._value(condition, here)
+                yield row.children
+
+    def _rolled(self, count):
+        total = next(self.answers) if count > 0 else 0
+        assert max(0, count) <= total <= 6 * max(0, count)
+        return total
 
     def _obey(self, verb, parts, here):
         """Returns for whom the lines under it are to be followed."""
@@ -103,11 +142,26 @@ class PaperPlayer:
                 key, number = self._track(track, here), self._value(amount, here)
                 change = {"set": number - self.tracks[key], "raise": max(0, number), "lower": -max(0, number)}
                 self.tracks[key] = min(HIGHEST, max(0, self.tracks[key] + change[verb]))
+            case "empty", [track]:
+                self.tracks[self._track(track, here)] = 0
             case "take" | "put_back" | "take_if", [marker, *condition]:
                 is_taken = self._value(condition[0], here) if condition else verb == "take"
                 (self.markers.add if is_taken else self.markers.discard)(str(marker))
             case "note", [value, name]:
                 self.notepad[name] = self._value(value, here)
+            case "roll", [pool, *rest]:
+                (size,) = pool.children
+                is_named = rest and getattr(rest[-1], "type", "") == "NAME"
+                name = rest.pop() if is_named else "roll"
+                is_written = getattr(size, "type", "") == "DICE"
+                total = self._rolled(int(size[0]) if is_written else self._value(size, here))
+                self.notepad[name] = total + sum(self._value(bonus, here) for bonus in rest)
+            case "tick", [value, number]:
+                head, *lines = self.passages[int(number)].blocks
+                self.notepad[unstyled(head.text).removeprefix("Tick ‹").removesuffix("›.")] = self._value(
+                    value, here
+                )
+                self.follow(lines, you)
             case "choose" | "pick", [*options, name]:
                 self.notepad[name] = answer = next(self.answers)
                 assert not options or answer in self._value(options[0], here)
@@ -132,6 +186,8 @@ class PaperPlayer:
     def _value(self, tree, here):
         """`here` has the names that hold only within one sentence."""
         if isinstance(tree, Token):
+            if tree.type == "DICE":
+                return self._rolled(int(tree[0]))
             if tree.type == "NUMBER":
                 return int(tree.replace("−", "-"))
             return tree == "true" if tree.type == "TRUTH" else (self.notepad | here)[tree]

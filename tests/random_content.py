@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from questwright.compiler import compile_text
 from questwright.runtime import ContentError, Place
+from questwright.runtime.common.counters import AMOUNT
 from questwright.runtime.kernel.things import Kind
 from questwright.runtime.language import VOCABULARY
 from questwright.runtime.words import slots
@@ -50,7 +51,7 @@ TEXTS = [
 FORMS = {
     NUMBER: [
         *(f"(<number> {operator} <number>)" for operator in "++--*/%"),
-        *("abs(<number>)", "min(<number>, <number>)", "(-<number>)", "count(<list of T>)"),
+        *("abs(<number>)", "min(<number>, <number>)", "(-<number>)", "2d6", "count(<list of T>)"),
         *(f"{function}(<list of number>)" for function in ("sum", "min", "max")),
     ],
     TRUTH: [
@@ -266,6 +267,14 @@ class Writer:
                 if getattr(slot, "least", None) is not None and rng.random() < 0.6:
                     return str(self.number(slot.least))
                 return self.expression(wanted, scope, rng.choice([0, 1, 1, 2, 3]))
+            case slots.DieName() if rng.random() < 0.6:
+                types[None] = NUMBER
+                return rng.choice(["d2", "d6", "d20"])
+            case slots.DieSymbol():
+                return "blank"
+            case slots.Faces():
+                faces = rng.choice([["-1", "0", "2 x 1", "7"], ["blank", "2 x hit", "hit + skull"]])
+                return self.several(lambda: rng.choice(faces), least=2, distinct=False)
             case slots.Reference():
                 fitting = {kind.value_type for kind in VOCABULARY.kinds if kind.fits(slot.kinds)}
                 held = [name for name, type in scope.locals.items() if type in fitting]
@@ -291,7 +300,7 @@ class Writer:
                 cards = self.several(lambda: self.slot(of, line, {}))
                 return rng.choice([cards, cards, f"2 x ({cards})", f"5 x ({cards})"])
             case slots.Price():
-                due = lambda: f"{self.number(1)} {self.slot(slot.of, line, {})}"  # noqa: E731
+                due = lambda: f"{self.slot(AMOUNT, line, {})} {self.slot(slot.of, line, {})}"  # noqa: E731
                 return rng.choice(["{}", "{}", "{} or {}", "{} and {}"]).format(due(), due(), due())
             case slots.MoveText():
                 usage = re.sub(r"[][…]", "", rng.choice(VOCABULARY.verbs).usage)
@@ -316,7 +325,9 @@ class Writer:
                     bound[terms[-1]] = word.slots[key]
         for name, slot in bound.items():
             type = PLAYER if isinstance(slot, slots.Aim) else slot.type or types[slot.slot]
-            bound[name] = self.rng.choice([NUMBER, "card"]) if type == "deck" else type.removeprefix(LIST_OF)
+            bound[name] = (
+                self.rng.choice([NUMBER, "card"]) if type in ("deck", "die") else type.removeprefix(LIST_OF)
+            )
         return re.sub(r" (?=\(given)| $", "", " ".join(terms)), bound
 
     def write(self, line):

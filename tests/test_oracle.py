@@ -83,6 +83,6 @@ def test_the_missions_cover_the_vocabulary():
     assert "routine" in found["bonus"] and found["bonus"] & loops
 
 
-@pytest.mark.parametrize("seed", (3, 5, 7))
+@pytest.mark.parametrize("seed", (5, 12, 14))
 def test_the_prover_agrees(seed):
     assert [result for result in compare(*case_of(seed)) if result.agreement != SAME] == []

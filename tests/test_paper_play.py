@@ -39,7 +39,8 @@ class Writer:
             self.rules.append(f"r{number}")
         for number in range(3):
             names = rng.sample(NAMES, rng.randint(1, 2))
-            lines += [f"routine t{number}({', '.join(names)}):", *self.block(names, 2)]
+            short = [f'  printed: "Tick {{{names[0]}}}."'] * (rng.random() < 0.4)
+            lines += [f"routine t{number}({', '.join(names)}):", *short, *self.block(names, 2)]
             self.routines.append((f"t{number}", len(names)))
         card = ["  " + line for line in self.block([], 2) + self.block([], 2)]
         return "\n".join([THINGS, *lines, "location hall:", "  card C", "  card B:", *card, ""])
@@ -77,6 +78,7 @@ class Writer:
             lambda: [f"{rng.choice(['gain', 'gain', 'lose'])} {self.number(names)} {counter}"],
             lambda: [rng.choice(["set lit", "clear lit", f"set lit to {self.condition(names)}", "> Hm."])],
         ]
+        forms.append(lambda: [f"gain {rng.choice(['1d6', '2d6'])} + {self.number(names, 0)} {counter}"])
         if self.routines:
             routine, count = rng.choice(self.routines)
             forms += [lambda: [f"do {routine}({', '.join(self.number(names) for _ in range(count))})"]] * 2
@@ -95,6 +97,18 @@ class Writer:
                     + under("else:")
                 ),
                 lambda: under(rng.choice(['may "Go?":', "once:", "each agent:"])),
+                lambda: under(f"roll 2d6 + {self.number(names, 0)} * 2 as {name}:", name),
+                lambda: under(f"roll min(3, {self.number(names, 0)}) d6:", "roll"),
+                lambda: under(f"repeat min(2, {self.number(names, 0)}) times:"),
+                lambda: under(f"for each {name} in (7, {self.number(names)}):", name),
+                lambda: under(f"pick {name} from (7, {self.number(names)}) at random:", name),
+                lambda: [f"repeat until {counter} > 7:", f"  gain 1d6 {counter}"],
+                lambda: under(f"if 2d6 > {self.number(names, 0)}:") + under("elif 1d6 < 4:"),
+                lambda: [
+                    "choose at random:",
+                    *("  " + line for line in under("option weight 2:")),
+                    *("  " + line for line in under(f"option if {self.condition(names, 0)}:")),
+                ],
             ]
         return rng.choice(forms)()
 

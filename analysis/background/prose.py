@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ...runtime.common.lots import PickAtRandom
 from ...runtime.common.questions import Option, Pick
 from ...runtime.language import VOCABULARY
 from ...runtime.missions.rules import SYSTEM
@@ -62,7 +63,7 @@ def titles_can_decide(nodes: Iterable[TypedNode]) -> bool:
     for node in nodes:
         if names_a_move(node) and any(_has_plurals(node.data[key]) for key, _ in node.slots()):
             return True
-        if node.word.make is Pick and not _is_flat(read_expression(node.data["list"])):
+        if node.word.make in (Pick, PickAtRandom) and not _is_flat(read_expression(node.data["list"])):
             return True
         for one in walk(*node.expressions(shown=names_a_move(node))):
             if isinstance(one, Unary) and one.how == "label" and not _is_of_numbers(one.operand):

@@ -12,7 +12,7 @@ from ...runtime.common.questions import Personal
 from ...runtime.kernel.things import STANDARD, Kind
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
-from ...runtime.words.expressions import Boolean, Expr, substituted
+from ...runtime.words.expressions import Boolean, Expr, Integer, substituted
 from ...runtime.words.nodes import TypedNode
 from ...runtime.words.vocabulary import Body
 from .conditions import Conditions, Occasion
@@ -154,7 +154,7 @@ class _Finder:
                 holds = conditions.formula(self._expression(node, key, scope), scope.occasion)
                 guards.append(_guard("condition", node, holds))
             elif isinstance(slot, slots.Price):
-                ways = [self._all_there(way, scope) for way in node.price(key)]
+                ways = [self._all_there(_certain(way, scope), scope) for way in node.price(key)]
                 guards.append(_guard("price", node, any_of(ways)))
             elif _picks_from_a_list(slot, node):
                 items = self._expression(node, slot.slot, scope)
@@ -231,6 +231,12 @@ class _Finder:
                 ways[source.thing, source.place].append(source)
             self._called[key] = [_either(same) for same in ways.values()]
         return self._called[key]
+
+
+def _certain(way: Iterable[tuple[Expr, str]], scope: _Scope) -> list[tuple[int, str]]:
+    """An amount that only play will tell may be nothing."""
+    dues = [(substituted(amount, scope.known), name) for amount, name in way]
+    return [(amount.value, name) for amount, name in dues if isinstance(amount, Integer)]
 
 
 def _runs_by_itself(node: TypedNode) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...runtime.kernel.text import unstyled
 from ...runtime.words.nodes import TypedNode
+from .dice import die_table
 from .expressions import signed
 from .phrases import Gap, capitalised, heading
 from .pieces import TOKEN, Block, Blocks, Cutout, Face, Stack, plain
@@ -58,6 +59,38 @@ def deck(scribe: Scribe, node: TypedNode, scope: Viewpoint) -> Stack:
         )
         pieces.append(Cutout(name, place, front, back, copies))
     return Stack(title, pieces)
+
+
+def die_rows(scribe: Scribe, die: TypedNode) -> Blocks:
+    """How a plain die stands in for it."""
+    faces = Counter(tuple(face) if isinstance(face, list) else face for face in die.cards("faces"))
+    table = die_table(list(faces.values()))
+    shown = [
+        " + ".join(face).replace("_", " ") if isinstance(face, tuple) else _number(int(face))
+        for face in faces
+    ]
+    return (
+        scribe.line(
+            "Roll 1d{sides}, and again if no line applies:" if table.has_gaps else "Roll 1d{sides}:",
+            sides=table.sides,
+        ),
+        *(
+            scribe.line("**{numbers}**: {face}", numbers=numbers, face=face)
+            for numbers, face in zip(table.rows, shown, strict=True)
+        ),
+    )
+
+
+def dice(scribe: Scribe, nodes: list[TypedNode]) -> Stack:
+    cards = []
+    for node in nodes:
+        title = scribe.names.heading(node.name)
+        front, back = (
+            Face("text", "teal", title, blocks=die_rows(scribe, node)),
+            Face("emblem", "teal", title),
+        )
+        cards.append(Cutout(f"the die `{node.name}`", node.place, front, back))
+    return Stack(scribe.phrases.text("Dice"), cards)
 
 
 def tracks(scribe: Scribe, counters: list[TypedNode], players: int) -> Iterator[Stack]:

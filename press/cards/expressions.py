@@ -167,6 +167,12 @@ class Expressions:
         how, operand = expression.how, expression.operand
         if how in ("not", "label"):
             return self._worded(operand, negated=negated != (how == "not"))
+        match operand:
+            case Loop("where", LocalName(roll), name, Comparison(right=Quote(symbol))) if "#symbol" in name:
+                what = plain(symbol.replace("_", " "), "name")
+                if is_unnamed(roll):
+                    return self.phrases("the {what} rolled", what=what)
+                return self.phrases("the {what} in {roll}", what=what, roll=local(roll))
         if isinstance(operand, BuiltIn) and how in _printed(operand.key):
             return self._say([how], negated, "", _printed(operand.key))
         return self._say([how], negated, it=self._operand(operand, _TIGHTEST))

@@ -6,11 +6,19 @@ from typing import Any
 
 from ...runtime.kernel.text import Prose
 from ...runtime.words import slots
-from ...runtime.words.expressions import Arithmetic, BuiltIn, Integer, ThingName, conjunction, read_expression
+from ...runtime.words.expressions import (
+    AmountOf,
+    Arithmetic,
+    BuiltIn,
+    Integer,
+    ThingName,
+    conjunction,
+    read_expression,
+)
 from ...runtime.words.fields import Fields, read_claims, read_wording
 from ...runtime.words.vocabulary import Word
 from .expressions import Expressions, signed
-from .locals import Known, local
+from .locals import Known, is_unnamed, local
 from .phrases import Gap, capitalised, cases, first
 from .pieces import plain
 
@@ -31,12 +39,34 @@ class Lines:
             gaps["amount"] = self.phrases("({it})", it=gaps["amount"])
         if "amount" in gaps and "what" in gaps:
             gaps["counted"] = self.expressions.counted(gaps["amount"], ThingName(node.text("what")))
+        if is_all := self._is_all(node):
+            gaps["counted"] = self.phrases("all your {what}", what=gaps["what"])
+        for key in (key for key, slot in word.slots.items() if isinstance(slot, slots.DieName)):
+            gaps["dice"] = self.dice(node, key, known)
+            if is_unnamed(result := node.text("result")) or result == slots.SUM_ROLLED:
+                del gaps["result"]
         gaps |= {f"minus_{key}": -node.number(key) for key in gaps if isinstance(data.get(key), int)}
         if "name" in node:
             gaps["label"] = node.title or node.name.replace("_", " ")
         sorts = [self._sort(slot, data[key]) for key, slot in word.slots.items() if key in node]
+        sorts = [*(f"all {sort}" for sort in sorts), "all"] if is_all else sorts
         template = first(cases(word.printed), f"of {holder}", *filter(None, sorts), "")
         return capitalised(self.phrases(pattern_of(word) if template is None else template, **gaps))
+
+    def _is_all(self, node: Fields) -> bool:
+        if "what" not in node or node.expression("amount") != AmountOf(node.text("what")):
+            return False
+        return not getattr(self.names.things[node.text("what")], "low", 0)
+
+    def dice(self, roll: Fields, key: str, known: Known) -> Prose:
+        """A roll's pool."""
+        die, count = roll.data[key], roll.data.get("count", 1)
+        if isinstance(die, int) and isinstance(count, int):
+            return plain(f"{count}d{die}")
+        name = self.names(die) if isinstance(die, str) else plain(f"d{die}")
+        amount = self.expressions(count, known)
+        amount = self.phrases("({it})", it=amount) if _is_a_sum(count) else amount
+        return name if count == 1 else self.phrases("{amount} × {what}", amount=amount, what=name)
 
     def _sort(self, slot: slots.Slot, data: Any) -> str:
         """What a phrase can depend on: the kind of a thing, a fixed word, a value or a number."""
@@ -60,6 +90,8 @@ class Lines:
                 return plain(data)
             case slots.Wording():
                 return self.expressions.wording(read_wording(data), known)
+            case slots.DieSymbol():
+                return plain(data.replace("_", " "), "name")
             case slots.Local() | slots.Aim():
                 return local(data)
             case slots.Mention() if slot.kinds == ("interaction",):
@@ -79,11 +111,7 @@ class Lines:
                 last = "or" if slot.separator == "or" or isinstance(slot.of, slots.OneOf) else "and"
                 return listed((self.slot(slot.of, item, known) for item in data), last)
             case slots.Price():
-                counted = self.expressions.counted
-                return listed(
-                    (listed(counted(due["amount"], ThingName(due["of"])) for due in way) for way in data),
-                    "or",
-                )
+                return listed((listed(self._due(due, known) for due in way) for way in data), "or")
             case slots.Scores():
                 return listed((*names(name), *plain(f" {value}")) for name, value in data.items())
             case slots.Cards():
@@ -93,6 +121,11 @@ class Lines:
                     for card, amount in Counter(cards).items()
                 )
         return names(data) if isinstance(data, str) else plain(data)
+
+    def _due(self, due: dict[str, Any], known: Known) -> Prose:
+        amount = self.expressions(due["amount"], known)
+        amount = self.phrases("({it})", it=amount) if _is_a_sum(due["amount"]) else amount
+        return self.expressions.counted(amount, ThingName(due["of"]))
 
 
 def _is_a_sum(data: object) -> bool:

@@ -96,6 +96,9 @@ def _pack_common(scribe: Scribe, chosen: list[Playable], box: Box, *, everything
     # One deck's cards may call for another deck.
     while decks := [one for one in names.declared["deck"] if one.name in names.mentioned - names.packed]:
         box.stacks += [common.deck(scribe, node, scope) for node in decks]
+    box.stacks.append(
+        common.dice(scribe, [one for one in names.declared["die"] if one.name in names.mentioned])
+    )
     counters = [one for one in names.declared["counter"] if one.name in names.mentioned - names.packed]
     players = max((playable.player_counts[-1] for playable in chosen), default=4)
     box.stacks += [*common.tracks(scribe, counters, players), common.markers(scribe)]

@@ -11,16 +11,17 @@ from typing import NamedTuple
 from ...runtime import Game, Place
 from ...runtime.kernel.phrasebook import Phrase, Template
 from ...runtime.kernel.state import NONSENSE
-from ...runtime.kernel.text import Prose
+from ...runtime.kernel.text import Prose, unstyled
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
-from ...runtime.words.expressions import Expr, LocalName, substituted
+from ...runtime.words.expressions import Expr, LocalName, Quote, Unary, substituted
 from ...runtime.words.nodes import TypedNode
 from ...runtime.words.vocabulary import Body
 from .book import Book
+from .dice import die_table
 from .expressions import Expressions, at_the_start, is_literal
 from .lines import Lines
-from .locals import Known, fresh, local, stem
+from .locals import Known, fresh, is_unnamed, local, stem, written_out
 from .names import PrintedNames
 from .phrases import Gap, Phrases, capitalised
 from .pieces import Block, Blocks, Look, PrintError, plain
@@ -44,7 +45,10 @@ _LOOKS: dict[str, Look] = {
     "option": "option",
 }
 # Their blocks happen in any case, so they hide nothing.
-_CERTAIN = ("once", "as", "pick", "draw from", "each agent", "each rival", "each player", "select")
+_CERTAIN = (
+    *("once", "as", "pick", "draw from", "each agent", "each rival", "each player", "select"),
+    *("roll", "throw", "pick at random", "repeat", "repeat until", "for each"),
+)
 _TELLING = ("choose", "check", "conflict", "group_conflict")  # that they happen is part of the story
 _LASTING = ("conflict", "group_conflict", "play")  # the story goes on only when they are over
 _UNPRINTED = ("picture", "clue")
@@ -166,6 +170,10 @@ class Scribe:
                 return self.body(node, scope)
             case "once":
                 return self._once(node, scope)
+            case "roll" if node.text("result").startswith(slots.INLINE_ROLL):
+                return self._inline_roll(node, scope)
+            case "choose at random":
+                return self._lots(node, scope)
             case "option" | "may" if not scope.is_open and self._is_unseen(node):
                 return self._unseen_offer(node, scope)
         return self._ordinary(node, scope, holder)
@@ -174,7 +182,8 @@ class Scribe:
         word, inner = node.word, scope
         for key, slot in word.slots.items():
             if isinstance(slot, slots.Local):
-                shown = fresh(node.text(key), inner.taken)
+                is_inline = node.text(key).startswith(slots.INLINE_ROLL)
+                shown = fresh(slots.SUM_ROLLED if is_inline else node.text(key), inner.taken)
                 inner, node = inner.naming(node.text(key), shown), node.having({key: shown})
         if word.key == "use" or word.into == "reactions":
             inner = inner._replace(is_rule=True)
@@ -182,7 +191,8 @@ class Scribe:
         if body and word.key == "option" and not scope.is_open:
             body = self.in_the_book(body)  # a choice is made blind
         body = self._nested(body, scope, hide=not scope.is_open and word.key not in _CERTAIN)
-        children = body + self.members(node, inner)
+        members = self.members(node, inner)
+        children = members + body if word.key == "roll" else body + members
         look = _LOOKS.get(word.key, "when" if children else "do")
         if not children and word.body is not Body.NONE and look in ("do", "row"):
             look, children = "when" if look == "do" else look, (self.line("Nothing happens."),)
@@ -234,6 +244,45 @@ class Scribe:
         marker = self.names.numbered("flag", id(node.data))
         return (self.line("If the group lacks {marker}, take it, and:", "when", body, marker=marker),)
 
+    def _inline_roll(self, node: TypedNode, scope: Viewpoint) -> Blocks:
+        """The dice stand where they were written, unless that line is read more than once."""
+        line = node
+        while line.text("result").startswith(slots.INLINE_ROLL):
+            (line,) = line.body()
+        if line.word.key in (*_LOOKS, "may", "ask", "repeat until"):
+            return self._ordinary(node, scope)
+        dice = self.lines.dice(node, "die", scope.known)
+        text = self.phrases("a roll of {die}", die=dice) if isinstance(node.data["die"], str) else dice
+        return self.body(
+            node, scope._replace(known={**scope.known, node.text("result"): Quote(unstyled(text))})
+        )
+
+    def _lots(self, node: TypedNode, scope: Viewpoint) -> Blocks:
+        options, rows = node.under("options"), []
+        table = die_table([option.number("weight", 1) for option in options])
+        for option, numbers in zip(options, table.rows, strict=True):
+            gaps = self._gaps(option, scope)
+            blocks = self.body(option, scope)
+            if "text" in gaps:
+                told = self.phrases("“{text}”", text=gaps.pop("text"))
+                blocks = (Block("prose", told, spoils=True), *blocks)
+            blocks = self._nested(blocks, scope, hide=not scope.is_open) or (self.line("Nothing happens."),)
+            rows.append(
+                self.line("**{numbers}**[, if {condition}]:", "when", blocks, numbers=numbers, **gaps)
+            )
+        may_miss = table.has_gaps or any("condition" in option for option in options)
+        head = self.line(
+            "Roll 1d{sides}, and again if no line applies:" if may_miss else "Roll 1d{sides}:",
+            "when",
+            tuple(rows),
+            sides=table.sides,
+        )
+        return (head, *self.members(node, scope, follows=True))
+
+    def _gaps(self, node: TypedNode, scope: Viewpoint) -> dict[str, Prose]:
+        written = ((key, slot) for key, slot in node.word.slots.items() if key in node)
+        return {key: self.lines.slot(slot, node.data[key], scope.known) for key, slot in written}
+
     def _is_unseen(self, offer: TypedNode) -> bool:
         dues = [name for way in offer.price("price") for _, name in way]
         return not _holds_at_the_start(offer) or any(map(self.names.is_hidden, dues))
@@ -241,11 +290,7 @@ class Scribe:
     def _unseen_offer(self, node: TypedNode, scope: Viewpoint) -> Blocks:
         """Its very text would tell what there is to find, so that is in the book too."""
         word, offer = node.word, node.lacking("condition", "otherwise")
-        gaps = {
-            key: self.lines.slot(word.slots[key], node.data[key], scope.known)
-            for key in word.slots
-            if key in node
-        }
+        gaps = self._gaps(node, scope)
         blocks = self._ordinary(offer, scope)
         template = _UNSEEN[word.key + " if" * ("condition" in node)]
         head = self.line(template, _LOOKS.get(word.key, "do"), passage=self.passage(blocks), **gaps)
@@ -273,8 +318,13 @@ class Scribe:
         """Written out where it is used. A value that could change meanwhile is noted first."""
         node, notes = self.names.nodes[name], []
         known: dict[str, Expr] = {}
+        is_short, in_short = "printed" in node, _shown_by_name(node)
         for parameter, argument in zip(node.parameters, arguments, strict=True):
-            if isinstance(argument, LocalName) or is_literal(argument):
+            if parameter in in_short:
+                known[parameter] = LocalName(fresh(parameter, scope.taken))
+                continue
+            is_a_name = isinstance(argument, LocalName) and not is_unnamed(argument.name)
+            if (is_a_name or is_literal(argument)) and not is_short:
                 known[parameter] = substituted(argument, scope.known)
                 continue
             # The strokes keep it apart from every other value of that name.
@@ -284,11 +334,27 @@ class Scribe:
             known[parameter] = LocalName(noted)
         clashing = frozenset(one for one in scope.taken if stem(one) in self._stems_in(name))
         inner = scope._replace(known=known, taken=clashing)
+        if is_short:
+            given = zip(node.parameters, arguments, strict=True)
+            values = {one: written_out(value, scope.known, self.names.nodes) for one, value in given}
+            return self._in_short(node, tuple(notes), values, inner)
         if (key := (name, *known.values(), scope.is_open, scope.is_rule, clashing)) not in self._written:
             blocks = self.body(node, inner)
             is_long = sum(1 for block in blocks for _ in block.walk()) > LONGEST_ROUTINE[scope.is_open]
             self._written[key] = self.in_the_book(blocks) if is_long else blocks
         return (*notes, *self._written[key])
+
+    def _in_short(self, routine: TypedNode, notes: Blocks, values: Known, scope: Viewpoint) -> Blocks:
+        """Its own wording. The passage begins with the same, where names stand for the values."""
+        wording, text = self.expressions.wording, routine.wording("printed")
+        if not unstyled(short := wording(text, values)):
+            return ()
+        if (key := (routine.name, "in short", *scope.known.values(), *scope[1:])) not in self._written:
+            names = {one.name for one in scope.known.values() if isinstance(one, LocalName)}
+            blocks = self.body(routine, scope._replace(taken=scope.taken | names))
+            self._written[key] = (Block("note", wording(text, scope.known)), *blocks)
+        line = self.line("{text} (see {passage})", text=short, passage=self.passage(self._written[key]))
+        return (*notes, line._replace(holds=_any(self._written[key], "holds")))
 
     def _stems_in(self, routine: str) -> set[str]:
         """Those of the names that it brings in, through other routines too."""
@@ -324,6 +390,15 @@ def _holds_at_the_start(node: TypedNode) -> bool | None:
     """Its condition, if it has one. `None` is unknown."""
     condition = node.expression("condition")
     return True if condition is None else at_the_start(condition)
+
+
+def _shown_by_name(routine: TypedNode) -> set[str]:
+    """The parameters that its short wording shows just as they are."""
+    shown = (
+        one.operand if isinstance(one, Unary) and one.how == "label" else one
+        for one, _ in routine.wording("printed")
+    )
+    return {one.name for one in shown if isinstance(one, LocalName)}
 
 
 def _any(blocks: Blocks, trait: str) -> bool:

@@ -1,19 +1,40 @@
 """The words that every rule system shares."""
 
 from ..words.vocabulary import Vocabulary
-from . import control, counters, decks, endings, pictures, prices, questions, riddles, routines, testing
+from . import (
+    control,
+    counters,
+    decks,
+    dice,
+    endings,
+    giving,
+    loops,
+    lots,
+    pictures,
+    prices,
+    questions,
+    riddles,
+    rolling,
+    routines,
+    testing,
+)
 
 WORDS = Vocabulary.of(
     *(
         module.words
         for module in (
             control,
+            loops,
             counters,
             questions,
+            lots,
             prices,
+            giving,
             riddles,
             routines,
             decks,
+            dice,
+            rolling,
             pictures,
             endings,
             testing,

@@ -56,7 +56,12 @@ class Elif(NamedTuple):
     into="otherwise",
     follows=True,
     body=Body.INLINE,
-    printed={"": "Otherwise:", "of may": "If you cannot or do not:", "of cast": "If you cast none:"},
+    printed={
+        "": "Otherwise:",
+        "of may": "If you cannot or do not:",
+        "of cast": "If you cast none:",
+        "of choose at random": "If none applies:",
+    },
 )
 def else_(body: Flow) -> Flow:
     """What happens if no case holds, or if a `may` is not taken."""

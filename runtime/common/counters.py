@@ -13,17 +13,19 @@ from ..kernel.things import Content, Kind, Thing
 from ..kernel.variables import is_truth, whole
 from ..words.fields import Fields
 from ..words.slots import NUMBER, TRUTH, Expression, Interval, OneOf, Reference, ValueFor, Whole
-from ..words.vocabulary import Lookup, Objection, Vocabulary
+from ..words.vocabulary import NAMED, Lookup, Objection, Vocabulary
 
 words = Vocabulary()
 
 AMOUNT = Expression(NUMBER, least=0)
+SHARE = Expression(NUMBER, least=0, takes_all=True)
 
 
 class Resource(Thing):
     """Something to gain, lose and pay with. Its kind has the trait "resource", and `read` counts it."""
 
     is_common: bool = False  # one stock for all, not one for each player
+    is_traded: bool = False  # it is among all that a player carries
     low = 0  # the least that one can be left with
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
@@ -43,6 +45,16 @@ class Resource(Thing):
             self.lose(state, (seat, PUBLIC), amount)
         else:
             self.assume(state, seat, self.read(state, seat) - amount)
+
+    def pass_on(self, state: State, giver: int, taker: int, amount: int) -> None:
+        """Move as much of the amount as the one can give and the other can take."""
+        if (amount := min(amount, self.giveable(state, giver, taker))) > 0:
+            state.note("{} gives {} to {}.", state.labels[giver], self.counted(amount), state.labels[taker])
+            self.assume(state, giver, self.read(state, giver) - amount)
+            self.assume(state, taker, self.read(state, taker) + amount)
+
+    def giveable(self, state: State, giver: int, taker: int) -> int:
+        return int(self.read(state, giver)) if self.is_traded else 0
 
     def counted(self, amount: int) -> str:
         return f"{amount} {self.label}"
@@ -117,10 +129,19 @@ def _audit_counter(node: Fields, lookup: Lookup) -> Iterator[Objection]:
         yield Objection("supply", "a counter with a supply starts at 0, and cannot go below", "use `gain`")
 
 
-@words.declaration("counter <name> [<title>]", holds=("counter",), audit=_audit_counter)
+_PER = OneOf(("group", "player"))
+
+
+@words.declaration(
+    "counter <name> [<title>] [<range>] [start <start>] [per <per>]",
+    {**NAMED, "range": Interval(), "start": Whole(), "per": _PER},
+    holds=("counter",),
+    audit=_audit_counter,
+)
 @dataclass(eq=False, kw_only=True, repr=False)
 class Counter(Seizable):
-    """A number that stays within its limits. Players see it if it has a title."""
+    """A number that stays within its limits. Players see it if it has a title. Its range, start and `per`
+    may stand in the first line, as in `counter life 0..5 start 3 per player`."""
 
     kind: ClassVar = Kind("counter", ("resource", "seizable"), type=NUMBER, amount=NUMBER)
     range: Any = None
@@ -132,6 +153,7 @@ class Counter(Seizable):
         self.low = self.range[0] if self.range else 0
         self.high: int = self.range[-1] if self.range else self.supply or 0
         self.is_common = self.per == "group"
+        self.is_traded = not self.is_common and self.supply is not None
         start = min(max(0, self.low), self.high) if self.start is None else self.start
         claim = content.variables.one if self.is_common else content.variables.per_seat
         self.index = claim(self.name, start, whole(self.low, self.high))
@@ -170,6 +192,9 @@ class Counter(Seizable):
     def room(self, state: State, seat: int) -> int:
         return 0 if self.is_common else self.high - int(self.read(state, seat))
 
+    def giveable(self, state: State, giver: int, taker: int) -> int:
+        return min(int(self.read(state, giver)) - self.low, self.room(state, taker))
+
     def trimmed(self, state: State, setting: Sequence[Any]) -> Iterator[str]:
         if self.supply is not None and (excess := self.total(state) - self.supply) > 0:
             yield state.tr(
@@ -189,9 +214,7 @@ class Counter(Seizable):
 
 words.field("counter", "range", Interval(), "Its lowest and highest value, as in `0..3`.")
 words.field("counter", "start", Whole(), "Its first value. Otherwise 0, or the nearest value in range.")
-words.field(
-    "counter", "per", OneOf(("group", "player")), "One for the `group` (the default), or per `player`."
-)
+words.field("counter", "per", _PER, "One for the `group` (the default), or per `player`.")
 words.field("counter", "supply", Whole(1), "The most that all players together can hold.")
 
 _CONSERVED = {"stock": "it can be gained and lost, but not set"}

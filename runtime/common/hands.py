@@ -46,6 +46,7 @@ def lend(content: Content, deck: Lender) -> int:
 class HandCard(Piece, Noticed):
     """What a card does in a hand. `gain` looks for it in the decks, and `lose` puts it under one."""
 
+    is_traded = True
     extras: dict[str, Any] = field(default_factory=dict)  # the fields and parts that rule systems add
     decks: list[Lender] = field(default_factory=list, init=False)
     # What stands in for it in each rule system that keeps it outside the hands.
@@ -112,6 +113,13 @@ class HandCard(Piece, Noticed):
                 marked("{} may hold no more of {}, and puts it under the deck."),
                 marked("{} puts a card back."),
             )
+
+    def pass_on(self, state: State, giver: int, taker: int, amount: int) -> None:
+        for _ in range(min(amount, state.values[HAND + giver].count(self.name))):
+            self.take_from(state, HAND + giver)
+            self.tell(state, giver, marked("{} gives up {}."), marked("{} gives up a card."))
+            self.tell(state, taker, marked("{} takes {}."), marked("{} takes a card."))
+            self.receive(state, taker)
 
     def tell(self, state: State, seat: int, in_the_open: str, face_down: str) -> None:
         """Say what a seat does with this card. Where hands are hidden, only the seat learns which it is."""

@@ -7,7 +7,7 @@ from ..kernel.events import PUBLIC
 from ..kernel.flows import Flow, Getter
 from ..kernel.state import State
 from .control import CONDITION
-from .prices import PRICE, Cost, Way
+from .prices import PRICE, Cost, WrittenWay
 
 TERMS = {"cost": PRICE, "only_if": CONDITION["condition"]}
 
@@ -18,16 +18,20 @@ _USELESS = because("It is of no use just now.")
 class Offer:
     body: Flow
     title: str = ""
-    cost: tuple[Way, ...] = ()
+    cost: tuple[WrittenWay, ...] = ()
     shared: bool = False
     only_if: Getter | None = None
 
     def __post_init__(self) -> None:
-        self.price = Cost(self.cost, self.shared)
-        self._too_dear = because("It costs {}.", self.price.worded)
+        self._price = Cost.of(self.cost, self.shared)
+
+    def price(self, state: State, seat: int) -> Cost:
+        return self._price.at(state, (seat, PUBLIC))
 
     def obstacle(self, state: State, seat: int) -> Reason | None:
         """Why the seat cannot have it now, if it cannot."""
         if self.only_if and not self.only_if(state, (seat, PUBLIC)):
             return _USELESS
-        return self._too_dear if self.cost and not self.price.can_pay(state, seat) else None
+        if self.cost and not (price := self.price(state, seat)).can_pay(state, seat):
+            return because("It costs {}.", price.worded)
+        return None

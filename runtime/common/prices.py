@@ -1,7 +1,7 @@
 """Losing and paying: alone, in one of several ways, or as a group."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Env, Flow, Getter, Question, Result, Step
@@ -10,7 +10,7 @@ from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..words.slots import Price, Reference
 from ..words.vocabulary import Vocabulary
-from .counters import AMOUNT, Resource
+from .counters import SHARE, Resource
 
 words = Vocabulary()
 words.verb("pay N [WHAT]", "Choose a way to pay, or put in your part of a shared price.")
@@ -20,6 +20,7 @@ PRICE = Price(Reference("resource"))
 _LARGEST_PART = 99  # of a shared price, in one move
 
 Way: TypeAlias = tuple[tuple[int, Resource], ...]
+WrittenWay: TypeAlias = tuple[tuple[int | Getter, Resource], ...]
 
 
 class Cost(NamedTuple):
@@ -27,6 +28,24 @@ class Cost(NamedTuple):
 
     ways: tuple[Way, ...] = ()
     shared: bool = False
+    varying: tuple[WrittenWay, ...] = ()  # in place of `ways`, where an amount has yet to be worked out
+
+    @classmethod
+    def of(cls, ways: tuple[WrittenWay, ...], shared: bool = False) -> "Cost":
+        """As it is written. Ask `at` for what it comes to."""
+        if any(callable(amount) for way in ways for amount, _ in way):
+            return cls((), shared, ways)
+        return cls(cast(tuple[Way, ...], ways), shared)
+
+    def at(self, state: State, env: Env) -> "Cost":
+        """What it comes to now. Less than 1 of something is nothing to pay."""
+        if not self.varying:
+            return self
+        ways = []
+        for way in self.varying:
+            dues = [(amount(state, env) if callable(amount) else amount, what) for amount, what in way]
+            ways.append(tuple([(amount, what) for amount, what in dues if amount > 0]))
+        return Cost(tuple(ways), self.shared) if all(ways) else Cost()
 
     def worded(self, tr: Phrasebook) -> str:
         ways = f" {tr('or')} ".join(_worded(way, tr) for way in self.ways)
@@ -39,7 +58,7 @@ class Cost(NamedTuple):
         return [way for way in self.ways if state.fact(_affords, seat, way, self.shared)]
 
     def can_pay(self, state: State, seat: int) -> bool:
-        ways, shared = self
+        ways, shared, _ = self
         for way in ways:
             for amount, what in way:  # a generator would cost more than the rule
                 if not state.fact(_can_spare, seat, amount, what, shared):
@@ -165,13 +184,16 @@ _PAY = Flow("a price", _WhichWay())
 
 @words.instruction(
     "lose <amount> <what> [shared]",
-    {"amount": AMOUNT, "what": Reference("resource")},
+    {"amount": SHARE, "what": Reference("resource")},
     printed={
         "": "Lose {counted}[{shared}, shared out among you as you like].",
+        "all": "Lose {counted}[{shared}, shared out among you as you like].",
+        "all counter": "Set {what} to 0.",
         "counter": "Lower {what} by {amount}.",
         "own counter": "Lower your {what} by {amount}[{shared}, shared out among you as you like].",
     },
 )
 def lose(amount: Getter, what: Resource, shared: bool = False) -> Step:
-    """Lose some of something, as far as there is any. If `shared`, the players split it as they like."""
+    """Lose some or `all` of something, as far as there is any. If `shared`, the players split it as they
+    like."""
     return lambda state, env: _due(env[YOU], max(0, amount(state, env)), what, shared)

@@ -13,7 +13,7 @@ from ..words.operators import label
 from ..words.slots import ANY, LIST_OF, Expression, Local, Wording
 from ..words.vocabulary import Body, Vocabulary
 from .control import CONDITION
-from .prices import PRICE, Cost, Way
+from .prices import PRICE, Cost, WrittenWay
 
 words = Vocabulary()
 words.verb("yes", "Accept what a `may` offers.")
@@ -43,25 +43,27 @@ class May(Personal):
 
     text: flows.Wording
     body: Flow
-    price: tuple[Way, ...] = ()
+    price: tuple[WrittenWay, ...] = ()
     shared: bool = False
     otherwise: Flow | None = None
 
     def __post_init__(self) -> None:
-        self.cost = Cost(self.price, self.shared)
+        self.cost = Cost.of(self.price, self.shared)
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         seat = state.seats[env[YOU]]
-        return (move(seat, "yes"), move(seat, "no")) if self.cost.can_pay(state, env[YOU]) else ()
+        return (
+            (move(seat, "yes"), move(seat, "no")) if self.cost.at(state, env).can_pay(state, env[YOU]) else ()
+        )
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
-        return self.cost.then(self.body, env) if move.verb == "yes" else self.otherwise
+        return self.cost.at(state, env).then(self.body, env) if move.verb == "yes" else self.otherwise
 
     def unanswered(self, state: State, env: Env) -> Result:
         return self.otherwise
 
     def prompt(self, state: State, env: Env) -> str:
-        return unstyled(self.text(state, env)) + self.cost.suffix(state.tr)
+        return unstyled(self.text(state, env)) + self.cost.at(state, env).suffix(state.tr)
 
     def label(self, state: State, env: Env, move: Move) -> str:
         return state.tr("Yes") if move.verb == "yes" else state.tr("No")
@@ -85,13 +87,13 @@ class Option:
 
     text: flows.Wording
     body: Flow
-    price: tuple[Way, ...] = ()
+    price: tuple[WrittenWay, ...] = ()
     shared: bool = False
     condition: Getter | None = None
     known_as: flows.Wording | None = None
 
     def __post_init__(self) -> None:
-        self.cost = Cost(self.price, self.shared)
+        self.cost = Cost.of(self.price, self.shared)
 
     def shown(self, state: State, env: Env) -> str:
         return unstyled(self.text(state, env))
@@ -99,7 +101,7 @@ class Option:
     def is_open(self, state: State, env: Env) -> bool:
         if self.condition and not self.condition(state, env):
             return False
-        return not self.price or self.cost.can_pay(state, env[YOU])
+        return not self.price or self.cost.at(state, env).can_pay(state, env[YOU])
 
     def move(self, state: State, env: Env) -> Move:
         return _picking(state.seats[env[YOU]], (self.known_as or self.text)(state, env))
@@ -138,14 +140,14 @@ class Choose(Personal):
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         option = self._open(state, env)[move]
-        return option.cost.then(option.body, env)
+        return option.cost.at(state, env).then(option.body, env)
 
     def prompt(self, state: State, env: Env) -> str:
         return unstyled(self.text(state, env)) if self.text else state.tr("What do you do?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
         option = self._open(state, env)[move]
-        return option.shown(state, env) + option.cost.suffix(state.tr)
+        return option.shown(state, env) + option.cost.at(state, env).suffix(state.tr)
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         """An option's name or the words shown for it, with or without the quotes."""
@@ -179,7 +181,7 @@ class Pick(Personal):
 
     def _open(self, state: State, env: Env) -> dict[Move, object]:
         seat = state.seats[env[YOU]]
-        return {Move(seat, "pick", (_written(state, item),)): item for item in self.list(state, env)}
+        return {Move(seat, "pick", (as_argument(state, item),)): item for item in self.list(state, env)}
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         return tuple(self._open(state, env))
@@ -194,7 +196,7 @@ class Pick(Personal):
         return label(state, move.arguments[0])
 
 
-def _written(state: State, item: object) -> Argument:
+def as_argument(state: State, item: object) -> Argument:
     """A member of a list, in a form that can be typed and saved."""
     if type(item) is int or (isinstance(item, str) and (item.isidentifier() or item in state.content.things)):
         return item

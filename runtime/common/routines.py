@@ -20,7 +20,11 @@ _SIGNATURE = {"name": NAMED["name"], "parameters": Parameters(), "title": NAMED[
 
 
 @words.declaration(
-    "routine <name> [<parameters>] [<title>]", _SIGNATURE, body=Body.INLINE, borrows_context=True
+    "routine <name> [<parameters>] [<title>]",
+    _SIGNATURE,
+    holds=("routine",),
+    body=Body.INLINE,
+    borrows_context=True,
 )
 @dataclass(eq=False, kw_only=True, repr=False)
 class Routine(Thing):
@@ -29,6 +33,15 @@ class Routine(Thing):
     kind: ClassVar = Kind("routine")
     body: Flow
     parameters: tuple[str, ...] = ()
+    printed: flows.Wording | None = None
+
+
+words.field(
+    "routine",
+    "printed",
+    Wording(),
+    'What a card says in its place, as in `"Fight {foe}."` Its lines are then printed once, in the book.',
+)
 
 
 @words.instruction("do <routine>", {"routine": Invocation("routine", calls=True)})

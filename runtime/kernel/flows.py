@@ -158,7 +158,7 @@ class Draw(Question):
         raise NotImplementedError
 
     def outcomes(self, state: State, env: Env) -> tuple[Argument, ...]:
-        """What may fall, all equally likely; an outcome may stand more than once."""
+        """What may fall, all equally likely unless they are `Weighted`. One may stand more than once."""
         raise NotImplementedError
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:

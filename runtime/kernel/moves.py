@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from itertools import accumulate
+from typing import NamedTuple, Self, TypeAlias
 
 from .errors import IllegalMoveError
 from .phrasebook import ENGLISH, Phrasebook
@@ -26,6 +29,25 @@ class Quoted(str):
 
 
 Argument: TypeAlias = str | int
+
+
+class Weighted(tuple[Argument, ...]):
+    """Distinct outcomes of a draw, each of which stands for so many that are equally likely."""
+
+    weights: Mapping[Argument, int]
+    _totals: list[int]
+
+    def __new__(cls, weights: Mapping[Argument, int]) -> Self:
+        outcomes = super().__new__(cls, weights)
+        outcomes.weights, outcomes._totals = weights, list(accumulate(weights.values()))
+        return outcomes
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Mapping[Argument, int]]]:
+        return type(self), (self.weights,)
+
+    def at(self, luck: int) -> Argument:
+        """The one that a number of 64 bits stands for."""
+        return self[bisect(self._totals, luck * self._totals[-1] >> 64)]
 
 
 class Move(NamedTuple):

@@ -67,6 +67,9 @@ def admit(state: State, move: Move) -> Move:
     if matches := [legal for legal in own if legal == move] or [m for m in own if m.folded() == typed]:
         return matches[0]
     if move.seat == CHANCE:
+        question, env = state.question(state.owner_for(None))
+        if own and (admitted := question.admit(state, env, move)):
+            return admitted
         possible = state.tr.listed((legal.action for legal in own), "or")
         raise IllegalMoveError(
             state.tr("Only {} can be drawn.", possible) if own else state.tr("Nothing is being drawn.")

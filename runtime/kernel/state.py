@@ -14,7 +14,7 @@ from .errors import ContentError, IllegalMoveError
 from .events import PUBLIC, Event, RawEvent, worded
 from .flows import AGAIN, RESET, SECRECY, YOU, Env, Flow, Frame, Question, Signal
 from .machine import CALLS_PER_MOVE, TABLE, PendingDraw, run, settle, tidying_only
-from .moves import CHANCE, Move, moves_for_each
+from .moves import CHANCE, Move, Weighted, moves_for_each
 from .phrasebook import Phrasebook
 from .store import Store
 from .things import Content, Playable
@@ -121,7 +121,8 @@ class State(Store):
 
     def chances(self) -> list[tuple[Move, int]]:
         """The outcomes of the pending draw, each with its weight."""
-        weights = Counter((self.pending_draw or _no_draw())[1])
+        _, outcomes = self.pending_draw or _no_draw()
+        weights = outcomes.weights if type(outcomes) is Weighted else Counter(outcomes)
         return [(move, weights[move.arguments[0]]) for move in self.moves()]
 
     def luck(self) -> Move:
@@ -129,7 +130,9 @@ class State(Store):
         source, outcomes = self.pending_draw or _no_draw()
         hashed = _HASH.copy()
         hashed.update(f"{self.seed} {source} {self.draws.get(source, 0)}".encode())
-        self._moves = moves_for_each(CHANCE, "", (outcomes[int.from_bytes(hashed.digest()) % len(outcomes)],))
+        luck = int.from_bytes(hashed.digest())
+        outcome = outcomes.at(luck) if type(outcomes) is Weighted else outcomes[luck % len(outcomes)]
+        self._moves = moves_for_each(CHANCE, "", (outcome,))
         return self._moves[0]
 
     def read(self, text: str, seats: Sequence[str] = ()) -> Move:

@@ -9,7 +9,6 @@ from ..common.reactions import Reaction
 from ..kernel.actions import Reason
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, Call, Env, Flow, Result
-from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..words.slots import Label
 from ..words.vocabulary import Body, Vocabulary
@@ -23,7 +22,7 @@ class Usable(Protocol):
     body: Flow
 
     def obstacle(self, state: State, seat: int) -> Reason | None: ...
-    def offer(self, label: str, tr: Phrasebook) -> str: ...
+    def offer(self, state: State, seat: int, label: str) -> str: ...
     def start(self, seat: int, label: str) -> Call: ...
 
 
@@ -38,12 +37,12 @@ class Usable(Protocol):
 class Use(Offer):
     """What happens when the holder uses this. If the group holds it, any agent may."""
 
-    def offer(self, label: str, tr: Phrasebook) -> str:
+    def offer(self, state: State, seat: int, label: str) -> str:
         """Its line in a menu."""
         return (
-            tr("Use {}", label)
+            state.tr("Use {}", label)
             + (f": {self.title}" if self.title not in ("", label) else "")
-            + self.price.suffix(tr)
+            + self.price(state, seat).suffix(state.tr)
         )
 
     def start(self, seat: int, label: str) -> Call:
@@ -53,7 +52,7 @@ class Use(Offer):
 def _use(state: State, env: Env) -> Result:
     seat, _, use, label = env
     state.note("{} uses {}.", state.labels[seat], label)
-    result: Result = use.price.then(use.body, env[:LOCALS])
+    result: Result = use.price(state, seat).then(use.body, env[:LOCALS])
     return result
 
 

@@ -65,4 +65,4 @@ class UseSomething(Action):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         use, label, _ = _every_means(state, seat)[move]
-        return use.offer(label, state.tr)
+        return use.offer(state, seat, label)

@@ -104,7 +104,7 @@ def board(state: State, seat: int | None) -> Board:
         },
         counters={one.title: one.read(state, 0) for one in counters if one.is_common},
         spells=tuple(
-            Exhibit(one.name, one.label, ((Run(one.recipe + one.price.suffix(state.tr)),),))
+            Exhibit(one.name, one.label, ((Run(one.recipe + one.price(state, seat or 0).suffix(state.tr)),),))
             for one in content.every(Spell)
         ),
     )

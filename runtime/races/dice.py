@@ -1,21 +1,22 @@
-"""Dice: rolling for a number, and rolling against each other."""
+"""The dice of a race's own rules: for moving, and for rolling against each other."""
 
 from collections.abc import Sequence
 
+from ..common.dice import Die
 from ..common.rivals import rivals_of
 from ..kernel.events import PUBLIC
 from ..kernel.flows import SECRECY, YOU, Draw, Env, Flow, Jump, Result, Step
 from ..kernel.moves import Move
 from ..kernel.state import State
-from ..words.slots import NUMBER, Local, Whole
+from ..words.slots import MOST_SIDES, Whole
 from ..words.vocabulary import Body, Vocabulary
 from .figures import PLACE, START, track_of
-from .rules import Die, RaceRules
+from .rules import RaceRules
 from .track import RACE
 
 words = Vocabulary()
 
-SIDES = Whole(2, 100)
+SIDES = Whole(2, MOST_SIDES)
 
 
 class DieRoll(Draw):
@@ -28,32 +29,6 @@ class DieRoll(Draw):
     def outcomes(self, state: State, env: Env) -> tuple[int, ...]:
         die: Die = env[-1]
         return die.faces
-
-
-class _Try(DieRoll):
-    def answer(self, state: State, env: Env, move: Move) -> Result:
-        seat, _, tries, best, body, its_env, die = env
-        state.note("{} rolls {}.", state.labels[seat], move.arguments[0])
-        best = max(best, move.arguments[0])
-        if tries > 1 and best < die.sides:
-            return Jump(_TRY, (seat, PUBLIC, tries - 1, best, body, its_env, die))
-        return Jump(body, (*its_env, best))
-
-
-_TRY = Flow("a `throw`", _Try())
-
-
-@words.instruction(
-    "throw <result> on <sides> [best of <tries>]",
-    {"result": Local("", type=NUMBER), "sides": SIDES, "tries": Whole(1, 100)},
-    where=RACE,
-    body=Body.INLINE,
-    printed="Throw a d{sides}[, the best of {tries} tries], as {result}:",
-)
-def throw(sides: int, body: Flow, tries: int = 1) -> Step:
-    """Throw a die, or keep the best of several tries. The block knows the number as RESULT."""
-    die = Die.of(sides)
-    return lambda state, env: (_TRY, (env[YOU], PUBLIC, tries, 0, body, env, die))
 
 
 class _RollOff(DieRoll):

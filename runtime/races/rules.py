@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..common.counters import Counter, Resource
 from ..common.decks import Card, Deck
+from ..common.dice import Die, plain_die
 from ..common.offers import TERMS, Offer
 from ..common.rivals import Contest
 from ..kernel.actions import Recollection
@@ -24,16 +25,6 @@ words = Vocabulary()
 
 USUAL_PLAYERS = range(2, 5)
 DEFAULTS = {"ring_die": 12, "pentagram_die": 6, "rounds": 100, "banishment": 3}
-
-
-class Die(NamedTuple):
-    sides: int
-    name: str
-    faces: tuple[int, ...]
-
-    @classmethod
-    def of(cls, sides: int) -> Die:
-        return cls(sides, f"a d{sides}", tuple(range(1, sides + 1)))
 
 
 @words.part(
@@ -88,7 +79,7 @@ class RaceRules(Contest):
         self.escape: Flow | None = said.get("escape")
         self.dealt_out: Sequence[Deck] = said.get("dealt_out", ())
         self.teams: Sequence[int] = said.get("teams", ())
-        self._dice = Die.of(self.ring_die), Die.of(self.pentagram_die)
+        self._dice = plain_die(self.ring_die), plain_die(self.pentagram_die)
         self.turns: Recollection[tuple[Sequence[Move], Sequence[Move]]] = Recollection()
         self._content = content
         if self.base:

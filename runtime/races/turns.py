@@ -156,7 +156,7 @@ class UseAction(Action):
         action: RaceAction = race.actions[move.arguments[0]]
         if action.free:
             return Jump(_FREE_ACTION, (seat, secrecy, race, (*done, action)))
-        return action.price.then(action.body, (seat, PUBLIC))
+        return action.price(state, seat).then(action.body, (seat, PUBLIC))
 
     def rule(self, tr: Phrasebook) -> str:
         return tr.translated(
@@ -169,7 +169,7 @@ class UseAction(Action):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         _, _, race, _ = env
         action: RaceAction = race.actions[move.arguments[0]]
-        return (action.title or action.name) + action.price.suffix(state.tr)
+        return (action.title or action.name) + action.price(state, seat).suffix(state.tr)
 
 
 class _Turn(Menu):
@@ -205,7 +205,7 @@ class _Turn(Menu):
 def _take_free_action(state: State, env: Env) -> Result:
     seat, _, _, done = env
     action: RaceAction = done[-1]
-    return action.price.then(action.body, (seat, PUBLIC))
+    return action.price(state, seat).then(action.body, (seat, PUBLIC))
 
 
 class _Movement(DieRoll):

@@ -74,7 +74,7 @@ class CastSpell(Action):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         spell = _spells(env)[move.arguments[0]]
-        return spell.offer(spell.label, state.tr)
+        return spell.offer(state, seat, spell.label)
 
 
 class CastNothing(Action):

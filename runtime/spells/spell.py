@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from ..common.control import CONDITION
 from ..common.counters import Resource
 from ..common.hands import HandCard
-from ..common.prices import PRICE, Cost, Way
+from ..common.prices import PRICE, Cost, Way, WrittenWay
 from ..common.rivals import allies_of, is_in_reach, pick_one, rivals_of, single_out
 from ..kernel.actions import Reason, because
 from ..kernel.events import PUBLIC
@@ -18,6 +18,7 @@ from ..kernel.machine import unwound
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
+from ..words.expressions import LocalName, walk
 from ..words.fields import Fields
 from ..words.slots import Aim, Cards, Many, OneOf, Reference
 from ..words.vocabulary import NAMED, Body, Lookup, Objection, Vocabulary
@@ -39,6 +40,8 @@ def _audit(node: Fields, lookup: Lookup) -> Iterator[Objection]:
             yield Objection(
                 "cost", f"`{name}` is an ingredient already", f"write `2 x {name}` under `needs:`"
             )
+    if LocalName(node.text("victim")) in walk(*(amount for way in node.price("cost") for amount, _ in way)):
+        yield Objection("cost", "the cost is paid before the target is chosen", "use `lose` in the block")
     if "target" in node and "victim" not in node:
         hint = f"give it one in the first line: `spell {node.name} at victim:`"
         yield Objection("target", "the spell's target has no name", hint)
@@ -62,14 +65,14 @@ class Spell(Thing):
     victim: str = ""
     target: str = "rival"
     only_if: Getter | None = None
-    cost: tuple[Way, ...] = ()
+    cost: tuple[WrittenWay, ...] = ()
     keeps: tuple[Resource, ...] = ()
     afterwards: str = "spent"
 
     def prepare(self, content: Content) -> None:
         things: dict[str, Any] = content.things
         self.ingredients: Way = tuple((count, things[name]) for name, count in Counter(self.needs).items())
-        self.price = Cost(self.cost)
+        self._price = Cost.of(self.cost)
 
     @cached_property
     def hand_cards(self) -> frozenset[str]:
@@ -82,13 +85,16 @@ class Spell(Thing):
     def recipe(self) -> str:
         return " + ".join(what.counted(count) for count, what in self.ingredients)
 
+    def price(self, state: State, seat: int) -> Cost:
+        return self._price.at(state, (seat, PUBLIC))
+
     def obstacle(self, state: State, seat: int) -> Reason | None:
         """Why the seat cannot cast it now, if it cannot."""
         for count, what in self.ingredients:
             if what.read(state, seat) < count:
                 return because("{} needs {}.", self.label, partial(self._missing, state, seat))
-        if not self.price.can_pay(state, seat):
-            return because("{} costs {}.", self.label, self.price.worded)
+        if not (price := self.price(state, seat)).can_pay(state, seat):
+            return because("{} costs {}.", self.label, price.worded)
         if self.victim and not self.targets(state, seat):
             return because("{} has nobody to hit just now.", self.label)
         if not self.victim and self.only_if and not self.only_if(state, (seat, PUBLIC)):
@@ -98,9 +104,10 @@ class Spell(Thing):
     def _missing(self, state: State, seat: int, tr: Phrasebook) -> str:
         return tr.listed(what.counted(n) for n, what in self.ingredients if what.read(state, seat) < n)
 
-    def offer(self, label: str, tr: Phrasebook) -> str:
+    def offer(self, state: State, seat: int, label: str) -> str:
         """Its line in a menu."""
-        return tr("Cast {}", label) + f": {self.recipe}" * (self.recipe != label) + self.price.suffix(tr)
+        price = self.price(state, seat).suffix(state.tr)
+        return state.tr("Cast {}", label) + f": {self.recipe}" * (self.recipe != label) + price
 
     def start(self, seat: int, label: str = "") -> Call:
         return CASTING, (seat, PUBLIC, self)
@@ -138,8 +145,9 @@ def _show(state: State, env: Env) -> Result:
         state.note("{} casts {}.", state.labels[seat], spell.label)
     else:
         state.note("{} casts {} with {}.", state.labels[seat], spell.label, recipe)
+    price = spell.price(state, seat)
     spell.use_up(state, seat)
-    return spell.price.then(_AIM, (*env, targets))
+    return price.then(_AIM, (*env, targets))
 
 
 def _aim(state: State, env: Env) -> Result:

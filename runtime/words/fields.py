@@ -80,9 +80,9 @@ class Fields:
         scores: Mapping[str, int] = self._get(key, {})
         return scores
 
-    def price(self, key: str) -> list[list[tuple[int, str]]]:
+    def price(self, key: str) -> list[list[tuple[Expr, str]]]:
         """The ways to pay, each as amounts and things."""
-        return [[(due["amount"], due["of"]) for due in way] for way in self._get(key)]
+        return [[(read_expression(due["amount"]), due["of"]) for due in way] for way in self._get(key)]
 
     def expression(self, key: str) -> Expr | None:
         return read_expression(self.data[key]) if key in self.data else None

@@ -91,7 +91,7 @@ class Linker(ExpressionLinker):
         arguments = {key: slot.link(self, data[key]) for key, slot in word.slots.items() if key in data}
         for key, slot in word.slots.items() if word.binds else ():
             if isinstance(slot, Local):
-                self.locals += (arguments.pop(key),)
+                self.locals += (arguments.pop(key, ""),)
         if word.body is not Body.NONE:
             body = Flow(self.path, *map(self._inner, node.body()), whole=word.body is Body.WHOLE, place=place)
             arguments["body"] = self.blocks[id(data)] = body

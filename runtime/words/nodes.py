@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..kernel.errors import Place
 from .expressions import Expr, read_expression
 from .fields import Fields, Node, unkeyed
-from .slots import Claims, Expression, Invocation, Reference, Slot, Wording, reference_in
+from .slots import Claims, Expression, Invocation, Price, Reference, Slot, Wording, reference_in
 from .vocabulary import Vocabulary, Word
 
 _LINE = attrgetter("line")
@@ -56,6 +56,8 @@ class TypedNode(Fields):
                 yield from self.claims(key)
             elif isinstance(slot, Invocation):
                 yield from self.each_expression(key)[1:]
+            elif isinstance(slot, Price):
+                yield from (amount for way in self.price(key) for amount, _ in way)
             elif shown and isinstance(slot, Wording):
                 yield from (fragment.shown for fragment in self.wording(key))
 

@@ -19,6 +19,10 @@ NUMBER, TRUTH, TEXT, RANGE, PLAYER, ANY = "number", "truth", "text", "range", "p
 LIST_OF = "list of "
 LARGEST = 999_999_999
 MOST_CARDS = 1_000
+MOST_DICE = MOST_SIDES = 100
+
+# The locals that the compiler names: a roll without `as`, of numbers or of symbols; and dice within a line.
+SUM_ROLLED, SYMBOLS_ROLLED, INLINE_ROLL = "roll", "#symbols", "#dice"
 
 STRING: Schema = {"type": "string"}
 NAME: Schema = {"type": "string", "minLength": 1}
@@ -127,12 +131,16 @@ class OneOf(Slot):
 class Expression(Slot):
     """It runs as a function of the state. A number that is written out may not be below `least`.
 
-    `guards`: the word's block runs only if this holds.
+    `guards`: the word's block runs only if this holds. `takes_all`: `all` is what `you` have of what follows.
+    `is_read_again`: it is worked out more than once, so no dice can be rolled for it beforehand.
     """
 
     type: str
     least: int | None = None
     guards: bool = False
+    takes_all: bool = False
+    takes_a_range: bool = False
+    is_read_again: bool = False
 
     def schema(self) -> Schema:
         return EXPRESSION
@@ -192,6 +200,36 @@ class Mention(Reference):
 
     def link(self, link: Linking, data: Any) -> Any:
         return data
+
+
+class DieName(Reference):
+    """A declared die, or one such as `d6`. That one runs as its number of sides."""
+
+    def __init__(self, *, takes_a_number: bool = False) -> None:
+        super().__init__("die", wrong_kind={"deck": "write `draw CARD from DECK:`"})
+        self.takes_a_number = takes_a_number
+
+    def schema(self) -> Schema:
+        return Whole(2, MOST_SIDES).schema() | {"type": ["integer", "string"]}
+
+    def link(self, link: Linking, data: Any) -> Any:
+        return super().link(link, data) if isinstance(data, str) else int(data)
+
+
+class DieSymbol(Slot):
+    """One of the symbols of the die that is being rolled."""
+
+
+class Faces(Slot):
+    """`-1, 2 x 0`, or `blank, 2 x hit, hit + hit`: each face is a number, or a list of symbols."""
+
+    def schema(self) -> Schema:
+        symbol = {"type": "string", "pattern": r"^[^0-9\s,+][^\s,+]*$"}
+        face = Whole().schema() | array(symbol, minItems=1, maxItems=9) | {"type": ["integer", "array"]}
+        return array(face, minItems=2, maxItems=MOST_SIDES)
+
+    def link(self, link: Linking, data: Any) -> Any:
+        return tuple(tuple(face) if isinstance(face, list) else int(face) for face in data)
 
 
 class SeatName(Slot):
@@ -291,17 +329,23 @@ class Cards(Slot):
 
 @dataclass(frozen=True)
 class Price(Slot):
-    """`bottle or 3 bullets and 1 magic`: ways to pay, each a list of amounts and things."""
+    """`bottle or 3 bullets and 1 magic`: ways to pay, each a list of amounts and things.
+
+    An amount that is not written out runs as a function of the state.
+    """
 
     of: Reference
 
     def schema(self) -> Schema:
-        amount = record(["amount", "of"], amount=Whole(1).schema(), of=NAME)
+        amount = record(["amount", "of"], amount=Whole(1).schema() | {"type": ["integer", "array"]}, of=NAME)
         return array(array(amount, minItems=1), minItems=1)
 
     def link(self, link: Linking, data: Any) -> Any:
+        def amount(data: Any) -> int | Getter:
+            return link.expression(data) if isinstance(data, list) else int(data)
+
         return tuple(
-            tuple((int(due["amount"]), self.of.link(link, due["of"])) for due in way) for way in data
+            tuple((amount(due["amount"]), self.of.link(link, due["of"])) for due in way) for way in data
         )
 
 

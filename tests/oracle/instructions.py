@@ -5,13 +5,14 @@ from questwright.runtime.words import slots
 from questwright.runtime.words.slots import NUMBER, PLAYER, TRUTH
 from questwright.runtime.words.vocabulary import Body
 
-from .expressions import CONTEXTS, Expressions, Scope
+from .expressions import CONTEXTS, DeadEndError, Expressions, Scope
 
 INSTRUCTIONS = [word for word in VOCABULARY.instructions.values() if Scope(CONTEXTS).allows(word)]
 # Any other word has the weight 1. These move a story on, or put other words into loops and routines.
 WEIGHTS = {"if": 7, "do": 4, "may": 3, "each agent": 2, "once": 2, "check": 3, "conflict": 2, "ask": 3}
 WEIGHTS |= {"set": 3, "take": 3, "gain": 3, "lose": 3, "set to": 2, "draw from": 2, "cover": 2, "end": 0.6}
 WEIGHTS |= {"bonus": 25, "redraw": 10, "damage": 6}
+WEIGHTS |= {"roll": 2, "throw": 0.5}
 ALWAYS_LIKED = ("if", "do", "bonus", "damage")
 
 
@@ -29,6 +30,9 @@ def is_simple(word):
 
 class Instructions(Expressions):
     def routine(self, scope):
+        raise NotImplementedError
+
+    def declare(self, head, lines=()):
         raise NotImplementedError
 
     def block(self, scope):
@@ -51,11 +55,17 @@ class Instructions(Expressions):
             return [f"> {self.wording(scope, share=0.9)}"]
         if word.role == "field":
             return [f"{word.key}: {self.slot(word.key, word.slots[word.key], scope, {})}"]
+        if word.key == "roll" and self.chance(0.4):
+            return self.roll_of_symbols(scope)
+        if word.key == "repeat until":
+            return self.loop(scope)
         head, inner = self.head(word, scope)
         block, after = [], []
         for member in VOCABULARY.members[word].values():
             if member.key == "outcome":
                 block += self.outcomes(inner)
+                continue
+            if member.key == "reroll":
                 continue
             count = member.required + self.chance(0.3 if member.follows or member.required else 0.7)
             for _ in range(count if member.many else min(count, 1)):
@@ -66,6 +76,28 @@ class Instructions(Expressions):
         if word.body is not Body.NONE:
             block += self.block(inner)
         return under(head, block) + after
+
+    def roll_of_symbols(self, scope):
+        self.declare(f"die {(die := self.fresh('bones'))}", ["faces: blank, hit, hit + skull"])
+        inner = scope.inner().knowing("hit", NUMBER).knowing("skull", NUMBER)
+        terms = self.rng.choice(["", " for 1 azrak", " for 3 magic", " if skull == 0"])
+        reroll = [f"reroll blank{terms}"] * self.chance(0.4)
+        return under(f"roll {self.rng.choice(['', '2 '])}{die}", reroll + self.block(inner))
+
+    def loop(self, scope):
+        """Most end by a counter, and a few only by luck. None goes on for ever with nothing asked."""
+        if not (counter := self.name("counter")).startswith("alarm"):  # its supply may have run out
+            raise DeadEndError
+        amount = self.rng.choice(["1", "1", "(d2 - 1)"])
+        other = f" or {self.truth(scope, 0)}" if self.chance(0.4) else ""
+        lines = [*self.block(scope.inner()), f"gain {amount} {counter}"]
+        return (
+            under(f"repeat until {counter} > 0{other}", lines)
+            if self.chance(0.6)
+            else under(
+                f"repeat until {self.truth(scope, 0)}", under('may "again"', self.block(scope.inner()))
+            )
+        )
 
     def outcomes(self, scope):
         results = self.rng.choice(
@@ -82,7 +114,11 @@ class Instructions(Expressions):
         terms, types, local = [], {}, None
         for elements, optional in word.stretches:
             is_unpriced = elements[0].text == "shared" and "price" in word.slots and "price" not in types
-            if optional and (is_unpriced or self.chance(0.65)):
+            if (
+                optional
+                and (is_unpriced or self.chance(0.65))
+                and elements[0].text != "as" * (word.key == "roll")
+            ):
                 continue
             for key, is_slot in elements:
                 if is_slot and isinstance(word.slots[key], slots.Local):
@@ -106,6 +142,20 @@ class Instructions(Expressions):
                 return f'"{self.fresh("t")}"'
             case slots.ValueFor():
                 return self.expression(types[slot.slot], scope)
+            case slots.DieName():
+                types[key] = NUMBER
+                return "d2"
+            case slots.Whole():
+                return "2"
+            case slots.Expression() if key == "count":  # of dice, or of rounds
+                return self.rng.choice(["2", "2", f"min(2, {self.number(scope, 0)})"])
+            case slots.Expression() if slot.takes_a_range and self.chance(0.3):
+                types[key] = NUMBER
+                return "1..2"
+            case slots.Expression() if slot.takes_all and self.chance(0.15):
+                return "all"
+            case slots.Expression() if slot.least is not None and self.chance(0.08):
+                return self.rng.choice(["1d2", "(d2 - 1)", "(2d2 - 2)"])
             case slots.Expression() if slot.type == NUMBER:
                 usual = "12334" if key == "difficulty" else "1112"
                 number = self.number(scope) if self.chance(0.35) else self.rng.choice(usual)
@@ -133,9 +183,14 @@ class Instructions(Expressions):
                 return (", " if slot.separator == "," else f" {slot.separator} ").join(dict.fromkeys(names))
             case slots.Price():
                 names = dict.fromkeys(self.name(*slot.of.kinds) for _ in range(1 + self.chance(0.3)))
-                dues = [f"{self.rng.choice('336' if name == 'magic' else '1112')} {name}" for name in names]
+                dues = [f"{self.due(name, scope)} {name}" for name in names]
                 return self.rng.choice([" or ", " and "]).join(dues)
         raise NotImplementedError(f"nothing here writes a {type(slot).__name__}")
+
+    def due(self, name, scope):
+        if self.chance(0.15):
+            return f"({3 if name == 'magic' else 1} * min(2, {self.number(scope, 0)}))"
+        return self.rng.choice("336" if name == "magic" else "1112")
 
     def wording(self, scope, share):
         if not self.chance(share):

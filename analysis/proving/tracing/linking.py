@@ -14,6 +14,7 @@ from ....runtime.common.control import Say
 from ....runtime.common.counters import Counter
 from ....runtime.common.decks import Deck
 from ....runtime.common.endings import Ending
+from ....runtime.common.lots import PickAtRandom
 from ....runtime.common.questions import Option, Pick
 from ....runtime.kernel.events import PUBLIC
 from ....runtime.kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Wording
@@ -150,7 +151,9 @@ class TracingLinker(MarkingLinker):
         if isinstance(made, Ending) and "score" in node:
             score = read_expression(node.data["score"])
             made.score = self._check(score) if self.can_fail(score, SYSTEM) else None
-        if isinstance(made, Pick) and is_list_of_items(self, read_expression(node.data["list"])):
+        if isinstance(made, Pick | PickAtRandom) and is_list_of_items(
+            self, read_expression(node.data["list"])
+        ):
             made.list = one_of_the_items(made.list)
         if isinstance(made, PlayClock):
             return ClockStandIn(self.game, made)

@@ -12,7 +12,7 @@ from ....runtime.kernel.machine import TABLE, tidying_only
 from ....runtime.missions.attempts import ATTEMPT, BONUS
 from ....runtime.missions.locations import Location
 from ....runtime.missions.mission import RUN
-from .program import CYCLE, Edge, Halt, Point, Program
+from .program import CYCLE, LONG_LOOP, Edge, Halt, Point, Program
 from .tracer import Derived, Lifetime, Row, Trace, Traced, overflow_of
 
 _Member = TypeVar("_Member")
@@ -135,9 +135,8 @@ class Outline:
             is_broken_off = not point.is_inner and not self._broken_off.isdisjoint(
                 self._raised_by(edge.trace, edge.result)
             )
-            return (
-                is_broken_off or edge.result.halt is not None or (self.program.outcome, CYCLE) in edge.writes
-            )
+            is_cut = any((self.program.outcome, why) in edge.writes for why in (CYCLE, LONG_LOOP))
+            return is_broken_off or edge.result.halt is not None or is_cut
         return any(self._can_be_taken(row, point) for row in edge.trace.rows[edge.result])
 
     def _can_be_taken(self, row: Row, point: Point) -> bool:

@@ -14,6 +14,7 @@ from typing import Any, Literal, NamedTuple
 
 from ....runtime import Move, Outcome, State
 from ....runtime.common.endings import Ending
+from ....runtime.common.loops import Rounds
 from ....runtime.kernel.actions import Action, Menu
 from ....runtime.kernel.events import PUBLIC
 from ....runtime.kernel.flows import (
@@ -48,6 +49,7 @@ from .tracer import Beyond, Derived, Fault, Lifetime, Trace, Traced
 from .values import Detail, anonymous
 
 _DEEPEST_STACK = 300
+_MOST_LAPS = 24
 NO_ENV = (0, PUBLIC)
 
 
@@ -64,6 +66,7 @@ class Halt(Enum):
 
 HALTED = "halted"  # stands on the table's stack from a halt until the visit is cleared away
 CYCLE = Beyond("a block can begin again within itself")
+LONG_LOOP = Beyond(f"a `repeat until` may go round over {_MOST_LAPS} times with nothing asked or rolled")
 
 
 def halt_of(state: State, outcome: Outcome) -> Ending | Halt:
@@ -124,8 +127,9 @@ class Edge:
 class Point:
     """`ways` are its step's traces; or a question's moves, with `otherwise` for when there are none."""
 
-    def __init__(self, owner: int, frame: Frame, is_inner: bool) -> None:
+    def __init__(self, owner: int, frame: Frame, is_inner: bool, laps: int = 0) -> None:
         self.owner, self.frame, self.is_inner = owner, frame, is_inner
+        self.laps = laps  # of loops, since the stack last waited: with these, no point leads back to itself
         self.ways: list[Edge] = []
         self.otherwise: list[Edge] = []
         self.asides: list[Edge] = []  # what else can happen at a question, without being a move
@@ -168,7 +172,7 @@ class Program:
         self._sought = {mark.sign: mark for mark in sought}
         self.sought = list(self._sought.values())
         probe.modes.sought.values |= dict.fromkeys(self._sought.values(), 0)
-        self.points: dict[tuple[int, Frame, bool], Point] = {}
+        self.points: dict[tuple[int, Frame, bool] | tuple[int, Frame, bool, int], Point] = {}
         self._traces: dict[Hashable, Trace] = {}
         self.journeys: list[Edge] = []  # those that begin or end a visit
         self._new: list[Point] = []
@@ -241,9 +245,10 @@ class Program:
 
     # Points
 
-    def _point(self, owner: int, frame: Frame, is_inner: bool = False) -> Point:
-        if (key := (owner, frame, is_inner)) not in self.points:
-            self.points[key] = Point(*key)
+    def _point(self, owner: int, frame: Frame, is_inner: bool = False, laps: int = 0) -> Point:
+        key = (owner, frame, is_inner, laps) if laps else (owner, frame, is_inner)
+        if key not in self.points:
+            self.points[key] = Point(owner, frame, is_inner, laps)
             self._new.append(self.points[key])
         return self.points[key]
 
@@ -401,6 +406,9 @@ class Program:
         frame = _trimmed(following((flow, at + 1, env, below), result))
         if sum(1 for _ in unwound(frame)) > _DEEPEST_STACK:
             return replace(edge, writes=self.halting(CYCLE))
+        laps = point.laps + (isinstance(result, Jump) and isinstance(result.flow, Rounds))
+        if laps > _MOST_LAPS:
+            return replace(edge, writes=self.halting(LONG_LOOP))
         if procedure:
             called, its_env = procedure
             edge = replace(edge, call=self._point(owner, (called, 0, its_env, None), True))
@@ -408,7 +416,7 @@ class Program:
             seat, first = effect.spawned
             return replace(edge, writes=self.wait(owner, frame), target=self._point(seat, first))
         if point.is_inner:
-            return replace(edge, target=frame and self._point(owner, frame, True))
+            return replace(edge, target=frame and self._point(owner, frame, True, laps))
         if (
             frame is None
             or effect.goes_to is not False
@@ -416,7 +424,7 @@ class Program:
             or self._waits_at(owner, frame)
         ):
             return replace(edge, writes=self.wait(owner, frame))
-        return replace(edge, target=self._point(owner, frame))
+        return replace(edge, target=self._point(owner, frame, False, laps))
 
     def _waits_at(self, owner: int, frame: Frame) -> bool:
         """A question that is only about how to pay, or the like, is answered on the way."""

@@ -1,0 +1,182 @@
+"""Rolling dice. However many fall together, they are one draw, over their distinct results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..kernel.errors import Place
+from ..kernel.flows import LOCALS, YOU, Draw, Env, Flow, Getter, Jump, Result
+from ..kernel.moves import Argument, Move, move
+from ..kernel.piles import without
+from ..kernel.state import State
+from ..words.slots import NUMBER, DieName, DieSymbol, Expression, Local, Whole
+from ..words.vocabulary import Body, Vocabulary
+from .control import CONDITION
+from .dice import Die, Shown, plain_die
+from .prices import PRICE, Cost, WrittenWay
+from .questions import Personal
+
+words = Vocabulary()
+
+
+@words.part(
+    "reroll <symbol> [for <price>] [if <condition>]",
+    {"symbol": DieSymbol(), "price": PRICE, **CONDITION},
+    where=("roll",),
+    printed="[If {condition}: ]You may roll each die that shows {symbol} once more[, for {price} each].",
+)
+@dataclass(eq=False)
+class Reroll:
+    """Before the block runs, the player may roll each die that shows this symbol once more."""
+
+    symbol: str
+    price: tuple[WrittenWay, ...] = ()
+    condition: Getter | None = None
+
+    def __post_init__(self) -> None:
+        self.cost = Cost.of(self.price)
+
+
+_SLOTS = {
+    "count": Expression(NUMBER),
+    "die": DieName(),
+    "bonus": Expression(NUMBER),
+    "tries": Whole(1, 100),
+    "result": Local("die"),
+}
+
+
+@words.instruction(
+    "roll [<count>] <die> [plus <bonus>] [best of <tries>] [as <result>]",
+    _SLOTS,
+    holds=("roll",),
+    body=Body.INLINE,
+    printed="Roll {dice}[ and add {bonus}][ (the best of {tries} tries)][ as {result}]:",
+)
+@dataclass(eq=False)
+class Roll:
+    """Roll dice, as in `roll 2d6 + 1` or `roll wits fight_die`. The block knows their sum as `roll`, or the
+    number of each symbol by its name. With `as`, it knows RESULT, or `RESULT.SYMBOL`."""
+
+    die: Die | int
+    body: Flow
+    place: Place
+    count: Getter | None = None
+    bonus: Getter | None = None
+    tries: int = 1
+    reroll: Reroll | None = None
+
+    def __call__(self, state: State, env: Env) -> Result:
+        die = plain_die(self.die) if isinstance(self.die, int) else self.die
+        count = self.count(state, env) if self.count else 1
+        if count < 1:
+            return self.result(state, env, die.nothing)
+        die.outcomes(count, self.place)  # so that too many dice are this line's fault
+        return _FALL, (*env[:LOCALS], env, _Dice(self, die, count, self.tries))
+
+    def result(self, state: State, env: Env, shown: Shown) -> tuple[Flow, Env]:
+        return self.body, (*env, shown + self.bonus(state, env) if self.bonus else shown)
+
+
+@words.instruction(
+    "throw <result> on [<count>] <sides> [best of <tries>]",
+    {**_SLOTS, "sides": DieName(takes_a_number=True), "result": Local("sides")},
+    body=Body.INLINE,
+    printed="Throw {dice}[, the best of {tries} tries][, as {result}]:",
+)
+def throw(sides: Die | int, body: Flow, place: Place, count: Getter | None = None, tries: int = 1) -> Roll:
+    """The same as `roll`, with the name first. `on 6` is short for `on d6`."""
+    return Roll(sides, body, place, count, tries=tries)
+
+
+class _Dice(NamedTuple):
+    """A roll under way."""
+
+    roll: Roll
+    die: Die
+    size: int  # of the pool that is to fall
+    tries: int
+    shown: Shown = None  # by the best try, or by the dice that are left lying
+    rerolls: int | None = None  # that are left, once the pool has fallen
+
+
+def _go_on(state: State, env: Env, dice: _Dice) -> Result:
+    _, _, its_env, _ = env
+    if dice.rerolls:
+        return Jump(_OFFER, (*env[:-1], dice))
+    return Jump(*dice.roll.result(state, its_env, dice.shown))
+
+
+class _Fall(Draw):
+    def source(self, state: State, env: Env) -> str:
+        dice: _Dice = env[-1]
+        return dice.die.name
+
+    def outcomes(self, state: State, env: Env) -> tuple[Argument, ...]:
+        dice: _Dice = env[-1]
+        if dice.size == 1 and not dice.die.symbols:
+            return dice.die.faces
+        return dice.die.outcomes(dice.size)
+
+    def admit(self, state: State, env: Env, move: Move) -> Move | None:
+        """A test may give each die by itself, and symbols in any order."""
+        dice: _Dice = env[-1]
+        die, given = dice.die, move.arguments
+        if (shown := die.shown_by(given)) is None:
+            return None
+        if not die.symbols and (len(given) != dice.size or not set(given) <= set(die.faces)):
+            return None
+        outcome = die.written(shown)
+        return move._replace(arguments=(outcome,)) if outcome in self.outcomes(state, env) else None
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        dice: _Dice = env[-1]
+        roll, die, who = dice.roll, dice.die, state.labels[env[YOU]]
+        shown = die.shown_by(move.arguments)
+        if dice.size == 1 and die.place is None:
+            state.note("{} rolls {}.", who, shown)
+        else:
+            state.note("{} rolls {} and gets {}.", who, die.pool(dice.size), str(move.arguments[0]))
+        if dice.rerolls is not None:
+            return _go_on(state, env, dice._replace(shown=die.joined(dice.shown, shown)))
+        if die.symbols:
+            rerolls = shown.count(roll.reroll.symbol) if roll.reroll else 0
+            return _go_on(state, env, dice._replace(size=1, shown=shown, rerolls=rerolls))
+        best = shown if dice.shown is None else max(dice.shown, shown)
+        if dice.tries > 1 and best < dice.size * max(die.faces):
+            return Jump(_FALL, (*env[:-1], dice._replace(tries=dice.tries - 1, shown=best)))
+        return _go_on(state, env, dice._replace(shown=best))
+
+
+class _RollAgain(Personal):
+    def _terms(self, state: State, env: Env) -> tuple[Reroll, Cost, Env]:
+        _, _, its_env, dice = env
+        inner = (*its_env, dice.shown)
+        return dice.roll.reroll, dice.roll.reroll.cost.at(state, inner), inner
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        reroll, cost, inner = self._terms(state, env)
+        if (reroll.condition and not reroll.condition(state, inner)) or not cost.can_pay(state, env[YOU]):
+            return ()
+        return move(state.seats[env[YOU]], "yes"), move(state.seats[env[YOU]], "no")
+
+    def answer(self, state: State, env: Env, move: Move) -> Result:
+        if move.verb == "no":
+            return self.unanswered(state, env)
+        (reroll, cost, _), dice = self._terms(state, env), env[-1]
+        lying = dice._replace(shown=without(dice.shown, reroll.symbol), rerolls=dice.rerolls - 1)
+        return cost.then(_FALL, (*env[:-1], lying))
+
+    def unanswered(self, state: State, env: Env) -> Result:
+        return _go_on(state, env, env[-1]._replace(rerolls=0))
+
+    def prompt(self, state: State, env: Env) -> str:
+        reroll, cost, _ = self._terms(state, env)
+        return state.tr("Roll a die that shows {} again?", reroll.symbol) + cost.suffix(state.tr)
+
+    def label(self, state: State, env: Env, move: Move) -> str:
+        return state.tr("Yes") if move.verb == "yes" else state.tr("No")
+
+
+_FALL = Flow("a roll", _Fall())
+_OFFER = Flow("a reroll", _RollAgain())
