@@ -1,14 +1,15 @@
 """Exact odds of a check that has been begun, from playing out every draw in the runtime."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
 from ..runtime import Move, SetupError, State
-from ..runtime.missions.attempts import ATTEMPT, RESULT, RESULTS
+from ..runtime.missions.attempts import ATTEMPT, RESULT, RESULTS, FateDraw
 
 Odds: TypeAlias = dict[str, Fraction]  # by result: "fail", "critical" and "success"
+AtFate: TypeAlias = Callable[[State], Odds]  # a quicker way to the odds, once only fate is left to draw
 
 _MOST_STEPS = 20_000  # for one check, whose reactions may draw or ask without end
 _SPENDING = ("boost", "support")
@@ -18,12 +19,12 @@ class CannotPayError(SetupError):
     """The boost or support that was asked about is more than there is."""
 
 
-def odds_now(state: State, boost: int = 0, support: int = 0) -> Odds:
+def odds_now(state: State, boost: int = 0, support: int = 0, at_fate: AtFate | None = None) -> Odds:
     """For the check under way, from the fate cards that are left. Whatever is optional is declined."""
-    return _played_out(state.copy(), boost, support, _steps())
+    return _played_out(state.copy(), boost, support, _steps(), at_fate)
 
 
-def _played_out(state: State, boost: int, support: int, steps: Iterator[int]) -> Odds:
+def _played_out(state: State, boost: int, support: int, steps: Iterator[int], at_fate: AtFate | None) -> Odds:
     odds = dict.fromkeys(RESULTS, Fraction())
     pending = [(state, Fraction(1), boost, support)]
     while pending:
@@ -34,10 +35,15 @@ def _played_out(state: State, boost: int, support: int, steps: Iterator[int]) ->
             if support:
                 raise CannotPayError("The check cannot get so much support.")
             odds["fail" if state.values[ATTEMPT] else state.values[RESULT]] += chance
+        elif at_fate and not support and _awaits_its_fate(state):
+            if chance == 1:
+                return at_fate(state)
+            for result, share in at_fate(state).items():
+                odds[result] += chance * share
         elif state.awaits_chance:
             pending += [(after, chance * share, boost, support) for after, share in every_draw(state)]
         elif moves[0].verb == "pick":  # it cannot be declined, so it is made well
-            ways = [_played_out(_after(state, move), boost, support, steps) for move in moves]
+            ways = [_played_out(_after(state, move), boost, support, steps, at_fate) for move in moves]
             for result, share in min(ways, key=lambda way: way["fail"]).items():
                 odds[result] += chance * share
         elif moves[0].verb == "boost":
@@ -53,6 +59,11 @@ def _played_out(state: State, boost: int, support: int, steps: Iterator[int]) ->
             state.apply(decline(state))
             pending.append((state, chance, boost, support))
     return odds
+
+
+def _awaits_its_fate(state: State) -> bool:
+    """The check itself does, and none that a reaction has begun within it."""
+    return state.values[ATTEMPT] is True and isinstance(next(state.questions())[0], FateDraw)
 
 
 def odds_on_offer(state: State, seats: Sequence[str]) -> Iterator[tuple[str, str, Odds]]:
@@ -71,7 +82,10 @@ def odds_on_offer(state: State, seats: Sequence[str]) -> Iterator[tuple[str, str
                 next(steps)
                 during.apply(decline(during))
         for number, spend in enumerate(move for move in during.moves() if move.verb in _SPENDING):
-            odds = odds_now(during, **{spend.verb: int(spend.arguments[0])})
+            amount = int(spend.arguments[0])
+            odds = (
+                odds_now(during, boost=amount) if spend.verb == "boost" else odds_now(during, support=amount)
+            )
             yield str(begin or spend.seat) * (not number), spend.action, odds
             if not odds["fail"]:
                 break

@@ -9,17 +9,19 @@ from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from ..runtime import Game, Outcome, QuestwrightError, SetupError, State
+from ..runtime.kernel.events import PUBLIC
 from ..runtime.kernel.flows import Flow, Result
 from ..runtime.missions.agents import HELD
 from ..runtime.missions.checks import Approach, Check
-from ..runtime.missions.locations import FIRST_CARD, HERE, here
+from ..runtime.missions.hosts import Attribute
+from ..runtime.missions.locations import FIRST_CARD, HERE, Location, here
 from .attempts import CannotPayError, Odds, odds_now
 from .declining import declining
 from .naming import one_named
-from .reads import Recall, StateRead, watched
+from .reads import COMPANY, Recall, StateRead, reads_of, variables_in, watched, with_company_watched
 from .sites import Site
-from .situations.ranges import UNKNOWN, Measurement, Range, settled_range
-from .situations.situation import Measured, Situation
+from .situations.ranges import UNKNOWN, Range, settled_range
+from .situations.situation import Measured, Measurement, Situation
 from .situations.survey import THOROUGH, Survey
 
 Table: TypeAlias = dict[str, dict[int, Range]]  # by host and boost
@@ -64,12 +66,15 @@ class CheckOdds:
         self._setting = self.survey.setting
         self._hosts = {host.name: host for host in self._setting.mission.hosts}
         self._recalls: dict[Hashable, Recall[Odds]] = defaultdict(Recall)
+        self._from_fate_on: dict[Hashable, Recall[Odds]] = defaultdict(Recall)
+        # Unless the story asks where they are, it only counts whether the place has reactions.
+        self._told_apart = None if HERE in self._setting.asked_about else HERE
 
     def range_of(self, asked: Asked) -> Range:
         one_named(self._hosts, "host", asked.host)
         question = Measurement(
             measure=partial(self._measure, asked),
-            concerns=lambda situation: situation.state.seats[situation.seat] == asked.host,
+            concerns=lambda situation: situation.host == asked.host,
             seatings=[(party, 0) for party in self._parties_of(asked.host)],
         )
         return settled_range(self.survey, asked.sites, question)
@@ -85,7 +90,7 @@ class CheckOdds:
                     continue
                 except QuestwrightError:
                     row[boost] = UNKNOWN
-            if not any(row[boost].most.get("fail") for row in table.values() if boost in row):
+            if not any(row[boost].widest.most.get("fail") for row in table.values() if boost in row):
                 break
         return table
 
@@ -94,7 +99,7 @@ class CheckOdds:
         chances = []
         for site in asked.sites:
             for situation in self.survey.real[site].values():
-                if situation.state.seats[situation.seat] == asked.host:
+                if situation.host == asked.host:
                     for state in self._thinned(situation.state):
                         with suppress(QuestwrightError):
                             chances.append(
@@ -121,25 +126,51 @@ class CheckOdds:
     def _measure(self, asked: Asked, situation: Situation) -> Measured:
         state, seat, env = situation
         check, read, location = asked.sites[0].check, set[StateRead](), here(state)
-        difficulty = Approach(check, env, check.attributes[0]).difficulty(watched(state, read), seat)
-        place = location if location and (location.reactions or HERE in self._setting.asked_about) else None
+        seen_through = with_company_watched(watched(state, read), seat)
+        difficulty = Approach(check, env, check.attributes[0]).difficulty(seen_through, seat)
+        place = location if location and location.reactions else None
         ways = []
         for attribute in check.attributes:
-            bare = Approach(Check((attribute,), lambda state, env: difficulty), env, attribute)
             recall = self._recalls[
-                state.seats, seat, place, attribute, difficulty, asked.boost, asked.support
+                situation.host, seat, place, attribute, difficulty, asked.boost, asked.support
             ]
-            ways.append(recall.of(state, partial(self._attempted, bare, seat, asked), read, but=HERE))
-        odds = min(ways, key=lambda way: way["fail"])
-        return Measured({**odds, "pass": 1 - odds["fail"]}, read)
+            attempt = partial(self._attempted, attribute, difficulty, seat, place, asked)
+            ways.append(recall.of(state, attempt, read, but=self._told_apart))
+        return Measured(min(ways, key=lambda way: way["fail"]), read)
 
-    def _attempted(self, approach: Approach, seat: int, asked: Asked, state: State) -> Odds:
+    def _attempted(
+        self,
+        attribute: Attribute,
+        difficulty: int,
+        seat: int,
+        place: Location | None,
+        asked: Asked,
+        state: State,
+    ) -> Odds:
+        approach = Approach(Check((attribute,), lambda state, env: difficulty), (seat, PUBLIC), attribute)
         if not asked.support and HELD not in self._setting.asked_about:
             for other in set(range(len(state.seats))) - {seat}:  # who holds a card is not asked to support
                 state.values[HELD + other] = FIRST_CARD
-        declining(state).restart(Flow("a check", lambda state, env: approach.begin(seat), _finish))
+        declining(with_company_watched(state, seat))
+        state.restart(Flow("a check", lambda state, env: approach.begin(seat), _finish))
         state.settle()
-        return odds_now(state, asked.boost, asked.support)
+        if not asked.support and state.moves() and state.moves()[0].verb == "boost":
+            with_company_watched(state, seat, minds_size=False)  # how many do not support is all one
+        recall = self._from_fate_on[state.seats[seat], attribute, place]
+
+        def at_fate(state: State) -> Odds:
+            """Many checks come to the same here, whatever the seating."""
+            return recall.of(state, partial(_drawn, seat), reads_of(state), but=self._told_apart)
+
+        odds = odds_now(state, asked.boost, asked.support, at_fate)
+        return {**odds, "pass": 1 - odds["fail"]}
+
+
+def _drawn(seat: int, state: State) -> Odds:
+    odds = odds_now(declining(with_company_watched(state, seat)))
+    if any(state.content.variables[index].seat is not None for index in variables_in(reads_of(state))):
+        reads_of(state).add(COMPANY)
+    return odds
 
 
 def _finish(state: State, env: object) -> Result:

@@ -25,8 +25,8 @@ from .declining import declining
 from .intervals import interval
 from .reads import Recall, StateRead, watched
 from .sites import Site
-from .situations.ranges import Measurement, Range, settled_range
-from .situations.situation import Figures, Measured, Situation
+from .situations.ranges import Range, settled_range
+from .situations.situation import Figures, Measured, Measurement, Situation
 from .situations.survey import Survey
 
 BOOSTING = (False, True)
@@ -89,6 +89,7 @@ class Conflicts:
             measure=partial(self._measure, site.step, boosting),
             concerns=lambda situation: situation.state.seats == tuple(party),
             seatings=[(tuple(party), seat) for seat in range(len(party))],
+            is_slow=True,
         )
         odds = settled_range(self._survey, [site], question)
         if odds.most.get("sampled"):  # samples differ by chance too

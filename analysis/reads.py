@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from ..runtime import Game, QuestwrightError, State
 from ..runtime.kernel.events import PUBLIC
 from ..runtime.kernel.flows import Getter
+from ..runtime.kernel.moves import CHANCE
 from ..runtime.kernel.state import NONSENSE
 from ..runtime.kernel.things import Content
 from ..runtime.language import VOCABULARY
@@ -30,6 +31,9 @@ class StateRead(NamedTuple):
     def of(self, value: Any) -> Any:
         """What it tells of the variable's value."""
         return value.count(self.holder) if self.holder else value
+
+
+COMPANY = StateRead(-1)  # no variable, but who else is in the party
 
 
 class _Holders:
@@ -92,8 +96,68 @@ def watched(state: State, read: set[StateRead]) -> State:
     return twin
 
 
+def reads_of(watched: State) -> set[StateRead]:
+    return cast(Watched, watched.values).read
+
+
+class _Seats(tuple[Any, ...]):
+    """Something of each seat. Anything but one seat's own entry tells of the company."""
+
+    own: int
+    read: set[StateRead]
+    minds_size: bool
+
+    @property
+    def plain(self) -> tuple[Any, ...]:
+        return tuple(tuple.__iter__(self))
+
+    def __len__(self) -> int:
+        if self.minds_size:
+            self.read.add(COMPANY)
+        return tuple.__len__(self)
+
+    def __getitem__(self, index: Any) -> Any:
+        if index != self.own:
+            self.read.add(COMPANY)
+        return tuple.__getitem__(self, index)
+
+    def __iter__(self) -> Iterator[Any]:
+        self.read.add(COMPANY)
+        return tuple.__iter__(self)
+
+    def __contains__(self, value: object) -> bool:
+        return any(one == value for one in self)
+
+
+class _SeatNumbers(Mapping[str, int]):
+    def __init__(self, seats: _Seats) -> None:
+        self._seats = seats
+
+    def __getitem__(self, name: str) -> int:
+        if name == self._seats[self._seats.own]:
+            return self._seats.own
+        if name == CHANCE:
+            raise KeyError(name)
+        return {one: number for number, one in enumerate(self._seats)}[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._seats)
+
+    def __len__(self) -> int:
+        return len(self._seats)
+
+
+def with_company_watched(state: State, seat: int, *, minds_size: bool = True) -> State:
+    """The same watched state. From now on it also notes a look at who sits in the other seats."""
+    seats, hosts = (_Seats(getattr(one, "plain", one)) for one in (state.seats, state.cast))
+    for watcher in (seats, hosts):
+        watcher.own, watcher.read, watcher.minds_size = seat, reads_of(state), minds_size
+    state.seats, state.cast, state.seat_numbers = cast(Any, (seats, hosts, _SeatNumbers(seats)))
+    return state
+
+
 def variables_in(read: Iterable[StateRead]) -> set[int]:
-    return {one.variable for one in read}
+    return {one.variable for one in read if one is not COMPANY}
 
 
 class Recall(Generic[_Result]):
@@ -102,23 +166,27 @@ class Recall(Generic[_Result]):
     def __init__(self) -> None:
         self._results: dict[tuple[StateRead, ...], dict[tuple[Any, ...], _Result]] = {}
 
-    def of(self, state: State, work: Callable[[State], _Result], read: set[StateRead], but: int) -> _Result:
+    def of(
+        self, state: State, work: Callable[[State], _Result], read: set[StateRead], but: int | None
+    ) -> _Result:
         """What it reads is added to `read`. The variable `but` is for the caller to tell apart."""
         for reads, results in self._results.items():
-            if (answers := _answers(reads, state)) in results:
+            if (answers := answers_to(reads, state)) in results:
                 read.update(reads)
                 return results[answers]
         its_own: set[StateRead] = set()
         result = work(watched(state, its_own))
-        reads = tuple(sorted(its_own - {StateRead(but)}))
-        self._results.setdefault(reads, {})[_answers(reads, state)] = result
+        reads = tuple(sorted(one for one in its_own if one.variable != but))
+        self._results.setdefault(reads, {})[answers_to(reads, state)] = result
         read.update(reads)
         return result
 
 
-def _answers(reads: Sequence[StateRead], state: State) -> tuple[Any, ...]:
+def answers_to(reads: Sequence[StateRead], state: State) -> tuple[Any, ...]:
     values = state.values
-    return tuple([one.of(values[one.variable]) for one in reads])
+    return tuple(
+        [state.seats if one is COMPANY else one.of(list.__getitem__(values, one.variable)) for one in reads]
+    )
 
 
 class _Collector(Linker):

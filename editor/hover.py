@@ -113,7 +113,7 @@ def _odds(checked: Checked, token: Lexeme) -> str:
     except QuestwrightError as error:
         return f"The odds are unknown. {_escaped(str(error))}"
     ranges = [one for row in odds.values() for one in row.values()]
-    if not any(one.least for one in ranges):
+    if not any(one.widest.least for one in ranges):
         is_never = all(one.is_complete for one in ranges)
         return (
             "No game offers this check."

@@ -9,6 +9,7 @@ from random import Random
 
 import pytest
 
+from questwright.analysis.attempts import odds_now
 from questwright.analysis.checks import Asked, CheckOdds, check_odds, check_range, outcomes_of
 from questwright.analysis.conflicts import conflict_odds, conflict_range
 from questwright.analysis.intervals import interval
@@ -140,30 +141,91 @@ def test_a_check_that_reads_azrak_is_followed_down_to_the_last_crystals():
     assert (odds.least["pass"], odds.most["pass"], odds.depends_on) == (0, Fraction(2, 3), ("the azrak",))
 
 
-def test_what_a_search_has_not_established_is_unknown():
-    """Too many flags to go through, and no game is found in which the tide rises."""
-    flags = "".join(f"flag f{number}\n" for number in range(20))
-    cards = "".join(f"card {chr(70 + number)}: set f{number}\n" for number in range(20))
-    game = pier(
-        f"card B: check wit 2 + tide\ncard C:\n  if calm: check wit 2\ncard D: check wit 2\n{cards}",
-        flags,
-        PAIR.replace("  on check: bonus 1\n", ""),
+def long_pier(cards, more="", cast=PAIR):
+    """With too many flags to go through."""
+    flags = "".join(f"flag f{number}\n" for number in range(14))
+    filler = "".join(f"card {chr(75 + number)}: set f{number}\n" for number in range(14))
+    return pier(f"{cards}\n{filler}", flags + more, cast)
+
+
+def test_what_no_game_has_shown_is_in_brackets():
+    """No game is found in which the tide rises."""
+    game = long_pier(
+        "card B: check wit 2 + tide\ncard C:\n  if calm: check wit 2\ncard D: check wit 2\n"
+        "card E:\n  draw wave from luck: check wit 2 + wave\ncard F:\n  if you are jon: check wit 2"
     )
-    checks = CheckOdds(game, sites(game), 900)
+    checks = CheckOdds(game, sites(game), 3_000)
     found = [checks.range_of(Asked((site,), "ida")) for site in sites(game)]
-    assert [worded(odds, "pass") for odds in found] == ["67%?", "unknown", "67%"]
-    assert [outcomes_of(odds) is not None for odds in found] == [False, False, True]
+    assert [worded(odds, "pass") for odds in found] == ["67% (0%–67%)", "(67%)", "67%", "33%–100%?", "never"]
+    assert [outcomes_of(odds) is not None for odds in found] == [False, False, True, False, False]
+
+
+def test_bots_fetch_what_the_best_and_the_worst_odds_take_before_they_go_to_a_check():
+    """It can be tried only once, and only Jon can wear the mask."""
+    far = """item owl:
+  kind: replacement
+  attributes: wit 3
+item mask:
+  kind: replacement
+  attributes: wit 0
+item key
+location yard:
+  card B: take key
+  card C:
+    sealed unless you have key
+    may "Look": take lens
+  card D:
+    may "Become it": take owl
+  card E:
+    sealed unless you are jon
+    may "Wear it": take mask
+"""
+    game = long_pier(
+        'card B: reveal yard\ncard C:\n  may "Try":\n    remove this card\n    conflict wit 3', far
+    )
+    checks = CheckOdds(game, sites(game), 9_000)
+    found = [worded(checks.range_of(Asked(tuple(sites(game)), host)), "pass") for host in ("ida", "jon")]
+    assert found == ["33%–100%", "0%–100%"]
+
+
+TRIO = PAIR.replace("ida, jon", "ida, jon, kai") + "host kai:\n  azrak: 5\n  attributes: wit 3\n"
+OF_THE_COMPANY = [
+    "on check: bonus count(party) - 2",
+    "on check:\n  each agent: bonus 1",
+    "on check:\n  if kai.present: bonus 1",
+    "on fate:\n  if kai in party: bonus 1",
+    "on fate: bonus count(party) - 1",
+    "on check:\n  if kai has lens: bonus 2",
+    "on check:\n  if group has owl: bonus 1",
+    "on check:\n  as kai: bonus 1",
+]
+
+
+@pytest.mark.parametrize("reaction", OF_THE_COMPANY)
+def test_the_bounds_allow_for_whoever_else_is_in_the_party(reaction):
+    owl = "item owl:\n  kind: replacement\n  attributes: wit 3\n"
+    cards = f"{reaction}\ncard B: check wit 4\ncard C:\n  if you are kai: take lens, owl"
+    game = pier(cards, owl, TRIO.replace("  on check: bonus 1\n", ""))
+    (site,) = sites(game)
+    checks, truths = CheckOdds(game, [site], 1), set()
+    for party in (["ida", "jon"], ["ida", "kai"], ["ida", "jon", "kai"]):
+        state = game.start(party)
+        for move in ("go pier", "read B", "read C"):
+            state.apply(state.read(move))
+        for move in ("jon: wait", "kai: explore C") if len(party) == 3 else ():
+            state.apply(state.read(move))
+        state.apply(state.read("ida: check wit"))
+        truths.add(1 - odds_now(state)["fail"])
+    least, most = checks.range_of(Asked((site,), "ida")).bounds
+    assert (least["pass"], most["pass"]) == (min(truths), max(truths))
+    assert len(truths) > 1
 
 
 def test_a_large_mission_has_complete_odds_where_games_reach_both_ends():
     """Who else holds a thing makes no difference, and nor does an offer that is declined."""
-    flags = "".join(f"flag f{number}\n" for number in range(12))
-    cards = "".join(f"card {chr(70 + number)}: set f{number}\n" for number in range(12))
     things = "".join(f"item {name}:\n  on check: bonus 1\n" for name in ("map", "rope", "salt", "oil"))
     things += 'token coin:\n  copies: 40\n  on fate:\n    may "Again" for 2 coin or 1 magic: redraw\n'
-    game = pier(
-        f"card B: check wit 7\ncard C: take lens, map, rope, salt, oil, coin\n{cards}", flags + things
-    )
+    game = long_pier("card B: check wit 7\ncard C: take lens, map, rope, salt, oil, coin", things)
     odds = CheckOdds(game, sites(game), 3_000).range_of(Asked(tuple(sites(game)), "ida"))
     assert (worded(odds, "pass"), "coin" in odds.depends_on) == ("0%–67%", False)
 
@@ -261,6 +323,18 @@ def test_random_play_agrees_with_every_figure(seed):
             low, high = interval(results[result], results.total(), 0.9999)
             assert low <= odds.most[result]
             assert odds.least[result] <= high
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_state_of_a_small_mission_lies_outside_the_bounds_that_a_long_one_would_get(seed):
+    game = pier(
+        "\n".join(random_cards(Random(seed))), cast=PAIR.replace("+1\n", "+1\n  reshuffle: -1, 0, +1\n")
+    )
+    searched, hurried = CheckOdds(game, sites(game)), CheckOdds(game, sites(game), 1)
+    for site, host in product(sites(game), ("ida", "jon")):
+        truth, guess = (checks.range_of(Asked((site,), host)) for checks in (searched, hurried))
+        assert truth.is_complete
+        assert not truth.least or (guess.bounds.covers(truth.least) and guess.bounds.covers(truth.most))
 
 
 def test_random_play_agrees_with_the_odds_of_a_conflict():

@@ -1,6 +1,7 @@
 """The situations in which a check or conflict is offered, and the range of its odds over them.
 
-`survey` collects situations that play really leads to, by a `tour` of the story and an `exhaustive` search.
-`ranges` measures each, and calls the range complete only if nothing can lie outside it: because the search
-has ended, or because no value of the variables that the odds read gives anything else (`variations`).
+From within: `survey` collects situations that play really leads to, by a `tour` of the story and, in a small
+mission, an `exhaustive` search. From without: `variations` makes up every situation that the odds could tell
+apart, but for what `readers` rules out. `arranging` steers real play towards those with other odds, by the
+`legs` of the tours. `ranges` calls a range complete where the two meet.
 """

@@ -1,9 +1,10 @@
 """The range of some figures over the situations of a site."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import product, zip_longest
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 from ...runtime import QuestwrightError
@@ -12,23 +13,16 @@ from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.variables import BUILT_IN
 from ...runtime.missions.locations import HERE
 from ..attempts import CannotPayError
-from ..reads import StateRead, variables_in, watched
+from ..reads import COMPANY, StateRead, answers_to, variables_in
 from ..sites import Site
-from .situation import Figures, Measured, Setting, Situation
+from .arranging import Wish, wishes
+from .situation import Figures, Measured, Measurement, Setting, Situation, Span
 from .survey import Situations, Survey
-from .variations import UnlistableError, variations
+from .variations import UnlistableError, made_up
 
 Found: TypeAlias = Sequence[tuple[Situation, Measured]]
 
-_MOST_VARIATIONS = 1_500
-
-
-class Measurement(NamedTuple):
-    """What is to be measured, and in which of a site's situations."""
-
-    measure: Callable[[Situation], Measured]  # it raises `CannotPayError` where there is nothing to measure
-    concerns: Callable[[Situation], bool]
-    seatings: Sequence[tuple[tuple[str, ...], int]]  # each party that it can concern, with a situation's seat
+_MOST_SOUGHT = 6  # made-up situations that play is steered towards, for one range
 
 
 class _Cause(NamedTuple):
@@ -46,16 +40,16 @@ class Range:
     depends_on: tuple[str, ...] = ()
     may_depend_on: tuple[str, ...] = ()  # they differ too, but there was no time to try each alone
     is_on_a_full_deck: bool = True  # otherwise the fate deck is never full there, and counts as it lies
+    bounds: Span | None = None  # no situation in any game gives a figure outside them
 
     @property
     def figures(self) -> Figures | None:
         """Those of every situation, if it is established that all agree."""
         return self.least if self.least and self.is_complete and self.least == self.most else None
 
-    def covers(self, figures: Figures) -> bool:
-        return bool(self.least) and all(
-            self.least[key] <= one <= self.most[key] for key, one in figures.items()
-        )
+    @property
+    def widest(self) -> Span:
+        return self.bounds or Span(self.least, self.most)
 
 
 UNKNOWN = Range({}, {}, is_complete=False)
@@ -66,47 +60,96 @@ def settled_range(survey: Survey, sites: Sequence[Site], question: Measurement) 
 
     Raises what the measure raises, if that is so in every situation.
     """
+    conceivable = None if question.is_slow else _conceivable(survey.setting, sites, question)
     while True:
-        found = _range_so_far(survey, sites, question)
-        if _is_settled(survey, sites, found) or not survey.deepen():
-            return found
+        _seek(survey, sites, question, conceivable)
+        so_far, found = _range_so_far(survey, sites, question, conceivable)
+        if _is_settled(survey, sites, so_far) or not survey.deepen():
+            break
+    if not found and not so_far.is_complete and not question.is_slow:
+        with suppress(UnlistableError, *NONSENSE):  # it raises if they could never pay
+            next(made_up(survey.setting, sites[0], question), None)
+    causes = _causes(survey.setting, question, found)
+    return replace(
+        so_far,
+        depends_on=tuple(cause.name for cause in causes if cause.is_certain),
+        may_depend_on=tuple(cause.name for cause in causes if not cause.is_certain),
+    )
 
 
-def _range_so_far(survey: Survey, sites: Sequence[Site], question: Measurement) -> Range:
+def _conceivable(
+    setting: Setting, sites: Sequence[Site], question: Measurement, within: Span | None = None
+) -> Found | None:
+    """Made-up situations with every figure that a real one can have, if they can be listed."""
+    every = []
+    try:
+        for situation, measured in chain(*(made_up(setting, site, question) for site in sites)):
+            if within and not within.covers(measured.figures):
+                return None
+            every.append((situation, measured))
+    except (UnlistableError, QuestwrightError, *NONSENSE):  # such as a local that only play gives a value
+        return None
+    return every
+
+
+def _seek(survey: Survey, sites: Sequence[Site], question: Measurement, conceivable: Found | None) -> None:
+    """Steer play towards the made-up situations whose figures no real one has shown."""
+
+    def seen() -> Span:
+        real = _concerned(survey.real, sites, question)
+        return _span(_measured(survey.setting, real, question, shuffled=True)[0])
+
+    if conceivable == []:
+        return
+    party, seat = question.seatings[0]
+    attempts = survey.arranger.attempts(sites, Wish(party[seat], party=party if question.is_slow else ()))
+    while not (is_offered := bool(_concerned(survey.real, sites, question))) and next(attempts, False):
+        pass
+    if conceivable is None or not is_offered:
+        return
+    span, sought = seen(), 0
+    if span == _span(conceivable):
+        return
+    for wish, figures in wishes(survey.setting, conceivable):
+        if sought < _MOST_SOUGHT and not span.covers(figures):
+            for number, _ in enumerate(survey.arranger.attempts(sites, wish)):
+                sought += not number
+                if (span := seen()).covers(figures):
+                    break
+
+
+def _span(found: Found) -> Span:
+    return Span.of([measured.figures for _, measured in found])
+
+
+def _range_so_far(
+    survey: Survey, sites: Sequence[Site], question: Measurement, conceivable: Found | None
+) -> tuple[Range, Found]:
     setting = survey.setting
     real = _concerned(survey.real, sites, question)
     is_full = not (survey.is_exhausted and real) or any(setting.has_a_full_deck(one.state) for one in real)
     found, has_gaps = _measured(setting, real, question, shuffled=is_full)
-    every = [measured.figures for _, measured in found]
-    keys = every[0] if every else ()
-    seen = Range(
-        least={key: min(figures[key] for figures in every) for key in keys},
-        most={key: max(figures[key] for figures in every) for key in keys},
-        is_complete=False,
-    )
-    if survey.is_exhausted or has_gaps:
-        is_complete = not has_gaps
+    seen = _span(found)
+    if survey.is_exhausted and not has_gaps:
+        conceivable = found
     elif survey.possible is not None:
-        possible, has_gaps = _measured(
-            setting, _concerned(survey.possible, sites, question), question, shuffled=True
-        )
-        is_complete = not has_gaps and all(seen.covers(measured.figures) for _, measured in possible)
-    else:
-        is_complete = bool(found) and _holds_for_any_values(setting, sites, question, seen)
-    causes = _causes(setting, question, found)
-    return replace(
-        seen,
-        is_complete=is_complete,
-        depends_on=tuple(cause.name for cause in causes if cause.is_certain),
-        may_depend_on=tuple(cause.name for cause in causes if not cause.is_certain),
-        is_on_a_full_deck=is_full,
-    )
+        possible = _concerned(survey.possible, sites, question)
+        every, has_gaps = _measured(setting, possible, question, shuffled=True)
+        conceivable = conceivable if has_gaps else every
+    elif question.is_slow and found and not has_gaps:
+        conceivable = _conceivable(setting, sites, question, within=seen)
+    bounds = None if conceivable is None else _span(conceivable)
+    if bounds and found and not all(map(bounds.covers, seen)):  # real play has the last word
+        bounds = None
+    return Range(*seen, is_complete=bounds == seen, is_on_a_full_deck=is_full, bounds=bounds), found
 
 
 def _is_settled(survey: Survey, sites: Sequence[Site], so_far: Range) -> bool:
     """Whether a longer survey could not change it. One may yet show that the fate deck is never full."""
     real = [one for site in sites for one in survey.real[site].values()]
     has_a_full_deck = any(survey.setting.has_a_full_deck(one.state) for one in real)
+    if survey.is_too_large and so_far.bounds and real and not survey.is_thorough:
+        return True
     return so_far.is_complete and (has_a_full_deck or survey.is_too_large or not real)
 
 
@@ -119,12 +162,27 @@ def _measured(
 ) -> tuple[Found, bool]:
     """And whether any could not be measured."""
     found, refusals = [], []
-    for situation in _extremes_first(setting, situations):
-        situation = situation._replace(state=setting.at_its_best(situation.state, shuffled=shuffled))
+    known: dict[tuple[StateRead, ...], set[Hashable]] = defaultdict(set)  # by what was read
+
+    def likeness(situation: Situation, reads: Sequence[StateRead]) -> Hashable:
+        state, seat, env = situation
+        deck = None if shuffled else state.values[setting.mission.fate.pile.top]
+        return state.seats * question.is_slow, seat, env, state.values[HERE], deck, answers_to(reads, state)
+
+    for real in _extremes_first(setting, situations) if question.is_slow else situations:
+        if any(likeness(real, reads) in alike for reads, alike in known.items()):
+            continue
+        situation = real._replace(state=setting.at_its_best(real.state, shuffled=shuffled))
         try:
-            found.append((situation, question.measure(situation)))
+            measured = question.measure(situation)
         except QuestwrightError as error:
             refusals.append(error)
+            continue
+        found.append((situation, measured))
+        reads = tuple(
+            sorted(one for one in measured.read if one is COMPANY or one.variable in setting.factors)
+        )
+        known[reads].add(likeness(real, reads))
     if refusals and not found:
         raise refusals[0]
     return found, not all(isinstance(error, CannotPayError) for error in refusals)
@@ -141,36 +199,6 @@ def _extremes_first(setting: Setting, situations: Sequence[Situation]) -> list[S
     if len(groups) > 1:
         groups.insert(1, groups.pop()[::-1])
     return [one for round_ in zip_longest(*groups) for one in round_ if one]
-
-
-def _holds_for_any_values(
-    setting: Setting, sites: Sequence[Site], question: Measurement, seen: Range
-) -> bool:
-    most = _MOST_VARIATIONS // len(question.seatings)
-    try:
-        for situation in _made_up(setting, sites, question):
-            for number, measured in enumerate(
-                variations(situation, question.measure, setting.factors - {HERE})
-            ):
-                if number > most or not seen.covers(measured.figures):
-                    return False
-    except (UnlistableError, QuestwrightError, *NONSENSE):  # such as a local that only play gives a value
-        return False
-    return True
-
-
-def _made_up(setting: Setting, sites: Sequence[Site], question: Measurement) -> Iterator[Situation]:
-    """One for each party, at each place where the site could come up."""
-    for site in sites:
-        owner = setting.game.content.things[site.name.partition(".")[0]]
-        places = [owner] if owner in setting.mission.locations else [None, *setting.mission.locations]
-        for (party, seat), place in product(question.seatings, places):
-            state, read = setting.at_its_best(setting.first_state(party), shuffled=True), set[StateRead]()
-            state.values[HERE] = place
-            env = site.env(watched(state, read), seat)
-            if read:  # they were worked out earlier, from values that may have changed since
-                raise UnlistableError
-            yield Situation(state, seat, env)
 
 
 def _causes(setting: Setting, question: Measurement, found: Found) -> tuple[_Cause, ...]:
@@ -194,11 +222,12 @@ def _causes(setting: Setting, question: Measurement, found: Found) -> tuple[_Cau
 
 def _matters(index: int, question: Measurement, examples: Found, found: Found) -> bool | None:
     """Much is read to no effect, such as the price of an offer that is declined. `None` is unknown."""
+    variable = examples[0][0].state.content.variables[index]
+    values = dict.fromkeys([variable.initial, *(other.state.values[index] for other, _ in found)])
     for situation, measured in examples:
-        alike = (other.state for other, _ in found if other.state.seats == situation.state.seats)
-        for value in {state.values[index] for state in alike} | {
-            situation.state.content.variables.initial[index]
-        }:
+        for value in values:
+            if variable.fits and not variable.fits(situation.state, value):
+                continue
             twin = situation.state.copy()
             twin.values[index] = value
             try:

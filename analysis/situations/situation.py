@@ -1,7 +1,7 @@
 """A moment at which a check or conflict is on offer."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from operator import itemgetter
@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from ...runtime import Game, State
 from ...runtime.common.riddles import sights
 from ...runtime.kernel.flows import YOU, Env
+from ...runtime.kernel.state import STAGE
 from ...runtime.kernel.variables import BUILT_IN, MOST_SEATS
 from ...runtime.missions.agents import AWAY, CAPTAIN, HELD, OFFERS, present, return_card
 from ...runtime.missions.attempts import ATTEMPT, PARTS, RESULT
@@ -19,11 +20,13 @@ from ...runtime.missions.crystals import AZRAK, FREE_UPDATES, RETURN_CARD, VORTE
 from ...runtime.missions.exploring import FREE_EXPLORATION
 from ...runtime.missions.locations import FIRST_CARD, HERE, here
 from ...runtime.missions.mission import RUN
+from ..bots.missions.routes import Habits
 from ..bots.missions.story import replenish
 from ..bots.missions.tactics import approach_of
 from ..declining import only_offers
 from ..reads import StateRead, read_by_the_story
 from ..sites import Site, mission_of, sites, usual_parties
+from .readers import Readers
 
 Figures: TypeAlias = Mapping[str, Fraction]
 
@@ -38,6 +41,37 @@ class Situation(NamedTuple):
     seat: int  # who would take the check, or who has come upon the group conflict
     env: Env
 
+    @property
+    def host(self) -> str:
+        return self.state.seats[self.seat]
+
+
+class Measurement(NamedTuple):
+    """What is to be measured, and in which of a site's situations."""
+
+    measure: Callable[[Situation], Measured]  # it raises `CannotPayError` where there is nothing to measure
+    concerns: Callable[[Situation], bool]
+    seatings: Sequence[tuple[tuple[str, ...], int]]  # each party that it can concern, with a situation's seat
+    is_slow: bool = False  # too slow to try on many made-up situations
+
+
+class Span(NamedTuple):
+    """The least and the greatest of each figure. Both are empty if there are no figures."""
+
+    least: Figures
+    most: Figures
+
+    @classmethod
+    def of(cls, every: Sequence[Figures]) -> "Span":
+        keys = every[0] if every else ()
+        distinct = list({id(figures): figures for figures in every}.values())
+        return cls(*({key: end(one[key] for one in distinct) for key in keys} for end in (min, max)))
+
+    def covers(self, figures: Figures) -> bool:
+        return bool(self.least) and all(
+            self.least[key] <= one <= self.most[key] for key, one in figures.items()
+        )
+
 
 def _of_each_seat(*variables: int) -> set[int]:
     return {variable + seat for variable in variables for seat in range(MOST_SEATS)}
@@ -48,18 +82,22 @@ class Setting:
 
     def __init__(self, game: Game) -> None:
         self.game, self.mission = game, mission_of(game)
+        self.readers = Readers(game)
         self.usual_parties = usual_parties(game)
         self.party_sizes = [len(party) for party in self.usual_parties]
         self.first_state = cache(lambda party: game.start(party, name=self.mission.name))  # to be copied
+        self.fresh_state = cache(lambda party: self.at_its_best(self.first_state(party), shuffled=True))
         self.asked_about = read_by_the_story(game, self.first_state(self.usual_parties[-1]))
         self.has_runs = RUN in self.asked_about or any(item.kept for item in self.mission.items)
         marks = {location.crystal for location in self.mission.locations}
         self.crystals = {VORTEX, RETURN_CARD, FREE_UPDATES, *marks, *_of_each_seat(AZRAK, FREE_EXPLORATION)}
         self.counts_crystals = bool(self.asked_about & self.crystals)
+        self.habits = Habits(has_runs=self.has_runs, counts_crystals=self.counts_crystals)
         self.gear = [
             item.index
             for item in self.mission.items
-            if item.attributes or not all(only_offers(one.body) for one in item.reactions)
+            if item.attributes
+            or not all(only_offers(one.body) for one in item.reactions if one.event in ("check", "fate"))
         ]
         pile = self.mission.fate.pile
         self.fate = {pile.top, pile.bottom, pile.discards}
@@ -68,7 +106,7 @@ class Setting:
         self.idle |= set() if self.counts_crystals else self.crystals
         turn = {HERE, CAPTAIN, *_of_each_seat(HELD, AWAY)} - self.asked_about
         turn |= {index for index in range(len(BUILT_IN)) if not BUILT_IN[index].fits} - self.asked_about
-        turn |= {ATTEMPT, *PARTS, OFFERED_TO_ALL, *_of_each_seat(OFFERS)}
+        turn |= {STAGE, ATTEMPT, *PARTS, OFFERED_TO_ALL, *_of_each_seat(OFFERS)}
         self.factors = set(range(len(game.content.variables))) - self.idle - self.fate - turn
         self._values = itemgetter(HERE, pile.top, *sorted(self.factors))
         self._sites: dict[Check | Conflict, list[Site]] = defaultdict(list)

@@ -11,7 +11,9 @@ from typing import TypeAlias
 from ...runtime import ContentError, Game, State
 from ..bots.teams import Briefing, Team
 from ..sites import Site
+from .arranging import Arranger
 from .exhaustive import ExhaustiveSearch
+from .legs import Logbook
 from .situation import Setting, Situation
 from .tour import Tour
 
@@ -37,8 +39,11 @@ class Survey:
         self.possible: Situations | None = None  # play leads to no others, but for the order of the fate deck
         self.is_exhausted = False  # there are no real ones left to find
         self.is_too_large = False  # to search
+        self.is_thorough = len(wanted) == 1 and effort == THOROUGH  # it goes on where bounds are known
         self._wanted, self._effort = set(wanted), effort
         self._parties, self._toured = parties, toured
+        self._logbook: Logbook = toured._logbook if toured else Logbook(self.setting)
+        self.arranger = Arranger(self.setting, partial(self._note, self.real), self._logbook, effort)
         self._stages = self._run_stages()
         self.deepen()
 
@@ -57,10 +62,16 @@ class Survey:
         ]
         if self._toured:
             self.real |= {site: self._toured.real[site].copy() for site in self._wanted}
-        if lacking := [party for party in self._parties or smallest if not self._has_met_all(party)]:
-            self._tour(lacking, self._effort // (3 if self._toured else 1), until_found=True)
+        else:
+            first = self._parties or smallest
+            for party in first:
+                if (tour := self._tour(seed=0)).lacking or party is first[0]:
+                    tour.find_all(self.setting.first_state(party), self._effort // len(first))
         self._squander(self._effort // 8)
         yield True
+        if self._toured and self._toured.is_too_large:
+            self.is_too_large = True
+            return
         possible: Situations = defaultdict(dict)
         search = ExhaustiveSearch(self.setting, partial(self._note, possible), always_shuffled=True)
         self.is_too_large = not search.run(seatings, _SEARCH_EFFORT * self._effort)
@@ -69,7 +80,8 @@ class Survey:
         if self._toured and self.is_too_large:
             return
         parties = self._parties or list(dict.fromkeys([*smallest, *usual]))
-        self._tour(parties, self._effort // 3, until_found=False)
+        for party in parties:
+            self._tour(seed=1).roam(self.setting.first_state(party), self._effort // 3 // len(parties))
         yield True
         self._play(parties, self._effort // 8)
         self._squander(self._effort // 4)
@@ -79,13 +91,8 @@ class Survey:
             self.is_exhausted = search.run(seatings, _SEARCH_EFFORT * self._effort)
             yield True
 
-    def _has_met_all(self, party: tuple[str, ...]) -> bool:
-        return all(any(one.state.seats == party for one in self.real[site].values()) for site in self._wanted)
-
-    def _tour(self, parties: Sequence[tuple[str, ...]], moves: int, *, until_found: bool) -> None:
-        for party in parties:
-            tour = Tour(self.setting, self._wanted, partial(self._note, self.real), seed=moves)
-            tour.go(self.setting.first_state(party), moves // len(parties), until_found=until_found)
+    def _tour(self, seed: int) -> Tour:
+        return Tour(self.setting, self._wanted, partial(self._note, self.real), self._logbook, seed)
 
     def _play(self, parties: Sequence[tuple[str, ...]], moves: int) -> None:
         """Newcomers come to what a tour does not, such as the fruit of bad luck."""
@@ -119,11 +126,11 @@ class Survey:
                     state.apply(rng.choice(legal))
                     self._note(self.real, state)
 
-    def _note(self, situations: Situations, state: State) -> set[Site]:
+    def _note(self, situations: Situations, state: State) -> set[tuple[Site, str]]:
         on_offer = set()
         for site, situation in self.setting.situations_in(state):
             if site in self._wanted:
-                on_offer.add(site)
+                on_offer.add((site, situation.host))
                 if (key := self.setting.key(situation)) not in situations[site]:
                     situations[site][key] = situation._replace(state=state.copy())
         return on_offer

@@ -1,39 +1,61 @@
-"""Play a mission of any size as far as it goes, and take up each wanted check with every host."""
+"""Play a mission of any size as far as it goes, and enter in a logbook how it came to each check."""
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from random import Random
+from typing import TypeAlias
 
 from ...runtime import Move, State
 from ...runtime.missions.agents import present
 from ...runtime.missions.locations import FIRST_CARD, here
 from ..bots.missions.errands import AIM, ANYONE, Errand, Runner, is_at
-from ..bots.missions.routes import Habits, OutOfMovesError, Scout, Tried
-from ..bots.missions.story import story_of
+from ..bots.missions.routes import OutOfMovesError, Scout, Tried
+from ..bots.missions.story import Fact, story_of
 from ..sites import Site
+from .legs import Holding, Logbook
 from .situation import Setting
 
 _MOST_FAILURES = 10
+_PATIENCE = 4_000  # moves
+
+
+Look: TypeAlias = Callable[[State], set[tuple[Site, str]]]  # which wanted sites are on offer there, to whom
 
 
 class Tour(Scout):
     wants_to_win = False
 
-    def __init__(
-        self, setting: Setting, wanted: set[Site], look: Callable[[State], set[Site]], seed: int
-    ) -> None:
-        """`look` is shown every state, and says which of the wanted sites are on offer there."""
-        super().__init__(
-            Random(seed), Habits(has_runs=setting.has_runs, counts_crystals=setting.counts_crystals)
-        )
-        self._look, self._missing = look, set(wanted)
+    def __init__(self, setting: Setting, wanted: set[Site], look: Look, logbook: Logbook, seed: int) -> None:
+        """`look` is shown every state."""
+        super().__init__(Random(seed), setting.habits)
+        self._look, self._logbook = look, logbook
+        self._missing = {site for site in wanted if not logbook.ways_to(site)}
+        self._wanted_gear = [Holding(setting.game.content.variables[index].name, 1) for index in setting.gear]
         self._failed_at: set[str] = set()
-        self._on_offer: set[Site] = set()  # in the errand in hand
+        self._on_offer: set[tuple[Site, str]] = set()  # in the errand in hand
         self._errands: dict[Site, Errand] = {}  # one that has led to each
         self._to_repeat: list[tuple[State, Errand]] = []
         self._gear = {*setting.gear, *story_of(setting.game.content).counters}
 
-    def go(self, start: State, moves: int, *, until_found: bool) -> None:
+    @property
+    def lacking(self) -> int:
+        """How many wanted sites, and things that bear on checks, the logbook has no way to."""
+        return len(self._missing) + sum(not self._logbook.ways_to(one) for one in self._wanted_gear)
+
+    def find_all(self, start: State, moves: int) -> None:
+        """Or until it has long come upon nothing new."""
+        self.moves_left, story, had = moves, story_of(start.content), set[Fact]()
+        at_last_news = moves
+        for step in self.steps_from(start):
+            gains = {fact for errand in step.errands for fact in errand.gains}
+            if story.is_advance(gains - had):
+                at_last_news = self.moves_left
+            had |= gains
+            self._read_thoroughly(step.state)
+            if not self.lacking or at_last_news - self.moves_left > _PATIENCE:
+                return
+
+    def roam(self, start: State, moves: int) -> None:
         """It goes back to the checks found whenever something has changed that one might read."""
         self.moves_left, story, before = moves, story_of(start.content), start
         had: set[Hashable] = set()
@@ -45,11 +67,8 @@ class Tour(Scout):
                 self._to_repeat += [(step.state, errand) for errand in dict.fromkeys(self._errands.values())]
             had, before = had | changes if step.errands else set(), step.state
             self._read_thoroughly(step.state)
-            if not until_found:
-                self._fail_again_and_again(step.state)
+            self._fail_again_and_again(step.state)
             self._repeat()
-            if not self._missing and until_found:
-                return
         self.moves_left = moves // 4
         self._repeat()
 
@@ -59,7 +78,10 @@ class Tour(Scout):
     def run(self, state: State, errand: Errand, rng: Random | None = None) -> tuple[Tried | None, Runner]:
         self._on_offer = set()
         tried, runner = super().run(state, errand, rng)
-        for site in sorted(self._on_offer - self._errands.keys(), key=lambda site: (site.name, site.place)):
+        if tried:
+            self._logbook.add(state, tried.errands[0], tried.state, self._on_offer)
+        new = {site for site, _ in self._on_offer} - self._errands.keys()
+        for site in sorted(new, key=lambda site: (site.name, site.place)):
             self._missing.discard(site)
             self._errands[site] = (_reading_of(site) or errand)._replace(decisions=tuple(runner.made))
             self._to_repeat.append((state, self._errands[site]))

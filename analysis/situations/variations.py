@@ -1,14 +1,17 @@
 """Made-up situations: every value of each variable that the odds read, whether or not play leads there."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement, takewhile
 from typing import Any
 
 from ...runtime import State
 from ...runtime.missions.items import REMOVED, THE_GROUP, Item
-from ..reads import StateRead
-from .situation import Measured, Situation
+from ...runtime.missions.locations import COVERED, HERE, HIDDEN, OPEN, Location
+from ..reads import COMPANY, StateRead, watched, with_company_watched
+from ..sites import Site
+from .situation import Measured, Measurement, Setting, Situation
 
+_MOST_VARIATIONS = 1_500
 _MOST_VALUES = 100  # of one variable
 _MOST_COPIES = 6
 
@@ -17,34 +20,76 @@ class UnlistableError(Exception):
     """The values of a variable cannot be listed."""
 
 
-def variations(
-    situation: Situation, measure: Callable[[Situation], Measured], factors: set[int]
-) -> Iterator[Measured]:
+def made_up(setting: Setting, site: Site, question: Measurement) -> Iterator[tuple[Situation, Measured]]:
+    """No situation of the site has other figures than these. Raises `UnlistableError`.
+
+    One party will do, unless the measure asks who is in it.
+    """
+    owner = setting.game.content.things[site.name.partition(".")[0]]
+    places: Sequence[Location | None] = [None, *setting.mission.locations]
+    if owner in setting.mission.locations:
+        places = [owner]
+    elif HERE not in setting.asked_about:
+        places = [None, *(place for place in setting.mission.locations if place.reactions)]
+    count, settled = 0, set[str]()
+    for party, seat in question.seatings:
+        if party[seat] in settled or not setting.readers.may_take(site, party[seat]):
+            continue
+        minds_company = setting.counts_crystals
+        for place in places:
+            state, read = setting.fresh_state(party).copy(), set[StateRead]()
+            state.values[HERE] = place
+            env = site.env(with_company_watched(watched(state, read), seat), seat)
+            if read - {COMPANY}:  # they were worked out earlier, from values that may have changed since
+                raise UnlistableError
+            for situation, measured in _variations(setting, Situation(state, seat, env), question):
+                if (count := count + 1) > _MOST_VARIATIONS:
+                    raise UnlistableError
+                minds_company |= any(
+                    _is_about_others(setting, one, party[seat]) for one in measured.read | read
+                )
+                yield situation, measured
+        if not minds_company:
+            settled.add(party[seat])
+
+
+def _is_about_others(setting: Setting, read: StateRead, host: str) -> bool:
+    """Whether the group can hold a replacement depends on who is in it."""
+    is_anyones_guise = not read.holder and any(one.index == read.variable for one in setting.mission.guises)
+    return read is COMPANY or is_anyones_guise or read.holder not in ("", host, THE_GROUP, REMOVED)
+
+
+def _variations(
+    setting: Setting, situation: Situation, question: Measurement
+) -> Iterator[tuple[Situation, Measured]]:
     """A variable is varied only where it is read, so one behind a false condition costs nothing."""
+    factors = setting.factors - {HERE}
     pending = [(situation.state, frozenset[StateRead]())]  # each with what it is not to vary
     while pending:
         state, fixed = pending.pop()
-        measured = measure(situation._replace(state=state))
-        yield measured
+        measured = question.measure(variation := situation._replace(state=state))
+        yield variation, measured
         for read in sorted(one for one in measured.read - fixed if one.variable in factors):
-            for value in _other_values(state, read, fixed):
+            for value in _other_values(setting, state, read, fixed):
                 twin = state.copy()
                 twin.values[read.variable] = value
                 pending.append((twin, fixed | {read}))
             fixed |= {read}
 
 
-def _other_values(state: State, read: StateRead, fixed: Collection[StateRead]) -> Iterable[Any]:
+def _other_values(
+    setting: Setting, state: State, read: StateRead, fixed: Collection[StateRead]
+) -> Iterable[Any]:
     """One for each other answer to the read, of those that leave the fixed answers as they are."""
     now, kept = state.values[read.variable], [one for one in fixed if one.variable == read.variable]
     return {
         read.of(value): value
-        for value in _values_of(state, read.variable)
+        for value in _values_of(setting, state, read.variable, {one.holder for one in (read, *kept)})
         if read.of(value) != read.of(now) and all(one.of(value) == one.of(now) for one in kept)
     }.values()
 
 
-def _values_of(state: State, index: int) -> Sequence[Any]:
+def _values_of(setting: Setting, state: State, index: int, asked_of: set[str]) -> Sequence[Any]:
     variable, now = state.content.variables[index], state.values[index]
     fits, item = variable.fits, state.content.things.get(variable.name)
     if type(now) is bool:
@@ -58,9 +103,15 @@ def _values_of(state: State, index: int) -> Sequence[Any]:
         if len(values) < _MOST_VALUES:
             return sorted(values)
     if fits and isinstance(item, Item) and item.copies <= _MOST_COPIES:
-        holders = sorted((*state.seats, THE_GROUP, REMOVED))
+        holders = sorted(
+            [REMOVED, *(one for one in (*state.seats, THE_GROUP) if setting.readers.may_hold(item, one))]
+        )
         out = (
             one for copies in range(item.copies + 1) for one in combinations_with_replacement(holders, copies)
         )
         return [one for one in out if fits(state, one)]
+    if isinstance(item, Item) and item.copies < _MOST_VALUES and len(asked_of) == 1 and "" not in asked_of:
+        return [tuple(asked_of) * copies for copies in range(item.copies + 1)]
+    if isinstance(item, Location) and index == item.status:
+        return HIDDEN, OPEN, COVERED
     raise UnlistableError

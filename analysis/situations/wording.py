@@ -5,14 +5,22 @@ from fractions import Fraction
 
 from ...runtime.kernel.text import listed
 from .ranges import Range
+from .situation import Span
 
 
 def worded(odds: Range, key: str, form: str = ".0%") -> str:
-    """One figure or its two ends, for a table."""
-    if not odds.least:
-        return "never" if odds.is_complete else "unknown"
-    ends = dict.fromkeys(rounded(end[key], form) for end in (odds.least, odds.most))
-    return "–".join(ends) + ("" if odds.is_complete else "?")
+    """One figure or its two ends, for a table. Wider bounds follow in brackets."""
+    seen = _ends(Span(odds.least, odds.most), key, form)
+    if odds.is_complete:
+        return seen or "never"
+    if odds.bounds is None:
+        return f"{seen}?" if seen else "unknown"
+    bounds = _ends(odds.bounds, key, form)
+    return seen if seen == bounds else f"{seen} ({bounds})".strip()
+
+
+def _ends(span: Span, key: str, form: str) -> str:
+    return "–".join(dict.fromkeys(rounded(end[key], form) for end in span if end))
 
 
 def remarks_on(ranges: Sequence[Range]) -> list[str]:
@@ -23,7 +31,13 @@ def remarks_on(ranges: Sequence[Range]) -> list[str]:
     ]
     if causes := dependence(ranges):
         remarks.append(f"It {causes}.")
-    if any(one.least and not one.is_complete for one in ranges):
+    if any(one.bounds and not one.is_complete for one in ranges):
+        remarks.append(
+            "A figure before brackets was seen in real games, and no game goes beyond the one in them."
+        )
+    if any(one.bounds and not (one.is_complete or one.least) for one in ranges):
+        remarks.append("Where brackets stand alone, no game was found that offers that host the check.")
+    if any(one.least and not one.bounds for one in ranges):
         remarks.append("A question mark means that it is unknown whether other situations give other odds.")
     if any(one.most.get("sampled") for one in ranges):
         remarks.append("With ~, a fight is too long to count, and is sampled. Its chance is a 95% interval.")

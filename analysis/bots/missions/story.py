@@ -41,12 +41,12 @@ class Story:
 
     def key(self, state: State) -> Hashable:
         """Equal where the story stands the same, whoever holds what."""
-        return tuple([_amount(value) for value in self._values(state.values)])
+        return tuple([amount_of(value) for value in self._values(state.values)])
 
     def changes(self, before: list[object], state: State) -> Iterator[Fact]:
         values = state.values
         for index in compress(range(len(values)), map(ne, before, values)):
-            if index in self.variables and (value := _amount(values[index])) != _amount(before[index]):
+            if index in self.variables and (value := amount_of(values[index])) != amount_of(before[index]):
                 yield Fact(index, value)
 
     def is_advance(self, news: Iterable[Fact]) -> bool:
@@ -56,14 +56,14 @@ class Story:
     def has_losses(self, changes: Iterable[Fact], before: list[object]) -> bool:
         """A place is covered, or a thing is gone."""
         return any(
-            value == COVERED or (index in self.things and int(value) < int(_amount(before[index])))
+            value == COVERED or (index in self.things and int(value) < int(amount_of(before[index])))
             for index, value in changes
         )
 
     def has_brought(self, gains: Gains, before: list[object], state: State) -> bool:
         """A counter need only have moved, since it may have stood elsewhere."""
         return all(
-            _amount(state.values[index]) == value or (is_amount and state.values[index] != before[index])
+            amount_of(state.values[index]) == value or (is_amount and state.values[index] != before[index])
             for index, value in gains
             for is_amount in [index in self.counters or index in self.things]
         )
@@ -72,7 +72,7 @@ class Story:
 story_of = lru_cache(maxsize=4)(Story)
 
 
-def _amount(value: Any) -> int | str:
+def amount_of(value: Any) -> int | str:
     amount: int | str = len(value) - value.count(REMOVED) if type(value) is tuple else value
     return amount
 

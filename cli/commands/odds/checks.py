@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ....analysis.checks import CheckOdds
     from ....analysis.sites import Site
     from ....analysis.situations.ranges import Range
+    from ....analysis.situations.situation import Figures
     from ....analysis.situations.survey import Survey
     from ....runtime import Game
 
@@ -58,8 +59,12 @@ def overview(output: Output, game: Game, start: str | None) -> None:
 
 
 def _data(odds: Range) -> dict[str, object]:
+    def ends(least: Figures, most: Figures) -> dict[str, list[str]]:
+        return {key: [str(least[key]), str(most[key])] for key in least}
+
     return {
-        "range": {key: [str(odds.least[key]), str(odds.most[key])] for key in odds.least},
+        "range": ends(odds.least, odds.most),
+        "bounds": odds.bounds and ends(*odds.bounds),
         "complete": odds.is_complete,
         "depends_on": odds.depends_on,
         "may_depend_on": odds.may_depend_on,
@@ -92,6 +97,8 @@ def _one_check(output: Output, game: Game, site: Site, options: Mapping[str, Any
             else "unknown, as no game was found that offers it"
         )
         output.say(f"{title}: {verdict}.")
+        if odds.widest.least:
+            output.say(f"If one does, the chance to pass is {worded(odds, 'pass').strip('()')}.")
         return
     rows = [
         (
