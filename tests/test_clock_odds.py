@@ -15,7 +15,7 @@ from questwright.analysis.clocks.evidence import can_be_passed
 from questwright.analysis.clocks.groups import mask_of
 from questwright.analysis.clocks.judge import Judge
 from questwright.analysis.clocks.outline import DealOutline
-from questwright.analysis.clocks.playing import play_open
+from questwright.analysis.clocks.playing import play_open, shares
 from questwright.analysis.clocks.room import Leeway
 from questwright.analysis.clocks.sizes import every_way
 from questwright.analysis.clocks.solver import Solver, on_the_table
@@ -258,6 +258,63 @@ def check_planted_win(seed):
 def test_a_deal_that_was_won_is_never_called_lost(monkeypatch):
     monkeypatch.setattr(Sheet, "ascent", Ascent(rise=-1000))  # so that random play often passes
     assert [check_planted_win(seed) for seed in range(3, 11)].count(True) >= 3
+
+
+BEGUN = "min({}.cards.turn)"
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        [f"require {BEGUN.format('here')} < {BEGUN.format('here.next')}"],
+        [
+            f"segment 1: require max(cards.turn) < {BEGUN.format('here.next')}",
+            f"segment 2: require max(cards.turn) < {BEGUN.format('here.previous')}",
+        ],
+        ["allow played.turn == 1 or (played.turn - 1) in target.opposite.cards.turn"],
+    ],
+)
+def test_rules_that_allow_no_order_of_play_are_impossible(rules):
+    odds = clock_odds(clock(*rules), "one", sample=20)
+    assert (odds.solvable, odds.exact, odds.winnable) == (0, True, False)
+
+
+def test_cards_that_go_round_the_clock_get_a_share_however_that_is_said():
+    """Beginning at segment 1 is one way to begin anywhere."""
+    rules = [
+        "allow target.number == (played.turn - 1) % 6 + 1",
+        "allow (played.turn == 1 and target.number == 1) or (played.turn - 1) in target.previous.cards.turn",
+    ]
+    by_number, by_neighbour = (clock_odds(clock(rule), "one", sample=25) for rule in rules)
+    assert by_number.interval == by_neighbour.interval
+    assert (0 < by_number.solvable < 25, by_number.unknown) == (True, 0)
+
+
+def test_a_deal_that_cannot_be_played_out_is_lost():
+    """Three players can take turns with the suits only if each holds two of each."""
+    game = clock("allow count(placed where turn == played.turn - 1 and suit == played.suit) == 0")
+    odds = clock_odds(game, "one", sample=40)
+    hands = [shares(dealt(game, 3, seed)) for seed in range(40)]
+    even = sum(all(sum(one.startswith("S") for one in hand) == 2 for hand in deal) for deal in hands)
+    assert (odds.solvable, odds.unknown) == (even, 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_deal_that_was_won_in_some_order_is_not_lost_to_rules_that_this_order_keeps(seed, monkeypatch):
+    monkeypatch.setattr(Sheet, "ascent", Ascent(rise=-1000))
+    rng, start = random.Random(seed), dealt(clock("limit: none"), 3, seed)
+    won = next(one for one in (played_out(start, rng) for _ in range(99)) if one.outcome.won)
+    turns = [[one.turn for one in cards] for cards in reenacted(won).values[LAYOUT]]
+    lines = ["limit: none"]
+    for at in SEGMENTS:
+        own, its = (rng.choice([min, max]) for _ in range(2))
+        gap = own(turns[at - 1]) - its(turns[at % 6])
+        how = f"== {gap} +" if at <= seed else "<" if gap < 0 else ">"
+        lines.append(
+            f"segment {at}: require {own.__name__}(cards.turn) {how} {its.__name__}(here.next.cards.turn)"
+        )
+    state = dealt(clock(*lines), 3, seed)
+    assert play_open(DealOutline(state, StepCount()), state, steps=50_000).passes
 
 
 def check_planted_layout(seed):

@@ -1,5 +1,6 @@
 """Layouts to aim for while one deal is played."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from operator import sub
@@ -13,6 +14,7 @@ from .groups import mask_of
 from .judge import Extent, Layout
 from .outline import DealOutline, FinalTable, Positions
 from .positions import START
+from .room import Quota
 from .solver import Solution
 
 
@@ -67,6 +69,10 @@ class Goals:
         permitted = self._permitted(ending, progress)
         if any(mask_of(cards) & ~mask for cards, mask in zip(goal.layout, permitted, strict=True)):
             return False
+        if not all(
+            one.is_met_by(mask_of(goal.layout[one.segment - 1])) for one in self._quotas(ending, progress)
+        ):
+            return False
         return ending.may_follow(progress.positions, progress.to_add(map(len, goal.layout)))
 
     def find(
@@ -75,7 +81,8 @@ class Goals:
         """One that keeps the cards where they lie. The solver gets so many `steps` for each ending."""
         endings, is_sure = self._outline.endings.copy(), self._outline.is_sure
         self._rng.shuffle(endings)
-        endings.sort(key=lambda ending: ending.cards)  # more cards take longer to lay out
+        # More cards take longer to lay out, and a schedule is sure to be played.
+        endings.sort(key=lambda ending: (ending.cards, not ending.schedule))
         for ending in dict.fromkeys([*first, *endings]):
             if ending.cards >= in_play and ending.may_come_of(progress.positions, progress.lying):
                 if self._effort.steps > last_step:
@@ -95,6 +102,7 @@ class Goals:
             room = replace(
                 ending.room,
                 cards=self._permitted(ending, progress),
+                quotas=self._quotas(ending, progress),
                 accepts=lambda sizes: ending.may_follow(progress.positions, progress.to_add(sizes)),
             )
             solution = ending.solver.complete(self.cards[: ending.cards], room, progress.lying, steps)
@@ -111,3 +119,17 @@ class Goals:
             for segment in segments:
                 permitted[segment - 1] |= self._hands[holder]
         return tuple(permitted[at - 1] & ending.room.cards[at - 1] for at in SEGMENTS)
+
+    def _quotas(self, ending: FinalTable, progress: Progress) -> tuple[Quota, ...]:
+        """Where each turn that is left has its segment, it is known how many cards each hand sends there."""
+        open_to = ending.open_segments(progress.positions)
+        if progress.starter is None or ending.cards > DEALT or any(len(some) > 1 for some in open_to):
+            return ()
+        holders = self._outline.holders(progress.starter)[progress.turns :]
+        sent = Counter(zip(holders, open_to, strict=False))
+        left = ~mask_of(sum(progress.lying, ()))
+        return tuple(
+            Quota(at, hand & left, sent[seat, frozenset([at])])
+            for seat, hand in enumerate(self._hands)
+            for at in SEGMENTS
+        )

@@ -27,7 +27,7 @@ from .unknown import UndecidedError, cards_at, only_at
 
 _OF_CARDS = {"cards", "total"}
 _OF_ORDER = {"turn", "first", "last"}
-_STEPS_PER_RULING, _GROUPS_PER_STEP = 2, 8
+_STEPS_PER_RULING, _STEPS_PER_WIDE_RULING, _GROUPS_PER_STEP = 2, 4, 8
 
 Layout: TypeAlias = tuple[tuple[SuitCard, ...], ...]
 Groups: TypeAlias = Mapping[int, list[int]]  # by rank
@@ -122,6 +122,10 @@ class Judge:
         self.draws = self.sheet.may_run(DrawCards)
         self.turns = not is_final and self.sheet.may_run(TurnDial)
         self.reach = {rule: self._reach(rule) for rule in self.sheet.requires}
+        self._steps = {
+            rule: _STEPS_PER_RULING if _reads_only_its_segment(rule) else _STEPS_PER_WIDE_RULING
+            for rule in self.reach
+        }
         self.is_suit_blind = self.is_by_sum and not _sees_suits(self.reach)
         self.rank = Memo(self._rank, is_suit_blind=False)
         self._memos: dict[object, Memo] = {}
@@ -175,7 +179,7 @@ class Judge:
         state.values[LAYOUT] = layout
         for rule, segment in rulings:
             state.values[attempt.HERE] = segment or SEGMENTS[0]
-            self.effort.steps += _STEPS_PER_RULING
+            self.effort.steps += self._steps[rule]
             try:
                 if not rule.holds(state, ALOUD):
                     return False

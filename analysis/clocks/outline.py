@@ -28,6 +28,7 @@ from .faces import with_faces_to_spare
 from .judge import Extent, Judge, Layout
 from .positions import START, Position, Walk, finest_walk, with_rules, without_cards
 from .room import ANY_ROOM, Leeway
+from .schedules import Schedule, rulings_on_order, schedules
 from .sizes import NO_CARDS, every_way, listed, with_card_at
 from .solver import Solver
 from .unknown import only_at, played_in_turn
@@ -44,12 +45,19 @@ class FinalTable:
     """How the table may stand at the reveal, after so many cards. With no walk, any play may end so."""
 
     def __init__(
-        self, judge: Judge, cards: int, walk: Walk | None = None, ends: Collection[Position] = ()
+        self,
+        judge: Judge,
+        cards: int,
+        walk: Walk | None = None,
+        ends: Collection[Position] = (),
+        schedule: Schedule = (),
     ) -> None:
+        """With a `schedule`, play comes to it in that order only."""
+        self.schedule = schedule
         self.judge, self.cards, self.room = judge, cards, ANY_ROOM
         self._walk, self._ends = walk, ends
         self._on_the_way: set[Position] = set()
-        self._turns = _turns(judge, cards)
+        self._turns = tuple(frozenset([at]) for at in schedule) or _turns(judge, cards)
         self.solver = Solver(judge)
         self.open_segments = cache(self._open_segments)
         self._is_reached = lru_cache(_MOST_REMEMBERED)(self._reaches)
@@ -57,6 +65,15 @@ class FinalTable:
     @cached_property
     def count(self) -> Count:
         return Count(self.judge, self.room, self.cards)
+
+    def by_schedule(self) -> list["FinalTable"]:
+        """Where rules compare turns, one for each order that they allow, and itself for any not listed."""
+        if self.cards > _MOST_TURNS or not rulings_on_order(self.judge):
+            return [self]
+        ways = every_way(self.cards) if self.room.sizes is None else self.room.sizes
+        found, is_all = schedules(self.judge, ways.tolist(), self._turns)
+        tables = [FinalTable(self.judge, self.cards, self._walk, self._ends, one) for one in found]
+        return [*(table for table in tables if table.measure_room()), *([] if is_all else [self])]
 
     def is_like(self, state: State) -> bool:
         return (len(state.values[PLAYS]), state.values[DIAL]) == (self.cards, self.judge.standing.dial)
@@ -143,6 +160,14 @@ class DealOutline:
         of_the_past = {read.what for read in seen if read.origin != reads.MOVE}
         self.minds_order = walk is None or bool(of_the_past & {"turn", "first", "last", "face_up"})
         self.minds_faces = walk is None or walk.minds_faces or any(read.what == "face_up" for read in seen)
+        # Whether all cards can be played hangs on their order, but not on where they go.
+        of_play = {read for rule in sheet.allows for read in rule.reads}
+        self.may_get_stuck = (
+            {read.origin for read in of_play} == {reads.MOVE, reads.PLACED}
+            and not {read.what for read in of_play} & {"target", "face_up"}
+            and not (sheet.triggers or any(rule.at for rule in sheet.allows))
+        )
+        self.sees_values = bool({read.what for read in of_play} & {"value", "identity", "leftmost"})
         # A deal is lost if it has no layout for any ending.
         self.is_sure = walk is not None
         # A deal is won if it has a layout for the one ending, since any layout can be played.
@@ -191,7 +216,7 @@ def _endings(walk: Walk, tables: Sequence[_Table], effort: StepCount) -> Iterato
         if judge.may_allow(judge.rulings(judge.standing.dial, *Extent), table.values[LAYOUT]):
             ending = FinalTable(judge, len(table.values[PLAYS]), walk, set(ends))
             if ending.measure_room():
-                yield ending
+                yield from ending.by_schedule()
 
 
 def _turns(judge: Judge, cards: int) -> Turns:

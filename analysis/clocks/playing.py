@@ -9,8 +9,8 @@ from random import Random
 from typing import NamedTuple
 
 from ...runtime import ContentError, Move, State
-from ...runtime.clocks.attempt import HANDS, LAYOUT, PLACED, PLAYS, RESERVES, STOCK, face_up_left
-from ...runtime.clocks.cards import DEALT, DECK, SuitCard, card
+from ...runtime.clocks.attempt import HANDED, HANDS, LAYOUT, PLACED, PLAYS, RESERVES, STOCK, face_up_left
+from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS, SuitCard, card
 from ...runtime.clocks.dealing import Deal
 from ...runtime.clocks.placing import IN_SILENCE, PLACING
 from ...runtime.clocks.reveal import failures
@@ -87,6 +87,7 @@ class _Search:
     def __init__(self, outline: DealOutline, goals: Goals) -> None:
         self._outline, self._goals, self._effort, self._rng = outline, goals, outline.effort, Random(0)
         self._lost: set[Hashable] = set()
+        self._played_out: dict[Hashable, bool] = {}
         self._last_ending: list[FinalTable] = []  # where play last came to, and so perhaps must
         self._choices: dict[Objective, Collection[str]] = {}  # of the cards to play face up
         self._steps = self._last_step = 0
@@ -113,16 +114,11 @@ class _Search:
             self._last_ending = [ending for ending in self._outline.endings if ending.is_like(state)][:1]
             return None if failures(state) else ()
         key, doubts = self._key(state), self._goals.doubts
-        if key in self._lost:
+        if key in self._lost or (self._outline.may_get_stuck and not self._can_be_played_out(state)):
             return None
         for move, further, next_goal in self._options(state, progress, goal):
-            self._effort.steps += _STEPS_PER_MOVE
-            if self._effort.steps > self._last_step:
-                raise GivenUpError
-            after = state.copy()
             try:
-                after.apply(move)
-                if (moves := self._onward(after, further, next_goal)) is not None:
+                if (moves := self._onward(self._after(state, move), further, next_goal)) is not None:
                     return (move, *moves)
             except ContentError as error:
                 self.error = str(error)
@@ -130,6 +126,25 @@ class _Search:
         if self._goals.doubts == doubts:
             self._lost.add(key)
         return None
+
+    def _can_be_played_out(self, state: State) -> bool:
+        """All cards go to one segment, since no rule of play minds where."""
+        if state.outcome or not state.moves():
+            return not any(shares(state))
+        if (key := (state.values[PLACED], state.values[HANDED])) not in self._played_out:
+            moves = [move for move in state.moves() if move.arguments[2:] in ((), (SEGMENTS[0],))]
+            if not self._outline.sees_values:  # then one card of each suit will do
+                moves = list({(move.seat, card(move.arguments[0]).suit): move for move in moves}.values())
+            self._played_out[key] = any(self._can_be_played_out(self._after(state, move)) for move in moves)
+        return self._played_out[key]
+
+    def _after(self, state: State, move: Move) -> State:
+        self._effort.steps += _STEPS_PER_MOVE
+        if self._effort.steps > self._last_step:
+            raise GivenUpError
+        after = state.copy()
+        after.apply(move)
+        return after
 
     def _key(self, state: State) -> Hashable:
         values = state.values.copy()

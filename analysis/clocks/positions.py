@@ -5,7 +5,7 @@ a rule cannot decide there is taken to be possible, so every real attempt keeps 
 """
 
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cache
@@ -13,6 +13,7 @@ from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from ...runtime import ContentError, Move, State
+from ...runtime.clocks import reads
 from ...runtime.clocks.attempt import (
     HANDS,
     HELD,
@@ -40,6 +41,7 @@ _MOST_STEPS = 200_000
 _STEPS_PER_RULE, _STEPS_PER_BLOCK = 30, 6
 
 
+Lying: TypeAlias = tuple[SuitCard, ...]  # the cards of a segment, or stand-ins for them
 Position: TypeAlias = int
 START: Position = 0
 
@@ -69,16 +71,15 @@ def draws_a_card(state: State) -> bool:
 
 def without_cards(state: State, turns: int = 0, held: int = DEALT) -> State:
     """A copy in which nothing tells which cards were dealt, or where those that were played lie."""
-    return _settled(state.copy(), turns, held, UNKNOWN)
+    return _settled(state.copy(), turns, held, (UNKNOWN,) * len(SEGMENTS))
 
 
-def _settled(state: State, turns: int, held: int, sizes: Sequence[int]) -> State:
+def _settled(state: State, turns: int, held: int, layout: Sequence[Lying]) -> State:
     values = state.values
     values[HANDS] = (DECK[:held], *[()] * (len(state.seats) - 1))
     values[RESERVES], values[STOCK] = (), DECK[turns + held :]
     values[PLAYS], values[PLACED] = (UNKNOWN,) * turns, tuple(map(played_in_turn, range(1, turns + 1)))
-    is_counted = sizes is not UNKNOWN
-    values[LAYOUT] = tuple(map(cards_at, SEGMENTS, sizes)) if is_counted else (UNKNOWN,) * len(SEGMENTS)
+    values[LAYOUT] = tuple(layout)
     values[HERE], values[PLAYED], values[HELD] = SEGMENTS[0], None, ()
     return state
 
@@ -87,22 +88,40 @@ def _held(state: State) -> int:
     return sum(map(len, state.values[HANDS]))
 
 
+def _unseen(lying: Lying, segment: int, turn: int) -> Lying:
+    return lying
+
+
+def _counted(lying: Lying, segment: int, turn: int) -> Lying:
+    return cards_at(segment, len(lying) + 1)
+
+
+def _in_turns(lying: Lying, segment: int, turn: int) -> Lying:
+    return *lying, played_in_turn(turn)
+
+
 def finest_walk(state: State, effort: StepCount) -> "Walk | None":
-    """It is far quicker not to count each segment's cards, so that is done only where a rule may ask."""
+    """It is far quicker not to look at each segment's cards, so it does only as far as a rule may ask."""
+    asked = {read for rule in state.values[SHEET].allows for read in rule.reads}
+    empty = ((),) * len(SEGMENTS)
+    if asked & {reads.Read(reads.HERE, "turn"), reads.Read(reads.ELSEWHERE, "turn")}:
+        with suppress(TooHardError):
+            return Walk(_settled(state.copy(), 0, DEALT, empty), effort, _in_turns)
     walk = None
     with suppress(TooHardError):
-        walk = Walk(without_cards(state), effort)
-    allows = state.values[SHEET].allows
-    if walk is None or any(read.what == "cards" for rule in allows for read in rule.reads):
+        walk = Walk(without_cards(state), effort, _unseen)
+    if walk is None or any(read.what == "cards" for read in asked):
         with suppress(TooHardError):
-            walk = Walk(_settled(state.copy(), 0, DEALT, [0] * len(SEGMENTS)), effort)
+            walk = Walk(_settled(state.copy(), 0, DEALT, empty), effort, _counted)
     return walk
 
 
 class Walk:
     """Positions are numbered as they are found, so each step leads to a higher one."""
 
-    def __init__(self, start: State, effort: StepCount) -> None:
+    def __init__(self, start: State, effort: StepCount, grown: Callable[[Lying, int, int], Lying]) -> None:
+        """`grown` is what is known of a segment's cards once it gets another, in some turn."""
+        self._grown = grown
         self._sheet: Sheet = start.values[SHEET]
         self._alone = [with_rules(self._sheet, [rule]) for rule in self._sheet.allows]
         self._effort, self._last_step = effort, effort.steps + _MOST_STEPS
@@ -174,15 +193,14 @@ class Walk:
         return permitted
 
     def _after(self, before: State, segment: int, cards: int, must_show: bool) -> list[State]:
-        turn, layout = len(before.values[PLAYS]) + 1, before.values[LAYOUT]
-        is_counted = layout[0] is not UNKNOWN
-        sizes = [len(layout[at - 1]) + (at == segment) for at in SEGMENTS] if is_counted else UNKNOWN
-        state = _settled(before.copy(), turn, _held(before) - 1, sizes)
+        turn, layout = len(before.values[PLAYS]) + 1, list(before.values[LAYOUT])
+        layout[segment - 1] = self._grown(layout[segment - 1], segment, turn)
+        state = _settled(before.copy(), turn, _held(before) - 1, layout)
         state.values[SHOWN] += must_show
         self._spend(_STEPS_PER_BLOCK)
         if not reactions(state, segment):
             return [state]
-        return [_settled(one, turn, _held(one), sizes) for one in self._effects(state, segment, cards)]
+        return [_settled(one, turn, _held(one), layout) for one in self._effects(state, segment, cards)]
 
     def _effects(self, state: State, segment: int, cards: int) -> list[State]:
         """The blocks are shown no more of the card than they need."""

@@ -4,10 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
+from typing import NamedTuple
 
 from ...runtime.clocks.cards import SEGMENTS
 from .groups import ALL_CARDS
 from .sizes import Sizes
+
+
+class Quota(NamedTuple):
+    """A segment gets exactly so many of these cards."""
+
+    segment: int
+    cards: int
+    amount: int
+
+    def is_met_by(self, group: int) -> bool:
+        return (group & self.cards).bit_count() == self.amount
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +27,7 @@ class Leeway:
     cards: tuple[int, ...] = (ALL_CARDS,) * len(SEGMENTS)  # for each segment, those that can get there
     sizes: Sizes | None = None  # unless they may be any
     accepts: Callable[[Sequence[int]], bool] = lambda sizes: True  # a closer test of those sizes
+    quotas: tuple[Quota, ...] = ()
 
     @cached_property
     def sizes_at(self) -> list[set[int]] | None:

@@ -11,6 +11,7 @@ from ...runtime.clocks.values import FROM
 from .effort import GivenUpError
 from .groups import ALL_CARDS, BITS, SOLAR_BITS, cards_in, mask_of, suit_blind
 from .judge import Arrangement, Extent, Groups, Judge, Layout, Memo, Ruling, stand_in
+from .room import Quota
 from .unknown import UNKNOWN
 
 _FARTHEST_LOOK = 26  # groups with higher sums are too many to look through for a bound
@@ -27,6 +28,7 @@ class LayoutTask(NamedTuple):
     permitted: Sequence[int]  # for each segment, the cards that can get there
     ranks: Sequence[int]
     groups: Sequence[Groups]  # for each segment
+    quotas: Sequence[Quota] = ()
     sizes: Sequence[int] = ()  # of each segment's groups, if they have but one
 
 
@@ -99,6 +101,7 @@ class LayoutSearch:
         """If it `guesses` which cards can come first in the later segments, it may miss a layout."""
         self.plan, self.judge, self.steps, self.guesses = plan, plan.judge, steps, guesses
         self.cards, self.ranks, self.permitted = task.cards, task.ranks, task.permitted
+        self.quotas = task.quotas
         self.sizes = [task.sizes[at - 1] for at in plan.order if task.sizes]
         self.groups = [task.groups[at - 1] for at in plan.order]
         self.lying = [task.lying[at - 1] for at in plan.order]
@@ -115,7 +118,7 @@ class LayoutSearch:
     def _twins(self) -> int:
         """The solar card of each pair of twins that may go to the same segments."""
         twins = SOLAR_BITS
-        for cards in set(self.permitted):
+        for cards in {*self.permitted, *(quota.cards for quota in self.quotas)}:
             twins &= ~(cards ^ cards >> 1)
         lying = mask_of(sum(self.lying, ()))
         return twins & ~(lying | lying >> 1)
@@ -124,6 +127,7 @@ class LayoutSearch:
         tests: list[Callable[[int], bool]] = []
         if barred := ALL_CARDS & ~self.permitted[segment - 1]:
             tests.append(lambda group: not group & barred)
+        tests += [quota.is_met_by for quota in self.quotas if quota.segment == segment]
         if own is not None:
             tests.append(own.__getitem__)
         if rulings := [one for one in self.plan.of_the_deal if one.segment == segment]:

@@ -188,7 +188,9 @@ class _Problem:
         """With at most so many loose cards at a segment."""
         if largest not in self._tasks:
             ranks, groups = self.judge.by_rank(self.loose, largest, self.lying)
-            self._tasks[largest] = LayoutTask(self.cards, self.lying, self.room.cards, ranks, groups)
+            self._tasks[largest] = LayoutTask(
+                self.cards, self.lying, self.room.cards, ranks, groups, self.room.quotas
+            )
         return self._tasks[largest]
 
     def task_with(self, sizes: Sequence[int]) -> LayoutTask:

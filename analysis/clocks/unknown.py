@@ -33,6 +33,11 @@ def played_in_turn(turn: int, **known: object) -> Any:
     return _UnknownCard(turn=turn, **known)
 
 
+def with_turn(turn: object) -> Any:
+    """The same for a turn that is itself left open."""
+    return _UnknownCard(turn=turn)
+
+
 @cache
 def cards_at(segment: int, count: int, shown: int | None = None) -> tuple[Any, ...]:
     """Cards of which only the number is known, and perhaps how many are shown. Each segment has its own."""
