@@ -7,6 +7,9 @@ from ..dsl.tree import Statement
 _HINTS = {
     r"(repeat )?while |until |loop\b|repeat$": "write `repeat until CONDITION:`, or `repeat 3 times:`",
     r"(foreach|every|each) \w+ in ": "write `for each ONE in LIST:`",
+    r"return\b": "a scene that is played with `call` returns by itself, at the end of its block",
+    r"(turn|goto|jump) |go to ": "write `go SCENE`",
+    r"(gosub|visit) ": "write `call SCENE`",
     r"(break|stop)\b": "a loop ends when the condition of its `repeat until` holds",
     r"(at |choose )?random": "write `choose at random:`, with an `option:` for each case",
     r"pick .*random": "write `pick ONE from LIST at random:`",

@@ -97,6 +97,9 @@ class ValueReader(Cursor):
         return data
 
     def whole(self, slot: Slot) -> int:
+        if (term := self._peek()) and re.search(r"\b\d*d\d", self.line.text[term.start : term.end]):
+            hint = "roll it when the game begins, as in `set skill to 1d6 + 6`"
+            raise CodeError("misplaced", "this number must be written out", term.start, term.end, hint)
         return self._take(Number, "a number").value
 
     def interval(self, slot: Slot) -> list[int]:

@@ -29,7 +29,7 @@ _HELP = {
 
 def _help(session: Session, rest: str) -> None:
     table = Table.grid(padding=(0, 2))
-    for usage, meaning in (_HELP | session.drawer.typed_moves()).items():
+    for usage, meaning in (_HELP | session.drawer.typed_moves(session.state)).items():
         table.add_row(text(f"  {usage}", "bold"), text(session.tr(meaning)))
     session.screen.show(table)
 

@@ -21,7 +21,7 @@ class Drawer:
     def __init__(self, tr: Phrasebook) -> None:
         self.tr = tr
 
-    def typed_moves(self) -> dict[str, str]:
+    def typed_moves(self, state: State) -> dict[str, str]:
         """Its lines of help."""
         return self.help
 

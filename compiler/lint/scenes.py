@@ -11,6 +11,7 @@ from ...runtime.words.expressions import BuiltIn, walk
 from ...runtime.words.nodes import TypedNode
 from ..unit import Unit
 
+_LINKS = ("go to scene", "call")
 # A block for the milder result, with none for the stronger one.
 _GAPS = {
     ("success", "critical"): "a critical success, which a deed always is, would do nothing here",
@@ -25,6 +26,7 @@ def lint(unit: Unit) -> None:
     _blank_corners(unit)
     _idle_decks(unit)
     _orphans(unit)
+    _dead_ends(unit)
 
 
 def _orphans(unit: Unit) -> None:
@@ -47,12 +49,37 @@ def _orphans(unit: Unit) -> None:
             unit.warn("unused", message, unit.symbols[name].span, hint)
 
 
+def _dead_ends(unit: Unit) -> None:
+    """In a gamebook only an ending ends the game. A line that might lead on is left to the prover."""
+    if not unit.uses["gamebook"] or unit.is_partial or not all(one.is_sound for one in unit.declarations):
+        return
+    for _, statement in unit.uses["gamebook"][1:]:
+        unit.error("duplicate", "a project holds one gamebook", statement.head, "keep one of them")
+    gone_to = {node.text("scene") for node, _ in unit.uses["go to scene"]}
+    gone_to |= {node.text("next") for node, _ in unit.uses["scene"]}
+    only_called = {node.text("scene") for node, _ in unit.uses["call"]} - gone_to
+    heads = {id(node.data): line.head for node, line in unit.uses["scene"] + unit.uses["option"]}
+    for scene, _ in unit.uses["scene"]:
+        for node in _loose_ends(scene) if "next" not in scene and scene.name not in only_called else ():
+            what = f"the section `{scene.name}`" if node is scene else "this option"
+            hint = "end it with `go SCENE` or `end ENDING`"
+            unit.warn("dead-end", f"{what} leads nowhere", heads[id(node.data)], hint)
+
+
+def _loose_ends(block: TypedNode) -> Iterator[TypedNode]:
+    if not any(one.word.key in (*_LINKS, "end", "do", "draw from") for one in block.walk()):
+        yield block
+    elif block.body() and (last := block.body()[-1]).word.key == "choose":
+        for option in last.under("options"):
+            yield from _loose_ends(option)
+
+
 def _links(unit: Unit) -> Iterator[tuple[str, str]]:
     for one in unit.declarations:
         if one.word.key == "scene" and one.node and "next" in one.node:
             yield one.name, one.node.text("next")
-        for node in one.node.walk() if one.node and unit.uses["go to scene"] else ():
-            if node.word.key == "go to scene":
+        for node in one.node.walk() if one.node and any(unit.uses[key] for key in _LINKS) else ():
+            if node.word.key in _LINKS:
                 yield one.name, node.text("scene")
 
 

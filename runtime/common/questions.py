@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..kernel import flows
+from ..kernel.actions import Reason
 from ..kernel.flows import YOU, Env, Flow, Getter, Question, Result
 from ..kernel.moves import Argument, Move, Quoted, move
 from ..kernel.state import State
@@ -131,14 +132,20 @@ class Choose(Personal):
         return offered
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        return list(self._open(state, env))
+        moves, aside = list(self._open(state, env)), state.rules.at_choices
+        return [*moves, *aside.moves(state, env, env[YOU])] if aside and moves else moves
 
     def allows(self, state: State, env: Env, move: Move) -> bool:
         """Of two open options that read alike, only the first can be picked."""
+        if move.verb != "pick":
+            return True
         earlier = self.options[: self.options.index(self._open(state, env)[move])]
         return not any(state.fact(option.is_picked_by, env, move) for option in earlier)
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
+        if move.verb != "pick":
+            result: Result = state.rules.at_choices.perform(state, env, env[YOU], move)
+            return result
         option = self._open(state, env)[move]
         return option.cost.at(state, env).then(option.body, env)
 
@@ -146,6 +153,8 @@ class Choose(Personal):
         return unstyled(self.text(state, env)) if self.text else state.tr("What do you do?")
 
     def label(self, state: State, env: Env, move: Move) -> str:
+        if move.verb != "pick":
+            return str(state.rules.at_choices.label(state, env, env[YOU], move))
         option = self._open(state, env)[move]
         return option.shown(state, env) + option.cost.at(state, env).suffix(state.tr)
 
@@ -159,7 +168,11 @@ class Choose(Personal):
         return known.get(folded("".join(map(str, move.arguments))))
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
-        if move.verb != "pick" or move.seat != state.seats[env[YOU]]:
+        aside, is_asked = state.rules.at_choices, move.seat == state.seats[env[YOU]]
+        if aside and move.verb == aside.verb and is_asked:
+            reason: Reason | None = aside.refusal(state, env, env[YOU], move)
+            return reason.worded(state.tr) if reason else None
+        if move.verb != "pick" or not is_asked:
             return None
         texts = (f'"{option.shown(state, env)}"' for option in self._open(state, env).values())
         return state.tr("That is not on offer. You can pick {}.", state.tr.listed(texts, "or"))

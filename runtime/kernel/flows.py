@@ -74,6 +74,16 @@ class Jump:
         self.env = env
 
 
+class Detour:
+    """Call a flow, and then run this step again."""
+
+    __slots__ = ("env", "flow")
+
+    def __init__(self, flow: Flow, env: Env) -> None:
+        self.flow = flow
+        self.env = env
+
+
 class Signal(Enum):
     AGAIN = "run this step again"
     STOP = "drop what is left of the nearest whole flow"
@@ -87,7 +97,7 @@ ASK = object()  # stands for a question among a flow's `calls`
 # A step returns nothing to go on; a flow to call it with the same locals; a flow and locals to call it
 # with those; or a list of such calls to make in turn.
 Call: TypeAlias = tuple[Flow, Env]
-Result: TypeAlias = Flow | Call | list[Call] | Jump | Signal | None
+Result: TypeAlias = Flow | Call | list[Call] | Jump | Detour | Signal | None
 Step: TypeAlias = Callable[["State", Env], Result]
 Getter: TypeAlias = Callable[["State", Env], Any]
 Wording: TypeAlias = Callable[["State", Env], Prose]

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import ContentError
-from .flows import AGAIN, ASK, RESET, STOP, YIELD, YOU, Flow, Frame, Jump, Result
+from .flows import AGAIN, ASK, RESET, STOP, YIELD, YOU, Detour, Flow, Frame, Jump, Result
 from .moves import Argument, Move
 from .text import listed
 
@@ -52,6 +52,8 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
             elif outcome is YIELD:
                 state.stacks[owner] = flow, at, env, below
                 return
+            elif kind is Detour:
+                flow, at, env, below = outcome.flow, 0, outcome.env, (flow, at - 1, env, below)
             else:
                 while not flow.whole and below:
                     flow, at, env, below = below
@@ -89,6 +91,8 @@ def following(frame: Frame, result: Result) -> Frame | None:
             stack = called, 0, its_env, stack
     elif isinstance(result, Jump):
         stack = result.flow, 0, result.env, below
+    elif isinstance(result, Detour):
+        stack = result.flow, 0, result.env, (flow, at - 1, env, below)
     elif result is AGAIN:
         stack = flow, at - 1, env, below
     elif result is STOP:

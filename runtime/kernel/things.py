@@ -123,6 +123,9 @@ class Playable(Thing):
     scoped_verbs: ClassVar[tuple[str, ...]] = ()  # their moves name a part of the `scope`
 
     is_summoned = False  # another game plays it, so it is not started by itself
+    at_choices: Any = field(
+        default=None, init=False
+    )  # an `Action` that whoever is asked to `choose` may take first
 
     @property
     def player_counts(self) -> range:

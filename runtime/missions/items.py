@@ -41,6 +41,7 @@ ATTRIBUTES = Scores(Reference("attribute"), Whole(-99, 99))
 # In the memo: the index of `holdings.py`, and the items about which it is out of date.
 HOLDINGS, CHANGED_HANDS = "who holds what", "what has changed hands"
 
+_CARRYING = (*MISSION, "scene")
 _EVENTS = ("personal_event", "group_event")
 _HELD_BY_THE_GROUP = ("lasting", "group", "standing")
 _TRADED = ("object", "personal")
@@ -328,7 +329,7 @@ _TAKE, _REMOVE, _PUT_BACK = (
 @words.instruction(
     "take <things>",
     {"things": Many(Target("takeable", gives=True, calls=True), distinct=False)},
-    where=MISSION,
+    where=_CARRYING,
     printed="Take {things}.",
 )
 def take(things: _Items) -> Step:
@@ -339,14 +340,14 @@ def take(things: _Items) -> Step:
     return _one_by_one(_TAKE, things)
 
 
-@words.instruction("remove <things>", _THINGS, where=MISSION, printed="Remove {things} from the game.")
+@words.instruction("remove <things>", _THINGS, where=_CARRYING, printed="Remove {things} from the game.")
 def remove(things: _Items) -> Step:
     """Take every copy out of the game for good, whoever holds it."""
     return _one_by_one(_REMOVE, things)
 
 
 @words.instruction(
-    "put_back <things>", _THINGS, where=MISSION, printed="Put back {things}, whoever holds it."
+    "put_back <things>", _THINGS, where=_CARRYING, printed="Put back {things}, whoever holds it."
 )
 def put_back(things: _Items) -> Step:
     """Return every copy that is held to its pile, so that it can be taken again."""
@@ -356,19 +357,19 @@ def put_back(things: _Items) -> Step:
 def on_show(state: State, holder: str) -> list[Item]:
     """What lies face up before a holder, once for each copy."""
     values, shown = state.values, list[Item]()
-    for item in mission_of(state).items:
+    for item in mission_of(state).items if is_mission(state) else state.content.every(Item):
         if item.is_on_show and (copies := values[item.index].count(holder)):
             shown += [item] * copies
     return shown
 
 
-@words.value("items", LIST_OF + ITEM, of=PLAYER, where=MISSION, printed="{whose} things")
+@words.value("items", LIST_OF + ITEM, of=PLAYER, where=_CARRYING, printed="{whose} things")
 def items_of(state: State, name: str) -> tuple[str, ...]:
     """The objects and personal tokens that they carry, once for each copy."""
     return tuple(item.name for item in on_show(state, name) if item.is_traded)
 
 
-@words.value("items", LIST_OF + ITEM, of=GROUP, where=MISSION, printed="the group’s things")
+@words.value("items", LIST_OF + ITEM, of=GROUP, where=_CARRYING, printed="the group’s things")
 def items_of_group(state: State, name: str) -> tuple[str, ...]:
     """What all the agents carry, and what the group holds."""
     carried = [item for seat in state.seats for item in items_of(state, seat)]

@@ -6,6 +6,7 @@ from . import (
     actions,
     cards,
     characters,
+    gamebook,
     harm,
     healing,
     improvising,
@@ -16,7 +17,20 @@ from . import (
     talents,
 )
 
-_MODULES = (scene, stage, characters, talents, cards, ruleset, responses, actions, harm, healing, improvising)
+_MODULES = (
+    scene,
+    gamebook,
+    stage,
+    characters,
+    talents,
+    cards,
+    ruleset,
+    responses,
+    actions,
+    harm,
+    healing,
+    improvising,
+)
 WORDS = Vocabulary.of(*(module.words for module in _MODULES))
 
 SYSTEM = RuleSystem(

@@ -1,12 +1,13 @@
 """What lies on the table in a scene. All of it is public: only the order of the decks is unknown."""
 
 from collections import Counter as Tally
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
 from ..common.control import Say, recital
 from ..common.counters import Counter
+from ..common.hands import hand_of
 from ..kernel.events import PUBLIC
 from ..kernel.piles import Cards
 from ..kernel.state import State
@@ -15,6 +16,7 @@ from .attempts import ATTEMPT, ActionUnderWay
 from .cards import DECKS, HARMS, LADDER, CardFace, Harm
 from .characters import Character
 from .ruleset import rules_of
+from .scene import Scene
 from .script import current_scene
 from .stage import PRESENT
 
@@ -64,6 +66,7 @@ class CharacterSheet:
     talents: tuple[TalentState, ...]
     deeds: tuple[Exhibit, ...]
     counters: dict[str, int]
+    things: tuple[Exhibit, ...]
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,8 @@ class Board:
     action: ActionState | None
     harm_piles: dict[str, int]  # how many cards are left, by noun
     counters: dict[str, int]
+    things: tuple[Exhibit, ...]  # the group's
+    has_decks: bool  # if not, the sheets have no decks or harms, and there are no piles
 
 
 def board(state: State) -> Board:
@@ -91,12 +96,32 @@ def board(state: State) -> Board:
     opening = takewhile(lambda step: isinstance(step, Say), scene.body.steps)
     attempt: ActionUnderWay | None = state.values[ATTEMPT]
     counters = [counter for counter in state.content.every(Counter) if counter.title]
+    shared = state.rules_as(Scene).shared
+    has_decks = shared.has_decks or bool(attempt) or any(_has_played(state, one) for one in state.cast)
+    sheets = [_sheet(state, seat, counters, shared.things) for seat in range(len(state.seats))]
+    piles = {harm.cards: len(rules.harm_piles[harm.number].next_cards(state)) for harm in HARMS}
     return Board(
-        Exhibit(scene.name, scene.label, tuple(say.text(state, env) for say in opening), 1, scene.picture),
-        tuple(_sheet(state, seat, counters) for seat in range(len(state.seats))),
+        Exhibit(scene.name, scene.heading, tuple(say.text(state, env) for say in opening), 1, scene.picture),
+        tuple(one if has_decks else replace(one, decks=(), harms=()) for one in sheets),
         _action(state, attempt) if attempt else None,
-        {harm.cards: len(rules.harm_piles[harm.number].next_cards(state)) for harm in HARMS},
+        piles if has_decks else {},
         {counter.title: counter.read(state, 0) for counter in counters if counter.is_common},
+        _held(state, 0, [one for one in shared.things if one.is_common]),
+        has_decks,
+    )
+
+
+def _has_played(state: State, character: Character) -> bool:
+    """A game master may bring the decks in."""
+    return any(state.values[at] for at in (*character.harm, *(pile.discards for pile in character.decks)))
+
+
+def _held(state: State, seat: int, things: list[Any]) -> tuple[Exhibit, ...]:
+    copies = ((one, one.read(state, seat)) for one in things)
+    return tuple(
+        Exhibit(one.word, one.label, recital(one.body, state, (seat, PUBLIC)), count, one.picture)
+        for one, count in copies
+        if count
     )
 
 
@@ -129,7 +154,7 @@ def _harm(state: State, character: Character, harm: Harm, cards: Cards) -> HarmS
     return HarmState(harm.word, caption, character.resistance(harm), outcome_cards(character, cards))
 
 
-def _sheet(state: State, seat: int, counters: list[Counter]) -> CharacterSheet:
+def _sheet(state: State, seat: int, counters: list[Counter], carried: list[Any]) -> CharacterSheet:
     character: Character = state.cast[seat]
     values, things, env = state.values, character.things, (seat, PUBLIC)
 
@@ -158,4 +183,10 @@ def _sheet(state: State, seat: int, counters: list[Counter]) -> CharacterSheet:
             for one, n in Tally(values[character.held_deeds]).items()
         ),
         {counter.title: counter.read(state, seat) for counter in counters if not counter.is_common},
+        _held(
+            state,
+            seat,
+            [one for one in carried if not one.is_common]
+            + [things[one] for one in dict.fromkeys(hand_of(state, seat))],
+        ),
     )

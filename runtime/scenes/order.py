@@ -1,5 +1,6 @@
 """How scenes follow one another."""
 
+from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Env, Flow, Result
 from ..kernel.state import Outcome, State
@@ -22,7 +23,8 @@ def _set_the_stage(state: State, env: Env) -> Result:
     state.values[PRESENT] = seats
     if state.values[PLAYED_OUT]:
         return None
-    state.announce(scene.label, env)
+    if scene.heading:
+        state.announce(scene.heading, env)
     calls = []
     for seat in seats:
         if "scene" in (kit := party[seat].kit(state)).responses:
@@ -34,6 +36,8 @@ def _curtain(state: State, env: Env) -> Result:
     scene = current_scene(state)
     if scene.next:
         return LEAVE, (*env, scene.next.name)
+    if scene.is_a_section:
+        raise ContentError(f"the section `{scene.name}` ends with nowhere to turn to", scene.place)
     if not state.values[PLAYED_OUT]:  # rest once more, so that a save does not replay the scene after an edit
         state.values[PLAYED_OUT] = True
         return state.restart(PLAY)

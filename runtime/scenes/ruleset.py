@@ -15,7 +15,9 @@ from ..words.vocabulary import Lookup, Objection, Vocabulary
 from .cards import DECKS, HARMS, CardFace, OutcomeDeck
 from .script import is_scene
 
-words = Vocabulary(libraries={"scenes.qw": ("scene", "character", "talent", "deed", "attribute", "ruleset")})
+words = Vocabulary(
+    libraries={"scenes.qw": ("scene", "gamebook", "character", "talent", "deed", "attribute", "ruleset")}
+)
 
 STANDARD_RULES = STANDARD + "standard_rules"
 GRADES = {-3: "minus_3", -2: "minus_2", -1: "minus_1", 1: "plus_1", 2: "plus_2", 3: "plus_3"}

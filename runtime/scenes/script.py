@@ -1,6 +1,6 @@
 """What a scene says, and which one is being played. `scene.py` makes a game of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from ..common.reactions import Reaction
@@ -17,6 +17,12 @@ class SceneScript(Playable):
     cast: tuple[Thing, ...] = ()  # characters
     next: "SceneScript | None" = None
     responses: tuple[Reaction, ...] = ()
+    is_a_section: bool = field(default=False, init=False)  # of a gamebook
+
+    @property
+    def heading(self) -> str:
+        """A section's name is only for its writer."""
+        return self.title if self.is_a_section else self.label
 
 
 def _names_a_scene(state: State, name: Any) -> bool:

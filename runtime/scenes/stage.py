@@ -126,6 +126,33 @@ class GoOn(Action):
         return state.tr("Go on")
 
 
+class _UseCardOrThing(UseCard):
+    def _things(self, state: State, seat: int, move: Move | None = None) -> Action | None:
+        """What uses the things, unless the move is for a card."""
+        things: Action | None = state.rules.at_choices
+        return None if move in kit_of(state, seat).uses else things
+
+    def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        things = self._things(state, seat)
+        return (
+            *super().candidates(state, env, seat),
+            *(things.candidates(state, env, seat) if things else ()),
+        )
+
+    def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
+        if things := self._things(state, seat, move):
+            return things.refusal(state, env, seat, move)
+        return super().obstacle(state, env, seat, move)
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        things = self._things(state, seat, move)
+        return (things.perform if things else super().perform)(state, env, seat, move)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        things = self._things(state, seat, move)
+        return (things.label if things else super().label)(state, env, seat, move)
+
+
 @words.instruction(
     "free_play [<text>]",
     _TEXT,
@@ -133,10 +160,10 @@ class GoOn(Action):
     printed="[“{text}” ]Play freely, until the group wants to go on.",
 )
 class FreePlay(Menu):
-    """Wait until the group says `next`: time for the game master to improvise, and for special uses."""
+    """Wait until the group says `next`: time for the game master to improvise, and for uses."""
 
     def __init__(self, text: flows.Wording | None = None) -> None:
-        self.text, self.go_on, self.use = text, GoOn(), UseCard(Flow("free play", self))
+        self.text, self.go_on, self.use = text, GoOn(), _UseCardOrThing(Flow("free play", self))
         super().__init__(self.go_on, self.use)
 
     def actors(self, state: State, env: Env) -> Sequence[int]:
@@ -145,7 +172,7 @@ class FreePlay(Menu):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         moves = list(self.go_on.moves(state, env, env[YOU]))
         for seat in self.actors(state, env):
-            if kit_of(state, seat).uses:
+            if kit_of(state, seat).uses or state.rules.at_choices:
                 moves += self.use.moves(state, env, seat)
         return moves
 

@@ -35,7 +35,7 @@ class MissionDrawer(Drawer):
         "start_over": marked("Give up this run and begin again."),
     }
 
-    def typed_moves(self) -> dict[str, str]:
+    def typed_moves(self, state: State) -> dict[str, str]:
         menus = (ACTION_STEP, TRANSITION, GROUP_TURN)
         gone = [verb for verb in ("give", "update") if not any(menu.offers(verb) for menu in menus)]
         return {usage: meaning for usage, meaning in self.help.items() if usage.split()[0] not in gone}

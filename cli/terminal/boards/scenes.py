@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar
 
 from rich.console import Group, RenderableType
+from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
@@ -34,6 +35,13 @@ class SceneDrawer(Drawer):
         **{action.usage: action.help for action in IMPROVISATIONS.values()},
     }
 
+    def typed_moves(self, state: State) -> dict[str, str]:
+        scene = state.rules_as(Scene)
+        if scene.shared.has_decks and not scene.is_a_section:
+            return self.help
+        cut = {} if scene.is_a_section else {key: self.help[key] for key in ("", IMPROVISATIONS["cut"].usage)}
+        return {"sheet [NAME]": marked("Show a character's sheet, or everyone's."), **cut}
+
     def ask_seating(self, screen: Screen, rules: Scene, given: GameRequest) -> GameRequest:
         """Nothing is secret, so it does not matter how many people share the keyboard."""
         if given.party or given.players or len(rules.company) < 2:
@@ -51,22 +59,25 @@ class SceneDrawer(Drawer):
                 screen.tell(str(error), "red")
 
     def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
-        return _table(self.tr, board)
+        return _table(self.tr, board) if board.has_decks else _lines(board)
 
     def drawn_in_private(self, board: Board, *, has_symbols: bool) -> list[RenderableType]:
         return []
 
     def needs_board(self, state: State) -> bool:
+        if not state.rules_as(Scene).shared.has_decks:
+            return True
         return any(move.verb in ("draw", "volunteer", "next") for move in state.moves())
 
     def exhibits(self, board: Board) -> Iterator[Exhibit]:
-        yield board.scene
+        yield from (board.scene, *board.things)
         for sheet in board.sheets:
             yield from (
                 sheet.character,
                 *(talent.card for talent in sheet.talents),
                 *sheet.deeds,
                 *sheet.in_play,
+                *sheet.things,
             )
 
     def commands(self) -> dict[str, Any]:
@@ -87,8 +98,25 @@ def _table(tr: Phrasebook, board: Board) -> RenderableType:
             odds = odds_of(deck, action.draws if action and is_asked else 1)
             cells.append(text(f"{float(chance_to_pass(odds)):.0%}", "bold reverse" if is_asked else ""))
         table.add_row(text(sheet.character.title, "bold"), *cells, Text(", ").join(_standing(sheet)))
-    counters = [text(", ".join(figures(board.counters)))] if board.counters else []
-    return panel(board.scene.title, Group(table, *counters))
+    common = _in_common(board)
+    return panel(board.scene.title, Group(table, *[Text(", ").join(common)] * bool(common)))
+
+
+def _in_common(board: Board) -> list[Text]:
+    return [*map(text, figures(board.counters)), *things(board.things, "cyan")]
+
+
+def _lines(board: Board) -> RenderableType:
+    """With no decks to show, a line for each character is enough."""
+    rows = [(one.character.title, list(_standing(one))) for one in board.sheets if one.is_present]
+    is_alone = len(board.sheets) == 1
+    rows = (
+        [(rows[0][0], _in_common(board) + rows[0][1])]
+        if is_alone and rows
+        else [*rows, ("", _in_common(board))]
+    )
+    lines = [text(f"{name}: " * bool(name), "bold") + Text(", ").join(parts) for name, parts in rows if parts]
+    return Panel(Group(*lines), border_style="dim") if lines else Group()
 
 
 def _standing(sheet: CharacterSheet) -> Iterator[Text]:
@@ -100,6 +128,7 @@ def _standing(sheet: CharacterSheet) -> Iterator[Text]:
             yield text(copies(talent.card.title, talent.ready), "green")
     yield from things(sheet.deeds, "yellow")
     yield from map(text, figures(sheet.counters))
+    yield from things(sheet.things, "cyan")
 
 
 def _show_sheets(session: Session, rest: str) -> None:
@@ -111,10 +140,10 @@ def _show_sheets(session: Session, rest: str) -> None:
     if not sheets:
         options = session.tr.listed((f"`sheet {one.character.name}`" for one in board.sheets), "or")
         session.screen.tell(session.tr("Whose? Type {}.", options))
-    session.screen.show(*(_sheet(session.tr, one) for one in sheets))
+    session.screen.show(*(_sheet(session.tr, one, board) for one in sheets))
 
 
-def _sheet(tr: Phrasebook, sheet: CharacterSheet) -> RenderableType:
+def _sheet(tr: Phrasebook, sheet: CharacterSheet, board: Board) -> RenderableType:
     facts = Table.grid(padding=(0, 2))
     facts.add_column(no_wrap=True)
 
@@ -128,11 +157,12 @@ def _sheet(tr: Phrasebook, sheet: CharacterSheet) -> RenderableType:
     row(tr("In play"), map(_described, sheet.in_play), "red")
     row(tr("Talents"), (_talent(tr, one) for one in sheet.talents), "green")
     row(tr("Deeds"), map(_described, sheet.deeds), "yellow")
-    row(tr("Counters"), [", ".join(figures(sheet.counters))])
+    row(tr("Counters"), [", ".join(figures(board.counters | sheet.counters))])
+    row(tr("Things"), map(_described, sheet.things + board.things), "cyan")
     row(
         tr("Discards"), (f"{tr(deck.name)}: {_cards(deck.discards)}" for deck in sheet.decks if deck.discards)
     )
-    return panel(sheet.character.title, Group(facts, "", _odds(tr, sheet.decks)))
+    return panel(sheet.character.title, Group(facts, "", _odds(tr, sheet.decks)) if sheet.decks else facts)
 
 
 def _odds(tr: Phrasebook, decks: Sequence[DeckState]) -> Table:

@@ -1,0 +1,3 @@
+title: The Night Post
+authors: [The Questwright authors]
+language: en
