@@ -96,6 +96,8 @@ def test_every_passage_is_printed_and_can_be_reached(path):
     game = game_of(path)
     box = packed(game)
     text = everything(box)
+    if box.is_a_gamebook:
+        text = re.sub(r"(?:Turn to|read)\s(\d+)", r"§\1", text) + " §1"
     sent_to = {int(number) for number in re.findall(r"(?<!\n)§(\d+)", text)}
     assert sent_to | {int(row[-1]) for row in box.grid[1:] if row[-1]} == box.passages.keys()
     assert "std." not in text

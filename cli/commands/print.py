@@ -56,11 +56,17 @@ def command(
     rows = [
         (title, len(cards), f"{size.width} × {size.height}") for title, size, cards, _ in typesetter.stacks
     ]
-    output.table(box.title, ("Stack", "Pieces", "Millimetres"), rows)
+    if rows:
+        output.table(box.title, ("Stack", "Pieces", "Millimetres"), rows)
     for card in dict.fromkeys(stack.enlarged_by for stack in typesetter.stacks if stack.enlarged_by):
         output.say(harmless(f"{card} is long, so its whole stack has larger cards."))
-    output.say(f"Wrote {file}. Print it at actual size, on both sides, flipped on the long edge.")
-    if tts:
+    if rows:
+        output.say(f"Wrote {file}. Print it at actual size, on both sides, flipped on the long edge.")
+    else:
+        output.say(f"Wrote {file}, a book of {len(box.passages)} sections with an adventure sheet.")
+    if tts and not rows:
+        output.say("It has no cards, so there is nothing for Tabletop Simulator.")
+    elif tts:
         files = tabletop_files(typesetter, tts)
         products = {name: CARD_SHEET if name.suffix == ".png" else SAVED_OBJECT for name in files}
         for name, product in products.items():  # all or none, since they belong together

@@ -7,7 +7,7 @@ from ...runtime.kernel.things import STANDARD
 from ...runtime.scenes.cards import DECKS, HARMS
 from ...runtime.scenes.paths import Paths
 from ...runtime.scenes.ruleset import STANDARD_RULES
-from ...runtime.words.expressions import BuiltIn, walk
+from ...runtime.words.expressions import BuiltIn, things_named, walk
 from ...runtime.words.nodes import TypedNode
 from ..unit import Unit
 
@@ -60,18 +60,29 @@ def _dead_ends(unit: Unit) -> None:
     only_called = {node.text("scene") for node, _ in unit.uses["call"]} - gone_to
     heads = {id(node.data): line.head for node, line in unit.uses["scene"] + unit.uses["option"]}
     for scene, _ in unit.uses["scene"]:
-        for node in _loose_ends(scene) if "next" not in scene and scene.name not in only_called else ():
+        for node in _loose_ends(unit, scene) if "next" not in scene and scene.name not in only_called else ():
             what = f"the section `{scene.name}`" if node is scene else "this option"
             hint = "end it with `go SCENE` or `end ENDING`"
             unit.warn("dead-end", f"{what} leads nowhere", heads[id(node.data)], hint)
 
 
-def _loose_ends(block: TypedNode) -> Iterator[TypedNode]:
-    if not any(one.word.key in (*_LINKS, "end", "do", "draw from") for one in block.walk()):
+def _may_leave(unit: Unit, block: TypedNode) -> bool:
+    blocks, seen = [block], set[str]()
+    for line in (line for one in blocks for line in one.walk()):  # they grow meanwhile
+        if line.word.key in ("go to scene", "end"):
+            return True
+        called = {name for slot, thing, _ in line.references() if slot.calls for name in things_named(thing)}
+        blocks += filter(None, map(unit.sound_node, called - seen))
+        seen |= called
+    return False
+
+
+def _loose_ends(unit: Unit, block: TypedNode) -> Iterator[TypedNode]:
+    if not _may_leave(unit, block):
         yield block
     elif block.body() and (last := block.body()[-1]).word.key == "choose":
         for option in last.under("options"):
-            yield from _loose_ends(option)
+            yield from _loose_ends(unit, option)
 
 
 def _links(unit: Unit) -> Iterator[tuple[str, str]]:

@@ -25,7 +25,7 @@
   heading(chapter.title)
   if index == 0 {
     if data.authors != "" { block(below: 1.2em, text(style: "italic", data.authors)) }
-    place(bottom, float: true, making)
+    if data.stacks != () { place(bottom, float: true, making) }
   }
   if chapter.picture != "" { block(image(chapter.picture, width: 100%, height: 55mm, fit: "contain")) }
   if chapter.columns == 1 { blocks(chapter.blocks, accent) } else {
@@ -41,8 +41,7 @@
 
 // The grid is the book's cover, so that no passage lies open.
 #if data.passages != () {
-  heading(words.book)
-  block(words.at("book note"))
+  if not data.is_a_gamebook { heading(words.book); block(words.at("book note")) }
   if data.grid != () {
     block(above: 1.4em, text(size: 13pt, weight: "bold", fill: accent, words.grid))
     block(text(size: 9.5pt, words.at("grid note")))
@@ -61,15 +60,21 @@
       ))
     }
   }
-  pagebreak()
+  pagebreak(weak: true)
   set text(size: 10pt)
   set page(columns: 2)
-  for (number, passage) in data.passages {
-    let entry = grid(columns: (3.1em, 1fr), text(weight: "bold", fill: accent, "§" + str(number)), blocks(passage, accent))
+  for (number, passage, picture) in data.passages {
+    let entry = if data.is_a_gamebook {
+      block(sticky: true, width: 100%, align(center, text(size: 14pt, weight: "bold", fill: accent, str(number))))
+      if picture != "" { block(image(picture, width: 100%, height: 40mm, fit: "contain")) }
+      blocks(passage, accent)
+    } else {
+      grid(columns: (3.1em, 1fr), text(weight: "bold", fill: accent, "§" + str(number)), blocks(passage, accent))
+    }
     // Nobody should miss an instruction at the top of the next column.
     block(
       width: 100%, above: 1.1em, stroke: (top: 0.4pt + wash(accent, amount: 50%)), inset: (top: 0.7em),
-      breakable: passage.map(weight).sum(default: 0) > 1100, entry,
+      breakable: passage.map(weight).sum(default: 0) > (if data.is_a_gamebook { 1900 } else { 1100 }), entry,
     )
   }
 }

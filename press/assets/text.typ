@@ -97,6 +97,20 @@
       }
     }
     else if look == "scores" { scores(children, colour) }
+    else if look == "blanks" {
+      grid(columns: (1fr,) * 3, gutter: 4mm, ..children.map(cell => block(
+        width: 100%, stroke: 0.6pt + colour, radius: 0.3em, inset: 0.6em, breakable: false,
+        stack(spacing: 0.5em, text(weight: "bold", fill: colour, runs(cell.text)), text(size: 0.8em, run-on(cell.children)), v(18mm)),
+      )))
+    }
+    else if look == "lines" {
+      grid(columns: (1fr, 1fr), column-gutter: 6mm, ..children.map(_ => block(width: 100%, height: 8mm, stroke: (bottom: 0.4pt + colours.grey))))
+    }
+    else if look == "ticks" {
+      grid(columns: (1fr,) * 12, row-gutter: 3mm, ..children.map(cell => align(center, stack(
+        spacing: 0.4em, square(size: 7mm, stroke: 0.6pt + colour), text(size: 0.85em, runs(cell.text)),
+      ))))
+    }
     else if look == "table" {
       block(breakable: false, above: 1em, text(size: 0.92em, table(
         columns: children.first().children.len(), align: center + horizon, inset: (x: 0.6em, y: 0.4em),

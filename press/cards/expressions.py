@@ -27,6 +27,7 @@ from ...runtime.words.expressions import (
     ThingName,
     Unary,
     read_expression,
+    walk,
 )
 from ...runtime.words.fields import Fragment
 from .amounts import as_an_amount
@@ -62,7 +63,7 @@ class Expressions:
             shown = written_out(shown, known, self.names.nodes)
             if isinstance(shown, ThingName):
                 runs += plain(self.names.title(shown.name), style)
-            elif is_literal(shown):
+            elif is_literal(shown) or _is_a_sum_of_dice(shown):
                 runs += plain(unstyled(self._worded(shown)), style)
             else:
                 value = self.phrases("name") if shown == THE_READER else self._worded(shown)
@@ -251,6 +252,12 @@ def is_literal(expression: Expr) -> bool:
         case Integer() | Boolean() | Quote() | ThingName() | Arithmetic("range", Integer(), Integer()):
             return True
     return False
+
+
+def _is_a_sum_of_dice(expression: Expr) -> bool:
+    """Dice stand as quoted text, by the time that they are worded."""
+    kinds = {type(one) for one in walk(expression)}
+    return Quote in kinds and kinds <= {Quote, Integer, Arithmetic}
 
 
 def at_the_start(condition: Expr) -> bool | None:

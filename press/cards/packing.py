@@ -7,7 +7,9 @@ from ...runtime.kernel.phrasebook import Phrase, base_of
 from ...runtime.kernel.text import unstyled
 from ...runtime.kernel.things import STANDARD, Playable
 from ...runtime.language import SYSTEMS
+from ...runtime.scenes.scene import Scene
 from . import common
+from .gamebook.scribe import BookScribe
 from .phrases import Phrases
 from .pieces import Box, PrintError, Stack, plain
 from .scribe import OPEN, STORY, Scribe
@@ -42,9 +44,16 @@ _PAGE_WORDS = {
 
 def packed(game: Game, start: str | None = None, name: str = "") -> Box:
     """Everything in the game, or one playable thing with what it needs. The name stands in for a title."""
-    language = base_of(game.bundle.get("language", "en"))
-    scribe = Scribe(game, phrases := Phrases(game.content.tr))
     main = [game.playable(start)] if start else game.main_playables()
+    if not any(isinstance(one, Scene) and one.is_a_section for one in main):
+        return _packed(Scribe(game, Phrases(game.content.tr)), main, start, name)
+    _packed(draft := BookScribe(game, {}), main, start, name)
+    return _packed(BookScribe(game, draft.book.shuffled()), main, start, name)
+
+
+def _packed(scribe: Scribe, main: list[Playable], start: str | None, name: str) -> Box:
+    game, phrases = scribe.game, scribe.phrases
+    language = base_of(game.bundle.get("language", "en"))
     own_title = scribe.names.title(main[0].name) if len(main) == 1 else name
     title = own_title if start else game.title or own_title
     authors = [plain(author) for author in game.bundle.get("authors", ())]
@@ -71,7 +80,7 @@ def packed(game: Game, start: str | None = None, name: str = "") -> Box:
     story = [block for passage in box.passages.values() for block in passage.blocks]
     story += [block for stack in box.stacks for piece in stack.pieces for block in piece.front.blocks]
     box.grid = scribe.grid.rows("".join(unstyled(block.text) for block in story if block.look == "prose"))
-    if not box.stacks:
+    if not box.stacks and not box.is_a_gamebook:
         raise PrintError("There is nothing to print: the content has no mission, clock, scene, race or deck.")
     if (count := sum(piece.copies for stack in box.stacks for piece in stack.pieces)) > MOST_PIECES:
         raise PrintError(f"This would be {count:,} cards and tokens. At most {MOST_PIECES:,} can be printed.")
@@ -97,11 +106,16 @@ def _pack_common(scribe: Scribe, chosen: list[Playable], box: Box, *, everything
     while decks := [one for one in names.declared["deck"] if one.name in names.mentioned - names.packed]:
         box.stacks += [common.deck(scribe, node, scope) for node in decks]
     box.stacks.append(
-        common.dice(scribe, [one for one in names.declared["die"] if one.name in names.mentioned])
+        common.dice(
+            scribe, [one for one in names.declared["die"] if one.name in names.mentioned - names.packed]
+        )
     )
     counters = [one for one in names.declared["counter"] if one.name in names.mentioned - names.packed]
     players = max((playable.player_counts[-1] for playable in chosen), default=4)
-    box.stacks += [*common.tracks(scribe, counters, players), common.markers(scribe)]
+    box.stacks += [
+        *common.tracks(scribe, counters, players),
+        *[common.markers(scribe)] * (not box.is_a_gamebook),
+    ]
 
 
 def _merged(stacks: list[Stack]) -> list[Stack]:

@@ -11,7 +11,21 @@ from ...runtime.kernel.text import Prose, Run
 
 # `assets/text.typ` draws each look.
 Look: TypeAlias = Literal[
-    "prose", "do", "note", "heading", "step", "when", "option", "box", "fight", "row", "scores", "table"
+    "prose",
+    "do",
+    "note",
+    "heading",
+    "step",
+    "when",
+    "option",
+    "box",
+    "fight",
+    "row",
+    "scores",
+    "table",
+    "blanks",
+    "lines",
+    "ticks",
 ]
 
 
@@ -31,6 +45,7 @@ class Block(NamedTuple):
     children: Blocks = ()
     spoils: bool = False  # it must not be read before it happens
     holds: bool = False  # what follows waits for it
+    leaves: bool = False  # in a gamebook, what follows is never come to
 
     def walk(self) -> Iterator[Block]:
         yield self
@@ -118,3 +133,4 @@ class Box:
     stacks: list[Stack] = field(default_factory=list)
     passages: dict[int, Section] = field(default_factory=dict)  # their titles are never printed
     grid: list[list[str]] = field(default_factory=list)
+    is_a_gamebook: bool = False  # its passages are the game

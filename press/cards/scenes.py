@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...runtime.kernel.phrasebook import Phrase
+from ...runtime.kernel.text import unstyled
 from ...runtime.kernel.things import STANDARD
 from ...runtime.scenes.cards import DECKS, HARMS, LADDER, OutcomeDeck
 from ...runtime.scenes.ruleset import SceneRules, rules_of
 from ...runtime.scenes.talents import PLAIN_DEED
 from .common import COLOURS, scores
 from .expressions import signed
-from .phrases import heading
-from .pieces import POKER, Block, Box, Cutout, Face, Section, Size, Stack, plain
+from .gamebook.front import write_front
+from .gamebook.scribe import BookScribe
+from .phrases import Paragraph, heading
+from .pieces import POKER, Block, Blocks, Box, Cutout, Face, Section, Size, Stack, plain
 from .rulebook import scenes as rulebook
 from .scribe import OPEN, Scribe
 
@@ -31,33 +34,92 @@ _COLOURS = dict(zip(LADDER, ("red", "red", "amber", "teal", "green", "green"), s
 
 def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     things: dict[str, Any] = scribe.names.things
-    rules, text = rules_of(scribe.game.content), scribe.phrases.text
     party = [things[one] for one in dict.fromkeys(one for name in names for one in things[name].company)]
+    shared = things[names[0]].shared
+    if isinstance(scribe, BookScribe):
+        _write_sections(scribe, names)
+        box.is_a_gamebook = True
+        if shared.has_decks:
+            box.chapters.append(
+                Section(
+                    scribe.phrases.text("Actions and threats"), None, _rules(scribe, rulebook.OF_THE_DECKS)
+                )
+            )
+            box.stacks += [_sheets(scribe, party, True), *_decks(scribe, party)]
+        write_front(scribe, scribe.names.nodes[shared.book.name], party, box)
+        return
+    box.chapters.append(
+        Section(
+            box.title, None, _rules(scribe, rulebook.RULES if shared.has_decks else rulebook.WITHOUT_DECKS)
+        )
+    )
+    box.chapters += [_scene(scribe, name, is_first=name == names[0]) for name in names]
+    box.stacks += [
+        _sheets(scribe, party, shared.has_decks),
+        *(_decks(scribe, party) if shared.has_decks else ()),
+    ]
+    box.stacks.append(_things(scribe))
+
+
+def _named_by(scribe: Scribe, word: str) -> set[str]:
+    lines = (line for node in scribe.names.nodes.values() for line in node.walk())
+    return {line.text("scene") for line in lines if line.word.key == word}
+
+
+def _write_sections(scribe: BookScribe, names: list[str]) -> None:
+    called, gone_to = _named_by(scribe, "call"), _named_by(scribe, "go to scene")
+    gone_to |= {node.text("next") for node in scribe.names.declared["scene"]}
+    for name in names:
+        scribe.book.number_of(name)
+    for name in sorted(names):
+        scribe.section(name, is_called=name in called, is_only_called=name in called - gone_to)
+
+
+def _things(scribe: Scribe) -> Stack:
+    """Those that the scenes speak of. A mission has cards for all."""
+    names, pieces = scribe.names, []
+    things = [] if names.declared["mission"] else names.declared["item"] + names.declared["token"]
+    for node in (one for one in things if one.name in names.mentioned):
+        with scribe.writing(name := f"the {node.word.key} `{node.name}`", node.place):
+            blocks = (*scribe.body(node, OPEN), *scribe.members(node, OPEN, only=["use"]))
+        front = Face("text", "green", names.heading(node.name), blocks=blocks, picture=node.text("picture"))
+        back = Face("emblem", "green", heading(unstyled(names(node.name))))
+        pieces.append(Cutout(name, node.place, front, back, node.number("copies", 1)))
+    return Stack(scribe.phrases.text("Things"), pieces)
+
+
+def _rules(scribe: Scribe, page: list[Paragraph]) -> Blocks:
+    rules = rules_of(scribe.game.content)
     rounding = scribe.phrases(
         "for each multiple of the resistance that it has begun"
         if rules.rounds_up
         else "for each full multiple of the resistance"
     )
-    box.chapters.append(Section(box.title, None, scribe.phrases.page(rulebook.RULES, rounding=rounding)))
-    box.chapters += [_scene(scribe, name, is_first=name == names[0]) for name in names]
+    return scribe.phrases.page(page, rounding=rounding)
 
-    sheets = [_character(scribe, one, COLOURS[index % len(COLOURS)]) for index, one in enumerate(party)]
+
+def _sheets(scribe: Scribe, party: list[Any], has_decks: bool) -> Stack:
+    sheets = [
+        _character(scribe, one, COLOURS[index % len(COLOURS)], has_decks) for index, one in enumerate(party)
+    ]
+    return Stack(scribe.phrases.text("Characters"), sheets)
+
+
+def _decks(scribe: Scribe, party: list[Any]) -> Iterator[Stack]:
+    rules, text = rules_of(scribe.game.content), scribe.phrases.text
     held = [
         (one, scribe.names.title(owner.name)) for owner in party for one in owner.talents + owner.first_deeds
     ]
     held += [(one, "") for one in _awards(scribe) for _ in party]
-    box.stacks += [
-        Stack(text("Characters"), sheets),
-        Stack(text("Talents and deeds"), [_held(scribe, *card, n) for card, n in Counter(held).items()]),
-    ]
+    yield Stack(text("Talents and deeds"), [_held(scribe, *card, n) for card, n in Counter(held).items()])
     for character in party:
         owner = scribe.names.heading(character.name)
         for deck, cards in zip(DECKS, character.fresh_decks, strict=True):
             title = text("{owner}, {deck}", owner=owner, deck=scribe.names(deck.name))
-            box.stacks.append(_outcomes(scribe, rules, title, owner, deck, cards))
+            yield _outcomes(scribe, rules, title, owner, deck, cards)
     for deck, harm, cards in zip(DECKS, HARMS, rules.harm_cards, strict=True):
         title = heading(scribe.names.term(harm.cards))
-        box.stacks.append(_outcomes(scribe, rules, title, title, deck, cards))
+        yield _outcomes(scribe, rules, title, title, deck, cards)
     piles = [one.word for one in DECKS] + [harm.cards for harm in HARMS]
     scribe.names.packed |= {
         node.text(key) for node in scribe.names.declared["ruleset"] for key in piles if key in node
@@ -79,16 +141,16 @@ def _scene(scribe: Scribe, name: str, *, is_first: bool) -> Section:
     return Section(title, place, blocks, node.text("picture"), on_a_new_page=is_first)
 
 
-def _character(scribe: Scribe, character: Any, colour: str) -> Cutout:
+def _character(scribe: Scribe, character: Any, colour: str, has_decks: bool) -> Cutout:
     names, node = scribe.names, scribe.names.nodes[character.name]
     title, kicker = names.heading(character.name), scribe.phrases.text("Character")
     grades = [
         (*names(key), *scribe.phrases(" {grade}", grade=signed(n))) for key, n in character.attributes.items()
     ]
     with scribe.writing(name := f"the character `{character.name}`", place := names.place(character.name)):
+        resistances = scores({names.title(harm.name): character.resistance(harm) for harm in HARMS})
         blocks = (
-            scribe.line("Resistance against:", "note"),
-            scores({names.title(harm.name): character.resistance(harm) for harm in HARMS}),
+            *((scribe.line("Resistance against:", "note"), resistances) if has_decks else ()),
             *([Block("note", scribe.phrases.listed(grades))] if grades else ()),
             *scribe.block(node, "background", OPEN),
             *scribe.members_of(character.name, OPEN, "responses"),

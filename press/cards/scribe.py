@@ -93,7 +93,7 @@ class Scribe:
     @contextmanager
     def writing(self, owner: str, place: Place | None) -> Iterator[None]:
         """Put the name of a card on its passages and its errors."""
-        self._owner = owner, place
+        outer, self._owner = self._owner, (owner, place)
         try:
             yield
         except PrintError as error:
@@ -102,6 +102,7 @@ class Scribe:
             raise PrintError(f"{place}: {owner} cannot be printed: it is nested too deeply.") from None
         except NONSENSE as error:
             raise PrintError(f"{place}: {owner} is damaged in the bundle: {error!r}.") from None
+        self._owner = outer
 
     def line(self, template: Template, look: Look = "do", children: Blocks = (), /, **gaps: Gap) -> Block:
         return Block(look, capitalised(self.phrases(template, **gaps)), children)
@@ -372,7 +373,9 @@ class Scribe:
         if name not in self._written:
             node = self.names.nodes[name]
             verdict = [
-                self.line("**You have won.**" if node.text("result") == "win" else "**You have lost.**")
+                self.line(
+                    "**You have won.**" if node.text("result") == "win" else "**You have lost.**"
+                )._replace(leaves=True)
             ]
             if "score" in node:
                 verdict.append(

@@ -69,7 +69,9 @@ class Typesetter:
         self._problems: list[str] = []
         self._where = ""
         self._chapters = [self._chapter(one) for one in box.chapters]
-        self._passages = [(number, self._passage(one)) for number, one in box.passages.items()]
+        self._passages = [
+            (number, self._passage(one), self._picture(one.picture)) for number, one in box.passages.items()
+        ]
         self._at("the project's title or authors", None)
         self._details = self._data({"title": box.title, "authors": box.authors})
         self._at("a riddle's answer", None)
@@ -85,7 +87,7 @@ class Typesetter:
         batches, files = [], {}
         for number, sheets in enumerate(_batches(self._sheets(), lambda sheet: 2 * len(sheet["cards"]))):
             faces = self._faces(face for sheet in sheets for card in sheet["cards"] for face in card)
-            data = {"paper": PAPERS[paper], "sheets": sheets, "faces": faces}
+            data: dict[str, Any] = {"paper": PAPERS[paper], "sheets": sheets, "faces": faces}
             files[name := f"sheets{number}.pdf"] = self._compile("cutouts.typ", data)
             batches.append((name, 2 * len(sheets)))
         data = {
@@ -96,6 +98,7 @@ class Typesetter:
             "cutouts": batches,
             "passages": self._passages,
             "grid": self.box.grid,
+            "is_a_gamebook": self.box.is_a_gamebook,
         }
         pdf: bytes = self._compile("box.typ", data, files)
         return pdf

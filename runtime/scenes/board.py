@@ -16,7 +16,6 @@ from .attempts import ATTEMPT, ActionUnderWay
 from .cards import DECKS, HARMS, LADDER, CardFace, Harm
 from .characters import Character
 from .ruleset import rules_of
-from .scene import Scene
 from .script import current_scene
 from .stage import PRESENT
 
@@ -96,7 +95,7 @@ def board(state: State) -> Board:
     opening = takewhile(lambda step: isinstance(step, Say), scene.body.steps)
     attempt: ActionUnderWay | None = state.values[ATTEMPT]
     counters = [counter for counter in state.content.every(Counter) if counter.title]
-    shared = state.rules_as(Scene).shared
+    shared = scene.shared
     has_decks = shared.has_decks or bool(attempt) or any(_has_played(state, one) for one in state.cast)
     sheets = [_sheet(state, seat, counters, shared.things) for seat in range(len(state.seats))]
     piles = {harm.cards: len(rules.harm_piles[harm.number].next_cards(state)) for harm in HARMS}

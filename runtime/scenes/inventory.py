@@ -8,17 +8,10 @@ from ..kernel.events import PUBLIC
 from ..kernel.flows import Detour, Env, Flow, Result, make_call
 from ..kernel.moves import Move, move
 from ..kernel.state import State
-from ..kernel.things import Content
 from ..kernel.variables import BUILT_IN
 
 # No use is offered within another, so the stack stays bounded.
 USING = BUILT_IN.one("a thing is being used", False)
-
-
-def things_of(content: Content) -> list[Any]:
-    """All that can lie on a sheet."""
-    things: Any = content.things.values()
-    return [one for one in things if "takeable" in one.kind.traits and one.is_on_show]
 
 
 def _begin(state: State, env: Env) -> None:

@@ -1,9 +1,9 @@
 """The scene itself: seating, set-up, and the way to the next one."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import InitVar, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from ..common.seats import Cast
 from ..kernel.errors import SetupError
@@ -13,32 +13,28 @@ from ..kernel.moves import Move
 from ..kernel.phrasebook import marked
 from ..kernel.piles import unordered
 from ..kernel.state import State
-from ..kernel.things import STANDARD, Content, Kind, Playable
+from ..kernel.things import Content, Kind, Playable
 from ..kernel.variables import MOST_SEATS
-from ..words.expressions import things_named
 from ..words.linker import Linker
-from ..words.nodes import TypedNode
 from ..words.slots import Many, Reference
 from ..words.vocabulary import Body, Vocabulary
-from .cards import HARMS, Harm, OutcomeDeck
+from .cards import HARMS
 from .characters import Character
-from .gamebook import gamebook_of
 from .healing import keep_harm_cards
 from .improvising import IMPROVISATIONS
-from .inventory import UseThing, things_of
+from .inventory import UseThing
 from .order import LEAVE, PLAY
 from .paths import Paths
 from .ruleset import rules_of
-from .script import CURRENT, SceneScript
+from .script import CURRENT, SceneScript, current_scene
+from .shared import SharedByScenes
 from .stage import present
-from .talents import SCENE, Deed, Talent
+from .talents import SCENE
 
 if TYPE_CHECKING:
     from .board import Board
 
 words = Vocabulary()
-
-_OF_THE_DECKS = (OutcomeDeck, Harm, Talent, Deed)
 
 
 def _gather(state: State, env: Env) -> Result:
@@ -46,35 +42,10 @@ def _gather(state: State, env: Env) -> Result:
     for character in state.cast:
         character.hold(state, character.held_deeds, character.first_deeds)
     introductions = [(character.introduction, (seat, PUBLIC)) for seat, character in enumerate(state.cast)]
-    if book := state.rules_as(Scene).shared.book:
+    if book := current_scene(state).shared.book:
         state.announce(book.label, env)
         return [(book.body, env), *introductions]
     return introductions
-
-
-class Shared:
-    """What all the scenes of a project have in common."""
-
-    def __init__(self, content: Content, declared: Mapping[str, TypedNode]) -> None:
-        scenes = content.every(Scene)
-        self.paths = Paths([one.name for one in scenes], [link for one in scenes for link in one.links()])
-        self.book = gamebook_of(content)
-        self._content, self._declared = content, declared
-
-    @cached_property
-    def things(self) -> list[Any]:
-        return things_of(self._content)
-
-    @cached_property
-    def has_decks(self) -> bool:
-        """Whether anything that the writer has written is about the outcome decks."""
-        things = self._content.things
-        own = [node for name, node in self._declared.items() if not name.startswith(STANDARD)]
-        for node in (line for declaration in own for line in declaration.walk()):
-            named = [things.get(name) for _, thing, _ in node.references() for name in things_named(thing)]
-            if any(isinstance(one, _OF_THE_DECKS) for one in (things.get(node.name), *named)):
-                return True
-        return any(one.attributes or one.first_deeds for one in self._content.every(Character))
 
 
 @words.declaration("scene <name> [<title>]", holds=("scene", "responses"), body=Body.WHOLE, opens=SCENE)
@@ -95,15 +66,11 @@ class Scene(SceneScript):
         self._content = content
         if not hasattr(self, "shared"):  # the first scene prepares what they all share
             keep_harm_cards(content)
-            shared = Shared(content, self._declared)
-            usable = [
-                one for one in content.things.values() if "takeable" in one.kind.traits and cast(Any, one).use
-            ]
-            use = UseThing(usable) if usable else None
-            for scene in content.every(Scene):
-                scene.shared, scene.paths = shared, shared.paths
-                scene.at_choices, scene.is_a_section = use, shared.book is not None
-        self.shared: Shared
+            scenes, shared = content.every(Scene), SharedByScenes(content, self._declared)
+            paths = Paths([one.name for one in scenes], [link for one in scenes for link in one.links()])
+            use = UseThing(shared.usable) if shared.usable else None
+            for scene in scenes:
+                scene.paths, scene.shared, scene.at_choices = paths, shared, use
         self.paths: Paths
 
     def links(self) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,12 @@ class SceneScript(Playable):
     cast: tuple[Thing, ...] = ()  # characters
     next: "SceneScript | None" = None
     responses: tuple[Reaction, ...] = ()
-    is_a_section: bool = field(default=False, init=False)  # of a gamebook
+    shared: Any = field(init=False)  # a `SharedByScenes`, from `prepare` on
+
+    @property
+    def is_a_section(self) -> bool:
+        """Of a gamebook."""
+        return self.shared.book is not None
 
     @property
     def heading(self) -> str:

@@ -25,6 +25,16 @@ _BEGINNING = paragraphs("""
     # Actions and threats
 """)
 
+WITHOUT_DECKS = paragraphs("""
+    One of you leads the game, and alone reads the scenes that follow. The others each play a character.
+
+    Begin with the first scene. The leader goes through it from top to bottom, reads the story aloud, skips
+    what stands under a condition that does not hold, and keeps the markers and the tracks. “You” is the
+    character who acts. Things can be used at a choice, and in free play.
+
+    To gain, lose, raise or lower by less than 0 does nothing.
+""")
+
 _RESULTS = paragraphs("""
     + Follow the card’s own text, then what the scene says for that result. Discard all that you drew, and
       shuffle a deck when it is empty.
@@ -47,8 +57,7 @@ _HARM_CARDS = paragraphs("""
     scene to scene. To **heal** one, return it to its pile, and shuffle that and your deck.
 """)
 
-RULES = [
-    *_BEGINNING,
+_DRAWING = [
     rule_of(APPROACH, "draw", "step"),
     rule_of(APPROACH, "play", "step"),
     rule_of(RESULT, "play", "step"),
@@ -57,4 +66,12 @@ RULES = [
     *_HARM,
     rule_of(HARM_OWED, "play"),
     *_HARM_CARDS,
+]
+RULES = [*_BEGINNING, *_DRAWING]
+OF_THE_DECKS = [
+    *paragraphs("""
+        Take your character’s cards, and shuffle its three decks and the three piles of harm cards one by one.
+        Whenever you turn to a new scene, shuffle each deck with its discards, and take back spent talents.
+    """),
+    *_DRAWING,
 ]

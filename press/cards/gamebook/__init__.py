@@ -1,0 +1,1 @@
+"""A gamebook on paper: its rules, an adventure sheet, and numbered sections."""

@@ -1,0 +1,73 @@
+"""What comes before the sections: the foreword, the rules and the adventure sheet."""
+
+from typing import Any
+
+from ....runtime.kernel.text import unstyled
+from ....runtime.words.nodes import TypedNode
+from ..common import die_rows
+from ..phrases import paragraphs
+from ..pieces import Block, Blocks, Box, Section, plain
+from ..scribe import OPEN
+from .scribe import BookScribe
+
+_FEWEST_LINES = 8  # for things
+
+_RULES = paragraphs("""
+    # How to play
+
+    You need dice, a pencil and the adventure sheet. Begin at section 1, and read only the sections that you
+    are sent to. Go through each from the top, and skip what stands under a condition that does not hold. When
+    you are told to turn to another section, do so at once.
+
+    1d6 is a roll of one six-sided die, and 2d6 is the sum of two. A score never leaves the limits that the
+    sheet gives it. To raise or lower it by less than 0 does nothing.
+""")
+_THINGS = paragraphs("""
+    You can choose only what you can pay for, and you may use one of your things whenever you are to choose.
+    Unless you are told how many there are, you can have only one of a thing.
+""")
+
+
+def write_front(scribe: BookScribe, book: TypedNode, party: list[Any], box: Box) -> None:
+    """Call it once the sections are written, since it has the rules and boxes that they need."""
+    names, text = scribe.names, scribe.phrases.text
+    with scribe.writing(f"the gamebook `{book.name}`", book.place):
+        blocks = scribe.body(book, OPEN)
+        for character in party:
+            if background := scribe.block(names.nodes[character.name], "background", OPEN):
+                blocks += (Block("heading", plain(names.heading(character.name))), *background)
+    blocks += scribe.phrases.page([*_RULES, *_THINGS])
+    if scribe.rules:
+        blocks += (scribe.line("What the short rules mean", "heading"),)
+        blocks += tuple(block for rule in scribe.rules.values() for block in rule)
+    for die in (one for one in names.declared["die"] if one.name in names.mentioned):
+        blocks += (Block("box", plain(names.heading(die.name)), die_rows(scribe, die)),)
+    sheet = Section(text("Adventure sheet"), None, _sheet(scribe, party), on_a_new_page=True)
+    box.chapters[:0] = [Section(book.title or box.title, book.place, blocks), sheet]
+    names.packed |= {node.name for key in ("counter", "die") for node in names.declared[key]}
+
+
+def _sheet(scribe: BookScribe, party: list[Any]) -> Blocks:
+    names, scores = scribe.names, []
+    for node in names.declared["counter"]:
+        counter: Any = names.things[node.name]
+        owners = [""] if counter.is_common or len(party) == 1 else [names.heading(one.name) for one in party]
+        start = scribe.game.content.variables.initial[counter.index]
+        limits = scribe.line(
+            "{low} to {high}; {start} at first", "note", low=counter.low, high=counter.high, start=start
+        )
+        for owner in owners if node.name in names.mentioned else ():
+            title = ", ".join(filter(None, (unstyled(names(node.name)), owner)))
+            scores.append(Block("note", plain(title), (limits,)))
+    things = sum(len(names.declared[key]) for key in ("item", "token"))
+    ticks = [
+        Block("note", plain(number)) for key, number in names.series["flag"].items() if key in names.mentioned
+    ]
+    lines = (Block("note", ()),) * min(max(things, _FEWEST_LINES), 4 * _FEWEST_LINES)
+    return (
+        *([Block("blanks", (), tuple(scores))] if scores else ()),
+        *([scribe.line("Things", "heading"), Block("lines", (), lines)] if things else ()),
+        *([scribe.line("Boxes to tick", "heading"), Block("ticks", (), tuple(ticks))] if ticks else ()),
+        scribe.line("Notes", "heading"),
+        Block("lines", (), lines[:_FEWEST_LINES]),
+    )

@@ -1,0 +1,130 @@
+"""Gamebooks: the printed book is the game, and nothing of the outcome decks shows unless they are used."""
+
+import random
+import re
+from functools import cache
+
+import pytest
+from book_reader import BookReader
+
+from questwright.compiler import compile_text
+from questwright.press.cards import packed
+from questwright.press.cards.gamebook.scribe import IN_A_BOOK
+from questwright.runtime import ContentError, IllegalMoveError, Playthrough, view
+from questwright.runtime.kernel.phrasebook import LOCALE
+from questwright.runtime.kernel.text import unstyled
+from support import ROOT, game_of, run
+
+NIGHT_POST = ROOT / "missions" / "night_post"
+TEMPLATE = (ROOT / "cli" / "templates" / "gamebook.qw").read_text("utf-8").replace("NAME", "light")
+OF_THE_DECKS = re.compile(
+    "physical|mental|injur|madness|resist|talent|deed|game master|fumble", re.IGNORECASE
+)
+
+
+@cache
+def printed():
+    return packed(game_of(NIGHT_POST))
+
+
+def lines_of(box):
+    sections = [*box.chapters, *box.passages.values()]
+    return [unstyled(one.text) for section in sections for block in section.blocks for one in block.walk()]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_book_plays_as_the_runtime_does(seed):
+    game, rng = game_of(NIGHT_POST), random.Random(seed)
+    state, answers = game.start(seed=seed), []
+    events = state.events()
+    while not state.outcome:
+        options = [move for move in state.moves() if move.verb == "pick"]
+        # Kind dice, or few games would come to the end.
+        move = rng.choice(options) if options else max(rng.choices(state.moves(), k=1 + seed % 3))
+        answers.append(
+            (move.arguments[0], [one.arguments[0] for one in options]) if options else move.arguments[0]
+        )
+        state.apply(move)
+        events += state.events()
+    reader, (sheet,) = BookReader(printed(), answers), view(state, None).board.sheets
+    assert reader.story == [event.text for event in events if event.kind == "prose"]
+    assert reader.verdict == ("You have won" if state.outcome.won else "You have lost")
+    assert reader.scores == view(state, None).board.counters
+    assert +reader.things == {thing.title: thing.copies for thing in sheet.things}
+
+
+def test_the_sections_are_numbered_through_and_shuffled():
+    box = printed()
+    assert list(box.passages) == list(range(1, len(box.passages) + 1))
+    scenes = [one.title for one in box.passages.values() if one.title in game_of(NIGHT_POST).playables]
+    assert scenes[0] == "sorting_room"
+    assert sorted(scenes) == sorted(game_of(NIGHT_POST).playables) != scenes
+    assert box.stacks == []
+
+
+def test_the_numbers_outlast_an_edit_to_the_prose_and_a_move_in_the_source():
+    def owners(text):
+        return [one.title for one in packed(compile_text(text).game()).passages.values()]
+
+    shed = re.search(r"(?s)scene shed:.*?\n\n", TEMPLATE)[0]
+    assert owners(TEMPLATE.replace(shed, "").replace("wind", "gale") + "\n" + shed) == owners(TEMPLATE)
+
+
+def test_each_phrase_that_a_book_words_otherwise_is_in_use():
+    catalogue = (LOCALE / "de.po").read_text("utf-8")
+    assert [english for english in IN_A_BOOK if f'msgid "{english}"' not in catalogue] == []
+
+
+def test_nothing_of_the_decks_shows(tmp_path):
+    (tmp_path / "book.qw").write_text(TEMPLATE, "utf-8")
+    played = run("play", tmp_path / "book.qw", input="help\n1\nsheet\nboard\nlook key\ntest\n").output
+    assert "Iron key, 2 x Biscuit" in " ".join(played.split())
+    assert not OF_THE_DECKS.search(played)
+    assert not OF_THE_DECKS.search(" ".join(lines_of(packed(compile_text(TEMPLATE).game()))))
+
+
+def test_scenes_without_actions_are_printed_without_decks():
+    box = packed(compile_text(TEMPLATE.replace('gamebook light "TITLE"', "routine unused")).game())
+    assert [stack.title for stack in box.stacks] == ["Characters", "Things", "Tracks", "Tokens"]
+    assert not OF_THE_DECKS.search(" ".join(lines_of(box)))
+
+
+def test_a_gamebook_with_actions_has_their_decks():
+    game = compile_text(TEMPLATE.replace("  take key\n", '  take key\n  action physical "Climb"\n')).game()
+    assert "Robin, physical" in [stack.title for stack in packed(game).stacks]
+    assert view(game.start(), None).board.sheets[0].decks
+
+
+def test_a_reader_cannot_cut_to_another_section():
+    with pytest.raises(IllegalMoveError):
+        Playthrough(compile_text(TEMPLATE).game().start()).play("robin: cut lamp_room")
+
+
+def test_a_section_that_leads_nowhere_is_no_win():
+    compilation = compile_text(TEMPLATE.replace("  end lit\n", "  if skill == 0: end lit\n"))
+    game = Playthrough(compilation.game().start())
+    game.play('pick "Search the shed"')
+    with pytest.raises(ContentError, match="`lamp_room` ends with nowhere to turn to"):
+        game.play('pick "Unlock the tower"')
+
+
+def test_an_option_that_leads_nowhere_is_reported():
+    (warning,) = compile_text(TEMPLATE.replace("      go steps\n", "")).diagnostics
+    assert (warning.code, warning.message) == ("dead-end", "this option leads nowhere")
+
+
+def test_a_scene_cannot_call_itself():
+    assert [
+        one.code
+        for one in compile_text(TEMPLATE.replace("  take key\n", "  take key\n  call steps\n")).errors
+    ] == ["cycle"]
+
+
+def test_using_a_thing_again_and_again_leaves_the_state_as_it_was():
+    game = Playthrough(
+        compile_text(TEMPLATE.replace("for 1 biscuit: gain 3", "if true: gain 0")).game().start()
+    )
+    game.play('pick "Search the shed"')
+    before = game.state.key()
+    game.play("use biscuit")
+    assert game.state.key() == before
