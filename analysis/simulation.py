@@ -16,7 +16,7 @@ from ..runtime.kernel.flows import Flow
 from ..runtime.missions.crystals import RETURN_CARD, party_azrak
 from ..runtime.missions.mission import RUN
 from ..runtime.playthrough import test_block
-from .bots.teams import LONGEST_GAME, Briefing, Team, briefings
+from .bots.teams import LONGEST_GAME, Briefing, Reporter, Team, briefings
 from .branches import Branch, branches, never_run
 
 _BATCHES = 32
@@ -162,16 +162,29 @@ class Simulation(Results):
 
 
 @seldom_collected()
+def groups_for(
+    game: Game, setup: Setup, progress: Reporter = lambda share: None
+) -> Sequence[Briefing | None]:
+    """Who will play. For a mission, this is where a way to win is sought."""
+    start = game.start(setup.party, players=setup.players, name=setup.name)
+    return [None] if setup.bot == "random" else briefings(game, start, progress)
+
+
+@seldom_collected()
 def simulate(
     game: Game,
     games: int,
     setup: Setup,
     executor: Executor | None = None,
     progress: Callable[[int], object] = lambda done: None,
+    groups: Sequence[Briefing | None] = (),
 ) -> Simulation:
-    """Each group plays so many games. Any executor will do that can pickle plain data."""
+    """Each group plays so many games. Any executor will do that can pickle plain data.
+
+    Unless `groups` are given, it begins with `groups_for`.
+    """
     start = game.start(setup.party, players=setup.players, name=setup.name)
-    groups = [None] if setup.bot == "random" else briefings(game, start)
+    groups = groups or groups_for(game, setup)
     every = branches(game, start)
     size = -(-games // _BATCHES)
     batches = [range(first, min(first + size, games)) for first in range(0, games, size)]

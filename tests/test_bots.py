@@ -11,7 +11,7 @@ import pytest
 from questwright.analysis.bots import bot_move, make_bots
 from questwright.analysis.bots.teams import Briefing, Team
 from questwright.analysis.intervals import interval
-from questwright.analysis.simulation import Setup, simulate
+from questwright.analysis.simulation import Setup, groups_for, simulate
 from questwright.compiler import compile_text
 from questwright.runtime import Game, Playthrough, State
 from questwright.runtime.kernel.actions import because
@@ -220,6 +220,85 @@ location hall:
       end bad
 """)
     assert simulate(game, 12, Setup()).knowing.wins == 12
+
+
+def answers_of(cards, most=150):
+    """A first evening's answers at card B, until they are stuck."""
+    game = mission(f'counter coin "Coins" 0..9 start 9\nlocation hall:\n  card B:\n{cards}')
+    state, rng = game.start(("ann", "bob")), Random(0)
+    team, answers = Team(state, Briefing()), []
+    while len(answers) < most and (move := team.move(rng)) and not team._group.memory.searches:
+        answers += [move.action] * (move.verb in ("yes", "no", "pick"))
+        state.apply(move)
+        team.overhear(state.events())
+    return answers
+
+
+THEN_A_CHOICE = "    choose:\n" + "".join(f'      option "{number}"\n' for number in range(3))
+
+
+@pytest.mark.parametrize(
+    ("offer", "taken"),
+    [
+        ('may "Bleed" for 7 azrak: set bled', 0),
+        ('may "Wrestle": lose 2 azrak', 1),
+        ('may "Tip" for 1 coin: set bled', 1),
+        ('may "Nod": set bled', 2),
+    ],
+)
+def test_a_first_evening_declines_what_its_price_or_its_last_result_tells_against(offer, taken):
+    answers = answers_of(f"    {offer}\n{THEN_A_CHOICE}flag bled\n")
+    assert len(answers) >= 6
+    assert min(2, answers.count("yes")) == taken
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        'may "Bleed" for 7 azrak: end good',
+        'may "Tip" for 1 coin: gain 1 tips\n    if tips == 3: end good',
+    ],
+)
+def test_a_first_evening_that_is_stuck_takes_such_an_offer_after_all(card):
+    game = mission(
+        f'counter coin "Coins" 0..9 start 9\ncounter tips 0..3\nlocation hall:\n  card B:\n    {card}\n'
+    )
+    assert simulate(game, 4, Setup()).wins == 4
+
+
+def test_a_row_of_offers_is_not_tried_in_every_mix():
+    offers = "".join(f'    may "Offer {number}":\n      > Taken {number}.\n' for number in range(9))
+    assert len(answers_of(offers)) <= 3 * 9
+
+
+FAIR = """
+counter coin "Coins" 0..40
+counter wool "Wool" 0..12 per player
+counter wax "Wax" 0..12
+location hall:
+  card B: gain 2 wool
+  card C:
+    choose:
+      option "Sell wool" for 1 wool: gain 3 coin
+      option "Buy wax" for 2 coin: gain 1 wax
+      option "Sell wax" for 1 wax: gain 1 coin
+      option "Leave"
+  card D:
+    may "Order the crown" for 4 wax and 3 wool and 12 coin: end good
+"""
+
+
+def test_those_who_know_gather_and_trade_for_what_a_win_costs():
+    result = simulate(mission(FAIR), 4, Setup())
+    assert (result.lacks_a_route, result.knowing.wins) == (False, 4)
+
+
+def test_the_search_for_a_way_to_win_is_bounded_and_tells_how_far_it_is(monkeypatch):
+    monkeypatch.setattr("questwright.analysis.bots.teams._MOVES_TO_FIND_A_ROUTE", 5_000)
+    monkeypatch.setattr("questwright.analysis.bots.teams._MOVES_TO_PREPARE", 5_000)
+    shares = []
+    groups = groups_for(mission(FAIR.replace("4 wax", "13 wax")), Setup(), shares.append)
+    assert (groups[-1].route, shares) == ((), [0.4, 0.4])
 
 
 def test_bots_follow_the_runtimes_rules_and_prices(monkeypatch):

@@ -1,8 +1,8 @@
 """Bots for every seat of a simulated game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ...runtime import ContentError, Event, Game, Move, State
 from ...runtime.common.riddles import sights
@@ -16,11 +16,15 @@ from .missions.routes import Habits, Route, Scout
 from .missions.veterans import Veterans
 from .scenes import Veteran
 
+Reporter: TypeAlias = Callable[[float], object]  # told each further share of the most that the work may take
+
 LONGEST_GAME = 20_000
 WITH_A_STORY = ("missions", "scenes")  # the rule systems in which there is something to know beforehand
 
-_MOVES_TO_FIND_A_ROUTE, _MOVES_TO_SHORTEN_IT = 150_000, 100_000
-_ROUTES, _REHEARSALS = 3, 6
+_MOVES_TO_FIND_A_ROUTE, _MOVES_TO_PREPARE = 150_000, 220_000
+_COST_OF_A_REHEARSED_MOVE, _MOVES_PER_REPORT = 3, 2_000
+_MOVES_TO_THINK = 15_000
+_ROUTES, _REHEARSALS, _FEWEST_REHEARSALS = 3, 6, 2
 
 
 class Briefing(NamedTuple):
@@ -29,6 +33,7 @@ class Briefing(NamedTuple):
     knows_the_scenario: bool = False
     habits: Habits = Habits()
     route: Route = ()
+    moves_to_think: int = 0  # that they may try out in one game, when luck has spoilt the route
 
 
 class Team:
@@ -40,13 +45,20 @@ class Team:
         if state.rules.system == "missions":
             knows = briefing.knows_the_scenario
             self._group = (
-                Veterans(state, briefing.route, briefing.habits) if knows else Newcomers(*state.seats)
+                Veterans(state, briefing.route, briefing.habits, briefing.moves_to_think)
+                if knows
+                else Newcomers(*state.seats)
             )
         elif briefing.knows_the_scenario:
             self._veterans = {seat: Veteran(seat) for seat in state.seats}
         else:
             self._bots = make_bots("purposeful", state, state.seats, ())
         self.overhear(state.events())
+
+    @property
+    def moves_thought(self) -> int:
+        group = self._group
+        return self._briefing.moves_to_think - group.moves_to_think if isinstance(group, Veterans) else 0
 
     def overhear(self, events: Sequence[Event]) -> None:
         for bot in filter(None, (self._group, *self._bots.values())):
@@ -81,7 +93,7 @@ def habits_of(game: Game, state: State) -> Habits:
     )
 
 
-def briefings(game: Game, state: State) -> list[Briefing]:
+def briefings(game: Game, state: State, progress: Reporter = lambda share: None) -> list[Briefing]:
     """For a first evening, and then for a group that knows the scenario, where there is one to know."""
     if state.rules.system != "missions":
         return (
@@ -90,39 +102,59 @@ def briefings(game: Game, state: State) -> list[Briefing]:
             else [Briefing()]
         )
     first = Briefing(habits=habits_of(game, state))
-    return [first, _rehearsed(state, first._replace(knows_the_scenario=True))]
+    return [first, _Briefer(first._replace(knows_the_scenario=True), progress).rehearsed(state)]
 
 
-def _rehearsed(state: State, briefing: Briefing) -> Briefing:
-    """With the route that wins most often, of a few. One that is found with the best of luck may be frail."""
-    best, most_merit = briefing, (-1, False)
-    scout = Scout(Random(0), briefing.habits)
-    moves_left = _MOVES_TO_FIND_A_ROUTE
-    for _ in range(_ROUTES):
-        scout.moves_left = moves_left
-        if (route := scout.route_from(state)) is None:
-            break
-        moves_left, scout.moves_left = scout.moves_left, _MOVES_TO_SHORTEN_IT
-        candidate = briefing._replace(route=scout.shortened(state, route))
-        wins = sum(_wins(state, candidate, seed) for seed in range(_REHEARSALS))
-        merit = wins, not any(errand.starts_over for errand in candidate.route)
-        if merit > most_merit:
-            best, most_merit = candidate, merit
-        if merit == (_REHEARSALS, True):
-            break
-    return best
+class _Briefer(Scout):
+    """All that it tries, its rehearsals too, comes out of one allowance."""
 
+    def __init__(self, briefing: Briefing, progress: Reporter) -> None:
+        super().__init__(Random(0), briefing.habits)
+        self._briefing, self._progress, self._spent = briefing, progress, 0
 
-def _wins(start: State, briefing: Briefing, seed: int) -> bool:
-    state, rng = start.copy(), Random(seed)
-    state.seed = seed
-    team = Team(state, briefing)
-    try:
-        for _ in range(LONGEST_GAME):
-            if not (move := team.move(rng)):
+    def spend(self, moves: int) -> None:
+        self._count(moves)
+        super().spend(moves)
+
+    def _count(self, moves: int) -> None:
+        if (self._spent + moves) // _MOVES_PER_REPORT > self._spent // _MOVES_PER_REPORT:
+            self._progress(_MOVES_PER_REPORT / _MOVES_TO_PREPARE)
+        self._spent += moves
+
+    def rehearsed(self, start: State) -> Briefing:
+        """With the route that wins most often, of a few. One found with the best of luck may be frail."""
+        best, most_merit = self._briefing, (-1, False)
+        for _ in range(_ROUTES):
+            self.moves_left = _MOVES_TO_FIND_A_ROUTE - self._spent
+            if (route := self.route_from(start)) is None:
                 break
-            state.apply(move)
-            team.overhear(state.events())
-    except ContentError:
-        return False
-    return state.outcome is not None and state.outcome.won
+            self.moves_left = _MOVES_TO_PREPARE - self._spent
+            candidate = self._briefing._replace(
+                route=self.shortened(start, route), moves_to_think=_MOVES_TO_THINK
+            )
+            wins = sum(self._wins(start, candidate, seed) for seed in range(_REHEARSALS))
+            merit = wins, not any(errand.starts_over for errand in candidate.route)
+            if merit > most_merit:
+                # Second thoughts are slow, and not worth it where they have never led to a win.
+                best, most_merit = candidate if wins else candidate._replace(moves_to_think=0), merit
+            if merit == (_REHEARSALS, True):
+                break
+        return best
+
+    def _wins(self, start: State, briefing: Briefing, seed: int) -> bool:
+        if seed >= _FEWEST_REHEARSALS and self._spent > _MOVES_TO_PREPARE:
+            return False
+        state, rng = start.copy(), Random(seed)
+        state.seed = seed
+        team = Team(state, briefing)
+        try:
+            for _ in range(LONGEST_GAME):
+                if not (move := team.move(rng)):
+                    break
+                self._count(_COST_OF_A_REHEARSED_MOVE)
+                state.apply(move)
+                team.overhear(state.events())
+        except ContentError:
+            return False
+        self._count(team.moves_thought)
+        return state.outcome is not None and state.outcome.won

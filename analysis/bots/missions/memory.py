@@ -1,6 +1,7 @@
 """What a group remembers of a mission. It is filled from events, so it holds nothing that was not shown."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -64,6 +65,9 @@ class Memory:
         self.tried: set[Encounter] = set()
         self.fruitful: set[Encounter] = set()
         self.fatal: set[Encounter] = set()
+        self.regrets: Counter[Encounter] = Counter()  # how often each choice has gone badly
+        self.needless: set[Encounter] = set()  # offers after which the card goes on alike if they decline
+        self._questions: dict[tuple[Origin, Hashable, Path], Path] = {}  # how each was first come to
         self.news = 0  # how often something was shown or done for the first time
         self.gains = 0  # how often that was a choice, a thing, a place or a passed check
         self.runs = 1
@@ -81,6 +85,15 @@ class Memory:
 
     def reading_of(self, seat: str) -> Encounter:
         return self._readings.get(seat, self._aloud)
+
+    def recognise(self, seat: str, question: Hashable) -> None:
+        """One that reads the same is the same, whichever offers were taken before it."""
+        source, path = self.reading_of(seat)
+        picks = tuple(action for action in path if action not in ("yes", "no"))
+        first = self._questions.setdefault((source, question, picks), path)
+        if path[-1:] == ("no",) and first == (*path[:-1], "yes"):
+            self.needless.add(Encounter(source, first))
+        self._go_on(seat, Encounter(source, first))
 
     def cards_read_at(self, place: str) -> list[str]:
         return [source.name for source in self.notes if source.place == place and source.name != FIRST_CARD]
@@ -160,16 +173,19 @@ class Memory:
     def _choose(self, seat: str, action: str) -> None:
         source, path = self.reading_of(seat)
         self.latest = Encounter(source, (*path, action))
-        if seat in self._readings:
-            self._readings[seat] = self.latest
-        else:
-            self._aloud = self.latest
+        self._go_on(seat, self.latest)
         notes = self.notes[source]
         notes.taken[self.latest.path] += 1
         notes.untried.discard(self.latest.path)
         self.tried.add(self.latest)
         if notes.taken[self.latest.path] == 1 and action != "no":
             self.note_gain(is_in_hand=False)
+
+    def _go_on(self, seat: str, reading: Encounter) -> None:
+        if seat in self._readings:
+            self._readings[seat] = reading
+        else:
+            self._aloud = reading
 
     def _arrive(self, place: str) -> None:
         self.place, self._bound_for = place, ANYWHERE

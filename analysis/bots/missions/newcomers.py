@@ -1,7 +1,8 @@
 """A group on its first evening.
 
 They run no text before it is shown, and read no flag, condition or untitled counter. They take what nobody
-has read, try each option and check, and look at old cards again when something has changed.
+has read, try each option and check unless its price or its last result tells against it, and look
+at old cards again when something has changed.
 """
 
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from .. import Bot
 from ..answers import riddle_for, solutions
 from . import tactics
 from .memory import ANYWHERE, CHOICES, Encounter, Memory, Notes, Origin
+from .offers import Venture, as_it_reads, is_ruinous
 
 # How much each is worth a look. Below `_LEAD`, an agent does not spend their last crystals on it.
 _UNVISITED, _UNREAD, _LEAD, _SEALED, _CHANGED, _TOO_LITTLE = 30.0, 6.0, 3.0, 2.0, 1.0, 0.2
@@ -39,6 +41,7 @@ class Newcomers(Bot):
         self._on_show: set[str] = set()  # every thing and place that has lain on the table in this run
         self._kept: set[str] = set()  # the things that have come with them from earlier runs
         self._checking: tuple[Notes, Check] | None = None
+        self._venture: tuple[Encounter, Venture] | None = None
         self._bearer: str | None = None  # who carries the group's things
         self._least_azrak = 0  # that the party should have after its last move, unless a card has hurt
 
@@ -108,6 +111,9 @@ class Newcomers(Bot):
             self._cards[location.name] = tuple(location.panorama(state))
         if memory.latest and party_azrak(state) < self._least_azrak:
             memory.notes[memory.latest.source].has_hurt = True
+        if self._venture and not any(move.verb == "pay" for move in state.moves()):
+            (choice, venture), self._venture = self._venture, None
+            memory.regrets[choice] = memory.regrets[choice] + 1 if venture.went_badly(state) else 0
         if self._checking and not attempt(state):
             (notes, check), self._checking = self._checking, None
             if state.values[RESULT] != "fail" and check not in notes.passed:
@@ -176,6 +182,8 @@ class Newcomers(Bot):
 
     def _answer(self, state: State, moves: Sequence[Move], rng: Random) -> Move:
         memory = self.memory
+        if moves[0].verb in ("yes", "pick"):
+            memory.recognise(moves[0].seat, as_it_reads(state, moves))
         source, path = memory.reading_of(moves[0].seat)
         notes = memory.notes[source]
         if moves[0].verb == "answer":
@@ -188,14 +196,21 @@ class Newcomers(Bot):
         if moves[0].verb == "read":
             return max(moves, key=lambda move: self._appeal(state, move))
 
-        def appeal(move: Move) -> tuple[bool, bool, bool, float]:
+        def appeal(move: Move) -> tuple[bool, bool, bool, bool, float]:
             reading = Encounter(source, (*path, move.action))
             is_new = reading not in memory.tried and move.verb != "no"
             leads_on = any(one[: len(reading.path)] == reading.path for one in notes.untried)
+            has_no_way_round = move.verb != "yes" or notes.taken[(*path, "no")]
+            is_a_way_in = reading in memory.fruitful or (has_no_way_round and (leads_on or notes.unpassed))
+            is_spent = not is_a_way_in or reading in memory.needless
+            # Only when they are stuck do they try what tells against itself, and ever less readily.
+            doubts = is_ruinous(state, move) + memory.regrets[reading] * is_spent
             weight = 4 if reading in memory.fruitful else 0.2 if move.verb == "no" else 1
-            return reading not in memory.fatal, is_new, leads_on, weight / (1 + notes.taken[reading.path])
+            weight *= rng.uniform(0.5, 1) / (1 + notes.taken[reading.path])
+            return reading not in memory.fatal, doubts <= memory.searches, is_new, leads_on, weight
 
         chosen = max(moves, key=appeal)
+        self._venture = Encounter(source, (*path, chosen.action)), Venture.of(state, chosen)
         paths = ((*path, move.action) for move in moves if move.verb != "no")
         notes.untried |= {one for one in paths if Encounter(source, one) not in memory.tried}
         return chosen

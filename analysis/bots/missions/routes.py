@@ -1,7 +1,7 @@
 """Find a way to win by trying errands out on copies of the game, with the luck that each one needs.
 
-A climb takes any errand that brings the story something new, until it wins or can get no further. The winning
-errands are then cut down to those that the win needs.
+A climb takes any errand that brings the story something new or stocks up on what prices ask for, until it
+wins or can get no further. The winning errands are then cut down to those that the win needs.
 """
 
 from collections import deque
@@ -29,6 +29,7 @@ _CLIMBS_IN_VAIN = 12
 _CLIMBS_WITHOUT_GIFTS, _GIFTS_TRIED = 3, 3
 _SUSPECTED = 0.3  # the share of what a failed climb gained that the next puts off
 _COST_OF_A_MOVE_WITHIN = 50  # in moves of a mission
+_MOST_REPEATS, _WORTH_AN_ERRAND = 10, 0.2  # the second is in wealth
 _MOST_RUNS = 10
 _START_OVER = Errand("", Move(ANYONE, "start_over"))
 
@@ -115,7 +116,7 @@ class Scout:
             if not (step := self._next_step(state, progress)):
                 return
             news = set(story.changes(state.values, step.state)) - progress.facts
-            idle = 0 if story.is_advance(news) else idle + 1
+            idle = 0 if story.is_advance(news) or _is_richer(step.state, state) else idle + 1
             gained |= news
             progress.facts.update(news)
             progress.arrangements.add(story.key(step.state))
@@ -142,12 +143,24 @@ class Scout:
                     continue
                 if is_advance and is_trusted and not outcome and not story.has_losses(changes, state.values):
                     return step
-                if is_advance or story.key(step.state) not in progress.arrangements:
-                    rank = not outcome, is_advance, is_trusted, bool(news), self.rng.random()
+                is_richer = is_trusted and _is_richer(step.state, state)
+                if is_richer and len(step.errands) == 1 and not step.errands[0].is_journey:
+                    return self._again_and_again(step)
+                if is_advance or is_richer or story.key(step.state) not in progress.arrangements:
+                    rank = not outcome, is_advance, is_trusted, is_richer, bool(news), self.rng.random()
                     best = (rank, step) if not best or rank > best[0] else best
-            if best and all(best[0][:3]):
+            if best and (all(best[0][:3]) or best[0][3]):
                 break
         return best[1] if best else None
+
+    def _again_and_again(self, step: Tried) -> Tried:
+        """For as long as it makes the group richer."""
+        for _ in range(_MOST_REPEATS):
+            again, _runner = self.run(step.state, step.errands[-1])
+            if not (again and _is_richer(again.state, step.state)):
+                break
+            step = Tried(step.errands + again.errands, again.state)
+        return step
 
     def _steps(self, state: State, places: set[str], is_thorough: bool) -> Iterator[Tried]:
         """What can be done here, and then at each other place, the new ones first."""
@@ -239,7 +252,7 @@ class Scout:
             self._draw(after, runner)
             for count, move in enumerate(runner.moves()):
                 after.apply(move)
-                self._spend(1)
+                self.spend(1)
                 self._draw(after, runner)
                 # A game within the game is slow to play and may be lost, so the first climb does without.
                 if count > _LONGEST_ERRAND or (after.stage is not after.rules and rng and self._climbs == 1):
@@ -259,14 +272,14 @@ class Scout:
             bots, rng = make_bots("purposeful", state, state.seats, ()), Random(self._climbs)
             state.seed = self._climbs
             while state.stage is not state.rules and not state.outcome:
-                self._spend(_COST_OF_A_MOVE_WITHIN)
+                self.spend(_COST_OF_A_MOVE_WITHIN)
                 move = state.luck() if state.awaits_chance else bot_move(state, bots, rng)
                 state.apply(move or rng.choice(state.moves()))
             self._draw(state, runner)
 
     def _draw(self, state: State, runner: Runner) -> None:
         while state.awaits_chance and state.stage is state.rules:
-            self._spend(1)
+            self.spend(1)
             if isinstance(next(state.questions())[0], FateDraw):
                 state.apply(_fate_for(state, runner.aim))
             else:
@@ -276,7 +289,7 @@ class Scout:
     def look(self, state: State) -> None:
         """It is shown every state on the way in which players are to move."""
 
-    def _spend(self, moves: int) -> None:
+    def spend(self, moves: int) -> None:
         self.moves_left -= moves
         if self.moves_left < 0:
             raise OutOfMovesError
@@ -340,6 +353,11 @@ class Scout:
             if all(result(errand._replace(opening=one, pooled=pooled)) == wanted for one in openings):
                 return errand._replace(opening=errand.opening._replace(seat=ANYONE), pooled=pooled)
         return errand._replace(pooled=result(errand._replace(pooled=True)) == wanted)
+
+
+def _is_richer(state: State, before: State) -> bool:
+    story = story_of(state.content)
+    return not state.outcome and story.wealth(state) > story.wealth(before) + _WORTH_AN_ERRAND
 
 
 def _aims(decisions: Sequence[Move]) -> int:

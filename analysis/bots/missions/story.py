@@ -3,12 +3,14 @@
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from itertools import compress
+from math import sqrt
 from operator import itemgetter, ne
 from typing import Any, NamedTuple, TypeAlias
 
 from ....runtime import State
 from ....runtime.common.counters import Counter
 from ....runtime.common.decks import Deck
+from ....runtime.common.prices import Cost
 from ....runtime.kernel.things import Content
 from ....runtime.kernel.variables import BUILT_IN, MOST_SEATS
 from ....runtime.missions.azrak import MAGIC
@@ -37,6 +39,12 @@ class Story:
         self.things = {item.index for item in content.every(Item)}
         names = {counter.name for counter in content.every(Counter)}
         self.counters = {index for index in declared if content.variables[index].name in names}
+        costs = (getattr(one, name, None) for one in content.made.values() for name in ("cost", "price"))
+        asked = {
+            what.name for cost in costs if isinstance(cost, Cost) for way in cost.ways for _, what in way
+        }
+        stocks = self.counters | {item.index for item in content.every(Item) if item.copies > 1}
+        self.currencies = {index for index in stocks if content.variables[index].name in asked}
         self._values = itemgetter(*range(MAGIC, MAGIC + MOST_SEATS), *sorted(self.variables))
 
     def key(self, state: State) -> Hashable:
@@ -52,6 +60,18 @@ class Story:
     def is_advance(self, news: Iterable[Fact]) -> bool:
         """A counter may only be a clock that is running down."""
         return any(fact.variable != DESTINATION and fact.variable not in self.counters for fact in news)
+
+    def wealth(self, state: State) -> float:
+        """In what prices ask for. Some of each counts for more than much of one."""
+        return sum(sqrt(max(0, int(amount_of(state.values[index])))) for index in sorted(self.currencies))
+
+    def falls_short(self, gains: Gains, before: list[object], state: State) -> bool:
+        """Some currency has risen, but not as far as it should."""
+        return any(
+            int(amount_of(before[index])) < int(amount_of(state.values[index])) < int(value)
+            for index, value in gains
+            if index in self.currencies
+        )
 
     def has_losses(self, changes: Iterable[Fact], before: list[object]) -> bool:
         """A place is covered, or a thing is gone."""

@@ -14,19 +14,20 @@ from .story import story_of
 
 _TRIES = 6  # of one errand
 _SECOND_THOUGHTS = 3  # in one game
-_MOVES_TO_THINK = 10_000
+_MOVES_TO_CHECK = 500  # whether an errand could still go well
 
 
 class Veterans(Newcomers):
     """They play every seat, and never see a draw ahead. With no route left, they explore."""
 
-    def __init__(self, state: State, route: Route, habits: Habits) -> None:
+    def __init__(self, state: State, route: Route, habits: Habits, moves_to_think: int) -> None:
         super().__init__(*state.seats)
         needs_runs = any(errand.starts_over for errand in route)  # to begin again for luck alone is no plan
         self._scout, self._story = (
             Scout(Random(0), habits._replace(has_runs=needs_runs)),
             story_of(state.content),
         )
+        self.moves_to_think = moves_to_think  # that are left for this game
         self._moves = self._follow(state, route)
 
     def choose(self, imagined: State, rng: Random) -> Move | None:
@@ -58,6 +59,8 @@ class Veterans(Newcomers):
                 yield from Runner(state, Errand.to(errand.place)).moves()
             before, runner = state.values.copy(), Runner(state, errand)
             yield from runner.moves()
+            if self._story.falls_short(errand.gains, before, state) and not state.outcome:
+                continue
             if runner.has_begun and not is_last and self._story.has_brought(errand.gains, before, state):
                 return True
             if state.outcome or not self._is_worth_another_try(state, errand):
@@ -67,7 +70,7 @@ class Veterans(Newcomers):
     def _is_worth_another_try(self, state: State, errand: Errand) -> bool:
         if not errand.is_journey and not is_at(state, errand.place):
             return True
-        self._scout.moves_left = _MOVES_TO_THINK
+        self._scout.moves_left = _MOVES_TO_CHECK
         tried = None
         with suppress(OutOfMovesError):
             tried, _ = self._scout.run(state, errand)
@@ -79,10 +82,10 @@ class Veterans(Newcomers):
 
     def _reconsidered(self, state: State, route: Route) -> Route:
         scout = self._scout
-        scout.moves_left = _MOVES_TO_THINK
+        scout.moves_left, holds = self.moves_to_think, False
         with suppress(OutOfMovesError):
-            if scout.follow(state, route):
-                return route
-        found = scout.route_from(state)
-        scout.moves_left = _MOVES_TO_THINK
-        return scout.shortened(state, found) if found else route
+            holds = scout.follow(state, route) is not None
+        if not holds and (found := scout.route_from(state)):
+            route = scout.shortened(state, found)
+        self.moves_to_think = max(0, scout.moves_left)
+        return route

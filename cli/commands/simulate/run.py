@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 from ....analysis.branches import Branch
 from ....analysis.intervals import interval
-from ....analysis.simulation import Results, Setup, Simulation, simulate
+from ....analysis.simulation import Results, Setup, Simulation, groups_for, simulate
 from ....runtime import Game
 from ....runtime.kernel.text import harmless
 from ...content import load_game
@@ -15,6 +15,7 @@ from ...output import FAULT, Output, paint
 from ...products import REPORT
 
 _MOST_STOPS_SHOWN = 6
+_TICKS = 1_000
 
 
 def run_simulation(
@@ -62,10 +63,13 @@ def _located(branch: Branch) -> dict[str, object]:
 
 
 def _simulated(output: Output, game: Game, games: int, setup: Setup, jobs: int) -> Simulation:
+    with output.progress("Preparing", _TICKS) as advance:
+        groups = groups_for(game, setup, lambda share: advance(round(share * _TICKS)))
+        advance(_TICKS)
     executor = ProcessPoolExecutor(jobs) if jobs > 1 else None
     try:
         with output.progress("Playing", games) as advance:
-            return simulate(game, games, setup, executor, advance)
+            return simulate(game, games, setup, executor, advance, groups)
     finally:
         if executor:
             executor.shutdown(cancel_futures=True)
