@@ -176,6 +176,7 @@ _READERS: dict[type[Slot], Callable[[Arguments, Any], Any]] = {
     slots.YesOrNo: Arguments.yes_or_no,
     slots.OneOf: Arguments.one_of,
     slots.Expression: Arguments.expression,
+    slots.Members: Arguments.expression,
     slots.ValueFor: Arguments.expression,
     slots.Reference: Arguments.reference,
     slots.Target: Arguments.target,

@@ -148,7 +148,7 @@ class ValueReader(Cursor):
                 None,
                 "roll in the block, and set a flag there to end the loop",
             )
-        if slot.takes_a_range and isinstance(term, Binary) and term.operator.text == "..":
+        if isinstance(slot, slots.Members) and isinstance(term, Binary) and term.operator.text == "..":
             wanted = RANGE
         data, type = self._checked(checker.typed, term, wanted, instead=(0, UNKNOWN))
         self.types[self.key] = LIST_OF + NUMBER if type == RANGE else type

@@ -1,12 +1,13 @@
 """Running a block again and again. A round leaves nothing on the stack, so states stay finitely many."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..kernel.errors import Place
-from ..kernel.flows import LOCALS, Env, Flow, Getter, Jump, Result, Step
+from ..kernel.flows import LOCALS, Env, Flow, Frame, Getter, Jump, Result, Step
+from ..kernel.machine import unwound
 from ..kernel.state import State
 from ..words.linker import Linker
-from ..words.slots import ANY, LIST_OF, NUMBER, TRUTH, Expression, Local
+from ..words.slots import NUMBER, TRUTH, Expression, Local, Members
 from ..words.vocabulary import Body, Vocabulary
 
 words = Vocabulary()
@@ -44,13 +45,31 @@ def repeat(count: Getter, body: Flow, times: bool = False) -> Step:
 
 @words.instruction(
     "for each <one> in <list>",
-    {"one": Local("list"), "list": Expression(LIST_OF + ANY, takes_a_range=True)},
+    {"one": Local("list"), "list": Members()},
     body=Body.INLINE,
     printed="For each {one} in {list}:",
 )
-def for_each_in(list: Getter, body: Flow) -> Step:
-    """Run the block for each member of a list or a range, as it is now. The block knows it as ONE."""
-    return lambda state, env: once_for_each(list(state, env), body, env)
+class ForEach:
+    """Run the block for each member of a list or a range. The block knows it as ONE.
+
+    Held things are counted one by one, each when its turn comes: there are too many lists of them to prove.
+    """
+
+    def __init__(self, list: tuple[Getter, bool], body: Flow) -> None:
+        (self.list, self._is_of_things), self.body = list, body
+        self.copies: Callable[[State, Env, str], int] = lambda state, env, name: self.list(state, env).count(
+            name
+        )
+        self._turn = Flow("a thing's turn", self._for_each_copy)
+
+    def __call__(self, state: State, env: Env) -> Result:
+        if not self._is_of_things:
+            return once_for_each(self.list(state, env), self.body, env)
+        names = tuple([name for name, one in state.content.things.items() if one.kind.fits(["takeable"])])
+        return once_for_each(names, self._turn, env)
+
+    def _for_each_copy(self, state: State, env: Env) -> Result:
+        return once_for_each(env[-1:] * self.copies(state, env[:-1], env[-1]), self.body, env[:-1])
 
 
 class Rounds(Flow):
@@ -73,3 +92,8 @@ def repeat_until(link: Linker, place: Place, goal: Getter, body: Flow) -> Step:
         lambda state, env: Jump(rounds, env),
     )
     return lambda state, env: (rounds, env)
+
+
+def is_in_a_loop(stack: Frame | None) -> bool:
+    """One that may never end."""
+    return any(isinstance(flow, Rounds) for flow, _, _, _ in unwound(stack))

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from ..kernel import flows
 from ..kernel.flows import Getter
 from ..kernel.things import Thing
-from .expressions import Expr, read_expression
+from .expressions import Expr, Loop, MemberOf, read_expression
 
 Schema = dict[str, Any]
 
@@ -139,7 +139,6 @@ class Expression(Slot):
     least: int | None = None
     guards: bool = False
     takes_all: bool = False
-    takes_a_range: bool = False
     is_read_again: bool = False
 
     def schema(self) -> Schema:
@@ -147,6 +146,19 @@ class Expression(Slot):
 
     def link(self, link: Linking, data: Any) -> Any:
         return link.expression(data)
+
+
+@dataclass(frozen=True)
+class Members(Expression):
+    """A list or a range to go through. It runs as its function, and whether it lists things that are held."""
+
+    type: str = LIST_OF + ANY
+
+    def link(self, link: Linking, data: Any) -> Any:
+        source = read_expression(data)
+        while isinstance(source, Loop) and source.how == "where":
+            source = source.items
+        return link.expression(data), isinstance(source, MemberOf) and source.key.startswith("items ")
 
 
 @dataclass(frozen=True)

@@ -149,7 +149,7 @@ class Instructions(Expressions):
                 return "2"
             case slots.Expression() if key == "count":  # of dice, or of rounds
                 return self.rng.choice(["2", "2", f"min(2, {self.number(scope, 0)})"])
-            case slots.Expression() if slot.takes_a_range and self.chance(0.3):
+            case slots.Members() if self.chance(0.3):
                 types[key] = NUMBER
                 return "1..2"
             case slots.Expression() if slot.takes_all and self.chance(0.15):

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from ....runtime import ContentError, IllegalMoveError, Move, State, view
 from ....runtime.common.decks import Deck
+from ....runtime.common.loops import is_in_a_loop, repeat_until
 from ....runtime.kernel.flows import Flow
 from ....runtime.kernel.machine import TABLE
 from ....runtime.kernel.piles import unordered
@@ -111,6 +112,8 @@ class Games:
         self._discards = [deck.pile.discards for deck in link.content.every(Deck)]
         self._clocks: dict[Hashable, list[Move] | None] = {}
         self._keys: dict[int, Callable[[list[object]], tuple[object, ...]]] = {}
+        self._rolled_on: set[Hashable] = set()
+        self._endless: dict[Hashable, ContentError] = {}
         self._numbers: dict[Hashable, int] = {}
 
     def start(self, party: Sequence[str]) -> Line:
@@ -124,7 +127,10 @@ class Games:
         state.trail = ran = set[Flow]()
         for number, move in enumerate(moves):
             try:
+                was_asked = not state.awaits_chance
                 state.apply(move)
+                if is_real and was_asked and state.awaits_chance:
+                    self._roll_on(state)
             except ContentError as error:
                 if is_real:
                     before = line._replace(past=Past(moves[:number], line.past))
@@ -133,6 +139,21 @@ class Games:
                 return None
         later = Line(state, Past(moves, line.past), is_fair, ran)
         return self._noted(later) if is_real else later
+
+    def _roll_on(self, state: State) -> None:
+        """Raises `ContentError` for a loop of dice that cannot end, which no single draw would show."""
+        if self.link.words[repeat_until] and (key := state.key()) not in self._rolled_on:
+            if key in self._endless:
+                raise self._endless[key]
+            trial = state.copy()
+            try:
+                while trial.awaits_chance:
+                    trial.apply_listed(trial.luck())
+            except ContentError as error:
+                if is_in_a_loop(trial.stacks.get(trial.running)) and trial.budget <= 0:
+                    self._endless[key] = error
+                    raise
+            self._rolled_on.add(key)
 
     def played(self, line: Line, moves: Callable[[State], Iterable[Move]]) -> Line | None:
         """Quicker than move by move. Each is made before the next is asked for."""

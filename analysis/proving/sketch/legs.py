@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from ....runtime.common.endings import Ending
+from ....runtime.common.loops import is_in_a_loop
 from ....runtime.kernel.machine import TABLE, takes_the_floor, tidying_only
 from ....runtime.missions.conflicts import GROUP_TURN
 from ....runtime.missions.intentions import Claim
@@ -42,6 +43,11 @@ class Post(NamedTuple):
     def asks(self) -> bool:
         """A game can wait here for a player."""
         return self.point is None or bool(self.point.question and not self.point.question.is_draw)
+
+    @property
+    def may_hold_for_good(self) -> bool:
+        """So it needs a way out. Dice that are rolled in a loop may never be done."""
+        return self.asks or bool(self.point and self.point.question and is_in_a_loop(self.point.frame))
 
     @property
     def lets_others_act(self) -> bool:

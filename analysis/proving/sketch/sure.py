@@ -114,7 +114,7 @@ class Sure:
         """Where a game may wait without a sure way out; and the thread that may be at fault."""
         for room in self._sketch.rooms.values():
             for post in room.posts:
-                if post.asks:
+                if post.may_hold_for_good:
                     sure = self.states[post] if post.is_fresh else self._whoever(post, self.states[post])
                     yield post, self._quiet(post) & self._sketch.has_a_move(post) & ~sure, None
             for thread in room.threads if room.menu else ():
@@ -138,7 +138,7 @@ class Sure:
             if post == thread.taken:
                 if self._ways.only_wins:  # on entering, the others are asked before it is read
                     yield room.menu, post, at_the_menu, self._sketch.may_open(thread)
-            elif not post.asks:
+            elif not post.may_hold_for_good:
                 continue
             elif thread not in self._model.threads:
                 yield room.menu, post, at_the_menu, always

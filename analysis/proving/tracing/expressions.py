@@ -11,7 +11,7 @@ from ....runtime.common.control import party
 from ....runtime.kernel.events import PUBLIC
 from ....runtime.kernel.flows import LOCALS, YOU, Env, Getter
 from ....runtime.missions.hosts import Host, host_at
-from ....runtime.missions.items import ITEM, Item
+from ....runtime.missions.items import ITEM, Item, item_named
 from ....runtime.missions.rules import mission_of
 from ....runtime.words.closures import ExpressionLinker
 from ....runtime.words.expressions import (
@@ -132,3 +132,15 @@ def one_of_the_items(get: Getter) -> Getter:
             return get(state, env)
 
     return sample
+
+
+def copies_of_one_item(copies: Callable[[State, Env, str], int]) -> Callable[[State, Env, str], int]:
+    """For `for each`, which need not look at the other items."""
+
+    def count(state: State, env: Env, name: str) -> int:
+        with _with_only(state, item_named(state, name)):
+            return copies(state, env, name)
+
+    return lambda state, env, name: (
+        state.fact(count, _public(env), name) if isinstance(state, Probe) else copies(state, env, name)
+    )

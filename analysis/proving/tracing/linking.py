@@ -14,6 +14,7 @@ from ....runtime.common.control import Say
 from ....runtime.common.counters import Counter
 from ....runtime.common.decks import Deck
 from ....runtime.common.endings import Ending
+from ....runtime.common.loops import ForEach
 from ....runtime.common.lots import PickAtRandom
 from ....runtime.common.questions import Option, Pick
 from ....runtime.kernel.events import PUBLIC
@@ -32,7 +33,7 @@ from ....runtime.words.fields import read_wording
 from ....runtime.words.nodes import TypedNode
 from ..marks import MarkingLinker
 from .clocks import ClockStandIn
-from .expressions import is_list_of_items, one_of_the_items, traceable
+from .expressions import copies_of_one_item, is_list_of_items, one_of_the_items, traceable
 from .probe import Probe
 
 _GOALS = {
@@ -155,6 +156,8 @@ class TracingLinker(MarkingLinker):
             self, read_expression(node.data["list"])
         ):
             made.list = one_of_the_items(made.list)
+        if isinstance(made, ForEach):
+            made.copies = copies_of_one_item(made.copies)
         if isinstance(made, PlayClock):
             return ClockStandIn(self.game, made)
         if isinstance(made, Fateful):
