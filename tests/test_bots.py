@@ -266,6 +266,13 @@ def test_a_first_evening_that_is_stuck_takes_such_an_offer_after_all(card):
     assert simulate(game, 4, Setup()).wins == 4
 
 
+@pytest.mark.parametrize("event", ["check", "fate"])
+@pytest.mark.parametrize(("difficulty", "answer"), [(-5, "no"), (30, "yes")])
+def test_a_first_evening_pays_for_help_only_in_a_check_that_may_fail(event, difficulty, answer):
+    card = f'    check wit {difficulty}\n  on {event}:\n    may "Pray" for 1 coin: bonus 1\n'
+    assert set(answers_of(card)) == {answer}
+
+
 def test_a_row_of_offers_is_not_tried_in_every_mix():
     offers = "".join(f'    may "Offer {number}":\n      > Taken {number}.\n' for number in range(9))
     assert len(answers_of(offers)) <= 3 * 9

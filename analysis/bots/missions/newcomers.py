@@ -41,6 +41,7 @@ class Newcomers(Bot):
         self._on_show: set[str] = set()  # every thing and place that has lain on the table in this run
         self._kept: set[str] = set()  # the things that have come with them from earlier runs
         self._checking: tuple[Notes, Check] | None = None
+        self._fate_draws: int | None = None  # before that check
         self._venture: tuple[Encounter, Venture] | None = None
         self._bearer: str | None = None  # who carries the group's things
         self._least_azrak = 0  # that the party should have after its last move, unless a card has hurt
@@ -59,6 +60,8 @@ class Newcomers(Bot):
     def _choose(self, state: State, rng: Random) -> Move | None:
         if moves := tactics.asked(state, self.seats):
             move = tactics.routine_answer(state, moves, "likely") or self._answer(state, moves, rng)
+            if move.verb == "yes" and attempt(state) and not self._needs_help(state, move):
+                move = move._replace(verb="no")
             if move.verb == "check":
                 self.memory.notes[self.memory.reading_of(move.seat).source].has_hurt = True
             return self._begun(state, move)
@@ -215,6 +218,15 @@ class Newcomers(Bot):
         notes.untried |= {one for one in paths if Encounter(source, one) not in memory.tried}
         return chosen
 
+    def _needs_help(self, state: State, offer: Move) -> bool:
+        """In a check that could still fail. If they are stuck, they take any offer."""
+        check, deck = attempt(state), mission_of(state).fate
+        is_drawn = check and state.draws.get(deck.name) != self._fate_draws
+        worst = check.fate if check and is_drawn else min(map(int, deck.pile.next_cards(state)))
+        return bool(self.memory.searches) or (
+            tactics.shortfall(state) > worst and not is_ruinous(state, offer)
+        )
+
     def _act(self, state: State, moves: Sequence[Move]) -> Move | None:
         checks = [move for move in moves if move.verb == "check" and self._wants(state, move)]
         for move in moves:  # who stands by can give support
@@ -254,7 +266,7 @@ class Newcomers(Bot):
         if move.verb == "check":
             notes = self.memory.notes[self.memory.reading_of(move.seat).source]
             check = tactics.approach_of(state, move).check
-            self._checking = notes, check
+            self._checking, self._fate_draws = (notes, check), state.draws.get(mission_of(state).fate.name)
             notes.unpassed |= set() if notes.passed else {check}
         return move
 
