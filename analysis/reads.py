@@ -8,16 +8,21 @@ from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from ..runtime import Game, QuestwrightError, State
+from ..runtime.common.counters import Resource
 from ..runtime.kernel.events import PUBLIC
 from ..runtime.kernel.flows import Getter
 from ..runtime.kernel.moves import CHANCE
 from ..runtime.kernel.state import NONSENSE
 from ..runtime.kernel.things import Content
 from ..runtime.language import VOCABULARY
+from ..runtime.missions.agents import present
 from ..runtime.missions.items import Item
 from ..runtime.words.expressions import AmountOf, BuiltIn, Expr, MemberOf
 from ..runtime.words.linker import Linker
 from ..runtime.words.nodes import TypedNode
+from ..runtime.words.vocabulary import Body
+from .declining import only_offers
+from .mentions import mentions
 
 _Result = TypeVar("_Result")
 
@@ -215,17 +220,42 @@ class _Collector(Linker):
 
 
 @lru_cache(maxsize=4)
-def _getters(game: Game) -> list[Getter]:
+def _getters(game: Game) -> dict[Expr, Getter]:
     collector = _Collector()
     collector.link(game.bundle["declarations"])
-    return list(collector.leaves.values())
+    return collector.leaves
 
 
 def read_by_the_story(game: Game, state: State) -> set[int]:
     """The variables that the content's conditions and amounts ask about, such as the run or azrak."""
+    return _read_by(_getters(game).values(), state)
+
+
+def read_in_checks(game: Game, state: State) -> set[int]:
+    """Those that a difficulty, or a reaction which does more than offer, may ask about or charge."""
+    parts: list[object] = []
+    for node in (one for declaration in game.declared.values() for one in declaration.walk()):
+        parts.append(node.data.get("difficulty"))
+        if node.word.key in ("on check", "on fate") and not only_offers(game.block_of(node)):
+            parts.append(node.data)
+    words = mentions(game, parts, lambda thing: thing.kind.name not in ("location", "host"))
+    getters = [
+        get
+        for leaf, get in _getters(game).items()
+        if isinstance(leaf, BuiltIn | MemberOf) and leaf.key in words
+    ]
+    things = (game.content.things.get(word) for word in words)
+    getters += [one.reader() for one in things if isinstance(one, Resource)]
+    for_others = {key for key, word in VOCABULARY.instructions.items() if word.body is Body.WHOLE}
+    if words & {"shared", *for_others}:  # such as `each agent`
+        getters.append(lambda state, env: present(state))
+    return _read_by(getters, state)
+
+
+def _read_by(getters: Iterable[Getter], state: State) -> set[int]:
     read: set[StateRead] = set()
     twin = watched(state, read)
-    for get in _getters(game):
+    for get in getters:
         for seat in range(len(state.seats)):
             with suppress(QuestwrightError, *NONSENSE):  # a value of cards or things has no owner here
                 get(twin, (seat, PUBLIC))

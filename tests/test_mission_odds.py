@@ -97,6 +97,11 @@ IN_CONTEXT = {  # the cards; Ida's chance on card B; and what it depends on
         ("what was picked, drawn or passed on",),
     ),
     "another card's way into a routine": ("card B: do wade(3)\ncard C: do wade(1)", "33%", ()),
+    "who is still there": (
+        "on check:\n  each agent: bonus 1\ncard B: check wit 4\ncard C: remove you\ncard D: set calm",
+        "33%–67%",
+        ("the absence",),
+    ),
     "another host's check": ("card B:\n  if you are jon: check wit 2", "never", ()),
     "a condition that never holds": ("card B:\n  if calm: check wit 2", "never", ()),
     "a fate card that is always gone": (
@@ -160,6 +165,24 @@ def test_what_no_game_has_shown_is_in_brackets():
     assert [outcomes_of(odds) is not None for odds in found] == [False, False, True, False, False]
 
 
+@pytest.mark.parametrize(
+    ("line", "has_bounds"),
+    [
+        ("card C:\n  if azrak < 3 or vortex > 9: set calm", True),
+        ('card C:\n  if jon.card == "B": set calm', True),
+        ("on check:\n  if azrak < 3: bonus 1", False),
+        ("on fate:\n  if jon.azrak < vortex: bonus 1", False),
+        ('on check:\n  if jon.card == "K": bonus 1', False),
+    ],
+)
+def test_a_story_that_counts_crystals_or_cards_costs_the_bounds_only_if_it_does_so_in_checks(
+    line, has_bounds
+):
+    game = long_pier(f"card B: check wit 3\n{line}")
+    odds = CheckOdds(game, sites(game), 900).range_of(Asked(tuple(sites(game)), "ida"))
+    assert (odds.is_complete, odds.bounds is not None) == (has_bounds, has_bounds)
+
+
 def test_bots_fetch_what_the_best_and_the_worst_odds_take_before_they_go_to_a_check():
     """It can be tried only once, and only Jon can wear the mask."""
     far = """item owl:
@@ -217,8 +240,7 @@ def test_the_bounds_allow_for_whoever_else_is_in_the_party(reaction):
         state.apply(state.read("ida: check wit"))
         truths.add(1 - odds_now(state)["fail"])
     least, most = checks.range_of(Asked((site,), "ida")).bounds
-    assert (least["pass"], most["pass"]) == (min(truths), max(truths))
-    assert len(truths) > 1
+    assert least["pass"] <= min(truths) < max(truths) == most["pass"]
 
 
 def test_a_large_mission_has_complete_odds_where_games_reach_both_ends():

@@ -45,8 +45,9 @@ class Wish(NamedTuple):
 def wishes(setting: Setting, made_up: Sequence[tuple[Situation, Measured]]) -> list[tuple[Wish, Figures]]:
     """The worst and the best odds by turns, and of equal ones those that take least."""
     by_figures: dict[tuple[Any, ...], dict[Wish, Figures]] = defaultdict(dict)
+    factors = setting.factors - setting.routine
     for situation, measured in made_up:
-        reads = sorted(one for one in measured.read if one.variable in setting.factors)
+        reads = sorted(one for one in measured.read if one.variable in factors)
         answers = tuple(zip(reads, answers_to(reads, situation.state), strict=True))
         wish = Wish(situation.host, answers, situation.state.seats if COMPANY in measured.read else ())
         by_figures[tuple(measured.figures.values())][wish] = measured.figures

@@ -24,7 +24,7 @@ from ..bots.missions.routes import Habits
 from ..bots.missions.story import replenish
 from ..bots.missions.tactics import approach_of
 from ..declining import only_offers
-from ..reads import StateRead, read_by_the_story
+from ..reads import StateRead, read_by_the_story, read_in_checks
 from ..sites import Site, mission_of, sites, usual_parties
 from .readers import Readers
 
@@ -87,7 +87,9 @@ class Setting:
         self.party_sizes = [len(party) for party in self.usual_parties]
         self.first_state = cache(lambda party: game.start(party, name=self.mission.name))  # to be copied
         self.fresh_state = cache(lambda party: self.at_its_best(self.first_state(party), shuffled=True))
-        self.asked_about = read_by_the_story(game, self.first_state(self.usual_parties[-1]))
+        start = self.first_state(self.usual_parties[-1])
+        in_checks = read_in_checks(game, start)
+        self.asked_about = read_by_the_story(game, start) | (in_checks & {CAPTAIN, *_of_each_seat(AWAY)})
         self.has_runs = RUN in self.asked_about or any(item.kept for item in self.mission.items)
         marks = {location.crystal for location in self.mission.locations}
         self.crystals = {VORTEX, RETURN_CARD, FREE_UPDATES, *marks, *_of_each_seat(AZRAK, FREE_EXPLORATION)}
@@ -108,6 +110,9 @@ class Setting:
         turn |= {index for index in range(len(BUILT_IN)) if not BUILT_IN[index].fits} - self.asked_about
         turn |= {STAGE, ATTEMPT, *PARTS, OFFERED_TO_ALL, *_of_each_seat(OFFERS)}
         self.factors = set(range(len(game.content.variables))) - self.idle - self.fate - turn
+        # The rules of a check read these too, but only to see who can pay and who is asked.
+        routine = (self.crystals, _of_each_seat(HELD))
+        self.routine = set[int]().union(*(some for some in routine if some.isdisjoint(in_checks)))
         self._values = itemgetter(HERE, pile.top, *sorted(self.factors))
         self._sites: dict[Check | Conflict, list[Site]] = defaultdict(list)
         for site in sites(game):

@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement, takewhile
 from typing import Any
 
 from ...runtime import State
+from ...runtime.missions.agents import AWAY
 from ...runtime.missions.items import REMOVED, THE_GROUP, Item
 from ...runtime.missions.locations import COVERED, HERE, HIDDEN, OPEN, Location
 from ..reads import COMPANY, StateRead, watched, with_company_watched
@@ -35,7 +36,7 @@ def made_up(setting: Setting, site: Site, question: Measurement) -> Iterator[tup
     for party, seat in question.seatings:
         if party[seat] in settled or not setting.readers.may_take(site, party[seat]):
             continue
-        minds_company = setting.counts_crystals
+        minds_company = not setting.crystals <= setting.routine
         for place in places:
             state, read = setting.fresh_state(party).copy(), set[StateRead]()
             state.values[HERE] = place
@@ -63,7 +64,9 @@ def _variations(
     setting: Setting, situation: Situation, question: Measurement
 ) -> Iterator[tuple[Situation, Measured]]:
     """A variable is varied only where it is read, so one behind a false condition costs nothing."""
-    factors = setting.factors - {HERE}
+    factors = setting.factors - {HERE} - (set() if question.is_slow else setting.routine)
+    if not setting.counts_crystals:  # only the last crystal could put them out during their own check
+        factors -= {AWAY + situation.seat}
     pending = [(situation.state, frozenset[StateRead]())]  # each with what it is not to vary
     while pending:
         state, fixed = pending.pop()
