@@ -45,9 +45,11 @@ loop: "for " QUANTIFIER " " NAME " in " atom " to " atom ", " value
 ?sum: product | sum SIGN product -> binary
 ?product: operand | product TIMES operand -> binary
 ?operand: atom | "the " EXTREME " of " list -> extreme | "the number of " players -> count
-pool: DICE | atom " × d6" | "(" value ") × d6" | extreme_of " × d6"
+pool: DICE | atom " × d6" | extreme_of " × d6"
 extreme_of: "the " EXTREME " of " list -> extreme
 ?atom: DICE | NUMBER | NAME | TRUTH | track | "(" value ")" | "(" sum " ÷ " atom ", rounded down)" -> quotient
+      | "(" sum bound+ ")" -> bounded
+bound: BOUND NUMBER
 track: COMMON | WHOSE " Purse" | NAME "’s Purse"
 list: atom (", " atom)* " and " atom
 players: "the players (only " ("those" | "each " NAME) " where " value ")"
@@ -61,6 +63,7 @@ MARKER: /marker\s\d+/
 TRUTH: "true" | "false"
 HAS: "has" | "lacks"
 QUANTIFIER: "every" | "some"
+BOUND: ", at least " | ", at most "
 EXTREME: "lowest" | "highest"
 SIGN: " + " | " − "
 TIMES: " × "
@@ -211,6 +214,11 @@ class PaperPlayer:
                 return not value(inner)
             case "extreme", [how, numbers]:
                 return (min if how == "lowest" else max)(value(numbers))
+            case "bounded", [inner, *bounds]:
+                number = value(inner)
+                for how, bound in (one.children for one in bounds):
+                    number = (max if "least" in how else min)(number, value(bound))
+                return number
             case "quotient", [left, right]:
                 return value(left) // value(right)
             case "count", [players]:

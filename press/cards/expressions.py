@@ -1,7 +1,7 @@
 """Expressions, in words."""
 
 from collections.abc import Mapping, Sequence
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from ...runtime.kernel.phrasebook import Template
 from ...runtime.kernel.text import Prose, Run, unstyled
@@ -168,6 +168,11 @@ class Expressions:
         how, operand = expression.how, expression.operand
         if how in ("not", "label"):
             return self._worded(operand, negated=negated != (how == "not"))
+        if (bounded := _bounded(expression)).bounds:
+            bounds = {key: self._worded(bound) for key, bound in bounded.bounds.items()}
+            return self.phrases(
+                "({it}[, at least {low}][, at most {high}])", it=self._worded(bounded.value), **bounds
+            )
         match operand:
             case Loop("where", LocalName(roll), name, Comparison(right=Quote(symbol))) if "#symbol" in name:
                 what = plain(symbol.replace("_", " "), "name")
@@ -239,12 +244,31 @@ class Expressions:
             case Arithmetic(how):
                 return self._bracketed(expression, _BINDING.get(how, _TIGHTEST) < binding)
             case Unary("min" | "max" | "sum", ListOf()):  # or else what follows would join its list
-                return self._bracketed(expression, True)
+                return self._bracketed(expression, not _bounded(expression).bounds)
         return self._bracketed(expression, _is_a_sentence(expression, self.names))
 
     def _bracketed(self, expression: Expr, is_needed: bool, negated: bool = False) -> Prose:
         text = self._worded(expression, negated=negated)
         return self.phrases("({it})", it=text) if is_needed else text
+
+
+class _Bounded(NamedTuple):
+    value: Expr
+    bounds: dict[str, Integer]  # "low" and "high"
+
+
+def _bounded(expression: Expr) -> _Bounded:
+    """`max(1, min(2, x))` is `x`, kept from 1 to 2."""
+    match expression:
+        case Unary(
+            "min" | "max" as how, ListOf((Integer() as bound, value) | (value, Integer() as bound))
+        ) if not isinstance(value, Integer):
+            key, inner = "low" if how == "max" else "high", _bounded(value)
+            both = {**inner.bounds, key: bound}
+            if len(inner.bounds) == 1 and len(both) == 2 and both["low"].value <= both["high"].value:
+                return _Bounded(inner.value, both)
+            return _Bounded(value, {key: bound})
+    return _Bounded(expression, {})
 
 
 def is_literal(expression: Expr) -> bool:

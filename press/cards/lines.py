@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from ...runtime.common.counters import SHARE
 from ...runtime.kernel.text import Prose
 from ...runtime.words import slots
 from ...runtime.words.expressions import (
@@ -39,7 +40,7 @@ class Lines:
             gaps["amount"] = self.phrases("({it})", it=gaps["amount"])
         if "amount" in gaps and "what" in gaps:
             gaps["counted"] = self.expressions.counted(gaps["amount"], ThingName(node.text("what")))
-        if is_all := self._is_all(node):
+        if is_all := self._is_all(word, node):
             gaps["counted"] = self.phrases("all your {what}", what=gaps["what"])
         for key in (key for key, slot in word.slots.items() if isinstance(slot, slots.DieName)):
             gaps["dice"] = self.dice(node, key, known)
@@ -53,8 +54,8 @@ class Lines:
         template = first(cases(word.printed), f"of {holder}", *filter(None, sorts), "")
         return capitalised(self.phrases(pattern_of(word) if template is None else template, **gaps))
 
-    def _is_all(self, node: Fields) -> bool:
-        if "what" not in node or node.expression("amount") != AmountOf(node.text("what")):
+    def _is_all(self, word: Word, node: Fields) -> bool:
+        if word.slots.get("amount") != SHARE or node.expression("amount") != AmountOf(node.text("what")):
             return False
         return not getattr(self.names.things[node.text("what")], "low", 0)
 
