@@ -16,7 +16,7 @@ _WIDEST = 160  # columns
 
 # Heavy libraries that only one command needs, by the extra that installs them.
 _EXTRAS = {
-    **dict.fromkeys(("msgspec", "oxidd", "platformdirs", "psutil"), "prove"),
+    **dict.fromkeys(("msgspec", "oxidd", "platformdirs", "psutil", "scipy", "gmpy2"), "prove"),
     "pygraphviz": "graph",
     **dict.fromkeys(("pygls", "lsprotocol"), "lsp"),
     **dict.fromkeys(("ifaddr", "starlette", "uvicorn", "websockets", "segno"), "serve"),

@@ -4,7 +4,9 @@ import asyncio
 from typing import NamedTuple
 
 from ..analysis.background.skeleton import Skeleton
+from ..analysis.proving.subjects import MOST_IN_A_COMPANY
 from ..compiler.bundle import assemble
+from ..compiler.lint.scenes import paths_in
 from ..compiler.rechecking import Checked
 from ..runtime import Place
 from ..runtime.missions.agents import ALLOWANCES
@@ -14,8 +16,11 @@ from .marks import Marker, Underline
 from .projects import Snapshot
 
 
-class MissionHead(NamedTuple):
+class ProvedHead(NamedTuple):
+    """The mission, or the first scene."""
+
     place: Place
+    start: str
     first_party: tuple[str, ...]  # the smallest, or none where that would be little less work than all
 
 
@@ -23,7 +28,7 @@ class ProvedDraft:
     """It takes over the investigation of the `earlier` draft if the rules turn out to be the same."""
 
     def __init__(self, snapshot: Snapshot, earlier: "ProvedDraft | None") -> None:
-        self.snapshot, self.mission = snapshot, _mission_in(snapshot.checked)
+        self.snapshot, self.head = snapshot, _head_in(snapshot.checked)
         self.investigation: Investigation | None = None  # once it is read, and if it can be proved
         self.marks: list[Underline] = []
         self._latest: Investigation | None = earlier._latest if earlier else None
@@ -31,27 +36,38 @@ class ProvedDraft:
 
     async def read(self) -> None:
         checked, unit = self.snapshot.checked, self.snapshot.checked.reader.unit
-        if self._skeleton or not self.mission or any(one.severity == "error" for one in checked.diagnostics):
+        if self._skeleton or not self.head or any(one.severity == "error" for one in checked.diagnostics):
             return
         above = [checked.lines_above(one.statement) for one in unit.declarations if one.node is not None]
         self._skeleton = skeleton = await asyncio.to_thread(Skeleton, assemble(checked.project, unit), above)
         if not self._latest or self._latest.rules != skeleton.text:
-            self._latest = Investigation(skeleton.text, self.mission.first_party, not skeleton.has_plugins)
+            self._latest = Investigation(
+                skeleton.text, self.head.start, self.head.first_party, not skeleton.has_plugins
+            )
         self.investigation = self._latest
 
     def mark(self) -> bool:
         """Returns whether the marks have changed."""
         before = self.marks
-        if self.investigation and self._skeleton and self.mission:
-            marker = Marker(self.snapshot, self.mission.place)
+        if self.investigation and self._skeleton and self.head:
+            marker = Marker(self.snapshot, self.head.place)
             self.marks = list(self.investigation.marks(self._skeleton, marker))
         return self.marks != before
 
 
-def _mission_in(checked: Checked) -> MissionHead | None:
-    for one in checked.reader.unit.declarations:
+def _head_in(checked: Checked) -> ProvedHead | None:
+    unit = checked.reader.unit
+    places = {
+        one.name: Place(one.node.file, one.node.line + checked.lines_above(one.statement))
+        for one in unit.declarations
+        if one.node and one.word.key in ("mission", "scene")
+    }
+    for one in unit.declarations:
         if one.word.make is Mission and one.node:
-            place = Place(one.node.file, one.node.line + checked.lines_above(one.statement))
             hosts, fewest = one.node.names("hosts"), min(ALLOWANCES)
-            return MissionHead(place, tuple(hosts[:fewest]) if len(hosts) > fewest else ())
+            return ProvedHead(places[one.name], "", tuple(hosts[:fewest]) if len(hosts) > fewest else ())
+    characters = sum(one.word.key == "character" for one in unit.declarations)
+    if places and 0 < characters <= MOST_IN_A_COMPANY and all(one.is_sound for one in unit.declarations):
+        paths = paths_in(unit)  # the compiler has warned of any other scene that nothing leads to
+        return ProvedHead(places[paths.beginning()], paths.beginning() * (len(paths.openings) > 1), ())
     return None

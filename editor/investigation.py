@@ -26,6 +26,7 @@ class Investigation:
     """One small party comes first, as it shows most new faults far sooner than all parties do."""
 
     rules: str  # the text of a skeleton
+    start: str
     first_party: tuple[str, ...]
     is_cached: bool
     early: tuple[Finding, ...] = ()  # found for that party
@@ -35,7 +36,7 @@ class Investigation:
 
     async def run(self, limits: Limits, sign: WorkSign, moved_on: Callable[[], None]) -> None:
         """If it is cancelled, it can be run again."""
-        whole, began = Request(self.rules), time.monotonic()
+        whole, began = Request(self.rules, start=self.start), time.monotonic()
         if self.first_party and not (self.is_cached and cache.find(whole)):
             await self._look_at_one_party(limits, sign, moved_on)
         with Job(whole, limits._replace(spent=time.monotonic() - began), is_cached=self.is_cached) as job:

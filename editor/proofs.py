@@ -1,4 +1,4 @@
-"""Prove the open missions in the background, one at a time, beginning with the one that was edited last."""
+"""Prove the open projects in the background, one at a time, beginning with the one that was edited last."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
@@ -47,7 +47,7 @@ class Proofs:
             home: ProvedDraft(now, before.get(home)) for home, now in snapshots.items() if home not in same
         }
         self._drafts = same | edited
-        if any(draft.mission for draft in edited.values()):
+        if any(draft.head for draft in edited.values()):
             SPARE.warm_up()
         if self._drafts != before:
             if self._pausing:

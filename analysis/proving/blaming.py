@@ -60,7 +60,7 @@ def insight_of(outlook: Forecast) -> Insight:
 def blame(prover: Prover, line: Line, insight: Insight | None, *, only_wins: bool) -> Blame:
     """The line ends with the fatal step."""
     link, games = prover.games.link, prover.games
-    upshot = "only losing endings remain" if only_wins else "no ending can be reached"
+    upshot = upshot_of(only_wins=only_wins)
     message, place, hint = f"{upshot}, from the very start", link.mission.place, ""
     if fatal := len(line.moves()):
         line = Explorer(games, prover.story, lambda one: False, prover.rng).to_a_menu(line) or line
@@ -75,12 +75,20 @@ def blame(prover: Prover, line: Line, insight: Insight | None, *, only_wins: boo
         message = f"once {deed}, {upshot}"
         with suppress(OutOfReachError):
             hint = _out_of_reach(line, steps, insight)
+    return blame_for(line, message, place, hint, only_wins=only_wins)
+
+
+def upshot_of(*, only_wins: bool) -> str:
+    return "only losing endings remain" if only_wins else "no ending can be reached"
+
+
+def blame_for(line: Line, message: str, place: Place, hint: str, *, only_wins: bool) -> Blame:
     if only_wins:
         hint = f"{hint}. If that is meant, put the line under `fateful:`".removeprefix(". ")
     finding = Finding(
         "doomed" if only_wins else "softlock", "warning" if only_wins else "error", message, place, hint
     )
-    return Blame(finding, line, f"From here, {upshot}")
+    return Blame(finding, line, f"From here, {upshot_of(only_wins=only_wins)}")
 
 
 def _deed(link: TracingLinker, steps: Sequence[Line], ahead: Sequence[Line]) -> tuple[str, Place | None]:
@@ -144,7 +152,7 @@ def _changes(before: State, after: State, insight: Insight | None) -> Iterator[t
     for index in sorted(insight.indices(before)) if insight else ():
         old, new = before.values[index], after.values[index]
         name = variables[index].saved_name(after.seats)
-        if old != new and name and (worded := _change(after, index, name, old, new)):
+        if old != new and name and (worded := worded_change(after, index, name, old, new)):
             yield *worded, index
 
 
@@ -160,7 +168,7 @@ def _line_that_writes(outline: Outline, index: int, ran: set[Flow]) -> Place | N
     return None
 
 
-def _change(state: State, index: int, name: str, old: Any, new: Any) -> tuple[int, str] | None:
+def worded_change(state: State, index: int, name: str, old: Any, new: Any) -> tuple[int, str] | None:
     thing = state.content.things.get(name)
     if isinstance(thing, Item):
         if new.count(REMOVED) > old.count(REMOVED):

@@ -19,6 +19,8 @@ from .marks import Mark, MarkingLinker
 from .prover import Result, Unknown
 from .questions import Seating
 
+MOST_IN_A_COMPANY = 6  # characters, to be proved in every party and order. They make 1,956
+
 
 class Shown(Protocol):
     """What real games have shown."""

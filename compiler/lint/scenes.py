@@ -29,16 +29,17 @@ def lint(unit: Unit) -> None:
     _dead_ends(unit)
 
 
+def paths_in(unit: Unit) -> Paths:
+    return Paths([one.name for one in unit.declarations if one.word.key == "scene"], _links(unit))
+
+
 def _orphans(unit: Unit) -> None:
-    """Of the scenes that nothing leads to, the one with the longest story is taken for the beginning."""
-    scenes = [one.name for one in unit.declarations if one.word.key == "scene"]
-    if len(scenes) < 2 or unit.is_partial or not all(one.is_sound for one in unit.declarations):
+    if len(unit.uses["scene"]) < 2 or unit.is_partial or not all(one.is_sound for one in unit.declarations):
         return
-    paths = Paths(scenes, _links(unit))
-    openings = [name for name in scenes if name in paths.openings]
-    beginning = max(openings, key=lambda name: len(paths.reachable(name)))
+    paths = paths_in(unit)
+    beginning = paths.beginning()
     tested = {node.text("game") for node, _ in unit.uses["start"]}
-    for name in openings:
+    for name in paths.openings:
         if name != beginning and name not in tested and name not in unit.maybe_used and name in unit.symbols:
             message = (
                 f"nothing leads to the scene `{name}`, so a game that starts at `{beginning}` never plays it"

@@ -9,7 +9,6 @@ from ..kernel.flows import Env, Flow, Getter
 from ..kernel.state import State
 from ..words.slots import Label
 from ..words.vocabulary import Body, Vocabulary
-from .agents import MISSION
 
 words = Vocabulary()
 
@@ -36,7 +35,7 @@ def possibly(condition: Getter, place: Place, title: str = "") -> Claim:
     return Claim(False, condition, title, place)
 
 
-@words.instruction("fateful", where=MISSION, body=Body.INLINE)
+@words.instruction("fateful", body=Body.INLINE)
 @dataclass(eq=False)
 class Fateful:
     """Run the block. It may cost the players their win, and `prove` is not to warn of that."""

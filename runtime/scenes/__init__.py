@@ -41,6 +41,7 @@ SYSTEM = RuleSystem(
     page="questwright.table:templates/scenes.html",
     bot="questwright.analysis.bots.scenes:Purposeful",
     printer="questwright.press.cards.scenes:pack",
+    prover="questwright.analysis.scenes.subject:SceneSubject",
     leader_verbs=improvising.IMPROVISATIONS,
     leader_page="questwright.table:templates/game_master.html",
 )

@@ -16,13 +16,18 @@ class Paths:
         for source, target in links:
             self._onward[source if source in known else _ANYWHERE].append(target)
         led_to = {scene for targets in self._onward.values() for scene in targets}
-        self.openings = {scene for scene in scenes if scene not in led_to}
-        reached = self._reach(self.openings, {})
+        openings = {scene for scene in scenes if scene not in led_to}
+        reached = self._reach(openings, {})
         for scene in scenes:  # in a circle of scenes, the one written first begins
             if scene not in reached:
-                self.openings.add(scene)
+                openings.add(scene)
                 self._reach([scene], reached)
+        self.openings = dict.fromkeys(scene for scene in scenes if scene in openings)
         self._loose = [scene for scene in self._onward[_ANYWHERE] if scene not in self.openings]
+
+    def beginning(self) -> str:
+        """Of several scenes that nothing leads to, the one with the longest story."""
+        return max(self.openings, key=lambda name: len(self.reachable(name)))
 
     def following(self, scene: str) -> list[str]:
         return [one for one in self._onward[scene] + self._loose if one not in self.openings]

@@ -196,6 +196,16 @@ class Space:
         firsts = ((one, next(iter(self.numbers[one]))) for one in among)
         return frozenset(one for one, first in firsts if self.fixed(states, {one: first}) != states)
 
+    def count(self, states: Set, variables: Variables) -> int:
+        """The combinations of their values, in a set that depends on no other."""
+        for variable in variables:
+            last = len(self.numbers[variable]) - 1
+            for power, bit in enumerate(reversed(self.bits[variable])):
+                if not last >> power & 1:  # of the last value's patterns, only the first is to count
+                    states &= ~(self.holds(variable, [*self.numbers[variable]][-1]) & self._manager.var(bit))
+        every = self._manager.num_vars()
+        return states.sat_count(every) >> every - sum(len(self.bits[one]) for one in variables)
+
     def pattern(self, variable: Traced, value: Any) -> list[tuple[int, bool]]:
         """For `Set.eval`, which needs every bit that the set depends on."""
         number = self.numbers[variable][value]

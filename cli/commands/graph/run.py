@@ -9,7 +9,7 @@ from ....press.graph.outline import StoryMap
 from ....press.graph.unlocks import story_map
 from ....runtime import FileError, Game, SetupError
 from ....runtime.kernel.text import harmless, listed
-from ....runtime.missions.mission import Mission
+from ....runtime.language import SYSTEMS
 from ...content import load_game
 from ...options import ProofOptions
 from ...output import Output
@@ -61,7 +61,7 @@ def _check_size(outline: StoryMap, format: str) -> None:
 
 
 def _reach(output: Output, game: Game, options: ProofOptions) -> _Reach:
-    if not game.content.every(Mission):
+    if not any(SYSTEMS[one.system].prover for one in game.playables.values()):
         return _Reach("")
     if not options.seconds:
         return _Reach("What can be reached has not been checked.")
@@ -69,12 +69,15 @@ def _reach(output: Output, game: Game, options: ProofOptions) -> _Reach:
     from ....analysis.proving.findings import first_few
     from ...progress import proof_on_screen
 
-    waiting = Waiting(game, options.limits())
+    try:
+        waiting = Waiting(game, options.limits())
+    except SetupError as error:
+        return _Reach(f"What can be reached has not been checked. {error}")
     with proof_on_screen(with_verdicts=False) as show:
         unreachable, undecided = waiting.reach(show)
     found = {"Unreachable": unreachable, "Unknown whether they can be reached": undecided}
     remarks = [f"{what}: {listed(first_few(names, _MOST_NAMED))}." for what, names in found.items() if names]
-    remark = " ".join(remarks) or "Every location, card, item and ending can be reached."
+    remark = " ".join(remarks) or f"Every {waiting.subject.contents} can be reached."
     return _Reach(remark, unreachable, undecided, waiting.cut_short)
 
 

@@ -19,10 +19,10 @@ _TABLES = [importlib.import_module(f".{one.name}", __name__) for one in pkgutil.
 @click.argument("path")
 @click.option("--deck", metavar="NAME", help="A deck; with --character, which of theirs.")
 @click.option("--draws", type=click.IntRange(1), help="How many cards are drawn.")
-@click.option("--start", metavar="NAME", help="Leave out the cards that this race is played without.")
+@click.option("--start", metavar="NAME", help="The first scene; or the race whose cards to count.")
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
-    """Give the odds of a check, a draw, a spell or a clock; with no option, of everything."""
+    """Give the odds of a check, a draw, a spell, a clock or a win; with no option, of everything."""
     from ....runtime import SetupError
     from ...content import load_game
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ....analysis.background.verdicts import as_diagnostic, doubt_of_doom, for_whom, some, verdicts
 from ....analysis.background.waiting import Waiting
-from ....analysis.proving import IDEALISATION, Finding, PartyProof, Proof
+from ....analysis.proving import Finding, PartyProof, Proof, Subject
 from ....compiler import read_project, render
 from ....dsl.diagnostics import Diagnostic
 from ....runtime.kernel.text import harmless
@@ -17,19 +17,21 @@ from ...progress import painted, proof_on_screen
 _MOST_OPEN_ROWS = 5
 
 
-def run_proof(output: Output, path: str, party: str | None, options: ProofOptions, *, show_all: bool) -> None:
+def run_proof(
+    output: Output, path: str, party: str | None, start: str, options: ProofOptions, *, show_all: bool
+) -> None:
     game = load_game(output, path)
     source = locate(path)
     is_source = source.is_dir() or source.suffix.lower() == ".qw"
     sources = {one.name: one for one in read_project(source).sources} if is_source else {}
-    waiting = Waiting(game, options.limits(), party_of(party))
+    waiting = Waiting(game, options.limits(), party_of(party), start)
     try:
         with proof_on_screen() as show:
             proof = waiting.proof(show)
     except KeyboardInterrupt:
         proof = waiting.known()
     diagnostics = [as_diagnostic(finding, sources) for finding in proof.findings]
-    _as_data(output, proof, diagnostics)
+    _as_data(output, waiting.subject, proof, diagnostics)
     for finding, diagnostic in zip(proof.findings, diagnostics, strict=True):
         _show(output, proof, finding, diagnostic, root_of(source))
     if diagnostics:
@@ -39,7 +41,7 @@ def run_proof(output: Output, path: str, party: str | None, options: ProofOption
     ):
         if answer.replay:
             output.say(harmless(answer.replay))
-    _sum_up(output, proof)
+    _sum_up(output, waiting.subject, proof)
     output.status = 0 if proof.is_sound else FAULT
 
 
@@ -60,12 +62,14 @@ def _show(output: Output, proof: Proof, finding: Finding, diagnostic: Diagnostic
     output.say()
 
 
-def _sum_up(output: Output, proof: Proof) -> None:
-    output.table(
-        "Parties, in every seat order" if len(proof.seatings) > 1 else "One party, in this seat order",
-        ["Hosts", "Can win", "Can get stuck", "Crystals used in a short win"],
-        _rows(proof),
-    )
+def _sum_up(output: Output, subject: Subject, proof: Proof) -> None:
+    heads = [subject.players.capitalize(), "Can win", "Can get stuck", *filter(None, [subject.cost])]
+    if len(proof.seatings) > 1 or len(proof.seatings[0].party) > 1:
+        output.table(
+            "Parties, in every seat order" if len(proof.seatings) > 1 else "One party, in this seat order",
+            heads,
+            [row[: len(heads)] for row in _rows(proof)],
+        )
     for verdict in verdicts(proof):
         output.say(painted(verdict))
     if proof.unreachable or not proof.undecided:
@@ -80,7 +84,8 @@ def _sum_up(output: Output, proof: Proof) -> None:
         output.say(f"Riddles without a `clue:` count as solvable from their own card: {places}")
     if doubt := doubt_of_doom(proof):
         output.say(f"Steps that cost the win: {paint('unknown', 'warning')}, since {harmless(doubt)}")
-    output.say(f"\n{IDEALISATION}")
+    if subject.idealisation:
+        output.say(f"\n{subject.idealisation}")
 
 
 def _rows(proof: Proof) -> list[list[str]]:
@@ -103,8 +108,8 @@ def _some(names: tuple[str, ...]) -> str:
     return harmless(some(names))
 
 
-def _as_data(output: Output, proof: Proof, diagnostics: list[Diagnostic]) -> None:
-    wins = [one for one in proof.parties if one.crystals is not None]
+def _as_data(output: Output, subject: Subject, proof: Proof, diagnostics: list[Diagnostic]) -> None:
+    wins = [one for one in proof.parties if one.winnable.verdict == "yes" or one.crystals is not None]
     best = min(wins, key=lambda one: one.crystals or 0, default=None)
     replays = {
         "win": best.winnable.replay if best else "",
@@ -113,7 +118,7 @@ def _as_data(output: Output, proof: Proof, diagnostics: list[Diagnostic]) -> Non
     }
     output.data(
         **_verdicts(proof),
-        idealisation=IDEALISATION,
+        idealisation=subject.idealisation,
         unreachable=proof.unreachable,
         undecided=proof.undecided,
         replays={name: text for name, text in replays.items() if text},

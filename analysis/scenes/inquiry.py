@@ -1,0 +1,262 @@
+"""The order in which the questions are put: a few games, the sketch, more games, and the chart of it all."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from itertools import chain
+
+from ...runtime import Move
+from ...runtime.kernel.machine import TABLE, unwound
+from ..proving.blaming import Blame
+from ..proving.budget import Budget, OutOfReachError
+from ..proving.games.lines import Line, has_won
+from ..proving.inquiry import PENDING, STOP
+from ..proving.prover import Result, Unknown
+from ..proving.questions import Seating
+from .blaming import blame_step
+from .games import CONTRADICTION, SceneGames, is_asked
+from .learning import TooLargeError, chart_of
+from .linking import SceneLinker
+from .probe import StepProbe
+from .prospects import Prospects
+from .reducing import reduce_chart
+from .sketch import SketchLinker, SketchProbe
+
+# In moves.
+_FIRST_LOOK, _CHALLENGE, _LOOK_AHEAD = 2_000, 300, 1_500
+_SEARCH, _LONG_SEARCH = 4_000, 100_000
+_SHARE_FOR_DOOM = 0.03  # of the memory, for a chart that nothing else needs
+_MOST_TRIES = 8
+
+
+class SceneInquiry:
+    """`report` is told the name of the question in hand, whenever the work moves on."""
+
+    def __init__(
+        self,
+        link: SceneLinker,
+        seatings: Sequence[Seating],
+        budget: Budget,
+        report: Callable[[str], None],
+        *,
+        reachability: bool,
+    ) -> None:
+        self.link, self._budget, self._report = link, budget, report
+        self.games = SceneGames(link, link.marks.values() if reachability else (), budget)
+        self.wins, self.traps, self.dooms = (dict[Seating, Result]() for _ in range(3))
+        self.blames: list[Blame] = []
+        self.unsettled = Unknown(PENDING)
+        self._starts = {seating: line for seating in seatings if (line := self.games.start(seating))}
+        for seating in set(seatings).difference(self._starts):
+            self.wins[seating] = self.traps[seating] = None
+        self._ruled_out = defaultdict[Hashable, set[Seating]](set)  # of a mark or `STOP`
+        self._reason = ""  # why a chart has not settled it all
+        self._too_large: int | None = None  # the size of a party whose chart was
+        self._asks_only_marks = False
+
+    def doubt(self, what: Hashable) -> str:
+        return "" if len(self._ruled_out[what]) == len(self._starts) else self.unsettled.reason
+
+    def hangs_on(self) -> str:
+        return ""
+
+    def settle_marks(self) -> None:
+        self._asks_only_marks = True
+        self.settle_all()
+
+    def settle_all(self) -> None:
+        self._report("marks" if self._asks_only_marks else "win")
+        sketched = (self._by_the_sketch, self._by_games) if isinstance(self.link, SketchLinker) else ()
+        try:
+            for stage in (self._first_look, *sketched, self._by_the_chart, self._by_long_games):
+                for seating, start in self._starts.items():
+                    stage(seating, start)
+            self.unsettled = Unknown(self._reason or CONTRADICTION)
+        except OutOfReachError as error:
+            self.unsettled = Unknown(str(error))
+        for seating in self._starts:
+            if not self._may_be_doomed(seating):
+                self.dooms[seating] = Unknown("")  # the graver fault comes first
+
+    def _open_marks(self, seating: Seating) -> bool:
+        return any(seating not in self._ruled_out[mark] for mark in self.games.unseen.values())
+
+    def _is_open(self, seating: Seating) -> bool:
+        """But for the steps that cost the win."""
+        may_stop = not self.games.stops and seating not in self._ruled_out[STOP]
+        is_unsettled = may_stop or seating not in self.wins or seating not in self.traps
+        return self._open_marks(seating) or (is_unsettled and not self._asks_only_marks)
+
+    def _may_be_doomed(self, seating: Seating) -> bool:
+        return type(self.wins.get(seating)) is Line and self.traps.get(seating, True) is None
+
+    # Games
+
+    def _play(self, seating: Seating, start: Line, moves: int, *, for_marks: bool) -> None:
+        def is_done() -> bool:
+            return (seating in self.wins or self._asks_only_marks) and not (for_marks and self.games.unseen)
+
+        for line in () if is_done() else self.games.wander(start, moves):
+            if has_won(line) and seating not in self.wins:
+                self.wins[seating] = line
+            if is_done():
+                break
+
+    def _first_look(self, seating: Seating, start: Line) -> None:
+        if has_won(start):
+            self.wins[seating] = start
+        self._play(seating, start, _FIRST_LOOK, for_marks=self._asks_only_marks or len(self._starts) > 1)
+
+    def _by_games(self, seating: Seating, start: Line) -> None:
+        moves = _SEARCH if seating in self.wins else 4 * _SEARCH
+        self._play(seating, start, moves, for_marks=self._open_marks(seating))
+
+    def _by_long_games(self, seating: Seating, start: Line) -> None:
+        moves = max(_SEARCH, _LONG_SEARCH // len(self._starts))
+        self._play(seating, start, moves, for_marks=self._open_marks(seating))
+
+    # Charts
+
+    def _prospects(self, probe: StepProbe, start: Line, share: float = 1) -> Prospects | None:
+        """Once random games have stayed within its reach."""
+        self._report("marks" if self._asks_only_marks else "softlock" if self.wins else "win")
+        try:
+            chart = chart_of(probe, self._budget, share)
+        except TooLargeError as error:
+            cards = "; the characters' cards are among them" * (
+                isinstance(self.link, SketchLinker) and "" in error.names
+            )
+            self._reason = self._reason or f"{error}{self.link.blame(error.names) or cards}"
+            return None
+        reduce_chart(chart, self._budget)
+        prospects = Prospects(chart, self._budget)
+        self._reason = self._reason or prospects.limit
+        for line in () if prospects.limit else self.games.wander(start, _CHALLENGE):
+            if is_asked(line.state) and not prospects.position_of(line.state):
+                raise OutOfReachError(CONTRADICTION)
+        return prospects
+
+    def _rule_out(self, seating: Seating, prospects: Prospects, possible: set[Hashable]) -> None:
+        """`possible` are the signs that the chart does not rule out."""
+        if prospects.limit:
+            return
+        for sign, mark in self.games.unseen.items():
+            if sign not in possible:
+                self._ruled_out[mark].add(seating)
+        if not self._asks_only_marks and not prospects.may_stop:
+            self._ruled_out[STOP].add(seating)
+
+    def _by_the_sketch(self, seating: Seating, start: Line) -> None:
+        link = self.link
+        assert isinstance(link, SketchLinker)
+        if link.triggers.obstacle or not self._is_open(seating):
+            return
+        prospects = self._prospects(SketchProbe(link, seating), start, _SHARE_FOR_DOOM * 4)
+        self._reason = ""
+        if not prospects:
+            return
+        self._rule_out(seating, prospects, prospects.signs() | link.triggers.blocks(seating))
+        if self._asks_only_marks:
+            return
+        if not prospects.has_hope(prospects.position_of(start.state), only_wins=True):
+            self.wins.setdefault(seating, None)
+        if not prospects.may_stop and prospects.is_safe(only_wins=False):
+            self.traps[seating] = None
+        else:
+            self._hunt(seating, start, prospects, only_wins=False)
+        if self.traps.get(seating, True) is None and self.wins.get(seating, True):
+            if prospects.is_safe(only_wins=True):
+                self.dooms[seating] = None
+            else:
+                self._hunt(seating, start, prospects, only_wins=True)
+
+    def _hunt(self, seating: Seating, start: Line, prospects: Prospects, *, only_wins: bool) -> None:
+        """For a real game that the sketch shows to be hopeless."""
+        if not prospects.hopeless(only_wins=only_wins):
+            return
+        tries, had_hope = _MOST_TRIES, True
+        for line in chain([start], self.games.wander(start, _SEARCH)):
+            if not is_asked(line.state):
+                continue
+            has_hope = prospects.has_hope(prospects.position_of(line.state), only_wins=only_wins)
+            if had_hope and not has_hope:
+                lines, tries = self.games.replayed(start, line.moves()), tries - 1
+                if self._blame(seating, lines, prospects, only_wins=only_wins) or not tries:
+                    return
+            had_hope = has_hope
+
+    def _by_the_chart(self, seating: Seating, start: Line) -> None:
+        is_needed = self._is_open(seating)
+        asks_doom = self._may_be_doomed(seating) and seating not in self.dooms and not self._asks_only_marks
+        if not (is_needed or asks_doom) or (self._too_large and len(seating) >= self._too_large):
+            return
+        prospects = self._prospects(StepProbe(self.link, seating), start, 1 if is_needed else _SHARE_FOR_DOOM)
+        if not prospects:
+            self._too_large = len(seating)
+            return
+        games, signs = self.games, prospects.signs()
+        games.come_by(signs)
+        self._rule_out(seating, prospects, signs)
+        if self._asks_only_marks:
+            return
+        if (moves := prospects.ways_to_win()) is not None:
+            if not has_won(win := games.replayed(start, moves)[-1]):
+                raise OutOfReachError(CONTRADICTION)
+            self.wins[seating] = min([win, self.wins.get(seating) or win], key=_length)
+        elif not prospects.limit and self.wins.setdefault(seating, None):
+            raise OutOfReachError(CONTRADICTION)
+        self._report("softlock")
+        for moves in prospects.ways_to_stop():
+            games.spin(games.replayed(start, moves, may_stop=True))
+        self._settle(self.traps, seating, prospects, prospects.way_into_a_trap)
+        if self._may_be_doomed(seating):
+            self._report("doom")
+            self._settle(
+                self.dooms, seating, prospects, lambda: prospects.way_to_doom(set(self.link.fateful))
+            )
+
+    def _settle(
+        self,
+        results: dict[Seating, Result],
+        seating: Seating,
+        prospects: Prospects,
+        way: Callable[[], list[Move] | None],
+    ) -> None:
+        if seating in results:
+            return
+        if (moves := way()) is not None:
+            lines = self.games.replayed(self._starts[seating], moves)
+            self._blame(seating, lines, prospects, only_wins=results is self.dooms)
+        elif not prospects.limit:
+            results[seating] = None
+
+    def _blame(self, seating: Seating, lines: list[Line], prospects: Prospects, *, only_wins: bool) -> bool:
+        """The last of the lines has no hope. A step costs the win only if there surely was one before it."""
+
+        def is_hopeless(line: Line) -> bool:
+            return not prospects.has_hope(prospects.position_of(line.state), only_wins=only_wins)
+
+        end = next((at for at, line in enumerate(lines) if is_asked(line.state) and is_hopeless(line)), None)
+        if end is None:
+            raise OutOfReachError(CONTRADICTION)
+        last = max((at for at in range(end) if not is_hopeless(lines[at])), default=end)
+        steps = lines[last : end + 1]
+        if only_wins and last < end:
+            if any(map(self._is_fateful, steps[:-1], steps[1:])):
+                return False
+            if not prospects.is_won_from(steps[0].state) and not self.games.can_win(steps[0], _LOOK_AHEAD):
+                return False
+        position = prospects.position_of(lines[end].state)
+        culprits = prospects.culprits(position, only_wins=only_wins) if position else []
+        self.blames.append(blame_step(self.link, steps, culprits, only_wins=only_wins))
+        (self.dooms if only_wins else self.traps)[seating] = lines[end]
+        return True
+
+    def _is_fateful(self, before: Line, after: Line) -> bool:
+        flows = {*after.ran, *(flow for flow, _, _, _ in unwound(before.state.stacks[TABLE]))}
+        return not flows.isdisjoint(self.link.fateful)
+
+
+def _length(line: Line | Unknown) -> int:
+    return len(line.moves()) if type(line) is Line else 0

@@ -1,0 +1,244 @@
+"""Find the chances for far more states than can be listed, from the last point back.
+
+Each point gets a table with an axis for each cell. A part of the chart, such as a fight, looks at few cells.
+So its states are listed for those alone, and each combination of the others is a `Sweeper`'s column.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from ...proving.budget import OutOfReachError
+from ...proving.diagrams.space import Set
+from ..chart import BitField, Kind, Point, sources
+from ..graphs import Array, components_in_order
+from ..regions import Atlas, Region
+from .bounding import Sweeper, is_the_same
+from .counting import Census, Listed
+
+Axes: TypeAlias = dict[BitField, Array]  # for each cell, the numbers of its values, in order
+
+_FEW_STATES = 100_000  # in a loop that is listed as one part
+_MOST_EDGES = 3_000_000  # in a part
+_USUAL_LAPS = 8  # of a large loop
+_BYTES_AT_WORK = 24  # for each chance in a part's matrix
+_WORK_PER_SECOND = 15_000_000  # chances, with time to spare
+
+
+class ChanceTable(NamedTuple):
+    axes: Axes
+    chances: Array
+
+    def without(self, field: BitField, *, at_best: bool) -> ChanceTable:
+        if field not in self.axes:
+            return self
+        chances = (np.max if at_best else np.min)(self.chances, list(self.axes).index(field))
+        return ChanceTable({one: values for one, values in self.axes.items() if one != field}, chances)
+
+    def bearing(self, field: BitField) -> float:
+        """About how much of a difference the cell makes."""
+        if field not in self.axes:
+            return 0
+        sample = self.chances[
+            tuple(
+                slice(None, None, 1 if one == field else 1 + len(values) // 4)
+                for one, values in self.axes.items()
+            )
+        ]
+        return float(np.ptp(sample, list(self.axes).index(field)).mean() / (sample.mean() or 1))
+
+
+class _Part:
+    """One point, or a small loop."""
+
+    def __init__(self, points: Sequence[Point], tabler: Tabler) -> None:
+        census, inside = tabler.census, set(points)
+        self._census, self.looks_at = census, _looked_at(points)
+        entered = {point: tabler.axes_at(point, inside) for point in points}
+        self.entries = {point: axes for point, axes in entered.items() if axes is not None}
+        self._own = {point: _among(axes, self.looks_at) for point, axes in self.entries.items()}
+        if sum(map(_size, self._own.values())) > _MOST_EDGES:
+            raise OutOfReachError("there are too many states")
+        codes = {point: census.codes_for(axes) for point, axes in self._own.items()}
+        graph, self._begun, states = census.listing(codes, inside, _MOST_EDGES)
+        self.exits = {point: listed for point, listed in states.items() if point not in inside}
+        self._sweeper, self._states = Sweeper(graph, census.budget), len(graph.is_choice)
+        self.points, self.left_aside = points, list[BitField]()
+        self.size = self._states * max(_size(_among(axes, ~self.looks_at)) for axes in self.entries.values())
+
+    def tables(
+        self, known: dict[Point, ChanceTable], most: int, *, at_best: bool
+    ) -> dict[Point, ChanceTable]:
+        """Beyond the `most` chances, the cells with the least bearing are taken at their best or worst."""
+        onward = {point: known.get(point, _NO_CHANCE) for point in self.exits}
+        while True:
+            for field in self.left_aside:
+                onward = {point: table.without(field, at_best=at_best) for point, table in onward.items()}
+            columns = self._columns(onward)
+            if not columns or self._states * _size(columns) <= most:
+                break
+            self.left_aside.append(
+                min(
+                    columns,
+                    key=lambda field: (
+                        max(one.bearing(field) for one in onward.values())
+                        / np.log(len(columns[field]) + 0.01)
+                    ),
+                )
+            )
+        shape = [len(values) for values in columns.values()]
+        chances = np.zeros((self._states, *shape))
+        for point, listed in self.exits.items():
+            chances[self._sweeper.rows[listed.numbers]] = self._rows(onward[point], listed, columns)
+        if not self._sweeper.fill(chances.reshape(self._states, -1)):
+            raise OutOfReachError("a loop is left too seldom")
+        return {
+            point: ChanceTable(
+                axes | columns,
+                chances[self._sweeper.rows[self._begun[point]]].reshape([*map(len, axes.values()), *shape]),
+            )
+            for point, axes in self._own.items()
+        }
+
+    def _columns(self, onward: dict[Point, ChanceTable]) -> Axes:
+        """The cells that it does not look at, and that make a difference later."""
+        later = {field for table in onward.values() for field in table.axes if not field.mask & self.looks_at}
+        return {
+            field: np.unique(np.concatenate([axes[field] for axes in self.entries.values()]))
+            for field in sorted(later, key=lambda field: field.shift)
+        }
+
+    def _rows(self, table: ChanceTable, listed: Listed, columns: Axes) -> Array:
+        """A value that the table lacks is in no state that a game comes to, so any other may stand for it."""
+        fields = list(table.axes)
+        own, others = [one for one in fields if one not in columns], [one for one in columns if one in fields]
+        places = [_places(table.axes[one], self._census.numbers_in(listed.codes, one)) for one in own]
+        chances: Array = table.chances.transpose([fields.index(one) for one in (*own, *others)])[None]
+        chances = chances[(np.zeros(len(listed.codes) if own else 1, int), *places)]
+        for axis, field in enumerate(others, 1):
+            if not np.array_equal(table.axes[field], columns[field]):
+                chances = chances.take(_places(table.axes[field], columns[field]), axis)
+        shape: list[int] = [len(columns[one]) if one in others else 1 for one in columns]
+        return np.reshape(chances, [len(chances), *shape])
+
+
+_NO_CHANCE = ChanceTable({}, np.zeros(()))
+
+
+class Tabler:
+    def __init__(self, census: Census, atlas: Atlas, reach: Region) -> None:
+        self.census, self._chart, self._atlas, self._reach = census, census.chart, atlas, reach
+        self._axes = {point: self._axes_of(point, states) for point, states in self._reach.items()}
+        points = [point for point in self._chart.points if point in self._reach and point.ways]
+        self._loops = [list(self._parts(component)) for component in self._components(points)]
+        self._users = sources(self._chart.points)
+        self._tables: dict[Point, ChanceTable] = {}
+        self.left_aside: set[BitField] = set()
+
+    def _axes_of(self, point: Point, states: Set) -> Axes:
+        return {field: np.array(values) for field, values in self._atlas.values_in(states, point).items()}
+
+    def axes_at(self, point: Point, inside: set[Point]) -> Axes | None:
+        """Of the states in which a game comes to it from outside a part, if any does."""
+        states = self._atlas.arriving(point, self._reach, lambda passage: passage.source not in inside)
+        if states == self._reach[point]:
+            return self._axes[point]
+        return self._axes_of(point, states) if states.satisfiable() else None
+
+    def _components(self, points: list[Point]) -> Iterator[list[Point]]:
+        """The last first."""
+        for numbers in components_in_order(len(points), *self._chart.edges(points)):
+            yield [points[number] for number in numbers]
+
+    def _parts(self, component: list[Point]) -> Iterator[_Part]:
+        """A large loop is cut at its first point. Its parts are then gone over until nothing changes."""
+        pending = [component]
+        while pending:
+            points = pending.pop()
+            looks_at = _looked_at(points)
+            if (
+                len(points) == 1
+                or sum(_size(_among(self._axes[one], looks_at)) for one in points) <= _FEW_STATES
+            ):
+                yield _Part(points, self)
+            else:
+                pending += [points[:1], *reversed(list(self._components(points[1:])))]
+
+    def chance(self, seconds: float, *, at_best: bool) -> float:
+        """From the start. What is beyond the chart or `left_aside` is taken at its best or worst."""
+        room = int(self.census.budget.megabytes * (1 << 20))
+        most = self._most_chances(seconds, room // 2 // _BYTES_AT_WORK)
+        won = self._chart.of_kind(Kind.WIN, *[Kind.BEYOND] * at_best)
+        tables = self._tables = dict.fromkeys(won, ChanceTable({}, np.ones(())))
+        done: set[Point] = set()
+        for parts in self._loops:
+            is_settled = False
+            while not is_settled:
+                is_settled = True
+                for part in parts:
+                    found = part.tables(tables, most, at_best=at_best)
+                    is_settled = is_settled and (
+                        len(parts) == 1
+                        or all(
+                            is_the_same(tables.get(point, _NO_CHANCE).chances, one.chances)
+                            for point, one in found.items()
+                        )
+                    )
+                    tables |= found
+                    self.left_aside.update(part.left_aside)
+            done.update(point for part in parts for point in part.points)
+            if sum(table.chances.nbytes for table in tables.values()) > room // 4:
+                for point in [
+                    one
+                    for one in tables
+                    if one is not self._chart.start
+                    and all(user in done or user not in self._reach for user in self._users[one])
+                ]:
+                    del tables[point]
+        return float(tables.get(self._chart.start, _NO_CHANCE).chances.flat[0])
+
+    def _most_chances(self, seconds: float, most: int) -> int:
+        """In one part, so that all are done in time."""
+        sizes = np.array(
+            [part.size * min(len(parts), _USUAL_LAPS) for parts in self._loops for part in parts] or [0],
+            float,
+        )
+        laps = np.array([min(len(parts), _USUAL_LAPS) for parts in self._loops for part in parts] or [0])
+        while most > _FEW_STATES and np.minimum(sizes, most * laps).sum() > seconds * _WORK_PER_SECOND:
+            most = most * 3 // 4
+        return most
+
+    def estimate(self, point: Point, codes: Array) -> Array:
+        """From the tables that the last `chance` has left."""
+        if (table := self._tables.get(point)) is None:
+            return np.full(len(codes), 0 if point.kind in (Kind.LOSS, Kind.STOP) else np.nan)
+        numbers = {field: self.census.numbers_in(codes, field) for field in table.axes}
+        places = {field: _places(values, numbers[field]) for field, values in table.axes.items()}
+        chances = np.broadcast_to(table.chances[tuple(places.values())], len(codes)).copy()
+        for field, values in table.axes.items():
+            chances[values[places[field]] != numbers[field]] = np.nan
+        return chances
+
+
+def _looked_at(points: Sequence[Point]) -> int:
+    bits = 0
+    for way in (way for point in points for way in point.ways):
+        bits |= way.tested | way.written
+    return bits
+
+
+def _among(axes: Axes, bits: int) -> Axes:
+    return {field: values for field, values in axes.items() if field.mask & bits}
+
+
+def _size(axes: Axes) -> int:
+    return prod(map(len, axes.values()))
+
+
+def _places(values: Array, wanted: Array) -> Array:
+    places: Array = np.minimum(np.searchsorted(values, wanted), len(values) - 1)
+    return places
