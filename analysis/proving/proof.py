@@ -189,6 +189,7 @@ class _Summary:
         reachability: bool,
     ) -> None:
         self._subject, self._seatings, self._watch = subject, subject.seatings(party), watch
+        self._party = party
         self.inquiry = subject.inquest(self._seatings, budget, self._report, reachability=reachability)
         self._game, self._rules, self._games = subject.game, subject.rules, self.inquiry.games
         self._place = self._game.declared[self._rules.name].place
@@ -272,7 +273,7 @@ class _Summary:
             findings.append(Finding("unwinnable", "error", message, self._place, hint, parties=hopeless))
         findings += self._of_traps()
         findings += [_false_claim(one) for one in claims if one.answer.verdict == "no"]
-        findings += never_reached(self._game, refuted, self._seatings[0] if len(self._seatings) == 1 else ())
+        findings += never_reached(self._game, refuted, self._seatings[0] if self._party else ())
         whole = _of_party(seatings)
         return Proof(
             tuple(seatings),

@@ -43,8 +43,10 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
 
 def overview(output: Output, game: Game, start: str | None) -> None:
     from ....runtime.scenes.characters import Character
+    from ....runtime.scenes.scene import Scene
 
-    if names := [character.name for character in game.content.every(Character)]:
+    is_a_book = any(one.is_a_section and not one.shared.has_decks for one in game.content.every(Scene))
+    if not is_a_book and (names := [character.name for character in game.content.every(Character)]):
         _all_decks(output, game, names, 1, None, None)
 
 
