@@ -32,7 +32,7 @@ from .situations.survey import Survey
 BOOSTING = (False, True)
 
 _MOST_DRAWS = 60_000  # that are counted for one range; what is still open then is sampled
-_FEWEST_DRAWS = 1_000
+_FEWEST_DRAWS = 500
 _LITTLE_GEAR = 2  # things that change a check
 _SAMPLE, _LONGEST_FIGHT = 100, 300  # in fights, and in draws
 _WON, _LOST = Outcome("", "won", won=True), Outcome("", "lost", won=False)
@@ -76,9 +76,9 @@ class Conflicts:
         self._survey = Survey(game, sites, parties=[tuple(party) for party in parties], toured=toured)
         self._recalls: dict[Hashable, Recall[Figures]] = defaultdict(Recall)
         self._survey.deepen()
-        # Where gear comes in many mixes, few ranges come to one exact figure, so all share half the draws.
+        # Where gear comes in many mixes, few ranges come to one exact figure, so all share a few draws.
         is_varied = self._survey.is_too_large and len(self._survey.setting.gear) > _LITTLE_GEAR
-        shares = 2 * len(sites) * len(parties) * len(BOOSTING) if is_varied else 1
+        shares = 6 * len(sites) * len(parties) * len(BOOSTING) if is_varied else 1
         self._budget = max(_FEWEST_DRAWS, _MOST_DRAWS // shares)
         self._fights = self._draws = 0  # for the range in hand
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -181,6 +182,31 @@ def test_a_story_that_counts_crystals_or_cards_costs_the_bounds_only_if_it_does_
     game = long_pier(f"card B: check wit 3\n{line}")
     odds = CheckOdds(game, sites(game), 900).range_of(Asked(tuple(sites(game)), "ida"))
     assert (odds.is_complete, odds.bounds is not None) == (has_bounds, has_bounds)
+
+
+@pytest.mark.parametrize(
+    ("way_on", "in_the_yard", "kept", "bounds"),
+    [
+        ("cover pier with yard", "set calm", "no", "33%"),
+        ("\n  cover pier\n  travel yard", "reveal pier", "no", "33%"),
+        ("cover pier with yard", "set calm", "yes", "33%–67%"),
+        ("cover pier with yard", "travel pier", "no", "33%–67%"),
+        ("cover pier with yard", "cover yard with pier", "no", "33%–67%"),
+        ("\n  reveal yard\n  if calm: cover pier", "set calm", "no", "33%–67%"),
+        ("\n  if calm: cover pier\n  reveal yard", "set calm", "no", "33%–67%"),
+        ("\n  cover pier with yard\n  take lens", "set calm", "no", "33%–67%"),
+    ],
+)
+def test_what_is_found_after_a_place_is_covered_for_good_does_not_count_there(
+    way_on, in_the_yard, kept, bounds
+):
+    game = long_pier(
+        f"card B: check wit 3\ncard C: {way_on}",
+        f"location yard:\n  card B: take lens\n  card C: {in_the_yard}\n",
+        PAIR.replace('"Lens":', f'"Lens":\n  kept: {kept}'),
+    )
+    odds = CheckOdds(game, sites(game), 300).range_of(Asked(tuple(sites(game)), "ida"))
+    assert worded(replace(odds, least={}, most={}, is_complete=False), "pass") == f"({bounds})"
 
 
 def test_bots_fetch_what_the_best_and_the_worst_odds_take_before_they_go_to_a_check():

@@ -34,7 +34,7 @@ class _ForkError(Exception):
     """The answer differs between the cases that are its arguments."""
 
 
-class _Turn:
+class _OpenTurn:
     def __init__(self, case: _Case, card: int) -> None:
         self._case, self._card = case, card
 
@@ -49,7 +49,7 @@ class _Turn:
         return bool(fitting)
 
     def _compared(self, other: Any, how: Callable[[int, int], bool]) -> bool:
-        if not isinstance(other, _Turn):
+        if not isinstance(other, _OpenTurn):
             return self._is(lambda turn: how(turn, other))
         (turns, earlier), pair = self._case, (self._card, other._card)
         if self._card == other._card or how(0, 1) == how(1, 0):
@@ -146,7 +146,7 @@ def _with_sizes(
             raise GivenUpError
         if not (case := _narrowed(pending.pop())):
             continue
-        layout = [tuple(with_turn(_Turn(case, one)) for one in some) for some in cards]
+        layout = [tuple(with_turn(_OpenTurn(case, one)) for one in some) for some in cards]
         try:
             if judge.may_allow(rulings, layout):
                 yield from _orders(case, cards, (), set(), rng)

@@ -17,7 +17,7 @@ from ..bots.missions.routes import OutOfMovesError, Scout
 from ..bots.missions.story import amount_of
 from ..reads import COMPANY, StateRead, answers_to
 from ..sites import Site
-from .legs import Holding, Leg, Logbook, Task, awkwardness
+from .legs import Attainment, Chore, Leg, Logbook, awkwardness
 from .situation import Figures, Measured, Setting, Situation
 from .tour import Look
 
@@ -68,7 +68,9 @@ class Arranger(Scout):
         self._setting, self._look, self._logbook, self.moves_left = setting, look, logbook, moves
         self._rehearsed: set[Site] | None = None  # what has been on offer, while the state is made up
         self._done: dict[tuple[State, Errand], State | None] = {}
-        self._barred: dict[str, list[set[Holding]]] = defaultdict(list)  # what no game has brought to a place
+        self._barred: dict[str, list[set[Attainment]]] = defaultdict(
+            list
+        )  # what no game has brought to a place
         self._tried: set[Hashable] = set()
 
     def look(self, state: State) -> None:
@@ -83,8 +85,10 @@ class Arranger(Scout):
         if not all(ways):
             return
         # Anyone can fetch what can be handed over.
-        fetches = [min(tasks, key=awkwardness) if self._is_traded(tasks[0]) else tasks[0] for tasks in ways]
-        lasts = [task for site in sites for task in self._logbook.ways_to(site, wish.host)[:_MOST_WAYS]]
+        fetches = [
+            min(chores, key=awkwardness) if self._is_traded(chores[0]) else chores[0] for chores in ways
+        ]
+        lasts = [chore for site in sites for chore in self._logbook.ways_to(site, wish.host)[:_MOST_WAYS]]
         lacking, place = set(self._lacking(wish)), lasts[0].leg.errand.place if lasts else ""
         if any(barred <= lacking for barred in self._barred[place]):
             return
@@ -101,17 +105,17 @@ class Arranger(Scout):
         if lacking and arrivals and not any(arrivals):
             self._barred[place].append(lacking)
 
-    def _lacking(self, wish: Wish) -> Iterator[Holding]:
+    def _lacking(self, wish: Wish) -> Iterator[Attainment]:
         variables = self._setting.game.content.variables
         for read, answer in wish.answers:
             if answer != read.of(variables.initial[read.variable]):
-                yield Holding(variables[read.variable].name, amount_of(answer))
+                yield Attainment(variables[read.variable].name, amount_of(answer))
 
-    def _parties(self, wish: Wish, manner: Manner, last: Task, fetches: Sequence[Task]) -> list[Party]:
+    def _parties(self, wish: Wish, manner: Manner, last: Chore, fetches: Sequence[Chore]) -> list[Party]:
         if wish.party:
             return [wish.party]
         everyone = [host.name for host in self._setting.mission.hosts]
-        company = [host for task in (last, *fetches) for host in task.leg.before.seats]
+        company = [host for chore in (last, *fetches) for host in chore.leg.before.seats]
         if manner is Manner.ALONE:
             company = [host for host in last.leg.before.seats if host != last.host]
         wanted = list(dict.fromkeys([wish.host, *company]))
@@ -120,56 +124,60 @@ class Arranger(Scout):
         # On arrival it may matter who is captain.
         return [party[first:] + party[:first] for first in range(size if last.leg.errand.is_journey else 1)]
 
-    def _play(self, wish: Wish, party: Party, manner: Manner, goals: Sequence[Task]) -> State:
+    def _play(self, wish: Wish, party: Party, manner: Manner, goals: Sequence[Chore]) -> State:
         """What cannot be done is passed over."""
         logbook, last = self._logbook, goals[-1]
         stands_in: dict[Leg, str] = {}  # for whom the host does each leg
         for goal in goals if manner is Manner.ALONE else ():
-            stands_in |= {task.leg: goal.host for task in logbook.all_needed_for([goal], self._works)}
+            stands_in |= {chore.leg: goal.host for chore in logbook.all_needed_for([goal], self._works)}
         stands_in |= {goal.leg: goal.host for goal in goals if goal is last or not self._is_traded(goal)}
 
         def recast(leg: Leg) -> Errand:
             return _recast(leg, party, stands_in.get(leg, ""), wish.host)
 
         state = self._setting.first_state(party)
-        for task in self._plan(manner, goals):
-            if isinstance(task.purpose, Holding) and logbook.is_met(state, task.purpose):
+        for chore in self._plan(manner, goals):
+            if isinstance(chore.purpose, Attainment) and logbook.is_met(state, chore.purpose):
                 continue
-            there, errand = state, recast(task.leg)
-            if task.leg.arrival and not errand.is_journey:
-                there = self._arrived(state, recast(task.leg.arrival)._replace(place=errand.place)) or state
-            if task is last or (errand.is_journey and task.leg is last.leg.arrival):
+            there, errand = state, recast(chore.leg)
+            if chore.leg.arrival and not errand.is_journey:
+                there = self._arrived(state, recast(chore.leg.arrival)._replace(place=errand.place)) or state
+            if chore is last or (errand.is_journey and chore.leg is last.leg.arrival):
                 there = self._shared_out(there, wish)
-            state = self._carried_out(there, errand, task) or (there if task is last else state)
+            state = self._carried_out(there, errand, chore) or (there if chore is last else state)
         return state
 
-    def _plan(self, manner: Manner, goals: Sequence[Task]) -> list[Task]:
+    def _plan(self, manner: Manner, goals: Sequence[Chore]) -> list[Chore]:
         *fetches, last = goals
         needed = partial(self._logbook.all_needed_for, works=self._works)
         if manner is Manner.AS_TOURED:
-            toured = [Task(leg, None) for leg in last.leg.history()][::-1]
-            return [*toured, *(task for task in needed(fetches) if task.purpose), last]
-        own = [task for task in needed([last]) if task.purpose and task is not last]
+            toured = [Chore(leg, None) for leg in last.leg.history()][::-1]
+            return [*toured, *(chore for chore in needed(fetches) if chore.purpose), last]
+        own = [chore for chore in needed([last]) if chore.purpose and chore is not last]
         # Once the story has sent the group on, nothing else can be fetched on the way.
-        senders = [task.leg.depth for task in own if destination(task.leg.after)]
-        late = [task for task in own if senders and task.leg.depth >= min(senders)]
-        ranks = {task: task.leg.rank(last.leg) for task in own if task not in late}
+        senders = [chore.leg.depth for chore in own if destination(chore.leg.after)]
+        late = [chore for chore in own if senders and chore.leg.depth >= min(senders)]
+        ranks = {chore: chore.leg.rank(last.leg) for chore in own if chore not in late}
         for fetch in fetches:
-            ranks |= {task: task.leg.rank(fetch.leg) for task in needed([fetch]) if task.purpose}
+            ranks |= {chore: chore.leg.rank(fetch.leg) for chore in needed([fetch]) if chore.purpose}
         return [*sorted(ranks, key=ranks.__getitem__), *late, last]
 
-    def _is_traded(self, task: Task) -> bool:
-        thing = isinstance(task.purpose, Holding) and self._setting.game.content.things.get(task.purpose.name)
+    def _is_traded(self, chore: Chore) -> bool:
+        thing = isinstance(chore.purpose, Attainment) and self._setting.game.content.things.get(
+            chore.purpose.name
+        )
         return isinstance(thing, Item) and thing.is_traded
 
-    def _carried_out(self, state: State, errand: Errand, task: Task) -> State | None:
+    def _carried_out(self, state: State, errand: Errand, chore: Chore) -> State | None:
         """What it needs may be in other hands by now."""
         attempts = [errand, errand._replace(pooled=True)]
         if errand.is_journey:
-            attempts = [_declining(errand), errand] if isinstance(task.purpose, Holding) else [errand]
+            attempts = [_declining(errand), errand] if isinstance(chore.purpose, Attainment) else [errand]
         for attempt in attempts:
             after = self._after(state, attempt)
-            if after and (not isinstance(task.purpose, Holding) or self._logbook.is_met(after, task.purpose)):
+            if after and (
+                not isinstance(chore.purpose, Attainment) or self._logbook.is_met(after, chore.purpose)
+            ):
                 return after if errand.ends_the_run or not after.outcome else None
         return None
 
@@ -207,22 +215,22 @@ class Arranger(Scout):
             self._done[state, errand] = tried and tried.state
         return self._done[state, errand]
 
-    def _works(self, task: Task, state: State) -> bool:
+    def _works(self, chore: Chore, state: State) -> bool:
         offered = self._rehearsed = set()
         try:
             state.settle()
-            tried, _ = self.run(state, task.leg.errand)
+            tried, _ = self.run(state, chore.leg.errand)
         except ContentError:
             return False
         finally:
             self._rehearsed = None
-        if isinstance(task.purpose, Site):
-            return task.purpose in offered
+        if isinstance(chore.purpose, Site):
+            return chore.purpose in offered
         if tried is None or tried.state.outcome:
             return False
-        if task.purpose is None:
-            return task.leg.errand.starts_over or is_at(tried.state, task.leg.errand.place)
-        return self._logbook.is_met(tried.state, task.purpose)
+        if chore.purpose is None:
+            return chore.leg.errand.starts_over or is_at(tried.state, chore.leg.errand.place)
+        return self._logbook.is_met(tried.state, chore.purpose)
 
 
 def _declining(journey: Errand) -> Errand:

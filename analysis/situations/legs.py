@@ -14,14 +14,14 @@ from ..sites import Site
 from .situation import Setting
 
 
-class Holding(NamedTuple):
+class Attainment(NamedTuple):
     """A variable at some value, whoever's it is. Of a thing, only how many are held."""
 
     name: str
     amount: int | str
 
 
-Purpose: TypeAlias = Holding | Site | None  # with `None`, a journey need only arrive
+Purpose: TypeAlias = Attainment | Site | None  # with `None`, a journey need only arrive
 
 
 @dataclass(eq=False)
@@ -31,7 +31,7 @@ class Leg:
     after: State
     earlier: "Leg | None"
     depth: int
-    needs: dict[Purpose, list["Task"]] = field(default_factory=dict)
+    needs: dict[Purpose, list["Chore"]] = field(default_factory=dict)
 
     def history(self) -> Iterator["Leg"]:
         """The legs before it, the latest first."""
@@ -51,7 +51,7 @@ class Leg:
         return next((leg for leg in self.history() if leg.errand.is_journey), None)
 
 
-class Task(NamedTuple):
+class Chore(NamedTuple):
     leg: Leg
     purpose: Purpose
     host: str = ""  # who gained it, or was offered it
@@ -65,51 +65,54 @@ class Logbook:
         for index in self._story:
             self._named[self._variables[index].name].append(index)
         self._legs: dict[State, Leg] = {}  # by the state after each
-        self._tasks: dict[Purpose, dict[str, Task]] = defaultdict(dict)  # the earliest of each host
+        self._chores: dict[Purpose, dict[str, Chore]] = defaultdict(dict)  # the earliest of each host
 
     def add(self, before: State, errand: Errand, after: State, offered: set[tuple[Site, str]]) -> None:
         earlier = self._legs.get(before)
         leg = self._legs[after] = Leg(before, errand, after, earlier, earlier.depth + 1 if earlier else 0)
-        tasks = [Task(leg, site, host) for site, host in offered]
+        chores = [Chore(leg, site, host) for site, host in offered]
         if not after.outcome:
-            tasks += [
-                Task(leg, self.holding(after, one.variable), _gainer(leg, one.variable))
+            chores += [
+                Chore(leg, self.attainment(after, one.variable), _gainer(leg, one.variable))
                 for one in errand.gains
             ]
-        for task in tasks:
-            known = self._tasks[task.purpose].get(task.host)
-            if known is None or awkwardness(task) < awkwardness(known):
-                self._tasks[task.purpose][task.host] = task
+        for chore in chores:
+            known = self._chores[chore.purpose].get(chore.host)
+            if known is None or awkwardness(chore) < awkwardness(known):
+                self._chores[chore.purpose][chore.host] = chore
 
-    def ways_to(self, purpose: Purpose, host: str = "") -> list[Task]:
+    def ways_to(self, purpose: Purpose, host: str = "") -> list[Chore]:
         """The host's own first."""
         return sorted(
-            self._tasks[purpose].values(), key=lambda task: (task.host != host, awkwardness(task), task.host)
+            self._chores[purpose].values(),
+            key=lambda chore: (chore.host != host, awkwardness(chore), chore.host),
         )
 
-    def holding(self, state: State, variable: int) -> Holding:
-        return Holding(self._variables[variable].name, amount_of(state.values[variable]))
+    def attainment(self, state: State, variable: int) -> Attainment:
+        return Attainment(self._variables[variable].name, amount_of(state.values[variable]))
 
-    def is_met(self, state: State, holding: Holding) -> bool:
-        return any(amount_of(state.values[index]) == holding.amount for index in self._named[holding.name])
+    def is_met(self, state: State, attainment: Attainment) -> bool:
+        return any(
+            amount_of(state.values[index]) == attainment.amount for index in self._named[attainment.name]
+        )
 
-    def all_needed_for(self, tasks: Sequence[Task], works: Callable[[Task, State], bool]) -> list[Task]:
-        """With the tasks themselves, in the order in which the tours did them.
+    def all_needed_for(self, chores: Sequence[Chore], works: Callable[[Chore, State], bool]) -> list[Chore]:
+        """With the chores themselves, in the order in which the tours did them.
 
-        `works` says whether a task could still be done from a made-up state.
+        `works` says whether a chore could still be done from a made-up state.
         """
-        found, pending = dict[Task, None](), list(tasks)
+        found, pending = dict[Chore, None](), list(chores)
         while pending:
-            if (task := pending.pop()) not in found:
-                found[task] = None
-                if task.purpose not in task.leg.needs:
-                    task.leg.needs[task.purpose] = self._needs(task, works)
-                pending += task.leg.needs[task.purpose]
-        return sorted(found, key=lambda task: task.leg.depth)
+            if (chore := pending.pop()) not in found:
+                found[chore] = None
+                if chore.purpose not in chore.leg.needs:
+                    chore.leg.needs[chore.purpose] = self._needs(chore, works)
+                pending += chore.leg.needs[chore.purpose]
+        return sorted(found, key=lambda chore: chore.leg.depth)
 
-    def _needs(self, task: Task, works: Callable[[Task, State], bool]) -> list[Task]:
+    def _needs(self, chore: Chore, works: Callable[[Chore, State], bool]) -> list[Chore]:
         """Found by undoing parts of the story. It is a guess, which only a replay can bear out."""
-        leg, initial = task.leg, self._setting.first_state(task.leg.before.seats).values
+        leg, initial = chore.leg, self._setting.first_state(chore.leg.before.seats).values
         state, needs = leg.before.copy(), []
         for move in state.moves() if leg.errand.opening.verb == "go" else ():
             if move.verb == "leave":  # what it took to leave the last place is beside the point
@@ -121,23 +124,25 @@ class Logbook:
             twin = state.copy()
             for index in undone:
                 twin.values[index] = initial[index]
-            if works(task, twin):
+            if works(chore, twin):
                 state = twin
             elif len(undone) > 1:
                 pending += [undone[: len(undone) // 2], undone[len(undone) // 2 :]]
             else:
-                holding = self.holding(leg.before, undone[0])
-                causes = (one for one in leg.history() if self.holding(one.before, undone[0]) != holding)
+                attainment = self.attainment(leg.before, undone[0])
+                causes = (
+                    one for one in leg.history() if self.attainment(one.before, undone[0]) != attainment
+                )
                 if cause := next(causes, None):
-                    needs.append(Task(cause, holding))
+                    needs.append(Chore(cause, attainment))
         if not leg.errand.is_journey and leg.arrival:
-            needs.append(Task(leg.arrival, None))
+            needs.append(Chore(leg.arrival, None))
         return needs
 
 
-def awkwardness(task: Task) -> tuple[bool, int]:
+def awkwardness(chore: Chore) -> tuple[bool, int]:
     """What comes about on entering is hard to arrange."""
-    return task.leg.errand.is_journey, task.leg.depth
+    return chore.leg.errand.is_journey, chore.leg.depth
 
 
 def _gainer(leg: Leg, variable: int) -> str:

@@ -16,7 +16,7 @@ from ..attempts import CannotPayError
 from ..reads import COMPANY, StateRead, answers_to, variables_in
 from ..sites import Site
 from .arranging import Wish, wishes
-from .situation import Figures, Measured, Measurement, Setting, Situation, Span
+from .situation import Extremes, Figures, Measured, Measurement, Setting, Situation
 from .survey import Situations, Survey
 from .variations import UnlistableError, made_up
 
@@ -40,7 +40,7 @@ class Range:
     depends_on: tuple[str, ...] = ()
     may_depend_on: tuple[str, ...] = ()  # they differ too, but there was no time to try each alone
     is_on_a_full_deck: bool = True  # otherwise the fate deck is never full there, and counts as it lies
-    bounds: Span | None = None  # no situation in any game gives a figure outside them
+    bounds: Extremes | None = None  # no situation in any game gives a figure outside them
 
     @property
     def figures(self) -> Figures | None:
@@ -48,8 +48,8 @@ class Range:
         return self.least if self.least and self.is_complete and self.least == self.most else None
 
     @property
-    def widest(self) -> Span:
-        return self.bounds or Span(self.least, self.most)
+    def widest(self) -> Extremes:
+        return self.bounds or Extremes(self.least, self.most)
 
 
 UNKNOWN = Range({}, {}, is_complete=False)
@@ -78,7 +78,7 @@ def settled_range(survey: Survey, sites: Sequence[Site], question: Measurement) 
 
 
 def _conceivable(
-    setting: Setting, sites: Sequence[Site], question: Measurement, within: Span | None = None
+    setting: Setting, sites: Sequence[Site], question: Measurement, within: Extremes | None = None
 ) -> Found | None:
     """Made-up situations with every figure that a real one can have, if they can be listed."""
     every = []
@@ -95,7 +95,7 @@ def _conceivable(
 def _seek(survey: Survey, sites: Sequence[Site], question: Measurement, conceivable: Found | None) -> None:
     """Steer play towards the made-up situations whose figures no real one has shown."""
 
-    def seen() -> Span:
+    def seen() -> Extremes:
         real = _concerned(survey.real, sites, question)
         return _span(_measured(survey.setting, real, question, shuffled=True)[0])
 
@@ -118,8 +118,8 @@ def _seek(survey: Survey, sites: Sequence[Site], question: Measurement, conceiva
                     break
 
 
-def _span(found: Found) -> Span:
-    return Span.of([measured.figures for _, measured in found])
+def _span(found: Found) -> Extremes:
+    return Extremes.of([measured.figures for _, measured in found])
 
 
 def _range_so_far(

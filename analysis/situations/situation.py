@@ -55,14 +55,14 @@ class Measurement(NamedTuple):
     is_slow: bool = False  # too slow to try on many made-up situations
 
 
-class Span(NamedTuple):
+class Extremes(NamedTuple):
     """The least and the greatest of each figure. Both are empty if there are no figures."""
 
     least: Figures
     most: Figures
 
     @classmethod
-    def of(cls, every: Sequence[Figures]) -> "Span":
+    def of(cls, every: Sequence[Figures]) -> "Extremes":
         keys = every[0] if every else ()
         distinct = list({id(figures): figures for figures in every}.values())
         return cls(*({key: end(one[key] for one in distinct) for key in keys} for end in (min, max)))

@@ -12,7 +12,7 @@ from ..bots.missions.errands import AIM, ANYONE, Errand, Runner, is_at
 from ..bots.missions.routes import OutOfMovesError, Scout, Tried
 from ..bots.missions.story import Fact, story_of
 from ..sites import Site
-from .legs import Holding, Logbook
+from .legs import Attainment, Logbook
 from .situation import Setting
 
 _MOST_FAILURES = 10
@@ -30,7 +30,9 @@ class Tour(Scout):
         super().__init__(Random(seed), setting.habits)
         self._look, self._logbook = look, logbook
         self._missing = {site for site in wanted if not logbook.ways_to(site)}
-        self._wanted_gear = [Holding(setting.game.content.variables[index].name, 1) for index in setting.gear]
+        self._wanted_gear = [
+            Attainment(setting.game.content.variables[index].name, 1) for index in setting.gear
+        ]
         self._failed_at: set[str] = set()
         self._on_offer: set[tuple[Site, str]] = set()  # in the errand in hand
         self._errands: dict[Site, Errand] = {}  # one that has led to each

@@ -10,6 +10,7 @@ from ...runtime.missions.items import REMOVED, THE_GROUP, Item
 from ...runtime.missions.locations import COVERED, HERE, HIDDEN, OPEN, Location
 from ..reads import COMPANY, StateRead, watched, with_company_watched
 from ..sites import Site
+from .acts import out_of_reach
 from .situation import Measured, Measurement, Setting, Situation
 
 _MOST_VARIATIONS = 1_500
@@ -65,6 +66,7 @@ def _variations(
 ) -> Iterator[tuple[Situation, Measured]]:
     """A variable is varied only where it is read, so one behind a false condition costs nothing."""
     factors = setting.factors - {HERE} - (set() if question.is_slow else setting.routine)
+    factors -= out_of_reach(setting.game, situation.state.values[HERE])
     if not setting.counts_crystals:  # only the last crystal could put them out during their own check
         factors -= {AWAY + situation.seat}
     pending = [(situation.state, frozenset[StateRead]())]  # each with what it is not to vary

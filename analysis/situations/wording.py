@@ -5,12 +5,12 @@ from fractions import Fraction
 
 from ...runtime.kernel.text import listed
 from .ranges import Range
-from .situation import Span
+from .situation import Extremes
 
 
 def worded(odds: Range, key: str, form: str = ".0%") -> str:
     """One figure or its two ends, for a table. Wider bounds follow in brackets."""
-    seen = _ends(Span(odds.least, odds.most), key, form)
+    seen = _ends(Extremes(odds.least, odds.most), key, form)
     if odds.is_complete:
         return seen or "never"
     if odds.bounds is None:
@@ -19,7 +19,7 @@ def worded(odds: Range, key: str, form: str = ".0%") -> str:
     return seen if seen == bounds else f"{seen} ({bounds})".strip()
 
 
-def _ends(span: Span, key: str, form: str) -> str:
+def _ends(span: Extremes, key: str, form: str) -> str:
     return "–".join(dict.fromkeys(rounded(end[key], form) for end in span if end))
 
 

@@ -24,6 +24,7 @@ _TABLES = [importlib.import_module(f".{one.name}", __name__) for one in pkgutil.
 def command(output: Output, path: str, **options: Any) -> None:
     """Give the odds of a check, a draw, a spell, a clock or a win; with no option, of everything."""
     from ....runtime import SetupError
+    from ....runtime.files import seldom_collected
     from ...content import load_game
 
     game = load_game(output, path)
@@ -36,5 +37,6 @@ def command(output: Output, path: str, **options: Any) -> None:
         return
     if given:
         raise SetupError(f"{given[0]} does not say what the odds are of. See `questwright odds --help`.")
-    for table in _TABLES:
-        table.overview(output, game, options["start"])
+    with seldom_collected():
+        for table in _TABLES:
+            table.overview(output, game, options["start"])

@@ -2,6 +2,8 @@
 
 import os
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from statistics import fmean, median
 
@@ -63,9 +65,10 @@ def _located(branch: Branch) -> dict[str, object]:
 
 
 def _simulated(output: Output, game: Game, games: int, setup: Setup, jobs: int) -> Simulation:
-    with output.progress("Preparing", _TICKS) as advance:
-        groups = groups_for(game, setup, lambda share: advance(round(share * _TICKS)))
-        advance(_TICKS)
+    with ExitStack() as bars:
+        # It appears only if there is such a search, which seldom needs all of it.
+        bar = cache(lambda: bars.enter_context(output.progress("Seeking a way to win", _TICKS)))
+        groups = groups_for(game, setup, lambda share: bar()(round(share * _TICKS)))
     executor = ProcessPoolExecutor(jobs) if jobs > 1 else None
     try:
         with output.progress("Playing", games) as advance:
