@@ -134,7 +134,7 @@ class Lowering:
             if (
                 holder.role == "instruction"
                 and holder.body is not Body.NONE
-                and not holder.binds
+                and (not holder.binds or holder.key == "roll")  # a card that is drawn is at least read
                 and self.unit.is_sound(node)
             ):
                 hint = "end the line with `:`, and indent what belongs to it"

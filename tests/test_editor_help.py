@@ -22,7 +22,11 @@ from support import EXAMPLES, RULE_FILES, TESTS, TIDE_MILL, short_name
 
 URI = "untitled:story"
 ONE_OF_EACH_SYSTEM = list({file.parent: file for file in RULE_FILES}.values())
-SOUND = [*EXAMPLES, *ONE_OF_EACH_SYSTEM]
+SOUND = [
+    *EXAMPLES,
+    *ONE_OF_EACH_SYSTEM,
+    *(TESTS / "rules" / "common" / name for name in ("dice.qw", "loops.qw")),
+]
 MILL = TIDE_MILL.read_text(encoding="utf-8")
 SAMPLE = 16
 

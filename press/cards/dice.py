@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-_COMMON_DICE = (6, 4, 8, 10, 12, 20, 100)
+_COMMON_DICE = (6, 8, 10, 12, 20, 100)
 
 
 class DieTable(NamedTuple):
@@ -16,8 +16,7 @@ class DieTable(NamedTuple):
 def die_table(weights: Sequence[int]) -> DieTable:
     """The plainest die that gives each entry its share."""
     total = sum(weights)
-    exact = (sides for sides in _COMMON_DICE[:-1] if sides % total == 0 and (sides == 6 or total > 3))
-    sides = next(exact, 0) or next((sides for sides in _COMMON_DICE if sides >= total), total)
+    sides = next((sides for sides in _COMMON_DICE if sides >= total), total)
     bounds = accumulate((weight * (sides // total) for weight in weights), initial=0)
     rows = [f"{low + 1}–{high}" if high > low + 1 else str(high) for low, high in pairwise(bounds)]
     return DieTable(sides, rows, sides % total > 0)

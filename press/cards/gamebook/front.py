@@ -17,7 +17,7 @@ _RULES = paragraphs("""
 
     You need dice, a pencil and the adventure sheet. Begin at section 1, and read only the sections that you
     are sent to. Go through each from the top, and skip what stands under a condition that does not hold. When
-    you are told to turn to another section, do so at once.
+    you are told to turn to another section, do so at once, and forget any place that you were keeping.
 
     1d6 is a roll of one six-sided die, and 2d6 is the sum of two. A score never leaves the limits that the
     sheet gives it. To raise or lower it by less than 0 does nothing.
