@@ -128,3 +128,24 @@ def test_using_a_thing_again_and_again_leaves_the_state_as_it_was():
     before = game.state.key()
     game.play("use biscuit")
     assert game.state.key() == before
+
+
+def test_one_good_route_through_the_night_post_mostly_wins():
+    route = "rope|ferry house|letter read|Climb up|Decline|the dam|the road|works pass|Rest in|stair|Tom Gant"
+    wanted, known = [*route.split("|"), "Step over", "Post the order", "Ram it"], {}
+    stamina = game_of(NIGHT_POST).content.things["stamina"]
+
+    def chance_to_win(state):
+        if state.outcome:
+            return state.outcome.won
+        if state.key() not in known:
+            order = ["use pie"] * (stamina.read(state, 0) <= 14) + wanted
+            picks = ((move, 1) for words in order for move in state.moves() if words in str(move))
+            ways, total = state.chances() if state.awaits_chance else [next(picks)], 0
+            for move, weight in ways:
+                (after := state.copy()).apply(move)
+                total += weight * chance_to_win(after)
+            known[state.key()] = total / sum(weight for _, weight in ways)
+        return known[state.key()]
+
+    assert 0.7 < chance_to_win(game_of(NIGHT_POST).start()) < 0.85

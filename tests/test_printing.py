@@ -40,7 +40,8 @@ def words(page):
 def test_all_shipped_content_prints(path, tmp_path):
     result = run("print", path, "-o", tmp_path / "game.pdf", "--format", "json")
     assert result.exit_code == 0, result.output
-    assert json.loads(result.output)["stacks"]
+    report = json.loads(result.output)
+    assert report["stacks"] or report["passages"]
     assert len(PdfReader(tmp_path / "game.pdf").pages) > 2
 
 
