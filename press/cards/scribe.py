@@ -262,7 +262,7 @@ class Scribe:
         options, rows = node.under("options"), []
         table = die_table([option.number("weight", 1) for option in options])
         for option, numbers in zip(options, table.rows, strict=True):
-            gaps = self._gaps(option, scope)
+            gaps = self._gaps(option.lacking("known_as"), scope)
             blocks = self.body(option, scope)
             if "text" in gaps:
                 told = self.phrases("“{text}”", text=gaps.pop("text"))

@@ -19,8 +19,8 @@ _SOURCE = "the lots"
 
 
 @words.part(
-    "option [<text>] [weight <weight>] [if <condition>]",
-    {"text": Wording(), "weight": Whole(1, 100), **CONDITION},
+    "option [<text>] [as <known_as>] [weight <weight>] [if <condition>]",
+    {"text": Wording(), "known_as": Wording(), "weight": Whole(1, 100), **CONDITION},
     where=("at random",),
     key="random option",
     into="options",
@@ -34,6 +34,7 @@ class RandomOption:
 
     body: Flow
     text: flows.Wording | None = None
+    known_as: flows.Wording | None = None
     weight: int = 1
     condition: Getter | None = None
 
@@ -59,7 +60,10 @@ class ChooseAtRandom(Draw):
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         typed = folded("".join(map(str, move.arguments)))
         for number in self.outcomes(state, env):
-            if (text := self.options[int(number) - 1].text) and folded(unstyled(text(state, env))) == typed:
+            option = self.options[int(number) - 1]
+            if typed in (
+                folded(unstyled(text(state, env))) for text in (option.text, option.known_as) if text
+            ):
                 return move._replace(arguments=(number,))
         return None
 

@@ -68,7 +68,7 @@ def admit(state: State, move: Move) -> Move:
         return matches[0]
     if move.seat == CHANCE:
         question, env = state.question(state.owner_for(None))
-        if own and (admitted := question.admit(state, env, move)):
+        if own and not move.verb and (admitted := question.admit(state, env, move)):
             return admitted
         possible = state.tr.listed((legal.action for legal in own), "or")
         raise IllegalMoveError(
