@@ -13,14 +13,15 @@ from ...runtime.missions.exploring import ACTION_STEP, EXPLORE
 from .challenge import Foresees, challenge_reach
 from .games.deeds import Deeds
 from .games.lines import Goal, Line
-from .goals import Query
+from .goals import WIN, Query
+from .lookout import Lookout
 from .marks import Mark
+from .planning.handling import Handling
+from .planning.planner import Plan
+from .planning.pursuit import Pursuit
 from .prover import Prover, Result
 from .questions import Seating
-from .sketch.handling import Handling
 from .sketch.legs import Target
-from .sketch.lookout import Lookout
-from .sketch.pursuit import Pursuit
 from .sketch.reach import Bound, Reach, SketchModel, Terms
 from .sketch.relaxed import Wanted
 from .sketch.rooms import Sketch
@@ -33,6 +34,7 @@ _DETAILS = Detail(), Detail(steps=8, small_counter=2_000, follows_checks=True)
 _ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _MODEST = 60  # variables in view, beyond which more detail is tried first
+_EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
 _FAILURES = 3  # of games, after which the diagrams are asked first
 
 
@@ -44,6 +46,7 @@ class GoalSearch:
     def __init__(self, prover: Prover) -> None:
         self.prover, self.games = prover, prover.games
         self._lookout = cache(self._trace)
+        self._plans: dict[tuple[Lookout, str], Plan] = {}
         self._toured, self._novel = set[object](), 0  # what has been tried, and beside how many novel games
 
     def _trace(self, detail: Detail) -> Lookout | None:
@@ -86,15 +89,18 @@ class GoalSearch:
         more: Sequence[Arc] = (),
         by: Lookout | None = None,
         is_real: bool = True,
+        name: str = "",
     ) -> Line | None:
-        """`more` has steps that the sketch does not know."""
+        """`more` has steps that the sketch does not know. The plan is kept for the next game of that `name`."""
         if not (lookout := by or self.lookout):
             return None
-        planner = lookout.planner(is_wanted, terms, more)
+        planner = lookout.planner(is_wanted, terms, _EFFORT_TO_WIN if name == WIN.name else _EFFORT, more)
         pursuit = Pursuit(
             self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
         )
-        line = pursuit.play(start)
+        line = pursuit.play(start, self._plans.get((lookout, name), ()))
+        if name and pursuit.plan:
+            self._plans[lookout, name] = pursuit.plan
         self.prover.seen += pursuit.seen if is_real else ()
         return line
 
@@ -108,7 +114,7 @@ class GoalSearch:
                 is_known = prover.repertoire.knows(name, len(seating))
                 line = prover.repertoire.performed(name, prover.start(seating), goal) if is_known else None
                 if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):
-                    found = self.pursue(prover.start(seating), goal, is_wanted, question.terms)
+                    found = self.pursue(prover.start(seating), goal, is_wanted, question.terms, name=name)
                     line = found and prover.polished(name, found, goal)
                     is_hopeful, failures = bool(line), failures + (not line)
                 if line:

@@ -16,11 +16,11 @@ from .diagrams.space import Relation, Set, minus
 from .games.lines import Goal, Line
 from .games.ways_out import WaysOut
 from .goals import is_a_fault, is_a_win
+from .lookout import Lookout, Prospects
 from .prover import Result
 from .questions import Seating
 from .scouting import GoalSearch, by_party
 from .sketch.legs import Post, Target
-from .sketch.lookout import Lookout, Prospects
 from .sketch.positions import Position, position_of
 from .sketch.reach import Reach, SketchModel, Terms
 from .sketch.sure import Sure

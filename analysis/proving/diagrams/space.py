@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,6 +14,7 @@ from ..tracing.outline import NONE, Variables
 from ..tracing.tracer import Traced
 
 Set: TypeAlias = BDDFunction
+Mask: TypeAlias = int  # a bit for each of a variable's values, by its number
 
 NOW, BETWEEN, NEXT = range(3)  # each bit has three copies, side by side
 _NODES_PER_MEGABYTE = 1 << 14  # they then take about half of it
@@ -26,6 +27,14 @@ _AND = BooleanOperator.AND
 def minus(states: Set, others: Set) -> Set:
     """It is quick where the two have much in common, which `states & ~others` is not."""
     return others.imp_strict(states)
+
+
+def numbers_in(mask: Mask) -> list[int]:
+    return [number for number in range(mask.bit_length()) if mask >> number & 1]
+
+
+def _cofactors(states: Set, bit: int) -> tuple[Set, Set]:
+    return (states.cofactors() if states.node_var() == bit else None) or (states, states)
 
 
 class Relation(NamedTuple):
@@ -54,6 +63,8 @@ class Space:
             added = self._manager.add_vars(3 * (len(values) - 1).bit_length())
             self.bits[variable] = range(added.start, added.stop, 3)
         self.variables: Variables = frozenset(one for one, bits in self.bits.items() if bits)
+        self._owners = {bit: variable for variable, bits in self.bits.items() for bit in bits}
+        self.rising = cache(self._rising)
         self.holds, self._same_one = cache(self._holds), cache(self._same_one_of)
         self.cube, self.same = lru_cache(_KEPT)(self._cube), lru_cache(_KEPT)(self._same)
         self._alone = cache(self._cube_of_one)
@@ -211,7 +222,51 @@ class Space:
         number = self.numbers[variable][value]
         return [(bit, bool(number >> power & 1)) for power, bit in enumerate(reversed(self.bits[variable]))]
 
+    def top(self, states: Set) -> Traced:
+        """The first variable on which the set depends."""
+        bit = states.node_var()
+        assert bit is not None
+        return self._owners[bit - bit % 3]
+
+    def branches(self, states: Set, variable: Traced, copy: int = NOW) -> dict[Set, Mask]:
+        """What is left of the set for some values of a variable. It must depend on none above that."""
+        parts = [(0, states)] if states.satisfiable() else []
+        for bit in self.bits[variable]:
+            halves = (
+                (2 * number + is_set, half)
+                for number, part in parts
+                for is_set, half in zip((1, 0), _cofactors(part, bit + copy), strict=True)
+            )
+            parts = [(number, half) for number, half in halves if half.satisfiable()]
+        found: dict[Set, Mask] = {}
+        for number, part in reversed(parts):
+            if number < len(self.numbers[variable]):
+                found[part] = found.get(part, 0) | 1 << number
+        return found
+
+    def members(
+        self, states: Set, variables: Variables, copy: int
+    ) -> Iterator[tuple[tuple[Traced, int], ...]]:
+        """Of a set that depends on these alone: each with the numbers of their values."""
+
+        def below(part: Set, left: Sequence[Traced]) -> Iterator[tuple[tuple[Traced, int], ...]]:
+            if not left:
+                yield ()
+                return
+            for rest, mask in self.branches(part, left[-1], copy).items():
+                for number in numbers_in(mask):
+                    yield from (((left[-1], number), *others) for others in below(rest, left[:-1]))
+
+        return below(states, self.bottom_up(variables)) if states.satisfiable() else iter(())
+
     # Relations
+
+    def _rising(self, variable: Traced) -> Set:
+        """Its next value has a higher number."""
+        result, var = self.nothing, self._manager.var
+        for bit in reversed(self.bits[variable]):
+            result = var(bit).equiv(var(bit + NEXT)).ite(result, var(bit + NEXT))
+        return result
 
     def after(self, states: Set, relation: Relation) -> Set:
         pairs, writes, _ = relation

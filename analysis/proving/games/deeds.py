@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from ....runtime import Move, State
 from ....runtime.kernel.machine import TABLE
@@ -20,6 +21,13 @@ from .story import StoryChanges
 
 _AIMS = ("success", "fail", "critical")
 _MOST_MOVES = 600  # that are tried for one deed
+
+
+class _Aim(NamedTuple):
+    """What the players go on hoping for, so that a long fight need not be tried draw by draw."""
+
+    result: str = ""  # of a check
+    draw: Move | None = None
 
 
 def is_entering(state: State) -> bool:
@@ -42,7 +50,7 @@ class Deeds:
 
         For the table, until nobody has. The likeliest to bring something come first, unless it `is_shy`.
         """
-        due = deque[tuple[Line, Sequence[Move], str]]([(line, (), "")] if line else [])
+        due = deque[tuple[Line, Sequence[Move], _Aim]]([(line, (), _Aim())] if line else [])
         seen = set[Hashable]()
         for _ in range(_MOST_MOVES):
             if not due:
@@ -62,35 +70,37 @@ class Deeds:
             due.extendleft(choices[:1])
             due.extend(choices[1:])
 
-    def _key(self, state: State, seat: int, aim: str) -> Hashable:
+    def _key(self, state: State, seat: int, aim: _Aim) -> Hashable:
         values = state.values
         own = values[OFFERS + seat] if seat != TABLE else ()
-        return self.story.key(state), own, values[FOE], values[ACTED], values[ATTEMPT] and aim
+        return self.story.key(state), own, values[FOE], values[ACTED], values[ATTEMPT] and aim.result
 
     def _is_done(self, state: State, seat: int) -> bool:
         if seat == TABLE:
             return is_settled(state)
         return state.floor is None and seat not in state.stacks and state.stage is state.rules
 
-    def _choices(self, state: State, seat: int, aim: str, is_shy: bool) -> list[tuple[Sequence[Move], str]]:
+    def _choices(self, state: State, seat: int, aim: _Aim, is_shy: bool) -> list[tuple[Sequence[Move], _Aim]]:
         if state.outcome:
             return []
         if self._is_done(state, seat):
             has_offers = seat != TABLE and state.values[OFFERS + seat]
             return [
-                ([move], "")
+                ([move], _Aim())
                 for move in state.moves()
                 if has_offers and move[:2] == (state.seats[seat], "check")
             ]
         if is_at_a_clock(state):
             return [(moves, aim) for moves in self._games.through_the_clock(state)]
         if is_about_to_boost(state):
-            return [([move], one) for one in _AIMS if (move := routine_move(state, one))]
-        if move := routine_move(state, aim):
+            return [([move], aim._replace(result=one)) for one in _AIMS if (move := routine_move(state, one))]
+        if move := routine_move(state, aim.result):
             return [([move], aim)]
         moves = answers(
             state, guesses=self._guesses, owner=seat if seat in state.stacks and seat != TABLE else None
         )
+        if state.awaits_chance:
+            return [([move], aim._replace(draw=move)) for move in sorted(moves, key=lambda move: move != aim.draw)]
         if strikes := [move for move in moves if move.verb == "check"]:
             striker = max(strikes, key=lambda move: state.values[AZRAK + state.seat_numbers[move.seat]]).seat
             moves = [move for move in strikes if move.seat == striker]

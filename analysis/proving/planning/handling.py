@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from functools import cache
 
 from ....runtime import Move, State
+from ....runtime.common.counters import Counter
 from ....runtime.missions.crystals import AZRAK
 from ....runtime.missions.exploring import EXPLORE, USE
 from ....runtime.missions.locations import here
@@ -14,13 +15,13 @@ from ....runtime.missions.travel import DESTINATION
 from ..games.deeds import Deeds
 from ..games.lines import Line
 from ..marks import Mark
+from ..sketch.legs import Post
+from ..sketch.rooms import Sketch
+from ..sketch.threads import FOR_ALL, Arc, Thread
 from ..tracing.outline import NONE, Variables
-from ..tracing.tracer import Lifetime
-from .legs import Post
-from .rooms import Sketch
-from .threads import FOR_ALL, Arc, Thread
+from ..tracing.tracer import Lifetime, Traced
 
-_GRAVE = 1_000  # the weight of a card that can end the visit or the game
+_SERIOUS, _GRAVE = 10, 1_000  # the weights of a card that can spoil a plan, and end the visit or the game
 
 
 class Handling:
@@ -31,6 +32,11 @@ class Handling:
             self._steps[step.thread].append(step)
         self._destination = frozenset(self._variables.at(DESTINATION))
         self._personal, self._weight = cache(self._personal_of), cache(self._weight_of)
+        self._own_counters = {
+            self._variables.indices[one]
+            for one in sketch.agents.personal & self._variables.indices.keys()
+            if isinstance(sketch.program.link.content.things.get(one.family), Counter)
+        }
         self.marks, self._story = cache(self._marks), cache(self._story_of)
 
     def threads_at(self, state: State) -> list[Thread]:
@@ -48,18 +54,25 @@ class Handling:
     def _marks(self, thread: Thread) -> set[Mark]:
         return {step.target for step in self._steps[thread] if type(step.target) is Mark}
 
-    def is_a_use(self, thread: Thread) -> bool:
-        return not thread.card and thread.label is not FOR_ALL
+    def harm(self, before: State, after: State) -> int:
+        """How far the agents' own counters have moved from where they start. It is least where it is spread."""
+        initial = after.content.variables.initial
+        return sum(
+            max(0, (after.values[at] - initial[at]) ** 2 - (before.values[at] - initial[at]) ** 2)
+            for at in self._own_counters
+        )
 
-    def ends_the_visit(self, thread: Thread) -> bool:
-        return any(not self._destination.isdisjoint(step.relation.writes) for step in self._steps[thread])
-
-    def weight(self, state: State, card: str) -> int:
+    def weight(self, state: State, card: str, matters: Container[Traced]) -> int:
         """How much may come of merely reading it."""
-        return next((self._weight(thread) for thread in self.threads_at(state) if thread.card == card), 0)
+        for thread in self.threads_at(state):
+            if thread.card == card:
+                weight, writes = self._weight(thread)
+                return weight + _SERIOUS * sum(one in matters for one in writes)
+        return 0
 
-    def _weight_of(self, thread: Thread) -> int:
-        weight = 0
+    def _weight_of(self, thread: Thread) -> tuple[int, Variables]:
+        """And what it may change."""
+        weight, writes = 0, NONE
         for target, leg in thread.legs(thread.taken, True).items() if thread.taken else ():
             if type(target) is Post:
                 is_forced = (
@@ -67,13 +80,12 @@ class Handling:
                     and len(thread.legs(target, True)) > 0
                     and not self._can_decline(thread, target)
                 )
-                weight += (
-                    sum(one.kind is Lifetime.LASTING for one in leg.writes & self.sketch.story) + is_forced
-                )
-                weight += _GRAVE * (not self._destination.isdisjoint(leg.writes))
+                weight, writes = weight + _SERIOUS * is_forced, writes | leg.writes
             elif self.sketch.program.is_over(target):
                 weight += _GRAVE
-        return weight
+        weight += sum(one.kind is Lifetime.LASTING for one in writes & self.sketch.story)
+        weight += _SERIOUS * sum(self._variables.indices.get(one) in self._own_counters for one in writes)
+        return weight + _GRAVE * (not self._destination.isdisjoint(writes)), writes
 
     def _can_decline(self, thread: Thread, post: Post) -> bool:
         return post.point is not None and any(not edge.signs and not edge.action for edge in post.point.ways)

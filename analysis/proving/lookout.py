@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
-from ....runtime import State
-from ..diagrams.space import Relation
-from ..tracing.outline import NONE, Here, Variables
-from ..tracing.program import Halt
-from ..tracing.tracer import Beyond, Lifetime, Traced
-from .handling import Handling
-from .legs import Post
-from .positions import Position, position_of
-from .pursuit import Planner, Subgoals
-from .reach import Bound, Terms
-from .relaxed import Closure, Need, Relaxation, Wanted
-from .rooms import Sketch
-from .subgoals import subgoals_of
-from .threads import Arc
-
-_MOST_KEPT = 2  # variables that a plan is made to do without changing
-_PLANS = 8  # that are kept
+from ...runtime import State
+from .diagrams.space import Relation
+from .planning.estimating import Estimate, Estimator
+from .planning.graph import StoryGraph
+from .planning.handling import Handling
+from .planning.planner import Planner
+from .sketch.legs import Post
+from .sketch.positions import Position, position_of
+from .sketch.reach import Bound, Terms
+from .sketch.relaxed import Closure, Relaxation, Wanted
+from .sketch.rooms import Sketch
+from .sketch.threads import Arc
+from .tracing.outline import NONE, Here, Variables
+from .tracing.tracer import Beyond, Lifetime, Traced
 
 
 class Lookout:
@@ -39,25 +36,9 @@ class Lookout:
         }
         return Closure(self._relaxation, sketch.opening, values, terms, is_wanted)
 
-    def onward(
-        self,
-        position: Position,
-        is_wanted: Wanted,
-        terms: Terms,
-        relaxation: Relaxation | None = None,
-        shunned: Collection[Arc] = (),
-        kept: Collection[Traced] = (),
-    ) -> Closure:
+    def onward(self, position: Position, is_wanted: Wanted, terms: Terms) -> Closure:
         values: dict[Traced, Collection[Any]] = {one: (value,) for one, value in position.values.items()}
-        return Closure(
-            relaxation or self._relaxation,
-            position.post,
-            values | position.jobs,
-            terms,
-            is_wanted,
-            shunned,
-            kept,
-        )
+        return Closure(self._relaxation, position.post, values | position.jobs, terms, is_wanted)
 
     def loosely(self, variables: Variables, seatings: Collection[Sequence[str]], terms: Terms) -> Relation:
         """The values that each of these may have."""
@@ -91,22 +72,18 @@ class Lookout:
 
         return Bound(may_come_to, foresees)
 
-    def planner(self, is_wanted: Wanted, terms: Terms, more: Sequence[Arc]) -> Planner:
-        relaxation = Relaxation(self.sketch, more) if more else self._relaxation
+    def planner(self, is_wanted: Wanted, terms: Terms, effort: int, more: Sequence[Arc] = ()) -> Planner:
+        """`more` has steps that the sketch does not know."""
+        goals = [arc for arc in (*more, *self._graph.steps) if is_wanted(arc.target)]
+        return Planner(self._graph, self._estimator, goals, terms, effort)
 
-        def plan(state: State, shunned: Collection[Arc]) -> Subgoals | None:
-            if (position := position_of(self.sketch, state)) is None:
-                return []
-            needs = self.onward(position, is_wanted, terms, relaxation, shunned).plan()
-            kept = set[Traced]()
-            for variable in _spoilt(needs)[:_MOST_KEPT]:
-                if others := self.onward(
-                    position, is_wanted, terms, relaxation, shunned, {*kept, variable}
-                ).plan():
-                    needs, kept = others, {*kept, variable}
-            return subgoals_of(needs) if needs else None
+    @cached_property
+    def _graph(self) -> StoryGraph:
+        return StoryGraph(self.sketch)
 
-        return plan
+    @cached_property
+    def _estimator(self) -> Estimator:
+        return Estimator(self._graph)
 
 
 class Prospects:
@@ -116,7 +93,7 @@ class Prospects:
         self._lookout, self._terms = lookout, terms
         self._is_wanted: Wanted = lambda target: is_a_way_out(target) or type(target) is Beyond
         self._known: dict[Hashable, bool] = {}
-        self._plans: list[list[Need]] = []
+        self._planner = lookout.planner(self._is_wanted, terms, 0)
 
     def is_stuck(self, position: Position) -> bool:
         if (
@@ -126,21 +103,18 @@ class Prospects:
         return self._known[key]
 
     def seems_stuck(self, position: Position) -> bool:
-        """Quicker for many: it passes over a game in which an earlier plan would still do."""
-        if any(_would_do(plan, position) for plan in self._plans):
-            return False
-        if plan := self._plan(position):
-            self._plans = [plan, *self._plans[:_PLANS]]
-        return not plan
+        """It is much quicker."""
+        return self._estimate(position) is None
 
-    def _plan(self, position: Position) -> list[Need]:
-        return self._lookout.onward(position, self._is_wanted, self._terms).plan()
+    def _estimate(self, position: Position) -> Estimate | None:
+        return self._planner.estimate(self._planner.graph.state_at(position, self._terms))
 
     def indices(self, state: State) -> set[int]:
         """Of the variables that matter to the way out from there."""
-        sketch = self._lookout.sketch
-        plan = self._plan(position) if (position := position_of(sketch, state)) else []
-        read = {variable for need in plan for variable, _ in need.supports} or sketch.story
+        sketch, variables = self._lookout.sketch, self._planner.graph.variables
+        estimate = self._estimate(position) if (position := position_of(sketch, state)) else None
+        facts = [*estimate.keeps, *(one.fact for one in estimate.subgoals if one.fact)] if estimate else []
+        read = {variables[fact.slot] for fact in facts} or sketch.story
         indices = sketch.program.probe.variables.indices
         return {indices[one] for one in read if one in indices and one.kind is Lifetime.LASTING}
 
@@ -149,27 +123,3 @@ class Prospects:
             return None
         closure = self._lookout.onward(position, lambda target: False, self._terms._replace(guessing=True))
         return {one.here for one in closure.reached if type(one) is Post}
-
-
-def _spoilt(plan: Sequence[Need]) -> list[Traced]:
-    """Those that it changes, although a later step needs them as they are now."""
-    gains, changed, spoilt = {need.gain for need in plan}, set[Traced](), dict[Traced, None]()
-    for _, step, gain, supports in plan:
-        present = (fact[0] for fact in supports if fact not in gains)
-        spoilt |= {one: None for one in present if one in changed and one not in step.relation.writes}
-        changed |= {gain[0]} if gain and gain[0].kind is Lifetime.LASTING else set()
-    return list(spoilt)
-
-
-def _would_do(plan: Sequence[Need], position: Position) -> bool:
-    """The group is taken to be where the plan began, with nothing under way."""
-    facts: set[object] = {*position.values.items(), plan[0].step.source, Halt.GIVEN_UP}
-
-    def holds(variable: Traced, value: Any) -> bool:
-        is_passing = variable.kind is Lifetime.SCRATCH and value == variable.initial
-        return is_passing or variable.kind is Lifetime.MODE or (variable, value) in facts
-
-    for _, step, gain, supports in plan:
-        if step.source in facts and all(holds(*fact) for fact in supports):
-            facts |= {gain, step.target}
-    return plan[-1].step.target in facts

@@ -1,0 +1,251 @@
+"""What is left to do from a state, if nothing is ever lost: a relaxed plan, as in the planner FF.
+
+Each arc becomes rules from conditions to conditions. An amount that can rise or fall once can do so at will.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from ..diagrams.space import NEXT, Mask, Relation, Set, numbers_in
+from ..sketch.legs import Post
+from ..sketch.threads import Arc
+from ..tracing.outline import NONE
+from ..tracing.tracer import Lifetime, Traced
+from .graph import Slot, StoryGraph, StoryState
+
+Condition: TypeAlias = int  # the number of a fact, of a target, or of a choice among other conditions
+
+_MORE, _LESS = -1, -2  # in place of a mask
+_MOST_RUNS = 4
+
+
+class Fact(NamedTuple):
+    """That a variable has one of some values."""
+
+    slot: Slot
+    mask: Mask
+
+    def holds(self, state: StoryState) -> bool:
+        return bool(self.mask >> state.numbers[self.slot] & 1)
+
+    def distance(self, state: StoryState) -> int:
+        """Of an amount, to the nearest of those values."""
+        return min(abs(state.numbers[self.slot] - one) for one in numbers_in(self.mask))
+
+
+@dataclass(eq=False, slots=True)
+class Inference:
+    """What follows once all its conditions hold."""
+
+    number: int
+    arc: Arc | None
+    needs: tuple[Condition, ...]
+    is_dear: bool = False  # it takes some hosts, or the right card from a deck
+    reaches: Condition | None = None
+    gives: list[Fact] = field(default_factory=list)
+
+
+class Subgoal(NamedTuple):
+    inference: Inference
+    arc: Arc
+    fact: Fact | None  # unless it is the goal itself
+    is_ready: bool  # no other subgoal has to come first
+
+
+class Estimate(NamedTuple):
+    distance: int  # the number of subgoals, but for those of amounts
+    shortfall: int  # of the amounts
+    subgoals: list[Subgoal]  # of this run, with the earliest first. If there are none, it is to start over
+    keeps: list[Fact]  # what they build on
+
+
+class _Run(NamedTuple):
+    """All that may follow within one run, until a goal does."""
+
+    causes: dict[Condition, Inference | None]  # in the order in which they come to hold
+    masks: list[Mask]
+    goal: Condition | None
+
+
+class Estimator:
+    def __init__(self, graph: StoryGraph) -> None:
+        self._graph, self._space, sketch = graph, graph.space, graph.sketch
+        self._numbers: dict[Hashable, Condition] = {}
+        self._users: list[list[Inference]] = []
+        self._facts: dict[Condition, Fact] = {}
+        self._facts_of: dict[Slot, list[tuple[Mask, Condition]]] = {}
+        self._counts: list[int] = []
+        self._party = frozenset(sketch.agents.party.values())
+        self._aside = graph.piles
+        self._lasting = graph.slots_of(one for one in sketch.story if one.kind is Lifetime.LASTING)
+        self._kept = graph.slots_of([*sketch.lasting, *self._party, *graph.modes])
+        self._conditions, self.goal_of = cache(self._conditions_of), cache(self._add)
+        for arc in (*graph.onward, *graph.last_of_a_run):
+            self._add(arc)
+
+    # The inferences
+
+    def _number(self, key: Hashable) -> Condition:
+        if key not in self._numbers:
+            self._numbers[key] = number = len(self._users)
+            self._users.append([])
+            if type(key) is Fact:
+                self._facts[number] = key
+                self._facts_of.setdefault(key.slot, []).append((key.mask, number))
+        return self._numbers[key]
+
+    def _inference(self, arc: Arc | None, needs: tuple[Condition, ...]) -> Inference:
+        inference = Inference(len(self._counts), arc, needs)
+        self._counts.append(len(needs))
+        for condition in needs:
+            self._users[condition].append(inference)
+        return inference
+
+    def _conditions_of(self, states: Set) -> tuple[Condition, ...]:
+        if states.valid():
+            return ()
+        variable = self._space.top(states)
+        ways = [
+            (self._number(Fact(self._graph.slots[variable], mask)), *self._conditions(rest))
+            for rest, mask in self._space.branches(states, variable).items()
+        ]
+        if len(ways) == 1:
+            return ways[0]
+        for way in ways:
+            self._inference(None, way).reaches = self._number(states)
+        return (self._number(states),)
+
+    def _add(self, arc: Arc) -> Condition:
+        """Returns the condition that its target is reached."""
+        space, agents, (pairs, writes, reads) = self._space, self._graph.sketch.agents, arc.relation
+
+        @cache
+        def inference(guard: Set) -> Inference:
+            is_partial = agents.is_partial(Relation(guard, NONE, reads))
+            aside = self._aside if is_partial else self._aside | self._party
+            needs = self._conditions(space.without(guard, aside & (reads | writes)))
+            found = self._inference(arc, (self._number(arc.source), *needs))
+            found.is_dear = is_partial or bool(space.used(guard, self._aside & reads))
+            return found
+
+        is_a_goal = type(arc.target) is not Post and arc not in self._graph.last_of_a_run
+        target = self._number(arc if is_a_goal else arc.target)
+        if arc.source != arc.target and pairs.satisfiable():
+            inference(space.without(pairs, writes, NEXT)).reaches = target
+        for variable in () if is_a_goal else space.bottom_up(writes - self._aside):
+            for mask, change in self._changes(variable):
+                if (guard := space.joined(pairs, change, writes, NEXT)).satisfiable():
+                    inference(guard).gives.append(Fact(self._graph.slots[variable], mask))
+        return target
+
+    def _changes(self, variable: Traced) -> Iterator[tuple[Mask, Set]]:
+        space = self._space
+        if self._graph.slots[variable] in self._graph.amounts:
+            yield _MORE, space.rising(variable)
+            yield _LESS, ~space.rising(variable) & ~space.same(frozenset([variable]))
+            return
+        for value, number in space.numbers[variable].items():
+            if value is not None or variable not in self._graph.sketch.jobs:
+                yield 1 << number, space.holds(variable, value, NEXT) & ~space.holds(variable, value)
+
+    # The estimate
+
+    def estimate(
+        self, state: StoryState, goals: Container[Condition], shunned: Container[Inference], *, restarts: bool
+    ) -> Estimate | None:
+        """`None` if no goal can follow. What is `shunned` is a last resort, and to start over the very last."""
+        self._space.budget.check()
+        start, posts = [1 << number for number in state.numbers], [state.post]
+        runs = [self._explore(posts, start, goals, shunned)]
+        while runs[-1].goal is None:
+            if not restarts or len(runs) == _MOST_RUNS or start == (start := self._anew(runs[-1].masks)):
+                return None
+            runs.append(self._explore([arc.target for arc in self._graph.restarts], start, goals, shunned))
+        wanted, distance = [runs[-1].goal], len(runs) - 1
+        for run in reversed(runs):
+            subgoals, given = self._subgoals(run, wanted)
+            wanted = [one for one in given if self._facts[one].slot in self._kept]
+            amounts = [one.fact for one in subgoals if one.fact and one.fact.slot in self._graph.amounts]
+            distance += len(subgoals) - len(amounts)
+        keeps = [self._facts[one] for one in given]
+        return Estimate(distance, sum(fact.distance(state) for fact in amounts), subgoals, keeps)
+
+    def _anew(self, masks: Sequence[Mask]) -> list[Mask]:
+        graph = self._graph
+        fresh = [
+            masks[slot] if slot in self._kept else 1 << number for slot, number in enumerate(graph.initial)
+        ]
+        for slot in graph.slots_of(graph.sketch.run):
+            fresh[slot] = min(masks[slot] << 1, 1 << len(graph.values[slot]) - 1)
+        return fresh
+
+    def _explore(
+        self,
+        posts: Iterable[Hashable],
+        start: Sequence[Mask],
+        goals: Container[Condition],
+        shunned: Container[Inference],
+    ) -> _Run:
+        masks, counts, users, facts_of = list(start), self._counts.copy(), self._users, self._facts_of
+        true = [one for slot, some in facts_of.items() for mask, one in some if mask & masks[slot]]
+        causes: dict[Condition, Inference | None] = dict.fromkeys([*true, *map(self._number, posts)])
+        due, put_off = deque(causes), deque[Inference]()
+        while due or put_off:
+            if due:
+                ready = list[Inference]()
+                for inference in users[due.popleft()]:
+                    counts[inference.number] -= 1
+                    if not counts[inference.number]:
+                        is_dear = inference.is_dear or inference in shunned
+                        (put_off if is_dear else ready).append(inference)
+            else:
+                ready = [min(put_off, key=shunned.__contains__)]
+                put_off.remove(ready[0])
+            for inference in ready:
+                if (reached := inference.reaches) is not None and reached not in causes:
+                    causes[reached] = inference
+                    if reached in goals:
+                        return _Run(causes, masks, reached)
+                    (due.append if inference.arc else due.appendleft)(reached)
+                for slot, given in inference.gives:
+                    has = masks[slot]
+                    given = (
+                        given
+                        if given > 0
+                        else -(has & -has)
+                        if given == _MORE
+                        else (1 << has.bit_length()) - 1
+                    )
+                    if given & ~has:
+                        masks[slot] = has | given & (1 << len(self._graph.values[slot])) - 1
+                        for mask, condition in facts_of.get(slot, ()):
+                            if mask & given and condition not in causes:
+                                causes[condition] = inference
+                                due.append(condition)
+        return _Run(causes, masks, None)
+
+    def _subgoals(self, run: _Run, wanted: Iterable[Condition]) -> tuple[list[Subgoal], list[Condition]]:
+        """And the facts that they take as given. A passing fact is part of the subgoal that needs it."""
+        causes, facts = run.causes, self._facts
+        needed = [one for one in wanted if one in causes]
+        seen = set(needed)
+        for condition in needed:
+            if cause := causes[condition]:
+                needed += [one for one in cause.needs if one not in seen]
+                seen.update(cause.needs)
+        subgoals, given, at_hand = list[Subgoal](), list[Condition](), set[Condition]()
+        for condition in filter(seen.__contains__, causes):
+            cause, fact = causes[condition], facts.get(condition)
+            if cause is None:
+                at_hand.add(condition)
+                given += [condition] if fact and fact.slot in self._lasting else []
+            elif cause.arc and (condition == run.goal or (fact and fact.slot in self._lasting)):
+                subgoals.append(Subgoal(cause, cause.arc, fact, at_hand.issuperset(cause.needs)))
+            elif at_hand.issuperset(cause.needs):
+                at_hand.add(condition)
+        return subgoals, given

@@ -1,0 +1,239 @@
+"""The sketch as a graph of single states, with one step for each deed or journey."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice
+from operator import itemgetter
+from typing import Literal, NamedTuple, TypeAlias
+
+from ....runtime import State
+from ....runtime.common.endings import Ending
+from ....runtime.missions.exploring import ACTION_STEP
+from ....runtime.missions.locations import Location
+from ....runtime.missions.transition import TRANSITION
+from ....runtime.missions.travel import DESTINATION, LEAVING, WHERE_TO
+from ..diagrams.space import NEXT, Relation
+from ..sketch.legs import Post, Target
+from ..sketch.positions import Position, position_of
+from ..sketch.reach import Terms
+from ..sketch.rooms import Sketch
+from ..sketch.threads import CROWD, Arc, Thread
+from ..tracing.program import Halt
+from ..tracing.tracer import Traced
+
+Slot: TypeAlias = int  # where a variable stands among a state's numbers
+Label: TypeAlias = Thread | Location | Literal[Halt.GIVEN_UP] | None  # `None` is to leave, or to go on
+Arcs: TypeAlias = Mapping[tuple[Target, Thread | None], Sequence[Arc]]
+_Writes: TypeAlias = tuple[tuple[Slot, int], ...]
+
+_MANY_VALUES = 16  # of anything else, above which it is taken as a pile of cards
+_FEW_VALUES = 4  # of a counter, above which it is taken as an amount
+_MOST_WRITES, _MOST_STATES = 24, 16  # that are followed: of one arc, and at one post within a step
+
+
+class StoryState(NamedTuple):
+    post: Target
+    numbers: tuple[int, ...]  # of each variable's value
+
+
+class StoryStep(NamedTuple):
+    """From one menu at which all stand by to the next, or to a goal."""
+
+    label: Label
+    before: StoryState
+    after: StoryState
+    reads: frozenset[Slot]
+    starts_over: bool
+
+    @property
+    def is_last(self) -> bool:
+        return type(self.after.post) is not Post
+
+    @property
+    def changed(self) -> list[Slot]:
+        pairs = enumerate(zip(self.before.numbers, self.after.numbers, strict=True))
+        return [slot for slot, (old, new) in pairs if old != new]
+
+
+class _Effect:
+    """What an arc can write, by the values that it finds."""
+
+    def __init__(self, graph: StoryGraph, relation: Relation) -> None:
+        self._graph, self._relation = graph, relation
+        self._inputs = graph.space.bottom_up(relation.reads | relation.writes)
+        self._key = itemgetter(0, *(graph.slots[one] for one in self._inputs))
+        self._known: dict[object, list[_Writes]] = {}
+        self.reads = frozenset(graph.slots[one] for one in relation.reads)
+
+    def __call__(self, numbers: tuple[int, ...]) -> list[_Writes]:
+        if (key := self._key(numbers)) not in self._known:
+            graph, (pairs, writes, _) = self._graph, self._relation
+            values = {one: graph.values[(slot := graph.slots[one])][numbers[slot]] for one in self._inputs}
+            found = graph.space.members(graph.space.fixed(pairs, values), writes, NEXT)
+            every = (tuple((graph.slots[one], number) for one, number in some) for some in found)
+            self._known[key] = list(islice(filter(graph.is_sensible, every), _MOST_WRITES))
+        return self._known[key]
+
+
+class StoryGraph:
+    """One agent acts at a time, and nobody has to take a card on entering."""
+
+    def __init__(self, sketch: Sketch) -> None:
+        self.sketch, self.space = sketch, sketch.space
+        probe = sketch.program.probe
+        self.modes = probe.modes.guessing, probe.modes.sparing
+        self.variables = [*self.modes, *self.space.bottom_up(sketch.story | sketch.jobs)]
+        self.slots = {variable: slot for slot, variable in enumerate(self.variables)}
+        self.values = [list(self.space.numbers[one]) for one in self.variables]
+        self.amounts = frozenset(
+            slot
+            for slot, values in enumerate(self.values)
+            if len(values) > _FEW_VALUES and all(type(one) is int for one in values)
+        )
+        self.initial = tuple(self.space.numbers[one].get(one.initial, 0) for one in self.variables)
+        self.piles = frozenset(
+            one
+            for one in sketch.story - sketch.map
+            if one in probe.variables.decks.values()
+            or (len(one.values) > _MANY_VALUES and self.slots[one] not in self.amounts)
+        )
+        self.unheeded = self.slots_of(
+            sketch.vague | sketch.jobs | self.piles
+        )  # a real game need not agree in these
+        self._senseless = {
+            self._fact(sketch.agents.is_beaten, True),
+            *(self._fact(job, CROWD) for job in sketch.jobs),
+        }
+        self._passed_over_by: dict[object, frozenset[Slot]] = {
+            question: self.slots_of(probe.variables.at(index))
+            for question, index in ((ACTION_STEP, LEAVING), (WHERE_TO, DESTINATION))
+        }
+        self.steps = [arc for arc in sketch.steps if not _is_a_use_in_transition(arc)]
+        self.onward = [arc for arc in self.steps if type(arc.target) is Post]
+        self.last_of_a_run = [
+            Arc(arc.source, Halt.GIVEN_UP, arc.relation, arc.thread)
+            for arc in self.steps
+            if isinstance(arc.target, Ending) and arc.relation.writes & sketch.lasting
+        ]
+        self.restarts = [arc for arc in sketch.restarts if arc.source is Halt.GIVEN_UP]
+        self._effect = cache(lambda relation: _Effect(self, relation))
+
+    def slots_of(self, variables: Iterable[Traced]) -> frozenset[Slot]:
+        return frozenset(self.slots[one] for one in variables if one in self.slots)
+
+    def _fact(self, variable: Traced, value: object) -> tuple[Slot | None, int | None]:
+        return self.slots.get(variable), self.space.numbers[variable].get(value)
+
+    def is_sensible(self, writes: _Writes) -> bool:
+        return self._senseless.isdisjoint(writes)
+
+    def state_at(self, position: Position, terms: Terms) -> StoryState:
+        numbers, known = list(self.initial), self.space.numbers
+        for variable, value in (
+            *position.values.items(),
+            *zip(self.modes, (terms.guessing, terms.sparing), strict=True),
+        ):
+            numbers[self.slots[variable]] = known[variable][value]
+        return StoryState(position.post, tuple(numbers))
+
+    def state_of(self, state: State, terms: Terms) -> StoryState | None:
+        position = position_of(self.sketch, state)
+        return position and self.state_at(position, terms)
+
+    def difference(self, one: Sequence[int], other: Sequence[int], slots: Iterable[Slot]) -> int:
+        amounts = self.amounts
+        return sum(
+            abs(one[slot] - other[slot]) if slot in amounts else 2
+            for slot in slots
+            if one[slot] != other[slot]
+        )
+
+    def labels(self, post: Post) -> list[Label]:
+        assert post.point
+        if post.point.question is WHERE_TO:
+            return list(self.sketch.rooms)
+        return [None, *(self.sketch.rooms[post.here].threads if post.point.question is ACTION_STEP else ())]
+
+    def steps_from(self, start: StoryState, label: Label, arcs: Arcs) -> Iterator[StoryStep]:
+        thread = label if type(label) is Thread else None
+        first = arcs.get((Halt.GIVEN_UP if label is Halt.GIVEN_UP else start.post, thread), ())
+        due = [
+            (
+                start,
+                [one for one in first if label_of(one) is label],
+                frozenset[Slot](),
+                label is Halt.GIVEN_UP,
+            )
+        ]
+        seen, crowds = {start}, Counter[Target]()
+        for (_, numbers), some, reads, starts_over in due:  # it grows meanwhile
+            for arc in some:
+                effect = self._effect(arc.relation)
+                for writes in effect(numbers):
+                    if (later := StoryState(arc.target, _written(numbers, writes))) in seen:
+                        continue
+                    seen.add(later)
+                    is_busy = thread is not None and self._is_busy(later, thread)
+                    if not is_busy and self._is_an_end(later):
+                        yield StoryStep(label, start, later, reads | effect.reads, starts_over)
+                    elif crowds[arc.target] < _MOST_STATES:
+                        crowds[arc.target] += 1
+                        onward = arcs.get((arc.target, thread if is_busy else None), ())
+                        due.append(
+                            (
+                                later,
+                                list(onward),
+                                reads | effect.reads,
+                                starts_over or arc.target is Halt.GIVEN_UP,
+                            )
+                        )
+
+    def _is_busy(self, state: StoryState, thread: Thread) -> bool:
+        post, job = state.post, self.slots[thread.job]
+        return type(post) is Post and (post.thread is not None or state.numbers[job] != self.initial[job])
+
+    def _is_an_end(self, state: StoryState) -> bool:
+        """A goal, or a menu at which a real game waits."""
+        post, numbers = state
+        if type(post) is not Post:
+            return post is not Halt.GIVEN_UP
+        if not post.point or not post.is_fresh or not post.asks:
+            return False
+        return all(
+            numbers[slot] == self.initial[slot] for slot in self._passed_over_by.get(post.point.question, ())
+        )
+
+
+def by_source(arcs: Collection[Arc]) -> Arcs:
+    found = defaultdict[tuple[Target, Thread | None], list[Arc]](list)
+    for arc in arcs:
+        found[arc.source, arc.thread].append(arc)
+    return found
+
+
+def label_of(arc: Arc) -> Label:
+    """Of a step that begins with it."""
+    source, target = arc.source, arc.target
+    if source is Halt.GIVEN_UP:
+        return source
+    is_a_journey = type(source) is Post and source.point and source.point.question is WHERE_TO
+    return target.here if is_a_journey and type(target) is Post else arc.thread
+
+
+def _written(numbers: tuple[int, ...], writes: _Writes) -> tuple[int, ...]:
+    if not writes:
+        return numbers
+    changed = list(numbers)
+    for slot, number in writes:
+        changed[slot] = number
+    return tuple(changed)
+
+
+def _is_a_use_in_transition(arc: Arc) -> bool:
+    """A thing can be used during a visit just as well."""
+    source, target = arc.source, arc.target
+    is_in_transition = type(source) is Post and source.point and source.point.question is TRANSITION
+    return bool(is_in_transition) and not (type(target) is Post and target.is_fresh and target != source)
