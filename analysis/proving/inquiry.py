@@ -81,8 +81,16 @@ class Inquiry:
         with suppress(OutOfReachError):
             if self._scouts and (line := self._scouts[0].prover.quick_win()):
                 self.wins[line.state.seats] = line
-        by_the_sketch = self._by_the_sketch, self._questions_by_the_sketch, self._marks_by_the_sketch
-        self._in_turn(self._by_games, *by_the_sketch, self._by_exploring, self._by_the_full_model)
+        self._in_turn(
+            self._win_by_games,
+            self._marks_by_games,
+            self._traps_by_games,
+            self._by_the_sketch,
+            self._questions_by_the_sketch,
+            self._marks_by_the_sketch,
+            self._by_exploring,
+            self._by_the_full_model,
+        )
         if self.unsettled.reason == PENDING:
             with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, self._budget.spent)):
                 self._in_turn(self._doom_by_games, self._doom_by_diagrams)
@@ -117,12 +125,11 @@ class Inquiry:
 
     # The stages
 
-    def _by_games(self, scout: GoalSearch) -> None:
+    def _win_by_games(self, scout: GoalSearch) -> None:
         scout.look_for(WIN, self.wins, one_is_enough=False)
-        self._marks_by_games(scout)
+
+    def _traps_by_games(self, scout: GoalSearch) -> None:
         Sweep(scout, self.traps, self.blames, only_wins=False).among_games()
-        for question in self._open(scout).values():
-            scout.look_for(question, {}, one_is_enough=True)
 
     def _marks_by_games(self, scout: GoalSearch) -> None:
         wins = (self.wins.get(seating) for seating in scout.prover.seatings)
@@ -137,8 +144,8 @@ class Inquiry:
 
     def _questions_by_the_sketch(self, scout: GoalSearch) -> None:
         for what, question in self._open(scout).items():
-            scout.rule_out(question, results := dict[Seating, Result]())
-            if len(results) == len(scout.prover.seatings):
+            scout.settle(question, results := dict[Seating, Result]())
+            if len(results) == len(scout.prover.seatings) and not any(results.values()):
                 self._ruled_out[what].add(scout.prover)
 
     def _marks_by_the_sketch(self, scout: GoalSearch) -> None:

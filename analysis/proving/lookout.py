@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from ...runtime import State
@@ -13,6 +13,7 @@ from .planning.graph import StoryGraph
 from .planning.handling import Handling
 from .planning.planner import Planner
 from .sketch.legs import Post
+from .sketch.pairs import Pairs
 from .sketch.positions import Position, position_of
 from .sketch.reach import Bound, Terms
 from .sketch.relaxed import Closure, Relaxation, Wanted
@@ -25,6 +26,7 @@ from .tracing.tracer import Beyond, Lifetime, Traced
 class Lookout:
     def __init__(self, sketch: Sketch) -> None:
         self.sketch, self.handling, self._relaxation = sketch, Handling(sketch), Relaxation(sketch)
+        self._pairs = cache(partial(Pairs, sketch))
 
     def from_the_start(
         self, seatings: Collection[Collection[str]], is_wanted: Wanted, terms: Terms
@@ -71,6 +73,9 @@ class Lookout:
             return position.post in own.reached and own.allows(followed)
 
         return Bound(may_come_to, foresees)
+
+    def pairs(self, seatings: Collection[Sequence[str]], terms: Terms) -> Pairs:
+        return self._pairs(tuple(seatings), terms)
 
     def planner(self, is_wanted: Wanted, terms: Terms, effort: int, more: Sequence[Arc] = ()) -> Planner:
         """`more` has steps that the sketch does not know."""

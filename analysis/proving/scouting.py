@@ -108,12 +108,13 @@ class GoalSearch:
         """Puts in the results for which it finds a game."""
         prover, (name, goal, _, _, is_wanted), failures = self.prover, question, 0
         prover.memory.work_on(name)
-        for orders in by_party(prover.seatings) if self._may_reach(prover.seatings, question) else ():
+        due = [one for one in prover.seatings if one not in results]
+        for orders in by_party(due) if due and self._may_reach(due, question) else ():
             is_hopeful = failures < _FAILURES
             for seating in orders:
                 is_known = prover.repertoire.knows(name, len(seating))
                 line = prover.repertoire.performed(name, prover.start(seating), goal) if is_known else None
-                if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):
+                if not line and is_hopeful:
                     found = self.pursue(prover.start(seating), goal, is_wanted, question.terms, name=name)
                     line = found and prover.polished(name, found, goal)
                     is_hopeful, failures = bool(line), failures + (not line)
@@ -194,13 +195,21 @@ class GoalSearch:
 
     # The diagrams
 
-    def rule_out(self, question: Query, results: dict[Seating, Result]) -> None:
+    def settle(self, question: Query, results: dict[Seating, Result]) -> None:
+        """Where one game is enough. To rule it out quickly is cheaper than to look for it in vain."""
+        self.rule_out(question, results, quickly=True)
+        self.look_for(question, results, one_is_enough=True)
+        if not any(results.values()):
+            self.rule_out(question, results)
+
+    def rule_out(self, question: Query, results: dict[Seating, Result], *, quickly: bool = False) -> None:
         """Fills in the results for which no game comes to the goal."""
 
         def due() -> list[Seating]:
             return [one for one in self.prover.seatings if one not in results]
 
-        for bound in self._bounds(question.name, due, question.is_wanted, question.terms):
+        closer = self._bounds(question.name, due, question.is_wanted, question.terms)
+        for bound in self._quick_bounds(self.lookout, due, question.terms) if quickly else closer:
             parties = (
                 orders for orders in by_party(due()) if not bound.may_come_to(question.is_wanted, orders)
             )
@@ -228,13 +237,20 @@ class GoalSearch:
                         break
                     yield bound
 
+    def _quick_bounds(self, lookout: Lookout | None, due: Due, terms: Terms) -> Iterator[Bound]:
+        if lookout and due():
+            yield lookout.bound(due(), terms)
+        with self.prover.trying():
+            if lookout and due():
+                yield lookout.pairs(self.prover.seatings, terms).bound()
+
     def _search(
         self, detail: Detail, name: str, due: Due, is_sought: Wanted, terms: Terms
     ) -> Iterator[Bound | None]:
         """It pauses with `None` where it grows costly."""
         if not (lookout := self._lookout(detail)):
             return
-        yield lookout.bound(due(), terms)
+        yield from self._quick_bounds(lookout, due, terms)
         model: SketchModel | None = SketchModel(lookout.sketch, frozenset(), is_sought)
         is_modest, times = True, 1
         while model and due():

@@ -30,7 +30,11 @@ def minus(states: Set, others: Set) -> Set:
 
 
 def numbers_in(mask: Mask) -> list[int]:
-    return [number for number in range(mask.bit_length()) if mask >> number & 1]
+    numbers = []
+    while mask:
+        numbers.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return numbers
 
 
 def _cofactors(states: Set, bit: int) -> tuple[Set, Set]:

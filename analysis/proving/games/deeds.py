@@ -100,7 +100,9 @@ class Deeds:
             state, guesses=self._guesses, owner=seat if seat in state.stacks and seat != TABLE else None
         )
         if state.awaits_chance:
-            return [([move], aim._replace(draw=move)) for move in sorted(moves, key=lambda move: move != aim.draw)]
+            return [
+                ([move], aim._replace(draw=move)) for move in sorted(moves, key=lambda move: move != aim.draw)
+            ]
         if strikes := [move for move in moves if move.verb == "check"]:
             striker = max(strikes, key=lambda move: state.values[AZRAK + state.seat_numbers[move.seat]]).seat
             moves = [move for move in strikes if move.seat == striker]

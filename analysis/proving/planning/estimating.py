@@ -138,20 +138,23 @@ class Estimator:
         if arc.source != arc.target and pairs.satisfiable():
             inference(space.without(pairs, writes, NEXT)).reaches = target
         for variable in () if is_a_goal else space.bottom_up(writes - self._aside):
-            for mask, change in self._changes(variable):
-                if (guard := space.joined(pairs, change, writes, NEXT)).satisfiable():
+            for mask, guard in self._changes(arc.relation, variable):
+                if guard.satisfiable():
                     inference(guard).gives.append(Fact(self._graph.slots[variable], mask))
         return target
 
-    def _changes(self, variable: Traced) -> Iterator[tuple[Mask, Set]]:
-        space = self._space
+    def _changes(self, relation: Relation, variable: Traced) -> Iterator[tuple[Mask, Set]]:
+        """Each with the states in which it can be made."""
+        space, (pairs, writes, _), itself = self._space, relation, frozenset([variable])
         if self._graph.slots[variable] in self._graph.amounts:
-            yield _MORE, space.rising(variable)
-            yield _LESS, ~space.rising(variable) & ~space.same(frozenset([variable]))
+            yield _MORE, space.joined(pairs, space.rising(variable), writes, NEXT)
+            yield _LESS, space.joined(pairs, ~space.rising(variable) & ~space.same(itself), writes, NEXT)
             return
         for value, number in space.numbers[variable].items():
             if value is not None or variable not in self._graph.sketch.jobs:
-                yield 1 << number, space.holds(variable, value, NEXT) & ~space.holds(variable, value)
+                has_it = space.holds(variable, value)
+                guard = space.joined(pairs, space.holds(variable, value, NEXT) & ~has_it, writes, NEXT)
+                yield 1 << number, guard | has_it & space.without(guard, itself)
 
     # The estimate
 
@@ -233,17 +236,22 @@ class Estimator:
         """And the facts that they take as given. A passing fact is part of the subgoal that needs it."""
         causes, facts = run.causes, self._facts
         needed = [one for one in wanted if one in causes]
-        seen = set(needed)
+        seen, lasting = (
+            set(needed),
+            set(needed),
+        )  # those that are more than a rung on their own variable's way
         for condition in needed:
             if cause := causes[condition]:
                 needed += [one for one in cause.needs if one not in seen]
                 seen.update(cause.needs)
+                own = facts[condition].slot if condition in facts else None
+                lasting.update(one for one in cause.needs if one in facts and facts[one].slot != own)
         subgoals, given, at_hand = list[Subgoal](), list[Condition](), set[Condition]()
         for condition in filter(seen.__contains__, causes):
             cause, fact = causes[condition], facts.get(condition)
             if cause is None:
                 at_hand.add(condition)
-                given += [condition] if fact and fact.slot in self._lasting else []
+                given += [condition] if fact and fact.slot in self._lasting and condition in lasting else []
             elif cause.arc and (condition == run.goal or (fact and fact.slot in self._lasting)):
                 subgoals.append(Subgoal(cause, cause.arc, fact, at_hand.issuperset(cause.needs)))
             elif at_hand.issuperset(cause.needs):

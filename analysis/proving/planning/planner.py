@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import count, pairwise, starmap
+from itertools import count, islice, pairwise, starmap
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -186,12 +186,18 @@ class Planner:
 
     def _otherwise(self, node: _Node) -> _Node | None:
         """Back to where it last got on, to do without what it has since been trying."""
-        tried = {one.inference for one in node.estimate.subgoals if one.is_ready}
+        *idle, last = islice(_ancestors(node), node.progress.idle + 1)
+        visited = {one.state.post.here for one in idle if type(one.state.post) is Post} | {None}
+        tried = {
+            one.inference
+            for some in idle
+            for one in some.estimate.subgoals
+            if one.is_ready and _place(one) in visited
+        }
         if tried <= self._shunned:
             return None
         self._shunned |= tried
         self._seen.clear()
-        last = next(one for one in _ancestors(node) if not one.progress.idle)
         return self._node(last.state, last.step, last.parent, last.progress)
 
     def _node(

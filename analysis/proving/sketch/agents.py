@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container
 from functools import cache
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from ....runtime import State
@@ -24,6 +24,8 @@ from ..tracing.outline import NONE, Variables
 from ..tracing.solo import YOURS, SoloProgram
 from ..tracing.tracer import Lifetime, Traced
 from ..tracing.values import Bag
+
+_FEW_HOSTS = 3
 
 
 class Summary(NamedTuple):
@@ -188,7 +190,19 @@ class Agents:
 
     def _possibly(self, relation: Relation) -> Relation:
         """What it may do to the story, whoever does it. Its `reads` must be all that it depends on."""
-        return self._space.trimmed(self.hiding(relation, self.personal))
+        return self._space.trimmed(self._of_few_hosts(self.hiding(relation, self.personal)))
+
+    def _of_few_hosts(self, relation: Relation) -> Relation:
+        """The same for any real party. It says no more of who is in it than it has to."""
+        space, (seatings, hosts, party), (pairs, writes, reads) = self._space, self._seating, relation
+        if party.isdisjoint(reads):
+            return relation
+        parties = space.without(seatings, hosts)
+        for size in range(_FEW_HOSTS + 1):
+            for some in combinations(self.party.values(), size):
+                if (simpler := space.without(pairs, party.difference(some))) & parties == pairs:
+                    return Relation(simpler, writes, reads)
+        return relation
 
     def hiding(self, relation: Relation, variables: Variables) -> Relation:
         """These of the seats' variables may be anything that agrees with the story."""

@@ -6,7 +6,7 @@ What a block changes together belongs together, and what it only reads belongs n
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from statistics import fmean
@@ -37,8 +37,8 @@ class _Tie(NamedTuple):
     weight: float
 
 
-def in_order(outline: Outline, jobs: Mapping[str, Traced]) -> list[Traced]:
-    """`jobs` has a variable for some blocks, by their names."""
+def in_order(outline: Outline, jobs: Mapping[str, Traced], party: Collection[Traced]) -> list[Traced]:
+    """`jobs` has a variable for some blocks, by their names. The `party` comes last: most of a story is the same for all."""
     program, things = outline.program, _things(outline) | {job: job for job in jobs.values()}
     blocks = _blocks(outline, things)
     changes = Counter(thing for block in blocks.values() for thing in block.writes)
@@ -50,9 +50,9 @@ def in_order(outline: Outline, jobs: Mapping[str, Traced]) -> list[Traced]:
         ties += [_Tie([one, *writes], 1 / len(reads)) for one in reads if writes]
         ties += [_Tie(writes, _TOGETHER)] if writes else []
     ranks = {thing: rank for rank, thing in enumerate([*common, *_drawn_together(ties)])}
-    unused = {program.outcome, *program.stacks.values()}
+    unused = {program.outcome, *program.stacks.values(), *party}
     first = [one for one in program.probe.variables.made if one not in things and one not in unused]
-    return [*first, *sorted(things, key=lambda one: ranks.get(things[one], len(ranks)))]
+    return [*first, *sorted(things, key=lambda one: ranks.get(things[one], len(ranks))), *party]
 
 
 def _things(outline: Outline) -> dict[Traced, Thing]:

@@ -66,7 +66,7 @@ class Sketch:
         ]
         read = [*self._claims.values(), *counts, *program.leaders.values(), program.held]
         jobs = {job.name: job for job in self._jobs.values()}
-        self.effects = Effects(outline, read, partial(in_order, jobs=jobs))
+        self.effects = Effects(outline, read, partial(in_order, jobs=jobs, party=summary.party.values()))
         self.space = space = self.effects.space
         self.agents = Agents(program, space, summary)
         summing = Summing(program, self.effects, self.agents, {mark.sign: mark for mark in marks})
