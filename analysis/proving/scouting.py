@@ -91,7 +91,7 @@ class GoalSearch:
         is_real: bool = True,
         name: str = "",
     ) -> Line | None:
-        """`more` has steps that the sketch does not know. The plan is kept for the next game of that `name`."""
+        """`more` has steps that the sketch does not know. The plan is kept for the next of that `name`."""
         if not (lookout := by or self.lookout):
             return None
         planner = lookout.planner(is_wanted, terms, _EFFORT_TO_WIN if name == WIN.name else _EFFORT, more)

@@ -161,7 +161,7 @@ class Estimator:
     def estimate(
         self, state: StoryState, goals: Container[Condition], shunned: Container[Inference], *, restarts: bool
     ) -> Estimate | None:
-        """`None` if no goal can follow. What is `shunned` is a last resort, and to start over the very last."""
+        """`None` if no goal can follow. What is `shunned` is a last resort, but for starting over."""
         self._space.budget.check()
         start, posts = [1 << number for number in state.numbers], [state.post]
         runs = [self._explore(posts, start, goals, shunned)]

@@ -55,7 +55,7 @@ class Handling:
         return {step.target for step in self._steps[thread] if type(step.target) is Mark}
 
     def harm(self, before: State, after: State) -> int:
-        """How far the agents' own counters have moved from where they start. It is least where it is spread."""
+        """How far the agents' own counters have moved from their start: least, if that is spread."""
         initial = after.content.variables.initial
         return sum(
             max(0, (after.values[at] - initial[at]) ** 2 - (before.values[at] - initial[at]) ** 2)

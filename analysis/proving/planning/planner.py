@@ -102,7 +102,7 @@ class Planner:
         return [one for one in steps if self._likeness(one) not in self._banned] if self._banned else steps
 
     def followed(self, plan: Plan, state: StoryState) -> Plan | None:
-        """The same deeds from another state, if they still come to the goal. Those that are done are left out."""
+        """The same deeds from another state, but for those that are done, if they still come to the goal."""
         steps = list[StoryStep]()
         for planned, matters in plan:
             if planned.before.post != state.post:

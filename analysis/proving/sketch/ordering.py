@@ -38,7 +38,10 @@ class _Tie(NamedTuple):
 
 
 def in_order(outline: Outline, jobs: Mapping[str, Traced], party: Collection[Traced]) -> list[Traced]:
-    """`jobs` has a variable for some blocks, by their names. The `party` comes last: most of a story is the same for all."""
+    """`jobs` has a variable for some blocks, by their names.
+
+    The `party` comes last, since most of a story is the same for all.
+    """
     program, things = outline.program, _things(outline) | {job: job for job in jobs.values()}
     blocks = _blocks(outline, things)
     changes = Counter(thing for block in blocks.values() for thing in block.writes)
