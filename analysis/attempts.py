@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from ..runtime import Move, SetupError, State
-from ..runtime.missions.attempts import ATTEMPT, RESULT, RESULTS, FateDraw
+from ..runtime.missions.attempts import ATTEMPT, RESULTS, FateDraw, latest_result
+from ..runtime.missions.house import house_of
 
 Odds: TypeAlias = dict[str, Fraction]  # by result: "fail", "critical" and "success"
 AtFate: TypeAlias = Callable[[State], Odds]  # a quicker way to the odds, once only fate is left to draw
@@ -34,8 +35,10 @@ def _played_out(state: State, boost: int, support: int, steps: Iterator[int], at
         if not state.values[ATTEMPT] or state.outcome:
             if support:
                 raise CannotPayError("The check cannot get so much support.")
-            odds["fail" if state.values[ATTEMPT] else state.values[RESULT]] += chance
-        elif at_fate and not support and _awaits_its_fate(state):
+            if boost and not house_of(state).has("boost"):
+                raise CannotPayError("This mission has no boosts.")
+            odds["fail" if state.values[ATTEMPT] else latest_result(state)] += chance
+        elif at_fate and not (support or boost) and _awaits_its_fate(state):
             if chance == 1:
                 return at_fate(state)
             for result, share in at_fate(state).items():
@@ -78,6 +81,9 @@ def odds_on_offer(state: State, seats: Sequence[str]) -> Iterator[tuple[str, str
         during, steps = state.copy(), _steps()
         if begin:
             during.apply(begin)
+            if not house_of(state).has("boost") or during.awaits_chance:  # as for a price that is rolled
+                yield str(begin), "", odds_now(during)
+                continue
             while during.values[ATTEMPT] and during.moves() and during.moves()[0].verb not in ("boost", ""):
                 next(steps)
                 during.apply(decline(during))

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
@@ -13,8 +15,11 @@ from ..runtime.kernel.events import PUBLIC
 from ..runtime.kernel.flows import Flow, Result
 from ..runtime.missions.agents import HELD
 from ..runtime.missions.checks import Approach, Check
+from ..runtime.missions.costs import MovePrice
 from ..runtime.missions.hosts import Attribute
+from ..runtime.missions.house import house_of
 from ..runtime.missions.locations import FIRST_CARD, HERE, Location, here
+from ..runtime.missions.rules import mission_of
 from .attempts import CannotPayError, Odds, odds_now
 from .declining import declining
 from .naming import one_named
@@ -129,10 +134,10 @@ class CheckOdds:
         seen_through = with_company_watched(watched(state, read), seat)
         difficulty = Approach(check, env, check.attributes[0]).difficulty(seen_through, seat)
         place = location if location and location.reactions else None
-        ways = []
+        hazards, ways = tuple(check.hazards.items()), []
         for attribute in check.attributes:
             recall = self._recalls[
-                situation.host, seat, place, attribute, difficulty, asked.boost, asked.support
+                situation.host, seat, place, attribute, difficulty, hazards, asked.boost, asked.support
             ]
             attempt = partial(self._attempted, attribute, difficulty, seat, place, asked)
             ways.append(recall.of(state, attempt, read, but=self._told_apart))
@@ -147,7 +152,9 @@ class CheckOdds:
         asked: Asked,
         state: State,
     ) -> Odds:
-        approach = Approach(Check((attribute,), lambda state, env: difficulty), (seat, PUBLIC), attribute)
+        bare = Check((attribute,), lambda state, env: difficulty, hazards=asked.sites[0].check.hazards)
+        approach = Approach(bare, (seat, PUBLIC), attribute, is_of_the_card=False)
+        _begin_afresh(state)
         if not asked.support and HELD not in self._setting.asked_about:
             for other in set(range(len(state.seats))) - {seat}:  # who holds a card is not asked to support
                 state.values[HELD + other] = FIRST_CARD
@@ -164,6 +171,17 @@ class CheckOdds:
 
         odds = odds_now(state, asked.boost, asked.support, at_fate)
         return {**odds, "pass": 1 - odds["fail"]}
+
+
+def _begin_afresh(state: State) -> None:
+    """Under house rules: with no progress made, no price but azrak, and nothing that runs out."""
+    mission, house = mission_of(state), house_of(state)
+    if mission.resolving:
+        state.values[mission.resolving.progress[""]] = 0
+    if house.prices or house.shortages:
+        prices = {verb: MovePrice(verb, price.azrak) for verb, price in house.prices.items()}
+        state.rules = twin = copy(mission)
+        twin.house = replace(house, prices=prices, shortages={})
 
 
 def _drawn(seat: int, state: State) -> Odds:

@@ -14,6 +14,7 @@ from ..runtime import ContentError, Game, Move, Outcome, State
 from ..runtime.files import seldom_collected
 from ..runtime.kernel.flows import Flow
 from ..runtime.missions.crystals import RETURN_CARD, party_azrak
+from ..runtime.missions.house import house_of
 from ..runtime.missions.mission import RUN
 from ..runtime.playthrough import test_block
 from .bots.teams import LONGEST_GAME, Briefing, Reporter, Team, briefings
@@ -307,6 +308,6 @@ def _play(state: State, group: _Group | None, rng: Random) -> Played:
                 spent += before - held if before > held else 0
     except ContentError as error:
         failure = Failure(str(error), test_block("A game that runs into a fault", state, map(str, made)))
-    crystals = (spent, state.values[RETURN_CARD]) if is_mission else None
+    crystals = (spent, state.values[RETURN_CARD]) if is_mission and house_of(state).has("vortex") else None
     seconds, last_news = time.perf_counter() - began, group.last_news if group else ""
     return Played(state.outcome, moves, seconds, failure, crystals, state.values[RUN], last_news)

@@ -120,13 +120,15 @@ def _odds(checked: Checked, token: Lexeme) -> str:
             if is_never
             else "The odds are unknown: a quick search did not reach this check."
         )
+    house = next(one.house for one in ranges if one.widest.least)
     boosts = sorted({boost for row in odds.values() for boost in row})
-    rows = [["Host", *(f"Boost {boost}" for boost in boosts)]]
+    rows = [["Host", *(f"Boost {boost}" if house.has("boost") else "Chance" for boost in boosts)]]
     for host, row in odds.items():
         rows.append(
             [_escaped(host), *(worded(row[boost], "pass") if boost in row else "" for boost in boosts)]
         )
-    heading = f"The chance to pass, without support and declining whatever is optional.{note}"
+    unhelped = "without support and " * house.has("support")
+    heading = f"The chance to pass, {unhelped}declining whatever is optional.{note}"
     return "\n\n".join([heading, _table(rows), _escaped(" ".join(remarks_on(ranges)))])
 
 

@@ -34,6 +34,7 @@ class Game:
         BUNDLE.check(bundle, name)
         allow_deep_content()
         linker = Linker(VOCABULARY)
+        linker.content.tr = phrasebook(bundle.get("language", "en"))
         try:
             with uncollected():
                 self.content = linker.link(bundle["declarations"])
@@ -44,7 +45,6 @@ class Game:
         except NONSENSE as error:
             raise FileError(f"{name} is damaged near {linker.place}: {error!r}.") from None
         self.bundle = dict(bundle)
-        self.content.tr = phrasebook(bundle.get("language", "en"))
         self.title: str = bundle.get("title", "")
         self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
         self.declared = linker.nodes  # by name

@@ -71,7 +71,9 @@ def test_the_word_that_was_written_is_among_those_offered(path):
     missed = []
     for token in some(words):
         place = snapshot.checked.in_file(token.span)
-        if token.text not in [word for item in completions(snapshot, place) for word in item.label.split()]:
+        if token.text not in [
+            word for item in completions(snapshot, place) for word in re.split("[ .]", item.label)
+        ]:
             missed.append((token.text, place.source.lines[place.line - 1]))
     assert missed == []
 

@@ -134,6 +134,8 @@ def sample(slot):
             return [{"text": "", "holds": 77}], "77"
         case slots.Mention() if slot.kinds == ("interaction",):
             return "ferryman", "interaction 1"
+        case slots.Mention() if slot.kinds == ("story card",):
+            return "mill.C", "card C"
         case slots.Reference():
             return "maren", "Maren"
     return "Zebra", "Zebra"

@@ -12,7 +12,6 @@ from ...runtime.kernel.machine import unwound
 from ...runtime.kernel.text import listed
 from ...runtime.missions.attempts import ATTEMPT, RESULT
 from ...runtime.missions.conflicts import group_fight
-from ...runtime.missions.crystals import AZRAK
 from ...runtime.missions.items import REMOVED, Item
 from ...runtime.missions.locations import COVERED, FIRST_CARD, Location, here
 from ...runtime.missions.rules import mission_of
@@ -24,6 +23,7 @@ from .games.exploring import Explorer
 from .games.lines import Line, is_at_a_menu
 from .prover import Prover
 from .questions import TROUBLE, Forecast
+from .tracing.ideal import without_control
 from .tracing.linking import TracingLinker
 from .tracing.outline import Here, Outline
 
@@ -105,7 +105,7 @@ def _deed(link: TracingLinker, steps: Sequence[Line], ahead: Sequence[Line]) -> 
             "the group starts over" if verb == "start_over" else "the mission has begun",
             link.mission.place,
         )
-    if moves[-1].verb == "no" and not after.values[AZRAK + state.seat_numbers[moves[-1].seat]]:
+    if moves[-1].verb == "no" and state.seat_numbers[moves[-1].seat] in without_control(after):
         return f"{moves[-1].seat} loses control at `{location.name}`", location.place
     if verb in ("go", "leave", "next", "update"):
         return f"the group {'goes to' if verb == 'go' else 'leaves'} `{location.name}`", location.place

@@ -25,7 +25,7 @@ from .marks import Mark
 from .prover import Result, Unknown
 from .questions import Seating
 from .subjects import Inquest, Subject, every_order, subject_of
-from .tracing.ideal import IDEALISATION
+from .tracing.ideal import idealisation_of
 
 Verdict = Literal["yes", "no", "unknown"]
 
@@ -101,12 +101,13 @@ Watch: TypeAlias = Callable[[Proof], object]
 
 class MissionSubject(Subject):
     noun, players, contents = "mission", "hosts", "location, card, item and ending"
-    idealisation, cost = IDEALISATION, "Crystals used in a short win"
     rules: Mission
 
     def __init__(self, game: Game, start: str = "") -> None:
         super().__init__(game, start)
         self.rules = game.content.every(Mission)[0]
+        self.idealisation = idealisation_of(self.rules)
+        self.cost = "Crystals used in a short win" if self.rules.house.has("vortex") else ""
 
     def seatings(self, party: Sequence[str] = ()) -> list[Seating]:
         if party:
@@ -128,7 +129,9 @@ class MissionSubject(Subject):
         claims: Sequence[Claim] = inquest.link.content.every(Mission)[0].claims
         return claims
 
-    def costs(self, win: Line) -> tuple[int, int]:
+    def costs(self, win: Line) -> tuple[int, int] | tuple[None, None]:
+        if not self.cost:
+            return None, None
         return crystals_used(win.state), win.state.values[RETURN_CARD]
 
 

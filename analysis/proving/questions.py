@@ -123,7 +123,7 @@ def traps(
             model, model.start(seatings), hoping._replace(guessing=True, restarting=True, returning=True)
         )
         outside = model.rooms[0]
-        waiting = model.waiting(outside) | ~outside.inside
+        waiting = model.waiting(outside) | ~outside.inside | diagrams.halts(Halt.NEXT_RUN)
         standing = search.between & (waiting if only_wins else waiting | diagrams.halts(Halt.DEAD_END))
         sure = search.grow(sure, way_out, standing)
         doubtful = standing & ~sure | search.between & unforeseen

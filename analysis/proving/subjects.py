@@ -61,8 +61,8 @@ class Subject:
     noun: ClassVar[str]  # for "the … cannot be won"
     players: ClassVar[str]  # what a party is made of
     contents: ClassVar[str]  # for "Every … can be reached"
-    idealisation: ClassVar[str] = ""
-    cost: ClassVar[str] = ""  # the heading for what `costs` gives
+    idealisation = ""
+    cost = ""  # the heading for what `costs` gives
 
     rules: Playable
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,6 +11,7 @@ from ...runtime import QuestwrightError
 from ...runtime.kernel.flows import LOCALS
 from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.variables import BUILT_IN
+from ...runtime.missions.house import USUAL, HouseRules
 from ...runtime.missions.locations import HERE
 from ..attempts import CannotPayError
 from ..reads import COMPANY, StateRead, answers_to, variables_in
@@ -41,6 +42,7 @@ class Range:
     may_depend_on: tuple[str, ...] = ()  # they differ too, but there was no time to try each alone
     is_on_a_full_deck: bool = True  # otherwise the fate deck is never full there, and counts as it lies
     bounds: Extremes | None = None  # no situation in any game gives a figure outside them
+    house: HouseRules = field(default_factory=lambda: USUAL, compare=False)
 
     @property
     def figures(self) -> Figures | None:
@@ -141,7 +143,13 @@ def _range_so_far(
     bounds = None if conceivable is None else _span(conceivable)
     if bounds and found and not all(map(bounds.covers, seen)):  # real play has the last word
         bounds = None
-    return Range(*seen, is_complete=bounds == seen, is_on_a_full_deck=is_full, bounds=bounds), found
+    return Range(
+        *seen,
+        is_complete=bounds == seen,
+        is_on_a_full_deck=is_full,
+        bounds=bounds,
+        house=survey.setting.mission.house,
+    ), found
 
 
 def _is_settled(survey: Survey, sites: Sequence[Site], so_far: Range) -> bool:

@@ -109,6 +109,12 @@ class Setting:
         turn = {HERE, CAPTAIN, *_of_each_seat(HELD, AWAY)} - self.asked_about
         turn |= {index for index in range(len(BUILT_IN)) if not BUILT_IN[index].fits} - self.asked_about
         turn |= {STAGE, ATTEMPT, *PARTS, OFFERED_TO_ALL, *_of_each_seat(OFFERS)}
+        turn |= {at for at, one in enumerate(game.content.variables) if at >= len(BUILT_IN) and not one.fits}
+        spent = (
+            range(one.index, one.index + (1 if one.is_common else MOST_SEATS))
+            for one in self.mission.house.shortages
+        )
+        turn |= set().union(*spent) - self.asked_about
         self.factors = set(range(len(game.content.variables))) - self.idle - self.fate - turn
         # The rules of a check read these too, but only to see who can pay and who is asked.
         routine = (self.crystals, _of_each_seat(HELD))
@@ -129,7 +135,7 @@ class Setting:
         checks = [move for move in state.moves() if move.verb == "check"]
         fight = group_fight(state) if checks else None
         for move in checks:
-            check, env, attribute = approach_of(state, move)
+            check, env, attribute, _ = approach_of(state, move)
             if attribute is check.attributes[0]:
                 seat = state.seat_numbers[move.seat]
                 is_aloud = (check, env) in state.values[OFFERED_TO_ALL]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from ...runtime.kernel.text import listed
+from ...runtime.missions.house import USUAL
 from .ranges import Range
 from .situation import Extremes
 
@@ -26,9 +27,14 @@ def _ends(span: Extremes, key: str, form: str) -> str:
 def remarks_on(ranges: Sequence[Range]) -> list[str]:
     """What a reader must know about these figures."""
     is_full = all(one.is_on_a_full_deck for one in ranges)
+    house = next((one.house for one in ranges if one.house is not USUAL), USUAL)
     remarks = [
         "The fate deck is full." if is_full else "The fate deck counts as it lies where it cannot be full."
-    ]
+    ] * house.has("fate")
+    if house.sharing or house.resolution or house.shortages:
+        remarks.append(
+            "Each figure is for one try, by the host alone and from no progress, if nothing runs out."
+        )
     if causes := dependence(ranges):
         remarks.append(f"It {causes}.")
     if any(one.bounds and not one.is_complete for one in ranges):

@@ -55,13 +55,14 @@ def _life_and_damage(unit: Unit, node: TypedNode, statement: Statement) -> None:
 
 
 def _attributes_left_out(unit: Unit, mission: TypedNode) -> None:
+    attributes = dict.fromkeys(
+        name for node in (mission, *unit.sound_nodes("ruleset")) for name in node.names("attributes")
+    )
     for name in mission.names("hosts"):
         host = unit.symbols[name].declaration
         if not (host and host.is_sound and host.node):
             continue
-        if missing := [
-            f"`{one}`" for one in mission.names("attributes") if one not in host.node.scores("attributes")
-        ]:
+        if missing := [f"`{one}`" for one in attributes if one not in host.node.scores("attributes")]:
             message = f"`{name}` has no value for {listed(missing)}, so it counts as 0"
             unit.warn(
                 "no-attribute",
@@ -92,7 +93,8 @@ def _endless_flashback(unit: Unit, host: TypedNode) -> None:
 def _hopeless_checks(unit: Unit, mission: TypedNode, checks: list[tuple[TypedNode, Statement]]) -> None:
     """Warn only where it is sure: no bonus can apply, and the most generous count falls short."""
     deck = unit.sound_node(mission.text("fate"))
-    if unit.is_partial or not deck or deck.names("cards"):
+    has_house_rules = any(key in node for node, _ in unit.uses["ruleset"] for key in ("without", "sharing"))
+    if unit.is_partial or not deck or deck.names("cards") or has_house_rules:
         return
     if not all(one.is_sound for one in unit.declarations if one.word.key in ("host", "item")):
         return

@@ -97,6 +97,8 @@ class Lines:
                 return local(data)
             case slots.Mention() if slot.kinds == ("interaction",):
                 return names.numbered("interaction", data)
+            case slots.Mention() if slot.kinds == ("story card",):
+                return self.phrases("card {letter}", letter=data.rpartition(".")[2])
             case slots.Claims():
                 return self.expressions.tree(conjunction(read_claims(data)), known)
             case slots.Expression() | slots.Target() | slots.Whole() | slots.YesOrNo():

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from itertools import compress
+from typing import Any, cast
 
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose, unstyled
+from ...runtime.kernel.things import STANDARD
 from ...runtime.language import VOCABULARY
-from ...runtime.missions.agents import ALLOWANCES
+from ...runtime.missions.agents import ALLOWED_BY
+from ...runtime.missions.house import HouseRules
 from ...runtime.missions.locations import FIRST_CARD
+from ...runtime.missions.mission import Mission
 from ...runtime.missions.travel import GO
 from ...runtime.words.expressions import Boolean
 from ...runtime.words.nodes import TypedNode
@@ -17,9 +21,10 @@ from .common import scores, token
 from .phrases import Gap, heading
 from .pieces import Block, Blocks, Box, Cutout, Face, Section, Stack, plain
 from .rulebook import missions as rulebook
-from .scribe import STORY, Scribe
+from .scribe import OPEN, STORY, Scribe
 
 DAMAGE_TOKENS = {1: 9, 5: 3}
+PROGRESS_TOKENS = 12
 
 _STORY_CARD = VOCABULARY.members[VOCABULARY.declarations["location"]]["story card"]
 _USE = VOCABULARY.members[VOCABULARY.declarations["item"]]["use"]
@@ -73,13 +78,14 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     hosts = [scribe.names.nodes[name] for name in mission.names("hosts")]
     colours = [common.COLOURS[index % len(common.COLOURS)] for index in range(len(hosts))]
     cast = list(zip(hosts, colours, strict=True))
+    house = _rules(scribe, mission).house
     box.chapters += _chapters(scribe, mission)
     box.stacks += [
         Stack(text("Story cards"), [card for node in declared["location"] for card in _story(scribe, node)]),
         Stack(text("Hosts"), [_host(scribe, mission, *host) for host in cast]),
         Stack(text("Mission cards"), list(_mission_cards(scribe, mission))),
         Stack(text("Personal cards"), [card for host in cast for card in _personal(scribe, *host)]),
-        Stack(text("Map cards"), [_map_card(scribe, node) for node in declared["location"]]),
+        Stack(text("Map cards"), [_map_card(scribe, node, house) for node in declared["location"]]),
         Stack(text("Items"), [_thing(scribe, "item", node) for node in declared["item"]]),
         Stack(text("Mysteries"), [_thing(scribe, "mystery", node) for node in declared["mystery"]]),
         Stack(
@@ -94,53 +100,113 @@ def _chapters(scribe: Scribe, mission: TypedNode) -> Iterator[Section]:
     names, phrases, place = scribe.names, scribe.phrases, mission.place
     with scribe.writing("the prologue", place):
         prologue = scribe.block(mission, "prologue")
-    gaps: dict[str, Gap] = {
-        "map": phrases.listed(map(names, mission.names("map"))),
-        "fate": names(mission.text("fate")),
-        "box": _box(scribe, mission),
-        **rulebook.moves(phrases.tr),
-        "most": scribe.game.playables[mission.name].player_counts[-1],
-        **{key: "" for key in ("mystery", "spell", "counter") if names.declared[key]},
-    }
-    rows = [
-        phrases.text(
-            "Hosts|Magic each|Free updates|Most support from one helper|Agents with a free exploration"
-        ).split("|")
-    ]
-    rows += [[str(cell) for cell in (hosts, *allowance)] for hosts, allowance in ALLOWANCES.items()]
-    cells = [Block("row", (), tuple(Block("note", plain(cell)) for cell in row)) for row in rows]
-    opening = (*prologue, *phrases.page(rulebook.SETUP, **gaps), Block("table", (), tuple(cells)))
+    with scribe.writing("the ruleset", place):
+        setup, resolution = (scribe.body(_house_block(scribe, key), OPEN) for key in ("setup", "resolve"))
+    gaps = _gaps(scribe, mission)
+    prices = {part.text("move"): part for part in _house_parts(scribe, "prices")}
+    names.mentioned |= {part.text(key) for part in prices.values() for key in ("what", "die")}
+    if setup:
+        setup = (scribe.line("Then, with the captain as “you”:", "when", setup),)
+    opening = (*prologue, *phrases.page(rulebook.SETUP, **gaps), *setup, *_allowances(scribe, mission))
     yield Section(names.title(mission.name), place, opening, mission.text("picture"))
+    before, after = (phrases.page(part, **gaps) for part in (rulebook.UP_TO_A_CHECK, rulebook.AFTER_A_CHECK))
     yield Section(
         phrases.text("How to play a mission"),
         None,
-        phrases.page(rulebook.RULES, **gaps),
+        (*before, *resolution, *after),
         columns=2,
         on_a_new_page=True,
     )
 
 
-def _box(scribe: Scribe, mission: TypedNode) -> int:
-    rules: Any = scribe.game.playables[mission.name]
-    return int(rules.box)
+def _gaps(scribe: Scribe, mission: TypedNode) -> dict[str, Gap]:
+    names, phrases, rules = scribe.names, scribe.phrases, _rules(scribe, mission)
+    house, used = rules.house, _words_used(scribe)
+    handouts = {"magic": plain(names.term("magic")), "vortex": phrases("free updates")}
+    stretches = {
+        **{key: names.declared[key] for key in ("mystery", "spell", "counter")},
+        "other_decks": not house.has("fate") and names.declared["deck"],
+        "draws": house.has("fate"),
+        "resolves": house.resolution,
+        "compares": not _always_decides(_house_block(scribe, "resolve")),
+        "progress": "make" in used,
+    }
+    gaps: dict[str, Gap] = {
+        "map": phrases.listed(map(names, mission.names("map"))),
+        "most": rules.player_counts[-1],
+        **rulebook.gaps(phrases.tr, house),
+        **{gap: "" for gap, stands in stretches.items() if stands},
+    }
+    if house.has("fate"):
+        gaps["fate"] = names(mission.text("fate"))
+    if house.has("vortex"):
+        gaps["box"] = rules.box
+    if handed_out := [name for rule, name in handouts.items() if house.has(rule)]:
+        gaps["handouts"] = phrases.listed(handed_out)
+    return gaps
+
+
+def _allowances(scribe: Scribe, mission: TypedNode) -> Blocks:
+    rules = _rules(scribe, mission)
+    heads = scribe.phrases.text(
+        "Hosts|Magic each|Free updates|Most support from one helper|Agents with a free exploration"
+    )
+    rows = [heads.split("|"), *([*map(str, (hosts, *one))] for hosts, one in rules.allowances.items())]
+    kept = [True, *map(rules.house.has, ALLOWED_BY)]
+    cells = [tuple(Block("note", plain(cell)) for cell in compress(row, kept)) for row in rows]
+    return (Block("table", (), tuple(Block("row", (), row) for row in cells)),) if sum(kept) > 1 else ()
+
+
+def _rules(scribe: Scribe, mission: TypedNode) -> Mission:
+    return cast(Mission, scribe.game.playables[mission.name])
+
+
+def _house_parts(scribe: Scribe, key: str) -> list[TypedNode]:
+    """The standard library's come first."""
+    rulesets = sorted(scribe.names.declared["ruleset"], key=lambda one: not one.name.startswith(STANDARD))
+    return [part for ruleset in rulesets for part in ruleset.under(key)]
+
+
+def _house_block(scribe: Scribe, key: str) -> TypedNode | None:
+    return next(reversed(_house_parts(scribe, key)), None)
+
+
+def _words_used(scribe: Scribe) -> set[str]:
+    return {node.word.key for top in scribe.names.nodes.values() for node in top.walk()}
+
+
+def _always_decides(block: TypedNode | None) -> bool:
+    """Whether every way through it comes to a `decide`, as far as its own lines show."""
+
+    def decides(line: TypedNode) -> bool:
+        if line.word.key == "if":
+            return "otherwise" in line and all(map(_always_decides, (line, *line.parts())))
+        return line.word.key == "decide" or (line.word.key == "roll" and _always_decides(line))
+
+    return block is not None and any(map(decides, block.body()))
 
 
 def _mission_cards(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
     text, title = scribe.phrases.text, scribe.names.title(mission.name)
+    house = _rules(scribe, mission).house
     with scribe.writing(name := f"the mission `{mission.name}`", place := mission.place):
         failure = scribe.block(mission, "failure")
         gaps = {"passage": scribe.passage(failure)} if failure else {}
+        shortages = {part.text("counter"): part for part in _house_parts(scribe, "shortages")}
         rules = (
             *scribe.members_of(mission.name, STORY, "reactions"),
+            *(block for part in shortages.values() for block in scribe.word(part, STORY)),
             scribe.line(
                 "If everyone has lost control, or the group cannot travel, the mission fails[: read "
-                "{passage}].",
+                "{passage}]."
+                if house.has("azrak")
+                else "If the group cannot travel, the mission fails[: read {passage}].",
                 **gaps,
             ),
         )
     back = Face("emblem", "slate", title)
     yield Cutout(name, place, Face("text", "slate", text("Always in force"), title, blocks=rules), back)
-    for pool, note in _POOLS.values():
+    for pool, note in _POOLS.values() if house.has("vortex") else ():
         front = Face("emblem", "teal", text(pool), icon="crystal", footer=scribe.phrases(note))
         yield Cutout(name, place, front, back)
 
@@ -187,31 +253,37 @@ def _story(scribe: Scribe, location: TypedNode) -> Iterator[Cutout]:
         yield Cutout(name, place, front, back)
 
 
-def _map_card(scribe: Scribe, node: TypedNode) -> Cutout:
+def _map_card(scribe: Scribe, node: TypedNode, house: HouseRules) -> Cutout:
     names, text = scribe.names, scribe.phrases.text
     number, title = str(names.number("location", node.name)), names.heading(node.name)
     kicker = unstyled(names(node.name))
-    footer = scribe.phrases("The first visit leaves a crystal here.") if GO.price else ()
-    front = Face("emblem", "brown", title, kicker, icon="socket", footer=footer, picture=node.text("picture"))
+    footer = scribe.phrases("The first visit leaves a crystal here.") if GO.marks_the_map(house) else ()
+    front = Face(
+        "emblem",
+        "brown",
+        title,
+        kicker,
+        icon="socket" * bool(footer),
+        footer=footer,
+        picture=node.text("picture"),
+    )
     back = Face("emblem", "brown", text("Map"), mark=number)
     return Cutout(f"the location `{node.name}`", node.place, front, back)
 
 
 def _host(scribe: Scribe, mission: TypedNode, host: TypedNode, colour: str) -> Cutout:
     names, title = scribe.names, scribe.names.heading(host.name)
-    values = {
-        names.title(name): host.scores("attributes").get(name, 0) for name in mission.names("attributes")
-    }
+    attributes, azrak = _rules(scribe, mission).attributes, host.number("azrak")
+    values = {names.title(one.name): host.scores("attributes").get(one.name, 0) for one in attributes}
+    start = scribe.line("You start with **{azrak} azrak**, and can hold no more.", "note", azrak=azrak)
     with scribe.writing(name := f"the host `{host.name}`", place := host.place):
         blocks = (
             scores(values),
-            scribe.line(
-                "You start with **{azrak} azrak**, and can hold no more.", "note", azrak=host.number("azrak")
-            ),
+            *([start] if azrak else []),
             *scribe.block(host, "background"),
             *scribe.members_of(host.name, STORY, "reactions"),
         )
-    kicker, drawing = scribe.phrases.text("Host"), {"sockets": host.number("azrak")}
+    kicker, drawing = scribe.phrases.text("Host"), {"sockets": azrak} if azrak else {}
     front = Face("text", colour, title, kicker, blocks=blocks, drawing=drawing)
     return Cutout(name, place, front, Face("emblem", colour, title, kicker, picture=host.text("picture")))
 
@@ -281,11 +353,16 @@ def _thing(scribe: Scribe, kind: str, node: TypedNode) -> Cutout:
 
 def _tokens(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
     names, text = scribe.names, scribe.phrases.text
-    yield token(names.term("azrak"), "teal", _box(scribe, mission), icon="crystal")
-    magic = max(hosts * allowance.magic for hosts, allowance in ALLOWANCES.items())
-    yield token(names.term("magic"), "violet", magic, icon="star")
-    updates = max(allowance.free_updates for allowance in ALLOWANCES.values())
-    yield token(text("Free update"), "blue", updates, icon="ring")
+    rules = _rules(scribe, mission)
+    magic = max(hosts * allowance.magic for hosts, allowance in rules.allowances.items())
+    updates = max(allowance.free_updates for allowance in rules.allowances.values())
+    stocks = (
+        token(names.term("azrak"), "teal", rules.box, icon="crystal"),
+        token(names.term("magic"), "violet", magic, icon="star"),
+        token(text("Free update"), "blue", updates, icon="ring"),
+        token(text("Progress"), "teal", PROGRESS_TOKENS * ("make" in _words_used(scribe)), icon="ring"),
+    )
+    yield from (stock for stock in stocks if stock.copies)
     yield token(text("Captain"), "blue", icon="sun")
     for value, copies in DAMAGE_TOKENS.items():
         yield token(text("Damage"), "red", copies, mark=str(value))

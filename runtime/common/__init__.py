@@ -16,6 +16,7 @@ from . import (
     riddles,
     rolling,
     routines,
+    rulesets,
     testing,
 )
 
@@ -37,6 +38,7 @@ WORDS = Vocabulary.of(
             rolling,
             pictures,
             endings,
+            rulesets,
             testing,
         )
     )

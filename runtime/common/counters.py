@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from ..kernel.errors import IllegalMoveError
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Env, Getter, Result, Step
+from ..kernel.flows import YOU, Env, Flow, Getter, Result, Step
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
@@ -148,6 +148,7 @@ class Counter(Seizable):
     supply: int | None = None
     start: int | None = None
     per: str = "group"
+    runs_out: Flow | None = None  # a ruleset's block
 
     def prepare(self, content: Content) -> None:
         self.low = self.range[0] if self.range else 0
@@ -164,9 +165,10 @@ class Counter(Seizable):
     def reader(self) -> Getter:
         return lambda state, env: state.values[self.index if self.is_common else self.index + env[YOU]]
 
-    def set(self, state: State, seat: int, value: int) -> None:
+    def set(self, state: State, seat: int, value: int) -> Result:
         index = self.index if self.is_common else self.index + seat
         before = state.values[index]
+        shortage = self.runs_out if value < before and value <= self.low else None
         value = self.low if value < self.low else self.high if value > self.high else value
         if self.supply is not None:
             value = min(value, before + self.supply - self.total(state))
@@ -176,6 +178,7 @@ class Counter(Seizable):
                 state.note("{}: {} → {}", self.title, before, value)
             else:
                 state.note("{} of {}: {} → {}", self.title, state.labels[seat], before, value)
+        return shortage and (shortage, (seat, PUBLIC))
 
     def assume(self, state: State, seat: int, value: Any) -> None:
         self.set(state, seat, value)
@@ -183,8 +186,7 @@ class Counter(Seizable):
             raise IllegalMoveError(f"{value} is outside the limits of `{self.word}`.")
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
-        self.set(state, env[YOU], self.read(state, env[YOU]) + amount)
-        return None
+        return self.set(state, env[YOU], self.read(state, env[YOU]) + amount)
 
     def lose(self, state: State, env: Env, amount: int) -> Result:
         return self.gain(state, env, -amount)

@@ -8,14 +8,18 @@ from . import (
     azrak,
     checks,
     conflicts,
+    costs,
     exploring,
     hosts,
+    house,
     intentions,
     items,
     locations,
     mission,
     reactions,
+    resolving,
     rounds,
+    summons,
     trading,
     transition,
     travel,
@@ -39,6 +43,7 @@ _MODULES = (
         rounds,
         intentions,
     ),
+    *(house, costs, resolving, summons),
 )
 WORDS = Vocabulary.of(*(module.words for module in _MODULES))
 

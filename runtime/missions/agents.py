@@ -1,6 +1,7 @@
 """Where each agent stands: present or removed, holding a card or standing by, captain or not."""
 
 from functools import cache
+from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from ..common.control import for_each
@@ -12,6 +13,7 @@ from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, MOST_SEATS, is_seat, is_truth
 from ..words.slots import LIST_OF, PLAYER, TEXT, TRUTH
 from ..words.vocabulary import Body, Vocabulary
+from .house import HouseRules, house_of
 
 words = Vocabulary(contexts={"mission": "in a mission"})
 
@@ -35,12 +37,19 @@ class Allowance(NamedTuple):
 
 
 ALLOWANCES = {2: Allowance(5, 2, 3, 2), 3: Allowance(4, 1, 2, 1), 4: Allowance(3, 0, 1, 0)}
+ALLOWED_BY = ("magic", "vortex", "support", "free_exploration")  # the rule that each field belongs to
 MOST_SUPPORT = 3
 
 
 def allowance(state: State) -> Allowance:
     """Another game may have any number of seats, and use `magic` too."""
-    return ALLOWANCES[max(min(ALLOWANCES), min(len(state.seats), max(ALLOWANCES)))]
+    allowances: dict[int, Allowance] = getattr(state.rules, "allowances", ALLOWANCES)
+    return allowances[max(min(ALLOWANCES), min(len(state.seats), max(ALLOWANCES)))]
+
+
+def allowances_under(house: HouseRules) -> dict[int, Allowance]:
+    kept = [house.has(rule) for rule in ALLOWED_BY]
+    return {hosts: Allowance(*map(mul, usual, kept)) for hosts, usual in ALLOWANCES.items()}
 
 
 @cache
@@ -98,6 +107,25 @@ def send_away(state: State, seat: int) -> None:
     if state.running != seat:
         return_card(state, seat)
         state.break_off(seat)
+
+
+def _shares_a_card(state: State, seat: int, other: int) -> bool:
+    card = state.values[HELD + seat]
+    return bool(card) and state.values[HELD + other] == card and is_there(state, other)
+
+
+def companions(state: State, seat: int) -> Seats:
+    """The others who hold the same card, in seat order from this agent."""
+    others = round_from(seat, len(state.seats))[1:] if house_of(state).sharing else ()
+    return tuple([other for other in others if state.fact(_shares_a_card, seat, other)])
+
+
+def dismiss_companions(state: State, seat: int) -> None:
+    """What the agent has done with a shared card is done for all, so the others stand by."""
+    for other in companions(state, seat):
+        return_card(state, other)
+        if state.running != other:
+            state.break_off(other)
 
 
 def finish_action(state: State, env: Env) -> None:

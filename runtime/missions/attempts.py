@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernel.actions import Action, Menu, Reason, because
+from ..kernel.actions import Menu, Reason, because
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Draw, Env, Flow, Getter, Result, Step
+from ..kernel.flows import YOU, Call, Draw, Env, Flow, Getter, Result, Step
 from ..kernel.moves import Move, moves_for_each
 from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.piles import Cards
@@ -14,7 +14,9 @@ from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression
 from ..words.vocabulary import Vocabulary
 from .agents import AWAY, HELD, MOST_SUPPORT, allowance, round_from
-from .crystals import crystals
+from .costs import MissionAction
+from .crystals import charge, crystals
+from .house import USUAL, HouseRules, house_of
 from .reactions import react
 from .rules import mission_of
 
@@ -31,6 +33,11 @@ RESULTS = {
     "fail": marked("{} against {}: a failure."),
     "critical": marked("{} against {}: a critical success."),
     "success": marked("{} against {}: a success."),
+}
+_DECISIONS = {
+    "fail": marked("That is not enough."),
+    "critical": marked("A critical success."),
+    "success": marked("A success."),
 }
 
 
@@ -49,8 +56,8 @@ def attempt(state: State) -> Attempt | None:
     )
 
 
-def begin_attempt(state: State, start: int, difficulty: int) -> None:
-    state.nest(ATTEMPT, PARTS)
+def begin_attempt(state: State, start: int, difficulty: int, parts: Sequence[int] = PARTS) -> None:
+    state.nest(ATTEMPT, parts)
     state.values[DIFFICULTY], state.values[START] = difficulty, start
     for part in (BONUS, BOOST, SUPPORT, FATE):
         state.values[part] = 0
@@ -69,7 +76,7 @@ def _total(state: State) -> int:
     return state.total(_part, (START, BONUS, BOOST, SUPPORT, FATE))
 
 
-class Spend(Action):
+class Spend(MissionAction):
     """Each crystal adds 1 to the check."""
 
     reads_env = False
@@ -95,6 +102,8 @@ class Spend(Action):
 class Boost(Spend):
     """Spend N azrak on your own check."""
 
+    needs = "boost"
+
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         state.values[BOOST] = amount = int(move.arguments[0])
         return crystals(state).pay(state, seat, amount)
@@ -102,7 +111,7 @@ class Boost(Spend):
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         return because("A boost is from 0 to the {} azrak that you hold.", self.most(state, seat))
 
-    def rule(self, tr: Phrasebook) -> str:
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr("Boost: add 1 for each further azrak that you pay.")
 
 
@@ -110,12 +119,16 @@ class Boost(Spend):
 class Support(Spend):
     """Spend N azrak on another agent's check."""
 
+    needs = "support"
+
     def most(self, state: State, seat: int) -> int:
         room = MOST_SUPPORT - state.values[SUPPORT]
         return int(min(allowance(state).support_by_one, room, super().most(state, seat)))
 
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
-        return None if state.fact(self.most, seat) else self._too_much(state, seat)
+        if state.fact(self.most, seat):
+            return None
+        return super().bar(state, env, seat) or self._too_much(state, seat)
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         amount = int(move.arguments[0])
@@ -129,7 +142,7 @@ class Support(Spend):
         most = state.fact(self.most, seat)
         return because("{} can give from 0 to {} in support of this check.", state.labels[seat], most)
 
-    def rule(self, tr: Phrasebook) -> str:
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr(
             "Those who stand by may support: add 1 for each azrak that they pay, {} at most in all. The "
             "table under “Setting up” says how much one helper may pay.",
@@ -138,7 +151,10 @@ class Support(Spend):
 
 
 def _standing(state: State) -> str:
-    return state.tr("{} against {}, before fate", _total(state), state.values[DIFFICULTY])
+    has_fate = house_of(state).has("fate")
+    return state.tr(
+        "{} against {}, before fate" if has_fate else "{} against {}", _total(state), state.values[DIFFICULTY]
+    )
 
 
 class _Boosting(Menu):
@@ -181,8 +197,8 @@ class FateDraw(Draw):
 
 
 def _pay(state: State, env: Env) -> Result:
-    seat, _, _, _, price = env
-    return crystals(state).pay(state, seat, price)
+    seat, _, _, _, paid_as = env
+    return paid_as and charge(state, seat, paid_as)
 
 
 def _reactions(event: str) -> Step:
@@ -203,9 +219,14 @@ def _boost(state: State, env: Env) -> Result:
 
 def _support_and_fate(state: State, env: Env) -> Result:
     seat, _, _, all_may_help, _ = env
-    others = round_from(seat, len(state.seats))[1:]
+    house = mission_of(state).house
+    others = () if "support" in house.lacking else round_from(seat, len(state.seats))[1:]
     helpers = [other for other in others if state.fact(_can_help, other, all_may_help)]
-    return [*[(_SUPPORT, (helper, PUBLIC, seat)) for helper in helpers], (_FATE, (seat, PUBLIC))]
+    calls: list[Call] = [(_SUPPORT, (helper, PUBLIC, seat)) for helper in helpers]
+    if "fate" not in house.lacking:
+        return [*calls, (_FATE, (seat, PUBLIC))]
+    calls += [(house.resolution, (seat, PUBLIC))] if house.resolution else []
+    return calls[0] if len(calls) == 1 else calls
 
 
 def _result(state: State) -> str:
@@ -215,9 +236,24 @@ def _result(state: State) -> str:
     return result
 
 
+def latest_result(state: State) -> str:
+    """Also where the last move has begun the next run, which forgets it. One cut short has failed."""
+    told = {text: result for texts in (RESULTS, _DECISIONS) for result, text in texts.items()}
+    in_the_log = (
+        told[text] for kind, _, _, text, _ in reversed(state.log) if kind == "note" and text in told
+    )
+    return state.values[RESULT] or next(in_the_log, "fail")
+
+
 def _conclude(state: State, env: Env) -> None:
-    state.values[RESULT] = state.fact(_result)
-    state.unnest(ATTEMPT, PARTS)
+    values, mission = state.values, mission_of(state)
+    resolving = mission.resolving
+    if decision := resolving and values[resolving.decision]:
+        state.note(_DECISIONS[decision])
+    values[RESULT] = result = decision or state.fact(_result)
+    if resolving and result != "fail":
+        values[resolving.site(state)] = 0
+    state.unnest(ATTEMPT, mission.parts_of_a_check)
 
 
 BOOSTING, SUPPORTING = Boost(), Support()
@@ -269,7 +305,9 @@ def total(state: State, env: Env) -> int:
 @words.value("difficulty", NUMBER, where=("on check",), printed="the difficulty")
 def difficulty(state: State, env: Env) -> int:
     """The difficulty of the check under way."""
-    return _part(state, DIFFICULTY)
+    resolving = mission_of(state).resolving
+    terms = resolving and state.values[resolving.terms]
+    return int(terms.difficulty if terms else 0) if resolving else _part(state, DIFFICULTY)
 
 
 @words.value("fate", NUMBER, where=("on fate",), printed="the fate card")

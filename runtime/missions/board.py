@@ -28,6 +28,7 @@ from .locations import StoryCard, here, the_map
 from .rules import mission_of
 from .trading import Give
 from .transition import IN_TRANSITION
+from .travel import GO
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class CardBack:
     holder: str | None
     seal: str | None  # what its seal says, while that keeps everyone out
     picture: str
+    holders: tuple[str, ...] = ()  # where cards are shared, `holder` is only the first of them
+    progress: int = 0
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,9 @@ class Board:
     fate_discards: Cards
     foe: Foe | None
     goal: str  # this seat's own
-    price_of_giving: int  # at this moment
+    price_of_giving: str  # at this moment, if there is one
+    lacking: frozenset[str]  # what the house rules do without, such as "magic"
+    marks_the_map: bool  # travel leaves crystals on it
 
 
 def board(state: State, seat: int | None) -> Board:
@@ -112,17 +117,21 @@ def board(state: State, seat: int | None) -> Board:
         vortex=values[VORTEX],
         return_card=values[RETURN_CARD],
         free_updates=values[FREE_UPDATES],
-        fate_left=tuple(sorted(mission.fate.pile.next_cards(state))),
+        fate_left=tuple(sorted(mission.fate.pile.next_cards(state))) if mission.house.has("fate") else (),
         fate_discards=values[mission.fate.pile.discards],
         foe=fight and Foe(fight.conflict.title, fight.life or 0, fight.damage),
         goal="" if seat is None else _goal(state, seat),
-        price_of_giving=_price_now(state, Give.verb),
+        price_of_giving=_price_of_giving(state),
+        lacking=mission.house.lacking,
+        marks_the_map=GO.marks_the_map(mission.house),
     )
 
 
-def _price_now(state: State, verb: str) -> int:
+def _price_of_giving(state: State) -> str:
     menus = (question for question, _ in state.questions() if isinstance(question, Menu))
-    return next((menu.actions[verb].price for menu in menus if verb in menu.actions), 0)
+    gifts = (one for menu in menus for one in menu.actions.values() if isinstance(one, Give))
+    price = next((gift.cost(mission_of(state).house) for gift in gifts), None)
+    return price.worded(state.tr) if price and price.amount else ""
 
 
 def _goal(state: State, seat: int) -> str:
@@ -134,12 +143,14 @@ def _goal(state: State, seat: int) -> str:
 
 def _back(state: State, card: StoryCard) -> CardBack:
     seats = range(len(state.seats))
-    holder = next((state.seats[seat] for seat in seats if state.values[HELD + seat] == card.name), None)
+    holders = tuple(state.seats[seat] for seat in seats if state.values[HELD + seat] == card.name)
     is_shut = False
     with suppress(ContentError):  # a seal that cannot be worked out stops play only where it is tried
         is_shut = all(card.is_sealed(state, seat) for seat in seats)
     seal = card.sealed.sign(state, (state.values[CAPTAIN], PUBLIC)) if card.sealed and is_shut else None
-    return CardBack(card.name, card.title, holder, seal, card.picture)
+    resolving = mission_of(state).resolving
+    progress = state.values[resolving.progress[card.name]] if resolving else 0
+    return CardBack(card.name, card.title, next(iter(holders), None), seal, card.picture, holders, progress)
 
 
 def _agent(state: State, seat: int, is_exploring: bool) -> Agent:

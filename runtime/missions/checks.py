@@ -1,23 +1,27 @@
 """Checks: how a card offers one, and how an agent takes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from ..common.control import read_by
-from ..kernel.actions import Action, Reason, because
+from ..kernel.actions import Reason, because
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import SECRECY, YOU, Call, Env, Flow, Getter, Result
 from ..kernel.machine import TABLE
 from ..kernel.moves import Move, move
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
-from ..words.slots import NUMBER, Expression, Label, Many, OneOf, Reference
+from ..words.slots import NUMBER, Expression, Label, Many, OneOf, Reference, Scores, Whole
 from ..words.vocabulary import Body, Vocabulary
-from .agents import MISSION, OFFERS
+from .agents import HELD, MISSION, OFFERS, companions, is_there
 from .attempts import RESULT, RESULTS, STEPS, begin_attempt
+from .costs import MissionAction
 from .hosts import Attribute
+from .house import IN_TURN, TOGETHER, USUAL, house_of
+from .resolving import CheckTerms
+from .rules import mission_of
 
 words = Vocabulary()
 
@@ -27,6 +31,7 @@ OFFERED_TO_ALL = BUILT_IN.one("the checks of card A", (), is_bag=True)
 CHECK = {
     "attributes": Many(Reference("attribute"), separator="or"),
     "difficulty": Expression(NUMBER),
+    "hazards": Scores(Reference("hazard"), Whole(1, 99)),
     "title": Label(),
 }
 
@@ -50,11 +55,11 @@ class CheckOutcome(NamedTuple):
 
 
 @words.instruction(
-    "check <attributes> <difficulty> [<title>] [once]",
+    "check <attributes> <difficulty> [with <hazards>] [<title>] [once]",
     CHECK,
     where=MISSION,
     holds=("outcomes",),
-    printed="Check {attributes} **{difficulty}**[ · {title}][{once} · one try]",
+    printed="Check {attributes} **{difficulty}**[ with {hazards}][ · {title}][{once} · one try]",
 )
 @dataclass(eq=False)
 class Check:
@@ -65,6 +70,7 @@ class Check:
     title: str = ""
     once: bool = False
     outcomes: tuple[CheckOutcome, ...] = ()
+    hazards: dict[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.blocks = {result: outcome.body for outcome in self.outcomes for result in outcome.results}
@@ -83,6 +89,7 @@ class Approach(NamedTuple):
     check: Check
     env: Env
     attribute: Attribute
+    is_of_the_card: bool = True  # that its taker holds, and not one for the whole group
 
     def begin(self, seat: int, *, all_may_help: bool = False) -> Call:
         return CHECK_FLOW, (seat, PUBLIC, self, all_may_help)
@@ -90,8 +97,15 @@ class Approach(NamedTuple):
     def difficulty(self, state: State, seat: int) -> int:
         return int(self.check.difficulty(state, read_by(seat, self.env)))
 
+    def company(self, state: State, seat: int, sharing: str) -> Sequence[int]:
+        """The others who take part, if the rules have them do it in this way."""
+        return companions(state, seat) if self.is_of_the_card and house_of(state).sharing == sharing else ()
+
+    def start(self, state: State, seat: int) -> int:
+        return state.total(self.attribute.read, (seat, *self.company(state, seat, TOGETHER)))
+
     def margin(self, state: State, seat: int) -> int:
-        return int(self.attribute.read(state, seat)) - self.difficulty(state, seat)
+        return self.start(state, seat) - self.difficulty(state, seat)
 
 
 @lru_cache(maxsize=1024)
@@ -106,13 +120,17 @@ def approaches(seat: str, offers: tuple[Offer, ...]) -> dict[Move, Approach]:
 
 
 @words.action("check ATTRIBUTE [N]")
-class TakeCheck(Action):
+class TakeCheck(MissionAction):
     """Begin a check. Where several use one attribute, N says which."""
 
     price = 1
+    has_a_house_price = True
 
     def offered(self, state: State, env: Env, seat: int) -> dict[Move, Approach]:
         raise NotImplementedError
+
+    def approach(self, state: State, env: Env, seat: int, move: Move) -> Approach:
+        return self.offered(state, env, seat)[move]
 
     def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
         return list(self.offered(state, env, seat))
@@ -128,26 +146,49 @@ class TakeCheck(Action):
         )
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
-        check, its_env, attribute = approach = self.offered(state, env, seat)[move]
-        numbers = state.tr("{} against {}", attribute.read(state, seat), approach.difficulty(state, seat))
+        tr, approach = state.tr, self.approach(state, env, seat, move)
+        check, its_env, attribute, _ = approach
+        numbers = tr("{} against {}", approach.start(state, seat), approach.difficulty(state, seat))
+        hazards = [f"{state.content.things[name].label} {number}" for name, number in check.hazards.items()]
         title = "" if its_env[SECRECY] == SECRET else check.title  # the menu may be on a shared screen
-        return state.tr(
-            "{}: {} {} ({} azrak)", title or state.tr("Check"), attribute.label, numbers, self.price
-        )
+        label = tr("{}: {} {}", title or tr("Check"), attribute.label, ", ".join([numbers, *hazards]))
+        return self.cost(house_of(state)).added_to(label, tr)
 
 
-def _begin(state: State, env: Env) -> Result:
+_ANY_CHECK = TakeCheck()
+
+
+def _begin(state: State, env: Env, paid_as: TakeCheck | None = _ANY_CHECK) -> Result:
     approach: Approach
     seat, _, approach, all_may_help = env
-    attribute = approach.attribute
-    difficulty, start = approach.difficulty(state, seat), state.fact(attribute.read, seat)
-    begin_attempt(state, start, difficulty)
+    attribute, mission = approach.attribute, mission_of(state)
+    difficulty = approach.difficulty(state, seat)
+    start = state.fact(attribute.read if mission.house is USUAL else approach.start, seat)
+    begin_attempt(state, start, difficulty, mission.parts_of_a_check)
+    if resolving := mission.resolving:
+        card = state.values[HELD + seat] if approach.is_of_the_card else ""
+        state.values[resolving.terms] = CheckTerms(difficulty, tuple(approach.check.hazards.items()), card)
+        state.values[resolving.decision] = 0
     state.note("{} tries {} {} against {}.", state.labels[seat], attribute.label, start, difficulty)
-    return STEPS, (seat, PUBLIC, attribute, all_may_help, TakeCheck.price)
+    return STEPS, (seat, PUBLIC, attribute, all_may_help, paid_as)
+
+
+def _take_a_turn(state: State, env: Env) -> Result:
+    """Of a companion, unless the check is passed, or they have left the card meanwhile."""
+    seat = env[YOU]
+    is_due = state.values[RESULT] == "fail" and state.values[HELD + seat] and is_there(state, seat)
+    return _begin(state, env, None) if is_due else None
+
+
+def _go_on(state: State, env: Env) -> Result:
+    seat, _, approach, _ = env
+    if mission_of(state).house.sharing and (others := approach.company(state, seat, IN_TURN)):
+        return [*[(_TURN, (other, PUBLIC, approach, False)) for other in others], (_OUTCOME, env)]
+    return _follow_outcome(state, env)
 
 
 def _follow_outcome(state: State, env: Env) -> Result:
-    seat, _, (check, its_env, _), _ = env
+    seat, _, (check, its_env, _, _), _ = env
     result = state.values[RESULT]
     block = check.blocks.get(result)
     # The result is noted after its block, which may hold checks of its own.
@@ -161,4 +202,5 @@ def _note_result(state: State, env: Env) -> None:
 
 
 _NOTE_RESULT = Flow("a result", _note_result)
-CHECK_FLOW = Flow("a check", _begin, _follow_outcome)
+_TURN, _OUTCOME = Flow("a shared check", _take_a_turn), Flow("a shared check", _follow_outcome)
+CHECK_FLOW = Flow("a check", _begin, _go_on)

@@ -15,9 +15,11 @@ from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression, Label
 from ..words.vocabulary import Body, Vocabulary
-from .agents import AWAY, MISSION, Seats, present
+from .agents import AWAY, MISSION, Seats, dismiss_companions, present
 from .checks import CHECK, PASSED, Approach, Check, CheckOutcome, Offer, TakeCheck, approaches
+from .costs import is_offered
 from .hosts import Attribute
+from .house import USUAL, HouseRules, house_of
 from .trading import Give
 from .using import UseSomething
 
@@ -89,6 +91,10 @@ def _exchange(env: Env, call: Call, *, is_check: bool) -> Result:
 
 
 class _Strike(TakeCheck):
+    def cannot_pay(self, state: State, seat: int) -> bool:
+        """It cannot be refused, so it takes whatever there is."""
+        return False
+
     def offered(self, state: State, env: Env, seat: int) -> dict[Move, Approach]:
         return approaches(state.seats[seat], fight_in(env).offers)
 
@@ -97,6 +103,9 @@ class _Strike(TakeCheck):
 
 
 class _StrikeInTurn(_Strike):
+    def approach(self, state: State, env: Env, seat: int, move: Move) -> Approach:
+        return Approach(*self.offered(state, env, seat)[move][:-1], is_of_the_card=False)
+
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
         return (
             None
@@ -108,7 +117,7 @@ class _StrikeInTurn(_Strike):
         acted, own = state.values[ACTED], 1 << seat
         state.values[ACTED] = own if acted & own else acted | own
         return _exchange(
-            env, self.offered(state, env, seat)[move].begin(seat, all_may_help=True), is_check=True
+            env, self.approach(state, env, seat, move).begin(seat, all_may_help=True), is_check=True
         )
 
 
@@ -125,7 +134,7 @@ class _TradeFirst(Give):
             return because("There is no trading once a group conflict has begun.")
         return super().bar(state, env, seat)
 
-    def rule(self, tr: Phrasebook) -> str:
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr("Before its first check, you may trade for free.")
 
 
@@ -143,7 +152,7 @@ class Turn(Menu):
     def prompt(self, state: State, env: Env) -> str:
         conflict, _, life, damage = fight_in(env).as_it_stands(state)
         wounds = " " + state.tr("({} of {} damage)", damage, life) if life else ""
-        may_trade = self.offers(Give.verb) and not state.values[ACTED]
+        may_trade = is_offered(self, Give.verb, house_of(state)) and not state.values[ACTED]
         demand = state.tr("Trade freely, then fight.") if may_trade else state.tr("You must fight.")
         return f"{conflict.title or state.tr('A conflict')}{wounds}. {demand}"
 
@@ -194,7 +203,10 @@ def _tally(state: State, env: Env) -> Result:
         is_won = was_check and state.values[PASSED + seat]
         goes_on = fight.conflict.until_passed or not was_check
     state.values[dealt] = 0
-    return fight.victory() if is_won else Jump(_FIGHT, (seat, PUBLIC, fight)) if goes_on else None
+    if goes_on and not is_won:
+        return Jump(_FIGHT, (seat, PUBLIC, fight))
+    dismiss_companions(state, seat)
+    return fight.victory() if is_won else None
 
 
 def _tally_of_the_group(state: State, fight: Fight, env: Env) -> Result:
@@ -225,12 +237,13 @@ def group_fight(state: State) -> Fight | None:
 
 
 @words.instruction(
-    "conflict <attributes> <difficulty> [<title>] [until passed]",
+    "conflict <attributes> <difficulty> [with <hazards>] [<title>] [until passed]",
     CHECK,
     where=MISSION,
     holds=("outcomes", "conflict", "victory"),
     opens=("fight",),
-    printed="Conflict: {attributes} **{difficulty}**[ · {title}][{until_passed} · until passed]",
+    printed="Conflict: {attributes} **{difficulty}**[ with {hazards}][ · {title}]"
+    "[{until_passed} · until passed]",
 )
 def conflict(
     attributes: tuple[Attribute, ...],
@@ -240,9 +253,10 @@ def conflict(
     outcomes: tuple[CheckOutcome, ...] = (),
     life: Getter | None = None,
     won: Flow | None = None,
+    hazards: dict[str, int] | None = None,
 ) -> Step:
     """A check that you must take before anything else: once, until it is passed, or until the foe is dead."""
-    check = Check(attributes, difficulty, title, outcomes=outcomes)
+    check = group_check(attributes, difficulty, title, outcomes, hazards)
     return Conflict(checks=(check,), title=title, life=life, won=won, until_passed=until_passed)
 
 
@@ -260,23 +274,24 @@ def group_conflict(checks: tuple[Check, ...], life: Getter, title: str = "", won
 
 
 @words.part(
-    "check <attributes> <difficulty> [<title>]",
+    "check <attributes> <difficulty> [with <hazards>] [<title>]",
     CHECK,
     where=("group_conflict",),
     into="checks",
     many=True,
     required=True,
     holds=("outcomes",),
-    printed="Check {attributes} **{difficulty}**[ · {title}][{once} · one try]",
+    printed="Check {attributes} **{difficulty}**[ with {hazards}][ · {title}][{once} · one try]",
 )
 def group_check(
     attributes: tuple[Attribute, ...],
     difficulty: Getter,
     title: str = "",
     outcomes: tuple[CheckOutcome, ...] = (),
+    hazards: dict[str, int] | None = None,
 ) -> Check:
     """One of the checks that each agent chooses from."""
-    return Check(attributes, difficulty, title, outcomes=outcomes)
+    return Check(attributes, difficulty, title, outcomes=outcomes, hazards=hazards or {})
 
 
 words.field(

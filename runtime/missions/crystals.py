@@ -9,11 +9,12 @@ from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Jump, Result
 from ..kernel.moves import Argument, Move, move
-from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import LARGEST
 from .agents import ALLOWANCES, Seats, send_away
+from .costs import MissionAction
+from .house import USUAL, house_of
 from .rules import mission_of
 from .sharing import share
 
@@ -25,10 +26,6 @@ FREE_UPDATES = BUILT_IN.one("the free updates", 0, whole(0, max(a.free_updates f
 
 def start_value(state: State, seat: int) -> int:
     return int(state.cast[seat].azrak)
-
-
-def worded_price(tr: Phrasebook, price: int) -> str:
-    return tr("{} azrak", price) if price else tr("free")
 
 
 def party_azrak(state: State) -> int:
@@ -53,7 +50,7 @@ class Crystals:
         return held
 
     def has_control(self, state: State, seat: int) -> bool:
-        return bool(state.values[AZRAK + seat])
+        return bool(state.values[AZRAK + seat]) or not house_of(state).has("azrak")
 
     def pay(self, state: State, seat: int, amount: int) -> Result:
         """Pay to the vortex. The last crystal is a question; an agent who has lost control pays nothing."""
@@ -81,6 +78,8 @@ class Crystals:
         values = state.values
         if values[AZRAK + seat] > fare:
             return True
+        if not house_of(state).has("vortex"):
+            return False
         after_update = values[AZRAK + seat] + values[VORTEX] - (not values[FREE_UPDATES])
         return bool(min(after_update, start_value(state, seat)) > fare)
 
@@ -126,17 +125,30 @@ def crystals(state: State) -> Crystals:
     return getattr(state.rules, "crystals", CRYSTALS)
 
 
+def charge(state: State, seat: int, action: MissionAction) -> Result:
+    """Have the agent pay for a move."""
+    mission = mission_of(state)
+    if mission.house is USUAL:
+        return mission.crystals.pay(state, seat, action.price)
+    price = action.cost(mission.house)
+    return price.pay(state, seat) if price.what else mission.crystals.pay(state, seat, price.amount)
+
+
 def is_vortex_empty(state: State) -> bool:
-    return not state.values[VORTEX]
+    """In a game without one, the variable holds the crystals that are out of play."""
+    return not house_of(state).has("vortex") or not state.values[VORTEX]
 
 
-class Update(Action):
+class Update(MissionAction):
     """What every update has in common."""
 
     verb = "update"
+    needs = "vortex"
 
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
-        return because("With an empty vortex there is no update.") if state.fact(is_vortex_empty) else None
+        if not state.fact(is_vortex_empty):
+            return None
+        return super().bar(state, env, seat) or because("With an empty vortex there is no update.")
 
     def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
         return move(state.seats[seat], self.verb, "free"), move(state.seats[seat], self.verb)

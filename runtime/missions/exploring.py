@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..kernel.actions import Action, Menu, Reason, Recollection, because
+from ..kernel.actions import Menu, Reason, Recollection, because
 from ..kernel.events import PUBLIC, TELLABLE
 from ..kernel.flows import AGAIN, LOCALS, YIELD, YOU, Call, Env, Flow, Jump, Result, make_call
 from ..kernel.moves import Move, move, moves_for_each
@@ -12,12 +12,28 @@ from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.vocabulary import Vocabulary
-from .agents import AWAY, HELD, OFFERS, Seats, allowance, aloud, finish_action, in_order, present, return_card
+from .agents import (
+    AWAY,
+    HELD,
+    OFFERS,
+    Seats,
+    allowance,
+    aloud,
+    companions,
+    finish_action,
+    in_order,
+    present,
+    return_card,
+)
 from .checks import OFFERED_TO_ALL, Approach, TakeCheck, approaches
-from .crystals import crystals, worded_price
+from .costs import MissionAction, MovePrice
+from .crystals import charge
 from .group import ForTheGroup
 from .holdings import holdings
+from .house import USUAL, HouseRules, house_of
 from .locations import FIRST_CARD, HERE, Location, StoryCard, holds
+from .rules import mission_of
+from .summons import answer_summons, summons_of
 from .trading import Give, hand_over
 from .travel import LEAVING
 from .using import UseSomething
@@ -67,7 +83,7 @@ def _lying(state: State) -> _Lying:
     return _LYING.keep(key, lying)
 
 
-class _TakeCard(Action):
+class _TakeCard(MissionAction):
     reads_env = False
 
     def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
@@ -78,11 +94,17 @@ class _TakeCard(Action):
         card = _location(state).card_at(state, name)
         if card is None:
             return self.misspelt(state, env, seat, move)
-        if (holder := state.fact(_holder_of, name)) == seat:
+        if (summons := summons_of(state, seat)) not in ("", name):
+            return _sent_to(state, seat, summons)
+        if house_of(state).sharing:
+            holder = seat if state.fact(holds, seat, name) else None
+        else:
+            holder = state.fact(_holder_of, name)
+        if holder == seat:
             return because("One action cannot retake the card that it returns.")
         if holder is not None:
             return because("{} holds that card.", state.labels[holder])
-        if (seal := card.sealed) and _shut_among(state, seat, (card,)):
+        if (seal := card.sealed) and not summons and _shut_among(state, seat, (card,)):
             return because("That card is sealed. {}", lambda tr: seal.sign(state, (seat, PUBLIC)))
         return None
 
@@ -93,6 +115,8 @@ class _TakeCard(Action):
         return because("{} has no card `{}`.", _location(state).label, wanted) if wanted else None
 
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        if not mission_of(state).has_usual_visits:
+            return super().moves(state, env, seat)
         lying = _lying(state)
         return self.moves_among(state, env, seat, lying.names, lying.sealed)
 
@@ -112,6 +136,10 @@ class _TakeCard(Action):
 @lru_cache(maxsize=1 << 14)
 def _taking(seat: str, verb: str, names: tuple[str, ...], shut: tuple[str, ...]) -> tuple[Move, ...]:
     return tuple([move(seat, verb, name) for name in names if name not in shut])
+
+
+def _sent_to(state: State, seat: int, card: str) -> Reason:
+    return because("{} has been sent to card {}.", state.labels[seat], card)
 
 
 def _holder_of(state: State, card: str) -> int | None:
@@ -140,10 +168,38 @@ class ReadCard(_TakeCard):
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         state.values[HELD + seat] = move.arguments[0]
+        answer_summons(state, seat)
         return None
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Read {}", self._card_label(state, move))
+
+
+class StandBack(MissionAction):
+    """Enter without taking a card. One who could take none is not asked."""
+
+    verb = "wait"
+    reads_env = False
+
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        if not house_of(state).may_stand_back:
+            return because(
+                "Agents enter in seat order: first {} takes a card with `read`.", state.labels[seat]
+            )
+        if summons := summons_of(state, seat):
+            return _sent_to(state, seat, summons)
+        cards = tuple(READ.candidates(state, env, seat))
+        return None if state.total(_can_be_read, cards, seat) else because("No card is left to take.")
+
+    def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        return None
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Take no card, and stand by")
+
+
+def _can_be_read(state: State, move: Move, seat: int) -> bool:
+    return not READ.obstacle(state, (seat, PUBLIC), seat, move)
 
 
 @words.action("explore CARD")
@@ -151,6 +207,13 @@ class Explore(_TakeCard):
     """Return your card and take another, for a price. A free exploration is used first."""
 
     price = 1
+    has_a_house_price = True
+
+    def _is_free(self, state: State, seat: int) -> bool:
+        return bool(state.values[FREE_EXPLORATION + seat] or summons_of(state, seat))
+
+    def cannot_pay(self, state: State, seat: int) -> bool:
+        return super().cannot_pay(state, seat) and not self._is_free(state, seat)
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         return_card(state, seat)
@@ -158,15 +221,15 @@ class Explore(_TakeCard):
         return AGAIN
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
-        price = worded_price(state.tr, 0 if state.values[FREE_EXPLORATION + seat] else self.price)
-        return state.tr("Explore {} ({})", self._card_label(state, move), price)
+        price = MovePrice(self.verb) if self._is_free(state, seat) else self.cost(house_of(state))
+        return state.tr("Explore {} ({})", self._card_label(state, move), price.worded(state.tr))
 
-    def rule(self, tr: Phrasebook) -> str:
-        return tr("**Explore** ({}): return your card and take another.", worded_price(tr, self.price))
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
+        return tr("**Explore** ({}): return your card and take another.", self.cost(house).worded(tr))
 
 
 @words.action("wait")
-class Wait(Action):
+class Wait(MissionAction):
     """Return your card and stand by, to support or give."""
 
     reads_env = False
@@ -183,8 +246,10 @@ class Wait(Action):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Return the card and stand by")
 
-    def rule(self, tr: Phrasebook) -> str:
-        return tr("**Stand by:** return your card; now you can support.")
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
+        if house.has("support"):
+            return tr("**Stand by:** return your card; now you can support.")
+        return tr("**Stand by:** return your card.")
 
 
 @words.action("leave")
@@ -195,6 +260,9 @@ class Leave(ForTheGroup):
         for other in range(len(state.seats)):
             if other in state.stacks or (state.fact(_has_a_card, other) and not state.values[AWAY + other]):
                 return because("{}", lambda tr: _why_not_leave(state))
+        for other in () if mission_of(state).summons is None else range(len(state.seats)):
+            if (summons := summons_of(state, other)) and not state.values[AWAY + other]:
+                return _sent_to(state, other, summons)
         return because("{}", lambda tr: _why_not_leave(state)) if state.fact(is_trapped) else None
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
@@ -230,15 +298,34 @@ class CheckOnACard(TakeCheck):
     def offered(self, state: State, env: Env, seat: int) -> dict[Move, Approach]:
         return approaches(state.seats[seat], state.members(OFFERS + seat, OFFERED_TO_ALL))
 
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        if mission_of(state).has_usual_visits:
+            return None
+        summons = summons_of(state, seat)
+        return _sent_to(state, seat, summons) if summons else super().bar(state, env, seat)
+
+    def approach(self, state: State, env: Env, seat: int, move: Move) -> Approach:
+        approach = self.offered(state, env, seat)[move]
+        if mission_of(state).house is USUAL or _is_own(state, seat, approach):
+            return approach
+        return approach._replace(is_of_the_card=False)
+
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
-        check, its_env, _ = approach = self.offered(state, env, seat)[move]
-        if check.once:  # the card's checks are alternatives, so one try ends them all
-            is_own = (check, its_env) in state.values[OFFERS + seat]
-            state.values[OFFERS + seat if is_own else OFFERED_TO_ALL] = ()
+        approach = self.approach(state, env, seat, move)
+        # The card's checks are alternatives, so one try ends them all.
+        if approach.check.once and _is_own(state, seat, approach):
+            for holder in (seat, *companions(state, seat)):
+                state.values[OFFERS + holder] = ()
+        elif approach.check.once:
+            state.values[OFFERED_TO_ALL] = ()
         return _act(state, seat, approach.begin(seat))
 
-    def rule(self, tr: Phrasebook) -> str:
-        return tr("**Check** ({}): try a check on your card.", worded_price(tr, self.price))
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
+        return tr("**Check** ({}): try a check on your card.", self.cost(house).worded(tr))
+
+
+def _is_own(state: State, seat: int, approach: Approach) -> bool:
+    return (approach.check, approach.env) in state.values[OFFERS + seat]
 
 
 class _UseOnAVisit(UseSomething):
@@ -251,6 +338,7 @@ class _UseOnAVisit(UseSomething):
 
 class GiveOnAVisit(Give):
     price = 1
+    has_a_house_price = True
 
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
         if state.values[HELD + seat]:
@@ -258,17 +346,22 @@ class GiveOnAVisit(Give):
         return super().bar(state, env, seat)
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
-        state.spawn(seat, _GIVE, (seat, PUBLIC, move))
+        house = mission_of(state).house
+        flow = _GIVE_THEN_PAY if house is not USUAL and self.cost(house).what else _GIVE
+        state.spawn(seat, flow, (seat, PUBLIC, move))
         return AGAIN
 
-    def rule(self, tr: Phrasebook) -> str:
-        return tr(
-            "**Give** ({}): while you stand by, hand things to one agent.", worded_price(tr, self.price)
-        )
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
+        return tr("**Give** ({}): while you stand by, hand things to one agent.", self.cost(house).worded(tr))
 
 
 class _Enter(Menu):
     """An agent who is left without a card stands by."""
+
+    def moves(self, state: State, env: Env) -> Sequence[Move]:
+        if mission_of(state).house.may_stand_back:
+            return super().moves(state, env)
+        return READ.moves(state, env, env[YOU])
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Which card do you take? It is free.")
@@ -292,7 +385,7 @@ class ActionStep(Menu):
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         """The same as asking every action for every agent, but for those that have nothing to offer."""
-        if len(self.actions) != len(_OF_A_VISIT):
+        if len(self.actions) != len(_OF_A_VISIT) or not mission_of(state).has_usual_visits:
             return super().moves(state, env)
         values, actors = state.values, self.actors(state, env)
         if not actors:
@@ -324,7 +417,7 @@ class ActionStep(Menu):
             return state.tr("The group is on its way out, once the cards in hand are dealt with.")
         if move.verb == "read":
             return state.tr("`read` is for entering. Now it is `explore`.")
-        if move.verb in ("go", "next", "update"):
+        if move.verb in ("go", "next") or (move.verb == "update" and house_of(state).has("vortex")):
             return state.tr(
                 "That comes after the group has left this location: everyone waits, then `leave`."
             )
@@ -341,8 +434,11 @@ def _read(state: State, env: Env) -> Result:
 
 
 def _pay_to_explore(state: State, env: Env) -> Result:
+    if summons_of(state, env[YOU]):
+        answer_summons(state, env[YOU])
+        return None
     if not state.values[FREE_EXPLORATION + env[YOU]]:
-        return crystals(state).pay(state, env[YOU], EXPLORE.price)
+        return charge(state, env[YOU], EXPLORE)
     state.values[FREE_EXPLORATION + env[YOU]] = False
     return None
 
@@ -353,8 +449,8 @@ def _take_card(state: State, env: Env) -> Result:
     return Jump(_READ, (seat, secrecy))
 
 
-def _pay_to_give(state: State, env: Env) -> Result:
-    return crystals(state).pay(state, env[YOU], GIVE.price)
+def pay_to_give(state: State, env: Env) -> Result:
+    return charge(state, env[YOU], GIVE)
 
 
 def _hand_over(state: State, env: Env) -> None:
@@ -401,10 +497,11 @@ USE = _UseOnAVisit()
 _OF_A_VISIT = CHECK, EXPLORE, USE, WAIT, GIVE, LEAVE
 ACTION_STEP = ActionStep(*_OF_A_VISIT)
 
-_ENTER = Flow("entering", _Enter(READ))
+_ENTER = Flow("entering", _Enter(READ, StandBack()))
 _TURN_TO_ENTER = Flow("entering", _turn_to_enter)
 _TURN_TO_READ = Flow("entering", _turn_to_read)
 _READ = Flow("reading", _read, finish_action)
 _EXPLORE = Flow("exploring", _pay_to_explore, _take_card)
-_GIVE = Flow("giving", _pay_to_give, _hand_over, finish_action)
+_GIVE = Flow("giving", pay_to_give, _hand_over, finish_action)
+_GIVE_THEN_PAY = Flow("giving", _hand_over, pay_to_give, finish_action)  # a shortage may change the things
 _ACTION = Flow("an action", make_call, finish_action)

@@ -12,7 +12,7 @@ from ..kernel.moves import CHANCE
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind, Thing
 from ..words.fields import Fields
-from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Mention, Whole, Wording
+from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Introduction, Many, Mention, Whole, Wording
 from ..words.vocabulary import Body, Lookup, Objection, Vocabulary
 from .agents import MISSION
 from .items import ATTRIBUTES, guise_of
@@ -35,6 +35,9 @@ class Attribute(Thing):
         if guise and self.name in guise.attributes:
             return guise.attributes[self.name]
         return host_at(state, seat).attributes.get(self.name, 0)
+
+
+words.field("ruleset", "attributes", Many(Introduction(Attribute)), "Those that it gives every host besides.")
 
 
 @words.part(
@@ -83,7 +86,7 @@ class Host(Thing):
     """Someone whom an agent can play."""
 
     kind: ClassVar = Kind("host", ("cast",), type=PLAYER)
-    azrak: int
+    azrak: int = 0
     attributes: dict[str, int]
     background: Flow | None = None
     flashback: Flow | None = None
@@ -94,7 +97,10 @@ class Host(Thing):
 
 
 words.field(
-    "host", "azrak", Whole(1, MOST_AZRAK), "The start value, and the most they can hold.", required=True
+    "host",
+    "azrak",
+    Whole(1, MOST_AZRAK),
+    "The start value, and the most they can hold. Required, unless the ruleset does without azrak.",
 )
 words.field("host", "attributes", ATTRIBUTES, "As in `cunning 3, might 2`.", required=True)
 words.passage("host", "background", "Who they are. It is read aloud at the start.")

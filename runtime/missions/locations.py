@@ -19,7 +19,7 @@ from ..kernel.things import Content, Kind, Thing
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import TRUTH, Many, Reference, Wording
 from ..words.vocabulary import NAMED, Body, Vocabulary
-from .agents import HELD, MISSION, OFFERS, return_card
+from .agents import HELD, MISSION, OFFERS, dismiss_companions, return_card
 from .crystals import crystals
 from .rules import mission_of
 
@@ -152,6 +152,7 @@ class Location(Thing):
 
     def replace(self, state: State, seat: int, mystery: str) -> None:
         """Remove the card that the seat holds, and have a mystery, or nothing, take its place."""
+        dismiss_companions(state, seat)
         if (name := state.values[HELD + seat]) in self.takeable:
             old = state.fact(self.replacement_at, name)
             state.exchange(self.changes, 1, None if old is None else (name, old), (name, mystery))

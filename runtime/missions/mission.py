@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from ..common.counters import Counter
 from ..common.decks import Deck
 from ..common.endings import ENDING
 from ..common.reactions import Reaction
 from ..common.riddles import sights
+from ..common.rulesets import Ruleset
 from ..common.seats import Cast
 from ..kernel.actions import Action
+from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC, SECRET
-from ..kernel.flows import LOCALS, YOU, Env, Flow, Jump, Result
+from ..kernel.flows import LOCALS, YOU, Env, Flow, Jump, Result, Step
 from ..kernel.moves import Move
 from ..kernel.phrasebook import marked
 from ..kernel.state import Outcome, State
@@ -21,16 +24,20 @@ from ..kernel.variables import BUILT_IN, whole
 from ..words.fields import Fields
 from ..words.slots import NUMBER, Introduction, Many, Reference, Whole
 from ..words.vocabulary import Lookup, Objection, Vocabulary
-from .agents import ALLOWANCES, AWAY, MISSION, MOST_SUPPORT, allowance, aloud, present
-from .attempts import SUPPORT
+from .agents import ALLOWANCES, AWAY, MISSION, MOST_SUPPORT, allowance, allowances_under, aloud, present
+from .attempts import PARTS, SUPPORT
 from .azrak import MAGIC
 from .crystals import AZRAK, CRYSTALS, FREE_UPDATES, RETURN_CARD, VORTEX, start_value
 from .hosts import Attribute, Host, host_at
+from .house import USUAL, HouseRules, house_of
 from .intentions import Claim
 from .items import REMOVED, Item, Tag, on_show
 from .locations import HIDDEN, OPEN, Location, here
+from .resolving import Hazard, Resolving
 from .rounds import ROUND
 from .rules import SYSTEM, mission_of
+from .summons import summons_in
+from .terms import Renamed
 
 if TYPE_CHECKING:
     from .board import Board
@@ -64,8 +71,8 @@ def _lay_out(state: State, env: Env) -> Result:
     for location in mission.map:
         values[location.status] = OPEN
     state.announce(mission.label, env)
-    prologue = [(mission.prologue, env)] if mission.prologue else []
-    return [*prologue, *[(_INTRODUCTION, (seat, PUBLIC)) for seat in range(len(state.seats))]]
+    blocks = [(block, env) for block in (mission.house.setup, mission.prologue) if block]
+    return [*blocks, *[(_INTRODUCTION, (seat, PUBLIC)) for seat in range(len(state.seats))]]
 
 
 def _tell_background(state: State, env: Env) -> Result:
@@ -112,12 +119,32 @@ class StartOver(Action):
     """Give up this run and begin again. It is always allowed, and never listed."""
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
-        state.forget(but=mission_of(state).lasting())
-        state.values[RUN] = min(state.values[RUN] + 1, LAST_RUN)
-        return state.restart(_NEXT_RUN)
+        return _start_over(state)
 
 
 START_OVER = StartOver()
+
+
+def _start_over(state: State) -> Result:
+    state.forget(but=mission_of(state).lasting())
+    state.values[RUN] = min(state.values[RUN] + 1, LAST_RUN)
+    return state.restart(_NEXT_RUN)
+
+
+@words.instruction("next_run", where=MISSION, printed="This run ends at once: **start over**.")
+def next_run() -> Step:
+    """End this run at once, and begin the next, as `start_over` does."""
+
+    def step(state: State, env: Env) -> Result:
+        state.note("This run is over, and the next begins.")
+        return _start_over(state)
+
+    return step
+
+
+def _shortage_of(counter: Counter) -> Flow:
+    """Nothing comes of it in another system's game."""
+    return Flow("a shortage", lambda state, env: house_of(state).shortages.get(counter), whole=True)
 
 
 @words.declaration("mission <name> [<title>]", holds=("mission", "reactions"), opens=MISSION, audit=_audit)
@@ -132,8 +159,8 @@ class Mission(Playable):
     scoped_verbs: ClassVar = ("read", "explore")
     hosts: tuple[Host, ...]
     attributes: tuple[Attribute, ...]
-    fate: Deck
     map: tuple[Location, ...]
+    fate: Deck = None  # type: ignore[assignment]  # until `prepare` has given it a blank one
     azrak: int = 0
     prologue: Flow | None = None
     failure: Flow | None = None
@@ -149,6 +176,27 @@ class Mission(Playable):
         self.guises = [item for item in self.items if item.attributes]
         self.spells: list[Any] = [thing for thing in content.things.values() if "usable" in thing.kind.traits]
         self.locations: list[Location] = content.every(Location)
+        self.summons = summons_in(content)
+        self._adopt(HouseRules.of(content) if content.every(Ruleset) else USUAL, content)
+
+    def _adopt(self, house: HouseRules, content: Content) -> None:
+        if any(bool(host.azrak) != house.has("azrak") for host in self.hosts):
+            raise ContentError("the hosts' `azrak` does not fit the ruleset", self.place)
+        if self.fate is None:  # so that no tool need ask whether there is one
+            self.fate = Deck(name=STANDARD + "no fate", cards=(0,))
+            self.fate.prepare(content)
+        self.house, self.allowances = house, allowances_under(house)
+        self.attributes += tuple(one for one in house.attributes if one not in self.attributes)
+        cards = (card.name for location in self.locations for card in location.cards)
+        self.resolving = Resolving(content, cards) if house.resolution or content.every(Hazard) else None
+        own = (self.resolving.terms, self.resolving.decision) if self.resolving else ()
+        self.parts_of_a_check = *PARTS, *own  # the variables that belong to the check under way
+        is_paid_in_azrak = not any(price.what for price in house.prices.values())
+        self.has_usual_visits = is_paid_in_azrak and not house.sharing and self.summons is None
+        for counter in house.shortages:
+            counter.runs_out = _shortage_of(counter)
+        if house.names:
+            content.tr = Renamed(content.tr, house.names)
 
     @cached_property
     def traded_items(self) -> list[Item]:
@@ -220,11 +268,13 @@ class Mission(Playable):
         return None
 
     def facts(self, state: State) -> Iterator[str]:
-        yield f"vortex == {state.values[VORTEX]}"
-        yield f"return_card == {state.values[RETURN_CARD]}"
+        if self.house.has("vortex"):
+            yield f"vortex == {state.values[VORTEX]}"
+            yield f"return_card == {state.values[RETURN_CARD]}"
         for seat, name in enumerate(state.seats):
             things = dict.fromkeys(f"{name} has {item.name}" for item in on_show(state, name))
-            yield " and ".join([f"{name}.azrak == {state.values[AZRAK + seat]}", *things])
+            azrak = [f"{name}.azrak == {state.values[AZRAK + seat]}"] * self.house.has("azrak")
+            yield from [" and ".join([*azrak, *things])] if azrak or things else ()
 
     def _outside_the_vortex(self, state: State) -> int:
         places = [
@@ -284,7 +334,7 @@ class Mission(Playable):
         for seat, name in enumerate(state.seats):
             if not 0 <= values[AZRAK + seat] <= start_value(state, seat):
                 yield f"{name} cannot hold {values[AZRAK + seat]} azrak"
-            if not values[AZRAK + seat] and not values[AWAY + seat]:
+            if not self.crystals.has_control(state, seat) and not values[AWAY + seat]:
                 yield f"{name} is present with no azrak"
             if values[MAGIC + seat] > allowance(state).magic:
                 yield f"{name} cannot hold {values[MAGIC + seat]} magic"
@@ -300,7 +350,9 @@ words.field(
     required=True,
 )
 words.field("mission", "attributes", Many(Introduction(Attribute)), "What checks can test.", required=True)
-words.field("mission", "fate", Reference("deck"), "The fate deck.", required=True)
+words.field(
+    "mission", "fate", Reference("deck"), "The fate deck. Required, unless the ruleset does without one."
+)
 words.field("mission", "map", Many(Reference("location", gives=True)), "The map at the start.", required=True)
 words.field(
     "mission", "azrak", Whole(1, 999), "The crystals in the box. Otherwise the four highest start values."

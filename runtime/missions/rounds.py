@@ -6,14 +6,14 @@ from ..kernel.flows import Env, Flow, Jump, Result
 from ..kernel.state import State
 from ..words.slots import Reference
 from ..words.vocabulary import Vocabulary
-from .agents import CAPTAIN, in_order, return_card
+from .agents import CAPTAIN, in_order, is_there, return_card
 from .crystals import crystals
 from .exploring import ACTION_STEP, enter, is_trapped, read_first_card
 from .locations import HERE, OPEN, Location
 from .reactions import react
 from .rules import is_mission, mission_of
 from .transition import begin_transition
-from .travel import LEAVING, WHERE_TO, dictate, find_captain
+from .travel import FARE_TOO_HIGH, GO, LEAVING, WHERE_TO, dictate, find_captain
 
 words = Vocabulary()
 
@@ -23,9 +23,11 @@ def _rest(state: State, env: Env) -> None:
 
 
 def _find_captain(state: State, env: Env) -> Result:
-    return (
-        None if find_captain(state) else mission_of(state).fail(state, state.tr("Nobody can pay to travel"))
-    )
+    if find_captain(state):
+        return None
+    mission, seats = mission_of(state), range(len(state.seats))
+    is_for_azrak = GO.cost(mission.house).azrak or not all(is_there(state, seat) for seat in seats)
+    return mission.fail(state, state.tr("Nobody can pay to travel" if is_for_azrak else FARE_TOO_HIGH))
 
 
 def _arrive(state: State, env: Env) -> Result:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..kernel.actions import Action, Reason, Recollection, because
+from ..kernel.actions import Reason, Recollection, because
 from ..kernel.errors import IllegalMoveError
 from ..kernel.flows import AGAIN, Env, Result
 from ..kernel.moves import Argument, Move, move
@@ -11,7 +11,9 @@ from ..kernel.state import State
 from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
 from .agents import AWAY, Seats, present
+from .costs import MissionAction
 from .holdings import holdings
+from .house import house_of
 from .items import Item, item_named, on_show
 from .rules import mission_of
 
@@ -19,13 +21,14 @@ words = Vocabulary()
 
 
 @words.action("give [N] THING, … to HOST")
-class Give(Action):
+class Give(MissionAction):
     """Hand things over. During a visit it needs standing by, and has a price.
 
     The gifts of one thing are listed, and those of several are legal too.
     """
 
     reads_env = False
+    needs = "giving"
 
     def __init__(self) -> None:
         self._allowed = Recollection[dict[str, list[Move]]]()
@@ -80,7 +83,7 @@ class Give(Action):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         things = state.tr.listed(item.counted(amount) for item, amount in _contents(state, move))
         label = state.tr("Give {} to {}", things, state.labels[state.seat_numbers[str(move.arguments[-1])]])
-        return state.tr("{} ({} azrak)", label, self.price) if self.price else label
+        return self.cost(house_of(state)).added_to(label, state.tr)
 
 
 def _under_exact_names(state: State, move: Move) -> Move:

@@ -10,8 +10,10 @@ from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.vocabulary import Vocabulary
 from .agents import AWAY, present, spokesman
+from .costs import is_offered
 from .group import ForTheGroup
 from .holdings import holdings
+from .house import USUAL, HouseRules, house_of
 from .locations import location_named
 from .trading import Give
 from .travel import DESTINATION
@@ -52,8 +54,10 @@ class _Trade(Give):
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
         return _if_away(state, seat) or super().bar(state, env, seat)
 
-    def rule(self, tr: Phrasebook) -> str:
-        return tr("You may trade things for free, but never magic.")
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
+        if house.has("magic"):
+            return tr("You may trade things for free, but never magic.")
+        return tr("You may trade things for free.")
 
 
 class _UseInTransition(UseSomething):
@@ -84,7 +88,10 @@ class _Transition(Menu):
     def prompt(self, state: State, env: Env) -> str:
         if must_update(state):
             return state.tr(_MUST_UPDATE)
-        if not self.offers(Give.verb):
+        may_trade = is_offered(self, Give.verb, house_of(state))
+        if not is_offered(self, STANDARD_UPDATE.verb, house_of(state)):
+            return state.tr("Between locations: trade freely." if may_trade else "Between locations.")
+        if not may_trade:
             return state.tr("Between locations: update if you wish.")
         return state.tr("Between locations: update if you wish, and trade freely.")
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..kernel.actions import Action, Menu, Reason, because
+from ..kernel.actions import Menu, Reason, because
 from ..kernel.events import PUBLIC
-from ..kernel.flows import Env, Result, Step
+from ..kernel.flows import YOU, Env, Flow, Result, Step
 from ..kernel.moves import Move, move, moves_for_each
 from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.state import State
@@ -13,13 +13,16 @@ from ..kernel.variables import BUILT_IN, is_truth
 from ..words.slots import Reference
 from ..words.vocabulary import Vocabulary
 from .agents import CAPTAIN, MISSION, present
-from .crystals import RETURN_CARD, crystals
+from .costs import MissionAction
+from .crystals import RETURN_CARD, VORTEX, crystals
+from .house import USUAL, HouseRules, house_of
 from .locations import COVERED, HERE, OPEN, Location, location_named, the_map
 from .rules import mission_of
 
 words = Vocabulary()
 
 NOWHERE_TO_GO = marked("There is nowhere left to go")
+FARE_TOO_HIGH = marked("The group cannot afford to travel")  # in anything but azrak
 
 
 def _is_destination(state: State, name: Any) -> bool:
@@ -31,11 +34,17 @@ IS_FREE = BUILT_IN.one("the free journey", False, is_truth)
 LEAVING = BUILT_IN.one("the end of the visit", False)
 
 
+def _can_pay_fare(state: State, seat: int) -> bool:
+    house = house_of(state)
+    fare = GO.price if house is USUAL else GO.cost(house).azrak
+    return crystals(state).can_pay_fare(state, seat, fare) if fare else not GO.cannot_pay(state, seat)
+
+
 def find_captain(state: State) -> bool:
     """Pass the captaincy on until someone can pay. Returns whether anyone can."""
     captain = state.values[CAPTAIN]
     for seat in present(state):
-        if state.values[IS_FREE] or crystals(state).can_pay_fare(state, seat, GO.price):
+        if state.values[IS_FREE] or _can_pay_fare(state, seat):
             if seat != captain:
                 state.note(
                     "{} cannot lead the way, so {} is captain.", state.labels[captain], state.labels[seat]
@@ -46,24 +55,39 @@ def find_captain(state: State) -> bool:
 
 
 def _crystal_goes_to(state: State, location: Location) -> int:
+    if not house_of(state).has("vortex"):
+        return VORTEX
     taken = state.values[location.crystal] or state.values[location.status] == COVERED
     return RETURN_CARD if taken else location.crystal
 
 
-def _journey(state: State, location: Location) -> None:
-    values = state.values
-    captain = values[CAPTAIN]
-    if not values[IS_FREE]:
-        crystals(state).pay_fare(state, captain, GO.price, _crystal_goes_to(state, location))
+def _journey(state: State, location: Location) -> Result:
+    values, house = state.values, house_of(state)
+    captain, is_free = values[CAPTAIN], values[IS_FREE]
+    if not is_free and (fare := GO.price if house is USUAL else GO.cost(house).azrak):
+        crystals(state).pay_fare(state, captain, fare, _crystal_goes_to(state, location))
     values[HERE], values[DESTINATION], values[IS_FREE] = location, "", False
+    if house is not USUAL and not is_free and GO.cost(house).what:
+        return _PAID_JOURNEY, (captain, PUBLIC)
     state.announce(location.label, (captain, PUBLIC))
+    return None
+
+
+def _announce_arrival(state: State, env: Env) -> None:
+    state.announce(state.values[HERE].label, env)
+
+
+_PAID_JOURNEY = Flow(
+    "a journey", lambda state, env: GO.cost(house_of(state)).pay(state, env[YOU]), _announce_arrival
+)
 
 
 @words.action("go LOCATION")
-class Go(Action):
+class Go(MissionAction):
     """As captain, take the group to a location on the map."""
 
     price = 1
+    has_a_house_price = True
 
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
         destination = state.values[DESTINATION]
@@ -90,22 +114,27 @@ class Go(Action):
         return because("`{}` is not on the map.{}", wanted, guess) if wanted else None
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
-        _journey(state, location_named(state, move.arguments[0]))
-        return None
+        return _journey(state, location_named(state, move.arguments[0]))
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
-        location = location_named(state, move.arguments[0])
-        if _crystal_goes_to(state, location) == RETURN_CARD:
-            return state.tr("Go to {} ({} azrak to the return card)", location.label, self.price)
-        return state.tr("Go to {} ({} azrak)", location.label, self.price)
+        location, price = location_named(state, move.arguments[0]), self.cost(house_of(state))
+        if price.azrak and _crystal_goes_to(state, location) == RETURN_CARD:
+            return state.tr("Go to {} ({} azrak to the return card)", location.label, price.azrak)
+        return price.added_to(state.tr("Go to {}", location.label), state.tr)
 
-    def rule(self, tr: Phrasebook) -> str:
-        if not self.price:
+    def marks_the_map(self, house: HouseRules) -> bool:
+        return house.has("vortex") and self.cost(house).azrak > 0
+
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
+        price = self.cost(house)
+        if not price.amount:
             return tr("The captain chooses a location on the map.")
+        if not self.marks_the_map(house):
+            return tr("The captain chooses a location on the map and pays {}.", price.worded(tr))
         return tr(
             "The captain chooses a location on the map and pays {} azrak. One crystal goes on its map card, "
             "or on the return card if one lies there already.",
-            self.price,
+            price.azrak,
         )
 
 
@@ -116,8 +145,7 @@ class WhereTo(Menu):
     def unanswered(self, state: State, env: Env) -> Result:
         if not state.values[DESTINATION]:
             return mission_of(state).fail(state, state.tr(NOWHERE_TO_GO))
-        _journey(state, location_named(state, state.values[DESTINATION]))
-        return None
+        return _journey(state, location_named(state, state.values[DESTINATION]))
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("You are captain. Where does the group go?")
@@ -126,7 +154,7 @@ class WhereTo(Menu):
         return state.tr("The captain, {}, chooses a location first.", state.labels[state.values[CAPTAIN]])
 
 
-GO = Go()
+GO: Go = Go()
 WHERE_TO = WhereTo(GO)
 
 

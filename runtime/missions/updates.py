@@ -12,6 +12,7 @@ from ..words.vocabulary import Vocabulary
 from .agents import AWAY, MISSION, in_order, present
 from .crystals import FREE_UPDATES, Update, crystals, is_vortex_empty
 from .group import ForTheGroup
+from .house import USUAL, HouseRules
 
 words = Vocabulary()
 
@@ -75,7 +76,7 @@ class StandardUpdate(ForTheGroup, Update):
             return state.tr("Take a free standard update ({} left)", state.values[FREE_UPDATES])
         return state.tr("Take the standard update ({} azrak goes to the return card)", self.price)
 
-    def rule(self, tr: Phrasebook) -> str:
+    def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr(
             "You may take a **standard update**: put {} azrak from the vortex on the return card, and "
             "share out the rest as you like. Spend a free update, and nothing goes to the return card.",

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from ..kernel.errors import ContentError
+from ..common.rulesets import AUDITS, rulesets_of
 from ..kernel.piles import Cards, Pile
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Content, Kind, Thing
@@ -87,16 +87,7 @@ words.field(
 )
 
 
-@words.declaration("ruleset <name> [<title>]", holds=("ruleset", "grades"), audit=_audit_ruleset)
-@dataclass(eq=False, kw_only=True, repr=False)
-class Ruleset(Thing):
-    """House rules for all the scenes of a project. What it leaves out stays as it is."""
-
-    kind: ClassVar = Kind("ruleset", must_be_used=False)
-    extras: dict[str, Any] = field(default_factory=dict)  # its fields
-    in_force: "SceneRules | None" = None
-
-
+AUDITS.append(_audit_ruleset)
 for _deck in DECKS:
     words.field("ruleset", _deck.word, Reference("deck"), f"The base cards of every {_deck.word} deck.")
 for _harm in HARMS:
@@ -118,9 +109,7 @@ class SceneRules:
     """In a pile, a card is its word: an author's card takes the place of a standard one of that name."""
 
     def __init__(self, content: Content) -> None:
-        rulesets = sorted(content.every(Ruleset), key=lambda one: not one.name.startswith(STANDARD))
-        if len(rulesets) > 2:
-            raise ContentError("a project holds one ruleset", rulesets[2].place)
+        rulesets = rulesets_of(content)
         self._content = content
         self._fields = fields = {key: value for one in rulesets for key, value in one.extras.items()}
         self.resistance: int = fields["resistance"]

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from questwright.compiler import compile_text
 
+from .house_rules import FIRST_SEED, HouseWriter
 from .search import TooLargeError, Truth, search
-from .writing import small_mission
+from .writing import Writer, small_mission
 
 MOST_STATES = 40_000
 
@@ -35,7 +36,7 @@ def case_of(seed, folder=None, most_states=MOST_STATES):
     if path and path.exists():
         stored = json.loads(path.read_text("utf-8"))
         return Case(stored["text"], stored["truth"] and Truth(**stored["truth"]))
-    text = small_mission(seed)
+    text = small_mission(seed, HouseWriter if seed >= FIRST_SEED else Writer)
     truth = truth_of(text, most_states)
     if path:
         folder.mkdir(parents=True, exist_ok=True)

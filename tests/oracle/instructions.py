@@ -7,7 +7,12 @@ from questwright.runtime.words.vocabulary import Body
 
 from .expressions import CONTEXTS, DeadEndError, Expressions, Scope
 
-INSTRUCTIONS = [word for word in VOCABULARY.instructions.values() if Scope(CONTEXTS).allows(word)]
+HOUSE_WORDS = ("send", "next_run")  # `house_rules.py` writes these, and the hazards of a check
+INSTRUCTIONS = [
+    word
+    for word in VOCABULARY.instructions.values()
+    if Scope(CONTEXTS).allows(word) and word.key not in HOUSE_WORDS
+]
 # Any other word has the weight 1. These move a story on, or put other words into loops and routines.
 WEIGHTS = {"if": 7, "do": 4, "may": 3, "each agent": 2, "once": 2, "check": 3, "conflict": 2, "ask": 3}
 WEIGHTS |= {"set": 3, "take": 3, "gain": 3, "lose": 3, "set to": 2, "draw from": 2, "cover": 2, "end": 0.6}
@@ -113,6 +118,8 @@ class Instructions(Expressions):
         """The line's own text, and the scope of its block."""
         terms, types, local = [], {}, None
         for elements, optional in word.stretches:
+            if elements[-1].text == "hazards":
+                continue
             is_unpriced = elements[0].text == "shared" and "price" in word.slots and "price" not in types
             if (
                 optional

@@ -38,7 +38,7 @@ def top_up(state, seat):
 def bring_back(state, _):
     """At the start of a way out, all who have lost control may be back at once."""
     for seat in range(len(state.seats)):
-        if not state.values[AZRAK + seat]:
+        if state.cast[seat].azrak and not state.values[AZRAK + seat]:
             state.values[AWAY + seat] = False
             _fill(state, seat)
     state.settle()

@@ -28,8 +28,9 @@ def lowest(runs):
 class Runs(Linker):
     """A linker whose expressions note which runs they cannot tell apart."""
 
-    def __init__(self):
+    def __init__(self, *, at_once=True):
         super().__init__(VOCABULARY)
+        self.at_once = at_once  # or else each state has its own run
         self.matter = False  # something reads `run`
         self.reads = 0
         self.now, self.alike = 1, EVERY
@@ -45,7 +46,7 @@ class Runs(Linker):
             runs &= ~alike
 
     def getter(self, expression):
-        if self._is_linking or _RUN not in walk(expression):
+        if not self.at_once or self._is_linking or _RUN not in walk(expression):
             return super().getter(expression)
         self.matter = self._is_linking = True
         get = super().getter(expression)

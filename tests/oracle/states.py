@@ -13,7 +13,7 @@ from questwright.runtime.kernel.variables import BUILT_IN
 from questwright.runtime.missions.agents import AWAY, HELD
 from questwright.runtime.missions.crystals import RETURN_CARD, VORTEX
 from questwright.runtime.missions.exploring import FREE_EXPLORATION
-from questwright.runtime.missions.mission import RUN
+from questwright.runtime.missions.mission import LAST_RUN, RUN
 from questwright.runtime.missions.transition import IN_TRANSITION
 
 from .moves import question_of
@@ -23,20 +23,27 @@ JAMMED = "jammed"  # the name of a clock that no deal passes; any other must be 
 OUT_OF_CRYSTALS = ("Every agent has lost control", "Nobody can pay to travel")
 # These are read only within the move that sets them.
 RESULTS = ("the last check's result", "the latest result")
+RUN_READ = "['value', 'run in mission']"
+EARLY_RUN = rf"'==', {re.escape(RUN_READ)}, [12]\]"  # to this, all runs from the third on are alike
 
 
 class Mission:
     def __init__(self, bundle):
-        self.runs = Runs()
+        source = repr(bundle["declarations"])
+        # Where a card can begin a run, the run is part of the state.
+        counts_runs = "{'next_run'" in source and RUN_READ in source
+        self.runs = Runs(at_once=not counts_runs)
+        self._last_run = LAST_RUN if RUN_READ in re.sub(EARLY_RUN, "", source) else 3
         self.content = self.runs.link(bundle["declarations"])
         self.rules = next(one for one in self.content.things.values() if one.kind.name == "mission")
-        assert all(host.azrak > 1 for host in self.rules.hosts), "see paying.py"
+        assert all(host.azrak != 1 for host in self.rules.hosts), "see paying.py"
         for step in self.runs.made.values():
             if isinstance(step, PlayClock):
                 _stand_in_for(step)
-        source, variables = repr(bundle["declarations"]), self.content.variables
+        variables = self.content.variables
         self.wording_can_fail = bool(re.search(r"'[*/%]'", source))
-        idle = [RUN, *(index for index, variable in enumerate(variables) if variable.name in RESULTS)]
+        idle = [index for index, variable in enumerate(variables) if variable.name in RESULTS]
+        idle += [] if counts_runs else [RUN]
         # Crystals on the return card never come back, and those on the map only through `cover`.
         if "return_card" not in source:
             idle.append(RETURN_CARD)
@@ -55,6 +62,7 @@ class Mission:
         values = state.values
         assert values[VORTEX] >= 0
         values[RETURN_CARD] = min(values[RETURN_CARD], self.rules.box)
+        values[RUN] = min(values[RUN], self._last_run)
         for index, initial in self._idle:
             values[index] = initial
         for seat in range(len(state.seats)):  # whoever is away or has left explores no more in this visit
@@ -83,7 +91,7 @@ def seatings_of(rules):
 
 def legacy(state):
     """All that can outlast starting over, and more: the content's own variables."""
-    return tuple(state.values[len(BUILT_IN) :])
+    return state.values[RUN], *state.values[len(BUILT_IN) :]
 
 
 def is_ending(state):

@@ -382,11 +382,11 @@ class Writer(Instructions):
                 lines += self.sometimes(0.3, self.gated, [f"{way} {place}"]) or [f"{way} {place}"]
 
 
-def small_mission(seed):
+def small_mission(seed, writer=Writer):
     """A text is written anew if it looks too large, does not compile or start, or is over at once."""
     for attempt in range(1000):
         with suppress(DeadEndError, ContentError):
-            text = "\n".join(Writer(f"{seed} {attempt}").mission()) + "\n"
+            text = "\n".join(writer(f"{seed} {attempt}").mission()) + "\n"
             if sum(len(re.findall(what, text)) * each for what, each in DOUBLINGS.items()) > MOST_DOUBLINGS:
                 continue
             compilation = compile_text(text)

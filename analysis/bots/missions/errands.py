@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from ....runtime import Move, State
 from ....runtime.missions.agents import present
+from ....runtime.missions.attempts import RESULT
 from ....runtime.missions.holdings import holdings
 from ....runtime.missions.locations import here
 from ....runtime.missions.travel import DESTINATION
@@ -107,9 +108,15 @@ class Runner:
             return wait
         checks = [move for move in moves if move[:2] == (wait.seat, "check")]
         checks.sort(key=lambda move: -tactics.margin(self.state, move))
+        if begun := [move for move in checks if move in self.made and self._goes_on(move)]:
+            return begun[0]
         if self._rng and any(move in self.made for move in checks):
             return wait
         return self.decide([*checks, wait])
+
+    def _goes_on(self, check: Move) -> bool:
+        """With another round, where a house rule lets a check make progress."""
+        return self.state.values[RESULT] == "fail" and tactics.has_made_progress(self.state, check.seat)
 
     def _towards_the_opening(self) -> Move | None:
         if self.has_begun:

@@ -70,10 +70,10 @@ class Memory:
         self._questions: dict[tuple[Origin, Hashable, Path], Path] = {}  # how each was first come to
         self.news = 0  # how often something was shown or done for the first time
         self.gains = 0  # how often that was a choice, a thing, a place or a passed check
-        self.runs = 1
-        self._begin_run()
+        self.begin_run(1)
 
-    def _begin_run(self) -> None:
+    def begin_run(self, number: int) -> None:
+        self.runs = number
         self.notes: dict[Origin, Notes] = defaultdict(Notes)
         self.place = self._entrance = self._bound_for = ANYWHERE
         self.visited: dict[str, int] = {}  # each with how much news there had been when the group left
@@ -157,8 +157,7 @@ class Memory:
             self._entrance = self._bound_for = str(move.arguments[0])
             self.latest = None
         elif move.verb == "start_over":
-            self.runs += 1
-            self._begin_run()
+            self.begin_run(self.runs + 1)
 
     def _take(self, source: Origin) -> Encounter:
         notes = self.notes[source]

@@ -17,6 +17,7 @@ from ....runtime.missions.crystals import party_azrak, start_value
 from ....runtime.missions.holdings import holdings
 from ....runtime.missions.items import Item
 from ....runtime.missions.locations import FIRST_CARD, here, the_map
+from ....runtime.missions.mission import RUN
 from ....runtime.missions.rules import mission_of
 from .. import Bot
 from ..answers import riddle_for, solutions
@@ -28,6 +29,7 @@ from .offers import Venture, as_it_reads, is_ruinous
 _UNVISITED, _UNREAD, _LEAD, _SEALED, _CHANGED, _TOO_LITTLE = 30.0, 6.0, 3.0, 2.0, 1.0, 0.2
 _READINGS_IN_A_VISIT, _CHECKS_IN_A_VISIT = 4, 3
 _MOST_SEARCHES = 100
+_MOST_ROUNDS = 12  # of a check that makes progress
 _RESERVE = 2  # crystals
 _RUNS_ON_TRUST, _MOST_RUNS = 3, 5
 
@@ -96,7 +98,7 @@ class Newcomers(Bot):
     @property
     def has_given_up(self) -> bool:
         """Where travel is free, nothing else would end the game."""
-        return self.memory.searches > _MOST_SEARCHES
+        return self.memory.searches > _MOST_SEARCHES or self.memory.runs > _MOST_RUNS
 
     def safe(self, state: State, moves: Sequence[Move]) -> Sequence[Move]:
         """The moves that they have no reason to fear."""
@@ -110,6 +112,9 @@ class Newcomers(Bot):
         for event in self._unheard:
             memory.hear(event)
         self._unheard.clear()
+        if memory.runs < state.values[RUN]:  # a card has begun the next
+            self._on_show, self._checking = set(), None
+            memory.begin_run(state.values[RUN])
         if location := here(state):
             self._cards[location.name] = tuple(location.panorama(state))
         if memory.latest and party_azrak(state) < self._least_azrak:
@@ -173,6 +178,8 @@ class Newcomers(Bot):
 
     def _appeal(self, state: State, move: Move) -> tuple[float, bool, int]:
         """Of taking a card. An old one goes to the bearer, since it may ask for something that they carry."""
+        if not move.arguments:  # to take none, where a house rule allows it
+            return -_TOO_LITTLE, False, 0
         source = Origin(self.memory.place, str(move.arguments[0]))
         notes = self.memory.notes[source]
         worth = self._worth(state, source, move.seat)
@@ -196,7 +203,7 @@ class Newcomers(Bot):
         else:
             moves = list(self.safe(state, moves) or moves)
             rng.shuffle(moves)
-        if moves[0].verb == "read":
+        if moves[0].verb in ("read", "wait"):
             return max(moves, key=lambda move: self._appeal(state, move))
 
         def appeal(move: Move) -> tuple[bool, bool, bool, bool, float]:
@@ -259,7 +266,9 @@ class Newcomers(Bot):
         if check not in notes.passed:
             notes.unpassed.add(check)
         is_wanted = self.memory.searches or (check not in notes.passed and notes.has_leads)
-        can_pay = tactics.azrak_of(state, move.seat) >= tactics.price_of(state, move) + _RESERVE
+        if tactics.has_made_progress(state, move.seat):
+            return notes.checks_in_this_visit < _MOST_ROUNDS
+        can_pay = tactics.can_spare(state, move, _RESERVE)
         return bool(is_wanted) and notes.checks_in_this_visit < (_CHECKS_IN_A_VISIT if can_pay else 1)
 
     def _begun(self, state: State, move: Move) -> Move:
@@ -273,8 +282,8 @@ class Newcomers(Bot):
     def _explore(self, state: State, moves: Sequence[Move]) -> Move | None:
         appeals = {move: self._appeal(state, move) for move in moves if move.verb == "explore"}
         for move in sorted(appeals, key=appeals.__getitem__, reverse=True):
-            worth, _, azrak = appeals[move]
-            can_spare = azrak >= tactics.price_of(state, move) + _RESERVE or self.memory.searches
+            worth, _, _ = appeals[move]
+            can_spare = tactics.can_spare(state, move, _RESERVE) or self.memory.searches
             if worth >= (_TOO_LITTLE if can_spare else _LEAD) and self.safe(state, [move]):
                 return move
         return None

@@ -14,6 +14,7 @@ from ....runtime import ContentError, Move, State
 from ....runtime.missions.agents import present
 from ....runtime.missions.attempts import FateDraw
 from ....runtime.missions.locations import here, the_map
+from ...house_luck import is_house_luck, luckiest
 from .. import bot_move, make_bots
 from . import tactics
 from .errands import AIM, ANYONE, Errand, Runner, destination, is_at
@@ -282,6 +283,9 @@ class Scout:
             self.spend(1)
             if isinstance(next(state.questions())[0], FateDraw):
                 state.apply(_fate_for(state, runner.aim))
+            elif is_house_luck(state):
+                self.spend(len(state.moves()))
+                state.apply(luckiest(state, runner.aim))
             else:
                 state.apply(runner.decide(state.moves()))
         self.look(state)

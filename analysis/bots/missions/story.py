@@ -34,7 +34,8 @@ class Story:
         piles = [deck.pile for deck in content.every(Deck)]
         self.piles = {index for pile in piles for index in (pile.top, pile.bottom, pile.discards)}
         marks = {location.crystal for location in content.every(Location)}
-        declared = set(range(len(BUILT_IN), len(content.variables))) - marks - self.piles
+        lasting = {at for at, one in enumerate(content.variables) if at >= len(BUILT_IN) and one.fits}
+        declared = lasting - marks - self.piles
         self.variables = {*declared, DESTINATION}
         self.things = {item.index for item in content.every(Item)}
         names = {counter.name for counter in content.every(Counter)}

@@ -11,10 +11,14 @@ from ....runtime import Move, State
 from ....runtime.kernel.actions import Action, Menu
 from ....runtime.kernel.flows import Env
 from ....runtime.kernel.machine import TABLE
+from ....runtime.missions.agents import HELD
 from ....runtime.missions.attempts import attempt
 from ....runtime.missions.checks import Approach, TakeCheck
+from ....runtime.missions.costs import MissionAction
 from ....runtime.missions.crystals import AZRAK, VORTEX, party_azrak, start_value
+from ....runtime.missions.house import house_of
 from ....runtime.missions.rules import mission_of
+from ....runtime.missions.summons import summoned_move
 
 # The result that a check is played for. `likely` saves crystals, and risks the worst quarter of the deck.
 Aim: TypeAlias = Literal["success", "likely", "critical", "fail"]
@@ -35,7 +39,10 @@ def asked(state: State, seats: Container[str]) -> list[Move]:
     for owner in state.stacks:
         if owner != TABLE and state.seats[owner] in seats:
             return [move for move in own if move.seat == state.seats[owner]]
-    return [] if any(move.verb in _AT_LEISURE for move in state.moves()) else own
+    if summoned := summoned_move(state, own):
+        return [summoned]
+    verbs = {move.verb for move in state.moves()}
+    return own if "read" in verbs or verbs.isdisjoint(_AT_LEISURE) else []
 
 
 def _action_of(state: State, move: Move) -> tuple[Action | None, Env]:
@@ -44,8 +51,20 @@ def _action_of(state: State, move: Move) -> tuple[Action | None, Env]:
 
 
 def price_of(state: State, move: Move) -> int:
+    """In azrak."""
     action, _ = _action_of(state, move)
-    return action.price if action else 0
+    return action.cost(house_of(state)).azrak if isinstance(action, MissionAction) else 0
+
+
+def can_spare(state: State, move: Move, reserve: int) -> bool:
+    """Whether so many crystals are left after it, in a game that has any."""
+    return not house_of(state).has("azrak") or azrak_of(state, move.seat) >= price_of(state, move) + reserve
+
+
+def has_made_progress(state: State, seat: str) -> bool:
+    """On the card that the agent holds."""
+    resolving, card = mission_of(state).resolving, state.values[HELD + state.seat_numbers[seat]]
+    return bool(resolving and state.values[resolving.progress[card]])
 
 
 def azrak_of(state: State, seat: str) -> int:
@@ -77,6 +96,8 @@ def routine_answer(state: State, moves: Sequence[Move], aim: Aim) -> Move | None
         return min(moves, key=lambda move: abs(int(move.arguments[0]) - amount))
     if "update" in by_verb:
         return by_verb["update"]
+    if "explore" in by_verb:  # a summons
+        return by_verb["explore"]
     if "pay" in by_verb:
         return max(moves, key=lambda move: azrak_of(state, move.seat))
     if "check" in by_verb:

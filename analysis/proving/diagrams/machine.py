@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ....runtime.kernel.machine import TABLE, takes_the_floor, tidying_only
 from ....runtime.missions.agents import AWAY, HELD, OFFERS
 from ....runtime.missions.exploring import WAIT
-from ....runtime.missions.mission import RUN
+from ....runtime.missions.mission import RUN, next_run
 from ....runtime.missions.travel import LEAVING
 from ..tracing.outline import NONE, LocalReach, Variables
 from ..tracing.program import HALTED, Edge, Halt, Point
@@ -66,6 +66,7 @@ class SeatStep(NamedTuple):
 
 # Movers that only some games have
 REVIVAL, RETURN, RESTART = "topping an agent up", "bringing back all at once", "starting over"
+NEXT_RUN = "a block has ended the run"  # every game has this one
 
 
 class FullRoom:
@@ -256,6 +257,11 @@ class FullRoom:
             steps.append(
                 SeatStep(RESTART, Relation(self.inside), self._parts(program.starting_over, is_over))
             )
+            is_due = space.meet([(program.stacks[TABLE], None), (program.outcome, Halt.NEXT_RUN)])
+            if program.link.words[next_run]:
+                steps.append(
+                    SeatStep(NEXT_RUN, Relation(self.inside), self._parts(program.starting_over, is_due))
+                )
         return steps
 
     def _returning_a_card(self, seat: int) -> SeatStep:
@@ -275,7 +281,7 @@ class FullRoom:
 
     def _by_chance(self, states: Set) -> Relation:
         """Agents can lose control over what has been taken as done, or left out."""
-        if self.here is None or self.program.detail.follows_crystals:
+        if self.here is None or not self.program.crystals.ideal:
             return Relation(self.space.nothing)
         lenient = self.program.probe.modes.lenient
         return Relation(states & self.space.holds(lenient, True), reads=frozenset([lenient]))
@@ -318,7 +324,9 @@ def _by_trace(edges: Iterable[Edge]) -> Iterable[list[Edge]]:
 def last_distinct_run(sums: Sums, rooms: Iterable[FullRoom], also: Iterable[Set]) -> int:
     """The first run from which on all are alike."""
     space, run = sums.space, sums.effects.program.probe.variables.variable(RUN)
-    steps = [(room.reach, step) for room in rooms for step in room.steps if step.mover is not RESTART]
+    steps = [
+        (room.reach, step) for room in rooms for step in room.steps if step.mover not in (RESTART, NEXT_RUN)
+    ]
     sets = {*also, *(step.guard.pairs for _, step in steps if run in step.guard.reads)}
     parts = [(reach, part) for reach, step in steps for part in step.parts if run in part.reads]
     every_way = Rules(

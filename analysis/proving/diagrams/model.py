@@ -16,8 +16,10 @@ from ....runtime.missions.conflicts import ACTED, DEALT, DEALT_BY_ALL, FOE, GROU
 from ....runtime.missions.locations import HERE
 from ....runtime.missions.mission import RUN
 from ....runtime.missions.travel import DESTINATION, LEAVING
+from ..tracing.house_rules import always_matter
 from ..tracing.outline import LocalReach, Outline, Variables
 from ..tracing.program import Halt, Program
+from ..tracing.runs import last_run_in_traces
 from ..tracing.standing_by import is_holding_pointless
 from ..tracing.tails import Tails, is_idle
 from ..tracing.tracer import Beyond, Derived, Lifetime, Traced
@@ -28,7 +30,7 @@ from .space import NEXT, Relation, Set
 from .sums import Sums, SumTerms
 from .visits import Moves
 
-_FEW_BITS = 48
+_FEW_BITS, _FEW_RUNS = 48, 8
 
 Bits: TypeAlias = list[tuple[int, bool]]  # for `Set.eval`
 
@@ -56,8 +58,12 @@ class Diagrams:
         also = [self.effects.holds(one, value) for one in conditions.values() for value in one.values]
         whole = (self._room(reach, frozenset(), frozenset()) for reach in outline.reaches)
         self.last_run = (
-            last_distinct_run(self.sums, whole, also) if mission.run in program.link.built_ins else 1
+            last_run_in_traces(outline, {*conditions.values()})
+            if mission.run in program.link.built_ins
+            else 1
         )
+        if self.last_run > _FEW_RUNS:
+            self.last_run = last_distinct_run(self.sums, whole, also)
         seats = range(len(probe.seats))
         always = [
             program.here,
@@ -74,6 +80,7 @@ class Diagrams:
         self.least = self.control | space.variables.intersection(
             at(DESTINATION, LEAVING, ACTED, FOE, DEALT_BY_ALL, *(DEALT + seat for seat in seats))
         )
+        self.least |= space.variables.intersection(at(*always_matter(program.link.mission, seats)))
         if counted := program.crystals.counted:
             self.least |= space.variables.intersection([*counted, *(chair.host for chair in probe.chairs)])
         self.within_a_move = self.effects.fleeting | {*probe.latches, program.outcome}
@@ -101,7 +108,7 @@ class Diagrams:
     def endings(self, *results: str) -> Set:
         return self.outcomes(lambda one: isinstance(one, Ending) and one.result in results)
 
-    def halts(self, *halts: Halt) -> Set:
+    def halts(self, *halts: Halt | None) -> Set:
         return self.outcomes(lambda one: one in halts)
 
     @cached_property
@@ -114,9 +121,7 @@ class Diagrams:
         return Relation((space.whatever if surely else space.without)(pairs, hidden), writes, reads - hidden)
 
     def _finishable(self, moves: Moves, anywhere: Set, only_wins: bool) -> Set:
-        is_fine = self.space.holds(self.program.outcome, None) | self.endings(
-            "win", *[] if only_wins else ["loss"]
-        )
+        is_fine = self.halts(None, Halt.NEXT_RUN) | self.endings("win", *[] if only_wins else ["loss"])
         return moves.sure_of(anywhere & ~moves.room.inside & is_fine, anywhere & moves.room.inside)
 
     def _relation(self, part: Part, terms: SumTerms) -> Relation:

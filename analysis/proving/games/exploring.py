@@ -17,6 +17,9 @@ from ....runtime.missions.agents import HELD
 from ....runtime.missions.crystals import AZRAK, LastCrystal, party_azrak, start_value
 from ....runtime.missions.exploring import ACTION_STEP
 from ....runtime.missions.locations import HERE, Location
+from ....runtime.missions.mission import RUN
+from ....runtime.missions.rules import mission_of
+from ....runtime.missions.summons import summoned_move
 from ....runtime.missions.travel import WHERE_TO
 from .lines import Games, Goal, Line, is_at_a_menu
 from .moves import answers, is_at_a_clock, parcels, question_for
@@ -78,7 +81,10 @@ class Explorer:
             known = len(self._known)
             if idle > _IDLE_ROUNDS or not (later := self._round(line)):
                 break
-            line, idle = later, 0 if len(self._known) > known else idle + 1
+            idle = 0 if len(self._known) > known else idle + 1
+            if later.state.values[RUN] != line.state.values[RUN]:  # a card has begun the next
+                self._known = set()
+            line = later
             self.seen.append(line)
         return line
 
@@ -107,7 +113,11 @@ class Explorer:
         for _ in range(_LONGEST_DEED):
             if line.state.values[HERE] is not here or line.state.question(TABLE)[0] is not ACTION_STEP:
                 break
-            if later := self._first_gain(line, tries):
+            if (summons := summoned_move(line.state, line.state.moves())) and (
+                later := self.to_a_menu(self._after(line, summons))
+            ):
+                self._learn(line, line := later)
+            elif later := self._first_gain(line, tries):
                 line = later
             elif waits := [move for move in line.state.moves() if move.verb == "wait"]:
                 line = self.to_a_menu(self._after(line, waits[0])) or line
@@ -137,6 +147,8 @@ class Explorer:
         return None
 
     def _try(self, line: Line, deed: Move) -> Line | None:
+        if not mission_of(line.state).house.has("boost"):  # or else it is chosen at the boost
+            self._choose_an_aim()
         later = self.to_a_menu(self._after(line, deed)) if deed in line.state.moves() else None
         if later and self._rng.random() < 0.05:
             self.seen.append(later)
@@ -210,12 +222,15 @@ class Explorer:
         self.seen += [line] if line else []
         return None
 
+    def _choose_an_aim(self) -> None:
+        (self._aim,) = self._rng.choices(("success", "critical", "fail"), (6, 2, 2))
+
     def _answer(self, state: State) -> tuple[Move, ...]:
         if is_at_a_clock(state):
             attempts = list(self._games.through_the_clock(state))
             return attempts[-1 if self._rng.random() < 0.2 else 0] if attempts else ()
         if is_about_to_boost(state):
-            (self._aim,) = self._rng.choices(("success", "critical", "fail"), (6, 2, 2))
+            self._choose_an_aim()
         first = state.moves()[0]
         question, _ = question_for(state, first)
         if isinstance(question, LastCrystal) and self._rng.random() < 0.03:

@@ -6,6 +6,7 @@ from ....runtime.missions.attempts import BOOST_MENU, SUPPORT_MENU, FateDraw, at
 from ....runtime.missions.crystals import AZRAK, LastCrystal, start_value
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.updates import FreeUpdate, StandardUpdate, must_update
+from ...house_luck import is_house_luck, luckiest
 
 _LOW = 2  # azrak, at which an agent asks for an update
 
@@ -17,15 +18,16 @@ def is_about_to_boost(state: State) -> bool:
 
 def is_routine(state: State) -> bool:
     question, _ = next(state.questions())
-    return question in (BOOST_MENU, SUPPORT_MENU) or isinstance(
-        question, FateDraw | LastCrystal | WhoPays | FreeUpdate
-    )
+    is_of_the_rules = isinstance(question, FateDraw | LastCrystal | WhoPays | FreeUpdate)
+    return is_of_the_rules or question in (BOOST_MENU, SUPPORT_MENU) or is_house_luck(state)
 
 
 def routine_move(state: State, aim: str) -> Move | None:
     """If that is what is asked. A check goes for the result `aim`, with all the luck that it wants."""
     if not is_routine(state):
         return None
+    if is_house_luck(state):
+        return luckiest(state, aim)
     moves = state.moves()
     if moves[0].verb == "pay":
         return max(moves, key=lambda move: state.values[AZRAK + state.seat_numbers[move.seat]])

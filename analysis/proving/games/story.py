@@ -7,11 +7,13 @@ from operator import itemgetter
 from typing import Any
 
 from ....runtime import State
+from ....runtime.common.counters import Counter
 from ....runtime.common.decks import Deck
 from ....runtime.kernel.things import Content
 from ....runtime.missions.agents import AWAY, CAPTAIN
 from ....runtime.missions.crystals import AZRAK, FREE_UPDATES, RETURN_CARD, VORTEX
 from ....runtime.missions.locations import HERE, Location
+from ....runtime.missions.mission import Mission
 
 Gain = Hashable  # a variable, and a value that it has come to have
 
@@ -27,6 +29,10 @@ class StoryChanges:
             at for deck in content.every(Deck) for at in (deck.pile.top, deck.pile.bottom, deck.pile.discards)
         }
         firsts = {at: at - (one.seat or 0) for at, one in enumerate(variables) if one.fits}
+        for mission in content.every(Mission):  # what pays for moves is no more news than crystals are
+            paid = [price.what for price in mission.house.prices.values()]
+            plain |= {one.index for one in (*paid, *mission.house.shortages) if isinstance(one, Counter)}
+            firsts |= {at: at for at in mission.resolving.progress.values()} if mission.resolving else {}
         wanted = firsts if only is None else set(only)
         self._firsts = {HERE: HERE} | {
             at: first for at, first in firsts.items() if first not in plain and at in wanted

@@ -193,8 +193,10 @@ class Pursuit:
     ) -> Iterator[Line]:
         line: Line | None = start
         while line and is_entering(line.state):
+            # A house rule may let an agent take no card. That is as harmless as the most harmless one.
+            moves = line.state.moves()
             line = self._deeds.after(
-                line, min(line.state.moves(), key=lambda move: rank(str(move.arguments[0])))
+                line, min(moves, key=lambda move: rank(str(move.arguments[0])) if move.arguments else 0)
             )
         for seat in range(len(start.state.seats)):
             if line and not line.state.outcome and (planned := own.get(line.state.values[HELD + seat])):

@@ -39,6 +39,19 @@ IDEALISATION = (
 )
 
 
+def idealisation_of(mission: Mission) -> str:
+    """What a proof of this mission has assumed. Only azrak is ever taken to be there."""
+    house = mission.house
+    if not house.has("azrak"):
+        return "Nothing is idealised: a way out pays for every move."
+    if not house.names.get("azrak") and not any(price.what for price in house.prices.values()):
+        return IDEALISATION
+    azrak = house.names.get("azrak", "azrak")
+    return (
+        f"A way out may assume that agents can always pay in {azrak}: running out is a loss, not a dead end."
+    )
+
+
 def is_between_visits(state: State) -> bool:
     return state.values[HERE] is None or bool(state.values[IN_TRANSITION])
 
@@ -185,6 +198,34 @@ class Uncounted(Crystals):
 
     def bring_back(self) -> None:
         self._tracer.write(self.are_all_lost, False)
+
+
+class NoCrystals(Crystals):
+    """For a mission that does without them."""
+
+    def __init__(self, probe: Probe) -> None:
+        self.counted, self.ideal = list[Traced](), list[Traced]()
+        self.are_all_lost = probe.variables.extra(
+            "all have lost control", False, Lifetime.SCRATCH, [True], lambda real: False
+        )
+
+    def lay_out(self, state: State) -> None:
+        pass
+
+    def held(self, state: State, seat: int) -> int:
+        return 0
+
+    def has_control(self, state: State, seat: int) -> bool:
+        return True
+
+    def pay(self, state: State, seat: int, amount: int) -> Result:
+        return None
+
+    def to_the_vortex(self, state: State, place: int) -> None:
+        pass
+
+    def bring_back(self) -> None:
+        pass
 
 
 def _is_removed(seat: int, real: State) -> bool:

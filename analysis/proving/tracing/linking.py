@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from ....runtime import Game, Place, State
+from ....runtime import Game, Outcome, Place, State
 from ....runtime.clocks.clock import PlayClock
 from ....runtime.common.control import Say
 from ....runtime.common.counters import Counter
@@ -18,7 +18,7 @@ from ....runtime.common.loops import ForEach
 from ....runtime.common.lots import PickAtRandom
 from ....runtime.common.questions import Option, Pick
 from ....runtime.kernel.events import PUBLIC
-from ....runtime.kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Wording
+from ....runtime.kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Step, Wording
 from ....runtime.kernel.piles import Cards
 from ....runtime.kernel.things import Playable
 from ....runtime.language import VOCABULARY
@@ -26,7 +26,7 @@ from ....runtime.missions.hosts import Goal, Host, goals, has_reached_goal
 from ....runtime.missions.intentions import Fateful
 from ....runtime.missions.items import Item
 from ....runtime.missions.locations import Location
-from ....runtime.missions.mission import Mission
+from ....runtime.missions.mission import Mission, next_run
 from ....runtime.missions.rules import SYSTEM
 from ....runtime.words.expressions import BuiltIn, Expr, MemberOf, read_expression, walk
 from ....runtime.words.fields import read_wording
@@ -35,6 +35,8 @@ from ..marks import MarkingLinker
 from .clocks import ClockStandIn
 from .expressions import copies_of_one_item, is_list_of_items, one_of_the_items, traceable
 from .probe import Probe
+
+NEXT_RUN = Outcome("", "the next run", won=False)
 
 _GOALS = {
     key
@@ -60,7 +62,7 @@ class TracingLinker(MarkingLinker):
         self.clocks = [one for one in self.made.values() if isinstance(one, ClockStandIn)]
         for deck in self.content.every(Deck):
             deck.pile.next_cards = partial(_next_cards, deck, deck.pile.next_cards)
-        for counter in self.content.every(Counter):
+        for counter in [one for one in self.content.every(Counter) if not one.runs_out]:
             counter.gain = partial(_gain, counter, counter.gain)
 
     def start(self, party: Sequence[str], trail: set[Flow] | None = None) -> State:
@@ -160,6 +162,8 @@ class TracingLinker(MarkingLinker):
             made.copies = copies_of_one_item(made.copies)
         if isinstance(made, PlayClock):
             return ClockStandIn(self.game, made)
+        if node.word.make is next_run:
+            return partial(_halt_first, made)
         if isinstance(made, Fateful):
             self.fateful.add(made.body)
             return partial(_unless_spared, made)
@@ -175,6 +179,11 @@ def _unless_spared(fateful: Fateful, state: State, env: Env) -> Result:
         state.perhaps(state.modes.sparing) if isinstance(state, Probe) else _SPARES in vars(state.rules)
     )
     return None if is_spared else fateful(state, env)
+
+
+def _halt_first(begin_next_run: Step, state: State, env: Env) -> Result:
+    """A model clears the visit away as after an ending, and only then starts over."""
+    return state.finish(NEXT_RUN) if isinstance(state, Probe) else begin_next_run(state, env)
 
 
 def _next_cards(deck: Deck, next_cards: Callable[[State], Cards], state: State) -> Cards:

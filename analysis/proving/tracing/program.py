@@ -19,6 +19,7 @@ from ....runtime.kernel.actions import Action, Menu
 from ....runtime.kernel.events import PUBLIC
 from ....runtime.kernel.flows import (
     AGAIN,
+    LOCALS,
     YIELD,
     Call,
     Env,
@@ -35,15 +36,17 @@ from ....runtime.missions.agents import return_card
 from ....runtime.missions.attempts import STEPS
 from ....runtime.missions.checks import CHECK_FLOW
 from ....runtime.missions.crystals import FREE_UPDATES, RETURN_CARD
+from ....runtime.missions.exploring import pay_to_give
 from ....runtime.missions.locations import HERE, Location
 from ....runtime.missions.mission import START_OVER
 from ....runtime.missions.rules import mission_of
-from ....runtime.missions.travel import NOWHERE_TO_GO
+from ....runtime.missions.travel import FARE_TOO_HIGH, NOWHERE_TO_GO
 from ..budget import Budget
 from ..marks import Mark
 from .counted import Counted
-from .ideal import Uncounted, bring_all_back
-from .linking import TracingLinker
+from .house_rules import is_paid_in_a_counter
+from .ideal import NoCrystals, Uncounted, bring_all_back
+from .linking import NEXT_RUN, TracingLinker
 from .probe import Probe
 from .tracer import Beyond, Derived, Fault, Lifetime, Trace, Traced
 from .values import Detail, anonymous
@@ -59,6 +62,7 @@ class Halt(Enum):
     DEAD_END = "the rules end the mission, although the agents could pay"
     OUT_OF_CRYSTALS = "the rules end the mission for want of crystals"
     GIVEN_UP = "the players are about to start over"
+    NEXT_RUN = "a block has ended the run, and the next is about to begin"
     FAULT = "a move cannot be carried out"
     FAULT_AFTER_A_QUESTION = "the same, where the move had waited for an answer"
     FOUND = "the game has come to what is sought"
@@ -70,14 +74,14 @@ LONG_LOOP = Beyond(f"a `repeat until` may go round over {_MOST_LAPS} times with 
 
 
 def halt_of(state: State, outcome: Outcome) -> Ending | Halt:
-    return halt_for(state, outcome.ending or outcome.title)
+    return Halt.NEXT_RUN if outcome is NEXT_RUN else halt_for(state, outcome.ending or outcome.title)
 
 
 def halt_for(state: State, cause: str) -> Ending | Halt:
     """`cause` is an ending's name, or the reason why the mission has failed."""
     if isinstance(ending := state.content.things.get(cause), Ending):
         return ending
-    return Halt.DEAD_END if cause == state.tr(NOWHERE_TO_GO) else Halt.OUT_OF_CRYSTALS
+    return Halt.DEAD_END if cause in map(state.tr, (NOWHERE_TO_GO, FARE_TOO_HIGH)) else Halt.OUT_OF_CRYSTALS
 
 
 class Effect(NamedTuple):
@@ -152,16 +156,24 @@ class Program:
     def __init__(
         self, link: TracingLinker, size: int, detail: Detail, sought: Iterable[Mark], budget: Budget
     ) -> None:
+        house = link.mission.house
+        if house.resolution:  # it may do anything with a check's numbers, so they are never taken roughly
+            detail = detail._replace(follows_checks=True)
+        detail = detail._replace(follows_crystals=detail.follows_crystals and house.has("azrak"))
         self.link, self.detail = link, detail
+        self._house_blocks = {house.resolution, *(counter.runs_out for counter in house.shortages)}
+        self._counts_gifts = detail.follows_crystals or is_paid_in_a_counter(house, "give")
         self.probe = probe = Probe(link.content, link.mission, size, detail, budget)
         for index, value in ((RETURN_CARD, azrak.return_card), (FREE_UPDATES, azrak.free_updates)):
             if value not in link.built_ins:  # then it only bears on the crystals
                 probe.variables.variable(index).kind = Lifetime.UNTRACKED
         self.tracer, variables = probe.tracer, probe.variables
         is_read = azrak.return_card in link.built_ins
-        self.crystals = (
-            Counted(probe, counts_the_return_card=is_read) if detail.follows_crystals else Uncounted(probe)
-        )
+        self.crystals: Counted | Uncounted | NoCrystals
+        if detail.follows_crystals:
+            self.crystals = Counted(probe, counts_the_return_card=is_read)
+        else:
+            self.crystals = Uncounted(probe) if house.has("azrak") else NoCrystals(probe)
         mission_of(probe).crystals = self.crystals
         self.outcome = variables.extra("the outcome", None, Lifetime.LASTING, Halt, _outcome_of)
         self.stacks = {
@@ -335,6 +347,9 @@ class Program:
         )
 
     def _step(self, flow: Flow, at: int, env: Env) -> Result:
+        is_a_gift = self._counts_gifts and flow.calls[at] is pay_to_give
+        if is_a_gift and self.probe.perhaps(self.probe.modes.lenient):
+            return None  # gifts are traced one by one, but several can be given for one price
         result: Result = flow.calls[at](self.probe, env)
         return result
 
@@ -399,7 +414,7 @@ class Program:
             return replace(edge, writes=((self.outcome, None), *self.wait(TABLE, effect.restarted)))
         flow, at, env, below = point.frame
         result, procedure = effect.result, effect.put_off
-        if type(result) is tuple and _is_a_procedure(point, result):
+        if type(result) is tuple and _is_a_procedure(point, result, self._house_blocks):
             result, procedure = None, result
         elif type(result) is Calls:
             result = Jump(*result.calls[0]) if result.is_jump else list(result.calls)
@@ -442,18 +457,26 @@ def _listen(trace: Trace, listener: Callable[[Any], None]) -> None:
 
 
 def _trimmed(stack: Frame | None) -> Frame | None:
-    """Without the rules that are finished, or a shared payment would remember every part of it."""
+    """Without the rules that are finished, or a shared payment would remember every part of it.
+
+    A writer's block that is finished stays, but forgets its locals, or each roll would multiply all it calls.
+    """
     kept: Frame | None = None
     for flow, at, env, _ in reversed(list(unwound(stack))):
-        if flow.steps[at] is not None or flow.place or flow.whole or flow.urgent or flow.tidies:
+        if flow.steps[at] is not None:
             kept = flow, at, env, kept
+        elif flow.place or flow.whole or flow.urgent or flow.tidies:
+            kept = flow, at, env[:LOCALS], kept
     return kept
 
 
-def _is_a_procedure(point: Point, call: Call) -> bool:
-    """A check's steps; or a use in a group conflict, which would else be traced again for each."""
+def _is_a_procedure(point: Point, call: Call, house_blocks: Container[Flow | None]) -> bool:
+    """A check's steps; or a ruleset's block within them, or a use in a group conflict, which would else be
+    traced again for each."""
     flow, at, _, _ = point.frame
     called, _ = call
+    if point.is_inner and called in house_blocks:
+        return True
     is_a_use = flow.steps[at] is make_call and called is not CHECK_FLOW
     return called is STEPS or (is_a_use and any(one.urgent for one in point.callers()))
 

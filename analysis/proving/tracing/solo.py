@@ -24,7 +24,8 @@ from ....runtime.missions.rounds import ROUND
 from ....runtime.missions.trading import Give
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import WHERE_TO
-from ..budget import Budget
+from ..budget import Budget, OutOfReachError
+from .house_rules import broken_premise
 from .linking import TracingLinker
 from .program import NO_ENV, Point, Program
 from .tracer import Derived, Traced
@@ -38,6 +39,8 @@ class SoloProgram(Program):
     """Entering a location and giving are not followed: `sketch` says what comes of them."""
 
     def __init__(self, link: TracingLinker, size: int, detail: Detail, budget: Budget) -> None:
+        if reason := broken_premise(link):
+            raise OutOfReachError(reason)
         super().__init__(link, size, detail, (), budget)
         probe, variables = self.probe, self.probe.variables
         self.seats, variables.counts_add_up = range(size), True

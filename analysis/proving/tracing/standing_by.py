@@ -12,6 +12,8 @@ from .program import Point
 
 def is_holding_pointless(outline: Outline) -> bool:
     program = outline.program
+    if not program.link.mission.has_usual_visits:  # to hold a card may be to help, or to be spared a summons
+        return False
     return held_card not in program.link.built_ins and not any(
         _looks_at_another_card(outline, point) or _needs_help_where_nobody_can_wait(point)
         for point in program.points.values()

@@ -21,7 +21,7 @@ from ....runtime.kernel.piles import unordered
 from ....runtime.kernel.things import Content
 from ....runtime.kernel.variables import MOST_SEATS
 from ....runtime.missions.agents import allowance
-from ....runtime.missions.attempts import ATTEMPT, BONUS, PARTS, RESULT
+from ....runtime.missions.attempts import ATTEMPT, BONUS, RESULT
 from ....runtime.missions.checks import PASSED
 from ....runtime.missions.conflicts import DEALT, DEALT_BY_ALL
 from ....runtime.missions.crystals import FREE_UPDATES, RETURN_CARD, VORTEX
@@ -31,7 +31,7 @@ from .tracer import OVERFLOW, Lifetime, NoSuchRunError, Traced, Tracer
 
 _FEW_BONUSES = 110
 _SMALL_DECK = 600  # ways for its cards to lie
-_FLEETING = {ATTEMPT, *PARTS, RESULT, *range(PASSED, PASSED + MOST_SEATS)}
+_FLEETING = {ATTEMPT, RESULT, *range(PASSED, PASSED + MOST_SEATS)}
 
 
 class Detail(NamedTuple):
@@ -118,6 +118,7 @@ class Values:
     def __init__(self, tracer: Tracer, blank: State, detail: Detail) -> None:
         self.tracer, self._blank, self._detail = tracer, blank, detail
         self._content: Content = blank.content
+        self._fleeting = _FLEETING.union(mission_of(blank).parts_of_a_check)
         self.made: list[Traced] = []
         self.indices: dict[Traced, int] = {}  # where each lies in a real state
         self.counts_add_up = False  # no run is made for more copies of an item than there are
@@ -137,7 +138,7 @@ class Values:
         declared = self._content.variables[index]
         kind = (
             Lifetime.FLEETING
-            if index in _FLEETING
+            if index in self._fleeting
             else Lifetime.LASTING
             if declared.fits
             else Lifetime.SCRATCH

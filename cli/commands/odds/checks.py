@@ -110,7 +110,7 @@ def _one_check(output: Output, game: Game, site: Site, options: Mapping[str, Any
     ]
     output.table(title, ["result", "chance", ""], rows)
     output.say("\n".join(remarks_on([odds])))
-    if odds.is_on_a_full_deck:
+    if odds.is_on_a_full_deck and odds.house.has("fate"):
         least, most = checks.as_fate_is_drawn(asked)
         output.data(as_fate_is_drawn=[str(least), str(most)])
         output.say(f"As it is used up, the chance to pass lies between {rounded(least)} and {rounded(most)}.")
@@ -124,7 +124,8 @@ def _checks(output: Output, checks: CheckOdds, sites: Sequence[Site]) -> None:
         for site in sites:
             tables[site] = checks.table([site], _BOOSTS)
             advance(1)
-    data, rows, ranges = [], [], {}
+    data, rows, ranges, house = [], [], {}, checks.survey.setting.mission.house
+    boosts = ["boost"] * house.has("boost")
     for site, table in tables.items():
         for host, row in table.items():
             where = {"check": site.name, **site.place._asdict(), "host": host}
@@ -133,11 +134,10 @@ def _checks(output: Output, checks: CheckOdds, sites: Sequence[Site]) -> None:
         ranges[f"{name} ({site.place})"] = [odds for row in table.values() for odds in row.values()]
         for boost in sorted({boost for row in table.values() for boost in row}):
             cells = [worded(row[boost], "pass") if boost in row else "" for row in table.values()]
-            rows.append(["" if boost else name, str(boost), *cells])
+            rows.append(["" if boost else name, *[str(boost)] * len(boosts), *cells])
     output.data(checks=data)
-    output.table(
-        "The chance to pass each check, with no support", ["check", "boost", *tables[sites[0]]], rows
-    )
+    title = "The chance to pass each check" + ", with no support" * house.has("support")
+    output.table(title, ["check", *boosts, *tables[sites[0]]], rows)
     _remark(output, ranges)
 
 

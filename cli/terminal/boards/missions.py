@@ -13,8 +13,10 @@ from ....runtime.kernel.text import folded
 from ....runtime.kernel.views import Exhibit
 from ....runtime.missions.board import Agent, Board, CardBack
 from ....runtime.missions.conflicts import GROUP_TURN
+from ....runtime.missions.costs import is_offered
 from ....runtime.missions.exploring import ACTION_STEP
 from ....runtime.missions.mission import Mission
+from ....runtime.missions.rules import mission_of
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.setup import GameRequest
 from ..drawer import Drawer, ask_number
@@ -36,9 +38,12 @@ class MissionDrawer(Drawer):
     }
 
     def typed_moves(self, state: State) -> dict[str, str]:
-        menus = (ACTION_STEP, TRANSITION, GROUP_TURN)
-        gone = [verb for verb in ("give", "update") if not any(menu.offers(verb) for menu in menus)]
-        return {usage: meaning for usage, meaning in self.help.items() if usage.split()[0] not in gone}
+        menus, house = (ACTION_STEP, TRANSITION, GROUP_TURN), mission_of(state).house
+        gone = [verb for verb in ("give", "update") if not any(is_offered(one, verb, house) for one in menus)]
+        lines = self.help | (
+            {} if house.has("fate") else {"odds": marked("The chances of each check on offer.")}
+        )
+        return {usage: meaning for usage, meaning in lines.items() if usage.split()[0] not in gone}
 
     def ask_seating(self, screen: Screen, rules: Mission, given: GameRequest) -> GameRequest:
         players = given.players or ask_number(
@@ -109,10 +114,8 @@ def _drawn(tr: Phrasebook, board: Board, has_symbols: bool) -> RenderableType:
         if line := Text(" · " if has_symbols else " | ").join(parts):
             table.add_row(text(head, "dim") if isinstance(head, str) else head, line)
 
-    row(
-        tr("Map"),
-        (text(f"{full if spot.has_crystal else empty} ", "blue") + text(spot.title) for spot in board.map),
-    )
+    marks = {True: f"{full} ", False: f"{empty} " * board.marks_the_map}
+    row(tr("Map"), (text(marks[spot.has_crystal], "blue") + text(spot.title) for spot in board.map))
     row(tr("Cards"), (_card(tr, card, board) for card in board.panorama))
     for agent in board.agents:
         shown = agent.start_value <= 12
@@ -121,10 +124,9 @@ def _drawn(tr: Phrasebook, board: Board, has_symbols: bool) -> RenderableType:
             tr("{} azrak", agent.azrak), "bold red" if agent.azrak < 2 else ""
         )
         numbers = text(", ".join(figures(agent.attributes)))
-        row(
-            _name(tr, agent),
-            [azrak, text(tr("{} magic", agent.magic)), numbers, *map(text, figures(agent.counters))],
-        )
+        stocks = {"azrak": azrak, "magic": text(tr("{} magic", agent.magic))}
+        held = [stock for rule, stock in stocks.items() if rule not in board.lacking]
+        row(_name(tr, agent), [*held, numbers, *map(text, figures(agent.counters))])
         row("", [*things(agent.powers, "italic"), *things((*agent.things, *agent.hand), "green")])
     row(tr("Group"), [*things(board.group_things, "green"), *map(text, figures(board.counters))])
     if board.foe:
@@ -140,11 +142,11 @@ def _drawn(tr: Phrasebook, board: Board, has_symbols: bool) -> RenderableType:
             ],
         )
     free = [tr.plural("{} free update", "{} free updates", board.free_updates)] if board.free_updates else []
-    row(
-        tr("Crystals"),
-        map(text, [tr("vortex {}", board.vortex), tr("return card {}", board.return_card), *free]),
-    )
-    row(tr("Fate left"), [text(" ".join(f"{card:+}" if card else "0" for card in board.fate_left))])
+    if "vortex" not in board.lacking:
+        pools = [tr("vortex {}", board.vortex), tr("return card {}", board.return_card), *free]
+        row(tr("Crystals"), map(text, pools))
+    if "fate" not in board.lacking:
+        row(tr("Fate left"), [text(" ".join(f"{card:+}" if card else "0" for card in board.fate_left))])
     title = board.location.title if board.location else tr(_PHASES[board.phase])
     return panel(title, table)
 
@@ -157,10 +159,9 @@ def _name(tr: Phrasebook, agent: Agent) -> Text:
 
 
 def _card(tr: Phrasebook, card: CardBack, board: Board) -> Text:
-    holder = next((agent.host.title for agent in board.agents if agent.host.name == card.holder), None)
-    state = holder or (
-        tr("sealed: {}", card.seal) if card.seal else tr("sealed") if card.seal is not None else ""
-    )
+    holders = [agent.host.title for agent in board.agents if agent.host.name in card.holders]
+    seal = [] if card.seal is None else [tr("sealed: {}", card.seal) if card.seal else tr("sealed")]
+    state = ", ".join([*(holders or seal), *[tr("progress {}", card.progress)] * bool(card.progress)])
     return Text.assemble(
         text(card.name, "bold"), text(f" {card.title}".rstrip()), text(f" ({state})" * bool(state), "yellow")
     )
@@ -171,10 +172,8 @@ def _ask_party(screen: Screen, mission: Mission, players: int) -> list[str]:
     hosts = {str(number): host for number, host in enumerate(mission.hosts, 1)}
     table = Table.grid(padding=(0, 2))
     for number, host in hosts.items():
-        numbers = [
-            screen.tr("azrak {}", host.azrak),
-            *figures(host.attributes),
-        ]
+        azrak = [screen.tr("azrak {}", host.azrak)] if host.azrak else []
+        numbers = [*azrak, *figures(host.attributes)]
         about = ", ".join([*numbers, *(power.label for power in host.powers)])
         table.add_row(text(f"  {number}", "bold"), text(host.label, "green"), text(about))
     screen.show("", table, "")

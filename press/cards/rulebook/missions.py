@@ -1,11 +1,12 @@
 """How to play a mission. What a move does and costs is said by its action."""
 
 from ....runtime.kernel.phrasebook import Phrasebook
-from ....runtime.missions.agents import ALLOWANCES
+from ....runtime.missions.agents import allowances_under
 from ....runtime.missions.attempts import BOOST_MENU, SUPPORT_MENU
-from ....runtime.missions.checks import TakeCheck
 from ....runtime.missions.conflicts import GROUP_TURN
-from ....runtime.missions.exploring import ACTION_STEP
+from ....runtime.missions.costs import rules_of
+from ....runtime.missions.exploring import ACTION_STEP, CHECK
+from ....runtime.missions.house import IN_TURN, TOGETHER, HouseRules
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import GO, WHERE_TO
 from ..phrases import Gap, filled, paragraphs
@@ -15,26 +16,35 @@ SETUP = paragraphs("""
     + This is a game for 1 to {most}. Each player takes a host and its personal cards; a single player takes
       two. Read your background aloud. Lay your powers face up, read your goal in secret, and leave the rest
       face down.
-    + Of the {box} azrak, each host takes their start value, and the rest goes to the vortex. Hand out magic
-      and free updates by the table below. Choose a captain.
-    + Lay out the mission cards. Shuffle {fate}: this is the fate deck. Shuffle any other deck too.
+    + [Of the {box} azrak, each host takes their start value, and the rest goes to the vortex.
+      ][{no_updates}Each host takes their start value in azrak. ][Hand out {handouts} by the table below.
+      ]Choose a captain.
+    + Lay out the mission cards.[ Shuffle {fate}: this is the fate deck. Shuffle any other deck
+      too.][{other_decks} Shuffle each deck.]
     + Keep the story cards, map cards and items[{mystery} and mysteries] face down and in order, with the
       tokens and the book beside them.
     + [{counter}Lay out the tracks, each with a pointer on its start.]
     + Put {map} on the map: turn up the map card of that number.
 """)
 
-RULES = paragraphs("""
+# The house's own block for a check stands between these two.
+UP_TO_A_CHECK = paragraphs("""
     # A round
     + **Travel.** {travel} Lay out the location’s story cards in a row, face down, and read card A aloud. That
       card is never taken; the captain follows it, and a check on it is open to all.
-    + **Enter.** From the captain on, each agent takes one card for free and reads it in silence. You may
-      describe your card, but not show it. When all have entered, follow your cards.
+    + **Enter.** From the captain on, each agent [{forced}takes][{optional}may take] one card for free and
+      reads it in silence. You may describe your card, but not show it. When all have entered, follow your
+      cards.
     + **Act,** in any order and as often as you like. {actions}
     + **Transition.** Removed agents return.[ {transition}] The next agent becomes captain.
 
     [{free_explorers}As many agents as the table under “Setting up” says, from the captain on, explore once
     for free in each visit.]
+
+    [{sharing}Several agents may **share** a card, and each follows it. When one of them ends its conflict, or
+    removes or replaces it, the others stand by. One try is one for all of them.]
+
+    [{needed}You cannot make a move that you cannot pay for. In a conflict, pay what you have.]
 
     # Reading a card
 
@@ -51,14 +61,25 @@ RULES = paragraphs("""
     # Checks
 
     A check on your card is an offer. Read the rest of the card first; then try it as often as you pay for it.
-    + [Pay {check_price} azrak.]
+    + [Pay {check_price}.]
     + Start from your attribute.
+    + [{together}Add the attribute of everyone who shares your card.]
     + [{boost}]
     + [{support}]
-    + Draw a fate card, add it and discard it. Shuffle only when you are told to, or when the deck is empty.
+    + [{draws}Draw a fate card, add it and discard it. Shuffle only when you are told to, or when the deck is
+      empty.]
+    + [{resolves}That is the check’s total. Now do this:]
+""")
 
-    Below the difficulty is a **fail**, above it a **success**, and exactly on it a **critical**. Follow only
-    that result. If it is not listed, nothing happens.
+AFTER_A_CHECK = paragraphs("""
+    [{in_turn}After a fail, each agent who shares your card tries in turn, at no further cost, until one does
+    better. The last result counts, and is yours.]
+
+    [{compares}Below the difficulty is a **fail**, above it a **success**, and exactly on it a **critical**.
+    ]Follow only that result. If it is not listed, nothing happens.
+
+    [{progress}Mark **progress** on the card, as far as the difficulty. It stays there until a check on that
+    card is passed, or the group moves on.]
 
     # Conflicts
 
@@ -66,17 +87,22 @@ RULES = paragraphs("""
     you have dealt as much damage as its life.
 
     A **group conflict** stops everyone.[ {group_conflict}] In each round every agent makes one of its checks,
-    in any order, and anyone may support. It ends as soon as the damage reaches its life. If nobody is left to
-    fight, skip the rest of the card.
+    in any order[{helped}, and anyone may support]. It ends as soon as the damage reaches its life. If nobody
+    is left to fight, skip the rest of the card.
 
-    # Azrak
+    # [{crystals}Azrak]
 
-    What you pay or lose goes to the vortex. You gain from the vortex, never above your start value.
+    [{updates}What you pay or lose goes to the vortex. You gain from the vortex, never above your start
+    value.]
 
-    Your **last azrak** still pays, but you must choose. Take an **emergency update**: it goes to the return
-    card, and you refill from the vortex, which must not be empty. Or **lose control**: finish the action, and
-    be removed. That forces a standard update in the transition, where you are served first; if you get
-    nothing, you stay out.
+    [{no_updates}You never hold more azrak than your start value. Your **last crystal** still pays, but you
+    **lose control**: finish the action, and be removed for the rest of the run.][{plain_fare} It cannot pay
+    for travel: then the next agent is captain.]
+
+    [{updates}Your **last azrak** still pays, but you must choose. Take an **emergency update**: it goes to
+    the return card, and you refill from the vortex, which must not be empty. Or **lose control**: finish the
+    action, and be removed. That forces a standard update in the transition, where you are served first; if
+    you get nothing, you stay out.]
 
     [A captain with no more than {fare} azrak takes an emergency update before travelling. If that is not
     possible, the next agent is captain.]
@@ -95,30 +121,48 @@ RULES = paragraphs("""
     What your host or your things do in a check is for your own checks. What the group’s things, the location
     or the mission do is for everyone’s.
 
-    To **cover** a location, set its map card aside and send its azrak to the vortex; if it is covered
-    already, do nothing. Only covering another location with it brings it back. If everyone is removed from a
-    location that you cannot leave, you must travel back to it.
+    To **cover** a location, set its map card aside[{updates} and send its azrak to the vortex]; if it is
+    covered already, do nothing. Only covering another location with it brings it back. If everyone is removed
+    from a location that you cannot leave, you must travel back to it.
 
     To **start over**, set up again. Only things that say so are kept.
 """)
 
 
-def moves(tr: Phrasebook) -> dict[str, Gap]:
-    """The gaps that the moves fill. A move that the game lacks, or a price of nothing, leaves none."""
-    sentences = {
+def _when(**cases: object) -> dict[str, Gap]:
+    """Empty gaps, each of which lets its stretches stand."""
+    return {gap: "" for gap, holds in cases.items() if holds}
+
+
+def gaps(tr: Phrasebook, house: HouseRules) -> dict[str, Gap]:
+    """Those that the rules fill. A rule that the game lacks, or a price of nothing, leaves none."""
+    menus = {
+        "travel": WHERE_TO,
+        "actions": ACTION_STEP,
         "transition": TRANSITION,
         "group_conflict": GROUP_TURN,
         "boost": BOOST_MENU,
         "support": SUPPORT_MENU,
     }
-    prices = {"fare": GO.price, "check_price": TakeCheck.price}
-    explores_for_free = ACTION_STEP.offers("explore") and any(
-        one.free_explorers for one in ALLOWANCES.values()
-    )
+    has_vortex, fare, check = house.has("vortex"), GO.cost(house).azrak, CHECK.cost(house)
+    explorers = any(one.free_explorers for one in allowances_under(house).values())
+    needed = [one.what for one in house.prices.values() if one.what and one.what not in house.shortages]
     return {
-        "travel": filled(WHERE_TO.rules(tr)),
-        "actions": filled(ACTION_STEP.rules(tr)),
-        **{gap: filled(text) for gap, menu in sentences.items() if (text := menu.rules(tr))},
-        **{gap: price for gap, price in prices.items() if price},
-        **({"free_explorers": ""} if explores_for_free else {}),
+        **{gap: filled(text) for gap, menu in menus.items() if (text := rules_of(menu, tr, house))},
+        **({"fare": fare} if fare and has_vortex else {}),
+        **({"check_price": check.worded(tr)} if check.amount else {}),
+        **_when(
+            free_explorers=explorers and ACTION_STEP.offers("explore"),
+            forced=not house.may_stand_back,
+            optional=house.may_stand_back,
+            sharing=house.sharing,
+            together=house.sharing == TOGETHER,
+            in_turn=house.sharing == IN_TURN,
+            helped=house.has("support"),
+            crystals=house.has("azrak"),
+            updates=has_vortex,
+            no_updates=house.has("azrak") and not has_vortex,
+            plain_fare=fare and not has_vortex,
+            needed=needed,
+        ),
     }
