@@ -1,0 +1,3 @@
+title: Two Lights
+authors: [The Questwright authors]
+language: en
