@@ -44,7 +44,8 @@ MOST_SUPPORT = 3
 def allowance(state: State) -> Allowance:
     """Another game may have any number of seats, and use `magic` too."""
     allowances: dict[int, Allowance] = getattr(state.rules, "allowances", ALLOWANCES)
-    return allowances[max(min(ALLOWANCES), min(len(state.seats), max(ALLOWANCES)))]
+    size = len(state.seats)
+    return allowances.get(size) or allowances[min(ALLOWANCES) if size < min(ALLOWANCES) else max(ALLOWANCES)]
 
 
 def allowances_under(house: HouseRules) -> dict[int, Allowance]:

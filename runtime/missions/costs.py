@@ -103,7 +103,7 @@ class MissionAction(Action):
         return MovePrice(self.verb, self.price * house.has("azrak"))
 
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
-        house = house_of(state)
+        house: HouseRules = getattr(state.rules, "house", USUAL)  # a call would cost more than the rule
         if house is USUAL:
             return None
         if self.needs in house.lacking:

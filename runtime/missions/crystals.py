@@ -4,6 +4,7 @@ The other rules ask `crystals(state)`, so that a proof can put agents who can al
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
@@ -127,16 +128,17 @@ def crystals(state: State) -> Crystals:
 
 def charge(state: State, seat: int, action: MissionAction) -> Result:
     """Have the agent pay for a move."""
-    mission = mission_of(state)
+    mission: Any = state.rules
     if mission.house is USUAL:
-        return mission.crystals.pay(state, seat, action.price)
+        paid: Result = mission.crystals.pay(state, seat, action.price)
+        return paid
     price = action.cost(mission.house)
-    return price.pay(state, seat) if price.what else mission.crystals.pay(state, seat, price.amount)
+    return price.pay(state, seat) if price.what else crystals(state).pay(state, seat, price.amount)
 
 
 def is_vortex_empty(state: State) -> bool:
     """In a game without one, the variable holds the crystals that are out of play."""
-    return not house_of(state).has("vortex") or not state.values[VORTEX]
+    return "vortex" in house_of(state).lacking or not state.values[VORTEX]
 
 
 class Update(MissionAction):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..kernel.actions import Menu, Reason, Recollection, because
 from ..kernel.events import PUBLIC, TELLABLE
@@ -385,7 +385,8 @@ class ActionStep(Menu):
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         """The same as asking every action for every agent, but for those that have nothing to offer."""
-        if len(self.actions) != len(_OF_A_VISIT) or not mission_of(state).has_usual_visits:
+        mission: Any = state.rules  # a call would cost more than most of this
+        if len(self.actions) != len(_OF_A_VISIT) or not mission.has_usual_visits:
             return super().moves(state, env)
         values, actors = state.values, self.actors(state, env)
         if not actors:
@@ -434,7 +435,7 @@ def _read(state: State, env: Env) -> Result:
 
 
 def _pay_to_explore(state: State, env: Env) -> Result:
-    if summons_of(state, env[YOU]):
+    if mission_of(state).summons and summons_of(state, env[YOU]):
         answer_summons(state, env[YOU])
         return None
     if not state.values[FREE_EXPLORATION + env[YOU]]:
