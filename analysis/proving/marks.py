@@ -9,6 +9,7 @@ from typing import Any
 
 from ...runtime import Game, Place
 from ...runtime.common.endings import Ending
+from ...runtime.common.lots import RandomOption
 from ...runtime.common.questions import May, Option
 from ...runtime.common.riddles import Answer, Riddle
 from ...runtime.kernel.flows import Flow
@@ -30,7 +31,7 @@ _KINDS: dict[type, str] = {
     Scene: "scene",
     StoryCard: "card",
     Item: "item",
-    **dict.fromkeys((Option, May, Answer), "option"),
+    **dict.fromkeys((Option, RandomOption, May, Answer), "option"),
     Ending: "ending",
 }
 
@@ -110,8 +111,8 @@ class MarkingLinker(Linker):
         if kind == "option":
             pieces = [one.value if isinstance(one, Quote) else "…" for one, _ in node.wording("text")]
             text = node.names("texts")[0] if "texts" in node else "".join(pieces)
-            name = f'{self.path} "{text}"'
-            name += f" (line {place.line})" if name in self.marks else ""
+            name = f'{self.path} "{text}"' if text else self.path
+            name += f" (line {place.line})" if name in self.marks or not text else ""
         else:
             name = f"{self.path}.{node.name}".lstrip(".")
         mark = self.marks[name] = Mark(

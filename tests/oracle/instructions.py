@@ -121,11 +121,11 @@ class Instructions(Expressions):
             if elements[-1].text == "hazards":
                 continue
             is_unpriced = elements[0].text == "shared" and "price" in word.slots and "price" not in types
-            if (
-                optional
-                and (is_unpriced or self.chance(0.65))
-                and elements[0].text != "as" * (word.key == "roll")
-            ):
+            is_needed = (word.key, elements[0].text) in (
+                ("roll", "as"),
+                ("random option", "text"),
+            )  # as a name
+            if optional and not is_needed and (is_unpriced or self.chance(0.65)):
                 continue
             for key, is_slot in elements:
                 if is_slot and isinstance(word.slots[key], slots.Local):
