@@ -43,7 +43,7 @@ _EFFORTS = (
 _ENOUGH_SEEN = 100  # points of games, to challenge a proof with
 _GAMES = 12  # that are played for a goal before the diagrams are asked, and again after
 _QUICK = 3_000  # moves
-_SHORTENINGS = 30
+_SHORTENINGS, _FEW_RUNS = 30, 3
 
 
 class Unknown(NamedTuple):
@@ -76,6 +76,7 @@ class Prover:
         self.games, self.seatings, self.memory = games, seatings, memory
         self.story, self.rng = StoryChanges(games.link.content), Random(0)
         self.seen: list[Line] = []
+        self._likely_last_run = _FEW_RUNS
         self.repertoire = memory.repertoire
         self.widest: Search | None = None  # of all that can happen to any seating, once that is challenged
         self.start, self._diagrams = cache(games.start), cache(self._trace)
@@ -97,7 +98,9 @@ class Prover:
         except OutOfReachError as error:
             games.budget.check()
             return Unknown(str(error))
-        games.last_run = max(diagrams.last_run, games.last_run if games.last_run < LAST_RUN else 1)
+        self._likely_last_run = max(self._likely_last_run, diagrams.last_run)
+        if detail.follows_crystals:  # in less detail, runs can look alike that differ in a price or a bonus
+            games.last_run = max(diagrams.last_run, games.last_run if games.last_run < LAST_RUN else 1)
         return diagrams
 
     def forget(self) -> None:
@@ -171,7 +174,7 @@ class Prover:
         return None
 
     def _in_a_later_run(self, line: Line) -> Line:
-        for _ in range(self.rng.randrange(self.games.last_run) if self.games.last_run > 1 else 0):
+        for _ in range(self.rng.randrange(min(self.games.last_run, self._likely_last_run))):
             restart = None if line.state.awaits_chance else self.games.starting_over(line.state)
             line = (restart and self.games.after(line, restart)) or line
         return line
