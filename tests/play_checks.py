@@ -16,6 +16,7 @@ from questwright.runtime import (
     save_playthrough,
     view,
 )
+from questwright.runtime.kernel.actions import Menu
 from questwright.runtime.kernel.moves import Quoted
 from questwright.runtime.words.nodes import all_within
 from support import random_move
@@ -65,6 +66,9 @@ def invariants_hold_and_there_is_always_a_move(game, seed):
         if state.outcome:
             break
         assert len(set(state.moves())) == len(state.moves())
+        for menu, env in state.questions():
+            if isinstance(menu, Menu):  # a proof goes by the guards alone
+                assert set(menu.moves(state, env)) == set(Menu.moves(menu, state, env))
         move = random_move(state, rng, answers)
         assert state.read(str(move)) == move
         state.apply(move)

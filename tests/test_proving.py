@@ -204,6 +204,13 @@ def test_a_mission_gets_the_truth_of_its_first_line(file):
     assert f"# truth: {' '.join(verdicts)}" == text.partition("\n")[0]
 
 
+def test_runs_that_differ_only_in_what_is_paid_are_not_taken_as_one():
+    """In the first run the card gives back what it costs, so nobody can lose control."""
+    text = hall("gain 2 * (run % 2) azrak", more="ending ruin:\n  result: loss")
+    text = text.replace("  azrak: 9", "  azrak: 9\n  failure: end ruin")
+    assert "ruin" not in prove(compile_text(text).game()).unreachable
+
+
 @pytest.mark.parametrize(
     ("path", "party"),
     [(ROOT / "missions" / "tutorial", ("odile", "bram")), (TIDE_MILL, ("tobias", "maren"))],

@@ -80,6 +80,12 @@ class CastSpell(Action):
 class CastNothing(Action):
     verb = "no"
 
+    def bar(self, state: State, env: Env, seat: int) -> Reason | None:
+        """A hidden hand is asked even when it has no spell, or the table would learn that."""
+        return (
+            None if env[SECRECY] or _CAST.moves(state, env, seat) else because("There is no spell to cast.")
+        )
+
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         return _otherwise(env)
 
@@ -111,9 +117,9 @@ class _WhichSpell(Menu):
     private = True
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        """A hidden hand is asked even when it has no spell, or the table would learn that."""
-        moves = super().moves(state, env)
-        return moves if len(moves) > 1 or env[SECRECY] else ()
+        """The same as asking both actions, with one look at the spells."""
+        spells = _CAST.moves(state, env, env[YOU])
+        return [*spells, move(state.seats[env[YOU]], CastNothing.verb)] if spells or env[SECRECY] else ()
 
     def unanswered(self, state: State, env: Env) -> Result:
         return _otherwise(env)
@@ -122,4 +128,5 @@ class _WhichSpell(Menu):
         return state.tr("Do you cast a spell?")
 
 
-_OFFER = Flow("a `cast`", _WhichSpell(CastSpell(), CastNothing()))
+_CAST = CastSpell()
+_OFFER = Flow("a `cast`", _WhichSpell(_CAST, CastNothing()))
