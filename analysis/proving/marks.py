@@ -20,10 +20,11 @@ from ...runtime.missions.hosts import Host
 from ...runtime.missions.items import Item
 from ...runtime.missions.locations import Location, StoryCard
 from ...runtime.scenes.scene import Scene
-from ...runtime.words.expressions import Quote, read_expression, things_named
+from ...runtime.words.expressions import read_expression, things_named
 from ...runtime.words.linker import Linker
 from ...runtime.words.nodes import TypedNode
 from ...runtime.words.slots import Expression, Price
+from ..naming import option_title
 
 _MOST_BLAMED = 4
 _KINDS: dict[type, str] = {
@@ -59,6 +60,7 @@ class MarkingLinker(Linker):
         self._needs: tuple[str, ...] = ()
         self._named_by: dict[str, set[str]] = defaultdict(set)
         self._marks_of: dict[str, list[Mark]] = defaultdict(list)
+        self._titles: dict[str, set[str]] = defaultdict(set)  # of the options, by what they stand in
         self._holder: object = None  # what the node in hand will become
 
     def link_the_game(self) -> None:
@@ -109,10 +111,8 @@ class MarkingLinker(Linker):
             return None
         place = node.place
         if kind == "option":
-            pieces = [one.value if isinstance(one, Quote) else "…" for one, _ in node.wording("text")]
-            text = node.names("texts")[0] if "texts" in node else "".join(pieces)
-            name = f'{self.path} "{text}"' if text else self.path
-            name += f" (line {place.line})" if name in self.marks or not text else ""
+            self._titles[self.path].add(title := option_title(node, self._titles[self.path]))
+            name = f"{self.path} {title}"
         else:
             name = f"{self.path}.{node.name}".lstrip(".")
         mark = self.marks[name] = Mark(

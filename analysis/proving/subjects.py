@@ -9,7 +9,7 @@ from typing import ClassVar, Protocol
 from ...runtime import Game, SetupError
 from ...runtime.kernel.flows import Flow
 from ...runtime.kernel.things import Playable
-from ...runtime.language import SYSTEMS
+from ...runtime.language import proved_system
 from ...runtime.missions.intentions import Claim
 from ...runtime.missions.locations import Location
 from .blaming import Blame
@@ -98,10 +98,8 @@ def every_order(names: Sequence[str], sizes: Iterable[int]) -> list[Seating]:
 
 def subject_of(game: Game, start: str = "") -> Subject:
     """Without a `start`, it is of the first system that has a game here. Raises `SetupError`."""
-    played = {one.system for one in ([game.playable(start)] if start else game.playables.values())}
-    for system in SYSTEMS.values():
-        if system.prover and system.name in played:
-            subject: Subject = system.load("prover")(game, start)
-            return subject
+    if system := proved_system([game.playable(start)] if start else game.playables.values()):
+        subject: Subject = system.load("prover")(game, start)
+        return subject
     what = f"`{start}` is no mission or scene" if start else "There is no mission or scene here"
     raise SetupError(f"{what}, and only those can be proved.")

@@ -53,7 +53,7 @@ def _box(outline: StoryMap, name: str) -> str:
     )
     colour = _RED if fault else _colour(spot)
     head = _font(f"<b>{_wrapped(spot.label, 24, '<br/>')}</b>", "white", 15)
-    if notes := [one for one in (spot.note or spot.kind, fault) if one not in ("", LOCATION)]:
+    if notes := [one for one in (spot.note or spot.kind, fault) if one not in ("", LOCATION, PLAYABLE)]:
         head += "<br/>" + _font(", ".join(notes), "white", 11)
     rows = [f'<tr><td colspan="2" bgcolor="{colour}">{head}</td></tr>']
     rows += [_row(outline, row, spot.cards.get(row.card, ""), marks=not fault) for row in outline.boxes[name]]
@@ -62,16 +62,23 @@ def _box(outline: StoryMap, name: str) -> str:
 
 
 def _row(outline: StoryMap, row: MapRow, title: str, *, marks: bool) -> str:
-    lines = [_thing(outline, thing) for thing in row.things] or [_wrapped(title or f"card {row.card}", 30)]
+    lines = [_thing(outline, thing) for thing in row.things] or [
+        _wrapped(title or f"card {row.card}", 30)
+    ] * (not row.card.startswith('"'))
     for remark, labels in remarks(outline.spots, row).items():
         words = _BREAK.join(map(_text, wrap(f"{remark.value} {labels}", 38)))
         lines.append(_font(words, _REMARKS.get(remark, _AMBER), 10))
     is_marked = marks and row.is_unreachable
     lines += [_font("<b>unreachable</b>", _RED, 10)] * is_marked
     look = f' border="1" sides="t" color="{_RULE}"' + f' bgcolor="{_PALE_RED}"' * is_marked
+    is_a_choice = row.card.startswith('"')
+    card = (
+        _font(_wrapped(row.card, 20) + _BREAK, _FAINT, 10)
+        if is_a_choice
+        else _font(_text(row.card) or " ", _FAINT, 12)
+    )
     return (
-        f'<tr><td valign="top"{look}>{_font(_text(row.card) or " ", _FAINT, 12)}</td>'
-        f'<td align="left"{look}>{_BREAK.join(lines)}{_BREAK}</td></tr>'
+        f'<tr><td valign="top"{look}>{card}</td><td align="left"{look}>{_BREAK.join(lines)}{_BREAK}</td></tr>'
     )
 
 

@@ -10,7 +10,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from ...analysis.sources import Needs
-from .unlocks import COUNTER, ENDING, LOCATION, PLAYABLE, Gift, MapEntry
+from ...runtime import Game
+from .unlocks import COUNTER, ENDING, LOCATION, PLAYABLE, Gift, MapEntry, story_map
 
 PLACES = (PLAYABLE, LOCATION, ENDING)
 _MOST_SOURCES = 2  # lines for something that is found all over the place would hide the others
@@ -33,7 +34,13 @@ class MapRow(NamedTuple):
 
 
 class StoryMap:
-    """`unreachable` holds names such as `mill` and `mill.C`."""
+    """`unreachable` holds names such as `mill` and `mill.C`. A rule system's `map` may be a subclass."""
+
+    most_boxes, most_links = 300, 1_000  # beyond this a picture is slow to draw, and too large to read
+
+    @staticmethod
+    def entries(game: Game) -> dict[str, MapEntry]:
+        return story_map(game)
 
     def __init__(self, spots: Mapping[str, MapEntry], unreachable: Collection[str]) -> None:
         self.spots = spots

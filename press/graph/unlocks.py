@@ -1,6 +1,7 @@
 """Gather what gives what, and on which conditions, by the spots of the map."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -34,8 +35,8 @@ class MapEntry:
     members: list[str] = field(default_factory=list)  # what has a tag
 
 
-def story_map(game: Game) -> dict[str, MapEntry]:
-    """Every spot by its name, in the order of the source."""
+def story_map(game: Game, card_of: Callable[[SourceLine], str] | None = None) -> dict[str, MapEntry]:
+    """Every spot by its name, in the order of the source. `card_of` names rows that are of no story card."""
     things = game.content.things
     declared = list(game.declared.values())
     spots = {node.name: _spot(node, things[node.name].kind) for node in declared}
@@ -46,7 +47,7 @@ def story_map(game: Game) -> dict[str, MapEntry]:
     ways: dict[tuple[str, str, str], list[SourceLine]] = defaultdict(list)
     sources = [source for same in sources_of(game).values() for source in same]
     for source in sorted(sources, key=lambda source: (source.entry, source.place)):
-        card = source.part if source.part in spots[source.owner].cards else ""
+        card = source.part if source.part in spots[source.owner].cards else card_of(source) if card_of else ""
         ways[source.owner, card, source.thing].append(source)
     for (owner, card, thing), same in ways.items():
         clues = [name for way in same for guard in way.guards if guard.kind == "clue" for name in guard.names]

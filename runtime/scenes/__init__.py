@@ -42,6 +42,7 @@ SYSTEM = RuleSystem(
     bot="questwright.analysis.bots.scenes:Purposeful",
     printer="questwright.press.cards.scenes:pack",
     prover="questwright.analysis.scenes.subject:SceneSubject",
+    map="questwright.press.graph.scenes:SceneMap",
     leader_verbs=improvising.IMPROVISATIONS,
     leader_page="questwright.table:templates/game_master.html",
 )

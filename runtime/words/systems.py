@@ -27,6 +27,7 @@ class RuleSystem:
     bot: str = ""  # `MODULE:NAME` of its purposeful `Bot`
     printer: str = ""  # `MODULE:NAME` of a function `pack(scribe, names, box)`
     prover: str = ""  # `MODULE:NAME` of its `Subject`, for `prove`, `graph` and the editor
+    map: str = "questwright.press.graph.outline:StoryMap"  # or a subclass, for `graph`
     locale: Path | None = None  # a folder of `CODE.po`, for a system that is not in Questwright's catalogues
 
     has_secrets: bool = False  # on paper, its decks and spells must not give the story away
@@ -34,7 +35,7 @@ class RuleSystem:
     leader_verbs: Collection[str] = ()  # the moves of whoever leads the game, and of no player
     leader_page: str = ""  # `PACKAGE:FILE` of the organiser's controls for them
 
-    def load(self, part: Literal["board", "bot", "printer", "prover"]) -> Any:
+    def load(self, part: Literal["board", "bot", "printer", "prover", "map"]) -> Any:
         """Raises `SetupError` if it has none, and `PluginError` if that is broken."""
         if not (name := getattr(self, part)):
             raise SetupError(f"The rule system `{self.name}` has no {part}.")

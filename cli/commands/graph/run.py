@@ -6,17 +6,15 @@ from typing import NamedTuple
 
 from ....press.graph.dot import as_dot
 from ....press.graph.outline import StoryMap
-from ....press.graph.unlocks import story_map
 from ....runtime import FileError, Game, SetupError
 from ....runtime.kernel.text import harmless, listed
-from ....runtime.language import SYSTEMS
+from ....runtime.language import proved_system
 from ...content import load_game
 from ...options import ProofOptions
 from ...output import Output
 from ...products import STORY_MAP
 
 FORMATS = ("svg", "png", "dot")
-MOST_BOXES, MOST_LINKS = 300, 1_000  # beyond this a picture is slow to draw, and too large to read
 _MOST_NAMED = 5
 
 
@@ -33,15 +31,17 @@ def draw_graph(output: Output, path: str, file: Path, options: ProofOptions) -> 
         raise SetupError(f"{file} must end in .svg, .png or .dot.")
     STORY_MAP.check(file)
     game = load_game(output, path)
+    system = proved_system(game.playables.values())
+    kind: type[StoryMap] = system.load("map") if system else StoryMap
     try:
-        spots = story_map(game)
+        spots = kind.entries(game)
     except RecursionError:
         raise FileError(
             f"{path} cannot be drawn: its routines run each other too many levels deep."
         ) from None
-    _check_size(StoryMap(spots, ()), format)
-    reach = _reach(output, game, options)
-    dot = as_dot(StoryMap(spots, reach.unreachable), game.title, reach.remark)
+    _check_size(kind(spots, ()), format)
+    reach = _reach(game, options) if system else _Reach("")
+    dot = as_dot(kind(spots, reach.unreachable), game.title, reach.remark)
     STORY_MAP.write(file, dot if format == "dot" else _picture(dot, format))
     output.data(file=str(file), unreachable=reach.unreachable, undecided=reach.undecided)
     output.say(harmless(f"Wrote {file}. {reach.remark}".strip()))
@@ -53,16 +53,17 @@ def draw_graph(output: Output, path: str, file: Path, options: ProofOptions) -> 
 def _check_size(outline: StoryMap, format: str) -> None:
     if not outline.boxes:
         raise SetupError("There is nothing to draw: nothing here is played, visited or given.")
-    if format != "dot" and (len(outline.boxes) > MOST_BOXES or len(outline.links) > MOST_LINKS):
+    if format != "dot" and (
+        len(outline.boxes) > outline.most_boxes or len(outline.links) > outline.most_links
+    ):
         raise FileError(
             f"The map has {len(outline.boxes):,} boxes and {len(outline.links):,} lines, "
-            f"and a picture may have {MOST_BOXES:,} and {MOST_LINKS:,}. A .dot file has no limit."
+            f"and a picture may have {outline.most_boxes:,} and {outline.most_links:,}. "
+            "A .dot file has no limit."
         )
 
 
-def _reach(output: Output, game: Game, options: ProofOptions) -> _Reach:
-    if not any(SYSTEMS[one.system].prover for one in game.playables.values()):
-        return _Reach("")
+def _reach(game: Game, options: ProofOptions) -> _Reach:
     if not options.seconds:
         return _Reach("What can be reached has not been checked.")
     from ....analysis.background.waiting import Waiting
