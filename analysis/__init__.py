@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .decks import chance_of_holding, chances_of_best, chances_of_sums
     from .intervals import interval
     from .proving.proof import Proof
+    from .scenes.odds.chance import WinChance, win_chance
     from .simulation import Setup, Simulation, simulate
     from .sites import site_named
     from .spells import chance_of_casting
@@ -23,6 +24,7 @@ __all__ = [
     "Setup",
     "Simulation",
     "Solution",
+    "WinChance",
     "chance_of_casting",
     "chance_of_holding",
     "chance_to_pass",
@@ -40,6 +42,7 @@ __all__ = [
     "simulate",
     "site_named",
     "solve",
+    "win_chance",
 ]
 
 # Each is imported when first asked for: proofs need an extra, and clocks need numpy, which is slow to load.
@@ -53,6 +56,7 @@ _HOMES = {
     "decks": ("chance_of_holding", "chances_of_best", "chances_of_sums"),
     "proving.proof": ("Proof",),
     "intervals": ("interval",),
+    "scenes.odds.chance": ("WinChance", "win_chance"),
     "simulation": ("Setup", "Simulation", "simulate"),
     "sites": ("site_named",),
     "spells": ("chance_of_casting",),

@@ -97,6 +97,14 @@ async def test_faults_are_marked_and_follow_an_edit_to_prose_with_no_new_proof(o
     assert workers.that_have("begun") == begun
 
 
+async def test_a_gamebook_is_proved_too(open_file):
+    text = (TESTS / "stories" / "spent_fare.qw").read_text(encoding="utf-8")
+    document = await open_file(text)
+    await until(lambda: ("softlock", 'option "Buy a drink" for 1 coins: go quay') in marks(document))
+    await document.type(text.replace("coins > 3", "coins < 3") + "scene aside: end lost\n")
+    await until(lambda: [code for code, _ in marks(document)] == ["doomed"])
+
+
 async def test_a_mended_fault_loses_its_mark_and_saving_takes_none_away(open_file):
     document = await open_file(FAULTS)
     await until(lambda: marks(document) == MARKS)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...runtime import CHANCE, Move, Place, State
-from ...runtime.kernel.machine import TABLE, unwound
+from ...runtime.kernel.machine import TABLE
 from ...runtime.scenes.script import current_scene
 from ...runtime.words.expressions import things_named
 from ..proving.blaming import Blame, blame_for, upshot_of, worded_change
@@ -40,19 +40,13 @@ def blame_step(
 def _deed(link: SceneLinker, before: State, after: Line) -> tuple[str, Place]:
     move: Move = after.moves()[-1]
     scene = current_scene(before).name
-    place = _line_in_hand(link, before) or link.nodes[scene].place
+    place = link.line_in_hand(before.stacks[TABLE]) or link.nodes[scene].place
     for mark in link.marks.values():
         if mark.kind == "option" and mark.sign in after.ran:
             return f"{move.seat} chooses {named(mark)} in `{scene}`", mark.place
     if move.seat == CHANCE:
         return f"chance brings `{move.action}` in `{scene}`", place
     return f"{move.seat} {_DEEDS.get(move.verb, f'makes the move `{move.action}`')} in `{scene}`", place
-
-
-def _line_in_hand(link: SceneLinker, state: State) -> Place | None:
-    frames = enumerate(unwound(state.stacks[TABLE]))
-    lines = (link.lines.get((flow, at - (depth > 0))) for depth, (flow, at, _, _) in frames)
-    return next((line.place for line in lines if line), None)
 
 
 def _line_that_names(link: SceneLinker, name: str, steps: Sequence[Line]) -> Place | None:

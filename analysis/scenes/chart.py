@@ -53,7 +53,7 @@ class Point:
 
     def __init__(self, kind: Kind, note: Any = None) -> None:
         self.kind = kind
-        self.note = note  # the error of a `STOP`, or the reason of a `BEYOND`
+        self.note = note  # the error of a `STOP`, the reason of a `BEYOND`, or the line of a `QUESTION`
         self.ways: list[Way] = []
         self.live = 0  # the bits that can still make a difference
         self.is_kept = False  # or else the points before it lead past it

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from itertools import chain
+from math import inf
 
 from ...runtime import Move
 from ...runtime.kernel.machine import TABLE, unwound
@@ -21,13 +23,17 @@ from .linking import SceneLinker
 from .probe import StepProbe
 from .prospects import Prospects
 from .reducing import reduce_chart
+from .regions import NO_ROOM
 from .sketch import SketchLinker, SketchProbe
 
 # In moves.
 _FIRST_LOOK, _CHALLENGE, _LOOK_AHEAD = 2_000, 300, 1_500
 _SEARCH, _LONG_SEARCH = 4_000, 100_000
 _SHARE_FOR_DOOM = 0.03  # of the memory, for a chart that nothing else needs
-_MOST_TRIES = 8
+_SHARE_FOR_A_SKETCH = 0.12
+_MOST_TRIES = 8  # at finding the step that costs the win
+_QUIET = 10  # times as long as a report took
+_TOO_MANY_CARDS = "the characters' cards make too many states"
 
 
 class SceneInquiry:
@@ -42,21 +48,22 @@ class SceneInquiry:
         *,
         reachability: bool,
     ) -> None:
-        self.link, self._budget, self._report = link, budget, report
+        self.link, self._budget, self._tell = link, budget, report
         self.games = SceneGames(link, link.marks.values() if reachability else (), budget)
         self.wins, self.traps, self.dooms = (dict[Seating, Result]() for _ in range(3))
         self.blames: list[Blame] = []
         self.unsettled = Unknown(PENDING)
-        self._starts = {seating: line for seating in seatings if (line := self.games.start(seating))}
-        for seating in set(seatings).difference(self._starts):
-            self.wins[seating] = self.traps[seating] = None
         self._ruled_out = defaultdict[Hashable, set[Seating]](set)  # of a mark or `STOP`
-        self._reason = ""  # why a chart has not settled it all
-        self._too_large: int | None = None  # the size of a party whose chart was
-        self._asks_only_marks = False
+        self._seatings, self._starts = (
+            list(seatings),
+            dict[Seating, Line](),
+        )  # but for those that stop at once
+        self._reason = ""  # why the charts have not settled it all
+        self._too_large: dict[float, int] = {}  # by share of the memory, the least party whose chart was
+        self._asks_only_marks, self._next_report = False, 0.0
 
     def doubt(self, what: Hashable) -> str:
-        return "" if len(self._ruled_out[what]) == len(self._starts) else self.unsettled.reason
+        return "" if len(self._ruled_out[what]) == len(self._seatings) else self.unsettled.reason
 
     def hangs_on(self) -> str:
         return ""
@@ -69,15 +76,35 @@ class SceneInquiry:
         self._report("marks" if self._asks_only_marks else "win")
         sketched = (self._by_the_sketch, self._by_games) if isinstance(self.link, SketchLinker) else ()
         try:
+            self._set_out()
             for stage in (self._first_look, *sketched, self._by_the_chart, self._by_long_games):
                 for seating, start in self._starts.items():
                     stage(seating, start)
             self.unsettled = Unknown(self._reason or CONTRADICTION)
         except OutOfReachError as error:
             self.unsettled = Unknown(str(error))
+        except MemoryError:
+            self.unsettled = Unknown(NO_ROOM)
         for seating in self._starts:
             if not self._may_be_doomed(seating):
                 self.dooms[seating] = Unknown("")  # the graver fault comes first
+
+    def _report(self, question: str) -> None:
+        """With thousands of seatings, a report takes longer than the work on one."""
+        if (now := self._budget.spent) >= self._next_report:
+            self._tell(question)
+            self._next_report = self._budget.spent + (self._budget.spent - now) * _QUIET * (
+                len(self._seatings) > 1
+            )
+
+    def _set_out(self) -> None:
+        for seating in list(self._seatings):
+            self._budget.check()
+            if line := self.games.start(seating):
+                self._starts[seating] = line
+            else:
+                self.wins[seating] = self.traps[seating] = None
+                self._seatings.remove(seating)
 
     def _open_marks(self, seating: Seating) -> bool:
         return any(seating not in self._ruled_out[mark] for mark in self.games.unseen.values())
@@ -118,22 +145,15 @@ class SceneInquiry:
 
     # Charts
 
-    def _prospects(self, probe: StepProbe, start: Line, share: float = 1) -> Prospects | None:
-        """Once random games have stayed within its reach."""
+    def _prospects(self, probe: StepProbe, start: Line, share: float) -> Prospects:
+        """Once random games have stayed within its reach. Raises `OutOfReachError`."""
         self._report("marks" if self._asks_only_marks else "softlock" if self.wins else "win")
-        try:
-            chart = chart_of(probe, self._budget, share)
-        except TooLargeError as error:
-            cards = "; the characters' cards are among them" * (
-                isinstance(self.link, SketchLinker) and "" in error.names
-            )
-            self._reason = self._reason or f"{error}{self.link.blame(error.names) or cards}"
-            return None
+        gc.collect(0)  # the last chart and its diagrams, as a proof runs without the collector
+        chart = chart_of(probe, self._budget, share)
         reduce_chart(chart, self._budget)
         prospects = Prospects(chart, self._budget)
-        self._reason = self._reason or prospects.limit
         for line in () if prospects.limit else self.games.wander(start, _CHALLENGE):
-            if is_asked(line.state) and not prospects.position_of(line.state):
+            if is_asked(line.state) and not any(prospects.positions(line.state)):
                 raise OutOfReachError(CONTRADICTION)
         return prospects
 
@@ -150,16 +170,22 @@ class SceneInquiry:
     def _by_the_sketch(self, seating: Seating, start: Line) -> None:
         link = self.link
         assert isinstance(link, SketchLinker)
-        if link.triggers.obstacle or not self._is_open(seating):
+        if not self._is_open(seating):
             return
-        prospects = self._prospects(SketchProbe(link, seating), start, _SHARE_FOR_DOOM * 4)
-        self._reason = ""
-        if not prospects:
+        if link.triggers.obstacle:
+            self._reason = f"{_TOO_MANY_CARDS}, and they set off the line at {link.triggers.obstacle}"
             return
+        try:
+            prospects = self._prospects(SketchProbe(link, seating), start, _SHARE_FOR_A_SKETCH)
+        except TooLargeError as error:
+            self._reason = f"{error}{link.blame(error.names)}"
+            return
+        if doubt := prospects.limit or prospects.doubtful_way():
+            self._reason = self._reason or f"{_TOO_MANY_CARDS}, and {doubt}"
         self._rule_out(seating, prospects, prospects.signs() | link.triggers.blocks(seating))
         if self._asks_only_marks:
             return
-        if not prospects.has_hope(prospects.position_of(start.state), only_wins=True):
+        if not prospects.may_hope(start.state, only_wins=True):
             self.wins.setdefault(seating, None)
         if not prospects.may_stop and prospects.is_safe(only_wins=False):
             self.traps[seating] = None
@@ -179,7 +205,7 @@ class SceneInquiry:
         for line in chain([start], self.games.wander(start, _SEARCH)):
             if not is_asked(line.state):
                 continue
-            has_hope = prospects.has_hope(prospects.position_of(line.state), only_wins=only_wins)
+            has_hope = prospects.may_hope(line.state, only_wins=only_wins)
             if had_hope and not has_hope:
                 lines, tries = self.games.replayed(start, line.moves()), tries - 1
                 if self._blame(seating, lines, prospects, only_wins=only_wins) or not tries:
@@ -189,12 +215,27 @@ class SceneInquiry:
     def _by_the_chart(self, seating: Seating, start: Line) -> None:
         is_needed = self._is_open(seating)
         asks_doom = self._may_be_doomed(seating) and seating not in self.dooms and not self._asks_only_marks
-        if not (is_needed or asks_doom) or (self._too_large and len(seating) >= self._too_large):
+        share = 1 if is_needed else _SHARE_FOR_DOOM
+        if not (is_needed or asks_doom):
             return
-        prospects = self._prospects(StepProbe(self.link, seating), start, 1 if is_needed else _SHARE_FOR_DOOM)
-        if not prospects:
-            self._too_large = len(seating)
+        if not is_needed:
+            self.dooms[seating] = Unknown("it would take longer than the proof")
+        if len(seating) >= self._too_large.get(share, inf):
             return
+        try:
+            prospects = self._prospects(StepProbe(self.link, seating), start, share)
+        except TooLargeError as error:
+            self._too_large[share] = len(seating)
+            reason = (
+                _TOO_MANY_CARDS
+                if isinstance(self.link, SketchLinker)
+                else f"{error}{self.link.blame(error.names)}"
+            )
+            self._reason = self._reason or reason
+            return
+        self._reason = self._reason or prospects.limit
+        if not is_needed:
+            del self.dooms[seating]
         games, signs = self.games, prospects.signs()
         games.come_by(signs)
         self._rule_out(seating, prospects, signs)
@@ -235,20 +276,20 @@ class SceneInquiry:
         """The last of the lines has no hope. A step costs the win only if there surely was one before it."""
 
         def is_hopeless(line: Line) -> bool:
-            return not prospects.has_hope(prospects.position_of(line.state), only_wins=only_wins)
+            return not prospects.may_hope(line.state, only_wins=only_wins)
 
-        end = next((at for at, line in enumerate(lines) if is_asked(line.state) and is_hopeless(line)), None)
-        if end is None:
+        if not is_hopeless(lines[-1]):
             raise OutOfReachError(CONTRADICTION)
-        last = max((at for at in range(end) if not is_hopeless(lines[at])), default=end)
+        last = next((at for at in reversed(range(len(lines))) if not is_hopeless(lines[at])), -1)
+        end = next(at for at in range(last + 1, len(lines)) if is_asked(lines[at].state))
+        last = end if last < 0 else last
         steps = lines[last : end + 1]
         if only_wins and last < end:
             if any(map(self._is_fateful, steps[:-1], steps[1:])):
                 return False
             if not prospects.is_won_from(steps[0].state) and not self.games.can_win(steps[0], _LOOK_AHEAD):
                 return False
-        position = prospects.position_of(lines[end].state)
-        culprits = prospects.culprits(position, only_wins=only_wins) if position else []
+        culprits = prospects.culprits(lines[end].state, only_wins=only_wins)
         self.blames.append(blame_step(self.link, steps, culprits, only_wins=only_wins))
         (self.dooms if only_wins else self.traps)[seating] = lines[end]
         return True

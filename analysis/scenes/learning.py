@@ -126,6 +126,8 @@ class _Learner:
         grown = self._grown(spot, spot.answers, spot.box)
         if isinstance(grown, Fork):
             spot.point.kind, spot.trees = grown.kind, []
+            if grown.kind is Kind.QUESTION:
+                spot.point.note = self._probe.link.line_in_hand(spot.standing.stack)
             total = sum(weight for _, weight, _ in grown.options)
             for answer, weight, move in grown.options:
                 target = self._spot(spot.standing, (*spot.answers, answer))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...runtime import Game, State
+from ...runtime import Game, Place, State
 from ...runtime.common.endings import Ending
 from ...runtime.common.questions import Option, Pick
 from ...runtime.kernel.flows import LOCALS, Env, Flow, Frame, Getter, Wording
@@ -60,6 +60,12 @@ class SceneLinker(MarkingLinker):
 
     def start(self, party: Sequence[str], trail: set[Flow] | None = None) -> State:
         return State.at_start(self.content, self.opening, tuple(party), 0, trail)
+
+    def line_in_hand(self, stack: Frame) -> Place | None:
+        lines = (
+            self.lines.get((flow, at - (depth > 0))) for depth, (flow, at, _, _) in enumerate(unwound(stack))
+        )
+        return next((line.place for line in lines if line), None)
 
     def tidied(self, stack: Frame | None, but: Frame | None = None) -> Frame | None:
         """The same stack without what nothing will look at again, such as old rolls. `but` is tidy."""

@@ -281,11 +281,9 @@ def at_rest(state: State) -> Frame:
 
 
 def _sum(probe: StepProbe, term: Callable[..., int], items: tuple[Any, ...], arguments: Any) -> int:
-    """By halves, so that each part is traced for its sums and not for its values."""
-    if len(items) < 2:
-        return term(probe, items[0], *arguments) if items else 0
-    half = len(items) // 2
-    return probe.total(term, items[:half], *arguments) + probe.total(term, items[half:], *arguments)
+    """Term by term, so that each is traced for the sums before it and not for their values."""
+    before = probe.total(term, items[:-1], *arguments) if len(items) > 1 else 0
+    return before + term(probe, items[-1], *arguments) if items else 0
 
 
 def _entered(result: Result) -> list[Flow]:

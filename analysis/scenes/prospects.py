@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from ...runtime import Move, State
 from ...runtime.kernel.machine import TABLE
@@ -60,6 +60,14 @@ class Prospects:
         sure = self._hopeful(only_wins=only_wins, surely=True)
         return not self.limit and not self._atlas.apart_from(self._reach, sure, Kind.QUESTION)
 
+    def doubtful_way(self) -> str:
+        """Where a way out is not sure, in words. It is empty if one always is."""
+        unsure = self._atlas.apart_from(
+            self._reach, self._hopeful(only_wins=False, surely=True), Kind.QUESTION
+        )
+        places = [point.note for point in unsure if point.note]
+        return f"the way on from {places[-1]} hangs on them" if places else ""
+
     def hopeless(self, *, only_wins: bool) -> Region:
         return self._atlas.apart_from(self._reach, self._hopeful(only_wins=only_wins), Kind.QUESTION)
 
@@ -91,34 +99,35 @@ class Prospects:
 
     # Real games
 
-    def position_of(self, state: State) -> Position | None:
-        """Where it is on the chart, if that is within reach; or else where its scene began."""
+    def positions(self, state: State) -> Iterator[Position]:
+        """Where it is on the chart, and where its scene began, as far as those are within reach."""
         for one in (state, _rested(state)):
             position = one and self.chart.position_of(one)
             if position and self._atlas.holds(self._reach, position):
-                return position
-        return None
+                yield position
 
-    def has_hope(self, position: Position | None, *, only_wins: bool) -> bool:
+    def may_hope(self, state: State, *, only_wins: bool) -> bool:
+        """`False` is certain."""
+        position = next(self.positions(state), None)
         return position is None or self._atlas.holds(self._hopeful(only_wins=only_wins), position)
 
     def is_won_from(self, state: State) -> bool:
         """Whether some game surely is."""
         position = self.chart.position_of(state) if self._is_certain else None
-        return position is not None and self.has_hope(position, only_wins=True)
+        return position is not None and self._atlas.holds(self._hopeful(only_wins=True), position)
 
-    def culprits(self, position: Position, *, only_wins: bool) -> list[int]:
+    def culprits(self, state: State, *, only_wins: bool) -> list[int]:
         """The variables of which another value, by itself, would bring back hope."""
+        has_hope = partial(self._atlas.holds, self._hopeful(only_wins=only_wins))
+        hopeless = [position for position in self.positions(state) if not has_hope(position)]
         return [
             field.cell.indices[0]
             for field in self.chart.fields
             if len(field.cell.indices) == 1
             and any(
-                self.has_hope(
-                    position._replace(code=position.code & ~field.mask | number << field.shift),
-                    only_wins=only_wins,
-                )
-                for number in range(len(field.numbers))[:: 1 + len(field.numbers) // _MOST_TRIED]
+                has_hope(Position(point, code & ~field.mask | number << field.shift))
+                for point, code in hopeless
+                for number in range(0, len(field.numbers), 1 + len(field.numbers) // _MOST_TRIED)
             )
         ]
 

@@ -17,6 +17,8 @@ from ..proving.tracing.tracer import Traced
 from .chart import BitField, Chart, Kind, Point, Position, Way
 from .graphs import loops_first
 
+NO_ROOM = "its states do not fit into memory"  # for a `MemoryError`
+
 Region: TypeAlias = dict[Point, Set]  # a point without states is left out
 
 

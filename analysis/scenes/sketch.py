@@ -12,7 +12,7 @@ which it does not trace:
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from ...runtime import Game, State
 from ...runtime.common.counters import Counter, Flag
@@ -195,7 +195,7 @@ class SketchProbe(StepProbe):
             return super().run(flow, at, env)
         except _HiddenError:
             if (flow.calls[at] is ASK and flow is not HEAL) or self.content.every(Spell):
-                self.give_up(_HANGS_ON_CARDS)
+                self._give_up_here()
             self._within = (-1, 0)
             return self.interlude(env)
 
@@ -224,11 +224,14 @@ class SketchProbe(StepProbe):
             block = self._doubt(list(dict.fromkeys(map(action.blocks.get, LADDER))))
         return [*((one, env) for one in (block, action.afterwards) if one), step.end(env)]
 
+    def _give_up_here(self) -> NoReturn:
+        self.give_up(f"the line at {self.link.line_in_hand(self.stacks[TABLE])} hangs on them")
+
     # Expressions
 
     def _doubt(self, values: Sequence[Any]) -> Any:
         if not values:
-            self.give_up(_HANGS_ON_CARDS)
+            self._give_up_here()
         return self.fork(Kind.DOUBT, [(one, 1, None) for one in values]) if len(values) > 1 else values[0]
 
     def fact(self, work: Callable[..., _Value], *arguments: Any) -> _Value:  # type: ignore[override]
@@ -265,12 +268,9 @@ class SketchProbe(StepProbe):
         except _HiddenError:
             if self._is_comparing:
                 raise
-            self.give_up(_HANGS_ON_CARDS)
+            self._give_up_here()
 
 
 def _compared(state: State, get: Getter, env: Env) -> bool:
     holds: bool = get(state, env)
     return holds
-
-
-_HANGS_ON_CARDS = "it hangs on the characters' cards"

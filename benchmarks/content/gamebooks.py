@@ -4,6 +4,7 @@ from .writer import Writer
 
 SHAPES = {
     "forks": "paths that part and meet again",
+    "classic": "the same, with luck to spend in fights, food at any choice, and a cap on healing",
     "hubs": "places to go back to, with rooms around each",
 }
 _ACT = 20  # sections, of which every path has the first, and the fight in the last
@@ -47,12 +48,27 @@ ending home:
 """
 
 
+_CLASSIC = {
+    "lose 2 foe": """
+          may "Test your luck?":
+            if 2d6 <= luck: lose 3 foe
+            lose 1 luck
+          lose 2 foe""",
+    "  set luck to": "  set vigour to stamina\n  gain 3 provisions\n  set luck to",
+    'counter provisions "Provisions" 0..3 start 3': """counter vigour 0..24
+token provisions:
+  copies: 3
+  use "Eat" for 1 provisions: set stamina to min(vigour, stamina + 4)""",
+    'may "Eat?" for 1 provisions: gain 4 stamina': "set stamina to min(vigour, stamina + 1)",
+}
+
+
 class _Book(Writer):
-    def __init__(self, sections: int, seed: int) -> None:
+    def __init__(self, rules: str, sections: int, seed: int) -> None:
         super().__init__(seed)
         self.sections = sections
         self.found: list[str] = []  # conditions, each true once something has been found
-        self.add(_RULES)
+        self.add(rules)
 
     def event(self, number: int) -> None:
         rng = self.rng
@@ -100,13 +116,16 @@ class _Book(Writer):
 
 
 def gamebook(shape: str, sections: int, seed: int) -> str:
-    book = _Book(sections, seed)
+    rules = _RULES
+    for old, new in _CLASSIC.items() if shape == "classic" else ():
+        rules = rules.replace(old, new)
+    book = _Book(rules, sections, seed)
     for number in range(sections):
         first = number - number % _ACT
         last = min(first + _ACT, sections) - 1
         if number == last:
             onward = {number + 1}
-        elif shape == "forks":
+        elif shape != "hubs":
             onward = {number + 1, *(min(last, number + book.rng.randint(1, 6)) for _ in range(2))}
         elif number == first:
             onward = {*range(first + 1, last, 4), last}

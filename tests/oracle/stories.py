@@ -26,7 +26,12 @@ METHODS = {
     "factored": _UNLISTED,
     "tabled": _TABLED,
     "tabled in laps": [*_TABLED, (tabling, "_FEW_STATES", 0)],
-    "bounded": [*_TABLED, (tabling, "_BYTES_AT_WORK", 1 << 40), (chance, "_EDGES_PER_MEGABYTE", -1)],
+    "bounded": [
+        *_TABLED,
+        (chance, "_FIRST_TABLES", 1),
+        (chance, "_CLOSE", 2),
+        (chance, "_EDGES_PER_MEGABYTE", -1),
+    ],
 }
 
 

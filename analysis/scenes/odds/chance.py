@@ -18,7 +18,7 @@ from ..learning import TooLargeError, chart_of
 from ..linking import SceneLinker
 from ..probe import StepProbe
 from ..reducing import reduce_chart
-from ..regions import Atlas, Region
+from ..regions import NO_ROOM, Atlas, Region
 from ..subject import opening_of
 from .bounding import Sweeper
 from .counting import ROUNDING, Census, Estimate
@@ -31,6 +31,8 @@ USUAL_SECONDS = 60.0
 
 _FEW_EDGES = 300_000
 _EDGES_PER_MEGABYTE = 6_000
+_FIRST_TABLES, _GROWTH = 1_000_000, 5  # the chances in a part, at the first try and each after it
+_CLOSE = 1e-4  # bounds that larger tables are not to improve
 _SMALLEST = 1e-200  # that floats are trusted with
 
 
@@ -69,6 +71,8 @@ def win_chance(
     except OutOfReachError as error:
         names = error.names if isinstance(error, TooLargeError) else []
         reckoning.found = reckoning.found._replace(reason=f"{error}{link.blame(names)}")
+    except MemoryError:
+        reckoning.found = reckoning.found._replace(reason=NO_ROOM)
     return skeleton.dressed(reckoning.found)
 
 
@@ -123,13 +127,19 @@ class _Reckoning:
 
     def _by_tables(self, census: Census, atlas: Atlas, reach: Region) -> Estimate | None:
         """Returns the chances of all states, unless it has only bounds for them."""
-        tabler, seconds = Tabler(census, atlas, reach), (self._seconds - self._budget.spent) / 2
-        self._narrow(at_least=(chance := tabler.chance(seconds, at_best=False)))
-        if tabler.left_aside or any(point.kind is Kind.BEYOND for point in reach):
-            self._narrow(at_most=tabler.chance(seconds, at_best=True))
-            return None
-        self._narrow(at_most=chance)
-        return tabler.estimate if chance > _SMALLEST else None
+        tabler, most, budget = Tabler(census, atlas, reach), _FIRST_TABLES, self._budget
+        while True:
+            began = budget.spent
+            self._narrow(at_least=(chance := tabler.chance(most, at_best=False)))
+            if not tabler.has_left_aside and all(point.kind is not Kind.BEYOND for point in reach):
+                self._narrow(at_most=chance)
+                return tabler.estimate if chance > _SMALLEST else None
+            self._narrow(at_most=tabler.chance(most, at_best=True))
+            is_close = self.found.at_least > self.found.at_most * (1 - _CLOSE)
+            has_time = budget.spent + (budget.spent - began) * _GROWTH < self._seconds
+            if is_close or not has_time or not tabler.has_left_aside or most >= tabler.most_chances:
+                return None
+            most = min(most * _GROWTH, tabler.most_chances)
 
     def _by_listing(self, census: Census, most_edges: int, estimate: Estimate | None = None) -> None:
         chart = census.chart

@@ -25,7 +25,7 @@ from .bounding import is_the_same
 from .counting import Census, Listing, StateGraph, tables_of
 from .lumping import by_stage, hash_futures, mixed
 
-_MOST_EDGES = 2_000_000  # of either listing
+_EDGES_PER_MEGABYTE = 2_000  # of either listing
 _MOST_SCORES = 7  # the counters with the most values, of which any may be a score
 _COST_OF_A_ROW, _COST_OF_A_STEP = 100, 5_000  # in chances worked out
 _WORK_PER_SECOND = 30_000_000  # with time to spare
@@ -97,7 +97,9 @@ class Factored:
 
     def _listing(self, ways: dict[Point, list[Way]], bits: int) -> Listing:
         census = Census(self._whole.chart, self._whole.budget, ways)
-        return census.listing(census.start(bits), set(ways), _MOST_EDGES)
+        return census.listing(
+            census.start(bits), set(ways), int(census.budget.megabytes * _EDGES_PER_MEGABYTE)
+        )
 
     def _story_ways(self, point: Point, numbers: dict[_Effect, int]) -> Iterator[Way]:
         """The weight of each is the number of its effect."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...proving.budget import OutOfReachError
 from ...proving.diagrams.space import Set
-from ..chart import BitField, Kind, Point, sources
+from ..chart import BitField, Kind, Point
 from ..graphs import Array, components_in_order
 from ..regions import Atlas, Region
 from .bounding import Sweeper, is_the_same
@@ -23,10 +23,8 @@ from .counting import Census, Listed
 Axes: TypeAlias = dict[BitField, Array]  # for each cell, the numbers of its values, in order
 
 _FEW_STATES = 100_000  # in a loop that is listed as one part
-_MOST_EDGES = 3_000_000  # in a part
-_USUAL_LAPS = 8  # of a large loop
-_BYTES_AT_WORK = 24  # for each chance in a part's matrix
-_WORK_PER_SECOND = 15_000_000  # chances, with time to spare
+_EDGES_PER_MEGABYTE = 3_000  # in a part
+_CHANCES_PER_MEGABYTE = 22_000  # in one part, and again in all the tables that are kept
 
 
 class ChanceTable(NamedTuple):
@@ -61,14 +59,14 @@ class _Part:
         entered = {point: tabler.axes_at(point, inside) for point in points}
         self.entries = {point: axes for point, axes in entered.items() if axes is not None}
         self._own = {point: _among(axes, self.looks_at) for point, axes in self.entries.items()}
-        if sum(map(_size, self._own.values())) > _MOST_EDGES:
+        most_edges = int(census.budget.megabytes * _EDGES_PER_MEGABYTE)
+        if sum(map(_size, self._own.values())) > most_edges:
             raise OutOfReachError("there are too many states")
         codes = {point: census.codes_for(axes) for point, axes in self._own.items()}
-        graph, self._begun, states = census.listing(codes, inside, _MOST_EDGES)
+        graph, self._begun, states = census.listing(codes, inside, most_edges)
         self.exits = {point: listed for point, listed in states.items() if point not in inside}
         self._sweeper, self._states = Sweeper(graph, census.budget), len(graph.is_choice)
         self.points, self.left_aside = points, list[BitField]()
-        self.size = self._states * max(_size(_among(axes, ~self.looks_at)) for axes in self.entries.values())
 
     def tables(
         self, known: dict[Point, ChanceTable], most: int, *, at_best: bool
@@ -135,9 +133,8 @@ class Tabler:
         self._axes = {point: self._axes_of(point, states) for point, states in self._reach.items()}
         points = [point for point in self._chart.points if point in self._reach and point.ways]
         self._loops = [list(self._parts(component)) for component in self._components(points)]
-        self._users = sources(self._chart.points)
         self._tables: dict[Point, ChanceTable] = {}
-        self.left_aside: set[BitField] = set()
+        self.most_chances = int(census.budget.megabytes * _CHANCES_PER_MEGABYTE)
 
     def _axes_of(self, point: Point, states: Set) -> Axes:
         return {field: np.array(values) for field, values in self._atlas.values_in(states, point).items()}
@@ -168,49 +165,35 @@ class Tabler:
             else:
                 pending += [points[:1], *reversed(list(self._components(points[1:])))]
 
-    def chance(self, seconds: float, *, at_best: bool) -> float:
-        """From the start. What is beyond the chart or `left_aside` is taken at its best or worst."""
-        room = int(self.census.budget.megabytes * (1 << 20))
-        most = self._most_chances(seconds, room // 2 // _BYTES_AT_WORK)
-        won = self._chart.of_kind(Kind.WIN, *[Kind.BEYOND] * at_best)
-        tables = self._tables = dict.fromkeys(won, ChanceTable({}, np.ones(())))
-        done: set[Point] = set()
-        for parts in self._loops:
-            is_settled = False
-            while not is_settled:
-                is_settled = True
-                for part in parts:
-                    found = part.tables(tables, most, at_best=at_best)
-                    is_settled = is_settled and (
-                        len(parts) == 1
-                        or all(
-                            is_the_same(tables.get(point, _NO_CHANCE).chances, one.chances)
-                            for point, one in found.items()
-                        )
-                    )
-                    tables |= found
-                    self.left_aside.update(part.left_aside)
-            done.update(point for part in parts for point in part.points)
-            if sum(table.chances.nbytes for table in tables.values()) > room // 4:
-                for point in [
-                    one
-                    for one in tables
-                    if one is not self._chart.start
-                    and all(user in done or user not in self._reach for user in self._users[one])
-                ]:
-                    del tables[point]
-        return float(tables.get(self._chart.start, _NO_CHANCE).chances.flat[0])
+    def chance(self, most: int, *, at_best: bool) -> float:
+        """From the start, with at `most` so many chances in a part.
 
-    def _most_chances(self, seconds: float, most: int) -> int:
-        """In one part, so that all are done in time."""
-        sizes = np.array(
-            [part.size * min(len(parts), _USUAL_LAPS) for parts in self._loops for part in parts] or [0],
-            float,
-        )
-        laps = np.array([min(len(parts), _USUAL_LAPS) for parts in self._loops for part in parts] or [0])
-        while most > _FEW_STATES and np.minimum(sizes, most * laps).sum() > seconds * _WORK_PER_SECOND:
-            most = most * 3 // 4
-        return most
+        What is beyond the chart, or has to be left aside for that, is taken at its best or its worst.
+        """
+        won = self._chart.of_kind(Kind.WIN, *[Kind.BEYOND] * at_best)
+        self._tables = dict.fromkeys(won, ChanceTable({}, np.ones(())))
+        to_come = set(self._reach)
+        for parts in self._loops:
+            for part in parts:
+                part.left_aside.clear()
+            while [part for part in parts if self._update(part, most, at_best=at_best)] and len(parts) > 1:
+                pass
+            to_come.difference_update(point for part in parts for point in part.points)
+            if sum(table.chances.size for table in self._tables.values()) > self.most_chances:
+                needed = {self._chart.start, *(way.target for point in to_come for way in point.ways)}
+                self._tables = {point: table for point, table in self._tables.items() if point in needed}
+        return float(self._tables.get(self._chart.start, _NO_CHANCE).chances.flat[0])
+
+    def _update(self, part: _Part, most: int, *, at_best: bool) -> bool:
+        """Returns whether anything has changed."""
+        found = part.tables(self._tables, most, at_best=at_best)
+        before = [self._tables.get(point, _NO_CHANCE).chances for point in found]
+        self._tables |= found
+        return not all(map(is_the_same, before, (table.chances for table in found.values())))
+
+    @property
+    def has_left_aside(self) -> bool:
+        return any(part.left_aside for parts in self._loops for part in parts)
 
     def estimate(self, point: Point, codes: Array) -> Array:
         """From the tables that the last `chance` has left."""
