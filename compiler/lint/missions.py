@@ -13,7 +13,8 @@ from ..validation import field_span
 
 def lint(unit: Unit) -> None:
     checks = [use for key in ("check", "conflict") for use in unit.uses[key] if unit.is_sound(use[0])]
-    for node, statement in checks:
+    decided = {node.text("result") for node, _ in unit.uses["decide"]}
+    for node, statement in checks if "success" not in decided or "critical" in decided else ():
         _success_without_critical(unit, node, statement)
     for node, statement in unit.uses["conflict"] + unit.uses["group_conflict"]:
         _life_and_damage(unit, node, statement)

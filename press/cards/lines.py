@@ -115,6 +115,11 @@ class Lines:
                 return listed((self.slot(slot.of, item, known) for item in data), last)
             case slots.Price():
                 return listed((listed(self._due(due, known) for due in way) for way in data), "or")
+            case slots.Scores() if slot.of.kinds == ("hazard",):
+                return listed(
+                    self.phrases("{amount} × {what}", amount=amount, what=names(one))
+                    for one, amount in data.items()
+                )
             case slots.Scores():
                 return listed((*names(name), *plain(f" {value}")) for name, value in data.items())
             case slots.Cards():

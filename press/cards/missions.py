@@ -7,7 +7,6 @@ from typing import Any, cast
 
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose, unstyled
-from ...runtime.kernel.things import STANDARD
 from ...runtime.language import VOCABULARY
 from ...runtime.missions.agents import ALLOWED_BY
 from ...runtime.missions.house import HouseRules
@@ -18,10 +17,11 @@ from ...runtime.words.expressions import Boolean
 from ...runtime.words.nodes import TypedNode
 from . import common
 from .common import scores, token
+from .house_rules import HouseSheet
 from .phrases import Gap, heading
 from .pieces import Block, Blocks, Box, Cutout, Face, Section, Stack, plain
 from .rulebook import missions as rulebook
-from .scribe import OPEN, STORY, Scribe
+from .scribe import STORY, Scribe
 
 DAMAGE_TOKENS = {1: 9, 5: 3}
 PROGRESS_TOKENS = 12
@@ -100,13 +100,10 @@ def _chapters(scribe: Scribe, mission: TypedNode) -> Iterator[Section]:
     names, phrases, place = scribe.names, scribe.phrases, mission.place
     with scribe.writing("the prologue", place):
         prologue = scribe.block(mission, "prologue")
+    sheet, gaps = HouseSheet(scribe), _gaps(scribe, mission)
     with scribe.writing("the ruleset", place):
-        setup, resolution = (scribe.body(_house_block(scribe, key), OPEN) for key in ("setup", "resolve"))
-    gaps = _gaps(scribe, mission)
-    prices = {part.text("move"): part for part in _house_parts(scribe, "prices")}
-    names.mentioned |= {part.text(key) for part in prices.values() for key in ("what", "die")}
-    if setup:
-        setup = (scribe.line("Then, with the captain as “you”:", "when", setup),)
+        setup, resolution = sheet.setup(), sheet.resolution()
+        sheet.pack_what_pays()
     opening = (*prologue, *phrases.page(rulebook.SETUP, **gaps), *setup, *_allowances(scribe, mission))
     yield Section(names.title(mission.name), place, opening, mission.text("picture"))
     before, after = (phrases.page(part, **gaps) for part in (rulebook.UP_TO_A_CHECK, rulebook.AFTER_A_CHECK))
@@ -121,15 +118,15 @@ def _chapters(scribe: Scribe, mission: TypedNode) -> Iterator[Section]:
 
 def _gaps(scribe: Scribe, mission: TypedNode) -> dict[str, Gap]:
     names, phrases, rules = scribe.names, scribe.phrases, _rules(scribe, mission)
-    house, used = rules.house, _words_used(scribe)
+    house, sheet = rules.house, HouseSheet(scribe)
     handouts = {"magic": plain(names.term("magic")), "vortex": phrases("free updates")}
     stretches = {
         **{key: names.declared[key] for key in ("mystery", "spell", "counter")},
         "other_decks": not house.has("fate") and names.declared["deck"],
         "draws": house.has("fate"),
         "resolves": house.resolution,
-        "compares": not _always_decides(_house_block(scribe, "resolve")),
-        "progress": "make" in used,
+        "compares": sheet.compares,
+        "progress": sheet.makes_progress and not sheet.is_in_words,
     }
     gaps: dict[str, Gap] = {
         "map": phrases.listed(map(names, mission.names("map"))),
@@ -161,41 +158,15 @@ def _rules(scribe: Scribe, mission: TypedNode) -> Mission:
     return cast(Mission, scribe.game.playables[mission.name])
 
 
-def _house_parts(scribe: Scribe, key: str) -> list[TypedNode]:
-    """The standard library's come first."""
-    rulesets = sorted(scribe.names.declared["ruleset"], key=lambda one: not one.name.startswith(STANDARD))
-    return [part for ruleset in rulesets for part in ruleset.under(key)]
-
-
-def _house_block(scribe: Scribe, key: str) -> TypedNode | None:
-    return next(reversed(_house_parts(scribe, key)), None)
-
-
-def _words_used(scribe: Scribe) -> set[str]:
-    return {node.word.key for top in scribe.names.nodes.values() for node in top.walk()}
-
-
-def _always_decides(block: TypedNode | None) -> bool:
-    """Whether every way through it comes to a `decide`, as far as its own lines show."""
-
-    def decides(line: TypedNode) -> bool:
-        if line.word.key == "if":
-            return "otherwise" in line and all(map(_always_decides, (line, *line.parts())))
-        return line.word.key == "decide" or (line.word.key == "roll" and _always_decides(line))
-
-    return block is not None and any(map(decides, block.body()))
-
-
 def _mission_cards(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
     text, title = scribe.phrases.text, scribe.names.title(mission.name)
     house = _rules(scribe, mission).house
     with scribe.writing(name := f"the mission `{mission.name}`", place := mission.place):
         failure = scribe.block(mission, "failure")
         gaps = {"passage": scribe.passage(failure)} if failure else {}
-        shortages = {part.text("counter"): part for part in _house_parts(scribe, "shortages")}
         rules = (
             *scribe.members_of(mission.name, STORY, "reactions"),
-            *(block for part in shortages.values() for block in scribe.word(part, STORY)),
+            *HouseSheet(scribe).shortages(),
             scribe.line(
                 "If everyone has lost control, or the group cannot travel, the mission fails[: read "
                 "{passage}]."
@@ -360,7 +331,7 @@ def _tokens(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
         token(names.term("azrak"), "teal", rules.box, icon="crystal"),
         token(names.term("magic"), "violet", magic, icon="star"),
         token(text("Free update"), "blue", updates, icon="ring"),
-        token(text("Progress"), "teal", PROGRESS_TOKENS * ("make" in _words_used(scribe)), icon="ring"),
+        token(text("Progress"), "teal", PROGRESS_TOKENS * HouseSheet(scribe).makes_progress, icon="ring"),
     )
     yield from (stock for stock in stocks if stock.copies)
     yield token(text("Captain"), "blue", icon="sun")

@@ -149,7 +149,7 @@ class TakeCheck(MissionAction):
         tr, approach = state.tr, self.approach(state, env, seat, move)
         check, its_env, attribute, _ = approach
         numbers = tr("{} against {}", approach.start(state, seat), approach.difficulty(state, seat))
-        hazards = [f"{state.content.things[name].label} {number}" for name, number in check.hazards.items()]
+        hazards = [f"{number} × {state.content.things[name].label}" for name, number in check.hazards.items()]
         title = "" if its_env[SECRECY] == SECRET else check.title  # the menu may be on a shared screen
         label = tr("{}: {} {}", title or tr("Check"), attribute.label, ", ".join([numbers, *hazards]))
         return self.cost(house_of(state)).added_to(label, tr)

@@ -29,7 +29,7 @@ _ATTRIBUTES = {"attributes": Many(Reference("attribute"), separator="or")}
     _ATTRIBUTES,
     opens=("on check", "fight"),
     **_REACTION,
-    printed="In a check[ of {attributes}], before the boost:",
+    printed="At the start of a check[ of {attributes}]:",
 )
 def on_check(body: Flow, attributes: tuple[Thing, ...] = ()) -> Reaction:
     """Runs when a check has been paid for, before the boost."""

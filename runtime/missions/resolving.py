@@ -8,7 +8,7 @@ from ..common.counters import AMOUNT
 from ..kernel.flows import LOCALS, Env, Flow, Getter, Step
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
-from ..words.slots import NUMBER, OneOf
+from ..words.slots import NUMBER, Label, OneOf
 from ..words.vocabulary import Body, Vocabulary
 from .attempts import ATTEMPT, RESULTS
 from .rules import is_mission, mission_of
@@ -61,9 +61,15 @@ def _terms(state: State) -> CheckTerms | None:
     return (resolving and state.values[resolving.terms]) or None
 
 
-@words.part("resolve", {}, where=("ruleset",), body=Body.WHOLE, opens=("resolve", "on check", "fight"))
-def resolve(body: Flow) -> Flow:
-    """Runs in each check instead of the draw from the fate deck."""
+@words.part(
+    "resolve [<text>]",
+    {"text": Label()},
+    where=("ruleset",),
+    body=Body.WHOLE,
+    opens=("resolve", "on check", "fight"),
+)
+def resolve(body: Flow, text: str = "") -> Flow:
+    """Runs in each check instead of the draw from the fate deck. The printed rules show the text."""
     return body
 
 
