@@ -92,10 +92,17 @@ def renaming(snapshot: Snapshot, token: Lexeme, new: str) -> dict[str, list[type
             raise RenameError(
                 f"That would be an error in {one.span.source.name}, line {one.span.line}: {one.message}."
             )
+    if _replaces_a_standard_one(checked, token.text) or _replaces_a_standard_one(after, new):
+        raise RenameError("That would change the rules: the ruleset finds this by its name.")
     return {
         snapshot.uri(source): [types.TextEdit(snapshot.range(span), new) for span in places]
         for source, places in spans.items()
     }
+
+
+def _replaces_a_standard_one(checked: Checked, name: str) -> bool:
+    unit = checked.reader.unit
+    return name in unit.symbols and unit.standard.get(name) is unit.symbols[name]
 
 
 def _check_free(checked: Checked, token: Lexeme, new: str) -> None:

@@ -259,6 +259,15 @@ async def test_files_without_a_manifest_are_one_project_if_they_use_each_others_
         assert (sorted(uri.rpartition("/")[2] for uri in changes), file.problems) == (changed, [])
 
 
+async def test_a_name_that_the_ruleset_goes_by_is_not_renamed(client, tmp_path):
+    text = "ruleset mine like time_units\nroutine end_of_run: next_run\nroutine other: do end_of_run\n"
+    file = await opened(client, tmp_path / "rules.qw", text + 'counter hours "Hours" 0..9\n')
+    assert await file.rename("counter ho‸urs", "bells")
+    for marked, name in (("routine end_‸of_run", "dawn"), ("counter ho‸urs", "time")):
+        with pytest.raises(JsonRpcException, match="change the rules"):
+            await file.rename(marked, name)
+
+
 async def test_renaming_reaches_a_cell_with_quotes_in_it(client, tmp_path):
     source = 'counter alarm:\n  range: 0..3\ntable item "t.csv"\n'
     project(tmp_path, main_qw=source)

@@ -1,0 +1,140 @@
+"""A mission's ruleset in the tools. `rules/house/` has its rules, and `proofs/house_*.qw` its proofs."""
+
+import json
+import re
+from fractions import Fraction
+from html import unescape
+from random import Random
+
+import pytest
+from test_printed_words import everything
+from test_table import table_for
+
+from questwright.analysis import Setup, check_odds, simulate
+from questwright.analysis.sites import sites
+from questwright.compiler import compile_text
+from questwright.compiler.translation import with_rules_in
+from questwright.press.cards import packed
+from questwright.runtime import Game
+from questwright.table.pages import Pages
+from questwright.table.seating import PLAYERS
+from support import ROOT, codes, game_of, run, with_cast
+
+TWO_LIGHTS = ROOT / "missions" / "two_lights"
+MISSION = """
+mission ferry:
+  hosts: ida, jon
+  attributes: wit
+  fate: luck
+  map: pier
+deck luck:
+  cards: -1, 0
+host ida:
+  azrak: 3
+  attributes: wit 1
+host jon:
+  azrak: 4
+  attributes: wit 1
+item rope
+location pier:
+  card B:
+    take rope
+    check wit 9:
+      pass: end across
+  card C:
+    > Gulls.
+  card D:
+    group_conflict:
+      life: 1
+      check wit 1:
+        pass: damage 1
+ending across:
+  result: win
+"""
+
+
+def mission(rules, without_fields=()):
+    lines = [line for line in MISSION.split("\n") if line.strip().partition(":")[0] not in without_fields]
+    return "\n".join(lines) + (f"ruleset house:\n  {rules}\n" if rules else "")
+
+
+@pytest.fixture(scope="module")
+def pages():
+    return Pages(None, "")
+
+
+def all_that_players_read(text, language, pages, folder):
+    """On paper, and on the pages and in the terminal of one random game."""
+    game, rng = Game(with_rules_in(compile_text(text).bundle, language)), Random(3)
+    table, shown = table_for(game, folder, players=2), []
+    pages.table = pages.pictures._table = table
+    for turn in range(50):
+        if table.state.outcome:
+            break
+        if turn % 3 == 0:
+            shown += pages.parts(PLAYERS[0], []).values()
+        table.playthrough.play(rng.choice([one for one in table.state.moves() if one.verb != "start_over"]))
+    (folder / "m.qw").write_text(text, encoding="utf-8")
+    typed = "\n".join(["help", *map(str, table.playthrough.moves())])
+    terminal = run("play", folder / "m.qw", "--seed", 1, "--language", language, input=typed).output
+    screen = unescape(re.sub("<[^>]*>", " ", " ".join(shown)))
+    return everything(packed(game)), screen, terminal
+
+
+CRYSTALS = "azrak|crystal|kristall|crista"
+OFF = {
+    "azrak": f"{CRYSTALS}|vortex|update|boost|support|return card",
+    "vortex": "vortex|update",
+    "magic": "magic",
+    "fate": "fate",
+    "boost": "boost",
+    "giving": r"\bgive(?! up)|trade",
+}
+
+
+@pytest.mark.parametrize("rule", OFF)
+def test_what_is_switched_off_leaves_no_trace(rule, pages, tmp_path):
+    def traces(text):
+        return re.findall(f"(?i).{{0,30}}(?:{OFF[rule]}).{{0,30}}", "\n".join(text))
+
+    assert traces(all_that_players_read(mission(""), "en", pages, tmp_path))
+    assert traces(all_that_players_read(mission(f"without: {rule}", [rule]), "en", pages, tmp_path)) == []
+
+
+@pytest.mark.parametrize("language", ["en", "de", "fr"])
+def test_a_new_name_is_everywhere(language, pages, tmp_path):
+    text = mission('azrak: "Sand"\n  magic: "Grace"\n  vortex: "Dune"')
+    for read in all_that_players_read(text, language, pages, tmp_path):
+        assert re.findall(f"(?i).{{0,30}}(?:{CRYSTALS}|magi[ce]|vortex).{{0,30}}", read) == []
+        assert all(name in read for name in ("Sand", "Grace", "Dune"))
+
+
+def test_the_new_words_are_still_free_as_names():
+    names = "send", "next_run", "progress", "hazard", "decide", "make", "resolve", "time", "life", "ruleset"
+    text = "".join(f"counter {name} 0..3\n" for name in names) + "location hall:\n  card B:\n"
+    assert codes(with_cast(text + "".join(f"    gain {name} + 1 {name}\n" for name in names))) == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "fields", "line"),
+    [
+        ("without: magic", [], "running out of crystals is a loss"),
+        ("without: azrak", ["azrak"], "Nothing is idealised"),
+        ('azrak: "sand"', [], "can always pay in sand"),
+    ],
+)
+def test_a_proof_says_what_it_has_assumed(rules, fields, line, tmp_path):
+    (tmp_path / "m.qw").write_text(mission(rules, fields).replace("> Gulls.", "end across"))
+    proof = run("prove", tmp_path / "m.qw", "--party", "ida,jon", "--format", "json")
+    assert line in json.loads(proof.stdout)["idealisation"]
+
+
+def test_the_odds_follow_a_resolve_block():
+    game = game_of(TWO_LIGHTS)
+    three_shields = next(iter(sites(game)))
+    assert check_odds(game, three_shields, "morwen")["success"] == Fraction(1, 2) ** 3
+
+
+def test_bots_win_two_lights():
+    result = simulate(game_of(TWO_LIGHTS), 4, Setup(party=["morwen", "jago"]))
+    assert result.knowing.wins == 4
