@@ -7,6 +7,7 @@ from html import unescape
 from random import Random
 
 import pytest
+from test_one_rule_pages import MISSION as FERRY
 from test_printed_words import everything
 from test_table import table_for
 
@@ -21,36 +22,7 @@ from questwright.table.seating import PLAYERS
 from support import ROOT, codes, game_of, run, with_cast
 
 TWO_LIGHTS = ROOT / "missions" / "two_lights"
-MISSION = """
-mission ferry:
-  hosts: ida, jon
-  attributes: wit
-  fate: luck
-  map: pier
-deck luck:
-  cards: -1, 0
-host ida:
-  azrak: 3
-  attributes: wit 1
-host jon:
-  azrak: 4
-  attributes: wit 1
-item rope
-location pier:
-  card B:
-    take rope
-    check wit 9:
-      pass: end across
-  card C:
-    > Gulls.
-  card D:
-    group_conflict:
-      life: 1
-      check wit 1:
-        pass: damage 1
-ending across:
-  result: win
-"""
+MISSION = FERRY.replace("azrak: 8", "azrak: 3").replace("check wit 1:", "check wit 9:", 1)
 
 
 def mission(rules, without_fields=()):
@@ -99,6 +71,7 @@ def test_what_is_switched_off_leaves_no_trace(rule, pages, tmp_path):
 
     assert traces(all_that_players_read(mission(""), "en", pages, tmp_path))
     assert traces(all_that_players_read(mission(f"without: {rule}", [rule]), "en", pages, tmp_path)) == []
+    assert traces([run("odds", tmp_path / "m.qw").stdout]) == []
 
 
 @pytest.mark.parametrize("language", ["en", "de", "fr"])

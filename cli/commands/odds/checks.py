@@ -150,11 +150,13 @@ def _conflicts(output: Output, game: Game, sites: Sequence[Site], toured: Survey
     parties, names = usual_parties(game), [site.name for site in sites]
     conflicts, rows, data = Conflicts(game, sites, parties, toured), [], []
     ranges: dict[str, list[Range]] = {}
+    house = toured.setting.mission.house
+    azrak = ["azrak"] * house.has("azrak")
     with output.progress("Fighting", len(sites) * len(parties)) as advance:
         for site, party in product(sites, parties):
             line = f", line {site.place.line}" if names.count(site.name) > 1 else ""
             row = [f"{site.name}{line}: {', '.join(party)}"]
-            for boosting in BOOSTING:
+            for boosting in BOOSTING if house.has("boost") else [False]:
                 try:
                     odds = conflicts.range_of(site, party, boosting=boosting)
                 except QuestwrightError:
@@ -172,12 +174,13 @@ def _conflicts(output: Output, game: Game, sites: Sequence[Site], toured: Survey
                     }
                 )
                 ranges.setdefault(f"{site.name} ({site.place})", []).append(odds)
-                row += _fight_cells(odds)
+                row += _fight_cells(odds)[: 1 + len(azrak)]
             rows.append(row)
             advance(1)
     output.data(conflicts=data)
-    heads = ["conflict and party", "won", "azrak", "won, boosting", "azrak"]
-    output.table("Group conflicts, for a whole party that has all its azrak and takes no update", heads, rows)
+    heads = ["conflict and party", "won", *azrak, *["won, boosting", *azrak] * house.has("boost")]
+    title = "Group conflicts, for a whole party" + " that has all its azrak" * len(azrak)
+    output.table(title + " and takes no update" * house.has("vortex"), heads, rows)
     _remark(output, ranges)
 
 
