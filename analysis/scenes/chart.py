@@ -26,6 +26,7 @@ class Kind(Enum):
     QUESTION = "the players, who are asked here"
     CHOICE = "the players, within the same move"
     DOUBT = "what a sketch leaves out"
+    ASIDE = "one way is open, but players may be asked about what a sketch leaves out"
     WIN = "a win"
     LOSS = "a loss"
     STOP = "a line cannot be carried out"

@@ -187,7 +187,7 @@ class SceneInquiry:
             return
         if not prospects.may_hope(start.state, only_wins=True):
             self.wins.setdefault(seating, None)
-        if not prospects.may_stop and prospects.is_safe(only_wins=False):
+        if prospects.is_safe(only_wins=False):
             self.traps[seating] = None
         else:
             self._hunt(seating, start, prospects, only_wins=False)

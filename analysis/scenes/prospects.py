@@ -58,7 +58,7 @@ class Prospects:
     def is_safe(self, *, only_wins: bool) -> bool:
         """Whether there is surely a way out, or to a win, wherever players are asked."""
         sure = self._hopeful(only_wins=only_wins, surely=True)
-        return not self.limit and not self._atlas.apart_from(self._reach, sure, Kind.QUESTION)
+        return not self.limit and not self._atlas.apart_from(self._reach, sure, Kind.QUESTION, Kind.ASIDE)
 
     def doubtful_way(self) -> str:
         """Where a way out is not sure, in words. It is empty if one always is."""
@@ -143,7 +143,7 @@ class Prospects:
         return self._regions[key]
 
 
-_SILENT = Kind.FIXED, Kind.CHANCE, Kind.DOUBT
+_SILENT = Kind.FIXED, Kind.CHANCE, Kind.DOUBT, Kind.ASIDE
 
 
 def _rested(state: State) -> State | None:

@@ -200,7 +200,8 @@ class SketchProbe(StepProbe):
             return self.interlude(env)
 
     def interlude(self, env: Env) -> Result:
-        """A block that a card sets off may leave the scene or end the game."""
+        """Here players may be asked about their cards, and a block that one sets off may lead away."""
+        self.fork(Kind.ASIDE, [(None, 1, None)])
         exits = [(step, seat) for step in self.link.triggers.exits for seat in range(len(self.seats))]
         if leaving := self._doubt([None, *exits]):
             step, seat = leaving
@@ -213,8 +214,6 @@ class SketchProbe(StepProbe):
         if action.draws:
             self.fact(action.draws, env)
         self.fork(Kind.QUESTION, [(None, 1, None)])
-        if leaving := self.interlude(env):
-            return leaving
         character, deck, drawn = self.cast[env[YOU]], action.deck.number, step.drawn + env[YOU]
         fresh = () if self.values[drawn] >> deck & 1 else character.fresh_decks[deck]
         results = {character.rules.faces[card].result for card in fresh} - self.link.triggers.altered_results
@@ -222,7 +221,10 @@ class SketchProbe(StepProbe):
         block = self.fork(Kind.CHOICE, [(one, 1, None) for one in (*sure, Kind.DOUBT)])
         if block is Kind.DOUBT:
             block = self._doubt(list(dict.fromkeys(map(action.blocks.get, LADDER))))
-        return [*((one, env) for one in (block, action.afterwards) if one), step.end(env)]
+        return self.interlude(env) or [
+            *((one, env) for one in (block, action.afterwards) if one),
+            step.end(env),
+        ]
 
     def _give_up_here(self) -> NoReturn:
         self.give_up(f"the line at {self.link.line_in_hand(self.stacks[TABLE])} hangs on them")
