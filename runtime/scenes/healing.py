@@ -1,5 +1,6 @@
 """The harm cards that a character has: counting them, and getting rid of them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -30,7 +31,7 @@ BY_CARD = {word: harm for harm in HARMS for word in (harm.card, harm.cards)}
 def _curable(state: State, character: Character, harm: int) -> Cards:
     """Not a card that has been drawn and is still in the hand."""
     within_reach = character.decks[harm].cards(state) + state.values[character.in_play]
-    return tuple([card for card in state.values[character.harm[harm]] if card in within_reach])
+    return tuple((Counter(state.values[character.harm[harm]]) & Counter(within_reach)).elements())
 
 
 def _give_back(state: State, character: Character, harm: int, card: Argument) -> None:
