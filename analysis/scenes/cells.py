@@ -11,7 +11,7 @@ from ...runtime.words.expressions import things_named
 from ...runtime.words.linker import Linker
 
 
-class Cell:
+class StateCell:
     """Variables that only make sense together, such as a pile's parts. Its value is a tuple of theirs."""
 
     __slots__ = ("_discards", "indices", "name")
@@ -39,8 +39,8 @@ class Cells:
             if deals and isinstance(deck.cards[0], str):
                 hands += own
             else:
-                alone.append(Cell(deck.name, own, discards))
-        self.hands = Cell("", hands, discards)
+                alone.append(StateCell(deck.name, own, discards))
+        self.hands = StateCell("", hands, discards)
         self.all = [self.hands, *alone]
         placed = {index for cell in self.all for index in cell.indices}
         rest = []
@@ -48,12 +48,14 @@ class Cells:
             if index in placed:
                 continue
             if variables[index].is_bag or isinstance(variables[index].initial, int):
-                self.all.append(Cell(variables[index].name, [index]))
+                self.all.append(StateCell(variables[index].name, [index]))
             else:
                 rest.append(index)
-        self.sheets = Cell("", rest, discards)  # the characters' cards, and the piles that they come from
+        self.sheets = StateCell(
+            "", rest, discards
+        )  # the characters' cards, and the piles that they come from
         self.all.append(self.sheets)
-        self.of: dict[int, Cell] = {index: cell for cell in self.all for index in cell.indices}
+        self.of: dict[int, StateCell] = {index: cell for cell in self.all for index in cell.indices}
 
 
 def _may_deal_cards(link: Linker) -> bool:

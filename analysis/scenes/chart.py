@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...runtime import Move, State
-from .cells import Cell
+from .cells import StateCell
 from .graphs import Array
 
 GUESS = "a guess"  # the sign of an answer whose clues have not been seen
 CERTAIN = Fraction(1)
 
 
-class Kind(Enum):
+class PointKind(Enum):
     """Who decides between the open ways from a point. From `WIN` on, it has none."""
 
     FIXED = "one way is open"
@@ -36,7 +36,7 @@ class Kind(Enum):
 class Way(NamedTuple):
     """It is open if the `tested` bits of a code are as `needed`, and makes its `written` bits the `given`."""
 
-    target: Point
+    target: ChartPoint
     tested: int = 0
     needed: int = 0
     written: int = 0
@@ -49,10 +49,10 @@ class Way(NamedTuple):
         return (code & ~self.written | self.given) & self.target.live
 
 
-class Point:
+class ChartPoint:
     __slots__ = ("is_kept", "kind", "live", "note", "ways")
 
-    def __init__(self, kind: Kind, note: Any = None) -> None:
+    def __init__(self, kind: PointKind, note: Any = None) -> None:
         self.kind = kind
         self.note = note  # the error of a `STOP`, the reason of a `BEYOND`, or the line of a `QUESTION`
         self.ways: list[Way] = []
@@ -63,8 +63,8 @@ class Point:
         return (way for way in self.ways if code & way.tested == way.needed)
 
 
-class Position(NamedTuple):
-    point: Point
+class ChartPosition(NamedTuple):
+    point: ChartPoint
     code: int
 
 
@@ -72,7 +72,7 @@ class Position(NamedTuple):
 class BitField:
     """The bits for one cell."""
 
-    cell: Cell
+    cell: StateCell
     shift: int
     numbers: Mapping[Hashable, int]  # of its values
 
@@ -90,16 +90,18 @@ class BitField:
 
 @dataclass
 class Chart:
-    start: Point
+    start: ChartPoint
     code: int  # at the start
     fields: list[BitField]
-    point_of: Callable[[State], Point | None]
-    points: list[Point] = field(default_factory=list)  # those that are kept, each after one that leads to it
+    point_of: Callable[[State], ChartPoint | None]
+    points: list[ChartPoint] = field(
+        default_factory=list
+    )  # those that are kept, each after one that leads to it
 
-    def of_kind(self, *kinds: Kind) -> list[Point]:
+    def of_kind(self, *kinds: PointKind) -> list[ChartPoint]:
         return [point for point in self.points if point.kind in kinds]
 
-    def edges(self, points: Sequence[Point] | None = None) -> tuple[Array, Array]:
+    def edges(self, points: Sequence[ChartPoint] | None = None) -> tuple[Array, Array]:
         """Between these points, or else all, by their places."""
         numbers = {point: number for number, point in enumerate(self.points if points is None else points)}
         pairs = {
@@ -114,14 +116,14 @@ class Chart:
     def fields_in(self, bits: int) -> list[BitField]:
         return [one for one in self.fields if bits >> one.shift & 1]
 
-    def position_of(self, state: State) -> Position | None:
+    def position_of(self, state: State) -> ChartPosition | None:
         """Of a real game. A value that no way gives is one that no way asks about."""
         point = self.point_of(state)
         code = sum(one.numbers.get(one.cell.value(state.values), 0) << one.shift for one in self.fields)
-        return Position(point, code) if point else None
+        return ChartPosition(point, code) if point else None
 
 
-def reachable(starts: Iterable[Point]) -> list[Point]:
+def reachable(starts: Iterable[ChartPoint]) -> list[ChartPoint]:
     """The nearest first."""
     points = list(dict.fromkeys(starts))
     seen = set(points)
@@ -133,9 +135,9 @@ def reachable(starts: Iterable[Point]) -> list[Point]:
     return points
 
 
-def sources(points: Iterable[Point]) -> dict[Point, dict[Point, None]]:
+def sources(points: Iterable[ChartPoint]) -> dict[ChartPoint, dict[ChartPoint, None]]:
     """For each, those that lead to it."""
-    found: dict[Point, dict[Point, None]] = {point: {} for point in points}
+    found: dict[ChartPoint, dict[ChartPoint, None]] = {point: {} for point in points}
     for point in found:
         for way in point.ways:
             found[way.target][point] = None

@@ -18,10 +18,10 @@ from ..proving.prover import Result, Unknown
 from ..proving.questions import Seating
 from .blaming import blame_step
 from .games import CONTRADICTION, SceneGames, is_asked
-from .learning import TooLargeError, chart_of
+from .learning import TooManyStatesError, chart_of
 from .linking import SceneLinker
 from .probe import StepProbe
-from .prospects import Prospects
+from .prospects import ChartProspects
 from .reducing import reduce_chart
 from .regions import NO_ROOM
 from .sketch import SketchLinker, SketchProbe
@@ -145,19 +145,19 @@ class SceneInquiry:
 
     # Charts
 
-    def _prospects(self, probe: StepProbe, start: Line, share: float) -> Prospects:
+    def _prospects(self, probe: StepProbe, start: Line, share: float) -> ChartProspects:
         """Once random games have stayed within its reach. Raises `OutOfReachError`."""
         self._report("marks" if self._asks_only_marks else "softlock" if self.wins else "win")
         gc.collect(0)  # the last chart and its diagrams, as a proof runs without the collector
         chart = chart_of(probe, self._budget, share)
         reduce_chart(chart, self._budget)
-        prospects = Prospects(chart, self._budget)
+        prospects = ChartProspects(chart, self._budget)
         for line in () if prospects.limit else self.games.wander(start, _CHALLENGE):
             if is_asked(line.state) and not any(prospects.positions(line.state)):
                 raise OutOfReachError(CONTRADICTION)
         return prospects
 
-    def _rule_out(self, seating: Seating, prospects: Prospects, possible: set[Hashable]) -> None:
+    def _rule_out(self, seating: Seating, prospects: ChartProspects, possible: set[Hashable]) -> None:
         """`possible` are the signs that the chart does not rule out."""
         if prospects.limit:
             return
@@ -177,7 +177,7 @@ class SceneInquiry:
             return
         try:
             prospects = self._prospects(SketchProbe(link, seating), start, _SHARE_FOR_A_SKETCH)
-        except TooLargeError as error:
+        except TooManyStatesError as error:
             self._reason = f"{error}{link.blame(error.names)}"
             return
         if doubt := prospects.limit or prospects.doubtful_way():
@@ -197,7 +197,7 @@ class SceneInquiry:
             else:
                 self._hunt(seating, start, prospects, only_wins=True)
 
-    def _hunt(self, seating: Seating, start: Line, prospects: Prospects, *, only_wins: bool) -> None:
+    def _hunt(self, seating: Seating, start: Line, prospects: ChartProspects, *, only_wins: bool) -> None:
         """For a real game that the sketch shows to be hopeless."""
         if not prospects.hopeless(only_wins=only_wins):
             return
@@ -224,7 +224,7 @@ class SceneInquiry:
             return
         try:
             prospects = self._prospects(StepProbe(self.link, seating), start, share)
-        except TooLargeError as error:
+        except TooManyStatesError as error:
             self._too_large[share] = len(seating)
             reason = (
                 _TOO_MANY_CARDS
@@ -261,7 +261,7 @@ class SceneInquiry:
         self,
         results: dict[Seating, Result],
         seating: Seating,
-        prospects: Prospects,
+        prospects: ChartProspects,
         way: Callable[[], list[Move] | None],
     ) -> None:
         if seating in results:
@@ -272,7 +272,9 @@ class SceneInquiry:
         elif not prospects.limit:
             results[seating] = None
 
-    def _blame(self, seating: Seating, lines: list[Line], prospects: Prospects, *, only_wins: bool) -> bool:
+    def _blame(
+        self, seating: Seating, lines: list[Line], prospects: ChartProspects, *, only_wins: bool
+    ) -> bool:
         """The last of the lines has no hope. A step costs the win only if there surely was one before it."""
 
         def is_hopeless(line: Line) -> bool:

@@ -15,15 +15,15 @@ from typing import Any, NamedTuple, TypeAlias
 from ...runtime import Move, State
 from ...runtime.kernel.events import PUBLIC
 from ..proving.budget import Budget, OutOfReachError
-from .cells import Cell
-from .chart import CERTAIN, BitField, Chart, Kind, Point, Way
+from .cells import StateCell
+from .chart import CERTAIN, BitField, Chart, ChartPoint, PointKind, Way
 from .probe import Fork, Found, Standing, StepProbe
 
 _WAYS_PER_MEGABYTE = 700
 _MOST_VALUES = 12_000
 
 
-class TooLargeError(OutOfReachError):
+class TooManyStatesError(OutOfReachError):
     """`names` are the writer's things that have the most values."""
 
     def __init__(self, what: str, names: list[str]) -> None:
@@ -31,7 +31,7 @@ class TooLargeError(OutOfReachError):
         self.names = names
 
 
-class _Values:
+class _CellValues:
     """Those of one cell. Each has a bit in a box."""
 
     __slots__ = ("bits", "by_place", "mask")
@@ -50,19 +50,19 @@ class _Values:
 
 
 class _Split(NamedTuple):
-    cell: Cell
+    cell: StateCell
     branches: dict[Hashable, _Tree]  # by its value
 
 
-class _Leaf(NamedTuple):
+class _StepEnd(NamedTuple):
     target: _Spot
-    writes: dict[Cell, Any]
+    writes: dict[StateCell, Any]
     signs: frozenset[Hashable] = frozenset()
     move: Move | None = None
     weight: Fraction = CERTAIN
 
 
-_Tree: TypeAlias = _Split | _Leaf
+_Tree: TypeAlias = _Split | _StepEnd
 
 
 class _Spot:
@@ -70,10 +70,10 @@ class _Spot:
 
     __slots__ = ("answers", "box", "done", "number", "point", "standing", "trees")
 
-    def __init__(self, number: int, standing: Any, answers: tuple[Hashable, ...], point: Point) -> None:
+    def __init__(self, number: int, standing: Any, answers: tuple[Hashable, ...], point: ChartPoint) -> None:
         self.number, self.standing, self.answers, self.point = number, standing, answers, point
         self.box = self.done = 0  # `done` is the part that has been passed on
-        self.trees: list[_Tree] | None = None if point.kind is Kind.FIXED else []
+        self.trees: list[_Tree] | None = None if point.kind is PointKind.FIXED else []
 
 
 def chart_of(probe: StepProbe, budget: Budget, share: float = 1) -> Chart:
@@ -84,9 +84,9 @@ def chart_of(probe: StepProbe, budget: Budget, share: float = 1) -> Chart:
 class _Learner:
     def __init__(self, probe: StepProbe, budget: Budget, most_ways: int) -> None:
         self._probe, self._budget, self._ways_left = probe, budget, most_ways
-        self._values: dict[Cell, _Values] = {cell: _Values() for cell in probe.link.cells.all}
+        self._values: dict[StateCell, _CellValues] = {cell: _CellValues() for cell in probe.link.cells.all}
         self._places = 0
-        self._used: dict[Cell, None] = {}  # in the order of their first use, which suits the diagrams
+        self._used: dict[StateCell, None] = {}  # in the order of their first use, which suits the diagrams
         self._spots: dict[Hashable, _Spot] = {}
         self._due: list[tuple[int, _Spot]] = []
 
@@ -94,7 +94,7 @@ class _Learner:
         probe = self._probe
         initial = {cell: cell.value(probe.content.variables.initial) for cell in self._values}
         start = self._spot(Standing((probe.rules.opening, 0, (0, PUBLIC), None), ()))
-        self._pass_on(_Leaf(start, initial), 0)
+        self._pass_on(_StepEnd(start, initial), 0)
         while self._due:
             _, spot = heappop(self._due)
             box, news, spot.done = spot.box, spot.box & ~spot.done, spot.box
@@ -107,32 +107,32 @@ class _Learner:
             spot.point.ways = [way for tree in spot.trees or () for way in _ways(tree, fields, 0, 0)]
         points = {key: spot.point for key, spot in self._spots.items() if not spot.answers}
 
-        def point_of(state: State) -> Point | None:
+        def point_of(state: State) -> ChartPoint | None:
             return points.get((probe.standing_of(state), ()))
 
         return Chart(start.point, _bits(initial, fields)[1], list(fields.values()), point_of)
 
     def _spot(self, standing: Standing, answers: tuple[Hashable, ...] = ()) -> _Spot:
         if (spot := self._spots.get(key := (standing, answers))) is None:
-            spot = self._spots[key] = _Spot(len(self._spots), standing, answers, Point(Kind.FIXED))
+            spot = self._spots[key] = _Spot(len(self._spots), standing, answers, ChartPoint(PointKind.FIXED))
         return spot
 
-    def _end(self, kind: Kind, note: Any) -> _Spot:
+    def _end(self, kind: PointKind, note: Any) -> _Spot:
         if (spot := self._spots.get(key := (kind, getattr(note, "place", note)))) is None:
-            spot = self._spots[key] = _Spot(len(self._spots), None, (), Point(kind, note))
+            spot = self._spots[key] = _Spot(len(self._spots), None, (), ChartPoint(kind, note))
         return spot
 
     def _begin(self, spot: _Spot) -> None:
         grown = self._grown(spot, spot.answers, spot.box)
         if isinstance(grown, Fork):
             spot.point.kind, spot.trees = grown.kind, []
-            if grown.kind is Kind.QUESTION:
+            if grown.kind is PointKind.QUESTION:
                 spot.point.note = self._probe.link.line_in_hand(spot.standing.stack)
             total = sum(weight for _, weight, _ in grown.options)
             for answer, weight, move in grown.options:
                 target = self._spot(spot.standing, (*spot.answers, answer))
-                chance = Fraction(weight, total) if grown.kind is Kind.CHANCE else CERTAIN
-                spot.trees.append(_Leaf(target, {}, frozenset(), move, chance))
+                chance = Fraction(weight, total) if grown.kind is PointKind.CHANCE else CERTAIN
+                spot.trees.append(_StepEnd(target, {}, frozenset(), move, chance))
         else:
             spot.trees = [grown]
 
@@ -143,9 +143,9 @@ class _Learner:
             self._budget.check()
         if self._ways_left < 0:
             raise self._too_large("points and ways")
-        supposed: list[tuple[Cell, Hashable]] = []
+        supposed: list[tuple[StateCell, Hashable]] = []
 
-        def suppose(cell: Cell) -> Hashable:
+        def suppose(cell: StateCell) -> Hashable:
             supposed.append((cell, next(self._values[cell].among(box))[0]))
             return supposed[-1][1]
 
@@ -154,12 +154,14 @@ class _Learner:
         if isinstance(progress, Fork):
             if not supposed and answers is spot.answers:
                 return progress
-            tree = _Leaf(self._spot(spot.standing, (*answers, *(value for _, value in supposed))), {})
+            tree = _StepEnd(self._spot(spot.standing, (*answers, *(value for _, value in supposed))), {})
         elif isinstance(progress, Found):
-            tree = _Leaf(self._spot(spot.standing, progress.answers), {})
+            tree = _StepEnd(self._spot(spot.standing, progress.answers), {})
         else:
             to, writes, signs, note = progress
-            tree = _Leaf(self._end(to, note) if isinstance(to, Kind) else self._spot(to), writes, signs)
+            tree = _StepEnd(
+                self._end(to, note) if isinstance(to, PointKind) else self._spot(to), writes, signs
+            )
             self._used |= dict.fromkeys(sorted(writes, key=lambda cell: cell.indices))
         for cell, value in reversed(supposed):
             tree = _Split(cell, {value: tree})
@@ -167,7 +169,7 @@ class _Learner:
         return tree
 
     def _follow(self, tree: _Tree, spot: _Spot, answers: tuple[Hashable, ...], box: int, news: int) -> None:
-        if isinstance(tree, _Leaf):
+        if isinstance(tree, _StepEnd):
             self._pass_on(tree, box)
             return
         values = self._values[tree.cell]
@@ -178,7 +180,7 @@ class _Learner:
                 branch = tree.branches[value] = self._grown(spot, longer, narrowed)
             self._follow(branch, spot, longer, narrowed, narrowed if news & bit else other_news)
 
-    def _pass_on(self, leaf: _Leaf, box: int) -> None:
+    def _pass_on(self, leaf: _StepEnd, box: int) -> None:
         for cell, value in leaf.writes.items():
             values = self._values[cell]
             bit = values.bits.get(value) or self._add(values, value)
@@ -189,7 +191,7 @@ class _Learner:
                 heappush(self._due, (target.number, target))
             target.box |= box
 
-    def _add(self, values: _Values, value: Hashable) -> int:
+    def _add(self, values: _CellValues, value: Hashable) -> int:
         if self._places > _MOST_VALUES + len(self._values):
             raise self._too_large("values")
         values.bits[value] = bit = 1 << self._places
@@ -198,11 +200,11 @@ class _Learner:
         values.by_place[self._places] = value
         return bit
 
-    def _too_large(self, what: str) -> TooLargeError:
+    def _too_large(self, what: str) -> TooManyStatesError:
         sizes = Counter({cell.name: len(values.bits) for cell, values in self._values.items()})
-        return TooLargeError(what, [name for name, size in sizes.most_common(4) if size > 2])
+        return TooManyStatesError(what, [name for name, size in sizes.most_common(4) if size > 2])
 
-    def _fields(self) -> dict[Cell, BitField]:
+    def _fields(self) -> dict[StateCell, BitField]:
         fields, shift = {}, 0
         for cell in self._used:
             values: list[Any] = list(self._values[cell].bits)
@@ -213,7 +215,7 @@ class _Learner:
         return fields
 
 
-def _bits(values: dict[Cell, Any], fields: dict[Cell, BitField]) -> tuple[int, int]:
+def _bits(values: dict[StateCell, Any], fields: dict[StateCell, BitField]) -> tuple[int, int]:
     """Those of the cells, and what they are for these values."""
     mask = bits = 0
     for cell, value in values.items():
@@ -222,8 +224,8 @@ def _bits(values: dict[Cell, Any], fields: dict[Cell, BitField]) -> tuple[int, i
     return mask, bits
 
 
-def _ways(tree: _Tree, fields: dict[Cell, BitField], tested: int, needed: int) -> Iterator[Way]:
-    if isinstance(tree, _Leaf):
+def _ways(tree: _Tree, fields: dict[StateCell, BitField], tested: int, needed: int) -> Iterator[Way]:
+    if isinstance(tree, _StepEnd):
         target, writes, signs, move, weight = tree
         yield Way(
             target.point, tested, needed, *_bits(writes, fields), signs, (move,) if move else (), weight

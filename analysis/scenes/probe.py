@@ -13,8 +13,8 @@ from ...runtime.kernel.flows import ASK, RESET, YIELD, Draw, Env, Flow, Frame, J
 from ...runtime.kernel.machine import TABLE, following, unwound
 from ...runtime.kernel.state import NONSENSE, STAGE, nonsense
 from ...runtime.kernel.variables import BUILT_IN
-from .cells import Cell
-from .chart import GUESS, Kind
+from .cells import StateCell
+from .chart import GUESS, PointKind
 from .linking import SceneLinker
 
 _Value = TypeVar("_Value")
@@ -32,8 +32,8 @@ class Standing(NamedTuple):
 class Stepped(NamedTuple):
     """The step is done. It leads on, or to a point of an ending kind."""
 
-    to: Standing | Kind
-    writes: dict[Cell, tuple[Any, ...]]
+    to: Standing | PointKind
+    writes: dict[StateCell, tuple[Any, ...]]
     signs: frozenset[Hashable]  # the blocks of marks and `fateful` that it enters or is in, and `GUESS`
     note: Any = None  # the error that stops play, or why the chart cannot follow
 
@@ -41,7 +41,7 @@ class Stepped(NamedTuple):
 class Fork(NamedTuple):
     """The step needs one of these answers. Each has its weight, and the move that it stands for, if any."""
 
-    kind: Kind
+    kind: PointKind
     options: Sequence[tuple[Hashable, int, Move | None]]
 
 
@@ -79,7 +79,7 @@ class MadeUpValues:
     def __init__(self, probe: StepProbe, standing: Standing) -> None:
         self._probe, self._cells, self._initial = probe, probe.link.cells.of, probe.content.variables.initial
         self.known: dict[int, Any] = dict(standing.values)
-        self.written: set[Cell | None] = set()
+        self.written: set[StateCell | None] = set()
 
     def __getitem__(self, index: Any) -> Any:
         if type(index) is slice:
@@ -120,7 +120,7 @@ class StepProbe(State):
         return stack and self._standing(stack, {index: state.values[index] for index in self._own})
 
     def step(
-        self, standing: Standing, answers: Sequence[Hashable], suppose: Callable[[Cell], Hashable]
+        self, standing: Standing, answers: Sequence[Hashable], suppose: Callable[[StateCell], Hashable]
     ) -> Progress:
         """Beyond the answers, `suppose` gives the values that it reads."""
         self._values = self.values = self.values_at(standing)  # type: ignore[assignment]
@@ -135,9 +135,9 @@ class StepProbe(State):
         except _Interruption as interruption:
             return interruption.progress
         except ContentError as error:
-            return Stepped(Kind.STOP, {}, frozenset(), error)
+            return Stepped(PointKind.STOP, {}, frozenset(), error)
         except NONSENSE as error:
-            return Stepped(Kind.STOP, {}, frozenset(), nonsense(error, self))
+            return Stepped(PointKind.STOP, {}, frozenset(), nonsense(error, self))
 
     def values_at(self, standing: Standing) -> MadeUpValues:
         return MadeUpValues(self, standing)
@@ -147,13 +147,13 @@ class StepProbe(State):
         return self._ask(flow.steps[at], env) if step is ASK else step(self, env)
 
     def give_up(self, reason: str) -> NoReturn:
-        raise _Interruption(Stepped(Kind.BEYOND, {}, frozenset(), reason))
+        raise _Interruption(Stepped(PointKind.BEYOND, {}, frozenset(), reason))
 
     def _stepped(self, stack: Frame) -> Stepped:
         flow, at, env, below = stack
         result = self.run(flow, at, env)
         if self.outcome:
-            return Stepped(Kind.WIN if self.outcome.won else Kind.LOSS, {}, frozenset(self._signs))
+            return Stepped(PointKind.WIN if self.outcome.won else PointKind.LOSS, {}, frozenset(self._signs))
         after = self.stacks[TABLE] if result is RESET else following((flow, at + 1, env, below), result)
         if self.values[STAGE] or len(self.stacks) > 1 or result is YIELD or after is None:
             self.give_up("it hangs on how a clock is played")
@@ -174,13 +174,13 @@ class StepProbe(State):
 
     # What a step asks for
 
-    def value_of(self, cell: Cell) -> Any:
+    def value_of(self, cell: StateCell) -> Any:
         if self._used == len(self._answers):
             self._answers.append(self._suppose(cell))
         self._used += 1
         return self._answers[self._used - 1]
 
-    def fork(self, kind: Kind, options: Sequence[tuple[Any, int, Move | None]]) -> Any:
+    def fork(self, kind: PointKind, options: Sequence[tuple[Any, int, Move | None]]) -> Any:
         if self._used == len(self._answers):
             raise _Interruption(Fork(kind, options))
         self._used += 1
@@ -228,10 +228,12 @@ class StepProbe(State):
         foci = [(one, at) for one, items in enumerate(lists) for at in range(len(items))] or [(0, 0)]
         if not self.fact(StepProbe._is_asked, question, env, lists, tuple(foci)):
             return question.unanswered(self, env)
-        focus = self.fork(Kind.QUESTION, [(one, 1, None) for one in foci])
-        move = self.fork(Kind.CHOICE, [(one, 1, one) for one in self._offered(question, env, lists, focus)])
+        focus = self.fork(PointKind.QUESTION, [(one, 1, None) for one in foci])
+        move = self.fork(
+            PointKind.CHOICE, [(one, 1, one) for one in self._offered(question, env, lists, focus)]
+        )
         if not question.allows(self, env, move):
-            raise _Interruption(Fork(Kind.CHOICE, ()))
+            raise _Interruption(Fork(PointKind.CHOICE, ()))
         if question.is_guess(self, env, move):
             self._signs.add(GUESS)
         return question.answer(self, env, move)
@@ -241,7 +243,7 @@ class StepProbe(State):
             return question.unanswered(self, env)
         self.pending_draw = question.source(self, env), outcomes
         options = [(one, weight, one) for one, weight in self.chances()]
-        return question.answer(self, env, self.fork(Kind.CHANCE, options))
+        return question.answer(self, env, self.fork(PointKind.CHANCE, options))
 
     def _lists(self, question: Question, env: Env) -> tuple[tuple[Any, ...], ...]:
         self._focus, self._listed = _Focus.COUNTING, list[tuple[Any, ...]]()

@@ -5,17 +5,17 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TypeAlias
 
 from ..proving.budget import Budget
-from .chart import CERTAIN, Chart, Kind, Point, Way, reachable, sources
+from .chart import CERTAIN, Chart, ChartPoint, PointKind, Way, reachable, sources
 
 _ROUNDS = 3
 _FEW_WAYS, _MANY_WAYS = 64, 12_000
 _WIDE = 4  # more outcomes than this are mostly dice that are about to be compared
 _FEW_CASES = 32
 _JOINS = {
-    Kind.FIXED: (Kind.FIXED, Kind.CHANCE, Kind.CHOICE),
-    Kind.CHANCE: (Kind.FIXED, Kind.CHANCE),
-    Kind.CHOICE: (Kind.FIXED, Kind.CHOICE),
-    Kind.QUESTION: (Kind.FIXED, Kind.CHOICE),
+    PointKind.FIXED: (PointKind.FIXED, PointKind.CHANCE, PointKind.CHOICE),
+    PointKind.CHANCE: (PointKind.FIXED, PointKind.CHANCE),
+    PointKind.CHOICE: (PointKind.FIXED, PointKind.CHOICE),
+    PointKind.QUESTION: (PointKind.FIXED, PointKind.CHOICE),
 }
 
 Bundle: TypeAlias = dict[Hashable, Way]  # ways to one point, by what they do
@@ -45,11 +45,11 @@ def reduce_chart(chart: Chart, budget: Budget) -> None:
         point.live = point.live if point.is_kept else -1
 
 
-def _forget(points: Sequence[Point], trimmed: Callable[[list[Way]], list[Way]]) -> None:
+def _forget(points: Sequence[ChartPoint], trimmed: Callable[[list[Way]], list[Way]]) -> None:
     """Find the live bits, from none upward, so that what only keeps itself up to date is not among them."""
     before_each, due = sources(points), dict.fromkeys(points)
     writes = {point: list({(way.target, way.written): None for way in point.ways}) for point in points}
-    known: dict[Point, tuple[list[int], list[Way], int]] = {}
+    known: dict[ChartPoint, tuple[list[int], list[Way], int]] = {}
     for point in points:
         point.live = 0
     while due:
@@ -57,7 +57,7 @@ def _forget(points: Sequence[Point], trimmed: Callable[[list[Way]], list[Way]]) 
         counting = [written & target.live for target, written in writes[point]]
         if point not in known or known[point][0] != counting:
             ways, tested = [_with_live_writes(way) for way in point.ways], 0
-            ways = trimmed(ways) if point.kind is Kind.FIXED else ways
+            ways = trimmed(ways) if point.kind is PointKind.FIXED else ways
             for way in ways:
                 tested |= way.tested
             known[point] = counting, ways, tested
@@ -96,11 +96,15 @@ def _without_idle_tests(ways: list[Way], masks: Sequence[int]) -> list[Way]:
     return ways
 
 
-def _is_plain(point: Point) -> bool:
-    return point.kind in (Kind.FIXED, Kind.CHOICE) and len(point.ways) == 1 and not point.ways[0].tested
+def _is_plain(point: ChartPoint) -> bool:
+    return (
+        point.kind in (PointKind.FIXED, PointKind.CHOICE)
+        and len(point.ways) == 1
+        and not point.ways[0].tested
+    )
 
 
-def _bypass(points: Sequence[Point]) -> None:
+def _bypass(points: Sequence[ChartPoint]) -> None:
     """Lead past each point that has one way, whatever the code."""
     for point in reversed(points):
         for at, way in enumerate(point.ways):
@@ -133,9 +137,9 @@ def _joined(first: Way, second: Way) -> Way:
 class _Joiner:
     """Takes into a point those that only it leads to, while it does not grow too large."""
 
-    def __init__(self, point: Point, before_each: dict[Point, dict[Point, None]]) -> None:
+    def __init__(self, point: ChartPoint, before_each: dict[ChartPoint, dict[ChartPoint, None]]) -> None:
         self._point, self._before_each = point, before_each
-        self._bundles: dict[Point, Bundle] = defaultdict(dict)
+        self._bundles: dict[ChartPoint, Bundle] = defaultdict(dict)
         self._size, self._cases = 0, 0.0  # the ways; and at a draw, the tested values that they are for
 
     def join(self) -> None:
@@ -150,7 +154,7 @@ class _Joiner:
                 bundle = self._bundles.pop(following).values()
                 self._size -= len(bundle)
                 self._cases -= sum(float(way.weight) for way in bundle)
-                point.kind = following.kind if point.kind is Kind.FIXED else point.kind
+                point.kind = following.kind if point.kind is PointKind.FIXED else point.kind
                 self._add(ways)
                 del self._before_each[following]
                 for target in {way.target: None for way in following.ways}:
@@ -160,7 +164,7 @@ class _Joiner:
         point.ways = [way for bundle in self._bundles.values() for way in bundle.values()]
 
     def _add(self, ways: Sequence[Way]) -> None:
-        adds_up = self._point.kind is Kind.CHANCE
+        adds_up = self._point.kind is PointKind.CHANCE
         for way in ways:
             bundle, deed = self._bundles[way.target], way[1:6]
             if (same := bundle.get(deed)) is None:
@@ -170,17 +174,19 @@ class _Joiner:
                 bundle[deed] = same._replace(weight=same.weight + way.weight)
             self._cases += float(way.weight)
 
-    def _through(self, following: Point) -> list[Way] | None:
+    def _through(self, following: ChartPoint) -> list[Way] | None:
         point, bundle = self._point, self._bundles[following]
         if following is point or len(self._before_each[following]) > 1:
             return None
         if following.kind not in _JOINS[point.kind] or len(bundle) * len(following.ways) > 8 * _MANY_WAYS:
             return None
-        if (point.kind, following.kind) == (Kind.FIXED, Kind.CHANCE) and self._size > 1:
+        if (point.kind, following.kind) == (PointKind.FIXED, PointKind.CHANCE) and self._size > 1:
             return None  # its tests would multiply with all that the dice are compared to
         ways = [_joined(one, two) for one in bundle.values() for two in following.ways if _fits(one, two)]
-        is_wide = point.kind is Kind.CHANCE and self._size > _WIDE * self._cases
-        is_cheap = following.kind is Kind.FIXED or self._cases <= _FEW_CASES or len(self._bundles) > _WIDE
+        is_wide = point.kind is PointKind.CHANCE and self._size > _WIDE * self._cases
+        is_cheap = (
+            following.kind is PointKind.FIXED or self._cases <= _FEW_CASES or len(self._bundles) > _WIDE
+        )
         may_grow = is_wide and is_cheap
         is_small = self._size - len(bundle) + len(ways) <= (_MANY_WAYS if may_grow else _FEW_WAYS)
         return ways if is_small or len(ways) <= len(bundle) + len(following.ways) else None

@@ -14,20 +14,20 @@ from ..proving.budget import Budget
 from ..proving.diagrams.space import NEXT, NOW, Relation, Set, Space, minus
 from ..proving.tracing.outline import Variables
 from ..proving.tracing.tracer import Traced
-from .chart import BitField, Chart, Kind, Point, Position, Way
+from .chart import BitField, Chart, ChartPoint, ChartPosition, PointKind, Way
 from .graphs import loops_first
 
 NO_ROOM = "its states do not fit into memory"  # for a `MemoryError`
 
-Region: TypeAlias = dict[Point, Set]  # a point without states is left out
+Region: TypeAlias = dict[ChartPoint, Set]  # a point without states is left out
 
 
 @dataclass(eq=False)
 class Passage:
     """The ways between two points that write the same cells and have the same signs."""
 
-    source: Point
-    target: Point
+    source: ChartPoint
+    target: ChartPoint
     signs: frozenset[Hashable]
     ways: list[Way]
     relation: Relation
@@ -47,11 +47,11 @@ class Spread(NamedTuple):
     """Where a forward search has got to, and how."""
 
     region: Region
-    arrivals: dict[Point, list[_Arrival]]
+    arrivals: dict[ChartPoint, list[_Arrival]]
 
 
 class Route(NamedTuple):
-    start: Point
+    start: ChartPoint
     states: Set  # at the start, from which it can be gone
     legs: list[tuple[Passage, Set]]  # each with the states to come to
 
@@ -59,18 +59,18 @@ class Route(NamedTuple):
 class _Agenda:
     """The points that are due, with what is new at each."""
 
-    def __init__(self, order: Mapping[Point, int]) -> None:
-        self._order, self._heap = order, list[tuple[int, Point]]()
+    def __init__(self, order: Mapping[ChartPoint, int]) -> None:
+        self._order, self._heap = order, list[tuple[int, ChartPoint]]()
         self.news: Region = {}
 
-    def add(self, point: Point, states: Set) -> None:
+    def add(self, point: ChartPoint, states: Set) -> None:
         if point in self.news:
             self.news[point] |= states
         else:
             self.news[point] = states
             heappush(self._heap, (self._order[point], point))
 
-    def pop(self) -> tuple[Point, Set]:
+    def pop(self) -> tuple[ChartPoint, Set]:
         _, point = heappop(self._heap)
         return point, self.news.pop(point)
 
@@ -86,7 +86,7 @@ class Atlas:
         self.space = Space(self._traced.values(), budget)
         self._variables, self._exactly = cache(self._variables_in), cache(self._set_of)
         self._onward = {point: list(self._passages(point)) for point in chart.points}
-        self._backward: dict[Point, list[Passage]] = {point: [] for point in chart.points}
+        self._backward: dict[ChartPoint, list[Passage]] = {point: [] for point in chart.points}
         for passage in self.passages():
             self._backward[passage.target].append(passage)
         tails, heads = chart.edges()
@@ -106,8 +106,8 @@ class Atlas:
         fields = self.chart.fields_in(bits)
         return self.space.meet([(self._traced[one.shift], one.number_in(code)) for one in fields], copy)
 
-    def _passages(self, point: Point) -> Iterable[Passage]:
-        alike = defaultdict[tuple[Point, int, frozenset[Hashable]], list[Way]](list)
+    def _passages(self, point: ChartPoint) -> Iterable[Passage]:
+        alike = defaultdict[tuple[ChartPoint, int, frozenset[Hashable]], list[Way]](list)
         for way in point.ways:
             alike[way.target, way.written, way.signs].append(way)
         for (target, written, signs), ways in alike.items():
@@ -142,7 +142,7 @@ class Atlas:
         return found
 
     def leading_to(
-        self, goal: Iterable[Point], within: Region, passable: Passable, *, surely: bool = False
+        self, goal: Iterable[ChartPoint], within: Region, passable: Passable, *, surely: bool = False
     ) -> Region:
         """The states from which some game gets there. If `surely`, however each doubt turns out."""
         space, agenda = self.space, _Agenda(self.backward_order)
@@ -157,7 +157,7 @@ class Atlas:
                 if (known := found.get(source, space.nothing)) == within[source]:
                     continue
                 new = minus(space.before(states, passage.relation) & within[source], known)
-                for other in self._onward[source] if surely and source.kind is Kind.DOUBT else ():
+                for other in self._onward[source] if surely and source.kind is PointKind.DOUBT else ():
                     there = found.get(other.target, space.nothing) if passable(other) else space.nothing
                     new = minus(new, space.before(minus(within[other.target], there), other.relation))
                 if new != space.nothing:
@@ -165,7 +165,7 @@ class Atlas:
                     agenda.add(source, new)
         return found
 
-    def apart_from(self, region: Region, other: Region, *kinds: Kind) -> Region:
+    def apart_from(self, region: Region, other: Region, *kinds: PointKind) -> Region:
         """At the points of these kinds."""
         nothing = self.space.nothing
         rests = {
@@ -175,18 +175,18 @@ class Atlas:
         }
         return {point: states for point, states in rests.items() if states != nothing}
 
-    def arriving(self, point: Point, region: Region, passable: Passable) -> Set:
+    def arriving(self, point: ChartPoint, region: Region, passable: Passable) -> Set:
         """The states at the point that are the start, or one passage away from the region."""
         passages = [one for one in self._backward[point] if one.source in region and passable(one)]
         states = [self.after(region[one.source], one) for one in passages]
         return self.space.union([*states, self.start.get(point, self.space.nothing)])
 
-    def count(self, states: Set, point: Point, bits: int) -> int:
+    def count(self, states: Set, point: ChartPoint, bits: int) -> int:
         """How many codes the states at the point have in these of its live bits."""
         states = self.space.without(states, self._variables(point.live & ~bits))
         return self.space.count(states, self._variables(bits))
 
-    def values_in(self, states: Set, point: Point) -> dict[BitField, list[int]]:
+    def values_in(self, states: Set, point: ChartPoint) -> dict[BitField, list[int]]:
         """The numbers of each live cell's values."""
         found, pending = {}, [(self.chart.fields_in(point.live), states)]
         while pending:
@@ -243,17 +243,17 @@ class Atlas:
             moves += way.moves
         return moves
 
-    def holds(self, region: Region, position: Position) -> bool:
+    def holds(self, region: Region, position: ChartPosition) -> bool:
         """For a region that has all that leads into it. Of any other, a `False` is still right."""
         pending, seen = [position], {position}
         for point, code in pending:
             if not point.is_kept:
-                onward = {Position(way.target, way.after(code)) for way in point.open_ways(code)} - seen
+                onward = {ChartPosition(way.target, way.after(code)) for way in point.open_ways(code)} - seen
                 seen |= onward
                 pending += onward
             elif point in region and self._has(region[point], code, point):
                 return True
         return False
 
-    def _has(self, states: Set, code: int, point: Point) -> bool:
+    def _has(self, states: Set, code: int, point: ChartPoint) -> bool:
         return (states & self._set_of(point.live, code, NOW)).satisfiable()

@@ -38,7 +38,7 @@ from ...runtime.spells.spell import Spell
 from ...runtime.words.expressions import AmountOf, BuiltIn, Comparison, Expr, Holds, MemberOf
 from ...runtime.words.nodes import TypedNode
 from ...runtime.words.slots import NUMBER, TRUTH
-from .chart import Kind
+from .chart import PointKind
 from .linking import SceneLinker
 from .probe import MadeUpValues, Standing, StepProbe
 from .triggers import Triggers
@@ -201,7 +201,7 @@ class SketchProbe(StepProbe):
 
     def interlude(self, env: Env) -> Result:
         """Here players may be asked about their cards, and a block that one sets off may lead away."""
-        self.fork(Kind.ASIDE, [(None, 1, None)])
+        self.fork(PointKind.ASIDE, [(None, 1, None)])
         exits = [(step, seat) for step in self.link.triggers.exits for seat in range(len(self.seats))]
         if leaving := self._doubt([None, *exits]):
             step, seat = leaving
@@ -213,13 +213,13 @@ class SketchProbe(StepProbe):
         action = step.real
         if action.draws:
             self.fact(action.draws, env)
-        self.fork(Kind.QUESTION, [(None, 1, None)])
+        self.fork(PointKind.QUESTION, [(None, 1, None)])
         character, deck, drawn = self.cast[env[YOU]], action.deck.number, step.drawn + env[YOU]
         fresh = () if self.values[drawn] >> deck & 1 else character.fresh_decks[deck]
         results = {character.rules.faces[card].result for card in fresh} - self.link.triggers.altered_results
         sure = dict.fromkeys(action.blocks.get(result) for result in LADDER if result in results)
-        block = self.fork(Kind.CHOICE, [(one, 1, None) for one in (*sure, Kind.DOUBT)])
-        if block is Kind.DOUBT:
+        block = self.fork(PointKind.CHOICE, [(one, 1, None) for one in (*sure, PointKind.DOUBT)])
+        if block is PointKind.DOUBT:
             block = self._doubt(list(dict.fromkeys(map(action.blocks.get, LADDER))))
         return self.interlude(env) or [
             *((one, env) for one in (block, action.afterwards) if one),
@@ -234,7 +234,9 @@ class SketchProbe(StepProbe):
     def _doubt(self, values: Sequence[Any]) -> Any:
         if not values:
             self._give_up_here()
-        return self.fork(Kind.DOUBT, [(one, 1, None) for one in values]) if len(values) > 1 else values[0]
+        return (
+            self.fork(PointKind.DOUBT, [(one, 1, None) for one in values]) if len(values) > 1 else values[0]
+        )
 
     def fact(self, work: Callable[..., _Value], *arguments: Any) -> _Value:  # type: ignore[override]
         """One that is true or false may be in doubt, such as whether a price can be paid."""

@@ -37,7 +37,7 @@ def without_idling(graph: StateGraph) -> tuple[StateGraph, Array]:
     return graph.only((graph.tails != graph.heads) | ~is_choice[graph.tails]), merged
 
 
-class _Stage(NamedTuple):
+class _SweepStage(NamedTuple):
     """States that lead only to each other and to earlier stages."""
 
     rows: slice
@@ -93,7 +93,7 @@ class Sweeper:
                 stage.sweep(chances)
         return is_settled
 
-    def _settles(self, stage: _Stage, chances: Array) -> bool:
+    def _settles(self, stage: _SweepStage, chances: Array) -> bool:
         self._budget.check()
         before = chances[stage.rows].copy()
         for _ in range(_SWEEPS):
@@ -105,7 +105,7 @@ def is_the_same(before: Array, after: Array) -> bool:
     return before.shape == after.shape and bool((abs(after - before) <= _SETTLED * after + _NEGLIGIBLE).all())
 
 
-def _stage(matrix: csr_array, first: int, first_choice: int, end: int, *, is_cyclic: bool) -> _Stage:
+def _stage(matrix: csr_array, first: int, first_choice: int, end: int, *, is_cyclic: bool) -> _SweepStage:
     starts = matrix.indptr[first_choice : end + 1]
     rows, degrees, choices = np.arange(end - first_choice), np.diff(starts), list[tuple[Array, Array]]()
     while len(rows):
@@ -113,4 +113,4 @@ def _stage(matrix: csr_array, first: int, first_choice: int, end: int, *, is_cyc
             (rows if choices else rows + first_choice, matrix.indices[starts[rows] + len(choices)])
         )
         rows = rows[degrees[rows] > len(choices)]
-    return _Stage(slice(first, end), is_cyclic, matrix[first:first_choice], choices)
+    return _SweepStage(slice(first, end), is_cyclic, matrix[first:first_choice], choices)

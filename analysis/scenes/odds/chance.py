@@ -12,9 +12,9 @@ from scipy.sparse.csgraph import breadth_first_order
 from ....runtime import Game, Place
 from ...background.skeleton import Skeleton
 from ...proving.budget import USUAL_MEMORY, Budget, OutOfReachError
-from ..chart import GUESS, Chart, Kind, Point, reachable
+from ..chart import GUESS, Chart, ChartPoint, PointKind, reachable
 from ..graphs import Array, adjacency
-from ..learning import TooLargeError, chart_of
+from ..learning import TooManyStatesError, chart_of
 from ..linking import SceneLinker
 from ..probe import StepProbe
 from ..reducing import reduce_chart
@@ -69,7 +69,7 @@ def win_chance(
     try:
         reckoning.work_out()
     except OutOfReachError as error:
-        names = error.names if isinstance(error, TooLargeError) else []
+        names = error.names if isinstance(error, TooManyStatesError) else []
         reckoning.found = reckoning.found._replace(reason=f"{error}{link.blame(names)}")
     except MemoryError:
         reckoning.found = reckoning.found._replace(reason=NO_ROOM)
@@ -84,7 +84,7 @@ class _Reckoning:
 
     def work_out(self) -> None:
         census = Census(self._chart(), self._budget)
-        with suppress(TooLargeError):
+        with suppress(TooManyStatesError):
             return self._by_listing(census, _FEW_EDGES)
         atlas, estimate = Atlas(census.chart, self._budget), None
         reach = atlas.spread(atlas.start).region
@@ -99,7 +99,7 @@ class _Reckoning:
 
     def _by_factoring(self, census: Census, atlas: Atlas, reach: Region) -> Estimate | None:
         """Returns the chances of all states."""
-        if any(point.kind is Kind.BEYOND for point in reach):
+        if any(point.kind is PointKind.BEYOND for point in reach):
             raise OutOfReachError
         factored = Factored(census, atlas, reach, self._seconds / 2)
         self._narrow(chance := factored.chance(), chance)
@@ -107,9 +107,10 @@ class _Reckoning:
 
     def _chart(self) -> Chart:
         """Without what only a proof needs, so that more of it can be joined."""
-        chart, lost = chart_of(StepProbe(self._link, self.found.party), self._budget), Point(Kind.LOSS)
+        chart = chart_of(StepProbe(self._link, self.found.party), self._budget)
+        lost = ChartPoint(PointKind.LOSS)
         for point in reachable([chart.start]):
-            point.kind = Kind.CHOICE if point.kind is Kind.QUESTION else point.kind
+            point.kind = PointKind.CHOICE if point.kind is PointKind.QUESTION else point.kind
             point.ways = [
                 way._replace(target=lost if GUESS in way.signs else way.target, signs=frozenset(), moves=())
                 for way in point.ways
@@ -131,7 +132,7 @@ class _Reckoning:
         while True:
             began = budget.spent
             self._narrow(at_least=(chance := tabler.chance(most, at_best=False)))
-            if not tabler.has_left_aside and all(point.kind is not Kind.BEYOND for point in reach):
+            if not tabler.has_left_aside and all(point.kind is not PointKind.BEYOND for point in reach):
                 self._narrow(at_most=chance)
                 return tabler.estimate if chance > _SMALLEST else None
             self._narrow(at_most=tabler.chance(most, at_best=True))
@@ -147,17 +148,18 @@ class _Reckoning:
         graph, entries, exits = census.listing(census.start(), inside, most_edges, estimate)
         sweeper, size = Sweeper(graph, self._budget), len(graph.is_choice)
 
-        def ends(*kinds: Kind) -> list[int]:
+        def ends(*kinds: PointKind) -> list[int]:
             return [int(listed.numbers[0]) for point, listed in exits.items() if point.kind in kinds]
 
-        def bounds(*kinds: Kind, from_above: bool) -> Array:
+        def bounds(*kinds: PointKind, from_above: bool) -> Array:
             chances = np.zeros((size, 1))
             chances[sweeper.rows[ends(*kinds)]] = 1
             sweeper.fill(chances, from_above=from_above)
             by_state: Array = chances[sweeper.rows, 0]
             return by_state
 
-        lower, upper = bounds(Kind.WIN, from_above=False), bounds(Kind.WIN, Kind.BEYOND, from_above=True)
+        lower = bounds(PointKind.WIN, from_above=False)
+        upper = bounds(PointKind.WIN, PointKind.BEYOND, from_above=True)
         graph, start = sweeper.graph, int(sweeper.merged[entries[chart.start][0]])
         self._narrow(lower[start], upper[start])
         is_worse = upper[graph.heads] + _SMALLEST < lower[graph.tails] * (1 - ROUNDING)
@@ -165,10 +167,12 @@ class _Reckoning:
         is_reached = np.zeros(size, dtype=bool)
         is_reached[breadth_first_order(adjacency(size, graph.tails, graph.heads), start, True, False)] = True
         for point, listed in exits.items():
-            if point.kind is Kind.BEYOND and is_reached[listed.numbers[0]]:
+            if point.kind is PointKind.BEYOND and is_reached[listed.numbers[0]]:
                 raise OutOfReachError(point.note)
-        graph, standing = lumped(graph.only(is_reached[graph.tails]), sweeper.stages, ends(Kind.WIN), lower)
-        exact = exact_chance(graph, int(standing[start]), ends(Kind.WIN), lower, self._budget)
+        graph, standing = lumped(
+            graph.only(is_reached[graph.tails]), sweeper.stages, ends(PointKind.WIN), lower
+        )
+        exact = exact_chance(graph, int(standing[start]), ends(PointKind.WIN), lower, self._budget)
         if not self.found.at_least <= exact <= self.found.at_most:
             raise OutOfReachError("two ways to work it out disagree, which is a fault in Questwright")
         self.found = self.found._replace(at_least=float(exact), at_most=float(exact), exact=exact)

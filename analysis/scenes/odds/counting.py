@@ -11,13 +11,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...proving.budget import Budget
-from ..chart import BitField, Chart, Kind, Point, Way
+from ..chart import BitField, Chart, ChartPoint, PointKind, Way
 from ..graphs import Array, adjacency, components, loops_first, spans
-from ..learning import TooLargeError
+from ..learning import TooManyStatesError
 
 ROUNDING = 1e-11  # as a share of a chance. It is far more than floats can be off by
 
-Estimate: TypeAlias = Callable[[Point, Array], Array]  # of the chances for these codes, or NaN
+Estimate: TypeAlias = Callable[[ChartPoint, Array], Array]  # of the chances for these codes, or NaN
 
 
 class StateGraph(NamedTuple):
@@ -42,11 +42,11 @@ class Listed(NamedTuple):
 
 class Listing(NamedTuple):
     graph: StateGraph
-    entries: dict[Point, Array]  # the numbers of the states that it was begun from
-    states: dict[Point, Listed]
+    entries: dict[ChartPoint, Array]  # the numbers of the states that it was begun from
+    states: dict[ChartPoint, Listed]
 
 
-class _Batch(NamedTuple):
+class _EdgeBatch(NamedTuple):
     """Edges on their way to a point."""
 
     codes: Array
@@ -55,7 +55,7 @@ class _Batch(NamedTuple):
     least: Array  # with a lower chance than this, best play would not take the edge
 
 
-class _Table:
+class _WayTable:
     """The ways to one point that test the same bits."""
 
     def __init__(self, ways: list[Way], census: Census) -> None:
@@ -82,17 +82,19 @@ class _Table:
         return rows, codes[rows] & self._kept[ways] | self._given[ways], self._weights[ways]
 
 
-def tables_of(ways: Iterable[Way], census: Census) -> list[_Table]:
-    alike = defaultdict[tuple[Point, int], list[Way]](list)
+def tables_of(ways: Iterable[Way], census: Census) -> list[_WayTable]:
+    alike = defaultdict[tuple[ChartPoint, int], list[Way]](list)
     for way in ways:
         alike[way.target, way.tested].append(way)
-    return [_Table(some, census) for some in alike.values()]
+    return [_WayTable(some, census) for some in alike.values()]
 
 
 class Census:
     """Its codes are packed: cells that are never live together share their bits, to fit a machine's word."""
 
-    def __init__(self, chart: Chart, budget: Budget, ways: Mapping[Point, list[Way]] | None = None) -> None:
+    def __init__(
+        self, chart: Chart, budget: Budget, ways: Mapping[ChartPoint, list[Way]] | None = None
+    ) -> None:
         """The `ways` take the place of the points' own."""
         self.chart, self.budget = chart, budget
         self._shifts, width = _shifts(chart)
@@ -104,16 +106,16 @@ class Census:
         ranks = enumerate(loops_first(len(chart.points), tails, heads))
         self.order = {chart.points[number]: rank for rank, number in ranks}
         # A point at which nothing is decided needs no states, unless a loop has only such points.
-        is_fixed = np.array([point.kind is Kind.FIXED for point in chart.points])
+        is_fixed = np.array([point.kind is PointKind.FIXED for point in chart.points])
         inner = is_fixed[tails] & is_fixed[heads]
         labels = components(adjacency(len(chart.points), tails[inner], heads[inner]))
         looping = {chart.points[number] for number in tails[inner & (labels[tails] == labels[heads])]}
-        self.passed = set() if ways else set(chart.of_kind(Kind.FIXED)) - looping
+        self.passed = set() if ways else set(chart.of_kind(PointKind.FIXED)) - looping
 
     def _packed(self, bits: int) -> int:
         return sum(field.number_in(bits) << self._shifts[field.shift] for field in self.chart.fields)
 
-    def start(self, bits: int = -1) -> dict[Point, Array]:
+    def start(self, bits: int = -1) -> dict[ChartPoint, Array]:
         point = self.chart.start
         return {point: np.array([self.pack(self.chart.code & point.live & bits)], self.kind)}
 
@@ -130,8 +132,8 @@ class Census:
 
     def listing(
         self,
-        entries: Mapping[Point, Array],
-        inside: Collection[Point],
+        entries: Mapping[ChartPoint, Array],
+        inside: Collection[ChartPoint],
         most_edges: int,
         estimate: Estimate | None = None,
     ) -> Listing:
@@ -155,25 +157,25 @@ def _shifts(chart: Chart) -> tuple[dict[int, int], int]:
 
 class _Lister:
     def __init__(
-        self, census: Census, inside: Collection[Point], most_edges: int, estimate: Estimate | None
+        self, census: Census, inside: Collection[ChartPoint], most_edges: int, estimate: Estimate | None
     ) -> None:
         self._census, self._inside, self._edges_left, self._estimate = census, inside, most_edges, estimate
-        self._known: dict[Point, Listed] = {}
-        self._due = defaultdict[Point, list[_Batch]](list)
+        self._known: dict[ChartPoint, Listed] = {}
+        self._due = defaultdict[ChartPoint, list[_EdgeBatch]](list)
         self._size, self._is_choice = 0, list[Array]()
         nothing = np.zeros(0, np.int32)
         self._edges: list[tuple[Array, Array, Array]] = [(nothing, nothing, nothing)]
 
-    def listing(self, entries: Mapping[Point, Array]) -> Listing:
+    def listing(self, entries: Mapping[ChartPoint, Array]) -> Listing:
         census, due = self._census, self._due
         begun = {point: self._arrive(point, codes) for point, codes in entries.items()}
         while due:
             census.budget.check()
             point = min(due, key=census.order.__getitem__)
-            batch = _Batch(*map(np.concatenate, zip(*due.pop(point), strict=True)))
+            batch = _EdgeBatch(*map(np.concatenate, zip(*due.pop(point), strict=True)))
             if self._estimate:
                 is_kept = ~(self._estimate(point, batch.codes) < batch.least)
-                batch = _Batch(*(part[is_kept] for part in batch))
+                batch = _EdgeBatch(*(part[is_kept] for part in batch))
             if point in census.passed and point in self._inside:
                 self._go_on(point, batch, is_passing=True)
             elif len(batch.codes):
@@ -182,7 +184,7 @@ class _Lister:
         graph = StateGraph(np.concatenate(self._is_choice), tails, heads, weights, list(census.fractions))
         return Listing(graph, begun, self._known)
 
-    def _arrive(self, point: Point, arriving: Array) -> Array:
+    def _arrive(self, point: ChartPoint, arriving: Array) -> Array:
         """Returns the number of each code's state."""
         codes, which = np.unique(arriving, return_inverse=True)
         numbers = np.empty(len(codes), np.int32)
@@ -196,23 +198,25 @@ class _Lister:
             *(np.insert(old, places[is_new], more) for old, more in zip(known, new, strict=True))
         )
         self._size += len(new.codes)
-        self._is_choice.append(np.full(len(new.codes), point.kind is not Kind.CHANCE))
+        self._is_choice.append(np.full(len(new.codes), point.kind is not PointKind.CHANCE))
         if point in self._inside:
             least = np.zeros(len(new.codes))
-            if self._estimate and point.kind is Kind.CHOICE:
+            if self._estimate and point.kind is PointKind.CHOICE:
                 least = self._estimate(point, new.codes) * (1 - ROUNDING)
-            self._go_on(point, _Batch(new.codes, new.numbers, new.numbers, least), is_passing=False)
+            self._go_on(point, _EdgeBatch(new.codes, new.numbers, new.numbers, least), is_passing=False)
         return numbers[which]
 
-    def _go_on(self, point: Point, batch: _Batch, *, is_passing: bool) -> None:
+    def _go_on(self, point: ChartPoint, batch: _EdgeBatch, *, is_passing: bool) -> None:
         for table in self._census.tables[point] if len(batch.codes) else ():
             rows, codes, weights = table.taken(batch.codes)
             self._edges_left -= 0 if is_passing else len(rows)
             if self._edges_left < 0:
-                raise TooLargeError("states", self._most_varied())
+                raise TooManyStatesError("states", self._most_varied())
             if len(rows):
                 weights = batch.weights[rows] if is_passing else weights
-                self._due[table.target].append(_Batch(codes, batch.tails[rows], weights, batch.least[rows]))
+                self._due[table.target].append(
+                    _EdgeBatch(codes, batch.tails[rows], weights, batch.least[rows])
+                )
 
     def _most_varied(self) -> list[str]:
         """At the point with the most states."""

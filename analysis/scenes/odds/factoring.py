@@ -18,7 +18,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...proving.budget import OutOfReachError
-from ..chart import CERTAIN, Kind, Point, Way
+from ..chart import CERTAIN, ChartPoint, PointKind, Way
 from ..graphs import Array, stages_of
 from ..regions import Atlas, Region
 from .bounding import is_the_same
@@ -31,14 +31,16 @@ _COST_OF_A_ROW, _COST_OF_A_STEP = 100, 5_000  # in chances worked out
 _WORK_PER_SECOND = 30_000_000  # with time to spare
 
 
-_Effect: TypeAlias = tuple[Point, tuple[Way, ...], Hashable]  # what some of a point's ways do to the scores
+_Effect: TypeAlias = tuple[
+    ChartPoint, tuple[Way, ...], Hashable
+]  # what some of a point's ways do to the scores
 
 
 class _Edges(NamedTuple):
     """Some of the story's from one point, of which no two have the same tail."""
 
     tails: Array  # among the rows in hand
-    target: Point
+    target: ChartPoint
     heads: Array
     effect: csr_array | None  # from the target's columns to its own, unless they are the same
 
@@ -87,7 +89,7 @@ class Factored:
         self._effects, self._graph, self._rows = list(numbers), story.graph, story.states
         self._columns = {point: listed.codes for point, listed in scores.states.items()}
         self._matrix = cache(self._matrix_of)
-        self._chances, self._filled = dict[Point, Array](), Counter[Point]()
+        self._chances, self._filled = dict[ChartPoint, Array](), Counter[ChartPoint]()
         self._numbers = {point: number for number, point in enumerate(points)}
         # By state of the story: its point's number, its row there, and a hash of that row.
         self._points, self._slots = np.zeros((2, len(story.graph.is_choice)), np.int32)
@@ -95,13 +97,13 @@ class Factored:
         for point, listed in story.states.items():
             self._points[listed.numbers] = self._numbers[point]
 
-    def _listing(self, ways: dict[Point, list[Way]], bits: int) -> Listing:
+    def _listing(self, ways: dict[ChartPoint, list[Way]], bits: int) -> Listing:
         census = Census(self._whole.chart, self._whole.budget, ways)
         return census.listing(
             census.start(bits), set(ways), int(census.budget.megabytes * _EDGES_PER_MEGABYTE)
         )
 
-    def _story_ways(self, point: Point, numbers: dict[_Effect, int]) -> Iterator[Way]:
+    def _story_ways(self, point: ChartPoint, numbers: dict[_Effect, int]) -> Iterator[Way]:
         """The weight of each is the number of its effect."""
         effects = defaultdict[Way, list[Way]](list)
         for way in point.ways:
@@ -110,25 +112,23 @@ class Factored:
         for story, ways in effects.items():
             parts = defaultdict[Hashable, list[Way]](list)
             for key, way in _apart(ways):
-                parts[point.kind is Kind.CHOICE and key].append(way)
+                parts[point.kind is PointKind.CHOICE and key].append(way)
             split += [(story, part) for part in parts.values()]
         for (key, story), (_, ways) in zip(_apart(story for story, _ in split), split, strict=True):
             number = numbers.setdefault((point, tuple(ways), key), len(numbers))
             yield story._replace(weight=Fraction(number))
 
-    def _matrix_of(self, point: Point, ways: tuple[Way, ...]) -> csr_array | None:
+    def _matrix_of(self, point: ChartPoint, ways: tuple[Way, ...]) -> csr_array | None:
         own, onward = self._columns[point], self._columns[ways[0].target]
         rows, codes, weights = map(
             np.concatenate, zip(*(one.taken(own) for one in tables_of(ways, self._whole)), strict=True)
         )
-        weights, columns = (
-            np.array(list(map(float, self._whole.fractions)))[weights],
-            np.searchsorted(onward, codes),
-        )
+        weights = np.array(list(map(float, self._whole.fractions)))[weights]
+        columns, every = np.searchsorted(onward, codes), np.arange(len(onward))
         if (
-            len(own) == len(onward) == len(rows) == len(set(rows))
-            and (rows == columns).all()
+            len(own) == len(onward)
             and (weights == 1).all()
+            and all(np.array_equal(one, every) for one in (rows, columns))
         ):
             return None
         return csr_array((weights, (columns, rows)), shape=(len(onward), len(own)))
@@ -138,12 +138,10 @@ class Factored:
         graph = self._graph
         stages = stages_of(len(graph.is_choice), graph.tails, graph.heads)
         for point, (_, numbers) in self._rows.items():
-            self._futures[numbers] = _digests(
-                np.zeros((1, 1)), ~self._numbers[point]
-            )  # until they are worked out, all stand in its first row
-            self._chances[point] = np.full(
-                (1, len(self._columns.get(point, ()))), float(point.kind is Kind.WIN)
-            )
+            # The states that lead nowhere have its first row.
+            width = len(self._columns.get(point, ()))
+            self._chances[point] = np.full((1, width), float(point.kind is PointKind.WIN))
+            self._futures[numbers] = _digests(np.zeros((1, 1)), ~self._numbers[point])
         for stage, edges in by_stage(graph, stages):
             hash_futures(edges, self._futures, stage, may_pass=False)
             states = np.unique(edges.tails, return_index=True)[0]
@@ -153,13 +151,12 @@ class Factored:
             self._settle(self._edges(edges.only(np.isin(edges.tails, states[firsts])), rows), rows, stage)
             for point, slots in rows.items():
                 own = states[self._points[states] == self._numbers[point]]
-                self._futures[own] = _digests(self._chances[point][slots], self._numbers[point])[
-                    self._slots[own] - slots.start
-                ]
+                digests = _digests(self._chances[point][slots], self._numbers[point])
+                self._futures[own] = digests[self._slots[own] - slots.start]
         ((point, code),) = self._whole.start().items()
         return float(self.estimate(point, code)[0])
 
-    def _allot(self, states: Array) -> dict[Point, slice]:
+    def _allot(self, states: Array) -> dict[ChartPoint, slice]:
         """A new row of its point's matrix for each."""
         rows = {}
         for number in np.flatnonzero(np.bincount(self._points[states])):
@@ -174,28 +171,26 @@ class Factored:
                 raise OutOfReachError
         return rows
 
-    def _edges(self, graph: StateGraph, rows: dict[Point, slice]) -> dict[Point, list[_Edges]]:
-        found: dict[Point, list[_Edges]] = {point: [] for point in rows}
+    def _edges(self, graph: StateGraph, rows: dict[ChartPoint, slice]) -> dict[ChartPoint, list[_Edges]]:
+        found: dict[ChartPoint, list[_Edges]] = {point: [] for point in rows}
         order = np.argsort(graph.weights)
         for edges in np.split(order, np.flatnonzero(np.diff(graph.weights[order])) + 1):
             point, ways, _ = self._effects[int(graph.fractions[graph.weights[edges[0]]])]
             if point in self._columns and ways[0].target in self._columns:
-                tails, heads = (
-                    self._slots[graph.tails[edges]] - rows[point].start,
-                    self._slots[graph.heads[edges]],
-                )
+                tails = self._slots[graph.tails[edges]] - rows[point].start
+                heads = self._slots[graph.heads[edges]]
                 found[point].append(_Edges(tails, ways[0].target, heads, self._matrix(point, ways)))
         return found
 
-    def _settle(self, edges: dict[Point, list[_Edges]], rows: dict[Point, slice], stage: int) -> None:
+    def _settle(
+        self, edges: dict[ChartPoint, list[_Edges]], rows: dict[ChartPoint, slice], stage: int
+    ) -> None:
         chances, due = self._chances, set(rows)
         while due:
             self._whole.budget.check()
             due.remove(point := min(due, key=self._order.__getitem__))
-            new, combine = (
-                np.zeros_like(chances[point][rows[point]]),
-                np.add if point.kind is Kind.CHANCE else np.maximum,
-            )
+            new = np.zeros_like(chances[point][rows[point]])
+            combine = np.add if point.kind is PointKind.CHANCE else np.maximum
             for tails, target, heads, effect in edges[point]:
                 onward = chances[target][heads] if effect is None else chances[target][heads] @ effect
                 new[tails] = combine(new[tails], onward)
@@ -206,7 +201,7 @@ class Factored:
                 due.update(one for one, some in edges.items() if any(edge.target is point for edge in some))
             chances[point][rows[point]] = new
 
-    def estimate(self, point: Point, codes: Array) -> Array:
+    def estimate(self, point: ChartPoint, codes: Array) -> Array:
         scores, (story, states) = self._whole.pack(point.live & self._scores), self._rows[point]
         rows = self._slots[states[np.searchsorted(story, codes & ~scores)]]
         chances: Array = self._chances[point][rows, np.searchsorted(self._columns[point], codes & scores)]

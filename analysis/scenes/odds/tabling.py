@@ -14,7 +14,7 @@ import numpy as np
 
 from ...proving.budget import OutOfReachError
 from ...proving.diagrams.space import Set
-from ..chart import BitField, Kind, Point
+from ..chart import BitField, ChartPoint, PointKind
 from ..graphs import Array, components_in_order
 from ..regions import Atlas, Region
 from .bounding import Sweeper, is_the_same
@@ -50,10 +50,10 @@ class ChanceTable(NamedTuple):
         return float(np.ptp(sample, list(self.axes).index(field)).mean() / (sample.mean() or 1))
 
 
-class _Part:
+class _ChartPart:
     """One point, or a small loop."""
 
-    def __init__(self, points: Sequence[Point], tabler: Tabler) -> None:
+    def __init__(self, points: Sequence[ChartPoint], tabler: Tabler) -> None:
         census, inside = tabler.census, set(points)
         self._census, self.looks_at = census, _looked_at(points)
         entered = {point: tabler.axes_at(point, inside) for point in points}
@@ -69,8 +69,8 @@ class _Part:
         self.points, self.left_aside = points, list[BitField]()
 
     def tables(
-        self, known: dict[Point, ChanceTable], most: int, *, at_best: bool
-    ) -> dict[Point, ChanceTable]:
+        self, known: dict[ChartPoint, ChanceTable], most: int, *, at_best: bool
+    ) -> dict[ChartPoint, ChanceTable]:
         """Beyond the `most` chances, the cells with the least bearing are taken at their best or worst."""
         onward = {point: known.get(point, _NO_CHANCE) for point in self.exits}
         while True:
@@ -102,7 +102,7 @@ class _Part:
             for point, axes in self._own.items()
         }
 
-    def _columns(self, onward: dict[Point, ChanceTable]) -> Axes:
+    def _columns(self, onward: dict[ChartPoint, ChanceTable]) -> Axes:
         """The cells that it does not look at, and that make a difference later."""
         later = {field for table in onward.values() for field in table.axes if not field.mask & self.looks_at}
         return {
@@ -133,25 +133,25 @@ class Tabler:
         self._axes = {point: self._axes_of(point, states) for point, states in self._reach.items()}
         points = [point for point in self._chart.points if point in self._reach and point.ways]
         self._loops = [list(self._parts(component)) for component in self._components(points)]
-        self._tables: dict[Point, ChanceTable] = {}
+        self._tables: dict[ChartPoint, ChanceTable] = {}
         self.most_chances = int(census.budget.megabytes * _CHANCES_PER_MEGABYTE)
 
-    def _axes_of(self, point: Point, states: Set) -> Axes:
+    def _axes_of(self, point: ChartPoint, states: Set) -> Axes:
         return {field: np.array(values) for field, values in self._atlas.values_in(states, point).items()}
 
-    def axes_at(self, point: Point, inside: set[Point]) -> Axes | None:
+    def axes_at(self, point: ChartPoint, inside: set[ChartPoint]) -> Axes | None:
         """Of the states in which a game comes to it from outside a part, if any does."""
         states = self._atlas.arriving(point, self._reach, lambda passage: passage.source not in inside)
         if states == self._reach[point]:
             return self._axes[point]
         return self._axes_of(point, states) if states.satisfiable() else None
 
-    def _components(self, points: list[Point]) -> Iterator[list[Point]]:
+    def _components(self, points: list[ChartPoint]) -> Iterator[list[ChartPoint]]:
         """The last first."""
         for numbers in components_in_order(len(points), *self._chart.edges(points)):
             yield [points[number] for number in numbers]
 
-    def _parts(self, component: list[Point]) -> Iterator[_Part]:
+    def _parts(self, component: list[ChartPoint]) -> Iterator[_ChartPart]:
         """A large loop is cut at its first point. Its parts are then gone over until nothing changes."""
         pending = [component]
         while pending:
@@ -161,7 +161,7 @@ class Tabler:
                 len(points) == 1
                 or sum(_size(_among(self._axes[one], looks_at)) for one in points) <= _FEW_STATES
             ):
-                yield _Part(points, self)
+                yield _ChartPart(points, self)
             else:
                 pending += [points[:1], *reversed(list(self._components(points[1:])))]
 
@@ -170,7 +170,7 @@ class Tabler:
 
         What is beyond the chart, or has to be left aside for that, is taken at its best or its worst.
         """
-        won = self._chart.of_kind(Kind.WIN, *[Kind.BEYOND] * at_best)
+        won = self._chart.of_kind(PointKind.WIN, *[PointKind.BEYOND] * at_best)
         self._tables = dict.fromkeys(won, ChanceTable({}, np.ones(())))
         to_come = set(self._reach)
         for parts in self._loops:
@@ -184,7 +184,7 @@ class Tabler:
                 self._tables = {point: table for point, table in self._tables.items() if point in needed}
         return float(self._tables.get(self._chart.start, _NO_CHANCE).chances.flat[0])
 
-    def _update(self, part: _Part, most: int, *, at_best: bool) -> bool:
+    def _update(self, part: _ChartPart, most: int, *, at_best: bool) -> bool:
         """Returns whether anything has changed."""
         found = part.tables(self._tables, most, at_best=at_best)
         before = [self._tables.get(point, _NO_CHANCE).chances for point in found]
@@ -195,10 +195,10 @@ class Tabler:
     def has_left_aside(self) -> bool:
         return any(part.left_aside for parts in self._loops for part in parts)
 
-    def estimate(self, point: Point, codes: Array) -> Array:
+    def estimate(self, point: ChartPoint, codes: Array) -> Array:
         """From the tables that the last `chance` has left."""
         if (table := self._tables.get(point)) is None:
-            return np.full(len(codes), 0 if point.kind in (Kind.LOSS, Kind.STOP) else np.nan)
+            return np.full(len(codes), 0 if point.kind in (PointKind.LOSS, PointKind.STOP) else np.nan)
         numbers = {field: self.census.numbers_in(codes, field) for field in table.axes}
         places = {field: _places(values, numbers[field]) for field, values in table.axes.items()}
         chances = np.broadcast_to(table.chances[tuple(places.values())], len(codes)).copy()
@@ -207,7 +207,7 @@ class Tabler:
         return chances
 
 
-def _looked_at(points: Sequence[Point]) -> int:
+def _looked_at(points: Sequence[ChartPoint]) -> int:
     bits = 0
     for way in (way for point in points for way in point.ways):
         bits |= way.tested | way.written
