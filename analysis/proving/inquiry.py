@@ -129,7 +129,7 @@ class Inquiry:
         scout.look_for(WIN, self.wins, one_is_enough=False)
 
     def _traps_by_games(self, scout: GoalSearch) -> None:
-        Sweep(scout, self.traps, self.blames, only_wins=False).among_games()
+        Sweep(scout, self.traps, self.blames, only_wins=False).among_games(self.wins)
 
     def _marks_by_games(self, scout: GoalSearch) -> None:
         wins = (self.wins.get(seating) for seating in scout.prover.seatings)
@@ -139,7 +139,7 @@ class Inquiry:
         scout.rule_out(WIN, self.wins)
         sweep = Sweep(scout, self.traps, self.blames, only_wins=False)
         if any(self.traps.values()):  # larger parties may have shown a way into it
-            sweep.among_games()
+            sweep.among_games(self.wins)
         sweep.by_diagrams()
 
     def _questions_by_the_sketch(self, scout: GoalSearch) -> None:
@@ -216,7 +216,7 @@ class Inquiry:
                 self.dooms[seating] = Unknown("")  # the graver fault comes first
             elif not self.link.can_be_lost:
                 self.dooms[seating] = None
-        Sweep(scout, self.dooms, self.blames, only_wins=True).among_games()
+        Sweep(scout, self.dooms, self.blames, only_wins=True).among_games(self.wins)
 
     def _doom_by_diagrams(self, scout: GoalSearch) -> None:
         Sweep(scout, self.dooms, self.blames, only_wins=True).by_diagrams()

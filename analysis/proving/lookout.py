@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cache, cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...runtime import State
+from ...runtime.kernel.flows import Question
 from .diagrams.space import Relation
 from .planning.estimating import Estimate, Estimator
-from .planning.graph import StoryGraph
+from .planning.graph import StoryGraph, StoryState
 from .planning.handling import Handling
 from .planning.planner import Planner
 from .sketch.legs import Post
@@ -20,7 +21,27 @@ from .sketch.relaxed import Closure, Relaxation, Wanted
 from .sketch.rooms import Sketch
 from .sketch.threads import Arc
 from .tracing.outline import NONE, Here, Variables
+from .tracing.program import Halt
 from .tracing.tracer import Beyond, Lifetime, Traced
+
+
+class Snare(NamedTuple):
+    """What makes a trap, in terms that hold for any size of party."""
+
+    here: Here
+    menu: Question | None
+    values: dict[str, object]  # by the names of their variables
+
+    def steps(self, sketch: Sketch) -> list[Arc]:
+        """To a dead end, for a pursuit."""
+        values = {one: self.values[one.name] for one in sketch.story if one.name in self.values}
+        guard = Relation(sketch.space.meet(values.items()), NONE, frozenset(values))
+        posts = sketch.rooms[self.here].posts if self.here in sketch.rooms else []
+        return [
+            Arc(post, Halt.DEAD_END, guard)
+            for post in posts
+            if post.is_fresh and post.point and post.point.question is self.menu
+        ]
 
 
 class Lookout:
@@ -99,6 +120,7 @@ class Prospects:
         self._is_wanted: Wanted = lambda target: is_a_way_out(target) or type(target) is Beyond
         self._known: dict[Hashable, bool] = {}
         self._planner = lookout.planner(self._is_wanted, terms, 0)
+        self._is_hopeful = cache(lambda state: bool(self._planner.estimate(state)))
 
     def is_stuck(self, position: Position) -> bool:
         if (
@@ -109,10 +131,28 @@ class Prospects:
 
     def seems_stuck(self, position: Position) -> bool:
         """It is much quicker."""
-        return self._estimate(position) is None
+        state = self._planner.graph.state_at(position, self._terms)
+        return not self._is_hopeful(state)
 
     def _estimate(self, position: Position) -> Estimate | None:
         return self._planner.estimate(self._planner.graph.state_at(position, self._terms))
+
+    def blunders(self, state: State) -> Iterator[Snare]:
+        """Those that are near at hand."""
+        start = self._planner.graph.state_of(state, self._terms)
+        return filter(None, map(self._snare, self._planner.blunders(start) if start else ()))
+
+    def snare_of(self, state: State) -> Snare | None:
+        start = self._planner.graph.state_of(state, self._terms)
+        return start and self._snare(start)
+
+    def _snare(self, state: StoryState) -> Snare | None:
+        graph, essence, post = self._planner.graph, self._planner.essence(state), state.post
+        assert type(post) is Post and post.point
+        if essence is None:
+            return None
+        values = {graph.variables[slot].name: graph.values[slot][number] for slot, number in essence.items()}
+        return Snare(post.here, post.point.question, values)
 
     def indices(self, state: State) -> set[int]:
         """Of the variables that matter to the way out from there."""

@@ -21,6 +21,7 @@ from .games.lines import Games, Goal, Line, has_won, holds_no_card, settles
 from .games.scripts import Repertoire, shortened
 from .games.story import StoryChanges
 from .goals import Query
+from .lookout import Snare
 from .questions import Forecast, Seating, reach
 from .tracing.linking import TracingLinker
 from .tracing.program import Program
@@ -60,6 +61,7 @@ class Hints:
         self.repertoire = Repertoire(games)
         self._report, self._in_hand = report, ""
         self.shown: dict[str, set[str]] = {}
+        self.snares: dict[str, Snare] = {}  # the latest trap, by the question's name
         self.unfollowed: frozenset[str] = frozenset()
 
     def work_on(self, name: str) -> None:

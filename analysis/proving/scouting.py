@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby
@@ -132,7 +133,7 @@ class GoalSearch:
 
     def look_for_marks(self, win: Line | None) -> None:
         """Beside the win first, and then with one game for each mark that is left."""
-        unseen, failed = self.games.unseen, set[Target]()
+        unseen, failures, failed = self.games.unseen, Counter[Target](), set[Target]()
         terms = _ANY_GAME
         self.prover.memory.work_on("marks")
         if win:
@@ -142,7 +143,10 @@ class GoalSearch:
             return type(target) is Mark and target.sign in unseen and target not in failed
 
         for orders in by_party(self.prover.seatings) if unseen and (lookout := self.lookout) else ():
-            latest = None
+            latest, failed = (
+                None,
+                {one for one in failures if not self._is_worth_another_try(one, failures[one], orders)},
+            )
             while lookout and (mark := lookout.from_the_start(orders, is_wanted, terms).found):
                 assert type(mark) is Mark
                 found = (latest and self._come_by(mark, latest, terms)) or self._come_by(
@@ -152,7 +156,14 @@ class GoalSearch:
                     self._tour(found)
                 else:
                     failed.add(mark)
+                    failures[mark] += 1
                 latest = found if found and not found.state.outcome else None
+
+    def _is_worth_another_try(self, mark: Target, failures: int, orders: Sequence[Seating]) -> bool:
+        """Other hosts may have other ways."""
+        bounds = self._quick_bounds(self.lookout, lambda: self.prover.seatings, _ANY_GAME)
+        is_open = type(mark) is Mark and mark.sign in self.games.unseen and failures < _FAILURES
+        return is_open and all(bound.may_come_to(partial(is_, mark), orders) for bound in bounds)
 
     def _come_by(self, mark: Mark, start: Line, terms: Terms) -> Line | None:
         return self.pursue(

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, count
 from operator import is_
 
 from ...runtime import State
 from ...runtime.common.endings import Ending
+from ...runtime.kernel.flows import Flow
 from .blaming import Blame, Insight, blame
 from .challenge import challenge_ways_out, ideal
 from .diagrams.space import Relation, Set, minus
-from .games.lines import Goal, Line
+from .games.lines import Goal, Line, is_at_a_menu, is_quiet, start_of_the_last_run
 from .games.ways_out import WaysOut
 from .goals import is_a_fault, is_a_win
-from .lookout import Lookout, Prospects
+from .lookout import Lookout, Prospects, Snare
 from .prover import Result
 from .questions import Seating
 from .scouting import GoalSearch, by_party
@@ -34,7 +35,11 @@ from .trapping import surely
 _NEARBY = 200  # states that are tried on the way to a menu, where the sketch can tell
 _CANDIDATES = 3  # traps that turn out to be excused, before it stops looking among the games
 _WIDE = 8  # values of a variable, above which it is at first not followed step by step
+_FIRST_STEP = 2  # variables that are shown after the first round. It doubles with each
 _MODEST_ROUNDS, _MODEST_STEP = 20, 30  # after so many rounds, or variables at once, all that matters is shown
+
+_SAMPLE = 150  # of the points that games have come to
+_ANY_GAME, _IS_A_DEAD_END = Terms(guessing=True, restarting=True), partial(is_, Halt.DEAD_END)
 
 IsLost = Callable[[Position], bool]
 
@@ -58,27 +63,69 @@ class Sweep:
 
     # Games
 
-    def among_games(self) -> None:
-        """Those that have been played for other goals."""
+    def among_games(self, wins: Mapping[Seating, Result]) -> None:
+        """Those that have been played for other goals, and slips on the way to a win."""
         if not self._due() or not (lookout := self._scout.lookout):
             return
-        self._prover.memory.work_on(self._name)
+        prover = self._prover
+        prover.memory.work_on(self._name)
         prospects, tries = Prospects(lookout, self._is_out, self._way_out), _CANDIDATES
-        deeds, seatings = self._scout.deeds(self._trouble), set(self._prover.seatings)
         goal = partial(self._is_lost, lookout, prospects.is_stuck)
-        known = (
-            self._prover.repertoire.performed(self._name, self._prover.start(orders[0]), goal)
-            for orders in by_party(self._due())
+        self._like_the_last(lookout, prospects)
+        own = (wins.get(seating) for seating in self._due() if self._only_wins)
+        win = next((one for one in own if type(one) is Line), None)
+        played = (
+            line
+            for line in (*self._games.novel, *prover.seen[:_SAMPLE])
+            if line.state.seats in prover.seatings
         )
-        for line in chain(filter(None, known), list(self._games.novel), list(self._prover.seen)):
-            if tries and line.state.seats in seatings and line.state.seats not in self._results:
-                later = line if position_of(lookout.sketch, line.state) else deeds.standing_by(line)
-                if later and self._is_lost(lookout, prospects.seems_stuck, later):
-                    tries -= not self._spring(lookout, prospects, prospects.is_stuck, later)
+        for line in chain(self._blunders(prospects, goal, win) if win else (), played):
+            if not tries or not self._due():
+                break
+            if line.state.seats not in self._results:
+                at_rest = (
+                    line
+                    if position_of(lookout.sketch, line.state)
+                    else self._scout.deeds(self._trouble).standing_by(line)
+                )
+                if at_rest and self._is_lost(lookout, prospects.seems_stuck, at_rest) and goal(at_rest):
+                    tries -= not self._spring(lookout, prospects, prospects.is_stuck, at_rest)
+                    self._like_the_last(lookout, prospects)
+
+    def _blunders(self, prospects: Prospects, goal: Goal, win: Line) -> Iterator[Line]:
+        moves = win.moves()
+        steps = list(self._games.replayed(self._prover.start(win.state.seats), moves))
+        for line in steps[start_of_the_last_run(moves) :]:
+            for snare in prospects.blunders(line.state) if is_quiet(line.state) else ():
+                found = self._into(snare, line, goal)
+                if found and self._games.link.fateful.isdisjoint(self._ran(line, found)):
+                    yield found
+
+    def _ran(self, start: Line, end: Line) -> set[Flow]:
+        """In the deed with which a game ends."""
+        steps = list(self._games.replayed(start, end.moves()[len(start.moves()) :]))
+        last = max(
+            (at for at, one in enumerate(steps[:-1]) if is_at_a_menu(one.state) and is_quiet(one.state)),
+            default=0,
+        )
+        return {flow for one in steps[last + 1 :] for flow in one.ran}
+
+    def _into(self, snare: Snare, start: Line, goal: Goal, name: str = "") -> Line | None:
+        assert self._scout.lookout
+        steps = snare.steps(self._scout.lookout.sketch)
+        return self._scout.pursue(start, goal, _IS_A_DEAD_END, _ANY_GAME, more=steps, name=name)
+
+    def _like_the_last(self, lookout: Lookout, prospects: Prospects) -> None:
+        """Lead the other seatings into the latest trap."""
+        goal, failures = partial(self._is_lost, lookout, prospects.is_stuck), 0
         for seating in self._due():
-            if tries and seating not in self._results:
-                adapted = self._prover.repertoire.adapted(self._name, self._prover.start(seating), goal)
-                tries -= not (adapted and self._spring(lookout, prospects, prospects.is_stuck, adapted))
+            snare = self._prover.memory.snares.get(self._name)
+            if snare and failures < _CANDIDATES and seating not in self._results:
+                start = self._prover.start(seating)
+                line = self._prover.repertoire.performed(self._name, start, goal) or self._into(
+                    snare, start, goal, self._name
+                )
+                failures += not (line and self._spring(lookout, prospects, prospects.is_stuck, line))
 
     def _is_lost(self, lookout: Lookout, is_lost: IsLost, line: Line) -> bool:
         if line.state.outcome:
@@ -104,6 +151,8 @@ class Sweep:
         self._blames.append(found := blame(prover, first, insight, only_wins=self._only_wins))
         self._results[line.state.seats] = found.line
         prover.repertoire.learn(self._name, steps[-1])
+        if snare := prospects.snare_of(steps[-1].state):
+            prover.memory.snares[self._name] = snare
         for seating in self._due():
             if other := prover.repertoire.performed(self._name, prover.start(seating), goal, most=1):
                 self._results[seating] = other
@@ -114,16 +163,18 @@ class Sweep:
         """The steps from the last menu at which the game is not known to be lost to the next one."""
         moves = line.moves()
         steps = list(self._games.replayed(self._prover.start(line.state.seats), moves))
-        run = max((at + 1 for at, move in enumerate(moves) if move.verb == "start_over"), default=0)
+        run = start_of_the_last_run(moves)
         menus = [at for at in range(run, len(steps) - 1) if position_of(lookout.sketch, steps[at].state)]
         first = bisect(menus, False, key=lambda at: is_lost(steps[at]))
         return steps[menus[first - 1] if first else run : [*menus, len(steps) - 1][first] + 1]
 
     def _is_excused(self, steps: Sequence[Line]) -> bool:
-        """Also if a `fateful` block may have cost the win earlier, where the sketch cannot tell."""
+        """Also if the win may have been out of reach before, where the sketch cannot tell."""
         fateful = self._games.link.fateful
-        if not self._only_wins or not fateful:
+        if not self._only_wins:
             return False
+        if len(steps) == 1:  # no step has cost it, as where it takes another run
+            return True
         if any(not fateful.isdisjoint(step.ran) for step in steps[1:]):
             return True
         start = ideal(self._games, steps[0], only_wins=True)
@@ -157,7 +208,7 @@ class Sweep:
                 model, self._due(), self._trouble, lookout.loosely(loose, self._due(), self._trouble)
             )
             sure = Sure(reach, ways, sure)
-            doubtful, needs = sure.doubts()
+            doubtful, needs = sure.doubts(_FIRST_STEP << rounds)
             self._clear(reach, sketch.space.union([*doubtful.values(), *reach.origins(self._is_trouble)]))
             if not self._due():
                 return
@@ -220,9 +271,9 @@ class Sweep:
         self, lookout: Lookout, troubles: Set, goal: Goal, steps: Sequence[Arc]
     ) -> Iterator[Line | None]:
         """A game for each seating that is still due, if one is found."""
-        start, terms = self._prover.start, Terms(guessing=True, restarting=True)
+        start = self._prover.start
         for seating in self._due():
             if seating not in self._results and lookout.sketch.has_party(troubles, seating):
                 yield self._scout.pursue(
-                    start(seating), goal, partial(is_, Halt.DEAD_END), terms, more=steps, by=lookout
+                    start(seating), goal, _IS_A_DEAD_END, _ANY_GAME, more=steps, by=lookout, name=self._name
                 )

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...runtime import State
+from ...runtime.missions.mission import START_OVER
 from .challenge import challenge_reach, challenge_ways_out
 from .games.census import TooManyError, census
-from .games.lines import Line
+from .games.lines import Line, start_of_the_last_run
 from .games.ways_out import WaysOut
 from .prover import Effort, Prover, Result, may_lead_there
 from .questions import TROUBLE, Forecast, Seating, reach, traps
@@ -95,13 +96,16 @@ class TrapHunt:
         return census(self._games, start, is_a_trap, most, is_fair=False, is_worth=is_worth, bearings=way)
 
     def _is_excused(self, line: Line) -> bool:
-        return self._only_wins and not self._games.link.fateful.isdisjoint(line.ran)
+        """Where a run cannot be won from its start, no step costs the win."""
+        is_a_start = not line.past or line.past.moves[-1].verb == START_OVER.verb
+        return self._only_wins and (is_a_start or not self._games.link.fateful.isdisjoint(line.ran))
 
     def _note(self, line: Line | None, outlook: Forecast | None, is_stuck: IsStuck) -> bool:
         """Keep the game as far as its first point without a way out, unless that is excused."""
         if line is None:
             return False
         *steps, last = self._games.replayed(self._prover.start(line.state.seats), line.moves())
+        steps = steps[start_of_the_last_run(line.moves()) if self._only_wins else 0 :]
         first = next((one for one in steps if surely(is_stuck)(one.state)), last)
         if self._is_excused(first):
             return False

@@ -93,6 +93,11 @@ def has_won(line: Line) -> bool:
     return line.is_fair and line.state.outcome is not None and line.state.outcome.won
 
 
+def start_of_the_last_run(moves: Sequence[Move]) -> int:
+    """How many of the moves lie before it."""
+    return max((at + 1 for at, move in enumerate(moves) if move.verb == START_OVER.verb), default=0)
+
+
 def crystals_used(state: State) -> int:
     """Those that lie on the map and on the return card."""
     return int(mission_of(state).box - party_azrak(state) - state.values[VORTEX])

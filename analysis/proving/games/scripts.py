@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from itertools import chain, pairwise
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from ....runtime import CHANCE, Move, State
@@ -19,8 +19,6 @@ _UNLISTED = ("answer", "give", "start_over")
 _OF_THE_GROUP = ("go", "leave", "next")
 _DEEDS = ("explore", "use", "give")
 _NEEDED = (*_OF_THE_GROUP, "read", "explore", "check", "use")
-_IDLE = (*_OF_THE_GROUP, "read", "no", "wait")
-_MOST_ROUNDS_MORE = 10  # or fewer, than a script has
 _MOST_SCRIPTS = 6  # that are tried for one seating
 _MOST_ASIDES = 30  # moves that the script did not foresee, in a row
 
@@ -87,34 +85,6 @@ class Repertoire:
                 scripts.insert(0, scripts.pop(number))
                 return line
         return None
-
-    def adapted(self, name: str, start: Line, goal: Goal) -> Line | None:
-        """One of the latest scripts, with the parts cast anew. The best cast also tries other timings."""
-        play = cache(partial(performed, self._games, start))
-        for script in self._scripts.get(name, [])[:_MOST_SCRIPTS]:
-            casts = [_recast(script, shift) for shift in range(len(start.state.seats))]
-            best = max(casts, key=lambda cast: len(line.moves()) if (line := play(cast)) else 0)
-            if found := next(filter(goal, filter(None, map(play, chain(casts, _retimed(best))))), None):
-                return found
-        return None
-
-
-def _recast(script: Script, shift: int) -> Script:
-    """Others may be better at the checks."""
-    return tuple(
-        cue._replace(seat=Role(cue.seat + shift)) if type(cue.seat) is Role else cue for cue in script
-    )
-
-
-def _retimed(script: Script) -> Iterator[Script]:
-    """A timer may run longer or shorter for another size of party."""
-    idle = [part for part in _rounds(script) if all(cue.verb in _IDLE for cue in script[slice(*part)])]
-    for number in range(1, _MOST_ROUNDS_MORE + 1) if idle else ():
-        first, last = idle[-1]
-        yield script[:first] + script[first:last] * number + script[first:]
-        if number <= len(idle):
-            dropped = {at for part in idle[-number:] for at in range(*part)}
-            yield tuple(cue for at, cue in enumerate(script) if at not in dropped)
 
 
 def performed(games: Games, start: Line, script: Script) -> Line | None:

@@ -178,6 +178,25 @@ class Estimator:
         keeps = [self._facts[one] for one in given]
         return Estimate(distance, sum(fact.distance(state) for fact in amounts), subgoals, keeps)
 
+    def needless(self, state: StoryState, goals: Container[Condition]) -> set[Slot]:
+        """Of a state from which no goal can follow: variables that make no difference to that."""
+        masks, free = [1 << number for number in state.numbers], set[Slot]()
+
+        def set_free(slots: Sequence[Slot]) -> None:
+            wider = [
+                (1 << len(self._graph.values[at])) - 1 if at in slots else one for at, one in enumerate(masks)
+            ]
+            if self._explore([state.post], wider, goals, ()).goal is None:
+                masks[:] = wider
+                free.update(slots)
+            elif len(slots) > 1:
+                set_free(slots[: len(slots) // 2])
+                set_free(slots[len(slots) // 2 :])
+
+        # Those that are still as at the start go last, since they cost nothing to bring about.
+        set_free(sorted(self._lasting, key=lambda at: state.numbers[at] == self._graph.initial[at]))
+        return free
+
     def _anew(self, masks: Sequence[Mask]) -> list[Mask]:
         graph = self._graph
         fresh = [

@@ -20,6 +20,7 @@ from ..sketch.reach import Terms
 from ..sketch.threads import Arc, Thread
 from ..tracing.outline import Here
 from ..tracing.program import Halt
+from ..tracing.tracer import Lifetime
 from .estimating import Estimate, Estimator, Fact, Inference, Subgoal
 from .graph import Label, Slot, StoryGraph, StoryState, StoryStep, by_source, label_of
 
@@ -138,6 +139,39 @@ class Planner:
             plan.append(PlannedStep(step, matters))
             matters |= step.reads - self.graph.unheeded
         return plan[::-1]
+
+    def essence(self, state: StoryState) -> dict[Slot, int] | None:
+        """If no goal can follow from the state: those of its values that are enough for that."""
+        if self.estimate(state):
+            return None
+        graph, needless = self.graph, self._estimator.needless(state, self._conditions())
+        lasting = graph.slots_of(one for one in graph.sketch.story if one.kind is Lifetime.LASTING)
+        return {slot: state.numbers[slot] for slot in sorted(lasting - needless - graph.unheeded)}
+
+    def blunders(self, state: StoryState) -> Iterator[StoryState]:
+        """Where no goal can follow any more, after one deed here or at the end of one journey."""
+        if (estimate := self.estimate(state)) is None:
+            return
+        assert type(state.post) is Post
+        labels = self.graph.labels(state.post)
+        arrivals = [
+            one.after
+            for label in labels
+            if type(label) is Location
+            for one in self._steps_from(state, label)[:1]
+        ]
+        for start in (state, *arrivals):
+            for label in self.graph.labels(start.post) if type(start.post) is Post else ():
+                for step in () if label in self._postponed else self._steps_from(start, label):
+                    is_a_loss = not step.is_last and not all(
+                        fact.holds(step.after) for fact in estimate.keeps
+                    )
+                    if is_a_loss and step.after not in self._seen:
+                        self._seen.add(step.after)
+                        if self.estimate(step.after) is None:
+                            self._postponed.add(label)
+                            yield step.after
+                            break
 
     # The search
 

@@ -6,7 +6,7 @@ while the others stand by, but on entering a location, where each has to take a 
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
@@ -150,19 +150,26 @@ class Sure:
             else:
                 yield post, post, self._reach.states[post], always
 
-    def doubts(self) -> tuple[dict[Post, Set], set[Traced]]:
-        """The states without a sure way out; and hidden variables that would make more sure."""
+    def doubts(self, most: int) -> tuple[dict[Post, Set], set[Traced]]:
+        """The states without a sure way out; and about so many hidden variables that would make more sure.
+
+        Those come first that help in the most places, as a countdown does.
+        """
         doubtful = defaultdict[Post, Set](lambda: self._space.nothing)
         needs = set[Traced]()
         for post, states, thread in self._doubts():
             if states.satisfiable():
                 doubtful[post] |= states
                 needs |= {thread.job} if thread and thread not in self._model.threads else set()
+        helps = Counter[frozenset[Traced]]()
         for post, states, reads in self._attempts.values() if doubtful else ():
             unsure = minus(self._quiet(post), self.states[post]) if post.is_fresh else self._space.nothing
             if (hopeful := states & (unsure | doubtful.get(post, unsure))).satisfiable():
-                needs.update(self._needed(hopeful, reads))
-        return dict(doubtful), needs
+                helps[frozenset(self._needed(hopeful, reads))] += 1
+        wanted = set[Traced]()
+        for some in sorted(helps, key=lambda some: len(some) / helps[some]):
+            wanted |= some if len(wanted) < most else set()
+        return dict(doubtful), needs | wanted
 
     def _needed(self, hopeful: Set, reads: Variables) -> list[Traced]:
         """Hidden variables on which some of these states depend, and of which none can be done without."""
