@@ -129,7 +129,7 @@ class Inquiry:
         scout.look_for(WIN, self.wins, one_is_enough=False)
 
     def _traps_by_games(self, scout: GoalSearch) -> None:
-        Sweep(scout, self.traps, self.blames, only_wins=False).among_games(self.wins)
+        Sweep(scout, self.wins, self.traps, self.blames, only_wins=False).among_games()
 
     def _marks_by_games(self, scout: GoalSearch) -> None:
         wins = (self.wins.get(seating) for seating in scout.prover.seatings)
@@ -137,9 +137,9 @@ class Inquiry:
 
     def _by_the_sketch(self, scout: GoalSearch) -> None:
         scout.rule_out(WIN, self.wins)
-        sweep = Sweep(scout, self.traps, self.blames, only_wins=False)
+        sweep = Sweep(scout, self.wins, self.traps, self.blames, only_wins=False)
         if any(self.traps.values()):  # larger parties may have shown a way into it
-            sweep.among_games(self.wins)
+            sweep.among_games()
         sweep.by_diagrams()
 
     def _questions_by_the_sketch(self, scout: GoalSearch) -> None:
@@ -216,9 +216,9 @@ class Inquiry:
                 self.dooms[seating] = Unknown("")  # the graver fault comes first
             elif not self.link.can_be_lost:
                 self.dooms[seating] = None
-        Sweep(scout, self.dooms, self.blames, only_wins=True).among_games(self.wins)
+        Sweep(scout, self.wins, self.dooms, self.blames, only_wins=True).among_games()
 
     def _doom_by_diagrams(self, scout: GoalSearch) -> None:
-        Sweep(scout, self.dooms, self.blames, only_wins=True).by_diagrams()
+        Sweep(scout, self.wins, self.dooms, self.blames, only_wins=True).by_diagrams()
         self._hunt(scout.prover, self.dooms, only_wins=True)
         scout.prover.forget()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, count
+from itertools import chain, count, islice
 from operator import is_
 
 from ...runtime import State
@@ -28,6 +28,7 @@ from .sketch.sure import Sure
 from .sketch.threads import Arc
 from .sketch.ways import Ways
 from .tracing.outline import NONE
+from .tracing.probe import ALWAYS
 from .tracing.program import Halt
 from .tracing.tracer import Beyond
 from .trapping import surely
@@ -48,12 +49,18 @@ class Sweep:
     """If `only_wins` count as ways out, a trap that a `fateful` block has sprung is none."""
 
     def __init__(
-        self, scout: GoalSearch, results: dict[Seating, Result], blames: list[Blame], *, only_wins: bool
+        self,
+        scout: GoalSearch,
+        wins: Mapping[Seating, Result],
+        results: dict[Seating, Result],
+        blames: list[Blame],
+        *,
+        only_wins: bool,
     ) -> None:
         self._scout, self._prover, self._games = scout, scout.prover, scout.games
         self._results, self._only_wins, self._name = results, only_wins, "doom" if only_wins else "softlock"
         self._way_out, self._trouble = Terms(sparing=only_wins), Terms(True, True, only_wins)
-        self._blames = blames
+        self._blames, self._wins = blames, wins
 
     def _due(self) -> list[Seating]:
         return [seating for seating in self._prover.seatings if seating not in self._results]
@@ -63,7 +70,7 @@ class Sweep:
 
     # Games
 
-    def among_games(self, wins: Mapping[Seating, Result]) -> None:
+    def among_games(self) -> None:
         """Those that have been played for other goals, and slips on the way to a win."""
         if not self._due() or not (lookout := self._scout.lookout):
             return
@@ -72,14 +79,12 @@ class Sweep:
         prospects, tries = Prospects(lookout, self._is_out, self._way_out), _CANDIDATES
         goal = partial(self._is_lost, lookout, prospects.is_stuck)
         self._like_the_last(lookout, prospects)
-        own = (wins.get(seating) for seating in self._due() if self._only_wins)
-        win = next((one for one in own if type(one) is Line), None)
         played = (
             line
             for line in (*self._games.novel, *prover.seen[:_SAMPLE])
             if line.state.seats in prover.seatings
         )
-        for line in chain(self._blunders(prospects, goal, win) if win else (), played):
+        for line in chain(self._blunders(prospects, goal), played):
             if not tries or not self._due():
                 break
             if line.state.seats not in self._results:
@@ -92,10 +97,14 @@ class Sweep:
                     tries -= not self._spring(lookout, prospects, prospects.is_stuck, at_rest)
                     self._like_the_last(lookout, prospects)
 
-    def _blunders(self, prospects: Prospects, goal: Goal, win: Line) -> Iterator[Line]:
-        moves = win.moves()
-        steps = list(self._games.replayed(self._prover.start(win.state.seats), moves))
-        for line in steps[start_of_the_last_run(moves) :]:
+    def _hopeful_steps(self, seating: Seating) -> Iterator[Line]:
+        """Those of the run in which the seating wins; or, where any ending is a way out, only its start."""
+        start, win = self._prover.start(seating), self._wins.get(seating)
+        moves = win.moves() if self._only_wins and type(win) is Line else []
+        return islice(self._games.replayed(start, moves), start_of_the_last_run(moves), None)
+
+    def _blunders(self, prospects: Prospects, goal: Goal) -> Iterator[Line]:
+        for line in chain(*map(self._hopeful_steps, self._due()[:1])):
             for snare in prospects.blunders(line.state) if is_quiet(line.state) else ():
                 found = self._into(snare, line, goal)
                 if found and self._games.link.fateful.isdisjoint(self._ran(line, found)):
@@ -123,7 +132,7 @@ class Sweep:
             if snare and failures < _CANDIDATES and seating not in self._results:
                 start = self._prover.start(seating)
                 line = self._prover.repertoire.performed(self._name, start, goal) or self._into(
-                    snare, start, goal, self._name
+                    snare, next(self._hopeful_steps(seating)), goal, self._name
                 )
                 failures += not (line and self._spring(lookout, prospects, prospects.is_stuck, line))
 
@@ -136,10 +145,11 @@ class Sweep:
     def _spring(self, lookout: Lookout, prospects: Prospects, is_lost: IsLost, line: Line) -> bool:
         """Keep the game, and play it after for the other seatings. Returns whether it is a trap at all."""
         prover, goal = self._prover, partial(self._is_lost, lookout, is_lost)
-        short = prover.shortened(self._from_menu_to_menu(lookout, goal, line)[-1], goal)
-        steps = self._from_menu_to_menu(lookout, goal, short)
+        steps = self._from_menu_to_menu(lookout, goal, line)
         if self._is_excused(steps):
             return False
+        if not self._only_wins:  # else it might drop what had made a win possible
+            steps = self._from_menu_to_menu(lookout, goal, prover.shortened(steps[-1], goal))
 
         def judge(state: State) -> bool | None:
             position = position_of(lookout.sketch, state)
@@ -209,6 +219,8 @@ class Sweep:
             )
             sure = Sure(reach, ways, sure)
             doubtful, needs = sure.doubts(_FIRST_STEP << rounds)
+            if self._only_wins and doubtful and not needs:
+                doubtful = self._by_a_step(reach, doubtful)
             self._clear(reach, sketch.space.union([*doubtful.values(), *reach.origins(self._is_trouble)]))
             if not self._due():
                 return
@@ -222,6 +234,14 @@ class Sweep:
                 model = model.widened(len(sketch.story)) or model
             if not self._due() or model is reach.model:
                 return
+
+    def _hope(self, reach: Reach) -> dict[Target, Set]:
+        return reach.hope(lambda target: self._is_out(target) or type(target) is Beyond, self._way_out)
+
+    def _by_a_step(self, reach: Reach, doubtful: dict[Post, Set]) -> dict[Post, Set]:
+        """Those that can follow a state with some hope, without a `fateful` block and without starting over."""
+        later = reach.after(self._hope(reach), Terms(guessing=True, sparing=ALWAYS))
+        return {post: states & later[post] for post, states in doubtful.items()}
 
     def _is_trouble(self, target: Target) -> bool:
         return type(target) is Beyond or is_a_fault(target) or self._is_a_dead_end(target)
@@ -244,7 +264,7 @@ class Sweep:
     def _look_for_traps(self, lookout: Lookout, reach: Reach, doubtful: dict[Post, Set]) -> None:
         """Among the states from which the model has no way out at all; or else among the doubtful ones."""
         model, space = reach.model, reach.space
-        hope = reach.hope(lambda target: self._is_out(target) or type(target) is Beyond, self._way_out)
+        hope = self._hope(reach)
         prospects = Prospects(lookout, self._is_out, self._way_out)
 
         def is_lost(position: Position) -> bool:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ....runtime import State
 from ....runtime.missions.intentions import Claim
@@ -25,7 +26,7 @@ class Terms(NamedTuple):
 
     guessing: bool = False
     restarting: bool = False
-    sparing: bool = False  # a `fateful` block may be passed over
+    sparing: bool | Literal["always"] = False  # a `fateful` block may be passed over, or is
 
 
 class Bound(NamedTuple):
@@ -178,16 +179,19 @@ class Reach:
         self._arcs = model.arcs(terms, model.hidden | unfollowed)
         self.states = defaultdict[Target, Set](lambda: model.space.nothing)
         self.states[model.sketch.opening] = model.sketch.start(seatings, model.visible - unfollowed)
-        self._applied: dict[Arc, Set] = {}
-        self._loops = defaultdict[Target, list[Arc]](list)
-        onward = [arc for arc in self._arcs if type(arc.target) is Post or arc.target is Halt.GIVEN_UP]
-        for arc in onward:
-            self._loops[arc.source] += [arc] if arc.source == arc.target else []
-        self._unaffected = cache(self._unaffected_by)
-        _saturate(_in_stages(model.sketch, onward), self._apply)
+        self._spread(self._arcs)
         if unfollowed:
             self.states |= {node: states & bounds for node, states in self.states.items()}
             self._arcs = model.arcs(terms, model.hidden)
+
+    def _spread(self, arcs: Sequence[Arc]) -> None:
+        self._applied: dict[Arc, Set] = {}
+        self._loops = defaultdict[Target, list[Arc]](list)
+        onward = [arc for arc in arcs if type(arc.target) is Post or arc.target is Halt.GIVEN_UP]
+        for arc in onward:
+            self._loops[arc.source] += [arc] if arc.source == arc.target else []
+        self._unaffected = cache(self._unaffected_by)
+        _saturate(_in_stages(self.model.sketch, onward), self._apply)
 
     def _apply(self, arc: Arc) -> bool:
         states, known = self.states[arc.source], self.states[arc.target]
@@ -243,6 +247,15 @@ class Reach:
 
         _saturate([stage[::-1] for stage in reversed(_in_stages(self.model.sketch, arcs))], apply)
         return hope
+
+    def after(self, states: Mapping[Target, Set], terms: Terms) -> dict[Target, Set]:
+        """These of its states, and all that may follow them on other terms."""
+        other = copy.copy(self)
+        other.states = defaultdict(
+            lambda: self.space.nothing, {at: one & self.states[at] for at, one in states.items()}
+        )
+        other._spread(self.model.arcs(terms, self.model.hidden))
+        return other.states
 
     def foresees(self, state: State) -> bool:
         """Whether the game is within its reach, as far as it can be found in the sketch at all."""

@@ -34,7 +34,7 @@ from ....runtime.words.nodes import TypedNode
 from ..marks import MarkingLinker
 from .clocks import ClockStandIn
 from .expressions import copies_of_one_item, is_list_of_items, one_of_the_items, traceable
-from .probe import Probe
+from .probe import ALWAYS, Probe
 
 NEXT_RUN = Outcome("", "the next run", won=False)
 
@@ -175,10 +175,12 @@ _SILENCE = Say(lambda state, env: ())
 
 
 def _unless_spared(fateful: Fateful, state: State, env: Env) -> Result:
-    is_spared = (
-        state.perhaps(state.modes.sparing) if isinstance(state, Probe) else _SPARES in vars(state.rules)
-    )
-    return None if is_spared else fateful(state, env)
+    if not isinstance(state, Probe):
+        return None if _SPARES in vars(state.rules) else fateful(state, env)
+    if state.perhaps(state.modes.sparing):
+        return None
+    state.require(state.tracer.read(state.modes.sparing) != ALWAYS)
+    return fateful(state, env)
 
 
 def _halt_first(begin_next_run: Step, state: State, env: Env) -> Result:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import partial
-from typing import Any, NamedTuple, Self, TypeVar, TypeVarTuple, cast
+from typing import Any, Final, NamedTuple, Self, TypeVar, TypeVarTuple, cast
 
 from ....runtime import Outcome, State
 from ....runtime.common.decks import Deck
@@ -25,13 +25,16 @@ _Value = TypeVar("_Value")
 _Arguments = TypeVarTuple("_Arguments")
 
 
+ALWAYS: Final = "always"
+
+
 class Modes(NamedTuple):
     """Variables that say which game is meant."""
 
     lenient: Traced  # it allows whatever may be possible, and not only what surely is
     ideal: Traced  # a payment may be waived
     guessing: Traced
-    sparing: Traced  # a `fateful` block may be passed over
+    sparing: Traced  # a `fateful` block may be passed over; or it is, `ALWAYS`
     restarting: Traced
     sought: Traced  # the game stops on coming to this
 
@@ -85,6 +88,7 @@ class Probe(State):
         self.chairs = [self._seat(seat, mission.hosts) for seat in range(size)]
         for chair in self.chairs:
             chair.host.companions, chair.host.family = [one.host for one in self.chairs], "the hosts"
+        self.tracer.admit(self.modes.sparing, ALWAYS)
         self.was_asked = variables.extra("a question within the move", False, Lifetime.FLEETING, [True])
         self.is_casting = variables.extra("a spell is being cast", False, Lifetime.UNTRACKED, [True])
         self.first_seat = variables.extra(
