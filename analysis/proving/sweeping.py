@@ -239,7 +239,7 @@ class Sweep:
         return reach.hope(lambda target: self._is_out(target) or type(target) is Beyond, self._way_out)
 
     def _by_a_step(self, reach: Reach, doubtful: dict[Post, Set]) -> dict[Post, Set]:
-        """Those that can follow a state with some hope, without a `fateful` block and without starting over."""
+        """Those that can follow a hopeful state, without a `fateful` block and without starting over."""
         later = reach.after(self._hope(reach), Terms(guessing=True, sparing=ALWAYS))
         return {post: states & later[post] for post, states in doubtful.items()}
 
