@@ -99,7 +99,7 @@ class GoalSearch:
         pursuit = Pursuit(
             self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
         )
-        line = pursuit.play(start, self._plans.get((lookout, name), ()))
+        line = pursuit.play(start, self._plans.get((lookout, name), ()) if name else None)
         if name and pursuit.plan:
             self._plans[lookout, name] = pursuit.plan
         self.prover.seen += pursuit.seen if is_real else ()

@@ -167,7 +167,8 @@ class Counter(Seizable):
 
     def set(self, state: State, seat: int, value: int) -> Result:
         index = self.index if self.is_common else self.index + seat
-        before = state.values[index]
+        is_watched = self.title or self.runs_out or self.supply is not None
+        before = state.values[index] if is_watched else value  # a proof has to try each value that is read
         shortage = self.runs_out if value < before and value <= self.low else None
         value = self.low if value < self.low else self.high if value > self.high else value
         if self.supply is not None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,7 +21,7 @@ _UNLISTED = ("answer", "give", "start_over")
 _OF_THE_GROUP = ("go", "leave", "next")
 _DEEDS = ("explore", "use", "give")
 _NEEDED = (*_OF_THE_GROUP, "read", "explore", "check", "use")
-_MOST_SCRIPTS = 6  # that are tried for one seating
+_MOST_SCRIPTS = 4  # that are tried for one seating
 _MOST_ASIDES = 30  # moves that the script did not foresee, in a row
 
 
@@ -44,6 +46,7 @@ class Cue(NamedTuple):
 
 
 Script = tuple[Cue, ...]
+_Part = tuple[str, int, int]
 
 
 def script_of(start: State, moves: Sequence[Move]) -> Script:
@@ -63,28 +66,49 @@ def script_of(start: State, moves: Sequence[Move]) -> Script:
     return tuple(cues)
 
 
+@dataclass(eq=False)
+class _Record:
+    """A script, and how it has fared. A part is a host in one place of a party of one size."""
+
+    script: Script
+    proven: set[_Part]
+    failures: list[set[_Part]] = field(default_factory=list)
+
+    def doubts(self, parts: set[_Part]) -> tuple[int, int]:
+        """How many failures these parts would explain, and how many of them are untried."""
+        suspects = (one - self.proven or one for one in self.failures)
+        return sum(one <= parts for one in suspects), len(parts - self.proven)
+
+
 class Repertoire:
-    """The scripts that have come to each goal, with the latest success first."""
+    """The scripts that have come to each goal."""
 
     def __init__(self, games: Games) -> None:
-        self._games, self._scripts = games, dict[str, list[Script]]()
+        self._games, self._records = games, defaultdict[str, list[_Record]](list)
         self._sizes = set[tuple[str, int]]()
 
     def learn(self, name: str, line: Line) -> None:
         start = self._games.start(line.state.seats)
         self._sizes.add((name, len(line.state.seats)))
-        self._scripts.setdefault(name, []).insert(0, script_of(start.state, line.moves()))
+        self._records[name].insert(0, _Record(script_of(start.state, line.moves()), _parts(start)))
 
     def knows(self, name: str, size: int) -> bool:
         return (name, size) in self._sizes
 
     def performed(self, name: str, start: Line, goal: Goal, most: int = _MOST_SCRIPTS) -> Line | None:
-        scripts = self._scripts.get(name, [])
-        for number, script in enumerate(scripts[:most]):
-            if (line := performed(self._games, start, script)) and goal(line):
-                scripts.insert(0, scripts.pop(number))
+        """The likeliest to suit this seating come first."""
+        parts = _parts(start)
+        for record in sorted(self._records[name], key=lambda one: one.doubts(parts))[:most]:
+            if (line := performed(self._games, start, record.script)) and goal(line):
+                record.proven |= parts
                 return line
+            record.failures.append(parts)
         return None
+
+
+def _parts(line: Line) -> set[_Part]:
+    seats = line.state.seats
+    return {(host, place, len(seats)) for place, host in enumerate(seats)}
 
 
 def performed(games: Games, start: Line, script: Script) -> Line | None:

@@ -70,7 +70,7 @@ class Planner:
         self._arcs, self._goals = by_source([*goals, *graph.onward, *restarts]), goals
         self._conditions = cache(lambda: {estimator.goal_of(arc) for arc in self._goals})
         self._steps = cache(lambda state, label: list(graph.steps_from(state, label, self._arcs)))
-        self._rng = Random(0)
+        self._rng, self._reserve = Random(0), 0
         self._seen: set[StoryState] = set()
         self._shunned: set[Inference] = set()  # they have been tried in vain
         self._postponed: set[Label] = set()  # they have set the goal back
@@ -175,11 +175,22 @@ class Planner:
 
     # The search
 
-    def plan(self, start: StoryState) -> Plan | None:
+    def plan_for_anyone(self, start: StoryState) -> Plan | None:
+        """One that counts on no host, so that it serves the other parties too."""
+        party = self.graph.slots_of(self.graph.sketch.agents.party.values())
+        numbers = tuple(
+            self.graph.initial[at] if at in party else one for at, one in enumerate(start.numbers)
+        )
+        plan = self.plan(start._replace(numbers=numbers), reserve=self._effort * 3 // 4)
+        return plan and self.followed(plan, start)
+
+    def plan(self, start: StoryState, reserve: int = 0) -> Plan | None:
+        """It leaves that much of the effort."""
         self._seen.clear()
+        self._reserve = reserve
         nodes = [root] if (root := self._node(start)) else []
         for dive in count():
-            if not nodes or self._effort <= 0:
+            if not nodes or self._effort <= self._reserve:
                 break
             if dive % 2:
                 distance = self._rng.choice(sorted({one.estimate.distance for one in nodes}))
@@ -207,7 +218,7 @@ class Planner:
         return plan
 
     def _dive(self, node: _Node, nodes: list[_Node]) -> _Node | None:
-        while self._effort > 0:
+        while self._effort > self._reserve:
             if (child := next(node.children, None)) is None:
                 nodes.remove(node)
                 return None

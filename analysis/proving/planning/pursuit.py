@@ -60,14 +60,16 @@ class Pursuit:
         self.seen: list[Line] = []
         self.plan: Plan = ()  # the one that has come to the goal
 
-    def play(self, start: Line, known: Plan = ()) -> Line | None:
-        """`known` has served a like game."""
+    def play(self, start: Line, known: Plan | None = None) -> Line | None:
+        """If it is one of many like games, `known` is the plan that has served the last, or is empty."""
         line = start if self._goal(start) else next(self._settled(start, ()), None)
         if line is None or self._goal(line):
             return line
         if (state := self._graph.state_of(line.state, self._planner.terms)) is None:
             return None
-        stages, plan = [_Stage(line, state, ())], self._planner.followed(known, state)
+        stages, plan = [_Stage(line, state, ())], None
+        if known is not None:
+            plan = self._planner.followed(known, state) if known else self._planner.plan_for_anyone(state)
         for _ in range(_PLANS):
             if plan := plan or self._planner.plan(stages[-1].state):
                 if line := self._carried_out(plan, stages):

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from ....runtime.common.endings import Ending
 from ....runtime.kernel.flows import YOU
 from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.attempts import PARTS, SUPPORTING
+from ....runtime.missions.checks import TakeCheck
 from ....runtime.missions.conflicts import FOE
+from ....runtime.missions.exploring import ACTION_STEP
 from ....runtime.missions.using import UseSomething
 from ..diagrams.effects import Effects
 from ..diagrams.space import Relation
@@ -58,6 +60,7 @@ class Summing:
         self.own, self._of_actor = cache(self._own), cache(self._sum_of_actor)
         self._open, self._plain, self._is_cut = cache(self._open_at), cache(_plain), cache(self._is_cut_at)
         self._notes = cache(self._notes_of)
+        self._needless, self._read_from = cache(self._needless_after), cache(self._read_from_any)
         self._composed, self.either = cache(space.then), cache(space.either)
         self._by_anyone = cache(lambda procedure: agents.blurred(space.trimmed(procedure), agents.untold))
 
@@ -127,7 +130,40 @@ class Summing:
         """What is written only for the rest of the sum to read."""
         if point.is_inner:
             return NONE
-        return self._agents.unheeded if setting.lenient else self._effects.fleeting
+        return self._agents.unheeded if setting.lenient else self._needless(point)
+
+    def _needless_after(self, point: Point) -> Variables:
+        """A sure way counts on nothing of an agent's own once they are done, so the unread part can go."""
+        footprint = self._outline.footprints[point]
+        return self._effects.fleeting | self._unread_by_checks - footprint.reads - self._read_from(
+            footprint.waits
+        )
+
+    @cached_property
+    def _unread_by_checks(self) -> Variables:
+        """A card's checks stay on offer when its block is done."""
+        program, seat_of = self._program, self._program.probe.variables.seat_of
+        menus = (point for point in program.points.values() if point.question is ACTION_STEP)
+        checks = [edge for menu in menus for edge in menu.ways if isinstance(edge.action, TakeCheck)]
+        waits = (
+            program.points[owner, frame, False]
+            for edge in checks
+            for owner, frame in program.stacks_written(edge)
+        )
+        read = self._read_from(frozenset([*waits, *(one for edge in checks for one in edge.onward)]))
+        own = frozenset(
+            one for one in self._agents.untold if one.kind is Lifetime.LASTING and seat_of(one) is not None
+        )
+        return own.difference(read, *(self._outline.read_by(edge.trace) for edge in checks))
+
+    def _read_from_any(self, starts: frozenset[Point]) -> Variables:
+        """Until the table begins afresh."""
+        footprints, seen, due = self._outline.footprints, set[Point](), list(starts)
+        while due:
+            if (point := due.pop()) not in seen and not (point.owner == TABLE and begins_afresh(point.frame)):
+                seen.add(point)
+                due += footprints[point].waits
+        return NONE.union(*{footprints[one].reads for one in seen})
 
     def _after(self, call: Point, rest: Sum, setting: SumContext, unheeded: Variables) -> Iterator[_Way]:
         for end, whole in self.from_point(call, setting).items():
