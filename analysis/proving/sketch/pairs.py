@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeAlias
 from ....runtime import State
 from ..budget import OutOfReachError
 from ..diagrams.space import NEXT, Set, numbers_in
-from ..tracing.outline import Variables
+from ..tracing.outline import NONE, Variables
 from ..tracing.program import Halt
 from ..tracing.tracer import Beyond, Traced
 from .legs import Post
@@ -30,7 +30,7 @@ from .threads import Arc
 Facts: TypeAlias = int  # a bit for each: that a variable has a value, or that the game is at a post
 
 _MANY_VALUES = 20  # above which a variable is not followed
-_MOST_CASES = 4_000  # of one arc
+_FEW_CASES, _MOST_CASES = 32, 4_000  # of one arc
 
 
 class _Change(NamedTuple):
@@ -99,14 +99,17 @@ class Pairs:
     # Arcs, case by case
 
     def _cases(self, arc: Arc) -> list[_Case]:
-        pairs, writes, reads = arc.relation
+        """Where they are many, it does without what the arc only reads."""
         source, target = self._number(arc.source), self._number(arc.target)
         post = _Part([source], [_Change(target, [source], 1 << source)] if source != target else [])
-        ways = self._ways(pairs, tuple(self._space.bottom_up(reads | writes)), writes)
-        cases = [_Case([post, *parts]) for parts in islice(ways, _MOST_CASES + 1)]
-        if len(cases) > _MOST_CASES:
-            raise OutOfReachError("a step can go in too many ways")
-        return cases
+        only_read = arc.relation.reads - arc.relation.writes - self._sketch.jobs
+        few = _FEW_CASES if type(arc.target) is Post else _MOST_CASES  # a claim is all in what it reads
+        for hidden, most in ((NONE, few), (only_read, _MOST_CASES)):
+            pairs, writes, reads = self._space.hiding(arc.relation, hidden)
+            ways = self._ways(pairs, tuple(self._space.bottom_up(reads | writes)), writes)
+            if len(cases := [_Case([post, *parts]) for parts in islice(ways, most + 1)]) <= most:
+                return cases
+        raise OutOfReachError("a step can go in too many ways")
 
     def _ways(self, pairs: Set, variables: tuple[Traced, ...], writes: Variables) -> Iterator[list[_Part]]:
         """The variables stand with the lowest first."""
