@@ -47,6 +47,7 @@ class GoalSearch:
     def __init__(self, prover: Prover) -> None:
         self.prover, self.games = prover, prover.games
         self._lookout = cache(self._trace)
+        self._has_served = _DETAILS[0]
         self._plans: dict[tuple[Lookout, str], Plan] = {}
         self._toured, self._novel = set[object](), 0  # what has been tried, and beside how many novel games
 
@@ -107,7 +108,7 @@ class GoalSearch:
 
     def look_for(self, question: Query, results: dict[Seating, Result], *, one_is_enough: bool) -> None:
         """Puts in the results for which it finds a game."""
-        prover, (name, goal, _, _, is_wanted), failures = self.prover, question, 0
+        prover, (name, goal, *_), failures = self.prover, question, 0
         prover.memory.work_on(name)
         due = [one for one in prover.seatings if one not in results]
         for orders in by_party(due) if due and self._may_reach(due, question) else ():
@@ -116,7 +117,7 @@ class GoalSearch:
                 is_known = prover.repertoire.knows(name, len(seating))
                 line = prover.repertoire.performed(name, prover.start(seating), goal) if is_known else None
                 if not line and is_hopeful:
-                    found = self.pursue(prover.start(seating), goal, is_wanted, question.terms, name=name)
+                    found = self._pursue_closely(prover.start(seating), question)
                     line = found and prover.polished(name, found, goal)
                     is_hopeful, failures = bool(line), failures + (not line)
                 if line:
@@ -125,6 +126,17 @@ class GoalSearch:
                         prover.memory.work_on(name)
                     if one_is_enough:
                         return
+
+    def _pursue_closely(self, start: Line, question: Query) -> Line | None:
+        """Where a win needs what makes a check passable, only a closer sketch knows of it."""
+        name, goal, _, _, is_wanted = question
+        details = self._details() if question is WIN else _DETAILS[:1]
+        for detail in sorted(details, key=lambda one: one != self._has_served):
+            lookout = self._lookout(detail)
+            if line := lookout and self.pursue(start, goal, is_wanted, question.terms, by=lookout, name=name):
+                self._has_served = detail
+                return line
+        return None
 
     def _may_reach(self, seatings: Sequence[Seating], question: Query) -> bool:
         return bool(

@@ -52,6 +52,8 @@ def update_if_low(state: State) -> Move | None:
     """In the transition."""
     seats = range(len(state.seats))
     is_low = any(state.values[AZRAK + seat] <= min(_LOW, start_value(state, seat) // 2) for seat in seats)
-    if not is_low and not must_update(state):
-        return None
+    return standard_update(state) if is_low or must_update(state) else None
+
+
+def standard_update(state: State) -> Move | None:
     return next((move for move in state.moves() if move.verb == StandardUpdate.verb), None)

@@ -15,7 +15,7 @@ from ....runtime.missions.attempts import RESULT
 from .deeds import is_entering
 from .lines import Games, Goal, Line, is_at_a_menu
 from .moves import answers, is_at_a_clock
-from .routine import is_about_to_boost, is_routine, routine_move, update_if_low
+from .routine import is_about_to_boost, is_routine, routine_move, standard_update, update_if_low
 
 _UNLISTED = ("answer", "give", "start_over")
 _OF_THE_GROUP = ("go", "leave", "next")
@@ -55,7 +55,9 @@ def script_of(start: State, moves: Sequence[Move]) -> Script:
         if not state.outcome and is_about_to_boost(state):
             checks.append(len(cues))
             cues.append(Cue("", "", ("success",)))
-        elif move.verb == "start_over" or not (is_routine(state) or move.verb == "update"):
+        elif move.verb == "start_over" or not (
+            is_routine(state) or (move.verb == "update" and update_if_low(state))
+        ):
             places = {state.seats[seat]: Role(place) for place, seat in enumerate(in_order(state))}
             arguments = tuple(places.get(one, one) if type(one) is str else one for one in move.arguments)
             cues.append(Cue(places.get(move.seat, CHANCE), move.verb, arguments))
@@ -154,6 +156,8 @@ def _as_cued(state: State, cue: Cue) -> Move | None:
         return move
     if cue.verb == "read" and (exploring := move._replace(verb="explore")) in moves:  # in a smaller party
         return exploring
+    if cue.verb == "update":
+        return standard_update(state)
     if cue.verb in _OF_THE_GROUP:
         return next((one for one in moves if one[1:] == move[1:]), None)
     return move if cue.verb in _UNLISTED and any(one[:2] == move[:2] for one in moves) else None

@@ -6,7 +6,7 @@ Each arc becomes rules from conditions to conditions. An amount that can rise or
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple, TypeAlias
@@ -48,6 +48,11 @@ class Inference:
     is_dear: bool = False  # it takes some hosts, or the right card from a deck
     reaches: Condition | None = None
     gives: list[Fact] = field(default_factory=list)
+
+
+class Aversions(NamedTuple):
+    shunned: Collection[Inference] = ()  # a last resort, but for starting over
+    barred: Collection[Inference] = ()
 
 
 class Subgoal(NamedTuple):
@@ -159,16 +164,16 @@ class Estimator:
     # The estimate
 
     def estimate(
-        self, state: StoryState, goals: Container[Condition], shunned: Container[Inference], *, restarts: bool
+        self, state: StoryState, goals: Container[Condition], aversions: Aversions, *, restarts: bool
     ) -> Estimate | None:
-        """`None` if no goal can follow. What is `shunned` is a last resort, but for starting over."""
+        """`None` if no goal can follow."""
         self._space.budget.check()
         start, posts = [1 << number for number in state.numbers], [state.post]
-        runs = [self._explore(posts, start, goals, shunned)]
+        runs = [self._explore(posts, start, goals, aversions)]
         while runs[-1].goal is None:
             if not restarts or len(runs) == _MOST_RUNS or start == (start := self._anew(runs[-1].masks)):
                 return None
-            runs.append(self._explore([arc.target for arc in self._graph.restarts], start, goals, shunned))
+            runs.append(self._explore([arc.target for arc in self._graph.restarts], start, goals, aversions))
         wanted, distance = [runs[-1].goal], len(runs) - 1
         for run in reversed(runs):
             subgoals, given = self._subgoals(run, wanted)
@@ -186,7 +191,7 @@ class Estimator:
             wider = [
                 (1 << len(self._graph.values[at])) - 1 if at in slots else one for at, one in enumerate(masks)
             ]
-            if self._explore([state.post], wider, goals, ()).goal is None:
+            if self._explore([state.post], wider, goals, Aversions()).goal is None:
                 masks[:] = wider
                 free.update(slots)
             elif len(slots) > 1:
@@ -211,9 +216,12 @@ class Estimator:
         posts: Iterable[Hashable],
         start: Sequence[Mask],
         goals: Container[Condition],
-        shunned: Container[Inference],
+        aversions: Aversions,
     ) -> _Run:
         masks, counts, users, facts_of = list(start), self._counts.copy(), self._users, self._facts_of
+        shunned = aversions.shunned
+        for inference in aversions.barred:
+            counts[inference.number] = -1
         true = [one for slot, some in facts_of.items() for mask, one in some if mask & masks[slot]]
         causes: dict[Condition, Inference | None] = dict.fromkeys([*true, *map(self._number, posts)])
         due, put_off = deque(causes), deque[Inference]()

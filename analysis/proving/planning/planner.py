@@ -21,11 +21,11 @@ from ..sketch.threads import Arc, Thread
 from ..tracing.outline import Here
 from ..tracing.program import Halt
 from ..tracing.tracer import Lifetime
-from .estimating import Estimate, Estimator, Fact, Inference, Subgoal
+from .estimating import Aversions, Estimate, Estimator, Fact, Inference, Subgoal
 from .graph import Label, Slot, StoryGraph, StoryState, StoryStep, by_source, label_of
 
 _ALTERNATIVES = 3  # ways for one deed to turn out, that are tried
-_STEPS_PER_EFFORT = 8
+_STEPS_PER_EFFORT = _EFFORT_PER_SUBGOAL = 8
 _TRIMMINGS = 30
 _LEEWAY = 2  # subgoals that a journey may add, as where people keep hours
 _PATIENCE = 7  # steps in a row that serve no subgoal: a little over two rounds
@@ -59,7 +59,7 @@ class _Node:
 
 
 class Planner:
-    """`goals` are the arcs that lead to one. It looks at no more than `effort` states in all."""
+    """`goals` are the arcs that lead to one. It looks at `effort` states in all, or more for a long way."""
 
     def __init__(
         self, graph: StoryGraph, estimator: Estimator, goals: Sequence[Arc], terms: Terms, effort: int
@@ -67,26 +67,29 @@ class Planner:
         self.graph, self.terms, self._estimator, self._effort = graph, terms, estimator, effort
         self._restarts = terms.restarting and bool(graph.restarts)
         restarts = [*graph.last_of_a_run, *graph.restarts] if self._restarts else []
-        self._arcs, self._goals = by_source([*goals, *graph.onward, *restarts]), goals
-        self._conditions = cache(lambda: {estimator.goal_of(arc) for arc in self._goals})
+        self._arcs = by_source([*goals, *graph.onward, *restarts])
+        self._conditions = cache(lambda: {estimator.goal_of(arc) for arc in goals})
         self._steps = cache(lambda state, label: list(graph.steps_from(state, label, self._arcs)))
-        self._rng, self._reserve = Random(0), 0
+        self._rng, self._reserve, self._longest = Random(0), 0, 0
         self._seen: set[StoryState] = set()
         self._shunned: set[Inference] = set()  # they have been tried in vain
+        self._barred: set[Inference] = set()  # no real game seems able to do them
         self._postponed: set[Label] = set()  # they have set the goal back
         self._banned: set[Hashable] = set()
 
     def estimate(self, state: StoryState) -> Estimate | None:
-        return self._estimator.estimate(state, self._conditions(), self._shunned, restarts=self._restarts)
+        return self._estimator.estimate(
+            state, self._conditions(), Aversions(self._shunned, self._barred), restarts=self._restarts
+        )
 
     def ban(self, step: StoryStep) -> None:
         """No real game seems able to make it."""
         self._banned.add(self._likeness(step))
-        if step.is_last and type(step.label) is Thread:
-            self._goals = [
-                arc for arc in self._goals if (arc.thread, arc.target) != (step.label, step.after.post)
-            ]
-            self._conditions.cache_clear()
+        if type(step.label) is Thread and (estimate := self.estimate(step.before)):
+            node, others = _Node(step.before, estimate), self._steps_from(step.before, step.label)
+            left = {fact for one in others for fact in (*self._served(node, one), *[None] * one.is_last)}
+            own = (one for one in estimate.subgoals if one.is_ready and one.arc.thread is step.label)
+            self._barred |= {one.inference for one in own if one.fact not in left}
 
     def _likeness(self, step: StoryStep) -> Hashable:
         old, new, amounts = step.before.numbers, step.after.numbers, self.graph.amounts
@@ -189,6 +192,9 @@ class Planner:
         self._seen.clear()
         self._reserve = reserve
         nodes = [root] if (root := self._node(start)) else []
+        if root and root.estimate.distance > self._longest:
+            self._effort += _EFFORT_PER_SUBGOAL * (root.estimate.distance - self._longest)
+            self._longest = root.estimate.distance
         for dive in count():
             if not nodes or self._effort <= self._reserve:
                 break

@@ -12,13 +12,16 @@ from random import Random
 from typing import NamedTuple
 
 from ....runtime import Move
+from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.agents import HELD
+from ....runtime.missions.crystals import party_azrak
 from ....runtime.missions.locations import Location
 from ....runtime.missions.mission import START_OVER
+from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import GO
 from ..games.deeds import Deeds, is_entering
 from ..games.lines import Goal, Line
-from ..games.routine import update_if_low
+from ..games.routine import standard_update, update_if_low
 from ..sketch.threads import Thread
 from ..tracing.program import Halt
 from .graph import Label, StoryState
@@ -27,6 +30,8 @@ from .planner import Plan, PlannedStep, Planner
 
 _PLANS = 12  # that are made for one game
 _OUTCOMES, _LAST_OUTCOMES = 24, 240  # that are looked at: of one step, and of the one to the goal
+_VISIT = 20  # steps, at the most
+_CHEAP = 3  # crystals for a deed, above which it looks for an abler agent
 _AT_RANDOM = 2  # ways to enter
 _ASTRAY = 1_000  # the misfit of a game that stands elsewhere than planned
 
@@ -37,6 +42,7 @@ class _Fit(NamedTuple):
     misfit: int
     harm: int  # to the agents' own counters, of which a plan knows nothing
     done: int
+    cost: int  # in crystals
     line: Line
     state: StoryState
 
@@ -97,6 +103,9 @@ class Pursuit:
                     if found.misfit
                     else plan[found.done :]
                 )
+            if not rest and (again := self._rested(plan, stages)):
+                plan = again
+                continue
             if not found or (not rest and (found.state == before or not self._planner.estimate(found.state))):
                 self._planner.ban(step)
                 return None
@@ -107,19 +116,35 @@ class Pursuit:
                 return None
             plan = rest
 
+    def _rested(self, plan: Plan, stages: list[_Stage]) -> Plan | None:
+        """Go back to the last transition, for an update that was not taken. A check may need a full hand."""
+        for back, (line, state, past) in enumerate(reversed(stages[-_VISIT:]), 1):
+            if line.state.question(TABLE)[0] is TRANSITION:
+                rested = (update := standard_update(line.state)) and self._deeds.after(line, update)
+                if not rested or update_if_low(line.state):
+                    return None
+                again = self._planner.followed([*stages[-1].past[len(past) :], *plan], state)
+                stages[-back:] = [_Stage(rested, state, past)] if again else stages[-back:]
+                return again
+        return None
+
     def _best(self, line: Line, plan: Plan) -> Line | _Fit | None:
         """A game that is at the goal; or else the one that fits best."""
         steps = [plan[0], *takewhile(lambda one: type(one.step.label) is Thread, plan[1:])]
-        fits = list[_Fit]()
+        fits, is_a_deed = list[_Fit](), type(plan[0].step.label) is Thread
         for later in islice(
             self._outcomes(line, steps), _OUTCOMES if not plan[0].step.is_last else _LAST_OUTCOMES
         ):
             if (later.state.outcome or steps[-1].step.is_last) and self._goal(later):
                 return later
-            if (fit := self._fit(line, later, steps)) and fit.misfit + fit.harm == 0:
+            if (
+                (fit := self._fit(line, later, steps))
+                and fit.misfit + fit.harm == 0
+                and (fit.cost <= _CHEAP or not is_a_deed)
+            ):
                 return fit
             fits += [fit] if fit else []
-        return min(fits, key=lambda one: (one.misfit, one.harm, -one.done), default=None)
+        return min(fits, key=lambda one: (one.misfit, one.harm, -one.done, one.cost), default=None)
 
     def _fit(self, before: Line, line: Line, steps: Plan) -> _Fit | None:
         graph = self._graph
@@ -131,7 +156,8 @@ class Pursuit:
             if step.after.post == state.post
         ]
         misfit, done = min(misfits, default=(_ASTRAY, -1))
-        return _Fit(misfit, self._handling.harm(before.state, line.state), -done, line, state)
+        cost = party_azrak(before.state) - party_azrak(line.state)
+        return _Fit(misfit, self._handling.harm(before.state, line.state), -done, cost, line, state)
 
     # The ways in which a step can turn out
 
