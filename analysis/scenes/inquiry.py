@@ -153,7 +153,7 @@ class SceneInquiry:
         reduce_chart(chart, self._budget)
         prospects = ChartProspects(chart, self._budget)
         for line in () if prospects.limit else self.games.wander(start, _CHALLENGE):
-            if is_asked(line.state) and not any(prospects.positions(line.state)):
+            if is_asked(line.state) and line.state.rest and not any(prospects.positions(line.state)):
                 raise OutOfReachError(CONTRADICTION)
         return prospects
 

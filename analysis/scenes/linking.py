@@ -6,7 +6,7 @@ from typing import Any
 from ...runtime import Game, Place, State
 from ...runtime.common.endings import Ending
 from ...runtime.common.questions import Option, Pick
-from ...runtime.kernel.flows import LOCALS, Env, Flow, Frame, Getter, Wording
+from ...runtime.kernel.flows import ASK, LOCALS, Env, Flow, Frame, Getter, Wording
 from ...runtime.kernel.machine import unwound
 from ...runtime.kernel.things import Playable
 from ...runtime.missions.intentions import Fateful
@@ -77,7 +77,7 @@ class SceneLinker(MarkingLinker):
         if is_over and (flow.place or any(frame[:3] == (flow, at, env) for frame in unwound(below))):
             return below
         if unread := self._unread.get((flow, at)):
-            env = tuple([None if index in unread else value for index, value in enumerate(env)])
+            env = _without(unread, env)
         return flow, at, env, below
 
     def getter(self, expression: Expr) -> Getter:
@@ -143,7 +143,21 @@ class SceneLinker(MarkingLinker):
                 read |= self._reads[id(step.data)][1]
                 self._unread[body, at] = [index for index in known if index not in read]
                 self.lines[body, at] = step
+            body.calls = tuple(
+                _forgetting(self._unread[body, at], call) for at, call in enumerate(body.calls)
+            )
         return arguments
+
+
+def _without(unread: list[int], env: Env) -> Env:
+    return tuple([None if index in unread else value for index, value in enumerate(env)])
+
+
+def _forgetting(unread: list[int], call: Any) -> Any:
+    """A step may keep its locals in a frame of its own, which is to be the same in a real game and a chart."""
+    if not unread or call is None or call is ASK:
+        return call
+    return lambda state, env: call(state, _without(unread, env))
 
 
 def _for_its_faults(get: Getter, instead: object) -> Getter:

@@ -232,7 +232,7 @@ class StepProbe(State):
         move = self.fork(
             PointKind.CHOICE, [(one, 1, one) for one in self._offered(question, env, lists, focus)]
         )
-        if not question.allows(self, env, move):
+        if lists and not question.allows(self, env, move):  # another item may rule it out
             raise _Interruption(Fork(PointKind.CHOICE, ()))
         if question.is_guess(self, env, move):
             self._signs.add(GUESS)
@@ -261,7 +261,7 @@ class StepProbe(State):
     def _offers(self, question: Question, env: Env, *focus: Any) -> bool:
         moves = self._offered(question, env, *focus)
         for move in moves if self.link.wording_can_fail else ():
-            if self.fact(StepProbe._allows, question, env, move, focus):
+            if not focus[0] or self.fact(StepProbe._allows, question, env, move, focus):
                 question.prompt(self, env)
                 question.label(self, env, move)
         return bool(moves)
