@@ -12,6 +12,7 @@ from oracle.stories import compare_story, story_of
 from questwright.analysis import proving, win_chance
 from questwright.benchmarks.content.gamebooks import gamebook
 from questwright.compiler import compile_text
+from questwright.runtime import view
 from questwright.runtime.scenes.actions import CallForAction
 from support import TESTS, game_of, run
 
@@ -98,6 +99,13 @@ def test_a_limit_on_what_is_carried_is_followed_item_by_item():
     last = "  pick one from you.items: remove one\n  if count(you.items) > 1: end home\n  end lost\n"
     proof = proving.prove(compile_text(f"character ivy\nscene shop:\n{offers}{last}{items}{ENDINGS}").game())
     assert verdicts(proof) == ["no", "no", "no"] and proof.unreachable == ("home",)
+
+
+def test_a_second_look_at_a_scene_never_stops_play():
+    text = "character ivy\ncounter crew 0..1 start 1\n"
+    text += "scene deck:\n  > {12 / crew} each.\n  lose 1 crew\n  free_play\n"
+    game = compile_text(text).game()
+    assert view(game.start(), "ivy").choices and proving.prove(game).stops.verdict == "no"
 
 
 def test_a_changed_rule_changes_the_proof(monkeypatch):

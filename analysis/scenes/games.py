@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from random import Random
 
-from ...runtime import CHANCE, ContentError, IllegalMoveError, Move, State, view
+from ...runtime import CHANCE, ContentError, IllegalMoveError, Move, State
 from ...runtime.kernel.flows import Flow
 from ...runtime.kernel.machine import CALLS_PER_MOVE
 from ...runtime.missions.intentions import Claim
@@ -69,8 +69,10 @@ class SceneGames:
     def _shown(self, line: Line) -> Line | None:
         state = line.state
         try:
-            for seat in state.seats if self._link.wording_can_fail and is_asked(state) else ():
-                view(state, seat)
+            for question, env in state.questions() if self._link.wording_can_fail and is_asked(state) else ():
+                question.prompt(state, env)
+                for move in question.moves(state, env):
+                    question.label(state, env, move)
         except ContentError as error:
             self.stops.setdefault(error.place, StoppedGame(line, None, error, state.seats))
             return None

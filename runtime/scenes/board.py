@@ -9,6 +9,7 @@ from ..common.control import Say, recital
 from ..common.counters import Counter
 from ..common.hands import hand_of
 from ..kernel.events import PUBLIC
+from ..kernel.flows import Flow
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.views import Exhibit
@@ -92,7 +93,7 @@ class Board:
 def board(state: State) -> Board:
     scene = current_scene(state)
     rules, env = rules_of(state.content), ((state.values[PRESENT] or (0,))[0], PUBLIC)
-    opening = takewhile(lambda step: isinstance(step, Say), scene.body.steps)
+    opening = Flow(scene.name, *takewhile(lambda step: isinstance(step, Say), scene.body.steps))
     attempt: ActionUnderWay | None = state.values[ATTEMPT]
     counters = [counter for counter in state.content.every(Counter) if counter.title]
     shared = scene.shared
@@ -100,7 +101,7 @@ def board(state: State) -> Board:
     sheets = [_sheet(state, seat, counters, shared.things) for seat in range(len(state.seats))]
     piles = {harm.cards: len(rules.harm_piles[harm.number].next_cards(state)) for harm in HARMS}
     return Board(
-        Exhibit(scene.name, scene.heading, tuple(say.text(state, env) for say in opening), 1, scene.picture),
+        Exhibit(scene.name, scene.heading, recital(opening, state, env), 1, scene.picture),
         tuple(one if has_decks else replace(one, decks=(), harms=()) for one in sheets),
         _action(state, attempt) if attempt else None,
         piles if has_decks else {},
