@@ -18,7 +18,7 @@ from ..proving.prover import Result, Unknown
 from ..proving.questions import Seating
 from .blaming import blame_step
 from .games import CONTRADICTION, SceneGames, is_asked
-from .learning import TooManyStatesError, chart_of
+from .learning import TOO_MANY_CARDS, TooManyStatesError, chart_of
 from .linking import SceneLinker
 from .probe import StepProbe
 from .prospects import ChartProspects
@@ -33,7 +33,6 @@ _SHARE_FOR_DOOM = 0.03  # of the memory, for a chart that nothing else needs
 _SHARE_FOR_A_SKETCH = 0.12
 _MOST_TRIES = 8  # at finding the step that costs the win
 _QUIET = 10  # times as long as a report took
-_TOO_MANY_CARDS = "the characters' cards make too many states"
 
 
 class SceneInquiry:
@@ -173,15 +172,15 @@ class SceneInquiry:
         if not self._is_open(seating):
             return
         if link.triggers.obstacle:
-            self._reason = f"{_TOO_MANY_CARDS}, and they set off the line at {link.triggers.obstacle}"
+            self._reason = f"{TOO_MANY_CARDS}, and they set off the line at {link.triggers.obstacle}"
             return
         try:
             prospects = self._prospects(SketchProbe(link, seating), start, _SHARE_FOR_A_SKETCH)
         except TooManyStatesError as error:
-            self._reason = f"{error}{link.blame(error.names)}"
+            self._reason = error.worded(link)
             return
         if doubt := prospects.limit or prospects.doubtful_way():
-            self._reason = self._reason or f"{_TOO_MANY_CARDS}, and {doubt}"
+            self._reason = self._reason or f"{TOO_MANY_CARDS}, and {doubt}"
         self._rule_out(seating, prospects, prospects.signs() | link.triggers.blocks(seating))
         if self._asks_only_marks:
             return
@@ -226,12 +225,7 @@ class SceneInquiry:
             prospects = self._prospects(StepProbe(self.link, seating), start, share)
         except TooManyStatesError as error:
             self._too_large[share] = len(seating)
-            reason = (
-                _TOO_MANY_CARDS
-                if isinstance(self.link, SketchLinker)
-                else f"{error}{self.link.blame(error.names)}"
-            )
-            self._reason = self._reason or reason
+            self._reason = self._reason or error.worded(self.link)
             return
         self._reason = self._reason or prospects.limit
         if not is_needed:

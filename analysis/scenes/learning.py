@@ -17,7 +17,10 @@ from ...runtime.kernel.events import PUBLIC
 from ..proving.budget import Budget, OutOfReachError
 from .cells import StateCell
 from .chart import CERTAIN, BitField, Chart, ChartPoint, PointKind, Way
+from .linking import SceneLinker
 from .probe import Fork, Found, Standing, StepProbe
+
+TOO_MANY_CARDS = "the characters' cards make too many states"
 
 _WAYS_PER_MEGABYTE = 700
 _MOST_VALUES = 12_000
@@ -29,6 +32,10 @@ class TooManyStatesError(OutOfReachError):
     def __init__(self, what: str, names: list[str]) -> None:
         super().__init__(f"there are too many {what}")
         self.names = names
+
+    def worded(self, link: SceneLinker) -> str:
+        is_of_cards = "" in self.names[:1] and link.opening.shared.has_decks
+        return TOO_MANY_CARDS if is_of_cards else f"{self}{link.blame(self.names)}"
 
 
 class _CellValues:

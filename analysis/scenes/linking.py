@@ -154,7 +154,7 @@ def _without(unread: list[int], env: Env) -> Env:
 
 
 def _forgetting(unread: list[int], call: Any) -> Any:
-    """A step may keep its locals in a frame of its own, which is to be the same in a real game and a chart."""
+    """A step may keep its locals in a frame of its own, which must be alike in a real game and a chart."""
     if not unread or call is None or call is ASK:
         return call
     return lambda state, env: call(state, _without(unread, env))

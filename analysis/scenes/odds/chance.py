@@ -69,8 +69,8 @@ def win_chance(
     try:
         reckoning.work_out()
     except OutOfReachError as error:
-        names = error.names if isinstance(error, TooManyStatesError) else []
-        reckoning.found = reckoning.found._replace(reason=f"{error}{link.blame(names)}")
+        reason = error.worded(link) if isinstance(error, TooManyStatesError) else str(error)
+        reckoning.found = reckoning.found._replace(reason=reason)
     except MemoryError:
         reckoning.found = reckoning.found._replace(reason=NO_ROOM)
     return skeleton.dressed(reckoning.found)

@@ -76,7 +76,8 @@ def _show(output: Output, game: Game, party: list[str], start: str | None, limit
     whom = f" for {some(found.party)}" * (len(found.party) > 1)
     output.say(f"Chance of a win{whom}, with best play: {_worded(found)}")
     if fraction is None:
-        output.say(f"These are only bounds, since {found.reason}.")
+        is_open = (found.at_least, found.at_most) == (0, 1)
+        output.say(f"{'Nothing can be said' if is_open else 'These are only bounds'}, since {found.reason}.")
     elif len(fraction) > _LONGEST_FRACTION:
         output.say(f"It is exact. The fraction has {len(fraction) - 1:,} digits, and is in --format json.")
     else:
