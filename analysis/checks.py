@@ -17,13 +17,22 @@ from ..runtime.missions.agents import HELD
 from ..runtime.missions.checks import Approach, Check
 from ..runtime.missions.costs import MovePrice
 from ..runtime.missions.hosts import Attribute
-from ..runtime.missions.house import house_of
+from ..runtime.missions.house import IN_TURN, TOGETHER, USUAL, house_of
 from ..runtime.missions.locations import FIRST_CARD, HERE, Location, here
 from ..runtime.missions.rules import mission_of
 from .attempts import CannotPayError, Odds, odds_now
 from .declining import declining
 from .naming import one_named
-from .reads import COMPANY, Recall, StateRead, reads_of, variables_in, watched, with_company_watched
+from .reads import (
+    COMPANY,
+    Recall,
+    StateRead,
+    changed_by_paying,
+    reads_of,
+    variables_in,
+    watched,
+    with_company_watched,
+)
 from .sites import Site
 from .situations.ranges import UNKNOWN, Range, settled_range
 from .situations.situation import Measured, Measurement, Situation
@@ -37,6 +46,20 @@ class Asked(NamedTuple):
     host: str
     boost: int = 0
     support: int = 0
+
+
+class _Terms(NamedTuple):
+    """Of one try: all that its odds depend on, besides the state."""
+
+    seat: int
+    place: Location | None
+    card: str
+    attribute: Attribute
+    difficulty: int
+    hazards: tuple[tuple[str, int], ...]
+    boost: int
+    support: int
+    pays: bool
 
 
 def check_range(game: Game, site: Site, host: str, boost: int = 0, support: int = 0) -> Range:
@@ -74,6 +97,11 @@ class CheckOdds:
         self._from_fate_on: dict[Hashable, Recall[Odds]] = defaultdict(Recall)
         # Unless the story asks where they are, it only counts whether the place has reactions.
         self._told_apart = None if HERE in self._setting.asked_about else HERE
+        # What is only ever spent, such as time, changes no check that is played to its end.
+        spent = {counter.name for counter in self._setting.mission.house.shortages}
+        variables = enumerate(game.content.variables)
+        self._only_spent = {at for at, one in variables if one.name in spent} - self._setting.asked_about
+        self._changed_by_paying = changed_by_paying(game) - self._only_spent
 
     def range_of(self, asked: Asked) -> Range:
         one_named(self._hosts, "host", asked.host)
@@ -129,59 +157,63 @@ class CheckOdds:
             yield from ((host, *company) for company in combinations(others, size - 1))
 
     def _measure(self, asked: Asked, situation: Situation) -> Measured:
-        state, seat, env = situation
+        """A price in a counter is paid only if the check could tell."""
+        figures, read = self._measure_of(asked, situation, pays=False)
+        if variables_in(read) & self._changed_by_paying:
+            figures, read_in_paying = self._measure_of(asked, situation, pays=True)
+            return Measured(figures, read | read_in_paying)
+        return Measured(figures, {one for one in read if one.variable not in self._only_spent})
+
+    def _measure_of(self, asked: Asked, situation: Situation, *, pays: bool) -> Measured:
+        state, seat, env, card = situation
         check, read, location = asked.sites[0].check, set[StateRead](), here(state)
         seen_through = with_company_watched(watched(state, read), seat)
         difficulty = Approach(check, env, check.attributes[0]).difficulty(seen_through, seat)
         place = location if location and location.reactions else None
         hazards, ways = tuple(check.hazards.items()), []
         for attribute in check.attributes:
-            recall = self._recalls[
-                situation.host, seat, place, attribute, difficulty, hazards, asked.boost, asked.support
-            ]
-            attempt = partial(self._attempted, attribute, difficulty, seat, place, asked)
+            terms = _Terms(
+                seat, place, card, attribute, difficulty, hazards, asked.boost, asked.support, pays
+            )
+            recall, attempt = self._recalls[situation.host, terms], partial(self._attempted, terms)
             ways.append(recall.of(state, attempt, read, but=self._told_apart))
         return Measured(min(ways, key=lambda way: way["fail"]), read)
 
-    def _attempted(
-        self,
-        attribute: Attribute,
-        difficulty: int,
-        seat: int,
-        place: Location | None,
-        asked: Asked,
-        state: State,
-    ) -> Odds:
-        bare = Check((attribute,), lambda state, env: difficulty, hazards=asked.sites[0].check.hazards)
-        approach = Approach(bare, (seat, PUBLIC), attribute, is_of_the_card=False)
-        _begin_afresh(state)
-        if not asked.support and HELD not in self._setting.asked_about:
-            for other in set(range(len(state.seats))) - {seat}:  # who holds a card is not asked to support
-                state.values[HELD + other] = FIRST_CARD
+    def _attempted(self, terms: _Terms, state: State) -> Odds:
+        seat, attribute = terms.seat, terms.attribute
+        bare = Check((attribute,), lambda state, env: terms.difficulty, hazards=dict(terms.hazards))
+        approach = Approach(bare, (seat, PUBLIC), attribute, is_of_the_card=bool(terms.card))
+        _set_for_one_try(state, pays=terms.pays)
+        if terms.card:
+            state.values[HELD + seat] = terms.card
+        if not terms.support and HELD not in self._setting.asked_about:
+            others = set(range(len(state.seats))) - {seat}
+            for other in others - set(approach.company(state, seat, TOGETHER)):
+                state.values[HELD + other] = FIRST_CARD  # who holds a card is not asked to support
         declining(with_company_watched(state, seat))
         state.restart(Flow("a check", lambda state, env: approach.begin(seat), _finish))
         state.settle()
-        if not asked.support and state.moves() and state.moves()[0].verb == "boost":
+        if not terms.support and state.moves() and state.moves()[0].verb == "boost":
             with_company_watched(state, seat, minds_size=False)  # how many do not support is all one
-        recall = self._from_fate_on[state.seats[seat], attribute, place]
+        recall = self._from_fate_on[state.seats[seat], attribute, terms.place, terms.pays]
 
         def at_fate(state: State) -> Odds:
             """Many checks come to the same here, whatever the seating."""
             return recall.of(state, partial(_drawn, seat), reads_of(state), but=self._told_apart)
 
-        odds = odds_now(state, asked.boost, asked.support, at_fate)
+        odds = odds_now(state, terms.boost, terms.support, at_fate)
         return {**odds, "pass": 1 - odds["fail"]}
 
 
-def _begin_afresh(state: State) -> None:
-    """Under house rules: with no progress made, no price but azrak, and nothing that runs out."""
-    mission, house = mission_of(state), house_of(state)
-    if mission.resolving:
-        state.values[mission.resolving.progress[""]] = 0
-    if house.prices or house.shortages:
-        prices = {verb: MovePrice(verb, price.azrak) for verb, price in house.prices.items()}
-        state.rules = twin = copy(mission)
-        twin.house = replace(house, prices=prices, shortages={})
+def _set_for_one_try(state: State, *, pays: bool) -> None:
+    """Nobody takes a turn after it. Unless it `pays`, it has no price but azrak, and nothing runs out."""
+    house, state.log = house_of(state), []  # it may tell of an earlier result
+    if house is not USUAL:
+        state.rules = twin = copy(mission_of(state))
+        twin.house = replace(house, sharing="" if house.sharing == IN_TURN else house.sharing)
+        if not pays:
+            twin.house.prices = {verb: MovePrice(verb, one.azrak) for verb, one in house.prices.items()}
+            twin.house.shortages = {}
 
 
 def _drawn(seat: int, state: State) -> Odds:

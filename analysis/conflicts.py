@@ -21,7 +21,7 @@ from ..runtime.missions.locations import HERE, here
 from ..runtime.missions.rules import mission_of
 from .attempts import decline, every_draw
 from .bots.missions.tactics import azrak_of, margin, shortfall
-from .declining import declining
+from .declining import LOST, in_one_run
 from .intervals import interval
 from .reads import Recall, StateRead, watched
 from .sites import Site
@@ -35,7 +35,7 @@ _MOST_DRAWS = 60_000  # that are counted for one range; what is still open then 
 _FEWEST_DRAWS = 500
 _LITTLE_GEAR = 2  # things that change a check
 _SAMPLE, _LONGEST_FIGHT = 100, 300  # in fights, and in draws
-_WON, _LOST = Outcome("", "won", won=True), Outcome("", "lost", won=False)
+_WON = Outcome("", "won", won=True)
 
 
 class ConflictOdds(NamedTuple):
@@ -97,17 +97,17 @@ class Conflicts:
         return odds
 
     def _measure(self, conflict: Conflict, boosting: bool, situation: Situation) -> Measured:
-        state, _, env = situation
+        state, _, env, _ = situation
         read, asked_about, location = set[StateRead](), self._survey.setting.asked_about, here(state)
         life = conflict.life(watched(state, read), env) if conflict.life else 1
         bare = replace(conflict, life=lambda state, env: life, won=None)
         place = location if location and (location.reactions or HERE in asked_about) else None
-        state = declining(state.copy())
+        state = state.copy()
         state.values[GROUP_FIGHT] = 0  # it begins anew, and not within itself
         state.restart(_until_it_is_decided(bare, env))
         if CAPTAIN not in asked_about:  # they fight in seat order, whoever is captain
             state.values[CAPTAIN] = 0
-        state.settle()
+        in_one_run(state).settle()
         # They use and trade nothing, and to list what they could would read every item.
         state.memo[HOLDINGS] = Holdings.of_no_items([{}] * len(state.seats))
         recall = self._recalls[conflict, life, env[LOCALS:], state.seats, place, boosting]
@@ -178,7 +178,7 @@ def _until_it_is_decided(conflict: Conflict, env: Env) -> Flow:
     fight = Flow(
         "a fight", lambda state, _: conflict(state, env), lambda state, _: state.finish(_WON), whole=True
     )
-    return Flow("a conflict", lambda state, _: fight, lambda state, _: state.finish(_LOST))
+    return Flow("a conflict", lambda state, _: fight, lambda state, _: state.finish(LOST))
 
 
 def _fighting_move(state: State, boosting: bool) -> Move:

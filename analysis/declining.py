@@ -1,22 +1,44 @@
 """Odds are for players who decline whatever is optional, so a reaction that only offers need not run."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
-from ..runtime import State
+from ..runtime import Outcome, State
 from ..runtime.common.control import If
 from ..runtime.common.questions import May
-from ..runtime.kernel.flows import Flow, Result
+from ..runtime.kernel.events import PUBLIC
+from ..runtime.kernel.flows import Env, Flow, Result, Signal
 from ..runtime.kernel.store import Conditional
+
+LOST = Outcome("", "lost", won=False)
 
 
 class _Declining(State):
     __slots__ = ()
 
     def copy(self) -> State:
-        return declining(super().copy())
+        twin = super().copy()
+        twin.__class__ = type(self)
+        return twin
 
     def calls_where(self, conditionals: tuple[Conditional, ...]) -> Result:
         return super().calls_where(_with_an_effect(conditionals))
+
+
+class _InOneRun(_Declining):
+    __slots__ = ()
+
+    def forget(self, but: Collection[int]) -> None:
+        pass
+
+    def restart(self, flow: Flow, env: Env = (0, PUBLIC)) -> Signal:
+        return self.finish(LOST)
+
+
+def in_one_run(state: State) -> State:
+    """The same state, declining. Where the next run would begin, the game is lost as it stands."""
+    state.__class__ = _InOneRun
+    return state
 
 
 def declining(state: State) -> State:

@@ -236,7 +236,7 @@ def read_in_checks(game: Game, state: State) -> set[int]:
     parts: list[object] = []
     for node in (one for declaration in game.declared.values() for one in declaration.walk()):
         parts.append(node.data.get("difficulty"))
-        if node.word.key in ("on check", "on fate") and not only_offers(game.block_of(node)):
+        if node.word.key in ("on check", "on fate", "resolve") and not only_offers(game.block_of(node)):
             parts.append(node.data)
     words = mentions(game, parts, lambda thing: thing.kind.name not in ("location", "host"))
     getters = [
@@ -250,6 +250,19 @@ def read_in_checks(game: Game, state: State) -> set[int]:
     if words & {"shared", *for_others}:  # such as `each agent`
         getters.append(lambda state, env: present(state))
     return _read_by(getters, state)
+
+
+def changed_by_paying(game: Game) -> set[int]:
+    """The variables that the ruleset's price of a check, or running out of something, may change."""
+    parts = [
+        node.data
+        for declaration in game.declared.values()
+        if declaration.word.key == "ruleset"
+        for node in declaration.parts()
+        if node.word.into == "shortages" or (node.word.into == "prices" and node.text("move") == "check")
+    ]
+    words = mentions(game, parts, lambda thing: thing.kind.name not in ("location", "host"))
+    return {index for index, variable in enumerate(game.content.variables) if variable.name in words}
 
 
 def _read_by(getters: Iterable[Getter], state: State) -> set[int]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .kernel.events import Event
 from .kernel.moves import CHANCE, Move, Quoted
 from .kernel.state import State
+from .kernel.things import STANDARD
 from .language import VOCABULARY
 
 
@@ -85,7 +86,9 @@ def as_test(title: str, state: State, moves: Iterable[str]) -> str:
 def _names_a_shadowed_value(fact: str, state: State) -> bool:
     """An author's name hides a value of the language, as a flag `won` would."""
     words = set(re.findall(r"\w+", fact))
-    return any(value.name in words and value.name in state.content.things for value in VOCABULARY.values)
+    words &= state.content.things.keys()
+    is_standard = any(STANDARD + word in state.content.things for word in words)
+    return is_standard or any(value.name in words for value in VOCABULARY.values)
 
 
 def test_block(title: str, state: State, lines: Iterable[str]) -> str:

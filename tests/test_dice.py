@@ -1,10 +1,12 @@
 """The odds of dice, against icepool; and the limits of dice and loops."""
 
+import re
 from collections import Counter
 from fractions import Fraction
 
 import icepool
 import pytest
+from test_mission_odds import PAIR, pier
 
 from questwright.compiler import compile_text
 from questwright.dsl.formatter import format_source
@@ -107,3 +109,13 @@ def test_what_cannot_end_is_an_error_at_its_line(line, message):
 
 def test_dice_stay_whole_when_formatted():
     assert format_source("scene a:\n  set n to 2d6+1d4\n") == "scene a:\n  set n to 2d6 + 1d4\n"
+
+
+def test_dice_in_a_secret_text_are_secret_and_others_fall_in_the_open():
+    cast = PAIR.replace("  attributes: wit 2\n", "  attributes: wit 2\n  flashback: gain 1d4 tide\n")
+    game = pier("card B: flashback\ncard C: gain 1d6 tide", cast=cast)
+    moves = ["go pier", "ida: read B", "jon: read C", "chance: 3", "chance: 5"]
+    events = Playthrough(game.start(), moves=moves).events()
+    told = {(event.text, event.secrecy.name) for event in events if re.search("rolls|chance", event.text)}
+    assert {text for text, secrecy in told if secrecy == "PUBLIC"} == {"jon rolls 5."}
+    assert ("ida rolls 3.", "SECRET") in told

@@ -11,7 +11,8 @@ from test_one_rule_pages import MISSION as FERRY
 from test_printed_words import everything
 from test_table import table_for
 
-from questwright.analysis import Setup, check_odds, simulate
+from questwright.analysis import Setup, simulate
+from questwright.analysis.checks import check_range
 from questwright.analysis.sites import sites
 from questwright.compiler import compile_text
 from questwright.compiler.translation import with_rules_in
@@ -105,7 +106,9 @@ def test_a_proof_says_what_it_has_assumed(rules, fields, line, tmp_path):
 def test_the_odds_follow_a_resolve_block():
     game = game_of(TWO_LIGHTS)
     three_shields = next(iter(sites(game)))
-    assert check_odds(game, three_shields, "morwen")["success"] == Fraction(1, 2) ** 3
+    odds = check_range(game, three_shields, "morwen")
+    assert (odds.least["success"], odds.most["success"]) == (Fraction(1, 8), Fraction(7, 8))
+    assert (odds.figures, odds.depends_on) == (None, ("the progress made",))
 
 
 def test_bots_win_two_lights():

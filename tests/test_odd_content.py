@@ -1,6 +1,7 @@
 """Content that compiles, but that no writer is likely to mean. Random content found each of these."""
 
 import pytest
+from test_mission_odds import PAIR
 
 from questwright.compiler import compile_text
 from questwright.runtime import ContentError, Playthrough, view
@@ -78,3 +79,12 @@ def test_a_game_with_a_standard_card_in_hand_can_be_written_out():
     text = "character ida\nscene inn\n" + RACE.replace("cards: reed", "cards: fumble")
     written = started(text, "run").as_test("T")
     assert [result.failure for result in compile_text(text + written).game().run_tests()] == [""]
+
+
+@pytest.mark.parametrize("name", ["azrak", "vortex", "return_card"])
+def test_a_game_is_written_out_as_a_test_that_passes_where_a_name_hides_a_standard_one(name):
+    source = f"{PAIR}item {name}\nlocation pier:\n  card B: take {name}\n"
+    test = Playthrough(compile_text(source).game().start(), moves=["go pier", "ida: read B"]).as_test(
+        "Played"
+    )
+    assert [result.failure for result in compile_text(source + test).game().run_tests()] == [""]

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from functools import partial
 from pathlib import Path
 
@@ -336,3 +337,14 @@ def test_a_save_that_was_written_past_the_lock_is_not_replaced():
         save_playthrough(Playthrough(playthrough.state, moves=ROUND), "game.json")
         with pytest.raises(FileError, match="Another program has written"):
             save.write(playthrough)
+
+
+def test_a_counter_keeps_its_value_when_it_takes_the_place_of_a_standard_one_or_gives_it_back():
+    standard = re.sub(r"  (fate|azrak): .*\n", "", YARD) + "ruleset shields like time_units\n"
+    standard = re.sub(r"attributes: wits \d", r"\g<0>, resistance 1, health 2", standard)
+    own = standard + 'counter time "hours" 0..40 start 40\n'
+    moves = ["go yard", "chance: 3", "ada: wait", "bo: wait", "leave", "next"]
+    assert values(resumed(standard, own, moves=moves, source=standard))["time"] == 27
+    assert values(resumed(own, standard, moves=moves, source=own))["std.time"] == 37
+    with pytest.raises(OutdatedSaveError, match="`time` is 27 in the save, and would be 9"):
+        resumed(standard, own.replace("40", "9"), moves=moves, source=standard)

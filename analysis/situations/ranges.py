@@ -11,6 +11,7 @@ from ...runtime import QuestwrightError
 from ...runtime.kernel.flows import LOCALS
 from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.variables import BUILT_IN
+from ...runtime.missions.agents import HELD
 from ...runtime.missions.house import USUAL, HouseRules
 from ...runtime.missions.locations import HERE
 from ..attempts import CannotPayError
@@ -173,14 +174,16 @@ def _measured(
     known: dict[tuple[StateRead, ...], set[Hashable]] = defaultdict(set)  # by what was read
 
     def likeness(situation: Situation, reads: Sequence[StateRead]) -> Hashable:
-        state, seat, env = situation
+        state, seat, env, card = situation
         deck = None if shuffled else state.values[setting.mission.fate.pile.top]
-        return state.seats * question.is_slow, seat, env, state.values[HERE], deck, answers_to(reads, state)
+        answers = answers_to(reads, state)
+        return state.seats * question.is_slow, seat, env, card, state.values[HERE], deck, answers
 
     for real in _extremes_first(setting, situations) if question.is_slow else situations:
         if any(likeness(real, reads) in alike for reads, alike in known.items()):
             continue
-        situation = real._replace(state=setting.at_its_best(real.state, shuffled=shuffled))
+        kept = real.card * setting.adds_up
+        situation = real._replace(state=setting.at_its_best(real.state, shuffled=shuffled, card=kept))
         try:
             measured = question.measure(situation)
         except QuestwrightError as error:
@@ -252,7 +255,7 @@ def _circumstances(
     setting: Setting, situation: Situation, read: Mapping[int, bool | None]
 ) -> dict[_Cause, Hashable]:
     """By name, with the least telling first."""
-    state, seat, env = situation
+    state, seat, env, _ = situation
     circumstances: dict[_Cause, Hashable] = {
         _Cause("the seating"): (state.seats, seat),
         _Cause("the party"): frozenset(state.seats),
@@ -267,5 +270,9 @@ def _circumstances(
         if variable.seat is not None:
             first = index - variable.seat
             value = state.values[first + seat], *sorted(state.values[first : first + len(state.seats)])
-        circumstances[_Cause(thing.label if thing else variable.name, bool(is_certain))] = value
+        name = thing.label if thing else "the progress made" if index in setting.progress else variable.name
+        if variable.seat is not None and index - variable.seat == HELD:
+            name = "who holds which card"
+        cause = _Cause(name, bool(is_certain))
+        circumstances[cause] = circumstances.get(cause), value  # two things may have one title
     return circumstances

@@ -18,6 +18,7 @@ from ...runtime.missions.checks import OFFERED_TO_ALL, PASSED, Check
 from ...runtime.missions.conflicts import ACTED, Conflict, group_fight
 from ...runtime.missions.crystals import AZRAK, FREE_UPDATES, RETURN_CARD, VORTEX
 from ...runtime.missions.exploring import FREE_EXPLORATION
+from ...runtime.missions.house import TOGETHER
 from ...runtime.missions.locations import FIRST_CARD, HERE, here
 from ...runtime.missions.mission import RUN
 from ..bots.missions.routes import Habits
@@ -40,6 +41,7 @@ class Situation(NamedTuple):
     state: State
     seat: int  # who would take the check, or who has come upon the group conflict
     env: Env
+    card: str = ""  # that they hold, if the check is that card's and a house rule minds
 
     @property
     def host(self) -> str:
@@ -110,23 +112,24 @@ class Setting:
         turn |= {index for index in range(len(BUILT_IN)) if not BUILT_IN[index].fits} - self.asked_about
         turn |= {STAGE, ATTEMPT, *PARTS, OFFERED_TO_ALL, *_of_each_seat(OFFERS)}
         turn |= {at for at, one in enumerate(game.content.variables) if at >= len(BUILT_IN) and not one.fits}
-        spent = (
-            range(one.index, one.index + (1 if one.is_common else MOST_SEATS))
-            for one in self.mission.house.shortages
-        )
-        turn |= set().union(*spent) - self.asked_about
+        self.progress = set(self.mission.resolving.progress.values() if self.mission.resolving else ())
+        self.adds_up = self.mission.house.sharing == TOGETHER
+        self.minds_cards = bool(self.progress) or self.adds_up
+        held_together = _of_each_seat(HELD) if self.adds_up else set()
+        turn -= self.progress | held_together
         self.factors = set(range(len(game.content.variables))) - self.idle - self.fate - turn
         # The rules of a check read these too, but only to see who can pay and who is asked.
         routine = (self.crystals, _of_each_seat(HELD))
         self.routine = set[int]().union(*(some for some in routine if some.isdisjoint(in_checks)))
+        self.routine -= held_together
         self._values = itemgetter(HERE, pile.top, *sorted(self.factors))
         self._sites: dict[Check | Conflict, list[Site]] = defaultdict(list)
         for site in sites(game):
             self._sites[site.subject].append(site)
 
     def key(self, situation: Situation) -> Hashable:
-        state, seat, env = situation
-        return state.seats, seat, env, self._values(state.values)
+        state, seat, env, card = situation
+        return state.seats, seat, env, card, self._values(state.values)
 
     def situations_in(self, state: State) -> Iterator[tuple[Site, Situation]]:
         """Of each check that can be begun, and of a group conflict that the whole party is to fight."""
@@ -135,12 +138,13 @@ class Setting:
         checks = [move for move in state.moves() if move.verb == "check"]
         fight = group_fight(state) if checks else None
         for move in checks:
-            check, env, attribute, _ = approach_of(state, move)
+            check, env, attribute, is_of_the_card = approach_of(state, move)
             if attribute is check.attributes[0]:
                 seat = state.seat_numbers[move.seat]
                 is_aloud = (check, env) in state.values[OFFERED_TO_ALL]
+                card = state.values[HELD + seat] if is_of_the_card and self.minds_cards else ""
                 for site in self._sites_of(check, state, None if is_aloud else env[YOU] if fight else seat):
-                    yield site, Situation(state, seat, env)
+                    yield site, Situation(state, seat, env, card)
         if fight and not (state.values[ACTED] or fight.damage) and len(present(state)) == len(state.seats):
             _, env = fight.offers[0]
             for site in self._sites_of(fight.conflict, state, env[YOU]):
@@ -157,15 +161,19 @@ class Setting:
     def has_a_full_deck(self, state: State) -> bool:
         return not state.values[self.mission.fate.pile.discards]
 
-    def at_its_best(self, state: State, *, shuffled: bool) -> State:
-        """A copy in which all have their azrak and stand by to support, unless the story asks about that."""
+    def at_its_best(self, state: State, *, shuffled: bool, card: str = "") -> State:
+        """A copy in which all have their azrak and stand by to support, unless the story asks about that.
+
+        Those who hold the `card` keep it.
+        """
         twin = state.copy()
         if not self.counts_crystals:
             replenish(twin)
             twin.values[FREE_UPDATES] = 0
         if HELD not in self.asked_about:
             for seat in range(len(twin.seats)):
-                return_card(twin, seat)
+                if not card or twin.values[HELD + seat] != card:
+                    return_card(twin, seat)
         if shuffled:
             self.mission.fate.pile.shuffle(twin)
         return twin

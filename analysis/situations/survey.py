@@ -111,8 +111,11 @@ class Survey:
                 return
 
     def _squander(self, moves: int) -> None:
-        """Bots are thrifty. Random moves from the situations found lead to those with few crystals."""
-        if not self.setting.counts_crystals:
+        """Bots are thrifty. Random moves from the situations found lead to those with few crystals.
+
+        They also make progress on a card, and bring company to it.
+        """
+        if not (self.setting.counts_crystals or self.setting.minds_cards):
             return
         rng = Random(0)
         starts = [one.state for situations in self.real.values() for one in situations.values()]

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement, takewhile
 from typing import Any
 
-from ...runtime import State
-from ...runtime.missions.agents import AWAY
+from ...runtime.missions.agents import AWAY, HELD
+from ...runtime.missions.conflicts import Conflict
 from ...runtime.missions.items import REMOVED, THE_GROUP, Item
-from ...runtime.missions.locations import COVERED, HERE, HIDDEN, OPEN, Location
+from ...runtime.missions.locations import COVERED, FIRST_CARD, HERE, HIDDEN, OPEN, Location, here
 from ..reads import COMPANY, StateRead, watched, with_company_watched
-from ..sites import Site
+from ..sites import Site, sites
 from .acts import out_of_reach
 from .situation import Measured, Measurement, Setting, Situation
 
@@ -33,7 +33,7 @@ def made_up(setting: Setting, site: Site, question: Measurement) -> Iterator[tup
         places = [owner]
     elif HERE not in setting.asked_about:
         places = [None, *(place for place in setting.mission.locations if place.reactions)]
-    count, settled = 0, set[str]()
+    count, settled, card = 0, set[str](), _card_of(setting, site)
     for party, seat in question.seatings:
         if party[seat] in settled or not setting.readers.may_take(site, party[seat]):
             continue
@@ -44,7 +44,9 @@ def made_up(setting: Setting, site: Site, question: Measurement) -> Iterator[tup
             env = site.env(with_company_watched(watched(state, read), seat), seat)
             if read - {COMPANY}:  # they were worked out earlier, from values that may have changed since
                 raise UnlistableError
-            for situation, measured in _variations(setting, Situation(state, seat, env), question):
+            if setting.adds_up:
+                state.values[HELD + seat] = card
+            for situation, measured in _variations(setting, Situation(state, seat, env, card), question):
                 if (count := count + 1) > _MOST_VARIATIONS:
                     raise UnlistableError
                 minds_company |= any(
@@ -53,6 +55,16 @@ def made_up(setting: Setting, site: Site, question: Measurement) -> Iterator[tup
                 yield situation, measured
         if not minds_company:
             settled.add(party[seat])
+
+
+def _card_of(setting: Setting, site: Site) -> str:
+    """That its taker would hold. For the check of an item or a drawn card, any will do."""
+    fights = [one.step for one in sites(setting.game) if isinstance(one.step, Conflict) and one.step.is_group]
+    if not setting.minds_cards or any(site.check in fight.checks for fight in fights):
+        return ""
+    every = (card.name for place in setting.mission.locations for card in place.cards)
+    card = site.name.partition(".")[2] or next((one for one in every if one != FIRST_CARD), "")
+    return "" if card == FIRST_CARD else card
 
 
 def _is_about_others(setting: Setting, read: StateRead, host: str) -> bool:
@@ -69,13 +81,15 @@ def _variations(
     factors -= out_of_reach(setting.game, situation.state.values[HERE])
     if not setting.counts_crystals:  # only the last crystal could put them out during their own check
         factors -= {AWAY + situation.seat}
+    if HELD not in setting.asked_about:
+        factors -= {HELD + situation.seat}
     pending = [(situation.state, frozenset[StateRead]())]  # each with what it is not to vary
     while pending:
         state, fixed = pending.pop()
         measured = question.measure(variation := situation._replace(state=state))
         yield variation, measured
         for read in sorted(one for one in measured.read - fixed if one.variable in factors):
-            for value in _other_values(setting, state, read, fixed):
+            for value in _other_values(setting, variation, read, fixed):
                 twin = state.copy()
                 twin.values[read.variable] = value
                 pending.append((twin, fixed | {read}))
@@ -83,22 +97,28 @@ def _variations(
 
 
 def _other_values(
-    setting: Setting, state: State, read: StateRead, fixed: Collection[StateRead]
+    setting: Setting, situation: Situation, read: StateRead, fixed: Collection[StateRead]
 ) -> Iterable[Any]:
     """One for each other answer to the read, of those that leave the fixed answers as they are."""
-    now, kept = state.values[read.variable], [one for one in fixed if one.variable == read.variable]
+    now = situation.state.values[read.variable]
+    kept = [one for one in fixed if one.variable == read.variable]
     return {
         read.of(value): value
-        for value in _values_of(setting, state, read.variable, {one.holder for one in (read, *kept)})
+        for value in _values_of(setting, situation, read.variable, {one.holder for one in (read, *kept)})
         if read.of(value) != read.of(now) and all(one.of(value) == one.of(now) for one in kept)
     }.values()
 
 
-def _values_of(setting: Setting, state: State, index: int, asked_of: set[str]) -> Sequence[Any]:
+def _values_of(setting: Setting, situation: Situation, index: int, asked_of: set[str]) -> Sequence[Any]:
+    state = situation.state
     variable, now = state.content.variables[index], state.values[index]
     fits, item = variable.fits, state.content.things.get(variable.name)
     if type(now) is bool:
         return False, True
+    if index in setting.progress:
+        return range(_most_progress(setting, situation) + 1)
+    if index - (variable.seat or 0) == HELD and HELD not in setting.asked_about:
+        return "", situation.card
     if fits and type(now) is int:
         runs = (
             takewhile(lambda value: fits(state, value), range(now, now + step * _MOST_VALUES, step))
@@ -120,3 +140,18 @@ def _values_of(setting: Setting, state: State, index: int, asked_of: set[str]) -
     if isinstance(item, Location) and index == item.status:
         return HIDDEN, OPEN, COVERED
     raise UnlistableError
+
+
+def _most_progress(setting: Setting, situation: Situation) -> int:
+    """The greatest difficulty of the checks that make progress where this one does."""
+    state, seat, _, card = situation
+    place, read, most = here(state), set[StateRead](), 0
+    for site in sites(setting.game):
+        owner, _, letter = site.name.partition(".")
+        if not letter or not place or (owner == place.name and _card_of(setting, site) == card):
+            twin = with_company_watched(watched(state, read), seat)
+            for check in site.step.checks if isinstance(site.step, Conflict) else [site.step]:
+                most = max(most, check.difficulty(twin, site.env(twin, seat)))
+    if read or most >= _MOST_VALUES:
+        raise UnlistableError
+    return most

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from ...runtime.kernel.text import listed
-from ...runtime.missions.house import USUAL
+from ...runtime.missions.house import IN_TURN, USUAL
 from .ranges import Range
 from .situation import Extremes
 
@@ -31,10 +31,8 @@ def remarks_on(ranges: Sequence[Range]) -> list[str]:
     remarks = [
         "The fate deck is full." if is_full else "The fate deck counts as it lies where it cannot be full."
     ] * house.has("fate")
-    if house.sharing or house.resolution or house.shortages:
-        remarks.append(
-            "Each figure is for one try, by the host alone and from no progress, if nothing runs out."
-        )
+    if house.sharing == IN_TURN:
+        remarks.append("A check's figure is for one host's try. After a fail, others on the card try too.")
     if causes := dependence(ranges):
         remarks.append(f"It {causes}.")
     if any(one.bounds and not one.is_complete for one in ranges):

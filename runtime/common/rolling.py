@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..kernel.errors import Place
-from ..kernel.flows import LOCALS, YOU, Draw, Env, Flow, Getter, Jump, Result
+from ..kernel.events import PUBLIC, SECRET
+from ..kernel.flows import LOCALS, SECRECY, YOU, Draw, Env, Flow, Getter, Jump, Result
 from ..kernel.moves import Argument, Move, move
 from ..kernel.piles import without
 from ..kernel.state import State
@@ -108,6 +109,8 @@ def _go_on(state: State, env: Env, dice: _Dice) -> Result:
 
 
 class _Fall(Draw):
+    private = True
+
     def source(self, state: State, env: Env) -> str:
         dice: _Dice = env[-1]
         return dice.die.name
@@ -133,10 +136,11 @@ class _Fall(Draw):
         dice: _Dice = env[-1]
         roll, die, who = dice.roll, dice.die, state.labels[env[YOU]]
         shown = die.shown_by(move.arguments)
+        heard = env if env[SECRECY] == SECRET else (env[YOU], PUBLIC)  # other dice fall in the open
         if dice.size == 1 and die.place is None:
-            state.note("{} rolls {}.", who, shown)
+            state.confide(heard, "{} rolls {}.", who, shown)
         else:
-            state.note("{} rolls {} and gets {}.", who, die.pool(dice.size), str(move.arguments[0]))
+            state.confide(heard, "{} rolls {} and gets {}.", who, die.pool(dice.size), str(move.arguments[0]))
         if dice.rerolls is not None:
             return _go_on(state, env, dice._replace(shown=die.joined(dice.shown, shown)))
         if die.symbols:

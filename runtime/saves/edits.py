@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ..kernel.things import Content
+from ..kernel.things import STANDARD, Content
 from .landmarks import NAME_HASH, landmarks_of, parent_of
 from .marks import Fingerprint, hashed
 
@@ -39,6 +39,7 @@ class Edits:
         self._aliases: dict[str, str] = {}
         self._found: set[str] = set()
         self._follow_declarations(saved["names"], needed)
+        self._follow_the_library(content, saved["names"])
         for name in self._parts[""]:
             self._follow_parts(name)
         self._doubt_what_may_have_moved(content)
@@ -63,8 +64,7 @@ class Edits:
 
     def _follow_declarations(self, roll: str, needed: Sequence[str]) -> None:
         """What has lost its name, or has left it to another thing, may have a new one."""
-        known = {roll[at : at + NAME_HASH] for at in range(0, len(roll), NAME_HASH)}
-        new = [name for name in self._now.kinds if hashed(name)[:NAME_HASH] not in known]
+        new = self._new_names(roll)
         heirs = {name: heir for name in self._parts[""] if (heir := self._heir(name, new))}
         gone = [name for name in self._parts[""] if name not in self._now.kinds or name in heirs]
         new += heirs
@@ -87,6 +87,21 @@ class Edits:
         self.paths |= dict.fromkeys(gone)
         kinds = {self._now.kinds[name] for name in new}
         self.doubtful.update(name for name in gone if self._marks[name].kind in kinds)
+
+    def _new_names(self, roll: str) -> list[str]:
+        known = {roll[at : at + NAME_HASH] for at in range(0, len(roll), NAME_HASH)}
+        return [name for name in self._now.kinds if hashed(name)[:NAME_HASH] not in known]
+
+    def _follow_the_library(self, content: Content, roll: str) -> None:
+        """A writer's own `time` has taken the place of the standard one, or given it back."""
+        self.paths |= {
+            STANDARD + name: name for name in self._new_names(roll) if STANDARD + name not in content.things
+        }
+        for name in filter(self.is_gone, self._parts[""]):
+            standard = content.things.get(STANDARD + name)
+            if standard and standard.kind.name == self._marks[name].kind:
+                self.paths[name] = standard.name
+                self.doubtful.discard(name)
 
     def _presume(self, gone: Sequence[str], new: Sequence[str]) -> None:
         for old in gone:

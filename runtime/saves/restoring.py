@@ -9,6 +9,7 @@ from typing import Any
 
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
+from ..kernel.things import STANDARD
 from ..kernel.variables import Variable
 from .edits import Edits
 
@@ -73,7 +74,7 @@ def _missed(tr: Phrasebook, name: str, value: object, edits: Edits) -> Iterator[
 
 
 def _gone(tr: Phrasebook, name: str) -> str:
-    return tr("The save has `{}`, which the content does not. It would be lost.", name)
+    return tr("The save has `{}`, which the content does not. It would be lost.", name.removeprefix(STANDARD))
 
 
 def _nearest(state: State, variable: Variable, value: Any) -> Any:
@@ -106,6 +107,7 @@ def _losses(state: State, variable: Variable, value: Any, kept: Any) -> list[str
 
 
 def _differences(tr: Phrasebook, name: str, value: Any, kept: Any, edits: Edits) -> list[str]:
+    name = name.removeprefix(STANDARD)
     if type(value) is int and type(kept) is int:
         return [tr("`{}` is {} in the save, and would be {}.", name, _shown(value), kept)]
     if type(value) is not tuple or type(kept) is not tuple:

@@ -81,7 +81,7 @@ def approach_of(state: State, move: Move) -> Approach:
     """The check that a `check` move begins."""
     action, env = _action_of(state, move)
     assert isinstance(action, TakeCheck)
-    return action.offered(state, env, state.seat_numbers[move.seat])[move]
+    return action.approach(state, env, state.seat_numbers[move.seat], move)
 
 
 def margin(state: State, move: Move) -> int:
