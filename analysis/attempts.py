@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from ..runtime import Move, SetupError, State
 from ..runtime.missions.attempts import ATTEMPT, RESULTS, FateDraw, latest_result
+from ..runtime.missions.crystals import AZRAK
 from ..runtime.missions.house import house_of
 
 Odds: TypeAlias = dict[str, Fraction]  # by result: "fail", "critical" and "success"
@@ -81,17 +82,22 @@ def odds_on_offer(state: State, seats: Sequence[str]) -> Iterator[tuple[str, str
         during, steps = state.copy(), _steps()
         if begin:
             during.apply(begin)
-            if not house_of(state).has("boost") or during.awaits_chance:  # as for a price that is rolled
+            if not house_of(state).has("boost"):
                 yield str(begin), "", odds_now(during)
                 continue
             while during.values[ATTEMPT] and during.moves() and during.moves()[0].verb not in ("boost", ""):
                 next(steps)
                 during.apply(decline(during))
-        for number, spend in enumerate(move for move in during.moves() if move.verb in _SPENDING):
+        spends = [move for move in during.moves() if move.verb in _SPENDING]
+        if begin and during.awaits_chance:  # a price or a reaction is rolled first
+            held = during.values[AZRAK + during.seat_numbers[begin.seat]]
+            spends = [Move(begin.seat, "boost", (amount,)) for amount in range(held + 1)]
+        for number, spend in enumerate(spends):
             amount = int(spend.arguments[0])
-            odds = (
-                odds_now(during, boost=amount) if spend.verb == "boost" else odds_now(during, support=amount)
-            )
+            try:
+                odds = odds_now(during, *((amount, 0) if spend.verb == "boost" else (0, amount)))
+            except CannotPayError:  # the roll may leave too little
+                break
             yield str(begin or spend.seat) * (not number), spend.action, odds
             if not odds["fail"]:
                 break

@@ -6,11 +6,12 @@ from random import Random
 import pytest
 from test_mission_odds import PAIR, pier
 
-from questwright.analysis.attempts import odds_now
+from questwright.analysis.attempts import odds_now, odds_on_offer
 from questwright.analysis.checks import Asked, CheckOdds, check_range
 from questwright.analysis.conflicts import conflict_range
 from questwright.analysis.sites import sites
 from questwright.analysis.situations.wording import worded
+from questwright.runtime import Playthrough
 
 NO_FATE = PAIR.replace("  fate: luck\n", "")
 TORCH = 'counter torch "Torch" 0..2 start 2\n'
@@ -114,3 +115,11 @@ def test_no_try_in_random_play_lies_outside_the_bounds(seed):
             seen.add((odds := odds_now(state))["fail"])
             assert bounds[move.seat].covers(odds)
     assert len(seen) > 1
+
+
+@pytest.mark.parametrize("reaction", ["bonus 1d2", 'may "Rest?": set calm\n  else: bonus 1d2'])
+def test_the_odds_in_a_game_list_each_boost_where_dice_fall_first(reaction):
+    game = pier(f"on check:\n  {reaction}\ncard B: check wit 5")
+    state = Playthrough(game.start(), moves=["go pier", "ida: read B"]).state
+    chances = {spent: odds["fail"] for _, spent, odds in odds_on_offer(state, ["ida"])}
+    assert chances == {f"boost {n}": Fraction(fails, 6) for n, fails in enumerate([5, 3, 1, 0])}
