@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from ...runtime import State
 from ...runtime.kernel.flows import Question
-from .diagrams.space import Relation
+from .diagrams.space import NOW, Relation, Set
 from .planning.estimating import Estimate, Estimator
-from .planning.graph import StoryGraph, StoryState
+from .planning.graph import Slot, StoryGraph, StoryState
 from .planning.handling import Handling
 from .planning.planner import Planner
 from .sketch.legs import Post
@@ -146,12 +146,24 @@ class Prospects:
         start = self._planner.graph.state_of(state, self._terms)
         return start and self._snare(start)
 
-    def _snare(self, state: StoryState) -> Snare | None:
-        graph, essence, post = self._planner.graph, self._planner.essence(state), state.post
+    def snare_among(self, post: Post, states: Set, visible: Variables) -> Snare | None:
+        """Of one of these states, which depend on nothing else."""
+        graph, space = self._planner.graph, self._lookout.sketch.space
+        values = {
+            one: graph.values[graph.slots[one]][number]
+            for one, number in next(space.members(states, visible, NOW))
+        }
+        return self._snare(
+            graph.state_at(Position(post, values, {}), self._terms),
+            graph.slots_of(graph.sketch.story - visible),
+        )
+
+    def _snare(self, state: StoryState, unknown: Collection[Slot] = ()) -> Snare | None:
+        graph, essence, (post, numbers) = self._planner.graph, self._planner.essence(state, unknown), state
         assert type(post) is Post and post.point
         if essence is None:
             return None
-        values = {graph.variables[slot].name: graph.values[slot][number] for slot, number in essence.items()}
+        values = {graph.variables[slot].name: graph.values[slot][numbers[slot]] for slot in essence}
         return Snare(post.here, post.point.question, values)
 
     def indices(self, state: State) -> set[int]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import chain, count, islice
 from operator import is_
 
@@ -61,6 +61,7 @@ class Sweep:
         self._results, self._only_wins, self._name = results, only_wins, "doom" if only_wins else "softlock"
         self._way_out, self._trouble = Terms(sparing=only_wins), Terms(True, True, only_wins)
         self._blames, self._wins = blames, wins
+        self._prospects = cache(lambda lookout: Prospects(lookout, self._is_out, self._way_out))
 
     def _due(self) -> list[Seating]:
         return [seating for seating in self._prover.seatings if seating not in self._results]
@@ -71,43 +72,42 @@ class Sweep:
     # Games
 
     def among_games(self) -> None:
-        """Those that have been played for other goals, and slips on the way to a win."""
+        """Those that have been played for other goals; and, for what costs the win, slips beside one."""
         if not self._due() or not (lookout := self._scout.lookout):
             return
-        prover = self._prover
+        prover, prospects = self._prover, self._prospects(lookout)
         prover.memory.work_on(self._name)
-        prospects, tries = Prospects(lookout, self._is_out, self._way_out), _CANDIDATES
-        goal = partial(self._is_lost, lookout, prospects.is_stuck)
         self._like_the_last(lookout, prospects)
-        played = (
-            line
-            for line in (*self._games.novel, *prover.seen[:_SAMPLE])
-            if line.state.seats in prover.seatings
-        )
-        for line in chain(self._blunders(prospects, goal), played):
-            if not tries or not self._due():
-                break
-            if line.state.seats not in self._results:
-                at_rest = (
-                    line
-                    if position_of(lookout.sketch, line.state)
-                    else self._scout.deeds(self._trouble).standing_by(line)
-                )
-                if at_rest and self._is_lost(lookout, prospects.seems_stuck, at_rest) and goal(at_rest):
-                    tries -= not self._spring(lookout, prospects, prospects.is_stuck, at_rest)
-                    self._like_the_last(lookout, prospects)
+        played = (*self._games.novel, *prover.seen[:_SAMPLE])
+        own = (line for line in played if line.state.seats in prover.seatings)
+        self._try(lookout, chain(self._blunders(lookout) if self._only_wins else (), own))
+
+    def _try(self, lookout: Lookout, lines: Iterable[Line]) -> None:
+        prospects, tries, deeds = self._prospects(lookout), _CANDIDATES, self._scout.deeds(self._trouble)
+        for line in lines:
+            if line.state.seats in self._results:
+                continue
+            at_rest = line if position_of(lookout.sketch, line.state) else deeds.standing_by(line)
+            tests = prospects.seems_stuck, prospects.is_stuck
+            if at_rest and all(self._is_lost(lookout, test, at_rest) for test in tests):
+                tries -= not self._spring(lookout, prospects, prospects.is_stuck, at_rest)
+                self._like_the_last(lookout, prospects)
+                if not tries or not self._due():
+                    return
 
     def _hopeful_steps(self, seating: Seating) -> Iterator[Line]:
-        """Those of the run in which the seating wins; or, where any ending is a way out, only its start."""
+        """Those of the run in which the seating wins, or else only its start."""
         start, win = self._prover.start(seating), self._wins.get(seating)
-        moves = win.moves() if self._only_wins and type(win) is Line else []
+        moves = win.moves() if type(win) is Line else []
         return islice(self._games.replayed(start, moves), start_of_the_last_run(moves), None)
 
-    def _blunders(self, prospects: Prospects, goal: Goal) -> Iterator[Line]:
+    def _blunders(self, lookout: Lookout) -> Iterator[Line]:
+        prospects = self._prospects(lookout)
+        goal = partial(self._is_lost, lookout, prospects.is_stuck)
         for line in chain(*map(self._hopeful_steps, self._due()[:1])):
             for snare in prospects.blunders(line.state) if is_quiet(line.state) else ():
-                found = self._into(snare, line, goal)
-                if found and self._games.link.fateful.isdisjoint(self._ran(line, found)):
+                found = self._into(lookout, snare, line, goal)
+                if found and not (self._only_wins and self._games.link.fateful & self._ran(line, found)):
                     yield found
 
     def _ran(self, start: Line, end: Line) -> set[Flow]:
@@ -119,10 +119,9 @@ class Sweep:
         )
         return {flow for one in steps[last + 1 :] for flow in one.ran}
 
-    def _into(self, snare: Snare, start: Line, goal: Goal, name: str = "") -> Line | None:
-        assert self._scout.lookout
-        steps = snare.steps(self._scout.lookout.sketch)
-        return self._scout.pursue(start, goal, _IS_A_DEAD_END, _ANY_GAME, more=steps, name=name)
+    def _into(self, lookout: Lookout, snare: Snare, start: Line, goal: Goal, name: str = "") -> Line | None:
+        steps = snare.steps(lookout.sketch)
+        return self._scout.pursue(start, goal, _IS_A_DEAD_END, _ANY_GAME, more=steps, by=lookout, name=name)
 
     def _like_the_last(self, lookout: Lookout, prospects: Prospects) -> None:
         """Lead the other seatings into the latest trap."""
@@ -132,7 +131,11 @@ class Sweep:
             if snare and failures < _CANDIDATES and seating not in self._results:
                 start = self._prover.start(seating)
                 line = self._prover.repertoire.performed(self._name, start, goal) or self._into(
-                    snare, next(self._hopeful_steps(seating)), goal, self._name
+                    lookout,
+                    snare,
+                    next(self._hopeful_steps(seating)) if self._only_wins else start,
+                    goal,
+                    self._name,
                 )
                 failures += not (line and self._spring(lookout, prospects, prospects.is_stuck, line))
 
@@ -265,7 +268,7 @@ class Sweep:
         """Among the states from which the model has no way out at all; or else among the doubtful ones."""
         model, space = reach.model, reach.space
         hope = self._hope(reach)
-        prospects = Prospects(lookout, self._is_out, self._way_out)
+        prospects = self._prospects(lookout)
 
         def is_lost(position: Position) -> bool:
             is_known = not position.jobs and reach.has(reach.states[position.post], position)
@@ -273,9 +276,14 @@ class Sweep:
 
         at_menus = {post: model.quiet(post, states) for post, states in doubtful.items() if post.is_fresh}
         lost = {post: minus(states, model.quiet(post, hope[post])) for post, states in at_menus.items()}
+        self._try(lookout, self._snared(lookout, model, lost))
         for targets in (lost, at_menus):
             steps = [
-                Arc(post, Halt.DEAD_END, Relation(states, NONE, space.support(states, model.sketch.story)))
+                Arc(
+                    post,
+                    Halt.DEAD_END,
+                    model.sketch.agents.possibly(Relation(states, NONE, model.visible - model.sketch.jobs)),
+                )
                 for post, states in targets.items()
                 if states.satisfiable()
             ]
@@ -283,6 +291,21 @@ class Sweep:
             for line in self._candidates(lookout, troubles, partial(self._is_lost, lookout, is_lost), steps):
                 if not line or not self._spring(lookout, prospects, is_lost, line):
                     break
+
+    def _snared(self, lookout: Lookout, model: SketchModel, lost: Mapping[Post, Set]) -> Iterator[Line]:
+        """A plan finds its way to the essence of a lost state far better than to the whole set."""
+        prospects, visible = self._prospects(lookout), model.visible - lookout.sketch.jobs
+        goal = partial(self._is_lost, lookout, prospects.is_stuck)
+        if any(states.satisfiable() for states in lost.values()) and not self._only_wins:
+            yield from self._blunders(lookout)
+        for seating in self._due()[:1]:
+            party = lookout.sketch.start([seating], NONE)
+            own = ((post, states & party) for post, states in lost.items())
+            snares = (
+                prospects.snare_among(post, states, visible) for post, states in own if states.satisfiable()
+            )
+            for snare in filter(None, islice(snares, _CANDIDATES)):
+                yield from filter(None, [self._into(lookout, snare, self._prover.start(seating), goal)])
 
     def _is_a_dead_end(self, target: Target) -> bool:
         return target is Halt.DEAD_END and not self._only_wins

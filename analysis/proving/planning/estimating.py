@@ -53,6 +53,7 @@ class Inference:
 class Aversions(NamedTuple):
     shunned: Collection[Inference] = ()  # a last resort, but for starting over
     barred: Collection[Inference] = ()
+    frozen: Collection[Slot] = ()  # no change to these is counted on
 
 
 class Subgoal(NamedTuple):
@@ -183,24 +184,30 @@ class Estimator:
         keeps = [self._facts[one] for one in given]
         return Estimate(distance, sum(fact.distance(state) for fact in amounts), subgoals, keeps)
 
-    def needless(self, state: StoryState, goals: Container[Condition]) -> set[Slot]:
-        """Of a state from which no goal can follow: variables that make no difference to that."""
-        masks, free = [1 << number for number in state.numbers], set[Slot]()
+    def essence(
+        self, state: StoryState, goals: Container[Condition], unknown: Collection[Slot]
+    ) -> list[Slot] | None:
+        """If no goal can follow, whatever the `unknown` values are: a few others that are enough for that."""
+        graph, masks = self._graph, [1 << number for number in state.numbers]
 
-        def set_free(slots: Sequence[Slot]) -> None:
-            wider = [
-                (1 << len(self._graph.values[at])) - 1 if at in slots else one for at, one in enumerate(masks)
-            ]
-            if self._explore([state.post], wider, goals, Aversions()).goal is None:
-                masks[:] = wider
-                free.update(slots)
-            elif len(slots) > 1:
-                set_free(slots[: len(slots) // 2])
-                set_free(slots[len(slots) // 2 :])
+        def can_do_without(slots: Collection[Slot]) -> bool:
+            wider = [(1 << len(graph.values[at])) - 1 if at in slots else one for at, one in enumerate(masks)]
+            is_hopeless = self._explore([state.post], wider, goals, Aversions()).goal is None
+            masks[:] = wider if is_hopeless else masks
+            return is_hopeless
 
-        # Those that are still as at the start go last, since they cost nothing to bring about.
-        set_free(sorted(self._lasting, key=lambda at: state.numbers[at] == self._graph.initial[at]))
-        return free
+        def needed(slots: Sequence[Slot]) -> list[Slot]:
+            if can_do_without(slots):
+                return []
+            middle = len(slots) // 2
+            return [*needed(slots[:middle]), *needed(slots[middle:])] if middle else list(slots)
+
+        # Those that are still as at the start are given up last, since they cost nothing to bring about.
+        known = sorted(
+            self._lasting.difference(unknown, graph.unheeded),
+            key=lambda at: state.numbers[at] == graph.initial[at],
+        )
+        return needed(known) if can_do_without(unknown) else None
 
     def _anew(self, masks: Sequence[Mask]) -> list[Mask]:
         graph = self._graph
@@ -219,7 +226,7 @@ class Estimator:
         aversions: Aversions,
     ) -> _Run:
         masks, counts, users, facts_of = list(start), self._counts.copy(), self._users, self._facts_of
-        shunned = aversions.shunned
+        shunned, frozen = aversions.shunned, aversions.frozen
         for inference in aversions.barred:
             counts[inference.number] = -1
         true = [one for slot, some in facts_of.items() for mask, one in some if mask & masks[slot]]
@@ -251,7 +258,7 @@ class Estimator:
                         if given == _MORE
                         else (1 << has.bit_length()) - 1
                     )
-                    if given & ~has:
+                    if given & ~has and slot not in frozen:
                         masks[slot] = has | given & (1 << len(self._graph.values[slot])) - 1
                         for mask, condition in facts_of.get(slot, ()):
                             if mask & given and condition not in causes:

@@ -6,13 +6,14 @@ takes up another point: the nearest to the goal, and any at all, in turn.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import count, islice, pairwise, starmap
 from random import Random
 from typing import NamedTuple, TypeAlias
 
+from ....runtime.common.endings import Ending
 from ....runtime.missions.locations import Location
 from ....runtime.missions.travel import WHERE_TO
 from ..sketch.legs import Post
@@ -20,7 +21,6 @@ from ..sketch.reach import Terms
 from ..sketch.threads import Arc, Thread
 from ..tracing.outline import Here
 from ..tracing.program import Halt
-from ..tracing.tracer import Lifetime
 from .estimating import Aversions, Estimate, Estimator, Fact, Inference, Subgoal
 from .graph import Label, Slot, StoryGraph, StoryState, StoryStep, by_source, label_of
 
@@ -74,12 +74,17 @@ class Planner:
         self._seen: set[StoryState] = set()
         self._shunned: set[Inference] = set()  # they have been tried in vain
         self._barred: set[Inference] = set()  # no real game seems able to do them
+        self._is_for_an_ending = any(isinstance(arc.target, Ending) for arc in goals)
+        self._frozen: set[Slot] = set()
         self._postponed: set[Label] = set()  # they have set the goal back
         self._banned: set[Hashable] = set()
 
     def estimate(self, state: StoryState) -> Estimate | None:
         return self._estimator.estimate(
-            state, self._conditions(), Aversions(self._shunned, self._barred), restarts=self._restarts
+            state,
+            self._conditions(),
+            Aversions(self._shunned, self._barred, self._frozen),
+            restarts=self._restarts,
         )
 
     def ban(self, step: StoryStep) -> None:
@@ -143,13 +148,8 @@ class Planner:
             matters |= step.reads - self.graph.unheeded
         return plan[::-1]
 
-    def essence(self, state: StoryState) -> dict[Slot, int] | None:
-        """If no goal can follow from the state: those of its values that are enough for that."""
-        if self.estimate(state):
-            return None
-        graph, needless = self.graph, self._estimator.needless(state, self._conditions())
-        lasting = graph.slots_of(one for one in graph.sketch.story if one.kind is Lifetime.LASTING)
-        return {slot: state.numbers[slot] for slot in sorted(lasting - needless - graph.unheeded)}
+    def essence(self, state: StoryState, unknown: Collection[Slot]) -> list[Slot] | None:
+        return self._estimator.essence(state, self._conditions(), unknown)
 
     def blunders(self, state: StoryState) -> Iterator[StoryState]:
         """Where no goal can follow any more, after one deed here or at the end of one journey."""
@@ -179,7 +179,9 @@ class Planner:
     # The search
 
     def plan_for_anyone(self, start: StoryState) -> Plan | None:
-        """One that counts on no host, so that it serves the other parties too."""
+        """A way to an ending that counts on no host, so that it serves the other parties too."""
+        if not self._is_for_an_ending:
+            return None
         party = self.graph.slots_of(self.graph.sketch.agents.party.values())
         numbers = tuple(
             self.graph.initial[at] if at in party else one for at, one in enumerate(start.numbers)
@@ -188,7 +190,30 @@ class Planner:
         return plan and self.followed(plan, start)
 
     def plan(self, start: StoryState, reserve: int = 0) -> Plan | None:
-        """It leaves that much of the effort."""
+        """It leaves that much of the effort. A trap or a claim often needs things to stay as they are."""
+        if not self._is_for_an_ending and self._freeze(start):
+            plan = self._search(start, (self._effort + reserve) // 2)
+            self._frozen.clear()
+            if plan:
+                return plan
+        return self._search(start, reserve)
+
+    def _freeze(self, start: StoryState) -> bool:
+        """Returns whether the estimate would otherwise change something that it also needs as it is."""
+        while estimate := self.estimate(start):
+            changed = {fact.slot for one in estimate.subgoals for fact in one.inference.gives}
+            clashes = changed.intersection(fact.slot for fact in estimate.keeps) - self.graph.amounts
+            if not any(map(partial(self._can_freeze, start), sorted(clashes - self._frozen))):
+                break
+        return bool(self._frozen)
+
+    def _can_freeze(self, start: StoryState, slot: Slot) -> bool:
+        self._frozen.add(slot)
+        if not (is_possible := bool(self.estimate(start))):
+            self._frozen.remove(slot)
+        return is_possible
+
+    def _search(self, start: StoryState, reserve: int) -> Plan | None:
         self._seen.clear()
         self._reserve = reserve
         nodes = [root] if (root := self._node(start)) else []
