@@ -131,11 +131,18 @@ class BlockReader:
         words = self.table.get(first)
         if not words or len(words) == 1:
             return words[0] if words else None
-        fitting = [word for word in words if _has_shape(word, line)] or _nearest(words, line)
+        fitting = [word for word in words if _has_shape(word, line) and not self._is_a_name(word, line)]
+        fitting = fitting or _nearest(words, line)
         return next(
             (word for word in fitting if word.role != "instruction" or self.scope.allows(word.where)),
             fitting[0],
         )
+
+    def _is_a_name(self, word: Word, line: Statement) -> bool:
+        """As in `lose everything coin`, where the writer has something called `everything`."""
+        if word.slots or len(line.terms) <= word.fewest_terms:
+            return False
+        return any(name in self.scope.locals or name in self.unit.symbols for name in word.leading[1:])
 
     def _unknown(self, line: Statement) -> None:
         follows_unreadable = self.after_unreadable and line.word in ("elif", "else")
@@ -157,7 +164,7 @@ class BlockReader:
             self._field(word, line)
             return
         if word.role == "instruction" and not self.scope.allows(word.where):
-            message = f"`{word.key}` only works {self.unit.vocabulary.contexts[word.where[0]]}"
+            message = f"`{' '.join(word.leading)}` only works {self.unit.vocabulary.contexts[word.where[0]]}"
             hint = instead(self.unit, line, word, self.scope)
             self.unit.error("misplaced", message, line.span(line.terms[0].start, line.terms[0].end), hint)
             is_guess = True  # another word may be meant, so what else is wrong with the line says nothing

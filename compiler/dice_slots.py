@@ -21,7 +21,7 @@ from .lookup import resolve, unknown_name
 from .unit import UNKNOWN
 from .values import ValueReader
 
-_AFTER_THE_DIE = ("plus", "best", "as")
+_AFTER_THE_DIE = ("keep", "plus", "best", "as")
 _HOW_TO_ROLL = "write `roll 2d6 as total:`, or for a number that varies, `roll wits d6:`"
 
 
@@ -70,7 +70,7 @@ class DiceReader(ValueReader):
             raise
         self.types[self.key] = shown = type_shown_by(die)
         for word in self.terms[self.at :] if shown.startswith(ROLL_OF) else ():
-            if self._is_named(word, "plus", "best"):
+            if self._is_named(word, "keep", "plus", "best"):
                 message, hint = f"`{name.text}` has symbols, and no sum", "work with them in the block"
                 raise CodeError("wrong-type", message, word.start, word.end, hint)
         return die.name
@@ -83,6 +83,8 @@ class DiceReader(ValueReader):
         return self._checked(self._symbol, self._take(Name, "one of the die's symbols"))
 
     def _symbol(self, name: Name) -> str:
+        if not self.scope.locals:  # within the die, whose audit looks at it
+            return name.text
         *_, type = self.scope.locals.values()
         faces = faces_in(self.unit, type)
         if type == NUMBER:

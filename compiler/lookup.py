@@ -6,6 +6,7 @@ from itertools import pairwise
 from ..dsl.diagnostics import CodeError, Diagnostic
 from ..dsl.syntax_errors import OPERATOR_WORDS, PROSE_HINT, looks_like_prose, reserved, surplus
 from ..dsl.tree import Binary, Call, Name, Statement
+from ..runtime.common.loops import LOOP
 from ..runtime.kernel.text import closest, listed
 from ..runtime.words.slots import Many, Reference
 from ..runtime.words.vocabulary import Body, Word
@@ -144,7 +145,7 @@ def instead(unit: Unit, statement: Statement, word: Word, scope: Scope) -> str:
     ]
     if symbol and others and not takes_it(word):
         return f"for {article(symbol.kind.name)}, there is {one_of(list(dict.fromkeys(others)))}"
-    return "move it there"
+    return "elsewhere, set a flag for `repeat until` to test" if LOOP in word.where else "move it there"
 
 
 def joined(error: CodeError, statement: Statement, word: Word) -> CodeError:

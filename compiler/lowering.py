@@ -7,6 +7,7 @@ from ..dsl.diagnostics import CodeError
 from ..dsl.layout import lacks_colon
 from ..dsl.lines import DEEPEST_NESTING, too_deep
 from ..dsl.tree import Prose, Statement
+from ..runtime.common.loops import LOOP, WITHIN_A_ROUND
 from ..runtime.words.fields import Node
 from ..runtime.words.nodes import TypedNode
 from ..runtime.words.slots import MoveText
@@ -110,6 +111,8 @@ class Lowering:
         word, caller = node.word, scope.caller
         if word.role == "part" and word.body is Body.WHOLE:  # it does not run when its holder does
             caller = f"{word.key} {node.name}" if word.shares_name else ""
+        if scope.context and LOOP in scope.context and word.key not in WITHIN_A_ROUND:
+            scope = scope._replace(context=scope.context - {LOOP})
         return Scope(
             scope.opening(word.opens),
             {name: type for name, type in scope.locals.items() if name not in bound} | bound

@@ -164,6 +164,8 @@ class ValueReader(Cursor):
 
     def _reference(self, name: Name, slot: slots.Reference) -> str:
         self.types[self.key] = UNKNOWN
+        if name.text in self.scope.locals and not self.unit.visible(name.text):
+            self._refuse_local(name, slot)
         symbol = resolve(self.unit, name, slot)
         self.types[self.key] = (
             self.unit.card_type(symbol) if symbol.kind.name == "deck" else symbol.kind.value_type
@@ -174,6 +176,18 @@ class ValueReader(Cursor):
             )
             self.unit.calls.append(CallSite(callee, self.scope, (), self.line, name))
         return symbol.name
+
+    def _refuse_local(self, name: Name, slot: slots.Reference) -> None:
+        """Only a `Target` takes one. A part may have its name, though."""
+        if any(name.text in self.unit.parts[kind] for kind in slot.kinds):
+            return
+        message = f"`{name.text}` stands for something else, but here a name must be written out"
+        hint = f"write a line for each case, under `if {name.text} == NAME:`"
+        if self.scope.locals[name.text] in (NUMBER, TRUTH):
+            hint = "a counter or a flag is passed as its value, so change it by its own name"
+        elif self.word.key == "lose":
+            hint = f"to part with it, write `remove {name.text}` or `put_back {name.text}`"
+        raise CodeError("wrong-kind", message, name.start, name.end, hint)
 
     def target(self, slot: slots.Target) -> Any:
         name = self._take(Name, "a name")

@@ -1,6 +1,7 @@
 """A simulation as one HTML page, which needs no script and no other file."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -42,7 +43,8 @@ class GroupReport(NamedTuple):
     histograms: list[Histogram]
 
 
-def report_page(result: Simulation, subject: str) -> str:
+def report_page(result: Simulation, subject: str, term: Callable[[str], str] = str) -> str:
+    """`term` puts the names of a ruleset into a heading."""
     template = (Path(__file__).parent / "assets" / "report.html").read_text(encoding="utf-8")
     page = (
         Environment(autoescape=True, trim_blocks=True)
@@ -50,7 +52,7 @@ def report_page(result: Simulation, subject: str) -> str:
         .render(
             subject=subject,
             games=len(result.games),
-            groups=[_group(name, results) for name, results in result.groups.items()],
+            groups=[_group(name, results, term) for name, results in result.groups.items()],
             remarks=result.remarks,
             unseen=result.unseen,
             failures=result.failures,
@@ -59,7 +61,7 @@ def report_page(result: Simulation, subject: str) -> str:
     return harmless(page)
 
 
-def _group(name: str, results: Results) -> GroupReport:
+def _group(name: str, results: Results, term: Callable[[str], str]) -> GroupReport:
     games = len(results.games)
 
     def rates(counts: list[tuple[str, int]]) -> list[Rate]:
@@ -72,7 +74,9 @@ def _group(name: str, results: Results) -> GroupReport:
         stops=rates(
             [(f"{stop.after}, then: {stop.ending}", stop.games) for stop in results.stops[:_MOST_STOPS]]
         ),
-        histograms=[_histogram(_TITLES[measure], values) for measure, values in results.measures.items()],
+        histograms=[
+            _histogram(term(_TITLES[measure]), values) for measure, values in results.measures.items()
+        ],
     )
 
 

@@ -49,7 +49,7 @@ class Table:
 
     @property
     def title(self) -> str:
-        return self.game.title or self.state.rules.label
+        return self.game.title or self.state.rules.billing
 
     @property
     def has_begun(self) -> bool:

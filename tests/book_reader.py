@@ -31,9 +31,8 @@ class BookReader:
         self.scores, self.limits, self.notepad = {}, {}, {}
         self.things, self.ticks, self.story, self.verdict = Counter(), set(), [], ""
         for score in sheet.blocks[0].children:
-            *self.limits[_words(score)], self.scores[_words(score)] = map(
-                int, re.findall(r"\d+", _words(score.children[0]))
-            )
+            low, high, *start = map(int, re.findall(r"\d+", _words(score.children[0])))
+            self.limits[_words(score)], self.scores[_words(score)] = (low, high), next(iter(start), None)
         rules = [block for block in front.blocks if block.look == "box"]
         self.rules = {re.sub(r"‹(\w+)›", r"(?P<\1>.+)", _words(one)): one.children for one in rules}
         self.follow(front.blocks[: [block.look for block in front.blocks].index("heading")])

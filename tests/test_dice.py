@@ -16,6 +16,7 @@ FRAME = """
 character ivy
 counter n -999..999
 die fudge: faces: -1, 0, +1
+die loaded: faces: 3 x 1, 2, 2 x 7
 die fight: faces: blank, 2 x hit, hit + hit, 2 x skull
 scene table:
 """
@@ -51,6 +52,16 @@ def odds_of_n(state):
         (["roll 1d4 d6 + 2: set n to roll"], d(4) @ d(6) + 2),
         (["roll 4 fudge: set n to roll"], 4 @ (d(3) - 2)),
         (["roll 2d6 best of 3: set n to roll"], (2 @ d(6)).highest(3)),
+        (["roll 4d6 keep highest 3: set n to roll"], d(6).highest(4, 3)),
+        (["roll 30d20 keep lowest 2 plus 1: set n to roll"], d(20).lowest(30, 2) + 1),
+        (["roll 5 fudge keep highest 2: set n to roll"], (d(3) - 2).highest(5, 2)),
+        (["roll 4 loaded keep lowest 3: set n to roll"], icepool.Die([1, 1, 1, 2, 7, 7]).lowest(4, 3)),
+        (["roll 2d4 keep highest 3: set n to roll"], 2 @ d(4)),
+        (["roll 3d4 keep lowest 2 best of 2: set n to roll"], d(4).lowest(3, 2).highest(2)),
+        (
+            ["repeat 3 times:", "  if d2 == 1: stop repeating", "  gain 1 n"],
+            icepool.Die([0, 0, 0, 0, 1, 1, 2, 3]),
+        ),
         (
             ["roll 7 fight: set n to 10 * hit + skull"],
             (7 @ FIGHT).map(lambda one: 10 * one[0] + one[1], star=False),
@@ -80,6 +91,11 @@ def test_a_pool_is_one_draw_over_its_distinct_results():
     assert len(state.moves()) == 501
     state.apply(state.luck())
     assert state.outcome
+
+
+def test_a_test_can_give_each_die_of_which_some_are_kept():
+    game = Playthrough(started("roll 4d6 keep highest 3: set n to roll"), moves=["chance: 2, 6, 1, 5"])
+    assert "ivy rolls 4d6, keeps the highest 3 and gets 13." in [event.text for event in game.events()]
 
 
 def test_the_seed_follows_the_weights():

@@ -83,6 +83,30 @@ def test_nothing_of_the_decks_shows(tmp_path):
     assert not OF_THE_DECKS.search(" ".join(lines_of(packed(compile_text(TEMPLATE).game()))))
 
 
+def test_a_game_is_called_after_its_book_and_not_its_first_section():
+    assert compile_text(TEMPLATE).game().start().rules.billing == "TITLE"
+
+
+def test_the_sheet_gives_no_start_for_a_score_that_is_rolled():
+    notes = [line for line in lines_of(packed(compile_text(TEMPLATE).game())) if line.startswith("0 to")]
+    assert notes == ["0 to 12", "0 to 18", "0 to 12; 0 at first"]
+
+
+def test_a_reader_who_may_stop_repeating_keeps_their_place():
+    shop = """  repeat until false:
+    may "Knock?":
+      > Nobody comes.
+      set knocked to false
+      if d6 == 1: stop repeating
+      go steps
+  take key
+"""
+    text = TEMPLATE.replace("  take key\n", shop) + "flag knocked\n"
+    lines = " ".join(lines_of(packed(compile_text(text).game())))
+    assert re.search("Repeat, again and again: “Knock.” If you wish: Keep your place", lines)
+    assert "Nobody comes. Rub out the tick in box 1. If 1d6 is 1: Stop repeating" in lines
+
+
 def test_scenes_without_actions_are_printed_without_decks():
     box = packed(compile_text(TEMPLATE.replace('gamebook light "TITLE"', "routine unused")).game())
     assert [stack.title for stack in box.stacks] == ["Characters", "Things", "Tracks", "Tokens"]

@@ -17,7 +17,7 @@ from questwright.analysis.sites import sites
 from questwright.compiler import compile_text
 from questwright.compiler.translation import with_rules_in
 from questwright.press.cards import packed
-from questwright.runtime import Game
+from questwright.runtime import Game, view
 from questwright.table.pages import Pages
 from questwright.table.seating import PLAYERS
 from support import ROOT, codes, game_of, run, with_cast
@@ -81,6 +81,47 @@ def test_a_new_name_is_everywhere(language, pages, tmp_path):
     for read in all_that_players_read(text, language, pages, tmp_path):
         assert re.findall(f"(?i).{{0,30}}(?:{CRYSTALS}|magi[ce]|vortex).{{0,30}}", read) == []
         assert all(name in read for name in ("Sand", "Grace", "Dune"))
+
+
+def test_the_tools_use_a_new_name(tmp_path):
+    fight = (
+        "group_conflict:\n      life: 1\n      check wit 1:\n        pass: damage 1\n      won: end across"
+    )
+    (path := tmp_path / "m.qw").write_text(mission('azrak: "sand"').replace("> Gulls.", fight))
+    simulation = run(
+        "simulate", path, "--games", 1, "--jobs", 1, "--bot", "random", "--report", tmp_path / "r.html"
+    )
+    proof = run("prove", path, "--party", "ida,jon")
+    for said in (
+        proof.stdout,
+        run("odds", path).stdout,
+        simulation.stdout,
+        (tmp_path / "r.html").read_text(),
+    ):
+        prose = re.sub(r"(?m)^  expect .*", "", said)
+        assert "sand" in prose.lower()
+        assert re.findall(f"(?i).{{0,30}}(?:{CRYSTALS}).{{0,30}}", prose) == []
+
+
+def test_the_symbols_and_attributes_of_time_units_are_translated():
+    game = Game(with_rules_in(game_of(TWO_LIGHTS).bundle, "de"))
+    paper = everything(packed(game))
+    assert re.findall(r"(?i)\b(?:hit|skull|blank|resistance|health)\b", paper) == []
+    assert game.content.things["std.action_die"].told(("hit", "hit", "skull")) == "2 Treffer, 1 Totenkopf"
+    assert "Widerstand" in view(game.start(), None).board.agents[0].attributes
+
+
+def test_the_box_holds_only_what_is_used_and_no_start_that_the_set_up_replaces():
+    box = packed(game_of(TWO_LIGHTS))
+    pieces = {piece.front.title: piece.front for stack in box.stacks for piece in stack.pieces}
+    assert "Damage" not in pieces
+    assert (pieces["Life"].drawing["start"], pieces["Time"].drawing["start"]) == ("", "16")
+    assert "Start at 0" not in everything(box)
+
+
+def test_a_hazard_is_the_checks_on_paper():
+    text = mission("resolve: lose cold azrak", ["fate"]) + "hazard cold\n"
+    assert "Lose (the check’s cold) azrak." in everything(packed(compile_text(text).game()))
 
 
 def test_the_new_words_are_still_free_as_names():

@@ -87,7 +87,7 @@ def _begin(
                 if outdated:
                     make_room(save.path, screen)
                 return earlier, save
-        screen.tell(rules.label, "bold yellow")
+        screen.tell(rules.billing, "bold yellow")
         setup = drawer_for(rules, screen.tr).ask_seating(screen, rules, setup)
     state = setup._replace(start=rules.name).first_state(game)
     if (

@@ -66,7 +66,7 @@ def die_rows(scribe: Scribe, die: TypedNode) -> Blocks:
     faces = Counter(tuple(face) if isinstance(face, list) else face for face in die.cards("faces"))
     table = die_table(list(faces.values()))
     shown = [
-        " + ".join(face).replace("_", " ") if isinstance(face, tuple) else _number(int(face))
+        " + ".join(map(scribe.names.symbol, face)) if isinstance(face, tuple) else _number(int(face))
         for face in faces
     ]
     return (
@@ -103,21 +103,18 @@ def tracks(scribe: Scribe, counters: list[TypedNode], players: int) -> Iterator[
             continue
         counter: Any = scribe.names.things[node.name]
         start = node.number("start", min(max(0, counter.low), counter.high))
-        gaps: dict[str, Gap] = {
-            "low": _number(counter.low),
-            "high": _number(counter.high),
-            "start": _number(start),
-        }
+        first = {} if node.name in scribe.names.set_up else {"start": _number(start)}
+        gaps: dict[str, Gap] = {"low": _number(counter.low), "high": _number(counter.high), **first}
         if "supply" in node:
             gaps["supply"] = node.number("supply")
         copies, values = 1 if counter.is_common else players, range(counter.low, counter.high + 1)
         is_short = len(values) <= LONGEST_TRACK
         note: Blocks = (
             scribe.line(
-                "Start at **{start}**. It never leaves the track.[ All players together hold at most "
+                "[Start at **{start}**. ]It never leaves the track.[ All players together hold at most "
                 "{supply}.]"
                 if is_short
-                else "Write it here. It starts at **{start}**, and stays from {low} to {high}.[ All "
+                else "Write it here.[ It starts at **{start}**.] It stays from {low} to {high}.[ All "
                 "players together hold at most {supply}.]",
                 "note",
                 **gaps,
@@ -125,7 +122,11 @@ def tracks(scribe: Scribe, counters: list[TypedNode], players: int) -> Iterator[
         )
         title = unstyled(capitalised(scribe.names(node.name)))
         kicker = scribe.phrases.text("Track for the group" if counter.is_common else "Track for one player")
-        drawing = {"track": [_number(value) for value in values], "start": _number(start)} if is_short else {}
+        drawing = (
+            {"track": [_number(value) for value in values], "start": first.get("start", "")}
+            if is_short
+            else {}
+        )
         front = Face("text", "slate", title, kicker, blocks=note, drawing=drawing)
         back = Face("emblem", "slate", title, kicker)
         cards.append(Cutout(f"the counter `{node.name}`", node.place, front, back, copies))

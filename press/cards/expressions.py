@@ -175,7 +175,7 @@ class Expressions:
             )
         match operand:
             case Loop("where", LocalName(roll), name, Comparison(right=Quote(symbol))) if "#symbol" in name:
-                what = plain(symbol.replace("_", " "), "name")
+                what = plain(self.names.symbol(symbol), "name")
                 if is_unnamed(roll):
                     return self.phrases("the {what} rolled", what=what)
                 return self.phrases("the {what} in {roll}", what=what, roll=local(roll))
@@ -221,6 +221,8 @@ class Expressions:
         thing, what = self.names.things[name], self.names(name)
         if thing.kind.name == "flag":
             return self._say(["flag"], negated, what=what)
+        if thing.kind.name == "hazard":
+            return self.phrases("the check’s {what}", what=what)
         if thing.kind.fits(["holdable"]):
             return self._say(["holding"], negated, whose=self._whose(owner), what=what)
         if getattr(thing, "is_common", False):

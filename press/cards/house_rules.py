@@ -24,7 +24,9 @@ class HouseSheet:
         return next(iter(self._parts(key)), None)
 
     def setup(self) -> Blocks:
-        blocks = self._scribe.body(self._block("setup"), OPEN)
+        if setup := self._block("setup"):
+            self._names.note_set_up(setup, is_for_all=False)
+        blocks = self._scribe.body(setup, OPEN)
         return blocks and (self._scribe.line("Then, with the captain as “you”:", "when", blocks),)
 
     def shortages(self) -> Blocks:

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any
 
 from ...runtime.common.counters import SHARE
+from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose
 from ...runtime.words import slots
 from ...runtime.words.expressions import (
@@ -23,6 +24,11 @@ from .locals import Known, is_unnamed, local
 from .phrases import Gap, capitalised, cases, first
 from .pieces import plain
 
+_KEEPING = {
+    "highest": Phrase("{dice} (keep the highest {kept})"),
+    "lowest": Phrase("{dice} (keep the lowest {kept})"),
+}
+
 
 class Lines:
     def __init__(self, expressions: Expressions) -> None:
@@ -36,7 +42,7 @@ class Lines:
         gaps: dict[str, Gap] = {
             key: self.slot(slot, data[key], known) for key, slot in word.slots.items() if key in node
         }
-        if "amount" in gaps and _is_a_sum(data["amount"]):
+        if "amount" in gaps and (_is_a_sum(data["amount"]) or self._is_a_hazard(data["amount"])):
             gaps["amount"] = self.phrases("({it})", it=gaps["amount"])
         if "amount" in gaps and "what" in gaps:
             gaps["counted"] = self.expressions.counted(gaps["amount"], ThingName(node.text("what")))
@@ -59,8 +65,16 @@ class Lines:
             return False
         return not getattr(self.names.things[node.text("what")], "low", 0)
 
+    def _is_a_hazard(self, data: object) -> bool:
+        amount = read_expression(data)
+        return isinstance(amount, AmountOf) and self.names.kind(amount.name) == "hazard"
+
     def dice(self, roll: Fields, key: str, known: Known) -> Prose:
-        """A roll's pool."""
+        """A roll's pool, and which of it count."""
+        pool, end = self._pool(roll, key, known), roll.text("end")
+        return self.phrases(_KEEPING[end], dice=pool, kept=roll.number("kept")) if end else pool
+
+    def _pool(self, roll: Fields, key: str, known: Known) -> Prose:
         die, count = roll.data[key], roll.data.get("count", 1)
         if isinstance(die, int) and isinstance(count, int):
             return plain(f"{count}d{die}")
@@ -92,7 +106,7 @@ class Lines:
             case slots.Wording():
                 return self.expressions.wording(read_wording(data), known)
             case slots.DieSymbol():
-                return plain(data.replace("_", " "), "name")
+                return plain(names.symbol(data), "name")
             case slots.Local() | slots.Aim():
                 return local(data)
             case slots.Mention() if slot.kinds == ("interaction",):

@@ -335,7 +335,9 @@ def _tokens(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
     )
     yield from (stock for stock in stocks if stock.copies)
     yield token(text("Captain"), "blue", icon="sun")
-    for value, copies in DAMAGE_TOKENS.items():
+    lines = (line for node in names.nodes.values() for line in node.walk())
+    has_life = any("life" in line for line in lines if line.word.key in ("conflict", "group_conflict"))
+    for value, copies in DAMAGE_TOKENS.items() if has_life else ():
         yield token(text("Damage"), "red", copies, mark=str(value))
     for node in names.declared["token"]:
         is_common = node.text("kind") == "group"

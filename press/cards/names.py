@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from ...runtime import Game, Place
+from ...runtime.common.dice import Die
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose
 from ...runtime.kernel.things import STANDARD
+from ...runtime.words.expressions import things_named
 from ...runtime.words.nodes import TypedNode
 from .phrases import Phrases, heading
 from .pieces import plain
@@ -14,6 +16,7 @@ from .pieces import plain
 MOST_TOKENS = 40
 
 _NUMBERED = ("item", "mystery", "location", "flag")
+_FOR_ALL = ("each agent", "each player", "each character")
 _SERIES = {
     "item": Phrase("item {number}"),
     "mystery": Phrase("mystery {number}"),
@@ -43,6 +46,7 @@ class PrintedNames:
         self.series: dict[str, dict[Hashable, int]] = defaultdict(dict)
         self.mentioned: set[Hashable] = set()  # what the paper speaks of, and so must be in the box
         self.packed: set[str] = set()  # the decks and counters that are in it already
+        self.set_up: set[str] = set()  # the counters whose own start is never in play
         for name, node in self.nodes.items():
             key = node.word.key
             self.declared[key].append(node)
@@ -76,8 +80,29 @@ class PrintedNames:
         word = name.removeprefix(STANDARD)
         if name in self.nodes and (title := self.nodes[name].title):
             return title
+        if self.kind(name) == "attribute" and self.things[name].title:
+            return self.things[name].title
         is_the_writers = name in self.things and name == word
         return word.replace("_", " ") if is_the_writers else self.term(word)
+
+    def symbol(self, name: str) -> str:
+        """One of a die's."""
+        titles = (dict(die.titles) for die in self.things.values() if isinstance(die, Die))
+        return next((one[name] for one in titles if name in one), name.replace("_", " "))
+
+    def note_set_up(self, block: TypedNode, *, is_for_all: bool) -> None:
+        """Find the counters that the block's first lines set, whatever happens and whatever they were."""
+        read = set[str]()
+
+        def sets_only(line: TypedNode, is_for_all: bool) -> bool:
+            read.update(things_named(*line.expressions()))
+            if line.word.key == "set to" and (name := line.text("target")) not in read:
+                self.set_up |= {name} if is_for_all or self.nodes[name].text("per") != "player" else set()
+            elif line.word.key in ("roll", "throw", *_FOR_ALL):
+                return all(sets_only(one, is_for_all or line.word.key in _FOR_ALL) for one in line.body())
+            return line.word.key in ("set to", "say", "take")
+
+        all(sets_only(line, is_for_all) for line in block.body())
 
     def term(self, word: str) -> str:
         """One of the rules' own words. Most are called as they are on screen."""

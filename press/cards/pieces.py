@@ -46,6 +46,7 @@ class Block(NamedTuple):
     spoils: bool = False  # it must not be read before it happens
     holds: bool = False  # what follows waits for it
     leaves: bool = False  # in a gamebook, what follows is never come to
+    stops: bool = False  # it ends the loop around it
 
     def walk(self) -> Iterator[Block]:
         yield self

@@ -5,6 +5,7 @@ The vocabulary says what each word holds. This decides what stays on a card, and
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.text import Prose, unstyled
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
-from ...runtime.words.expressions import Expr, LocalName, Quote, Unary, substituted
+from ...runtime.words.expressions import Boolean, Expr, LocalName, Quote, Unary, substituted
 from ...runtime.words.nodes import TypedNode
 from ...runtime.words.vocabulary import Body
 from .book import Book
@@ -167,6 +168,11 @@ class Scribe:
                 return self._cases(node, scope)
             case "ask":
                 return self._riddle(node, scope)
+            case "set to" if isinstance(value := _known_value(node, scope), Boolean):
+                word = VOCABULARY.instructions["set" if value.value else "clear"]
+                return self.word(replace(node, word=word, data={"flag": node.text("target")}), scope)
+            case "stop repeating":
+                return tuple(block._replace(stops=True) for block in self._ordinary(node, scope))
             case "fateful":
                 return self.body(node, scope)
             case "once":
@@ -387,6 +393,11 @@ class Scribe:
                 *verdict,
             )
         return self.passage(self._written[name])
+
+
+def _known_value(line: TypedNode, scope: Viewpoint) -> Expr | None:
+    value = line.expression("value")
+    return value and substituted(value, scope.known)
 
 
 def _holds_at_the_start(node: TypedNode) -> bool | None:

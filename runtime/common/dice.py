@@ -1,16 +1,17 @@
 """Dice with any faces, and the ways in which a pool of them can fall."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any, ClassVar, TypeAlias
+from math import comb
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from ..kernel.errors import ContentError, Place
 from ..kernel.moves import Argument, Quoted, Weighted
 from ..kernel.things import Kind, Thing
 from ..words.fields import Fields
-from ..words.slots import MOST_DICE, Faces
+from ..words.slots import MOST_DICE, DieSymbol, Faces, Label
 from ..words.vocabulary import Lookup, Objection, Vocabulary
 
 words = Vocabulary()
@@ -21,10 +22,45 @@ MOST_RESULTS = 2_000
 Shown: TypeAlias = Any
 
 
+class Keep(NamedTuple):
+    """Which dice of a pool count."""
+
+    end: str  # "highest" or "lowest"
+    dice: int
+
+    def best_first(self, faces: Iterable[int]) -> list[int]:
+        return sorted(faces, reverse=self.end == "highest")
+
+    def sum_of(self, faces: Iterable[int]) -> int:
+        return sum(self.best_first(faces)[: self.dice])
+
+    def ways(self, faces: Sequence[int], count: int) -> Counter[Shown]:
+        """Face by face from the best, so that it is only ever asked how many dice show it."""
+        copies, worse = Counter(faces), len(faces)
+        sums, unfinished = Counter[Shown](), Counter({(0, 0): 1})  # by the dice that are kept, and their sum
+        for face in self.best_first(copies):
+            worse -= copies[face]
+            earlier, unfinished = unfinished, Counter()
+            for (kept, total), ways in earlier.items():
+                left, wanted = count - kept, self.dice - kept
+                enough = (worse + copies[face]) ** left
+                for showing in range(wanted):
+                    share = comb(left, showing) * copies[face] ** showing
+                    unfinished[kept + showing, total + showing * face] += ways * share
+                    enough -= share * worse ** (left - showing)
+                sums[total + wanted * face] += ways * enough
+        return +sums
+
+
 def _audit(node: Fields, lookup: Lookup) -> Iterator[Objection]:
     if len({isinstance(face, list) for face in node.cards("faces")}) > 1:
         hint = "make two dice; for an empty face, write a symbol such as `blank`"
         yield Objection("faces", "this die mixes numbers and symbols", hint)
+    faces: Sequence[Shown] = node.cards("faces")
+    symbols = {symbol for face in faces if isinstance(face, list) for symbol in face}
+    for part in node.under("titles"):
+        if (symbol := part.text("symbol")) not in symbols:
+            yield Objection("", f"no face of this die shows `{symbol}`", "name one of its `faces:`")
 
 
 @words.declaration("die <name> [<title>]", holds=("die",), audit=_audit)
@@ -34,8 +70,9 @@ class Die(Thing):
 
     kind: ClassVar = Kind("die")
     faces: tuple[Shown, ...]
+    titles: tuple[tuple[str, str], ...] = ()  # of its symbols
     _pools: list[Counter[Shown]] = field(default_factory=list, init=False)  # by size: the ways to each result
-    _outcomes: dict[int, tuple[Argument, ...]] = field(default_factory=dict, init=False)
+    _outcomes: dict[tuple[int, Keep | None], tuple[Argument, ...]] = field(default_factory=dict, init=False)
 
     @cached_property
     def symbols(self) -> list[str]:
@@ -53,16 +90,20 @@ class Die(Thing):
     def joined(self, first: Shown, second: Shown) -> Shown:
         return tuple(sorted(first + second, key=self.symbols.index)) if self.symbols else first + second
 
-    def outcomes(self, count: int, place: Place | None = None) -> tuple[Argument, ...]:
+    def outcomes(
+        self, count: int, keep: Keep | None = None, place: Place | None = None
+    ) -> tuple[Argument, ...]:
         """Each result of so many dice, as chance's move has it."""
-        if count not in self._outcomes:
-            ways = self._ways(count, place)
-            self._outcomes[count] = Weighted({self.written(shown): ways[shown] for shown in sorted(ways)})
-        return self._outcomes[count]
+        if (key := (count, keep)) not in self._outcomes:
+            if count > MOST_DICE:
+                raise ContentError(f"a roll may have {MOST_DICE} dice, not {count:,}", place)
+            ways = self._ways(min(count, keep.dice) if keep else count, place)  # which keeps to the limit
+            if keep and keep.dice < count:
+                ways = keep.ways(self.faces, count)
+            self._outcomes[key] = Weighted({self.written(shown): ways[shown] for shown in sorted(ways)})
+        return self._outcomes[key]
 
     def _ways(self, count: int, place: Place | None) -> Counter[Shown]:
-        if count > MOST_DICE:
-            raise ContentError(f"a roll may have {MOST_DICE} dice, not {count:,}", place)
         pools, faces = self._pools, Counter(self.faces)
         pools += [] if pools else [Counter([self.nothing])]
         while len(pools) <= count:
@@ -81,6 +122,13 @@ class Die(Thing):
             return shown
         counted = ", ".join(f"{count} {symbol}" for symbol, count in Counter[str](shown).items())
         return str(shown[0]) if len(shown) == 1 else Quoted(counted)
+
+    def title_of(self, symbol: str) -> str:
+        return dict(self.titles).get(symbol, symbol)
+
+    def told(self, shown: Shown) -> str:
+        """The same, as players read it."""
+        return str(self.written(shown if isinstance(shown, int) else tuple(map(self.title_of, shown))))
 
     def shown_by(self, arguments: Sequence[Argument]) -> Shown:
         """What a move says: numbers to add up, or symbols with or without a number. Else `None`."""
@@ -108,6 +156,19 @@ class Die(Thing):
 @cache
 def plain_die(sides: int) -> Die:
     return Die(name=f"a d{sides}", faces=tuple(range(1, sides + 1)))
+
+
+@words.part(
+    "symbol <symbol> <title>",
+    {"symbol": DieSymbol(), "title": Label()},
+    where=("die",),
+    into="titles",
+    many=True,
+    distinct="symbol",
+)
+def symbol_title(symbol: str, title: str) -> tuple[str, str]:
+    """What players read for one of its symbols. Unlike a name, it can be translated."""
+    return symbol, title
 
 
 words.field(

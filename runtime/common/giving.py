@@ -5,6 +5,7 @@ from ..kernel.state import State
 from ..words.slots import PLAYER, Expression, Reference
 from ..words.vocabulary import Vocabulary
 from .counters import SHARE, Resource
+from .hands import HandCard
 from .loops import once_for_each
 
 words = Vocabulary()
@@ -33,7 +34,10 @@ def give(amount: Getter, what: Resource, player: Getter) -> Step:
 
 
 def _belongings(state: State) -> tuple[Resource, ...]:
-    return tuple([one for one in state.content.every(Resource) if one.is_traded])
+    """A card that the rules keep outside the hand, such as an injury, is not carried."""
+    traded = [one for one in state.content.every(Resource) if one.is_traded]
+    system = state.rules.system
+    return tuple([one for one in traded if not (isinstance(one, HandCard) and system in one.kept_as)])
 
 
 def _give_all(state: State, env: Env) -> None:

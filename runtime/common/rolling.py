@@ -8,16 +8,22 @@ from ..kernel.errors import Place
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import LOCALS, SECRECY, YOU, Draw, Env, Flow, Getter, Jump, Result
 from ..kernel.moves import Argument, Move, move
+from ..kernel.phrasebook import marked
 from ..kernel.piles import without
 from ..kernel.state import State
-from ..words.slots import NUMBER, DieName, DieSymbol, Expression, Local, Whole
+from ..words.slots import NUMBER, DieName, DieSymbol, Expression, Local, OneOf, Whole
 from ..words.vocabulary import Body, Vocabulary
 from .control import CONDITION
-from .dice import Die, Shown, plain_die
+from .dice import Die, Keep, Shown, plain_die
 from .prices import PRICE, Cost, WrittenWay
 from .questions import Personal
 
 words = Vocabulary()
+
+_KEEPING = {
+    "highest": marked("{} rolls {}, keeps the highest {} and gets {}."),
+    "lowest": marked("{} rolls {}, keeps the lowest {} and gets {}."),
+}
 
 
 @words.part(
@@ -41,6 +47,8 @@ class Reroll:
 _SLOTS = {
     "count": Expression(NUMBER),
     "die": DieName(),
+    "end": OneOf(("highest", "lowest")),
+    "kept": Whole(1, 10),
     "bonus": Expression(NUMBER),
     "tries": Whole(1, 100),
     "result": Local("die"),
@@ -48,7 +56,7 @@ _SLOTS = {
 
 
 @words.instruction(
-    "roll [<count>] <die> [plus <bonus>] [best of <tries>] [as <result>]",
+    "roll [<count>] <die> [keep <end> <kept>] [plus <bonus>] [best of <tries>] [as <result>]",
     _SLOTS,
     holds=("roll",),
     body=Body.INLINE,
@@ -63,16 +71,21 @@ class Roll:
     body: Flow
     place: Place
     count: Getter | None = None
+    end: str = ""
+    kept: int = 0
     bonus: Getter | None = None
     tries: int = 1
     reroll: Reroll | None = None
+
+    def __post_init__(self) -> None:
+        self.keep = Keep(self.end, self.kept) if self.end and self.kept else None
 
     def __call__(self, state: State, env: Env) -> Result:
         die = plain_die(self.die) if isinstance(self.die, int) else self.die
         count = self.count(state, env) if self.count else 1
         if count < 1:
             return self.result(state, env, die.nothing)
-        die.outcomes(count, self.place)  # so that too many dice are this line's fault
+        die.outcomes(count, self.keep, self.place)  # so that too many dice are this line's fault
         return _FALL, (*env[:LOCALS], env, _Dice(self, die, count, self.tries))
 
     def result(self, state: State, env: Env, shown: Shown) -> tuple[Flow, Env]:
@@ -119,7 +132,7 @@ class _Fall(Draw):
         dice: _Dice = env[-1]
         if dice.size == 1 and not dice.die.symbols:
             return dice.die.faces
-        return dice.die.outcomes(dice.size)
+        return dice.die.outcomes(dice.size, dice.roll.keep)
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         """A test may give each die by itself, and symbols in any order."""
@@ -129,7 +142,7 @@ class _Fall(Draw):
             return None
         if not die.symbols and (len(given) != dice.size or not set(given) <= set(die.faces)):
             return None
-        outcome = die.written(shown)
+        outcome = dice.roll.keep.sum_of(map(int, given)) if dice.roll.keep else die.written(shown)
         return move._replace(arguments=(outcome,)) if outcome in self.outcomes(state, env) else None
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
@@ -139,15 +152,17 @@ class _Fall(Draw):
         heard = env if env[SECRECY] == SECRET else (env[YOU], PUBLIC)  # other dice fall in the open
         if dice.size == 1 and die.place is None:
             state.confide(heard, "{} rolls {}.", who, shown)
+        elif roll.keep and roll.kept < dice.size:
+            state.confide(heard, _KEEPING[roll.end], who, die.pool(dice.size), roll.kept, shown)
         else:
-            state.confide(heard, "{} rolls {} and gets {}.", who, die.pool(dice.size), str(move.arguments[0]))
+            state.confide(heard, "{} rolls {} and gets {}.", who, die.pool(dice.size), die.told(shown))
         if dice.rerolls is not None:
             return _go_on(state, env, dice._replace(shown=die.joined(dice.shown, shown)))
         if die.symbols:
             rerolls = shown.count(roll.reroll.symbol) if roll.reroll else 0
             return _go_on(state, env, dice._replace(size=1, shown=shown, rerolls=rerolls))
         best = shown if dice.shown is None else max(dice.shown, shown)
-        if dice.tries > 1 and best < dice.size * max(die.faces):
+        if dice.tries > 1 and best < min(dice.size, roll.kept or dice.size) * max(die.faces):
             return Jump(_FALL, (*env[:-1], dice._replace(tries=dice.tries - 1, shown=best)))
         return _go_on(state, env, dice._replace(shown=best))
 
@@ -175,8 +190,10 @@ class _RollAgain(Personal):
         return _go_on(state, env, env[-1]._replace(rerolls=0))
 
     def prompt(self, state: State, env: Env) -> str:
-        reroll, cost, _ = self._terms(state, env)
-        return state.tr("Roll a die that shows {} again?", reroll.symbol) + cost.suffix(state.tr)
+        (reroll, cost, _), dice = self._terms(state, env), env[-1]
+        return state.tr("Roll a die that shows {} again?", dice.die.title_of(reroll.symbol)) + cost.suffix(
+            state.tr
+        )
 
     def label(self, state: State, env: Env, move: Move) -> str:
         return state.tr("Yes") if move.verb == "yes" else state.tr("No")

@@ -23,13 +23,13 @@ class Cast(NamedTuple):
         """The party, or else the first of the cast. Raises `SetupError`."""
         most, roles = rules.player_counts[-1], tr(self.roles)
         if players is not None and players not in rules.player_counts:
-            raise SetupError(tr("{} is for 1 to {} players, not {}.", rules.label, most, players))
+            raise SetupError(tr("{} is for 1 to {} players, not {}.", rules.billing, most, players))
         party = party or self.names[: max(self.fewest, players or 1)]
         for name in party:
             if name not in self.names:
                 known = " " + tr("The {} are {}.", roles, tr.listed(self.names))
                 guess = tr.did_you_mean(name, self.names) or known
-                raise SetupError(tr("{} has nobody called `{}`.{}", rules.label, name, guess))
+                raise SetupError(tr("{} has nobody called `{}`.{}", rules.billing, name, guess))
             if party.count(name) > 1:
                 raise SetupError(tr("`{}` is in the party twice.", name))
         if not self.fewest <= len(party) <= most:
@@ -54,7 +54,7 @@ def count_seats(
         advice = f" To play alone, add bots, as in --players {allowed[-1]} --bots {allowed[-1] - 1}." * (
             count == 1
         )
-        raise SetupError(f"{rules.label} is for {numbers} players, not {count}.{advice}")
+        raise SetupError(f"{rules.billing} is for {numbers} players, not {count}.{advice}")
     if players not in (None, count):
         raise SetupError(f"{players} players need {players} names, but the party has {count}.")
     for index, name in enumerate(party):

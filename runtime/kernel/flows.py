@@ -27,10 +27,10 @@ class Flow:
     """Steps to run in order.
 
     While an `urgent` flow waits, no other seat may act. A `whole` flow is one that `STOP` ends.
-    One that `tidies` runs even if its stack is broken off.
+    One that `repeats` is one that `BREAK` ends. One that `tidies` runs even if its stack is broken off.
     """
 
-    __slots__ = ("calls", "name", "place", "steps", "tidies", "urgent", "whole")
+    __slots__ = ("calls", "name", "place", "repeats", "steps", "tidies", "urgent", "whole")
 
     def __init__(
         self,
@@ -39,6 +39,7 @@ class Flow:
         urgent: bool = False,
         whole: bool = False,
         tidies: bool = False,
+        repeats: bool = False,
         place: Place | None = None,
     ) -> None:
         self.name = name
@@ -46,12 +47,16 @@ class Flow:
         self.urgent = urgent
         self.whole = whole
         self.tidies = tidies
+        self.repeats = repeats
         self.place = place
 
     def fill(self, *steps: Step | Question) -> None:
         """Give it these steps instead. `calls` has them as the machine runs them; both end in `None`."""
         self.steps: tuple[Any, ...] = (*steps, None)
         self.calls: tuple[Any, ...] = (*map(_call_of, steps), None)
+
+    def is_ended_by(self, signal: Signal) -> bool:
+        return self.whole or (self.repeats and signal is BREAK)
 
     def __repr__(self) -> str:
         return f"<flow {self.name}>"
@@ -87,11 +92,12 @@ class Detour:
 class Signal(Enum):
     AGAIN = "run this step again"
     STOP = "drop what is left of the nearest whole flow"
+    BREAK = "the same, or of the nearest flow that repeats"
     RESET = "the step has replaced every stack"
     YIELD = "let the other stacks run before going on"
 
 
-AGAIN, STOP, RESET, YIELD = Signal
+AGAIN, STOP, BREAK, RESET, YIELD = Signal
 ASK = object()  # stands for a question among a flow's `calls`
 
 # A step returns nothing to go on; a flow to call it with the same locals; a flow and locals to call it

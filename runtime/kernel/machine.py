@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import ContentError
-from .flows import AGAIN, ASK, RESET, STOP, YIELD, YOU, Detour, Flow, Frame, Jump, Result
+from .flows import AGAIN, ASK, BREAK, RESET, STOP, YIELD, YOU, Detour, Flow, Frame, Jump, Result
 from .moves import Argument, Move
 from .text import listed
 
@@ -55,7 +55,7 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
             elif kind is Detour:
                 flow, at, env, below = outcome.flow, 0, outcome.env, (flow, at - 1, env, below)
             else:
-                while not flow.whole and below:
+                while not flow.is_ended_by(outcome) and below:
                     flow, at, env, below = below
                 at = len(flow.steps) - 1
             if trail is not None:
@@ -95,8 +95,8 @@ def following(frame: Frame, result: Result) -> Frame | None:
         stack = result.flow, 0, result.env, (flow, at - 1, env, below)
     elif result is AGAIN:
         stack = flow, at - 1, env, below
-    elif result is STOP:
-        stack = next((below for flow, _, _, below in unwound(frame) if flow.whole), None)
+    elif result is STOP or result is BREAK:
+        stack = next((below for flow, _, _, below in unwound(frame) if flow.is_ended_by(result)), None)
     for unfinished in unwound(stack):
         flow, at, _, _ = unfinished
         if flow.steps[at] is not None:

@@ -132,6 +132,11 @@ class Playable(Thing):
         """How many people can play it."""
         raise NotImplementedError
 
+    @property
+    def billing(self) -> str:
+        """What players call a game that starts with it."""
+        return self.label
+
     def parts(self) -> Sequence[Playable]:
         """The playable things that are played within this one."""
         return ()

@@ -162,7 +162,7 @@ def _agent(state: State, seat: int, is_exploring: bool) -> Agent:
         start_value=host.azrak,
         magic=values[MAGIC + seat],
         attributes={
-            attribute.name: attribute.read(state, seat) for attribute in mission_of(state).attributes
+            attribute.label: attribute.read(state, seat) for attribute in mission_of(state).attributes
         },
         counters=_counters(state, seat, common=False),
         things=_exhibits(state, on_show(state, host.name), seat),

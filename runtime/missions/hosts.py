@@ -12,7 +12,19 @@ from ..kernel.moves import CHANCE
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Kind, Thing
 from ..words.fields import Fields
-from ..words.slots import NUMBER, PLAYER, TRUTH, Expression, Introduction, Many, Mention, Whole, Wording
+from ..words.slots import (
+    NUMBER,
+    PLAYER,
+    TRUTH,
+    Expression,
+    Introduction,
+    Label,
+    Many,
+    Mention,
+    Reference,
+    Whole,
+    Wording,
+)
 from ..words.vocabulary import Body, Lookup, Objection, Vocabulary
 from .agents import MISSION
 from .items import ATTRIBUTES, guise_of
@@ -38,6 +50,19 @@ class Attribute(Thing):
 
 
 words.field("ruleset", "attributes", Many(Introduction(Attribute)), "Those that it gives every host besides.")
+
+
+@words.part(
+    "attribute <attribute> <title>",
+    {"attribute": Reference("attribute"), "title": Label()},
+    where=("ruleset",),
+    into="titles",
+    many=True,
+    distinct="attribute",
+)
+def attribute_title(attribute: Attribute, title: str) -> tuple[Attribute, str]:
+    """What players read for an attribute. Unlike a name, it can be translated."""
+    return attribute, title
 
 
 @words.part(

@@ -8,7 +8,7 @@ from ..common.counters import Counter
 from ..common.rulesets import rulesets_of
 from ..kernel.flows import Flow
 from ..kernel.state import State
-from ..kernel.things import Content
+from ..kernel.things import Content, Thing
 from ..words.slots import Label, Many, OneOf, Reference
 from ..words.vocabulary import Body, Vocabulary
 
@@ -42,6 +42,7 @@ class HouseRules:
     setup: Flow | None = None
     resolution: Flow | None = None
     attributes: tuple[Any, ...] = ()
+    titles: Mapping[Thing, str] = field(default_factory=dict)  # of attributes
 
     @classmethod
     def of(cls, content: Content) -> "HouseRules":
@@ -65,6 +66,7 @@ class HouseRules:
             said.get("setup"),
             said.get("resolve"),
             tuple(dict.fromkeys(gathered("attributes"))),
+            dict(gathered("titles")),
         )
 
     def has(self, rule: str) -> bool:

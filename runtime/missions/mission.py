@@ -187,6 +187,8 @@ class Mission(Playable):
             self.fate.prepare(content)
         self.house, self.allowances = house, allowances_under(house)
         self.attributes += tuple(one for one in house.attributes if one not in self.attributes)
+        for attribute, title in house.titles.items():
+            attribute.title = title
         cards = (card.name for location in self.locations for card in location.cards)
         self.resolving = Resolving(content, cards) if house.resolution or content.every(Hazard) else None
         own = (self.resolving.terms, self.resolving.decision) if self.resolving else ()

@@ -3,10 +3,17 @@
 import re
 from collections.abc import Mapping
 
-from ..kernel.phrasebook import Phrase, Phrasebook
+from ..kernel.phrasebook import ENGLISH, Phrase, Phrasebook
+from ..kernel.things import Playable
 
 MARKUP = re.compile(r"[{}\[\]*|]")  # of templates
 _SPEAKS_OF_A_TERM = re.compile(r"azrak|crystal|magic|vortex", re.IGNORECASE)
+
+
+def in_house_terms(rules: Playable, text: str) -> str:
+    """For the writers' tools, which speak English."""
+    house = getattr(rules, "house", None)
+    return Renamed(ENGLISH, house.names)(text) if house and house.names else text
 
 
 class Renamed(Phrasebook):

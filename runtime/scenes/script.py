@@ -25,6 +25,10 @@ class SceneScript(Playable):
         return self.shared.book is not None
 
     @property
+    def billing(self) -> str:
+        return str((self.shared.book or self).label)
+
+    @property
     def heading(self) -> str:
         """A section's name is only for its writer."""
         return self.title if self.is_a_section else self.label

@@ -62,6 +62,8 @@ class Instructions(Expressions):
             return [f"{word.key}: {self.slot(word.key, word.slots[word.key], scope, {})}"]
         if word.key == "roll" and self.chance(0.4):
             return self.roll_of_symbols(scope)
+        if word.key in ("repeat", "repeat until", "for each") and self.chance(0.3):
+            return self.loop_with_a_way_out(word, scope)
         if word.key == "repeat until":
             return self.loop(scope)
         head, inner = self.head(word, scope)
@@ -103,6 +105,19 @@ class Instructions(Expressions):
                 f"repeat until {self.truth(scope, 0)}", under('may "again"', self.block(scope.inner()))
             )
         )
+
+    def loop_with_a_way_out(self, word, scope):
+        if word.key == "repeat until":
+            head, inner, when = (
+                "repeat until false",
+                scope.inner(),
+                self.rng.choice(['may "out"', "if d2 == 1"]),
+            )
+        else:
+            (head, inner), when = self.head(word, scope), f"if {self.truth(scope, 0)}"
+        parts = [under(when, ["stop repeating"]), self.block(inner)]
+        self.rng.shuffle(parts)
+        return under(head, parts[0] + parts[1])
 
     def outcomes(self, scope):
         results = self.rng.choice(
@@ -152,6 +167,10 @@ class Instructions(Expressions):
             case slots.DieName():
                 types[key] = NUMBER
                 return "d2"
+            case slots.OneOf():
+                return self.rng.choice(slot.words)
+            case slots.Whole() if key == "kept":
+                return "1"
             case slots.Whole():
                 return "2"
             case slots.Expression() if key == "count":  # of dice, or of rounds

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -146,12 +147,14 @@ def _conflicts(output: Output, game: Game, sites: Sequence[Site], toured: Survey
     from ....analysis.sites import usual_parties
     from ....analysis.situations.ranges import UNKNOWN
     from ....runtime import QuestwrightError
+    from ....runtime.missions.terms import in_house_terms
 
     parties, names = usual_parties(game), [site.name for site in sites]
     conflicts, rows, data = Conflicts(game, sites, parties, toured), [], []
     ranges: dict[str, list[Range]] = {}
     house = toured.setting.mission.house
-    azrak = ["azrak"] * house.has("azrak")
+    term = partial(in_house_terms, toured.setting.mission)
+    azrak = [term("azrak")] * house.has("azrak")
     with output.progress("Fighting", len(sites) * len(parties)) as advance:
         for site, party in product(sites, parties):
             line = f", line {site.place.line}" if names.count(site.name) > 1 else ""
@@ -179,7 +182,7 @@ def _conflicts(output: Output, game: Game, sites: Sequence[Site], toured: Survey
             advance(1)
     output.data(conflicts=data)
     heads = ["conflict and party", "won", *azrak, *["won, boosting", *azrak] * house.has("boost")]
-    title = "Group conflicts, for a whole party" + " that has all its azrak" * len(azrak)
+    title = "Group conflicts, for a whole party" + term(" that has all its azrak") * len(azrak)
     output.table(title + " and takes no update" * house.has("vortex"), heads, rows)
     _remark(output, ranges)
 

@@ -8,6 +8,7 @@ from ....analysis.proving import Finding, PartyProof, Proof, Subject
 from ....compiler import read_project, render
 from ....dsl.diagnostics import Diagnostic
 from ....runtime.kernel.text import harmless
+from ....runtime.missions.terms import in_house_terms
 from ...content import load_game
 from ...options import ProofOptions, party_of
 from ...output import FAULT, Output, paint
@@ -63,7 +64,8 @@ def _show(output: Output, proof: Proof, finding: Finding, diagnostic: Diagnostic
 
 
 def _sum_up(output: Output, subject: Subject, proof: Proof) -> None:
-    heads = [subject.players.capitalize(), "Can win", "Can get stuck", *filter(None, [subject.cost])]
+    cost = in_house_terms(subject.rules, subject.cost)
+    heads = [subject.players.capitalize(), "Can win", "Can get stuck", *filter(None, [cost])]
     if len(proof.seatings) > 1 or len(proof.seatings[0].party) > 1:
         output.table(
             "Parties, in every seat order" if len(proof.seatings) > 1 else "One party, in this seat order",

@@ -1,9 +1,10 @@
 """Run a simulation, and sum it up."""
 
 import os
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean, median
 
@@ -12,6 +13,7 @@ from ....analysis.intervals import interval
 from ....analysis.simulation import Results, Setup, Simulation, groups_for, simulate
 from ....runtime import Game
 from ....runtime.kernel.text import harmless
+from ....runtime.missions.terms import in_house_terms
 from ...content import load_game
 from ...output import FAULT, Output, paint
 from ...products import REPORT
@@ -28,7 +30,7 @@ def run_simulation(
     game = load_game(output, path)
     state = game.start(setup.party, players=setup.players, name=setup.name)
     result = _simulated(output, game, games, setup, jobs or os.cpu_count() or 1)
-    subject = f"{state.rules.label}, played by {setup.bot} bots as {', '.join(state.seats)}"
+    subject = f"{state.rules.billing}, played by {setup.bot} bots as {', '.join(state.seats)}"
     output.data(
         **_figures(result),
         knowing=_figures(result.knowing) if result.knowing else None,
@@ -36,11 +38,12 @@ def run_simulation(
         unseen=list(map(_located, result.unseen)),
         failures=[failure._asdict() for failure in result.failures],
     )
+    term = partial(in_house_terms, state.rules)
     if report:
         from ....press.report import report_page
 
-        REPORT.write(report, report_page(result, subject))
-    _sum_up(output, result, subject)
+        REPORT.write(report, report_page(result, subject, term))
+    _sum_up(output, result, subject, term)
     output.status = FAULT if result.failures else 0
 
 
@@ -78,10 +81,10 @@ def _simulated(output: Output, game: Game, games: int, setup: Setup, jobs: int) 
             executor.shutdown(cancel_futures=True)
 
 
-def _sum_up(output: Output, result: Simulation, subject: str) -> None:
+def _sum_up(output: Output, result: Simulation, subject: str, term: Callable[[str], str]) -> None:
     output.say(f"{subject}: {len(result.games):,} games{' for each group' if result.knowing else ''}.\n")
     for name, results in result.groups.items():
-        _sum_up_group(output, name or "Results", results)
+        _sum_up_group(output, name or "Results", results, term)
     for remark in result.remarks:
         output.say(remark)
     if result.unseen:
@@ -92,7 +95,7 @@ def _sum_up(output: Output, result: Simulation, subject: str) -> None:
         output.say(f"\n{paint('error', 'error')}: {harmless(message)}\n\n{harmless(replay)}")
 
 
-def _sum_up_group(output: Output, title: str, results: Results) -> None:
+def _sum_up_group(output: Output, title: str, results: Results, term: Callable[[str], str]) -> None:
     games = len(results.games)
 
     def rate(name: str, hits: int) -> list[str]:
@@ -103,7 +106,7 @@ def _sum_up_group(output: Output, title: str, results: Results) -> None:
     output.table(title, ["", "games", "rate", "95% interval"], rates)
     measures = [
         [
-            name.replace("_", " ").capitalize(),
+            term(name.replace("_", " ").capitalize()),
             min(values),
             f"{median(values):g}",
             f"{fmean(values):.1f}",

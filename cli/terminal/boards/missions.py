@@ -170,10 +170,11 @@ def _card(tr: Phrasebook, card: CardBack, board: Board) -> Text:
 def _ask_party(screen: Screen, mission: Mission, players: int) -> list[str]:
     size = len(mission.seat((), players))
     hosts = {str(number): host for number, host in enumerate(mission.hosts, 1)}
+    titles = {one.name: one.label for one in mission.attributes}
     table = Table.grid(padding=(0, 2))
     for number, host in hosts.items():
         azrak = [screen.tr("azrak {}", host.azrak)] if host.azrak else []
-        numbers = [*azrak, *figures(host.attributes)]
+        numbers = [*azrak, *figures({titles[name]: value for name, value in host.attributes.items()})]
         about = ", ".join([*numbers, *(power.label for power in host.powers)])
         table.add_row(text(f"  {number}", "bold"), text(host.label, "green"), text(about))
     screen.show("", table, "")

@@ -31,6 +31,7 @@ _THINGS = paragraphs("""
 def write_front(scribe: BookScribe, book: TypedNode, party: list[Any], box: Box) -> None:
     """Call it once the sections are written, since it has the rules and boxes that they need."""
     names, text = scribe.names, scribe.phrases.text
+    names.note_set_up(book, is_for_all=len(party) == 1)
     with scribe.writing(f"the gamebook `{book.name}`", book.place):
         blocks = scribe.body(book, OPEN)
         for character in party:
@@ -53,8 +54,9 @@ def _sheet(scribe: BookScribe, party: list[Any]) -> Blocks:
         counter: Any = names.things[node.name]
         owners = [""] if counter.is_common or len(party) == 1 else [names.heading(one.name) for one in party]
         start = scribe.game.content.variables.initial[counter.index]
+        first = {} if node.name in names.set_up else {"start": start}
         limits = scribe.line(
-            "{low} to {high}; {start} at first", "note", low=counter.low, high=counter.high, start=start
+            "{low} to {high}[; {start} at first]", "note", low=counter.low, high=counter.high, **first
         )
         for owner in owners if node.name in names.mentioned else ():
             title = ", ".join(filter(None, (unstyled(names(node.name)), owner)))

@@ -129,7 +129,8 @@ class BookScribe(Scribe):
         return super().word(node, scope, holder)
 
     def in_the_book(self, blocks: Blocks) -> Blocks:
-        if any(block.leaves for block in blocks):
+        may_come_back = any(one.stops for block in blocks for one in block.walk())  # to after its loop
+        if any(block.leaves for block in blocks) and not may_come_back:
             return (self._turn_to(self.passage(blocks)),)
         return super().in_the_book(blocks)
 

@@ -121,7 +121,7 @@ AFTER_A_CHECK = paragraphs("""
     What your host or your things do in a check is for your own checks. What the group’s things, the location
     or the mission do is for everyone’s.
 
-    To **cover** a location, set its map card aside[{updates} and send its azrak to the vortex]; if it is
+    To **cover** a location, set its map card aside[{marked} and send its azrak to the vortex]; if it is
     covered already, do nothing. Only covering another location with it brings it back. If everyone is removed
     from a location that you cannot leave, you must travel back to it.
 
@@ -161,6 +161,7 @@ def gaps(tr: Phrasebook, house: HouseRules) -> dict[str, Gap]:
             helped=house.has("support"),
             crystals=house.has("azrak"),
             updates=has_vortex,
+            marked=GO.marks_the_map(house),
             no_updates=house.has("azrak") and not has_vortex,
             plain_fare=fare and not has_vortex,
             needed=needed,
