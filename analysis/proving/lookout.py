@@ -99,8 +99,8 @@ class Lookout:
         return self._pairs(tuple(seatings), terms)
 
     def planner(self, is_wanted: Wanted, terms: Terms, effort: int, more: Sequence[Arc] = ()) -> Planner:
-        """`more` has steps that the sketch does not know."""
-        goals = [arc for arc in (*more, *self._graph.steps) if is_wanted(arc.target)]
+        """`more` has steps to other goals, which the sketch does not know."""
+        goals = [*more, *(arc for arc in self._graph.steps if is_wanted(arc.target))]
         return Planner(self._graph, self._estimator, goals, terms, effort)
 
     @cached_property

@@ -6,7 +6,6 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain, count, islice
-from operator import is_
 
 from ...runtime import State
 from ...runtime.common.endings import Ending
@@ -40,7 +39,7 @@ _FIRST_STEP = 2  # variables that are shown after the first round. It doubles wi
 _MODEST_ROUNDS, _MODEST_STEP = 20, 30  # after so many rounds, or variables at once, all that matters is shown
 
 _SAMPLE = 150  # of the points that games have come to
-_ANY_GAME, _IS_A_DEAD_END = Terms(guessing=True, restarting=True), partial(is_, Halt.DEAD_END)
+_ANY_GAME = Terms(guessing=True, restarting=True)
 
 IsLost = Callable[[Position], bool]
 
@@ -121,7 +120,9 @@ class Sweep:
 
     def _into(self, lookout: Lookout, snare: Snare, start: Line, goal: Goal, name: str = "") -> Line | None:
         steps = snare.steps(lookout.sketch)
-        return self._scout.pursue(start, goal, _IS_A_DEAD_END, _ANY_GAME, more=steps, by=lookout, name=name)
+        return self._scout.pursue(
+            start, goal, lambda target: False, _ANY_GAME, more=steps, by=lookout, name=name
+        )
 
     def _like_the_last(self, lookout: Lookout, prospects: Prospects) -> None:
         """Lead the other seatings into the latest trap."""
@@ -318,5 +319,11 @@ class Sweep:
         for seating in self._due():
             if seating not in self._results and lookout.sketch.has_party(troubles, seating):
                 yield self._scout.pursue(
-                    start(seating), goal, _IS_A_DEAD_END, _ANY_GAME, more=steps, by=lookout, name=self._name
+                    start(seating),
+                    goal,
+                    self._is_a_dead_end,
+                    _ANY_GAME,
+                    more=steps,
+                    by=lookout,
+                    name=self._name,
                 )
