@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .compiling import inkjs
-from .content.long_missions import HOSTS, PLACES, SHAPES, TRAP, long_mission
+from .content.long_missions import HOSTS, PLACES, SHAPES, TRAP, WRITTEN, long_mission
 from .measure import QUESTWRIGHT, Matchup, Usage, usage_of
 from .rechecking import Editor
 
@@ -74,6 +74,8 @@ def _growth(seed: int, folder: str) -> Matchup:
 def rows(seed: int) -> Iterator[Matchup]:
     yardstick = inkjs(10_000, seed).seconds
     yield from _from_cold("`salt_archive`", "salt_archive", yardstick)
+    for name in ("sanatorium", "derelict"):
+        yield from _from_cold(f"`{name}`, of 90 cards", WRITTEN / f"{name}.qw", yardstick)
     with TemporaryDirectory() as folder:
         for shape in SHAPES:
             (path := Path(folder, "long.qw")).write_text(long_mission(shape, seed), encoding="utf-8")

@@ -2,10 +2,11 @@
 
 import pytest
 
-from questwright.analysis.proving import prove
+from questwright.analysis.proving import prove, seatings_of
 from questwright.analysis.proving.prover import Prover
-from questwright.benchmarks.content.long_missions import HOSTS, SHAPES, TRAP, long_mission
+from questwright.benchmarks.content.long_missions import HOSTS, SHAPES, TRAP, WRITTEN, long_mission
 from questwright.compiler import compile_text
+from support import game_of
 
 TIMED = """
 mission trial:
@@ -81,6 +82,59 @@ def test_nobody_is_left_behind_the_door_after_a_lost_fight():
         "no",
         "yes",
     )
+
+
+def doom(text):
+    proof = prove(compile_text(text).game(), seconds=600, reachability=False)
+    assert (proof.winnable.verdict, proof.softlock.verdict) == ("yes", "no")
+    (verdict,) = {one.doomed.verdict for one in proof.seatings}
+    return verdict
+
+
+HOME = "if not free: end glory"
+BRIDGE = (
+    TIMED.replace("map: hall, cell", "map: hall")
+    .replace(
+        'may "Go home": end glory',
+        f'{HOME}\n  card D:\n    may "Burn it": set free\n  card E: > Dust.\n  card F: > Dust.',
+    )
+    .replace("  card C:\n    set lit\n    reveal attic\n", "")
+)
+
+
+def test_a_step_that_costs_the_win_is_found_for_every_seating_unless_it_is_fateful():
+    assert doom(BRIDGE) == "yes"
+    assert doom(BRIDGE.replace(": set free", ":\n      fateful: set free")) == "no"
+
+
+def test_a_run_that_cannot_be_won_from_its_start_is_no_step():
+    assert doom(BRIDGE.replace("if not free", "if run > 1")) == "no"
+
+
+def test_the_group_rests_before_a_check_that_takes_a_full_hand(monkeypatch):
+    monkeypatch.setattr(Prover, "quick_win", lambda prover: None)
+    monkeypatch.setattr(Prover, "explore", lambda *arguments, **more: pytest.fail("the plan did not do"))
+    text = TIMED.replace("map: hall, cell", "map: hall").replace('may "Go home": end glory', "> Dust.")
+    text = text.replace("card B: set seen", "card B:\n    check wits 10:\n      pass: end glory")
+    assert verdicts(text.replace("azrak: 4", "azrak: 9"), ("ann", "bob"))[0] == "yes"
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("sanatorium", ["doomed"]),
+        ("derelict", ["doomed"]),
+        ("tomb", ["softlock", "false-claim"]),
+        ("carnival", ["softlock"]),
+        ("isle", ["softlock"]),
+    ],
+)
+def test_a_mission_as_people_write_them(name, expected):
+    game = game_of(WRITTEN / f"{name}.qw")
+    proof = prove(game, seatings_of(game)[0], seconds=600, reachability=False)
+    assert (proof.winnable.verdict, proof.stops.verdict) == ("yes", "no")
+    assert [one.code for one in proof.findings] == expected
+    assert "unknown" not in (proof.softlock.verdict, *(one.answer.verdict for one in proof.claims))
 
 
 @pytest.mark.parametrize("shape", SHAPES)

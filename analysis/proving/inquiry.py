@@ -16,6 +16,7 @@ from .marks import Mark
 from .prover import Hints, Prover, Result, Unknown
 from .questions import Seating
 from .scouting import GoalSearch
+from .snaring import Snaring, TrapRecord
 from .sweeping import Sweep
 from .tracing.linking import TracingLinker
 from .trapping import TrapHunt
@@ -45,6 +46,8 @@ class Inquiry:
         )
         self.wins, self.traps, self.dooms = (dict[Seating, Result]() for _ in range(3))
         self.blames: list[Blame] = []
+        self._softlocks = TrapRecord(False, self.traps, self.blames, self.wins)
+        self._dooms = TrapRecord(True, self.dooms, self.blames, self.wins)
         self.memory, self.unsettled = (
             Hints(games, report),
             Unknown(PENDING),
@@ -129,7 +132,7 @@ class Inquiry:
         scout.look_for(WIN, self.wins, one_is_enough=False)
 
     def _traps_by_games(self, scout: GoalSearch) -> None:
-        Sweep(scout, self.wins, self.traps, self.blames, only_wins=False).among_games()
+        Snaring(scout, self._softlocks).among_games()
 
     def _marks_by_games(self, scout: GoalSearch) -> None:
         wins = (self.wins.get(seating) for seating in scout.prover.seatings)
@@ -137,10 +140,9 @@ class Inquiry:
 
     def _by_the_sketch(self, scout: GoalSearch) -> None:
         scout.rule_out(WIN, self.wins)
-        sweep = Sweep(scout, self.wins, self.traps, self.blames, only_wins=False)
         if any(self.traps.values()):  # larger parties may have shown a way into it
-            sweep.among_games()
-        sweep.by_diagrams()
+            self._traps_by_games(scout)
+        Sweep(scout, self._softlocks).run()
 
     def _questions_by_the_sketch(self, scout: GoalSearch) -> None:
         for what, question in self._open(scout).items():
@@ -173,7 +175,7 @@ class Inquiry:
     def _by_the_full_model(self, scout: GoalSearch) -> None:
         prover = scout.prover
         prover.can_reach(WIN, self.wins, one_is_enough=False)
-        self._hunt(prover, self.traps, only_wins=False)
+        self._hunt(prover, self._softlocks)
         for what, question in self._open(scout).items():
             self._settle([what], prover, question)
         self._marks_by_the_full_model(scout)
@@ -201,7 +203,8 @@ class Inquiry:
             elif all(one is None for one in results.values()):
                 self._ruled_out[what].add(prover)
 
-    def _hunt(self, prover: Prover, results: dict[Seating, Result], *, only_wins: bool) -> None:
+    def _hunt(self, prover: Prover, record: TrapRecord) -> None:
+        only_wins, results, _, _ = record
         for seating, outlook in TrapHunt(prover, results, only_wins=only_wins).run().items():
             if type(line := results[seating]) is Line:
                 self.blames.append(
@@ -216,9 +219,9 @@ class Inquiry:
                 self.dooms[seating] = Unknown("")  # the graver fault comes first
             elif not self.link.can_be_lost:
                 self.dooms[seating] = None
-        Sweep(scout, self.wins, self.dooms, self.blames, only_wins=True).among_games()
+        Snaring(scout, self._dooms).among_games()
 
     def _doom_by_diagrams(self, scout: GoalSearch) -> None:
-        Sweep(scout, self.wins, self.dooms, self.blames, only_wins=True).by_diagrams()
-        self._hunt(scout.prover, self.dooms, only_wins=True)
+        Sweep(scout, self._dooms).run()
+        self._hunt(scout.prover, self._dooms)
         scout.prover.forget()

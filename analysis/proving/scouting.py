@@ -32,7 +32,7 @@ from .tracing.values import Detail
 Due = Callable[[], Sequence[Seating]]  # those that are still to be settled
 
 _DETAILS = Detail(), Detail(steps=8, small_counter=2_000, follows_checks=True)
-_ANY_GAME = Terms(guessing=True, restarting=True)
+ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _MODEST = 60  # variables in view, beyond which more detail is tried first
 _EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
@@ -146,7 +146,7 @@ class GoalSearch:
     def look_for_marks(self, win: Line | None) -> None:
         """Beside the win first, and then with one game for each mark that is left."""
         unseen, failures, failed = self.games.unseen, Counter[Target](), set[Target]()
-        terms = _ANY_GAME
+        terms = ANY_GAME
         self.prover.memory.work_on("marks")
         if win:
             self._tour(win)
@@ -173,7 +173,7 @@ class GoalSearch:
 
     def _is_worth_another_try(self, mark: Target, failures: int, orders: Sequence[Seating]) -> bool:
         """Other hosts may have other ways."""
-        bounds = self._quick_bounds(self.lookout, lambda: self.prover.seatings, _ANY_GAME)
+        bounds = self._quick_bounds(self.lookout, lambda: self.prover.seatings, ANY_GAME)
         is_open = type(mark) is Mark and mark.sign in self.games.unseen and failures < _FAILURES
         return is_open and all(bound.may_come_to(partial(is_, mark), orders) for bound in bounds)
 
@@ -194,7 +194,7 @@ class GoalSearch:
             self._try_beside(lookout.handling, games.novel[self._novel - 1])
 
     def _try_beside(self, handling: Handling, line: Line) -> None:
-        state, deeds, unseen = line.state, self.deeds(_ANY_GAME), self.games.unseen
+        state, deeds, unseen = line.state, self.deeds(ANY_GAME), self.games.unseen
         if (
             state.outcome
             or state.floor is not None
@@ -243,9 +243,9 @@ class GoalSearch:
     def out_of_reach(self, marks: Iterable[Mark]) -> Iterator[Mark]:
         """Those of the marks to which no game comes."""
         left, seatings = dict.fromkeys(marks), self.prover.seatings
-        for bound in self._bounds("marks", lambda: seatings if left else [], left.__contains__, _ANY_GAME):
+        for bound in self._bounds("marks", lambda: seatings if left else [], left.__contains__, ANY_GAME):
             if lost := [one for one in left if not bound.may_come_to(partial(is_, one), seatings)]:
-                self.challenge(bound.foresees, seatings, _ANY_GAME)
+                self.challenge(bound.foresees, seatings, ANY_GAME)
                 for mark in lost:
                     del left[mark]
                     yield mark

@@ -1,6 +1,7 @@
 """Sound missions in the shapes of those that people write, for the prover."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import Literal
 
@@ -9,6 +10,7 @@ SHAPES: tuple[Shape, ...] = ("time loop", "conversion", "hoard")
 PLACES = 20  # which makes about 200 cards
 HOSTS = ("ada", "bo", "cy", "di", "ed", "flo")
 TRAP = 'may "Throw it down the well": remove key_1'  # a soft-lock, on any card of the first place
+WRITTEN = Path(__file__).parent / "missions"  # full-size ones that no generator has made
 
 _CARDS = 10  # at each place, after card A
 _EVENTS = 120

@@ -1,0 +1,188 @@
+"""Lead real games into a trap that the sketch can see, for the parties of one size."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import chain, islice
+from typing import NamedTuple
+
+from ...runtime import State
+from ...runtime.common.endings import Ending
+from .blaming import Blame, Insight, blame
+from .challenge import ideal
+from .games.lines import Goal, Line, is_quiet, start_of_the_last_run
+from .games.ways_out import WaysOut
+from .goals import is_a_win
+from .lookout import Lookout, Prospects, Snare
+from .prover import Result
+from .questions import Seating
+from .scouting import ANY_GAME, GoalSearch
+from .sketch.legs import Target
+from .sketch.positions import Position, position_of
+from .sketch.reach import Terms
+from .trapping import surely
+
+CANDIDATES = 3  # that come to nothing, before it gives up on one way of looking
+_NEARBY = 200  # states that are tried on the way to a menu, where the sketch can tell
+_SAMPLE = 150  # of the points that games have come to
+
+IsLost = Callable[[Position], bool]
+
+
+class TrapRecord(NamedTuple):
+    """If `only_wins` count as ways out, a trap that a `fateful` block has sprung is none."""
+
+    only_wins: bool
+    results: dict[Seating, Result]
+    blames: list[Blame]
+    wins: Mapping[Seating, Result]
+
+    @property
+    def name(self) -> str:
+        return "doom" if self.only_wins else "softlock"
+
+    @property
+    def way_out(self) -> Terms:
+        return Terms(sparing=self.only_wins)
+
+    def is_out(self, target: Target) -> bool:
+        return is_a_win(target) if self.only_wins else isinstance(target, Ending)
+
+
+class Snaring:
+    def __init__(self, scout: GoalSearch, record: TrapRecord) -> None:
+        self._scout, self._prover, self._games, self._record = scout, scout.prover, scout.games, record
+        self.prospects = cache(lambda lookout: Prospects(lookout, record.is_out, record.way_out))
+
+    def due(self) -> list[Seating]:
+        return [seating for seating in self._prover.seatings if seating not in self._record.results]
+
+    def goal(self, lookout: Lookout, is_lost: IsLost | None = None) -> Goal:
+        """That a game is lost: by that test, or else even if nothing more goes wrong."""
+
+        def is_in_a_trap(line: Line) -> bool:
+            if line.state.outcome:
+                return self._ways_out(lambda state: None, 0).is_stuck(line.state)
+            position = position_of(lookout.sketch, line.state)
+            return position is not None and (is_lost or self.prospects(lookout).is_stuck)(position)
+
+        return is_in_a_trap
+
+    def _ways_out(self, judge: Callable[[State], bool | None], most: int) -> WaysOut:
+        return WaysOut(self._games, judge, most, only_wins=self._record.only_wins)
+
+    def play_a_way_out(self, start: Line, goal: Goal) -> Line | None:
+        return self._scout.pursue(start, goal, self._record.is_out, self._record.way_out, is_real=False)
+
+    # Where to look
+
+    def among_games(self) -> None:
+        """Those that have been played for other goals; and, for what costs the win, slips beside one."""
+        if not self.due() or not (lookout := self._scout.lookout):
+            return
+        prover = self._prover
+        prover.memory.work_on(self._record.name)
+        self._into_the_last_trap(lookout)
+        played = (*self._games.novel, *prover.seen[:_SAMPLE])
+        own = (line for line in played if line.state.seats in prover.seatings)
+        self.among(lookout, chain(self.blunders(lookout) if self._record.only_wins else (), own))
+
+    def among(self, lookout: Lookout, lines: Iterable[Line]) -> None:
+        tests = self.goal(lookout, self.prospects(lookout).seems_stuck), self.goal(lookout)
+        deeds, tries = self._scout.deeds(ANY_GAME), CANDIDATES
+        for line in lines:
+            if line.state.seats in self._record.results:
+                continue
+            at_rest = line if position_of(lookout.sketch, line.state) else deeds.standing_by(line)
+            if at_rest and all(test(at_rest) for test in tests):
+                tries -= not self.spring(lookout, at_rest)
+                self._into_the_last_trap(lookout)
+                if not tries or not self.due():
+                    return
+
+    def blunders(self, lookout: Lookout) -> Iterator[Line]:
+        """Games that leave the way to a win for a trap."""
+        for line in chain(*map(self._winning_run, self.due()[:1])):
+            for snare in self.prospects(lookout).blunders(line.state) if is_quiet(line.state) else ():
+                found = self.into(lookout, snare, line)
+                if found and not self._is_fateful(
+                    self._from_menu_to_menu(lookout, self.goal(lookout), found)
+                ):
+                    yield found
+
+    def _winning_run(self, seating: Seating) -> Iterator[Line]:
+        """Step by step. Without a win, only the start."""
+        start, win = self._prover.start(seating), self._record.wins.get(seating)
+        moves = win.moves() if type(win) is Line else []
+        return islice(self._games.replayed(start, moves), start_of_the_last_run(moves), None)
+
+    def into(self, lookout: Lookout, snare: Snare, start: Line, name: str = "") -> Line | None:
+        goal, steps = self.goal(lookout), snare.steps(lookout.sketch)
+        pursue = partial(self._scout.pursue, more=steps, by=lookout, name=name)
+        return pursue(start, goal, lambda target: False, ANY_GAME)
+
+    def _into_the_last_trap(self, lookout: Lookout) -> None:
+        prover, name, failures = self._prover, self._record.name, 0
+        for seating in self.due():
+            snare = prover.memory.snares.get(name)
+            if snare and failures < CANDIDATES and seating not in self._record.results:
+                start = prover.start(seating)
+                line = prover.repertoire.performed(name, start, self.goal(lookout))
+                if not line:
+                    start = next(self._winning_run(seating)) if self._record.only_wins else start
+                    line = self.into(lookout, snare, start, name)
+                failures += not (line and self.spring(lookout, line))
+
+    # A game that is lost
+
+    def spring(self, lookout: Lookout, line: Line, is_lost: IsLost | None = None) -> bool:
+        """Keep the game, and play it after for the other seatings. Returns whether it is a trap at all."""
+        prover, (only_wins, results, blames, _), name = self._prover, self._record, self._record.name
+        prospects, goal = self.prospects(lookout), self.goal(lookout, is_lost)
+        steps = self._from_menu_to_menu(lookout, goal, line)
+        if self._is_excused(steps):
+            return False
+        if not only_wins:  # else it might drop what had made a win possible
+            steps = self._from_menu_to_menu(lookout, goal, prover.shortened(steps[-1], goal))
+
+        def judge(state: State) -> bool | None:
+            return position_of(lookout.sketch, state) and not goal(Line(state))
+
+        is_stuck = surely(self._ways_out(judge, _NEARBY).is_stuck)
+        first = next((one for one in steps[:-1] if is_stuck(one.state)), steps[-1])
+        insight = Insight(lookout.sketch.outline, prospects.indices, prospects.ahead)
+        blames.append(found := blame(prover, first, insight, only_wins=only_wins))
+        results[line.state.seats] = found.line
+        prover.repertoire.learn(name, steps[-1])
+        if snare := prospects.snare_of(steps[-1].state):
+            prover.memory.snares[name] = snare
+        for seating in self.due():
+            if other := prover.repertoire.performed(name, prover.start(seating), goal, most=1):
+                results[seating] = other
+                blames.append(found._replace(line=other))
+        return True
+
+    def _from_menu_to_menu(self, lookout: Lookout, is_lost: Goal, line: Line) -> list[Line]:
+        """The steps from the last menu at which the game is not known to be lost to the next one."""
+        moves = line.moves()
+        steps = list(self._games.replayed(self._prover.start(line.state.seats), moves))
+        run = start_of_the_last_run(moves)
+        menus = [at for at in range(run, len(steps) - 1) if position_of(lookout.sketch, steps[at].state)]
+        first = bisect(menus, False, key=lambda at: is_lost(steps[at]))
+        return steps[menus[first - 1] if first else run : [*menus, len(steps) - 1][first] + 1]
+
+    def _is_fateful(self, steps: Sequence[Line]) -> bool:
+        return self._record.only_wins and any(self._games.link.fateful & step.ran for step in steps[1:])
+
+    def _is_excused(self, steps: Sequence[Line]) -> bool:
+        """Also if the win may have been out of reach before, as where it takes another run."""
+        if not self._record.only_wins:
+            return False
+        if len(steps) == 1 or self._is_fateful(steps):
+            return True
+        start = ideal(self._games, steps[0], only_wins=True)
+        return not self.play_a_way_out(
+            start, lambda line: bool(line.state.outcome and line.state.outcome.won)
+        )
