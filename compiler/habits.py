@@ -12,6 +12,7 @@ _HINTS = {
     r"(gosub|visit) ": "write `call SCENE`",
     r"(break|stop|exit)\b|leave .*loop": "to leave a loop, write `stop repeating`",
     r"roll .*(drop|highest|lowest)|.*\dk[hl]\d": "write `roll 4d6 keep highest 3:`, or `keep lowest 1`",
+    r"[^\"]*\b\d+D\d+\b": "write dice with a small `d`, as in `2d6`",
     r"(at |choose )?random": "write `choose at random:`, with an `option:` for each case",
     r"pick .*random": "write `pick ONE from LIST at random:`",
     r"(dice|toss)\b|throw \d*d\d": "write `roll 2d6 as total:`, or just `set NAME to 2d6`",
