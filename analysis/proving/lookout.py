@@ -77,6 +77,8 @@ class Lookout:
 
     def bound(self, seatings: Collection[Sequence[str]], terms: Terms) -> Bound:
         """For them all at once; and if that is too wide, for each party."""
+        if self.sketch.broken_premise:
+            return Bound(lambda is_wanted, some: True, lambda state: True)
         closure = cache(lambda some: self.from_the_start(some, lambda target: False, terms))
         parties = frozenset(map(frozenset, seatings))
 
@@ -123,6 +125,8 @@ class Prospects:
         self._is_hopeful = cache(lambda state: bool(self._planner.estimate(state)))
 
     def is_stuck(self, position: Position) -> bool:
+        if self._lookout.sketch.broken_premise:
+            return False
         if (
             key := (position.post, *position.values.values(), *map(frozenset, position.jobs.values()))
         ) not in self._known:

@@ -45,7 +45,9 @@ class Sweep:
         """Show ever more variables, until each party is safe or has a trap."""
         sketch, prover, name = lookout.sketch, self._prover, self._record.name
         ways, known = Ways(sketch, only_wins=self._record.only_wins), prover.memory.shown.get(name, ())
-        model = SketchModel(sketch, frozenset(one for one in sketch.story if one.family in known))
+        model = SketchModel(
+            sketch, sketch.clockwork.union(one for one in sketch.story if one.family in known)
+        )
         wide = frozenset(one for one in sketch.story - sketch.map if len(one.values) > _WIDE)
         sure, widenings = None, 0
         for rounds in count():

@@ -183,7 +183,10 @@ def _take_a_turn(state: State, env: Env) -> Result:
 def _go_on(state: State, env: Env) -> Result:
     seat, _, approach, _ = env
     if mission_of(state).house.sharing and (others := approach.company(state, seat, IN_TURN)):
-        return [*[(_TURN, (other, PUBLIC, approach, False)) for other in others], (_OUTCOME, env)]
+        return [
+            *[(COMPANIONS_TURN, (other, PUBLIC, approach, False)) for other in others],
+            (OUTCOME_OF_ALL, env),
+        ]
     return _follow_outcome(state, env)
 
 
@@ -202,5 +205,6 @@ def _note_result(state: State, env: Env) -> None:
 
 
 _NOTE_RESULT = Flow("a result", _note_result)
-_TURN, _OUTCOME = Flow("a shared check", _take_a_turn), Flow("a shared check", _follow_outcome)
+COMPANIONS_TURN = Flow("a shared check", _take_a_turn)
+OUTCOME_OF_ALL = Flow("a shared check", _follow_outcome)
 CHECK_FLOW = Flow("a check", _begin, _go_on)

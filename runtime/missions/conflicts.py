@@ -87,7 +87,7 @@ def _is_due(state: State, seat: int) -> bool:
 
 
 def _exchange(env: Env, call: Call, *, is_check: bool) -> Result:
-    return Jump(_EXCHANGE, (*env, is_check, call))
+    return Jump(EXCHANGE, (*env, is_check, call))
 
 
 class _Strike(TakeCheck):
@@ -202,10 +202,11 @@ def _tally(state: State, env: Env) -> Result:
     else:
         is_won = was_check and state.values[PASSED + seat]
         goes_on = fight.conflict.until_passed or not was_check
+    if is_over := is_won or not goes_on:
+        dismiss_companions(state, seat)  # before anything changes, so that a proof can ask who they are
     state.values[dealt] = 0
-    if goes_on and not is_won:
+    if not is_over:
         return Jump(_FIGHT, (seat, PUBLIC, fight))
-    dismiss_companions(state, seat)
     return fight.victory() if is_won else None
 
 
@@ -222,7 +223,7 @@ _USE = _UseInAFight()
 GROUP_TURN = _GroupTurn(_StrikeInTurn(), _USE, _TradeFirst())
 _FIGHT = Flow("a conflict", Turn(_Strike(), _USE))
 _GROUP_TURN = Flow("a conflict", GROUP_TURN)
-_EXCHANGE = Flow("a conflict", make_call, _tally)
+EXCHANGE = Flow("a conflict", make_call, _tally)
 _GROUP_FIGHT = Flow("a group conflict", lambda state, env: _GROUP_TURN, urgent=True)
 
 
@@ -231,7 +232,7 @@ def group_fight(state: State) -> Fight | None:
     frames = (frame for stack in state.stacks.values() for frame in unwound(stack))
     # A frame that has no step left is that of a fight whose `won` block is running.
     fights = (
-        fight_in(env) for flow, at, env, _ in frames if flow in (_GROUP_TURN, _EXCHANGE) and flow.calls[at]
+        fight_in(env) for flow, at, env, _ in frames if flow in (_GROUP_TURN, EXCHANGE) and flow.calls[at]
     )
     return next((fight.as_it_stands(state) for fight in fights if fight.conflict.is_group), None)
 

@@ -12,14 +12,18 @@ from ....runtime.missions.agents import OFFERS
 from ....runtime.missions.attempts import ATTEMPT
 from ....runtime.missions.conflicts import ACTED, FOE
 from ....runtime.missions.crystals import AZRAK
+from ....runtime.missions.house import house_of
 from ....runtime.missions.items import items_of
+from ....runtime.missions.summons import summoned_move
 from ....runtime.missions.trading import Give
+from ...house_luck import is_house_luck, luckiest
 from .lines import Games, Line, is_at_a_menu
 from .moves import answers, is_at_a_clock
 from .routine import is_about_to_boost, is_routine, routine_move
 from .story import StoryChanges
 
 _AIMS = ("success", "fail", "critical")
+_MOST_SUMMONS = 8  # in a row
 _MOST_MOVES = 600  # that are tried for one deed
 
 
@@ -86,7 +90,7 @@ class Deeds:
         if self._is_done(state, seat):
             has_offers = seat != TABLE and state.values[OFFERS + seat]
             return [
-                ([move], _Aim())
+                ([move], _Aim() if house_of(state).has("boost") else _Aim(aim.result))
                 for move in state.moves()
                 if has_offers and move[:2] == (state.seats[seat], "check")
             ]
@@ -94,6 +98,8 @@ class Deeds:
             return [(moves, aim) for moves in self._games.through_the_clock(state)]
         if is_about_to_boost(state):
             return [([move], aim._replace(result=one)) for one in _AIMS if (move := routine_move(state, one))]
+        if not aim.result and state.values[ATTEMPT] and is_house_luck(state):  # there was no boost to say it
+            return [([luckiest(state, one)], aim._replace(result=one)) for one in _AIMS]
         if move := routine_move(state, aim.result):
             return [([move], aim)]
         moves = answers(
@@ -118,6 +124,14 @@ class Deeds:
                 line = self.after(line, wait)
             else:
                 break
+        return line
+
+    def ready_to_leave(self, line: Line) -> Line:
+        """Whoever has been sent to a card goes there first."""
+        for _ in range(_MOST_SUMMONS):
+            if not (move := summoned_move(line.state, line.state.moves())):
+                break
+            line = self.standing_by(self.after(line, move)) or line
         return line
 
     def quietest(self, line: Line, seat: int) -> Line | None:

@@ -10,8 +10,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ....runtime import CHANCE, Move, State
-from ....runtime.missions.agents import in_order
+from ....runtime.missions.agents import HELD, in_order
 from ....runtime.missions.attempts import RESULT
+from ....runtime.missions.rules import mission_of
+from ....runtime.missions.summons import summoned_move
 from .deeds import is_entering
 from .lines import Games, Goal, Line, is_at_a_menu
 from .moves import answers, is_at_a_clock
@@ -51,21 +53,34 @@ _Part = tuple[str, int, int]
 
 def script_of(start: State, moves: Sequence[Move]) -> Script:
     state, cues, checks = start.copy(), list[Cue](), list[int]()
+    latest = None
     for move in moves:
         if not state.outcome and is_about_to_boost(state):
             checks.append(len(cues))
             cues.append(Cue("", "", ("success",)))
+        elif _is_another_round(state, move, latest):
+            pass
         elif move.verb == "start_over" or not (
             is_routine(state) or (move.verb == "update" and update_if_low(state))
         ):
             places = {state.seats[seat]: Role(place) for place, seat in enumerate(in_order(state))}
             arguments = tuple(places.get(one, one) if type(one) is str else one for one in move.arguments)
             cues.append(Cue(places.get(move.seat, CHANCE), move.verb, arguments))
+        latest = latest if not state.outcome and is_routine(state) else move
         state.values[RESULT] = ""
         state.apply(move)
         if checks and (result := state.values[RESULT]):
             cues[checks.pop()] = Cue("", "", (result,))
     return tuple(cues)
+
+
+def _is_another_round(state: State, move: Move, latest: Move | None) -> bool:
+    """Of a check on which progress is made. A script has only the first: the hosts decide how many."""
+    resolving = mission_of(state).resolving
+    if not resolving or move != latest or move.verb != "check":
+        return False
+    seat = state.seat_numbers[move.seat]
+    return bool(state.values[resolving.progress[state.values[HELD + seat]]])
 
 
 @dataclass(eq=False)
@@ -120,7 +135,7 @@ def performed(games: Games, start: Line, script: Script) -> Line | None:
 
 def _moves(script: Script, state: State) -> Iterator[Move]:
     """As far as the script fits. Whatever else is asked is declined."""
-    aim, at, asides = "success", 0, 0
+    aim, at, asides, move = "success", 0, 0, None
     while not state.outcome and asides < _MOST_ASIDES:
         cue = script[at] if at < len(script) else None
         if is_routine(state):
@@ -129,6 +144,10 @@ def _moves(script: Script, state: State) -> Iterator[Move]:
             yield routine_move(state, aim) or state.moves()[0]
             asides += cue is None
             continue
+        if move and _is_another_round(state, move, move) and move in state.moves():
+            asides += 1
+            yield move
+            continue
         if cue is None:
             return
         if cue.verb == "next" and is_at_a_menu(state) and (update := update_if_low(state)):
@@ -136,6 +155,8 @@ def _moves(script: Script, state: State) -> Iterator[Move]:
         if move := _as_cued(state, cue):
             at, asides = at + 1, 0
             yield move
+        elif cue.verb == "check" and mission_of(state).resolving and is_at_a_menu(state):
+            at += 1  # these hosts have needed fewer
         elif cue.verb in _NEEDED or state.floor is not None or is_entering(state):
             if not (aside := _aside(state)):
                 return
@@ -165,7 +186,9 @@ def _as_cued(state: State, cue: Cue) -> Move | None:
 
 def _aside(state: State) -> Move | None:
     if is_at_a_menu(state):
-        return next((move for move in state.moves() if move.verb == "wait"), None)
+        return next((move for move in state.moves() if move.verb == "wait"), None) or summoned_move(
+            state, state.moves()
+        )
     moves = answers(state, guesses=False)
     return next(
         (move for move in moves if move.verb == "no"),

@@ -22,6 +22,7 @@ Condition: TypeAlias = int  # the number of a fact, of a target, or of a choice 
 
 _MORE, _LESS = -1, -2  # in place of a mask
 _MOST_RUNS = 4
+_NO_RESTARTS = "players do not start over"  # only then is it worth waiting for a `next_run`
 
 
 class Fact(NamedTuple):
@@ -135,6 +136,7 @@ class Estimator:
             is_partial = agents.is_partial(Relation(guard, NONE, reads))
             aside = self._aside if is_partial else self._aside | self._party
             needs = self._conditions(space.without(guard, aside & (reads | writes)))
+            needs += (self._number(_NO_RESTARTS),) * (arc.source == self._graph.sketch.next_run)
             found = self._inference(arc, (self._number(arc.source), *needs))
             found.is_dear = is_partial or bool(space.used(guard, self._aside & reads))
             return found
@@ -170,7 +172,7 @@ class Estimator:
         """`None` if no goal can follow."""
         self._space.budget.check()
         start, posts = [1 << number for number in state.numbers], [state.post]
-        runs = [self._explore(posts, start, goals, aversions)]
+        runs = [self._explore(posts if restarts else [*posts, _NO_RESTARTS], start, goals, aversions)]
         while runs[-1].goal is None:
             if not restarts or len(runs) == _MOST_RUNS or start == (start := self._anew(runs[-1].masks)):
                 return None
@@ -192,7 +194,7 @@ class Estimator:
 
         def can_do_without(slots: Collection[Slot]) -> bool:
             wider = [(1 << len(graph.values[at])) - 1 if at in slots else one for at, one in enumerate(masks)]
-            is_hopeless = self._explore([state.post], wider, goals, Aversions()).goal is None
+            is_hopeless = self._explore([state.post, _NO_RESTARTS], wider, goals, Aversions()).goal is None
             masks[:] = wider if is_hopeless else masks
             return is_hopeless
 

@@ -21,6 +21,7 @@ from ..sketch.positions import Position, position_of
 from ..sketch.reach import Terms
 from ..sketch.rooms import Sketch
 from ..sketch.threads import CROWD, Arc, Thread
+from ..tracing.house_rules import common_prices
 from ..tracing.program import Halt
 from ..tracing.tracer import Traced
 
@@ -31,6 +32,7 @@ _Writes: TypeAlias = tuple[tuple[Slot, int], ...]
 
 _MANY_VALUES = 16  # of anything else, above which it is taken as a pile of cards
 _FEW_VALUES = 4  # of a counter, above which it is taken as an amount
+_WEIGHT_OF_A_PRICE = 1 / 64
 _MOST_WRITES, _MOST_STATES = 24, 16  # that are followed: of one arc, and at one post within a step
 
 
@@ -93,6 +95,9 @@ class StoryGraph:
             for slot, values in enumerate(self.values)
             if len(values) > _FEW_VALUES and all(type(one) is int for one in values)
         )
+        # A plan has each move at its cheapest, so what it pays is of the least account.
+        self.prices = self.slots_of(probe.variables.at(*common_prices(sketch.program.link.mission.house)))
+        self._weights = dict.fromkeys(self.amounts, 1.0) | dict.fromkeys(self.prices, _WEIGHT_OF_A_PRICE)
         self.initial = tuple(self.space.numbers[one].get(one.initial, 0) for one in self.variables)
         self.piles = frozenset(
             one
@@ -143,13 +148,21 @@ class StoryGraph:
         position = position_of(self.sketch, state)
         return position and self.state_at(position, terms)
 
-    def difference(self, one: Sequence[int], other: Sequence[int], slots: Iterable[Slot]) -> int:
-        amounts = self.amounts
+    def difference(self, one: Sequence[int], other: Sequence[int], slots: Iterable[Slot]) -> float:
+        weights = self._weights
         return sum(
-            abs(one[slot] - other[slot]) if slot in amounts else 2
+            abs(one[slot] - other[slot]) * weights[slot] if slot in weights else 2
             for slot in slots
             if one[slot] != other[slot]
         )
+
+    def misfit(self, real: StoryState, step: StoryStep, slots: frozenset[Slot]) -> float:
+        """To have paid more for its moves than was planned is none."""
+        overspent = [slot for slot in self.prices if real.numbers[slot] < step.after.numbers[slot]]
+        return self.difference(real.numbers, step.after.numbers, slots.difference(overspent))
+
+    def spent(self, before: StoryState, after: StoryState) -> int:
+        return sum(before.numbers[slot] - after.numbers[slot] for slot in self.prices)
 
     def labels(self, post: Post) -> list[Label]:
         assert post.point
@@ -187,7 +200,7 @@ class StoryGraph:
                                 later,
                                 list(onward),
                                 reads | effect.reads,
-                                starts_over or arc.target is Halt.GIVEN_UP,
+                                starts_over or arc.target in (Halt.GIVEN_UP, self.sketch.next_run),
                             )
                         )
 

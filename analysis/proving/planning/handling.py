@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator, Sequence
 from functools import cache
 
 from ....runtime import Move, State
 from ....runtime.common.counters import Counter
+from ....runtime.missions.agents import HELD
 from ....runtime.missions.crystals import AZRAK
 from ....runtime.missions.exploring import EXPLORE, USE
+from ....runtime.missions.house import house_of
 from ....runtime.missions.locations import here
+from ....runtime.missions.summons import summons_of
 from ....runtime.missions.travel import DESTINATION
 from ..games.deeds import Deeds
 from ..games.lines import Line
@@ -62,10 +65,15 @@ class Handling:
             for at in self._own_counters
         )
 
-    def weight(self, state: State, card: str, matters: Container[Traced]) -> int:
-        """How much may come of merely reading it."""
+    def rank(self, planned: Sequence[str], matters: Container[Traced], state: State, card: str) -> float:
+        """On entering: the planned cards, help with their checks, and then by how much may come of it."""
+        is_held = card in state.values[HELD : HELD + len(state.seats)]
+        if card in planned and not is_held:
+            return planned.index(card) - len(planned)
         for thread in self.threads_at(state):
             if thread.card == card:
+                if card in planned and _has_checks(thread):
+                    return -0.5
                 weight, writes = self._weight(thread)
                 return weight + _SERIOUS * sum(one in matters for one in writes)
         return 0
@@ -74,14 +82,14 @@ class Handling:
         """And what it may change."""
         weight, writes = 0, NONE
         for target, leg in thread.legs(thread.taken, True).items() if thread.taken else ():
-            if type(target) is Post:
+            if type(target) is Post and target != self.sketch.next_run:
                 is_forced = (
                     target.point is not None
                     and len(thread.legs(target, True)) > 0
                     and not self._can_decline(thread, target)
                 )
                 weight, writes = weight + _SERIOUS * is_forced, writes | leg.writes
-            elif self.sketch.program.is_over(target):
+            elif type(target) is Post or self.sketch.program.is_over(target):
                 weight += _GRAVE
         weight += sum(one.kind is Lifetime.LASTING for one in writes & self.sketch.story)
         weight += _SERIOUS * sum(self._variables.indices.get(one) in self._own_counters for one in writes)
@@ -99,31 +107,50 @@ class Handling:
     def outcomes(self, deeds: Deeds, line: Line, thread: Thread) -> Iterator[Line]:
         """For each agent in turn, with the richest first. And then with the others' things in hand."""
         state, indices, personal = line.state, self._variables.indices, self._personal(thread)
+        sent = {state.seats[seat]: summons_of(state, seat) for seat in range(len(state.seats))}
+        able = [name for name, card in sent.items() if card in ("", thread.card)]
         seats = sorted(
-            (seat for seat in range(len(state.seats)) if seat not in state.stacks),
-            key=lambda seat: -state.values[AZRAK + seat],
+            (
+                seat
+                for seat in range(len(state.seats))
+                if seat not in state.stacks and state.seats[seat] in able
+            ),
+            key=lambda seat: (not sent[state.seats[seat]], -state.values[AZRAK + seat]),
         )
         names = {
             state.content.variables[indices[one]].name
             for one in personal
             if indices.get(one) in self._variables.bags
         }
-        has_checks = any(
-            post.point is None or (post.point.question and not post.point.question.private)
-            for post in thread.posts
-        )
+        has_checks = _has_checks(thread)
+        if has_checks and thread.card and house_of(state).sharing and len(seats) > 1:
+            yield from self._by(deeds, line, thread, *seats)
         for seat in seats if personal or has_checks else seats[:1]:
             yield from self._by(deeds, line, thread, seat)
         for seat in seats if names else ():
             if gathered := deeds.gathered(line, state.seats[seat], names):
                 yield from self._by(deeds, gathered, thread, seat)
 
-    def _by(self, deeds: Deeds, line: Line, thread: Thread, seat: int) -> Iterator[Line]:
-        name = line.state.seats[seat]
-        for move in [move for move in line.state.moves() if move.seat == name and self._begins(move, thread)]:
+    def _by(self, deeds: Deeds, line: Line, thread: Thread, seat: int, *helpers: int) -> Iterator[Line]:
+        def openings(state: State, seat: int) -> list[Move]:
+            return [
+                one for one in state.moves() if one.seat == state.seats[seat] and self._begins(one, thread)
+            ]
+
+        for helper in helpers:
+            for move in openings(line.state, helper):
+                line = deeds.after(line, move) or line
+        for move in openings(line.state, seat):
             yield from deeds.outcomes(deeds.after(line, move), seat)
 
     def _begins(self, move: Move, thread: Thread) -> bool:
         if thread.card:
             return move.verb == EXPLORE.verb and move.arguments == (thread.card,)
         return move.verb == "check" if thread.label is FOR_ALL else move.verb == USE.verb
+
+
+def _has_checks(thread: Thread) -> bool:
+    return any(
+        post.point is None or (post.point.question and not post.point.question.private)
+        for post in thread.posts
+    )

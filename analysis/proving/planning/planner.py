@@ -366,7 +366,7 @@ class Planner:
         """By how much they serve, how little they spoil, and how little else they change."""
         state, keeps = node.state, node.estimate.keeps
 
-        def rank(step: StoryStep) -> tuple[bool, bool, int, int, int]:
+        def rank(step: StoryStep) -> tuple[bool, bool, int, int, float]:
             lost = sum(not fact.holds(step.after) for fact in keeps)
             change = self.graph.difference(state.numbers, step.after.numbers, step.changed)
             return not step.is_last, step.starts_over, -sum(self._served(node, step).values()), lost, change

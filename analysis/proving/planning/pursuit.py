@@ -6,12 +6,13 @@ an agent has to take a card, the plan is fitted to it or made anew.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice, takewhile
 from random import Random
 from typing import NamedTuple
 
-from ....runtime import Move
+from ....runtime import Move, State
 from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.agents import HELD
 from ....runtime.missions.crystals import party_azrak
@@ -24,7 +25,7 @@ from ..games.lines import Goal, Line
 from ..games.routine import standard_update, update_if_low
 from ..sketch.threads import Thread
 from ..tracing.program import Halt
-from .graph import Label, StoryState
+from .graph import Label, Slot, StoryState
 from .handling import Handling
 from .planner import Plan, PlannedStep, Planner
 
@@ -39,10 +40,11 @@ _ASTRAY = 1_000  # the misfit of a game that stands elsewhere than planned
 class _Fit(NamedTuple):
     """How well a real game agrees with a plan, after so many of its steps."""
 
-    misfit: int
+    misfit: float
     harm: int  # to the agents' own counters, of which a plan knows nothing
     done: int
     cost: int  # in crystals
+    waste: int  # of what pays for moves instead, beyond the plan
     line: Line
     state: StoryState
 
@@ -140,24 +142,34 @@ class Pursuit:
             if (
                 (fit := self._fit(line, later, steps))
                 and fit.misfit + fit.harm == 0
+                and fit.waste <= is_a_deed
                 and (fit.cost <= _CHEAP or not is_a_deed)
             ):
                 return fit
             fits += [fit] if fit else []
-        return min(fits, key=lambda one: (one.misfit, one.harm, -one.done, one.cost), default=None)
+        worth = len(line.state.seats) + 1  # of a step: it may take them all to do it later
+        return min(
+            fits, key=lambda one: (one.misfit, one.harm, one.waste - worth * one.done, one.cost), default=None
+        )
 
     def _fit(self, before: Line, line: Line, steps: Plan) -> _Fit | None:
         graph = self._graph
         if steps[0].step.is_last or (state := graph.state_of(line.state, self._planner.terms)) is None:
             return None
         misfits = [
-            (graph.difference(state.numbers, step.after.numbers, matters), -done)
+            (graph.misfit(state, step, matters), -done)
             for done, (step, matters) in enumerate(steps, 1)
             if step.after.post == state.post
         ]
         misfit, done = min(misfits, default=(_ASTRAY, -1))
         cost = party_azrak(before.state) - party_azrak(line.state)
-        return _Fit(misfit, self._handling.harm(before.state, line.state), -done, cost, line, state)
+        start = graph.state_of(before.state, self._planner.terms) if graph.prices else None
+        waste = (
+            graph.spent(start, state) - graph.spent(steps[0].step.before, steps[-done - 1].step.after)
+            if start
+            else 0
+        )
+        return _Fit(misfit, self._handling.harm(before.state, line.state), -done, cost, waste, line, state)
 
     # The ways in which a step can turn out
 
@@ -169,6 +181,7 @@ class Pursuit:
         elif step.label is Halt.GIVEN_UP:
             ways = filter(None, [deeds.after(line, restart)])
         else:
+            line = deeds.ready_to_leave(line)
             line = ((update := update_if_low(line.state)) and deeds.after(line, update)) or line
             ways = filter(None, (deeds.after(line, move) for move in _of_the_group(line, step.label)))
         for way in ways:
@@ -198,34 +211,30 @@ class Pursuit:
         if not steps or not state:
             return True
         step, matters = steps[0]
-        return not self._graph.difference(state.numbers, step.after.numbers, matters)
+        return not self._graph.misfit(state, step, matters)
 
     def _entered(self, start: Line, steps: Plan) -> Iterator[Line]:
         """With the cards that are planned next; then with fewer; and then with any."""
-        planned, state = _independent(steps[1:]), start.state
+        planned, state = _independent(steps[1:], self._graph.prices), start.state
         matters = {self._graph.variables[slot] for slot in steps[0].matters} if steps else set()
         for most in range(min(len(planned), len(state.seats)), -1, -1):
             own = {card: planned[card] for card in islice(planned, most)}
-
-            def rank(card: str, own: Sequence[str] = [*own]) -> float:
-                return (
-                    own.index(card) - len(own) if card in own else self._handling.weight(state, card, matters)
-                )
-
-            yield from self._reading(start, rank, own)
+            for order in [[*own], [*own][::-1]] if most > 1 and self._graph.prices else [[*own]]:
+                yield from self._reading(start, partial(self._handling.rank, order, matters), own)
         for _ in range(_AT_RANDOM):
-            yield from self._reading(start, lambda card: self._rng.random(), planned)
+            yield from self._reading(start, lambda state, card: self._rng.random(), planned)
 
     def _reading(
-        self, start: Line, rank: Callable[[str], float], own: dict[str, PlannedStep]
+        self, start: Line, rank: Callable[[State, str], float], own: dict[str, PlannedStep]
     ) -> Iterator[Line]:
         line: Line | None = start
         while line and is_entering(line.state):
-            # A house rule may let an agent take no card. That is as harmless as the most harmless one.
-            moves = line.state.moves()
-            line = self._deeds.after(
-                line, min(moves, key=lambda move: rank(str(move.arguments[0])) if move.arguments else 0)
-            )
+            # A house rule may let an agent take no card. That is better than the most harmless one.
+            ranks = {
+                move: rank(line.state, str(move.arguments[0])) if move.arguments else -0.1
+                for move in line.state.moves()
+            }
+            line = self._deeds.after(line, min(ranks, key=ranks.__getitem__))
         for seat in range(len(start.state.seats)):
             if line and not line.state.outcome and (planned := own.get(line.state.values[HELD + seat])):
                 line = self._nearest(self._deeds.outcomes(line, seat), planned) or line
@@ -241,7 +250,7 @@ class Pursuit:
         (step, matters), graph = planned, self._graph
         wanted = [
             (graph.variables[slot], graph.values[slot][step.after.numbers[slot]])
-            for slot in matters.intersection(step.changed)
+            for slot in matters.intersection(step.changed) - graph.prices
         ]
         found = list[tuple[int, Line]]()
         for line in islice(outcomes, _OUTCOMES):
@@ -262,7 +271,7 @@ def _of_the_group(line: Line, label: Label) -> list[Move]:
     return [move for move in moves if type(label) is not Location or move.arguments == (label.name,)]
 
 
-def _independent(steps: Plan) -> dict[str, PlannedStep]:
+def _independent(steps: Plan, prices: frozenset[Slot]) -> dict[str, PlannedStep]:
     """The first of these deeds, by their cards, as long as their order makes no difference."""
     found: dict[str, PlannedStep] = {}
     for planned in steps:
@@ -273,7 +282,8 @@ def _independent(steps: Plan) -> dict[str, PlannedStep]:
         if earlier and step.after.post != step.before.post:
             break
         if any(
-            one.reads.intersection(step.changed) or step.reads.intersection(one.changed) for one in earlier
+            (one.reads - prices).intersection(step.changed) or (step.reads - prices).intersection(one.changed)
+            for one in earlier
         ):
             break
         found[thread.card] = planned

@@ -7,7 +7,7 @@ whether anyone has been removed.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import cache
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -17,10 +17,12 @@ from ....runtime.common.endings import ENDING
 from ....runtime.missions.agents import AWAY, CAPTAIN, HELD, OFFERS
 from ....runtime.missions.conflicts import ACTED, DEALT, DEALT_BY_ALL, FOE, GROUP_FIGHT
 from ....runtime.missions.crystals import FREE_UPDATES, RETURN_CARD
+from ....runtime.missions.exploring import FREE_EXPLORATION
 from ....runtime.missions.hosts import Host
+from ....runtime.missions.locations import here
 from ....runtime.missions.updates import UPDATED
 from ..diagrams.space import NEXT, NOW, Relation, Set, Space
-from ..tracing.outline import NONE, Variables
+from ..tracing.outline import NONE, Here, Variables
 from ..tracing.solo import YOURS, SoloProgram
 from ..tracing.tracer import Lifetime, Traced
 from ..tracing.values import Bag
@@ -34,6 +36,7 @@ class Summary(NamedTuple):
     party: dict[Host, Traced]
     is_short: Traced  # someone may have been removed
     is_beaten: Traced  # all have lost control in a fight of the table's
+    sent_to: dict[str, Traced]  # for a card's letter: the location, once someone has been sent there
 
     @classmethod
     def of(cls, program: SoloProgram) -> Summary:
@@ -52,9 +55,17 @@ class Summary(NamedTuple):
                 lambda state: host in state.cast,
             )
 
+        def sent_to(card: str, places: Iterable[Here]) -> Traced:
+            def observe(state: State) -> Here:
+                is_sent = any(one.observe and one.observe(state) == card for one in program.summons)
+                return here(state) if is_sent else None
+
+            return variables.extra(f"someone is sent to {card}", None, Lifetime.SCRATCH, places, observe)
+
         short = variables.extra("someone is removed", False, Lifetime.SCRATCH, away[YOURS].values, is_short)
         beaten = variables.extra("all are beaten", False, Lifetime.SCRATCH, [True], lambda state: False)
-        return cls({host: member(host) for host in program.link.mission.hosts}, short, beaten)
+        party = {host: member(host) for host in program.link.mission.hosts}
+        return cls(party, short, beaten, {card: sent_to(card, at) for card, at in program.sent_to().items()})
 
 
 class Agreement(NamedTuple):
@@ -68,15 +79,16 @@ class Agreement(NamedTuple):
 class Agents:
     def __init__(self, program: SoloProgram, space: Space, summary: Summary) -> None:
         self._program, self._space = program, space
-        self.party, self.is_short, self.is_beaten = summary
+        self.party, self.is_short, self.is_beaten, self.sent_to = summary
         probe, variables = program.probe, program.probe.variables
         self._hosts = [chair.host for chair in probe.chairs]
         self.away = space.variables.intersection(variables.at(*(AWAY + seat for seat in program.seats)))
+        self.summons = space.variables.intersection(program.summons)
         self.personal = space.variables.intersection(
             [
                 *(one for one in variables.indices if variables.seat_of(one) is not None),
                 *(one for chair in probe.chairs for one in chair),
-                *variables.at(CAPTAIN, ACTED, RETURN_CARD, FREE_UPDATES, UPDATED),
+                *variables.at(CAPTAIN, ACTED, RETURN_CARD, FREE_UPDATES, UPDATED, *program.progress),
                 *(probe.first_seat, program.crystals.are_all_lost),
             ]
         )
@@ -89,6 +101,7 @@ class Agents:
         # What a lenient leg need not say of the agents, and what it need not even follow on its way.
         fleeting = frozenset(one for one in space.variables if one.kind is Lifetime.FLEETING)
         self.untold = self.personal - self.offers - self.of_a_stack - self.away - fleeting - {program.held}
+        self.untold -= self.summons
         self.unheeded = self.untold | fleeting
         self.of_turns = frozenset(one for one in self.untold if one.kind is not Lifetime.LASTING).union(
             variables.at(CAPTAIN)
@@ -96,6 +109,14 @@ class Agents:
         self.of_turns -= {program.crystals.are_all_lost}
         cards = variables.at(*(HELD + seat for seat in program.seats))
         self.standing_by = {one: one.initial for one in (*cards, *(chair.is_busy for chair in probe.chairs))}
+        self.unsent = dict.fromkeys(space.bottom_up(self.summons), "")
+        self.nobody_is_sent = space.meet(self.unsent.items())
+        free = space.variables.intersection(variables.at(FREE_EXPLORATION + YOURS))
+        self.on_entering = self.unsent | dict.fromkeys(free, True)
+        self._ready = self.standing_by | dict.fromkeys(self.away, False) | self.unsent
+        self._ready |= (
+            {} if program.link.mission.house.has("free_exploration") else dict.fromkeys(free, False)
+        )
         self._given = self.personal & program.can_be_given()
         self._links, self._link_of_bag = cache(self._links_of), cache(self._adding_up)
         self.possibly = cache(self._possibly)
@@ -129,6 +150,15 @@ class Agents:
         holds = self._space.holds
         return self._space.union(
             [holds(one, True, NEXT) if one in written else holds(one, True) for one in self.away]
+        )
+
+    def _anyone_sent(self, card: str, summons: Variables, copy: int) -> Set:
+        return self._space.union([self._space.holds(one, card, copy) for one in summons])
+
+    def one_is_sent(self, card: str) -> Set:
+        """To that card, and nobody else anywhere."""
+        return self._space.union(
+            [self._space.meet((self.unsent | {one: card}).items()) for one in self.summons]
         )
 
     def _links_of(self, personal: Variables) -> Agreement:
@@ -180,6 +210,29 @@ class Agents:
         pairs &= is_short.equiv(holds(self.is_short, True, NEXT))
         return Relation(pairs, writes | {self.is_short}, reads | self.away)
 
+    def noting_summons(self, relation: Relation, at: Here) -> Relation:
+        """No note is taken back while the group is `at` the place, as several may be sent to one card."""
+        (pairs, writes, reads), space = relation, self._space
+        if not (written := writes & self.summons):
+            return relation
+        for card, note in self.sent_to.items():
+            if at is None:
+                pairs &= space.holds(note, None, NEXT)
+            elif at in note.values:
+                is_sent = self._anyone_sent(card, written, NEXT)
+                pairs &= is_sent.ite(space.holds(note, at, NEXT), space.same(frozenset([note])))
+        notes = frozenset(note for note in self.sent_to.values() if at in note.values)
+        return Relation(pairs, writes | notes, reads | notes | written)
+
+    def sent_as_noted(self, relation: Relation, at: Here) -> Relation:
+        pairs, writes, reads = relation
+        if not (read := reads & self.summons):
+            return relation
+        for card, note in self.sent_to.items():
+            is_noted = self._space.holds(note, at) if at and at in note.values else self._space.nothing
+            pairs &= self._anyone_sent(card, read, NOW).imp(is_noted)
+        return Relation(pairs, writes, reads.union(self.sent_to.values()))
+
     def noting_defeat(self, relation: Relation, *, is_of_a_fight: bool) -> Relation:
         """A fight that nobody is left to win must not look like one that has been walked away from."""
         (pairs, writes, reads), holds = relation, self._space.holds
@@ -227,10 +280,16 @@ class Agents:
         link = self._links(reads & self.personal)
         return self._space.whatever(link.states.imp(states), link.personal) if link.personal else states
 
+    def whoever_is_sent(self, card: str, states: Set, reads: Variables) -> Set:
+        """Where it holds for an agent who has been sent to that card, while the others stand by."""
+        ready = {one: value for one, value in self._ready.items() if one in self._space.variables}
+        states = self._space.fixed(states, ready | {self._program.summons[YOURS]: card})
+        return self.whoever(states, reads.difference(ready))
+
     def someone(self, states: Set, reads: Variables) -> Set:
         """Where agents who all stand by can make it hold, by choosing who acts and handing things round."""
         space, reads = self._space, reads & self.personal
-        ready = {one: one.initial for one in reads if one in self.standing_by or one in self.away}
+        ready = {one: value for one, value in self._ready.items() if one in reads or one in self.summons}
         states, reads = space.fixed(states, ready), reads.difference(ready)
         if given := reads & self._given:
             link = self._links(given)

@@ -2,6 +2,7 @@
 
 The agents take harmless cards as far as there are any. The others are taken, read and finished in the order
 of their letters. A card whose seal opens only for some agents is left for last: it may or may not be taken.
+Where cards are shared, one harmless card does for all, but nobody is left without a card while any is open.
 """
 
 from __future__ import annotations
@@ -27,6 +28,7 @@ class Entering:
         self._ways, self._model, self._certain = ways, model, certain
         self._space, self._agents = space, agents = ways.space, ways.sketch.agents
         self._size = len(ways.sketch.program.seats)
+        self._is_shared = bool(ways.sketch.program.link.mission.house.sharing)
         cards = [thread for thread in room.threads if thread.taken]
         self._for_some, self._for_all = {}, {}
         for card in cards:
@@ -38,7 +40,8 @@ class Entering:
         self._harmless = self._tally([self._for_all[card] for card in cards if card not in telling])
         self._all_are_there = space.holds(agents.is_short, False)
         none_tells = ~space.union([self._for_some[card] for card in telling])
-        self._is_easy = self._harmless[-1] & self._all_are_there | none_tells
+        is_enough = ~self._harmless[0] if self._is_shared else self._harmless[-1]
+        self._is_easy = is_enough & self._all_are_there | none_tells
 
     def _open_to(self, card: Thread) -> tuple[Set, Set]:
         """Where some agent may be able to take it, and where each surely can unless another has it."""
@@ -46,8 +49,12 @@ class Entering:
         assert card.taken
         if (leg := card.opening(False).get(card.taken)) is None:
             return self._ways.sketch.may_open(card).pairs, space.nothing
-        can_take, reads = space.without(leg.pairs, leg.writes, NEXT), leg.reads
-        cards = reads.intersection(probe.variables.at(*(HELD + seat for seat in range(self._size))))
+        can_take, reads = (
+            space.fixed(space.without(leg.pairs, leg.writes, NEXT), agents.on_entering),
+            leg.reads,
+        )
+        seats = range(1 if self._is_shared else self._size)
+        cards = reads.intersection(probe.variables.at(*(HELD + seat for seat in seats)))
         has_it = space.union([space.holds(one, card.card) for one in cards])
         is_there = space.fixed(can_take | has_it, dict.fromkeys(agents.away & reads, False))
         is_sure = space.whatever(is_there, self._ways.sketch.effects.untracked & reads)
@@ -61,8 +68,10 @@ class Entering:
         def always(post: Post, onward: Callable[[], Set]) -> Set:
             return space.everything if agents.whoever(onward(), card.reads).valid() else space.nothing
 
-        goal = self._ways.through(card, [card.taken], space.everything, always, self._model.shown)
-        return agents.whoever(goal(card.taken), card.reads).valid()
+        goal = self._ways.through(
+            card, [card.taken], space.everything, space.nothing, always, self._model.shown
+        )
+        return agents.whoever(space.fixed(goal(card.taken), agents.on_entering), card.reads).valid()
 
     def _tally(self, conditions: Sequence[Set]) -> list[Set]:
         """Where none of them holds, where one does, and so on. The last is for enough to go round."""
@@ -72,7 +81,7 @@ class Entering:
             counts = [holds.ite(more, same) for more, same in zip(raised, counts, strict=True)]
         return counts
 
-    def into(self, goal: Set, wanted: Set) -> Set:
+    def into(self, goal: Set, next_run: Set, wanted: Set) -> Set:
         """The states from which the goal is sure once all stand by. Only the `wanted` ones are looked for."""
         easy = goal & self._certain("easy", self._is_easy, self._reads)
         if (
@@ -82,9 +91,9 @@ class Entering:
             return easy
         cards = [*self._chosen, *self._left_over]
         for card in reversed(cards):
-            goal = self._finished(card, goal)
+            goal = self._finished(card, goal, next_run)
         for card in reversed(cards):
-            goal = self._read(card, goal)
+            goal = self._read(card, goal, next_run)
         choice, forced = self._choices
         jobs = [frozenset(card.job for card in some) for some in (self._chosen, self._left_over)]
         goal = self._space.joined(
@@ -93,24 +102,29 @@ class Entering:
         return easy | self._certain("choice", goal, self._reads) & self._all_are_there
 
     def _whoever(self, key: Hashable, card: Thread, states: Set) -> Set:
-        return self._certain((card, key), self._agents.whoever(states, card.reads), card.reads)
+        states = self._agents.whoever(self._space.fixed(states, self._agents.on_entering), card.reads)
+        return self._certain((card, key), states, card.reads)
 
-    def _finished(self, card: Thread, goal: Set) -> Set:
+    def _finished(self, card: Thread, goal: Set, next_run: Set) -> Set:
         if not card.rests:
             return goal
-        onward = self._ways.through(card, card.rests, goal)
+        onward = self._ways.through(card, card.rests, goal & self._agents.nobody_is_sent, next_run)
         for post in card.rests:
             goal = self._space.holds(card.job, job_at(post)).ite(
                 self._whoever(post, card, onward(post)), goal
             )
         return goal
 
-    def _read(self, card: Thread, goal: Set) -> Set:
-        space = self._space
+    def _read(self, card: Thread, goal: Set, next_run: Set) -> Set:
+        space, unsent = self._space, self._agents.nobody_is_sent
         assert card.taken
         done = space.fixed(goal, {card.job: None})
         onward = self._ways.through(
-            card, [card.taken], done, lambda post, _: space.fixed(goal, {card.job: job_at(post)})
+            card,
+            [card.taken],
+            done & unsent,
+            next_run,
+            lambda post, _: space.fixed(goal, {card.job: job_at(post)}) & unsent,
         )
         return self._is_taken(card).ite(self._whoever(None, card, onward(card.taken)), done)
 
@@ -142,7 +156,8 @@ class Entering:
         )
         for card in self._left_over:
             may_be &= self._is_taken(card).imp(self._for_some[card])
-        return can_be & space.union(chosen) & (served[-1] | none_is_left), may_be
+        all_have_one = served[-1] if self._is_shared else served[-1] | none_is_left
+        return can_be & space.union(chosen) & all_have_one, may_be
 
     def _counted(self, cards: Sequence[Thread]) -> list[Set]:
         """Where none of them is taken, where just one is, and so on up to the number of agents."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ....runtime.common.endings import Ending
 from ....runtime.common.loops import is_in_a_loop
 from ....runtime.kernel.machine import TABLE, takes_the_floor, tidying_only
+from ....runtime.missions.checks import OUTCOME_OF_ALL
 from ....runtime.missions.conflicts import GROUP_TURN
 from ....runtime.missions.intentions import Claim
 from ..diagrams.effects import Effects
@@ -50,6 +51,11 @@ class Post(NamedTuple):
         return self.asks or bool(self.point and self.point.question and is_in_a_loop(self.point.frame))
 
     @property
+    def is_shared(self) -> bool:
+        """It is within a check in which others take their turns."""
+        return self.point is not None and OUTCOME_OF_ALL in self.point.callers()
+
+    @property
     def lets_others_act(self) -> bool:
         return self.point is None or (self.asks and not takes_the_floor(YOURS, self.point.frame))
 
@@ -66,6 +72,7 @@ class Walker:
     def __init__(self, program: SoloProgram, effects: Effects, agents: Agents, summing: Summing) -> None:
         self.program, self.space, self._agents, self._summing = program, effects.space, agents, summing
         self._reaches = {reach.here: reach for reach in effects.outline.reaches}
+        self.next_run = Post(None, program.next_run)
         self._broken_off = frozenset(chair.is_broken_off for chair in program.probe.chairs)
         self._passing = effects.fleeting | agents.offers | agents.of_a_stack | {program.here}
         self._at_rest = {one: one.initial for one in self._passing - {program.here} | self._broken_off}
@@ -138,13 +145,16 @@ class Walker:
             pairs = space.fixed(pairs, dict.fromkeys(writes & self._broken_off, False), NEXT)  # if sure
             if pairs.satisfiable() and (is_of_a_thread or end not in NOTES):
                 for target, leg in self._targets(
-                    post, end, Relation(pairs, writes - self._broken_off, reads)
+                    post, end, Relation(pairs, writes - self._broken_off, reads), lenient
                 ):
                     legs[target].append(space.unwritten(leg, self._passing))
         merged = {target: self._trimmed(self._summing.either(tuple(some))) for target, some in legs.items()}
-        return {target: self._with_notes(post, leg, lenient) for target, leg in merged.items()}
+        return {target: self._with_notes(post, target, leg, lenient) for target, leg in merged.items()}
 
-    def _with_notes(self, post: Post, leg: Relation, lenient: bool) -> Relation:
+    def _with_notes(self, post: Post, target: Target, leg: Relation, lenient: bool) -> Relation:
+        is_over = post.thread is None and type(target) is Post and target.here is None
+        leg = self._agents.noting_summons(leg, None if is_over else post.here)
+        leg = self._agents.sent_as_noted(leg, post.here) if lenient else leg
         leg = self._agents.noting_removals(leg, is_of_a_thread=post.thread is not None)
         if not lenient or post.thread is not None or not post.point:
             return leg
@@ -153,16 +163,20 @@ class Walker:
             return self._agents.noting_defeat(leg, is_of_a_fight=is_of_a_fight)
         return leg
 
-    def _targets(self, post: Post, end: Exit, leg: Relation) -> Iterator[tuple[Target, Relation]]:
+    def _targets(
+        self, post: Post, end: Exit, leg: Relation, lenient: bool
+    ) -> Iterator[tuple[Target, Relation]]:
         """One for each way in which it can leave what a post knows."""
-        if not isinstance(end, Pause):
-            yield end, leg
+        if not isinstance(end, Pause) or end.point is self.program.next_run:
+            yield self.next_run if isinstance(end, Pause) else end, leg
             return
         space, held, offers = self.space, self.program.held, self._agents.offers
         (here,) = end.moves_to or (post.here,)
         kept = NONE if post.thread is None else offers | ({held} if post.card else NONE)
         if end.point and not begins_afresh(end.point.frame):
             kept |= self._agents.of_a_stack
+        if end.point in self._summing.after_rounds and not lenient:
+            kept |= self._summing.result
         cases = [({one: value for one, value in post.known if one in kept}, leg.pairs)]
         for variable in space.bottom_up(kept & leg.writes):
             parts = (

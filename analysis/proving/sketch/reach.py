@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from ....runtime import State
 from ....runtime.missions.intentions import Claim
+from ..budget import OutOfReachError
 from ..diagrams.space import NEXT, Relation, Set
 from ..marks import Mark
 from ..tracing.outline import NONE, Variables
@@ -39,11 +40,13 @@ class Bound(NamedTuple):
 
 
 class SketchModel:
-    """A thread is left out unless it can change what is visible, stop the game, or come to what is sought."""
+    """A thread is left out unless it can change what is visible, end the run, or come to what is sought."""
 
     def __init__(
         self, sketch: Sketch, shown: Variables, is_sought: Callable[[Target], bool] = lambda target: False
     ) -> None:
+        if sketch.broken_premise:
+            raise OutOfReachError(sketch.broken_premise)
         self.sketch, self.space, self._is_sought = sketch, sketch.space, is_sought
         always = (one for one in sketch.story if one.kind is Lifetime.SCRATCH)
         self.chosen = shown if shown.isdisjoint(sketch.map) else shown | sketch.map
@@ -53,11 +56,15 @@ class SketchModel:
             for step in sketch.steps
             if not isinstance(step.target, Mark | Claim) or is_sought(step.target)
         ]
+
+        def is_final(target: Target) -> bool:
+            return type(target) is not Post or target == sketch.next_run
+
         self.threads: set[Thread] = {
             step.thread
             for step in steps
             if step.thread
-            and (type(step.target) is not Post or step.thread.job in shown or step.relation.writes & shown)
+            and (is_final(step.target) or step.thread.job in shown or step.relation.writes & shown)
         }
         self.visible = shown.union(thread.job for thread in self.threads)
         self.hidden = (sketch.story | sketch.jobs) - self.visible

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
@@ -11,7 +12,7 @@ from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.agents import HELD, OFFERS
 from ....runtime.missions.checks import OFFERED_TO_ALL
 from ....runtime.missions.exploring import ACTION_STEP, WAIT, enter
-from ....runtime.missions.mission import RUN
+from ....runtime.missions.mission import RUN, next_run
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import DESTINATION, WHERE_TO
 from ..budget import Budget, OutOfReachError
@@ -19,6 +20,7 @@ from ..diagrams.effects import Effects
 from ..diagrams.space import NEXT, NOW, Relation, Set
 from ..games.lines import settles
 from ..marks import Mark
+from ..tracing.house_rules import broken_premise, common_prices
 from ..tracing.linking import TracingLinker
 from ..tracing.outline import NONE, Here, Outline, Variables
 from ..tracing.program import Halt
@@ -60,11 +62,12 @@ class Sketch:
         self.decks_too_large = variables.decks_too_large()
         self.outline = outline = Outline(program)
         self._check_premises()
+        self.broken_premise = broken_premise(link.mission.house)
         self._jobs, summary = self._job_variables(), Summary.of(program)
         counts = [
             one for bag in variables.bags.values() if bag.size for one in (bag.size, *bag.counts.values())
         ]
-        read = [*self._claims.values(), *counts, *program.leaders.values(), program.held]
+        read = [*self._claims.values(), *counts, *program.leaders.values(), program.held, *program.summons]
         jobs = {job.name: job for job in self._jobs.values()}
         self.effects = Effects(outline, read, partial(in_order, jobs=jobs, party=summary.party.values()))
         self.space = space = self.effects.space
@@ -77,6 +80,7 @@ class Sketch:
         self.reads_from, self.has_a_move = cache(self._reads_from), cache(self._has_a_move)
         self._choices = cache(partial(Choices, outline))
         self.opening = Post(None, program.points[TABLE, program.opening, False])
+        self.next_run = self.walker.next_run
         self.lasting = space.variables & outline.lasting - self.agents.personal
         self.run = space.variables.intersection(variables.at(RUN))
         self.rooms = self._rooms()
@@ -93,14 +97,16 @@ class Sketch:
         self.overflowing = frozenset(one for one in self.story if OVERFLOW in one.values)
         statuses = (location.status for location in link.mission.locations)
         self.map = self.story.intersection(variables.at(DESTINATION, *statuses))
+        prices = self.story.intersection(variables.at(*common_prices(link.mission.house)))
+        self.clockwork = prices | self.run | self.map if prices else NONE  # what any way out then hangs on
         # A real game need not have the same values of these.
-        notes = self.agents.is_short, self.agents.is_beaten
+        notes = self.agents.is_short, self.agents.is_beaten, *self.agents.sent_to.values()
         self.vague = self.overflowing.union(notes, self.story & outline.offers)
         self.steps = [step for room in self.rooms.values() for step in self._steps_at(room)]
         self.steps += self._to_claims()
 
     def _check_premises(self) -> None:
-        program, outline = self.program, self.outline
+        program = self.program
         probe, others = program.probe, program.seats[1:]
         variables = probe.variables
         if any(variables.bag(OFFERS + seat).counts for seat in others):
@@ -109,15 +115,11 @@ class Sketch:
             raise OutOfReachError("a check for all is about one of the agents")
         if not ACTION_STEP.offers(WAIT.verb):
             raise OutOfReachError("a card cannot be put down")
-        for point in program.points.values():
-            for edge in point.ways if point.owner != TABLE else ():
-                changed = outline.changed_by(edge.trace, edge.result)
-                if any(
-                    variables.variable(HELD + seat) in changed
-                    and probe.chairs[seat].is_broken_off not in changed
-                    for seat in others
-                ):
-                    raise OutOfReachError("a card can be taken from the agent who is reading it")
+        theirs = [(variables.variable(HELD + seat), probe.chairs[seat].is_broken_off) for seat in others]
+        traces = {edge.trace for one in program.points.values() if one.owner != TABLE for edge in one.ways}
+        for row in (row for trace in traces for rows in trace.rows.values() for row in rows):
+            if any(card in row.writes and broken_off not in row.writes for card, broken_off in theirs):
+                raise OutOfReachError("a card can be taken from the agent who is reading it")
 
     def _job_variables(self) -> dict[Hashable, Traced]:
         """By the thread's label, and by its location too unless it is a use."""
@@ -194,6 +196,7 @@ class Sketch:
 
         rooms = {here: SketchRoom(here) for here in (None, *self.program.link.mission.locations)}
         starts = [self.opening, *spots_among(self._starting_over)]
+        starts += [self.next_run] if self.program.link.words[next_run] else []
         for post in after_their_successors(starts, lambda one: spots_among(self.legs(one, True))):
             assert post.point
             room, (flow, at, _, _) = rooms[post.here], post.point.frame
@@ -224,7 +227,7 @@ class Sketch:
         for thread in threads:
             waits = [*thread.rests, *filter(None, [thread.taken])]
             values[thread.job] |= dict.fromkeys(
-                [*map(job_at, waits), *([CROWD] if waits and not thread.card else [])]
+                [*map(job_at, waits), *([CROWD] if waits and thread.is_shared else [])]
             )
         for job, its_values in values.items():
             if len(its_values) > _MOST_JOBS:
@@ -257,6 +260,18 @@ class Sketch:
                         Arc(step.source, claim, space.then(step.relation, at(step.source.here)), step.thread)
                     )
         return steps
+
+    @cached_property
+    def sends(self) -> dict[Thread | Here, list[Thread]]:
+        """The cards to which a thread can send an agent; or the table, at a location."""
+        found = defaultdict[Thread | Here, dict[Thread, None]](dict)
+        for step in self.steps if self.agents.sent_to else ():
+            if type(step.target) is Post and (here := step.target.here):
+                cards = [card for card, note in self.agents.sent_to.items() if note in step.relation.writes]
+                found[step.thread or here] |= {
+                    one: None for one in self.rooms[here].threads if one.card in cards
+                }
+        return defaultdict(list, {sender: list(cards) for sender, cards in found.items()})
 
     @cached_property
     def restarts(self) -> list[Arc]:

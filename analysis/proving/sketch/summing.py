@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from ....runtime.common.endings import Ending
 from ....runtime.kernel.flows import YOU
 from ....runtime.kernel.machine import TABLE
-from ....runtime.missions.attempts import PARTS, SUPPORTING
-from ....runtime.missions.checks import TakeCheck
-from ....runtime.missions.conflicts import FOE
+from ....runtime.missions.attempts import PARTS, RESULT, STEPS, SUPPORTING
+from ....runtime.missions.checks import COMPANIONS_TURN, TakeCheck
+from ....runtime.missions.conflicts import EXCHANGE, FOE
 from ....runtime.missions.exploring import ACTION_STEP
+from ....runtime.missions.house import IN_TURN
+from ....runtime.missions.resolving import CheckTerms
 from ....runtime.missions.using import UseSomething
 from ..diagrams.effects import Effects
-from ..diagrams.space import Relation
+from ..diagrams.space import NEXT, Relation
 from ..marks import Mark
 from ..tracing.outline import NONE, Here, LocalReach, Variables
 from ..tracing.program import Edge, Halt, Point
@@ -38,6 +40,7 @@ class SumContext(NamedTuple):
     reach: LocalReach | None  # unless it is the same everywhere
     card: str  # that the agent is dealing with
     lenient: bool  # it allows at least what the game allows; otherwise at most
+    terms: CheckTerms | None = None  # of the check under way, if they are known
 
 
 Exit: TypeAlias = Pause | Ending | Halt | Beyond | Mark
@@ -55,8 +58,15 @@ class Summing:
         self._space, self._outline = space, _ = effects.space, effects.outline
         self._nothing_happens = Relation(space.everything)
         self._foe, self._parts = (frozenset(program.probe.variables.at(*one)) for one in ([FOE], PARTS))
+        resolving = program.link.mission.resolving
+        self._terms = space.variables.intersection(
+            program.probe.variables.at(resolving.terms) if resolving else ()
+        )
         self._sums: dict[tuple[Point, SumContext], Sum] = {}
         self.mixed: set[Point] = set()  # where the seats may have been told apart by their order
+        self.after_rounds: set[Point] = set()  # where a sure sum pauses, knowing the check's `result`
+        self.result = space.variables.intersection(program.probe.variables.at(RESULT))
+        self._by_terms = cache(self._split_by_terms)
         self.own, self._of_actor = cache(self._own), cache(self._sum_of_actor)
         self._open, self._plain, self._is_cut = cache(self._open_at), cache(_plain), cache(self._is_cut_at)
         self._notes = cache(self._notes_of)
@@ -72,8 +82,14 @@ class Summing:
             if due[-1] in self._sums:
                 due.pop()
                 continue
-            onward = (one for edge in self._taken(point, point.edges, its_setting) for one in edge.onward)
-            later = (self._narrowed(one, its_setting) for one in onward)
+            taken = self._taken(point, point.edges, its_setting)
+            later = [self._narrowed(edge.target, its_setting) for edge in taken if edge.target]
+            later += [
+                self._narrowed(edge.call, inner)
+                for edge in taken
+                if edge.call
+                for inner, _ in self._by_terms(edge, its_setting)
+            ]
             if missing := [one for one in later if one not in self._sums]:
                 due += missing
             else:
@@ -92,7 +108,26 @@ class Summing:
     def _narrowed(self, point: Point, setting: SumContext) -> tuple[Point, SumContext]:
         footprint = self._outline.footprints[point]
         card = setting.card if self._program.held in footprint.reads else ""
-        return point, SumContext(setting.reach if footprint.is_local else None, card, setting.lenient)
+        terms = setting.terms if point.is_inner and not self._terms.isdisjoint(footprint.reads) else None
+        return point, SumContext(setting.reach if footprint.is_local else None, card, setting.lenient, terms)
+
+    def _split_by_terms(self, edge: Edge, setting: SumContext) -> list[tuple[SumContext, Relation]]:
+        """A ruleset's check is far smaller for its own terms than for any. The card's letter is all one."""
+        space, own = self._space, self.own(edge, setting)
+        if setting.lenient or not edge.call or own.writes.isdisjoint(self._terms):
+            return [(setting, own)]
+        (variable,), kinds = self._terms, defaultdict[Hashable, list[CheckTerms]](list)
+        for terms in filter(None, variable.values):
+            kinds[terms.difficulty, terms.hazards, bool(terms.card)].append(terms)
+        cases = (
+            (some[0], own.pairs & space.union([space.holds(variable, one, NEXT) for one in some]))
+            for some in kinds.values()
+        )
+        return [
+            (setting._replace(terms=terms), own._replace(pairs=pairs))
+            for terms, pairs in cases
+            if pairs.satisfiable()
+        ]
 
     # Edges
 
@@ -119,12 +154,24 @@ class Summing:
             yield from ((self._marks[sign], guard) for sign in edge.signs if sign in self._marks)
             yield from ((note, self._nothing_happens) for note in self._notes(point, edge))
         rest: Sum
-        if edge.target is None or self._is_cut(point, edge):
+        if edge.target and not setting.lenient and self._ends_a_round(point, edge):
+            self.after_rounds.add(edge.target)
+            rest, unheeded = {Pause(edge.target): self._nothing_happens}, unheeded - self.result
+        elif edge.target is None or self._is_cut(point, edge):
             rest = {self.exit_of(edge, point.owner): self._nothing_happens}
         else:
             rest = self.from_point(edge.target, setting)
-        for end, later in self._after(edge.call, rest, setting, unheeded) if edge.call else rest.items():
-            yield end, self._then(own, later, own.writes & unheeded)
+        for inner, own in self._by_terms(edge, setting):
+            for end, later in self._after(edge.call, rest, inner, unheeded) if edge.call else rest.items():
+                yield end, self._then(own, later, own.writes & unheeded)
+
+    def _ends_a_round(self, point: Point, edge: Edge) -> bool:
+        """Of a ruleset's check, or a shared one. With all that follows, one relation would be too much."""
+        house, flows = self._program.link.mission.house, {one.frame[0] for one in edge.onward}
+        is_long = house.resolution is not None or house.sharing == IN_TURN
+        return (
+            is_long and bool(flows & {STEPS, COMPANIONS_TURN}) and not point.is_inner and point.owner != TABLE
+        )
 
     def _unheeded(self, point: Point, setting: SumContext) -> Variables:
         """What is written only for the rest of the sum to read."""
@@ -173,12 +220,14 @@ class Summing:
                     (one, self._then(called, later, called.writes & unheeded)) for one, later in rest.items()
                 )
             else:
-                yield end, whole
+                yield end, self._by_anyone(whole) if setting.lenient else whole
 
     def exit_of(self, edge: Edge, owner: int) -> Exit:
         """Where it leaves the stack, if nothing follows."""
         program, written = self._program, dict(edge.writes)
         outcome: Exit | None = written.get(program.outcome)
+        if outcome is Halt.NEXT_RUN:
+            return Pause(program.next_run)
         if outcome or edge.target:
             return outcome or Pause(edge.target)
         owner = TABLE if edge.result.restarted else owner
@@ -215,11 +264,33 @@ class Summing:
     def _own(self, edge: Edge, setting: SumContext) -> Relation:
         space, held = self._space, self._program.held
         own = self._in_setting(self._effects.of_edge(edge), setting)
+        if (
+            setting.lenient and edge.call and edge.call.frame[2][YOU] != YOURS
+        ):  # another's check may be anyone's
+            return self._by_anyone(own)
+        if not setting.lenient:
+            if COMPANIONS_TURN in edge.signs and not self._must_be_shared(edge):
+                return Relation(space.nothing)
+            own = self._on_your_card(own) if own.writes & self._terms else own
         if self._is_plain(setting) and edge.action is SUPPORTING:
             return space.trimmed(own._replace(pairs=own.pairs & space.same(own.writes & self._parts)))
         if setting.card and held in own.reads:
             return own._replace(pairs=own.pairs & (space.holds(held, setting.card) | space.holds(held, "")))
         return own
+
+    def _must_be_shared(self, edge: Edge) -> bool:
+        """Only a conflict cannot wait until the others have put the card down."""
+        return edge.target is not None and EXCHANGE in edge.target.callers()
+
+    def _on_your_card(self, relation: Relation) -> Relation:
+        """The program has one variable for the progress on all cards, so a sure way keeps to one of them."""
+        space, held, (terms,) = self._space, self._program.held, self._terms
+        fitting = [
+            space.holds(terms, one, NEXT)
+            & (space.holds(held, one.card) if one and one.card else space.everything)
+            for one in terms.values
+        ]
+        return Relation(relation.pairs & space.union(fitting), relation.writes, relation.reads | {held})
 
     # Questions without a move
 
@@ -256,6 +327,7 @@ class Summing:
     def _in_setting(self, relation: Relation, setting: SumContext) -> Relation:
         space, program, modes = self._space, self._program, self._program.probe.modes
         values: dict[Traced, Any] = dict.fromkeys((modes.lenient, modes.restarting), setting.lenient)
+        values |= dict.fromkeys(self._terms if setting.terms else (), setting.terms)
         if setting.reach and program.here in relation.reads:
             values[program.here] = setting.reach.here
         if setting.lenient:

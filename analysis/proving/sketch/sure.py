@@ -1,7 +1,8 @@
 """The states from which the group can be sure to come to an ending, whatever is hidden.
 
-The way out is a simple one. Agents first finish what they are at, one after another. From then on one acts
-while the others stand by, but on entering a location, where each has to take a card.
+The way out is a simple one. Agents first finish what they are at, one after another, and go where they have
+been sent. From then on one acts while the others stand by, so no card is shared. On entering a location each
+takes a card only if they have to.
 """
 
 from __future__ import annotations
@@ -12,13 +13,13 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from ..diagrams.space import Relation, Set, minus
-from ..tracing.outline import Variables
+from ..tracing.outline import Here, Variables
 from ..tracing.tracer import Traced
 from .entering import Entering
 from .legs import Post, Target
 from .reach import Reach
 from .rooms import SketchRoom
-from .threads import CROWD, Thread, job_at
+from .threads import CROWD, Thread, after_their_successors, job_at
 from .ways import Ways
 
 
@@ -40,10 +41,17 @@ class Sure:
         self._entering = cache(
             lambda room: Entering(ways, self._model, room, partial(self._certain, room.entering))
         )
+        self._may_stand_back = self._sketch.program.link.mission.house.may_stand_back
+        self._once_there = cache(self._once_there_of)
         self._inputs: dict[Hashable, object] = {}
         self._attempts: dict[Hashable, _Attempt] = {}
         for post, states in earlier.states.items() if earlier else ():
             self.states[post] = states & self._quiet(post) if post.is_fresh else states
+        for self._may_act in (False, True):  # where time runs out by itself, no card need be looked at
+            self._inputs.clear()
+            self._grow_all()
+
+    def _grow_all(self) -> None:
         outside, *rooms = self._sketch.rooms.values()
         is_growing = True
         while is_growing:
@@ -64,7 +72,30 @@ class Sure:
         return is_new
 
     def _at(self, target: Target) -> Set:
-        return self.states[target] if type(target) is Post else self._ways.at_the_end(target)
+        if type(target) is not Post:
+            return self._ways.at_the_end(target)
+        if not target.is_fresh:
+            return self.states[target]
+        room = self._sketch.rooms.get(target.here)
+        if room and room.menu and target == room.entering and self._may_stand_back:
+            return self._standing_by(room.menu, room.here, self.states[target])
+        return self.states[target] & self._agents.nobody_is_sent
+
+    def _standing_by(self, menu: Post, sender: Thread | Here, states: Set) -> Set:
+        """These states, with nobody sent anywhere; or with one agent, whose card is sure to lead to them."""
+        goal, sends = states & self._agents.nobody_is_sent, self._sketch.sends
+        for card in after_their_successors(sends[sender], sends.__getitem__):
+            there = self._once_there(menu, card, goal, self.states[self._sketch.next_run])
+            goal |= self._agents.one_is_sent(card.card) & there
+        return goal
+
+    def _once_there_of(self, menu: Post, card: Thread, goal: Set, next_run: Set) -> Set:
+        able = self._agents.whoever_is_sent(
+            card.card, self._ways.by_taking_up(card, goal, next_run), card.reads
+        )
+        return self._certain(menu, (card,), able, card.reads) & self._space.holds(
+            self._agents.is_short, False
+        )
 
     def _grow(self, room: SketchRoom) -> bool:
         """Returns whether there was anything to add."""
@@ -76,37 +107,45 @@ class Sure:
     def _grow_at(self, room: SketchRoom, post: Post) -> bool:
         known, legs = self.states[post], self._sketch.legs(post, False)
         is_done = known == self._quiet(post) if post.is_fresh else not self._reach.states[post].satisfiable()
-        if is_done or not self._is_new(post, [*map(self._at, legs)]):
+        next_run = self.states[self._sketch.next_run]
+        if is_done or not self._is_new(post, [next_run, *map(self._at, legs)]):
             return False
         states = self._ways.before(post, legs, self._at)
         if post.is_fresh:
             states = self._whoever(post, states)
-            if post == room.entering:
-                states = self._entering(room).into(states, minus(self._quiet(post), known))
+            if post == room.entering and not self._may_stand_back:
+                states = self._entering(room).into(states, next_run, minus(self._quiet(post), known))
             states &= self._quiet(post)
         self.states[post] = (
-            self._by_acting(room, post, known | states) if post == room.menu else known | states
+            self._by_acting(room, post, known | states)
+            if post == room.menu and self._may_act
+            else known | states
         )
         return bool(self.states[post] != known)
 
     def _whoever(self, post: Post, states: Set) -> Set:
         led = self._sketch.walker.led_by_you(post.point)
         reads = self._sketch.reads_from(post) | led.reads
+        states = self._space.fixed(states, self._agents.unsent)
         return self._certain(post, None, self._agents.whoever(led.pairs.imp(states), reads), reads)
 
     def _by_acting(self, room: SketchRoom, menu: Post, states: Set) -> Set:
+        among = self._quiet(menu) & self._space.holds(self._agents.is_short, False)
+        if not minus(among, states).satisfiable():
+            return states
         useful = [
             thread for thread in reversed(room.threads) if self._ways.can_help(thread, self._model.shown)
         ]
-        among = self._quiet(menu) & self._space.holds(self._agents.is_short, False)
+        next_run = self.states[self._sketch.next_run]
         while due := [
             thread
             for thread in useful
-            if self._inputs.get(thread) != states and minus(among, states).satisfiable()
+            if self._inputs.get(thread) != (states, next_run) and minus(among, states).satisfiable()
         ]:
             for thread in due:
-                self._inputs[thread] = states
-                able = self._agents.someone(self._ways.by_taking_up(thread, states), thread.reads)
+                self._inputs[thread] = states, next_run
+                done = self._standing_by(menu, thread, states)
+                able = self._agents.someone(self._ways.by_taking_up(thread, done, next_run), thread.reads)
                 states |= self._certain(menu, thread, able, thread.reads) & among
         return states
 
@@ -114,10 +153,13 @@ class Sure:
         """Where a game may wait without a sure way out; and the thread that may be at fault."""
         for room in self._sketch.rooms.values():
             for post in room.posts:
-                if post.may_hold_for_good:
+                if post.may_hold_for_good or post == self._sketch.next_run:  # it counts as finishing
                     sure = self.states[post] if post.is_fresh else self._whoever(post, self.states[post])
                     yield post, self._quiet(post) & self._sketch.has_a_move(post) & ~sure, None
             for thread in room.threads if room.menu else ():
+                if room.menu and self._may_be_sent_in_a_circle(thread):
+                    is_sent = self._space.holds(self._agents.sent_to[thread.card], room.here)
+                    yield room.menu, self._reach.states[room.menu] & is_sent, None
                 for node, post, states, guard in self._waiting(room, thread):
                     can_finish = guard.pairs.imp(self._ways.can_finish(thread, post))
                     if not can_finish.valid() and states.satisfiable():
@@ -125,6 +167,11 @@ class Sure:
                             node, (thread, post, guard), can_finish, thread.reads | guard.reads
                         )
                         yield node, minus(states, sure), thread
+
+    def _may_be_sent_in_a_circle(self, card: Thread) -> bool:
+        """If not, agents who go where they are sent, and finish there, are done with that in the end."""
+        sends = self._sketch.sends
+        return card in after_their_successors(sends[card], sends.__getitem__)
 
     def _waiting(self, room: SketchRoom, thread: Thread) -> Iterator[tuple[Post, Post, Set, Relation]]:
         """Each post at which the thread may wait: with its node, its states, and what holds there."""

@@ -16,14 +16,15 @@ from ....runtime.kernel.flows import LOCALS
 from ....runtime.missions.checks import OFFERED_TO_ALL, TakeCheck
 from ....runtime.missions.exploring import EXPLORE
 from ..diagrams.space import Relation
+from ..tracing.house_rules import can_share_cards
 from ..tracing.outline import NONE, Outline, Variables
 from ..tracing.program import Edge
 from ..tracing.tracer import Traced
-from .legs import DONE, Legs, Post, Target, Walker
+from .legs import Legs, Post, Target, Walker
 
 T = TypeVar("T")
 
-CROWD = "several agents are at it"  # the job of a thread that needs no card
+CROWD = "several agents are at it"  # the job of a thread that is shared
 FOR_ALL = ("the checks of card A",)
 
 
@@ -93,6 +94,8 @@ class Thread:
         self._walker, self._menu, self.job = walker, menu, job
         self.here, self.label = menu.post.here, label
         self.card = label if isinstance(label, str) else ""
+        # Several agents can be at different points of it.
+        self.is_shared = not self.card or can_share_cards(walker.program.link.mission.house)
         self.opening, self.legs = cache(self._opening), cache(self._legs)
         self.unnoted: dict[Post, Relation] = {}  # the rests at which it may be without a job that says so
         self.posts = self.beyond(self.opening(True), True)
@@ -113,7 +116,7 @@ class Thread:
         """These posts and all that follow, with the last first."""
 
         def own(targets: Iterable[Target]) -> list[Post]:
-            return [one for one in targets if type(one) is Post and one is not DONE]
+            return [one for one in targets if type(one) is Post and one.thread is not None]
 
         def successors(post: Post) -> list[Post]:
             return own([*self.legs(post, lenient), *([self._walker.broken_off_at(post)] if lenient else ())])
@@ -132,7 +135,7 @@ class Thread:
 
     @cached_property
     def sure_legs(self) -> list[tuple[Target, Relation]]:
-        every = [self.opening(False), *(self.legs(post, False) for post in self.posts)]
+        every = [self.opening(False), *(self.legs(post, False) for post in self.beyond(self.posts, False))]
         return [leg for legs in every for leg in legs.items()]
 
     @cached_property

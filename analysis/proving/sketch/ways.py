@@ -7,8 +7,9 @@ from functools import cache
 
 from ....runtime.common.endings import Ending
 from ..diagrams.space import Relation, Set
-from ..tracing.outline import Variables
-from ..tracing.tracer import Traced
+from ..tracing.outline import NONE, Variables
+from ..tracing.solo import YOURS
+from ..tracing.tracer import Lifetime, Traced
 from .legs import DONE, Legs, Post, Target
 from .rooms import Sketch
 from .threads import Thread
@@ -19,6 +20,10 @@ class Ways:
 
     def __init__(self, sketch: Sketch, *, only_wins: bool) -> None:
         self.sketch, self.space, self.only_wins = sketch, sketch.space, only_wins
+        program, agents = sketch.program, sketch.agents
+        self._own = agents.away.union(one for one in agents.personal if one.kind is Lifetime.LASTING)
+        others = program.probe.chairs[YOURS + 1 :] if program.link.mission.house.sharing else ()
+        self._not_busy = {chair.is_busy: False for chair in others}
         modes = sketch.program.probe.modes
         self._by_the_rules = cache(
             lambda leg: self.space.given(leg, {modes.guessing: False, modes.sparing: only_wins})
@@ -45,7 +50,9 @@ class Ways:
                 reads |= its_reads
         states = space.whatever(space.union(ways), sketch.effects.untracked & reads)
         if sketch.walker.is_mixed(post):
-            return sketch.agents.whoever(states, space.support(states, sketch.agents.personal))
+            return sketch.agents.whoever(
+                states, space.support(states, sketch.agents.personal - sketch.agents.summons)
+            )
         return states
 
     def _posts_beyond(self, thread: Thread, starts: tuple[Target, ...]) -> tuple[list[Post], bool]:
@@ -61,40 +68,66 @@ class Ways:
         thread: Thread,
         starts: Iterable[Target],
         done: Set,
+        next_run: Set,
         at_a_rest: Callable[[Post, Callable[[], Set]], Set] = lambda post, onward: onward(),
         unchanged: Variables | None = None,
+        *,
+        is_alone: bool = False,
+        is_anyone: bool = False,
     ) -> Callable[[Target], Set]:
-        """For each post from these on, the states from which its agent can finish so that `done` holds."""
-        (posts, is_circular), found = self._beyond(thread, tuple(starts)), {DONE: done}
+        """For each post from these on, the states from which its agent can finish so that `done` holds.
+
+        Or end the run, so that `next_run` does. If it `is_anyone`, no post knows who the agents are.
+        """
+        posts, is_circular = self._beyond(thread, tuple(starts))
+        posts = [one for one in posts if not (is_alone and one.is_shared)]
+        found = {DONE: done, self.sketch.next_run: next_run}
 
         def goal(target: Target) -> Set:
             if type(target) is Post:
                 return found.get(target, self.space.nothing)
             return self.space.nothing if unchanged else self.at_the_end(target)
 
+        inputs: dict[Post, list[Set]] = {}
         while True:
             earlier = dict(found)
             for post in posts:
+                legs = thread.legs(post, False)
+                if inputs.get(post) == (goals := [*map(goal, legs)]):
+                    continue
+                inputs[post] = goals
 
-                def onward(post: Post = post) -> Set:
-                    return self.before(post, thread.legs(post, False), goal, unchanged)
+                def onward(post: Post = post, legs: Legs = legs) -> Set:
+                    states = self.before(post, legs, goal, unchanged)
+                    return self._for_anyone(states, legs) if is_anyone else states
 
                 found[post] = at_a_rest(post, onward) if post.lets_others_act else onward()
             if not is_circular or found == earlier:
                 return goal
 
-    def by_taking_up(self, thread: Thread, done: Set) -> Set:
+    def _for_anyone(self, states: Set, legs: Legs) -> Set:
+        reads = self._own & NONE.union(*(leg.reads for leg in legs.values()))
+        return self.sketch.agents.whoever(self.space.fixed(states, self._not_busy), reads)
+
+    def by_taking_up(self, thread: Thread, done: Set, next_run: Set) -> Set:
         opening = thread.opening(False)
-        return self.before(DONE, opening, self.through(thread, opening, done))
+        return self.before(DONE, opening, self.through(thread, opening, done, next_run, is_alone=True))
 
     def _can_help(self, thread: Thread, story: Variables) -> bool:
         return any(
-            self.counts(target) or not story.isdisjoint(leg.writes) for target, leg in thread.sure_legs
+            self.counts(target) or target == self.sketch.next_run or not story.isdisjoint(leg.writes)
+            for target, leg in thread.sure_legs
         )
 
     def _finishing_of(self, thread: Thread) -> Callable[[Target], Set]:
-        return self.through(thread, thread.posts, self.space.everything)
+        """Round after round of a ruleset's check, the agents' own states would be too many."""
+        anything, house = self.space.everything, self.sketch.program.link.mission.house
+        return self.through(thread, thread.posts, anything, anything, is_anyone=bool(house.resolution))
 
     def _can_finish(self, thread: Thread, post: Post) -> Set:
-        """Whoever is at that post."""
-        return self.sketch.agents.whoever(self._finishing(thread)(post), thread.reads)
+        """Whoever is at that post. If that breaks off another holder, they too have less left to finish."""
+        agents = self.sketch.agents
+        if post.point is None:  # the card can be put down
+            return self.space.everything
+        known = self._not_busy | (agents.on_entering if post == thread.taken else {})
+        return agents.whoever(self.space.fixed(self._finishing(thread)(post), known), thread.reads)

@@ -41,7 +41,10 @@ class Weave:
         self._takers = {one for one, every in legs.items() if any(TAKES_AWAY in some for some in every)}
         self._changes = {
             thread: {
-                agents.possibly(leg) for some in every for target, leg in some.items() if type(target) is Post
+                agents.possibly(leg)
+                for some in every
+                for target, leg in some.items()
+                if type(target) is Post and target != walker.next_run
             }
             for thread, every in legs.items()
         }
@@ -52,7 +55,7 @@ class Weave:
     def _of(self, thread: Thread) -> Iterator[Arc]:
         is_apart = self._can_be_shut_meanwhile(thread)
         waits = [*thread.rests, *filter(None, [is_apart and thread.taken])]
-        idle: Jobs = {None: None} if thread.card else {one: one for one in thread.job.values}
+        idle: Jobs = {one: one for one in thread.job.values} if thread.is_shared else {None: None}
         openings = list(self._openings(thread, is_apart))
         self._find_unnoted(thread, openings)
         ways = [(self._menu, idle, target, leg) for target, leg in openings]
@@ -72,9 +75,9 @@ class Weave:
             )
             if is_noted and type(target) is Post and target not in noted:
                 noted.add(target)
-                leaving: Jobs = {job_at(target): None, **({} if thread.card else {CROWD: CROWD})}
+                leaving: Jobs = {job_at(target): None, **({CROWD: CROWD} if thread.is_shared else {})}
                 ways += [(self._menu, leaving, *one) for one in self._legs(thread, target).items()]
-        if noted and not thread.card:
+        if noted and thread.is_shared:
             yield self._step(thread, self._menu, DONE, self._nothing_happens, {CROWD: None}, False)
 
     def _openings(self, thread: Thread, is_apart: bool) -> Iterator[tuple[Target, Relation]]:
@@ -122,11 +125,10 @@ class Weave:
         return not self._is_stable(thread, self._unchanging(for_this_agent))
 
     def _of_others(self, thread: Thread) -> Iterator[Relation]:
-        """Several agents can be at a thread that needs no card."""
         return (
             leg
             for other, legs in self._changes.items()
-            if other is not thread or not thread.card
+            if other is not thread or thread.is_shared
             for leg in legs
         )
 

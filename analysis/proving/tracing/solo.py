@@ -7,25 +7,28 @@ what, and it makes the program as small for four agents as for two.
 
 from __future__ import annotations
 
+import copy
+from collections import defaultdict
 from collections.abc import Container
 from functools import partial
 from typing import Any
 
-from ....runtime import State
+from ....runtime import Move, State
 from ....runtime.kernel.actions import Action, Menu
 from ....runtime.kernel.flows import Env, Flow, Frame, Result
 from ....runtime.kernel.machine import TABLE
 from ....runtime.missions import mission
 from ....runtime.missions.agents import CAPTAIN, HELD, spokesman
 from ....runtime.missions.attempts import BONUS, bonus
-from ....runtime.missions.exploring import ACTION_STEP, enter, read_first_card
+from ....runtime.missions.exploring import ACTION_STEP, FREE_EXPLORATION, enter, read_first_card
 from ....runtime.missions.locations import Location
 from ....runtime.missions.rounds import ROUND
+from ....runtime.missions.rules import mission_of
 from ....runtime.missions.trading import Give
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import WHERE_TO
-from ..budget import Budget, OutOfReachError
-from .house_rules import broken_premise
+from ..budget import Budget
+from .house_rules import is_paid_in_a_counter
 from .linking import TracingLinker
 from .program import NO_ENV, Point, Program
 from .tracer import Derived, Traced
@@ -33,14 +36,13 @@ from .values import Detail
 
 YOURS = 0  # the seat
 _MOST_BONUSES = 40
+_NEXT_RUN = Flow("the next run", lambda state, env: mission.START_OVER.perform(state, env, 0, Move("", "")))
 
 
 class SoloProgram(Program):
     """Entering a location and giving are not followed: `sketch` says what comes of them."""
 
     def __init__(self, link: TracingLinker, size: int, detail: Detail, budget: Budget) -> None:
-        if reason := broken_premise(link):
-            raise OutOfReachError(reason)
         super().__init__(link, size, detail, (), budget)
         probe, variables = self.probe, self.probe.variables
         self.seats, variables.counts_add_up = range(size), True
@@ -53,10 +55,35 @@ class SoloProgram(Program):
         variables.overrides |= {location.crystal: int for location in link.mission.locations}
         if mission.run not in link.built_ins:
             variables.overrides[mission.RUN] = lambda: 1
+        if is_paid_in_a_counter(link.mission.house, "explore"):  # to read on entering is to explore for free
+            self.tracer.admit(variables.variable(FREE_EXPLORATION + YOURS), True)
+        self.progress = self._one_site_for_all_cards()
+        first = link.mission.summons
+        self.summons = [] if first is None else [variables.variable(first + seat) for seat in self.seats]
+        self.next_run = self._point(TABLE, (_NEXT_RUN, 0, NO_ENV, None))  # where a `next_run` leads
         self.leaders: dict[Point, Derived] = {}  # the seat that is first to act there, if any
         self._reacts_by_seat = _reacts_by_seat(link.mission)
         gift = ACTION_STEP.actions.get(Give.verb)
         self._gifts = gift and self.tracer.begin(partial(self._act, gift, NO_ENV, YOURS, []), None)
+
+    def _one_site_for_all_cards(self) -> set[int]:
+        """The places of the checks' progress. Nothing is known of it until an agent takes a card up."""
+        traced = mission_of(self.probe)
+        if traced.resolving is None:
+            return set()
+        traced.resolving = resolving = copy.copy(traced.resolving)
+        last = max(resolving.progress.values())
+        resolving.progress = {card: last if card else at for card, at in resolving.progress.items()}
+        return set(resolving.progress.values())
+
+    def sent_to(self) -> dict[str, list[Location]]:
+        """For a card's letter, the locations at which an agent can be sent to it."""
+        rows = (row for trace in self.traces for rows in trace.rows.values() for row in rows)
+        found = defaultdict[str, dict[Location, None]](dict)
+        for row in rows if self.summons else ():
+            for card in filter(None, map(row.writes.get, self.summons)):
+                found[card][row.reads[self.here]] = None
+        return {card: list(places) for card, places in sorted(found.items())}
 
     def can_be_given(self) -> set[Traced]:
         """The counts of the things that can change hands during a visit."""
@@ -125,7 +152,7 @@ def begins_afresh(frame: Frame) -> bool:
     flow, at, _, _ = frame
     if flow is ROUND:  # why the visit has ended is for the next step to see
         return flow.steps[at - 1] is not ACTION_STEP
-    return flow.steps[at] is TRANSITION
+    return flow is _NEXT_RUN or flow.steps[at] is TRANSITION
 
 
 def _first_actor(state: State, menu: Menu, env: Env) -> int | None:
