@@ -62,7 +62,12 @@ CASES = {
     "every fault": FAULTS,
     **{
         name: (TESTS / "proofs" / f"{name}.qw").read_text(encoding="utf-8")
-        for name in ("a_coin_for_each_run", "guess_stops_play", "prompt_by_zero", "goal_divides_in_a_score")
+        for name in (
+            "cellar_without_its_key",
+            "guess_stops_play",
+            "prompt_by_zero",
+            "goal_divides_in_a_score",
+        )
     },
 }
 

@@ -88,8 +88,9 @@ class Inquiry:
             self._win_by_games,
             self._marks_by_games,
             self._traps_by_games,
-            self._by_the_sketch,
+            self._traps_by_the_sketch,
             self._questions_by_the_sketch,
+            self._win_by_the_sketch,
             self._marks_by_the_sketch,
             self._by_exploring,
             self._by_the_full_model,
@@ -138,8 +139,11 @@ class Inquiry:
         wins = (self.wins.get(seating) for seating in scout.prover.seatings)
         scout.look_for_marks(next((one for one in wins if type(one) is Line), None))
 
-    def _by_the_sketch(self, scout: GoalSearch) -> None:
+    def _win_by_the_sketch(self, scout: GoalSearch) -> None:
         scout.rule_out(WIN, self.wins)
+
+    def _traps_by_the_sketch(self, scout: GoalSearch) -> None:
+        scout.rule_out(WIN, self.wins, quickly=True)
         if any(self.traps.values()):  # larger parties may have shown a way into it
             self._traps_by_games(scout)
         Sweep(scout, self._softlocks).run()

@@ -36,7 +36,7 @@ ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _MODEST = 60  # variables in view, beyond which more detail is tried first
 _EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
-_FAILURES = 3  # of games, after which the diagrams are asked first
+_FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; then the diagrams are asked
 
 
 def by_party(seatings: Iterable[Seating]) -> list[list[Seating]]:
@@ -112,11 +112,11 @@ class GoalSearch:
         prover.memory.work_on(name)
         due = [one for one in prover.seatings if one not in results]
         for orders in by_party(due) if due and self._may_reach(due, question) else ():
-            is_hopeful = failures < _FAILURES
+            is_hopeful = failures < (_FAILURES if any(results.values()) else _FIRST_FAILURES)
             for seating in orders:
                 is_known = prover.repertoire.knows(name, len(seating))
                 line = prover.repertoire.performed(name, prover.start(seating), goal) if is_known else None
-                if not line and is_hopeful:
+                if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):
                     found = self._pursue_closely(prover.start(seating), question)
                     line = found and prover.polished(name, found, goal)
                     is_hopeful, failures = bool(line), failures + (not line)
@@ -132,10 +132,12 @@ class GoalSearch:
         name, goal, _, _, is_wanted = question
         details = self._details() if question is WIN else _DETAILS[:1]
         for detail in sorted(details, key=lambda one: one != self._has_served):
-            lookout = self._lookout(detail)
+            lookout, played = self._lookout(detail), len(self.prover.seen)
             if line := lookout and self.pursue(start, goal, is_wanted, question.terms, by=lookout, name=name):
                 self._has_served = detail
                 return line
+            if played == len(self.prover.seen):  # there was not even a plan
+                break
         return None
 
     def _may_reach(self, seatings: Sequence[Seating], question: Query) -> bool:

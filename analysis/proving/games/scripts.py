@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ _UNLISTED = ("answer", "give", "start_over")
 _OF_THE_GROUP = ("go", "leave", "next")
 _DEEDS = ("explore", "use", "give")
 _NEEDED = (*_OF_THE_GROUP, "read", "explore", "check", "use")
+_SHOWN = re.compile(r"(\d+) (\w+)")  # as in "2 hit, 1 skull"
 _MOST_SCRIPTS = 4  # that are tried for one seating
 _MOST_ASIDES = 30  # moves that the script did not foresee, in a row
 
@@ -135,7 +137,7 @@ def performed(games: Games, start: Line, script: Script) -> Line | None:
 
 def _moves(script: Script, state: State) -> Iterator[Move]:
     """As far as the script fits. Whatever else is asked is declined."""
-    aim, at, asides, move = "success", 0, 0, None
+    aim, at, asides, move, roll = "success", 0, 0, None, None
     while not state.outcome and asides < _MOST_ASIDES:
         cue = script[at] if at < len(script) else None
         if is_routine(state):
@@ -147,6 +149,10 @@ def _moves(script: Script, state: State) -> Iterator[Move]:
         if move and _is_another_round(state, move, move) and move in state.moves():
             asides += 1
             yield move
+            continue
+        if state.awaits_chance and (roll := cue if cue and cue.seat == CHANCE else roll):
+            at, asides = (at + 1, 0) if roll is cue else (at, asides + 1)
+            yield _most_like(roll.move(state), state.moves())
             continue
         if cue is None:
             return
@@ -167,6 +173,20 @@ def _moves(script: Script, state: State) -> Iterator[Move]:
     if state.outcome and at < len(script) and script[at].verb == "start_over":
         yield script[at].move(state)
         yield from _moves(script[at + 1 :], state)
+
+
+def _most_like(draw: Move, moves: Sequence[Move]) -> Move:
+    """Other hosts roll more or fewer dice, and may need more rolls."""
+
+    def shares(move: Move) -> dict[str, float]:
+        counts = {symbol: int(count) for count, symbol in _SHOWN.findall(move.action)}
+        return {symbol: count / sum(counts.values()) for symbol, count in counts.items()}
+
+    def likeness(move: Move) -> float:
+        return sum(min(share, wanted.get(symbol, 0)) for symbol, share in shares(move).items())
+
+    wanted = shares(draw)
+    return draw if draw in moves else max(moves, key=likeness)
 
 
 def _as_cued(state: State, cue: Cue) -> Move | None:
