@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...runtime.common.endings import Ending
+from ...runtime.common.loops import is_in_a_loop
 from ...runtime.kernel.machine import TABLE
 from ...runtime.missions.intentions import Claim
 from .diagrams.effects import Rules
@@ -47,7 +48,11 @@ def is_a_fault(target: Target) -> bool:
 
 def stopping(games: Games) -> Query:
     def states(model: FullModel) -> tuple[FullModel, Set]:
-        return model, model.diagrams.halts(Halt.FAULT, Halt.FAULT_AFTER_A_QUESTION)
+        """This model cannot tell whether a loop that waits will end, so it leaves those to real games."""
+        diagrams, space = model.diagrams, model.space
+        stacks = diagrams.program.stacks.values()
+        loops = [space.where(one, lambda frame: frame != HALTED and is_in_a_loop(frame)) for one in stacks]
+        return model, space.union([diagrams.halts(Halt.FAULT, Halt.FAULT_AFTER_A_QUESTION), *loops])
 
     return Query("stop", lambda line: bool(games.stops), states, TROUBLE, is_a_fault)
 

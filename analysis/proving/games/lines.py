@@ -132,9 +132,8 @@ class Games:
         state.trail = ran = set[Flow]()
         for number, move in enumerate(moves):
             try:
-                was_asked = not state.awaits_chance
                 state.apply(move)
-                if is_real and was_asked and state.awaits_chance:
+                if is_real and state.awaits_chance and self.link.words[repeat_until]:
                     self._roll_on(state)
             except ContentError as error:
                 if is_real:
@@ -146,19 +145,37 @@ class Games:
         return self._noted(later) if is_real else later
 
     def _roll_on(self, state: State) -> None:
-        """Raises `ContentError` for a loop of dice that cannot end, which no single draw would show."""
-        if self.link.words[repeat_until] and (key := state.key()) not in self._rolled_on:
-            if key in self._endless:
-                raise self._endless[key]
+        """Raises `ContentError` for a loop of dice that no luck can end, which no single draw would show."""
+        if not any(map(is_in_a_loop, state.stacks.values())) or self._can_end(state):
+            return
+        if (key := self.key(state)) not in self._endless:
             trial = state.copy()
             try:
-                while trial.awaits_chance:
+                while True:
                     trial.apply_listed(trial.luck())
             except ContentError as error:
-                if is_in_a_loop(trial.stacks.get(trial.running)) and trial.budget <= 0:
-                    self._endless[key] = error
-                    raise
-            self._rolled_on.add(key)
+                self._endless[key] = error
+        raise self._endless[key]
+
+    def _can_end(self, start: State) -> bool:
+        """Whether some draws lead to anything but another draw."""
+        due, seen = [(start, ((first := self.key(start)),))], {first}
+        while due:
+            self.budget.check()
+            state, way = due.pop()
+            if not state.awaits_chance or way[-1] in self._rolled_on:
+                self._rolled_on.update(way)
+                return True
+            for move in state.moves():
+                later = state.copy()
+                try:
+                    later.apply_listed(move)
+                except ContentError:
+                    return True
+                if (key := self.key(later)) not in seen:
+                    seen.add(key)
+                    due.append((later, (*way, key)))
+        return False
 
     def played(self, line: Line, moves: Callable[[State], Iterable[Move]]) -> Line | None:
         """Quicker than move by move. Each is made before the next is asked for."""

@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from ....runtime.common.endings import Ending
-from ....runtime.common.loops import is_in_a_loop
 from ....runtime.kernel.machine import TABLE, takes_the_floor, tidying_only
 from ....runtime.missions.checks import OUTCOME_OF_ALL
 from ....runtime.missions.conflicts import GROUP_TURN
@@ -48,7 +47,11 @@ class Post(NamedTuple):
     @property
     def may_hold_for_good(self) -> bool:
         """So it needs a way out. Dice that are rolled in a loop may never be done."""
-        return self.asks or bool(self.point and self.point.question and is_in_a_loop(self.point.frame))
+        return self.asks or bool(self.point and self.point.question and self.is_in_a_loop)
+
+    @property
+    def is_in_a_loop(self) -> bool:
+        return self.point is not None and self.point.is_in_a_loop
 
     @property
     def is_shared(self) -> bool:
@@ -95,6 +98,15 @@ class Walker:
             for target, leg in self._from(post, ways, lenient).items():
                 legs[target][self._agents.possibly(leg) if lenient else leg] = None
         return {target: self._trimmed(self._summing.either(tuple(some))) for target, some in legs.items()}
+
+    def has_a_move(self, post: Post) -> Relation:
+        """Where its question surely offers one."""
+        assert post.point
+        space, setting = self.space, self._setting(post, False)
+        moves = (self._summing.own(edge, setting) for edge in post.point.ways)
+        return space.given(
+            space.either([space.unwritten(one, one.writes) for one in moves]), self._known_at(post)
+        )
 
     def by_moves(self, post: Post, menu: Point, edges: Sequence[Edge], lenient: bool) -> Legs:
         """Some of the action step's: the table's own, or the checks that a card has on offer."""

@@ -29,6 +29,7 @@ from ..tracing.tracer import OVERFLOW, Lifetime, Traced
 from ..tracing.values import Detail
 from .agents import Agents, Summary
 from .legs import Legs, Post, Target, Walker
+from .loops import EndlessLoops
 from .ordering import in_order
 from .summing import Summing
 from .threads import CROWD, FOR_ALL, Arc, Choices, Thread, after_their_successors, job_at, label_of
@@ -74,6 +75,7 @@ class Sketch:
         self.agents = Agents(program, space, summary)
         summing = Summing(program, self.effects, self.agents, {mark.sign: mark for mark in marks})
         self.walker = Walker(program, self.effects, self.agents, summing)
+        self._loops = EndlessLoops(self.walker, self.effects, self.agents)
         self._possibly, self.legs = self.agents.possibly, cache(self._legs)
         self.hiding, self.pattern = cache(space.hiding), cache(space.pattern)
         self.is_idempotent = cache(space.is_idempotent)
@@ -144,6 +146,7 @@ class Sketch:
             edges = [edge for edge in self._choices(post).by_label[None] if edge.action is not WAIT]
             return self.walker.by_moves(post, post.point, edges, lenient)
         legs = self.walker.legs(post, lenient)
+        legs = self._loops.added_to(legs, post) if lenient else legs
         return {target: self._all_back(post, target, leg) for target, leg in legs.items()}
 
     def _reads_from(self, post: Post) -> Variables:
@@ -209,7 +212,9 @@ class Sketch:
                     (label, self._jobs.get((post.here, label), self._jobs.get(label)))
                     for label in choices.by_label
                 )
-                threads = (Thread(self.walker, choices, label, job) for label, job in jobs if job)
+                threads = (
+                    Thread(self.walker, self._loops, choices, label, job) for label, job in jobs if job
+                )
                 room.threads = sorted(
                     (one for one in threads if one.posts or one.opening(True)),
                     key=lambda one: one.card or "~",

@@ -21,6 +21,7 @@ from ..tracing.outline import NONE, Outline, Variables
 from ..tracing.program import Edge
 from ..tracing.tracer import Traced
 from .legs import Legs, Post, Target, Walker
+from .loops import EndlessLoops
 
 T = TypeVar("T")
 
@@ -90,8 +91,10 @@ class Choices:
 
 
 class Thread:
-    def __init__(self, walker: Walker, menu: Choices, label: Hashable, job: Traced) -> None:
-        self._walker, self._menu, self.job = walker, menu, job
+    def __init__(
+        self, walker: Walker, loops: EndlessLoops, menu: Choices, label: Hashable, job: Traced
+    ) -> None:
+        self._walker, self._loops, self._menu, self.job = walker, loops, menu, job
         self.here, self.label = menu.post.here, label
         self.card = label if isinstance(label, str) else ""
         # Several agents can be at different points of it.
@@ -109,7 +112,8 @@ class Thread:
 
     def _legs(self, post: Post, lenient: bool) -> Legs:
         if post.point:
-            return self._walker.legs(post, lenient)
+            legs = self._walker.legs(post, lenient)
+            return self._loops.added_to(legs, post) if lenient else legs
         return self._walker.by_moves(post, self._menu.point, self._menu.checks_at(post), lenient)
 
     def beyond(self, starts: Iterable[Target], lenient: bool) -> list[Post]:

@@ -19,7 +19,7 @@ class Counted(Crystals):
     def __init__(self, probe: Probe, *, counts_the_return_card: bool) -> None:
         self._probe, variables, mission = probe, probe.variables, mission_of(probe)
         most = max(host.azrak for host in mission.hosts)
-        self.ideal: list[Traced] = []
+        self.ideal = self.amounts = list[Traced]()
         self.are_all_lost = variables.extra("all have lost control", False, Lifetime.SCRATCH)
         self.counted = [
             *(variables.variable(AZRAK + seat, range(most + 1)) for seat in range(len(probe.seats))),

@@ -117,12 +117,12 @@ class Uncounted(Crystals):
         self._probe, self._tracer, self._lenient = probe, probe.tracer, probe.modes.lenient
         most, extra = max(host.azrak for host in mission_of(probe).hosts), probe.variables.extra
         seats = range(len(probe.seats))
-        self._amounts = [extra("azrak", most, Lifetime.UNTRACKED, range(1, most)) for _ in seats]
+        self.amounts = [extra("azrak", most, Lifetime.UNTRACKED, range(1, most)) for _ in seats]
         self._lost = extra(
             "who has lost control", 0, Lifetime.UNTRACKED, range(2 ** len(seats) - 1)
         )  # a bit each
         self.counted: list[Traced] = []
-        self.ideal = [*self._amounts, self._lost]  # these are sure to have their initial values
+        self.ideal = [*self.amounts, self._lost]  # these are sure to have their initial values
         self.are_all_lost = extra("all have lost control", False, Lifetime.SCRATCH, [True], _are_all_lost)
         for seat in seats:
             probe.variables.variable(AWAY + seat).observe = partial(_is_removed, seat)
@@ -142,7 +142,7 @@ class Uncounted(Crystals):
     def _held(self, state: State, seat: int) -> int:
         if not self.has_control(state, seat):
             return 0
-        return int(min(self._tracer.read(self._amounts[seat]), state.fact(start_value, seat)))
+        return int(min(self._tracer.read(self.amounts[seat]), state.fact(start_value, seat)))
 
     def has_control(self, state: State, seat: int) -> bool:
         return state.fact(self._has_control, seat)
@@ -204,7 +204,7 @@ class NoCrystals(Crystals):
     """For a mission that does without them."""
 
     def __init__(self, probe: Probe) -> None:
-        self.counted, self.ideal = list[Traced](), list[Traced]()
+        self.counted = self.ideal = self.amounts = list[Traced]()
         self.are_all_lost = probe.variables.extra(
             "all have lost control", False, Lifetime.SCRATCH, [True], lambda real: False
         )

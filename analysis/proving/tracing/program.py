@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 
 from ....runtime import Move, Outcome, State
 from ....runtime.common.endings import Ending
-from ....runtime.common.loops import Rounds
+from ....runtime.common.loops import Rounds, is_in_a_loop
 from ....runtime.kernel.actions import Action, Menu
 from ....runtime.kernel.events import PUBLIC
 from ....runtime.kernel.flows import (
@@ -147,6 +147,10 @@ class Point:
     @property
     def edges(self) -> list[Edge]:
         return [*self.ways, *self.otherwise, *self.asides]
+
+    @property
+    def is_in_a_loop(self) -> bool:
+        return is_in_a_loop(self.frame)
 
     def callers(self) -> list[Flow]:
         return [flow for flow, _, _, _ in unwound(self.frame)]
