@@ -9,7 +9,8 @@ from random import Random
 import pytest
 
 from questwright.analysis.bots import bot_move, make_bots
-from questwright.analysis.bots.teams import Briefing, Team
+from questwright.analysis.bots.missions.routes import Scout
+from questwright.analysis.bots.teams import Briefing, Team, briefings
 from questwright.analysis.intervals import interval
 from questwright.analysis.simulation import Setup, groups_for, simulate
 from questwright.compiler import compile_text
@@ -491,3 +492,13 @@ def test_a_fault_comes_back_as_a_test_and_the_report_keeps_text_as_text(tmp_path
     )
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert ("<script" in page, "&lt;script&gt;" in page, "http" in page) == (False, True, False)
+
+
+def test_where_climbing_finds_no_route_the_group_follows_the_game_that_the_prover_plans(monkeypatch):
+    monkeypatch.setattr(Scout, "route_from", lambda scout, start: None)
+    game = game_of(TIDE_MILL)
+    start = game.start(["tobias", "maren"])
+    _, knowing = briefings(game, start)
+    scout = Scout(Random(0), knowing.habits)
+    scout.moves_left = 10_000
+    assert scout.follow(start, knowing.route).state.outcome.won

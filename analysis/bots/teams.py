@@ -1,6 +1,6 @@
 """Bots for every seat of a simulated game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -12,6 +12,7 @@ from ...runtime.missions.rules import mission_of
 from ..reads import read_by_the_story
 from . import Bot, bot_move, make_bots
 from .missions.newcomers import Newcomers
+from .missions.planned import planned_route
 from .missions.routes import Habits, Route, Scout
 from .missions.veterans import Veterans
 from .scenes import Veteran
@@ -102,7 +103,7 @@ def briefings(game: Game, state: State, progress: Reporter = lambda share: None)
             else [Briefing()]
         )
     first = Briefing(habits=habits_of(game, state))
-    return [first, _Briefer(first._replace(knows_the_scenario=True), progress).rehearsed(state)]
+    return [first, _Briefer(first._replace(knows_the_scenario=True), progress).rehearsed(game, state)]
 
 
 class _Briefer(Scout):
@@ -121,13 +122,10 @@ class _Briefer(Scout):
             self._progress(_MOVES_PER_REPORT / _MOVES_TO_PREPARE)
         self._spent += moves
 
-    def rehearsed(self, start: State) -> Briefing:
+    def rehearsed(self, game: Game, start: State) -> Briefing:
         """With the route that wins most often, of a few. One found with the best of luck may be frail."""
         best, most_merit = self._briefing, (-1, False)
-        for _ in range(_ROUTES):
-            self.moves_left = _MOVES_TO_FIND_A_ROUTE - self._spent
-            if (route := self.route_from(start)) is None:
-                break
+        for route in self._routes(game, start):
             self.moves_left = _MOVES_TO_PREPARE - self._spent
             candidate = self._briefing._replace(
                 route=self.shortened(start, route), moves_to_think=_MOVES_TO_THINK
@@ -140,6 +138,18 @@ class _Briefer(Scout):
             if merit == (_REHEARSALS, True):
                 break
         return best
+
+    def _routes(self, game: Game, start: State) -> Iterator[Route]:
+        """Those that it climbs to, and then the prover's, with an allowance of its own."""
+        for _ in range(_ROUTES):
+            self.moves_left = _MOVES_TO_FIND_A_ROUTE - self._spent
+            if (route := self.route_from(start)) is None:
+                break
+            yield route
+        self._spent = min(self._spent, _MOVES_TO_FIND_A_ROUTE)
+        self.moves_left = _MOVES_TO_PREPARE - self._spent
+        if route := planned_route(game, start, self):
+            yield route
 
     def _wins(self, start: State, briefing: Briefing, seed: int) -> bool:
         if seed >= _FEWEST_REHEARSALS and self._spent > _MOVES_TO_PREPARE:

@@ -99,6 +99,9 @@ class Inquiry:
             with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, self._budget.spent)):
                 self._in_turn(self._doom_by_games, self._doom_by_diagrams)
 
+    def find_wins(self) -> None:
+        self._in_turn(self._win_by_games)
+
     def settle_marks(self) -> None:
         self.memory.work_on("marks")
         self._in_turn(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
-from ...runtime import Game, Place, State
+from ...runtime import Game, Move, Place, State
 from ...runtime.files import uncollected
 from ...runtime.kernel.text import listed
 from ...runtime.missions.agents import ALLOWANCES
@@ -29,6 +29,7 @@ from .tracing.ideal import idealisation_of
 
 Verdict = Literal["yes", "no", "unknown"]
 
+_TO_FIND_A_WIN = 60.0, 256  # seconds and megabytes
 _TASKS = {
     "win": "whether it can be won",
     "softlock": "whether players can get stuck",
@@ -177,6 +178,16 @@ def unreached(
         summary.inquiry.settle_marks()
         refuted, undecided = summary.unreached()
     return _names(refuted), _names(undecided)
+
+
+def winning_moves(game: Game, party: Sequence[str]) -> list[Move]:
+    """Of a mission, with the draws that the win needs. None are no proof that it cannot be won."""
+    with uncollected():
+        inquiry = Inquiry(
+            game, [tuple(party)], Budget(*_TO_FIND_A_WIN), lambda name: None, reachability=False
+        )
+        inquiry.find_wins()
+    return next((one.moves() for one in inquiry.wins.values() if type(one) is Line), [])
 
 
 class _Summary:
