@@ -159,7 +159,8 @@ class Games:
 
     def _can_end(self, start: State) -> bool:
         """Whether some draws lead to anything but another draw."""
-        due, seen = [(start, ((first := self.key(start)),))], {first}
+        first = self.key(start)
+        due, seen = [(start, [first])], {first}
         while due:
             self.budget.check()
             state, way = due.pop()
@@ -174,7 +175,7 @@ class Games:
                     return True
                 if (key := self.key(later)) not in seen:
                     seen.add(key)
-                    due.append((later, (*way, key)))
+                    due.append((later, [*way, key]))
         return False
 
     def played(self, line: Line, moves: Callable[[State], Iterable[Move]]) -> Line | None:
