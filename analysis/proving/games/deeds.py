@@ -16,10 +16,10 @@ from ....runtime.missions.house import house_of
 from ....runtime.missions.items import items_of
 from ....runtime.missions.summons import summoned_move
 from ....runtime.missions.trading import Give
-from ...house_luck import is_house_luck, luckiest
+from ...house_luck import is_house_luck
 from .lines import Games, Line, is_at_a_menu
 from .moves import answers, is_at_a_clock
-from .routine import is_about_to_boost, is_routine, routine_move
+from .routine import is_about_to_boost, is_routine, lucky_draw, routine_move
 from .story import StoryChanges
 
 _AIMS = ("success", "fail", "critical")
@@ -99,7 +99,7 @@ class Deeds:
         if is_about_to_boost(state):
             return [([move], aim._replace(result=one)) for one in _AIMS if (move := routine_move(state, one))]
         if not aim.result and state.values[ATTEMPT] and is_house_luck(state):  # there was no boost to say it
-            return [([luckiest(state, one)], aim._replace(result=one)) for one in _AIMS]
+            return [([lucky_draw(state, one)], aim._replace(result=one)) for one in _AIMS]
         if move := routine_move(state, aim.result):
             return [([move], aim)]
         moves = answers(

@@ -2,6 +2,7 @@
 
 from ....runtime import Move, State
 from ....runtime.common.prices import WhoPays
+from ....runtime.kernel.actions import Recollection
 from ....runtime.missions.attempts import BOOST_MENU, SUPPORT_MENU, FateDraw, attempt, result_of
 from ....runtime.missions.crystals import AZRAK, LastCrystal, start_value
 from ....runtime.missions.rules import mission_of
@@ -9,6 +10,7 @@ from ....runtime.missions.updates import FreeUpdate, StandardUpdate, must_update
 from ...house_luck import is_house_luck, luckiest
 
 _LOW = 2  # azrak, at which an agent asks for an update
+_LUCK = Recollection[Move]()
 
 
 def is_about_to_boost(state: State) -> bool:
@@ -27,11 +29,19 @@ def routine_move(state: State, aim: str) -> Move | None:
     if not is_routine(state):
         return None
     if is_house_luck(state):
-        return luckiest(state, aim)
+        return lucky_draw(state, aim)
     moves = state.moves()
     if moves[0].verb == "pay":
         return max(moves, key=lambda move: state.values[AZRAK + state.seat_numbers[move.seat]])
     return moves[0] if moves[0].verb == StandardUpdate.verb else _towards(state, aim)
+
+
+def lucky_draw(state: State, aim: str) -> Move:
+    """What was luckiest in a like check will do again. To try each draw takes most of a game's time."""
+    mission = mission_of(state)
+    own = (mission.resolving.terms, mission.resolving.site(state)) if mission.resolving else ()
+    key = mission.house, aim, state.pending_draw, attempt(state), *(state.values[at] for at in own)
+    return _LUCK.get(key) or _LUCK.keep(key, luckiest(state, aim))
 
 
 def _towards(state: State, aim: str) -> Move:

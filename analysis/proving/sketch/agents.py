@@ -280,6 +280,11 @@ class Agents:
         link = self._links(reads & self.personal)
         return self._space.whatever(link.states.imp(states), link.personal) if link.personal else states
 
+    def at_ease(self, states: Set) -> Set:
+        """The set as it is while all stand by, but for those who are removed."""
+        ready = {one: self._ready[one] for one in self._space.variables.intersection(self._ready) - self.away}
+        return self._space.fixed(states, ready)
+
     def whoever_is_sent(self, card: str, states: Set, reads: Variables) -> Set:
         """Where it holds for an agent who has been sent to that card, while the others stand by."""
         ready = {one: value for one, value in self._ready.items() if one in self._space.variables}

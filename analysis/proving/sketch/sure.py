@@ -8,12 +8,12 @@ takes a card only if they have to.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
 from ..diagrams.space import Relation, Set, minus
-from ..tracing.outline import Here, Variables
+from ..tracing.outline import NONE, Here, Variables
 from ..tracing.tracer import Traced
 from .entering import Entering
 from .legs import Post, Target
@@ -47,7 +47,10 @@ class Sure:
         self._attempts: dict[Hashable, _Attempt] = {}
         for post, states in earlier.states.items() if earlier else ():
             self.states[post] = states & self._quiet(post) if post.is_fresh else states
-        for self._may_act in (False, True):  # where time runs out by itself, no card need be looked at
+        self._may_act = False  # where time runs out by itself, no card need be looked at
+        self._grow_all()
+        if ways.only_wins or not self._sketch.clockwork or not self._needs({}, 1):
+            self._may_act = True
             self._inputs.clear()
             self._grow_all()
 
@@ -123,20 +126,20 @@ class Sure:
         )
         return bool(self.states[post] != known)
 
-    def _whoever(self, post: Post, states: Set) -> Set:
+    def _whoever(self, post: Post, states: Set, thread: Thread | None = None) -> Set:
         led = self._sketch.walker.led_by_you(post.point)
-        reads = self._sketch.reads_from(post) | led.reads
+        reads = self._sketch.reads_from(post) | led.reads | (thread.reads if thread else NONE)
         states = self._space.fixed(states, self._agents.unsent)
-        return self._certain(post, None, self._agents.whoever(led.pairs.imp(states), reads), reads)
+        return self._certain(post, (thread, led), self._agents.whoever(led.pairs.imp(states), reads), reads)
 
     def _by_acting(self, room: SketchRoom, menu: Post, states: Set) -> Set:
-        among = self._quiet(menu) & self._space.holds(self._agents.is_short, False)
+        """Once someone is removed, it has to work for whoever is first of those left, with what they have."""
+        among, agents, next_run = self._quiet(menu), self._agents, self.states[self._sketch.next_run]
         if not minus(among, states).satisfiable():
             return states
-        useful = [
-            thread for thread in reversed(room.threads) if self._ways.can_help(thread, self._model.shown)
-        ]
-        next_run = self.states[self._sketch.next_run]
+        useful = [one for one in reversed(room.threads) if self._ways.can_help(one, self._model.shown)]
+        all_are_there = self._space.holds(agents.is_short, False)
+        leaving = self._ways.before(menu, self._sketch.legs(menu, False), self._at)
         while due := [
             thread
             for thread in useful
@@ -144,9 +147,11 @@ class Sure:
         ]:
             for thread in due:
                 self._inputs[thread] = states, next_run
-                done = self._standing_by(menu, thread, states)
-                able = self._agents.someone(self._ways.by_taking_up(thread, done, next_run), thread.reads)
-                states |= self._certain(menu, thread, able, thread.reads) & among
+                able = self._ways.by_taking_up(thread, self._standing_by(menu, thread, states), next_run)
+                by_someone = agents.someone(able, thread.reads) & all_are_there
+                states |= self._certain(menu, thread, by_someone, thread.reads) & among
+                if minus(among, states | all_are_there).satisfiable():
+                    states |= self._whoever(menu, leaving | agents.at_ease(able), thread) & among
         return states
 
     def _doubts(self) -> Iterator[tuple[Post, Set, Thread | None]]:
@@ -208,15 +213,18 @@ class Sure:
             if states.satisfiable():
                 doubtful[post] |= states
                 needs |= {thread.job} if thread and thread not in self._model.threads else set()
+        return dict(doubtful), needs | (self._needs(doubtful, most) if doubtful else set())
+
+    def _needs(self, doubtful: Mapping[Post, Set], most: int) -> set[Traced]:
         helps = Counter[frozenset[Traced]]()
-        for post, states, reads in self._attempts.values() if doubtful else ():
+        for post, states, reads in self._attempts.values():
             unsure = minus(self._quiet(post), self.states[post]) if post.is_fresh else self._space.nothing
             if (hopeful := states & (unsure | doubtful.get(post, unsure))).satisfiable():
                 helps[frozenset(self._needed(hopeful, reads))] += 1
         wanted = set[Traced]()
         for some in sorted(helps, key=lambda some: len(some) / helps[some]):
             wanted |= some if len(wanted) < most else set()
-        return dict(doubtful), needs | wanted
+        return wanted
 
     def _needed(self, hopeful: Set, reads: Variables) -> list[Traced]:
         """Hidden variables on which some of these states depend, and of which none can be done without."""

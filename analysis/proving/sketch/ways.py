@@ -99,11 +99,17 @@ class Ways:
 
                 def onward(post: Post = post, legs: Legs = legs) -> Set:
                     states = self.before(post, legs, goal, unchanged)
-                    return self._for_anyone(states, legs) if is_anyone else states
+                    is_vague = is_anyone or (is_alone and self._is_in_a_long_fight(post))
+                    return self._for_anyone(states, legs) if is_vague else states
 
                 found[post] = at_a_rest(post, onward) if post.lets_others_act else onward()
             if not is_circular or found == earlier:
                 return goal
+
+    def _is_in_a_long_fight(self, post: Post) -> bool:
+        """Of the whole group, by a ruleset's checks."""
+        has_rounds = self.sketch.program.link.mission.house.resolution is not None
+        return has_rounds and post.point is not None and any(one.urgent for one in post.point.callers())
 
     def _for_anyone(self, states: Set, legs: Legs) -> Set:
         reads = self._own & NONE.union(*(leg.reads for leg in legs.values()))
