@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from ..diagrams.space import NEXT, Mask, Relation, Set, numbers_in
 from ..sketch.legs import Post
-from ..sketch.threads import Arc
+from ..sketch.threads import CROWD, Arc
 from ..tracing.outline import NONE
 from ..tracing.tracer import Lifetime, Traced
 from .graph import Slot, StoryGraph, StoryState
@@ -159,7 +159,7 @@ class Estimator:
             yield _LESS, space.joined(pairs, ~space.rising(variable) & ~space.same(itself), writes, NEXT)
             return
         for value, number in space.numbers[variable].items():
-            if value is not None or variable not in self._graph.sketch.jobs:
+            if value not in (None, CROWD) or variable not in self._graph.sketch.jobs:
                 has_it = space.holds(variable, value)
                 guard = space.joined(pairs, space.holds(variable, value, NEXT) & ~has_it, writes, NEXT)
                 yield 1 << number, guard | has_it & space.without(guard, itself)
