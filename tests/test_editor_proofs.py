@@ -140,9 +140,7 @@ async def test_prove_uses_the_editors_work(open_file, workers, tmp_path, monkeyp
     assert json.loads(run("prove", tmp_path, "--budget", 0, "--format", "json").output)["softlock"] == "yes"
 
 
-@pytest.mark.parametrize(
-    ("name", "code"), [("a_coin_for_each_run", "doomed"), ("past_the_last_run", "unwinnable")]
-)
+@pytest.mark.parametrize(("name", "code"), [("burnt_bridge", "doomed"), ("past_the_last_run", "unwinnable")])
 async def test_the_other_faults_are_marked_where_prove_shows_them(open_file, name, code):
     path = TESTS / "proofs" / f"{name}.qw"
     document = await open_file(path.read_text(encoding="utf-8"))

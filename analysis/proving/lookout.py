@@ -12,7 +12,7 @@ from .diagrams.space import NOW, Relation, Set
 from .planning.estimating import Estimate, Estimator
 from .planning.graph import Slot, StoryGraph, StoryState
 from .planning.handling import Handling
-from .planning.planner import Planner
+from .planning.problem import Problem
 from .sketch.legs import Post
 from .sketch.pairs import Pairs
 from .sketch.positions import Position, position_of
@@ -100,10 +100,10 @@ class Lookout:
     def pairs(self, seatings: Collection[Sequence[str]], terms: Terms) -> Pairs:
         return self._pairs(tuple(seatings), terms)
 
-    def planner(self, is_wanted: Wanted, terms: Terms, effort: int, more: Sequence[Arc] = ()) -> Planner:
+    def problem(self, is_wanted: Wanted, terms: Terms, more: Sequence[Arc] = ()) -> Problem:
         """`more` has steps to other goals, which the sketch does not know."""
         goals = [*more, *(arc for arc in self._graph.steps if is_wanted(arc.target))]
-        return Planner(self._graph, self._estimator, goals, terms, effort)
+        return Problem(self._graph, self._estimator, goals, terms)
 
     @cached_property
     def _graph(self) -> StoryGraph:
@@ -121,8 +121,8 @@ class Prospects:
         self._lookout, self._terms = lookout, terms
         self._is_wanted: Wanted = lambda target: is_a_way_out(target) or type(target) is Beyond
         self._known: dict[Hashable, bool] = {}
-        self._planner = lookout.planner(self._is_wanted, terms, 0)
-        self._is_hopeful = cache(lambda state: bool(self._planner.estimate(state)))
+        self._problem = lookout.problem(self._is_wanted, terms)
+        self._is_hopeful = cache(lambda state: bool(self._problem.estimate(state)))
 
     def is_stuck(self, position: Position) -> bool:
         if self._lookout.sketch.broken_premise:
@@ -135,24 +135,24 @@ class Prospects:
 
     def seems_stuck(self, position: Position) -> bool:
         """It is much quicker."""
-        state = self._planner.graph.state_at(position, self._terms)
+        state = self._problem.graph.state_at(position, self._terms)
         return not self._is_hopeful(state)
 
     def _estimate(self, position: Position) -> Estimate | None:
-        return self._planner.estimate(self._planner.graph.state_at(position, self._terms))
+        return self._problem.estimate(self._problem.graph.state_at(position, self._terms))
 
     def blunders(self, state: State) -> Iterator[Snare]:
         """Those that are near at hand."""
-        start = self._planner.graph.state_of(state, self._terms)
-        return filter(None, map(self._snare, self._planner.blunders(start) if start else ()))
+        start = self._problem.graph.state_of(state, self._terms)
+        return filter(None, map(self._snare, self._problem.blunders(start) if start else ()))
 
     def snare_of(self, state: State) -> Snare | None:
-        start = self._planner.graph.state_of(state, self._terms)
+        start = self._problem.graph.state_of(state, self._terms)
         return start and self._snare(start)
 
     def snare_among(self, post: Post, states: Set, visible: Variables) -> Snare | None:
         """Of one of these states, which depend on nothing else."""
-        graph, space = self._planner.graph, self._lookout.sketch.space
+        graph, space = self._problem.graph, self._lookout.sketch.space
         values = {
             one: graph.values[graph.slots[one]][number]
             for one, number in next(space.members(states, visible, NOW))
@@ -163,7 +163,7 @@ class Prospects:
         )
 
     def _snare(self, state: StoryState, unknown: Collection[Slot] = ()) -> Snare | None:
-        graph, essence, (post, numbers) = self._planner.graph, self._planner.essence(state, unknown), state
+        graph, essence, (post, numbers) = self._problem.graph, self._problem.essence(state, unknown), state
         assert type(post) is Post and post.point
         if essence is None:
             return None
@@ -172,7 +172,7 @@ class Prospects:
 
     def indices(self, state: State) -> set[int]:
         """Of the variables that matter to the way out from there."""
-        sketch, variables = self._lookout.sketch, self._planner.graph.variables
+        sketch, variables = self._lookout.sketch, self._problem.graph.variables
         estimate = self._estimate(position) if (position := position_of(sketch, state)) else None
         facts = [*estimate.keeps, *(one.fact for one in estimate.subgoals if one.fact)] if estimate else []
         read = {variables[fact.slot] for fact in facts} or sketch.story

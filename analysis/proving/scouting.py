@@ -18,7 +18,8 @@ from .goals import WIN, Query
 from .lookout import Lookout
 from .marks import Mark
 from .planning.handling import Handling
-from .planning.planner import Plan
+from .planning.planner import Planner
+from .planning.problem import Plan
 from .planning.pursuit import Pursuit
 from .prover import Prover, Result
 from .questions import Seating
@@ -96,7 +97,9 @@ class GoalSearch:
         """`more` has steps that the sketch does not know. The plan is kept for the next of that `name`."""
         if not (lookout := by or self.lookout):
             return None
-        planner = lookout.planner(is_wanted, terms, _EFFORT_TO_WIN if name == WIN.name else _EFFORT, more)
+        planner = Planner(
+            lookout.problem(is_wanted, terms, more), _EFFORT_TO_WIN if name == WIN.name else _EFFORT
+        )
         pursuit = Pursuit(
             self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
         )

@@ -27,7 +27,8 @@ from ..sketch.threads import Thread
 from ..tracing.program import Halt
 from .graph import Label, Slot, StoryState
 from .handling import Handling
-from .planner import Plan, PlannedStep, Planner
+from .planner import Planner
+from .problem import Plan, PlannedStep
 
 _PLANS = 12  # that are made for one game
 _OUTCOMES, _LAST_OUTCOMES = 24, 240  # that are looked at: of one step, and of the one to the goal
@@ -57,14 +58,9 @@ class _Stage(NamedTuple):
 
 class Pursuit:
     def __init__(self, deeds: Deeds, handling: Handling, planner: Planner, goal: Goal, rng: Random) -> None:
-        self._deeds, self._handling, self._planner, self._goal, self._rng = (
-            deeds,
-            handling,
-            planner,
-            goal,
-            rng,
-        )
-        self._graph = planner.graph
+        self._deeds, self._handling, self._goal, self._rng = deeds, handling, goal, rng
+        self._planner = planner
+        self._problem, self._graph = planner.problem, planner.graph
         self.seen: list[Line] = []
         self.plan: Plan = ()  # the one that has come to the goal
 
@@ -73,11 +69,11 @@ class Pursuit:
         line = start if self._goal(start) else next(self._settled(start, ()), None)
         if line is None or self._goal(line):
             return line
-        if (state := self._graph.state_of(line.state, self._planner.terms)) is None:
+        if (state := self._graph.state_of(line.state, self._problem.terms)) is None:
             return None
         stages, plan = [_Stage(line, state, ())], None
         if known is not None:
-            plan = self._planner.followed(known, state) if known else self._planner.plan_for_anyone(state)
+            plan = self._problem.followed(known, state) if known else self._planner.plan_for_anyone(state)
         for _ in range(_PLANS):
             if plan := plan or self._planner.plan(stages[-1].state):
                 if line := self._carried_out(plan, stages):
@@ -101,20 +97,20 @@ class Pursuit:
             if found:
                 self.seen.append(found.line)
                 rest = (
-                    self._planner.followed(plan[found.done :], found.state)
+                    self._problem.followed(plan[found.done :], found.state)
                     if found.misfit
                     else plan[found.done :]
                 )
             if not rest and (again := self._rested(plan, stages)):
                 plan = again
                 continue
-            if not found or (not rest and (found.state == before or not self._planner.estimate(found.state))):
-                self._planner.ban(step)
+            if not found or (not rest and (found.state == before or not self._problem.estimate(found.state))):
+                self._problem.ban(step)
                 return None
             stages.append(_Stage(found.line, found.state, [*past, *plan[: found.done]]))
             if not rest:
                 if type(step.label) is Thread:
-                    self._planner.ban(step)
+                    self._problem.ban(step)
                 return None
             plan = rest
 
@@ -125,7 +121,7 @@ class Pursuit:
                 rested = (update := standard_update(line.state)) and self._deeds.after(line, update)
                 if not rested or update_if_low(line.state):
                     return None
-                again = self._planner.followed([*stages[-1].past[len(past) :], *plan], state)
+                again = self._problem.followed([*stages[-1].past[len(past) :], *plan], state)
                 stages[-back:] = [_Stage(rested, state, past)] if again else stages[-back:]
                 return again
         return None
@@ -154,7 +150,7 @@ class Pursuit:
 
     def _fit(self, before: Line, line: Line, steps: Plan) -> _Fit | None:
         graph = self._graph
-        if steps[0].step.is_last or (state := graph.state_of(line.state, self._planner.terms)) is None:
+        if steps[0].step.is_last or (state := graph.state_of(line.state, self._problem.terms)) is None:
             return None
         misfits = [
             (graph.misfit(state, step, matters), -done)
@@ -163,7 +159,7 @@ class Pursuit:
         ]
         misfit, done = min(misfits, default=(_ASTRAY, -1))
         cost = party_azrak(before.state) - party_azrak(line.state)
-        start = graph.state_of(before.state, self._planner.terms) if graph.prices else None
+        start = graph.state_of(before.state, self._problem.terms) if graph.prices else None
         waste = (
             graph.spent(start, state) - graph.spent(steps[0].step.before, steps[-done - 1].step.after)
             if start
@@ -207,7 +203,7 @@ class Pursuit:
 
     def _may_enter(self, line: Line, steps: Plan) -> bool:
         """Whether all has gone as planned so far."""
-        state = self._graph.state_of(line.state, self._planner.terms)
+        state = self._graph.state_of(line.state, self._problem.terms)
         if not steps or not state:
             return True
         step, matters = steps[0]

@@ -1,0 +1,166 @@
+"""One goal in the story's graph, with what has been learnt on the way to it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from functools import cache, partial
+from typing import NamedTuple, TypeAlias
+
+from ....runtime.common.endings import Ending
+from ....runtime.missions.locations import Location
+from ..sketch.legs import Post
+from ..sketch.reach import Terms
+from ..sketch.threads import Arc, Thread
+from .estimating import Aversions, Estimate, Estimator, Fact, Inference
+from .graph import Label, Slot, StoryGraph, StoryState, StoryStep, by_source
+
+_STEPS_PER_ESTIMATE = 8  # that take about as long
+
+
+class PlannedStep(NamedTuple):
+    step: StoryStep
+    matters: frozenset[Slot]  # what the later steps read
+
+
+Plan: TypeAlias = Sequence[PlannedStep]
+
+
+class Problem:
+    """`goals` are the arcs that lead to the goal."""
+
+    def __init__(self, graph: StoryGraph, estimator: Estimator, goals: Sequence[Arc], terms: Terms) -> None:
+        self.graph, self.terms, self._estimator = graph, terms, estimator
+        self.restarts = terms.restarting and bool(graph.restarts)
+        self.is_for_an_ending = any(isinstance(arc.target, Ending) for arc in goals)
+        self.work = 0  # so far, in estimates
+        restarts = [*graph.last_of_a_run, *graph.restarts] if self.restarts else []
+        arcs = by_source([*goals, *graph.onward, *restarts])
+        self._conditions = cache(lambda: {estimator.goal_of(arc) for arc in goals})
+        self._steps = cache(lambda state, label: list(graph.steps_from(state, label, arcs)))
+        self.shunned: set[Inference] = set()  # they have been tried in vain
+        self.frozen: set[Slot] = set()
+        self._barred: set[Inference] = set()  # no real game seems able to do them
+        self._banned: set[Hashable] = set()
+        self._looked_at, self._blundered = set[StoryState](), set[Label]()
+
+    def estimate(self, state: StoryState) -> Estimate | None:
+        self.work += 1
+        return self._estimator.estimate(
+            state,
+            self._conditions(),
+            Aversions(self.shunned, self._barred, self.frozen),
+            restarts=self.restarts,
+        )
+
+    def ban(self, step: StoryStep) -> None:
+        """No real game seems able to make it."""
+        self._banned.add(self._likeness(step))
+        if type(step.label) is Thread and (estimate := self.estimate(step.before)):
+            others = self.steps_from(step.before, step.label)
+            left = {fact for one in others for fact in (*self.served(estimate, one), *[None] * one.is_last)}
+            own = (one for one in estimate.subgoals if one.is_ready and one.arc.thread is step.label)
+            self._barred |= {one.inference for one in own if one.fact not in left}
+
+    def _likeness(self, step: StoryStep) -> Hashable:
+        old, new, amounts = step.before.numbers, step.after.numbers, self.graph.amounts
+        changes = [] if step.is_last else step.changed
+        return (
+            step.label,
+            step.after.post,
+            *((slot, new[slot] - old[slot] * (slot in amounts)) for slot in changes),
+        )
+
+    def steps_from(self, state: StoryState, label: Label) -> list[StoryStep]:
+        steps: list[StoryStep] = self._steps(state, label)
+        self.work += len(steps) // _STEPS_PER_ESTIMATE
+        return [one for one in steps if self._likeness(one) not in self._banned] if self._banned else steps
+
+    def followed(self, plan: Plan, state: StoryState) -> Plan | None:
+        """The same deeds from another state, but for those that are done, if they still come to the goal."""
+        steps = list[StoryStep]()
+        for planned, matters in plan:
+            if planned.before.post != state.post:
+                return None
+            if planned.before == state and not self._banned:
+                steps.append(planned)
+                state = planned.after
+                continue
+            ways = [
+                one for one in self.steps_from(state, planned.label) if one.after.post == planned.after.post
+            ]
+            if type(planned.label) is Thread and planned.after.post == state.post:
+                ways.insert(0, planned._replace(before=state, after=state))
+            if not ways:
+                return None
+            target = self._transposed(planned, state)
+            step = min(ways, key=lambda one: self.graph.difference(one.after.numbers, target, matters))
+            steps += [step] if step.after != state else []
+            state = step.after
+        return self.as_a_plan(steps) if steps and steps[-1].is_last else None
+
+    def _transposed(self, step: StoryStep, state: StoryState) -> list[int]:
+        """What it would make of that state."""
+        old, new, numbers = step.before.numbers, step.after.numbers, list(state.numbers)
+        for slot in step.changed:
+            is_relative = slot in self.graph.amounts and not step.starts_over
+            numbers[slot] = new[slot] + (numbers[slot] - old[slot]) * is_relative
+        return numbers
+
+    def as_a_plan(self, steps: Sequence[StoryStep]) -> Plan:
+        plan, matters = list[PlannedStep](), frozenset[Slot]()
+        for step in reversed(steps):
+            plan.append(PlannedStep(step, matters))
+            matters |= step.reads - self.graph.unheeded
+        return plan[::-1]
+
+    def essence(self, state: StoryState, unknown: Collection[Slot]) -> list[Slot] | None:
+        return self._estimator.essence(state, self._conditions(), unknown)
+
+    def blunders(self, state: StoryState) -> Iterator[StoryState]:
+        """Where no goal can follow any more, after one deed here or at the end of one journey."""
+        if (estimate := self.estimate(state)) is None:
+            return
+        assert type(state.post) is Post
+        labels = self.graph.labels(state.post)
+        arrivals = [
+            one.after
+            for label in labels
+            if type(label) is Location
+            for one in self.steps_from(state, label)[:1]
+        ]
+        for start in (state, *arrivals):
+            for label in self.graph.labels(start.post) if type(start.post) is Post else ():
+                for step in () if label in self._blundered else self.steps_from(start, label):
+                    is_a_loss = not step.is_last and not all(
+                        fact.holds(step.after) for fact in estimate.keeps
+                    )
+                    if is_a_loss and step.after not in self._looked_at:
+                        self._looked_at.add(step.after)
+                        if self.estimate(step.after) is None:
+                            self._blundered.add(label)
+                            yield step.after
+                            break
+
+    def freeze(self, start: StoryState) -> bool:
+        """Returns whether the estimate would otherwise change something that it also needs as it is."""
+        while estimate := self.estimate(start):
+            changed = {fact.slot for one in estimate.subgoals for fact in one.inference.gives}
+            clashes = changed.intersection(fact.slot for fact in estimate.keeps) - self.graph.amounts
+            if not any(map(partial(self._can_freeze, start), sorted(clashes - self.frozen))):
+                break
+        return bool(self.frozen)
+
+    def _can_freeze(self, start: StoryState, slot: Slot) -> bool:
+        self.frozen.add(slot)
+        if not (is_possible := bool(self.estimate(start))):
+            self.frozen.remove(slot)
+        return is_possible
+
+    def served(self, estimate: Estimate, step: StoryStep) -> dict[Fact, int]:
+        """The subgoals that it does or comes nearer to, and by how much."""
+        old, new, served = step.before, step.after, dict[Fact, int]()
+        for _, _, fact, _ in estimate.subgoals:
+            if fact and old.numbers[fact.slot] != new.numbers[fact.slot]:
+                is_an_amount = fact.slot in self.graph.amounts
+                served[fact] = fact.distance(old) - fact.distance(new) if is_an_amount else fact.holds(new)
+        return {fact: gain for fact, gain in served.items() if gain > 0}
