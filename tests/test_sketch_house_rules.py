@@ -120,3 +120,8 @@ def test_a_loop_that_seldom_goes_round_for_ever(loop, can_stop):
         stopping(games), results
     )
     assert (bool(games.stops), results == {("ann", "bob"): None}) == (can_stop, not can_stop)
+
+
+def test_runs_that_seldom_follow_each_other_for_ever():
+    game = mission(["setup:", "  if group has curse: next_run"], "if 4d6 == 24: take curse", WIN_OR_WAIT)
+    assert prove(game, reachability=False).stops.verdict != "no"

@@ -52,6 +52,7 @@ def stopping(games: Games) -> Query:
         diagrams, space = model.diagrams, model.space
         stacks = diagrams.program.stacks.values()
         loops = [space.where(one, lambda frame: frame != HALTED and is_in_a_loop(frame)) for one in stacks]
+        loops += [diagrams.halts(Halt.NEXT_RUN)] * diagrams.effects.outline.may_restart_for_ever()
         return model, space.union([diagrams.halts(Halt.FAULT, Halt.FAULT_AFTER_A_QUESTION), *loops])
 
     return Query("stop", lambda line: bool(games.stops), states, TROUBLE, is_a_fault)

@@ -23,6 +23,8 @@ class EndlessLoops:
 
     def added_to(self, legs: Legs, post: Post) -> Legs:
         """The lenient legs, with a fault wherever the loop is not sure to end."""
+        if post == self._walker.next_run and self._effects.outline.may_restart_for_ever():
+            return legs | {Halt.FAULT: Relation(self._space.everything)}
         if not post.is_in_a_loop:
             return legs
         if post not in self._ends:

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import count
 from typing import TypeAlias, TypeVar
 
+from ....runtime.kernel.actions import Menu
 from ....runtime.kernel.machine import TABLE, tidying_only
 from ....runtime.missions.attempts import ATTEMPT, BONUS
 from ....runtime.missions.locations import Location
@@ -66,6 +67,17 @@ class Outline:
         for bag in variables.bags.values():
             for variable in {*bag.counts.values(), *filter(None, [bag.size])} - used:
                 variable.values = {variable.initial: 0}  # nothing is ever put there
+
+    def may_restart_for_ever(self) -> bool:
+        """Whether a `next_run` stands in the set-up or the prologue, where no player need have moved."""
+        points = [self.program.points[TABLE, self.program.opening, False]]
+        for point in points:  # it grows
+            edges = () if isinstance(point.question, Menu) else point.edges
+            if any((self.program.outcome, Halt.NEXT_RUN) in edge.writes for edge in edges):
+                return True
+            later = (one for edge in edges for one in (*edge.onward, *self._waiting_after(edge)))
+            points += {one: None for one in later if one not in points}
+        return False
 
     def sources(self, variable: Traced) -> Variables:
         return self.read_by(variable.trace) if isinstance(variable, Derived) else frozenset([variable])
