@@ -19,7 +19,7 @@ class OutOfTimeError(OutOfReachError):
 
 class Budget:
     def __init__(self, seconds: float, megabytes: float = USUAL_MEMORY) -> None:
-        self.megabytes, self._start = megabytes, time.monotonic()
+        self.seconds, self.megabytes, self._start = seconds, megabytes, time.monotonic()
         self._end, self._reason = self._start + seconds, f"the budget of {seconds:g} s ran out"
 
     @property

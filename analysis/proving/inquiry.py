@@ -9,7 +9,7 @@ from itertools import groupby
 
 from ...runtime import ContentError, Game
 from .blaming import Blame, blame, insight_of
-from .budget import Budget, OutOfReachError
+from .budget import USUAL_BUDGET, Budget, OutOfReachError
 from .games.lines import Games, Line, StoppedGame
 from .goals import WIN, Query, coming_by, settling, stopping
 from .marks import Mark
@@ -25,7 +25,7 @@ PENDING = "the proof has not got that far"
 STOP = "stop"
 
 _PATIENCE = 12  # games in a row that come by nothing new
-_LEAST_TIME_FOR_DOOM = 5.0  # seconds. It may also take as long as all the rest
+_LEAST_TIME_FOR_DOOM = 5.0  # seconds. Or as long as all the rest, or what is beyond the usual budget
 
 
 class Inquiry:
@@ -96,8 +96,20 @@ class Inquiry:
             self._by_the_full_model,
         )
         if self.unsettled.reason == PENDING:
-            with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, self._budget.spent)):
-                self._in_turn(self._doom_by_games, self._doom_by_diagrams)
+            self._settle_doom(max(self._budget.spent, self._budget.seconds - USUAL_BUDGET))
+
+    def _settle_doom(self, seconds: float) -> None:
+        """If the diagrams of the smallest parties take half the time, the rest will not do for the others."""
+
+        def by_diagrams(scout: GoalSearch) -> None:
+            is_one_of_several = scout is self._scouts[0] and len(self._scouts) > 1
+            with self._budget.limited(
+                max(_LEAST_TIME_FOR_DOOM, seconds / 2 if is_one_of_several else seconds)
+            ):
+                self._doom_by_diagrams(scout)
+
+        with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, seconds)):
+            self._in_turn(self._doom_by_games, by_diagrams)
 
     def find_wins(self) -> None:
         self._in_turn(self._win_by_games)

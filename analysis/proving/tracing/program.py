@@ -214,8 +214,11 @@ class Program:
 
     def finish(self) -> None:
         """Trace all that can follow from the start."""
-        while self._trace_on():
-            pass
+        try:
+            while self._trace_on():
+                pass
+        finally:  # the runtime's caches keep the probe's mission, and through this would keep the whole trace
+            mission_of(self.probe).crystals = self.link.mission.crystals
         variables = self.probe.variables
         own = {*self.stacks.values(), self.outcome, *(chair.host for chair in self.probe.chairs)}
         own |= set(variables.at(*self.probe.remembered))
