@@ -106,6 +106,7 @@ class Sketch:
         self.vague = self.overflowing.union(notes, self.story & outline.offers)
         self.steps = [step for room in self.rooms.values() for step in self._steps_at(room)]
         self.steps += self._to_claims()
+        summing.forget()
 
     def _check_premises(self) -> None:
         program = self.program

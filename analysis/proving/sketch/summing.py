@@ -97,6 +97,12 @@ class Summing:
                 self._sums[due[-1]] = self.or_unanswered(point, ways, its_setting) if point.question else ways
         return self._sums[wanted]
 
+    def forget(self) -> None:
+        """The sums on the way take far more memory than the legs that are made of them."""
+        self._sums.clear()
+        for known in (self._composed, self.either, self._by_anyone, self._of_actor):
+            known.cache_clear()
+
     def of_actor(self, point: Point, setting: SumContext, actor: int | None) -> Sum:
         """Of a menu. `None` is for what happens without a move."""
         return self._of_actor(*self._narrowed(point, setting), actor)
