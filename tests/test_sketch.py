@@ -127,6 +127,7 @@ def test_the_group_rests_before_a_check_that_takes_a_full_hand(monkeypatch):
         ("tomb", ["softlock", "false-claim"]),
         ("carnival", ["softlock"]),
         ("isle", ["softlock"]),
+        ("siege", ["doomed"]),
     ],
 )
 def test_a_mission_as_people_write_them(name, expected):

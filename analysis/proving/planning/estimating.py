@@ -55,6 +55,7 @@ class Aversions(NamedTuple):
     shunned: Collection[Inference] = ()  # a last resort, but for starting over
     barred: Collection[Inference] = ()
     frozen: Collection[Slot] = ()  # no change to these is counted on
+    precautions: Collection[Fact] = ()  # to be seen to on the way, where that can be done
 
 
 class Subgoal(NamedTuple):
@@ -171,13 +172,14 @@ class Estimator:
     ) -> Estimate | None:
         """`None` if no goal can follow."""
         self._space.budget.check()
+        precautions = list(map(self._number, aversions.precautions))
         start, posts = [1 << number for number in state.numbers], [state.post]
         runs = [self._explore(posts if restarts else [*posts, _NO_RESTARTS], start, goals, aversions)]
         while runs[-1].goal is None:
             if not restarts or len(runs) == _MOST_RUNS or start == (start := self._anew(runs[-1].masks)):
                 return None
             runs.append(self._explore([arc.target for arc in self._graph.restarts], start, goals, aversions))
-        wanted, distance = [runs[-1].goal], len(runs) - 1
+        wanted, distance = [runs[-1].goal, *precautions], len(runs) - 1
         for run in reversed(runs):
             subgoals, given = self._subgoals(run, wanted)
             wanted = [one for one in given if self._facts[one].slot in self._kept]
@@ -228,7 +230,7 @@ class Estimator:
         aversions: Aversions,
     ) -> _Run:
         masks, counts, users, facts_of = list(start), self._counts.copy(), self._users, self._facts_of
-        shunned, frozen = aversions.shunned, aversions.frozen
+        shunned, frozen, goal = aversions.shunned, aversions.frozen, None
         for inference in aversions.barred:
             counts[inference.number] = -1
         true = [one for slot, some in facts_of.items() for mask, one in some if mask & masks[slot]]
@@ -248,8 +250,10 @@ class Estimator:
             for inference in ready:
                 if (reached := inference.reaches) is not None and reached not in causes:
                     causes[reached] = inference
-                    if reached in goals:
-                        return _Run(causes, masks, reached)
+                    if goal is None and reached in goals:
+                        goal = reached
+                        if not aversions.precautions:
+                            return _Run(causes, masks, goal)
                     (due.append if inference.arc else due.appendleft)(reached)
                 for slot, given in inference.gives:
                     has = masks[slot]
@@ -266,7 +270,7 @@ class Estimator:
                             if mask & given and condition not in causes:
                                 causes[condition] = inference
                                 due.append(condition)
-        return _Run(causes, masks, None)
+        return _Run(causes, masks, goal)
 
     def _subgoals(self, run: _Run, wanted: Iterable[Condition]) -> tuple[list[Subgoal], list[Condition]]:
         """And the facts that they take as given. A passing fact is part of the subgoal that needs it."""

@@ -24,6 +24,7 @@ from .problem import Plan, Problem
 
 _ALTERNATIVES = 3  # ways for one deed to turn out, that are tried
 _EFFORT_PER_SUBGOAL = 8
+_PRECAUTIONS = 8
 _TRIMMINGS = 30  # that are tried on one plan
 _LEEWAY = 2  # subgoals that a journey may add, as where people keep hours
 _PATIENCE = 7  # steps in a row that serve no subgoal: a little over two rounds
@@ -54,6 +55,7 @@ class Planner:
     def __init__(self, problem: Problem, effort: int) -> None:
         self.problem, self.graph, self._effort = problem, problem.graph, effort
         self._rng, self._limit, self._longest = Random(0), 0, 0
+        self._overtaken: StoryState | None = None  # the first of a dive from which to go on ends the game
         self._seen: set[StoryState] = set()
         self._postponed: set[Label] = set()  # they have set the goal back
 
@@ -95,7 +97,20 @@ class Planner:
             node.tries += 1
             if last := self._dive(node, nodes):
                 return self._trimmed([*_ancestors(last)][::-1])
+            if root and self._takes_a_precaution(root):
+                self._seen.clear()
+                nodes = [again] if (again := self._node(start)) else []
         return None
+
+    def _takes_a_precaution(self, root: _Node) -> bool:
+        """Against what has overtaken the last dive, such as an assault at a fixed hour."""
+        state, self._overtaken, taken = self._overtaken, None, self.problem.precautions
+        if state is None or len(taken) >= _PRECAUTIONS:
+            return False
+        planned = {one.fact.slot for one in root.estimate.subgoals if one.fact}
+        new = [one for one in self.problem.remedies(state) if one.slot not in planned and one not in taken]
+        taken += [min(new, key=lambda one: one.holds(root.state))] if new else []
+        return bool(new)
 
     def _trimmed(self, nodes: Sequence[_Node]) -> Plan:
         """Without the deeds and the rounds that brought nothing, as far as it can do without them."""
@@ -154,6 +169,8 @@ class Planner:
             return None
         self._seen.add(state)
         if (estimate := self.problem.estimate(state)) is None:
+            if step and type(step.label) is Location and not self.problem.steps_from(state, None):
+                self._overtaken = self._overtaken or state
             return None
         node = _Node(state, estimate, step, parent, progress)
         node.children = self._children(node)
@@ -164,6 +181,8 @@ class Planner:
         setbacks = list[_Node]()
         for label in self._helpful(node):
             steps = self._ranked(node, label)
+            if label is None and not steps:
+                self._overtaken = self._overtaken or node.state
             steps = [
                 one
                 for one in steps

@@ -38,6 +38,7 @@ class Problem:
         self._conditions = cache(lambda: {estimator.goal_of(arc) for arc in goals})
         self._steps = cache(lambda state, label: list(graph.steps_from(state, label, arcs)))
         self.shunned: set[Inference] = set()  # they have been tried in vain
+        self.precautions: list[Fact] = []
         self.frozen: set[Slot] = set()
         self._barred: set[Inference] = set()  # no real game seems able to do them
         self._banned: set[Hashable] = set()
@@ -48,7 +49,7 @@ class Problem:
         return self._estimator.estimate(
             state,
             self._conditions(),
-            Aversions(self.shunned, self._barred, self.frozen),
+            Aversions(self.shunned, self._barred, self.frozen, self.precautions),
             restarts=self.restarts,
         )
 
@@ -115,6 +116,28 @@ class Problem:
 
     def essence(self, state: StoryState, unknown: Collection[Slot]) -> list[Slot] | None:
         return self._estimator.essence(state, self._conditions(), unknown)
+
+    def remedies(self, state: StoryState) -> list[Fact]:
+        """Of a state from which to go on ends the game: each fact that alone would avert that."""
+        graph, found = self.graph, list[Fact]()
+        here = state.post.here if type(state.post) is Post else None
+        own = (
+            arc
+            for arc in graph.onward
+            if not arc.thread and type(arc.source) is Post and arc.source.here is here
+        )
+        for slot in sorted(
+            graph.slots_of(one for arc in own for one in arc.relation.reads & graph.sketch.story)
+            - graph.unheeded
+        ):
+            numbers = range(len(graph.values[slot]))
+            others = (
+                state._replace(numbers=(*state.numbers[:slot], one, *state.numbers[slot + 1 :]))
+                for one in numbers
+            )
+            if mask := sum(1 << one.numbers[slot] for one in others if self.steps_from(one, None)):
+                found.append(Fact(slot, mask))
+        return found
 
     def blunders(self, state: StoryState) -> Iterator[StoryState]:
         """Where no goal can follow any more, after one deed here or at the end of one journey."""
