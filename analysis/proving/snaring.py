@@ -12,7 +12,7 @@ from ...runtime import State
 from ...runtime.common.endings import Ending
 from .blaming import Blame, Insight, blame
 from .challenge import ideal
-from .games.lines import Goal, Line, is_quiet, start_of_the_last_run
+from .games.lines import Goal, Line, has_won, is_quiet, start_of_the_last_run
 from .games.ways_out import WaysOut
 from .goals import is_a_win
 from .lookout import Lookout, Prospects, Snare
@@ -182,7 +182,9 @@ class Snaring:
             return False
         if len(steps) == 1 or self._is_fateful(steps):
             return True
-        start = ideal(self._games, steps[0], only_wins=True)
-        return not self.play_a_way_out(
-            start, lambda line: bool(line.state.outcome and line.state.outcome.won)
-        )
+        return not any(self._can_win(steps[0], sparing=one) for one in (True, False))
+
+    def _can_win(self, line: Line, *, sparing: bool) -> bool:
+        """A win may need what `fateful` blocks do, as where it waits for an hour."""
+        start, terms = ideal(self._games, line, only_wins=sparing), Terms(sparing=sparing)
+        return bool(self._scout.pursue(start, has_won, is_a_win, terms, is_real=False))
