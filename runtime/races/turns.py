@@ -76,7 +76,7 @@ def _end_turn(state: State, env: Env) -> Result:
 
 
 @words.action("roll")
-class Roll(Action):
+class RollToMove(Action):
     """Roll the die, and move that far."""
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
@@ -226,7 +226,7 @@ def _land_unless_moved(state: State, env: Env) -> Result:
     return landing(state, seat) if state.values[PLACE + seat] == place else None
 
 
-_ROLL, _TRANSFER, _USE = Roll(), Transfer(), UseAction()
+_ROLL, _TRANSFER, _USE = RollToMove(), Transfer(), UseAction()
 TURN = _Turn(_ROLL, _TRANSFER, _USE)
 _LANDING = Flow("a landing", _land_unless_moved)
 _MOVE = Flow("a move", _Movement(), _end_turn)

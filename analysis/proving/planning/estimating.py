@@ -25,7 +25,7 @@ _MOST_RUNS = 4
 _NO_RESTARTS = "players do not start over"  # only then is it worth waiting for a `next_run`
 
 
-class Fact(NamedTuple):
+class ValueFact(NamedTuple):
     """That a variable has one of some values."""
 
     slot: Slot
@@ -48,20 +48,20 @@ class Inference:
     needs: tuple[Condition, ...]
     is_dear: bool = False  # it takes some hosts, or the right card from a deck
     reaches: Condition | None = None
-    gives: list[Fact] = field(default_factory=list)
+    gives: list[ValueFact] = field(default_factory=list)
 
 
 class Aversions(NamedTuple):
     shunned: Collection[Inference] = ()  # a last resort, but for starting over
     barred: Collection[Inference] = ()
     frozen: Collection[Slot] = ()  # no change to these is counted on
-    precautions: Collection[Fact] = ()  # to be seen to on the way, where that can be done
+    precautions: Collection[ValueFact] = ()  # to be seen to on the way, where that can be done
 
 
 class Subgoal(NamedTuple):
     inference: Inference
     arc: Arc
-    fact: Fact | None  # unless it is the goal itself
+    fact: ValueFact | None  # unless it is the goal itself
     is_ready: bool  # no other subgoal has to come first
 
 
@@ -69,7 +69,7 @@ class Estimate(NamedTuple):
     distance: int  # the number of subgoals, but for those of amounts
     shortfall: int  # of the amounts
     subgoals: list[Subgoal]  # of this run, with the earliest first. If there are none, it is to start over
-    keeps: list[Fact]  # what they build on
+    keeps: list[ValueFact]  # what they build on
 
 
 class _Run(NamedTuple):
@@ -85,7 +85,7 @@ class Estimator:
         self._graph, self._space, sketch = graph, graph.space, graph.sketch
         self._numbers: dict[Hashable, Condition] = {}
         self._users: list[list[Inference]] = []
-        self._facts: dict[Condition, Fact] = {}
+        self._facts: dict[Condition, ValueFact] = {}
         self._facts_of: dict[Slot, list[tuple[Mask, Condition]]] = {}
         self._counts: list[int] = []
         self._party = frozenset(sketch.agents.party.values())
@@ -102,7 +102,7 @@ class Estimator:
         if key not in self._numbers:
             self._numbers[key] = number = len(self._users)
             self._users.append([])
-            if type(key) is Fact:
+            if type(key) is ValueFact:
                 self._facts[number] = key
                 self._facts_of.setdefault(key.slot, []).append((key.mask, number))
         return self._numbers[key]
@@ -119,7 +119,7 @@ class Estimator:
             return ()
         variable = self._space.top(states)
         ways = [
-            (self._number(Fact(self._graph.slots[variable], mask)), *self._conditions(rest))
+            (self._number(ValueFact(self._graph.slots[variable], mask)), *self._conditions(rest))
             for rest, mask in self._space.branches(states, variable).items()
         ]
         if len(ways) == 1:
@@ -149,7 +149,7 @@ class Estimator:
         for variable in () if is_a_goal else space.bottom_up(writes - self._aside):
             for mask, guard in self._changes(arc.relation, variable):
                 if guard.satisfiable():
-                    inference(guard).gives.append(Fact(self._graph.slots[variable], mask))
+                    inference(guard).gives.append(ValueFact(self._graph.slots[variable], mask))
         return target
 
     def _changes(self, relation: Relation, variable: Traced) -> Iterator[tuple[Mask, Set]]:

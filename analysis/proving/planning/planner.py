@@ -18,7 +18,7 @@ from ..sketch.legs import Post
 from ..sketch.threads import Thread
 from ..tracing.outline import Here
 from ..tracing.program import Halt
-from .estimating import Estimate, Fact, Subgoal
+from .estimating import Estimate, Subgoal, ValueFact
 from .graph import Label, StoryState, StoryStep, label_of
 from .problem import Plan, Problem
 
@@ -31,7 +31,7 @@ _PATIENCE = 7  # steps in a row that serve no subgoal: a little over two rounds
 
 
 class _Progress(NamedTuple):
-    gained: frozenset[Fact] = frozenset()  # in this run
+    gained: frozenset[ValueFact] = frozenset()  # in this run
     idle: int = 0  # steps since the last gain
 
 

@@ -11,7 +11,7 @@ from ....runtime.missions.locations import Location
 from ..sketch.legs import Post
 from ..sketch.reach import Terms
 from ..sketch.threads import Arc, Thread
-from .estimating import Aversions, Estimate, Estimator, Fact, Inference
+from .estimating import Aversions, Estimate, Estimator, Inference, ValueFact
 from .graph import Label, Slot, StoryGraph, StoryState, StoryStep, by_source
 
 _STEPS_PER_ESTIMATE = 8  # that take about as long
@@ -38,7 +38,7 @@ class Problem:
         self._conditions = cache(lambda: {estimator.goal_of(arc) for arc in goals})
         self._steps = cache(lambda state, label: list(graph.steps_from(state, label, arcs)))
         self.shunned: set[Inference] = set()  # they have been tried in vain
-        self.precautions: list[Fact] = []
+        self.precautions: list[ValueFact] = []
         self.frozen: set[Slot] = set()
         self._barred: set[Inference] = set()  # no real game seems able to do them
         self._banned: set[Hashable] = set()
@@ -117,9 +117,9 @@ class Problem:
     def essence(self, state: StoryState, unknown: Collection[Slot]) -> list[Slot] | None:
         return self._estimator.essence(state, self._conditions(), unknown)
 
-    def remedies(self, state: StoryState) -> list[Fact]:
+    def remedies(self, state: StoryState) -> list[ValueFact]:
         """Of a state from which to go on ends the game: each fact that alone would avert that."""
-        graph, found = self.graph, list[Fact]()
+        graph, found = self.graph, list[ValueFact]()
         here = state.post.here if type(state.post) is Post else None
         own = (
             arc
@@ -136,7 +136,7 @@ class Problem:
                 for one in numbers
             )
             if mask := sum(1 << one.numbers[slot] for one in others if self.steps_from(one, None)):
-                found.append(Fact(slot, mask))
+                found.append(ValueFact(slot, mask))
         return found
 
     def blunders(self, state: StoryState) -> Iterator[StoryState]:
@@ -179,9 +179,9 @@ class Problem:
             self.frozen.remove(slot)
         return is_possible
 
-    def served(self, estimate: Estimate, step: StoryStep) -> dict[Fact, int]:
+    def served(self, estimate: Estimate, step: StoryStep) -> dict[ValueFact, int]:
         """The subgoals that it does or comes nearer to, and by how much."""
-        old, new, served = step.before, step.after, dict[Fact, int]()
+        old, new, served = step.before, step.after, dict[ValueFact, int]()
         for _, _, fact, _ in estimate.subgoals:
             if fact and old.numbers[fact.slot] != new.numbers[fact.slot]:
                 is_an_amount = fact.slot in self.graph.amounts
