@@ -108,7 +108,11 @@ def _deed(link: TracingLinker, steps: Sequence[Line], ahead: Sequence[Line]) -> 
     if moves[-1].verb == "no" and state.seat_numbers[moves[-1].seat] in without_control(after):
         return f"{moves[-1].seat} loses control at `{location.name}`", location.place
     if verb in ("go", "leave", "next", "update"):
-        return f"the group {'goes to' if verb == 'go' else 'leaves'} `{location.name}`", location.place
+        onward = f" for `{state.values[DESTINATION]}`" if verb != "go" and state.values[DESTINATION] else ""
+        return (
+            f"the group {'goes to' if verb == 'go' else 'leaves'} `{location.name}`{onward}",
+            location.place,
+        )
     if verb in ("use", "give"):
         thing = state.content.things.get(str(arguments[0]))
         deed = f"uses `{arguments[0]}`" if verb == "use" else "gives something away"
