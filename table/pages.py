@@ -15,6 +15,7 @@ import segno
 from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
 
+from ..press.guides.guide import Guide, Guides
 from ..runtime import ContentError, Event, QuestwrightError, RuleSystem, SetupError, view
 from ..runtime.kernel.things import Thing
 from ..runtime.language import SYSTEMS
@@ -26,6 +27,7 @@ from .seating import ORGANISER, Link
 from .table import RefusedError, Table
 
 _OF_A_SYSTEM = ("front", "board", "purse", "controls", "again")
+_OF_THE_GAME = ("status", "vitals", "board", "moves")
 
 
 class Invitation(NamedTuple):
@@ -41,6 +43,7 @@ class Pages:
         self.table = table
         self.origin = origin
         self.pictures = Pictures(table)
+        self._guides: Guides | None = None
         self._templates = Environment(
             loader=ChoiceLoader([FunctionLoader(_in_a_package), PackageLoader(__package__)]),
             autoescape=True,
@@ -53,10 +56,17 @@ class Pages:
         self._templates.globals |= {
             "tr": lambda template, *values: self.table.state.tr(template, *values),
             "plural": lambda one, many, count: self.table.state.tr.plural(one, many, count),
+            "guide": lambda: self.guide,
             "bearing": _bearing,
             "remembered": _remembered,
             "edition": secrets.token_hex(4),
         }
+
+    @property
+    def guide(self) -> Guide:
+        if not self._guides or self._guides.game is not self.table.game:
+            self._guides = Guides(self.table.game)
+        return self._guides.to(self.table.state)
 
     def page_of(self, system: RuleSystem) -> dict[str, Any]:
         """What its template defines."""
@@ -64,7 +74,8 @@ class Pages:
             raise SetupError(f"The rule system `{system.name}` has no page for the browser.")
         try:
             module = self._templates.get_template(system.page).module
-            return {name: getattr(module, name) for name in _OF_A_SYSTEM}
+            vitals = getattr(module, "vitals", None)
+            return {name: getattr(module, name) for name in _OF_A_SYSTEM} | {"vitals": vitals}
         except (ImportError, OSError, TemplateError, AttributeError) as error:
             raise system.broken(f"its page `{system.page}`", error) from error
 
@@ -90,7 +101,7 @@ class Pages:
         try:
             parts = self._game(link, shown)
         except ContentError as error:
-            parts, fault = dict.fromkeys(("status", "board", "moves"), ""), str(error)
+            parts, fault = dict.fromkeys(_OF_THE_GAME, ""), str(error)
         parts["notices"] = self.render(
             "notices",
             **shown,
@@ -126,7 +137,7 @@ class Pages:
         seen = (acting or own)[0].view if own else view(state, None)
         shown = shown | {"hands": own, "acting": acting, "view": seen, "undo": self.table.move_to_undo(link)}
         shown["rules"] = self.page_of(shown["system"])
-        return {name: self.render(name, **shown) for name in ("status", "board", "moves")}
+        return {name: self.render(name, **shown) for name in _OF_THE_GAME}
 
     def _seats(self, online: Collection[Link]) -> dict[str, object]:
         table, state = self.table, self.table.state

@@ -38,6 +38,7 @@ def messages() -> set[Message]:
         "cli/**/*.py": (_on_screen,),
         "table/**/*.py": (_on_screen,),
         "press/cards/**/*.py": (_on_paper, _declared),
+        "press/guides/*.py": (_on_paper, _declared),
         "table/**/*.html": (_in_page,),
         "compiler/library/*.qw": (_in_library,),
     }

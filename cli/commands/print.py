@@ -31,7 +31,9 @@ def command(
     output: Output, path: str, file: Path, paper: str, start: str | None, tts: Path | None, fonts: Path | None
 ) -> None:
     """Make a print-and-play PDF: cards, tokens, boards and rules."""
-    from ...press.cards import Typesetter, packed, tabletop_files
+    from ...press.cards import packed
+    from ...press.cards.tabletop import tabletop_files
+    from ...press.cards.typesetting import Typesetter
     from ...runtime import FileError, SetupError
     from ...runtime.kernel.text import harmless
     from ..content import load_game

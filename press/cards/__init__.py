@@ -2,7 +2,5 @@
 
 from .packing import packed
 from .pieces import PrintError
-from .tabletop import tabletop_files
-from .typesetting import Typesetter
 
-__all__ = ["PrintError", "Typesetter", "packed", "tabletop_files"]
+__all__ = ["PrintError", "packed"]

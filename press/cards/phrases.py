@@ -18,6 +18,7 @@ _SEVERAL = 100  # stands for a number that only play will tell
 class Paragraph(NamedTuple):
     look: Look
     template: Template | Callable[[Phrasebook], str]  # or a rule of the runtime, which words itself
+    is_for_paper: bool = False  # it is about cardboard, so a screen leaves it out
 
 
 def rule_of(menu: Menu, verb: str, look: Look = "prose") -> Paragraph:
@@ -27,15 +28,16 @@ def rule_of(menu: Menu, verb: str, look: Look = "prose") -> Paragraph:
 
 def paragraphs(text: str) -> list[Paragraph]:
     """As in Markdown: `# ` starts a heading, `+ ` a step, and an empty line other prose.
+    After those, `~ ` marks what is for paper alone.
 
     Each is an entry of its own in the catalogues.
     """
     found = []
     for lines in re.split(r"\n\s*(?:\n|(?=[#+] ))", text.strip()):
         line = re.sub(r"\s*\n\s*", " ", lines.strip())
-        found.append(
-            Paragraph(_LOOKS[line[:2]], line[2:]) if line[:2] in _LOOKS else Paragraph("prose", line)
-        )
+        look = _LOOKS.get(line[:2], "prose")
+        line = line if look == "prose" else line[2:]
+        found.append(Paragraph(look, line.removeprefix("~ "), line.startswith("~ ")))
     return found
 
 
@@ -51,8 +53,9 @@ def first(templates: Mapping[str, Template], *keys: str) -> Template | None:
 
 
 class Phrases:
-    def __init__(self, tr: Phrasebook) -> None:
+    def __init__(self, tr: Phrasebook, *, on_paper: bool = True) -> None:
         self.tr = tr
+        self.on_paper = on_paper
 
     def __call__(self, template: Template, /, **gaps: Gap) -> Prose:
         phrase = Phrase(template) if isinstance(template, str) else template
@@ -70,9 +73,11 @@ class Phrases:
         return self(both, left=head, right=final) if others else final
 
     def page(self, page: Iterable[Paragraph], /, **gaps: Gap) -> Blocks:
-        """A paragraph that comes out empty is left out."""
-        blocks = []
-        for look, template in page:
+        """A paragraph that comes out empty is left out. The gap `paper` or `screen` says where it is."""
+        blocks, gaps = [], {**gaps, "paper" if self.on_paper else "screen": ""}
+        for look, template, is_for_paper in page:
+            if is_for_paper and not self.on_paper:
+                continue
             text = filled(template(self.tr), **gaps) if callable(template) else self(template, **gaps)
             blocks += [Block(look, text)] if text else []
         return tuple(blocks)

@@ -1,6 +1,6 @@
 """Chapters and campaigns: clocks in order, with bonus tokens, regrets, an ending and what it opens."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, cast
@@ -301,8 +301,9 @@ class Course(AtTheClock):
         laid = tuple(one.label for one in self.laid(state))
         return replace(super().board(state, seat), campaign=tuple(stops), laid=laid)
 
-    def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        return Reset().as_interruption(state, move)
+    @property
+    def interruptions(self) -> Mapping[str, Action]:
+        return {Reset.verb: Reset()}
 
     def take_over(self, state: State, earlier: State) -> None:
         """Give a new game the progress of an earlier one, whose players may have been others."""

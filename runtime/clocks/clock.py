@@ -1,6 +1,6 @@
 """A clock: one attempt at it, by itself or within another game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, ClassVar
@@ -137,8 +137,9 @@ class Clock(AtTheClock, ClockLayer):
     opening: ClassVar = _BY_ITSELF
     resumption: ClassVar = _BY_ITSELF
 
-    def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        return _RETRY.as_interruption(state, move)
+    @property
+    def interruptions(self) -> Mapping[str, Action]:
+        return {_RETRY.verb: _RETRY}
 
 
 MODIFIERS = Many(Reference("modifier"))

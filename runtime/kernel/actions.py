@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from .events import PUBLIC
 from .flows import YOU, Env, Question, Result
-from .moves import Move, move
+from .moves import Barred, Move, Stakes, move
 from .phrasebook import Phrasebook
 from .probing import always_refuses
 
@@ -71,6 +71,13 @@ class Action:
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         """The move in a menu."""
         return move.action
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return Stakes()
+
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        """The candidates that a player would miss. Each is shown with its reason while a guard fails."""
+        return ()
 
     def rule(self, tr: Phrasebook) -> str:
         """Its sentence in the rules, where `**this**` is bold."""
@@ -161,6 +168,15 @@ class Menu(Question):
 
     def label(self, state: State, env: Env, move: Move) -> str:
         return self.actions[move.verb].label(state, env, state.seat_numbers[move.seat], move)
+
+    def stakes(self, state: State, env: Env, move: Move) -> Stakes:
+        return self.actions[move.verb].stakes(state, env, state.seat_numbers[move.seat], move)
+
+    def barred(self, state: State, env: Env, seat: int) -> Iterator[Barred]:
+        for action in self.actions.values() if seat in self.actors(state, env) else ():
+            for one in action.expected(state, env, seat):
+                if reason := action.bar(state, env, seat) or action.obstacle(state, env, seat, one):
+                    yield Barred(one, action.label(state, env, seat, one), reason.worded(state.tr))
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         action, seat = self.actions.get(move.verb), state.seat_numbers[move.seat]

@@ -17,7 +17,7 @@ class Secrecy(IntEnum):
 
 PUBLIC, TELLABLE, SECRET = Secrecy
 
-EventKind: TypeAlias = Literal["heading", "prose", "note", "move"]
+EventKind: TypeAlias = Literal["heading", "prose", "note", "choice", "move"]
 
 # Bots play millions of moves that nobody reads, so an event is only worded on request.
 RawEvent: TypeAlias = tuple[EventKind, Secrecy, int, Move | Prose | str, tuple[object, ...]]
@@ -25,12 +25,13 @@ RawEvent: TypeAlias = tuple[EventKind, Secrecy, int, Move | Prose | str, tuple[o
 
 @dataclass(frozen=True)
 class Event:
-    """A heading, a paragraph of the story, a note from the rules, or a move that was made."""
+    """A heading, a paragraph of the story, a note from the rules, a question with its answer, or a move."""
 
     kind: EventKind
     prose: Prose
     secrecy: Secrecy = PUBLIC
     seat: str | None = None  # the only seat that may see it, unless it is public
+    picture: str = ""  # of what a heading names
 
     @property
     def text(self) -> str:
@@ -43,8 +44,12 @@ class Event:
 
 def worded(raw: RawEvent, seats: tuple[str, ...], tr: Phrasebook) -> Event:
     kind, secrecy, seat, content, values = raw
+    picture = ""
     if isinstance(content, Move):
         content = (Run(str(content)),)
+    elif kind == "heading":
+        title, picture = map(str, values)
+        content = (Run(title),)
     elif isinstance(content, str):
         content = (Run(tr(content, *(value(tr) if callable(value) else value for value in values))),)
-    return Event(kind, content, secrecy, seats[seat] if secrecy else None)
+    return Event(kind, content, secrecy, seats[seat] if secrecy else None, picture)

@@ -12,7 +12,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import Place
-from .moves import CHANCE, Argument, Move, moves_for_each
+from .moves import CHANCE, Argument, Barred, Move, Stakes, moves_for_each
 from .text import Prose
 
 if TYPE_CHECKING:
@@ -121,6 +121,7 @@ class Question:
 
     patient = False  # other seats may act while its own seat thinks
     private = False  # the answer is as secret as the text that asked
+    is_told = False  # the story repeats it with its answer, since no note of the rules does
     is_draw = False
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
@@ -151,6 +152,17 @@ class Question:
     def label(self, state: State, env: Env, move: Move) -> str:
         """A listed move in plain words."""
         return move.action
+
+    def stakes(self, state: State, env: Env, move: Move) -> Stakes:
+        return Stakes()
+
+    def barred(self, state: State, env: Env, seat: int) -> Iterable[Barred]:
+        """What the seat would expect to be offered here, and is not."""
+        return ()
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        """For everyone else, a sentence on what the game awaits from a seat that has a move."""
+        return ""
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         """A legal move that is one of too many to list, such as a typed answer, as it is to be recorded.

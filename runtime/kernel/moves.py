@@ -70,6 +70,22 @@ class Move(NamedTuple):
         return _folded(self.verb, self.arguments)
 
 
+class Stakes(NamedTuple):
+    """What a player should know before making a move. It tells nothing that is hidden."""
+
+    is_final: bool = True  # it draws or shows something, so that it cannot be taken back among several people
+    is_for_the_group: bool = False  # any seat may announce it, and a bot leaves it to people
+    warning: str = ""  # a question to agree to first
+
+
+class Barred(NamedTuple):
+    """A move that a player would expect to be on offer, and why it is not."""
+
+    move: Move
+    label: str
+    reason: str
+
+
 @lru_cache(maxsize=1 << 14)
 def _folded(verb: str, arguments: tuple[Argument, ...]) -> tuple[str, ...]:
     return tuple([folded(str(word)) for word in (verb, *arguments)])

@@ -15,6 +15,7 @@ from .phrasebook import ENGLISH, Phrasebook
 from .variables import BUILT_IN, Variables
 
 if TYPE_CHECKING:
+    from .actions import Action
     from .state import State
 
 STANDARD = "std."  # no author's name has a dot, so none can collide with a standard one
@@ -161,9 +162,19 @@ class Playable(Thing):
         """For a save: whatever in the content its values are measured against."""
         return ()
 
+    @property
+    def interruptions(self) -> Mapping[str, Action]:
+        """By verb, the moves that need no question and are never listed, such as starting over."""
+        return {}
+
     def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        """How to make a move that is always allowed and never listed, such as starting over."""
-        return None
+        """How to make the move, if it is one of those and its guard holds."""
+        action = self.interruptions.get(move.verb)
+        return action.as_interruption(state, move) if action else None
+
+    def closes_off(self, before: State, after: State) -> bool:
+        """Whether the group has lost its say in something between these, which a bot leaves to people."""
+        return False
 
     def refusal(self, state: State, seat: int) -> str | None:
         """Why the seat has no move, where the rule system has a reason of its own."""

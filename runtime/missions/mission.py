@@ -1,6 +1,6 @@
 """The mission itself: seating, set-up, failure and starting over."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -257,8 +257,9 @@ class Mission(Playable):
         state.announce(reason, env)
         return _FAILURE, (*env, reason)
 
-    def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        return START_OVER.as_interruption(state, move)
+    @property
+    def interruptions(self) -> Mapping[str, Action]:
+        return {START_OVER.verb: START_OVER}
 
     def lasting(self) -> list[int]:
         """The variables that outlast a run: its number, what is kept, and what the players have seen."""

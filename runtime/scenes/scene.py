@@ -1,15 +1,15 @@
 """The scene itself: seating, set-up, and the way to the next one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import InitVar, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from ..common.seats import Cast
+from ..kernel.actions import Action
 from ..kernel.errors import SetupError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Env, Flow, Jump, Result, Step
-from ..kernel.moves import Move
 from ..kernel.phrasebook import marked
 from ..kernel.piles import unordered
 from ..kernel.state import State
@@ -110,9 +110,9 @@ class Scene(SceneScript):
 
         return board(state)
 
-    def interruption(self, state: State, move: Move) -> Callable[[], Result] | None:
-        action = IMPROVISATIONS.get(move.verb)
-        return action.as_interruption(state, move) if action and not self.is_a_section else None
+    @property
+    def interruptions(self) -> Mapping[str, Action]:
+        return {} if self.is_a_section else IMPROVISATIONS
 
     def refusal(self, state: State, seat: int) -> str | None:
         return (

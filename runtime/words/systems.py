@@ -26,6 +26,7 @@ class RuleSystem:
     page: str = ""  # `PACKAGE:FILE` of its template, for the browser
     bot: str = ""  # `MODULE:NAME` of its purposeful `Bot`
     printer: str = ""  # `MODULE:NAME` of a function `pack(scribe, names, box)`
+    guide: str = "questwright.press.guides.guide:Guide"  # or a subclass: its aim, rules and hints on a screen
     prover: str = ""  # `MODULE:NAME` of its `Subject`, for `prove`, `graph` and the editor
     map: str = "questwright.press.graph.outline:StoryMap"  # or a subclass, for `graph`
     locale: Path | None = None  # a folder of `CODE.po`, for a system that is not in Questwright's catalogues
@@ -35,7 +36,7 @@ class RuleSystem:
     leader_verbs: Collection[str] = ()  # the moves of whoever leads the game, and of no player
     leader_page: str = ""  # `PACKAGE:FILE` of the organiser's controls for them
 
-    def load(self, part: Literal["board", "bot", "printer", "prover", "map"]) -> Any:
+    def load(self, part: Literal["board", "bot", "printer", "guide", "prover", "map"]) -> Any:
         """Raises `SetupError` if it has none, and `PluginError` if that is broken."""
         if not (name := getattr(self, part)):
             raise SetupError(f"The rule system `{self.name}` has no {part}.")
