@@ -9,7 +9,7 @@ from ..kernel import flows
 from ..kernel.actions import Action, Menu, Reason, Recollection
 from ..kernel.events import PUBLIC
 from ..kernel.flows import SECRECY, YOU, Env, Flow, Result, Step
-from ..kernel.moves import Move, move
+from ..kernel.moves import Move, Stakes, move
 from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import State
 from ..kernel.text import unstyled
@@ -117,13 +117,16 @@ class GoOn(Action):
         return (move(state.seats[env[YOU]], self.verb),)
 
     def unlisted(self, state: State, env: Env, seat: int, move: Move) -> Move | None:
-        return None if move.arguments else self.candidates(state, env, seat)[0]
+        return None if move.arguments else move
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         return None
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Go on")
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return Stakes(is_for_the_group=True)
 
 
 class _UseCardOrThing(UseCard):
