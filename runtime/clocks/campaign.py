@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from ..kernel.actions import Action, Menu, Reason, Recollection, because
 from ..kernel.flows import Call, Env, Flow, Jump, Result
-from ..kernel.moves import Move, moves_for_each
+from ..kernel.moves import Move, Stakes, moves_for_each
 from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import Outcome, State
 from ..kernel.things import Kind, Playable
@@ -15,7 +15,7 @@ from ..kernel.variables import BUILT_IN, is_truth
 from ..words.slots import LIST_OF, Many, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .attempt import BONUS
-from .clock import ATTEMPT, MODIFIERS, PLAYABLE, AtTheClock, Clock, count_bonus, has_passed
+from .clock import ATTEMPT, MODIFIERS, PLAYABLE, AtTheClock, Clock, count_bonus, give_back_bonus, has_passed
 from .reveal import LAST, are_names, last_clock
 from .sheets import ALOUD, CLOCK, SHEET_GROUPS, ChapterLayer, Modifier
 
@@ -92,8 +92,8 @@ class AttemptClock(Action):
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         clock = _clock_in(state, move)
-        if last_clock(state) not in (None, clock.name):
-            state.values[BONUS] = 0
+        if _is_another(state, clock):
+            give_back_bonus(state)
         return Jump(_AT_A_CLOCK, (*ALOUD, clock.sheet(state.rules_as(Course).laid(state))))
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
@@ -102,6 +102,24 @@ class AttemptClock(Action):
             return state.tr("Play {} again", clock.label)
         is_regret = clock.name in state.values[REGRETS]
         return state.tr("Play {}, from the regrets" if is_regret else "Play {}", clock.label)
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        is_another = _is_another(state, _clock_in(state, move))
+        return Stakes(is_for_the_group=True, warning=_bonus_at_stake(state) if is_another else "")
+
+
+def _is_another(state: State, clock: Clock) -> bool:
+    return last_clock(state) not in (None, clock.name)
+
+
+def _bonus_at_stake(state: State) -> str:
+    if not (tokens := state.values[BONUS]):
+        return ""
+    return state.tr.plural(
+        "Turn to another clock, and give back {} bonus token?",
+        "Turn to another clock, and give back {} bonus tokens?",
+        tokens,
+    )
 
 
 def _clock_in(state: State, move: Move) -> Clock:
@@ -118,8 +136,9 @@ class Skip(Action):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         values, clock = state.values, self._skipped(state)
         values[REGRETS] += (clock.name,)
-        values[BONUS], values[LAST] = 0, None
+        values[LAST] = None
         state.note("{} goes among the regrets.", clock.label)
+        give_back_bonus(state)
         return Jump(_BETWEEN, ALOUD)
 
     def rule(self, tr: Phrasebook) -> str:
@@ -132,6 +151,12 @@ class Skip(Action):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Skip {}", self._skipped(state).label)
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        """Past the last clock of a chapter, more of the story is read."""
+        skipped = self._skipped(state)
+        is_last = not skipped.chapter or skipped is skipped.chapter.clocks[-1]
+        return Stakes(is_final=is_last, is_for_the_group=True, warning=_bonus_at_stake(state))
 
     def _skipped(self, state: State) -> Clock:
         return cast(Clock, state.rules_as(Course).next_clock(state))
@@ -152,6 +177,9 @@ class _WithAModifier(_AfterTheEnding):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         state.values[LAID] = tuple(sorted({*state.values[LAID]} ^ {str(move.arguments[0])}))
         return Jump(_BETWEEN, ALOUD)
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return Stakes(is_final=False, is_for_the_group=True)
 
     def _title(self, state: State, move: Move) -> str:
         return state.rules_as(Course).unlocked[str(move.arguments[0])].label
@@ -191,6 +219,10 @@ class Finish(_AfterTheEnding):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Close the campaign")
 
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        warning = state.tr("Close the campaign for everyone? No more of its clocks can be played.")
+        return Stakes(is_for_the_group=True, warning=warning)
+
 
 @words.action("reset")
 class Reset(Action):
@@ -199,6 +231,13 @@ class Reset(Action):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         state.values = state.content.variables.initial.copy()
         return state.restart(_BETWEEN)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Begin the campaign again")
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        warning = state.tr("Forget every clock that has been passed, for the whole group?")
+        return Stakes(is_for_the_group=True, warning=warning)
 
 
 class _WhatNext(Menu):
@@ -222,15 +261,18 @@ class _WhatNext(Menu):
         return (*plays[:due], *skip, *finish, *modifiers, *plays[due:])
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
-        move = move._replace(seat=state.seats[0])
         listed = (one for one in state.moves() if one.folded() == move.folded())
-        return next(listed, None) or super().admit(state, env, move)
+        meant = next(listed, None) or super().admit(state, env, move._replace(seat=state.seats[0]))
+        return meant and meant._replace(seat=move.seat)
 
     def refusal(self, state: State, env: Env, move: Move) -> str | None:
         return super().refusal(state, env, move._replace(seat=state.seats[0]))
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("What next?")
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("Anyone may choose the next clock.")
 
 
 def _note_progress(state: State, env: Env) -> Result:

@@ -9,7 +9,7 @@ from ..common.seats import count_seats
 from ..kernel.actions import Action, Reason, because
 from ..kernel.errors import ContentError, Place
 from ..kernel.flows import Env, Flow, Result
-from ..kernel.moves import Move
+from ..kernel.moves import Move, Stakes
 from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.state import STAGE, Outcome, State
 from ..kernel.things import Kind, Playable
@@ -56,7 +56,17 @@ def has_passed(state: State) -> bool:
 
 
 def count_bonus(state: State) -> None:
-    state.values[BONUS] = 0 if has_passed(state) else min(state.values[BONUS] + 1, MOST_BONUS)
+    if has_passed(state):
+        give_back_bonus(state)
+    elif state.values[BONUS] < MOST_BONUS:
+        state.values[BONUS] += 1
+        state.note("You take a bonus token, and now have {}.", state.values[BONUS])
+
+
+def give_back_bonus(state: State) -> None:
+    if state.values[BONUS]:
+        state.values[BONUS] = 0
+        state.note("Your bonus tokens go back.")
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -123,6 +133,12 @@ class Retry(Action):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         count_bonus(state)
         return state.restart(_BY_ITSELF)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Deal again")
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return Stakes(is_for_the_group=True)
 
 
 _RETRY = Retry()

@@ -8,7 +8,7 @@ from typing import Any
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import AGAIN, Env, Flow, Jump, Result
-from ..kernel.moves import Argument, Move, moves_for_each
+from ..kernel.moves import Argument, Move, Stakes, moves_for_each
 from ..kernel.phrasebook import Phrase, Phrasebook, deferred
 from ..kernel.state import State
 from ..kernel.text import folded
@@ -209,6 +209,14 @@ class PlaceCard(Action):
         name, _, segment, *face_up = move.arguments
         return state.tr("{} at segment {}, face up" if face_up else "{} at segment {}", name, segment)
 
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        """A card that lies face down shows nothing, unless something follows from it."""
+        _, _, segment, *face_up = move.arguments
+        values = state.values
+        is_last = sum(map(len, values[HANDS])) == 1
+        follows = is_last or _is_reserve_due(state, len(values[PLAYS]) + 1) or reactions(state, int(segment))
+        return Stakes(is_final=bool(face_up or follows))
+
 
 @words.action("hand CARD")
 class HandOn(Action):
@@ -249,9 +257,13 @@ class HandOn(Action):
         return state.tr("Hand over {}", move.arguments[0])
 
 
+def _is_reserve_due(state: State, plays: int) -> bool:
+    return plays == PLAYS_BEFORE_THE_RESERVE and any(state.values[RESERVES])
+
+
 def _pass_turn(state: State) -> None:
     values = state.values
-    if len(values[PLAYS]) == PLAYS_BEFORE_THE_RESERVE and any(values[RESERVES]):
+    if _is_reserve_due(state, len(values[PLAYS])):
         values[HANDS] = tuple(map(tuple.__add__, values[HANDS], values[RESERVES]))
         values[RESERVES] = ((),) * len(state.seats)
         state.note("Both players take up their reserve.")
