@@ -83,9 +83,9 @@ class Arguments(DiceReader):
             self._unfold()
             item = self.read(slot.of)
             for one in slot.of.shorthands.get(item, [item]) if isinstance(slot.of, slots.OneOf) else [item]:
-                if slot.distinct and one in seen:
+                if slot.distinct and str(one) in seen:
                     raise self._twice(self.terms[self.at - 1])
-                seen.add(one if isinstance(one, str) else "")
+                seen.add(str(one))
                 items.append(one)
         return items
 

@@ -42,7 +42,7 @@ def out_of_reach(game: Game, place: Location | None) -> frozenset[int]:
 
 
 def _covers(node: TypedNode, place: Location) -> bool:
-    return node.word.key == "cover" and node.text("location") == place.name
+    return node.word.key == "cover" and node.expression("location") == ThingName(place.name)
 
 
 def _may_return(game: Game, place: Location) -> bool:

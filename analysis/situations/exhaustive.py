@@ -98,6 +98,6 @@ class ExhaustiveSearch:
                 moves = list(filter(None, dict.fromkeys(routine_answer(state, moves, aim) for aim in AIMS)))
             elif "next" in verbs:
                 moves = [move for move in moves if move.verb != "update"]
-        if self._setting.has_runs and not state.awaits_chance:
+        if self._setting.habits.has_runs and not state.awaits_chance:
             moves.append(Move(state.seats[0], "start_over"))
         return moves

@@ -92,11 +92,13 @@ class Setting:
         start = self.first_state(self.usual_parties[-1])
         in_checks = read_in_checks(game, start)
         self.asked_about = read_by_the_story(game, start) | (in_checks & {CAPTAIN, *_of_each_seat(AWAY)})
-        self.has_runs = RUN in self.asked_about or any(item.kept for item in self.mission.items)
+        has_runs = RUN in self.asked_about or any(item.kept for item in self.mission.items)
         marks = {location.crystal for location in self.mission.locations}
         self.crystals = {VORTEX, RETURN_CARD, FREE_UPDATES, *marks, *_of_each_seat(AZRAK, FREE_EXPLORATION)}
         self.counts_crystals = bool(self.asked_about & self.crystals)
-        self.habits = Habits(has_runs=self.has_runs, counts_crystals=self.counts_crystals)
+        self.habits = Habits(
+            has_runs=has_runs and self.mission.may_start_over, counts_crystals=self.counts_crystals
+        )
         self.gear = [
             item.index
             for item in self.mission.items

@@ -60,15 +60,14 @@ _PERSONAL = {
     "flashback": (Phrase("Flashback"), Phrase("Secret: tell nobody.")),
     "interaction": (Phrase("Interaction"), Phrase("You may describe it, but not show it.")),
 }
+_GONE_FOR_A_RUN = Phrase("Azrak that lands here is gone until the mission starts over.")
+_GONE_FOR_GOOD = Phrase("Azrak that lands here is gone for good.")
 _POOLS = {
     "vortex": (
         Phrase("The vortex"),
         Phrase("Azrak that is spent or lost comes here. Azrak that is gained comes from here."),
     ),
-    "return card": (
-        Phrase("The return card"),
-        Phrase("Azrak that lands here is gone until the mission starts over."),
-    ),
+    "return card": (Phrase("The return card"), _GONE_FOR_A_RUN),
 }
 
 
@@ -125,6 +124,7 @@ def _gaps(scribe: Scribe, mission: TypedNode) -> dict[str, Gap]:
         "other_decks": not house.has("fate") and names.declared["deck"],
         "draws": house.has("fate"),
         "resolves": house.resolution,
+        "runs": _has_runs(scribe, house),
         "compares": sheet.compares,
         "progress": sheet.makes_progress and not sheet.is_in_words,
     }
@@ -154,6 +154,11 @@ def _allowances(scribe: Scribe, mission: TypedNode) -> Blocks:
     return (Block("table", (), tuple(Block("row", (), row) for row in cells)),) if sum(kept) > 1 else ()
 
 
+def _has_runs(scribe: Scribe, house: HouseRules) -> bool:
+    lines = (line for node in scribe.names.nodes.values() for line in node.walk())
+    return house.has("start_over") or any(line.word.key == "next_run" for line in lines)
+
+
 def _rules(scribe: Scribe, mission: TypedNode) -> Mission:
     return cast(Mission, scribe.game.playables[mission.name])
 
@@ -178,6 +183,7 @@ def _mission_cards(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
     back = Face("emblem", "slate", title)
     yield Cutout(name, place, Face("text", "slate", text("Always in force"), title, blocks=rules), back)
     for pool, note in _POOLS.values() if house.has("vortex") else ():
+        note = _GONE_FOR_GOOD if note is _GONE_FOR_A_RUN and not _has_runs(scribe, house) else note
         front = Face("emblem", "teal", text(pool), icon="crystal", footer=scribe.phrases(note))
         yield Cutout(name, place, front, back)
 

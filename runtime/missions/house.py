@@ -21,6 +21,7 @@ TOGETHER, IN_TURN = "together", "in_turn"
 _OPTIONAL: dict[str, tuple[str, ...]] = {
     "azrak": ("vortex", "boost", "support"),
     **dict.fromkeys(("vortex", "magic", "fate", "boost", "support", "giving", "free_exploration"), ()),
+    "start_over": (),
 }
 
 

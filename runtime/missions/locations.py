@@ -17,7 +17,7 @@ from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..kernel.things import Content, Kind, Thing
 from ..kernel.variables import BUILT_IN, whole
-from ..words.slots import TRUTH, Many, Reference, Wording
+from ..words.slots import TRUTH, Many, Reference, Target, Wording
 from ..words.vocabulary import NAMED, Body, Vocabulary
 from .agents import HELD, MISSION, OFFERS, dismiss_companions, return_card
 from .crystals import crystals
@@ -203,34 +203,39 @@ def _reveal(state: State, env: Env) -> None:
 
 
 _REVEAL = Flow("a `reveal`", _reveal)
-_REVEALED = Many(Reference("location", gives=True))
+_REVEALED = Many(Target("location", gives=True))
+
+
+def _revealing(state: State, env: Env, locations: tuple[Getter, ...], *statuses: str) -> Result:
+    return [(_REVEAL, (*env[:LOCALS], location(state, env), statuses)) for location in locations]
 
 
 @words.instruction(
     "reveal <locations>", {"locations": _REVEALED}, where=MISSION, printed="Put {locations} on the map."
 )
-def reveal(locations: tuple[Location, ...]) -> Step:
+def reveal(locations: tuple[Getter, ...]) -> Step:
     """Put locations on the map. One that has been covered stays covered."""
-    return lambda state, env: [(_REVEAL, (*env[:LOCALS], location, (HIDDEN,))) for location in locations]
+    return lambda state, env: _revealing(state, env, locations, HIDDEN)
 
 
 @words.instruction(
     "cover <location> [with <locations>]",
-    {"location": Reference("location"), "locations": _REVEALED},
+    {"location": Target("location"), "locations": _REVEALED},
     where=MISSION,
     printed="Cover {location}[ with {locations}].",
 )
-def cover(location: Location, locations: tuple[Location, ...] = ()) -> Step:
+def cover(location: Getter, locations: tuple[Getter, ...] = ()) -> Step:
     """Take a location off the map, and perhaps put others in its place. Its crystal goes to the vortex."""
 
     def step(state: State, env: Env) -> Result:
-        if state.values[location.status] == COVERED:
+        covered: Location = location(state, env)
+        if state.values[covered.status] == COVERED:
             return None
-        if state.values[location.status] == OPEN:
-            state.note("{} is no longer on the map.", location.label)
-        state.values[location.status] = COVERED
-        crystals(state).to_the_vortex(state, location.crystal)
-        return [(_REVEAL, (*env[:LOCALS], other, (HIDDEN, COVERED))) for other in locations]
+        if state.values[covered.status] == OPEN:
+            state.note("{} is no longer on the map.", covered.label)
+        state.values[covered.status] = COVERED
+        crystals(state).to_the_vortex(state, covered.crystal)
+        return _revealing(state, env, locations, HIDDEN, COVERED)
 
     return step
 

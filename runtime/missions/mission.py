@@ -27,6 +27,7 @@ from ..words.vocabulary import Lookup, Objection, Vocabulary
 from .agents import ALLOWANCES, AWAY, MISSION, MOST_SUPPORT, allowance, allowances_under, aloud, present
 from .attempts import PARTS, SUPPORT
 from .azrak import MAGIC
+from .costs import MissionAction
 from .crystals import AZRAK, CRYSTALS, FREE_UPDATES, RETURN_CARD, VORTEX, start_value
 from .hosts import Attribute, Host, host_at
 from .house import USUAL, HouseRules, house_of
@@ -115,8 +116,10 @@ _NEXT_RUN = Flow("starting over", _keep, lambda state, env: Jump(_OPENING, env))
 
 
 @words.action("start_over")
-class StartOver(Action):
-    """Give up this run and begin again. It is always allowed, and never listed."""
+class StartOver(MissionAction):
+    """Give up this run and begin again. It is never listed, but allowed unless the ruleset does without."""
+
+    needs = "start_over"
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         return _start_over(state)
@@ -220,6 +223,11 @@ class Mission(Playable):
     @cached_property
     def local_events(self) -> set[str]:
         return {reaction.event for location in self.locations for reaction in location.reactions}
+
+    @property
+    def may_start_over(self) -> bool:
+        """Whether the players may. A `next_run` works in any case."""
+        return self.house.has(START_OVER.needs)
 
     @property
     def player_counts(self) -> range:

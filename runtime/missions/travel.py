@@ -5,12 +5,12 @@ from typing import Any
 
 from ..kernel.actions import Menu, Reason, because
 from ..kernel.events import PUBLIC
-from ..kernel.flows import YOU, Env, Flow, Result, Step
+from ..kernel.flows import YOU, Env, Flow, Getter, Result, Step
 from ..kernel.moves import Move, move, moves_for_each
 from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, is_truth
-from ..words.slots import Reference
+from ..words.slots import Target
 from ..words.vocabulary import Vocabulary
 from .agents import CAPTAIN, MISSION, present
 from .costs import MissionAction
@@ -162,7 +162,7 @@ def dictate(state: State, location: Location, *, free: bool) -> None:
     state.values[DESTINATION], state.values[IS_FREE] = location.name, free
 
 
-_DESTINATION = {"location": Reference("location", gives=True)}
+_DESTINATION = {"location": Target("location", gives=True)}
 
 
 @words.instruction(
@@ -171,12 +171,13 @@ _DESTINATION = {"location": Reference("location", gives=True)}
     where=MISSION,
     printed="The group’s next journey goes to {location}[{free}, for free].",
 )
-def next_location(location: Location, free: bool = False) -> Step:
+def next_location(location: Getter, free: bool = False) -> Step:
     """The group's next journey goes there, on the map or not. If `free`, the captain pays nothing."""
 
     def step(state: State, env: Env) -> None:
-        dictate(state, location, free=free)
-        state.note("The way leads on to {}.", location.label)
+        destination = location(state, env)
+        dictate(state, destination, free=free)
+        state.note("The way leads on to {}.", destination.label)
 
     return step
 
@@ -187,7 +188,7 @@ def next_location(location: Location, free: bool = False) -> Step:
     where=MISSION,
     printed="Finish the cards in hand, and leave. The next journey goes to {location}[{free}, for free].",
 )
-def travel(location: Location, free: bool = False) -> Step:
+def travel(location: Getter, free: bool = False) -> Step:
     """As `next_location`, and the visit ends as soon as every card in hand has been dealt with."""
     lead_on = next_location(location, free)
 
