@@ -48,6 +48,7 @@ class Game:
         self.title: str = bundle.get("title", "")
         self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
         self.declared = linker.nodes  # by name
+        self.getter = linker.getter  # makes an expression of `declared` ready to run
         self._tests = linker.unnamed
         self._blocks = linker.blocks
         self.content.declarations, self.content.made = bundle["declarations"], linker.made

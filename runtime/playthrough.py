@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from .kernel.errors import ContentError
 from .kernel.events import Event
 from .kernel.moves import CHANCE, Move, Quoted
-from .kernel.state import State
+from .kernel.state import NONSENSE, State
+from .kernel.text import Prose, Run
 from .kernel.things import STANDARD
 from .language import VOCABULARY
 
@@ -98,9 +101,25 @@ def test_block(title: str, state: State, lines: Iterable[str]) -> str:
 
 
 def _after(state: State, move: Move) -> Moment:
-    state = state.copy()
-    state.apply(move)
-    return Moment(move, state)
+    after = state.copy()
+    after.apply(move)
+    if exchange := _exchange(state, move):
+        _, secrecy, seat, _, _ = after.log[0]
+        after.log.insert(1, ("choice", secrecy, seat, exchange, ()))
+    return Moment(move, after)
+
+
+def _exchange(state: State, move: Move) -> Prose:
+    """A writer's question and its answer. Only a game that people follow is worth the wording."""
+    if move.seat == CHANCE or state.rules.interruption(state, move):
+        return ()
+    seat = state.seat_numbers[move.seat]
+    question, env = state.question(state.owner_for(seat))
+    if question.is_told:
+        with suppress(ContentError, *NONSENSE):  # a view reports that
+            answer = state.tr("{}: {}", state.labels[seat], question.label(state, env, move))
+            return Run(question.prompt(state, env) + " "), Run(answer, "bold")
+    return ()
 
 
 def _by_luck(state: State) -> list[Moment]:

@@ -10,7 +10,7 @@ from ...runtime.files import write_atomically
 from ...runtime.kernel.phrasebook import marked
 from ...runtime.kernel.text import folded, harmless
 from .save_files import make_room
-from .screen import paragraph, story, text
+from .screen import paragraph, rules, story, text
 from .session import Command, QuitError, Session
 
 _HELP = {
@@ -18,6 +18,7 @@ _HELP = {
     "SEAT: MOVE": marked("Type a move. The seat can be left out where only one can make it."),
     "look [NAME]": marked("Read something that lies face up again."),
     "board": marked("Show the table."),
+    "rules": marked("Show the aim and the rules."),
     "log": marked("Show the story so far."),
     "secrets SEAT": marked("Show what only that seat has read."),
     "undo": marked("Take back the last move. The luck stays the same."),
@@ -32,6 +33,11 @@ def _help(session: Session, rest: str) -> None:
     for usage, meaning in (_HELP | session.drawer.typed_moves(session.state)).items():
         table.add_row(text(f"  {usage}", "bold"), text(session.tr(meaning)))
     session.screen.show(table)
+
+
+def _rules(session: Session, rest: str) -> None:
+    guide, state = session.guide, session.state
+    session.screen.show(*rules((*guide.aim(state), *guide.rules(state))))
 
 
 def _look(session: Session, rest: str) -> None:
@@ -133,6 +139,7 @@ def _quit(session: Session, rest: str) -> None:
 COMMANDS: dict[str, Command] = {
     "help": _help,
     "?": _help,
+    "rules": _rules,
     "look": _look,
     "board": lambda session, rest: session.show_board(),
     "log": _log,

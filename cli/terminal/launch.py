@@ -49,7 +49,7 @@ def launch(output: Output, path: str, options: PlayOptions) -> None:
         if save:
             save.write(playthrough)
         screen.tell(screen.tr("Type a move or its number. `help` lists what else you can do."), "dim")
-        session = Session(playthrough, screen, save, claims)
+        session = Session(game, playthrough, screen, save, claims)
         session.run(COMMANDS)
     state = playthrough.state
     if session.save and session.is_saved:

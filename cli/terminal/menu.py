@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from ...runtime import Choice, Move, State, View
+from ...runtime.kernel.moves import Barred
 from ...runtime.kernel.phrasebook import Phrasebook
 from .screen import label_of, text
 
@@ -40,6 +41,7 @@ def by_verb(tr: Phrasebook, choices: Sequence[Choice]) -> Iterator[Entry]:
 class NumberedMenu:
     entries: dict[str, Entry] = field(default_factory=dict)  # by what to type
     prompts: dict[str, str] = field(default_factory=dict)  # by seat
+    barred: dict[str, tuple[Barred, ...]] = field(default_factory=dict)  # likewise
 
     @classmethod
     def of(
@@ -57,8 +59,12 @@ class NumberedMenu:
                 if view.seat in hidden
                 else arrange(view.choices)
             )
-        prompts = {view.seat: view.prompt for view in views if view.seat and view.seat not in hidden}
-        return cls(_numbered([*entries, *extras]), prompts)
+        shown = {view.seat: view for view in views if view.seat and view.seat not in hidden}
+        return cls(
+            _numbered([*entries, *extras]),
+            {seat: view.prompt for seat, view in shown.items()},
+            {seat: view.barred for seat, view in shown.items()},
+        )
 
     @classmethod
     def under(cls, entry: Entry) -> "NumberedMenu":
@@ -79,6 +85,8 @@ class NumberedMenu:
                     entry.moves[0].action if len(entry.moves) == 1 and entry.moves[0].verb != "pick" else ""
                 )
                 table.add_row(text(key, "bold"), text(entry.label) + text(f"  {typed}", "dim"))
+            for one in self.barred.get(seat, ()):
+                table.add_row(text("-", "dim"), text(state.tr("{}: {}", one.label, one.reason), "dim"))
             yield table
 
 

@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
@@ -13,7 +14,10 @@ from rich.text import Text
 
 from ...runtime import Event, Secrecy, State
 from ...runtime.kernel.phrasebook import Phrasebook
-from ...runtime.kernel.text import Prose, harmless
+from ...runtime.kernel.text import Prose, harmless, unstyled
+
+if TYPE_CHECKING:
+    from ...press.cards.pieces import Blocks
 
 WIDEST = 96
 
@@ -27,6 +31,15 @@ def text(content: object, style: str = "") -> Text:
 
 def paragraph(prose: Prose) -> RenderableType:
     return Padding(Text.assemble(*(text(*run) for run in prose)), (0, 2, 0, 2), expand=False)
+
+
+def rules(blocks: "Blocks", depth: int = 1) -> Iterator[RenderableType]:
+    for block in blocks:
+        if block.look == "heading":
+            yield from ("", text(unstyled(block.text), "bold yellow"))
+        else:
+            yield Padding(paragraph(block.text), (0, 0, 0, 2 * (depth - (block.look != "step"))))
+        yield from rules(block.children, depth + 1)
 
 
 def label_of(state: State, seat: str) -> str:
@@ -142,6 +155,7 @@ def story(state: State, events: Sequence[Event]) -> Iterator[RenderableType]:
             yield from ("",) * (previous.kind != "heading")
         if event.kind == "prose":
             yield paragraph(event.prose)
-        elif event.kind == "note":
-            yield Padding(text(event.text, "cyan"), (0, 2, 0, 2), expand=False)
+        elif event.kind in ("note", "choice"):
+            style = "cyan" if event.kind == "note" else "green"
+            yield Padding(text(event.text, style), (0, 2, 0, 2), expand=False)
         previous = event

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rich.console import RenderableType
 
@@ -10,6 +10,7 @@ from ...runtime import (
     ContentError,
     Event,
     FileError,
+    Game,
     IllegalMoveError,
     Move,
     Playthrough,
@@ -26,6 +27,9 @@ from .menu import Entry, NumberedMenu
 from .save_files import SaveLocks
 from .screen import Screen, label_of, story
 
+if TYPE_CHECKING:
+    from ...press.guides.guide import Guide
+
 Command: TypeAlias = Callable[["Session", str], None]  # it is given the rest of the line
 
 
@@ -35,8 +39,9 @@ class QuitError(Exception):
 
 class Session:
     def __init__(
-        self, playthrough: Playthrough, screen: Screen, save: SaveFile | None, claims: SaveLocks
+        self, game: Game, playthrough: Playthrough, screen: Screen, save: SaveFile | None, claims: SaveLocks
     ) -> None:
+        self.game = game
         self.playthrough = playthrough
         self.screen = screen
         self.save = save
@@ -67,6 +72,12 @@ class Session:
     @property
     def drawer(self) -> Drawer:
         return drawer_for(self.state.stage, self.tr)
+
+    @property
+    def guide(self) -> "Guide":
+        from ...press.guides.guide import Guides
+
+        return Guides(self.game).to(self.state)
 
     @property
     def people(self) -> list[str]:
@@ -183,6 +194,8 @@ class Session:
             elif isinstance(state.rules, Contest) and not outcome.won:
                 verdict = self.tr("Nobody wins.")
             self.screen.tell(verdict + score, "bold")
+            for part in self.guide.score(state) if score else ():
+                self.screen.tell(f"{part.points:+6}  {part.label}", "cyan")
             self.screen.show(*self.drawer.remarks(self))
             self.screen.tell(self.tr("Type `quit` to leave, or `help` for what else you can do."), "dim")
             return NumberedMenu()

@@ -10,6 +10,7 @@ from ...runtime.language import SYSTEMS
 from ..cards.phrases import Gap, Paragraph, Phrases
 from ..cards.pieces import Blocks
 from ..cards.scribe import Scribe
+from .scores import ScorePart, score_parts
 
 
 class Hint(NamedTuple):
@@ -45,6 +46,10 @@ class Guide:
         for action in _actions(state):
             if action.verb in verbs and (blocks := self.page(state, Paragraph("prose", action.rule))):
                 yield Hint(action.verb, blocks)
+
+    def score(self, state: State) -> list[ScorePart]:
+        """What the final score is made of."""
+        return score_parts(self.scribe, state)
 
     def gaps(self, state: State) -> dict[str, Gap]:
         """For the gaps in its paragraphs."""

@@ -1,13 +1,15 @@
 """Choices that content puts to a player."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ..kernel import flows
 from ..kernel.actions import Reason
-from ..kernel.flows import YOU, Env, Flow, Getter, Question, Result
-from ..kernel.moves import Argument, Move, Quoted, move
+from ..kernel.errors import ContentError
+from ..kernel.flows import SECRECY, YOU, Env, Flow, Getter, Question, Result
+from ..kernel.moves import Argument, Barred, Move, Quoted, Stakes, move
 from ..kernel.state import State
 from ..kernel.text import Prose, folded, unstyled
 from ..words.operators import label
@@ -29,6 +31,12 @@ class Personal(Question):
 
     patient = True
     private = True
+    is_told = True
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        if env[SECRECY]:
+            return state.tr("{} has a choice to make.", state.labels[seat])
+        return state.tr("{} is asked: {}", state.labels[seat], self.prompt(state, env))
 
 
 @words.instruction(
@@ -61,6 +69,8 @@ class May(Personal):
         return self.cost.at(state, env).then(self.body, env) if move.verb == "yes" else self.otherwise
 
     def unanswered(self, state: State, env: Env) -> Result:
+        cost = self.cost.at(state, env)
+        state.confide(env, "{} cannot pay {}, and is not asked.", state.labels[env[YOU]], cost.worded)
         return self.otherwise
 
     def prompt(self, state: State, env: Env) -> str:
@@ -157,6 +167,20 @@ class Choose(Personal):
             return str(state.rules.at_choices.label(state, env, env[YOU], move))
         option = self._open(state, env)[move]
         return option.shown(state, env) + option.cost.at(state, env).suffix(state.tr)
+
+    def stakes(self, state: State, env: Env, move: Move) -> Stakes:
+        if move.verb == "pick":
+            return Stakes()
+        stakes: Stakes = state.rules.at_choices.stakes(state, env, env[YOU], move)
+        return stakes
+
+    def barred(self, state: State, env: Env, seat: int) -> Iterator[Barred]:
+        """Those that lack only their price. A condition may be a secret of the story."""
+        for option in self.options if seat == env[YOU] else ():
+            if not option.is_open(state, env) and (not option.condition or option.condition(state, env)):
+                reason = state.tr("You cannot pay {}.", option.cost.at(state, env).worded(state.tr))
+                with suppress(ContentError):  # a text that is not on offer need not make sense
+                    yield Barred(option.move(state, env), option.shown(state, env), reason)
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         """An option's name or the words shown for it, with or without the quotes."""

@@ -1,5 +1,6 @@
 """Riddles: questions whose answers are typed, and never listed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import InitVar, dataclass, field
 from typing import Any, ClassVar, NamedTuple, Protocol, runtime_checkable
@@ -23,6 +24,8 @@ words.verb('answer "TEXT"', "Answer a riddle.")
 
 BLANK = Quoted("…")  # stands in the list of moves for whatever the player will type
 
+# Before a digit, these are part of a number, as in -3 and 1.5.
+_PUNCTUATION = re.compile(r"""[.,:-](?!\d)|[!?;'"“”„«»()¡¿。、「」؟،।]""")
 
 _CLUES = STANDARD + "clues"
 
@@ -93,8 +96,8 @@ def _notice(index: int) -> Step:
     body=Body.INLINE,
 )
 class Answer(NamedTuple):
-    """An answer, in one or more spellings. Case, spacing and accents do not matter. Saves record it as
-    what follows `as`, if anything does."""
+    """An answer, in one or more spellings. Case, spacing, accents and punctuation do not matter. Saves
+    record it as what follows `as`, if anything does."""
 
     texts: tuple[str, ...]
     body: Flow
@@ -155,8 +158,16 @@ class Riddle(Personal):
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         text = " ".join(part for word in move.arguments for part in str(word).split())
         if move.verb == "answer" and move.seat == state.seats[env[YOU]] and text:
+            text = self._meant_by(text)
             return Move(move.seat, "answer", (Quoted(self._recorded.get(folded(text), text)),))
         return None
+
+    def _meant_by(self, text: str) -> str:
+        """Punctuation counts only where the writer's answers differ by nothing else."""
+        if folded(text) in self._blocks or not (bare := _unpunctuated(text)):
+            return text
+        alike = {one.body: it for one in self.answers for it in one.texts if _unpunctuated(it) == bare}
+        return next(iter(alike.values())) if len(alike) == 1 else text
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         if move.verb == "no":
@@ -170,4 +181,12 @@ class Riddle(Personal):
         return unstyled(self.text(state, env))
 
     def label(self, state: State, env: Env, move: Move) -> str:
-        return state.tr("Give an answer") if move.verb == "answer" else state.tr("Leave it for now")
+        if move.verb == "no":
+            return state.tr("Leave it for now")
+        (given,) = move.arguments
+        spelt = next((one.texts[0] for one in self.answers if one.known_as == given), given)
+        return state.tr("Give an answer") if given == BLANK else state.tr("“{}”", spelt)
+
+
+def _unpunctuated(text: str) -> str:
+    return _PUNCTUATION.sub("", folded(text))
