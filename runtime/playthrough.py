@@ -11,6 +11,7 @@ from .kernel.moves import CHANCE, Move, Quoted
 from .kernel.state import NONSENSE, State
 from .kernel.text import Prose, Run
 from .kernel.things import STANDARD
+from .kernel.views import question_for
 from .language import VOCABULARY
 
 
@@ -113,11 +114,12 @@ def _exchange(state: State, move: Move) -> Prose:
     """A writer's question and its answer. Only a game that people follow is worth the wording."""
     if move.seat == CHANCE or state.rules.interruption(state, move):
         return ()
-    seat = state.seat_numbers[move.seat]
-    question, env = state.question(state.owner_for(seat))
+    question, env = question_for(state, move.seat)
     if question.is_told:
         with suppress(ContentError, *NONSENSE):  # a view reports that
-            answer = state.tr("{}: {}", state.labels[seat], question.label(state, env, move))
+            answer = state.tr(
+                "{}: {}", state.labels[state.seat_numbers[move.seat]], question.label(state, env, move)
+            )
             return Run(question.prompt(state, env) + " "), Run(answer, "bold")
     return ()
 

@@ -80,6 +80,6 @@ def bot_move(state: State, bots: Mapping[str, Bot], rng: Random) -> Move | None:
         imagined, own = state.as_imagined_by(seat, rng), bots[seat].own_moves(state)
         if bots[seat].own_moves(imagined) != own:  # the content lets a hidden thing decide what is legal
             return rng.choice(own)
-        if move := bots[seat].choose(imagined, rng):
+        if (move := bots[seat].choose(imagined, rng)) and move.seat in bots[seat].seats:
             return move
     return rng.choice(state.moves()) if movers and all(seat in bots for seat in movers) else None

@@ -19,6 +19,7 @@ from ...runtime import (
 )
 from ...runtime.common.riddles import BLANK
 from ...runtime.common.rivals import Contest
+from ...runtime.kernel.events import last_reading
 from ...runtime.kernel.moves import Quoted, parse_move
 from ...runtime.kernel.phrasebook import Phrasebook
 from ...runtime.saves import SaveFile
@@ -269,16 +270,12 @@ class Session:
             if line := self.screen.ask(self.tr("Which? Enter goes back:") + " "):
                 self._act(line, menu, entry.seat)
         elif not entry.moves:
-            self.hand_over(entry.seat, self._last_reading(entry.seat))
+            self.hand_over(entry.seat, last_reading(self.playthrough.events(), entry.seat))
         for move in entry.moves:
             self._play(move)
 
     def secrets_of(self, seat: str) -> list[Event]:
         return [event for event in self.playthrough.events() if event.seat == seat]
-
-    def _last_reading(self, seat: str) -> list[Event]:
-        events = self.secrets_of(seat)
-        return events[max((at for at, event in enumerate(events) if event.kind == "heading"), default=0) :]
 
     def _play(self, move: Move) -> None:
         if move.verb == "answer" and move.arguments in ((), (BLANK,)):

@@ -1,10 +1,11 @@
 """What happens in a game, and who may know."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, TypeAlias
 
-from .moves import Move
+from .moves import CHANCE, Move
 from .phrasebook import Phrasebook
 from .text import Prose, Run, unstyled
 
@@ -53,3 +54,21 @@ def worded(raw: RawEvent, seats: tuple[str, ...], tr: Phrasebook) -> Event:
     elif isinstance(content, str):
         content = (Run(tr(content, *(value(tr) if callable(value) else value for value in values))),)
     return Event(kind, content, secrecy, seats[seat] if secrecy else None, picture)
+
+
+def last_reading(events: Sequence[Event], seat: str) -> list[Event]:
+    """What the seat alone has been told, from its last heading on."""
+    own = [event for event in events if event.seat == seat and event.kind != "move"]
+    return own[max((at for at, event in enumerate(own) if event.kind == "heading"), default=0) :]
+
+
+def since_last_move(events: Sequence[Event], seats: Collection[str]) -> Sequence[Event]:
+    """What came of the last move of one of these seats, and all that followed. Nothing, before any move."""
+    has_begun = False
+    for at in range(len(events) - 1, -1, -1):
+        if events[at].kind == "move":
+            mover = events[at].text.partition(":")[0]
+            if mover in seats:
+                return events[at:]
+            has_begun, first = has_begun or mover != CHANCE, at
+    return events[first:] if has_begun else ()

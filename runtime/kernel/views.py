@@ -51,7 +51,7 @@ def view(state: State, seat: str | None) -> View:
         seen = View(seat, board, "", (), False, waiting, state.outcome, statuses=statuses)
         if seat is None or number is None or not waiting:
             return seen
-        question, env = _put_to(state, seat)
+        question, env = question_for(state, seat)
         barred = tuple(question.barred(state, env, number))
         if seat not in waiting:
             return replace(seen, barred=barred, idle=state.stage.refusal(state, number) or "")
@@ -72,14 +72,15 @@ def choice(state: State, move: Move) -> Choice:
         action, seat = state.rules.interruptions[move.verb], state.seat_numbers[move.seat]
         arguments = state, (seat, PUBLIC), seat, move
         return Choice(move, action.label(*arguments), action.stakes(*arguments))
-    question, env = _put_to(state, move.seat)
+    question, env = question_for(state, move.seat)
     return Choice(move, question.label(state, env, move), question.stakes(state, env, move))
 
 
-def _put_to(state: State, seat: str) -> tuple[Question, Env]:
+def question_for(state: State, seat: str) -> tuple[Question, Env]:
+    """The one that a move of this seat would answer."""
     return state.question(state.owner_for(state.seat_numbers[seat]))
 
 
 def _status(state: State, seat: str) -> str:
-    question, env = _put_to(state, seat)
+    question, env = question_for(state, seat)
     return question.status(state, env, state.seat_numbers[seat])
