@@ -7,7 +7,7 @@ from typing import Any
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import unstyled
 from ...runtime.kernel.things import STANDARD
-from ...runtime.scenes.cards import DECKS, HARMS, LADDER, OutcomeDeck
+from ...runtime.scenes.cards import DECKS, HARMS, LADDER, SIGNS, OutcomeDeck
 from ...runtime.scenes.ruleset import SceneRules, rules_of
 from ...runtime.scenes.talents import PLAIN_DEED
 from .common import COLOURS, scores
@@ -28,7 +28,6 @@ _PLAYED = {
     ),
 }
 _BACKS = (("red", "sun"), ("blue", "moon"), ("green", "star"))
-_SIGNS = dict(zip(LADDER, ("−−", "−", "−+", "+−", "+", "++"), strict=True))
 _COLOURS = dict(zip(LADDER, ("red", "red", "amber", "teal", "green", "green"), strict=True))
 
 
@@ -89,13 +88,7 @@ def _things(scribe: Scribe) -> Stack:
 
 
 def _rules(scribe: Scribe, page: list[Paragraph]) -> Blocks:
-    rules = rules_of(scribe.game.content)
-    rounding = scribe.phrases(
-        "for each multiple of the resistance that it has begun"
-        if rules.rounds_up
-        else "for each full multiple of the resistance"
-    )
-    return scribe.phrases.page(page, rounding=rounding)
+    return scribe.phrases.page(page, **rulebook.gaps(scribe.phrases, rules_of(scribe.game.content)))
 
 
 def _sheets(scribe: Scribe, party: list[Any], has_decks: bool) -> Stack:
@@ -173,25 +166,34 @@ def _corners(face: Any) -> dict[str, Any]:
     return {"corners": [signed(number).lstrip("+") for number in (face.left, face.right)]}
 
 
+def standing_rules(scribe: Scribe, name: str) -> Blocks:
+    """The `on` blocks and the use of a character, a card, a deed or a talent's light half."""
+    node = scribe.names.nodes[name]
+    holder = node.part("ready") if scribe.names.kind(name) == "talent" else node
+    return scribe.members(holder, OPEN, only=["responses", "use"]) if holder else ()
+
+
+def dark_half(scribe: Scribe, card: str) -> Blocks:
+    """What playing a talent or a deed does. Nothing, if it cannot be played."""
+    names, node, kind = scribe.names, scribe.names.nodes[card], scribe.names.kind(card)
+    if kind == "talent" and "played" not in node:
+        return ()
+    gaps = (
+        {"skill": names(node.text("skill")), "result": plain(names.term(node.text("played")))}
+        if kind == "talent"
+        else {}
+    )
+    return (scribe.line(_PLAYED[kind], "note", **gaps), *scribe.members_of(card, OPEN, "on_play"))
+
+
 def _held(scribe: Scribe, card: str, owner: str, copies: int) -> Cutout:
     names, node, kind = scribe.names, scribe.names.nodes[card], scribe.names.kind(card)
     sort = scribe.phrases.text("Talent" if kind == "talent" else "Deed")
     light = node.part("ready") if kind == "talent" else node
     with scribe.writing(name := f"the {kind} `{card.removeprefix(STANDARD)}`", place := names.place(card)):
-        dark = scribe.members_of(card, OPEN, "on_play")
-        blocks = scribe.body(light, OPEN)
-        blocks += scribe.members(light, OPEN, only=["responses", "use"]) if light else ()
-    drawing: dict[str, Any] = {}
-    if kind == "deed" or "played" in node:
-        gaps = (
-            {"skill": names(node.text("skill")), "result": plain(names.term(node.text("played")))}
-            if kind == "talent"
-            else {}
-        )
-        drawing = {
-            "dark": (scribe.line(_PLAYED[kind], "note", **gaps), *dark),
-            **_corners(names.things[card]),
-        }
+        dark = dark_half(scribe, card)
+        blocks = scribe.body(light, OPEN) + standing_rules(scribe, card)
+    drawing = {"dark": dark, **_corners(names.things[card])} if dark else {}
     about = names.title(node.text("skill")) if kind == "talent" else sort
     colour, kicker = "violet" if kind == "talent" else "amber", " · ".join(filter(None, (owner, about)))
     front = Face("text", colour, names.heading(card), kicker, blocks=blocks, drawing=drawing)
@@ -219,7 +221,7 @@ def _outcomes(
             _COLOURS.get(face.result, "slate"),
             names.heading(face.name),
             owner,
-            _SIGNS.get(face.result, "!"),
+            SIGNS[face.result],
             blocks=blocks,
             footer=plain(names.term(face.result)) if face.result else way,
             picture=names.nodes[face.name].text("picture"),

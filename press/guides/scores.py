@@ -1,13 +1,12 @@
 """What a final score is made of."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from ...runtime import ContentError, State
 from ...runtime.kernel.events import PUBLIC
 from ...runtime.kernel.text import unstyled
-from ...runtime.words.expressions import Arithmetic, Expr, Integer
+from ...runtime.words.expressions import Expr, Integer, terms
 from ..cards.phrases import heading
 from ..cards.scribe import Scribe
 
@@ -22,12 +21,12 @@ def score_parts(scribe: Scribe, state: State) -> list[ScorePart]:
     outcome, game = state.outcome, scribe.game
     if not outcome or not outcome.ending or not (score := game.declared[outcome.ending].expression("score")):
         return []
-    terms = list(_terms(score, 1))
+    summands = list(terms(score))
     for seat in range(len(state.seats)):  # whoever ended the game is `you`, and the outcome does not say who
         with suppress(ContentError):
             parts = [
                 ScorePart(_label(scribe, term), sign * game.getter(term)(state, (seat, PUBLIC)))
-                for sign, term in terms
+                for sign, term in summands
             ]
             if sum(part.points for part in parts) == outcome.score:
                 return parts
@@ -38,11 +37,3 @@ def _label(scribe: Scribe, term: Expr) -> str:
     if isinstance(term, Integer):
         return scribe.phrases.text("For this ending")
     return heading(unstyled(scribe.expressions.tree(term, {})))
-
-
-def _terms(total: Expr, sign: int) -> Iterator[tuple[int, Expr]]:
-    if isinstance(total, Arithmetic) and total.how in ("+", "-"):
-        yield from _terms(total.left, sign)
-        yield from _terms(total.right, sign if total.how == "+" else -sign)
-    else:
-        yield sign, total

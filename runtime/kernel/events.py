@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from .moves import CHANCE, Move
 from .phrasebook import Phrasebook
@@ -24,6 +24,15 @@ EventKind: TypeAlias = Literal["heading", "prose", "note", "choice", "move"]
 RawEvent: TypeAlias = tuple[EventKind, Secrecy, int, Move | Prose | str, tuple[object, ...]]
 
 
+class SmallCard(NamedTuple):
+    """A card or a die. Given to a note as a spare value, it is drawn beside that on a page."""
+
+    face: str  # a number or a sign
+    look: str = ""
+    corners: tuple[int, ...] = ()
+    picture: str = ""
+
+
 @dataclass(frozen=True)
 class Event:
     """A heading, a paragraph of the story, a note from the rules, a question with its answer, or a move."""
@@ -33,6 +42,7 @@ class Event:
     secrecy: Secrecy = PUBLIC
     seat: str | None = None  # the only seat that may see it, unless it is public
     picture: str = ""  # of what a heading names
+    shown: SmallCard | None = None
 
     @property
     def text(self) -> str:
@@ -53,7 +63,8 @@ def worded(raw: RawEvent, seats: tuple[str, ...], tr: Phrasebook) -> Event:
         content = (Run(title),)
     elif isinstance(content, str):
         content = (Run(tr(content, *(value(tr) if callable(value) else value for value in values))),)
-    return Event(kind, content, secrecy, seats[seat] if secrecy else None, picture)
+    shown = next((value for value in values if isinstance(value, SmallCard)), None)
+    return Event(kind, content, secrecy, seats[seat] if secrecy else None, picture, shown)
 
 
 def last_reading(events: Sequence[Event], seat: str) -> list[Event]:

@@ -41,6 +41,7 @@ SYSTEM = RuleSystem(
     page="questwright.table:templates/scenes.html",
     bot="questwright.analysis.bots.scenes:Purposeful",
     printer="questwright.press.cards.scenes:pack",
+    guide="questwright.press.guides.scenes:SceneGuide",
     prover="questwright.analysis.scenes.subject:SceneSubject",
     map="questwright.press.graph.scenes:SceneMap",
     leader_verbs=improvising.IMPROVISATIONS,

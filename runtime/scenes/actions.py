@@ -8,8 +8,10 @@ from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Step
 from ..kernel.moves import Move, moves_for_each
-from ..kernel.phrasebook import Phrase, Phrasebook
+from ..kernel.phrasebook import Phrase, Phrasebook, deferred
 from ..kernel.state import State
+from ..words.linker import Linker
+from ..words.nodes import TypedNode
 from ..words.slots import NUMBER, Expression, Label, Reference
 from ..words.vocabulary import Body, Vocabulary
 from .attempts import ATTEMPT, ActionUnderWay, Challenge, attempt_of
@@ -17,6 +19,7 @@ from .cards import DECKS, LADDER, RESULTS, SUCCESSES, OutcomeDeck
 from .characters import Kit, kit_of
 from .deeds import DeedMenu, GiveUpDeed, KeepDeeds
 from .drawing import CHARACTER, DRAW, PILE, play
+from .explaining import attributed, corner_uses
 from .harm import close_tally, open_tally
 from .responses import ResultBlock, by_result
 from .stage import UseCard
@@ -41,6 +44,7 @@ _HEAD = {"deck": Reference("outcome deck"), "skill": Reference("skill"), "title"
 class CallForAction:
     """You do something: draw from the deck, or play a talent of the skill."""
 
+    node: TypedNode
     deck: OutcomeDeck
     skill: Skill | None = None
     title: str = ""
@@ -54,8 +58,10 @@ class CallForAction:
         self._challenge: Challenge | None = None  # a skill has no title until everything is linked
 
     def __call__(self, state: State, env: Env) -> Result:
-        challenge = self._challenge or Challenge.of(self.event, self.deck, self.skill, self.title)
-        self._challenge = challenge
+        if not (challenge := self._challenge):
+            challenge = Challenge.of(self.event, self.deck, self.skill, self.title)
+            uses = corner_uses(self.node, state.content.things)
+            self._challenge = challenge = challenge._replace(corner_uses=uses)
         return begin(state, env, challenge, max(1, self.draws(state, env)) if self.draws else 1, self)
 
 
@@ -92,7 +98,7 @@ def afterwards(body: Flow) -> Flow:
 def begin(state: State, env: Env, challenge: Challenge, draws: int, blocks: CallForAction | None) -> Result:
     seat = env[YOU]
     character = state.cast[seat]
-    state.values[ATTEMPT] = attempt_of(seat, challenge, draws, state.values[ATTEMPT], (), None, "")
+    state.values[ATTEMPT] = attempt_of((seat, challenge, draws, state.values[ATTEMPT], (), None, ""))
     open_tally(state)
     action = _ACTION, (seat, PUBLIC, character, character.decks[challenge.deck], blocks, env)
     kit: Kit = character.kit(state)
@@ -106,14 +112,14 @@ class DrawOutcome(Action):
     """Draw from your deck for an action, or against a threat."""
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
-        state.note("{}: {}", state.labels[seat], state.values[ATTEMPT].challenge.caption)
+        state.note("{}: {}", state.labels[seat], state.values[ATTEMPT].challenge.introduction)
         return DRAW
 
     def rule(self, tr: Phrasebook) -> str:
         return tr.translated(
             Phrase(
-                "Draw a card from the deck that is named. If you draw several, play one. A card that says "
-                "“at once” is played as well, and you draw on."
+                "Draw a card from the deck that is named: it says how well you fare. "
+                "If you draw several, play one."
             )
         )
 
@@ -145,6 +151,12 @@ class PlayTalent(Action):
             return because("{} can be played only for an action with the skill {}.", talent.label, skill)
         return None
 
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        skill = state.values[ATTEMPT].challenge.skill
+        return [
+            one for one in self.candidates(state, env, seat) if self._talent(env, one).skill.name == skill
+        ]
+
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         if any(deed.folded() == move.folded() for deed in kit_of(state, seat).deeds):
             return because("A deed replaces a result once it is seen. Draw first.")
@@ -153,19 +165,18 @@ class PlayTalent(Action):
         return None
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
-        state.note("{}: {}", state.labels[seat], state.values[ATTEMPT].challenge.caption)
+        state.note("{}: {}", state.labels[seat], state.values[ATTEMPT].challenge.introduction)
         talent = self._talent(env, move)
         talent.spend(state, seat)
-        state.note("{} plays {}.", state.labels[seat], talent.face.caption)
+        state.note("{} plays {}.", state.labels[seat], talent.face.caption, talent.face.shown)
         play(state, talent.face)
         return None
 
     def rule(self, tr: Phrasebook) -> str:
         return tr.translated(
             Phrase(
-                "For an **action** with a skill, you may play a talent of that skill instead of drawing. Use "
-                "its dark half; the whole card is spent. Until then, its light half holds. No talent can be "
-                "played against a **threat**."
+                "For an **action** with a skill, you may play a talent of that skill instead of drawing. "
+                "No talent can be played against a **threat**."
             )
         )
 
@@ -194,6 +205,9 @@ class _Approach(Menu):
         attempt: ActionUnderWay = state.values[ATTEMPT]
         return attempt.challenge.caption(state.tr)
 
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} is about to draw: {}", state.labels[seat], self.prompt(state, env))
+
 
 def _seen(state: State, env: Env) -> Result:
     kit = env[CHARACTER].kit(state)
@@ -218,7 +232,7 @@ class Accept(KeepDeeds):
 class ReplaceResult(GiveUpDeed):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         deed = self.spend(state, seat, move)
-        state.note("{} plays {} instead.", state.labels[seat], deed.face.caption)
+        state.note("{} plays {} instead.", state.labels[seat], deed.face.caption, deed.face.shown)
         play(state, deed.face)
         return None
 
@@ -270,12 +284,16 @@ _ACTION = Flow("an action", APPROACH, _seen, _finish)
         "negative": "Draw {minus_amount} fewer, but at least one.",
     },
 )
-def extra_draws(amount: Getter) -> Step:
+def extra_draws(link: Linker, amount: Getter) -> Step:
     """Draw this many more cards, and play one of them. It may be negative, but one card is always drawn."""
+    note = attributed(link)
 
     def step(state: State, env: Env) -> None:
         if (attempt := state.values[ATTEMPT]) and not attempt.hand:
-            state.values[ATTEMPT] = attempt._replace(draws=max(1, attempt.draws + amount(state, env)))
+            draws = max(1, attempt.draws + amount(state, env))
+            if draws != attempt.draws:
+                note(state, because("The cards to draw go from {} to {}.", attempt.draws, draws))
+                state.values[ATTEMPT] = attempt._replace(draws=draws)
 
     return step
 
@@ -286,26 +304,29 @@ def extra_draws(amount: Getter) -> Step:
     where=("on result",),
     printed={"": "Make the result better by {steps}.", "negative": "Make the result worse by {minus_steps}."},
 )
-def shift(steps: Getter) -> Step:
+def shift(link: Linker, steps: Getter) -> Step:
     """Make the result better by so many of the six steps, or worse if the number is negative."""
+    note = attributed(link)
 
     def step(state: State, env: Env) -> None:
         if (attempt := state.values[ATTEMPT]) and attempt.result:
             result = LADDER[max(0, min(LADDER.index(attempt.result) + steps(state, env), len(LADDER) - 1))]
             if result != attempt.result:
-                state.note("It counts as a {}.", state.tr(RESULTS[result]))
+                note(state, because("It counts as a {}.", deferred(RESULTS[result])))
                 state.values[ATTEMPT] = attempt._replace(result=result)
 
     return step
 
 
 @words.instruction("new_card", where=("on result",), printed="Draw another card, and play it instead.")
-def new_card() -> Step:
+def new_card(link: Linker) -> Step:
     """Draw one more card, which is played instead."""
+    note = attributed(link)
 
     def step(state: State, env: Env) -> Result:
         if not (attempt := state.values[ATTEMPT]) or not attempt.result:
             return None
+        note(state, because("Another card is drawn, and played instead."))
         state.values[ATTEMPT] = attempt._replace(draws=1)
         character = state.cast[attempt.seat]
         return DRAW, (attempt.seat, PUBLIC, character, character.decks[attempt.challenge.deck])

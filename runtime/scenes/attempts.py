@@ -1,6 +1,7 @@
 """The action under way. One can begin within another, so each knows the one around it."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ..kernel.phrasebook import Phrasebook
@@ -9,6 +10,7 @@ from ..kernel.state import State
 from ..kernel.things import Thing
 from ..kernel.variables import BUILT_IN
 from .cards import DECKS, CardFace, OutcomeDeck
+from .explaining import CornerUse
 
 ATTEMPT = BUILT_IN.one("the action under way", None)
 
@@ -22,6 +24,7 @@ class Challenge(NamedTuple):
     subjects: frozenset[str]  # for `on` blocks to answer to
     title: str
     skill_label: str
+    corner_uses: tuple[CornerUse, ...] = ()
 
     @classmethod
     def of(cls, event: str, deck: OutcomeDeck, skill: Thing | None, title: str) -> "Challenge":
@@ -35,6 +38,11 @@ class Challenge(NamedTuple):
         title = self.title or (tr("Action") if self.event == "action" else tr("Threat"))
         return f"{title} ({', '.join(filter(None, (tr(DECKS[self.deck].word), self.skill_label)))})"
 
+    def introduction(self, tr: Phrasebook) -> str:
+        """With what a card's corners mean here."""
+        uses = " ".join(one.worded(tr) for one in self.corner_uses)
+        return f"{self.caption(tr)}. {uses}" if uses else self.caption(tr)
+
 
 class ActionUnderWay(NamedTuple):
     seat: int
@@ -46,9 +54,8 @@ class ActionUnderWay(NamedTuple):
     result: str = ""
 
 
-def attempt_of(*fields: object) -> ActionUnderWay:
-    """From all its fields, three times as fast as by the constructor. Each action makes two."""
-    return tuple.__new__(ActionUnderWay, fields)
+# From a tuple of all its fields, four times as fast as by the constructor. Each action makes two.
+attempt_of = partial(tuple.__new__, ActionUnderWay)
 
 
 def attempts(state: State) -> Iterator[ActionUnderWay]:

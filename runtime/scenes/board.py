@@ -1,15 +1,19 @@
 """What lies on the table in a scene. All of it is public: only the order of the decks is unknown."""
 
 from collections import Counter as Tally
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
 from ..common.control import Say, recital
 from ..common.counters import Counter
 from ..common.hands import hand_of
-from ..kernel.events import PUBLIC
-from ..kernel.flows import Flow
+from ..common.questions import Choose
+from ..kernel.errors import ContentError
+from ..kernel.events import PUBLIC, SmallCard
+from ..kernel.flows import SECRECY, Flow
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.views import Exhibit
@@ -18,7 +22,7 @@ from .cards import DECKS, HARMS, LADDER, CardFace, Harm
 from .characters import Character
 from .ruleset import rules_of
 from .script import current_scene
-from .stage import PRESENT
+from .stage import PRESENT, FreePlay
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class OutcomeCard:
     result: str  # empty for a card that is played as soon as it is drawn, or that stays in play
     left: int
     right: int
+    stays: bool
+    shown: SmallCard
 
 
 @dataclass(frozen=True)
@@ -42,9 +48,12 @@ class DeckState:
 @dataclass(frozen=True)
 class HarmState:
     name: str  # such as "damage"
+    deck: str  # that its cards go into
     caption: str  # such as "2 injuries"
     resistance: int
+    resistance_parts: str  # the sum that gives it, unless the character is average
     cards: tuple[OutcomeCard, ...]
+    texts: tuple[Exhibit, ...]  # one for each kind of card
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,7 @@ class TalentState:
     skill: str
     played: str  # the dark half's result, if it has one
     ready: int  # how many of its copies are not spent
+    shown: SmallCard
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,8 @@ class ActionState:
     draws: int
     hand: tuple[OutcomeCard, ...]
     result: str  # empty until a card is played
+    played: SmallCard | None
+    corner_uses: tuple[str, ...]  # what a card's corner numbers count for
 
 
 @dataclass(frozen=True)
@@ -88,6 +100,8 @@ class Board:
     counters: dict[str, int]
     things: tuple[Exhibit, ...]  # the group's
     has_decks: bool  # if not, the sheets have no decks or harms, and there are no piles
+    is_free_play: bool
+    options: tuple[str, ...]  # of a choice that someone has been given aloud
 
 
 def board(state: State) -> Board:
@@ -108,7 +122,17 @@ def board(state: State) -> Board:
         {counter.title: counter.read(state, 0) for counter in counters if counter.is_common},
         _held(state, 0, [one for one in shared.things if one.is_common]),
         has_decks,
+        any(isinstance(question, FreePlay) for question, _ in state.questions()),
+        _options(state),
     )
+
+
+def _options(state: State) -> tuple[str, ...]:
+    for question, env in state.questions():
+        if isinstance(question, Choose) and not env[SECRECY]:
+            with suppress(ContentError):  # the view of whoever is asked reports that
+                return tuple(question.label(state, env, one) for one in state.moves() if one.verb == "pick")
+    return ()
 
 
 def _has_played(state: State, character: Character) -> bool:
@@ -118,11 +142,7 @@ def _has_played(state: State, character: Character) -> bool:
 
 def _held(state: State, seat: int, things: list[Any]) -> tuple[Exhibit, ...]:
     copies = ((one, one.read(state, seat)) for one in things)
-    return tuple(
-        Exhibit(one.word, one.label, recital(one.body, state, (seat, PUBLIC)), count, one.picture)
-        for one, count in copies
-        if count
-    )
+    return tuple(_exhibit(state, seat, one.word, one, count) for one, count in copies if count)
 
 
 def outcome_cards(character: Character, cards: Cards) -> tuple[OutcomeCard, ...]:
@@ -130,7 +150,10 @@ def outcome_cards(character: Character, cards: Cards) -> tuple[OutcomeCard, ...]
         (card, character.rules.faces[card]) for card in sorted(cards, key=str)
     ]
     faces.sort(key=lambda one: ("", *LADDER).index(one[1].result))
-    return tuple(OutcomeCard(word, face.label, face.result, face.left, face.right) for word, face in faces)
+    return tuple(
+        OutcomeCard(word, face.label, face.result, face.left, face.right, face.stays, face.shown)
+        for word, face in faces
+    )
 
 
 def deck_states(state: State, character: Character) -> tuple[DeckState, ...]:
@@ -146,21 +169,37 @@ def _action(state: State, attempt: ActionUnderWay) -> ActionState:
     character, challenge = state.cast[attempt.seat], attempt.challenge
     hand = outcome_cards(character, attempt.hand)
     deck = DECKS[challenge.deck].word
-    return ActionState(character.name, challenge.caption(state.tr), deck, attempt.draws, hand, attempt.result)
+    played = attempt.face.shown if attempt.face else None
+    uses = tuple(one.worded(state.tr) for one in challenge.corner_uses)
+    return ActionState(
+        character.name, challenge.caption(state.tr), deck, attempt.draws, hand, attempt.result, played, uses
+    )
 
 
-def _harm(state: State, character: Character, harm: Harm, cards: Cards) -> HarmState:
-    caption = harm.counted(len(cards), state.tr)
-    return HarmState(harm.word, caption, character.resistance(harm), outcome_cards(character, cards))
+def _harm(state: State, seat: int, harm: Harm) -> HarmState:
+    character: Character = state.cast[seat]
+    cards = state.values[character.harm[harm.number]]
+    return HarmState(
+        harm.word,
+        DECKS[harm.number].word,
+        harm.counted(len(cards), state.tr),
+        character.resistance(harm),
+        character.resistance_parts(harm, state.tr),
+        outcome_cards(character, cards),
+        tuple(
+            _exhibit(state, seat, card, character.rules.faces[card], n) for card, n in Tally(cards).items()
+        ),
+    )
+
+
+def _exhibit(state: State, seat: int, word: Any, card: Any, copies: int) -> Exhibit:
+    return Exhibit(word, card.label, recital(card.body, state, (seat, PUBLIC)), copies, card.picture)
 
 
 def _sheet(state: State, seat: int, counters: list[Counter], carried: list[Any]) -> CharacterSheet:
     character: Character = state.cast[seat]
     values, things, env = state.values, character.things, (seat, PUBLIC)
-
-    def exhibit(word: Any, card: Any, copies: int) -> Exhibit:
-        return Exhibit(word, card.label, recital(card.body, state, env), copies)
-
+    exhibit = partial(_exhibit, state, seat)
     talents = [(things[name], copies) for name, copies in Tally(character.known(state)).items()]
     return CharacterSheet(
         Exhibit(
@@ -169,13 +208,19 @@ def _sheet(state: State, seat: int, counters: list[Counter], carried: list[Any])
         seat in values[PRESENT],
         {things[name].label_in(state.tr): grade for name, grade in character.attributes.items()},
         deck_states(state, character),
-        tuple(_harm(state, character, harm, values[character.harm[harm.number]]) for harm in HARMS),
+        tuple(_harm(state, seat, harm) for harm in HARMS),
         tuple(
             exhibit(card, character.rules.faces[card], n)
             for card, n in Tally(values[character.in_play]).items()
         ),
         tuple(
-            TalentState(exhibit(one.word, one, copies), one.skill.label, one.played, one.read(state, seat))
+            TalentState(
+                exhibit(one.word, one, copies),
+                one.skill.label,
+                one.played,
+                one.read(state, seat),
+                one.face.shown,
+            )
             for one, copies in talents
         ),
         tuple(

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from ..common.decks import Card
 from ..common.reactions import Reaction
+from ..kernel.events import SmallCard
 from ..kernel.flows import Flow
 from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.things import STANDARD, Kind, Thing
@@ -25,6 +26,7 @@ RESULTS = {
 }
 LADDER = tuple(RESULTS)
 FAILURES, SUCCESSES = LADDER[:3], LADDER[3:]
+SIGNS = dict(zip((*LADDER, ""), ("−−", "−", "−+", "+−", "+", "++", "!"), strict=True))
 RESULT = OneOf(LADDER)
 
 
@@ -87,11 +89,17 @@ class CardFace:
     at_once: bool = False
     stays: bool = False
     responses: tuple[Reaction, ...] = ()
+    picture: str = ""
+
+    def __post_init__(self) -> None:
+        corners = (self.left, self.right) if self.left or self.right else ()
+        self.shown = SmallCard(SIGNS[self.result], self.result or "at-once", corners, self.picture)
 
     @classmethod
     def of(cls, card: Card) -> "CardFace":
         shown = {key: value for key, value in card.extras.items() if key in cls.__match_args__}
-        return cls(card.name, card.label, body=card.body if card.body.steps[0] else None, **shown)
+        body = card.body if card.body.steps[0] else None
+        return cls(card.name, card.label, body=body, picture=card.picture, **shown)
 
     def caption(self, tr: Phrasebook) -> str:
         """Its title, with its result where that is not plain, and its corner numbers if it has any."""

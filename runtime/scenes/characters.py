@@ -14,6 +14,7 @@ from ..common.reactions import Reaction
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Call, Env, Flow, Result
 from ..kernel.moves import CHANCE, Move, move
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.piles import Cards, Pile, unordered
 from ..kernel.state import State
 from ..kernel.things import STANDARD, Content, Kind
@@ -91,7 +92,7 @@ class Character(Holder):
         """Their background and the text of their cards, to be read out at the start."""
 
         def heading(state: State, env: Env) -> Result:
-            state.announce(self.label, env)
+            state.announce(self.label, env, self.picture)
             return self.background
 
         def reading(card: Talent | Deed, state: State, env: Env) -> Result:
@@ -104,6 +105,15 @@ class Character(Holder):
 
     def resistance(self, harm: Harm) -> int:
         return self._resistances[harm.number]
+
+    def resistance_parts(self, harm: Harm, tr: Phrasebook) -> str:
+        """The sum that gives it, or nothing for an average character."""
+        grade = self.resistance(harm) - self.rules.resistance
+        for attribute in (self.things[name] for name in self.attributes):
+            if grade and attribute.word == harm.resisted_by:
+                sign = "+" if grade > 0 else "−"
+                return f"{self.rules.resistance} {sign} {abs(grade)} ({attribute.label_in(tr)})"
+        return ""
 
     def kit(self, state: State) -> "Kit":
         kit: Kit | None = state.memo.get(self)

@@ -39,3 +39,6 @@ class DeedMenu(Menu):
         if self not in menus:
             menus[self] = tuple(super().moves(state, env))
         return menus[self]
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} decides whether to give up a deed.", state.labels[seat])

@@ -16,7 +16,7 @@ CHARACTER, PILE = LOCALS, LOCALS + 1  # the locals of a draw
 
 def play(state: State, face: CardFace) -> None:
     seat, challenge, draws, outer, _, _, _ = state.values[ATTEMPT]
-    state.values[ATTEMPT] = attempt_of(seat, challenge, draws, outer, (), face, face.result)
+    state.values[ATTEMPT] = attempt_of((seat, challenge, draws, outer, (), face, face.result))
 
 
 def _playable(character: Character, cards: Cards) -> Cards:
@@ -56,6 +56,7 @@ class _Card(Draw):
             "{} draws {}, which is played at once." if face.at_once else "{} draws {}.",
             state.labels[env[YOU]],
             face.caption,
+            face.shown,
         )
         if attempt.draws == 1 and not face.at_once:
             _play_from(state, env, hand, card)
@@ -99,6 +100,9 @@ class _WhichCard(Question):
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Which card do you play?")
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} picks which of the drawn cards to play.", state.labels[seat])
 
     def label(self, state: State, env: Env, move: Move) -> str:
         return state.tr("Play {}", env[CHARACTER].rules.faces[move.arguments[0]].caption(state.tr))

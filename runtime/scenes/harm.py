@@ -3,26 +3,30 @@
 from functools import lru_cache, partial
 
 from ..common.counters import AMOUNT
+from ..kernel.actions import because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Call, Draw, Env, Flow, Getter, Jump, Result, Step
 from ..kernel.moves import Argument, Move
-from ..kernel.phrasebook import Phrase, Phrasebook, deferred, marked
+from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.piles import Cards, Pile, with_card
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
+from ..words.expressions import read_expression
+from ..words.linker import Linker
+from ..words.nodes import TypedNode
 from ..words.slots import NUMBER, Expression, Reference
 from ..words.vocabulary import Body, Vocabulary
+from .attempts import ATTEMPT
 from .cards import DECKS, HARMS, Harm
 from .characters import Character
 from .deeds import DeedMenu, GiveUpDeed, KeepDeeds
+from .explaining import AmountParts, attributed
 from .talents import SCENE
 
 words = Vocabulary()
 
 TALLY = BUILT_IN.one("the harm of the action under way", None)  # its hits, and the tally around it
 BLOW = BUILT_IN.one("the harm being weighed", None)  # its amount, and the blow around it
-
-_NO_EFFECT = deferred(marked("no effect"))
 
 
 def open_tally(state: State) -> None:
@@ -41,7 +45,22 @@ def close_tally(state: State, env: Env) -> Result:
         state.values[TALLY] = outer
         return None
     state.values[TALLY] = (), outer
+    if len(hits) > 1:
+        for seat, harm, amounts in _sums(hits):
+            state.note("The {} to {} adds up: {}.", harm.label_in, state.labels[seat], amounts)
     return [*_weighings(hits), (CLOSE, env)]
+
+
+@lru_cache(maxsize=1024)
+def _sums(hits: tuple[tuple[int, int, int], ...]) -> list[tuple[int, Harm, str]]:
+    amounts: dict[tuple[int, int], list[int]] = {}
+    for seat, harm, amount in hits:
+        amounts.setdefault((seat, harm), []).append(amount)
+    return [
+        (seat, HARMS[harm], f"{' + '.join(map(str, parts))} = {sum(parts)}")
+        for (seat, harm), parts in amounts.items()
+        if len(parts) > 1
+    ]
 
 
 @lru_cache(maxsize=1024)
@@ -77,16 +96,8 @@ def _weigh_blow(state: State, env: Env) -> Result:
 
 
 def _cards_for(state: State, character: Character, harm: Harm, amount: int) -> tuple[int, ...]:
-    resistance = character.resistance(harm)
-    cards = character.rules.cards_owed(amount, resistance)
-    told = (
-        character.label,
-        amount,
-        harm.label_in,
-        resistance,
-        partial(harm.counted, cards) if cards else _NO_EFFECT,
-    )
-    state.note("{} suffers {} {} against a resistance of {}: {}.", *told)
+    cards = character.rules.cards_owed(amount, character.resistance(harm))
+    state.note("{}", partial(_weighed, character, harm, amount, cards))
     if not cards:
         return ()
     left = len(character.rules.harm_piles[harm.number].next_cards(state))
@@ -97,6 +108,19 @@ def _cards_for(state: State, character: Character, harm: Harm, amount: int) -> t
             harm.counted(cards - left, state.tr),
         )
     return (harm.number,) * min(cards, left)
+
+
+def _weighed(character: Character, harm: Harm, amount: int, cards: int, tr: Phrasebook) -> str:
+    resistance, effect = character.resistance(harm), harm.counted(cards, tr) if cards else tr("no effect")
+    told = character.label, amount, harm.label_in(tr), resistance, effect
+    sentences = [tr("{} suffers {} {} against a resistance of {}: {}.", *told)]
+    if parts := character.resistance_parts(harm, tr):
+        sentences.append(tr("The resistance is {}.", parts))
+    if cards and character.rules.rounds_up:
+        sentences.append(tr("Each {} that is begun brings one card.", resistance))
+    elif cards:
+        sentences.append(tr("Each full {} brings one card.", resistance))
+    return " ".join(sentences)
 
 
 def _taking(seat: int, owed: tuple[int, ...]) -> Result:
@@ -162,11 +186,15 @@ def take_card(state: State, seat: int, harm: int, card: Argument) -> Call | None
     values[character.harm[harm]] = with_card(values[character.harm[harm]], card)
     if face.stays:
         character.hold(state, character.in_play, with_card(values[character.in_play], card))
-        state.note("{} takes {}. It is played at once, and stays in play.", character.label, face.label)
+        state.note(
+            "{} takes {}. It is played at once, and stays in play.", character.label, face.label, face.shown
+        )
         return (face.body, (seat, PUBLIC)) if face.body else None
     character.decks[harm].discard(state, card)
     character.decks[harm].shuffle(state)
-    state.note("{} shuffles {} into the {} deck.", character.label, face.caption, DECKS[harm].label_in)
+    state.note(
+        "{} shuffles {} into the {} deck.", character.label, face.caption, DECKS[harm].label_in, face.shown
+    )
     return None
 
 
@@ -184,12 +212,17 @@ _TAKE = Flow("a harm card", _HarmCard())
     where=SCENE,
     printed="Suffer {amount} {harm}.",
 )
-def suffer(amount: Getter, harm: Harm) -> Step:
+def suffer(link: Linker, node: TypedNode, amount: Getter, harm: Harm) -> Step:
     """Suffer `damage`, `terror` or `radiation`. Within an action it adds up, and counts at the end."""
+    parts = AmountParts(read_expression(node.data["amount"]), link)
 
     def step(state: State, env: Env) -> Result:
         if (points := amount(state, env)) <= 0:
             return None
+        if parts.is_telling:
+            attempt = state.values[ATTEMPT] if parts.corners else None
+            told = partial(parts.worded, points, attempt and attempt.face)
+            state.note("{} is dealt {} {}: {}.", state.labels[env[YOU]], points, harm.label_in, told)
         stands_alone = state.values[TALLY] is None
         if stands_alone:
             open_tally(state)
@@ -216,14 +249,15 @@ def all_at_once(body: Flow) -> Step:
     where=("on suffer",),
     printed={"": "Reduce the harm by {amount}.", "negative": "Raise the harm by {minus_amount}."},
 )
-def reduce(amount: Getter) -> Step:
+def reduce(link: Linker, amount: Getter) -> Step:
     """Take this much off the harm. A negative amount makes it worse."""
+    note = attributed(link)
 
     def step(state: State, env: Env) -> None:
         if state.values[BLOW]:
             before, outer = state.values[BLOW]
             after = max(0, before - amount(state, env))
-            state.note("The harm to {} goes from {} to {}.", state.labels[env[YOU]], before, after)
+            note(state, because("The harm to {} goes from {} to {}.", state.labels[env[YOU]], before, after))
             state.values[BLOW] = after, outer
 
     return step

@@ -1,6 +1,5 @@
 """The harm cards that a character has: counting them, and getting rid of them."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -30,8 +29,10 @@ BY_CARD = {word: harm for harm in HARMS for word in (harm.card, harm.cards)}
 
 def _curable(state: State, character: Character, harm: int) -> Cards:
     """Not a card that has been drawn and is still in the hand."""
+    if not (held := state.values[character.harm[harm]]):
+        return ()
     within_reach = character.decks[harm].cards(state) + state.values[character.in_play]
-    return tuple((Counter(state.values[character.harm[harm]]) & Counter(within_reach)).elements())
+    return tuple([card for at, card in enumerate(held) if held[:at].count(card) < within_reach.count(card)])
 
 
 def _give_back(state: State, character: Character, harm: int, card: Argument) -> None:
@@ -72,6 +73,9 @@ class _Heal(Question):
     def prompt(self, state: State, env: Env) -> str:
         _, _, harm, _ = env
         return state.tr("Which {} heals?", state.tr(HARMS[harm].card))
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} picks which harm card heals.", state.labels[seat])
 
     def label(self, state: State, env: Env, move: Move) -> str:
         character: Character = state.cast[env[YOU]]

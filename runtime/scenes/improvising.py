@@ -4,14 +4,14 @@ Whatever was being asked waits, and is asked again afterwards.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from ..kernel.actions import Action, Reason, because
 from ..kernel.errors import IllegalMoveError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Env, Flow, Result, Step
 from ..kernel.machine import CALLS_PER_MOVE, TABLE
-from ..kernel.moves import Argument, Move
+from ..kernel.moves import Argument, Move, Stakes
 from ..kernel.phrasebook import marked
 from ..kernel.state import State
 from ..kernel.text import folded
@@ -62,13 +62,18 @@ def _amount(state: State, number: int) -> int:
     return number
 
 
+class _Plan(NamedTuple):
+    step: Step
+    label: Callable[[str], str]  # given the character's name
+
+
 class Improvisation(Action):
     """It has no candidates: each of its moves is `unlisted`."""
 
     usage: ClassVar[str]
     help: ClassVar[str]
 
-    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+    def plan(self, state: State, arguments: Sequence[Argument]) -> _Plan | None:
         """`None` if they are not as its usage says. Raises `IllegalMoveError` for a wrong name or number."""
         raise NotImplementedError
 
@@ -81,13 +86,21 @@ class Improvisation(Action):
         return ()
 
     def unlisted(self, state: State, env: Env, seat: int, move: Move) -> Move:
-        if self.step_for(state, move.arguments) is None:
+        if self.plan(state, move.arguments) is None:
             raise IllegalMoveError(state.tr("Write `{}: {}`.", move.seat, self.usage))
         return move
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
-        step = self.step_for(state, move.arguments)
-        return step and step(state, env)
+        plan = self.plan(state, move.arguments)
+        state.note("The game master: {}", self.label(state, env, seat, move))
+        return plan and plan.step(state, env)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        plan = self.plan(state, move.arguments)
+        return plan.label(state.labels[seat]) if plan else move.action
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return Stakes(is_final=False)
 
     def as_interruption(self, state: State, move: Move) -> Callable[[], Result]:
         seat = state.seat_numbers[move.seat]
@@ -119,17 +132,20 @@ def _improvisation(usage: str, help: str) -> Callable[[type[Improvisation]], typ
     return add
 
 
-def _challenge(state: State, event: str, deck: str, skill: str | None, draws: int) -> Step:
+def _challenge(state: State, event: str, deck: str, skill: str | None, draws: int) -> _Plan:
     chosen = _one_of(state, deck, {one.word: one for one in DECKS}, state.tr("deck"))
     challenge = Challenge.of(event, chosen, _named(state, skill, marked("skill")) if skill else None, "")
     _amount(state, draws)
-    return lambda state, env: begin(state, env, challenge, draws, None)
+    return _Plan(
+        lambda state, env: begin(state, env, challenge, draws, None),
+        lambda who: state.tr("Have {} draw: {}", who, challenge.caption(state.tr)),
+    )
 
 
 class _CallForADraw(Improvisation):
     takes_a_skill = False
 
-    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+    def plan(self, state: State, arguments: Sequence[Argument]) -> _Plan | None:
         match arguments:
             case [str(deck)]:
                 return _challenge(state, self.verb, deck, None, 1)
@@ -154,7 +170,7 @@ class Threaten(_CallForADraw):
 
 @_improvisation("suffer N HARM, …", marked("Deal harm. What is dealt in one move adds up."))
 class DealHarm(Improvisation):
-    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+    def plan(self, state: State, arguments: Sequence[Argument]) -> _Plan | None:
         amounts, named = arguments[::2], arguments[1::2]
         if not named or len(amounts) != len(named) or not all(isinstance(one, int) for one in amounts):
             return None
@@ -170,38 +186,52 @@ class DealHarm(Improvisation):
                 hit(state, env[YOU], harm, amount)
             return CLOSE, env
 
-        return step
+        dealt = state.tr.listed(f"{amount} {harm.label_in(state.tr)}" for harm, amount in hits)
+        return _Plan(step, lambda who: state.tr("Deal {} to {}", dealt, who))
 
 
 @_improvisation("heal N CARDS", marked("Take away `injuries`, `madnesses` or `corruptions`."))
 class TakeHarmAway(Improvisation):
-    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+    def plan(self, state: State, arguments: Sequence[Argument]) -> _Plan | None:
         match arguments:
             case [int(count), str(cards)]:
                 harm = _one_of(state, cards, BY_CARD, state.tr("kind of harm card"))
                 terms = harm.number, _amount(state, count)
-                return lambda state, env: (HEAL, (*env, *terms))
+                return _Plan(
+                    lambda state, env: (HEAL, (*env, *terms)),
+                    lambda who: state.tr("Heal {} of {}", who, harm.counted(count, state.tr)),
+                )
         return None
 
 
 @_improvisation("earn NAME", marked("Award a deed or a talent. The plain deed is `deed`."))
 class Award(Improvisation):
-    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+    def plan(self, state: State, arguments: Sequence[Argument]) -> _Plan | None:
         match arguments:
             case [str(name)]:
                 card = _named(state, name, marked("deed"), marked("talent"))
-                return lambda state, env: card.gain(state, env, 1)
+                return _Plan(
+                    lambda state, env: card.gain(state, env, 1),
+                    lambda who: state.tr("Award {} to {}", card.label, who),
+                )
         return None
 
 
 @_improvisation("cut SCENE", marked("End this scene, and begin that one."))
 class CutToScene(Improvisation):
-    def step_for(self, state: State, arguments: Sequence[Argument]) -> Step | None:
+    def plan(self, state: State, arguments: Sequence[Argument]) -> _Plan | None:
         match arguments:
             case [str(name)]:
-                scene = _named(state, name, marked("scene")).name
-                return lambda state, env: (LEAVE, (*env, scene))
+                scene = _named(state, name, marked("scene"))
+                return _Plan(
+                    lambda state, env: (LEAVE, (*env, scene.name)),
+                    lambda who: state.tr("Cut to {}", scene.label),
+                )
         return None
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        scene = _named(state, move.arguments[0], "scene").label
+        return Stakes(warning=state.tr("End this scene for everyone, and begin {}?", scene))
 
 
 def _improvise(state: State, env: Env) -> Result:

@@ -43,6 +43,10 @@ class UseThing(Action):
     def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         return state.fact(_obstacle, seat, self.things[move.arguments[0]])
 
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        held = (word for word, thing in self.things.items() if thing.is_on_show and thing.read(state, seat))
+        return [move(state.seats[seat], self.verb, word) for word in held]
+
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         return _obstacle(state, seat, None)
 

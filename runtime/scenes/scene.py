@@ -5,11 +5,13 @@ from dataclasses import InitVar, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, cast
 
+from ..common.questions import Personal
 from ..common.seats import Cast
 from ..kernel.actions import Action
 from ..kernel.errors import SetupError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Env, Flow, Jump, Result, Step
+from ..kernel.machine import TABLE, unwound
 from ..kernel.phrasebook import marked
 from ..kernel.piles import unordered
 from ..kernel.state import State
@@ -28,7 +30,7 @@ from .paths import Paths
 from .ruleset import rules_of
 from .script import CURRENT, SceneScript, current_scene
 from .shared import SharedByScenes
-from .stage import present
+from .stage import OneCharacter, present
 from .talents import SCENE
 
 if TYPE_CHECKING:
@@ -43,7 +45,7 @@ def _gather(state: State, env: Env) -> Result:
         character.hold(state, character.held_deeds, character.first_deeds)
     introductions = [(character.introduction, (seat, PUBLIC)) for seat, character in enumerate(state.cast)]
     if book := current_scene(state).shared.book:
-        state.announce(book.label, env)
+        state.announce(book.label, env, book.picture)
         return [(book.body, env), *introductions]
     return introductions
 
@@ -114,6 +116,17 @@ class Scene(SceneScript):
     def interruptions(self) -> Mapping[str, Action]:
         return {} if self.is_a_section else IMPROVISATIONS
 
+    def closes_off(self, before: State, after: State) -> bool:
+        """A character's cards are their own affair, even where a draw ends the scene."""
+        question, _ = before.question(before.owner_for(None))
+        if isinstance(question, OneCharacter):
+            return True
+        if any(one.is_common and one.read(after, 0) < one.read(before, 0) for one in self.shared.things):
+            return len(before.moves()) > 1
+        if not isinstance(question, Personal) or len(before.moves()) == 1:
+            return False
+        return bool(after.outcome) or current_scene(after) is not current_scene(before) or _is_for_all(before)
+
     def refusal(self, state: State, seat: int) -> str | None:
         return (
             None if seat in self.active(state) else state.tr("{} is not in this scene.", state.labels[seat])
@@ -145,6 +158,13 @@ class Scene(SceneScript):
             held = [card for character in state.cast for card in state.values[character.harm[harm.number]]]
             if unordered((*pile.cards(state), *held)) != unordered(cards):
                 yield f"the party's {harm.cards} and those in the pile are not the cards of that pile"
+
+
+def _is_for_all(state: State) -> bool:
+    """Whether the scene itself asks, and not a block for one character. The first of them speaks for all."""
+    block = next((flow for flow, _, _, _ in unwound(state.stacks.get(TABLE)) if flow.whole), None)
+    scene = block and state.content.things.get(block.name)
+    return isinstance(scene, Scene) and scene.body is block
 
 
 words.field(
@@ -181,8 +201,8 @@ def call(link: Linker, scene: Scene) -> Step:
     scene.sources += (link.path.partition(".")[0],)
 
     def step(state: State, env: Env) -> Result:
-        if scene.heading:
-            state.announce(scene.heading, env)
+        if scene.heading or scene.picture:
+            state.announce(scene.heading, env, scene.picture)
         return scene.body, env[:LOCALS]
 
     return step

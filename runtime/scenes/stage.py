@@ -82,6 +82,13 @@ class Volunteer(Action):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         return self.body, (seat, *env[SECRECY:])
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "Where one character is asked for, agree on who **volunteers**. What follows is up to them."
+            )
+        )
+
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Volunteer")
 
@@ -91,6 +98,8 @@ class Volunteer(Action):
 )
 class OneCharacter(Menu):
     """Whoever volunteers is `you` in the block."""
+
+    is_told = True
 
     def __init__(self, body: Flow, text: flows.Wording | None = None) -> None:
         super().__init__(Volunteer(body))
@@ -107,6 +116,11 @@ class OneCharacter(Menu):
     def prompt(self, state: State, env: Env) -> str:
         return unstyled(self.text(state, env)) if self.text else state.tr("Who does it?")
 
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr(
+            "One character is to volunteer. {}", "" if env[SECRECY] else self.prompt(state, env)
+        ).strip()
+
 
 @words.action("next")
 class GoOn(Action):
@@ -120,7 +134,16 @@ class GoOn(Action):
         return None if move.arguments else move
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
+        state.note("{} ends the free play.", state.labels[seat])
         return None
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "In **free play**, say what your characters do, and spend cards or use things if you wish. "
+                "Anyone in the scene may end it, for all of you."
+            )
+        )
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Go on")
@@ -142,6 +165,10 @@ class _UseCardOrThing(UseCard):
             *(things.candidates(state, env, seat) if things else ()),
         )
 
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        things = self._things(state, seat)
+        return (*kit_of(state, seat).uses, *(things.expected(state, env, seat) if things else ()))
+
     def obstacle(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         if things := self._things(state, seat, move):
             return things.refusal(state, env, seat, move)
@@ -162,11 +189,21 @@ class _UseCardOrThing(UseCard):
     where=SCENE,
     printed="[“{text}” ]Play freely, until the group wants to go on.",
 )
-class FreePlay(Menu):
+def free_play(text: flows.Wording | None = None) -> Step:
     """Wait until the group says `next`: time for the game master to improvise, and for uses."""
+    asking = FreePlay(text).asking
 
+    def step(state: State, env: Env) -> Result:
+        state.note("Free play begins.")
+        return asking
+
+    return step
+
+
+class FreePlay(Menu):
     def __init__(self, text: flows.Wording | None = None) -> None:
-        self.text, self.go_on, self.use = text, GoOn(), _UseCardOrThing(Flow("free play", self))
+        self.asking = Flow("free play", self)
+        self.text, self.go_on, self.use = text, GoOn(), _UseCardOrThing(self.asking)
         super().__init__(self.go_on, self.use)
 
     def actors(self, state: State, env: Env) -> Sequence[int]:
@@ -181,6 +218,10 @@ class FreePlay(Menu):
 
     def prompt(self, state: State, env: Env) -> str:
         return unstyled(self.text(state, env)) if self.text else state.tr("Play freely.")
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        text = self.prompt(state, env) if self.text and not env[SECRECY] else ""
+        return state.tr("Free play, until someone in the scene goes on. {}", text).strip()
 
 
 @words.value("characters", LIST_OF + PLAYER, where=SCENE, printed="the characters")

@@ -313,5 +313,14 @@ def things_named(*expressions: Expr) -> Iterator[str]:
     return (one.name for one in walk(*expressions) if isinstance(one, ThingName | AmountOf | RuleCall))
 
 
+def terms(total: Expr, sign: int = 1) -> Iterator[tuple[int, Expr]]:
+    """What is added up, each with its sign."""
+    if isinstance(total, Arithmetic) and total.how in ("+", "-"):
+        yield from terms(total.left, sign)
+        yield from terms(total.right, sign if total.how == "+" else -sign)
+    else:
+        yield sign, total
+
+
 def conjunction(conditions: Iterable[Expr]) -> Expr:
     return reduce(partial(Logic, "and"), conditions)

@@ -107,6 +107,8 @@ class Linker(ExpressionLinker):
             arguments["extras"] = {key: arguments.pop(key) for key in arguments.keys() - word.keywords}
         if "place" in word.keywords:
             arguments["place"] = place
+        if "node" in word.keywords:
+            arguments["node"] = node
         if "link" in word.keywords:
             arguments["link"] = self
         self.place, self.path, self.locals = outer

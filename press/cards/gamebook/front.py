@@ -12,20 +12,24 @@ from .scribe import BookScribe
 
 _FEWEST_LINES = 8  # for things
 
-_RULES = paragraphs("""
+AIM = paragraphs("""
+    You are the hero of this story. Choose your way through it, to an ending that is a win.
+""")
+_HEADING, _TURNING, DICE, THINGS, _COPIES = paragraphs("""
     # How to play
 
-    You need dice, a pencil and the adventure sheet. Begin at section 1, and read only the sections that you
+    ~ You need dice, a pencil and the adventure sheet. Begin at section 1, and read only the sections that you
     are sent to. Go through each from the top, and skip what stands under a condition that does not hold. When
     you are told to turn to another section, do so at once, and forget any place that you were keeping.
 
     1d6 is a roll of one six-sided die, and 2d6 is the sum of two. A score never leaves the limits that the
     sheet gives it. To raise or lower it by less than 0 does nothing.
-""")
-_THINGS = paragraphs("""
+
     You can choose only what you can pay for, and you may use one of your things whenever you are to choose.
-    Unless you are told how many there are, you can have only one of a thing.
+
+    ~ Unless you are told how many there are, you can have only one of a thing.
 """)
+RULES = [_HEADING, *AIM, _TURNING, DICE, THINGS, _COPIES]
 
 
 def write_front(scribe: BookScribe, book: TypedNode, party: list[Any], box: Box) -> None:
@@ -37,7 +41,7 @@ def write_front(scribe: BookScribe, book: TypedNode, party: list[Any], box: Box)
         for character in party:
             if background := scribe.block(names.nodes[character.name], "background", OPEN):
                 blocks += (Block("heading", plain(names.heading(character.name))), *background)
-    blocks += scribe.phrases.page([*_RULES, *_THINGS])
+    blocks += scribe.phrases.page(RULES)
     if scribe.rules:
         blocks += (scribe.line("What the short rules mean", "heading"),)
         blocks += tuple(block for rule in scribe.rules.values() for block in rule)
