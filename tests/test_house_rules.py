@@ -61,6 +61,7 @@ OFF = {
     "magic": "magic",
     "fate": "fate",
     "boost": "boost",
+    "start_over": "start.?over|starts? the mission over|starts over|give up",
     "giving": r"\bgive(?! up)|trade",
 }
 

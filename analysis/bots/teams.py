@@ -88,7 +88,7 @@ def habits_of(game: Game, state: State) -> Habits:
     read = read_by_the_story(game, state)
     carries_over = any(item.kept for item in mission_of(state).items) or RUN in read
     return Habits(
-        has_runs=carries_over or bool(sights(game.content)),
+        has_runs=mission_of(state).may_start_over and (carries_over or bool(sights(game.content))),
         runs_differ=RUN in read,
         counts_crystals=bool(read & {AZRAK, VORTEX, RETURN_CARD}),
     )

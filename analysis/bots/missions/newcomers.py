@@ -82,7 +82,11 @@ class Newcomers(Bot):
         is_stuck = memory.searches > len(
             self.seats
         )  # each has been over everything, with all that they carry
-        if not (state.outcome or is_stuck) or memory.runs >= _MOST_RUNS:
+        if (
+            not (state.outcome or is_stuck)
+            or memory.runs >= _MOST_RUNS
+            or not mission_of(state).may_start_over
+        ):
             return None
         self._look(state)
         if state.outcome and state.outcome.ending and memory.latest:

@@ -40,6 +40,7 @@ class MissionDrawer(Drawer):
     def typed_moves(self, state: State) -> dict[str, str]:
         menus, house = (ACTION_STEP, TRANSITION, GROUP_TURN), mission_of(state).house
         gone = [verb for verb in ("give", "update") if not any(is_offered(one, verb, house) for one in menus)]
+        gone += [] if house.has("start_over") else ["start_over"]
         lines = self.help | (
             {} if house.has("fate") else {"odds": marked("The chances of each check on offer.")}
         )

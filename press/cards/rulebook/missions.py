@@ -125,7 +125,7 @@ AFTER_A_CHECK = paragraphs("""
     covered already, do nothing. Only covering another location with it brings it back. If everyone is removed
     from a location that you cannot leave, you must travel back to it.
 
-    To **start over**, set up again. Only things that say so are kept.
+    [{runs}To **start over**, set up again. Only things that say so are kept.]
 """)
 
 
