@@ -16,7 +16,7 @@ from ....runtime import SetupError, State
 from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.text import folded, unstyled
 from ....runtime.kernel.views import Exhibit
-from ....runtime.scenes.board import Board, CharacterSheet, DeckState, OutcomeCard, TalentState
+from ....runtime.scenes.board import Board, CharacterSheet, DeckState, HarmState, OutcomeCard, TalentState
 from ....runtime.scenes.cards import LADDER, RESULTS
 from ....runtime.scenes.improvising import IMPROVISATIONS
 from ....runtime.scenes.scene import Scene
@@ -76,7 +76,7 @@ class SceneDrawer(Drawer):
                 sheet.character,
                 *(talent.card for talent in sheet.talents),
                 *sheet.deeds,
-                *sheet.in_play,
+                *(card for harm in sheet.harms for card in harm.texts),
                 *sheet.things,
             )
 
@@ -99,7 +99,8 @@ def _table(tr: Phrasebook, board: Board) -> RenderableType:
             cells.append(text(f"{float(chance_to_pass(odds)):.0%}", "bold reverse" if is_asked else ""))
         table.add_row(text(sheet.character.title, "bold"), *cells, Text(", ").join(_standing(sheet)))
     common = _in_common(board)
-    return panel(board.scene.title, Group(table, *[Text(", ").join(common)] * bool(common)))
+    corners = [text(" ".join(action.corner_uses), "dim")] if action and action.corner_uses else []
+    return panel(board.scene.title, Group(table, *[Text(", ").join(common)] * bool(common), *corners))
 
 
 def _in_common(board: Board) -> list[Text]:
@@ -152,7 +153,7 @@ def _sheet(tr: Phrasebook, sheet: CharacterSheet, board: Board) -> RenderableTyp
             facts.add_row(text("" if number else head, "dim"), text(line, style))
 
     row(tr("Attributes"), [", ".join(f"{name} {grade:+}" for name, grade in sheet.attributes.items())])
-    row(tr("Resistance"), [", ".join(f"{tr(harm.name)} {harm.resistance}" for harm in sheet.harms)])
+    row(tr("Resistance"), [", ".join(_resistance(tr, harm) for harm in sheet.harms)])
     row(tr("Harm"), (f"{harm.caption}: {_cards(harm.cards)}" for harm in sheet.harms if harm.cards), "red")
     row(tr("In play"), map(_described, sheet.in_play), "red")
     row(tr("Talents"), (_talent(tr, one) for one in sheet.talents), "green")
@@ -163,6 +164,10 @@ def _sheet(tr: Phrasebook, sheet: CharacterSheet, board: Board) -> RenderableTyp
         tr("Discards"), (f"{tr(deck.name)}: {_cards(deck.discards)}" for deck in sheet.decks if deck.discards)
     )
     return panel(sheet.character.title, Group(facts, "", _odds(tr, sheet.decks)) if sheet.decks else facts)
+
+
+def _resistance(tr: Phrasebook, harm: HarmState) -> str:
+    return " = ".join(filter(None, (f"{tr(harm.name)} {harm.resistance}", harm.resistance_parts)))
 
 
 def _odds(tr: Phrasebook, decks: Sequence[DeckState]) -> Table:
@@ -181,7 +186,9 @@ def _odds(tr: Phrasebook, decks: Sequence[DeckState]) -> Table:
 def _talent(tr: Phrasebook, talent: TalentState) -> str:
     spent = talent.card.copies - talent.ready
     standing = "" if not spent else tr(", spent") if not talent.ready else tr(", {} spent", spent)
-    dark = tr("Played: {}.", tr(RESULTS[talent.played])) if talent.played else tr("It cannot be played.")
+    corners = [tr("left {}, right {}", *talent.shown.corners)] if talent.shown.corners else []
+    result = "; ".join([tr(RESULTS[talent.played]), *corners]) if talent.played else ""
+    dark = tr("Played: {}.", result) if result else tr("It cannot be played.")
     return f"{_described(talent.card, f' ({talent.skill}{standing})')} {dark}"
 
 
