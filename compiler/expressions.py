@@ -331,14 +331,20 @@ class ExpressionChecker:
     def _list(self, terms: list[Term]) -> Typed:
         first, type = self.lower(terms[0])
         items = [first, *(self.expect(term, type) for term in terms[1:])]
-        for item in items:
-            self._passed_on(item)
+        for item, term in zip(items, terms, strict=True):
+            self._passed_on(item, term)
         return ["list", *items], LIST_OF + type
 
-    def _passed_on(self, data: Any) -> None:
-        """A thing that is handed to a routine or put in a list may be given through that."""
-        if isinstance(data, str) and data in self.unit.symbols:
-            self.unit.symbols[data].mark("given")
+    def _passed_on(self, data: Any, term: Term) -> None:
+        """What is handed to a routine or put in a list may be given, or an ending reached, through that."""
+        if isinstance(data, str) and (symbol := self.unit.symbols.get(data)):
+            symbol.mark("given")
+            if (
+                symbol.kind.name == "ending"
+                and isinstance(term, Name)
+                and "test" not in (self.scope.context or ())
+            ):
+                self.unit.calls.append(CallSite(data, self.scope, (), self.line, term))
 
     def _call(self, term: Call) -> Typed:
         name, symbol = term.name, self.unit.visible(term.name.text)
@@ -384,8 +390,8 @@ class ExpressionChecker:
             message = f"`{name.text}` takes {wanted}, not {len(arguments)}"
             usage = f"{name.text}({', '.join(parameters)})" if parameters else name.text
             raise CodeError("arguments", message, name.start, name.end, f"write `{usage}`")
-        for data, _ in arguments:
-            self._passed_on(data)
+        for (data, _), term in zip(arguments, separated(terms), strict=True):
+            self._passed_on(data, term)
         types = tuple(type for _, type in arguments)
         self.unit.calls.append(CallSite(symbol.name, self.scope, types, self.line, name, self.depth))
         return [symbol.name, *(data for data, _ in arguments)]

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from ...dsl.tree import Statement
 from ...runtime.kernel.things import STANDARD
 from ...runtime.scenes.cards import DECKS, HARMS
-from ...runtime.scenes.paths import Paths
+from ...runtime.scenes.paths import Paths, Turning, turnings
 from ...runtime.scenes.ruleset import STANDARD_RULES
 from ...runtime.words.expressions import BuiltIn, things_named, walk
 from ...runtime.words.nodes import TypedNode
 from ..unit import Unit
 
-_LINKS = ("go to scene", "call")
 # A block for the milder result, with none for the stronger one.
 _GAPS = {
     ("success", "critical"): "a critical success, which a deed always is, would do nothing here",
@@ -56,9 +55,10 @@ def _dead_ends(unit: Unit) -> None:
         return
     for _, statement in unit.uses["gamebook"][1:]:
         unit.error("duplicate", "a project holds one gamebook", statement.head, "keep one of them")
-    gone_to = {node.text("scene") for node, _ in unit.uses["go to scene"]}
+    every = _turnings(unit)
+    gone_to = {one.target for one in every if not one.is_a_call}
     gone_to |= {node.text("next") for node, _ in unit.uses["scene"]}
-    only_called = {node.text("scene") for node, _ in unit.uses["call"]} - gone_to
+    only_called = {one.target for one in every} - gone_to
     heads = {id(node.data): line.head for node, line in unit.uses["scene"] + unit.uses["option"]}
     for scene, _ in unit.uses["scene"]:
         for node in _loose_ends(unit, scene) if "next" not in scene and scene.name not in only_called else ():
@@ -90,9 +90,12 @@ def _links(unit: Unit) -> Iterator[tuple[str, str]]:
     for one in unit.declarations:
         if one.word.key == "scene" and one.node and "next" in one.node:
             yield one.name, one.node.text("next")
-        for node in one.node.walk() if one.node and any(unit.uses[key] for key in _LINKS) else ():
-            if node.word.key in _LINKS:
-                yield one.name, node.text("scene")
+    yield from ((one.source, one.target) for one in _turnings(unit))
+
+
+def _turnings(unit: Unit) -> list[Turning]:
+    has_any = unit.uses["go to scene"] or unit.uses["call"]
+    return turnings([one.node for one in unit.declarations if one.node]) if has_any else []
 
 
 def _idle_decks(unit: Unit) -> None:

@@ -1,7 +1,7 @@
 """What things are called on paper. Whatever players have yet to find goes by a number."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from ...runtime import Game, Place
 from ...runtime.common.dice import Die
@@ -46,6 +46,7 @@ class PrintedNames:
         self.series: dict[str, dict[Hashable, int]] = defaultdict(dict)
         self.mentioned: set[Hashable] = set()  # what the paper speaks of, and so must be in the box
         self.packed: set[str] = set()  # the decks and counters that are in it already
+        self.pointers: dict[str, Callable[[str], Prose]] = {}  # for the kinds that go by their passage
         self.set_up: set[str] = set()  # the counters whose own start is never in play
         for name, node in self.nodes.items():
             key = node.word.key
@@ -113,6 +114,8 @@ class PrintedNames:
 
     def __call__(self, name: str) -> Prose:
         """What other cards call it."""
+        if pointer := self.pointers.get(self.kind(name)):
+            return pointer(name)
         if self.is_hidden(name):
             return self.numbered(self.kind(name), name)
         self.mentioned.add(name)

@@ -15,7 +15,7 @@ from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.text import Prose, unstyled
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
-from ...runtime.words.expressions import Boolean, Expr, LocalName, Quote, Unary, substituted
+from ...runtime.words.expressions import Boolean, Expr, LocalName, Quote, ThingName, Unary, substituted
 from ...runtime.words.nodes import TypedNode
 from ...runtime.words.vocabulary import Body
 from .book import Book
@@ -86,6 +86,7 @@ class Scribe:
         self.expressions = Expressions(self.names)
         self.lines = Lines(self.expressions)
         self.book = Book()
+        self.names.pointers["ending"] = self.ending
         self.grid = AnswerGrid()
         self._owner: tuple[str, Place | None] = ("", None)
         self._written: dict[Hashable, Blocks] = {}
@@ -159,11 +160,8 @@ class Scribe:
             case "do":
                 return self._routine(node.names("routine")[0], node.each_expression("routine")[1:], scope)
             case "end":
-                return (
-                    self.line(
-                        "The game ends: read {passage}.", passage=self.ending(node.text("ending"))
-                    )._replace(spoils=True),
-                )
+                passage = self.expressions(node.data["ending"], scope.known)
+                return (self.line("The game ends: read {passage}.", passage=passage)._replace(spoils=True),)
             case "if":
                 return self._cases(node, scope)
             case "ask":
@@ -343,13 +341,25 @@ class Scribe:
         inner = scope._replace(known=known, taken=clashing)
         if is_short:
             given = zip(node.parameters, arguments, strict=True)
-            values = {one: written_out(value, scope.known, self.names.nodes) for one, value in given}
+            values = {
+                one: self._findable(written_out(value, scope.known, self.names.nodes)) for one, value in given
+            }
             return self._in_short(node, tuple(notes), values, inner)
         if (key := (name, *known.values(), scope.is_open, scope.is_rule, clashing)) not in self._written:
             blocks = self.body(node, inner)
             is_long = sum(1 for block in blocks for _ in block.walk()) > LONGEST_ROUTINE[scope.is_open]
             self._written[key] = self.in_the_book(blocks) if is_long else blocks
         return (*notes, *self._written[key])
+
+    def _findable(self, value: Expr) -> Expr:
+        """What goes by a number on paper is of no use to a reader under its title alone."""
+        if not isinstance(value, ThingName):
+            return value
+        if self.names.kind(value.name) in self.names.pointers:
+            return Quote(unstyled(self.names(value.name)))
+        if self.names.is_hidden(value.name):
+            return Quote(f"{self.names.title(value.name)} ({unstyled(self.names(value.name))})")
+        return value
 
     def _in_short(self, routine: TypedNode, notes: Blocks, values: Known, scope: Viewpoint) -> Blocks:
         """Its own wording. The passage begins with the same, where names stand for the values."""

@@ -8,7 +8,7 @@ from ..kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Step
 from ..kernel.state import Outcome, State
 from ..kernel.things import Kind, Thing
 from ..kernel.variables import BUILT_IN
-from ..words.slots import NUMBER, TRUTH, Expression, OneOf, Reference
+from ..words.slots import NUMBER, TRUTH, Expression, OneOf, Target
 from ..words.vocabulary import Body, Vocabulary
 from .rivals import Contest, side_of
 
@@ -64,10 +64,10 @@ def _finish(state: State, env: Env) -> Result:
 _END = Flow("the ending", _tell, _finish, urgent=True)
 
 
-@words.instruction("end <ending>", {"ending": Reference("ending", calls=True)})
-def end(ending: Ending) -> Step:
+@words.instruction("end <ending>", {"ending": Target("ending", calls=True)})
+def end(ending: Getter) -> Step:
     """Finish the game."""
-    return lambda state, env: ending.reach(env[YOU])
+    return lambda state, env: ending(state, env).reach(env[YOU])
 
 
 @words.value("ending", "ending", where=("test",))

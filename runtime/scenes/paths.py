@@ -1,9 +1,42 @@
 """Which scene leads to which, by name. Play and lint both ask this."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from ..words.expressions import ListOf, ThingName, things_named, walk
+from ..words.nodes import TypedNode
 
 _ANYWHERE = ""
+
+
+class Turning(NamedTuple):
+    source: str  # a declaration
+    target: str  # a scene
+    is_a_call: bool = False
+
+
+def turnings(declarations: Collection[TypedNode]) -> list[Turning]:
+    """Each `go` and `call`. If any goes to a parameter, so does whatever passes a scene on."""
+    scenes = {node.name for node in declarations if node.word.key == "scene"}
+    lines = [(node.name, line) for node in declarations if node.word.key != "test" for line in node.walk()]
+    found, has_parameters = [], False
+    for source, line in lines:
+        if line.word.key in ("go to scene", "call"):
+            if isinstance(target := line.expression("scene"), ThingName):
+                found.append(Turning(source, target.name, line.word.key == "call"))
+            else:
+                has_parameters = True
+    for source, line in lines if has_parameters else ():
+        found += [Turning(source, name) for name in _passed_on(line) if name in scenes]
+    return found
+
+
+def _passed_on(line: TypedNode) -> Iterable[str]:
+    if line.word.key == "do":
+        return things_named(*line.expressions())
+    lists = (one for one in walk(*line.expressions()) if isinstance(one, ListOf))
+    return things_named(*lists) if line.word.binds else ()
 
 
 class Paths:

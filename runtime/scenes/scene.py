@@ -10,7 +10,7 @@ from ..common.seats import Cast
 from ..kernel.actions import Action
 from ..kernel.errors import SetupError
 from ..kernel.events import PUBLIC
-from ..kernel.flows import LOCALS, YOU, Env, Flow, Jump, Result, Step
+from ..kernel.flows import LOCALS, YOU, Env, Flow, Getter, Jump, Result, Step
 from ..kernel.machine import TABLE, unwound
 from ..kernel.phrasebook import marked
 from ..kernel.piles import unordered
@@ -18,7 +18,7 @@ from ..kernel.state import State
 from ..kernel.things import Content, Kind, Playable
 from ..kernel.variables import MOST_SEATS
 from ..words.linker import Linker
-from ..words.slots import Many, Reference
+from ..words.slots import Many, Reference, Target
 from ..words.vocabulary import Body, Vocabulary
 from .cards import HARMS
 from .characters import Character
@@ -26,7 +26,7 @@ from .healing import keep_harm_cards
 from .improvising import IMPROVISATIONS
 from .inventory import UseThing
 from .order import LEAVE, PLAY
-from .paths import Paths
+from .paths import Paths, turnings
 from .ruleset import rules_of
 from .script import CURRENT, SceneScript, current_scene
 from .shared import SharedByScenes
@@ -69,6 +69,8 @@ class Scene(SceneScript):
         if not hasattr(self, "shared"):  # the first scene prepares what they all share
             keep_harm_cards(content)
             scenes, shared = content.every(Scene), SharedByScenes(content, self._declared)
+            for source, target, _ in turnings(self._declared.values()):
+                cast(Scene, content.things[target]).sources += (source,)
             paths = Paths([one.name for one in scenes], [link for one in scenes for link in one.links()])
             use = UseThing(shared.usable) if shared.usable else None
             for scene in scenes:
@@ -179,15 +181,14 @@ words.field("scene", "next", Reference("scene"), "The scene that follows, unless
 
 @words.instruction(
     "go <scene>",
-    {"scene": Reference("scene")},
+    {"scene": Target("scene")},
     where=SCENE,
     key="go to scene",
     printed="Go to the scene {scene}.",
 )
-def go(link: Linker, scene: Scene) -> Step:
+def go(scene: Getter) -> Step:
     """End this scene now, and begin that one. Harm that has been suffered still counts."""
-    scene.sources += (link.path.partition(".")[0],)
-    return lambda state, env: (LEAVE, (env[YOU], PUBLIC, scene.name))
+    return lambda state, env: (LEAVE, (env[YOU], PUBLIC, scene(state, env).name))
 
 
 @words.instruction(
@@ -196,9 +197,8 @@ def go(link: Linker, scene: Scene) -> Step:
     where=SCENE,
     printed="Play the scene {scene}, and come back here.",
 )
-def call(link: Linker, scene: Scene) -> Step:
+def call(scene: Scene) -> Step:
     """Play that scene's block as a part of this one, and go on from here, unless a `go` in it leads away."""
-    scene.sources += (link.path.partition(".")[0],)
 
     def step(state: State, env: Env) -> Result:
         if scene.heading or scene.picture:

@@ -55,6 +55,7 @@ class BookScribe(Scribe):
         super().__init__(game, BookPhrases(game.content.tr))
         self.book = SectionBook(self.line("Go back to where you were."), numbers)
         self.names.series["item"].clear()  # a book cannot hide what one is to write down
+        self.names.pointers["scene"] = self._number
         self.rules: dict[str, Blocks] = {}  # the routines that have a short wording
 
     def section(self, name: str, *, is_only_called: bool, is_called: bool) -> None:
@@ -96,10 +97,9 @@ class BookScribe(Scribe):
 
     def word(self, node: TypedNode, scope: Viewpoint, holder: str = "") -> Blocks:
         match node.word.key:
-            case "go to scene":
-                return (self._turn_to(self._number(node.text("scene"))),)
-            case "end":
-                return (self._turn_to(self.ending(node.text("ending"))),)
+            case "go to scene" | "end":
+                (target,) = node.references()
+                return (self._turn_to(self.expressions.tree(target.thing, scope.known)),)
             case "call":
                 return (self.line("Read\u00a0{passage}.", passage=self._number(node.text("scene"))),)
             case "take" | "gain":
