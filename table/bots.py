@@ -4,9 +4,9 @@ import asyncio
 from contextlib import suppress
 from random import Random
 
-from ..analysis.bots import Bot, bot_move, make_bots
-from ..runtime import Event, FileError, Move, QuestwrightError, State
-from .hands import may_announce
+from ..analysis.bots import Bot, make_bots
+from ..runtime import Event, FileError, Move, QuestwrightError
+from .referrals import Referral, decide
 from .room import Room
 
 _COURTESY = 5  # a bot takes this many times as long where a person could move instead
@@ -22,7 +22,7 @@ async def play_bots(room: Room, pause: float) -> None:
     with room.bell() as bell:
         while await bell.wait():
             bell.clear()
-            state, revision, seats = table.state, table.revision, table.playthrough.bots
+            state, revision, seats = table.state, table.revision, table.free_bots
             is_attended = any(table.seats_of(visitor.link) for visitor in room.visitors)
             has_turn = not table.losses and any(move.seat in seats for move in state.moves())
             if revision == considered or not (is_attended and has_turn):
@@ -33,14 +33,22 @@ async def play_bots(room: Room, pause: float) -> None:
                 continue
             try:
                 if events is not table.events:
-                    bots, events, heard = make_bots("purposeful", state, seats, ()), table.events, 0
+                    bots, events, heard = (
+                        make_bots("purposeful", state, table.playthrough.bots, ()),
+                        table.events,
+                        0,
+                    )
                 for bot in bots.values():
                     bot.overhear(table.events[heard:])
                 heard = len(table.events)
                 rng = Random(f"{state.seed} {len(table.playthrough.moments)}")
-                move = await asyncio.to_thread(bot_move, state.copy(), bots, rng)
-                if move and revision == table.revision and not _is_for_people(state, move, seats):
-                    table.make(move)
+                free = {seat: bots[seat] for seat in seats}
+                decision = await asyncio.to_thread(decide, state.copy(), free, table.people, rng)
+                if revision == table.revision and isinstance(decision, Referral):
+                    table.referrals.append(decision)
+                    considered = ""  # another bot may have something to do
+                elif revision == table.revision and isinstance(decision, Move):
+                    table.make(decision)
             except FileError as error:
                 table.setback, considered = str(error), ""
                 room.ring()
@@ -57,8 +65,3 @@ async def _changes_within(room: Room, seconds: float) -> bool:
             while await bell.wait() and revision == room.table.revision:
                 bell.clear()
     return revision != room.table.revision
-
-
-def _is_for_people(state: State, move: Move, bots: tuple[str, ...]) -> bool:
-    """A bot does not decide for the group, and so never walks out on someone who is still reading."""
-    return any(may_announce(state, seat, move) for seat in state.seats if seat not in bots)

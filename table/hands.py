@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..runtime import Choice, IllegalMoveError, Move, State, View, view
 from ..runtime.kernel.moves import Argument
-
-# The rules list these for one seat, though others may announce them. That one may be a bot.
-_VERBS_OF_THE_GROUP = ("leave", "next", "update", "play", "skip", "lay", "lift", "finish")
+from ..runtime.kernel.views import choice, question_for
 
 
 @dataclass(frozen=True)
@@ -17,6 +15,7 @@ class Hand:
     label: str
     view: View
     choices: tuple[Choice, ...]
+    is_asked: bool = False  # a text has put a question to it, which others do not wait for
 
     def having(self, *verbs: str) -> list[Choice]:
         return [choice for choice in self.choices if choice.move.verb in verbs]
@@ -35,18 +34,16 @@ def hands(state: State, seats: Sequence[str]) -> Iterator[Hand]:
         own = view(state, seat)
         shared = [move for move in undecided if may_announce(state, seat, move)]
         undecided = [move for move in undecided if move not in shared]
-        choices = (*own.choices, *(_as_announced(state, seat, move) for move in shared))
-        yield Hand(seat, state.labels[state.seat_numbers[seat]], own, choices)
+        announced = (replace(choice(state, move), move=move._replace(seat=seat)) for move in shared)
+        is_asked = bool(own.choices) and question_for(state, seat)[0].patient
+        yield Hand(seat, state.labels[state.seat_numbers[seat]], own, (*own.choices, *announced), is_asked)
 
 
 def may_announce(state: State, seat: str, move: Move) -> bool:
     """Whether another seat's move is the group's decision, and this seat may make it too."""
-    if move.verb in _VERBS_OF_THE_GROUP and (own := move._replace(seat=seat)) not in state.moves():
+    question, env = question_for(state, move.seat)
+    own = move._replace(seat=seat)
+    if question.stakes(state, env, move).is_for_the_group and own not in state.moves():
         with suppress(IllegalMoveError):
             return bool(state.read(str(own)))
     return False
-
-
-def _as_announced(state: State, seat: str, move: Move) -> Choice:
-    question, env = state.question(state.owner_for(state.seat_numbers[move.seat]))
-    return Choice(move._replace(seat=seat), question.label(state, env, move))

@@ -6,28 +6,32 @@ The templates of a player or an onlooker are given views and events, never the s
 import secrets
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from importlib import resources
 from math import atan2, degrees
 from typing import Any, NamedTuple
 
 import segno
+from babel import Locale, UnknownLocaleError
 from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
 
 from ..press.guides.guide import Guide, Guides
-from ..runtime import ContentError, Event, QuestwrightError, RuleSystem, SetupError, view
+from ..runtime import Choice, ContentError, Event, Move, QuestwrightError, RuleSystem, SetupError, view
+from ..runtime.kernel.events import last_reading, since_last_move
 from ..runtime.kernel.things import Thing
+from ..runtime.kernel.views import choice
 from ..runtime.language import SYSTEMS
 from ..runtime.races.track import TrackSpot
-from .hands import hands
+from .hands import Hand, hands
 from .inspection import variables
 from .pictures import Pictures
 from .seating import ORGANISER, Link
 from .table import RefusedError, Table
 
 _OF_A_SYSTEM = ("front", "board", "purse", "controls", "again")
-_OF_THE_GAME = ("status", "vitals", "board", "moves")
+_OF_THE_GAME = ("status", "vitals", "board", "latest", "hints", "moves")
 
 
 class Invitation(NamedTuple):
@@ -37,6 +41,15 @@ class Invitation(NamedTuple):
     is_online: bool
 
 
+class Referred(NamedTuple):
+    """A bot's decision, as it is put to people."""
+
+    hand: Hand
+    wish: Choice
+    others: Sequence[Choice]
+    reading: Sequence[Event]
+
+
 class Pages:
     def __init__(self, table: Table, origin: str) -> None:
         """`origin` is what links begin with."""
@@ -44,6 +57,7 @@ class Pages:
         self.origin = origin
         self.pictures = Pictures(table)
         self._guides: Guides | None = None
+        self._sheet = ("", "")  # of help, and the revision that it is for
         self._templates = Environment(
             loader=ChoiceLoader([FunctionLoader(_in_a_package), PackageLoader(__package__)]),
             autoescape=True,
@@ -57,6 +71,7 @@ class Pages:
             "tr": lambda template, *values: self.table.state.tr(template, *values),
             "plural": lambda one, many, count: self.table.state.tr.plural(one, many, count),
             "guide": lambda: self.guide,
+            "listed": self._listed,
             "bearing": _bearing,
             "remembered": _remembered,
             "edition": secrets.token_hex(4),
@@ -67,6 +82,13 @@ class Pages:
         if not self._guides or self._guides.game is not self.table.game:
             self._guides = Guides(self.table.game)
         return self._guides.to(self.table.state)
+
+    def _listed(self, seats: Sequence[str]) -> str:
+        state, bots = self.table.state, self.table.playthrough.bots
+        labels = {seat: state.labels[state.seat_numbers[seat]] for seat in seats}
+        return state.tr.listed(
+            state.tr("{} (a bot)", label) if seat in bots else label for seat, label in labels.items()
+        )
 
     def page_of(self, system: RuleSystem) -> dict[str, Any]:
         """What its template defines."""
@@ -85,7 +107,9 @@ class Pages:
     def whole(self, link: Link) -> str:
         """The frame, which the page fills through its socket."""
         language = self.table.game.bundle.get("language", "en")
-        return self.render("page", title=self.table.title, role=link.role, language=language)
+        return self.render(
+            "page", title=self.table.title, role=link.role, language=language, direction=_direction(language)
+        )
 
     def parts(self, link: Link, online: Collection[Link]) -> dict[str, str]:
         table, state = self.table, self.table.state
@@ -107,6 +131,7 @@ class Pages:
             **shown,
             fault=fault,
             errors=table.errors,
+            warnings=table.warnings,
             setback=table.setback,
             losses=table.losses,
             is_outdated=table.is_outdated,
@@ -119,11 +144,15 @@ class Pages:
         return parts
 
     def story(self, link: Link, events: Sequence[Event]) -> str:
-        state, is_writer = self.table.state, self.table.is_writer(link)
-        seats = state.seats if is_writer else (None, *self.table.seats_of(link))
-        told = [event for event in events if event.kind != "move" and any(map(event.is_for, seats))]
-        labels = dict(zip(state.seats, state.labels, strict=True))
-        return self.render("story", events=told, labels=labels) if told else ""
+        return self._told(self._for(link, events))
+
+    def _for(self, link: Link, events: Sequence[Event]) -> list[Event]:
+        seats = self.table.state.seats if self.table.is_writer(link) else (None, *self.table.seats_of(link))
+        return [event for event in events if event.kind != "move" and any(map(event.is_for, seats))]
+
+    def _told(self, events: Sequence[Event]) -> Markup:
+        labels = dict(zip(self.table.state.seats, self.table.state.labels, strict=True))
+        return Markup(self.render("story", events=events, labels=labels) if events else "")
 
     def refusal(self, error: QuestwrightError, *, is_trusted: bool) -> str:
         """Only the organiser is told the names of files on this computer."""
@@ -131,13 +160,41 @@ class Pages:
         return self.render("refusal", reason=reason, message=str(error), is_trusted=is_trusted)
 
     def _game(self, link: Link, shown: dict[str, Any]) -> dict[str, str]:
-        state = self.table.state
-        own = list(hands(state, self.table.seats_of(link)))
+        table, state, seats = self.table, self.table.state, self.table.seats_of(link)
+        own = list(hands(state, seats))
         acting = [hand for hand in own if hand.choices]
-        seen = (acting or own)[0].view if own else view(state, None)
-        shown = shown | {"hands": own, "acting": acting, "view": seen, "undo": self.table.move_to_undo(link)}
-        shown["rules"] = self.page_of(shown["system"])
-        return {name: self.render(name, **shown) for name in _OF_THE_GAME}
+        latest = self._for(link, since_last_move(table.events, seats)) if seats else []
+        shown = shown | {
+            "hands": own,
+            "acting": acting,
+            "view": (acting or own)[0].view if own else view(state, None),
+            "undo": table.move_to_undo(link),
+            "rules": self.page_of(shown["system"]),
+            "referred": [self._referred(one.move) for one in table.referrals_to(link)],
+            "left_to_people": [one.move.seat for one in table.referrals],
+            "latest": self._told(latest),
+            "aim": self.guide.aim(state),
+            "has_begun": table.has_begun,
+            "hints": {hint.topic: hint for hand in own for hint in self.guide.hints(state, hand.view)},
+            "score": self.guide.score(state),
+        }
+        return {name: self.render(name, **shown) for name in _OF_THE_GAME} | {"sheet": self._help_sheet()}
+
+    def _referred(self, move: Move) -> Referred:
+        """The bot tells the table what it has read, as a player would."""
+        (hand,) = hands(self.table.state, [move.seat])
+        wish = choice(self.table.state, move)
+        others = [one for one in hand.choices if one != wish]
+        reading = last_reading(self.table.events, move.seat) if hand.view.private else []
+        return Referred(hand, wish, others, reading)
+
+    def _help_sheet(self) -> str:
+        """It is the same for every link."""
+        if self._sheet[0] != self.table.revision:
+            state = self.table.state
+            sheet = self.render("help", aim=self.guide.aim(state), rules=self.guide.rules(state))
+            self._sheet = self.table.revision, sheet
+        return self._sheet[1]
 
     def _seats(self, online: Collection[Link]) -> dict[str, object]:
         table, state = self.table, self.table.state
@@ -157,6 +214,12 @@ class Pages:
             "playables": table.game.playables.values(),
             "things": things,
         }
+
+
+def _direction(language: str) -> str:
+    with suppress(UnknownLocaleError, ValueError):
+        return Locale.parse(language.replace("-", "_")).text_direction
+    return "ltr"
 
 
 def _in_a_package(name: str) -> str | None:

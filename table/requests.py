@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from ..runtime.kernel.moves import Quoted
 from ..runtime.setup import GameRequest
@@ -10,9 +11,22 @@ from .table import RefusedError, Table
 
 Fields = Mapping[str, list[str]]
 
+# What may be typed in place of a move, and the part of the page that it opens.
+_PARTS = {"help": "help", "?": "help", "rules": "help", "board": "board", "sheet": "board", "log": "story"}
 
-def carry_out(table: Table, link: Link, message: str) -> None:
-    """Raises a `QuestwrightError` that says why not."""
+
+class Request(NamedTuple):
+    table: Table
+    link: Link
+    revision: str  # on which the form was filled in
+    fields: Fields
+
+    def text(self, name: str) -> str:
+        return "".join(self.fields.get(name, ()))
+
+
+def carry_out(table: Table, link: Link, message: str) -> str | None:
+    """Returns the part of the page to open, if that was asked for. Raises `QuestwrightError`."""
     try:
         request = json.loads(message)
     except (ValueError, RecursionError):
@@ -21,9 +35,7 @@ def carry_out(table: Table, link: Link, message: str) -> None:
         case {"action": str(action), "revision": str(revision), "fields": dict(fields)} if (
             action in _ACTIONS and all(map(_are_texts, fields.values()))
         ):
-            if revision != table.revision:
-                raise RefusedError("stale")
-            _ACTIONS[action](table, link, fields)
+            return _ACTIONS[action](Request(table, link, revision, fields))
         case _:
             raise RefusedError("garbled")
 
@@ -32,19 +44,40 @@ def _are_texts(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(text, str) for text in value)
 
 
-def _move(table: Table, link: Link, fields: Fields) -> None:
+def _move(request: Request) -> str | None:
     """The `word`s, then the `tail`, whose buttons may stand earlier in the page, then what was `typed`."""
+    table, link, revision, fields = request
     typed = [Quoted(text).written() for text in fields.get("typed", ())]
-    table.play(link, " ".join([*fields.get("word", ()), *fields.get("tail", ()), *typed]))
+    text = " ".join([*fields.get("word", ()), *fields.get("tail", ()), *typed])
+    if part := _PARTS.get(text.strip().lower()):
+        return part
+    table.play(link, text, seen=revision, is_agreed="agreed" in fields)
+    return None
 
 
-def _reseat(table: Table, link: Link, fields: Fields) -> None:
-    table.reseat(link, [_number(holder) for holder in fields.get("holder", ())])
+def _undo(request: Request) -> None:
+    request.table.check_seen(request.revision)
+    request.table.undo(request.link)
 
 
-def _begin(table: Table, link: Link, fields: Fields) -> None:
-    start, players, bots = ("".join(fields.get(name, ())) for name in ("start", "players", "bots"))
-    table.begin(link, GameRequest(start, fields.get("party", ()), _number(players), _number(bots)))
+def _reseat(request: Request) -> None:
+    request.table.reseat(request.link, [_number(holder) for holder in request.fields.get("holder", ())])
+
+
+def _begin(request: Request) -> None:
+    players, bots = _number(request.text("players")), _number(request.text("bots"))
+    setup = GameRequest(request.text("start"), request.fields.get("party", ()), players, bots)
+    request.table.begin(request.link, setup)
+
+
+def _play_again(request: Request) -> None:
+    request.table.check_seen(request.revision)
+    request.table.play_again(request.link)
+
+
+def _accept(request: Request) -> None:
+    request.table.check_seen(request.revision)
+    request.table.accept_losses(request.link)
 
 
 def _number(text: str) -> int | None:
@@ -53,10 +86,11 @@ def _number(text: str) -> int | None:
     return int(text) if text else None
 
 
-_ACTIONS: dict[str, Callable[[Table, Link, Fields], None]] = {
+_ACTIONS: dict[str, Callable[[Request], str | None]] = {
     "move": _move,
-    "undo": lambda table, link, fields: table.undo(link),
+    "undo": _undo,
     "reseat": _reseat,
     "begin": _begin,
-    "accept": lambda table, link, fields: table.accept_losses(link),
+    "again": _play_again,
+    "accept": _accept,
 }

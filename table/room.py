@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -11,8 +12,17 @@ from ..runtime import Event, QuestwrightError
 from .pages import Pages
 from .requests import carry_out
 from .seating import ORGANISER, Link
+from .table import WarnedError
 
 HEARTBEAT = 10  # seconds. A page that hears nothing for longer knows that it has been cut off
+
+
+class Reply(NamedTuple):
+    """With nothing in it, the request was carried out."""
+
+    refusal: str = ""
+    question: tuple[str, str] | None = None  # the move's label, and what to agree to first
+    part: str | None = None  # to open
 
 
 @dataclass(eq=False)
@@ -23,7 +33,7 @@ class Visitor:
     parts: dict[str, str] = field(default_factory=dict)
     events: list[Event] | None = None
     told: int = 0
-    reply: str | None = None  # to its last request: empty if that was carried out, and otherwise why not
+    reply: Reply | None = None  # to its last request
 
 
 class Room:
@@ -65,11 +75,13 @@ class Room:
     async def _listen(self, socket: WebSocket, visitor: Visitor, bell: asyncio.Event) -> None:
         while (message := await socket.receive())["type"] == "websocket.receive":
             try:
-                carry_out(self.table, visitor.link, message.get("text") or "")
-                visitor.reply = ""
+                visitor.reply = Reply(part=carry_out(self.table, visitor.link, message.get("text") or ""))
                 self.ring()
+            except WarnedError as warning:
+                visitor.reply = Reply(question=(warning.label, str(warning)))
+                bell.set()
             except QuestwrightError as error:
-                visitor.reply = self.pages.refusal(error, is_trusted=visitor.link == ORGANISER)
+                visitor.reply = Reply(self.pages.refusal(error, is_trusted=visitor.link == ORGANISER))
                 bell.set()
             await asyncio.sleep(0)  # a flood of requests holds up nobody else
 
@@ -93,7 +105,7 @@ class Room:
             "story": self.pages.story(visitor.link, table.events[0 if is_anew else visitor.told :]),
             "anew": is_anew,
             "has_begun": table.has_begun,
-            "reply": visitor.reply,
+            "reply": visitor.reply and visitor.reply._asdict(),
         }
         visitor.parts, visitor.events, visitor.told = parts, table.events, len(table.events)
         visitor.reply = None

@@ -3,10 +3,11 @@
 import hmac
 import secrets
 from base64 import urlsafe_b64encode
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ..runtime import Game, Playthrough
+from ..runtime import Game, Playthrough, SetupError
 from ..runtime.kernel.variables import MOST_SEATS
 from ..runtime.setup import GameRequest, seat_people
 
@@ -51,3 +52,24 @@ def begun(game: Game, setup: GameRequest) -> tuple[Playthrough, tuple[int, ...]]
     seat_people(playthrough, setup.players or size, bots)
     holders = (seat % playthrough.players if seat < size - bots else seat for seat in range(MOST_SEATS))
     return playthrough, tuple(holders)
+
+
+def begun_like(
+    game: Game, setup: GameRequest, earlier: Playthrough, holders: tuple[int, ...]
+) -> tuple[Playthrough, tuple[int, ...]]:
+    """The same, for the people of an earlier game, unless the setup names others or they do not suit it."""
+    was = GameRequest.of(earlier)
+    if setup.party or setup.players:
+        return begun(game, setup)
+    for party, players in ((was.party, None), ((), len(was.party))):
+        with suppress(SetupError):
+            playthrough, dealt = begun(game, setup._replace(party=party, players=players))
+            seats = playthrough.state.seats
+            if setup.bots is not None or len(seats) != len(was.party):
+                return playthrough, dealt
+            playthrough.bots = tuple(
+                new for new, old in zip(seats, was.party, strict=True) if old in earlier.bots
+            )
+            playthrough.players = earlier.players
+            return playthrough, holders
+    return begun(game, setup)

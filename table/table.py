@@ -2,23 +2,36 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
-from ..runtime import Event, Game, Move, Playthrough, QuestwrightError, State
+from ..runtime import Event, Game, IllegalMoveError, Move, Playthrough, QuestwrightError, State
 from ..runtime.kernel.moves import parse_move
+from ..runtime.kernel.text import Run
+from ..runtime.kernel.views import choice
 from ..runtime.language import SYSTEMS
 from ..runtime.setup import GameRequest
-from .seating import ORGANISER, Link, Seating, begun
+from .referrals import Referral
+from .seating import ORGANISER, Link, Seating, begun_like
 from .storage import Storage
-from .undoing import last_move
+from .taps import means_the_same, warning_for
+from .undoing import LastMove, last_move
 
 _VERBS_THAT_FORGET = ("start_over", "reset")  # one seat can make them, and nobody can take them back
 
 
 class RefusedError(QuestwrightError):
     """The table's own reason to refuse, by its name in `templates/refusal.html`."""
+
+
+class WarnedError(QuestwrightError):
+    """The move is made only once its maker has agreed to a warning."""
+
+    def __init__(self, label: str, warning: str) -> None:
+        super().__init__(warning)
+        self.label = label
 
 
 class Table:
@@ -40,7 +53,9 @@ class Table:
         self.storage = storage
         self.is_watched = is_watched
         self.errors: Sequence[tuple[str, str]] = ()  # in the source: each one's place and message
+        self.warnings: Sequence[tuple[str, str]] = ()  # likewise
         self.setback = ""  # why the game cannot go on
+        self.referrals: list[Referral] = []
         self._start_afresh()
 
     @property
@@ -53,9 +68,21 @@ class Table:
 
     @property
     def has_begun(self) -> bool:
-        return last_move(self.playthrough, even_if_revealing=True) is not None or bool(
-            self.playthrough.earlier
-        )
+        return self._last_move is not None or bool(self.playthrough.earlier)
+
+    @cached_property
+    def _last_move(self) -> LastMove | None:
+        return last_move(self.playthrough)
+
+    @property
+    def people(self) -> list[str]:
+        return [seat for seat in self.state.seats if seat not in self.playthrough.bots]
+
+    @property
+    def free_bots(self) -> list[str]:
+        """Those that are not waiting for people to decide for them."""
+        waiting = {referral.move.seat for referral in self.referrals}
+        return [seat for seat in self.playthrough.bots if seat not in waiting]
 
     @property
     def is_outdated(self) -> bool:
@@ -77,41 +104,74 @@ class Table:
             if seat not in self.playthrough.bots and (link == Link("player", holder) or self.is_writer(link))
         )
 
-    def move_to_undo(self, link: Link) -> Move | None:
-        if link not in self._undoable:
-            self._undoable[link] = None
-            seats, is_writer = self.seats_of(link), self.is_writer(link)
-            latest = last_move(self.playthrough, even_if_revealing=True)
-            if latest and (latest.seat in seats or link == ORGANISER):
-                self._undoable[link] = last_move(self.playthrough, even_if_revealing=is_writer)
-        return self._undoable[link]
+    def referrals_to(self, link: Link) -> list[Referral]:
+        return self.referrals if self.seats_of(link) else []
 
-    def play(self, link: Link, text: str) -> None:
+    def move_to_undo(self, link: Link) -> LastMove | None:
+        """The game master can take back what they have done even once it is seen, and the writer anything."""
+        if not (last := self._last_move):
+            return None
+        if last.is_the_leaders or self.is_writer(link):
+            return last if link == ORGANISER else None
+        is_allowed = last.choice.move.seat in self.seats_of(link) or link == ORGANISER
+        return last if is_allowed and not last.is_final else None
+
+    def check_seen(self, revision: str) -> None:
+        if revision != self.revision:
+            raise RefusedError("stale")
+
+    def play(self, link: Link, text: str, *, seen: str | None = None, is_agreed: bool = True) -> None:
+        """`seen` is the revision on which it was tapped. Raises `WarnedError` until that is agreed to."""
         self._only_if_agreed()
-        seats = self.seats_of(link)
+        move = self._read(link, text, self.revision if seen is None else seen)
+        if not is_agreed and (warning := warning_for(self.state, move)):
+            raise WarnedError(choice(self.state, move).label, warning)
+        if move.verb in _VERBS_THAT_FORGET and self.storage.has_game:
+            self.storage.keep_a_copy()
+        self.make(move)
+
+    def _read(self, link: Link, text: str, seen: str) -> Move:
+        own = self.seats_of(link)
+        seats = (*own, *(referral.move.seat for referral in self.referrals_to(link)))
         if (verbs := SYSTEMS[self.state.rules.system].leader_verbs) and parse_move(text).verb in verbs:
             self._only_the_organiser(link)
             seats = self.state.seats
         if not seats:
             raise RefusedError("no_seat")
-        move = self.state.read(text, seats)
-        if move.verb in _VERBS_THAT_FORGET and self.storage.has_game:
-            self.storage.keep_a_copy()
-        self.make(move)
+        if seen == self.revision:
+            return self.state.read(text, seats)
+        with suppress(IllegalMoveError):
+            move = self.state.read(text, seats)
+            since = self.playthrough.moments[self._moment_of.get(seen, len(self.playthrough.moments)) :]
+            if since and means_the_same(since, move, {*own, move.seat}):
+                return move
+        raise RefusedError("stale")
 
     def make(self, move: Move) -> None:
         with self._saved():
             events = self.playthrough.play(move)
         self.events += events
         self.setback = ""
+        self.referrals = [
+            one for one in self.referrals if one.move.seat != move.seat and one.stands(self.state)
+        ]
         self._revise()
 
     def undo(self, link: Link) -> None:
-        if not self.move_to_undo(link):
+        if not (last := self.move_to_undo(link)):
             raise RefusedError("revealed")
         with self._saved():
             self.playthrough.undo()
         self._start_afresh()
+        state, tr = self.state, self.state.tr
+        seat = state.labels[state.seat_numbers[last.choice.move.seat]]
+        who = tr("Whoever started the table") if link == ORGANISER else seat
+        told = (
+            tr("{} takes back a move.", who)
+            if last.is_secret
+            else tr("{} takes back “{}”.", who, last.choice.label)
+        )
+        self.events.append(Event("note", (Run(told),)))
 
     def reseat(self, link: Link, holders: Sequence[int | None]) -> None:
         """Give each seat to the link of that number, or to a bot."""
@@ -131,8 +191,17 @@ class Table:
         self._start_afresh()
 
     def begin(self, link: Link, setup: GameRequest) -> None:
+        """What the setup leaves open stays as it is, where the new game allows."""
         self._only_the_organiser(link)
-        playthrough, holders = begun(self.game, setup)
+        self._replace_by(*begun_like(self.game, setup, self.playthrough, self.seating.holders))
+
+    def play_again(self, link: Link) -> None:
+        """Once the game is over, any player may begin it anew for the same people."""
+        if not self.state.outcome or not self.seats_of(link):
+            self._only_the_organiser(link)
+        self.begin(ORGANISER, GameRequest(self.state.rules.name))
+
+    def _replace_by(self, playthrough: Playthrough, holders: tuple[int, ...]) -> None:
         if self.storage.has_game and self.has_begun and not self.losses:  # or else writing keeps one
             self.storage.keep_a_copy()
         self._seat(Seating.holders)  # should it be killed now, no link has a seat that was not its own
@@ -185,8 +254,11 @@ class Table:
 
     def _start_afresh(self) -> None:
         self.events: list[Event] = self.playthrough.events()  # a new list tells its readers to start again
+        self.referrals.clear()
+        self._moment_of: dict[str, int] = {}  # by revision
         self._revise()
 
     def _revise(self) -> None:
-        self.revision = secrets.token_hex(8)  # a click counts only if it was made on this
-        self._undoable: dict[Link, Move | None] = {}
+        self.revision = secrets.token_hex(8)
+        self._moment_of[self.revision] = len(self.playthrough.moments) - 1
+        vars(self).pop("_last_move", None)

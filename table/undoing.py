@@ -1,26 +1,40 @@
-"""Among several people, a move can be taken back only while it has shown nobody anything."""
+"""Among several people, a move is taken back by its maker, and only while it has shown nobody anything."""
 
-from ..runtime import CHANCE, Move, Playthrough, State
+from typing import NamedTuple
+
+from ..runtime import CHANCE, Choice, Move, Playthrough, State
 from ..runtime.common.questions import Personal
+from ..runtime.kernel.views import choice
+from ..runtime.language import SYSTEMS
 
 
-def last_move(playthrough: Playthrough, *, even_if_revealing: bool) -> Move | None:
-    """The move that `undo` would take back, if it may."""
-    moments = playthrough.moments
+class LastMove(NamedTuple):
+    """What `undo` would take back."""
+
+    choice: Choice
+    is_secret: bool  # only its seat was told of it
+    is_the_leaders: bool  # the game master made it, whichever seat it names
+    is_final: bool
+
+
+def last_move(playthrough: Playthrough) -> LastMove | None:
+    moments, has_revealed = playthrough.moments, False
     for index in range(len(moments) - 1, 0, -1):
-        move, state = moments[index]
-        if not even_if_revealing and _reveals(moments[index - 1].state, move, state):
-            return None
+        before, (move, after) = moments[index - 1].state, moments[index]
+        has_revealed = has_revealed or _reveals(before, move, after)
         if move and move.seat not in (CHANCE, *playthrough.bots):
-            return move
+            is_the_leaders = move.verb in SYSTEMS[before.rules.system].leader_verbs
+            return LastMove(choice(before, move), bool(after.events()[0].seat), is_the_leaders, has_revealed)
     return None
 
 
 def _reveals(before: State, move: Move | None, after: State) -> bool:
+    """A move that is not final by itself may still set off a writer's block."""
     return (
         move is None
         or move.seat == CHANCE
         or after.outcome is not None
+        or choice(before, move).stakes.is_final
         or any(one.kind != "move" and (one.seat or one.kind != "note") for one in after.events())
         or _asked_by_cards(before) != _asked_by_cards(after)
         or any(_on_show(after, seat) - _on_show(before, seat) for seat in range(len(after.seats)))

@@ -70,7 +70,8 @@ class Client:
     def reply(self):
         while (reply := self.receive()["reply"]) is None:
             pass
-        return " ".join(unescape(re.sub("<[^>]*>", "", reply)).split())
+        text = " ".join(reply["question"] or ()) or unescape(re.sub("<[^>]*>", "", reply["refusal"]))
+        return " ".join(text.split())
 
     def catch_up(self):
         self.socket.send("")
@@ -78,13 +79,13 @@ class Client:
         return self
 
     def ask(self, action, revision=None, **fields):
-        """Why it was refused, or nothing."""
+        """Why it was refused, or what it asks first, or nothing."""
         revision = revision or self.catch_up().revision
         self.socket.send(json.dumps({"action": action, "revision": revision, "fields": fields}))
         return self.reply()
 
     def move(self, text, revision=None):
-        return self.ask("move", revision, word=[text])
+        return self.ask("move", revision, word=[text], agreed=[])
 
     def offered(self):
         return [

@@ -1,146 +1,93 @@
 // Shows what the server sends, and sends the server its forms. It knows no rule, and has no words of its own.
 
-const LONGEST_SILENCE = 25_000; // the server speaks every ten seconds
-const LONGEST_REPLY = 5_000;
-const DOUBLE_CLICK = 500;
-const NO_SUCH_LINK = 4404;
+import { connect, send } from "./line.js";
+import { agreesTo, showPicture } from "./dialogs.js";
+import { dismissHint, forgetHints, showHint } from "./hints.js";
+import "./keyboard.js";
+import { fitBoard, followSeats, open, showSeat, turnToFront } from "./layout.js";
+import { forgetDrafts, part, update } from "./parts.js";
+import { speak, tell } from "./story.js";
+import { guardingTaps, noteTap } from "./taps.js";
 
-const part = (name) => document.getElementById(name);
-const story = part("story");
-const isAtEnd = () => story.scrollHeight - story.scrollTop - story.clientHeight < 60;
+let revision;
+let pending = null; // the form whose reply is still to come, and what it asked for
 
-let socket, watchdog, revision, front;
-let sentAt = -Infinity;
-let pending = null; // the form whose reply is still to come
-
-function connect() {
-  if (socket) {
-    socket.onclose = socket.onmessage = null;
-    socket.close();
-  }
-  wait(null);
-  socket = new WebSocket(location.origin.replace("http", "ws") + location.pathname);
-  socket.onmessage = (message) => show(JSON.parse(message.data));
-  socket.onclose = ({ code }) => {
-    if (code === NO_SUCH_LINK) location.reload();
-    part("offline").hidden = false;
-    expectNewsWithin(1_000);
-  };
-  expectNewsWithin(LONGEST_REPLY);
-}
-
-// A phone that has slept or changed networks may never be told that its socket is dead.
-function expectNewsWithin(milliseconds) {
-  clearTimeout(watchdog);
-  watchdog = setTimeout(() => {
-    part("offline").hidden = false;
-    connect();
-  }, milliseconds);
-}
-
-function wait(form) {
-  pending = form;
-  document.body.ariaBusy = Boolean(form);
+function wait(request) {
+  pending = request;
+  document.body.ariaBusy = Boolean(request);
 }
 
 function show(news) {
-  expectNewsWithin(LONGEST_SILENCE);
-  part("offline").hidden = true;
-  const isOwnDoing = news.reply === "";
-  if (news.reply !== null || news.revision !== revision) part("reply").innerHTML = news.reply ?? "";
-  if (isOwnDoing || pending?.matches("[data-on-change]")) pending?.reset();
-  if (isOwnDoing) pending?.closest(".menu, .panel:has([data-confirm])")?.removeAttribute("open");
-  if (news.reply !== null) wait(null);
+  const { reply } = news;
+  const asked = reply && pending;
+  const isOwnDoing = Boolean(reply) && !reply.refusal && !reply.question && !reply.part;
+  const hasChanged = news.revision !== revision;
+  if (reply) wait(null);
+  if (asked && !reply.question) putAway(asked, !reply.refusal);
+  guardingTaps(isOwnDoing, () => {
+    if (reply || hasChanged) part("reply").innerHTML = reply?.refusal ?? "";
+    for (const [name, html] of Object.entries(news.parts)) update(part(name), html);
+    followSeats(isOwnDoing, hasChanged);
+    turnToFront();
+    showHint();
+  });
+  tell(news, isOwnDoing);
+  speak(news);
+  fitBoard();
   revision = document.body.dataset.revision = news.revision;
-  const wasAtEnd = isAtEnd();
-  for (const [name, html] of Object.entries(news.parts)) replace(part(name), html);
-  if (isOwnDoing && !part("moves").querySelector("details[open]")) part("moves").scrollTop = 0;
-  turnToFront();
-  tell(news, wasAtEnd);
+  if (reply?.part) open(reply.part);
+  if (reply?.question && asked) askFirst(asked, ...reply.question);
 }
 
-// Whatever has a `data-key` stays as the player left it, and the keyboard does not lose its place.
-function replace(region, html) {
-  const keyOf = (element) => element.dataset.key ?? element.value ?? element.parentNode.dataset.key;
-  const kept = new Map([...region.querySelectorAll("[data-key]")].map((one) => [one.dataset.key, one]));
-  const focused = region.contains(document.activeElement) && document.activeElement;
-  region.innerHTML = html;
-  for (const element of region.querySelectorAll("[data-key]")) {
-    const old = kept.get(element.dataset.key);
-    if (!old || old.tagName !== element.tagName) continue;
-    if (element.matches("details")) element.open = old.open;
-    else if (element.matches("[type=checkbox], [type=radio]")) element.checked ||= old.checked && !element.disabled;
-    else if (element.matches("input") || element.querySelector(`[value="${CSS.escape(old.value)}"]`)) element.value = old.value;
-  }
-  if (!focused || focused === region) return;
-  const twins = [...region.querySelectorAll("button, input, select, summary")];
-  const twin = twins.find((one) => one.tagName === focused.tagName && keyOf(one) === keyOf(focused));
-  (twin ?? part("moves")).focus({ preventScroll: true });
+// The organiser's forms keep their values for the next time.
+function putAway({ form, message }, isDone) {
+  if (form.matches("[data-on-change]") || (isDone && !form.closest(".panel"))) forgetDrafts(form);
+  if (isDone) form.closest(".menu, .panel:has([data-confirm])")?.removeAttribute("open");
+  if (isDone && message.action === "move") dismissHint();
 }
 
-function turnToFront() {
-  const heading = document.querySelector("h1");
-  if (!heading) return;
-  document.title = (document.querySelector(".acting") ? "● " : "") + heading.textContent;
-  if (front !== heading.dataset.front) part(`tab-${(front = heading.dataset.front)}`).checked = true;
+async function askFirst(request, label, warning) {
+  if (!(await agreesTo(label, warning))) return;
+  request.message.fields.agreed = [];
+  submit(request);
 }
 
-// New text is shown from its first line, unless the player is reading further up.
-function tell(news, wasAtEnd) {
-  const shouldFollow = wasAtEnd || news.reply === "" || !document.querySelector(".hand");
-  const [known, scrolled] = [story.children.length, story.scrollTop];
-  if (news.anew) story.replaceChildren();
-  story.insertAdjacentHTML("beforeend", news.story);
-  part("latest").replaceChildren(...[...story.children].slice(-2).map((one) => one.cloneNode(true)));
-  const isFirstSight = !known || story.children.length < known;
-  const first = isFirstSight ? (news.has_begun ? null : story.children[0]) : story.children[known];
-  if (first && (isFirstSight || shouldFollow)) story.scrollTop = first.offsetTop - 12;
-  else story.scrollTop = isFirstSight || wasAtEnd ? story.scrollHeight : scrolled;
-  if (first && !isFirstSight) {
-    part("below").hidden = shouldFollow || isAtEnd();
-    document.body.classList.toggle("unread", !part("tab-story").checked);
-  }
+function submit(request) {
+  if (pending || !send(request.message)) return;
+  noteTap();
+  wait(request);
 }
 
-function send(form, submitter) {
-  if (pending || socket.readyState !== WebSocket.OPEN) return;
-  const madeOn = revision;
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+function requestOf(form, submitter) {
   const fields = {};
   for (const [name, value] of new FormData(form, submitter)) (fields[name] ??= []).push(value);
-  socket.send(JSON.stringify({ action: form.dataset.action, revision: madeOn, fields }));
-  sentAt = performance.now();
-  wait(form);
-  expectNewsWithin(LONGEST_REPLY);
+  return { form, message: { action: form.dataset.action, revision, fields } };
 }
 
 addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (!form.dataset.action) return;
   event.preventDefault();
-  send(event.target, event.submitter);
+  const request = requestOf(form, submitter);
+  if (form.dataset.confirm) askFirst(request, submitter.textContent, form.dataset.confirm);
+  else submit(request);
 });
 
 addEventListener("change", ({ target }) => {
-  if (target.form?.matches("[data-on-change]")) send(target.form);
-  if (target.id === "tab-story") document.body.classList.remove("unread");
+  if (target.form?.matches("[data-on-change]")) submit(requestOf(target.form));
 });
 
-// The table answers so fast that the second half of a double click would land on the next question.
 addEventListener("click", (event) => {
-  const isDouble = event.detail > (matchMedia("(pointer: coarse)").matches ? 0 : 1); // phones do not count taps
-  if (isDouble && performance.now() - sentAt < DOUBLE_CLICK && event.target.closest("button")) event.preventDefault();
-  const unfolded = event.target.closest("#moves summary")?.parentNode;
+  const on = (selector) => event.target.closest(selector);
+  if (on("[data-opens]")) open(on("[data-opens]").dataset.opens);
+  if (on("[data-seat]")) showSeat(on("[data-seat]").dataset.seat);
+  if (on("[data-dismisses]")) dismissHint();
+  if (on("[data-forgets-hints]")) forgetHints();
+  if (on(".illustration")) showPicture(event, on(".illustration"));
+  else if (on("#latest")) open("story");
+  const unfolded = on("#moves summary")?.parentNode;
   if (unfolded) requestAnimationFrame(() => unfolded.scrollIntoView({ block: "nearest" }));
-  if (event.target.closest("#latest")) part("tab-story").click();
-  if (!event.target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
+  if (!on(".menu, dialog")) document.querySelector(".menu")?.removeAttribute("open");
 });
 
-addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter") event.preventDefault();
-  if (event.key === "Escape") document.querySelector(".menu")?.removeAttribute("open");
-});
-
-story.addEventListener("scroll", () => (part("below").hidden ||= isAtEnd()));
-part("below").addEventListener("click", () => (story.scrollTop = story.scrollHeight));
-addEventListener("online", connect);
-document.addEventListener("visibilitychange", () => document.hidden || connect());
-connect();
+connect(show, () => wait(null));

@@ -1,0 +1,70 @@
+// What is in view: the tab, the seat, and the size of the shared board.
+
+import { part } from "./parts.js";
+
+const SMALLEST_ZOOM = 0.4;
+const LARGEST_ZOOM = 1.4;
+
+let front, seat;
+
+export function open(name) {
+  if (name === "help") return part("help").showModal();
+  document.body.dataset.tab = name;
+  if (name === "story") document.body.classList.remove("unread");
+  for (const tab of document.querySelectorAll(".tabs button")) tab.ariaPressed = tab.dataset.opens === name;
+}
+
+export function turnToFront() {
+  const heading = document.querySelector("h1");
+  if (!heading) return;
+  document.title = (document.querySelector(".acting, .referred") ? "● " : "") + heading.textContent;
+  if (front !== heading.dataset.front) open((front = heading.dataset.front));
+}
+
+// In a game that is mostly read, what one has just turned up is read first.
+export function turnToNewText() {
+  if (front === "story") open("story");
+}
+
+// A phone shows one of its seats. It stays with that one while it can move, unless another has been asked.
+export function followSeats(isOwnDoing, hasChanged) {
+  const hands = [...document.querySelectorAll(".hand")];
+  const current = hands.find((hand) => hand.dataset.key === seat);
+  const wanted = isOwnDoing || !current ? [".asked", ".acting"] : hasChanged ? [".acting"] : [];
+  const fitting = wanted.map((kind) => [current, ...hands].find((hand) => hand?.matches(kind)));
+  const next = fitting.find(Boolean) ?? current ?? hands[0];
+  const isNewQuestion = next !== current || !part("moves").querySelector("details[open]");
+  showSeat(next?.dataset.key);
+  if (isOwnDoing && isNewQuestion) part("moves").scrollTop = 0;
+  if (hasChanged) bringMovesIntoView();
+}
+
+export function showSeat(name) {
+  seat = name;
+  for (const hand of document.querySelectorAll(".hand")) hand.classList.toggle("aside", hand.dataset.key !== seat);
+  for (const button of document.querySelectorAll("[data-seat]")) button.ariaPressed = button.dataset.seat === seat;
+}
+
+function bringMovesIntoView() {
+  const pane = part("moves").getBoundingClientRect();
+  const controls = [...part("moves").querySelectorAll(":is(.acting, .referred) :is(button, input, summary)")].filter((one) => one.checkVisibility());
+  const isInView = ({ top, bottom }) => top >= pane.top && bottom <= pane.bottom;
+  if (!controls.some((one) => isInView(one.getBoundingClientRect()))) controls[0]?.scrollIntoView({ block: "nearest" });
+}
+
+// Nobody can scroll a television.
+export function fitBoard() {
+  const [board, main] = [part("board"), document.querySelector("main")];
+  board.style.zoom = "";
+  if (!document.body.matches(".onlooker") || !matchMedia("(width >= 800px)").matches) return;
+  let [fits, overflows] = [SMALLEST_ZOOM, LARGEST_ZOOM];
+  for (let step = 0; step < 6; step++) {
+    const zoom = (board.style.zoom = (fits + overflows) / 2);
+    if (main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth) overflows = zoom;
+    else fits = zoom;
+  }
+  board.style.zoom = fits;
+}
+
+addEventListener("resize", fitBoard);
+document.addEventListener("load", fitBoard, { capture: true }); // of a picture
