@@ -24,6 +24,10 @@ class Bot:
         """One of its seat's moves, or `None` to let another seat act first. It may change `imagined`."""
         raise NotImplementedError
 
+    def lets_people_begin(self, imagined: State) -> bool:
+        """Whether it holds back for as long as a person can move."""
+        return False
+
     def overhear(self, events: Sequence[Event]) -> None:
         for event in events:
             if event.seat is None or event.seat in self.seats:
@@ -58,6 +62,9 @@ class _PurposefulBot(Bot):
     def choose(self, imagined: State, rng: Random) -> Move | None:
         return self._bot_for(imagined.stage.system).choose(imagined, rng)
 
+    def lets_people_begin(self, imagined: State) -> bool:
+        return self._bot_for(imagined.stage.system).lets_people_begin(imagined)
+
 
 def make_bots(kind: str, state: State, seats: Sequence[str], past: Sequence[Event]) -> dict[str, Bot]:
     """Bots for these seats, which have heard their part of what has happened."""
@@ -78,6 +85,8 @@ def bot_move(state: State, bots: Mapping[str, Bot], rng: Random) -> Move | None:
         if seat not in bots:
             continue
         imagined, own = state.as_imagined_by(seat, rng), bots[seat].own_moves(state)
+        if not bots.keys() >= set(movers) and bots[seat].lets_people_begin(imagined):
+            continue
         if bots[seat].own_moves(imagined) != own:  # the content lets a hidden thing decide what is legal
             return rng.choice(own)
         if (move := bots[seat].choose(imagined, rng)) and move.seat in bots[seat].seats:

@@ -1,6 +1,7 @@
 """What a screen tells of a game's rules. Each rule system may name a subclass."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,13 +39,13 @@ class Guide:
 
     def rules(self, state: State) -> Blocks:
         """The help sheet."""
-        return self.page(state, *(Paragraph("prose", action.rule) for action in _actions(state)))
+        return tuple(block for action in _actions(state) for block in self._rule_of(state, action))
 
     def hints(self, state: State, view: View) -> Iterator[Hint]:
         """The rules that bear on what this view shows, the most pressing first."""
         verbs = {choice.move.verb for choice in view.choices}
         for action in _actions(state):
-            if action.verb in verbs and (blocks := self.page(state, Paragraph("prose", action.rule))):
+            if action.verb in verbs and (blocks := self._rule_of(state, action)):
                 yield Hint(action.verb, blocks)
 
     def score(self, state: State) -> list[ScorePart]:
@@ -57,6 +58,11 @@ class Guide:
 
     def page(self, state: State, *paragraphs: Paragraph) -> Blocks:
         return self.phrases.page(paragraphs, **self.gaps(state))
+
+    def _rule_of(self, state: State, action: Action) -> Blocks:
+        with suppress(KeyError):  # it has a gap that only its system's printer fills
+            return self.page(state, Paragraph("prose", action.rule))
+        return ()
 
 
 class Guides:

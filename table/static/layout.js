@@ -5,7 +5,7 @@ import { part } from "./parts.js";
 const SMALLEST_ZOOM = 0.4;
 const LARGEST_ZOOM = 1.4;
 
-let front, seat;
+let front, seat, scene;
 
 export function open(name) {
   if (name === "help") return part("help").showModal();
@@ -19,6 +19,9 @@ export function turnToFront() {
   if (!heading) return;
   document.title = (document.querySelector(".acting, .referred") ? "● " : "") + heading.textContent;
   if (front !== heading.dataset.front) open((front = heading.dataset.front));
+  const shown = document.querySelector("[data-scene]")?.dataset.scene; // a board says when it is laid out anew
+  if (scene !== shown) document.querySelector("main").scrollTop = 0;
+  scene = shown;
 }
 
 // In a game that is mostly read, what one has just turned up is read first.
