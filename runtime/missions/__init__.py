@@ -55,6 +55,7 @@ SYSTEM = RuleSystem(
     page="questwright.table:templates/missions.html",
     bot="questwright.analysis.bots.missions:Purposeful",
     printer="questwright.press.cards.missions:pack",
+    guide="questwright.press.guides.missions:MissionGuide",
     prover="questwright.analysis.proving.proof:MissionSubject",
     has_secrets=True,
     has_spells=True,

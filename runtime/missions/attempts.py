@@ -1,16 +1,19 @@
 """A check under way: the price, the boost, support, fate and the result."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ..kernel.actions import Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Call, Draw, Env, Flow, Getter, Result, Step
-from ..kernel.moves import Move, moves_for_each
+from ..kernel.moves import Move, Stakes, moves_for_each
 from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.piles import Cards
 from ..kernel.state import State
+from ..kernel.things import Content
 from ..kernel.variables import BUILT_IN
+from ..words.linker import Linker
 from ..words.slots import NUMBER, Expression
 from ..words.vocabulary import Vocabulary
 from .agents import AWAY, HELD, MOST_SUPPORT, allowance, round_from
@@ -106,7 +109,14 @@ class Boost(Spend):
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         state.values[BOOST] = amount = int(move.arguments[0])
+        if amount:
+            state.note("{} boosts: {:+}.", state.labels[seat], amount)
         return crystals(state).pay(state, seat, amount)
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        """Fate waits for whoever is asked for support."""
+        others = round_from(seat, len(state.seats))[1:] if house_of(state).has("support") else ()
+        return Stakes(is_final=not any(_can_help(state, other, all_may_help=False) for other in others))
 
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         return because("A boost is from 0 to the {} azrak that you hold.", self.most(state, seat))
@@ -133,6 +143,8 @@ class Support(Spend):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         amount = int(move.arguments[0])
         state.values[SUPPORT] = min(MOST_SUPPORT, state.values[SUPPORT] + amount)
+        if amount:
+            state.note("{} supports: {:+}.", state.labels[seat], amount)
         return crystals(state).pay(state, seat, amount)
 
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
@@ -144,8 +156,7 @@ class Support(Spend):
 
     def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr(
-            "Those who stand by may support: add 1 for each azrak that they pay, {} at most in all. The "
-            "table under “Setting up” says how much one helper may pay.",
+            "Those who stand by may support: add 1 for each azrak that they pay, {} at most in all.",
             MOST_SUPPORT,
         )
 
@@ -161,6 +172,9 @@ class _Boosting(Menu):
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("You stand at {}. Boost?", _standing(state))
 
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} stands at {}, and may boost.", state.labels[seat], _standing(state))
+
     def otherwise(self, state: State, env: Env, move: Move) -> str | None:
         return state.tr(
             "A check runs to its end: first {} must say `boost N`, even if it is 0.", state.labels[env[YOU]]
@@ -171,6 +185,10 @@ class _Supporting(Menu):
     def prompt(self, state: State, env: Env) -> str:
         _, _, taker = env
         return state.tr("{} stands at {}. Support?", state.labels[taker], _standing(state))
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        _, _, taker = env
+        return state.tr("{} may support {}.", state.labels[seat], state.labels[taker])
 
     def otherwise(self, state: State, env: Env, move: Move) -> str | None:
         helper = state.labels[env[YOU]]
@@ -279,15 +297,26 @@ STEPS = Flow(
     where=("on check",),
     printed="Add {amount} to the check.",
 )
-def bonus(amount: Getter) -> Step:
+def bonus(link: Linker, amount: Getter) -> Step:
     """Add to the check under way. The amount may be negative."""
+    source = partial(_source, link.content, link.path)
 
     def step(state: State, env: Env) -> None:
         if state.values[ATTEMPT] and (points := amount(state, env)):
-            state.note("Bonus: {:+}.", points)
+            state.note("{}: {:+}.", source, points)
             state.add(BONUS, points)
 
     return step
+
+
+def _source(content: Content, path: str, tr: Phrasebook) -> str:
+    """Of a bonus: the power, or else the thing on the table, in whose block it is written."""
+    name, _, part = path.partition(".")
+    owner = content.things.get(name)
+    if owner is None or not hasattr(owner, "reactions"):  # a routine or a ruleset, which no player knows
+        return tr("Bonus")
+    source = next((power for power in getattr(owner, "powers", ()) if power.name == part), owner)
+    return tr("Bonus from {}", source.label)
 
 
 @words.instruction("redraw", where=("on fate",), printed="Draw another fate card, which counts instead.")

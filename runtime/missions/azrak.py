@@ -35,8 +35,12 @@ class Azrak(Resource):
     def gain(self, state: State, env: Env, amount: int) -> Result:
         # Whoever has lost control comes back only through a standard update.
         seat, stock = env[YOU], crystals(state)
-        if stock.has_control(state, seat) and (gained := stock.refill(state, seat, amount)):
+        if not amount or not stock.has_control(state, seat):
+            return None
+        if (gained := stock.refill(state, seat, amount)) == amount:
             state.note("{} gains {} azrak.", state.labels[seat], gained)
+        else:
+            state.note("{} can take only {} of {} azrak.", state.labels[seat], gained, amount)
         return None
 
     def lose(self, state: State, env: Env, amount: int) -> Result:

@@ -12,19 +12,22 @@ from ..common.hands import hand_of
 from ..kernel.actions import Menu
 from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC, SECRET
+from ..kernel.moves import Move
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.text import Prose, unstyled
 from ..kernel.things import Thing
 from ..kernel.views import Exhibit
 from .agents import AWAY, CAPTAIN, HELD
+from .attempts import ATTEMPT
 from .azrak import MAGIC
 from .conflicts import group_fight
 from .crystals import AZRAK, FREE_UPDATES, RETURN_CARD, VORTEX
-from .exploring import FREE_EXPLORATION
+from .exploring import CHECK, EXPLORE, FREE_EXPLORATION, is_shut
 from .hosts import host_at
 from .items import THE_GROUP, guise_of, on_show
 from .locations import StoryCard, here, the_map
+from .mission import RUN
 from .rules import mission_of
 from .trading import Give
 from .transition import IN_TRANSITION
@@ -63,7 +66,7 @@ class CardBack:
     name: str
     title: str
     holder: str | None
-    seal: str | None  # what its seal says, while that keeps everyone out
+    seal: str | None  # what its seal says, while that keeps this seat out, or for an onlooker everyone
     picture: str
     holders: tuple[str, ...] = ()  # where cards are shared, `holder` is only the first of them
     progress: int = 0
@@ -82,10 +85,12 @@ class Board:
     phase: Literal["captain", "exploration", "transition"]
     map: tuple[Spot, ...]
     location: Exhibit | None  # with the text of card A
+    first_card: CardBack | None
     panorama: tuple[CardBack, ...]
     agents: tuple[Agent, ...]
     group_things: tuple[Exhibit, ...]
-    counters: dict[str, int]
+    counters: dict[str, int]  # first those that pay for moves or can run out
+    run: int
     vortex: int
     return_card: int
     free_updates: int
@@ -93,6 +98,9 @@ class Board:
     fate_discards: Cards
     foe: Foe | None
     goal: str  # this seat's own
+    is_checking: bool
+    passed: tuple[Move, ...]  # this seat's checks that are still on offer
+    price_of_exploring: str  # for this seat
     price_of_giving: str  # at this moment, if there is one
     lacking: frozenset[str]  # what the house rules do without, such as "magic"
     marks_the_map: bool  # travel leaves crystals on it
@@ -102,18 +110,21 @@ def board(state: State, seat: int | None) -> Board:
     values, mission, location, fight = state.values, mission_of(state), here(state), group_fight(state)
     visited = None if values[IN_TRANSITION] else location
     aloud = (values[CAPTAIN], PUBLIC)
-    first = visited.first.body if visited and visited.first else None
+    first = visited.first if visited else None
+    cards = visited.panorama(state).values() if visited else ()
     return Board(
         mission=_exhibit(mission, recital(mission.prologue, state, aloud)),
         phase="exploration" if visited else "transition" if location else "captain",
         map=tuple(
             Spot(one.name, one.label, bool(values[one.crystal]), one.picture) for one in the_map(state)
         ),
-        location=_exhibit(visited, recital(first, state, aloud)) if visited else None,
-        panorama=tuple(_back(state, card) for card in visited.panorama(state).values()) if visited else (),
+        location=_exhibit(visited, recital(first and first.body, state, aloud)) if visited else None,
+        first_card=first and CardBack(first.name, first.title, None, None, first.picture),
+        panorama=tuple(_back(state, card, seat) for card in cards),
         agents=tuple(_agent(state, number, bool(visited)) for number in range(len(state.seats))),
         group_things=_exhibits(state, on_show(state, THE_GROUP), values[CAPTAIN]),
         counters=_counters(state, 0, common=True),
+        run=values[RUN],
         vortex=values[VORTEX],
         return_card=values[RETURN_CARD],
         free_updates=values[FREE_UPDATES],
@@ -121,6 +132,9 @@ def board(state: State, seat: int | None) -> Board:
         fate_discards=values[mission.fate.pile.discards],
         foe=fight and Foe(fight.conflict.title, fight.life or 0, fight.damage),
         goal="" if seat is None else _goal(state, seat),
+        is_checking=bool(values[ATTEMPT]),
+        passed=() if seat is None else tuple(CHECK.passed(state, seat)),
+        price_of_exploring="" if seat is None else EXPLORE.cost_to(state, seat).worded(state.tr),
         price_of_giving=_price_of_giving(state),
         lacking=mission.house.lacking,
         marks_the_map=GO.marks_the_map(mission.house),
@@ -141,13 +155,14 @@ def _goal(state: State, seat: int) -> str:
     return ""
 
 
-def _back(state: State, card: StoryCard) -> CardBack:
+def _back(state: State, card: StoryCard, viewer: int | None) -> CardBack:
     seats = range(len(state.seats))
     holders = tuple(state.seats[seat] for seat in seats if state.values[HELD + seat] == card.name)
-    is_shut = False
+    is_sealed = False
     with suppress(ContentError):  # a seal that cannot be worked out stops play only where it is tried
-        is_shut = all(card.is_sealed(state, seat) for seat in seats)
-    seal = card.sealed.sign(state, (state.values[CAPTAIN], PUBLIC)) if card.sealed and is_shut else None
+        is_sealed = all(is_shut(state, seat, card) for seat in (seats if viewer is None else (viewer,)))
+    reader = state.values[CAPTAIN] if viewer is None else viewer
+    seal = card.sealed.sign(state, (reader, PUBLIC)) if card.sealed and is_sealed else None
     resolving = mission_of(state).resolving
     progress = state.values[resolving.progress[card.name]] if resolving else 0
     return CardBack(card.name, card.title, next(iter(holders), None), seal, card.picture, holders, progress)
@@ -187,5 +202,7 @@ def _exhibits(state: State, things: Iterable[Any], reader: int) -> tuple[Exhibit
 
 
 def _counters(state: State, seat: int, *, common: bool) -> dict[str, int]:
-    counters = state.content.every(Counter)
+    house = mission_of(state).house
+    pressing = {*house.shortages, *(price.what for price in house.prices.values())}
+    counters = sorted(state.content.every(Counter), key=lambda one: one not in pressing)
     return {one.title: one.read(state, seat) for one in counters if one.title and one.is_common == common}

@@ -10,7 +10,7 @@ from ..kernel.actions import Reason, because
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import SECRECY, YOU, Call, Env, Flow, Getter, Result
 from ..kernel.machine import TABLE
-from ..kernel.moves import Move, move
+from ..kernel.moves import Move, Stakes, move
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 from ..words.slots import NUMBER, Expression, Label, Many, OneOf, Reference, Scores, Whole
@@ -20,12 +20,16 @@ from .attempts import RESULT, RESULTS, STEPS, begin_attempt
 from .costs import MissionAction
 from .hosts import Attribute
 from .house import IN_TURN, TOGETHER, USUAL, house_of
+from .reactions import react
 from .resolving import CheckTerms
 from .rules import mission_of
 
 words = Vocabulary()
 
 PASSED = BUILT_IN.per_seat("the last check's result", False)
+# No rule reads these two. They let a menu say which check has served its turn.
+WON = BUILT_IN.per_seat("the check that was passed", None)
+WON_BY_ALL = BUILT_IN.one("the check that was passed on card A", None)
 OFFERED_TO_ALL = BUILT_IN.one("the checks of card A", (), is_bag=True)
 
 CHECK = {
@@ -104,6 +108,14 @@ class Approach(NamedTuple):
     def start(self, state: State, seat: int) -> int:
         return state.total(self.attribute.read, (seat, *self.company(state, seat, TOGETHER)))
 
+    def title(self) -> str:
+        """As everyone may know it."""
+        return "" if self.env[SECRECY] == SECRET else self.check.title
+
+    def hazards(self, state: State) -> list[str]:
+        things = state.content.things
+        return [f"{number} × {things[name].label}" for name, number in self.check.hazards.items()]
+
     def margin(self, state: State, seat: int) -> int:
         return self.start(state, seat) - self.difficulty(state, seat)
 
@@ -147,12 +159,19 @@ class TakeCheck(MissionAction):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         tr, approach = state.tr, self.approach(state, env, seat, move)
-        check, its_env, attribute, _ = approach
         numbers = tr("{} against {}", approach.start(state, seat), approach.difficulty(state, seat))
-        hazards = [f"{number} × {state.content.things[name].label}" for name, number in check.hazards.items()]
-        title = "" if its_env[SECRECY] == SECRET else check.title  # the menu may be on a shared screen
-        label = tr("{}: {} {}", title or tr("Check"), attribute.label, ", ".join([numbers, *hazards]))
+        terms = ", ".join([numbers, *approach.hazards(state)])
+        label = tr("{}: {} {}", approach.title() or tr("Check"), approach.attribute.label, terms)
         return self.cost(house_of(state)).added_to(label, tr)
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        """Nothing is drawn before the boost, unless a price or a reaction does it."""
+        house, attribute = house_of(state), self.approach(state, env, seat, move).attribute
+        is_quiet = not self.cost(house).what and not react(state, "check", attribute, seat)
+        return Stakes(is_final=not (is_quiet and house.has("boost")))
+
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return self.candidates(state, env, seat)
 
 
 _ANY_CHECK = TakeCheck()
@@ -169,8 +188,31 @@ def _begin(state: State, env: Env, paid_as: TakeCheck | None = _ANY_CHECK) -> Re
         card = state.values[HELD + seat] if approach.is_of_the_card else ""
         state.values[resolving.terms] = CheckTerms(difficulty, tuple(approach.check.hazards.items()), card)
         state.values[resolving.decision] = 0
-    state.note("{} tries {} {} against {}.", state.labels[seat], attribute.label, start, difficulty)
+    if title := approach.title():
+        state.note(
+            "{} tries “{}”: {} {} against {}.", state.labels[seat], title, attribute.label, start, difficulty
+        )
+    else:
+        state.note("{} tries {} {} against {}.", state.labels[seat], attribute.label, start, difficulty)
+    if mission.resolving or mission.house.sharing:
+        _tell_terms(state, approach, seat)
     return STEPS, (seat, PUBLIC, attribute, all_may_help, paid_as)
+
+
+def _tell_terms(state: State, approach: Approach, seat: int) -> None:
+    if hazards := approach.hazards(state):
+        state.note("It comes with {}.", lambda tr: tr.listed(hazards))
+    if house_of(state).sharing == TOGETHER:
+        state.fact(_tell_company, approach, seat)
+
+
+def _tell_company(state: State, approach: Approach, seat: int) -> None:
+    for other in approach.company(state, seat, TOGETHER):
+        state.fact(_tell_share, approach.attribute, other)
+
+
+def _tell_share(state: State, attribute: Attribute, seat: int) -> None:
+    state.note("{} of that comes from {}.", attribute.read(state, seat), state.labels[seat])
 
 
 def _take_a_turn(state: State, env: Env) -> Result:
@@ -194,6 +236,8 @@ def _follow_outcome(state: State, env: Env) -> Result:
     seat, _, (check, its_env, _, _), _ = env
     result = state.values[RESULT]
     block = check.blocks.get(result)
+    if result != "fail":
+        state.values[WON + seat if its_env[SECRECY] else WON_BY_ALL] = check
     # The result is noted after its block, which may hold checks of its own.
     noted = (_NOTE_RESULT, (seat, PUBLIC, result != "fail"))
     return [(block, read_by(seat, its_env)), noted] if block else noted

@@ -113,6 +113,9 @@ class _StrikeInTurn(_Strike):
             else because("Each agent makes one check before the next round.")
         )
 
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return ()  # the prompt says whose turn it is
+
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         acted, own = state.values[ACTED], 1 << seat
         state.values[ACTED] = own if acted & own else acted | own
@@ -152,9 +155,13 @@ class Turn(Menu):
     def prompt(self, state: State, env: Env) -> str:
         conflict, _, life, damage = fight_in(env).as_it_stands(state)
         wounds = " " + state.tr("({} of {} damage)", damage, life) if life else ""
-        may_trade = is_offered(self, Give.verb, house_of(state)) and not state.values[ACTED]
-        demand = state.tr("Trade freely, then fight.") if may_trade else state.tr("You must fight.")
-        return f"{conflict.title or state.tr('A conflict')}{wounds}. {demand}"
+        return f"{conflict.title or state.tr('A conflict')}{wounds}. {self.demand(state)}"
+
+    def demand(self, state: State) -> str:
+        return state.tr("You must fight.")
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} must fight.", state.labels[seat])
 
     def otherwise(self, state: State, env: Env, move: Move) -> str | None:
         if state.seat_numbers[move.seat] not in self.actors(state, env):
@@ -169,6 +176,19 @@ class _GroupTurn(Turn):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         return sorted(super().moves(state, env), key=lambda move: move.verb != TakeCheck.verb)
 
+    def demand(self, state: State) -> str:
+        """All who may act read it, also those who have fought."""
+        tr = state.tr
+        if is_offered(self, Give.verb, house_of(state)) and not state.values[ACTED]:
+            return tr("Trade freely, then fight.")
+        due = (state.labels[seat] for seat in present(state) if _is_due(state, seat))
+        return tr("Still to fight in this round: {}.", tr.listed(due))
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        if _is_due(state, seat):
+            return super().status(state, env, seat)
+        return state.tr("{} has fought in this round.", state.labels[seat])
+
     def unanswered(self, state: State, env: Env) -> Result:
         state.unnest(GROUP_FIGHT, (FOE, ACTED))
         return STOP
@@ -182,7 +202,7 @@ def _dealt_by(state: State, seat: int) -> int:
 def _wound(state: State, life: int, before: int, dealt: int) -> int:
     damage = min(life, before + dealt)
     if dealt:
-        state.note("Damage: {} of {}.", damage, life)
+        state.note("Damage: {:+}, which makes {} of {}.", dealt, damage, life)
     return damage
 
 

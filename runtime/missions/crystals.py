@@ -9,7 +9,7 @@ from typing import Any
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Jump, Result
-from ..kernel.moves import Argument, Move, move
+from ..kernel.moves import Argument, Move, Stakes, move
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, whole
 from ..words.slots import LARGEST
@@ -185,6 +185,11 @@ class LoseControl(Action):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Lose control of the host")
 
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        if party_azrak(state) > state.values[AZRAK + seat]:
+            return Stakes()
+        return Stakes(warning=state.tr("Nobody else has control, so the mission will fail. Go on?"))
+
 
 class LastCrystal(Menu):
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
@@ -192,6 +197,9 @@ class LastCrystal(Menu):
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("This is your last crystal. Do you call for an emergency update?")
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} is down to the last crystal.", state.labels[seat])
 
 
 def _lose_control(state: State, env: Env) -> None:

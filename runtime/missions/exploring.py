@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..kernel.actions import Menu, Reason, Recollection, because
 from ..kernel.events import PUBLIC, TELLABLE
 from ..kernel.flows import AGAIN, LOCALS, YIELD, YOU, Call, Env, Flow, Jump, Result, make_call
-from ..kernel.moves import Move, move, moves_for_each
+from ..kernel.moves import Move, Stakes, move, moves_for_each
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
@@ -25,13 +25,14 @@ from .agents import (
     present,
     return_card,
 )
-from .checks import OFFERED_TO_ALL, Approach, TakeCheck, approaches
+from .checks import OFFERED_TO_ALL, WON, WON_BY_ALL, Approach, TakeCheck, approaches
 from .costs import MissionAction, MovePrice
 from .crystals import charge
 from .group import ForTheGroup
 from .holdings import holdings
 from .house import USUAL, HouseRules, house_of
 from .locations import FIRST_CARD, HERE, Location, StoryCard, holds
+from .reactions import react
 from .rules import mission_of
 from .summons import answer_summons, summons_of
 from .trading import Give, hand_over
@@ -108,6 +109,10 @@ class _TakeCard(MissionAction):
             return because("That card is sealed. {}", lambda tr: seal.sign(state, (seat, PUBLIC)))
         return None
 
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        """Those that lie in the panorama. Who holds the others is plain to see."""
+        return moves_for_each(state.seats[seat], self.verb, _lying(state).names)
+
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         wanted = " ".join(map(str, move.arguments))
         if wanted.upper() == FIRST_CARD:
@@ -154,6 +159,10 @@ def _shut_among(state: State, seat: int, cards: tuple[StoryCard, ...]) -> tuple[
     return state.supposing(HELD + seat, "", _sealed_among, seat, cards)
 
 
+def is_shut(state: State, seat: int, card: StoryCard) -> bool:
+    return summons_of(state, seat) != card.name and bool(_shut_among(state, seat, (card,)))
+
+
 def _sealed_among(state: State, seat: int, cards: tuple[StoryCard, ...]) -> tuple[str, ...]:
     sealed: tuple[str, ...] = ()
     for card in cards:
@@ -173,6 +182,9 @@ class ReadCard(_TakeCard):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Read {}", self._card_label(state, move))
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return _stakes_of_entering(state, seat, move)
 
 
 class StandBack(MissionAction):
@@ -197,6 +209,18 @@ class StandBack(MissionAction):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Take no card, and stand by")
 
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return _stakes_of_entering(state, seat, move)
+
+
+def _stakes_of_entering(state: State, seat: int, move: Move) -> Stakes:
+    """Nobody reads until the last agent who can take a card has chosen."""
+    agents = present(state)
+    taken = () if house_of(state).sharing else move.arguments
+    later = agents[agents.index(seat) + 1 :]
+    choices = (one for other in later for one in READ.moves(state, (other, PUBLIC), other))
+    return Stakes(is_final=all(one.arguments == taken for one in choices))
+
 
 def _can_be_read(state: State, move: Move, seat: int) -> bool:
     return not READ.obstacle(state, (seat, PUBLIC), seat, move)
@@ -212,6 +236,9 @@ class Explore(_TakeCard):
     def _is_free(self, state: State, seat: int) -> bool:
         return bool(state.values[FREE_EXPLORATION + seat] or summons_of(state, seat))
 
+    def cost_to(self, state: State, seat: int) -> MovePrice:
+        return MovePrice(self.verb) if self._is_free(state, seat) else self.cost(house_of(state))
+
     def cannot_pay(self, state: State, seat: int) -> bool:
         return super().cannot_pay(state, seat) and not self._is_free(state, seat)
 
@@ -221,8 +248,8 @@ class Explore(_TakeCard):
         return AGAIN
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
-        price = MovePrice(self.verb) if self._is_free(state, seat) else self.cost(house_of(state))
-        return state.tr("Explore {} ({})", self._card_label(state, move), price.worded(state.tr))
+        price = self.cost_to(state, seat).worded(state.tr)
+        return state.tr("Explore {} ({})", self._card_label(state, move), price)
 
     def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr("**Explore** ({}): return your card and take another.", self.cost(house).worded(tr))
@@ -245,6 +272,9 @@ class Wait(MissionAction):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Return the card and stand by")
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return Stakes(is_final=False)
 
     def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         if house.has("support"):
@@ -271,6 +301,13 @@ class Leave(ForTheGroup):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Leave, with the whole group")
 
+    def sets_something_off(self, state: State) -> bool:
+        return bool(react(state, "round_end", None, None))
+
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        is_ready = not _has_a_card(state, seat) or is_trapped(state)
+        return self.candidates(state, env, seat) if is_ready else ()
+
     def rule(self, tr: Phrasebook) -> str:
         return tr("When nobody holds a card, the group may leave.")
 
@@ -283,8 +320,12 @@ def is_trapped(state: State) -> bool:
 def _why_not_leave(state: State) -> str:
     if (stay := _location(state).stay) and is_trapped(state):
         return state.tr("There is no way out yet. {}", stay.sign(state, aloud(state)))
-    busy = next(seat for seat in in_order(state) if _has_a_card(state, seat) or seat in state.stacks)
-    return state.tr("The group can only leave when everyone stands by, and {} does not.", state.labels[busy])
+    busy = [
+        state.labels[seat] for seat in in_order(state) if _has_a_card(state, seat) or seat in state.stacks
+    ]
+    if len(busy) == 1:
+        return state.tr("The group can only leave when everyone stands by, and {} does not.", *busy)
+    return state.tr("The group can only leave when everyone stands by, and {} do not.", state.tr.listed(busy))
 
 
 def _act(state: State, seat: int, call: Call) -> Result:
@@ -320,6 +361,15 @@ class CheckOnACard(TakeCheck):
             state.values[OFFERED_TO_ALL] = ()
         return _act(state, seat, approach.begin(seat))
 
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        label = super().label(state, env, seat, move)
+        return state.tr("{} — already passed", label) if move in self.passed(state, seat) else label
+
+    def passed(self, state: State, seat: int) -> list[Move]:
+        """Those that stay on offer although they have just been passed."""
+        won, offered = (state.values[WON + seat], state.values[WON_BY_ALL]), self.offered(state, (), seat)
+        return [one for one, approach in offered.items() if approach.check in won]
+
     def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr("**Check** ({}): try a check on your card.", self.cost(house).worded(tr))
 
@@ -342,7 +392,7 @@ class GiveOnAVisit(Give):
 
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
         if state.values[HELD + seat]:
-            return because("Giving needs standing by: first `wait`.")
+            return because("Giving needs standing by: first return your card.")
         return super().bar(state, env, seat)
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
@@ -365,6 +415,9 @@ class _Enter(Menu):
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Which card do you take? It is free.")
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} is choosing a card.", state.labels[seat])
 
     def otherwise(self, state: State, env: Env, move: Move) -> str | None:
         return state.tr(
@@ -413,6 +466,11 @@ class ActionStep(Menu):
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Anyone may act.")
 
+    def status(self, state: State, env: Env, seat: int) -> str:
+        if card := state.values[HELD + seat]:
+            return state.tr("{} holds card {}.", state.labels[seat], card)
+        return state.tr("{} stands by.", state.labels[seat])
+
     def otherwise(self, state: State, env: Env, move: Move) -> str | None:
         if state.values[LEAVING]:
             return state.tr("The group is on its way out, once the cards in hand are dealt with.")
@@ -430,7 +488,8 @@ def _read(state: State, env: Env) -> Result:
     card = state.values[HERE].card_at(state, state.values[HELD + env[YOU]])
     if card is None:
         return None
-    state.announce(card.title or state.tr("Card {}", card.name), env)
+    state.announce(card.title or state.tr("Card {}", card.name), env, card.picture)
+    state.values[WON + env[YOU]] = None
     return card.body, env[:LOCALS]
 
 
@@ -442,6 +501,12 @@ def _pay_to_explore(state: State, env: Env) -> Result:
         return charge(state, env[YOU], EXPLORE)
     state.values[FREE_EXPLORATION + env[YOU]] = False
     return None
+
+
+def read_at_once(state: State, seat: int) -> None:
+    """On a copy: have an agent who has entered follow their card without waiting for the others."""
+    state.spawn(seat, _READ, (seat, TELLABLE))
+    state.settle()
 
 
 def _take_card(state: State, env: Env) -> Result:
@@ -461,6 +526,8 @@ def _hand_over(state: State, env: Env) -> None:
 
 def read_first_card(state: State, env: Env) -> Result:
     first = _location(state).first
+    if first and first.picture:
+        state.announce(state.tr("Card {}", first.name), (env[YOU], PUBLIC), first.picture)
     return (first.body, aloud(state)) if first else None
 
 

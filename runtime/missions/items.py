@@ -182,8 +182,10 @@ class Item(Piece):
             return None
         its_env = (seat, TELLABLE if self.sort in ("personal_event", "story_card") else PUBLIC)
         if not self.is_on_show:
-            state.announce(self.label, its_env)
+            state.announce(self.label, its_env, self.picture)
             return self._event(state, its_env)
+        if self.picture:
+            state.announce(self.label, its_env, self.picture)
         taker = state.tr("The group") if self.is_common else state.labels[seat]
         state.note("{} takes {}.", taker, self.counted(taken))
         return self.body, its_env

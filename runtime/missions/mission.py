@@ -16,7 +16,7 @@ from ..kernel.actions import Action
 from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import LOCALS, YOU, Env, Flow, Jump, Result, Step
-from ..kernel.moves import Move
+from ..kernel.moves import Move, Stakes
 from ..kernel.phrasebook import marked
 from ..kernel.state import Outcome, State
 from ..kernel.things import STANDARD, Content, Kind, Playable
@@ -27,6 +27,7 @@ from ..words.vocabulary import Lookup, Objection, Vocabulary
 from .agents import ALLOWANCES, AWAY, MISSION, MOST_SUPPORT, allowance, allowances_under, aloud, present
 from .attempts import PARTS, SUPPORT
 from .azrak import MAGIC
+from .closing import closes_off
 from .costs import MissionAction
 from .crystals import AZRAK, CRYSTALS, FREE_UPDATES, RETURN_CARD, VORTEX, start_value
 from .hosts import Attribute, Host, host_at
@@ -71,7 +72,7 @@ def _lay_out(state: State, env: Env) -> Result:
     values[FREE_UPDATES] = allowance(state).free_updates
     for location in mission.map:
         values[location.status] = OPEN
-    state.announce(mission.label, env)
+    state.announce(mission.label, env, mission.picture)
     blocks = [(block, env) for block in (mission.house.setup, mission.prologue) if block]
     return [*blocks, *[(_INTRODUCTION, (seat, PUBLIC)) for seat in range(len(state.seats))]]
 
@@ -79,7 +80,7 @@ def _lay_out(state: State, env: Env) -> Result:
 def _tell_background(state: State, env: Env) -> Result:
     host = host_at(state, env[YOU])
     if host.background:
-        state.announce(host.label, env)
+        state.announce(host.label, env, host.picture)
     return host.background
 
 
@@ -123,6 +124,13 @@ class StartOver(MissionAction):
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         return _start_over(state)
+
+    def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("Start the mission over")
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        question = state.tr("Give up this run, for the whole group, and begin again?")
+        return Stakes(is_for_the_group=True, warning="" if state.outcome else question)
 
 
 START_OVER = StartOver()
@@ -268,6 +276,9 @@ class Mission(Playable):
     @property
     def interruptions(self) -> Mapping[str, Action]:
         return {START_OVER.verb: START_OVER}
+
+    def closes_off(self, before: State, after: State) -> bool:
+        return closes_off(before, after) or after.values[RUN] != before.values[RUN]
 
     def lasting(self) -> list[int]:
         """The variables that outlast a run: its number, what is kept, and what the players have seen."""

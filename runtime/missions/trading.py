@@ -6,7 +6,7 @@ from functools import lru_cache
 from ..kernel.actions import Reason, Recollection, because
 from ..kernel.errors import IllegalMoveError
 from ..kernel.flows import AGAIN, Env, Result
-from ..kernel.moves import Argument, Move, move
+from ..kernel.moves import Argument, Move, Stakes, move
 from ..kernel.state import State
 from ..kernel.text import folded
 from ..words.vocabulary import Vocabulary
@@ -79,6 +79,9 @@ class Give(MissionAction):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         hand_over(state, move)
         return AGAIN
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return Stakes(is_final=self.cost(house_of(state)).what is not None)  # it may be rolled, or run out
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         things = state.tr.listed(item.counted(amount) for item, amount in _contents(state, move))

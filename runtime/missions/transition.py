@@ -42,6 +42,9 @@ class Next(ForTheGroup):
             return state.tr("Go on to {}", location_named(state, destination).label)
         return state.tr("Begin the next round")
 
+    def sets_something_off(self, state: State) -> bool:
+        return bool(state.values[DESTINATION])
+
 
 def _if_away(state: State, seat: int) -> Reason | None:
     """With everyone away, the captain still speaks for the group, but can do nothing else."""

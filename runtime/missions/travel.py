@@ -69,12 +69,13 @@ def _journey(state: State, location: Location) -> Result:
     values[HERE], values[DESTINATION], values[IS_FREE] = location, "", False
     if house is not USUAL and not is_free and GO.cost(house).what:
         return _PAID_JOURNEY, (captain, PUBLIC)
-    state.announce(location.label, (captain, PUBLIC))
+    state.announce(location.label, (captain, PUBLIC), location.picture)
     return None
 
 
 def _announce_arrival(state: State, env: Env) -> None:
-    state.announce(state.values[HERE].label, env)
+    location = state.values[HERE]
+    state.announce(location.label, env, location.picture)
 
 
 _PAID_JOURNEY = Flow(
@@ -149,6 +150,9 @@ class WhereTo(Menu):
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("You are captain. Where does the group go?")
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} is captain, and chooses where the group goes.", state.labels[seat])
 
     def otherwise(self, state: State, env: Env, move: Move) -> str | None:
         return state.tr("The captain, {}, chooses a location first.", state.labels[state.values[CAPTAIN]])

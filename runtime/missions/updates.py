@@ -12,7 +12,7 @@ from ..words.vocabulary import Vocabulary
 from .agents import AWAY, MISSION, in_order, present
 from .crystals import FREE_UPDATES, Update, crystals, is_vortex_empty
 from .group import ForTheGroup
-from .house import USUAL, HouseRules
+from .house import USUAL, HouseRules, house_of
 
 words = Vocabulary()
 
@@ -53,12 +53,16 @@ class StandardUpdate(ForTheGroup, Update):
             return because("There is one standard update in each transition.")
         return super().bar(state, env, seat)
 
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        is_due = house_of(state).has(self.needs) and not state.values[UPDATED]
+        return (move(state.seats[seat], self.verb),) if is_due else ()
+
     def unlisted(self, state: State, env: Env, seat: int, move: Move) -> Move | None:
         free = _is_free(move)
         listed = super().unlisted(state, env, seat, move._replace(arguments=move.arguments[:free]))
         if listed:
             crystals(state).totals(state, in_order(state), 0 if free else self.price, move.arguments[free:])
-        return listed and listed._replace(arguments=move.arguments)
+        return listed and move
 
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         return self.obstacle(state, env, seat, move) if _is_free(move) else None
@@ -98,6 +102,9 @@ class _ShareAtOnce(ForTheGroup, Update):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Share it evenly")
+
+    def sets_something_off(self, state: State) -> bool:
+        return True  # the card goes on
 
 
 @words.instruction(

@@ -46,6 +46,9 @@ class UseSomething(Action):
             return because("{} has nothing of that name to use.", state.labels[seat])
         return means.use.obstacle(state, seat)
 
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return list(holdings(state).means[seat])
+
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         return self.obstacle(state, env, seat, move)
 

@@ -27,73 +27,60 @@ SETUP = paragraphs("""
     + Put {map} on the map: turn up the map card of that number.
 """)
 
-# The house's own block for a check stands between these two.
-UP_TO_A_CHECK = paragraphs("""
-    # A round
-    + **Travel.** {travel} Lay out the location’s story cards in a row, face down, and read card A aloud. That
-      card is never taken; the captain follows it, and a check on it is open to all.
+AIM = paragraphs("""
+    You win or lose together. Explore, tell each other what you find, and bring the story to a good ending:
+    the prologue says what is at stake.
+
+    The mission fails if the group cannot travel[{crystals}, or if everyone has run out of azrak and lost
+    control].
+""")
+
+# A screen gives each of these as a hint.
+(ENTERING,) = paragraphs("""
     + **Enter.** From the captain on, each agent [{forced}takes][{optional}may take] one card for free and
-      reads it in silence. You may describe your card, but not show it. When all have entered, follow your
-      cards.
-    + **Act,** in any order and as often as you like. {actions}
-    + **Transition.** Removed agents return.[ {transition}] The next agent becomes captain.
-
-    [{free_explorers}As many agents as the table under “Setting up” says, from the captain on, explore once
-    for free in each visit.]
-
+      reads it in silence. You may describe your card, but not show it.[{paper} When all have entered, follow
+      your cards.]
+""")
+SHARING, SEALS, RIDDLES = paragraphs("""
     [{sharing}Several agents may **share** a card, and each follows it. When one of them ends its conflict, or
     removes or replaces it, the others stand by. One try is one for all of them.]
 
-    [{needed}You cannot make a move that you cannot pay for. In a conflict, pay what you have.]
+    A **sealed** card cannot be taken, until something in the story opens it.
 
-    # Reading a card
-
-    Follow it from top to bottom, each time that it is taken. Skip what stands under a condition that does not
-    hold; once you have followed one case, skip its “Otherwise”. “You” is the reader, or under “For …” the one
-    named. What the group holds, everyone has; and the group has whatever anyone holds.
-
-    A **§** sends you to the book: read that passage as part of your card, and come back. Choose an option
-    before you look up where it leads. Words in ‹angles› stand for their present value. A **sealed** card
-    cannot be taken.
-
-    To gain, lose, raise or lower by less than 0 does nothing.
-
-    # Checks
-
-    A check on your card is an offer. Read the rest of the card first; then try it as often as you pay for it.
-    + [Pay {check_price}.]
-    + Start from your attribute.
-    + [{together}Add the attribute of everyone who shares your card.]
-    + [{boost}]
-    + [{support}]
-    + [{draws}Draw a fate card, add it and discard it. Shuffle only when you are told to, or when the deck is
-      empty.]
-    + [{resolves}That is the check’s total. Now do this:]
+    You may answer a **riddle** once. To try again, return its card and take it anew.
 """)
+OFFER, SUPPORT, FATE = paragraphs("""
+    A check on your card is an offer.[{paper} Read the rest of the card first.] Try it as often as you pay for
+    it, unless it allows only one try.
 
-AFTER_A_CHECK = paragraphs("""
+    + [{support}][ One helper may pay up to {by_one}.][{paper}{helped} The table under “Setting up” says how
+      much one helper may pay.]
+    + [{draws}Draw a fate card, add it and discard it.][{paper}{draws} Shuffle only when you are told to, or
+      when the deck is empty.]
+""")
+IN_TURNS, RESULT, PROGRESS = paragraphs("""
     [{in_turn}After a fail, each agent who shares your card tries in turn, at no further cost, until one does
     better. The last result counts, and is yours.]
 
     [{compares}Below the difficulty is a **fail**, above it a **success**, and exactly on it a **critical**.
-    ]Follow only that result. If it is not listed, nothing happens.
+    ][{paper}Follow only that result. If it is not listed, nothing happens.]
 
     [{progress}Mark **progress** on the card, as far as the difficulty. It stays there until a check on that
     card is passed, or the group moves on.]
-
-    # Conflicts
-
+""")
+CONFLICT, GROUP_CONFLICT = paragraphs("""
     A **conflict** is a check that you must take before anything else: once, or until you pass it, or until
     you have dealt as much damage as its life.
 
     A **group conflict** stops everyone.[ {group_conflict}] In each round every agent makes one of its checks,
-    in any order[{helped}, and anyone may support]. It ends as soon as the damage reaches its life. If nobody
-    is left to fight, skip the rest of the card.
-
-    # [{crystals}Azrak]
-
+    in any order[{helped}, and anyone may support]. It ends as soon as the damage reaches its life.[{paper} If
+    nobody is left to fight, skip the rest of the card.]
+""")
+VORTEX, RETURN_CARD, ONLY_CRYSTALS, LAST_CRYSTAL, REMOVAL = paragraphs("""
     [{updates}What you pay or lose goes to the vortex. You gain from the vortex, never above your start
     value.]
+
+    [{updates}Azrak on the **return card** is out of play.]
 
     [{no_updates}You never hold more azrak than your start value. Your **last crystal** still pays, but you
     **lose control**: finish the action, and be removed for the rest of the run.][{plain_fare} It cannot pay
@@ -104,29 +91,95 @@ AFTER_A_CHECK = paragraphs("""
     action, and be removed. That forces a standard update in the transition, where you are served first; if
     you get nothing, you stay out.]
 
-    [A captain with no more than {fare} azrak takes an emergency update before travelling. If that is not
-    possible, the next agent is captain.]
-
     A **removed** agent returns their card, and takes no part until the transition.
-
-    # Things
-
-    **Take** something only if it is in its pile, and read it. **Put back** returns it there. What is
-    **removed** from the game is gone for good, whether it was held or in its pile. An item that you pay or
-    lose is removed; a token goes back. **Markers** belong to the group and only remember what has happened.
-
-    [{spell}The **spell** cards lie open. Whoever holds all that one needs may cast it, as they would use an
-    item.]
-
-    What your host or your things do in a check is for your own checks. What the group’s things, the location
-    or the mission do is for everyone’s.
-
-    To **cover** a location, set its map card aside[{marked} and send its azrak to the vortex]; if it is
-    covered already, do nothing. Only covering another location with it brings it back. If everyone is removed
-    from a location that you cannot leave, you must travel back to it.
-
-    [{runs}To **start over**, set up again. Only things that say so are kept.]
 """)
+
+# The house's own block for a check stands between these two.
+UP_TO_A_CHECK = [
+    *paragraphs("# The aim"),
+    *AIM,
+    *paragraphs("""
+        # A round
+        + **Travel.** {travel}[{paper} Lay out the location’s story cards in a row, face down, and read card A
+          aloud. That card is never taken; the captain follows it, and a check on it is open to all.]
+    """),
+    ENTERING,
+    *paragraphs("""
+        + **Act,** in any order and as often as you like. {actions}
+        + **Transition.** Removed agents return.[ {transition}] The next agent becomes captain.
+
+        ~ [{free_explorers}As many agents as the table under “Setting up” says, from the captain on, explore
+        once for free in each visit.]
+
+        [{captain_explores}The captain explores once for free in each visit.][{all_explore}Each agent explores
+        once for free in each visit.]
+    """),
+    SHARING,
+    *paragraphs("""
+        [{needed}You cannot make a move that you cannot pay for. In a conflict, pay what you have.]
+
+        # Reading a card
+
+        ~ Follow it from top to bottom, each time that it is taken. Skip what stands under a condition that
+        does not hold; once you have followed one case, skip its “Otherwise”. “You” is the reader, or under
+        “For …” the one named. What the group holds, everyone has; and the group has whatever anyone holds.
+
+        ~ A **§** sends you to the book: read that passage as part of your card, and come back. Choose an
+        option before you look up where it leads. Words in ‹angles› stand for their present value.
+
+        ~ To gain, lose, raise or lower by less than 0 does nothing.
+
+        A card may read differently for another agent, or when something has changed.
+    """),
+    SEALS,
+    RIDDLES,
+    *paragraphs("# Checks"),
+    OFFER,
+    *paragraphs("""
+        + [Pay {check_price}.]
+        + Start from your attribute.
+        + [{together}Add the attribute of everyone who shares your card.]
+        + [{boost}]
+    """),
+    SUPPORT,
+    FATE,
+    *paragraphs("+ [{resolves}That is the check’s total. Now do this:]"),
+]
+
+AFTER_A_CHECK = [
+    *(IN_TURNS, RESULT, PROGRESS),
+    *paragraphs("# Conflicts"),
+    *(CONFLICT, GROUP_CONFLICT),
+    *paragraphs("# [{crystals}Azrak]"),
+    *(VORTEX, RETURN_CARD, ONLY_CRYSTALS, LAST_CRYSTAL),
+    *paragraphs("""
+        [A captain with no more than {fare} azrak takes an emergency update before travelling. If that is not
+        possible, the next agent is captain.]
+    """),
+    REMOVAL,
+    *paragraphs("""
+        # Things
+
+        ~ **Take** something only if it is in its pile, and read it. **Put back** returns it there. What is
+        **removed** from the game is gone for good, whether it was held or in its pile. An item that you pay
+        or lose is removed; a token goes back. **Markers** belong to the group and only remember what has
+        happened.
+
+        [{magical}**Magic** pays for whatever names it as its price, such as a host’s power.]
+
+        [{spell}The **spell** cards lie open. Whoever holds all that one needs may cast it, as they would use
+        an item.]
+
+        What your host or your things do in a check is for your own checks. What the group’s things, the
+        location or the mission do is for everyone’s.
+
+        ~ To **cover** a location, set its map card aside[{marked} and send its azrak to the vortex]; if it is
+        covered already, do nothing. Only covering another location with it brings it back. If everyone is
+        removed from a location that you cannot leave, you must travel back to it.
+
+        To **start over**, set up again. Only things that say so are kept.
+    """),
+]
 
 
 def _when(**cases: object) -> dict[str, Gap]:
@@ -160,6 +213,7 @@ def gaps(tr: Phrasebook, house: HouseRules) -> dict[str, Gap]:
             in_turn=house.sharing == IN_TURN,
             helped=house.has("support"),
             crystals=house.has("azrak"),
+            magical=house.has("magic"),
             updates=has_vortex,
             marked=GO.marks_the_map(house),
             no_updates=house.has("azrak") and not has_vortex,
