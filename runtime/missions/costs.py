@@ -124,10 +124,14 @@ def is_offered(menu: Menu, verb: str, house: HouseRules) -> bool:
     return menu.offers(verb) and house.has(getattr(menu.actions[verb], "needs", ""))
 
 
+def rule_under(action: Action, house: HouseRules, tr: Phrasebook) -> str:
+    return action.rule(tr, house) if isinstance(action, MissionAction) else action.rule(tr)
+
+
 def rules_of(menu: Menu, tr: Phrasebook, house: HouseRules) -> str:
     """The sentences of the moves that it offers."""
     sentences = (
-        action.rule(tr, house) if isinstance(action, MissionAction) else action.rule(tr)
+        rule_under(action, house, tr)
         for verb, action in menu.actions.items()
         if is_offered(menu, verb, house)
     )

@@ -177,7 +177,9 @@ AFTER_A_CHECK = [
         covered already, do nothing. Only covering another location with it brings it back. If everyone is
         removed from a location that you cannot leave, you must travel back to it.
 
-        To **start over**, set up again. Only things that say so are kept.
+        ~ [{runs}To **start over**, set up again. Only things that say so are kept.]
+
+        [{screen}{runs}When the mission **starts over**, you keep only what the story lets you keep.]
     """),
 ]
 
