@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from .kernel.errors import ContentError
-from .kernel.events import Event
+from .kernel.events import PUBLIC, Event
 from .kernel.moves import CHANCE, Move, Quoted
 from .kernel.state import NONSENSE, State
 from .kernel.text import Prose, Run
@@ -107,7 +107,22 @@ def _after(state: State, move: Move) -> Moment:
     if exchange := _exchange(state, move):
         _, secrecy, seat, _, _ = after.log[0]
         after.log.insert(1, ("choice", secrecy, seat, exchange, ()))
+    if account := _account(state, move):
+        after.log.insert(1, ("note", PUBLIC, 0, "{}", (account,)))
+    with suppress(ContentError, *NONSENSE):  # it is only for show
+        for sentence in after.rules.afterword(after) if after.outcome and not state.outcome else ():
+            after.note("{}", sentence)
     return Moment(move, after)
+
+
+def _account(state: State, move: Move) -> str:
+    if move.seat == CHANCE:
+        return ""
+    if state.rules.interruption(state, move):
+        seat = state.seat_numbers[move.seat]
+        return state.rules.interruptions[move.verb].account(state, (seat, PUBLIC), seat, move)
+    question, env = question_for(state, move.seat)
+    return question.account(state, env, move)
 
 
 def _exchange(state: State, move: Move) -> Prose:

@@ -99,7 +99,7 @@ def _chapters(scribe: Scribe, mission: TypedNode) -> Iterator[Section]:
     names, phrases, place = scribe.names, scribe.phrases, mission.place
     with scribe.writing("the prologue", place):
         prologue = scribe.block(mission, "prologue")
-    sheet, gaps = HouseSheet(scribe), _gaps(scribe, mission)
+    sheet, gaps = HouseSheet(scribe), rulebook_gaps(scribe, mission)
     with scribe.writing("the ruleset", place):
         setup, resolution = sheet.setup(), sheet.resolution()
         sheet.pack_what_pays()
@@ -115,7 +115,7 @@ def _chapters(scribe: Scribe, mission: TypedNode) -> Iterator[Section]:
     )
 
 
-def _gaps(scribe: Scribe, mission: TypedNode) -> dict[str, Gap]:
+def rulebook_gaps(scribe: Scribe, mission: TypedNode) -> dict[str, Gap]:
     names, phrases, rules = scribe.names, scribe.phrases, _rules(scribe, mission)
     house, sheet = rules.house, HouseSheet(scribe)
     handouts = {"magic": plain(names.term("magic")), "vortex": phrases("free updates")}

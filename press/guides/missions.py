@@ -15,7 +15,7 @@ from ...runtime.missions.costs import rule_under
 from ...runtime.missions.crystals import AZRAK, RETURN_CARD, LastCrystal, start_value
 from ...runtime.missions.house import house_of
 from ..cards.house_rules import HouseSheet
-from ..cards.missions import _gaps
+from ..cards.missions import rulebook_gaps
 from ..cards.phrases import Gap, Paragraph
 from ..cards.pieces import Blocks
 from ..cards.rulebook import missions as rulebook
@@ -33,7 +33,7 @@ class MissionGuide(Guide):
     @cached_property
     def _printed_gaps(self) -> dict[str, Gap]:
         (mission,) = self.scribe.names.declared["mission"]
-        return _gaps(self.scribe, mission)
+        return rulebook_gaps(self.scribe, mission)
 
     @cached_property
     def _resolution(self) -> Blocks:
@@ -79,7 +79,9 @@ class MissionGuide(Guide):
             yield "last crystal", rulebook.LAST_CRYSTAL
         elif verbs and isinstance(question, Turn):
             is_shared = question is GROUP_TURN
-            yield ("group conflict", rulebook.GROUP_CONFLICT) if is_shared else ("conflict", rulebook.CONFLICT)
+            yield (
+                ("group conflict", rulebook.GROUP_CONFLICT) if is_shared else ("conflict", rulebook.CONFLICT)
+            )
         elif "read" in verbs:
             yield "entering", rulebook.ENTERING
         elif "answer" in verbs:

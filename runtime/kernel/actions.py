@@ -72,6 +72,10 @@ class Action:
         """The move in a menu."""
         return move.action
 
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        """The move in the story. See `Question.account`."""
+        return ""
+
     def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
         return Stakes()
 
@@ -168,6 +172,9 @@ class Menu(Question):
 
     def label(self, state: State, env: Env, move: Move) -> str:
         return self.actions[move.verb].label(state, env, state.seat_numbers[move.seat], move)
+
+    def account(self, state: State, env: Env, move: Move) -> str:
+        return self.actions[move.verb].account(state, env, state.seat_numbers[move.seat], move)
 
     def stakes(self, state: State, env: Env, move: Move) -> Stakes:
         return self.actions[move.verb].stakes(state, env, state.seat_numbers[move.seat], move)

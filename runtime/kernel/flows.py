@@ -153,6 +153,13 @@ class Question:
         """A listed move in plain words."""
         return move.action
 
+    def account(self, state: State, env: Env, move: Move) -> str:
+        """For everyone, a sentence on a move that is about to be made, where no note of the rules tells it.
+
+        Only a `Playthrough` asks, so it costs a simulation or a proof nothing.
+        """
+        return ""
+
     def stakes(self, state: State, env: Env, move: Move) -> Stakes:
         return Stakes()
 

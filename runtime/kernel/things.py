@@ -172,6 +172,10 @@ class Playable(Thing):
         action = self.interruptions.get(move.verb)
         return action.as_interruption(state, move) if action else None
 
+    def afterword(self, state: State) -> Iterator[str]:
+        """Sentences for everyone once the game has ended. Only a `Playthrough` asks."""
+        return iter(())
+
     def closes_off(self, before: State, after: State) -> bool:
         """Whether the group has lost its say in something between these, which a bot leaves to people."""
         return False

@@ -118,8 +118,8 @@ def board(state: State, seat: int | None) -> Board:
         map=tuple(
             Spot(one.name, one.label, bool(values[one.crystal]), one.picture) for one in the_map(state)
         ),
-        location=_exhibit(visited, recital(first and first.body, state, aloud)) if visited else None,
-        first_card=first and CardBack(first.name, first.title, None, None, first.picture),
+        location=_exhibit(visited, recital(first.body if first else None, state, aloud)) if visited else None,
+        first_card=_back(state, first, seat) if first else None,
         panorama=tuple(_back(state, card, seat) for card in cards),
         agents=tuple(_agent(state, number, bool(visited)) for number in range(len(state.seats))),
         group_things=_exhibits(state, on_show(state, THE_GROUP), values[CAPTAIN]),

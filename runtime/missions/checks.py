@@ -164,6 +164,9 @@ class TakeCheck(MissionAction):
         label = tr("{}: {} {}", approach.title() or tr("Check"), approach.attribute.label, terms)
         return self.cost(house_of(state)).added_to(label, tr)
 
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return self.payment(state, seat)
+
     def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
         """Nothing is drawn before the boost, unless a price or a reaction does it."""
         house, attribute = house_of(state), self.approach(state, env, seat, move).attribute

@@ -137,6 +137,12 @@ class _TakeCard(MissionAction):
         card = _location(state).panorama(state)[str(move.arguments[0])]
         return card.label if card.title else state.tr("card {}", card.name)
 
+    def _card_name(self, state: State, move: Move) -> str:
+        """Within a sentence."""
+        card = _location(state).panorama(state)[str(move.arguments[0])]
+        name = state.tr("card {}", card.name)
+        return state.tr("{}, “{}”", name, card.title) if card.title else name
+
 
 @lru_cache(maxsize=1 << 14)
 def _taking(seat: str, verb: str, names: tuple[str, ...], shut: tuple[str, ...]) -> tuple[Move, ...]:
@@ -183,6 +189,9 @@ class ReadCard(_TakeCard):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Read {}", self._card_label(state, move))
 
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("{} takes {}.", state.labels[seat], self._card_name(state, move))
+
     def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
         return _stakes_of_entering(state, seat, move)
 
@@ -208,6 +217,9 @@ class StandBack(MissionAction):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Take no card, and stand by")
+
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("{} stands by.", state.labels[seat])
 
     def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
         return _stakes_of_entering(state, seat, move)
@@ -251,6 +263,10 @@ class Explore(_TakeCard):
         price = self.cost_to(state, seat).worded(state.tr)
         return state.tr("Explore {} ({})", self._card_label(state, move), price)
 
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        price = self.cost_to(state, seat).worded(state.tr)
+        return state.tr("{} explores {} ({}).", state.labels[seat], self._card_name(state, move), price)
+
     def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr("**Explore** ({}): return your card and take another.", self.cost(house).worded(tr))
 
@@ -272,6 +288,9 @@ class Wait(MissionAction):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Return the card and stand by")
+
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("{} stands by.", state.labels[seat])
 
     def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
         return Stakes(is_final=False)
@@ -300,6 +319,9 @@ class Leave(ForTheGroup):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Leave, with the whole group")
+
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("{} calls for the group to leave.", state.labels[seat])
 
     def sets_something_off(self, state: State) -> bool:
         return bool(react(state, "round_end", None, None))

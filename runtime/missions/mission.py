@@ -19,6 +19,7 @@ from ..kernel.flows import LOCALS, YOU, Env, Flow, Jump, Result, Step
 from ..kernel.moves import Move, Stakes
 from ..kernel.phrasebook import marked
 from ..kernel.state import Outcome, State
+from ..kernel.text import unstyled
 from ..kernel.things import STANDARD, Content, Kind, Playable
 from ..kernel.variables import BUILT_IN, whole
 from ..words.fields import Fields
@@ -30,7 +31,7 @@ from .azrak import MAGIC
 from .closing import closes_off
 from .costs import MissionAction
 from .crystals import AZRAK, CRYSTALS, FREE_UPDATES, RETURN_CARD, VORTEX, start_value
-from .hosts import Attribute, Host, host_at
+from .hosts import Attribute, Host, has_reached_goal, host_at
 from .house import USUAL, HouseRules, house_of
 from .intentions import Claim
 from .items import REMOVED, Item, Tag, on_show
@@ -127,6 +128,9 @@ class StartOver(MissionAction):
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Start the mission over")
+
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("{} starts the mission over.", state.labels[seat])
 
     def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
         question = state.tr("Give up this run, for the whole group, and begin again?")
@@ -276,6 +280,19 @@ class Mission(Playable):
     @property
     def interruptions(self) -> Mapping[str, Action]:
         return {START_OVER.verb: START_OVER}
+
+    def afterword(self, state: State) -> Iterator[str]:
+        """The personal goals, where they count. After a mere loss they stay secret for the next run."""
+        is_settled = state.outcome and (state.outcome.won or state.outcome.score is not None)
+        for seat, name in enumerate(state.seats) if is_settled else ():
+            if goal := host_at(state, seat).goal:
+                yield state.tr(
+                    "{} has reached a personal goal: {}"
+                    if has_reached_goal(state, name)
+                    else "{} has missed a personal goal: {}",
+                    state.labels[seat],
+                    unstyled(goal.text(state, (seat, SECRET))),
+                )
 
     def closes_off(self, before: State, after: State) -> bool:
         return closes_off(before, after) or after.values[RUN] != before.values[RUN]

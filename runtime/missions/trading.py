@@ -88,6 +88,9 @@ class Give(MissionAction):
         label = state.tr("Give {} to {}", things, state.labels[state.seat_numbers[str(move.arguments[-1])]])
         return self.cost(house_of(state)).added_to(label, state.tr)
 
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return self.payment(state, seat)
+
 
 def _under_exact_names(state: State, move: Move) -> Move:
     """Raises `IllegalMoveError` unless it names another agent, and things that the giver could trade."""

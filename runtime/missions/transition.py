@@ -42,6 +42,9 @@ class Next(ForTheGroup):
             return state.tr("Go on to {}", location_named(state, destination).label)
         return state.tr("Begin the next round")
 
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr("{} begins the next round.", state.labels[seat])
+
     def sets_something_off(self, state: State) -> bool:
         return bool(state.values[DESTINATION])
 

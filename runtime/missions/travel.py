@@ -65,7 +65,14 @@ def _journey(state: State, location: Location) -> Result:
     values, house = state.values, house_of(state)
     captain, is_free = values[CAPTAIN], values[IS_FREE]
     if not is_free and (fare := GO.price if house is USUAL else GO.cost(house).azrak):
-        crystals(state).pay_fare(state, captain, fare, _crystal_goes_to(state, location))
+        crystals(state).pay_fare(state, captain, fare, place := _crystal_goes_to(state, location))
+        state.note(
+            "{} pays {} azrak to travel. One crystal goes to the return card."
+            if place == RETURN_CARD
+            else "{} pays {} azrak to travel.",
+            state.labels[captain],
+            fare,
+        )
     values[HERE], values[DESTINATION], values[IS_FREE] = location, "", False
     if house is not USUAL and not is_free and GO.cost(house).what:
         return _PAID_JOURNEY, (captain, PUBLIC)
@@ -122,6 +129,11 @@ class Go(MissionAction):
         if price.azrak and _crystal_goes_to(state, location) == RETURN_CARD:
             return state.tr("Go to {} ({} azrak to the return card)", location.label, price.azrak)
         return price.added_to(state.tr("Go to {}", location.label), state.tr)
+
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        return state.tr(
+            "{} leads the way to {}.", state.labels[seat], location_named(state, move.arguments[0]).label
+        )
 
     def marks_the_map(self, house: HouseRules) -> bool:
         return house.has("vortex") and self.cost(house).azrak > 0

@@ -80,6 +80,13 @@ class StandardUpdate(ForTheGroup, Update):
             return state.tr("Take a free standard update ({} left)", state.values[FREE_UPDATES])
         return state.tr("Take the standard update ({} azrak goes to the return card)", self.price)
 
+    def account(self, state: State, env: Env, seat: int, move: Move) -> str:
+        if _is_free(move):
+            return state.tr("{} calls for a free update.", state.labels[seat])
+        return state.tr(
+            "{} calls for an update: {} azrak goes to the return card.", state.labels[seat], self.price
+        )
+
     def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr(
             "You may take a **standard update**: put {} azrak from the vortex on the return card, and "
