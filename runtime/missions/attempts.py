@@ -303,7 +303,7 @@ def bonus(link: Linker, amount: Getter) -> Step:
 
     def step(state: State, env: Env) -> None:
         if state.values[ATTEMPT] and (points := amount(state, env)):
-            state.note("{}: {:+}.", source, points)
+            state.note("Bonus: {:+}.{}", points, source)
             state.add(BONUS, points)
 
     return step
@@ -314,9 +314,9 @@ def _source(content: Content, path: str, tr: Phrasebook) -> str:
     name, _, part = path.partition(".")
     owner = content.things.get(name)
     if owner is None or not hasattr(owner, "reactions"):  # a routine or a ruleset, which no player knows
-        return tr("Bonus")
+        return ""
     source = next((power for power in getattr(owner, "powers", ()) if power.name == part), owner)
-    return tr("Bonus from {}", source.label)
+    return " " + tr("It comes from {}.", source.label)
 
 
 @words.instruction("redraw", where=("on fate",), printed="Draw another fate card, which counts instead.")

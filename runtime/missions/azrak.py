@@ -37,9 +37,9 @@ class Azrak(Resource):
         seat, stock = env[YOU], crystals(state)
         if not amount or not stock.has_control(state, seat):
             return None
-        if (gained := stock.refill(state, seat, amount)) == amount:
+        if gained := stock.refill(state, seat, amount):
             state.note("{} gains {} azrak.", state.labels[seat], gained)
-        else:
+        if gained < amount:
             state.note("{} can take only {} of {} azrak.", state.labels[seat], gained, amount)
         return None
 

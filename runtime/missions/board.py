@@ -27,7 +27,6 @@ from .exploring import CHECK, EXPLORE, FREE_EXPLORATION, is_shut
 from .hosts import host_at
 from .items import THE_GROUP, guise_of, on_show
 from .locations import StoryCard, here, the_map
-from .mission import RUN
 from .rules import mission_of
 from .trading import Give
 from .transition import IN_TRANSITION
@@ -124,7 +123,7 @@ def board(state: State, seat: int | None) -> Board:
         agents=tuple(_agent(state, number, bool(visited)) for number in range(len(state.seats))),
         group_things=_exhibits(state, on_show(state, THE_GROUP), values[CAPTAIN]),
         counters=_counters(state, 0, common=True),
-        run=values[RUN],
+        run=mission.run_number(state),
         vortex=values[VORTEX],
         return_card=values[RETURN_CARD],
         free_updates=values[FREE_UPDATES],

@@ -30,6 +30,7 @@ PASSED = BUILT_IN.per_seat("the last check's result", False)
 # No rule reads these two. They let a menu say which check has served its turn.
 WON = BUILT_IN.per_seat("the check that was passed", None)
 WON_BY_ALL = BUILT_IN.one("the check that was passed on card A", None)
+FOR_SHOW = range(WON, WON_BY_ALL + 1)
 OFFERED_TO_ALL = BUILT_IN.one("the checks of card A", (), is_bag=True)
 
 CHECK = {
@@ -191,12 +192,11 @@ def _begin(state: State, env: Env, paid_as: TakeCheck | None = _ANY_CHECK) -> Re
         card = state.values[HELD + seat] if approach.is_of_the_card else ""
         state.values[resolving.terms] = CheckTerms(difficulty, tuple(approach.check.hazards.items()), card)
         state.values[resolving.decision] = 0
+    terms = state.labels[seat], attribute.label, start, difficulty
     if title := approach.title():
-        state.note(
-            "{} tries “{}”: {} {} against {}.", state.labels[seat], title, attribute.label, start, difficulty
-        )
+        state.note("{}: {} tries {} {} against {}.", title, *terms)
     else:
-        state.note("{} tries {} {} against {}.", state.labels[seat], attribute.label, start, difficulty)
+        state.note("{} tries {} {} against {}.", *terms)
     if mission.resolving or mission.house.sharing:
         _tell_terms(state, approach, seat)
     return STEPS, (seat, PUBLIC, attribute, all_may_help, paid_as)

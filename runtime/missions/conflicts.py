@@ -202,7 +202,12 @@ def _dealt_by(state: State, seat: int) -> int:
 def _wound(state: State, life: int, before: int, dealt: int) -> int:
     damage = min(life, before + dealt)
     if dealt:
-        state.note("Damage: {:+}, which makes {} of {}.", dealt, damage, life)
+        state.note(
+            "Damage: {} of {}. That is {} more." if before else "Damage: {} of {}.",
+            damage,
+            life,
+            damage - before,
+        )
     return damage
 
 

@@ -297,6 +297,9 @@ class Mission(Playable):
     def closes_off(self, before: State, after: State) -> bool:
         return closes_off(before, after) or after.values[RUN] != before.values[RUN]
 
+    def run_number(self, state: State) -> int:
+        return int(state.values[RUN])
+
     def lasting(self) -> list[int]:
         """The variables that outlast a run: its number, what is kept, and what the players have seen."""
         return [RUN, *(item.index for item in self.items if item.outlasts_a_run), *sights(self._content)]
