@@ -26,11 +26,7 @@ from .rules import mission_of
 
 words = Vocabulary()
 
-PASSED = BUILT_IN.per_seat("the last check's result", False)
-# No rule reads these two. They let a menu say which check has served its turn.
-WON = BUILT_IN.per_seat("the check that was passed", None)
-WON_BY_ALL = BUILT_IN.one("the check that was passed on card A", None)
-FOR_SHOW = range(WON, WON_BY_ALL + 1)
+PASSED = BUILT_IN.per_seat("the last check's result", False)  # or a `Pass`
 OFFERED_TO_ALL = BUILT_IN.one("the checks of card A", (), is_bag=True)
 
 CHECK = {
@@ -83,6 +79,13 @@ class Check:
     def __call__(self, state: State, env: Env) -> None:
         # What the table reads, such as card A, is read to everyone.
         state.include(OFFERED_TO_ALL if state.running == TABLE else OFFERS + env[YOU], (self, env))
+
+
+@dataclass(frozen=True)
+class Pass:
+    """Only a menu asks which check was passed, so to a search or a proof all passes are equal."""
+
+    check: Check = field(compare=False)
 
 
 Offer: TypeAlias = tuple[Check, Env]
@@ -239,10 +242,8 @@ def _follow_outcome(state: State, env: Env) -> Result:
     seat, _, (check, its_env, _, _), _ = env
     result = state.values[RESULT]
     block = check.blocks.get(result)
-    if result != "fail":
-        state.values[WON + seat if its_env[SECRECY] else WON_BY_ALL] = check
     # The result is noted after its block, which may hold checks of its own.
-    noted = (_NOTE_RESULT, (seat, PUBLIC, result != "fail"))
+    noted = (_NOTE_RESULT, (seat, PUBLIC, result != "fail" and Pass(check)))
     return [(block, read_by(seat, its_env)), noted] if block else noted
 
 

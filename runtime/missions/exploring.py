@@ -25,7 +25,7 @@ from .agents import (
     present,
     return_card,
 )
-from .checks import OFFERED_TO_ALL, WON, WON_BY_ALL, Approach, TakeCheck, approaches
+from .checks import OFFERED_TO_ALL, PASSED, Approach, TakeCheck, approaches
 from .costs import MissionAction, MovePrice
 from .crystals import charge
 from .group import ForTheGroup
@@ -389,8 +389,8 @@ class CheckOnACard(TakeCheck):
 
     def passed(self, state: State, seat: int) -> list[Move]:
         """Those that stay on offer although they have just been passed."""
-        won, offered = (state.values[WON + seat], state.values[WON_BY_ALL]), self.offered(state, (), seat)
-        return [one for one, approach in offered.items() if approach.check in won]
+        won = [result.check for result in state.values[PASSED : PASSED + len(state.seats)] if result]
+        return [one for one, approach in self.offered(state, (), seat).items() if approach.check in won]
 
     def rule(self, tr: Phrasebook, house: HouseRules = USUAL) -> str:
         return tr("**Check** ({}): try a check on your card.", self.cost(house).worded(tr))
@@ -511,7 +511,7 @@ def _read(state: State, env: Env) -> Result:
     if card is None:
         return None
     state.announce(card.title or state.tr("Card {}", card.name), env, card.picture)
-    state.values[WON + env[YOU]] = None
+    state.values[PASSED + env[YOU]] = False
     return card.body, env[:LOCALS]
 
 
