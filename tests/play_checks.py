@@ -124,10 +124,9 @@ def a_seat_learns_nothing_of_the_seed_or_of_texts_that_it_has_not_been_shown(gam
     first = playthrough.moments[0].state
     seat = first.seats[seed % len(first.seats)]
     heard = {event.text for event in playthrough.events() if event.is_for(seat)}
-    twin = Game(reworded(game.bundle, heard)).start(first.seats, seed=seed + 99, name=first.rules.name)
-    for move, state in playthrough.moments:
-        if move:
-            twin.apply(move)
+    start = Game(reworded(game.bundle, heard)).start(first.seats, seed=seed + 99, name=first.rules.name)
+    twins = Playthrough(start, moves=playthrough.moves()).moments
+    for (_, state), (_, twin) in zip(playthrough.moments, twins, strict=True):
         assert view(twin, seat) == view(state, seat)
         assert [one for one in twin.events() if one.is_for(seat)] == [
             one for one in state.events() if one.is_for(seat)
