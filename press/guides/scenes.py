@@ -20,9 +20,7 @@ from .guide import Guide, Hint
 
 class SceneGuide(Guide):
     def aim(self, state: State) -> Blocks:
-        shared = current_scene(state).shared
-        aim = book.AIM if shared.book else rulebook.AIM
-        return self.page(state, *aim, *(rulebook.THE_DECKS if shared.has_decks else ()))
+        return self.page(state, *(book.AIM if current_scene(state).is_a_section else rulebook.AIM))
 
     def rules(self, state: State) -> Blocks:
         shared = current_scene(state).shared
@@ -31,7 +29,7 @@ class SceneGuide(Guide):
         else:
             decks = [*rulebook.ACTIONS, *rulebook.OF_THE_DECKS] if shared.has_decks else []
             page = [*book.RULES, rulebook.VOLUNTEERS, rulebook.FREE_PLAY, *decks]
-        return self.page(state, *(one for one in page if one not in self._idle))
+        return self.page(state, *(one for one in page if one not in (*self._idle, *book.AIM, *rulebook.AIM)))
 
     def hints(self, state: State, view: View) -> Iterator[Hint]:
         board, verbs = view.board, {choice.move.verb for choice in view.choices}
@@ -42,6 +40,7 @@ class SceneGuide(Guide):
         topics = {
             "deeds": (rulebook.DEEDS, "accept" in verbs),
             "averting": (rulebook.AVERTING, "endure" in verbs),
+            "decks": (rulebook.THE_DECKS, "draw" in verbs),
             "drawing": (rulebook.DRAWING, "draw" in verbs),
             "talents": (rulebook.TALENTS, {"draw", "play"} <= verbs),
             "halves": (rulebook.HALVES, {"draw", "play"} <= verbs),

@@ -10,9 +10,11 @@ from ..phrases import Gap, Phrases, paragraphs, rule_of
 AIM = paragraphs("""
     You play one story together, and win or lose it together. What you choose decides how it ends.
 """)
-THE_DECKS = paragraphs("""
+THE_DECKS, _NO_CHORES = paragraphs("""
     To see how something goes, a character draws from one of three decks: physical, mental or social.
     Attributes and harm add cards to them.
+
+    [{screen}Here, all the shuffling and counting is done for you.]
 """)
 
 _SETTING_UP = paragraphs("""
@@ -95,8 +97,20 @@ _ON_HARM, HARM, _RESISTANCE, _HARM_CARDS = paragraphs("""
 """)
 
 OF_AN_ACTION = [
-    *THE_DECKS,
-    *(DRAWING, TALENTS, DEEDS, _RESOLVING, RESULTS, _NAMES, AT_ONCE, CORNERS, HALVES, USES),
+    *(
+        THE_DECKS,
+        _NO_CHORES,
+        DRAWING,
+        TALENTS,
+        DEEDS,
+        _RESOLVING,
+        RESULTS,
+        _NAMES,
+        AT_ONCE,
+        CORNERS,
+        HALVES,
+        USES,
+    ),
     *(_ON_HARM, HARM, _RESISTANCE, AVERTING, _HARM_CARDS),
 ]
 RULES = [*AIM, *_SETTING_UP, *A_SCENE, VOLUNTEERS, FREE_PLAY, *ACTIONS, *OF_AN_ACTION]
