@@ -100,6 +100,7 @@ class Board:
     counters: dict[str, int]
     things: tuple[Exhibit, ...]  # the group's
     has_decks: bool  # if not, the sheets have no decks or harms, and there are no piles
+    limits: dict[str, tuple[int, int]]  # of every counter, by title
     is_free_play: bool
     options: tuple[str, ...]  # of a choice that someone has been given aloud
 
@@ -122,6 +123,7 @@ def board(state: State) -> Board:
         {counter.title: counter.read(state, 0) for counter in counters if counter.is_common},
         _held(state, 0, [one for one in shared.things if one.is_common]),
         has_decks,
+        {counter.title: (counter.low, counter.high) for counter in counters},
         any(isinstance(question, FreePlay) for question, _ in state.questions()),
         _options(state),
     )

@@ -16,7 +16,7 @@ AIM = paragraphs("""
     You are the hero of this story. Choose your way through it, to an ending that is a win.
 """)
 _HEADING, _TURNING, DICE, THINGS, _COPIES = paragraphs("""
-    # How to play
+    # ~ How to play
 
     ~ You need dice, a pencil and the adventure sheet. Begin at section 1, and read only the sections that you
     are sent to. Go through each from the top, and skip what stands under a condition that does not hold. When
