@@ -8,6 +8,7 @@ from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import unstyled
 from ...runtime.kernel.things import STANDARD
 from ...runtime.scenes.cards import DECKS, HARMS, LADDER, SIGNS, OutcomeDeck
+from ...runtime.scenes.paths import turnings
 from ...runtime.scenes.ruleset import SceneRules, rules_of
 from ...runtime.scenes.talents import PLAIN_DEED
 from .common import COLOURS, scores
@@ -60,13 +61,10 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     box.stacks.append(_things(scribe))
 
 
-def _named_by(scribe: Scribe, word: str) -> set[str]:
-    lines = (line for node in scribe.names.nodes.values() for line in node.walk())
-    return {line.text("scene") for line in lines if line.word.key == word}
-
-
 def _write_sections(scribe: BookScribe, names: list[str]) -> None:
-    called, gone_to = _named_by(scribe, "call"), _named_by(scribe, "go to scene")
+    ways = list(turnings(scribe.names.nodes.values()))
+    called = {one.target for one in ways if one.is_a_call}
+    gone_to = {one.target for one in ways if not one.is_a_call}
     gone_to |= {node.text("next") for node in scribe.names.declared["scene"]}
     for name in names:
         scribe.book.number_of(name)

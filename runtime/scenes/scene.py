@@ -12,6 +12,7 @@ from ..kernel.errors import SetupError
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Env, Flow, Getter, Jump, Result, Step
 from ..kernel.machine import TABLE, unwound
+from ..kernel.moves import Move
 from ..kernel.phrasebook import marked
 from ..kernel.piles import unordered
 from ..kernel.state import State
@@ -30,7 +31,7 @@ from .paths import Paths, turnings
 from .ruleset import rules_of
 from .script import CURRENT, SceneScript, current_scene
 from .shared import SharedByScenes
-from .stage import OneCharacter, present
+from .stage import FreePlay, OneCharacter, present
 from .talents import SCENE
 
 if TYPE_CHECKING:
@@ -123,11 +124,13 @@ class Scene(SceneScript):
         question, _ = before.question(before.owner_for(None))
         if isinstance(question, OneCharacter):
             return True
-        if any(one.is_common and one.read(after, 0) < one.read(before, 0) for one in self.shared.things):
-            return len(before.moves()) > 1
-        if not isinstance(question, Personal) or len(before.moves()) == 1:
-            return False
-        return bool(after.outcome) or current_scene(after) is not current_scene(before) or _is_for_all(before)
+        is_left = bool(after.outcome) or current_scene(after) is not current_scene(before)
+        is_used_up = any(
+            one.is_common and one.read(after, 0) < one.read(before, 0) for one in self.shared.things
+        )
+        if isinstance(question, Personal):
+            return is_left or is_used_up or _is_for_all(before)
+        return (is_left or is_used_up) and (isinstance(question, FreePlay) or _has_used(after))
 
     def refusal(self, state: State, seat: int) -> str | None:
         return (
@@ -160,6 +163,10 @@ class Scene(SceneScript):
             held = [card for character in state.cast for card in state.values[character.harm[harm.number]]]
             if unordered((*pile.cards(state), *held)) != unordered(cards):
                 yield f"the party's {harm.cards} and those in the pile are not the cards of that pile"
+
+
+def _has_used(state: State) -> bool:
+    return any(isinstance(told, Move) and told.verb == UseThing.verb for _, _, _, told, _ in state.log)
 
 
 def _is_for_all(state: State) -> bool:
