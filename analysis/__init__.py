@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .clocks.solver import Solution, solve
     from .conflicts import conflict_odds, conflict_range
     from .decks import chance_of_holding, chances_of_best, chances_of_sums
+    from .gambles.odds import GambleOdds, gamble_odds
     from .intervals import interval
     from .proving.proof import Proof
     from .scenes.odds.chance import WinChance, win_chance
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ClockOdds",
+    "GambleOdds",
     "Proof",
     "Setup",
     "Simulation",
@@ -36,6 +38,7 @@ __all__ = [
     "clock_odds",
     "conflict_odds",
     "conflict_range",
+    "gamble_odds",
     "interval",
     "odds_by_harm",
     "prove",
@@ -54,6 +57,7 @@ _HOMES = {
     "clocks.solver": ("Solution", "solve"),
     "conflicts": ("conflict_odds", "conflict_range"),
     "decks": ("chance_of_holding", "chances_of_best", "chances_of_sums"),
+    "gambles.odds": ("GambleOdds", "gamble_odds"),
     "proving.proof": ("Proof",),
     "intervals": ("interval",),
     "scenes.odds.chance": ("WinChance", "win_chance"),

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..analysis.checks import CheckOdds
+from ..analysis.gambles import wording
+from ..analysis.gambles.finding import has_dice
+from ..analysis.gambles.odds import QUICK as QUICK_DICE
+from ..analysis.gambles.odds import Gambles
 from ..analysis.sites import sites
 from ..analysis.situations.survey import QUICK
 from ..analysis.situations.wording import remarks_on, worded
@@ -17,12 +21,14 @@ from ..dsl import prose
 from ..dsl.diagnostics import Diagnostic, Source
 from ..dsl.lines import are_apart
 from ..dsl.tree import Block, Prose, Statement, String
-from ..runtime import Place, QuestwrightError
+from ..runtime import Game, Place, QuestwrightError
 from ..runtime.words.vocabulary import Value, Verb, Word, summary
 from .tokens import Lexeme, LocalMeaning, Named
 
 _MOST_LINES = 16
 _MOST_ROUNDS = 4
+_MOST_GAMBLES = 2
+_DICE, _CALL = r"roll|throw|at random|\d*d\d+", re.compile(r"(?m)^[^>\n]*\b(?:do|like)\b")
 _BOOSTS = range(3)
 _MARKS = {"": "", "bold": "**", "italic": "*", "bold italic": "***"}
 
@@ -30,7 +36,7 @@ _MARKS = {"": "", "bold": "**", "italic": "*", "bold italic": "***"}
 def description(checked: Checked, token: Lexeme) -> str:
     match token.meaning:
         case Word() as word:
-            odds = _odds(checked, token) if "difficulty" in word.slots else ""
+            odds = _odds(checked, token, word)
             return "\n\n".join(filter(None, [_code([word.usage]), word.help, odds]))
         case Verb(usage, help):
             return f"{_code([usage])}\n\n{help}"
@@ -96,7 +102,10 @@ def _code(lines: list[str]) -> str:
     return f"{fence}questwright\n{text}\n{fence}"
 
 
-def _odds(checked: Checked, token: Lexeme) -> str:
+def _odds(checked: Checked, token: Lexeme, word: Word) -> str:
+    is_a_check = "difficulty" in word.slots
+    if not (is_a_check or _may_have_dice(checked, token, word)):
+        return ""
     span, project = checked.in_file(token.span), checked.project
     compilation = compile_project(project)
     note = " Lines with errors are left out." * bool(compilation.errors)
@@ -105,13 +114,48 @@ def _odds(checked: Checked, token: Lexeme) -> str:
             project = _without(project, compilation.errors)
             compilation = compile_project(project)
     if compilation.errors:
-        return "The odds are unknown until the errors are mended."
+        return "The odds are unknown until the errors are mended." * is_a_check
     try:
         game, place = compilation.game(), Place(span.source.name, span.line)
-        there = [site for site in sites(game) if site.place == place and not site.is_group_conflict]
-        odds = CheckOdds(game, there, QUICK).table(there, _BOOSTS) if there else {}
+        return _of_a_check(game, place, note) if is_a_check else _of_dice(game, place, project, note)
     except QuestwrightError as error:
-        return f"The odds are unknown. {_escaped(str(error))}"
+        return f"The odds are unknown. {_escaped(str(error))}" * is_a_check
+
+
+def _may_have_dice(checked: Checked, token: Lexeme, word: Word) -> bool:
+    """It only looks at the text, since most words under the pointer have none."""
+    lines, symbols = token.span.source.lines, checked.reader.unit.symbols
+    first = lines[token.span.line - 1]
+    block = takewhile(lambda line: not line.strip() or _depth(line) > _depth(first), lines[token.span.line :])
+    own_dice = [re.escape(name) for name, one in symbols.items() if one.kind.name == "die"]
+    dice = re.compile(rf"(?m)^[^>\n]*\b(?:{'|'.join([_DICE, *own_dice])})\b")
+    text = "\n".join([first, *block])
+    around = [one.text for one in checked.project.sources] if _CALL.search(text) else [text]
+    return word.key not in ("location", "test") and any(map(dice.search, around))
+
+
+def _of_dice(game: Game, place: Place, project: Project, note: str) -> str:
+    """Of the gamble that begins at the line, or else of the first few that roll there."""
+    if not has_dice(game):
+        return ""
+    gambles, parts = Gambles(game), []
+    there = [one for one in gambles.every if one.place == place] or [
+        one for one in gambles.every if place in one.lines
+    ]
+    quote = wording.quoter({source.name: source.lines for source in project.sources})
+    every = list(gambles.odds(there[:_MOST_GAMBLES], QUICK_DICE))
+    for odds in every:
+        parts.append(_escaped(f"What {odds.gamble.title} comes to.{note}"))
+        if odds.plays and odds.plays[0].situations:
+            rows = [["Result", *wording.heads(odds)], *wording.rows(odds, quote, in_full=False)]
+            parts.append(_table([[_escaped(label), *cells] for label, *cells in rows]))
+        parts.append(_escaped(" ".join(wording.remarks(odds))))
+    return "\n\n".join(filter(None, [*parts, *wording.general_remarks(every)]))
+
+
+def _of_a_check(game: Game, place: Place, note: str) -> str:
+    there = [site for site in sites(game) if site.place == place and not site.is_group_conflict]
+    odds = CheckOdds(game, there, QUICK).table(there, _BOOSTS) if there else {}
     ranges = [one for row in odds.values() for one in row.values()]
     if not any(one.widest.least for one in ranges):
         is_never = all(one.is_complete for one in ranges)

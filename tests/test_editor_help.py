@@ -236,6 +236,17 @@ def test_the_odds_on_hover_are_those_of_the_situations_that_offer_the_check():
     assert all(part in shown for part in ("| ida | 33%–67% |", "| jon | never |", "It depends on Lens."))
 
 
+@pytest.mark.parametrize("line", ['ma‸y "', "d‸o toss", "i‸f 1d6"])
+def test_what_dice_come_to_on_hover(line):
+    text = (TESTS / "rules" / "missions" / "_cast.qw").read_text("utf-8") + (
+        'counter coins "Coins" 0..1\nlocation hall:\n  card B:\n    may "Toss?":\n      do toss\n'
+        "routine toss:\n  if 1d6 > 4: gain 1 coins\n"
+    )
+    snapshot, cursor = at_mark(text.replace(line.replace("‸", ""), line))
+    shown = " ".join(description(snapshot.checked, navigation.token_at(snapshot.checked, cursor)).split())
+    assert all(part in shown for part in ("| Coins +1 | 33.3% | 0.0% to 33.3%", "It depends on Coins."))
+
+
 def test_the_colours_of_a_mission(snapshot):
     text = MILL[: MILL.index("location mill")] + MILL[MILL.index('test "Boosting') :]
     view, source = snapshot_of(text)

@@ -22,7 +22,7 @@ _TABLES = [importlib.import_module(f".{one.name}", __name__) for one in pkgutil.
 @click.option("--start", metavar="NAME", help="The first scene; or the race whose cards to count.")
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
-    """Give the odds of a check, a draw, a spell, a clock or a win; with no option, of everything."""
+    """Give the odds of a check, dice, a draw, a spell, a clock or a win; with no option, of everything."""
     from ....runtime import SetupError
     from ....runtime.files import seldom_collected
     from ...content import load_game
