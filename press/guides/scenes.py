@@ -1,10 +1,11 @@
 """What a screen tells of scenes and gamebooks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from ...analysis.characters import chance_to_pass, odds_of
-from ...runtime import State, View
+from ...runtime import Game, State, View
 from ...runtime.kernel.things import STANDARD
 from ...runtime.scenes.board import Board, DeckState
 from ...runtime.scenes.ruleset import rules_of
@@ -12,13 +13,18 @@ from ...runtime.scenes.script import current_scene
 from ...runtime.scenes.talents import Held, Talent
 from ..cards.gamebook import front as book
 from ..cards.phrases import Gap, Paragraph
-from ..cards.pieces import Blocks
+from ..cards.pieces import Blocks, PrintError
 from ..cards.rulebook import scenes as rulebook
 from ..cards.scenes import dark_half, standing_rules
+from ..cards.scribe import Scribe
 from .guide import Guide, Hint
 
 
 class SceneGuide(Guide):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._written: dict[Hashable, Blocks] = {}
+
     def aim(self, state: State) -> Blocks:
         return self.page(state, *(book.AIM if current_scene(state).is_a_section else rulebook.AIM))
 
@@ -65,18 +71,24 @@ class SceneGuide(Guide):
 
     def effects(self, word: str) -> Blocks:
         """What a card or a character does by itself, besides its prose."""
-        return _untold(standing_rules(self.scribe, self._named(word)))
+        return self._worded(standing_rules, word)
 
     def when_played(self, word: str) -> Blocks:
         """Of a talent or a deed."""
-        return _untold(dark_half(self.scribe, self._named(word)))
+        return self._worded(dark_half, word)
 
     def chance(self, deck: DeckState, draws: int = 1) -> str:
         """To pass, by the deck alone."""
         return f"{float(chance_to_pass(odds_of(deck, draws))):.0%}"
 
-    def _named(self, word: str) -> str:
-        return word if word in self.game.declared else STANDARD + word
+    def _worded(self, write: Callable[[Scribe, str], Blocks], word: str) -> Blocks:
+        """What cannot be printed can still be played, by its prose alone."""
+        if (write, word) not in self._written:
+            name = word if word in self.game.declared else STANDARD + word
+            self._written[write, word] = ()
+            with suppress(PrintError), self.scribe.writing(name, None):
+                self._written[write, word] = _untold(write(self.scribe, name))
+        return self._written[write, word]
 
     @cached_property
     def _idle(self) -> set[Paragraph]:

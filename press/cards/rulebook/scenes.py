@@ -14,7 +14,8 @@ THE_DECKS, _NO_CHORES = paragraphs("""
     To see how something goes, a character draws from one of three decks: physical, mental or social.
     Attributes and harm add cards to them.
 
-    [{screen}Here, all the shuffling and counting is done for you.]
+    [{screen}Here, all the shuffling and counting is done for you. A chance to pass is that of the deck
+    alone, without talents and deeds.]
 """)
 
 _SETTING_UP = paragraphs("""
