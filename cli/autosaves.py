@@ -14,7 +14,7 @@ _AT_THE_TABLE = "atthetable"
 _FILE_NAME = re.compile(r"(\w*)-([0-9a-f]{8})\.json")  # what is played, and a hash of the project's path
 
 
-def autosave_file(source: Path, game: Game, playable: str | None) -> Path:
+def autosave_file(source: Path, game: Game | None, playable: str | None) -> Path:
     """In the user's own folder for Questwright: one for each playable of a project, and one for its table."""
     from hashlib import sha256  # it brings OpenSSL, which a piped game does without
 
@@ -31,7 +31,7 @@ def autosave_file(source: Path, game: Game, playable: str | None) -> Path:
     save = home / "saves" / f"{name}-{project}.json"
     if not (record := home / "projects" / project).exists():
         write_atomically(record, path)
-    if not save.exists():
+    if game and not save.exists():
         with suppress(OSError):
             _take_over(save, game, playable)
     return save

@@ -61,7 +61,7 @@ def compiled(
         raise SetupError(
             f"{path} is already a bundle. This command needs the source: a .qw file or its folder."
         )
-    compilation = compile_path(source)
+    compilation = compile_path(source, checks_pictures=show_warnings)
     own = (compilation.bundle or {}).get("language", "en")
     if language := chosen_language():
         from .translations import in_language, po_file

@@ -20,7 +20,7 @@ _EXTRAS = {
     "pygraphviz": "graph",
     **dict.fromkeys(("pygls", "lsprotocol"), "lsp"),
     **dict.fromkeys(("ifaddr", "starlette", "uvicorn", "websockets", "segno"), "serve"),
-    **dict.fromkeys(("typst", "PIL"), "print"),
+    "typst": "print",
 }
 _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},

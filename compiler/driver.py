@@ -1,7 +1,7 @@
 """The stages of compiling, in order."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -46,9 +46,9 @@ class Compilation:
         return Game(self.bundle)
 
 
-def compile_path(path: str | PathLike[str]) -> Compilation:
+def compile_path(path: str | PathLike[str], *, checks_pictures: bool = True) -> Compilation:
     """Compile a `.qw` file or a project folder. Raises `FileError` if there is neither."""
-    return compile_project(read_project(Path(path)))
+    return compile_project(replace(read_project(Path(path)), checks_pictures=checks_pictures))
 
 
 def compile_text(text: str, name: str = "main.qw") -> Compilation:
@@ -90,6 +90,7 @@ class Stages:
             unit = Unit(
                 VOCABULARY, list(project.diagnostics), is_partial=project.is_partial, language=language
             )
+            unit.pictures_in = project.folder if project.checks_pictures else None
             find_rule_systems(unit, [statement for block, _ in parsed for statement in block])
             tables = Tables(project, unit, self._tables)
             for statements, mistakes in parsed:

@@ -22,10 +22,11 @@ class Project:
     details: dict[str, object] = field(default_factory=dict)  # the manifest's title, authors and language
     diagnostics: tuple[Diagnostic, ...] = ()  # from reading it
     is_partial: bool = False  # a source file could not be read, so any name might be declared there
-    folder: Path | None = None  # where its tables are
+    folder: Path | None = None  # where its tables and pictures are
     unsaved: Mapping[Path, str] = field(
         default_factory=dict
     )  # an editor's texts, which count instead of files
+    checks_pictures: bool = True  # that means reading them all, and can only give warnings
 
 
 def source_from(name: str, text: str) -> Source:

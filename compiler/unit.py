@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from ..dsl.diagnostics import Diagnostic, Note, Span
@@ -110,6 +111,7 @@ class Unit:
     found: list[Diagnostic]
     is_partial: bool = False
     language: str = "en"
+    pictures_in: Path | None = None  # the project's folder, if its pictures are to be checked
     declarations: list[Declaration] = field(default_factory=list)
     symbols: dict[str, Symbol] = field(default_factory=dict)
     parts: dict[str, dict[str, Symbol]] = field(default_factory=lambda: defaultdict(dict))  # named within one

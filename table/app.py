@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -45,8 +45,7 @@ def make_app(room: Room) -> Starlette:
         return HTMLResponse(pages.whole(link), headers={"Cache-Control": "no-store"}) if link else missing()
 
     async def picture(request: Request) -> Response:
-        file = pages.pictures.file(request.path_params["key"])
-        return FileResponse(file, headers={"Cache-Control": "private, max-age=86400"}) if file else missing()
+        return await pages.pictures.response(request.path_params["key"]) or missing()
 
     async def live(socket: WebSocket) -> None:
         link = table.seating.link_at(socket.scope["path"])

@@ -8,6 +8,7 @@ from typing import Any
 
 import ifaddr
 import uvicorn
+from starlette.types import ASGIApp
 
 from ..runtime import SetupError
 from ..runtime.language import SYSTEMS
@@ -60,8 +61,16 @@ async def serve(table: Table, listener: socket.socket, origin: str, chores: Sequ
     pages = Pages(table, origin)
     pages.page_of(SYSTEMS[table.state.stage.system])  # a broken one fails now, and not for each guest
     room = Room(pages)
+    async with asyncio.TaskGroup() as tasks:
+        running = [tasks.create_task(chore(room)) for chore in chores]
+        await web_server(make_app(room)).serve([listener])
+        for task in running:
+            task.cancel()
+
+
+def web_server(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
-        make_app(room),
+        app,
         headers=HEADERS,
         lifespan="off",
         log_config=None,
@@ -71,8 +80,4 @@ async def serve(table: Table, listener: socket.socket, origin: str, chores: Sequ
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
     )
-    async with asyncio.TaskGroup() as tasks:
-        running = [tasks.create_task(chore(room)) for chore in chores]
-        await uvicorn.Server(config).serve([listener])
-        for task in running:
-            task.cancel()
+    return uvicorn.Server(config)

@@ -2,49 +2,103 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from ..compiler import Compilation, Project, read_project, render
+from ..compiler import Compilation, Diagnostic, Project, read_project, render
 from ..compiler.tables.files import table_files
 from ..runtime import FileError, Game, QuestwrightError
+from ..runtime.common.pictures import picture_path
 from . import pictures
 from .room import Room
-from .table import Table
 
 _SHORTEST_WAIT = 0.2
 
-Compile = Callable[[Project], Compilation]
+
+class Edition(NamedTuple):
+    """The project as it was saved at one time."""
+
+    game: Game | None = None  # unless it has errors
+    diagnostics: Sequence[Diagnostic] = ()
+    failure: str = ""  # an error that has no place in the source
+
+    @property
+    def errors(self) -> list[tuple[str, str]]:
+        """Each one's place and message."""
+        return [("", self.failure)] if self.failure else self._worded("error")
+
+    @property
+    def warnings(self) -> list[tuple[str, str]]:
+        return self._worded("warning")
+
+    def _worded(self, severity: str) -> list[tuple[str, str]]:
+        chosen = (one for one in self.diagnostics if one.severity == severity)
+        return [(f"{one.span.source.name}:{one.span.line}", render(one)) for one in chosen]
 
 
-async def watch(room: Room, source: Path, compile_: Compile) -> None:
-    """It reads the project again and again, which no editor's way of saving can get past."""
-    known: Hashable = None
-    while True:
-        began = time.perf_counter()
-        project = await asyncio.to_thread(_read, source)
-        wait = max(_SHORTEST_WAIT, 10 * (time.perf_counter() - began))
-        if (contents := (_contents(project), _beside_the_source(room.table))) != known:
-            known = contents
-            await _take_up(room.table, project, compile_)
-            room.ring()
-        await asyncio.sleep(wait)
+@dataclass
+class Watcher:
+    source: Path
+    root: Path  # the folder of the pictures
+    compile_: Callable[[Project], Compilation]
+    translation: Path | None
+    tell: Callable[[Edition], None]  # of each edition but the first, which the command has read by itself
+
+    async def editions(self) -> AsyncIterator[Edition]:
+        """It reads the project again and again, which no editor's way of saving can get past."""
+        known: Hashable = None
+        shown: dict[Path, Hashable] = {}  # each picture's last change
+        while True:
+            began = time.perf_counter()
+            project, contents = await asyncio.to_thread(self._read)
+            is_redrawn = any(_last_change(file) != change for file, change in shown.items())
+            wait = max(_SHORTEST_WAIT, 10 * (time.perf_counter() - began))
+            if contents != known or is_redrawn:
+                shown = {file: _last_change(file) for file in shown}
+                edition = await asyncio.to_thread(self._compiled, project)
+                if known is not None:
+                    self.tell(edition)
+                known = contents
+                if edition.game:
+                    files = (picture_path(self.root, name) for _, name in pictures.named(edition.game))
+                    shown = {file: shown.get(file, _last_change(file)) for file in files}
+                yield edition
+            await asyncio.sleep(wait)
+
+    def _read(self) -> tuple[Project | str, Hashable]:
+        """The project or why there is none, and what differs whenever one of its texts has changed."""
+        try:
+            project = read_project(self.source)
+        except FileError as error:
+            return str(error), str(error)
+        files = [*table_files(project), *filter(None, [self.translation])]
+        texts = tuple((source.name, source.text) for source in project.sources)
+        reading = repr(project.details), *map(render, project.diagnostics)
+        return project, (texts, reading, *map(_last_change, files))
+
+    def _compiled(self, project: Project | str) -> Edition:
+        if isinstance(project, str):
+            return Edition(failure=project)
+        try:
+            compilation = self.compile_(project)
+            return Edition(None if compilation.errors else compilation.game(), compilation.diagnostics)
+        except QuestwrightError as error:
+            return Edition(failure=str(error))
 
 
-def _read(source: Path) -> Project | str:
-    try:
-        return read_project(source)
-    except FileError as error:
-        return str(error)
-
-
-def _contents(project: Project | str) -> Hashable:
-    if isinstance(project, str):
-        return project
-    texts = tuple((source.name, source.text) for source in project.sources)
-    tables = tuple(map(_last_change, table_files(project)))
-    return texts, tables, repr(project.details), tuple(map(render, project.diagnostics))
+async def watch(room: Room, watcher: Watcher) -> None:
+    table = room.table
+    async for edition in watcher.editions():
+        table.errors, table.warnings = edition.errors, edition.warnings
+        try:
+            if edition.game:
+                table.go_on_with(edition.game)
+        except QuestwrightError as error:
+            table.errors = [("", str(error))]
+        room.ring()
 
 
 def _last_change(file: Path) -> Hashable:
@@ -52,27 +106,3 @@ def _last_change(file: Path) -> Hashable:
         status = file.stat()
         return status.st_ino, status.st_mtime_ns, status.st_size
     return None
-
-
-def _beside_the_source(table: Table) -> Hashable:
-    """A picture that arrives, or an edited translation, is a change too."""
-    with suppress(OSError):
-        translations = sorted([*table.root.glob("translations/*.po"), *table.root.glob("*.po")])
-        return (*pictures.faults(table.game, table.root), *map(_last_change, translations))
-    return None
-
-
-async def _take_up(table: Table, project: Project | str, compile_: Compile) -> None:
-    if isinstance(project, str):
-        table.errors = [("", project)]
-        return
-    try:
-        compilation = await asyncio.to_thread(compile_, project)
-        table.errors = [
-            (f"{one.span.source.name}:{one.span.line}", render(one)) for one in compilation.errors
-        ]
-        if compilation.bundle is not None:
-            table.go_on_with(await asyncio.to_thread(Game, compilation.bundle))
-            table.errors = [("", fault) for fault in pictures.faults(table.game, table.root)]
-    except QuestwrightError as error:
-        table.errors = [("", str(error))]

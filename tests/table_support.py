@@ -26,6 +26,9 @@ class Server:
         with self.errors.open("a") as errors:
             command = [str(word) for word in (*self.command, *options)]
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True)
+        self.read_links()
+
+    def read_links(self):
         lines = takewhile(lambda line: line != "}\n", self.process.stdout)
         report = json.loads("".join(lines) + "}")
         self.table, self.organiser, self.seats = report["table"], report["organiser"], report["seats"]

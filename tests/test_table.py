@@ -178,8 +178,8 @@ def test_a_picture_outside_the_project_gets_no_address(cellar, tmp_path):
     pictures = Pages(table_for(cellar, project), "").pictures
     assert [pictures.address(name) for name in ("lamp.png", "../private.png", "crown.png")] == ["", "", ""]
     assert faults(cellar, project) == [
-        "The picture crown.png is missing.",
-        "The picture lamp.png is outside the project's folder.",
+        "main.qw:27: The picture lamp.png is outside the project's folder.",
+        "main.qw:33: The picture crown.png is missing.",
     ]
 
 

@@ -4,12 +4,14 @@ import asyncio
 import json
 import re
 import sys
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Any
+from socket import socket
+from typing import Any, NamedTuple
 
 import click
 
@@ -24,7 +26,6 @@ from ....table.storage import Record, Storage
 from ....table.table import Table
 from ...autosaves import autosave_file
 from ...content import load_game
-from ...options import chosen_language
 from ...output import Output, paint
 from ...paths import locate, root_of
 from ...products import refuse_source_name
@@ -44,52 +45,88 @@ class ServeOptions:
     pause: float
 
 
+class _Venue(NamedTuple):
+    """A save that has been claimed, and a socket that listens."""
+
+    options: ServeOptions
+    storage: Storage
+    record: Record | None
+    listener: socket
+
+    @property
+    def port(self) -> int:
+        return int(self.listener.getsockname()[1])
+
+    @property
+    def origin(self) -> str:
+        return self.options.url or origin_of(self.listener)
+
+    @property
+    def is_local(self) -> bool:
+        return ip_address(self.listener.getsockname()[0]).is_loopback and not self.options.url
+
+
+class _Seat(NamedTuple):
+    name: str
+    label: str
+    link: Link | None  # a bot has none
+
+
 def open_table(output: Output, path: str, options: ServeOptions) -> None:
-    game, source = load_game(output, path, for_players=True), locate(path)
-    if options.watch and source.is_file() and source.suffix.lower() != ".qw":
-        raise SetupError(f"{path} is a bundle. --watch needs the source: a .qw file or its folder.")
+    source, secret = locate(path), None
     if options.save:
         refuse_source_name(options.save)
-    url = _origin(options.url) if options.url else None
-    storage = Storage(options.save or autosave_file(source, game, None), game.content.tr)
-    with ExitStack() as held:
-        held.enter_context(storage.claimed())
-        storage.check_links()
-        record = None if options.new else storage.read_record()
-        listener = held.enter_context(listen(options.host, _ports(options.port, record)))
-        host, port = listener.getsockname()[:2]
-        playthrough, seating, wishes = _resume_or_begin(output, game, storage, record, options)
-        storage.write_record(Record(seating, port, wishes))
-        table = Table(game, root_of(source), playthrough, seating, storage, is_watched=options.watch)
-        origin = url or origin_of(listener)
-        for fault in pictures.faults(game, table.root):
+    options = replace(options, url=options.url and _origin(options.url))
+    chores: list[Chore] = [partial(play_bots, pause=options.pause)]
+    if options.watch:
+        from ....table.watching import watch  # a bundle is played without the compiler
+        from .watching import first_game, watcher_of
+
+        chores.append(partial(watch, watcher=watcher_of(output, source)))
+        if not (game := first_game(output, path, options.setup)):
+            game, port, secret = _wait_for_a_game(output, source, options)
+            options = replace(options, port=port)
+    else:
+        game = load_game(output, path, for_players=True)
+        for fault in pictures.faults(game, root_of(source)):
             output.say(f"{paint('warning', 'warning')}: {harmless(fault)}")
-        _announce(output, table, origin, is_local=ip_address(host).is_loopback and not url)
+    storage = Storage(options.save or autosave_file(source, game, None), game.content.tr)
+    with _opened(storage, options) as venue:
+        playthrough, seating, wishes = _resume_or_begin(output, game, storage, venue.record, options)
+        seating = replace(seating, secret=secret or seating.secret)
+        storage.write_record(Record(seating, venue.port, wishes))
+        table = Table(game, root_of(source), playthrough, seating, storage, is_watched=options.watch)
+        _announce(output, table.title, _seats(table), seating, venue)
         with suppress(KeyboardInterrupt):
-            asyncio.run(serve(table, listener, origin, _chores(source, options)))
+            asyncio.run(serve(table, venue.listener, venue.origin, chores))
     output.say("\nThe game is saved. The same command goes on with it.")
     sys.exit(0)  # the JSON object has been printed
 
 
-def _chores(source: Path, options: ServeOptions) -> list[Chore]:
-    chores: list[Chore] = [partial(play_bots, pause=options.pause)]
-    if options.watch:
-        from ....compiler import Compilation, Project, compile_project  # a bundle is played without it
-        from ....table.watching import watch
-        from ...translations import in_its_own_language, in_language
+@contextmanager
+def _opened(storage: Storage, options: ServeOptions) -> Iterator[_Venue]:
+    with storage.claimed():
+        storage.check_links()
+        record = None if options.new else storage.read_record()
+        with listen(options.host, _ports(options.port, record)) as listener:
+            yield _Venue(options, storage, record, listener)
 
-        language = chosen_language()
 
-        def compile_(project: Project) -> Compilation:
-            compilation = compile_project(project)
-            return (
-                in_language(compilation, source, language, for_players=True)
-                if language
-                else in_its_own_language(compilation)
-            )
+def _wait_for_a_game(output: Output, source: Path, options: ServeOptions) -> tuple[Game, int, str]:
+    """With the port and the secret of the links that have been given out meanwhile."""
+    from ....table.mending import until_mended
+    from .watching import watcher_of
 
-        chores.append(partial(watch, source=source, compile_=compile_))
-    return chores
+    storage = Storage(options.save or autosave_file(source, None, None))
+    with _opened(storage, options) as venue:
+        seating, port = venue.record.seating if venue.record else Seating(), venue.port
+        _announce(output, "The game begins once the source is mended.", [], seating, venue)
+        try_out = partial(begun, setup=options.setup)
+        try:
+            game = asyncio.run(until_mended(venue.listener, seating, watcher_of(output, source), try_out))
+        except KeyboardInterrupt:
+            sys.exit(0)
+    return game, port, seating.secret
 
 
 def _origin(url: str) -> str:
@@ -134,26 +171,30 @@ def _resume_or_begin(
     return playthrough, Seating(holders=holders), options.setup.wishes
 
 
-def _announce(output: Output, table: Table, origin: str, *, is_local: bool) -> None:
-    state, seating = table.state, table.seating
-    links = {
-        seat: None if seat in table.playthrough.bots else origin + seating.path(Link("player", holder))
-        for seat, holder in zip(state.seats, seating.holders, strict=False)
-    }
-    shared, organiser = origin + seating.path(ONLOOKER), origin + seating.path(ORGANISER)
+def _seats(table: Table) -> list[_Seat]:
+    state, bots = table.state, table.playthrough.bots
+    return [
+        _Seat(seat, label, None if seat in bots else Link("player", holder))
+        for seat, label, holder in zip(state.seats, state.labels, table.seating.holders, strict=False)
+    ]
+
+
+def _announce(output: Output, heading: str, seats: list[_Seat], seating: Seating, venue: _Venue) -> None:
+    def address(link: Link | None) -> str | None:
+        return link and venue.origin + seating.path(link)
+
+    shared, organiser = address(ONLOOKER), address(ORGANISER)
     if output.is_json:
-        output.data(table=shared, organiser=organiser, seats=links, save=str(table.storage.path))
+        links = {seat.name: address(seat.link) for seat in seats}
+        output.data(table=shared, organiser=organiser, seats=links, save=str(venue.storage.path))
         click.echo(json.dumps(output.fields, indent=1))
     rows = [
-        ("Writer's page" if table.is_watched else "Organiser, QR codes", organiser),
+        ("Writer's page" if venue.options.watch else "Organiser, QR codes", organiser),
         ("Shared table", shared),
-        *(
-            (harmless(label), link or "a bot")
-            for label, link in zip(state.labels, links.values(), strict=True)
-        ),
+        *((harmless(seat.label), address(seat.link) or "a bot") for seat in seats),
     ]
     width = max(len(name) for name, _ in rows)
-    output.say(f"\n{paint(harmless(table.title), 'success')}\n")
+    output.say(f"\n{paint(harmless(heading), 'success' if seats else 'warning')}\n")
     output.say("\n".join(f"  {name:<{width}}  {link}" for name, link in rows))
-    advice = "Only this computer can open these. For phones, add --host 0.0.0.0.\n" if is_local else ""
+    advice = "Only this computer can open these. For phones, add --host 0.0.0.0.\n" if venue.is_local else ""
     output.say(f"\n{advice}Press Ctrl+C to stop.")
