@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -10,15 +10,19 @@ from random import Random
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
-from ..runtime import ContentError, Game, Move, Outcome, State
+from ..runtime import ContentError, Event, Game, Move, Outcome, State
+from ..runtime.common.decks import Card
 from ..runtime.files import seldom_collected
 from ..runtime.kernel.flows import Flow
+from ..runtime.kernel.moves import CHANCE
 from ..runtime.missions.crystals import RETURN_CARD, party_azrak
 from ..runtime.missions.house import house_of
 from ..runtime.missions.mission import RUN
 from ..runtime.playthrough import test_block
 from .bots.teams import LONGEST_GAME, Briefing, Reporter, Team, briefings
-from .branches import Branch, branches, never_run
+from .branches import Branch, branches, left_out, never_run
+
+FIRST_EVENING, KNOWING = "First evening", "Knowing the scenario"
 
 _BATCHES = 32
 _UNFINISHED = "Unfinished"
@@ -57,6 +61,16 @@ class Played(NamedTuple):
     def ending(self) -> str:
         return self.outcome.title if self.outcome else _UNFINISHED
 
+    @property
+    def result(self) -> str:
+        return "win" if self.is_won else "loss" if self.outcome else ""
+
+
+class EndingCount(NamedTuple):
+    title: str
+    result: str  # "win" or "loss", or nothing for games that came to no end
+    games: int
+
 
 class Standstill(NamedTuple):
     """How games that were not won came to an end."""
@@ -71,6 +85,7 @@ class Results:
     """The games of one kind of group."""
 
     games: tuple[Played, ...]
+    labels: Mapping[str, str]  # of the seats
 
     @property
     def wins(self) -> int:
@@ -87,14 +102,20 @@ class Results:
     @property
     def kinds_of_win(self) -> list[tuple[str, int]]:
         """For a report, each with its games."""
-        if self.wins_by_seat:
-            return [(f"Won by {seat}", games) for seat, games in sorted(self.wins_by_seat.items())]
+        if by_seat := self.wins_by_seat:
+            return [(f"Won by {label}", by_seat[seat]) for seat, label in self.labels.items()]
         has_runs = any(game.runs > 1 for game in self.games)
         return [("Won", self.wins), *([("Won in the first run", self.wins_in_one_run)] if has_runs else [])]
 
     @property
     def endings(self) -> Counter[str]:
         return Counter(game.ending for game in self.games)
+
+    @property
+    def endings_with_results(self) -> list[EndingCount]:
+        """The commonest first."""
+        counts = Counter((game.ending, game.result) for game in self.games)
+        return [EndingCount(*ending, games) for ending, games in counts.most_common()]
 
     @property
     def stops(self) -> list[Standstill]:
@@ -131,13 +152,14 @@ class Simulation(Results):
 
     knowing: Results | None  # of a group that knows the mission or scene
     unseen: tuple[Branch, ...]  # that no game of either group ran
+    left_out: tuple[str, ...]  # the hosts, characters and other games, of which `unseen` says nothing
     assumed_solvable: tuple[Branch, ...]  # the riddles without a clue
     lacks_a_route: bool = False  # no way to win was found for the group that knows the mission
 
     @property
     def groups(self) -> dict[str, Results]:
         """By the name that a report gives each. One that is alone needs none."""
-        return {"First evening": self, "Knowing the scenario": self.knowing} if self.knowing else {"": self}
+        return {FIRST_EVENING: self, KNOWING: self.knowing} if self.knowing else {"": self}
 
     @property
     def remarks(self) -> list[str]:
@@ -186,7 +208,7 @@ def simulate(
     """
     start = game.start(setup.party, players=setup.players, name=setup.name)
     groups = groups or groups_for(game, setup)
-    every = branches(game, start)
+    every = branches(game, start, with_passages=any(groups))
     size = -(-games // _BATCHES)
     batches = [range(first, min(first + size, games)) for first in range(0, games, size)]
     if executor:
@@ -203,11 +225,14 @@ def simulate(
         run |= batch.run
         progress(len(batch.games[0]))
     knowing = groups[-1] if len(groups) > 1 else None
+    labels = dict(zip(start.seats, start.labels, strict=True))
     return Simulation(
         tuple(played[0]),
-        knowing=Results(tuple(played[1])) if knowing else None,
-        unseen=tuple(never_run(every, run)),
-        assumed_solvable=tuple(one for one in every if one.has_no_clue and knowing),
+        labels,
+        knowing=Results(tuple(played[1]), labels) if knowing else None,
+        unseen=tuple(never_run(game, every, run)),
+        left_out=tuple(left_out(game, start)),
+        assumed_solvable=tuple(one for one in every if knowing and one.has_no_clue),
         lacks_a_route=knowing is not None and start.rules.system == "missions" and not knowing.route,
     )
 
@@ -226,66 +251,103 @@ class _Parcel:
 
 
 @lru_cache(maxsize=1)
-def _unpacked(parcel: _Parcel, setup: Setup) -> tuple[Game, list[Branch]]:
+def _unpacked(parcel: _Parcel, setup: Setup, with_passages: bool) -> tuple[Game, list[Branch]]:
     game = Game(parcel.bundle)
-    return game, branches(game, game.start(setup.party, players=setup.players, name=setup.name))
+    start = game.start(setup.party, players=setup.players, name=setup.name)
+    return game, branches(game, start, with_passages=with_passages)
 
 
 @seldom_collected()
 def _play_bundle(parcel: _Parcel, setup: Setup, groups: Sequence[Briefing | None], numbers: range) -> _Batch:
-    game, every = _unpacked(parcel, setup._replace(party=tuple(setup.party)))
+    game, every = _unpacked(parcel, setup._replace(party=tuple(setup.party)), any(groups))
     return _play_batch(game, every, setup, groups, numbers)
 
 
 def _play_batch(
     game: Game, every: list[Branch], setup: Setup, groups: Sequence[Briefing | None], numbers: range
 ) -> _Batch:
-    run, opening, rules = set[Flow](), set[Flow](), game.playable(setup.name)
+    opening, rules = set[Flow](), game.playable(setup.name)
     start = State.at_start(game.content, rules, rules.seat(setup.party, setup.players), 0, opening)
-    stages = _stages(every) if any(groups) else {}
+    stages, seen = _stages(every) if any(groups) else {}, _Seen(every)
     games: list[list[Played]] = [[] for _ in groups]
-    for played, group in zip(games, groups, strict=True):
+    for played, briefing in zip(games, groups, strict=True):
         for number in numbers:
-            rng, state = Random(f"{setup.seed} {number}"), start.copy()
+            rng, state, made = Random(f"{setup.seed} {number}"), start.copy(), list[Move]()
             state.seed, state.trail = rng.getrandbits(48), opening.copy()  # nothing has been drawn yet
-            played.append(_play(state, _Group(state, group, state.trail, stages) if group else None, rng))
-            run |= state.trail
-    return _Batch(games, {number for number, one in enumerate(every) if one.flow in run})
+            group = _Group(state, briefing, state.trail, stages, seen.prose) if briefing else None
+            played.append(_play(state, group, rng, made))
+            seen.add(state, state.trail, made)
+    return _Batch(games, seen.numbers())
+
+
+class _Seen:
+    """What has come up in some games. A card that goes into a hand is read, though its block is not run."""
+
+    def __init__(self, every: list[Branch]) -> None:
+        self.prose = set[str]()
+        self._every, self._flows = every, set[Flow]()
+        self._missing_cards = [one.thing for one in every if isinstance(one.thing, Card) and one.flow]
+
+    def add(self, last: State, trail: set[Flow], moves: list[Move]) -> None:
+        self._flows |= trail
+        if self._missing_cards:
+            drawn, seats = set(moves), range(len(last.seats))
+            for card in self._missing_cards:
+                if Move(CHANCE, "", (card.name,)) in drawn or any(card.read(last, seat) for seat in seats):
+                    self._flows.add(card.body)
+            self._missing_cards = [card for card in self._missing_cards if card.body not in self._flows]
+
+    def numbers(self) -> set[int]:
+        prose = "\n".join(self.prose)
+        return {
+            number
+            for number, one in enumerate(self._every)
+            if one.flow in self._flows or (one.passage and one.passage in prose)
+        }
 
 
 def _stages(every: list[Branch]) -> dict[Flow, str]:
     """For each block of a card or scene, what that is called."""
     names: dict[int | None, str] = {}
     for number, branch in enumerate(every):
-        names[number] = (
-            " › ".join([*branch.around, branch.title])
-            if branch.word in _STAGES
-            else names.get(branch.within, "")
-        )
+        if branch.word in _STAGES:
+            path = [branch] if branch.within is None else [every[branch.within], branch]
+            names[number] = " › ".join(one.thing.label if one.thing else one.title for one in path)
+        else:
+            names[number] = names.get(branch.within, "")
     return {
         branch.flow: names[number] for number, branch in enumerate(every) if branch.flow and names[number]
     }
 
 
 class _Group:
-    """A team, and how far it has got."""
+    """A team, and how far it has got. What it reads is added to `prose`."""
 
-    def __init__(self, state: State, briefing: Briefing, trail: set[Flow], stages: dict[Flow, str]) -> None:
-        self.team, self.last_news = Team(state, briefing), ""
-        self._trail, self._shown, self._stages = trail, set[Flow](), stages
+    def __init__(
+        self, state: State, briefing: Briefing, trail: set[Flow], stages: dict[Flow, str], prose: set[str]
+    ) -> None:
+        self._team, self.last_news = Team(state, briefing), ""
+        self._trail, self._shown, self._stages, self._prose = trail, set[Flow](), stages, prose
+        self._read(state.events())
 
     def move(self, rng: Random) -> Move | None:
         if len(self._trail) > len(self._shown):
             news = (self._stages[flow] for flow in self._trail - self._shown if flow in self._stages)
             self.last_news = max(news, default=self.last_news)
             self._shown |= self._trail
-        return self.team.move(rng)
+        return self._team.move(rng)
+
+    def overhear(self, events: list[Event]) -> None:
+        self._team.overhear(events)
+        self._read(events)
+
+    def _read(self, events: list[Event]) -> None:
+        self._prose.update(event.text for event in events if event.kind == "prose")
 
 
-def _play(state: State, group: _Group | None, rng: Random) -> Played:
-    """Without a group, any legal move is as likely as another."""
+def _play(state: State, group: _Group | None, rng: Random, made: list[Move]) -> Played:
+    """Without a group, any legal move is as likely as another. Each is added to `made`."""
     began, is_mission = time.perf_counter(), state.rules.system == "missions"
-    made: list[Move] = []
     moves, spent, failure, held = 0, 0, None, party_azrak(state)
     try:
         while moves < LONGEST_GAME:
@@ -300,7 +362,7 @@ def _play(state: State, group: _Group | None, rng: Random) -> Played:
             moves += not is_drawn
             if group:
                 state.apply(move)
-                group.team.overhear(state.events())
+                group.overhear(state.events())
             else:
                 state.apply_listed(move)
             if is_mission:

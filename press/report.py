@@ -1,29 +1,35 @@
 """A simulation as one HTML page, which needs no script and no other file."""
 
 from collections import Counter
-from collections.abc import Callable
-from pathlib import Path
-from statistics import fmean
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from statistics import fmean, median
 from typing import NamedTuple
 
-from jinja2 import Environment
-
+from ..analysis.branches import Branch
 from ..analysis.intervals import interval
-from ..analysis.simulation import Results, Simulation
-from ..runtime.kernel.text import harmless
+from ..analysis.simulation import FIRST_EVENING, KNOWING, Results, Simulation
+from .pages import html_page
 
-_MOST_BARS, _MOST_STOPS = 24, 10
-_TITLES = {
-    "score": "Score",
-    "length": "Length, in players' moves",
-    "runs": "Runs",
-    "crystals_spent": "Crystals spent",
-    "return_card": "Crystals on the return card at the end",
+_MOST_BARS, _MOST_STOPS = 12, 10
+_ABOUT = {
+    FIRST_EVENING: "They know only what they have been shown, and miss every hint in the prose.",
+    KNOWING: "They know every card and branch, and need no hint.",
+}
+_MEASURES = {  # a chart's title, and the heading of its values
+    "score": ("Score", "Points"),
+    "length": ("Length of a game", "Players' moves"),
+    "runs": ("Runs in a game", "Runs"),
+    "crystals_spent": ("Crystals spent", "Crystals"),
+    "return_card": ("Crystals on the return card at the end", "Crystals"),
 }
 
 
 class Rate(NamedTuple):
     name: str
+    result: str  # "win", "loss" or nothing
+    games: int
     share: float
     low: float
     high: float
@@ -31,62 +37,94 @@ class Rate(NamedTuple):
 
 class Histogram(NamedTuple):
     title: str
+    unit: str
     mean: float
+    median: float
     bars: list[tuple[str, int]]  # what each covers, and its games
+    tallest: int  # of any group's, so that all are drawn to one scale
 
 
 class GroupReport(NamedTuple):
     name: str
+    about: str
     wins: list[Rate]
     endings: list[Rate]
     stops: list[Rate]
     histograms: list[Histogram]
 
 
-def report_page(result: Simulation, subject: str, term: Callable[[str], str] = str) -> str:
+@dataclass
+class Gap:
+    """A branch that was never seen, with the number of those within it."""
+
+    branch: Branch
+    within: int = 0
+
+
+def report_page(result: Simulation, title: str, players: str, term: Callable[[str], str] = str) -> str:
     """`term` puts the names of a ruleset into a heading."""
-    template = (Path(__file__).parent / "assets" / "report.html").read_text(encoding="utf-8")
-    page = (
-        Environment(autoescape=True, trim_blocks=True)
-        .from_string(template)
-        .render(
-            subject=subject,
-            games=len(result.games),
-            groups=[_group(name, results, term) for name, results in result.groups.items()],
-            remarks=result.remarks,
-            unseen=result.unseen,
-            failures=result.failures,
-        )
+    measures = [results.measures for results in result.groups.values()]
+    return html_page(
+        "report.html",
+        title=title,
+        players=players,
+        games=len(result.games),
+        groups=[_group(name, results, measures, term) for name, results in result.groups.items()],
+        remarks=result.remarks,
+        unseen=_gaps(result.unseen),
+        left_out=result.left_out,
+        failures=result.failures,
     )
-    return harmless(page)
 
 
-def _group(name: str, results: Results, term: Callable[[str], str]) -> GroupReport:
+def _group(
+    name: str, results: Results, of_all: list[dict[str, list[int]]], term: Callable[[str], str]
+) -> GroupReport:
     games = len(results.games)
 
-    def rates(counts: list[tuple[str, int]]) -> list[Rate]:
-        return [Rate(what, hits / games, *interval(hits, games)) for what, hits in counts]
+    def rate(what: str, result: str, hits: int) -> Rate:
+        return Rate(what, result, hits, hits / games, *interval(hits, games))
+
+    def histogram(measure: str, values: list[int]) -> Histogram:
+        (title, unit), others = _MEASURES[measure], [one[measure] for one in of_all if measure in one]
+        spans = _spans(min(map(min, others)), max(map(max, others)))
+        tallest = max(hits for some in others for _, hits in _bars(some, spans))
+        return Histogram(
+            term(title), term(unit), fmean(values), median(values), _bars(values, spans), tallest
+        )
 
     return GroupReport(
         name,
-        wins=rates(results.kinds_of_win),
-        endings=rates(results.endings.most_common()),
-        stops=rates(
-            [(f"{stop.after}, then: {stop.ending}", stop.games) for stop in results.stops[:_MOST_STOPS]]
-        ),
-        histograms=[
-            _histogram(term(_TITLES[measure]), values) for measure, values in results.measures.items()
+        _ABOUT.get(name, ""),
+        wins=[rate(what, "win", hits) for what, hits in results.kinds_of_win],
+        endings=[rate(*ending) for ending in results.endings_with_results],
+        stops=[
+            rate(f"{one.after}, then: {one.ending}", "loss", one.games) for one in results.stops[:_MOST_STOPS]
         ],
+        histograms=[histogram(measure, values) for measure, values in results.measures.items()],
     )
 
 
-def _histogram(title: str, values: list[int]) -> Histogram:
-    low = min(values)
-    width = (max(values) - low) // _MOST_BARS + 1
-    counts = Counter((value - low) // width for value in values)
-    firsts = [low + bar * width for bar in range(max(counts) + 1)]
-    bars = [
-        (f"{first}" if width == 1 else f"{first}–{first + width - 1}", counts[bar])
-        for bar, first in enumerate(firsts)
-    ]
-    return Histogram(title, fmean(values), bars)
+def _spans(low: int, high: int) -> range:
+    """Where each bar begins. They are as wide as a round number."""
+    widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    width = next(width for width in widths if high // width - low // width < _MOST_BARS)
+    return range(low // width * width, high + 1, width)
+
+
+def _bars(values: list[int], spans: range) -> list[tuple[str, int]]:
+    width = spans.step
+    counts = Counter(value // width * width for value in values)
+    return [(f"{one:,}" if width == 1 else f"{one:,} to {one + width - 1:,}", counts[one]) for one in spans]
+
+
+def _gaps(unseen: Sequence[Branch]) -> dict[str, list[Gap]]:
+    """By the declaration that they lie in. Whole ones come first. What is within a gap is only counted."""
+    gaps: dict[str, list[Gap]] = {"": []}
+    last = None
+    for branch in unseen:
+        if last and branch.is_within_unseen:
+            last.within += 1
+        else:
+            gaps.setdefault(branch.around[0] if branch.around else "", []).append(last := Gap(branch))
+    return {owner: some for owner, some in gaps.items() if some}

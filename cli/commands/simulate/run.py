@@ -12,7 +12,7 @@ from ....analysis.branches import Branch
 from ....analysis.intervals import interval
 from ....analysis.simulation import Results, Setup, Simulation, groups_for, simulate
 from ....runtime import Game
-from ....runtime.kernel.text import harmless
+from ....runtime.kernel.text import harmless, listed
 from ....runtime.missions.terms import in_house_terms
 from ...content import load_game
 from ...output import FAULT, Output, paint
@@ -30,20 +30,21 @@ def run_simulation(
     game = load_game(output, path)
     state = game.start(setup.party, players=setup.players, name=setup.name)
     result = _simulated(output, game, games, setup, jobs or os.cpu_count() or 1)
-    subject = f"{state.rules.billing}, played by {setup.bot} bots as {', '.join(state.seats)}"
+    title, players = state.rules.billing, f"played by {setup.bot} bots as {listed(state.labels)}"
     output.data(
         **_figures(result),
         knowing=_figures(result.knowing) if result.knowing else None,
         assumed_solvable=list(map(_located, result.assumed_solvable)),
         unseen=list(map(_located, result.unseen)),
+        left_out=result.left_out,
         failures=[failure._asdict() for failure in result.failures],
     )
     term = partial(in_house_terms, state.rules)
     if report:
         from ....press.report import report_page
 
-        REPORT.write(report, report_page(result, subject, term))
-    _sum_up(output, result, subject, term)
+        REPORT.write(report, report_page(result, title, f"{players}, with seed {setup.seed}", term))
+    _sum_up(output, result, f"{title}, {players}", term)
     output.status = FAULT if result.failures else 0
 
 
@@ -91,19 +92,24 @@ def _sum_up(output: Output, result: Simulation, subject: str, term: Callable[[st
         output.say(f"\nNever seen, which is no proof that it cannot be ({len(result.unseen)}):")
     for branch in result.unseen:
         output.say(f"  {branch.place}  {branch.what}")
+    if result.left_out:
+        output.say(f"\nNo part of these games, and so not looked at: {listed(result.left_out)}.")
     for message, replay in result.failures:
         output.say(f"\n{paint('error', 'error')}: {harmless(message)}\n\n{harmless(replay)}")
 
 
-def _sum_up_group(output: Output, title: str, results: Results, term: Callable[[str], str]) -> None:
+def _sum_up_group(output: Output, group: str, results: Results, term: Callable[[str], str]) -> None:
     games = len(results.games)
 
     def rate(name: str, hits: int) -> list[str]:
         return [name, f"{hits:,}", f"{hits / games:.1%}", "{:.1%} to {:.1%}".format(*interval(hits, games))]
 
-    endings = [(f"Ending: {ending}", hits) for ending, hits in results.endings.most_common()]
+    endings = [
+        (f"Ending: {title} ({result})" if result else f"Ending: {title}", hits)
+        for title, result, hits in results.endings_with_results
+    ]
     rates = [rate(name, hits) for name, hits in (*results.kinds_of_win, *endings)]
-    output.table(title, ["", "games", "rate", "95% interval"], rates)
+    output.table(group, ["", "games", "rate", "95% interval"], rates)
     measures = [
         [
             term(name.replace("_", " ").capitalize()),
