@@ -108,7 +108,10 @@ def said(text):
         ("pick one from (prize, gem):\n  if one != gem: take prize", ""),
         ("if open:\n  draw one from omens", "needs open"),
         ("interact guard", "needs open"),
-        ('ask "Word?":\n  clue: shiny, hall.B\n  answer "x": take prize', "clues: hall B · every shiny"),
+        (
+            'ask "Word?":\n  clue: shiny, hall.B\n  answer "x": take prize',
+            "clues: hall › card B · every shiny",
+        ),
         ('ask "Word?":\n  clue: key\n  answer "x": take gem\n  wrong: take prize', ""),
     ],
 )
@@ -176,7 +179,7 @@ def test_what_the_prover_cannot_reach_is_marked(tmp_path):
     data, words = json.loads(result.output), words_in(tmp_path / "map.svg")
     assert (sorted(data["unreachable"]), data["undecided"]) == (["hall.C", "key", "vault", "vault.B"], [])
     marked = [before for before, word in pairwise(words) if word == "unreachable"]
-    assert marked == ["needs key", "The niche", "vault"]
+    assert marked == ["needs key", "C: The niche", "vault"]
 
 
 def test_what_is_not_settled_is_called_unknown(tmp_path):

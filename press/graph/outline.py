@@ -72,6 +72,18 @@ class StoryMap:
             self._sources.get(name) or spot.members or spot.kind in (PLAYABLE, COUNTER) or spot.is_fixture
         )
 
+    def fault_of(self, name: str) -> str:
+        return "unreachable" if name in self.unreachable else "nothing leads here" * self.is_never_given(name)
+
+    def notes_on(self, name: str) -> list[str]:
+        """What stands under a box's title."""
+        spot = self.spots[name]
+        return [
+            one
+            for one in (spot.note or spot.kind, self.fault_of(name))
+            if one not in ("", LOCATION, PLAYABLE)
+        ]
+
     def _is_box(self, name: str) -> bool:
         return bool(self._gifts[name]) or self.spots[name].kind in PLACES or self.is_never_given(name)
 
@@ -116,17 +128,22 @@ class StoryMap:
         return [box for boxes in found if len(boxes) <= _MOST_SOURCES and user not in boxes for box in boxes]
 
     def depths(self) -> dict[str, int]:
-        """How many steps from the start each box is at the least."""
+        """How many steps from the start each box is at the least. The endings come after all else."""
         leads: dict[str, list[str]] = defaultdict(list)
         for (tail, head), link in self.links.items():
             leads[tail] += [head] if link is EdgeKind.LEADS else []
         led_to = {head for heads in leads.values() for head in heads}
         depths: dict[str, int] = {}
         for root in sorted(self.boxes, key=lambda name: (name in led_to, self.spots[name].kind != PLAYABLE)):
-            queue = [] if root in depths else [root]
-            depths.setdefault(root, 0)
+            if root in depths:
+                continue
+            # What nothing leads to, such as a spell, stands after what it needs.
+            needs = (depths.get(tail, -1) for tail, head in self.links if head == root)
+            queue, depths[root] = [root], max(needs, default=-1) + 1
             for tail in queue:
                 fresh = [head for head in leads[tail] if head not in depths]
                 depths |= dict.fromkeys(fresh, depths[tail] + 1)
                 queue += fresh
-        return depths
+        return {
+            name: depth + len(depths) * (self.spots[name].kind == ENDING) for name, depth in depths.items()
+        }

@@ -39,6 +39,16 @@ def remarks(spots: Mapping[str, MapEntry], row: MapRow) -> dict[Remark, str]:
     return {remark: " · ".join(words) for remark, words in labels.items() if words}
 
 
+def title_of(spots: Mapping[str, MapEntry], path: str) -> str:
+    """Of `quay`, of its card `quay.C`, or of that card's option `quay.C "Knock"`."""
+    names, _, option = path.partition(" ")
+    name, _, card = names.partition(".")
+    if name not in spots:
+        return path
+    parts = (spots[name].label, card and spots[name].heading_of(card), option)
+    return " › ".join(map(shortened, filter(None, parts)))
+
+
 def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
@@ -55,10 +65,8 @@ def _amount(spot: MapEntry, least: int) -> str:
 
 def _names(spots: Mapping[str, MapEntry], names: Iterable[str], of_a_tag: str) -> list[str]:
     """A clue may be a card, such as `quay.C`."""
-    parts = [name.partition(".") for name in sorted(names)]
-    return [
-        f"{_label(spots[name], of_a_tag)} {card}".strip() for name, _, card in parts if _is_shown(spots, name)
-    ]
+    shown = (name for name in sorted(names) if _is_shown(spots, name.partition(".")[0]))
+    return [_label(spots[name], of_a_tag) if name in spots else title_of(spots, name) for name in shown]
 
 
 def _label(spot: MapEntry, of_a_tag: str) -> str:

@@ -34,6 +34,11 @@ class MapEntry:
     cards: dict[str, str] = field(default_factory=dict)  # the title of each letter
     members: list[str] = field(default_factory=list)  # what has a tag
 
+    def heading_of(self, card: str) -> str:
+        """For the rows of a story card, or of an option, whose key is its text in quotes."""
+        title = self.cards.get(card)
+        return card if card.startswith('"') else f"{card}: {title}" if title else f"card {card}"
+
 
 def story_map(game: Game, card_of: Callable[[SourceLine], str] | None = None) -> dict[str, MapEntry]:
     """Every spot by its name, in the order of the source. `card_of` names rows that are of no story card."""

@@ -10,7 +10,7 @@ from ...output import Output, with_output
 
 @click.command()
 @click.argument("path")
-@file_option("The picture to write: .svg, .png or .dot.")
+@file_option("The map to write: .html, .svg, .png or .dot.")
 @proof_options(30, "How long to look for what cannot be reached. 0 does not look.")
 @language_option
 @with_output

@@ -1,11 +1,13 @@
 """Draw the story map, with what cannot be reached marked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ....press.graph.dot import as_dot
 from ....press.graph.outline import StoryMap
+from ....press.graph.remarks import title_of
+from ....press.graph.unlocks import MapEntry
 from ....runtime import FileError, Game, SetupError
 from ....runtime.kernel.text import harmless, listed
 from ....runtime.language import proved_system
@@ -14,7 +16,7 @@ from ...options import ProofOptions
 from ...output import Output
 from ...products import STORY_MAP
 
-FORMATS = ("svg", "png", "dot")
+FORMATS = ("html", "svg", "png", "dot")
 _MOST_NAMED = 5
 
 
@@ -28,7 +30,7 @@ class _Reach(NamedTuple):
 def draw_graph(output: Output, path: str, file: Path, options: ProofOptions) -> None:
     format = file.suffix.lower().removeprefix(".")
     if format not in FORMATS:
-        raise SetupError(f"{file} must end in .svg, .png or .dot.")
+        raise SetupError(f"{file} must end in .html, .svg, .png or .dot.")
     STORY_MAP.check(file)
     game = load_game(output, path)
     system = proved_system(game.playables.values())
@@ -40,9 +42,9 @@ def draw_graph(output: Output, path: str, file: Path, options: ProofOptions) -> 
             f"{path} cannot be drawn: its routines run each other too many levels deep."
         ) from None
     _check_size(kind(spots, ()), format)
-    reach = _reach(game, options) if system else _Reach("")
-    dot = as_dot(kind(spots, reach.unreachable), game.title, reach.remark)
-    STORY_MAP.write(file, dot if format == "dot" else _picture(dot, format))
+    reach = _reach(game, options, spots) if system else _Reach("")
+    title = game.title or next((one.billing for one in game.main_playables()), "") or file.stem
+    STORY_MAP.write(file, _drawn(kind(spots, reach.unreachable), title, reach.remark, format))
     output.data(file=str(file), unreachable=reach.unreachable, undecided=reach.undecided)
     output.say(harmless(f"Wrote {file}. {reach.remark}".strip()))
     if reach.undecided:
@@ -63,7 +65,7 @@ def _check_size(outline: StoryMap, format: str) -> None:
         )
 
 
-def _reach(game: Game, options: ProofOptions) -> _Reach:
+def _reach(game: Game, options: ProofOptions, spots: Mapping[str, MapEntry]) -> _Reach:
     if not options.seconds:
         return _Reach("What can be reached has not been checked.")
     from ....analysis.background.waiting import Waiting
@@ -77,12 +79,19 @@ def _reach(game: Game, options: ProofOptions) -> _Reach:
     with proof_on_screen(with_verdicts=False) as show:
         unreachable, undecided = waiting.reach(show)
     found = {"Unreachable": unreachable, "Unknown whether they can be reached": undecided}
-    remarks = [f"{what}: {listed(first_few(names, _MOST_NAMED))}." for what, names in found.items() if names]
+    titles = {what: [title_of(spots, name) for name in names] for what, names in found.items() if names}
+    remarks = [f"{what}: {listed(first_few(names, _MOST_NAMED))}." for what, names in titles.items()]
     remark = " ".join(remarks) or f"Every {waiting.subject.contents} can be reached."
     return _Reach(remark, unreachable, undecided, waiting.cut_short)
 
 
-def _picture(dot: str, format: str) -> bytes:
-    from ....press.graph.pictures import picture
+def _drawn(outline: StoryMap, title: str, remark: str, format: str) -> str | bytes:
+    dot = as_dot(outline, title, remark)
+    if format == "dot":
+        return dot
+    from ....press.graph.page import map_page
+    from ....press.graph.pictures import drawing, picture, standalone
 
-    return picture(dot, format)
+    if format == "html":
+        return map_page(outline, title, remark)
+    return standalone(drawing(dot, outline, title), title) if format == "svg" else picture(dot, format)
