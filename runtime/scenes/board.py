@@ -13,7 +13,7 @@ from ..common.hands import hand_of
 from ..common.questions import Choose
 from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC, SmallCard
-from ..kernel.flows import SECRECY, Flow
+from ..kernel.flows import SECRECY, YOU, Flow
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.views import Exhibit
@@ -92,6 +92,14 @@ class ActionState:
 
 
 @dataclass(frozen=True)
+class ChoiceState:
+    """A choice that someone has been given aloud."""
+
+    seat: str
+    options: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Board:
     scene: Exhibit  # with the prose that it opens with
     sheets: tuple[CharacterSheet, ...]
@@ -102,7 +110,7 @@ class Board:
     has_decks: bool  # if not, the sheets have no decks or harms, and there are no piles
     limits: dict[str, tuple[int, int]]  # of every counter, by title
     is_free_play: bool
-    options: tuple[str, ...]  # of a choice that someone has been given aloud
+    choice: ChoiceState | None
 
 
 def board(state: State) -> Board:
@@ -125,16 +133,17 @@ def board(state: State) -> Board:
         has_decks,
         {counter.title: (counter.low, counter.high) for counter in counters},
         any(isinstance(question, FreePlay) for question, _ in state.questions()),
-        _options(state),
+        _choice(state),
     )
 
 
-def _options(state: State) -> tuple[str, ...]:
+def _choice(state: State) -> ChoiceState | None:
     for question, env in state.questions():
         if isinstance(question, Choose) and not env[SECRECY]:
             with suppress(ContentError):  # the view of whoever is asked reports that
-                return tuple(question.label(state, env, one) for one in state.moves() if one.verb == "pick")
-    return ()
+                options = (question.label(state, env, one) for one in state.moves() if one.verb == "pick")
+                return ChoiceState(state.seats[env[YOU]], tuple(options))
+    return None
 
 
 def _has_played(state: State, character: Character) -> bool:
