@@ -274,7 +274,7 @@ def _personal(scribe: Scribe, host: TypedNode, colour: str) -> Iterator[Cutout]:
         title, mark = node.title, ""
         with scribe.writing(name, place := node.place):
             if key == "power":
-                blocks, title = _power(scribe, node), title or heading(node.name.replace("_", " "))
+                blocks, title = power_text(scribe, node), title or heading(node.name.replace("_", " "))
             elif key == "goal":
                 reached = scribe.line(
                     "It is reached if, at the end, {condition}.",
@@ -289,7 +289,7 @@ def _personal(scribe: Scribe, host: TypedNode, colour: str) -> Iterator[Cutout]:
         yield Cutout(name, place, front, Face("emblem", colour, unstyled(sort), owner, mark))
 
 
-def _power(scribe: Scribe, power: TypedNode) -> Blocks:
+def power_text(scribe: Scribe, power: TypedNode) -> Blocks:
     """Its opening prose describes it, so its owner may read that at any time."""
     steps = power.body()
     start = next((index for index, step in enumerate(steps) if step.word.key != "say"), len(steps))

@@ -1,12 +1,13 @@
 """A mission's rules on a screen."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import cast
 
 from ...runtime import State, View
 from ...runtime.kernel.actions import Menu
-from ...runtime.kernel.text import Run
+from ...runtime.kernel.text import Run, unstyled
 from ...runtime.missions.agents import AWAY, allowance, companions
 from ...runtime.missions.attempts import ATTEMPT, RESULT
 from ...runtime.missions.board import Board
@@ -15,10 +16,11 @@ from ...runtime.missions.costs import rule_under
 from ...runtime.missions.crystals import AZRAK, RETURN_CARD, LastCrystal, start_value
 from ...runtime.missions.house import house_of
 from ..cards.house_rules import HouseSheet
-from ..cards.missions import rulebook_gaps
+from ..cards.missions import power_text, rulebook_gaps
 from ..cards.phrases import Gap, Paragraph
-from ..cards.pieces import Blocks
+from ..cards.pieces import Block, Blocks, PrintError
 from ..cards.rulebook import missions as rulebook
+from ..cards.scribe import STORY
 from .guide import Guide, Hint
 
 # Where a menu offers several that are new, what a card has just brought comes first.
@@ -37,11 +39,30 @@ class MissionGuide(Guide):
 
     @cached_property
     def _resolution(self) -> Blocks:
-        return self._without_the_book(self._sheet.resolution())
+        return self._off_paper(self._sheet.resolution())
 
     @cached_property
-    def _shortages(self) -> Blocks:
-        return self._without_the_book(self._sheet.shortages())
+    def _in_force(self) -> Blocks:
+        (mission,) = self.scribe.names.declared["mission"]
+        return (*self.effects(mission.name), *self._off_paper(self._sheet.shortages()))
+
+    @cached_property
+    def _effects(self) -> dict[tuple[str, str], Blocks]:
+        return {}
+
+    def effects(self, name: str, power: str = "") -> Blocks:
+        """What a thing on the table, or one of a host's powers, does besides its prose."""
+        if (name, power) not in self._effects:
+            self._effects[name, power] = ()
+            with suppress(PrintError), self.scribe.writing(name, None):  # play can do without
+                self._effects[name, power] = self._off_paper(self._printed_rules(name, power), name)
+        return self._effects[name, power]
+
+    def _printed_rules(self, name: str, power: str) -> Blocks:
+        node = self.game.declared[name]
+        if power:
+            return power_text(self.scribe, next(one for one in node.under("powers") if one.name == power))
+        return self.scribe.members_of(name, STORY, "use", "reactions")
 
     def gaps(self, state: State) -> dict[str, Gap]:
         """Paper has a table for all sizes of party."""
@@ -57,8 +78,8 @@ class MissionGuide(Guide):
 
     def rules(self, state: State) -> Blocks:
         before, after = self.page(state, *rulebook.UP_TO_A_CHECK), self.page(state, *rulebook.AFTER_A_CHECK)
-        heading = self.page(state, Paragraph("heading", "Always in force")) if self._shortages else ()
-        return (*before, *self._resolution, *after, *heading, *self._shortages)
+        heading = self.page(state, Paragraph("heading", "Always in force")) if self._in_force else ()
+        return (*before, *self._resolution, *after, *heading, *self._in_force)
 
     def hints(self, state: State, view: View) -> Iterator[Hint]:
         if view.seat is None or view.outcome:
@@ -108,14 +129,40 @@ class MissionGuide(Guide):
                 action = menu.actions[verb]
                 yield type(action).__name__, Paragraph("prose", partial(rule_under, action, house_of(state)))
 
-    def _without_the_book(self, blocks: Blocks) -> Blocks:
-        """A screen tells the story when it happens, and has no passages to look up."""
-        story = Run(self.phrases.text("the story"))
-        return tuple(
-            block._replace(
-                text=tuple(story if run.style == "passage" else run for run in block.text),
-                children=self._without_the_book(block.children),
-            )
-            for block in blocks
-            if not (block.spoils and block.look == "prose")
-        )
+    def _off_paper(self, blocks: Blocks, own: str = "") -> Blocks:
+        """A printed card's rules, but for those that name something which is yet to be found.
+
+        A screen tells the story when it happens, so it has no prose here and no passages to look up.
+        """
+        names = self.scribe.names
+        swaps = {unstyled(names(own)).casefold(): Run(names.title(own))} if own else {}
+
+        def swapped(run: Run) -> Run:
+            if run.style == "passage":
+                return Run(self.phrases.text("the story"))
+            return swaps.get(run.text.casefold(), run) if run.style == "name" else run
+
+        def reworded(block: Block) -> Block:
+            if self._is_a_pointer(block):
+                return self.scribe.line("Something happens.")
+            children = tuple(reworded(one) for one in block.children if not _is_story(one))
+            return block._replace(text=tuple(map(swapped, block.text)), children=children)
+
+        return tuple(filter(self._is_open, (reworded(one) for one in blocks if not _is_story(one))))
+
+    def _is_a_pointer(self, block: Block) -> bool:
+        passage = tuple(run for run in block.text if run.style == "passage")
+        return bool(passage) and block.text == self.phrases("Read\u00a0{passage}.", passage=passage)
+
+    def _is_open(self, block: Block) -> bool:
+        named = (run.text.casefold() for line in block.walk() for run in line.text if run.style == "name")
+        return self._open_names.issuperset(named)
+
+    @cached_property
+    def _open_names(self) -> set[str]:
+        names = self.scribe.names
+        return {names.title(name).casefold() for name in names.things if not names.is_hidden(name)}
+
+
+def _is_story(block: Block) -> bool:
+    return block.look == "prose" and block.spoils

@@ -417,6 +417,10 @@ class GiveOnAVisit(Give):
             return because("Giving needs standing by: first return your card.")
         return super().bar(state, env, seat)
 
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        is_missed = house_of(state).has(self.needs) and holdings(state).carried[seat]
+        return (move(state.seats[seat], self.verb),) if is_missed and self.bar(state, env, seat) else ()
+
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         house = mission_of(state).house
         flow = _GIVE_THEN_PAY if house is not USUAL and self.cost(house).what else _GIVE

@@ -84,6 +84,8 @@ class Give(MissionAction):
         return Stakes(is_final=self.cost(house_of(state)).what is not None)  # it may be rolled, or run out
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
+        if not move.arguments:  # it stands for all gifts, while they are barred
+            return state.tr("Give something")
         things = state.tr.listed(item.counted(amount) for item, amount in _contents(state, move))
         label = state.tr("Give {} to {}", things, state.labels[state.seat_numbers[str(move.arguments[-1])]])
         return self.cost(house_of(state)).added_to(label, state.tr)

@@ -28,11 +28,8 @@ SETUP = paragraphs("""
 """)
 
 AIM = paragraphs("""
-    You win or lose together. Explore, tell each other what you find, and bring the story to a good ending:
-    the prologue says what is at stake.
-
-    The mission fails if the group cannot travel[{crystals}, or if everyone has run out of azrak and lost
-    control].
+    Explore together, and bring the story to a good ending. You fail if the group cannot travel[{crystals}, or
+    if everyone runs out of azrak].
 """)
 
 # A screen gives each of these as a hint.
@@ -96,8 +93,8 @@ VORTEX, RETURN_CARD, ONLY_CRYSTALS, LAST_CRYSTAL, REMOVAL = paragraphs("""
 
 # The house's own block for a check stands between these two.
 UP_TO_A_CHECK = [
-    *paragraphs("# The aim"),
-    *AIM,
+    *paragraphs("# ~ The aim"),
+    *(one._replace(is_for_paper=True) for one in AIM),  # a screen has a place of its own for it
     *paragraphs("""
         # A round
         + **Travel.** {travel}[{paper} Lay out the location’s story cards in a row, face down, and read card A
@@ -167,8 +164,8 @@ AFTER_A_CHECK = [
 
         [{magical}**Magic** pays for whatever names it as its price, such as a host’s power.]
 
-        [{spell}The **spell** cards lie open. Whoever holds all that one needs may cast it, as they would use
-        an item.]
+        [{spell}{paper}The **spell** cards lie open. ][{spell}Whoever holds all that a spell needs may cast
+        it, as they would use an item.]
 
         What your host or your things do in a check is for your own checks. What the group’s things, the
         location or the mission do is for everyone’s.
