@@ -85,15 +85,18 @@ class MissionGuide(Guide):
         if view.seat is None or view.outcome:
             return
         seat = state.seat_numbers[view.seat]
+        if self._resolution and any(choice.move.verb == "check" for choice in view.choices):
+            yield Hint(
+                "resolution", (*self.page(state, rulebook.START._replace(look="prose")), *self._resolution)
+            )
         for topic, paragraph in self._bearing_on(state, view, seat):
             if blocks := self.page(state, paragraph._replace(look="prose")):
                 yield Hint(topic, blocks)
-        if self._resolution and any(choice.move.verb == "check" for choice in view.choices):
-            yield Hint("resolution", self._resolution)
 
     def _bearing_on(self, state: State, view: View, seat: int) -> Iterator[tuple[str, Paragraph]]:
         values, verbs = state.values, {choice.move.verb for choice in view.choices}
         question, _ = state.question(state.owner_for(seat))
+        yield "azrak", rulebook.AZRAK
         if values[AWAY + seat]:
             yield "removal", rulebook.REMOVAL
         if verbs and isinstance(question, LastCrystal):

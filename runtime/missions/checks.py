@@ -169,7 +169,9 @@ class TakeCheck(MissionAction):
         return self.cost(house_of(state)).added_to(label, tr)
 
     def account(self, state: State, env: Env, seat: int, move: Move) -> str:
-        return self.payment(state, seat)
+        price = self.cost(house_of(state))
+        told = state.tr("{} begins a check ({}).", state.labels[seat], price.worded(state.tr))
+        return told if price.amount else ""
 
     def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
         """Nothing is drawn before the boost, unless a price or a reaction does it."""

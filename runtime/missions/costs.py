@@ -113,11 +113,6 @@ class MissionAction(Action):
             return because("It costs {}.", price.worded)
         return None
 
-    def payment(self, state: State, seat: int) -> str:
-        """For an account. Whatever is not azrak tells by itself how it changes."""
-        azrak = self.cost(house_of(state)).azrak
-        return state.tr("{} pays {} azrak.", state.labels[seat], azrak) if azrak else ""
-
     def cannot_pay(self, state: State, seat: int) -> bool:
         return self.cost(house_of(state)).is_too_dear(state, seat)
 

@@ -106,7 +106,9 @@ class _TakeCard(MissionAction):
         if holder is not None:
             return because("{} holds that card.", state.labels[holder])
         if (seal := card.sealed) and not summons and _shut_among(state, seat, (card,)):
-            return because("That card is sealed. {}", lambda tr: seal.sign(state, (seat, PUBLIC)))
+            return because(
+                "That card is sealed. {}", lambda tr: _quoted(tr, seal.sign(state, (seat, PUBLIC)))
+            )
         return None
 
     def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
@@ -147,6 +149,10 @@ class _TakeCard(MissionAction):
 @lru_cache(maxsize=1 << 14)
 def _taking(seat: str, verb: str, names: tuple[str, ...], shut: tuple[str, ...]) -> tuple[Move, ...]:
     return tuple([move(seat, verb, name) for name in names if name not in shut])
+
+
+def _quoted(tr: Phrasebook, text: str) -> str:
+    return text and tr("“{}”", text)
 
 
 def _sent_to(state: State, seat: int, card: str) -> Reason:

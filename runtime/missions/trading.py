@@ -91,7 +91,9 @@ class Give(MissionAction):
         return self.cost(house_of(state)).added_to(label, state.tr)
 
     def account(self, state: State, env: Env, seat: int, move: Move) -> str:
-        return self.payment(state, seat)
+        price = self.cost(house_of(state))
+        told = state.tr("{} hands something over ({}).", state.labels[seat], price.worded(state.tr))
+        return told if price.amount else ""
 
 
 def _under_exact_names(state: State, move: Move) -> Move:

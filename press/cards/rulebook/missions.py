@@ -46,10 +46,11 @@ SHARING, SEALS, RIDDLES = paragraphs("""
 
     You may answer a **riddle** once. To try again, return its card and take it anew.
 """)
-OFFER, SUPPORT, FATE = paragraphs("""
+OFFER, START, SUPPORT, FATE = paragraphs("""
     A check on your card is an offer.[{paper} Read the rest of the card first.] Try it as often as you pay for
     it, unless it allows only one try.
 
+    + Start from your attribute.
     + [{support}][ One helper may pay up to {by_one}.][{paper}{helped} The table under “Setting up” says how
       much one helper may pay.]
     + [{draws}Draw a fate card, add it and discard it.][{paper}{draws} Shuffle only when you are told to, or
@@ -73,7 +74,9 @@ CONFLICT, GROUP_CONFLICT = paragraphs("""
     in any order[{helped}, and anyone may support]. It ends as soon as the damage reaches its life.[{paper} If
     nobody is left to fight, skip the rest of the card.]
 """)
-VORTEX, RETURN_CARD, ONLY_CRYSTALS, LAST_CRYSTAL, REMOVAL = paragraphs("""
+AZRAK, VORTEX, RETURN_CARD, ONLY_CRYSTALS, LAST_CRYSTAL, REMOVAL = paragraphs("""
+    [{screen}{crystals}**Azrak** is what your host pays with. What you hold stands beside your name.]
+
     [{updates}What you pay or lose goes to the vortex. You gain from the vortex, never above your start
     value.]
 
@@ -132,9 +135,9 @@ UP_TO_A_CHECK = [
     RIDDLES,
     *paragraphs("# Checks"),
     OFFER,
+    *paragraphs("+ [Pay {check_price}.]"),
+    START,
     *paragraphs("""
-        + [Pay {check_price}.]
-        + Start from your attribute.
         + [{together}Add the attribute of everyone who shares your card.]
         + [{boost}]
     """),
@@ -148,7 +151,7 @@ AFTER_A_CHECK = [
     *paragraphs("# Conflicts"),
     *(CONFLICT, GROUP_CONFLICT),
     *paragraphs("# [{crystals}Azrak]"),
-    *(VORTEX, RETURN_CARD, ONLY_CRYSTALS, LAST_CRYSTAL),
+    *(AZRAK, VORTEX, RETURN_CARD, ONLY_CRYSTALS, LAST_CRYSTAL),
     *paragraphs("""
         [A captain with no more than {fare} azrak takes an emergency update before travelling. If that is not
         possible, the next agent is captain.]
