@@ -81,6 +81,10 @@ location loft "Loft":
     choose:
       option "Flood the lane": cover lane
       option "Slide down": travel pit
+      option "Flood it all":
+        cover lane
+        cover pit
+        cover loft
       option "Look": lose 1 candles
   card G "Door":
     end out
@@ -284,6 +288,14 @@ def test_starting_over_and_the_last_loss_of_control_ask_first(mill):
     state = played(mill, *IN_THE_LOFT, "ada: check wits", "ada: boost 4", "ada: no", "bo: support 3").state
     state = Playthrough(state, moves=["bo: explore B", "bo: check wits", "bo: boost 2"]).state
     assert "the mission will fail" in choice(state, state.read("bo: no")).stakes.warning
+
+
+def test_a_round_that_cannot_begin_asks_first(mill):
+    for option, is_fatal in (("Flood the lane", False), ("Flood it all", True)):
+        moves = ("bo: explore F", f'bo: pick "{option}"', "ada: wait", "bo: wait", "bo: leave")
+        state = played(mill, *IN_THE_LOFT, *moves).state
+        assert bool(choice(state, state.read("ada: next")).stakes.warning) == is_fatal
+        assert bool(Playthrough(state, moves=["ada: next"]).state.outcome) == is_fatal
 
 
 def test_hints_come_with_the_mechanics_and_are_the_printed_rules():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..kernel.actions import Menu, Reason, because
 from ..kernel.flows import LOCALS, Call, Env, Flow, Jump, Result, make_call
-from ..kernel.moves import Move
+from ..kernel.moves import Move, Stakes
 from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
@@ -16,7 +16,7 @@ from .holdings import holdings
 from .house import USUAL, HouseRules, house_of
 from .locations import location_named
 from .trading import Give
-from .travel import DESTINATION
+from .travel import DESTINATION, can_travel
 from .updates import STANDARD_UPDATE, come_back, must_update
 from .using import UseSomething
 
@@ -47,6 +47,12 @@ class Next(ForTheGroup):
 
     def sets_something_off(self, state: State) -> bool:
         return bool(state.values[DESTINATION])
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        if can_travel(state):
+            return super().stakes(state, env, seat, move)
+        question = state.tr("The group cannot travel, so the mission will fail. Go on?")
+        return Stakes(is_for_the_group=True, warning=question)
 
 
 def _if_away(state: State, seat: int) -> Reason | None:

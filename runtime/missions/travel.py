@@ -40,6 +40,14 @@ def _can_pay_fare(state: State, seat: int) -> bool:
     return crystals(state).can_pay_fare(state, seat, fare) if fare else not GO.cannot_pay(state, seat)
 
 
+def can_travel(state: State) -> bool:
+    """Whether the next round can begin, if nothing changes until then."""
+    has_a_way = state.values[DESTINATION] or the_map(state)
+    return bool(has_a_way) and any(
+        state.values[IS_FREE] or _can_pay_fare(state, seat) for seat in present(state)
+    )
+
+
 def find_captain(state: State) -> bool:
     """Pass the captaincy on until someone can pay. Returns whether anyone can."""
     captain = state.values[CAPTAIN]
