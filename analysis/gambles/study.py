@@ -1,6 +1,6 @@
 """One gamble in one way of playing it, over the situations in which it is met."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -158,7 +158,9 @@ class Study:
         for meeting, measured in found.items():
             row = defaultdict[str, tuple[Hashable, ...]](tuple)
             for variable, value in self._values_in(meeting).items():
-                row[self._gauges.name_of(variable, meeting.env[YOU]) or _OTHERS] += (value,)
+                row[self._gauges.name_of(variable, meeting.env[YOU]) or _OTHERS] += (
+                    _as_seen_by(meeting, value),
+                )
             rows.append({**row, _PARTY: meeting.seats, _PASSED: meeting.env[LOCALS:], _WHO: (meeting.you,)})
             results.append(kinds.setdefault(frozenset(measured.results.items()), len(kinds)))
         causes = [
@@ -172,6 +174,14 @@ class Study:
             if len(set(zip(keys, results, strict=True))) == len(set(keys)):
                 causes.remove(cause)
         return causes
+
+
+def _as_seen_by(meeting: Meeting, value: Hashable) -> Hashable:
+    """A thing's holders have names, but it only counts whether they are you."""
+    if not isinstance(value, tuple):
+        return value
+    seen = ("you" if one == meeting.you else "another" if one in meeting.seats else one for one in value)
+    return frozenset(Counter(seen).items())
 
 
 def _size(value: object) -> int:
