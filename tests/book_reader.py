@@ -56,6 +56,8 @@ class BookReader:
                 self.follow(() if holds else block.children)
             elif case := re.fullmatch("If (.+):", line):
                 self.follow(block.children if (holds := self.holds(case[1])) else ())
+            elif case := re.fullmatch(r"Roll (.+)\. If the result (.+):", line):
+                self.follow(block.children if (holds := self.holds(f"{case[1]} {case[2]}")) else ())
             elif goal := re.fullmatch("Repeat until (.+):", line):
                 while not self.holds(goal[1]):
                     self.follow(block.children)

@@ -18,10 +18,13 @@ _GRAMMAR = r"""
       | "Note " value " as " NAME "."                       -> note
       | "Draw from die and read the card. With it as " NAME ":" -> choose
       | "Pick one of " list " as " NAME ":"                 -> pick
-      | "Roll " pool [" and add " value] [" as " NAME] ":"   -> roll
+      | "Roll " pool [" and add " value] [", and call it " NAME] ":" -> roll
+      | "Roll " sum ". If the result" RELATION sum ":"      -> rolled
+      | "Roll " sum ", and then " sum ". If the first result" RELATION "the second:" -> opposed
+      | "Do this as many times as " value ":"               -> repeat
       | "Do this " value " times:"                          -> repeat
       | "Repeat until " value ":"                           -> until
-      | "For each " NAME " in " list ":"                    -> for
+      | "For each of " list ", as " NAME ":"                -> for
       | "Pick one of " list " at random, as " NAME ":"      -> pick
       | "Roll 1d6" [", and again if no line applies"] ":"   -> lots
       | NUMBER ["–" NUMBER] [", if " value] ":"             -> lot
@@ -45,10 +48,12 @@ loop: "for " QUANTIFIER " " NAME " in " atom " to " atom ", " value
 ?sum: product | sum SIGN product -> binary
 ?product: operand | product TIMES operand -> binary
 ?operand: atom | "the " EXTREME " of " list -> extreme | "the number of " players -> count
-pool: DICE | atom " × d6" | extreme_of " × d6"
-extreme_of: "the " EXTREME " of " list -> extreme
+pool: DICE | "as many dice (d6) as " operand | score
+score: "one d6 for each point of " track [", and " NUMBER " more"] [BUT NUMBER]
 ?atom: DICE | NUMBER | NAME | TRUTH | track | "(" value ")" | "(" sum " ÷ " atom ", rounded down)" -> quotient
-      | "(" sum bound+ ")" -> bounded
+      | "(" sum bound+ ")" -> bounded | (track | NAME) " (but " limit [" and " limit] ")" -> bounded
+      | "(any amount by which " sum " exceeds " sum ")" -> excess
+limit: LIMIT NUMBER
 bound: BOUND NUMBER
 track: COMMON | WHOSE " Purse" | NAME "’s Purse"
 list: atom (", " atom)* " and " atom
@@ -56,7 +61,7 @@ players: "the players (only " ("those" | "each " NAME) " where " value ")"
 
 COMMON: "Bank" | "Heat"
 WHOSE: "your" | "their"
-NAME: /([abx]|roll)[₀-₉]*′*/
+NAME: /([abx]|roll)[₀-₉]*′*/ | "the roll"
 DICE: /\dd6/
 NUMBER: /−?\d+/
 MARKER: /marker\s\d+/
@@ -64,6 +69,8 @@ TRUTH: "true" | "false"
 HAS: "has" | "lacks"
 QUANTIFIER: "every" | "some"
 BOUND: ", at least " | ", at most "
+LIMIT: "at least " | "at most "
+BUT: ", but at most "
 EXTREME: "lowest" | "highest"
 SIGN: " + " | " − "
 TIMES: " × "
@@ -122,7 +129,7 @@ class PaperPlayer:
             case "until", [goal]:
                 while not self._value(goal, here):
                     yield lines
-            case "for", [name, items]:
+            case "for", [items, name]:
                 for item in self._value(items, here):
                     self.notepad[name] = item
                     yield lines
@@ -155,7 +162,7 @@ class PaperPlayer:
             case "roll", [pool, *rest]:
                 (size,) = pool.children
                 is_named = rest and getattr(rest[-1], "type", "") == "NAME"
-                name = rest.pop() if is_named else "roll"
+                name = rest.pop() if is_named else "the roll"
                 is_written = getattr(size, "type", "") == "DICE"
                 total = self._rolled(int(size[0]) if is_written else self._value(size, here))
                 self.notepad[name] = total + sum(self._value(bonus, here) for bonus in rest)
@@ -170,6 +177,12 @@ class PaperPlayer:
                 assert not options or answer in self._value(options[0], here)
             case "if" | "elif", [condition]:
                 return [you] if self._value(condition, here) else []
+            case ("rolled", [left, how, right]) | ("opposed", [left, right, how]):
+                return (
+                    [you]
+                    if _OPERATORS[how.strip()](self._value(left, here), self._value(right, here))
+                    else []
+                )
             case "may", []:
                 return [you] if next(self.answers) == "yes" else []
             case "once", [marker]:
@@ -219,6 +232,13 @@ class PaperPlayer:
                 for how, bound in (one.children for one in bounds):
                     number = (max if "least" in how else min)(number, value(bound))
                 return number
+            case "score", [track, *rest]:
+                most = (
+                    [value(rest.pop()), rest.pop()][0] if rest[-2:-1] == [", but at most "] else HIGHEST * 2
+                )
+                return min(most, value(track) + sum(map(value, rest)))
+            case "excess", [left, right]:
+                return max(0, value(left) - value(right))
             case "quotient", [left, right]:
                 return value(left) // value(right)
             case "count", [players]:

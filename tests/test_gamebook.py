@@ -103,8 +103,8 @@ def test_a_reader_who_may_stop_repeating_keeps_their_place():
 """
     text = TEMPLATE.replace("  take key\n", shop) + "flag knocked\n"
     lines = " ".join(lines_of(packed(compile_text(text).game())))
-    assert re.search("Repeat, again and again: “Knock.” If you wish: Keep your place", lines)
-    assert "Nobody comes. Rub out the tick in box 1. If 1d6 is 1: Stop repeating" in lines
+    assert re.search("Repeat until you are told to stop: “Knock.” If you wish: Keep your place", lines)
+    assert "Nobody comes. Rub out the tick in box 1. Roll 1d6. If the result is 1: Stop repeating" in lines
 
 
 def test_scenes_without_actions_are_printed_without_decks():

@@ -84,6 +84,28 @@ def test_every_form_of_a_mission_reads_as_it_did(snapshot):
     assert on_the_cards(box) + "\n" + in_the_book(box) == snapshot
 
 
+DICE = """\
+repeat until foe <= 0:
+  roll min(5, wit + 2 * you.club) bone:
+    reroll blank for 1 magic
+    lose hit foe
+    lose 2 * skull azrak
+    if skull + max(0, foe - 4) > 3: lose max(1, min(2, foe)) magic
+  if 2d6 + wit > 2d6 + 8: lose 1 foe
+  if 1d6 <= wit: take club
+roll wit - 1 bone as mine:
+  if mine.hit > mine.skull or mine.blank == 0: gain mine.hit foe
+repeat wit times:
+  roll might + 1 d6:
+    if roll >= 7: gain you.club + 1 foe
+"""
+
+
+def test_dice_read_as_a_person_would_write_them(snapshot):
+    things = 'counter foe "Foe" 0..8\nitem club\ndie bone "Bone die": faces: blank, hit, hit + hit, skull'
+    assert card_b(DICE, things)[0] == snapshot
+
+
 def prose_in(data):
     if isinstance(data, dict) and isinstance(text := data.get("say", {}).get("text"), str):
         yield text

@@ -18,7 +18,7 @@ from ...runtime.words.expressions import (
     Unary,
 )
 from .names import PrintedNames
-from .phrases import cases
+from .phrases import Phrases, cases
 
 _BOUNDS = {
     "==": Phrase("exactly {amount}"),
@@ -58,7 +58,7 @@ def as_an_amount(names: PrintedNames, comparison: Comparison, worded: Callable[[
 
     if holding := _holding(names, comparison):
         return say("you" if holding.owner == THE_READER else "one", holding, holder=worded(holding.owner))
-    match _bounded(comparison):
+    match with_a_bound(comparison):
         case ("==", Unary("sum", Loop("each", people, local, AmountOf(thing, LocalName(same)))), 0) if (
             same == local and _is_held(names, thing)
         ):
@@ -66,12 +66,16 @@ def as_an_amount(names: PrintedNames, comparison: Comparison, worded: Callable[[
         case (how, Unary("count", Loop("where", people, local, inner)), count) if count > 1:
             holding = _holding(names, inner)
             if holding and holding.owner == LocalName(local) and not holding.is_nothing:
-                some = names.phrases(_BOUNDS[how], amount=count)
+                some = bound_in_words(names.phrases, how, count)
                 return say("several", holding, some=some, list=worded(people))
     return ()
 
 
-def _bounded(comparison: Expr) -> tuple[str, Expr, int] | None:
+def bound_in_words(phrases: Phrases, how: str, amount: int) -> Prose:
+    return phrases(_BOUNDS[how], amount=amount)
+
+
+def with_a_bound(comparison: Expr) -> tuple[str, Expr, int] | None:
     """With `==`, `>=` or `<=`, for something that is a whole number and never negative."""
     match comparison:
         case Comparison("<", left, Integer(1)) | Comparison("<=" | "==", left, Integer(0)):
@@ -86,7 +90,7 @@ def _bounded(comparison: Expr) -> tuple[str, Expr, int] | None:
 
 
 def _holding(names: PrintedNames, comparison: Expr) -> Holding | None:
-    match _bounded(comparison):
+    match with_a_bound(comparison):
         case (how, AmountOf(thing, holder), amount) if _is_held(names, thing):
             return Holding(holder or THE_READER, how, amount, thing=thing)
         case (how, MemberOf("player", key, owner) | Unary("count", MemberOf("player", key, owner)), amount):
@@ -103,7 +107,7 @@ def _what(names: PrintedNames, holding: Holding) -> Prose:
     phrases, amount = names.phrases, holding.amount
     if holding.is_nothing:
         return names(holding.thing) if holding.thing else phrases(_printed(holding.member)["none"])
-    bound = phrases(_BOUNDS[holding.how], amount=amount)
+    bound = bound_in_words(phrases, holding.how, amount)
     if holding.thing:
         return phrases("{amount} × {what}", amount=bound, what=names(holding.thing))
     return phrases(_printed(holding.member)["amount"], amount=bound, count=amount)

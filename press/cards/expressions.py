@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, assert_never
 
-from ...runtime.kernel.phrasebook import Template
+from ...runtime.common.counters import Counter
+from ...runtime.kernel.phrasebook import Phrase, Template
 from ...runtime.kernel.text import Prose, Run, unstyled
 from ...runtime.language import VOCABULARY
 from ...runtime.words.expressions import (
@@ -30,23 +31,31 @@ from ...runtime.words.expressions import (
     walk,
 )
 from ...runtime.words.fields import Fragment
+from ...runtime.words.slots import SUM_ROLLED
 from .amounts import as_an_amount
 from .locals import EACH_ONE, Known, is_unnamed, local, written_out
 from .names import PrintedNames
 from .operators import OPERATORS
 from .phrases import Gap, cases, first
 from .pieces import plain
+from .rolls import Rolls, showing
 
 _OPPOSITES: dict[Relation, Relation] = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _OTHER_JOINT = {"and": "or", "or": "and"}
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "%": 2}
 _TIGHTEST = 3
+_WITHIN: dict[tuple[str, ...], Phrase] = {
+    ("low",): Phrase("{it} (but at least {low})"),
+    ("high",): Phrase("{it} (but at most {high})"),
+    ("high", "low"): Phrase("{it} (but at least {low} and at most {high})"),
+}
 
 
 class Expressions:
     def __init__(self, names: PrintedNames) -> None:
         self.names = names
         self.phrases = names.phrases
+        self.rolls = Rolls(names, self._worded)
 
     def __call__(self, data: object, known: Known) -> Prose:
         """An expression as the bundle has it."""
@@ -69,6 +78,23 @@ class Expressions:
                 value = self.phrases("name") if shown == THE_READER else self._worded(shown)
                 runs += [Run(run.text, "blank") for run in (Run("‹"), *value, Run("›"))]
         return tuple(runs)
+
+    def amount(self, expression: Expr) -> Prose:
+        """So much of something, for one that is written out. A sum is bracketed, since more words follow."""
+        value, bounds = _bounded(expression)
+        if bounds and isinstance(value, AmountOf | LocalName):
+            gaps = {key: self._worded(bound) for key, bound in bounds.items()}
+            return self.phrases(_WITHIN[tuple(sorted(bounds))], it=self._worded(value), **gaps)
+        is_a_sum = isinstance(expression, Arithmetic) and expression.how in ("+", "-", "*")
+        is_a_hazard = isinstance(expression, AmountOf) and self.names.kind(expression.name) == "hazard"
+        return self._bracketed(expression, is_a_sum or is_a_hazard)
+
+    def pool(self, die: Prose, count: Expr) -> Prose:
+        """So many of a die, for a number that only play will tell."""
+        value, bounds = _bounded(count)
+        if "low" not in bounds and (text := self.rolls.pool(die, value, bounds.get("high"))):
+            return text
+        return self.phrases("as many dice ({die}) as {amount}", die=die, amount=self.amount(count))
 
     def told(self, data: object) -> Prose:
         """A rule's own sentence, if the condition is a rule that has one."""
@@ -124,6 +150,8 @@ class Expressions:
             case LocalName(name):
                 if expression == EACH_ONE:
                     return say(["each one"], False)
+                if name == SUM_ROLLED:
+                    return self.rolls.name(name)
                 return say(
                     [], negated, "{it}", it=self.phrases("that one") if is_unnamed(name) else local(name)
                 )
@@ -168,17 +196,17 @@ class Expressions:
         how, operand = expression.how, expression.operand
         if how in ("not", "label"):
             return self._worded(operand, negated=negated != (how == "not"))
+        match _bounded(expression):
+            case Arithmetic("-", left, right), limits if limits == {"low": Integer(0)}:
+                more, less = (self._operand(side, _BINDING["-"]) for side in (left, right))
+                return self.phrases("(any amount by which {left} exceeds {right})", left=more, right=less)
         if (bounded := _bounded(expression)).bounds:
             bounds = {key: self._worded(bound) for key, bound in bounded.bounds.items()}
             return self.phrases(
                 "({it}[, at least {low}][, at most {high}])", it=self._worded(bounded.value), **bounds
             )
-        match operand:
-            case Loop("where", LocalName(roll), name, Comparison(right=Quote(symbol))) if "#symbol" in name:
-                what = plain(self.names.symbol(symbol), "name")
-                if is_unnamed(roll):
-                    return self.phrases("the {what} rolled", what=what)
-                return self.phrases("the {what} in {roll}", what=what, roll=local(roll))
+        if shown := showing(expression):
+            return self.rolls.number(shown)
         if isinstance(operand, BuiltIn) and how in _printed(operand.key):
             return self._say([how], negated, "", _printed(operand.key))
         return self._say([how], negated, it=self._operand(operand, _TIGHTEST))
@@ -201,7 +229,13 @@ class Expressions:
         how, left, right = comparison.how, comparison.left, comparison.right
         if negated and how in _OPPOSITES:
             how, negated = _OPPOSITES[how], False
-        if not negated and (text := as_an_amount(self.names, Comparison(how, left, right), self._worded)):
+        counter = self.names.things[left.name] if isinstance(left, AmountOf) else None
+        if how == "<=" and isinstance(counter, Counter) and right == Integer(counter.low):
+            how = "=="
+        plainly = Comparison(how, left, right)
+        if not negated and (
+            text := self.rolls.compared(plainly) or as_an_amount(self.names, plainly, self._worded)
+        ):
             return text
         keys, among = [str(how)], dict[str, Template](OPERATORS)
         if isinstance(left, BuiltIn):
@@ -242,6 +276,8 @@ class Expressions:
         return self.names.kind(thing.name) if isinstance(thing, ThingName) else ""
 
     def _operand(self, expression: Expr, binding: int) -> Prose:
+        if binding < _TIGHTEST and (if_held := self.rolls.if_held(expression)):
+            return self.phrases("({it})", it=if_held)
         match expression:
             case Arithmetic(how):
                 return self._bracketed(expression, _BINDING.get(how, _TIGHTEST) < binding)

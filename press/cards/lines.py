@@ -6,13 +6,16 @@ from typing import Any
 
 from ...runtime.common.counters import SHARE
 from ...runtime.kernel.phrasebook import Phrase
-from ...runtime.kernel.text import Prose
+from ...runtime.kernel.text import Prose, unstyled
 from ...runtime.words import slots
 from ...runtime.words.expressions import (
     AmountOf,
     Arithmetic,
     BuiltIn,
+    Comparison,
+    Expr,
     Integer,
+    Quote,
     ThingName,
     conjunction,
     read_expression,
@@ -20,10 +23,12 @@ from ...runtime.words.expressions import (
 from ...runtime.words.fields import Fields, read_claims, read_wording
 from ...runtime.words.vocabulary import Word
 from .expressions import Expressions, signed
-from .locals import Known, is_unnamed, local
+from .locals import Known, is_unnamed, local, written_out
 from .phrases import Gap, capitalised, cases, first
 from .pieces import plain
+from .rolls import has_inline_dice, rolls_first, showing, times
 
+_TOTALS = Phrase("the first result"), Phrase("the second")
 _KEEPING = {
     "highest": Phrase("{dice} (keep the highest {kept})"),
     "lowest": Phrase("{dice} (keep the lowest {kept})"),
@@ -42,9 +47,9 @@ class Lines:
         gaps: dict[str, Gap] = {
             key: self.slot(slot, data[key], known) for key, slot in word.slots.items() if key in node
         }
-        if "amount" in gaps and (_is_a_sum(data["amount"]) or self._is_a_hazard(data["amount"])):
-            gaps["amount"] = self.phrases("({it})", it=gaps["amount"])
-        if "amount" in gaps and "what" in gaps:
+        if "amount" in gaps and isinstance(word.slots["amount"], slots.Expression):
+            gaps |= self._amount(node, known)
+        elif "amount" in gaps and "what" in gaps:
             gaps["counted"] = self.expressions.counted(gaps["amount"], ThingName(node.text("what")))
         if is_all := self._is_all(word, node):
             gaps["counted"] = self.phrases("all your {what}", what=gaps["what"])
@@ -57,6 +62,8 @@ class Lines:
             gaps["label"] = node.title or node.name.replace("_", " ")
         sorts = [self._sort(slot, data[key]) for key, slot in word.slots.items() if key in node]
         sorts = [*(f"all {sort}" for sort in sorts), "all"] if is_all else sorts
+        if word.key == "repeat" and isinstance(self._written_out(data["count"], known), Integer | Quote):
+            sorts = ["written out"]
         template = first(cases(word.printed), f"of {holder}", *filter(None, sorts), "")
         return capitalised(self.phrases(pattern_of(word) if template is None else template, **gaps))
 
@@ -65,9 +72,44 @@ class Lines:
             return False
         return not getattr(self.names.things[node.text("what")], "low", 0)
 
-    def _is_a_hazard(self, data: object) -> bool:
-        amount = read_expression(data)
-        return isinstance(amount, AmountOf) and self.names.kind(amount.name) == "hazard"
+    def _written_out(self, data: object, known: Known) -> Expr:
+        return written_out(read_expression(data), known, self.names.nodes)
+
+    def _amount(self, node: Fields, known: Known) -> dict[str, Gap]:
+        """By itself, and `counted` with what it is of."""
+        expression = self._written_out(node.data["amount"], known)
+        factor, rest = times(expression)
+        shown = showing(rest) if "what" in node else None
+        gaps = {"amount": plain(factor) if shown else self.expressions.amount(expression)}
+        if "what" in node:
+            gaps["counted"] = self.expressions.counted(gaps["amount"], ThingName(node.text("what")))
+        return {
+            key: self.expressions.rolls.for_each(shown, gap) if shown else gap for key, gap in gaps.items()
+        }
+
+    def rolled_case(self, case: Fields, known: Known) -> Prose:
+        """An `if` that compares plain dice, with the roll told first. For any other it is empty."""
+        condition = case.expression("condition")
+        if not (isinstance(condition, Comparison) and rolls_first(condition.left)):
+            return ()
+        how, left, right = condition.how, condition.left, condition.right
+        is_opposed = rolls_first(right)
+        first, second = (self.expressions.tree(side, known) for side in (left, right))
+        if not all(unstyled(side)[:1].isdecimal() for side in [first, second][: 1 + is_opposed]):
+            return ()
+        if is_opposed:
+            totals = (Quote(self.phrases.text(one)) for one in _TOTALS)
+            verdict = self.expressions.tree(Comparison(how, *totals), {})
+            return self.phrases(
+                "Roll {first}, and then {second}. If {condition}:",
+                first=first,
+                second=second,
+                condition=verdict,
+            )
+        if has_inline_dice(right):
+            return ()
+        verdict = self.expressions.tree(Comparison(how, Quote(self.phrases.text("the result")), right), known)
+        return self.phrases("Roll {dice}. If {condition}:", dice=first, condition=verdict)
 
     def dice(self, roll: Fields, key: str, known: Known) -> Prose:
         """A roll's pool, and which of it count."""
@@ -76,17 +118,21 @@ class Lines:
 
     def _pool(self, roll: Fields, key: str, known: Known) -> Prose:
         die, count = roll.data[key], roll.data.get("count", 1)
-        if isinstance(die, int) and isinstance(count, int):
-            return plain(f"{count}d{die}")
         name = self.names(die) if isinstance(die, str) else plain(f"d{die}")
-        amount = self.expressions(count, known)
-        amount = self.phrases("({it})", it=amount) if _is_a_sum(count) else amount
-        return name if count == 1 else self.phrases("{amount} × {what}", amount=amount, what=name)
+        if not isinstance(amount := self._written_out(count, known), Integer):
+            return self.expressions.pool(name, amount)
+        if isinstance(die, int):
+            return plain(f"{max(0, amount.value)}d{die}")
+        return (
+            name if amount.value == 1 else self.phrases("{amount} × {what}", amount=amount.value, what=name)
+        )
 
     def _sort(self, slot: slots.Slot, data: Any) -> str:
         """What a phrase can depend on: the kind of a thing, a fixed word, a value or a number."""
         if isinstance(slot, slots.Expression) and isinstance(value := read_expression(data), BuiltIn):
             return value.key.partition(" in ")[0]
+        if isinstance(slot, slots.Members) and isinstance(read_expression(data), Arithmetic):
+            return "range"
         if isinstance(slot, slots.OneOf):
             return str(data)
         if isinstance(data, int):
@@ -145,15 +191,8 @@ class Lines:
         return names(data) if isinstance(data, str) else plain(data)
 
     def _due(self, due: dict[str, Any], known: Known) -> Prose:
-        amount = self.expressions(due["amount"], known)
-        amount = self.phrases("({it})", it=amount) if _is_a_sum(due["amount"]) else amount
+        amount = self.expressions.amount(self._written_out(due["amount"], known))
         return self.expressions.counted(amount, ThingName(due["of"]))
-
-
-def _is_a_sum(data: object) -> bool:
-    """Or a product. A quotient brings its own brackets."""
-    amount = read_expression(data)
-    return isinstance(amount, Arithmetic) and amount.how in ("+", "-", "*")
 
 
 def pattern_of(word: Word) -> str:

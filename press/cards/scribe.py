@@ -238,7 +238,9 @@ class Scribe:
             hide = not scope.is_open and not (is_reached and holds)
             is_reached = is_reached and holds is False
             children = self._nested(body, scope, hide=hide) or (self.line("Nothing happens."),)
-            blocks.append(Block("when", self.lines.head(part.word, part, scope.known), children))
+            head = self.lines.rolled_case(part, scope.known) if part is node else ()
+            head = head or self.lines.head(part.word, part, scope.known)
+            blocks.append(Block("when", head, children))
         return tuple(blocks)
 
     def _once(self, node: TypedNode, scope: Viewpoint) -> Blocks:

@@ -53,7 +53,7 @@ def _loop(items: Sequence[object], body: Flow, env: Env, *, is_named: bool = Tru
     {"count": Expression(NUMBER)},
     body=Body.INLINE,
     opens=(LOOP,),
-    printed="Do this {count} times:",
+    printed={"": "Do this as many times as {count}:", "written out": "Do this {count} times:"},
 )
 def repeat(count: Getter, body: Flow, times: bool = False) -> Step:
     """Run the block so many times. The number is worked out once, at the start."""
@@ -65,7 +65,7 @@ def repeat(count: Getter, body: Flow, times: bool = False) -> Step:
     {"one": Local("list"), "list": Members()},
     body=Body.INLINE,
     opens=(LOOP,),
-    printed="For each {one} in {list}:",
+    printed={"": "For each of {list}, as {one}:", "range": "For each {one} from {list}:"},
 )
 class ForEach:
     """Run the block for each member of a list or a range. The block knows it as ONE.
@@ -101,7 +101,7 @@ class Rounds(Flow):
     {"goal": Expression(TRUTH, is_read_again=True)},
     body=Body.INLINE,
     opens=(LOOP,),
-    printed={"": "Repeat until {goal}:", "False": "Repeat, again and again:"},
+    printed={"": "Repeat until {goal}:", "False": "Repeat until you are told to stop:"},
 )
 def repeat_until(link: Linker, place: Place, goal: Getter, body: Flow) -> Step:
     """Run the block until the condition holds. It is tested before each round, the first too."""

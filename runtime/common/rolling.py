@@ -60,7 +60,7 @@ _SLOTS = {
     _SLOTS,
     holds=("roll",),
     body=Body.INLINE,
-    printed="Roll {dice}[ and add {bonus}][ (the best of {tries} tries)][ as {result}]:",
+    printed="Roll {dice}[ and add {bonus}][ (the best of {tries} tries)][, and call it {result}]:",
 )
 @dataclass(eq=False)
 class Roll:
