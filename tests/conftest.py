@@ -3,3 +3,5 @@
 import os
 
 os.environ["QUESTWRIGHT_CACHE"] = "off"
+
+from chromium import browser, visit  # noqa: F401

@@ -67,7 +67,7 @@ class PrintedNames:
         return self.things[name].kind.name if isinstance(name, str) and name in self.things else ""
 
     def is_hidden(self, name: str) -> bool:
-        return name in self.series[self.kind(name)]
+        return self.phrases.on_paper and name in self.series[self.kind(name)]
 
     def is_tokens(self, name: str) -> bool:
         """Whether it is a counter that is best kept as a pile of tokens, rather than on tracks."""
