@@ -7,8 +7,10 @@ menus and the printed rules read the same declarations.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
+from .errors import ContentError
 from .events import PUBLIC
 from .flows import YOU, Env, Question, Result
 from .moves import Barred, Move, Stakes, move
@@ -181,9 +183,10 @@ class Menu(Question):
 
     def barred(self, state: State, env: Env, seat: int) -> Iterator[Barred]:
         for action in self.actions.values() if seat in self.actors(state, env) else ():
-            for one in action.expected(state, env, seat):
-                if reason := action.bar(state, env, seat) or action.obstacle(state, env, seat, one):
-                    yield Barred(one, action.label(state, env, seat, one), reason.worded(state.tr))
+            with suppress(ContentError):  # what is not on offer need not make sense yet
+                for one in action.expected(state, env, seat):
+                    if reason := action.bar(state, env, seat) or action.obstacle(state, env, seat, one):
+                        yield Barred(one, action.label(state, env, seat, one), reason.worded(state.tr))
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         action, seat = self.actions.get(move.verb), state.seat_numbers[move.seat]
