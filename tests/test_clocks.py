@@ -196,7 +196,7 @@ def test_what_a_rule_may_say(line, code):
 def test_a_sentence_gives_no_card_away():
     state = Playthrough(game('clock one:\n  require true "So far {sum(placed)}"').start()).state
     state.apply(state.moves()[0])
-    assert "So far 0" in view(state, None).board.face.rules
+    assert [rule.sentence for rule in view(state, None).board.face.rules] == ["So far 0"]
 
 
 def test_bots_win_most_first_attempts_at_a_plain_clock():

@@ -3,12 +3,17 @@
 from random import Random
 
 from ...runtime import Move, State
-from ...runtime.clocks.attempt import BONUS, MOST_BONUS, PLAYS
+from ...runtime.clocks.attempt import BONUS, MOST_BONUS, MOVER, PLAYS
+from ...runtime.clocks.clock import IS_PLACING
 from ..clocks.partner import choose
 from . import Bot
 
 
 class Purposeful(Bot):
+    def lets_people_begin(self, imagined: State) -> bool:
+        """The first card ends the talk."""
+        return bool(imagined.values[IS_PLACING] and imagined.values[MOVER] is None)
+
     def choose(self, imagined: State, rng: Random) -> Move | None:
         moves = self.own_moves(imagined)
         by_verb = {move.verb: move for move in reversed(moves)}

@@ -6,7 +6,7 @@ from typing import Any
 from ...runtime.clocks.attempt import MOST_BONUS
 from ...runtime.clocks.cards import DECK, SEGMENTS, SOLAR
 from ...runtime.clocks.effects import TurnDial
-from ...runtime.clocks.sheets import StackedRules
+from ...runtime.clocks.sheets import Modifier, StackedRules
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose
 from ...runtime.language import VOCABULARY
@@ -29,7 +29,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     chosen = {kind: [name for name in names if scribe.names.kind(name) == kind] for kind in _KINDS}
     if contents := tuple(_contents(scribe, chosen["campaign"], chosen["chapter"])):
         box.chapters.append(Section(box.title, None, contents))
-    rules = rulebook.rules(scribe.phrases, has_chapters=bool(contents))
+    rules = scribe.phrases.page(rulebook.page(has_chapters=bool(contents)), **rulebook.gaps())
     box.chapters.append(Section(text("How to play a clock"), None, rules))
     unlocked = [name for one in chosen["campaign"] for name in scribe.names.nodes[one].names("unlocks")]
     box.stacks += [
@@ -107,18 +107,23 @@ def _dial(scribe: Scribe, clock: Any) -> Cutout:
 
 
 def _modifier(scribe: Scribe, modifier: Any) -> Cutout:
-    sheet, title = StackedRules([modifier]), scribe.names.heading(modifier.name)
+    title, kicker = scribe.names.heading(modifier.name), scribe.phrases.text("Modifier")
     with scribe.writing(
         name := f"the modifier `{modifier.word}`", place := scribe.names.place(modifier.name)
     ):
-        blocks = _rules(scribe, sheet, None)
-        for at in SEGMENTS:
-            if rules := _rules(scribe, sheet, at):
-                blocks += (scribe.line("At segment {number}:", "when", rules, number=at),)
-    kicker = scribe.phrases.text("Modifier")
+        blocks = rules_of_a_modifier(scribe, modifier)
     return Cutout(
         name, place, Face("text", "blue", title, kicker, blocks=blocks), Face("emblem", "blue", kicker)
     )
+
+
+def rules_of_a_modifier(scribe: Scribe, modifier: Modifier) -> Blocks:
+    sheet = StackedRules([modifier])
+    blocks = _rules(scribe, sheet, None)
+    for at in SEGMENTS:
+        if rules := _rules(scribe, sheet, at):
+            blocks += (scribe.line("At segment {number}:", "when", rules, number=at),)
+    return blocks
 
 
 def _rules(scribe: Scribe, sheet: StackedRules, at: int | None) -> Blocks:

@@ -15,4 +15,5 @@ SYSTEM = RuleSystem(
     page="questwright.table:templates/clocks.html",
     bot="questwright.analysis.bots.clocks:Purposeful",
     printer="questwright.press.cards.clocks:pack",
+    guide="questwright.press.guides.clocks:ClockGuide",
 )

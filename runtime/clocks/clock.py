@@ -16,11 +16,12 @@ from ..kernel.things import Kind, Playable
 from ..kernel.variables import BUILT_IN
 from ..words.slots import Many, Reference
 from ..words.vocabulary import Body, Vocabulary
-from .attempt import BONUS, HANDS, MOST_BONUS, PLAYED, PLAYER_COUNTS, SHEET, clear, deal_anew, lay_out
+from .attempt import BONUS, HANDED, HANDS, MOST_BONUS, PLAYED, PLAYER_COUNTS, SHEET, clear, deal_anew, lay_out
 from .dealing import Deal
 from .placing import IN_SILENCE, PLACING, legal_moves
 from .reveal import LAST, FinishedAttempt, reveal
 from .sheets import ALOUD, CLOCK, SHEET_GROUPS, ClockLayer
+from .verdicts import tell_the_reveal
 
 if TYPE_CHECKING:
     from .board import Board
@@ -44,7 +45,7 @@ def _begin(state: State, env: Env) -> Result:
 
 def _reveal(state: State, env: Env) -> None:
     state.values[IS_PLACING] = False
-    reveal(state)
+    tell_the_reveal(state, reveal(state))
 
 
 # Its local is the sheet.
@@ -87,6 +88,10 @@ class AtTheClock(Playable):
         from .board import board  # a compiler does not wait for its import
 
         return board(state, seat, is_placing=state.values[IS_PLACING])
+
+    def refusal(self, state: State, seat: int) -> str | None:
+        is_done = state.values[IS_PLACING] and not state.values[HANDS][seat] and not state.values[HANDED]
+        return state.tr("{} has no card left.", state.labels[seat]) if is_done else None
 
     def disguise(self, state: State, seat: int, rng: Random) -> None:
         if not state.values[IS_PLACING] or not any(state.values[HANDS]):
@@ -135,13 +140,15 @@ class Retry(Action):
         return state.restart(_BY_ITSELF)
 
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
-        return state.tr("Deal again")
+        return state.tr(
+            "Deal again, with a bonus token" if state.values[BONUS] < MOST_BONUS else "Deal again"
+        )
 
     def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
         return Stakes(is_for_the_group=True)
 
 
-_RETRY = Retry()
+RETRY = Retry()
 
 
 @words.declaration("clock <name> [<title>]", holds=(*SHEET_GROUPS, "clock"), opens=CLOCK, body=Body.WHOLE)
@@ -155,7 +162,7 @@ class Clock(AtTheClock, ClockLayer):
 
     @property
     def interruptions(self) -> Mapping[str, Action]:
-        return {_RETRY.verb: _RETRY}
+        return {RETRY.verb: RETRY}
 
 
 MODIFIERS = Many(Reference("modifier"))

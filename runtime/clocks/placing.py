@@ -1,6 +1,6 @@
 """The placing phase: whose turn it is, which moves the rules of play allow, and what follows from one."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import AGAIN, Env, Flow, Jump, Result
-from ..kernel.moves import Argument, Move, Stakes, moves_for_each
+from ..kernel.moves import Argument, Barred, Move, Stakes, moves_for_each
 from ..kernel.phrasebook import Phrase, Phrasebook, deferred
 from ..kernel.state import State
 from ..kernel.text import folded
@@ -199,9 +199,8 @@ class PlaceCard(Action):
         return tr.translated(
             Phrase(
                 "**Place.** Anyone may begin; then go clockwise, passing over empty hands. Lay one card face "
-                "down beside any segment, overlapping, so that suits and order can be seen. Between you, you "
-                "may lay one card face up for each player and each bonus token. You may look again at your "
-                "own cards."
+                "down beside any segment[{paper}, overlapping, so that suits and order can be seen]. You may "
+                "look again at your own cards[{screen}: their values stand in brackets]."
             )
         )
 
@@ -253,6 +252,14 @@ class HandOn(Action):
         state.note("{} hands a {} card to {}.", giver, deferred(handed.colour), taker)
         return AGAIN
 
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "Where your **neighbour** places your card, hand it to the next player, who looks at it and "
+                "picks the segment."
+            )
+        )
+
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         return state.tr("Hand over {}", move.arguments[0])
 
@@ -275,6 +282,12 @@ def _pass_turn(state: State) -> None:
     values[MOVER] = seat
 
 
+def _closed(moves: Sequence[Move], forbidden: Container[Move], word: int) -> dict[Argument, Move]:
+    """The cards or segments all of whose placements are forbidden, each with one of them."""
+    free = {move.arguments[word] for move in moves if move not in forbidden}
+    return {move.arguments[word]: move for move in moves if move.arguments[word] not in free}
+
+
 class _Turn(Menu):
     """With no move left, whether or not there are cards, the reveal follows."""
 
@@ -291,6 +304,37 @@ class _Turn(Menu):
             return super().moves(state, env)
         return _PLACE.moves(state, env, mover)
 
+    def barred(self, state: State, env: Env, seat: int) -> Iterator[Barred]:
+        """What a rule of play closes altogether. No card is named, for the hand may still lie face down."""
+        if seat not in self.actors(state, env):
+            return
+        held, name = _within_reach(state, seat), state.seats[seat]
+        moves = [move for one in held for move in placements(name, one, face_up_left(state) > 0)]
+        forbidden = objections(state, seat, held, moves)
+        cards = _closed(moves, forbidden, _CARD)
+        segments = _closed(
+            [move for move in moves if move.arguments[_CARD] not in cards], forbidden, _SEGMENT
+        )
+        for closed in (cards, segments):
+            for rule in dict.fromkeys(forbidden[move] for move in closed.values()):
+                own = [word for word, move in closed.items() if forbidden[move] is rule]
+                label = (
+                    state.tr.plural("{} of your cards", "{} of your cards", len(own))
+                    if closed is cards
+                    else state.tr.plural("Segment {1}", "Segments {1}", len(own), state.tr.listed(own))
+                )
+                yield Barred(closed[own[0]], label, rule.sentence(blank(state)))
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        values, who = state.values, state.labels[seat]
+        if values[MOVER] is None:
+            return state.tr("Anyone may play the first card.")
+        if values[HANDED]:
+            return state.tr("{} places the card from {}.", who, state.labels[values[MOVER]])
+        return state.tr(
+            "{} picks a card to hand on." if values[SHEET].is_passed_on else "{} places a card.", who
+        )
+
     def otherwise(self, state: State, env: Env, move: Move) -> str | None:
         seat = seat_to_move(state)
         if seat is None or move.verb not in self.actions:
@@ -301,7 +345,9 @@ class _Turn(Menu):
         if state.values[HANDED]:
             return state.tr("Place the card that you were handed.")
         is_passed_on = state.values[SHEET].is_passed_on
-        task = state.tr("Hand a card to your neighbour." if is_passed_on else "Place a card.")
+        task = state.tr(
+            "Hand a card to your neighbour." if is_passed_on else "Choose a card, then a segment."
+        )
         return task if state.values[MOVER] is not None else state.tr("Anyone may begin. {}", task)
 
 

@@ -158,29 +158,15 @@ def last_clock(state: State) -> str | None:
     return FinishedAttempt(*state.values[LAST]).clock if state.values[LAST] else None
 
 
-def reveal(state: State) -> bool:
-    """Turn the cards over and tell the verdict. Returns whether the clock is passed."""
+def reveal(state: State) -> list[BrokenRule]:
+    """Turn the cards over, and keep a record of the attempt."""
     values = state.values
     found, sheet = failures(state), values[SHEET]
     unplayed = tuple(map(tuple.__add__, values[HANDS], values[RESERVES]))
     values[LAST] = FinishedAttempt(
         sheet.clock.name, sheet.laid, values[PLAYS], unplayed, values[DIAL], values[SECOND_HAND], not found
     )
-    state.announce(state.tr("The reveal"), ALOUD)
-    for at in FROM[values[HAND]]:
-        cards = " ".join(values[LAYOUT][at - 1])
-        state.note("Segment {}: {} = {}" if cards else "Segment {}: no card", at, cards, worth(state, at))
-    sentences: dict[BasicRule | Condition, str] = {}  # one rule often fails at several segments
-    for failure in found:
-        rule, segment = failure
-        if rule not in sentences:
-            sentences[rule] = failure.sentence(state)
-        if segment:
-            state.note("Failed at segment {}: {}.", segment, sentences[rule])
-        else:
-            state.note("Failed: {}.", sentences[rule])
-    state.note("{} is not passed." if found else "{} is passed.", sheet.clock.label)
-    return not found
+    return found
 
 
 def reenacted(state: State) -> State | None:

@@ -220,6 +220,7 @@ words.field(
 class Layer(Thing):
     """A declaration that holds clock rules."""
 
+    link: Linker
     requires: Sequence[list[Condition]] = ()
     allows: Sequence[list[Condition]] = ()
     triggers: Sequence[Trigger] = ()

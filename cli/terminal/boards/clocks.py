@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ....runtime import Choice
-from ....runtime.clocks.board import Board, CardView, ClockFace, Player, Segment
+from ....runtime.clocks.board import Board, CardView, ClockFace, Player, RuleLine, Segment
 from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.views import Exhibit
 from ..drawer import Drawer
@@ -75,7 +75,7 @@ class ClockDrawer(Drawer):
             else:
                 hint = self.tr("Type `solution` to see how these cards could have passed.")
             yield text(hint, "dim")
-        elif face.passed is None and face.mover is None and not session.state.outcome:
+        elif face.is_being_planned and not session.state.outcome:
             if session.playthrough.bots:
                 yield text(_plan(session), "cyan")
             elif session.is_shared:
@@ -108,26 +108,32 @@ def _cards(cards: Iterable[CardView], *, is_revealed: bool = False) -> Text:
     return Text(" ").join(_card(card, is_revealed=is_revealed) for card in cards)
 
 
-def _rules(tr: Phrasebook, rules: Sequence[str], failures: Sequence[str]) -> Iterator[Text]:
-    yield from (text(rule, "dim") for rule in rules if not any(rule.endswith(failed) for failed in failures))
-    yield from (text(tr("Failed: {}", failed), "bold red") for failed in failures)
+def _rules(tr: Phrasebook, rules: Sequence[RuleLine]) -> Iterator[Text]:
+    """The story just above has their figures."""
+    for rule in rules:
+        if rule.holds is None:
+            yield text(rule.sentence, "dim")
+        else:
+            told = tr("Met: {}" if rule.holds else "Failed: {}", rule.sentence)
+            yield text(told, "green" if rule.holds else "bold red")
 
 
 def _segment(tr: Phrasebook, face: ClockFace, segment: Segment) -> Panel:
     cards = _cards(segment.cards, is_revealed=face.passed is not None)
     worth = text(f" = {segment.value}" if segment.value else "", "bold")
+    worth += text(", " + tr("compared as {}", segment.rank) if segment.rank else "")
     title = text(segment.number, "bold") + text(
         (" " + tr("start")) * (segment.number == face.hand), "bold green"
     )
     title += text((" " + tr("second hand")) * (segment.number == face.second_hand), "magenta")
-    lines = Group(cards + worth, *_rules(tr, segment.rules, segment.failures))
-    return panel(title, lines, "red" if segment.failures else "dim")
+    lines = Group(cards + worth, *_rules(tr, segment.rules))
+    return panel(title, lines, "red" if segment.has_failed else "dim")
 
 
 def _dial(tr: Phrasebook, face: ClockFace) -> RenderableType:
     one, two, three, four, five, six = (_segment(tr, face, segment) for segment in face.segments)
     name = text(face.clock.title, "bold") + text(f" ({face.chapter})" if face.chapter else "", "dim")
-    centre = Text("\n", justify="center").join([name, *_rules(tr, face.rules, face.failures)])
+    centre = Text("\n", justify="center").join([name, *_rules(tr, face.basics + face.rules)])
     return Group(
         _row((1, ""), (3, six), (3, one), (1, "")),
         _row((3, five), (4, centre), (3, two)),
