@@ -1,21 +1,22 @@
 """A race on paper: its board, its prizes, and its rules with their variants."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from ...runtime.language import VOCABULARY
 from ...runtime.races.board import layout_of
-from ...runtime.words.expressions import THE_READER, Arithmetic, Integer, MemberOf
+from ...runtime.words.expressions import Arithmetic, Integer
 from ...runtime.words.nodes import TypedNode
 from .phrases import Gap
 from .pieces import BOARD, Block, Blocks, Box, Cutout, Face, PrintError, Section, Stack, plain
+from .race_summary import INVOKED, Summary
 from .rulebook import races as rulebook
 from .scribe import OPEN, Scribe
 
 LONGEST_RING = 100  # fields; any more would be too small for a pawn
 
 _RACE = VOCABULARY.declarations["race"]
-_INVOKED = MemberOf("player", "invoked in race", THE_READER)
 _UNPRINTED = ("prologue", "worth", "picture", "ring", "pentagram")
 
 
@@ -26,12 +27,11 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     for name in names:
         with scribe.writing(f"the race `{name}`", place := scribe.names.place(name)):
             if name not in variants:
-                node, title = _inherited(nodes, name), scribe.names.heading(name)
-                box.chapters.append(Section(title, place, _rules(scribe, node), node.text("picture")))
+                node, title = inherited(nodes, name), scribe.names.heading(name)
+                box.chapters.append(Section(title, place, rules(scribe, node), node.text("picture")))
             if name not in variants or _has_a_board(nodes[name]):
                 boards.append(_board(scribe, name))
-    reference = (*_fields(scribe, names), *scribe.phrases.page(rulebook.RULES))
-    box.chapters.append(Section(text("Fields and terms"), None, reference))
+    box.chapters.append(Section(text("Fields and terms"), None, reference(scribe, names)))
     if variants:
         blocks = tuple(block for name in variants for block in _variant(scribe, nodes[name]))
         box.chapters.append(Section(text("Variants"), scribe.names.place(variants[0]), blocks))
@@ -46,41 +46,69 @@ def _race(scribe: Scribe, name: str) -> Any:
     return scribe.names.things[name]
 
 
-def _inherited(nodes: dict[str, TypedNode], name: str) -> TypedNode:
+def inherited(nodes: dict[str, TypedNode], name: str) -> TypedNode:
     node = nodes[name]
-    return node.over(_inherited(nodes, node.text("base")), "actions") if "base" in node else node
+    return node.over(inherited(nodes, node.text("base")), "actions") if "base" in node else node
 
 
 def _has_a_board(race: TypedNode) -> bool:
     return "ring" in race or "pentagram" in race
 
 
-def _rules(scribe: Scribe, node: TypedNode) -> Blocks:
-    race, page = _race(scribe, node.name), scribe.phrases.page
-    gaps: dict[str, Gap] = {
+def gaps(scribe: Scribe, node: TypedNode) -> dict[str, Gap]:
+    """For the paragraphs of the rules."""
+    race = _race(scribe, node.name)
+    return {
         "players": scribe.expressions.tree(
             Arithmetic("range", Integer(race.players[0]), Integer(race.players[-1])), {}
         ),
         "ring_die": race.ring_die,
         "rounds": race.rounds,
         "banishment": race.banishment,
-        "standing": scribe.expressions.tree(node.expression("standing") or _INVOKED, {}),
+        "standing": scribe.expressions.tree(node.expression("standing") or INVOKED, {}),
         **({"pentagram": "", "pentagram_die": race.pentagram_die} if race.track.tips else {}),
     }
+
+
+def aim(scribe: Scribe, node: TypedNode) -> Blocks:
+    """The race's story, and how it ends."""
+    summary = Summary(scribe, node)
     return (
         *scribe.block(node, "prologue", OPEN),
-        *page(rulebook.SETUP, **gaps),
+        *scribe.phrases.page(rulebook.END_HEADING),
+        *summary.ends(),
+        *scribe.phrases.page([*rulebook.END, rulebook.PRIZES], **gaps(scribe, node), **summary.features),
+    )
+
+
+def rules(scribe: Scribe, node: TypedNode) -> Blocks:
+    summary = Summary(scribe, node)
+    page = partial(scribe.phrases.page, **gaps(scribe, node), **summary.features)
+    desert = (*page(rulebook.DESERT), *scribe.members(node, OPEN, only=["release", "escape"]))
+    purposes = tuple(summary.purposes().values())
+    return (
+        *aim(scribe, node),
+        *page(rulebook.SETUP),
         *scribe.members(
             node.having({"hands": node.text("hands") or "open"}),
             OPEN,
             only=["without", "hands", "teams", "dealt_out", "setup"],
         ),
-        *page(rulebook.TURN, **gaps),
+        *page([*rulebook.TURN, *[rulebook.USE] * ("actions" in node)]),
         *scribe.members(node, OPEN, only=["actions", "lap"]),
-        *page(rulebook.DESERT, **gaps),
-        *scribe.members(node, OPEN, only=["release", "escape"]),
-        *page(rulebook.END, **gaps),
+        *(desert if "desert" in summary.features else ()),
+        *((*page(rulebook.PURPOSES), *purposes) if purposes else ()),
     )
+
+
+def reference(scribe: Scribe, races: list[str]) -> Blocks:
+    """The fields, and the terms that any of these races uses."""
+    summaries = [Summary(scribe, inherited(scribe.names.nodes, name)) for name in races]
+    used = {feature for summary in summaries for feature in summary.features}
+    terms = [
+        paragraph for feature, section in rulebook.TERMS.items() if feature in used for paragraph in section
+    ]
+    return (*_fields(scribe, races), *scribe.phrases.page(terms))
 
 
 def _variant(scribe: Scribe, node: TypedNode) -> Iterator[Block]:

@@ -2,9 +2,11 @@
 
 from ..words.systems import RuleSystem
 from ..words.vocabulary import Vocabulary
-from . import dice, figures, prizes, race, rules, track, turns
+from . import cancelling, dice, figures, prizes, race, rules, track, turns
 
-WORDS = Vocabulary.of(*(module.words for module in (race, rules, track, turns, figures, dice, prizes)))
+WORDS = Vocabulary.of(
+    *(module.words for module in (race, rules, track, turns, cancelling, figures, dice, prizes))
+)
 
 SYSTEM = RuleSystem(
     name="races",
@@ -14,5 +16,6 @@ SYSTEM = RuleSystem(
     page="questwright.table:templates/races.html",
     bot="questwright.analysis.bots.races:Purposeful",
     printer="questwright.press.cards.races:pack",
+    guide="questwright.press.guides.races:RaceGuide",
     has_spells=True,
 )

@@ -11,8 +11,9 @@ from ..common.rivals import side_of
 from ..kernel.events import PUBLIC
 from ..kernel.state import State
 from ..kernel.text import Run
-from ..kernel.views import Exhibit
-from ..spells.spell import Spell
+from ..kernel.views import Choice, Exhibit, choice
+from .cancelling import CANCEL
+from .conditions import ClosedAction, closed_actions
 from .figures import EXILE, OUT, PLACE, START
 from .prizes import DORMANT, INVOKED, Prizes
 from .rules import RaceRules
@@ -38,6 +39,7 @@ class Layout:
     ring: tuple[TrackSpot, ...]  # clockwise from the start field
     pentagram: tuple[TrackSpot, ...]  # its 25 segments, or none
     tips: tuple[TrackSpot, ...]  # A to E, clockwise; a line runs from each to the next but one
+    gates: tuple[TrackSpot, ...]  # the field of the ring before each tip
     key: tuple[FieldKey, ...]
 
 
@@ -68,6 +70,8 @@ class Board:
     supply: dict[str, int]  # what is left of counters and prizes, by title
     counters: dict[str, int]
     spells: tuple[Exhibit, ...]
+    closed: tuple[ClosedAction, ...]  # for this seat
+    cancel: Choice | None  # while this seat can call off its action
 
 
 def layout_of(track: Track) -> Layout:
@@ -76,6 +80,7 @@ def layout_of(track: Track) -> Layout:
         ring=track.spots[: track.ring_length],
         pentagram=track.spots[track.ring_length :],
         tips=tuple(spots[tip] for tip in track.tips),
+        gates=tuple(spots[track.across[tip]] for tip in track.tips),
         key=tuple(
             FieldKey(one.name, one.label, one.colour, one.mark or one.label[0].upper()[0], one.about)
             for one in dict.fromkeys(track.fields)
@@ -105,9 +110,17 @@ def board(state: State, seat: int | None) -> Board:
         counters={one.title: one.read(state, 0) for one in counters if one.is_common},
         spells=tuple(
             Exhibit(one.name, one.label, ((Run(one.recipe + one.price(state, seat or 0).suffix(state.tr)),),))
-            for one in content.every(Spell)
+            for one in race.spells
         ),
+        closed=()
+        if seat is None or state.values[PLACE + seat] == OUT
+        else tuple(closed_actions(state, seat)),
+        cancel=None if seat is None else _cancel(state, seat),
     )
+
+
+def _cancel(state: State, seat: int) -> Choice | None:
+    return next((choice(state, move) for move in CANCEL.moves(state, (seat, PUBLIC), seat)), None)
 
 
 def _racer(state: State, seat: int, viewer: int | None, counters: list[Counter]) -> Racer:
@@ -117,7 +130,7 @@ def _racer(state: State, seat: int, viewer: int | None, counters: list[Counter])
     hand = [things[name] for name in hand_of(state, seat)]
     seen, unseen = (hand, []) if seat == viewer or not race.secrecy else ([], hand)
     if place >= START:
-        whereabouts = f"{track.fields[place].label} ({track.whereabouts(place, state.tr)})"
+        whereabouts = track.names[place](state.tr)
     else:
         whereabouts = state.tr("out of the game") if place == OUT else state.tr("in the desert")
     return Racer(

@@ -1,12 +1,14 @@
 """The dice of a race's own rules: for moving, and for rolling against each other."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from ..common.dice import Die
 from ..common.rivals import rivals_of
 from ..kernel.events import PUBLIC
 from ..kernel.flows import SECRECY, YOU, Draw, Env, Flow, Jump, Result, Step
 from ..kernel.moves import Move
+from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..words.slots import MOST_SIDES, Whole
 from ..words.vocabulary import Body, Vocabulary
@@ -41,6 +43,8 @@ class _RollOff(DieRoll):
         if len(rolls) == len(seats):
             seats = tuple(seat for seat, one in zip(seats, rolls, strict=True) if one == min(rolls))
             rolls = ()
+            if len(seats) > 1:
+                state.note("{} tie, and roll again.", partial(_listed, state.labels, seats))
         if len(seats) > 1:
             return Jump(_ROLL_OFF, (you, PUBLIC, seats, rolls, then, its_env, die))
         return Jump(then, (*its_env, *seats))
@@ -49,11 +53,17 @@ class _RollOff(DieRoll):
 _ROLL_OFF = Flow("a roll for the lowest", _RollOff())
 
 
+def _listed(labels: Sequence[str], seats: Sequence[int], tr: Phrasebook) -> str:
+    return tr.listed(labels[seat] for seat in seats)
+
+
 def lowest_roller(state: State, seats: Sequence[int], then: Flow, env: Env) -> Result:
     """Run the flow with the seat that rolls lowest added to its locals. The first one's die is used."""
     if len(seats) == 1:
         return then, (*env, *seats)
     die = state.rules_as(RaceRules).die_at(state.values[PLACE + seats[0]])
+    who = partial(_listed, state.labels, seats)
+    state.note("{} roll the d{} against each other. The lowest loses.", who, die.sides)
     return _ROLL_OFF, (env[YOU], PUBLIC, tuple(seats), (), then, env, die)
 
 

@@ -68,8 +68,9 @@ def advance(steps: Getter) -> Step:
     def step(state: State, env: Env) -> None:
         seat, count = env[YOU], steps(state, env)
         if state.values[PLACE + seat] >= START and count:
-            walk(state, track_of(state), seat, count)
-            state.note("{} goes on {}." if count > 0 else "{} goes back {}.", state.labels[seat], abs(count))
+            walk(state, track := track_of(state), seat, count)
+            who, goal = state.labels[seat], track.names[state.values[PLACE + seat]]
+            state.note("{} goes on {}: {}." if count > 0 else "{} goes back {}: {}.", who, abs(count), goal)
 
     return step
 
@@ -77,9 +78,7 @@ def advance(steps: Getter) -> Step:
 def _leap(state: State, env: Env) -> Result:
     seat, _, place = env
     state.values[PLACE + seat], state.values[EXILE + seat] = place, 0
-    track = track_of(state)
-    whereabouts = track.whereabouts(place, state.tr)
-    state.note("{} goes to {} ({}).", state.labels[seat], track.fields[place].label, whereabouts)
+    state.note("{} goes to {}.", state.labels[seat], track_of(state).names[place])
     return landing(state, seat)
 
 
@@ -99,8 +98,11 @@ class _Whither(Question):
 
     def label(self, state: State, env: Env, move: Move) -> str:
         _, _, places = env
-        track, place = track_of(state), places[int(move.arguments[0]) - 1]
-        return f"{track.fields[place].label} ({track.whereabouts(place, state.tr)})"
+        place: int = places[int(move.arguments[0]) - 1]
+        return track_of(state).names[place](state.tr)
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} picks where to go.", state.labels[seat])
 
 
 _LEAP = Flow("a jump", _leap)
@@ -144,7 +146,7 @@ def sit_out(state: State, seat: int) -> Flow | None:
     values[EXILE + seat] -= 1
     is_early = values[EXILE + seat] > 0
     if is_early and not (race.release and race.release(state, (seat, PUBLIC))):
-        state.note("{} stays in the desert.", state.labels[seat])
+        state.note("{} stays in the desert. Turns left there: {}.", state.labels[seat], values[EXILE + seat])
         return None
     values[PLACE + seat], values[EXILE + seat] = START, 0
     state.note("{} leaves the desert, and is back at the start.", state.labels[seat])

@@ -75,7 +75,10 @@ class Prizes(Seizable):
         return len(self.fields) - int(self.read(state, seat))
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
-        for field in self.in_supply(state)[:amount]:
+        left = self.in_supply(state)
+        if amount and not left:
+            state.note("{}: none is left in the supply.", self.label)
+        for field in left[:amount]:
             _shift(state, field.name, None, DORMANT + env[YOU])
             state.note("{} gains {}.", state.labels[env[YOU]], field.label)
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -13,6 +13,7 @@ from ..common.control import CONDITION, GROUP, for_each
 from ..common.hands import OUT_OF_GAME, hand_of
 from ..common.rivals import pick_one
 from ..common.seats import count_seats
+from ..kernel.actions import Action
 from ..kernel.events import Secrecy
 from ..kernel.flows import Env, Flow, Jump, Result
 from ..kernel.phrasebook import Phrase, Printed, marked
@@ -23,6 +24,7 @@ from ..spells.cards import deal_out
 from ..words.fields import Fields
 from ..words.slots import NUMBER, Cards, Expression, Interval, Many, OneOf, Reference, Whole
 from ..words.vocabulary import NAMED, Lookup, Objection, Vocabulary
+from .cancelling import CANCEL
 from .dice import SIDES, lowest_roller
 from .disguise import deal_anew
 from .figures import DESERT, EXILE, LONGEST_BANISHMENT, OUT, PLACE, START, in_game
@@ -164,6 +166,10 @@ class Race(RaceRules):
         from .board import board  # a compiler does not wait for its import
 
         return board(state, seat)
+
+    @property
+    def interruptions(self) -> Mapping[str, Action]:
+        return {CANCEL.verb: CANCEL}
 
     def refusal(self, state: State, seat: int) -> str | None:
         told = {DESERT: marked("{} is in the desert."), OUT: marked("{} is out of the game.")}

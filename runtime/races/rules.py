@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter as Tally
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,12 +12,17 @@ from ..common.counters import Counter, Resource
 from ..common.decks import Card, Deck
 from ..common.dice import Die, plain_die
 from ..common.offers import TERMS, Offer
+from ..common.questions import Choose, Pick
 from ..common.rivals import Contest
 from ..kernel.actions import Recollection
 from ..kernel.events import PUBLIC, SECRET
 from ..kernel.flows import YOU, Flow, Getter
 from ..kernel.moves import Move
 from ..kernel.things import Content
+from ..spells.cards import Select
+from ..spells.spell import Spell
+from ..words.linker import Linker
+from ..words.nodes import TypedNode
 from ..words.vocabulary import NAMED, Body, Vocabulary
 from .prizes import Prizes, invoked
 from .track import Track
@@ -42,7 +48,18 @@ class RaceAction(Offer):
     """Something to `use` instead of rolling. A `free` one comes before the roll, once in a turn."""
 
     name: str
+    node: TypedNode
+    link: Linker
     free: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name
+
+
+def only_asks(block: Flow) -> bool:
+    """Whether its first line lets the player pick, and does nothing else."""
+    return isinstance(block.steps[0], Pick | Select)
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -88,6 +105,11 @@ class RaceRules(Contest):
     def waives_limits_of(self, deck: object) -> bool:
         return deck in self.dealt_out
 
+    def can_be_called_off(self, action: RaceAction) -> bool:
+        """Not once it is paid for, nor where its question may show a hidden hand at the price of a turn."""
+        asks = only_asks(action.body) or isinstance(action.body.steps[0], Choose)
+        return asks and not action.cost and (action.free or not self.secrecy)
+
     def die_at(self, place: int) -> Die:
         on_the_ring, inside = self._dice
         return on_the_ring if place < self.track.ring_length else inside
@@ -98,6 +120,17 @@ class RaceRules(Contest):
     def decks(self) -> list[Deck]:
         every = self._content.every(Deck)
         return [deck for deck in every if isinstance(deck.cards[0], str) and deck.name == deck.word]
+
+    @cached_property
+    def spells(self) -> list[Spell]:
+        """Less those for which too few cards are left in."""
+        left = Tally(card for deck in self.decks for card in deck.cards)
+        left.subtract(card.name for card in self.without)
+        return [
+            spell
+            for spell in self._content.every(Spell)
+            if all(count <= left[what.name] for count, what in spell.ingredients if what in self.without)
+        ]
 
     @cached_property
     def goods(self) -> list[Resource]:

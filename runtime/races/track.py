@@ -4,9 +4,9 @@ Places are numbered from the start field, 0, round the ring, and then along the 
 The loop passes each crossing twice, so a crossing is two places and one spot.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from math import cos, pi, sin, tau
 from typing import ClassVar, NamedTuple
 
@@ -89,14 +89,19 @@ class Track:
         """One place for each spot of that kind, clockwise from the start."""
         return [spot.number for spot in self.spots if spot.field == field.name]
 
-    def whereabouts(self, place: int, tr: Phrasebook) -> str:
-        """Where a place is, in words. The tips are A to E, clockwise."""
+    @cached_property
+    def names(self) -> list[Callable[[Phrasebook], str]]:
+        """For each place, what words it: its field, and where that lies. The tips are A to E, clockwise."""
+        return [partial(self._name, place) for place in range(len(self.fields))]
+
+    def _name(self, place: int, tr: Phrasebook) -> str:
+        title = self.fields[place].label
         if place < self.ring_length:
-            return tr("ring {}", place)
+            return f"{title} ({tr('field {}', place)})"
         step = (place - self.ring_length) % len(_LINE)
         first = self.tips.index(place - step)
         origin, goal = "ABCDE"[first], "ABCDE"[(first + 2) % TIPS]
-        return tr("{} past {} toward {}", step, origin, goal) if step else tr("tip {}", origin)
+        return f"{title} ({tr('{} past {} toward {}', step, origin, goal)})" if step else f"{title} {origin}"
 
     @cached_property
     def spots(self) -> tuple[TrackSpot, ...]:

@@ -7,7 +7,7 @@ from ..common.rivals import side_of
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Jump, Result, make_call
-from ..kernel.moves import Move, moves_for_each
+from ..kernel.moves import Move, Stakes, moves_for_each
 from ..kernel.phrasebook import Phrase, Phrasebook, marked
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, whole
@@ -40,6 +40,8 @@ def _call_time(state: State, race: RaceRules) -> Result:
     for seat in in_game(state):
         side = side_of(state, seat)
         standings[side] = standings.get(side, 0) + race.standing(state, (seat, PUBLIC))
+    for side, standing in standings.items():
+        state.note("The standing of {}: {}.", state.tr.listed(state.labels[seat] for seat in side), standing)
     leaders = [side for side, standing in standings.items() if standing == max(standings.values())]
     if len(leaders) == 1:
         return finish(state, state.tr(ROUND_LIMIT), *leaders)
@@ -62,7 +64,7 @@ def _turn_from(state: State, race: RaceRules, first: int) -> Result:
 @lru_cache(maxsize=256)
 def _to_the_turn(race: RaceRules, seat: int) -> Jump:
     """A turn's locals are the race, and what has been done in the turn already."""
-    return Jump(_TURN, (seat, race.secrecy, race, ()))
+    return Jump(WHOLE_TURN, (seat, race.secrecy, race, ()))
 
 
 @lru_cache(maxsize=4096)
@@ -113,8 +115,8 @@ class Transfer(Action):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         _, secrecy, race, done = env
         state.values[PLACE + seat] = across = race.track.across[state.values[PLACE + seat]]
-        state.note("{} crosses to {}.", state.labels[seat], race.track.whereabouts(across, state.tr))
-        return Jump(_TURN, (seat, secrecy, race, (*done, self)))
+        state.note("{} crosses to {}.", state.labels[seat], race.track.names[across])
+        return Jump(WHOLE_TURN, (seat, secrecy, race, (*done, self)))
 
     def rule(self, tr: Phrasebook) -> str:
         return tr.translated(
@@ -127,6 +129,9 @@ class Transfer(Action):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         is_on_ring = on_ring(state, state.seats[seat])
         return state.tr("Cross into the pentagram" if is_on_ring else "Cross to the ring")
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        return Stakes(is_final=False)
 
 
 class UseAction(Action):
@@ -155,7 +160,7 @@ class UseAction(Action):
         _, secrecy, race, done = env
         action: RaceAction = race.actions[move.arguments[0]]
         if action.free:
-            return Jump(_FREE_ACTION, (seat, secrecy, race, (*done, action)))
+            return Jump(FREE_ACTION, (seat, secrecy, race, (*done, action)))
         return action.price(state, seat).then(action.body, (seat, PUBLIC))
 
     def rule(self, tr: Phrasebook) -> str:
@@ -169,7 +174,21 @@ class UseAction(Action):
     def label(self, state: State, env: Env, seat: int, move: Move) -> str:
         _, _, race, _ = env
         action: RaceAction = race.actions[move.arguments[0]]
-        return (action.title or action.name) + action.price(state, seat).suffix(state.tr)
+        return action.label + action.price(state, seat).suffix(state.tr)
+
+    def stakes(self, state: State, env: Env, seat: int, move: Move) -> Stakes:
+        _, _, race, _ = env
+        return Stakes(is_final=not race.can_be_called_off(race.actions[move.arguments[0]]))
+
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        """Those whose condition holds. Of the others the board says what they lack."""
+        _, _, race, _ = env
+        names = (
+            name
+            for name, one in race.actions.items()
+            if not one.only_if or one.only_if(state, (seat, PUBLIC))
+        )
+        return moves_for_each(state.seats[seat], self.verb, tuple(names))
 
 
 class _Turn(Menu):
@@ -201,6 +220,9 @@ class _Turn(Menu):
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Your turn.")
 
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("It is {}'s turn.", state.labels[seat])
+
 
 def _take_free_action(state: State, env: Env) -> Result:
     seat, _, _, done = env
@@ -215,7 +237,7 @@ class _Movement(DieRoll):
         laps = walk(state, race.track, seat, int(pips))
         place = state.values[PLACE + seat]
         field: Field = race.track.fields[place]
-        state.note("{} rolls {}: {}.", state.labels[seat], pips, field.label)
+        state.note("{} rolls {}: {}.", state.labels[seat], pips, race.track.names[place])
         if laps and race.lap:
             return [*[(race.lap, (seat, PUBLIC))] * laps, (_LANDING, (seat, PUBLIC, place))]
         return field.body, (seat, PUBLIC)
@@ -230,8 +252,8 @@ _ROLL, _TRANSFER, _USE = RollToMove(), Transfer(), UseAction()
 TURN = _Turn(_ROLL, _TRANSFER, _USE)
 _LANDING = Flow("a landing", _land_unless_moved)
 _MOVE = Flow("a move", _Movement(), _end_turn)
-_TURN = Flow("a turn", TURN, _end_turn)
-_FREE_ACTION = Flow("a free action", _take_free_action, lambda state, env: Jump(_TURN, env))
+WHOLE_TURN = Flow("a turn", TURN, _end_turn)
+FREE_ACTION = Flow("a free action", _take_free_action, lambda state, env: Jump(WHOLE_TURN, env))
 _ESCAPE = Flow("an escape", make_call, _end_turn)
 ROUND = Flow("a round", _begin_round)
 _TO_THE_NEXT_ROUND = Jump(ROUND, (0, PUBLIC))

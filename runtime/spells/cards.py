@@ -1,6 +1,7 @@
 """How cards get into a hand, and out of it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import TypeAlias, cast
 
@@ -115,6 +116,9 @@ class _Select(_WhichCard):
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Which of your cards?")
 
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} picks one of their cards.", state.labels[seat])
+
 
 _SELECT = Flow("a `select`", _Select())
 
@@ -125,9 +129,15 @@ _SELECT = Flow("a `select`", _Select())
     body=Body.INLINE,
     printed="Pick a card[ of {deck}] in your hand as {card}:",
 )
-def select(body: Flow, deck: Deck | None = None) -> Step:
+@dataclass(eq=False)
+class Select:
     """The player picks a card in their hand, perhaps one of that deck. The block knows it as CARD."""
-    return lambda state, env: (_SELECT, (env[YOU], secrecy_of_hands(state) or env[SECRECY], deck, body, env))
+
+    body: Flow
+    deck: Deck | None = None
+
+    def __call__(self, state: State, env: Env) -> Result:
+        return _SELECT, (env[YOU], secrecy_of_hands(state) or env[SECRECY], self.deck, self.body, env)
 
 
 @words.instruction("bury <card>", _SLOTS, printed="Put {card} under its deck.")
@@ -175,6 +185,10 @@ class _Rob(_WhichCard):
     def prompt(self, state: State, env: Env) -> str:
         _, _, victim, _ = env
         return state.tr("What do you take from {}?", state.labels[victim])
+
+    def status(self, state: State, env: Env, seat: int) -> str:
+        _, _, victim, _ = env
+        return state.tr("{} picks a card to take from {}.", state.labels[seat], state.labels[victim])
 
 
 _ROB = Flow("a robbery", _Rob())

@@ -9,6 +9,7 @@ from ..kernel import flows
 from ..kernel.actions import Action, Menu, Reason, because
 from ..kernel.flows import LOCALS, SECRECY, YOU, Env, Flow, Result
 from ..kernel.moves import Argument, Move, move, moves_for_each
+from ..kernel.phrasebook import Phrase, Phrasebook
 from ..kernel.piles import Cards
 from ..kernel.state import State
 from ..kernel.text import unstyled
@@ -76,6 +77,21 @@ class CastSpell(Action):
         spell = _spells(env)[move.arguments[0]]
         return spell.offer(state, seat, spell.label)
 
+    def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return [
+            move(state.seats[seat], self.verb, word)
+            for word, spell in _spells(env).items()
+            if spell.is_within_reach(state, seat)
+        ]
+
+    def rule(self, tr: Phrasebook) -> str:
+        return tr.translated(
+            Phrase(
+                "You can **cast** a spell only where the rules offer it, and only if you hold all that "
+                "it needs. You show that, and then the spell does what it says."
+            )
+        )
+
 
 class CastNothing(Action):
     verb = "no"
@@ -127,6 +143,10 @@ class _WhichSpell(Menu):
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Do you cast a spell?")
 
+    def status(self, state: State, env: Env, seat: int) -> str:
+        return state.tr("{} may cast a spell.", state.labels[seat])
+
 
 _CAST = CastSpell()
-_OFFER = Flow("a `cast`", _WhichSpell(_CAST, CastNothing()))
+WHICH_SPELL = _WhichSpell(_CAST, CastNothing())
+_OFFER = Flow("a `cast`", WHICH_SPELL)

@@ -10,7 +10,7 @@ from ..common.control import CONDITION
 from ..common.counters import Resource
 from ..common.hands import HandCard
 from ..common.prices import PRICE, Cost, Way, WrittenWay
-from ..common.rivals import allies_of, is_in_reach, pick_one, rivals_of, single_out
+from ..common.rivals import Contest, allies_of, is_in_reach, pick_one, rivals_of, single_out
 from ..kernel.actions import Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import LOCALS, YOU, Call, Env, Flow, Getter, Result
@@ -100,6 +100,11 @@ class Spell(Thing):
         if not self.victim and self.only_if and not self.only_if(state, (seat, PUBLIC)):
             return because("{} is of no use just now.", self.label)
         return None
+
+    def is_within_reach(self, state: State, seat: int) -> bool:
+        """The seat has its ingredients. One may lack in a contest, where none is a secret of the story."""
+        held = sum(min(count, what.read(state, seat)) for count, what in self.ingredients)
+        return bool(held) and held >= len(self.needs) - isinstance(state.stage, Contest)
 
     def _missing(self, state: State, seat: int, tr: Phrasebook) -> str:
         return tr.listed(what.counted(n) for n, what in self.ingredients if what.read(state, seat) < n)

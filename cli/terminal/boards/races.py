@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, Group, RenderableType
@@ -10,13 +10,19 @@ from rich.table import Table
 from rich.text import Text
 
 from ....runtime import State
+from ....runtime.common.rivals import secrecy_of_hands
 from ....runtime.kernel.phrasebook import Phrasebook, marked
 from ....runtime.kernel.views import Exhibit
 from ....runtime.races.board import Board, Layout, Racer
+from ....runtime.races.conditions import closed_actions
 from ....runtime.races.track import TrackSpot
 from ..drawer import Drawer
 from ..screen import text
+from ..session import Session
 from .parts import figures, panel, things
+
+if TYPE_CHECKING:
+    from ....press.guides.races import RaceGuide
 
 _STYLES = {
     "white": "bold",
@@ -30,10 +36,14 @@ _STYLES = {
 _FIGURES = ("yellow", "cyan", "magenta", "green", "red", "blue", "white", "bright_black")
 _RADII = range(9, 24)  # in lines; a character is about half as wide as it is high
 _NARROWEST_SIDE = 34
+_NUMBERED_EVERY = 5
 
 
 class RaceDrawer(Drawer):
-    help: ClassVar = {"look SPELL": marked("See what a spell needs.")}
+    help: ClassVar = {
+        "look SPELL": marked("See what a spell needs. `rules` says what each does."),
+        "cancel": marked("Call off an action that has only asked you to pick so far."),
+    }
 
     def drawn(self, board: Board, *, has_symbols: bool) -> RenderableType:
         title = text(board.race.title, "bold") + text(self.tr(", round {} of {}", board.round, board.rounds))
@@ -41,6 +51,16 @@ class RaceDrawer(Drawer):
 
     def needs_board(self, state: State) -> bool:
         return any(move.verb == "roll" for move in state.moves())
+
+    def remarks(self, session: Session) -> Iterator[RenderableType]:
+        """What the mover lacks for each action, unless that would tell the others of a hidden hand."""
+        state, mover = session.state, session.board.mover
+        is_private = session.is_shared and secrecy_of_hands(state)
+        if mover in session.people and self.needs_board(state) and not is_private:
+            guide = cast("RaceGuide", session.guide)
+            for action in closed_actions(state, state.seat_numbers[mover]):
+                lacking = " ".join(guide.need(need) for need in action.needs if not need.is_met)
+                yield text(self.tr("{} first needs this: {}", action.title, lacking), "dim")
 
     def exhibits(self, board: Board) -> Iterator[Exhibit]:
         yield board.race
@@ -130,6 +150,8 @@ def _picture(board: Board, has_symbols: bool, width: int) -> list[Text]:
     for spot in spots.values():
         mark = "ABCDE"[layout.tips.index(spot)] if spot in layout.tips else key[spot.field].mark
         cells[_cell(spot.x, spot.y, radius)] = _mark(mark, key[spot.field].colour)
+    for spot in layout.ring[::_NUMBERED_EVERY]:
+        _number(cells, spot, radius)
     crowd: Counter[int | None] = Counter()
     for number, racer in enumerate(board.racers):
         if racer.spot is not None:
@@ -142,6 +164,15 @@ def _picture(board: Board, has_symbols: bool, width: int) -> list[Text]:
         Text("").join(cells.get((row, column), blank) for column in range(4 * radius + 3))
         for row in range(2 * radius + 1)
     ]
+
+
+def _number(cells: dict[tuple[int, int], Text], spot: TrackSpot, radius: int) -> None:
+    """Write a field's number just inside the ring, if there is room."""
+    inward, digits = 1 - 1.4 / radius, str(spot.number)
+    row, column = _cell(spot.x * inward, spot.y * inward, radius)
+    first = column - len(digits) // 2
+    if not any((row, one) in cells for one in range(first - 1, first + len(digits) + 1)):
+        cells |= {(row, first + at): text(digit, "dim italic") for at, digit in enumerate(digits)}
 
 
 def _racer(tr: Phrasebook, board: Board, number: int, racer: Racer) -> Iterator[Text]:
