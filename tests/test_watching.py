@@ -8,6 +8,8 @@ from html import unescape
 
 import httpx
 import pytest
+from accessibility import serious_faults
+from browsers import chromium_page, needs
 from PIL import Image
 from table_support import CELLAR, OPENING, Server, client, write_cellar
 
@@ -124,3 +126,29 @@ def test_an_empty_file_is_waited_for_and_ctrl_c_ends_the_wait(tmp_path):
 def test_wrong_options_are_not_waited_for(tmp_path):
     result = run("serve", "tutorial", "--watch", "--bots", 2, "--port", 0, "--save", tmp_path / "game.json")
     assert (result.exit_code, "at most 1 bots" in result.output) == (2, True)
+
+
+@needs("chromium")
+def test_the_writers_page_goes_from_errors_to_the_table_by_itself_and_axe_finds_nothing(tmp_path):
+    source = write_cellar(tmp_path) / "cellar.qw"
+    source.write_text(CELLAR.replace("take crown", "take crwn"))
+    with Server(source.parent, tmp_path, "--watch") as server, chromium_page(320, 568) as page:
+
+        def look_at(selector):
+            page.wait_for_selector(selector)
+            assert page.evaluate("document.documentElement.scrollWidth") == 320
+            assert serious_faults(page) == []
+
+        page.goto(server.organiser)
+        look_at("pre:has-text('crwn')")
+        source.write_text(CELLAR.replace("take crown", "take crowns"))
+        page.wait_for_selector("pre:has-text('crowns')")
+
+        source.write_text(CELLAR.replace("lamp.png", "lump.png"))
+        page.click(".warnings summary")
+        look_at("pre:has-text('did you mean `lamp.png`?')")
+
+        with client(server.organiser) as writer:
+            assert [writer.move(move) for move in OPENING] == [""] * 3
+        source.write_text(CELLAR.partition("  card D")[0])
+        look_at("[data-action=accept]")
