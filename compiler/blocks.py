@@ -6,14 +6,14 @@ from typing import Protocol, cast
 
 from ..dsl.diagnostics import CodeError, Note
 from ..dsl.lines import are_apart
-from ..dsl.tree import Block, Name, Prose, SourceText, Statement
+from ..dsl.tree import Block, Name, Prose, SourceText, Statement, Terms
 from ..runtime.kernel.text import closest, folded
 from ..runtime.words.fields import Node
 from ..runtime.words.nodes import TypedNode
 from ..runtime.words.slots import Label, Many
 from ..runtime.words.vocabulary import Body, Word
 from .arguments import Arguments
-from .dice import after_rolling
+from .dice import after_rolling, respelt_in, until_rolled
 from .lookup import instead, unknown_word
 from .unit import Scope, Unit
 from .wording import aside
@@ -39,9 +39,8 @@ class LineLowering(Protocol):
     def pass_over(self, statement: Statement, scope: Scope) -> None: ...
 
 
-def _has_shape(word: Word, statement: Statement) -> bool:
+def _has_shape(word: Word, statement: Statement, terms: Terms) -> bool:
     """Whether the line has the fixed words of the pattern, to tell `set FLAG` from `set NAME to VALUE`."""
-    terms = statement.terms
     if word.role == "field":
         return len(terms) == 1 and statement.block is not None
     texts = [term.text if type(term) is Name else None for term in terms]
@@ -131,7 +130,10 @@ class BlockReader:
         words = self.table.get(first)
         if not words or len(words) == 1:
             return words[0] if words else None
-        fitting = [word for word in words if _has_shape(word, line) and not self._is_a_name(word, line)]
+        terms = respelt_in(self.unit, line) if "ruleset" in self.holder.holds else line.terms
+        fitting = [
+            word for word in words if _has_shape(word, line, terms) and not self._is_a_name(word, line)
+        ]
         fitting = fitting or _nearest(words, line)
         return next(
             (word for word in fitting if word.role != "instruction" or self.scope.allows(word.where)),
@@ -172,6 +174,8 @@ class BlockReader:
         may_roll = word.role == "instruction"
         node = self.lowering.node(word, line, self.scope, rolls if may_roll else None, is_guess=is_guess)
         if word.role == "instruction":
+            if word.key == "repeat until" and rolls:
+                until_rolled(rolls, node.data)
             self._instruction(after_rolling(rolls, {word.key: node.data}), line)
             self.last = node
         else:

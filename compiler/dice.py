@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from ..dsl.diagnostics import CodeError
 from ..dsl.parser import parse_code
 from ..dsl.tree import Binary, Dice, Group, Name, Number, Prefixed, Statement, Term, Terms
 from ..runtime.words.fields import Node
 from ..runtime.words.slots import INLINE_ROLL, MOST_DICE, MOST_SIDES, NUMBER
+from .habits import respelt
 from .unit import UNKNOWN, Scope, Symbol, Unit
 
 ROLL_OF = "roll of "  # and a die's name: the type of what dice with symbols show
@@ -24,7 +25,11 @@ def terms_of(unit: Unit, statement: Statement, scope: Scope) -> Terms:
     if names and (own := frozenset(name for name in names if name in unit.symbols or name in scope.locals)):
         phrases = parse_code(statement.text, own).phrases
         return next((one for one in phrases if one[0].start == statement.terms[0].start), statement.terms)
-    return statement.terms
+    return respelt_in(unit, statement) if " costs " in statement.text else statement.terms
+
+
+def respelt_in(unit: Unit, statement: Statement) -> Terms:
+    return respelt(statement.terms, lambda name: bool((one := unit.visible(name)) and one.kind.name == "die"))
 
 
 def sides_of(name: Name) -> int | None:
@@ -122,3 +127,12 @@ def after_rolling(rolls: list[Node], instruction: dict[str, Node]) -> dict[str, 
     for roll in reversed(rolls):
         instruction = {"roll": {**roll, "body": [instruction]}}
     return instruction
+
+
+def until_rolled(rolls: list[Node], loop: Node) -> None:
+    """A loop's condition is rolled for anew before each round, so it takes its dice into the block."""
+    line = loop["line"]
+    test: Node = {"line": line, "condition": loop["goal"], "body": [{"stop repeating": {"line": line}}]}
+    loop["body"] = [after_rolling(rolls, {"if": test}), *cast(list[Node], loop.get("body", []))]
+    loop["goal"] = False
+    rolls.clear()

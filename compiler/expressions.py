@@ -60,8 +60,6 @@ def check_depth(term: Term, depth: int) -> None:
 class ExpressionChecker:
     """Raises `CodeError` at an expression's first mistake."""
 
-    how_to_roll = "roll beforehand: write `roll {} as result:`, and use `result` in its block"
-
     def __init__(
         self, unit: Unit, line: SourceText, scope: Scope, depth: int = 0, rolls: list[Node] | None = None
     ) -> None:
@@ -124,7 +122,8 @@ class ExpressionChecker:
 
     def _rolled(self, term: Term, count: int, die: int | str) -> Typed:
         if self.rolls is None or self.subjects or self.quantifiers:
-            hint = self.how_to_roll.format(self.line.text[term.start : term.end])
+            dice = self.line.text[term.start : term.end]
+            hint = f"roll beforehand: write `roll {dice} as result:`, and use `result` in its block"
             raise CodeError("misplaced", "no dice can be rolled just here", term.start, term.end, hint)
         if len(self.rolls) == MOST_IN_A_LINE:
             message = f"a line may roll {MOST_IN_A_LINE} times"

@@ -8,9 +8,10 @@ from ..dsl.syntax_errors import OPERATOR_WORDS, PROSE_HINT, looks_like_prose, re
 from ..dsl.tree import Binary, Call, Name, Statement
 from ..runtime.common.loops import LOOP
 from ..runtime.kernel.text import closest, listed
+from ..runtime.missions.house import RENAMABLE
 from ..runtime.words.slots import Many, Reference
 from ..runtime.words.vocabulary import Body, Word
-from .habits import habit_in
+from .habits import declaration_meant, habit_in
 from .spelling import CURSOR
 from .unit import Scope, Symbol, Unit
 from .wording import article, kind_names, one_of
@@ -40,7 +41,11 @@ def _misfit(unit: Unit, name: Name, slot: Reference) -> Exception:
     kinds = kind_names(unit.vocabulary, slot.kinds)
     symbol = unit.visible(name.text)
     if symbol is None or name.text in unit.maybe_declared:
-        return unknown_name(unit, name, unit.names_of(slot.kinds).like(name.text), kinds)
+        error = unknown_name(unit, name, unit.names_of(slot.kinds).like(name.text), kinds)
+        cards = [one for one in unit.parts["story card"] if one.endswith(f".{name.text}")]
+        if isinstance(error, CodeError) and "story card" in slot.kinds and cards:
+            error.hint = f"name its location too, as in `{cards[-1]}`"
+        return error
     message = (
         f"`{name.text}` is {article(symbol.kind.name)}, but {article(listed(kinds, 'or'))} is needed here"
     )
@@ -60,7 +65,18 @@ def unknown_name(unit: Unit, name: Name, candidates: Collection[str], kinds: lis
     noun = meant.kind.name if meant and meant.kind.name in kinds else listed(kinds, "or")
     message = f"there is no {noun} called `{name.text}`" if kinds else f"nothing is called `{name.text}`"
     hint = f"did you mean `{guess}`?" if guess else _options(candidates, kinds)
+    if term := _renamed_to(unit, name.text):
+        hint, guess = f"that is what players read; in the source it is still `{term}`", term
     return CodeError("unknown-name", message, name.start, name.end, hint, guess)
+
+
+def _renamed_to(unit: Unit, text: str) -> str | None:
+    """The term that a ruleset calls so. It may not have been checked yet."""
+    rulesets = (one.statement for one in unit.declarations if one.word.key == "ruleset")
+    for field in (line for one in rulesets for line in one.block or () if isinstance(line, Statement)):
+        if field.word in RENAMABLE and f'"{text.casefold()}"' in field.text.casefold():
+            return field.word
+    return None
 
 
 def _options(candidates: Collection[str], kinds: list[str]) -> str:
@@ -105,6 +121,7 @@ def unknown_word(
     named = unit.symbols.get(statement.word)
     is_routine = takes_instructions and named is not None and named.kind.name == "routine"
     habit = habit_in(statement) if takes_instructions and not is_routine else None
+    habit = habit if holder else declaration_meant(statement)
     guess = closest(statement.word, fitting) if statement.word and not (is_routine or habit) else None
     if looks_like_prose(statement.text) and (len(statement.text.split()) > 3 or not guess):
         unit.error("unknown-word", "this line is no instruction", statement.head, PROSE_HINT)

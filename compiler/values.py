@@ -99,6 +99,8 @@ class ValueReader(Cursor):
     def whole(self, slot: Slot) -> int:
         if (term := self._peek()) and re.search(r"\b\d*d\d", self.line.text[term.start : term.end]):
             hint = "roll it when the game begins, as in `set skill to 1d6 + 6`"
+            if self.word.into == "prices":
+                hint = "a price is one die, such as `d6`; for other faces, declare a `die`"
             raise CodeError("misplaced", "this number must be written out", term.start, term.end, hint)
         return self._take(Number, "a number").value
 
@@ -143,11 +145,6 @@ class ValueReader(Cursor):
             raise CodeError("bad-value", message, term.start, term.end, "write a larger number")
         wanted = self.types.get(slot.slot, UNKNOWN) if isinstance(slot, slots.ValueFor) else slot.type
         checker = self._expressions()
-        if slot.is_read_again:
-            checker.rolls, checker.how_to_roll = (
-                None,
-                "roll in the block, and set a flag there to end the loop",
-            )
         if isinstance(slot, slots.Members) and isinstance(term, Binary) and term.operator.text == "..":
             wanted = RANGE
         data, type = self._checked(checker.typed, term, wanted, instead=(0, UNKNOWN))

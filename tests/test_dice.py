@@ -70,6 +70,7 @@ def odds_of_n(state):
             ["roll 3 fight:", "  reroll blank", "  set n to hit"],
             3 @ FIGHT.reroll([icepool.Vector((0, 0))], depth=1).marginals[0],
         ),
+        (["repeat until 1d2 + n > 2 + n / 2 or n == 3: gain 1 n"], icepool.Die([1, 1, 2, 3])),
         (["repeat 1d3 times: gain 1d4 n"], d(3) @ d(4)),
         (
             ["repeat until n > 5: gain 1d4 n"],

@@ -53,6 +53,11 @@ def test_the_book_plays_as_the_runtime_does(seed):
     assert +reader.things == {thing.title: thing.copies for thing in sheet.things}
 
 
+def test_a_gamebook_needs_a_character():
+    (error,) = compile_text("gamebook b\nscene s: end e\nending e: result: win\n").errors
+    assert error.message == "this gamebook has no `character`"
+
+
 def test_the_sections_are_numbered_through_and_shuffled():
     box = printed()
     assert list(box.passages) == list(range(1, len(box.passages) + 1))

@@ -125,6 +125,23 @@ def test_a_hazard_is_the_checks_on_paper():
     assert "Lose (the check’s cold) azrak." in everything(packed(compile_text(text).game()))
 
 
+@pytest.mark.parametrize(
+    ("guess", "meant"),
+    [
+        ("1d3 oil", "a roll of d3 oil"),
+        ("d3 oil", "a roll of d3 oil"),
+        ("wind oil", "a roll of wind oil"),
+        ("0 oil", "nothing"),
+    ],
+)
+def test_a_price_may_be_written_as_a_writer_would_guess(guess, meant):
+    def declarations(price):
+        text = mission(f"go costs {price}") + 'counter oil "Oil" 0..9\ndie wind: faces: 1, 2\n'
+        return compile_text(text).bundle["declarations"]
+
+    assert declarations(guess) == declarations(meant)
+
+
 def test_the_new_words_are_still_free_as_names():
     names = "send", "next_run", "progress", "hazard", "decide", "make", "resolve", "time", "life", "ruleset"
     text = "".join(f"counter {name} 0..3\n" for name in names) + "location hall:\n  card B:\n"

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ...runtime import ContentError, Move, State
 from ...runtime.kernel.flows import YOU, Env
 from ...runtime.kernel.variables import BUILT_IN
+from ...runtime.missions.crystals import crystals
 from ..bots.answers import with_known_answers
 from ..bots.missions.story import replenish
 from ..situations.exhaustive import ExhaustiveSearch
@@ -60,12 +61,18 @@ class Meetings:
             gamble.block.fill(*steps[:at], partial(self._note, self.found[gamble]), *steps[at:])
 
     def _note(self, found: dict[Meeting, None], state: State, env: Env) -> None:
-        if self._is_looking:
+        if self._is_looking and not self._is_short_of_azrak(state):
             values = state.values
             changed = tuple(compress(range(len(values)), map(ne, values, state.content.variables.initial)))
             found[
                 Meeting(state.seats, state.running, env, changed, tuple([values[at] for at in changed]))
             ] = None
+
+    def _is_short_of_azrak(self, state: State) -> bool:
+        """Someone has lost control, where all are taken to have theirs."""
+        if not self._setting or self._setting.counts_crystals:
+            return False
+        return not all(crystals(state).has_control(state, seat) for seat in range(len(state.seats)))
 
     def state_of(self, meeting: Meeting) -> State:
         """With nothing pending. As for a check, all have their azrak unless the story asks about it."""

@@ -82,6 +82,8 @@ class Gauges:
         variable = self._game.content.variables[index]
         if variable.seat not in (None, seat):
             return ""
+        if index == AWAY + seat:
+            return "whether you are removed"
         thing = self._game.content.things.get(variable.name)
         return self._label(thing) if thing else in_house_terms(self._rules, variable.name)
 

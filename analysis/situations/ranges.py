@@ -272,7 +272,8 @@ def _circumstances(
             value = state.values[first + seat], *sorted(state.values[first : first + len(state.seats)])
         name = thing.label if thing else "the progress made" if index in setting.progress else variable.name
         if variable.seat is not None and index - variable.seat == HELD:
-            name = "who holds which card"
+            name, hosts = "who holds which card", zip(state.seats, state.values[HELD:], strict=False)
+            value = frozenset(hosts)
         cause = _Cause(name, bool(is_certain))
         circumstances[cause] = circumstances.get(cause), value  # two things may have one title
     return circumstances

@@ -55,6 +55,11 @@ def _dead_ends(unit: Unit) -> None:
         return
     for _, statement in unit.uses["gamebook"][1:]:
         unit.error("duplicate", "a project holds one gamebook", statement.head, "keep one of them")
+    if not unit.uses["character"]:
+        hint = 'add the reader\'s, such as `character hero "You"`'
+        unit.error(
+            "missing-field", "this gamebook has no `character`", unit.uses["gamebook"][0][1].head, hint
+        )
     every = _turnings(unit)
     gone_to = {one.target for one in every if not one.is_a_call}
     gone_to |= {node.text("next") for node, _ in unit.uses["scene"]}

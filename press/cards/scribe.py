@@ -256,7 +256,7 @@ class Scribe:
         line = node
         while line.text("result").startswith(slots.INLINE_ROLL):
             (line,) = line.body()
-        if line.word.key in (*_LOOKS, "may", "ask", "repeat until"):
+        if line.word.key in (*_LOOKS, "may", "ask"):
             return self._ordinary(node, scope)
         dice = self.lines.dice(node, "die", scope.known)
         text = self.phrases("a roll of {die}", die=dice) if isinstance(node.data["die"], str) else dice

@@ -98,13 +98,13 @@ class Rounds(Flow):
 
 @words.instruction(
     "repeat until <goal>",
-    {"goal": Expression(TRUTH, is_read_again=True)},
+    {"goal": Expression(TRUTH)},
     body=Body.INLINE,
     opens=(LOOP,),
     printed={"": "Repeat until {goal}:", "False": "Repeat until you are told to stop:"},
 )
 def repeat_until(link: Linker, place: Place, goal: Getter, body: Flow) -> Step:
-    """Run the block until the condition holds. It is tested before each round, the first too."""
+    """Run the block until the condition holds. It is tested, and any dice rolled, before each round."""
     rounds = Rounds(link.path, repeats=True, place=place)
     rounds.fill(
         lambda state, env: Jump(_OVER, env) if goal(state, env) else body,

@@ -132,14 +132,12 @@ class Expression(Slot):
     """It runs as a function of the state. A number that is written out may not be below `least`.
 
     `guards`: the word's block runs only if this holds. `takes_all`: `all` is what `you` have of what follows.
-    `is_read_again`: it is worked out more than once, so no dice can be rolled for it beforehand.
     """
 
     type: str
     least: int | None = None
     guards: bool = False
     takes_all: bool = False
-    is_read_again: bool = False
 
     def schema(self) -> Schema:
         return EXPRESSION
