@@ -109,6 +109,9 @@ def _after(state: State, move: Move) -> Moment:
         after.log.insert(1, ("choice", secrecy, seat, exchange, ()))
     if account := _account(state, move):
         after.log.insert(1, ("note", PUBLIC, 0, "{}", (account,)))
+    if move.seat == CHANCE and (account := _account_of_a_draw(state, move)):
+        _, secrecy, seat, _, _ = after.log[0]
+        after.log.insert(2, ("note", secrecy, seat, "{}", (account,)))
     with suppress(ContentError, *NONSENSE):  # it is only for show
         for sentence in after.rules.afterword(after) if after.outcome and not state.outcome else ():
             after.note("{}", sentence)
@@ -123,6 +126,14 @@ def _account(state: State, move: Move) -> str:
         return state.rules.interruptions[move.verb].account(state, (seat, PUBLIC), seat, move)
     question, env = question_for(state, move.seat)
     return question.account(state, env, move)
+
+
+def _account_of_a_draw(state: State, move: Move) -> str:
+    """It follows the note of what has fallen, and is as secret as the text that called for the draw."""
+    question, env = state.question(state.owner_for(None))
+    with suppress(ContentError, *NONSENSE):  # it is only for show
+        return question.account(state, env, move)
+    return ""
 
 
 def _exchange(state: State, move: Move) -> Prose:

@@ -5,6 +5,7 @@ from html import unescape
 from random import Random
 
 import pytest
+from table_support import CELLAR, OPENING
 
 from questwright.analysis.bots import make_bots
 from questwright.compiler import compile_text
@@ -227,3 +228,35 @@ def test_a_gamebook_keeps_its_scores_in_view_and_shows_their_limits(at_table):
         r"\d+ Skill \d+ Luck \d+ Stamina 6 Hours 2 Shillings", read(pages, PLAYERS[0], "vitals")
     )
     assert "6 Hours 0 to 6" in read(pages, PLAYERS[0], "board")
+
+
+@pytest.mark.parametrize(
+    ("lines", "rolls", "told"),
+    [
+        ("do strike(16)", [8], ["8 (rolled) + 7 (Skill) = 15 is less than 16."]),
+        ("if 2d6 <= skill: set told", [7], ["7 (rolled) is at most 7 (Skill)."]),
+        (
+            "if 1d6 + skill > 1d6 - 1 + 8: set told",
+            [4, 2],
+            ["4 (rolled) + 7 (Skill) = 11 is more than 2 (rolled) + 8 − 1 = 9."],
+        ),
+        ("roll 2d6:\n    if roll >= 7: set told", [9], ["9 (rolled) is at least 7."]),
+        ("roll 2d6 + 1:\n    if roll < 7: set told", [5], ["5 (rolled) + 1 = 6 is less than 7."]),
+        ("roll 1d6 + skill:\n    set secret to roll", [1], ["1 (rolled) + 7 (Skill) = 8."]),
+        ("if 2d6 <= secret: set told", [7], []),
+        ("roll 1d6:\n    if roll < 3: set told\n    elif roll < 5: clear told", [4], []),
+    ],
+)
+def test_a_roll_says_what_it_is_held_against_unless_that_is_hidden(lines, rolls, told):
+    text = 'character ann\nflag told\ncounter skill "Skill" 0..9 start 7\ncounter secret 0..9\n'
+    text += f"routine strike(guard):\n  if 2d6 + skill >= guard: set told\nscene yard:\n  {lines}"
+    played = Playthrough(compile_text(text).game().start(), moves=[f"chance: {one}" for one in rolls])
+    notes = [event.text for event in played.events() if event.kind == "note"]
+    assert notes[len(rolls) :] == told
+
+
+def test_only_its_reader_learns_what_a_card_holds_a_roll_against():
+    text = CELLAR.replace("    > Only dust.", "    if 1d6 >= 7: gain 1 azrak")
+    played = Playthrough(compile_text(text).game().start(["ada", "bo"]))
+    events = [event for move in OPENING for event in played.play(move)]
+    assert [event.seat for event in events if "is less than 7" in event.text] == ["bo"]

@@ -1,7 +1,7 @@
 """Rolling dice. However many fall together, they are one draw, over their distinct results."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from typing import NamedTuple
 
 from ..kernel.errors import Place
@@ -11,8 +11,11 @@ from ..kernel.moves import Argument, Move, move
 from ..kernel.phrasebook import marked
 from ..kernel.piles import without
 from ..kernel.state import State
+from ..words.linker import Linker
+from ..words.nodes import TypedNode
 from ..words.slots import NUMBER, DieName, DieSymbol, Expression, Local, OneOf, Whole
 from ..words.vocabulary import Body, Vocabulary
+from .comparing import RollComparison
 from .control import CONDITION
 from .dice import Die, Keep, Shown, plain_die
 from .prices import PRICE, Cost, WrittenWay
@@ -76,8 +79,11 @@ class Roll:
     bonus: Getter | None = None
     tries: int = 1
     reroll: Reroll | None = None
+    node: InitVar[TypedNode | None] = None  # if a writer has written it
+    link: InitVar[Linker | None] = None
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, node: TypedNode | None, link: Linker | None) -> None:
+        self.comparison = RollComparison(node, link) if node and link else None
         self.keep = Keep(self.end, self.kept) if self.end and self.kept else None
 
     def __call__(self, state: State, env: Env) -> Result:
@@ -98,9 +104,17 @@ class Roll:
     body=Body.INLINE,
     printed="Throw {dice}[, the best of {tries} tries][, as {result}]:",
 )
-def throw(sides: Die | int, body: Flow, place: Place, count: Getter | None = None, tries: int = 1) -> Roll:
+def throw(
+    sides: Die | int,
+    body: Flow,
+    place: Place,
+    node: TypedNode,
+    link: Linker,
+    count: Getter | None = None,
+    tries: int = 1,
+) -> Roll:
     """The same as `roll`, with the name first. `on 6` is short for `on d6`."""
-    return Roll(sides, body, place, count, tries=tries)
+    return Roll(sides, body, place, count, tries=tries, node=node, link=link)
 
 
 class _Dice(NamedTuple):
@@ -144,6 +158,13 @@ class _Fall(Draw):
             return None
         outcome = dice.roll.keep.sum_of(map(int, given)) if dice.roll.keep else die.written(shown)
         return move._replace(arguments=(outcome,)) if outcome in self.outcomes(state, env) else None
+
+    def account(self, state: State, env: Env, move: Move) -> str:
+        _, _, its_env, dice = env
+        comparison: RollComparison | None = dice.roll.comparison
+        if not comparison or dice.die.symbols or dice.roll.tries > 1:
+            return ""
+        return comparison.worded(state, (*its_env, dice.die.shown_by(move.arguments)))
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         dice: _Dice = env[-1]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ..common.comparing import ROLLED, added_up, is_on_show
 from ..common.counters import Counter
 from ..kernel.actions import Reason
 from ..kernel.phrasebook import Phrasebook, deferred, marked
@@ -94,8 +95,7 @@ class AmountParts:
             names = (tr(one) if isinstance(one, str) else one.label_in(tr) for one in self._sources)
             parts.append((rest, f"{abs(rest)} ({tr.listed(names)})"))
         parts += [(total, str(abs(total)))] if total else []
-        parts.sort(key=lambda part: part[0] < 0)
-        return " ".join(f"{'−' if sign < 0 else '+'} {text}" for sign, text in parts).removeprefix("+ ")
+        return added_up(parts)
 
 
 def _corner(expression: Expr) -> str:
@@ -115,8 +115,8 @@ def _source(leaf: Expr, link: Linker) -> Thing | str | None:
         case BuiltIn():
             return CORNERS.get(_corner(leaf))
         case LocalName(name) if name.startswith(INLINE_ROLL):
-            return marked("rolled")
-        case AmountOf(name, None):
+            return ROLLED
+        case AmountOf(name, None) if is_on_show(name, link):
             thing: Thing = link.thing(name)
-            return None if isinstance(thing, Counter) and not link.nodes[name].title else thing
+            return thing
     return None
