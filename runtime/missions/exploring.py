@@ -411,7 +411,7 @@ class _UseOnAVisit(UseSomething):
         return _act(state, seat, call)
 
     def rule(self, tr: Phrasebook) -> str:
-        return tr("Using an item or a power is no action.")
+        return tr("**Use** an item or a power: it costs only what it says.")
 
 
 class GiveOnAVisit(Give):
