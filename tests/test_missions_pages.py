@@ -226,6 +226,14 @@ def test_a_page_says_why_something_is_not_on_offer(mill, at_table, moves, link, 
     assert reason in read(at_table(mill, *moves), link, "moves")
 
 
+def test_what_is_not_on_offer_need_not_make_sense():
+    text = MILL.replace("cost: 9 magic", "cost: 6 / (5 - candles) magic\n    only_if: candles < 5")
+    game = compile_text(text.replace("stay until oiled", "stay until 6 / (5 - candles) > 1")).game()
+    seen = view(played(game, "ada: go pit", "ada: read B", "bo: read C", "bo: wait").state, "bo")
+    assert seen.choices
+    assert not seen.barred
+
+
 def test_one_who_has_fought_is_neither_told_to_fight_nor_waited_for(mill, at_table):
     pages = at_table(mill, *IN_THE_LOFT, "bo: explore D")
     assert "Trade freely, then fight." in read(pages, ADA, "moves")
