@@ -26,7 +26,7 @@ from .agents import (
     return_card,
 )
 from .checks import OFFERED_TO_ALL, PASSED, Approach, TakeCheck, approaches
-from .costs import MissionAction, MovePrice
+from .costs import MissionAction, MovePrice, is_offered
 from .crystals import charge
 from .group import ForTheGroup
 from .holdings import holdings
@@ -424,7 +424,7 @@ class GiveOnAVisit(Give):
         return super().bar(state, env, seat)
 
     def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
-        is_missed = house_of(state).has(self.needs) and holdings(state).carried[seat]
+        is_missed = holdings(state).carried[seat] and is_offered(ACTION_STEP, self.verb, house_of(state))
         return (move(state.seats[seat], self.verb),) if is_missed and self.bar(state, env, seat) else ()
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
