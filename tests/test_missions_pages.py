@@ -56,6 +56,9 @@ item lens "Lens":
 item gift "Parcel":
   use: take pearl
 item pearl "Black pearl"
+spell glare "Glare":
+  needs: lens
+  gain 1 magic
 ending out "Out":
   result: win
   score: goals
@@ -264,6 +267,7 @@ def test_a_thing_says_what_it_does_but_not_what_is_yet_to_be_found(mill, at_tabl
     board = read(at_table(mill), BO, "board")
     assert "Lens At the start of a check: Add 1 to the check." in board
     assert "Hum Use for 9 magic: Gain 1 azrak." in board
+    assert "Glare: Gain 1 magic." in read(at_table(mill, *IN_THE_LOFT), ADA, "moves")
     assert not re.search(r"pearl|item \d|§", board)
 
 

@@ -1,6 +1,6 @@
 """A mission's rules on a screen."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import cast
@@ -17,10 +17,11 @@ from ...runtime.missions.crystals import AZRAK, RETURN_CARD, LastCrystal, start_
 from ...runtime.missions.house import house_of
 from ..cards.house_rules import HouseSheet
 from ..cards.missions import power_text, rulebook_gaps
-from ..cards.phrases import Gap, Paragraph
+from ..cards.phrases import Gap, Paragraph, Phrases
 from ..cards.pieces import Block, Blocks, PrintError
 from ..cards.rulebook import missions as rulebook
-from ..cards.scribe import STORY
+from ..cards.scribe import STORY, Scribe
+from ..cards.spells import spell_text
 from .guide import Guide, Hint
 
 # Where a menu offers several that are new, what a card has just brought comes first.
@@ -29,13 +30,18 @@ _PRESSING = ("check", "explore", "wait", "leave", "update", "use", "give")
 
 class MissionGuide(Guide):
     @cached_property
+    def _printer(self) -> Scribe:
+        """Paper keeps back what is yet to be found, and so shows what a screen must keep back too."""
+        return Scribe(self.game, Phrases(self.game.content.tr))
+
+    @cached_property
     def _sheet(self) -> HouseSheet:
-        return HouseSheet(self.scribe)
+        return HouseSheet(self._printer)
 
     @cached_property
     def _printed_gaps(self) -> dict[str, Gap]:
-        (mission,) = self.scribe.names.declared["mission"]
-        return rulebook_gaps(self.scribe, mission)
+        (mission,) = self._printer.names.declared["mission"]
+        return rulebook_gaps(self._printer, mission)
 
     @cached_property
     def _resolution(self) -> Blocks:
@@ -43,7 +49,7 @@ class MissionGuide(Guide):
 
     @cached_property
     def _in_force(self) -> Blocks:
-        (mission,) = self.scribe.names.declared["mission"]
+        (mission,) = self._printer.names.declared["mission"]
         return (*self.effects(mission.name), *self._off_paper(self._sheet.shortages()))
 
     @cached_property
@@ -51,18 +57,26 @@ class MissionGuide(Guide):
         return {}
 
     def effects(self, name: str, power: str = "") -> Blocks:
-        """What a thing on the table, or one of a host's powers, does besides its prose."""
+        """What a thing on the table, a spell, or one of a host's powers, does besides its prose."""
         if (name, power) not in self._effects:
             self._effects[name, power] = ()
-            with suppress(PrintError), self.scribe.writing(name, None):  # play can do without
+            with suppress(PrintError), self._printer.writing(name, None):  # play can do without
                 self._effects[name, power] = self._off_paper(self._printed_rules(name, power), name)
         return self._effects[name, power]
 
+    def spells(self, names: Container[object]) -> Iterator[Block]:
+        """What each does, of those among the names that are spells."""
+        for node in self._printer.names.declared["spell"]:
+            if node.name in names and (effects := self.effects(node.name)):
+                yield self._printer.line("{spell}:", "when", effects, spell=self._printer.names(node.name))
+
     def _printed_rules(self, name: str, power: str) -> Blocks:
         node = self.game.declared[name]
+        if node.word.key == "spell":
+            return spell_text(self._printer, node, STORY).effect
         if power:
-            return power_text(self.scribe, next(one for one in node.under("powers") if one.name == power))
-        return self.scribe.members_of(name, STORY, "use", "reactions")
+            return power_text(self._printer, next(one for one in node.under("powers") if one.name == power))
+        return self._printer.members_of(name, STORY, "use", "reactions")
 
     def gaps(self, state: State) -> dict[str, Gap]:
         """Paper has a table for all sizes of party."""
@@ -137,7 +151,7 @@ class MissionGuide(Guide):
 
         A screen tells the story when it happens, so it has no prose here and no passages to look up.
         """
-        names = self.scribe.names
+        names = self._printer.names
         swaps = {unstyled(names(own)).casefold(): Run(names.title(own))} if own else {}
 
         def swapped(run: Run) -> Run:
@@ -147,7 +161,7 @@ class MissionGuide(Guide):
 
         def reworded(block: Block) -> Block:
             if self._is_a_pointer(block):
-                return self.scribe.line("Something happens.")
+                return self._printer.line("Something happens.")
             children = tuple(reworded(one) for one in block.children if not _is_story(one))
             return block._replace(text=tuple(map(swapped, block.text)), children=children)
 
@@ -163,7 +177,7 @@ class MissionGuide(Guide):
 
     @cached_property
     def _open_names(self) -> set[str]:
-        names = self.scribe.names
+        names = self._printer.names
         return {names.title(name).casefold() for name in names.things if not names.is_hidden(name)}
 
 
