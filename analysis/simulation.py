@@ -12,9 +12,9 @@ from uuid import UUID, uuid4
 
 from ..runtime import ContentError, Event, Game, Move, Outcome, State
 from ..runtime.common.decks import Card
+from ..runtime.common.hands import HAND
 from ..runtime.files import seldom_collected
 from ..runtime.kernel.flows import Flow
-from ..runtime.kernel.moves import CHANCE
 from ..runtime.missions.crystals import RETURN_CARD, party_azrak
 from ..runtime.missions.house import house_of
 from ..runtime.missions.mission import RUN
@@ -268,42 +268,37 @@ def _play_batch(
 ) -> _Batch:
     opening, rules = set[Flow](), game.playable(setup.name)
     start = State.at_start(game.content, rules, rules.seat(setup.party, setup.players), 0, opening)
-    stages, seen = _stages(every) if any(groups) else {}, _Seen(every)
+    stages, seen = _stages(every) if any(groups) else {}, _Seen(game)
     games: list[list[Played]] = [[] for _ in groups]
     for played, briefing in zip(games, groups, strict=True):
         for number in numbers:
-            rng, state, made = Random(f"{setup.seed} {number}"), start.copy(), list[Move]()
+            rng, state = Random(f"{setup.seed} {number}"), start.copy()
             state.seed, state.trail = rng.getrandbits(48), opening.copy()  # nothing has been drawn yet
             group = _Group(state, briefing, state.trail, stages, seen.prose) if briefing else None
-            played.append(_play(state, group, rng, made))
-            seen.add(state, state.trail, made)
-    return _Batch(games, seen.numbers())
+            played.append(_play(state, group, rng, seen.draws))
+            seen.add(state, state.trail)
+    return _Batch(games, seen.numbers(every))
 
 
 class _Seen:
     """What has come up in some games. A card that goes into a hand is read, though its block is not run."""
 
-    def __init__(self, every: list[Branch]) -> None:
-        self.prose = set[str]()
-        self._every, self._flows = every, set[Flow]()
-        self._missing_cards = [one.thing for one in every if isinstance(one.thing, Card) and one.flow]
+    def __init__(self, game: Game) -> None:
+        self.prose, self.draws = set[str](), set[Move]()
+        self._flows, self._held, self._things = set[Flow](), set[object](), game.content.things
 
-    def add(self, last: State, trail: set[Flow], moves: list[Move]) -> None:
+    def add(self, last: State, trail: set[Flow]) -> None:
         self._flows |= trail
-        if self._missing_cards:
-            drawn, seats = set(moves), range(len(last.seats))
-            for card in self._missing_cards:
-                if Move(CHANCE, "", (card.name,)) in drawn or any(card.read(last, seat) for seat in seats):
-                    self._flows.add(card.body)
-            self._missing_cards = [card for card in self._missing_cards if card.body not in self._flows]
+        self._held.update(*last.values[HAND : HAND + len(last.seats)])
 
-    def numbers(self) -> set[int]:
-        prose = "\n".join(self.prose)
-        return {
-            number
-            for number, one in enumerate(self._every)
-            if one.flow in self._flows or (one.passage and one.passage in prose)
-        }
+    def numbers(self, every: list[Branch]) -> set[int]:
+        names = self._held.union(*(draw.arguments for draw in self.draws))
+        things = (self._things.get(name) for name in names if isinstance(name, str))
+        flows = self._flows | {thing.body for thing in things if isinstance(thing, Card)}
+        numbers = {number for number, one in enumerate(every) if one.flow in flows}
+        if prose := "\n".join(self.prose):
+            numbers |= {number for number, one in enumerate(every) if one.passage and one.passage in prose}
+        return numbers
 
 
 def _stages(every: list[Branch]) -> dict[Flow, str]:
@@ -345,9 +340,10 @@ class _Group:
         self._prose.update(event.text for event in events if event.kind == "prose")
 
 
-def _play(state: State, group: _Group | None, rng: Random, made: list[Move]) -> Played:
-    """Without a group, any legal move is as likely as another. Each is added to `made`."""
+def _play(state: State, group: _Group | None, rng: Random, draws: set[Move]) -> Played:
+    """Without a group, any legal move is as likely as another. What is drawn is added to `draws`."""
     began, is_mission = time.perf_counter(), state.rules.system == "missions"
+    made: list[Move] = []
     moves, spent, failure, held = 0, 0, None, party_azrak(state)
     try:
         while moves < LONGEST_GAME:
@@ -359,7 +355,10 @@ def _play(state: State, group: _Group | None, rng: Random, made: list[Move]) -> 
             if move is None:
                 break
             made.append(move)
-            moves += not is_drawn
+            if is_drawn:
+                draws.add(move)
+            else:
+                moves += 1
             if group:
                 state.apply(move)
                 group.overhear(state.events())
