@@ -4,24 +4,22 @@ import os
 import shutil
 
 import pytest
+from browsers import launch_chromium
 from playwright.sync_api import expect, sync_playwright
-
-CHROMIUM = shutil.which("chromium")
 
 PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
 SMALL, SIDEWAYS = {"width": 320, "height": 568}, {"width": 667, "height": 375}
 TELEVISION = {"width": 1280, "height": 720}
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not CHROMIUM and not os.environ.get("CI"):
+    if not shutil.which("chromium") and not os.environ.get("CI"):
         pytest.skip("needs `chromium` on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield launch_chromium(playwright)
 
 
 @pytest.fixture
