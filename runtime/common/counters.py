@@ -57,8 +57,7 @@ class Resource(Thing):
         return int(self.read(state, giver)) if self.is_traded else 0
 
     def counted(self, amount: int) -> str:
-        is_plural = self.title.partition(" ")[0].endswith("s")
-        return f"{amount} × {self.label}" if amount == 1 and is_plural else f"{amount} {self.label}"
+        return f"{amount} {self.label}"
 
     def counted_in(self, amount: int, tr: Phrasebook) -> str:
         """The same, where the rules' own words may be part of it."""
