@@ -72,7 +72,7 @@ def test_a_reveal_tells_each_sum_and_each_rule(snapshot):
         ("segment 3: require some c in cards: c.value > 5", "L7: 7 > 5"),
         ("segment 3: require takes_turn(1)", "1 is not among 5 and 6"),
         ("segment 1: require (value + 1) * 2 - (4 - 1) == 5", "(3 + 1) × 2 − (4 − 1) = 5"),
-        ("segment 1: require value == 3 or 1 / (value - 3) > 0", "3 = 3"),
+        ("segment 1: require value == 3 or 1 / (value - 3) > 0", "found 3"),
     ],
 )
 def test_a_writers_rule_shows_the_values_that_it_compared(rule, figures):
@@ -92,7 +92,7 @@ def test_a_red_segment_shows_the_rule_that_it_broke_and_a_tick_for_the_one_that_
     third = view(state, None).board.face.segments[2]
     assert [(line.sentence, line.holds, line.figures) for line in third.rules] == [
         ("No lower than the segment before", False, "11 here, 12 at segment 2"),
-        ("Card count: exactly 2", True, "2 = 2"),
+        ("Card count: exactly 2", True, "found 2"),
     ]
 
 
@@ -174,6 +174,7 @@ def test_a_clock_within_a_scene_says_that_segments_ascend_and_knows_no_bonus(tmp
     assert "No lower than the segment before" in read(pages, ONLOOKER, "board")
     rules = " ".join(lines(pages.guide.rules(pages.table.state)))
     assert "no segment is worth less than the one before" in rules and "bonus" not in rules
+    assert "no segment is worth less than the one before" in read(pages, NORTH, "hints")
 
 
 def test_the_groups_move_is_recorded_as_its_announcers():

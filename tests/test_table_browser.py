@@ -65,7 +65,7 @@ def played_by_bots(game, name, players, seed):
 
 GAMES = {
     "missions": (ROOT / "missions" / "tutorial", "comet", 2, ".sheet .pips"),
-    "clocks": (TESTS / "examples" / "clocks.qw", "slack_water", 3, ".dial.revealed"),
+    "clocks": (TESTS / "examples" / "clocks.qw", "slack_water", 3, ".clock.revealed"),
     "scenes": (TESTS / "examples" / "ford.qw", "ford", 2, ".deck"),
     "races": (ROOT / "missions" / "long_year", "hidden_year", 2, ".track .pawn"),
 }

@@ -10,6 +10,7 @@ from ...runtime.clocks.campaign import Course
 from ...runtime.clocks.clock import AtTheClock
 from ...runtime.clocks.effects import DrawCards, TurnDial
 from ...runtime.clocks.sheets import Modifier, Sheet
+from ...runtime.kernel.text import unstyled
 from ..cards.clocks import rules_of_a_modifier
 from ..cards.phrases import Gap, Paragraph
 from ..cards.pieces import Blocks
@@ -31,6 +32,8 @@ class ClockGuide(Guide):
 
     def hints(self, state: State, view: View) -> Iterator[Hint]:
         unused = _unused(state)
+        if state.stage is not state.rules:  # the aim that was read at the start is another game's
+            yield Hint("the aim of a clock", self.aim(state))
         for topic, paragraphs in _met(cast(Board, view.board), view):
             if blocks := self.page(state, *(one for one in paragraphs if one not in unused)):
                 yield Hint(topic, tuple(block._replace(look="prose") for block in blocks))
@@ -46,10 +49,11 @@ class ClockGuide(Guide):
         }
         return {name: gap for name, gap in gaps.items() if not lacks.get(name)}
 
-    def modifier(self, word: str) -> Blocks:
+    def modifier(self, word: str) -> str:
         """What a modifier does, by the word that a move names it with."""
         modifier = next(one for one in self.game.content.every(Modifier) if one.word == word)
-        return rules_of_a_modifier(self.scribe, modifier)
+        blocks = rules_of_a_modifier(self.scribe, modifier)
+        return " · ".join(unstyled(one.text) for block in blocks for one in block.walk())
 
 
 def _unused(state: State) -> list[Paragraph]:
@@ -71,9 +75,7 @@ def _unused(state: State) -> list[Paragraph]:
 def _met(board: Board, view: View) -> Iterator[tuple[str, list[Paragraph]]]:
     face = board.face
     if face and face.passed is None:
-        if face.is_being_planned:
-            yield "the aim of a clock", [rulebook.GOAL]
-        elif view.choices:
+        if view.choices and not face.is_being_planned:
             yield "place", [rulebook.PLACE]
         yield "a neighbour", [rulebook.NEIGHBOUR]
         yield "a rule of play", [rulebook.RULE_OF_PLAY]

@@ -99,6 +99,8 @@ class Workings:
     def _compared(self, comparison: Comparison, known: _Known, holds: bool) -> str:
         left, right = (self._term(side, known) for side in comparison.parts)
         if comparison.how in ("==", "!="):
+            if left == right:
+                return self.state.tr("found {}", left)
             is_equal = holds == (comparison.how == "==")
             return f"{left} = {right}" if is_equal else self.state.tr("{}, not {}", left, right)
         if comparison.how != "in":
