@@ -6,7 +6,8 @@ So its states are listed for those alone, and each combination of the others is 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from math import prod
 from typing import NamedTuple, TypeAlias
 
@@ -19,6 +20,7 @@ from ..graphs import Array, components_in_order
 from ..regions import Atlas, Region
 from .bounding import Sweeper, is_the_same
 from .counting import Census, Listed
+from .lumping import mixed
 
 Axes: TypeAlias = dict[BitField, Array]  # for each cell, the numbers of its values, in order
 
@@ -36,6 +38,18 @@ class ChanceTable(NamedTuple):
             return self
         chances = (np.max if at_best else np.min)(self.chances, list(self.axes).index(field))
         return ChanceTable({one: values for one, values in self.axes.items() if one != field}, chances)
+
+    def trimmed(self) -> ChanceTable:
+        """Without the cells that make no difference at all, such as a thing that best play has no use for."""
+        table = self
+        for field in self.axes:
+            if not table.bearing(field):
+                axis = list(table.axes).index(field)
+                first = table.chances.take([0], axis)
+                if (table.chances == first).all():
+                    others = {one: values for one, values in table.axes.items() if one != field}
+                    table = ChanceTable(others, first.squeeze(axis))
+        return table
 
     def bearing(self, field: BitField) -> float:
         """About how much of a difference the cell makes."""
@@ -66,6 +80,9 @@ class _ChartPart:
         graph, self._begun, states = census.listing(codes, inside, most_edges)
         self.exits = {point: listed for point, listed in states.items() if point not in inside}
         self._sweeper, self._states = Sweeper(graph, census.budget), len(graph.is_choice)
+        exits = [listed.numbers for listed in self.exits.values()]
+        self._exit_rows = self._sweeper.rows[np.concatenate([np.zeros(0, int), *exits])]
+        self._edge_rows = len(self._exit_rows) + sum(map(len, self._begun.values()))
         self.points, self.left_aside = points, list[BitField]()
 
     def tables(
@@ -73,34 +90,48 @@ class _ChartPart:
     ) -> dict[ChartPoint, ChanceTable]:
         """Beyond the `most` chances, the cells with the least bearing are taken at their best or worst."""
         onward = {point: known.get(point, _NO_CHANCE) for point in self.exits}
+        for field in self.left_aside:
+            onward = {point: table.without(field, at_best=at_best) for point, table in onward.items()}
         while True:
-            for field in self.left_aside:
-                onward = {point: table.without(field, at_best=at_best) for point, table in onward.items()}
             columns = self._columns(onward)
-            if not columns or self._states * _size(columns) <= most:
-                break
-            self.left_aside.append(
-                min(
-                    columns,
-                    key=lambda field: (
-                        max(one.bearing(field) for one in onward.values())
-                        / np.log(len(columns[field]) + 0.01)
-                    ),
-                )
-            )
-        shape = [len(values) for values in columns.values()]
-        chances = np.zeros((self._states, *shape))
-        for point, listed in self.exits.items():
-            chances[self._sweeper.rows[listed.numbers]] = self._rows(onward[point], listed, columns)
-        if not self._sweeper.fill(chances.reshape(self._states, -1)):
+            if not columns or self._edge_rows * _size(columns) <= most:
+                ends, which = self._cases(onward, columns)
+                if not columns or self._states * ends.shape[1] <= most:
+                    break
+            field = min(columns, key=partial(_worth, onward.values(), columns))
+            self.left_aside.append(field)
+            onward = {point: table.without(field, at_best=at_best) for point, table in onward.items()}
+        chances = np.zeros((self._states, ends.shape[1]))
+        chances[self._exit_rows] = ends
+        del ends  # for room
+        if not self._sweeper.fill(chances):
             raise OutOfReachError("a loop is left too seldom")
+        shape = [len(values) for values in columns.values()]
         return {
             point: ChanceTable(
                 axes | columns,
-                chances[self._sweeper.rows[self._begun[point]]].reshape([*map(len, axes.values()), *shape]),
-            )
+                chances[self._sweeper.rows[self._begun[point]]][:, which].reshape(
+                    [*map(len, axes.values()), *shape]
+                ),
+            ).trimmed()
             for point, axes in self._own.items()
         }
+
+    def _cases(self, onward: dict[ChartPoint, ChanceTable], columns: Axes) -> tuple[Array, Array | slice]:
+        """The chances at its exits, and each column's case. In a loop it pays that few columns differ."""
+        ends, first = np.empty((len(self._exit_rows), *map(len, columns.values()))), 0
+        for point, listed in self.exits.items():
+            ends[first : first + len(listed.codes)] = self._rows(onward[point], listed, columns)
+            first += len(listed.codes)
+        ends = ends.reshape(len(ends), _size(columns))
+        if len(self.points) == 1:
+            return ends, slice(None)
+        factors = mixed(np.arange(len(ends), dtype=np.uint64)) | np.uint64(1)
+        digests = np.einsum("i,ij->j", factors, ends.view(np.uint64))
+        _, firsts, which = np.unique(digests, return_index=True, return_inverse=True)
+        cases = ends[:, firsts]
+        is_sound = all(np.array_equal(some[which], row) for some, row in zip(cases, ends, strict=True))
+        return (cases, which) if is_sound else (ends, slice(None))
 
     def _columns(self, onward: dict[ChartPoint, ChanceTable]) -> Axes:
         """The cells that it does not look at, and that make a difference later."""
@@ -187,9 +218,12 @@ class Tabler:
     def _update(self, part: _ChartPart, most: int, *, at_best: bool) -> bool:
         """Returns whether anything has changed."""
         found = part.tables(self._tables, most, at_best=at_best)
-        before = [self._tables.get(point, _NO_CHANCE).chances for point in found]
+        before = [self._tables.get(point, _NO_CHANCE) for point in found]
         self._tables |= found
-        return not all(map(is_the_same, before, (table.chances for table in found.values())))
+        return not all(
+            list(old.axes) == list(new.axes) and is_the_same(old.chances, new.chances)
+            for old, new in zip(before, found.values(), strict=True)
+        )
 
     @property
     def has_left_aside(self) -> bool:
@@ -205,6 +239,11 @@ class Tabler:
         for field, values in table.axes.items():
             chances[values[places[field]] != numbers[field]] = np.nan
         return chances
+
+
+def _worth(tables: Iterable[ChanceTable], columns: Axes, field: BitField) -> float:
+    """What a cell tells, for the room that it takes."""
+    return max(one.bearing(field) for one in tables) / float(np.log(len(columns[field]) + 0.01))
 
 
 def _looked_at(points: Sequence[ChartPoint]) -> int:

@@ -36,6 +36,7 @@ OPTIONS = [
 ]
 _LONGEST_FRACTION = 60  # characters
 _MOST_DECIMALS = 6
+_CLOSE_DECIMALS, _STEP = 7, 1e-9  # of a percentage, and its last digit as a chance
 
 
 def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
@@ -75,7 +76,12 @@ def _show(output: Output, game: Game, party: list[str], start: str | None, limit
     output.data(win=data | {"at_least": found.at_least, "at_most": found.at_most, "reason": found.reason})
     whom = f" for {some(found.party)}" * (len(found.party) > 1)
     output.say(f"Chance of a win{whom}, with best play: {_worded(found)}")
-    if fraction is None:
+    if fraction is None and _is_close(found):
+        ends = " and ".join(
+            f"{end:.{_CLOSE_DECIMALS}%}" for end in (found.at_least - _STEP, found.at_most + _STEP)
+        )
+        output.say(f"It lies between {ends}. There is no fraction, since {found.reason}.")
+    elif fraction is None:
         is_open = (found.at_least, found.at_most) == (0, 1)
         output.say(f"{'Nothing can be said' if is_open else 'These are only bounds'}, since {found.reason}.")
     elif len(fraction) > _LONGEST_FRACTION:
@@ -90,11 +96,20 @@ def _show(output: Output, game: Game, party: list[str], start: str | None, limit
     )
 
 
+def _is_close(found: WinChance) -> bool:
+    """The bounds come to the same figure."""
+    ends = found.at_least, found.at_most
+    is_inside = ends[0] > _STEP and ends[1] < 1 - _STEP
+    return is_inside and ends[1] - ends[0] < _STEP and len({_percentage(end, round) for end in ends}) == 1
+
+
 def _worded(found: WinChance) -> str:
     if found.exact is not None:
         return _percentage(found.at_least, round) if 0 < found.exact < 1 else f"{found.exact * 100}%"
     if (found.at_least, found.at_most) == (0, 1):
         return "unknown"
+    if _is_close(found):
+        return _percentage(found.at_least, round)
     least, most = _percentage(found.at_least, math.floor), _percentage(found.at_most, math.ceil)
     return f"at least {least}, and at most {most}"
 
