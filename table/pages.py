@@ -26,7 +26,7 @@ from ..runtime.language import SYSTEMS
 from ..runtime.races.track import TrackSpot
 from .hands import Hand, hands
 from .inspection import variables
-from .pictures import Pictures
+from .pictures import Pictures, has_sounds
 from .seating import ORGANISER, Link
 from .table import RefusedError, Table
 
@@ -66,7 +66,12 @@ class Pages:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._templates.filters |= {"picture": self.pictures.address, "qr_code": _qr_code}
+        self._templates.filters |= {
+            "picture": self.pictures.address,
+            "picture_size": self.pictures.size,
+            "sound": self.pictures.sound,
+            "qr_code": _qr_code,
+        }
         self._templates.globals |= {
             "tr": lambda template, *values: self.table.state.tr(template, *values),
             "plural": lambda one, many, count: self.table.state.tr.plural(one, many, count),
@@ -120,6 +125,7 @@ class Pages:
             "system": SYSTEMS[state.stage.system],
             "labels": dict(zip(state.seats, state.labels, strict=True)),
             "bots": table.playthrough.bots,
+            "has_sounds": has_sounds(table.game),
         }
         fault = ""
         try:

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Hashable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +10,8 @@ from typing import NamedTuple
 from ..compiler import Compilation, Diagnostic, Project, read_project, render
 from ..compiler.tables.files import table_files
 from ..runtime import FileError, Game, QuestwrightError
-from ..runtime.common.pictures import picture_path
+from ..runtime.common.media import files_behind
+from ..runtime.common.pictures import last_change
 from . import pictures
 from .room import Room
 
@@ -54,17 +54,18 @@ class Watcher:
         while True:
             began = time.perf_counter()
             project, contents = await asyncio.to_thread(self._read)
-            is_redrawn = any(_last_change(file) != change for file, change in shown.items())
+            is_redrawn = any(last_change(file) != change for file, change in shown.items())
             wait = max(_SHORTEST_WAIT, 10 * (time.perf_counter() - began))
             if contents != known or is_redrawn:
-                shown = {file: _last_change(file) for file in shown}
+                shown = {file: last_change(file) for file in shown}
                 edition = await asyncio.to_thread(self._compiled, project)
                 if known is not None:
                     self.tell(edition)
                 known = contents
                 if edition.game:
-                    files = (picture_path(self.root, name) for _, name in pictures.named(edition.game))
-                    shown = {file: shown.get(file, _last_change(file)) for file in files}
+                    names = {name for _, _, name in pictures.named(edition.game)}
+                    files = (file for name in names for file in files_behind(self.root, name))
+                    shown = {file: shown.get(file, last_change(file)) for file in files}
                 yield edition
             await asyncio.sleep(wait)
 
@@ -77,7 +78,7 @@ class Watcher:
         files = [*table_files(project), *filter(None, [self.translation])]
         texts = tuple((source.name, source.text) for source in project.sources)
         reading = repr(project.details), *map(render, project.diagnostics)
-        return project, (texts, reading, *map(_last_change, files))
+        return project, (texts, reading, *map(last_change, files))
 
     def _compiled(self, project: Project | str) -> Edition:
         if isinstance(project, str):
@@ -99,10 +100,3 @@ async def watch(room: Room, watcher: Watcher) -> None:
         except QuestwrightError as error:
             table.errors = [("", str(error))]
         room.ring()
-
-
-def _last_change(file: Path) -> Hashable:
-    with suppress(OSError, ValueError):
-        status = file.stat()
-        return status.st_ino, status.st_mtime_ns, status.st_size
-    return None

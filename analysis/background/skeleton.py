@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from ...runtime import Place
 from ...runtime.common.control import Say
+from ...runtime.common.pictures import FOR_SHOW
 from ...runtime.common.questions import May
 from ...runtime.common.testing import Test
 from ...runtime.kernel.moves import Quoted
@@ -31,7 +32,6 @@ T = TypeVar("T")
 _FIRST_STAND_IN = 738_291_467  # far from any number that a game is likely to work out
 _STAND_IN = re.compile(r"(?<!\d)\d{9}(?!\d)")
 _OF_THE_RULES = ("format", "version", "language", "systems")
-_FOR_SHOW = ("title", "picture")
 
 
 class Skeleton:
@@ -79,7 +79,9 @@ class Skeleton:
     def _strip(self, node: TypedNode, *, keeps_title: bool) -> None:
         data, make, title = node.data, node.word.make, node.title
         for key, slot in list(node.slots()):
-            if isinstance(slot, Label) and key in _FOR_SHOW and _is_optional(node.word, key):
+            if key in FOR_SHOW or (
+                isinstance(slot, Label) and key == "title" and _is_optional(node.word, key)
+            ):
                 del data[key]
             elif isinstance(slot, Wording) and make is May:
                 data[key] = list(self._offer(data[key]))

@@ -1,4 +1,4 @@
-"""Pictures that could not be shown or printed."""
+"""Pictures and sounds that could not be shown, printed or played."""
 
 import os
 import unicodedata
@@ -9,10 +9,11 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from ...dsl.diagnostics import Diagnostic, Span
-from ...dsl.tree import Statement, String
-from ...runtime.common.pictures import PICTURE, PICTURE_TYPES, MissingPictureError, PictureError
+from ...runtime.common.media import check
+from ...runtime.common.pictures import FILES, SOUNDS, MediaError, Medium, MissingMediaError, files_named
 from ...runtime.kernel.text import closest
 from ..unit import Unit
+from ..validation import field_span
 
 _MOST_LOOKED_AT = 5_000  # a single file may lie in a folder that holds all that its writer has
 
@@ -20,48 +21,38 @@ _MOST_LOOKED_AT = 5_000  # a single file may lie in a folder that holds all that
 def lint(unit: Unit) -> None:
     if unit.pictures_in is None:
         return
-    stock = _Stock(unit.pictures_in)
-    for name, span in _named(unit):
-        from ...runtime.common.images import sound_picture
-
+    stocks = {medium: _Stock(unit.pictures_in, medium) for medium in FILES.values()}
+    for key, name, span in _named(unit):
         try:
-            sound_picture(unit.pictures_in, name)
-        except PictureError as error:
-            guess = stock.nearest(name) if isinstance(error, MissingPictureError) else None
-            message = f"the picture `{name}` {error.fault}"
-            hint = f"did you mean `{guess}`?" if guess else error.hint
+            check(unit.pictures_in, key, name)
+        except MediaError as error:
+            medium = FILES[key]
+            guess = stocks[medium].nearest(name) if isinstance(error, MissingMediaError) else None
             unit.found.append(
                 Diagnostic(
-                    "picture-file",
-                    message,
+                    "sound-file" if medium is SOUNDS else "picture-file",
+                    f"the {medium.noun} `{name}` {error.fault}",
                     span,
-                    hint,
+                    f"did you mean `{guess}`?" if guess else error.hint,
                     severity="warning",
                     replacement=guess and f'"{guess}"',
                 )
             )
 
 
-def _named(unit: Unit) -> Iterator[tuple[str, Span]]:
+def _named(unit: Unit) -> Iterator[tuple[str, str, Span]]:
     for uses in unit.uses.values():
-        if uses and PICTURE in unit.vocabulary.members[uses[0][0].word]:
-            yield from ((name, _place(holder)) for node, holder in uses if (name := node.text(PICTURE)))
-
-
-def _place(holder: Statement) -> Span:
-    """That of the name of its picture."""
-    for line in holder.block or ():
-        match line:
-            case Statement(block=[Statement(terms=[String()]) as value]) if line.word == PICTURE:
-                return value.head
-    return holder.head
+        if uses and not unit.vocabulary.members[uses[0][0].word].keys().isdisjoint(FILES):
+            for node, holder in uses:
+                yield from ((key, name, field_span(holder, key)) for key, name in files_named(node))
 
 
 class _Stock:
-    """The pictures that the project does have."""
+    """The files of a medium that the project does have."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, medium: Medium) -> None:
         self._root = root
+        self._medium = medium
 
     def nearest(self, name: str) -> str | None:
         """One of the same name in other capitals, another folder or another format; or else a slip."""
@@ -72,7 +63,7 @@ class _Stock:
     def _by_stem(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for file in islice(self._entries(), _MOST_LOOKED_AT):
-            if file.suffix.lower() in PICTURE_TYPES:
+            if file.suffix.lower() in self._medium.types:
                 name = unicodedata.normalize("NFC", file.relative_to(self._root).as_posix())
                 found.setdefault(_stem(name), []).append(name.encode(errors="replace").decode())
         return found

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
+from ...runtime.common.pictures import FILES
 from ...runtime.kernel.errors import Place
 from ...runtime.kernel.things import STANDARD
 from ...runtime.language import VOCABULARY
@@ -19,7 +20,7 @@ from .markup import as_markup
 TEST = "test"  # its texts are the writer's own, and players never see them
 KNOWN_AS = "known_as"  # the slot that names a text in moves, which must be the same in every language
 SEPARATOR = "|"  # between the spellings of an answer
-_NOT_READ = (KNOWN_AS, "picture", "mark")  # quoted, but a name or a sign and not words
+_NOT_READ = (KNOWN_AS, *FILES, "mark")  # quoted, but a name or a sign and not words
 _ANSWER = ", answer"
 
 

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ...runtime import Game, Place
+from ...runtime.common.pictures import FOR_SHOW
 from ...runtime.kernel.phrasebook import Phrase, Template
 from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.text import Prose, unstyled
@@ -52,7 +53,7 @@ _CERTAIN = (
 )
 _TELLING = ("choose", "check", "conflict", "group_conflict")  # that they happen is part of the story
 _LASTING = ("conflict", "group_conflict", "play")  # the story goes on only when they are over
-_UNPRINTED = ("picture", "clue")
+_UNPRINTED = (*FOR_SHOW, "clue")
 _UNSEEN = {
     "may": Phrase("If you could pay {price}[{shared} between you], read {passage}."),
     "option": Phrase(

@@ -43,6 +43,7 @@ class Event:
     seat: str | None = None  # the only seat that may see it, unless it is public
     picture: str = ""  # of what a heading names
     shown: SmallCard | None = None
+    sound: str = ""  # of what a heading names
 
     @property
     def text(self) -> str:
@@ -55,16 +56,16 @@ class Event:
 
 def worded(raw: RawEvent, seats: tuple[str, ...], tr: Phrasebook) -> Event:
     kind, secrecy, seat, content, values = raw
-    picture = ""
+    picture = sound = ""
     if isinstance(content, Move):
         content = (Run(str(content)),)
     elif kind == "heading":
-        title, picture = map(str, values)
+        title, picture, sound = map(str, values)
         content = (Run(title),)
     elif isinstance(content, str):
         content = (Run(tr(content, *(value(tr) if callable(value) else value for value in values))),)
     shown = next((value for value in values if isinstance(value, SmallCard)), None)
-    return Event(kind, content, secrecy, seats[seat] if secrecy else None, picture, shown)
+    return Event(kind, content, secrecy, seats[seat] if secrecy else None, picture, shown, sound)
 
 
 def last_reading(events: Sequence[Event], seat: str) -> list[Event]:

@@ -48,6 +48,7 @@ class Thing:
     name: str
     title: str = ""
     picture: str = ""
+    sound: str = ""
     place: Place | None = None
 
     def __repr__(self) -> str:

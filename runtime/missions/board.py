@@ -9,6 +9,7 @@ from typing import Any, Literal
 from ..common.control import recital
 from ..common.counters import Counter
 from ..common.hands import hand_of
+from ..common.pictures import ILLUSTRATION
 from ..kernel.actions import Menu
 from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC, SECRET
@@ -58,6 +59,7 @@ class Spot:
     title: str
     has_crystal: bool
     picture: str
+    position: tuple[int, ...] = ()  # on the map's picture
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,9 @@ class Board:
     price_of_giving: str  # at this moment, if there is one
     lacking: frozenset[str]  # what the house rules do without, such as "magic"
     marks_the_map: bool  # travel leaves crystals on it
+    map_picture: str = ""
+    backdrop: str = ""  # the panorama's picture
+    places: tuple[str, ...] = ()  # the cards that it is cut into, also those that have gone
 
 
 def board(state: State, seat: int | None) -> Board:
@@ -111,15 +116,17 @@ def board(state: State, seat: int | None) -> Board:
     aloud = (values[CAPTAIN], PUBLIC)
     first = visited.first if visited else None
     cards = visited.panorama(state).values() if visited else ()
+    backdrop = visited.backdrop if visited else ""
     return Board(
         mission=_exhibit(mission, recital(mission.prologue, state, aloud)),
         phase="exploration" if visited else "transition" if location else "captain",
         map=tuple(
-            Spot(one.name, one.label, bool(values[one.crystal]), one.picture) for one in the_map(state)
+            Spot(one.name, one.label, bool(values[one.crystal]), one.picture, one.map_position)
+            for one in the_map(state)
         ),
         location=_exhibit(visited, recital(first.body if first else None, state, aloud)) if visited else None,
         first_card=_back(state, first, seat) if first else None,
-        panorama=tuple(_back(state, card, seat) for card in cards),
+        panorama=tuple(_back(state, card, seat, is_covered=bool(backdrop)) for card in cards),
         agents=tuple(_agent(state, number, bool(visited)) for number in range(len(state.seats))),
         group_things=_exhibits(state, on_show(state, THE_GROUP), values[CAPTAIN]),
         counters=_counters(state, 0, common=True),
@@ -137,6 +144,9 @@ def board(state: State, seat: int | None) -> Board:
         price_of_giving=_price_of_giving(state),
         lacking=mission.house.lacking,
         marks_the_map=GO.marks_the_map(mission.house),
+        map_picture=mission.map_picture,
+        backdrop=backdrop,
+        places=tuple(visited.takeable) if visited and backdrop else (),
     )
 
 
@@ -154,7 +164,8 @@ def _goal(state: State, seat: int) -> str:
     return ""
 
 
-def _back(state: State, card: StoryCard, viewer: int | None) -> CardBack:
+def _back(state: State, card: StoryCard, viewer: int | None, *, is_covered: bool = False) -> CardBack:
+    """`is_covered`: a panorama takes the back, which leaves the card's own picture to its reader."""
     seats = range(len(state.seats))
     holders = tuple(state.seats[seat] for seat in seats if state.values[HELD + seat] == card.name)
     is_sealed = False
@@ -164,7 +175,8 @@ def _back(state: State, card: StoryCard, viewer: int | None) -> CardBack:
     seal = card.sealed.sign(state, (reader, PUBLIC)) if card.sealed and is_sealed else None
     resolving = mission_of(state).resolving
     progress = state.values[resolving.progress[card.name]] if resolving else 0
-    return CardBack(card.name, card.title, next(iter(holders), None), seal, card.picture, holders, progress)
+    picture = "" if is_covered else card.picture
+    return CardBack(card.name, card.title, next(iter(holders), None), seal, picture, holders, progress)
 
 
 def _agent(state: State, seat: int, is_exploring: bool) -> Agent:
@@ -190,7 +202,7 @@ def _agent(state: State, seat: int, is_exploring: bool) -> Agent:
 
 
 def _exhibit(thing: Thing, text: tuple[Prose, ...], copies: int = 1) -> Exhibit:
-    return Exhibit(thing.name, thing.label, text, copies, thing.picture)
+    return Exhibit(thing.name, thing.label, text, copies, getattr(thing, ILLUSTRATION, "") or thing.picture)
 
 
 def _exhibits(state: State, things: Iterable[Any], reader: int) -> tuple[Exhibit, ...]:

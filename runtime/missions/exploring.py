@@ -520,7 +520,8 @@ def _read(state: State, env: Env) -> Result:
     card = state.values[HERE].card_at(state, state.values[HELD + env[YOU]])
     if card is None:
         return None
-    state.announce(card.title or state.tr("Card {}", card.name), env, card.picture)
+    title = card.title or state.tr("Card {}", card.name)
+    state.announce(title, env, card.illustration or card.picture, card.sound)
     state.values[PASSED + env[YOU]] = False
     return card.body, env[:LOCALS]
 
@@ -558,8 +559,8 @@ def _hand_over(state: State, env: Env) -> None:
 
 def read_first_card(state: State, env: Env) -> Result:
     first = _location(state).first
-    if first and first.picture:
-        state.announce(state.tr("Card {}", first.name), (env[YOU], PUBLIC), first.picture)
+    if first and ((picture := first.illustration or first.picture) or first.sound):
+        state.announce(state.tr("Card {}", first.name), (env[YOU], PUBLIC), picture, first.sound)
     return (first.body, aloud(state)) if first else None
 
 

@@ -95,6 +95,7 @@ class Item(Piece):
     attributes: dict[str, int] = field(default_factory=dict)
     use: Use | None = None
     reactions: tuple[Reaction, ...] = ()
+    illustration: str = ""
     extras: dict[str, Any] = field(default_factory=dict)  # its `kind:`, since `kind` is the class's
 
     def prepare(self, content: Content) -> None:
@@ -181,11 +182,11 @@ class Item(Piece):
         if not (taken := self._receive(state, seat, amount)):
             return None
         its_env = (seat, TELLABLE if self.sort in ("personal_event", "story_card") else PUBLIC)
+        picture = self.illustration or self.picture
+        if picture or self.sound or not self.is_on_show:
+            state.announce(self.label, its_env, picture, self.sound)
         if not self.is_on_show:
-            state.announce(self.label, its_env, self.picture)
             return self._event(state, its_env)
-        if self.picture:
-            state.announce(self.label, its_env, self.picture)
         taker = state.tr("The group") if self.is_common else state.labels[seat]
         state.note("{} takes {}.", taker, self.counted(taken))
         return self.body, its_env
@@ -247,6 +248,8 @@ class Mystery(Item):
             name=name,
             title=self.label,
             picture=self.picture,
+            illustration=self.illustration,
+            sound=self.sound,
             body=self.body,
             sealed=self.extras.get("sealed"),
         )

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, cast
 
 from ..common.control import CONDITION
 from ..common.decks import Card
+from ..common.pictures import MAP_POSITION, PANORAMA
 from ..common.reactions import Reaction
 from ..kernel import flows
 from ..kernel.errors import ContentError
@@ -17,8 +18,9 @@ from ..kernel.state import State
 from ..kernel.text import unstyled
 from ..kernel.things import Content, Kind, Thing
 from ..kernel.variables import BUILT_IN, whole
+from ..words.fields import Fields
 from ..words.slots import TRUTH, Many, Reference, Target, Wording
-from ..words.vocabulary import NAMED, Body, Vocabulary
+from ..words.vocabulary import NAMED, Body, Lookup, Objection, Vocabulary
 from .agents import HELD, MISSION, OFFERS, dismiss_companions, return_card
 from .crystals import crystals
 from .rules import mission_of
@@ -69,6 +71,8 @@ class StoryCard:
     body: Flow
     title: str = ""
     picture: str = ""
+    illustration: str = ""
+    sound: str = ""
     sealed: Barrier | None = None
     pattern: Card | None = None
 
@@ -87,7 +91,13 @@ class StoryCard:
         return self.sealed is not None and not self.sealed.condition(state, (seat, TELLABLE))
 
 
-@words.declaration("location <name> [<title>]", holds=("location", "reactions"), opens=MISSION)
+def _audit(node: Fields, lookup: Lookup) -> Iterator[Objection]:
+    if len(node.numbers(MAP_POSITION)) > 2:
+        hint = "give the percent from the left and from the top, as in `30, 65`"
+        yield Objection(MAP_POSITION, "a position is two numbers", hint)
+
+
+@words.declaration("location <name> [<title>]", holds=("location", "reactions"), opens=MISSION, audit=_audit)
 @dataclass(eq=False, kw_only=True, repr=False)
 class Location(Thing):
     """A place to travel to, with its panorama of cards."""
@@ -96,9 +106,13 @@ class Location(Thing):
     cards: tuple[StoryCard, ...]
     stay: Barrier | None = None
     reactions: tuple[Reaction, ...] = ()
+    map_position: tuple[int, ...] = ()
+    extras: dict[str, str] = field(default_factory=dict)  # its `panorama:`, since that is a method
 
     def prepare(self, content: Content) -> None:
         variables = content.variables
+        self.backdrop = self.extras.get(PANORAMA, "")
+        self.view = self.backdrop or self.picture  # what the group sees on arrival
         self._things: dict[str, Any] = content.things
         self.status = variables.one(self.name, HIDDEN, lambda state, value: value in (HIDDEN, OPEN, COVERED))
         self.crystal = variables.one(f"the crystal on {self.name}", 0, whole(0, 1))

@@ -73,7 +73,7 @@ def _lay_out(state: State, env: Env) -> Result:
     values[FREE_UPDATES] = allowance(state).free_updates
     for location in mission.map:
         values[location.status] = OPEN
-    state.announce(mission.label, env, mission.picture)
+    state.announce(mission.label, env, mission.picture, mission.sound)
     blocks = [(block, env) for block in (mission.house.setup, mission.prologue) if block]
     return [*blocks, *[(_INTRODUCTION, (seat, PUBLIC)) for seat in range(len(state.seats))]]
 
@@ -177,6 +177,7 @@ class Mission(Playable):
     map: tuple[Location, ...]
     fate: Deck = None  # type: ignore[assignment]  # until `prepare` has given it a blank one
     azrak: int = 0
+    map_picture: str = ""
     prologue: Flow | None = None
     failure: Flow | None = None
     reactions: tuple[Reaction, ...] = ()

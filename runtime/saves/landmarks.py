@@ -8,13 +8,14 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from ..common.control import Once
+from ..common.pictures import FOR_SHOW
 from ..kernel.things import STANDARD, Content
 from .marks import Fingerprint, hashed, words_in
 
 NAME_HASH = 5  # characters
 
 _TEXTS = ("title", "text", "texts")
-_IGNORED = ("name", "line", "file", "known_as", "picture")
+_IGNORED = ("name", "line", "file", "known_as", *FOR_SHOW)
 
 
 def parent_of(path: str) -> str:

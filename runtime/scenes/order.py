@@ -23,8 +23,8 @@ def _set_the_stage(state: State, env: Env) -> Result:
     state.values[PRESENT] = seats
     if state.values[PLAYED_OUT]:
         return None
-    if scene.heading or scene.picture:
-        state.announce(scene.heading, env, scene.picture)
+    if scene.heading or scene.picture or scene.sound:
+        state.announce(scene.heading, env, scene.picture, scene.sound)
     calls = []
     for seat in seats:
         if "scene" in (kit := party[seat].kit(state)).responses:

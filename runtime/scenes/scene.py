@@ -208,8 +208,8 @@ def call(scene: Scene) -> Step:
     """Play that scene's block as a part of this one, and go on from here, unless a `go` in it leads away."""
 
     def step(state: State, env: Env) -> Result:
-        if scene.heading or scene.picture:
-            state.announce(scene.heading, env, scene.picture)
+        if scene.heading or scene.picture or scene.sound:
+            state.announce(scene.heading, env, scene.picture, scene.sound)
         return scene.body, env[:LOCALS]
 
     return step
