@@ -52,7 +52,8 @@ def test_the_card_that_is_played_is_missed_at_its_line():
 
 def test_a_sentence_that_speaks_of_the_played_card_gives_way_to_its_rule():
     text = 'rule low(c) "{c} is low":\n  require c.value < 13\nclock noon:\n  allow low(played)'
-    assert "low(played)" in view(started(text, "noon").state, None).board.face.rules
+    (rule,) = view(started(text, "noon").state, None).board.face.rules
+    assert rule.sentence == "low(played)"
 
 
 def test_filters_within_filters_cannot_take_for_ever():

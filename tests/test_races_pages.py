@@ -121,7 +121,7 @@ def test_a_variant_shows_no_spell_whose_cards_it_leaves_out():
 def test_a_place_is_named_as_the_board_marks_it(tmp_path):
     pages = pages_for(game_of(YEAR), tmp_path, "transfer")
     board = read(pages, ONLOOKER, "board")
-    assert "Tip A" in board and "Gate (field 0)" in board and " 20 21 22 " in board
+    assert "Tip A" in board and "Gate (ring 0)" in board and " 20 21 22 " in board
 
 
 def test_an_action_says_what_it_lacks(tmp_path):
@@ -156,7 +156,7 @@ def test_a_duel_says_who_rolls_and_why_again():
     while state.moves()[0].seat != "East":
         state.apply(state.moves()[-1])
     assert notes(state, "transfer", "roll", *(f"chance: {pips}" for pips in (2, 4, 4, 5, 1)))[1:10] == [
-        "East rolls 2: Crossing (2 past A toward C).",
+        "East rolls 2: Crossing. [2 past A toward C]",
         "East and North roll the d6 against each other. The lowest loses.",
         "East rolls 4.",
         "North rolls 4.",

@@ -16,7 +16,7 @@ from ..kernel.things import Kind, Playable
 from ..kernel.variables import BUILT_IN
 from ..words.slots import Many, Reference
 from ..words.vocabulary import Body, Vocabulary
-from .attempt import BONUS, HANDED, HANDS, MOST_BONUS, PLAYED, PLAYER_COUNTS, SHEET, clear, deal_anew, lay_out
+from .attempt import BONUS, HANDS, MOST_BONUS, PLAYED, PLAYER_COUNTS, SHEET, clear, deal_anew, lay_out
 from .dealing import Deal
 from .placing import IN_SILENCE, PLACING, legal_moves
 from .reveal import LAST, FinishedAttempt, reveal
@@ -88,10 +88,6 @@ class AtTheClock(Playable):
         from .board import board  # a compiler does not wait for its import
 
         return board(state, seat, is_placing=state.values[IS_PLACING])
-
-    def refusal(self, state: State, seat: int) -> str | None:
-        is_done = state.values[IS_PLACING] and not state.values[HANDS][seat] and not state.values[HANDED]
-        return state.tr("{} has no card left.", state.labels[seat]) if is_done else None
 
     def disguise(self, state: State, seat: int, rng: Random) -> None:
         if not state.values[IS_PLACING] or not any(state.values[HANDS]):

@@ -49,11 +49,14 @@ class Verdict(NamedTuple):
         return ""
 
     def told(self, tr: Phrasebook) -> str:
-        figures = self.figures
-        rule = f"{self.sentence} — {figures}" if figures else self.sentence
-        if self.segment is None:
-            return tr("Met: {}." if self.holds else "Failed: {}.", rule)
-        return tr("Met at segment {}: {}." if self.holds else "Failed at segment {}: {}.", self.segment, rule)
+        """The figures follow the sentence, which writers' tests may expect as it is."""
+        if at := self.segment:
+            told = tr(
+                "Met at segment {}: {}." if self.holds else "Failed at segment {}: {}.", at, self.sentence
+            )
+        else:
+            told = tr("Met: {}." if self.holds else "Failed: {}.", self.sentence)
+        return f"{told} [{figures}]" if (figures := self.figures) else told
 
 
 def headline(state: State, rule: BasicRule | Condition) -> str:
@@ -109,10 +112,9 @@ def _workings(state: State, segment: int | None) -> Workings:
 def _account(state: State, at: int, tr: Phrasebook) -> str:
     if not (cards := state.values[LAYOUT][at - 1]):
         return tr("Segment {}: no card", at)
+    told = tr("Segment {}: {} = {}", at, " ".join(cards), worth(state, at))
     if value := worked(state, at, "value"):
-        told = tr("Segment {}: {}", at, " ".join(cards) + ", " + tr("worth {}", value))
-    else:
-        told = tr("Segment {}: {} = {}", at, " + ".join(cards), worth(state, at))
+        told += f" [{value}]"
     order = worked(state, at, "order")
     return told + ", " + tr("compared as {}", order) if order else told
 

@@ -130,7 +130,7 @@ def _racer(state: State, seat: int, viewer: int | None, counters: list[Counter])
     hand = [things[name] for name in hand_of(state, seat)]
     seen, unseen = (hand, []) if seat == viewer or not race.secrecy else ([], hand)
     if place >= START:
-        whereabouts = track.names[place](state.tr)
+        whereabouts = track.name(place, state.tr)
     else:
         whereabouts = state.tr("out of the game") if place == OUT else state.tr("in the desert")
     return Racer(

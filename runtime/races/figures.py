@@ -1,6 +1,7 @@
 """Where each figure stands: on the ring, in the pentagram, in the desert, or out of the game."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from ..common.rivals import side_of
@@ -69,8 +70,8 @@ def advance(steps: Getter) -> Step:
         seat, count = env[YOU], steps(state, env)
         if state.values[PLACE + seat] >= START and count:
             walk(state, track := track_of(state), seat, count)
-            who, goal = state.labels[seat], track.names[state.values[PLACE + seat]]
-            state.note("{} goes on {}: {}." if count > 0 else "{} goes back {}: {}.", who, abs(count), goal)
+            who, goal = state.labels[seat], track.addresses[state.values[PLACE + seat]]
+            state.note("{} goes on {}. [{}]" if count > 0 else "{} goes back {}. [{}]", who, abs(count), goal)
 
     return step
 
@@ -78,7 +79,7 @@ def advance(steps: Getter) -> Step:
 def _leap(state: State, env: Env) -> Result:
     seat, _, place = env
     state.values[PLACE + seat], state.values[EXILE + seat] = place, 0
-    state.note("{} goes to {}.", state.labels[seat], track_of(state).names[place])
+    state.note("{} goes to {}.", state.labels[seat], partial(track_of(state).name, place))
     return landing(state, seat)
 
 
@@ -99,7 +100,7 @@ class _Whither(Question):
     def label(self, state: State, env: Env, move: Move) -> str:
         _, _, places = env
         place: int = places[int(move.arguments[0]) - 1]
-        return track_of(state).names[place](state.tr)
+        return track_of(state).name(place, state.tr)
 
     def status(self, state: State, env: Env, seat: int) -> str:
         return state.tr("{} picks where to go.", state.labels[seat])

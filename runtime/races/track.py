@@ -89,19 +89,26 @@ class Track:
         """One place for each spot of that kind, clockwise from the start."""
         return [spot.number for spot in self.spots if spot.field == field.name]
 
-    @cached_property
-    def names(self) -> list[Callable[[Phrasebook], str]]:
-        """For each place, what words it: its field, and where that lies. The tips are A to E, clockwise."""
-        return [partial(self._name, place) for place in range(len(self.fields))]
-
-    def _name(self, place: int, tr: Phrasebook) -> str:
-        title = self.fields[place].label
+    def whereabouts(self, place: int, tr: Phrasebook) -> str:
+        """Where a place is, in words. The tips are A to E, clockwise."""
         if place < self.ring_length:
-            return f"{title} ({tr('field {}', place)})"
+            return tr("ring {}", place)
         step = (place - self.ring_length) % len(_LINE)
         first = self.tips.index(place - step)
         origin, goal = "ABCDE"[first], "ABCDE"[(first + 2) % TIPS]
-        return f"{title} ({tr('{} past {} toward {}', step, origin, goal)})" if step else f"{title} {origin}"
+        return tr("{} past {} toward {}", step, origin, goal) if step else tr("tip {}", origin)
+
+    @cached_property
+    def addresses(self) -> list[Callable[[Phrasebook], str]]:
+        """The whereabouts of each place, for a note that is worded only if someone reads it."""
+        return [partial(self.whereabouts, place) for place in range(len(self.fields))]
+
+    def name(self, place: int, tr: Phrasebook) -> str:
+        """Its field, and where that lies."""
+        title = self.fields[place].label
+        if place in self.tips:
+            return f"{title} {'ABCDE'[self.tips.index(place)]}"
+        return f"{title} ({self.whereabouts(place, tr)})"
 
     @cached_property
     def spots(self) -> tuple[TrackSpot, ...]:

@@ -115,7 +115,7 @@ class Transfer(Action):
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         _, secrecy, race, done = env
         state.values[PLACE + seat] = across = race.track.across[state.values[PLACE + seat]]
-        state.note("{} crosses to {}.", state.labels[seat], race.track.names[across])
+        state.note("{} crosses to {}.", state.labels[seat], race.track.addresses[across])
         return Jump(WHOLE_TURN, (seat, secrecy, race, (*done, self)))
 
     def rule(self, tr: Phrasebook) -> str:
@@ -237,7 +237,9 @@ class _Movement(DieRoll):
         laps = walk(state, race.track, seat, int(pips))
         place = state.values[PLACE + seat]
         field: Field = race.track.fields[place]
-        state.note("{} rolls {}: {}.", state.labels[seat], pips, race.track.names[place])
+        state.note(
+            "{} rolls {}: {}. [{}]", state.labels[seat], pips, field.label, race.track.addresses[place]
+        )
         if laps and race.lap:
             return [*[(race.lap, (seat, PUBLIC))] * laps, (_LANDING, (seat, PUBLIC, place))]
         return field.body, (seat, PUBLIC)

@@ -42,7 +42,9 @@ def _find_holder(state: State, env: Env) -> Result:
 def _take(state: State, env: Env) -> Result:
     seat, _, what, lacking, rival = env
     taken = min(lacking, next(filter(None, what.shares(state, rival))))
-    state.note("{} seizes {} from {}.", state.labels[seat], f"{taken} × {what.label}", state.labels[rival])
+    state.note(
+        "{} seizes {} from {}.", state.labels[seat], what.counted_in(taken, state.tr), state.labels[rival]
+    )
     what.lose(state, (rival, PUBLIC), taken)
     what.gain(state, (seat, PUBLIC), taken)
     return Jump(_FIND, (seat, PUBLIC, what, lacking - taken)) if taken < lacking else None
