@@ -168,6 +168,15 @@ def test_a_duel_says_who_rolls_and_why_again():
     ]
 
 
+def test_one_of_a_counter_is_seized_without_a_wrong_plural():
+    source = (
+        "race one:\n  ring: well\n  ring_die: 2\nfield well:\n  seize 1 spirits\n"
+        'counter spirits "Spirits":\n  per: player\n  supply: 1'
+    )
+    told = notes(begun(compile_text(source).game(), "roll").state, "roll", "chance: 1")
+    assert "East seizes 1 × Spirits from North." in told
+
+
 def test_the_round_limit_tells_the_standings(regatta):
     told = notes(begun(regatta).state, "roll", "chance: 1", "roll", "chance: 2")
     assert told[-2:] == ["The standing of North: 1.", "The standing of East: 2."]

@@ -1,6 +1,6 @@
 """Seizing: from the supply first, then from rivals."""
 
-from ..common.counters import AMOUNT, Seizable
+from ..common.counters import AMOUNT, Counter, Seizable
 from ..common.rivals import rivals_of, single_out
 from ..kernel.events import PUBLIC
 from ..kernel.flows import YOU, Env, Flow, Getter, Jump, Result, Step
@@ -42,9 +42,9 @@ def _find_holder(state: State, env: Env) -> Result:
 def _take(state: State, env: Env) -> Result:
     seat, _, what, lacking, rival = env
     taken = min(lacking, next(filter(None, what.shares(state, rival))))
-    state.note(
-        "{} seizes {} from {}.", state.labels[seat], what.counted_in(taken, state.tr), state.labels[rival]
-    )
+    is_one_of_many = taken == 1 and isinstance(what, Counter)  # its title may be a plural
+    loot = f"1 × {what.label}" if is_one_of_many else what.counted_in(taken, state.tr)
+    state.note("{} seizes {} from {}.", state.labels[seat], loot, state.labels[rival])
     what.lose(state, (rival, PUBLIC), taken)
     what.gain(state, (seat, PUBLIC), taken)
     return Jump(_FIND, (seat, PUBLIC, what, lacking - taken)) if taken < lacking else None
