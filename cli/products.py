@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..runtime import FileError, SetupError
 from ..runtime.files import BUNDLE, MEGABYTE, write_atomically
 
-_SOURCE_SUFFIXES = (".qw", ".yaml", ".yml", ".csv", ".tsv", ".po")
+_SOURCE_SUFFIXES = (".qw", ".yaml", ".yml", ".csv", ".tsv", ".xlsx", ".ods", ".po")
 _PNG_END = 12  # the length of its last chunk
 
 

@@ -26,7 +26,7 @@ Context: TypeAlias = frozenset[str] | None
 
 RESERVED = OPERATOR_WORDS | {"if", "elif", "else", "true", "false", "you", "group"}
 _NAMES = re.compile(r"[^\s\x21-\x2f:-@\[-^`{-~“”„]+")
-_TABLE_FILE = re.compile(r"(?i)\.(csv|tsv|ya?ml)\b")  # its rows could declare any name
+_TABLE_FILE = re.compile(r"(?i)\.(csv|tsv|xlsx|ods|ya?ml)\b")  # its rows could declare any name
 
 UNKNOWN = "unknown"  # the type of what has been reported already, which fits everywhere
 

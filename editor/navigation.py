@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcException
 
 from ..compiler.readings import LIBRARY, OWN
 from ..compiler.rechecking import Checked
+from ..compiler.tables.files import is_a_sheet
 from ..compiler.unit import RESERVED
 from ..compiler.wording import article
 from ..dsl.diagnostics import Source, Span
@@ -82,6 +83,8 @@ def renaming(snapshot: Snapshot, token: Lexeme, new: str) -> dict[str, list[type
     for span in sorted(
         (checked.in_file(one.span) for one in mentions(checked, token)), key=lambda span: span[1:]
     ):
+        if is_a_sheet(span.source):
+            raise RenameError(f"The name stands in the workbook {span.source.name}. Change it there by hand.")
         if not span.source.lines[span.line - 1].startswith(token.text, span.column - 1):
             raise RenameError(f"The name is spelt otherwise in {span.source.name}, line {span.line}.")
         spans[span.source].append(span._replace(length=len(token.text)))

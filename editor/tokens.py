@@ -8,7 +8,7 @@ from ..compiler.dice import PLAIN_DIE
 from ..compiler.expressions import FUNCTIONS
 from ..compiler.readings import LIBRARY, OWN, Filling, Key, Reading
 from ..compiler.rechecking import Checked
-from ..compiler.tables import FROM, TABLE, table_word
+from ..compiler.tables import FROM, SHEET, TABLE, table_word
 from ..compiler.unit import Scope
 from ..dsl.diagnostics import Span
 from ..dsl.lines import NAME
@@ -142,7 +142,7 @@ class _Tokens:
             return "word", word
         if is_first and isinstance(line, Statement) and text in self.vocabulary.first_words:
             return "word", next(one for one in self.vocabulary.words if text in one.first_words)
-        if text in OPERATOR_WORDS or (text == FROM and not self._guess(text)):
+        if text in OPERATOR_WORDS or (text in (FROM, SHEET) and not self._guess(text)):
             return "operator", None
         return "name", known.get(text) or self._guess(text)
 

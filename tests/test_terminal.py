@@ -1,5 +1,6 @@
 """The terminal player, from piped moves and in a real pseudo-terminal."""
 
+import io
 import json
 import os
 import re
@@ -7,8 +8,11 @@ import sys
 
 import pexpect
 import pytest
+from rich.console import Console
 
+from questwright.cli.terminal.screen import paragraph
 from questwright.compiler import bundle_text
+from questwright.runtime.kernel.text import Run
 from support import TESTS, TIDE_MILL, run, with_cast
 
 PARTY = ["--party", "tobias,maren", "--seed", "1"]
@@ -182,3 +186,13 @@ def test_a_mission_shows_the_cards_in_a_hand(tmp_path):
     told = run("play", tmp_path / "a.qw", input="go hall\nboard\nlook ember").output
     assert "2 x Ember" in told
     assert "It glows." in told.partition("look ember")[2]
+
+
+def test_a_paragraph_that_runs_from_the_right_is_set_against_that_edge():
+    console = Console(file=io.StringIO(), width=20)
+    for words in ("3 שלום, Bo", "Bo: שלום"):
+        console.print(paragraph((Run(words),)))
+    assert [line.rstrip() for line in console.file.getvalue().splitlines()] == [
+        " " * 8 + "3 שלום, Bo",
+        "  Bo: שלום",
+    ]

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
+from unicodedata import bidirectional
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
@@ -30,7 +31,11 @@ def text(content: object, style: str = "") -> Text:
 
 
 def paragraph(prose: Prose) -> RenderableType:
-    return Padding(Text.assemble(*(text(*run) for run in prose)), (0, 2, 0, 2), expand=False)
+    """The terminal orders the letters of a line. Text that begins from the right is set against that edge."""
+    directions = (one for one in map(bidirectional, unstyled(prose)) if one in ("L", "R", "AL"))
+    is_from_the_right = next(directions, "L") != "L"
+    words = Text.assemble(*(text(*run) for run in prose), justify="right" if is_from_the_right else None)
+    return Padding(words, (0, 2, 0, 2), expand=is_from_the_right)
 
 
 def rules(blocks: "Blocks", depth: int = 1) -> Iterator[RenderableType]:

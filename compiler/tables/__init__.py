@@ -1,4 +1,4 @@
-"""Declarations from CSV and YAML tables: `table item "items.csv"`, and `cards: from "cards.csv"` in a deck.
+"""Declarations from tables: `table item "items.csv"`, and `cards: from "cards.csv"` in a deck.
 
 Rows become ordinary statements, so every later stage treats them as it treats the rest of the source.
 """
@@ -21,14 +21,15 @@ if TYPE_CHECKING:
     from .rows import Rows
     from .sheets import Spreadsheet
 
-TABLE, FROM = "table", "from"
+TABLE, FROM, SHEET = "table", "from", "sheet"
 
 
 def table_word(vocabulary: Vocabulary) -> Word:
     """It is no part of the vocabulary, since it never reaches a bundle."""
     kinds = tuple(key for key, word in vocabulary.declarations.items() if word.kind)
-    help = "One declaration for each row of a CSV or YAML file."
-    return Word("declaration", f"{TABLE} <kind> <file>", {"kind": OneOf(kinds), "file": Label()}, help, dict)
+    help = "One declaration for each row of a CSV file, a workbook or a YAML file."
+    slots = {"kind": OneOf(kinds), "file": Label(), SHEET: Label()}
+    return Word("declaration", f"{TABLE} <kind> <file> [{SHEET} <{SHEET}>]", slots, help, dict)
 
 
 class TableCache:
@@ -43,7 +44,7 @@ class Tables:
     def __init__(self, project: Project, unit: Unit, earlier: TableCache) -> None:
         self.project, self.unit = project, unit
         self.memory, self._earlier = TableCache(), earlier
-        self._named: dict[str, Spreadsheet] = {}
+        self._named: dict[tuple[str, str | None], Spreadsheet] = {}  # by file and sheet
         self._lists = {
             key: {one.key for one in members.values() if isinstance(one.slots.get(one.key), Cards)}
             for key, word in unit.vocabulary.declarations.items()
@@ -109,18 +110,18 @@ class Tables:
         """The table that the line names. Its mistakes are reported."""
         from .files import table_source
 
-        name = line.terms[-1]
-        assert isinstance(name, String)
-        if name.raw not in self._named:
-            source = table_source(self.project, plain(name), line.span(name.start, name.end))
+        name, *page = (term for term in line.terms if isinstance(term, String))
+        named = plain(name), plain(page[0]) if page else None
+        if named not in self._named:
+            source = table_source(self.project, *named, line.span(name.start, name.end))
             if isinstance(source, Diagnostic):
                 self.unit.found.append(source)
                 return None
             key = source.name, source.text
             sheet = self.memory.sheets.get(key) or self._earlier.sheets.get(key) or _read(source)
-            self._named[name.raw] = self.memory.sheets[key] = sheet
+            self._named[named] = self.memory.sheets[key] = sheet
             self.unit.found += sheet.found + sheet.doubts
-        return self._named[name.raw]
+        return self._named[named]
 
     def with_cells(self, found: list[Diagnostic]) -> list[Diagnostic]:
         """Those in a table say which row and column: its writer sees a spreadsheet, not lines."""
@@ -135,16 +136,20 @@ class Tables:
 
 def _names_file(field: Statement | Prose, keys: set[str]) -> bool:
     match field:
-        case Statement(terms=[Name(key)], block=[Statement(terms=[Name(first), String()], block=None)]):
-            return key in keys and first == FROM
+        case Statement(
+            terms=[Name(key)], block=[Statement(terms=[Name(first), String(), *rest], block=None)]
+        ):
+            match rest:
+                case [] | [Name("sheet"), String()]:
+                    return key in keys and first == FROM
     return False
 
 
 def _read(source: Source) -> Spreadsheet:
     from .csv_files import read_csv
-    from .files import CSV
+    from .files import CSV, is_a_sheet
 
-    if source.name.lower().endswith(CSV):
+    if source.name.lower().endswith(CSV) or is_a_sheet(source):
         return read_csv(source)
     from .yaml_files import read_yaml  # slow to import
 

@@ -10,23 +10,23 @@ from itertools import islice
 from typing import Literal
 
 from ...dsl.diagnostics import Source
+from .headings import MOST_ROWS_ABOVE_HEADER, is_header
 from .sheets import Cell, HeadedCell, SheetRow, Spreadsheet, column_name, line_starts
 
 _SEPARATORS = ",;\t"
-_MOST_ROWS_ABOVE_HEADER = 50
 _BETWEEN_TABS_AND_QUOTES = re.compile(r'(?<![^\t\n])"((?:[^"\t]|"")*+|(?:[^"\n]|"")*+)"(?![^\t\n])')
 _OPENING_QUOTE = re.compile(r'(?<![^\t\n]) *"')
 
 
 def read_csv(source: Source) -> Spreadsheet:
-    """The header is the first row with a cell `name`. It also shows which separator is meant."""
+    """The header is the first row with a cell `name`, or the like. It also shows the separator."""
     sheet = Spreadsheet(source)
     headers = [found for separator in _SEPARATORS if (found := _header(source.text, separator))]
     if not headers:
         hint = "start with a row of headings, such as `name,title,text`"
         sheet.found.append(sheet.mistake(Cell("", 0, len(source.text)), "no column is headed `name`", hint))
         return sheet
-    _, number, lines_above, separator = min(headers)
+    _, _, number, lines_above, separator = min(headers)
     headings: list[Cell] = []
     row_number = number - 1
     for row_number, cells in enumerate(_records(sheet, lines_above, separator), number):
@@ -51,16 +51,19 @@ def read_csv(source: Source) -> Spreadsheet:
     return sheet
 
 
-def _header(text: str, separator: str) -> tuple[int, int, int, str] | None:
-    """So that the best sorts first: minus its width, its row's number, and the lines above it."""
+def _header(text: str, separator: str) -> tuple[bool, int, int, int, str] | None:
+    """So that the best sorts first: whether it lacks `name`, minus its width,
+    its row's number, and the lines above it."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    lines_above = 0
+    lines_above, found = 0, None
     with suppress(csv.Error):
-        for number, row in enumerate(islice(reader, _MOST_ROWS_ABOVE_HEADER), 1):
+        for number, row in enumerate(islice(reader, MOST_ROWS_ABOVE_HEADER), 1):
             if "name" in map(column_name, row):
-                return -len(row), number, lines_above, separator
+                return False, -len(row), number, lines_above, separator
+            if is_header(row) and (not found or (len(row) > 1 and found[1] == -1)):
+                found = True, -len(row), number, lines_above, separator
             lines_above = reader.line_num
-    return None
+    return found
 
 
 def _quotes_are_text(sheet: Spreadsheet) -> bool:

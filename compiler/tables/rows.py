@@ -10,10 +10,10 @@ from ...runtime.kernel.text import closest
 from ...runtime.words import slots
 from ...runtime.words.vocabulary import Body, Vocabulary, Word
 from ..wording import article, one_of
+from .headings import columns_for, name_from
 from .scripts import Script
-from .sheets import Cell, HeadedCell, SheetRow, Spreadsheet, column_name
+from .sheets import A_DATE, NOT_WORKED_OUT, Cell, HeadedCell, SheetRow, Spreadsheet, column_name
 
-_OTHER_HEADINGS = {"qty": "quantity", "count": "quantity", "copies": "quantity"}
 _NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
 _SUMS = ("total", "totals", "sum", "summe", "gesamt", "somme")
 _TRUTHS = {"true": "yes", "wahr": "yes", "vrai": "yes", "false": "no", "falsch": "no", "faux": "no"}
@@ -49,7 +49,7 @@ def declarations_from(sheet: Spreadsheet, word: Word, vocabulary: Vocabulary, *,
 def _is_remark(row: SheetRow) -> bool:
     """A row of nothing but notes, or whose name (or else first cell) starts with `#`."""
     written = [entry for entry in row.entries if not _is_notes(entry.heading)]
-    names = [entry for entry in written if column_name(entry.heading.text) == "name"]
+    names = [entry for entry in written if column_name(entry.heading.text).endswith("name")]
     first = (names or written)[0].cell.text if written else "#"
     return first.startswith("#") and not _FORMULA_ERROR.fullmatch(first)
 
@@ -75,6 +75,10 @@ class _Writer:
             *self.passages,
             "instructions",
         ]
+        rows = [sheet.header] if sheet.header else sheet.rows
+        headings = (entry.heading.text.partition(".")[0] for row in rows for entry in row.entries)
+        self._meant = columns_for(dict.fromkeys(headings), self.columns)
+        self._has_plain_names = self._meant.get("name") == "name"
 
     def mistake(self, cell: Cell, message: str, hint: str) -> None:
         self.found.append(self.sheet.mistake(cell, message, hint))
@@ -82,8 +86,7 @@ class _Writer:
     def _column(self, heading: Cell) -> tuple[str, str]:
         """The column, and for `attributes.might` the name after the dot."""
         written, _, scored = heading.text.partition(".")
-        name = column_name(written)
-        name = name if name in self.columns else _OTHER_HEADINGS.get(name, name)
+        name = self._meant.get(column_name(written), "")
         # Capitals are kept only where they cannot be the style of the whole header.
         return name, scored.strip() if written.islower() else scored.strip().lower()
 
@@ -121,9 +124,12 @@ class _Writer:
             else:
                 cells[name] = entry.cell
         name_cell = cells.get("name") or row.entries[0].cell._replace(text="")
-        is_number = self.is_deck and bool(_WHOLE.fullmatch(name_cell.text))
+        is_number = bool(_WHOLE.fullmatch(name_cell.text)) and self.is_deck
+        is_number &= self._has_plain_names or "title" not in cells  # a numbered id is no card's value
         if len(self.found) == reported:
-            self._check_name(name_cell, is_number=is_number, is_last=is_last)
+            self._check_sum(name_cell, is_last=is_last)
+            name_cell = name_cell if is_number else self._named(name_cell, cells)
+            self._check_name(name_cell, is_number=is_number)
             self._check_quantity(cells.get("quantity"))
         if is_number and (extra := [cell for key, cell in cells.items() if key not in ("name", "quantity")]):
             self.mistake(extra[0], "a card that is a number has only a quantity", "give the card a name")
@@ -135,29 +141,47 @@ class _Writer:
             self._declare(name_cell, cells, scores)
         return True
 
+    def _named(self, cell: Cell, cells: dict[str, Cell]) -> Cell:
+        """What is written as players would read it becomes the title, and the name is made from it."""
+        title = cells.get("title")
+        if title and not self._has_plain_names and _WHOLE.fullmatch(cell.text):
+            return title._replace(text=name_from(title.text, self.word.key))
+        if title or "title" not in self.columns or (self._has_plain_names and cell.text.isidentifier()):
+            return cell
+        if (name := name_from(cell.text, self.word.key)) and name != cell.text:
+            cells["title"] = cell
+        return cell._replace(text=name or cell.text)
+
     def _check_cell(self, entry: HeadedCell, column: str) -> None:
         cell, slot = entry.cell, self.fields.get(column)
         if not entry.heading.text:
             hint = "give the column a heading; or if the text before it runs on, put that in quotes"
             self.mistake(cell, "this cell has no heading", hint)
+        elif cell.text == A_DATE:
+            hint = "format the cell as text, and type it again"
+            self.mistake(cell, "the spreadsheet took this for a date or a time", hint)
+        elif cell.text == NOT_WORKED_OUT:
+            hint = "open the workbook in a spreadsheet program, and save it"
+            self.mistake(cell, "this formula has not been worked out", hint)
         elif _FORMULA_ERROR.fullmatch(cell.text):
             hint = "the spreadsheet took it for a formula: format the cell as text, and type it again"
             self.mistake(cell, f"`{cell.text}` is a spreadsheet's error", hint)
         elif slot and not isinstance(slot, slots.Label | slots.Wording) and "#" in cell.text:
             self.mistake(cell, "`#` has no meaning in this cell", "move remarks to a column `notes`")
 
-    def _check_name(self, cell: Cell, *, is_number: bool, is_last: bool) -> None:
+    def _check_sum(self, cell: Cell, *, is_last: bool) -> None:
+        if is_last and len(self.sheet.rows) > 1 and cell.text.casefold().rstrip(":") in _SUMS:
+            hint = f"write `# {cell.text}` to leave it out; or if it is meant, move it up"
+            self.mistake(cell, "this row looks like the sum of the others", hint)
+
+    def _check_name(self, cell: Cell, *, is_number: bool) -> None:
         if not cell.text:
             self.mistake(
                 cell, "this row has no name", "give it one, or start the row with `# ` to leave it out"
             )
-        elif is_last and len(self.sheet.rows) > 1 and cell.text.casefold().rstrip(":") in _SUMS:
-            hint = f"write `# {cell.text}` to leave it out; or if it is meant, move it up"
-            self.mistake(cell, "this row looks like the sum of the others", hint)
         elif not (is_number or cell.text.isidentifier()):
             shown = " ".join(cell.text.split())[:40]
-            example = "_".join(re.findall(r"\w+", shown.lower()))
-            example = example if example.isidentifier() else f"{self.word.key}_{example or 1}"
+            example = name_from(shown, self.word.key) or f"{self.word.key}_1"
             hint = f"write a name such as `{example}`; what players read goes in the column `title`"
             self.mistake(cell, f"`{shown}` cannot be a name", hint)
 

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from ...dsl.diagnostics import Diagnostic, Source, Span
 
+# What stands for a workbook's cell that has no text of its own.
+A_DATE, NOT_WORKED_OUT = "#DATE!", "#FORMULA!"
+
 
 class Cell(NamedTuple):
     """Its text, and the stretch of the file that it was read from."""
