@@ -147,6 +147,12 @@ def test_dice_that_no_game_rolls():
     assert odds.is_never_met
 
 
+def test_dice_that_only_one_who_has_lost_control_rolls():
+    text = '  card B:\n    lose 9 azrak\n    may "Crawl?":\n      if not you.present: gain 1d2 gold\n'
+    (odds,) = odds_of(mission(text + "counter gold 0..2\n"))
+    assert by_name(odds.plays[0].situations[0].figures)["gold"] == {1: Fraction(1, 2), 2: Fraction(1, 2)}
+
+
 def test_each_option_counts_by_itself_and_ends_at_the_next_choice():
     text = mission(
         '  card B:\n    choose:\n      option "Dig":\n        once: gain 1d2 gold\n'

@@ -9,7 +9,7 @@ import pytest
 from oracle.comparing import SAME
 from oracle.stories import compare_story, story_of
 
-from questwright.analysis import proving, win_chance
+from questwright.analysis import WinChance, proving, win_chance
 from questwright.benchmarks.content.gamebooks import gamebook
 from questwright.compiler import compile_text
 from questwright.runtime import view
@@ -155,6 +155,13 @@ def test_odds_says_what_is_exact_and_what_is_a_bound(snapshot):
     found = as_json("odds", "night_post", "--budget", "0")["win"]
     assert (found["exact"], found["chance"], found["at_least"], found["at_most"]) == (False, None, 0, 1)
     assert "budget" in found["reason"]
+
+
+def test_bounds_that_agree_are_shown_as_one_figure(monkeypatch):
+    close = WinChance("a", ("ivy",), 0.75624955131, 0.75624955133, reason="it is large")
+    monkeypatch.setattr("questwright.analysis.scenes.odds.chance.win_chance", lambda *_, **limits: close)
+    said = run("odds", "night_post").stdout
+    assert "best play: 75.62%\nIt lies between 75.6249550% and 75.6249552%. There is no fraction" in said
 
 
 def test_the_map_has_each_choice_and_marks_what_is_out_of_reach(tmp_path, snapshot):

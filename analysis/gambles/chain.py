@@ -21,6 +21,7 @@ from .finding import Finder, Gamble
 GOES_ON = Outcome("", "the text goes on", won=False)
 
 _TRIAL_RUNS, _LONGEST_TRIAL = 4, 50
+_ENDLESS_LOOP = 2_000  # moves
 
 
 class TooLargeError(Exception):
@@ -37,6 +38,11 @@ class Effort:
         self.left -= moves
         if self.left < 0:
             raise TooLargeError
+
+
+def cost_of_a_fault(state: State) -> int:
+    """In moves. A loop that asks nobody is stopped only after very many blocks."""
+    return _ENDLESS_LOOP if state.budget <= 0 else 0
 
 
 class Play(NamedTuple):
@@ -149,6 +155,7 @@ class Chain:
         onward, total = defaultdict[int, int](int), sum(weight for _, weight in weights)
         for move, weight in weights:
             after, fault = self._after(state, move)
+            effort.spend(cost_of_a_fault(after) if fault else 0)
             onward[self._number(after, cases.union(self._cases.intersection(after.trail or ())), fault)] += (
                 weight
             )

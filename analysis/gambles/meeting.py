@@ -1,7 +1,7 @@
 """The situations in which real games come to each gamble."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import compress, permutations
@@ -19,6 +19,7 @@ from ..situations.exhaustive import ExhaustiveSearch
 from ..situations.legs import Logbook
 from ..situations.situation import Setting
 from ..situations.tour import Tour
+from .chain import cost_of_a_fault
 from .finding import Gamble
 
 _SPREE = 60  # random moves in a row
@@ -50,6 +51,7 @@ class Meetings:
         self.found: dict[Gamble, dict[Meeting, None]] = {
             gamble: {} for gamble in gambles
         }  # the earliest first
+        self.short: dict[Gamble, dict[Meeting, None]] = {gamble: {} for gamble in gambles}  # of azrak
         self.is_complete = False
         self._start, self._setting, self._is_looking = start, setting, False
         self._starts, self._marks = list[State](), set[Hashable]()
@@ -58,15 +60,14 @@ class Meetings:
         self._rng = Random(0)
         for gamble in gambles:
             steps, at = gamble.block.steps[:-1], gamble.first
-            gamble.block.fill(*steps[:at], partial(self._note, self.found[gamble]), *steps[at:])
+            gamble.block.fill(*steps[:at], partial(self._note, gamble), *steps[at:])
 
-    def _note(self, found: dict[Meeting, None], state: State, env: Env) -> None:
-        if self._is_looking and not self._is_short_of_azrak(state):
+    def _note(self, gamble: Gamble, state: State, env: Env) -> None:
+        if self._is_looking:
             values = state.values
             changed = tuple(compress(range(len(values)), map(ne, values, state.content.variables.initial)))
-            found[
-                Meeting(state.seats, state.running, env, changed, tuple([values[at] for at in changed]))
-            ] = None
+            meeting = Meeting(state.seats, state.running, env, changed, tuple([values[at] for at in changed]))
+            (self.short if self._is_short_of_azrak(state) else self.found)[gamble][meeting] = None
 
     def _is_short_of_azrak(self, state: State) -> bool:
         """Someone has lost control, where all are taken to have theirs."""
@@ -122,11 +123,14 @@ class Meetings:
         while waiting and moves > 0:
             self._keep(state := waiting.popleft())
             has_riddles |= any(move.verb == "answer" for move in state.moves())
-            for after in _following(state):
-                moves -= 1
-                if (key := after.key()) not in seen:
-                    seen.add(key)
-                    waiting.append(after)
+            for move in _moves(state):
+                after = state.copy()
+                with suppress(ContentError):
+                    after.apply(move)
+                    if (key := after.key()) not in seen:
+                        seen.add(key)
+                        waiting.append(after)
+                moves -= 1 + cost_of_a_fault(after)
         return not (waiting or has_riddles)
 
     def _keep(self, state: State) -> None:
@@ -158,6 +162,7 @@ class Meetings:
                     )
                     self._keep(state)
                     moves -= 1
+            moves -= cost_of_a_fault(state)
 
 
 def _luck(state: State, streak: float | None, rng: Random) -> Move:
@@ -171,11 +176,3 @@ def _moves(state: State) -> Sequence[Move]:
     moves = state.moves()
     riddles = [one for move in moves if move.verb == "answer" for one in with_known_answers(state, [move])]
     return [*riddles, *(move for move in moves if move.verb != "answer")]
-
-
-def _following(state: State) -> Iterator[State]:
-    for move in _moves(state):
-        after = state.copy()
-        with suppress(ContentError):
-            after.apply(move)
-            yield after

@@ -43,7 +43,7 @@ class Study:
     def __init__(self, gamble: Gamble, chain: Chain, meetings: Meetings, gauges: Gauges) -> None:
         self.chain, self.spent, self.is_too_large = chain, 0.0, False
         self._gamble, self._meetings, self._gauges = gamble, meetings, gauges
-        self._every = list(meetings.found[gamble])
+        self._every: list[Meeting] = []
         self._measured: dict[Meeting, Measured | None] = {}
         self._values = cache(self._touched_values)
         self._causes: dict[str, None] = {}  # that are certain
@@ -72,16 +72,20 @@ class Study:
         return effort.left >= 0
 
     def _measure_the_first(self, effort: Effort) -> None:
-        for meeting in self._unlike():
-            self._measured[meeting] = self._measure(meeting, effort)
-            if self._measured[meeting]:
+        """Those in which someone has lost control count only if the dice fall in no other."""
+        for meetings in (self._meetings.found, self._meetings.short):
+            self._every = list(meetings[self._gamble])
+            self._measure_the_rest(effort, until_one_rolls=True)
+            if any(self._measured.values()):
                 return
 
-    def _measure_the_rest(self, effort: Effort) -> None:
+    def _measure_the_rest(self, effort: Effort, *, until_one_rolls: bool = False) -> None:
         """If one touches what the others did not, more of them can be told apart."""
         while due := [one for one in self._unlike() if one not in self._measured]:
-            for meeting in self._extremes_first(due):
+            for meeting in due if until_one_rolls else self._extremes_first(due):
                 self._measured[meeting] = self._measure(meeting, effort)
+                if until_one_rolls and self._measured[meeting]:
+                    return
 
     def _touched_values(self, meeting: Meeting, variables: tuple[int, ...]) -> dict[int, Hashable]:
         values = self._meetings.state_of(meeting).values
@@ -143,7 +147,9 @@ class Study:
                     dict.fromkeys(one[variable] for one in alike if one[variable] != value), key=_size
                 )
                 for other in [] if name in self._causes else others[:1] + others[1:][-1:]:
-                    with suppress(*NONSENSE):  # it may not go with the rest
+                    with suppress(
+                        StopIteration, *NONSENSE
+                    ):  # it may not go with the rest, as a hand with a deck
                         measured = self._measure(base.having(variable, other), effort)
                         if measured and measured.results != found[base].results:
                             self._causes[name] = None
