@@ -2,6 +2,7 @@
 
 #import "text.typ": *
 #import "boards.typ": boards
+#import "art.typ": art
 
 #let face-at(index) = data.faces.at(str(index))
 
@@ -88,6 +89,7 @@
 
 // 1 is exactly full. It needs a context.
 #let fullness(face, size, points) = {
+  if face.layout in art { return (art.at(face.layout).fullness)(face, size, points) }
   let frame = frame-of(size)
   if face.layout in boards { return (boards.at(face.layout).fullness)(face, frame, points) }
   let (parts, inset) = (parts-of(face, size), padding-of(face))
@@ -105,6 +107,7 @@
 }
 
 #let draw(face, size) = {
+  if face.layout in art { return (art.at(face.layout).draw)(face, size) }
   let (frame, colour) = (frame-of(size), colours.at(face.colour))
   set text(size: face.points * 1pt)
   let body = if face.layout in boards { (boards.at(face.layout).draw)(face, frame) } else {

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import compress
 from typing import Any, cast
 
+from ...runtime.common.pictures import ILLUSTRATION, MAP_PICTURE, MAP_POSITION
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose, unstyled
 from ...runtime.language import VOCABULARY
@@ -18,8 +19,9 @@ from ...runtime.words.nodes import TypedNode
 from . import common
 from .common import scores, token
 from .house_rules import HouseSheet
+from .panoramas import Slice, slices, slices_of_mysteries
 from .phrases import Gap, heading
-from .pieces import Block, Blocks, Box, Cutout, Face, Section, Stack, plain
+from .pieces import BOARD, Block, Blocks, Box, Cutout, Face, Section, Stack, plain
 from .rulebook import missions as rulebook
 from .scribe import STORY, Scribe
 
@@ -78,15 +80,26 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     colours = [common.COLOURS[index % len(common.COLOURS)] for index in range(len(hosts))]
     cast = list(zip(hosts, colours, strict=True))
     house = _rules(scribe, mission).house
+    in_panoramas = slices_of_mysteries(declared["location"], scribe.names.nodes)
+    family = "panoramas" if in_panoramas else ""
     box.chapters += _chapters(scribe, mission)
     box.stacks += [
-        Stack(text("Story cards"), [card for node in declared["location"] for card in _story(scribe, node)]),
+        Stack(
+            text("Story cards"),
+            [card for node in declared["location"] for card in _story(scribe, node)],
+            family=family,
+        ),
         Stack(text("Hosts"), [_host(scribe, mission, *host) for host in cast]),
         Stack(text("Mission cards"), list(_mission_cards(scribe, mission))),
         Stack(text("Personal cards"), [card for host in cast for card in _personal(scribe, *host)]),
         Stack(text("Map cards"), [_map_card(scribe, node, house) for node in declared["location"]]),
+        Stack(text("Boards"), [_map_board(scribe, mission)] if mission.text(MAP_PICTURE) else [], (BOARD,)),
         Stack(text("Items"), [_thing(scribe, "item", node) for node in declared["item"]]),
-        Stack(text("Mysteries"), [_thing(scribe, "mystery", node) for node in declared["mystery"]]),
+        Stack(
+            text("Mysteries"),
+            [_thing(scribe, "mystery", node, in_panoramas.get(node.name)) for node in declared["mystery"]],
+            family=family,
+        ),
         Stack(
             text("Token cards"),
             [card for node in declared["token"] if (card := _thing(scribe, "token", node)).front.blocks],
@@ -210,6 +223,7 @@ def _story(scribe: Scribe, location: TypedNode) -> Iterator[Cutout]:
         FIRST_CARD, replace(location, word=_STORY_CARD, data={"name": FIRST_CARD, "line": location.line})
     )
     kicker = f"{names.number('location', where)} · {names.title(where)}"
+    parts = slices(location)
     for card in (first, *cards.values()):
         if "pattern" in card:
             card = card.over(names.nodes[card.text("pattern")], "body")
@@ -224,10 +238,30 @@ def _story(scribe: Scribe, location: TypedNode) -> Iterator[Cutout]:
                 footer = scribe.phrases("Panorama: **{cards}**", cards=" ".join([FIRST_CARD, *cards]))
                 title, seal = title or names.heading(where), ()
         colour = "slate" if letter == FIRST_CARD else "teal"
-        front = Face("text", colour, title, kicker, letter, blocks=blocks)
+        part = parts.get(letter)
+        shown = card.text(ILLUSTRATION) or (card.text("picture") if part else "")
+        front = Face("text", colour, title, kicker, letter, blocks=blocks, picture=shown)
         picture = card.text("picture") or (location.text("picture") if letter == FIRST_CARD else "")
         back = Face("emblem", colour, title, kicker, letter, "lock" * bool(seal), seal, footer, picture)
-        yield Cutout(name, place, front, back)
+        yield Cutout(name, place, front, part.onto(back) if part else back)
+
+
+def _map_board(scribe: Scribe, mission: TypedNode) -> Cutout:
+    """Locations go by their numbers, so it names nothing that is yet to be found."""
+    names, title = scribe.names, scribe.phrases.text("Map")
+    spots = [
+        (str(names.number("location", node.name)), *node.numbers(MAP_POSITION))
+        for node in names.declared["location"]
+        if MAP_POSITION in node
+    ]
+    note = scribe.phrases(
+        "Each number is a location. It is on the map while its map card lies face up beside this."
+    )
+    picture = mission.text(MAP_PICTURE)
+    front = Face(
+        "map", "brown", title, footer=note if spots else (), picture=picture, drawing={"spots": spots}
+    )
+    return Cutout("the map", mission.place, front, Face("emblem", "brown", title, names.title(mission.name)))
 
 
 def _map_card(scribe: Scribe, node: TypedNode, house: HouseRules) -> Cutout:
@@ -301,7 +335,7 @@ def power_text(scribe: Scribe, power: TypedNode) -> Blocks:
     return blocks + scribe.members(power, STORY, only=["reactions"])
 
 
-def _thing(scribe: Scribe, kind: str, node: TypedNode) -> Cutout:
+def _thing(scribe: Scribe, kind: str, node: TypedNode, part: Slice | None = None) -> Cutout:
     names, phrases = scribe.names, scribe.phrases
     thing: Any = names.things[node.name]
     with scribe.writing(name := f"the {kind} `{node.name}`", place := node.place):
@@ -321,11 +355,12 @@ def _thing(scribe: Scribe, kind: str, node: TypedNode) -> Cutout:
     title, sort = names.heading(node.name), phrases.text(_KINDS[kind])
     mark = str(names.number(kind, node.name)) if kind != "token" else ""
     colour, (kicker, footer) = _COLOURS.get(thing.sort, "slate"), map(phrases, _SORTS[thing.sort])
-    front = Face("text", colour, title, unstyled(kicker), mark, "", blocks, footer, node.text("picture"))
+    picture = node.text(ILLUSTRATION) or node.text("picture")
+    front = Face("text", colour, title, unstyled(kicker), mark, "", blocks, footer, picture)
     back = Face("emblem", "green" if kind == "item" else "violet", sort, mark=mark, blocks=seal)
     if kind == "token":
         return Cutout(name, place, front, replace(back, title=title, kicker=sort))
-    return Cutout(name, place, front, back, thing.copies)
+    return Cutout(name, place, front, part.onto(back) if part else back, thing.copies)
 
 
 def _tokens(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:

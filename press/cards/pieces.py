@@ -84,7 +84,7 @@ BOARD = Size(190, 252, (12, 11, 10, 9, 8, 7))
 class Face:
     """One side of a piece. `assets/faces.typ` draws each layout."""
 
-    layout: Literal["text", "emblem", "token", "clock", "race"]
+    layout: Literal["text", "emblem", "token", "clock", "race", "panorama", "map"]
     colour: str
     title: str = ""
     kicker: str = ""  # small, above the title

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import typst
 
 from ...runtime import FileError, Place
-from .pictures import prepared
+from .pictures import MOST_PIXELS, pixels_for, prepared
 from .pieces import Block, Box, Face, PrintError, Section, Size
 
 ASSETS = Path(__file__).parent.parent / "assets"
@@ -64,7 +64,7 @@ class Typesetter:
         self._root = root
         self._fonts = typst.Fonts(include_system_fonts=False, font_paths=list(font_folders))
         self._files = {file.name: file.read_bytes() for file in ASSETS.glob("*.typ")}
-        self._pictures: dict[str, str] = {}
+        self._pictures: dict[tuple[str, int], str] = {}
         self._characters: dict[str, str] = {}  # each, with where it first stands
         self._problems: list[str] = []
         self._where = ""
@@ -171,14 +171,14 @@ class Typesetter:
                 return [self._data(item) for item in value]
         return value
 
-    def _picture(self, name: str) -> str:
-        if name and name not in self._pictures:
+    def _picture(self, name: str, pixels: int = MOST_PIXELS) -> str:
+        if name and (name, pixels) not in self._pictures:
             try:
-                self._files[file := f"picture{len(self._pictures)}.jpg"] = prepared(self._root, name)
-                self._pictures[name] = file
+                self._files[file := f"picture{len(self._pictures)}.jpg"] = prepared(self._root, name, pixels)
+                self._pictures[name, pixels] = file
             except FileError as error:
                 self._problems.append(f"{self._where} cannot be printed. {error}")
-        return self._pictures.get(name, "")
+        return self._pictures.get((name, pixels), "")
 
     def _chapter(self, chapter: Section) -> dict[str, Any]:
         self._at(chapter.title, chapter.place)
@@ -191,7 +191,8 @@ class Typesetter:
 
     def _face(self, face: Face) -> int:
         self.faces.append(
-            self._data({**vars(face), "picture": ""}) | {"picture": self._picture(face.picture)}
+            self._data({**vars(face), "picture": ""})
+            | {"picture": self._picture(face.picture, pixels_for(face))}
         )
         return len(self.faces) - 1
 

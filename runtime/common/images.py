@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from hashlib import sha256
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_to_bytes, urlsplit
@@ -83,8 +84,12 @@ def opened(file: Path | io.BytesIO, name: str) -> Iterator[ImageFile.ImageFile]:
 
 def upright(picture: Image.Image, longest_side: int) -> Image.Image:
     """A copy in RGBA and the screen's colours: the right way up, small enough, without a camera's notes."""
-    picture.draft(None, (longest_side, longest_side))
-    turned = ImageOps.exif_transpose(picture)
+    share = min(1, longest_side / max(picture.size))
+    picture.draft(None, (ceil(share * picture.width), ceil(share * picture.height)))
+    turned = picture
+    if turned.mode in ("RGB", "CMYK", "L") and "transparency" not in turned.info:
+        turned.thumbnail((longest_side, longest_side))  # early, where that changes no colour
+    turned = ImageOps.exif_transpose(turned)
     if turned.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
         turned = turned.point(lambda value: value / 256)
     if (profile := turned.info.get("icc_profile")) and turned.mode in ("CMYK", "RGB", "RGBA"):

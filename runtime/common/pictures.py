@@ -96,9 +96,6 @@ def media_file(root: Path, name: str, medium: Medium = PICTURES) -> Path:
     raise MissingMediaError(name, medium)
 
 
-picture_file = media_file
-
-
 def last_change(file: Path) -> tuple[int, ...]:
     """It differs once the file has been written, replaced or removed."""
     try:

@@ -13,7 +13,7 @@ export function agreesTo(title, text) {
 
 export function showPicture(event, link) {
   event.preventDefault();
-  Object.assign(part("picture").querySelector("img"), { src: link.href, alt: link.querySelector("img").alt });
+  Object.assign(part("picture").querySelector("img"), { src: link.href, alt: link.ariaLabel ?? link.querySelector("img").alt });
   part("picture").showModal();
 }
 

@@ -4,8 +4,10 @@ import { connect, send } from "./line.js";
 import { agreesTo, showPicture } from "./dialogs.js";
 import { dismissHint, forgetHints, showHint } from "./hints.js";
 import "./keyboard.js";
+import { pinLocations } from "./land.js";
 import { fitBoard, followSeats, open, showSeat, turnToFront } from "./layout.js";
 import { forgetDrafts, part, update } from "./parts.js";
+import { playNewSounds } from "./sound.js";
 import { speak, tell } from "./story.js";
 import { guardingTaps, noteTap } from "./taps.js";
 
@@ -30,9 +32,11 @@ function show(news) {
     followSeats(isOwnDoing, hasChanged);
     turnToFront();
     showHint();
+    pinLocations();
   });
   tell(news, isOwnDoing);
   speak(news);
+  playNewSounds(news);
   fitBoard();
   revision = document.body.dataset.revision = news.revision;
   if (reply?.part) open(reply.part);
