@@ -21,9 +21,10 @@ NOTE_FAULTS = """() => {
 # Brings one of the controls into view. It says where that is, and what its form would then send.
 _AIM = """([form, selector, luck]) => {
   const face = (one) => (one.matches("input") && one.labels[0]) || one;
-  const controls = [...document.querySelectorAll(selector)].filter((one) =>
-    one.form?.matches(form) && !one.matches(":disabled, [aria-disabled=true]") && face(one).checkVisibility()
-    && (one.type === "radio" || (one.type === "submit" && one.form.checkValidity())));
+  const isReady = (one) => one.form?.matches(form) && !one.matches(":disabled, [aria-disabled=true]")
+    && (one.type === "radio" || (one.type === "submit" && one.form.checkValidity()));
+  const controls = [...document.querySelectorAll(selector)]
+    .filter((one) => (!form || isReady(one)) && face(one).checkVisibility());
   const first = Math.floor(luck * controls.length);
   for (const one of [...controls.slice(first), ...controls.slice(0, first)]) {
     face(one).scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
@@ -58,7 +59,9 @@ class Tapper:
         """Chooses where a form asks for that, and presses a button. It gives what that should send."""
         time.sleep(_SECONDS_TO_THINK)
         self._press(_MOVES, "[type=radio]")
-        return self._press(_MOVES, "button")
+        if (sends := self._press(_MOVES, "button")) is None:
+            self._press(None, "#moves details:not([open]) > summary")  # there may be one for the next tap
+        return sends
 
     def move(self):
         """Taps until the table has changed. The move in the save must be one that was tapped."""
