@@ -234,7 +234,7 @@ def _in_a_package(name: str) -> str | None:
     return (resources.files(package) / file).read_text("utf-8") if file else None
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2_048)
 def _remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
     """For what is the same on every page, and from move to move."""
     return macro(*arguments)

@@ -11,12 +11,16 @@ from questwright.table.storage import Storage
 from questwright.table.table import Table
 
 
-def pages_for(game, folder, *moves, **setup):
+def table_for(game, folder, *moves, **setup):
     playthrough, holders = begun(game, GameRequest(**{"seed": 1} | setup))
     table = Table(game, folder, playthrough, Seating(holders=holders), Storage(folder / "game.json"))
     for move in moves:
         table.make(table.state.read(move))
-    return Pages(table, "http://127.0.0.1:1")
+    return table
+
+
+def pages_for(game, folder, *moves, **setup):
+    return Pages(table_for(game, folder, *moves, **setup), "http://127.0.0.1:1")
 
 
 def as_read(html):

@@ -7,9 +7,9 @@ from html import unescape
 from random import Random
 
 import pytest
+from pages_support import table_for
 from test_one_rule_pages import MISSION as FERRY
 from test_printed_words import everything
-from test_table import table_for
 
 from questwright.analysis import Setup, simulate
 from questwright.analysis.checks import check_range

@@ -4,7 +4,7 @@ import json
 from html import unescape
 
 import pytest
-from test_table import table_for
+from pages_support import table_for
 
 from questwright.compiler import compile_text
 from questwright.press.cards import packed

@@ -1,10 +1,10 @@
 """Scenes and gamebooks at the table: what the pages tell, and what bots and the game master may do."""
 
 import re
-from html import unescape
 from random import Random
 
 import pytest
+from pages_support import as_read, pages_for, read
 from table_support import CELLAR, OPENING
 
 from questwright.analysis.bots import make_bots
@@ -13,12 +13,9 @@ from questwright.press.guides.guide import Guides
 from questwright.runtime import Move, Playthrough, view
 from questwright.runtime.kernel.text import unstyled
 from questwright.runtime.kernel.views import choice
-from questwright.runtime.setup import GameRequest
-from questwright.table.pages import Pages
 from questwright.table.referrals import Referral, decide
-from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating, begun
-from questwright.table.storage import Storage
-from questwright.table.table import Table, WarnedError
+from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS
+from questwright.table.table import WarnedError
 from support import ROOT, TESTS, game_of
 
 ORCHARD, BOOK = ROOT / "missions" / "glass_orchard", ROOT / "missions" / "night_post"
@@ -28,24 +25,7 @@ MIRA, OSK = PLAYERS[:2]
 
 @pytest.fixture
 def at_table(tmp_path):
-    def seated(path, *moves):
-        game = game_of(path)
-        playthrough, holders = begun(game, GameRequest(seed=1))
-        table = Table(game, tmp_path, playthrough, Seating(holders=holders), Storage(tmp_path / "game.json"))
-        for move in moves:
-            table.make(table.state.read(move))
-        return Pages(table, "http://127.0.0.1:1")
-
-    return seated
-
-
-def as_read(html):
-    text = re.sub("<[^>]*>", "", re.sub("</(p|li|summary)>", " ", html))
-    return " ".join(unescape(text).split())
-
-
-def read(pages, link, part):
-    return as_read(pages.parts(link, [])[part])
+    return lambda path, *moves: pages_for(game_of(path), tmp_path, *moves)
 
 
 def test_a_talent_shows_its_skill_what_it_does_and_how_many_are_left(at_table):

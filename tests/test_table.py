@@ -5,6 +5,7 @@ from random import Random
 from unittest.mock import Mock
 
 import pytest
+from pages_support import table_for
 from table_support import CELLAR, OPENING
 
 from questwright.compiler import compile_text
@@ -12,22 +13,14 @@ from questwright.runtime import FileError, Playthrough
 from questwright.runtime.setup import GameRequest
 from questwright.table.pages import Pages
 from questwright.table.pictures import faults
-from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating, begun
+from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS
 from questwright.table.server import origin_of
 from questwright.table.storage import Storage
-from questwright.table.table import RefusedError, Table
+from questwright.table.table import RefusedError
 from support import EXAMPLES, RULE_FILES, SHIPPED, TESTS, game_of, short_name
 
 CLOCKS = TESTS / "examples" / "clocks.qw"
 IN_FORMS = ("answer", "give", "place", "hand")  # the verbs whose moves are put together from fields
-
-
-def table_for(game, folder, *moves, **setup):
-    playthrough, holders = begun(game, GameRequest(**{"seed": 1} | setup))
-    table = Table(game, folder, playthrough, Seating(holders=holders), Storage(folder / "game.json"))
-    for move in moves:
-        table.make(table.state.read(move))
-    return table
 
 
 @pytest.fixture(scope="module")

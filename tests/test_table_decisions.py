@@ -4,8 +4,9 @@ from html import unescape
 from random import Random
 
 import pytest
+from pages_support import table_for
 from table_support import CELLAR, OPENING
-from test_table import show, table_for
+from test_table import show
 
 from questwright.analysis.bots import Bot, bot_move, make_bots
 from questwright.compiler import compile_text

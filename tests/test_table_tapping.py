@@ -132,5 +132,5 @@ def test_the_move_made_is_the_one_shown_and_whoever_is_awaited_has_one_in_view(s
             for page in order:
                 page.evaluate("window.observer?.disconnect()")
                 assert page.evaluate(OVERFLOW, "body, body > :is(header, main, footer), #moves") == []
-            assert television.evaluate("document.querySelector('main').scrollHeight <= innerHeight")
+            assert television.evaluate("board.getBoundingClientRect().bottom <= innerHeight")
         assert known - at_first >= min(ROUNDS, round_number) // 2

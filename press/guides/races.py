@@ -17,7 +17,7 @@ from ..cards.pieces import Block, Blocks, plain
 from ..cards.race_summary import Summary, result_of
 from ..cards.rulebook import races as rulebook
 from ..cards.scribe import OPEN, Scribe, Viewpoint
-from ..cards.spells import spell_text
+from ..cards.spells import SpellText, spell_text
 from .guide import Guide, Hint
 
 
@@ -71,11 +71,17 @@ class RaceGuide(Guide):
 
     def spell(self, name: str) -> Blocks:
         """All that its card says."""
-        terms, effect, afterwards = spell_text(self.scribe, self.game.declared[name], OPEN)
+        terms, effect, afterwards = self._spells[name]
         return (*terms, *effect, Block("note", afterwards))
 
     def effect(self, spell: str) -> str:
-        return _in_one_line(spell_text(self.scribe, self.game.declared[spell], OPEN).effect)
+        return _in_one_line(self._spells[spell].effect)
+
+    @cached_property
+    def _spells(self) -> dict[str, SpellText]:
+        return {
+            node.name: spell_text(self.scribe, node, OPEN) for node in self.scribe.names.declared["spell"]
+        }
 
     def key(self, layout: Layout) -> list[FieldKey]:
         """A field with no `about:` is explained by its block. Those that look and act alike share a line."""

@@ -2,8 +2,8 @@
 
 import { part } from "./parts.js";
 
-const SMALLEST_ZOOM = 0.4;
-const LARGEST_ZOOM = 1.4;
+const SMALLEST_SCALE = 0.3;
+const LARGEST_SCALE = 1.4;
 
 let front, seat, scene;
 
@@ -55,18 +55,22 @@ function bringMovesIntoView() {
   if (!controls.some((one) => isInView(one.getBoundingClientRect()))) controls[0]?.scrollIntoView({ block: "nearest" });
 }
 
-// Nobody can scroll a television.
+// Nobody can scroll a television. Browsers disagree on `zoom`, so the board is laid out wider and then scaled.
 export function fitBoard() {
   const [board, main] = [part("board"), document.querySelector("main")];
-  board.style.zoom = "";
-  if (!document.body.matches(".onlooker") || !matchMedia("(width >= 800px)").matches) return;
-  let [fits, overflows] = [SMALLEST_ZOOM, LARGEST_ZOOM];
+  const isShared = document.body.matches(".onlooker") && matchMedia("(width >= 800px)").matches;
+  const scaleTo = (scale) => board.style.setProperty("--scale", scale);
+  main.classList.toggle("fitted", isShared);
+  if (!isShared) return;
+  const room = main.clientHeight - 2 * board.offsetTop;
+  let [fits, overflows] = [SMALLEST_SCALE, LARGEST_SCALE];
   for (let step = 0; step < 6; step++) {
-    const zoom = (board.style.zoom = (fits + overflows) / 2);
-    if (main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth) overflows = zoom;
-    else fits = zoom;
+    const scale = (fits + overflows) / 2;
+    scaleTo(scale);
+    if (board.scrollHeight * scale > room || board.scrollWidth > board.clientWidth + 1) overflows = scale;
+    else fits = scale;
   }
-  board.style.zoom = fits;
+  scaleTo(fits);
 }
 
 addEventListener("resize", fitBoard);
