@@ -20,6 +20,7 @@ from .project import Project, read_project, source_from
 from .rendering import render
 from .standard import add_standard_library
 from .tables import TableCache, Tables
+from .theme_names import check_theme_names
 from .unit import Unit
 from .validation import validate
 
@@ -101,5 +102,6 @@ class Stages:
             validate(unit, assemble(project, unit))
             check_calls(unit)
             lint(unit)
+            check_theme_names(project, unit)
             unit.found, self._tables = tables.with_cells(unit.found), tables.memory
         return unit

@@ -1,53 +1,35 @@
 """Read `questwright.yaml`."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.nodes import Node, ScalarNode, SequenceNode
 
 from .. import schemas
 from ..dsl.diagnostics import Diagnostic, Source, Span
-from ..dsl.tree import SourceText
 from ..runtime.kernel.text import closest, listed
-from .yaml_comments import cut_short
+from .settings import fields_in, span_at
 
 LONGEST_MANIFEST = 4_000
-_EXAMPLE = 'write lines such as `title: "The Tide Mill"`'
 
 
-def read_manifest(source: Source, found: list[Diagnostic]) -> dict[str, object]:
+class Manifest(NamedTuple):
+    details: dict[str, object]
+    places: dict[str, Span]  # of their values
+
+
+def read_manifest(source: Source, found: list[Diagnostic]) -> Manifest:
     """Every scalar stays text, so that `title: 1984` and `language: no` mean what they say."""
 
     def report(mark: Any, message: str, hint: str, length: int = 1) -> None:
-        line = min(mark.line + 1, len(source.lines)) if mark else 1
-        found.append(
-            Diagnostic("manifest", message, Span(source, line, mark.column + 1 if mark else 1, length), hint)
-        )
+        found.append(Diagnostic("manifest", message, span_at(source, mark, length), hint))
 
     if len(source.text) > LONGEST_MANIFEST:
-        report(
-            None,
-            f"a manifest may have {LONGEST_MANIFEST:,} characters",
-            "keep it to title, authors and language",
-        )
-        return {}
-    try:
-        root = YAML(typ="base", pure=True).compose(source.text)
-    except (YAMLError, RecursionError) as error:
-        problem = getattr(error, "problem", None) or "it is not YAML"
-        hint = "put quotes around text that holds a colon, and indent with spaces"
-        report(getattr(error, "problem_mark", None), f"the manifest cannot be read: {problem}", hint)
-        return {}
-    if not isinstance(root, MappingNode):
-        if root is not None:
-            report(root.start_mark, "the manifest has no fields", _EXAMPLE)
-        return {}
-    for start, end, message, hint in cut_short(source.text, root):
-        span = SourceText(source, 1, 1, source.text).span(start, end)
-        found.append(Diagnostic("manifest", message, span, hint))
-    details: dict[str, object] = {}
-    for key, value in root.value:
+        hint = "keep it to title, authors, language and theme"
+        report(None, f"a manifest may have {LONGEST_MANIFEST:,} characters", hint)
+        return Manifest({}, {})
+    root = fields_in(source, "manifest", 'title: "The Tide Mill"', found)
+    details, places = Manifest({}, {})
+    for key, value in root.value if root else ():
         name, plain = str(_plain(key)).lower(), _plain(value)
         for violation in schemas.violations("manifest", {name: plain} if plain != "" else {}):
             schema: Any = violation.schema
@@ -63,7 +45,8 @@ def read_manifest(source: Source, found: list[Diagnostic]) -> dict[str, object]:
             report(key.start_mark, f"`{name}` is given twice", "keep one of them", len(name))
         if plain != "":
             details[name] = [plain] if name == "authors" and isinstance(plain, str) else plain
-    return details if not any(one.span.source is source for one in found) else {}
+            places[name] = span_at(source, value.start_mark, len(str(plain)))
+    return Manifest({} if any(one.span.source is source for one in found) else details, places)
 
 
 def _plain(node: Node) -> object:

@@ -5,10 +5,14 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..dsl.diagnostics import Diagnostic, Source, Span
 from ..runtime import FileError
-from ..runtime.files import MEGABYTE
+from ..runtime.files import MEGABYTE, as_stored
+
+if TYPE_CHECKING:
+    from .theme_file import WrittenTheme
 
 MANIFEST = "questwright.yaml"
 SUFFIX = ".qw"
@@ -19,7 +23,9 @@ MOST_MEGABYTES = 48
 @dataclass(frozen=True)
 class Project:
     sources: tuple[Source, ...]
-    details: dict[str, object] = field(default_factory=dict)  # the manifest's title, authors and language
+    details: dict[str, object] = field(
+        default_factory=dict
+    )  # the manifest's title, authors, language and theme
     diagnostics: tuple[Diagnostic, ...] = ()  # from reading it
     is_partial: bool = False  # a source file could not be read, so any name might be declared there
     folder: Path | None = None  # where its tables and pictures are
@@ -27,6 +33,7 @@ class Project:
         default_factory=dict
     )  # an editor's texts, which count instead of files
     checks_pictures: bool = True  # that means reading them all, and can only give warnings
+    theme: "WrittenTheme | None" = None
 
 
 def source_from(name: str, text: str) -> Source:
@@ -45,14 +52,32 @@ def read_project(path: Path, unsaved: Mapping[Path, str] | None = None) -> Proje
         found: list[Diagnostic] = []
         sources = tuple(source for file in files if (source := read_source(file, root, unsaved, found)))
         details: dict[str, object] = {}
+        theme = None
         has_manifest = path.is_dir() and (path / MANIFEST).exists()
         if has_manifest and (manifest := read_source(path / MANIFEST, root, unsaved, found)):
             from .manifest import read_manifest  # a single file need not wait for YAML to import
 
-            details = read_manifest(manifest, found)
+            details, places = read_manifest(manifest, found)
+            if "theme" in details:
+                theme = _theme(str(details.pop("theme")), places["theme"], root, unsaved, found)
+                details |= {"theme": theme.data} if theme else {}
     except OSError as error:
         raise FileError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
-    return Project(sources, details, tuple(found), len(sources) < len(files), root, unsaved)
+    return Project(sources, details, tuple(found), len(sources) < len(files), root, unsaved, theme=theme)
+
+
+def _theme(
+    name: str, place: Span, root: Path, unsaved: Mapping[Path, str], found: list[Diagnostic]
+) -> "WrittenTheme | None":
+    from .theme_file import read_theme
+
+    def read(name: str) -> Source | None:
+        file = as_stored(root, Path(name.replace("\\", "/")))
+        is_inside = "\0" not in name and Path(os.path.realpath(file)).is_relative_to(root.resolve())
+        is_there = is_inside and file.is_relative_to(root) and (file in unsaved or os.access(file, os.F_OK))
+        return read_source(file, root, unsaved, found) if is_there else None
+
+    return read_theme(name, place, root, read, found)
 
 
 def size_of(file: Path, unsaved: Mapping[Path, str]) -> int:

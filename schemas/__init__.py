@@ -1,6 +1,6 @@
 """The JSON Schemas of declarations, the manifest, the bundle and the save, and validation against them.
 
-`manifest.json` and `save.json` are written by hand. The rest are generated from the vocabulary.
+Those of the manifest, the theme, a card's style and the save are written by hand. The rest are generated.
 """
 
 from __future__ import annotations

@@ -25,6 +25,8 @@ def test_generated_files_are_current():
     assert {path.name for path in (ROOT / "schemas").glob("*.json") if path not in generated} <= {
         "manifest.json",
         "save.json",
+        "theme.json",
+        "card_style.json",
     }
 
 

@@ -5,19 +5,20 @@
 #let rim = 3.5mm  // nothing that is read comes nearer to the cut
 
 #let roundel(words, colour, side) = box(
-  width: side, height: side, radius: 50%, fill: colour, stroke: 0.8pt + white,
-  align(center + horizon, text(fill: white, weight: "bold", size: side * calc.min(0.6, 1.3 / words.clusters().len()), words)),
+  width: side, height: side, radius: 50%, fill: colour, stroke: 0.8pt + paper,
+  align(center + horizon, text(fill: paper, size: side * calc.min(0.6, 1.3 / words.clusters().len()), titled(words))),
 )
 
 #let plate(face, width) = {
   let colour = colours.at(face.colour)
-  block(width: width - 2 * rim, fill: white, radius: 1.8mm, inset: 1.8mm, stroke: 0.6pt + colour, grid(
+  set text(dir: direction-of(if face.title == "" { face.kicker } else { face.title }))
+  block(width: width - 2 * rim, fill: paper, radius: 1.8mm, inset: 1.8mm, stroke: 0.6pt + colour, grid(
     columns: (auto, 1fr), column-gutter: 1.8mm, align: horizon,
     if face.mark != "" { roundel(face.mark, colour, 8.5mm) },
     {
       set block(spacing: 0.45em)
       if face.kicker != "" { block(caption(face.kicker, colour)) }
-      if face.title != "" { block(par(leading: 0.35em, text(size: 1.15em, weight: "bold", face.title))) }
+      if face.title != "" { block(title-of(face.title, 1.15em, 0.35em)) }
     },
     ..if face.blocks != () {
       (pad(top: 1.5mm, align(center, icon("lock", 4.5mm, colour))), pad(top: 1.5mm, blocks(face.blocks, colour)))
@@ -46,7 +47,7 @@
   let is-turned = (natural.width > natural.height) != (width > height)
   let (across, down) = if is-turned { (height, width) } else { (width, height) }
   let colour = colours.at(face.colour)
-  let note = block(width: across - 2 * rim, align(center, text(weight: "bold", fill: colour, face.title) + h(1em) + runs(face.footer)))
+  let note = block(width: across - 2 * rim, align(center, text(fill: colour, titled(isolated(ltr, face.title))) + h(1em) + runs-within(ltr, face.footer)))
   let scale = calc.min((across - 2 * rim) / natural.width, (down - 3 * rim - measure(note).height) / natural.height)
   let (wide, high, side) = (natural.width * scale, natural.height * scale, 11mm)
   let within(percent, length) = calc.max(0mm, calc.min(length * percent / 100 - side / 2, length - side))

@@ -23,7 +23,7 @@
 #let hub(face) = tight({
   let colour = colours.at(face.colour)
   if face.kicker != "" { block(text(size: 0.9em, caption(face.kicker, colour))) }
-  block(text(size: 1.3em, weight: "bold", face.title))
+  block(title-of(face.title, 1.3em, 0.52em))
   blocks(face.blocks, colour)
 })
 #let segments(face) = face.drawing.segments.map(rules => tight(text(size: 1.1em, blocks(rules, colours.at(face.colour)))))
@@ -42,10 +42,10 @@
       centred(polar(half, 0.69 * half, angle), ..segment-room(frame), body)
       let badge = polar(half, 0.89 * half, angle - 22deg)
       disc(badge, 0.052 * half, fill: colour)
-      centred(badge, 8mm, 8mm, text(size: 0.075 * half, fill: white, weight: "bold", str(index + 1)))
+      centred(badge, 8mm, 8mm, text(size: 0.075 * half, fill: paper, titled(str(index + 1))))
     }
     disc((half, half), outer, stroke: 1.6pt + colour)
-    disc((half, half), inner, stroke: 1.2pt + colour, fill: white)
+    disc((half, half), inner, stroke: 1.2pt + colour, fill: paper)
     if face.drawing.hand != none {
       let angle = (face.drawing.hand - 1) * 60deg
       place(top + left, polygon(fill: colour, polar(half, inner, angle - 9deg), polar(half, 0.5 * half, angle), polar(half, inner, angle + 9deg), polar(half, inner, angle)))
@@ -62,12 +62,14 @@
 )
 #let spot(field, radius) = circle(
   radius: radius, inset: 0pt, fill: paints.at(field.colour, default: rgb("#f1eadb")), stroke: 0.7pt + ink,
-  place(center + horizon, text(size: 1.05 * radius, weight: "bold", fill: if field.colour == "black" { white } else { ink }, field.mark)),
+  place(center + horizon, text(size: 1.05 * radius, weight: "bold", fill: if field.colour == "black" { white } else { rgb("#1c1b1f") }, field.mark)),
 )
 #let legend(face) = {
-  block(text(size: 1.5em, weight: "bold", fill: colours.at(face.colour), face.title))
+  let entry(field) = ((field.title, "bold"), ..if field.about != "" { ((": " + field.about, ""),) })
+  set text(dir: direction-of-runs(face.drawing.key.map(entry).join(default: ())))
+  context block(width: 100%, align(side-of(text.dir), title-of(face.title, 1.5em, 0.78em, fill: colours.at(face.colour))))
   grid(columns: (auto, 1fr) * 3, column-gutter: 0.5em, row-gutter: 0.4em, align: horizon, ..face.drawing.key.map(field => (
-    spot(field, 0.75em), par(leading: 0.3em, text(weight: "bold", field.title) + if field.about != "" { ": " + field.about }),
+    spot(field, 0.75em), context align(side-of(text.dir), { set par(leading: 0.3em); line-of(entry(field)) }),
   )).flatten())
 }
 #let legend-room(frame) = (frame.width - 10mm, frame.height - frame.width - 4mm)
@@ -95,11 +97,11 @@
       let angle = calc.atan2(-field.y, field.x)
       centred(at(field, scale: 1 + 9.5mm / reach), 40mm, 6mm, rotate(angle + if field.y > 0.1 { 180deg } else { 0deg }, text(size: 9pt, weight: "bold", body)))
     }
-    for field in board.ring.slice(1) { if field.label != "" { outside(field, field.label) } }
-    outside(board.ring.first(), board.start + " →")
+    for field in board.ring.slice(1) { if field.label != "" { outside(field, directed(field.label, field.label)) } }
+    outside(board.ring.first(), isolated(ltr, board.start) + " →")
     disc((half, half), 12mm, fill: wash(colours.amber, amount: 82%), stroke: (paint: colour, dash: "dashed"))
     centred((half, half), 22mm, 8mm, text(size: 12pt, caption(board.desert, colour)))
-    place(bottom + left, dx: 5mm, dy: -4mm, block(width: legend-room(frame).at(0), legend(face)))
+    place(bottom + left, dx: 5mm, dy: -4mm, block(width: legend-room(frame).at(0), align(start, legend(face))))
   },
 )
 

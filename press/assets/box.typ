@@ -4,35 +4,38 @@
 #show: house-style
 
 #let words = data.words
-#let accent = colours.teal
+#let accent = colours.accent
 
 #set document(title: data.title, author: data.authors, date: none)
 #set text(size: 10.5pt)
-#set page(paper: data.paper, margin: (x: 17mm, y: 17mm), footer: context align(center, text(size: 8pt, fill: colours.grey, {
-  data.title + " · " + str(here().page())
+#set page(paper: data.paper, margin: (x: 17mm, y: 17mm), footer: context align(center, text(size: 8pt, dir: ltr, fill: colours.grey, {
+  isolated(ltr, data.title) + " · " + str(here().page())
 })))
-#show heading: it => block(above: 1.6em, below: 0.9em, sticky: true, text(size: 21pt, weight: "bold", fill: accent, it.body))
+#show heading: it => block(width: 100%, above: 1.6em, below: 0.9em, sticky: true, text(size: 21pt, fill: accent, titled(it.body)))
+#let headline(words) = directed(words, heading(words))
+#let paragraph(words, ..style) = directed(words, block(width: 100%, text(..style, words)))
 #let new-leaf = pagebreak(weak: true, to: "odd")
 
-#let making = block(width: 100%, fill: wash(accent, amount: 94%), radius: 2mm, inset: 3.5mm, breakable: false, text(size: 9pt, {
+#let making = block(width: 100%, fill: wash(accent, amount: 94%), radius: 2mm, inset: 3.5mm, breakable: false, text(size: 9pt, dir: direction-of(words.printing), {
   block(text(weight: "bold", fill: accent, words.making + ". ") + words.printing)
-  block(data.stacks.map(((title, count)) => box(title + " " + text(weight: "bold", str(count)))).join(" · "))
+  block(data.stacks.map(((title, count)) => box(isolated(direction-of(words.printing), title) + " " + text(weight: "bold", str(count)))).join(" · "))
   block(box(line(length: 50mm, stroke: 0.8pt), baseline: -0.25em) + h(0.8em) + words.ruler)
 }))
 
 #for (index, chapter) in data.chapters.enumerate() {
   if chapter.on_a_new_page { pagebreak(weak: true) }
-  heading(chapter.title)
+  headline(chapter.title)
   if index == 0 {
-    if data.authors != "" { block(below: 1.2em, text(style: "italic", data.authors)) }
+    if data.authors != "" { block(below: 1.2em, paragraph(data.authors, style: "italic")) }
     if data.stacks != () { place(bottom, float: true, making) }
   }
   if chapter.picture != "" { block(image(chapter.picture, width: 100%, height: 55mm, fit: "contain")) }
   if chapter.columns == 1 { blocks(chapter.blocks, accent) } else {
+    set text(dir: direction-of-runs(runs-in(chapter.blocks)))
     columns(chapter.columns, gutter: 7mm, blocks(chapter.blocks, accent))
   }
 }
-#if data.chapters == () { heading(data.title); making }
+#if data.chapters == () { headline(data.title); making }
 
 #new-leaf
 #for (file, pages) in data.cutouts {
@@ -41,10 +44,10 @@
 
 // The grid is the book's cover, so that no passage lies open.
 #if data.passages != () {
-  if not data.is_a_gamebook { heading(words.book); block(words.at("book note")) }
+  if not data.is_a_gamebook { headline(words.book); paragraph(words.at("book note")) }
   if data.grid != () {
-    block(above: 1.4em, text(size: 13pt, weight: "bold", fill: accent, words.grid))
-    block(text(size: 9.5pt, words.at("grid note")))
+    block(above: 1.4em, titled(paragraph(words.grid, size: 13pt, fill: accent)))
+    paragraph(words.at("grid note"), size: 9.5pt)
     let (heads, ..rows) = data.grid
     let characters = heads.len() - 2
     for band in range(1, characters + 1).chunks(calc.ceil(characters / calc.ceil(characters / 42))) {
@@ -61,15 +64,17 @@
     }
   }
   pagebreak(weak: true)
-  set text(size: 10pt)
+  // The columns and the numbers follow the story, whatever language its instructions are in.
+  let story = data.passages.map(one => one.at(1).filter(part => part.look == "prose")).join(default: ())
+  set text(size: 10pt, dir: direction-of-runs(runs-in(story.slice(0, calc.min(50, story.len())))))
   set page(columns: 2)
   for (number, passage, picture) in data.passages {
     let entry = if data.is_a_gamebook {
-      block(sticky: true, width: 100%, align(center, text(size: 14pt, weight: "bold", fill: accent, str(number))))
+      block(sticky: true, width: 100%, align(center, text(size: 14pt, fill: accent, titled(str(number)))))
       if picture != "" { block(image(picture, width: 100%, height: 40mm, fit: "contain")) }
       blocks(passage, accent)
     } else {
-      grid(columns: (3.1em, 1fr), text(weight: "bold", fill: accent, "§" + str(number)), blocks(passage, accent))
+      grid(columns: (3.1em, 1fr), box(text(weight: "bold", dir: ltr, fill: accent, "§" + str(number))), blocks(passage, accent))
     }
     // Nobody should miss an instruction at the top of the next column.
     block(

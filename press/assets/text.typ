@@ -1,55 +1,103 @@
 // Type, colours and blocks of text. Every string comes from data.json, and is only ever shown.
 
-#let data = json("data.json")
+#import "direction.typ": *
 
-#let colours = (
-  slate: rgb("#3d4756"), teal: rgb("#17676b"), green: rgb("#356b32"), amber: rgb("#9a6408"),
-  red: rgb("#9c2f2a"), blue: rgb("#2a5191"), violet: rgb("#5d3f8c"), brown: rgb("#6f4c2c"),
-  grey: rgb("#70757d"), black: rgb("#1c1b1f"), white: rgb("#b4b4b4"), yellow: rgb("#c9a20a"),
+#let data = json("data.json")
+#let theme = json("theme.json")
+
+// The pages of rules and the book stay white, whatever the cards are on.
+#let tones = theme.tones.at(if "chapters" in data { "pages" } else { "cards" })
+#let parsed(codes) = codes.pairs().map(((name, code)) => (name, rgb(code))).to-dict()
+#let colours = parsed(tones.colours)  // readable on the paper
+#let fills = parsed(tones.fills)  // as the theme has them, for where no text stands
+#let (paper, ink) = (fills.paper, colours.ink)
+#let wash(colour, amount: 91%) = color.mix((colour, 100% - amount), (paper, amount), space: rgb)
+#let deepened(colour) = color.mix((colour, 85%), (rgb(tones.deepest), 15%), space: rgb)
+
+// A picture of the theme's. A drawing takes on the colour of its card.
+#let themed-picture(file, colour, ..options) = image(
+  if file.ends-with(".svg") { bytes(read(file).replace("currentColor", colour.to-hex())) } else { file }, ..options,
 )
-#let ink = colours.black
-#let wash(colour, amount: 91%) = colour.lighten(amount)
+
+// `[name]` in any text. A caption has it in capitals.
+#let icon-mark = regex("(?i)\[(" + theme.icons.keys().join("|", default: "") + ")\]")
+#let themed-icon(mark, size, ..options) = {
+  let name = lower(mark.trim(regex("[\[\]]")))
+  box(..options, themed-picture(theme.icons.at(name), ink, width: size, height: size, fit: "contain", alt: name))
+}
 
 // Typst would let a word run off the card, so one this long may break anywhere if no line can hold it.
 // Scripts without spaces break by themselves.
-#let long-word = regex("[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{21,}")
+#let long-word = regex("[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}" + if theme.icons.len() > 0 { "\[\]" } + "]{21,}")
 
-// Typst brings this font with it, so a PDF looks the same on every machine.
+// The machine's fonts are never used, so a PDF looks the same everywhere.
+// Pages, sheets and drawings run from the left in every language; only texts have a direction of their own.
 #let house-style(body) = {
-  set text(font: "Libertinus Serif", fill: ink, lang: data.language)
+  set text(font: theme.fonts.text, fill: ink, lang: data.language, dir: ltr)
   set par(leading: 0.52em, spacing: 0.7em)
   set block(spacing: 0.7em)
   show long-word: word => box(word.text.clusters().join(box()))
-  body
+  // It reaches beyond its box, so that it does not push lines apart.
+  if theme.icons.len() == 0 { body } else {
+    show icon-mark: mark => box(width: 1.05em, height: 0.6em, place(horizon + center, themed-icon(mark.text, 1em)))
+    body
+  }
 }
+
+#let titled(body) = text(font: theme.fonts.titles, weight: theme.fonts.title_weight, body)
+#let title-of(words, size, leading, ..style) = directed(words, par(
+  leading: if tall-letter in words { tall-leading } else { leading }, text(size: size, ..style, titled(words)),
+))
 
 #let runs(text-runs) = for (words, style) in text-runs {
   if style == "" { words }
   else if style == "bold" { text(weight: "bold", words) }
   else if style == "italic" { text(style: "italic", words) }
   else if style == "bold italic" { text(weight: "bold", style: "italic", words) }
-  else if style == "name" { text(weight: "semibold", words.replace(regex(" (\d+)$"), m => "\u{a0}" + m.captures.at(0))) }
+  else if style == "name" { text(weight: theme.fonts.name_weight, words.replace(regex(" (\d+)$"), m => "\u{a0}" + m.captures.at(0))) }
   else if style == "blank" { text(style: "italic", fill: colours.blue, words) }
-  else { box(fill: wash(colours.amber, amount: 84%), radius: 0.2em, inset: (x: 0.2em), outset: (y: 0.22em), text(weight: "bold", words)) }
+  else { box(fill: wash(colours.amber, amount: 84%), radius: 0.2em, inset: (x: 0.2em), outset: (y: 0.22em), text(weight: "bold", dir: ltr, words)) }
 }
 
-#let caption(words, colour) = text(size: 0.72em, tracking: 0.07em, weight: "semibold", fill: colour, upper(words))
+// Runs that stand within a line of that direction.
+#let runs-within(direction, text-runs) = runs(isolated-runs(direction, text-runs))
+#let line-of(text-runs) = {
+  let direction = direction-of-runs(text-runs)
+  directed(spelt(text-runs), direction: direction, runs-within(direction, text-runs))
+}
+
+// Letters that join must not be spaced out, and those without capitals need to be larger.
+#let caption(words, colour) = {
+  let is-cased = tall-letter not in words
+  directed(words, text(
+    size: if is-cased { 0.72em } else { 0.8em }, tracking: if is-cased { 0.07em } else { 0em },
+    font: theme.fonts.titles, weight: "semibold", fill: colour, upper(words),
+  ))
+}
 
 #let is-short(children) = children.all(child => child.look == "do")
-#let run-on(children) = children.map(child => runs(child.text)).join(" ")
+#let run-on(direction, children) = children.map(child => runs-within(direction, child.text)).join(" ")
 
 // Roughly, in characters. A box that might be taller than a page must be able to break.
 #let weight(one) = 40 + one.text.map(run => run.first().len()).sum(default: 0) + one.children.map(weight).sum(default: 0)
 
 #let bulleted(bullet, body) = block(grid(columns: (0.95em, 1fr), bullet, body))
-#let pointer(colour) = move(dy: 0.08em, polygon(fill: colour, (0em, 0em), (0.45em, 0.27em), (0em, 0.54em)))
+#let pointer(colour, direction) = {
+  let (base, tip) = if direction == ltr { (0em, 0.45em) } else { (0.45em, 0em) }
+  move(dy: 0.08em, polygon(fill: colour, (base, 0em), (tip, 0.27em), (base, 0.54em)))
+}
 #let tick-box(colour) = move(dy: 0.05em, circle(radius: 0.28em, stroke: 0.6pt + colour))
 
 // Numbers over their names. As many stand side by side as leave room for the longest word, in even rows.
 #let scores(cells, colour) = block(layout(room => {
   let (gutter, inset) = (0.4em.to-absolute(), 0.2em.to-absolute())
-  let number(cell) = text(size: 1.9em, weight: "bold", runs(cell.text))
-  let name(cell) = cell.children.first().text.map(run => run.first()).sum(default: "")
+  let label(cell) = spelt(cell.children.first().text)
+  let sign(cell) = if theme.icons.len() > 0 { label(cell).find(icon-mark) }
+  let name(cell) = if sign(cell) == none { label(cell) } else { label(cell).replace(sign(cell), "").trim() }
+  let number(cell) = text(size: 1.9em, dir: ltr, titled({
+    if sign(cell) != none { text(size: 0.75em, sign(cell) + "\u{a0}") }
+    runs(cell.text)
+  }))
   let unbroken = cells.map(cell => (number(cell), ..name(cell).split(" ").map(word => caption(word, colour)))).flatten()
   let widest = calc.max(1pt, ..unbroken.map(one => measure(one).width)) + 2 * inset
   let most = calc.clamp(calc.floor((room.width + gutter) / (widest + gutter)), 1, 4)
@@ -64,19 +112,23 @@
   let step = 0
   for one in all {
     let (look, children) = (one.look, one.children)
-    let words = runs(one.text)
+    let direction = direction-of-runs(if one.text == () { runs-in(children) } else { one.text })
+    let (words, near) = (runs-within(direction, one.text), if direction == ltr { "left" } else { "right" })
     step = if look == "step" { step + 1 } else { 0 }
-    if look == "prose" { block(words) }
-    else if look == "note" { block(text(size: 0.92em, words)) }
-    else if look == "heading" { block(sticky: true, above: 1.15em, text(size: 1.15em, weight: "bold", fill: colour, words)) }
+    set text(dir: direction)
+    set par(leading: tall-leading) if tall-letter in spelt(one.text)
+    if look == "prose" { block(width: 100%, words) }
+    else if look == "note" { block(width: 100%, text(size: 0.92em, words)) }
+    else if look == "heading" { block(sticky: true, above: 1.15em, text(size: 1.15em, fill: colour, titled(words))) }
     else if look == "step" { block(grid(columns: (1.3em, 1fr), text(weight: "bold", fill: colour, str(step)), words)) }
-    else if look == "do" { bulleted(pointer(colour), words) }
+    else if look == "do" { bulleted(pointer(colour, direction), words) }
     else if look in ("when", "option") {
-      let bullet = if look == "option" { tick-box(colour) } else { pointer(colour) }
-      let head = text(fill: colour.darken(15%), words)
-      if is-short(children) { bulleted(bullet, head + (if look == "option" and children != () { " →\u{a0}" } else { " " }) + run-on(children)) } else {
+      let bullet = if look == "option" { tick-box(colour) } else { pointer(colour, direction) }
+      let head = text(fill: deepened(colour), words)
+      let arrow = if direction == ltr { " →\u{a0}" } else { " ←\u{a0}" }
+      if is-short(children) { bulleted(bullet, head + (if look == "option" and children != () { arrow } else { " " }) + run-on(direction, children)) } else {
         block(sticky: true, below: 0.55em, bulleted(bullet, head))
-        pad(left: 0.2em, block(stroke: (left: 0.6pt + wash(colour, amount: 55%)), inset: (left: 0.7em, y: 0.1em), blocks(children, colour)))
+        pad(..((near): 0.2em), block(width: 100%, stroke: ((near): 0.6pt + wash(colour, amount: 55%)), inset: ((near): 0.7em, y: 0.1em), blocks(children, colour)))
       }
     }
     else if look in ("box", "fight") {
@@ -89,18 +141,18 @@
       })
     }
     else if look == "row" {
-      let body = if is-short(children) { run-on(children) } else { blocks(children, colour) }
+      let body = if is-short(children) { run-on(direction, children) } else { blocks(children, colour) }
       let head = text(size: 0.9em, weight: "bold", fill: colour, words)
       if is-short(children) { block(par(hanging-indent: 0.9em, head + h(0.5em) + body)) } else {
         block(sticky: true, head)
-        pad(left: 0.9em, body)
+        pad(..((near): 0.9em), body)
       }
     }
     else if look == "scores" { scores(children, colour) }
     else if look == "blanks" {
       grid(columns: (1fr,) * 3, gutter: 4mm, ..children.map(cell => block(
         width: 100%, stroke: 0.6pt + colour, radius: 0.3em, inset: 0.6em, breakable: false,
-        stack(spacing: 0.5em, text(weight: "bold", fill: colour, runs(cell.text)), text(size: 0.8em, run-on(cell.children)), v(18mm)),
+        stack(spacing: 0.5em, text(weight: "bold", fill: colour, runs(cell.text)), text(size: 0.8em, run-on(direction, cell.children)), v(18mm)),
       )))
     }
     else if look == "lines" {
@@ -115,7 +167,7 @@
       block(breakable: false, above: 1em, text(size: 0.92em, table(
         columns: children.first().children.len(), align: center + horizon, inset: (x: 0.6em, y: 0.4em),
         stroke: (x, y) => (bottom: 0.4pt + wash(colour, amount: 60%)), fill: (x, y) => if y == 0 { wash(colour) },
-        ..children.map(row => row.children.map(cell => runs(cell.text))).flatten(),
+        ..children.map(row => row.children.map(cell => line-of(cell.text))).flatten(),
       )))
     }
   }
@@ -127,7 +179,7 @@
   (size / 2 + radius * calc.sin(angle), size / 2 - radius * calc.cos(angle))
 })
 
-#let icon(name, size, colour) = box(width: size, height: size, {
+#let icon(name, size, colour) = if name.starts-with("[") { themed-icon(name, size) } else { box(width: size, height: size, {
   let at(..points) = points.pos().map(((x, y)) => (x * size, y * size))
   let gem = at((0.5, 0), (0.82, 0.3), (0.82, 0.7), (0.5, 1), (0.18, 0.7), (0.18, 0.3))
   set place(top + left)
@@ -139,7 +191,7 @@
   else if name == "star" { put(polygon(fill: colour, ..spokes(4, 1, 0.32, size))) }
   else if name == "sun" {
     put(polygon(fill: colour, ..spokes(12, 1, 0.66, size)))
-    put(circle(radius: 0.27 * size, fill: colour, stroke: 0.04 * size + white), x: 0.23, y: 0.23)
+    put(circle(radius: 0.27 * size, fill: colour, stroke: 0.04 * size + paper), x: 0.23, y: 0.23)
   } else if name == "moon" {
     let (a, b, c, d, e, f) = at((0.72, 0.06), (-0.1, -0.08), (-0.1, 1.08), (0.72, 0.94), (0.25, 0.8), (0.25, 0.2))
     put(curve(fill: colour, curve.move(a), curve.cubic(b, c, d), curve.cubic(e, f, a)), x: 0.08)
@@ -149,4 +201,4 @@
     put(rect(width: 0.44 * size, height: 0.6 * size, radius: 0.22 * size, stroke: 0.1 * size + colour), x: 0.28, y: 0.08)
     put(rect(width: 0.76 * size, height: 0.54 * size, radius: 0.08 * size, fill: colour), x: 0.12, y: 0.44)
   }
-})
+}) }

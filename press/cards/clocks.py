@@ -33,9 +33,13 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     box.chapters.append(Section(text("How to play a clock"), None, rules))
     unlocked = [name for one in chosen["campaign"] for name in scribe.names.nodes[one].names("unlocks")]
     box.stacks += [
-        Stack(text("Clocks"), [_dial(scribe, things[name]) for name in chosen["clock"]], DIALS),
-        Stack(text("Solar and lunar cards"), list(_cards(scribe))),
-        Stack(text("Modifiers"), [_modifier(scribe, things[name]) for name in dict.fromkeys(unlocked)]),
+        Stack(text("Clocks"), [_dial(scribe, things[name]) for name in chosen["clock"]], DIALS, kind="dial"),
+        Stack(text("Solar and lunar cards"), list(_cards(scribe)), kind="clock_card"),
+        Stack(
+            text("Modifiers"),
+            [_modifier(scribe, things[name]) for name in dict.fromkeys(unlocked)],
+            kind="modifier",
+        ),
         common.tokens(
             scribe,
             [

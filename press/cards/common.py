@@ -23,7 +23,7 @@ def token(title: str, colour: str, copies: int = 1, *, icon: str = "", mark: str
 
 
 def tokens(scribe: Scribe, pieces: list[Cutout]) -> Stack:
-    return Stack(scribe.phrases.text("Tokens"), pieces, (TOKEN,))
+    return Stack(scribe.phrases.text("Tokens"), pieces, (TOKEN,), kind="token")
 
 
 def scores(values: dict[str, Any]) -> Block:
@@ -58,7 +58,7 @@ def deck(scribe: Scribe, node: TypedNode, scope: Viewpoint) -> Stack:
             layout, colour, names.heading(card), title, blocks=blocks, footer=footer, picture=picture
         )
         pieces.append(Cutout(name, place, front, back, copies))
-    return Stack(title, pieces)
+    return Stack(title, pieces, kind=f"deck {node.name}")
 
 
 def die_rows(scribe: Scribe, die: TypedNode) -> Blocks:
@@ -90,7 +90,7 @@ def dice(scribe: Scribe, nodes: list[TypedNode]) -> Stack:
             Face("emblem", "teal", title),
         )
         cards.append(Cutout(f"the die `{node.name}`", node.place, front, back))
-    return Stack(scribe.phrases.text("Dice"), cards)
+    return Stack(scribe.phrases.text("Dice"), cards, kind="die")
 
 
 def tracks(scribe: Scribe, counters: list[TypedNode], players: int) -> Iterator[Stack]:
@@ -98,7 +98,8 @@ def tracks(scribe: Scribe, counters: list[TypedNode], players: int) -> Iterator[
     cards, pointers, piles = [], 0, []
     for node in counters:
         if scribe.names.is_tokens(node.name):
-            pile = token(unstyled(scribe.names(node.name)), "violet", node.number("supply"), icon="ring")
+            title = unstyled(scribe.names(node.name)).removesuffix(scribe.names.sign(node.name))
+            pile = token(title, "violet", node.number("supply"), icon=scribe.names.icon(node.name) or "ring")
             piles.append(pile._replace(name=f"the counter `{node.name}`", place=node.place))
             continue
         counter: Any = scribe.names.things[node.name]
@@ -131,15 +132,16 @@ def tracks(scribe: Scribe, counters: list[TypedNode], players: int) -> Iterator[
         back = Face("emblem", "slate", title, kicker)
         cards.append(Cutout(f"the counter `{node.name}`", node.place, front, back, copies))
         pointers += copies * is_short
-    yield Stack(scribe.phrases.text("Tracks"), cards)
+    yield Stack(scribe.phrases.text("Tracks"), cards, kind="track")
     yield tokens(scribe, piles + [token(scribe.phrases.text("Pointer"), "slate", icon="ring")] * pointers)
 
 
 def markers(scribe: Scribe) -> Stack:
     """Call it last: each `once` adds one."""
     title = scribe.phrases.text("Marker")
-    numbers = [number for key, number in scribe.names.series["flag"].items() if key in scribe.names.mentioned]
-    return tokens(scribe, [token(title, "amber", mark=str(number)) for number in numbers])
+    names = scribe.names
+    flags = [(key, number) for key, number in names.series["flag"].items() if key in names.mentioned]
+    return tokens(scribe, [token(title, "amber", icon=names.icon(str(key)), mark=str(n)) for key, n in flags])
 
 
 def _number(value: int) -> str:

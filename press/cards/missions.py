@@ -8,6 +8,7 @@ from typing import Any, cast
 from ...runtime.common.pictures import ILLUSTRATION, MAP_PICTURE, MAP_POSITION
 from ...runtime.kernel.phrasebook import Phrase
 from ...runtime.kernel.text import Prose, unstyled
+from ...runtime.kernel.things import STANDARD
 from ...runtime.language import VOCABULARY
 from ...runtime.missions.agents import ALLOWED_BY
 from ...runtime.missions.house import HouseRules
@@ -88,21 +89,35 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
             text("Story cards"),
             [card for node in declared["location"] for card in _story(scribe, node)],
             family=family,
+            kind="story",
         ),
-        Stack(text("Hosts"), [_host(scribe, mission, *host) for host in cast]),
-        Stack(text("Mission cards"), list(_mission_cards(scribe, mission))),
-        Stack(text("Personal cards"), [card for host in cast for card in _personal(scribe, *host)]),
-        Stack(text("Map cards"), [_map_card(scribe, node, house) for node in declared["location"]]),
-        Stack(text("Boards"), [_map_board(scribe, mission)] if mission.text(MAP_PICTURE) else [], (BOARD,)),
-        Stack(text("Items"), [_thing(scribe, "item", node) for node in declared["item"]]),
+        Stack(text("Hosts"), [_host(scribe, mission, *host) for host in cast], kind="host"),
+        Stack(text("Mission cards"), list(_mission_cards(scribe, mission)), kind="mission"),
+        Stack(
+            text("Personal cards"),
+            [card for host in cast for card in _personal(scribe, *host)],
+            kind="personal",
+        ),
+        Stack(
+            text("Map cards"), [_map_card(scribe, node, house) for node in declared["location"]], kind="map"
+        ),
+        Stack(
+            text("Boards"),
+            [_map_board(scribe, mission)] if mission.text(MAP_PICTURE) else [],
+            (BOARD,),
+            kind="board",
+        ),
+        Stack(text("Items"), [_thing(scribe, "item", node) for node in declared["item"]], kind="item"),
         Stack(
             text("Mysteries"),
             [_thing(scribe, "mystery", node, in_panoramas.get(node.name)) for node in declared["mystery"]],
             family=family,
+            kind="mystery",
         ),
         Stack(
             text("Token cards"),
             [card for node in declared["token"] if (card := _thing(scribe, "token", node)).front.blocks],
+            kind="item",
         ),
         common.tokens(scribe, list(_tokens(scribe, mission))),
     ]
@@ -285,7 +300,10 @@ def _map_card(scribe: Scribe, node: TypedNode, house: HouseRules) -> Cutout:
 def _host(scribe: Scribe, mission: TypedNode, host: TypedNode, colour: str) -> Cutout:
     names, title = scribe.names, scribe.names.heading(host.name)
     attributes, azrak = _rules(scribe, mission).attributes, host.number("azrak")
-    values = {names.title(one.name): host.scores("attributes").get(one.name, 0) for one in attributes}
+    values = {
+        names.title(one.name) + names.sign(one.name): host.scores("attributes").get(one.name, 0)
+        for one in attributes
+    }
     start = scribe.line("You start with **{azrak} azrak**, and can hold no more.", "note", azrak=azrak)
     with scribe.writing(name := f"the host `{host.name}`", place := host.place):
         blocks = (
@@ -343,7 +361,12 @@ def _thing(scribe: Scribe, kind: str, node: TypedNode, part: Slice | None = None
         blocks += scribe.members_of(node.name, STORY, "use", "reactions")
     if "attributes" in node:
         blocks = (
-            scores({names.title(key): value for key, value in node.scores("attributes").items()}),
+            scores(
+                {
+                    names.title(key) + names.sign(key): value
+                    for key, value in node.scores("attributes").items()
+                }
+            ),
             *blocks,
         )
     if "tags" in node:
@@ -369,8 +392,8 @@ def _tokens(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
     magic = max(hosts * allowance.magic for hosts, allowance in rules.allowances.items())
     updates = max(allowance.free_updates for allowance in rules.allowances.values())
     stocks = (
-        token(names.term("azrak"), "teal", rules.box, icon="crystal"),
-        token(names.term("magic"), "violet", magic, icon="star"),
+        token(names.term("azrak"), "teal", rules.box, icon=names.icon(STANDARD + "azrak") or "crystal"),
+        token(names.term("magic"), "violet", magic, icon=names.icon(STANDARD + "magic") or "star"),
         token(text("Free update"), "blue", updates, icon="ring"),
         token(text("Progress"), "teal", PROGRESS_TOKENS * HouseSheet(scribe).makes_progress, icon="ring"),
     )
@@ -384,4 +407,5 @@ def _tokens(scribe: Scribe, mission: TypedNode) -> Iterator[Cutout]:
         is_common = node.text("kind") == "group"
         piece = token(names.title(node.name), "slate" if is_common else "green", node.number("copies", 1))
         face = replace(piece.front, kicker=text("Group") * is_common, picture=node.text("picture"))
+        face = face if face.picture else replace(face, icon=names.icon(node.name))
         yield Cutout(f"the token `{node.name}`", node.place, face, face, piece.copies)

@@ -10,6 +10,7 @@ from ...runtime.kernel.text import Prose
 from ...runtime.kernel.things import STANDARD
 from ...runtime.words.expressions import things_named
 from ...runtime.words.nodes import TypedNode
+from ...themes import theme_of
 from .phrases import Phrases, heading
 from .pieces import plain
 
@@ -41,6 +42,7 @@ class PrintedNames:
     def __init__(self, game: Game, phrases: Phrases) -> None:
         self.things = game.content.things
         self.phrases = phrases
+        self.theme = theme_of(game.bundle.get("theme"))
         self.nodes = game.declared
         self.declared: dict[str, list[TypedNode]] = defaultdict(list)
         self.series: dict[str, dict[Hashable, int]] = defaultdict(dict)
@@ -112,14 +114,23 @@ class PrintedNames:
     def heading(self, name: str) -> str:
         return heading(self.title(name))
 
+    def icon(self, name: str) -> str:
+        """`[NAME]`, which the templates draw, if the theme has an icon for it."""
+        icon = self.phrases.on_paper and name in self.things and self.theme.icon_of(self.things[name])
+        return f"[{icon}]" if icon else ""
+
+    def sign(self, name: str) -> str:
+        """Its icon, to follow its name."""
+        return self.icon(name) and f"\N{NO-BREAK SPACE}{self.icon(name)}"
+
     def __call__(self, name: str) -> Prose:
         """What other cards call it."""
         if pointer := self.pointers.get(self.kind(name)):
             return pointer(name)
         if self.is_hidden(name):
-            return self.numbered(self.kind(name), name)
+            return self.numbered(self.kind(name), name) + plain(self.sign(name), "name")
         self.mentioned.add(name)
-        return plain(self.title(name), "name")
+        return plain(self.title(name) + self.sign(name), "name")
 
     def place(self, name: str) -> Place:
         return self.nodes[name].place

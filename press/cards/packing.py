@@ -9,6 +9,7 @@ from ...runtime.kernel.things import STANDARD, Playable
 from ...runtime.language import SYSTEMS
 from ...runtime.scenes.scene import Scene
 from . import common
+from .dressing import dressed
 from .gamebook.scribe import BookScribe
 from .phrases import Phrases
 from .pieces import Box, PrintError, Stack, plain
@@ -84,7 +85,7 @@ def _packed(scribe: Scribe, main: list[Playable], start: str | None, name: str) 
         raise PrintError("There is nothing to print: the content has no mission, clock, scene, race or deck.")
     if (count := sum(piece.copies for stack in box.stacks for piece in stack.pieces)) > MOST_PIECES:
         raise PrintError(f"This would be {count:,} cards and tokens. At most {MOST_PIECES:,} can be printed.")
-    return box
+    return dressed(box, scribe.names.theme)
 
 
 def _pack_systems(scribe: Scribe, playables: list[Playable], box: Box) -> None:

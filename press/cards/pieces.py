@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ...runtime import Place, QuestwrightError
 from ...runtime.kernel.text import Prose, Run
+from ...themes import PLAIN, Theme
 
 # `assets/text.typ` draws each look.
 Look: TypeAlias = Literal[
@@ -94,6 +95,9 @@ class Face:
     footer: Prose = ()
     picture: str = ""
     drawing: Mapping[str, Any] = field(default_factory=dict)  # what only its layout needs
+    kind: str = ""  # that of its stack
+    is_back: bool = False
+    name: str = ""  # that of its piece, for a project's own layout to blame
 
 
 class Cutout(NamedTuple):
@@ -111,6 +115,7 @@ class Stack(NamedTuple):
     pieces: list[Cutout]
     sizes: tuple[Size, ...] = (POKER, TALL, LARGE)
     family: str = ""  # stacks that are shuffled together get the same size
+    kind: str = ""  # as a theme calls it, such as "story"; or "deck NAME"
 
 
 class Section(NamedTuple):
@@ -135,3 +140,4 @@ class Box:
     passages: dict[int, Section] = field(default_factory=dict)  # their titles are never printed
     grid: list[list[str]] = field(default_factory=list)
     is_a_gamebook: bool = False  # its passages are the game
+    theme: Theme = PLAIN

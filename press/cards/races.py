@@ -36,7 +36,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
         blocks = tuple(block for name in variants for block in _variant(scribe, nodes[name]))
         box.chapters.append(Section(text("Variants"), scribe.names.place(variants[0]), blocks))
     box.stacks += [
-        Stack(text("Boards"), boards, (BOARD,)),
+        Stack(text("Boards"), boards, (BOARD,), kind="board"),
         *(_prizes(scribe, node) for node in scribe.names.declared["prizes"]),
     ]
     scribe.names.mentioned |= {deck.name for name in names for deck in _race(scribe, name).decks}
@@ -182,4 +182,4 @@ def _prizes(scribe: Scribe, node: TypedNode) -> Stack:
             )
         )
         pieces.append(Cutout(f"the prize `{field}`", names.place(field), front, back))
-    return Stack(names.heading(node.name), pieces)
+    return Stack(names.heading(node.name), pieces, kind="prize")

@@ -82,7 +82,7 @@ def _things(scribe: Scribe) -> Stack:
         front = Face("text", "green", names.heading(node.name), blocks=blocks, picture=node.text("picture"))
         back = Face("emblem", "green", heading(unstyled(names(node.name))))
         pieces.append(Cutout(name, node.place, front, back, node.number("copies", 1)))
-    return Stack(scribe.phrases.text("Things"), pieces)
+    return Stack(scribe.phrases.text("Things"), pieces, kind="item")
 
 
 def _rules(scribe: Scribe, page: list[Paragraph]) -> Blocks:
@@ -93,7 +93,7 @@ def _sheets(scribe: Scribe, party: list[Any], has_decks: bool) -> Stack:
     sheets = [
         _character(scribe, one, COLOURS[index % len(COLOURS)], has_decks) for index, one in enumerate(party)
     ]
-    return Stack(scribe.phrases.text("Characters"), sheets)
+    return Stack(scribe.phrases.text("Characters"), sheets, kind="character")
 
 
 def _decks(scribe: Scribe, party: list[Any]) -> Iterator[Stack]:
@@ -102,7 +102,11 @@ def _decks(scribe: Scribe, party: list[Any]) -> Iterator[Stack]:
         (one, scribe.names.title(owner.name)) for owner in party for one in owner.talents + owner.first_deeds
     ]
     held += [(one, "") for one in _awards(scribe) for _ in party]
-    yield Stack(text("Talents and deeds"), [_held(scribe, *card, n) for card, n in Counter(held).items()])
+    yield Stack(
+        text("Talents and deeds"),
+        [_held(scribe, *card, n) for card, n in Counter(held).items()],
+        kind="talent",
+    )
     for character in party:
         owner = scribe.names.heading(character.name)
         for deck, cards in zip(DECKS, character.fresh_decks, strict=True):
@@ -226,4 +230,4 @@ def _outcomes(
             drawing=_corners(face),
         )
         pieces.append(Cutout(name, place, front, back, copies))
-    return Stack(title, pieces, OUTCOME_SIZES, family="outcomes")
+    return Stack(title, pieces, OUTCOME_SIZES, family="outcomes", kind="outcome")

@@ -57,4 +57,4 @@ def spells(scribe: Scribe, scope: Viewpoint) -> Stack:
         title, picture = names.heading(node.name), node.text("picture")
         front = Face("text", "red", title, kicker, blocks=blocks, footer=footer, picture=picture)
         pieces.append(Cutout(name, place, front, Face("emblem", "red", title, kicker, icon="star")))
-    return Stack(scribe.phrases.text("Spells"), pieces)
+    return Stack(scribe.phrases.text("Spells"), pieces, kind="spell")

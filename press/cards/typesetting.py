@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import typst
 
 from ...runtime import FileError, Place
+from .outfit import Outfit
 from .pictures import MOST_PIXELS, pixels_for, prepared
 from .pieces import Block, Box, Face, PrintError, Section, Size
 
@@ -62,8 +63,9 @@ class Typesetter:
         self.box = box
         self.faces: list[dict[str, Any]] = []
         self._root = root
-        self._fonts = typst.Fonts(include_system_fonts=False, font_paths=list(font_folders))
-        self._files = {file.name: file.read_bytes() for file in ASSETS.glob("*.typ")}
+        self._outfit = Outfit(box, root, font_folders)
+        self._fonts = self._outfit.fonts
+        self._files = {file.name: file.read_bytes() for file in ASSETS.glob("*.typ")} | self._outfit.files
         self._pictures: dict[tuple[str, int], str] = {}
         self._characters: dict[str, str] = {}  # each, with where it first stands
         self._problems: list[str] = []
@@ -136,8 +138,10 @@ class Typesetter:
         data = {"language": language, "words": self.box.words, **data}
         with TemporaryDirectory() as folder:
             for name, content in {**self._files, **files, "data.json": json.dumps(data).encode()}.items():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_bytes(content)
-            yield typst.Compiler(Path(folder, template), root=folder, font_paths=self._fonts)
+            with self._outfit.blaming(template):
+                yield typst.Compiler(Path(folder, template), root=folder, font_paths=self._fonts)
             # Typst keeps all that it has laid out until ten more documents have gone by without it.
             Path(folder, "blank.typ").touch()
             blank = typst.Compiler(Path(folder, "blank.typ"), root=folder, font_paths=self._fonts)
@@ -204,7 +208,9 @@ class Typesetter:
         families: dict[object, _Family] = {}
         cards: list[list[tuple[int, int]]] = []
         for index, stack in enumerate(self.box.stacks):
-            family = families.setdefault(stack.family or index, _Family(stack.sizes))
+            family = families.setdefault(
+                stack.family or index, _Family(self._outfit.for_the_type(stack.sizes))
+            )
             cards.append([])
             for piece in stack.pieces:
                 self._at(piece.name, piece.place)

@@ -24,6 +24,7 @@ def schemas(vocabulary: Vocabulary, bundle_format: str, version: int) -> dict[st
         title=STRING,
         authors=array(STRING),
         language=STRING,
+        theme={"$ref": "theme.json"},
         systems=array(STRING),
         declarations=array(_keyed({key: {"$ref": f"{key}.json"} for key in declarations})),
     )
