@@ -312,6 +312,11 @@ def test_what_is_unreached_is_the_same_without_the_rest_of_the_proof():
     assert unreached(game, seconds=0)[0] == ()
 
 
+def test_a_place_at_which_the_run_ends_on_arrival_is_reached():
+    text = (TESTS / "proofs" / "house_two_runs_skipped.qw").read_text(encoding="utf-8")
+    assert proved(text).unreachable == ("pit.B",)
+
+
 def test_a_fight_within_itself_is_not_called_unwinnable():
     """The first check runs to its end, and may be passed, once nobody is left to fight the others."""
     reaction = "  on check:\n    group_conflict:\n      life: 1\n      check wits 1\n"

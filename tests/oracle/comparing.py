@@ -51,6 +51,7 @@ def _seatings(proof, truth):
 def _unreachable(proof, truth, text):
     contents = list(_contents(text))
     reached = {one.name for one in contents if one.line in truth.lines} | set(truth.locations)
+    reached |= {name.partition(".")[0] for name in reached}  # a run may end as a card A is read
     never = {one.name for one in contents if not one.is_a_hosts} - reached
     named, undecided = ({_short(name) for name in names} for names in (proof.unreachable, proof.undecided))
     if wrong := named & reached:

@@ -99,6 +99,13 @@ class Walker:
                 legs[target][self._agents.possibly(leg) if lenient else leg] = None
         return {target: self._trimmed(self._summing.either(tuple(some))) for target, some in legs.items()}
 
+    def without_a_move(self, post: Post) -> Legs:
+        """The lenient legs in which no player has a say."""
+        assert post.point
+        if not post.asks:
+            return self.legs(post, True)
+        return self._from(post, self._summing.or_unanswered(post.point, {}, self._setting(post, True)), True)
+
     def has_a_move(self, post: Post) -> Relation:
         """Where its question surely offers one."""
         assert post.point

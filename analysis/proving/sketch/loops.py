@@ -1,14 +1,18 @@
-"""Where a `repeat until` may go round for ever with no move for a player to make, so that play stops.
+"""Where a loop, or run after run, may go on for ever with no move for a player to make, so that play stops.
 
 A trace sees that only if nothing in the loop waits. But dice wait, and so does a question without a move.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
+from functools import cache
+
 from ..diagrams.effects import Effects
-from ..diagrams.space import Relation, Set
+from ..diagrams.space import Relation, Set, minus
 from ..tracing.outline import NONE, Variables
 from ..tracing.program import Halt
+from ..tracing.tracer import Traced
 from .agents import Agents
 from .legs import Legs, Post, Target, Walker
 
@@ -24,15 +28,33 @@ class EndlessLoops:
     def added_to(self, legs: Legs, post: Post) -> Legs:
         """The lenient legs, with a fault wherever the loop is not sure to end."""
         if post == self._walker.next_run and self._effects.outline.may_restart_for_ever():
-            return legs | {Halt.FAULT: Relation(self._space.everything)}
-        if not post.is_in_a_loop:
+            spins = self._restarting_for_ever()
+        elif post.is_in_a_loop:
+            if post not in self._ends:
+                self._work_out(post)
+            spins = self._space.trimmed(Relation(~self._ends[post], NONE, self._reads[post]))
+        else:
             return legs
-        if post not in self._ends:
-            self._work_out(post)
-        space = self._space
-        spins = space.trimmed(Relation(~self._ends[post], NONE, self._reads[post]))
-        fault = space.either([spins, *filter(None, [legs.get(Halt.FAULT)])])
+        fault = self._space.either([spins, *filter(None, [legs.get(Halt.FAULT)])])
         return legs | {Halt.FAULT: fault} if spins.pairs.satisfiable() else legs
+
+    def _restarting_for_ever(self) -> Relation:
+        """The states in which a run may end after any number of runs without a move."""
+        space, start, possibly = self._space, self._walker.next_run, self._agents.possibly
+        legs_from, touched = cache(self._walker.without_a_move), set[Traced]()
+        ends, earlier = space.everything, None
+        while ends != earlier:
+            reached, due = defaultdict[Post, Set](lambda: space.nothing), [(start, ends)]
+            for post, states in due:  # it grows
+                for target, leg in legs_from(post).items():
+                    if type(target) is Post:
+                        step = possibly(space.given(leg, self._modes))
+                        touched |= step.reads | step.writes
+                        if (new := minus(space.after(states, step), reached[target])).satisfiable():
+                            reached[target] |= new
+                            due += [(target, new)] if target != start else []
+            ends, earlier = reached[start], ends
+        return space.trimmed(Relation(ends, NONE, frozenset(touched)))
 
     def _work_out(self, start: Post) -> None:
         space, ends = self._space, self._ends

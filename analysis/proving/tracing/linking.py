@@ -25,7 +25,7 @@ from ....runtime.language import VOCABULARY
 from ....runtime.missions.hosts import Goal, Host, goals, has_reached_goal
 from ....runtime.missions.intentions import Fateful
 from ....runtime.missions.items import Item
-from ....runtime.missions.locations import Location
+from ....runtime.missions.locations import HERE, Location
 from ....runtime.missions.mission import Mission, next_run
 from ....runtime.missions.rules import SYSTEM
 from ....runtime.words.expressions import BuiltIn, Expr, MemberOf, read_expression, walk
@@ -185,7 +185,11 @@ def _unless_spared(fateful: Fateful, state: State, env: Env) -> Result:
 
 def _halt_first(begin_next_run: Step, state: State, env: Env) -> Result:
     """A model clears the visit away as after an ending, and only then starts over."""
-    return state.finish(NEXT_RUN) if isinstance(state, Probe) else begin_next_run(state, env)
+    if isinstance(state, Probe):
+        return state.finish(NEXT_RUN)
+    if state.trail is not None and state.values[HERE]:  # this very move may have led there
+        state.trail.add(state.values[HERE])
+    return begin_next_run(state, env)
 
 
 def _next_cards(deck: Deck, next_cards: Callable[[State], Cards], state: State) -> Cards:

@@ -8,11 +8,11 @@ from functools import cache
 from itertools import count
 from typing import TypeAlias, TypeVar
 
-from ....runtime.kernel.actions import Menu
 from ....runtime.kernel.machine import TABLE, tidying_only
 from ....runtime.missions.attempts import ATTEMPT, BONUS
-from ....runtime.missions.locations import Location
+from ....runtime.missions.locations import OPEN, Location
 from ....runtime.missions.mission import RUN
+from ....runtime.missions.travel import DESTINATION, WHERE_TO
 from .program import CYCLE, LONG_LOOP, Edge, Halt, Point, Program
 from .tracer import Derived, Lifetime, Row, Trace, Traced, overflow_of
 
@@ -69,12 +69,24 @@ class Outline:
                 variable.values = {variable.initial: 0}  # nothing is ever put there
 
     def may_restart_for_ever(self) -> bool:
-        """Whether a `next_run` stands in the set-up or the prologue, where no player need have moved."""
-        points = [self.program.points[TABLE, self.program.opening, False]]
+        """Whether a run may come to a `next_run` before any player has moved.
+
+        The captain has a choice of where to go, unless something on the way has dictated it or shut a place.
+        """
+        program, is_forced = self.program, False
+        statuses = (one.status for one in program.link.mission.locations)
+        the_map = set(program.probe.variables.at(DESTINATION, *statuses))
+        points, choices = [program.points[TABLE, program.opening, False]], list[Point]()
         for point in points:  # it grows
-            edges = () if isinstance(point.question, Menu) else point.edges
-            if any((self.program.outcome, Halt.NEXT_RUN) in edge.writes for edge in edges):
+            edges = point.otherwise if point.question and not point.question.is_draw else point.edges
+            if point.question is WHERE_TO and not is_forced:
+                edges, choices = [], [*choices, point]
+            if any((program.outcome, Halt.NEXT_RUN) in edge.writes for edge in edges):
                 return True
+            rows = (row for edge in edges for row in edge.trace.rows[edge.result])
+            if any(row.writes[one] != OPEN for row in rows for one in the_map.intersection(row.writes)):
+                points += choices
+                is_forced, choices = True, []
             later = (one for edge in edges for one in (*edge.onward, *self._waiting_after(edge)))
             points += {one: None for one in later if one not in points}
         return False
