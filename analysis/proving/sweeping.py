@@ -42,17 +42,22 @@ class Sweep:
                 return
 
     def _refine(self, lookout: Lookout) -> None:
-        """Show ever more variables, until each party is safe or has a trap."""
+        """Show ever more variables, until each party is safe or has a trap.
+
+        To follow them all from the start costs far more than to trace the few doubtful states back to it.
+        So most are at first left loose, and they are followed only in order to find a trap.
+        """
         sketch, prover, name = lookout.sketch, self._prover, self._record.name
         ways, known = Ways(sketch, only_wins=self._record.only_wins), prover.memory.shown.get(name, ())
         model = SketchModel(
             sketch, sketch.clockwork.union(one for one in sketch.story if one.family in known)
         )
         wide = frozenset(one for one in sketch.story - sketch.map if len(one.values) > _WIDE)
-        sure, widenings = None, 0
+        most = sketch.story - model.always - sketch.map - sketch.clockwork - sketch.lasting | wide
+        unfollowed, sure, widenings = most, None, 0
         for rounds in count():
             prover.note(name, model.chosen)
-            loose = wide & model.shown
+            loose = unfollowed & model.shown
             reach = Reach(
                 model, self._due(), self._trouble, lookout.loosely(loose, self._due(), self._trouble)
             )
@@ -61,14 +66,16 @@ class Sweep:
             seen = prover.seen
             if self._record.only_wins and doubtful and not needs:
                 doubtful, seen = self._after_a_step(reach, doubtful), self._seen_within(reach, sure)
-            self._clear(reach, doubtful, seen)
+            self._clear(reach, doubtful, seen, traces_back=bool(loose and not needs))
             if not self._due():
                 return
             if not needs:
-                self._look_for_traps(lookout, reach, doubtful)
+                if loose <= wide:
+                    self._look_for_traps(lookout, reach, doubtful)
                 if loose and self._due():
-                    wide = NONE
+                    unfollowed = NONE if loose <= wide else wide
                     continue
+                unfollowed = most
             model = model.showing(needs) if needs else model.widened(widenings := 2 * widenings or 1) or model
             if rounds >= _MODEST_ROUNDS or len(needs) >= _MODEST_STEP:
                 model = model.widened(len(sketch.story)) or model
@@ -95,10 +102,15 @@ class Sweep:
     def _is_trouble(self, target: Target) -> bool:
         return type(target) is Beyond or is_a_fault(target) or self._is_a_dead_end(target)
 
-    def _clear(self, reach: Reach, doubtful: Mapping[Post, Set], seen: list[Line]) -> None:
+    def _clear(
+        self, reach: Reach, doubtful: Mapping[Post, Set], seen: list[Line], *, traces_back: bool
+    ) -> None:
         """Those parties are safe that have no share in the troubles."""
         prover, sketch, play = self._prover, reach.model.sketch, self._snaring.play_a_way_out
-        troubles = sketch.space.union([*doubtful.values(), *reach.origins(self._is_trouble)])
+        if traces_back:
+            troubles = reach.starts_for(doubtful, self._is_trouble)
+        else:
+            troubles = sketch.space.union([*doubtful.values(), *reach.origins(self._is_trouble)])
         parties = (orders for orders in by_party(self._due()) if not sketch.has_party(troubles, orders[0]))
         safe = [seating for orders in parties for seating in orders]
         self._scout.challenge(reach.foresees, safe, self._trouble)

@@ -6,7 +6,7 @@ import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ....runtime import State
 from ....runtime.missions.intentions import Claim
@@ -48,9 +48,11 @@ class SketchModel:
         if sketch.broken_premise:
             raise OutOfReachError(sketch.broken_premise)
         self.sketch, self.space, self._is_sought = sketch, sketch.space, is_sought
-        always = (one for one in sketch.story if one.kind is Lifetime.SCRATCH)
+        scratch = (one for one in sketch.story if one.kind is Lifetime.SCRATCH)
+        self.always = frozenset([*scratch, *sketch.agents.party.values()])
+        shown |= sketch.story.intersection(other for one in shown for other in one.companions)
         self.chosen = shown if shown.isdisjoint(sketch.map) else shown | sketch.map
-        shown = self.chosen.union(always, sketch.agents.party.values())
+        shown = self.chosen | self.always
         steps = [
             step
             for step in sketch.steps
@@ -111,6 +113,10 @@ class SketchModel:
         room = self.sketch.rooms[target.here]
         is_inside = target.thread is not None or target == room.menu
         return self.visible.intersection(thread.job for thread in room.threads) if is_inside else NONE
+
+    def idle(self, post: Post) -> Set:
+        """Where no thread has a job."""
+        return self.space.meet((job, None) for job in self._jobs_at(post))
 
     def quiet(self, post: Post, states: Set) -> Set:
         """Those of the states in which no thread has a job."""
@@ -186,6 +192,7 @@ class Reach:
         self._arcs = model.arcs(terms, model.hidden | unfollowed)
         self.states = defaultdict[Target, Set](lambda: model.space.nothing)
         self.states[model.sketch.opening] = model.sketch.start(seatings, model.visible - unfollowed)
+        self._start = model.sketch.start(seatings, model.visible)
         self._spread(self._arcs)
         if unfollowed:
             self.states |= {node: states & bounds for node, states in self.states.items()}
@@ -239,10 +246,17 @@ class Reach:
 
     def hope(self, is_wanted: Callable[[Target], bool], terms: Terms) -> dict[Target, Set]:
         """Those of its states from which such an outcome may follow."""
-        space, applied = self.space, dict[Arc, Set]()
-        hope = defaultdict[Target, Set](lambda: space.nothing)
         arcs = self.model.arcs(terms, self.model.hidden)
-        hope |= {arc.target: space.everything for arc in arcs if is_wanted(arc.target)}
+        return self._back({arc.target: self.space.everything for arc in arcs if is_wanted(arc.target)}, arcs)
+
+    def starts_for(self, states: Mapping[Post, Set], is_wanted: Callable[[Target], bool]) -> Set:
+        """Those from which one of these states, or such an outcome, may follow. Here nothing is loose."""
+        ends = {arc.target: self.space.everything for arc in self._arcs if is_wanted(arc.target)}
+        return self._back({**states, **ends}, self._arcs)[self.model.sketch.opening] & self._start
+
+    def _back(self, goals: Mapping[Any, Set], arcs: Sequence[Arc]) -> dict[Target, Set]:
+        space, applied = self.space, dict[Arc, Set]()
+        hope = defaultdict[Target, Set](lambda: space.nothing, goals)
 
         def apply(arc: Arc) -> bool:
             goal, known = hope[arc.target], hope[arc.source]

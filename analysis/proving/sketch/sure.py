@@ -160,7 +160,8 @@ class Sure:
             for post in room.posts:
                 if post.may_hold_for_good or post == self._sketch.next_run:  # it counts as finishing
                     sure = self.states[post] if post.is_fresh else self._whoever(post, self.states[post])
-                    yield post, self._quiet(post) & self._sketch.has_a_move(post) & ~sure, None
+                    unsure = minus(self._quiet(post) & self._sketch.has_a_move(post), sure)
+                    yield post, unsure & self._model.idle(post), None
             for thread in room.threads if room.menu else ():
                 if room.menu and self._may_be_sent_in_a_circle(thread):
                     is_sent = self._space.holds(self._agents.sent_to[thread.card], room.here)
