@@ -48,6 +48,7 @@ from .house_rules import is_paid_in_a_counter
 from .ideal import NoCrystals, Uncounted, bring_all_back
 from .linking import NEXT_RUN, TracingLinker
 from .probe import Probe
+from .rerolls import Rerolls, is_rerolling
 from .tracer import Beyond, Derived, Fault, Lifetime, Trace, Traced
 from .values import Detail, anonymous
 
@@ -171,7 +172,7 @@ class Program:
         for index, value in ((RETURN_CARD, azrak.return_card), (FREE_UPDATES, azrak.free_updates)):
             if value not in link.built_ins:  # then it only bears on the crystals
                 probe.variables.variable(index).kind = Lifetime.UNTRACKED
-        self.tracer, variables = probe.tracer, probe.variables
+        self.tracer, variables, self._rerolls = probe.tracer, probe.variables, Rerolls(probe)
         is_read = azrak.return_card in link.built_ins
         self.crystals: Counted | Uncounted | NoCrystals
         if detail.follows_crystals:
@@ -291,14 +292,19 @@ class Program:
         if question is None:
             self._link(point.ways, point, (flow, at, env), partial(self._step, flow, at, env))
             return
+        is_rough = not (point.is_inner or self.detail.follows_rerolls) and is_rerolling(env)
+
+        def link(edges: list[Edge], name: str, work: Callable[[Env], Result]) -> None:
+            work = partial(self._rerolls.with_any_dice, work) if is_rough else work
+            self._link(edges, point, (question, env, name, is_rough), partial(work, env))
+
         if isinstance(question, Menu):
             self._expand_menu(point, question, env)
         else:
-            self._link(point.ways, point, (question, env), partial(self._answer, question, env))
-        unanswered = partial(question.unanswered, probe, env)
-        self._link(point.otherwise, point, (question, env, None), unanswered)
+            link(point.ways, "answered", partial(self._answer, question))
+        link(point.otherwise, "unanswered", partial(question.unanswered, probe))
         if self.link.wording_can_fail and question.private and not question.is_draw:
-            self._link(point.asides, point, (question, env, "shown"), partial(self._show, question, env))
+            link(point.asides, "shown", partial(self._show, question))
 
     def _expand_menu(self, point: Point, menu: Menu, env: Env) -> None:
         for seat, actions in self._followed(point, menu).items():
