@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from oxidd.bdd import BDDFunction, BDDManager, BDDSubstitution
+from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import BooleanOperator
 
 from ..budget import Budget
@@ -72,7 +72,6 @@ class Space:
         self.holds, self._same_one = cache(self._holds), cache(self._same_one_of)
         self.cube, self.same = lru_cache(_KEPT)(self._cube), lru_cache(_KEPT)(self._same)
         self._alone = cache(self._cube_of_one)
-        self._moved = lru_cache(_KEPT)(self._move)
 
     def narrow(self, variable: Traced, values: Sequence[Any]) -> None:
         """For a variable that has not been used yet, and had only kept room for its values."""
@@ -138,19 +137,15 @@ class Space:
             result &= self._same_one(variable, one, other)
         return result
 
-    def _move(self, *moves: tuple[Variables, int, int]) -> BDDSubstitution:
-        bits = (
-            (bit, old, new) for variables, old, new in moves for one in variables for bit in self.bits[one]
-        )
-        return BDDFunction.make_substitution(
-            [(bit + old, self._manager.var(bit + new)) for bit, old, new in bits]
-        )
-
     def renamed(self, states: Set, *moves: tuple[Variables, int, int]) -> Set:
-        """Each move has some variables, their old copy and their new."""
-        return (
-            states.substitute(self._moved(*moves)) if any(variables for variables, _, _ in moves) else states
-        )
+        """Each move has some variables, their old copy, and a new one on which the set does not depend.
+
+        A substitution would cost as much as there are bits in all, however small the set.
+        """
+        for variables, old, new in moves:
+            if variables:
+                states = states.apply_exists(_AND, self.same(variables, old, new), self.cube(variables, old))
+        return states
 
     def without(self, states: Set, variables: Variables, copy: int = NOW) -> Set:
         return states.exists(self.cube(variables, copy)) if variables else states

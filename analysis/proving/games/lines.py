@@ -159,24 +159,24 @@ class Games:
 
     def _can_end(self, start: State) -> bool:
         """Whether some draws lead to anything but another draw."""
-        first = self.key(start)
-        due, seen = [(start, [first])], {first}
-        while due:
+        seen, way = set[Hashable](), list[tuple[Hashable, State, Iterator[Move]]]()
+        state = start
+        while state.awaits_chance and (key := self.key(state)) not in self._rolled_on:
             self.budget.check()
-            state, way = due.pop()
-            if not state.awaits_chance or way[-1] in self._rolled_on:
-                self._rolled_on.update(way)
+            if key not in seen:
+                seen.add(key)
+                way.append((key, state, iter(state.moves())))
+            while way and (move := next(way[-1][2], None)) is None:
+                way.pop()
+            if not way or not move:
+                return False
+            state = way[-1][1].copy()
+            try:
+                state.apply_listed(move)
+            except ContentError:
                 return True
-            for move in state.moves():
-                later = state.copy()
-                try:
-                    later.apply_listed(move)
-                except ContentError:
-                    return True
-                if (key := self.key(later)) not in seen:
-                    seen.add(key)
-                    due.append((later, [*way, key]))
-        return False
+        self._rolled_on.update(key for key, _, _ in way)
+        return True
 
     def played(self, line: Line, moves: Callable[[State], Iterable[Move]]) -> Line | None:
         """Quicker than move by move. Each is made before the next is asked for."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple, TypeAlias
@@ -43,6 +44,7 @@ class Problem:
         self._barred: set[Inference] = set()  # no real game seems able to do them
         self._banned: set[Hashable] = set()
         self._looked_at, self._blundered = set[StoryState](), set[Label]()
+        self._losses = Counter[Hashable]()
 
     def estimate(self, state: StoryState) -> Estimate | None:
         self.work += 1
@@ -154,15 +156,18 @@ class Problem:
         for start in (state, *arrivals):
             for label in self.graph.labels(start.post) if type(start.post) is Post else ():
                 for step in () if label in self._blundered else self.steps_from(start, label):
-                    is_a_loss = not step.is_last and not all(
-                        fact.holds(step.after) for fact in estimate.keeps
-                    )
-                    if is_a_loss and step.after not in self._looked_at:
+                    lost = [fact.slot for fact in estimate.keeps if not fact.holds(step.after)]
+                    if lost and not step.is_last and step.after not in self._looked_at:
                         self._looked_at.add(step.after)
-                        if self.estimate(step.after) is None:
+                        if self._is_due_again(label, *lost) and self.estimate(step.after) is None:
                             self._blundered.add(label)
                             yield step.after
                             break
+
+    def _is_due_again(self, *loss: Hashable) -> bool:
+        """A loss that has done no harm so far is looked at ever less often."""
+        self._losses[loss] += 1
+        return self._losses[loss].bit_count() == 1
 
     def freeze(self, start: StoryState) -> bool:
         """Returns whether the estimate would otherwise change something that it also needs as it is."""

@@ -70,6 +70,7 @@ class Summing:
         self.own, self._of_actor = cache(self._own), cache(self._sum_of_actor)
         self._open, self._plain, self._is_cut = cache(self._open_at), cache(_plain), cache(self._is_cut_at)
         self._notes = cache(self._notes_of)
+        self._shared = cache(lambda variables: variables)  # thousands of points have equal ones
         self._needless, self._read_from = cache(self._needless_after), cache(self._read_from_any)
         self._composed, self.either = cache(space.then), cache(space.either)
         self._by_anyone = cache(lambda procedure: agents.blurred(space.trimmed(procedure), agents.untold))
@@ -100,7 +101,7 @@ class Summing:
     def forget(self) -> None:
         """The sums on the way take far more memory than the legs that are made of them."""
         self._sums.clear()
-        for known in (self._composed, self.either, self._by_anyone, self._of_actor):
+        for known in (self.own, self._by_terms, self._composed, self.either, self._by_anyone, self._of_actor):
             known.cache_clear()
 
     def of_actor(self, point: Point, setting: SumContext, actor: int | None) -> Sum:
@@ -188,9 +189,8 @@ class Summing:
     def _needless_after(self, point: Point) -> Variables:
         """A sure way counts on nothing of an agent's own once they are done, so the unread part can go."""
         footprint = self._outline.footprints[point]
-        return self._effects.fleeting | self._unread_by_checks - footprint.reads - self._read_from(
-            footprint.waits
-        )
+        unread = self._unread_by_checks - footprint.reads - self._read_from(footprint.waits)
+        return self._shared(self._effects.fleeting | unread)
 
     @cached_property
     def _unread_by_checks(self) -> Variables:
@@ -216,7 +216,7 @@ class Summing:
             if (point := due.pop()) not in seen and not (point.owner == TABLE and begins_afresh(point.frame)):
                 seen.add(point)
                 due += footprints[point].waits
-        return NONE.union(*{footprints[one].reads for one in seen})
+        return self._shared(NONE.union(*{footprints[one].reads for one in seen}))
 
     def _after(self, call: Point, rest: Sum, setting: SumContext, unheeded: Variables) -> Iterator[_Way]:
         for end, whole in self.from_point(call, setting).items():
