@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 
 USUAL_BUDGET, USUAL_MEMORY = 600.0, 1024  # seconds and megabytes
 
@@ -18,26 +19,27 @@ class OutOfTimeError(OutOfReachError):
 
 
 class Budget:
+    """Its `seconds` are by the clock on the wall. All else is CPU time, which other programs do not touch."""
+
     def __init__(self, seconds: float, megabytes: float = USUAL_MEMORY) -> None:
-        self.seconds, self.megabytes, self._start = seconds, megabytes, time.monotonic()
-        self._end, self._reason = self._start + seconds, f"the budget of {seconds:g} s ran out"
+        self.seconds, self.megabytes = seconds, megabytes
+        self._end, self._start, self._limit = time.monotonic() + seconds, time.process_time(), inf
 
     @property
     def spent(self) -> float:
-        return time.monotonic() - self._start
+        return time.process_time() - self._start
 
     def check(self) -> None:
         if time.monotonic() >= self._end:
-            raise OutOfTimeError(self._reason)
+            raise OutOfTimeError(f"the budget of {self.seconds:g} s ran out")
+        if self._limit < inf and self.spent >= self._limit:
+            raise OutOfTimeError("it would take longer than the proof")
 
     @contextmanager
     def limited(self, seconds: float) -> Iterator[None]:
         """For a lesser question."""
-        outer = self._end, self._reason
-        self._end, self._reason = min(
-            outer, (time.monotonic() + seconds, "it would take longer than the proof")
-        )
+        outer, self._limit = self._limit, min(self._limit, self.spent + seconds)
         try:
             yield
         finally:
-            self._end, self._reason = outer
+            self._limit = outer

@@ -25,7 +25,7 @@ PENDING = "the proof has not got that far"
 STOP = "stop"
 
 _PATIENCE = 12  # games in a row that come by nothing new
-_LEAST_TIME_FOR_DOOM = 5.0  # seconds. Or as long as all the rest, or what is beyond the usual budget
+_LEAST_TIME_FOR_DOOM = 5.0  # seconds. Or twice as long as all the rest, or what is beyond the usual budget
 
 
 class Inquiry:
@@ -96,7 +96,7 @@ class Inquiry:
             self._by_the_full_model,
         )
         if self.unsettled.reason == PENDING:
-            self._settle_doom(max(self._budget.spent, self._budget.seconds - USUAL_BUDGET))
+            self._settle_doom(max(2 * self._budget.spent, self._budget.seconds - USUAL_BUDGET))
 
     def _settle_doom(self, seconds: float) -> None:
         """If the diagrams of the smallest parties take half the time, the rest will not do for the others."""
@@ -238,7 +238,8 @@ class Inquiry:
                 self.dooms[seating] = Unknown("")  # the graver fault comes first
             elif not self.link.can_be_lost:
                 self.dooms[seating] = None
-        Snaring(scout, self._dooms).among_games()
+        is_promising = scout is self._scouts[0] or any(type(one) is Line for one in self.dooms.values())
+        Snaring(scout, self._dooms).among_games(with_slips=is_promising)
 
     def _doom_by_diagrams(self, scout: GoalSearch) -> None:
         Sweep(scout, self._dooms).run()

@@ -61,7 +61,7 @@ class Hints:
         self.repertoire = Repertoire(games)
         self._report, self._in_hand = report, ""
         self.shown: dict[str, set[str]] = {}
-        self.snares: dict[str, Snare] = {}  # the latest trap, by the question's name
+        self.snares: dict[str, list[Snare]] = {}  # for the latest trap, by the question's name
         self.unfollowed: frozenset[str] = frozenset()
 
     def work_on(self, name: str) -> None:

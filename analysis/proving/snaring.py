@@ -55,6 +55,7 @@ class Snaring:
     def __init__(self, scout: GoalSearch, record: TrapRecord) -> None:
         self._scout, self._prover, self._games, self._record = scout, scout.prover, scout.games, record
         self.prospects = cache(lambda lookout: Prospects(lookout, record.is_out, record.way_out))
+        self._served: Snare | None = None  # the latest that a game has been led into
 
     def due(self) -> list[Seating]:
         return [seating for seating in self._prover.seatings if seating not in self._record.results]
@@ -78,8 +79,8 @@ class Snaring:
 
     # Where to look
 
-    def among_games(self) -> None:
-        """Those that have been played for other goals; and, for what costs the win, slips beside one."""
+    def among_games(self, *, with_slips: bool = False) -> None:
+        """Those that have been played for other goals; and slips beside a win."""
         if not self.due() or not (lookout := self._scout.lookout):
             return
         prover = self._prover
@@ -87,7 +88,7 @@ class Snaring:
         self._into_the_last_trap(lookout)
         played = (*self._games.novel, *prover.seen[:_SAMPLE])
         own = (line for line in played if line.state.seats in prover.seatings)
-        self.among(lookout, chain(self.blunders(lookout) if self._record.only_wins else (), own))
+        self.among(lookout, chain(self.blunders(lookout) if with_slips else (), own))
 
     def among(self, lookout: Lookout, lines: Iterable[Line]) -> None:
         tests = self.goal(lookout, self.prospects(lookout).seems_stuck), self.goal(lookout)
@@ -121,19 +122,23 @@ class Snaring:
     def into(self, lookout: Lookout, snare: Snare, start: Line, name: str = "") -> Line | None:
         goal, steps = self.goal(lookout), snare.steps(lookout.sketch)
         pursue = partial(self._scout.pursue, more=steps, by=lookout, name=name)
-        return pursue(start, goal, lambda target: False, ANY_GAME)
+        line = pursue(start, goal, lambda target: False, ANY_GAME)
+        self._served = snare if line else self._served
+        return line
 
     def _into_the_last_trap(self, lookout: Lookout) -> None:
         prover, name, failures = self._prover, self._record.name, 0
         for seating in self.due():
-            snare = prover.memory.snares.get(name)
-            if snare and failures < CANDIDATES and seating not in self._record.results:
+            snares = prover.memory.snares.get(name)
+            if snares and failures < CANDIDATES and seating not in self._record.results:
                 start = prover.start(seating)
                 line = prover.repertoire.performed(name, start, self.goal(lookout))
                 if not line:
                     start = next(self._winning_run(seating)) if self._record.only_wins else start
-                    line = self.into(lookout, snare, start, name)
-                failures += not (line and self.spring(lookout, line))
+                    line = self.into(lookout, snares[0], start, name)
+                if not (line and self.spring(lookout, line)):
+                    failures += 1
+                    snares.reverse()
 
     # A game that is lost
 
@@ -156,8 +161,8 @@ class Snaring:
         blames.append(found := blame(prover, first, insight, only_wins=only_wins))
         results[line.state.seats] = found.line
         prover.repertoire.learn(name, steps[-1])
-        if snare := prospects.snare_of(steps[-1].state):
-            prover.memory.snares[name] = snare
+        if snares := [*filter(None, [self._served, prospects.snare_of(steps[-1].state)])]:
+            prover.memory.snares[name] = snares
         for seating in self.due():
             if other := prover.repertoire.performed(name, prover.start(seating), goal, most=1):
                 results[seating] = other

@@ -120,18 +120,17 @@ class Sweep:
     # Traps
 
     def _look_for_traps(self, lookout: Lookout, reach: Reach, doubtful: Mapping[Post, Set]) -> None:
-        """Among the states from which the model has no way out at all; or else among the doubtful ones."""
+        """Among the states from which the model has no way out at all."""
         model, hope, prospects = reach.model, self._hope(reach), self._snaring.prospects(lookout)
 
         def is_lost(position: Position) -> bool:
             is_known = not position.jobs and reach.has(reach.states[position.post], position)
             return (is_known and not reach.has(hope[position.post], position)) or prospects.is_stuck(position)
 
-        at_menus = {post: model.quiet(post, states) for post, states in doubtful.items() if post.is_fresh}
-        lost = {post: minus(states, model.quiet(post, hope[post])) for post, states in at_menus.items()}
+        menus = (post for post in doubtful if post.is_fresh)
+        lost = {post: model.quiet(post, minus(doubtful[post], hope[post])) for post in menus}
         self._snaring.among(lookout, self._snared(lookout, model, lost))
-        for targets in (lost, at_menus):
-            self._pursue(lookout, reach, targets, is_lost)
+        self._pursue(lookout, reach, lost, is_lost)
 
     def _snared(self, lookout: Lookout, model: SketchModel, lost: Mapping[Post, Set]) -> Iterator[Line]:
         """A plan finds its way to the essence of a lost state far better than to the whole set."""

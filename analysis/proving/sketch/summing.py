@@ -70,7 +70,7 @@ class Summing:
         self.own, self._of_actor = cache(self._own), cache(self._sum_of_actor)
         self._open, self._plain, self._is_cut = cache(self._open_at), cache(_plain), cache(self._is_cut_at)
         self._notes = cache(self._notes_of)
-        self._shared = cache(lambda variables: variables)  # thousands of points have equal ones
+        self._equal: dict[Variables, Variables] = {}
         self._needless, self._read_from = cache(self._needless_after), cache(self._read_from_any)
         self._composed, self.either = cache(space.then), cache(space.either)
         self._by_anyone = cache(lambda procedure: agents.blurred(space.trimmed(procedure), agents.untold))
@@ -191,6 +191,10 @@ class Summing:
         footprint = self._outline.footprints[point]
         unread = self._unread_by_checks - footprint.reads - self._read_from(footprint.waits)
         return self._shared(self._effects.fleeting | unread)
+
+    def _shared(self, variables: Variables) -> Variables:
+        """Thousands of points have equal ones."""
+        return self._equal.setdefault(variables, variables)
 
     @cached_property
     def _unread_by_checks(self) -> Variables:
