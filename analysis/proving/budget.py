@@ -19,26 +19,29 @@ class OutOfTimeError(OutOfReachError):
 
 
 class Budget:
-    """Its `seconds` are by the clock on the wall. All else is CPU time, which other programs do not touch."""
-
     def __init__(self, seconds: float, megabytes: float = USUAL_MEMORY) -> None:
         self.seconds, self.megabytes = seconds, megabytes
-        self._end, self._start, self._limit = time.monotonic() + seconds, time.process_time(), inf
+        self._start, self._first_work, self._limit = time.monotonic(), time.process_time(), inf
 
     @property
     def spent(self) -> float:
-        return time.process_time() - self._start
+        return time.monotonic() - self._start
+
+    @property
+    def worked(self) -> float:
+        """In CPU time, on which other programs have no bearing."""
+        return time.process_time() - self._first_work
 
     def check(self) -> None:
-        if time.monotonic() >= self._end:
+        if self.spent >= self.seconds:
             raise OutOfTimeError(f"the budget of {self.seconds:g} s ran out")
-        if self._limit < inf and self.spent >= self._limit:
+        if self._limit < inf and self.worked >= self._limit:
             raise OutOfTimeError("it would take longer than the proof")
 
     @contextmanager
     def limited(self, seconds: float) -> Iterator[None]:
-        """For a lesser question."""
-        outer, self._limit = self._limit, min(self._limit, self.spent + seconds)
+        """So much CPU time, for a lesser question."""
+        outer, self._limit = self._limit, min(self._limit, self.worked + seconds)
         try:
             yield
         finally:

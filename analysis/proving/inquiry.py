@@ -96,7 +96,7 @@ class Inquiry:
             self._by_the_full_model,
         )
         if self.unsettled.reason == PENDING:
-            self._settle_doom(max(2 * self._budget.spent, self._budget.seconds - USUAL_BUDGET))
+            self._settle_doom(max(2 * self._budget.worked, self._budget.seconds - USUAL_BUDGET))
 
     def _settle_doom(self, seconds: float) -> None:
         """If the diagrams of the smallest parties take half the time, the rest will not do for the others."""
