@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from itertools import count, islice
+from math import inf
 
 from .challenge import challenge_ways_out
 from .diagrams.space import Relation, Set, minus
@@ -13,17 +14,18 @@ from .lookout import Lookout
 from .scouting import ANY_GAME, GoalSearch, by_party
 from .sketch.legs import Post, Target
 from .sketch.positions import Position, position_of
-from .sketch.reach import Reach, SketchModel, Terms
+from .sketch.reach import Reach, SketchModel, TangledError, Terms
 from .sketch.sure import Sure
 from .sketch.threads import Arc
 from .sketch.ways import Ways
 from .snaring import CANDIDATES, IsLost, Snaring, TrapRecord
-from .tracing.outline import NONE
+from .tracing.outline import NONE, Variables
 from .tracing.probe import ALWAYS
 from .tracing.program import Halt
 from .tracing.tracer import Beyond
 
 _WIDE = 8  # values of a variable, above which it is at first not followed step by step
+_TANGLED = 15  # nodes in a set of states, for each variable in view
 _FIRST_STEP = 2  # variables that are shown after the first round. It doubles with each
 _MODEST_ROUNDS, _MODEST_STEP = 20, 30  # after so many rounds, or variables at once, all that matters is shown
 
@@ -42,25 +44,17 @@ class Sweep:
                 return
 
     def _refine(self, lookout: Lookout) -> None:
-        """Show ever more variables, until each party is safe or has a trap.
-
-        To follow them all from the start costs far more than to trace the few doubtful states back to it.
-        So most are at first left loose, and they are followed only in order to find a trap.
-        """
+        """Show ever more variables, until each party is safe or has a trap."""
         sketch, prover, name = lookout.sketch, self._prover, self._record.name
         ways, known = Ways(sketch, only_wins=self._record.only_wins), prover.memory.shown.get(name, ())
         model = SketchModel(
             sketch, sketch.clockwork.union(one for one in sketch.story if one.family in known)
         )
         wide = frozenset(one for one in sketch.story - sketch.map if len(one.values) > _WIDE)
-        most = sketch.story - model.always - sketch.map - sketch.clockwork - sketch.lasting | wide
-        unfollowed, sure, widenings = most, None, 0
+        sure, widenings, is_thrifty = None, 0, True
         for rounds in count():
             prover.note(name, model.chosen)
-            loose = unfollowed & model.shown
-            reach = Reach(
-                model, self._due(), self._trouble, lookout.loosely(loose, self._due(), self._trouble)
-            )
+            reach, loose = self._reach(lookout, model, wide & model.shown, is_thrifty=is_thrifty)
             sure = Sure(reach, ways, sure)
             doubtful, needs = sure.doubts(_FIRST_STEP << rounds)
             seen = prover.seen
@@ -73,14 +67,29 @@ class Sweep:
                 if loose <= wide:
                     self._look_for_traps(lookout, reach, doubtful)
                 if loose and self._due():
-                    unfollowed = NONE if loose <= wide else wide
+                    wide, is_thrifty = NONE if loose <= wide else wide, False
                     continue
-                unfollowed = most
+                is_thrifty = True
             model = model.showing(needs) if needs else model.widened(widenings := 2 * widenings or 1) or model
             if rounds >= _MODEST_ROUNDS or len(needs) >= _MODEST_STEP:
                 model = model.widened(len(sketch.story)) or model
             if not self._due() or model is reach.model:
                 return
+
+    def _reach(
+        self, lookout: Lookout, model: SketchModel, loose: Variables, *, is_thrifty: bool
+    ) -> tuple[Reach, Variables]:
+        """And the variables that it leaves loose. If they are tangled, that may be most.
+
+        To follow those from the start costs far more than to trace the few doubtful states back to it.
+        """
+        sketch, most = lookout.sketch, _TANGLED * len(model.shown) if is_thrifty else inf
+        bounds = lookout.loosely(loose, self._due(), self._trouble)
+        try:
+            return Reach(model, self._due(), self._trouble, bounds, most), loose
+        except TangledError:
+            loose |= model.chosen - model.always - sketch.map - sketch.clockwork - sketch.lasting
+            return self._reach(lookout, model, loose, is_thrifty=False)
 
     def _hope(self, reach: Reach) -> dict[Target, Set]:
         record = self._record

@@ -6,6 +6,7 @@ import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from ....runtime import State
@@ -20,6 +21,8 @@ from .legs import Post, Target
 from .positions import Position, position_of
 from .rooms import Sketch
 from .threads import Arc, Thread
+
+_SELDOM = 64  # steps, after which a set's nodes are counted
 
 
 class Terms(NamedTuple):
@@ -177,6 +180,10 @@ def _saturate(stages: Sequence[Sequence[Arc]], apply: Callable[[Arc], bool]) -> 
                 is_growing = True
 
 
+class TangledError(Exception):
+    """A set of states has more nodes than it may."""
+
+
 class Reach:
     """`loose` says what some visible variables can be at all. They are then not followed step by step."""
 
@@ -186,14 +193,16 @@ class Reach:
         seatings: Sequence[Sequence[str]],
         terms: Terms,
         loose: Relation | None = None,
+        most_nodes: float = inf,
     ) -> None:
-        self.model, self.space = model, model.space
+        self.model, self.space, self._most_nodes, self._growths = model, model.space, most_nodes, 0
         bounds, _, unfollowed = loose or Relation(model.space.everything)
         self._arcs = model.arcs(terms, model.hidden | unfollowed)
         self.states = defaultdict[Target, Set](lambda: model.space.nothing)
         self.states[model.sketch.opening] = model.sketch.start(seatings, model.visible - unfollowed)
         self._start = model.sketch.start(seatings, model.visible)
         self._spread(self._arcs)
+        self._most_nodes = inf
         if unfollowed:
             self.states |= {node: states & bounds for node, states in self.states.items()}
             self._arcs = model.arcs(terms, model.hidden)
@@ -215,7 +224,9 @@ class Reach:
         later = self.space.after(states, arc.relation) if arc.relation.writes else states & arc.relation.pairs
         if (larger := known | later) == known:
             return False
-        self.states[arc.target] = larger
+        self.states[arc.target], self._growths = larger, self._growths + 1
+        if not self._growths % _SELDOM and larger.node_count() > self._most_nodes:
+            raise TangledError
         self._applied |= {one: larger for one in self._unaffected(arc) if self._applied.get(one) == known}
         return True
 
