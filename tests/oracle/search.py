@@ -59,13 +59,25 @@ class Node:
         self.origin = None  # the node and move that first led here
 
 
+class _Watch:
+    """A trail that also notes where blocks run, as the run may end within the move that leads there."""
+
+    def __init__(self, state, flows, locations):
+        self._state, self._flows, self._locations = state, flows, locations
+
+    def add(self, flow):
+        self._flows.add(flow)
+        if flow.place and (location := here(self._state)):
+            self._locations.add(location.name)
+
+
 class Search:
     """Of one seating."""
 
     def __init__(self, mission, seating, most_states):
         self.mission, self.runs, self.most_states = mission, mission.runs, most_states
         self.nodes, self.flows, self.stops = {}, set(), False
-        self.stopped_at = set()
+        self.passed = set()
         self.moves_left = MOVES_PER_STATE * most_states
         self.waivers = mission.rules.crystals = Waivers()
         self._start_over, self._restarts = Move(seating[0], "start_over"), {}
@@ -89,16 +101,18 @@ class Search:
         if self.moves_left < 0:
             raise TooLargeError
         state = state.copy()
-        state.trail = trail
+        state.trail = None if trail is None else _Watch(state, trail, self.passed)
         try:
             change(state, argument)
         except IllegalMoveError:
             return None
         except ContentError:
             if trail is not None and (location := here(state)):
-                self.stopped_at.add(location.name)
+                self.passed.add(location.name)
             self.moves_left -= 5_000 * (state.budget <= 0)  # it went round and round
             return STOPS
+        finally:
+            state.trail = None
         return self._node(state)
 
     def _settled(self, state):
@@ -298,7 +312,7 @@ def search(bundle, most_states):
             dead_ends[name] = _way_to(*dead_end)
         found = [already or one.finds(claim) for already, claim in zip(found, claims, strict=True)]
         lines |= {flow.place.line for flow in one.flows if flow.place}
-        locations |= {location.name for node in one.real if (location := here(node.state))} | one.stopped_at
+        locations |= {location.name for node in one.real if (location := here(node.state))} | one.passed
         states += len(one.nodes)
     holds = [is_found != claim.is_always for is_found, claim in zip(found, claims, strict=True)]
     return Truth(winnable, softlock, stops, dead_ends, holds, sorted(lines), sorted(locations), states)
