@@ -68,14 +68,30 @@ def blame(prover: Prover, line: Line, insight: Insight | None, *, only_wins: boo
         deed, place = _deed(link, steps[: fatal + 1], steps[fatal:])
         first = max(at for at in range(fatal) if not at or is_at_a_menu(steps[at].state))
         before, ran = steps[first].state, {flow for step in steps[first + 1 :] for flow in step.ran}
+        written = None
         if changes := sorted(_changes(before, line.state, insight), key=lambda change: change[0]):
             _, effect, index = changes[0]
             deed = f"{deed} and {effect}"
-            place = (insight and _line_that_writes(insight.outline, index, ran)) or place
+            written = insight and _line_that_writes(insight.outline, index, ran)
+        place = written or (only_wins and _shortage(link, before, line.state, ran, changes[:1])) or place
         message = f"once {deed}, {upshot}"
         with suppress(OutOfReachError):
             hint = _out_of_reach(line, steps, insight)
     return blame_for(line, message, place, hint, only_wins=only_wins)
+
+
+def _shortage(
+    link: TracingLinker, before: State, after: State, ran: set[Flow], blamed: Sequence[tuple[int, str, int]]
+) -> Place | None:
+    """An unmarked `when … runs out` that has run, or whose counter the step has left too low."""
+    marked = {block.place for block in link.fateful}
+    for counter, block in link.mission.house.shortages.items():
+        own = range(counter.index, counter.index + (1 if counter.is_common else len(after.seats)))
+        suspects = [index for _, _, index in blamed if index in own] if blamed else own
+        is_nearer = any(after.values[index] < before.values[index] for index in suspects)
+        if (is_nearer or block in ran) and link.lines.get((block, 0)) not in marked:
+            return block.place
+    return None
 
 
 def upshot_of(*, only_wins: bool) -> str:

@@ -1,6 +1,7 @@
 """Generated missions with a ruleset. One that uses what it switches off fails to compile, and is dropped."""
 
 import re
+from random import Random
 
 from .expressions import DeadEndError
 from .instructions import under
@@ -16,6 +17,7 @@ class HouseWriter(Writer):
         shares = {"azrak": 0.55, "vortex": 0.2, "magic": 0.2, "fate": 0.2, "boost": 0.2, "support": 0.2}
         shares |= {"giving": 0.1, "free_exploration": 0.6}
         self.without = [rule for rule, share in shares.items() if self.chance(share)]
+        self.without += ["start_over"] * (Random(seed).random() < 0.3)
         self.resolves = self.chance(0.3)
 
     def name(self, *kinds):

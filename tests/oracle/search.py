@@ -162,7 +162,7 @@ class Search:
         return None
 
     def _restarts_from(self, node):
-        if node.state.awaits_chance:  # a draw is made at once
+        if node.state.awaits_chance or not node.state.rules.may_start_over:  # a draw is made at once
             return ()
         known = self._restarts.setdefault(legacy(node.state), {"runs": 0, "edges": []})
         if runs := following(node.reached) & ~known["runs"]:

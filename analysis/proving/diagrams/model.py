@@ -184,7 +184,8 @@ class FullModel:
         lasting = visible & (diagrams.lasting | {diagrams.run} if room.here is None else diagrams.lasting)
         if room.here:  # unless the visit changes what lasts, to start over within it is the same as before it
             lasting &= room.writes
-        rules = rules._replace(restarting=rules.restarting and bool(lasting))
+        matters = bool(lasting) and diagrams.program.link.mission.may_start_over
+        rules = rules._replace(restarting=rules.restarting and matters)
         return diagrams.moves(room, rules, visible & room.touched)
 
     def room_of(self, state: State) -> FullRoom | None:

@@ -251,8 +251,9 @@ class Games:
 
     def starting_over(self, state: State) -> Move | None:
         """Unless that leads to the very start."""
-        is_any_use = self.last_run > 1 or len(self.link.mission.lasting()) > 1
-        return Move(state.seats[0], START_OVER.verb) if is_any_use else None
+        mission = self.link.mission
+        is_any_use = self.last_run > 1 or len(mission.lasting()) > 1
+        return Move(state.seats[0], START_OVER.verb) if is_any_use and mission.may_start_over else None
 
     def _idle_crystals(self) -> Iterator[int]:
         """The places from which no crystal comes back, and at which nothing looks."""

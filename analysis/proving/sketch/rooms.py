@@ -282,6 +282,8 @@ class Sketch:
     @cached_property
     def restarts(self) -> list[Arc]:
         """Players can give up whenever they are asked. That matters just after what lasts has changed."""
+        if not self.program.link.mission.may_start_over:
+            return []
         posts = [one for one in self._starting_over if type(one) is Post]
         steps = [
             Arc(Halt.GIVEN_UP, post, self._skipping_runs(self._possibly(self._starting_over[post])))
