@@ -32,7 +32,7 @@ from .tracing.values import Detail
 
 Due = Callable[[], Sequence[Seating]]  # those that are still to be settled
 
-_DETAILS = Detail(follows_rerolls=False), Detail(steps=8, small_counter=2_000, follows_checks=True)
+_DETAILS = Detail(), Detail(steps=8, small_counter=2_000, follows_checks=True)
 ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _MODEST = 60  # variables in view, beyond which more detail is tried first

@@ -158,6 +158,8 @@ class Point:
 
 
 class Program:
+    forgets_dice = False  # that lie on the table while some may be rolled again
+
     def __init__(
         self, link: TracingLinker, size: int, detail: Detail, sought: Iterable[Mark], budget: Budget
     ) -> None:
@@ -292,7 +294,7 @@ class Program:
         if question is None:
             self._link(point.ways, point, (flow, at, env), partial(self._step, flow, at, env))
             return
-        is_rough = not (point.is_inner or self.detail.follows_rerolls) and is_rerolling(env)
+        is_rough = self.forgets_dice and not point.is_inner and is_rerolling(env)
 
         def link(edges: list[Edge], name: str, work: Callable[[Env], Result]) -> None:
             work = partial(self._rerolls.with_any_dice, work) if is_rough else work

@@ -42,6 +42,8 @@ _NEXT_RUN = Flow("the next run", lambda state, env: mission.START_OVER.perform(s
 class SoloProgram(Program):
     """Entering a location and giving are not followed: `sketch` says what comes of them."""
 
+    forgets_dice = True
+
     def __init__(self, link: TracingLinker, size: int, detail: Detail, budget: Budget) -> None:
         super().__init__(link, size, detail, (), budget)
         probe, variables = self.probe, self.probe.variables

@@ -40,7 +40,6 @@ class Detail(NamedTuple):
     steps: int = 2  # by which a large counter or damage may grow, and twice that for a bonus
     small_counter: int = 130  # values, of which all are followed
     follows_checks: bool = False  # or else any result is possible, and only the best is counted on
-    follows_rerolls: bool = True  # only the sketch can do without
     follows_fate: bool = False
     follows_crystals: bool = False
     unfollowed: frozenset[str] = frozenset()  # decks
