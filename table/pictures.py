@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -27,6 +28,7 @@ class Pictures:
         self._table = table
         self._shown: dict[str, str] = {}
         self._played: dict[str, str] = {}
+        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def address(self, name: str) -> str:
         """Empty where there is no picture to show."""
@@ -59,7 +61,9 @@ class Pictures:
                 file = playable(self._table.root, self._played[key])
                 kind = _SOUND_TYPES.get(suffix := file.suffix.lower(), suffix[1:])
                 return FileResponse(file, media_type=f"audio/{kind}", headers=_KEPT)
-            data, type_ = await asyncio.to_thread(_for_a_phone, self._table.root, self._shown[key], key)
+            name = self._shown[key]
+            async with self._turns[key]:  # every phone asks at once, and the first has it made for all
+                data, type_ = await asyncio.to_thread(_for_a_phone, self._table.root, name, key)
         except (KeyError, FileError):
             return None
         return Response(data, media_type=type_, headers=_KEPT)

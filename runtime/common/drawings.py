@@ -4,19 +4,28 @@ resvg would read any file that an `href` names, so `Drawing.embed` leaves none t
 """
 
 import io
+import json
+import re
+import subprocess
+import sys
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import resources
+from math import inf
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-import resvg_py
 from PIL import Image, ImageFont
 
 from .pictures import MediaError
 
+MOST_SECONDS = 120
+
+_RENDER = "import json, sys, resvg_py as r; sys.stdout.buffer.write(r.svg_to_bytes(**json.load(sys.stdin)))"
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_PER_INCH = {"": 96, "px": 96, "pt": 72, "pc": 6, "mm": 25.4, "cm": 2.54, "in": 1}
 _SVG = "{http://www.w3.org/2000/svg}"
 _DEEPEST = 200  # groups within groups. The renderer goes down them on its stack
 _TYPEFACE = "Source Sans Pro"  # for text whose own font is not in the project
@@ -65,26 +74,46 @@ class Drawing:
                 element.set("href", addresses[0])
         return ElementTree.tostring(self._tree, encoding="unicode")
 
-    def rendered(self, markup: str, longest_side: int, root: Path) -> Image.Image:
+    def shape(self) -> float | None:
+        """Its width over its height, if it says so."""
+        box = re.findall(_NUMBER, self._tree.get("viewBox", ""))[2:]
+        written = [self._tree.get(key, "100%") for key in ("width", "height")]
+        width, height = (
+            map(float, box) if written == ["100%"] * 2 and len(box) == 2 else map(_length, written)
+        )
+        if width is None or height is None:
+            return None
+        if not (0 < width < inf and 0 < height < inf):
+            raise self._damaged()
+        return width / height
+
+    def fonts(self, root: Path) -> list[Path]:
         fonts = [*own_fonts(root), *_standard_fonts()] if self.text else []
         if lacking := _lacking(self.text, fonts):
             hint = f"put a font that has it into the project's `fonts` folder, or {_AS_PATHS}"
             raise MediaError(self._name, f"has text with {lacking[0]}, which no font has", hint)
+        return fonts
+
+    def rendered(self, markup: str, longest_side: int, root: Path) -> Image.Image:
+        options = {
+            "svg_string": markup,
+            "width": longest_side,
+            "height": longest_side,
+            "dpi": 96,
+            "skip_system_fonts": True,
+            "font_files": [str(font) for font in self.fonts(root)],
+            **{f"{family}_family": _TYPEFACE for family in _FAMILIES},
+        }
+        # In a process of its own, it holds up no table, and can be stopped.
+        command, order = [sys.executable, "-P", "-c", _RENDER], json.dumps(options).encode()
         try:
-            png = resvg_py.svg_to_bytes(
-                markup,
-                width=longest_side,
-                height=longest_side,
-                dpi=96,
-                skip_system_fonts=True,
-                font_files=[str(font) for font in fonts],
-                **{f"{family}_family": _TYPEFACE for family in _FAMILIES},  # type: ignore[arg-type]
-            )
-        except BaseException as error:  # a panic in Rust is no `Exception`
-            if isinstance(error, KeyboardInterrupt | SystemExit):
-                raise
-            raise self._damaged() from None
-        return Image.open(io.BytesIO(png)).convert("RGBA")
+            png = subprocess.run(command, input=order, capture_output=True, timeout=MOST_SECONDS, check=True)
+        except subprocess.TimeoutExpired:
+            fault = f"takes more than {MOST_SECONDS} seconds to draw"
+            raise MediaError(self._name, fault, "export it as a PNG") from None
+        except (subprocess.CalledProcessError, OSError):
+            raise MediaError(self._name, "cannot be drawn", "export it as a PNG") from None
+        return _without_slivers(Image.open(io.BytesIO(png.stdout)).convert("RGBA"))
 
     def _all(self, *tags: str) -> list[Element]:
         return [one for one in self._tree.iter() if _bare(one.tag) in tags]
@@ -95,6 +124,17 @@ class Drawing:
     def _damaged(self) -> MediaError:
         hint = "open it in a drawing program, and save it again"
         return MediaError(self._name, "is damaged, or is no picture", hint)
+
+
+def _without_slivers(picture: Image.Image) -> Image.Image:
+    """The renderer rounds the size up, which can leave a last row or column that is only partly painted."""
+    (width, height), alpha = picture.size, picture.getchannel("A")
+    last_row, last_column = (0, height - 1, width, height), (width - 1, 0, width, height)
+    if width < height and width > 1 and not alpha.crop(last_column).histogram()[255]:
+        width -= 1
+    elif 1 < height < width and not alpha.crop(last_row).histogram()[255]:
+        height -= 1
+    return picture.crop((0, 0, width, height))
 
 
 def own_fonts(root: Path) -> list[Path]:
@@ -116,6 +156,11 @@ def _lacking(text: str, fonts: list[Path]) -> list[str]:
             missing = bytes(font.getmask("\U0010ffff"))
             lacking = [one for one in lacking if bytes(font.getmask(one)) == missing]
     return lacking
+
+
+def _length(text: str) -> float | None:
+    found = re.fullmatch(f"({_NUMBER})([a-z]*)", text.strip())
+    return float(found[1]) / _PER_INCH[found[2]] if found and found[2] in _PER_INCH else None
 
 
 def _bare(name: str) -> str:

@@ -21,13 +21,13 @@ from .pictures import MediaError, last_change, media_file, media_path
 MOST_MEGAPIXELS = 150
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
-_TRIAL = 400  # pixels at which a drawing is tried, which also gives its proportions
+_NOMINAL = 1_000  # the longer side of a drawing, which has only proportions
 
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # `opened` has a limit of its own
 
 
 class Inspection(NamedTuple):
-    size: tuple[int, int]  # the right way up. A drawing has only proportions
+    size: tuple[int, int]  # the right way up
     edition: str
 
 
@@ -125,7 +125,7 @@ def _size_or_damage(root: Path, name: str, edition: str) -> tuple[int, int] | Me
     """An editor asks at every key, so this reads as little as will tell, and each `edition` once."""
     try:
         if is_drawing(file := media_file(root, name)):
-            return scaled(root, name, _TRIAL).size
+            return _size_of_drawing(root, file, name)
         with opened(file, name) as picture:
             width, height = picture.size
             turn = Image.Image.getexif(picture).get(ExifTags.Base.Orientation)  # a PNG's own would decode it
@@ -137,6 +137,15 @@ def _size_or_damage(root: Path, name: str, edition: str) -> tuple[int, int] | Me
     except MediaError as error:
         return error
     return (height, width) if turn in (5, 6, 7, 8) else (width, height)
+
+
+def _size_of_drawing(root: Path, file: Path, name: str) -> tuple[int, int]:
+    drawing = Drawing(_read(file, name), name)
+    markup = _whole(drawing, root, file, name, 1)
+    drawing.fonts(root)
+    if not (shape := drawing.shape()):
+        return drawing.rendered(markup, _NOMINAL, root).size
+    return ceil(_NOMINAL * min(1, shape)), ceil(_NOMINAL * min(1, 1 / shape))
 
 
 # The pictures within a drawing
