@@ -49,7 +49,7 @@ class Drawing:
         self.text = self._text_in("text")
         if self._text_in("flowRoot"):
             raise MediaError(name, "has flowed text, which only Inkscape can draw", _AS_PATHS)
-        if any(self._all("meshgradient")):
+        if self._all("meshgradient"):
             raise MediaError(name, "has a mesh gradient, which only Inkscape can draw", "export it as a PNG")
 
     def links(self) -> Iterator[tuple[Element, str]]:
@@ -63,13 +63,15 @@ class Drawing:
     def embed(self, fetch: Callable[[str], tuple[str, tuple[int, int] | None]]) -> str:
         """Its markup, with what `fetch` gives for each address: a `data:` URL, and the size that it had."""
         linked = dict(self.links())
+        hidden = {inner for one in self._tree.iter() if _is_hidden(one) for inner in one.iter()}
         for element in self._tree.iter():
             addresses = [element.attrib.pop(key).strip() for key in _hrefs(element)]
             if element in linked:
-                url, size = fetch(linked[element])
-                element.set("href", url)
-                if size and element.attrib.keys().isdisjoint(("width", "height")):
-                    element.attrib |= {"width": str(size[0]), "height": str(size[1])}
+                with suppress(*[MediaError] * (element in hidden)):  # such as a photo that was traced
+                    url, size = fetch(linked[element])
+                    element.set("href", url)
+                    if size and element.attrib.keys().isdisjoint(("width", "height")):
+                        element.attrib |= {"width": str(size[0]), "height": str(size[1])}
             elif addresses and addresses[0].startswith("#"):
                 element.set("href", addresses[0])
         return ElementTree.tostring(self._tree, encoding="unicode")
@@ -161,6 +163,10 @@ def _lacking(text: str, fonts: list[Path]) -> list[str]:
 def _length(text: str) -> float | None:
     found = re.fullmatch(f"({_NUMBER})([a-z]*)", text.strip())
     return float(found[1]) / _PER_INCH[found[2]] if found and found[2] in _PER_INCH else None
+
+
+def _is_hidden(element: Element) -> bool:
+    return element.get("display") == "none" or bool(re.search(r"display:\s*none", element.get("style", "")))
 
 
 def _bare(name: str) -> str:
