@@ -4,6 +4,7 @@ import json
 import re
 import wave
 from itertools import pairwise
+from random import Random
 
 import pytest
 from accessibility import serious_faults
@@ -17,6 +18,8 @@ from questwright.analysis.background.skeleton import Skeleton
 from questwright.compiler import compile_path, compile_text
 from questwright.compiler.translation.texts import texts_of
 from questwright.press.cards.packing import packed
+from questwright.runtime.common.pictures import MediaError
+from questwright.runtime.common.sounds import playable
 from questwright.runtime.saves.landmarks import Landmarks
 from questwright.table.seating import ONLOOKER, PLAYERS
 from support import run
@@ -110,6 +113,14 @@ def test_each_file_is_reported_at_its_line(inn):
         ("sound:", "the sound `purr.wav` is damaged, or is no sound"),
     ]
     assert found[2].hint == "did you mean `Bell.wav`?"
+
+
+def test_noise_is_no_mp3(tmp_path):
+    (tmp_path / "a.mp3").write_bytes(Random(1).randbytes(30_000))
+    with pytest.raises(MediaError, match="is no sound"):
+        playable(tmp_path, "a.mp3")
+    (tmp_path / "a.mp3").write_bytes(b"\xff\xfb\x90\x00".ljust(417, b"\0") * 40)
+    assert playable(tmp_path, "a.mp3")
 
 
 @pytest.mark.parametrize("position", ["25", "25, 50, 75", "25, 101"])
