@@ -3,7 +3,6 @@
 Playwright drives only its own builds of Firefox and WebKit, so Debian's are driven by WebDriver.
 """
 
-import base64
 import itertools
 import json
 import os
@@ -133,9 +132,6 @@ class FirefoxTab:
     def click(self, x, y):
         self._ask("input.performActions", context=self._context, actions=click_at(x, y))
 
-    def screenshot(self):
-        return base64.b64decode(self._ask("browsingContext.captureScreenshot", context=self._context)["data"])
-
 
 class WebKitTab:
     """By classic WebDriver."""
@@ -144,8 +140,8 @@ class WebKitTab:
         self._driver = driver
         self._session = f"/session/{self._ask('/session', capabilities={})['sessionId']}"
 
-    def _ask(self, path, method="POST", **body):
-        response = self._driver.request(method, path, json=body or None)
+    def _ask(self, path, **body):
+        response = self._driver.post(path, json=body)
         assert response.is_success, response.text
         return response.json()["value"]
 
@@ -163,9 +159,6 @@ class WebKitTab:
 
     def click(self, x, y):
         self._ask(f"{self._session}/actions", actions=click_at(x, y))
-
-    def screenshot(self):
-        return base64.b64decode(self._ask(f"{self._session}/screenshot", "GET"))
 
 
 def _at_home(folder):
