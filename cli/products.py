@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +39,13 @@ class Product(NamedTuple):
                 "It is left as it is: choose another name, or delete it first."
             )
 
+    def remove(self, file: Path) -> None:
+        """Only if it is one of these."""
+        with suppress(OSError, FileError, SetupError):
+            self.check(file)
+            if file.stat().st_size:
+                file.unlink()
+
     def write(self, file: Path, content: str | bytes) -> None:
         self.check(file)
         data = content.encode(errors="replace") if isinstance(content, str) else content
@@ -62,6 +70,7 @@ STORY_MAP = Product("story map", rb"\Adigraph story \{\s+graph \[rankdir=LR, ran
 REPORT = Product("report")
 PRINTED_BOX = Product("print-and-play file")
 CARD_SHEET = Product("card sheet")
+SHOP_FILE = Product("file for a print shop")
 SAVED_OBJECT = Product("saved object", rb'\A\{\s+"SaveName": ".*",\s+"ObjectStates"')
 
 

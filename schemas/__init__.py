@@ -1,6 +1,7 @@
-"""The JSON Schemas of declarations, the manifest, the bundle and the save, and validation against them.
+"""The JSON Schemas of declarations, the manifest, and the stored files; and validation against them.
 
-Those of the manifest, the theme, a card's style and the save are written by hand. The rest are generated.
+Those of the manifest, the theme, a card's style, the save and the record of printings are written by hand.
+The rest are generated.
 """
 
 from __future__ import annotations

@@ -95,7 +95,7 @@ def test_it_plays_in_the_browser(package, visit, tmp_path):  # noqa: F811
 
 
 def test_it_prints(package):
-    command("print", BEACH, "-o", "beach.pdf")
+    command("print", BEACH, "--draft", "-o", "beach.pdf")
     text = " ".join(PdfReader("beach.pdf").pages[0].extract_text().split())
     assert all(one in text for one in ("up to a handful", "A handful is 3.", "Add 2 pebbles."))
 

@@ -1,5 +1,6 @@
 """What the paper game says, and what it keeps back. `test_printing.py` has the PDF."""
 
+import itertools
 import random
 import re
 import string
@@ -11,6 +12,7 @@ from questwright.compiler import compile_text
 from questwright.press.cards import PrintError, packed
 from questwright.press.cards.lines import pattern_of
 from questwright.press.cards.phrases import Phrases, filled
+from questwright.press.cards.record import Edition
 from questwright.press.cards.riddles import AnswerGrid
 from questwright.press.cards.scribe import Scribe
 from questwright.runtime.kernel.phrasebook import ENGLISH
@@ -307,7 +309,7 @@ def traced(table, row, answer):
 
 
 def test_the_grid_accepts_the_answers_and_nothing_else():
-    rng, grid = random.Random(1), AnswerGrid()
+    rng, grid = random.Random(1), AnswerGrid(Edition())
     riddles = [
         {"1871": 101},
         {"Café noir": 102, "café": 103, "кофе": 102},
@@ -330,7 +332,7 @@ def test_the_grid_accepts_the_answers_and_nothing_else():
 
 @pytest.mark.parametrize(("answer", "wrong"), [("かぎ", "かき"), ("열쇠", "열소")])
 def test_the_grid_has_a_column_for_each_character_as_it_is_written(answer, wrong):
-    grid = AnswerGrid()
+    grid = AnswerGrid(Edition())
     row, table = grid.add({answer: 7}), grid.rows(wrong)
     for character in answer:
         row = int(table[row][table[0].index(character)])
@@ -381,3 +383,25 @@ def test_one_playable_brings_only_what_it_needs():
         stacks = {stack.title: stack for stack in packed(game, start).stacks}
         assert [piece.front.title for piece in stacks["Clocks"].pieces] == dials
         assert ("Story cards" in stacks) is has_story
+
+
+@pytest.mark.parametrize(("low", "high", "start"), [(0, 36, 36), (0, 50, 35), (-60, 83, -1), (0, 250, 107)])
+def test_a_long_track_has_a_place_for_every_value(low, high, start):
+    box = box_of(f'counter time "Time" {low}..{high} start {start}\nlocation hall:\n  card B: lose 1 time')
+    pieces = [piece for stack in box.stacks for piece in stack.pieces]
+    drawings = [piece.front.drawing for piece in pieces if piece.front.title == "Time"]
+    cards = [[int(value.replace("−", "-")) for value in one["track"]] for one in drawings]
+    starts = [int(one["start"].replace("−", "-")) for one in drawings if one["start"] in one["track"]]
+    pointers = sum(piece.front.title == "Pointer" for piece in pieces)
+    if pointers == 1:
+        assert [value for card in cards for value in card] == list(range(low, high + 1))
+    else:
+        assert {sum(values) for values in itertools.product(*cards)} >= set(range(low, high + 1))
+    assert (sum(starts), len(starts), max(map(len, cards)) <= 36) == (start, pointers, True)
+
+
+def test_a_kana_answer_is_hidden_in_its_whole_syllabary():
+    grid = AnswerGrid(Edition())
+    grid.add({"かぎ": 7, "열쇠": 7})
+    columns = grid.rows("문을, 여는. 것!")[0]
+    assert set("あがきんを문") < set(columns) and not set("ア,.!") & set(columns)

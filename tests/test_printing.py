@@ -38,7 +38,7 @@ def words(page):
 
 @pytest.mark.parametrize("path", [*EXAMPLES, *SHIPPED], ids=short_name)
 def test_all_shipped_content_prints(path, tmp_path):
-    result = run("print", path, "-o", tmp_path / "game.pdf", "--format", "json")
+    result = run("print", path, "--draft", "-o", tmp_path / "game.pdf", "--format", "json")
     assert result.exit_code == 0, result.output
     report = json.loads(result.output)
     assert report["stacks"] or report["passages"]
@@ -72,7 +72,7 @@ def test_a_writers_text_is_never_markup(tmp_path):
 
 def test_the_same_source_gives_the_same_file_from_a_bundle_too(tmp_path):
     run("compile", TIDE_MILL, "-o", tmp_path / "mill.json")
-    run("print", TIDE_MILL, "-o", tmp_path / "a.pdf")
+    run("print", TIDE_MILL, "--draft", "-o", tmp_path / "a.pdf")
     run("print", tmp_path / "mill.json", "-o", tmp_path / "b.pdf")
     assert (tmp_path / "a.pdf").read_bytes() == (tmp_path / "b.pdf").read_bytes()
 
@@ -200,7 +200,7 @@ def test_setting_in_batches_changes_nothing(tmp_path, monkeypatch):
     source, results = f"location hall:\n{cards}  card K:\n    > {'Long word ' * 110}\n", []
     for batch in (1_000, 16):
         monkeypatch.setattr("questwright.press.cards.typesetting._BATCH", batch)
-        told = printed(tmp_path, source).output
+        told = printed(tmp_path, source, "--draft").output
         results.append((told, [words(page) for page in PdfReader(tmp_path / "game.pdf").pages]))
     assert "its whole stack has larger cards" in results[0][0]
     assert results[0] == results[1]
@@ -227,3 +227,47 @@ def test_the_labels_on_a_host_card_stay_apart(names, tmp_path):
     assert len(labels) == 2 * len(names.split())
     for (*line, x, text), (*next_line, next_x, _) in pairwise(labels):
         assert line != next_line or next_x - x > 5 * len(text), text  # points, for a capital in this type
+
+
+def test_a_shop_gets_each_side_with_its_bleed_and_no_card_that_is_gone(tmp_path):
+    shop = tmp_path / "shop"
+    for cards in ("1, 2, 3, 4", "1, 2 x 2"):
+        (tmp_path / "d.qw").write_text(f'deck luck "Good luck":\n  cards: {cards}\n')
+        assert run("print", tmp_path / "d.qw", "-o", tmp_path / "d.pdf", "--images", shop).exit_code == 0
+        Image.new("RGB", (2, 2)).save(shop / "01-good-luck-009-face.png")  # the writer's own
+    sides = [f"01-good-luck-00{card}-{side}.png" for card in "123" for side in ("back", "face")]
+    assert sorted(one.name for one in shop.iterdir()) == [
+        *sides,
+        "01-good-luck-009-face.png",
+        "01-good-luck.pdf",
+    ]
+    face = Image.open(shop / sides[1])
+    assert (face.size, face.mode, round(face.info["dpi"][0])) == ((815, 1110), "RGB", 300)
+    left, top, right, bottom = ImageChops.invert(face).getbbox()
+    assert [round(gap / 300 * 25.4) for gap in (left, top, 815 - right, 1110 - bottom)] == [3 + 2] * 4
+    pages = PdfReader(shop / "01-good-luck.pdf").pages
+    assert [page.extract_text().split()[-1] for page in pages] == ["+1", "luck", "+2", "luck", "+2", "luck"]
+    assert [round(one / POINTS) for one in (*pages[0].bleedbox, *pages[0].trimbox)] == [
+        0,
+        0,
+        69,
+        94,
+        3,
+        3,
+        66,
+        91,
+    ]
+
+    (tmp_path / "d.qw").write_text('deck luck "Good luck":\n  cards: 9 x 1\n')
+    result = run("print", tmp_path / "d.qw", "-o", tmp_path / "d.pdf", "--images", shop)
+    assert (result.exit_code, Image.open(shop / "01-good-luck-009-face.png").size) == (2, (2, 2))
+
+
+def test_the_sheets_of_a_language_that_runs_from_the_right_are_the_same_grid(tmp_path):
+    (tmp_path / "d.qw").write_text("deck luck:\n  cards: 1, 2, 3, 4\n")
+    (tmp_path / "questwright.yaml").write_text("language: he\n")
+    assert run("print", tmp_path, "-o", tmp_path / "d.pdf", "--tts", tmp_path / "my sheets").exit_code == 0
+    sheet = Image.open(tmp_path / "my sheets" / "01-faces.png").convert("L")
+    left, top, right, bottom = ImageChops.invert(sheet).getbbox()
+    assert max(left, top, sheet.width - right, sheet.height - bottom) < 25
+    assert "my sheets/01-faces.png" in (tmp_path / "my sheets" / "table.json").read_text()

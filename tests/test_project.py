@@ -24,6 +24,7 @@ def test_generated_files_are_current():
     assert stale == [], "run `python tools/generate.py`"
     assert {path.name for path in (ROOT / "schemas").glob("*.json") if path not in generated} <= {
         "manifest.json",
+        "record.json",
         "save.json",
         "theme.json",
         "card_style.json",

@@ -17,6 +17,7 @@ from questwright.analysis.background.processes import SPARE
 from questwright.analysis.background.skeleton import Skeleton
 from questwright.compiler import compile_text
 from questwright.runtime import Game
+from questwright.runtime.caching import VARIABLE
 from support import EXAMPLES, RULE_FILES, SHIPPED, TESTS, compiled, run
 
 FAULTS = (TESTS / "background" / "faults.qw").read_text(encoding="utf-8")
@@ -36,7 +37,7 @@ def workers(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv(cache.VARIABLE, str(tmp_path / "cache"))
+    monkeypatch.setenv(VARIABLE, str(tmp_path / "cache"))
     return tmp_path / "cache"
 
 
@@ -181,14 +182,14 @@ def test_another_prover_finds_nothing(monkeypatch):
     assert cache.find(entry(0)[0]) is None
 
 
-@pytest.mark.parametrize(("limit", "most"), [("MOST_ENTRIES", 3), ("MOST_BYTES", 300)])
+@pytest.mark.parametrize(("limit", "most"), [("most_entries", 3), ("most_bytes", 300)])
 def test_it_stays_small_under_many_writers_and_spares_other_files(folder, monkeypatch, limit, most):
     def use(number):
         request, result = entry(number % 9)
         cache.store(request, result)
         return cache.find(request) in (result, None)
 
-    monkeypatch.setattr(cache, limit, most)
+    monkeypatch.setattr(cache, "PROOFS", cache.PROOFS._replace(**{limit: most}))
     folder.mkdir()
     (folder / "notes.proof").write_text("mine")
     with ThreadPoolExecutor(4) as pool:
@@ -201,7 +202,7 @@ def test_it_can_be_off_or_out_of_reach(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "file").touch()
     for chosen in ("off", "file/cache"):
-        monkeypatch.setenv(cache.VARIABLE, chosen)
+        monkeypatch.setenv(VARIABLE, chosen)
         cache.store(*entry(0))
         assert cache.find(entry(0)[0]) is None
     assert [one.name for one in tmp_path.iterdir()] == ["file"]

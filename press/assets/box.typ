@@ -9,7 +9,8 @@
 #set document(title: data.title, author: data.authors, date: none)
 #set text(size: 10.5pt)
 #set page(paper: data.paper, margin: (x: 17mm, y: 17mm), footer: context align(center, text(size: 8pt, dir: ltr, fill: colours.grey, {
-  isolated(ltr, data.title) + " · " + str(here().page())
+  let printing = if data.printing > 1 { " · " + isolated(ltr, words.at("printing number")) + " " + str(data.printing) }
+  isolated(ltr, data.title) + printing + " · " + str(here().page())
 })))
 #show heading: it => block(width: 100%, above: 1.6em, below: 0.9em, sticky: true, text(size: 21pt, fill: accent, titled(it.body)))
 #let headline(words) = directed(words, heading(words))
@@ -37,18 +38,19 @@
 }
 #if data.chapters == () { headline(data.title); making }
 
-#new-leaf
+#if data.cutouts != () or data.passages != () or data.grid != () { new-leaf }
 #for (file, pages) in data.cutouts {
   for number in range(1, pages + 1) { page(margin: 0pt, footer: none, image(file, page: number)) }
 }
 
 // The grid is the book's cover, so that no passage lies open.
-#if data.passages != () {
+#if data.passages != () or data.grid != () {
   if not data.is_a_gamebook { headline(words.book); paragraph(words.at("book note")) }
   if data.grid != () {
     block(above: 1.4em, titled(paragraph(words.grid, size: 13pt, fill: accent)))
-    paragraph(words.at("grid note"), size: 9.5pt)
     let (heads, ..rows) = data.grid
+    let has-syllables = regex("[\p{Hiragana}\p{Katakana}\p{Hangul}]") in heads.join()
+    paragraph(words.at("grid note") + if has-syllables { " " + words.syllables }, size: 9.5pt)
     let characters = heads.len() - 2
     for band in range(1, characters + 1).chunks(calc.ceil(characters / calc.ceil(characters / 42))) {
       let strong-cell(body) = text(weight: "bold", body)
@@ -63,6 +65,8 @@
       ))
     }
   }
+}
+#if data.passages != () {
   pagebreak(weak: true)
   // The columns and the numbers follow the story, whatever language its instructions are in.
   let story = data.passages.map(one => one.at(1).filter(part => part.look == "prose")).join(default: ())

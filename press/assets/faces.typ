@@ -25,11 +25,12 @@
 }
 
 #let track(face, colour) = if "track" in face.drawing {
-  let columns = calc.ceil(calc.sqrt(face.drawing.track.len()))
+  let cells = calc.max(face.drawing.cells, face.drawing.track.len())
+  let columns = calc.ceil(calc.sqrt(cells))
   grid(columns: (1fr,) * calc.max(columns, 2), gutter: 1mm, ..face.drawing.track.map(value => {
     let is-start = value == face.drawing.start
     block(
-      width: 100%, height: calc.min(17mm, 48mm / calc.ceil(face.drawing.track.len() / calc.max(columns, 2)) - 1mm),
+      width: 100%, height: calc.min(17mm, 48mm / calc.ceil(cells / calc.max(columns, 2)) - 1mm),
       radius: 1mm, stroke: (if is-start { 1.4pt } else { 0.5pt }) + colour, fill: if is-start { wash(colour) },
       align(center + horizon, text(size: calc.min(1.4em, 6em / columns), titled(value))),
     )

@@ -1,20 +1,23 @@
-"""The pieces that any rule system can have: decks, tracks for counters, and markers for flags."""
+"""The pieces that any rule system can have: decks, dice, and markers for flags."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 from ...runtime.kernel.text import unstyled
 from ...runtime.words.nodes import TypedNode
 from .dice import die_table
 from .expressions import signed
-from .phrases import Gap, capitalised, heading
+from .phrases import heading
 from .pieces import TOKEN, Block, Blocks, Cutout, Face, Stack, plain
 from .scribe import Scribe, Viewpoint
 
 COLOURS = ("violet", "red", "green", "blue", "amber", "teal")
 BRIEF = 160  # characters; a card with no more, and no instructions, is set in the centre
-LONGEST_TRACK = 36  # a counter with more values is written down
+
+
+def colour_of(scribe: Scribe, series: str, name: str, wish: int = 0) -> str:
+    """They are given in turn, and last as numbers do."""
+    return COLOURS[(scribe.names.lasting[series].number(name, wish) - 1) % len(COLOURS)]
 
 
 def token(title: str, colour: str, copies: int = 1, *, icon: str = "", mark: str = "") -> Cutout:
@@ -34,7 +37,7 @@ def scores(values: dict[str, Any]) -> Block:
 
 def deck(scribe: Scribe, node: TypedNode, scope: Viewpoint) -> Stack:
     names, title = scribe.names, scribe.names.heading(node.name)
-    colour = COLOURS[len(names.packed) % len(COLOURS)]
+    colour = colour_of(scribe, "deck", node.name, len(names.packed) + 1)
     back = Face("emblem", colour, title, icon="star")
     pieces = []
     names.packed.add(node.name)
@@ -66,7 +69,7 @@ def die_rows(scribe: Scribe, die: TypedNode) -> Blocks:
     faces = Counter(tuple(face) if isinstance(face, list) else face for face in die.cards("faces"))
     table = die_table(list(faces.values()))
     shown = [
-        " + ".join(map(scribe.names.symbol, face)) if isinstance(face, tuple) else _number(int(face))
+        " + ".join(map(scribe.names.symbol, face)) if isinstance(face, tuple) else number_shown(int(face))
         for face in faces
     ]
     return (
@@ -93,56 +96,14 @@ def dice(scribe: Scribe, nodes: list[TypedNode]) -> Stack:
     return Stack(scribe.phrases.text("Dice"), cards, kind="die")
 
 
-def tracks(scribe: Scribe, counters: list[TypedNode], players: int) -> Iterator[Stack]:
-    """A card for each counter, with a token to move along it."""
-    cards, pointers, piles = [], 0, []
-    for node in counters:
-        if scribe.names.is_tokens(node.name):
-            title = unstyled(scribe.names(node.name)).removesuffix(scribe.names.sign(node.name))
-            pile = token(title, "violet", node.number("supply"), icon=scribe.names.icon(node.name) or "ring")
-            piles.append(pile._replace(name=f"the counter `{node.name}`", place=node.place))
-            continue
-        counter: Any = scribe.names.things[node.name]
-        start = node.number("start", min(max(0, counter.low), counter.high))
-        first = {} if node.name in scribe.names.set_up else {"start": _number(start)}
-        gaps: dict[str, Gap] = {"low": _number(counter.low), "high": _number(counter.high), **first}
-        if "supply" in node:
-            gaps["supply"] = node.number("supply")
-        copies, values = 1 if counter.is_common else players, range(counter.low, counter.high + 1)
-        is_short = len(values) <= LONGEST_TRACK
-        note: Blocks = (
-            scribe.line(
-                "[Start at **{start}**. ]It never leaves the track.[ All players together hold at most "
-                "{supply}.]"
-                if is_short
-                else "Write it here.[ It starts at **{start}**.] It stays from {low} to {high}.[ All "
-                "players together hold at most {supply}.]",
-                "note",
-                **gaps,
-            ),
-        )
-        title = unstyled(capitalised(scribe.names(node.name)))
-        kicker = scribe.phrases.text("Track for the group" if counter.is_common else "Track for one player")
-        drawing = (
-            {"track": [_number(value) for value in values], "start": first.get("start", "")}
-            if is_short
-            else {}
-        )
-        front = Face("text", "slate", title, kicker, blocks=note, drawing=drawing)
-        back = Face("emblem", "slate", title, kicker)
-        cards.append(Cutout(f"the counter `{node.name}`", node.place, front, back, copies))
-        pointers += copies * is_short
-    yield Stack(scribe.phrases.text("Tracks"), cards, kind="track")
-    yield tokens(scribe, piles + [token(scribe.phrases.text("Pointer"), "slate", icon="ring")] * pointers)
-
-
 def markers(scribe: Scribe) -> Stack:
     """Call it last: each `once` adds one."""
     title = scribe.phrases.text("Marker")
-    names = scribe.names
-    flags = [(key, number) for key, number in names.series["flag"].items() if key in names.mentioned]
-    return tokens(scribe, [token(title, "amber", icon=names.icon(str(key)), mark=str(n)) for key, n in flags])
+    icon, markers = scribe.names.icon, scribe.names.markers().items()
+    return tokens(
+        scribe, [token(title, "amber", icon=icon(name), mark=str(number)) for number, name in markers]
+    )
 
 
-def _number(value: int) -> str:
+def number_shown(value: int) -> str:
     return signed(value).lstrip("+")

@@ -78,7 +78,7 @@ def pack(scribe: Scribe, names: list[str], box: Box) -> None:
     (mission,) = [scribe.names.nodes[name] for name in names]
     declared, text = scribe.names.declared, scribe.phrases.text
     hosts = [scribe.names.nodes[name] for name in mission.names("hosts")]
-    colours = [common.COLOURS[index % len(common.COLOURS)] for index in range(len(hosts))]
+    colours = [common.colour_of(scribe, "host", host.name) for host in hosts]
     cast = list(zip(hosts, colours, strict=True))
     house = _rules(scribe, mission).house
     in_panoramas = slices_of_mysteries(declared["location"], scribe.names.nodes)

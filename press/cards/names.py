@@ -1,7 +1,7 @@
 """What things are called on paper. Whatever players have yet to find goes by a number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 
 from ...runtime import Game, Place
 from ...runtime.common.dice import Die
@@ -11,12 +11,13 @@ from ...runtime.kernel.things import STANDARD
 from ...runtime.words.expressions import things_named
 from ...runtime.words.nodes import TypedNode
 from ...themes import theme_of
+from .numbers import NUMBERED, Series
 from .phrases import Phrases, heading
 from .pieces import plain
+from .record import Holders
 
 MOST_TOKENS = 40
 
-_NUMBERED = ("item", "mystery", "location", "flag")
 _FOR_ALL = ("each agent", "each player", "each character")
 _SERIES = {
     "item": Phrase("item {number}"),
@@ -39,29 +40,43 @@ _TERMS = {
 
 
 class PrintedNames:
-    def __init__(self, game: Game, phrases: Phrases) -> None:
+    def __init__(self, game: Game, phrases: Phrases, printed: Mapping[str, Holders]) -> None:
         self.things = game.content.things
         self.phrases = phrases
         self.theme = theme_of(game.bundle.get("theme"))
         self.nodes = game.declared
         self.declared: dict[str, list[TypedNode]] = defaultdict(list)
-        self.series: dict[str, dict[Hashable, int]] = defaultdict(dict)
-        self.mentioned: set[Hashable] = set()  # what the paper speaks of, and so must be in the box
+        self.series: dict[str, dict[str, int]] = defaultdict(dict)
+        self.mentioned: set[str] = set()  # what the paper speaks of, and so must be in the box
         self.packed: set[str] = set()  # the decks and counters that are in it already
         self.pointers: dict[str, Callable[[str], Prose]] = {}  # for the kinds that go by their passage
         self.set_up: set[str] = set()  # the counters whose own start is never in play
-        for name, node in self.nodes.items():
-            key = node.word.key
-            self.declared[key].append(node)
-            if key in _NUMBERED or (key == "counter" and "title" not in node):
-                self.number(key, name)
+        self.lasting: dict[str, Series] = defaultdict(lambda: Series({}))  # also of earlier printings
+        self.lasting |= {series: Series(holders) for series, holders in printed.items()}
+        self._strokes: dict[str, dict[Hashable, int]] = defaultdict(dict)
+        for node in self.nodes.values():
+            self.declared[node.word.key].append(node)
+        for kind in NUMBERED:
+            hidden = [node for node in self.declared[kind] if kind != "counter" or "title" not in node]
+            self.lasting[kind].pin(hidden)
+            for node in hidden:
+                self.number(kind, node.name)
 
-    def number(self, series: str, key: Hashable) -> int:
-        """Its number, which is the next one if it has none yet."""
-        numbers = self.series[series]
-        return numbers.setdefault(key, len(numbers) + 1)
+    def number(self, series: str, name: str) -> int:
+        """Its number, which is a new one if it has none yet."""
+        return self.series[series].setdefault(name, self.lasting[series].number(name))
 
-    def numbered(self, series: str, key: Hashable) -> Prose:
+    def strokes(self, stem: str, key: Hashable) -> str:
+        """They keep a noted value apart from every other of that name."""
+        counts = self._strokes[stem]
+        return "′" * counts.setdefault(key, len(counts) + 1)
+
+    def markers(self) -> dict[int, str]:
+        """Those that the paper speaks of, by their numbers."""
+        flags = self.series["flag"].items()
+        return dict(sorted((number, name) for name, number in flags if name in self.mentioned))
+
+    def numbered(self, series: str, key: str) -> Prose:
         self.mentioned.add(key)
         return plain(self.phrases.text(_SERIES[series], number=self.number(series, key)), "name")
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import typst
 
@@ -36,6 +37,7 @@ class Outfit:
         folders = [*font_folders, *(one.path.parent for files in self._typefaces.values() for one in files)]
         self.fonts = typst.Fonts(include_system_fonts=False, font_paths=list(dict.fromkeys(folders)))
         self.files = self._layout()
+        code = sha256(b"".join(self.files.values())).hexdigest() if box.theme.layout else ""
         self._pictures: dict[tuple[str, str], str] = {}
         styles = {stack.kind: box.theme.style(stack.kind) for stack in box.stacks}
         data = {
@@ -44,7 +46,16 @@ class Outfit:
             "styles": {kind: self._style(style) for kind, style in styles.items()},
             "icons": {name.lower(): self._picture("icon", one) for name, one in box.theme.icons.items()},
         }
+        self._data: dict[str, Any] = data | {"layout": code}
         self.files["theme.json"] = json.dumps(data, sort_keys=True).encode()
+
+    def bearing_on(self, kind: str, words: str) -> object:
+        """All of it that decides the look of a face of this kind, with these words."""
+        data = self._data
+        icons = {
+            name: one for name, one in data["icons"].items() if f"[{name}]" in words.lower() or data["layout"]
+        }
+        return data["fonts"], data["tones"]["cards"], data["styles"][kind], icons, data["layout"]
 
     def for_the_type(self, sizes: tuple[Size, ...]) -> tuple[Size, ...]:
         """A typeface with tall small letters is as readable, and takes as much room, at fewer points."""

@@ -13,8 +13,10 @@ from .dressing import dressed
 from .gamebook.scribe import BookScribe
 from .phrases import Phrases
 from .pieces import Box, PrintError, Stack, plain
+from .record import Record
 from .scribe import OPEN, STORY, Scribe
 from .spells import spells
+from .tracks import tracks
 
 MOST_PIECES = 5_000
 
@@ -39,17 +41,33 @@ _PAGE_WORDS = {
         "read that passage. Otherwise, or if one of your characters has no column, the answer is "
         "wrong."
     ),
+    "syllables": Phrase("A kana with its marks is one character, and so is a Korean syllable."),
     "row": Phrase("Row"),
+    "printing number": Phrase("Printing"),
 }
 
 
-def packed(game: Game, start: str | None = None, name: str = "") -> Box:
-    """Everything in the game, or one playable thing with what it needs. The name stands in for a title."""
+def packed(game: Game, start: str | None = None, name: str = "", record: Record | None = None) -> Box:
+    """Everything in the game, or one playable thing with what it needs. The name stands in for a title.
+
+    It keeps to the numbers in the record, which must have followed the edits, and adds those that it gives.
+    """
     main = [game.playable(start)] if start else game.main_playables()
-    if not any(isinstance(one, Scene) and one.is_a_section for one in main):
-        return _packed(Scribe(game, Phrases(game.content.tr)), main, start, name)
-    _packed(draft := BookScribe(game, {}), main, start, name)
-    return _packed(BookScribe(game, draft.book.shuffled()), main, start, name)
+    printed = record or Record()
+
+    def written(draft: Scribe | None) -> tuple[Scribe, Box]:
+        if any(isinstance(one, Scene) and one.is_a_section for one in main):
+            scribe: Scribe = BookScribe(game, printed, draft)
+        else:
+            scribe = Scribe(game, Phrases(game.content.tr), printed, draft)
+        return scribe, _packed(scribe, main, start, name)
+
+    scribe, box = written(None)
+    if not scribe.is_settled:
+        scribe, box = written(scribe)
+    if record:
+        scribe.note(record)
+    return box
 
 
 def _packed(scribe: Scribe, main: list[Playable], start: str | None, name: str) -> Box:
@@ -114,7 +132,7 @@ def _pack_common(scribe: Scribe, chosen: list[Playable], box: Box, *, everything
     counters = [one for one in names.declared["counter"] if one.name in names.mentioned - names.packed]
     players = max((playable.player_counts[-1] for playable in chosen), default=4)
     box.stacks += [
-        *common.tracks(scribe, counters, players),
+        *tracks(scribe, counters, players),
         *[common.markers(scribe)] * (not box.is_a_gamebook),
     ]
 

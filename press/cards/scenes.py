@@ -11,7 +11,7 @@ from ...runtime.scenes.cards import DECKS, HARMS, LADDER, SIGNS, OutcomeDeck
 from ...runtime.scenes.paths import turnings
 from ...runtime.scenes.ruleset import SceneRules, rules_of
 from ...runtime.scenes.talents import PLAIN_DEED
-from .common import COLOURS, scores
+from .common import colour_of, scores
 from .expressions import signed
 from .gamebook.front import write_front
 from .gamebook.scribe import BookScribe
@@ -66,8 +66,7 @@ def _write_sections(scribe: BookScribe, names: list[str]) -> None:
     called = {one.target for one in ways if one.is_a_call}
     gone_to = {one.target for one in ways if not one.is_a_call}
     gone_to |= {node.text("next") for node in scribe.names.declared["scene"]}
-    for name in names:
-        scribe.book.number_of(name)
+    scribe.book.begin(scribe.names.nodes[names[0]], scribe.names.declared["scene"])
     for name in sorted(names):
         scribe.section(name, is_called=name in called, is_only_called=name in called - gone_to)
 
@@ -90,9 +89,7 @@ def _rules(scribe: Scribe, page: list[Paragraph]) -> Blocks:
 
 
 def _sheets(scribe: Scribe, party: list[Any], has_decks: bool) -> Stack:
-    sheets = [
-        _character(scribe, one, COLOURS[index % len(COLOURS)], has_decks) for index, one in enumerate(party)
-    ]
+    sheets = [_character(scribe, one, colour_of(scribe, "character", one.name), has_decks) for one in party]
     return Stack(scribe.phrases.text("Characters"), sheets, kind="character")
 
 

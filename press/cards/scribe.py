@@ -27,6 +27,7 @@ from .locals import Known, fresh, is_unnamed, local, stem, written_out
 from .names import PrintedNames
 from .phrases import Gap, Phrases, capitalised
 from .pieces import Block, Blocks, Look, PrintError, plain
+from .record import Record
 from .riddles import AnswerGrid
 
 # By whether the text is open. Past these, it is printed once, in the book.
@@ -80,18 +81,34 @@ STORY, OPEN = Viewpoint(), Viewpoint(is_open=True)
 
 
 class Scribe:
-    def __init__(self, game: Game, phrases: Phrases) -> None:
+    def __init__(
+        self, game: Game, phrases: Phrases, record: Record | None = None, draft: "Scribe | None" = None
+    ) -> None:
+        """It keeps to the numbers in the record, and to those that a first writing has settled."""
+        record = record or Record()
+        self.edition = record.editions[game.content.tr.language]
         self.game = game
         self.phrases = phrases
-        self.names = PrintedNames(game, phrases)
+        self.names = PrintedNames(game, phrases, record.numbers)
         self.expressions = Expressions(self.names)
         self.lines = Lines(self.expressions)
-        self.book = Book()
+        self.book: Book = Book(self.edition, draft.book.settled() if draft else {})
         self.names.pointers["ending"] = self.ending
-        self.grid = AnswerGrid()
+        self.grid: AnswerGrid = AnswerGrid(self.edition, draft.grid.settled() if draft else ())
         self._owner: tuple[str, Place | None] = ("", None)
         self._written: dict[Hashable, Blocks] = {}
         self._stems: dict[str, set[str]] = {}
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a second writing would give the same numbers."""
+        return self.book.settled() == self.book.keys and self.grid.settled() == list(self.grid.riddles)
+
+    def note(self, record: Record) -> None:
+        """Add the numbers that it has given."""
+        record.numbers |= {name: series.holders for name, series in self.names.lasting.items()}
+        self.book.note(self.edition)
+        self.grid.note(self.edition)
 
     @contextmanager
     def writing(self, owner: str, place: Place | None) -> Iterator[None]:
@@ -249,7 +266,9 @@ class Scribe:
         body = self._nested(self.body(node, scope), scope, hide=False)
         if all(block.look == "prose" for block in body):
             return (self.line("The first time only:", "when", body),)
-        marker = self.names.numbered("flag", id(node.data))
+        marker = self.names.numbered(
+            "flag", self.game.content.variables[self.game.running_form(node).done].name
+        )
         return (self.line("If the group lacks {marker}, take it, and:", "when", body, marker=marker),)
 
     def _inline_roll(self, node: TypedNode, scope: Viewpoint) -> Blocks:
@@ -335,8 +354,7 @@ class Scribe:
             if (is_a_name or is_literal(argument)) and not is_short:
                 known[parameter] = substituted(argument, scope.known)
                 continue
-            # The strokes keep it apart from every other value of that name.
-            noted = parameter + "′" * self.names.number(f"noted {stem(parameter)}", (name, parameter))
+            noted = parameter + self.names.strokes(stem(parameter), (name, parameter))
             value = self.expressions.tree(argument, scope.known)
             notes.append(self.line("Note {value} as {name}.", name=local(noted), value=value))
             known[parameter] = LocalName(noted)

@@ -1,9 +1,11 @@
 """Card sheets for Tabletop Simulator, and a saved object that lays them out as decks."""
 
 import json
+from collections.abc import Iterator
 from math import ceil, sqrt
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from .pieces import POKER
 from .typesetting import FittedStack, Typesetter
@@ -18,7 +20,7 @@ def tabletop_files(typesetter: Typesetter, folder: Path) -> dict[Path, bytes]:
     sheets: list[dict[str, Any]] = []
     files: list[Path] = []
     objects = []
-    for position, stack in enumerate(typesetter.stacks):
+    for position, stack in enumerate(typesetter.whole.stacks):
         width, height = (side * PIXELS_PER_MILLIMETRE for side in stack.size[:2])
         most_columns, most_rows = (
             min(MOST_COLUMNS, MOST_PIXELS // width),
@@ -39,11 +41,19 @@ def tabletop_files(typesetter: Typesetter, folder: Path) -> dict[Path, bytes]:
                 cards[pair] = {"Name": "Card", "CardID": 100 * number + index, "CustomDeck": {number: sheet}}
         objects.append(_deck(stack, [cards[pair] for pair in stack.cards], position))
     saved = json.dumps({"SaveName": typesetter.box.title, "ObjectStates": objects}, indent=1)
-    return {**dict(zip(files, typesetter.pngs(sheets), strict=True)), folder / SAVED_OBJECT: saved.encode()}
+    return {**dict(zip(files, _pngs(typesetter, sheets), strict=True)), folder / SAVED_OBJECT: saved.encode()}
+
+
+def _pngs(typesetter: Typesetter, sheets: list[dict[str, Any]]) -> Iterator[bytes]:
+    """At one pixel to the point."""
+    for some in typesetter.batches(sheets, lambda sheet: sheet["faces"]):
+        faces = [face for sheet in some for face in sheet["faces"]]
+        yield from typesetter.pngs("sheets.typ", {"sheets": some}, faces, 72)
 
 
 def _sheet(faces: Path, backs: Path, columns: int, rows: int) -> dict[str, Any]:
-    urls = {"FaceURL": faces.resolve().as_uri(), "BackURL": backs.resolve().as_uri()}
+    """The simulator writes the address of a file with its spaces and accents as they are."""
+    urls = {"FaceURL": unquote(faces.resolve().as_uri()), "BackURL": unquote(backs.resolve().as_uri())}
     return {**urls, "NumWidth": columns, "NumHeight": rows, "BackIsHidden": True, "UniqueBack": True}
 
 

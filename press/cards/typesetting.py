@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +16,7 @@ import typst
 
 from ...runtime import FileError, Place
 from .outfit import Outfit
-from .pictures import MOST_PIXELS, pixels_for, prepared
+from .pictures import IN_A_CHAPTER, IN_A_PASSAGE, pixels_for, prepared
 from .pieces import Block, Box, Face, PrintError, Section, Size
 
 ASSETS = Path(__file__).parent.parent / "assets"
@@ -23,6 +24,7 @@ MOST_PROBLEMS = 20
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 USABLE = 190, 264  # the part of a sheet that both have, in millimetres
 _BATCH = 500  # faces that Typst sets at once. It needs about 0.2 MB for each
+_PIXELS_LIKE_A_FACE = 100_000
 
 T = TypeVar("T")
 
@@ -36,6 +38,15 @@ class FittedStack(NamedTuple):
     enlarged_by: str  # the piece that did not fit a smaller size
 
 
+class Contents(NamedTuple):
+    """What goes into one PDF, as the templates take it."""
+
+    chapters: list[dict[str, Any]]
+    stacks: list[FittedStack]
+    passages: list[tuple[int, Any, str]]  # each one's number, blocks and picture
+    grid: list[list[str]]
+
+
 @dataclass(eq=False)
 class _Family:
     """Faces that get the same size: the first of those that are left."""
@@ -46,14 +57,21 @@ class _Family:
     misfit: int = -1  # the face that ruled out the size before
 
 
-def _batches(items: Iterable[T], faces_of: Callable[[T], int]) -> Iterator[list[T]]:
-    batch: list[T] = []
-    for item in items:
-        if batch and sum(map(faces_of, [*batch, item])) > _BATCH:
-            yield batch
-            batch = []
-        batch.append(item)
-    yield from [batch] * bool(batch)
+def _sheets(stacks: Sequence[FittedStack]) -> Iterator[dict[str, Any]]:
+    for size in sorted(dict.fromkeys(stack.size for stack in stacks), key=lambda size: -size.width):
+        cards = [card for stack in stacks if stack.size == size for card in stack.cards]
+        columns, rows = USABLE[0] // size.width, USABLE[1] // size.height
+        for first in range(0, len(cards), columns * rows):
+            yield {
+                "size": size,
+                "columns": columns,
+                "rows": rows,
+                "cards": cards[first : first + columns * rows],
+            }
+
+
+def _faces_on(sheet: dict[str, Any]) -> list[int]:
+    return [face for card in sheet["cards"] for face in card]
 
 
 class Typesetter:
@@ -67,67 +85,83 @@ class Typesetter:
         self._fonts = self._outfit.fonts
         self._files = {file.name: file.read_bytes() for file in ASSETS.glob("*.typ")} | self._outfit.files
         self._pictures: dict[tuple[str, int], str] = {}
+        self._jpegs: dict[str, bytes] = {}
+        self._weights = {"": 0}  # of each picture in a batch, counted in faces
         self._characters: dict[str, str] = {}  # each, with where it first stands
         self._problems: list[str] = []
         self._where = ""
-        self._chapters = [self._chapter(one) for one in box.chapters]
-        self._passages = [
-            (number, self._passage(one), self._picture(one.picture)) for number, one in box.passages.items()
-        ]
+        chapters = [self.chapter(one) for one in box.chapters]
+        passages = [self._passage(*one) for one in box.passages.items()]
         self._at("the project's title or authors", None)
         self._details = self._data({"title": box.title, "authors": box.authors})
         self._at("a riddle's answer", None)
         self._data(box.grid[:1])
-        self.stacks = self._fitted()
+        self.whole = Contents(chapters, self._fitted(), passages, box.grid)
         self._problems += islice(self._missing_glyphs(), MOST_PROBLEMS)
         if problems := list(dict.fromkeys(self._problems)):
             more = [f"There are {len(problems) - MOST_PROBLEMS} more."] * (len(problems) > MOST_PROBLEMS)
             raise PrintError(*problems[:MOST_PROBLEMS], *more)
 
-    def pdf(self, paper: str) -> bytes:
+    def pdf(self, contents: Contents, paper: str, printing: int = 1) -> bytes:
         """The sheets to cut out are set in batches, whose pages the document then takes in."""
         batches, files = [], {}
-        for number, sheets in enumerate(_batches(self._sheets(), lambda sheet: 2 * len(sheet["cards"]))):
-            faces = self._faces(face for sheet in sheets for card in sheet["cards"] for face in card)
-            data: dict[str, Any] = {"paper": PAPERS[paper], "sheets": sheets, "faces": faces}
-            files[name := f"sheets{number}.pdf"] = self._compile("cutouts.typ", data)
+        for number, sheets in enumerate(self.batches(_sheets(contents.stacks), _faces_on)):
+            data: dict[str, Any] = {"paper": PAPERS[paper], "sheets": sheets}
+            files[name := f"sheets{number}.pdf"] = self.set(
+                "cutouts.typ", data, chain(*map(_faces_on, sheets))
+            )
             batches.append((name, 2 * len(sheets)))
+        shown = [chapter["picture"] for chapter in contents.chapters] + [one[-1] for one in contents.passages]
         data = {
             **self._details,
+            **contents._asdict(),
             "paper": PAPERS[paper],
-            "chapters": self._chapters,
-            "stacks": [(stack.title, len(stack.cards)) for stack in self.stacks],
+            "printing": printing,
+            "stacks": [(stack.title, len(stack.cards)) for stack in contents.stacks],
             "cutouts": batches,
-            "passages": self._passages,
-            "grid": self.box.grid,
             "is_a_gamebook": self.box.is_a_gamebook,
         }
-        pdf: bytes = self._compile("box.typ", data, files)
+        return self.set("box.typ", data, files=files | self._pictures_among(shown))
+
+    def set(
+        self, template: str, data: dict[str, Any], faces: Iterable[int] = (), files: Mapping[str, bytes] = {}
+    ) -> bytes:
+        """A PDF, from a template that draws these faces."""
+        pdf: bytes = self._compile(template, data, faces, files)
         return pdf
 
-    def pngs(self, sheets: list[dict[str, Any]]) -> Iterator[bytes]:
-        """A picture of each sheet, at one pixel to the point."""
-        for some in _batches(sheets, lambda sheet: len(sheet["faces"])):
-            faces = self._faces(face for sheet in some for face in sheet["faces"])
-            pngs = self._compile("sheets.typ", {"sheets": some, "faces": faces}, format="png", ppi=72)
-            yield from pngs if isinstance(pngs, list) else [pngs]  # one page comes by itself
+    def pngs(self, template: str, data: dict[str, Any], faces: Iterable[int], per_inch: int) -> list[bytes]:
+        """The same, as a picture of each page."""
+        pngs = self._compile(template, data, faces, format="png", ppi=per_inch)
+        return pngs if isinstance(pngs, list) else [pngs]  # one page comes by itself
 
-    def _sheets(self) -> Iterator[dict[str, Any]]:
-        for size in sorted(dict.fromkeys(stack.size for stack in self.stacks), key=lambda size: -size.width):
-            cards = [card for stack in self.stacks if stack.size == size for card in stack.cards]
-            columns, rows = USABLE[0] // size.width, USABLE[1] // size.height
-            for first in range(0, len(cards), columns * rows):
-                yield {
-                    "size": size,
-                    "columns": columns,
-                    "rows": rows,
-                    "cards": cards[first : first + columns * rows],
-                }
+    def batches(self, items: Iterable[T], faces_of: Callable[[T], Sequence[int]]) -> Iterator[list[T]]:
+        """As many at a time as Typst can set in little memory."""
+        batch, faces, pictures = list[T](), 0, dict[str, int]()
+        for item in items:
+            own = faces_of(item)
+            shown = {self.faces[face]["picture"]: self._weights[self.faces[face]["picture"]] for face in own}
+            if batch and faces + len(own) + sum((pictures | shown).values()) > _BATCH:
+                yield batch
+                batch, faces, pictures = [], 0, {}
+            batch.append(item)
+            faces, pictures = faces + len(own), pictures | shown
+        yield from [batch] * bool(batch)
+
+    def look(self, face: int) -> object:
+        """It differs only if the face looks different: the names of things are no part of it."""
+        shown = {
+            key: value for key, value in self.faces[face].items() if value and key not in ("name", "kind")
+        }
+        return shown, self._outfit.bearing_on(self.faces[face]["kind"], json.dumps(shown, ensure_ascii=False))
 
     # Typst
 
     def _faces(self, numbers: Iterable[int]) -> dict[int, dict[str, Any]]:
         return {number: self.faces[number] for number in numbers}
+
+    def _pictures_among(self, files: Iterable[str]) -> dict[str, bytes]:
+        return {file: self._jpegs[file] for file in files if file}
 
     @contextmanager
     def _compiler(
@@ -149,9 +183,16 @@ class Typesetter:
                 blank.compile(format="svg")
 
     def _compile(
-        self, template: str, data: dict[str, Any], files: Mapping[str, bytes] = {}, **options: Any
+        self,
+        template: str,
+        data: dict[str, Any],
+        faces: Iterable[int] = (),
+        files: Mapping[str, bytes] = {},
+        **options: Any,
     ) -> Any:
-        with self._compiler(template, data, files) as compiler:
+        drawn = self._faces(faces)
+        pictures = self._pictures_among(face["picture"] for face in drawn.values())
+        with self._compiler(template, data | {"faces": drawn}, {**files, **pictures}) as compiler:
             return compiler.compile(timestamp=0, pdf_tags=False, **options)
 
     # From pieces to data
@@ -175,29 +216,29 @@ class Typesetter:
                 return [self._data(item) for item in value]
         return value
 
-    def _picture(self, name: str, pixels: int = MOST_PIXELS) -> str:
+    def _picture(self, name: str, pixels: int) -> str:
+        """Its file, which is named for what is in it."""
         if name and (name, pixels) not in self._pictures:
             try:
-                self._files[file := f"picture{len(self._pictures)}.jpg"] = prepared(self._root, name, pixels)
-                self._pictures[name, pixels] = file
+                jpeg = prepared(self._root, name, pixels)
+                self._pictures[name, pixels] = file = f"{sha256(jpeg).hexdigest()[:16]}.jpg"
+                self._jpegs[file], self._weights[file] = jpeg, pixels**2 // _PIXELS_LIKE_A_FACE
             except FileError as error:
                 self._problems.append(f"{self._where} cannot be printed. {error}")
         return self._pictures.get((name, pixels), "")
 
-    def _chapter(self, chapter: Section) -> dict[str, Any]:
+    def chapter(self, chapter: Section) -> dict[str, Any]:
         self._at(chapter.title, chapter.place)
         text = self._data(chapter._replace(place=None, picture="")._asdict())
-        return {**text, "picture": self._picture(chapter.picture)}
+        return {**text, "picture": self._picture(chapter.picture, IN_A_CHAPTER)}
 
-    def _passage(self, passage: Section) -> Any:
+    def _passage(self, number: int, passage: Section) -> tuple[int, Any, str]:
         self._at(passage.title, passage.place)
-        return self._data(passage.blocks)
+        return number, self._data(passage.blocks), self._picture(passage.picture, IN_A_PASSAGE)
 
     def _face(self, face: Face) -> int:
-        self.faces.append(
-            self._data({**vars(face), "picture": ""})
-            | {"picture": self._picture(face.picture, pixels_for(face))}
-        )
+        """Measuring asks only whether it has a picture, which is scaled once the card's size is known."""
+        self.faces.append(self._data({**vars(face), "picture": ""}) | {"picture": face.picture})
         return len(self.faces) - 1
 
     # What Typst does not report by itself
@@ -205,6 +246,7 @@ class Typesetter:
     def _fitted(self) -> list[FittedStack]:
         """Choose each stack's size and each face's type size."""
         owners: dict[int, str] = {}
+        sources: dict[int, Face] = {}
         families: dict[object, _Family] = {}
         cards: list[list[tuple[int, int]]] = []
         for index, stack in enumerate(self.box.stacks):
@@ -216,12 +258,18 @@ class Typesetter:
                 self._at(piece.name, piece.place)
                 pair = self._face(piece.front), self._face(piece.back)
                 owners |= dict.fromkeys(pair, self._where)
+                sources |= zip(pair, (piece.front, piece.back), strict=True)
                 family.unmeasured += pair
                 cards[-1] += [pair] * piece.copies
         while any(family.unmeasured for family in families.values()):
             self._measure(families.values())
-        for face, points, fullness in sorted(fit for family in families.values() for fit in family.fits):
-            self.faces[face]["points"] = points
+        fits = sorted((*fit, family.sizes[0]) for family in families.values() for fit in family.fits)
+        for face, points, fullness, size in fits:
+            self._where, source = owners[face], sources[face]
+            self.faces[face] |= {
+                "points": points,
+                "picture": self._picture(source.picture, pixels_for(source, size)),
+            }
             if fullness > 1:
                 self._problems.append(
                     f"{owners[face]} has too much text: even in the smallest type it needs "

@@ -93,7 +93,7 @@ class Seizable(Resource):
         raise NotImplementedError
 
 
-@words.declaration("flag <name> [<title>]")
+@words.declaration("flag <name> [<title>]", holds=("flag",))
 @dataclass(eq=False, kw_only=True, repr=False)
 class Flag(Noticed):
     """Something that is so or not. It starts clear, and players do not see it."""

@@ -49,6 +49,7 @@ class Thing:
     title: str = ""
     picture: str = ""
     sound: str = ""
+    number: int = 0  # on paper, if the writer has pinned it
     place: Place | None = None
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -81,6 +81,21 @@ class Landmarks:
 
     def parts(self, path: str) -> list[str]:
         return [part.path for part in self._landmark(path).parts]
+
+    def with_parts(self, paths: Iterable[str]) -> Iterator[str]:
+        """These, and all that is within them."""
+        for path in paths:
+            yield path
+            yield from self.with_parts(self.parts(path))
+
+    def noted(self, paths: Iterable[str]) -> dict[str, Any]:
+        """What `Edits` needs to find these again."""
+        return {
+            "digest": self.digest,
+            "language": self._content.tr.language,
+            "names": self.roll,
+            "marks": {path: str(self.mark(path)) for path in paths},
+        }
 
     def mark(self, path: str, aliases: Mapping[str, str] | None = None) -> Fingerprint:
         """With `aliases`, as it would be if those names had not been changed."""

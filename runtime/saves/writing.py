@@ -10,7 +10,7 @@ from typing import Any
 from ..files import SAVE, uncollected, write_atomically
 from ..kernel.state import State
 from ..playthrough import Moment, Playthrough
-from .landmarks import Landmarks, declaration_of, landmarks_of
+from .landmarks import declaration_of, landmarks_of
 from .questions import asked, awaited
 
 
@@ -76,13 +76,10 @@ def _about_the_content(state: State, values: dict[str, Any], since: Sequence[Mom
     named = {state.rules.name, *state.seats, *_texts([*values.values(), *arguments])}
     named.update(name.partition(" ")[0] for name, value in values.items() if value or " " not in name)
     paths = [name for name in sorted(named | entered) if name in landmarks.kinds]
-    paths += _within(landmarks, [name for name in paths if name in entered])
+    paths += landmarks.with_parts([name for name in paths if name in entered])
     questions = (asked(before.state, after.move) for before, after in pairwise(since) if after.move)
     return {
-        "digest": landmarks.digest,
-        "language": state.tr.language,
-        "names": landmarks.roll,
-        "marks": {path: str(landmarks.mark(path)) for path in paths},
+        **landmarks.noted(paths),
         "active": active_seats(state),
         "setting": state.rules.setting(state),
         "asked": {str(number): one for number, one in enumerate([*questions, awaited(state)], 1) if one},
@@ -95,9 +92,3 @@ def _texts(values: Iterable[Any]) -> Iterator[str]:
             yield from _texts(value)
         elif isinstance(value, str):
             yield value
-
-
-def _within(landmarks: Landmarks, paths: Iterable[str]) -> Iterator[str]:
-    for path in paths:
-        yield from landmarks.parts(path)
-        yield from _within(landmarks, landmarks.parts(path))

@@ -66,9 +66,7 @@ def _sheet(scribe: BookScribe, party: list[Any]) -> Blocks:
             title = ", ".join(filter(None, (unstyled(names(node.name)), owner)))
             scores.append(Block("note", plain(title), (limits,)))
     things = sum(len(names.declared[key]) for key in ("item", "token"))
-    ticks = [
-        Block("note", plain(number)) for key, number in names.series["flag"].items() if key in names.mentioned
-    ]
+    ticks = [Block("note", plain(number)) for number in names.markers()]
     lines = (Block("note", ()),) * min(max(things, _FEWEST_LINES), 4 * _FEWEST_LINES)
     return (
         *([Block("blanks", (), tuple(scores))] if scores else ()),

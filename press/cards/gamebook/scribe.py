@@ -1,6 +1,5 @@
 """Instructions, as a gamebook words them. What a reader must not see too early is a section of its own."""
 
-from collections.abc import Mapping
 from typing import cast
 
 from ....runtime import Game
@@ -11,6 +10,7 @@ from ....runtime.words.nodes import TypedNode
 from ..locals import Known
 from ..phrases import Gap, Phrases, capitalised
 from ..pieces import Block, Blocks, Section, plain
+from ..record import Record
 from ..scribe import OPEN, Scribe, Viewpoint
 from .numbering import SectionBook
 
@@ -51,9 +51,11 @@ class BookPhrases(Phrases):
 class BookScribe(Scribe):
     book: SectionBook
 
-    def __init__(self, game: Game, numbers: Mapping[str, int]) -> None:
-        super().__init__(game, BookPhrases(game.content.tr))
-        self.book = SectionBook(self.line("Go back to where you were."), numbers)
+    def __init__(self, game: Game, record: Record, draft: Scribe | None) -> None:
+        super().__init__(game, BookPhrases(game.content.tr), record, draft)
+        self.book = SectionBook(
+            self.edition, draft.book.settled() if draft else {}, self.line("Go back to where you were.")
+        )
         self.names.series["item"].clear()  # a book cannot hide what one is to write down
         self.names.pointers["scene"] = self._number
         self.rules: dict[str, Blocks] = {}  # the routines that have a short wording
