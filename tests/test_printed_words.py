@@ -405,3 +405,14 @@ def test_a_kana_answer_is_hidden_in_its_whole_syllabary():
     grid.add({"かぎ": 7, "열쇠": 7})
     columns = grid.rows("문을, 여는. 것!")[0]
     assert set("あがきんを문") < set(columns) and not set("ア,.!") & set(columns)
+
+
+def test_an_answer_can_be_traced_without_its_punctuation_unless_that_tells_two_apart():
+    grid = AnswerGrid(Edition())
+    row, table = grid.add({"ひらけ、ごま": 7, "we'll": 8, "well!": 9}), grid.rows("")
+    assert [traced(table, row, one) for one in ("ひらけごま", "we'll", "well!", "well")] == [
+        "7",
+        "8",
+        "9",
+        "",
+    ]

@@ -12,6 +12,7 @@ from random import Random
 from string import ascii_lowercase, digits
 from unicodedata import normalize
 
+from ...runtime.common.riddles import unpunctuated
 from ...runtime.kernel.text import folded
 from .numbers import paired
 from .record import Edition, GridRow
@@ -36,6 +37,10 @@ class AnswerGrid:
     def add(self, passages: Mapping[str, int]) -> int:
         """The row to start from, for a riddle whose answers lead to these passages."""
         riddle = {_as_written(answer): passage for answer, passage in passages.items()}
+        for answer, passage in passages.items():  # also without its punctuation, where that leaves no doubt
+            bare = unpunctuated(answer)
+            if bare and all(its == passage for one, its in passages.items() if unpunctuated(one) == bare):
+                riddle[_as_written(bare)] = passage
         row = _row_of(riddle, self.riddles) or next(self._given, 0) or _row_of(riddle, self._printed)
         self.riddles[row := row or next(self._unused)] = riddle
         return row

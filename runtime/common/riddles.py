@@ -164,9 +164,9 @@ class Riddle(Personal):
 
     def _meant_by(self, text: str) -> str:
         """Punctuation counts only where the writer's answers differ by nothing else."""
-        if folded(text) in self._blocks or not (bare := _unpunctuated(text)):
+        if folded(text) in self._blocks or not (bare := unpunctuated(text)):
             return text
-        alike = {one.body: it for one in self.answers for it in one.texts if _unpunctuated(it) == bare}
+        alike = {one.body: it for one in self.answers for it in one.texts if unpunctuated(it) == bare}
         return next(iter(alike.values())) if len(alike) == 1 else text
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
@@ -188,5 +188,5 @@ class Riddle(Personal):
         return state.tr("Give an answer") if given == BLANK else state.tr("“{}”", spelt)
 
 
-def _unpunctuated(text: str) -> str:
+def unpunctuated(text: str) -> str:
     return _PUNCTUATION.sub("", folded(text))
