@@ -18,11 +18,12 @@ from questwright.analysis.background.skeleton import Skeleton
 from questwright.compiler import compile_path, compile_text
 from questwright.compiler.translation.texts import texts_of
 from questwright.press.cards.packing import packed
+from questwright.runtime import Playthrough
 from questwright.runtime.common.pictures import MediaError
 from questwright.runtime.common.sounds import playable
 from questwright.runtime.saves.landmarks import Landmarks
 from questwright.table.seating import ONLOOKER, PLAYERS
-from support import run
+from support import TESTS, run
 
 INN = """
 mission stay:
@@ -146,6 +147,19 @@ def test_a_link_gets_the_address_only_of_what_it_has_been_shown(inn):
     assert shown(ADA) == {"map"}
     assert shown(ADA, *INSIDE) == {"inn", "bell", "cat", "purr"}
     assert shown(BO, *INSIDE) == shown(ONLOOKER, *INSIDE) == {"inn", "bell"}
+
+
+def test_a_mission_a_thing_an_ending_and_a_scene_are_heard():
+    mission = INN.replace(
+        "  fate: luck\n", '  fate: luck\n  sound: "a.mp3"\n  prologue:\n    take key\n    end out\n'
+    )
+    mission = mission.replace(
+        "item key", 'item key:\n  sound: "b.mp3"\nending out:\n  result: win\n  sound: "c.mp3"'
+    )
+    ford = (TESTS / "examples" / "ford.qw").read_text(encoding="utf-8")
+    scene = re.sub(r"(?m)^scene ford.*\n", r'\g<0>  sound: "d.mp3"\n', ford)
+    games = (Playthrough(compile_text(text).game().start(players=2, seed=1)) for text in (mission, scene))
+    assert [event.sound[0] for game in games for event in game.events() if event.sound] == list("abcd")
 
 
 def test_a_panorama_that_cannot_be_shown_leaves_plain_cards(inn):

@@ -69,8 +69,13 @@
 
 #let art = (
   panorama: (
-    // The plate may hide half of the card.
-    fullness: (face, size, points) => measure(text(size: points * 1pt, plate(face, size.at(0) * 1mm))).height / (size.at(1) * 0.5mm),
+    // The plate may hide half of the card, and its title's words must not break.
+    fullness: (face, size, points) => calc.max(
+      measure(text(size: points * 1pt, plate(face, size.at(0) * 1mm))).height / (size.at(1) * 0.5mm),
+      ..face.title.split().filter(word => regex("^[\p{Latin}\p{Greek}\p{Cyrillic}].{8,19}$") in word).map(word => (
+        measure(text(size: 1.15 * points * 1pt, titled(word))).width / (size.at(0) * 1mm - 2 * rim - 14mm)
+      )),
+    ),
     draw: (face, size, bleed: 0mm) => whole(size, face, {
       slice(face, size.at(0) * 1mm, size.at(1) * 1mm, bleed)
       place(bottom + center, dy: -rim, align(start, plate(face, size.at(0) * 1mm)))

@@ -59,14 +59,16 @@ def edition_of(root: Path, name: str) -> str:
 def sources(root: Path, file: Path, *, is_inner: bool = False) -> Iterator[Path]:
     """The file, and for a drawing the pictures and fonts that it takes in."""
     yield file
-    if is_drawing(file):
+    if not is_drawing(file):
+        return
+    with suppress(MediaError):
+        file = media_file(root, str(file.absolute()))
         addresses, has_text = _needs(file, last_change(file))
         yield from own_fonts(root) if has_text else ()
         for address in addresses:
             with suppress(ValueError):
                 linked = _linked(file, address)
-                is_followed = not is_inner and linked.resolve().is_relative_to(root.resolve())
-                yield from sources(root, linked, is_inner=True) if is_followed else [linked]
+                yield from [linked] if is_inner else sources(root, linked, is_inner=True)
 
 
 def is_drawing(file: Path) -> bool:
@@ -155,7 +157,7 @@ def _size_of_drawing(root: Path, file: Path, name: str) -> tuple[int, int]:
 def _needs(file: Path, change: tuple[int, ...]) -> tuple[list[str], bool]:
     """The addresses of the files that a drawing links to, and whether it has text."""
     try:
-        drawing = Drawing(file.read_bytes() if file.is_file() else b"", "")
+        drawing = Drawing(file.read_bytes(), "")
     except (MediaError, OSError):
         return [], False
     return [address for _, address in drawing.links() if not _is_data(address)], bool(drawing.text)

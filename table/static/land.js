@@ -2,6 +2,8 @@
 
 const WIDENINGS = [1, 1.3, 1.6, 2, 2.5];
 
+let scrolled = 0; // measuring the map anew would lose this
+
 // No location may hide another. So a crowded map grows and scrolls, and failing that has them in a row below it.
 export function pinLocations() {
   const land = document.querySelector(".land");
@@ -18,7 +20,7 @@ export function pinLocations() {
   const natural = sheet.offsetWidth;
   for (const widening of WIDENINGS) {
     set(sheet, { least: `${widening > 1 ? natural * widening : 0}px` });
-    if (areApart(spots.map((spot) => spot.getBoundingClientRect()))) return;
+    if (areApart(spots.map((spot) => spot.getBoundingClientRect()))) return land.scrollTo(scrolled, 0);
   }
   set(sheet, { least: "0px" });
   land.classList.remove("pinned");
@@ -30,3 +32,4 @@ function areApart(boxes) {
 }
 
 addEventListener("resize", pinLocations);
+addEventListener("scroll", ({ target }) => target.matches?.(".land") && (scrolled = target.scrollLeft), { capture: true });
