@@ -21,7 +21,7 @@ from .tokens import Lexeme
 from .workspace import Server
 
 server = Server(version("questwright"))
-_WATCHED = "**/*.{qw,csv,tsv,xlsx,ods,yaml,yml}"
+_WATCHED = "**/*.{qw,csv,tsv,xlsx,ods,yaml,yml,png,jpg,jpeg,gif,webp,svg}"
 
 
 def serve() -> None:

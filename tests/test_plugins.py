@@ -11,8 +11,6 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from table_support import Server
-from test_table_browser import browser, visit  # noqa: F401
-from test_table_browser import pytestmark as needs_chromium
 
 from questwright.runtime import Game, PluginError
 from questwright.runtime.language import SYSTEMS
@@ -83,8 +81,7 @@ def test_it_brings_its_own_translation(package):
     assert all(one in said for one in ("1 Stein nehmen", "2 Steine nehmen", "Zug"))
 
 
-@needs_chromium
-def test_it_plays_in_the_browser(package, visit, tmp_path):  # noqa: F811
+def test_it_plays_in_the_browser(package, visit, tmp_path):
     with Server(BEACH, tmp_path, "--players", 2, "--bots", 1) as server:
         page = visit(server.seats["Ann"])
         expect(page.locator("#heap")).to_contain_text("7 pebbles")

@@ -15,8 +15,9 @@ import pytest
 from questwright.analysis.bots import bot_move, make_bots
 from questwright.analysis.intervals import interval
 from questwright.compiler import Project, compile_project, compile_text, read_project
-from questwright.runtime import SetupError, view
+from questwright.runtime import Playthrough, SetupError, view
 from questwright.runtime.common.hands import HAND, OUT_OF_GAME
+from questwright.runtime.common.riddles import sights
 from questwright.runtime.races.board import layout_of
 from support import ROOT, TESTS, game_of, random_move, run
 
@@ -220,3 +221,23 @@ def test_a_party_that_does_not_fit(party, players, message):
 def test_the_terminal_draws_the_board_and_bots_answer(snapshot):
     options = ("--start", "hidden_year", "--players", 3, "--bots", 2, "--seed", 4)
     assert run("play", "long_year", *options, input="transfer\nroll\nlook chain\n").output == snapshot
+
+
+def test_a_card_that_is_dealt_out_has_been_seen_as_a_clue():
+    game = compile_text("""
+race dash:
+  players: 1..2
+  ring: gate, 3 x turf
+  ring_die: 4
+  dealt_out: pack
+field turf
+field gate:
+  ask "Which word?":
+    clue: hint
+    answer "open": advance 1
+card hint
+deck pack:
+  cards: 2 x hint
+""").game()
+    state = Playthrough(game.start(players=2)).state
+    assert [state.values[index] for index in sights(game.content)] == [True]

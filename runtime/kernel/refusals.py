@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from .errors import IllegalMoveError
+from .events import PUBLIC
 from .moves import CHANCE, Move, parse_move
 from .text import folded
 
@@ -84,6 +85,9 @@ def _reason(state: State, move: Move, own: list[Move]) -> str:
     seat = state.seat_numbers[move.seat]
     if state.awaits_chance:
         return state.tr("A draw comes first.")
+    action = state.rules.interruptions.get(move.verb)
+    if action and (barred := action.bar(state, (seat, PUBLIC), seat)):
+        return barred.worded(state.tr)
     if not own and (reason := state.stage.refusal(state, seat)):
         return reason
     question, env = state.question(state.owner_for(seat))

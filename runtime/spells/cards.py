@@ -74,6 +74,7 @@ class _Deal(Draw):
 class _DealOut(_Deal):
     def hand_over(self, state: State, card: Card, seat: int) -> None:
         card.add_to(state, HAND + seat)
+        card.notice(state)
 
 
 _DEAL = Flow("a `deal`", _Deal())
