@@ -31,13 +31,22 @@
 #let slice(face, width, height, bleed) = context {
   let (index, count) = face.drawing.panorama
   let natural = measure(image(face.picture, width: count * width)).height
-  let strip(more) = place(
-    top + left, dx: bleed - more - index * width, dy: bleed - more + calc.min(0pt, (height - natural) / 2),
-    box(width: count * width + 2 * more, height: natural + 2 * more, image(face.picture, width: 100%, height: 100%, fit: "stretch")),
+  let (wide, seam) = (count * width, 0.1mm)
+  // Where the picture ends, its mirror image runs on into the bleed.
+  let from(side, length) = (seam, 0mm, 2 * length - seam).at(side + 1)
+  let strip(across, down) = place(
+    top + left,
+    dx: bleed - index * width + from(across, wide),
+    dy: bleed + calc.min(0pt, (height - natural) / 2) + from(down, natural),
+    scale(
+      x: if across == 0 { 100% } else { -100% }, y: if down == 0 { 100% } else { -100% }, origin: top + left,
+      box(width: wide, height: natural, image(face.picture, width: 100%, height: 100%, fit: "stretch")),
+    ),
   )
+  let sides = if bleed > 0mm { (-1, 1, 0) } else { (0,) }
   place(top + left, dx: -bleed, dy: -bleed, box(
     width: width + 2 * bleed, height: height + 2 * bleed, clip: true, fill: wash(colours.at(face.colour)),
-    { if bleed > 0mm { strip(bleed) }; strip(0mm) },  // the larger one shows only where the picture ends
+    for across in sides { for down in sides { if down < 1 or natural > height - 1mm { strip(across, down) } } },
   ))
 }
 
