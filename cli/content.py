@@ -10,7 +10,7 @@ from ..runtime import Game, SetupError
 from ..runtime.files import uncollected
 from ..runtime.kernel.phrasebook import base_of, is_spoken, phrasebook
 from ..runtime.kernel.text import listed
-from .options import chosen_language
+from .options import chosen_language, chosen_theme
 from .output import Output, ReportedError, paint
 from .paths import locate, root_of
 
@@ -79,7 +79,7 @@ def compiled(
         output.say(paint("No errors and no warnings.", "success"))
     if compilation.bundle is None:
         raise ReportedError
-    return compilation.bundle
+    return compilation.bundle | chosen_theme()
 
 
 @_lasting()
@@ -89,6 +89,7 @@ def load_game(output: Output, path: str, *, for_players: bool = False) -> Game:
     if source.is_dir() or source.suffix.lower() == ".qw":
         return Game(compiled(output, path, show_warnings=False, for_players=for_players))
     game = Game.load(source)
+    game = Game(game.bundle | theme) if (theme := chosen_theme()) else game
     own, language = game.bundle.get("language", "en"), chosen_language()
     if not language or language == own:
         return game

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..analysis.background.jobs import Limits
 
 _LANGUAGE = "questwright.language"
+_THEME = "questwright.theme"
 _TIME_AT_THE_ENDS = 0.2  # seconds, for Python to start and for the answer to be printed
 
 # A command only wears this. `compiled` and `load_game` look the choice up, however deep they are called.
@@ -29,6 +30,27 @@ language_option = click.option(
 def chosen_language() -> str | None:
     context = click.get_current_context(silent=True)
     return context.meta.get(_LANGUAGE) if context else None
+
+
+def _choose_theme(context: click.Context, option: click.Parameter, name: str | None) -> None:
+    from ..themes.theme import shipped_names
+
+    context.meta[_THEME] = name and click.Choice(shipped_names(), False).convert(name, option, context)
+
+
+theme_option = click.option(
+    "--theme",
+    metavar="NAME",
+    expose_value=False,
+    callback=_choose_theme,
+    help="Try a theme in place of the project's: almanac, picnic or signal.",
+)
+
+
+def chosen_theme() -> dict[str, object]:
+    """As a bundle has it, to be laid over one. Empty unless one is chosen."""
+    context = click.get_current_context(silent=True)
+    return {"theme": {"based_on": name}} if context and (name := context.meta.get(_THEME)) else {}
 
 
 def file_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

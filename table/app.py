@@ -47,6 +47,9 @@ def make_app(room: Room) -> Starlette:
     async def picture(request: Request) -> Response:
         return await pages.pictures.response(request.path_params["key"]) or missing()
 
+    async def theme(request: Request) -> Response:
+        return await pages.theming.response(request.path_params["key"]) or missing()
+
     async def live(socket: WebSocket) -> None:
         link = table.seating.link_at(socket.scope["path"])
         await socket.accept()
@@ -55,6 +58,7 @@ def make_app(room: Room) -> Starlette:
     routes = [
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         Route("/picture/{key}", picture),
+        Route("/theme/{key}", theme),
         Route("/{link:path}", page),
         WebSocketRoute("/{link:path}", live),
     ]

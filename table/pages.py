@@ -29,6 +29,7 @@ from .inspection import variables
 from .pictures import Pictures, has_sounds
 from .seating import ORGANISER, Link
 from .table import RefusedError, Table
+from .theming import Theming
 
 _OF_A_SYSTEM = ("front", "board", "purse", "controls", "again")
 _OF_THE_GAME = ("status", "vitals", "board", "latest", "hints", "moves")
@@ -56,6 +57,7 @@ class Pages:
         self.table = table
         self.origin = origin
         self.pictures = Pictures(table)
+        self.theming = Theming(table, self.pictures)
         self._guides: Guides | None = None
         self._sheet = ("", "")  # of help, and the revision that it is for
         self._templates = Environment(
@@ -77,6 +79,8 @@ class Pages:
             "plural": lambda one, many, count: self.table.state.tr.plural(one, many, count),
             "guide": lambda: self.guide,
             "listed": self._listed,
+            "icon_for_thing": self.theming.icon_for_thing,
+            "icon_for_label": self.theming.icon_for_label,
             "bearing": _bearing,
             "remembered": _remembered,
             "edition": secrets.token_hex(4),
@@ -107,13 +111,24 @@ class Pages:
             raise system.broken(f"its page `{system.page}`", error) from error
 
     def render(self, template: str, **values: object) -> str:
-        return self._templates.get_template(f"{template}.html").render(values)
+        theming = self._follow_the_theme()
+        return theming.with_icons(self._templates.get_template(f"{template}.html").render(values))
+
+    def _follow_the_theme(self) -> Theming:
+        if self.theming.take_up(self.table.game):
+            _remembered.cache_clear()
+        return self.theming
 
     def whole(self, link: Link) -> str:
         """The frame, which the page fills through its socket."""
         language = self.table.game.bundle.get("language", "en")
         return self.render(
-            "page", title=self.table.title, role=link.role, language=language, direction=_direction(language)
+            "page",
+            title=self.table.title,
+            role=link.role,
+            language=language,
+            direction=_direction(language),
+            theme=self._follow_the_theme().link(),
         )
 
     def parts(self, link: Link, online: Collection[Link]) -> dict[str, str]:
@@ -142,6 +157,8 @@ class Pages:
             losses=table.losses,
             is_outdated=table.is_outdated,
         )
+        if table.is_watched:
+            parts["theme"] = self.theming.link()
         if link == ORGANISER:
             parts["seats"] = self.render("seats", **shown, **self._seats(online))
         if table.is_writer(link):

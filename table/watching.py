@@ -12,6 +12,7 @@ from ..compiler.tables.files import table_files
 from ..runtime import FileError, Game, QuestwrightError
 from ..runtime.common.media import files_behind
 from ..runtime.common.pictures import last_change
+from ..themes import theme_of
 from . import pictures
 from .room import Room
 
@@ -64,6 +65,7 @@ class Watcher:
                 known = contents
                 if edition.game:
                     names = {name for _, _, name in pictures.named(edition.game)}
+                    names |= theme_of(edition.game.bundle.get("theme")).pictures
                     files = (file for name in names for file in files_behind(self.root, name))
                     shown = {file: shown.get(file, last_change(file)) for file in files}
                 yield edition

@@ -100,6 +100,13 @@ class Theme:
             **{**shared, **self.cards.get(kind.partition(" ")[0], {}), **self.cards.get(kind, {})}
         )
 
+    @property
+    def pictures(self) -> set[str]:
+        return {
+            *self.icons.values(),
+            *(one for kind in self.cards for one in self.style(kind).pictures.values()),
+        }
+
     def edges(self, style: CardStyle) -> list[Colour]:
         """The colours that the ground of such a card can have."""
         own = [style.colour] if style.colour else PALETTE

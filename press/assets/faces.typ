@@ -195,7 +195,7 @@
   if own != none {
     assert(type(own) == content, message: "`card` must give what is on the card, or `none` for the usual look")
     let (width, height) = (size.at(0) * 1mm, size.at(1) * 1mm)
-    block(width: width + 2 * bleed, height: height + 2 * bleed, inset: bleed, clip: true, breakable: false, align(top + start, own))
+    block(width: width + 2 * bleed, height: height + 2 * bleed, inset: bleed, fill: paper, clip: true, breakable: false, align(top + start, own))
   }
 }
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ...options import file_option, language_option
+from ...options import file_option, language_option, theme_option
 from ...output import Output, with_output
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -36,6 +36,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
     help="More fonts, beside those in the project's `fonts` folder.",
 )
 @language_option
+@theme_option
 @with_output
 def command(output: Output, **options: Any) -> None:
     """Make a print-and-play PDF: cards, tokens, boards and rules."""

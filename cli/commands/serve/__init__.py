@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ...options import language_option, setup_options
+from ...options import language_option, setup_options, theme_option
 from ...output import Output, with_output
 
 
@@ -28,6 +28,7 @@ from ...output import Output, with_output
     help="The seconds that a bot takes over a move.",
 )
 @language_option
+@theme_option
 @with_output
 def command(output: Output, path: str, **options: Any) -> None:
     """Play in the browser, each on their own phone."""

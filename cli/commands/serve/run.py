@@ -18,7 +18,7 @@ import click
 from ....runtime import FileError, Game, Playthrough, SetupError
 from ....runtime.kernel.text import harmless
 from ....runtime.setup import GameRequest
-from ....table import pictures
+from ....table import pictures, theming
 from ....table.bots import play_bots
 from ....table.seating import ONLOOKER, ORGANISER, Link, Seating, begun
 from ....table.server import Chore, listen, origin_of, serve
@@ -88,7 +88,7 @@ def open_table(output: Output, path: str, options: ServeOptions) -> None:
             options = replace(options, port=port)
     else:
         game = load_game(output, path, for_players=True)
-        for fault in pictures.faults(game, root_of(source)):
+        for fault in (*pictures.faults(game, root_of(source)), *theming.faults(game, root_of(source))):
             output.say(f"{paint('warning', 'warning')}: {harmless(fault)}")
     storage = Storage(options.save or autosave_file(source, game, None), game.content.tr)
     with _opened(storage, options) as venue:

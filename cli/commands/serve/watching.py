@@ -1,5 +1,6 @@
 """`serve --watch`: how each edit is compiled, and what the terminal says of it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ....compiler import Compilation, Project, compile_project
@@ -8,7 +9,7 @@ from ....runtime.setup import GameRequest
 from ....table.seating import begun
 from ....table.watching import Edition, Watcher
 from ...content import compiled, show_diagnostics
-from ...options import chosen_language
+from ...options import chosen_language, chosen_theme
 from ...output import Output, ReportedError, paint
 from ...paths import locate, root_of
 from ...translations import in_its_own_language, in_language, po_file
@@ -33,10 +34,10 @@ def first_game(output: Output, path: str, setup: GameRequest) -> Game | None:
 
 
 def watcher_of(output: Output, source: Path) -> Watcher:
-    language = chosen_language()
+    language, theme = chosen_language(), chosen_theme()
 
     def compile_(project: Project) -> Compilation:
-        compilation = compile_project(project)
+        compilation = compile_project(replace(project, details=project.details | theme))
         if language:
             return in_language(compilation, source, language, for_players=True)
         return in_its_own_language(compilation)
