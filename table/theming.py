@@ -29,7 +29,7 @@ _ROUNDING = {"double": 0.3, "cut": 0.15, "round": 1.7}
 _FALLBACK = '"Iowan Old Style", Palatino, Georgia, "Liberation Serif", serif'
 
 # In rendered HTML: a tag, or an element that can hold only text, to be stepped over; or else a mark.
-_MARK = re.compile(r"<(option|pre|svg|textarea|title)\b.*?</\1>|<[^>]*>|\[(\w+)\]", re.DOTALL)
+_MARK = re.compile(r"<(option|pre|svg|textarea|title)\b.*?</\1>|<[^>]*>|\[([^\s\[\]<>]+)\]", re.DOTALL)
 
 # The pieces of the page that are a card's back, with its kind and the colour that it has on paper.
 _BACKS = {".back": ("story", "teal"), ".spot": ("map", "brown")}

@@ -117,6 +117,7 @@ MISTAKES = [
     "fonts: Cinzel",
     "cards:\n  stroy:\n    size: tarot\n  item:\n    size: huge\n    heading: [a, b]\n    margin: 40",
     "cards:\n  item:\n    size: 300 x 400\n    frame: dubble\n    back: art/lost.png",
+    "cards:\n  token:\n    margin: 12 mm",
     "cards:\n  dial:\n    size: mini",
     "cards:\n  story:\n    background: art/night.png\n    panel: 10%",
     "cards:\n  all:\n    back: ../outside.png",
@@ -256,6 +257,7 @@ def test_a_layout_imports_nothing_from_outside(line, tmp_path):
         ('read("SECRET")', "file not found"),
         ("face.titel", "cards.typ:2: .*titel"),
         ("box(width: 9mm, height: 2mm, face.text)", "the item `key` does not fit"),
+        ("(1 +", "cards.typ:2: unclosed"),
         ("12", "must give what is on the card"),
     ],
 )

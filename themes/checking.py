@@ -9,11 +9,23 @@ from ..runtime.common.pictures import MediaError
 from ..runtime.kernel.text import closest, folded, listed
 from .colours import READABLE
 from .pictures import drawings, grounds, is_a_file
-from .theme import FRAMES, LARGEST, NAMED_COLOURS, OWN, SMALLEST, Theme, millimetres, shipped_names, theme_of
+from .theme import (
+    FRAMES,
+    LARGEST,
+    NAMED_COLOURS,
+    OWN,
+    SMALLEST,
+    Theme,
+    millimetres,
+    number_in,
+    shipped_names,
+    theme_of,
+)
 from .typefaces import FOLDER, families
 
 # The fainter shades of a ground must be readable too, and a middling one has no room for them.
 LEAST_FOR_A_GROUND = 10
+LEAST_ROOM = 12  # millimetres within the margins
 
 Field: TypeAlias = tuple[str, ...]
 
@@ -32,7 +44,9 @@ def faults(written: Mapping[str, Any], root: Path) -> list[Fault]:
     found = [
         fault for field, value in _values(written, ()) for fault in _of_a_value(field, value, theme, root)
     ]
-    return found or list(_of_the_grounds(written, theme)) or list(_of_the_panels(written, theme, root))
+    for later in (_of_the_grounds(written, theme), _of_the_styles(written, theme, root)):
+        found = found or list(later)
+    return found
 
 
 def _values(data: Any, field: Field) -> Iterator[tuple[Field, str]]:
@@ -115,23 +129,30 @@ def _of_the_grounds(written: Mapping[str, Any], theme: Theme) -> Iterator[Fault]
         yield Fault(("colours", blamed), message, f'try `ink: "{ink.readable_on(paper, contrast=9)}"`')
 
 
-def _of_the_panels(written: Mapping[str, Any], theme: Theme, root: Path) -> Iterator[Fault]:
-    ink, said = theme.colour("ink"), {field for field, _ in _values(written, ())}
+def _of_the_styles(written: Mapping[str, Any], theme: Theme, root: Path) -> Iterator[Fault]:
+    said = {field for field, _ in _values(written, ())}
     for kind in theme.cards:
-        style = theme.style(kind)
+        own = ("decks", kind.removeprefix("deck ")) if " " in kind else ("cards", kind)
+        for keys, message, hint in _of_a_style(kind, theme, root):
+            # A kind that says none of these only shares the fault of another.
+            yield from [Fault((*own, key), message, hint) for key in keys if (*own, key) in said][:1]
 
-        def contrast(panel: int, style: Any = style) -> float:
-            return min(map(ink.contrast, grounds(theme, style._replace(panel=str(panel)), root)), default=21)
 
-        if (worst := contrast(round(100 * style.opacity))) < READABLE:
-            enough = next(
-                one for one in range(5, 101, 5) if one > 100 * style.opacity and contrast(one) >= READABLE
-            )
-            own = ("decks", kind.removeprefix("deck ")) if " " in kind else ("cards", kind)
-            fields = [(*own, key) for key in ("panel", "background", "edge", "colour") if (*own, key) in said]
-            if fields:  # or else it only shares the fault of another
-                message = f"the ink cannot be read on this background: {_lack(worst)}"
-                yield Fault(fields[0], message, f"write `panel: {enough}%` or more")
+def _of_a_style(kind: str, theme: Theme, root: Path) -> Iterator[tuple[tuple[str, ...], str, str]]:
+    """Each fault, with the fields that can be to blame for it."""
+    style, ink = theme.style(kind), theme.colour("ink")
+    narrowest = min(millimetres(style.size or ("27 x 27" if kind == "token" else "poker")))
+    if 2 * number_in(style.margin) > narrowest - LEAST_ROOM:
+        hint = f"at this size it can be {(narrowest - LEAST_ROOM) // 2} mm"
+        yield ("margin", "size"), "the margin leaves no room for text", hint
+
+    def contrast(panel: float) -> float:
+        return min(map(ink.contrast, grounds(theme, style._replace(panel=str(panel)), root)), default=21)
+
+    if (worst := contrast(panel := number_in(style.panel))) < READABLE:
+        enough = next(one for one in range(5, 101, 5) if one > panel and contrast(one) >= READABLE)
+        message = f"the ink cannot be read on this background: {_lack(worst)}"
+        yield ("panel", "background", "edge", "colour"), message, f"write `panel: {enough}%` or more"
 
 
 def _lack(contrast: float) -> str:

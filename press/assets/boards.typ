@@ -65,11 +65,14 @@
   place(center + horizon, text(size: 1.05 * radius, weight: "bold", fill: if field.colour == "black" { white } else { rgb("#1c1b1f") }, field.mark)),
 )
 #let legend(face) = {
-  let entry(field) = ((field.title, "bold"), ..if field.about != "" { ((": " + field.about, ""),) })
+  let entry(field) = ((field.title, "bold"), ..if field.about != "" { ((": ", ""), (field.about, "")) })
   set text(dir: direction-of-runs(face.drawing.key.map(entry).join(default: ())))
   context block(width: 100%, align(side-of(text.dir), title-of(face.title, 1.5em, 0.78em, fill: colours.at(face.colour))))
   grid(columns: (auto, 1fr) * 3, column-gutter: 0.5em, row-gutter: 0.4em, align: horizon, ..face.drawing.key.map(field => (
-    spot(field, 0.75em), context align(side-of(text.dir), { set par(leading: 0.3em); line-of(entry(field)) }),
+    spot(field, 0.75em), context align(side-of(text.dir), {
+      let own = direction-of(field.title)
+      directed(field.title, par(leading: 0.3em, runs-within(own, entry(field))))
+    }),
   )).flatten())
 }
 #let legend-room(frame) = (frame.width - 10mm, frame.height - frame.width - 4mm)

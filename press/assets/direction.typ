@@ -5,9 +5,9 @@
 #let icon-name = regex("\[\w+\]")
 #let signed-number = regex("(^|[\s(])([+−-]\d+)")
 
-// These reach further above and below the line than Latin letters do.
-#let tall-letter = regex("[[\p{Arabic}\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Devanagari}]&&\p{L}]")
-#let tall-leading = 0.75em
+// Arabic has no capitals to measure a line by, and much of it hangs below the baseline.
+#let hanging-letter = regex("[\p{Arabic}&&\p{L}]")
+#let hanging = (top-edge: 0.72em, bottom-edge: -0.24em)
 
 #let spelt(text-runs) = text-runs.map(run => run.first()).sum(default: "")
 #let runs-in(blocks) = blocks.map(one => one.text + runs-in(one.children)).sum(default: ())
@@ -26,10 +26,15 @@
   direction-of(if letter in own { own } else { spelt(text-runs) })
 }
 
-#let directed(words, body, direction: auto) = {
-  set par(leading: tall-leading) if tall-letter in words
-  text(dir: if direction == auto { direction-of(words) } else { direction }, body)
+// A rule is a sentence of the rules' language, however long the label that a writer has put into it.
+#let direction-of-rule(text-runs, of-the-rules) = {
+  let is-theirs(run) = not is-inserted(run) and letter in run.first() and direction-of(run.first()) == of-the-rules
+  if text-runs.any(is-theirs) { of-the-rules } else { direction-of-runs(text-runs) }
 }
+
+#let directed(words, body, direction: auto) = text(
+  dir: if direction == auto { direction-of(words) } else { direction }, ..if hanging-letter in words { hanging }, body,
+)
 
 // Unicode's isolates keep a stretch in its own order, and out of that of the line around it.
 #let isolate(direction) = if direction == ltr { "\u{2066}" } else { "\u{2067}" }
@@ -39,13 +44,20 @@
   if own == within or letter not in words { words } else { isolate(own) + words + end-of-isolate }
 }
 
-#let isolated-runs(within, text-runs) = {
+// Neighbours that run against the line share one isolate. In prose, plain text is left to Unicode's own rules.
+#let isolated-runs(within, text-runs, is-prose: false) = {
   if within == ltr and leftward-letter not in spelt(text-runs) { return text-runs }
-  let own = direction-of-runs(text-runs)
-  let inner = text-runs.map(run => {
-    let (words, style) = run
-    if own == rtl { words = words.replace(signed-number, found => found.captures.join(isolate(ltr)) + end-of-isolate) }
-    (if style != "" { isolated(own, words) } else { words }, style)
-  })
-  if own == within { inner } else { ((isolate(own), ""), ..inner, (end-of-isolate, "")) }
+  let (against, is-open, marked) = (if within == ltr { rtl } else { ltr }, false, ())
+  for (words, style) in text-runs {
+    let is-against = if letter in words { direction-of(words) == against and not (is-prose and style == "") } else {
+      is-open and words.trim() == ""
+    }
+    if is-against != is-open { marked.push((if is-open { end-of-isolate } else { isolate(against) }, "")) }
+    is-open = is-against
+    if (if is-open { against } else { within }) == rtl {
+      words = words.replace(signed-number, found => found.captures.join(isolate(ltr)) + end-of-isolate)
+    }
+    marked.push((words, style))
+  }
+  marked + if is-open { ((end-of-isolate, ""),) }
 }

@@ -5,7 +5,6 @@
 #import "art.typ": art
 #import "frames.typ": *
 #import "own.typ": offered
-#import "layout.typ": card as own-card
 
 #let face-at(index) = data.faces.at(str(index))
 
@@ -40,7 +39,7 @@
 }
 
 // The kicker and the title stand on the title's side.
-#let names-of(face, colour, ink: ink) = stack(spacing: if tall-letter in face.title + face.kicker { 0.7em } else { 0.45em }, ..(
+#let names-of(face, colour, ink: ink) = stack(spacing: 0.45em, ..(
   if face.kicker != "" { caption(face.kicker, colour) },
   if face.title != "" { title-of(face.title, 1.2em, 0.35em, fill: ink) },
 ).filter(part => part != none))
@@ -131,7 +130,7 @@
   },
   token: (face, colour, size) => (
     middle: align(center, {
-      set block(spacing: if tall-letter in face.title { 0.65em } else { 0.45em })
+      set block(spacing: 0.45em)
       set par(leading: 0.3em)
       if face.kicker != "" { block(caption(face.kicker, colour)) }
       if face.icon != "" { block(icon(face.icon, 2.6em, colour)) }
@@ -141,7 +140,10 @@
   ),
 )
 
-#let frame-of(face, size) = (width: size.at(0) * 1mm - 2 * margin-of(face), height: size.at(1) * 1mm - 2 * margin-of(face))
+#let frame-of(face, size) = {
+  let (width, height) = size.slice(0, 2).map(side => calc.max(side * 1mm - 2 * margin-of(face), 8mm))
+  (width: width, height: height)
+}
 #let parts-of(face, size) = (head: none, top: none, middle: none, bottom: none) + layouts.at(face.layout)(face, colours.at(face.colour), size)
 
 // 1 is exactly full. It needs a context.
@@ -181,21 +183,23 @@
   }
   // To be read in a fanned hand.
   if "corner" in face.drawing {
-    let corner = pad(2.5mm, stack(spacing: 1.5mm, align(center, text(size: 16pt, fill: colour, titled(face.drawing.corner))), icon(face.icon, 5.5mm, colour)))
+    let corner = pad(if style-of(face).corner == "" { 2.5mm } else { 4mm }, stack(spacing: 1.5mm, align(center, text(size: 16pt, fill: colour, titled(face.drawing.corner))), icon(face.icon, 5.5mm, colour)))
     body = place(top + left, box(corner)) + place(bottom + right, rotate(180deg, box(corner))) + body
   }
   let is-plain = face.layout in ("emblem", "token") and face.picture == ""
   framed(face, size, frame, bleed, if is-plain { wash(colour, amount: 95%) } else { paper }, body)
 }
 
-#let draw-as-told(face, size, bleed) = if own-card != none and face.layout in layouts {
+#let outer(size, bleed) = (width: size.at(0) * 1mm + 2 * bleed, height: size.at(1) * 1mm + 2 * bleed)
+
+#let draw-as-told(face, size, bleed) = if theme.layout != "" and face.layout in layouts {
+  import "layout.typ": card as own-card  // only here, since measuring could not say where a fault in it is
   let colour = colours.at(face.colour)
   let words = { blocks(face.blocks, colour); track(face, colour); dark(face, colour); footer(face, colour) }
   let own = own-card(offered(face, size, bleed, words))
   if own != none {
     assert(type(own) == content, message: "`card` must give what is on the card, or `none` for the usual look")
-    let (width, height) = (size.at(0) * 1mm, size.at(1) * 1mm)
-    block(width: width + 2 * bleed, height: height + 2 * bleed, inset: bleed, fill: paper, clip: true, breakable: false, align(top + start, own))
+    block(..outer(size, bleed), inset: bleed, fill: paper, clip: true, breakable: false, align(top + start, own))
   }
 }
 
@@ -204,6 +208,6 @@
   set text(size: face.points * 1pt)
   let own = draw-as-told(face, size, bleed)
   if own != none { own } else if face.layout in art {
-    block(inset: bleed, fill: if face.layout == "map" { paper }, (art.at(face.layout).draw)(face, size, bleed: bleed))
+    block(..outer(size, bleed), inset: bleed, fill: paper, breakable: false, (art.at(face.layout).draw)(face, size, bleed: bleed))
   } else { draw-as-usual(face, size, bleed) }
 }

@@ -45,9 +45,7 @@
 }
 
 #let titled(body) = text(font: theme.fonts.titles, weight: theme.fonts.title_weight, body)
-#let title-of(words, size, leading, ..style) = directed(words, par(
-  leading: if tall-letter in words { tall-leading } else { leading }, text(size: size, ..style, titled(words)),
-))
+#let title-of(words, size, leading, ..style) = directed(words, par(leading: leading, text(size: size, ..style, titled(words))))
 
 #let runs(text-runs) = for (words, style) in text-runs {
   if style == "" { words }
@@ -60,23 +58,27 @@
 }
 
 // Runs that stand within a line of that direction.
-#let runs-within(direction, text-runs) = runs(isolated-runs(direction, text-runs))
+#let runs-within(direction, text-runs, is-prose: false) = runs(isolated-runs(direction, text-runs, is-prose: is-prose))
+#let rules-direction = direction-of(data.words.printing)
 #let line-of(text-runs) = {
-  let direction = direction-of-runs(text-runs)
+  let direction = direction-of-rule(text-runs, rules-direction)
   directed(spelt(text-runs), direction: direction, runs-within(direction, text-runs))
 }
 
-// Letters that join must not be spaced out, and those without capitals need to be larger.
+// Letters that join must not be spaced out, and need more room.
 #let caption(words, colour) = {
-  let is-cased = tall-letter not in words
+  let is-cased = hanging-letter not in words
   directed(words, text(
-    size: if is-cased { 0.72em } else { 0.8em }, tracking: if is-cased { 0.07em } else { 0em },
+    size: if is-cased { 0.72em } else { 0.85em }, tracking: if is-cased { 0.07em } else { 0em },
     font: theme.fonts.titles, weight: "semibold", fill: colour, upper(words),
   ))
 }
 
 #let is-short(children) = children.all(child => child.look == "do")
-#let run-on(direction, children) = children.map(child => runs-within(direction, child.text)).join(" ")
+#let run-on(direction, children) = children.map(child => {
+  let own = direction-of-rule(child.text, rules-direction)
+  if own == direction { runs-within(own, child.text) } else { isolate(own) + runs-within(own, child.text) + end-of-isolate }
+}).join(" ")
 
 // Roughly, in characters. A box that might be taller than a page must be able to break.
 #let weight(one) = 40 + one.text.map(run => run.first().len()).sum(default: 0) + one.children.map(weight).sum(default: 0)
@@ -112,14 +114,17 @@
   let step = 0
   for one in all {
     let (look, children) = (one.look, one.children)
-    let direction = direction-of-runs(if one.text == () { runs-in(children) } else { one.text })
-    let (words, near) = (runs-within(direction, one.text), if direction == ltr { "left" } else { "right" })
+    let direction = if look == "prose" { direction-of-runs(one.text) } else if one.text == () { rules-direction } else {
+      direction-of-rule(one.text, rules-direction)
+    }
+    let words = runs-within(direction, one.text, is-prose: look == "prose")
+    if hanging-letter in spelt(one.text) { words = text(..hanging, words) }
+    let near = if direction == ltr { "left" } else { "right" }
     step = if look == "step" { step + 1 } else { 0 }
     set text(dir: direction)
-    set par(leading: tall-leading) if tall-letter in spelt(one.text)
     if look == "prose" { block(width: 100%, words) }
     else if look == "note" { block(width: 100%, text(size: 0.92em, words)) }
-    else if look == "heading" { block(sticky: true, above: 1.15em, text(size: 1.15em, fill: colour, titled(words))) }
+    else if look == "heading" { block(width: 100%, sticky: true, above: 1.15em, text(size: 1.15em, fill: colour, titled(words))) }
     else if look == "step" { block(grid(columns: (1.3em, 1fr), text(weight: "bold", fill: colour, str(step)), words)) }
     else if look == "do" { bulleted(pointer(colour, direction), words) }
     else if look in ("when", "option") {
@@ -136,15 +141,15 @@
       block(width: 100%, stroke: 0.6pt + colour, radius: 0.3em, clip: true, breakable: weight(one) > 900, {
         block(width: 100%, fill: wash(colour, amount: 86%), inset: (x: 0.45em, y: 0.42em), spacing: 0pt, sticky: true, words)
         if children != () {
-          block(inset: (x: 0.45em, y: 0.5em), spacing: 0pt, { set block(spacing: 0.55em); blocks(children, colour) })
+          block(width: 100%, inset: (x: 0.45em, y: 0.5em), spacing: 0pt, { set block(spacing: 0.55em); blocks(children, colour) })
         }
       })
     }
     else if look == "row" {
       let body = if is-short(children) { run-on(direction, children) } else { blocks(children, colour) }
       let head = text(size: 0.9em, weight: "bold", fill: colour, words)
-      if is-short(children) { block(par(hanging-indent: 0.9em, head + h(0.5em) + body)) } else {
-        block(sticky: true, head)
+      if is-short(children) { block(width: 100%, par(hanging-indent: 0.9em, head + h(0.5em) + body)) } else {
+        block(width: 100%, sticky: true, head)
         pad(..((near): 0.9em), body)
       }
     }

@@ -47,7 +47,7 @@ class Outfit:
             "icons": {name.lower(): self._picture("icon", one) for name, one in box.theme.icons.items()},
         }
         self._data: dict[str, Any] = data | {"layout": code}
-        self.files["theme.json"] = json.dumps(data, sort_keys=True).encode()
+        self.files["theme.json"] = json.dumps(self._data, sort_keys=True).encode()
 
     def bearing_on(self, kind: str, words: str) -> object:
         """All of it that decides the look of a face of this kind, with these words."""
