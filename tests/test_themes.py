@@ -207,7 +207,10 @@ def test_icons_are_drawn_on_paper_and_keep_their_names_in_the_terminal(tmp_path)
     pages = pages_of(set_in_type(root, None, "story"))
     assert re.findall(r"\[\w+\]", " ".join(page.extract_text() for page in pages)) == ["[B]"]
     assert pages[0].images[0].image.convert("RGB").getpixel((4, 4))[0] > 240
-    assert "Make [camp] by the [alarm], at [B]." in run("play", root, "--no-save", input="").output
+    assert (
+        "Make [camp] by the [alarm], at [B]."
+        in run("play", root, "--save", tmp_path / "save.json", input="").output
+    )
 
 
 def test_an_icon_has_no_address_before_it_is_shown(tmp_path):

@@ -55,7 +55,7 @@
   ))
   if style.heading == "bar" {
     let marked = badge(face.mark, paper, colour, radius: if style.frame == "cut" { 0em } else { 0.9em })
-    pad(x: 1.2mm, top: 1.2mm, plate(style, width: 100%, inset: (x: 2mm, y: 2mm), fill: colour, row(names-of(face, paper, ink: paper), marked)))
+    pad(x: 1.2mm, top: 1.2mm, plate(style, width: 100%, inset: (x: 2mm, y: 2mm), cut: 3.2mm, fill: colour, row(names-of(face, paper, ink: paper), marked)))
   } else if style.heading == "rule" {
     let rule = line(length: 100%, stroke: 0.5pt + colour)
     pad(x: padding-of(face), top: padding-of(face) + 0.6mm, stack(

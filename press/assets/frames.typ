@@ -18,11 +18,11 @@
 )
 
 // A small panel in the manner of the frame. With no width, it is as wide as its text.
-#let plate(style, body, width: auto, inset: (x: 2.6mm, y: 2mm), ..paint) = if style.frame == "cut" {
+#let plate(style, body, width: auto, inset: (x: 2.6mm, y: 2mm), cut: 2mm, ..paint) = if style.frame == "cut" {
   layout(room => {
     let text-block = block(width: width, inset: inset, body)
     let size = measure(text-block, width: room.width)
-    block(..size, place(top + left, chamfered(size.width, size.height, 2mm, ..paint)) + text-block)
+    block(..size, place(top + left, chamfered(size.width, size.height, cut, ..paint)) + text-block)
   })
 } else { block(width: width, inset: inset, radius: radius-of(style) * 0.75, ..paint, body) }
 
