@@ -43,7 +43,9 @@ async def play_bots(room: Room, pause: float) -> None:
                 heard = len(table.events)
                 rng = Random(f"{state.seed} {len(table.playthrough.moments)}")
                 free = {seat: bots[seat] for seat in seats}
-                decision = await asyncio.to_thread(decide, state.copy(), free, table.people, rng)
+                decision = await asyncio.to_thread(
+                    decide, state.copy(), free, table.people, rng, table.settled
+                )
                 if revision == table.revision and isinstance(decision, Referral):
                     table.referrals.append(decision)
                     considered = ""  # another bot may have something to do

@@ -28,12 +28,10 @@ class Hand:
 
 
 def hands(state: State, seats: Sequence[str]) -> Iterator[Hand]:
-    """The group's decisions are offered once, to the first of these seats that may announce them."""
-    undecided = [move for move in state.moves() if move.seat not in seats]
+    """The rules list the group's decisions for one seat. Each that may announce them is offered them."""
     for seat in seats:
         own = view(state, seat)
-        shared = [move for move in undecided if may_announce(state, seat, move)]
-        undecided = [move for move in undecided if move not in shared]
+        shared = [move for move in state.moves() if move.seat != seat and may_announce(state, seat, move)]
         announced = (replace(choice(state, move), move=move._replace(seat=seat)) for move in shared)
         is_asked = bool(own.choices) and question_for(state, seat)[0].patient
         yield Hand(seat, state.labels[state.seat_numbers[seat]], own, (*own.choices, *announced), is_asked)

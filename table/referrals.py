@@ -1,12 +1,14 @@
 """What a bot leaves to people: whatever ends the game, or closes something off for the group."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
 from ..analysis.bots import Bot, bot_move
 from ..runtime import ContentError, Move, State
+from ..runtime.common.riddles import Riddle
+from ..runtime.common.rivals import Contest
 from ..runtime.kernel.flows import Env, Question
 from ..runtime.kernel.views import question_for
 from .hands import may_announce
@@ -30,13 +32,15 @@ class Referral(NamedTuple):
         return self.move in state.moves() or bool(question.admit(state, env, self.move))
 
 
-def decide(state: State, bots: Mapping[str, Bot], people: list[str], rng: Random) -> Move | Referral | None:
-    """The next thing that one of these bots does, if any."""
+def decide(
+    state: State, bots: Mapping[str, Bot], people: list[str], rng: Random, settled: Container[Question] = ()
+) -> Move | Referral | None:
+    """The next thing that one of these bots does, if any. People have answered the `settled` questions."""
     willing = dict(bots)
     while move := bot_move(state, willing, rng):
         if any(may_announce(state, seat, move) for seat in people):
             del willing[move.seat]  # they have it on their own pages
-        elif _is_for_people(state, move, rng):
+        elif _is_for_people(state, move, rng) or _reopens(state, move, settled):
             return Referral(move, question_for(state, move.seat))
         else:
             return move
@@ -45,6 +49,8 @@ def decide(state: State, bots: Mapping[str, Bot], people: list[str], rng: Random
 
 def _is_for_people(state: State, move: Move, rng: Random) -> bool:
     """Unless there is nothing to decide, since every other move would close something off too."""
+    if isinstance(question_for(state, move.seat)[0], Riddle) and not isinstance(state.stage, Contest):
+        return True  # solving it is the fun
     if not _may_close_off(state, move, rng):
         return False
     others = [other for other in state.moves() if other != move]
@@ -52,6 +58,19 @@ def _is_for_people(state: State, move: Move, rng: Random) -> bool:
         return bool(others)
     is_under_way = state.floor is not None  # it was put to them before it began
     return not is_under_way and not all(_may_close_off(state, other, rng) for other in others)
+
+
+def _reopens(state: State, move: Move, settled: Container[Question]) -> bool:
+    """Whether it goes back to ask again what people have decided."""
+    if not settled or len(state.moves()) == 1:
+        return False
+    with suppress(ContentError):
+        (trial := state.copy()).apply(move)
+        asked = {question for question, _ in trial.questions()} - {
+            question for question, _ in state.questions()
+        }
+        return any(question in settled for question in asked)
+    return False
 
 
 def _may_close_off(state: State, move: Move, rng: Random) -> bool:

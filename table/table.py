@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..runtime import Event, Game, IllegalMoveError, Move, Playthrough, QuestwrightError, State
+from ..runtime.kernel.flows import Question
 from ..runtime.kernel.moves import parse_move
 from ..runtime.kernel.text import Run
 from ..runtime.kernel.views import choice
@@ -56,6 +57,7 @@ class Table:
         self.warnings: Sequence[tuple[str, str]] = ()  # likewise
         self.setback = ""  # why the game cannot go on
         self.referrals: list[Referral] = []
+        self.settled: set[Question] = set()  # the writer's questions that people have answered for a bot
         self._start_afresh()
 
     @property
@@ -152,6 +154,8 @@ class Table:
             events = self.playthrough.play(move)
         self.events += events
         self.setback = ""
+        answered = (one.question[0] for one in self.referrals if one.move.seat == move.seat)
+        self.settled.update(question for question in answered if question.is_told)
         self.referrals = [
             one for one in self.referrals if one.move.seat != move.seat and one.stands(self.state)
         ]
@@ -255,6 +259,7 @@ class Table:
     def _start_afresh(self) -> None:
         self.events: list[Event] = self.playthrough.events()  # a new list tells its readers to start again
         self.referrals.clear()
+        self.settled.clear()
         self._moment_of: dict[str, int] = {}  # by revision
         self._revise()
 

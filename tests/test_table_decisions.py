@@ -104,6 +104,7 @@ def test_a_bot_that_names_another_seat_makes_no_move(gate, tmp_path):
         ("C", "check wits", True),  # with luck
         ("C", "wait", False),
         ("D", 'answer "ten feet, or so"', True),
+        ("D", "no", True),  # a riddle is theirs, whatever comes of it
     ],
 )
 def test_a_bot_leaves_to_people_what_may_end_the_game(gate, tmp_path, card, wish, is_referred):
@@ -122,6 +123,28 @@ def test_people_read_the_bots_card_and_decide_in_its_place(gate, pages, tmp_path
     assert "wart" not in str(show(pages, table, ONLOOKER))
     table.play(ADA, 'bo: pick "Stay"')
     assert (table.free_bots, table.seats_of(ADA)) == (["bo"], ("ada",))
+
+    table.make(table.state.read("bo: wait"))
+    again = decide(table.state, {"bo": Wilful("bo", "bo: explore B")}, ["ada"], Random(1), table.settled)
+    assert isinstance(again, Referral)
+
+
+def test_a_bot_leaves_people_the_last_card_that_may_go_face_up(tmp_path):
+    table = table_for(game_of(TESTS / "examples" / "clocks.qw"), tmp_path, start="slack_water", players=2)
+    (person, bot), shown = table.state.seats, []
+    table.make(next(one for one in table.state.moves() if one.seat == person and len(one.arguments) == 3))
+    bots = make_bots("purposeful", table.state, [bot], ())
+    for _ in range(2):
+        wish = next(one for one in table.state.moves() if "face_up" in one.arguments)
+        table.make(move := bots[bot].among_people(table.state, wish))
+        shown.append(move == wish)
+        table.make(next(one for one in table.state.moves() if len(one.arguments) == 3))
+    assert shown == [True, False]
+
+
+def test_each_seat_of_one_link_is_offered_the_groups_decision(cellar, pages, tmp_path):
+    table = table_for(cellar, tmp_path, *OPENING, "ada: no", "ada: wait", "bo: wait", players=1)
+    assert all(f'value="{seat}: leave"' in show(pages, table, ADA)["moves"] for seat in ("ada", "bo"))
 
 
 @pytest.mark.parametrize("name", ["tutorial", "glass_orchard", "two_lights"])

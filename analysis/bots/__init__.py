@@ -28,6 +28,10 @@ class Bot:
         """Whether it holds back for as long as a person can move."""
         return False
 
+    def among_people(self, imagined: State, move: Move) -> Move:
+        """The move that it has chosen, or one that leaves people their share of what belongs to all."""
+        return move
+
     def overhear(self, events: Sequence[Event]) -> None:
         for event in events:
             if event.seat is None or event.seat in self.seats:
@@ -65,6 +69,9 @@ class _PurposefulBot(Bot):
     def lets_people_begin(self, imagined: State) -> bool:
         return self._bot_for(imagined.stage.system).lets_people_begin(imagined)
 
+    def among_people(self, imagined: State, move: Move) -> Move:
+        return self._bot_for(imagined.stage.system).among_people(imagined, move)
+
 
 def make_bots(kind: str, state: State, seats: Sequence[str], past: Sequence[Event]) -> dict[str, Bot]:
     """Bots for these seats, which have heard their part of what has happened."""
@@ -90,5 +97,7 @@ def bot_move(state: State, bots: Mapping[str, Bot], rng: Random) -> Move | None:
         if bots[seat].own_moves(imagined) != own:  # the content lets a hidden thing decide what is legal
             return rng.choice(own)
         if (move := bots[seat].choose(imagined, rng)) and move.seat in bots[seat].seats:
-            return move
+            if bots.keys() >= set(state.seats):
+                return move
+            return bots[seat].among_people(state.as_imagined_by(seat, Random(0)), move)
     return rng.choice(state.moves()) if movers and all(seat in bots for seat in movers) else None

@@ -3,7 +3,7 @@
 from random import Random
 
 from ...runtime import Move, State
-from ...runtime.clocks.attempt import BONUS, MOST_BONUS, MOVER, PLAYS
+from ...runtime.clocks.attempt import BONUS, MOST_BONUS, MOVER, PLAYS, face_up_left
 from ...runtime.clocks.clock import IS_PLACING
 from ..clocks.partner import choose
 from . import Bot
@@ -13,6 +13,12 @@ class Purposeful(Bot):
     def lets_people_begin(self, imagined: State) -> bool:
         """The first card ends the talk."""
         return bool(imagined.values[IS_PLACING] and imagined.values[MOVER] is None)
+
+    def among_people(self, imagined: State, move: Move) -> Move:
+        """It leaves the last card that may go face up."""
+        face_down = move._replace(arguments=move.arguments[:-1])
+        is_shown = move.verb == "place" and face_down in imagined.moves()
+        return face_down if is_shown and face_up_left(imagined) == 1 else move
 
     def choose(self, imagined: State, rng: Random) -> Move | None:
         moves = self.own_moves(imagined)

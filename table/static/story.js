@@ -22,10 +22,19 @@ export function tell(news, isOwnDoing) {
   if (first && (isFirstSight || shouldFollow) && !(isWatching && news.has_begun)) story.scrollTop = first.offsetTop - 12;
   else story.scrollTop = isFirstSight || shouldFollow ? story.scrollHeight : scrolled;
   follows = isAtEnd();
+  if (first) part("below").hidden = follows || isWatching;
   if (!first || isFirstSight) return;
   if (isOwnDoing && [...story.children].slice(known).some((one) => one.matches(".prose"))) turnToNewText();
-  part("below").hidden = shouldFollow || follows;
   document.body.classList.toggle("unread", document.body.dataset.tab !== "story");
+}
+
+// With several seats on one phone, the card above the moves is that of the seat whose moves they are.
+export function turnToCardOf(seat) {
+  const headings = [...story.querySelectorAll("h2")];
+  const sincePublic = headings.slice(headings.findLastIndex((one) => !one.dataset.reader) + 1);
+  const own = sincePublic.findLast((one) => one.dataset.reader === seat);
+  if (own && own !== sincePublic.at(-1)) story.scrollTop = own.offsetTop - 12;
+  else if (own) story.scrollTop = Math.max(story.scrollTop, own.offsetTop - 12);
 }
 
 function showLatest(isOwnDoing) {
@@ -46,4 +55,4 @@ story.addEventListener("scroll", () => {
   follows = isAtEnd();
   part("below").hidden ||= follows;
 });
-part("below").addEventListener("click", () => (story.scrollTop = story.scrollHeight));
+part("below").addEventListener("click", () => story.scrollBy(0, story.clientHeight * 0.8));

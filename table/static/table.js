@@ -8,7 +8,7 @@ import { pinLocations } from "./land.js";
 import { fitBoard, followSeats, open, showSeat, turnToFront } from "./layout.js";
 import { forgetDrafts, part, update } from "./parts.js";
 import { playNewSounds } from "./sound.js";
-import { speak, tell } from "./story.js";
+import { speak, tell, turnToCardOf } from "./story.js";
 import { guardingTaps, noteTap } from "./taps.js";
 
 let revision;
@@ -35,6 +35,8 @@ function show(news) {
     pinLocations();
   });
   tell(news, isOwnDoing);
+  const asking = document.querySelector(".seats ~ .asked:not(.aside)");
+  if (asking && isOwnDoing) turnToCardOf(asking.dataset.key);
   speak(news);
   playNewSounds(news);
   fitBoard();
@@ -84,7 +86,7 @@ addEventListener("change", ({ target }) => {
 addEventListener("click", (event) => {
   const on = (selector) => event.target.closest(selector);
   if (on("[data-opens]")) open(on("[data-opens]").dataset.opens);
-  if (on("[data-seat]")) showSeat(on("[data-seat]").dataset.seat);
+  if (on("[data-seat]")) [showSeat, turnToCardOf].forEach((turn) => turn(on("[data-seat]").dataset.seat));
   if (on("[data-dismisses]")) dismissHint();
   if (on("[data-forgets-hints]")) forgetHints();
   if (on(".illustration")) showPicture(event, on(".illustration"));
