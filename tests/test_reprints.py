@@ -59,7 +59,7 @@ def _in_a_folder(tmp_path, monkeypatch):
 def noted(source):
     """The game, its box and the record, which has gone through its file."""
     game, record = compile_text(source).game(), read_record(file := Path("printed.json"))
-    follow_edits(record, game.content)
+    follow_edits(record, game)
     box = packed(game, record=record)
     write_record(file, record)
     return game, box, record
@@ -251,6 +251,15 @@ def test_a_gamebook_keeps_its_sections_numbers():
     assert numbers(pinned(edited, cave=400))["cave"] == 400
     with pytest.raises(PrintError, match="a book begins at 1"):
         noted(pinned(edited, cave=1))
+
+
+def test_languages_share_the_numbers_of_things_and_count_their_own_printings():
+    Path("game.qw").write_text(CAST + HALL)
+    for language in ("en", "pl"):
+        Path("questwright.yaml").write_text(f"language: {language}\n")
+        assert json.loads(run("print", ".", "-o", "a.pdf", "--format", "json").output)["printing"] == 1
+        Path("game.qw").write_text(CAST + "item coin\n" + HALL)
+    assert read_record(Path("printed.json")).numbers["item"] == {1: "key", 2: "lamp", 3: "coin"}
 
 
 def test_a_damaged_record_stops_the_printing_and_is_left_as_it_is():

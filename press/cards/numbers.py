@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
+from ...runtime import Game
 from ...runtime.common.pins import PIN
-from ...runtime.kernel.things import Content
 from ...runtime.saves.edits import Edits
 from ...runtime.saves.landmarks import landmarks_of, parent_of
 from ...runtime.words.nodes import TypedNode
 from .pieces import PrintError
-from .record import Holders, Record
+from .record import Holders, Record, language_of
 
 NUMBERED = ("item", "mystery", "location", "flag", "counter")  # of counters, those without a title
 
@@ -65,9 +65,12 @@ class Followed(NamedTuple):
     lost: dict[str, int]  # not to be found, though something new could be it
 
 
-def follow_edits(record: Record, content: Content) -> Followed:
+def follow_edits(record: Record, game: Game) -> Followed:
     """Bring the record's names up to date."""
-    edits, landmarks = Edits(content, record.content), landmarks_of(content)
+    edits, landmarks = (
+        Edits(game.content, record.content, language=language_of(game)),
+        landmarks_of(game.content),
+    )
     paths = list(landmarks.with_parts(landmarks.kinds))
     numbered = {
         name: number
@@ -87,7 +90,7 @@ def follow_edits(record: Record, content: Content) -> Followed:
         for number, passage in edition.passages.items():
             owner = re.sub("`(.*?)`", lambda name: f"`{edits.name(name[1])}`", passage.owner)
             edition.passages[number] = passage._replace(owner=owner)
-    record.content = landmarks.noted(paths)
+    record.content = landmarks.noted(paths) | {"language": language_of(game)}
     return Followed(
         {old: new for old, new in edits.paths.items() if new and new != old and old in numbered},
         {name: number for name, number in numbered.items() if name in edits.doubtful},

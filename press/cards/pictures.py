@@ -22,9 +22,10 @@ _PREPARED = Cache("picture", 512 * MEGABYTE, 2_000)
 
 
 def pixels_for(face: Face, size: Size) -> int:
-    """Along the longer side of its picture: enough to fill the card with its bleed."""
+    """Along the longer side of its picture: enough to fill the card, or a panorama's row, with bleed."""
     cards = int(face.drawing["panorama"][1]) if face.layout == "panorama" else 1
-    return min(cards * round((max(size.width, size.height) + 2 * BLEED) / 25.4 * DOTS_PER_INCH), _MOST_PIXELS)
+    millimetres = max(cards * size.width, size.height) + 2 * BLEED
+    return min(round(millimetres / 25.4 * DOTS_PER_INCH), _MOST_PIXELS)
 
 
 def prepared(root: Path, name: str, pixels: int = IN_A_CHAPTER) -> bytes:

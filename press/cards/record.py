@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from ...runtime import FileError
+from ...runtime import FileError, Game
 from ...runtime.files import Format, write_atomically
 from ...runtime.saves.marks import hashed
 
@@ -65,6 +65,14 @@ class Record:
     numbers: dict[str, Holders] = field(default_factory=lambda: defaultdict(dict))  # by series
     editions: dict[str, Edition] = field(default_factory=lambda: defaultdict(Edition))  # by language
     content: dict[str, Any] | None = None  # as `runtime.saves.edits` takes it
+
+    def edition(self, game: Game) -> Edition:
+        return self.editions[language_of(game)]
+
+
+def language_of(game: Game) -> str:
+    """That of its story, which the rules may not speak."""
+    return str(game.bundle.get("language", "en"))
 
 
 def read_record(file: Path) -> Record:

@@ -86,7 +86,7 @@ class Scribe:
     ) -> None:
         """It keeps to the numbers in the record, and to those that a first writing has settled."""
         record = record or Record()
-        self.edition = record.editions[game.content.tr.language]
+        self.edition = record.edition(game)
         self.game = game
         self.phrases = phrases
         self.names = PrintedNames(game, phrases, record.numbers)

@@ -18,8 +18,17 @@ _LEAD = 0.15  # over any other candidate, unless they are the very same
 class Edits:
     """What has become of each thing that a save has a mark of. One that it has none of keeps its name."""
 
-    def __init__(self, content: Content, saved: Mapping[str, Any] | None, needed: Sequence[str] = ()) -> None:
-        """There is no game without the names that are `needed`, so one that is lost gets a stand-in."""
+    def __init__(
+        self,
+        content: Content,
+        saved: Mapping[str, Any] | None,
+        needed: Sequence[str] = (),
+        language: str = "",
+    ) -> None:
+        """There is no game without the names that are `needed`, so one that is lost gets a stand-in.
+
+        The `language` of the content is that of its rules, unless it is given.
+        """
         self.paths: dict[str, str | None] = {}  # only those that have changed; `None` is not to be found
         self.doubtful: set[str] = set()  # not to be found, though something new could be it
         self.reused: dict[str, str] = {}  # names that may now mean another thing, each with its likely heir
@@ -29,7 +38,7 @@ class Edits:
             return
         self._now = landmarks_of(content)
         self.is_edited = saved["digest"] != self._now.digest
-        self.in_same_language = saved["language"] == content.tr.language
+        self.in_same_language = saved["language"] == (language or content.tr.language)
         if not self.is_edited:
             return
         self._marks = {path: Fingerprint.read(mark) for path, mark in saved["marks"].items()}

@@ -40,10 +40,10 @@ def carry_out(output: Output, order: Order) -> None:
     game, root = load_game(output, order.path, for_players=True), root_of(source)
     record_file = order.record or _own_record(source)
     record = read_record(record_file) if record_file else Record()
-    edition, start = record.editions[game.content.tr.language], order.start or ""
+    edition, start = record.edition(game), order.start or ""
     since = _earlier_printing(order, len(edition.printings[start]))
 
-    followed = follow_edits(record, game.content)
+    followed = follow_edits(record, game)
     box = packed(game, order.start, source.resolve().stem, record)
     typesetter = Typesetter(box, root, [root / "fonts", *([order.fonts] if order.fonts else [])])
     inventory, held = Inventory(typesetter, Phrases(game.content.tr)), edition.box_after(start, since)
