@@ -271,3 +271,12 @@ def test_the_sheets_of_a_language_that_runs_from_the_right_are_the_same_grid(tmp
     left, top, right, bottom = ImageChops.invert(sheet).getbbox()
     assert max(left, top, sheet.width - right, sheet.height - bottom) < 25
     assert "my sheets/01-faces.png" in (tmp_path / "my sheets" / "table.json").read_text()
+
+
+def test_a_picture_has_300_dots_to_the_inch_across_its_card_whichever_way_it_lies(tmp_path):
+    for name, size in (("B", (1600, 800)), ("C", (800, 1600))):
+        Image.new("RGB", size, "red").save(tmp_path / f"{name}.jpg")
+    cards = "".join(f'  card {name}:\n    picture: "{name}.jpg"\n' for name in "BC")
+    assert printed(tmp_path, f"location hall:\n{cards}").exit_code == 0
+    sizes = [one.image.size for page in PdfReader(tmp_path / "game.pdf").pages for one in page.images]
+    assert sorted(sizes) == [(555, 1110), (815, 408)]

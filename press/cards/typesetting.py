@@ -16,7 +16,7 @@ import typst
 
 from ...runtime import FileError, Place
 from .outfit import Outfit
-from .pictures import IN_A_CHAPTER, IN_A_PASSAGE, pixels_for, prepared
+from .pictures import IN_A_CHAPTER, IN_A_PASSAGE, Room, prepared, room_on
 from .pieces import Block, Box, Face, PrintError, Section, Size
 
 ASSETS = Path(__file__).parent.parent / "assets"
@@ -24,7 +24,7 @@ MOST_PROBLEMS = 20
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 USABLE = 190, 264  # the part of a sheet that both have, in millimetres
 _BATCH = 500  # faces that Typst sets at once. It needs about 0.2 MB for each
-_PIXELS_LIKE_A_FACE = 100_000
+_PIXELS_LIKE_A_FACE = 75_000
 
 T = TypeVar("T")
 
@@ -84,7 +84,7 @@ class Typesetter:
         self._outfit = Outfit(box, root, font_folders)
         self._fonts = self._outfit.fonts
         self._files = {file.name: file.read_bytes() for file in ASSETS.glob("*.typ")} | self._outfit.files
-        self._pictures: dict[tuple[str, int], str] = {}
+        self._pictures: dict[tuple[str, Room], str] = {}
         self._jpegs: dict[str, bytes] = {}
         self._weights = {"": 0}  # of each picture in a batch, counted in faces
         self._characters: dict[str, str] = {}  # each, with where it first stands
@@ -216,16 +216,19 @@ class Typesetter:
                 return [self._data(item) for item in value]
         return value
 
-    def _picture(self, name: str, pixels: int) -> str:
+    def _picture(self, name: str, room: Room) -> str:
         """Its file, which is named for what is in it."""
-        if name and (name, pixels) not in self._pictures:
+        if name and (name, room) not in self._pictures:
             try:
-                jpeg = prepared(self._root, name, pixels)
-                self._pictures[name, pixels] = file = f"{sha256(jpeg).hexdigest()[:16]}.jpg"
-                self._jpegs[file], self._weights[file] = jpeg, pixels**2 // _PIXELS_LIKE_A_FACE
+                jpeg = prepared(self._root, name, room)
+                self._pictures[name, room] = file = f"{sha256(jpeg).hexdigest()[:16]}.jpg"
+                self._jpegs[file], self._weights[file] = (
+                    jpeg,
+                    room.longest * room.across // _PIXELS_LIKE_A_FACE,
+                )
             except FileError as error:
                 self._problems.append(f"{self._where} cannot be printed. {error}")
-        return self._pictures.get((name, pixels), "")
+        return self._pictures.get((name, room), "")
 
     def chapter(self, chapter: Section) -> dict[str, Any]:
         self._at(chapter.title, chapter.place)
@@ -266,9 +269,10 @@ class Typesetter:
         fits = sorted((*fit, family.sizes[0]) for family in families.values() for fit in family.fits)
         for face, points, fullness, size in fits:
             self._where, source = owners[face], sources[face]
+            room = room_on(source, size, may_be_cropped=bool(self.box.theme.layout))
             self.faces[face] |= {
                 "points": points,
-                "picture": self._picture(source.picture, pixels_for(source, size)),
+                "picture": self._picture(source.picture, room),
             }
             if fullness > 1:
                 self._problems.append(
