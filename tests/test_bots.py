@@ -502,3 +502,48 @@ def test_where_climbing_finds_no_route_the_group_follows_the_game_that_the_prove
     scout = Scout(Random(0), knowing.habits)
     scout.moves_left = 10_000
     assert scout.follow(start, knowing.route).state.outcome.won
+
+
+SLAB = """
+ruleset hurried:
+  without: azrak, magic, fate, giving, start_over
+  sharing: together
+  entering: optional
+  go costs 1 hours
+  explore costs 1d2 hours
+  check costs 1 stamina
+  when hours runs out:
+    if run >= 2: end bad
+    else: next_run
+  resolve:
+    roll 2d6 keep highest 1: bonus roll
+counter hours "Hours" 0..4 start 4
+counter stamina "Stamina" 0..2 start 2 per player
+mission slab:
+  hosts: ada, bo
+  attributes: might
+  map: yard
+host ada:
+  attributes: might 1
+host bo:
+  attributes: might 2
+item key:
+  kept: yes
+location yard:
+  card B:
+    check might 8:
+      pass:
+        take key
+        send you to yard.C
+  card C:
+    sealed unless false
+    if run > 1 and group has key: end good
+"""
+
+
+def test_knowing_the_scenario_is_no_handicap_where_luck_decides_much(tmp_path):
+    (tmp_path / "slab.qw").write_text(SLAB + ENDINGS)
+    report = json.loads(
+        run("simulate", tmp_path / "slab.qw", "--games", 100, "--jobs", 1, "--format", "json").output
+    )
+    assert report["knowing"]["wins"] >= report["wins"] > 50

@@ -25,6 +25,7 @@ WITH_A_STORY = ("missions", "scenes")  # the rule systems in which there is some
 _MOVES_TO_FIND_A_ROUTE, _MOVES_TO_PREPARE = 150_000, 220_000
 _COST_OF_A_REHEARSED_MOVE, _MOVES_PER_REPORT = 3, 2_000
 _MOVES_TO_THINK = 15_000
+_COMPARISONS, _MOVES_TO_COMPARE = 100, 100_000
 _ROUTES, _REHEARSALS, _FEWEST_REHEARSALS = 3, 6, 2
 
 
@@ -136,8 +137,18 @@ class _Briefer(Scout):
                 # Second thoughts are slow, and not worth it where they have never led to a win.
                 best, most_merit = candidate if wins else candidate._replace(moves_to_think=0), merit
             if merit == (_REHEARSALS, True):
+                return best
+        return self._or_unbriefed(start, best)
+
+    def _or_unbriefed(self, start: State, briefed: Briefing) -> Briefing:
+        """Where luck decides much, a route can do worse than none. Then they play without one."""
+        unbriefed, lead = briefed._replace(knows_the_scenario=False), 0
+        self._spent = max(self._spent, _MOVES_TO_PREPARE - _MOVES_TO_COMPARE)
+        for seed in range(_REHEARSALS, _REHEARSALS + _COMPARISONS):
+            if self._spent > _MOVES_TO_PREPARE:
                 break
-        return best
+            lead += self._played(start, unbriefed, seed) - self._played(start, briefed, seed)
+        return unbriefed if lead > 1 else briefed
 
     def _routes(self, game: Game, start: State) -> Iterator[Route]:
         """Those that it climbs to, and then the prover's, with an allowance of its own."""
@@ -154,6 +165,10 @@ class _Briefer(Scout):
     def _wins(self, start: State, briefing: Briefing, seed: int) -> bool:
         if seed >= _FEWEST_REHEARSALS and self._spent > _MOVES_TO_PREPARE:
             return False
+        return self._played(start, briefing, seed)
+
+    def _played(self, start: State, briefing: Briefing, seed: int) -> bool:
+        """Whether the game is won."""
         state, rng = start.copy(), Random(seed)
         state.seed = seed
         team = Team(state, briefing)
