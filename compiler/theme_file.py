@@ -12,6 +12,7 @@ from ..dsl.tree import SourceText
 from ..runtime.kernel.text import closest, listed
 from ..themes.checking import Fault, Field, faults
 from ..themes.layouts import LayoutError, layout_files
+from ..themes.pictures import is_a_file
 from ..themes.theme import shipped_names
 from .settings import fields_in, span_at
 from .wording import one_of
@@ -64,7 +65,8 @@ class _Reader:
 
     def plain(self, node: Node, field: Field) -> Any:
         if isinstance(node, ScalarNode):
-            return node.value.strip()
+            text = node.value.strip()
+            return text if field[0] == "fonts" or is_a_file(text) else text.lower()
         if not isinstance(node, MappingNode) or len(field) == _DEEPEST or len(self.keys) > _MOST_FIELDS:
             return None
         fields = {}

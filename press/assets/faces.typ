@@ -8,7 +8,7 @@
 
 #let face-at(index) = data.faces.at(str(index))
 
-#let padding-of(face) = if face.layout == "token" { 1mm } else if style-of(face).corner != "" { 3.4mm } else { 2.8mm }
+#let padding-of(face) = if face.layout == "token" { 1mm } else if style-of(face).corner != "" { 3.2mm } else { 2.8mm }
 
 #let footer(face, colour) = {
   let words = if face.footer != () { text(size: 0.82em, style: "italic", fill: colour, line-of(face.footer)) }
@@ -55,12 +55,14 @@
   ))
   if style.heading == "bar" {
     let marked = badge(face.mark, paper, colour, radius: if style.frame == "cut" { 0em } else { 0.9em })
+    // An icon is drawn for the paper, and could be lost on the bar.
+    show image: box.with(fill: paper, radius: 25%, outset: 0.08em)
     pad(x: 1.2mm, top: 1.2mm, plate(style, width: 100%, inset: (x: 2mm, y: 2mm), cut: 3.2mm, fill: colour, row(names-of(face, paper, ink: paper), marked)))
   } else if style.heading == "rule" {
     let rule = line(length: 100%, stroke: 0.5pt + colour)
-    pad(x: padding-of(face), top: padding-of(face) + 0.6mm, stack(
-      spacing: 2mm, row(names-of(face, colour), badge(face.mark, colour, paper)),
-      grid(columns: (1fr, auto, 1fr), column-gutter: 1mm, align: horizon, rule, icon("star", 2.2mm, colour), rule), -1.4mm,
+    pad(x: padding-of(face), top: padding-of(face), stack(
+      spacing: 1.6mm, row(names-of(face, colour), badge(face.mark, colour, paper)),
+      grid(columns: (1fr, auto, 1fr), column-gutter: 1mm, align: horizon, rule, icon("star", 2.2mm, colour), rule), -2mm,
     ))
   } else {
     block(width: 100%, fill: wash(colour, amount: 87%), inset: (x: padding-of(face), y: 2.3mm), row(names-of(face, colour), badge(face.mark, colour, paper)))

@@ -62,7 +62,7 @@ class Outfit:
         files = self._typefaces.get("text")
         if not (files and files[0].x_height):
             return sizes
-        scale = min(1.05, max(0.86, _X_HEIGHT / files[0].x_height))
+        scale = min(1, max(0.86, _X_HEIGHT / files[0].x_height))
         return tuple(
             size._replace(points=tuple(round(one * scale, 1) for one in size.points)) for size in sizes
         )
