@@ -4,6 +4,7 @@ The templates of a player or an onlooker are given views and events, never the s
 """
 
 import secrets
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
@@ -81,6 +82,7 @@ class Pages:
             "listed": self._listed,
             "icon_for_thing": self.theming.icon_for_thing,
             "icon_for_label": self.theming.icon_for_label,
+            "direction_of": _direction_of,
             "bearing": _bearing,
             "remembered": _remembered,
             "edition": secrets.token_hex(4),
@@ -243,6 +245,10 @@ def _direction(language: str) -> str:
     with suppress(UnknownLocaleError, ValueError):
         return Locale.parse(language.replace("-", "_")).text_direction
     return "ltr"
+
+
+def _direction_of(text: str) -> str:
+    return "rtl" if any(unicodedata.bidirectional(one) in ("R", "AL") for one in text) else "ltr"
 
 
 def _in_a_package(name: str) -> str | None:

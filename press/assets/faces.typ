@@ -135,8 +135,10 @@
       set block(spacing: 0.45em)
       set par(leading: 0.3em)
       if face.kicker != "" { block(caption(face.kicker, colour)) }
-      if face.icon != "" { block(icon(face.icon, 2.6em, colour)) }
-      if face.mark != "" { mark-of(face, if face.icon == "" { 2.6em } else { 1.4em }, colour) }
+      if face.icon != "" and face.mark != "" {
+        let number = mark-of(face, 1em * calc.min(2.2, 4 / face.mark.len()), colour)
+        grid(columns: 2, gutter: 0.2em, align: horizon, icon(face.icon, 2em, colour), number)
+      } else if face.icon != "" { block(icon(face.icon, 2.6em, colour)) } else if face.mark != "" { mark-of(face, 2.6em, colour) }
       block(directed(face.title, text(weight: theme.fonts.name_weight, face.title)))
     }),
   ),

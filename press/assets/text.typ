@@ -21,9 +21,9 @@
 
 // `[name]` in any text. A caption has it in capitals.
 #let icon-mark = regex("(?i)\[(" + theme.icons.keys().join("|", default: "") + ")\]")
-#let themed-icon(mark, size, ..options) = {
+#let themed-icon(mark, size) = {
   let name = lower(mark.trim(regex("[\[\]]")))
-  box(..options, themed-picture(theme.icons.at(name), ink, width: size, height: size, fit: "contain", alt: name))
+  box(width: size, height: size, themed-picture(theme.icons.at(name), ink, width: size, height: size, fit: "contain", alt: name))
 }
 
 // Typst would let a word run off the card, so one this long may break anywhere if no line can hold it.
