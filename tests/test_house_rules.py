@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from pages_support import table_for
 from test_one_rule_pages import MISSION as FERRY
-from test_printed_words import everything
+from test_printed_words import everything, lines
 
 from questwright.analysis import Setup, simulate
 from questwright.analysis.checks import check_range
@@ -17,7 +17,8 @@ from questwright.analysis.sites import sites
 from questwright.compiler import compile_text
 from questwright.compiler.translation import with_rules_in
 from questwright.press.cards import packed
-from questwright.runtime import Game, view
+from questwright.press.guides.missions import MissionGuide
+from questwright.runtime import Game, IllegalMoveError, Playthrough, view
 from questwright.table.pages import Pages
 from questwright.table.seating import PLAYERS
 from support import ROOT, codes, game_of, run, with_cast
@@ -27,8 +28,8 @@ MISSION = FERRY.replace("azrak: 8", "azrak: 3").replace("check wit 1:", "check w
 
 
 def mission(rules, without_fields=()):
-    lines = [line for line in MISSION.split("\n") if line.strip().partition(":")[0] not in without_fields]
-    return "\n".join(lines) + (f"ruleset house:\n  {rules}\n" if rules else "")
+    kept = [line for line in MISSION.split("\n") if line.strip().partition(":")[0] not in without_fields]
+    return "\n".join(kept) + (f"ruleset house:\n  {rules}\n" if rules else "")
 
 
 @pytest.fixture(scope="module")
@@ -173,3 +174,53 @@ def test_the_odds_follow_a_resolve_block():
 def test_bots_win_two_lights():
     result = simulate(game_of(TWO_LIGHTS), 4, Setup(party=["morwen", "jago"]))
     assert result.knowing.wins == 4
+
+
+@pytest.mark.parametrize(
+    ("rule", "typed"),
+    [
+        ("giving", "give rope to jon"),
+        ("boost", "boost 1"),
+        ("support", "support 1"),
+        ("vortex", "update"),
+        ("start_over", "start_over"),
+    ],
+)
+def test_a_move_that_is_switched_off_is_refused_as_such_at_any_time(rule, typed):
+    game, rng = Playthrough(compile_text(mission(f"without: {rule}")).game().start(seed=1)), Random(3)
+    for _ in range(30):
+        if game.state.outcome:
+            break
+        for seat in game.state.seats:
+            with pytest.raises(IllegalMoveError, match=r"^This mission has no such move\.$"):
+                game.play(f"{seat}: {typed}")
+        game.play(rng.choice(game.state.moves()))
+
+
+@pytest.mark.parametrize(
+    ("rules", "said", "unsaid"),
+    [
+        (
+            "go costs 1 hours\n  check costs 1 grit\n  when hours runs out: lose 1 grit",
+            [
+                "You fail if there is nowhere left to go",
+                "You cannot make a move that costs more Grit than you can pay.",
+                "Lack of Hours never stops the moves above: pay what there is, even if that is nothing.",
+                "The group can always travel",
+                "Whenever Hours is to be lowered and ends at its lowest, it runs out, even if it was there",
+            ],
+            ["You fail if the group cannot", "is rolled"],
+        ),
+        (
+            "go costs 1d3 grit",
+            ["You fail if the group cannot travel", "you need only 1", "the next agent who can is captain"],
+            ["Lack of", "always travel", "it runs out"],
+        ),
+    ],
+)
+def test_the_rules_say_which_prices_bar_a_move(rules, said, unsaid):
+    counters = 'counter hours "Hours" 0..1 start 1\ncounter grit "Grit" 0..2 start 2 per player\n'
+    game = compile_text(mission(rules) + counters).game()
+    guide, state = MissionGuide(game), game.start()
+    for text in (everything(packed(game)), " ".join(lines((*guide.aim(state), *guide.rules(state))))):
+        assert [one for one in (*said, *unsaid) if one in text] == said

@@ -44,7 +44,8 @@ def understood(state: State, move: Move) -> Move:
     if move.seat == CHANCE:
         return move
     if move.verb not in state.content.verbs:
-        guess = state.tr.did_you_mean(move.verb, state.content.verbs)
+        verbs = [verb for verb in state.content.verbs if not state.stage.lacks(state, verb)]
+        guess = state.tr.did_you_mean(move.verb, verbs)
         raise IllegalMoveError(state.tr("There is no move called `{}`.{}", move.verb, guess))
     if move.seat in state.seat_numbers:
         return move
@@ -83,6 +84,8 @@ def admit(state: State, move: Move) -> Move:
 
 def _reason(state: State, move: Move, own: list[Move]) -> str:
     seat = state.seat_numbers[move.seat]
+    if reason := state.stage.lacks(state, move.verb):
+        return reason
     if state.awaits_chance:
         return state.tr("A draw comes first.")
     action = state.rules.interruptions.get(move.verb)

@@ -182,6 +182,10 @@ class Playable(Thing):
         """Whether the group has lost its say in something between these, which a bot leaves to people."""
         return False
 
+    def lacks(self, state: State, verb: str) -> str | None:
+        """Why there is never such a move, if this game's rules do without it."""
+        return None
+
     def refusal(self, state: State, seat: int) -> str | None:
         """Why the seat has no move, where the rule system has a reason of its own."""
         return None

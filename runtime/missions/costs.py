@@ -18,7 +18,7 @@ from .house import USUAL, HouseRules, house_of
 
 words = Vocabulary()
 
-_NOT_IN_THIS_GAME = because("This mission has no such move.")
+NOT_IN_THIS_GAME = because("This mission has no such move.")
 _SLOTS = {
     "move": OneOf(("go", "explore", "check", "give")),
     "amount": Whole(1, 99),
@@ -58,12 +58,14 @@ class MovePrice:
     def added_to(self, label: str, tr: Phrasebook) -> str:
         return tr("{} ({})", label, self.worded(tr)) if self.amount else label
 
+    @property
+    def can_bar(self) -> bool:
+        """Not if it is in azrak, or if the rules say what happens to one who runs out."""
+        return self.what is not None and not (isinstance(self.what, Counter) and self.what.runs_out)
+
     def is_too_dear(self, state: State, seat: int) -> bool:
-        """Not if the rules say what happens to one who runs out."""
         what = self.what
-        if what is None or (isinstance(what, Counter) and what.runs_out):
-            return False
-        return bool(what.read(state, seat) - what.low < self.amount)
+        return bool(what and self.can_bar and what.read(state, seat) - what.low < self.amount)
 
     def pay(self, state: State, seat: int) -> Result:
         """What is not azrak."""
@@ -107,7 +109,7 @@ class MissionAction(Action):
         if house is USUAL:
             return None
         if self.needs in house.lacking:
-            return _NOT_IN_THIS_GAME
+            return NOT_IN_THIS_GAME
         price = self.cost(house)
         if price.what and state.fact(self.cannot_pay, seat):
             return because("It costs {}.", price.worded)

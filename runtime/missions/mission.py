@@ -26,11 +26,11 @@ from ..words.fields import Fields
 from ..words.slots import NUMBER, Introduction, Many, Reference, Whole
 from ..words.vocabulary import Lookup, Objection, Vocabulary
 from .agents import ALLOWANCES, AWAY, MISSION, MOST_SUPPORT, allowance, allowances_under, aloud, present
-from .attempts import PARTS, SUPPORT
+from .attempts import PARTS, SUPPORT, Boost, Support
 from .azrak import MAGIC
 from .closing import closes_off
-from .costs import MissionAction
-from .crystals import AZRAK, CRYSTALS, FREE_UPDATES, RETURN_CARD, VORTEX, start_value
+from .costs import NOT_IN_THIS_GAME, MissionAction
+from .crystals import AZRAK, CRYSTALS, FREE_UPDATES, RETURN_CARD, VORTEX, Update, start_value
 from .hosts import Attribute, Host, has_reached_goal, host_at
 from .house import USUAL, HouseRules, house_of
 from .intentions import Claim
@@ -41,6 +41,7 @@ from .rounds import ROUND
 from .rules import SYSTEM, mission_of
 from .summons import summons_in
 from .terms import Renamed
+from .trading import Give
 
 if TYPE_CHECKING:
     from .board import Board
@@ -138,6 +139,7 @@ class StartOver(MissionAction):
 
 
 START_OVER = StartOver()
+_OPTIONAL_MOVES = Boost, Support, Give, Update, StartOver
 
 
 def _start_over(state: State) -> Result:
@@ -281,6 +283,10 @@ class Mission(Playable):
     @property
     def interruptions(self) -> Mapping[str, Action]:
         return {START_OVER.verb: START_OVER}
+
+    def lacks(self, state: State, verb: str) -> str | None:
+        is_off = any(one.verb == verb and not self.house.has(one.needs) for one in _OPTIONAL_MOVES)
+        return NOT_IN_THIS_GAME.worded(state.tr) if is_off else None
 
     def afterword(self, state: State) -> Iterator[str]:
         """The personal goals, where they count. After a mere loss they stay secret for the next run."""

@@ -28,8 +28,8 @@ SETUP = paragraphs("""
 """)
 
 AIM = paragraphs("""
-    Explore together, and bring the story to a good ending. You fail if the group cannot travel[{crystals}, or
-    if everyone runs out of azrak].
+    Explore together, and bring the story to a good ending. You fail if [{fare_bars}the group cannot
+    travel][{open_road}there is nowhere left to go][{crystals}, or if everyone runs out of azrak].
 """)
 
 # A screen gives each of these as a hint.
@@ -116,7 +116,16 @@ UP_TO_A_CHECK = [
     """),
     SHARING,
     *paragraphs("""
-        [{needed}You cannot make a move that you cannot pay for. In a conflict, pay what you have.]
+        [You cannot make a move that costs more {needed} than you can pay. In a conflict, pay what you
+        have.][{rolled} For a price that is rolled you need only 1: roll, and pay as much as you
+        can.][{own_fare} If the captain cannot pay to travel, the next agent who can is captain.]
+
+        [Lack of {waived} never stops the moves above: pay what there is, even if that is nothing. A card’s
+        own price must be paid in full.][{waived_fare} The group can always travel, if it has somewhere to
+        go.]
+
+        [Whenever {scarce} is to be lowered and ends at its lowest, it **runs out**, even if it was there
+        already. “Always in force” says what happens then.]
 
         # Reading a card
 
@@ -189,6 +198,24 @@ def _when(**cases: object) -> dict[str, Gap]:
     return {gap: "" for gap, holds in cases.items() if holds}
 
 
+def _of_prices(tr: Phrasebook, house: HouseRules) -> dict[str, Gap]:
+    """Which of them can bar a move."""
+    prices, fare = [one for one in house.prices.values() if one.what], GO.cost(house)
+    resources = {
+        "needed": [one.what for one in prices if one.can_bar],
+        "waived": [one.what for one in prices if not one.can_bar],
+        "scarce": list(house.shortages),
+    }
+    named = {gap: dict.fromkeys(one.label_in(tr) for one in some) for gap, some in resources.items() if some}
+    return {gap: tr.listed(labels, "or") for gap, labels in named.items()} | _when(
+        rolled=any(one.die and one.can_bar for one in prices),
+        fare_bars=fare.azrak or fare.can_bar,
+        open_road=not (fare.azrak or fare.can_bar),
+        own_fare=fare.what and fare.can_bar and not fare.what.is_common,
+        waived_fare=fare.what and not fare.can_bar,
+    )
+
+
 def gaps(tr: Phrasebook, house: HouseRules) -> dict[str, Gap]:
     """Those that the rules fill. A rule that the game lacks, or a price of nothing, leaves none."""
     menus = {
@@ -201,8 +228,8 @@ def gaps(tr: Phrasebook, house: HouseRules) -> dict[str, Gap]:
     }
     has_vortex, fare, check = house.has("vortex"), GO.cost(house).azrak, CHECK.cost(house)
     explorers = any(one.free_explorers for one in allowances_under(house).values())
-    needed = [one.what for one in house.prices.values() if one.what and one.what not in house.shortages]
     return {
+        **_of_prices(tr, house),
         **{gap: filled(text) for gap, menu in menus.items() if (text := rules_of(menu, tr, house))},
         **({"fare": fare} if fare and has_vortex else {}),
         **({"check_price": check.worded(tr)} if check.amount else {}),
@@ -220,6 +247,5 @@ def gaps(tr: Phrasebook, house: HouseRules) -> dict[str, Gap]:
             marked=GO.marks_the_map(house),
             no_updates=house.has("azrak") and not has_vortex,
             plain_fare=fare and not has_vortex,
-            needed=needed,
         ),
     }
