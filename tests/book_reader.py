@@ -12,6 +12,7 @@ _RELATIONS = {
     " is more than ": operator.gt,
     " is ": operator.eq,
 }
+_LOSS = r"(Cross|Rub) out (?:(\d+) (?:× )?)?(.+?)( for good)?(, however many you have)?"
 
 
 class TurnError(Exception):
@@ -30,6 +31,9 @@ class BookReader:
         self.sections, self.answers = box.passages, iter(answers)
         self.scores, self.limits, self.notepad = {}, {}, {}
         self.things, self.ticks, self.story, self.verdict = Counter(), set(), [], ""
+        self.crossed_out = set()
+        rubbed = re.search(r"But only rub out (.+?)\.", " ".join(map(_words, front.blocks)))
+        self.only_rubbed_out = re.split(", | and ", rubbed[1]) if rubbed else []
         for score in sheet.blocks[0].children:
             low, high, *start = map(int, re.findall(r"\d+", _words(score.children[0])))
             self.limits[_words(score)], self.scores[_words(score)] = (low, high), next(iter(start), None)
@@ -61,6 +65,10 @@ class BookReader:
             elif goal := re.fullmatch("Repeat until (.+):", line):
                 while not self.holds(goal[1]):
                     self.follow(block.children)
+            elif count := re.fullmatch(
+                r"Do this as many times as (.+) \(count once, before you begin\):", line
+            ):
+                self.follow(block.children * self.number(count[1]))
             elif line == "Choose one:":
                 self.choose(block.children)
             elif block.look == "do":
@@ -78,7 +86,7 @@ class BookReader:
         assert list(open_ones) == offered
         price, lines = open_ones[picked]
         if price:
-            self.obey(f"Cross out {price}")
+            self.obey(f"{'Rub' if price.endswith(tuple(self.only_rubbed_out)) else 'Cross'} out {price}")
         self.follow(lines)
 
     def obey(self, line):
@@ -94,11 +102,15 @@ class BookReader:
             value = amount if how == "Set" else self.scores[score] + amount * (1 if how == "Raise" else -1)
             self.scores[score] = sorted([*self.limits[score], value])[1]
         elif found := re.fullmatch(r"Add (\d+) × (.+) to your things", line):
-            self.things[found[2]] += int(found[1])
+            self.things[found[2]] += int(found[1]) * (found[2] not in self.crossed_out)
         elif found := re.fullmatch("Add (.+) to your things", line):
-            self.things |= Counter(found[1].split(" and "))
-        elif lost := re.fullmatch(r"Cross out (?:(\d+) (?:× )?)?(.+)", line):
-            (self.scores if lost[2] in self.scores else self.things)[lost[2]] -= int(lost[1] or 1)
+            self.things |= Counter(set(found[1].split(" and ")) - self.crossed_out)
+        elif lost := re.fullmatch(_LOSS, line):
+            how, amount, what, for_good, every = lost.groups()
+            held = self.scores if what in self.scores else self.things
+            if how == "Cross" and (held[what] or for_good):
+                self.crossed_out.add(what)
+            held[what] -= held[what] if every else min(held[what], int(amount or 1))
         elif line.startswith("Tick "):
             self.ticks.add(line.removeprefix("Tick "))
         elif line not in ("Go back to where you were", "Read on"):
@@ -120,6 +132,8 @@ class BookReader:
         return total
 
     def holds(self, text):
+        if new := re.fullmatch("(.+) is neither among your things nor crossed out", text):
+            return not self.things[new[1]] and new[1] not in self.crossed_out
         if " and you " in text:
             return all(map(self.holds, re.split(" and (?=you )", text)))
         if either := re.fullmatch("(.+) or (.+)", text):

@@ -21,7 +21,7 @@ _GRAMMAR = r"""
       | "Roll " pool [" and add " value] [", and call it " NAME] ":" -> roll
       | "Roll " sum ". If the result" RELATION sum ":"      -> rolled
       | "Roll " sum ", and then " sum ". If the first result" RELATION "the second:" -> opposed
-      | "Do this as many times as " value ":"               -> repeat
+      | "Do this as many times as " value " (count once, before you begin)"? ":" -> repeat
       | "Do this " value " times:"                          -> repeat
       | "Repeat until " value ":"                           -> until
       | "For each of " list ", as " NAME ":"                -> for

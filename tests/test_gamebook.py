@@ -178,3 +178,62 @@ def test_one_good_route_through_the_night_post_mostly_wins():
         return known[state.key()]
 
     assert 0.7 < chance_to_win(game_of(NIGHT_POST).start()) < 0.85
+
+
+def small_book(*steps):
+    body = "".join(f"  {line}\n" for line in steps)
+    return compile_text(f"""gamebook small
+character ivy
+counter foes "Foes" 0..9 start 4
+item rope "Rope"
+item charm "Charm":
+  lose 1 foes
+token coin "Coin":
+  copies: 9
+  use "Bribe" for 1 coin: lose 1 foes
+ending good: result: win
+ending bad: result: loss
+scene start:
+{body}  end bad
+""").game()
+
+
+@pytest.mark.parametrize(
+    ("steps", "test", "is_won"),
+    [
+        ("take rope; lose 1 rope; take rope", "you have rope", False),
+        ("lose 1 rope; take rope", "you have rope", True),
+        ("take rope; put_back rope; take rope", "you have rope", True),
+        ("remove rope; take rope", "you have rope", False),
+        ("take charm; lose 1 charm; take charm", "foes == 3", True),
+        ("gain 1 coin; lose 1 coin; gain 1 coin", "you have coin", True),
+        ("gain 3 coin; put_back coin", "you have coin", False),
+        ("gain 3 coin; remove coin; gain 1 coin", "you have coin", False),
+        ("repeat foes times: lose 1 foes", "foes == 0", True),
+    ],
+)
+def test_a_reader_loses_and_counts_as_the_runtime_does(steps, test, is_won):
+    game = small_book(*steps.split("; "), f"if {test}: end good")
+    assert game.start().outcome.won is is_won
+    assert BookReader(packed(game), []).verdict == ("You have won" if is_won else "You have lost")
+
+
+def test_a_picked_thing_goes_with_all_its_copies():
+    picks = [f"pick loot from you.items: {how} loot" for how in ("put_back", "remove")]
+    said = lines_of(packed(small_book("gain 3 coin", *picks)))
+    assert {"Rub out loot, however many you have.", "Cross out loot for good, however many you have."} < {
+        *said
+    }
+
+
+def test_the_rules_allow_a_use_only_where_the_runtime_does():
+    steps = 'may "Jump?": take rope', "pick n from (1, 2): lose n foes", "choose:", '  option "On": end good'
+    game = small_book("gain 1 coin", *steps)
+    play, offered = Playthrough(game.start()), []
+    for answer in ("yes", "pick 1", 'pick "On"'):
+        offered.append(any(move.verb == "use" for move in play.state.moves()))
+        play.play(answer)
+    assert offered == [False, False, True]
+    rules = " ".join(lines_of(packed(game)))
+    assert "You may use your things at each “Choose one” that has an option open" in rules
+    assert "You may not at “If you wish” or “Pick one”" in rules

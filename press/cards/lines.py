@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from typing import Any
+from typing import Any, cast
 
 from ...runtime.common.counters import SHARE
-from ...runtime.kernel.phrasebook import Phrase
+from ...runtime.kernel.phrasebook import Phrase, Printed
 from ...runtime.kernel.text import Prose, unstyled
 from ...runtime.words import slots
 from ...runtime.words.expressions import (
@@ -15,10 +15,12 @@ from ...runtime.words.expressions import (
     Comparison,
     Expr,
     Integer,
+    LocalName,
     Quote,
     ThingName,
     conjunction,
     read_expression,
+    walk,
 )
 from ...runtime.words.fields import Fields, read_claims, read_wording
 from ...runtime.words.vocabulary import Word
@@ -41,8 +43,8 @@ class Lines:
         self.names = expressions.names
         self.phrases = expressions.phrases
 
-    def head(self, word: Word, node: Fields, known: Known, holder: str = "") -> Prose:
-        """The word is the node's own, or one of its fields."""
+    def head(self, word: Word, node: Fields, known: Known, holder: str = "", printed: Printed = "") -> Prose:
+        """The word is the node's own, or one of its fields. `printed` takes the place of its phrase."""
         data = node.data
         gaps: dict[str, Gap] = {
             key: self.slot(slot, data[key], known) for key, slot in word.slots.items() if key in node
@@ -62,10 +64,28 @@ class Lines:
             gaps["label"] = node.title or node.name.replace("_", " ")
         sorts = [self._sort(slot, data[key]) for key, slot in word.slots.items() if key in node]
         sorts = [*(f"all {sort}" for sort in sorts), "all"] if is_all else sorts
-        if word.key == "repeat" and isinstance(self._written_out(data["count"], known), Integer | Quote):
-            sorts = ["written out"]
-        template = first(cases(word.printed), f"of {holder}", *filter(None, sorts), "")
+        keys = filter(None, (self._case(word, node, known), *sorts))
+        template = first(cases(printed or word.printed), f"of {holder}", *keys, "")
         return capitalised(self.phrases(pattern_of(word) if template is None else template, **gaps))
+
+    def _case(self, word: Word, node: Fields, known: Known) -> str:
+        """What a phrase can depend on, once the values are written out."""
+        match word.key:
+            case "repeat":
+                count = self._written_out(node.data["count"], known)
+                return "written out" if isinstance(count, Integer | Quote) else "fixed" * _is_fixed(count)
+            case "for each":
+                members = self._written_out(node.data["list"], known)
+                return "changing range" * (isinstance(members, Arithmetic) and not _is_fixed(members))
+            case "remove" | "put_back":
+                things = (self._written_out(one, known) for one in cast(list[object], node.data["things"]))
+                return "copies" * any(map(self._may_have_copies, things))
+        return ""
+
+    def _may_have_copies(self, thing: Expr) -> bool:
+        """One that was picked may be any."""
+        nodes = [self.names.nodes[thing.name]] if isinstance(thing, ThingName) else self.names.nodes.values()
+        return any(one.word.key in ("item", "token") and one.number("copies", 1) > 1 for one in nodes)
 
     def _is_all(self, word: Word, node: Fields) -> bool:
         if word.slots.get("amount") != SHARE or node.expression("amount") != AmountOf(node.text("what")):
@@ -193,6 +213,11 @@ class Lines:
     def _due(self, due: dict[str, Any], known: Known) -> Prose:
         amount = self.expressions.amount(self._written_out(due["amount"], known))
         return self.expressions.counted(amount, ThingName(due["of"]))
+
+
+def _is_fixed(value: Expr) -> bool:
+    """Nothing that a block does can change it."""
+    return all(isinstance(one, Integer | Quote | LocalName | Arithmetic) for one in walk(value))
 
 
 def pattern_of(word: Word) -> str:

@@ -53,7 +53,11 @@ def _loop(items: Sequence[object], body: Flow, env: Env, *, is_named: bool = Tru
     {"count": Expression(NUMBER)},
     body=Body.INLINE,
     opens=(LOOP,),
-    printed={"": "Do this as many times as {count}:", "written out": "Do this {count} times:"},
+    printed={
+        "": "Do this as many times as {count} (count once, before you begin):",
+        "fixed": "Do this as many times as {count}:",
+        "written out": "Do this {count} times:",
+    },
 )
 def repeat(count: Getter, body: Flow, times: bool = False) -> Step:
     """Run the block so many times. The number is worked out once, at the start."""
@@ -65,7 +69,11 @@ def repeat(count: Getter, body: Flow, times: bool = False) -> Step:
     {"one": Local("list"), "list": Members()},
     body=Body.INLINE,
     opens=(LOOP,),
-    printed={"": "For each of {list}, as {one}:", "range": "For each {one} from {list}:"},
+    printed={
+        "": "For each of {list}, as {one}:",
+        "range": "For each {one} from {list}:",
+        "changing range": "For each {one} from {list} (count once, before you begin):",
+    },
 )
 class ForEach:
     """Run the block for each member of a list or a range. The block knows it as ONE.

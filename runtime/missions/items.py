@@ -345,14 +345,25 @@ def take(things: _Items) -> Step:
     return _one_by_one(_TAKE, things)
 
 
-@words.instruction("remove <things>", _THINGS, where=_CARRYING, printed="Remove {things} from the game.")
+@words.instruction(
+    "remove <things>",
+    _THINGS,
+    where=_CARRYING,
+    printed={"": "Remove {things} from the game.", "copies": "Remove every copy of {things} from the game."},
+)
 def remove(things: _Items) -> Step:
     """Take every copy out of the game for good, whoever holds it."""
     return _one_by_one(_REMOVE, things)
 
 
 @words.instruction(
-    "put_back <things>", _THINGS, where=_CARRYING, printed="Put back {things}, whoever holds it."
+    "put_back <things>",
+    _THINGS,
+    where=_CARRYING,
+    printed={
+        "": "Put back {things}, whoever holds it.",
+        "copies": "Put back every copy of {things}, whoever holds it.",
+    },
 )
 def put_back(things: _Items) -> Step:
     """Return every copy that is held to its pile, so that it can be taken again."""

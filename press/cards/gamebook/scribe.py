@@ -27,8 +27,12 @@ IN_A_BOOK = {
     "If the group lacks {marker}, take it, and:": Phrase("If {marker} is not ticked, tick it, and:"),
     "Take {things}.": Phrase("Add {things} to your things."),
     "Gain {counted}.": Phrase("Add {counted} to your things."),
-    "Lose {counted}[{shared}, shared out among you as you like].": Phrase("Cross out {counted}."),
+    "Lose {counted}[{shared}, shared out among you as you like].": Phrase("Rub out {counted}."),
     "Remove {things} from the game.": Phrase("Cross out {things} for good."),
+    "Remove every copy of {things} from the game.": Phrase(
+        "Cross out {things} for good, however many you have."
+    ),
+    "Put back every copy of {things}, whoever holds it.": Phrase("Rub out {things}, however many you have."),
     "Put back {things}, whoever holds it.": Phrase("Rub out {things}."),
     "“{text}”[ — pay {price}][{shared} between you][, if {condition}]": Phrase(
         "{text}[ (if {condition})][ — pay {price}][{shared} between you]"
@@ -37,6 +41,7 @@ IN_A_BOOK = {
     "§{number}": Phrase("{number}"),
     "Read\u00a0{passage}.": Phrase("Keep your place, and read\u00a0{passage}."),
 }
+_LOST_ITEM = Phrase("Cross out {counted}.")
 _MOST_CARRIED = Phrase("You can carry at most {count} × {thing}.")
 _MOST_FOUND = Phrase("You can find only {count} × {thing} in all.")
 _ALWAYS_RUN = ("roll", "throw", "fateful", "all_at_once")
@@ -113,16 +118,11 @@ class BookScribe(Scribe):
                         [node.having({"things": [one]}) for one in cast(list[object], node.data["things"])],
                         scope,
                     )
-                if things and things[0].has_instructions and "copies" not in things[0]:
-                    return (
-                        self.line(
-                            "If you do not have {thing} yet:",
-                            "when",
-                            blocks,
-                            thing=self.names(things[0].name),
-                        ),
-                    )
+                if things and things[0].has_instructions:
+                    return (self._if_findable(things[0], blocks),)
                 return blocks
+            case "lose" if self.names.kind(node.text("what")) == "item":
+                return (Block("do", self.lines.head(node.word, node, scope.known, printed=_LOST_ITEM)),)
             case "option" | "may":
                 offer, *rest = super().word(node.lacking("body"), scope, holder)
                 blocks = self.body(node, scope) or (self.line("Read on."),)
@@ -167,6 +167,15 @@ class BookScribe(Scribe):
         named = (substituted(thing, scope.known) for _, thing, _ in line.references())
         names = [one.name for one in named if isinstance(one, ThingName)]
         return [self.names.nodes[name] for name in names if self.names.things[name].kind.fits(["takeable"])]
+
+    def _if_findable(self, thing: TypedNode, blocks: Blocks) -> Block:
+        """Its own lines are followed only if one is really taken."""
+        name = self.names(thing.name)
+        if thing.number("copies", 1) > 1:
+            return self.line("If you can still add any {thing}:", "when", blocks, thing=name)
+        return self.line(
+            "If {thing} is neither among your things nor crossed out:", "when", blocks, thing=name
+        )
 
     def _taken(self, line: TypedNode, scope: Viewpoint) -> Blocks:
         """What a thing says when it is found, and where to read how it is used."""
