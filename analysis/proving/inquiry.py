@@ -238,10 +238,12 @@ class Inquiry:
                 self.dooms[seating] = Unknown("")  # the graver fault comes first
             elif not self.link.can_be_lost:
                 self.dooms[seating] = None
-        is_promising = scout is self._scouts[0] or any(type(one) is Line for one in self.dooms.values())
-        Snaring(scout, self._dooms).among_games(with_slips=is_promising)
+        if scout is self._scouts[0] or any(type(one) is Line for one in self.dooms.values()):
+            Snaring(scout, self._dooms).among_games()
 
     def _doom_by_diagrams(self, scout: GoalSearch) -> None:
+        if scout is not self._scouts[0] and self._dooms.name in self.memory.snares:  # it may be new
+            Snaring(scout, self._dooms).among_games()
         Sweep(scout, self._dooms).run()
         self._hunt(scout.prover, self._dooms)
         scout.prover.forget()

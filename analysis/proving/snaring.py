@@ -79,8 +79,8 @@ class Snaring:
 
     # Where to look
 
-    def among_games(self, *, with_slips: bool = False) -> None:
-        """Those that have been played for other goals; and slips beside a win."""
+    def among_games(self) -> None:
+        """Those that have been played for other goals; and, for what costs the win, slips beside one."""
         if not self.due() or not (lookout := self._scout.lookout):
             return
         prover = self._prover
@@ -88,7 +88,7 @@ class Snaring:
         self._into_the_last_trap(lookout)
         played = (*self._games.novel, *prover.seen[:_SAMPLE])
         own = (line for line in played if line.state.seats in prover.seatings)
-        self.among(lookout, chain(self.blunders(lookout) if with_slips else (), own))
+        self.among(lookout, chain(self.blunders(lookout) if self._record.only_wins else (), own))
 
     def among(self, lookout: Lookout, lines: Iterable[Line]) -> None:
         tests = self.goal(lookout, self.prospects(lookout).seems_stuck), self.goal(lookout)

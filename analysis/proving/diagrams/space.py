@@ -71,7 +71,7 @@ class Space:
         self.rising = cache(self._rising)
         self.holds, self._same_one = cache(self._holds), cache(self._same_one_of)
         self.cube, self.same = lru_cache(_KEPT)(self._cube), lru_cache(_KEPT)(self._same)
-        self._alone = cache(self._cube_of_one)
+        self._alone, self._fixing = cache(self._cube_of_one), lru_cache(_KEPT)(self._fixing_of)
 
     def narrow(self, variable: Traced, values: Sequence[Any]) -> None:
         """For a variable that has not been used yet, and had only kept room for its values."""
@@ -164,9 +164,10 @@ class Space:
 
     def fixed(self, states: Set, values: dict[Traced, Any], copy: int = NOW) -> Set:
         """The set as it is where the variables have these values."""
-        for variable, value in values.items():
-            states = states.apply_exists(_AND, self.holds(variable, value, copy), self._alone(variable, copy))
-        return states
+        return states.apply_exists(_AND, *self._fixing(tuple(values.items()), copy)) if values else states
+
+    def _fixing_of(self, values: tuple[tuple[Traced, Any], ...], copy: int) -> tuple[Set, Set]:
+        return self.meet(values, copy), self.cube(frozenset([one for one, _ in values]), copy)
 
     def given(self, relation: Relation, values: Mapping[Traced, Any]) -> Relation:
         """The relation as it is from the states in which the variables have these values."""
@@ -203,8 +204,7 @@ class Space:
 
     def used(self, states: Set, among: Iterable[Traced]) -> Variables:
         """As `support`, for a small diagram."""
-        firsts = ((one, next(iter(self.numbers[one]))) for one in among)
-        return frozenset(one for one, first in firsts if self.fixed(states, {one: first}) != states)
+        return frozenset([one for one in among if states.exists(self._alone(one, NOW)) != states])
 
     def count(self, states: Set, variables: Variables) -> int:
         """The combinations of their values, in a set that depends on no other."""

@@ -235,18 +235,17 @@ class Estimator:
             counts[inference.number] = -1
         true = [one for slot, some in facts_of.items() for mask, one in some if mask & masks[slot]]
         causes: dict[Condition, Inference | None] = dict.fromkeys([*true, *map(self._number, posts)])
-        due, put_off = deque(causes), deque[Inference]()
-        while due or put_off:
+        due, dear, last_resorts = deque(causes), deque[Inference](), deque[Inference]()
+        while due or dear or last_resorts:
             if due:
                 ready = list[Inference]()
                 for inference in users[due.popleft()]:
-                    counts[inference.number] -= 1
-                    if not counts[inference.number]:
-                        is_dear = inference.is_dear or inference in shunned
-                        (put_off if is_dear else ready).append(inference)
+                    counts[inference.number] = left = counts[inference.number] - 1
+                    if not left:
+                        queue = last_resorts if inference in shunned else dear if inference.is_dear else ready
+                        queue.append(inference)
             else:
-                ready = [min(put_off, key=shunned.__contains__)]
-                put_off.remove(ready[0])
+                ready = [(dear or last_resorts).popleft()]
             for inference in ready:
                 if (reached := inference.reaches) is not None and reached not in causes:
                     causes[reached] = inference

@@ -14,7 +14,6 @@ from itertools import combinations
 from ....runtime.missions.agents import HELD
 from ..diagrams.space import NEXT, Set
 from ..tracing.outline import NONE, Variables
-from .legs import Post
 from .reach import SketchModel
 from .rooms import SketchRoom
 from .threads import Thread, job_at
@@ -34,7 +33,7 @@ class Entering:
         for card in cards:
             self._for_some[card], self._for_all[card] = self._open_to(card)
         self._reads = NONE.union(*(leg.reads for card in cards for leg in card.opening(False).values()))
-        telling = [card for card in cards if not self._is_harmless(card)]
+        telling = [card for card in cards if not ways.is_harmless(card, model.shown & card.writes)]
         self._chosen = [card for card in telling if self._for_some[card] == self._for_all[card]]
         self._left_over = [card for card in telling if card not in self._chosen]
         self._harmless = self._tally([self._for_all[card] for card in cards if card not in telling])
@@ -59,19 +58,6 @@ class Entering:
         is_there = space.fixed(can_take | has_it, dict.fromkeys(agents.away & reads, False))
         is_sure = space.whatever(is_there, self._ways.sketch.effects.untracked & reads)
         return self._ways.sketch.may_open(card).pairs, agents.whoever(is_sure, reads - agents.away)
-
-    def _is_harmless(self, card: Thread) -> bool:
-        """Whoever reads it can finish it without a visible change, whatever the others do meanwhile."""
-        space, agents = self._space, self._agents
-        assert card.taken
-
-        def always(post: Post, onward: Callable[[], Set]) -> Set:
-            return space.everything if agents.whoever(onward(), card.reads).valid() else space.nothing
-
-        goal = self._ways.through(
-            card, [card.taken], space.everything, space.nothing, always, self._model.shown
-        )
-        return agents.whoever(space.fixed(goal(card.taken), agents.on_entering), card.reads).valid()
 
     def _tally(self, conditions: Sequence[Set]) -> list[Set]:
         """Where none of them holds, where one does, and so on. The last is for enough to go round."""
@@ -173,9 +159,7 @@ class Entering:
     def _in_any_order(self) -> Set:
         """Those who are left over take what they can get, so the order of their cards must not matter."""
         story = self._ways.sketch.story
-        writes = {
-            card: story & NONE.union(*(leg.writes for _, leg in card.sure_legs)) for card in self._left_over
-        }
+        writes = {card: story & card.writes for card in self._left_over}
         touches = {card: self._agents.story_behind(card.reads) | writes[card] for card in self._left_over}
         clashes = (
             self._is_taken(one) & self._is_taken(other)

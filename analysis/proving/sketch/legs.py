@@ -79,12 +79,13 @@ class Walker:
         self._broken_off = frozenset(chair.is_broken_off for chair in program.probe.chairs)
         self._passing = effects.fleeting | agents.offers | agents.of_a_stack | {program.here}
         self._at_rest = {one: one.initial for one in self._passing - {program.here} | self._broken_off}
+        self.legs = cache(self._legs)
         self._trimmed, self.led_by_you = cache(self.space.trimmed), cache(self._led_by_you)
 
     def _setting(self, post: Post, lenient: bool) -> SumContext:
         return SumContext(self._reaches[post.here], post.card, lenient)
 
-    def legs(self, post: Post, lenient: bool) -> Legs:
+    def _legs(self, post: Post, lenient: bool) -> Legs:
         assert post.point
         if len({edge.actor for edge in post.point.ways}) > 1:
             return self._actor_by_actor(post, post.point, lenient)

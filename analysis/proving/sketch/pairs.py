@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, reduce
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from operator import or_
 from typing import NamedTuple, TypeAlias
 
@@ -56,6 +56,14 @@ class _Case:
     @cached_property
     def changes(self) -> list[_Change]:
         return [change for part in self.parts for change in part.changes]
+
+    @cached_property
+    def kept(self) -> Facts:
+        return ~reduce(or_, (one.rivals for one in self.changes))
+
+    @cached_property
+    def images(self) -> list[tuple[Facts, Facts]]:
+        return [(sum(1 << old for old in olds), 1 << new) for new, olds, _ in self.changes]
 
 
 class Pairs:
@@ -160,14 +168,12 @@ class Pairs:
         origins = [self._beside_any(olds, before) for _, olds, _ in case.changes]
         if origins == case.done:
             return False
-        beside, has_grown, case.done = self._beside, False, origins
-        kept = ~reduce(or_, (one.rivals for one in case.changes))
-        images = [(sum(1 << old for old in olds), 1 << new) for new, olds, _ in case.changes]
-        for (new, _, rivals), facts in zip(case.changes, origins, strict=True):
-            after = (
-                facts & kept | sum([image for olds, image in images if facts & olds])
-            ) & ~rivals | 1 << new
-            if facts and (added := after & ~beside[new]):
+        beside, has_grown, done, case.done = self._beside, False, case.done, origins
+        for (new, _, rivals), facts, earlier in zip(case.changes, origins, done or repeat(0), strict=False):
+            if facts == earlier:
+                continue
+            after = facts & case.kept | sum([image for olds, image in case.images if facts & olds])
+            if added := (after & ~rivals | 1 << new) & ~beside[new]:
                 beside[new], has_grown = beside[new] | added, True
                 for fact in numbers_in(added):
                     beside[fact] |= 1 << new

@@ -143,6 +143,10 @@ class Thread:
         return [leg for legs in every for leg in legs.items()]
 
     @cached_property
+    def writes(self) -> Variables:
+        return NONE.union(*(relation.writes for _, relation in self.sure_legs))
+
+    @cached_property
     def reads(self) -> Variables:
         return NONE.union(*(relation.reads for _, relation in self.sure_legs))
 

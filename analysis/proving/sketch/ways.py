@@ -30,6 +30,7 @@ class Ways:
         )
         self._beyond, self._finishing = cache(self._posts_beyond), cache(self._finishing_of)
         self.can_finish, self.can_help = cache(self._can_finish), cache(self._can_help)
+        self.is_harmless = cache(self._is_harmless)
 
     def counts(self, target: Target) -> bool:
         return isinstance(target, Ending) and (target.result == "win" or not self.only_wins)
@@ -86,7 +87,7 @@ class Ways:
         def goal(target: Target) -> Set:
             if type(target) is Post:
                 return found.get(target, self.space.nothing)
-            return self.space.nothing if unchanged else self.at_the_end(target)
+            return self.at_the_end(target) if unchanged is None else self.space.nothing
 
         inputs: dict[Post, list[Set]] = {}
         while True:
@@ -124,6 +125,17 @@ class Ways:
             self.counts(target) or target == self.sketch.next_run or not story.isdisjoint(leg.writes)
             for target, leg in thread.sure_legs
         )
+
+    def _is_harmless(self, card: Thread, story: Variables) -> bool:
+        """Whoever reads it can finish it without a change to these, whatever the others do meanwhile."""
+        space, agents = self.space, self.sketch.agents
+        assert card.taken
+
+        def always(post: Post, onward: Callable[[], Set]) -> Set:
+            return space.everything if agents.whoever(onward(), card.reads).valid() else space.nothing
+
+        goal = self.through(card, [card.taken], space.everything, space.nothing, always, story)
+        return agents.whoever(space.fixed(goal(card.taken), agents.on_entering), card.reads).valid()
 
     def _finishing_of(self, thread: Thread) -> Callable[[Target], Set]:
         """Round after round of a ruleset's check, the agents' own states would be too many."""
