@@ -47,7 +47,10 @@ def _values(sketch: Sketch, state: State) -> dict[Traced, Any] | None:
     values |= dict.fromkeys(sketch.story & sketch.outline.offers, 0)
     # It makes no difference who has read out a check for all.
     offered = {(check, env[LOCALS:]) for check, env in state.values[OFFERED_TO_ALL]}
-    for (check, env), offer in sketch.program.probe.variables.bag(OFFERED_TO_ALL).counts.items():
+    traced = sketch.program.probe.variables.bag(OFFERED_TO_ALL).counts
+    if offered and not offered <= {(check, env[LOCALS:]) for check, env in traced}:  # dice are forgotten
+        return None
+    for (check, env), offer in traced.items():
         if (slot := sketch.outline.slots.get(offer)) in values and (check, env[LOCALS:]) in offered:
             values[slot] = 1
     unknown = [one for one, value in values.items() if value not in one.values]

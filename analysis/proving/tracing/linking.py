@@ -17,6 +17,7 @@ from ....runtime.common.endings import Ending
 from ....runtime.common.loops import ForEach
 from ....runtime.common.lots import PickAtRandom
 from ....runtime.common.questions import Option, Pick
+from ....runtime.common.rolling import Roll
 from ....runtime.kernel.events import PUBLIC
 from ....runtime.kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Step, Wording
 from ....runtime.kernel.piles import Cards
@@ -33,6 +34,7 @@ from ....runtime.words.fields import read_wording
 from ....runtime.words.nodes import TypedNode
 from ..marks import MarkingLinker
 from .clocks import ClockStandIn
+from .dice import symbols_read
 from .expressions import copies_of_one_item, is_list_of_items, one_of_the_items, traceable
 from .probe import ALWAYS, Probe
 
@@ -51,6 +53,7 @@ class TracingLinker(MarkingLinker):
         super().__init__(game)
         self.fateful: set[Flow] = set()
         self.lines: dict[tuple[Flow, int], Place] = {}  # of each step
+        self.symbols_read: dict[tuple[Flow, int], frozenset[str] | None] = {}  # from a step of a roll on
         self.built_ins: set[Callable[..., Any]] = set()  # that the content reads
         self.words = Tally[object]()  # how often it uses each word, by what makes that
         self.wording_can_fail = False
@@ -142,10 +145,13 @@ class TracingLinker(MarkingLinker):
     def arguments(self, node: TypedNode) -> dict[str, Any]:
         arguments = super().arguments(node)
         if body := arguments.get("body"):
-            lines = [inner.line for inner in node.body()]
-            kept = [pair for pair in zip(body.steps, lines, strict=False) if pair[0] is not _SILENCE]
-            body.fill(*[step for step, _ in kept])
-            self.lines |= {(body, at): Place(body.place.file, line) for at, (_, line) in enumerate(kept)}
+            lines = node.body()
+            kept = [at for at, step in enumerate(body.steps[: len(lines)]) if step is not _SILENCE]
+            body.fill(*[body.steps[at] for at in kept])
+            for step, at in enumerate(kept):
+                self.lines[body, step] = Place(body.place.file, lines[at].line)
+                if node.word.make is Roll and "result" in node:
+                    self.symbols_read[body, step] = symbols_read(lines[at:], node.text("result"))
         return arguments
 
     def _for_tracing(self, node: TypedNode, made: Any) -> Any:

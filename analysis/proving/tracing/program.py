@@ -44,11 +44,11 @@ from ....runtime.missions.travel import FARE_TOO_HIGH, NOWHERE_TO_GO
 from ..budget import Budget
 from ..marks import Mark
 from .counted import Counted
+from .dice import Rerolls, is_rerolling, without_unread_symbols
 from .house_rules import is_paid_in_a_counter
 from .ideal import NoCrystals, Uncounted, bring_all_back
 from .linking import NEXT_RUN, TracingLinker
 from .probe import Probe
-from .rerolls import Rerolls, is_rerolling
 from .tracer import Beyond, Derived, Fault, Lifetime, Trace, Traced
 from .values import Detail, anonymous
 
@@ -158,7 +158,7 @@ class Point:
 
 
 class Program:
-    forgets_dice = False  # that lie on the table while some may be rolled again
+    forgets_dice = False  # as far as `dice.py` says
 
     def __init__(
         self, link: TracingLinker, size: int, detail: Detail, sought: Iterable[Mark], budget: Budget
@@ -434,6 +434,8 @@ class Program:
         elif type(result) is Calls:
             result = Jump(*result.calls[0]) if result.is_jump else list(result.calls)
         frame = _trimmed(following((flow, at + 1, env, below), result))
+        if self.forgets_dice and self.link.symbols_read:
+            frame = without_unread_symbols(frame, self.link.symbols_read)
         if sum(1 for _ in unwound(frame)) > _DEEPEST_STACK:
             return replace(edge, writes=self.halting(CYCLE))
         laps = point.laps + (isinstance(result, Jump) and isinstance(result.flow, Rounds))
