@@ -19,7 +19,7 @@ Mask: TypeAlias = int  # a bit for each of a variable's values, by its number
 NOW, BETWEEN, NEXT = range(3)  # each bit has three copies, side by side
 _NODES_PER_MEGABYTE = 1 << 14  # they then take about half of it
 _MOST_NODES = 1 << 30
-_FEW_NODES = 1 << 20  # below this, to collect the garbage costs more time than the memory is worth
+_FEW_NODES = 1 << 19  # below this, to collect the garbage costs more time than the memory is worth
 _KEPT = 1 << 14
 _AND = BooleanOperator.AND
 

@@ -27,18 +27,6 @@ def symbols_read(lines: Sequence[TypedNode], result: str) -> frozenset[str] | No
     return frozenset(symbols) if len(symbols) == parts.count(LocalName(result)) else None
 
 
-def without_unread_symbols(
-    stack: Frame | None, read: Mapping[tuple[Flow, int], frozenset[str] | None]
-) -> Frame | None:
-    """`read` has the symbols that a roll's block names from a step on."""
-    kept: Frame | None = None
-    for flow, at, env, _ in reversed(list(unwound(stack))):
-        if (symbols := read.get((flow, at))) is not None and isinstance(shown := env[-1], tuple):
-            env = (*env[:-1], tuple([one for one in shown if one in symbols]))
-        kept = flow, at, env, kept
-    return kept
-
-
 class _AnyDice(NamedTuple):
     """Stands for a roll under way, as the last of its locals."""
 
@@ -51,10 +39,25 @@ def is_rerolling(env: Env) -> bool:
     return isinstance(last, tuple) and bool(last) and isinstance(last[0], Roll) and bool(last[0].reroll)
 
 
-class Rerolls:
-    def __init__(self, probe: Probe) -> None:
-        self._probe = probe
+class Forgetting:
+    """`read` has the symbols that a roll's block names from a step on."""
+
+    def __init__(self, probe: Probe, read: Mapping[tuple[Flow, int], frozenset[str] | None]) -> None:
+        self._probe, self._read = probe, read
         self._lying: dict[object, Traced] = {}
+
+    def without_unread_symbols(self, stack: Frame | None) -> Frame | None:
+        if not self._read:
+            return stack
+        kept: Frame | None = None
+        for flow, at, env, _ in reversed(list(unwound(stack))):
+            kept = flow, at, self._what_is_read(flow, at, env), kept
+        return kept
+
+    def _what_is_read(self, flow: Flow, at: int, env: Env) -> Env:
+        if (symbols := self._read.get((flow, at))) is None or not isinstance(shown := env[-1], tuple):
+            return env
+        return (*env[:-1], tuple([one for one in shown if one in symbols]))
 
     def with_any_dice(self, work: Callable[[Env], Result], env: Env) -> Result:
         """For the work of a question that `is_rerolling`."""
@@ -70,7 +73,7 @@ class Rerolls:
     def _forgetting(self, call: Call) -> Call:
         flow, env = call
         if not is_rerolling(env):
-            return call
+            return flow, self._what_is_read(flow, 0, env)
         dice, roll = env[-1], env[-1][0]
         if (flow, roll) not in self._lying:
             self._lying[flow, roll] = self._probe.variables.extra("the dice", dice, Lifetime.UNTRACKED)

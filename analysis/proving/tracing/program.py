@@ -44,7 +44,7 @@ from ....runtime.missions.travel import FARE_TOO_HIGH, NOWHERE_TO_GO
 from ..budget import Budget
 from ..marks import Mark
 from .counted import Counted
-from .dice import Rerolls, is_rerolling, without_unread_symbols
+from .dice import Forgetting, is_rerolling
 from .house_rules import is_paid_in_a_counter
 from .ideal import NoCrystals, Uncounted, bring_all_back
 from .linking import NEXT_RUN, TracingLinker
@@ -174,7 +174,8 @@ class Program:
         for index, value in ((RETURN_CARD, azrak.return_card), (FREE_UPDATES, azrak.free_updates)):
             if value not in link.built_ins:  # then it only bears on the crystals
                 probe.variables.variable(index).kind = Lifetime.UNTRACKED
-        self.tracer, variables, self._rerolls = probe.tracer, probe.variables, Rerolls(probe)
+        self.tracer, variables = probe.tracer, probe.variables
+        self._dice = Forgetting(probe, link.symbols_read if self.forgets_dice else {})
         is_read = azrak.return_card in link.built_ins
         self.crystals: Counted | Uncounted | NoCrystals
         if detail.follows_crystals:
@@ -297,7 +298,7 @@ class Program:
         is_rough = self.forgets_dice and not point.is_inner and is_rerolling(env)
 
         def link(edges: list[Edge], name: str, work: Callable[[Env], Result]) -> None:
-            work = partial(self._rerolls.with_any_dice, work) if is_rough else work
+            work = partial(self._dice.with_any_dice, work) if is_rough else work
             self._link(edges, point, (question, env, name, is_rough), partial(work, env))
 
         if isinstance(question, Menu):
@@ -433,9 +434,7 @@ class Program:
             result, procedure = None, result
         elif type(result) is Calls:
             result = Jump(*result.calls[0]) if result.is_jump else list(result.calls)
-        frame = _trimmed(following((flow, at + 1, env, below), result))
-        if self.forgets_dice and self.link.symbols_read:
-            frame = without_unread_symbols(frame, self.link.symbols_read)
+        frame = self._dice.without_unread_symbols(_trimmed(following((flow, at + 1, env, below), result)))
         if sum(1 for _ in unwound(frame)) > _DEEPEST_STACK:
             return replace(edge, writes=self.halting(CYCLE))
         laps = point.laps + (isinstance(result, Jump) and isinstance(result.flow, Rounds))
