@@ -5,8 +5,8 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
-Shape = Literal["time loop", "conversion", "hoard"]
-SHAPES: tuple[Shape, ...] = ("time loop", "conversion", "hoard")
+Shape = Literal["time loop", "conversion", "hoard", "brawl"]
+SHAPES: tuple[Shape, ...] = ("time loop", "conversion", "hoard", "brawl")
 PLACES = 20  # which makes about 200 cards
 HOSTS = ("ada", "bo", "cy", "di", "ed", "flo")
 TRAP = 'may "Throw it down the well": remove key_1'  # a soft-lock, on any card of the first place
@@ -22,6 +22,7 @@ Card = list[str]
 class _Draft:
     rng: Random
     places: list[list[Card]]
+    has_dice: bool = False
     rules: list[str] = field(default_factory=list)  # of the mission itself
     declarations: list[str] = field(default_factory=list)
     treasures: list[str] = field(default_factory=list)
@@ -36,6 +37,8 @@ class _Draft:
 
     def guarded(self, prize: str) -> Card:
         attribute, difficulty = self.rng.choice(("wits", "might", "grace")), self.rng.randint(3, 5)
+        if self.has_dice and self.rng.random() < 0.3:
+            return ['may "Fight":', *(f"  {line}" for line in self._fight(attribute, difficulty, prize))]
         return self.rng.choice(
             (
                 [prize],
@@ -50,10 +53,24 @@ class _Draft:
             )
         )
 
+    def _fight(self, attribute: str, strength: int, prize: str) -> Card:
+        between = self.rng.choice(
+            ([], ['may "Flee": stop repeating'], ['may "Drink" for 1 coin: gain 2 life'])
+        )
+        rolled = ["  reroll blank for 1 coin", "  lose hits foe", "  lose bites life"]
+        each_round = [f"roll {attribute} + 1 blow:", *rolled, *between]
+        return [
+            f"set foe to {strength}",
+            "repeat until foe == 0 or life == 0:",
+            *(f"  {line}" for line in each_round),
+            *("if foe == 0:", f"  {prize}", "  gain 1 coin"),
+            *("if life == 0:", "  remove you", "  set life to 3"),
+        ]
+
 
 def long_mission(shape: Shape, seed: int, places: int = PLACES) -> str:
     """A tree of places, with a key or a chain of errands before each door."""
-    draft = _Draft(Random(seed), [[] for _ in range(places)])
+    draft = _Draft(Random(seed), [[] for _ in range(places)], shape == "brawl")
     for place in range(1, places):
         if shape == "conversion" and place % 3 != 1:
             _chain(draft, place)
@@ -62,7 +79,7 @@ def long_mission(shape: Shape, seed: int, places: int = PLACES) -> str:
     for place, cards in enumerate(draft.places):
         while len(cards) < _CARDS - (place == places - 1):
             cards.append(_extra(draft, f"{place}_{len(cards)}"))
-    {"time loop": _time_loop, "conversion": _conversion, "hoard": _hoard}[shape](draft)
+    {"time loop": _time_loop, "conversion": _conversion, "hoard": _hoard, "brawl": _brawl}[shape](draft)
     lines = [
         "mission long:",
         f"  hosts: {', '.join(HOSTS)}",
@@ -126,6 +143,14 @@ def _time_loop(draft: _Draft) -> None:
     draft.rules += ["on travel:", "  fateful: lose 1 hours", "  if hours == 0: end too_late"]
     fight = ["group_conflict:", "  life: 2 * count(party)", "  check might 3:", "    pass: damage 2"]
     draft.places[-1].append(['may "Face it":', *(f"  {line}" for line in fight), "  end triumph"])
+
+
+def _brawl(draft: _Draft) -> None:
+    draft.declare("die", "blow", "faces: 2 x blank, 2 x hits, hits + hits, bites")
+    draft.declare("counter", "foe", "range: 0..6")
+    draft.declare("counter", "life", "range: 0..5", "start: 5", "per: player")
+    draft.declare("token", "coin", "copies: 6")
+    _time_loop(draft)
 
 
 def _conversion(draft: _Draft) -> None:

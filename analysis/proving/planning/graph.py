@@ -118,6 +118,9 @@ class StoryGraph:
         }
         self.steps = [arc for arc in sketch.steps if not _is_a_use_in_transition(arc)]
         self.onward = [arc for arc in self.steps if type(arc.target) is Post]
+        self.touched_by = defaultdict[Thread | None, frozenset[Slot]](frozenset)
+        for arc in self.steps:
+            self.touched_by[arc.thread] |= self.slots_of(arc.relation.reads | arc.relation.writes)
         self.last_of_a_run = [
             Arc(arc.source, Halt.GIVEN_UP, arc.relation, arc.thread)
             for arc in self.steps

@@ -155,7 +155,9 @@ class Problem:
         ]
         for start in (state, *arrivals):
             for label in self.graph.labels(start.post) if type(start.post) is Post else ():
-                for step in () if label in self._blundered else self.steps_from(start, label):
+                if label in self._blundered or not self._is_worth_a_look(start, label, estimate):
+                    continue
+                for step in self.steps_from(start, label):
                     lost = [fact.slot for fact in estimate.keeps if not fact.holds(step.after)]
                     if lost and not step.is_last and step.after not in self._looked_at:
                         self._looked_at.add(step.after)
@@ -163,6 +165,16 @@ class Problem:
                             self._blundered.add(label)
                             yield step.after
                             break
+
+    def _is_worth_a_look(self, start: StoryState, label: Label, estimate: Estimate) -> bool:
+        """A long fight has hundreds of outcomes, which hardly change with the amounts."""
+        if type(label) is not Thread:
+            return True
+        graph = self.graph
+        touched = graph.touched_by[label]
+        at_stake = [fact.slot for fact in estimate.keeps if fact.slot in touched]
+        values = tuple(start.numbers[slot] for slot in touched - graph.amounts)
+        return bool(at_stake) and self._is_due_again(label, values, *at_stake)
 
     def _is_due_again(self, *loss: Hashable) -> bool:
         """A loss that has done no harm so far is looked at ever less often."""
