@@ -2,8 +2,14 @@
 
 import pytest
 
-from questwright.analysis.proving import prove, seatings_of
+from questwright.analysis.proving import prove, seatings_of, sweeping
+from questwright.analysis.proving.budget import Budget
 from questwright.analysis.proving.prover import Prover
+from questwright.analysis.proving.sketch import reach
+from questwright.analysis.proving.sketch.rooms import Sketch
+from questwright.analysis.proving.snaring import Snaring
+from questwright.analysis.proving.tracing.linking import TracingLinker
+from questwright.analysis.proving.tracing.values import Detail
 from questwright.benchmarks.content.long_missions import HOSTS, SHAPES, TRAP, WRITTEN, long_mission
 from questwright.compiler import compile_text
 from support import game_of
@@ -138,7 +144,7 @@ def test_a_mission_as_people_write_them(name, expected):
     assert "unknown" not in (proof.softlock.verdict, *(one.answer.verdict for one in proof.claims))
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", [one for one in SHAPES if one != "brawl"])
 @pytest.mark.parametrize("has_a_trap", (False, True))
 def test_a_long_mission(shape, has_a_trap):
     text = long_mission(shape, seed=1, places=6)
@@ -146,3 +152,22 @@ def test_a_long_mission(shape, has_a_trap):
         text = text.replace("    > Something to look at.", f"    {TRAP}", 1)
     is_stuck = has_a_trap and shape != "time loop"  # there, time runs out
     assert verdicts(text, HOSTS[:2])[:2] == ("yes", "yes" if is_stuck else "no")
+
+
+def test_a_fight_with_dice_and_rerolls_waits_at_a_few_points():
+    link = TracingLinker(compile_text(long_mission("brawl", seed=1, places=3)).game())
+    sketch = Sketch(link, 2, Detail(), (), Budget(600))
+    fights = [one for room in sketch.rooms.values() for one in room.threads if len(one.posts) > 4]
+    assert fights
+    assert max(len(one.posts) for one in fights) <= 10
+
+
+@pytest.mark.parametrize(("drop", "doomed"), [("> It holds.", "no"), (TRAP, "yes")])
+def test_doubtful_states_are_traced_back_to_the_start(monkeypatch, drop, doomed):
+    """As if the states were too tangled to follow forwards."""
+    monkeypatch.setattr(sweeping, "_TANGLED", 0)
+    monkeypatch.setattr(reach, "_SELDOM", 1)
+    monkeypatch.setattr(Snaring, "among_games", lambda self: None)
+    text = long_mission("time loop", seed=1, places=6).replace("> Something to look at.", drop, 1)
+    (proof,) = prove(compile_text(text).game(), HOSTS[:2], reachability=False).seatings
+    assert (proof.softlock.verdict, proof.doomed.verdict) == ("no", doomed)

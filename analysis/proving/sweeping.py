@@ -33,7 +33,7 @@ _MODEST_ROUNDS, _MODEST_STEP = 20, 30  # after so many rounds, or variables at o
 class Sweep:
     def __init__(self, scout: GoalSearch, record: TrapRecord) -> None:
         self._scout, self._prover, self._record = scout, scout.prover, record
-        self._snaring = Snaring(scout, record)
+        self._snaring, self._has_guessed = Snaring(scout, record), False
         self._due, self._trouble = self._snaring.due, ANY_GAME._replace(sparing=record.only_wins)
 
     def run(self) -> None:
@@ -129,17 +129,20 @@ class Sweep:
     # Traps
 
     def _look_for_traps(self, lookout: Lookout, reach: Reach, doubtful: Mapping[Post, Set]) -> None:
-        """Among the states from which the model has no way out at all."""
+        """Among the states from which the model has no way out at all; or else among the doubtful ones."""
         model, hope, prospects = reach.model, self._hope(reach), self._snaring.prospects(lookout)
 
         def is_lost(position: Position) -> bool:
             is_known = not position.jobs and reach.has(reach.states[position.post], position)
             return (is_known and not reach.has(hope[position.post], position)) or prospects.is_stuck(position)
 
-        menus = (post for post in doubtful if post.is_fresh)
-        lost = {post: model.quiet(post, minus(doubtful[post], hope[post])) for post in menus}
+        at_menus = {post: model.quiet(post, states) for post, states in doubtful.items() if post.is_fresh}
+        lost = {post: minus(states, model.quiet(post, hope[post])) for post, states in at_menus.items()}
         self._snaring.among(lookout, self._snared(lookout, model, lost))
         self._pursue(lookout, reach, lost, is_lost)
+        if not self._has_guessed:  # with more in view, the model itself sees what is lost
+            self._has_guessed = True
+            self._pursue(lookout, reach, at_menus, is_lost)
 
     def _snared(self, lookout: Lookout, model: SketchModel, lost: Mapping[Post, Set]) -> Iterator[Line]:
         """A plan finds its way to the essence of a lost state far better than to the whole set."""
