@@ -90,7 +90,8 @@ def _shortage(
         suspects = [index for _, _, index in blamed if index in own] if blamed else own
         is_nearer = any(after.values[index] < before.values[index] for index in suspects)
         if (is_nearer or block in ran) and link.lines.get((block, 0)) not in marked:
-            return block.place
+            place: Place | None = block.place
+            return place
     return None
 
 
