@@ -16,6 +16,7 @@ _GRAMMAR = r"""
       | "Put back " MARKER "."                              -> put_back
       | "Take " MARKER " if " value "; otherwise put it back." -> take_if
       | "Note " value " as " NAME "."                       -> note
+      | "Note yes as " NAME " if " value "; otherwise note no." -> note_if
       | "Draw from die and read the card. With it as " NAME ":" -> choose
       | "Pick one of " list " as " NAME ":"                 -> pick
       | "Roll " pool [" and add " value] [", and call it " NAME] ":" -> roll
@@ -65,7 +66,7 @@ NAME: /([abx]|roll)[₀-₉]*′*/ | "the roll"
 DICE: /\dd6/
 NUMBER: /−?\d+/
 MARKER: /marker\s\d+/
-TRUTH: "true" | "false"
+TRUTH: "true" | "false" | "yes"
 HAS: "has" | "lacks"
 QUANTIFIER: "every" | "some"
 BOUND: ", at least " | ", at most "
@@ -157,7 +158,7 @@ class PaperPlayer:
             case "take" | "put_back" | "take_if", [marker, *condition]:
                 is_taken = self._value(condition[0], here) if condition else verb == "take"
                 (self.markers.add if is_taken else self.markers.discard)(str(marker))
-            case "note", [value, name]:
+            case ("note", [value, name]) | ("note_if", [name, value]):
                 self.notepad[name] = self._value(value, here)
             case "roll", [pool, *rest]:
                 (size,) = pool.children
@@ -206,7 +207,7 @@ class PaperPlayer:
                 return self._rolled(int(tree[0]))
             if tree.type == "NUMBER":
                 return int(tree.replace("−", "-"))
-            return tree == "true" if tree.type == "TRUTH" else (self.notepad | here)[tree]
+            return tree != "false" if tree.type == "TRUTH" else (self.notepad | here)[tree]
 
         def value(part, **names):
             return self._value(part, here | names)

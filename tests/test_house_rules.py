@@ -105,6 +105,12 @@ def test_the_tools_use_a_new_name(tmp_path):
         assert re.findall(f"(?i).{{0,30}}(?:{CRYSTALS}).{{0,30}}", prose) == []
 
 
+def test_the_odds_of_dice_use_a_new_name(tmp_path):
+    loss = "roll 1d2:\n      lose roll azrak\n      if you == ida: lose 1 azrak"
+    (path := tmp_path / "m.qw").write_text(mission('azrak: "sand"').replace("> Gulls.", loss))
+    assert re.search(r"It is first met by \w+, with sand \d", run("odds", path, "--dice").stdout)
+
+
 def test_the_symbols_and_attributes_of_time_units_are_translated():
     game = Game(with_rules_in(game_of(TWO_LIGHTS).bundle, "de"))
     paper = everything(packed(game))

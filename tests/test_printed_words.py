@@ -364,6 +364,34 @@ def test_a_noted_value_outlasts_another_of_its_name():
     ]
 
 
+def test_a_noted_condition_is_a_yes_or_a_no():
+    card, _ = card_b("do bet(magic > 2)", "routine bet(ok):\n  lose 1 magic\n  if not ok: gain 1 azrak")
+    assert card.splitlines()[::2] == [
+        "Note yes as ok′ if your magic is more than 2; otherwise note no.",
+        "If ok′ is not yes:",
+    ]
+
+
+def test_a_short_rule_has_a_passage_for_a_written_value_that_it_does_not_show():
+    routine = 'routine toll(n, m):\n  printed: "Pay {n}."\n  lose n azrak\n  lose m magic'
+    card, book = card_b("do toll(1, 2)\ndo toll(3, 2)\ndo toll(1, 4)", routine)
+    assert "Note" not in card
+    assert sorted(re.findall("Lose (.+) magic", book)) == ["2", "4"]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ('may "Try" for 1d4 azrak: gain 1 magic', "“Try” If you wish, pay azrak equal to the roll:"),
+        ("lose wit azrak", "Lose azrak equal to your wit."),
+        ("lose 1d4 azrak", "Lose 1d4 azrak."),
+        ("for each q in agents: send q to hall.B", "Send q to card B: they must take it next"),
+    ],
+)
+def test_a_line_reads_as_a_sentence(line, said):
+    assert said in card_b(line)[0]
+
+
 def test_routines_that_double_at_each_level_stay_small():
     routines = [f"routine r{n}:\n  do r{n + 1}\n  do r{n + 1}\n" for n in range(40)]
     card, book = card_b("do r0", "".join(routines) + "routine r40: gain 1 azrak")

@@ -168,3 +168,10 @@ def test_the_map_has_each_choice_and_marks_what_is_out_of_reach(tmp_path, snapsh
     found = as_json("graph", TESTS / "stories" / "spent_fare.qw", "-o", tmp_path / "map.dot")
     assert found["unreachable"] == ['quay "Swim"', "lost"]
     assert (tmp_path / "map.dot").read_text(encoding="utf-8") == snapshot
+
+
+def test_a_story_that_needs_two_says_who_cannot_win_and_who_can(tmp_path):
+    text = "character ann\ncharacter bo\nscene gate:\n  if count(others) > 0: end home\n  end lost\n"
+    (path := tmp_path / "s.qw").write_text(text + ENDINGS, "utf-8")
+    said = " ".join(run("prove", path).output.split())
+    assert "This is so for ann alone and bo alone. It can be won by ann + bo." in said

@@ -49,16 +49,25 @@ def for_whom(proof: Proof, finding: Finding) -> str:
     """A sentence, unless it is so for all. A party is named once, unless its seat order matters."""
     if not 0 < len(finding.parties) < len(proof.seatings):
         return ""
-    parties, concerned, names = defaultdict(list), set(finding.parties), []
+    said = f"This is so for {_parties(proof, set(finding.parties))}."
+    winners = {one.party for one in proof.seatings if one.winnable.verdict == "yes"}
+    if finding.code == "unwinnable" and winners:
+        return f"{said} It can be won by {_parties(proof, winners)}."
+    return said
+
+
+def _parties(proof: Proof, concerned: set[tuple[str, ...]]) -> str:
+    """Without "alone", a list of parties of one would read as one party."""
+    parties, names = defaultdict(list), []
     for one in proof.seatings:
         parties[frozenset(one.party)].append(one.party)
-    for orders in parties.values():
+    for members, orders in parties.items():
         found = [one for one in orders if one in concerned]
         if found == orders:
-            names.append(" + ".join(orders[0]))
+            names.append(" + ".join(orders[0]) + " alone" * (len(members) == 1))
         else:
             names += [f"{' + '.join(one)} in that order" for one in found]
-    return f"This is so for {some(names)}."
+    return some(names)
 
 
 def as_diagnostic(finding: Finding, sources: Mapping[str, Source]) -> Diagnostic:

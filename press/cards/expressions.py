@@ -116,10 +116,11 @@ class Expressions:
         if kind in ("item", "mystery", "card") and amount in (1, plain(1)):
             return what
         is_tokens = isinstance(thing, ThingName) and self.names.is_tokens(thing.name)
-        is_a_quantity = kind in ("stock", "counter") and not is_tokens
-        return self.phrases(
-            "{amount} {what}" if is_a_quantity else "{amount} × {what}", amount=amount, what=what
-        )
+        if kind not in ("stock", "counter") or is_tokens:
+            return self.phrases("{amount} × {what}", amount=amount, what=what)
+        if _is_in_words(amount):
+            return self.phrases("{what} equal to {amount}", amount=amount, what=what)
+        return self.phrases("{amount} {what}", amount=amount, what=what)
 
     def _say(
         self,
@@ -240,7 +241,7 @@ class Expressions:
         keys, among = [str(how)], dict[str, Template](OPERATORS)
         if isinstance(left, BuiltIn):
             among |= _printed(left.key)
-        subject = self._bracketed(left, _is_a_sentence(left, self.names))
+        subject = self._bracketed(left, is_a_sentence(left, self.names))
         if how == "in" and isinstance(right, Arithmetic):
             if right.left == right.right:
                 return self._compared(Comparison("==", left, right.left), negated)
@@ -248,7 +249,7 @@ class Expressions:
         if how == "in" and isinstance(right, ListOf) and left != THE_READER:
             options = self.phrases.listed((self._operand(item, _TIGHTEST) for item in right.items), "or")
             return self._say(["in list"], negated, left=subject, right=options)
-        other = self._bracketed(right, _is_a_sentence(right, self.names))
+        other = self._bracketed(right, is_a_sentence(right, self.names))
         return self._say(keys, negated, "", among, left=subject, right=other)
 
     def _amount(self, name: str, owner: Expr, negated: bool) -> Prose:
@@ -283,7 +284,7 @@ class Expressions:
                 return self._bracketed(expression, _BINDING.get(how, _TIGHTEST) < binding)
             case Unary("min" | "max" | "sum", ListOf()):  # or else what follows would join its list
                 return self._bracketed(expression, not _bounded(expression).bounds)
-        return self._bracketed(expression, _is_a_sentence(expression, self.names))
+        return self._bracketed(expression, is_a_sentence(expression, self.names))
 
     def _bracketed(self, expression: Expr, is_needed: bool, negated: bool = False) -> Prose:
         text = self._worded(expression, negated=negated)
@@ -314,6 +315,13 @@ def is_literal(expression: Expr) -> bool:
         case Integer() | Boolean() | Quote() | ThingName() | Arithmetic("range", Integer(), Integer()):
             return True
     return False
+
+
+def _is_in_words(amount: Gap) -> bool:
+    """Such as `the roll` or `your wit`, which cannot stand before a noun as `2`, `n` or `(n + 1)` can."""
+    if not isinstance(amount, tuple):
+        return False
+    return unstyled(amount)[:1].isalpha() and amount != local(unstyled(amount))
 
 
 def _is_a_sum_of_dice(expression: Expr) -> bool:
@@ -358,7 +366,7 @@ def _is_compound(condition: Expr, within: str) -> bool:
     return isinstance(condition, Loop)
 
 
-def _is_a_sentence(expression: Expr, names: PrintedNames) -> bool:
+def is_a_sentence(expression: Expr, names: PrintedNames) -> bool:
     match expression:
         case Logic() | Comparison() | Holds() | Unary("not") | Loop("all" | "some"):
             return True

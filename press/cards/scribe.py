@@ -16,12 +16,21 @@ from ...runtime.kernel.state import NONSENSE
 from ...runtime.kernel.text import Prose, unstyled
 from ...runtime.language import VOCABULARY
 from ...runtime.words import slots
-from ...runtime.words.expressions import Boolean, Expr, LocalName, Quote, ThingName, Unary, substituted
+from ...runtime.words.expressions import (
+    Boolean,
+    Comparison,
+    Expr,
+    LocalName,
+    Quote,
+    ThingName,
+    Unary,
+    substituted,
+)
 from ...runtime.words.nodes import TypedNode
 from ...runtime.words.vocabulary import Body
 from .book import Book
 from .dice import die_table
-from .expressions import Expressions, at_the_start, is_literal
+from .expressions import Expressions, at_the_start, is_a_sentence, is_literal
 from .lines import Lines
 from .locals import Known, fresh, is_unnamed, local, stem, written_out
 from .names import PrintedNames
@@ -351,13 +360,13 @@ class Scribe:
                 known[parameter] = LocalName(fresh(parameter, scope.taken))
                 continue
             is_a_name = isinstance(argument, LocalName) and not is_unnamed(argument.name)
-            if (is_a_name or is_literal(argument)) and not is_short:
-                known[parameter] = substituted(argument, scope.known)
+            value = substituted(argument, scope.known)
+            if self._fits_a_short_rule(value) if is_short else is_a_name or is_literal(argument):
+                known[parameter] = value
                 continue
             noted = parameter + self.names.strokes(stem(parameter), (name, parameter))
-            value = self.expressions.tree(argument, scope.known)
-            notes.append(self.line("Note {value} as {name}.", name=local(noted), value=value))
-            known[parameter] = LocalName(noted)
+            note, known[parameter] = self._note(argument, noted, scope)
+            notes.append(note)
         clashing = frozenset(one for one in scope.taken if stem(one) in self._stems_in(name))
         inner = scope._replace(known=known, taken=clashing)
         if is_short:
@@ -371,6 +380,23 @@ class Scribe:
             is_long = sum(1 for block in blocks for _ in block.walk()) > LONGEST_ROUTINE[scope.is_open]
             self._written[key] = self.in_the_book(blocks) if is_long else blocks
         return (*notes, *self._written[key])
+
+    def _fits_a_short_rule(self, value: Expr) -> bool:
+        """Whether the rule gets a passage of its own for a value that its wording does not show."""
+        return is_literal(value) and not isinstance(value, Quote)  # which may be dice
+
+    def _note(self, argument: Expr, name: str, scope: Viewpoint) -> tuple[Block, Expr]:
+        """The line that notes a value, and what stands for it from then on."""
+        value = written_out(argument, scope.known, self.names.nodes)
+        gaps = {"name": local(name), "value": self.expressions.tree(argument, scope.known)}
+        if is_a_sentence(value, self.names):
+            is_yes = Comparison("==", LocalName(name), Quote(self.phrases.text("yes")))
+            return self.line("Note yes as {name} if {value}; otherwise note no.", **gaps), is_yes
+        if isinstance(value, ThingName) and self.names.kind(value.name) in self.names.pointers:
+            return self.line(
+                "Note the number {value} as {name}, but do not go there yet.", **gaps
+            ), LocalName(name)
+        return self.line("Note {value} as {name}.", **gaps), LocalName(name)
 
     def _findable(self, value: Expr) -> Expr:
         """What goes by a number on paper is of no use to a reader under its title alone."""

@@ -50,7 +50,10 @@ def answer_summons(state: State, seat: int) -> None:
     "send <player> to <card>",
     {"player": Expression(PLAYER), "card": Mention("story card")},
     where=MISSION,
-    printed={"": "{player} must take {card} next, for free.", "you": "You must take {card} next, for free."},
+    printed={
+        "": "Send {player} to {card}: they must take it next, for free, even if it is sealed.",
+        "you": "You must take {card} next, for free, even if it is sealed.",
+    },
 )
 def send(link: Linker, player: Getter, card: str) -> Step:
     """The agent must take that card next, for free and even if it is sealed, as in `send you to cellar.C`."""

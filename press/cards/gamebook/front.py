@@ -52,7 +52,10 @@ def write_front(scribe: BookScribe, book: TypedNode, party: list[Any], box: Box)
                 blocks += (Block("heading", plain(names.heading(character.name))), *background)
     blocks += scribe.phrases.page(RULES, **_gaps(scribe))
     if scribe.rules:
-        blocks += (scribe.line("What the short rules mean", "heading"),)
+        blocks += (
+            scribe.line("What the short rules mean", "heading"),
+            scribe.line("Work out or roll each value once, before you follow the rule’s lines.", "prose"),
+        )
         blocks += tuple(block for rule in scribe.rules.values() for block in rule)
     for die in (one for one in names.declared["die"] if one.name in names.mentioned):
         blocks += (Block("box", plain(names.heading(die.name)), die_rows(scribe, die)),)

@@ -5,7 +5,7 @@ from typing import cast
 from ....runtime import Game
 from ....runtime.kernel.phrasebook import Phrase, Template
 from ....runtime.kernel.text import Prose
-from ....runtime.words.expressions import ThingName, substituted
+from ....runtime.words.expressions import Expr, ThingName, substituted
 from ....runtime.words.nodes import TypedNode
 from ..locals import Known
 from ..phrases import Gap, Phrases, capitalised
@@ -145,6 +145,10 @@ class BookScribe(Scribe):
         if any(block.leaves for block in blocks) and blocks[0].look == "prose":
             return self.in_the_book(blocks)
         return super()._nested(blocks, scope, hide=False)
+
+    def _fits_a_short_rule(self, value: Expr) -> bool:
+        """It is explained only once, for all values."""
+        return False
 
     def _in_short(self, routine: TypedNode, notes: Blocks, values: Known, scope: Viewpoint) -> Blocks:
         """Its lines stand among the rules."""
