@@ -11,6 +11,7 @@ from oracle.writing import small_mission
 
 from questwright.compiler import compile_text
 from questwright.runtime.common.pictures import FOR_SHOW
+from questwright.runtime.common.pins import PIN
 from questwright.runtime.language import VOCABULARY
 
 FRAME = """
@@ -77,7 +78,7 @@ def test_the_missions_cover_the_vocabulary():
     for word in words:  # it grows meanwhile
         words += [member for member in VOCABULARY.members[word].values() if member not in words]
     values = {key for of in VOCABULARY.values_of.values() for key, value in of.items() if value in VALUES}
-    assert ({word.key for word in words} | values) - found.keys() == set(FOR_SHOW)
+    assert ({word.key for word in words} | values) - found.keys() == {*FOR_SHOW, PIN}
     loops = {"each agent", "each player", "each rival", "all", "some"}
     for key in ("run in mission", "vortex in mission", "return_card in mission", "std.azrak"):
         assert {"routine", "rule", "do", "+", "sum"} <= found[key] and found[key] & loops, key

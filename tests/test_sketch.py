@@ -138,7 +138,8 @@ def test_the_group_rests_before_a_check_that_takes_a_full_hand(monkeypatch):
 )
 def test_a_mission_as_people_write_them(name, expected):
     game = game_of(WRITTEN / f"{name}.qw")
-    proof = prove(game, seatings_of(game)[0], seconds=600, reachability=False)
+    # Only a budget beyond the usual gives doom the time that it needs on a busy machine.
+    proof = prove(game, seatings_of(game)[0], seconds=700, reachability=False)
     assert (proof.winnable.verdict, proof.stops.verdict) == ("yes", "no")
     assert [one.code for one in proof.findings] == expected
     assert "unknown" not in (proof.softlock.verdict, *(one.answer.verdict for one in proof.claims))

@@ -10,6 +10,7 @@ from .messages import FinalReport, Order, Proved, Reached, Request, SoFar, Unrea
 from .processes import SPARE, Worker
 from .verdicts import is_settled
 
+_STACK = 1 << 20  # under `ulimit -v`, two threads of the usual size may be too much
 _GLANCE = 0.02  # seconds between two looks at a worker
 _WORKERS_SHARE = 0.9  # of the memory. The rest is for this process, and for growth between two looks.
 _MOST_KEPT = 120  # megabytes. A worker that has grown larger is not kept waiting.
@@ -68,6 +69,7 @@ class Job:
         )
 
     def _start(self) -> None:
+        usual = threading.stack_size(_STACK)
         try:
             self._worker = SPARE.take()
             threading.Thread(target=self._guard, daemon=True).start()
@@ -77,6 +79,8 @@ class Job:
             if self._worker:
                 self._worker.close()
             self._over.set()
+        finally:
+            threading.stack_size(usual)
 
     def _guard(self) -> None:
         while not self._over.wait(_GLANCE) and not self._is_past_a_limit():
