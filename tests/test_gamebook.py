@@ -237,3 +237,13 @@ def test_the_rules_allow_a_use_only_where_the_runtime_does():
     rules = " ".join(lines_of(packed(game)))
     assert "You may use your things at each “Choose one” that has an option open" in rules
     assert "You may not at “If you wish” or “Pick one”" in rules
+
+
+def test_a_picked_thing_that_is_taken_has_its_own_lines():
+    said = lines_of(packed(small_book("pick gift from (rope, charm): take gift")))
+    assert said[said.index("If gift is Charm:") :][:6] == [
+        "If gift is Charm:",
+        "If Charm is neither among your things nor crossed out:",
+        *("Add Charm to your things.", "Lower Foes by 1."),
+        *("Otherwise:", "Add gift to your things."),
+    ]

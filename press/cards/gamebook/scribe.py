@@ -5,7 +5,13 @@ from typing import cast
 from ....runtime import Game
 from ....runtime.kernel.phrasebook import Phrase, Template
 from ....runtime.kernel.text import Prose
-from ....runtime.words.expressions import Expr, ThingName, substituted
+from ....runtime.words.expressions import (
+    Comparison,
+    Expr,
+    LocalName,
+    ThingName,
+    substituted,
+)
 from ....runtime.words.nodes import TypedNode
 from ..locals import Known
 from ..phrases import Gap, Phrases, capitalised
@@ -13,6 +19,7 @@ from ..pieces import Block, Blocks, Section, plain
 from ..record import Record
 from ..scribe import OPEN, Scribe, Viewpoint
 from .numbering import SectionBook
+from .picked import things_behind
 
 # A reader has a sheet and a pencil, where a table has cards and markers.
 IN_A_BOOK = {
@@ -64,6 +71,7 @@ class BookScribe(Scribe):
         self.names.series["item"].clear()  # a book cannot hide what one is to write down
         self.names.pointers["scene"] = self._number
         self.rules: dict[str, Blocks] = {}  # the routines that have a short wording
+        self._is_within_a_pick = False  # a picked thing's own lines may pick it again
 
     def section(self, name: str, *, is_only_called: bool, is_called: bool) -> None:
         node = self.names.nodes[name]
@@ -109,15 +117,14 @@ class BookScribe(Scribe):
                 return (self._turn_to(self.expressions.tree(target.thing, scope.known)),)
             case "call":
                 return (self.line("Read\u00a0{passage}.", passage=self._number(node.text("scene"))),)
+            case "take" if self._takes_a_picked_thing(node, scope) and not self._is_within_a_pick:
+                return self._by_what_was_picked(node, scope)
             case "take" | "gain":
                 blocks = (*super().word(node, scope), *self._taken(node, scope))
                 if len(things := self._things_in(node, scope)) > 1 and any(
                     one.has_instructions for one in things
                 ):
-                    return self.steps(
-                        [node.having({"things": [one]}) for one in cast(list[object], node.data["things"])],
-                        scope,
-                    )
+                    return self.steps(_one_by_one(node), scope)
                 if things and things[0].has_instructions:
                     return (self._if_findable(things[0], blocks),)
                 return blocks
@@ -172,6 +179,25 @@ class BookScribe(Scribe):
         names = [one.name for one in named if isinstance(one, ThingName)]
         return [self.names.nodes[name] for name in names if self.names.things[name].kind.fits(["takeable"])]
 
+    def _takes_a_picked_thing(self, take: TypedNode, scope: Viewpoint) -> bool:
+        return len(self._things_in(take, scope)) < len(_one_by_one(take))
+
+    def _by_what_was_picked(self, take: TypedNode, scope: Viewpoint) -> Blocks:
+        if len(singles := _one_by_one(take)) > 1:
+            return self.steps(singles, scope)
+        (target,), plainly = take.references(), super().word(take, scope)
+        if not isinstance(picked := target.thing, LocalName):
+            return plainly
+        cases: list[Block] = []
+        self._is_within_a_pick = True
+        for thing in (ThingName(one.name) for one in things_behind(picked.name, take, self.names)):
+            condition = self.expressions.tree(Comparison("==", picked, thing), scope.known)
+            blocks = self.word(take, scope._replace(known={**scope.known, picked.name: thing}))
+            head = Phrase("Otherwise, if {condition}:") if cases else Phrase("If {condition}:")
+            cases.append(self.line(head, "when", blocks, condition=condition))
+        self._is_within_a_pick = False
+        return (*cases, self.line("Otherwise:", "when", plainly)) if cases else plainly
+
     def _if_findable(self, thing: TypedNode, blocks: Blocks) -> Block:
         """Its own lines are followed only if one is really taken."""
         name = self.names(thing.name)
@@ -220,6 +246,10 @@ class BookScribe(Scribe):
         return line.word.key in ("go to scene", "end") or (
             line.word.key in _ALWAYS_RUN and block_leaves(line)
         )
+
+
+def _one_by_one(take: TypedNode) -> list[TypedNode]:
+    return [take.having({"things": [one]}) for one in cast(list[object], take.data["things"])]
 
 
 def _lines(node: TypedNode) -> list[object]:
