@@ -29,6 +29,7 @@ class Measured(NamedTuple):
     given: dict[str, int]  # the counters, things and flags that the gamble looks at or changes
     results: Distribution
     figures: Figures
+    labels: dict[str, str]  # what players call each of the `given`
 
 
 class PlayOdds(NamedTuple):
@@ -133,7 +134,8 @@ class Study:
             results[Result((NEVER_ENDS,))] = endless
         exact = {one: Fraction(*map(int, share.as_integer_ratio())) for one, share in results.items()}
         given = {one.name: value for one, value in zip(gauges, before, strict=True) if isinstance(value, int)}
-        return Measured(meeting.you, meeting.seats, given, exact, Figures.of(exact))
+        labels = {one.name: one.label for one in gauges}
+        return Measured(meeting.you, meeting.seats, given, exact, Figures.of(exact), labels)
 
     # What the odds depend on
 

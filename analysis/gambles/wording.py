@@ -154,6 +154,8 @@ def general_remarks(every: Sequence[GambleOdds]) -> list[str]:
 
 def _situation(measured: Measured) -> str:
     given = [
-        f"`{name}`" if value is True else f"{name} {value}" for name, value in measured.given.items() if value
+        f"`{name}`" if value is True else f"{measured.labels[name]} {value}"
+        for name, value in measured.given.items()
+        if value
     ]
     return f"by {measured.you}" + f", with {listed(given)}" * bool(given)

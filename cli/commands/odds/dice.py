@@ -42,7 +42,7 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     gambles = Gambles(game, party_of(options["party"]), options["start"] or "")
     if not gambles.every:
         raise SetupError("No card, scene or thing has dice in it.")
-    _show(output, game, gambles, gambles.named(name), in_full=bool(name))
+    _show(output, gambles, gambles.named(name), in_full=bool(name))
     return True
 
 
@@ -55,10 +55,10 @@ def overview(output: Output, game: Game, start: str | None) -> None:
         from ....analysis.gambles.odds import Gambles
 
         gambles = Gambles(game)
-        _show(output, game, gambles, gambles.every, in_full=False)
+        _show(output, gambles, gambles.every, in_full=False)
 
 
-def _show(output: Output, game: Game, gambles: Gambles, asked: Sequence[Gamble], *, in_full: bool) -> None:
+def _show(output: Output, gambles: Gambles, asked: Sequence[Gamble], *, in_full: bool) -> None:
     from ....analysis.gambles import wording
     from ....analysis.gambles.odds import THOROUGH, USUAL
 
@@ -71,7 +71,7 @@ def _show(output: Output, game: Game, gambles: Gambles, asked: Sequence[Gamble],
         output.data(dice=[_data(odds, in_full=in_full) for odds in every])
     for odds in every:
         title = f"{odds.gamble.title} ({odds.gamble.place})"
-        remarks = "\n".join(wording.remarks(_in_house_terms(odds, game)))
+        remarks = "\n".join(wording.remarks(odds))
         if odds.plays and odds.plays[0].situations:
             output.table(title, ["result", *wording.heads(odds)], wording.rows(odds, quote, in_full=in_full))
             if remarks:
@@ -80,22 +80,6 @@ def _show(output: Output, game: Game, gambles: Gambles, asked: Sequence[Gamble],
             output.say(f"{title}\n{remarks}\n")
     for remark in wording.general_remarks(every):
         output.say(remark + "\n")
-
-
-def _in_house_terms(odds: GambleOdds, game: Game) -> GambleOdds:
-    """The data calls azrak and magic as the source does, but a sentence as the ruleset does."""
-    from ....runtime.kernel.things import STANDARD
-    from ....runtime.missions.house import HouseRules
-
-    names = HouseRules.of(game.content).names
-    new = {term: name for term, name in names.items() if STANDARD + term in game.content.things}
-
-    def renamed(one: Measured) -> Measured:
-        parts = ((*key.rpartition("."), value) for key, value in one.given.items())
-        return one._replace(given={who + dot + new.get(what, what): value for who, dot, what, value in parts})
-
-    plays = [play._replace(situations=list(map(renamed, play.situations))) for play in odds.plays]
-    return odds._replace(plays=plays)
 
 
 def _sources() -> Sequence[Source]:
