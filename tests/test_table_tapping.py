@@ -11,7 +11,7 @@ from table_support import Server, client
 from questwright.runtime import CHANCE, IllegalMoveError, Playthrough, load_playthrough
 from support import ROOT, game_of
 
-ROUNDS, SEEDS = (150, range(2, 5)) if os.environ.get("QUESTWRIGHT_THOROUGH") else (12, [1])
+ROUNDS, SEEDS = (150, range(1, 4)) if os.environ.get("QUESTWRIGHT_THOROUGH") else (12, [3])
 
 # Picks a button as a player would, fills in its form, and returns the move that it shows.
 AIM = """luck => {

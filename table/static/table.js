@@ -88,6 +88,7 @@ addEventListener("click", (event) => {
   if (on("[data-opens]")) open(on("[data-opens]").dataset.opens);
   if (on("[data-seat]")) [showSeat, turnToCardOf].forEach((turn) => turn(on("[data-seat]").dataset.seat));
   if (on("[data-dismisses]")) dismissHint();
+  if (on("#reply")) part("reply").replaceChildren();
   if (on("[data-forgets-hints]")) forgetHints();
   if (on(".illustration")) showPicture(event, on(".illustration"));
   else if (on("#latest")) open("story");
