@@ -282,3 +282,20 @@ def test_a_damaged_record_stops_the_printing_and_is_left_as_it_is():
 def test_a_record_that_cannot_be_written_is_told_and_the_box_is_printed():
     result = printed(HALL, "--record", "nowhere/printed.json")
     assert (result.exit_code, "numbers will not last" in result.output) == (0, True)
+
+
+def test_a_passage_is_reprinted_for_a_new_icon_and_a_refused_order_is_no_printing():
+    Path("game").mkdir()
+    Path("game/main.qw").write_text(
+        CAST + 'location hall:\n  card B:\n    may "Look":\n      > Dial [rune].\n'
+    )
+
+    def reprint(icon, *options):
+        Path("game/questwright.yaml").write_text("theme: theme.yaml\n")
+        Path("game/theme.yaml").write_text(f"icons:\n  rune: {icon}\n")
+        return run("print", "game", "-o", "game.pdf", "--format", "json", *options)
+
+    assert reprint("key").exit_code == 0
+    Path("taken").write_text("mine")
+    assert reprint("skull", "--changed", "--tts", "taken").exit_code != 0
+    assert json.loads(reprint("skull", "--changed").output)["passages"] == 1

@@ -52,10 +52,11 @@ class Outfit:
     def bearing_on(self, kind: str, words: str) -> object:
         """All of it that decides the look of a face of this kind, with these words."""
         data = self._data
-        icons = {
-            name: one for name, one in data["icons"].items() if f"[{name}]" in words.lower() or data["layout"]
-        }
+        icons = data["icons"] if data["layout"] else self.icons_in(words)
         return data["fonts"], data["tones"]["cards"], data["styles"][kind], icons, data["layout"]
+
+    def icons_in(self, words: str) -> dict[str, object]:
+        return {name: one for name, one in self._data["icons"].items() if f"[{name}]" in words.lower()}
 
     def for_the_type(self, sizes: tuple[Size, ...]) -> tuple[Size, ...]:
         """A typeface with tall small letters is as readable, and takes as much room, at fewer points."""

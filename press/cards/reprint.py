@@ -19,8 +19,9 @@ class Inventory:
 
     def __init__(self, typesetter: Typesetter, phrases: Phrases) -> None:
         self._typesetter, self._phrases, whole = typesetter, phrases, typesetter.whole
-        self._chapters = [Part(PAGES, one["title"], _digest(one)) for one in whole.chapters]
-        self._passages = [Part(PASSAGES, str(one[0]), _digest(one)) for one in whole.passages]
+        look = typesetter.look_of_text
+        self._chapters = [Part(PAGES, one["title"], _digest(look(one))) for one in whole.chapters]
+        self._passages = [Part(PASSAGES, str(one[0]), _digest(look(one))) for one in whole.passages]
         self._grid = [Part(PAGES, typesetter.box.words["grid"], _digest(whole.grid))] * bool(whole.grid)
         self._cards = [self._parts_of(stack) for stack in whole.stacks]
         cards = (part for stack in self._cards for part in stack)

@@ -155,6 +155,10 @@ class Typesetter:
         }
         return shown, self._outfit.bearing_on(self.faces[face]["kind"], json.dumps(shown, ensure_ascii=False))
 
+    def look_of_text(self, text: object) -> object:
+        """A chapter or passage is still good in another typeface, but not with other icons."""
+        return text, self._outfit.icons_in(json.dumps(text, ensure_ascii=False))
+
     # Typst
 
     def _faces(self, numbers: Iterable[int]) -> dict[int, dict[str, Any]]:

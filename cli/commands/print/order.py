@@ -63,12 +63,12 @@ def carry_out(output: Output, order: Order) -> None:
     if since:
         outdated = (held - inventory.parts).items()
         output.data(outdated=[{"of": part.group, "label": part.label, "count": n} for part, n in outdated])
-    if record_file and printing:
-        _keep(output, record_file, record, printing)
     if order.images:
         write_images(output, order.images, typesetter, contents.stacks)
     if order.tts:
         write_tabletop(output, order.tts, typesetter)
+    if record_file and printing:  # last, so that an order that was refused can be given again
+        _keep(output, record_file, record, printing)
 
 
 def _check_names(order: Order) -> None:
