@@ -50,7 +50,9 @@ def census(
         if not state.awaits_chance and (restart := games.starting_over(state)) and is_a_new_run(state):
             steps.append((restart,))
         for moves in steps:
-            later = None if is_fair and is_guess(state, moves[0]) else games.after(line, *moves)
+            if is_fair and is_guess(state, moves[0]):
+                continue
+            later = games.after(line, *moves, is_wary=True)
             if later and (key := games.key(later.state)) not in seen:
                 seen.add(key)
                 own = bearings.distance(later.state) if bearings else None

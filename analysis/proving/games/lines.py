@@ -126,14 +126,17 @@ class Games:
         ran: set[Flow] = set()
         return self._noted(Line(self.link.start(party, ran), ran=ran))
 
-    def after(self, line: Line, *moves: Move, is_real: bool = True) -> Line | None:
-        """`None` if the content cannot carry the moves out."""
+    def after(self, line: Line, *moves: Move, is_real: bool = True, is_wary: bool = False) -> Line | None:
+        """`None` if the content cannot carry the moves out.
+
+        Draws that never end are looked for in loops and at the start of a run; or anywhere, if it `is_wary`.
+        """
         state, is_fair = line.state.copy(), line.is_fair and not is_guess(line.state, moves[0])
         state.trail = ran = set[Flow]()
         for number, move in enumerate(moves):
             try:
                 state.apply(move)
-                if is_real and state.awaits_chance and self.link.words[repeat_until]:
+                if is_real and state.awaits_chance and (is_wary or self._may_go_round(state, ran)):
                     self._roll_on(state)
             except ContentError as error:
                 if is_real:
@@ -144,9 +147,15 @@ class Games:
         later = Line(state, Past(moves, line.past), is_fair, ran)
         return self._noted(later) if is_real else later
 
+    def _may_go_round(self, state: State, ran: set[Flow]) -> bool:
+        has_loops = bool(self.link.words[repeat_until])
+        return self.link.mission.opening in ran or (
+            has_loops and any(map(is_in_a_loop, state.stacks.values()))
+        )
+
     def _roll_on(self, state: State) -> None:
-        """Raises `ContentError` for a loop of dice that no luck can end, which no single draw would show."""
-        if not any(map(is_in_a_loop, state.stacks.values())) or self._can_end(state):
+        """Raises `ContentError` for draws that no luck can end, which no single draw would show."""
+        if self._can_end(state):
             return
         if (key := self.key(state)) not in self._endless:
             trial = state.copy()
