@@ -56,7 +56,7 @@
   if style.heading == "bar" {
     let marked = badge(face.mark, paper, colour, radius: if style.frame == "cut" { 0em } else { 0.9em })
     // An icon is drawn for the paper, and could be lost on the bar.
-    show image: box.with(fill: paper, radius: 25%, outset: 0.08em)
+    show image: one => if one.alt != none and one.alt in theme.plates.cards { one } else { box(fill: paper, radius: 25%, outset: 0.08em, one) }
     pad(x: 1.2mm, top: 1.2mm, plate(style, width: 100%, inset: (x: 2mm, y: 2mm), cut: 3.2mm, fill: colour, row(names-of(face, paper, ink: paper), marked)))
   } else if style.heading == "rule" {
     let rule = line(length: 100%, stroke: 0.5pt + colour)

@@ -6,7 +6,8 @@
 #let theme = json("theme.json")
 
 // The pages of rules and the book stay white, whatever the cards are on.
-#let tones = theme.tones.at(if "chapters" in data { "pages" } else { "cards" })
+#let printed-on = if "chapters" in data { "pages" } else { "cards" }
+#let tones = theme.tones.at(printed-on)
 #let parsed(codes) = codes.pairs().map(((name, code)) => (name, rgb(code))).to-dict()
 #let colours = parsed(tones.colours)  // readable on the paper
 #let fills = parsed(tones.fills)  // as the theme has them, for where no text stands
@@ -23,12 +24,17 @@
 #let icon-mark = regex("(?i)\[(" + theme.icons.keys().join("|", default: "") + ")\]")
 #let themed-icon(mark, size) = {
   let name = lower(mark.trim(regex("[\[\]]")))
-  box(width: size, height: size, themed-picture(theme.icons.at(name), ink, width: size, height: size, fit: "contain", alt: name))
+  let plate = theme.plates.at(printed-on).at(name, default: none)
+  let (ground, side) = if plate == none { ((:), size) } else { ((fill: rgb(plate), radius: 20%, inset: 0.08 * size), 0.84 * size) }
+  box(width: size, height: size, ..ground, themed-picture(theme.icons.at(name), ink, width: side, height: side, fit: "contain", alt: name))
 }
 
 // Typst would let a word run off the card, so one this long may break anywhere if no line can hold it.
 // Scripts without spaces break by themselves.
 #let long-word = regex("[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}" + if theme.icons.len() > 0 { "\[\]" } + "]{21,}")
+
+// Unless it is told the language, Typst takes half of a wide ？ or ！ for blank, and sets the next mark over it.
+#let wide-marks = regex("[、。〈-】〔-〛（），．：；]*[？！][、。〈-】〔-〛（），．：；？！]*")
 
 // The machine's fonts are never used, so a PDF looks the same everywhere.
 // Pages, sheets and drawings run from the left in every language; only texts have a direction of their own.
@@ -36,6 +42,7 @@
   set text(font: theme.fonts.text, fill: ink, lang: data.language, dir: ltr)
   set par(leading: 0.52em, spacing: 0.7em)
   set block(spacing: 0.7em)
+  show wide-marks: set text(lang: if data.language == "zh" { "zh" } else { "ja" })
   show long-word: word => box(word.text.clusters().join(box()))
   // It reaches beyond its box, so that it does not push lines apart.
   if theme.icons.len() == 0 { body } else {

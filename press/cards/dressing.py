@@ -14,7 +14,8 @@ def dressed(box: Box, theme: Theme) -> Box:
     sizes: dict[object, tuple[Size, ...]] = {}  # a family takes the first that is given
     for stack in box.stacks:
         if (size := theme.style(stack.kind).size) and stack.kind not in _OF_A_FIXED_SIZE:
-            sizes.setdefault(stack.family or stack.kind, (_size(size, stack.kind),))
+            spare = stack.sizes if stack.kind == "track" else ()  # a writer cannot shorten one
+            sizes.setdefault(stack.family or stack.kind, (_size(size, stack.kind), *spare))
     stacks = [
         one._replace(pieces=_pieces(one, theme), sizes=sizes.get(one.family or one.kind, one.sizes))
         for one in box.stacks

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import typst
+from PIL import Image
 
 from ...runtime.common.images import scaled
 from ...themes import PLAIN, CardStyle
@@ -18,6 +19,7 @@ from ...themes.layouts import layout_files
 from ...themes.pictures import drawing, grounds, is_a_file
 from ...themes.theme import FRAMES, OWN, PALETTE, number_in
 from ...themes.typefaces import BUILT_IN, FontFile, typeface
+from .pictures import ground_for
 from .pieces import Box, PrintError, Size
 
 _PIXELS = {"icon": 400, "corner": 300, "emblem": 700}  # along a side; any other fills a card
@@ -33,6 +35,7 @@ class Outfit:
 
     def __init__(self, box: Box, root: Path, font_folders: Sequence[Path]) -> None:
         self._theme, self._root = box.theme, root
+        self.paper = None if box.theme == PLAIN else box.theme.colour("paper")
         self._typefaces = {role: typeface(root, name) for role, name in box.theme.fonts.items()}
         folders = [*font_folders, *(one.path.parent for files in self._typefaces.values() for one in files)]
         self.fonts = typst.Fonts(include_system_fonts=False, font_paths=list(dict.fromkeys(folders)))
@@ -45,6 +48,7 @@ class Outfit:
             "tones": self._tones(list(dict.fromkeys(styles.values()))),
             "styles": {kind: self._style(style) for kind, style in styles.items()},
             "icons": {name.lower(): self._picture("icon", one) for name, one in box.theme.icons.items()},
+            "plates": {"cards": self._plates(box.theme.colour("paper")), "pages": self._plates(WHITE)},
         }
         self._data: dict[str, Any] = data | {"layout": code}
         self.files["theme.json"] = json.dumps(self._data, sort_keys=True).encode()
@@ -133,6 +137,17 @@ class Outfit:
 
         beneath = [one for style in styles for one in grounds(theme, style, self._root)]
         return {"cards": on(theme.colour("paper"), beneath), "pages": on(WHITE, ())}
+
+    def _plates(self, paper: Colour) -> dict[str, str]:
+        """The colour behind each of the writer's icons that would be lost on this paper."""
+        files = {
+            name: self._picture("icon", one) for name, one in self._theme.icons.items() if is_a_file(one)
+        }
+        return {
+            name.lower(): str(ground)
+            for name, file in files.items()
+            if (ground := ground_for(Image.open(io.BytesIO(self.files[file])).convert("RGBA"), paper))
+        }
 
     def _style(self, style: CardStyle) -> dict[str, object]:
         edge = style.edge or "paper"

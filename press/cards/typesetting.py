@@ -15,8 +15,9 @@ from typing import Any, NamedTuple, TypeVar
 import typst
 
 from ...runtime import FileError, Place
+from ...themes.colours import Colour
 from .outfit import Outfit
-from .pictures import IN_A_CHAPTER, IN_A_PASSAGE, Room, prepared, room_on
+from .pictures import IN_A_CHAPTER, IN_A_PASSAGE, Room, prepared, room_on, suffix_of
 from .pieces import Block, Box, Face, PrintError, Section, Size
 
 ASSETS = Path(__file__).parent.parent / "assets"
@@ -84,8 +85,8 @@ class Typesetter:
         self._outfit = Outfit(box, root, font_folders)
         self._fonts = self._outfit.fonts
         self._files = {file.name: file.read_bytes() for file in ASSETS.glob("*.typ")} | self._outfit.files
-        self._pictures: dict[tuple[str, Room], str] = {}
-        self._jpegs: dict[str, bytes] = {}
+        self._pictures: dict[tuple[str, Room, Colour | None], str] = {}
+        self._prepared: dict[str, bytes] = {}
         self._weights = {"": 0}  # of each picture in a batch, counted in faces
         self._characters: dict[str, str] = {}  # each, with where it first stands
         self._problems: list[str] = []
@@ -165,7 +166,7 @@ class Typesetter:
         return {number: self.faces[number] for number in numbers}
 
     def _pictures_among(self, files: Iterable[str]) -> dict[str, bytes]:
-        return {file: self._jpegs[file] for file in files if file}
+        return {file: self._prepared[file] for file in files if file}
 
     @contextmanager
     def _compiler(
@@ -220,19 +221,20 @@ class Typesetter:
                 return [self._data(item) for item in value]
         return value
 
-    def _picture(self, name: str, room: Room) -> str:
+    def _picture(self, name: str, room: Room, paper: Colour | None = None) -> str:
         """Its file, which is named for what is in it."""
-        if name and (name, room) not in self._pictures:
+        if name and (name, room, paper) not in self._pictures:
             try:
-                jpeg = prepared(self._root, name, room)
-                self._pictures[name, room] = file = f"{sha256(jpeg).hexdigest()[:16]}.jpg"
-                self._jpegs[file], self._weights[file] = (
-                    jpeg,
+                ready = prepared(self._root, name, room, paper)
+                file = f"{sha256(ready).hexdigest()[:16]}.{suffix_of(ready)}"
+                self._pictures[name, room, paper] = file
+                self._prepared[file], self._weights[file] = (
+                    ready,
                     room.longest * room.across // _PIXELS_LIKE_A_FACE,
                 )
             except FileError as error:
                 self._problems.append(f"{self._where} cannot be printed. {error}")
-        return self._pictures.get((name, room), "")
+        return self._pictures.get((name, room, paper), "")
 
     def chapter(self, chapter: Section) -> dict[str, Any]:
         self._at(chapter.title, chapter.place)
@@ -276,7 +278,7 @@ class Typesetter:
             room = room_on(source, size, may_be_cropped=bool(self.box.theme.layout))
             self.faces[face] |= {
                 "points": points,
-                "picture": self._picture(source.picture, room),
+                "picture": self._picture(source.picture, room, self._outfit.paper),
             }
             if fullness > 1:
                 self._problems.append(
