@@ -10,12 +10,19 @@ from questwright.compiler.explaining import explanations
 from support import ROOT, run
 
 PAGES = explanations()
-FILES = {"qw": "main.qw", "yaml": "questwright.yaml", "po": "translations/de.po", "csv": "table.csv"}
+FILES = {
+    "qw": "main.qw",
+    "yaml": "questwright.yaml",
+    "po": "translations/de.po",
+    "csv": "table.csv",
+    "ttf": "fonts/title.ttf",
+}
 
 
 def diagnostics(folder, page):
     """Each block is a file of one project. A fence may name an encoding after its language."""
     (folder / "translations").mkdir(parents=True)
+    (folder / "fonts").mkdir()
     (folder / "main.qw").touch()
     for language, encoding, text in re.findall(r"(?ms)^```(\w+) ?(\S*)\n(.*?)^```", page):
         (folder / FILES[language]).write_text(text, encoding=encoding or "utf-8")

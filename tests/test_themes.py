@@ -10,9 +10,10 @@ import pytest
 from accessibility import serious_faults
 from chromium import browser, visit  # noqa: F401
 from pages_support import pages_for
-from PIL import Image
+from PIL import Image, ImageChops
 from pypdf import PdfReader
 from table_support import Server
+from typst import TypstError
 
 from questwright.compiler import compile_path, render
 from questwright.compiler.bundle import bundle_text
@@ -285,7 +286,7 @@ def test_a_typeface_is_found_by_the_name_within_its_file(tmp_path):
     (root / "fonts").mkdir()
     shutil.copy(typeface(root, "Barlow")[0].path, root / "fonts" / "mine.TTF")
     (root / "fonts" / "damaged.otf").write_bytes(b"OTTO" + bytes(40))
-    assert not compile_path(root).diagnostics
+    assert [one.code for one in compile_path(root).diagnostics] == ["font-file"]
     assert [one.path.name for one in typeface(root, "barlow")] == ["mine.TTF"]
 
 
@@ -319,3 +320,72 @@ def test_a_light_theme_in_a_browser(visit, tmp_path):  # noqa: F811
         page.wait_for_function(
             "() => getComputedStyle(document.documentElement).backgroundColor == 'rgb(0, 17, 34)'"
         )
+
+
+def clear_drawing(root, colour):
+    picture = Image.new("RGBA", (60, 60))
+    picture.paste(colour, (20, 20, 40, 40))
+    picture.save(root / "art" / "clear.png")
+
+
+def share_of(picture, is_wanted):
+    return (
+        sum(count for count, one in picture.getcolors(2**24) if is_wanted(one))
+        / picture.width
+        / picture.height
+    )
+
+
+@pytest.mark.parametrize(("colour", "has_a_rim"), [("gold", False), ("black", True)])
+def test_the_paper_shows_through_a_picture(colour, has_a_rim, tmp_path):
+    game = GAME.replace('"Rusty key":', '"Rusty key":\n  picture: "art/clear.png"')
+    clear_drawing(root := project(tmp_path, "based_on: signal", game), colour)
+    card = picture_of(set_in_type(root, None, "item"))
+    light = share_of(card.crop((30, 90, 220, 250)), lambda one: min(one) > 150)
+    assert light < 0.1
+    assert (light > 0) == has_a_rim
+
+
+@pytest.mark.parametrize(
+    ("theme", "colour", "has_a_plate"),
+    [("signal", "black", True), ("signal", "gold", False), ("almanac", "black", False)],
+)
+def test_an_icon_that_would_be_lost_gets_a_plate(theme, colour, has_a_plate, tmp_path):
+    game = GAME.replace("It smells of the pond.", "[camp]")
+    root = project(tmp_path, f"based_on: {theme}\nicons:\n  camp: art/clear.png", game)
+    cards = []
+    for fill in (colour, (0, 0, 0, 0)):
+        clear_drawing(root, fill)
+        cards.append(picture_of(set_in_type(root, None, "item")))
+    assert (share_of(ImageChops.difference(*cards), lambda one: max(one) > 100) > 0.001) == has_a_plate
+
+
+def test_a_track_outgrows_a_size_that_is_too_small(tmp_path):
+    root = project(tmp_path, "cards:\n  all:\n    size: mini", GAME.replace("0..2", "0..60"))
+    sizes = {one.title: one.size[:2] for one in set_in_type(root, None, "item", "track").whole.stacks}
+    assert sizes == {"Items": (44, 68), "Tracks": (63, 88)}
+
+
+@pytest.mark.parametrize(("language", "marks"), [("en", "ja"), ("ko", "ja"), ("zh", "zh")])
+def test_wide_marks_are_set_by_the_rules_of_a_language_that_has_them(language, marks, tmp_path):
+    typesetter = set_in_type(project(tmp_path, ""), None, "item")
+    probe = """#import "text.typ": *
+#show: house-style
+#show "」": context panic("set as " + text.lang)
+「本当に？」"""
+    with pytest.raises(TypstError, match=f"set as {marks}"):
+        typesetter.set("probe.typ", {"language": language}, files={"probe.typ": probe.encode()})
+
+
+def test_a_damaged_font_is_a_warning(tmp_path):
+    (fonts := (root := project(tmp_path, "")) / "fonts").mkdir()
+    whole = typeface(root, "Barlow")[0].path.read_bytes()
+    files = {"good.ttf": whole, "cut.ttf": whole[:-200], "empty.otf": b"", "._good.ttf": b"notes"}
+    for name, content in files.items():
+        (fonts / name).write_bytes(content)
+    found = [one for one in compile_path(root).diagnostics if one.code == "font-file"]
+    assert [(one.severity, one.message.split("`")[1]) for one in found] == [
+        ("warning", "fonts/cut.ttf"),
+        ("warning", "fonts/empty.otf"),
+    ]
+    assert "cut.ttf is damaged" in run("print", root, "--draft", "-o", tmp_path / "box.pdf").output

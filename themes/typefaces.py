@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from ..runtime import FileError
@@ -13,6 +14,7 @@ FOLDER = "fonts"
 BUILT_IN = "Libertinus Serif"  # Typst has it, and a browser takes one like it
 
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
+_WITHOUT_METRICS = SimpleNamespace(usWeightClass=400, fsSelection=0)  # as old fonts for the Mac are
 
 
 class FontFile(NamedTuple):
@@ -40,9 +42,18 @@ def families(root: Path) -> list[str]:
     return sorted({BUILT_IN, *_installed(), *(one.family for one in _in_the_project(root))})
 
 
+def damaged(root: Path) -> list[Path]:
+    """The project's font files that give no typeface. Hidden ones are a file manager's notes."""
+    return [one for one in _own_files(root) if not one.name.startswith(".") and not _described([one])]
+
+
 def _in_the_project(root: Path) -> list[FontFile]:
+    return _described(_own_files(root))
+
+
+def _own_files(root: Path) -> list[Path]:
     files = (file for file in sorted((root / FOLDER).rglob("*")) if file.suffix.lower() in _SUFFIXES)
-    return _described(one for one in files if one.is_file() and one.resolve().is_relative_to(root.resolve()))
+    return [one for one in files if one.is_file() and one.resolve().is_relative_to(root.resolve())]
 
 
 def _installed() -> dict[str, list[Path]]:
@@ -63,11 +74,15 @@ def _fonts_in(path: Path, edition: int) -> list[FontFile]:
     logging.getLogger("fontTools").setLevel(logging.CRITICAL)  # it remarks on what no writer can mend
     try:
         with path.open("rb") as file:
-            is_a_collection = path.suffix.lower().endswith("c")
+            is_a_collection = file.read(4) == b"ttcf"
+            file.seek(0)
             fonts = TTCollection(file, lazy=True).fonts if is_a_collection else [TTFont(file, lazy=True)]
             found = []
             for index, font in enumerate(fonts):
-                metrics, axes = font["OS/2"], font["fvar"].axes if "fvar" in font else ()
+                if any(one.offset + one.length > path.stat().st_size for one in font.reader.tables.values()):
+                    return []  # cut short
+                metrics = font.get("OS/2", _WITHOUT_METRICS)
+                axes = font["fvar"].axes if "fvar" in font else ()
                 ranges = [(int(one.minValue), int(one.maxValue)) for one in axes if one.axisTag == "wght"]
                 weights = ranges[0] if ranges else (metrics.usWeightClass, metrics.usWeightClass)
                 height = getattr(metrics, "sxHeight", 0) / font["head"].unitsPerEm

@@ -11,6 +11,7 @@ from ....press.cards.reprint import Inventory
 from ....press.cards.typesetting import Contents, Typesetter
 from ....runtime import FileError, SetupError
 from ....runtime.kernel.text import harmless, listed
+from ....themes.typefaces import damaged
 from ...content import load_game
 from ...output import Output
 from ...paths import SHIPPED, locate, root_of
@@ -45,6 +46,8 @@ def carry_out(output: Output, order: Order) -> None:
 
     followed = follow_edits(record, game)
     box = packed(game, order.start, source.resolve().stem, record)
+    for font in damaged(root):
+        output.say(harmless(f"The font {font} is damaged, or is no font. Copy it there again."))
     typesetter = Typesetter(box, root, [root / "fonts", *([order.fonts] if order.fonts else [])])
     inventory, held = Inventory(typesetter, Phrases(game.content.tr)), edition.box_after(start, since)
     printing = 0 if order.draft or not record_file else edition.note_printing(start, inventory.parts)
