@@ -138,7 +138,7 @@ class _Briefer(Scout):
                 best, most_merit = candidate if wins else candidate._replace(moves_to_think=0), merit
             if merit == (_REHEARSALS, True):
                 return best
-        return self._or_unbriefed(start, best)
+        return self._or_unbriefed(start, best) if best.route else best
 
     def _or_unbriefed(self, start: State, briefed: Briefing) -> Briefing:
         """Where luck decides much, a route can do worse than none. Then they play without one."""
