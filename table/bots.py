@@ -33,11 +33,8 @@ async def play_bots(room: Room, pause: float) -> None:
                 continue
             try:
                 if events is not table.events:
-                    bots, events, heard = (
-                        make_bots("purposeful", state, table.playthrough.bots, ()),
-                        table.events,
-                        0,
-                    )
+                    bots = make_bots("purposeful", state, table.playthrough.bots, ())
+                    events, heard = table.events, 0
                 for bot in bots.values():
                     bot.overhear(table.events[heard:])
                 heard = len(table.events)

@@ -33,6 +33,7 @@ from .table import RefusedError, Table
 from .theming import Theming
 
 _OF_A_SYSTEM = ("front", "board", "purse", "controls", "again")
+_MOST_NEWS = 200  # events. One who is out of the game never moves again
 _OF_THE_GAME = ("status", "vitals", "board", "latest", "hints", "moves")
 
 
@@ -188,7 +189,7 @@ class Pages:
         table, state, seats = self.table, self.table.state, self.table.seats_of(link)
         own = list(hands(state, seats))
         acting = [hand for hand in own if hand.choices]
-        latest = self._for(link, since_last_move(table.events, seats)) if seats else []
+        latest = self._for(link, since_last_move(table.events[-_MOST_NEWS:], seats)) if seats else []
         shown = shown | {
             "hands": own,
             "acting": acting,

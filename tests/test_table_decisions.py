@@ -298,3 +298,16 @@ def test_a_page_runs_in_the_direction_of_its_language(pages, tmp_path, language,
     game.bundle["language"] = language
     show(pages, table_for(game, tmp_path), ADA)
     assert f'dir="{direction}"' in pages.whole(ADA)
+
+
+def test_taking_back_a_face_down_card_names_it_to_nobody_else(pages, tmp_path):
+    table = table_for(game_of(TESTS / "examples" / "clocks.qw"), tmp_path, start="slack_water", players=2)
+    table.make(move := table.state.moves()[0])
+    card = move.arguments[0]
+    assert [card in show(pages, table, link)["moves"] for link in (ADA, BO, ORGANISER)] == [
+        True,
+        False,
+        False,
+    ]
+    table.undo(ADA)
+    assert told(table, None)[-1].endswith("takes back a move.")
