@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from .kernel.errors import ContentError
-from .kernel.events import PUBLIC, Event
+from .kernel.events import Event
 from .kernel.moves import CHANCE, Move, Quoted
-from .kernel.state import NONSENSE, State
-from .kernel.text import Prose, Run
+from .kernel.state import State
 from .kernel.things import STANDARD
-from .kernel.views import question_for
 from .language import VOCABULARY
+from .narration import narrate
 
 
 class Moment(NamedTuple):
@@ -104,50 +101,8 @@ def test_block(title: str, state: State, lines: Iterable[str]) -> str:
 def _after(state: State, move: Move) -> Moment:
     after = state.copy()
     after.apply(move)
-    if exchange := _exchange(state, move):
-        _, secrecy, seat, _, _ = after.log[0]
-        after.log.insert(1, ("choice", secrecy, seat, exchange, ()))
-    if account := _account(state, move):
-        after.log.insert(1, ("note", PUBLIC, 0, "{}", (account,)))
-    if move.seat == CHANCE and (account := _account_of_a_draw(state, move)):
-        _, secrecy, seat, _, _ = after.log[0]
-        after.log.insert(2, ("note", secrecy, seat, "{}", (account,)))
-    with suppress(ContentError, *NONSENSE):  # it is only for show
-        for sentence in after.rules.afterword(after) if after.outcome and not state.outcome else ():
-            after.note("{}", sentence)
+    narrate(state, move, after)
     return Moment(move, after)
-
-
-def _account(state: State, move: Move) -> str:
-    if move.seat == CHANCE:
-        return ""
-    if state.rules.interruption(state, move):
-        seat = state.seat_numbers[move.seat]
-        return state.rules.interruptions[move.verb].account(state, (seat, PUBLIC), seat, move)
-    question, env = question_for(state, move.seat)
-    return question.account(state, env, move)
-
-
-def _account_of_a_draw(state: State, move: Move) -> str:
-    """It follows the note of what has fallen, and is as secret as the text that called for the draw."""
-    question, env = state.question(state.owner_for(None))
-    with suppress(ContentError, *NONSENSE):  # it is only for show
-        return question.account(state, env, move)
-    return ""
-
-
-def _exchange(state: State, move: Move) -> Prose:
-    """A writer's question and its answer. Only a game that people follow is worth the wording."""
-    if move.seat == CHANCE or state.rules.interruption(state, move):
-        return ()
-    question, env = question_for(state, move.seat)
-    if question.is_told:
-        with suppress(ContentError, *NONSENSE):  # a view reports that
-            answer = state.tr(
-                "{}: {}", state.labels[state.seat_numbers[move.seat]], question.label(state, env, move)
-            )
-            return Run(question.prompt(state, env) + " "), Run(answer, "bold")
-    return ()
 
 
 def _by_luck(state: State) -> list[Moment]:

@@ -66,10 +66,8 @@ def _reopens(state: State, move: Move, settled: Container[Question]) -> bool:
         return False
     with suppress(ContentError):
         (trial := state.copy()).apply(move)
-        asked = {question for question, _ in trial.questions()} - {
-            question for question, _ in state.questions()
-        }
-        return any(question in settled for question in asked)
+        standing = {question for question, _ in state.questions()}
+        return any(question in settled and question not in standing for question, _ in trial.questions())
     return False
 
 
