@@ -21,6 +21,7 @@ _EXTRAS = {
     **dict.fromkeys(("pygls", "lsprotocol"), "lsp"),
     **dict.fromkeys(("ifaddr", "starlette", "uvicorn", "websockets", "segno"), "serve"),
     "typst": "print",
+    "nicegui": "studio",
 }
 _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},

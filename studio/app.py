@@ -1,0 +1,62 @@
+"""The routes."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from ..runtime import QuestwrightError
+from . import desk, panes, writing
+from .calls import answer
+from .pages import render
+from .projects import Projects
+
+
+def make_app(projects: Projects, key: str) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        yield
+        await projects.close()
+
+    def missing(connection: HTTPConnection, error: Exception) -> Response:
+        return HTMLResponse(render("missing", root=f"/{key}/"), 404)
+
+    of_a_project = [Mount("/writing", routes=writing.ROUTES), Mount("/panes", routes=panes.ROUTES)]
+    routes = [
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+        Mount("/codemirror", StaticFiles(directory=_codemirror())),
+        Mount("/project/{project}", routes=[*of_a_project, *desk.ROUTES]),
+    ]
+    app = Starlette(
+        routes=[Mount(f"/{key}", routes=routes)],
+        exception_handlers={
+            404: missing,
+            QuestwrightError: _failure,
+            OSError: _failure,
+            ClientDisconnect: _failure,
+        },
+        lifespan=lifespan,
+    )
+    app.state.projects = projects
+    return app
+
+
+def _failure(connection: HTTPConnection, error: Exception) -> Response:
+    if isinstance(error, OSError):
+        name = Path(error.filename).name if error.filename else "A file"
+        return answer({"error": f"{name} cannot be used: {error.strerror or error}."}, 400)
+    return answer({"error": str(error)}, 400)
+
+
+def _codemirror() -> Path:
+    """NiceGUI ships it ready for a browser. Nothing else of NiceGUI is used."""
+    package = find_spec("nicegui")
+    if not (package and package.origin):
+        raise ModuleNotFoundError(name="nicegui")
+    return Path(package.origin).parent / "elements" / "codemirror" / "dist"

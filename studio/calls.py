@@ -1,0 +1,42 @@
+"""What a page asks, and the answer: both are JSON."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ..runtime import SetupError
+from .projects import Project, project_of
+
+_Asked = TypeVar("_Asked")
+
+
+@dataclass(frozen=True)
+class Nothing:
+    pass
+
+
+async def asked_of(request: Request, kind: type[_Asked]) -> _Asked:
+    try:
+        return msgspec.convert(json.loads(await request.body()), kind)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise SetupError(f"The studio did not understand its page: {error}. Load the page again.") from None
+
+
+def answer(value: object, status: int = 200) -> Response:
+    return Response(json.dumps(value), status, media_type="application/json")
+
+
+def call(path: str, kind: type[_Asked], work: Callable[[Project, _Asked], object]) -> Route:
+    """A route of a project. The work is done in a thread, since a disk may be slow."""
+
+    async def endpoint(request: Request) -> Response:
+        return answer(await run_in_threadpool(work, project_of(request), await asked_of(request, kind)))
+
+    return Route(path, endpoint, methods=["POST"])

@@ -1,0 +1,109 @@
+"""The routes by which a project's window reads and changes its files."""
+
+import asyncio
+import mimetypes
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import unified_diff
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ..runtime import FileError
+from . import files, memory
+from .calls import Nothing, call
+from .history import History
+from .pages import render
+from .projects import Project, project_of
+from .saving import Draft, synchronise
+from .texts import read_text
+
+_BETWEEN_LOOKS = 0.4  # seconds
+# A project may come from anyone, so none of its files may act as a page of the studio.
+_POWERLESS = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+
+
+@dataclass(frozen=True)
+class Naming:
+    name: str
+    to: str = ""
+    time: int | None = None
+
+
+@dataclass(frozen=True)
+class Pair:
+    before: str
+    after: str
+
+
+def window(request: Request) -> Response:
+    project = project_of(request)
+    memory.note_project(project.folder)
+    return HTMLResponse(render("window", root="../../", project=project))
+
+
+def raw(request: Request) -> Response:
+    file = project_of(request).path(name := request.path_params["name"])
+    if not file.is_file():
+        raise FileError(f"There is no file called {name}.")
+    is_pdf = mimetypes.guess_type(file)[0] == "application/pdf"  # a browser shows none in a sandbox
+    return FileResponse(file, headers={} if is_pdf else {"Content-Security-Policy": _POWERLESS})
+
+
+async def changes(socket: WebSocket) -> None:
+    """Sends the list of files whenever one of them changes."""
+    project, told = project_of(socket), None
+    await socket.accept()
+    leaving = asyncio.ensure_future(socket.receive())
+    with suppress(WebSocketDisconnect):
+        while not leaving.done():
+            if (news := await run_in_threadpool(_files, project)) != told and not leaving.done():
+                await socket.send_json(told := news)
+            await asyncio.wait([leaving], timeout=_BETWEEN_LOOKS)
+
+
+def _files(project: Project) -> dict[str, object]:
+    try:
+        return {"files": files.listing(project)}
+    except FileError as error:
+        return {"error": str(error)}
+
+
+def _versions(project: Project, asked: Naming) -> object:
+    return [{"time": one.time, "cause": one.cause} for one in History(project).versions(asked.name)]
+
+
+def _version(project: Project, asked: Naming) -> object:
+    return read_text(History(project).content(asked.name, asked.time or 0)).text
+
+
+def _deleted(project: Project, nothing: Nothing) -> object:
+    history, gone = History(project), []
+    for name in history.names():
+        with suppress(FileError):
+            if not project.path(name).exists():
+                gone += [{"name": name, "time": one.time} for one in history.versions(name)[:1]]
+    return gone
+
+
+def _differences(project: Project, pair: Pair) -> object:
+    return list(unified_diff(pair.before.split("\n"), pair.after.split("\n"), n=2))[2:]
+
+
+ROUTES = [
+    Route("/", window),
+    Route("/raw/{name:path}", raw),
+    WebSocketRoute("/changes", changes),
+    call("/files", Nothing, lambda project, nothing: files.listing(project)),
+    call("/text", Draft, synchronise),
+    call("/rename", Naming, lambda project, asked: files.rename(project, asked.name, asked.to)),
+    call("/delete", Naming, lambda project, asked: files.delete(project, asked.name)),
+    call("/restore", Naming, lambda project, asked: files.restore(project, asked.name, asked.time)),
+    call("/versions", Naming, _versions),
+    call("/version", Naming, _version),
+    call("/deleted", Nothing, _deleted),
+    call("/differences", Pair, _differences),
+]

@@ -1,0 +1,93 @@
+"""A project's files: which there are, and renaming, deleting and bringing them back."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import TypedDict
+
+from ..compiler.project import MOST_FILES, MOST_MEGABYTES
+from ..runtime import FileError
+from ..runtime.files import MEGABYTE, write_atomically
+from .history import History
+from .projects import Project
+from .texts import SUFFIXES
+
+_MOST_LISTED = 3 * MOST_FILES
+
+
+class Entry(TypedDict):
+    stamp: str  # changes whenever the file does
+    isText: bool
+
+
+def listing(project: Project) -> dict[str, Entry]:
+    check_folder(project)
+    found: dict[str, Entry] = {}
+    for name in islice(_names(project.folder), _MOST_LISTED):
+        with suppress(OSError, FileError):
+            if (file := project.path(name)).is_file():
+                is_text = name.lower().endswith(SUFFIXES) and file.stat().st_size <= MOST_MEGABYTES * MEGABYTE
+                found[name] = {"stamp": stamp_of(file), "isText": is_text}
+    return found
+
+
+def check_folder(project: Project) -> None:
+    if not os.access(project.folder, os.R_OK | os.X_OK):
+        raise FileError(f"The folder {project.folder} has been moved or removed, or cannot be read.")
+
+
+def stamp_of(file: Path) -> str:
+    """Empty if there is no such file."""
+    try:
+        status = file.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    return f"{status.st_mtime_ns}-{status.st_ctime_ns}-{status.st_size}-{status.st_ino}"
+
+
+def write(project: Project, name: str, data: bytes) -> None:
+    check_folder(project)
+    file = project.path(name)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        write_atomically(file, data)
+    except FileError as error:
+        raise FileError(str(error).replace(str(file), name)) from None
+
+
+def rename(project: Project, old: str, new: str) -> None:
+    source, target = project.path(old), project.path(new)
+    with project.writing:
+        if os.path.lexists(target) and not (old.lower() == new.lower() and target.samefile(source)):
+            raise FileError(f"There is already a file called {new}.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        source.rename(target)
+        with suppress(OSError, FileError):
+            History(project).rename(old, new)
+
+
+def delete(project: Project, name: str) -> None:
+    """Only once it is in the history."""
+    with project.writing:
+        History(project).keep(name, project.path(name).read_bytes(), "deleted")
+        project.path(name).unlink()
+
+
+def restore(project: Project, name: str, time: int | None) -> None:
+    """That version, or else the latest."""
+    history, file = History(project), project.path(name)
+    with project.writing:
+        latest = max((version.time for version in history.versions(name)), default=0)
+        data = history.content(name, time or latest)
+        if file.exists():
+            history.keep(name, file.read_bytes(), "found")
+        write(project, name, data)
+        history.keep(name, data, "restored")
+
+
+def _names(root: Path) -> Iterator[str]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(folder, name).relative_to(root).as_posix() for name in sorted(names))

@@ -1,0 +1,122 @@
+"""Bring a page's text and its file together. Neither side's words are ever lost."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple, NotRequired, TypedDict
+
+from ..runtime import FileError
+from .files import check_folder, stamp_of, write
+from .history import Cause, History
+from .merging import merged
+from .projects import Project
+from .texts import Text, plain, read_text
+
+_SETTLING = 0.1  # seconds, in which another program finishes what it is writing
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What a page has of a file."""
+
+    name: str
+    base: str | None = None  # what the file held when the page last knew; None for a new file
+    text: str | None = None  # None if nothing has been typed since
+    unanswered: list[str] = field(default_factory=list)  # texts that it sent, which may have been saved
+
+
+class Outcome(TypedDict):
+    stamp: str  # empty if the file is gone
+    text: NotRequired[str]  # unless it is what the page has
+    isGuessed: NotRequired[bool]
+    other: NotRequired[str]  # after a clash, the file that keeps the other text
+    trouble: NotRequired[str]  # with the history
+
+
+class _Found(NamedTuple):
+    stamp: str
+    data: bytes
+    content: Text
+
+
+def synchronise(project: Project, draft: Draft) -> Outcome:
+    """Saves what was typed, and tells what was changed elsewhere."""
+    file, outcome = project.path(draft.name), Outcome(stamp="")
+
+    def keep(data: bytes, cause: Cause) -> None:
+        try:
+            History(project).keep(draft.name, data, cause)
+        except (OSError, FileError) as error:
+            outcome["trouble"] = str(getattr(error, "strerror", error))
+
+    with project.writing:
+        check_folder(project)
+        found = _read(file)
+        known = [draft.base, *draft.unanswered]
+        is_changed = draft.base is not None and (not found.stamp or found.content.text not in known)
+        if is_changed and draft.base is not None:
+            found = _settled(file)
+            if not _is_latest(project, draft.name, draft.base, found.content.text):
+                keep(found.content.stored(draft.base), "found")
+            if not found.stamp:
+                return outcome
+            keep(found.data, "outside")
+        text = found.content.text
+        if draft.text is not None:
+            text = plain(draft.text)
+            if found.stamp and found.content.text not in known:
+                text, is_clash = merged(draft.base or "", text, found.content.text)
+                if is_clash:
+                    outcome["other"] = _keep_beside(project, draft.name, found.data)
+            if (data := found.content.stored(text)) != found.data or not found.stamp:
+                if found.stamp:
+                    keep(found.data, "found")
+                try:
+                    write(project, draft.name, data)
+                except (OSError, FileError):
+                    if "other" in outcome:  # the file still has that text
+                        project.path(outcome["other"]).unlink()
+                    raise
+                found = _read(file) if stamp_of(file) else found
+                text = found.content.text
+                keep(data, "typed")
+    outcome["stamp"], outcome["isGuessed"] = found.stamp, found.content.is_guessed
+    if text != (draft.base if draft.text is None else draft.text):
+        outcome["text"] = text
+    return outcome
+
+
+def _read(file: Path) -> _Found:
+    if (stamp := stamp_of(file)) and not file.is_file():
+        raise FileError(f"{file.name} is not an ordinary file.")
+    with suppress(FileNotFoundError):
+        if stamp:
+            return _Found(stamp, data := file.read_bytes(), read_text(data))
+    return _Found("", b"", Text(""))
+
+
+def _settled(file: Path) -> _Found:
+    """Many programs empty or remove a file, and then write it."""
+    for _ in range(10):
+        found = _read(file)
+        time.sleep(_SETTLING)
+        if stamp_of(file) == found.stamp:
+            break
+    return found
+
+
+def _is_latest(project: Project, name: str, *texts: str) -> bool:
+    """Whether the history ends in one of these."""
+    with suppress(OSError, FileError):
+        for version in History(project).versions(name)[:1]:
+            return read_text(version.path.read_bytes()).text in texts
+    return False
+
+
+def _keep_beside(project: Project, name: str, data: bytes) -> str:
+    """As a .txt file, which is no part of the game."""
+    names = (f"{name} (other text {number}).txt" for number in count(1))
+    write(project, free := next(one for one in names if not project.path(one).exists()), data)
+    return free

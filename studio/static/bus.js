@@ -1,0 +1,26 @@
+// How the parts of the window tell each other what has happened. Lines count from 1.
+//
+// shown {file}          this text file is to be in the editor; null if none is
+// edited {file}         its text was changed in this page
+// replaced {file}       its text was changed, and not by typing: another program, another tab, the history
+// saved {file}          the file has changed on the disk, or has come or gone, whoever did it
+// files {}              the list of files has changed
+// renamed {from, to}    a file has another name
+// server {isUp}         the server has gone, or is back: open sockets again then, and not before
+// reveal {file, line}   go to this place
+// cursor {file, line}   the cursor is here
+
+const target = new EventTarget();
+const latest = new Map();
+
+export function on(name, listener) {
+  target.addEventListener(name, (event) => listener(event.detail));
+}
+
+export function emit(name, detail = {}) {
+  latest.set(name, detail);
+  target.dispatchEvent(new CustomEvent(name, { detail }));
+}
+
+/** The detail of the latest event of this name, for a part that was not yet listening. */
+export const last = (name) => latest.get(name);

@@ -1,0 +1,220 @@
+// The project's files, and the text of each text file. Only this module saves.
+//
+// A document has the `text` that the page shows, and the `base` that this was typed over. The server is sent both,
+// so it can tell what the writer has changed from what another program has.
+
+import { emit, on } from "./bus.js";
+import { adoptDrafts, dropDraft, keepDraft } from "./drafts.js";
+import { NoAnswer, ask, isUp, listenTo } from "./server.js";
+
+const SAVE_WITHIN = 250; // of the first key, however many follow
+const RETRY_AFTER = 2000;
+
+export const FOLDER_URI = document.body.dataset.folderUri;
+
+const documents = new Map();
+let listing = {}; // by name: {stamp, isText}
+let shownFile = null;
+let timer = null;
+let queue = Promise.resolve();
+
+const isDirty = (one) => one.text !== one.base || one.mustSave;
+
+/** The names of the text files. */
+export const files = () => [...documents.keys()];
+export const allFiles = () => [...new Set([...Object.keys(listing), ...files()])];
+export const stampOf = (name) => listing[name]?.stamp;
+export const textOf = (name) => documents.get(name)?.text;
+export const shown = () => shownFile;
+export const unsaved = () => [...documents.values()].filter(isDirty);
+export const isGuessed = (name) => documents.get(name)?.isGuessed;
+
+export function show(name) {
+  shownFile = documents.has(name) ? name : null;
+  emit("shown", { file: shownFile });
+}
+
+/** A new name makes a new file. */
+export function edit(name, text) {
+  const isNew = !documents.has(name);
+  if (isNew) documents.set(name, { name, base: null, unanswered: [] });
+  if (textOf(name) === text) return;
+  documents.get(name).text = text;
+  if (isNew) emit("files");
+  emit("edited", { file: name });
+  saveSoon(SAVE_WITHIN);
+}
+
+/** Writes a file that is not UTF-8 as it is shown. */
+export function convert(name) {
+  documents.get(name).mustSave = true;
+  return saved();
+}
+
+/** Resolves once saving has been tried, to whether all that was typed until now is on the disk. */
+export const saved = () => inTurn(saveAll);
+
+/** Has the server do something to the files, between saving and looking at them again. */
+export const change = (path, body) =>
+  inTurn(async () => {
+    await saveAll();
+    const { fault } = documents.get(body.name) ?? {};
+    if (fault) throw new Error(`What you typed has to be saved first. ${fault}`);
+    await ask(path, body);
+    if (path === "rename" && documents.has(body.name)) move(documents.get(body.name), body.to);
+    if (path === "delete" && documents.has(body.name)) drop(documents.get(body.name));
+    await refresh();
+  });
+
+export async function load() {
+  await inTurn(refresh).catch((error) => emit("folder", { error: error.message }));
+  await adoptDrafts(adopt);
+  listenTo("changes", ({ files, error }) => {
+    emit("folder", { error });
+    if (files) inTurn(() => isNews(files) && refresh()).catch(() => {}); // the next change tries again
+  });
+  on("server", ({ isUp }) => isUp && saved());
+  addEventListener("pagehide", () => unsaved().forEach(keepDraft));
+  addEventListener("beforeunload", (event) => {
+    unsaved().forEach(keepDraft);
+    saved();
+    if (unsaved().some((one) => one.fault) || (unsaved().length && !isUp())) event.preventDefault();
+  });
+}
+
+/** One thing at a time, so that no answer is overtaken. */
+function inTurn(work) {
+  const result = queue.then(work);
+  queue = result.catch(() => {});
+  return result;
+}
+
+function saveSoon(delay) {
+  timer ??= setTimeout(() => {
+    timer = null;
+    saved();
+  }, delay);
+}
+
+async function saveAll() {
+  for (const one of documents.values()) if (isDirty(one) || one.fault) await synchronise(one);
+  if ([...documents.values()].some((one) => one.isGone)) await refresh().catch(() => {});
+  const isAllSaved = isUp() && !unsaved().some((one) => one.fault || one.unanswered.length);
+  if (!isAllSaved) setTimeout(() => saveSoon(0), RETRY_AFTER);
+  return isAllSaved;
+}
+
+async function synchronise(one) {
+  const { name, base, text, unanswered } = one;
+  const isSaving = isDirty(one);
+  if (isSaving && (one.fault || !isUp())) keepDraft(one);
+  if (!isUp()) return;
+  try {
+    const outcome = await ask("text", { name, base, unanswered, text: isSaving ? text : null });
+    Object.assign(one, { fault: null, unanswered: [], isGone: !outcome.stamp });
+    if (outcome.stamp) take(one, text, outcome, isSaving);
+  } catch (error) {
+    if (!(error instanceof NoAnswer)) one.fault = error.message;
+    else if (isSaving) one.unanswered = [...unanswered.slice(-2), text];
+    if (isDirty(one)) keepDraft(one);
+  }
+  emit("saving", { file: name, fault: isDirty(one) ? one.fault : null });
+}
+
+function take(one, sent, { stamp, text = sent, isGuessed, other, trouble }, wasSaved) {
+  const file = one.name;
+  const isNews = stamp !== one.stamp;
+  Object.assign(one, { isGuessed, mustSave: false });
+  if (text !== sent && one.text !== sent) {
+    // More was typed meanwhile, over what was sent. The next save brings the two together.
+    Object.assign(one, { base: sent, mustSave: true });
+    saveSoon(0);
+  } else {
+    Object.assign(one, { base: text, stamp });
+    if (text !== sent) {
+      one.text = text;
+      emit("replaced", { file });
+    }
+  }
+  dropDraft(file);
+  if (other) emit("clash", { file, other });
+  if (wasSaved) emit("history", { trouble });
+  if (isNews) emit("saved", { file });
+}
+
+/** Whether a list of the files holds anything that this page has not seen, or done itself. */
+function isNews(entries) {
+  const known = (name) => (documents.get(name) ?? listing[name])?.stamp;
+  return [...Object.keys(entries), ...allFiles()].some((name) => entries[name]?.stamp !== known(name));
+}
+
+async function refresh() {
+  const before = listing;
+  const namesBefore = allFiles().join("/");
+  listing = await ask("files", {});
+  const arrivals = await readAll(Object.keys(listing).filter((name) => listing[name].isText && !documents.has(name)));
+  for (const one of [...documents.values()]) {
+    if (listing[one.name]?.stamp !== one.stamp || one.isGone) await synchronise(one);
+    if (one.isGone) await follow(one, arrivals);
+  }
+  for (const one of arrivals) if (!documents.has(one.name)) documents.set(one.name, one);
+  if (allFiles().join("/") !== namesBefore || arrivals.length) emit("files");
+  for (const file of Object.keys({ ...before, ...listing })) {
+    const isTold = documents.has(file) && !arrivals.includes(documents.get(file));
+    if (!isTold && before[file]?.stamp !== listing[file]?.stamp) emit("saved", { file });
+  }
+}
+
+async function readAll(names) {
+  const read = async (name) => {
+    const { stamp, text, isGuessed } = await ask("text", { name });
+    return stamp && { name, text, base: text, stamp, isGuessed, unanswered: [] };
+  };
+  const found = [];
+  for (let start = 0; start < names.length; start += 20)
+    found.push(...(await Promise.allSettled(names.slice(start, start + 20).map(read))));
+  return found.map((one) => one.value).filter(Boolean); // one that cannot be read is listed like a picture
+}
+
+/** Another program has renamed or removed the file. */
+async function follow(one, arrivals) {
+  const file = one.name;
+  const renamed = arrivals.find((other) => other.text === one.base && !documents.has(other.name));
+  one.isGone = false;
+  if (renamed) {
+    move(one, renamed.name);
+  } else if (isDirty(one)) {
+    one.base = null;
+    emit("removed", { file, isKept: true });
+  } else {
+    drop(one);
+    return emit("removed", { file, isKept: false });
+  }
+  await synchronise(one);
+}
+
+function move(one, to) {
+  const from = one.name;
+  documents.delete(from);
+  dropDraft(from);
+  documents.set(to, Object.assign(one, { name: to }));
+  delete listing[from];
+  emit("renamed", { from, to });
+  emit("files");
+  if (shownFile === from) show(to);
+}
+
+function drop({ name }) {
+  documents.delete(name);
+  dropDraft(name);
+  if (shownFile === name) show(null);
+  emit("files");
+}
+
+async function adopt({ name, base, text, unanswered }) {
+  if (documents.has(name) && isDirty(documents.get(name))) return false; // it waits for the next time
+  const one = { name, base: documents.has(name) ? base : null, text, unanswered };
+  documents.set(name, one);
+  await saved();
+  return true;
+}
