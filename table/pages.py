@@ -3,19 +3,12 @@
 The templates of a player or an onlooker are given views and events, never the state.
 """
 
-import secrets
-import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from importlib import resources
-from math import atan2, degrees
 from typing import Any, NamedTuple
 
-import segno
-from babel import Locale, UnknownLocaleError
-from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined, TemplateError
+from jinja2 import TemplateError
 from markupsafe import Markup
 
 from ..press.guides.guide import Guide, Guides
@@ -24,13 +17,12 @@ from ..runtime.kernel.events import last_reading, since_last_move
 from ..runtime.kernel.things import Thing
 from ..runtime.kernel.views import choice
 from ..runtime.language import SYSTEMS
-from ..runtime.races.track import TrackSpot
+from .art import Art, Icons, has_sounds
 from .hands import Hand, hands
 from .inspection import variables
-from .pictures import Pictures, has_sounds
+from .rendering import environment, remembered
 from .seating import ORGANISER, Link
 from .table import RefusedError, Table
-from .theming import Theming
 
 _OF_A_SYSTEM = ("front", "board", "purse", "controls", "again")
 _MOST_NEWS = 200  # events. One who is out of the game never moves again
@@ -54,39 +46,20 @@ class Referred(NamedTuple):
 
 
 class Pages:
-    def __init__(self, table: Table, origin: str) -> None:
+    def __init__(self, table: Table, art: Art, origin: str = "") -> None:
         """`origin` is what links begin with."""
         self.table = table
+        self.art = art
         self.origin = origin
-        self.pictures = Pictures(table)
-        self.theming = Theming(table, self.pictures)
+        self._icons: Icons | None = None
         self._guides: Guides | None = None
         self._sheet = ("", "")  # of help, and the revision that it is for
-        self._templates = Environment(
-            loader=ChoiceLoader([FunctionLoader(_in_a_package), PackageLoader(__package__)]),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
-        self._templates.filters |= {
-            "picture": self.pictures.address,
-            "picture_size": self.pictures.size,
-            "sound": self.pictures.sound,
-            "qr_code": _qr_code,
-        }
-        self._templates.globals |= {
+        self.templates = environment(art)
+        self.templates.globals |= {
             "tr": lambda template, *values: self.table.state.tr(template, *values),
             "plural": lambda one, many, count: self.table.state.tr.plural(one, many, count),
             "guide": lambda: self.guide,
             "listed": self._listed,
-            "icon_for_thing": self.theming.icon_for_thing,
-            "icon_for_label": self.theming.icon_for_label,
-            "direction_of": _direction_of,
-            "bearing": _bearing,
-            "remembered": _remembered,
-            "edition": secrets.token_hex(4),
         }
 
     @property
@@ -107,20 +80,21 @@ class Pages:
         if not system.page:
             raise SetupError(f"The rule system `{system.name}` has no page for the browser.")
         try:
-            module = self._templates.get_template(system.page).module
+            module = self.templates.get_template(system.page).module
             vitals = getattr(module, "vitals", None)
             return {name: getattr(module, name) for name in _OF_A_SYSTEM} | {"vitals": vitals}
         except (ImportError, OSError, TemplateError, AttributeError) as error:
             raise system.broken(f"its page `{system.page}`", error) from error
 
     def render(self, template: str, **values: object) -> str:
-        theming = self._follow_the_theme()
-        return theming.with_icons(self._templates.get_template(f"{template}.html").render(values))
+        if (icons := self.art.icons()) is not self._icons:
+            self._icons = icons
+            remembered.cache_clear()
+        return icons.put_into(self.templates.get_template(f"{template}.html").render(values))
 
-    def _follow_the_theme(self) -> Theming:
-        if self.theming.take_up(self.table.game):
-            _remembered.cache_clear()
-        return self.theming
+    def _theme(self) -> Markup:
+        links = Markup('<link rel="stylesheet" href="/static/themed.css"><link rel="stylesheet" href="{}">')
+        return links.format(sheet) if (sheet := self.art.sheet()) else Markup()
 
     def whole(self, link: Link) -> str:
         """The frame, which the page fills through its socket."""
@@ -130,8 +104,8 @@ class Pages:
             title=self.table.title,
             role=link.role,
             language=language,
-            direction=_direction(language),
-            theme=self._follow_the_theme().link(),
+            direction=direction(language),
+            theme=self._theme(),
         )
 
     def parts(self, link: Link, online: Collection[Link]) -> dict[str, str]:
@@ -161,7 +135,7 @@ class Pages:
             is_outdated=table.is_outdated,
         )
         if table.is_watched:
-            parts["theme"] = self.theming.link()
+            parts["theme"] = self._theme()
         if link == ORGANISER:
             parts["seats"] = self.render("seats", **shown, **self._seats(online))
         if table.is_writer(link):
@@ -242,32 +216,9 @@ class Pages:
         }
 
 
-def _direction(language: str) -> str:
+def direction(language: str) -> str:
+    from babel import Locale, UnknownLocaleError  # an export's frame is made beforehand
+
     with suppress(UnknownLocaleError, ValueError):
         return Locale.parse(language.replace("-", "_")).text_direction
     return "ltr"
-
-
-def _direction_of(text: str) -> str:
-    return "rtl" if any(unicodedata.bidirectional(one) in ("R", "AL") for one in text) else "ltr"
-
-
-def _in_a_package(name: str) -> str | None:
-    """A template that is named as `PACKAGE:FILE`."""
-    package, _, file = name.partition(":")
-    return (resources.files(package) / file).read_text("utf-8") if file else None
-
-
-@lru_cache(maxsize=2_048)
-def _remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
-    """For what is the same on every page, and from move to move."""
-    return macro(*arguments)
-
-
-@lru_cache
-def _qr_code(url: str) -> Markup:
-    return Markup(segno.make_qr(url).svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None))
-
-
-def _bearing(origin: TrackSpot, goal: TrackSpot) -> int:
-    return round(degrees(atan2(goal.y - origin.y, goal.x - origin.x)))

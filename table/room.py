@@ -1,12 +1,10 @@
-"""The pages that are open, each kept up to date through its own socket."""
+"""The pages that are open, each kept up to date through its own line."""
 
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from typing import NamedTuple, Protocol
 
 from ..runtime import Event, QuestwrightError
 from .pages import Pages
@@ -15,6 +13,15 @@ from .seating import ORGANISER, Link
 from .table import WarnedError
 
 HEARTBEAT = 10  # seconds. A page that hears nothing for longer knows that it has been cut off
+
+
+class Line(Protocol):
+    """The connection to a page."""
+
+    async def receive(self) -> str | None:
+        """The next request; `None` once the page has gone."""
+
+    async def send(self, news: dict[str, object]) -> None: ...
 
 
 class Reply(NamedTuple):
@@ -58,24 +65,24 @@ class Room:
         for bell in self._bells:
             bell.set()
 
-    async def welcome(self, socket: WebSocket, link: Link) -> None:
+    async def welcome(self, line: Line, link: Link) -> None:
         visitor = Visitor(link)
         self.visitors.append(visitor)
         self.ring()
         try:
             with self.bell() as bell:
                 async with asyncio.TaskGroup() as tasks:
-                    telling = tasks.create_task(self._tell(socket, visitor, bell))
-                    await self._listen(socket, visitor, bell)
+                    telling = tasks.create_task(self._tell(line, visitor, bell))
+                    await self._listen(line, visitor, bell)
                     telling.cancel()
         finally:
             self.visitors.remove(visitor)
             self.ring()
 
-    async def _listen(self, socket: WebSocket, visitor: Visitor, bell: asyncio.Event) -> None:
-        while (message := await socket.receive())["type"] == "websocket.receive":
+    async def _listen(self, line: Line, visitor: Visitor, bell: asyncio.Event) -> None:
+        while (request := await line.receive()) is not None:
             try:
-                visitor.reply = Reply(part=carry_out(self.table, visitor.link, message.get("text") or ""))
+                visitor.reply = Reply(part=carry_out(self.table, visitor.link, request))
                 self.ring()
             except WarnedError as warning:
                 visitor.reply = Reply(question=(warning.label, str(warning)))
@@ -85,15 +92,14 @@ class Room:
                 bell.set()
             await asyncio.sleep(0)  # a flood of requests holds up nobody else
 
-    async def _tell(self, socket: WebSocket, visitor: Visitor, bell: asyncio.Event) -> None:
+    async def _tell(self, line: Line, visitor: Visitor, bell: asyncio.Event) -> None:
         """A slow phone holds up nobody else, and skips straight to how things stand."""
-        with suppress(WebSocketDisconnect):
-            while True:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(HEARTBEAT):
-                        await bell.wait()
-                bell.clear()
-                await socket.send_json(self._news(visitor))
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HEARTBEAT):
+                    await bell.wait()
+            bell.clear()
+            await line.send(self._news(visitor))
 
     def _news(self, visitor: Visitor) -> dict[str, object]:
         table = self.table

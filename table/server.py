@@ -14,6 +14,7 @@ from ..runtime import SetupError
 from ..runtime.language import SYSTEMS
 from .app import HEADERS, make_app
 from .pages import Pages
+from .project_art import ProjectArt
 from .room import Room
 from .table import Table
 
@@ -58,12 +59,13 @@ def origin_of(listener: socket.socket) -> str:
 
 async def serve(table: Table, listener: socket.socket, origin: str, chores: Sequence[Chore]) -> None:
     """Until it is interrupted."""
-    pages = Pages(table, origin)
+    art = ProjectArt(table)
+    pages = Pages(table, art, origin)
     pages.page_of(SYSTEMS[table.state.stage.system])  # a broken one fails now, and not for each guest
     room = Room(pages)
     async with asyncio.TaskGroup() as tasks:
         running = [tasks.create_task(chore(room)) for chore in chores]
-        await web_server(make_app(room)).serve([listener])
+        await web_server(make_app(room, art)).serve([listener])
         for task in running:
             task.cancel()
 

@@ -1,16 +1,11 @@
 """A theme on the page: its style sheet, typefaces and icons. Each has no address until it is shown."""
 
-import asyncio
 import io
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-
-from markupsafe import Markup
-from starlette.responses import Response
 
 from ..runtime import FileError, Game
 from ..runtime.common.images import inspected
@@ -21,15 +16,11 @@ from ..themes.pictures import drawing, is_a_file
 from ..themes.screen import page_colours
 from ..themes.theme import OWN
 from ..themes.typefaces import FontFile, typeface
-from .pictures import Pictures
-from .table import Table
+from .art import Icons
+from .pictures import Asset, Pictures
 
-_KEPT = {"Cache-Control": "private, max-age=86400"}
 _ROUNDING = {"double": 0.3, "cut": 0.15, "round": 1.7}
 _FALLBACK = '"Iowan Old Style", Palatino, Georgia, "Liberation Serif", serif'
-
-# In rendered HTML: a tag, or an element that can hold only text, to be stepped over; or else a mark.
-_MARK = re.compile(r"<(option|pre|svg|textarea|title)\b.*?</\1>|<[^>]*>|\[([^\s\[\]<>]+)\]", re.DOTALL)
 
 # The pieces of the page that are a card's back, with its kind and the colour that it has on paper.
 _BACKS = {".back": ("story", "teal"), ".spot": ("map", "brown")}
@@ -38,73 +29,42 @@ _BACKS = {".back": ("story", "teal"), ".spot": ("map", "brown")}
 class Theming:
     """What is missing or damaged is left out, and `faults` says so."""
 
-    def __init__(self, table: Table, pictures: Pictures) -> None:
-        self._table, self._pictures = table, pictures
+    def __init__(self, game: Game, pictures: Pictures) -> None:
+        self.game, self._pictures = game, pictures
         self._given: dict[str, tuple[Callable[[], bytes], str]] = {}
-        self._game: Game | None = None
         self._theme = PLAIN
-        self._icons: dict[str, str] = {}  # by their names in small letters
-        self._by_name: dict[str, str] = {}  # each thing's icon
-        self._by_label: dict[str, str] = {}
-
-    def take_up(self, game: Game) -> bool:
-        """Whether it is another than before."""
-        if game is self._game:
-            return False
-        self._game, self._theme = game, PLAIN
         with suppress(FileError):
             self._theme = theme_of(game.bundle.get("theme"))
-        self._icons = {name.lower(): picture for name, picture in self._theme.icons.items()}
         icons = {one: icon for one in game.content.things.values() if (icon := self._theme.icon_of(one))}
-        self._by_name = {one.name: icon for one, icon in icons.items()}
         counted = (one for one in icons if one.kind.name not in ("token", "flag"))
-        self._by_label = {one.label_in(game.content.tr): icons[one] for one in counted}
-        return True
+        self.icons = Icons(
+            partial(self._address, "icon", colour="ink"),
+            pictures={name.lower(): picture for name, picture in self._theme.icons.items()},
+            by_thing={one.name: icon for one, icon in icons.items()},
+            by_label={one.label_in(game.content.tr): icons[one] for one in counted},
+        )
 
-    def link(self) -> Markup:
+    def sheet(self) -> str:
         if self._theme == PLAIN:
-            return Markup()
+            return ""
         try:
             sheet = "\n".join(self._rules())
         except FileError:
-            return Markup()
-        address = self._give(sheet, sheet.encode, "text/css")
-        return Markup(
-            '<link rel="stylesheet" href="/static/themed.css"><link rel="stylesheet" href="{}">'
-        ).format(address)
+            return ""
+        return self._give(sheet, sheet.encode, "text/css")
 
-    def icon_for_thing(self, name: str) -> Markup:
-        return self._icon(self._by_name.get(name, ""))
-
-    def icon_for_label(self, label: str) -> Markup:
-        """For a figure, which a board gives by its label."""
-        return self._icon(self._by_label.get(label, ""))
-
-    def with_icons(self, html: str) -> str:
-        """Each `[name]` in its text becomes the icon, which keeps the name for a screen reader."""
-
-        def drawn(found: re.Match[str]) -> str:
-            return (found[2] and self._icon(found[2], is_spoken=True)) or found[0]
-
-        return _MARK.sub(drawn, html) if self._icons and "[" in html else html
-
-    async def response(self, key: str) -> Response | None:
+    def asset(self, address: str) -> Asset | None:
         try:
-            read, media_type = self._given[key]
-            return Response(await asyncio.to_thread(read), media_type=media_type, headers=_KEPT)
+            read, media_type = self._given[address]
+            return Asset(read(), media_type)
         except (KeyError, OSError):
             return None
 
     def _give(self, edition: str, read: Callable[[], bytes], media_type: str) -> str:
-        key = self._table.seating.key(f"theme {sha256(edition.encode(errors='replace')).hexdigest()}")
-        self._given[key] = read, media_type
-        return f"/theme/{key}"
-
-    def _icon(self, name: str, *, is_spoken: bool = False) -> Markup:
-        if not (address := self._address("icon", self._icons.get(name.lower(), ""), "ink")):
-            return Markup()
-        words = Markup('<span class="unseen">{}</span>').format(name.replace("_", " ")) if is_spoken else ""
-        return Markup('<span class="icon"><img src="{}" alt="">{}</span>').format(address, words)
+        digest = sha256(edition.encode(errors="replace")).hexdigest()
+        address = "/theme/" + self._pictures.table.seating.key(f"theme {digest}")
+        self._given[address] = read, media_type
+        return address
 
     def _address(self, field: str, name: str, colour: str) -> str:
         if not name or is_a_file(name):
@@ -122,7 +82,7 @@ class Theming:
         theme, roles = self._theme, []
         for role, family in theme.fonts.items():
             with suppress(FileError):
-                files = typeface(self._table.root, family)
+                files = typeface(self._pictures.table.root, family)
                 yield from (self._font_face(role, one) for one in files)
                 roles += [role] * bool(files)
         values = {

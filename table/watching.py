@@ -13,7 +13,7 @@ from ..runtime import FileError, Game, QuestwrightError
 from ..runtime.common.media import files_behind
 from ..runtime.common.pictures import last_change
 from ..themes import theme_of
-from . import pictures
+from .art import named
 from .room import Room
 
 _SHORTEST_WAIT = 0.2
@@ -64,7 +64,7 @@ class Watcher:
                     self.tell(edition)
                 known = contents
                 if edition.game:
-                    names = {name for _, _, name in pictures.named(edition.game)}
+                    names = {name for _, _, name in named(edition.game)}
                     names |= theme_of(edition.game.bundle.get("theme")).pictures
                     files = (file for name in names for file in files_behind(self.root, name))
                     shown = {file: shown.get(file, last_change(file)) for file in files}

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 import play_checks
+from pages_support import pages_of
 from play_checks import up_to_a_fault_of_the_content
 from pygls.workspace import PositionCodec
 
@@ -23,14 +24,13 @@ from questwright.runtime.clocks.cards import DEALT, DECK
 from questwright.runtime.clocks.clock import Clock
 from questwright.runtime.language import VOCABULARY
 from questwright.runtime.missions.mission import Mission
-from questwright.table.pages import Pages
 from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS, Seating
 from questwright.table.storage import Storage
 from questwright.table.table import Table
 from support import random_move, run, without_positions
 
 CATCH_ALL = "cannot be played on from here"
-PAGES = Pages(None, "http://127.0.0.1:1")  # shared, so that the templates are compiled once
+PAGES = pages_of(None)  # shared, so that the templates are compiled once
 
 
 @lru_cache(1)
@@ -146,7 +146,7 @@ def pages(text, folder, seed):
             if step in (0, 2, 5, 11, 30) or playthrough.state.outcome:
                 seating = Seating()
                 table = Table(loaded(text), folder, playthrough, seating, Storage(folder / "game.json"))
-                PAGES.table = PAGES.pictures._table = table
+                PAGES.table = PAGES.art.table = table
                 for link in (ORGANISER, ONLOOKER, *PLAYERS[: len(seats)]):
                     PAGES.parts(link, [])
 

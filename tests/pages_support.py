@@ -6,6 +6,7 @@ from html import unescape
 from questwright.runtime.kernel.text import unstyled
 from questwright.runtime.setup import GameRequest
 from questwright.table.pages import Pages
+from questwright.table.project_art import ProjectArt
 from questwright.table.seating import Seating, begun
 from questwright.table.storage import Storage
 from questwright.table.table import Table
@@ -19,8 +20,12 @@ def table_for(game, folder, *moves, **setup):
     return table
 
 
+def pages_of(table):
+    return Pages(table, ProjectArt(table), "http://127.0.0.1:1")
+
+
 def pages_for(game, folder, *moves, **setup):
-    return Pages(table_for(game, folder, *moves, **setup), "http://127.0.0.1:1")
+    return pages_of(table_for(game, folder, *moves, **setup))
 
 
 def as_read(html):

@@ -7,7 +7,7 @@ from html import unescape
 from random import Random
 
 import pytest
-from pages_support import table_for
+from pages_support import pages_of, table_for
 from test_one_rule_pages import MISSION as FERRY
 from test_printed_words import everything, lines
 
@@ -19,7 +19,6 @@ from questwright.compiler.translation import with_rules_in
 from questwright.press.cards import packed
 from questwright.press.guides.missions import MissionGuide
 from questwright.runtime import Game, IllegalMoveError, Playthrough, view
-from questwright.table.pages import Pages
 from questwright.table.seating import PLAYERS
 from support import ROOT, codes, game_of, run, with_cast
 
@@ -34,14 +33,14 @@ def mission(rules, without_fields=()):
 
 @pytest.fixture(scope="module")
 def pages():
-    return Pages(None, "")
+    return pages_of(None)
 
 
 def all_that_players_read(text, language, pages, folder):
     """On paper, and on the pages and in the terminal of one random game."""
     game, rng = Game(with_rules_in(compile_text(text).bundle, language)), Random(3)
     table, shown = table_for(game, folder, players=2), []
-    pages.table = pages.pictures._table = table
+    pages.table = pages.art.table = table
     for turn in range(50):
         if table.state.outcome:
             break

@@ -5,6 +5,7 @@ from html import unescape
 from random import Random
 
 import pytest
+from pages_support import pages_of
 from PIL import Image
 
 from questwright.compiler import compile_text
@@ -12,7 +13,6 @@ from questwright.press.guides.guide import Guides
 from questwright.runtime import IllegalMoveError, Playthrough, view
 from questwright.runtime.kernel.text import unstyled
 from questwright.runtime.kernel.views import choice
-from questwright.table.pages import Pages
 from questwright.table.seating import ONLOOKER, PLAYERS, Seating
 from questwright.table.storage import Storage
 from questwright.table.table import Table
@@ -122,7 +122,7 @@ def played(game, *moves, party=()):
 def at_table(tmp_path):
     def seated(game, *moves):
         table = Table(game, tmp_path, played(game, *moves), Seating(), Storage(tmp_path / "game.json"))
-        return Pages(table, "http://127.0.0.1:1")
+        return pages_of(table)
 
     return seated
 

@@ -4,7 +4,7 @@ import json
 from html import unescape
 
 import pytest
-from pages_support import table_for
+from pages_support import pages_of, table_for
 
 from questwright.compiler import compile_text
 from questwright.press.cards import packed
@@ -15,7 +15,6 @@ from questwright.runtime.kernel.actions import because
 from questwright.runtime.kernel.text import unstyled
 from questwright.runtime.races.turns import Transfer
 from questwright.runtime.scenes.actions import PlayTalent
-from questwright.table.pages import Pages
 from questwright.table.seating import ORGANISER
 from support import run
 
@@ -46,7 +45,7 @@ def paper(text, language="en"):
 
 
 def page(text, folder, part="board"):
-    return unescape(Pages(table_for(compile_text(text).game(), folder), "").parts(ORGANISER, [])[part])
+    return unescape(pages_of(table_for(compile_text(text).game(), folder)).parts(ORGANISER, [])[part])
 
 
 def answer(*command):

@@ -4,7 +4,7 @@ import re
 from html import unescape
 
 import pytest
-from pages_support import table_for
+from pages_support import pages_of, table_for
 
 from questwright.compiler import compile_text
 from questwright.press.cards import packed
@@ -17,7 +17,6 @@ from questwright.runtime.missions.checks import TakeCheck
 from questwright.runtime.missions.trading import Give
 from questwright.runtime.missions.travel import Go
 from questwright.runtime.missions.updates import StandardUpdate
-from questwright.table.pages import Pages
 from questwright.table.seating import Link
 from support import run
 
@@ -68,7 +67,7 @@ def paper(language="en"):
 def page(tmp_path):
     def page(moves):
         table = table_for(compile_text(MISSION).game(), tmp_path, *moves, players=2)
-        html = Pages(table, "").parts(Link("player", table.seating.holders[0]), [])["moves"]
+        html = pages_of(table).parts(Link("player", table.seating.holders[0]), [])["moves"]
         assert "<button" in html
         return " ".join(unescape(re.sub("<[^>]*>", " ", html)).split())
 

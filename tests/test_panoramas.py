@@ -139,8 +139,8 @@ def test_a_link_gets_the_address_only_of_what_it_has_been_shown(inn):
     def shown(link, *moves):
         pages = pages_for(compile_path(inn).game(), inn, *moves, players=2)
         html = "".join([*pages.parts(link, []).values(), pages.story(link, pages.table.events)])
-        given = pages.pictures._shown | pages.pictures._played
-        assert set(given) == set(re.findall(r'/picture/([^"]+)', html))
+        given = pages.art._shown | pages.art._played
+        assert set(given) == set(re.findall(r'/picture/[^"]+', html))
         assert 'data-x="77"' not in html
         return {name.partition(".")[0] for name in given.values()}
 

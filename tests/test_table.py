@@ -5,13 +5,12 @@ from random import Random
 from unittest.mock import Mock
 
 import pytest
-from pages_support import table_for
+from pages_support import pages_of, table_for
 from table_support import CELLAR, OPENING
 
 from questwright.compiler import compile_text
 from questwright.runtime import FileError, Playthrough
 from questwright.runtime.setup import GameRequest
-from questwright.table.pages import Pages
 from questwright.table.pictures import faults
 from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS
 from questwright.table.server import origin_of
@@ -31,11 +30,11 @@ def cellar():
 @pytest.fixture(scope="module")
 def pages():
     """Shared, so that the templates are compiled once."""
-    return Pages(None, "http://127.0.0.1:1")
+    return pages_of(None)
 
 
 def show(pages, table, link):
-    pages.table = pages.pictures._table = table
+    pages.table = pages.art.table = table
     return pages.parts(link, [])
 
 
@@ -168,7 +167,7 @@ def test_a_picture_outside_the_project_gets_no_address(cellar, tmp_path):
     project.mkdir()
     (tmp_path / "private.png").write_bytes(b"private")
     (project / "lamp.png").symlink_to(tmp_path / "private.png")
-    pictures = Pages(table_for(cellar, project), "").pictures
+    pictures = pages_of(table_for(cellar, project)).art
     assert [pictures.address(name) for name in ("lamp.png", "../private.png", "crown.png")] == ["", "", ""]
     assert faults(cellar, project) == [
         "main.qw:27: The picture lamp.png is outside the project's folder.",

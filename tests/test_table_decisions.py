@@ -4,7 +4,7 @@ from html import unescape
 from random import Random
 
 import pytest
-from pages_support import table_for
+from pages_support import pages_of, table_for
 from table_support import CELLAR, OPENING
 from test_table import show
 
@@ -12,7 +12,6 @@ from questwright.analysis.bots import Bot, bot_move, make_bots
 from questwright.compiler import compile_text
 from questwright.runtime import Move, Playthrough, view
 from questwright.runtime.setup import GameRequest
-from questwright.table.pages import Pages
 from questwright.table.referrals import Referral, decide
 from questwright.table.seating import ONLOOKER, ORGANISER, PLAYERS
 from questwright.table.table import RefusedError, WarnedError
@@ -75,7 +74,7 @@ def cellar():
 
 @pytest.fixture(scope="module")
 def pages():
-    return Pages(None, "http://127.0.0.1:1")
+    return pages_of(None)
 
 
 class Wilful(Bot):

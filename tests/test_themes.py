@@ -219,7 +219,7 @@ def test_an_icon_has_no_address_before_it_is_shown(tmp_path):
     html = pages.story(ORGANISER, pages.table.events) + "".join(pages.parts(ORGANISER, []).values())
     assert re.findall(r'<span class="unseen">(\w+)</span></span>', html) == ["camp", "alarm"]
     assert "[B]" in html
-    assert len(pages.theming._given) == 1  # the bell, and neither the spark nor the door
+    assert len(pages.art.theming._given) == 1  # the bell, and neither the spark nor the door
 
 
 @pytest.mark.parametrize(
