@@ -1,15 +1,17 @@
 """A game with its past: for undo, for saving, and for writing it out as a test."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from .kernel.errors import IllegalMoveError
 from .kernel.events import Event
 from .kernel.moves import CHANCE, Move, Quoted
 from .kernel.state import State
 from .kernel.things import STANDARD
 from .language import VOCABULARY
 from .narration import narrate
+from .notes import LONGEST_NOTE, MOST_NOTES, Note, Topic, tidied, topics
 
 
 class Moment(NamedTuple):
@@ -30,11 +32,13 @@ class Playthrough:
         bots: Sequence[str] = (),
         earlier: Sequence[str] = (),
         moves: Sequence[str] = (),
+        notes: Sequence[Note] = (),
     ) -> None:
         """`earlier` are the moves that led to `start`. `moves`, with their draws, are replayed on it."""
         self.players = players  # how many people
         self.bots = tuple(bots)  # the seats that are not theirs
         self.earlier = tuple(earlier)
+        self.notes = tuple(notes)  # for the writer, the oldest first. No undo takes one back
         self.moments = [Moment(None, start)]
         for text in moves:
             self.moments.append(_after(self.state, self.state.read(text)))
@@ -67,6 +71,35 @@ class Playthrough:
     def moves(self) -> list[str]:
         """Every move from the start of the game, with the chance outcomes."""
         return [*self.earlier, *(str(moment.move) for moment in self.moments[1:])]
+
+    def topics(self, seats: Collection[str]) -> list[Topic]:
+        """What these seats can leave a note on: all they have seen, latest first, then the whole game."""
+        return [*topics(self.state, self.events(), seats), Topic("", self.state.tr("The game as a whole"))]
+
+    def add_note(self, seats: Sequence[str], key: str, text: str) -> Note:
+        """From whoever plays these seats, on one of their topics. Raises `IllegalMoveError`."""
+        tr, text = self.state.tr, tidied(text)
+        own = ((seat, topic) for seat in seats for topic in self.topics([seat]) if topic.key == key)
+        seat, topic = next(own, ("", None))
+        if topic is None:
+            raise IllegalMoveError(tr("A player can leave a note only on something that they have seen."))
+        if not text:
+            raise IllegalMoveError(tr("The note is empty."))
+        if len(text) > LONGEST_NOTE:
+            raise IllegalMoveError(tr("A note may have {:,} characters.", LONGEST_NOTE))
+        if len(self.notes_of([seat])) >= MOST_NOTES:
+            raise IllegalMoveError(tr("A player may leave {} notes. Remove one first.", MOST_NOTES))
+        made = sum(not move.startswith(f"{CHANCE}:") for move in self.moves())
+        note = Note(seat, made, topic.path, topic.path and topic.label, text)
+        self.notes += () if note in self.notes else (note,)
+        return note
+
+    def notes_of(self, seats: Collection[str]) -> list[Note]:
+        """Others must not see them, since a note can give away a card."""
+        return [note for note in self.notes if note.seat in seats]
+
+    def remove_note(self, note: Note) -> None:
+        self.notes = tuple(one for one in self.notes if one != note)
 
     def as_test(self, title: str) -> str:
         """A `test` block that plays this game again, and expects it to stand as it does now."""

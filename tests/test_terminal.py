@@ -133,6 +133,19 @@ def test_people_who_share_a_keyboard_see_secrets_only_on_a_screen_of_their_own(t
     assert not re.search("meet your eye|Tide table", re.sub(private_screen, "", shown))
 
 
+def test_among_several_people_a_note_is_written_in_private(tmp_path):
+    child = terminal(tmp_path, *PARTY, "--players", "2")
+    writing = [
+        ("Who are you", "2"),
+        ("Voß alone", ""),
+        ("On what?", "0"),
+        ("Your note", "Psst"),
+        ("hide", ""),
+    ]
+    shown = converse(child, ("\n> ", "note"), *writing, ("\n> ", "quit"))
+    assert "Noted on" in shown and "Psst" not in re.sub(r"(?s)\x1b\[\?1049h.*?\x1b\[\?1049l", "", shown)
+
+
 def test_a_newcomer_is_asked_who_plays_and_offered_the_unfinished_game(tmp_path):
     setup = [("How many", "1"), ("first host", "4"), ("second host", "isolde")]
     assert "saved" in converse(terminal(tmp_path), *setup, ("\n> ", "1"), ("\n> ", "quit"))

@@ -9,6 +9,7 @@ from ...runtime import FileError, QuestwrightError
 from ...runtime.files import write_atomically
 from ...runtime.kernel.phrasebook import marked
 from ...runtime.kernel.text import folded, harmless
+from .notes import leave_note, show_notes
 from .save_files import make_room
 from .screen import paragraph, rules, story, text
 from .session import Command, QuitError, Session
@@ -22,6 +23,8 @@ _HELP = {
     "log": marked("Show the story so far."),
     "secrets SEAT": marked("Show what only that seat has read."),
     "undo": marked("Take back the last move. The luck stays the same."),
+    "note [TEXT]": marked("Leave a note for the writer, on something that you have seen."),
+    "notes": marked("Show your notes. `notes remove NUMBER` takes one back."),
     "save [FILE]": marked("Save there from now on."),
     "test [FILE]": marked("Write this game out as a test."),
     "quit": marked("Stop."),
@@ -145,6 +148,8 @@ COMMANDS: dict[str, Command] = {
     "log": _log,
     "secrets": _secrets,
     "undo": lambda session, rest: session.undo(),
+    "note": leave_note,
+    "notes": show_notes,
     "save": _save,
     "test": _test,
     "solution": _solution,

@@ -1,6 +1,7 @@
 """The loop of terminal play: tell what happened, show the choices, take one."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -114,17 +115,20 @@ class Session:
         self.screen.tell(
             self.tr("{} takes back the last `{}`.", label_of(self.state, move.seat), move.verb), "cyan"
         )
-        self._autosave()
+        self.autosave()
+
+    def alone_with(self, seat: str) -> AbstractContextManager[None]:
+        self.screen.show("")
+        self.screen.ask(
+            self.tr("For {} alone. Everyone else looks away; then press Enter.", label_of(self.state, seat))
+            + " "
+        )
+        return self.screen.in_private()
 
     def hand_over(self, seat: str, events: Sequence[Event]) -> None:
         """Show a seat what only it may see, and let it answer what only it was asked."""
         screen = self.screen
-        screen.show("")
-        screen.ask(
-            self.tr("For {} alone. Everyone else looks away; then press Enter.", label_of(self.state, seat))
-            + " "
-        )
-        with screen.in_private():
+        with self.alone_with(seat):
             while True:
                 own = view(self.state, seat)
                 menu = NumberedMenu.of(self.tr, [own] if own.private else [], self.drawer.entries)
@@ -170,7 +174,7 @@ class Session:
     def make(self, move: Move) -> list[Event]:
         events = self.playthrough.play(move)
         self._hear(events)
-        self._autosave()
+        self.autosave()
         return events
 
     def _catch_up(self) -> None:
@@ -286,7 +290,7 @@ class Session:
             move = move._replace(arguments=(Quoted(answer),))
         self.make(self.state.read(str(move), self.people))
 
-    def _autosave(self) -> None:
+    def autosave(self) -> None:
         if self.save is None:
             return
         try:

@@ -38,7 +38,7 @@ def _telling(title: str, body: Flow) -> Call:
 
 def _tell(state: State, env: Env) -> Result:
     _, _, title, body = env
-    state.announce(title, env)
+    state.announce(title, env, about=body.name)
     return body, ALOUD
 
 

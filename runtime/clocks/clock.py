@@ -39,7 +39,7 @@ def _begin(state: State, env: Env) -> Result:
     _, _, sheet = env
     lay_out(state, sheet)
     state.values[LAST], state.values[IS_PLACING] = None, True
-    state.announce(sheet.clock.label, ALOUD)
+    state.announce(sheet.clock.label, ALOUD, about=sheet.clock.name)
     return (sheet.clock.body, ALOUD) if len(sheet.clock.body.steps) > 1 else None
 
 

@@ -28,9 +28,14 @@ class Say:
     """Prose. It may hold `{expression}`, `**bold**` and `*italic*`."""
 
     text: flows.Wording
+    link: InitVar[Linker | None] = None
+    about: tuple[str, ...] = field(default=(), init=False)
+
+    def __post_init__(self, link: Linker | None) -> None:
+        self.about = (link.path,) if link else ()
 
     def __call__(self, state: State, env: Env) -> None:
-        state.log.append(("prose", env[SECRECY], env[YOU], self.text(state, env), ()))
+        state.log.append(("prose", env[SECRECY], env[YOU], self.text(state, env), self.about))
 
 
 @words.part(

@@ -47,7 +47,7 @@ def _tell(state: State, env: Env) -> Result:
     ending: Ending
     _, _, ending = env
     state.values[ENDING] = ending.name
-    state.announce(ending.label, env, sound=ending.sound)
+    state.announce(ending.label, env, sound=ending.sound, about=ending.name)
     return ending.body, env[:LOCALS]
 
 

@@ -1,7 +1,7 @@
 """What happens in a game, and who may know."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -44,6 +44,9 @@ class Event:
     picture: str = ""  # of what a heading names
     shown: SmallCard | None = None
     sound: str = ""  # of what a heading names
+    about: str = field(
+        default="", repr=False
+    )  # whose heading or prose it is, such as `quay.B`. Never show it
 
     @property
     def text(self) -> str:
@@ -56,16 +59,18 @@ class Event:
 
 def worded(raw: RawEvent, seats: tuple[str, ...], tr: Phrasebook) -> Event:
     kind, secrecy, seat, content, values = raw
-    picture = sound = ""
+    picture = sound = about = ""
     if isinstance(content, Move):
         content = (Run(str(content)),)
     elif kind == "heading":
-        title, picture, sound = map(str, values)
+        title, picture, sound, about = map(str, values)
         content = (Run(title),)
     elif isinstance(content, str):
         content = (Run(tr(content, *(value(tr) if callable(value) else value for value in values))),)
+    elif kind == "prose" and values:
+        about = str(values[0])
     shown = next((value for value in values if isinstance(value, SmallCard)), None)
-    return Event(kind, content, secrecy, seats[seat] if secrecy else None, picture, shown, sound)
+    return Event(kind, content, secrecy, seats[seat] if secrecy else None, picture, shown, sound, about)
 
 
 def last_reading(events: Sequence[Event], seat: str) -> list[Event]:

@@ -246,9 +246,9 @@ class State(Store):
         """Tell what the rules did to whoever hears the text that it comes from."""
         self.log.append(("note", env[SECRECY], env[YOU], template, values))
 
-    def announce(self, title: str, env: Env, picture: str = "", sound: str = "") -> None:
+    def announce(self, title: str, env: Env, picture: str = "", sound: str = "", about: str = "") -> None:
         """Head what follows, for whoever will hear it."""
-        self.log.append(("heading", env[SECRECY], env[YOU], "", (title, picture, sound)))
+        self.log.append(("heading", env[SECRECY], env[YOU], "", (title, picture, sound, about)))
 
     def spawn(self, seat: int, flow: Flow, env: Env) -> None:
         """Start a flow on an idle seat's own stack. It runs as soon as the table waits or yields."""

@@ -521,7 +521,7 @@ def _read(state: State, env: Env) -> Result:
     if card is None:
         return None
     title = card.title or state.tr("Card {}", card.name)
-    state.announce(title, env, card.illustration or card.picture, card.sound)
+    state.announce(title, env, card.illustration or card.picture, card.sound, card.body.name)
     state.values[PASSED + env[YOU]] = False
     return card.body, env[:LOCALS]
 
@@ -560,7 +560,9 @@ def _hand_over(state: State, env: Env) -> None:
 def read_first_card(state: State, env: Env) -> Result:
     first = _location(state).first
     if first and ((picture := first.illustration or first.picture) or first.sound):
-        state.announce(state.tr("Card {}", first.name), (env[YOU], PUBLIC), picture, first.sound)
+        state.announce(
+            state.tr("Card {}", first.name), (env[YOU], PUBLIC), picture, first.sound, first.body.name
+        )
     return (first.body, aloud(state)) if first else None
 
 

@@ -149,7 +149,8 @@ def interact(interaction: str) -> Step:
     def step(state: State, env: Env) -> Result:
         for card in host_at(state, env[YOU]).interactions:
             if card.name == interaction:
-                state.announce(card.title or state.tr("A personal encounter"), (env[YOU], TELLABLE))
+                title = card.title or state.tr("A personal encounter")
+                state.announce(title, (env[YOU], TELLABLE), about=card.body.name)
                 return card.body, (env[YOU], TELLABLE)
         return None
 

@@ -184,7 +184,7 @@ class Item(Piece):
         its_env = (seat, TELLABLE if self.sort in ("personal_event", "story_card") else PUBLIC)
         picture = self.illustration or self.picture
         if picture or self.sound or not self.is_on_show:
-            state.announce(self.label, its_env, picture, self.sound)
+            state.announce(self.label, its_env, picture, self.sound, self.name)
         if not self.is_on_show:
             return self._event(state, its_env)
         taker = state.tr("The group") if self.is_common else state.labels[seat]

@@ -74,7 +74,7 @@ def _lay_out(state: State, env: Env) -> Result:
     values[FREE_UPDATES] = allowance(state).free_updates
     for location in mission.map:
         values[location.status] = OPEN
-    state.announce(mission.label, env, mission.picture, mission.sound)
+    state.announce(mission.label, env, mission.picture, mission.sound, mission.name)
     blocks = [(block, env) for block in (mission.house.setup, mission.prologue) if block]
     return [*blocks, *[(_INTRODUCTION, (seat, PUBLIC)) for seat in range(len(state.seats))]]
 
@@ -82,7 +82,7 @@ def _lay_out(state: State, env: Env) -> Result:
 def _tell_background(state: State, env: Env) -> Result:
     host = host_at(state, env[YOU])
     if host.background:
-        state.announce(host.label, env, host.picture)
+        state.announce(host.label, env, host.picture, about=host.name)
     return host.background
 
 

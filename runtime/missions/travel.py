@@ -84,13 +84,13 @@ def _journey(state: State, location: Location) -> Result:
     values[HERE], values[DESTINATION], values[IS_FREE] = location, "", False
     if house is not USUAL and not is_free and GO.cost(house).what:
         return _PAID_JOURNEY, (captain, PUBLIC)
-    state.announce(location.label, (captain, PUBLIC), location.view, location.sound)
+    state.announce(location.label, (captain, PUBLIC), location.view, location.sound, location.name)
     return None
 
 
 def _announce_arrival(state: State, env: Env) -> None:
     location = state.values[HERE]
-    state.announce(location.label, env, location.view, location.sound)
+    state.announce(location.label, env, location.view, location.sound, location.name)
 
 
 _PAID_JOURNEY = Flow(

@@ -96,7 +96,7 @@ def _lay_out(state: State, env: Env) -> Result:
     for card in race.without:
         if card.fetch(state):
             card.add_to(state, OUT_OF_GAME)
-    state.announce(race.label, env)
+    state.announce(race.label, env, about=race.name)
     return race.prologue
 
 

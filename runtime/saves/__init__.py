@@ -6,7 +6,7 @@ mark of each thing that it names (`landmarks.py`), by which that is found again 
 """
 
 from .claiming import SaveFile
-from .loading import OutdatedSaveError, load_playthrough
+from .loading import OutdatedSaveError, load_playthrough, with_its_past
 from .writing import save_playthrough
 
-__all__ = ["OutdatedSaveError", "SaveFile", "load_playthrough", "save_playthrough"]
+__all__ = ["OutdatedSaveError", "SaveFile", "load_playthrough", "save_playthrough", "with_its_past"]

@@ -1,6 +1,7 @@
 """Open a save, with content that may have been edited since."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -8,11 +9,12 @@ from typing import Any
 
 from ..files import SAVE
 from ..game import Game
-from ..kernel.errors import ContentError, FileError, IllegalMoveError, SetupError
+from ..kernel.errors import ContentError, FileError, IllegalMoveError, QuestwrightError, SetupError
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import NONSENSE, State
 from ..playthrough import Playthrough
 from .edits import Edits
+from .notes import notes_now
 from .questions import still_awaits
 from .replaying import Replay, in_doubt
 from .restoring import restore
@@ -57,7 +59,8 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
     if len(bots) == len(start.seats):
         raise FileError(f"{path} is damaged: it leaves no seat to a person.")
     players = min(int(data["players"]), len(start.seats))
-    resume = partial(Playthrough, start, players=players, bots=bots, earlier=earlier)
+    notes = notes_now(game.content, data, start.seats)
+    resume = partial(Playthrough, start, players=players, bots=bots, earlier=earlier, notes=notes)
     losses = [*_uncertain_names(edits, tr), *losses, *doubts]
     replay = Replay(start, data["moves"], edits, about.get("asked", {}))
     if edits.is_edited and about["active"] and replay.state.outcome:
@@ -90,6 +93,21 @@ def load_playthrough(game: Game, path: str | PathLike[str]) -> Playthrough:
     if losses:
         raise OutdatedSaveError(str(path), losses, playthrough)
     return playthrough
+
+
+def with_its_past(game: Game, loaded: Playthrough) -> Playthrough:
+    """A save begins at its last resting point. Playing it again from the start brings back the story."""
+    if not loaded.earlier:
+        return loaded
+    state = loaded.state
+    with suppress(QuestwrightError):
+        start = game.start(state.seats, seed=state.seed, name=state.rules.name)
+        whole = Playthrough(
+            start, players=loaded.players, bots=loaded.bots, moves=loaded.moves(), notes=loaded.notes
+        )
+        if (whole.state.key(), whole.state.draws) == (state.key(), state.draws):
+            return whole
+    return loaded
 
 
 def _uncertain_names(edits: Edits, tr: Phrasebook) -> Iterator[str]:

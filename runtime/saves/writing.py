@@ -11,6 +11,7 @@ from ..files import SAVE, uncollected, write_atomically
 from ..kernel.state import State
 from ..playthrough import Moment, Playthrough
 from .landmarks import declaration_of, landmarks_of
+from .notes import notes_as_saved
 from .questions import asked, awaited
 
 
@@ -39,6 +40,8 @@ def save_text(playthrough: Playthrough) -> str:
         "moves": moves[cut:],
         "content": _about_the_content(state, values | held, since) | {"gained": held},
     }
+    if playthrough.notes:
+        data["notes"] = notes_as_saved(state.content, playthrough.notes)
     return json.dumps(data, ensure_ascii=False, indent=1) + "\n"
 
 

@@ -92,7 +92,7 @@ class Character(Holder):
         """Their background and the text of their cards, to be read out at the start."""
 
         def heading(state: State, env: Env) -> Result:
-            state.announce(self.label, env, self.picture)
+            state.announce(self.label, env, self.picture, about=self.name)
             return self.background
 
         def reading(card: Talent | Deed, state: State, env: Env) -> Result:

@@ -24,7 +24,7 @@ def _set_the_stage(state: State, env: Env) -> Result:
     if state.values[PLAYED_OUT]:
         return None
     if scene.heading or scene.picture or scene.sound:
-        state.announce(scene.heading, env, scene.picture, scene.sound)
+        state.announce(scene.heading, env, scene.picture, scene.sound, scene.name)
     calls = []
     for seat in seats:
         if "scene" in (kit := party[seat].kit(state)).responses:

@@ -46,7 +46,7 @@ def _gather(state: State, env: Env) -> Result:
         character.hold(state, character.held_deeds, character.first_deeds)
     introductions = [(character.introduction, (seat, PUBLIC)) for seat, character in enumerate(state.cast)]
     if book := current_scene(state).shared.book:
-        state.announce(book.label, env, book.picture)
+        state.announce(book.label, env, book.picture, about=book.name)
         return [(book.body, env), *introductions]
     return introductions
 
@@ -209,7 +209,7 @@ def call(scene: Scene) -> Step:
 
     def step(state: State, env: Env) -> Result:
         if scene.heading or scene.picture or scene.sound:
-            state.announce(scene.heading, env, scene.picture, scene.sound)
+            state.announce(scene.heading, env, scene.picture, scene.sound, scene.name)
         return scene.body, env[:LOCALS]
 
     return step
