@@ -21,7 +21,7 @@ _EXTRAS = {
     **dict.fromkeys(("pygls", "lsprotocol"), "lsp"),
     **dict.fromkeys(("ifaddr", "starlette", "uvicorn", "websockets", "segno"), "serve"),
     "typst": "print",
-    "nicegui": "studio",
+    **dict.fromkeys(("charset_normalizer", "nicegui"), "studio"),
 }
 _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},
@@ -50,6 +50,8 @@ class Output:
             parts = _COLOURS.split(text)
             parts[::2] = map(harmless, parts[::2])
             click.echo("".join(parts))
+        elif text.strip():
+            _tell_the_caller(remark=harmless(click.unstyle(text)).strip())
 
     def table(self, title: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """The first column is set left, the others right."""
@@ -77,10 +79,18 @@ class Output:
     @contextmanager
     def progress(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
         """A bar on a terminal, and a function that advances it."""
+        done = 0
         with click.progressbar(
             length=total, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()
         ) as bar:
-            yield bar.update
+
+            def advance(steps: int) -> None:
+                nonlocal done
+                done += steps
+                bar.update(steps)
+                _tell_the_caller(doing=label, done=done, total=total)
+
+            yield advance
 
     def fail(self, message: str, status: int) -> None:
         from ..runtime.kernel.text import harmless
@@ -89,6 +99,14 @@ class Output:
         self.data(error=message)
         if not self.is_json:
             click.echo(f"{paint('error', 'error')}: {harmless(message)}", err=True)
+
+
+def _tell_the_caller(**news: object) -> None:
+    """A program that runs a command can ask for its progress and remarks, as lines of JSON."""
+    if os.environ.get("QUESTWRIGHT_NEWS"):
+        import json
+
+        click.echo(json.dumps(news), err=True)
 
 
 class ReportedError(Exception):

@@ -12,13 +12,14 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from ..runtime import QuestwrightError
-from . import desk, panes, writing
-from .calls import answer
+from . import desk, hosting, manual, panes, tasks, writing
+from .calls import answer, explained
 from .pages import render
 from .projects import Projects
+from .starting import Offers, StartPage
 
 
-def make_app(projects: Projects, key: str) -> Starlette:
+def make_app(projects: Projects, offers: Offers, key: str) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         yield
@@ -31,7 +32,9 @@ def make_app(projects: Projects, key: str) -> Starlette:
     routes = [
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         Mount("/codemirror", StaticFiles(directory=_codemirror())),
-        Mount("/project/{project}", routes=[*of_a_project, *desk.ROUTES]),
+        Mount("/project/{project}", routes=[*of_a_project, *desk.ROUTES, *tasks.ROUTES, *hosting.routes()]),
+        *StartPage(projects, offers).routes,
+        *manual.ROUTES,
     ]
     app = Starlette(
         routes=[Mount(f"/{key}", routes=routes)],
@@ -48,10 +51,7 @@ def make_app(projects: Projects, key: str) -> Starlette:
 
 
 def _failure(connection: HTTPConnection, error: Exception) -> Response:
-    if isinstance(error, OSError):
-        name = Path(error.filename).name if error.filename else "A file"
-        return answer({"error": f"{name} cannot be used: {error.strerror or error}."}, 400)
-    return answer({"error": str(error)}, 400)
+    return answer({"error": explained(error)}, 400)
 
 
 def _codemirror() -> Path:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -31,6 +32,12 @@ async def asked_of(request: Request, kind: type[_Asked]) -> _Asked:
 
 def answer(value: object, status: int = 200) -> Response:
     return Response(json.dumps(value), status, media_type="application/json")
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{Path(error.filename).name if error.filename else 'A file'}: {error.strerror or error}."
+    return str(error)
 
 
 def call(path: str, kind: type[_Asked], work: Callable[[Project, _Asked], object]) -> Route:

@@ -99,6 +99,8 @@ ROUTES = [
     WebSocketRoute("/changes", changes),
     call("/files", Nothing, lambda project, nothing: files.listing(project)),
     call("/text", Draft, synchronise),
+    call("/create", Naming, lambda project, asked: files.create(project, asked.name)),
+    call("/replace", Naming, lambda project, asked: files.replace(project, asked.name, asked.to)),
     call("/rename", Naming, lambda project, asked: files.rename(project, asked.name, asked.to)),
     call("/delete", Naming, lambda project, asked: files.delete(project, asked.name)),
     call("/restore", Naming, lambda project, asked: files.restore(project, asked.name, asked.time)),

@@ -10,6 +10,7 @@ from typing import TypedDict
 from ..compiler.project import MOST_FILES, MOST_MEGABYTES
 from ..runtime import FileError
 from ..runtime.files import MEGABYTE, write_atomically
+from ..runtime.kernel.text import listed
 from .history import History
 from .projects import Project
 from .texts import SUFFIXES
@@ -57,6 +58,15 @@ def write(project: Project, name: str, data: bytes) -> None:
         raise FileError(str(error).replace(str(file), name)) from None
 
 
+def create(project: Project, name: str) -> None:
+    if not name.lower().endswith(SUFFIXES):
+        raise FileError(f"The name of a text ends in {listed(SUFFIXES, 'or')}.")
+    with project.writing:
+        if os.path.lexists(project.path(name)):
+            raise FileError(f"There is already a file called {name}.")
+        write(project, name, b"")
+
+
 def rename(project: Project, old: str, new: str) -> None:
     source, target = project.path(old), project.path(new)
     with project.writing:
@@ -77,10 +87,19 @@ def delete(project: Project, name: str) -> None:
 
 def restore(project: Project, name: str, time: int | None) -> None:
     """That version, or else the latest."""
+    history = History(project)
+    latest = max((version.time for version in history.versions(name)), default=0)
+    _put_back(project, name, history.content(name, time or latest))
+
+
+def replace(project: Project, name: str, other: str) -> None:
+    """Give a file the text of another."""
+    _put_back(project, name, project.path(other).read_bytes())
+
+
+def _put_back(project: Project, name: str, data: bytes) -> None:
     history, file = History(project), project.path(name)
     with project.writing:
-        latest = max((version.time for version in history.versions(name)), default=0)
-        data = history.content(name, time or latest)
         if file.exists():
             history.keep(name, file.read_bytes(), "found")
         write(project, name, data)

@@ -13,6 +13,7 @@ from .app import make_app
 from .guard import Guard
 from .pages import render
 from .projects import Projects
+from .starting import Offers
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8760
@@ -20,9 +21,9 @@ _LONGEST_MESSAGE = 1 << 26
 
 
 class Studio:
-    def __init__(self, port: int | None) -> None:
+    def __init__(self, offers: Offers, port: int | None) -> None:
         self._projects, self._key = Projects(), memory.key()
-        self._app = make_app(self._projects, self._key)
+        self._app = make_app(self._projects, offers, self._key)
         self._listener = _listen(port)
         self._port = int(self._listener.getsockname()[1])
         memory.note_port(self._port)

@@ -5,8 +5,12 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from charset_normalizer import from_bytes
+
 SUFFIXES = (".qw", ".yaml", ".yml", ".csv", ".tsv", ".po", ".typ", ".txt", ".md")
 
+# What Windows programs save. Among all encodings, a few accents in English code are a matter of luck.
+_LIKELY_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp932"]
 _LINE_END = re.compile(r"\r\n?")
 
 
@@ -36,17 +40,7 @@ def plain(text: str) -> str:
 
 def _decoded(data: bytes) -> tuple[str, bool]:
     with suppress(UnicodeError):
-        if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-            return data.decode("utf-32"), True
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return data.decode("utf-16"), True
-        if data.count(0) > len(data) / 4:
-            return data.decode("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"), True
-        return data.decode(), 0 in data
-    # What is UTF-8 in it stays so. A stray byte is most likely from an older Windows program.
-    text = data.decode(errors="surrogateescape")
-    return re.sub("[\udc80-\udcff]", lambda stray: _western(ord(stray[0]) - 0xDC00), text), True
-
-
-def _western(byte: int) -> str:
-    return bytes([byte]).decode("cp1252", errors="replace")
+        if 0 not in data:
+            return data.decode(), False
+    guess = from_bytes(data, cp_isolation=_LIKELY_ENCODINGS).best()
+    return str(guess) if guess else data.decode(errors="replace"), True

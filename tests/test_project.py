@@ -43,7 +43,7 @@ def test_the_wheel_holds_every_file_of_the_package(tmp_path):
     ]
     files = {
         f"questwright/{file.relative_to(source).as_posix()}"
-        for folder in packages
+        for folder in [*packages, source / "docs"]  # the studio shows the manual
         for file in folder.rglob("*")
         if file.is_file()
     }

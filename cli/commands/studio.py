@@ -22,8 +22,12 @@ def command(output: Output, folder: Path | None, port: int | None, no_browser: b
     import webbrowser
 
     from ...studio.server import Studio
+    from ...studio.starting import Offers
+    from ..paths import SHIPPED
+    from .new.offers import GAMES, KINDS
 
-    with Studio(port) as studio:
+    offers = Offers(KINDS, {SHIPPED / name: about for name, about in GAMES.items()})
+    with Studio(offers, port) as studio:
         url = studio.link_to(folder)
         if output.is_json:
             click.echo(json.dumps({"url": url}))

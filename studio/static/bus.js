@@ -6,6 +6,10 @@
 // saved {file}          the file has changed on the disk, or has come or gone, whoever did it
 // files {}              the list of files has changed
 // renamed {from, to}    a file has another name
+// saving {}             saving has been tried; documents.js knows how it went
+// history {trouble}     a text is saved; why its earlier versions cannot be kept, if they cannot
+// folder {error}        why the project's folder cannot be read, if it cannot
+// removed {file, isKept}  another program has removed it; it is kept if it was being typed in
 // server {isUp}         the server has gone, or is back: open sockets again then, and not before
 // reveal {file, line}   go to this place
 // cursor {file, line}   the cursor is here

@@ -26,7 +26,8 @@ export const allFiles = () => [...new Set([...Object.keys(listing), ...files()])
 export const stampOf = (name) => listing[name]?.stamp;
 export const textOf = (name) => documents.get(name)?.text;
 export const shown = () => shownFile;
-export const unsaved = () => [...documents.values()].filter(isDirty);
+export const unsaved = () => files().filter((name) => isDirty(documents.get(name)));
+export const faults = () => unsaved().flatMap((name) => documents.get(name).fault ?? []);
 export const isGuessed = (name) => documents.get(name)?.isGuessed;
 
 export function show(name) {
@@ -74,11 +75,12 @@ export async function load() {
     if (files) inTurn(() => isNews(files) && refresh()).catch(() => {}); // the next change tries again
   });
   on("server", ({ isUp }) => isUp && saved());
-  addEventListener("pagehide", () => unsaved().forEach(keepDraft));
+  const keepDrafts = () => unsaved().forEach((name) => keepDraft(documents.get(name)));
+  addEventListener("pagehide", keepDrafts);
   addEventListener("beforeunload", (event) => {
-    unsaved().forEach(keepDraft);
+    keepDrafts();
     saved();
-    if (unsaved().some((one) => one.fault) || (unsaved().length && !isUp())) event.preventDefault();
+    if (faults().length || (unsaved().length && !isUp())) event.preventDefault();
   });
 }
 
@@ -99,7 +101,7 @@ function saveSoon(delay) {
 async function saveAll() {
   for (const one of documents.values()) if (isDirty(one) || one.fault) await synchronise(one);
   if ([...documents.values()].some((one) => one.isGone)) await refresh().catch(() => {});
-  const isAllSaved = isUp() && !unsaved().some((one) => one.fault || one.unanswered.length);
+  const isAllSaved = isUp() && !faults().length && unsaved().every((name) => !documents.get(name).unanswered.length);
   if (!isAllSaved) setTimeout(() => saveSoon(0), RETRY_AFTER);
   return isAllSaved;
 }
@@ -118,10 +120,10 @@ async function synchronise(one) {
     else if (isSaving) one.unanswered = [...unanswered.slice(-2), text];
     if (isDirty(one)) keepDraft(one);
   }
-  emit("saving", { file: name, fault: isDirty(one) ? one.fault : null });
+  emit("saving");
 }
 
-function take(one, sent, { stamp, text = sent, isGuessed, other, trouble }, wasSaved) {
+function take(one, sent, { stamp, text = sent, isGuessed, trouble }, wasSaved) {
   const file = one.name;
   const isNews = stamp !== one.stamp;
   Object.assign(one, { isGuessed, mustSave: false });
@@ -137,7 +139,6 @@ function take(one, sent, { stamp, text = sent, isGuessed, other, trouble }, wasS
     }
   }
   dropDraft(file);
-  if (other) emit("clash", { file, other });
   if (wasSaved) emit("history", { trouble });
   if (isNews) emit("saved", { file });
 }
@@ -207,8 +208,10 @@ function move(one, to) {
 function drop({ name }) {
   documents.delete(name);
   dropDraft(name);
+  delete listing[name];
   if (shownFile === name) show(null);
   emit("files");
+  emit("saved", { file: name });
 }
 
 async function adopt({ name, base, text, unanswered }) {

@@ -14,3 +14,8 @@ export const button = (label, onclick, properties = {}) =>
   element("button", { type: "button", onclick, ...properties }, label);
 
 export const byId = (id) => document.getElementById(id);
+
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Where a file of the project can be fetched. */
+export const addressOf = (name) => `raw/${name.split("/").map(encodeURIComponent).join("/")}`;

@@ -5,19 +5,20 @@ from pathlib import Path
 import click
 
 from ...output import Output, with_output
-
-_KINDS = sorted(file.stem for file in (Path(__file__).parents[2] / "templates").glob("*.qw"))
+from .offers import GAMES, KINDS
 
 
 @click.command()
 @click.argument("name")
-@click.option("--kind", type=click.Choice(_KINDS), default="mission", show_default=True)
+@click.option("--kind", type=click.Choice(sorted(KINDS)), default="mission", show_default=True)
+@click.option("--title", help="What players see. Otherwise it is made from NAME.")
+@click.option("--copy", "game", type=click.Choice(list(GAMES)), help="Begin with a copy of a shipped game.")
 @with_output
-def command(output: Output, name: str, kind: str) -> None:
+def command(output: Output, name: str, kind: str, title: str | None, game: str | None) -> None:
     """Start a project in a new folder."""
-    from .run import create_project
+    from .run import copy_game, create_project
 
-    files = create_project(Path(name), kind)
+    files = copy_game(Path(name), game) if game else create_project(Path(name), kind, title)
     output.data(files=[str(file) for file in files])
     output.say(f"Created {files[0]}. Open it in any text editor. Then:\n")
     for command in ("validate", "test", "play"):

@@ -187,6 +187,7 @@ def _announce(output: Output, heading: str, seats: list[_Seat], seating: Seating
     if output.is_json:
         links = {seat.name: address(seat.link) for seat in seats}
         output.data(table=shared, organiser=organiser, seats=links, save=str(venue.storage.path))
+        output.data(labels={seat.name: seat.label for seat in seats})
         click.echo(json.dumps(output.fields, indent=1))
     rows = [
         ("Writer's page" if venue.options.watch else "Organiser, QR codes", organiser),
