@@ -31,7 +31,9 @@ def make_app(projects: Projects, offers: Offers, key: str) -> Starlette:
     of_a_project = [Mount("/writing", routes=writing.ROUTES), Mount("/panes", routes=panes.ROUTES)]
     routes = [
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
-        Mount("/codemirror", StaticFiles(directory=_codemirror())),
+        Mount("/codemirror", _files_of("nicegui", "elements/codemirror/dist")),
+        Mount("/sans", _files_of("font_source_sans_pro", "files")),
+        Mount("/serif", _files_of("fontpkg_crimson_text", "files")),
         Mount("/project/{project}", routes=[*of_a_project, *desk.ROUTES, *tasks.ROUTES, *hosting.routes()]),
         *StartPage(projects, offers).routes,
         *manual.ROUTES,
@@ -54,9 +56,9 @@ def _failure(connection: HTTPConnection, error: Exception) -> Response:
     return answer({"error": explained(error)}, 400)
 
 
-def _codemirror() -> Path:
-    """NiceGUI ships it ready for a browser. Nothing else of NiceGUI is used."""
-    package = find_spec("nicegui")
-    if not (package and package.origin):
-        raise ModuleNotFoundError(name="nicegui")
-    return Path(package.origin).parent / "elements" / "codemirror" / "dist"
+def _files_of(package: str, folder: str) -> StaticFiles:
+    """The package is not imported. Of NiceGUI only its CodeMirror is used, which is ready for a browser."""
+    found = find_spec(package)
+    if not (found and found.origin):
+        raise ModuleNotFoundError(name=package)
+    return StaticFiles(directory=Path(found.origin).parent / folder)

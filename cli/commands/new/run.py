@@ -18,7 +18,7 @@ _LONGEST_TITLE = 200
 
 def create_project(folder: Path, kind: str, title: str | None) -> list[Path]:
     """Returns the files, the main one first."""
-    words = re.findall(r"[^\W_]+", _tidy(folder.resolve().name)) or ["untitled"]
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", _tidy(folder.resolve().name))) or ["untitled"]
     plain_title = " ".join(word[0].upper() + word[1:] for word in words)
     title = _tidy(title or "")[:_LONGEST_TITLE] or plain_title
     template = (_TEMPLATES / f"{kind}.qw").read_text(encoding="utf-8")
