@@ -142,7 +142,7 @@ def test_among_several_people_a_note_is_written_in_private(tmp_path):
         ("Your note", "Psst"),
         ("hide", ""),
     ]
-    shown = converse(child, ("\n> ", "note"), *writing, ("\n> ", "quit"))
+    shown = converse(child, ("\n> ", "note"), *writing, ("> ", "quit"))
     assert "Noted on" in shown and "Psst" not in re.sub(r"(?s)\x1b\[\?1049h.*?\x1b\[\?1049l", "", shown)
 
 
