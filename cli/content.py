@@ -89,14 +89,14 @@ def load_game(output: Output, path: str, *, for_players: bool = False) -> Game:
     if source.is_dir() or source.suffix.lower() == ".qw":
         return Game(compiled(output, path, show_warnings=False, for_players=for_players))
     game = Game.load(source)
-    game = Game(game.bundle | theme) if (theme := chosen_theme()) else game
+    game = game.with_details(theme) if (theme := chosen_theme()) else game
     own, language = game.bundle.get("language", "en"), chosen_language()
     if not language or language == own:
         return game
     if not (for_players and is_spoken(language)):
         raise SetupError(f"A bundle holds one language. Compile the source again with --language {language}.")
     _say_if_untranslated(output, own, language)
-    return Game(game.bundle | {"language": language})
+    return game.with_details({"language": language})
 
 
 def _say_if_untranslated(output: Output, own: str, language: str) -> None:

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from .cargo import unladen
 from .common.testing import TestResult
 from .files import BUNDLE, allow_deep_content, uncollected
 from .kernel.errors import ContentError, FileError, SetupError
@@ -28,6 +29,7 @@ class Game:
 
         Raises `PluginError` for one that needs a rule system which is not there.
         """
+        bundle, self.files = unladen(bundle, name)
         match bundle:
             case {"systems": list(systems)}:
                 require(map(str, systems), name)
@@ -56,6 +58,12 @@ class Game:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Game":
         return cls(BUNDLE.read(Path(path)), str(path))
+
+    def with_details(self, details: Mapping[str, Any]) -> "Game":
+        """The same content and files, with another `language` or `theme`."""
+        game = Game(self.bundle | dict(details))
+        game.files = self.files
+        return game
 
     def main_playables(self) -> list[Playable]:
         """Those that are not part of another, as a chapter's clocks are."""

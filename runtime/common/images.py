@@ -1,6 +1,7 @@
 """The one way from a picture's file to pixels. Import it only where there is one: Pillow is slow to load."""
 
 import io
+import posixpath
 import warnings
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from hashlib import sha256
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, unquote_to_bytes, urlsplit
+from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 from urllib.request import url2pathname
 
 from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps
@@ -161,6 +162,24 @@ def _needs(file: Path, change: tuple[int, ...]) -> tuple[list[str], bool]:
     except (MediaError, OSError):
         return [], False
     return [address for _, address in drawing.links() if not _is_data(address)], bool(drawing.text)
+
+
+def relinked(root: Path, file: Path, data: bytes, name: str) -> tuple[bytes, list[str]]:
+    """A drawing as it must be to lie at that name in any folder, and the names of the files that it needs."""
+    names: list[str] = []
+
+    def relative(address: str) -> tuple[str, None]:
+        with suppress(MediaError, ValueError):  # that is reported where it is drawn
+            if not _is_data(address):
+                linked = media_file(root, str(_linked(file, address)))
+                names.append(linked.relative_to(root.resolve()).as_posix())
+                return quote(posixpath.relpath(f"/{names[-1]}", posixpath.dirname(f"/{name}"))), None
+        return address, None
+
+    with suppress(MediaError):
+        markup = Drawing(data, name).embed(relative)
+        return markup.encode() if names else data, names
+    return data, []
 
 
 def _is_data(address: str) -> bool:

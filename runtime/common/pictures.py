@@ -1,4 +1,4 @@
-"""Pictures and sounds. A bundle holds only their names; the tools look for the files."""
+"""Pictures and sounds. Content holds only their names; the tools look for the files in a folder."""
 
 from collections.abc import Iterator
 from pathlib import Path

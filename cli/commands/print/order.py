@@ -12,9 +12,10 @@ from ....press.cards.typesetting import Contents, Typesetter
 from ....runtime import FileError, SetupError
 from ....runtime.kernel.text import harmless, listed
 from ....themes.typefaces import damaged
+from ...cargo import media_folder
 from ...content import load_game
 from ...output import Output
-from ...paths import SHIPPED, locate, root_of
+from ...paths import SHIPPED, locate
 from ...products import PRINTED_BOX
 from .folders import write_images, write_tabletop
 
@@ -38,7 +39,8 @@ class Order(NamedTuple):
 def carry_out(output: Output, order: Order) -> None:
     _check_names(order)
     source = locate(order.path)
-    game, root = load_game(output, order.path, for_players=True), root_of(source)
+    game = load_game(output, order.path, for_players=True)
+    root = media_folder(source, game)
     record_file = order.record or _own_record(source)
     record = read_record(record_file) if record_file else Record()
     edition, start = record.edition(game), order.start or ""

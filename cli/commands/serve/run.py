@@ -25,6 +25,7 @@ from ....table.server import Chore, listen, origin_of, serve
 from ....table.storage import Record, Storage
 from ....table.table import Table
 from ...autosaves import autosave_file
+from ...cargo import media_folder
 from ...content import load_game
 from ...output import Output, paint
 from ...paths import locate, root_of
@@ -74,6 +75,7 @@ class _Seat(NamedTuple):
 
 def open_table(output: Output, path: str, options: ServeOptions) -> None:
     source, secret = locate(path), None
+    root = root_of(source)
     if options.save:
         refuse_source_name(options.save)
     options = replace(options, url=options.url and _origin(options.url))
@@ -88,14 +90,15 @@ def open_table(output: Output, path: str, options: ServeOptions) -> None:
             options = replace(options, port=port)
     else:
         game = load_game(output, path, for_players=True)
-        for fault in (*pictures.faults(game, root_of(source)), *theming.faults(game, root_of(source))):
+        root = media_folder(source, game)
+        for fault in (*pictures.faults(game, root), *theming.faults(game, root)):
             output.say(f"{paint('warning', 'warning')}: {harmless(fault)}")
     storage = Storage(options.save or autosave_file(source, game, None), game.content.tr)
     with _opened(storage, options) as venue:
         playthrough, seating, wishes = _resume_or_begin(output, game, storage, venue.record, options)
         seating = replace(seating, secret=secret or seating.secret)
         storage.write_record(Record(seating, venue.port, wishes))
-        table = Table(game, root_of(source), playthrough, seating, storage, is_watched=options.watch)
+        table = Table(game, root, playthrough, seating, storage, is_watched=options.watch)
         _announce(output, table.title, _seats(table), seating, venue)
         with suppress(KeyboardInterrupt):
             asyncio.run(serve(table, venue.listener, venue.origin, chores))
