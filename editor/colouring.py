@@ -16,9 +16,15 @@ from .tokens import Lexeme, LocalMeaning, Named, tokens_of
 # Standard types, so that every theme has a colour for them.
 _TYPES = ["keyword", "property", "enumMember", "operator", "number", "string", "comment"]
 _TYPES += ["class", "variable", "function", "parameter"]
-LEGEND = types.SemanticTokensLegend(_TYPES, ["declaration", "defaultLibrary"])
-_DECLARATION, _BUILT_IN = 1, 2
-_BY_ROLE = {"choice": "enumMember", "operator": "keyword", "number": "number", "text": "string"}
+LEGEND = types.SemanticTokensLegend(_TYPES, ["declaration", "defaultLibrary", "prose"])
+_DECLARATION, _BUILT_IN, _PROSE = 1, 2, 4
+_BY_ROLE = {
+    "choice": "enumMember",
+    "operator": "keyword",
+    "number": "number",
+    "text": "string",
+    "prose": "string",
+}
 
 _Colour = tuple[int, int, int, int, int]  # line within the chunk, column, length, type and modifiers
 
@@ -29,13 +35,19 @@ class Colouring:
     def __init__(self) -> None:
         self._known: dict[str, dict[Source, tuple[list[object], list[_Colour]]]] = {}
 
-    def tokens(self, snapshot: Snapshot, file: Source) -> types.SemanticTokens:
+    def tokens(
+        self, snapshot: Snapshot, file: Source, within: types.Range | None = None
+    ) -> types.SemanticTokens:
+        """Of the chunks that reach into `within`, or of all."""
         checked, text = snapshot.checked, snapshot.text(file)
         earlier, known = self._known.get(file.name, {}), {}
         data: list[int] = []
         last_line, last_start = 1, 0
         for source, chunk in checked.chunks.items():
             if chunk.file is not file:
+                continue
+            if within and not within.start.line - len(source.lines) < chunk.lines_above <= within.end.line:
+                known[source] = earlier.get(source, ([], []))
                 continue
             readings: list[object] = [checked.readings.get(one) for one in chunk.statements]  # type: ignore[arg-type]
             kept, colours = earlier.get(source, ([], []))
@@ -70,6 +82,7 @@ def _colours(checked: Checked, source: Source, chunk: Chunk) -> Iterator[_Colour
                     isinstance(meaning, Named) and meaning.key[0] == LIBRARY
                 )
                 modifiers = _DECLARATION * (token.role == "definition") + _BUILT_IN * is_built_in
+                modifiers += _PROSE * (token.role == "prose")
                 yield *token.span[1:], _TYPES.index(type), modifiers
     for number, line in enumerate(source.lines, 1):
         if (

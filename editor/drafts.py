@@ -14,6 +14,15 @@ from ..runtime.missions.mission import Mission
 from .investigation import Investigation
 from .marks import Marker, Underline
 from .projects import Snapshot
+from .standing import Standing, standing
+from .summary import PROVING, summary
+
+_NOTHING = standing(
+    "nothing",
+    ["no mistakes", "there is nothing here to prove"],
+    [f"What can be proved is a mission, or scenes with 1 to {MOST_IN_A_COMPANY} characters."],
+)
+_PAYING = "Running out of crystals, where the rules have them, counts as a loss and not as being stuck."
 
 
 class ProvedHead(NamedTuple):
@@ -22,6 +31,7 @@ class ProvedHead(NamedTuple):
     place: Place
     start: str
     first_party: tuple[str, ...]  # the smallest, or none where that would be little less work than all
+    scope: tuple[str, ...]  # what a verdict assumes, in sentences
 
 
 class ProvedDraft:
@@ -31,6 +41,7 @@ class ProvedDraft:
         self.snapshot, self.head = snapshot, _head_in(snapshot.checked)
         self.investigation: Investigation | None = None  # once it is read, and if it can be proved
         self.marks: list[Underline] = []
+        self.standing: Standing = PROVING if self.head else _NOTHING
         self._latest: Investigation | None = earlier._latest if earlier else None
         self._skeleton: Skeleton | None = None
 
@@ -47,12 +58,13 @@ class ProvedDraft:
         self.investigation = self._latest
 
     def mark(self) -> bool:
-        """Returns whether the marks have changed."""
-        before = self.marks
+        """Returns whether the marks or the standing have changed."""
+        before = self.marks, self.standing
         if self.investigation and self._skeleton and self.head:
             marker = Marker(self.snapshot, self.head.place)
             self.marks = list(self.investigation.marks(self._skeleton, marker))
-        return self.marks != before
+            self.standing = summary(self.investigation, self._skeleton, self.marks, self.head.scope)
+        return (self.marks, self.standing) != before
 
 
 def _head_in(checked: Checked) -> ProvedHead | None:
@@ -65,9 +77,13 @@ def _head_in(checked: Checked) -> ProvedHead | None:
     for one in unit.declarations:
         if one.word.make is Mission and one.node:
             hosts, fewest = one.node.names("hosts"), min(ALLOWANCES)
-            return ProvedHead(places[one.name], "", tuple(hosts[:fewest]) if len(hosts) > fewest else ())
+            first_party = tuple(hosts[:fewest]) if len(hosts) > fewest else ()
+            return ProvedHead(places[one.name], "", first_party, (_PAYING,))
     characters = sum(one.word.key == "character" for one in unit.declarations)
     if places and 0 < characters <= MOST_IN_A_COMPANY and all(one.is_sound for one in unit.declarations):
         paths = paths_in(unit)  # the compiler has warned of any other scene that nothing leads to
-        return ProvedHead(places[paths.beginning()], paths.beginning() * (len(paths.openings) > 1), ())
+        first = paths.beginning()
+        return ProvedHead(
+            places[first], first * (len(paths.openings) > 1), (), (f"Play begins at `{first}`.",)
+        )
     return None

@@ -20,7 +20,7 @@ from ..compiler.unit import Symbol
 from ..dsl import prose
 from ..dsl.diagnostics import Diagnostic, Source
 from ..dsl.lines import are_apart
-from ..dsl.tree import Block, Prose, Statement, String
+from ..dsl.tree import Block, Prose, SourceText, Statement, String
 from ..runtime import Game, Place, QuestwrightError
 from ..runtime.words.vocabulary import Value, Verb, Word, summary
 from .tokens import Lexeme, LocalMeaning, Named
@@ -52,7 +52,11 @@ def description(checked: Checked, token: Lexeme) -> str:
 
 
 def title_of(symbol: Symbol) -> str:
-    terms = symbol.line.terms if isinstance(symbol.line, Statement) else ()
+    return title_in(symbol.line)
+
+
+def title_in(line: SourceText | None) -> str:
+    terms = line.terms if isinstance(line, Statement) else ()
     return next((prose.plain(term) for term in terms if isinstance(term, String)), "")
 
 

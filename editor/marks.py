@@ -11,6 +11,7 @@ from ..analysis.background.verdicts import as_diagnostic, doubt_of_doom, some, s
 from ..analysis.proving import PENDING, Finding, Proof
 from ..dsl.diagnostics import Source
 from ..runtime import Place
+from .keeping import appended
 from .problems import problem
 from .projects import Snapshot
 
@@ -34,6 +35,7 @@ class Marker:
         diagnostic = as_diagnostic(replace(finding, notes=notes), self._files)
         marked = problem(self._snapshot, diagnostic)
         marked.message = f"{marked.message}\n{whom}".strip()
+        marked.data = {"replay": finding.replay}
         return Underline(self._snapshot.uri(diagnostic.span.source), marked, finding.replay)
 
     def unknown(self, text: str) -> Underline:
@@ -62,15 +64,13 @@ def what_is_unknown(proof: Proof, cut_short: str) -> str:
 def pastes(
     snapshot: Snapshot, source: Source, marks: Sequence[Underline], lines: types.Range
 ) -> Iterator[types.CodeAction]:
-    uri, text = snapshot.uri(source), snapshot.text(source)
+    uri = snapshot.uri(source)
     for mark in marks:
         is_there = mark.uri == uri and lines.start.line <= mark.diagnostic.range.start.line <= lines.end.line
         if is_there and mark.replay and mark.replay not in source.text:
-            end = text.whole_lines(1, len(text.lines)).end
-            gap = "\n\n" if text.lines[-1] else "\n"
             yield types.CodeAction(
                 f"Paste the game that shows this as a test ({mark.diagnostic.code})",
                 types.CodeActionKind.QuickFix,
                 [mark.diagnostic],
-                edit=types.WorkspaceEdit({uri: [types.TextEdit(types.Range(end, end), gap + mark.replay)]}),
+                edit=types.WorkspaceEdit({uri: [appended(snapshot, source, mark.replay)]}),
             )

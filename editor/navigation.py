@@ -14,7 +14,9 @@ from ..compiler.unit import RESERVED
 from ..compiler.wording import article
 from ..dsl.diagnostics import Source, Span
 from ..dsl.lines import NAME, lines_within
-from ..dsl.tree import Statement, String
+from ..dsl.tree import Statement
+from .around import last_line
+from .hover import title_in
 from .projects import Snapshot
 from .tokens import Lexeme, LocalMeaning, Named, tokens_of
 
@@ -151,15 +153,13 @@ def outline(snapshot: Snapshot, source: Source) -> list[types.DocumentSymbol]:
 
     def entry(line: Statement, children: list[types.DocumentSymbol] | None) -> types.DocumentSymbol:
         word, *others = NAME.findall(line.text.partition('"')[0])
-        title = next((term.raw.strip() for term in line.terms if isinstance(term, String)), "")
-        last = [one for one in lines_within(line) if one.source is line.source][-1]
+        title = title_in(line).strip()
         head = checked.in_file(line.span(0, len(line.text)))
-        end = checked.in_file(last.span(len(last.text), len(last.text))).line
         return types.DocumentSymbol(
             name=others[0] if others else title or word,
             detail=f"{word} {title}".strip() if others else word,
             kind=types.SymbolKind.Field if children is None else types.SymbolKind.Object,
-            range=text.whole_lines(head.line, max(head.line, end)),
+            range=text.whole_lines(head.line, last_line(checked, line)),
             selection_range=text.range(head),
             children=children,
         )

@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from ..dsl.diagnostics import Diagnostic, Source
 from .projects import Snapshot
+from .standing import capitalised
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
@@ -20,6 +21,7 @@ def problems(snapshot: Snapshot) -> dict[str, list[types.Diagnostic]]:
 
 
 def problem(snapshot: Snapshot, diagnostic: Diagnostic) -> types.Diagnostic:
+    mended = diagnostic.replacement
     notes = [
         types.DiagnosticRelatedInformation(snapshot.location(span), text) for span, text in diagnostic.notes
     ]
@@ -30,7 +32,13 @@ def problem(snapshot: Snapshot, diagnostic: Diagnostic) -> types.Diagnostic:
         diagnostic.code,
         source="questwright",
         related_information=notes or None,
+        data=None if mended is None else {"fix": {"title": _title_of_fix(diagnostic), "text": mended}},
     )
+
+
+def _title_of_fix(diagnostic: Diagnostic) -> str:
+    is_guess = diagnostic.hint.startswith("did you mean")
+    return f"Change to `{diagnostic.replacement}`" if is_guess else capitalised(diagnostic.hint)
 
 
 def quick_fixes(snapshot: Snapshot, source: Source, lines: types.Range) -> Iterator[types.CodeAction]:
@@ -42,9 +50,8 @@ def quick_fixes(snapshot: Snapshot, source: Source, lines: types.Range) -> Itera
             and lines.start.line < span.line <= lines.end.line + 1
         ):
             edit = types.TextEdit(snapshot.range(span), mended)
-            is_guess = diagnostic.hint.startswith("did you mean")
             yield types.CodeAction(
-                f"Change to `{mended}`" if is_guess else diagnostic.hint[:1].upper() + diagnostic.hint[1:],
+                _title_of_fix(diagnostic),
                 types.CodeActionKind.QuickFix,
                 [problem(snapshot, diagnostic)],
                 is_preferred=True,

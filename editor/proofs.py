@@ -14,6 +14,7 @@ from .drafts import ProvedDraft
 from .investigation import Investigation
 from .marks import Underline, pastes
 from .projects import Home, Snapshot
+from .standing import Standing
 from .work_sign import WorkSign
 
 _PAUSE = 0.2  # seconds without an edit
@@ -26,7 +27,7 @@ class _UnderWay(NamedTuple):
 
 
 class Proofs:
-    """`publish` is called when the marks have changed."""
+    """`publish` is called when the marks or a standing have changed."""
 
     def __init__(self, server: LanguageServer, limits: Limits, publish: Callable[[], None]) -> None:
         self._server, self._limits, self._publish = server, limits, publish
@@ -60,6 +61,9 @@ class Proofs:
 
     def marks(self) -> Iterator[Underline]:
         return (mark for draft in self._drafts.values() for mark in draft.marks)
+
+    def standing(self, home: Home) -> Standing | None:
+        return self._drafts[home].standing if home in self._drafts else None
 
     def actions(
         self, home: Home, snapshot: Snapshot, source: Source, lines: types.Range

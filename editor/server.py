@@ -7,16 +7,22 @@ from typing import Any
 
 from lsprotocol import types
 
-from ..dsl.diagnostics import Source
+from ..compiler.explaining import explanations
+from ..dsl.diagnostics import Source, Span
 from ..dsl.formatter import format_source
 from ..runtime.plugins import load_plugins
 from . import navigation
+from .around import Described, described, holders
 from .colouring import LEGEND
 from .completion import completions
 from .hover import description
+from .keeping import Keeping, keeping
+from .media import Use, uses
 from .problems import quick_fixes
-from .projects import Snapshot, is_code
+from .projects import Snapshot, is_code, path_of
+from .prose import word_counts
 from .settings import settings_from
+from .standing import Standing
 from .tokens import Lexeme
 from .workspace import Server
 
@@ -49,7 +55,9 @@ def _token(uri: str, position: types.Position) -> tuple[Snapshot, Lexeme | None]
 
 @server.feature(types.INITIALIZE)
 def read_settings(params: types.InitializeParams) -> None:
-    if (settings := settings_from(params.initialization_options)).prove:
+    settings = settings_from(params.initialization_options)
+    server.only_project = path_of(settings.project)
+    if settings.prove:
         server.start_proving(settings)
 
 
@@ -168,6 +176,50 @@ def format_document(params: types.DocumentFormattingParams) -> list[types.TextEd
 
 
 @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
-def colour(params: types.SemanticTokensParams) -> types.SemanticTokens:
+@server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)
+def colour(params: Any) -> types.SemanticTokens:
     snapshot, source = _open(params.text_document.uri)
-    return server.projects[server.home(params.text_document.uri)].colouring.tokens(snapshot, source)
+    colouring = server.projects[server.home(params.text_document.uri)].colouring
+    return colouring.tokens(snapshot, source, getattr(params, "range", None))
+
+
+# Beyond the protocol, for an editor that knows Questwright. pygls leaves these parameters as they are spelt.
+
+
+def _cursor(params: Any) -> tuple[Snapshot, Span]:
+    snapshot, source = _open(params.textDocument.uri)
+    return snapshot, snapshot.cursor(source, types.Position(params.position.line, params.position.character))
+
+
+@server.feature("questwright/status")
+def status(params: Any) -> Standing:
+    return server.status(server.home(params.textDocument.uri))
+
+
+@server.feature("questwright/around")
+def around(params: Any) -> list[Described]:
+    snapshot, cursor = _cursor(params)
+    return [described(one) for one in holders(snapshot.checked, cursor)]
+
+
+@server.feature("questwright/words")
+def words(params: Any) -> dict[str, object]:
+    snapshot, source = _open(params.textDocument.uri)
+    counts, language = word_counts(snapshot.checked), snapshot.checked.project.details.get("language")
+    return {"file": counts[source.name], "project": counts.total(), "language": language}
+
+
+@server.feature("questwright/usesOfFile")
+def uses_of_file(params: Any) -> list[Use]:
+    return list(uses(*_cursor(params), params.file))
+
+
+@server.feature("questwright/keepTest")
+def keep_test(params: Any) -> Keeping:
+    return keeping(_open(params.textDocument.uri)[0], params.test)
+
+
+@server.feature("questwright/explanation")
+def explanation(params: Any) -> dict[str, str] | None:
+    page = explanations().get(params.code)
+    return page._asdict() if page else None

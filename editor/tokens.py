@@ -18,6 +18,7 @@ from ..dsl.tree import Prose, SourceText, Statement
 from ..runtime.kernel.moves import CHANCE
 from ..runtime.words import slots
 from ..runtime.words.vocabulary import Value, Verb, Word
+from .prose import is_for_players
 
 
 class Named(NamedTuple):
@@ -29,7 +30,9 @@ class LocalMeaning(NamedTuple):
 
 
 Meaning: TypeAlias = Named | LocalMeaning | Word | Value | Verb | None
-Role: TypeAlias = Literal["definition", "name", "word", "choice", "operator", "number", "text", "move"]
+Role: TypeAlias = Literal[
+    "definition", "name", "word", "choice", "operator", "number", "text", "prose", "move"
+]
 Locals: TypeAlias = dict[str, LocalMeaning]
 
 
@@ -75,7 +78,7 @@ class _Tokens:
     def of(self, line: Statement | Prose, known: Locals) -> Iterator[Lexeme]:
         reading = self.readings.get(line, _UNREAD)
         if isinstance(line, Prose):
-            yield from self._text(line, 0, len(line.text), reading, known)
+            yield from self._text(line, 0, len(line.text), "prose", reading, known)
             return
         block = line.block or []
         value = self.readings.get(block[0]) if block else None
@@ -91,14 +94,14 @@ class _Tokens:
             yield from self.of(one, inner)
 
     def _text(
-        self, line: SourceText, start: int, end: int, reading: Reading, known: Locals
+        self, line: SourceText, start: int, end: int, role: Role, reading: Reading, known: Locals
     ) -> Iterator[Lexeme]:
         for hole in _HOLES.finditer(line.text, start, end):
             if hole[1] is not None and not is_plural(hole[1]):
-                yield from _plain(line, start, hole.start())
+                yield from _plain(line, start, hole.start(), role)
                 yield from self._code(line, *hole.span(1), reading, dict(known), {})
                 start = hole.end()
-        yield from _plain(line, start, end)
+        yield from _plain(line, start, end, role)
 
     def _code(
         self, line: SourceText, start: int, end: int, reading: Reading, known: Locals, inner: Locals
@@ -114,10 +117,11 @@ class _Tokens:
                 yield Lexeme(span, text, "number")
             elif lexeme.lastgroup == "text":
                 has_holes = isinstance(slot, slots.Wording) or not (slot or reading.is_sound)
+                role: Role = "prose" if is_for_players(reading, slot) else "text"
                 yield from (
-                    self._text(line, *lexeme.span(), reading, known)
+                    self._text(line, *lexeme.span(), role, reading, known)
                     if has_holes
-                    else _plain(line, *lexeme.span())
+                    else _plain(line, *lexeme.span(), role)
                 )
             elif at in quantified or isinstance(slot, slots.Local | slots.Parameters | slots.Aim):
                 for names in (
@@ -232,6 +236,6 @@ def _fillings(line: SourceText, reading: Reading, start: int, end: int) -> Seque
     return found
 
 
-def _plain(line: SourceText, start: int, end: int) -> Iterator[Lexeme]:
+def _plain(line: SourceText, start: int, end: int, role: Role) -> Iterator[Lexeme]:
     if start < end:
-        yield Lexeme(line.span(start, end), "", "text")
+        yield Lexeme(line.span(start, end), "", role)

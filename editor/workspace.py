@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
@@ -12,6 +13,7 @@ from .colouring import Colouring
 from .problems import problems
 from .projects import Home, Snapshot, home_of, is_code, path_of
 from .settings import Settings
+from .standing import Standing, of_errors, standing
 
 if TYPE_CHECKING:
     from .proofs import Proofs
@@ -32,6 +34,8 @@ class Server(LanguageServer):
         super().__init__("questwright", version, types.TextDocumentSyncKind.Full)
         self.projects: dict[Home, OpenProject] = {}
         self.proofs: Proofs | None = None
+        self.only_project: Path | None = None
+        self._is_asked_for_status = False
         self._problems: dict[str, list[types.Diagnostic]] = {}  # those of the compiler
         self._homes: dict[str, Home] = {}
         self._published: dict[str, list[types.Diagnostic]] = {}
@@ -52,6 +56,8 @@ class Server(LanguageServer):
         return {one.uri: one.source for one in self.workspace.text_documents.values()}
 
     def home(self, uri: str) -> Home:
+        if self.only_project:
+            return self.only_project
         if uri not in self._homes:
             folders = [*self.workspace.folders, self.workspace.root_uri or ""]
             self._homes[uri] = home_of(uri, [path for one in folders if (path := path_of(one))])
@@ -84,6 +90,15 @@ class Server(LanguageServer):
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(_PAUSE, self._check)
 
+    def status(self, home: Home) -> Standing:
+        """Of the texts as they are now. Their diagnostics are published before it is answered."""
+        self._is_asked_for_status = True
+        if self._timer:
+            self._timer.cancel()
+            self._check()
+        found = of_errors(self.snapshot(home).checked) or (self.proofs and self.proofs.standing(home))
+        return found or standing("nothing", ["no mistakes", "no proof is being made"])
+
     def _check(self) -> None:
         homes, self._timer, self._problems = self.homes(), None, {}
         self.projects = {home: project for home, project in self.projects.items() if home in homes}
@@ -97,6 +112,8 @@ class Server(LanguageServer):
     def _publish_marks(self) -> None:
         if not self._timer:  # or else they may be of an older text, and a check is about to tell
             self._publish()
+            if self._is_asked_for_status:
+                self.protocol.notify("questwright/statusChanged", {})
 
     def _publish(self) -> None:
         """For the documents that have changed, and every other file whose diagnostics have."""

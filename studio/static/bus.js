@@ -13,6 +13,14 @@
 // server {isUp}         the server has gone, or is back: open sockets again then, and not before
 // reveal {file, line}   go to this place
 // cursor {file, line}   the cursor is here
+// editing {file}        the editor has this file now
+// around {file, line, lines}  the statements that hold the cursor's line, outermost first: {word, name, title, line, last}
+// unchecked {isAway}    a text has changed, so what was said of it is out of date; or the language server has gone
+// checked {hasErrors}   the texts have been checked as they are now
+// mistakes {diagnostics}  the language server's, by file
+// proof {state, text, details}  what the status line says; editor/standing.py has the states
+// replay {test, title, fault, file, line}  play this test, which shows a fault
+// keep {test}           add this test to the project
 
 const target = new EventTarget();
 const latest = new Map();

@@ -1,0 +1,75 @@
+"""What an investigation has shown so far. Only what is settled is claimed."""
+
+from collections.abc import Iterator, Sequence
+
+from lsprotocol.types import DiagnosticSeverity
+
+from ..analysis.background.skeleton import Skeleton
+from ..analysis.background.verdicts import is_settled, some, verdicts
+from ..analysis.proving import Proof
+from .investigation import Investigation
+from .marks import Underline
+from .standing import Standing, counted, standing
+
+PROVING = standing("proving", ["proving…"], ["The proof of the text as it is now has not answered yet."])
+
+
+def summary(
+    investigation: Investigation, skeleton: Skeleton, marks: Sequence[Underline], scope: Sequence[str]
+) -> Standing:
+    """`scope` says what the proof is of, and what it assumes."""
+    proof, is_over = skeleton.dressed(investigation.proof), investigation.is_over
+    faults, warnings, unknown = (
+        [mark.diagnostic.message for mark in marks if mark.diagnostic.severity == severity]
+        for severity in (DiagnosticSeverity.Error, DiagnosticSeverity.Warning, DiagnosticSeverity.Information)
+    )
+    details = [*(_answers(proof) if proof else ()), *(line for one in unknown for line in one.splitlines())]
+    details += ["The proof is still under way."] * (not is_over) + list(scope)
+    if faults:
+        more = [f"{counted(len(faults) - 1, 'more fault')}"] * (len(faults) > 1)
+        return standing("faulty", [faults[0].partition("\n")[0], *more], details)
+    known = [", ".join(good)] if proof and (good := list(_good_news(proof))) else []
+    known += [counted(len(warnings), "warning")] * bool(warnings)
+    if not is_over:
+        task = proof and proof.working_on
+        return standing("proving", [*known, f"proving {task.question}…" if task else "proving…"], details)
+    if proof and proof.is_sound and is_settled(proof):
+        return standing("sound", known, details)
+    return standing("unknown", [*known, f"unknown: {_doubt(proof)}"], details)
+
+
+def _good_news(proof: Proof) -> Iterator[str]:
+    if proof.winnable.verdict == "yes":
+        yield "can be won"
+    if proof.softlock.verdict == "no":
+        yield "cannot get stuck"
+
+
+def _doubt(proof: Proof | None) -> str:
+    """The gravest."""
+    if not proof or proof.winnable.verdict == "unknown":
+        return "whether it can be won"
+    if proof.softlock.verdict == "unknown":
+        return "whether players can get stuck"
+    if proof.stops.verdict == "unknown":
+        return "whether play can stop"
+    if any(claim.answer.verdict == "unknown" for claim in proof.claims):
+        return "whether every claim holds"
+    return "whether everything can be reached" if proof.undecided else "which steps cost the win"
+
+
+def _answers(proof: Proof) -> Iterator[str]:
+    for question, answer, _ in verdicts(proof):
+        if answer.verdict != "unknown":
+            yield f"{_PLAINLY.get(question, question)}: {answer.verdict}."
+    yield f"This is about {counted(len(proof.parties), 'possible group')} of players, in every seat order."
+    if proof.unclued:
+        places = some(tuple(map(str, proof.unclued)))
+        yield f"Riddles without a `clue:` count as solvable from their own card: {places}."
+
+
+_PLAINLY = {
+    "Winnable": "Every group can win",
+    "Soft-lock": "Players can get stuck",
+    "Play can stop": "Play can stop at a line that cannot be carried out",
+}
