@@ -12,7 +12,7 @@ from ..runtime.kernel.phrasebook import base_of, is_spoken, phrasebook
 from ..runtime.kernel.text import listed
 from .options import chosen_language, chosen_theme
 from .output import Output, ReportedError, paint
-from .paths import locate, root_of
+from .paths import is_source, locate, root_of
 
 if TYPE_CHECKING:
     from ..compiler import Diagnostic
@@ -51,6 +51,7 @@ def compiled(
     show_warnings: bool = True,
     for_players: bool = False,
     as_written: bool = False,
+    language: str | None = None,
 ) -> dict[str, Any]:
     """The bundle, after showing the diagnostics. Raises `ReportedError` if there is an error among them."""
     from ..compiler import compile_path
@@ -63,7 +64,7 @@ def compiled(
         )
     compilation = compile_path(source, checks_pictures=show_warnings)
     own = (compilation.bundle or {}).get("language", "en")
-    if language := chosen_language():
+    if language := language or chosen_language():
         from .translations import in_language, po_file
 
         compilation = in_language(compilation, source, language, for_players=for_players)
@@ -86,7 +87,7 @@ def compiled(
 def load_game(output: Output, path: str, *, for_players: bool = False) -> Game:
     """`for_players`, a language that only the rules speak will do."""
     source = locate(path)
-    if source.is_dir() or source.suffix.lower() == ".qw":
+    if is_source(source):
         return Game(compiled(output, path, show_warnings=False, for_players=for_players))
     game = Game.load(source)
     game = game.with_details(theme) if (theme := chosen_theme()) else game

@@ -22,6 +22,7 @@ _EXTRAS = {
     **dict.fromkeys(("ifaddr", "starlette", "uvicorn", "websockets", "segno"), "serve"),
     "typst": "print",
     **dict.fromkeys(("charset_normalizer", "fontpkg_crimson_text", "nicegui"), "studio"),
+    **dict.fromkeys(("deno", "fastjsonschema", "grimp", "pooch"), "export"),
 }
 _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},

@@ -25,6 +25,11 @@ def locate(path: str) -> Path:
     )
 
 
+def is_source(path: Path) -> bool:
+    """Or else it is a bundle."""
+    return path.is_dir() or path.suffix.lower() == ".qw"
+
+
 def root_of(path: Path) -> Path:
     """The folder that a project's file names start from."""
     return path if path.is_dir() else path.parent

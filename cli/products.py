@@ -60,6 +60,8 @@ class Product(NamedTuple):
         if data.startswith(b"%PDF"):
             body, keyword, rest = data.rpartition(b"startxref")
             return body + b"%" + self.stamp + b"\n" + keyword + rest
+        if data.startswith(b"PK"):  # one without a comment, whose length comes last
+            return data[:-2] + len(self.stamp).to_bytes(2, "little") + self.stamp
         if data.startswith(b"<"):
             return data.rstrip() + b"\n<!-- " + self.stamp + b" -->\n"
         return data
@@ -68,6 +70,7 @@ class Product(NamedTuple):
 COMPILED = Product("bundle", rb'"format"\s*:\s*"%b"' % BUNDLE.name.encode())
 STORY_MAP = Product("story map", rb"\Adigraph story \{\s+graph \[rankdir=LR, ranksep=")
 REPORT = Product("report")
+EXPORT = Product("export")
 PRINTED_BOX = Product("print-and-play file")
 CARD_SHEET = Product("card sheet")
 SHOP_FILE = Product("file for a print shop")

@@ -16,6 +16,12 @@ VARIABLE, OFF = "QUESTWRIGHT_CACHE", "off"
 _SEAL = sha256().digest_size
 
 
+def cache_folder() -> Path | None:
+    if (chosen := os.environ.get(VARIABLE)) == OFF:
+        return None
+    return Path(chosen) if chosen else user_cache_path("questwright", appauthor=False)
+
+
 class Cache(NamedTuple):
     """The entries of one sort. A key must hold all that decides its entry."""
 
@@ -41,11 +47,8 @@ class Cache(NamedTuple):
                 self._trim(path.parent)
 
     def _path(self, key: bytes) -> Path | None:
-        chosen = os.environ.get(VARIABLE)
-        if chosen == OFF:
-            return None
-        folder = Path(chosen) if chosen else user_cache_path("questwright", appauthor=False)
-        return folder / f"{sha256(key).hexdigest()}.{self.suffix}"
+        folder = cache_folder()
+        return folder and folder / f"{sha256(key).hexdigest()}.{self.suffix}"
 
     def _trim(self, folder: Path) -> None:
         entries = []

@@ -24,7 +24,9 @@ from .words.nodes import TypedNode
 class Game:
     """Content that is ready to play. It never changes, so any number of states can share it."""
 
-    def __init__(self, bundle: Mapping[str, Any], name: str = "The bundle") -> None:
+    def __init__(
+        self, bundle: Mapping[str, Any], name: str = "The bundle", *, is_checked: bool = False
+    ) -> None:
         """Raises `FileError` for a bundle that is damaged or too new: it may never have met the compiler.
 
         Raises `PluginError` for one that needs a rule system which is not there.
@@ -33,7 +35,8 @@ class Game:
         match bundle:
             case {"systems": list(systems)}:
                 require(map(str, systems), name)
-        BUNDLE.check(bundle, name)
+        if not is_checked:  # an export's has been, and a browser would take long over it
+            BUNDLE.check(bundle, name)
         allow_deep_content()
         linker = Linker(VOCABULARY)
         linker.content.tr = phrasebook(bundle.get("language", "en"))

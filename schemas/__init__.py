@@ -8,12 +8,11 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import jsonschema_rs
 
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
@@ -36,10 +35,24 @@ def is_valid(name: str, data: object) -> bool:
 
 def first_violation(name: str, data: object) -> tuple[str, str] | None:
     """The path to the first place that breaks the schema, and how it does."""
+    if sys.platform == "emscripten":  # jsonschema-rs does not run in a browser
+        return first_violation_in_pure_python(name, data)
+    import jsonschema_rs
+
     try:
         _quick(name).validate(data)
     except jsonschema_rs.ValidationError as error:
         return "/".join(map(str, error.instance_path)) or "its top", error.message
+    return None
+
+
+def first_violation_in_pure_python(name: str, data: object) -> tuple[str, str] | None:
+    import fastjsonschema
+
+    try:
+        fastjsonschema.validate(_definitions()[name], data, use_default=False)
+    except fastjsonschema.JsonSchemaValueException as error:
+        return "/".join(error.path[1:]) or "its top", error.message.replace(error.name or "data", "it", 1)
     return None
 
 
@@ -64,6 +77,8 @@ def _schema(name: str) -> dict[str, Any]:
 
 @cache
 def _quick(name: str) -> Any:
+    import jsonschema_rs
+
     return jsonschema_rs.Draft202012Validator(_schema(name))
 
 

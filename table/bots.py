@@ -1,6 +1,7 @@
 """The bots at a table."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
@@ -13,8 +14,11 @@ _COURTESY = 5  # a bot takes this many times as long where a person could move i
 _RETRY = 1.0  # seconds, after a move that could not be saved
 
 
-async def play_bots(room: Room, pause: float) -> None:
-    """They wait before each move, so that people can follow, and do not play to an empty room."""
+async def play_bots(room: Room, pause: float, prepare: Callable[[], None] = lambda: None) -> None:
+    """They wait before each move, so that people can follow, and do not play to an empty room.
+
+    `prepare` brings what they need, and is called only once one is about to think.
+    """
     table = room.table
     bots: dict[str, Bot] = {}
     events: list[Event] | None = None
@@ -33,6 +37,7 @@ async def play_bots(room: Room, pause: float) -> None:
                 continue
             try:
                 if events is not table.events:
+                    prepare()
                     bots = make_bots("purposeful", state, table.playthrough.bots, ())
                     events, heard = table.events, 0
                 for bot in bots.values():

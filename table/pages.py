@@ -17,12 +17,15 @@ from ..runtime.kernel.events import last_reading, since_last_move
 from ..runtime.kernel.things import Thing
 from ..runtime.kernel.views import choice
 from ..runtime.language import SYSTEMS
+from ..runtime.notes import LONGEST_NOTE
 from .art import Art, Icons, has_sounds
 from .hands import Hand, hands
 from .inspection import variables
 from .rendering import environment, remembered
 from .seating import ORGANISER, Link
 from .table import RefusedError, Table
+
+STYLE_SHEETS = ("page", "layout", "boards", "missions", "clocks", "scenes", "races", "art")
 
 _OF_A_SYSTEM = ("front", "board", "purse", "controls", "again")
 _MOST_NEWS = 200  # events. One who is out of the game never moves again
@@ -45,6 +48,14 @@ class Referred(NamedTuple):
     reading: Sequence[Event]
 
 
+class DeviceControls(NamedTuple):
+    """What a page has besides, where one device is the whole table."""
+
+    menu: Markup
+    hand_over: Markup
+    sending: Markup
+
+
 class Pages:
     def __init__(self, table: Table, art: Art, origin: str = "") -> None:
         """`origin` is what links begin with."""
@@ -59,7 +70,7 @@ class Pages:
             "tr": lambda template, *values: self.table.state.tr(template, *values),
             "plural": lambda one, many, count: self.table.state.tr.plural(one, many, count),
             "guide": lambda: self.guide,
-            "listed": self._listed,
+            "listed": self.listed,
         }
 
     @property
@@ -68,12 +79,15 @@ class Pages:
             self._guides = Guides(self.table.game)
         return self._guides.to(self.table.state)
 
-    def _listed(self, seats: Sequence[str]) -> str:
+    def listed(self, seats: Sequence[str]) -> str:
         state, bots = self.table.state, self.table.playthrough.bots
         labels = {seat: state.labels[state.seat_numbers[seat]] for seat in seats}
         return state.tr.listed(
             state.tr("{} (a bot)", label) if seat in bots else label for seat, label in labels.items()
         )
+
+    def device_controls(self, link: Link) -> DeviceControls | None:
+        return None
 
     def page_of(self, system: RuleSystem) -> dict[str, Any]:
         """What its template defines."""
@@ -103,6 +117,7 @@ class Pages:
             "page",
             title=self.table.title,
             role=link.role,
+            sheets=STYLE_SHEETS,
             language=language,
             direction=direction(language),
             theme=self._theme(),
@@ -117,6 +132,7 @@ class Pages:
             "system": SYSTEMS[state.stage.system],
             "labels": dict(zip(state.seats, state.labels, strict=True)),
             "bots": table.playthrough.bots,
+            "device": self.device_controls(link),
             "has_sounds": has_sounds(table.game),
         }
         fault = ""
@@ -142,6 +158,16 @@ class Pages:
             test = "" if fault else table.playthrough.as_test("A game as it was played")
             parts["state"] = self.render("state", seed=state.seed, values=list(variables(state)), test=test)
         return parts
+
+    def notebook(self, link: Link) -> str:
+        playthrough, seats = self.table.playthrough, self.table.seats_of(link)
+        return self.render(
+            "notebook",
+            topics=playthrough.topics(seats),
+            notes=playthrough.notes_of(seats),
+            longest=LONGEST_NOTE,
+            device=self.device_controls(link),
+        )
 
     def story(self, link: Link, events: Sequence[Event]) -> str:
         return self._told(self._for(link, events))

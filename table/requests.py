@@ -11,8 +11,18 @@ from .table import RefusedError, Table
 
 Fields = Mapping[str, list[str]]
 
+NOTES = "notes"  # a part of the page
+
 # What may be typed in place of a move, and the part of the page that it opens.
-_PARTS = {"help": "help", "?": "help", "rules": "help", "board": "board", "sheet": "board", "log": "story"}
+_PARTS = {
+    "help": "help",
+    "?": "help",
+    "rules": "help",
+    "board": "board",
+    "sheet": "board",
+    "log": "story",
+    "note": NOTES,
+}
 
 
 class Request(NamedTuple):
@@ -80,6 +90,16 @@ def _accept(request: Request) -> None:
     request.table.accept_losses(request.link)
 
 
+def _note(request: Request) -> str:
+    request.table.add_note(request.link, request.text("topic"), request.text("text"))
+    return NOTES
+
+
+def _remove_note(request: Request) -> str:
+    request.table.remove_note(request.link, _number(request.text("note")))
+    return NOTES
+
+
 def _number(text: str) -> int | None:
     if text and not (text.isdecimal() and len(text) < 4):
         raise RefusedError("garbled")
@@ -93,4 +113,7 @@ _ACTIONS: dict[str, Callable[[Request], str | None]] = {
     "begin": _begin,
     "again": _play_again,
     "accept": _accept,
+    "notes": lambda request: NOTES,
+    "note": _note,
+    "remove_note": _remove_note,
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from ..runtime import Event, QuestwrightError
 from .pages import Pages
-from .requests import carry_out
+from .requests import NOTES, carry_out
 from .seating import ORGANISER, Link
 from .table import WarnedError
 
@@ -104,6 +104,8 @@ class Room:
     def _news(self, visitor: Visitor) -> dict[str, object]:
         table = self.table
         parts = self.pages.parts(visitor.link, [other.link for other in self.visitors])
+        if visitor.reply and visitor.reply.part == NOTES:  # too slow to make at each move
+            parts["notebook"] = self.pages.notebook(visitor.link)
         is_anew = visitor.events is not table.events
         news = {
             "revision": table.revision,

@@ -50,8 +50,15 @@ def begun(game: Game, setup: GameRequest) -> tuple[Playthrough, tuple[int, ...]]
     playthrough = Playthrough(setup._replace(start=name).first_state(game))
     size, bots = len(playthrough.state.seats), setup.bots or 0
     seat_people(playthrough, setup.players or size, bots)
-    holders = (seat % playthrough.players if seat < size - bots else seat for seat in range(MOST_SEATS))
-    return playthrough, tuple(holders)
+    return playthrough, holders_of(playthrough)
+
+
+def holders_of(playthrough: Playthrough) -> tuple[int, ...]:
+    """The people's seats, dealt round among them."""
+    seats = enumerate(playthrough.state.seats)
+    people = [number for number, seat in seats if seat not in playthrough.bots]
+    dealt = {seat: place % playthrough.players for place, seat in enumerate(people)}
+    return tuple(dealt.get(seat, seat) for seat in range(MOST_SEATS))
 
 
 def begun_like(

@@ -12,13 +12,12 @@ from ..runtime import (
     Game,
     OutdatedSaveError,
     Playthrough,
-    QuestwrightError,
     load_playthrough,
 )
 from ..runtime.files import Format, write_atomically
 from ..runtime.kernel.phrasebook import ENGLISH, Phrasebook
 from ..runtime.kernel.variables import MOST_SEATS
-from ..runtime.saves import SaveFile
+from ..runtime.saves import SaveFile, with_its_past
 from .seating import Seating
 
 _LINKS = Format("table", 1, 1)
@@ -82,7 +81,7 @@ class Storage(SaveFile):
             playthrough, self.losses = error.fallback, str(error)
             if error.is_set_back:
                 self.losses += "\n" + game.content.tr("The game would go back to the start of that round.")
-        return _with_its_past(game, playthrough)
+        return with_its_past(game, playthrough)
 
     def write(self, playthrough: Playthrough) -> None:
         """Raises `FileError`."""
@@ -95,14 +94,3 @@ class Storage(SaveFile):
     def keep_a_copy(self) -> Path:
         """Raises `FileError`."""
         return self.copy_to(self.path.with_stem(f"{self.path.stem}.old-{datetime.now():%Y%m%d-%H%M%S-%f}"))
-
-
-def _with_its_past(game: Game, loaded: Playthrough) -> Playthrough:
-    """A save begins at its last resting point. Playing it again from the start brings back the story."""
-    state = loaded.state
-    with suppress(QuestwrightError):
-        start = game.start(state.seats, seed=state.seed, name=state.rules.name)
-        whole = Playthrough(start, players=loaded.players, bots=loaded.bots, moves=loaded.moves())
-        if (whole.state.key(), whole.state.draws) == (state.key(), state.draws):
-            return whole
-    return loaded

@@ -177,6 +177,23 @@ class Table:
         )
         self.events.append(Event("note", (Run(told),)))
 
+    def add_note(self, link: Link, topic: str, text: str) -> None:
+        with self._saved():
+            self.playthrough.add_note(self._own_seats(link), topic, text)
+
+    def remove_note(self, link: Link, number: int | None) -> None:
+        """By its place among the link's own."""
+        notes = self.playthrough.notes_of(self._own_seats(link))
+        if number is None or number >= len(notes):
+            raise RefusedError("stale")
+        with self._saved():
+            self.playthrough.remove_note(notes[number])
+
+    def _own_seats(self, link: Link) -> tuple[str, ...]:
+        if not (seats := self.seats_of(link)):
+            raise RefusedError("no_seat")
+        return seats
+
     def reseat(self, link: Link, holders: Sequence[int | None]) -> None:
         """Give each seat to the link of that number, or to a bot."""
         self._only_the_organiser(link)
@@ -248,12 +265,12 @@ class Table:
         """A change that cannot be saved is not made."""
         self._only_if_agreed()
         playthrough = self.playthrough
-        before = playthrough.moments.copy(), playthrough.bots, playthrough.players
+        before = playthrough.moments.copy(), playthrough.bots, playthrough.players, playthrough.notes
         try:
             yield
             self.storage.write(playthrough)
         except QuestwrightError:
-            playthrough.moments, playthrough.bots, playthrough.players = before
+            playthrough.moments, playthrough.bots, playthrough.players, playthrough.notes = before
             raise
 
     def _start_afresh(self) -> None:

@@ -1,6 +1,5 @@
 """Pictures: what `validate` says of their files, and what the table sends to a phone."""
 
-import asyncio
 import io
 import json
 import unicodedata
@@ -103,7 +102,7 @@ def sent(folder, name):
     """What a page gets, if the picture has an address."""
     pictures = Pictures(SimpleNamespace(root=folder, seating=Seating()))
     address = pictures.address(name)
-    return asyncio.run(pictures.response(address.rpartition("/")[2])) if address else None
+    return pictures.asset(address) if address else None
 
 
 @pytest.mark.parametrize(
@@ -115,17 +114,17 @@ def test_a_photo_is_sent_upright_small_and_without_the_cameras_notes(name, size,
     notes[MAKE], notes[ORIENTATION] = "Tell-tale", 6
     Image.new("RGB", size, "teal").save(tmp_path / name, exif=notes)
     response = sent(tmp_path, name)
-    picture = Image.open(io.BytesIO(response.body))
+    picture = Image.open(io.BytesIO(response.content))
     assert (picture.size, picture.get_format_mimetype()) == (shown, response.media_type)
-    assert b"Tell-tale" not in response.body
+    assert b"Tell-tale" not in response.content
 
 
 def test_what_is_transparent_stays_so_and_what_moves_goes_on_moving(tmp_path):
     Image.new("RGBA", (3000, 10)).save(tmp_path / "clear.png")
     frames = [Image.new("RGB", (3000, 10), colour) for colour in ("red", "blue")]
     frames[0].save(tmp_path / "moving.gif", save_all=True, append_images=frames[1:])
-    assert Image.open(io.BytesIO(sent(tmp_path, "clear.png").body)).getpixel((0, 0))[3] == 0
-    assert sent(tmp_path, "moving.gif").body == (tmp_path / "moving.gif").read_bytes()
+    assert Image.open(io.BytesIO(sent(tmp_path, "clear.png").content)).getpixel((0, 0))[3] == 0
+    assert sent(tmp_path, "moving.gif").content == (tmp_path / "moving.gif").read_bytes()
 
 
 def test_a_colour_profile_is_heeded_and_a_damaged_one_is_not():

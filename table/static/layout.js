@@ -8,7 +8,7 @@ const LARGEST_SCALE = 1.4;
 let front, seat, scene;
 
 export function open(name) {
-  if (name === "help") return part("help").showModal();
+  if (name === "help" || name === "notes") return part(name).showModal();
   document.body.dataset.tab = name;
   if (name === "story") document.body.classList.remove("unread");
   for (const tab of document.querySelectorAll(".tabs button")) tab.ariaPressed = tab.dataset.opens === name;

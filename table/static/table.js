@@ -42,6 +42,7 @@ function show(news) {
   fitBoard();
   revision = document.body.dataset.revision = news.revision;
   if (reply?.part) open(reply.part);
+  if (reply?.refusal) part("notes").close(); // or it would cover the reason
   if (reply?.question && asked) askFirst(asked, ...reply.question);
 }
 

@@ -1,0 +1,1 @@
+"""A game as one web page. `player/` runs in that page, and the rest puts it together."""
