@@ -121,7 +121,10 @@ def read_source(
         return source_from(name, unsaved[file])
     if file.exists() and not file.is_file():
         raise FileError(f"{file} is not an ordinary file.")
-    data = file.read_bytes()
+    return decoded(name, file.read_bytes(), found)
+
+
+def decoded(name: str, data: bytes, found: list[Diagnostic]) -> Source | None:
     try:
         text = data.decode()
         fault = data.find(0)  # UTF-16 with no byte-order mark decodes, but is full of zeros

@@ -1,7 +1,6 @@
 """The routes by which a project's window reads and changes its files."""
 
 import asyncio
-import mimetypes
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import unified_diff
@@ -19,7 +18,7 @@ from .history import History
 from .pages import render
 from .projects import Project, project_of
 from .saving import Draft, synchronise
-from .texts import read_text
+from .texts import text_of
 
 _BETWEEN_LOOKS = 0.4  # seconds
 # A project may come from anyone, so none of its files may act as a page of the studio.
@@ -49,7 +48,7 @@ def raw(request: Request) -> Response:
     file = project_of(request).path(name := request.path_params["name"])
     if not file.is_file():
         raise FileError(f"There is no file called {name}.")
-    is_pdf = mimetypes.guess_type(file)[0] == "application/pdf"  # a browser shows none in a sandbox
+    is_pdf = file.suffix.lower() == ".pdf"  # a browser shows none in a sandbox
     return FileResponse(file, headers={} if is_pdf else {"Content-Security-Policy": _POWERLESS})
 
 
@@ -77,7 +76,7 @@ def _versions(project: Project, asked: Naming) -> object:
 
 
 def _version(project: Project, asked: Naming) -> object:
-    return read_text(History(project).content(asked.name, asked.time or 0)).text
+    return text_of(asked.name, History(project).content(asked.name, asked.time or 0))
 
 
 def _deleted(project: Project, nothing: Nothing) -> object:
@@ -97,11 +96,13 @@ ROUTES = [
     Route("/", window),
     Route("/raw/{name:path}", raw),
     WebSocketRoute("/changes", changes),
+    call("/title", Nothing, lambda project, nothing: project.title),
     call("/files", Nothing, lambda project, nothing: files.listing(project)),
     call("/text", Draft, synchronise),
     call("/create", Naming, lambda project, asked: files.create(project, asked.name)),
     call("/replace", Naming, lambda project, asked: files.replace(project, asked.name, asked.to)),
     call("/rename", Naming, lambda project, asked: files.rename(project, asked.name, asked.to)),
+    call("/follow", Naming, lambda project, asked: files.follow(project, asked.name, asked.to)),
     call("/delete", Naming, lambda project, asked: files.delete(project, asked.name)),
     call("/restore", Naming, lambda project, asked: files.restore(project, asked.name, asked.time)),
     call("/versions", Naming, _versions),

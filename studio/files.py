@@ -51,6 +51,8 @@ def stamp_of(file: Path) -> str:
 def write(project: Project, name: str, data: bytes) -> None:
     check_folder(project)
     file = project.path(name)
+    if file.exists() and not file.stat().st_mode & 0o222:  # an administrator could write it all the same
+        raise FileError(f"{name} cannot be written: it is read-only.")
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
         write_atomically(file, data)
@@ -74,8 +76,13 @@ def rename(project: Project, old: str, new: str) -> None:
             raise FileError(f"There is already a file called {new}.")
         target.parent.mkdir(parents=True, exist_ok=True)
         source.rename(target)
-        with suppress(OSError, FileError):
-            History(project).rename(old, new)
+    follow(project, old, new)
+
+
+def follow(project: Project, old: str, new: str) -> None:
+    """The history goes with a file that has been renamed."""
+    with project.writing, suppress(OSError, FileError):
+        History(project).rename(old, new)
 
 
 def delete(project: Project, name: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
@@ -63,7 +64,8 @@ class History:
         folder = self._folder(name)
         if not folder.is_dir():
             folder.mkdir(parents=True)
-            write_atomically(self._root() / ".." / ".gitignore", "*\n")
+            with suppress(FileExistsError), (self._root().parent / ".gitignore").open("x") as file:
+                file.write("*\n")
         write_atomically(folder / f"{now}-{cause}", data)
         if before is not None and cause == versions[0].cause == "typed":
             if _taken_away(before, data) > _SLIP:
@@ -79,7 +81,9 @@ class History:
             version.path.rename(self._folder(new) / version.path.name)
 
     def _root(self) -> Path:
-        check_inside(self._project.folder, root := self._project.folder / FOLDER)
+        root = self._project.folder / FOLDER
+        for folder in (root.parent, root):
+            check_inside(self._project.folder, folder)
         return root
 
     def _folder(self, name: str) -> Path:

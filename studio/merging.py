@@ -1,5 +1,7 @@
 """Two texts that were both changed from one, as one again."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -10,29 +12,37 @@ class Merged(NamedTuple):
     is_clash: bool  # both have changed the same lines. There, mine count.
 
 
+class _Change(NamedTuple):
+    """These lines take the place of those from `start` to before `end`."""
+
+    start: int
+    end: int
+    lines: tuple[str, ...]
+
+    @property
+    def claims(self) -> set[int]:
+        """Odd numbers stand for lines, and even ones for the gaps between them."""
+        return set(range(2 * self.start + 1, 2 * self.end)) or {2 * self.start}
+
+
 def merged(base: str, mine: str, other: str) -> Merged:
-    was, own, theirs = (text.split("\n") for text in (base, mine, other))
-    in_own, in_theirs = _places(was, own), _places(was, theirs)
-    untouched = [(at, in_own[at], in_theirs[at]) for at in in_own if at in in_theirs]
-    lines, is_clash, last = [], False, (-1, -1, -1)
-    for places in (*untouched, (len(was), len(own), len(theirs))):
-        between = [
-            side[start + 1 : end] for side, start, end in zip((was, own, theirs), last, places, strict=True)
-        ]
-        # Where no line has come or gone, changes that only lie next to each other do not clash.
-        is_aligned = len(set(map(len, between))) == 1
-        pieces = [[[line] for line in side] if is_aligned else [side] for side in between]
-        for old, my, their in zip(*pieces, strict=True):
-            lines += their if my == old else my
-            is_clash |= old != my != their != old
-        lines += was[places[0] : places[0] + 1]
-        last = places
-    return Merged("\n".join(lines), is_clash)
+    lines = base.split("\n")
+    own = set(_changes(lines, mine.split("\n")))
+    theirs = set(_changes(lines, other.split("\n"))) - own
+    claimed = set().union(*(change.claims for change in own))
+    fitting = {change for change in theirs if claimed.isdisjoint(change.claims)}
+    for start, end, new in sorted(own | fitting, reverse=True):
+        lines[start:end] = new
+    return Merged("\n".join(lines), is_clash=fitting != theirs)
 
 
-def _places(before: list[str], after: list[str]) -> dict[int, int]:
-    """Where each line that has stayed is now."""
-    numbers = {line: number for number, line in enumerate({*before, *after})}
-    edits = Indel.editops([numbers[line] for line in before], [numbers[line] for line in after])
-    blocks = edits.as_matching_blocks()
-    return {block.a + step: block.b + step for block in blocks for step in range(block.size)}
+def _changes(before: list[str], after: list[str]) -> Iterator[_Change]:
+    numbers = {line: number for number, line in enumerate(dict.fromkeys(before + after))}
+    steps = Indel.opcodes([numbers[line] for line in before], [numbers[line] for line in after])
+    for is_same, group in groupby(steps, key=lambda step: step.tag == "equal"):
+        run = list(group)
+        start, end, new = run[0].src_start, run[-1].src_end, after[run[0].dest_start : run[-1].dest_end]
+        if not is_same and end - start == len(new):  # line for line, so that a clash is as small as can be
+            yield from (_Change(at, at + 1, (line,)) for at, line in enumerate(new, start))
+        elif not is_same:
+            yield _Change(start, end, tuple(new))

@@ -1,10 +1,11 @@
 """The projects that have been opened. Nothing outside them is read or written."""
 
 import os
+import re
 from contextlib import AsyncExitStack, suppress
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 
@@ -16,6 +17,9 @@ from ..compiler.project import MANIFEST, SUFFIX, check_inside, read_source
 from ..runtime import FileError, SetupError
 from ..runtime.files import as_stored
 from . import memory
+
+# A part that is empty or begins with a dot, a backslash, or what is no character of a text.
+_UNFIT = re.compile(r"(\A|/)([./]|\Z)|[\\\x00-\x1f\x7f\ud800-\udfff]")
 
 
 class Project:
@@ -44,11 +48,9 @@ class Project:
 
     def path(self, name: str) -> Path:
         """The file that a page names. Raises `FileError` unless it is in the project, and not hidden."""
-        within = PurePosixPath(name)
-        is_plain = all(not part.startswith((".", "/")) for part in within.parts) and name.isprintable()
-        if not within.parts or not is_plain or "\\" in name or Path(name).drive:
+        if _UNFIT.search(name) or Path(name).drive:
             raise FileError(f"“{name}” cannot be the name of a file in this project.")
-        file = as_stored(self.folder, Path(within))
+        file = as_stored(self.folder, Path(name))
         check_inside(self.folder, file)
         return file
 

@@ -12,7 +12,7 @@ from .files import check_folder, stamp_of, write
 from .history import Cause, History
 from .merging import merged
 from .projects import Project
-from .texts import Text, plain, read_text
+from .texts import stored, text_of
 
 _SETTLING = 0.1  # seconds, in which another program finishes what it is writing
 
@@ -30,7 +30,6 @@ class Draft:
 class Outcome(TypedDict):
     stamp: str  # empty if the file is gone
     text: NotRequired[str]  # unless it is what the page has
-    isGuessed: NotRequired[bool]
     other: NotRequired[str]  # after a clash, the file that keeps the other text
     trouble: NotRequired[str]  # with the history
 
@@ -38,7 +37,7 @@ class Outcome(TypedDict):
 class _Found(NamedTuple):
     stamp: str
     data: bytes
-    content: Text
+    text: str
 
 
 def synchronise(project: Project, draft: Draft) -> Outcome:
@@ -55,22 +54,21 @@ def synchronise(project: Project, draft: Draft) -> Outcome:
         check_folder(project)
         found = _read(file)
         known = [draft.base, *draft.unanswered]
-        is_changed = draft.base is not None and (not found.stamp or found.content.text not in known)
-        if is_changed and draft.base is not None:
+        if draft.base is not None and (not found.stamp or found.text not in known):
             found = _settled(file)
-            if not _is_latest(project, draft.name, draft.base, found.content.text):
-                keep(found.content.stored(draft.base), "found")
+            if not _is_latest(project, draft.name, draft.base, found.text):
+                keep(stored(draft.base, like=found.data), "found")
             if not found.stamp:
                 return outcome
             keep(found.data, "outside")
-        text = found.content.text
+        text = found.text
         if draft.text is not None:
-            text = plain(draft.text)
-            if found.stamp and found.content.text not in known:
-                text, is_clash = merged(draft.base or "", text, found.content.text)
+            text = draft.text
+            if found.stamp and found.text not in known:
+                text, is_clash = merged(draft.base or "", text, found.text)
                 if is_clash:
                     outcome["other"] = _keep_beside(project, draft.name, found.data)
-            if (data := found.content.stored(text)) != found.data or not found.stamp:
+            if (data := stored(text, like=found.data)) != found.data or not found.stamp:
                 if found.stamp:
                     keep(found.data, "found")
                 try:
@@ -80,9 +78,9 @@ def synchronise(project: Project, draft: Draft) -> Outcome:
                         project.path(outcome["other"]).unlink()
                     raise
                 found = _read(file) if stamp_of(file) else found
-                text = found.content.text
+                text = found.text
                 keep(data, "typed")
-    outcome["stamp"], outcome["isGuessed"] = found.stamp, found.content.is_guessed
+    outcome["stamp"] = found.stamp
     if text != (draft.base if draft.text is None else draft.text):
         outcome["text"] = text
     return outcome
@@ -93,8 +91,8 @@ def _read(file: Path) -> _Found:
         raise FileError(f"{file.name} is not an ordinary file.")
     with suppress(FileNotFoundError):
         if stamp:
-            return _Found(stamp, data := file.read_bytes(), read_text(data))
-    return _Found("", b"", Text(""))
+            return _Found(stamp, data := file.read_bytes(), text_of(file.name, data))
+    return _Found("", b"", "")
 
 
 def _settled(file: Path) -> _Found:
@@ -111,7 +109,7 @@ def _is_latest(project: Project, name: str, *texts: str) -> bool:
     """Whether the history ends in one of these."""
     with suppress(OSError, FileError):
         for version in History(project).versions(name)[:1]:
-            return read_text(version.path.read_bytes()).text in texts
+            return text_of(name, version.path.read_bytes()) in texts
     return False
 
 

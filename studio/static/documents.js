@@ -13,6 +13,7 @@ const RETRY_AFTER = 2000;
 export const FOLDER_URI = document.body.dataset.folderUri;
 
 const documents = new Map();
+const unread = new Map(); // why each text file that is no document cannot be read
 let listing = {}; // by name: {stamp, isText}
 let shownFile = null;
 let timer = null;
@@ -28,7 +29,7 @@ export const textOf = (name) => documents.get(name)?.text;
 export const shown = () => shownFile;
 export const unsaved = () => files().filter((name) => isDirty(documents.get(name)));
 export const faults = () => unsaved().flatMap((name) => documents.get(name).fault ?? []);
-export const isGuessed = (name) => documents.get(name)?.isGuessed;
+export const whyUnread = (name) => unread.get(name);
 
 export function show(name) {
   shownFile = documents.has(name) ? name : null;
@@ -44,12 +45,6 @@ export function edit(name, text) {
   if (isNew) emit("files");
   emit("edited", { file: name });
   saveSoon(SAVE_WITHIN);
-}
-
-/** Writes a file that is not UTF-8 as it is shown. */
-export function convert(name) {
-  documents.get(name).mustSave = true;
-  return saved();
 }
 
 /** Resolves once saving has been tried, to whether all that was typed until now is on the disk. */
@@ -77,6 +72,7 @@ export async function load() {
   on("server", ({ isUp }) => isUp && saved());
   const keepDrafts = () => unsaved().forEach((name) => keepDraft(documents.get(name)));
   addEventListener("pagehide", keepDrafts);
+  document.addEventListener("visibilitychange", saved); // the timers of a hidden page are slow
   addEventListener("beforeunload", (event) => {
     keepDrafts();
     saved();
@@ -111,22 +107,22 @@ async function synchronise(one) {
   const isSaving = isDirty(one);
   if (isSaving && (one.fault || !isUp())) keepDraft(one);
   if (!isUp()) return;
+  if (isSaving) one.unanswered = [...unanswered.slice(-2), text];
   try {
     const outcome = await ask("text", { name, base, unanswered, text: isSaving ? text : null });
     Object.assign(one, { fault: null, unanswered: [], isGone: !outcome.stamp });
     if (outcome.stamp) take(one, text, outcome, isSaving);
   } catch (error) {
-    if (!(error instanceof NoAnswer)) one.fault = error.message;
-    else if (isSaving) one.unanswered = [...unanswered.slice(-2), text];
+    if (!(error instanceof NoAnswer)) Object.assign(one, { fault: error.message, unanswered });
     if (isDirty(one)) keepDraft(one);
   }
   emit("saving");
 }
 
-function take(one, sent, { stamp, text = sent, isGuessed, trouble }, wasSaved) {
+function take(one, sent, { stamp, text = sent, trouble }, wasSaved) {
   const file = one.name;
   const isNews = stamp !== one.stamp;
-  Object.assign(one, { isGuessed, mustSave: false });
+  one.mustSave = false;
   if (text !== sent && one.text !== sent) {
     // More was typed meanwhile, over what was sent. The next save brings the two together.
     Object.assign(one, { base: sent, mustSave: true });
@@ -157,6 +153,7 @@ async function refresh() {
   for (const one of [...documents.values()]) {
     if (listing[one.name]?.stamp !== one.stamp || one.isGone) await synchronise(one);
     if (one.isGone) await follow(one, arrivals);
+    else if (one.fault && !isDirty(one)) setAside(one);
   }
   for (const one of arrivals) if (!documents.has(one.name)) documents.set(one.name, one);
   if (allFiles().join("/") !== namesBefore || arrivals.length) emit("files");
@@ -168,13 +165,25 @@ async function refresh() {
 
 async function readAll(names) {
   const read = async (name) => {
-    const { stamp, text, isGuessed } = await ask("text", { name });
-    return stamp && { name, text, base: text, stamp, isGuessed, unanswered: [] };
+    try {
+      const { stamp, text } = await ask("text", { name });
+      return stamp && { name, text, base: text, stamp, unanswered: [] };
+    } catch (error) {
+      unread.set(name, error.message);
+    }
   };
   const found = [];
-  for (let start = 0; start < names.length; start += 20)
-    found.push(...(await Promise.allSettled(names.slice(start, start + 20).map(read))));
-  return found.map((one) => one.value).filter(Boolean); // one that cannot be read is listed like a picture
+  unread.clear();
+  for (let start = 0; start < names.length; start += 20) found.push(...(await Promise.all(names.slice(start, start + 20).map(read))));
+  return found.filter(Boolean);
+}
+
+/** Another program has made it unreadable. Until that is mended, it is listed like a picture. */
+function setAside({ name, fault }) {
+  documents.delete(name);
+  unread.set(name, fault);
+  if (shownFile === name) show(null);
+  emit("files");
 }
 
 /** Another program has renamed or removed the file. */
@@ -184,6 +193,7 @@ async function follow(one, arrivals) {
   one.isGone = false;
   if (renamed) {
     move(one, renamed.name);
+    await ask("follow", { name: file, to: one.name }).catch(() => {});
   } else if (isDirty(one)) {
     one.base = null;
     emit("removed", { file, isKept: true });

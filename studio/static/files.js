@@ -2,7 +2,7 @@
 
 import { on } from "./bus.js";
 import { askForText } from "./dialogs.js";
-import { allFiles, change, files, show, shown, stampOf, textOf } from "./documents.js";
+import { allFiles, change, files, show, shown, stampOf, textOf, whyUnread } from "./documents.js";
 import { addressOf, button, byId, element } from "./dom.js";
 import { restore, showDeleted, showHistory } from "./history.js";
 import { attempt, notice } from "./notices.js";
@@ -54,7 +54,7 @@ function preview(name) {
   const src = `${addressOf(name)}?${stampOf(name)}`;
   if (PICTURE.test(name)) return [element("img", { src, alt: name })];
   if (SOUND.test(name)) return [element("audio", { src, controls: true })];
-  return [element("p", {}, "This file is not written in here."), element("div", { className: "buttons" }, linksTo(name))];
+  return [element("p", {}, whyUnread(name) ?? "This file is not written in here."), element("div", { className: "buttons" }, linksTo(name))];
 }
 
 const folderOf = (name) => name.slice(0, name.lastIndexOf("/") + 1);
@@ -119,9 +119,13 @@ async function remove(name) {
 }
 
 on("shown", ({ file }) => choose(file));
-on("reveal", ({ file }) => file !== shown() && files().includes(file) && show(file));
+on("reveal", ({ file }) => file !== current && allFiles().includes(file) && open(file));
 on("saved", ({ file }) => file === current && !shown() && choose(file));
-on("files", () => (allFiles().includes(current) ? draw() : showFirstFile()));
+on("files", () => {
+  if (!allFiles().includes(current)) showFirstFile();
+  else if (!shown() && files().includes(current)) show(current);
+  else draw();
+});
 
 byId("history").onclick = () => attempt(() => showHistory(shown()));
 byId("files").append(

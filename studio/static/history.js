@@ -39,7 +39,6 @@ const reading = () => element("div", { className: "reading", tabIndex: 0, role: 
 
 export async function restore(name, time) {
   await change("restore", { name, time });
-  dismiss(`gone ${name}`);
   if (files().includes(name)) show(name);
 }
 

@@ -1,13 +1,17 @@
 // Tells the writer whether their text is safe, and what to do if it is not.
 
 import { on } from "./bus.js";
-import { convert, faults, isGuessed, saved, shown, textOf, unsaved } from "./documents.js";
+import { allFiles, faults, saved, shown, textOf, unsaved } from "./documents.js";
 import { byId, element } from "./dom.js";
 import { compareClashes, restore } from "./history.js";
 import { dismiss, notice } from "./notices.js";
 import { isUp } from "./server.js";
 
+const PATIENCE = 4000;
+
 let folderFault = null;
+let waiting = null;
+let isOverdue = false;
 
 function lasting(id, text, actions) {
   if (text) notice(id, text, { actions, isLasting: true });
@@ -24,6 +28,7 @@ function download() {
 function trouble() {
   if (!isUp()) return "The studio is not running. Start it again, and what you type here is saved then.";
   if (folderFault) return `${folderFault} Your text stays in this page.`;
+  if (isOverdue && !faults().length) return "The studio does not answer, so your latest words are not saved yet.";
   return faults().length && `Not saved. ${faults().join(" ")} Your text stays in this page, and is saved as soon as it can be.`;
 }
 
@@ -33,12 +38,14 @@ function tell() {
   const state = unsaved().length ? (text ? "unsaved" : "saving") : "saved";
   byId("saving").dataset.state = state;
   byId("saving").textContent = state === "unsaved" ? "Not saved" : "Saved as you type";
-  const file = shown();
-  const encoding = `${file} is not saved as UTF-8, so the game cannot read it. If its letters look right, convert it.`;
-  lasting("encoding", isGuessed(file) && encoding, { Convert: () => convert(file) });
 }
 
-for (const name of ["server", "saving", "edited", "shown"]) on(name, tell);
+on("edited", () => (waiting ??= setTimeout(() => ((isOverdue = unsaved().length > 0), tell()), PATIENCE)));
+on("saving", () => {
+  clearTimeout(waiting);
+  [waiting, isOverdue] = [null, false];
+});
+for (const name of ["server", "saving", "edited"]) on(name, tell);
 on("folder", ({ error }) => {
   folderFault = error;
   tell();
@@ -47,10 +54,11 @@ on("history", ({ trouble }) =>
   lasting("history", trouble && `Your text is saved, but its earlier versions cannot be kept. ${trouble}`),
 );
 on("removed", ({ file, isKept }) => {
-  if (isKept) return notice(`gone ${file}`, `Another program removed ${file} as you typed in it, so it has been put back.`);
+  if (isKept) return notice(`kept ${file}`, `Another program removed ${file} as you typed in it, so it has been put back.`);
   notice(`gone ${file}`, `${file} was removed elsewhere.`, { actions: { "Bring it back": () => restore(file) } });
 });
 on("files", compareClashes);
+on("files", () => allFiles().forEach((file) => dismiss(`gone ${file}`)));
 
 // Writers press it out of habit, and the browser would offer to save the page.
 addEventListener("keydown", (event) => {

@@ -3,7 +3,7 @@
 // An answer is about the texts as they were when it was asked. `revision()` tells whether they still are.
 
 import { emit, on } from "../bus.js";
-import { files, isGuessed, shown, textOf } from "../documents.js";
+import { files, shown, textOf } from "../documents.js";
 import { isUp, socketTo } from "../server.js";
 
 const FIRST_WAIT = 500; // before it is started again; twice as long after each failure
@@ -57,7 +57,7 @@ export async function requestEdit(method, params) {
 export function start() {
   for (const name of ["edited", "replaced", "files"]) on(name, changed);
   on("saved", ({ file }) => {
-    if (sent.has(file) && !isGuessed(file)) return; // the server has that text already
+    if (sent.has(file)) return; // the server has that text already
     if (capabilities) send({ method: "workspace/didChangeWatchedFiles", params: { changes: [{ uri: file, type: CHANGED }] } });
     changed();
   });
@@ -114,7 +114,7 @@ function receive(message) {
 
 function sendTexts() {
   const tell = (what, params) => send({ method: `textDocument/${what}`, params });
-  const names = new Set(files().filter((file) => !isGuessed(file))); // of the others, the disk is what counts
+  const names = new Set(files());
   for (const uri of sent.keys()) {
     if (!names.has(uri)) tell("didClose", documentOf(uri));
     if (!names.has(uri)) sent.delete(uri);
