@@ -71,7 +71,7 @@ def compiled(
         if compilation.bundle and not po_file(source, language).exists():
             _say_if_untranslated(output, own, language)
     elif own != "en" and not as_written:
-        from .translations import in_its_own_language
+        from ..compiler.translation import in_its_own_language
 
         compilation = in_its_own_language(compilation)
     shown = compilation.diagnostics if show_warnings else compilation.errors

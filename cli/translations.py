@@ -68,15 +68,6 @@ def in_language(
     return Compilation(compilation.diagnostics + result.diagnostics, result.bundle)
 
 
-def in_its_own_language(compilation: Compilation) -> Compilation:
-    """A project that is written in German gets the standard library in German."""
-    if compilation.bundle is None or "language" not in compilation.bundle:
-        return compilation
-    return Compilation(
-        compilation.diagnostics, with_rules_in(compilation.bundle, compilation.bundle["language"])
-    )
-
-
 def _usual_file(source: Path, code: str) -> Path:
     if source.is_dir():
         return source / FOLDER / f"{code}{SUFFIX}"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .cargo import unladen
-from .common.testing import TestResult
+from .common.testing import Test, TestResult
 from .files import BUNDLE, allow_deep_content, uncollected
 from .kernel.errors import ContentError, FileError, SetupError
 from .kernel.flows import Flow
@@ -25,7 +25,12 @@ class Game:
     """Content that is ready to play. It never changes, so any number of states can share it."""
 
     def __init__(
-        self, bundle: Mapping[str, Any], name: str = "The bundle", *, is_checked: bool = False
+        self,
+        bundle: Mapping[str, Any],
+        name: str = "The bundle",
+        *,
+        is_checked: bool = False,
+        linking: type[Linker] = Linker,
     ) -> None:
         """Raises `FileError` for a bundle that is damaged or too new: it may never have met the compiler.
 
@@ -38,7 +43,7 @@ class Game:
         if not is_checked:  # an export's has been, and a browser would take long over it
             BUNDLE.check(bundle, name)
         allow_deep_content()
-        linker = Linker(VOCABULARY)
+        linker = linking(VOCABULARY)
         linker.content.tr = phrasebook(bundle.get("language", "en"))
         try:
             with uncollected():
@@ -54,7 +59,7 @@ class Game:
         self.playables: dict[str, Playable] = {one.name: one for one in self.content.every(Playable)}
         self.declared = linker.nodes  # by name
         self.getter = linker.getter  # makes an expression of `declared` ready to run
-        self._tests = linker.unnamed
+        self.tests: Sequence[Test] = linker.unnamed
         self._blocks = linker.blocks
         self.content.declarations, self.content.made = bundle["declarations"], linker.made
 
@@ -112,4 +117,4 @@ class Game:
 
     def run_tests(self) -> list[TestResult]:
         """Play each `test` block."""
-        return [test.run(self.content) for test in self._tests]
+        return [test.run(self.content) for test in self.tests]

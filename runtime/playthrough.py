@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from .kernel.errors import IllegalMoveError
+from .common.testing import Test, TestResult, Trial
+from .kernel.errors import ContentError, IllegalMoveError
 from .kernel.events import Event
 from .kernel.moves import CHANCE, Move, Quoted
 from .kernel.state import State
-from .kernel.things import STANDARD
+from .kernel.things import STANDARD, Content
 from .language import VOCABULARY
 from .narration import narrate
 from .notes import LONGEST_NOTE, MOST_NOTES, Note, Topic, tidied, topics
@@ -43,6 +45,13 @@ class Playthrough:
         for text in moves:
             self.moments.append(_after(self.state, self.state.read(text)))
         self.moments += _by_luck(self.state)
+
+    @classmethod
+    def through(cls, moments: Sequence[Moment]) -> "Playthrough":
+        """It goes on from the last of them."""
+        playthrough = cls(moments[-1].state, players=len(moments[0].state.seats))
+        playthrough.moments[:1] = moments
+        return playthrough
 
     @property
     def state(self) -> State:
@@ -106,6 +115,26 @@ class Playthrough:
         return as_test(title, self.state, self.moves())
 
 
+class _FollowedTrial(Trial):
+    """It keeps each moment, and tells what only a game that people follow is told."""
+
+    def __init__(self, moments: list[Moment], state: State, heard: list[Event]) -> None:
+        super().__init__(state, heard)
+        self._moments = moments
+        moments.append(Moment(None, state))
+
+    def play(self, text: str) -> None:
+        self._moments.append(moment := _after(self.state, self.state.read(text)))
+        self.state = moment.state
+        self.heard += self.state.events()
+
+
+def moments_of(test: Test, content: Content) -> tuple[list[Moment], TestResult]:
+    """The game of a `test` block, as far as it goes."""
+    moments: list[Moment] = []
+    return moments, test.run(content, partial(_FollowedTrial, moments))
+
+
 def as_test(title: str, state: State, moves: Iterable[str]) -> str:
     """For the game that these moves have led to."""
     facts = list(state.rules.facts(state))
@@ -136,6 +165,23 @@ def _after(state: State, move: Move) -> Moment:
     after.apply(move)
     narrate(state, move, after)
     return Moment(move, after)
+
+
+def played_again(start: State, moves: Sequence[str]) -> tuple[list[Moment], int]:
+    """Moves that were made in other content, as far as they fit, and how many do.
+
+    Luck answers the draws that they have no outcome for, and an outcome that is not asked for is left out.
+    """
+    moments = [Moment(None, start)]
+    for number, text in enumerate(moves):
+        is_a_draw = text.startswith(f"{CHANCE}:")
+        try:
+            moments += [] if is_a_draw else _by_luck(moments[-1].state)
+            moments.append(_after(moments[-1].state, moments[-1].state.read(text)))
+        except (IllegalMoveError, ContentError):
+            if not is_a_draw:
+                return moments, number
+    return moments, len(moves)
 
 
 def _by_luck(state: State) -> list[Moment]:

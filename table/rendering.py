@@ -10,6 +10,7 @@ from math import atan2, degrees
 from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..runtime.origins import PlacedRun
 from ..runtime.races.track import TrackSpot
 from .art import Art
 
@@ -29,6 +30,7 @@ def environment(art: Art) -> Environment:
         "sound": art.sound,
         "qr_code": _qr_code,
     }
+    templates.tests["placed"] = lambda run: isinstance(run, PlacedRun)
     templates.globals |= {
         "icon_for_thing": lambda name: art.icons().for_thing(name),
         "icon_for_label": lambda label: art.icons().for_label(label),

@@ -70,10 +70,10 @@ async def serve(table: Table, listener: socket.socket, origin: str, chores: Sequ
             task.cancel()
 
 
-def web_server(app: ASGIApp) -> uvicorn.Server:
+def web_server(app: ASGIApp, headers: Sequence[tuple[str, str]] = HEADERS) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
-        headers=HEADERS,
+        headers=list(headers),
         lifespan="off",
         log_config=None,
         log_level="error",  # a log of requests would be a list of the links

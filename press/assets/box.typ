@@ -1,19 +1,16 @@
 // The PDF: rules, sheets to cut out, and the book. Each part starts on the front of a leaf.
 
-#import "text.typ": *
+#import "pages.typ": *
 #show: house-style
 
 #let words = data.words
-#let accent = colours.accent
 
 #set document(title: data.title, author: data.authors, date: none)
-#set text(size: 10.5pt)
+#show: page-style
 #set page(paper: data.paper, margin: (x: 17mm, y: 17mm), footer: context align(center, text(size: 8pt, dir: ltr, fill: colours.grey, {
   let printing = if data.printing > 1 { " · " + isolated(ltr, words.at("printing number")) + " " + str(data.printing) }
   isolated(ltr, data.title) + printing + " · " + str(here().page())
 })))
-#show heading: it => block(width: 100%, above: 1.6em, below: 0.9em, sticky: true, text(size: 21pt, fill: accent, titled(it.body)))
-#let headline(words) = directed(words, heading(words))
 #let paragraph(words, ..style) = directed(words, block(width: 100%, text(..style, words)))
 #let new-leaf = pagebreak(weak: true, to: "odd")
 
@@ -30,11 +27,7 @@
     if data.authors != "" { block(below: 1.2em, paragraph(data.authors, style: "italic")) }
     if data.stacks != () { place(bottom, float: true, making) }
   }
-  if chapter.picture != "" { block(image(chapter.picture, width: 100%, height: 55mm, fit: "contain")) }
-  if chapter.columns == 1 { blocks(chapter.blocks, accent) } else {
-    set text(dir: direction-of-runs(runs-in(chapter.blocks)))
-    columns(chapter.columns, gutter: 7mm, blocks(chapter.blocks, accent))
-  }
+  chapter-text(chapter)
 }
 #if data.chapters == () { headline(data.title); making }
 
@@ -68,22 +61,6 @@
 }
 #if data.passages != () {
   pagebreak(weak: true)
-  // The columns and the numbers follow the story, whatever language its instructions are in.
-  let story = data.passages.map(one => one.at(1).filter(part => part.look == "prose")).join(default: ())
-  set text(size: 10pt, dir: direction-of-runs(runs-in(story.slice(0, calc.min(50, story.len())))))
   set page(columns: 2)
-  for (number, passage, picture) in data.passages {
-    let entry = if data.is_a_gamebook {
-      block(sticky: true, width: 100%, align(center, text(size: 14pt, fill: accent, titled(str(number)))))
-      if picture != "" { block(image(picture, width: 100%, height: 40mm, fit: "contain")) }
-      blocks(passage, accent)
-    } else {
-      grid(columns: (3.1em, 1fr), box(text(weight: "bold", dir: ltr, fill: accent, "§" + str(number))), blocks(passage, accent))
-    }
-    // Nobody should miss an instruction at the top of the next column.
-    block(
-      width: 100%, above: 1.1em, stroke: (top: 0.4pt + wash(accent, amount: 50%)), inset: (top: 0.7em),
-      breakable: passage.map(weight).sum(default: 0) > (if data.is_a_gamebook { 1900 } else { 1100 }), entry,
-    )
-  }
+  passages(data.passages)
 }

@@ -111,6 +111,16 @@
     if (box && (isAlone || scale < FAR || !isWhole)) approach(box, isAlone ? READABLE : FAR);
   });
 
+  // For a page that frames the map: it may point at a box, and hand the view on to a newer map.
+  map.controls = {
+    point(box, staysPut) {
+      choose(box);
+      if (box && !staysPut && (scale < FAR || !isWhole)) approach(box, FAR);
+    },
+    view: () => [centre.x, centre.y, isWhole ? 0 : scale],
+    look,
+  };
+
   // From afar, each box of the full picture wears its title as large as will fit.
   function addBanner(box) {
     const { x, y, width, height } = box.getBBox();

@@ -11,6 +11,7 @@ from ...runtime.files import Format, write_atomically
 from ...runtime.saves.marks import hashed
 
 RECORD = Format("record", 1, 64)
+RECORD_NAME = "printed.json"  # in a project's folder
 
 Holders: TypeAlias = dict[int, str]  # the name that has each number; "" once it is gone for good
 

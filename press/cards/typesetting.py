@@ -78,7 +78,10 @@ def _faces_on(sheet: dict[str, Any]) -> list[int]:
 class Typesetter:
     """Raises `PrintError` for text that does not fit, and for a glyph or a picture that is missing."""
 
-    def __init__(self, box: Box, root: Path, font_folders: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, box: Box, root: Path, font_folders: Sequence[Path] = (), *, is_strict: bool = True
+    ) -> None:
+        """Unless it `is_strict`, it sets what it can, and only lists its `problems`."""
         self.box = box
         self.faces: list[dict[str, Any]] = []
         self._root = root
@@ -99,7 +102,8 @@ class Typesetter:
         self._data(box.grid[:1])
         self.whole = Contents(chapters, self._fitted(), passages, box.grid)
         self._problems += islice(self._missing_glyphs(), MOST_PROBLEMS)
-        if problems := list(dict.fromkeys(self._problems)):
+        self.problems = problems = list(dict.fromkeys(self._problems))
+        if problems and is_strict:
             more = [f"There are {len(problems) - MOST_PROBLEMS} more."] * (len(problems) > MOST_PROBLEMS)
             raise PrintError(*problems[:MOST_PROBLEMS], *more)
 
@@ -131,10 +135,23 @@ class Typesetter:
         pdf: bytes = self._compile(template, data, faces, files)
         return pdf
 
-    def pngs(self, template: str, data: dict[str, Any], faces: Iterable[int], per_inch: int) -> list[bytes]:
+    def pngs(
+        self,
+        template: str,
+        data: dict[str, Any],
+        faces: Iterable[int],
+        per_inch: int,
+        files: Mapping[str, bytes] = {},
+    ) -> list[bytes]:
         """The same, as a picture of each page."""
-        pngs = self._compile(template, data, faces, format="png", ppi=per_inch)
+        pngs = self._compile(template, data, faces, files, format="png", ppi=per_inch)
         return pngs if isinstance(pngs, list) else [pngs]  # one page comes by itself
+
+    def excerpt(self, chapters: list[dict[str, Any]], passages: list[Any], per_inch: int) -> list[bytes]:
+        """A picture of each chapter and of each passage, as wide as it is on an A4 page."""
+        data = {"chapters": chapters, "passages": passages, "is_a_gamebook": self.box.is_a_gamebook}
+        shown = [chapter["picture"] for chapter in chapters] + [one[-1] for one in passages]
+        return self.pngs("excerpt.typ", data, (), per_inch, self._pictures_among(shown))
 
     def batches(self, items: Iterable[T], faces_of: Callable[[T], Sequence[int]]) -> Iterator[list[T]]:
         """As many at a time as Typst can set in little memory."""

@@ -10,7 +10,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ...analysis.sources import Needs
-from ...runtime import Game
+from ...runtime import Game, Place
 from .unlocks import COUNTER, ENDING, LOCATION, PLAYABLE, Gift, MapEntry, story_map
 
 PLACES = (PLAYABLE, LOCATION, ENDING)
@@ -31,6 +31,7 @@ class MapRow(NamedTuple):
     needs: Needs
     clues: frozenset[str]
     is_unreachable: bool
+    place: Place | None
 
 
 class StoryMap:
@@ -89,7 +90,8 @@ class StoryMap:
 
     def _rows(self, name: str) -> list[MapRow]:
         rows: dict[tuple[str, Needs, frozenset[str], bool], list[str]] = defaultdict(list)
-        for card, thing, needs, clues in self._gifts[name]:
+        places = {(gift.card, gift.thing): gift.place for gift in self._gifts[name]}
+        for card, thing, needs, clues, _ in self._gifts[name]:
             rows[card, needs, clues, not self.unreachable.isdisjoint((f"{name}.{card}", thing))].append(thing)
         giving = {card for card, *_ in rows}
         for card in self.spots[name].cards if name not in self.unreachable else ():
@@ -98,7 +100,7 @@ class StoryMap:
         order = {card: index for index, card in enumerate(self.spots[name].cards)}
         return sorted(
             (
-                MapRow(card, things, needs, clues, is_lost)
+                MapRow(card, things, needs, clues, is_lost, places[card, things[0]] if things else None)
                 for (card, needs, clues, is_lost), things in rows.items()
             ),
             key=lambda row: order.get(row.card, -1),

@@ -6,6 +6,7 @@ from xml.dom.minidom import Element
 
 from markupsafe import Markup
 
+from ...runtime import Place
 from ..pages import html_page
 from .dot import LINES, as_overview, box_ids, colour_of
 from .outline import EdgeKind, MapRow, StoryMap
@@ -21,7 +22,8 @@ class Box(NamedTuple):
     label: str
     notes: list[str]
     colour: str
-    cards: list[tuple[str, list[MapRow]]]  # under each heading
+    place: Place | None
+    cards: list[tuple[str, Place | None, list[MapRow]]]  # under each heading
     sources: list[str]  # the boxes that lead here
 
 
@@ -55,6 +57,7 @@ def _box(outline: StoryMap, name: str, id: str) -> Box:
         spot.label,
         outline.notes_on(name),
         colour_of(outline, name),
-        [(card and spot.heading_of(card), list(rows)) for card, rows in by_card],
+        spot.places.get(""),
+        [(card and spot.heading_of(card), spot.places.get(card), list(rows)) for card, rows in by_card],
         [tail for (tail, head), link in outline.links.items() if head == name and link is EdgeKind.LEADS],
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...analysis.sources import Needs, SourceLine, any_of, is_a_step, needs_of, sources_of
-from ...runtime import Game
+from ...runtime import Game, Place
 from ...runtime.kernel.things import STANDARD, Kind
 from ...runtime.missions.items import Tag
 from ...runtime.missions.locations import Location
@@ -20,6 +20,7 @@ class Gift(NamedTuple):
     thing: str
     needs: Needs
     clues: frozenset[str]
+    place: Place  # of the first line that gives it
 
 
 @dataclass
@@ -33,6 +34,7 @@ class MapEntry:
     gifts: list[Gift] = field(default_factory=list)
     cards: dict[str, str] = field(default_factory=dict)  # the title of each letter
     members: list[str] = field(default_factory=list)  # what has a tag
+    places: dict[str, Place] = field(default_factory=dict)  # its own under "", and that of each letter
 
     def heading_of(self, card: str) -> str:
         """For the rows of a story card, or of an option, whose key is its text in quotes."""
@@ -45,6 +47,8 @@ def story_map(game: Game, card_of: Callable[[SourceLine], str] | None = None) ->
     things = game.content.things
     declared = list(game.declared.values())
     spots = {node.name: _spot(node, things[node.name].kind) for node in declared}
+    for node in declared:
+        spots[node.name].places = {part.name: part.place for part in node.parts()} | {"": node.place}
     for location in game.content.every(Location):
         spots[location.name].cards = {card.name: card.title for card in location.cards}
     for tag in game.content.every(Tag):
@@ -57,7 +61,7 @@ def story_map(game: Game, card_of: Callable[[SourceLine], str] | None = None) ->
     for (owner, card, thing), same in ways.items():
         clues = [name for way in same for guard in way.guards if guard.kind == "clue" for name in guard.names]
         needs = needs_of(any_of(way.formula for way in same))
-        spots[owner].gifts.append(Gift(card, thing, needs, frozenset(clues)))
+        spots[owner].gifts.append(Gift(card, thing, needs, frozenset(clues), same[0].entry))
     return {
         name: spot
         for name, spot in spots.items()

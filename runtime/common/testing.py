@@ -80,12 +80,12 @@ class Test:
     place: Place
     lines: tuple[ScriptLine, ...] = ()
 
-    def run(self, content: Content) -> TestResult:
+    def run(self, content: Content, begin: Callable[[State, list[Event]], Trial] = Trial) -> TestResult:
         start = self.start
         place = start.place
         try:
             state = State.at_start(content, start.game, start.game.seat(start.party, None), start.seed)
-            trial = Trial(state, state.events())
+            trial = begin(state, state.events())
             for place, act, answers_chance in self.lines:
                 if not answers_chance:
                     trial.let_luck_answer()

@@ -1,5 +1,5 @@
-"""What is shown beside the text."""
+"""What is shown beside the text: the game, the card, the odds and the map."""
 
-from starlette.routing import BaseRoute
+from .routes import ROUTES
 
-ROUTES: list[BaseRoute] = []
+__all__ = ["ROUTES"]

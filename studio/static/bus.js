@@ -13,6 +13,7 @@
 // server {isUp}         the server has gone, or is back: open sockets again then, and not before
 // reveal {file, line}   go to this place
 // cursor {file, line}   the cursor is here
+// playing {}            the writer has asked for something in the game, so that is to be in sight
 // editing {file}        the editor has this file now
 // around {file, line, lines}  the statements that hold the cursor's line, outermost first: {word, name, title, line, last}
 // unchecked {isAway}    a text has changed, so what was said of it is out of date; or the language server has gone

@@ -48,14 +48,19 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
 
 
 def overview(output: Output, game: Game, start: str | None) -> None:
-    from ....analysis.checks import CheckOdds
     from ....analysis.sites import sites
 
-    if not sites(game):
+    show_sites(output, game, sites(game))
+
+
+def show_sites(output: Output, game: Game, sites: Sequence[Site]) -> None:
+    from ....analysis.checks import CheckOdds
+
+    if not sites:
         return
-    checks = CheckOdds(game, sites(game))
-    _checks(output, checks, [site for site in sites(game) if not site.is_group_conflict])
-    if conflicts := [site for site in sites(game) if site.is_group_conflict]:
+    checks = CheckOdds(game, sites)
+    _checks(output, checks, [site for site in sites if not site.is_group_conflict])
+    if conflicts := [site for site in sites if site.is_group_conflict]:
         _conflicts(output, game, conflicts, checks.survey)
 
 

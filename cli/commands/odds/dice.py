@@ -42,7 +42,7 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     gambles = Gambles(game, party_of(options["party"]), options["start"] or "")
     if not gambles.every:
         raise SetupError("No card, scene or thing has dice in it.")
-    _show(output, gambles, gambles.named(name), in_full=bool(name))
+    show_gambles(output, gambles, gambles.named(name), in_full=bool(name))
     return True
 
 
@@ -55,10 +55,10 @@ def overview(output: Output, game: Game, start: str | None) -> None:
         from ....analysis.gambles.odds import Gambles
 
         gambles = Gambles(game)
-        _show(output, gambles, gambles.every, in_full=False)
+        show_gambles(output, gambles, gambles.every, in_full=False)
 
 
-def _show(output: Output, gambles: Gambles, asked: Sequence[Gamble], *, in_full: bool) -> None:
+def show_gambles(output: Output, gambles: Gambles, asked: Sequence[Gamble], *, in_full: bool) -> None:
     from ....analysis.gambles import wording
     from ....analysis.gambles.odds import THOROUGH, USUAL
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ....press.cards import packed
 from ....press.cards.numbers import Followed, follow_edits
 from ....press.cards.phrases import Phrases
-from ....press.cards.record import Record, read_record, write_record
+from ....press.cards.record import RECORD_NAME, Record, read_record, write_record
 from ....press.cards.reprint import Inventory
 from ....press.cards.typesetting import Contents, Typesetter
 from ....runtime import FileError, SetupError
@@ -18,8 +18,6 @@ from ...output import Output
 from ...paths import SHIPPED, locate
 from ...products import PRINTED_BOX
 from .folders import write_images, write_tabletop
-
-RECORD_NAME = "printed.json"
 
 
 class Order(NamedTuple):

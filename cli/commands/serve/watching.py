@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ....compiler import Compilation, Project, compile_project
+from ....compiler.translation import in_its_own_language
 from ....runtime import ContentError, Game, SetupError
 from ....runtime.setup import GameRequest
 from ....table.seating import begun
@@ -12,7 +13,7 @@ from ...content import compiled, show_diagnostics
 from ...options import chosen_language, chosen_theme
 from ...output import Output, ReportedError, paint
 from ...paths import locate, root_of
-from ...translations import in_its_own_language, in_language, po_file
+from ...translations import in_language, po_file
 
 
 def first_game(output: Output, path: str, setup: GameRequest) -> Game | None:
