@@ -19,8 +19,9 @@ from .summary import PROVING, summary
 
 _NOTHING = standing(
     "nothing",
-    ["no mistakes", "there is nothing here to prove"],
-    [f"What can be proved is a mission, or scenes with 1 to {MOST_IN_A_COMPANY} characters."],
+    ["no mistakes", "not proved: that needs a mission, or scenes and characters"],
+    [f"A proof needs a mission, or scenes with 1 to {MOST_IN_A_COMPANY} characters.",
+        "For any other game, a playtest shows how it tends to go."],
 )
 _PAYING = "Running out of crystals, where the rules have them, counts as a loss and not as being stuck."
 

@@ -35,7 +35,7 @@ class Marker:
         diagnostic = as_diagnostic(replace(finding, notes=notes), self._files)
         marked = problem(self._snapshot, diagnostic)
         marked.message = f"{marked.message}\n{whom}".strip()
-        marked.data = {"replay": finding.replay}
+        marked.data = {"replay": finding.replay} if finding.replay else None
         return Underline(self._snapshot.uri(diagnostic.span.source), marked, finding.replay)
 
     def unknown(self, text: str) -> Underline:

@@ -3,19 +3,27 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias, TypedDict
 
+from lsprotocol import types
+
 from ..compiler.rechecking import Checked
 
 State: TypeAlias = Literal["errors", "nothing", "proving", "sound", "faulty", "unknown"]
+
+
+class Fault(TypedDict):
+    uri: str
+    diagnostic: types.Diagnostic
 
 
 class Standing(TypedDict):
     state: State
     text: str
     details: list[str]  # sentences
+    fault: Fault | None  # the one that the text names
 
 
-def standing(state: State, parts: Iterable[str], details: Sequence[str] = ()) -> Standing:
-    return Standing(state=state, text=". ".join(map(capitalised, parts)), details=list(details))
+def standing(state: State, parts: Iterable[str], details: Sequence[str] = (), fault: Fault | None = None) -> Standing:
+    return Standing(state=state, text=". ".join(map(capitalised, parts)), details=list(details), fault=fault)
 
 
 def of_errors(checked: Checked) -> Standing | None:

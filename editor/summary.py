@@ -9,7 +9,7 @@ from ..analysis.background.verdicts import is_settled, some, verdicts
 from ..analysis.proving import Proof
 from .investigation import Investigation
 from .marks import Underline
-from .standing import Standing, counted, standing
+from .standing import Fault, Standing, counted, standing
 
 PROVING = standing("proving", ["proving…"], ["The proof of the text as it is now has not answered yet."])
 
@@ -20,14 +20,16 @@ def summary(
     """`scope` says what the proof is of, and what it assumes."""
     proof, is_over = skeleton.dressed(investigation.proof), investigation.is_over
     faults, warnings, unknown = (
-        [mark.diagnostic.message for mark in marks if mark.diagnostic.severity == severity]
+        [mark for mark in marks if mark.diagnostic.severity == severity]
         for severity in (DiagnosticSeverity.Error, DiagnosticSeverity.Warning, DiagnosticSeverity.Information)
     )
-    details = [*(_answers(proof) if proof else ()), *(line for one in unknown for line in one.splitlines())]
+    details = list(_answers(proof)) if proof else []
+    details += (line for mark in unknown for line in mark.diagnostic.message.splitlines())
     details += ["The proof is still under way."] * (not is_over) + list(scope)
     if faults:
         more = [f"{counted(len(faults) - 1, 'more fault')}"] * (len(faults) > 1)
-        return standing("faulty", [faults[0].partition("\n")[0], *more], details)
+        first = Fault(uri=faults[0].uri, diagnostic=faults[0].diagnostic)
+        return standing("faulty", [first["diagnostic"].message.partition("\n")[0], *more], details, first)
     known = [", ".join(good)] if proof and (good := list(_good_news(proof))) else []
     known += [counted(len(warnings), "warning")] * bool(warnings)
     if not is_over:
@@ -62,14 +64,15 @@ def _answers(proof: Proof) -> Iterator[str]:
     for question, answer, _ in verdicts(proof):
         if answer.verdict != "unknown":
             yield f"{_PLAINLY.get(question, question)}: {answer.verdict}."
-    yield f"This is about {counted(len(proof.parties), 'possible group')} of players, in every seat order."
+    if len(proof.parties) > 1:
+        yield f"This is about all {len(proof.parties):,} possible groups of players, in every seat order."
     if proof.unclued:
         places = some(tuple(map(str, proof.unclued)))
         yield f"Riddles without a `clue:` count as solvable from their own card: {places}."
 
 
 _PLAINLY = {
-    "Winnable": "Every group can win",
+    "Winnable": "It can be won, whoever plays",
     "Soft-lock": "Players can get stuck",
     "Play can stop": "Play can stop at a line that cannot be carried out",
 }

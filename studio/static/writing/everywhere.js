@@ -1,9 +1,14 @@
-// A change to several files. Undoing it in one would leave the others behind, so a notice offers to undo it in all.
+// A change to several files. Undoing or redoing it in one of them does so in all.
 
+import { EditorView } from "../../codemirror/index.js";
 import { textOf } from "../documents.js";
 import { dismiss, notice } from "../notices.js";
 import { differences } from "./differences.js";
-import { applyEdits, change } from "./editor.js";
+import { applyEdits, change, currentFile } from "./editor.js";
+
+const MOST_REMEMBERED = 20;
+
+const made = []; // for each change, the latest first: every file's text `before` and `after`
 
 /** `edits` pairs each file with the language server's edits for it. */
 export function changeEverywhere(edits, said) {
@@ -12,10 +17,23 @@ export function changeEverywhere(edits, said) {
     applyEdits(file, some);
     return { file, before, after: textOf(file) };
   });
-  const undo = () => {
-    dismiss("editing");
-    if (texts.some(({ file, after }) => textOf(file) !== after)) throw new Error("The text has changed since, so that cannot be undone at once.");
-    for (const { file, before, after } of texts) change(file, differences(after, before));
-  };
-  notice("editing", said, { actions: { "Undo": undo } });
+  made.unshift(texts);
+  made.splice(MOST_REMEMBERED);
+  notice("editing", said, { actions: { Undo: () => turn(texts, "after", "before") } });
 }
+
+function turn(texts, from, to) {
+  const edited = texts.filter((one) => ![one[from], one[to]].includes(textOf(one.file))).map(({ file }) => file);
+  if (edited.length) return notice("editing", `That cannot be done in all files at once, since you have changed ${edited.join(" and ")}.`);
+  dismiss("editing");
+  for (const one of texts) if (textOf(one.file) === one[from]) change(one.file, differences(one[from], one[to]));
+}
+
+export const undoingEverywhere = EditorView.updateListener.of(({ transactions, startState, state }) => {
+  if (!made.length || !transactions.some((one) => one.isUserEvent("undo") || one.isUserEvent("redo"))) return;
+  const [file, was, is] = [currentFile(), startState.doc.toString(), state.doc.toString()];
+  for (const [from, to] of [["after", "before"], ["before", "after"]]) {
+    const texts = made.find((some) => some.some((one) => one.file === file && one[from] === was && one[to] === is));
+    if (texts) return turn(texts.filter((one) => one.file !== file), from, to);
+  }
+});

@@ -9,6 +9,7 @@ import { colours } from "./colours.js";
 import { keys, menu } from "./commands.js";
 import { completion } from "./completion.js";
 import * as editor from "./editor.js";
+import { undoingEverywhere } from "./everywhere.js";
 import { help } from "./help.js";
 import { indentation } from "./indentation.js";
 import { dropdown } from "./menus.js";
@@ -27,6 +28,7 @@ function extensionsFor(file) {
     underlines,
     help,
     highlights,
+    undoingEverywhere,
     indentUnit.of(/^\t/m.test(textOf(file)) ? "\t" : "  "),
     // A bracket or quote that closes itself is a surprise in prose.
     EditorState.languageData.of(() => [{ closeBrackets: { brackets: [] }, commentTokens: { line: "#" } }]),

@@ -26,7 +26,6 @@ const field = StateField.define({
 });
 
 export const underlines = field;
-export const firstFault = () => all.find(({ kind, data }) => kind === "mistake" && data?.replay !== undefined);
 export const hasMistakes = (name) => all.some(({ file, kind }) => file === name && kind === "mistake");
 
 /** Those that are marked at a place in the text. */

@@ -5,7 +5,7 @@ import { dialog } from "../dialogs.js";
 import { button, byId, element } from "../dom.js";
 import { documentOf, inquire } from "./client.js";
 import { currentFile, goTo, view } from "./editor.js";
-import { firstFault, remedies, showList } from "./mistakes.js";
+import { remedies, showList } from "./mistakes.js";
 import { isCode } from "./places.js";
 import { counted, sentence } from "./texts.js";
 
@@ -45,10 +45,10 @@ for (const name of ["checked", "editing"])
 show(STARTING);
 
 function show(now) {
-  const fault = now.state === "faulty" && firstFault();
+  const fault = now.fault && { ...now.fault.diagnostic, file: now.fault.uri };
   standing = now;
-  if (shown === JSON.stringify([now, fault])) return;
-  shown = JSON.stringify([now, fault]);
+  if (shown === JSON.stringify(now)) return;
+  shown = JSON.stringify(now);
   proof.dataset.state = now.state;
   proof.title = `${now.text}\nClick for more.`;
   proof.replaceChildren(element("span", { className: "sign" }), sentence(now.text));
