@@ -1,6 +1,7 @@
 """A project between two edits, and what a proof has to say of it."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from ..analysis.background.skeleton import Skeleton
@@ -20,10 +21,15 @@ from .summary import PROVING, summary
 _NOTHING = standing(
     "nothing",
     ["no mistakes", "not proved: that needs a mission, or scenes and characters"],
-    [f"A proof needs a mission, or scenes with 1 to {MOST_IN_A_COMPANY} characters.",
-        "For any other game, a playtest shows how it tends to go."],
+    [
+        f"A proof needs a mission, or scenes with 1 to {MOST_IN_A_COMPANY} characters.",
+        "For any other game, a playtest shows how it tends to go.",
+    ],
 )
 _PAYING = "Running out of crystals, where the rules have them, counts as a loss and not as being stuck."
+
+# A thread cannot be stopped, so with more than one, steady typing in a long text would pile them up.
+_READER = ThreadPoolExecutor(1)
 
 
 class ProvedHead(NamedTuple):
@@ -51,7 +57,8 @@ class ProvedDraft:
         if self._skeleton or not self.head or any(one.severity == "error" for one in checked.diagnostics):
             return
         above = [checked.lines_above(one.statement) for one in unit.declarations if one.node is not None]
-        self._skeleton = skeleton = await asyncio.to_thread(Skeleton, assemble(checked.project, unit), above)
+        reading = _READER.submit(Skeleton, assemble(checked.project, unit), above)
+        self._skeleton = skeleton = await asyncio.wrap_future(reading)
         if not self._latest or self._latest.rules != skeleton.text:
             self._latest = Investigation(
                 skeleton.text, self.head.start, self.head.first_party, not skeleton.has_plugins

@@ -22,7 +22,9 @@ class Standing(TypedDict):
     fault: Fault | None  # the one that the text names
 
 
-def standing(state: State, parts: Iterable[str], details: Sequence[str] = (), fault: Fault | None = None) -> Standing:
+def standing(
+    state: State, parts: Iterable[str], details: Sequence[str] = (), fault: Fault | None = None
+) -> Standing:
     return Standing(state=state, text=". ".join(map(capitalised, parts)), details=list(details), fault=fault)
 
 

@@ -6,8 +6,8 @@ import { attempt, notice } from "../notices.js";
 import { documentOf, requestEdit } from "./client.js";
 import { suggest } from "./completion.js";
 import { applyEdits, currentFile, view } from "./editor.js";
-import { explainWord } from "./help.js";
-import { goToNext, hasMistakes } from "./mistakes.js";
+import { closeHelp, explainWord } from "./help.js";
+import { goToNext, hasMistakes, mendAtCursor } from "./mistakes.js";
 import { goToDefinition, rename, showMentions } from "./names.js";
 import { choosePicture } from "./pictures.js";
 import { isCode } from "./places.js";
@@ -27,7 +27,8 @@ const GROUPS = [
     forCode("Go to where it is defined", "F12", goToDefinition),
     forCode("Show where it is used", "Shift-F12", showMentions),
     forCode("Rename it everywhere…", "F2", rename),
-    always("Go to the next mistake", "F8", goToNext),
+    always("Go to the next mistake", "F8", () => goToNext() && explainWord()),
+    forText("Use the quick fix", "Mod-.", mendAtCursor),
   ],
   [
     forText("Move lines in", "Tab", indent),
@@ -44,7 +45,7 @@ export const keys = keymap.of([
   ...GROUPS.flat().filter(({ key }) => key).map(bound),
   ...["F3", "Mod-g"].map((key) => ({ key, run: () => (step(1), true), shift: () => (step(-1), true) })),
   { key: "Mod-Shift-m", run: () => true }, // CodeMirror's own list of mistakes would be empty
-  { key: "Escape", run: close },
+  { key: "Escape", run: () => closeHelp() || close() },
 ]);
 
 // The browser's own search sees only the lines in sight. And there is nothing to save by hand.

@@ -30,6 +30,7 @@ export function start(extensions) {
   });
   on("files", () => [...resting.keys()].forEach((name) => files().includes(name) || resting.delete(name)));
   on("reveal", reveal);
+  keepCursorInSight();
   show(shown());
 }
 
@@ -84,6 +85,16 @@ function show(name) {
   resting.delete(name);
   emit("editing", { file });
   if (name) emit("cursor", { file, line: cursorLine() });
+}
+
+/** When a notice or the search takes some of the editor's height. */
+function keepCursorInSight() {
+  let height = 0;
+  new ResizeObserver(() => {
+    const [box, now] = [view.coordsAtPos(cursor()), view.scrollDOM.getBoundingClientRect()];
+    if (box && box.bottom > now.bottom && box.top < now.top + height) view.dispatch({ effects: EditorView.scrollIntoView(cursor()) });
+    height = now.height;
+  }).observe(view.scrollDOM);
 }
 
 function reveal({ file: name, line, range, keepsFocus }) {

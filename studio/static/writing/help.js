@@ -1,6 +1,6 @@
 // What a word means, and what is wrong with it: under the pointer, or at the cursor.
 
-import { activateHover, closeHoverTooltips, hoverTooltip } from "../../codemirror/index.js";
+import { activateHover, closeHoverTooltips, hasHoverTooltips, hoverTooltip } from "../../codemirror/index.js";
 import { button, element } from "../dom.js";
 import { attempt, notice } from "../notices.js";
 import { inquire } from "./client.js";
@@ -33,6 +33,12 @@ async function meaning(view, at) {
 }
 
 export const help = [mistakes, meaning].map((source) => hoverTooltip(source, { hideOnChange: true, hoverTime: 400 }));
+
+export function closeHelp() {
+  const isOpen = hasHoverTooltips(view.state);
+  if (isOpen) view.dispatch({ effects: closeHoverTooltips });
+  return isOpen;
+}
 
 export async function explainWord() {
   if (mistakesAt(cursor()).length || (await inquire("textDocument/hover", placeAt(cursor())))) {

@@ -65,6 +65,7 @@ function shapes({ state, visibleRanges }) {
       const line = state.doc.line(number);
       const start = line.text.match(PROSE)?.[0] ?? `${indentOf(line.text)}  `;
       const hang = start.includes("\t") ? 0 : Math.min(countColumn(start, state.tabSize), DEEPEST_HANG);
+      // No line is spell-checked as a whole: colours.js turns that on for its prose.
       const attributes = { style: `--hang: ${hang}ch`, spellcheck: "false", ...(line.from === bare && { class: "qw-bare" }) };
       marks.set(number, Decoration.line({ attributes }).range(line.from));
     }

@@ -6,6 +6,7 @@ import { dialog } from "../dialogs.js";
 import { files } from "../documents.js";
 import { button, byId, element } from "../dom.js";
 import { attempt, notice } from "../notices.js";
+import { recall, remember } from "../preferences.js";
 import { Away, documentOf, isChecked, request, requestEdit } from "./client.js";
 import { applyEdits, currentFile, cursor, goTo, view } from "./editor.js";
 import { stretchOf } from "./places.js";
@@ -18,6 +19,8 @@ const MOST_MARKED = 2000;
 let all = []; // the diagnostics, each with its `file` and `kind`, the gravest first
 let listed = "";
 
+const byPlace = ({ range: { start: a } }, { range: { start: b } }) => a.line - b.line || a.character - b.character;
+
 const remark = StateEffect.define();
 const field = StateField.define({
   create: () => Decoration.none,
@@ -29,9 +32,9 @@ export const underlines = field;
 export const hasMistakes = (name) => all.some(({ file, kind }) => file === name && kind === "mistake");
 
 /** Those that are marked at a place in the text. */
-export function mistakesAt(offset) {
+export function mistakesAt(start, end = start) {
   const found = [];
-  view.state.field(field).between(offset, offset, (from, to, { spec }) => void found.push({ from, to, mistake: spec.mistake }));
+  view.state.field(field).between(start, end, (from, to, { spec }) => void found.push({ from, to, mistake: spec.mistake }));
   return found;
 }
 
@@ -65,10 +68,17 @@ export function remedies(mistake) {
 
 export function goToNext() {
   const after = all.filter(({ file, range }) => file === currentFile() && stretchOf(view.state.doc, range).to > cursor());
-  const next = after.sort((a, b) => a.range.start.line - b.range.start.line)[0] ?? all.find(({ file }) => file !== currentFile()) ?? all[0];
+  const next = after.sort(byPlace)[0] ?? all.find(({ file }) => file !== currentFile()) ?? all[0];
   if (next) goTo(next.file, next.range);
   else notice("editing", "There are no mistakes.");
   return next;
+}
+
+export function mendAtCursor() {
+  const { from, to } = view.state.doc.lineAt(cursor());
+  const found = [...mistakesAt(cursor()), ...mistakesAt(from, to)].find(({ mistake }) => mistake.data?.fix);
+  if (found) ifCurrent(() => mend(found.mistake));
+  else notice("editing", "There is no quick fix on this line.");
 }
 
 export function showList() {
@@ -79,12 +89,12 @@ export function showList() {
 const summary = element("summary", {}, "Mistakes");
 const list = element("ul");
 const tip = element("p", { className: "hint" }, "Mistakes are listed here as you type. Point at any coloured word to see what it means.");
-const drawer = element("details", { open: true }, summary, element("div", { className: "rows", tabIndex: 0, role: "group", ariaLabel: "Mistakes" }, tip, list));
+const drawer = element("details", { open: recall("mistakes") ?? true, ontoggle: () => remember("mistakes", drawer.open) }, summary, element("div", { className: "scrolling", tabIndex: 0, role: "group", ariaLabel: "Mistakes" }, tip, list));
 byId("mistakes").append(drawer);
 
 on("mistakes", ({ diagnostics }) => {
   all = [...diagnostics].flatMap(([file, found]) => found.map((one) => ({ ...one, file, kind: KINDS[one.severity] })));
-  all.sort((a, b) => a.severity - b.severity || a.file.localeCompare(b.file) || a.range.start.line - b.range.start.line);
+  all.sort((a, b) => a.severity - b.severity || a.file.localeCompare(b.file) || byPlace(a, b));
   mark();
   fillList();
 });

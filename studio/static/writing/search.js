@@ -20,7 +20,7 @@ const scope = element("select", { ariaLabel: "Where to search" }, new Option("in
 const exact = element("input", { type: "checkbox" });
 const tally = element("span", { className: "tally", role: "status" });
 const heading = element("strong");
-const list = element("ul", { className: "rows" });
+const list = element("ul", { className: "scrolling" });
 const quiet = (sign, label, act) => button(sign, act, { className: "quiet", ariaLabel: label, title: label });
 const form = element(
   "div",

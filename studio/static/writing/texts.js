@@ -14,4 +14,4 @@ export async function markdown(text) {
   return element("div", { className: "markdown", innerHTML: await ask("writing/html", { text }) });
 }
 
-export const counted = (number, noun, many = `${noun}s`) => `${number.toLocaleString("en")} ${number === 1 ? noun : many}`;
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
