@@ -19,14 +19,15 @@ from ..runtime.missions.crystals import RETURN_CARD, party_azrak
 from ..runtime.missions.house import house_of
 from ..runtime.missions.mission import RUN
 from ..runtime.playthrough import test_block
-from .bots.teams import LONGEST_GAME, Briefing, Reporter, Team, briefings
+from .bots.teams import LONGEST_GAME, WITH_A_STORY, Briefing, Reporter, Team, briefings
 from .branches import Branch, branches, left_out, never_run
+from .journeys import Journey, Stages
 
 FIRST_EVENING, KNOWING = "First evening", "Knowing the scenario"
+PEOPLE, BOTS = "People", "Bots"
 
 _BATCHES = 32
 _UNFINISHED = "Unfinished"
-_STAGES = ("story card", "scene")  # what a group is said to have got as far as
 
 
 class Setup(NamedTuple):
@@ -86,6 +87,7 @@ class Results:
 
     games: tuple[Played, ...]
     labels: Mapping[str, str]  # of the seats
+    reached: Counter[str]  # by a stage's path, the games that came to it. Random bots keep no count
 
     @property
     def wins(self) -> int:
@@ -218,10 +220,12 @@ def simulate(
     else:
         results = map(partial(_play_batch, game, every, setup, groups), batches)
     played: list[list[Played]] = [[] for _ in groups]
+    reached = [Counter[str]() for _ in groups]
     run: set[int] = set()
     for batch in results:
-        for so_far, more in zip(played, batch.games, strict=True):
-            so_far += more
+        for number, more in enumerate(batch.games):
+            played[number] += more
+            reached[number].update(batch.reached[number])
         run |= batch.run
         progress(len(batch.games[0]))
     knowing = groups[-1] if len(groups) > 1 else None
@@ -229,7 +233,8 @@ def simulate(
     return Simulation(
         tuple(played[0]),
         labels,
-        knowing=Results(tuple(played[1]), labels) if knowing else None,
+        reached[0],
+        knowing=Results(tuple(played[1]), labels, reached[1]) if knowing else None,
         unseen=tuple(never_run(game, every, run)),
         left_out=tuple(left_out(game, start)),
         assumed_solvable=tuple(one for one in every if knowing and one.has_no_clue),
@@ -239,6 +244,7 @@ def simulate(
 
 class _Batch(NamedTuple):
     games: list[list[Played]]  # by group
+    reached: list[Counter[str]]  # by group
     run: set[int]  # branches, by number
 
 
@@ -268,16 +274,19 @@ def _play_batch(
 ) -> _Batch:
     opening, rules = set[Flow](), game.playable(setup.name)
     start = State.at_start(game.content, rules, rules.seat(setup.party, setup.players), 0, opening)
-    stages, seen = _stages(every) if any(groups) else {}, _Seen(game)
+    stages, seen = Stages(every if any(groups) else []), _Seen(game)
     games: list[list[Played]] = [[] for _ in groups]
-    for played, briefing in zip(games, groups, strict=True):
+    reached = [Counter[str]() for _ in groups]
+    for played, visits, briefing in zip(games, reached, groups, strict=True):
         for number in numbers:
             rng, state = Random(f"{setup.seed} {number}"), start.copy()
             state.seed, state.trail = rng.getrandbits(48), opening.copy()  # nothing has been drawn yet
-            group = _Group(state, briefing, state.trail, stages, seen.prose) if briefing else None
+            group = _Group(state, briefing, Journey(stages, state.trail), seen.prose) if briefing else None
             played.append(_play(state, group, rng, seen.draws))
             seen.add(state, state.trail)
-    return _Batch(games, seen.numbers(every))
+            if group:
+                visits.update(group.journey.reached)
+    return _Batch(games, reached, seen.numbers(every))
 
 
 class _Seen:
@@ -301,42 +310,19 @@ class _Seen:
         return numbers
 
 
-def _stages(every: list[Branch]) -> dict[Flow, str]:
-    """For each block of a card or scene, what that is called."""
-    names: dict[int | None, str] = {}
-    for number, branch in enumerate(every):
-        if branch.word in _STAGES:
-            path = [branch] if branch.within is None else [every[branch.within], branch]
-            names[number] = " › ".join(one.thing.label if one.thing else one.title for one in path)
-        else:
-            names[number] = names.get(branch.within, "")
-    return {
-        branch.flow: names[number] for number, branch in enumerate(every) if branch.flow and names[number]
-    }
-
-
 class _Group:
     """A team, and how far it has got. What it reads is added to `prose`."""
 
-    def __init__(
-        self, state: State, briefing: Briefing, trail: set[Flow], stages: dict[Flow, str], prose: set[str]
-    ) -> None:
-        self._team, self.last_news = Team(state, briefing), ""
-        self._trail, self._shown, self._stages, self._prose = trail, set[Flow](), stages, prose
+    def __init__(self, state: State, briefing: Briefing, journey: Journey, prose: set[str]) -> None:
+        self.team, self.journey, self._prose = Team(state, briefing), journey, prose
         self._read(state.events())
 
-    def move(self, rng: Random) -> Move | None:
-        if len(self._trail) > len(self._shown):
-            news = (self._stages[flow] for flow in self._trail - self._shown if flow in self._stages)
-            self.last_news = max(news, default=self.last_news)
-            self._shown |= self._trail
-        return self._team.move(rng)
-
     def overhear(self, events: list[Event]) -> None:
-        self._team.overhear(events)
+        self.team.overhear(events)
         self._read(events)
 
     def _read(self, events: list[Event]) -> None:
+        self.journey.note(events)
         self._prose.update(event.text for event in events if event.kind == "prose")
 
 
@@ -349,7 +335,7 @@ def _play(state: State, group: _Group | None, rng: Random, draws: set[Move]) -> 
         while moves < LONGEST_GAME:
             is_drawn = state.awaits_chance
             if group:
-                move = group.move(rng)
+                move = group.team.move(rng)
             else:
                 move = state.luck() if is_drawn else None if state.outcome else rng.choice(state.moves())
             if move is None:
@@ -370,5 +356,6 @@ def _play(state: State, group: _Group | None, rng: Random, draws: set[Move]) -> 
     except ContentError as error:
         failure = Failure(str(error), test_block("A game that runs into a fault", state, map(str, made)))
     crystals = (spent, state.values[RETURN_CARD]) if is_mission and house_of(state).has("vortex") else None
-    seconds, last_news = time.perf_counter() - began, group.last_news if group else ""
+    last_news = group.journey.last_news if group and state.rules.system in WITH_A_STORY else ""
+    seconds = time.perf_counter() - began
     return Played(state.outcome, moves, seconds, failure, crystals, state.values[RUN], last_news)

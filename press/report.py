@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from ..analysis.branches import Branch
 from ..analysis.intervals import interval
-from ..analysis.simulation import FIRST_EVENING, KNOWING, Results, Simulation
+from ..analysis.playtests import Playtests
+from ..analysis.simulation import BOTS, FIRST_EVENING, KNOWING, PEOPLE, Results, Simulation
 from .pages import html_page
 
 _MOST_BARS, _MOST_STOPS = 12, 10
 _ABOUT = {
     FIRST_EVENING: "They know only what they have been shown, and miss every hint in the prose.",
     KNOWING: "They know every card and branch, and need no hint.",
+    PEOPLE: "Their saved games, whatever the party. One that was sent before its end is unfinished.",
 }
 _MEASURES = {  # a chart's title, and the heading of its values
     "score": ("Score", "Points"),
@@ -41,12 +43,13 @@ class Histogram(NamedTuple):
     mean: float
     median: float
     bars: list[tuple[str, int]]  # what each covers, and its games
-    tallest: int  # of any group's, so that all are drawn to one scale
+    tallest: float  # the games that a full bar stands for: the same share of every group's
 
 
 class GroupReport(NamedTuple):
     name: str
     about: str
+    games: int
     wins: list[Rate]
     endings: list[Rate]
     stops: list[Rate]
@@ -61,15 +64,27 @@ class Gap:
     within: int = 0
 
 
-def report_page(result: Simulation, title: str, players: str, term: Callable[[str], str] = str) -> str:
+def report_page(
+    result: Simulation,
+    title: str,
+    players: str,
+    term: Callable[[str], str] = str,
+    people: Playtests | None = None,
+) -> str:
     """`term` puts the names of a ruleset into a heading."""
-    measures = [results.measures for results in result.groups.values()]
+    groups = result.groups
+    if people and people.results:
+        groups = {PEOPLE: people.results} | {name or BOTS: results for name, results in groups.items()}
+    measures = [results.measures for results in groups.values()]
     return html_page(
         "report.html",
         title=title,
         players=players,
         games=len(result.games),
-        groups=[_group(name, results, measures, term) for name, results in result.groups.items()],
+        groups=[_group(name, results, measures, term) for name, results in groups.items()],
+        is_paired=result.knowing is not None,
+        people=people,
+        visits=people.visits(result) if people else None,
         remarks=result.remarks,
         unseen=_gaps(result.unseen),
         left_out=result.left_out,
@@ -88,7 +103,9 @@ def _group(
     def histogram(measure: str, values: list[int]) -> Histogram:
         (title, unit), others = _MEASURES[measure], [one[measure] for one in of_all if measure in one]
         spans = _spans(min(map(min, others)), max(map(max, others)))
-        tallest = max(hits for some in others for _, hits in _bars(some, spans))
+        tallest = games * max(
+            hits / len(one["length"]) for one in of_all for _, hits in _bars(one.get(measure, []), spans)
+        )
         return Histogram(
             term(title), term(unit), fmean(values), median(values), _bars(values, spans), tallest
         )
@@ -96,6 +113,7 @@ def _group(
     return GroupReport(
         name,
         _ABOUT.get(name, ""),
+        games,
         wins=[rate(what, "win", hits) for what, hits in results.kinds_of_win],
         endings=[rate(*ending) for ending in results.endings_with_results],
         stops=[

@@ -151,8 +151,12 @@ class Riddle(Personal):
             *(move(seat, "answer", Quoted(one.texts[0])) for one in self.answers),
         ]
 
+    def accepts(self, text: str) -> bool:
+        """Whether an answer, as it is recorded, is one of the writer's."""
+        return folded(text) in self._blocks
+
     def is_guess(self, state: State, env: Env, move: Move) -> bool:
-        is_an_answer = move.verb == "answer" and folded(str(move.arguments[0])) in self._blocks
+        is_an_answer = move.verb == "answer" and self.accepts(str(move.arguments[0]))
         return is_an_answer and not state.fact(self.is_known)
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..kernel.things import STANDARD, Content
-from .landmarks import NAME_HASH, landmarks_of, parent_of
+from .landmarks import NAME_HASH, hashes_in, landmarks_of, parent_of
 from .marks import Fingerprint, hashed
 
 # How alike two must be to count as one.
@@ -98,7 +98,7 @@ class Edits:
         self.doubtful.update(name for name in gone if self._marks[name].kind in kinds)
 
     def _new_names(self, roll: str) -> list[str]:
-        known = {roll[at : at + NAME_HASH] for at in range(0, len(roll), NAME_HASH)}
+        known = hashes_in(roll)
         return [name for name in self._now.kinds if hashed(name)[:NAME_HASH] not in known]
 
     def _follow_the_library(self, content: Content, roll: str) -> None:

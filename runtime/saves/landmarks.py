@@ -28,6 +28,10 @@ def declaration_of(path: str) -> str:
     return path.rpartition(" ")[2].partition(".")[0]
 
 
+def hashes_in(roll: str) -> set[str]:
+    return {roll[at : at + NAME_HASH] for at in range(0, len(roll), NAME_HASH)}
+
+
 class BareLine(NamedTuple):
     """One line, without its block."""
 

@@ -23,6 +23,12 @@ from ...output import Output, with_output
 @click.option(
     "--report", type=click.Path(dir_okay=False, path_type=Path), help="Also write an HTML page with plots."
 )
+@click.option(
+    "--saves",
+    metavar="FOLDER",
+    type=click.Path(exists=True, path_type=Path),
+    help="Also sum up the saved games that people have sent, with their notes.",
+)
 @with_output
 def command(
     output: Output, path: str, games: int, jobs: int | None, report: Path | None, **options: Any
@@ -34,4 +40,4 @@ def command(
     setup = Setup(
         options["start"], party_of(options["party"]), options["players"], options["bot"], options["seed"]
     )
-    run_simulation(output, path, setup, games, jobs, report)
+    run_simulation(output, path, setup, games, jobs, report, options["saves"])

@@ -10,7 +10,7 @@ from statistics import fmean, median
 
 from ....analysis.branches import Branch
 from ....analysis.intervals import interval
-from ....analysis.simulation import Results, Setup, Simulation, groups_for, simulate
+from ....analysis.simulation import PEOPLE, Results, Setup, Simulation, groups_for, simulate
 from ....runtime import Game
 from ....runtime.kernel.text import harmless, listed
 from ....runtime.missions.terms import in_house_terms
@@ -23,12 +23,23 @@ _TICKS = 1_000
 
 
 def run_simulation(
-    output: Output, path: str, setup: Setup, games: int, jobs: int | None, report: Path | None
+    output: Output,
+    path: str,
+    setup: Setup,
+    games: int,
+    jobs: int | None,
+    report: Path | None,
+    saves: Path | None,
 ) -> None:
     if report:
         REPORT.check(report)
     game = load_game(output, path)
     state = game.start(setup.party, players=setup.players, name=setup.name)
+    people = None
+    if saves:
+        from ....analysis.playtests import read_playtests
+
+        people = read_playtests(game, state, saves)
     result = _simulated(output, game, games, setup, jobs or os.cpu_count() or 1)
     title, players = state.rules.billing, f"played by {setup.bot} bots as {listed(state.labels)}"
     output.data(
@@ -43,8 +54,16 @@ def run_simulation(
     if report:
         from ....press.report import report_page
 
-        REPORT.write(report, report_page(result, title, f"{players}, with seed {setup.seed}", term))
-    _sum_up(output, result, f"{title}, {players}", term)
+        REPORT.write(report, report_page(result, title, f"{players}, with seed {setup.seed}", term, people))
+    _sum_up(output, result, f"{title}, {players}", term, has_people=people is not None)
+    if people:
+        from .people import figures_of, sum_up_people
+
+        output.data(people=figures_of(people, result) | (_figures(people.results) if people.results else {}))
+        output.say(f"\nPeople's games: {people.census}\n")
+        if people.results:
+            _sum_up_group(output, PEOPLE, people.results, term)
+        sum_up_people(output, people, result)
     output.status = FAULT if result.failures else 0
 
 
@@ -82,14 +101,17 @@ def _simulated(output: Output, game: Game, games: int, setup: Setup, jobs: int) 
             executor.shutdown(cancel_futures=True)
 
 
-def _sum_up(output: Output, result: Simulation, subject: str, term: Callable[[str], str]) -> None:
+def _sum_up(
+    output: Output, result: Simulation, subject: str, term: Callable[[str], str], *, has_people: bool
+) -> None:
     output.say(f"{subject}: {len(result.games):,} games{' for each group' if result.knowing else ''}.\n")
     for name, results in result.groups.items():
         _sum_up_group(output, name or "Results", results, term)
     for remark in result.remarks:
         output.say(remark)
     if result.unseen:
-        output.say(f"\nNever seen, which is no proof that it cannot be ({len(result.unseen)}):")
+        by = " by the bots" if has_people else ""
+        output.say(f"\nNever seen{by}, which is no proof that it cannot be ({len(result.unseen)}):")
     for branch in result.unseen:
         output.say(f"  {branch.place}  {branch.what}")
     if result.left_out:
@@ -121,7 +143,7 @@ def _sum_up_group(output: Output, group: str, results: Results, term: Callable[[
         for name, values in results.measures.items()
     ]
     output.table("", ["in one game", "least", "median", "mean", "most"], measures)
-    if results.seldom_wins and results.stops:
+    if results.stops and (results.seldom_wins or group == PEOPLE):
         output.say("Where they stop: the last card or scene that showed them anything new, and the ending.")
         for stop in results.stops[:_MOST_STOPS_SHOWN]:
             output.say(f"  {stop.games / games:4.0%}  {stop.after}, then: {stop.ending}")
