@@ -12,8 +12,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..runtime import SetupError
+from ..runtime import FileError, SetupError
+from ..runtime.files import MEGABYTE
 from .projects import Project, project_of
+
+_MOST_MEGABYTES = 200
 
 _Asked = TypeVar("_Asked")
 
@@ -28,6 +31,18 @@ async def asked_of(request: Request, kind: type[_Asked]) -> _Asked:
         return msgspec.convert(json.loads(await request.body()), kind)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise SetupError(f"The studio did not understand its page: {error}. Load the page again.") from None
+
+
+async def uploaded(request: Request, name: str) -> bytes:
+    """The file that is the request's body."""
+    data = bytearray()
+    async for piece in request.stream():
+        data += piece
+        if len(data) > _MOST_MEGABYTES * MEGABYTE:
+            raise FileError(f"“{name}” is too large: a file may have {_MOST_MEGABYTES} MB.")
+    if not data:
+        raise FileError(f"“{name}” is empty.")
+    return bytes(data)
 
 
 def answer(value: object, status: int = 200) -> Response:

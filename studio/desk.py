@@ -23,6 +23,7 @@ from .texts import text_of
 _BETWEEN_LOOKS = 0.4  # seconds
 # A project may come from anyone, so none of its files may act as a page of the studio.
 _POWERLESS = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+_PLAYABLE = "sandbox allow-scripts allow-downloads allow-forms allow-modals"
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,14 @@ def window(request: Request) -> Response:
 
 
 def raw(request: Request) -> Response:
-    file = project_of(request).path(name := request.path_params["name"])
+    project, name = project_of(request), request.path_params["name"]
+    file = project.path(name)
     if not file.is_file():
         raise FileError(f"There is no file called {name}.")
-    is_pdf = file.suffix.lower() == ".pdf"  # a browser shows none in a sandbox
-    return FileResponse(file, headers={} if is_pdf else {"Content-Security-Policy": _POWERLESS})
+    if file.suffix.lower() == ".pdf":  # a browser shows none in a sandbox
+        return FileResponse(file)
+    policy = _PLAYABLE if project.exports.get(name) == files.stamp_of(file) else _POWERLESS
+    return FileResponse(file, headers={"Content-Security-Policy": policy})
 
 
 async def changes(socket: WebSocket) -> None:

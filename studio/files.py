@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
-from pathlib import Path
+from itertools import count, islice
+from pathlib import Path, PurePosixPath
 from typing import TypedDict
 
 from ..compiler.project import MOST_FILES, MOST_MEGABYTES
@@ -67,6 +67,16 @@ def create(project: Project, name: str) -> None:
         if os.path.lexists(project.path(name)):
             raise FileError(f"There is already a file called {name}.")
         write(project, name, b"")
+
+
+def add(project: Project, wanted: PurePosixPath, data: bytes) -> str:
+    """It never replaces a file, and returns the name that was free."""
+    with project.writing:
+        names = (str(wanted.with_stem(wanted.stem + f"_{n}" * (n > 1))) for n in count(1))
+        taken = {name.casefold() for name in listing(project)}
+        name = next(one for one in names if one.casefold() not in taken and not project.path(one).exists())
+        write(project, name, data)
+    return name
 
 
 def rename(project: Project, old: str, new: str) -> None:

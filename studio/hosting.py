@@ -5,6 +5,7 @@ from asyncio.subprocess import PIPE, Process
 from collections import defaultdict
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import segno
@@ -12,10 +13,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from .calls import answer, asked_of
+from ..runtime import SetupError
+from . import files
+from .calls import Nothing, answer, asked_of, call
 from .projects import Project, project_of
 from .running import read_answer, started
-from .tasks import check_language, options
+from .tasks import SAVES, check_language, options
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class _Table:
         self.running, self.in_turn = AsyncExitStack(), asyncio.Lock()
         self.process: Process | None = None
         self.links: dict[str, Any] = {}
+        self.save: Path | None = None
 
     @property
     def state(self) -> dict[str, Any] | None:
@@ -57,6 +61,7 @@ class _Table:
         said = read_answer(printed, b"" if printed else await process.stderr.read())
         if "organiser" not in said:
             return said
+        self.save = Path(said["save"])
         self.links = {name: said[name] for name in ("organiser", "table")} | {
             "seats": [_seat(said["labels"][seat], link) for seat, link in said["seats"].items() if link],
             "phones": wish.phones,
@@ -94,7 +99,13 @@ def routes() -> list[Route]:
             await table.close()
         return answer(None)
 
+    def keep(project: Project, nothing: Nothing) -> str:
+        if not (save := tables[project].save):
+            raise SetupError("No table has been open since the studio was started.")
+        return files.add(project, PurePosixPath(SAVES, "table.json"), save.read_bytes())
+
     return [
+        call("/hosting/keep", Nothing, keep),
         Route("/hosting", state),
         Route("/hosting/open", open_, methods=["POST"]),
         Route("/hosting/close", close, methods=["POST"]),

@@ -16,6 +16,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from ..runtime import FileError, SetupError
+from ..runtime.files import write_atomically
 from . import memory
 from .calls import answer, asked_of
 from .pages import render
@@ -39,6 +40,7 @@ class Wish:
     within: str
     kind: str = ""
     game: str = ""
+    blank: bool = False  # the tutorial begins on an empty page
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,11 @@ class StartPage:
         folder = _free_folder(_folder_at(wish.within), wish.title)
         title = " ".join(wish.title.replace("\0", " ").split())
         options = [f"--copy={wish.game}"] if wish.game else [f"--kind={wish.kind}", f"--title={title}"]
-        if error := (await answer_of("new", *options, str(folder), folder=Path(folder.anchor))).get("error"):
+        made = await answer_of("new", *options, str(folder), folder=Path(folder.anchor))
+        if error := made.get("error"):
             raise FileError(error)
+        if wish.blank:
+            write_atomically(Path(made["files"][0]), "")
         return answer(self._projects.open(folder).address)
 
     async def _open(self, request: Request) -> Response:

@@ -6,20 +6,24 @@ import re
 from asyncio.subprocess import PIPE
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple, assert_never
 
 import msgspec
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..runtime import QuestwrightError
-from .calls import answer, explained
+from . import files
+from .calls import answer, explained, uploaded
 from .projects import Project, project_of
 from .running import answer_of, read_answer, started
 
 MADE = "made"  # the project's folder for what the buttons make
+SAVES = "playtests"  # and for the games that people have played
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class Order:
 class _Plan(NamedTuple):
     arguments: list[str]
     product: str | None = None
+    is_played: bool = False  # the product is a page whose scripts may run
 
 
 def options(**values: object) -> list[str]:
@@ -66,6 +71,7 @@ def _plan(project: Project, order: Order) -> _Plan:
         case "playtest":
             report = made("-playtest.html")
             wishes = options(start=order.start, players=order.players, games=order.games, report=report)
+            wishes += options(saves=project.path(SAVES).is_dir() and SAVES)
             return _Plan(["simulate", *wishes], report)
         case "print":
             pdf = made({"draft": "-draft.pdf", "whole": ".pdf", "changed": "-changes.pdf"}[order.printing])
@@ -75,7 +81,7 @@ def _plan(project: Project, order: Order) -> _Plan:
             return _Plan(["print", *wishes], pdf)
         case "export":
             file = made(f".{order.form}")
-            return _Plan(["export", *options(output=file, language=order.language)], file)
+            return _Plan(["export", *options(output=file, language=order.language)], file, is_played=True)
         case "translate":
             return _Plan(["translate", *options(language=order.language)])
         case _:
@@ -99,6 +105,8 @@ async def _work(socket: WebSocket, project: Project, order: str) -> None:
     try:
         plan = _plan(project, msgspec.json.decode(order, type=Order))
         result = await _run(socket, project, plan.arguments) | {"product": plan.product}
+        if plan.is_played and plan.product and result.get("file"):
+            project.exports[plan.product] = files.stamp_of(project.path(plan.product))
     except (QuestwrightError, OSError, ValueError, msgspec.MsgspecError) as error:
         result = {"error": explained(error)}
     await socket.send_json({"result": result})
@@ -124,4 +132,11 @@ async def games(request: Request) -> Response:
     return answer(await answer_of(folder=project_of(request).folder, module=f"{__package__}.games"))
 
 
-ROUTES = [WebSocketRoute("/task", task), Route("/games", games)]
+async def add_save(request: Request) -> Response:
+    project, name = project_of(request), request.query_params.get("name", "")
+    project.path(f"{SAVES}/{name}")
+    data = await uploaded(request, name)
+    return answer(await run_in_threadpool(files.add, project, PurePosixPath(SAVES, name), data))
+
+
+ROUTES = [WebSocketRoute("/task", task), Route("/games", games), Route("/save", add_save, methods=["POST"])]

@@ -10,7 +10,8 @@ import httpx
 
 
 class Studio:
-    def __init__(self, home, *arguments):
+    def __init__(self, home, *arguments, settings=None):
+        self.settings = settings or {}
         self.command = [sys.executable, "-m", "questwright.cli", "studio", *map(str, arguments)]
         self.command += ["--port", "0", "--no-browser", "--format", "json"]
         self.home, self.errors = home, home / "stderr.txt"
@@ -22,7 +23,7 @@ class Studio:
         )
         with self.errors.open("a") as errors:
             self.process = subprocess.Popen(
-                self.command, stdout=subprocess.PIPE, stderr=errors, env=os.environ | places
+                self.command, stdout=subprocess.PIPE, stderr=errors, env=os.environ | places | self.settings
             )
         self.url = json.loads(self.process.stdout.readline())["url"]
         self.origin, self.root = ("/".join(self.url.split("/")[:count]) for count in (3, 4))

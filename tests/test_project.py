@@ -58,7 +58,11 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "qw")], ids=lambda page: page.name)
+# The tutorial leaves its reader a fault to mend, and has a test of its own.
+EXAMPLES = [page for page in PAGES if blocks(page, "qw") and page.stem != "tutorial"]
+
+
+@pytest.mark.parametrize("page", EXAMPLES, ids=lambda page: page.name)
 def test_the_qw_blocks_of_a_page_make_one_sound_project(page):
     compilation = compile_text("\n".join(blocks(page, "qw")))
     assert [render(diagnostic) for diagnostic in compilation.diagnostics] == []

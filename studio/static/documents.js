@@ -182,7 +182,6 @@ async function readAll(names) {
 function setAside({ name, fault }) {
   documents.delete(name);
   unread.set(name, fault);
-  if (shownFile === name) show(null);
   emit("files");
 }
 

@@ -17,10 +17,10 @@ const folded = recall("folded") ?? {};
 let current = null; // the editor's file, or one that is only looked at
 
 export function showFirstFile() {
-  const code = files().filter(isCode).sort();
+  const code = allFiles().filter(isCode).sort();
   const title = `"${document.querySelector("h1").textContent}"`;
   const earlier = files().find((name) => name === recall("file"));
-  show(earlier ?? code.find((name) => textOf(name).includes(title)) ?? code[0] ?? files()[0]);
+  open(earlier ?? code.find((name) => textOf(name)?.includes(title)) ?? code[0] ?? files()[0]);
 }
 
 /** Opens it for the writer, whatever its kind. */
@@ -123,7 +123,7 @@ on("reveal", ({ file }) => file !== current && allFiles().includes(file) && open
 on("saved", ({ file }) => file === current && !shown() && choose(file));
 on("files", () => {
   if (!allFiles().includes(current)) showFirstFile();
-  else if (!shown() && files().includes(current)) show(current);
+  else if (files().includes(current) !== Boolean(shown())) open(current); // it can be read again, or no longer
   else draw();
 });
 

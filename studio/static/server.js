@@ -12,12 +12,12 @@ export class NoAnswer extends Error {
 
 export const isUp = () => last("server")?.isUp ?? true;
 
-/** The server's answer. With a body, the request is a POST. Throws an error whose message is for the writer. */
+/** The server's answer. With a body, which may be a file, the request is a POST. Throws an error whose message is for the writer. */
 export async function ask(path, body, { signal } = {}) {
   if (!isUp()) throw new NoAnswer();
   let response, answer;
   try {
-    response = await fetch(path, { signal, ...(body !== undefined && { method: "POST", body: JSON.stringify(body) }) });
+    response = await fetch(path, { signal, ...(body !== undefined && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) }) });
     answer = await response.text();
   } catch (error) {
     throw signal?.aborted ? error : new NoAnswer();

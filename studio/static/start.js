@@ -9,14 +9,14 @@ const USUAL_PLACE = document.body.dataset.usualPlace;
 const pathInput = (name) =>
   element("input", { name, value: USUAL_PLACE, required: true, autocomplete: "off", spellcheck: false });
 
-async function go(question) {
+async function go(question, hash = "") {
   const address = await question;
-  if (address) location.assign(address);
+  if (address) location.assign(address + hash);
 }
 
 function begin(heading, wish, titleField) {
   const fields = [titleField, field("Keep it in", pathInput("within"), "It gets a folder of its own there.")];
-  go(askFor({ title: heading, fields, action: "Begin", submit: (values) => ask("new", { ...values, ...wish }) }));
+  go(askFor({ title: heading, fields, action: "Begin", submit: (values) => ask("new", { ...values, ...wish }) }), wish.blank ? "#tutorial" : "");
 }
 
 function openFolder() {
@@ -56,5 +56,6 @@ for (const choice of document.querySelectorAll("[data-game]")) {
 }
 for (const cross of document.querySelectorAll("[data-forget]"))
   cross.onclick = () => ask("forget", { folder: cross.dataset.forget }).finally(() => location.reload());
+byId("tutorial").onclick = () => begin("Your first mission", { kind: "mission", title: "The Last Ferry", blank: true });
 byId("open").onclick = openFolder;
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -7,13 +7,13 @@ import { linksTo, open } from "../files.js";
 import { attempt } from "../notices.js";
 import { gameField, inARow, languageField, languageName, seatingFields, select, tick, translations } from "./fields.js";
 import { HostingPanel } from "./hosting.js";
-import { Panel, buttons, paragraph, place, places } from "./panel.js";
+import { Panel, buttons, folded, paragraph, place, places } from "./panel.js";
+import { aboutPeople, savesField } from "./saves.js";
 
 const LANGUAGES = "de fr en es it pt pt-BR nl pl cs hu ro sv da nb fi el tr uk ru he ar hi ja ko zh".split(" ");
 const MOST_PLACES = 30;
 
 const percent = (share) => `${Math.round(100 * share)}%`;
-const folded = (summary, ...children) => element("details", {}, element("summary", {}, summary), ...children);
 const whereItIs = (name) => element("small", {}, `It is in your project's folder, as ${name}.`);
 
 const tests = {
@@ -41,15 +41,16 @@ const playtest = {
   fields(games) {
     const [which, players] = seatingFields(games);
     const counts = [200, 50, 1000, 10000].map((count) => [count, count.toLocaleString("en")]);
-    return [which, inARow(players, field("Games", select("games", counts)))];
+    return [which, inARow(players, field("Games", select("games", counts))), savesField()];
   },
-  report({ games, wins, interval, knowing, unseen, failures, product }) {
-    const rate = `${percent(wins / games)} of ${counted(games, "game")} were won (likely between ${interval.map(percent).join(" and ")}).`;
+  report({ games, wins, interval, knowing, unseen, failures, people, product }) {
+    const rate = `Bots won ${percent(wins / games)} of ${counted(games, "game")} (likely between ${interval.map(percent).join(" and ")}).`;
     return [
       paragraph(rate, "result"),
       knowing && paragraph(`Those bots knew only what they were shown. Bots who know every card won ${percent(knowing.wins / knowing.games)}.`),
       failures.map((one) => paragraph(`A game broke off: ${one.message}`, "fault")),
       unseen.length > 0 && folded(`Never seen: ${counted(unseen.length, "place")}`, places(unseen.slice(0, MOST_PLACES).map((one) => place(one, one.what)))),
+      people && aboutPeople(people),
       buttons(linksTo(product, "Open the report")),
     ].flat();
   },
@@ -95,10 +96,15 @@ const exporting = {
   label: "Export",
   about: "Your game as a web page. Anyone can play it in a browser, with nothing to install.",
   action: "Export the game",
-  doing: "Packing it",
+  doing: "Packing it. The first time, that needs the internet and about a minute",
   offer: translations,
-  fields: () => [field("As", select("form", [["html", "One file, to send to someone"], ["zip", "A zip, to put on a website"]])), languageField()],
-  report: ({ product }) => [paragraph("The game is ready.", "good"), buttons(linksTo(product, "Play it")), whereItIs(product)],
+  fields: () => [field("As", select("form", [["html", "One file, to send to someone"], ["zip", "A zip, to put on a website"]])), languageField("All of them")],
+  report: ({ product, bytes, warnings }) => [
+    paragraph(`The game is ready, and has ${(bytes / 1e6).toFixed(1)} MB.`, "good"),
+    warnings.map((warning) => paragraph(warning)),
+    buttons(linksTo(product, "Play it")),
+    whereItIs(product),
+  ],
 };
 
 const translate = {

@@ -24,9 +24,9 @@ export function languageName(code) {
 
 export const translations = () => files().flatMap((name) => name.match(/^translations\/([\w-]+)\.po$/)?.slice(1) ?? []);
 
-export function languageField() {
+export function languageField(usual = "As it is written") {
   const pairs = translations().map((code) => [code, languageName(code)]);
-  return pairs.length > 0 && field("Language", select("language", [["", "As it is written"], ...pairs]));
+  return pairs.length > 0 && field("Language", select("language", [["", usual], ...pairs]));
 }
 
 export function gameField(games, all = []) {

@@ -62,11 +62,12 @@ export class HostingPanel extends Panel {
   showTable({ organiser, table, seats, phones, losses }) {
     const seat = ({ label, link: href, code }) =>
       element("li", {}, phones && element("img", { src: code, alt: `QR code for ${label}` }), link(href, label, ""));
+    const keep = async () => this.say(paragraph(`It is kept as ${await ask("hosting/keep", {})}. Playtest sums it up, with the players' notes.`));
     const close = async () => {
       await ask("hosting/close", {});
       this.state = "";
       await this.showForm();
-      this.say(paragraph("The table is closed, and its game is saved."));
+      this.say(paragraph("The table is closed, and its game is saved."), buttons(button("Add this game to my playtests", () => attempt(keep))));
     };
     this.state = "open";
     this.say();

@@ -9,6 +9,7 @@ const MOST_MISTAKES = 5;
 
 export const paragraph = (text, className = "") => element("p", { className }, text);
 export const buttons = (...children) => element("div", { className: "buttons" }, ...children);
+export const folded = (summary, ...children) => element("details", {}, element("summary", {}, summary), ...children);
 
 export function place({ file, line }, text) {
   const go = () => {
@@ -32,7 +33,7 @@ export function failure({ error, diagnostics = [] }) {
 
 // What can be played. Finding out takes a compile, so the answer is kept until a file changes.
 let games = null;
-on("saved", ({ file }) => file.startsWith("made/") || (games = null));
+on("saved", ({ file }) => /^(made|playtests|translations)\//.test(file) || (games = null));
 on("server", () => (games = null));
 
 export class Panel {
@@ -84,7 +85,7 @@ export class Panel {
   }
 
   say(...parts) {
-    this.outcome.replaceChildren(...parts.flat().filter(Boolean));
+    this.outcome.replaceChildren(...parts.flat(2).filter(Boolean));
   }
 
   get choices() {
