@@ -16,6 +16,7 @@ from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from ..compiler.project import check_inside
 from ..runtime import QuestwrightError
 from . import files
 from .calls import answer, explained, uploaded
@@ -62,6 +63,8 @@ def _plan(project: Project, order: Order) -> _Plan:
         words = re.findall(r"[^\W_]+", f"{project.title[:40]} {order.start[:20]} {order.language[:10]}")
         name = f"{MADE}/{'-'.join(words) or 'game'}{ending}"
         project.path(name).parent.mkdir(exist_ok=True)
+        for within in project.path(name).rglob("*"):
+            check_inside(project.folder, within)
         return name
 
     check_language(order.language)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import httpx
 import psutil
@@ -121,6 +122,42 @@ def test_a_hosted_table_shows_nothing_of_the_studio_and_ends_with_it(studio, win
     eventually(lambda: not serving.is_running() or serving.status() == "zombie")
     studio.start()
     assert (studio.url, get(window).status_code) == (link, 200)
+
+
+def outcome_of(window, **order):
+    with socket_to(f"{window}task") as socket:
+        socket.send(json.dumps(order))
+        return next(news["result"] for news in map(json.loads, socket) if "result" in news)
+
+
+def test_a_playtest_takes_in_the_game_of_a_table_and_files_that_were_sent(window):
+    post(f"{window}hosting/open", players="2")
+    post(f"{window}hosting/close")
+    assert post(f"{window}hosting/keep") == "playtests/table.json"
+    for name, stored in (("table.json", "playtests/table_2.json"), ("../up.json", "cannot be the name")):
+        assert stored in httpx.post(f"{window}save?name={name}", content="?", trust_env=False).text
+    people = outcome_of(window, task="playtest", games="2")["people"]
+    assert [one["file"] for one in people["saves"] + people["unused"]] == ["table.json", "table_2.json"]
+
+
+@pytest.mark.parametrize(
+    ("link", "order"),
+    [
+        ("made", {"task": "print"}),
+        ("made/project-shop/a.png", {"task": "print", "shop": True}),
+        ("printed.json", {"task": "print", "printing": "whole"}),
+        ("translations", {"task": "translate", "language": "de"}),
+        ("translations/de.po", {"task": "translate", "language": "de"}),
+    ],
+)
+def test_no_button_writes_through_a_link(studio, tmp_path, link, order):
+    folder, outside = tmp_path / "project", tmp_path / "outside"
+    outside.mkdir()
+    (folder / link).parent.mkdir(parents=True)
+    (folder / link).symlink_to(outside / "new" if "." in link else outside)
+    shutil.copy(ROOT / "cli" / "templates" / "mission.qw", folder)
+    assert "outside" in outcome_of(studio.open(folder), **order).get("error", "")
+    assert list(outside.iterdir()) == []
 
 
 def test_a_wrong_call_is_explained(studio, tmp_path, monkeypatch):

@@ -22,7 +22,7 @@ function showFiles(isShown) {
 /** The manual takes the place of the files, and stays on its page while it is shut. */
 function showManual(isShown) {
   const guide = byId("guide");
-  if (isShown && !guide.src) guide.src = `../../manual/${recall("manual page") ?? "studio.md"}`;
+  if (isShown && !guide.src) guide.src = `../../manual/${recall("manual page") ?? "studio.md#writing"}`;
   guide.hidden = !isShown;
   byId("help").ariaExpanded = isShown;
   showFiles(!isShown && !recall("hides files"));

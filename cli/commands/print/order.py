@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ....compiler.project import check_inside
 from ....press.cards import packed
 from ....press.cards.numbers import Followed, follow_edits
 from ....press.cards.phrases import Phrases
@@ -87,7 +88,9 @@ def _own_record(source: Path) -> Path | None:
     """Shipped content has none, since its folder is not the user's."""
     if source.resolve().is_relative_to(SHIPPED.resolve()):
         return None
-    return source / RECORD_NAME if source.is_dir() else source.with_suffix(f".{RECORD_NAME}")
+    file = source / RECORD_NAME if source.is_dir() else source.with_suffix(f".{RECORD_NAME}")
+    check_inside(file.parent, file)
+    return file
 
 
 def _earlier_printing(order: Order, last: int) -> int:

@@ -13,7 +13,8 @@ import { aboutPeople, savesField } from "./saves.js";
 const LANGUAGES = "de fr en es it pt pt-BR nl pl cs hu ro sv da nb fi el tr uk ru he ar hi ja ko zh".split(" ");
 const MOST_PLACES = 30;
 
-const percent = (share) => `${Math.round(100 * share)}%`;
+// Rounding must not make “nearly always” into “always”.
+const percent = (share) => `${share % 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100 * share}%`;
 const whereItIs = (name) => element("small", {}, `It is in your project's folder, as ${name}.`);
 
 const tests = {
@@ -44,7 +45,7 @@ const playtest = {
     return [which, inARow(players, field("Games", select("games", counts))), savesField()];
   },
   report({ games, wins, interval, knowing, unseen, failures, people, product }) {
-    const rate = `Bots won ${percent(wins / games)} of ${counted(games, "game")} (likely between ${interval.map(percent).join(" and ")}).`;
+    const rate = `Bots won ${percent(wins / games)} of ${counted(games, "game")} (likely between ${interval.map((end) => percent(Number(end.toFixed(6)))).join(" and ")}).`;
     return [
       paragraph(rate, "result"),
       knowing && paragraph(`Those bots knew only what they were shown. Bots who know every card won ${percent(knowing.wins / knowing.games)}.`),

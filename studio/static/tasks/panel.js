@@ -33,7 +33,7 @@ export function failure({ error, diagnostics = [] }) {
 
 // What can be played. Finding out takes a compile, so the answer is kept until a file changes.
 let games = null;
-on("saved", ({ file }) => /^(made|playtests|translations)\//.test(file) || (games = null));
+on("saved", ({ file }) => /^(made|playtests|translations)\/|^printed\.json$/.test(file) || (games = null));
 on("server", () => (games = null));
 
 export class Panel {
@@ -42,8 +42,11 @@ export class Panel {
     this.task = task;
     this.body = element("div", { className: "stack" });
     this.outcome = element("div", { className: "stack outcome", role: "status" });
+    this.aged = element("small", { className: "aged" }, "You have changed the text since then.");
+    on("edited", () => (this.aged.hidden = false));
+    on("replaced", ({ file }) => file.endsWith(".po") || (this.aged.hidden = false)); // Translate writes those itself
     const heading = element("h2", {}, task.label);
-    this.box = element("section", { className: "task", popover: "auto", ariaLabel: task.label }, heading, paragraph(task.about, "about"), this.body, this.outcome);
+    this.box = element("section", { className: "task", popover: "auto", ariaLabel: task.label }, heading, paragraph(task.about, "about"), this.body, this.outcome, this.aged);
     this.button = button(task.label, null, { className: "quiet", popoverTargetElement: this.box });
     this.box.addEventListener("toggle", ({ newState }) => newState === "open" && this.opened());
     byId("tasks").append(this.button, this.box);
@@ -99,6 +102,7 @@ export class Panel {
     const stopping = new AbortController();
     const stop = button("Stop", () => stopping.abort());
     this.state = "working";
+    this.aged.hidden = true;
     this.body.replaceChildren(label, bar, buttons(stop));
     this.say();
     stop.focus();

@@ -23,13 +23,13 @@ export function savesField() {
   return element("div", { className: "field saves" }, button("Add players' saved games…", choose), count);
 }
 
-export function aboutPeople({ games, wins, saves, notes, unused }) {
+export function aboutPeople({ games, wins, notes, unused }) {
   const note = ({ on: spot, player, text }) => {
     const said = `${player}, on ${spot.what}: “${text}”`;
     return spot.file ? place(spot, said) : element("li", {}, said);
   };
   return [
-    paragraph(`People: ${counted(saves.length, "saved game")}${games ? `; ${wins} of the ${games} that ended were won` : ""}.`, "result"),
+    paragraph(games ? `People won ${wins} of ${counted(games, "saved game")}, finished or not.` : "No saved game could be used.", "result"),
     notes.length > 0 && folded(counted(notes.length, "note"), places(notes.map(note))),
     unused.length > 0 && folded(`Not used: ${counted(unused.length, "file")}`, unused.map(({ file, cause }) => paragraph(`${file} ${cause}`))),
   ];
