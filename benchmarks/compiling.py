@@ -12,11 +12,15 @@ from .stories import story
 HERE = Path(__file__).parent
 
 
+def install_peers() -> None:
+    if not all((HERE / "node_modules" / name).exists() for name in ("inkjs", "pyodide")):
+        subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=HERE, check=True)
+
+
 @cache
 def inkjs(lines: int, seed: int) -> Usage:
     compiler = HERE / "node_modules" / "inkjs" / "bin" / "inkjs-compiler.js"
-    if not compiler.exists():
-        subprocess.run(["npm", "install", "--silent", "--no-package-lock"], cwd=HERE, check=True)
+    install_peers()
     with TemporaryDirectory() as folder:
         source, output = Path(folder, "story.ink"), Path(folder, "story.json")
         source.write_text("\n".join(story(lines, seed).ink))

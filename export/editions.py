@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..runtime import Game
 from ..runtime.language import SYSTEMS
@@ -55,7 +55,7 @@ class Editions:
             language,
             table.title,
             json.dumps(front),
-            json.dumps({"kind": "edition", "bundle": game.bundle, "art": asdict(packed_art)}),
+            json.dumps({"kind": "edition", "bundle": _for_play(game.bundle), "art": asdict(packed_art)}),
         )
         self._gather(art, edition.front, self.first_assets)
         self._gather(art, json.dumps(asdict(packed_art)), self.other_assets)
@@ -66,3 +66,9 @@ class Editions:
             is_new = address not in self.first_assets and address not in self.other_assets
             if is_new and (asset := art.asset(address)):
                 assets[address] = asset
+
+
+def _for_play(bundle: dict[str, Any]) -> dict[str, Any]:
+    """The theme has been applied already, and tests are walkthroughs."""
+    details = {key: value for key, value in bundle.items() if key != "theme"}
+    return details | {"declarations": [one for one in bundle["declarations"] if "test" not in one]}

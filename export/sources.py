@@ -28,7 +28,7 @@ def of_the_player(systems: list[str]) -> dict[str, bytes]:
     """`systems` are those of other packages, which are taken whole."""
     entries = [one for name in systems for one in entry_points(group=ENTRY_POINTS, name=name)]
     packages = {entry.module.partition(".")[0] for entry in entries}
-    modules = _imported_in_play(packages)
+    modules = imported_in_play(packages)
     files = {
         name: file
         for name, file in _files_of("questwright")
@@ -46,7 +46,7 @@ def of_numpy(wheel: bytes) -> dict[str, bytes]:
     return {name: data for name, data in unzipped(wheel).items() if not _is_among(name, _NOT_FOR_BOTS)}
 
 
-def _imported_in_play(packages: set[str]) -> set[str]:
+def imported_in_play(packages: set[str]) -> set[str]:
     """Whatever an import can lead to, from the player and from each system's bot and guide."""
     graph = grimp.build_graph("questwright", *packages, exclude_type_checking_imports=True, cache_dir=None)
     named = (name.partition(":")[0] for one in SYSTEMS.values() for name in (one.bot, one.guide))

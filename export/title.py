@@ -56,6 +56,9 @@ def _offer(game: Game, playable: Playable) -> Iterator[Offer]:
         things = game.content.things
         kinds = {things[seat].kind for seat in states[0].seats if seat in things}
         cast = [one for one in things.values() if one.kind in kinds]
+        with suppress(SetupError):  # the prologue must not introduce someone who may be left out
+            last_ones = [one.name for one in cast][-len(states[0].seats) :]
+            states.append(game.start(last_ones, name=playable.name))
         yield Offer(playable, list(starts), _prologue(states), cast if len(cast) > 1 else [])
 
 

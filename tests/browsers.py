@@ -42,11 +42,11 @@ def needs(*programs):
     )
 
 
-def comes_true(condition, seconds=PATIENCE):
+def comes_true(condition, seconds=PATIENCE, pause=0.05):
     """What it then gives, or None."""
     deadline = time.monotonic() + seconds
     while not (result := condition()) and time.monotonic() < deadline:
-        time.sleep(0.05)
+        time.sleep(pause)
     return result or None
 
 
@@ -93,10 +93,11 @@ def click_at(x, y):
 
 
 class ChromiumTab:
-    """A tab has `open`, `run` for a function in JavaScript that takes and gives plain data, and `click`."""
+    """A tab has `open`, `reload`, `click`, and `run` for a JavaScript function of plain data."""
 
     def __init__(self, page):
         self.page, self.open, self.run, self.click = page, page.goto, page.evaluate, page.mouse.click
+        self.reload = page.reload
 
 
 class FirefoxTab:
@@ -121,6 +122,9 @@ class FirefoxTab:
 
     def open(self, link):
         self._ask("browsingContext.navigate", context=self._context, url=link, wait="complete")
+
+    def reload(self):
+        self._ask("browsingContext.reload", context=self._context, wait="complete")
 
     def run(self, function, argument=None):
         code = f"JSON.stringify(({function})({json.dumps(argument)}) ?? null)"
@@ -151,6 +155,9 @@ class WebKitTab:
 
     def open(self, link):
         self._ask(f"{self._session}/url", url=link)
+
+    def reload(self):
+        self._ask(f"{self._session}/refresh")
 
     def run(self, function, argument=None):
         return self._ask(

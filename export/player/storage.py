@@ -1,12 +1,17 @@
 """A save that the page keeps. The file here is only in memory."""
 
+import re
 from collections.abc import Callable
+from itertools import accumulate
 from pathlib import Path
 
-from ...runtime import Playthrough
+from ...runtime import FileError, Game, Playthrough
 from ...runtime.kernel.phrasebook import Phrasebook
 from ...table.seating import Seating
 from ...table.storage import Storage
+
+_DEEPEST = 100
+_ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]+')
 
 
 class PageStorage(Storage):
@@ -14,6 +19,13 @@ class PageStorage(Storage):
         super().__init__(path, tr)
         self._post = post
         self._spares_the_last = False
+
+    def read(self, game: Game) -> Playthrough:
+        """A browser's stack would give out, and end Python, before the JSON reader had given up."""
+        brackets = _ALL_BUT_BRACKETS.sub(b"", self.path.read_bytes())
+        if any(depth > _DEEPEST for depth in accumulate(1 if one in b"[{" else -1 for one in brackets)):
+            raise FileError(f"{self.path} is damaged, or no save: it is nested too deeply.")
+        return super().read(game)
 
     def write(self, playthrough: Playthrough) -> None:
         super().write(playthrough)

@@ -14,8 +14,9 @@ export function offer(form) {
   for (const one of document.querySelectorAll("[data-offer]")) one.hidden = one.disabled = one.dataset.offer !== start.value;
 }
 
+// Whoever has as few bots as can be, keeps as few as can be.
 function fill(select, numbers) {
-  const chosen = select.value;
+  const chosen = select.selectedIndex > 0 ? select.value : null;
   select.replaceChildren(...numbers.map((number) => new Option(number, number, false, String(number) === chosen)));
 }
 

@@ -7,27 +7,30 @@ from questwright.export.player.device import Device
 lambda post: Device(post, before_bots=lambda: unpack("/numpy.xz"))
 `;
 
+const HOME = "file:///pyodide/";
+
 const early = [];
 const streamOf = async (address) => (await fetch(address)).body.pipeThrough(new DecompressionStream("gzip"));
-const responseOf = async (address, type) => new Response(await streamOf(address), { headers: { "Content-Type": type } });
-const addressOf = async (address, type) => URL.createObjectURL(await (await responseOf(address, type)).blob());
+// Only WebAssembly minds its type.
+const responseOf = async (address) => new Response(await streamOf(address), { headers: { "Content-Type": "application/wasm" } });
+// WebKit lets this worker load no blob.
+const moduleOf = async (address) => import(`data:text/javascript,${encodeURIComponent(await (await responseOf(address)).text())}`);
 const bytesOf = async (address) => address && new Uint8Array(await (await fetch(address)).arrayBuffer());
 
 async function start(files) {
-  const [loader, runtime, stdLibURL, code, numpy] = await Promise.all([
-    addressOf(files["pyodide.mjs"], "text/javascript"),
-    addressOf(files["pyodide.asm.mjs"], "text/javascript"),
-    addressOf(files["boot.zip"], "application/zip"),
+  const [{ loadPyodide }, { default: createPyodideModule }, code, numpy] = await Promise.all([
+    moduleOf(files["pyodide.mjs"]),
+    moduleOf(files["pyodide.asm.mjs"]),
     bytesOf(files["code.xz"]),
     bytesOf(files["numpy.xz"]),
   ]);
-  // Pyodide has no setting for where its WebAssembly comes from.
+  // Pyodide asks for the rest of its files by their addresses.
   const usualFetch = fetch;
-  self.fetch = (address) => (String(address).endsWith(".wasm") ? responseOf(files["pyodide.asm.wasm"], "application/wasm") : usualFetch(address));
-  const pyodide = await (await import(loader)).loadPyodide({
-    indexURL: "file:///pyodide/",
-    stdLibURL,
-    createPyodideModule: (await import(runtime)).default,
+  self.fetch = (address) => (String(address).startsWith(HOME) ? responseOf(files[String(address).slice(HOME.length)]) : usualFetch(address));
+  const pyodide = await loadPyodide({
+    indexURL: HOME,
+    stdLibURL: `${HOME}boot.zip`,
+    createPyodideModule,
     lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
     fsInit(disk) {
       disk.writeFile("/code.xz", code);
@@ -42,5 +45,6 @@ async function start(files) {
 
 onmessage = ({ data: files }) => {
   onmessage = ({ data }) => early.push(data);
-  start(files).catch((error) => postMessage(JSON.stringify({ kind: "fault", text: String(error) })));
+  start(files);
 };
+onunhandledrejection = ({ reason }) => postMessage(JSON.stringify({ kind: "fault", text: String(reason) }));
