@@ -20,8 +20,8 @@ class Manifest(NamedTuple):
 def read_manifest(source: Source, found: list[Diagnostic]) -> Manifest:
     """Every scalar stays text, so that `title: 1984` and `language: no` mean what they say."""
 
-    def report(mark: Any, message: str, hint: str, length: int = 1) -> None:
-        found.append(Diagnostic("manifest", message, span_at(source, mark, length), hint))
+    def report(mark: Any, message: str, hint: str, length: int = 1, mended: str | None = None) -> None:
+        found.append(Diagnostic("manifest", message, span_at(source, mark, length), hint, replacement=mended))
 
     if len(source.text) > LONGEST_MANIFEST:
         hint = "keep it to title, authors, language and theme"
@@ -38,7 +38,13 @@ def read_manifest(source: Source, found: list[Diagnostic]) -> Manifest:
                 hint = (
                     f"did you mean `{guess}`?" if guess else f"the fields are {listed(schema['properties'])}"
                 )
-                report(key.start_mark, f"the manifest has no field called `{name}`", hint, len(name))
+                report(
+                    key.start_mark,
+                    f"the manifest has no field called `{name}`",
+                    hint,
+                    len(name),
+                    None if key.style else guess,
+                )
             else:
                 report(value.start_mark, f"`{name}` does not fit", f"it must be {schema['description']}")
         if name in details:

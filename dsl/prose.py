@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .diagnostics import CodeError, Diagnostic
 from .parser import parse_code
@@ -35,6 +36,13 @@ class ProsePart:
     style: str = ""
 
 
+class _Star(NamedTuple):
+    place: int
+    text: str
+    opens: bool  # whether it could
+    closes: bool
+
+
 def plain(string: String) -> str:
     """Quoted text in which only backslashes mean anything, such as a title."""
     return re.sub(r'\\([\\*{}"])', r"\1", string.raw) if "\\" in string.raw else string.raw
@@ -58,7 +66,7 @@ def inside(line: SourceText, string: String) -> SourceText:
 def paragraph(lines: Sequence[SourceText], found: list[Diagnostic]) -> list[ProsePart]:
     """Lines that follow each other, as pieces of text and holes."""
     pieces: list[ProsePart] = []
-    stars: list[tuple[int, bool, bool]] = []  # which piece, and whether it could open and could close
+    stars: list[_Star] = []  # placed by their pieces
     for index, line in enumerate(lines):
         text, done = line.text, 0
         if index and not (_is_wide(text[0]) and _is_wide(lines[index - 1].text[-1])):
@@ -67,14 +75,25 @@ def paragraph(lines: Sequence[SourceText], found: list[Diagnostic]) -> list[Pros
             pieces.append(ProsePart(text[done : mark.start()]))
             done = mark.end()
             if mark[0] in _STYLES:
-                before, after = text[mark.start() - 1 : mark.start()], text[done : done + 1]
-                stars.append((len(pieces), bool(after.strip()), bool(before.strip())))
+                stars.append(_star(mark, len(pieces)))
                 pieces.append(ProsePart(mark[0]))
             else:
                 pieces.append(ProsePart(mark[1] or _hole(line, mark, found)))
         pieces.append(ProsePart(text[done:]))
     _emphasise(pieces, stars)
     return _merged(pieces) if len(pieces) > 1 else pieces
+
+
+def emphases(lines: Sequence[SourceText]) -> Iterator[tuple[str, range]]:
+    """Each style in a paragraph, and where it is with its stars, counting through the lines' texts."""
+    stars, before = [], 0
+    for line in lines:
+        stars += [
+            _star(mark, before + mark.start()) for mark in _MARKUP.finditer(line.text) if mark[0] in _STYLES
+        ]
+        before += len(line.text)
+    for first, last in _pairs(stars):
+        yield _STYLES[first.text], range(first.place, last.place + len(last.text))
 
 
 def _is_wide(character: str) -> bool:
@@ -106,18 +125,26 @@ def _hole(line: SourceText, mark: re.Match[str], found: list[Diagnostic]) -> Hol
     return Hole(line_within, phrases[0])
 
 
-def _emphasise(pieces: list[ProsePart], stars: list[tuple[int, bool, bool]]) -> None:
-    """Pair the stars. One with no partner stays a star, as in `5 * 3`."""
-    opened: dict[str, int] = {}
-    for index, opens, closes in stars:
-        star = str(pieces[index].content)
-        if closes and star in opened:
-            start = opened.pop(star)
-            pieces[start].content = pieces[index].content = ""
-            for piece in pieces[start:index]:
-                piece.style = "bold italic" if piece.style else _STYLES[star]
-        elif opens:
-            opened[star] = index
+def _star(mark: re.Match[str], place: int) -> _Star:
+    before, after = mark.string[mark.start() - 1 : mark.start()], mark.string[mark.end() : mark.end() + 1]
+    return _Star(place, mark[0], bool(after.strip()), bool(before.strip()))
+
+
+def _pairs(stars: Iterable[_Star]) -> Iterator[tuple[_Star, _Star]]:
+    """One with no partner stays a star, as in `5 * 3`."""
+    opened: dict[str, _Star] = {}
+    for star in stars:
+        if star.closes and star.text in opened:
+            yield opened.pop(star.text), star
+        elif star.opens:
+            opened[star.text] = star
+
+
+def _emphasise(pieces: list[ProsePart], stars: list[_Star]) -> None:
+    for first, last in _pairs(stars):
+        pieces[first.place].content = pieces[last.place].content = ""
+        for piece in pieces[first.place : last.place]:
+            piece.style = "bold italic" if piece.style else _STYLES[first.text]
 
 
 def _merged(pieces: list[ProsePart]) -> list[ProsePart]:

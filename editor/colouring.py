@@ -1,23 +1,27 @@
 """Semantic tokens: each word coloured by what it means."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from lsprotocol import types
 
 from ..compiler.readings import LIBRARY
 from ..compiler.rechecking import Checked, Chunk
-from ..dsl.diagnostics import Source
+from ..dsl.diagnostics import Source, Span
 from ..dsl.lines import split_code
 from ..runtime.words.slots import NUMBER, TRUTH
 from ..runtime.words.vocabulary import Value, Verb, Word
 from .projects import Snapshot
+from .prose import stresses
 from .tokens import Lexeme, LocalMeaning, Named, tokens_of
 
 # Standard types, so that every theme has a colour for them.
 _TYPES = ["keyword", "property", "enumMember", "operator", "number", "string", "comment"]
 _TYPES += ["class", "variable", "function", "parameter"]
-LEGEND = types.SemanticTokensLegend(_TYPES, ["declaration", "defaultLibrary", "prose"])
+LEGEND = types.SemanticTokensLegend(_TYPES, ["declaration", "defaultLibrary", "prose", "bold", "italic"])
 _DECLARATION, _BUILT_IN, _PROSE = 1, 2, 4
+_STRESSES = {"bold": 8, "italic": 16}
 _BY_ROLE = {
     "choice": "enumMember",
     "operator": "keyword",
@@ -75,6 +79,9 @@ class Colouring:
 
 def _colours(checked: Checked, source: Source, chunk: Chunk) -> Iterator[_Colour]:
     for declaration in chunk.statements:
+        stressed = defaultdict(list)
+        for style, span in stresses(declaration):
+            stressed[span.line].append((_STRESSES[style], range(span.column, span.column + span.length)))
         for token in tokens_of(checked, declaration):
             if token.span.source is source and (type := _type(checked, token)):
                 meaning = token.meaning
@@ -83,7 +90,8 @@ def _colours(checked: Checked, source: Source, chunk: Chunk) -> Iterator[_Colour
                 )
                 modifiers = _DECLARATION * (token.role == "definition") + _BUILT_IN * is_built_in
                 modifiers += _PROSE * (token.role == "prose")
-                yield *token.span[1:], _TYPES.index(type), modifiers
+                for column, length, stress in _parted(token.span, stressed[token.span.line]):
+                    yield token.span.line, column, length, _TYPES.index(type), modifiers + stress
     for number, line in enumerate(source.lines, 1):
         if (
             "#" in line
@@ -91,6 +99,14 @@ def _colours(checked: Checked, source: Source, chunk: Chunk) -> Iterator[_Colour
             and (rest := split_code(line)[1]).startswith("#")
         ):
             yield number, len(line) - len(rest) + 1, len(rest), _TYPES.index("comment"), 0
+
+
+def _parted(span: Span, stressed: list[tuple[int, range]]) -> Iterator[tuple[int, int, int]]:
+    """The column, length and stress of each part, since tokens may not overlap."""
+    first, last = span.column, span.column + span.length
+    cuts = {at for _, columns in stressed for at in (columns.start, columns.stop) if first < at < last}
+    for start, end in pairwise([first, *sorted(cuts), last]):
+        yield start, end - start, sum({stress for stress, columns in stressed if start in columns})
 
 
 def _type(checked: Checked, token: Lexeme) -> str | None:

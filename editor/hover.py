@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from ..analysis.checks import CheckOdds
 from ..analysis.gambles import wording
@@ -19,10 +19,10 @@ from ..compiler.rechecking import Checked
 from ..compiler.unit import Symbol
 from ..dsl import prose
 from ..dsl.diagnostics import Diagnostic, Source
-from ..dsl.lines import are_apart
-from ..dsl.tree import Block, Prose, SourceText, Statement, String
+from ..dsl.tree import Block, SourceText, Statement, String
 from ..runtime import Game, Place, QuestwrightError
 from ..runtime.words.vocabulary import Value, Verb, Word, summary
+from .prose import paragraphs_in
 from .tokens import Lexeme, LocalMeaning, Named
 
 _MOST_LINES = 16
@@ -81,13 +81,7 @@ def _symbol(checked: Checked, symbol: Symbol, is_standard: bool) -> Iterator[str
 
 
 def _paragraphs(block: Block) -> Iterator[str]:
-    paragraphs: list[list[Prose]] = []
-    for above, line in pairwise([None, *block]):
-        if isinstance(line, Prose) and line.text:
-            if not (isinstance(above, Prose) and above.text) or are_apart(above, line):
-                paragraphs.append([])
-            paragraphs[-1].append(line)
-    return ("".join(map(_styled, prose.paragraph(lines, []))) for lines in paragraphs)
+    return ("".join(map(_styled, prose.paragraph(lines, []))) for lines in paragraphs_in(block))
 
 
 def _styled(piece: prose.ProsePart) -> str:

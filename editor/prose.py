@@ -1,14 +1,17 @@
-"""Which text is for players to read, and how many words it has."""
+"""Which text is for players to read, what is stressed in it, and how many words it has."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..compiler.readings import Reading
 from ..compiler.rechecking import Checked
 from ..compiler.tables import TABLE
-from ..dsl.lines import lines_within
-from ..dsl.tree import Prose, Statement
+from ..dsl.diagnostics import Span
+from ..dsl.lines import are_apart, lines_within
+from ..dsl.prose import emphases
+from ..dsl.tree import Block, Prose, Statement
 from ..runtime.common.pictures import FILES
 from ..runtime.words.slots import Label, Slot, Wording
 
@@ -22,6 +25,28 @@ _HOLE = re.compile(r"(?<!\\)\{[^{}]*\}")
 def is_for_players(reading: Reading, slot: Slot | None) -> bool:
     """Quoted text that is no name of a file."""
     return isinstance(slot, Label | Wording) and not (reading.word and reading.word.key in (*FILES, TABLE))
+
+
+def paragraphs_in(block: Block) -> list[list[Prose]]:
+    paragraphs: list[list[Prose]] = []
+    for above, line in pairwise([None, *block]):
+        if isinstance(line, Prose) and line.text:
+            if not (isinstance(above, Prose) and above.text) or are_apart(above, line):
+                paragraphs.append([])
+            paragraphs[-1].append(line)
+    return paragraphs
+
+
+def stresses(declaration: Statement | Prose) -> Iterator[tuple[str, Span]]:
+    """`bold` or `italic`, for each line that it reaches into."""
+    blocks = (one.block for one in lines_within(declaration) if isinstance(one, Statement) and one.block)
+    for lines in (lines for block in blocks for lines in paragraphs_in(block)):
+        for style, stretch in emphases(lines):
+            start, end = stretch.start, stretch.stop
+            for line in lines:
+                if end > 0 and start < len(line.text):
+                    yield style, line.span(max(start, 0), end)
+                start, end = start - len(line.text), end - len(line.text)
 
 
 def word_counts(checked: Checked) -> Counter[str]:

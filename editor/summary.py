@@ -29,7 +29,10 @@ def summary(
     if faults:
         more = [f"{counted(len(faults) - 1, 'more fault')}"] * (len(faults) > 1)
         first = Fault(uri=faults[0].uri, diagnostic=faults[0].diagnostic)
-        return standing("faulty", [first["diagnostic"].message.partition("\n")[0], *more], details, first)
+        lead = "play can stop: " * (first["diagnostic"].code == "play-stops")
+        return standing(
+            "faulty", [lead + first["diagnostic"].message.partition("\n")[0], *more], details, first
+        )
     known = [", ".join(good)] if proof and (good := list(_good_news(proof))) else []
     known += [counted(len(warnings), "warning")] * bool(warnings)
     if not is_over:

@@ -15,7 +15,7 @@ from questwright.editor.around import holders
 from questwright.editor.keeping import keeping
 from questwright.editor.media import uses
 from questwright.editor.projects import Snapshot
-from questwright.editor.prose import word_counts
+from questwright.editor.prose import stresses, word_counts
 from support import TESTS
 
 # ruff: noqa: F811
@@ -94,7 +94,7 @@ async def test_a_verdict_is_never_of_an_earlier_text(open_file):
 @in_a_server
 async def test_the_fault_that_is_named_comes_with_its_own_replay(open_file):
     found = await verdict(await open_file(FAULTS))
-    assert found[:2] == ("faulty", "4 cannot be divided by zero. 3 more faults")
+    assert found[:2] == ("faulty", "Play can stop: 4 cannot be divided by zero. 3 more faults")
     (test,) = compile_text(FAULTS + found.fault.diagnostic.data.replay).game().run_tests()
     assert (found.fault.diagnostic.code, test.failure) == ("play-stops", "")
 
@@ -140,6 +140,15 @@ def test_a_picture_is_named_in_a_block_of_any_shape(tmp_path, snapshot):
         project = snapshot_of(tmp_path, m=text)
         text = edited(text, next(uses(project, at_line(project, line), "art/é.svg"))["edit"])
     assert text == snapshot
+
+
+def test_stress_is_found_as_the_compiler_pairs_the_stars(tmp_path):
+    text = "item oar:\n  > *One **two**\n  > three* 5 * 3 \\*four\\* *open\n  >\n  > shut*\n"
+    (item,) = snapshot_of(tmp_path, m=text).checked.all_statements()
+    found = [
+        (style, at.source.lines[at.line - 1][at.column - 1 :][: at.length]) for style, at in stresses(item)
+    ]
+    assert found == [("bold", "**two**"), ("italic", "*One **two**"), ("italic", "three*")]
 
 
 def test_only_what_players_read_is_counted(tmp_path):

@@ -119,6 +119,13 @@ def test_a_quick_fix_is_saved_in_the_files_own_form_and_can_be_undone(writer, pl
     expect(writer.find(".qw-mistake")).to_have_text("ticet")
 
 
+def test_stress_is_shown(writer):
+    writer.go("water.‸")
+    writer.type(" *So **very** wet.*")
+    expect(writer.find(".qw-italic")).to_have_text(["*So ", "**very**", " wet.*"])
+    expect(writer.find(".qw-bold")).to_have_text("**very**")
+
+
 def test_a_card_is_typed_with_help_for_its_shape_and_names(writer):
     writer.go("end home\n‸")
     writer.type("  card D:\n> Rain.\nMore rain.\n\ntake ti")

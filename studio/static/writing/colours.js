@@ -7,7 +7,7 @@ import { currentFile, view } from "./editor.js";
 import { isCode, offsetOf } from "./places.js";
 
 const MARGIN = 200; // lines above and below those in sight
-const PROSE = Decoration.mark({ class: "qw-prose", attributes: { spellcheck: "true" }, inclusiveEnd: true });
+const PROSE = { attributes: { spellcheck: "true" }, inclusiveEnd: true };
 
 const recolour = StateEffect.define();
 let fresh = null; // the lines of the shown file that have been asked for since it last changed
@@ -46,9 +46,11 @@ function marksOf(doc, data) {
     const [down, along, length, type, bits] = data.slice(index, index + 5);
     [line, character] = [line + down, (down ? 0 : character) + along];
     const names = [tokenTypes[type], ...tokenModifiers.filter((_, bit) => bits & (1 << bit))];
-    const mark = names.includes("prose") ? PROSE : Decoration.mark({ class: names.map((name) => `qw-${name}`).join(" ") });
+    const mark = Decoration.mark({ class: names.map((name) => `qw-${name}`).join(" "), ...(names.includes("prose") && PROSE) });
     const [from, to] = [character, character + length].map((at) => offsetOf(doc, { line, character: at }));
-    if (from < to) marks.push(mark.range(from, to));
+    // A space that was just typed keeps the width of prose, or the cursor would jump at each word.
+    const end = doc.lineAt(to).to;
+    if (from < to) marks.push(mark.range(from, names.includes("prose") && !doc.sliceString(to, end).trim() ? end : to));
   }
   return Decoration.set(marks, true);
 }

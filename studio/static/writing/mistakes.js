@@ -15,9 +15,12 @@ import { counted, markdown, sentence } from "./texts.js";
 const KINDS = [null, "mistake", "warning", "note", "note"]; // by severity
 const MOST_LISTED = 100;
 const MOST_MARKED = 2000;
+const LULL = 800; // in typing, after which the list may come or go
 
 let all = []; // the diagnostics, each with its `file` and `kind`, the gravest first
 let listed = "";
+let typedAt = -Infinity;
+let timer = null;
 
 const byPlace = ({ range: { start: a } }, { range: { start: b } }) => a.line - b.line || a.character - b.character;
 
@@ -88,8 +91,8 @@ export function showList() {
 
 const summary = element("summary", {}, "Mistakes");
 const list = element("ul");
-const tip = element("p", { className: "hint" }, "Mistakes are listed here as you type. Point at any coloured word to see what it means.");
-const drawer = element("details", { open: recall("mistakes") ?? true, ontoggle: () => remember("mistakes", drawer.open) }, summary, element("div", { className: "scrolling", tabIndex: 0, role: "group", ariaLabel: "Mistakes" }, tip, list));
+const rows = element("div", { className: "scrolling", hidden: true, tabIndex: 0, role: "group", ariaLabel: "Mistakes" }, list);
+const drawer = element("details", { open: recall("mistakes") ?? true, ontoggle: () => remember("mistakes", drawer.open) }, summary, rows);
 byId("mistakes").append(drawer);
 
 on("mistakes", ({ diagnostics }) => {
@@ -97,16 +100,27 @@ on("mistakes", ({ diagnostics }) => {
   all.sort((a, b) => a.severity - b.severity || a.file.localeCompare(b.file) || byPlace(a, b));
   mark();
   fillList();
+  makeRoom();
 });
+on("edited", () => (typedAt = performance.now()));
 on("editing", () => currentFile() && (isChecked() ? mark() : view.dispatch({ effects: remark.of(Decoration.none) })));
 on("unchecked", ({ isAway }) => {
   if (!isAway) return;
   [all, listed] = [[], ""];
   mark();
   list.replaceChildren();
+  makeRoom();
   summary.textContent = "Mistakes are not being checked just now";
 });
 on("keep", (fault) => attempt(() => keep(fault)));
+
+/** Not for each half-typed word. */
+function makeRoom() {
+  const left = typedAt + LULL - performance.now();
+  clearTimeout(timer);
+  if (left > 0) timer = setTimeout(makeRoom, left);
+  else rows.hidden = !all.length;
+}
 
 function ifCurrent(act) {
   if (!isChecked()) throw new Away();
@@ -160,7 +174,6 @@ function fillList() {
   listed = JSON.stringify(all);
   const counts = [...new Set(all.map(({ kind }) => kind))].map((kind) => counted(all.filter((one) => one.kind === kind).length, kind));
   summary.textContent = counts.join(", ") || "No mistakes";
-  tip.hidden = all.length > 0;
   const row = (one) => {
     const onclick = ({ target }) => target.closest("button") || !getSelection().isCollapsed || goTo(one.file, one.range);
     return element("li", { className: one.kind, onclick }, element("span", { className: "sign", role: "img", ariaLabel: one.kind }), explained(one), placeButton(one.file, one.range));
