@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 from asyncio.subprocess import PIPE
 from contextlib import suppress
@@ -25,6 +26,7 @@ from .running import answer_of, read_answer, started
 
 MADE = "made"  # the project's folder for what the buttons make
 SAVES = "playtests"  # and for the games that people have played
+_SPARE_CORES = max(1, (os.cpu_count() or 1) - 1)  # one is left for typing
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def _plan(project: Project, order: Order) -> _Plan:
         case "playtest":
             report = made("-playtest.html")
             wishes = options(start=order.start, players=order.players, games=order.games, report=report)
-            wishes += options(saves=project.path(SAVES).is_dir() and SAVES)
+            wishes += options(saves=project.path(SAVES).is_dir() and SAVES, jobs=_SPARE_CORES)
             return _Plan(["simulate", *wishes], report)
         case "print":
             pdf = made({"draft": "-draft.pdf", "whole": ".pdf", "changed": "-changes.pdf"}[order.printing])

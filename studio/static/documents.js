@@ -3,7 +3,7 @@
 // A document has the `text` that the page shows, and the `base` that this was typed over. The server is sent both,
 // so it can tell what the writer has changed from what another program has.
 
-import { emit, on } from "./bus.js";
+import { emit, last, on } from "./bus.js";
 import { adoptDrafts, dropDraft, keepDraft } from "./drafts.js";
 import { NoAnswer, ask, isUp, listenTo } from "./server.js";
 
@@ -66,6 +66,7 @@ export async function load() {
   await inTurn(refresh).catch((error) => emit("folder", { error: error.message }));
   await adoptDrafts(adopt);
   listenTo("changes", ({ files, error }) => {
+    if (last("folder")?.error && !error) emit("saved", { file: "." }); // the whole folder is back
     emit("folder", { error });
     if (files) inTurn(() => isNews(files) && refresh()).catch(() => {}); // the next change tries again
   });

@@ -41,8 +41,9 @@ const playtest = {
   doing: "Playing",
   fields(games) {
     const [which, players] = seatingFields(games);
-    const counts = [200, 50, 1000, 10000].map((count) => [count, count.toLocaleString("en")]);
-    return [which, inARow(players, field("Games", select("games", counts))), savesField()];
+    const counts = [10, 50, 200, 1000, 10000].map((count) => [count, count.toLocaleString("en")]);
+    const howMany = Object.assign(select("games", counts), { value: 200 });
+    return [which, inARow(players, field("Games", howMany)), savesField()];
   },
   report({ games, wins, interval, knowing, unseen, failures, people, product }) {
     const rate = `Bots won ${percent(wins / games)} of ${counted(games, "game")} (likely between ${interval.map((end) => percent(Number(end.toFixed(6)))).join(" and ")}).`;
@@ -101,7 +102,7 @@ const exporting = {
   offer: translations,
   fields: () => [field("As", select("form", [["html", "One file, to send to someone"], ["zip", "A zip, to put on a website"]])), languageField("All of them")],
   report: ({ product, bytes, warnings }) => [
-    paragraph(`The game is ready, and has ${(bytes / 1e6).toFixed(1)} MB.`, "good"),
+    paragraph(`The game is ready (${(bytes / 1e6).toFixed(1)} MB).`, "good"),
     warnings.map((warning) => paragraph(warning)),
     buttons(linksTo(product, "Play it")),
     whereItIs(product),

@@ -103,7 +103,9 @@ export class Panel {
     const stop = button("Stop", () => stopping.abort());
     this.state = "working";
     this.aged.hidden = true;
-    this.body.replaceChildren(label, bar, buttons(stop));
+    const [began, clock] = [Date.now(), element("small")];
+    const ticking = setInterval(() => (clock.textContent = `${Math.round((Date.now() - began) / 1000)} s. You can go on writing.`), 1000);
+    this.body.replaceChildren(label, bar, buttons(stop, clock));
     this.say();
     stop.focus();
     const advance = ({ doing, done, total }) => {
@@ -117,6 +119,7 @@ export class Panel {
     } catch (error) {
       result = { error: error.message };
     }
+    clearInterval(ticking);
     const hadFocus = this.box.contains(document.activeElement);
     this.body.replaceChildren(this.form);
     if (hadFocus) this.form.querySelector(".primary").focus();
