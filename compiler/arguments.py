@@ -57,11 +57,12 @@ class Arguments(DiceReader):
     def _finish(self) -> None:
         if self.at < len(self.terms):
             extra = self.terms[self.at]
-            if isinstance(self.word.slots.get(self.key), slots.Expression) and (
-                sign := touching_sign(self.line, extra)
-            ):
+            last = self.word.slots.get(self.key)
+            if isinstance(last, slots.Expression) and (sign := touching_sign(self.line, extra)):
                 raise sign
-            if isinstance(self.word.slots.get(self.key), slots.Many | slots.Scores | slots.Cards):
+            if isinstance(last, slots.Many) and last.separator != ",":
+                raise surplus(extra, f"this list has `{last.separator}` between its parts")
+            if isinstance(last, slots.Many | slots.Scores | slots.Cards):
                 raise surplus(extra, "put a comma before it, or take it away")
             raise surplus(extra, self._usage())
         for key, slot in self.word.slots.items() if self.word.binds else ():

@@ -214,12 +214,10 @@ class BlockReader:
         first = self.firsts.setdefault(what, line)
         if first is not line:
             code = "duplicate-name" if is_name else "duplicate"
+            is_implied = shown == f"`{line.word}`" and first.word != line.word
+            remark = f"`{first.word}` covers it too" if is_implied else "it is first here"
             self.unit.error(
-                code,
-                f"{shown} is here twice",
-                line.head,
-                "keep one of them",
-                Note(first.head, "it is first here"),
+                code, f"{shown} is here twice", line.head, "keep one of them", Note(first.head, remark)
             )
         return first is line
 

@@ -69,3 +69,9 @@ def test_a_line_that_cannot_be_parsed_gives_one_diagnostic():
             broken = re.sub(r"^(\s*\w+)", r"\1 $", line)
             compilation = compile_text("\n".join([*lines[:index], broken, *lines[index + 1 :]]))
             assert (codes(compilation), len(compilation.diagnostics)) == (["syntax"], 1), broken
+
+
+def test_a_comma_in_a_list_of_alternatives_is_told_to_be_or():
+    source = "location hall\nlocation yard\nitem compass:\n  on travel hall, yard:\n    > North.\n"
+    (error,) = (one for one in compile_text(source).diagnostics if one.code == "arguments")
+    assert error.hint == "this list has `or` between its parts"
