@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from math import inf
 from random import Random
@@ -21,6 +22,7 @@ from .proving.budget import Budget, OutOfReachError
 from .proving.games.exploring import Explorer
 from .proving.games.lines import Games, Line, Past
 from .proving.games.moves import with_answers
+from .proving.games.scripts import shortened
 from .proving.games.story import StoryChanges
 from .proving.tracing.linking import TracingLinker
 
@@ -29,6 +31,7 @@ _FOR_A_BRANCH = 12_000  # more, once the block is reached, for the very branch o
 _MOST_MOVES = 120_000
 _WIDEST = 24  # moves tried in one state
 _STROLL = 25  # random moves in a row
+_SHORTCUTS = 100  # that are tried
 
 
 class Opening(NamedTuple):
@@ -70,11 +73,16 @@ class _Stage(NamedTuple):
     title: str
     place: Place
     location: str = ""  # it is reached by arriving there, and not by running a block
+    thing: str = ""  # it is also reached by getting that
 
     def is_reached(self, line: Line) -> bool:
+        has_run = any(getattr(flow, "place", None) == self.place for flow in line.ran)
+        return (has_run and not self.location) or self.holds_in(line.state)
+
+    def holds_in(self, state: State) -> bool:
         if self.location:
-            return getattr(line.state.values[HERE], "name", "") == self.location
-        return any(getattr(flow, "place", None) == self.place for flow in line.ran)
+            return getattr(state.values[HERE], "name", "") == self.location
+        return bool(self.thing) and any(_amounts(state.content.things[self.thing], state))
 
 
 def approach(
@@ -91,10 +99,11 @@ def approach(
     if playable and (playable in game.main_playables() or not isinstance(playable, Scene)):
         return directly
     usual, goal = _started(game, _main(game, playable, now).name, now), _goal(stages)
+    usual = _with_a_seat_for(game, nodes[0].name, usual)
     for opening in dict.fromkeys([usual, usual._replace(revealed=stages[0].location)]):
         ways = _Search(game, opening, stages, is_wanted).ways()
         for stage in (*stages[goal:], *stages[:goal]):
-            for way in (ways[at] for at in sorted(ways, reverse=True)):
+            for way in ways:
                 if (moves := _until(game, opening, way, stage)) is not None:
                     return Approach(
                         opening, moves, stage.title, stages[goal].title * (stage in stages[:goal])
@@ -115,10 +124,18 @@ def from_the_start(game: Game, now: Opening) -> Opening:
 def holdings(first: State, state: State) -> Iterator[str]:
     """Whatever has been gained or changed since the first state, in the writer's words."""
     for thing in state.content.things.values():
-        with suppress(NotImplementedError):
-            was, now = ([thing.read(one, seat) for seat in range(len(one.seats))] for one in (first, state))
-            if was != now and all(isinstance(amount, int) for amount in now):
-                yield from _held(thing, dict(zip(state.labels, now, strict=True)), is_counted=any(was))
+        was, now = _amounts(thing, first), _amounts(thing, state)
+        if now and was != now:
+            yield from _held(thing, dict(zip(state.labels, now, strict=True)), is_counted=any(was))
+
+
+def _amounts(thing: Thing, state: State) -> list[int]:
+    """For each seat, if it is something that is had or counted."""
+    with suppress(NotImplementedError, ContentError):
+        amounts = [thing.read(state, seat) for seat in range(len(state.seats))]
+        if all(isinstance(amount, int) for amount in amounts):
+            return amounts
+    return []
 
 
 def _held(thing: Thing, amounts: Mapping[str, int], *, is_counted: bool) -> Iterator[str]:
@@ -151,6 +168,15 @@ def _started(game: Game, name: str, now: Opening) -> Opening:
     return Opening(name, (), now.seed)
 
 
+def _with_a_seat_for(game: Game, name: str, opening: Opening) -> Opening:
+    """If that is someone who can be played."""
+    seats = opening.first_state(game).seats
+    if name not in seats:
+        with suppress(SetupError):
+            return opening._replace(party=game.playable(opening.start).seat((name, *seats[1:]), None))
+    return opening
+
+
 def _stages(game: Game, nodes: Sequence[TypedNode]) -> Iterator[_Stage]:
     for at, node in enumerate(nodes):
         named = next((one for one in reversed(nodes[: at + 1]) if "name" in one), None)
@@ -160,7 +186,7 @@ def _stages(game: Game, nodes: Sequence[TypedNode]) -> Iterator[_Stage]:
         if node is nodes[0] and isinstance(game.content.things[node.name], Location):
             yield _Stage(title, node.place, node.name)
         elif (node is nodes[0] and node.name in game.playables) or _is_played(game, node):
-            yield _Stage(title, node.place)
+            yield _Stage(title, node.place, thing=node.name if node is nodes[0] else "")
 
 
 def _is_played(game: Game, node: TypedNode) -> bool:
@@ -173,7 +199,7 @@ def _until(game: Game, opening: Opening, moves: Sequence[Move], stage: _Stage) -
     end = 0 if stage.is_reached(line) else None
     for number, move in enumerate(moves, 1):
         before, line = line, _after(line, move) or line
-        if stage.is_reached(line) and not (stage.location and stage.is_reached(before)):
+        if stage.is_reached(line) and not stage.holds_in(before.state):
             end = number
     return None if end is None else [str(move) for move in moves[:end]]
 
@@ -207,10 +233,10 @@ class _Search:
         self._tried, self._most, self._last_news = 0, _MOST_MOVES, 0
         self._ever_run = set[Place | None]()
 
-    def ways(self) -> dict[int, list[Move]]:
-        """To each stage that it has come to, by its number."""
+    def ways(self) -> list[list[Move]]:
+        """To each stage that it has come to. The way that comes nearest to the line is first."""
+        start = _start(self._game, self._opening)
         with suppress(_OverError):
-            start = _start(self._game, self._opening)
             self._look(start)
             lines = self._widening(start)
             if isinstance(start.state.rules, Mission):
@@ -220,7 +246,18 @@ class _Search:
                     self._explore()
             for _ in lines:
                 pass
-        return self._ways
+        ways = [self._ways[at] for at in sorted(self._ways, reverse=True)]
+        if ways and isinstance(start.state.rules, Mission) and not self._opening.revealed:
+            with suppress(OutOfReachError):
+                line = Line(start.state, Past(tuple(ways[0]), None))
+                goal = self._stages[max(self._ways)].is_reached
+                ways.insert(0, shortened(self._games, line, goal, tries=_SHORTCUTS).moves())
+        return ways
+
+    @cached_property
+    def _games(self) -> Games:
+        """On the prover's own copy of the game, whose blocks have the same places."""
+        return Games(TracingLinker(self._game), [], Budget(inf))
 
     def _look(self, line: Line) -> bool:
         self._tried += 1
@@ -268,9 +305,7 @@ class _Search:
             later = _after(later, self._rng.choice(with_answers(later.state)))
 
     def _explore(self) -> None:
-        """On the prover's own copy of the game, whose blocks have the same places."""
-        link = TracingLinker(self._game)
-        games, story = Games(link, [], Budget(inf)), StoryChanges(link.content)
+        games, story = self._games, StoryChanges(self._games.link.content)
         start = games.start(self._opening.first_state(self._game).seats)
         self._opening.reveal(start.state)
         while True:

@@ -116,6 +116,7 @@ class Rehearsal(Table):
             fit.playthrough.bots, fit.playthrough.players = self.playthrough.bots, self.playthrough.players
         self._set(game, fit.opening, fit.playthrough, fit.moves)
         self.replay, self.lapse = None, fit.setback
+        self.account = "" if fit.setback else self.account
 
     def _renamed(self, game: Game, length: int) -> _Fit | None:
         """A save follows the names that have changed."""

@@ -20,6 +20,7 @@ from ..running import answer_of, started
 
 _Asked = TypeVar("_Asked")
 
+_STDERR = 2  # the studio's own, where a worker that breaks down says why
 _FOR_A_PROOF = "10"  # seconds. The editor's proof is mostly in the cache by then
 
 
@@ -49,9 +50,9 @@ async def _map(project: Project, asked: Drawing) -> object:
 
 
 def _outcome(found: dict[str, object], **made: object) -> object:
-    if "error" in found:
-        return {"trouble": found["error"]}
-    return {"hasMistakes": True} if None in made.values() else made
+    if None not in made.values():
+        return made
+    return {"trouble": found["error"]} if "error" in found else {"hasMistakes": True}
 
 
 def _while_wanted(
@@ -73,7 +74,7 @@ def _relayed(path: str, module: str) -> WebSocketRoute:
         await socket.accept()
         with TemporaryDirectory(dir=project.scratch, ignore_cleanup_errors=True) as scratch:
             name = f"{__package__}.{module}"
-            async with started(scratch, origin, folder=project.folder, module=name) as worker:
+            async with started(scratch, origin, folder=project.folder, stderr=_STDERR, module=name) as worker:
 
                 async def asking() -> None:
                     while worker.stdin and (text := (await socket.receive()).get("text")):

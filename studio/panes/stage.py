@@ -14,9 +14,9 @@ from markupsafe import Markup
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from ...analysis.approaches import Approach, approach, from_the_start, title_at
+from ...analysis.approaches import Approach, Opening, approach, from_the_start, title_at
 from ...compiler.project import source_from
-from ...runtime import CHANCE, Game, Place, QuestwrightError, SetupError
+from ...runtime import CHANCE, Game, Place, QuestwrightError
 from ...runtime.language import SYSTEMS
 from ...runtime.origins import Phrases, PlacingLinker, nodes_at
 from ...table.app import HEADERS, make_app
@@ -83,6 +83,7 @@ class Stage:
                 await self._replay(table, test, 0)
             case {"do": "step", "to": int(step)}:
                 table.step_to(step)
+                return {"turnTo": {}}
             case {"do": "find", "text": str(text), "offset": int() | None as offset, "near": near}:
                 place = Phrases(table.game).place_of(text, offset, near and Place(near["file"], near["line"]))
                 return {"place": place and place._asdict()}
@@ -105,7 +106,8 @@ class Stage:
             both = await _compiled(test)
         except QuestwrightError:
             table.go_on_with(game)
-            raise SetupError("That replay no longer fits the text.") from None
+            table.lapse = "The replay no longer fits the text."
+            return
         for one in both.tests:
             if one.place.file == _REPLAY:
                 table.show(both, one, step)
@@ -125,8 +127,10 @@ class Stage:
             return {}
         if not found:
             return {"remark": f"No way to “{title}” was found in a short search, so the game is as it was."}
-        table.place(found.opening, found.moves, _account(game, found))
-        return {"hasBegun": True}
+        table.place(found.opening, found.moves, _account(found))
+        named = [node for node in nodes_at(game, place) if "name" in node][-1]
+        lines = [node.line for node in named.walk() if node.file == place.file]
+        return {"turnTo": {"file": place.file, "first": min(lines), "last": max(lines)}}
 
     def _open(self, game: Game) -> Rehearsal:
         table = Rehearsal(game, self._scratch)
@@ -154,13 +158,14 @@ class Stage:
         if not (table := self._table):
             return None
         table.catch_up()
-        replay, revealed = table.replay, table.game.content.things.get(table.opening.revealed)
+        replay = table.replay
         return {
             "url": self._room.pages.origin + table.seating.path(ORGANISER),
             "revision": table.revision,
-            "account": table.lapse or table.account,
-            "revealed": revealed and revealed.label,
-            "held": table.held,
+            "account": table.account,
+            "caution": "" if replay else _caution(table.game, table.opening),
+            "lapse": table.lapse,
+            "held": table.held if table.account else [],
             "replay": replay
             and {
                 "title": replay.title,
@@ -177,18 +182,26 @@ async def _compiled(test: str = "") -> Game:
     return await asyncio.to_thread(game_as_saved, *more, linking=PlacingLinker)
 
 
-def _account(game: Game, found: Approach) -> str:
+def _account(found: Approach) -> str:
     """How the game came to be there."""
     draws = sum(move.startswith(f"{CHANCE}:") for move in found.moves)
     moves, missed = len(found.moves) - draws, f"No way to “{found.missed}” was found. " * bool(found.missed)
-    if not moves:
-        is_the_start = game.playable(found.opening.start) in game.main_playables()
-        skipping = "" if is_the_start else ". Real play did not lead here: all that comes before is skipped"
-        return f"{missed}A new game begins at “{found.goal}”{skipping}."
-    luck = ", choosing each draw" * bool(draws)
-    return (
-        f"{missed}The studio played {moves} move{'s' * (moves > 1)} from the start to “{found.goal}”{luck}."
-    )
+    if moves:
+        way = f"The studio played {moves} move{'s' * (moves > 1)} from the start to “{found.goal}”"
+    else:
+        way = f"A new game comes straight to “{found.goal}”"
+    return f"{missed}{way}{', choosing each draw' if draws else ''}."
+
+
+def _caution(game: Game, opening: Opening) -> str:
+    """Whatever makes it a game that players could not have."""
+    if location := game.content.things.get(opening.revealed):
+        return (
+            f"Real play did not lead here. No way to “{location.label}” was found, so it was put on the map."
+        )
+    if (first := game.playable(opening.start)) not in game.main_playables():
+        return f"Real play did not lead here. This game begins at “{first.label}”, without what comes before."
+    return ""
 
 
 async def _main(scratch: str, studio: str) -> None:

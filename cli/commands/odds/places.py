@@ -25,7 +25,6 @@ class _Transcript(Output):
         super().__init__(is_json=output.is_json)
         self.fields = output.fields
         self.shown: list[object] = []
-        self.data(shown=self.shown)
 
     def say(self, text: str = "") -> None:
         self.shown += filter(None, map(str.strip, text.splitlines()))
@@ -46,15 +45,14 @@ def answer(output: Output, game: Game, options: Mapping[str, Any]) -> bool:
     file, _, line = options["at"].rpartition(":")
     if not (file and line.isdecimal() and len(line) < 10):
         raise SetupError("Write --at as FILE:LINE, as in mission.qw:40.")
-    if not (nodes := nodes_at(game, Place(file, int(line)))):
-        raise SetupError(f"Nothing is declared in {file} up to line {line}. Name it as errors do.")
     transcript = _Transcript(output)
-    if named := [node for node in nodes if "name" in node]:
+    if named := [node for node in nodes_at(game, Place(file, int(line))) if "name" in node]:
         _of_its_luck(transcript, game, named, options["start"])
         if not transcript.shown:
             _of_the_thing(transcript, game, named[0].name, options["start"])
-    if not transcript.shown and not output.is_json:
-        output.say("Nothing there is left to chance.")
+    output.data(shown=transcript.shown)
+    if not transcript.shown:
+        output.say(f"There are no odds to give at line {line} of {file}.")
     return True
 
 

@@ -1,11 +1,13 @@
 // What is printed for the line under the cursor, as the printer sets it.
 
-import { element } from "../dom.js";
+import { dialog } from "../dialogs.js";
+import { button, element } from "../dom.js";
 import { Pane, hint } from "./pane.js";
 import { Worker } from "./worker.js";
 
 const printer = new Worker("panes/card");
 const sheet = element("div", { className: "scrolling", tabIndex: 0 });
+const WIDE = 90; // millimetres. A narrower card has its back beside it
 const NOTHING = "Put the cursor in a card, a thing or a scene, to see it as it will print.";
 
 export const card = new Pane("Card", { ask, show, follows: ({ name, line, last }) => name || last > line }, sheet);
@@ -29,5 +31,7 @@ async function show({ excerpts, problems }) {
 }
 
 function picture({ png, text, millimetres }) {
-  return element("img", { src: `data:image/png;base64,${png}`, alt: text, style: `--width: ${millimetres}mm` });
+  const image = () => element("img", { src: `data:image/png;base64,${png}`, alt: text });
+  const enlarge = () => dialog("As it will print", image(), "wide enlarged");
+  return button(image(), enlarge, { title: "Enlarge", className: millimetres < WIDE ? "narrow" : "", style: `--width: ${millimetres}mm` });
 }

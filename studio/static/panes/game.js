@@ -7,12 +7,13 @@ import { Pane, cursor } from "./pane.js";
 import { Worker } from "./worker.js";
 
 const SHORTCUT = /Mac|iP/.test(navigator.platform) ? "⌘ Enter" : "Ctrl+Enter";
+const MEND_FIRST = "Mend the mistake in the text first.";
 
-const stage = new Worker("panes/game", (news) => news.game && show(news.game));
+const stage = new Worker("panes/game", (news) => news.game && show(news.game, news.turnTo));
 const frame = element("iframe", { title: "The game", hidden: true });
 const account = element("div", { className: "account", role: "status" });
-const here = button("Play from the cursor", playFromCursor, { className: "primary", title: `Begin at the card, scene or test that the cursor is in (${SHORTCUT})` });
-const stop = button("Stop looking", () => order({ do: "stop" }), { hidden: true });
+const here = button("Play from here", playFromCursor, { className: "primary", title: `Begin at the card, scene or test that the cursor is in (${SHORTCUT})` });
+const stop = button("Stop", () => order({ do: "stop" }), { hidden: true });
 const anew = button("Start again", () => order({ do: "restart" }), { title: "A new game, with new luck" });
 
 const stepButton = (label, title, step) => button(label, () => stepTo(step()), { title, ariaLabel: title });
@@ -29,29 +30,33 @@ let stepping = null;
 
 export const game = new Pane(
   "Game",
-  { ask: ({ signal }) => stage.askInTurn({ do: "load" }, signal), show: () => {} },
+  { ask: ({ signal }) => stage.askInTurn({ do: "load" }, signal), show: () => remark === MEND_FIRST && setRemark("") },
   element("div", { className: "buttons tools" }, here, stop, anew),
   replayBar,
   account,
   frame,
 );
 
-function show(now) {
-  if (now.url !== standing?.url) Object.assign(frame, { src: now.url, hidden: false });
+function show(now, turnTo) {
   if (now.revision !== standing?.revision) remark = "";
+  if (now.url !== standing?.url) Object.assign(frame, { src: now.url, hidden: false });
+  else if (turnTo) frame.contentWindow.postMessage({ revision: now.revision, turnTo }, new URL(now.url).origin);
   standing = now;
   showAccount();
   showReplay(now.replay);
 }
 
+function setRemark(text) {
+  remark = text;
+  showAccount();
+}
+
 function showAccount() {
-  const { account: told = "", revealed, held = [] } = standing ?? {};
-  const unreal = `Real play did not lead here: the studio found no way to “${revealed}”, and put it on the map.`;
+  const { account: told = "", caution, lapse, held = [] } = standing ?? {};
   const holdings = element("details", {}, element("summary", {}, told), `On the way: ${held.join(", ")}.`);
   const parts = [
-    remark && element("p", { className: "caution" }, remark),
-    revealed && element("p", { className: "caution" }, unreal),
-    told && (held.length ? holdings : element("p", {}, told)),
+    ...[remark, lapse, caution].map((text) => text && element("p", { className: "caution" }, text)),
+    told && (held.length ? holdings : !caution && element("p", {}, told)),
   ].filter(Boolean);
   if (parts.map((one) => one.textContent).join("") !== account.textContent) account.replaceChildren(...parts);
 }
@@ -81,8 +86,7 @@ async function order(request) {
   try {
     await saved();
     const answer = await stage.ask(request);
-    remark = answer.remark ?? answer.trouble ?? (answer.hasMistakes ? "Mend the mistake in the text first." : "");
-    showAccount();
+    setRemark(answer.remark ?? answer.trouble ?? (answer.hasMistakes ? MEND_FIRST : ""));
   } catch (error) {
     game.fail(error);
   }
@@ -91,11 +95,11 @@ async function order(request) {
 async function playFromCursor() {
   if (here.ariaDisabled === "true") return;
   const { file = "", line = 0 } = cursor() ?? {};
-  const slow = setTimeout(() => (stop.hidden = false), 700);
+  const slow = setTimeout(() => ([stop.hidden, anew.hidden, here.textContent] = [false, true, "Finding a way…"]), 700);
   here.ariaDisabled = true;
   await order({ do: "begin", file, line });
   clearTimeout(slow);
-  [here.ariaDisabled, stop.hidden] = [false, true];
+  [here.ariaDisabled, here.textContent, stop.hidden, anew.hidden] = [false, "Play from here", true, false];
 }
 
 on("replay", ({ test }) => order({ do: "replay", test }));

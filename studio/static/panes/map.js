@@ -1,9 +1,11 @@
 // The page of `questwright graph`, in a frame. It points at the cursor's box, and a click on it goes to the text.
 
-import { emit, on } from "../bus.js";
+import { emit, last, on } from "../bus.js";
 import { element } from "../dom.js";
 import { ask as askServer } from "../server.js";
 import { Pane, cursor } from "./pane.js";
+
+const PATIENCE = 200;
 
 const holder = element("div", { className: "frames" });
 let frame = null;
@@ -15,9 +17,10 @@ const draw = (isProved, signal) => askServer("panes/map", { is_proved: isProved 
 const controls = () => frame?.contentDocument.getElementById("map").controls;
 const placeOf = ({ dataset }) => ({ file: dataset.file, line: Number(dataset.line) });
 
-/** The drawing comes first, since marking what cannot be reached takes a proof. */
+/** The drawing comes first. Marking what cannot be reached takes a proof, and the editor is at work on one. */
 async function show({ page }, place, signal) {
   await replace(page, signal);
+  while (last("proof")?.state === "proving" && !signal.aborted) await new Promise((resolve) => setTimeout(resolve, PATIENCE));
   const proved = await draw(true, signal);
   if (map.accepts(proved) && proved.page !== page) await replace(proved.page, signal);
 }
@@ -34,7 +37,7 @@ async function replace(page, signal) {
   frame?.remove();
   [frame, pointedAt, next.className] = [next, null, ""];
   next.contentWindow.addEventListener("click", goToText);
-  point({ staysPut: true });
+  point({ staysPut: Boolean(view) });
   if (view) controls().look(...view);
 }
 

@@ -1,4 +1,7 @@
-// Runs in the table's page, inside the studio's frame: it tells the studio which text was clicked.
+// Runs in the table's page, inside the studio's frame: it tells the studio which text was clicked,
+// and turns the story to where the studio has put the game.
+
+import { followSeats, turnToNewText } from "/static/layout.js";
 
 const { studio } = document.querySelector("script[data-studio]").dataset;
 const CONTROLS = "button, a, input, select, textarea, label, summary, #latest, .illustration";
@@ -33,3 +36,35 @@ addEventListener("click", (event) => {
   } else if (event.target.closest(CONTROLS) || !getSelection().isCollapsed) return;
   tell(event);
 }, { capture: true });
+
+let wanted = null;
+
+/** The studio's word and the table's news come by different lines, in either order. */
+function turnIfDue() {
+  if (!wanted || wanted.revision !== document.body.dataset.revision) return;
+  const story = document.getElementById("story");
+  const first = beginningOf(story, wanted.turnTo);
+  followSeats(true, true);
+  turnToNewText();
+  story.scrollTop = first ? first.offsetTop - 12 : story.scrollHeight;
+  wanted = null;
+}
+
+/** Where the story last told of these lines. The game may have run on since. */
+function beginningOf(story, { file, first, last }) {
+  const isTheirs = (part) => {
+    const place = placeOf(part.querySelector("[data-line]") ?? part);
+    return place.file === file && first <= place.line && place.line <= last;
+  };
+  const parts = [...story.children];
+  const end = parts.findLastIndex(isTheirs);
+  const before = parts.findLastIndex((part, at) => at < end && !isTheirs(part) && part.matches("h2, :has([data-line])"));
+  return end < 0 ? null : parts[before]?.matches("h2") ? parts[before] : parts.slice(before + 1).find(isTheirs);
+}
+
+addEventListener("message", ({ origin, data }) => {
+  if (origin !== studio) return;
+  wanted = data;
+  turnIfDue();
+});
+new MutationObserver(turnIfDue).observe(document.body, { attributeFilter: ["data-revision"] });
