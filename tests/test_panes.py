@@ -145,6 +145,13 @@ def test_a_replay_goes_by_players_moves_and_ends_with_a_move_of_ones_own(table):
     assert table.replay is None and table.playthrough.moves() == ["ann: go quay", "ann: read B"]
 
 
+def test_a_replay_knows_whether_its_test_has_set_values(table):
+    for given, is_staged in (("  given burnt\n", True), ("", False)):
+        game = game_with("  ann: go quay", f"{given}  ann: go quay")
+        table.show(game, game.tests[0])
+        assert table.is_staged == is_staged
+
+
 def test_only_the_writers_link_leads_to_the_game(table):
     paths = [table.seating.path(link) for link in (ORGANISER, Link("player", 0))]
     assert [table.seating.link_at(path) for path in (*paths, "/")] == [ORGANISER, None, None]

@@ -6,6 +6,8 @@ from accessibility import serious_faults
 from browsers import page_in
 from playwright.sync_api import expect
 from studio_support import Studio, eventually
+from test_studio_writing import CAST as FEW
+from test_studio_writing import PLACES as FERRY
 from test_studio_writing import Writer
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
@@ -61,6 +63,9 @@ def test_the_game_begins_at_the_cursor_follows_the_text_and_leads_back_to_it(wri
     comes_to(writer, "> Fog lies")
     game.locator("#story h2", has_text="The Pier").click(position={"x": 9, "y": 9})
     comes_to(writer, "location pier")
+    writer.go("Its lamp‸")
+    game.get_by_role("button", name="The brazier").last.click(modifiers=["Alt"])
+    comes_to(writer, '"The brazier"')
     assert serious_faults(writer.page) == []
 
 
@@ -82,7 +87,8 @@ def test_a_mistake_leaves_the_last_game_and_an_unreal_game_says_so(writer, game)
 
 def test_a_fault_is_played_step_by_step_and_outlasts_being_kept(writer, game):
     turn_to(writer, "Odds")
-    writer.begin_with(CAST, PLACES.partition("location island")[0])
+    burning = '  card D:\n    may "Burn the ticket?": set burnt\nflag burnt\n'
+    writer.begin_with(FEW, FERRY.replace("has ticket", "has ticket and not burnt") + burning)
     writer.click("Watch it happen", "#status")
     expect(replay := writer.find(".replay")).to_contain_text("The start.")
     writer.click("Next move")
@@ -113,10 +119,11 @@ def test_the_card_and_the_odds_follow_the_cursor_and_the_text(writer):
 
 
 def test_the_map_points_at_the_cursor_zooms_and_leads_to_the_text(writer):
-    writer.go("Its lamp‸")
+    writer.begin_with(FEW, f'{FERRY}location island "The Island":\n  card B:\n    > Gulls.\n')
+    writer.go("Gulls‸")
     drawn = turn_to(writer, "Map").frame_locator("iframe:not(.next)")
     expect(drawn.locator("header")).to_contain_text("Unreachable: The Island")
-    expect(drawn.locator(".node.chosen")).to_contain_text("The Pier")
+    expect(drawn.locator(".node.chosen")).to_contain_text("The Island")
     drawn.locator(".node", has_text="The Quay").click()
     comes_to(writer, "location quay")
     whole = drawn.locator("#map").get_attribute("viewBox")
@@ -137,3 +144,12 @@ def test_the_panes_want_the_key_and_the_table_is_never_given_it(writer):
         assert client.get("/".join(table.split("/")[:3])).status_code == 404
     with pytest.raises(InvalidStatus):
         connect(f"{writer.page.url}panes/game".replace("http", "ws", 1), origin=table, proxy=None)
+
+
+def test_the_game_comes_back_with_the_studio(writer, game):
+    writer.studio.kill()
+    expect(writer.find("#pane-game .outdated")).to_contain_text("The studio is not running")
+    expect(writer.find("#pane-game iframe")).to_have_attribute("src", "about:blank")
+    writer.studio.start()
+    expect(game.locator("#story")).to_contain_text("The last ferry")
+    expect(writer.find("#pane-game .outdated")).to_be_hidden()

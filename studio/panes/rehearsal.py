@@ -64,6 +64,7 @@ class Rehearsal(Table):
         self.replay: Replay | None = None
         self.account = ""  # of how the game came to where it stood at `_placed`
         self.lapse = ""  # what the last edit has cost it
+        self.is_staged = False  # a test has set values that its moves do not lead to
         self._placed = self.revision
         self._wanted: Sequence[str] = ()  # the moves up to there, also those that an edit has made impossible
         self._known = first  # any other game was begun on the table itself
@@ -82,19 +83,23 @@ class Rehearsal(Table):
         """With whatever has been done on the table."""
         if self.playthrough is not self._known:
             self.opening, self._known = Opening.of(self.state), self.playthrough
+            self.is_staged = False
         if not self.is_as_placed:
             self.replay, self.account, self.lapse = None, "", ""
 
     def place(self, opening: Opening, moves: Sequence[str], account: str) -> None:
         moments, _ = played_again(opening.first_state(self.game), moves)
         self._set(self.game, opening, Playthrough.through(moments), moves)
-        self.replay, self.account = None, account
+        self.replay, self.account, self.is_staged = None, account, False
 
     def show(self, game: Game, test: Test, step: int = 0) -> None:
         moments, result = moments_of(test, game.content)
         if not moments:
             raise SetupError(result.failure)
         self.game, self.replay, self.account = game, Replay(test.title, moments, result.failure), ""
+        whole = Playthrough.through(moments)
+        again, _ = played_again(Opening.of(whole.state).first_state(game), whole.moves())
+        self.is_staged = again[-1].state.key() != whole.state.key()
         self.step_to(step)
 
     def step_to(self, step: int) -> None:
@@ -115,7 +120,7 @@ class Rehearsal(Table):
         if fit.playthrough.state.seats == self.state.seats:
             fit.playthrough.bots, fit.playthrough.players = self.playthrough.bots, self.playthrough.players
         self._set(game, fit.opening, fit.playthrough, fit.moves)
-        self.replay, self.lapse = None, fit.setback
+        self.replay, self.lapse, self.is_staged = None, fit.setback, False
         self.account = "" if fit.setback else self.account
 
     def _renamed(self, game: Game, length: int) -> _Fit | None:

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from ...analysis.approaches import Approach, Opening, approach, from_the_start, title_at
+from ...analysis.approaches import Approach, approach, from_the_start, title_at
 from ...compiler.project import source_from
 from ...runtime import CHANCE, Game, Place, QuestwrightError
 from ...runtime.language import SYSTEMS
@@ -163,7 +163,7 @@ class Stage:
             "url": self._room.pages.origin + table.seating.path(ORGANISER),
             "revision": table.revision,
             "account": table.account,
-            "caution": "" if replay else _caution(table.game, table.opening),
+            "caution": _caution(table),
             "lapse": table.lapse,
             "held": table.held if table.account else [],
             "replay": replay
@@ -193,14 +193,15 @@ def _account(found: Approach) -> str:
     return f"{missed}{way}{', choosing each draw' if draws else ''}."
 
 
-def _caution(game: Game, opening: Opening) -> str:
-    """Whatever makes it a game that players could not have."""
-    if location := game.content.things.get(opening.revealed):
-        return (
-            f"Real play did not lead here. No way to “{location.label}” was found, so it was put on the map."
-        )
-    if (first := game.playable(opening.start)) not in game.main_playables():
-        return f"Real play did not lead here. This game begins at “{first.label}”, without what comes before."
+def _caution(table: Rehearsal) -> str:
+    """Whatever makes it a game that players may never have."""
+    game, unreal = table.game, "Real play did not lead here"
+    if table.is_staged:
+        return f"{unreal}: the test sets values with “given”."
+    if location := game.content.things.get(table.opening.revealed):
+        return f"{unreal}: no way to “{location.label}” was found, so it was put on the map."
+    if (first := game.playable(table.opening.start)) not in game.main_playables():
+        return f"{unreal}: all before “{first.label}” is skipped."
     return ""
 
 

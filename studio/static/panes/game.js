@@ -9,7 +9,7 @@ import { Worker } from "./worker.js";
 const SHORTCUT = /Mac|iP/.test(navigator.platform) ? "⌘ Enter" : "Ctrl+Enter";
 const MEND_FIRST = "Mend the mistake in the text first.";
 
-const stage = new Worker("panes/game", (news) => news.game && show(news.game, news.turnTo));
+const stage = new Worker("panes/game", (news) => news.game && show(news.game, news.turnTo), clear);
 const frame = element("iframe", { title: "The game", hidden: true });
 const account = element("div", { className: "account", role: "status" });
 const here = button("Play from here", playFromCursor, { className: "primary", title: `Begin at the card, scene or test that the cursor is in (${SHORTCUT})` });
@@ -44,6 +44,16 @@ function show(now, turnTo) {
   standing = now;
   showAccount();
   showReplay(now.replay);
+}
+
+/** The table has gone with its process, and another program may get its port. */
+function clear(error) {
+  Object.assign(frame, { src: "about:blank", hidden: true });
+  standing = null;
+  setRemark("");
+  showReplay(null);
+  game.hasShown = false;
+  game.fail(error);
 }
 
 function setRemark(text) {
@@ -113,7 +123,7 @@ addEventListener("keydown", (event) => {
 
 // A text in the frame was clicked. Prose knows its line, and any other text is looked for.
 addEventListener("message", async ({ source, origin, data }) => {
-  if (source !== frame.contentWindow || origin !== new URL(standing.url).origin) return;
+  if (source !== frame.contentWindow || !standing?.url.startsWith(`${origin}/`)) return;
   const { place } = data.place ? data : await stage.askInTurn({ do: "find", ...data, near: data.near ?? cursor() }).catch(() => ({}));
   if (place) emit("reveal", place);
 });

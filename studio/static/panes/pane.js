@@ -23,7 +23,7 @@ export class Pane {
   #asked = null;
   #job = null;
   #timer = null;
-  #hasShown = false;
+  hasShown = false;
 
   /**
    * `ask({edition, place, signal})` resolves to the server's answer, and `show(answer, place)` is given a good one.
@@ -36,7 +36,7 @@ export class Pane {
     this.warning = element("p", { className: "outdated", role: "status", hidden: true });
     this.panel = element("section", { id, className: "pane", role: "tabpanel", hidden: true, "aria-labelledby": this.tab.id }, ...content, this.warning);
     for (const event of ["edited", "saved", "cursor", "around"]) on(event, () => this.#refreshSoon());
-    on("server", ({ isUp }) => isUp && this.reload());
+    on("server", ({ isUp }) => (isUp ? this.reload() : this.fail(new NoAnswer())));
   }
 
   setInSight(isInSight) {
@@ -76,12 +76,12 @@ export class Pane {
 
   /** Whether the answer is one to show. If not, the pane says why, over what it showed before. */
   accepts({ hasMistakes, trouble }) {
-    const before = this.#hasShown ? "This is from before it." : `The ${this.name.toLowerCase()} will be here once it is mended.`;
+    const before = this.hasShown ? "This is from before it." : `The ${this.name.toLowerCase()} will be here once it is mended.`;
     const isGood = !hasMistakes && !trouble;
     if (hasMistakes) this.#warn(`The text has a mistake. ${before}`);
-    else if (trouble) this.#warn(this.#hasShown ? `${trouble}\nWhat you see is from before.` : trouble);
+    else if (trouble) this.#warn(this.hasShown ? `${trouble}\nWhat you see is from before.` : trouble);
     else this.#warn(faults().length ? "Your latest changes are not saved, so they are not shown here." : "");
-    this.#hasShown ||= isGood;
+    this.hasShown ||= isGood;
     return isGood;
   }
 

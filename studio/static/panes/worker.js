@@ -8,9 +8,9 @@ export class Worker {
   #count = 0;
   #latest = Promise.resolve();
 
-  /** `hear` is given all that it says, asked or not. */
-  constructor(path, hear = () => {}) {
-    Object.assign(this, { path, hear });
+  /** `hear` is given all that it says, asked or not, and `onEnd` the reason why it says no more. */
+  constructor(path, hear, onEnd) {
+    Object.assign(this, { path, hear, onEnd });
   }
 
   /** Waits until all that was asked before is answered. What is unwanted by then is never begun. */
@@ -33,14 +33,16 @@ export class Worker {
     const socket = socketTo(this.path);
     socket.onmessage = ({ data }) => {
       const news = JSON.parse(data);
-      this.hear(news);
+      this.hear?.(news);
       this.#waiting.get(news.id)?.resolve(news);
       this.#waiting.delete(news.id);
     };
     socket.onclose = () => {
       this.#opened = null;
-      for (const { reject } of this.#waiting.values()) reject(new Error("The work was broken off."));
+      const error = isUp() ? new Error("The work was broken off.") : new NoAnswer();
+      for (const { reject } of this.#waiting.values()) reject(error);
       this.#waiting.clear();
+      this.onEnd?.(error);
     };
     return new Promise((resolve) => (socket.onopen = () => resolve(socket)));
   }
