@@ -1,6 +1,6 @@
 """Typing in the studio, in Chromium: from a key to the mark on its mistake, and to the list of completions.
 
-Each key is pressed while a proof is under way.
+Each key is pressed while the status line says that it is proving.
 Its CPU time is that of the browser, the studio and the language server.
 """
 

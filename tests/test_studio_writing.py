@@ -134,6 +134,15 @@ def test_a_card_is_typed_with_help_for_its_shape_and_names(writer):
     assert writer.text() == f"{PLACES}  card D:\n    > Rain.\n    > More rain.\n    take ticket"
 
 
+def test_paragraphs_that_are_pasted_into_prose_become_prose(writer):
+    writer.go("water.‸")
+    code = """const clipboardData = new DataTransfer();
+        clipboardData.setData("text/plain", given);
+        view.contentDOM.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));"""
+    writer.run(code, " One.\r\n\r\nTwo.\r\n")
+    assert writer.text() == PLACES.replace("water.", "water. One.\n    >\n    > Two.")
+
+
 def test_a_name_is_explained_and_leads_to_its_definition_and_uses(writer):
     writer.find(".cm-line", has_text="Buy one").get_by_text("ticket").hover()
     expect(writer.find(".help")).to_contain_text("A ticket")
@@ -218,15 +227,16 @@ def test_a_verdict_goes_with_the_first_key_and_a_fault_can_be_watched_and_kept(w
     assert [one.failure for one in compile_text(whole).game().run_tests()] == [""]
 
 
-def test_while_the_language_server_is_dead_nothing_is_claimed_and_nothing_is_lost(writer):
+def test_while_the_language_server_hangs_or_is_dead_nothing_is_claimed(writer):
     expect(writer.proof).to_have_text(SOUND)
-    writer.run("""window.said = []; bus.on("proof", ({ text }) => said.push(text))""")
-    (server,) = [
-        one for one in psutil.Process(writer.studio.process.pid).children() if "lsp" in one.cmdline()
-    ]
-    server.kill()
-    writer.page.wait_for_function("() => said.length")
+    children = psutil.Process(writer.studio.process.pid).children()
+    (server,) = [one for one in children if "lsp" in one.cmdline()]
+    server.suspend()
     writer.go("end home‸")
     writer.type("x")
+    expect(writer.find("#mistakes summary")).to_have_text("Looking for mistakes…")
+    expect(writer.proof).to_have_text("Checking…")
+    writer.run("""window.said = []; bus.on("proof", ({ text }) => said.push(text))""")
+    server.kill()
     expect(writer.find(".qw-mistake")).to_have_text("homex")
     assert writer.page.evaluate("said[0]") == "Unknown: the text is not being checked just now"

@@ -16,7 +16,7 @@
 // playing {}            the writer has asked for something in the game, so that is to be in sight
 // editing {file}        the editor has this file now
 // around {file, line, lines}  the statements that hold the cursor's line, outermost first: {word, name, title, line, last}
-// unchecked {isAway}    a text has changed, so what was said of it is out of date; or the language server has gone
+// unchecked {isAway, isOverdue}  what was said of the texts is out of date; perhaps the language server has gone, or is slow
 // checked {hasErrors}   the texts have been checked as they are now
 // mistakes {diagnostics}  the language server's, by file
 // proof {state, text, details}  what the status line says; editor/standing.py has the states

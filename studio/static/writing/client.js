@@ -9,6 +9,7 @@ import { isUp, socketTo } from "../server.js";
 const FIRST_WAIT = 500; // before it is started again; twice as long after each failure
 const LONGEST_WAIT = 15_000;
 const PATIENCE = 120_000; // for an answer
+const OVERDUE = 3000; // after which what was said of an earlier text is taken down
 const CHANGED = 2;
 
 const sent = new Map(); // the text that the server has of each file
@@ -141,6 +142,7 @@ async function check() {
   while (mustCheck && capabilities) {
     mustCheck = false;
     const asked = changes;
+    const overdue = setInterval(() => isChecked() || emit("unchecked", { isOverdue: true }), OVERDUE);
     try {
       const status = await request("questwright/status", documentOf(shown() ?? "questwright.yaml"));
       wait = FIRST_WAIT;
@@ -148,6 +150,7 @@ async function check() {
     } catch (error) {
       if (!(error instanceof Away)) socket.close(); // a new one may do better
     }
+    clearInterval(overdue);
   }
   isChecking = false;
 }

@@ -104,13 +104,13 @@ on("mistakes", ({ diagnostics }) => {
 });
 on("edited", () => (typedAt = performance.now()));
 on("editing", () => currentFile() && (isChecked() ? mark() : view.dispatch({ effects: remark.of(Decoration.none) })));
-on("unchecked", ({ isAway }) => {
-  if (!isAway) return;
+on("unchecked", ({ isAway, isOverdue }) => {
+  if (!isAway && !isOverdue) return;
   [all, listed] = [[], ""];
   mark();
   list.replaceChildren();
   makeRoom();
-  summary.textContent = "Mistakes are not being checked just now";
+  summary.textContent = isAway ? "Mistakes are not being checked just now" : "Looking for mistakes…";
 });
 on("keep", (fault) => attempt(() => keep(fault)));
 

@@ -31,8 +31,9 @@ let shown = "";
 let timer = null;
 
 on("proof", show);
-on("unchecked", ({ isAway }) => {
+on("unchecked", ({ isAway, isOverdue }) => {
   if (isAway) emit("proof", AWAY);
+  else if (isOverdue) emit("proof", STARTING);
   else if (["sound", "faulty", "unknown", "proving"].includes(standing.state) && standing !== STARTING) emit("proof", PROVING);
   else if (standing.state === "nothing") emit("proof", STARTING);
   clearTimeout(timer);
