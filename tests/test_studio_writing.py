@@ -200,7 +200,11 @@ def test_a_dropped_picture_is_copied_once_and_named(writer):
     writer.drop("../Mein Bild (é).SVG", DOT)
     eventually(lambda: writer.text("cast.qw") == f'{CAST.rstrip()}:\n  picture: "art/Mein_Bild_é.svg"\n')
     writer.go("Café‸")
+    # The news of a picture's arrival can come at any moment, and is no change to the text.
+    writer.run("""window.news = setInterval(() => bus.emit("files"), 1)""")
     writer.drop("again.svg", DOT)
+    expect(writer.find("dialog")).to_be_visible()
+    writer.run("clearInterval(news)")
     writer.click("The panorama of location quay", "dialog")
     eventually(lambda: '"The Quay":\n  panorama: "art/Mein_Bild_é.svg"\n  card B' in writer.text())
     assert [one.read_text() for one in (writer.folder / "art").iterdir()] == [DOT]

@@ -1,6 +1,6 @@
 // The language server: it is given every text, asked questions, and started again when it has gone.
 //
-// An answer is about the texts as they were when it was asked. `revision()` tells whether they still are.
+// An answer is about the texts as they were when it was asked.
 
 import { emit, on } from "../bus.js";
 import { files, shown, textOf } from "../documents.js";
@@ -28,7 +28,6 @@ export class Away extends Error {
   message = "The text cannot be checked just now. Try again in a moment.";
 }
 
-export const revision = () => changes;
 export const isChecked = () => checkedAt === changes;
 export const legend = () => capabilities.semanticTokensProvider.legend;
 export const documentOf = (file) => ({ textDocument: { uri: file } });
@@ -47,11 +46,11 @@ export async function inquire(method, params) {
   return asked === changes ? answer : null;
 }
 
-/** For an answer that will be applied to the text. */
+/** For an answer that will be applied to the text. A picture that arrives meanwhile does not spoil it. */
 export async function requestEdit(method, params) {
-  const asked = changes;
+  const asked = new Map(files().map((file) => [file, textOf(file)]));
   const answer = await request(method, params);
-  if (asked !== changes) throw new Error("The text has changed meanwhile, so nothing was done. Try again.");
+  if ([...asked].some(([file, text]) => textOf(file) !== text)) throw new Error("The text has changed meanwhile, so nothing was done. Try again.");
   return answer;
 }
 
