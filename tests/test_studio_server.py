@@ -76,7 +76,7 @@ def test_every_page_and_socket_wants_the_key_and_the_studios_own_page(studio, wi
             *(get(link, origin=origin) for origin in ("http://other.test", "null", "http://127.0.0.1:1")),
         ]
         assert {(one.status_code, key in one.text) for one in refusals} == {(403, False)}
-    for link in (f"{window}changes", f"{window}task"):
+    for link in (f"{window}changes", f"{window}task", f"{window}writing/lsp"):
         for wrong, origin in ((link.replace(key, key[::-1]), studio.origin), (link, "http://other.test")):
             with pytest.raises(InvalidStatus, match="403"):
                 socket_to(wrong, origin=origin)
