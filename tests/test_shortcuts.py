@@ -101,6 +101,7 @@ def listed_by_guards(menu, state, env):
 
 def test_the_menus_of_a_mission_list_just_the_moves_whose_guards_hold():
     paths = [ROOT / "missions" / "salt_archive", ROOT / "missions" / "tutorial", TIDE_MILL]
+    paths += [ROOT / "missions" / "two_lights", *sorted((TESTS / "rules" / "house").glob("*.qw"))]
     games, verbs = [*map(game_of, paths), compile_text(SPELLS).game()], set()
     for game, seed in product(games, range(6)):
         rng, state = (

@@ -73,6 +73,7 @@ class Die(Thing):
     titles: tuple[tuple[str, str], ...] = ()  # of its symbols
     _pools: list[Counter[Shown]] = field(default_factory=list, init=False)  # by size: the ways to each result
     _outcomes: dict[tuple[int, Keep | None], tuple[Argument, ...]] = field(default_factory=dict, init=False)
+    _shown: dict[tuple[Argument, ...], Shown] = field(default_factory=dict, init=False)
 
     @cached_property
     def symbols(self) -> list[str]:
@@ -145,6 +146,12 @@ class Die(Thing):
             else:
                 return None
         return self.joined(tuple(shown), ())
+
+    def shown_for(self, outcome: tuple[Argument, ...]) -> Shown:
+        """The same for one of its own `outcomes`, each of which is read only once."""
+        if outcome not in self._shown:
+            self._shown[outcome] = self.shown_by(outcome)
+        return self._shown[outcome]
 
     def pool(self, count: int) -> str:
         """What so many of it are called."""

@@ -156,8 +156,12 @@ class Choose(Personal):
         if move.verb != "pick":
             result: Result = state.rules.at_choices.perform(state, env, env[YOU], move)
             return result
-        option = self._open(state, env)[move]
-        return option.cost.at(state, env).then(option.body, env)
+        for option in state.each(self.options):
+            if option.is_open(state, env) and option.move(state, env) == move:
+                return (
+                    option.cost.at(state, env).then(option.body, env) if option.price else (option.body, env)
+                )
+        raise KeyError(move)
 
     def prompt(self, state: State, env: Env) -> str:
         return unstyled(self.text(state, env)) if self.text else state.tr("What do you do?")

@@ -169,23 +169,29 @@ class _Fall(Draw):
     def answer(self, state: State, env: Env, move: Move) -> Result:
         dice: _Dice = env[-1]
         roll, die, who = dice.roll, dice.die, state.labels[env[YOU]]
-        shown = die.shown_by(move.arguments)
+        shown = die.shown_for(move.arguments)
         heard = env if env[SECRECY] == SECRET else (env[YOU], PUBLIC)  # other dice fall in the open
         if dice.size == 1 and die.place is None:
             state.confide(heard, "{} rolls {}.", who, shown)
         elif roll.keep and roll.kept < dice.size:
             state.confide(heard, _KEEPING[roll.end], who, die.pool(dice.size), roll.kept, shown)
         else:
-            state.confide(heard, "{} rolls {} and gets {}.", who, die.pool(dice.size), die.told(shown))
+            state.confide(
+                heard,
+                "{} rolls {} and gets {}.",
+                who,
+                lambda tr: die.pool(dice.size),
+                lambda tr: die.told(shown),
+            )
         if dice.rerolls is not None:
             return _go_on(state, env, dice._replace(shown=die.joined(dice.shown, shown)))
         if die.symbols:
             rerolls = shown.count(roll.reroll.symbol) if roll.reroll else 0
-            return _go_on(state, env, dice._replace(size=1, shown=shown, rerolls=rerolls))
+            return _go_on(state, env, _Dice(roll, die, 1, dice.tries, shown, rerolls))
         best = shown if dice.shown is None else max(dice.shown, shown)
         if dice.tries > 1 and best < min(dice.size, roll.kept or dice.size) * max(die.faces):
             return Jump(_FALL, (*env[:-1], dice._replace(tries=dice.tries - 1, shown=best)))
-        return _go_on(state, env, dice._replace(shown=best))
+        return _go_on(state, env, _Dice(roll, die, dice.size, dice.tries, best))
 
 
 class _RollAgain(Personal):

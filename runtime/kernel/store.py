@@ -18,6 +18,7 @@ class Conditional(NamedTuple):
 
     holds: Callable[[Any], object]
     call: Call
+    needs: int | None = None  # a variable without which it does not hold, and which is quicker to look at
 
 
 class Store:
@@ -65,7 +66,10 @@ class Store:
 
     def calls_where(self, conditionals: tuple[Conditional, ...]) -> Result:
         """The calls whose conditions hold now, to be made in turn."""
-        return [call for holds, call in conditionals if holds(self)] or None
+        values = self.values
+        return [
+            call for holds, call, needs in conditionals if (needs is None or values[needs]) and holds(self)
+        ] or None
 
     def add(self, index: int, amount: int) -> None:
         self.values[index] += amount

@@ -1,6 +1,7 @@
 """What a move costs under the house rules, and whether it is part of the game at all."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 from ..common.counters import Counter, Resource
@@ -58,7 +59,7 @@ class MovePrice:
     def added_to(self, label: str, tr: Phrasebook) -> str:
         return tr("{} ({})", label, self.worded(tr)) if self.amount else label
 
-    @property
+    @cached_property
     def can_bar(self) -> bool:
         """Not if it is in azrak, or if the rules say what happens to one who runs out."""
         return self.what is not None and not (isinstance(self.what, Counter) and self.what.runs_out)
@@ -110,8 +111,8 @@ class MissionAction(Action):
             return None
         if self.needs in house.lacking:
             return NOT_IN_THIS_GAME
-        price = self.cost(house)
-        if price.what and state.fact(self.cannot_pay, seat):
+        price = house.prices.get(self.verb) if self.has_a_house_price else None
+        if price and price.can_bar and state.fact(self.cannot_pay, seat):
             return because("It costs {}.", price.worded)
         return None
 

@@ -10,7 +10,7 @@ from ..kernel.flows import AGAIN, LOCALS, YIELD, YOU, Call, Env, Flow, Jump, Res
 from ..kernel.moves import Move, Stakes, move, moves_for_each
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
-from ..kernel.variables import BUILT_IN
+from ..kernel.variables import BUILT_IN, MOST_SEATS
 from ..words.vocabulary import Vocabulary
 from .agents import (
     AWAY,
@@ -53,35 +53,37 @@ def _has_a_card(state: State, seat: int) -> bool:
     return bool(state.values[HELD + seat])
 
 
-class _Lying(NamedTuple):
-    """The cards that nobody holds, and the moves of each seat that follow from who holds which."""
+class _Choices(NamedTuple):
+    """What follows for one seat from who holds which card, unless it has been sent to one."""
 
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # of the cards that it could take, but for their seals
     sealed: tuple[StoryCard, ...]
-    exploring: list[Sequence[Move]]  # as if no card were sealed
-    waiting: list[Sequence[Move]]
+    exploring: Sequence[Move]  # as if no card were sealed; only for usual visits, whose price bars nobody
+    waiting: Sequence[Move]
 
 
-_LYING = Recollection[_Lying]()
+_CHOICES = Recollection[list[_Choices]]()
 _PANORAMAS = Recollection[dict[str, StoryCard]]()
 _WAITING = Recollection[Sequence[Move]]()
 
 
-def _lying(state: State) -> _Lying:
+def _choices(state: State) -> list[_Choices]:
+    """By seat."""
     values, seats = state.values, state.seats
     location = values[HERE]
     key = location, values[location.changes], seats, *values[HELD : HELD + len(seats)]
-    if lying := _LYING.get(key):
-        return lying
+    if choices := _CHOICES.get(key):
+        return choices
     panorama = _PANORAMAS.get(key[:2]) or _PANORAMAS.keep(key[:2], location.panorama(state))
-    held = key[3:]
-    names = tuple([name for name in panorama if name not in held])
-    lying = _Lying(names, tuple([card for name in names if (card := panorama[name]).sealed]), [], [])
+    held, sharing, choices = key[3:], house_of(state).sharing, []
     for seat, card_name in enumerate(held):
+        if sharing or not choices:
+            names = tuple([name for name in panorama if name not in ((card_name,) if sharing else held)])
+            sealed = tuple([card for name in names if (card := panorama[name]).sealed])
         env, own = (seat, PUBLIC), (seats, seat, card_name)
-        lying.exploring.append(EXPLORE.moves_among(state, env, seat, names, ()))
-        lying.waiting.append(_WAITING.get(own) or _WAITING.keep(own, WAIT.moves(state, env, seat)))
-    return _LYING.keep(key, lying)
+        waiting = _WAITING.get(own) or _WAITING.keep(own, WAIT.moves(state, env, seat))
+        choices.append(_Choices(names, sealed, EXPLORE.moves_among(state, env, seat, names, ()), waiting))
+    return _CHOICES.keep(key, choices)
 
 
 class _TakeCard(MissionAction):
@@ -113,7 +115,9 @@ class _TakeCard(MissionAction):
 
     def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
         """Those that lie in the panorama. Who holds the others is plain to see."""
-        return moves_for_each(state.seats[seat], self.verb, _lying(state).names)
+        held = state.values[HELD : HELD + len(state.seats)]
+        lying = (name for name in _choices(state)[seat].names if name not in held)
+        return moves_for_each(state.seats[seat], self.verb, tuple(lying))
 
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
         wanted = " ".join(map(str, move.arguments))
@@ -122,10 +126,10 @@ class _TakeCard(MissionAction):
         return because("{} has no card `{}`.", _location(state).label, wanted) if wanted else None
 
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
-        if not mission_of(state).has_usual_visits:
+        if mission_of(state).summons and summons_of(state, seat):
             return super().moves(state, env, seat)
-        lying = _lying(state)
-        return self.moves_among(state, env, seat, lying.names, lying.sealed)
+        names, sealed, _, _ = _choices(state)[seat]
+        return self.moves_among(state, env, seat, names, sealed)
 
     def moves_among(
         self, state: State, env: Env, seat: int, names: tuple[str, ...], sealed: tuple[StoryCard, ...]
@@ -441,9 +445,12 @@ class _Enter(Menu):
     """An agent who is left without a card stands by."""
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        if mission_of(state).house.may_stand_back:
-            return super().moves(state, env)
-        return READ.moves(state, env, env[YOU])
+        """The same as asking both actions, with one look at the cards."""
+        seat = env[YOU]
+        cards = READ.moves(state, env, seat)
+        if cards and mission_of(state).house.may_stand_back and not summons_of(state, seat):
+            return (*cards, move(state.seats[seat], StandBack.verb))
+        return cards
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Which card do you take? It is free.")
@@ -471,28 +478,34 @@ class ActionStep(Menu):
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         """The same as asking every action for every agent, but for those that have nothing to offer."""
         mission: Any = state.rules  # a call would cost more than most of this
-        if len(self.actions) != len(_OF_A_VISIT) or not mission.has_usual_visits:
+        values, summons = state.values, mission.summons
+        if len(self.actions) != len(_OF_A_VISIT) or (summons and any(values[summons : summons + MOST_SEATS])):
             return super().moves(state, env)
-        values, actors = state.values, self.actors(state, env)
+        actors = self.actors(state, env)
         if not actors:
             return ()
         moves: list[Move] = []
-        (names, sealed, exploring, waiting), (carried, _, means) = _lying(state), holdings(state)
+        choices, (carried, _, means), is_usual = _choices(state), holdings(state), mission.has_usual_visits
         all_stand_by = len(state.stacks) == 1
         agents = actors if all_stand_by else present(state)
         for seat in actors:
             if values[OFFERS + seat] or values[OFFERED_TO_ALL]:
                 moves += CHECK.moves(state, env, seat)
-            moves += EXPLORE.moves_among(state, env, seat, names, sealed) if sealed else exploring[seat]
+            names, sealed, exploring, waiting = choices[seat]
+            moves += (
+                exploring if is_usual and not sealed else EXPLORE.moves_among(state, env, seat, names, sealed)
+            )
             if means[seat]:
                 moves += USE.moves_among(state, env, seat, means[seat])
             if values[HELD + seat]:
-                moves += waiting[seat]
+                moves += waiting
                 all_stand_by = False
             elif carried[seat]:
                 moves += GIVE.moves_among(state, env, seat, carried[seat], agents)
         if all_stand_by:
-            moves += LEAVE.moves(state, env, actors[0])
+            # A seed's random game hangs on the order. Under house rules, leaving is with its seat's moves.
+            at = len(moves) if is_usual else [one.seat for one in moves].count(state.seats[actors[0]])
+            moves[at:at] = LEAVE.moves(state, env, actors[0])
         return moves
 
     def prompt(self, state: State, env: Env) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -57,7 +58,9 @@ def holdings(state: State) -> Holdings:
 def _index(state: State) -> Holdings:
     mission, players = mission_of(state), zip(state.seats, state.cast, strict=True)
     bare = Holdings.of_no_items([_means_at_hand(mission, name, host, ()) for name, host in players])
-    return _updated(state, bare, [item for item in mission.items if state.values[item.index]])
+    return _updated(
+        state, bare, compress(mission.items, map(state.values.__getitem__, mission.item_variables))
+    )
 
 
 def _updated(state: State, old: Holdings, changed: Iterable[Item]) -> Holdings:

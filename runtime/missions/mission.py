@@ -219,6 +219,10 @@ class Mission(Playable):
             content.tr = Renamed(content.tr, house.names)
 
     @cached_property
+    def item_variables(self) -> list[int]:
+        return [item.index for item in self.items]
+
+    @cached_property
     def traded_items(self) -> list[Item]:
         return [item for item in self.items if item.is_traded]
 

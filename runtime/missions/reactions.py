@@ -96,7 +96,8 @@ def _listeners(
         for reaction in source.reactions:
             is_meant = not reaction.subjects or (subject and subject.name in reaction.subjects)
             if reaction.event == event and is_meant:
-                yield Conditional(partial(_listens, seat, *about), (reaction.body, (seat, PUBLIC)))
+                needs = source.index if isinstance(source, Item) else None
+                yield Conditional(partial(_listens, seat, *about), (reaction.body, (seat, PUBLIC)), needs)
 
     found = list(calls(mission, you, None, None, False))
     for seat in seats:

@@ -118,8 +118,9 @@ def _spells(env: Env) -> dict[Argument, Spell]:
 @lru_cache(maxsize=4096)
 def _in_hand(offer: SpellOffer, seat: str, hand: Cards) -> tuple[Move, ...]:
     """A look at the hand rules most spells out."""
+    held = set(hand)
     return tuple(
-        move(seat, "cast", word) for word, spell in offer.spells.items() if spell.hand_cards <= set(hand)
+        [move(seat, "cast", word) for word, spell in offer.spells.items() if spell.hand_cards <= held]
     )
 
 

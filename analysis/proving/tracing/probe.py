@@ -192,7 +192,7 @@ class Probe(State):
     def calls_where(self, conditionals: tuple[Conditional, ...]) -> Result:
         """Each condition is noted in a step of its own, and only then are the calls made."""
         if len(conditionals) < 2:
-            return [call for holds, call in conditionals if self.fact(holds)]
+            return [one.call for one in conditionals if self.fact(one.holds)]
         if conditionals not in self._latched:
             due = [
                 self.variables.extra("a reaction that is due", False, Lifetime.SCRATCH) for _ in conditionals
