@@ -5,7 +5,7 @@ It uses only what is public, so all bots work out the same, and that is their co
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +57,7 @@ class Beliefs:
         return cls(model, hands, [], np.ones((len(hands), len(DECK))), chooses)
 
     def imagine(
-        self, rng: np.random.Generator, seat: int, own: Sequence[int], known: Mapping[int, int]
+        self, seed: int, seat: int, own: Sequence[int], known: Mapping[int, int]
     ) -> Ints:
         """For a seat that holds `own` and knows some placed cards: worlds of the placed, then the held."""
         hands = [list(suits) for suits in self.hands]
@@ -65,7 +65,7 @@ class Beliefs:
             hands[seat].remove(DECK[one].colour)
         placed = [_certain(known[at]) if at in known else odds for at, (_, odds) in enumerate(self.placed)]
         unknown = [self.in_hand[who] * _OF_SUIT[suit] for who, suits in enumerate(hands) for suit in suits]
-        return _worlds(np.array([*placed, *unknown]).reshape(-1, len(DECK)), own, rng)
+        return _worlds(np.array([*placed, *unknown]).reshape(-1, len(DECK)), own, seed)
 
     def outlook(self, model: ClockModel, worlds: Ints, own: Sequence[int]) -> Outlook:
         masks = np.zeros((SIX, WORLDS), int)
@@ -79,7 +79,7 @@ class Beliefs:
 
     @cached_property
     def _public_worlds(self) -> Ints:
-        return self.imagine(np.random.default_rng(0), 0, (), {})
+        return self.imagine(0, 0, (), {})
 
     @property
     def public(self) -> Outlook:
@@ -122,9 +122,14 @@ class Beliefs:
         return Beliefs(self.model, hands, [*self.placed, (segment, odds)], in_hand, self.chooses)
 
 
-def _worlds(odds: Floats, taken: Sequence[int], rng: np.random.Generator) -> Ints:
+@lru_cache(maxsize=32)  # the public worlds always have the same
+def _noise(seed: int, rows: int) -> Floats:
+    return np.random.default_rng(seed).exponential(size=(rows, WORLDS, len(DECK)))
+
+
+def _worlds(odds: Floats, taken: Sequence[int], seed: int) -> Ints:
     """For each world, a different card for each row of the odds. The surest rows choose first."""
-    keys = (odds[:, None, :] + 1e-30) / rng.exponential(size=(len(odds), WORLDS, len(DECK)))
+    keys = (odds[:, None, :] + 1e-30) / _noise(seed, len(odds))
     is_free = np.ones((WORLDS, len(DECK)))
     is_free[:, list(taken)] = 0
     worlds, each = np.zeros((WORLDS, len(odds)), int), np.arange(WORLDS)

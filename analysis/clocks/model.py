@@ -5,7 +5,7 @@ layouts with it: towards certain cards at a segment, certain ranks side by side,
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 from typing import Any
 
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...runtime.clocks.cards import DEALT, DECK, HIGHEST, SEGMENTS, SuitCard, card
+from ...runtime.clocks.sheets import Ascent
 from ...runtime.clocks.values import FROM
 from .judge import Arrangement, Extent, Judge, Ruling, stand_in
 
@@ -32,17 +33,17 @@ _LEEWAY, _EAGERNESS, _STRICTNESS = 3, 2.5, 3  # found by trying
 class Groups:
     """Every group that a bot considers, by row. Row 0 stands for all others."""
 
-    def __init__(self, judge: Judge) -> None:
-        ranks, (groups, *_) = judge.by_rank(DECK, _LARGEST_GROUP)
-        self.ranks = [rank for rank in ranks if groups[rank]][:_MOST_RANKS] or [0]
-        by_rank = [groups.get(rank, []) for rank in self.ranks]
+    def __init__(self, ranks: tuple[int, ...], by_rank: tuple[tuple[int, ...], ...], ascent: Ascent) -> None:
+        self.ranks = list(ranks)
         self.masks = np.array([0, *(group for some in by_rank for group in some)])
         self.rank_of = np.repeat(np.arange(-1, len(by_rank)), [1, *map(len, by_rank)]).clip(0)
-        self.row_of = np.zeros(1 << len(DECK), np.uint16)
-        self.row_of[self.masks] = np.arange(len(self.masks))
-        allows = judge.ascent.allows
-        self.follows = np.array([[allows(before, rank) for rank in self.ranks] for before in self.ranks])
+        self.follows = np.array([[ascent.allows(before, rank) for rank in ranks] for before in ranks])
         self.random_layouts = cache(self._random_layouts)
+
+    @property
+    def row_of(self) -> NDArray[np.uint16]:
+        """By mask."""
+        return _rows_of(self)
 
     def _random_layouts(self, tries: int) -> tuple[Ints, Ints, Ints]:
         """Ascending ones within the limit: each one's cards in turn, their levels, and the levels' rows."""
@@ -58,6 +59,23 @@ class Groups:
         ranks = self.rank_of[rows]
         kept = rows.all(axis=1) & self.follows[ranks[:, :-1], ranks[:, 1:]].all(axis=1)
         return deals[kept], levels[kept], rows[kept]
+
+
+_alike = lru_cache(maxsize=8)(Groups)
+
+
+def groups_for(judge: Judge) -> Groups:
+    """Most clocks have the same."""
+    every, (groups, *_) = judge.by_rank(DECK, _LARGEST_GROUP)
+    ranks = tuple([rank for rank in every if groups[rank]][:_MOST_RANKS] or [0])
+    return _alike(ranks, tuple([tuple(groups.get(rank, ())) for rank in ranks]), judge.ascent)
+
+
+@lru_cache(maxsize=1)  # it takes 32 MB, and little time
+def _rows_of(groups: Groups) -> NDArray[np.uint16]:
+    rows = np.zeros(1 << len(DECK), np.uint16)
+    rows[groups.masks] = np.arange(len(groups.masks))
+    return rows
 
 
 class ClockModel:

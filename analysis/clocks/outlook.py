@@ -38,7 +38,7 @@ class _Sum:
         self._starts = np.flatnonzero(np.diff(labels[self._order], prepend=-1))
 
     def __call__(self, rows: Floats) -> Floats:
-        return np.add.reduceat(rows[self._order], self._starts)
+        return np.add.reduceat(rows.take(self._order, axis=0), self._starts)
 
 
 _shares = cache(_Shares)
@@ -66,10 +66,12 @@ class Outlook:
     def _weigh(self, masks: Ints) -> Floats:
         """Groups by level, number of others, addition and world become weights, by rank in place of world."""
         groups, count = self._model.groups, len(self._model.groups.ranks)
-        rows = groups.row_of[masks].astype(np.intp)
+        rows = groups.row_of.take(masks).astype(np.intp)  # `take` is twice as fast as indexing
         *shape, worlds = rows.shape
-        cells = np.arange(rows.size // worlds).reshape(*shape, 1) * count + groups.rank_of[rows]
-        fitness = np.stack([self._model.fitness[level][rows[level]] for level in range(SIX)])
+        cells = groups.rank_of.take(rows)
+        cells += np.arange(0, rows.size // worlds * count, count).reshape(*shape, 1)
+        rows += np.arange(0, self._model.fitness.size, len(groups.masks)).reshape(SIX, 1, 1, 1)
+        fitness = self._model.fitness.take(rows)
         ways = np.bincount(cells.ravel(), fitness.ravel(), rows.size // worlds * count).reshape(*shape, count)
         orders = np.array([factorial(others) for others in range(shape[1])])
         # No weight is quite nothing, so that a hopeless attempt is still played as well as it can be.

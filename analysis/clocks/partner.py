@@ -23,15 +23,18 @@ from ...runtime.clocks.attempt import (
 )
 from ...runtime.clocks.cards import DEALT, DECK, SEGMENTS, card
 from ...runtime.clocks.placing import blank
+from ...runtime.clocks.reads import TABLE
 from ...runtime.clocks.reveal import LAST, FinishedAttempt
+from ...runtime.kernel.things import Content
 from .beliefs import Beliefs, Hands, Seen
 from .judge import Arrangement, Judge
-from .model import VALUES, ClockModel, Floats, Groups, ease
+from .model import VALUES, ClockModel, Floats, ease, groups_for
 
 CONFORMITY = 0.5  # how much a bot prefers a move that the others will read rightly
 SURPRISE = 1.0  # by how much the others would misjudge a card, for it to be worth showing
 _MOST_OWN = 5  # cards that are told apart; more would take too long
 _PLAYOUTS = 10
+_MOST_STUDIES = 48  # each takes a few megabytes
 
 
 class Study:
@@ -39,7 +42,9 @@ class Study:
 
     def __init__(self, state: State) -> None:
         self.judge = judge = Judge(blank(state))
-        self._groups = Groups(judge)
+        self._groups = groups_for(judge)
+        outside = {read.what for rule in judge.reach for read in rule.reads if read.origin == TABLE}
+        self.holds_for_good = judge.is_by_sum and outside <= {"dial"}  # as against a counter, say
         self._chooses = not any(
             read.what in ("held", "leftmost") for rule in judge.sheet.allows for read in rule.reads
         )
@@ -83,15 +88,20 @@ class Study:
         return {at: round(mean) for at, mean in zip(self.model(self.plan).order, means, strict=True)}
 
 
-_STUDIED: dict[object, Study] = {}
+@lru_cache(maxsize=1)
+def _studies(content: Content) -> dict[object, Study]:
+    """The latest comes last."""
+    return {}
 
 
 def study_of(state: State) -> Study:
-    key = state.values[SHEET], limit(state), len(state.seats)
-    if key not in _STUDIED:
-        _STUDIED.clear()  # one clock is on the table at a time, and a study takes megabytes
-        _STUDIED[key] = Study(state)
-    return _STUDIED[key]
+    """A simulation comes to a campaign's clocks again and again, and studying is half of its work."""
+    key, studies = (state.values[SHEET], limit(state), len(state.seats)), _studies(state.content)
+    if studies and (latest := next(reversed(studies))) != key:
+        if len(studies) > _MOST_STUDIES or not studies[latest].holds_for_good:
+            del studies[latest]
+    study = studies[key] = studies.pop(key, None) or Study(state)
+    return study
 
 
 def choose(imagined: State, seat: int, moves: Sequence[Move], rng: Random) -> Move:
@@ -102,7 +112,7 @@ def choose(imagined: State, seat: int, moves: Sequence[Move], rng: Random) -> Mo
     in_sight = [*(move.arguments[0] for move in moves), *(() if values[HANDED] else values[HANDS][seat])]
     own = [*dict.fromkeys(map(DECK.index, in_sight))][:_MOST_OWN]
     known = {at: DECK.index(play.card) for at, play in enumerate(plays) if seat in (play.holder, play.placer)}
-    worlds = beliefs.imagine(np.random.default_rng(rng.getrandbits(32)), holder, own, known)
+    worlds = beliefs.imagine(rng.getrandbits(32), holder, own, known)
     ways = sum(
         beliefs.outlook(study.model(study.ending_with(dial)), worlds, own).of_own_cards() * chances
         for dial, chances in _dials(imagined, study, moves, rng).items()
