@@ -172,5 +172,8 @@ def _kind(node: TypedNode) -> str:
 
 
 def _quoted(text: list[Fragment]) -> str:
-    shown = "".join(one.value if isinstance(one, Quote) else "…" for one, _ in text)
-    return shown and '"{}"'.format(shorten(shown.replace('"', "'"), _LONGEST_QUOTE, placeholder=" …"))
+    shown = "".join([one.value if isinstance(one, Quote) else "…" for one, _ in text])
+    start = " ".join(shown.replace('"', "'").split())[: 2 * _LONGEST_QUOTE]  # `shorten` is slow
+    return shown and '"{}"'.format(
+        shorten(start, _LONGEST_QUOTE, placeholder=" …") if start[_LONGEST_QUOTE:] else start
+    )

@@ -328,7 +328,10 @@ class _Group:
 
 def _play(state: State, group: _Group | None, rng: Random, draws: set[Move]) -> Played:
     """Without a group, any legal move is as likely as another. What is drawn is added to `draws`."""
-    began, is_mission = time.perf_counter(), state.rules.system == "missions"
+    began, has_crystals = (
+        time.perf_counter(),
+        state.rules.system == "missions" and house_of(state).has("vortex"),
+    )
     made: list[Move] = []
     moves, spent, failure, held = 0, 0, None, party_azrak(state)
     try:
@@ -350,12 +353,12 @@ def _play(state: State, group: _Group | None, rng: Random, draws: set[Move]) -> 
                 group.overhear(state.events())
             else:
                 state.apply_listed(move)
-            if is_mission:
+            if has_crystals:
                 before, held = held, party_azrak(state)
                 spent += before - held if before > held else 0
     except ContentError as error:
         failure = Failure(str(error), test_block("A game that runs into a fault", state, map(str, made)))
-    crystals = (spent, state.values[RETURN_CARD]) if is_mission and house_of(state).has("vortex") else None
+    crystals = (spent, state.values[RETURN_CARD]) if has_crystals else None
     last_news = group.journey.last_news if group and state.rules.system in WITH_A_STORY else ""
     seconds = time.perf_counter() - began
     return Played(state.outcome, moves, seconds, failure, crystals, state.values[RUN], last_news)

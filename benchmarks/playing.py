@@ -2,6 +2,7 @@
 
 Each loop lists the legal moves, picks one and applies it. Set-up and chance take time, but only players'
 moves count. The three take turns, so that whatever else the machine does falls on them alike.
+The purposeful bots have no peer: for them it is how long a writer waits.
 """
 
 import random
@@ -16,7 +17,7 @@ import open_spiel.python.games  # noqa: F401  # registers the dominoes
 import pyspiel
 
 from questwright import missions
-from questwright.analysis.simulation import Setup, simulate
+from questwright.analysis.simulation import Setup, groups_for, simulate
 from questwright.compiler import compile_path, compile_text
 from questwright.runtime import Game
 
@@ -25,14 +26,17 @@ from .content import SEATS, SYSTEMS
 TURNS, SECONDS_A_TURN = 4, 0.2
 MOVES_A_CALL = 15_000
 GOAL = 2
+PURPOSEFUL_GAMES, USUAL_GAMES = 6, 200
 
 _SHIPPED = (
     ("tutorial", None, 2),
     ("tutorial", None, 4),
     ("salt_archive", None, 2),
     ("salt_archive", None, 4),
+    ("two_lights", None, 3),
     ("stopped_town", None, 3),
     ("glass_orchard", None, 4),
+    ("night_post", None, 1),
     ("long_year", "long_year", 4),
     ("long_year", "hidden_year", 4),
 )
@@ -55,6 +59,30 @@ class PlayRates(NamedTuple):
         peers = f"{ratio:.1f} of {self.dominoes:,.0f} | {self.ours / self.hanabi:.0%} of {self.hanabi:,.0f}"
         verdict = "met" if ratio >= GOAL else "missed"
         return f"| {self.content} | {self.ours:,.0f} | {peers} | {GOAL}, {verdict} |"
+
+
+class Wait(NamedTuple):
+    content: str
+    preparing: float  # seconds: the search for a way to win, and whatever makes the first game slower
+    a_game: float  # seconds, for one of each group
+
+    @property
+    def heads(self) -> tuple[str, ...]:
+        return "Purposeful bots", "Preparing", "A game of each group", f"So for {USUAL_GAMES} games"
+
+    def __str__(self) -> str:
+        whole = self.preparing + USUAL_GAMES * self.a_game
+        return f"| {self.content} | {self.preparing:.1f} s | {self.a_game:.3f} s | {whole:,.0f} s |"
+
+
+def _wait(content: str, game: Game, setup: Setup) -> Wait:
+    start = time.process_time()
+    groups = groups_for(game, setup)
+    simulate(game, 1, setup._replace(seed=setup.seed + 1), groups=groups)
+    warm = time.process_time()
+    simulate(game, PURPOSEFUL_GAMES, setup, groups=groups)
+    a_game = (time.process_time() - warm) / PURPOSEFUL_GAMES
+    return Wait(content, max(0, warm - start - a_game), a_game)
 
 
 def _ours(game: Game, name: str | None, players: int) -> Player:
@@ -97,6 +125,10 @@ def shipped(name: str) -> Game:
 def _games(seed: int) -> Iterator[tuple[str, Player]]:
     for project, name, players in _SHIPPED:
         yield f"`{name or project}`, {players} seats", _ours(shipped(project), name, players)
+    for file in sorted((Path(__file__).parent / "content" / "missions").glob("*.qw")):
+        game = compile_path(file).game()
+        players = max(game.playable().player_counts)
+        yield f"`{file.name}`, {players} seats", _ours(game, None, players)
     for system, (source, unit, sizes) in SYSTEMS.items():
         for size in sizes:
             game = compile_text(source(size, seed)).game()
@@ -106,7 +138,10 @@ def _games(seed: int) -> Iterator[tuple[str, Player]]:
         yield f"One generated scene, {players} of {SEATS} seats", _ours(game, None, players)
 
 
-def rows(seed: int) -> Iterator[PlayRates]:
+def rows(seed: int) -> Iterator[PlayRates | Wait]:
     peers = [partial(_theirs, pyspiel.load_game(name)) for name in ("python_block_dominoes", "hanabi")]
     for title, ours in _games(seed):
         yield PlayRates(title, *_rates([ours, *peers], seed))
+    for project, name, players in _SHIPPED:
+        setup = Setup(name, players=players, seed=seed)
+        yield _wait(f"`{name or project}`, {players} seats", shipped(project), setup)

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from questwright.analysis.clocks.partner import study_of
 from questwright.compiler import compile_text
 from questwright.runtime.clocks.attempt import HANDS, MOVER
 from questwright.runtime.clocks.placing import objections, placements
@@ -150,3 +151,11 @@ def test_placements_that_look_alike_to_a_rule_have_one_verdict(rules):
                 forbidden += len(one_by_one)
             state.apply(random_move(state, rng))
     assert forbidden
+
+
+def test_a_study_of_a_clock_is_kept_only_if_no_counter_bears_on_it():
+    text = "counter heat 0..9\nclock hot:\n  require count(placed) > heat\nclock one\nclock two\n"
+    game = compile_text(text).game()
+    hot, one, two = (game.start(name=name) for name in ("hot", "one", "two"))
+    first = {state: study_of(state) for state in (hot, one, two)}
+    assert [study_of(state) is first[state] for state in (hot, one, two)] == [False, True, True]

@@ -56,9 +56,7 @@ class Beliefs:
     def at_first(cls, model: ClockModel, hands: Hands, *, chooses: bool) -> "Beliefs":
         return cls(model, hands, [], np.ones((len(hands), len(DECK))), chooses)
 
-    def imagine(
-        self, seed: int, seat: int, own: Sequence[int], known: Mapping[int, int]
-    ) -> Ints:
+    def imagine(self, seed: int, seat: int, own: Sequence[int], known: Mapping[int, int]) -> Ints:
         """For a seat that holds `own` and knows some placed cards: worlds of the placed, then the held."""
         hands = [list(suits) for suits in self.hands]
         for one in own:

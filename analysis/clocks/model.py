@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...runtime.clocks.ascent import Ascent
 from ...runtime.clocks.cards import DEALT, DECK, HIGHEST, SEGMENTS, SuitCard, card
-from ...runtime.clocks.sheets import Ascent
 from ...runtime.clocks.values import FROM
 from .judge import Arrangement, Extent, Judge, Ruling, stand_in
 

@@ -97,11 +97,11 @@ def _studies(content: Content) -> dict[object, Study]:
 def study_of(state: State) -> Study:
     """A simulation comes to a campaign's clocks again and again, and studying is half of its work."""
     key, studies = (state.values[SHEET], limit(state), len(state.seats)), _studies(state.content)
-    if studies and (latest := next(reversed(studies))) != key:
-        if len(studies) > _MOST_STUDIES or not studies[latest].holds_for_good:
-            del studies[latest]
-    study = studies[key] = studies.pop(key, None) or Study(state)
-    return study
+    latest = next(reversed(studies), key)
+    if latest != key and (len(studies) > _MOST_STUDIES or not studies[latest].holds_for_good):
+        del studies[latest]
+    studies[key] = studies.pop(key) if key in studies else Study(state)
+    return studies[key]
 
 
 def choose(imagined: State, seat: int, moves: Sequence[Move], rng: Random) -> Move:

@@ -48,6 +48,7 @@ class Deck(Thing):
 
     def prepare(self, content: Content) -> None:
         self.pile = Pile(content.variables, self.name, self.cards)
+        self.kinds = frozenset(self.cards)
         self.out = lend(content, self)  # the cards in hands, or out of the game
 
     def turn_up(self, state: State, card: Argument) -> None:

@@ -58,7 +58,7 @@ class _Choices(NamedTuple):
 
     names: tuple[str, ...]  # of the cards that it could take, but for their seals
     sealed: tuple[StoryCard, ...]
-    exploring: Sequence[Move]  # as if no card were sealed; only for usual visits, whose price bars nobody
+    exploring: dict[tuple[str, ...], Sequence[Move]]  # by the cards that are shut, where no price can bar it
     waiting: Sequence[Move]
 
 
@@ -80,9 +80,9 @@ def _choices(state: State) -> list[_Choices]:
         if sharing or not choices:
             names = tuple([name for name in panorama if name not in ((card_name,) if sharing else held)])
             sealed = tuple([card for name in names if (card := panorama[name]).sealed])
-        env, own = (seat, PUBLIC), (seats, seat, card_name)
-        waiting = _WAITING.get(own) or _WAITING.keep(own, WAIT.moves(state, env, seat))
-        choices.append(_Choices(names, sealed, EXPLORE.moves_among(state, env, seat, names, ()), waiting))
+        own = seats, seat, card_name
+        waiting = _WAITING.get(own) or _WAITING.keep(own, WAIT.moves(state, (seat, PUBLIC), seat))
+        choices.append(_Choices(names, sealed, {}, waiting))
     return _CHOICES.keep(key, choices)
 
 
@@ -481,20 +481,24 @@ class ActionStep(Menu):
         values, summons = state.values, mission.summons
         if len(self.actions) != len(_OF_A_VISIT) or (summons and any(values[summons : summons + MOST_SEATS])):
             return super().moves(state, env)
-        actors = self.actors(state, env)
+        all_stand_by = len(state.stacks) == 1
+        agents = present(state)
+        actors = agents if all_stand_by and not values[LEAVING] else self.actors(state, env)
         if not actors:
             return ()
         moves: list[Move] = []
         choices, (carried, _, means), is_usual = _choices(state), holdings(state), mission.has_usual_visits
-        all_stand_by = len(state.stacks) == 1
-        agents = actors if all_stand_by else present(state)
         for seat in actors:
             if values[OFFERS + seat] or values[OFFERED_TO_ALL]:
                 moves += CHECK.moves(state, env, seat)
             names, sealed, exploring, waiting = choices[seat]
-            moves += (
-                exploring if is_usual and not sealed else EXPLORE.moves_among(state, env, seat, names, sealed)
-            )
+            if is_usual:
+                shut = _shut_among(state, seat, sealed) if sealed else ()
+                if shut not in exploring:
+                    exploring[shut] = EXPLORE.moves_among(state, env, seat, names, sealed)
+                moves += exploring[shut]
+            else:
+                moves += EXPLORE.moves_among(state, env, seat, names, sealed)
             if means[seat]:
                 moves += USE.moves_among(state, env, seat, means[seat])
             if values[HELD + seat]:

@@ -19,8 +19,8 @@ def _set_the_stage(state: State, env: Env) -> Result:
     party = state.cast
     for character in party:
         character.lay_out(state)
-    seats = tuple([seat for seat, one in enumerate(party) if one in scene.cast]) or tuple(range(len(party)))
-    state.values[PRESENT] = seats
+    named = [seat for seat, one in enumerate(party) if one in scene.cast] if scene.cast else ()
+    state.values[PRESENT] = seats = tuple(named or range(len(party)))
     if state.values[PLAYED_OUT]:
         return None
     if scene.heading or scene.picture or scene.sound:

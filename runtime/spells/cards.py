@@ -37,7 +37,8 @@ def _card(state: State, move: Move) -> Card:
 
 
 def _held_from(state: State, seat: int, deck: Deck | None) -> Cards:
-    return tuple(card for card in hand_of(state, seat) if deck is None or card in deck.cards)
+    hand = hand_of(state, seat)
+    return hand if deck is None else tuple(filter(deck.kinds.__contains__, hand))
 
 
 def _seat_in_play(state: State, name: str) -> int | None:

@@ -13,8 +13,7 @@ from ..common.prices import PRICE, Cost, Way, WrittenWay
 from ..common.rivals import Contest, allies_of, is_in_reach, pick_one, rivals_of, single_out
 from ..kernel.actions import Reason, because
 from ..kernel.events import PUBLIC
-from ..kernel.flows import LOCALS, YOU, Call, Env, Flow, Getter, Result
-from ..kernel.machine import unwound
+from ..kernel.flows import LOCALS, YOU, Call, Env, Flow, Frame, Getter, Result
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
@@ -172,8 +171,13 @@ def _hit(state: State, env: Env) -> Result:
 
 def is_casting(state: State, seat: int) -> bool:
     """Whether a question that waits was reached from within one of the seat's spells."""
-    frames = (frame for top in state.stacks.values() for frame in unwound(top))
-    return any(flow is CASTING and env[YOU] == seat for flow, _, env, _ in frames)
+    frame: Frame | None
+    for frame in state.stacks.values():
+        while frame:  # generators would cost more than the spell
+            flow, _, env, frame = frame
+            if flow is CASTING and env[YOU] == seat:
+                return True
+    return False
 
 
 CASTING = Flow("a spell", _show)
