@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +34,10 @@ class Editions:
         self.other_assets: dict[str, Asset] = {}
         self._root, self._languages, self._has_bots = root, languages, has_bots
         self._seating = Seating(secret="")  # the addresses guard nothing here
+        content = json.dumps(_for_play(next(iter(games.values())).bundle))
+        self.mark = sha256(content.encode()).hexdigest()[
+            :16
+        ]  # tells this version of this game from any other
         self.all = [self._edition(language, game) for language, game in games.items()]
 
     def _edition(self, language: str, game: Game) -> Edition:

@@ -94,6 +94,7 @@ def _page(contents: Contents, first: list[Parcel], others: list[Parcel]) -> byte
     templates = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
     html = templates.get_template("game.html").render(
         title=editions[0].title,
+        mark=contents.editions.mark,
         languages=[one.language for one in editions],
         icon=_data_address("image/svg+xml", (_TABLE / "icon.svg").read_bytes()),
         style=Markup("\n".join(sheet.read_text("utf-8") for sheet in sheets)),

@@ -18,6 +18,7 @@ from table_support import MARKUP, OPENING, write_cellar
 from questwright.runtime import Game, load_playthrough
 from support import ROOT, TESTS, game_of, run
 
+ANOTHER_TAB_MOVES = "localStorage[history.state.place] += ' '"
 NO_STORAGE = "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('refused') } })"
 
 
@@ -44,6 +45,13 @@ def edit(file, old, new):
     file.write_text(text.replace(old, new), encoding="utf-8")
 
 
+def add_a_sound(project):
+    with wave.open(str(project / "creak.wav"), "wb") as sound:
+        sound.setparams((1, 1, 8_000, 0, "NONE", ""))
+        sound.writeframes(bytes(800))
+    edit(project / "cellar.qw", "    > The lid is", '    sound: "creak.wav"\n    > The lid is')
+
+
 def downloaded(page, button, file):
     with page.expect_download() as download:
         button.click()
@@ -59,7 +67,7 @@ def hands_over(page, name):
 
 
 def test_two_pass_the_device_round_and_send_the_writer_their_notes(settings, page, tmp_path):
-    project = write_cellar(tmp_path)
+    add_a_sound(project := write_cellar(tmp_path))
     player = Player(ChromiumTab(page), export(settings, project, tmp_path / "game.html").as_uri())
     expect(page.locator(".paper")).to_contain_text(f"Down we go. {MARKUP}")
     assert serious_faults(page) == []
@@ -74,6 +82,7 @@ def test_two_pass_the_device_round_and_send_the_writer_their_notes(settings, pag
     player.types("read D")
     hands_over(page, "Ada")
     expect(page.locator("#story")).to_contain_text("herons")
+    player.waits_for("document.querySelector('audio').played.length")
     player.waits_for(PICTURES_HAVE_LOADED)
 
     page.get_by_text("More", exact=True).click()
@@ -114,7 +123,13 @@ def test_a_newer_export_goes_on_with_the_game_and_a_damaged_file_does_not_touch_
 
     page.get_by_role("button", name="Go on with your game").click()
     expect(page.locator("#story")).to_contain_text("carved with cranes")
-    assert json.loads(player.kept()[0])["moves"] == json.loads(kept)["moves"]
+    newer, older = player.kept()
+    assert (json.loads(newer)["moves"], older) == (json.loads(kept)["moves"], kept)
+
+    page.evaluate(ANOTHER_TAB_MOVES)
+    player.types("ada: no")
+    expect(page.locator("#forked")).to_be_visible()
+    assert len(player.kept()) == 3
 
 
 def test_a_browser_that_stores_nothing_says_so_and_opens_a_released_save(settings, page, tmp_path):
@@ -153,10 +168,7 @@ def test_bots_play_a_clock_with_numpy(settings, page, tmp_path):
 
 def test_a_site_plays_in_a_frame_with_its_art_theme_and_languages(settings, browser, tmp_path):
     project = write_cellar(tmp_path)
-    with wave.open(str(project / "creak.wav"), "wb") as sound:
-        sound.setparams((1, 1, 8_000, 0, "NONE", ""))
-        sound.writeframes(bytes(800))
-    edit(project / "cellar.qw", '  picture: "lamp.png"\n', '  picture: "lamp.png"\n  sound: "creak.wav"\n')
+    add_a_sound(project)
     (project / "questwright.yaml").write_text("theme: almanac\n")
     assert run("translate", project, "--language", "de").exit_code == 0
     edit(

@@ -40,6 +40,7 @@ def messages() -> set[Message]:
         "press/cards/**/*.py": (_on_paper, _declared),
         "press/guides/*.py": (_on_paper, _declared),
         "table/**/*.html": (_in_page,),
+        "export/**/*.py": (_on_screen,),
         "export/**/*.html": (_in_page,),
         "compiler/library/*.qw": (_in_library,),
     }

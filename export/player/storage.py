@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 
-from ...runtime import FileError, Game, Playthrough
+from ...runtime import CHANCE, FileError, Game, Playthrough
 from ...runtime.kernel.phrasebook import Phrasebook
 from ...table.seating import Seating
 from ...table.storage import Storage
@@ -30,10 +30,12 @@ class PageStorage(Storage):
     def write(self, playthrough: Playthrough) -> None:
         super().write(playthrough)
         state = playthrough.state
+        moves = sum(not move.startswith(f"{CHANCE}:") for move in playthrough.moves())
         about = {
             "game": state.rules.name,
             "label": state.rules.billing,
             "party": state.tr.listed(state.labels),
+            "moves": state.tr.plural("{} move", "{} moves", moves),
             "ending": state.outcome.title if state.outcome else "",
         }
         text = self.path.read_text("utf-8")

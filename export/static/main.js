@@ -3,7 +3,7 @@
 import { on, takeUp } from "./engine.js";
 import { unpacked, withArt } from "./parcels.js";
 import { part } from "./parts.js";
-import { attempt, download, keep, keptGames } from "./shelf.js";
+import { attempt, download, hasGoneOnElsewhere, keep, keptGames } from "./shelf.js";
 import { goOnWith, pauseOfBots, showTitle } from "./title.js";
 
 const languages = document.documentElement.dataset.languages.split(" ");
@@ -44,6 +44,7 @@ async function speak(chosen) {
 
 on("save", ({ text, about, spares_the_last }) => {
   game = { title: fronts.get(language).title, about, text };
+  if (hasGoneOnElsewhere()) part("forked")?.removeAttribute("hidden");
   const place = keep(game, spares_the_last);
   unkept = place ? null : game;
   note({ place, pause: pauseOfBots() });
@@ -71,6 +72,8 @@ addEventListener("click", ({ target }) => {
   if (target.closest("[data-downloads]")) {
     download(game);
     unkept = null;
+  } else if (target.closest("#forked button")) {
+    part("forked").hidden = true;
   } else if (target.closest("[data-leaves]")) {
     note({ place: null });
     location.reload();

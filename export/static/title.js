@@ -4,7 +4,7 @@ import { on, tell } from "./engine.js";
 import { whenWhole } from "./parcels.js";
 import { part } from "./parts.js";
 import { offer, setupOf } from "./setup.js";
-import { canKeep, download, forget, goOnIn, keptGames } from "./shelf.js";
+import { canKeep, download, forget, goOnIn, isOfThisVersion, keptGames } from "./shelf.js";
 
 const LARGEST_SAVE = 33 << 20; // enough of a file for the worker to refuse it as too large
 
@@ -69,7 +69,7 @@ function explain(name, text) {
 function showShelf(titles) {
   const names = [...part("begin").elements.start.options].map((option) => option.value);
   const games = keptGames().filter((game) => titles.includes(game.title) || names.includes(game.about.game));
-  const latest = games.find((game) => titles.includes(game.title));
+  const latest = games.find(isOfThisVersion) ?? games.find((game) => titles.includes(game.title));
   part("continue").hidden = !latest;
   part("continue").onclick = () => goOnWith(latest);
   if (latest) part("continue").querySelector("small").textContent = describe(latest);
@@ -92,9 +92,10 @@ function rowFor(game, titles) {
   return row;
 }
 
-function describe({ about, time }) {
-  const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return [about.party, about.ending, when].filter(Boolean).join(" · ");
+function describe(game) {
+  const { party, moves, ending } = game.about;
+  const when = new Date(game.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return [party, moves, ending, when, !isOfThisVersion(game) && part("shelf").dataset.other].filter(Boolean).join(" · ");
 }
 
 on("refusal", ({ text }) => explain(asked.kind === "open" ? "not-opened" : "not-begun", text));

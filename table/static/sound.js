@@ -11,9 +11,11 @@ let waiting = []; // a browser plays nothing before the first tap
 let place;
 
 // What was told before the page opened, or is told anew after a move was taken back, stays silent.
+// Whoever is handed a shared device hears the latest sound that they have missed.
 export function playNewSounds(news) {
   const isOld = news.anew && (known !== null || news.has_begun);
-  const fresh = isOld ? [] : sounds().filter((sound) => !known?.has(sound));
+  const missed = sounds().slice(news.heard ?? Infinity).slice(-1);
+  const fresh = isOld ? missed : sounds().filter((sound) => !known?.has(sound));
   const here = document.querySelector("[data-place]")?.dataset.place;
   if (place !== here) hush();
   [known, place] = [new WeakSet(sounds()), here];
