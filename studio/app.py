@@ -6,10 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..runtime import QuestwrightError
 from . import desk, hosting, manual, panes, tasks, writing
@@ -46,10 +48,44 @@ def make_app(projects: Projects, offers: Offers, key: str) -> Starlette:
             OSError: _failure,
             ClientDisconnect: _failure,
         },
+        middleware=[Middleware(_ending_sockets)],
         lifespan=lifespan,
     )
     app.state.projects = projects
     return app
+
+
+def _ending_sockets(app: ASGIApp) -> ASGIApp:
+    """Closes a socket in place of sending it an error's page. What fails after its end is no fault."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "websocket":
+            return await app(scope, receive, send)
+        is_closed = False
+
+        async def receiving() -> Message:
+            nonlocal is_closed
+            message = await receive()
+            is_closed |= message["type"] == "websocket.disconnect"
+            return message
+
+        async def sending(message: Message) -> None:
+            nonlocal is_closed
+            if is_closed:
+                return
+            is_closed = message["type"] not in ("websocket.accept", "websocket.send")
+            try:
+                await send({"type": "websocket.close"} if is_closed else message)
+            except (OSError, RuntimeError):  # the page has gone
+                is_closed = True
+
+        try:
+            await app(scope, receiving, sending)
+        except Exception:
+            if not is_closed:
+                raise
+
+    return serve
 
 
 def _failure(connection: HTTPConnection, error: Exception) -> Response:

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import Route, WebSocketRoute
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.websockets import WebSocket
 
 from ..runtime import FileError
 from . import files, memory
@@ -17,7 +17,7 @@ from .calls import Nothing, call
 from .history import History
 from .pages import render
 from .projects import Project, project_of
-from .saving import Draft, synchronise
+from .saving import Draft, synchronise, with_other_lines
 from .texts import text_of
 
 _BETWEEN_LOOKS = 0.4  # seconds
@@ -61,16 +61,15 @@ async def changes(socket: WebSocket) -> None:
     project, told = project_of(socket), None
     await socket.accept()
     leaving = asyncio.ensure_future(socket.receive())
-    with suppress(WebSocketDisconnect):
-        while not leaving.done():
-            if (news := await run_in_threadpool(_files, project)) != told and not leaving.done():
-                await socket.send_json(told := news)
-            await asyncio.wait([leaving], timeout=_BETWEEN_LOOKS)
+    while not leaving.done():
+        if (news := await run_in_threadpool(_files, project)) != told and not leaving.done():
+            await socket.send_json(told := news)
+        await asyncio.wait([leaving], timeout=_BETWEEN_LOOKS)
 
 
-def _files(project: Project) -> dict[str, object]:
+def _files(project: Project) -> object:
     try:
-        return {"files": files.listing(project)}
+        return files.survey(project)
     except FileError as error:
         return {"error": str(error)}
 
@@ -81,6 +80,10 @@ def _versions(project: Project, asked: Naming) -> object:
 
 def _version(project: Project, asked: Naming) -> object:
     return text_of(asked.name, History(project).content(asked.name, asked.time or 0))
+
+
+def _other(project: Project, asked: Naming) -> str:
+    return with_other_lines(project, asked.name, asked.to)
 
 
 def _deleted(project: Project, nothing: Nothing) -> object:
@@ -104,7 +107,10 @@ ROUTES = [
     call("/files", Nothing, lambda project, nothing: files.listing(project)),
     call("/text", Draft, synchronise),
     call("/create", Naming, lambda project, asked: files.create(project, asked.name)),
-    call("/replace", Naming, lambda project, asked: files.replace(project, asked.name, asked.to)),
+    call("/other", Naming, _other),
+    call(
+        "/replace", Naming, lambda project, asked: files.replace(project, asked.name, _other(project, asked))
+    ),
     call("/rename", Naming, lambda project, asked: files.rename(project, asked.name, asked.to)),
     call("/follow", Naming, lambda project, asked: files.follow(project, asked.name, asked.to)),
     call("/delete", Naming, lambda project, asked: files.delete(project, asked.name)),

@@ -13,7 +13,7 @@ from ..runtime.files import MEGABYTE, write_atomically
 from ..runtime.kernel.text import listed
 from .history import History
 from .projects import Project
-from .texts import SUFFIXES
+from .texts import SUFFIXES, stored
 
 _MOST_LISTED = 3 * MOST_FILES
 
@@ -23,15 +23,25 @@ class Entry(TypedDict):
     isText: bool
 
 
+class Survey(TypedDict):
+    files: dict[str, Entry]
+    unlisted: list[str]  # such as a link that leads outside, of which the compiler may complain
+
+
 def listing(project: Project) -> dict[str, Entry]:
+    return survey(project)["files"]
+
+
+def survey(project: Project) -> Survey:
     check_folder(project)
     found: dict[str, Entry] = {}
-    for name in islice(_names(project.folder), _MOST_LISTED):
+    names = list(islice(_names(project.folder), _MOST_LISTED))
+    for name in names:
         with suppress(OSError, FileError):
             if (file := project.path(name)).is_file():
                 is_text = name.lower().endswith(SUFFIXES) and file.stat().st_size <= MOST_MEGABYTES * MEGABYTE
                 found[name] = {"stamp": stamp_of(file), "isText": is_text}
-    return found
+    return Survey(files=found, unlisted=[name for name in names if name not in found])
 
 
 def check_folder(project: Project) -> None:
@@ -109,9 +119,8 @@ def restore(project: Project, name: str, time: int | None) -> None:
     _put_back(project, name, history.content(name, time or latest))
 
 
-def replace(project: Project, name: str, other: str) -> None:
-    """Give a file the text of another."""
-    _put_back(project, name, project.path(other).read_bytes())
+def replace(project: Project, name: str, text: str) -> None:
+    _put_back(project, name, stored(text, like=project.path(name).read_bytes()))
 
 
 def _put_back(project: Project, name: str, data: bytes) -> None:
@@ -126,4 +135,6 @@ def _put_back(project: Project, name: str, data: bytes) -> None:
 def _names(root: Path) -> Iterator[str]:
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(folder, name).relative_to(root).as_posix() for name in sorted(names))
+        names += (name for name in folders if Path(folder, name).is_symlink())
+        shown = sorted(name for name in names if not name.startswith("."))
+        yield from (Path(folder, name).relative_to(root).as_posix() for name in shown)

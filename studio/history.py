@@ -16,12 +16,13 @@ from .projects import Project
 
 FOLDER = Path(".questwright", "history")
 
-Cause = Literal["found", "typed", "outside", "restored", "deleted"]
+# "clashed" is in the history of a clash's other text: the text that stood against it.
+Cause = Literal["found", "typed", "outside", "restored", "deleted", "clashed"]
 
 _MINUTE, _HOUR, _DAY = 60_000, 3_600_000, 86_400_000
 _SPACING = [(_HOUR, 0), (_DAY, 15 * _MINUTE), (7 * _DAY, 2 * _HOUR)]  # by age; after that, a day
 _SLIP = 40  # bytes. A state from which more is taken at once is kept.
-_NAME = re.compile(r"([0-9]{1,15})-(found|typed|trimmed|outside|restored|deleted)")
+_NAME = re.compile(r"([0-9]{1,15})-(found|typed|trimmed|outside|restored|deleted|clashed)")
 
 
 class Version(NamedTuple):
@@ -58,7 +59,7 @@ class History:
         """Typing goes on in the same version for a minute, unless it takes much away."""
         versions = self.versions(name)
         before = versions[0].path.read_bytes() if versions else None
-        if before == data and cause != "deleted":
+        if before == data and cause not in ("deleted", "clashed"):
             return
         now = max(time.time_ns() // 1_000_000, versions[0].time + 1 if versions else 0)
         folder = self._folder(name)

@@ -42,7 +42,17 @@ def _changes(before: list[str], after: list[str]) -> Iterator[_Change]:
     for is_same, group in groupby(steps, key=lambda step: step.tag == "equal"):
         run = list(group)
         start, end, new = run[0].src_start, run[-1].src_end, after[run[0].dest_start : run[-1].dest_end]
-        if not is_same and end - start == len(new):  # line for line, so that a clash is as small as can be
-            yield from (_Change(at, at + 1, (line,)) for at, line in enumerate(new, start))
+        if not is_same and 0 < end - start <= len(new):
+            yield from _line_for_line(before[start:end], new, start)
         elif not is_same:
             yield _Change(start, end, tuple(new))
+
+
+def _line_for_line(old: list[str], new: list[str], start: int) -> Iterator[_Change]:
+    """So that a clash is as small as can be. Lines that were added above and below are changes apart."""
+    first = max(range(len(new) - len(old) + 1), key=lambda at: Indel.normalized_similarity(old[0], new[at]))
+    last, end = first + len(old), start + len(old)
+    yield from (_Change(at, at + 1, (line,)) for at, line in enumerate(new[first:last], start))
+    yield from (
+        _Change(at, at, tuple(added)) for at, added in ((start, new[:first]), (end, new[last:])) if added
+    )

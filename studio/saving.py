@@ -10,6 +10,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 from ..runtime import FileError
 from .files import check_folder, stamp_of, write
 from .history import Cause, History
+from .losses import Loss, loss
 from .merging import merged
 from .projects import Project
 from .texts import stored, text_of
@@ -31,6 +32,7 @@ class Outcome(TypedDict):
     stamp: str  # empty if the file is gone
     text: NotRequired[str]  # unless it is what the page has
     other: NotRequired[str]  # after a clash, the file that keeps the other text
+    loss: NotRequired[Loss]
     trouble: NotRequired[str]  # with the history
 
 
@@ -44,9 +46,9 @@ def synchronise(project: Project, draft: Draft) -> Outcome:
     """Saves what was typed, and tells what was changed elsewhere."""
     file, outcome = project.path(draft.name), Outcome(stamp="")
 
-    def keep(data: bytes, cause: Cause) -> None:
+    def keep(data: bytes, cause: Cause, name: str = draft.name) -> None:
         try:
-            History(project).keep(draft.name, data, cause)
+            History(project).keep(name, data, cause)
         except (OSError, FileError) as error:
             outcome["trouble"] = str(getattr(error, "strerror", error))
 
@@ -61,13 +63,18 @@ def synchronise(project: Project, draft: Draft) -> Outcome:
             if not found.stamp:
                 return outcome
             keep(found.data, "outside")
+        before = _overwritten(project, draft, found) if found.stamp and found.text not in known else None
+        if before is not None:
+            keep(found.data, "outside")
         text = found.text
         if draft.text is not None:
             text = draft.text
             if found.stamp and found.text not in known:
                 text, is_clash = merged(draft.base or "", text, found.text)
                 if is_clash:
-                    outcome["other"] = _keep_beside(project, draft.name, found.data)
+                    other = merged(draft.base or "", found.text, draft.text).text
+                    outcome["other"] = _keep_beside(project, draft.name, stored(other, like=found.data))
+                    keep(stored(text, like=found.data), "clashed", outcome["other"])
             if (data := stored(text, like=found.data)) != found.data or not found.stamp:
                 if found.stamp:
                     keep(found.data, "found")
@@ -80,10 +87,34 @@ def synchronise(project: Project, draft: Draft) -> Outcome:
                 found = _read(file) if stamp_of(file) else found
                 text = found.text
                 keep(data, "typed")
+        with suppress(OSError, FileError):
+            if before is not None and (lost := loss(History(project), draft.name, before, text)):
+                outcome["loss"] = lost
     outcome["stamp"] = found.stamp
     if text != (draft.base if draft.text is None else draft.text):
         outcome["text"] = text
     return outcome
+
+
+def with_other_lines(project: Project, name: str, other: str) -> str:
+    """The file's text with the other side of a clash. All else that has been written since stays."""
+    now, theirs = (_read(project.path(one)).text for one in (name, other))
+    for version in History(project).versions(other):
+        if version.cause == "clashed":
+            return merged(text_of(name, version.path.read_bytes()), theirs, now).text
+    return theirs
+
+
+def _overwritten(project: Project, draft: Draft, found: _Found) -> str | None:
+    """The writer's text, if another program has changed the file, and not another tab or the history."""
+    with suppress(OSError, FileError):
+        for latest in History(project).versions(draft.name)[:1]:
+            data = latest.path.read_bytes()
+            if draft.base is None and draft.text is None:  # no page was open then
+                return text_of(draft.name, data) if data != found.data else None
+            if latest.cause == "outside":
+                return draft.base if draft.text is None else draft.text
+    return None
 
 
 def _read(file: Path) -> _Found:

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from questwright.cli.commands.new.offers import KINDS
 from support import TIDE_MILL, run
 
 BROKEN = "item key\nroutine r:\n  take kye\n"
@@ -22,6 +23,12 @@ def test_a_new_project_validates_passes_its_tests_and_plays(name):
     assert json.loads(run("validate", name, "--format", "json").output) == {"diagnostics": []}
     assert json.loads(run("test", name, "--format", "json").output)["passed"] == 1
     assert "front door" in run("play", name, input="go garden\n").output
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_new_project_has_its_title_whatever_signs_are_in_it(kind, tmp_path):
+    run("new", "mine", "--kind", kind, "--title", 'My *{Clock}*: "1/2"?')
+    assert r'"My \*\{Clock\}\*: \"1/2\"?"' in (tmp_path / "mine" / f"{kind}.qw").read_text()
 
 
 def test_new_overwrites_nothing(tmp_path):

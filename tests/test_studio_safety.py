@@ -59,6 +59,11 @@ def test_two_tabs_and_another_program_write_in_one_file(open_tab, file):
     for page in (first, second):
         shows(page, "#editor", "# one first# two second# three other")
 
+    file.write_bytes(b"\xef\xbb\xbf# one first\r\n# two\r\n# three other\r\n")
+    shows(second, "#notices", "without some of what you typed here: “# two second”")
+    second.get_by_role("button", name="Put my text back").click()
+    shows(first, "#editor", "# two second")
+
     renamed = file.rename(file.with_name("b.qw"))
     shows(first, "#file-name", "b.qw")
     add(first, 1, "!")
@@ -100,6 +105,20 @@ def test_with_no_room_on_the_disk_the_text_outlives_even_its_page(open_tab, stud
     server.rlimit(psutil.RLIMIT_FSIZE, usual)
     eventually(lambda: "one kept" in file.read_text())
     expect(page.locator("#notices")).to_be_empty()
+
+
+def test_what_is_typed_while_the_folder_is_away_is_saved_without_a_clash(open_tab, file):
+    page, folder = open_tab(), file.parent
+    away = folder.rename(folder.with_name("away"))
+    add(page, 1, " kept")
+    shows(page, "#saving", "Not saved")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    shows(page, "#editor", "# one kept")
+    away.rename(folder)
+    eventually(lambda: "one kept" in file.read_text())
+    expect(page.locator("#notices")).to_be_empty()
+    assert [one.name for one in folder.glob("a.*")] == ["a.qw"]
 
 
 def test_a_file_that_becomes_unreadable_says_why_and_comes_back(open_tab, file):

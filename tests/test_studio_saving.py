@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,7 @@ from questwright.studio import files, history
 from questwright.studio.history import History
 from questwright.studio.merging import merged
 from questwright.studio.projects import Project
-from questwright.studio.saving import Draft, synchronise
+from questwright.studio.saving import Draft, synchronise, with_other_lines
 
 TEXT = "flag one\nflag two\nflag three\n"
 TYPED = TEXT.replace("one", "one_more")
@@ -64,6 +65,41 @@ def test_a_clash_keeps_both_texts(project, file):
     outcome = synchronise(project, Draft("a.qw", TEXT, TYPED))
     assert (file.read_text(), project.path(outcome["other"]).read_text()) == (TYPED, other)
     assert kept(project) == [("typed", TYPED), ("outside", other), ("found", TEXT)]
+
+
+def test_choosing_the_other_text_changes_only_the_lines_that_clashed(project, file):
+    file.write_text(TEXT.replace("one", "un"))
+    other = synchronise(project, Draft("a.qw", TEXT, mine := TYPED + "flag four\n"))["other"]
+    later = mine.replace("more\n", "more_yet\nflag next\n").replace("three", "drei")
+    synchronise(project, Draft("a.qw", mine, later))
+    assert with_other_lines(project, "a.qw", other) == later.replace("one_more_yet", "un")
+
+
+@pytest.mark.parametrize("is_open", [True, False])
+@pytest.mark.parametrize("read", [TEXT, TEXT + "# First.\n"])
+def test_typing_that_an_older_copy_overwrites_is_offered_back(project, file, read, is_open):
+    for base, text in pairwise([TEXT, TEXT + "# First.\n", typed := TEXT + "# First.\n# A sentence.\n"]):
+        synchronise(project, Draft("a.qw", base, text))
+    file.write_text(stale := read.replace("three", "trois"))
+    loss = synchronise(project, Draft("a.qw", typed if is_open else None))["loss"]
+    assert (file.read_text(), loss["line"]) == (stale, "# A sentence.")
+    assert "loss" not in synchronise(project, Draft("a.qw"))
+    synchronise(project, Draft("a.qw", stale, "# Since.\n" + stale))
+    synchronise(project, Draft("a.qw", loss["base"], loss["text"]))
+    assert file.read_text() == "# Since.\n" + typed.replace("three", "trois")
+
+
+def test_no_loss_is_told_of_other_lines_nor_of_another_tab_nor_of_old_typing(project, file, monkeypatch):
+    synchronise(project, Draft("a.qw", TEXT, TYPED))
+    file.write_text(other := "flag   one_more  # yes\nflag three\n")
+    assert "loss" not in synchronise(project, Draft("a.qw", TYPED))
+    synchronise(project, Draft("a.qw", other, TYPED))
+    synchronise(project, Draft("a.qw", TYPED, TEXT))
+    assert "loss" not in synchronise(project, Draft("a.qw", TYPED))
+    synchronise(project, Draft("a.qw", TEXT, TYPED))
+    monkeypatch.setattr(history.time, "time", lambda: 1e11)
+    file.write_text(TEXT)
+    assert "loss" not in synchronise(project, Draft("a.qw", TYPED))
 
 
 def test_a_save_whose_answer_was_lost_is_no_clash(project, file):
@@ -151,6 +187,7 @@ def test_no_name_leads_out_of_the_project(project, tmp_path, name):
     with pytest.raises(FileError):
         project.path(name)
     assert list(files.listing(project)) == ["a.qw"]
+    assert files.survey(project)["unlisted"] == ["link.qw", "out"]
 
 
 def test_the_history_is_not_written_through_a_link(project, tmp_path):

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 from studio_support import Studio, eventually, post
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from questwright.cli.commands.new.offers import GAMES, KINDS
@@ -158,6 +158,16 @@ def test_no_button_writes_through_a_link(studio, tmp_path, link, order):
     shutil.copy(ROOT / "cli" / "templates" / "mission.qw", folder)
     assert "outside" in outcome_of(studio.open(folder), **order).get("error", "")
     assert list(outside.iterdir()) == []
+
+
+@pytest.mark.parametrize("path", ["writing/lsp", "panes/game", "panes/card"])
+def test_a_socket_whose_folder_has_gone_closes_without_a_traceback(studio, tmp_path, path):
+    window = studio.open(tmp_path)
+    tmp_path.rmdir()
+    with socket_to(window + path) as socket, pytest.raises(ConnectionClosed):
+        socket.recv()
+    assert get(window).status_code == 200
+    assert studio.errors.read_text() == ""
 
 
 def test_a_wrong_call_is_explained(studio, tmp_path, monkeypatch):

@@ -3,13 +3,14 @@
 // shown {file}          this text file is to be in the editor; null if none is
 // edited {file}         its text was changed in this page
 // replaced {file}       its text was changed, and not by typing: another program, another tab, the history
-// saved {file}          the file has changed on the disk, or has come or gone, whoever did it
+// saved {file}          the file has changed on the disk, or has come or gone, whoever did it; "." is the whole folder
 // files {}              the list of files has changed
 // renamed {from, to}    a file has another name
 // saving {}             saving has been tried; documents.js knows how it went
 // history {trouble}     a text is saved; why its earlier versions cannot be kept, if they cannot
 // folder {error}        why the project's folder cannot be read, if it cannot
 // removed {file, isKept}  another program has removed it; it is kept if it was being typed in
+// overwritten {file, loss}  another program's save has taken away what was typed; losses.py has the rest
 // server {isUp}         the server has gone, or is back: open sockets again then, and not before
 // reveal {file, line}   go to this place
 // cursor {file, line}   the cursor is here

@@ -65,8 +65,11 @@ export const change = (path, body) =>
 export async function load() {
   await inTurn(refresh).catch((error) => emit("folder", { error: error.message }));
   await adoptDrafts(adopt);
-  listenTo("changes", ({ files, error }) => {
-    if (last("folder")?.error && !error) emit("saved", { file: "." }); // the whole folder is back
+  let others = null;
+  listenTo("changes", ({ files, unlisted, error }) => {
+    const isBack = last("folder")?.error && !error;
+    if (isBack || (others && unlisted && `${others}` !== `${unlisted}`)) emit("saved", { file: "." });
+    others = unlisted;
     emit("folder", { error });
     if (files) inTurn(() => isNews(files) && refresh()).catch(() => {}); // the next change tries again
   });
@@ -120,7 +123,7 @@ async function synchronise(one) {
   emit("saving");
 }
 
-function take(one, sent, { stamp, text = sent, trouble }, wasSaved) {
+function take(one, sent, { stamp, text = sent, trouble, loss }, wasSaved) {
   const file = one.name;
   const isNews = stamp !== one.stamp;
   one.mustSave = false;
@@ -137,6 +140,7 @@ function take(one, sent, { stamp, text = sent, trouble }, wasSaved) {
   }
   dropDraft(file);
   if (wasSaved) emit("history", { trouble });
+  if (loss) emit("overwritten", { file, loss });
   if (isNews) emit("saved", { file });
 }
 
@@ -167,7 +171,8 @@ async function refresh() {
 async function readAll(names) {
   const read = async (name) => {
     try {
-      const { stamp, text } = await ask("text", { name });
+      const { stamp, text, loss } = await ask("text", { name });
+      if (loss) emit("overwritten", { file: name, loss });
       return stamp && { name, text, base: text, stamp, unanswered: [] };
     } catch (error) {
       unread.set(name, error.message);
@@ -226,8 +231,7 @@ function drop({ name }) {
 
 async function adopt({ name, base, text, unanswered }) {
   if (documents.has(name) && isDirty(documents.get(name))) return false; // it waits for the next time
-  const one = { name, base: documents.has(name) ? base : null, text, unanswered };
-  documents.set(name, one);
+  documents.set(name, { name, base, text, unanswered });
   await saved();
   return true;
 }

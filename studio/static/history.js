@@ -12,6 +12,7 @@ const CAUSES = {
   trimmed: "before a cut",
   outside: "changed elsewhere",
   restored: "brought back",
+  clashed: "the text that it clashed with",
   deleted: "when it was deleted",
 };
 const OTHER_TEXT = /^(.*) \(other text \d+\)\.txt$/;
@@ -109,13 +110,14 @@ async function compare(name, other) {
       await change("delete", { name: other });
     });
   const text = reading();
-  text.append(...(await differences(textOf(name), textOf(other), ["The text now", "The other text"])));
+  await saved();
+  text.append(...(await differences(textOf(name), await ask("other", { name, to: other }), ["The text now", "The other text"])));
   const buttons = element(
     "div",
     { className: "buttons" },
     button("Keep the text as it is now", () => settle(false), { className: "primary" }),
     button("Use the other text", () => settle(true)),
-    element("small", {}, "Whichever you leave stays in the history."),
+    element("small", {}, "Only these lines change. Whichever you leave stays in the history."),
   );
   const made = dialog(`Two texts of ${name}`, [text, buttons], "wide");
 }

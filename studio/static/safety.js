@@ -1,13 +1,14 @@
 // Tells the writer whether their text is safe, and what to do if it is not.
 
 import { on } from "./bus.js";
-import { allFiles, faults, saved, shown, textOf, unsaved } from "./documents.js";
+import { allFiles, change, faults, saved, show, shown, textOf, unsaved } from "./documents.js";
 import { byId, element } from "./dom.js";
 import { compareClashes, restore } from "./history.js";
 import { dismiss, notice } from "./notices.js";
 import { isUp } from "./server.js";
 
 const PATIENCE = 4000;
+const LONGEST_QUOTE = 80;
 
 let folderFault = null;
 let waiting = null;
@@ -56,6 +57,16 @@ on("history", ({ trouble }) =>
 on("removed", ({ file, isKept }) => {
   if (isKept) return notice(`kept ${file}`, `Another program removed ${file} as you typed in it, so it has been put back.`);
   notice(`gone ${file}`, `${file} was removed elsewhere.`, { actions: { "Bring it back": () => restore(file) } });
+});
+on("overwritten", ({ file, loss: { base, text, line } }) => {
+  const id = `overwritten ${file} ${line}`;
+  const putBack = async () => {
+    await change("text", { name: file, base, text });
+    dismiss(id);
+    show(file);
+  };
+  const quoted = line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;
+  notice(id, `Another program has saved ${file} without some of what you typed here: “${quoted}”`, { actions: { "Put my text back": putBack } });
 });
 on("files", compareClashes);
 on("files", () => allFiles().forEach((file) => dismiss(`gone ${file}`)));

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pygls.uris import to_fs_path
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.websockets import WebSocket
 
 from ...runtime import FileError
 from ..projects import Project, project_of
@@ -37,8 +37,7 @@ async def relay(socket: WebSocket) -> None:
                 for task in both:
                     task.cancel()
                 await asyncio.gather(*both, return_exceptions=True)
-    with suppress(RuntimeError, WebSocketDisconnect):
-        await socket.close()
+    await socket.close()
 
 
 async def _to_server(socket: WebSocket, server: StreamWriter, project: Project) -> None:

@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 
 from ....compiler import compile_text
+from ....dsl.prose import escaped
 from ....runtime import FileError, SetupError
 from ....runtime.files import write_atomically
 from ....runtime.kernel.text import harmless
@@ -22,8 +23,10 @@ def create_project(folder: Path, kind: str, title: str | None) -> list[Path]:
     plain_title = " ".join(word[0].upper() + word[1:] for word in words)
     title = _tidy(title or "")[:_LONGEST_TITLE] or plain_title
     template = (_TEMPLATES / f"{kind}.qw").read_text(encoding="utf-8")
-    # The folder's name may be no name in the language, and the title may hold signs that mean something.
-    for heading, name in product((title, plain_title), ("_".join(words).lower(), f"my_{kind}")):
+    # The folder's name may be no name in the language.
+    for heading, name in product(
+        (escaped(title).replace('"', '\\"'), plain_title), ("_".join(words).lower(), f"my_{kind}")
+    ):
         text = template.replace("NAME", name).replace("TITLE", heading)
         if not compile_text(text).diagnostics:
             break

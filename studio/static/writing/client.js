@@ -58,7 +58,8 @@ export function start() {
   for (const name of ["edited", "replaced", "files"]) on(name, changed);
   on("saved", ({ file }) => {
     if (sent.has(file)) return; // the server has that text already
-    if (capabilities) send({ method: "workspace/didChangeWatchedFiles", params: { changes: [{ uri: file, type: CHANGED }] } });
+    const uri = file === "." ? "questwright.yaml" : file; // any one file makes it read the whole folder again
+    if (capabilities) send({ method: "workspace/didChangeWatchedFiles", params: { changes: [{ uri, type: CHANGED }] } });
     changed();
   });
   on("server", connect);
