@@ -9,6 +9,12 @@ from ..dsl.tree import Statement
 from .projects import Snapshot
 from .prose import TEST
 
+# A writer would take a passing test to mean that the fault has gone.
+_ADVICE = """\
+# This plays the way into a fault, and passes whether or not that is mended: only the proof can tell.
+# Once it is mended, put the moves that lead out in place of the `expect` lines, and end with `expect won`.
+"""
+
 
 class Keeping(TypedDict):
     uri: str
@@ -19,7 +25,7 @@ class Keeping(TypedDict):
 def appended(snapshot: Snapshot, source: Source, test: str) -> types.TextEdit:
     text = snapshot.text(source)
     end = text.whole_lines(1, len(text.lines)).end
-    return types.TextEdit(types.Range(end, end), ("\n\n" if text.lines[-1] else "\n") + test)
+    return types.TextEdit(types.Range(end, end), ("\n\n" if text.lines[-1] else "\n") + _ADVICE + test)
 
 
 def keeping(snapshot: Snapshot, test: str) -> Keeping:

@@ -12,7 +12,7 @@ from questwright.compiler import compile_text
 from questwright.compiler.rechecking import Rechecker
 from questwright.dsl.diagnostics import Span
 from questwright.editor.around import holders
-from questwright.editor.keeping import keeping
+from questwright.editor.keeping import _ADVICE, keeping
 from questwright.editor.media import uses
 from questwright.editor.projects import Snapshot
 from questwright.editor.prose import stresses, word_counts
@@ -169,5 +169,9 @@ def test_a_test_is_kept_once_and_among_the_others(tmp_path):
     first, second = (f'test "{title}":\n  party: ann, bob\n' for title in ("First", "Second"))
     kept = keeping(snapshot_of(tmp_path, a=SOUND, b=first.rstrip()), second)
     both = edited(first.rstrip(), *kept["edits"])
-    assert (kept["uri"], kept["line"], both) == ((tmp_path / "b.qw").as_uri(), 4, f"{first}\n{second}")
+    assert (kept["uri"], kept["line"], both) == (
+        (tmp_path / "b.qw").as_uri(),
+        6,
+        f"{first}\n{_ADVICE}{second}",
+    )
     assert keeping(snapshot_of(tmp_path, a=SOUND, b=both), second) == kept | {"edits": []}

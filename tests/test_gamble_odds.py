@@ -227,3 +227,8 @@ def test_the_command(tmp_path, snapshot):
     assert cave["plays"][0]["range"]["events"]["go to `sun`"] == ["5/32", "1/2"]
     assert sum(Fraction(one["chance"]) for one in cave["plays"][0]["situations"][0]["results"]) == 1
     assert "Did you mean `cave`?" in run("odds", book, "--dice", "cove").output
+
+
+def test_a_fight_is_first_met_with_usual_scores_and_not_the_lowest(tmp_path):
+    assert run("new", tmp_path / "book", "--kind", "gamebook").exit_code == 0
+    assert "with Skill 9 and Stamina 13." in run("odds", tmp_path / "book", "--dice").output

@@ -102,6 +102,9 @@ def test_a_fault_is_played_step_by_step_and_outlasts_being_kept(writer, game):
     writer.click("To the end")
     expect(replay).to_contain_text("Here it ends.")
     expect(game.locator("#story")).to_contain_text("Burn the ticket?")
+    writer.go("and not burnt‸")
+    writer.type(" or burnt")
+    expect(replay).to_contain_text("before your last change")
 
 
 def test_the_card_and_the_odds_follow_the_cursor_and_the_text(writer):

@@ -17,6 +17,7 @@ from ..bots.answers import with_known_answers
 from ..bots.missions.story import replenish
 from ..situations.exhaustive import ExhaustiveSearch
 from ..situations.legs import Logbook
+from ..situations.luck import likeliest_first
 from ..situations.situation import Setting
 from ..situations.tour import Tour
 from .chain import cost_of_a_fault
@@ -173,6 +174,6 @@ def _luck(state: State, streak: float | None, rng: Random) -> Move:
 
 
 def _moves(state: State) -> Sequence[Move]:
-    moves = state.moves()
+    moves = likeliest_first(state) if state.awaits_chance else state.moves()
     riddles = [one for move in moves if move.verb == "answer" for one in with_known_answers(state, [move])]
     return [*riddles, *(move for move in moves if move.verb != "answer")]

@@ -12,6 +12,7 @@ from ...runtime.missions.attempts import BOOST
 from ..bots.answers import riddle_for
 from ..bots.missions.story import replenish
 from ..bots.missions.tactics import AIMS, routine_answer
+from .luck import likeliest_first
 from .situation import Setting
 
 _MOST_FOR_A_PARTY = 25_000  # moves
@@ -87,7 +88,7 @@ class ExhaustiveSearch:
         )
 
     def _moves(self, state: State) -> Sequence[Move]:
-        moves = list(state.moves())
+        moves = likeliest_first(state) if state.awaits_chance else list(state.moves())
         verbs = {move.verb for move in moves}
         for blank in [move for move in moves if move.verb == "answer"]:  # any answer can be guessed
             texts = [Quoted(answer.texts[0]) for answer in riddle_for(state, blank).answers]

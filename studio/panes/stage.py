@@ -51,6 +51,7 @@ class Stage:
         self._scratch, self._studio, self._tasks = scratch, studio, tasks
         self._table: Rehearsal | None = None
         self._pasted = ""  # the test that is being shown, if it is not in the text
+        self._faulty: object = None  # the bundle in which that test showed a fault
         self.waiting: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
 
     async def serve(self) -> None:
@@ -81,6 +82,7 @@ class Stage:
                 return await self._begin(table, Place(file, line))
             case {"do": "replay", "test": str(test)}:
                 await self._replay(table, test, 0)
+                self._faulty = table.game.bundle
             case {"do": "step", "to": int(step)}:
                 table.step_to(step)
                 return {"turnTo": {}}
@@ -91,7 +93,10 @@ class Stage:
 
     async def _load(self, table: Rehearsal) -> None:
         if table.replay and self._pasted:
-            return await self._replay(table, self._pasted, table.replay.step)
+            await self._replay(table, self._pasted, table.replay.step)
+            if table.replay and table.game.bundle != self._faulty:
+                table.replay.title = "The way into a fault, as it was before your last change"
+            return None
         game = await _compiled()
         table.catch_up()
         if game.bundle == table.game.bundle:
