@@ -25,7 +25,9 @@ if __name__ == "__main__":
     os.environ["QUESTWRIGHT_CACHE"] = "off"  # every proof is from cold
     # An installed package has its bytecode, so a clone must not be timed without.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    compileall.compile_dir(Path(__file__).parent.parent, quiet=2, rx=re.compile("/(node_modules/|tests/|[.])"))
+    compileall.compile_dir(
+        Path(__file__).parent.parent, quiet=2, rx=re.compile("/(node_modules/|tests/|[.])")
+    )
     print(f"{platform.machine()}, Python {platform.python_version()}, seed {options.seed}")
     parts, narrowed = (["commands"], [options.only]) if options.only else (options.parts or PARTS, [])
     modules = (importlib.import_module(f".{part}", __package__) for part in parts)

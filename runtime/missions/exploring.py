@@ -54,35 +54,34 @@ def _has_a_card(state: State, seat: int) -> bool:
 
 
 class _Choices(NamedTuple):
-    """What follows for one seat from who holds which card, unless it has been sent to one."""
+    """What follows for one seat from the cards that are held, unless it has been sent to one.
+
+    Its moves are filled in as they come up.
+    """
 
     names: tuple[str, ...]  # of the cards that it could take, but for their seals
     sealed: tuple[StoryCard, ...]
     exploring: dict[tuple[str, ...], Sequence[Move]]  # by the cards that are shut, where no price can bar it
-    waiting: Sequence[Move]
+    waiting: list[Move]  # while it holds a card
 
 
 _CHOICES = Recollection[list[_Choices]]()
-_PANORAMAS = Recollection[dict[str, StoryCard]]()
-_WAITING = Recollection[Sequence[Move]]()
 
 
 def _choices(state: State) -> list[_Choices]:
-    """By seat."""
-    values, seats = state.values, state.seats
-    location = values[HERE]
-    key = location, values[location.changes], seats, *values[HELD : HELD + len(seats)]
+    """By seat. Only where cards can be shared does it matter who holds which."""
+    mission: Any = state.rules
+    values, seats, sharing = state.values, state.seats, mission.house.sharing
+    location, held = values[HERE], values[HELD : HELD + len(seats)]
+    key = location, values[location.changes], seats, tuple(held) if sharing else frozenset(held)
     if choices := _CHOICES.get(key):
         return choices
-    panorama = _PANORAMAS.get(key[:2]) or _PANORAMAS.keep(key[:2], location.panorama(state))
-    held, sharing, choices = key[3:], house_of(state).sharing, []
-    for seat, card_name in enumerate(held):
-        if sharing or not choices:
-            names = tuple([name for name in panorama if name not in ((card_name,) if sharing else held)])
-            sealed = tuple([card for name in names if (card := panorama[name]).sealed])
-        own = seats, seat, card_name
-        waiting = _WAITING.get(own) or _WAITING.keep(own, WAIT.moves(state, (seat, PUBLIC), seat))
-        choices.append(_Choices(names, sealed, {}, waiting))
+    panorama, choices = location.panorama(state), []
+    for own in held:
+        names = tuple([name for name in panorama if name not in ([own] if sharing else held)])
+        choices.append(
+            _Choices(names, tuple([card for name in names if (card := panorama[name]).sealed]), {}, [])
+        )
     return _CHOICES.keep(key, choices)
 
 
@@ -502,6 +501,8 @@ class ActionStep(Menu):
             if means[seat]:
                 moves += USE.moves_among(state, env, seat, means[seat])
             if values[HELD + seat]:
+                if not waiting:
+                    waiting += WAIT.moves(state, env, seat)
                 moves += waiting
                 all_stand_by = False
             elif carried[seat]:
