@@ -3,5 +3,6 @@
 import os
 
 os.environ["QUESTWRIGHT_CACHE"] = "off"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of hundreds of processes compiles the package anew
 
 from chromium import browser, visit  # noqa: F401
