@@ -37,6 +37,8 @@ _HABITS = {
 
 def looks_like_prose(code: str) -> bool:
     """Whether the line reads as a sentence: a `>` was probably forgotten."""
+    if re.fullmatch(r'["“„«]\w.*[.!?…]["”“»]?', code):  # someone speaks
+        return True
     return bool(re.match(r"[^\W\d_]+[,']? ?\w", code)) and (code[0].isupper() or code[-1] in ".!?。")
 
 

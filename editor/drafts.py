@@ -71,7 +71,8 @@ class ProvedDraft:
         if self.investigation and self._skeleton and self.head:
             marker = Marker(self.snapshot, self.head.place)
             self.marks = list(self.investigation.marks(self._skeleton, marker))
-            self.standing = summary(self.investigation, self._skeleton, self.marks, self.head.scope)
+            warnings = sum(one.severity == "warning" for one in self.snapshot.checked.diagnostics)
+            self.standing = summary(self.investigation, self._skeleton, self.marks, self.head.scope, warnings)
         return (self.marks, self.standing) != before
 
 

@@ -12,7 +12,8 @@ from ..analysis.background.processes import SPARE
 from ..analysis.background.skeleton import Skeleton
 from ..analysis.background.verdicts import for_whom
 from ..analysis.proving import PENDING, Finding, Proof
-from .marks import Marker, Underline, what_is_unknown
+from .doubts import Retry, retry_after, what_is_unknown
+from .marks import Marker, Underline
 from .work_sign import WorkSign
 
 _BEAT = 0.02  # seconds
@@ -31,7 +32,8 @@ class Investigation:
     is_cached: bool
     early: tuple[Finding, ...] = ()  # found for that party
     proof: Proof | None = None  # for all parties, so far
-    cut_short: str = ""
+    unknown: str = ""  # once it is over
+    retry: Retry | None = None
     is_over: bool = False
 
     async def run(self, limits: Limits, sign: WorkSign, moved_on: Callable[[], None]) -> None:
@@ -43,7 +45,8 @@ class Investigation:
             async for proof in _proofs(job, sign):
                 self.proof = proof
                 moved_on()
-        self.cut_short, self.is_over = job.reason, True
+        self.unknown, self.is_over = what_is_unknown(self.proof, job.reason), True
+        self.retry = retry_after(self.unknown, limits)
         moved_on()
 
     async def _look_at_one_party(self, limits: Limits, sign: WorkSign, moved_on: Callable[[], None]) -> None:
@@ -71,10 +74,8 @@ class Investigation:
                 yield marker.fault(skeleton.dressed(finding), whom)
         if proof:
             yield from (marker.fault(skeleton.dressed(one), for_whom(proof, one)) for one in proof.findings)
-        if self.is_over:
-            unknown = f"Everything: unknown, since {self.cut_short}"
-            if text := what_is_unknown(proof, self.cut_short) if proof else unknown:
-                yield marker.unknown(skeleton.dressed(text))
+        if self.is_over and self.unknown:
+            yield marker.unknown(skeleton.dressed(self.unknown), self.retry.title if self.retry else "")
 
 
 async def _proofs(job: Job, sign: WorkSign) -> AsyncIterator[Proof]:

@@ -1,14 +1,13 @@
 """What a proof has found, as marks at the lines of a project, and the action that pastes a replay."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from lsprotocol import types
 
-from ..analysis.background.verdicts import as_diagnostic, doubt_of_doom, some, span_of, verdicts
-from ..analysis.proving import PENDING, Finding, Proof
+from ..analysis.background.verdicts import as_diagnostic, span_of
+from ..analysis.proving import Finding
 from ..dsl.diagnostics import Source
 from ..runtime import Place
 from .keeping import appended
@@ -38,27 +37,12 @@ class Marker:
         marked.data = {"replay": finding.replay} if finding.replay else None
         return Underline(self._snapshot.uri(diagnostic.span.source), marked, finding.replay)
 
-    def unknown(self, text: str) -> Underline:
+    def unknown(self, text: str, retry: str) -> Underline:
         span = span_of(self._mission, self._files)
         severity = types.DiagnosticSeverity.Information
         marked = types.Diagnostic(self._snapshot.range(span), text, severity, "unknown", source="questwright")
+        marked.data = {"retry": retry} if retry else None
         return Underline(self._snapshot.uri(span.source), marked)
-
-
-def what_is_unknown(proof: Proof, cut_short: str) -> str:
-    """A line for each reason."""
-    questions = defaultdict(list)
-    for question, answer, _ in verdicts(proof):
-        if answer.verdict == "unknown":
-            questions[answer.reason].append(question)
-    if proof.undecided:
-        questions[proof.undecided_since].append(f"Reachable ({some(proof.undecided)})")
-    if doubt := doubt_of_doom(proof):
-        questions[doubt].append("Steps that cost the win")
-    return "\n".join(
-        f"{'; '.join(names)}: unknown, since {cut_short if reason == PENDING else reason}"
-        for reason, names in questions.items()
-    )
 
 
 def pastes(

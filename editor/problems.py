@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from ..dsl.diagnostics import Diagnostic, Source
+from .fixes import fix_for
 from .projects import Snapshot
-from .standing import capitalised
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
@@ -21,7 +21,7 @@ def problems(snapshot: Snapshot) -> dict[str, list[types.Diagnostic]]:
 
 
 def problem(snapshot: Snapshot, diagnostic: Diagnostic) -> types.Diagnostic:
-    mended = diagnostic.replacement
+    fix = fix_for(snapshot, diagnostic)
     notes = [
         types.DiagnosticRelatedInformation(snapshot.location(span), text) for span, text in diagnostic.notes
     ]
@@ -32,28 +32,19 @@ def problem(snapshot: Snapshot, diagnostic: Diagnostic) -> types.Diagnostic:
         diagnostic.code,
         source="questwright",
         related_information=notes or None,
-        data=None if mended is None else {"fix": {"title": _title_of_fix(diagnostic), "text": mended}},
+        data={"fix": fix._asdict()} if fix else None,
     )
-
-
-def _title_of_fix(diagnostic: Diagnostic) -> str:
-    is_guess = diagnostic.hint.startswith("did you mean")
-    return f"Change to `{diagnostic.replacement}`" if is_guess else capitalised(diagnostic.hint)
 
 
 def quick_fixes(snapshot: Snapshot, source: Source, lines: types.Range) -> Iterator[types.CodeAction]:
     for diagnostic in snapshot.checked.diagnostics:
-        span, mended = diagnostic.span, diagnostic.replacement
-        if (
-            mended is not None
-            and span.source is source
-            and lines.start.line < span.line <= lines.end.line + 1
-        ):
-            edit = types.TextEdit(snapshot.range(span), mended)
+        span = diagnostic.span
+        is_there = span.source is source and lines.start.line < span.line <= lines.end.line + 1
+        if is_there and (fix := fix_for(snapshot, diagnostic)):
             yield types.CodeAction(
-                _title_of_fix(diagnostic),
+                fix.title,
                 types.CodeActionKind.QuickFix,
                 [problem(snapshot, diagnostic)],
                 is_preferred=True,
-                edit=types.WorkspaceEdit({snapshot.uri(source): [edit]}),
+                edit=types.WorkspaceEdit({snapshot.uri(source): [types.TextEdit(fix.range, fix.text)]}),
             )

@@ -55,6 +55,14 @@ class Proofs:
                 self._pausing.cancel()
             self._pausing = asyncio.create_task(self._after_a_pause())
 
+    def try_harder(self, home: Home) -> None:
+        """The wider limits hold for all later proofs too."""
+        investigation = self._drafts[home].investigation if home in self._drafts else None
+        if investigation and investigation.is_over and investigation.retry:
+            self._limits, investigation.is_over = investigation.retry.limits, False
+            self._mark()
+            self._go_on()
+
     def close(self) -> None:
         self._drafts = {}
         self._go_on()

@@ -15,6 +15,7 @@ from . import navigation
 from .around import Described, described, holders
 from .colouring import LEGEND
 from .completion import completions
+from .fixes import margin_words
 from .hover import description
 from .keeping import Keeping, keeping
 from .media import Use, uses
@@ -194,6 +195,17 @@ def _cursor(params: Any) -> tuple[Snapshot, Span]:
 @server.feature("questwright/status")
 def status(params: Any) -> Standing:
     return server.status(server.home(params.textDocument.uri))
+
+
+@server.feature("questwright/proveHarder")
+def prove_harder(params: Any) -> None:
+    if server.proofs:
+        server.proofs.try_harder(server.home(params.textDocument.uri))
+
+
+@server.feature("questwright/marginWords")
+def words_at_the_margin(params: Any) -> list[str]:
+    return sorted(margin_words(_open(params.textDocument.uri)[0]))
 
 
 @server.feature("questwright/around")

@@ -7,6 +7,7 @@ from lsprotocol.types import DiagnosticSeverity
 from ..analysis.background.skeleton import Skeleton
 from ..analysis.background.verdicts import is_settled, some, verdicts
 from ..analysis.proving import Proof
+from .doubts import doubts
 from .investigation import Investigation
 from .marks import Underline
 from .standing import Fault, Standing, counted, standing
@@ -15,9 +16,13 @@ PROVING = standing("proving", ["proving…"], ["The proof of the text as it is n
 
 
 def summary(
-    investigation: Investigation, skeleton: Skeleton, marks: Sequence[Underline], scope: Sequence[str]
+    investigation: Investigation,
+    skeleton: Skeleton,
+    marks: Sequence[Underline],
+    scope: Sequence[str],
+    other_warnings: int,
 ) -> Standing:
-    """`scope` says what the proof is of, and what it assumes."""
+    """`scope` says what the proof is of, and what it assumes. `other_warnings` are the compiler's."""
     proof, is_over = skeleton.dressed(investigation.proof), investigation.is_over
     faults, warnings, unknown = (
         [mark for mark in marks if mark.diagnostic.severity == severity]
@@ -34,13 +39,15 @@ def summary(
             "faulty", [lead + first["diagnostic"].message.partition("\n")[0], *more], details, first
         )
     known = [", ".join(good)] if proof and (good := list(_good_news(proof))) else []
-    known += [counted(len(warnings), "warning")] * bool(warnings)
+    if all_warnings := len(warnings) + other_warnings:
+        known.append(counted(all_warnings, "warning"))
     if not is_over:
         task = proof and proof.working_on
         return standing("proving", [*known, f"proving {task.question}…" if task else "proving…"], details)
     if proof and proof.is_sound and is_settled(proof):
         return standing("sound", known, details)
-    return standing("unknown", [*known, f"unknown: {_doubt(proof)}"], details)
+    gravest = next((one.question for one in doubts(proof)), "how it goes for some groups of players")
+    return standing("unknown", [*known, f"unknown: {gravest}"], details)
 
 
 def _good_news(proof: Proof) -> Iterator[str]:
@@ -48,19 +55,6 @@ def _good_news(proof: Proof) -> Iterator[str]:
         yield "can be won"
     if proof.softlock.verdict == "no":
         yield "cannot get stuck"
-
-
-def _doubt(proof: Proof | None) -> str:
-    """The gravest."""
-    if not proof or proof.winnable.verdict == "unknown":
-        return "whether it can be won"
-    if proof.softlock.verdict == "unknown":
-        return "whether players can get stuck"
-    if proof.stops.verdict == "unknown":
-        return "whether play can stop"
-    if any(claim.answer.verdict == "unknown" for claim in proof.claims):
-        return "whether every claim holds"
-    return "whether everything can be reached" if proof.undecided else "which steps cost the win"
 
 
 def _answers(proof: Proof) -> Iterator[str]:

@@ -5,12 +5,15 @@ from collections import Counter
 from itertools import pairwise
 from typing import TypedDict
 
+from rapidfuzz.distance import LCSseq
+
 from .history import History
-from .merging import merged
+from .merging import applied, changes
+from .projects import Project
 from .texts import text_of
 
 _LATELY = 24 * 3600  # seconds
-_TYPING = ("typed", "trimmed")
+_SHORTER = 15  # letters. A line that is reworded, and loses more, has lost something.
 
 
 class Loss(TypedDict):
@@ -21,24 +24,44 @@ class Loss(TypedDict):
     line: str  # the longest of them
 
 
-def loss(history: History, name: str, before: str, after: str) -> Loss | None:
-    had, has = _lines(before), _lines(after)
-    arrived = "\n".join(has - had)
-    gone = {line for line in had - has if line not in arrived}
+def note_saved(project: Project, name: str, text: str) -> None:
+    """An older copy may be of any save, and the history keeps only some."""
+    project.saved_lines.setdefault(name, set()).update(map(hash, text.split("\n")))
+
+
+def loss(project: Project, name: str, before: str, after: str) -> Loss | None:
+    lines = before.split("\n")
+    typed, earlier = _typing(History(project), name)
+    earlier |= project.saved_lines.get(name, set())
+    missing = Counter(map(_tidy, lines)) - Counter(map(_tidy, after.split("\n")))  # not just moved or tidied
+    kept, lost = [], []
+    for change in changes(lines, after.split("\n")):
+        old = lines[change.start : change.end]
+        gone = [one for one in old if one in typed and one.strip() and _tidy(one) in missing]
+        if gone and all(hash(new) in earlier or _is_cut(old[0], new) for new in change.lines):
+            lost += gone
+        else:
+            kept.append(change)
+    return Loss(base=after, text=applied(lines, kept), line=max(lost, key=len).strip()) if lost else None
+
+
+def _typing(history: History, name: str) -> tuple[set[str], set[int]]:
+    """The lines that were typed lately, and the hashes of those that they were typed over."""
     typed: set[str] = set()
-    untyped = ""  # the latest state that had none of them
-    for newer, older in pairwise(history.versions(name) if gone else ()):
+    earlier: set[int] = set()
+    for newer, older in pairwise(history.versions(name)):
         if newer.time < (time.time() - _LATELY) * 1000:
             break
-        if newer.cause in _TYPING:
-            new, old = (text_of(name, one.path.read_bytes()) for one in (newer, older))
-            if found := gone.intersection(_lines(new) - _lines(old)) - typed:
-                typed, untyped = typed | found, old
-    if typed and (text := merged(untyped, before, after).text) != after:
-        return Loss(base=after, text=text, line=max(sorted(typed), key=len))
-    return None
+        if newer.cause in ("typed", "trimmed"):
+            new, old = (Counter(text_of(name, one.path.read_bytes()).split("\n")) for one in (newer, older))
+            typed.update(new - old)
+            earlier.update(map(hash, old - new))
+    return typed, earlier
 
 
-def _lines(text: str) -> Counter[str]:
-    """Tidied spaces are no loss."""
-    return Counter(" ".join(words) for line in text.split("\n") if (words := line.split()))
+def _is_cut(old: str, new: str) -> bool:
+    return LCSseq.similarity(old, new) == len(new) or len(_tidy(old)) - len(_tidy(new)) > _SHORTER
+
+
+def _tidy(line: str) -> str:
+    return " ".join(line.split())

@@ -1,6 +1,6 @@
 """Two texts that were both changed from one, as one again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ class Merged(NamedTuple):
     is_clash: bool  # both have changed the same lines. There, mine count.
 
 
-class _Change(NamedTuple):
+class Change(NamedTuple):
     """These lines take the place of those from `start` to before `end`."""
 
     start: int
@@ -27,32 +27,39 @@ class _Change(NamedTuple):
 
 def merged(base: str, mine: str, other: str) -> Merged:
     lines = base.split("\n")
-    own = set(_changes(lines, mine.split("\n")))
-    theirs = set(_changes(lines, other.split("\n"))) - own
+    own = set(changes(lines, mine.split("\n")))
+    theirs = set(changes(lines, other.split("\n"))) - own
     claimed = set().union(*(change.claims for change in own))
     fitting = {change for change in theirs if claimed.isdisjoint(change.claims)}
-    for start, end, new in sorted(own | fitting, reverse=True):
+    return Merged(applied(lines, own | fitting), is_clash=fitting != theirs)
+
+
+def applied(lines: list[str], chosen: Iterable[Change]) -> str:
+    lines = list(lines)
+    for start, end, new in sorted(chosen, reverse=True):
         lines[start:end] = new
-    return Merged("\n".join(lines), is_clash=fitting != theirs)
+    return "\n".join(lines)
 
 
-def _changes(before: list[str], after: list[str]) -> Iterator[_Change]:
+def changes(before: list[str], after: list[str]) -> Iterator[Change]:
     numbers = {line: number for number, line in enumerate(dict.fromkeys(before + after))}
     steps = Indel.opcodes([numbers[line] for line in before], [numbers[line] for line in after])
     for is_same, group in groupby(steps, key=lambda step: step.tag == "equal"):
         run = list(group)
         start, end, new = run[0].src_start, run[-1].src_end, after[run[0].dest_start : run[-1].dest_end]
-        if not is_same and 0 < end - start <= len(new):
+        if not is_same and start < end and new:
             yield from _line_for_line(before[start:end], new, start)
         elif not is_same:
-            yield _Change(start, end, tuple(new))
+            yield Change(start, end, tuple(new))
 
 
-def _line_for_line(old: list[str], new: list[str], start: int) -> Iterator[_Change]:
-    """So that a clash is as small as can be. Lines that were added above and below are changes apart."""
-    first = max(range(len(new) - len(old) + 1), key=lambda at: Indel.normalized_similarity(old[0], new[at]))
-    last, end = first + len(old), start + len(old)
-    yield from (_Change(at, at + 1, (line,)) for at, line in enumerate(new[first:last], start))
-    yield from (
-        _Change(at, at, tuple(added)) for at, added in ((start, new[:first]), (end, new[last:])) if added
-    )
+def _line_for_line(old: list[str], new: list[str], start: int) -> Iterator[Change]:
+    """So that a clash is as small as can be. Lines that come or go above and below are changes apart."""
+    fewer, more = sorted((old, new), key=len)
+    places = range(len(more) - len(fewer) + 1)
+    above = max(places, key=lambda at: Indel.normalized_similarity(fewer[0], more[at]))
+    first, new_first = (start + above, 0) if more is old else (start, above)
+    last, new_last = first + len(fewer), new_first + len(fewer)
+    yield from (Change(at, at + 1, (line,)) for at, line in enumerate(new[new_first:new_last], first))
+    rest = Change(start, first, tuple(new[:new_first])), Change(last, start + len(old), tuple(new[new_last:]))
+    yield from (one for one in rest if one.lines or one.start < one.end)

@@ -28,6 +28,7 @@ class Project:
         self.id = sha256(bytes(folder)).hexdigest()[:12]
         self.closing = AsyncExitStack()  # for whatever must end with the studio
         self.exports: dict[str, str] = {}  # by name, the stamp of each page that the studio has made
+        self.saved_lines: dict[str, set[int]] = {}  # by name, the hashes of all that it has saved
         self.writing = Lock()  # one change to its files at a time
 
     @property

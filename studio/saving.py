@@ -10,7 +10,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 from ..runtime import FileError
 from .files import check_folder, stamp_of, write
 from .history import Cause, History
-from .losses import Loss, loss
+from .losses import Loss, loss, note_saved
 from .merging import merged
 from .projects import Project
 from .texts import stored, text_of
@@ -75,6 +75,11 @@ def synchronise(project: Project, draft: Draft) -> Outcome:
                     other = merged(draft.base or "", found.text, draft.text).text
                     outcome["other"] = _keep_beside(project, draft.name, stored(other, like=found.data))
                     keep(stored(text, like=found.data), "clashed", outcome["other"])
+        with suppress(OSError, FileError):
+            if before is not None and (lost := loss(project, draft.name, before, text)):
+                outcome["loss"] = lost
+        if draft.text is not None:
+            note_saved(project, draft.name, text)
             if (data := stored(text, like=found.data)) != found.data or not found.stamp:
                 if found.stamp:
                     keep(found.data, "found")
@@ -87,9 +92,6 @@ def synchronise(project: Project, draft: Draft) -> Outcome:
                 found = _read(file) if stamp_of(file) else found
                 text = found.text
                 keep(data, "typed")
-        with suppress(OSError, FileError):
-            if before is not None and (lost := loss(History(project), draft.name, before, text)):
-                outcome["loss"] = lost
     outcome["stamp"] = found.stamp
     if text != (draft.base if draft.text is None else draft.text):
         outcome["text"] = text

@@ -174,7 +174,10 @@ async def test_progress_is_shown_and_what_is_cancelled_is_unknown(open_file, ser
     await until(lambda: reports)
     server.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
     await until(lambda: message(document, "unknown") and reports[-1].kind == "end")
-    assert re.match("Soft-lock; .*: unknown, since it was cancelled", message(document, "unknown"))
+    assert re.match(
+        "The proof could not tell whether players .*\nIt stopped because it was cancelled",
+        message(document, "unknown"),
+    )
     assert (reports[0].title, server.diagnostics[document.uri][-1].severity) == ("Proving", 3)
 
 

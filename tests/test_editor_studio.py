@@ -1,6 +1,7 @@
 """What the language server tells an editor that knows Questwright, such as the studio's."""
 
 import asyncio
+import re
 
 import pytest
 from lsprotocol import types
@@ -8,10 +9,13 @@ from pygls.workspace import PositionCodec
 from test_editor import Document
 from test_editor_proofs import FAULTS, open_file, server, until, workers  # noqa: F401
 
+from questwright.analysis.background.jobs import Limits
 from questwright.compiler import compile_text
 from questwright.compiler.rechecking import Rechecker
 from questwright.dsl.diagnostics import Span
 from questwright.editor.around import holders
+from questwright.editor.doubts import retry_after, what_is_unknown
+from questwright.editor.fixes import fix_for
 from questwright.editor.keeping import _ADVICE, keeping
 from questwright.editor.media import uses
 from questwright.editor.projects import Snapshot
@@ -23,6 +27,22 @@ from support import TESTS
 in_a_server = pytest.mark.asyncio(loop_scope="module")
 
 SOUND = (TESTS / "background" / "ferry.qw").read_text(encoding="utf-8")
+WELL = """\
+location yard:
+  card A: > Mud.
+  card C "Well":
+    > Deep.
+    > Dark.
+    if lit: > Deep.
+    take oar
+  card D:
+    set lit
+
+item oar:
+  > Wet.
+
+flag lit
+"""
 SHAPES = """\
 item oar
 item rope "Rope 🪢"  # a comment
@@ -111,7 +131,7 @@ async def test_a_proof_that_is_cut_short_is_unknown(open_file, server, workers):
     )
     found = await verdict(document)
     assert (found.state, "cannot get stuck" in found.text) == ("unknown", False)
-    assert any("unknown, since it was cancelled" in line for line in found.details)
+    assert any("It stopped because it was cancelled" in line for line in found.details)
 
 
 @in_a_server
@@ -175,3 +195,38 @@ def test_a_test_is_kept_once_and_among_the_others(tmp_path):
         f"{first}\n{_ADVICE}{second}",
     )
     assert keeping(snapshot_of(tmp_path, a=SOUND, b=both), second) == kept | {"edits": []}
+
+
+@pytest.mark.parametrize(
+    ("right", "slip"),
+    [
+        ("  card D:\n    set lit", "card D:\n  set lit"),
+        ("    > Deep.", '    "Who goes there?" he asks.'),
+        ("    > Deep.", "    “Hello,” she said."),
+        ("  card D:", "card D:"),
+        ("    > Deep.", "    The well is deep."),
+        ("    > Deep.", "    Élan — it’s gone."),
+        ("    > Deep.\n    > Dark.", "> Deep.\n> Dark."),
+        ("    > Dark.", "      > Dark."),
+        ("    take oar", "   take oar"),
+        ("    take oar", "\ttake oar"),
+        ("if lit: > Deep.", "if lit: The well is deep."),
+        ("flag lit", "  flag lit"),
+        ("item oar:\n  > Wet.", "    item oar:\n      > Wet."),
+        ("item oar:\n  > Wet.", " item oar:\n  > Wet."),
+    ],
+)
+def test_a_slip_in_the_shape_of_lines_has_a_quick_fix(tmp_path, right, slip):
+    text = WELL.replace(right, slip, 1)
+    snapshot = snapshot_of(tmp_path, a=text)
+    fix = next(filter(None, (fix_for(snapshot, one) for one in snapshot.checked.diagnostics)))
+    mended = edited(text, types.TextEdit(fix.range, fix.text))
+    assert re.sub("> .*", ">", mended) == re.sub("> .*", ">", WELL)
+
+
+def test_what_ran_out_is_offered_twice_over_while_the_computer_has_it():
+    unknown = what_is_unknown(None, "the memory of 64 MB ran out")
+    assert unknown.startswith("The proof could not tell whether it can be won or anything else.\nIt stopped")
+    assert retry_after(unknown, Limits(5, 64)) == ("Prove again with 128 MB", Limits(5, 128))
+    assert retry_after(unknown, Limits(5, 1e9)) is None
+    assert retry_after("the budget of 5 s ran out", Limits(5, 64)).limits == Limits(10, 64)

@@ -89,6 +89,15 @@ def test_typing_that_an_older_copy_overwrites_is_offered_back(project, file, rea
     assert file.read_text() == "# Since.\n" + typed.replace("three", "trois")
 
 
+def test_in_a_text_that_is_all_fresh_only_the_older_lines_are_a_loss(project, file):
+    read = "> It leaves at nine.\n> Rain.\n\n> It is red.\n\n> Chewed.\n"
+    typed = "> It leaves at nine.\n> A bell.\n> Rain.\n\n> It is blue.\n\n> Chewed. By a dog.\n"
+    for base, text in pairwise([TEXT, read, typed]):
+        synchronise(project, Draft("a.qw", base, text))
+    file.write_text(read.replace("nine", "ten"))
+    assert synchronise(project, Draft("a.qw", typed))["loss"]["text"] == typed.replace("nine", "ten")
+
+
 def test_no_loss_is_told_of_other_lines_nor_of_another_tab_nor_of_old_typing(project, file, monkeypatch):
     synchronise(project, Draft("a.qw", TEXT, TYPED))
     file.write_text(other := "flag   one_more  # yes\nflag three\n")

@@ -62,6 +62,12 @@ class Writer:
         self.run(code, {"cast.qw": cast, "places.qw": places})
         self.go("‸")
 
+    def paste(self, text):
+        code = """const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", given);
+            view.contentDOM.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));"""
+        self.run(code, text)
+
     def drop(self, name, content):
         code = """const dataTransfer = new DataTransfer();
             dataTransfer.items.add(new File([given.content], given.name));
@@ -136,11 +142,33 @@ def test_a_card_is_typed_with_help_for_its_shape_and_names(writer):
 
 def test_paragraphs_that_are_pasted_into_prose_become_prose(writer):
     writer.go("water.‸")
-    code = """const clipboardData = new DataTransfer();
-        clipboardData.setData("text/plain", given);
-        view.contentDOM.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));"""
-    writer.run(code, " One.\r\n\r\nTwo.\r\n")
+    writer.paste(" One.\r\n\r\nTwo.\r\n")
     assert writer.text() == PLACES.replace("water.", "water. One.\n    >\n    > Two.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "pasted", "result"),
+    [
+        ("\n", "flag a\n\nitem b:\n  > B.\n", "\nflag a\n\nitem b:\n  > B.\n"),
+        ("", "  item b:\n    > B.", "\nitem b:\n  > B."),
+        ("\n", "if a:\n  > A.\nset a", "\n    if a:\n      > A.\n    set a"),
+        ("\n\n", "card E:\n        > E.\n      card F", "\n\n  card E:\n    > E.\n  card F"),
+        ("\n\n\n", "x", "\n\nx"),
+    ],
+)
+def test_pasted_code_keeps_its_shape_and_blank_lines_end_blocks(writer, typed, pasted, result):
+    writer.begin_with(CAST, start := f"{PLACES}  card D:\n    take ticket")
+    writer.press("ControlOrMeta+End")
+    writer.type(typed)
+    writer.paste(pasted)
+    assert writer.text() == start + result
+
+
+def test_a_card_at_the_margin_is_counted_among_the_warnings_and_moved_in(writer):
+    writer.begin_with(CAST, f'{PLACES}card D "The well":\n  > Deep.\n')
+    expect(writer.proof).to_have_text(f"{SOUND}. 1 warning")
+    writer.click("Line it up", "#mistakes")
+    assert writer.text() == f'{PLACES}  card D "The well":\n    > Deep.\n'
 
 
 def test_a_name_is_explained_and_leads_to_its_definition_and_uses(writer):

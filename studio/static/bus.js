@@ -22,6 +22,7 @@
 // mistakes {diagnostics}  the language server's, by file
 // proof {state, text, details}  what the status line says; editor/standing.py has the states
 // replay {test, title, fault, file, line}  play this test, which shows a fault
+// task {name}           open the panel of this button at the top
 // keep {test}           add this test to the project
 
 const target = new EventTarget();

@@ -49,6 +49,7 @@ export class Panel {
     this.box = element("section", { className: "task", popover: "auto", ariaLabel: task.label }, heading, paragraph(task.about, "about"), this.body, this.outcome, this.aged);
     this.button = button(task.label, null, { className: "quiet", popoverTargetElement: this.box });
     this.box.addEventListener("toggle", ({ newState }) => newState === "open" && this.opened());
+    on("task", ({ name }) => name === task.name && this.box.showPopover());
     byId("tasks").append(this.button, this.box);
   }
 

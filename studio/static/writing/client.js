@@ -17,6 +17,7 @@ const waiting = new Map(); // by the id of a request
 const diagnostics = new Map();
 let socket = null;
 let capabilities = null; // once the server is ready
+let atTheMargin = [];
 let wait = FIRST_WAIT;
 let lastId = 0;
 let changes = 0;
@@ -30,6 +31,7 @@ export class Away extends Error {
 
 export const isChecked = () => checkedAt === changes;
 export const legend = () => capabilities.semanticTokensProvider.legend;
+export const marginWords = () => atTheMargin;
 export const documentOf = (file) => ({ textDocument: { uri: file } });
 
 /** Throws `Away`, or an error with the server's reason. */
@@ -76,6 +78,7 @@ function connect() {
     if (!capabilities) return;
     send({ method: "initialized", params: {} });
     check();
+    atTheMargin = await request("questwright/marginWords", documentOf("questwright.yaml")).catch(() => atTheMargin);
   };
 }
 

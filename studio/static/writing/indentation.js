@@ -2,21 +2,22 @@
 
 import { Decoration, EditorView, ViewPlugin, countColumn, indentService, keymap } from "../../codemirror/index.js";
 
-const PROSE = /^\s*>\s?/;
-const BARE = /^\s*> $/; // as a new line of prose begins
+export const PROSE = /^\s*>\s?/;
+export const BARE = /^\s*> $/; // as a new line of prose begins
 const OPENS_A_BLOCK = /^(?:[^"#>]|"(?:\\.|[^"\\])*"|(?<!:\s*)>)*:\s*(?:#.*)?$/;
 const DEEPEST_HANG = 24;
 
-const indentOf = (text) => text.match(/^\s*/)[0];
+export const indentOf = (text) => text.match(/^\s*/)[0];
+export const opensABlock = (text) => !PROSE.test(text) && OPENS_A_BLOCK.test(text);
 
 /** The line of the cursor, and what stands before that. */
-function typed({ doc, selection }) {
+export function typed({ doc, selection }) {
   const line = doc.lineAt(selection.main.from);
   const isAtEnd = selection.main.empty && selection.main.head === line.to;
   return { line, before: line.text.slice(0, selection.main.from - line.from), isBare: isAtEnd && BARE.test(line.text) };
 }
 
-function write(view, change, userEvent = "input") {
+export function write(view, change, userEvent = "input") {
   const anchor = change.from + (change.insert?.length ?? 0);
   view.dispatch({ changes: change, selection: { anchor }, scrollIntoView: true, userEvent });
   return true;
@@ -35,26 +36,28 @@ function continueProse(view) {
   return write(view, { from: from - spaces[0], to: to + spaces[1], insert: `\n${indentOf(line.text)}> ` });
 }
 
+/** On a blank line, the indentation falls back to that of the block around it. One blank line is left. */
+function endBlock(view) {
+  const { doc, selection } = view.state;
+  const { line } = typed(view.state);
+  if (!selection.main.empty || !line.text || line.text.trim() || line.number === 1) return false;
+  const isOuter = (text) => text.trim() && indentOf(text).length < line.length;
+  let number = line.number - 1;
+  while (number > 1 && !isOuter(doc.line(number).text)) number--;
+  const gap = doc.line(line.number - 1).text.trim() ? "\n" : "";
+  return write(view, { from: line.from, to: line.to, insert: gap + indentOf(doc.line(number).text) });
+}
+
 /** A writer who types the `>` that is already there gets only one. */
 const overtyping = EditorView.inputHandler.of((view, from, to, text) => {
   const { line, isBare } = typed(view.state);
   return isBare && text === ">" && from === to && write(view, { from: line.to - 1, to: line.to });
 });
 
-/** Paragraphs that are pasted into prose become prose. */
-const pasting = EditorView.clipboardInputFilter.of((text, state) => {
-  const { line, before } = typed(state);
-  const lines = text.trimEnd().split(/\r\n?|\n/);
-  const isSource = lines.some((one) => PROSE.test(one)) || lines.slice(1).some((one) => /^ {2}/.test(one));
-  if (!PROSE.test(before) || lines.length < 2 || isSource) return text;
-  return lines.map((one, index) => (index ? `${indentOf(line.text)}> ${one.trim()}`.trimEnd() : one)).join("\n");
-});
-
 const blocks = indentService.of((context, at) => {
   if (at === 0 || context.simulatedBreak === null) return null;
   const { text } = context.lineAt(at, -1);
-  const opens = !PROSE.test(text) && OPENS_A_BLOCK.test(text);
-  return context.countColumn(indentOf(text)) + (opens ? context.unit : 0);
+  return context.countColumn(indentOf(text)) + (opensABlock(text) ? context.unit : 0);
 });
 
 function shapes({ state, visibleRanges }) {
@@ -84,11 +87,10 @@ const hanging = ViewPlugin.define(
 
 export const indentation = [
   keymap.of([
-    { key: "Enter", run: (view) => endProse(view) || continueProse(view) },
+    { key: "Enter", run: (view) => endProse(view) || continueProse(view) || endBlock(view) },
     { key: "Backspace", run: endProse },
   ]),
   overtyping,
-  pasting,
   blocks,
   hanging,
 ];

@@ -16,12 +16,13 @@ import { dropdown } from "./menus.js";
 import { underlines } from "./mistakes.js";
 import { followingNames } from "./names.js";
 import { outline } from "./outline.js";
+import { pasting } from "./pasting.js";
 import { isCode } from "./places.js";
 import { highlights, search } from "./search.js";
 import "./status.js";
 
 function extensionsFor(file) {
-  const forCode = [colours, completion, indentation, followingNames, placeholder("Write here. “Edit” can suggest what fits.")];
+  const forCode = [colours, completion, indentation, pasting, followingNames, placeholder("Write here. “Edit” can suggest what fits.")];
   return [
     isCode(file) ? forCode : [],
     keys,

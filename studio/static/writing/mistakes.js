@@ -32,6 +32,7 @@ const field = StateField.define({
 });
 
 export const underlines = field;
+export const unknownNote = () => all.find(({ code }) => code === "unknown");
 export const hasMistakes = (name) => all.some(({ file, kind }) => file === name && kind === "mistake");
 
 /** Those that are marked at a place in the text. */
@@ -66,6 +67,8 @@ export function remedies(mistake) {
     data?.fix && files().includes(file) && action(sentence(data.fix.title), () => mend(mistake)),
     data?.replay && action("Watch it happen", () => emit("replay", { ...fault, title: data.replay.match(/"(.*)"/)?.[1] })),
     data?.replay && action("Keep as a test", () => keep(fault)),
+    data?.retry && action(data.retry, () => request("questwright/proveHarder", documentOf(file))),
+    mistake.code === "unknown" && button("Playtest it", () => emit("task", { name: "playtest" })),
   ];
 }
 
@@ -127,9 +130,10 @@ function ifCurrent(act) {
   return act();
 }
 
-function mend({ file, range, data }) {
-  applyEdits(file, [{ range, newText: data.fix.text }]);
-  const end = { line: range.start.line, character: range.start.character + data.fix.text.length };
+function mend({ file, data }) {
+  const { range, text } = data.fix;
+  applyEdits(file, [{ range, newText: text }]);
+  const end = { line: range.start.line, character: range.start.character + text.split("\n")[0].length };
   goTo(file, { start: end, end });
 }
 

@@ -5,7 +5,7 @@ import { dialog } from "../dialogs.js";
 import { button, byId, element } from "../dom.js";
 import { documentOf, inquire } from "./client.js";
 import { currentFile, goTo, view } from "./editor.js";
-import { remedies, showList } from "./mistakes.js";
+import { remedies, showList, unknownNote } from "./mistakes.js";
 import { isCode } from "./places.js";
 import { counted, sentence } from "./texts.js";
 
@@ -54,7 +54,8 @@ function show(now) {
   proof.title = `${now.text}\nClick for more.`;
   proof.replaceChildren(element("span", { className: "sign" }), sentence(now.text));
   const place = fault && button("Show where", () => goTo(fault.file, fault.range));
-  actions.replaceChildren(...(fault ? [place, ...remedies(fault)].filter(Boolean) : []));
+  const cause = fault || (now.state === "unknown" && now !== AWAY && unknownNote());
+  actions.replaceChildren(...(cause ? [place, ...remedies(cause)].filter(Boolean) : []));
   const lines = now.details.map((line) => element("p", {}, sentence(line)));
   details.replaceChildren(element("p", {}, element("strong", {}, sentence(now.text))), ...lines);
 }
