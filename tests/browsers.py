@@ -20,6 +20,8 @@ from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Optimising Pyodide would take longer than a test plays with it.
+UNOPTIMISED = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"
 PATIENCE = 120  # seconds. Only a test that fails waits for so long
 
 # It looks up no name, and so reaches nothing but the addresses that a test gives it.
@@ -52,7 +54,9 @@ def comes_true(condition, seconds=PATIENCE, pause=0.05):
 
 def launch_chromium(playwright, program=None, options=()):
     path = program or shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=path, args=[*QUIET, *options], timeout=PATIENCE * 1_000)
+    return playwright.chromium.launch(
+        executable_path=path, args=[*QUIET, UNOPTIMISED, *options], timeout=PATIENCE * 1_000
+    )
 
 
 @contextmanager

@@ -92,7 +92,7 @@ class Player:
             assert not (standing and standing[1]), (move, standing[1])
             return standing and standing[0] != before
 
-        assert comes_true(is_answered, pause=0.005), move
+        assert comes_true(is_answered, pause=0.02), move
 
     def kept(self):
         """The saves in the browser, the latest first."""
