@@ -26,6 +26,7 @@ def serve() -> None:
     threading.stack_size(_SMALL_STACK)
     threading.Thread(target=_listen, args=(_own_input(), orders), daemon=True).start()
     gc.freeze()
+    gc.disable()  # or it would walk all that a proof has made, before the answer is sent
     while True:
         order = msgspec.json.decode(orders.get(), type=Order)
         _report(Begun(os.getpid()))

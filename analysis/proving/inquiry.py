@@ -85,13 +85,14 @@ class Inquiry:
             if self._scouts and (line := self._scouts[0].prover.quick_win()):
                 self.wins[line.state.seats] = line
         self._in_turn(
-            self._win_by_games,
+            self._win_by_a_few_games,
             self._marks_by_games,
             self._traps_by_games,
             self._traps_by_the_sketch,
             self._questions_by_the_sketch,
             self._win_by_the_sketch,
             self._marks_by_the_sketch,
+            self._win_by_games,
             self._by_exploring,
             self._by_the_full_model,
         )
@@ -146,6 +147,10 @@ class Inquiry:
 
     def _win_by_games(self, scout: GoalSearch) -> None:
         scout.look_for(WIN, self.wins, one_is_enough=False)
+
+    def _win_by_a_few_games(self, scout: GoalSearch) -> None:
+        """A win that is hard to find is not to hold up the other verdicts."""
+        scout.look_for(WIN, self.wins, one_is_enough=False, is_patient=False)
 
     def _traps_by_games(self, scout: GoalSearch) -> None:
         Snaring(scout, self._softlocks).among_games()

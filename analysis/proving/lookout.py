@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from ...runtime import State
@@ -12,7 +12,8 @@ from .diagrams.space import NOW, Relation, Set
 from .planning.estimating import Estimate, Estimator
 from .planning.graph import Slot, StoryGraph, StoryState
 from .planning.handling import Handling
-from .planning.problem import Problem
+from .planning.packing import Packing
+from .planning.problem import Gist, Problem
 from .sketch.legs import Post
 from .sketch.pairs import Pairs
 from .sketch.positions import Position, position_of
@@ -23,6 +24,8 @@ from .sketch.threads import Arc
 from .tracing.outline import NONE, Here, Variables
 from .tracing.program import Halt
 from .tracing.tracer import Beyond, Lifetime, Traced
+
+_PACKINGS = 4  # for so many goals, the steps that have been worked out are kept
 
 
 class Snare(NamedTuple):
@@ -45,7 +48,9 @@ class Snare(NamedTuple):
 
 
 class Lookout:
-    def __init__(self, sketch: Sketch) -> None:
+    def __init__(self, sketch: Sketch, awkward: set[Gist]) -> None:
+        self._awkward = awkward
+        self._packing = lru_cache(_PACKINGS)(lambda arcs: Packing(self._graph, arcs))
         self.sketch, self.handling, self._relaxation = sketch, Handling(sketch), Relaxation(sketch)
         self._pairs = cache(partial(Pairs, sketch))
 
@@ -103,7 +108,7 @@ class Lookout:
     def problem(self, is_wanted: Wanted, terms: Terms, more: Sequence[Arc] = ()) -> Problem:
         """`more` has steps to other goals, which the sketch does not know."""
         goals = [*more, *(arc for arc in self._graph.steps if is_wanted(arc.target))]
-        return Problem(self._graph, self._estimator, goals, terms)
+        return Problem(self._graph, self._estimator, goals, terms, self._awkward, self._packing)
 
     @cached_property
     def _graph(self) -> StoryGraph:

@@ -22,6 +22,7 @@ from .games.scripts import Repertoire, shortened
 from .games.story import StoryChanges
 from .goals import Query
 from .lookout import Snare
+from .planning.problem import Gist
 from .questions import Forecast, Seating, reach
 from .tracing.linking import TracingLinker
 from .tracing.program import Program
@@ -62,6 +63,7 @@ class Hints:
         self._report, self._in_hand = report, ""
         self.shown: dict[str, set[str]] = {}
         self.snares: dict[str, list[Snare]] = {}  # for the latest trap, by the question's name
+        self.awkward: set[Gist] = set()  # deeds that plans had better do without
         self.unfollowed: frozenset[str] = frozenset()
 
     def work_on(self, name: str) -> None:

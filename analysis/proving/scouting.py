@@ -48,7 +48,7 @@ class GoalSearch:
     def __init__(self, prover: Prover) -> None:
         self.prover, self.games = prover, prover.games
         self._lookout = cache(self._trace)
-        self._has_served = _DETAILS[0]
+        self._has_served = _DETAILS[0 if self.games.link.mission.house.has("boost") else 1]
         self._plans: dict[tuple[Lookout, str], Plan] = {}
         self._toured, self._novel = set[object](), 0  # what has been tried, and beside how many novel games
 
@@ -60,7 +60,7 @@ class GoalSearch:
                 games.link, len(self.prover.seatings[0]), detail, games.unseen.values(), games.budget
             )
             if not sketch.decks_too_large:
-                return Lookout(sketch)
+                return Lookout(sketch, memory.awkward)
             memory.unfollowed |= sketch.decks_too_large
             return self._trace(detail)
         return None
@@ -97,9 +97,9 @@ class GoalSearch:
         """`more` has steps that the sketch does not know. The plan is kept for the next of that `name`."""
         if not (lookout := by or self.lookout):
             return None
-        planner = Planner(
-            lookout.problem(is_wanted, terms, more), _EFFORT_TO_WIN if name == WIN.name else _EFFORT
-        )
+        problem, is_to_win = lookout.problem(is_wanted, terms, more), name == WIN.name
+        risks = cache(partial(lookout.handling.risks, start.state))
+        planner = Planner(problem, _EFFORT_TO_WIN if is_to_win else _EFFORT, risks, is_thrifty=is_to_win)
         pursuit = Pursuit(
             self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
         )
@@ -109,13 +109,17 @@ class GoalSearch:
         self.prover.seen += pursuit.seen if is_real else ()
         return line
 
-    def look_for(self, question: Query, results: dict[Seating, Result], *, one_is_enough: bool) -> None:
-        """Puts in the results for which it finds a game."""
+    def look_for(
+        self, question: Query, results: dict[Seating, Result], *, one_is_enough: bool, is_patient: bool = True
+    ) -> None:
+        """Puts in the results for which it finds a game. Unless it `is_patient`, it plans up to a failure."""
         prover, (name, goal, *_), failures = self.prover, question, 0
         prover.memory.work_on(name)
         due = [one for one in prover.seatings if one not in results]
         for orders in by_party(due) if due and self._may_reach(due, question) else ():
-            is_hopeful = failures < (_FAILURES if any(results.values()) else _FIRST_FAILURES)
+            is_hopeful = failures < (
+                1 if not is_patient else _FAILURES if any(results.values()) else _FIRST_FAILURES
+            )
             for seating in orders:
                 is_known = prover.repertoire.knows(name, len(seating))
                 line = prover.repertoire.performed(name, prover.start(seating), goal) if is_known else None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....runtime import Move, State
 from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.agents import OFFERS
-from ....runtime.missions.attempts import ATTEMPT
+from ....runtime.missions.attempts import ATTEMPT, FateDraw
 from ....runtime.missions.conflicts import ACTED, FOE
 from ....runtime.missions.crystals import AZRAK
 from ....runtime.missions.house import house_of
@@ -17,12 +17,14 @@ from ....runtime.missions.items import items_of
 from ....runtime.missions.summons import summoned_move
 from ....runtime.missions.trading import Give
 from ...house_luck import is_house_luck
+from ..tracing.house_rules import common_prices
 from .lines import Games, Line, is_at_a_menu
 from .moves import answers, is_at_a_clock
 from .routine import is_about_to_boost, is_routine, lucky_draw, routine_move
 from .story import StoryChanges
 
 _AIMS = ("success", "fail", "critical")
+_THRIFTY_AIMS = ("critical", "success", "fail")  # without a boost, the best fate cards are to be spared
 _MOST_SUMMONS = 8  # in a row
 _MOST_MOVES = 600  # that are tried for one deed
 
@@ -45,6 +47,7 @@ def is_settled(state: State) -> bool:
 class Deeds:
     def __init__(self, games: Games, story: StoryChanges, *, guesses: bool, is_real: bool = True) -> None:
         self._games, self.story, self._guesses, self._is_real = games, story, guesses, is_real
+        self._prices = common_prices(games.link.mission.house)
 
     def after(self, line: Line, *moves: Move) -> Line | None:
         return self._games.after(line, *moves, is_real=self._is_real)
@@ -55,7 +58,7 @@ class Deeds:
         For the table, until nobody has. The likeliest to bring something come first, unless it `is_shy`.
         """
         due = deque[tuple[Line, Sequence[Move], _Aim]]([(line, (), _Aim())] if line else [])
-        seen = set[Hashable]()
+        seen: dict[Hashable, int] = {}  # with the most that has been left to pay for moves with
         for _ in range(_MOST_MOVES):
             if not due:
                 return
@@ -64,9 +67,10 @@ class Deeds:
                 continue
             state = later.state
             if state.outcome or is_about_to_boost(state) or not is_routine(state):
-                if (key := self._key(state, seat, aim)) in seen:
+                key, left = self._key(state, seat, aim), sum([state.values[at] for at in self._prices])
+                if key in seen and seen[key] >= left:
                     continue
-                seen.add(key)
+                seen[key] = left
                 if state.outcome or self._is_done(state, seat):
                     yield later
             # It goes on with the first choice. The others wait, so that no long fight keeps it from them.
@@ -100,6 +104,12 @@ class Deeds:
             return [([move], aim._replace(result=one)) for one in _AIMS if (move := routine_move(state, one))]
         if not aim.result and state.values[ATTEMPT] and is_house_luck(state):  # there was no boost to say it
             return [([lucky_draw(state, one)], aim._replace(result=one)) for one in _AIMS]
+        if not aim.result and isinstance(next(state.questions())[0], FateDraw):
+            return [
+                ([move], aim._replace(result=one))
+                for one in _THRIFTY_AIMS
+                if (move := routine_move(state, one))
+            ]
         if move := routine_move(state, aim.result):
             return [([move], aim)]
         moves = answers(

@@ -54,6 +54,8 @@ def _towards(state: State, aim: str) -> Move:
         total = score + int(move.arguments[0])
         if any(result_of(total + fate, difficulty) == aim for fate in fates):
             return move
+    if is_fate and aim == "critical":
+        return _towards(state, "success")
     is_too_low = aim != "fail" and (is_fate or score + max(fates, default=0) < difficulty)
     return by_amount[-1 if is_too_low else 0]
 

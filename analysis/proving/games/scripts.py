@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ....runtime import CHANCE, Move, State
@@ -51,9 +51,11 @@ class Cue(NamedTuple):
 
 Script = tuple[Cue, ...]
 _Part = tuple[str, int, int]
+_Cast = tuple[str, frozenset[str]]  # a goal's name, and a party
 
 
-def script_of(start: State, moves: Sequence[Move]) -> Script:
+def script_of(start: State, moves: Sequence[Move], *, by_host: bool = False) -> Script:
+    """Each part goes to whoever sits in that place; or `by_host`, for the same party in another order."""
     state, cues, checks = start.copy(), list[Cue](), list[int]()
     latest = None
     for move in moves:
@@ -65,9 +67,10 @@ def script_of(start: State, moves: Sequence[Move]) -> Script:
         elif move.verb == "start_over" or not (
             is_routine(state) or (move.verb == "update" and update_if_low(state))
         ):
-            places = {state.seats[seat]: Role(place) for place, seat in enumerate(in_order(state))}
+            order = () if by_host else in_order(state)
+            places = {state.seats[seat]: Role(place) for place, seat in enumerate(order)}
             arguments = tuple(places.get(one, one) if type(one) is str else one for one in move.arguments)
-            cues.append(Cue(places.get(move.seat, CHANCE), move.verb, arguments))
+            cues.append(Cue(places.get(move.seat, move.seat), move.verb, arguments))
         latest = latest if not state.outcome and is_routine(state) else move
         state.values[RESULT] = ""
         state.apply(move)
@@ -105,10 +108,13 @@ class Repertoire:
     def __init__(self, games: Games) -> None:
         self._games, self._records = games, defaultdict[str, list[_Record]](list)
         self._sizes = set[tuple[str, int]]()
+        self._latest: dict[_Cast, Line] = {}
+        self._by_host: dict[_Cast, Script] = {}  # for the parties whose hosts cannot change parts
 
     def learn(self, name: str, line: Line) -> None:
         start = self._games.start(line.state.seats)
         self._sizes.add((name, len(line.state.seats)))
+        self._latest[name, frozenset(line.state.seats)] = line
         self._records[name].insert(0, _Record(script_of(start.state, line.moves()), _parts(start)))
 
     def knows(self, name: str, size: int) -> bool:
@@ -116,12 +122,25 @@ class Repertoire:
 
     def performed(self, name: str, start: Line, goal: Goal, most: int = _MOST_SCRIPTS) -> Line | None:
         """The likeliest to suit this seating come first."""
-        parts = _parts(start)
+        parts, cast = _parts(start), (name, frozenset(start.state.seats))
+
+        def played(script: Script | None) -> Line | None:
+            line = performed(self._games, start, script) if script else None
+            return line if line and goal(line) else None
+
+        if line := played(self._by_host.get(cast)):
+            return line
         for record in sorted(self._records[name], key=lambda one: one.doubts(parts))[:most]:
-            if (line := performed(self._games, start, record.script)) and goal(line):
+            if line := played(record.script):
                 record.proven |= parts
+                self._latest[cast] = line
                 return line
             record.failures.append(parts)
+            if other := self._latest.pop(cast, None):
+                first = self._games.start(other.state.seats).state
+                self._by_host[cast] = script_of(first, other.moves(), by_host=True)
+                if line := played(self._by_host[cast]):
+                    return line
         return None
 
 
@@ -137,7 +156,9 @@ def performed(games: Games, start: Line, script: Script) -> Line | None:
 
 def _moves(script: Script, state: State) -> Iterator[Move]:
     """As far as the script fits. Whatever else is asked is declined."""
-    aim, at, asides, move, roll = "success", 0, 0, None, None
+    house = mission_of(state).house
+    aim = "success" if house.has("boost") or house.resolution else "critical"  # spare the best fate cards
+    at, asides, move, roll = 0, 0, None, None
     while not state.outcome and asides < _MOST_ASIDES:
         cue = script[at] if at < len(script) else None
         if is_routine(state):
@@ -156,13 +177,20 @@ def _moves(script: Script, state: State) -> Iterator[Move]:
             continue
         if cue is None:
             return
+        if cue.verb == "read" and type(cue.seat) is str and is_entering(state):
+            script = _in_the_order_of_entering(state, script, at)
+            cue = script[at]
         if cue.verb == "next" and is_at_a_menu(state) and (update := update_if_low(state)):
             yield update
         if move := _as_cued(state, cue):
             at, asides = at + 1, 0
             yield move
-        elif cue.verb == "check" and mission_of(state).resolving and is_at_a_menu(state):
-            at += 1  # these hosts have needed fewer
+        elif cue.verb in ("check", "read") and is_at_a_menu(state):
+            at += 1  # these hosts have needed fewer, or have found fewer cards open
+        elif cue.verb == "read" and is_entering(state):
+            instead = _another_card(state, script[at : at + len(state.seats)])
+            at += instead.seat == cue.move(state).seat
+            yield instead
         elif cue.verb in _NEEDED or state.floor is not None or is_entering(state):
             if not (aside := _aside(state)):
                 return
@@ -182,8 +210,10 @@ def _most_like(draw: Move, moves: Sequence[Move]) -> Move:
         counts = {symbol: int(count) for count, symbol in _SHOWN.findall(move.action)}
         return {symbol: count / sum(counts.values()) for symbol, count in counts.items()}
 
-    def likeness(move: Move) -> float:
-        return sum(min(share, wanted.get(symbol, 0)) for symbol, share in shares(move).items())
+    def likeness(move: Move) -> tuple[bool, int, float]:
+        own = shares(move)
+        common = own.keys() & wanted.keys()
+        return len(common) == len(own), len(common), sum(min(own[one], wanted[one]) for one in common)
 
     wanted = shares(draw)
     return draw if draw in moves else max(moves, key=likeness)
@@ -202,6 +232,21 @@ def _as_cued(state: State, cue: Cue) -> Move | None:
     if cue.verb in _OF_THE_GROUP:
         return next((one for one in moves if one[1:] == move[1:]), None)
     return move if cue.verb in _UNLISTED and any(one[:2] == move[:2] for one in moves) else None
+
+
+def _in_the_order_of_entering(state: State, script: Script, at: int) -> Script:
+    """With the card of the host whose turn it is as the next."""
+    cards, host = (
+        [*takewhile(lambda cue: cue.verb == "read", script[at : at + len(state.seats)])],
+        state.moves()[0].seat,
+    )
+    return (*script[:at], *sorted(cards, key=lambda cue: cue.seat != host), *script[at + len(cards) :])
+
+
+def _another_card(state: State, cues: Script) -> Move:
+    """On entering: one that is not meant for a later agent, if there is any."""
+    meant = [cue.arguments for cue in cues if cue.verb == "read"]
+    return min(reversed(state.moves()), key=lambda move: move.arguments in meant)
 
 
 def _aside(state: State) -> Move | None:

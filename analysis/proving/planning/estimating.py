@@ -20,7 +20,7 @@ from .graph import Slot, StoryGraph, StoryState
 
 Condition: TypeAlias = int  # the number of a fact, of a target, or of a choice among other conditions
 
-_MORE, _LESS = -1, -2  # in place of a mask
+MORE, LESS = -1, -2  # in place of a mask
 _MOST_RUNS = 4
 _NO_RESTARTS = "players do not start over"  # only then is it worth waiting for a `next_run`
 
@@ -85,12 +85,13 @@ class Estimator:
         self._graph, self._space, sketch = graph, graph.space, graph.sketch
         self._numbers: dict[Hashable, Condition] = {}
         self._users: list[list[Inference]] = []
-        self._facts: dict[Condition, ValueFact] = {}
-        self._facts_of: dict[Slot, list[tuple[Mask, Condition]]] = {}
+        self.facts: dict[Condition, ValueFact] = {}
+        self.facts_of: dict[Slot, list[tuple[Mask, Condition]]] = {}
+        self.inferences: list[Inference] = []
         self._counts: list[int] = []
         self._party = frozenset(sketch.agents.party.values())
         self._aside = graph.piles
-        self._lasting = graph.slots_of(one for one in sketch.story if one.kind is Lifetime.LASTING)
+        self.lasting = graph.slots_of(one for one in sketch.story if one.kind is Lifetime.LASTING)
         self._kept = graph.slots_of([*sketch.lasting, *self._party, *graph.modes])
         self._conditions, self.goal_of = cache(self._conditions_of), cache(self._add)
         for arc in (*graph.onward, *graph.last_of_a_run):
@@ -98,17 +99,18 @@ class Estimator:
 
     # The inferences
 
-    def _number(self, key: Hashable) -> Condition:
+    def number(self, key: Hashable) -> Condition:
         if key not in self._numbers:
             self._numbers[key] = number = len(self._users)
             self._users.append([])
             if type(key) is ValueFact:
-                self._facts[number] = key
-                self._facts_of.setdefault(key.slot, []).append((key.mask, number))
+                self.facts[number] = key
+                self.facts_of.setdefault(key.slot, []).append((key.mask, number))
         return self._numbers[key]
 
     def _inference(self, arc: Arc | None, needs: tuple[Condition, ...]) -> Inference:
         inference = Inference(len(self._counts), arc, needs)
+        self.inferences.append(inference)
         self._counts.append(len(needs))
         for condition in needs:
             self._users[condition].append(inference)
@@ -119,14 +121,14 @@ class Estimator:
             return ()
         variable = self._space.top(states)
         ways = [
-            (self._number(ValueFact(self._graph.slots[variable], mask)), *self._conditions(rest))
+            (self.number(ValueFact(self._graph.slots[variable], mask)), *self._conditions(rest))
             for rest, mask in self._space.branches(states, variable).items()
         ]
         if len(ways) == 1:
             return ways[0]
         for way in ways:
-            self._inference(None, way).reaches = self._number(states)
-        return (self._number(states),)
+            self._inference(None, way).reaches = self.number(states)
+        return (self.number(states),)
 
     def _add(self, arc: Arc) -> Condition:
         """Returns the condition that its target is reached."""
@@ -137,13 +139,13 @@ class Estimator:
             is_partial = agents.is_partial(Relation(guard, NONE, reads))
             aside = self._aside if is_partial else self._aside | self._party
             needs = self._conditions(space.without(guard, aside & (reads | writes)))
-            needs += (self._number(_NO_RESTARTS),) * (arc.source == self._graph.sketch.next_run)
-            found = self._inference(arc, (self._number(arc.source), *needs))
+            needs += (self.number(_NO_RESTARTS),) * (arc.source == self._graph.sketch.next_run)
+            found = self._inference(arc, (self.number(arc.source), *needs))
             found.is_dear = is_partial or bool(space.used(guard, self._aside & reads))
             return found
 
         is_a_goal = type(arc.target) is not Post and arc not in self._graph.last_of_a_run
-        target = self._number(arc if is_a_goal else arc.target)
+        target = self.number(arc if is_a_goal else arc.target)
         if arc.source != arc.target and pairs.satisfiable():
             inference(space.without(pairs, writes, NEXT)).reaches = target
         for variable in () if is_a_goal else space.bottom_up(writes - self._aside):
@@ -156,8 +158,8 @@ class Estimator:
         """Each with the states in which it can be made."""
         space, (pairs, writes, _), itself = self._space, relation, frozenset([variable])
         if self._graph.slots[variable] in self._graph.amounts:
-            yield _MORE, space.joined(pairs, space.rising(variable), writes, NEXT)
-            yield _LESS, space.joined(pairs, ~space.rising(variable) & ~space.same(itself), writes, NEXT)
+            yield MORE, space.joined(pairs, space.rising(variable), writes, NEXT)
+            yield LESS, space.joined(pairs, ~space.rising(variable) & ~space.same(itself), writes, NEXT)
             return
         for value, number in space.numbers[variable].items():
             if value not in (None, CROWD) or variable not in self._graph.sketch.jobs:
@@ -172,7 +174,7 @@ class Estimator:
     ) -> Estimate | None:
         """`None` if no goal can follow."""
         self._space.budget.check()
-        precautions = list(map(self._number, aversions.precautions))
+        precautions = list(map(self.number, aversions.precautions))
         start, posts = [1 << number for number in state.numbers], [state.post]
         runs = [self._explore(posts if restarts else [*posts, _NO_RESTARTS], start, goals, aversions)]
         while runs[-1].goal is None:
@@ -182,11 +184,22 @@ class Estimator:
         wanted, distance = [runs[-1].goal, *precautions], len(runs) - 1
         for run in reversed(runs):
             subgoals, given = self._subgoals(run, wanted)
-            wanted = [one for one in given if self._facts[one].slot in self._kept]
+            wanted = [one for one in given if self.facts[one].slot in self._kept]
             amounts = [one.fact for one in subgoals if one.fact and one.fact.slot in self._graph.amounts]
             distance += len(subgoals) - len(amounts)
-        keeps = [self._facts[one] for one in given]
+        keeps = [self.facts[one] for one in given]
         return Estimate(distance, sum(fact.distance(state) for fact in amounts), subgoals, keeps)
+
+    def in_order(self, state: StoryState, aversions: Aversions) -> list[Inference]:
+        """Those that can follow within this run, with the earliest first."""
+        causes = self._explore([state.post], [1 << one for one in state.numbers], (), aversions).causes
+        ranks = {condition: rank for rank, condition in enumerate(causes)}
+        possible = (
+            one
+            for one in self.inferences
+            if one not in aversions.barred and all(map(ranks.__contains__, one.needs))
+        )
+        return sorted(possible, key=lambda one: max(map(ranks.__getitem__, one.needs)))
 
     def essence(
         self, state: StoryState, goals: Container[Condition], unknown: Collection[Slot]
@@ -208,7 +221,7 @@ class Estimator:
 
         # Those that are still as at the start are given up last, since they cost nothing to bring about.
         known = sorted(
-            self._lasting.difference(unknown, graph.unheeded),
+            self.lasting.difference(unknown, graph.unheeded),
             key=lambda at: state.numbers[at] == graph.initial[at],
         )
         return needed(known) if can_do_without(unknown) else None
@@ -229,12 +242,12 @@ class Estimator:
         goals: Container[Condition],
         aversions: Aversions,
     ) -> _Run:
-        masks, counts, users, facts_of = list(start), self._counts.copy(), self._users, self._facts_of
+        masks, counts, users, facts_of = list(start), self._counts.copy(), self._users, self.facts_of
         shunned, frozen, goal = aversions.shunned, aversions.frozen, None
         for inference in aversions.barred:
             counts[inference.number] = -1
         true = [one for slot, some in facts_of.items() for mask, one in some if mask & masks[slot]]
-        causes: dict[Condition, Inference | None] = dict.fromkeys([*true, *map(self._number, posts)])
+        causes: dict[Condition, Inference | None] = dict.fromkeys([*true, *map(self.number, posts)])
         due, dear, last_resorts = deque(causes), deque[Inference](), deque[Inference]()
         while due or dear or last_resorts:
             if due:
@@ -260,7 +273,7 @@ class Estimator:
                         given
                         if given > 0
                         else -(has & -has)
-                        if given == _MORE
+                        if given == MORE
                         else (1 << has.bit_length()) - 1
                     )
                     if given & ~has and slot not in frozen:
@@ -273,7 +286,7 @@ class Estimator:
 
     def _subgoals(self, run: _Run, wanted: Iterable[Condition]) -> tuple[list[Subgoal], list[Condition]]:
         """And the facts that they take as given. A passing fact is part of the subgoal that needs it."""
-        causes, facts = run.causes, self._facts
+        causes, facts = run.causes, self.facts
         needed = [one for one in wanted if one in causes]
         seen, lasting = (
             set(needed),
@@ -290,8 +303,8 @@ class Estimator:
             cause, fact = causes[condition], facts.get(condition)
             if cause is None:
                 at_hand.add(condition)
-                given += [condition] if fact and fact.slot in self._lasting and condition in lasting else []
-            elif cause.arc and (condition == run.goal or (fact and fact.slot in self._lasting)):
+                given += [condition] if fact and fact.slot in self.lasting and condition in lasting else []
+            elif cause.arc and (condition == run.goal or (fact and fact.slot in self.lasting)):
                 subgoals.append(Subgoal(cause, cause.arc, fact, at_hand.issuperset(cause.needs)))
             elif at_hand.issuperset(cause.needs):
                 at_hand.add(condition)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from operator import itemgetter
 from typing import Literal, NamedTuple, TypeAlias
@@ -32,6 +32,7 @@ _Writes: TypeAlias = tuple[tuple[Slot, int], ...]
 
 _MANY_VALUES = 16  # of anything else, above which it is taken as a pile of cards
 _FEW_VALUES = 4  # of a counter, above which it is taken as an amount
+_LONG = 10  # values, from which on an amount may be a countdown
 _WEIGHT_OF_A_PRICE = 1 / 64
 _MOST_WRITES, _MOST_STATES = 24, 16  # that are followed: of one arc, and at one post within a step
 
@@ -48,7 +49,8 @@ class StoryStep(NamedTuple):
     before: StoryState
     after: StoryState
     reads: frozenset[Slot]
-    starts_over: bool
+    starts_over: bool = False
+    has_a_check: bool = False
 
     @property
     def is_last(self) -> bool:
@@ -60,13 +62,23 @@ class StoryStep(NamedTuple):
         return [slot for slot, (old, new) in pairs if old != new]
 
 
+class Countdown(NamedTuple):
+    """An amount that runs down or up wherever the group goes, and matters only once it is nearly out."""
+
+    slot: Slot
+    last: int  # the number at which it is out
+
+
 class _Effect:
-    """What an arc can write, by the values that it finds."""
+    """What an arc can write, by the values that it finds. With no host at all, that is what any party can."""
 
     def __init__(self, graph: StoryGraph, relation: Relation) -> None:
         self._graph, self._relation = graph, relation
         self._inputs = graph.space.bottom_up(relation.reads | relation.writes)
-        self._key = itemgetter(0, *(graph.slots[one] for one in self._inputs))
+        self.touches = graph.slots_of(self._inputs)
+        self._party = graph.party if self.touches & graph.party else frozenset()
+        self.touches |= self._party
+        self._key = itemgetter(0, *self.touches)
         self._known: dict[object, list[_Writes]] = {}
         self.reads = frozenset(graph.slots[one] for one in relation.reads)
 
@@ -74,6 +86,8 @@ class _Effect:
         if (key := self._key(numbers)) not in self._known:
             graph, (pairs, writes, _) = self._graph, self._relation
             values = {one: graph.values[(slot := graph.slots[one])][numbers[slot]] for one in self._inputs}
+            if self._party and not any(numbers[at] for at in self._party):
+                pairs = graph.sketch.agents.for_every_party(pairs)
             found = graph.space.members(graph.space.fixed(pairs, values), writes, NEXT)
             every = (tuple((graph.slots[one], number) for one, number in some) for some in found)
             self._known[key] = list(islice(filter(graph.is_sensible, every), _MOST_WRITES))
@@ -89,6 +103,7 @@ class StoryGraph:
         self.modes = probe.modes.guessing, probe.modes.sparing
         self.variables = [*self.modes, *self.space.bottom_up(sketch.story | sketch.jobs)]
         self.slots = {variable: slot for slot, variable in enumerate(self.variables)}
+        self.party = self.slots_of(sketch.agents.party.values())
         self.values = [list(self.space.numbers[one]) for one in self.variables]
         self.amounts = frozenset(
             slot
@@ -129,6 +144,30 @@ class StoryGraph:
         self.restarts = [arc for arc in sketch.restarts if arc.source is Halt.GIVEN_UP]
         self._effect = cache(lambda relation: _Effect(self, relation))
 
+    @cached_property
+    def countdown(self) -> Countdown | None:
+        long = [at for at in self.amounts - self.slots_of(self.sketch.run) if len(self.values[at]) >= _LONG]
+        return next(
+            filter(None, map(self._as_a_countdown, sorted(long, key=lambda at: (at not in self.prices, at)))),
+            None,
+        )
+
+    def time_left(self, state: StoryState) -> int:
+        return abs(self.countdown.last - state.numbers[self.countdown.slot]) if self.countdown else 0
+
+    def _as_a_countdown(self, slot: Slot) -> Countdown | None:
+        space, variable, values = self.space, self.variables[slot], self.values[slot]
+        arcs = [arc for arc in self.steps if variable in arc.relation.reads | arc.relation.writes]
+        rounds = (arc.source for arc in arcs if not arc.thread and variable in arc.relation.writes)
+        places = {post.here for post in rounds if type(post) is Post}
+        if None not in places and 2 * len(places) < len(self.sketch.rooms):
+            return None
+        falls, margin, itself = 2 * self.initial[slot] > len(values), len(values) // 4, frozenset([variable])
+        plenty = space.where(variable, (values[margin:] if falls else values[:-margin]).__contains__)
+        effects = (space.without(arc.relation.pairs, itself, NEXT) & plenty for arc in arcs)
+        is_uniform = all(space.without(one, itself) & plenty == one for one in effects)
+        return Countdown(slot, 0 if falls else len(values) - 1) if is_uniform else None
+
     def slots_of(self, variables: Iterable[Traced]) -> frozenset[Slot]:
         return frozenset(self.slots[one] for one in variables if one in self.slots)
 
@@ -164,6 +203,14 @@ class StoryGraph:
         overspent = [slot for slot in self.prices if real.numbers[slot] < step.after.numbers[slot]]
         return self.difference(real.numbers, step.after.numbers, slots.difference(overspent))
 
+    def misses(self, step: StoryStep, slot: Slot, before: State, after: State) -> bool:
+        """Whether a real deed has not done that to the slot. Others may have changed an amount meanwhile."""
+        values, observe = self.values[slot], self.variables[slot].observe
+        old, new = values[step.before.numbers[slot]], values[step.after.numbers[slot]]
+        if not observe or observe(after) == new:
+            return False
+        return slot not in self.amounts or bool(observe(after) - observe(before) != new - old)
+
     def spent(self, before: StoryState, after: StoryState) -> int:
         return sum(before.numbers[slot] - after.numbers[slot] for slot in self.prices)
 
@@ -173,39 +220,47 @@ class StoryGraph:
             return list(self.sketch.rooms)
         return [None, *(self.sketch.rooms[post.here].threads if post.point.question is ACTION_STEP else ())]
 
-    def steps_from(self, start: StoryState, label: Label, arcs: Arcs) -> Iterator[StoryStep]:
+    def steps_from(
+        self, start: StoryState, label: Label, arcs: Arcs, touched: set[Slot] | None = None
+    ) -> Iterator[StoryStep]:
+        """`touched` gains all that has had a bearing on them, or may have been changed."""
         thread = label if type(label) is Thread else None
+        if touched is not None:
+            touched.update(*self._passed_over_by.values())
         first = arcs.get((Halt.GIVEN_UP if label is Halt.GIVEN_UP else start.post, thread), ())
-        due = [
-            (
-                start,
-                [one for one in first if label_of(one) is label],
-                frozenset[Slot](),
-                label is Halt.GIVEN_UP,
-            )
+        begun = StoryStep(label, start, start, frozenset(), label is Halt.GIVEN_UP)
+        due: list[tuple[StoryStep, Sequence[Arc]]] = [
+            (begun, [one for one in first if label_of(one) is label])
         ]
-        seen, crowds = {start}, Counter[Target]()
-        for (_, numbers), some, reads, starts_over in due:  # it grows meanwhile
+        seen, crowds = set[tuple[StoryState, Post | None]](), Counter[Target]()
+        for (_, _, (_, numbers), reads, starts_over, has_a_check), some in due:  # it grows meanwhile
             for arc in some:
                 effect = self._effect(arc.relation)
+                if touched is not None:
+                    touched |= effect.touches
                 for writes in effect(numbers):
-                    if (later := StoryState(arc.target, _written(numbers, writes))) in seen:
+                    later = StoryState(arc.target, _written(numbers, writes))
+                    if (later, arc.pauses) in seen:
                         continue
-                    seen.add(later)
+                    seen.add((later, arc.pauses))
+                    step = StoryStep(
+                        label, start, later, reads | effect.reads, starts_over, has_a_check or arc.is_a_check
+                    )
                     is_busy = thread is not None and self._is_busy(later, thread)
-                    if not is_busy and self._is_an_end(later):
-                        yield StoryStep(label, start, later, reads | effect.reads, starts_over)
+                    if rest := arc.pauses:
+                        yield from [step] if rest.point is None else []  # the card can be put down
+                        if (
+                            later != start and crowds[rest] < _MOST_STATES
+                        ):  # or else those are among the first
+                            crowds[rest] += 1
+                            due.append((step, [one for one in first if one.resumes == rest]))
+                    elif not is_busy and self._is_an_end(later):
+                        yield step
                     elif crowds[arc.target] < _MOST_STATES:
                         crowds[arc.target] += 1
-                        onward = arcs.get((arc.target, thread if is_busy else None), ())
-                        due.append(
-                            (
-                                later,
-                                list(onward),
-                                reads | effect.reads,
-                                starts_over or arc.target in (Halt.GIVEN_UP, self.sketch.next_run),
-                            )
-                        )
+                        if arc.target in (Halt.GIVEN_UP, self.sketch.next_run):
+                            step = step._replace(starts_over=True)
+                        due.append((step, arcs.get((arc.target, thread if is_busy else None), ())))
 
     def _is_busy(self, state: StoryState, thread: Thread) -> bool:
         post, job = state.post, self.slots[thread.job]

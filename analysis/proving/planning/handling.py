@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Hashable, Iterator, Sequence
 from functools import cache
+from math import inf
 
-from ....runtime import Move, State
+from ....runtime import ContentError, Move, State
 from ....runtime.common.counters import Counter
-from ....runtime.missions.agents import HELD
+from ....runtime.kernel.flows import Env
+from ....runtime.kernel.state import NONSENSE
+from ....runtime.missions.agents import HELD, OFFERS, in_order
+from ....runtime.missions.checks import Check
 from ....runtime.missions.crystals import AZRAK
-from ....runtime.missions.exploring import EXPLORE, USE
+from ....runtime.missions.exploring import EXPLORE, FREE_EXPLORATION, USE
 from ....runtime.missions.house import house_of
 from ....runtime.missions.locations import here
+from ....runtime.missions.rules import mission_of
 from ....runtime.missions.summons import summons_of
 from ....runtime.missions.travel import DESTINATION
 from ..games.deeds import Deeds
@@ -22,8 +27,11 @@ from ..sketch.legs import Post
 from ..sketch.rooms import Sketch
 from ..sketch.threads import FOR_ALL, Arc, Thread
 from ..tracing.outline import NONE, Variables
+from ..tracing.solo import YOURS
 from ..tracing.tracer import Lifetime, Traced
+from .graph import Label
 
+_GREATEST_RISK = 48
 _SERIOUS, _GRAVE = 10, 1_000  # the weights of a card that can spoil a plan, and end the visit or the game
 
 
@@ -57,6 +65,18 @@ class Handling:
     def _marks(self, thread: Thread) -> set[Mark]:
         return {step.target for step in self._steps[thread] if type(step.target) is Mark}
 
+    def risks(self, state: State) -> dict[Label, int]:
+        """What each card's check counts for in a plan: the more, the fewer fate cards would do."""
+        outline, risks = self.sketch.outline, dict[Label, int]()
+        offers = self._variables.bag(OFFERS + YOURS).counts
+        is_up_to_fate = _is_up_to_fate(state)
+        for reach in outline.reaches:
+            checks = {outline.slots[one]: offer for offer, one in offers.items() if one in reach.offers}
+            for thread in self.sketch.rooms[reach.here].threads if reach.here in self.sketch.rooms else ():
+                own = {checks[one] for post in thread.posts for one, _ in post.known if one in checks}
+                risks[thread] = min((_risk(state, *one) if is_up_to_fate else 1 for one in own), default=0)
+        return risks
+
     def harm(self, before: State, after: State) -> int:
         """How far the agents' own counters have moved from their start: least, if that is spread."""
         initial = after.content.variables.initial
@@ -66,10 +86,14 @@ class Handling:
         )
 
     def rank(self, planned: Sequence[str], matters: Container[Traced], state: State, card: str) -> float:
-        """On entering: the planned cards, help with their checks, and then by how much may come of it."""
-        is_held = card in state.values[HELD : HELD + len(state.seats)]
-        if card in planned and not is_held:
-            return planned.index(card) - len(planned)
+        """On entering: the agent's planned card, help with another's check, and then by what may come of it.
+
+        `planned` has one for each agent, counted from the captain.
+        """
+        position = in_order(state).index(state.seat_numbers[state.moves()[0].seat])
+        if card in planned and card not in state.values[HELD : HELD + len(state.seats)]:
+            its_own = planned.index(card)
+            return -2 if its_own == position else -1 if its_own < position else inf
         for thread in self.threads_at(state):
             if thread.card == card:
                 if card in planned and _has_checks(thread):
@@ -104,9 +128,18 @@ class Handling:
         reads = NONE.union(*(leg.reads for legs in every for leg in legs.values()))
         return frozenset(one for one in reads & self.sketch.agents.personal if one.kind is Lifetime.LASTING)
 
+    def things_for(self, thread: Thread) -> set[str]:
+        """Those of which it may matter who holds them."""
+        indices, declared = self._variables.indices, self.sketch.program.link.content.variables
+        return {
+            declared[indices[one]].name
+            for one in self._personal(thread)
+            if indices.get(one) in self._variables.bags
+        }
+
     def outcomes(self, deeds: Deeds, line: Line, thread: Thread) -> Iterator[Line]:
         """For each agent in turn, with the richest first. And then with the others' things in hand."""
-        state, indices, personal = line.state, self._variables.indices, self._personal(thread)
+        state, personal = line.state, self._personal(thread)
         sent = {state.seats[seat]: summons_of(state, seat) for seat in range(len(state.seats))}
         able = [name for name, card in sent.items() if card in ("", thread.card)]
         seats = sorted(
@@ -115,13 +148,13 @@ class Handling:
                 for seat in range(len(state.seats))
                 if seat not in state.stacks and state.seats[seat] in able
             ),
-            key=lambda seat: (not sent[state.seats[seat]], -state.values[AZRAK + seat]),
+            key=lambda seat: (
+                not sent[state.seats[seat]],
+                not state.values[FREE_EXPLORATION + seat],
+                -state.values[AZRAK + seat],
+            ),
         )
-        names = {
-            state.content.variables[indices[one]].name
-            for one in personal
-            if indices.get(one) in self._variables.bags
-        }
+        names = self.things_for(thread)
         has_checks = _has_checks(thread)
         if has_checks and thread.card and house_of(state).sharing and len(seats) > 1:
             yield from self._by(deeds, line, thread, *seats)
@@ -147,6 +180,29 @@ class Handling:
         if thread.card:
             return move.verb == EXPLORE.verb and move.arguments == (thread.card,)
         return move.verb == "check" if thread.label is FOR_ALL else move.verb == USE.verb
+
+
+def _is_up_to_fate(state: State) -> bool:
+    return house_of(state).has("fate") and not house_of(state).has("boost")
+
+
+def luck_spent(before: State, after: State) -> int:
+    if not _is_up_to_fate(before):
+        return 0
+    old, new = (
+        max(map(int, mission_of(one).fate.pile.next_cards(one)), default=0) for one in (before, after)
+    )
+    return max(0, old - new)
+
+
+def _risk(state: State, check: Check, env: Env) -> int:
+    fates, seats = mission_of(state).fate.cards, range(len(state.seats))
+    try:
+        ability = max(one.read(state, seat) for one in check.attributes for seat in seats)
+        enough = sum(ability + int(fate) >= check.difficulty(state, env) for fate in fates)
+    except (ContentError, *NONSENSE):  # its difficulty may make no sense yet
+        return 1
+    return min(_GREATEST_RISK, round((len(fates) / max(1, enough)) ** 2))
 
 
 def _has_checks(thread: Thread) -> bool:

@@ -6,9 +6,9 @@ takes up another point: the nearest to the goal, and any at all, in turn.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count, islice, pairwise, starmap
+from itertools import count, islice, pairwise, starmap, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from ..sketch.legs import Post
 from ..sketch.threads import Thread
 from ..tracing.outline import Here
 from ..tracing.program import Halt
+from .beam import Beam, Manner
 from .estimating import Estimate, Subgoal, ValueFact
 from .graph import Label, StoryState, StoryStep, label_of
 from .problem import Plan, Problem
@@ -25,6 +26,7 @@ from .problem import Plan, Problem
 _ALTERNATIVES = 3  # ways for one deed to turn out, that are tried
 _EFFORT_PER_SUBGOAL = 8
 _PRECAUTIONS = 8
+_BEAMS = Manner(24, 4, False), Manner(48, 3, True), Manner(72, 4, True)
 _TRIMMINGS = 30  # that are tried on one plan
 _LEEWAY = 2  # subgoals that a journey may add, as where people keep hours
 _PATIENCE = 7  # steps in a row that serve no subgoal: a little over two rounds
@@ -50,42 +52,87 @@ class _Node:
 
 
 class Planner:
-    """It makes about `effort` estimates in all, or more for a long way."""
+    """It makes about `effort` estimates in all, or more for a long way.
 
-    def __init__(self, problem: Problem, effort: int) -> None:
-        self.problem, self.graph, self._effort = problem, problem.graph, effort
+    If it `is_thrifty`, the beam comes first.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        effort: int,
+        risks: Callable[[], Mapping[Label, int]],
+        *,
+        is_thrifty: bool = False,
+    ) -> None:
+        self.problem, self.graph, self._effort, self._is_thrifty = problem, problem.graph, effort, is_thrifty
         self._rng, self._limit, self._longest = Random(0), 0, 0
+        self._reserve = self._spare = 0  # the time that a plan has to leave, and that the last has left
+        self._has_a_beam_served = False
+        self._risks = risks
         self._overtaken: StoryState | None = None  # the first of a dive from which to go on ends the game
         self._seen: set[StoryState] = set()
         self._postponed: set[Label] = set()  # they have set the goal back
 
     def plan_for_anyone(self, start: StoryState) -> Plan | None:
         """A way to an ending that counts on no host, so that it serves the other parties too."""
-        if not self.problem.is_for_an_ending:
+        if not self.problem.is_for_an_ending or self.graph.sketch.program.detail.follows_checks:
             return None
-        party = self.graph.slots_of(self.graph.sketch.agents.party.values())
+        graph = self.graph
         numbers = tuple(
-            self.graph.initial[at] if at in party else one for at, one in enumerate(start.numbers)
+            graph.initial[at] if at in graph.party else one for at, one in enumerate(start.numbers)
         )
-        plan = self.plan(start._replace(numbers=numbers), share=1 / 4)
+        plan = self.plan(start._replace(numbers=numbers), share=1 / 12 if self._is_thrifty else 1 / 4)
         return plan and self.problem.followed(plan, start)
 
-    def plan(self, start: StoryState, share: float = 1) -> Plan | None:
+    def plan(self, start: StoryState, share: float = 1, *, is_under_way: bool = False) -> Plan | None:
         """With that share of the effort left. A trap or a claim often needs things to stay as they are."""
         if not self.problem.is_for_an_ending and self.problem.freeze(start):
             plan = self._search(start, share / 2)
             self.problem.frozen.clear()
             if plan:
                 return plan
-        return self._search(start, share)
+        if not self._is_thrifty:
+            return (
+                self._search(start, share / 4)
+                or self._by_beam(start, share / 2)
+                or self._search(start, share)
+            )
+        plan = self._by_beam(start, share / 2, _BEAMS[:1] if is_under_way else _BEAMS)
+        self._has_a_beam_served |= bool(plan)
+        if self._has_a_beam_served or (is_under_way and self.graph.prices):
+            return plan
+        return self._search(start, share / 8 if is_under_way else share)
+
+    def begin_again(self, *, was_late: bool) -> None:
+        """After a game that has failed. A real one needs more time than a plan."""
+        self.problem.lift_bans()
+        self._reserve = max(self._reserve, self._spare) + 1 if was_late else self._reserve
+
+    def _allow(self, estimate: Estimate | None, share: float) -> None:
+        """That share of the effort that is left."""
+        if estimate and estimate.distance > self._longest:
+            self._effort += _EFFORT_PER_SUBGOAL * (estimate.distance - self._longest)
+            self._longest = estimate.distance
+        self._limit = self.problem.work + int(share * (self._effort - self.problem.work))
+
+    def _by_beam(
+        self, start: StoryState, share: float, manners: Sequence[Manner] = _BEAMS[:1]
+    ) -> Plan | None:
+        if (estimate := self.problem.estimate(start)) is None:
+            return None
+        self._allow(estimate, share)
+        beam = Beam(self.problem, start, self._reserve if len(manners) > 1 else 0, self._risks())
+        for manner in takewhile(lambda _: self.problem.work < self._limit, manners):
+            if plan := beam.plan(manner):
+                self._spare = beam.spare if len(manners) > 1 else self._spare
+                return plan
+        return None
 
     def _search(self, start: StoryState, share: float) -> Plan | None:
         self._seen.clear()
         nodes = [root] if (root := self._node(start)) else []
-        if root and root.estimate.distance > self._longest:
-            self._effort += _EFFORT_PER_SUBGOAL * (root.estimate.distance - self._longest)
-            self._longest = root.estimate.distance
-        self._limit = self.problem.work + int(share * (self._effort - self.problem.work))
+        self._allow(root.estimate if root else None, share)
         for dive in count():
             if not nodes or self.problem.work >= self._limit:
                 break

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 
@@ -13,7 +13,8 @@ from ..sketch.legs import Post
 from ..sketch.reach import Terms
 from ..sketch.threads import Arc, Thread
 from .estimating import Aversions, Estimate, Estimator, Inference, ValueFact
-from .graph import Label, Slot, StoryGraph, StoryState, StoryStep, by_source
+from .graph import Label, Slot, StoryGraph, StoryState, StoryStep
+from .packing import Packing
 
 _STEPS_PER_ESTIMATE = 8  # that take about as long
 
@@ -24,45 +25,75 @@ class PlannedStep(NamedTuple):
 
 
 Plan: TypeAlias = Sequence[PlannedStep]
+Gist: TypeAlias = tuple[
+    str, bool, frozenset[str]
+]  # a deed, whether by a check, and the flags that it changes
 
 
 class Problem:
-    """`goals` are the arcs that lead to the goal."""
+    """`goals` are the arcs that lead to the goal. `awkward` gains the deeds that games have failed at."""
 
-    def __init__(self, graph: StoryGraph, estimator: Estimator, goals: Sequence[Arc], terms: Terms) -> None:
-        self.graph, self.terms, self._estimator = graph, terms, estimator
+    def __init__(
+        self,
+        graph: StoryGraph,
+        estimator: Estimator,
+        goals: Sequence[Arc],
+        terms: Terms,
+        awkward: set[Gist],
+        packing: Callable[[tuple[Arc, ...]], Packing],
+    ) -> None:
+        self._awkward = awkward
+        self.graph, self.terms, self.estimator = graph, terms, estimator
         self.restarts = terms.restarting and bool(graph.restarts)
         self.is_for_an_ending = any(isinstance(arc.target, Ending) for arc in goals)
         self.work = 0  # so far, in estimates
         restarts = [*graph.last_of_a_run, *graph.restarts] if self.restarts else []
-        arcs = by_source([*goals, *graph.onward, *restarts])
-        self._conditions = cache(lambda: {estimator.goal_of(arc) for arc in goals})
+        self.packing = packing((*goals, *graph.onward, *restarts))
+        arcs = self.packing.arcs
+        self.goals = cache(lambda: {estimator.goal_of(arc) for arc in goals})
         self._steps = cache(lambda state, label: list(graph.steps_from(state, label, arcs)))
         self.shunned: set[Inference] = set()  # they have been tried in vain
         self.precautions: list[ValueFact] = []
         self.frozen: set[Slot] = set()
-        self._barred: set[Inference] = set()  # no real game seems able to do them
+        self.barred: set[Inference] = set()  # no real game seems able to do them
         self._banned: set[Hashable] = set()
         self._looked_at, self._blundered = set[StoryState](), set[Label]()
         self._losses = Counter[Hashable]()
 
     def estimate(self, state: StoryState) -> Estimate | None:
         self.work += 1
-        return self._estimator.estimate(
+        return self.estimator.estimate(
             state,
-            self._conditions(),
-            Aversions(self.shunned, self._barred, self.frozen, self.precautions),
+            self.goals(),
+            Aversions(self.shunned, self.barred, self.frozen, self.precautions),
             restarts=self.restarts,
         )
 
     def ban(self, step: StoryStep) -> None:
         """No real game seems able to make it."""
         self._banned.add(self._likeness(step))
+        self.regret([step])
         if type(step.label) is Thread and (estimate := self.estimate(step.before)):
             others = self.steps_from(step.before, step.label)
             left = {fact for one in others for fact in (*self.served(estimate, one), *[None] * one.is_last)}
             own = (one for one in estimate.subgoals if one.is_ready and one.arc.thread is step.label)
-            self._barred |= {one.inference for one in own if one.fact not in left}
+            self.barred |= {one.inference for one in own if one.fact not in left}
+
+    def lift_bans(self) -> None:
+        self._banned, self.barred = set(), set()
+
+    def regret(self, steps: Iterable[StoryStep]) -> None:
+        self._awkward.update(map(self._gist, steps))
+
+    def is_awkward(self, step: StoryStep) -> bool:
+        return type(step.label) is Thread and self._gist(step) in self._awkward
+
+    def has_given_trouble(self, label: Label) -> bool:
+        return any(name == repr(label) for name, _, _ in self._awkward)
+
+    def _gist(self, step: StoryStep) -> Gist:
+        names = (self.graph.variables[at].name for at in step.changed if at not in self.graph.amounts)
+        return repr(step.label), step.has_a_check, frozenset(names)
 
     def _likeness(self, step: StoryStep) -> Hashable:
         old, new, amounts = step.before.numbers, step.after.numbers, self.graph.amounts
@@ -70,13 +101,17 @@ class Problem:
         return (
             step.label,
             step.after.post,
+            step.has_a_check,
             *((slot, new[slot] - old[slot] * (slot in amounts)) for slot in changes),
         )
 
     def steps_from(self, state: StoryState, label: Label) -> list[StoryStep]:
         steps: list[StoryStep] = self._steps(state, label)
         self.work += len(steps) // _STEPS_PER_ESTIMATE
-        return [one for one in steps if self._likeness(one) not in self._banned] if self._banned else steps
+        return [one for one in steps if not self.is_banned(one)] if self._banned else steps
+
+    def is_banned(self, step: StoryStep) -> bool:
+        return self._likeness(step) in self._banned
 
     def followed(self, plan: Plan, state: StoryState) -> Plan | None:
         """The same deeds from another state, but for those that are done, if they still come to the goal."""
@@ -117,7 +152,7 @@ class Problem:
         return plan[::-1]
 
     def essence(self, state: StoryState, unknown: Collection[Slot]) -> list[Slot] | None:
-        return self._estimator.essence(state, self._conditions(), unknown)
+        return self.estimator.essence(state, self.goals(), unknown)
 
     def remedies(self, state: StoryState) -> list[ValueFact]:
         """Of a state from which to go on ends the game: each fact that alone would avert that."""

@@ -6,15 +6,16 @@ an agent has to take a card, the plan is fitted to it or made anew.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, permutations, takewhile
+from operator import itemgetter
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ....runtime import Move, State
 from ....runtime.kernel.machine import TABLE
-from ....runtime.missions.agents import HELD
+from ....runtime.missions.agents import HELD, OFFERS, in_order
 from ....runtime.missions.crystals import party_azrak
 from ....runtime.missions.locations import Location
 from ....runtime.missions.mission import START_OVER
@@ -26,7 +27,7 @@ from ..games.routine import standard_update, update_if_low
 from ..sketch.threads import Thread
 from ..tracing.program import Halt
 from .graph import Label, Slot, StoryState
-from .handling import Handling
+from .handling import Handling, luck_spent
 from .planner import Planner
 from .problem import Plan, PlannedStep
 
@@ -34,8 +35,13 @@ _PLANS = 12  # that are made for one game
 _OUTCOMES, _LAST_OUTCOMES = 24, 240  # that are looked at: of one step, and of the one to the goal
 _VISIT = 20  # steps, at the most
 _CHEAP = 3  # crystals for a deed, above which it looks for an abler agent
+_RETRIES = 12  # of one deed
+_LATE = 6  # on the countdown
 _AT_RANDOM = 2  # ways to enter
 _ASTRAY = 1_000  # the misfit of a game that stands elsewhere than planned
+
+
+_Misses: TypeAlias = dict[tuple[int, str], float]  # by an agent's position and their card
 
 
 class _Fit(NamedTuple):
@@ -44,6 +50,7 @@ class _Fit(NamedTuple):
     misfit: float
     harm: int  # to the agents' own counters, of which a plan knows nothing
     done: int
+    luck: int  # by how much the best fate card that is left has fallen, where nothing can make up for that
     cost: int  # in crystals
     waste: int  # of what pays for moves instead, beyond the plan
     line: Line
@@ -75,9 +82,14 @@ class Pursuit:
         if known is not None:
             plan = self._problem.followed(known, state) if known else self._planner.plan_for_anyone(state)
         for _ in range(_PLANS):
-            if plan := plan or self._planner.plan(stages[-1].state):
+            if plan := plan or self._planner.plan(stages[-1].state, is_under_way=len(stages) > 1):
                 if line := self._carried_out(plan, stages):
                     return line
+            elif len(stages) > 1 and self._graph.prices and known is not None:  # time may be too short by now
+                self._planner.begin_again(
+                    was_late=any(self._graph.time_left(one.state) <= _LATE for one in stages)
+                )
+                del stages[1:]
             elif len(stages) > 1:
                 del stages[len(stages) // 2 :]
             else:
@@ -93,17 +105,14 @@ class Pursuit:
             if isinstance(found, Line):
                 self.plan = [*past, *plan]
                 return found
-            step, rest = plan[0].step, None
-            if found:
-                self.seen.append(found.line)
-                rest = (
-                    self._problem.followed(plan[found.done :], found.state)
-                    if found.misfit
-                    else plan[found.done :]
-                )
+            step, rest = plan[0].step, found and self._rest(plan, found)
+            self.seen += [found.line] if found else []
             if not rest and (again := self._rested(plan, stages)):
                 plan = again
                 continue
+            if not rest and step.has_a_check and (luckier := self._insisting(line, plan)):
+                self._problem.regret(one.step for one in (*past, plan[0]) if one.step.has_a_check)
+                found, rest = luckier, self._rest(plan, luckier)
             if not found or (not rest and (found.state == before or not self._problem.estimate(found.state))):
                 self._problem.ban(step)
                 return None
@@ -113,6 +122,21 @@ class Pursuit:
                     self._problem.ban(step)
                 return None
             plan = rest
+
+    def _rest(self, plan: Plan, fit: _Fit) -> Plan | None:
+        return self._problem.followed(plan[fit.done :], fit.state) if fit.misfit else plan[fit.done :]
+
+    def _insisting(self, line: Line, plan: Plan) -> _Fit | None:
+        """Try a check again and again. It may need a fate card that is out."""
+        for _ in range(_RETRIES):
+            tries = islice(self._outcomes(line, plan[:1]), _OUTCOMES)
+            fits = (self._fit(line, one, plan[:1]) for one in tries if one.state.draws != line.state.draws)
+            if not (best := min(filter(None, fits), key=lambda one: one[:2], default=None)):
+                break
+            if self._rest(plan, best):
+                return best
+            line = best.line
+        return None
 
     def _rested(self, plan: Plan, stages: list[_Stage]) -> Plan | None:
         """Go back to the last transition, for an update that was not taken. A check may need a full hand."""
@@ -128,8 +152,11 @@ class Pursuit:
 
     def _best(self, line: Line, plan: Plan) -> Line | _Fit | None:
         """A game that is at the goal; or else the one that fits best."""
+        if self._graph.prices and line.state.question(TABLE)[0] is TRANSITION:
+            line = self._equipped(line, plan[2:])
         steps = [plan[0], *takewhile(lambda one: type(one.step.label) is Thread, plan[1:])]
-        fits, is_a_deed = list[_Fit](), type(plan[0].step.label) is Thread
+        fits, is_a_deed, graph = list[_Fit](), type(plan[0].step.label) is Thread, self._graph
+        free = len(_independent(steps[1:], graph.amounts)) if graph.prices and not is_a_deed else 0
         for later in islice(
             self._outcomes(line, steps), _OUTCOMES if not plan[0].step.is_last else _LAST_OUTCOMES
         ):
@@ -137,16 +164,31 @@ class Pursuit:
                 return later
             if (
                 (fit := self._fit(line, later, steps))
-                and fit.misfit + fit.harm == 0
+                and fit.misfit + fit.harm + fit.luck == 0
                 and fit.waste <= is_a_deed
+                and fit.done > min(free, len(line.state.seats))
                 and (fit.cost <= _CHEAP or not is_a_deed)
             ):
                 return fit
             fits += [fit] if fit else []
         worth = len(line.state.seats) + 1  # of a step: it may take them all to do it later
         return min(
-            fits, key=lambda one: (one.misfit, one.harm, one.waste - worth * one.done, one.cost), default=None
+            fits,
+            key=lambda one: (one.misfit, one.harm, one.waste - worth * one.done, one.luck, one.cost),
+            default=None,
         )
+
+    def _equipped(self, line: Line, visit: Plan) -> Line:
+        """Things go to those who will need them on entering. To hand them over later would take time."""
+        onward = next((self._deeds.after(line, move) for move in _of_the_group(line, None)), None)
+        if not onward or onward.state.outcome:
+            return line
+        deeds = _independent(visit, self._graph.amounts).values()
+        for seat, (step, _) in reversed([*zip(in_order(onward.state), deeds, strict=False)]):
+            assert type(step.label) is Thread
+            things = self._handling.things_for(step.label)
+            line = self._deeds.gathered(line, line.state.seats[seat], things) or line
+        return line
 
     def _fit(self, before: Line, line: Line, steps: Plan) -> _Fit | None:
         graph = self._graph
@@ -165,7 +207,8 @@ class Pursuit:
             if start
             else 0
         )
-        return _Fit(misfit, self._handling.harm(before.state, line.state), -done, cost, waste, line, state)
+        harm, luck = self._handling.harm(before.state, line.state), luck_spent(before.state, line.state)
+        return _Fit(misfit, harm, -done, luck, cost, waste, line, state)
 
     # The ways in which a step can turn out
 
@@ -183,46 +226,50 @@ class Pursuit:
         for way in ways:
             if step.is_last and self._goal(way):
                 yield way
-            for later in self._settled(way, steps):
+            for later in self._settled(way, steps, line):
                 if later.state.outcome and step.starts_over:
                     yield from self._settled(deeds.after(later, restart), steps)
                 else:
                     yield later
 
-    def _settled(self, line: Line | None, steps: Plan) -> Iterator[Line]:
+    def _settled(self, line: Line | None, steps: Plan, before: Line | None = None) -> Iterator[Line]:
         """On to the next menu at which all stand by."""
         others = list[Iterator[Line]]()
         for later in self._deeds.outcomes(line, is_shy=True):
             if not is_entering(later.state):
                 yield from filter(None, [self._deeds.standing_by(later)])
-            elif self._may_enter(later, steps):
+            elif self._may_enter(later, steps, before):
                 yield from self._entered(later, steps)
             else:
                 others.append(self._entered(later, steps))
         yield from chain(*others)
 
-    def _may_enter(self, line: Line, steps: Plan) -> bool:
+    def _may_enter(self, line: Line, steps: Plan, before: Line | None) -> bool:
         """Whether all has gone as planned so far."""
         state = self._graph.state_of(line.state, self._problem.terms)
         if not steps or not state:
             return True
-        step, matters = steps[0]
-        return not self._graph.misfit(state, step, matters)
+        (step, matters), graph = steps[0], self._graph
+        start = graph.state_of(before.state, self._problem.terms) if before and graph.prices else None
+        is_dearer = start and graph.spent(start, state) > graph.spent(step.before, step.after)
+        return not is_dearer and not graph.misfit(state, step, matters)
 
     def _entered(self, start: Line, steps: Plan) -> Iterator[Line]:
         """With the cards that are planned next; then with fewer; and then with any."""
-        planned, state = _independent(steps[1:], self._graph.prices), start.state
+        planned, size = _independent(steps[1:], self._graph.amounts), len(start.state.seats)
         matters = {self._graph.variables[slot] for slot in steps[0].matters} if steps else set()
-        for most in range(min(len(planned), len(state.seats)), -1, -1):
+        for most in range(min(len(planned), size), -1, -1):
             own = {card: planned[card] for card in islice(planned, most)}
-            for order in [[*own], [*own][::-1]] if most > 1 and self._graph.prices else [[*own]]:
-                yield from self._reading(start, partial(self._handling.rank, order, matters), own)
+            misses: _Misses = {}
+            for cards in _handouts([*own, *[""] * (size - most)], misses):
+                yield from self._reading(start, partial(self._handling.rank, cards, matters), own, misses)
         for _ in range(_AT_RANDOM):
-            yield from self._reading(start, lambda state, card: self._rng.random(), planned)
+            yield from self._reading(start, lambda state, card: self._rng.random(), planned, {})
 
     def _reading(
-        self, start: Line, rank: Callable[[State, str], float], own: dict[str, PlannedStep]
+        self, start: Line, rank: Callable[[State, str], float], own: dict[str, PlannedStep], misses: _Misses
     ) -> Iterator[Line]:
+        """It notes how well each agent has done with a planned card."""
         line: Line | None = start
         while line and is_entering(line.state):
             # A house rule may let an agent take no card. That is better than the most harmless one.
@@ -231,9 +278,11 @@ class Pursuit:
                 for move in line.state.moves()
             }
             line = self._deeds.after(line, min(ranks, key=ranks.__getitem__))
-        for seat in range(len(start.state.seats)):
-            if line and not line.state.outcome and (planned := own.get(line.state.values[HELD + seat])):
-                line = self._nearest(self._deeds.outcomes(line, seat), planned) or line
+        held = {seat: line.state.values[HELD + seat] for seat in in_order(start.state)} if line else {}
+        readers = {seat: own[card] for seat, card in held.items() if card in own}
+        for position, (seat, card) in enumerate(held.items()):
+            if line and not line.state.outcome and seat in readers:
+                misses[position, card], line = self._nearest(start.state, line, seat, readers)
         if (
             line
             and (line.state.outcome or any(one.step.is_last for one in own.values()))
@@ -242,24 +291,38 @@ class Pursuit:
             yield line
         yield from filter(None, [self._deeds.standing_by(line)])
 
-    def _nearest(self, outcomes: Iterable[Line], planned: PlannedStep) -> Line | None:
-        (step, matters), graph = planned, self._graph
-        wanted = [
-            (graph.variables[slot], graph.values[slot][step.after.numbers[slot]])
-            for slot in matters.intersection(step.changed) - graph.prices
-        ]
-        found = list[tuple[int, Line]]()
-        for line in islice(outcomes, _OUTCOMES):
-            if step.is_last or line.state.outcome:
+    def _nearest(
+        self, arrival: State, start: Line, seat: int, readers: Mapping[int, PlannedStep]
+    ) -> tuple[int, Line]:
+        """And by how much it misses. The others' dice may fall meanwhile, so those who are done count too."""
+        graph, found = self._graph, list[tuple[int, int, Line]]()
+
+        def misses(reader: int, state: State) -> int:
+            step, matters = readers[reader]
+            slots = matters.intersection(step.changed) - graph.prices
+            return sum(graph.misses(step, slot, arrival, state) for slot in slots)
+
+        for line in islice(self._deeds.outcomes(start, seat), _OUTCOMES):
+            state = line.state
+            if readers[seat].step.is_last or state.outcome:
                 if self._goal(line):
-                    return line
-            elif misses := sum(
-                one.observe is not None and one.observe(line.state) != value for one, value in wanted
-            ):
-                found.append((misses, line))
-            else:
-                return line
-        return min(found, key=lambda pair: pair[0], default=(0, None))[1]
+                    return 0, line
+                continue
+            done = [one for one in readers if one not in state.stacks]
+            own = misses(seat, state)
+            others = sum(misses(one, state) for one in done if one != seat and not state.values[OFFERS + one])
+            if not own + others:
+                return 0, line
+            found.append((own + others, own, line))
+        return min(found, key=itemgetter(0), default=(0, _ASTRAY, start))[1:]
+
+
+def _handouts(cards: Sequence[str], misses: _Misses) -> Iterator[Sequence[str]]:
+    """A card for each agent, counted from the captain. Each has each once, and then what has suited best."""
+    turns = list(dict.fromkeys((*cards[at:], *cards[:at]) for at in range(len(cards))))
+    yield from turns
+    best = min(permutations(cards), key=lambda order: sum(misses.get(pair, 0) for pair in enumerate(order)))
+    yield from [best] if best not in turns else []
 
 
 def _of_the_group(line: Line, label: Label) -> list[Move]:
@@ -267,7 +330,7 @@ def _of_the_group(line: Line, label: Label) -> list[Move]:
     return [move for move in moves if type(label) is not Location or move.arguments == (label.name,)]
 
 
-def _independent(steps: Plan, prices: frozenset[Slot]) -> dict[str, PlannedStep]:
+def _independent(steps: Plan, amounts: frozenset[Slot]) -> dict[str, PlannedStep]:
     """The first of these deeds, by their cards, as long as their order makes no difference."""
     found: dict[str, PlannedStep] = {}
     for planned in steps:
@@ -278,7 +341,8 @@ def _independent(steps: Plan, prices: frozenset[Slot]) -> dict[str, PlannedStep]
         if earlier and step.after.post != step.before.post:
             break
         if any(
-            (one.reads - prices).intersection(step.changed) or (step.reads - prices).intersection(one.changed)
+            (one.reads - amounts).intersection(step.changed)
+            or (step.reads - amounts).intersection(one.changed)
             for one in earlier
         ):
             break

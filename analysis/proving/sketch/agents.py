@@ -192,6 +192,10 @@ class Agents:
         link = self._links(reads & self.personal)
         return self._space.without(link.states, link.personal)
 
+    def for_every_party(self, states: Set) -> Set:
+        space, (seatings, hosts, party) = self._space, self._seating
+        return space.whatever(space.without(seatings, hosts).imp(states), party)
+
     def is_partial(self, relation: Relation) -> bool:
         """Whether it goes differently for different parties."""
         space, (seatings, hosts, party) = self._space, self._seating

@@ -159,3 +159,10 @@ class Arc:
     target: Target
     relation: Relation
     thread: Thread | None = None
+    resumes: Post | None = None  # the rest from which the thread goes on
+    pauses: Post | None = None  # the rest to which it comes, if no job says so
+
+    @property
+    def is_a_check(self) -> bool:
+        """That a card has on offer."""
+        return self.resumes is not None and self.resumes.point is None

@@ -8,6 +8,7 @@ as well have got to a moment before they go on.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
 from ....runtime.missions.agents import held_card
@@ -23,6 +24,7 @@ from .threads import CROWD, Arc, Thread, job_at
 Jobs: TypeAlias = dict[
     Hashable, Hashable
 ]  # each that the thread may have, and what it is once the agent sets out
+_Way: TypeAlias = tuple[Post, Post | None, Jobs, Target, Relation]  # from a node, and the rest at it
 
 
 class Weave:
@@ -58,25 +60,25 @@ class Weave:
         idle: Jobs = {one: one for one in thread.job.values} if thread.is_shared else {None: None}
         openings = list(self._openings(thread, is_apart))
         self._find_unnoted(thread, openings)
-        ways = [(self._menu, idle, target, leg) for target, leg in openings]
+        ways: list[_Way] = [(self._menu, None, idle, target, leg) for target, leg in openings]
         noted = set[Target]()
         for post in reversed(thread.posts):
             if post not in waits and post not in thread.opening(True):
-                ways += [(post, idle, *leg) for leg in self._legs(thread, post).items()]
+                ways += [(post, None, idle, *leg) for leg in self._legs(thread, post).items()]
             elif guard := thread.unnoted.get(post):
                 ways += [
-                    (self._menu, idle, target, self._space.then(guard, leg))
+                    (self._menu, post, idle, target, self._space.then(guard, leg))
                     for target, leg in self._legs(thread, post).items()
                 ]
-        for source, jobs, target, leg in ways:  # it grows
+        for source, rest, jobs, target, leg in ways:  # it grows
             is_noted = target in waits and not self._is_unnoted_after(thread, leg, target)
-            yield self._step(
-                thread, source, target if is_noted or target not in waits else DONE, leg, jobs, is_noted
-            )
+            pause = target if type(target) is Post and target in waits and not is_noted else None
+            step = self._step(thread, source, DONE if pause else target, leg, jobs, is_noted)
+            yield replace(step, resumes=rest, pauses=pause)
             if is_noted and type(target) is Post and target not in noted:
                 noted.add(target)
                 leaving: Jobs = {job_at(target): None, **({CROWD: CROWD} if thread.is_shared else {})}
-                ways += [(self._menu, leaving, *one) for one in self._legs(thread, target).items()]
+                ways += [(self._menu, target, leaving, *one) for one in self._legs(thread, target).items()]
         if noted and thread.is_shared:
             yield self._step(thread, self._menu, DONE, self._nothing_happens, {CROWD: None}, False)
 

@@ -1,0 +1,257 @@
+"""Search for a quick way to a goal, where time is short or a single dive goes astray.
+
+It keeps the most promising states after each number of steps. Unlike the graph, it knows which cards are free
+on entering, and that everyone has to take one.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cache
+from math import inf
+from operator import itemgetter
+from typing import NamedTuple
+
+from ....runtime.missions.agents import allowance
+from ....runtime.missions.exploring import EXPLORE
+from ....runtime.missions.locations import Location
+from ....runtime.missions.transition import TRANSITION
+from ..sketch.legs import Post, Target
+from ..sketch.threads import Thread
+from ..tracing.program import Halt
+from .gauging import Gauge
+from .graph import Label, StoryState, StoryStep
+from .packing import Change, Changes, Packed
+from .problem import Plan, Problem
+
+_ROUND, _CRYSTAL, _AWKWARD = 1, 0.5, 24  # what each is worth, by the gauge's measure
+_ALIKE = 3  # states that are ever kept of those at one post with the same outlook
+_STALLED, _PATIENCE = 3, 16  # steps in a row that come no nearer
+_MOST_RUNS = 3
+_STATES_PER_ESTIMATE = 150  # that take about as long
+
+
+class Manner(NamedTuple):
+    width: int  # the states that are kept after each step
+    haste: int  # what a unit of time is worth, by the gauge's measure
+    restarts: bool  # a run that is out of time hands on what it has found to the next
+
+
+class _Visit(NamedTuple):
+    free: int  # explorations
+    agents: int = 0  # that have yet to take a card on entering
+    unread: frozenset[Changes] = frozenset()  # the cards that they can take
+    harmless: frozenset[Changes] = frozenset()
+    arrival: Packed = 0
+
+
+class _Node(NamedTuple):
+    post: Target
+    state: Packed
+    time: int  # that is left
+    cost: float = 0  # beside the time
+    visit: _Visit | None = None  # unless the group has just arrived
+    parent: _Node | None = None
+    changes: Changes | None = None
+
+    def way(self) -> list[_Node]:
+        nodes = [self]
+        while parent := nodes[-1].parent:
+            nodes.append(parent)
+        return nodes[::-1]
+
+
+class Beam:
+    def __init__(self, problem: Problem, start: StoryState, reserve: int, risks: Mapping[Label, int]) -> None:
+        """So much time is to be left over. `risks` says what each card's check counts for."""
+        self._problem, self._start, self._packing = problem, start, (packing := problem.packing)
+        graph, countdown, program = problem.graph, packing.countdown, problem.graph.sketch.program
+        self._house, self._size = program.link.mission.house, len(program.seats)
+        self._free = allowance(program.probe).free_explorers
+        self._risks, self._has_given_trouble = risks, cache(problem.has_given_trouble)
+        self.spare = 0  # the time that its latest plan leaves
+        self._root = _Node(start.post, packing.pack(start), graph.time_left(start), visit=_Visit(0))
+        frozen = [*problem.frozen, *([countdown.slot] if countdown else [])]
+        self._gauge = Gauge(problem, packing.unpack(start.post, self._root.state), frozen, risks)
+        self._relevant, self._flags = packing.bits(self._gauge.slots), ~packing.bits(graph.amounts)
+        self._kept = packing.bits(graph.slots_of(graph.sketch.lasting))
+        self._least_time = 1 + reserve if countdown and not problem.terms.sparing else -inf
+        self._most_time = len(graph.values[countdown.slot]) - 1 if countdown else 0
+        price = EXPLORE.cost(self._house)
+        is_time = countdown and price.what and price.what.name == graph.variables[countdown.slot].name
+        self._price = (max(0, min(price.die.faces)) if price.die else price.amount) if is_time else 0
+
+    def plan(self, manner: Manner) -> Plan | None:
+        starts = [self._root]
+        for _ in range(_MOST_RUNS if manner.restarts and self._kept and self._problem.restarts else 1):
+            *others, last = self._search(starts, manner) or starts
+            if type(last.post) is not Post:
+                way = self._trimmed(last.way())
+                self.spare = way[-1].time
+                return self._as_a_plan(way)
+            if not (starts := self._in_the_next_run([*others, last], starts[0])):
+                break
+        return None
+
+    def _search(self, nodes: Sequence[_Node], manner: Manner) -> list[_Node]:
+        """All that it has kept. The last is at the goal, if any is."""
+        cheapest, alike, kept = dict[Hashable, float](), Counter[Hashable](), list[_Node]()
+        (width, haste, _), nearest, idle = manner, inf, 0
+        while nodes and idle < _PATIENCE:
+            self._problem.graph.space.budget.check()
+            children: dict[Hashable, _Node] = {}
+            for node in nodes:
+                for child in self._children(node, self._packing.changes_at(node.post)):
+                    post, state, time, cost, visit, _, _ = child
+                    key = post, state & self._relevant, visit and self._owed(visit)
+                    if (total := cost - haste * time) < cheapest.get(key, inf):
+                        cheapest[key], children[key] = total, child
+            if arrived := [one for one in children.values() if type(one.post) is not Post]:
+                return [min(arrived, key=lambda one: (-one.time, one.cost))]
+            nodes, idle, ranked = [], idle + 1, self._ranked(list(children.values()), haste)
+            if idle > _STALLED:  # the way on may be a costly one
+                nearer = sorted(ranked, key=itemgetter(0))[: width // 2]
+                ranked = [*nearer, *(one for one in ranked if one[0] > nearer[-1][0])]
+            for distance, node in ranked:
+                alike[key := (node.post, distance, node.time)] += 1
+                if alike[key] <= _ALIKE:
+                    nodes.append(node)
+                    nearest, idle = min(nearest, distance), idle * (distance >= nearest)
+                    if len(nodes) == width:
+                        break
+            kept += nodes
+        return kept
+
+    def _ranked(self, nodes: Sequence[_Node], haste: int = 0) -> list[tuple[int, _Node]]:
+        """The hopeful ones, each with its distance."""
+        self._problem.work += 1 + len(nodes) // _STATES_PER_ESTIMATE
+        distances = self._gauge.distances([one.post for one in nodes], [one.state for one in nodes])
+        ranks = sorted(
+            (distance + node.cost - haste * node.time, distance, at)
+            for at, (node, distance) in enumerate(zip(nodes, distances, strict=True))
+            if distance is not None
+        )
+        return [(distance, nodes[at]) for _, distance, at in ranks]
+
+    def _in_the_next_run(self, nodes: Sequence[_Node], start: _Node) -> list[_Node]:
+        """From the first of these to have kept what helps most."""
+        firsts = {one.state & self._kept: one for one in reversed(nodes)}
+        firsts.pop(start.state & self._kept, None)
+        afresh = [
+            child._replace(cost=0)
+            for node in firsts.values()
+            for child in self._children(node, [self._packing.changes(node.post, Halt.GIVEN_UP)])
+        ]
+        return [node for _, node in self._ranked(afresh)][:1]
+
+    # Steps
+
+    def _children(self, node: _Node, options: Sequence[Changes]) -> Iterator[_Node]:
+        """The transition is passed through at once."""
+        post, state, time, cost, visit, _, _ = node
+        visit = visit or self._arrival(node)
+        is_owed = self._owed(visit)
+        for changes in options:
+            if not (outcomes := changes.at(state)):
+                continue
+            later, price, more = self._after(visit, changes, state)
+            if is_owed and not (later and later.arrival):
+                continue
+            before = self._packing.half_way if changes.label is Halt.GIVEN_UP else time
+            is_suspect = self._has_given_trouble(changes.label)
+            for flips, target, its_time, example in outcomes:
+                if is_suspect and self._problem.is_banned(example):
+                    continue
+                trouble = _AWKWARD if is_suspect and self._problem.is_awkward(example) else 0
+                trouble += self._risks.get(changes.label, 0) if example.has_a_check else 0
+                if (left := min(self._most_time, before - price - its_time)) >= self._least_time:
+                    child = _Node(target, state ^ flips, left, cost + more + trouble, later, node, changes)
+                    if changes.label is None and _is_the_transition(target) and not _is_the_transition(post):
+                        yield from self._children(child, self._packing.changes_at(target))
+                    else:
+                        yield child
+
+    def _arrival(self, node: _Node) -> _Visit:
+        def is_harmless(change: Change) -> bool:
+            return not change.flips & self._relevant and change.time <= 0 and change.target == node.post
+
+        options = self._packing.changes_at(node.post)
+        cards = [
+            one for one in options if type(one.label) is Thread and one.label.card and one.at(node.state)
+        ]
+        harmless = [one for one in cards if any(map(is_harmless, one.at(node.state)))]
+        return _Visit(self._free, self._size, frozenset(cards), frozenset(harmless), node.state)
+
+    def _owed(self, visit: _Visit) -> int:
+        """How many agents have yet to take a card that changes something."""
+        if not visit.agents or self._house.may_stand_back or (self._house.sharing and visit.harmless):
+            return 0
+        return max(0, min(visit.agents, len(visit.unread)) - len(visit.harmless & visit.unread))
+
+    def _after(self, visit: _Visit, changes: Changes, state: Packed) -> tuple[_Visit | None, int, float]:
+        """What is left of the visit after that step, and the step's price in time and beside that."""
+        label, (free, agents, unread, harmless, arrival) = changes.label, visit
+        if type(label) is not Thread:
+            return None, 0, _ROUND * (label is not None)
+        if agents and changes in unread and not (state ^ arrival) & changes.bearing & self._flags:
+            return _Visit(free, agents - 1, unread - {changes}, harmless, arrival), 0, 0
+        if free and label.card:
+            return _Visit(free - 1), 0, 0
+        return _Visit(free), self._price * bool(label.card), _CRYSTAL
+
+    # A way that has been found
+
+    def _trimmed(self, way: list[_Node]) -> list[_Node]:
+        """Without each deed and each round that it can do without."""
+        for at in reversed(range(1, len(way) - 1)):
+            changes, onward = way[at].changes, at + 1
+            label = changes.label if changes else None
+            if type(label) is Location:
+                journeys = (
+                    later for later in range(onward, len(way)) if way[later - 1].post == way[at - 1].post
+                )
+                onward = next(journeys, len(way))
+            if label and onward < len(way) and (fewer := self._followed(way[at - 1], way[onward:])):
+                way = fewer.way() if fewer.time >= way[-1].time else way
+        return way
+
+    def _followed(self, node: _Node, way: Sequence[_Node]) -> _Node | None:
+        """The same steps from another state, as long as they change the same things."""
+        steps = [one for one in way if not _is_the_transition(one.post) or one is way[-1]]
+        for old in steps:
+            assert old.parent
+            first = old.parent if _is_the_transition(old.parent.post) and old.parent.parent else old
+            assert first.parent and first.changes
+            if first.parent.post != node.post:
+                return None
+            wanted = node.state ^ old.state ^ first.parent.state
+            ways = [one for one in self._children(node, [first.changes]) if one.post == old.post]
+            if not ways:
+                return None
+            node = min(ways, key=lambda one: self._mismatch(one, wanted, old))
+        return node
+
+    def _mismatch(self, node: _Node, flags: Packed, old: _Node) -> tuple[int, int, int]:
+        return (
+            ((node.state ^ flags) & self._flags).bit_count(),
+            -node.time,
+            (node.state ^ old.state).bit_count(),
+        )
+
+    def _as_a_plan(self, way: Sequence[_Node]) -> Plan | None:
+        """With each step at its cheapest, as the graph has it."""
+        state, steps, packing = self._start, list[StoryStep](), self._packing
+        for node in way[1:]:
+            assert node.changes
+            ways = self._problem.steps_from(state, node.changes.label)
+            same = [one for one in ways if (one.after.post, packing.pack(one.after)) == node[:2]]
+            if not same:
+                return None
+            steps.append(max(same, key=lambda one: self._problem.graph.time_left(one.after)))
+            state = steps[-1].after
+        return self._problem.as_a_plan(steps)
+
+
+def _is_the_transition(target: Target) -> bool:
+    return type(target) is Post and target.point is not None and target.point.question is TRANSITION

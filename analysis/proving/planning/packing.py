@@ -1,0 +1,95 @@
+"""The story's states as single numbers, for a search that makes a million steps.
+
+A step is worked out once for the values that bear on it. The countdown is kept apart, or few would be alike.
+"""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from typing import NamedTuple, TypeAlias
+
+from ..sketch.legs import Post, Target
+from ..sketch.threads import Arc
+from ..tracing.program import Halt
+from .graph import Label, Slot, StoryGraph, StoryState, StoryStep, by_source
+
+Packed: TypeAlias = int  # two bytes for each slot
+
+
+def packed(numbers: Sequence[int]) -> Packed:
+    return int.from_bytes(array("H", numbers), sys.byteorder)
+
+
+def unpacked(state: Packed, slots: int) -> array[int]:
+    return array("H", state.to_bytes(2 * slots, sys.byteorder))
+
+
+class Change(NamedTuple):
+    """One way for a step to turn out."""
+
+    flips: Packed  # the bits
+    target: Target
+    time: int  # that it takes from the countdown
+    example: StoryStep
+
+
+class Changes:
+    """Of one label at one post. `bearing` has the bits of all the slots that have mattered so far."""
+
+    def __init__(self, packing: Packing, post: Target, label: Label) -> None:
+        self._packing, self.post, self.label = packing, post, label
+        self.bearing, self._known = 0, dict[Packed, list[Change]]()
+
+    def at(self, state: Packed) -> list[Change]:
+        if (known := self._known.get(state & self.bearing)) is None:
+            known, bearing = self._packing.work_out(self.post, self.label, state)
+            if bearing & ~self.bearing:
+                self.bearing |= bearing
+                self._known.clear()
+            self._known[state & self.bearing] = known
+        return known
+
+
+class Packing:
+    """In a packed state, the countdown always stands half way."""
+
+    def __init__(self, graph: StoryGraph, arcs: Sequence[Arc]) -> None:
+        self._graph, self.arcs = graph, by_source(arcs)
+        self.size, self.countdown = len(graph.variables), graph.countdown
+        self.changes, self.changes_at = cache(partial(Changes, self)), cache(self._changes_at)
+        at_first = self.pack(StoryState(Halt.GIVEN_UP, graph.initial))
+        self.half_way = self._graph.time_left(self.unpack(Halt.GIVEN_UP, at_first))
+
+    def bits(self, slots: Iterable[Slot]) -> Packed:
+        numbers = [0] * self.size
+        for slot in slots:
+            numbers[slot] = 0xFFFF
+        return packed(numbers)
+
+    def pack(self, state: StoryState) -> Packed:
+        numbers = list(state.numbers)
+        if self.countdown:
+            numbers[self.countdown.slot] = len(self._graph.values[self.countdown.slot]) // 2
+        return packed(numbers)
+
+    def unpack(self, post: Target, state: Packed) -> StoryState:
+        return StoryState(post, tuple(unpacked(state, self.size)))
+
+    def _changes_at(self, post: Target) -> list[Changes]:
+        assert type(post) is Post
+        return [self.changes(post, label) for label in self._graph.labels(post)]
+
+    def work_out(self, post: Target, label: Label, state: Packed) -> tuple[list[Change], Packed]:
+        """Each outcome in its quickest way; and the bits that bear on them."""
+        start, touched = self.unpack(post, state), set[Slot]()
+        steps = list(self._graph.steps_from(start, label, self.arcs, touched))
+        changes: dict[tuple[Packed, Target], Change] = {}
+        for step in [one for one in steps if one.starts_over == (label is Halt.GIVEN_UP)]:
+            time = self.half_way - self._graph.time_left(step.after)
+            key = state ^ self.pack(step.after), step.after.post
+            if key not in changes or time < changes[key].time:
+                changes[key] = Change(*key, time, step)
+        return list(changes.values()), self.bits(touched)
