@@ -38,7 +38,11 @@ _PLAYER = """async (count) => {
     return performance.now() / 1000;
   };
   const title = await once(() => document.querySelector("#begin")?.onsubmit);
-  document.querySelector("#begin").requestSubmit();
+  const form = document.querySelector("#begin");
+  form.elements.people.value = form.elements.start.selectedOptions[0].dataset.counts.split(" ")[0]; // no bot
+  form.elements.keeps_secrets.checked = false;
+  form.onchange();
+  form.requestSubmit();
   await once(() => document.body.dataset.revision);
   const shown = [];
   for (let tries = 0; shown.length < count && tries < 9 * count; tries++) {
