@@ -47,6 +47,7 @@ _PLAYER = """async (count) => {
   const shown = [];
   for (let tries = 0; shown.length < count && tries < 9 * count; tries++) {
     const { revision } = document.body.dataset;
+    for (const radio of document.querySelectorAll("[type=radio]:enabled")) radio.checked = true;
     const buttons = [...document.querySelectorAll("[data-action=move]:not([data-confirm]) button:enabled")];
     const button = buttons[(tries * 7) % buttons.length];
     if (!button) break;
