@@ -90,9 +90,9 @@ class Inquiry:
             self._traps_by_games,
             self._traps_by_the_sketch,
             self._questions_by_the_sketch,
-            self._win_by_the_sketch,
             self._marks_by_the_sketch,
             self._win_by_games,
+            self._win_by_the_sketch,
             self._by_exploring,
             self._by_the_full_model,
         )

@@ -24,6 +24,7 @@ from .goals import Query
 from .lookout import Snare
 from .planning.problem import Gist
 from .questions import Forecast, Seating, reach
+from .tracing.house_rules import common_prices
 from .tracing.linking import TracingLinker
 from .tracing.program import Program
 from .tracing.tracer import Traced
@@ -63,6 +64,7 @@ class Hints:
         self._report, self._in_hand = report, ""
         self.shown: dict[str, set[str]] = {}
         self.snares: dict[str, list[Snare]] = {}  # for the latest trap, by the question's name
+        self.is_thrifty = bool(common_prices(games.link.mission.house))  # a win takes a beam to plan
         self.awkward: set[Gist] = set()  # deeds that plans had better do without
         self.unfollowed: frozenset[str] = frozenset()
 

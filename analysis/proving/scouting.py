@@ -37,6 +37,7 @@ ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _MODEST = 60  # variables in view, beyond which more detail is tried first
 _EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
+_FIRST_EFFORT = 5_000  # the same for all the wins that come before the other questions
 _FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; then the diagrams are asked
 
 
@@ -50,6 +51,7 @@ class GoalSearch:
         self._lookout = cache(self._trace)
         self._has_served = _DETAILS[0 if self.games.link.mission.house.has("boost") else 1]
         self._plans: dict[tuple[Lookout, str], Plan] = {}
+        self._work = 0  # of all its planning, in estimates
         self._toured, self._novel = set[object](), 0  # what has been tried, and beside how many novel games
 
     def _trace(self, detail: Detail) -> Lookout | None:
@@ -98,12 +100,20 @@ class GoalSearch:
         if not (lookout := by or self.lookout):
             return None
         problem, is_to_win = lookout.problem(is_wanted, terms, more), name == WIN.name
+        memory = self.prover.memory
         risks = cache(partial(lookout.handling.risks, start.state))
-        planner = Planner(problem, _EFFORT_TO_WIN if is_to_win else _EFFORT, risks, is_thrifty=is_to_win)
+        planner = Planner(
+            problem,
+            _EFFORT_TO_WIN if is_to_win else _EFFORT,
+            risks,
+            is_thrifty=is_to_win and memory.is_thrifty,
+        )
         pursuit = Pursuit(
             self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
         )
         line = pursuit.play(start, self._plans.get((lookout, name), ()) if name else None)
+        memory.is_thrifty |= is_to_win and planner.has_a_beam_served
+        self._work += problem.work
         if name and pursuit.plan:
             self._plans[lookout, name] = pursuit.plan
         self.prover.seen += pursuit.seen if is_real else ()
@@ -112,15 +122,14 @@ class GoalSearch:
     def look_for(
         self, question: Query, results: dict[Seating, Result], *, one_is_enough: bool, is_patient: bool = True
     ) -> None:
-        """Puts in the results for which it finds a game. Unless it `is_patient`, it plans up to a failure."""
+        """Puts in the results for which it finds a game. Unless it `is_patient`, it soon stops planning."""
         prover, (name, goal, *_), failures = self.prover, question, 0
         prover.memory.work_on(name)
         due = [one for one in prover.seatings if one not in results]
         for orders in by_party(due) if due and self._may_reach(due, question) else ():
-            is_hopeful = failures < (
-                1 if not is_patient else _FAILURES if any(results.values()) else _FIRST_FAILURES
-            )
+            is_hopeful = failures < (_FAILURES if any(results.values()) else _FIRST_FAILURES)
             for seating in orders:
+                is_hopeful &= is_patient or (not failures and self._work < _FIRST_EFFORT)
                 is_known = prover.repertoire.knows(name, len(seating))
                 line = prover.repertoire.performed(name, prover.start(seating), goal) if is_known else None
                 if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):

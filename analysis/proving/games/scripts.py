@@ -136,11 +136,12 @@ class Repertoire:
                 self._latest[cast] = line
                 return line
             record.failures.append(parts)
-            if other := self._latest.pop(cast, None):
-                first = self._games.start(other.state.seats).state
-                self._by_host[cast] = script_of(first, other.moves(), by_host=True)
-                if line := played(self._by_host[cast]):
-                    return line
+        self._by_host.pop(cast, None)
+        if other := self._latest.pop(cast, None):
+            script = script_of(self._games.start(other.state.seats).state, other.moves(), by_host=True)
+            if line := played(script):
+                self._by_host[cast] = script
+                return line
         return None
 
 

@@ -69,7 +69,7 @@ class Beam:
         graph, countdown, program = problem.graph, packing.countdown, problem.graph.sketch.program
         self._house, self._size = program.link.mission.house, len(program.seats)
         self._free = allowance(program.probe).free_explorers
-        self._risks, self._has_given_trouble = risks, cache(problem.has_given_trouble)
+        self._risks, self._trouble = risks, cache(self._trouble_of)
         self.spare = 0  # the time that its latest plan leaves
         self._root = _Node(start.post, packing.pack(start), graph.time_left(start), visit=_Visit(0))
         frozen = [*problem.frozen, *([countdown.slot] if countdown else [])]
@@ -159,18 +159,28 @@ class Beam:
             if is_owed and not (later and later.arrival):
                 continue
             before = self._packing.half_way if changes.label is Halt.GIVEN_UP else time
-            is_suspect = self._has_given_trouble(changes.label)
-            for flips, target, its_time, example in outcomes:
-                if is_suspect and self._problem.is_banned(example):
-                    continue
-                trouble = _AWKWARD if is_suspect and self._problem.is_awkward(example) else 0
-                trouble += self._risks.get(changes.label, 0) if example.has_a_check else 0
-                if (left := min(self._most_time, before - price - its_time)) >= self._least_time:
+            for change in outcomes:
+                flips, target, its_time, trouble = (
+                    change.flips,
+                    change.target,
+                    change.time,
+                    self._trouble(change),
+                )
+                if (
+                    left := min(self._most_time, before - price - its_time)
+                ) >= self._least_time and trouble < inf:
                     child = _Node(target, state ^ flips, left, cost + more + trouble, later, node, changes)
                     if changes.label is None and _is_the_transition(target) and not _is_the_transition(post):
                         yield from self._children(child, self._packing.changes_at(target))
                     else:
                         yield child
+
+    def _trouble_of(self, change: Change) -> float:
+        """That a real game may have with it."""
+        step, problem = change.example, self._problem
+        if problem.is_banned(step):
+            return inf
+        return _AWKWARD * problem.is_awkward(step) + self._risks.get(step.label, 0) * step.has_a_check
 
     def _arrival(self, node: _Node) -> _Visit:
         def is_harmless(change: Change) -> bool:

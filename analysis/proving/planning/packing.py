@@ -8,8 +8,9 @@ from __future__ import annotations
 import sys
 from array import array
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from ..sketch.legs import Post, Target
 from ..sketch.threads import Arc
@@ -27,7 +28,8 @@ def unpacked(state: Packed, slots: int) -> array[int]:
     return array("H", state.to_bytes(2 * slots, sys.byteorder))
 
 
-class Change(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Change:
     """One way for a step to turn out."""
 
     flips: Packed  # the bits

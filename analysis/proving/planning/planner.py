@@ -25,6 +25,7 @@ from .problem import Plan, Problem
 
 _ALTERNATIVES = 3  # ways for one deed to turn out, that are tried
 _EFFORT_PER_SUBGOAL = 8
+_BRIEF, _BRIEF_PER_SUBGOAL = 150, 4  # estimates, for the dives that come before a beam
 _PRECAUTIONS = 8
 _BEAMS = Manner(24, 4, False), Manner(48, 3, True), Manner(72, 4, True)
 _TRIMMINGS = 30  # that are tried on one plan
@@ -68,7 +69,7 @@ class Planner:
         self.problem, self.graph, self._effort, self._is_thrifty = problem, problem.graph, effort, is_thrifty
         self._rng, self._limit, self._longest = Random(0), 0, 0
         self._reserve = self._spare = 0  # the time that a plan has to leave, and that the last has left
-        self._has_a_beam_served = False
+        self.has_a_beam_served = False
         self._risks = risks
         self._overtaken: StoryState | None = None  # the first of a dive from which to go on ends the game
         self._seen: set[StoryState] = set()
@@ -82,7 +83,7 @@ class Planner:
         numbers = tuple(
             graph.initial[at] if at in graph.party else one for at, one in enumerate(start.numbers)
         )
-        plan = self.plan(start._replace(numbers=numbers), share=1 / 12 if self._is_thrifty else 1 / 4)
+        plan = self.plan(start._replace(numbers=numbers), share=1 / 2 if graph.prices else 1 / 6)
         return plan and self.problem.followed(plan, start)
 
     def plan(self, start: StoryState, share: float = 1, *, is_under_way: bool = False) -> Plan | None:
@@ -92,17 +93,15 @@ class Planner:
             self.problem.frozen.clear()
             if plan:
                 return plan
-        if not self._is_thrifty:
-            return (
-                self._search(start, share / 4)
-                or self._by_beam(start, share / 2)
-                or self._search(start, share)
-            )
-        plan = self._by_beam(start, share / 2, _BEAMS[:1] if is_under_way else _BEAMS)
-        self._has_a_beam_served |= bool(plan)
-        if self._has_a_beam_served or (is_under_way and self.graph.prices):
+        if self.problem.counts_a_loss:  # that may be to let time run out, which a beam never does
+            return self._search(start, share)
+        if not self._is_thrifty and (plan := self._search(start, share, is_brief=True)):
             return plan
-        return self._search(start, share / 8 if is_under_way else share)
+        plan = self._by_beam(start, share / 2, is_under_way=is_under_way)
+        self.has_a_beam_served |= bool(plan)
+        if self.has_a_beam_served or (is_under_way and self._is_thrifty):
+            return plan
+        return self._search(start, share)
 
     def begin_again(self, *, was_late: bool) -> None:
         """After a game that has failed. A real one needs more time than a plan."""
@@ -116,23 +115,26 @@ class Planner:
             self._longest = estimate.distance
         self._limit = self.problem.work + int(share * (self._effort - self.problem.work))
 
-    def _by_beam(
-        self, start: StoryState, share: float, manners: Sequence[Manner] = _BEAMS[:1]
-    ) -> Plan | None:
+    def _by_beam(self, start: StoryState, share: float, *, is_under_way: bool) -> Plan | None:
         if (estimate := self.problem.estimate(start)) is None:
             return None
         self._allow(estimate, share)
-        beam = Beam(self.problem, start, self._reserve if len(manners) > 1 else 0, self._risks())
+        beam = Beam(self.problem, start, 0 if is_under_way else self._reserve, self._risks())
+        manners = _BEAMS if self.problem.is_for_an_ending and not is_under_way else _BEAMS[:1]
         for manner in takewhile(lambda _: self.problem.work < self._limit, manners):
             if plan := beam.plan(manner):
-                self._spare = beam.spare if len(manners) > 1 else self._spare
+                self._spare = self._spare if is_under_way else beam.spare
                 return plan
         return None
 
-    def _search(self, start: StoryState, share: float) -> Plan | None:
+    def _search(self, start: StoryState, share: float, *, is_brief: bool = False) -> Plan | None:
         self._seen.clear()
         nodes = [root] if (root := self._node(start)) else []
         self._allow(root.estimate if root else None, share)
+        if root and is_brief:
+            self._limit = min(
+                self._limit, self.problem.work + _BRIEF + _BRIEF_PER_SUBGOAL * root.estimate.distance
+            )
         for dive in count():
             if not nodes or self.problem.work >= self._limit:
                 break

@@ -46,6 +46,9 @@ class Problem:
         self.graph, self.terms, self.estimator = graph, terms, estimator
         self.restarts = terms.restarting and bool(graph.restarts)
         self.is_for_an_ending = any(isinstance(arc.target, Ending) for arc in goals)
+        self.counts_a_loss = any(
+            isinstance(arc.target, Ending) and arc.target.result != "win" for arc in goals
+        )
         self.work = 0  # so far, in estimates
         restarts = [*graph.last_of_a_run, *graph.restarts] if self.restarts else []
         self.packing = packing((*goals, *graph.onward, *restarts))
@@ -86,10 +89,7 @@ class Problem:
         self._awkward.update(map(self._gist, steps))
 
     def is_awkward(self, step: StoryStep) -> bool:
-        return type(step.label) is Thread and self._gist(step) in self._awkward
-
-    def has_given_trouble(self, label: Label) -> bool:
-        return any(name == repr(label) for name, _, _ in self._awkward)
+        return bool(self._awkward) and type(step.label) is Thread and self._gist(step) in self._awkward
 
     def _gist(self, step: StoryStep) -> Gist:
         names = (self.graph.variables[at].name for at in step.changed if at not in self.graph.amounts)
@@ -111,7 +111,7 @@ class Problem:
         return [one for one in steps if not self.is_banned(one)] if self._banned else steps
 
     def is_banned(self, step: StoryStep) -> bool:
-        return self._likeness(step) in self._banned
+        return bool(self._banned) and self._likeness(step) in self._banned
 
     def followed(self, plan: Plan, state: StoryState) -> Plan | None:
         """The same deeds from another state, but for those that are done, if they still come to the goal."""

@@ -69,7 +69,7 @@ class Pursuit:
         self._planner = planner
         self._problem, self._graph = planner.problem, planner.graph
         self.seen: list[Line] = []
-        self.plan: Plan = ()  # the one that has come to the goal
+        self.plan: Plan = ()  # the one that has come to the goal; or has set out for it, if the game strayed
 
     def play(self, start: Line, known: Plan | None = None) -> Line | None:
         """If it is one of many like games, `known` is the plan that has served the last, or is empty."""
@@ -79,11 +79,15 @@ class Pursuit:
         if (state := self._graph.state_of(line.state, self._problem.terms)) is None:
             return None
         stages, plan = [_Stage(line, state, ())], None
+        outset: Plan = ()
         if known is not None:
             plan = self._problem.followed(known, state) if known else self._planner.plan_for_anyone(state)
         for _ in range(_PLANS):
             if plan := plan or self._planner.plan(stages[-1].state, is_under_way=len(stages) > 1):
+                outset = plan if len(stages) == 1 else outset
                 if line := self._carried_out(plan, stages):
+                    is_whole = known is None or self._problem.followed(self.plan, state)
+                    self.plan = self.plan if is_whole else outset
                     return line
             elif len(stages) > 1 and self._graph.prices and known is not None:  # time may be too short by now
                 self._planner.begin_again(
