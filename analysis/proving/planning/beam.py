@@ -114,7 +114,7 @@ class Beam:
                 nearer = sorted(ranked, key=itemgetter(0))[: width // 2]
                 ranked = [*nearer, *(one for one in ranked if one[0] > nearer[-1][0])]
             for distance, node in ranked:
-                alike[key := (node.post, distance, node.time)] += 1
+                alike[key := (node.post, distance, node.time, node.visit and self._owed(node.visit))] += 1
                 if alike[key] <= _ALIKE:
                     nodes.append(node)
                     nearest, idle = min(nearest, distance), idle * (distance >= nearest)
