@@ -114,6 +114,7 @@ class GoalSearch:
         line = pursuit.play(start, self._plans.get((lookout, name), ()) if name else None)
         memory.is_thrifty |= is_to_win and planner.has_a_beam_served
         self._work += problem.work
+        problem.forget()
         if name and pursuit.plan:
             self._plans[lookout, name] = pursuit.plan
         self.prover.seen += pursuit.seen if is_real else ()

@@ -114,8 +114,8 @@ class Beam:
                 nearer = sorted(ranked, key=itemgetter(0))[: width // 2]
                 ranked = [*nearer, *(one for one in ranked if one[0] > nearer[-1][0])]
             for distance, node in ranked:
-                alike[key := (node.post, distance, node.time, node.visit and self._owed(node.visit))] += 1
-                if alike[key] <= _ALIKE:
+                alike[outlook := (node.post, distance, node.time, node.visit and self._owed(node.visit))] += 1
+                if alike[outlook] <= _ALIKE:
                     nodes.append(node)
                     nearest, idle = min(nearest, distance), idle * (distance >= nearest)
                     if len(nodes) == width:
@@ -177,10 +177,13 @@ class Beam:
 
     def _trouble_of(self, change: Change) -> float:
         """That a real game may have with it."""
-        step, problem = change.example, self._problem
+        risk, problem = self._risks.get(change.label, 0) * change.has_a_check, self._problem
+        if not problem.has_given_trouble(change.label):
+            return risk
+        step = self._packing.step_of(change)
         if problem.is_banned(step):
             return inf
-        return _AWKWARD * problem.is_awkward(step) + self._risks.get(step.label, 0) * step.has_a_check
+        return _AWKWARD * problem.is_awkward(step) + risk
 
     def _arrival(self, node: _Node) -> _Visit:
         def is_harmless(change: Change) -> bool:

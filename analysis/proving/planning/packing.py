@@ -35,7 +35,10 @@ class Change:
     flips: Packed  # the bits
     target: Target
     time: int  # that it takes from the countdown
-    example: StoryStep
+    has_a_check: bool
+    post: Target
+    label: Label
+    example: Packed  # a state in which it can be made
 
 
 class Changes:
@@ -80,6 +83,17 @@ class Packing:
     def unpack(self, post: Target, state: Packed) -> StoryState:
         return StoryState(post, tuple(unpacked(state, self.size)))
 
+    def step_of(self, change: Change) -> StoryStep:
+        """To keep each would take gigabytes."""
+        before, numbers = (
+            self.unpack(change.post, change.example),
+            unpacked(change.example ^ change.flips, self.size),
+        )
+        if countdown := self.countdown:
+            numbers[countdown.slot] += change.time if countdown.last else -change.time
+        after = StoryState(change.target, tuple(numbers))
+        return StoryStep(change.label, before, after, frozenset(), has_a_check=change.has_a_check)
+
     def _changes_at(self, post: Target) -> list[Changes]:
         assert type(post) is Post
         return [self.changes(post, label) for label in self._graph.labels(post)]
@@ -93,5 +107,5 @@ class Packing:
             time = self.half_way - self._graph.time_left(step.after)
             key = state ^ self.pack(step.after), step.after.post
             if key not in changes or time < changes[key].time:
-                changes[key] = Change(*key, time, step)
+                changes[key] = Change(*key, time, step.has_a_check, post, label, state)
         return list(changes.values()), self.bits(touched)

@@ -91,6 +91,13 @@ class Problem:
     def is_awkward(self, step: StoryStep) -> bool:
         return bool(self._awkward) and type(step.label) is Thread and self._gist(step) in self._awkward
 
+    def has_given_trouble(self, label: Label) -> bool:
+        return repr(label) in {name for name, _, _ in self._awkward}
+
+    def forget(self) -> None:
+        """The steps take much memory, and no garbage is collected during a proof."""
+        self._steps.cache_clear()
+
     def _gist(self, step: StoryStep) -> Gist:
         names = (self.graph.variables[at].name for at in step.changed if at not in self.graph.amounts)
         return repr(step.label), step.has_a_check, frozenset(names)
