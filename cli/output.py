@@ -21,7 +21,7 @@ _EXTRAS = {
     **dict.fromkeys(("pygls", "lsprotocol"), "lsp"),
     **dict.fromkeys(("ifaddr", "starlette", "uvicorn", "websockets", "segno"), "serve"),
     "typst": "print",
-    **dict.fromkeys(("charset_normalizer", "fontpkg_crimson_text", "nicegui"), "studio"),
+    **dict.fromkeys(("fontpkg_crimson_text", "nicegui"), "studio"),
     **dict.fromkeys(("deno", "fastjsonschema", "grimp", "pooch"), "export"),
 }
 _STYLES: dict[str, dict[str, Any]] = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .common.testing import Test, TestResult, Trial
 from .kernel.errors import ContentError, IllegalMoveError
 from .kernel.events import Event
-from .kernel.moves import CHANCE, Move, Quoted
+from .kernel.moves import CHANCE, Move, Quoted, count_players_moves
 from .kernel.state import State
 from .kernel.things import STANDARD, Content
 from .language import VOCABULARY
@@ -98,7 +98,7 @@ class Playthrough:
             raise IllegalMoveError(tr("A note may have {:,} characters.", LONGEST_NOTE))
         if len(self.notes_of([seat])) >= MOST_NOTES:
             raise IllegalMoveError(tr("A player may leave {} notes. Remove one first.", MOST_NOTES))
-        made = sum(not move.startswith(f"{CHANCE}:") for move in self.moves())
+        made = count_players_moves(self.moves())
         note = Note(seat, made, topic.path, topic.path and topic.label, text)
         self.notes += () if note in self.notes else (note,)
         return note

@@ -4,9 +4,9 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 import httpx
+from browsers import comes_true
 
 
 class Studio:
@@ -51,8 +51,4 @@ def post(link, **fields):
 
 def eventually(condition):
     """Only a test that fails waits for long."""
-    for _ in range(1200):
-        if condition():
-            return
-        time.sleep(0.05)
-    raise AssertionError("It never came to that.")
+    assert comes_true(condition, seconds=60), "It never came to that."

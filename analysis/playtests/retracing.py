@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...runtime import Game, IllegalMoveError, Move, Place, State
 from ...runtime.common.riddles import Riddle
 from ...runtime.kernel.flows import Flow
-from ...runtime.kernel.moves import CHANCE, parse_move
+from ...runtime.kernel.moves import CHANCE, count_players_moves, parse_move
 from ...runtime.kernel.text import listed
 from ...runtime.missions.mission import RUN
 from ...runtime.saves.history import History
@@ -61,11 +61,11 @@ class SavedGame:
 
     @property
     def moves(self) -> int:
-        return _players_moves(self.sent.history.written)
+        return count_players_moves(self.sent.history.written)
 
     @property
     def moves_followed(self) -> int:
-        return _players_moves(self.sent.history.followed)
+        return count_players_moves(self.sent.history.followed)
 
     @property
     def is_followed(self) -> bool:
@@ -165,10 +165,6 @@ def _note_stall(saved: SavedGame, stall: Stall) -> None:
 def _riddles(game: Game, state: State) -> dict[Riddle, Spot]:
     asks = (one for one in branches(game, state) if one.word == "ask")
     return {game.running_form(one.node): Spot(one.what, one.place) for one in asks}
-
-
-def _players_moves(texts: Iterable[str]) -> int:
-    return sum(not text.startswith(f"{CHANCE}:") for text in texts)
 
 
 def _readable(texts: Iterable[str]) -> Iterator[Move]:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 
-from ...runtime import CHANCE, FileError, Game, Playthrough
+from ...runtime import FileError, Game, Playthrough
+from ...runtime.kernel.moves import count_players_moves
 from ...runtime.kernel.phrasebook import Phrasebook
 from ...table.seating import Seating
 from ...table.storage import Storage
@@ -30,7 +31,7 @@ class PageStorage(Storage):
     def write(self, playthrough: Playthrough) -> None:
         super().write(playthrough)
         state = playthrough.state
-        moves = sum(not move.startswith(f"{CHANCE}:") for move in playthrough.moves())
+        moves = count_players_moves(playthrough.moves())
         about = {
             "game": state.rules.name,
             "label": state.rules.billing,

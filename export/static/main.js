@@ -1,9 +1,10 @@
 // From the title page to the table. The way back is to load the page again.
 
+import { attempt } from "./attempt.js";
 import { on, takeUp } from "./engine.js";
 import { unpacked, withArt } from "./parcels.js";
 import { part } from "./parts.js";
-import { attempt, download, hasGoneOnElsewhere, keep, keptGames } from "./shelf.js";
+import { download, hasGoneOnElsewhere, keep, keptGames } from "./shelf.js";
 import { goOnWith, pauseOfBots, showTitle } from "./title.js";
 
 const languages = document.documentElement.dataset.languages.split(" ");

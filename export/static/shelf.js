@@ -1,6 +1,8 @@
 // The games that this browser keeps. Pages of other games may share it, so each game has a place of its own,
 // and only a later state of the same game, in the same version, is ever written over it.
 
+import { attempt } from "./attempt.js";
+
 const PREFIX = "questwright game ";
 const { mark } = document.documentElement.dataset;
 
@@ -51,12 +53,4 @@ export function download({ title, text }) {
   const stamp = new Date().toLocaleString("sv").slice(0, 16).replace(":", "");
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   Object.assign(document.createElement("a"), { href, download: `${title} ${stamp}.json` }).click();
-}
-
-export function attempt(access) {
-  try {
-    return access();
-  } catch {
-    return null;
-  }
 }

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple, Self, TypeAlias
@@ -128,3 +128,8 @@ def move(seat: str, verb: str, *arguments: Argument) -> Move:
 def moves_for_each(seat: str, verb: str, arguments: tuple[Argument, ...] | range) -> tuple[Move, ...]:
     """One move for each distinct argument."""
     return tuple(Move(seat, verb, (argument,)) for argument in dict.fromkeys(arguments))
+
+
+def count_players_moves(written: Iterable[str]) -> int:
+    """Of moves as a save has them, those that are not the outcome of a draw."""
+    return sum(not move.startswith(f"{CHANCE}:") for move in written)

@@ -16,7 +16,8 @@ from starlette.staticfiles import StaticFiles
 
 from ...analysis.approaches import Approach, approach, from_the_start, title_at
 from ...compiler.project import source_from
-from ...runtime import CHANCE, Game, Place, QuestwrightError
+from ...runtime import Game, Place, QuestwrightError
+from ...runtime.kernel.moves import count_players_moves
 from ...runtime.language import SYSTEMS
 from ...runtime.origins import Phrases, PlacingLinker, nodes_at
 from ...table.app import HEADERS, make_app
@@ -189,8 +190,8 @@ async def _compiled(test: str = "") -> Game:
 
 def _account(found: Approach) -> str:
     """How the game came to be there."""
-    draws = sum(move.startswith(f"{CHANCE}:") for move in found.moves)
-    moves, missed = len(found.moves) - draws, f"No way to “{found.missed}” was found. " * bool(found.missed)
+    moves = count_players_moves(found.moves)
+    draws, missed = len(found.moves) - moves, f"No way to “{found.missed}” was found. " * bool(found.missed)
     if moves:
         way = f"The studio played {moves} move{'s' * (moves > 1)} from the start to “{found.goal}”"
     else:

@@ -1,9 +1,10 @@
 // One hint at a time, and each only once for this link in this browser.
 
+import { attempt } from "./attempt.js";
 import { part } from "./parts.js";
 
 const NAME = `hints ${location.pathname}`;
-const seen = new Set(remembering(() => JSON.parse(localStorage.getItem(NAME))));
+const seen = new Set(attempt(() => JSON.parse(localStorage.getItem(NAME))));
 const shown = () => part("hints").querySelector(":scope > :not([hidden])");
 
 export function showHint() {
@@ -27,15 +28,6 @@ export function forgetHints() {
 }
 
 function keep() {
-  remembering(() => localStorage.setItem(NAME, JSON.stringify([...seen])));
+  attempt(() => localStorage.setItem(NAME, JSON.stringify([...seen])));
   showHint();
-}
-
-// A browser may refuse to store anything. The hints then return with the next visit.
-function remembering(access) {
-  try {
-    return access();
-  } catch {
-    return [];
-  }
 }

@@ -1,11 +1,12 @@
 // Plays the sounds that come with the story, unless this browser has been told not to.
 
+import { attempt } from "./attempt.js";
 import { part } from "./parts.js";
 
 const MUTED = "muted";
 const sounds = () => [...part("story").querySelectorAll("audio")];
 
-let isMuted = remembering(() => localStorage.getItem(MUTED) !== null);
+let isMuted = attempt(() => localStorage.getItem(MUTED)) !== null;
 let known = null; // the sounds that have had their turn; none before the first news
 let waiting = []; // a browser plays nothing before the first tap
 let place;
@@ -42,18 +43,9 @@ function showMuting() {
   document.querySelector(".mute")?.setAttribute("aria-pressed", isMuted);
 }
 
-// A browser may refuse to store anything. It then stays muted for this visit.
-function remembering(access) {
-  try {
-    return access();
-  } catch {
-    return false;
-  }
-}
-
 addEventListener("click", ({ target }) => {
   if (!target.closest(".mute")) return play(waiting);
   setMuted(!isMuted);
-  remembering(() => (isMuted ? localStorage.setItem(MUTED, "yes") : localStorage.removeItem(MUTED)));
+  attempt(() => (isMuted ? localStorage.setItem(MUTED, "yes") : localStorage.removeItem(MUTED)));
 });
 addEventListener("storage", ({ key, newValue }) => key === MUTED && setMuted(newValue !== null)); // in another tab

@@ -85,10 +85,10 @@ def show_gambles(output: Output, gambles: Gambles, asked: Sequence[Gamble], *, i
 def _sources() -> Sequence[Source]:
     """A bundle has none."""
     from ....compiler import read_project
-    from ...paths import locate
+    from ...paths import is_source, locate
 
     path = locate(click.get_current_context().params["path"])
-    return read_project(path).sources if path.is_dir() or path.suffix.lower() == ".qw" else ()
+    return read_project(path).sources if is_source(path) else ()
 
 
 def _data(odds: GambleOdds, *, in_full: bool) -> dict[str, object]:

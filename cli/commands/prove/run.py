@@ -12,7 +12,7 @@ from ....runtime.missions.terms import in_house_terms
 from ...content import load_game
 from ...options import ProofOptions, party_of
 from ...output import FAULT, Output, paint
-from ...paths import locate, root_of
+from ...paths import is_source, locate, root_of
 from ...progress import painted, proof_on_screen
 
 _MOST_OPEN_ROWS = 5
@@ -23,8 +23,7 @@ def run_proof(
 ) -> None:
     game = load_game(output, path)
     source = locate(path)
-    is_source = source.is_dir() or source.suffix.lower() == ".qw"
-    sources = {one.name: one for one in read_project(source).sources} if is_source else {}
+    sources = {one.name: one for one in read_project(source).sources} if is_source(source) else {}
     waiting = Waiting(game, options.limits(), party_of(party), start)
     try:
         with proof_on_screen() as show:
