@@ -10,10 +10,10 @@ from ..compiler.tables import TABLE
 from ..dsl.diagnostics import Diagnostic, Span
 from ..dsl.lines import split_code
 from ..dsl.syntax_errors import PROSE_HINT
+from .indentation import STEP, indent_of
 from .projects import Snapshot
 from .standing import capitalised
 
-_STEP = "  "
 _BEFORE_PROSE = re.compile(r'\s*(?:[a-z](?:[^:"]|"[^"]*")*: +(?=\S))?')  # as in `fail: He turns away.`
 _FARTHEST = 300  # lines, that are looked at above a mistake and moved below it
 
@@ -50,7 +50,7 @@ def _moving(snapshot: Snapshot, diagnostic: Diagnostic) -> Fix | None:
     source, number = diagnostic.span.source, diagnostic.span.line
     line, *below = source.lines[number - 1 : number + _FARTHEST]
     above = list(filter(_counts, reversed(source.lines[max(0, number - _FARTHEST) : number - 1])))
-    old = _indent(line)
+    old = indent_of(line)
     if not above or (old and _word(line) in margin_words(snapshot)):
         new, title = "", "Move it to the margin"
     elif diagnostic.code == "indentation" or (not old and line.startswith(">")):
@@ -68,8 +68,8 @@ def _moving(snapshot: Snapshot, diagnostic: Diagnostic) -> Fix | None:
 def _likeliest_indent(line: str, above: Sequence[str]) -> tuple[str, str]:
     """With the title of the fix. `above` has the nearest line first."""
     if split_code(above[0].strip())[0].endswith(":") and not _word(above[0]).startswith(">"):
-        return _indent(above[0]) + (
-            "\t" if "\t" in _indent(above[0]) else _STEP
+        return indent_of(above[0]) + (
+            "\t" if "\t" in indent_of(above[0]) else STEP
         ), "Indent it under the line above"
     open_lines = [above[0]]
     for one in above:
@@ -77,20 +77,22 @@ def _likeliest_indent(line: str, above: Sequence[str]) -> tuple[str, str]:
             open_lines.append(one)
     model = min(
         open_lines,
-        key=lambda one: (_word(one) != _word(line), not _indent(one), abs(_width(one) - _width(line))),
+        key=lambda one: (_word(one) != _word(line), not indent_of(one), abs(_width(one) - _width(line))),
     )
     words = model.split()
-    return _indent(model), f"Line it up with `{' '.join(words[:2])}{' …' * (len(words) > 2)}`"
+    return indent_of(model), f"Line it up with `{' '.join(words[:2])}{' …' * (len(words) > 2)}`"
 
 
 def _going_with(line: str, below: Sequence[str], new: str) -> Iterator[str]:
     """Its block, unless that stands right already; and the lines that have strayed as it has."""
-    old = _indent(line)
+    old = indent_of(line)
     first = next(filter(_counts, below), "")
-    if _width(first) > _width(line) and _indent(first) in (new + _STEP, new + "\t"):
+    if _width(first) > _width(line) and indent_of(first) in (new + STEP, new + "\t"):
         return
     for one in below:
-        is_alike = _indent(one) == old and (one.startswith(">") and line.startswith(">") if not old else new)
+        is_alike = indent_of(one) == old and (
+            one.startswith(">") and line.startswith(">") if not old else new
+        )
         is_within = one.startswith(old) and _width(one) > _width(line) and not line.startswith(">")
         if one.strip() and not (is_alike or is_within):
             return
@@ -101,12 +103,8 @@ def _counts(line: str) -> bool:
     return line.strip()[:1] not in ("", "#")
 
 
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
 def _width(line: str) -> int:
-    return len(_indent(line).expandtabs(4))
+    return len(indent_of(line).expandtabs(4))
 
 
 def _word(line: str) -> str:

@@ -12,9 +12,8 @@ from ..runtime.common.pictures import FILES
 from ..runtime.kernel.moves import Quoted
 from .around import Holder, holders
 from .hover import title_in
+from .indentation import STEP, indent_of
 from .projects import Snapshot
-
-_INDENT = "  "
 
 
 class Use(TypedDict):
@@ -65,17 +64,13 @@ def _adding(snapshot: Snapshot, holder: Holder, field: str) -> types.TextEdit:
     head_end = line.span(line.terms[-1].end, line.terms[-1].end)
     head = lines[head_end.line - 1]
     is_below = first is not None and first.number > head_end.line
-    indent = _indent_of(lines[first.number - 1]) if first and is_below else _indent_of(head) + _INDENT
+    indent = indent_of(lines[first.number - 1]) if first and is_below else indent_of(head) + STEP
     rest = head[head_end.column - 1 :].lstrip().removeprefix(":").strip()
     if first and not is_below:
         written = f":\n{indent}{field}\n{indent}{rest}"
     else:
         written = f":{f'  {rest}' * bool(rest)}\n{indent}{field}"  # the rest is a comment
     return _edit(snapshot, head_end, head_end._replace(column=len(head) + 1), written)
-
-
-def _indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
 
 
 def _edit(snapshot: Snapshot, start: Span, end: Span, text: str) -> types.TextEdit:
