@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterator
 from itertools import dropwhile
-from textwrap import shorten
 from typing import NamedTuple
 
 from ..runtime import Game, Place, State
@@ -86,11 +85,12 @@ def branches(game: Game, state: State, *, with_passages: bool = False) -> list[B
 
 def never_run(game: Game, every: list[Branch], run: Container[int]) -> Iterator[Branch]:
     """The branches of which nothing ran, given the numbers of those that came up."""
-    can_run, has_run = set[int](), set[int]()
+    can_run, has_run = set[int | None](), set[int | None]()
     for number, branch in reversed(list(enumerate(every))):
-        for numbers, holds in ((can_run, branch.flow is not None), (has_run, number in run)):
-            if holds or number in numbers:
-                numbers |= {number} if branch.within is None else {number, branch.within}
+        if branch.flow or number in can_run:
+            can_run.update((number, branch.within))
+        if number in run or number in has_run:
+            has_run.update((number, branch.within))
     cut_short, covered = set[int | None](), set[int | None]()
     for number, branch in enumerate(every):
         if number in has_run:
@@ -173,7 +173,7 @@ def _kind(node: TypedNode) -> str:
 
 def _quoted(text: list[Fragment]) -> str:
     shown = "".join([one.value if isinstance(one, Quote) else "…" for one, _ in text])
-    start = " ".join(shown.replace('"', "'").split())[: 2 * _LONGEST_QUOTE]  # `shorten` is slow
-    return shown and '"{}"'.format(
-        shorten(start, _LONGEST_QUOTE, placeholder=" …") if start[_LONGEST_QUOTE:] else start
-    )
+    quote = " ".join(shown.replace('"', "'").split())
+    if len(quote) > _LONGEST_QUOTE:  # `textwrap.shorten` would take as long as all the rest
+        quote = quote[: _LONGEST_QUOTE - 1].rpartition(" ")[0] + " …"
+    return shown and f'"{quote.lstrip()}"'

@@ -218,7 +218,9 @@ def simulate(
         futures = [executor.submit(_play_bundle, parcel, setup, groups, batch) for batch in batches]
         results: Iterator[_Batch] = (future.result() for future in futures)
     else:
-        results = map(partial(_play_batch, game, every, setup, groups), batches)
+        results = map(
+            partial(_play_batch, game, _Index(every, has_groups=any(groups)), setup, groups), batches
+        )
     played: list[list[Played]] = [[] for _ in groups]
     reached = [Counter[str]() for _ in groups]
     run: set[int] = set()
@@ -256,25 +258,34 @@ class _Parcel:
     bundle: dict[str, Any] = field(compare=False)
 
 
+class _Index:
+    """The branches, as each batch looks them up."""
+
+    def __init__(self, every: list[Branch], *, has_groups: bool) -> None:
+        self.stages = Stages(every if has_groups else [])
+        self.by_flow = {one.flow: number for number, one in enumerate(every) if one.flow}
+        self.passages = {number: one.passage for number, one in enumerate(every) if one.passage}
+
+
 @lru_cache(maxsize=1)
-def _unpacked(parcel: _Parcel, setup: Setup, with_passages: bool) -> tuple[Game, list[Branch]]:
+def _unpacked(parcel: _Parcel, setup: Setup, has_groups: bool) -> tuple[Game, _Index]:
     game = Game(parcel.bundle)
     start = game.start(setup.party, players=setup.players, name=setup.name)
-    return game, branches(game, start, with_passages=with_passages)
+    return game, _Index(branches(game, start, with_passages=has_groups), has_groups=has_groups)
 
 
 @seldom_collected()
 def _play_bundle(parcel: _Parcel, setup: Setup, groups: Sequence[Briefing | None], numbers: range) -> _Batch:
-    game, every = _unpacked(parcel, setup._replace(party=tuple(setup.party)), any(groups))
-    return _play_batch(game, every, setup, groups, numbers)
+    game, index = _unpacked(parcel, setup._replace(party=tuple(setup.party)), any(groups))
+    return _play_batch(game, index, setup, groups, numbers)
 
 
 def _play_batch(
-    game: Game, every: list[Branch], setup: Setup, groups: Sequence[Briefing | None], numbers: range
+    game: Game, index: _Index, setup: Setup, groups: Sequence[Briefing | None], numbers: range
 ) -> _Batch:
     opening, rules = set[Flow](), game.playable(setup.name)
     start = State.at_start(game.content, rules, rules.seat(setup.party, setup.players), 0, opening)
-    stages, seen = Stages(every if any(groups) else []), _Seen(game)
+    stages, seen = index.stages, _Seen(game)
     games: list[list[Played]] = [[] for _ in groups]
     reached = [Counter[str]() for _ in groups]
     for played, visits, briefing in zip(games, reached, groups, strict=True):
@@ -286,7 +297,7 @@ def _play_batch(
             seen.add(state, state.trail)
             if group:
                 visits.update(group.journey.reached)
-    return _Batch(games, reached, seen.numbers(every))
+    return _Batch(games, reached, seen.numbers(index))
 
 
 class _Seen:
@@ -300,14 +311,13 @@ class _Seen:
         self._flows |= trail
         self._held.update(*last.values[HAND : HAND + len(last.seats)])
 
-    def numbers(self, every: list[Branch]) -> set[int]:
+    def numbers(self, index: _Index) -> set[int]:
         names = self._held.union(*(draw.arguments for draw in self.draws))
         things = (self._things.get(name) for name in names if isinstance(name, str))
         flows = self._flows | {thing.body for thing in things if isinstance(thing, Card)}
-        numbers = {number for number, one in enumerate(every) if one.flow in flows}
-        if prose := "\n".join(self.prose):
-            numbers |= {number for number, one in enumerate(every) if one.passage and one.passage in prose}
-        return numbers
+        prose = "\n".join(self.prose)
+        read = {number for number, passage in index.passages.items() if passage in prose}
+        return read | {index.by_flow[flow] for flow in flows if flow in index.by_flow}
 
 
 class _Group:

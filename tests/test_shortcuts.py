@@ -8,9 +8,11 @@ import pytest
 
 from questwright.analysis.clocks.partner import study_of
 from questwright.compiler import compile_text
+from questwright.runtime import Game
 from questwright.runtime.clocks.attempt import HANDS, MOVER
 from questwright.runtime.clocks.placing import objections, placements
 from questwright.runtime.kernel.actions import Menu
+from questwright.runtime.kernel.recall import RecalledFact
 from questwright.runtime.missions.agents import spokesman
 from questwright.runtime.missions.group import ForTheGroup
 from support import ROOT, SHIPPED, TESTS, TIDE_MILL, game_of, random_move, short_name
@@ -60,6 +62,38 @@ def test_a_game_is_the_same_when_nothing_is_remembered(name):
             assert (state.key(), state.events()) == (forgetful.key(), forgetful.events())
             forgetful.settle()
             assert list(state.moves()) == list(forgetful.moves())
+
+
+@pytest.mark.parametrize("name", ["salt_archive", "two_lights", "night_post", "glass_orchard"])
+def test_a_game_is_the_same_when_no_fact_is_recalled(name):
+    game = game_of(ROOT / "missions" / name)
+    forgetful = Game(game.bundle, is_checked=True)
+    forgetful.content.recalls_facts = False
+    for seed in range(20):
+        rng, state, twin = Random(seed), game.start(seed=seed), forgetful.start(seed=seed)
+        while not state.outcome:
+            assert list(state.moves()) == list(twin.moves())
+            state.apply(move := random_move(state, rng))
+            twin.apply(move)
+        assert state.outcome == twin.outcome
+
+
+def test_a_recalled_fact_is_worked_out_again_only_when_something_that_it_has_read_differs():
+    game = compile_text(SPELLS + "flag lit\nflag seen\n").game()
+    state, asked = game.start(), []
+    lit, seen, oil = (game.content.things[name].index for name in ("lit", "seen", "oil"))
+
+    def light(state, seat):
+        asked.append(seat)
+        return state.values[lit] and state.values[oil]
+
+    def given(variable, value):
+        state.values[variable] = value
+        return fact.of(state, 0), len(asked)
+
+    fact = RecalledFact(light)
+    assert [given(oil, 1), given(oil, 2), given(seen, True)] == [(False, 1)] * 3
+    assert [given(lit, True), given(oil, 1), given(oil, 2)] == [(2, 2), (1, 3), (2, 3)]
 
 
 @pytest.mark.parametrize(

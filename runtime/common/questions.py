@@ -10,6 +10,7 @@ from ..kernel.actions import Reason
 from ..kernel.errors import ContentError
 from ..kernel.flows import SECRECY, YOU, Env, Flow, Getter, Question, Result
 from ..kernel.moves import Argument, Barred, Move, Quoted, Stakes, move
+from ..kernel.recall import RecalledFact
 from ..kernel.state import State
 from ..kernel.text import Prose, folded, unstyled
 from ..words.operators import label
@@ -134,6 +135,9 @@ class Choose(Personal):
     options: tuple[Option, ...]
     text: flows.Wording | None = None
 
+    def __post_init__(self) -> None:
+        self._offer = RecalledFact(self._open)
+
     def _open(self, state: State, env: Env) -> dict[Move, Option]:
         offered: dict[Move, Option] = {}
         for option in state.each(self.options):
@@ -142,7 +146,7 @@ class Choose(Personal):
         return offered
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        moves, aside = list(self._open(state, env)), state.rules.at_choices
+        moves, aside = list(self._offer.of(state, env)), state.rules.at_choices
         return [*moves, *aside.moves(state, env, env[YOU])] if aside and moves else moves
 
     def allows(self, state: State, env: Env, move: Move) -> bool:
@@ -156,12 +160,8 @@ class Choose(Personal):
         if move.verb != "pick":
             result: Result = state.rules.at_choices.perform(state, env, env[YOU], move)
             return result
-        for option in state.each(self.options):
-            if option.is_open(state, env) and option.move(state, env) == move:
-                return (
-                    option.cost.at(state, env).then(option.body, env) if option.price else (option.body, env)
-                )
-        raise KeyError(move)
+        option = self._offer.of(state, env)[move]
+        return option.cost.at(state, env).then(option.body, env) if option.price else (option.body, env)
 
     def prompt(self, state: State, env: Env) -> str:
         return unstyled(self.text(state, env)) if self.text else state.tr("What do you do?")

@@ -129,10 +129,12 @@ class _Dice(NamedTuple):
 
 
 def _go_on(state: State, env: Env, dice: _Dice) -> Result:
-    _, _, its_env, _ = env
-    if dice.rerolls:
-        return Jump(_OFFER, (*env[:-1], dice))
-    return Jump(*dice.roll.result(state, its_env, dice.shown))
+    return Jump(_OFFER, (*env[:-1], dice)) if dice.rerolls else _finish(state, env, dice.shown)
+
+
+def _finish(state: State, env: Env, shown: Shown) -> Result:
+    _, _, its_env, dice = env
+    return Jump(*dice.roll.result(state, its_env, shown))
 
 
 class _Fall(Draw):
@@ -191,7 +193,7 @@ class _Fall(Draw):
         best = shown if dice.shown is None else max(dice.shown, shown)
         if dice.tries > 1 and best < min(dice.size, roll.kept or dice.size) * max(die.faces):
             return Jump(_FALL, (*env[:-1], dice._replace(tries=dice.tries - 1, shown=best)))
-        return _go_on(state, env, _Dice(roll, die, dice.size, dice.tries, best))
+        return _finish(state, env, best)
 
 
 class _RollAgain(Personal):
@@ -214,7 +216,7 @@ class _RollAgain(Personal):
         return cost.then(_FALL, (*env[:-1], lying))
 
     def unanswered(self, state: State, env: Env) -> Result:
-        return _go_on(state, env, env[-1]._replace(rerolls=0))
+        return _finish(state, env, env[-1].shown)
 
     def prompt(self, state: State, env: Env) -> str:
         (reroll, cost, _), dice = self._terms(state, env), env[-1]

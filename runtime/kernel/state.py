@@ -288,7 +288,7 @@ class State(Store):
         values = self.values
         for stretch, initial in self.content.variables.scratch:
             values[stretch] = initial
-        self.rest = Rest(tuple(self.values), self.draws)
+        self.rest = tuple.__new__(Rest, (tuple(values), self.draws))  # faster than the constructor
 
     def settle(self) -> None:
         """Run on after the values or the stacks were set from outside."""

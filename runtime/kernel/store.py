@@ -51,7 +51,10 @@ class Store:
         *arguments: *_Arguments,
     ) -> int:
         """The sum of a fact about each item."""
-        return sum([term(self, item, *arguments) for item in items])
+        total = 0
+        for item in items:
+            total += term(self, item, *arguments)
+        return total
 
     def each(self, items: Sequence[_Value]) -> Sequence[_Value]:
         """The items, for listing moves of which each needs only one."""

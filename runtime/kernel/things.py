@@ -110,6 +110,7 @@ class Content:
     tr: Phrasebook = ENGLISH
     declarations: Sequence[Mapping[str, Any]] = ()  # as the bundle has them
     made: Mapping[int, Any] = field(default_factory=dict)  # each instruction and part, by its node's `id`
+    recalls_facts: bool = True  # not for a linker whose expressions must see each time that they are asked
 
     def every(self, kind: Callable[..., Any]) -> list[Any]:
         return [thing for thing in self.things.values() if isinstance(thing, kind)]  # type: ignore[arg-type]

@@ -9,6 +9,7 @@ from ..kernel.events import PUBLIC, TELLABLE
 from ..kernel.flows import AGAIN, LOCALS, YIELD, YOU, Call, Env, Flow, Jump, Result, make_call
 from ..kernel.moves import Move, Stakes, move, moves_for_each
 from ..kernel.phrasebook import Phrasebook
+from ..kernel.recall import RecalledFact
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN, MOST_SEATS
 from ..words.vocabulary import Vocabulary
@@ -60,8 +61,8 @@ class _Choices(NamedTuple):
     """
 
     names: tuple[str, ...]  # of the cards that it could take, but for their seals
-    sealed: tuple[StoryCard, ...]
-    exploring: dict[tuple[str, ...], Sequence[Move]]  # by the cards that are shut, where no price can bar it
+    shut: RecalledFact[int, tuple[str, ...]] | None  # those of them that are sealed to a seat, if any can be
+    exploring: dict[tuple[str, ...], Sequence[Move]]  # by the cards that are shut, whatever the price
     waiting: list[Move]  # while it holds a card
 
 
@@ -79,10 +80,14 @@ def _choices(state: State) -> list[_Choices]:
     panorama, choices = location.panorama(state), []
     for own in held:
         names = tuple([name for name in panorama if name not in ([own] if sharing else held)])
-        choices.append(
-            _Choices(names, tuple([card for name in names if (card := panorama[name]).sealed]), {}, [])
-        )
+        sealed = tuple([card for name in names if (card := panorama[name]).sealed])
+        choices.append(_Choices(names, _seals_of(sealed) if sealed else None, {}, []))
     return _CHOICES.keep(key, choices)
+
+
+@lru_cache(maxsize=1 << 12)
+def _seals_of(cards: tuple[StoryCard, ...]) -> RecalledFact[int, tuple[str, ...]]:
+    return RecalledFact(lambda state, seat: _shut_among(state, seat, cards))
 
 
 class _TakeCard(MissionAction):
@@ -127,16 +132,10 @@ class _TakeCard(MissionAction):
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
         if mission_of(state).summons and summons_of(state, seat):
             return super().moves(state, env, seat)
-        names, sealed, _, _ = _choices(state)[seat]
-        return self.moves_among(state, env, seat, names, sealed)
-
-    def moves_among(
-        self, state: State, env: Env, seat: int, names: tuple[str, ...], sealed: tuple[StoryCard, ...]
-    ) -> Sequence[Move]:
         if self.bar(state, env, seat):
             return ()
-        shut = _shut_among(state, seat, sealed) if sealed else ()
-        return _taking(state.seats[seat], self.verb, names, shut)
+        names, seals, _, _ = _choices(state)[seat]
+        return _taking(state.seats[seat], self.verb, names, seals.of(state, seat) if seals else ())
 
     def _card_label(self, state: State, move: Move) -> str:
         card = _location(state).panorama(state)[str(move.arguments[0])]
@@ -486,18 +485,17 @@ class ActionStep(Menu):
         if not actors:
             return ()
         moves: list[Move] = []
-        choices, (carried, _, means), is_usual = _choices(state), holdings(state), mission.has_usual_visits
+        choices, (carried, _, means), can_bar = _choices(state), holdings(state), mission.a_price_can_bar
         for seat in actors:
-            if values[OFFERS + seat] or values[OFFERED_TO_ALL]:
-                moves += CHECK.moves(state, env, seat)
-            names, sealed, exploring, waiting = choices[seat]
-            if is_usual:
-                shut = _shut_among(state, seat, sealed) if sealed else ()
+            has_offers = values[OFFERS + seat] or values[OFFERED_TO_ALL]
+            if has_offers and not (can_bar and CHECK.bar(state, env, seat)):
+                moves += CHECK.offered(state, env, seat)
+            names, seals, exploring, waiting = choices[seat]
+            if not (can_bar and EXPLORE.bar(state, env, seat)):
+                shut = seals.of(state, seat) if seals else ()
                 if shut not in exploring:
-                    exploring[shut] = EXPLORE.moves_among(state, env, seat, names, sealed)
+                    exploring[shut] = _taking(state.seats[seat], EXPLORE.verb, names, shut)
                 moves += exploring[shut]
-            else:
-                moves += EXPLORE.moves_among(state, env, seat, names, sealed)
             if means[seat]:
                 moves += USE.moves_among(state, env, seat, means[seat])
             if values[HELD + seat]:
@@ -509,6 +507,7 @@ class ActionStep(Menu):
                 moves += GIVE.moves_among(state, env, seat, carried[seat], agents)
         if all_stand_by:
             # A seed's random game hangs on the order. Under house rules, leaving is with its seat's moves.
+            is_usual = mission.has_usual_visits
             at = len(moves) if is_usual else [one.seat for one in moves].count(state.seats[actors[0]])
             moves[at:at] = LEAVE.moves(state, env, actors[0])
         return moves

@@ -215,6 +215,7 @@ class Mission(Playable):
         self.has_usual_visits = is_paid_in_azrak and not house.sharing and self.summons is None
         for counter in house.shortages:
             counter.runs_out = _shortage_of(counter)
+        self.a_price_can_bar = any(price.can_bar for price in house.prices.values())
         if house.names:
             content.tr = Renamed(content.tr, house.names)
 
@@ -313,6 +314,10 @@ class Mission(Playable):
 
     def lasting(self) -> list[int]:
         """The variables that outlast a run: its number, what is kept, and what the players have seen."""
+        return self._lasting
+
+    @cached_property
+    def _lasting(self) -> list[int]:
         return [RUN, *(item.index for item in self.items if item.outlasts_a_run), *sights(self._content)]
 
     def refusal(self, state: State, seat: int) -> str | None:

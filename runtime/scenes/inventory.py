@@ -7,6 +7,7 @@ from ..kernel.actions import Action, Reason, because
 from ..kernel.events import PUBLIC
 from ..kernel.flows import Detour, Env, Flow, Result, make_call
 from ..kernel.moves import Move, move
+from ..kernel.recall import RecalledFact
 from ..kernel.state import State
 from ..kernel.variables import BUILT_IN
 
@@ -32,6 +33,13 @@ class UseThing(Action):
 
     def __init__(self, things: Sequence[Any]) -> None:
         self.things = {one.word: one for one in things}
+        self._allowed = RecalledFact(self._allowed_to)
+
+    def _allowed_to(self, state: State, seat: int) -> Sequence[Move]:
+        return tuple(super().moves(state, (seat, PUBLIC), seat))
+
+    def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
+        return self._allowed.of(state, seat)
 
     def bar(self, state: State, env: Env, seat: int) -> Reason | None:
         is_busy = state.values[USING] or state.stage is not state.rules

@@ -15,8 +15,7 @@ PLAYED_OUT = BUILT_IN.one("the end of the last scene", False, is_truth)
 def _set_the_stage(state: State, env: Env) -> Result:
     """Coming to rest makes every deck whole and every talent ready."""
     state.come_to_rest()
-    scene = current_scene(state)
-    party = state.cast
+    scene, party = current_scene(state), state.cast
     for character in party:
         character.lay_out(state)
     named = [seat for seat, one in enumerate(party) if one in scene.cast] if scene.cast else ()
@@ -25,11 +24,10 @@ def _set_the_stage(state: State, env: Env) -> Result:
         return None
     if scene.heading or scene.picture or scene.sound:
         state.announce(scene.heading, env, scene.picture, scene.sound, scene.name)
-    calls = []
-    for seat in seats:
-        if "scene" in (kit := party[seat].kit(state)).responses:
-            calls += kit.respond(seat, "scene")
-    return [*calls, (scene.body, (seats[0], PUBLIC))]
+    action = scene.body, (seats[0], PUBLIC)
+    if "scene" not in scene.shared.events:
+        return action
+    return [*(call for seat in seats for call in party[seat].kit(state).respond(seat, "scene")), action]
 
 
 def _curtain(state: State, env: Env) -> Result:

@@ -63,13 +63,16 @@ class Scene(SceneScript):
     link: InitVar[Linker]
 
     def __post_init__(self, link: Linker) -> None:
-        self._declared = link.nodes
+        self._declared, self._made = link.nodes, link.made
 
     def prepare(self, content: Content) -> None:
         self._content = content
         if not hasattr(self, "shared"):  # the first scene prepares what they all share
             keep_harm_cards(content)
-            scenes, shared = content.every(Scene), SharedByScenes(content, self._declared)
+            scenes, shared = (
+                content.every(Scene),
+                SharedByScenes(content, self._declared, self._made.values()),
+            )
             for source, target, _ in turnings(self._declared.values()):
                 cast(Scene, content.things[target]).sources += (source,)
             paths = Paths([one.name for one in scenes], [link for one in scenes for link in one.links()])

@@ -1,6 +1,7 @@
 """What a scene says, and which one is being played. `scene.py` makes a game of it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 from ..common.reactions import Reaction
@@ -28,7 +29,7 @@ class SceneScript(Playable):
     def billing(self) -> str:
         return str((self.shared.book or self).label)
 
-    @property
+    @cached_property
     def heading(self) -> str:
         """A section's name is only for its writer."""
         return self.title if self.is_a_section else self.label

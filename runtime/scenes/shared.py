@@ -1,9 +1,10 @@
 """What all the scenes of a project have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from ..common.reactions import Reaction
 from ..kernel.things import STANDARD, Content
 from ..words.expressions import things_named
 from ..words.nodes import TypedNode
@@ -16,11 +17,12 @@ _OF_THE_DECKS = (OutcomeDeck, Harm, Talent, Deed)
 
 
 class SharedByScenes:
-    def __init__(self, content: Content, declared: Mapping[str, TypedNode]) -> None:
+    def __init__(self, content: Content, declared: Mapping[str, TypedNode], made: Iterable[object]) -> None:
         self.book = gamebook_of(content)
         self._content, self._declared = content, declared
         self._takeable: list[Any] = [one for one in content.things.values() if "takeable" in one.kind.traits]
         self.usable = [one for one in self._takeable if one.use]
+        self.events = {one.event for one in made if isinstance(one, Reaction)}  # that anything responds to
 
     @cached_property
     def things(self) -> list[Any]:

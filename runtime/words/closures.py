@@ -132,7 +132,8 @@ class ExpressionLinker:
             raise ContentError(f"`{name}` is given the wrong number of values", self.place)
         if (constants := self._constants(arguments)) is not None:  # as in `exactly(3)`
             return thing, lambda state, env: env[:LOCALS] + constants
-        return thing, lambda state, env: (*env[:LOCALS], *[get(state, env) for get in getters])
+        given = _all_of(getters)
+        return thing, lambda state, env: env[:LOCALS] + given(state, env)
 
     # One closure for each kind of expression
 
@@ -176,8 +177,7 @@ class ExpressionLinker:
             case Loop():
                 return self._loop(expression)
             case ListOf():
-                getters = [self.getter(item) for item in expression.items]
-                return lambda state, env: tuple([item(state, env) for item in getters])
+                return _all_of([self.getter(item) for item in expression.items])
             case _:
                 assert_never(expression)
 
@@ -269,6 +269,16 @@ class ExpressionLinker:
         if loop.how == "each":
             return lambda state, env: tuple([inner(state, (*env, one)) for one in items(state, env)])
         return _quantified(loop.how == "all", items, inner, self.place)
+
+
+def _all_of(getters: Sequence[Getter]) -> Getter:
+    """Their values, as a tuple. A comprehension would cost more than a few of them."""
+    match getters:
+        case [only]:
+            return lambda state, env: (only(state, env),)
+        case [first, second]:
+            return lambda state, env: (first(state, env), second(state, env))
+    return lambda state, env: tuple([get(state, env) for get in getters])
 
 
 def _quantified(of_all: bool, items: Getter, inner: Getter, place: Place) -> Getter:

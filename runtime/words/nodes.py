@@ -90,7 +90,7 @@ class TypedNode(Fields):
 
     def inner(self) -> list[TypedNode]:
         """Its instructions and parts, in the order of the source."""
-        body, parts = self.body(), self.parts()
+        body, parts = self.body(), self.parts() if self.vocabulary.part_keys[self.word] else []
         return sorted(body + parts, key=_LINE) if body and parts else body or parts
 
     def walk(self) -> Iterator[TypedNode]:

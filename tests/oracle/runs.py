@@ -30,6 +30,7 @@ class Runs(Linker):
 
     def __init__(self, *, at_once=True):
         super().__init__(VOCABULARY)
+        self.content.recalls_facts = False
         self.at_once = at_once  # or else each state has its own run
         self.matter = False  # something reads `run`
         self.reads = 0
