@@ -157,7 +157,7 @@ def test_a_long_mission(shape, has_a_trap):
 
 def test_a_fight_with_dice_and_rerolls_waits_at_a_few_points():
     link = TracingLinker(compile_text(long_mission("brawl", seed=1, places=3)).game())
-    sketch = Sketch(link, 2, Detail(), (), Budget(600))
+    sketch = Sketch(link, [2], Detail(), (), Budget(600))
     fights = [one for room in sketch.rooms.values() for one in room.threads if len(one.posts) > 4]
     assert fights
     assert max(len(one.posts) for one in fights) <= 10

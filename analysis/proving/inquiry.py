@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
-from itertools import groupby
+from functools import cached_property
 
 from ...runtime import ContentError, Game
 from .blaming import Blame, blame, insight_of
@@ -15,7 +14,7 @@ from .goals import WIN, Query, coming_by, settling, stopping
 from .marks import Mark
 from .prover import Hints, Prover, Result, Unknown
 from .questions import Seating
-from .scouting import GoalSearch
+from .scouting import GoalSearch, by_size
 from .snaring import Snaring, TrapRecord
 from .sweeping import Sweep
 from .tracing.linking import TracingLinker
@@ -52,14 +51,18 @@ class Inquiry:
             Hints(games, report),
             Unknown(PENDING),
         )  # stands for each missing result
-        self._ruled_out = defaultdict[Hashable, set[Prover]](set)  # of a claim, a mark or `STOP`
+        self._ruled_out = defaultdict[Hashable, set[int]](set)  # sizes of party, for a claim, a mark or `STOP`
         self._doubts: dict[Hashable, str] = {}
         self._questions: dict[Hashable, Query] = {STOP: stopping(games)}
         self._questions |= {claim: settling(games, claim) for claim in self.link.mission.claims}
-        startable = filter(self._can_start, seatings)
-        self._scouts = [
-            GoalSearch(Prover(games, list(some), self.memory)) for _, some in groupby(startable, len)
-        ]
+        self._seatings = [*filter(self._can_start, seatings)]
+        self._sizes = {*map(len, self._seatings)}
+        self._scout = GoalSearch(Prover(games, self._seatings, self.memory))
+
+    @cached_property
+    def _provers(self) -> list[Prover]:
+        """One for each size of party."""
+        return [*map(self._scout.prover.only_for, by_size(self._seatings))]
 
     def _can_start(self, seating: Seating) -> bool:
         try:
@@ -72,7 +75,7 @@ class Inquiry:
 
     def doubt(self, what: Hashable) -> str:
         """Why it is not ruled out for every seating."""
-        if len(self._ruled_out[what]) == len(self._scouts):
+        if self._ruled_out[what] == self._sizes:
             return ""
         return self._doubts.get(what, self.unsettled.reason)
 
@@ -81,10 +84,8 @@ class Inquiry:
 
     def settle_all(self) -> None:
         self.memory.work_on(WIN.name)
-        with suppress(OutOfReachError):
-            if self._scouts and (line := self._scouts[0].prover.quick_win()):
-                self.wins[line.state.seats] = line
         self._in_turn(
+            self._win_at_a_glance,
             self._win_by_a_few_games,
             self._marks_by_games,
             self._traps_by_games,
@@ -93,24 +94,17 @@ class Inquiry:
             self._marks_by_the_sketch,
             self._win_by_games,
             self._win_by_the_sketch,
-            self._by_exploring,
-            self._by_the_full_model,
+            self._for_each_size(self._by_exploring),
+            self._for_each_size(self._by_the_full_model),
         )
         if self.unsettled.reason == PENDING:
             self._settle_doom(max(2 * self._budget.worked, self._budget.seconds - USUAL_BUDGET))
 
     def _settle_doom(self, seconds: float) -> None:
-        """If the diagrams of the smallest parties take half the time, the rest will not do for the others."""
-
-        def by_diagrams(scout: GoalSearch) -> None:
-            is_one_of_several = scout is self._scouts[0] and len(self._scouts) > 1
-            with self._budget.limited(
-                max(_LEAST_TIME_FOR_DOOM, seconds / 2 if is_one_of_several else seconds)
-            ):
-                self._doom_by_diagrams(scout)
-
         with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, seconds)):
-            self._in_turn(self._doom_by_games, by_diagrams)
+            self._in_turn(
+                self._doom_by_games, self._doom_by_the_sketch, self._for_each_size(self._doom_by_the_full_model)
+            )
 
     def find_wins(self) -> None:
         self._in_turn(self._win_by_games)
@@ -118,68 +112,92 @@ class Inquiry:
     def settle_marks(self) -> None:
         self.memory.work_on("marks")
         self._in_turn(
-            self._marks_by_games, self._marks_by_the_sketch, self._wander, self._marks_by_the_full_model
+            self._marks_by_games,
+            self._marks_by_the_sketch,
+            self._for_each_size(self._wander),
+            self._for_each_size(self._marks_by_the_full_model),
         )
 
-    def _in_turn(self, *stages: Callable[[GoalSearch], None]) -> None:
-        """Each stage is for every size of party, in case the budget runs out."""
+    def _in_turn(self, *stages: Callable[[], None]) -> None:
         try:
-            for stage in stages:
-                for scout in self._scouts:
-                    stage(scout)
+            for stage in stages if self._seatings else ():
+                stage()
         except OutOfReachError as error:
             self.unsettled = Unknown(f"{error}{self.memory.hangs_on(self.link)}")
 
-    def _open(self, scout: GoalSearch) -> dict[Hashable, Query]:
+    def _for_each_size(self, stage: Callable[[Prover], None]) -> Callable[[], None]:
+        def work() -> None:
+            for prover in self._provers:
+                stage(prover)
+
+        return work
+
+    def _is_open(self, what: Hashable, prover: Prover) -> bool:
+        return not self._ruled_out[what].issuperset(map(len, prover.seatings))
+
+    def _rule_out(self, what: Hashable, seatings: Sequence[Seating]) -> None:
+        self._ruled_out[what].update(map(len, seatings))
+
+    def _open(self, prover: Prover) -> dict[Hashable, Query]:
         """The questions that no game has answered, and that are not ruled out for these parties."""
-        prover = scout.prover
         start = prover.start(prover.seatings[0])
-        return {
-            what: one
-            for what, one in self._questions.items()
-            if prover not in self._ruled_out[what] and not one.goal(start)
-        }
+        questions = self._questions.items()
+        return {what: one for what, one in questions if self._is_open(what, prover) and not one.goal(start)}
 
-    def _open_marks(self, scout: GoalSearch) -> list[Mark]:
-        return [mark for mark in self.games.unseen.values() if scout.prover not in self._ruled_out[mark]]
+    def _open_marks(self, prover: Prover) -> list[Mark]:
+        return [mark for mark in self.games.unseen.values() if self._is_open(mark, prover)]
 
-    # The stages
+    # By games and by the sketch
 
-    def _win_by_games(self, scout: GoalSearch) -> None:
-        scout.look_for(WIN, self.wins, one_is_enough=False)
+    def _win_at_a_glance(self) -> None:
+        if line := self._scout.prover.quick_win():
+            self.wins[line.state.seats] = line
 
-    def _win_by_a_few_games(self, scout: GoalSearch) -> None:
+    def _win_by_games(self) -> None:
+        self._scout.look_for(WIN, self.wins, one_is_enough=False)
+
+    def _win_by_a_few_games(self) -> None:
         """A win that is hard to find is not to hold up the other verdicts."""
-        scout.look_for(WIN, self.wins, one_is_enough=False, is_patient=False)
+        self._scout.look_for(WIN, self.wins, one_is_enough=False, is_patient=False)
 
-    def _traps_by_games(self, scout: GoalSearch) -> None:
-        Snaring(scout, self._softlocks).among_games()
+    def _traps_by_games(self) -> None:
+        Snaring(self._scout, self._softlocks).among_games()
 
-    def _marks_by_games(self, scout: GoalSearch) -> None:
-        wins = (self.wins.get(seating) for seating in scout.prover.seatings)
-        scout.look_for_marks(next((one for one in wins if type(one) is Line), None))
+    def _marks_by_games(self) -> None:
+        self._scout.look_for_marks(next((one for one in self.wins.values() if type(one) is Line), None))
 
-    def _win_by_the_sketch(self, scout: GoalSearch) -> None:
-        scout.rule_out(WIN, self.wins)
+    def _win_by_the_sketch(self) -> None:
+        self._scout.rule_out(WIN, self.wins)
 
-    def _traps_by_the_sketch(self, scout: GoalSearch) -> None:
-        scout.rule_out(WIN, self.wins, quickly=True)
-        if any(self.traps.values()):  # larger parties may have shown a way into it
-            self._traps_by_games(scout)
-        Sweep(scout, self._softlocks).run()
+    def _traps_by_the_sketch(self) -> None:
+        self._scout.rule_out(WIN, self.wins, quickly=True)
+        Sweep(self._scout, self._softlocks).run()
 
-    def _questions_by_the_sketch(self, scout: GoalSearch) -> None:
-        for what, question in self._open(scout).items():
-            scout.settle(question, results := dict[Seating, Result]())
-            if len(results) == len(scout.prover.seatings) and not any(results.values()):
-                self._ruled_out[what].add(scout.prover)
+    def _questions_by_the_sketch(self) -> None:
+        for what, question in self._open(self._scout.prover).items():
+            self._scout.settle(question, results := dict[Seating, Result]())
+            for seatings in by_size(self._seatings):
+                if all(one in results and results[one] is None for one in seatings):
+                    self._rule_out(what, seatings)
 
-    def _marks_by_the_sketch(self, scout: GoalSearch) -> None:
-        for mark in scout.out_of_reach(self._open_marks(scout)):
-            self._ruled_out[mark].add(scout.prover)
+    def _marks_by_the_sketch(self) -> None:
+        for mark in self._scout.out_of_reach(self._open_marks(self._scout.prover)):
+            self._rule_out(mark, self._seatings)
 
-    def _by_exploring(self, scout: GoalSearch) -> None:
-        prover = scout.prover
+    def _doom_by_games(self) -> None:
+        for seating in self._seatings:
+            if type(self.wins[seating]) is not Line or self.traps[seating] is not None:
+                self.dooms[seating] = Unknown("")  # the graver fault comes first
+            elif not self.link.can_be_lost:
+                self.dooms[seating] = None
+        Snaring(self._scout, self._dooms).among_games()
+
+    def _doom_by_the_sketch(self) -> None:
+        Sweep(self._scout, self._dooms).run()
+
+    # For the parties of one size
+
+    def _by_exploring(self, prover: Prover) -> None:
         for seating in [one for one in prover.seatings if one not in self.wins]:
             is_hopeful = any(self.wins.values())  # what one seating can do, the next mostly can too
             tries = (
@@ -189,33 +207,35 @@ class Inquiry:
             if not (line := next(filter(None, tries), None)):
                 break
             self.wins[seating] = line
-        self._wander(scout)
+        self._wander(prover)
 
-    def _wander(self, scout: GoalSearch) -> None:
-        prover = scout.prover
-        if self._open_marks(scout) or self._open(scout) or not self.traps.keys() >= set(prover.seatings):
+    def _wander(self, prover: Prover) -> None:
+        if self._open_marks(prover) or self._open(prover) or not self.traps.keys() >= set(prover.seatings):
             prover.wander(_PATIENCE)
 
-    def _by_the_full_model(self, scout: GoalSearch) -> None:
-        prover = scout.prover
+    def _by_the_full_model(self, prover: Prover) -> None:
         prover.can_reach(WIN, self.wins, one_is_enough=False)
         self._hunt(prover, self._softlocks)
-        for what, question in self._open(scout).items():
+        for what, question in self._open(prover).items():
             self._settle([what], prover, question)
-        self._marks_by_the_full_model(scout)
+        self._marks_by_the_full_model(prover)
         prover.forget()
 
-    def _marks_by_the_full_model(self, scout: GoalSearch) -> None:
+    def _marks_by_the_full_model(self, prover: Prover) -> None:
         """All at once, until the diagrams find one within reach that no game comes to."""
-        prover, marks = scout.prover, list[Mark]()
-        while marks != (marks := self._open_marks(scout)) and marks:
+        marks = list[Mark]()
+        while marks != (marks := self._open_marks(prover)) and marks:
             self._settle(marks, prover, coming_by(self.games, marks))
         for mark in marks:
-            if prover in self._ruled_out[mark.within]:
-                self._ruled_out[mark].add(prover)
+            if not self._is_open(mark.within, prover):
+                self._rule_out(mark, prover.seatings)
             elif mark.sign in self.games.unseen:
                 self._doubts.pop(mark, None)
                 self._settle([mark], prover, coming_by(self.games, [mark]))
+
+    def _doom_by_the_full_model(self, prover: Prover) -> None:
+        self._hunt(prover, self._dooms)
+        prover.forget()
 
     def _settle(self, things: Sequence[Hashable], prover: Prover, question: Query) -> None:
         results: dict[Seating, Result] = {}
@@ -225,7 +245,7 @@ class Inquiry:
             if unknown := next((one for one in results.values() if type(one) is Unknown), None):
                 self._doubts.setdefault(what, unknown.reason)
             elif all(one is None for one in results.values()):
-                self._ruled_out[what].add(prover)
+                self._rule_out(what, prover.seatings)
 
     def _hunt(self, prover: Prover, record: TrapRecord) -> None:
         only_wins, results, _, _ = record
@@ -235,20 +255,3 @@ class Inquiry:
                     blame(prover, line, insight_of(outlook) if outlook else None, only_wins=only_wins)
                 )
                 results[seating] = self.blames[-1].line
-
-    def _doom_by_games(self, scout: GoalSearch) -> None:
-        prover = scout.prover
-        for seating in prover.seatings:
-            if type(self.wins[seating]) is not Line or self.traps[seating] is not None:
-                self.dooms[seating] = Unknown("")  # the graver fault comes first
-            elif not self.link.can_be_lost:
-                self.dooms[seating] = None
-        if scout is self._scouts[0] or any(type(one) is Line for one in self.dooms.values()):
-            Snaring(scout, self._dooms).among_games()
-
-    def _doom_by_diagrams(self, scout: GoalSearch) -> None:
-        if scout is not self._scouts[0] and self._dooms.name in self.memory.snares:  # it may be new
-            Snaring(scout, self._dooms).among_games()
-        Sweep(scout, self._dooms).run()
-        self._hunt(scout.prover, self._dooms)
-        scout.prover.forget()

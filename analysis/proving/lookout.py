@@ -59,9 +59,7 @@ class Lookout:
     ) -> Closure:
         sketch = self.sketch
         values: dict[Traced, Collection[Any]] = {one: [one.initial] for one in sketch.story}
-        values |= {
-            one: {host.name in seating for seating in seatings} for host, one in sketch.agents.party.items()
-        }
+        values |= sketch.agents.casts_of(seatings)
         return Closure(self._relaxation, sketch.opening, values, terms, is_wanted)
 
     def onward(self, position: Position, is_wanted: Wanted, terms: Terms) -> Closure:

@@ -1,4 +1,4 @@
-"""Settle a question for the parties of one size: by games where they can, and else by the diagrams."""
+"""Settle a question: by games where they can, and else by the full model, which is for one size of party."""
 
 from __future__ import annotations
 
@@ -87,13 +87,18 @@ class Prover:
         self.widest: Search | None = None  # of all that can happen to any seating, once that is challenged
         self.start, self._diagrams = cache(games.start), cache(self._trace)
 
+    def only_for(self, seatings: Sequence[Seating]) -> Prover:
+        prover = Prover(self.games, seatings, self.memory)
+        prover.seen = [line for line in self.seen if len(line.state.seats) == len(seatings[0])]
+        return prover
+
     # The diagrams
 
     def _trace(self, detail: Detail) -> Diagrams | Unknown:
         games, size = self.games, len(self.seatings[0])
         try:
             detail = detail._replace(unfollowed=self.memory.unfollowed)
-            program = Program(games.link, size, detail, games.unseen.values(), games.budget)
+            program = Program(games.link, [size], detail, games.unseen.values(), games.budget)
             claims = {claim: program.fact(settles, claim) for claim in games.link.mission.claims}
             idle = [program.fact(holds_no_card, seat) for seat in range(size)]
             program.finish()

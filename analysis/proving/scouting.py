@@ -1,4 +1,4 @@
-"""Settle what the sketch can of whether a game comes to a goal, for the parties of one size."""
+"""Settle what the sketch can of whether a game comes to a goal."""
 
 from __future__ import annotations
 
@@ -32,13 +32,18 @@ from .tracing.values import Detail
 
 Due = Callable[[], Sequence[Seating]]  # those that are still to be settled
 
-_DETAILS = Detail(), Detail(steps=8, small_counter=2_000, follows_checks=True)
+_ROUGH, _USUAL = Detail(follows_tallies=False), Detail()
+_CLOSE = Detail(steps=8, small_counter=2_000, follows_checks=True)
 ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _MODEST = 60  # variables in view, beyond which more detail is tried first
 _EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
 _FIRST_EFFORT = 5_000  # the same for all the wins that come before the other questions
 _FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; then the diagrams are asked
+
+
+def by_size(seatings: Iterable[Seating]) -> list[list[Seating]]:
+    return [list(some) for _, some in groupby(seatings, len)]
 
 
 def by_party(seatings: Iterable[Seating]) -> list[list[Seating]]:
@@ -49,18 +54,19 @@ class GoalSearch:
     def __init__(self, prover: Prover) -> None:
         self.prover, self.games = prover, prover.games
         self._lookout = cache(self._trace)
-        self._has_served = _DETAILS[0 if self.games.link.mission.house.has("boost") else 1]
+        house = self.games.link.mission.house
+        self._has_served = _ROUGH if house.has("boost") or house.resolution else _CLOSE
         self._plans: dict[tuple[Lookout, str], Plan] = {}
         self._work = 0  # of all its planning, in estimates
         self._toured, self._novel = set[object](), 0  # what has been tried, and beside how many novel games
 
     def _trace(self, detail: Detail) -> Lookout | None:
         games, memory = self.games, self.prover.memory
+        if detail == _USUAL and not (self.lookout and self.lookout.sketch.agents.blurs):
+            return None  # it would be the same
         with self.prover.trying():
-            detail = detail._replace(unfollowed=memory.unfollowed)
-            sketch = Sketch(
-                games.link, len(self.prover.seatings[0]), detail, games.unseen.values(), games.budget
-            )
+            sizes, own = sorted({*map(len, self.prover.seatings)}), detail._replace(unfollowed=memory.unfollowed)
+            sketch = Sketch(games.link, sizes, own, games.unseen.values(), games.budget)
             if not sketch.decks_too_large:
                 return Lookout(sketch, memory.awkward)
             memory.unfollowed |= sketch.decks_too_large
@@ -69,11 +75,11 @@ class GoalSearch:
 
     @property
     def lookout(self) -> Lookout | None:
-        return self._lookout(_DETAILS[0])
+        return self._lookout(_ROUGH)
 
     def _details(self) -> Sequence[Detail]:
         """For a small mission, the full model is the better next step."""
-        return _DETAILS if len(self.games.link.marks) > _SMALL else _DETAILS[:1]
+        return (_ROUGH, _USUAL, _CLOSE) if len(self.games.link.marks) > _SMALL else (_ROUGH, _USUAL)
 
     def lookouts(self) -> Iterator[Lookout]:
         """With ever more detail."""
@@ -124,10 +130,16 @@ class GoalSearch:
         self, question: Query, results: dict[Seating, Result], *, one_is_enough: bool, is_patient: bool = True
     ) -> None:
         """Puts in the results for which it finds a game. Unless it `is_patient`, it soon stops planning."""
-        prover, (name, goal, *_), failures = self.prover, question, 0
-        prover.memory.work_on(name)
-        due = [one for one in prover.seatings if one not in results]
-        for orders in by_party(due) if due and self._may_reach(due, question) else ():
+        self.prover.memory.work_on(question.name)
+        for due in by_size(one for one in self.prover.seatings if one not in results):
+            if not (one_is_enough and any(results.values())) and self._may_reach(due, question):
+                self._look_for(question, due, results, one_is_enough, is_patient)
+
+    def _look_for(
+        self, question: Query, due: Sequence[Seating], results: dict[Seating, Result], one_is_enough: bool, is_patient: bool
+    ) -> None:
+        prover, (name, goal, *_), failures, self._work = self.prover, question, 0, 0
+        for orders in by_party(due):
             is_hopeful = failures < (_FAILURES if any(results.values()) else _FIRST_FAILURES)
             for seating in orders:
                 is_hopeful &= is_patient or (not failures and self._work < _FIRST_EFFORT)
@@ -147,7 +159,7 @@ class GoalSearch:
     def _pursue_closely(self, start: Line, question: Query) -> Line | None:
         """Where a win needs what makes a check passable, only a closer sketch knows of it."""
         name, goal, _, _, is_wanted = question
-        details = self._details() if question is WIN else _DETAILS[:1]
+        details = [one for one in self._details() if one == _ROUGH or (question is WIN and one == _CLOSE)]
         for detail in sorted(details, key=lambda one: one != self._has_served):
             lookout, played = self._lookout(detail), len(self.prover.seen)
             if line := lookout and self.pursue(start, goal, is_wanted, question.terms, by=lookout, name=name):

@@ -1,8 +1,9 @@
-"""Lead real games into a trap that the sketch can see, for the parties of one size."""
+"""Lead real games into a trap that the sketch can see."""
 
 from __future__ import annotations
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain, islice
@@ -127,17 +128,17 @@ class Snaring:
         return line
 
     def _into_the_last_trap(self, lookout: Lookout) -> None:
-        prover, name, failures = self._prover, self._record.name, 0
+        prover, name, failures = self._prover, self._record.name, Counter[int]()
         for seating in self.due():
             snares = prover.memory.snares.get(name)
-            if snares and failures < CANDIDATES and seating not in self._record.results:
+            if snares and failures[len(seating)] < CANDIDATES and seating not in self._record.results:
                 start = prover.start(seating)
                 line = prover.repertoire.performed(name, start, self.goal(lookout))
                 if not line:
                     start = next(self._winning_run(seating)) if self._record.only_wins else start
                     line = self.into(lookout, snares[0], start, name)
                 if not (line and self.spring(lookout, line)):
-                    failures += 1
+                    failures[len(seating)] += 1
                     snares.reverse()
 
     # A game that is lost

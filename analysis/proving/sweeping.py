@@ -1,4 +1,4 @@
-"""Settle by the sketch's diagrams whether players can get stuck, for the parties of one size."""
+"""Settle by the sketch's diagrams whether players can get stuck."""
 
 from __future__ import annotations
 

@@ -13,7 +13,6 @@ from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from ....runtime.missions.agents import allowance
 from ....runtime.missions.exploring import EXPLORE
 from ....runtime.missions.locations import Location
 from ....runtime.missions.transition import TRANSITION
@@ -67,8 +66,8 @@ class Beam:
         """So much time is to be left over. `risks` says what each card's check counts for."""
         self._problem, self._start, self._packing = problem, start, (packing := problem.packing)
         graph, countdown, program = problem.graph, packing.countdown, problem.graph.sketch.program
-        self._house, self._size = program.link.mission.house, len(program.seats)
-        self._free = allowance(program.probe).free_explorers
+        self._house, self._size = program.link.mission.house, graph.size_at(start)
+        self._free = program.link.mission.allowances[self._size].free_explorers
         self._risks, self._trouble = risks, cache(self._trouble_of)
         self.spare = 0  # the time that its latest plan leaves
         self._root = _Node(start.post, packing.pack(start), graph.time_left(start), visit=_Visit(0))

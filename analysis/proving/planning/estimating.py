@@ -92,7 +92,7 @@ class Estimator:
         self._party = frozenset(sketch.agents.party.values())
         self._aside = graph.piles
         self.lasting = graph.slots_of(one for one in sketch.story if one.kind is Lifetime.LASTING)
-        self._kept = graph.slots_of([*sketch.lasting, *self._party, *graph.modes])
+        self._kept = graph.slots_of([*sketch.lasting, *sketch.agents.cast, *graph.modes])
         self._conditions, self.goal_of = cache(self._conditions_of), cache(self._add)
         for arc in (*graph.onward, *graph.last_of_a_run):
             self._add(arc)

@@ -152,6 +152,10 @@ class StoryGraph:
             None,
         )
 
+    def size_at(self, state: StoryState) -> int:
+        size = self.sketch.agents.size
+        return int(self.values[slot][state.numbers[slot]] if (slot := self.slots.get(size)) else size.initial)
+
     def time_left(self, state: StoryState) -> int:
         return abs(self.countdown.last - state.numbers[self.countdown.slot]) if self.countdown else 0
 

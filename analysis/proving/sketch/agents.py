@@ -1,13 +1,13 @@
 """Take the seats out of a set or a relation.
 
-What is left of them is the story's: which hosts are in the party, how many of each thing are held, and
-whether anyone has been removed.
+What is left of them is the story's: which hosts are in the party and how many, how many of each thing are
+held, and whether anyone has been removed.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -22,8 +22,9 @@ from ....runtime.missions.hosts import Host
 from ....runtime.missions.locations import here
 from ....runtime.missions.updates import UPDATED
 from ..diagrams.space import NEXT, NOW, Relation, Set, Space
-from ..tracing.outline import NONE, Here, Variables
+from ..tracing.outline import NONE, Here, Outline, Variables
 from ..tracing.solo import YOURS, SoloProgram
+from ..tracing.tallies import counters, tallies
 from ..tracing.tracer import Lifetime, Traced
 from ..tracing.values import Bag
 
@@ -76,16 +77,28 @@ class Agreement(NamedTuple):
     story: Variables
 
 
+def _rough(outline: Outline, program: SoloProgram) -> Variables:
+    variables = program.probe.variables
+    own = (one for one in counters(outline) if variables.seat_of(one) is not None)
+    return tallies(outline).union(own, variables.at(*program.progress))
+
+
 class Agents:
-    def __init__(self, program: SoloProgram, space: Space, summary: Summary) -> None:
+    def __init__(self, outline: Outline, program: SoloProgram, space: Space, summary: Summary) -> None:
         self._program, self._space = program, space
         self.party, self.is_short, self.is_beaten, self.sent_to = summary
         probe, variables = program.probe, program.probe.variables
+        self.size = probe.size
+        self._sizes = space.variables & {probe.size}  # none, if all parties are of one size
+        self.cast = self._sizes.union(self.party.values())  # these never change
+        self.only, self._has_seat = cache(self._only), cache(self._has_seat_of)
         self._hosts = [chair.host for chair in probe.chairs]
         self.away = space.variables.intersection(variables.at(*(AWAY + seat for seat in program.seats)))
         self.summons = space.variables.intersection(program.summons)
+        self.blurs = NONE if program.detail.follows_tallies else space.variables & _rough(outline, program)
         self.personal = space.variables.intersection(
             [
+                *self.blurs,
                 *(one for one in variables.indices if variables.seat_of(one) is not None),
                 *(one for chair in probe.chairs for one in chair),
                 *variables.at(CAPTAIN, ACTED, RETURN_CARD, FREE_UPDATES, UPDATED, *program.progress),
@@ -104,7 +117,7 @@ class Agents:
         self.untold -= self.summons
         self.unheeded = self.untold | fleeting
         self.of_turns = frozenset(one for one in self.untold if one.kind is not Lifetime.LASTING).union(
-            variables.at(CAPTAIN)
+            variables.at(CAPTAIN), self.blurs
         )
         self.of_turns -= {program.crystals.are_all_lost}
         cards = variables.at(*(HELD + seat for seat in program.seats))
@@ -120,22 +133,40 @@ class Agents:
         self._given = self.personal & program.can_be_given()
         self._links, self._link_of_bag = cache(self._links_of), cache(self._adding_up)
         self.possibly = cache(self._possibly)
-        self._seating = self._link_of_hosts()
+        self._seating, self._members = self._link_of_hosts(), frozenset(self.party.values())
+        self._parties = space.without(self._seating.states, self._seating.personal)
 
     def _link_of_hosts(self) -> Agreement:
-        space, seatings = self._space, defaultdict[frozenset[Host], list[Set]](list)
-        for seating in permutations(self.party, len(self._hosts)):
-            seatings[frozenset(seating)].append(space.meet(zip(self._hosts, seating, strict=True)))
+        space, seatings = self._space, defaultdict[frozenset[str], list[Set]](list)
+        for size in self.size.values:
+            for seating in permutations(self.party, size):
+                chairs = space.meet(zip(self._hosts, seating, strict=False))
+                seatings[frozenset(host.name for host in seating)].append(chairs)
         parties = [self.only(party) & space.union(orders) for party, orders in seatings.items()]
-        return Agreement(space.union(parties), frozenset(self._hosts), frozenset(self.party.values()))
+        return Agreement(space.union(parties), frozenset(self._hosts), self.cast)
 
-    def only(self, party: Container[object]) -> Set:
-        return self._space.meet((variable, host in party) for host, variable in self.party.items())
+    def cast_of(self, party: Collection[str]) -> dict[Traced, object]:
+        members = {variable: host.name in party for host, variable in self.party.items()}
+        return {**members, **dict.fromkeys(self._sizes, len(party))}
+
+    def casts_of(self, parties: Iterable[Collection[str]]) -> dict[Traced, set[object]]:
+        casts = [*map(self.cast_of, {*map(frozenset, parties)})]
+        return {one: {cast[one] for cast in casts} for one in self.cast_of(())}
+
+    def _only(self, party: frozenset[str]) -> Set:
+        return self._space.meet(self.cast_of(party).items())
+
+    def _has_seat_of(self, variable: Traced) -> Set:
+        """Where the party is large enough for whoever's it is."""
+        seat = self._program.probe.variables.seat_of(variable) or YOURS
+        return self._space.where(self.size, lambda size: seat < size)
 
     def _adding_up(self, bag: Bag) -> Agreement:
         space, sums = self._space, {0: self._space.everything}
         assert bag.size
+        possible = space.everything
         for count in space.bottom_up(bag.counts.values()):
+            possible &= self._has_seat(count) | space.holds(count, 0)
             larger = defaultdict[int, list[Set]](list)
             for total, states in sums.items():
                 for more in count.values:
@@ -144,12 +175,12 @@ class Agents:
             sums = {total: space.union(states) for total, states in larger.items()}
         states = space.union([space.holds(bag.size, total) & one for total, one in sums.items()])
         own = space.variables.intersection([bag.size, *bag.counts.values()])
-        return Agreement(states, own & self.personal, own - self.personal)
+        return Agreement(states & possible, own & self.personal, own - self.personal | self._sizes)
 
     def _anyone_away(self, written: Variables = NONE) -> Set:
         holds = self._space.holds
         return self._space.union(
-            [holds(one, True, NEXT) if one in written else holds(one, True) for one in self.away]
+            [holds(one, True, NEXT if one in written else NOW) & self._has_seat(one) for one in self.away]
         )
 
     def _anyone_sent(self, card: str, summons: Variables, copy: int) -> Set:
@@ -170,7 +201,7 @@ class Agents:
             links.append(self._seating)
         if personal & self.away:
             agrees = self._anyone_away().imp(space.holds(self.is_short, True))
-            links.append(Agreement(agrees, self.away, frozenset([self.is_short])))
+            links.append(Agreement(agrees, self.away, self._sizes | {self.is_short}))
         if (are_all_lost := self._program.crystals.are_all_lost) in personal:
             agrees = space.holds(self.is_beaten, True).imp(space.holds(are_all_lost, True))
             links.append(Agreement(agrees, frozenset([are_all_lost]), frozenset([self.is_beaten])))
@@ -193,15 +224,14 @@ class Agents:
         return self._space.without(link.states, link.personal)
 
     def for_every_party(self, states: Set) -> Set:
-        space, (seatings, hosts, party) = self._space, self._seating
-        return space.whatever(space.without(seatings, hosts).imp(states), party)
+        """Of its size."""
+        return self._space.whatever(self._parties.imp(states), self._members)
 
     def is_partial(self, relation: Relation) -> bool:
-        """Whether it goes differently for different parties."""
-        space, (seatings, hosts, party) = self._space, self._seating
-        if party.isdisjoint(relation.reads):
+        """Whether it goes differently for different parties of one size."""
+        if self._members.isdisjoint(relation.reads):
             return False
-        return bool(space.without(relation.pairs, party) & space.without(seatings, hosts) != relation.pairs)
+        return bool(self._space.without(relation.pairs, self._members) & self._parties != relation.pairs)
 
     def noting_removals(self, relation: Relation, *, is_of_a_thread: bool) -> Relation:
         """No thread takes the note back, so most of them leave it alone."""
@@ -212,7 +242,7 @@ class Agents:
         if is_of_a_thread:
             is_short, reads = is_short | holds(self.is_short, True), reads | {self.is_short}
         pairs &= is_short.equiv(holds(self.is_short, True, NEXT))
-        return Relation(pairs, writes | {self.is_short}, reads | self.away)
+        return Relation(pairs, writes | {self.is_short}, reads | self.away | self._sizes)
 
     def noting_summons(self, relation: Relation, at: Here) -> Relation:
         """No note is taken back while the group is `at` the place, as several may be sent to one card."""
@@ -251,14 +281,15 @@ class Agents:
 
     def _of_few_hosts(self, relation: Relation) -> Relation:
         """The same for any real party. It says no more of who is in it than it has to."""
-        space, (seatings, hosts, party), (pairs, writes, reads) = self._space, self._seating, relation
-        if party.isdisjoint(reads):
+        pairs, writes, reads = relation
+        if self._members.isdisjoint(reads):
             return relation
-        parties = space.without(seatings, hosts)
-        for size in range(_FEW_HOSTS + 1):
-            for some in combinations(self.party.values(), size):
-                if (simpler := space.without(pairs, party.difference(some))) & parties == pairs:
-                    return Relation(simpler, writes, reads)
+        for count in range(_FEW_HOSTS + 1):
+            for some in combinations(self.party.values(), count):
+                simpler = self._space.without(pairs, self._members.difference(some))
+                if simpler & self._parties == pairs:
+                    of_any_size = self._space.without(simpler, self._sizes)
+                    return Relation(of_any_size if of_any_size & self._parties == pairs else simpler, writes, reads)
         return relation
 
     def hiding(self, relation: Relation, variables: Variables) -> Relation:

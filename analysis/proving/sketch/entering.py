@@ -26,7 +26,7 @@ class Entering:
     def __init__(self, ways: Ways, model: SketchModel, room: SketchRoom, certain: Certain) -> None:
         self._ways, self._model, self._certain = ways, model, certain
         self._space, self._agents = space, agents = ways.space, ways.sketch.agents
-        self._size = len(ways.sketch.program.seats)
+        self._most = len(ways.sketch.program.seats)
         self._is_shared = bool(ways.sketch.program.link.mission.house.sharing)
         cards = [thread for thread in room.threads if thread.taken]
         self._for_some, self._for_all = {}, {}
@@ -39,7 +39,7 @@ class Entering:
         self._harmless = self._tally([self._for_all[card] for card in cards if card not in telling])
         self._all_are_there = space.holds(agents.is_short, False)
         none_tells = ~space.union([self._for_some[card] for card in telling])
-        is_enough = ~self._harmless[0] if self._is_shared else self._harmless[-1]
+        is_enough = ~self._harmless[0] if self._is_shared else self._goes_round(self._harmless)
         self._is_easy = is_enough & self._all_are_there | none_tells
 
     def _open_to(self, card: Thread) -> tuple[Set, Set]:
@@ -52,16 +52,24 @@ class Entering:
             space.fixed(space.without(leg.pairs, leg.writes, NEXT), agents.on_entering),
             leg.reads,
         )
-        seats = range(1 if self._is_shared else self._size)
+        seats = range(1 if self._is_shared else self._most)
         cards = reads.intersection(probe.variables.at(*(HELD + seat for seat in seats)))
         has_it = space.union([space.holds(one, card.card) for one in cards])
         is_there = space.fixed(can_take | has_it, dict.fromkeys(agents.away & reads, False))
         is_sure = space.whatever(is_there, self._ways.sketch.effects.untracked & reads)
         return self._ways.sketch.may_open(card).pairs, agents.whoever(is_sure, reads - agents.away)
 
+    def _goes_round(self, counts: Sequence[Set]) -> Set:
+        """Where the count is at least the size of the party."""
+        return self._by_size(lambda size: self._space.union(counts[size:]))
+
+    def _by_size(self, states: Callable[[int], Set]) -> Set:
+        sizes = self._agents.size
+        return self._space.union([self._space.holds(sizes, one) & states(one) for one in sizes.values])
+
     def _tally(self, conditions: Sequence[Set]) -> list[Set]:
-        """Where none of them holds, where one does, and so on. The last is for enough to go round."""
-        counts = [self._space.everything, *[self._space.nothing] * self._size]
+        """Where none of them holds, where one does, and so on. The last is for enough for any party."""
+        counts = [self._space.everything, *[self._space.nothing] * self._most]
         for holds in reversed(conditions):
             raised = [self._space.nothing, *counts[:-2], counts[-2] | counts[-1]]
             counts = [holds.ite(more, same) for more, same in zip(raised, counts, strict=True)]
@@ -120,7 +128,7 @@ class Entering:
     @cached_property
     def _choices(self) -> tuple[Set, Set]:
         """Which cards the agents may choose, and which others those left over may have to take."""
-        space, size = self._space, self._size
+        space, most = self._space, self._most
         can_be = space.everything
         for card in self._chosen:
             can_be &= self._is_taken(card).imp(self._for_all[card])
@@ -130,24 +138,26 @@ class Entering:
             space.union(
                 [
                     chosen[some] & self._harmless[more]
-                    for some in range(size + 1)
-                    for more in range(size + 1)
-                    if min(some + more, size) == total
+                    for some in range(most + 1)
+                    for more in range(most + 1)
+                    if min(some + more, most) == total
                 ]
             )
-            for total in range(size + 1)
+            for total in range(most + 1)
         ]
-        may_be = space.union(
-            [served[total] & others[more] for total in range(size + 1) for more in range(size + 1 - total)]
+        may_be = self._by_size(
+            lambda size: space.union(
+                [one & space.union(others[: max(0, size - total) + 1]) for total, one in enumerate(served)]
+            )
         )
         for card in self._left_over:
             may_be &= self._is_taken(card).imp(self._for_some[card])
-        all_have_one = served[-1] if self._is_shared else served[-1] | none_is_left
-        return can_be & space.union(chosen) & all_have_one, may_be
+        all_have_one = self._goes_round(served) | (space.nothing if self._is_shared else none_is_left)
+        return can_be & self._by_size(lambda size: space.union(chosen[: size + 1])) & all_have_one, may_be
 
     def _counted(self, cards: Sequence[Thread]) -> list[Set]:
         """Where none of them is taken, where just one is, and so on up to the number of agents."""
-        counts = [self._space.everything, *[self._space.nothing] * self._size]
+        counts = [self._space.everything, *[self._space.nothing] * self._most]
         for card in reversed(cards):
             counts = [
                 self._is_taken(card).ite(more, same)

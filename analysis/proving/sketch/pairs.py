@@ -94,13 +94,11 @@ class Pairs:
         return sum(1 << self._number((variable, self._space.numbers[variable][one])) for one in values)
 
     def _begin(self, seatings: Collection[Sequence[str]]) -> None:
-        members = self._sketch.agents.party
-        story = sum(
-            self._facts(one, [one.initial]) for one in self.model.visible.difference(members.values())
-        )
+        agents = self._sketch.agents
+        story = sum(self._facts(one, [one.initial]) for one in self.model.visible - agents.cast)
         for party in {frozenset(one) for one in seatings}:
             facts = story | 1 << self._number(self._sketch.opening)
-            facts |= sum(self._facts(one, [host.name in party]) for host, one in members.items())
+            facts |= sum(self._facts(one, [value]) for one, value in agents.cast_of(party).items())
             for fact in numbers_in(facts):
                 self._beside[fact] |= facts
 
@@ -183,10 +181,8 @@ class Pairs:
 
     def bound(self) -> Bound:
         def may_come_to(is_wanted: Wanted, seatings: Sequence[Sequence[str]]) -> bool:
-            party = [
-                _Part(numbers_in(self._facts(one, {host.name in some for some in seatings})), [])
-                for host, one in self._sketch.agents.party.items()
-            ]
+            casts = self._sketch.agents.casts_of(seatings)
+            party = [_Part(numbers_in(self._facts(one, values)), []) for one, values in casts.items()]
             arcs = (one for one in self._ends if is_wanted(one.target) or type(one.target) is Beyond)
             return any(self._before([*party, *case.parts]) for arc in arcs for case in self._cases(arc))
 

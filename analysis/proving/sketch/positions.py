@@ -61,7 +61,7 @@ def _jobs(sketch: Sketch, state: State) -> dict[Traced, set[Hashable]] | None:
     """Each rest that looks like where an agent waits, or that has checks on offer as theirs does."""
     jobs: dict[Traced, set[Hashable]] = {}
     room = sketch.rooms.get(here(state))
-    for seat in sketch.program.seats:
+    for seat in range(len(state.seats)):
         frames = [state.stacks[seat][:2]] if seat in state.stacks else []
         for frame in [*frames, *([None] if state.values[OFFERS + seat] else [])]:
             card = state.values[HELD + seat]

@@ -52,7 +52,7 @@ class SketchModel:
             raise OutOfReachError(sketch.broken_premise)
         self.sketch, self.space, self._is_sought = sketch, sketch.space, is_sought
         scratch = (one for one in sketch.story if one.kind is Lifetime.SCRATCH)
-        self.always = frozenset([*scratch, *sketch.agents.party.values()])
+        self.always = frozenset([*scratch, *sketch.agents.cast])
         shown |= sketch.story.intersection(other for one in shown for other in one.companions)
         self.chosen = shown if shown.isdisjoint(sketch.map) else shown | sketch.map
         shown = self.chosen | self.always

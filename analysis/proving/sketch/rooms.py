@@ -1,4 +1,4 @@
-"""Join the legs into steps between nodes: all that may happen to the story, for the parties of one size."""
+"""Join the legs into steps between nodes: all that may happen to the story."""
 
 from __future__ import annotations
 
@@ -54,9 +54,9 @@ class Sketch:
     """Raises `OutOfReachError` for a mission in which the seats cannot be taken out of the story."""
 
     def __init__(
-        self, link: TracingLinker, size: int, detail: Detail, marks: Iterable[Mark], budget: Budget
+        self, link: TracingLinker, sizes: Sequence[int], detail: Detail, marks: Iterable[Mark], budget: Budget
     ) -> None:
-        self.program = program = SoloProgram(link, size, detail, budget)
+        self.program = program = SoloProgram(link, sizes, detail, budget)
         self._claims = {claim: program.fact(settles, claim) for claim in link.mission.claims}
         program.finish()
         variables = program.probe.variables
@@ -70,9 +70,10 @@ class Sketch:
         ]
         read = [*self._claims.values(), *counts, *program.leaders.values(), program.held, *program.summons]
         jobs = {job.name: job for job in self._jobs.values()}
-        self.effects = Effects(outline, read, partial(in_order, jobs=jobs, party=summary.party.values()))
+        party = [*summary.party.values(), program.probe.size]
+        self.effects = Effects(outline, read, partial(in_order, jobs=jobs, party=party))
         self.space = space = self.effects.space
-        self.agents = Agents(program, space, summary)
+        self.agents = Agents(outline, program, space, summary)
         summing = Summing(program, self.effects, self.agents, {mark.sign: mark for mark in marks})
         self.walker = Walker(program, self.effects, self.agents, summing)
         self._loops = EndlessLoops(self.walker, self.effects, self.agents)
@@ -114,7 +115,7 @@ class Sketch:
         variables = probe.variables
         if any(variables.bag(OFFERS + seat).counts for seat in others):
             raise OutOfReachError("a card offers a check to another agent")
-        if any(set(probe.seats).intersection(env) for _, env in variables.bag(OFFERED_TO_ALL).counts):
+        if any(set(probe.names).intersection(env) for _, env in variables.bag(OFFERED_TO_ALL).counts):
             raise OutOfReachError("a check for all is about one of the agents")
         if not ACTION_STEP.offers(WAIT.verb):
             raise OutOfReachError("a card cannot be put down")
@@ -322,10 +323,9 @@ class Sketch:
     # Real games
 
     def start(self, seatings: Iterable[Sequence[str]], visible: Variables) -> Set:
-        things, party = self.program.link.content.things, self.agents.party
-        parties = {frozenset(map(things.get, seating)) for seating in seatings}
-        values = ((one, one.initial) for one in (visible & self.story).difference(party.values()))
-        return self.space.meet(values) & self.space.union([self.agents.only(one) for one in parties])
+        values = ((one, one.initial) for one in visible & self.story - self.agents.cast)
+        parties = [self.agents.only(one) for one in {*map(frozenset, seatings)}]
+        return self.space.meet(values) & self.space.union(parties)
 
     def has_party(self, states: Set, seating: Sequence[str]) -> bool:
-        return (states & self.start([seating], NONE)).satisfiable()
+        return (states & self.agents.only(frozenset(seating))).satisfiable()

@@ -210,7 +210,7 @@ class Summing:
         read = self._read_from(frozenset([*waits, *(one for edge in checks for one in edge.onward)]))
         own = frozenset(
             one for one in self._agents.untold if one.kind is Lifetime.LASTING and seat_of(one) is not None
-        )
+        ).union(self._agents.blurs)
         return own.difference(read, *(self._outline.read_by(edge.trace) for edge in checks))
 
     def _read_from_any(self, starts: frozenset[Point]) -> Variables:

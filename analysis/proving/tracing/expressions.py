@@ -68,7 +68,7 @@ def _needs_no_fact(expression: Expr) -> bool:
 
 
 def _party(probe: Any) -> tuple[str, ...]:
-    first: int = probe.tracer.read(probe.first_seat)
+    first: int = probe.seat_in(probe.first_seat)
     return (*probe.seats[first:], *probe.seats[:first])
 
 

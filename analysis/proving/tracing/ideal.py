@@ -116,11 +116,10 @@ class Uncounted(Crystals):
     def __init__(self, probe: Probe) -> None:
         self._probe, self._tracer, self._lenient = probe, probe.tracer, probe.modes.lenient
         most, extra = max(host.azrak for host in mission_of(probe).hosts), probe.variables.extra
-        seats = range(len(probe.seats))
+        seats = range(len(probe.chairs))
         self.amounts = [extra("azrak", most, Lifetime.UNTRACKED, range(1, most)) for _ in seats]
-        self._lost = extra(
-            "who has lost control", 0, Lifetime.UNTRACKED, range(2 ** len(seats) - 1)
-        )  # a bit each
+        # A bit for each seat. Where a smaller party has all of its own set, that stands for nobody.
+        self._lost = extra("who has lost control", 0, Lifetime.UNTRACKED, range(2 ** len(seats) - 1))
         self.counted: list[Traced] = []
         self.ideal = [*self.amounts, self._lost]  # these are sure to have their initial values
         self.are_all_lost = extra("all have lost control", False, Lifetime.SCRATCH, [True], _are_all_lost)
@@ -148,7 +147,10 @@ class Uncounted(Crystals):
         return state.fact(self._has_control, seat)
 
     def _has_control(self, state: State, seat: int) -> bool:
-        return not self._tracer.read(self.are_all_lost) and not self._tracer.read(self._lost) >> seat & 1
+        if self._tracer.read(self.are_all_lost):
+            return False
+        lost: int = self._tracer.read(self._lost)
+        return not lost >> seat & 1 or all(lost >> one & 1 for one in range(len(state.seats)))
 
     def pay(self, state: State, seat: int, amount: int) -> Result:
         probe, tracer = self._probe, self._tracer

@@ -48,7 +48,7 @@ class Outline:
         self.program = program
         self.read_by, self.changed_by = cache(self._read_by), cache(self._changed_by)
         self.tails_of = cache(self._tails_of)
-        self._added_to = cache(_added_to)
+        self.added_to = cache(_added_to)
         self._terms, self._raised_by = cache(self._terms_of), cache(self._raised_by_rows)
         variables = program.probe.variables
         counts = (one for bag in variables.bags.values() for one in bag.counts.values())
@@ -87,7 +87,7 @@ class Outline:
             if any(row.writes[one] != OPEN for row in rows for one in the_map.intersection(row.writes)):
                 points += choices
                 is_forced, choices = True, []
-            later = (one for edge in edges for one in (*edge.onward, *self._waiting_after(edge)))
+            later = (one for edge in edges for one in (*edge.onward, *self.waiting_after(edge)))
             points += {one: None for one in later if one not in points}
         return False
 
@@ -139,11 +139,11 @@ class Outline:
         onward = [self.footprints[one] for edge in edges for one in edge.onward]
         own = {self.read_by(edge.trace) for edge in edges}
         own |= {self.sources(variable) for edge in edges for variable, _ in edge.gates}
-        own |= {self._added_to(edge.trace) for edge in edges}
+        own |= {self.added_to(edge.trace) for edge in edges}
         changed = {self.changed_by(edge.trace, edge.result) for edge in edges}
         changed.add(frozenset(variable for edge in edges for variable, _ in edge.writes))
         raised = {self._raised_by(edge.trace, edge.result) for edge in edges}
-        waits = {one for edge in edges if edge.writes for one in self._waiting_after(edge)}
+        waits = {one for edge in edges if edge.writes for one in self.waiting_after(edge)}
         is_local = any(self.program.here in one or not self.offers.isdisjoint(one) for one in own)
         return Footprint(
             _union({*own, *(one.reads for one in onward)}),
@@ -195,7 +195,7 @@ class Outline:
         terms = self._terms(edge.trace, edge.result)
         return any((here is ... or here is reach.here) and offers <= reach.offers for here, offers in terms)
 
-    def _waiting_after(self, edge: Edge) -> Iterator[Point]:
+    def waiting_after(self, edge: Edge) -> Iterator[Point]:
         """Where the edge leaves stacks standing; and where they would stand if they were then broken off."""
         for owner, frame in self.program.stacks_written(edge):
             for one in (frame, tidying_only(frame) if owner != TABLE else None):
@@ -209,7 +209,7 @@ class Outline:
             yield program.points[TABLE, program.opening, False]
         for edge in (*program.journeys, *program.starting_over):
             if edge.result.goes_to is here or (here is None and edge.result.restarted):
-                yield from self._waiting_after(edge)
+                yield from self.waiting_after(edge)
 
     def _reach(self, here: Here) -> LocalReach:
         reach, waiting = LocalReach(here, [], set()), dict.fromkeys(self._entries(here))
@@ -221,7 +221,7 @@ class Outline:
                 shut.append(edge)
                 continue
             stays = getattr(edge.result, "goes_to", False) in (False, here)
-            waits = list(self._waiting_after(edge)) if stays and edge.writes else []
+            waits = list(self.waiting_after(edge)) if stays and edge.writes else []
             waiting |= dict.fromkeys(waits)
             for point in (*edge.onward, *waits):
                 if point not in seen:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, Final, NamedTuple, Self, TypeVar, TypeVarTuple, cast
 
@@ -53,6 +53,22 @@ class _Cast:
         return self._probe.tracer.read(self._probe.chairs[seat].host)
 
 
+class _Seats(Sequence[str]):
+    """For parties of several sizes. A run forks on the size only if it counts the seats."""
+
+    def __init__(self, probe: Probe) -> None:
+        self._probe, self._names = probe, probe.names
+
+    def __len__(self) -> int:
+        return int(self._probe.tracer.read(self._probe.size))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names[: len(self)])
+
+    def __getitem__(self, seat: Any) -> Any:
+        return self._names[seat] if type(seat) is int and seat >= 0 else tuple(self)[seat]
+
+
 class _Stacks:
     """Tells who is busy. The stacks themselves are the program's."""
 
@@ -73,19 +89,24 @@ class _Stacks:
 
 
 class Probe(State):
-    def __init__(self, content: Content, mission: Mission, size: int, detail: Detail, budget: Budget) -> None:
-        seats = tuple(map(stand_in, range(size)))
+    def __init__(
+        self, content: Content, mission: Mission, sizes: Sequence[int], detail: Detail, budget: Budget
+    ) -> None:
+        self.names = seats = tuple(map(stand_in, range(max(sizes))))
         super().__init__(content, copy.copy(mission), seats, 0)
         self.tracer = Tracer(budget, self._begin_run)
         self.variables = variables = Values(self.tracer, State(content, mission, seats, 0), detail)
-        stand_ins: Any = variables, _Cast(self), _Stacks(self)
-        self.values, self.cast, self.stacks = stand_ins
+        self.size = variables.extra(
+            "the size of the party", min(sizes), Lifetime.LASTING, sizes, lambda real: len(real.seats)
+        )
+        stand_ins: Any = variables, _Cast(self), _Stacks(self), _Seats(self) if len(sizes) > 1 else seats
+        self.values, self.cast, self.stacks, self.seats = stand_ins
         switch = partial(variables.extra, initial=False, kind=Lifetime.MODE, values=[True])
         self.modes = Modes(
             **{name: switch(name) for name in Modes._fields if name != "sought"},
             sought=variables.extra("sought", None, Lifetime.MODE),
         )
-        self.chairs = [self._seat(seat, mission.hosts) for seat in range(size)]
+        self.chairs = [self._seat(seat, mission.hosts) for seat in range(len(seats))]
         for chair in self.chairs:
             chair.host.companions, chair.host.family = [one.host for one in self.chairs], "the hosts"
         self.tracer.admit(self.modes.sparing, ALWAYS)
@@ -125,6 +146,11 @@ class Probe(State):
         self.spawned: tuple[int, Frame] | None = None
         self.restarted: Frame | None = None
         self.put_off: Call | None = None  # a procedure that is to run as the last of this step
+
+    def seat_in(self, variable: Traced) -> int:
+        """A number that is too high for this party counts round the table again, so each value is a seat."""
+        seat: int = self.tracer.read(variable)
+        return seat if seat < self.size.initial else seat % len(self.seats)
 
     def require(self, condition: object) -> None:
         if not condition:

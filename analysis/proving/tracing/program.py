@@ -161,16 +161,16 @@ class Program:
     forgets_dice = False  # as far as `dice.py` says
 
     def __init__(
-        self, link: TracingLinker, size: int, detail: Detail, sought: Iterable[Mark], budget: Budget
+        self, link: TracingLinker, sizes: Sequence[int], detail: Detail, sought: Iterable[Mark], budget: Budget
     ) -> None:
-        house = link.mission.house
+        house, size = link.mission.house, max(sizes)
         if house.resolution:  # it may do anything with a check's numbers, so they are never taken roughly
             detail = detail._replace(follows_checks=True)
         detail = detail._replace(follows_crystals=detail.follows_crystals and house.has("azrak"))
         self.link, self.detail = link, detail
         self._house_blocks = {house.resolution, *(counter.runs_out for counter in house.shortages)}
         self._counts_gifts = detail.follows_crystals or is_paid_in_a_counter(house, "give")
-        self.probe = probe = Probe(link.content, link.mission, size, detail, budget)
+        self.probe = probe = Probe(link.content, link.mission, sizes, detail, budget)
         for index, value in ((RETURN_CARD, azrak.return_card), (FREE_UPDATES, azrak.free_updates)):
             if value not in link.built_ins:  # then it only bears on the crystals
                 probe.variables.variable(index).kind = Lifetime.UNTRACKED
@@ -224,7 +224,7 @@ class Program:
         finally:  # the runtime's caches keep the probe's mission, and through this would keep the whole trace
             mission_of(self.probe).crystals = self.link.mission.crystals
         variables = self.probe.variables
-        own = {*self.stacks.values(), self.outcome, *(chair.host for chair in self.probe.chairs)}
+        own = {*self.stacks.values(), self.outcome, self.probe.size, *(one.host for one in self.probe.chairs)}
         own |= set(variables.at(*self.probe.remembered))
         for variable in variables.made:
             if variable.kind in (Lifetime.LASTING, Lifetime.SCRATCH) and variable not in own:
@@ -315,7 +315,7 @@ class Program:
             _listen(gate.trace, partial(self._expand_actions, point, actions, seat, gate))
 
     def _followed(self, point: Point, menu: Menu) -> dict[int, list[Action]]:
-        return {seat: list(menu.actions.values()) for seat in range(len(self.probe.seats))}
+        return {seat: list(menu.actions.values()) for seat in range(len(self.probe.chairs))}
 
     def _expand_actions(
         self, point: Point, actions: Sequence[Action], seat: int, gate: Derived, is_an_actor: object

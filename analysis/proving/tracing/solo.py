@@ -2,14 +2,14 @@
 
 The rules are the same for every seat. So whenever a card is taken or a step of the round begins, the seats
 may be numbered anew from whoever does it. That holds as long as nothing is known of who sits where or holds
-what, and it makes the program as small for four agents as for two.
+what, and it makes the program as small for four agents as for two. One program serves every size of party.
 """
 
 from __future__ import annotations
 
 import copy
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,7 @@ from ....runtime.kernel.machine import TABLE
 from ....runtime.missions import mission
 from ....runtime.missions.agents import CAPTAIN, HELD, spokesman
 from ....runtime.missions.attempts import BONUS, bonus
+from ....runtime.missions.crystals import FREE_UPDATES
 from ....runtime.missions.exploring import ACTION_STEP, FREE_EXPLORATION, enter, read_first_card
 from ....runtime.missions.locations import Location
 from ....runtime.missions.rounds import ROUND
@@ -44,14 +45,18 @@ class SoloProgram(Program):
 
     forgets_dice = True
 
-    def __init__(self, link: TracingLinker, size: int, detail: Detail, budget: Budget) -> None:
-        super().__init__(link, size, detail, (), budget)
+    def __init__(self, link: TracingLinker, sizes: Sequence[int], detail: Detail, budget: Budget) -> None:
+        super().__init__(link, sizes, detail, (), budget)
         probe, variables = self.probe, self.probe.variables
-        self.seats, variables.counts_add_up = range(size), True
+        self.seats, variables.counts_add_up = range(max(sizes)), True
         self.held = variables.variable(HELD + YOURS)
         for seat in self.seats:
             self.tracer.admit(probe.first_seat, seat)
             self.tracer.admit(variables.variable(CAPTAIN), seat)
+        variables.overrides[CAPTAIN] = partial(probe.seat_in, variables.variable(CAPTAIN))
+        for size in sizes:
+            for updates in range(link.mission.allowances[size].free_updates + 1):
+                self.tracer.admit(variables.variable(FREE_UPDATES), updates)
         bonuses = variables.variable(BONUS)  # one agent may come to have them all
         bonuses.most_steps = max(bonuses.most_steps or 0, min(link.words[bonus], _MOST_BONUSES))
         variables.overrides |= {location.crystal: int for location in link.mission.locations}
@@ -105,7 +110,7 @@ class SoloProgram(Program):
         if index not in variables.bags:
             return [variables.variable(index - own + seat) for seat in self.seats]
         is_of_an_item = variables.bags[index].size
-        return [*map(variables.bags[index].variable, self.probe.seats)] if is_of_an_item else [variable]
+        return [*map(variables.bags[index].variable, self.probe.names)] if is_of_an_item else [variable]
 
     def _trace_on(self) -> bool:
         """What one seat can come to have, each can."""

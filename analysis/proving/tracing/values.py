@@ -40,6 +40,7 @@ class Detail(NamedTuple):
     steps: int = 2  # by which a large counter or damage may grow, and twice that for a bonus
     small_counter: int = 130  # values, of which all are followed
     follows_checks: bool = False  # or else any result is possible, and only the best is counted on
+    follows_tallies: bool = True  # and the agents' own counters; or else any value is possible at any time
     follows_fate: bool = False
     follows_crystals: bool = False
     unfollowed: frozenset[str] = frozenset()  # decks

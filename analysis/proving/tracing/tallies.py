@@ -1,0 +1,43 @@
+"""Find the counters in which a block only tallies its dice, such as the hits of one throw.
+
+Each is set before it is read, so it carries nothing from one deed to the next, and is no part of the story.
+"""
+
+from collections import defaultdict
+
+from ....runtime.common.counters import Counter
+from .outline import NONE, Outline, Variables
+from .program import Edge, Point
+from .solo import begins_afresh
+
+
+def counters(outline: Outline) -> Variables:
+    """The writer's, but for those that outlast a run."""
+    things, variables = outline.program.link.content.things, outline.program.probe.variables
+    found = (one for one in variables.plain.values() if isinstance(things.get(one.family), Counter))
+    return frozenset(found) - outline.lasting
+
+
+def tallies(outline: Outline) -> Variables:
+    live = _live(outline, counters(outline))
+    at_draws = NONE.union(*(some for at, some in live.items() if at.question and at.question.is_draw))
+    return at_draws.difference(*(some for at, some in live.items() if begins_afresh(at.frame)))
+
+
+def _live(outline: Outline, among: Variables) -> dict[Point, Variables]:
+    """For each point, those that may be read before they are set."""
+    live, before = defaultdict[Point, Variables](frozenset), defaultdict[Point, list[tuple[Point, Edge]]](list)
+    for point in outline.program.points.values():
+        for edge in point.edges:
+            live[point] |= among & (outline.read_by(edge.trace) | outline.added_to(edge.trace))
+            for later in (*edge.onward, *(outline.waiting_after(edge) if edge.writes else ())):
+                before[later].append((point, edge))
+    due = [point for point, some in live.items() if some]
+    while due:
+        later = due.pop()
+        for point, edge in before[later]:
+            rows = edge.trace.rows[edge.result]
+            if new := {one for one in live[later] - live[point] if any(one not in row.writes for row in rows)}:
+                live[point] |= new
+                due.append(point)
+    return live
