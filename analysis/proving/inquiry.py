@@ -51,7 +51,9 @@ class Inquiry:
             Hints(games, report),
             Unknown(PENDING),
         )  # stands for each missing result
-        self._ruled_out = defaultdict[Hashable, set[int]](set)  # sizes of party, for a claim, a mark or `STOP`
+        self._ruled_out = defaultdict[Hashable, set[int]](
+            set
+        )  # sizes of party, for a claim, a mark or `STOP`
         self._doubts: dict[Hashable, str] = {}
         self._questions: dict[Hashable, Query] = {STOP: stopping(games)}
         self._questions |= {claim: settling(games, claim) for claim in self.link.mission.claims}
@@ -103,7 +105,9 @@ class Inquiry:
     def _settle_doom(self, seconds: float) -> None:
         with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, seconds)):
             self._in_turn(
-                self._doom_by_games, self._doom_by_the_sketch, self._for_each_size(self._doom_by_the_full_model)
+                self._doom_by_games,
+                self._doom_by_the_sketch,
+                self._for_each_size(self._doom_by_the_full_model),
             )
 
     def find_wins(self) -> None:

@@ -65,7 +65,10 @@ class GoalSearch:
         if detail == _USUAL and not (self.lookout and self.lookout.sketch.agents.blurs):
             return None  # it would be the same
         with self.prover.trying():
-            sizes, own = sorted({*map(len, self.prover.seatings)}), detail._replace(unfollowed=memory.unfollowed)
+            sizes, own = (
+                sorted({*map(len, self.prover.seatings)}),
+                detail._replace(unfollowed=memory.unfollowed),
+            )
             sketch = Sketch(games.link, sizes, own, games.unseen.values(), games.budget)
             if not sketch.decks_too_large:
                 return Lookout(sketch, memory.awkward)
@@ -136,7 +139,12 @@ class GoalSearch:
                 self._look_for(question, due, results, one_is_enough, is_patient)
 
     def _look_for(
-        self, question: Query, due: Sequence[Seating], results: dict[Seating, Result], one_is_enough: bool, is_patient: bool
+        self,
+        question: Query,
+        due: Sequence[Seating],
+        results: dict[Seating, Result],
+        one_is_enough: bool,
+        is_patient: bool,
     ) -> None:
         prover, (name, goal, *_), failures, self._work = self.prover, question, 0, 0
         for orders in by_party(due):

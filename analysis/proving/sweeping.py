@@ -11,7 +11,7 @@ from .diagrams.space import Relation, Set, minus
 from .games.lines import Line
 from .goals import is_a_fault
 from .lookout import Lookout
-from .scouting import ANY_GAME, GoalSearch, by_party
+from .scouting import ANY_GAME, GoalSearch
 from .sketch.legs import Post, Target
 from .sketch.positions import Position, position_of
 from .sketch.reach import Reach, SketchModel, TangledError, Terms
@@ -117,11 +117,10 @@ class Sweep:
         """Those parties are safe that have no share in the troubles."""
         prover, sketch, play = self._prover, reach.model.sketch, self._snaring.play_a_way_out
         if traces_back:
-            troubles = reach.starts_for(doubtful, self._is_trouble)
+            is_troubled = sketch.parties_in([reach.starts_for(doubtful, self._is_trouble)])
         else:
-            troubles = sketch.space.union([*doubtful.values(), *reach.origins(self._is_trouble)])
-        parties = (orders for orders in by_party(self._due()) if not sketch.has_party(troubles, orders[0]))
-        safe = [seating for orders in parties for seating in orders]
+            is_troubled = sketch.parties_in([*doubtful.values(), *reach.origins(self._is_trouble)])
+        safe = [seating for seating in self._due() if not is_troubled(seating)]
         self._scout.challenge(reach.foresees, safe, self._trouble)
         challenge_ways_out(prover.games, play, safe, seen, prover.rng, only_wins=self._record.only_wins)
         self._record.results.update(dict.fromkeys(safe))
@@ -165,9 +164,9 @@ class Sweep:
             for post, states in targets.items()
             if states.satisfiable()
         ]
-        troubles = sketch.space.union([*targets.values(), *reach.origins(self._is_a_dead_end)])
+        is_troubled = sketch.parties_in([*targets.values(), *reach.origins(self._is_a_dead_end)])
         for seating in self._due():
-            if seating not in self._record.results and sketch.has_party(troubles, seating):
+            if seating not in self._record.results and is_troubled(seating):
                 start, name = self._prover.start(seating), self._record.name
                 line = self._scout.pursue(
                     start, goal, self._is_a_dead_end, ANY_GAME, more=steps, by=lookout, name=name

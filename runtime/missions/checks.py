@@ -192,18 +192,18 @@ def _begin(state: State, env: Env, paid_as: TakeCheck | None = _ANY_CHECK) -> Re
     attribute, mission = approach.attribute, mission_of(state)
     difficulty = approach.difficulty(state, seat)
     start = state.fact(attribute.read if mission.house is USUAL else approach.start, seat)
-    begin_attempt(state, start, difficulty, mission.parts_of_a_check)
-    if resolving := mission.resolving:
-        card = state.values[HELD + seat] if approach.is_of_the_card else ""
-        state.values[resolving.terms] = CheckTerms(difficulty, tuple(approach.check.hazards.items()), card)
-        state.values[resolving.decision] = 0
     terms = state.labels[seat], attribute.label, start, difficulty
     if title := approach.title():
         state.note("{}: {} tries {} {} against {}.", title, *terms)
     else:
         state.note("{} tries {} {} against {}.", *terms)
     if mission.resolving or mission.house.sharing:
-        _tell_terms(state, approach, seat)
+        _tell_terms(state, approach, seat)  # before anything changes, so that a proof can take it as a fact
+    begin_attempt(state, start, difficulty, mission.parts_of_a_check)
+    if resolving := mission.resolving:
+        card = state.values[HELD + seat] if approach.is_of_the_card else ""
+        state.values[resolving.terms] = CheckTerms(difficulty, tuple(approach.check.hazards.items()), card)
+        state.values[resolving.decision] = 0
     return STEPS, (seat, PUBLIC, attribute, all_may_help, paid_as)
 
 

@@ -154,6 +154,10 @@ class Space:
         """The states that are in the set whatever these variables hold."""
         return states.forall(self.cube(variables, NOW)) if variables else states
 
+    def wherever(self, condition: Set, states: Set, variables: Variables) -> Set:
+        """As `whatever`, as long as they meet the condition."""
+        return condition.apply_forall(BooleanOperator.IMP, states, self.cube(variables, NOW))
+
     def joined(self, one: Set, other: Set, variables: Variables, copy: int = NOW) -> Set:
         """What is in both, without that copy of the variables."""
         self.budget.check()

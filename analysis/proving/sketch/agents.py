@@ -197,8 +197,12 @@ class Agents:
         space, variables = self._space, self._program.probe.variables
         bags = {variables.bags.get(variables.indices.get(one, -1)) for one in personal}
         links = [self._link_of_bag(bag) for bag in bags if bag is not None and bag.size]
-        if not personal.isdisjoint(self._hosts):
-            links.append(self._seating)
+        if chairs := personal & self._seating.personal:
+            links.append(
+                Agreement(
+                    space.without(self._seating.states, self._seating.personal - chairs), chairs, self.cast
+                )
+            )
         if personal & self.away:
             agrees = self._anyone_away().imp(space.holds(self.is_short, True))
             links.append(Agreement(agrees, self.away, self._sizes | {self.is_short}))
@@ -213,6 +217,12 @@ class Agents:
             personal.union(*(one.personal for one in links)),
             NONE.union(*(one.story for one in links)),
         )
+
+    def _links_for(self, states: Set, personal: Variables) -> list[Agreement]:
+        """Most sets ask about one host or none. To try every seating would take far longer."""
+        chairs = personal & self._seating.personal
+        parts = personal - chairs, self._space.used(states, chairs)
+        return [self._links(one) for one in parts if one]
 
     def story_behind(self, variables: Variables) -> Variables:
         """What a set of these variables may depend on, once the seats are out of it."""
@@ -289,16 +299,18 @@ class Agents:
                 simpler = self._space.without(pairs, self._members.difference(some))
                 if simpler & self._parties == pairs:
                     of_any_size = self._space.without(simpler, self._sizes)
-                    return Relation(of_any_size if of_any_size & self._parties == pairs else simpler, writes, reads)
+                    return Relation(
+                        of_any_size if of_any_size & self._parties == pairs else simpler, writes, reads
+                    )
         return relation
 
     def hiding(self, relation: Relation, variables: Variables) -> Relation:
         """These of the seats' variables may be anything that agrees with the story."""
         pairs, writes, reads = relation
-        link = self._links(reads & variables)
-        return self._space.hiding(
-            Relation(pairs & link.states, writes, reads | link.personal | link.story), variables
-        )
+        for link in self._links_for(pairs, reads & variables):
+            pairs = self._space.joined(pairs, link.states, link.personal & variables)
+            reads = reads | link.personal | link.story
+        return self._space.hiding(Relation(pairs, writes, reads), variables)
 
     def blurred(self, relation: Relation, variables: Variables) -> Relation:
         """As `hiding`, for a relation that others follow: those that it writes are written with anything."""
@@ -312,8 +324,9 @@ class Agents:
 
     def whoever(self, states: Set, reads: Variables) -> Set:
         """Where the set holds however the agents sit, and whatever each has."""
-        link = self._links(reads & self.personal)
-        return self._space.whatever(link.states.imp(states), link.personal) if link.personal else states
+        for link in self._links_for(states, reads & self.personal):
+            states = self._space.wherever(link.states, states, link.personal)
+        return states
 
     def at_ease(self, states: Set) -> Set:
         """The set as it is while all stand by, but for those who are removed."""
@@ -335,8 +348,9 @@ class Agents:
             link = self._links(given)
             is_absurd = ~space.without(link.states, link.personal)
             states = space.joined(link.states, states, link.personal) | is_absurd
-        if reads.isdisjoint(self._hosts):
-            return self.whoever(states, reads - given)
-        link, you = self._links(reads - given), self._hosts[YOURS]
-        states = space.whatever(link.states.imp(states), link.personal - {you})
-        return space.joined(self._seating.states, states, self._seating.personal)
+        states = self.whoever(states, reads - given - self._seating.personal)
+        if not (chairs := space.used(states, reads & self._seating.personal)):
+            return states
+        you = frozenset([self._hosts[YOURS]])
+        states = space.wherever(self._links(chairs | you).states, states, chairs - you)
+        return space.joined(self._links(you).states, states, you)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 
@@ -327,5 +327,8 @@ class Sketch:
         parties = [self.agents.only(one) for one in {*map(frozenset, seatings)}]
         return self.space.meet(values) & self.space.union(parties)
 
-    def has_party(self, states: Set, seating: Sequence[str]) -> bool:
-        return (states & self.agents.only(frozenset(seating))).satisfiable()
+    def parties_in(self, sets: Iterable[Set]) -> Callable[[Sequence[str]], bool]:
+        """Tells whether a party has a share in any of the sets."""
+        space, story = self.space, self.space.variables - self.agents.cast
+        parties = space.union([space.without(space.without(one, story, NEXT), story) for one in sets])
+        return lambda seating: (parties & self.agents.only(frozenset(seating))).satisfiable()

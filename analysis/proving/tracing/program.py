@@ -161,7 +161,12 @@ class Program:
     forgets_dice = False  # as far as `dice.py` says
 
     def __init__(
-        self, link: TracingLinker, sizes: Sequence[int], detail: Detail, sought: Iterable[Mark], budget: Budget
+        self,
+        link: TracingLinker,
+        sizes: Sequence[int],
+        detail: Detail,
+        sought: Iterable[Mark],
+        budget: Budget,
     ) -> None:
         house, size = link.mission.house, max(sizes)
         if house.resolution:  # it may do anything with a check's numbers, so they are never taken roughly

@@ -26,7 +26,10 @@ def tallies(outline: Outline) -> Variables:
 
 def _live(outline: Outline, among: Variables) -> dict[Point, Variables]:
     """For each point, those that may be read before they are set."""
-    live, before = defaultdict[Point, Variables](frozenset), defaultdict[Point, list[tuple[Point, Edge]]](list)
+    live, before = (
+        defaultdict[Point, Variables](frozenset),
+        defaultdict[Point, list[tuple[Point, Edge]]](list),
+    )
     for point in outline.program.points.values():
         for edge in point.edges:
             live[point] |= among & (outline.read_by(edge.trace) | outline.added_to(edge.trace))
@@ -37,7 +40,9 @@ def _live(outline: Outline, among: Variables) -> dict[Point, Variables]:
         later = due.pop()
         for point, edge in before[later]:
             rows = edge.trace.rows[edge.result]
-            if new := {one for one in live[later] - live[point] if any(one not in row.writes for row in rows)}:
+            if new := {
+                one for one in live[later] - live[point] if any(one not in row.writes for row in rows)
+            }:
                 live[point] |= new
                 due.append(point)
     return live
