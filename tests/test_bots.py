@@ -65,6 +65,16 @@ def test_those_who_know_a_scene_find_a_win_that_is_several_choices_deep():
     assert simulate(game, 10, Setup()).knowing.wins == 10
 
 
+def test_those_who_know_a_scene_do_not_wait_for_ever_to_put_off_a_loss():
+    options = '    option "Wait": go hall\n    option "Go on":\n      if d6 == 6: end good\n      end bad\n'
+    result = simulate(scene(f"scene hall:\n  choose:\n{options}"), 10, Setup())
+    assert max(game.moves for game in result.knowing.games) <= 2
+
+
+def test_those_who_know_a_gamebook_mostly_win_it():
+    assert simulate(game_of(ROOT / "missions" / "night_post"), 12, Setup()).knowing.wins >= 8
+
+
 HALVES = """
 item hilt
 item blade

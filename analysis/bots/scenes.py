@@ -1,11 +1,11 @@
 """Bots for scenes. Both play their cards by the odds, and differ in what they know of the story."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from math import inf, log, sqrt
 from random import Random
-from statistics import fmean
+from typing import TypeAlias
 
 from ...runtime import ContentError, Move, State
 from ...runtime.kernel.piles import Cards
@@ -19,8 +19,11 @@ from .answers import solutions, with_known_answers
 
 _FEWEST_TRIES, _MOST_TRIES = 4, 30  # games played on, for each option
 _MOVES_TO_THINK = 400  # for each option, after its fewest tries
+_MOVES_TO_COMPARE = 100  # the same, once a way to win has been seen
 _MOVES_AHEAD = 150
+_PATIENCE = 30  # times that one place in the text is thought about, with no win in sight
 _WIN = 100
+_FAMILIAR = 4  # tries, after which a line of play goes by its own record
 _USE_IN_AN_ACTION = 0.1  # how often a newcomer tries a special use there
 _WORTH_A_DEED = ("fumble", "fail")
 _CARD_VERBS = {"draw", "play", "accept", "endure"}
@@ -52,6 +55,12 @@ class Purposeful(Bot):
 class Veteran(Bot):
     """A player who knows the scenario, and so can play each option on in their head."""
 
+    def __init__(self, seat: str) -> None:
+        super().__init__(seat)
+        self._experience: _Experience = defaultdict(_Record)
+        self._chosen: dict[Hashable, set[Move]] = defaultdict(set)  # by state, with the number of draws
+        self._in_vain: Counter[Hashable] = Counter()  # by stacks
+
     def choose(self, imagined: State, rng: Random) -> Move | None:
         moves, own = imagined.moves(), self.own_moves(imagined)
         options = _sensible(imagined, moves if moves[0].verb == "volunteer" else own)
@@ -63,60 +72,103 @@ class Veteran(Bot):
             options = [move for move in options if aptitudes[move] == max(aptitudes.values())]
             if any(aptitudes.values()):
                 return next((move for move in options if move in own), None)
-        best = _Lookahead(imagined, rng).best_of(options) if len(options) > 1 else options[0]
+        best = self._best_of(imagined, options, rng) if len(options) > 1 else options[0]
         return best if best.seat == self.seat else None
+
+    def _best_of(self, state: State, options: list[Move], rng: Random) -> Move:
+        """Not one that has only led back here, with no luck on the way."""
+        chosen = self._chosen[state.key(), sum(state.draws.values())]
+        options = [move for move in options if move not in chosen] or options
+        place = tuple(state.stacks.values())
+        if self._in_vain[place] >= _PATIENCE:
+            return options[0]
+        lookahead = _Lookahead(state, self._experience, rng)
+        best = lookahead.best_of(options)
+        self._in_vain[place] += not lookahead.has_won
+        if best.seat == self.seat:
+            chosen.add(best)
+        return best
+
+
+class _Record:
+    """What has come of a choice."""
+
+    def __init__(self) -> None:
+        self.tries, self.total = 0, 0.0
+        self.onward: dict[Move, _Record] = defaultdict(_Record)  # the choices that can follow
+
+    def add(self, worth: float) -> None:
+        self.tries += 1
+        self.total += worth
+
+    def appeal(self, option: Move) -> float:
+        """The upper confidence bound of what the option brings."""
+        its = self.onward[option]
+        return its.total / its.tries + _WIN * sqrt(log(self.tries) / its.tries) if its.tries else inf
+
+
+_Experience: TypeAlias = defaultdict[Hashable, _Record]  # by question, however it was come to
 
 
 class _Lookahead:
-    """Plays on with made-up luck. Later choices are tried in turn at first, and then the better ones more."""
+    """Plays on with made-up luck. Later choices are tried in turn at first, and then the better ones more.
 
-    def __init__(self, state: State, rng: Random) -> None:
-        self._state, self._rng = state, rng
-        self._worths: dict[tuple[Move, ...], list[float]] = defaultdict(list)  # by the choices made
-        self._moves = 0
+    Off the familiar lines of play it goes by experience, which lasts from one decision to the next.
+    """
+
+    def __init__(self, state: State, experience: _Experience, rng: Random) -> None:
+        self._state, self._experience, self._rng = state, experience, rng
+        self._records = _Record().onward
+        self._moves, self.has_won = 0, False
 
     def best_of(self, options: Sequence[Move]) -> Move:
-        has_won = False
         for number in range(_MOVES_TO_THINK):
-            is_enough = self._moves > _MOVES_TO_THINK * len(options) or (has_won and number >= _MOST_TRIES)
+            allowed = _MOVES_TO_COMPARE if self.has_won else _MOVES_TO_THINK
+            is_enough = self._moves > allowed * len(options) or (self.has_won and number >= _MOST_TRIES)
             if number >= _FEWEST_TRIES and is_enough:
                 break
             seed = self._rng.getrandbits(48)  # the same luck for each option
             for move in options:
                 after = self._played_on(move, seed)
                 if after and after.outcome and after.outcome.won:
+                    self.has_won = True
                     if after.draws == self._state.draws:
                         return move  # it wins without luck
-                    has_won = True
-        return max(options, key=lambda move: fmean(self._worths[move,]))
+        return max(options, key=lambda move: self._records[move].total)
 
     def _played_on(self, move: Move, seed: int) -> State | None:
-        trial, path = self._state.copy(), [move]
-        trial.seed, rng = seed, Random(seed)
+        trial, path, lessons = self._state.copy(), [self._records[move]], set[_Record]()
+        trial.seed, rng, been = seed, Random(seed), set[Hashable]()
         try:
             trial.apply(move)
             for _ in range(_MOVES_AHEAD):
                 if trial.outcome:
                     break
                 self._moves += 1
-                options = [trial.luck()] if trial.awaits_chance else _sensible(trial, trial.moves())
+                if trial.awaits_chance:
+                    trial.apply_listed(trial.luck())
+                    continue
+                options = _sensible(trial, trial.moves())
+                chosen = options[0]
                 if len(options) > 1:
                     rng.shuffle(options)
-                    path.append(max(options, key=lambda option: self._appeal(tuple(path), option)))
-                trial.apply(path[-1] if len(options) > 1 else options[0])
+                    question, _ = next(trial.questions())
+                    anywhere = self._experience[question]
+                    guide = path[-1] if path[-1].tries > _FAMILIAR else anywhere
+                    # Back where it has been, the best guess would only lead there again.
+                    chosen = options[0] if (here := trial.key()) in been else max(options, key=guide.appeal)
+                    been.add(here)
+                    path.append(path[-1].onward[chosen])
+                    lessons |= {anywhere, anywhere.onward[chosen]}
+                trial.apply(chosen)
         except ContentError:  # a fault in the content is for the real game to report
-            self._worths[move,].append(0)
+            path[0].add(0)
             return None
         self._moves += 1
-        for length in range(len(path)):
-            self._worths[tuple(path[: length + 1])].append(_worth(trial))
+        worth = _worth(trial)
+        for record in (*path, *lessons):
+            record.add(worth)
         return trial
-
-    def _appeal(self, path: tuple[Move, ...], option: Move) -> float:
-        """The upper confidence bound of what the option brings."""
-        if not (worths := self._worths.get((*path, option))):
-            return inf
-        return fmean(worths) + _WIN * sqrt(log(len(self._worths[path])) / len(worths))
 
 
 def _worth(state: State) -> float:

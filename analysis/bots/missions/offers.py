@@ -1,6 +1,7 @@
 """What the price of an offer, and what came of it before, tell a group on its first evening."""
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ....runtime import Move, State
@@ -8,6 +9,7 @@ from ....runtime.common.control import GROUP
 from ....runtime.common.counters import Counter
 from ....runtime.common.prices import Cost
 from ....runtime.common.questions import Choose, May
+from ....runtime.kernel.things import Content
 from ....runtime.missions.agents import present
 from ....runtime.missions.azrak import Azrak
 from ....runtime.missions.crystals import party_azrak
@@ -41,6 +43,11 @@ def is_ruinous(state: State, move: Move) -> bool:
     return _azrak_in(state, move) >= max(1, azrak_of(state, move.seat))
 
 
+@lru_cache(maxsize=4)
+def _shown_counters(content: Content) -> list[Counter]:
+    return [one for one in content.every(Counter) if one.title]
+
+
 class Fortune(NamedTuple):
     """What lies open on the table."""
 
@@ -58,8 +65,7 @@ class Fortune(NamedTuple):
             tuple(item.held_by(state, GROUP) for item in mission_of(state).items if item.is_on_show),
             {
                 one.name: sum(one.read(state, seat) for seat in seats)
-                for one in state.content.every(Counter)
-                if one.title
+                for one in _shown_counters(state.content)
             },
         )
 
