@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from ..runtime import ContentError, Event, Game, Move, Outcome, State
+from ..runtime.clocks.clock import Clock
 from ..runtime.common.decks import Card
 from ..runtime.common.hands import HAND
 from ..runtime.files import seldom_collected
@@ -26,6 +27,7 @@ from .journeys import Journey, Stages
 FIRST_EVENING, KNOWING = "First evening", "Knowing the scenario"
 PEOPLE, BOTS = "People", "Bots"
 
+_USUAL_GAMES, _FEWEST_GAMES, _USUAL_CLOCKS = 200, 10, 1_000
 _BATCHES = 32
 _UNFINISHED = "Unfinished"
 
@@ -184,6 +186,14 @@ class Simulation(Results):
         games = [game for group in self.groups.values() for game in group.games]
         longest_first = sorted(games, key=lambda game: -game.moves)
         return list({game.failure.message: game.failure for game in longest_first if game.failure}.values())
+
+
+def usual_games(game: Game, setup: Setup) -> int:
+    """Fewer of a long campaign, since purposeful bots think about every card at each of its clocks."""
+    clocks = sum(isinstance(part, Clock) for part in game.playable(setup.name).parts())
+    if setup.bot == "random" or not clocks:
+        return _USUAL_GAMES
+    return max(_FEWEST_GAMES, min(_USUAL_GAMES, _USUAL_CLOCKS // clocks))
 
 
 @seldom_collected()

@@ -17,7 +17,7 @@ import open_spiel.python.games  # noqa: F401  # registers the dominoes
 import pyspiel
 
 from questwright import missions
-from questwright.analysis.simulation import Setup, groups_for, simulate
+from questwright.analysis.simulation import Setup, groups_for, simulate, usual_games
 from questwright.compiler import compile_path, compile_text
 from questwright.runtime import Game
 
@@ -26,7 +26,7 @@ from .content import SEATS, SYSTEMS
 TURNS, SECONDS_A_TURN = 4, 0.2
 MOVES_A_CALL = 15_000
 GOAL = 2
-PURPOSEFUL_GAMES, USUAL_GAMES = 6, 200
+PURPOSEFUL_GAMES = 6
 
 _SHIPPED = (
     ("tutorial", None, 2),
@@ -65,14 +65,16 @@ class Wait(NamedTuple):
     content: str
     preparing: float  # seconds: the search for a way to win, and whatever makes the first game slower
     a_game: float  # seconds, for one of each group
+    games: int  # that `simulate` plays unless it is told otherwise
 
     @property
     def heads(self) -> tuple[str, ...]:
-        return "Purposeful bots", "Preparing", "A game of each group", f"So for {USUAL_GAMES} games"
+        return "Purposeful bots", "Preparing", "A game of each group", "So for the usual games"
 
     def __str__(self) -> str:
-        whole = self.preparing + USUAL_GAMES * self.a_game
-        return f"| {self.content} | {self.preparing:.1f} s | {self.a_game:.3f} s | {whole:,.0f} s |"
+        whole = self.preparing + self.games * self.a_game
+        parts = f"{self.preparing:.1f} s | {self.a_game:.3f} s"
+        return f"| {self.content} | {parts} | {whole:,.0f} s for {self.games} |"
 
 
 def _wait(content: str, game: Game, setup: Setup) -> Wait:
@@ -82,7 +84,7 @@ def _wait(content: str, game: Game, setup: Setup) -> Wait:
     warm = time.process_time()
     simulate(game, PURPOSEFUL_GAMES, setup, groups=groups)
     a_game = (time.process_time() - warm) / PURPOSEFUL_GAMES
-    return Wait(content, max(0, warm - start - a_game), a_game)
+    return Wait(content, max(0, warm - start - a_game), a_game, usual_games(game, setup))
 
 
 def _ours(game: Game, name: str | None, players: int) -> Player:

@@ -12,7 +12,7 @@ from questwright.analysis.bots import bot_move, make_bots
 from questwright.analysis.bots.missions.routes import Scout
 from questwright.analysis.bots.teams import Briefing, Team, briefings
 from questwright.analysis.intervals import interval
-from questwright.analysis.simulation import Setup, groups_for, simulate
+from questwright.analysis.simulation import Setup, groups_for, simulate, usual_games
 from questwright.compiler import compile_text
 from questwright.runtime import Game, Playthrough, State
 from questwright.runtime.kernel.actions import because
@@ -73,6 +73,12 @@ def test_those_who_know_a_scene_do_not_wait_for_ever_to_put_off_a_loss():
 
 def test_those_who_know_a_gamebook_mostly_win_it():
     assert simulate(game_of(ROOT / "missions" / "night_post"), 12, Setup()).knowing.wins >= 8
+
+
+def test_a_long_campaign_is_played_less_often_unless_the_bots_are_random():
+    town = game_of(ROOT / "missions" / "stopped_town")
+    setups = Setup(), Setup(bot="random"), Setup("pump")
+    assert [usual_games(town, setup) for setup in setups] == [25, 200, 200]
 
 
 HALVES = """

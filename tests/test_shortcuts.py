@@ -188,8 +188,9 @@ def test_placements_that_look_alike_to_a_rule_have_one_verdict(rules):
 
 
 def test_a_study_of_a_clock_is_kept_only_if_no_counter_bears_on_it():
-    text = "counter heat 0..9\nclock hot:\n  require count(placed) > heat\nclock one\nclock two\n"
+    text = "counter heat 0..9\nclock hot:\n  require count(placed) > heat\nclock one\n"
+    text += "clock two:\n  value: max(cards)\nclock warm:\n  value: sum(cards) + heat\n"
     game = compile_text(text).game()
-    hot, one, two = (game.start(name=name) for name in ("hot", "one", "two"))
-    first = {state: study_of(state) for state in (hot, one, two)}
-    assert [study_of(state) is first[state] for state in (hot, one, two)] == [False, True, True]
+    states = [game.start(name=name) for name in ("hot", "warm", "one", "two")]
+    first = {state: study_of(state) for state in states}
+    assert [study_of(state) is first[state] for state in states] == [False, False, True, True]

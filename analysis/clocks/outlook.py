@@ -25,20 +25,25 @@ class _Shares:
         self.small = (min(others, _MOST_ADDED) + 1) << named
         so_far, added = np.divmod(np.arange(self.count * self.small), self.small)
         fits = (so_far & added & (1 << named) - 1 == 0) & (so_far + added < self.count)
-        self.so_far, self.added = so_far[fits], added[fits]
-        self.together = self.so_far + self.added
-        self.by_together, self.by_so_far, self.by_added = map(_Sum, (self.together, self.so_far, self.added))
+        so_far, added = so_far[fits], added[fits]
+        together = so_far + added
+        self.to_together = _Products(so_far, added, together)
+        self.to_so_far = _Products(together, added, so_far)
+        self.to_added = _Products(so_far, together, added)
 
 
-class _Sum:
-    """Adds up the rows that have the same label. Every label from 0 up occurs."""
+class _Products:
+    """Multiplies pairs of rows, and adds up those that have the same label. Every label from 0 up occurs."""
 
-    def __init__(self, labels: Ints) -> None:
-        self._order = labels.argsort(kind="stable")
-        self._starts = np.flatnonzero(np.diff(labels[self._order], prepend=-1))
+    def __init__(self, lefts: Ints, rights: Ints, labels: Ints) -> None:
+        order = labels.argsort(kind="stable")
+        self._lefts, self._rights = lefts[order], rights[order]
+        self._starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
 
-    def __call__(self, rows: Floats) -> Floats:
-        return np.add.reduceat(rows.take(self._order, axis=0), self._starts)
+    def __call__(self, left: Floats, right: Floats) -> Floats:
+        products = left.take(self._lefts, axis=0)
+        products *= right.take(self._rights, axis=0)
+        return np.add.reduceat(products, self._starts)
 
 
 _shares = cache(_Shares)
@@ -82,14 +87,14 @@ class Outlook:
         """The weight of all other levels, for each level's share and rank."""
         shares, steps, ways = self._shares, self._model.steps, self._ways
         before, after = np.zeros((2, SIX, shares.count, ways.shape[-1]))
-        before[0, 0] = after[-1, -1] = 1
-        for level, back in zip(range(SIX - 1), range(SIX - 1, 0, -1), strict=True):
-            ahead = shares.by_together(before[level, shares.so_far] * ways[level, shares.added])
-            behind = shares.by_so_far(after[back, shares.together] * ways[back, shares.added])
-            before[level + 1], after[back - 1] = ahead @ steps[level], behind @ steps[back - 1].T
-        return np.stack(
-            [shares.by_added(before[one, shares.so_far] * after[one, shares.together]) for one in range(SIX)]
-        )
+        # The first level's share is all that has been used after it, and the last one's is all that is left.
+        first, last = np.s_[: shares.small], np.s_[: -shares.small - 1 : -1]
+        before[1, first], after[-2, last] = ways[0] @ steps[0], ways[-1] @ steps[-1].T
+        for level, back in zip(range(1, SIX - 1), range(SIX - 2, 0, -1), strict=True):
+            before[level + 1] = shares.to_together(before[level], ways[level]) @ steps[level]
+            after[back - 1] = shares.to_so_far(after[back], ways[back]) @ steps[back - 1].T
+        between = map(shares.to_added, before[1:-1], after[1:-1])
+        return np.stack([after[0, first], *between, before[-1, last]])
 
     def of_ranks(self) -> Floats:
         """The ways by level and rank."""

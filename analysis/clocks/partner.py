@@ -43,8 +43,9 @@ class Study:
     def __init__(self, state: State) -> None:
         self.judge = judge = Judge(blank(state))
         self._groups = groups_for(judge)
-        outside = {read.what for rule in judge.reach for read in rule.reads if read.origin == TABLE}
-        self.holds_for_good = judge.is_by_sum and outside <= {"dial"}  # as against a counter, say
+        reads = judge.sheet.ranking_reads.union(*(rule.reads for rule in judge.reach))
+        outside = {read.what for read in reads if read.origin == TABLE}
+        self.holds_for_good = outside <= {"dial"}  # as against a counter, say
         self._chooses = not any(
             read.what in ("held", "leftmost") for rule in judge.sheet.allows for read in rule.reads
         )

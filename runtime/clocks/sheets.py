@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, NamedTuple, cast
 
 from ..common.routines import CLAIMED, Rule, requirement
@@ -49,7 +49,7 @@ class Condition:
 
     @cached_property
     def reads(self) -> Reads:
-        return ReadTracer(self._define).reads(*read_claims(self.claims))
+        return ReadTracer(partial(_define, self.content)).reads(*read_claims(self.claims))
 
     @cached_property
     def is_for_each_segment(self) -> bool:
@@ -72,9 +72,10 @@ class Condition:
                     return "; ".join(unstyled(text(state, env)) for text in texts if text)
         return str(self.claims[0]["text"])
 
-    def _define(self, name: str) -> Definition:
-        rule = cast(Rule, self.content.things[name])
-        return rule.parameters, [claim for one in rule.requirements for claim in read_claims(one.claims)]
+
+def _define(content: Content, name: str) -> Definition:
+    rule = cast(Rule, content.things[name])
+    return rule.parameters, [claim for one in rule.requirements for claim in read_claims(one.claims)]
 
 
 def _conditions(
@@ -312,6 +313,13 @@ class Sheet(StackedRules):
         self.start: int = fields.get("start", SEGMENTS[0])
         self.second_hand: int = fields.get("second_hand", 0)
         self.is_passed_on = fields.get("placer") == "neighbour"
+
+    @cached_property
+    def ranking_reads(self) -> Reads:
+        """What its `value` and its `order` read."""
+        nodes, layers = self.clock.link.nodes, self.setters
+        written = (nodes[layers[key].name].expression(key) for key in ("value", "order") if key in layers)
+        return ReadTracer(partial(_define, self.clock.link.content)).reads(*filter(None, written))
 
     def may_run(self, kind: type) -> bool:
         """Whether playing a card may lead to an instruction of this kind."""

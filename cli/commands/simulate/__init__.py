@@ -12,7 +12,9 @@ from ...output import Output, with_output
 @click.command()
 @click.argument("path")
 @click.option("--start", metavar="NAME", help="What to play, where there is a choice.")
-@click.option("--games", type=click.IntRange(1, 1_000_000), default=200, show_default=True)
+@click.option(
+    "--games", type=click.IntRange(1, 1_000_000), help="The default is 200, or fewer of a long campaign."
+)
 @click.option("--bot", type=click.Choice(["purposeful", "random"]), default="purposeful", show_default=True)
 @click.option("--party", metavar="A,B", help="The hosts or characters, in seat order.")
 @click.option("--players", type=int, help="How many play.")
@@ -31,7 +33,7 @@ from ...output import Output, with_output
 )
 @with_output
 def command(
-    output: Output, path: str, games: int, jobs: int | None, report: Path | None, **options: Any
+    output: Output, path: str, games: int | None, jobs: int | None, report: Path | None, **options: Any
 ) -> None:
     """Have bots play it many times."""
     from ....analysis.simulation import Setup

@@ -10,7 +10,7 @@ from statistics import fmean, median
 
 from ....analysis.branches import Branch
 from ....analysis.intervals import interval
-from ....analysis.simulation import PEOPLE, Results, Setup, Simulation, groups_for, simulate
+from ....analysis.simulation import PEOPLE, Results, Setup, Simulation, groups_for, simulate, usual_games
 from ....runtime import Game
 from ....runtime.kernel.text import harmless, listed
 from ....runtime.missions.terms import in_house_terms
@@ -26,7 +26,7 @@ def run_simulation(
     output: Output,
     path: str,
     setup: Setup,
-    games: int,
+    games: int | None,
     jobs: int | None,
     report: Path | None,
     saves: Path | None,
@@ -40,7 +40,7 @@ def run_simulation(
         from ....analysis.playtests import read_playtests
 
         people = read_playtests(game, state, saves)
-    result = _simulated(output, game, games, setup, jobs or os.cpu_count() or 1)
+    result = _simulated(output, game, games or usual_games(game, setup), setup, jobs or os.cpu_count() or 1)
     title, players = state.rules.billing, f"played by {setup.bot} bots as {listed(state.labels)}"
     output.data(
         **_figures(result),
