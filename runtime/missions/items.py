@@ -213,6 +213,13 @@ def _put_away(state: State, env: Env) -> None:
     event.hand(state, event.copies, state.seats[seat], None)
 
 
+def _lay_out(state: State, env: Env) -> None:
+    """A step of its own, so that a proof can ask who holds which card before anything changes."""
+    seat, _, mystery, location = env
+    location.replace(state, seat, mystery.name)
+    mystery.hand(state, 1, state.seats[seat], PANORAMA)
+
+
 def guise_of(state: State, seat: int) -> Item | None:
     """The replacement that covers the seat's host."""
     for guise in reversed(mission_of(state).guises):
@@ -226,6 +233,7 @@ def item_named(state: State, name: str) -> Item:
 
 
 _PUT_AWAY = Flow("an event", _put_away, tidies=True)
+_LAY_OUT = Flow("a story card", _lay_out)
 
 
 @words.declaration("token <name> [<title>]", holds=("token kind", "item", "reactions"), **_DECLARATION)
@@ -258,9 +266,7 @@ class Mystery(Item):
         location, held = here(state), state.values[HELD + env[YOU]]
         if self.sort != "story_card" or location is None or not held:
             return super()._event(state, env)
-        self.hand(state, 1, state.seats[env[YOU]], PANORAMA)
-        location.replace(state, env[YOU], self.name)
-        return self.body, env
+        return [(_LAY_OUT, (*env, self, location)), (self.body, env)]
 
     def recall(self, state: State, *, for_good: bool) -> bool:
         for _ in range(state.values[self.index].count(PANORAMA) if self.sort == "story_card" else 0):

@@ -264,12 +264,21 @@ class Space:
 
     # Relations
 
-    def _rising(self, variable: Traced) -> Set:
-        """Its next value has a higher number."""
+    def _rising(self, variable: Traced, old: int = NOW, new: int = NEXT) -> Set:
+        """Its new value has a higher number."""
         result, var = self.nothing, self._manager.var
         for bit in reversed(self.bits[variable]):
-            result = var(bit).equiv(var(bit + NEXT)).ite(result, var(bit + NEXT))
+            result = var(bit + old).equiv(var(bit + new)).ite(result, var(bit + new))
         return result
+
+    def at_best(self, relation: Relation, variable: Traced, *, is_highest: bool) -> Relation:
+        """Of ways that differ only in what they leave in the variable, the one with the highest or lowest."""
+        itself = frozenset([variable])
+        is_better = self.rising(variable, NEXT, BETWEEN) if is_highest else self.rising(variable, BETWEEN, NEXT)
+        last = [*self.numbers[variable]][-1]
+        is_better = minus(is_better, self.holds(variable, last, NEXT) & self.holds(variable, last, BETWEEN))
+        worse = self.joined(self.renamed(relation.pairs, (itself, NEXT, BETWEEN)), is_better, itself, BETWEEN)
+        return relation._replace(pairs=minus(relation.pairs, worse))
 
     def after(self, states: Set, relation: Relation) -> Set:
         pairs, writes, _ = relation

@@ -16,9 +16,11 @@ from typing import NamedTuple
 from ....runtime.missions.exploring import EXPLORE
 from ....runtime.missions.locations import Location
 from ....runtime.missions.transition import TRANSITION
+from ..diagrams.space import numbers_in
 from ..sketch.legs import Post, Target
 from ..sketch.threads import Thread
 from ..tracing.program import Halt
+from .estimating import Estimate, ValueFact
 from .gauging import Gauge
 from .graph import Label, StoryState, StoryStep
 from .packing import Change, Changes, Packed
@@ -27,14 +29,13 @@ from .problem import Plan, Problem
 _ROUND, _CRYSTAL, _AWKWARD = 1, 0.5, 24  # what each is worth, by the gauge's measure
 _ALIKE = 3  # states that are ever kept of those at one post with the same outlook
 _STALLED, _PATIENCE = 3, 16  # steps in a row that come no nearer
-_MOST_RUNS = 3
+_MOST_RUNS = 4
 _STATES_PER_ESTIMATE = 150  # that take about as long
 
 
 class Manner(NamedTuple):
     width: int  # the states that are kept after each step
     haste: int  # what a unit of time is worth, by the gauge's measure
-    restarts: bool  # a run that is out of time hands on what it has found to the next
 
 
 class _Visit(NamedTuple):
@@ -71,10 +72,11 @@ class Beam:
         self._risks, self._trouble = risks, cache(self._trouble_of)
         self.spare = 0  # the time that its latest plan leaves
         self._root = _Node(start.post, packing.pack(start), graph.time_left(start), visit=_Visit(0))
-        frozen = [*problem.frozen, *([countdown.slot] if countdown else [])]
-        self._gauge = Gauge(problem, packing.unpack(start.post, self._root.state), frozen, risks)
-        self._relevant, self._flags = packing.bits(self._gauge.slots), ~packing.bits(graph.amounts)
-        self._kept = packing.bits(graph.slots_of(graph.sketch.lasting))
+        self._frozen = [*problem.frozen, *([countdown.slot] if countdown and countdown.is_uniform else [])]
+        self._gauge, self._flags = cache(self._gauge_for), ~packing.bits(graph.amounts)
+        self._relevant: Packed = 0  # the bits that can matter to what is sought in the run in hand
+        self._lasting = graph.slots_of(graph.sketch.lasting)
+        self._kept = packing.bits(self._lasting)
         self._least_time = 1 + reserve if countdown and not problem.terms.sparing else -inf
         self._most_time = len(graph.values[countdown.slot]) - 1 if countdown else 0
         price = EXPLORE.cost(self._house)
@@ -82,22 +84,44 @@ class Beam:
         self._price = (max(0, min(price.die.faces)) if price.die else price.amount) if is_time else 0
 
     def plan(self, manner: Manner) -> Plan | None:
-        starts = [self._root]
-        for _ in range(_MOST_RUNS if manner.restarts and self._kept and self._problem.restarts else 1):
-            *others, last = self._search(starts, manner) or starts
-            if type(last.post) is not Post:
-                way = self._trimmed(last.way())
+        """Where one run is not enough, it goes for what is kept for the next."""
+        start: _Node | None = self._root
+        for _ in range(_MOST_RUNS if self._problem.restarts else 1):
+            if not start:
+                break
+            nodes = self._search(start, self._gauge(start), manner)
+            if nodes and type(nodes[-1].post) is not Post:
+                way = self._trimmed(nodes[-1].way())
                 self.spare = way[-1].time
                 return self._as_a_plan(way)
-            if not (starts := self._in_the_next_run([*others, last], starts[0])):
-                break
+            if errands := self._problem.restarts and self._errands(start):
+                nodes = [*self._search(start, self._gauge(start, errands), manner), *nodes]
+            start = self._in_the_next_run(nodes, start) if self._problem.restarts else None
         return None
 
-    def _search(self, nodes: Sequence[_Node], manner: Manner) -> list[_Node]:
+    def _gauge_for(self, start: _Node, errands: Sequence[ValueFact] = ()) -> Gauge:
+        state = self._packing.unpack(start.post, start.state)
+        return Gauge(self._problem, state, self._frozen, self._risks, errands)
+
+    def _estimate(self, node: _Node) -> Estimate | None:
+        return self._problem.estimate(self._packing.unpack(node.post, node.state))
+
+    def _errands(self, start: _Node) -> tuple[ValueFact, ...]:
+        """What can be kept, and is more than a means to another such thing."""
+        subgoals = estimate.subgoals if (estimate := self._estimate(start)) else []
+        facts = [one.fact for one in subgoals if one.fact and one.fact.slot in self._lasting]
+        numbers = list(self._packing.unpack(start.post, start.state).numbers)
+        for slot, mask in facts:
+            numbers[slot] = numbers_in(mask)[0]
+        later = self._problem.estimate(StoryState(start.post, tuple(numbers)))
+        return tuple([one for one in facts if not later or one in later.keeps] or facts)
+
+    def _search(self, start: _Node, gauge: Gauge, manner: Manner) -> list[_Node]:
         """All that it has kept. The last is at the goal, if any is."""
+        nodes, self._relevant = [start], self._packing.bits(gauge.slots)
         cheapest, alike, kept = dict[Hashable, float](), Counter[Hashable](), list[_Node]()
-        (width, haste, _), nearest, idle = manner, inf, 0
-        while nodes and idle < _PATIENCE:
+        (width, haste), nearest, idle = manner, inf, 0
+        while nodes and (nearest or not gauge.has_errands) and idle < _PATIENCE:
             self._problem.graph.space.budget.check()
             children: dict[Hashable, _Node] = {}
             for node in nodes:
@@ -108,7 +132,7 @@ class Beam:
                         cheapest[key], children[key] = total, child
             if arrived := [one for one in children.values() if type(one.post) is not Post]:
                 return [min(arrived, key=lambda one: (-one.time, one.cost))]
-            nodes, idle, ranked = [], idle + 1, self._ranked(list(children.values()), haste)
+            nodes, idle, ranked = [], idle + 1, self._ranked(list(children.values()), gauge, haste)
             if idle > _STALLED:  # the way on may be a costly one
                 nearer = sorted(ranked, key=itemgetter(0))[: width // 2]
                 ranked = [*nearer, *(one for one in ranked if one[0] > nearer[-1][0])]
@@ -122,10 +146,10 @@ class Beam:
             kept += nodes
         return kept
 
-    def _ranked(self, nodes: Sequence[_Node], haste: int = 0) -> list[tuple[int, _Node]]:
+    def _ranked(self, nodes: Sequence[_Node], gauge: Gauge, haste: int) -> list[tuple[int, _Node]]:
         """The hopeful ones, each with its distance."""
         self._problem.work += 1 + len(nodes) // _STATES_PER_ESTIMATE
-        distances = self._gauge.distances([one.post for one in nodes], [one.state for one in nodes])
+        distances = gauge.distances([one.post for one in nodes], [one.state for one in nodes])
         ranks = sorted(
             (distance + node.cost - haste * node.time, distance, at)
             for at, (node, distance) in enumerate(zip(nodes, distances, strict=True))
@@ -133,16 +157,17 @@ class Beam:
         )
         return [(distance, nodes[at]) for _, distance, at in ranks]
 
-    def _in_the_next_run(self, nodes: Sequence[_Node], start: _Node) -> list[_Node]:
-        """From the first of these to have kept what helps most."""
-        firsts = {one.state & self._kept: one for one in reversed(nodes)}
-        firsts.pop(start.state & self._kept, None)
+    def _in_the_next_run(self, nodes: Sequence[_Node], start: _Node) -> _Node | None:
+        """From the first of these to have kept what helps most. None, if that is no help."""
+        firsts = {one.state & self._kept: one for one in reversed([start, *nodes])}
         afresh = [
-            child._replace(cost=0)
+            child._replace(cost=0, visit=_Visit(0))
             for node in firsts.values()
             for child in self._children(node, [self._packing.changes(node.post, Halt.GIVEN_UP)])
         ]
-        return [node for _, node in self._ranked(afresh)][:1]
+        distances = ((estimate.distance, one) for one in (start, *afresh) if (estimate := self._estimate(one)))
+        _, best = min(distances, key=itemgetter(0), default=(0, start))
+        return None if best is start else best
 
     # Steps
 
@@ -150,14 +175,14 @@ class Beam:
         """The transition is passed through at once."""
         post, state, time, cost, visit, _, _ = node
         visit = visit or self._arrival(node)
-        is_owed = self._owed(visit)
+        is_owed, packing = self._owed(visit), self._packing
         for changes in options:
             if not (outcomes := changes.at(state)):
                 continue
             later, price, more = self._after(visit, changes, state)
             if is_owed and not (later and later.arrival):
                 continue
-            before = self._packing.half_way if changes.label is Halt.GIVEN_UP else time
+            before = 0 if changes.label is Halt.GIVEN_UP else time
             for change in outcomes:
                 flips, target, its_time, trouble = (
                     change.flips,
@@ -168,7 +193,8 @@ class Beam:
                 if (
                     left := min(self._most_time, before - price - its_time)
                 ) >= self._least_time and trouble < inf:
-                    child = _Node(target, state ^ flips, left, cost + more + trouble, later, node, changes)
+                    after = packing.at_the_hour(state ^ flips, left) if packing.has_hours else state ^ flips
+                    child = _Node(target, after, left, cost + more + trouble, later, node, changes)
                     if changes.label is None and _is_the_transition(target) and not _is_the_transition(post):
                         yield from self._children(child, self._packing.changes_at(target))
                     else:
@@ -253,14 +279,15 @@ class Beam:
 
     def _as_a_plan(self, way: Sequence[_Node]) -> Plan | None:
         """With each step at its cheapest, as the graph has it."""
-        state, steps, packing = self._start, list[StoryStep](), self._packing
+        state, steps, packing, graph = self._start, list[StoryStep](), self._packing, self._problem.graph
         for node in way[1:]:
             assert node.changes
             ways = self._problem.steps_from(state, node.changes.label)
-            same = [one for one in ways if (one.after.post, packing.pack(one.after)) == node[:2]]
-            if not same:
+            there = (one for one in ways if one.after.post == node.post)
+            if not (same := [one for one in there if not (packing.pack(one.after) ^ node.state) & packing.timeless]):
                 return None
-            steps.append(max(same, key=lambda one: self._problem.graph.time_left(one.after)))
+            step = max(same, key=lambda one: graph.time_left(one.after))
+            steps.append(graph.delayed(step, graph.time_left(step.after) - node.time) if packing.has_hours else step)
             state = steps[-1].after
         return self._problem.as_a_plan(steps)
 

@@ -26,6 +26,7 @@ Lanes: TypeAlias = int
 JOURNEY, SUBGOAL = 6, 3  # what each counts for. Each unit that an amount is short counts for 1
 _FAR = 12  # units, beyond which a shortfall is counted no further
 _RISKY = 2 * JOURNEY
+_MISSED = 10 * JOURNEY  # an errand that can no longer be done
 _FULL = 255
 _TEXT = "utf-16-le" if sys.byteorder == "little" else "utf-16-be"
 
@@ -46,14 +47,21 @@ class _Test(NamedTuple):
 class Gauge:
     """For the states that can follow this one within its run.
 
-    No change to the `frozen` slots is counted on. A card's check counts for its risk.
+    No change to the `frozen` slots is counted on. A card's check counts for its risk. With `errands`, it
+    measures the way to as many of those as can be had, and not to the problem's goal.
     """
 
     def __init__(
-        self, problem: Problem, start: StoryState, frozen: Collection[Slot], risks: Mapping[Label, int]
+        self,
+        problem: Problem,
+        start: StoryState,
+        frozen: Collection[Slot],
+        risks: Mapping[Label, int],
+        errands: Sequence[ValueFact] = (),
     ) -> None:
         self._graph, self._estimator = graph, estimator = problem.graph, problem.estimator
-        goals = sorted(problem.goals())  # they may add facts
+        goals = [*map(estimator.number, errands)] or sorted(problem.goals())  # they may add facts
+        self.has_errands = bool(errands)
         self._facts: dict[Hashable, ValueFact] = dict(estimator.facts.items())
         rules, conditions = _relevant([*self._rules(problem, start, frozen)], goals)
         risky = [
@@ -150,8 +158,9 @@ class Gauge:
         history = self._spread(holds, every)
         needed, hopeful = [0] * len(holds), 0
         for goal in self._goals:
-            needed[goal], hopeful = holds[goal] & ~hopeful, hopeful | holds[goal]
+            needed[goal], hopeful = holds[goal] & (every if self.has_errands else ~hopeful), hopeful | holds[goal]
         terms = self._traced_back(history, needed)
+        terms += [((every ^ holds[goal]) * _MISSED, _MISSED) for goal in self._goals if self.has_errands]
         for slot, tests in self._tests.items():
             terms += [
                 (lanes_of(slot, test.shortfall) & needed[test.condition] * _FULL, _FAR)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice
 from operator import itemgetter
@@ -51,6 +52,7 @@ class StoryStep(NamedTuple):
     reads: frozenset[Slot]
     starts_over: bool = False
     has_a_check: bool = False
+    delay: int = 0  # time that it takes beyond its quickest way, where the hour matters
 
     @property
     def is_last(self) -> bool:
@@ -63,10 +65,11 @@ class StoryStep(NamedTuple):
 
 
 class Countdown(NamedTuple):
-    """An amount that runs down or up wherever the group goes, and matters only once it is nearly out."""
+    """An amount that runs down or up wherever the group goes."""
 
     slot: Slot
     last: int  # the number at which it is out
+    is_uniform: bool  # it matters only once it is nearly out; or else things happen at certain hours
 
 
 class _Effect:
@@ -141,16 +144,31 @@ class StoryGraph:
             for arc in self.steps
             if isinstance(arc.target, Ending) and arc.relation.writes & sketch.lasting
         ]
-        self.restarts = [arc for arc in sketch.restarts if arc.source is Halt.GIVEN_UP]
-        self._effect = cache(lambda relation: _Effect(self, relation))
+        # Players who may not start over can mostly idle until a block begins the next run.
+        self.restarts = [arc for arc in sketch.restarts if arc.source is Halt.GIVEN_UP] or [
+            replace(arc, source=Halt.GIVEN_UP) for arc in self.onward if arc.source == sketch.next_run
+        ]
+        self._effect = cache(lambda relation: _Effect(self, self._at_its_quickest(relation)))
 
     @cached_property
     def countdown(self) -> Countdown | None:
         long = [at for at in self.amounts - self.slots_of(self.sketch.run) if len(self.values[at]) >= _LONG]
-        return next(
-            filter(None, map(self._as_a_countdown, sorted(long, key=lambda at: (at not in self.prices, at)))),
-            None,
-        )
+        found = filter(None, map(self._as_a_countdown, sorted(long)))
+        return min(found, key=lambda one: (one.slot not in self.prices, not one.is_uniform), default=None)
+
+    def delayed(self, step: StoryStep, delay: int) -> StoryStep:
+        if not delay or not self.countdown:
+            return step
+        slot, last, _ = self.countdown
+        delay = min(delay, self.time_left(step.after))
+        number = step.after.numbers[slot] + (delay if last else -delay)
+        after = step.after._replace(numbers=_written(step.after.numbers, ((slot, number),)))
+        return step._replace(after=after, delay=delay)
+
+    def _at_its_quickest(self, relation: Relation) -> Relation:
+        if not self.countdown or (variable := self.variables[self.countdown.slot]) not in relation.writes:
+            return relation
+        return self.space.at_best(relation, variable, is_highest=not self.countdown.last)
 
     def size_at(self, state: StoryState) -> int:
         size = self.sketch.agents.size
@@ -170,7 +188,8 @@ class StoryGraph:
         plenty = space.where(variable, (values[margin:] if falls else values[:-margin]).__contains__)
         effects = (space.without(arc.relation.pairs, itself, NEXT) & plenty for arc in arcs)
         is_uniform = all(space.without(one, itself) & plenty == one for one in effects)
-        return Countdown(slot, 0 if falls else len(values) - 1) if is_uniform else None
+        is_spent = slot in self.prices or (falls and any(self.sketch.program.is_over(arc.target) for arc in arcs))
+        return Countdown(slot, 0 if falls else len(values) - 1, is_uniform) if is_uniform or is_spent else None
 
     def slots_of(self, variables: Iterable[Traced]) -> frozenset[Slot]:
         return frozenset(self.slots[one] for one in variables if one in self.slots)
@@ -203,8 +222,9 @@ class StoryGraph:
         )
 
     def misfit(self, real: StoryState, step: StoryStep, slots: frozenset[Slot]) -> float:
-        """To have paid more for its moves than was planned is none."""
-        overspent = [slot for slot in self.prices if real.numbers[slot] < step.after.numbers[slot]]
+        """To have paid more for its moves than was planned is none, unless the hour matters."""
+        spare = self.prices if not self.countdown or self.countdown.is_uniform else ()
+        overspent = [slot for slot in spare if real.numbers[slot] < step.after.numbers[slot]]
         return self.difference(real.numbers, step.after.numbers, slots.difference(overspent))
 
     def misses(self, step: StoryStep, slot: Slot, before: State, after: State) -> bool:
@@ -236,17 +256,19 @@ class StoryGraph:
         due: list[tuple[StoryStep, Sequence[Arc]]] = [
             (begun, [one for one in first if label_of(one) is label])
         ]
-        seen, crowds = set[tuple[StoryState, Post | None]](), Counter[Target]()
-        for (_, _, (_, numbers), reads, starts_over, has_a_check), some in due:  # it grows meanwhile
+        most_time, crowds = dict[Hashable, int](), Counter[Target]()
+        clock = self.countdown.slot if self.countdown else len(self.variables)
+        for (_, _, (_, numbers), reads, starts_over, has_a_check, _), some in due:  # it grows meanwhile
             for arc in some:
                 effect = self._effect(arc.relation)
                 if touched is not None:
                     touched |= effect.touches
                 for writes in effect(numbers):
                     later = StoryState(arc.target, _written(numbers, writes))
-                    if (later, arc.pauses) in seen:
+                    key = arc.target, arc.pauses, later.numbers[:clock], later.numbers[clock + 1 :]
+                    if (time := self.time_left(later)) <= most_time.get(key, -1):
                         continue
-                    seen.add((later, arc.pauses))
+                    most_time[key] = time
                     step = StoryStep(
                         label, start, later, reads | effect.reads, starts_over, has_a_check or arc.is_a_check
                     )

@@ -34,7 +34,7 @@ class Change:
 
     flips: Packed  # the bits
     target: Target
-    time: int  # that it takes from the countdown
+    time: int  # that it takes from the countdown. A new run gives all of its own
     has_a_check: bool
     post: Target
     label: Label
@@ -59,14 +59,17 @@ class Changes:
 
 
 class Packing:
-    """In a packed state, the countdown always stands half way."""
+    """In a packed state, a uniform countdown always stands half way."""
 
     def __init__(self, graph: StoryGraph, arcs: Sequence[Arc]) -> None:
         self._graph, self.arcs = graph, by_source(arcs)
+        ends = Halt.GIVEN_UP, graph.sketch.next_run  # everything would bear on a step that goes on from there
+        self._within_a_run = by_source([arc for arc in arcs if arc.target not in ends])
         self.size, self.countdown = len(graph.variables), graph.countdown
         self.changes, self.changes_at = cache(partial(Changes, self)), cache(self._changes_at)
-        at_first = self.pack(StoryState(Halt.GIVEN_UP, graph.initial))
-        self.half_way = self._graph.time_left(self.unpack(Halt.GIVEN_UP, at_first))
+        self.has_hours = bool(self.countdown and not self.countdown.is_uniform)
+        self.timeless = ~self.bits([self.countdown.slot] if self.countdown else [])
+        self._clock = cache(self._clock_at)
 
     def bits(self, slots: Iterable[Slot]) -> Packed:
         numbers = [0] * self.size
@@ -76,8 +79,18 @@ class Packing:
 
     def pack(self, state: StoryState) -> Packed:
         numbers = list(state.numbers)
-        if self.countdown:
+        if self.countdown and self.countdown.is_uniform:
             numbers[self.countdown.slot] = len(self._graph.values[self.countdown.slot]) // 2
+        return packed(numbers)
+
+    def at_the_hour(self, state: Packed, time: int) -> Packed:
+        """Where it `has_hours`."""
+        return state & self.timeless | self._clock(time)
+
+    def _clock_at(self, time: int) -> Packed:
+        assert self.countdown
+        numbers = [0] * self.size
+        numbers[self.countdown.slot] = abs(self.countdown.last - max(0, time))
         return packed(numbers)
 
     def unpack(self, post: Target, state: Packed) -> StoryState:
@@ -89,7 +102,7 @@ class Packing:
             self.unpack(change.post, change.example),
             unpacked(change.example ^ change.flips, self.size),
         )
-        if countdown := self.countdown:
+        if (countdown := self.countdown) and change.label is not Halt.GIVEN_UP:
             numbers[countdown.slot] += change.time if countdown.last else -change.time
         after = StoryState(change.target, tuple(numbers))
         return StoryStep(change.label, before, after, frozenset(), has_a_check=change.has_a_check)
@@ -101,11 +114,11 @@ class Packing:
     def work_out(self, post: Target, label: Label, state: Packed) -> tuple[list[Change], Packed]:
         """Each outcome in its quickest way; and the bits that bear on them."""
         start, touched = self.unpack(post, state), set[Slot]()
-        steps = list(self._graph.steps_from(start, label, self.arcs, touched))
         changes: dict[tuple[Packed, Target], Change] = {}
-        for step in [one for one in steps if one.starts_over == (label is Halt.GIVEN_UP)]:
-            time = self.half_way - self._graph.time_left(step.after)
-            key = state ^ self.pack(step.after), step.after.post
+        for step in self._graph.steps_from(start, label, self._within_a_run, touched):
+            before = 0 if label is Halt.GIVEN_UP else self._graph.time_left(start)
+            time = before - self._graph.time_left(step.after)
+            key = (state ^ packed(step.after.numbers)) & self.timeless, step.after.post
             if key not in changes or time < changes[key].time:
                 changes[key] = Change(*key, time, step.has_a_check, post, label, state)
         return list(changes.values()), self.bits(touched)

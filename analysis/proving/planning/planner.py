@@ -27,7 +27,7 @@ _ALTERNATIVES = 3  # ways for one deed to turn out, that are tried
 _EFFORT_PER_SUBGOAL = 8
 _BRIEF, _BRIEF_PER_SUBGOAL = 150, 4  # estimates, for the dives that come before a beam
 _PRECAUTIONS = 8
-_BEAMS = Manner(24, 4, False), Manner(48, 3, True), Manner(72, 4, True)
+_BEAMS = Manner(24, 4), Manner(48, 3), Manner(72, 4)
 _TRIMMINGS = 30  # that are tried on one plan
 _LEEWAY = 2  # subgoals that a journey may add, as where people keep hours
 _PATIENCE = 7  # steps in a row that serve no subgoal: a little over two rounds
@@ -83,7 +83,9 @@ class Planner:
         numbers = tuple(
             graph.initial[at] if at in graph.party else one for at, one in enumerate(start.numbers)
         )
-        plan = self.plan(start._replace(numbers=numbers), share=1 / 2 if graph.prices else 1 / 6)
+        anyone = start._replace(numbers=numbers)
+        plan = None if self._is_thrifty else self._search(anyone, 1 / 6, is_brief=True)
+        plan = plan or self._by_beam(anyone, 1 / 4, _BEAMS[:1], self._reserve)
         return plan and self.problem.followed(plan, start)
 
     def plan(self, start: StoryState, share: float = 1, *, is_under_way: bool = False) -> Plan | None:
@@ -97,8 +99,8 @@ class Planner:
             return self._search(start, share)
         if not self._is_thrifty and (plan := self._search(start, share, is_brief=True)):
             return plan
-        plan = self._by_beam(start, share / 2, is_under_way=is_under_way)
-        self.has_a_beam_served |= bool(plan)
+        manners = _BEAMS if self.problem.is_for_an_ending and not is_under_way else _BEAMS[:1]
+        plan = self._by_beam(start, share / 2, manners, None if is_under_way else self._reserve)
         if self.has_a_beam_served or (is_under_way and self._is_thrifty):
             return plan
         return self._search(start, share)
@@ -115,15 +117,17 @@ class Planner:
             self._longest = estimate.distance
         self._limit = self.problem.work + int(share * (self._effort - self.problem.work))
 
-    def _by_beam(self, start: StoryState, share: float, *, is_under_way: bool) -> Plan | None:
+    def _by_beam(
+        self, start: StoryState, share: float, manners: Sequence[Manner], reserve: int | None
+    ) -> Plan | None:
+        """A plan for a game that is under way keeps no `reserve` of time."""
         if (estimate := self.problem.estimate(start)) is None:
             return None
         self._allow(estimate, share)
-        beam = Beam(self.problem, start, 0 if is_under_way else self._reserve, self._risks())
-        manners = _BEAMS if self.problem.is_for_an_ending and not is_under_way else _BEAMS[:1]
+        beam = Beam(self.problem, start, reserve or 0, self._risks())
         for manner in takewhile(lambda _: self.problem.work < self._limit, manners):
             if plan := beam.plan(manner):
-                self._spare = self._spare if is_under_way else beam.spare
+                self._spare, self.has_a_beam_served = self._spare if reserve is None else beam.spare, True
                 return plan
         return None
 

@@ -130,9 +130,8 @@ class Problem:
                 steps.append(planned)
                 state = planned.after
                 continue
-            ways = [
-                one for one in self.steps_from(state, planned.label) if one.after.post == planned.after.post
-            ]
+            every = self.steps_from(state, planned.label)
+            ways = [self.graph.delayed(one, planned.delay) for one in every if one.after.post == planned.after.post]
             if type(planned.label) is Thread and planned.after.post == state.post:
                 ways.insert(0, planned._replace(before=state, after=state))
             if not ways:

@@ -18,7 +18,8 @@ from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.agents import HELD, OFFERS, in_order
 from ....runtime.missions.crystals import party_azrak
 from ....runtime.missions.locations import Location
-from ....runtime.missions.mission import START_OVER
+from ....runtime.missions.mission import RUN, START_OVER
+from ....runtime.missions.rules import mission_of
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import GO
 from ..games.deeds import Deeds, is_entering
@@ -38,6 +39,7 @@ _CHEAP = 3  # crystals for a deed, above which it looks for an abler agent
 _RETRIES = 12  # of one deed
 _LATE = 6  # on the countdown
 _AT_RANDOM = 2  # ways to enter
+_PLACES, _IDLE_MOVES = 4, 400  # that are tried, to let a run end
 _ASTRAY = 1_000  # the misfit of a game that stands elsewhere than planned
 
 
@@ -221,6 +223,8 @@ class Pursuit:
         restart = Move(line.state.seats[0], START_OVER.verb)
         if type(step.label) is Thread:
             ways = self._handling.outcomes(deeds, line, step.label)
+        elif step.label is Halt.GIVEN_UP and not mission_of(line.state).may_start_over:
+            ways = filter(None, [self._in_the_next_run(line)])
         elif step.label is Halt.GIVEN_UP:
             ways = filter(None, [deeds.after(line, restart)])
         else:
@@ -231,10 +235,28 @@ class Pursuit:
             if step.is_last and self._goal(way):
                 yield way
             for later in self._settled(way, steps, line):
-                if later.state.outcome and step.starts_over:
+                if later.state.outcome and step.starts_over and mission_of(later.state).may_start_over:
                     yield from self._settled(deeds.after(later, restart), steps)
                 else:
                     yield later
+
+    def _in_the_next_run(self, start: Line) -> Line | None:
+        """The group goes to the same place again and again, or else to another, until the run is over."""
+        places: list[Move] = []
+        for place in chain([None], islice(places, _PLACES)):  # they are filled in on the way
+            line: Line | None = start
+            for _ in range(_IDLE_MOVES):
+                if not line or line.state.outcome:
+                    break
+                if line.state.values[RUN] > start.state.values[RUN]:
+                    return line
+                line = self._deeds.ready_to_leave(line)
+                line = ((update := update_if_low(line.state)) and self._deeds.after(line, update)) or line
+                moves = _of_the_group(line, None)
+                places += [] if places else [one for one in moves[1:] if one.verb == GO.verb]
+                moves.sort(key=lambda one: not place or one.arguments != place.arguments)
+                line = next(self._settled(self._deeds.after(line, moves[0]), ()), None) if moves else None
+        return None
 
     def _settled(self, line: Line | None, steps: Plan, before: Line | None = None) -> Iterator[Line]:
         """On to the next menu at which all stand by."""
