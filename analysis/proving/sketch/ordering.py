@@ -13,9 +13,11 @@ from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 from ....runtime.kernel.flows import Flow, make_call
+from ....runtime.kernel.machine import TABLE
 from ....runtime.kernel.variables import BUILT_IN
 from ....runtime.missions.checks import CHECK_FLOW
 from ..tracing.outline import Outline
+from ..tracing.probe import Probe
 from ..tracing.program import Point
 from ..tracing.tracer import Lifetime, Traced
 
@@ -55,7 +57,18 @@ def in_order(outline: Outline, jobs: Mapping[str, Traced], party: Collection[Tra
     ranks = {thing: rank for rank, thing in enumerate([*common, *_drawn_together(ties)])}
     unused = {program.outcome, *program.stacks.values(), *party}
     first = [one for one in program.probe.variables.made if one not in things and one not in unused]
-    return [*first, *sorted(things, key=lambda one: ranks.get(things[one], len(ranks))), *party]
+    return [*_seat_by_seat(program.probe, first), *sorted(things, key=lambda one: ranks.get(things[one], len(ranks))), *party]
+
+
+def _seat_by_seat(probe: Probe, variables: Sequence[Traced]) -> list[Traced]:
+    """The table's, and then each seat's together. A rule that goes round the table then stays narrow."""
+    chairs = {one: seat for seat, chair in enumerate(probe.chairs) for one in chair}
+
+    def rank(variable: Traced) -> tuple[int, bool]:
+        seat = chairs.get(variable, probe.variables.seat_of(variable))
+        return TABLE if seat is None else seat, variable in chairs
+
+    return sorted(variables, key=rank)
 
 
 def _things(outline: Outline) -> dict[Traced, Thing]:
