@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby
@@ -21,6 +21,7 @@ from .planning.handling import Handling
 from .planning.planner import Planner
 from .planning.problem import Plan
 from .planning.pursuit import Pursuit
+from .planning.rehearsing import Rehearsals
 from .prover import Prover, Result
 from .questions import Seating
 from .sketch.legs import Target
@@ -57,6 +58,7 @@ class GoalSearch:
         house = self.games.link.mission.house
         self._has_served = _ROUGH if house.has("boost") or house.resolution else _CLOSE
         self._plans: dict[tuple[Lookout, str], Plan] = {}
+        self._rehearsals = defaultdict[tuple[Lookout, str], Rehearsals](lambda: Rehearsals(prover.games))
         self._work = 0  # of all its planning, in estimates
         self._toured, self._novel = set[object](), 0  # what has been tried, and beside how many novel games
 
@@ -120,7 +122,10 @@ class GoalSearch:
         pursuit = Pursuit(
             self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
         )
-        line = pursuit.play(start, self._plans.get((lookout, name), ()) if name else None)
+        known = (
+            (self._plans.get((lookout, name), ()), self._rehearsals[lookout, name]) if name else (None, None)
+        )
+        line = pursuit.play(start, *known)
         memory.is_thrifty |= is_to_win and planner.has_a_beam_served
         self._work += problem.work
         problem.forget()

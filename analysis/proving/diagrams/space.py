@@ -274,7 +274,9 @@ class Space:
     def at_best(self, relation: Relation, variable: Traced, *, is_highest: bool) -> Relation:
         """Of ways that differ only in what they leave in the variable, the one with the highest or lowest."""
         itself = frozenset([variable])
-        is_better = self.rising(variable, NEXT, BETWEEN) if is_highest else self.rising(variable, BETWEEN, NEXT)
+        is_better = (
+            self.rising(variable, NEXT, BETWEEN) if is_highest else self.rising(variable, BETWEEN, NEXT)
+        )
         last = [*self.numbers[variable]][-1]
         is_better = minus(is_better, self.holds(variable, last, NEXT) & self.holds(variable, last, BETWEEN))
         worse = self.joined(self.renamed(relation.pairs, (itself, NEXT, BETWEEN)), is_better, itself, BETWEEN)

@@ -46,9 +46,9 @@ class Line(NamedTuple):
     is_fair: bool = True  # no riddle has been guessed
     ran: frozenset[Flow] | set[Flow] = frozenset()  # in its last step
 
-    def moves(self) -> list[Move]:
+    def moves(self, since: Line | None = None) -> list[Move]:
         steps, past = [], self.past
-        while past:
+        while past and not (since and past is since.past):
             steps.append(past.moves)
             past = past.before
         return [move for moves in reversed(steps) for move in moves]

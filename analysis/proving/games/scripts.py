@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise, takewhile
@@ -25,7 +25,8 @@ _OF_THE_GROUP = ("go", "leave", "next")
 _DEEDS = ("explore", "use", "give")
 _NEEDED = (*_OF_THE_GROUP, "read", "explore", "check", "use")
 _SHOWN = re.compile(r"(\d+) (\w+)")  # as in "2 hit, 1 skull"
-_MOST_SCRIPTS = 4  # that are tried for one seating
+_MOST_SCRIPTS, _MOST_RECORDS = 4, 16  # that are tried for one seating, and that are kept for one goal
+_MOST_FAILURES = 24  # of a script, that are kept in mind
 _MOST_ASIDES = 30  # moves that the script did not foresee, in a row
 
 
@@ -51,7 +52,7 @@ class Cue(NamedTuple):
 
 Script = tuple[Cue, ...]
 _Part = tuple[str, int, int]
-_Cast = tuple[str, frozenset[str]]  # a goal's name, and a party
+_Cast = tuple[Hashable, frozenset[str]]  # a goal's name, and a party
 
 
 def script_of(start: State, moves: Sequence[Move], *, by_host: bool = False) -> Script:
@@ -94,7 +95,7 @@ class _Record:
 
     script: Script
     proven: set[_Part]
-    failures: list[set[_Part]] = field(default_factory=list)
+    failures: deque[set[_Part]] = field(default_factory=lambda: deque(maxlen=_MOST_FAILURES))
 
     def doubts(self, parts: set[_Part]) -> tuple[int, int]:
         """How many failures these parts would explain, and how many of them are untried."""
@@ -106,21 +107,22 @@ class Repertoire:
     """The scripts that have come to each goal."""
 
     def __init__(self, games: Games) -> None:
-        self._games, self._records = games, defaultdict[str, list[_Record]](list)
-        self._sizes = set[tuple[str, int]]()
-        self._latest: dict[_Cast, Line] = {}
+        self._games, self._records = games, defaultdict[Hashable, list[_Record]](list)
+        self._sizes = set[tuple[Hashable, int]]()
+        self._latest: dict[_Cast, tuple[Line, Line]] = {}  # the start and the end
         self._by_host: dict[_Cast, Script] = {}  # for the parties whose hosts cannot change parts
 
-    def learn(self, name: str, line: Line) -> None:
-        start = self._games.start(line.state.seats)
+    def learn(self, name: Hashable, line: Line, start: Line | None = None) -> None:
+        start = start or self._games.start(line.state.seats)
         self._sizes.add((name, len(line.state.seats)))
-        self._latest[name, frozenset(line.state.seats)] = line
-        self._records[name].insert(0, _Record(script_of(start.state, line.moves()), _parts(start)))
+        self._latest[name, frozenset(line.state.seats)] = start, line
+        self._records[name].insert(0, _Record(script_of(start.state, line.moves(start)), _parts(start)))
+        del self._records[name][_MOST_RECORDS:]
 
-    def knows(self, name: str, size: int) -> bool:
+    def knows(self, name: Hashable, size: int) -> bool:
         return (name, size) in self._sizes
 
-    def performed(self, name: str, start: Line, goal: Goal, most: int = _MOST_SCRIPTS) -> Line | None:
+    def performed(self, name: Hashable, start: Line, goal: Goal, most: int = _MOST_SCRIPTS) -> Line | None:
         """The likeliest to suit this seating come first."""
         parts, cast = _parts(start), (name, frozenset(start.state.seats))
 
@@ -133,13 +135,13 @@ class Repertoire:
         for record in sorted(self._records[name], key=lambda one: one.doubts(parts))[:most]:
             if line := played(record.script):
                 record.proven |= parts
-                self._latest[cast] = line
+                self._latest[cast] = start, line
                 return line
             record.failures.append(parts)
         self._by_host.pop(cast, None)
-        if other := self._latest.pop(cast, None):
-            script = script_of(self._games.start(other.state.seats).state, other.moves(), by_host=True)
-            if line := played(script):
+        if cast in self._latest:
+            first, last = self._latest.pop(cast)
+            if line := played(script := script_of(first.state, last.moves(first), by_host=True)):
                 self._by_host[cast] = script
                 return line
         return None
@@ -147,7 +149,7 @@ class Repertoire:
 
 def _parts(line: Line) -> set[_Part]:
     seats = line.state.seats
-    return {(host, place, len(seats)) for place, host in enumerate(seats)}
+    return {(seats[seat], place, len(seats)) for place, seat in enumerate(in_order(line.state))}
 
 
 def performed(games: Games, start: Line, script: Script) -> Line | None:

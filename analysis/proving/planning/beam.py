@@ -15,14 +15,13 @@ from typing import NamedTuple
 
 from ....runtime.missions.exploring import EXPLORE
 from ....runtime.missions.locations import Location
-from ....runtime.missions.transition import TRANSITION
 from ..diagrams.space import numbers_in
 from ..sketch.legs import Post, Target
 from ..sketch.threads import Thread
 from ..tracing.program import Halt
 from .estimating import Estimate, ValueFact
 from .gauging import Gauge
-from .graph import Label, StoryState, StoryStep
+from .graph import Label, StoryState, StoryStep, is_the_transition
 from .packing import Change, Changes, Packed
 from .problem import Plan, Problem
 
@@ -165,7 +164,9 @@ class Beam:
             for node in firsts.values()
             for child in self._children(node, [self._packing.changes(node.post, Halt.GIVEN_UP)])
         ]
-        distances = ((estimate.distance, one) for one in (start, *afresh) if (estimate := self._estimate(one)))
+        distances = (
+            (estimate.distance, one) for one in (start, *afresh) if (estimate := self._estimate(one))
+        )
         _, best = min(distances, key=itemgetter(0), default=(0, start))
         return None if best is start else best
 
@@ -195,7 +196,7 @@ class Beam:
                 ) >= self._least_time and trouble < inf:
                     after = packing.at_the_hour(state ^ flips, left) if packing.has_hours else state ^ flips
                     child = _Node(target, after, left, cost + more + trouble, later, node, changes)
-                    if changes.label is None and _is_the_transition(target) and not _is_the_transition(post):
+                    if changes.label is None and is_the_transition(target) and not is_the_transition(post):
                         yield from self._children(child, self._packing.changes_at(target))
                     else:
                         yield child
@@ -256,10 +257,10 @@ class Beam:
 
     def _followed(self, node: _Node, way: Sequence[_Node]) -> _Node | None:
         """The same steps from another state, as long as they change the same things."""
-        steps = [one for one in way if not _is_the_transition(one.post) or one is way[-1]]
+        steps = [one for one in way if not is_the_transition(one.post) or one is way[-1]]
         for old in steps:
             assert old.parent
-            first = old.parent if _is_the_transition(old.parent.post) and old.parent.parent else old
+            first = old.parent if is_the_transition(old.parent.post) and old.parent.parent else old
             assert first.parent and first.changes
             if first.parent.post != node.post:
                 return None
@@ -284,13 +285,15 @@ class Beam:
             assert node.changes
             ways = self._problem.steps_from(state, node.changes.label)
             there = (one for one in ways if one.after.post == node.post)
-            if not (same := [one for one in there if not (packing.pack(one.after) ^ node.state) & packing.timeless]):
+            if not (
+                same := [
+                    one for one in there if not (packing.pack(one.after) ^ node.state) & packing.timeless
+                ]
+            ):
                 return None
             step = max(same, key=lambda one: graph.time_left(one.after))
-            steps.append(graph.delayed(step, graph.time_left(step.after) - node.time) if packing.has_hours else step)
+            steps.append(
+                graph.delayed(step, graph.time_left(step.after) - node.time) if packing.has_hours else step
+            )
             state = steps[-1].after
         return self._problem.as_a_plan(steps)
-
-
-def _is_the_transition(target: Target) -> bool:
-    return type(target) is Post and target.point is not None and target.point.question is TRANSITION

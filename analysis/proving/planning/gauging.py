@@ -158,7 +158,10 @@ class Gauge:
         history = self._spread(holds, every)
         needed, hopeful = [0] * len(holds), 0
         for goal in self._goals:
-            needed[goal], hopeful = holds[goal] & (every if self.has_errands else ~hopeful), hopeful | holds[goal]
+            needed[goal], hopeful = (
+                holds[goal] & (every if self.has_errands else ~hopeful),
+                hopeful | holds[goal],
+            )
         terms = self._traced_back(history, needed)
         terms += [((every ^ holds[goal]) * _MISSED, _MISSED) for goal in self._goals if self.has_errands]
         for slot, tests in self._tests.items():

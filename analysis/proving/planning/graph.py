@@ -117,6 +117,10 @@ class StoryGraph:
         self.prices = self.slots_of(probe.variables.at(*common_prices(sketch.program.link.mission.house)))
         self._weights = dict.fromkeys(self.amounts, 1.0) | dict.fromkeys(self.prices, _WEIGHT_OF_A_PRICE)
         self.initial = tuple(self.space.numbers[one].get(one.initial, 0) for one in self.variables)
+        self._codes = [
+            (one, self.space.numbers[one], first)
+            for one, first in zip(self.variables, self.initial, strict=True)
+        ]
         self.piles = frozenset(
             one
             for one in sketch.story - sketch.map
@@ -188,8 +192,12 @@ class StoryGraph:
         plenty = space.where(variable, (values[margin:] if falls else values[:-margin]).__contains__)
         effects = (space.without(arc.relation.pairs, itself, NEXT) & plenty for arc in arcs)
         is_uniform = all(space.without(one, itself) & plenty == one for one in effects)
-        is_spent = slot in self.prices or (falls and any(self.sketch.program.is_over(arc.target) for arc in arcs))
-        return Countdown(slot, 0 if falls else len(values) - 1, is_uniform) if is_uniform or is_spent else None
+        is_spent = slot in self.prices or (
+            falls and any(self.sketch.program.is_over(arc.target) for arc in arcs)
+        )
+        return (
+            Countdown(slot, 0 if falls else len(values) - 1, is_uniform) if is_uniform or is_spent else None
+        )
 
     def slots_of(self, variables: Iterable[Traced]) -> frozenset[Slot]:
         return frozenset(self.slots[one] for one in variables if one in self.slots)
@@ -201,12 +209,8 @@ class StoryGraph:
         return self._senseless.isdisjoint(writes)
 
     def state_at(self, position: Position, terms: Terms) -> StoryState:
-        numbers, known = list(self.initial), self.space.numbers
-        for variable, value in (
-            *position.values.items(),
-            *zip(self.modes, (terms.guessing, terms.sparing), strict=True),
-        ):
-            numbers[self.slots[variable]] = known[variable][value]
+        values = position.values | dict(zip(self.modes, (terms.guessing, terms.sparing), strict=True))
+        numbers = [known[values[one]] if one in values else first for one, known, first in self._codes]
         return StoryState(position.post, tuple(numbers))
 
     def state_of(self, state: State, terms: Terms) -> StoryState | None:
@@ -334,3 +338,7 @@ def _is_a_use_in_transition(arc: Arc) -> bool:
     source, target = arc.source, arc.target
     is_in_transition = type(source) is Post and source.point and source.point.question is TRANSITION
     return bool(is_in_transition) and not (type(target) is Post and target.is_fresh and target != source)
+
+
+def is_the_transition(target: Target) -> bool:
+    return type(target) is Post and target.point is not None and target.point.question is TRANSITION

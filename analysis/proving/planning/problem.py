@@ -131,7 +131,11 @@ class Problem:
                 state = planned.after
                 continue
             every = self.steps_from(state, planned.label)
-            ways = [self.graph.delayed(one, planned.delay) for one in every if one.after.post == planned.after.post]
+            ways = [
+                self.graph.delayed(one, planned.delay)
+                for one in every
+                if one.after.post == planned.after.post
+            ]
             if type(planned.label) is Thread and planned.after.post == state.post:
                 ways.insert(0, planned._replace(before=state, after=state))
             if not ways:

@@ -7,8 +7,8 @@ an agent has to take a card, the plan is fitted to it or made anew.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import chain, islice, permutations, takewhile
+from functools import lru_cache, partial
+from itertools import chain, islice, pairwise, permutations, takewhile
 from operator import itemgetter
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -27,10 +27,11 @@ from ..games.lines import Goal, Line
 from ..games.routine import standard_update, update_if_low
 from ..sketch.threads import Thread
 from ..tracing.program import Halt
-from .graph import Label, Slot, StoryState
+from .graph import Label, Slot, StoryState, is_the_transition
 from .handling import Handling, luck_spent
 from .planner import Planner
 from .problem import Plan, PlannedStep
+from .rehearsing import Flaws, Rehearsals
 
 _PLANS = 12  # that are made for one game
 _OUTCOMES, _LAST_OUTCOMES = 24, 240  # that are looked at: of one step, and of the one to the goal
@@ -49,12 +50,9 @@ _Misses: TypeAlias = dict[tuple[int, str], float]  # by an agent's position and 
 class _Fit(NamedTuple):
     """How well a real game agrees with a plan, after so many of its steps."""
 
-    misfit: float
-    harm: int  # to the agents' own counters, of which a plan knows nothing
+    flaws: Flaws
     done: int
-    luck: int  # by how much the best fate card that is left has fallen, where nothing can make up for that
     cost: int  # in crystals
-    waste: int  # of what pays for moves instead, beyond the plan
     line: Line
     state: StoryState
 
@@ -63,6 +61,7 @@ class _Stage(NamedTuple):
     line: Line
     state: StoryState
     past: Plan
+    is_rehearsed: bool = False  # the round that has led to it
 
 
 class Pursuit:
@@ -70,15 +69,18 @@ class Pursuit:
         self._deeds, self._handling, self._goal, self._rng = deeds, handling, goal, rng
         self._planner = planner
         self._problem, self._graph = planner.problem, planner.graph
+        self._state_of = lru_cache(_OUTCOMES)(partial(self._graph.state_of, terms=self._problem.terms))
         self.seen: list[Line] = []
         self.plan: Plan = ()  # the one that has come to the goal; or has set out for it, if the game strayed
 
-    def play(self, start: Line, known: Plan | None = None) -> Line | None:
+    def play(
+        self, start: Line, known: Plan | None = None, rehearsals: Rehearsals | None = None
+    ) -> Line | None:
         """If it is one of many like games, `known` is the plan that has served the last, or is empty."""
         line = start if self._goal(start) else next(self._settled(start, ()), None)
         if line is None or self._goal(line):
             return line
-        if (state := self._graph.state_of(line.state, self._problem.terms)) is None:
+        if (state := self._state_of(line.state)) is None:
             return None
         stages, plan = [_Stage(line, state, ())], None
         outset: Plan = ()
@@ -87,8 +89,11 @@ class Pursuit:
         for _ in range(_PLANS):
             if plan := plan or self._planner.plan(stages[-1].state, is_under_way=len(stages) > 1):
                 outset = plan if len(stages) == 1 else outset
-                if line := self._carried_out(plan, stages):
-                    is_whole = known is None or self._problem.followed(self.plan, state)
+                if line := self._carried_out(plan, stages, rehearsals):
+                    self._rehearse(rehearsals, stages)
+                    is_whole = (
+                        known is None or self.plan == outset or self._problem.followed(self.plan, state)
+                    )
                     self.plan = self.plan if is_whole else outset
                     return line
             elif len(stages) > 1 and self._graph.prices and known is not None:  # time may be too short by now
@@ -103,16 +108,19 @@ class Pursuit:
             plan = None
         return None
 
-    def _carried_out(self, plan: Plan, stages: list[_Stage]) -> Line | None:
+    def _carried_out(self, plan: Plan, stages: list[_Stage], rehearsals: Rehearsals | None) -> Line | None:
         """It adds to the stages, as far as it gets."""
         while True:
-            line, before, past = stages[-1]
-            found = line if len(plan) == 1 and self._goal(line) else self._best(line, plan)
+            line, before, past, _ = stages[-1]
+            begins_a_round = not past or is_the_transition(before.post)
+            rehearsed = self._as_rehearsed(rehearsals, line, plan) if rehearsals and begins_a_round else None
+            found = rehearsed or (line if len(plan) == 1 and self._goal(line) else self._best(line, plan))
             if isinstance(found, Line):
                 self.plan = [*past, *plan]
+                stages.append(_Stage(found, before, self.plan, bool(rehearsed)))
                 return found
             step, rest = plan[0].step, found and self._rest(plan, found)
-            self.seen += [found.line] if found else []
+            self.seen += [found.line] if found and not rehearsed else []
             if not rest and (again := self._rested(plan, stages)):
                 plan = again
                 continue
@@ -122,22 +130,48 @@ class Pursuit:
             if not found or (not rest and (found.state == before or not self._problem.estimate(found.state))):
                 self._problem.ban(step)
                 return None
-            stages.append(_Stage(found.line, found.state, [*past, *plan[: found.done]]))
+            stages.append(_Stage(found.line, found.state, [*past, *plan[: found.done]], bool(rehearsed)))
             if not rest:
                 if type(step.label) is Thread:
                     self._problem.ban(step)
                 return None
             plan = rest
 
+    def _as_rehearsed(self, rehearsals: Rehearsals, line: Line, plan: Plan) -> Line | _Fit | None:
+        ends = (at for at, one in enumerate(plan, 1) if is_the_transition(one.step.after.post))
+        steps = plan[: next(ends, len(plan))]
+        later = rehearsals.performed(steps, line, partial(self._flaws_of_a_round, line, steps))
+        return later if not later or len(steps) == len(plan) else self._fit(line, later, steps)
+
+    def _flaws_of_a_round(self, start: Line, steps: Plan, end: Line) -> Flaws | None:
+        if steps[-1].step.is_last:
+            return Flaws() if self._goal(end) else None
+        fit = self._fit(start, end, steps)
+        return fit.flaws if fit and fit.done == len(steps) and fit.flaws.misfit < _ASTRAY else None
+
+    def _rehearse(self, rehearsals: Rehearsals | None, stages: Sequence[_Stage]) -> None:
+        """Of a game that has come to the goal."""
+        first, *others, last = stages
+        between = [first, *(one for one in others if is_the_transition(one.state.post)), last]
+        for start, end in pairwise(between) if rehearsals else ():
+            steps = end.past[len(start.past) :]
+            if (
+                rehearsals
+                and steps
+                and not end.is_rehearsed
+                and (flaws := self._flaws_of_a_round(start.line, steps, end.line))
+            ):
+                rehearsals.learn(steps, start.line, end.line, flaws)
+
     def _rest(self, plan: Plan, fit: _Fit) -> Plan | None:
-        return self._problem.followed(plan[fit.done :], fit.state) if fit.misfit else plan[fit.done :]
+        return self._problem.followed(plan[fit.done :], fit.state) if fit.flaws.misfit else plan[fit.done :]
 
     def _insisting(self, line: Line, plan: Plan) -> _Fit | None:
         """Try a check again and again. It may need a fate card that is out."""
         for _ in range(_RETRIES):
             tries = islice(self._outcomes(line, plan[:1]), _OUTCOMES)
             fits = (self._fit(line, one, plan[:1]) for one in tries if one.state.draws != line.state.draws)
-            if not (best := min(filter(None, fits), key=lambda one: one[:2], default=None)):
+            if not (best := min(filter(None, fits), key=lambda one: one.flaws, default=None)):
                 break
             if self._rest(plan, best):
                 return best
@@ -146,7 +180,7 @@ class Pursuit:
 
     def _rested(self, plan: Plan, stages: list[_Stage]) -> Plan | None:
         """Go back to the last transition, for an update that was not taken. A check may need a full hand."""
-        for back, (line, state, past) in enumerate(reversed(stages[-_VISIT:]), 1):
+        for back, (line, state, past, _) in enumerate(reversed(stages[-_VISIT:]), 1):
             if line.state.question(TABLE)[0] is TRANSITION:
                 rested = (update := standard_update(line.state)) and self._deeds.after(line, update)
                 if not rested or update_if_low(line.state):
@@ -170,8 +204,7 @@ class Pursuit:
                 return later
             if (
                 (fit := self._fit(line, later, steps))
-                and fit.misfit + fit.harm + fit.luck == 0
-                and fit.waste <= is_a_deed
+                and fit.flaws <= Flaws(waste=is_a_deed)
                 and fit.done > min(free, len(line.state.seats))
                 and (fit.cost <= _CHEAP or not is_a_deed)
             ):
@@ -180,7 +213,13 @@ class Pursuit:
         worth = len(line.state.seats) + 1  # of a step: it may take them all to do it later
         return min(
             fits,
-            key=lambda one: (one.misfit, one.harm, one.waste - worth * one.done, one.luck, one.cost),
+            key=lambda one: (
+                one.flaws.misfit,
+                one.flaws.harm,
+                one.flaws.waste - worth * one.done,
+                one.flaws.luck,
+                one.cost,
+            ),
             default=None,
         )
 
@@ -198,7 +237,7 @@ class Pursuit:
 
     def _fit(self, before: Line, line: Line, steps: Plan) -> _Fit | None:
         graph = self._graph
-        if steps[0].step.is_last or (state := graph.state_of(line.state, self._problem.terms)) is None:
+        if steps[0].step.is_last or (state := self._state_of(line.state)) is None:
             return None
         misfits = [
             (graph.misfit(state, step, matters), -done)
@@ -207,14 +246,14 @@ class Pursuit:
         ]
         misfit, done = min(misfits, default=(_ASTRAY, -1))
         cost = party_azrak(before.state) - party_azrak(line.state)
-        start = graph.state_of(before.state, self._problem.terms) if graph.prices else None
+        start = self._state_of(before.state) if graph.prices else None
         waste = (
             graph.spent(start, state) - graph.spent(steps[0].step.before, steps[-done - 1].step.after)
             if start
             else 0
         )
         harm, luck = self._handling.harm(before.state, line.state), luck_spent(before.state, line.state)
-        return _Fit(misfit, harm, -done, luck, cost, waste, line, state)
+        return _Fit(Flaws(misfit, harm, luck, waste), -done, cost, line, state)
 
     # The ways in which a step can turn out
 
@@ -272,11 +311,11 @@ class Pursuit:
 
     def _may_enter(self, line: Line, steps: Plan, before: Line | None) -> bool:
         """Whether all has gone as planned so far."""
-        state = self._graph.state_of(line.state, self._problem.terms)
+        state = self._state_of(line.state)
         if not steps or not state:
             return True
         (step, matters), graph = steps[0], self._graph
-        start = graph.state_of(before.state, self._problem.terms) if before and graph.prices else None
+        start = self._state_of(before.state) if before and graph.prices else None
         is_dearer = start and graph.spent(start, state) > graph.spent(step.before, step.after)
         return not is_dearer and not graph.misfit(state, step, matters)
 

@@ -57,7 +57,11 @@ def in_order(outline: Outline, jobs: Mapping[str, Traced], party: Collection[Tra
     ranks = {thing: rank for rank, thing in enumerate([*common, *_drawn_together(ties)])}
     unused = {program.outcome, *program.stacks.values(), *party}
     first = [one for one in program.probe.variables.made if one not in things and one not in unused]
-    return [*_seat_by_seat(program.probe, first), *sorted(things, key=lambda one: ranks.get(things[one], len(ranks))), *party]
+    return [
+        *_seat_by_seat(program.probe, first),
+        *sorted(things, key=lambda one: ranks.get(things[one], len(ranks))),
+        *party,
+    ]
 
 
 def _seat_by_seat(probe: Probe, variables: Sequence[Traced]) -> list[Traced]:
