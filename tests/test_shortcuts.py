@@ -7,11 +7,15 @@ from random import Random
 import pytest
 
 from questwright.analysis.clocks.partner import study_of
+from questwright.analysis.proving.budget import Budget
+from questwright.analysis.proving.games.lines import Games
+from questwright.analysis.proving.tracing.linking import TracingLinker
 from questwright.compiler import compile_text
 from questwright.runtime import Game
 from questwright.runtime.clocks.attempt import HANDS, MOVER
 from questwright.runtime.clocks.placing import objections, placements
 from questwright.runtime.kernel.actions import Menu
+from questwright.runtime.kernel.moves import parse_move
 from questwright.runtime.kernel.recall import RecalledFact
 from questwright.runtime.missions.agents import spokesman
 from questwright.runtime.missions.group import ForTheGroup
@@ -152,6 +156,38 @@ def test_the_menus_of_a_mission_list_just_the_moves_whose_guards_hold():
             state.apply(move := random_move(state, rng))
             verbs |= {move.verb, move.action}
     assert verbs >= {"go", "read", "explore", "wait", "give", "leave", "next", "update", "check", "use flare"}
+
+
+def test_a_mission_that_lists_lazily_has_the_same_moves():
+    paths = [ROOT / "missions" / "salt_archive", ROOT / "missions" / "two_lights", TIDE_MILL]
+    paths += sorted((TESTS / "rules" / "house").glob("*.qw"))
+    put_off = 0
+    for game, seed in product([*map(game_of, paths), compile_text(SPELLS).game()], range(3)):
+        rng, state = Random(seed), game.start(players=min(2 + seed, len(game.playable().hosts)), seed=seed)
+        lazy, seen = state.copy(), {}
+        lazy.lists_lazily = True
+        for _ in range(150):
+            if state.outcome:
+                break
+            seen |= dict.fromkeys(() if state.awaits_chance else state.moves())
+            if lazy.is_unlisted:
+                put_off += 1
+                assert set(filter(lazy.lists, seen)) == set(state.moves())
+                assert lazy.is_unlisted and list(lazy.copy().moves()) == list(state.moves())
+            state.apply(move := random_move(state, rng))
+            lazy.apply(move)
+            assert lazy.key() == state.key()
+    assert put_off > 500
+
+
+@pytest.mark.parametrize(("left", "is_played"), [(1, True), (0, False)])
+def test_a_replay_does_not_pass_over_a_seal_that_stops_the_game(left, is_played):
+    cards = f"  card E: set oil to {left}\n  card F:\n    sealed unless 2 / oil > 0\n    > Bright.\n"
+    game = compile_text(SPELLS.replace("0..2", "0..2\n  start: 2") + cards).game()
+    games = Games(TracingLinker(game), [], Budget(60))
+    moves = ["ida: go pier", "ida: read B", "jon: read C", "ida: explore E", "jon: wait"]
+    line = games.played(games.start(("ida", "jon")), lambda state: map(parse_move, moves))
+    assert bool(line) == is_played
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,10 @@ class Action:
                 moves.append(one)
         return moves
 
+    def lists(self, state: State, env: Env, seat: int, move: Move) -> bool:
+        """Whether it is among the `moves`. An override may only be a faster way to the same."""
+        return move in self.moves(state, env, seat)
+
     def allows(self, state: State, env: Env, seat: int, move: Move) -> bool:
         """Whether a candidate's guards hold."""
         return not self.bar(state, env, seat) and not self.obstacle(state, env, seat, move)
@@ -159,6 +163,10 @@ class Menu(Question):
             for action in self.actions.values():
                 moves += action.moves(state, env, seat)
         return moves
+
+    def lists(self, state: State, env: Env, move: Move) -> bool:
+        action, seat = self.actions.get(move.verb), state.seat_numbers[move.seat]
+        return action is not None and seat in self.actors(state, env) and action.lists(state, env, seat, move)
 
     def candidates(self, state: State, env: Env) -> Iterator[Move]:
         for seat in range(len(state.seats)):

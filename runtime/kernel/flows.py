@@ -134,6 +134,14 @@ class Question:
     def allows(self, state: State, env: Env, move: Move) -> bool:
         return True
 
+    def surely_has_a_move(self, state: State, env: Env) -> bool:
+        """Where that is much quicker to tell than `moves`. It may miss one."""
+        return False
+
+    def lists(self, state: State, env: Env, move: Move) -> bool:
+        """Whether it is among the `moves`. An override may only be a faster way to the same."""
+        return move in self.moves(state, env)
+
     def is_guess(self, state: State, env: Env, move: Move) -> bool:
         """Whether the move takes knowledge that the players have not been given."""
         return False

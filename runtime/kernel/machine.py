@@ -108,8 +108,9 @@ def settle(state: State) -> Sequence[Move]:
     """Run whatever can run, and return the moves that the stacks then wait for.
 
     Where they wait for a draw, the state gets that instead: most outcomes are never asked for as moves.
+    A state that `lists_lazily` may be left `is_unlisted`.
     """
-    stacks, state.pending_draw, state.awaits_chance = state.stacks, None, False
+    stacks, state.pending_draw, state.awaits_chance, state.is_unlisted = state.stacks, None, False, False
     while stacks:
         moves: Sequence[Move] = ()
         for owner in stacks if state.floor is None else (state.floor,):
@@ -120,6 +121,9 @@ def settle(state: State) -> Sequence[Move]:
             step = flow.steps[at]
             if step.is_draw and not moves and (outcomes := step.outcomes(state, env)):
                 state.pending_draw, state.awaits_chance = (step.source(state, env), outcomes), True
+                return ()
+            if state.lists_lazily and owner == TABLE and (moves or step.surely_has_a_move(state, env)):
+                state.is_unlisted = True
                 return ()
             offered = step.moves(state, env)
             # The table comes last, and goes on only when no seat has anything left to settle.

@@ -57,7 +57,7 @@ class State(Store):
     __slots__ = (
         *("content", "rules", "seats", "seat_numbers", "cast", "labels", "seed"),  # shared by copies
         *("stacks", "floor", "outcome", "draws", "rest", "memo", "log"),
-        *("_moves", "pending_draw", "awaits_chance"),
+        *("_moves", "pending_draw", "awaits_chance", "is_unlisted", "lists_lazily"),
         *("running", "budget", "suspects", "trail"),  # the machine's, within one move
     )
 
@@ -77,9 +77,12 @@ class State(Store):
         self.rest: Rest | None = None
         self.memo: dict[Hashable, Any] = {}  # what steps have worked out from the values, to save time
         self.log: list[RawEvent] = []
-        self._moves: Sequence[Move] = ()  # of a draw, only those that have been asked for
+        self._moves: Sequence[Move] = ()  # of a draw, or while unlisted, only those that have been asked for
         self.pending_draw: PendingDraw | None = None
         self.awaits_chance = False  # the moves are the outcomes of a draw
+        self.is_unlisted = False  # there are moves, but nobody has asked for them all
+        # For replaying known moves on this very state. A guard that fails may go unnoticed.
+        self.lists_lazily = False
         self.running = TABLE
         self.budget = CALLS_PER_MOVE
         self.suspects: tuple[Flow, ...] = ()
@@ -106,7 +109,21 @@ class State(Store):
         """The legal moves of every seat. There is at least one until the game is over."""
         if self.pending_draw:
             self._moves = moves_for_each(CHANCE, "", self.pending_draw[1])
+        elif self.is_unlisted:
+            was_lazy, self.lists_lazily = self.lists_lazily, False
+            self._moves = settle(self)
+            self.lists_lazily = was_lazy
         return self._moves
+
+    def lists(self, move: Move) -> bool:
+        """Whether it is among the `moves`, without listing them where that has been put off."""
+        if move in self._moves:
+            return True
+        if not self.is_unlisted or move.seat not in self.seat_numbers:
+            return move in self.moves()
+        question, env = self.question(self.owner_for(self.seat_numbers[move.seat]))
+        self._moves = (move,) if question.lists(self, env, move) else ()
+        return bool(self._moves)
 
     @property
     def stage(self) -> Playable:
@@ -144,7 +161,7 @@ class State(Store):
 
     def apply(self, move: Move) -> None:
         """Make a move. `IllegalMoveError` changes nothing; after a `ContentError` the state is of no use."""
-        if move not in self._moves and move not in self.moves():
+        if move not in self._moves and not self.lists(move):
             move = refusals.admit(self, move)
             if interruption := self.rules.interruption(self, move):
                 self.log = [("move", PUBLIC, 0, move, ())]
@@ -192,6 +209,7 @@ class State(Store):
         )
         twin.running, twin.budget, twin.suspects = self.running, self.budget, self.suspects
         twin.values, twin.stacks, twin.memo = self.values.copy(), self.stacks.copy(), self.memo.copy()
+        twin.is_unlisted, twin.lists_lazily = self.is_unlisted, False
         twin.log, twin.trail = self.log.copy(), None
         return twin
 

@@ -55,34 +55,45 @@ def _has_a_card(state: State, seat: int) -> bool:
 
 
 class _Choices(NamedTuple):
-    """What follows for one seat from the cards that are held, unless it has been sent to one.
-
-    Its moves are filled in as they come up.
-    """
+    """What follows for one seat from the cards that are held, unless it has been sent to one."""
 
     names: tuple[str, ...]  # of the cards that it could take, but for their seals
     shut: RecalledFact[int, tuple[str, ...]] | None  # those of them that are sealed to a seat, if any can be
+
+
+class _Listing(NamedTuple):
+    """The same, with the seat's moves. They are filled in as they come up."""
+
+    choices: _Choices
     exploring: dict[tuple[str, ...], Sequence[Move]]  # by the cards that are shut, whatever the price
     waiting: list[Move]  # while it holds a card
 
 
-_CHOICES = Recollection[list[_Choices]]()
+_CHOICES, _LISTINGS = Recollection[_Choices](), Recollection[list[_Listing]]()
 
 
-def _choices(state: State) -> list[_Choices]:
-    """By seat. Only where cards can be shared does it matter who holds which."""
-    mission: Any = state.rules
-    values, seats, sharing = state.values, state.seats, mission.house.sharing
-    location, held = values[HERE], values[HELD : HELD + len(seats)]
-    key = location, values[location.changes], seats, tuple(held) if sharing else frozenset(held)
+def _choices(state: State, seat: int) -> _Choices:
+    values, location = state.values, _location(state)
+    held = (
+        [values[HELD + seat]] if mission_of(state).house.sharing else values[HELD : HELD + len(state.seats)]
+    )
+    key = location, values[location.changes], frozenset(held)
     if choices := _CHOICES.get(key):
         return choices
-    panorama, choices = location.panorama(state), []
-    for own in held:
-        names = tuple([name for name in panorama if name not in ([own] if sharing else held)])
-        sealed = tuple([card for name in names if (card := panorama[name]).sealed])
-        choices.append(_Choices(names, _seals_of(sealed) if sealed else None, {}, []))
-    return _CHOICES.keep(key, choices)
+    lying = {name: card for name, card in location.panorama(state).items() if name not in held}
+    sealed = tuple([card for card in lying.values() if card.sealed])
+    return _CHOICES.keep(key, _Choices(tuple(lying), _seals_of(sealed) if sealed else None))
+
+
+def _listings(state: State) -> list[_Listing]:
+    """By seat. Only where cards can be shared does it matter who holds which."""
+    mission: Any = state.rules
+    values, seats = state.values, state.seats
+    location, held = values[HERE], values[HELD : HELD + len(seats)]
+    key = location, values[location.changes], seats, tuple(held) if mission.house.sharing else frozenset(held)
+    return _LISTINGS.get(key) or _LISTINGS.keep(
+        key, [_Listing(_choices(state, seat), {}, []) for seat in range(len(seats))]
+    )
 
 
 @lru_cache(maxsize=1 << 12)
@@ -120,7 +131,7 @@ class _TakeCard(MissionAction):
     def expected(self, state: State, env: Env, seat: int) -> Sequence[Move]:
         """Those that lie in the panorama. Who holds the others is plain to see."""
         held = state.values[HELD : HELD + len(state.seats)]
-        lying = (name for name in _choices(state)[seat].names if name not in held)
+        lying = (name for name in _choices(state, seat).names if name not in held)
         return moves_for_each(state.seats[seat], self.verb, tuple(lying))
 
     def misspelt(self, state: State, env: Env, seat: int, move: Move) -> Reason | None:
@@ -134,8 +145,11 @@ class _TakeCard(MissionAction):
             return super().moves(state, env, seat)
         if self.bar(state, env, seat):
             return ()
-        names, seals, _, _ = _choices(state)[seat]
+        names, seals = _choices(state, seat)
         return _taking(state.seats[seat], self.verb, names, seals.of(state, seat) if seals else ())
+
+    def lists(self, state: State, env: Env, seat: int, move: Move) -> bool:
+        return move in self.candidates(state, env, seat) and self.allows(state, env, seat, move)
 
     def _card_label(self, state: State, move: Move) -> str:
         card = _location(state).panorama(state)[str(move.arguments[0])]
@@ -485,12 +499,12 @@ class ActionStep(Menu):
         if not actors:
             return ()
         moves: list[Move] = []
-        choices, (carried, _, means), can_bar = _choices(state), holdings(state), mission.a_price_can_bar
+        listings, (carried, _, means), can_bar = _listings(state), holdings(state), mission.a_price_can_bar
         for seat in actors:
             has_offers = values[OFFERS + seat] or values[OFFERED_TO_ALL]
             if has_offers and not (can_bar and CHECK.bar(state, env, seat)):
                 moves += CHECK.offered(state, env, seat)
-            names, seals, exploring, waiting = choices[seat]
+            (names, seals), exploring, waiting = listings[seat]
             if not (can_bar and EXPLORE.bar(state, env, seat)):
                 shut = seals.of(state, seat) if seals else ()
                 if shut not in exploring:
@@ -511,6 +525,13 @@ class ActionStep(Menu):
             at = len(moves) if is_usual else [one.seat for one in moves].count(state.seats[actors[0]])
             moves[at:at] = LEAVE.moves(state, env, actors[0])
         return moves
+
+    def surely_has_a_move(self, state: State, env: Env) -> bool:
+        actors = self.actors(state, env) if len(self.actions) == len(_OF_A_VISIT) else ()
+        for seat in actors:
+            if not WAIT.bar(state, env, seat):
+                return True
+        return bool(actors and LEAVE.moves(state, env, actors[0]))
 
     def prompt(self, state: State, env: Env) -> str:
         return state.tr("Anyone may act.")

@@ -97,6 +97,9 @@ class _Transition(Menu):
                 moves += _TRADE.moves_among(state, env, seat, carried[seat], agents)
         return moves
 
+    def surely_has_a_move(self, state: State, env: Env) -> bool:
+        return _NEXT.verb in self.actions and bool(_NEXT.moves(state, env, spokesman(state)))
+
     def prompt(self, state: State, env: Env) -> str:
         if must_update(state):
             return state.tr(_MUST_UPDATE)

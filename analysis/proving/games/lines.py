@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from ....runtime import ContentError, IllegalMoveError, Move, State, view
 from ....runtime.common.decks import Deck
 from ....runtime.common.loops import is_in_a_loop, repeat_until
+from ....runtime.common.offers import Offer
 from ....runtime.kernel.flows import Flow
 from ....runtime.kernel.machine import TABLE
 from ....runtime.kernel.piles import unordered
@@ -19,11 +21,12 @@ from ....runtime.missions.checks import PASSED
 from ....runtime.missions.crystals import RETURN_CARD, VORTEX, party_azrak
 from ....runtime.missions.exploring import ACTION_STEP
 from ....runtime.missions.intentions import Claim
-from ....runtime.missions.locations import HERE, cover
+from ....runtime.missions.locations import HERE, Barrier, cover
 from ....runtime.missions.mission import LAST_RUN, RUN, START_OVER
-from ....runtime.missions.rules import mission_of
+from ....runtime.missions.rules import SYSTEM, mission_of
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import WHERE_TO
+from ....runtime.spells.spell import Spell
 from ..budget import Budget
 from ..marks import Mark
 from ..tracing.linking import TracingLinker
@@ -191,6 +194,7 @@ class Games:
         """Quicker than move by move. Each is made before the next is asked for."""
         state, is_fair, made = line.state.copy(), line.is_fair, list[Move]()
         state.trail = ran = set[Flow]()
+        state.lists_lazily = not self._can_listing_fail
         try:
             for move in moves(state):
                 is_fair &= not is_guess(state, move)
@@ -198,7 +202,18 @@ class Games:
                 made.append(move)
         except (ContentError, IllegalMoveError):
             return None
+        state.lists_lazily = False
         return self._noted(Line(state, Past(tuple(made), line.past), is_fair, ran))
+
+    @cached_property
+    def _can_listing_fail(self) -> bool:
+        """Then a game may stop at a guard of a move that nobody meant to make."""
+        nodes = (node for top in self.link.game.declared.values() for node in top.walk())
+        makers = ((node, node.word.make) for node in nodes if isinstance(node.word.make, type))
+        guards = (node for node, make in makers if issubclass(make, Barrier | Offer | Spell))
+        return any(
+            self.link.can_fail(one, SYSTEM) for node in guards for one in node.expressions(shown=False)
+        )
 
     def replayed(self, line: Line, moves: Sequence[Move]) -> Iterator[Line]:
         """The start and each step after it, as far as the moves are legal."""

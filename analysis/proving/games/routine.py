@@ -3,13 +3,16 @@
 from ....runtime import Move, State
 from ....runtime.common.prices import WhoPays
 from ....runtime.kernel.actions import Recollection
+from ....runtime.missions.agents import spokesman
 from ....runtime.missions.attempts import BOOST_MENU, SUPPORT_MENU, FateDraw, attempt, result_of
 from ....runtime.missions.crystals import AZRAK, LastCrystal, start_value
 from ....runtime.missions.rules import mission_of
-from ....runtime.missions.updates import FreeUpdate, StandardUpdate, must_update
+from ....runtime.missions.transition import TRANSITION
+from ....runtime.missions.updates import STANDARD_UPDATE, FreeUpdate, StandardUpdate, must_update
 from ...house_luck import is_house_luck, luckiest
 
 _LOW = 2  # azrak, at which an agent asks for an update
+_OF_THE_RULES = FateDraw, LastCrystal, WhoPays, FreeUpdate
 _LUCK = Recollection[Move]()
 
 
@@ -20,8 +23,9 @@ def is_about_to_boost(state: State) -> bool:
 
 def is_routine(state: State) -> bool:
     question, _ = next(state.questions())
-    is_of_the_rules = isinstance(question, FateDraw | LastCrystal | WhoPays | FreeUpdate)
-    return is_of_the_rules or question in (BOOST_MENU, SUPPORT_MENU) or is_house_luck(state)
+    return (
+        isinstance(question, _OF_THE_RULES) or question in (BOOST_MENU, SUPPORT_MENU) or is_house_luck(state)
+    )
 
 
 def routine_move(state: State, aim: str) -> Move | None:
@@ -68,4 +72,7 @@ def update_if_low(state: State) -> Move | None:
 
 
 def standard_update(state: State) -> Move | None:
+    question, env = next(state.questions())
+    if question is TRANSITION:  # without listing every trade
+        return next(iter(STANDARD_UPDATE.moves(state, env, spokesman(state))), None)
     return next((move for move in state.moves() if move.verb == StandardUpdate.verb), None)

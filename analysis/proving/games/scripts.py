@@ -33,6 +33,10 @@ _MOST_ASIDES = 30  # moves that the script did not foresee, in a row
 class Role(int):
     """Stands for an agent's name in a cue. It is counted from the captain."""
 
+    def host(self, state: State) -> str:
+        order = in_order(state)
+        return state.seats[order[self % len(order)]]
+
 
 class Cue(NamedTuple):
     """A move; or, without a verb or a seat, the result of a check."""
@@ -42,12 +46,10 @@ class Cue(NamedTuple):
     arguments: tuple[object, ...]
 
     def move(self, state: State) -> Move:
-        order, seats = in_order(state), state.seats
-        seat, *arguments = (
-            seats[order[one % len(order)]] if type(one) is Role else one
-            for one in (self.seat, *self.arguments)
-        )
-        return Move(str(seat), self.verb, tuple(arguments))  # type: ignore[arg-type]
+        seat, verb, arguments = self
+        if Role in map(type, arguments):
+            arguments = tuple([one.host(state) if type(one) is Role else one for one in arguments])
+        return Move(seat.host(state) if isinstance(seat, Role) else seat, verb, arguments)  # type: ignore[arg-type]
 
 
 Script = tuple[Cue, ...]
@@ -170,7 +172,7 @@ def _moves(script: Script, state: State) -> Iterator[Move]:
             yield routine_move(state, aim) or state.moves()[0]
             asides += cue is None
             continue
-        if move and _is_another_round(state, move, move) and move in state.moves():
+        if move and _is_another_round(state, move, move) and state.lists(move):
             asides += 1
             yield move
             continue
@@ -225,9 +227,10 @@ def _most_like(draw: Move, moves: Sequence[Move]) -> Move:
 def _as_cued(state: State, cue: Cue) -> Move | None:
     if cue.seat == "":
         return None
-    move, moves = cue.move(state), state.moves()
-    if move in moves or cue.verb == "start_over" or (state.stage is not state.rules and is_at_a_clock(state)):
+    move = cue.move(state)
+    if state.lists(move) or cue.verb == "start_over" or is_at_a_clock(state):
         return move
+    moves = state.moves()
     if cue.verb == "read" and (exploring := move._replace(verb="explore")) in moves:  # in a smaller party
         return exploring
     if cue.verb == "update":
