@@ -17,6 +17,7 @@ from .questions import Seating
 from .scouting import GoalSearch, by_size
 from .snaring import Snaring, TrapRecord
 from .sweeping import Sweep
+from .touring import Tour
 from .tracing.linking import TracingLinker
 from .trapping import TrapHunt
 
@@ -60,6 +61,7 @@ class Inquiry:
         self._seatings = [*filter(self._can_start, seatings)]
         self._sizes = {*map(len, self._seatings)}
         self._scout = GoalSearch(Prover(games, self._seatings, self.memory))
+        self._tour = Tour(self._scout, self.wins)
 
     @cached_property
     def _provers(self) -> list[Prover]:
@@ -89,7 +91,9 @@ class Inquiry:
         self._in_turn(
             self._win_at_a_glance,
             self._win_by_a_few_games,
-            self._marks_by_games,
+            self._tour.beside_the_win,
+            self._traps_by_games,
+            self._tour.by_plans,
             self._traps_by_games,
             self._traps_by_the_sketch,
             self._questions_by_the_sketch,
@@ -116,7 +120,8 @@ class Inquiry:
     def settle_marks(self) -> None:
         self.memory.work_on("marks")
         self._in_turn(
-            self._marks_by_games,
+            self._tour.beside_the_win,
+            self._tour.by_plans,
             self._marks_by_the_sketch,
             self._for_each_size(self._wander),
             self._for_each_size(self._marks_by_the_full_model),
@@ -166,9 +171,6 @@ class Inquiry:
 
     def _traps_by_games(self) -> None:
         Snaring(self._scout, self._softlocks).among_games()
-
-    def _marks_by_games(self) -> None:
-        self._scout.look_for_marks(next((one for one in self.wins.values() if type(one) is Line), None))
 
     def _win_by_the_sketch(self) -> None:
         self._scout.rule_out(WIN, self.wins)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ...runtime import State
 from ...runtime.kernel.flows import Question
 from .diagrams.space import NOW, Relation, Set
+from .games.lines import Line
 from .planning.estimating import Estimate, Estimator
 from .planning.graph import Slot, StoryGraph, StoryState
 from .planning.handling import Handling
@@ -53,6 +55,9 @@ class Lookout:
         self._packing = lru_cache(_PACKINGS)(lambda arcs: Packing(self._graph, arcs))
         self.sketch, self.handling, self._relaxation = sketch, Handling(sketch), Relaxation(sketch)
         self._pairs = cache(partial(Pairs, sketch))
+        self._closure = cache(
+            lambda parties, terms: self.from_the_start(parties, lambda target: False, terms)
+        )
 
     def from_the_start(
         self, seatings: Collection[Collection[str]], is_wanted: Wanted, terms: Terms
@@ -62,6 +67,20 @@ class Lookout:
         values |= sketch.agents.casts_of(seatings)
         return Closure(self._relaxation, sketch.opening, values, terms, is_wanted)
 
+    def closure(self, seatings: Iterable[Collection[str]], terms: Terms) -> Closure:
+        """All that may follow from the start, with the nearest first."""
+        closure: Closure = self._closure(frozenset(map(frozenset, seatings)), terms)
+        return closure
+
+    def nearest(self, lines: Iterable[Line], is_wanted: Wanted, terms: Terms) -> Line | None:
+        """The first of those from which the way to such a target seems shortest."""
+        problem = self.problem(is_wanted, terms)
+        states = ((self._graph.state_of(line.state, terms), line) for line in lines)
+        estimates = ((state and problem.estimate(state), line) for state, line in states)
+        return min(
+            ((one.distance, line) for one, line in estimates if one), key=itemgetter(0), default=(0, None)
+        )[1]
+
     def onward(self, position: Position, is_wanted: Wanted, terms: Terms) -> Closure:
         values: dict[Traced, Collection[Any]] = {one: (value,) for one, value in position.values.items()}
         return Closure(self._relaxation, position.post, values | position.jobs, terms, is_wanted)
@@ -70,10 +89,7 @@ class Lookout:
         """The values that each of these may have."""
         if not variables:
             return Relation(self.sketch.space.everything)
-        states, masks = (
-            self.sketch.space.everything,
-            self.from_the_start(seatings, lambda target: False, terms).masks,
-        )
+        states, masks = self.sketch.space.everything, self.closure(seatings, terms).masks
         for variable in variables:
             states &= self._relaxation.among(variable, masks[variable])
         return Relation(states, NONE, variables)
@@ -82,7 +98,7 @@ class Lookout:
         """For them all at once; and if that is too wide, for each party."""
         if self.sketch.broken_premise:
             return Bound(lambda is_wanted, some: True, lambda state: True)
-        closure = cache(lambda some: self.from_the_start(some, lambda target: False, terms))
+        closure = partial(self.closure, terms=terms)
         parties = frozenset(map(frozenset, seatings))
 
         def may_come_to(is_wanted: Wanted, some: Sequence[Sequence[str]]) -> bool:

@@ -2,29 +2,24 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import groupby
 from operator import is_
 
-from ...runtime.kernel.machine import TABLE
-from ...runtime.missions.agents import HELD
-from ...runtime.missions.exploring import ACTION_STEP, EXPLORE
 from .challenge import Foresees, challenge_reach
 from .games.deeds import Deeds
 from .games.lines import Goal, Line
 from .goals import WIN, Query
 from .lookout import Lookout
 from .marks import Mark
-from .planning.handling import Handling
 from .planning.planner import Planner
 from .planning.problem import Plan
 from .planning.pursuit import Pursuit
 from .planning.rehearsing import Rehearsals
 from .prover import Prover, Result
 from .questions import Seating
-from .sketch.legs import Target
 from .sketch.reach import Bound, Reach, SketchModel, Terms
 from .sketch.relaxed import Wanted
 from .sketch.rooms import Sketch
@@ -60,7 +55,6 @@ class GoalSearch:
         self._plans: dict[tuple[Lookout, str], Plan] = {}
         self._rehearsals = defaultdict[tuple[Lookout, str], Rehearsals](lambda: Rehearsals(prover.games))
         self._work = 0  # of all its planning, in estimates
-        self._toured, self._novel = set[object](), 0  # what has been tried, and beside how many novel games
 
     def _trace(self, detail: Detail) -> Lookout | None:
         games, memory = self.games, self.prover.memory
@@ -134,6 +128,14 @@ class GoalSearch:
         self.prover.seen += pursuit.seen if is_real else ()
         return line
 
+    def idle(self, start: Line, goal: Goal, *, is_real: bool = True) -> Line | None:
+        """Let time run out."""
+        if not (lookout := self.lookout):
+            return None
+        problem = lookout.problem(lambda target: False, Terms())
+        planner, deeds = Planner(problem, 0, dict), self.deeds(Terms(), is_real=is_real)
+        return Pursuit(deeds, lookout.handling, planner, goal, self.prover.rng).idle(start, goal)
+
     def look_for(
         self, question: Query, results: dict[Seating, Result], *, one_is_enough: bool, is_patient: bool = True
     ) -> None:
@@ -183,82 +185,8 @@ class GoalSearch:
         return None
 
     def _may_reach(self, seatings: Sequence[Seating], question: Query) -> bool:
-        return bool(
-            self.lookout and self.lookout.from_the_start(seatings, question.is_wanted, question.terms).found
-        )
-
-    def look_for_marks(self, win: Line | None) -> None:
-        """Beside the win first, and then with one game for each mark that is left."""
-        unseen, failures, failed = self.games.unseen, Counter[Target](), set[Target]()
-        terms = ANY_GAME
-        self.prover.memory.work_on("marks")
-        if win:
-            self._tour(win)
-
-        def is_wanted(target: Target) -> bool:
-            return type(target) is Mark and target.sign in unseen and target not in failed
-
-        for orders in by_party(self.prover.seatings) if unseen and (lookout := self.lookout) else ():
-            latest, failed = (
-                None,
-                {one for one in failures if not self._is_worth_another_try(one, failures[one], orders)},
-            )
-            while lookout and (mark := lookout.from_the_start(orders, is_wanted, terms).found):
-                assert type(mark) is Mark
-                found = (latest and self._come_by(mark, latest, terms)) or self._come_by(
-                    mark, self.prover.start(orders[0]), terms
-                )
-                if found:
-                    self._tour(found)
-                else:
-                    failed.add(mark)
-                    failures[mark] += 1
-                latest = found if found and not found.state.outcome else None
-
-    def _is_worth_another_try(self, mark: Target, failures: int, orders: Sequence[Seating]) -> bool:
-        """Other hosts may have other ways."""
-        bounds = self._quick_bounds(self.lookout, lambda: self.prover.seatings, ANY_GAME)
-        is_open = type(mark) is Mark and mark.sign in self.games.unseen and failures < _FAILURES
-        return is_open and all(bound.may_come_to(partial(is_, mark), orders) for bound in bounds)
-
-    def _come_by(self, mark: Mark, start: Line, terms: Terms) -> Line | None:
-        return self.pursue(
-            start, lambda line: mark.sign not in self.games.unseen, lambda one: one is mark, terms
-        )
-
-    def _tour(self, line: Line) -> None:
-        """Try, beside a game, whatever it has passed by that may show something new."""
-        games = self.games
-        if not games.unseen or not (lookout := self.lookout):
-            return
-        for step in games.replayed(self.prover.start(line.state.seats), line.moves()):
-            self._try_beside(lookout.handling, step)
-        while self._novel < len(games.novel):
-            self._novel += 1
-            self._try_beside(lookout.handling, games.novel[self._novel - 1])
-
-    def _try_beside(self, handling: Handling, line: Line) -> None:
-        state, deeds, unseen = line.state, self.deeds(ANY_GAME), self.games.unseen
-        if (
-            state.outcome
-            or state.floor is not None
-            or state.stage is not state.rules
-            or state.question(TABLE)[0] is not ACTION_STEP
-        ):
-            return
-        readers = {state.values[HELD + seat]: seat for seat in state.stacks if seat != TABLE}
-        offered = {move.arguments[0] for move in state.moves() if move.verb == EXPLORE.verb}
-        for thread in handling.threads_at(state):
-            is_open = not thread.card or thread.card in offered or thread.card in readers
-            if is_open and any(mark.sign in unseen for mark in handling.marks(thread)):
-                seat = readers.get(thread.card) if thread.card else None
-                if (key := handling.situation(thread, state, seat is None)) not in self._toured:
-                    self._toured.add(key)
-                    for _ in (
-                        handling.outcomes(deeds, line, thread) if seat is None else deeds.outcomes(line, seat)
-                    ):
-                        if not any(mark.sign in unseen for mark in handling.marks(thread)):
-                            break
+        closure = self.lookout and self.lookout.closure(seatings, question.terms)
+        return bool(closure and any(map(question.is_wanted, closure.reached)))
 
     # The diagrams
 
@@ -276,7 +204,7 @@ class GoalSearch:
             return [one for one in self.prover.seatings if one not in results]
 
         closer = self._bounds(question.name, due, question.is_wanted, question.terms)
-        for bound in self._quick_bounds(self.lookout, due, question.terms) if quickly else closer:
+        for bound in self.quick_bounds(self.lookout, due, question.terms) if quickly else closer:
             parties = (
                 orders for orders in by_party(due()) if not bound.may_come_to(question.is_wanted, orders)
             )
@@ -304,7 +232,7 @@ class GoalSearch:
                         break
                     yield bound
 
-    def _quick_bounds(self, lookout: Lookout | None, due: Due, terms: Terms) -> Iterator[Bound]:
+    def quick_bounds(self, lookout: Lookout | None, due: Due, terms: Terms) -> Iterator[Bound]:
         if lookout and due():
             yield lookout.bound(due(), terms)
         with self.prover.trying():
@@ -317,7 +245,7 @@ class GoalSearch:
         """It pauses with `None` where it grows costly."""
         if not (lookout := self._lookout(detail)):
             return
-        yield from self._quick_bounds(lookout, due, terms)
+        yield from self.quick_bounds(lookout, due, terms)
         model: SketchModel | None = SketchModel(lookout.sketch, frozenset(), is_sought)
         is_modest, times = True, 1
         while model and due():

@@ -76,7 +76,9 @@ class Snaring:
         return WaysOut(self._games, judge, most, only_wins=self._record.only_wins)
 
     def play_a_way_out(self, start: Line, goal: Goal) -> Line | None:
-        return self._scout.pursue(start, goal, self._record.is_out, self._record.way_out, is_real=False)
+        scout, record = self._scout, self._record
+        by_idling = None if record.only_wins else scout.idle(start, goal, is_real=False)
+        return by_idling or scout.pursue(start, goal, record.is_out, record.way_out, is_real=False)
 
     # Where to look
 

@@ -78,6 +78,10 @@ class Deeds:
             due.extendleft(choices[:1])
             due.extend(choices[1:])
 
+    def key(self, state: State) -> Hashable:
+        """Equal as long as the story has not moved on, and no time has passed."""
+        return self.story.key(state), *(state.values[at] for at in self._prices)
+
     def _key(self, state: State, seat: int, aim: _Aim) -> Hashable:
         values = state.values
         own = values[OFFERS + seat] if seat != TABLE else ()

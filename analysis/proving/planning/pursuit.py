@@ -6,7 +6,8 @@ an agent has to take a card, the plan is fitted to it or made anew.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain, islice, pairwise, permutations, takewhile
 from operator import itemgetter
@@ -40,7 +41,8 @@ _CHEAP = 3  # crystals for a deed, above which it looks for an abler agent
 _RETRIES = 12  # of one deed
 _LATE = 6  # on the countdown
 _AT_RANDOM = 2  # ways to enter
-_PLACES, _IDLE_MOVES = 4, 400  # that are tried, to let a run end
+_PLACES, _IDLE_LAPS = 4, 3  # to let time run out: the places to try, and the rounds that may change nothing
+_IDLE_STEPS = 1_500
 _ASTRAY = 1_000  # the misfit of a game that stands elsewhere than planned
 
 
@@ -263,7 +265,8 @@ class Pursuit:
         if type(step.label) is Thread:
             ways = self._handling.outcomes(deeds, line, step.label)
         elif step.label is Halt.GIVEN_UP and not mission_of(line.state).may_start_over:
-            ways = filter(None, [self._in_the_next_run(line)])
+            run = line.state.values[RUN]
+            ways = filter(None, [self.idle(line, lambda later: later.state.values[RUN] > run)])
         elif step.label is Halt.GIVEN_UP:
             ways = filter(None, [deeds.after(line, restart)])
         else:
@@ -279,22 +282,23 @@ class Pursuit:
                 else:
                     yield later
 
-    def _in_the_next_run(self, start: Line) -> Line | None:
-        """The group goes to the same place again and again, or else to another, until the run is over."""
+    def idle(self, start: Line, goal: Goal) -> Line | None:
+        """The group goes to the same place again and again, or else to another, and does nothing there."""
         places: list[Move] = []
         for place in chain([None], islice(places, _PLACES)):  # they are filled in on the way
-            line: Line | None = start
-            for _ in range(_IDLE_MOVES):
-                if not line or line.state.outcome:
+            line, stories = next(self._settled(start, ()), None), Counter[Hashable]()
+            while line and not line.state.outcome and not goal(line):
+                stories[story := self._deeds.key(line.state)] += 1
+                if stories[story] > _IDLE_LAPS or stories.total() > _IDLE_STEPS:
                     break
-                if line.state.values[RUN] > start.state.values[RUN]:
-                    return line
                 line = self._deeds.ready_to_leave(line)
                 line = ((update := update_if_low(line.state)) and self._deeds.after(line, update)) or line
                 moves = _of_the_group(line, None)
                 places += [] if places else [one for one in moves[1:] if one.verb == GO.verb]
                 moves.sort(key=lambda one: not place or one.arguments != place.arguments)
                 line = next(self._settled(self._deeds.after(line, moves[0]), ()), None) if moves else None
+            if line and goal(line):
+                return line
         return None
 
     def _settled(self, line: Line | None, steps: Plan, before: Line | None = None) -> Iterator[Line]:

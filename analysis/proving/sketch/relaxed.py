@@ -99,7 +99,7 @@ class Closure:
             **values,
         }
         self.masks = {variable: relaxation.mask(variable, some) for variable, some in given.items()}
-        self.reached: set[Target] = {post}
+        self.reached: dict[Target, None] = {post: None}
         self.found = self._spread(post, terms, is_wanted)
 
     def _spread(self, post: Post, terms: Terms, is_wanted: Wanted) -> Target | None:
@@ -107,7 +107,7 @@ class Closure:
         relaxation.space.budget.check()
         due = dict.fromkeys(relaxation.steps_from[post])
         if terms.restarting:
-            reached.add(Halt.GIVEN_UP)
+            reached[Halt.GIVEN_UP] = None
             due |= dict.fromkeys(relaxation.steps_from[Halt.GIVEN_UP])
         while steps := due:
             due = {}
@@ -115,7 +115,7 @@ class Closure:
                 if not self._is_worth(step) or (effect := relaxation.effect(step, masks)) is None:
                     continue
                 if step.target not in reached:
-                    reached.add(step.target)
+                    reached[step.target] = None
                     if is_wanted(step.target):
                         return step.target
                     due |= dict.fromkeys(relaxation.steps_from[step.target])

@@ -259,10 +259,16 @@ class Summing:
         """Also once a group's foe is wounded: what follows is the same whoever has struck."""
         if point.is_inner or edge.call or not edge.target:
             return False
-        if self._mixes_seats(point, edge):
+        if self._mixes_seats(point, edge) or self._turns_to_another_agent(point, edge.target):
             self.mixed.add(edge.target)
             return True
         return not self._foe.isdisjoint(self._outline.read_by(edge.trace))
+
+    def _turns_to_another_agent(self, point: Point, later: Point) -> bool:
+        """As `each agent` does. One relation for the counters of them all would be far too large."""
+        (_, _, env, _), (flow, at, its_env, _) = point.frame, later.frame
+        is_a_turn = bool(flow.place) and at == 0 and its_env[YOU] != env[YOU] and later.owner == point.owner
+        return is_a_turn and not self._agents.blurs.isdisjoint(self._outline.footprints[later].reads)
 
     def _mixes_seats(self, point: Point, edge: Edge) -> bool:
         """Whether it changes what another seat has. Which seat that is may hang on their order."""
