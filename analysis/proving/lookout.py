@@ -19,6 +19,7 @@ from .planning.problem import Gist, Problem
 from .sketch.legs import Post
 from .sketch.pairs import Pairs
 from .sketch.positions import Position, position_of
+from .sketch.ranking import Clock, Ranking
 from .sketch.reach import Bound, Terms
 from .sketch.relaxed import Closure, Relaxation, Wanted
 from .sketch.rooms import Sketch
@@ -115,6 +116,14 @@ class Lookout:
             return position.post in own.reached and own.allows(followed)
 
         return Bound(may_come_to, foresees)
+
+    def ranking(self, shown: Variables) -> Ranking | None:
+        """If the countdown is in view."""
+        graph = self._graph
+        if not graph.countdown or (countdown := graph.variables[graph.countdown.slot]) not in shown:
+            return None
+        runs = [Clock(one, True) for one in self.sketch.run & shown]
+        return Ranking(self.sketch.space, [*runs, Clock(countdown, bool(graph.countdown.last))])
 
     def pairs(self, seatings: Collection[Sequence[str]], terms: Terms) -> Pairs:
         return self._pairs(tuple(seatings), terms)

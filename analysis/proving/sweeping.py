@@ -55,7 +55,7 @@ class Sweep:
         for rounds in count():
             prover.note(name, model.chosen)
             reach, loose = self._reach(lookout, model, wide & model.shown, is_thrifty=is_thrifty)
-            sure = Sure(reach, ways, sure)
+            sure = Sure(reach, ways, sure, None if self._record.only_wins else lookout.ranking(model.shown))
             doubtful, needs = sure.doubts(_FIRST_STEP << rounds)
             seen = prover.seen
             if self._record.only_wins and doubtful and not needs:

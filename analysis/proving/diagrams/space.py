@@ -269,7 +269,7 @@ class Space:
         result, var = self.nothing, self._manager.var
         for bit in reversed(self.bits[variable]):
             result = var(bit + old).equiv(var(bit + new)).ite(result, var(bit + new))
-        return result
+        return minus(result, self.holds(variable, [*self.numbers[variable]][-1], old))
 
     def at_best(self, relation: Relation, variable: Traced, *, is_highest: bool) -> Relation:
         """Of ways that differ only in what they leave in the variable, the one with the highest or lowest."""
@@ -277,8 +277,6 @@ class Space:
         is_better = (
             self.rising(variable, NEXT, BETWEEN) if is_highest else self.rising(variable, BETWEEN, NEXT)
         )
-        last = [*self.numbers[variable]][-1]
-        is_better = minus(is_better, self.holds(variable, last, NEXT) & self.holds(variable, last, BETWEEN))
         worse = self.joined(self.renamed(relation.pairs, (itself, NEXT, BETWEEN)), is_better, itself, BETWEEN)
         return relation._replace(pairs=minus(relation.pairs, worse))
 

@@ -7,6 +7,7 @@ takes a card only if they have to.
 
 from __future__ import annotations
 
+import copy
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cache, partial
@@ -17,10 +18,13 @@ from ..tracing.outline import NONE, Here, Variables
 from ..tracing.tracer import Traced
 from .entering import Entering
 from .legs import Post, Target
+from .ranking import Ranking
 from .reach import Reach
 from .rooms import SketchRoom
 from .threads import CROWD, Thread, after_their_successors, job_at
 from .ways import Ways
+
+_INDUCTIONS = 4
 
 
 class _Attempt(NamedTuple):
@@ -32,7 +36,9 @@ class _Attempt(NamedTuple):
 
 
 class Sure:
-    def __init__(self, reach: Reach, ways: Ways, earlier: Sure | None = None) -> None:
+    def __init__(
+        self, reach: Reach, ways: Ways, earlier: Sure | None = None, ranking: Ranking | None = None
+    ) -> None:
         """What was sure with fewer variables in view still is."""
         self._reach, self._ways, self._model = reach, ways, reach.model
         self._sketch, self._space, self._agents = reach.model.sketch, reach.space, reach.model.sketch.agents
@@ -48,11 +54,32 @@ class Sure:
         for post, states in earlier.states.items() if earlier else ():
             self.states[post] = states & self._quiet(post) if post.is_fresh else states
         self._may_act = False  # where time runs out by itself, no card need be looked at
-        self._grow_all()
+        self._add_all(ranking)
         if ways.only_wins or not self._sketch.clockwork or not self._needs({}, 1):
             self._may_act = True
             self._inputs.clear()
-            self._grow_all()
+            self._add_all(ranking)
+
+    def _add_all(self, ranking: Ranking | None) -> None:
+        for post, states in self._by_induction(ranking).items() if ranking else ():
+            self.states[post] |= states
+        self._grow_all()
+
+    def _by_induction(self, ranking: Ranking) -> dict[Post, Set]:
+        """It begins with all states, and drops those that fail. Where that goes on and on, it gives up."""
+        posts = [post for room in self._sketch.rooms.values() for post in room.posts if post.is_fresh]
+        supposed = {post: self._quiet(post) for post in posts}
+        for _ in range(_INDUCTIONS if any(supposed[post] != self.states[post] for post in posts) else 0):
+            trial = copy.copy(self)
+            trial._inputs, trial._attempts, trial.states = {}, {}, self.states.copy()
+            trial._quiet = cache(lambda post: self._quiet(post) & ranking.no_earlier)
+            for post in posts:
+                trial.states[post] = self.states[post] & ranking.no_earlier | supposed[post] & ranking.later
+            trial._grow_all()
+            borne_out = {post: supposed[post] & ranking.on_setting_out(trial.states[post]) for post in posts}
+            if supposed == (supposed := borne_out):
+                return supposed
+        return {}
 
     def _grow_all(self) -> None:
         outside, *rooms = self._sketch.rooms.values()
