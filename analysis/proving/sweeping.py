@@ -47,9 +47,8 @@ class Sweep:
         """Show ever more variables, until each party is safe or has a trap."""
         sketch, prover, name = lookout.sketch, self._prover, self._record.name
         ways, known = Ways(sketch, only_wins=self._record.only_wins), prover.memory.shown.get(name, ())
-        model = SketchModel(
-            sketch, sketch.clockwork.union(one for one in sketch.story if one.family in known)
-        )
+        clockwork = lookout.clockwork(with_the_countdown=not self._record.only_wins)
+        model = SketchModel(sketch, clockwork.union(one for one in sketch.story if one.family in known))
         wide = frozenset(one for one in sketch.story - sketch.map if len(one.values) > _WIDE)
         sure, widenings, is_thrifty = None, 0, True
         for rounds in count():
@@ -88,7 +87,7 @@ class Sweep:
         try:
             return Reach(model, self._due(), self._trouble, bounds, most), loose
         except TangledError:
-            loose |= model.chosen - model.always - sketch.map - sketch.clockwork - sketch.lasting
+            loose |= model.chosen - model.always - sketch.map - sketch.prices - sketch.run - sketch.lasting
             return self._reach(lookout, model, loose, is_thrifty=False)
 
     def _hope(self, reach: Reach) -> dict[Target, Set]:

@@ -94,6 +94,7 @@ class Estimator:
         self.lasting = graph.slots_of(one for one in sketch.story if one.kind is Lifetime.LASTING)
         self._kept = graph.slots_of([*sketch.lasting, *sketch.agents.cast, *graph.modes])
         self._conditions, self.goal_of = cache(self._conditions_of), cache(self._add)
+        self._terms, self._changes = cache(self._terms_of), cache(self._changes_by)
         for arc in (*graph.onward, *graph.last_of_a_run):
             self._add(arc)
 
@@ -132,29 +133,41 @@ class Estimator:
 
     def _add(self, arc: Arc) -> Condition:
         """Returns the condition that its target is reached."""
-        space, agents, (pairs, writes, reads) = self._space, self._graph.sketch.agents, arc.relation
+        space, (pairs, writes, _) = self._space, arc.relation
 
         @cache
         def inference(guard: Set) -> Inference:
-            is_partial = agents.is_partial(Relation(guard, NONE, reads))
-            aside = self._aside if is_partial else self._aside | self._party
-            needs = self._conditions(space.without(guard, aside & (reads | writes)))
+            needs, is_dear = self._terms(guard, arc.relation)
             needs += (self.number(_NO_RESTARTS),) * (arc.source == self._graph.sketch.next_run)
             found = self._inference(arc, (self.number(arc.source), *needs))
-            found.is_dear = is_partial or bool(space.used(guard, self._aside & reads))
+            found.is_dear = is_dear
             return found
 
         is_a_goal = type(arc.target) is not Post and arc not in self._graph.last_of_a_run
         target = self.number(arc if is_a_goal else arc.target)
         if arc.source != arc.target and pairs.satisfiable():
             inference(space.without(pairs, writes, NEXT)).reaches = target
-        for variable in () if is_a_goal else space.bottom_up(writes - self._aside):
-            for mask, guard in self._changes(arc.relation, variable):
-                if guard.satisfiable():
-                    inference(guard).gives.append(ValueFact(self._graph.slots[variable], mask))
+        for fact, guard in () if is_a_goal else self._changes(arc.relation):
+            inference(guard).gives.append(fact)
         return target
 
-    def _changes(self, relation: Relation, variable: Traced) -> Iterator[tuple[Mask, Set]]:
+    def _terms_of(self, guard: Set, relation: Relation) -> tuple[tuple[Condition, ...], bool]:
+        """And whether it is dear."""
+        space, (_, writes, reads) = self._space, relation
+        is_partial = self._graph.sketch.agents.is_partial(Relation(guard, NONE, reads))
+        aside = self._aside if is_partial else self._aside | self._party
+        needs = self._conditions(space.without(guard, aside & (reads | writes)))
+        return needs, is_partial or bool(space.used(guard, self._aside & reads))
+
+    def _changes_by(self, relation: Relation) -> list[tuple[ValueFact, Set]]:
+        return [
+            (ValueFact(self._graph.slots[variable], mask), guard)
+            for variable in self._space.bottom_up(relation.writes - self._aside)
+            for mask, guard in self._changes_to(relation, variable)
+            if guard.satisfiable()
+        ]
+
+    def _changes_to(self, relation: Relation, variable: Traced) -> Iterator[tuple[Mask, Set]]:
         """Each with the states in which it can be made."""
         space, (pairs, writes, _), itself = self._space, relation, frozenset([variable])
         if self._graph.slots[variable] in self._graph.amounts:

@@ -3,6 +3,9 @@
 The agents take harmless cards as far as there are any. The others are taken, read and finished in the order
 of their letters. A card whose seal opens only for some agents is left for last: it may or may not be taken.
 Where cards are shared, one harmless card does for all, but nobody is left without a card while any is open.
+
+A tame card is one that can always be finished. It is as good as harmless where nothing that may come of it
+leads away from the goal, which is far quicker to tell than what a long fight is sure to come to.
 """
 
 from __future__ import annotations
@@ -12,14 +15,17 @@ from functools import cached_property
 from itertools import combinations
 
 from ....runtime.missions.agents import HELD
-from ..diagrams.space import NEXT, Set
+from ..diagrams.space import NEXT, Relation, Set, minus
 from ..tracing.outline import NONE, Variables
+from .legs import Post
 from .reach import SketchModel
 from .rooms import SketchRoom
 from .threads import Thread, job_at
 from .ways import Ways
 
 Certain = Callable[[Hashable, Set, Variables], Set]  # what holds whatever is hidden of these variables
+
+_NARROWINGS = 3
 
 
 class Entering:
@@ -38,9 +44,12 @@ class Entering:
         self._left_over = [card for card in telling if card not in self._chosen]
         self._harmless = self._tally([self._for_all[card] for card in cards if card not in telling])
         self._all_are_there = space.holds(agents.is_short, False)
-        none_tells = ~space.union([self._for_some[card] for card in telling])
-        is_enough = ~self._harmless[0] if self._is_shared else self._goes_round(self._harmless)
-        self._is_easy = is_enough & self._all_are_there | none_tells
+        self._cards, self._telling, self._is_easy = cards, telling, self._can_avoid(telling, cards)
+
+    def _can_avoid(self, avoided: Sequence[Thread], cards: Sequence[Thread]) -> Set:
+        others = self._tally([self._for_all[card] for card in cards if card not in avoided])
+        is_enough = ~others[0] if self._is_shared else self._goes_round(others)
+        return is_enough & self._all_are_there | ~self._space.union([self._for_some[one] for one in avoided])
 
     def _open_to(self, card: Thread) -> tuple[Set, Set]:
         """Where some agent may be able to take it, and where each surely can unless another has it."""
@@ -75,13 +84,44 @@ class Entering:
             counts = [holds.ite(more, same) for more, same in zip(raised, counts, strict=True)]
         return counts
 
-    def into(self, goal: Set, next_run: Set, wanted: Set) -> Set:
+    def with_ease(self, goal: Set, next_run: Set, wanted: Set) -> Set:
         """The states from which the goal is sure once all stand by. Only the `wanted` ones are looked for."""
         easy = goal & self._certain("easy", self._is_easy, self._reads)
-        if (
-            not (wanted & ~self._certain("easy", self._is_easy, self._reads)).satisfiable()
-            or not goal.satisfiable()
-        ):
+        if self._ways.only_wins or not minus(wanted & goal, easy).satisfiable():
+            return easy
+        return easy | self._whatever_comes(goal, next_run) & self._certain("tame", self._is_tame, self._reads)
+
+    @cached_property
+    def _tame(self) -> list[Thread]:
+        return [card for card in self._telling if self._ways.is_tame(card)]
+
+    @cached_property
+    def _is_tame(self) -> Set:
+        return self._can_avoid([card for card in self._telling if card not in self._tame], self._cards)
+
+    @cached_property
+    def _changes(self) -> set[tuple[Relation, bool]]:
+        """All that tame cards may do to what is shown, and whether that begins the next run."""
+        sketch = self._ways.sketch
+        hidden = sketch.jobs.union(self._model.hidden, sketch.program.probe.modes)
+        legs = (leg for card in self._tame for post in card.posts for leg in card.legs(post, True).items())
+        onward = {(leg, target == sketch.next_run) for target, leg in legs if type(target) is Post}
+        told = ((self._agents.possibly(leg), is_last) for leg, is_last in onward)
+        return {(sketch.hiding(leg, (leg.reads | leg.writes) & hidden), is_last) for leg, is_last in told}
+
+    def _whatever_comes(self, goal: Set, next_run: Set) -> Set:
+        """The states of the goal from which no tame card leads out of it, if that is soon settled."""
+        for _ in range(_NARROWINGS):
+            ways_out = (self._space.before(~(next_run if is_last else goal), leg) for leg, is_last in self._changes)
+            if goal == (goal := minus(goal, self._space.union([*ways_out]))):
+                return goal
+        return self._space.nothing
+
+    def into(self, goal: Set, next_run: Set, wanted: Set) -> Set:
+        """As `with_ease`, but by any cards."""
+        easy = self.with_ease(goal, next_run, wanted)
+        is_hard = minus(wanted, easy | self._certain("easy", self._is_easy, self._reads))
+        if not is_hard.satisfiable() or not goal.satisfiable():
             return easy
         cards = [*self._chosen, *self._left_over]
         for card in reversed(cards):

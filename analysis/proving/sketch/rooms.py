@@ -100,8 +100,7 @@ class Sketch:
         self.overflowing = frozenset(one for one in self.story if OVERFLOW in one.values)
         statuses = (location.status for location in link.mission.locations)
         self.map = self.story.intersection(variables.at(DESTINATION, *statuses))
-        prices = self.story.intersection(variables.at(*common_prices(link.mission.house)))
-        self.clockwork = prices | self.run | self.map if prices else NONE  # what any way out then hangs on
+        self.prices = self.story.intersection(variables.at(*common_prices(link.mission.house)))
         # A real game need not have the same values of these.
         notes = self.agents.is_short, self.agents.is_beaten, *self.agents.sent_to.values()
         self.vague = self.overflowing.union(notes, self.story & outline.offers)

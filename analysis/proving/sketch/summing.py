@@ -30,6 +30,8 @@ from .agents import Agents
 DISTURBS, TAKES_AWAY = Beyond("another agent is removed"), Beyond("another agent's things change")
 NOTES = DISTURBS, TAKES_AWAY
 
+_LARGE = 1_000  # nodes
+
 
 class Pause(NamedTuple):
     point: Point | None  # unless the stack is done
@@ -69,6 +71,7 @@ class Summing:
         self._by_terms = cache(self._split_by_terms)
         self.own, self._of_actor = cache(self._own), cache(self._sum_of_actor)
         self._open, self._plain, self._is_cut = cache(self._open_at), cache(_plain), cache(self._is_cut_at)
+        self._is_too_large = cache(self._is_too_large_at)
         self._notes = cache(self._notes_of)
         self._equal: dict[Variables, Variables] = {}
         self._needless, self._read_from = cache(self._needless_after), cache(self._read_from_any)
@@ -166,11 +169,20 @@ class Summing:
             rest, unheeded = {Pause(edge.target): self._nothing_happens}, unheeded - self.result
         elif edge.target is None or self._is_cut(point, edge):
             rest = {self.exit_of(edge, point.owner): self._nothing_happens}
+        elif not setting.lenient and self._is_too_large(*self._narrowed(edge.target, setting)):
+            rest = {Pause(edge.target): self._nothing_happens}
         else:
             rest = self.from_point(edge.target, setting)
         for inner, own in self._by_terms(edge, setting):
             for end, later in self._after(edge.call, rest, inner, unheeded) if edge.call else rest.items():
                 yield end, self._then(own, later, own.writes & unheeded)
+
+    def _is_too_large_at(self, point: Point, setting: SumContext) -> bool:
+        """To be joined to each way that leads there. An agent can pause before any of the writer's lines."""
+        flow, _, _, _ = point.frame
+        if point.is_inner or point.owner == TABLE or not flow.place or point.question:
+            return False
+        return sum(one.pairs.node_count() for one in self.from_point(point, setting).values()) > _LARGE
 
     def _ends_a_round(self, point: Point, edge: Edge) -> bool:
         """Of a ruleset's check, or a shared one. With all that follows, one relation would be too much."""

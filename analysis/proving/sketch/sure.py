@@ -55,7 +55,7 @@ class Sure:
             self.states[post] = states & self._quiet(post) if post.is_fresh else states
         self._may_act = False  # where time runs out by itself, no card need be looked at
         self._add_all(ranking)
-        if ways.only_wins or not self._sketch.clockwork or not self._needs({}, 1):
+        if ways.only_wins or not (ranking or self._sketch.prices) or not self._needs({}, 1):
             self._may_act = True
             self._inputs.clear()
             self._add_all(ranking)
@@ -144,7 +144,8 @@ class Sure:
         if post.is_fresh:
             states = self._whoever(post, states)
             if post == room.entering and not self._may_stand_back:
-                states = self._entering(room).into(states, next_run, minus(self._quiet(post), known))
+                entering = self._entering(room)
+                states = (entering.into if self._may_act else entering.with_ease)(states, next_run, minus(self._quiet(post), known))
             states &= self._quiet(post)
         self.states[post] = (
             self._by_acting(room, post, known | states)

@@ -137,6 +137,12 @@ class Ways:
         goal = self.through(card, [card.taken], space.everything, space.nothing, always, story)
         return agents.whoever(space.fixed(goal(card.taken), agents.on_entering), card.reads).valid()
 
+    def is_tame(self, card: Thread) -> bool:
+        """Whoever reads it can finish it, whatever happens meanwhile, and it sends nobody anywhere."""
+        posts = (one for one in card.posts if one == card.taken or one.lets_others_act)
+        sends = not card.writes.isdisjoint(self.sketch.agents.summons)
+        return not sends and all(self.can_finish(card, post).valid() for post in posts)
+
     def _finishing_of(self, thread: Thread) -> Callable[[Target], Set]:
         """Round after round of a ruleset's check, the agents' own states would be too many."""
         anything, house = self.space.everything, self.sketch.program.link.mission.house
