@@ -120,7 +120,9 @@ class Lookout:
     def clockwork(self, *, with_the_countdown: bool) -> Variables:
         """What any way out is likely to hang on."""
         graph, sketch = self._graph, self.sketch
-        times = sketch.prices | {graph.variables[one.slot] for one in [graph.countdown] if one and with_the_countdown}
+        times = sketch.prices | {
+            graph.variables[one.slot] for one in [graph.countdown] if one and with_the_countdown
+        }
         return times | sketch.run | sketch.map if times else NONE
 
     def ranking(self, shown: Variables) -> Ranking | None:

@@ -26,7 +26,7 @@ from .story import StoryChanges
 _AIMS = ("success", "fail", "critical")
 _THRIFTY_AIMS = ("critical", "success", "fail")  # without a boost, the best fate cards are to be spared
 _MOST_SUMMONS = 8  # in a row
-_MOST_MOVES = 600  # that are tried for one deed
+_MOST_MOVES, _STREAK = 600, 40  # that are tried for one deed, and in one line before another has its turn
 
 
 class _Aim(NamedTuple):
@@ -59,7 +59,7 @@ class Deeds:
         """
         due = deque[tuple[Line, Sequence[Move], _Aim]]([(line, (), _Aim())] if line else [])
         seen: dict[Hashable, int] = {}  # with the most that has been left to pay for moves with
-        for _ in range(_MOST_MOVES):
+        for count in range(1, _MOST_MOVES):
             if not due:
                 return
             before, moves, aim = due.popleft()
@@ -73,10 +73,11 @@ class Deeds:
                 seen[key] = left
                 if state.outcome or self._is_done(state, seat):
                     yield later
-            # It goes on with the first choice. The others wait, so that no long fight keeps it from them.
+            # It goes on with the first choice, but only for a while: a fight with the wrong luck is a long one.
             choices = [(later, *one) for one in self._choices(state, seat, aim, is_shy)]
-            due.extendleft(choices[:1])
-            due.extend(choices[1:])
+            at_once = 1 if count % _STREAK else 0
+            due.extendleft(choices[:at_once])
+            due.extend(choices[at_once:])
 
     def key(self, state: State) -> Hashable:
         """Equal as long as the story has not moved on, and no time has passed."""

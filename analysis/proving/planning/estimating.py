@@ -174,7 +174,11 @@ class Estimator:
             yield MORE, space.joined(pairs, space.rising(variable), writes, NEXT)
             yield LESS, space.joined(pairs, ~space.rising(variable) & ~space.same(itself), writes, NEXT)
             return
+        written = space.without(space.without(pairs, writes - itself, NEXT), relation.reads | writes)
+        possible = sum(space.branches(written, variable, NEXT).values())
         for value, number in space.numbers[variable].items():
+            if not possible >> number & 1:
+                continue
             if value not in (None, CROWD) or variable not in self._graph.sketch.jobs:
                 has_it = space.holds(variable, value)
                 guard = space.joined(pairs, space.holds(variable, value, NEXT) & ~has_it, writes, NEXT)

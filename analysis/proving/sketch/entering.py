@@ -112,7 +112,9 @@ class Entering:
     def _whatever_comes(self, goal: Set, next_run: Set) -> Set:
         """The states of the goal from which no tame card leads out of it, if that is soon settled."""
         for _ in range(_NARROWINGS):
-            ways_out = (self._space.before(~(next_run if is_last else goal), leg) for leg, is_last in self._changes)
+            ways_out = (
+                self._space.before(~(next_run if is_last else goal), leg) for leg, is_last in self._changes
+            )
             if goal == (goal := minus(goal, self._space.union([*ways_out]))):
                 return goal
         return self._space.nothing

@@ -82,6 +82,12 @@ class Walker:
         self.legs = cache(self._legs)
         self._trimmed, self.led_by_you = cache(self.space.trimmed), cache(self._led_by_you)
 
+    def any_of(self, legs: tuple[Relation, ...]) -> Relation:
+        return self._trimmed(self._summing.either(legs))
+
+    def then(self, first: Relation, second: Relation) -> Relation:
+        return self._summing.then(first, second)
+
     def _setting(self, post: Post, lenient: bool) -> SumContext:
         return SumContext(self._reaches[post.here], post.card, lenient)
 
@@ -98,7 +104,7 @@ class Walker:
             ways = self._summing.of_actor(point, self._setting(post, lenient), actor)
             for target, leg in self._from(post, ways, lenient).items():
                 legs[target][self._agents.possibly(leg) if lenient else leg] = None
-        return {target: self._trimmed(self._summing.either(tuple(some))) for target, some in legs.items()}
+        return {target: self.any_of(tuple(some)) for target, some in legs.items()}
 
     def without_a_move(self, post: Post) -> Legs:
         """The lenient legs in which no player has a say."""
@@ -168,7 +174,7 @@ class Walker:
                     post, end, Relation(pairs, writes - self._broken_off, reads), lenient
                 ):
                     legs[target].append(space.unwritten(leg, self._passing))
-        merged = {target: self._trimmed(self._summing.either(tuple(some))) for target, some in legs.items()}
+        merged = {target: self.any_of(tuple(some)) for target, some in legs.items()}
         return {target: self._with_notes(post, target, leg, lenient) for target, leg in merged.items()}
 
     def _with_notes(self, post: Post, target: Target, leg: Relation, lenient: bool) -> Relation:

@@ -67,7 +67,7 @@ def _jobs(sketch: Sketch, state: State) -> dict[Traced, set[Hashable]] | None:
             card = state.values[HELD + seat]
             threads = [one for one in room.threads if not card or one.card in ("", card)] if room else []
             rests = [
-                (one.job, post)
+                (one.job, one.twins[post])
                 for one in threads
                 for post in one.rests
                 if (post.point and post.point.frame[:2]) == frame

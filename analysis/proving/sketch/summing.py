@@ -175,7 +175,7 @@ class Summing:
             rest = self.from_point(edge.target, setting)
         for inner, own in self._by_terms(edge, setting):
             for end, later in self._after(edge.call, rest, inner, unheeded) if edge.call else rest.items():
-                yield end, self._then(own, later, own.writes & unheeded)
+                yield end, self.then(own, later, own.writes & unheeded)
 
     def _is_too_large_at(self, point: Point, setting: SumContext) -> bool:
         """To be joined to each way that leads there. An agent can pause before any of the writer's lines."""
@@ -239,7 +239,7 @@ class Summing:
             if end == Pause(None):
                 called = self._by_anyone(whole) if setting.lenient else self._effects.best_of(whole)
                 yield from (
-                    (one, self._then(called, later, called.writes & unheeded)) for one, later in rest.items()
+                    (one, self.then(called, later, called.writes & unheeded)) for one, later in rest.items()
                 )
             else:
                 yield end, self._by_anyone(whole) if setting.lenient else whole
@@ -327,7 +327,7 @@ class Summing:
             return ways
         otherwise = self.along(point, point.otherwise, setting)
         return self.merged(
-            [*ways.items(), *((end, self._then(silent, one)) for end, one in otherwise.items())]
+            [*ways.items(), *((end, self.then(silent, one)) for end, one in otherwise.items())]
         )
 
     def _silent(self, point: Point, setting: SumContext) -> Relation:
@@ -362,7 +362,7 @@ class Summing:
             return space.hiding(space.given(relation, values), self._agents.of_turns)
         return space.given(relation, values | {program.crystals.are_all_lost: False})
 
-    def _then(self, first: Relation, second: Relation, dropped: Variables = NONE) -> Relation:
+    def then(self, first: Relation, second: Relation, dropped: Variables = NONE) -> Relation:
         if first.writes:
             return self._composed(first, second, dropped)
         return Relation(first.pairs & second.pairs, second.writes, first.reads | second.reads)

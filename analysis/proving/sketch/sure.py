@@ -145,7 +145,9 @@ class Sure:
             states = self._whoever(post, states)
             if post == room.entering and not self._may_stand_back:
                 entering = self._entering(room)
-                states = (entering.into if self._may_act else entering.with_ease)(states, next_run, minus(self._quiet(post), known))
+                states = (entering.into if self._may_act else entering.with_ease)(
+                    states, next_run, minus(self._quiet(post), known)
+                )
             states &= self._quiet(post)
         self.states[post] = (
             self._by_acting(room, post, known | states)
@@ -223,13 +225,13 @@ class Sure:
                 continue
             elif thread not in self._model.threads:
                 yield room.menu, post, at_the_menu, always
-            elif post.lets_others_act:
-                is_there = space.holds(thread.job, job_at(post)) | space.holds(thread.job, CROWD)
+            elif (twin := thread.twins[post]).lets_others_act:
+                is_there = space.holds(thread.job, job_at(twin)) | space.holds(thread.job, CROWD)
                 yield room.menu, post, at_the_menu & is_there, always
-                if post in thread.unnoted:
-                    yield room.menu, post, at_the_menu, thread.unnoted[post]
+                if twin in thread.unnoted:
+                    yield room.menu, post, at_the_menu, thread.unnoted[twin]
             else:
-                yield post, post, self._reach.states[post], always
+                yield twin, post, self._reach.states[twin], always
 
     def doubts(self, most: int) -> tuple[dict[Post, Set], set[Traced]]:
         """The states without a sure way out; and about so many hidden variables that would make more sure.

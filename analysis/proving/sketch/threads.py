@@ -101,6 +101,7 @@ class Thread:
         self.is_shared = not self.card or can_share_cards(walker.program.link.mission.house)
         self.opening, self.legs = cache(self._opening), cache(self._legs)
         self.unnoted: dict[Post, Relation] = {}  # the rests at which it may be without a job that says so
+        self.twins: dict[Post, Post] = {}  # the post that stands for each among the story's steps
         self.posts = self.beyond(self.opening(True), True)
 
     def __repr__(self) -> str:

@@ -7,8 +7,9 @@ as well have got to a moment before they go on.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import TypeAlias
 
 from ....runtime.missions.agents import held_card
@@ -17,6 +18,7 @@ from ..diagrams.space import NEXT, Relation
 from ..tracing.outline import NONE
 from ..tracing.tracer import Lifetime
 from .agents import Agents
+from .folding import Folded
 from .legs import DONE, Legs, Post, Target, Walker
 from .summing import DISTURBS, NOTES, TAKES_AWAY
 from .threads import CROWD, Arc, Thread, job_at
@@ -58,17 +60,19 @@ class Weave:
         is_apart = self._can_be_shut_meanwhile(thread)
         waits = [*thread.rests, *filter(None, [is_apart and thread.taken])]
         idle: Jobs = {one: one for one in thread.job.values} if thread.is_shared else {None: None}
-        openings = list(self._openings(thread, is_apart))
-        self._find_unnoted(thread, openings)
+        folded = Folded(thread, cache(partial(self._legs, thread)), self._walker)
+        openings, legs = [*folded.onward(self._openings(thread, is_apart)).items()], folded.legs
+        thread.twins = folded.twins
+        self._find_unnoted(thread, openings, legs)
         ways: list[_Way] = [(self._menu, None, idle, target, leg) for target, leg in openings]
         noted = set[Target]()
-        for post in reversed(thread.posts):
+        for post in legs:
             if post not in waits and post not in thread.opening(True):
-                ways += [(post, None, idle, *leg) for leg in self._legs(thread, post).items()]
+                ways += [(post, None, idle, *leg) for leg in legs[post].items()]
             elif guard := thread.unnoted.get(post):
                 ways += [
                     (self._menu, post, idle, target, self._space.then(guard, leg))
-                    for target, leg in self._legs(thread, post).items()
+                    for target, leg in legs[post].items()
                 ]
         for source, rest, jobs, target, leg in ways:  # it grows
             is_noted = target in waits and not self._is_unnoted_after(thread, leg, target)
@@ -78,7 +82,7 @@ class Weave:
             if is_noted and type(target) is Post and target not in noted:
                 noted.add(target)
                 leaving: Jobs = {job_at(target): None, **({CROWD: CROWD} if thread.is_shared else {})}
-                ways += [(self._menu, target, leaving, *one) for one in self._legs(thread, target).items()]
+                ways += [(self._menu, target, leaving, *one) for one in legs[target].items()]
         if noted and thread.is_shared:
             yield self._step(thread, self._menu, DONE, self._nothing_happens, {CROWD: None}, False)
 
@@ -146,15 +150,15 @@ class Weave:
             Relation(space.joined(pairs, space.same(writes), writes, NEXT), NONE, reads | writes)
         )
 
-    def _find_unnoted(self, thread: Thread, openings: Sequence[tuple[Target, Relation]]) -> None:
+    def _find_unnoted(
+        self, thread: Thread, openings: Sequence[tuple[Target, Relation]], legs: Mapping[Post, Legs]
+    ) -> None:
         ways = list(openings)
-        for post in reversed(thread.rests):
+        for post in [one for one in legs if one.lets_others_act]:
             guard = self._space.either([self._unchanging(leg) for target, leg in ways if target == post])
             if guard.pairs.satisfiable() and self._is_stable(thread, guard):
                 thread.unnoted[post] = guard
-                ways += [
-                    (target, self._space.then(guard, leg)) for target, leg in self._legs(thread, post).items()
-                ]
+                ways += [(target, self._space.then(guard, leg)) for target, leg in legs[post].items()]
 
     def _is_unnoted_after(self, thread: Thread, leg: Relation, target: Target) -> bool:
         guard = thread.unnoted.get(target) if type(target) is Post else None
