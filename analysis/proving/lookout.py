@@ -53,7 +53,7 @@ class Snare(NamedTuple):
 class Lookout:
     def __init__(self, sketch: Sketch, awkward: set[Gist]) -> None:
         self._awkward = awkward
-        self._packing = lru_cache(_PACKINGS)(lambda arcs: Packing(self._graph, arcs))
+        self._packing = lru_cache(_PACKINGS)(lambda arcs: Packing(self.graph, arcs))
         self.sketch, self.handling, self._relaxation = sketch, Handling(sketch), Relaxation(sketch)
         self._pairs = cache(partial(Pairs, sketch))
         self._closure = cache(
@@ -76,7 +76,7 @@ class Lookout:
     def nearest(self, lines: Iterable[Line], is_wanted: Wanted, terms: Terms) -> Line | None:
         """The first of those from which the way to such a target seems shortest."""
         problem = self.problem(is_wanted, terms)
-        states = ((self._graph.state_of(line.state, terms), line) for line in lines)
+        states = ((self.graph.state_of(line.state, terms), line) for line in lines)
         estimates = ((state and problem.estimate(state), line) for state, line in states)
         return min(
             ((one.distance, line) for one, line in estimates if one), key=itemgetter(0), default=(0, None)
@@ -119,7 +119,7 @@ class Lookout:
 
     def clockwork(self, *, with_the_countdown: bool) -> Variables:
         """What any way out is likely to hang on."""
-        graph, sketch = self._graph, self.sketch
+        graph, sketch = self.graph, self.sketch
         times = sketch.prices | {
             graph.variables[one.slot] for one in [graph.countdown] if one and with_the_countdown
         }
@@ -127,7 +127,7 @@ class Lookout:
 
     def ranking(self, shown: Variables) -> Ranking | None:
         """If the countdown is in view."""
-        graph = self._graph
+        graph = self.graph
         if not graph.countdown or (countdown := graph.variables[graph.countdown.slot]) not in shown:
             return None
         runs = [Clock(one, True) for one in self.sketch.run & shown]
@@ -138,16 +138,16 @@ class Lookout:
 
     def problem(self, is_wanted: Wanted, terms: Terms, more: Sequence[Arc] = ()) -> Problem:
         """`more` has steps to other goals, which the sketch does not know."""
-        goals = [*more, *(arc for arc in self._graph.steps if is_wanted(arc.target))]
-        return Problem(self._graph, self._estimator, goals, terms, self._awkward, self._packing)
+        goals = [*more, *(arc for arc in self.graph.steps if is_wanted(arc.target))]
+        return Problem(self.graph, self._estimator, goals, terms, self._awkward, self._packing)
 
     @cached_property
-    def _graph(self) -> StoryGraph:
+    def graph(self) -> StoryGraph:
         return StoryGraph(self.sketch)
 
     @cached_property
     def _estimator(self) -> Estimator:
-        return Estimator(self._graph)
+        return Estimator(self.graph)
 
 
 class Prospects:

@@ -14,6 +14,7 @@ from .games.lines import Goal, Line
 from .goals import WIN, Query
 from .lookout import Lookout
 from .marks import Mark
+from .planning.outcomes import Outcomes
 from .planning.planner import Planner
 from .planning.problem import Plan
 from .planning.pursuit import Pursuit
@@ -132,9 +133,10 @@ class GoalSearch:
         """Let time run out."""
         if not (lookout := self.lookout):
             return None
-        problem = lookout.problem(lambda target: False, Terms())
-        planner, deeds = Planner(problem, 0, dict), self.deeds(Terms(), is_real=is_real)
-        return Pursuit(deeds, lookout.handling, planner, goal, self.prover.rng).idle(start, goal)
+        deeds = self.deeds(Terms(), is_real=is_real)
+        return Outcomes(deeds, lookout.handling, lookout.graph, Terms(), goal, self.prover.rng).idle(
+            start, goal
+        )
 
     def look_for(
         self, question: Query, results: dict[Seating, Result], *, one_is_enough: bool, is_patient: bool = True

@@ -73,7 +73,7 @@ class Deeds:
                 seen[key] = left
                 if state.outcome or self._is_done(state, seat):
                     yield later
-            # It goes on with the first choice, but only for a while: a fight with the wrong luck is a long one.
+            # It goes on with the first choice, but only for a while: a fight with the wrong luck is long.
             choices = [(later, *one) for one in self._choices(state, seat, aim, is_shy)]
             at_once = 1 if count % _STREAK else 0
             due.extendleft(choices[:at_once])

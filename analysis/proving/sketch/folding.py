@@ -1,7 +1,7 @@
-"""Fold the posts of a thread, of which a fight with dice has hundreds, into the few that the story can tell apart.
+"""Fold a thread's posts, of which a fight with dice has hundreds, into the few that the story can tell apart.
 
-A post at which nobody is asked anything is passed through. Posts from which the same may happen are twins, and
-the first of them stands for all.
+A post at which nobody is asked anything is passed through. Posts from which the same may happen are twins,
+and the first of them stands for all.
 """
 
 from __future__ import annotations
@@ -58,7 +58,7 @@ class Folded:
                 by_target[target][leg] = None
         return {target: self._walker.any_of(tuple(some)) for target, some in by_target.items()}
 
-    def _twins(self, legs: Mapping[Post, Legs], thread: Thread) -> dict[Post, Post]:
+    def _twins(self, legs: dict[Post, Legs], thread: Thread) -> dict[Post, Post]:
         """They begin as twins if they are of one kind, and are told apart until that is borne out."""
 
         def grouped(marks: Mapping[Post, Hashable]) -> dict[Post, Post]:
