@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -23,12 +24,21 @@ def export_settings(tmp_path_factory):
 
 def export(settings, path, file, *options):
     command = [sys.executable, "-m", "questwright.cli", "export", path, "-o", file, *options]
-    with FileLock(settings["QUESTWRIGHT_CACHE"] + ".lock"):
+    is_built = Path(settings["QUESTWRIGHT_CACHE"] + ".built")
+    with nullcontext() if is_built.exists() else FileLock(settings["QUESTWRIGHT_CACHE"] + ".lock"):
         done = subprocess.run(
             list(map(str, command)), env=os.environ | settings, capture_output=True, text=True
         )
     assert (done.returncode, done.stderr) == (0, ""), done.stdout + done.stderr
+    is_built.touch()
     return Path(file)
+
+
+def shipped_export(settings, name):
+    """Made once for all tests and workers: drawing a game's pictures takes longer than playing it."""
+    file = Path(f"{settings['QUESTWRIGHT_CACHE']}-{name}.html")
+    with FileLock(f"{file}.lock"):
+        return file if file.exists() else export(settings, name, file)
 
 
 PICTURES_HAVE_LOADED = """[...document.querySelectorAll("img[src]")]

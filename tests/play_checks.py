@@ -2,6 +2,7 @@
 
 import random
 from contextlib import contextmanager
+from functools import lru_cache
 
 import pytest
 
@@ -36,6 +37,7 @@ def up_to_a_fault_of_the_content():
         assert "the project has no `character`" in str(error)
 
 
+@lru_cache(maxsize=4)
 def answers_in(game):
     return [Quoted(answer) for node in all_within(game.bundle) for answer in node.get("texts", ()) if answer]
 

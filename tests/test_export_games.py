@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from browsers import ChromiumTab, firefox, needs, page_in, webkit
-from export_support import PICTURES_HAVE_LOADED, Player, export, export_settings
+from export_support import PICTURES_HAVE_LOADED, Player, export_settings, shipped_export
 
 from questwright.runtime import Playthrough
 from support import ROOT, game_of, random_move, run
@@ -35,7 +35,7 @@ def short_game(game):
 
 def plays_to_the_end(tab, name, settings, folder):
     seed, players, moves = short_game(game_of(ROOT / "missions" / name))
-    page = export(settings, name, folder / "game.html")
+    page = shipped_export(settings, name)
     assert page.stat().st_size < 10e6
 
     player = Player(tab, page.as_uri())

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 from accessibility import serious_faults
 from browsers import ChromiumTab, comes_true, page_in
-from export_support import PICTURES_HAVE_LOADED, Player, export, export_settings
+from export_support import PICTURES_HAVE_LOADED, Player, export, export_settings, shipped_export
 from playwright.sync_api import expect
 from table_support import MARKUP, OPENING, write_cellar
 
@@ -150,7 +150,7 @@ def test_a_browser_that_stores_nothing_says_so_and_opens_a_released_save(setting
 
 
 def test_bots_play_a_clock_with_numpy(settings, page, tmp_path):
-    link = export(settings, "stopped_town", tmp_path / "game.html").as_uri()
+    link = shipped_export(settings, "stopped_town").as_uri()
     player = Player(ChromiumTab(page), link)
     player.begins(people="1", bots="2", seed="1", pause="0")
     game, save = game_of(ROOT / "missions" / "stopped_town"), tmp_path / "save.json"
