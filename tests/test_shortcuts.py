@@ -100,6 +100,14 @@ def test_a_recalled_fact_is_worked_out_again_only_when_something_that_it_has_rea
     assert [given(lit, True), given(oil, 1), given(oil, 2)] == [(2, 2), (1, 3), (2, 3)]
 
 
+def test_a_fact_that_is_always_new_is_still_right_once_it_is_no_longer_kept():
+    state = compile_text(SPELLS).game().start()
+    fact = RecalledFact(lambda state, more: state.values[0] + more)
+    for number in [*range(4_000), 0]:
+        state.values[0] = number
+        assert fact.of(state, number % 200) == number + number % 200
+
+
 @pytest.mark.parametrize(
     "path",
     [

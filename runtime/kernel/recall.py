@@ -11,7 +11,8 @@ _Answer = TypeVar("_Answer")
 
 _Look: TypeAlias = Callable[[list[Any]], Hashable]  # gives the values of some variables
 
-_MOST_ANSWERS = 2_000
+_MOST_ANSWERS = 3_000  # past that many, what it reads changes too often
+_MOST_CASES = 128
 
 
 class _Watched:
@@ -45,26 +46,26 @@ class RecalledFact(Generic[_Argument, _Answer]):
 
     def of(self, state: State, argument: _Argument) -> _Answer:
         values = state.values
-        if type(values) is not list:  # whoever traces or watches them must see each reading
+        if not self._room or type(values) is not list:  # whoever traces the values must see each reading
             return self._work(state, argument)
         case = state.rules, state.seats, argument
         try:
             _, look, answers = self._cases[case]
             return answers[look(values)]
         except KeyError:
-            is_kept = self._room > 0 and state.content.recalls_facts
+            is_kept = state.content.recalls_facts and not state.lists_lazily  # a replay does not come back
         return self._learned(state, argument, case) if is_kept else self._work(state, argument)
 
     def _learned(self, state: State, argument: _Argument, case: Hashable) -> _Answer:
         answer, read = self._watch(state, argument)
-        if case not in self._cases:
-            self._cases[case] = read, _look_at(read), {}
-        variables, look, answers = self._cases[case]
+        self._room = max(0, self._room - 1)
+        if not self._room or len(self._cases) > _MOST_CASES:
+            self._cases.clear()
+        variables, look, answers = self._cases.setdefault(case, (read, _look_at(read), {}))
         if not read <= variables:
             variables = variables | read
             _, look, answers = self._cases[case] = variables, _look_at(variables), {}
         answers[look(state.values)] = answer
-        self._room -= 1
         return answer
 
     def _watch(self, state: State, argument: _Argument) -> tuple[_Answer, set[int]]:
