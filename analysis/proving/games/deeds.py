@@ -12,6 +12,7 @@ from ....runtime.missions.agents import OFFERS
 from ....runtime.missions.attempts import ATTEMPT, FateDraw
 from ....runtime.missions.conflicts import ACTED, FOE
 from ....runtime.missions.crystals import AZRAK
+from ....runtime.missions.exploring import USE
 from ....runtime.missions.house import house_of
 from ....runtime.missions.items import items_of
 from ....runtime.missions.summons import summoned_move
@@ -26,7 +27,7 @@ from .story import StoryChanges
 _AIMS = ("success", "fail", "critical")
 _THRIFTY_AIMS = ("critical", "success", "fail")  # without a boost, the best fate cards are to be spared
 _MOST_SUMMONS = 8  # in a row
-_MOST_MOVES, _STREAK = 600, 40  # that are tried for one deed, and in one line before another has its turn
+_MOST_MOVES = 600  # that are tried for one deed
 
 
 class _Aim(NamedTuple):
@@ -59,7 +60,7 @@ class Deeds:
         """
         due = deque[tuple[Line, Sequence[Move], _Aim]]([(line, (), _Aim())] if line else [])
         seen: dict[Hashable, int] = {}  # with the most that has been left to pay for moves with
-        for count in range(1, _MOST_MOVES):
+        for _ in range(_MOST_MOVES):
             if not due:
                 return
             before, moves, aim = due.popleft()
@@ -73,11 +74,10 @@ class Deeds:
                 seen[key] = left
                 if state.outcome or self._is_done(state, seat):
                     yield later
-            # It goes on with the first choice, but only for a while: a fight with the wrong luck is long.
+            # It goes on with the first choice. The others wait, so that no long fight keeps it from them.
             choices = [(later, *one) for one in self._choices(state, seat, aim, is_shy)]
-            at_once = 1 if count % _STREAK else 0
-            due.extendleft(choices[:at_once])
-            due.extend(choices[at_once:])
+            due.extendleft(choices[:1])
+            due.extend(choices[1:])
 
     def key(self, state: State) -> Hashable:
         """Equal as long as the story has not moved on, and no time has passed."""
@@ -126,7 +126,8 @@ class Deeds:
             ]
         if strikes := [move for move in moves if move.verb == "check"]:
             striker = max(strikes, key=lambda move: state.values[AZRAK + state.seat_numbers[move.seat]]).seat
-            moves = [move for move in strikes if move.seat == striker]
+            uses = [move for move in moves if move.verb == USE.verb]
+            moves = [*(move for move in strikes if move.seat == striker), *uses]
         declines = is_shy or bool(state.values[ATTEMPT])
         return [([move], aim) for move in sorted(moves, key=lambda move: (move.verb == "no") != declines)]
 

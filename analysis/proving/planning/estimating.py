@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from ..diagrams.space import NEXT, Mask, Relation, Set, numbers_in
+from ..diagrams.space import NEXT, NOW, Mask, Relation, Set, numbers_in
 from ..sketch.legs import Post
 from ..sketch.threads import CROWD, Arc
 from ..tracing.outline import NONE
@@ -172,7 +172,7 @@ class Estimator:
         space, (pairs, writes, _), itself = self._space, relation, frozenset([variable])
         if self._graph.slots[variable] in self._graph.amounts:
             yield MORE, space.joined(pairs, space.rising(variable), writes, NEXT)
-            yield LESS, space.joined(pairs, ~space.rising(variable) & ~space.same(itself), writes, NEXT)
+            yield LESS, space.joined(pairs, space.rising(variable, NEXT, NOW), writes, NEXT)
             return
         written = space.without(space.without(pairs, writes - itself, NEXT), relation.reads | writes)
         possible = sum(space.branches(written, variable, NEXT).values())

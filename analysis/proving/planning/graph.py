@@ -181,23 +181,26 @@ class StoryGraph:
     def time_left(self, state: StoryState) -> int:
         return abs(self.countdown.last - state.numbers[self.countdown.slot]) if self.countdown else 0
 
+    def time_in(self, state: State) -> int:
+        """That is left in a real game."""
+        if not self.countdown or not (observe := self.variables[self.countdown.slot].observe):
+            return 0
+        return int(abs(self.values[self.countdown.slot][self.countdown.last] - observe(state)))
+
     def _as_a_countdown(self, slot: Slot) -> Countdown | None:
         space, variable, values = self.space, self.variables[slot], self.values[slot]
         arcs = [arc for arc in self.steps if variable in arc.relation.reads | arc.relation.writes]
         rounds = (arc.source for arc in arcs if not arc.thread and variable in arc.relation.writes)
         places = {post.here for post in rounds if type(post) is Post}
-        if None not in places and 2 * len(places) < len(self.sketch.rooms):
-            return None
         falls, margin, itself = 2 * self.initial[slot] > len(values), len(values) // 4, frozenset([variable])
         plenty = space.where(variable, (values[margin:] if falls else values[:-margin]).__contains__)
+        losses = (arc for arc in arcs if isinstance(arc.target, Ending) and arc.target.result != "win")
+        runs_out = slot in self.prices or any(not (arc.relation.pairs & plenty).satisfiable() for arc in losses)
+        if not runs_out and None not in places and 2 * len(places) < len(self.sketch.rooms):
+            return None
         effects = (space.without(arc.relation.pairs, itself, NEXT) & plenty for arc in arcs)
         is_uniform = all(space.without(one, itself) & plenty == one for one in effects)
-        is_spent = slot in self.prices or (
-            falls and any(self.sketch.program.is_over(arc.target) for arc in arcs)
-        )
-        return (
-            Countdown(slot, 0 if falls else len(values) - 1, is_uniform) if is_uniform or is_spent else None
-        )
+        return Countdown(slot, 0 if falls else len(values) - 1, is_uniform) if is_uniform or runs_out else None
 
     def slots_of(self, variables: Iterable[Traced]) -> frozenset[Slot]:
         return frozenset(self.slots[one] for one in variables if one in self.slots)

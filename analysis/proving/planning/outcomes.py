@@ -31,7 +31,7 @@ ASTRAY = 1_000  # the misfit of a game that stands elsewhere than planned
 
 _AT_RANDOM = 2  # ways to enter
 _PLACES, _IDLE_LAPS = 4, 3  # to let time run out: the places to try, and the rounds that may change nothing
-_IDLE_STEPS = 1_500
+_IDLE_STEPS, _LUCKS = 1_500, 4
 
 _Misses: TypeAlias = dict[tuple[int, str], float]  # by an agent's position and their card
 
@@ -80,10 +80,12 @@ class Outcomes:
         return None
 
     def _on_to(self, line: Line, place: str) -> Line | None:
-        """One step, to leave or to go on; and to that place, if there is a choice."""
+        """One step, with the luck that takes most time; and to that place, if there is a choice."""
         line = self._ready(line)
         move = min(of_the_group(line, None), key=lambda one: one.arguments != (place,), default=None)
-        return next(self.settled(self._deeds.after(line, move), ()), None) if move else None
+        ways = islice(self._deeds.outcomes(self._deeds.after(line, move), is_shy=True), _LUCKS) if move else ()
+        slowest = min(ways, key=lambda one: self._graph.time_in(one.state), default=None)
+        return next(self.settled(slowest, ()), None)
 
     def _ready(self, line: Line) -> Line:
         line = self._deeds.ready_to_leave(line)

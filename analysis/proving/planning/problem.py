@@ -60,6 +60,7 @@ class Problem:
         self.frozen: set[Slot] = set()
         self.barred: set[Inference] = set()  # no real game seems able to do them
         self._banned: set[Hashable] = set()
+        self._failed: set[Gist] = set()
         self._looked_at, self._blundered = set[StoryState](), set[Label]()
         self._losses = Counter[Hashable]()
 
@@ -73,8 +74,10 @@ class Problem:
         )
 
     def ban(self, step: StoryStep) -> None:
-        """No real game seems able to make it."""
-        self._banned.add(self._likeness(step))
+        """No real game seems able to make it. The second time, that goes for any amounts."""
+        is_again = self._gist(step) in self._failed and any(at not in self.graph.amounts for at in step.changed)
+        self._banned.add(self._gist(step) if is_again else self._likeness(step))
+        self._failed.add(self._gist(step))
         self.regret([step])
         if type(step.label) is Thread and (estimate := self.estimate(step.before)):
             others = self.steps_from(step.before, step.label)
@@ -118,7 +121,7 @@ class Problem:
         return [one for one in steps if not self.is_banned(one)] if self._banned else steps
 
     def is_banned(self, step: StoryStep) -> bool:
-        return bool(self._banned) and self._likeness(step) in self._banned
+        return bool(self._banned) and not self._banned.isdisjoint((self._likeness(step), self._gist(step)))
 
     def followed(self, plan: Plan, state: StoryState) -> Plan | None:
         """The same deeds from another state, but for those that are done, if they still come to the goal."""
