@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from math import inf
 
 USUAL_BUDGET, USUAL_MEMORY = 600.0, 1024  # seconds and megabytes
+TOO_LONG = "it would take longer than the proof"  # of a lesser question
 
 
 class OutOfReachError(Exception):
@@ -36,7 +37,7 @@ class Budget:
         if self.spent >= self.seconds:
             raise OutOfTimeError(f"the budget of {self.seconds:g} s ran out")
         if self._limit < inf and self.worked >= self._limit:
-            raise OutOfTimeError("it would take longer than the proof")
+            raise OutOfTimeError(TOO_LONG)
 
     @contextmanager
     def limited(self, seconds: float) -> Iterator[None]:

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from ...runtime import ContentError, Game
 from .blaming import Blame, blame, insight_of
-from .budget import USUAL_BUDGET, Budget, OutOfReachError
+from .budget import TOO_LONG, USUAL_BUDGET, Budget, OutOfReachError, OutOfTimeError
 from .games.lines import Games, Line, StoppedGame
 from .goals import WIN, Query, coming_by, settling, stopping
 from .marks import Mark
 from .prover import Hints, Prover, Result, Unknown
 from .questions import Seating
-from .scouting import GoalSearch, by_size
+from .scouting import Depth, GoalSearch, by_size
 from .snaring import Snaring, TrapRecord
 from .sweeping import Sweep
 from .touring import Tour
@@ -25,7 +25,7 @@ PENDING = "the proof has not got that far"
 STOP = "stop"
 
 _PATIENCE = 12  # games in a row that come by nothing new
-_LEAST_TIME_FOR_DOOM = 5.0  # seconds. Or twice as long as all the rest, or what is beyond the usual budget
+_LEAST_TIME_FOR_DOOM = 15.0  # seconds. Or as long as all the rest, or what is beyond the usual budget
 
 
 class Inquiry:
@@ -98,13 +98,14 @@ class Inquiry:
             self._traps_by_the_sketch,
             self._questions_by_the_sketch,
             self._marks_by_the_sketch,
+            partial(self._win_by_the_sketch, Depth.MODEST),
             self._win_by_games,
-            self._win_by_the_sketch,
+            partial(self._win_by_the_sketch, Depth.FULL),
             self._for_each_size(self._by_exploring),
             self._for_each_size(self._by_the_full_model),
         )
         if self.unsettled.reason == PENDING:
-            self._settle_doom(max(2 * self._budget.worked, self._budget.seconds - USUAL_BUDGET))
+            self._settle_doom(max(self._budget.worked, self._budget.seconds - USUAL_BUDGET))
 
     def _settle_doom(self, seconds: float) -> None:
         with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, seconds)):
@@ -172,11 +173,11 @@ class Inquiry:
     def _traps_by_games(self) -> None:
         Snaring(self._scout, self._softlocks).among_games()
 
-    def _win_by_the_sketch(self) -> None:
-        self._scout.rule_out(WIN, self.wins)
+    def _win_by_the_sketch(self, depth: Depth) -> None:
+        self._scout.rule_out(WIN, self.wins, depth)
 
     def _traps_by_the_sketch(self) -> None:
-        self._scout.rule_out(WIN, self.wins, quickly=True)
+        self._scout.rule_out(WIN, self.wins, Depth.QUICK)
         Sweep(self._scout, self._softlocks).run()
 
     def _questions_by_the_sketch(self) -> None:
@@ -240,6 +241,9 @@ class Inquiry:
                 self._settle([mark], prover, coming_by(self.games, [mark]))
 
     def _doom_by_the_full_model(self, prover: Prover) -> None:
+        is_worth_a_try = self._scout.is_small or self._budget.seconds > USUAL_BUDGET
+        if not is_worth_a_try and not self.dooms.keys() >= set(prover.seatings):
+            raise OutOfTimeError(TOO_LONG)
         self._hunt(prover, self._dooms)
         prover.forget()
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import Enum
 from functools import cache, partial
 from itertools import groupby
+from math import inf
 from operator import is_
 
 from .challenge import Foresees, challenge_reach
 from .games.deeds import Deeds
-from .games.lines import Goal, Line
+from .games.lines import Goal, Line, has_won
 from .goals import WIN, Query
 from .lookout import Lookout
 from .marks import Mark
@@ -21,7 +23,7 @@ from .planning.pursuit import Pursuit
 from .planning.rehearsing import Rehearsals
 from .prover import Prover, Result
 from .questions import Seating
-from .sketch.reach import Bound, Reach, SketchModel, Terms
+from .sketch.reach import Bound, Reach, SketchModel, TangledError, Terms
 from .sketch.relaxed import Wanted
 from .sketch.rooms import Sketch
 from .sketch.threads import Arc
@@ -33,10 +35,16 @@ _ROUGH, _USUAL = Detail(follows_tallies=False), Detail()
 _CLOSE = Detail(steps=8, small_counter=2_000, follows_checks=True)
 ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
-_MODEST = 60  # variables in view, beyond which more detail is tried first
+_MODEST: float = 20_000  # nodes in a set of states, beyond which other ways are tried first
 _EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
 _FIRST_EFFORT = 5_000  # the same for all the wins that come before the other questions
 _FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; then the diagrams are asked
+
+
+class Depth(Enum):
+    """How far the diagrams go to rule a goal out."""
+
+    QUICK, MODEST, FULL = range(3)
 
 
 def by_size(seatings: Iterable[Seating]) -> list[list[Seating]]:
@@ -77,9 +85,13 @@ class GoalSearch:
     def lookout(self) -> Lookout | None:
         return self._lookout(_ROUGH)
 
+    @property
+    def is_small(self) -> bool:
+        """Then the full model is within reach, and a better next step than a close sketch."""
+        return len(self.games.link.marks) <= _SMALL
+
     def _details(self) -> Sequence[Detail]:
-        """For a small mission, the full model is the better next step."""
-        return (_ROUGH, _USUAL, _CLOSE) if len(self.games.link.marks) > _SMALL else (_ROUGH, _USUAL)
+        return (_ROUGH, _USUAL) if self.is_small else (_ROUGH, _USUAL, _CLOSE)
 
     def lookouts(self) -> Iterator[Lookout]:
         """With ever more detail."""
@@ -105,7 +117,7 @@ class GoalSearch:
         """`more` has steps that the sketch does not know. The plan is kept for the next of that `name`."""
         if not (lookout := by or self.lookout):
             return None
-        problem, is_to_win = lookout.problem(is_wanted, terms, more), name == WIN.name
+        problem, is_to_win = lookout.problem(is_wanted, terms, more), goal is has_won and bool(name)
         memory = self.prover.memory
         risks = cache(partial(lookout.handling.risks, start.state))
         planner = Planner(
@@ -143,21 +155,24 @@ class GoalSearch:
     ) -> None:
         """Puts in the results for which it finds a game. Unless it `is_patient`, it soon stops planning."""
         self.prover.memory.work_on(question.name)
-        for due in by_size(one for one in self.prover.seatings if one not in results):
-            if not (one_is_enough and any(results.values())) and self._may_reach(due, question):
-                self._look_for(question, due, results, one_is_enough, is_patient)
+        sizes = by_size(one for one in self.prover.seatings if one not in results)
+        for due in sizes:
+            for line in self._games_for(question, due, is_patient) if self._may_reach(due, question) else ():
+                results[line.state.seats] = line
+                if line.state.seats == self.prover.seatings[0]:  # the first win is worth telling at once
+                    self.prover.memory.work_on(question.name)
+                if one_is_enough:
+                    return
+            if one_is_enough and not is_patient:
+                return
 
-    def _look_for(
-        self,
-        question: Query,
-        due: Sequence[Seating],
-        results: dict[Seating, Result],
-        one_is_enough: bool,
-        is_patient: bool,
-    ) -> None:
+    def _games_for(self, question: Query, due: Sequence[Seating], is_patient: bool) -> Iterator[Line]:
+        """For parties of one size."""
         prover, (name, goal, *_), failures, self._work = self.prover, question, 0, 0
         for orders in by_party(due):
-            is_hopeful = failures < (_FAILURES if any(results.values()) else _FIRST_FAILURES)
+            is_hopeful = failures < (
+                _FAILURES if prover.repertoire.knows(name, len(due[0])) else _FIRST_FAILURES
+            )
             for seating in orders:
                 is_hopeful &= is_patient or (not failures and self._work < _FIRST_EFFORT)
                 is_known = prover.repertoire.knows(name, len(seating))
@@ -167,11 +182,7 @@ class GoalSearch:
                     line = found and prover.polished(name, found, goal)
                     is_hopeful, failures = bool(line), failures + (not line)
                 if line:
-                    results[seating] = line
-                    if seating == prover.seatings[0]:  # the first win is worth telling at once
-                        prover.memory.work_on(name)
-                    if one_is_enough:
-                        return
+                    yield line
 
     def _pursue_closely(self, start: Line, question: Query) -> Line | None:
         """Where a win needs what makes a check passable, only a closer sketch knows of it."""
@@ -193,20 +204,21 @@ class GoalSearch:
     # The diagrams
 
     def settle(self, question: Query, results: dict[Seating, Result]) -> None:
-        """Where one game is enough. To rule it out quickly is cheaper than to look for it in vain."""
-        self.rule_out(question, results, quickly=True)
-        self.look_for(question, results, one_is_enough=True)
-        if not any(results.values()):
-            self.rule_out(question, results)
+        """Where one game is enough. To rule it out with ease is cheaper than to look for it in vain."""
+        self.rule_out(question, results, Depth.QUICK)
+        for depth in (Depth.MODEST, Depth.FULL):
+            self.look_for(question, results, one_is_enough=True, is_patient=depth is Depth.FULL)
+            if any(results.values()):
+                return
+            self.rule_out(question, results, depth)
 
-    def rule_out(self, question: Query, results: dict[Seating, Result], *, quickly: bool = False) -> None:
+    def rule_out(self, question: Query, results: dict[Seating, Result], depth: Depth) -> None:
         """Fills in the results for which no game comes to the goal."""
 
         def due() -> list[Seating]:
             return [one for one in self.prover.seatings if one not in results]
 
-        closer = self._bounds(question.name, due, question.is_wanted, question.terms)
-        for bound in self.quick_bounds(self.lookout, due, question.terms) if quickly else closer:
+        for bound in self._bounds(question.name, due, question.is_wanted, question.terms, depth):
             parties = (
                 orders for orders in by_party(due()) if not bound.may_come_to(question.is_wanted, orders)
             )
@@ -217,17 +229,22 @@ class GoalSearch:
     def out_of_reach(self, marks: Iterable[Mark]) -> Iterator[Mark]:
         """Those of the marks to which no game comes."""
         left, seatings = dict.fromkeys(marks), self.prover.seatings
-        for bound in self._bounds("marks", lambda: seatings if left else [], left.__contains__, ANY_GAME):
+        for bound in self._bounds(
+            "marks", lambda: seatings if left else [], left.__contains__, ANY_GAME, Depth.FULL
+        ):
             if lost := [one for one in left if not bound.may_come_to(partial(is_, one), seatings)]:
                 self.challenge(bound.foresees, seatings, ANY_GAME)
                 for mark in lost:
                     del left[mark]
                     yield mark
 
-    def _bounds(self, name: str, due: Due, is_sought: Wanted, terms: Terms) -> Iterator[Bound]:
+    def _bounds(self, name: str, due: Due, is_sought: Wanted, terms: Terms, depth: Depth) -> Iterator[Bound]:
         """Ever closer ones, for as long as any seating is due."""
+        if depth is Depth.QUICK:
+            yield from self.quick_bounds(self.lookout, due, terms)
+            return
         searches = [self._search(detail, name, due, is_sought, terms) for detail in self._details()]
-        for search in [*searches, *searches]:
+        for search in [*searches, *searches] if depth is Depth.FULL else searches[:1]:
             with self.prover.trying():
                 for bound in search if due() else ():
                     if bound is None:
@@ -248,18 +265,21 @@ class GoalSearch:
         if not (lookout := self._lookout(detail)):
             return
         yield from self.quick_bounds(lookout, due, terms)
-        model: SketchModel | None = SketchModel(lookout.sketch, frozenset(), is_sought)
-        is_modest, times = True, 1
+        sketch, times, most_nodes = lookout.sketch, 1, _MODEST
+        model: SketchModel | None = SketchModel(sketch, frozenset(), is_sought)
         while model and due():
-            if is_modest and len(model.shown) > _MODEST:
-                is_modest = False
-                yield None
             self.prover.note(name, model.chosen)
-            yield Reach(model, due(), terms).bound()
-            if model.chosen and not model.chosen >= lookout.sketch.map:  # it is cheap, and tells much
-                model = model.showing(lookout.sketch.map)
-            else:
-                model, times = model.widened(times) if due() else None, times if is_modest else 2 * times
+            try:
+                yield Reach(model, due(), terms, most_nodes=most_nodes).bound()
+            except TangledError:
+                most_nodes = inf
+                yield None
+                continue
+            if model.chosen and not model.chosen >= sketch.map:  # it is cheap, and tells much
+                model = model.showing(sketch.map)
+            elif due():
+                model = model.widened(times, but=sketch.wide) or model.widened()
+                times *= 1 if most_nodes < inf else 2
 
     def challenge(self, foresees: Foresees, seatings: Sequence[Seating], terms: Terms) -> None:
         prover = self.prover

@@ -6,19 +6,22 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from ...runtime import State
 from ...runtime.common.endings import Ending
+from ...runtime.missions.exploring import ACTION_STEP
+from ...runtime.missions.locations import here
 from .blaming import Blame, Insight, blame
 from .challenge import ideal
-from .games.lines import Goal, Line, has_won, is_quiet, start_of_the_last_run
+from .games.lines import Goal, Line, has_won, is_in_a_later_run, is_quiet, start_of_the_last_run
 from .games.ways_out import WaysOut
 from .goals import is_a_win
 from .lookout import Lookout, Prospects, Snare
 from .prover import Result
 from .questions import Seating
+from .runs import Runs
 from .scouting import ANY_GAME, GoalSearch
 from .sketch.legs import Target
 from .sketch.positions import Position, position_of
@@ -27,6 +30,7 @@ from .trapping import surely
 
 CANDIDATES = 3  # that come to nothing, before it gives up on one way of looking
 _NEARBY = 200  # states that are tried on the way to a menu, where the sketch can tell
+_LOOKS_BACK = 1, 3  # menus
 _SAMPLE = 150  # of the points that games have come to
 
 IsLost = Callable[[Position], bool]
@@ -56,6 +60,7 @@ class Snaring:
     def __init__(self, scout: GoalSearch, record: TrapRecord) -> None:
         self._scout, self._prover, self._games, self._record = scout, scout.prover, scout.games, record
         self.prospects = cache(lambda lookout: Prospects(lookout, record.is_out, record.way_out))
+        self._runs = Runs(scout, record.wins)
         self._served: Snare | None = None  # the latest that a game has been led into
 
     def due(self) -> list[Seating]:
@@ -108,19 +113,33 @@ class Snaring:
 
     def blunders(self, lookout: Lookout) -> Iterator[Line]:
         """Games that leave the way to a win for a trap."""
-        for line in chain(*map(self._winning_run, self.due()[:1])):
-            for snare in self.prospects(lookout).blunders(line.state) if is_quiet(line.state) else ():
-                found = self.into(lookout, snare, line)
-                if found and not self._is_fateful(
-                    self._from_menu_to_menu(lookout, self.goal(lookout), found)
-                ):
-                    yield found
+        for run in chain(*map(self._runs.to_slip_in, self.due()[:1])):
+            prospects = Prospects(
+                lookout, self._record.is_out, self._record.way_out
+            )  # it learns what is harmless
+            for line in run:
+                for snare in prospects.blunders(line.state) if is_quiet(line.state) else ():
+                    found = self.into(lookout, snare, line)
+                    if found and not self._is_fateful(
+                        self._from_menu_to_menu(lookout, self.goal(lookout), found)
+                    ):
+                        yield found
+            yield from filter(None, self._rash_games(lookout, run))
 
-    def _winning_run(self, seating: Seating) -> Iterator[Line]:
-        """Step by step. Without a win, only the start."""
-        start, win = self._prover.start(seating), self._record.wins.get(seating)
-        moves = win.moves() if type(win) is Line else []
-        return islice(self._games.replayed(start, moves), start_of_the_last_run(moves), None)
+    def _rash_games(self, lookout: Lookout, run: Sequence[Line]) -> Iterator[Line | None]:
+        """One that makes straight for where the run ends, and one that lets the hours go by."""
+        start, place = run[0], next(filter(None, (here(one.state) for one in reversed(run))), None)
+        if place:
+            steps = Snare(place, ACTION_STEP, {}).steps(lookout.sketch)
+            yield self._scout.pursue(
+                start, lambda line: here(line.state) is place, lambda target: False, ANY_GAME, more=steps
+            )
+        if lookout.graph.countdown and not lookout.graph.countdown.is_uniform:
+            is_lost = self.goal(lookout, self.prospects(lookout).seems_stuck)
+            yield self._scout.idle(
+                start,
+                lambda line: bool(line.state.outcome) or is_in_a_later_run(start, line) or is_lost(line),
+            )
 
     def into(self, lookout: Lookout, snare: Snare, start: Line, name: str = "") -> Line | None:
         goal, steps = self.goal(lookout), snare.steps(lookout.sketch)
@@ -137,11 +156,16 @@ class Snaring:
                 start = prover.start(seating)
                 line = prover.repertoire.performed(name, start, self.goal(lookout))
                 if not line:
-                    start = next(self._winning_run(seating)) if self._record.only_wins else start
-                    line = self.into(lookout, snares[0], start, name)
+                    line = self.into(lookout, snares[0], self._start_for(seating, lookout, snares[0]), name)
                 if not (line and self.spring(lookout, line)):
                     failures[len(seating)] += 1
                     snares.reverse()
+
+    def _start_for(self, seating: Seating, lookout: Lookout, snare: Snare) -> Line:
+        if not self._record.only_wins:
+            return self._prover.start(seating)
+        is_late = any(one.name in snare.values for one in lookout.sketch.run)
+        return (is_late and self._runs.start_of_the_last(seating)) or self._runs.winning(seating)[0]
 
     # A game that is lost
 
@@ -149,11 +173,14 @@ class Snaring:
         """Keep the game, and play it after for the other seatings. Returns whether it is a trap at all."""
         prover, (only_wins, results, blames, _), name = self._prover, self._record, self._record.name
         prospects, goal = self.prospects(lookout), self.goal(lookout, is_lost)
-        steps = self._from_menu_to_menu(lookout, goal, line)
-        if self._is_excused(steps):
-            return False
         if not only_wins:  # else it might drop what had made a win possible
-            steps = self._from_menu_to_menu(lookout, goal, prover.shortened(steps[-1], goal))
+            line = prover.shortened(self._from_menu_to_menu(lookout, goal, line)[-1], goal)
+        if not (
+            steps := self._since_a_win(lookout, goal, line)
+            if only_wins
+            else self._from_menu_to_menu(lookout, goal, line)
+        ):
+            return False
 
         def judge(state: State) -> bool | None:
             return position_of(lookout.sketch, state) and not goal(Line(state))
@@ -172,25 +199,27 @@ class Snaring:
                 blames.append(found._replace(line=other))
         return True
 
-    def _from_menu_to_menu(self, lookout: Lookout, is_lost: Goal, line: Line) -> list[Line]:
-        """The steps from the last menu at which the game is not known to be lost to the next one."""
+    def _from_menu_to_menu(self, lookout: Lookout, is_lost: Goal, line: Line, back: int = 1) -> list[Line]:
+        """The steps to the first menu at which the game is known to be lost, from so many menus before."""
         moves = line.moves()
         steps = list(self._games.replayed(self._prover.start(line.state.seats), moves))
         run = start_of_the_last_run(moves)
         menus = [at for at in range(run, len(steps) - 1) if position_of(lookout.sketch, steps[at].state)]
         first = bisect(menus, False, key=lambda at: is_lost(steps[at]))
-        return steps[menus[first - 1] if first else run : [*menus, len(steps) - 1][first] + 1]
+        return steps[menus[first - back] if first >= back else run : [*menus, len(steps) - 1][first] + 1]
 
     def _is_fateful(self, steps: Sequence[Line]) -> bool:
         return self._record.only_wins and any(self._games.link.fateful & step.ran for step in steps[1:])
 
-    def _is_excused(self, steps: Sequence[Line]) -> bool:
-        """Also if the win may have been out of reach before, as where it takes another run."""
-        if not self._record.only_wins:
-            return False
-        if len(steps) == 1 or self._is_fateful(steps):
-            return True
-        return not any(self._can_win(steps[0], sparing=one) for one in (True, False))
+    def _since_a_win(self, lookout: Lookout, is_lost: Goal, line: Line) -> list[Line] | None:
+        """From where a win was still to be had, unless they are excused. A loss may be slow to show."""
+        for back in _LOOKS_BACK:
+            steps = self._from_menu_to_menu(lookout, is_lost, line, back)
+            if len(steps) == 1 or self._is_fateful(steps):
+                break
+            if any(self._can_win(steps[0], sparing=one) for one in (True, False)):
+                return steps
+        return None
 
     def _can_win(self, line: Line, *, sparing: bool) -> bool:
         """A win may need what `fateful` blocks do, as where it waits for an hour."""

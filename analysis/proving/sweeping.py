@@ -24,7 +24,6 @@ from .tracing.probe import ALWAYS
 from .tracing.program import Halt
 from .tracing.tracer import Beyond
 
-_WIDE = 8  # values of a variable, above which it is at first not followed step by step
 _TANGLED = 15  # nodes in a set of states, for each variable in view
 _FIRST_STEP = 2  # variables that are shown after the first round. It doubles with each
 _MODEST_ROUNDS, _MODEST_STEP = 20, 30  # after so many rounds, or variables at once, all that matters is shown
@@ -37,7 +36,10 @@ class Sweep:
         self._due, self._trouble = self._snaring.due, ANY_GAME._replace(sparing=record.only_wins)
 
     def run(self) -> None:
-        for lookout in self._scout.lookouts() if self._due() else ():
+        """No closer sketch is made for the steps that cost the win: it hardly ever tells more of them."""
+        for lookout in (
+            islice(self._scout.lookouts(), 1 if self._record.only_wins else None) if self._due() else ()
+        ):
             with self._prover.trying():
                 self._refine(lookout)
             if not self._due():
@@ -49,7 +51,7 @@ class Sweep:
         ways, known = Ways(sketch, only_wins=self._record.only_wins), prover.memory.shown.get(name, ())
         clockwork = lookout.clockwork(with_the_countdown=not self._record.only_wins)
         model = SketchModel(sketch, clockwork.union(one for one in sketch.story if one.family in known))
-        wide = frozenset(one for one in sketch.story - sketch.map if len(one.values) > _WIDE)
+        wide = sketch.wide
         sure, widenings, is_thrifty = None, 0, True
         for rounds in count():
             prover.note(name, model.chosen)
@@ -73,6 +75,7 @@ class Sweep:
             if rounds >= _MODEST_ROUNDS or len(needs) >= _MODEST_STEP:
                 model = model.widened(len(sketch.story)) or model
             if not self._due() or model is reach.model:
+                prover.note(name, model.chosen | sketch.agents.tallies)  # what is in doubt may hang on these
                 return
 
     def _reach(

@@ -96,6 +96,14 @@ def has_won(line: Line) -> bool:
     return line.is_fair and line.state.outcome is not None and line.state.outcome.won
 
 
+def run_of(line: Line) -> int:
+    return int(line.state.values[RUN])
+
+
+def is_in_a_later_run(start: Line, line: Line) -> bool:
+    return run_of(line) > run_of(start)
+
+
 def start_of_the_last_run(moves: Sequence[Move]) -> int:
     """How many of the moves lie before it."""
     return max((at + 1 for at, move in enumerate(moves) if move.verb == START_OVER.verb), default=0)

@@ -195,12 +195,16 @@ class StoryGraph:
         falls, margin, itself = 2 * self.initial[slot] > len(values), len(values) // 4, frozenset([variable])
         plenty = space.where(variable, (values[margin:] if falls else values[:-margin]).__contains__)
         losses = (arc for arc in arcs if isinstance(arc.target, Ending) and arc.target.result != "win")
-        runs_out = slot in self.prices or any(not (arc.relation.pairs & plenty).satisfiable() for arc in losses)
+        runs_out = slot in self.prices or any(
+            not (arc.relation.pairs & plenty).satisfiable() for arc in losses
+        )
         if not runs_out and None not in places and 2 * len(places) < len(self.sketch.rooms):
             return None
         effects = (space.without(arc.relation.pairs, itself, NEXT) & plenty for arc in arcs)
         is_uniform = all(space.without(one, itself) & plenty == one for one in effects)
-        return Countdown(slot, 0 if falls else len(values) - 1, is_uniform) if is_uniform or runs_out else None
+        return (
+            Countdown(slot, 0 if falls else len(values) - 1, is_uniform) if is_uniform or runs_out else None
+        )
 
     def slots_of(self, variables: Iterable[Traced]) -> frozenset[Slot]:
         return frozenset(self.slots[one] for one in variables if one in self.slots)

@@ -13,11 +13,11 @@ from typing import TypeAlias
 from ....runtime import Move, State
 from ....runtime.missions.agents import HELD, OFFERS, in_order
 from ....runtime.missions.locations import OPEN, Location
-from ....runtime.missions.mission import RUN, START_OVER
+from ....runtime.missions.mission import START_OVER
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.travel import GO
 from ..games.deeds import Deeds, is_entering
-from ..games.lines import Goal, Line
+from ..games.lines import Goal, Line, is_in_a_later_run
 from ..games.routine import update_if_low
 from ..sketch.reach import Terms
 from ..sketch.threads import Thread
@@ -49,8 +49,7 @@ class Outcomes:
         if type(step.label) is Thread:
             ways = self._handling.outcomes(deeds, line, step.label)
         elif step.label is Halt.GIVEN_UP and not mission_of(line.state).may_start_over:
-            run = line.state.values[RUN]
-            ways = filter(None, [self.idle(line, lambda later: later.state.values[RUN] > run)])
+            ways = filter(None, [self.idle(line, partial(is_in_a_later_run, line))])
         elif step.label is Halt.GIVEN_UP:
             ways = filter(None, [deeds.after(line, restart)])
         else:
@@ -83,7 +82,9 @@ class Outcomes:
         """One step, with the luck that takes most time; and to that place, if there is a choice."""
         line = self._ready(line)
         move = min(of_the_group(line, None), key=lambda one: one.arguments != (place,), default=None)
-        ways = islice(self._deeds.outcomes(self._deeds.after(line, move), is_shy=True), _LUCKS) if move else ()
+        ways = (
+            islice(self._deeds.outcomes(self._deeds.after(line, move), is_shy=True), _LUCKS) if move else ()
+        )
         slowest = min(ways, key=lambda one: self._graph.time_in(one.state), default=None)
         return next(self.settled(slowest, ()), None)
 

@@ -75,7 +75,9 @@ class Problem:
 
     def ban(self, step: StoryStep) -> None:
         """No real game seems able to make it. The second time, that goes for any amounts."""
-        is_again = self._gist(step) in self._failed and any(at not in self.graph.amounts for at in step.changed)
+        is_again = self._gist(step) in self._failed and any(
+            at not in self.graph.amounts for at in step.changed
+        )
         self._banned.add(self._gist(step) if is_again else self._likeness(step))
         self._failed.add(self._gist(step))
         self.regret([step])

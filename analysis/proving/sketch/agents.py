@@ -77,12 +77,6 @@ class Agreement(NamedTuple):
     story: Variables
 
 
-def _rough(outline: Outline, program: SoloProgram) -> Variables:
-    variables = program.probe.variables
-    own = (one for one in counters(outline) if variables.seat_of(one) is not None)
-    return tallies(outline).union(own, variables.at(*program.progress))
-
-
 class Agents:
     def __init__(self, outline: Outline, program: SoloProgram, space: Space, summary: Summary) -> None:
         self._program, self._space = program, space
@@ -95,7 +89,11 @@ class Agents:
         self._hosts = [chair.host for chair in probe.chairs]
         self.away = space.variables.intersection(variables.at(*(AWAY + seat for seat in program.seats)))
         self.summons = space.variables.intersection(program.summons)
-        self.blurs = NONE if program.detail.follows_tallies else space.variables & _rough(outline, program)
+        self.tallies = self.blurs = NONE  # the second has all that a lenient leg leaves aside
+        if not program.detail.follows_tallies:
+            own = (one for one in counters(outline) if variables.seat_of(one) is not None)
+            self.tallies = space.variables & tallies(outline)
+            self.blurs = space.variables & self.tallies.union(own, variables.at(*program.progress))
         self.personal = space.variables.intersection(
             [
                 *self.blurs,

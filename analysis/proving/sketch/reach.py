@@ -79,16 +79,16 @@ class SketchModel:
     def showing(self, more: Iterable[Traced]) -> SketchModel:
         return SketchModel(self.sketch, self.chosen.union(more), self._is_sought)
 
-    def widened(self, times: int = 1) -> SketchModel | None:
+    def widened(self, times: int = 1, but: Variables = NONE) -> SketchModel | None:
         """With what its steps depend on, and what theirs do, and so on; unless there is nothing more."""
         model = self
         for _ in range(times):
-            if not (more := model._influences()):
+            if not (more := model._influences(but)):
                 break
             model = model.showing(more)
         return None if model is self else model
 
-    def _influences(self) -> set[Traced]:
+    def _influences(self, but: Variables) -> set[Traced]:
         """First those of the steps that change what was chosen, or come to what is sought."""
         steps = [*self.steps, *self.sketch.restarts]
         telling = [
@@ -98,14 +98,14 @@ class SketchModel:
         ]
         threads = {step.thread for step in telling} - {None}
         nearest = [*telling, *(step for step in steps if step.thread in threads)]
-        return self._read_by(nearest) or self._read_by(steps)
+        return self._read_by(nearest, but) or self._read_by(steps, but)
 
-    def _read_by(self, steps: Iterable[Arc]) -> set[Traced]:
+    def _read_by(self, steps: Iterable[Arc], but: Variables) -> set[Traced]:
         space, more = self.space, set[Traced]()
         for step in steps:
             pairs, writes, reads = step.relation
             is_idle = step.source == step.target and writes.isdisjoint(self.visible)
-            if not is_idle and (unknown := reads & self.hidden - self.sketch.jobs - more):
+            if not is_idle and (unknown := reads & self.hidden - self.sketch.jobs - but - more):
                 more |= space.used(space.without(pairs, writes & self.hidden, NEXT), unknown)
         return more
 

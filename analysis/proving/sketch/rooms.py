@@ -35,6 +35,7 @@ from .summing import Summing
 from .threads import CROWD, FOR_ALL, Arc, Choices, Thread, after_their_successors, job_at, label_of
 from .weaving import Weave
 
+_WIDE = 8  # values of a variable, above which it is at first not followed step by step
 _MOST_JOBS = 1 << 10  # posts at which one thread can wait
 
 
@@ -100,6 +101,7 @@ class Sketch:
         self.overflowing = frozenset(one for one in self.story if OVERFLOW in one.values)
         statuses = (location.status for location in link.mission.locations)
         self.map = self.story.intersection(variables.at(DESTINATION, *statuses))
+        self.wide = frozenset(one for one in self.story - self.map if len(one.values) > _WIDE)
         self.prices = self.story.intersection(variables.at(*common_prices(link.mission.house)))
         # A real game need not have the same values of these.
         notes = self.agents.is_short, self.agents.is_beaten, *self.agents.sent_to.values()

@@ -1,0 +1,48 @@
+"""Runs that come to a win, beside which a slip may cost it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from ...runtime.missions.mission import next_run
+from .games.lines import Line, has_won, is_in_a_later_run, run_of, start_of_the_last_run
+from .goals import is_a_win
+from .prover import Result
+from .questions import Seating
+from .scouting import GoalSearch
+from .sketch.reach import Terms
+
+_MOST_RUNS = 8  # that are idled away to come to the last
+
+
+class Runs:
+    """Each is given step by step."""
+
+    def __init__(self, scout: GoalSearch, wins: Mapping[Seating, Result]) -> None:
+        self._scout, self._games, self._wins = scout, scout.games, wins
+
+    def to_slip_in(self, seating: Seating) -> Iterator[list[Line]]:
+        """Where a block begins run after run, a slip may cost the win only in the last."""
+        yield self.winning(seating)
+        start = self.start_of_the_last(seating)
+        if start and (win := self._scout.pursue(start, has_won, is_a_win, Terms(), name="a late win")):
+            yield [*self._games.replayed(start, win.moves(start))]
+
+    def winning(self, seating: Seating) -> list[Line]:
+        """Since the players last started over. Without a win, only the start."""
+        start, win = self._scout.prover.start(seating), self._wins.get(seating)
+        moves = win.moves() if type(win) is Line else []
+        return [*self._games.replayed(start, moves)][start_of_the_last_run(moves) :]
+
+    def start_of_the_last(self, seating: Seating) -> Line | None:
+        """With all that the party's win has kept. `None` if the runs never end, or the win is in the last."""
+        if not self._games.link.words[next_run]:
+            return None
+        steps = self.winning(seating)
+        line = first = next(one for one in steps if run_of(one) == run_of(steps[-1]))
+        for _ in range(_MOST_RUNS):
+            if not (later := self._scout.idle(line, partial(is_in_a_later_run, line))):
+                return None if line is first else line
+            line = later
+        return None
