@@ -1,8 +1,8 @@
 """The exploration phase: entering a location, and the action step."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from ..kernel.actions import Menu, Reason, Recollection, because
 from ..kernel.events import PUBLIC, TELLABLE
@@ -69,7 +69,8 @@ class _Listing(NamedTuple):
     waiting: list[Move]  # while it holds a card
 
 
-_CHOICES, _LISTINGS = Recollection[_Choices](), Recollection[list[_Listing]]()
+_Listings: TypeAlias = dict[Hashable, _Listing]  # by host, and by their own card if cards can be shared
+_CHOICES, _LISTINGS = Recollection[_Choices](), Recollection[_Listings]()
 
 
 def _choices(state: State, seat: int) -> _Choices:
@@ -85,15 +86,11 @@ def _choices(state: State, seat: int) -> _Choices:
     return _CHOICES.keep(key, _Choices(tuple(lying), _seals_of(sealed) if sealed else None))
 
 
-def _listings(state: State) -> list[_Listing]:
-    """By seat. Only where cards can be shared does it matter who holds which."""
-    mission: Any = state.rules
-    values, seats = state.values, state.seats
-    location, held = values[HERE], values[HELD : HELD + len(seats)]
-    key = location, values[location.changes], seats, tuple(held) if mission.house.sharing else frozenset(held)
-    return _LISTINGS.get(key) or _LISTINGS.keep(
-        key, [_Listing(_choices(state, seat), {}, []) for seat in range(len(seats))]
-    )
+def _listings(state: State, *, sharing: bool) -> _Listings:
+    values = state.values
+    location, held = values[HERE], None if sharing else frozenset(values[HELD : HELD + len(state.seats)])
+    key = location, values[location.changes], held
+    return _LISTINGS.get(key) or _LISTINGS.keep(key, {})
 
 
 @lru_cache(maxsize=1 << 12)
@@ -499,12 +496,16 @@ class ActionStep(Menu):
         if not actors:
             return ()
         moves: list[Move] = []
-        listings, (carried, _, means), can_bar = _listings(state), holdings(state), mission.a_price_can_bar
+        sharing, can_bar = mission.house.sharing, mission.a_price_can_bar
+        listings, (carried, _, means) = _listings(state, sharing=sharing), holdings(state)
         for seat in actors:
             has_offers = values[OFFERS + seat] or values[OFFERED_TO_ALL]
             if has_offers and not (can_bar and CHECK.bar(state, env, seat)):
                 moves += CHECK.offered(state, env, seat)
-            (names, seals), exploring, waiting = listings[seat]
+            key = (state.seats[seat], values[HELD + seat]) if sharing else state.seats[seat]
+            if key not in listings:
+                listings[key] = _Listing(_choices(state, seat), {}, [])
+            (names, seals), exploring, waiting = listings[key]
             if not (can_bar and EXPLORE.bar(state, env, seat)):
                 shut = seals.of(state, seat) if seals else ()
                 if shut not in exploring:
