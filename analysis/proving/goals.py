@@ -31,6 +31,10 @@ class Query(NamedTuple):
     is_wanted: Wanted  # of the sketch's targets
 
     @property
+    def is_hoped_for(self) -> bool:
+        return self.rules is FAIR
+
+    @property
     def terms(self) -> Terms:
         return Terms(self.rules.guessing, self.rules.restarting)
 

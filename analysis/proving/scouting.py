@@ -37,6 +37,7 @@ ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _MODEST: float = 20_000  # nodes in a set of states, beyond which other ways are tried first
 _EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
+_SCRIPTS = 2  # whole ones that are tried for a seating, before it plays round by round
 _FIRST_EFFORT = 5_000  # the same for all the wins that come before the other questions
 _FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; then the diagrams are asked
 
@@ -176,7 +177,7 @@ class GoalSearch:
             for seating in orders:
                 is_hopeful &= is_patient or (not failures and self._work < _FIRST_EFFORT)
                 is_known = prover.repertoire.knows(name, len(seating))
-                line = prover.repertoire.performed(name, prover.start(seating), goal) if is_known else None
+                line = prover.repertoire.performed(name, prover.start(seating), goal, _SCRIPTS) if is_known else None
                 if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):
                     found = self._pursue_closely(prover.start(seating), question)
                     line = found and prover.polished(name, found, goal)
@@ -204,13 +205,14 @@ class GoalSearch:
     # The diagrams
 
     def settle(self, question: Query, results: dict[Seating, Result]) -> None:
-        """Where one game is enough. To rule it out with ease is cheaper than to look for it in vain."""
-        self.rule_out(question, results, Depth.QUICK)
+        """Where one game is enough. What a writer expects is tried first."""
+        if question.is_hoped_for:
+            self.look_for(question, results, one_is_enough=True, is_patient=False)
         for depth in (Depth.MODEST, Depth.FULL):
-            self.look_for(question, results, one_is_enough=True, is_patient=depth is Depth.FULL)
-            if any(results.values()):
-                return
-            self.rule_out(question, results, depth)
+            if not any(results.values()):
+                self.rule_out(question, results, depth)
+            if not any(results.values()) and depth is Depth.MODEST:
+                self.look_for(question, results, one_is_enough=True)
 
     def rule_out(self, question: Query, results: dict[Seating, Result], depth: Depth) -> None:
         """Fills in the results for which no game comes to the goal."""

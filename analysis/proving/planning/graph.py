@@ -53,6 +53,7 @@ class StoryStep(NamedTuple):
     starts_over: bool = False
     has_a_check: bool = False
     delay: int = 0  # time that it takes beyond its quickest way, where the hour matters
+    is_observed: bool = False  # a real game has turned out so, though the graph may know no such step
 
     @property
     def is_last(self) -> bool:
@@ -269,7 +270,7 @@ class StoryGraph:
         ]
         most_time, crowds = dict[Hashable, int](), Counter[Target]()
         clock = self.countdown.slot if self.countdown else len(self.variables)
-        for (_, _, (_, numbers), reads, starts_over, has_a_check, _), some in due:  # it grows meanwhile
+        for (_, _, (_, numbers), reads, starts_over, has_a_check, _, _), some in due:  # it grows meanwhile
             for arc in some:
                 effect = self._effect(arc.relation)
                 if touched is not None:

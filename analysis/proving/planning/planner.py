@@ -26,6 +26,7 @@ from .problem import Plan, Problem
 _ALTERNATIVES = 3  # ways for one deed to turn out, that are tried
 _EFFORT_PER_SUBGOAL = 8
 _BRIEF, _BRIEF_PER_SUBGOAL = 150, 4  # estimates, for the dives that come before a beam
+_LONG_WAY = 25  # subgoals
 _PRECAUTIONS = 8
 _BEAMS = Manner(24, 4), Manner(48, 3), Manner(72, 4)
 _TRIMMINGS = 30  # that are tried on one plan
@@ -84,7 +85,7 @@ class Planner:
             graph.initial[at] if at in graph.party else one for at, one in enumerate(start.numbers)
         )
         anyone = start._replace(numbers=numbers)
-        plan = None if self._is_thrifty else self._search(anyone, 1 / 6, is_brief=True)
+        plan = None if self._is_for_a_beam(anyone) else self._search(anyone, 1 / 6, is_brief=True)
         plan = plan or self._by_beam(anyone, 1 / 4, _BEAMS[:1], self._reserve)
         return plan and self.problem.followed(plan, start)
 
@@ -97,13 +98,19 @@ class Planner:
                 return plan
         if self.problem.counts_a_loss:  # that may be to let time run out, which a beam never does
             return self._search(start, share)
-        if not self._is_thrifty and (plan := self._search(start, share, is_brief=True)):
+        if not self._is_for_a_beam(start) and (plan := self._search(start, share, is_brief=True)):
             return plan
         manners = _BEAMS if self.problem.is_for_an_ending and not is_under_way else _BEAMS[:1]
         plan = self._by_beam(start, share / 2, manners, None if is_under_way else self._reserve)
         if self.has_a_beam_served or (is_under_way and self._is_thrifty):
             return plan
         return self._search(start, share)
+
+    def _is_for_a_beam(self, start: StoryState) -> bool:
+        """Over a long way, a dive takes no less work, and wastes time."""
+        if self._is_thrifty or not self.graph.countdown or self.problem.terms.sparing:
+            return self._is_thrifty
+        return (estimate := self.problem.estimate(start)) is not None and estimate.distance >= _LONG_WAY
 
     def begin_again(self, *, was_late: bool) -> None:
         """After a game that has failed. A real one needs more time than a plan."""

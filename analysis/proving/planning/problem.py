@@ -141,11 +141,13 @@ class Problem:
                 for one in every
                 if one.after.post == planned.after.post
             ]
-            if type(planned.label) is Thread and planned.after.post == state.post:
+            target = self._transposed(planned, state)
+            if planned.is_observed:
+                ways = [planned._replace(before=state, after=StoryState(planned.after.post, tuple(target)))]
+            elif type(planned.label) is Thread and planned.after.post == state.post:
                 ways.insert(0, planned._replace(before=state, after=state))
             if not ways:
                 return None
-            target = self._transposed(planned, state)
             step = min(ways, key=lambda one: self.graph.difference(one.after.numbers, target, matters))
             steps += [step] if step.after != state else []
             state = step.after
@@ -156,7 +158,8 @@ class Problem:
         old, new, numbers = step.before.numbers, step.after.numbers, list(state.numbers)
         for slot in step.changed:
             is_relative = slot in self.graph.amounts and not step.starts_over
-            numbers[slot] = new[slot] + (numbers[slot] - old[slot]) * is_relative
+            number = new[slot] + (numbers[slot] - old[slot]) * is_relative
+            numbers[slot] = max(0, min(number, len(self.graph.values[slot]) - 1))
         return numbers
 
     def as_a_plan(self, steps: Sequence[StoryStep]) -> Plan:

@@ -105,7 +105,7 @@ class Pursuit:
             rehearsed = self._as_rehearsed(rehearsals, line, plan) if rehearsals and begins_a_round else None
             found = rehearsed or (line if len(plan) == 1 and self._goal(line) else self._best(line, plan))
             if isinstance(found, Line):
-                self.plan = [*past, *plan]
+                self.plan = self._problem.as_a_plan([one.step for one in (*past, *plan)])
                 stages.append(_Stage(found, before, self.plan, bool(rehearsed)))
                 return found
             step, rest = plan[0].step, found and self._rest(plan, found)
@@ -119,7 +119,10 @@ class Pursuit:
             if not found or (not rest and (found.state == before or not self._problem.estimate(found.state))):
                 self._problem.ban(step)
                 return None
-            stages.append(_Stage(found.line, found.state, [*past, *plan[: found.done]], bool(rehearsed)))
+            *done, last = plan[: found.done]
+            if not rest:  # the next game is likely to stray in the same way
+                last = last._replace(step=last.step._replace(after=found.state, is_observed=True))
+            stages.append(_Stage(found.line, found.state, [*past, *done, last], bool(rehearsed)))
             if not rest:
                 if type(step.label) is Thread:
                     self._problem.ban(step)
