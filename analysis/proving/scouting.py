@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from functools import cache, partial
-from itertools import groupby
+from itertools import groupby, islice
 from math import inf
 from operator import is_
 
@@ -35,7 +35,7 @@ _ROUGH, _USUAL = Detail(follows_tallies=False), Detail()
 _CLOSE = Detail(steps=8, small_counter=2_000, follows_checks=True)
 ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
-_MODEST: float = 20_000  # nodes in a set of states, beyond which other ways are tried first
+_SLIGHT, _MODEST = 2e3, 2e4  # nodes in a set of states, beyond which pairs, and other ways, are tried first
 _EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
 _SCRIPTS = 2  # whole ones that are tried for a seating, before it plays round by round
 _FIRST_EFFORT = 5_000  # the same for all the wins that come before the other questions
@@ -177,7 +177,11 @@ class GoalSearch:
             for seating in orders:
                 is_hopeful &= is_patient or (not failures and self._work < _FIRST_EFFORT)
                 is_known = prover.repertoire.knows(name, len(seating))
-                line = prover.repertoire.performed(name, prover.start(seating), goal, _SCRIPTS) if is_known else None
+                line = (
+                    prover.repertoire.performed(name, prover.start(seating), goal, _SCRIPTS)
+                    if is_known
+                    else None
+                )
                 if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):
                     found = self._pursue_closely(prover.start(seating), question)
                     line = found and prover.polished(name, found, goal)
@@ -266,22 +270,24 @@ class GoalSearch:
         """It pauses with `None` where it grows costly."""
         if not (lookout := self._lookout(detail)):
             return
-        yield from self.quick_bounds(lookout, due, terms)
-        sketch, times, most_nodes = lookout.sketch, 1, _MODEST
+        closure_and_pairs = self.quick_bounds(lookout, due, terms)
+        yield from islice(closure_and_pairs, 1)
+        sketch, times, most_nodes = lookout.sketch, 1, _SLIGHT
         model: SketchModel | None = SketchModel(sketch, frozenset(), is_sought)
         while model and due():
             self.prover.note(name, model.chosen)
             try:
                 yield Reach(model, due(), terms, most_nodes=most_nodes).bound()
             except TangledError:
-                most_nodes = inf
-                yield None
+                yield from closure_and_pairs if most_nodes == _SLIGHT else [None]
+                most_nodes = _MODEST if most_nodes == _SLIGHT else inf
                 continue
             if model.chosen and not model.chosen >= sketch.map:  # it is cheap, and tells much
                 model = model.showing(sketch.map)
             elif due():
                 model = model.widened(times, but=sketch.wide) or model.widened()
                 times *= 1 if most_nodes < inf else 2
+        yield from closure_and_pairs
 
     def challenge(self, foresees: Foresees, seatings: Sequence[Seating], terms: Terms) -> None:
         prover = self.prover

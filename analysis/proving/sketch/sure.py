@@ -7,7 +7,6 @@ takes a card only if they have to.
 
 from __future__ import annotations
 
-import copy
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cache, partial
@@ -53,33 +52,40 @@ class Sure:
         self._attempts: dict[Hashable, _Attempt] = {}
         for post, states in earlier.states.items() if earlier else ():
             self.states[post] = states & self._quiet(post) if post.is_fresh else states
-        self._may_act = False  # where time runs out by itself, no card need be looked at
-        self._add_all(ranking)
-        if ways.only_wins or not (ranking or self._sketch.prices) or not self._needs({}, 1):
-            self._may_act = True
+        self._lacking: Counter[Variables] | None = None  # what has kept an induction from holding
+        for may_act in (False, True):  # where time runs out by itself, no card need be looked at
+            self._may_act = may_act
             self._inputs.clear()
-            self._add_all(ranking)
+            if ranking:
+                self._by_induction(ranking)
+            if not self._lacking:
+                self._grow_all()
+            is_timed = not ways.only_wins and bool(ranking or self._sketch.prices)
+            if is_timed and (self._lacking or self._helps({})):
+                break
 
-    def _add_all(self, ranking: Ranking | None) -> None:
-        for post, states in self._by_induction(ranking).items() if ranking else ():
-            self.states[post] |= states
-        self._grow_all()
-
-    def _by_induction(self, ranking: Ranking) -> dict[Post, Set]:
+    def _by_induction(self, ranking: Ranking) -> None:
         """It begins with all states, and drops those that fail. Where that goes on and on, it gives up."""
+        known, quiet = self.states, self._quiet
         posts = [post for room in self._sketch.rooms.values() for post in room.posts if post.is_fresh]
-        supposed = {post: self._quiet(post) for post in posts}
-        for _ in range(_INDUCTIONS if any(supposed[post] != self.states[post] for post in posts) else 0):
-            trial = copy.copy(self)
-            trial._inputs, trial._attempts, trial.states = {}, {}, self.states.copy()
-            trial._quiet = cache(lambda post: self._quiet(post) & ranking.no_earlier)
+        supposed, self._quiet = (
+            {one: quiet(one) for one in posts},
+            cache(lambda one: quiet(one) & ranking.no_earlier),
+        )
+        for _ in range(_INDUCTIONS if any(supposed[post] != known[post] for post in posts) else 0):
+            self.states = known.copy()
             for post in posts:
-                trial.states[post] = self.states[post] & ranking.no_earlier | supposed[post] & ranking.later
-            trial._grow_all()
-            borne_out = {post: supposed[post] & ranking.on_setting_out(trial.states[post]) for post in posts}
+                self.states[post] = known[post] & ranking.no_earlier | supposed[post] & ranking.later
+            self._grow_all()
+            self._inputs.clear()
+            borne_out = {post: supposed[post] & ranking.on_setting_out(self.states[post]) for post in posts}
             if supposed == (supposed := borne_out):
-                return supposed
-        return {}
+                known |= {post: known[post] | supposed[post] for post in posts}
+                break
+            if lacking := self._helps({}):
+                self._lacking = lacking
+                break
+        self.states, self._quiet = known, quiet
 
     def _grow_all(self) -> None:
         outside, *rooms = self._sketch.rooms.values()
@@ -244,18 +250,20 @@ class Sure:
             if states.satisfiable():
                 doubtful[post] |= states
                 needs |= {thread.job} if thread and thread not in self._model.threads else set()
-        return dict(doubtful), needs | (self._needs(doubtful, most) if doubtful else set())
-
-    def _needs(self, doubtful: Mapping[Post, Set], most: int) -> set[Traced]:
-        helps = Counter[frozenset[Traced]]()
-        for post, states, reads in self._attempts.values():
-            unsure = minus(self._quiet(post), self.states[post]) if post.is_fresh else self._space.nothing
-            if (hopeful := states & (unsure | doubtful.get(post, unsure))).satisfiable():
-                helps[frozenset(self._needed(hopeful, reads))] += 1
-        wanted = set[Traced]()
+        helps, wanted = self._lacking or (self._helps(doubtful) if doubtful else Counter()), set[Traced]()
         for some in sorted(helps, key=lambda some: len(some) / helps[some]):
             wanted |= some if len(wanted) < most else set()
-        return wanted
+        return dict(doubtful), needs | wanted
+
+    def _helps(self, doubtful: Mapping[Post, Set]) -> Counter[Variables]:
+        """Hidden variables that would make more sure, and in how many places."""
+        helps = Counter[Variables]()
+        for post, states, reads in self._attempts.values():
+            unsure = minus(self._quiet(post), self.states[post]) if post.is_fresh else self._space.nothing
+            hopeful = states & (unsure | doubtful.get(post, unsure))
+            if hopeful.satisfiable() and (needed := self._needed(hopeful, reads)):
+                helps[frozenset(needed)] += 1
+        return helps
 
     def _needed(self, hopeful: Set, reads: Variables) -> list[Traced]:
         """Hidden variables on which some of these states depend, and of which none can be done without."""
