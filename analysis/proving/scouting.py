@@ -32,7 +32,8 @@ from .tracing.values import Detail
 Due = Callable[[], Sequence[Seating]]  # those that are still to be settled
 
 _ROUGH, _USUAL = Detail(follows_tallies=False), Detail()
-_CLOSE = Detail(steps=8, small_counter=2_000, follows_checks=True)
+_CLOSE = _ROUGH._replace(steps=8, small_counter=2_000, follows_checks=True)
+_CLOSEST = _CLOSE._replace(follows_tallies=True)
 ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _SLIGHT, _MODEST = 2e3, 2e4  # nodes in a set of states, beyond which pairs, and other ways, are tried first
@@ -68,7 +69,7 @@ class GoalSearch:
 
     def _trace(self, detail: Detail) -> Lookout | None:
         games, memory = self.games, self.prover.memory
-        if detail == _USUAL and not (self.lookout and self.lookout.sketch.agents.blurs):
+        if detail.follows_tallies and not (self.lookout and self.lookout.sketch.agents.blurs):
             return None  # it would be the same
         with self.prover.trying():
             sizes, own = (
@@ -92,7 +93,7 @@ class GoalSearch:
         return len(self.games.link.marks) <= _SMALL
 
     def _details(self) -> Sequence[Detail]:
-        return (_ROUGH, _USUAL) if self.is_small else (_ROUGH, _USUAL, _CLOSE)
+        return (_ROUGH, _USUAL) if self.is_small else (_ROUGH, _CLOSE, _CLOSEST)
 
     def lookouts(self) -> Iterator[Lookout]:
         """With ever more detail."""

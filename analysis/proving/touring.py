@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from operator import is_
 
+from ...runtime import CHANCE
 from ...runtime.kernel.machine import TABLE
 from ...runtime.missions.agents import HELD
 from ...runtime.missions.exploring import ACTION_STEP, EXPLORE
@@ -18,6 +19,7 @@ from .planning.handling import Handling
 from .prover import Result
 from .questions import Seating
 from .scouting import ANY_GAME, GoalSearch, by_party
+from .sketch.threads import Thread
 
 _FAILURES = 3  # parties that may look for one mark in vain
 
@@ -30,14 +32,17 @@ class Tour:
         self._stops = cache(self._stops_of)
 
     def beside_the_win(self) -> None:
-        """And by letting time run out."""
+        """And by letting time run out, from the start and from near the win."""
         self._prover.memory.work_on("marks")
+        starts = [self._prover.start(self._prover.seatings[0])]
         if win := next((one for one in self._wins.values() if type(one) is Line), None):
             self._tour(win)
-        if self._games.unseen:
-            self._scout.idle(
-                self._prover.start(self._prover.seatings[0]), lambda line: bool(line.state.outcome)
-            )
+            starts += self._stops(win.state.seats)[-2:-1] if self._games.unseen else []
+        for start in starts:
+            if self._games.unseen and (
+                line := self._scout.idle(start, lambda line: bool(line.state.outcome))
+            ):
+                self._tour(line)
 
     def by_plans(self) -> None:
         """One game for each mark that is left."""
@@ -98,24 +103,37 @@ class Tour:
             self._try_beside(lookout.handling, games.novel[self._novel - 1])
 
     def _try_beside(self, handling: Handling, line: Line) -> None:
-        state, deeds, unseen = line.state, self._scout.deeds(ANY_GAME), self._games.unseen
-        if (
-            state.outcome
-            or state.floor is not None
-            or state.stage is not state.rules
-            or state.question(TABLE)[0] is not ACTION_STEP
-        ):
-            return
+        state = line.state
+        if not state.outcome and state.floor is None and state.stage is state.rules:
+            if state.question(TABLE)[0] is ACTION_STEP:
+                self._try_the_cards(handling, line)
+            elif state.awaits_chance:
+                self._try_the_draws(handling, line)
+
+    def _try_the_draws(self, handling: Handling, line: Line) -> None:
+        """Of the table's, as for the random events at the end of a round."""
+        is_first = not line.past or line.past.moves[-1].seat != CHANCE
+        key = frozenset(line.state.moves()), line.state.stacks[TABLE], self._prover.story.key(line.state)
+        if is_first and self._has_unseen(handling, None) and key not in self._toured:
+            self._toured.add(key)
+            for _ in self._scout.deeds(ANY_GAME).outcomes(line):
+                pass
+
+    def _has_unseen(self, handling: Handling, thread: Thread | None) -> bool:
+        return any(mark.sign in self._games.unseen for mark in handling.marks(thread))
+
+    def _try_the_cards(self, handling: Handling, line: Line) -> None:
+        state, deeds = line.state, self._scout.deeds(ANY_GAME)
         readers = {state.values[HELD + seat]: seat for seat in state.stacks if seat != TABLE}
         offered = {move.arguments[0] for move in state.moves() if move.verb == EXPLORE.verb}
         for thread in handling.threads_at(state):
             is_open = not thread.card or thread.card in offered or thread.card in readers
-            if is_open and any(mark.sign in unseen for mark in handling.marks(thread)):
+            if is_open and self._has_unseen(handling, thread):
                 seat = readers.get(thread.card) if thread.card else None
                 if (key := handling.situation(thread, state, seat is None)) not in self._toured:
                     self._toured.add(key)
                     for _ in (
                         handling.outcomes(deeds, line, thread) if seat is None else deeds.outcomes(line, seat)
                     ):
-                        if not any(mark.sign in unseen for mark in handling.marks(thread)):
+                        if not self._has_unseen(handling, thread):
                             break

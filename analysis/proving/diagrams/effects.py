@@ -78,6 +78,8 @@ class Effects:
     def _holds(self, variable: Traced, value: Any) -> Set:
         if not isinstance(variable, Derived):
             return self.space.holds(self.outline.slots.get(variable, variable), value)
+        if list(variable.values) == [value] and not variable.has_gaps:  # as where a score can never fail
+            return self.space.everything
         states = self.space.union(
             [self.guard(row.reads.items()) for row in variable.trace.rows.get(value, ())]
         )

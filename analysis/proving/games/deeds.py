@@ -59,11 +59,12 @@ class Deeds:
         For the table, until nobody has. The likeliest to bring something come first, unless it `is_shy`.
         """
         due = deque[tuple[Line, Sequence[Move], _Aim]]([(line, (), _Aim())] if line else [])
+        unlikely = deque[tuple[Line, Sequence[Move], _Aim]]()  # the dice change their mind in these
         seen: dict[Hashable, int] = {}  # with the most that has been left to pay for moves with
         for _ in range(_MOST_MOVES):
-            if not due:
+            if not due and not unlikely:
                 return
-            before, moves, aim = due.popleft()
+            before, moves, aim = (due or unlikely).popleft()
             if (later := self.after(before, *moves) if moves else before) is None:
                 continue
             state = later.state
@@ -74,10 +75,13 @@ class Deeds:
                 seen[key] = left
                 if state.outcome or self._is_done(state, seat):
                     yield later
-            # It goes on with the first choice. The others wait, so that no long fight keeps it from them.
+            # It goes on with the first choice; but before a further throw, each other luck has its turn.
             choices = [(later, *one) for one in self._choices(state, seat, aim, is_shy)]
-            due.extendleft(choices[:1])
-            due.extend(choices[1:])
+            throws_again = aim.draw and any(moves[0].verb == "check" for _, moves, _ in choices)
+            (due.extend if throws_again else due.extendleft)(choices[:1])
+            (unlikely if aim.draw in state.moves() or (aim.draw and not state.awaits_chance) else due).extend(
+                choices[1:]
+            )
 
     def key(self, state: State) -> Hashable:
         """Equal as long as the story has not moved on, and no time has passed."""
@@ -99,7 +103,7 @@ class Deeds:
         if self._is_done(state, seat):
             has_offers = seat != TABLE and state.values[OFFERS + seat]
             return [
-                ([move], _Aim() if house_of(state).has("boost") else _Aim(aim.result))
+                ([move], aim._replace(result="") if house_of(state).has("boost") else aim)
                 for move in state.moves()
                 if has_offers and move[:2] == (state.seats[seat], "check")
             ]

@@ -16,7 +16,7 @@ from ....runtime.missions.exploring import ACTION_STEP
 from ....runtime.missions.locations import Location
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.travel import DESTINATION, LEAVING, WHERE_TO
-from ..diagrams.space import NEXT, Relation
+from ..diagrams.space import NEXT, Relation, minus
 from ..sketch.legs import Post, Target
 from ..sketch.positions import Position, position_of
 from ..sketch.reach import Terms
@@ -159,7 +159,7 @@ class StoryGraph:
     def countdown(self) -> Countdown | None:
         long = [at for at in self.amounts - self.slots_of(self.sketch.run) if len(self.values[at]) >= _LONG]
         found = filter(None, map(self._as_a_countdown, sorted(long)))
-        return min(found, key=lambda one: (one.slot not in self.prices, not one.is_uniform), default=None)
+        return min(found, key=lambda one: (one.slot not in self.prices, -len(self.values[one.slot])), default=None)
 
     def delayed(self, step: StoryStep, delay: int) -> StoryStep:
         if not delay or not self.countdown:
@@ -195,9 +195,11 @@ class StoryGraph:
         places = {post.here for post in rounds if type(post) is Post}
         falls, margin, itself = 2 * self.initial[slot] > len(values), len(values) // 4, frozenset([variable])
         plenty = space.where(variable, (values[margin:] if falls else values[:-margin]).__contains__)
-        losses = (arc for arc in arcs if isinstance(arc.target, Ending) and arc.target.result != "win")
+        first, last = (values[-1], values[0]) if falls else (values[0], values[-1])
+        losses = (arc.relation for arc in arcs if isinstance(arc.target, Ending) and arc.target.result != "win")
+        guards = (space.without(one.pairs, one.writes, NEXT) for one in losses)
         runs_out = slot in self.prices or any(
-            not (arc.relation.pairs & plenty).satisfiable() for arc in losses
+            minus(space.fixed(one, {variable: last}), space.fixed(one, {variable: first})).satisfiable() for one in guards
         )
         if not runs_out and None not in places and 2 * len(places) < len(self.sketch.rooms):
             return None

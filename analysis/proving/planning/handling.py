@@ -62,8 +62,10 @@ class Handling:
     def _story_of(self, thread: Thread) -> Variables:
         return self.sketch.story & NONE.union(*(step.relation.reads for step in self._steps[thread]))
 
-    def _marks(self, thread: Thread) -> set[Mark]:
-        return {step.target for step in self._steps[thread] if type(step.target) is Mark}
+    def _marks(self, thread: Thread | None) -> set[Mark]:
+        """Of the table's, the options."""
+        marks = {step.target for step in self._steps[thread] if type(step.target) is Mark}
+        return {one for one in marks if thread or one.kind == "option"}
 
     def risks(self, state: State) -> dict[Label, int]:
         """What each card's check counts for in a plan: the more, the fewer fate cards would do."""

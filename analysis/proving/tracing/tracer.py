@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from enum import Enum
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from ....runtime import ContentError, Place, State
@@ -46,7 +47,11 @@ class BeyondError(Exception):
 
 
 class NoSuchRunError(Exception):
-    """The run describes nothing that can happen, or nothing yet."""
+    """The run describes nothing that can happen."""
+
+
+class LeftOutError(NoSuchRunError):
+    """It leaves no gap: no game has these values together, or the run is made again once there is a value."""
 
 
 OVERFLOW = Beyond("too many values")  # stands for the values of a variable that are not followed
@@ -101,6 +106,7 @@ class Trace:
         self.rows: dict[Any, list[Row]] = {}
         self.listeners: list[Callable[[Any], None]] = []  # they are told of each result
         self.runs = 0
+        self.has_gaps = False  # some values that a game may have lead to no row
         self.only: dict[Traced, Container[Any]] = {}  # the values that some variables can have when it runs
 
 
@@ -111,6 +117,16 @@ class Derived(Traced):
         super().__init__("derived", None)
         self.values = {}
         self.trace, self.supposing = trace, supposing
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Once all is traced."""
+        read = {one for rows in self.trace.rows.values() for row in rows for one in row.reads}
+        return (
+            self.trace.has_gaps
+            or not self.values
+            or any(type(one) is Derived and one.has_gaps for one in read)
+        )
 
 
 class Tracer:
@@ -138,6 +154,8 @@ class Tracer:
     def any_value_of(self, variable: Traced) -> Any:
         if self.forks == len(self._taken):
             variable.readers.append((self.trace, self._taken))
+            if not variable.values:
+                raise LeftOutError
             only = self.trace.only.get(variable)
             return self.fork(
                 [one for one in variable.values if one in only] if only else list(variable.values)
@@ -223,7 +241,10 @@ class Tracer:
             self._before_each_run()
             try:
                 self.row.result = _attempt(trace.work)
+            except LeftOutError:
+                continue
             except NoSuchRunError:
+                trace.has_gaps = True
                 continue
             if type(self.row.result) in (Fault, Beyond):
                 self.row.writes, self.row.adds, self.row.cleared = {}, {}, ()

@@ -27,7 +27,7 @@ from ....runtime.missions.conflicts import DEALT, DEALT_BY_ALL
 from ....runtime.missions.crystals import FREE_UPDATES, RETURN_CARD, VORTEX
 from ....runtime.missions.items import PANORAMA, REMOVED, THE_GROUP, Item
 from ....runtime.missions.rules import mission_of
-from .tracer import OVERFLOW, Lifetime, NoSuchRunError, Traced, Tracer
+from .tracer import OVERFLOW, LeftOutError, Lifetime, Traced, Tracer
 
 _FEW_BONUSES = 110
 _SMALL_DECK = 600  # ways for its cards to lie
@@ -87,7 +87,7 @@ class Bag:
         if count and self.size and self._values.counts_add_up:
             reads = self._tracer.row.reads
             if sum(reads.get(one, 0) for one in self.counts.values()) > self._copies:
-                raise NoSuchRunError
+                raise LeftOutError
         return count
 
     def __contains__(self, member: Any) -> bool:
