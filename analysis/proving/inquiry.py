@@ -93,13 +93,13 @@ class Inquiry:
             self._win_by_a_few_games,
             self._tour.beside_the_win,
             self._traps_by_games,
-            self._tour.by_plans,
+            self._tour.by_short_plans,
             self._traps_by_games,
             self._traps_by_the_sketch,
             self._questions_by_the_sketch,
-            self._marks_by_the_sketch,
             partial(self._win_by_the_sketch, Depth.MODEST),
             self._win_by_games,
+            self._marks_by_the_sketch,
             partial(self._win_by_the_sketch, Depth.FULL),
             self._for_each_size(self._by_exploring),
             self._for_each_size(self._by_the_full_model),
@@ -122,7 +122,7 @@ class Inquiry:
         self.memory.work_on("marks")
         self._in_turn(
             self._tour.beside_the_win,
-            self._tour.by_plans,
+            self._tour.by_short_plans,
             self._marks_by_the_sketch,
             self._for_each_size(self._wander),
             self._for_each_size(self._marks_by_the_full_model),
@@ -188,8 +188,12 @@ class Inquiry:
                     self._rule_out(what, seatings)
 
     def _marks_by_the_sketch(self) -> None:
-        for mark in self._scout.out_of_reach(self._open_marks(self._scout.prover)):
-            self._rule_out(mark, self._seatings)
+        prover = self._scout.prover
+        for depth in (Depth.MODEST, Depth.FULL):
+            for mark in self._scout.out_of_reach(self._open_marks(prover), depth):
+                self._rule_out(mark, self._seatings)
+            if depth is Depth.MODEST:
+                self._tour.by_long_plans(partial(self._is_open, prover=prover))
 
     def _doom_by_games(self) -> None:
         for seating in self._seatings:

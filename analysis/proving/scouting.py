@@ -37,7 +37,7 @@ _CLOSEST = _CLOSE._replace(follows_tallies=True)
 ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _SLIGHT, _MODEST = 2e3, 2e4  # nodes in a set of states, beyond which pairs, and other ways, are tried first
-_EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
+EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
 _SCRIPTS = 2  # whole ones that are tried for a seating, before it plays round by round
 _FIRST_EFFORT = 5_000  # the same for all the wins that come before the other questions
 _FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; then the diagrams are asked
@@ -115,6 +115,7 @@ class GoalSearch:
         by: Lookout | None = None,
         is_real: bool = True,
         name: str = "",
+        effort: int = EFFORT,
     ) -> Line | None:
         """`more` has steps that the sketch does not know. The plan is kept for the next of that `name`."""
         if not (lookout := by or self.lookout):
@@ -124,7 +125,7 @@ class GoalSearch:
         risks = cache(partial(lookout.handling.risks, start.state))
         planner = Planner(
             problem,
-            _EFFORT_TO_WIN if is_to_win else _EFFORT,
+            _EFFORT_TO_WIN if is_to_win else effort,
             risks,
             is_thrifty=is_to_win and memory.is_thrifty,
         )
@@ -233,11 +234,11 @@ class GoalSearch:
             self.challenge(bound.foresees, ruled_out, question.terms)
             results.update(dict.fromkeys(ruled_out))
 
-    def out_of_reach(self, marks: Iterable[Mark]) -> Iterator[Mark]:
+    def out_of_reach(self, marks: Iterable[Mark], depth: Depth) -> Iterator[Mark]:
         """Those of the marks to which no game comes."""
         left, seatings = dict.fromkeys(marks), self.prover.seatings
         for bound in self._bounds(
-            "marks", lambda: seatings if left else [], left.__contains__, ANY_GAME, Depth.FULL
+            "marks", lambda: seatings if left else [], left.__contains__, ANY_GAME, depth
         ):
             if lost := [one for one in left if not bound.may_come_to(partial(is_, one), seatings)]:
                 self.challenge(bound.foresees, seatings, ANY_GAME)
@@ -248,7 +249,7 @@ class GoalSearch:
     def _bounds(self, name: str, due: Due, is_sought: Wanted, terms: Terms, depth: Depth) -> Iterator[Bound]:
         """Ever closer ones, for as long as any seating is due."""
         if depth is Depth.QUICK:
-            yield from self.quick_bounds(self.lookout, due, terms)
+            yield from self._quick_bounds(self.lookout, due, terms)
             return
         searches = [self._search(detail, name, due, is_sought, terms) for detail in self._details()]
         for search in [*searches, *searches] if depth is Depth.FULL else searches[:1]:
@@ -258,7 +259,7 @@ class GoalSearch:
                         break
                     yield bound
 
-    def quick_bounds(self, lookout: Lookout | None, due: Due, terms: Terms) -> Iterator[Bound]:
+    def _quick_bounds(self, lookout: Lookout | None, due: Due, terms: Terms) -> Iterator[Bound]:
         if lookout and due():
             yield lookout.bound(due(), terms)
         with self.prover.trying():
@@ -271,7 +272,7 @@ class GoalSearch:
         """It pauses with `None` where it grows costly."""
         if not (lookout := self._lookout(detail)):
             return
-        closure_and_pairs = self.quick_bounds(lookout, due, terms)
+        closure_and_pairs = self._quick_bounds(lookout, due, terms)
         yield from islice(closure_and_pairs, 1)
         sketch, times, most_nodes = lookout.sketch, 1, _SLIGHT
         model: SketchModel | None = SketchModel(sketch, frozenset(), is_sought)

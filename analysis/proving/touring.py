@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from operator import is_
 
@@ -18,10 +18,12 @@ from .marks import Mark
 from .planning.handling import Handling
 from .prover import Result
 from .questions import Seating
-from .scouting import ANY_GAME, GoalSearch, by_party
+from .scouting import ANY_GAME, EFFORT, GoalSearch, by_party
 from .sketch.threads import Thread
 
-_FAILURES = 3  # parties that may look for one mark in vain
+_FAILURES = 4  # tries for one mark
+_SLIGHT_EFFORT = 60
+_STOPS = 6  # of a win, from which a game may set out
 
 
 class Tour:
@@ -44,42 +46,43 @@ class Tour:
             ):
                 self._tour(line)
 
-    def by_plans(self) -> None:
-        """One game for each mark that is left."""
+    def by_short_plans(self) -> None:
+        """One try for each mark that is left."""
+        self._by_plans(lambda mark: not self._failures[mark], _SLIGHT_EFFORT)
+
+    def by_long_plans(self, is_open: Callable[[Mark], bool]) -> None:
+        """Other hosts may have other ways."""
+        self._by_plans(lambda mark: is_open(mark) and self._failures[mark] < _FAILURES, EFFORT)
+
+    def _by_plans(self, is_due: Callable[[Mark], bool], effort: int) -> None:
         self._prover.memory.work_on("marks")
-        for orders in by_party(self._prover.seatings):
-            if not self._games.unseen or not (lookout := self._scout.lookout):
+        unseen, seatings = self._games.unseen, self._prover.seatings
+        for orders in by_party(seatings):
+            if not any(map(is_due, unseen.values())) or not (lookout := self._scout.lookout):
                 return
             latest = None
-            for mark in self._worth_a_try(lookout, orders):
-                if found := self._come_by(lookout, mark, orders[0], latest):
-                    self._tour(found)
-                self._failures[mark] += not found
-                latest = found if found and not found.state.outcome else None
+            for mark in lookout.closure(seatings, ANY_GAME).reached:  # the nearest come first
+                is_left = type(mark) is Mark and mark.sign in unseen and is_due(mark)
+                if type(mark) is Mark and is_left and mark in lookout.closure(orders, ANY_GAME).reached:
+                    if found := self._come_by(lookout, mark, orders[0], latest, effort):
+                        self._tour(found)
+                    self._failures[mark] += not found
+                    latest = found if found and not found.state.outcome else None
 
-    def _worth_a_try(self, lookout: Lookout, orders: Sequence[Seating]) -> Iterator[Mark]:
-        """The nearest first. After a failure, other hosts may have other ways."""
-        unseen, seatings = self._games.unseen, self._prover.seatings
-        for mark in lookout.closure(seatings, ANY_GAME).reached:
-            if type(mark) is Mark and mark.sign in unseen and self._failures[mark] < _FAILURES:
-                bounds = (
-                    self._scout.quick_bounds(lookout, lambda: seatings, ANY_GAME)
-                    if self._failures[mark]
-                    else ()
-                )
-                if mark in lookout.closure(orders, ANY_GAME).reached and all(
-                    bound.may_come_to(partial(is_, mark), orders) for bound in bounds
-                ):
-                    yield mark
-
-    def _come_by(self, lookout: Lookout, mark: Mark, seating: Seating, latest: Line | None) -> Line | None:
+    def _come_by(
+        self, lookout: Lookout, mark: Mark, seating: Seating, latest: Line | None, effort: int
+    ) -> Line | None:
         """From the nearest point of the party's win or of the latest game, and else from the start."""
+
+        def has_come_by(line: Line) -> bool:
+            return mark.sign not in self._games.unseen
+
         start, is_it = self._prover.start(seating), partial(is_, mark)
-        nearest = lookout.nearest([*filter(None, [latest]), start, *self._stops(seating)], is_it, ANY_GAME)
+        stops = self._stops(seating)
+        some = stops[:: -1 - len(stops) // _STOPS][::-1]
+        nearest = lookout.nearest([*filter(None, [latest]), start, *some], is_it, ANY_GAME)
         for line in [nearest, start] if nearest and nearest is not start else [start]:
-            if found := self._scout.pursue(
-                line, lambda _: mark.sign not in self._games.unseen, is_it, ANY_GAME
-            ):
+            if found := self._scout.pursue(line, has_come_by, is_it, ANY_GAME, effort=effort):
                 return found
         return None
 

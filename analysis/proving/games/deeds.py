@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ....runtime import Move, State
@@ -26,6 +27,7 @@ from .story import StoryChanges
 
 _AIMS = ("success", "fail", "critical")
 _THRIFTY_AIMS = ("critical", "success", "fail")  # without a boost, the best fate cards are to be spared
+_QUIET_TRIES = 8  # outcomes, among which one that changes nothing is looked for
 _MOST_SUMMONS = 8  # in a row
 _MOST_MOVES = 600  # that are tried for one deed
 
@@ -156,7 +158,7 @@ class Deeds:
 
     def quietest(self, line: Line, seat: int) -> Line | None:
         first = None
-        for later in self.outcomes(line, seat, is_shy=True):
+        for later in islice(self.outcomes(line, seat, is_shy=True), _QUIET_TRIES):
             if self.story.is_the_same(line.state, later.state):
                 return later
             first = later if first is None or (first.state.outcome and not later.state.outcome) else first

@@ -5,14 +5,14 @@ Each arc becomes rules from conditions to conditions. An amount that can rise or
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from ..diagrams.space import NEXT, NOW, Mask, Relation, Set, numbers_in
-from ..sketch.legs import Post
+from ..sketch.legs import Post, Target
 from ..sketch.threads import CROWD, Arc
 from ..tracing.outline import NONE
 from ..tracing.tracer import Lifetime, Traced
@@ -47,6 +47,7 @@ class Inference:
     arc: Arc | None
     needs: tuple[Condition, ...]
     is_dear: bool = False  # it takes some hosts, or the right card from a deck
+    is_anywhere: bool = False  # its arc stands for a like one at each location, as with a random event
     reaches: Condition | None = None
     gives: list[ValueFact] = field(default_factory=list)
 
@@ -80,6 +81,14 @@ class _Run(NamedTuple):
     goal: Condition | None
 
 
+_Change: TypeAlias = tuple[Hashable, ValueFact, Set]  # at a spot, with its guard
+
+
+def _spot(arc: Arc) -> Hashable:
+    """Where it begins, whatever the location."""
+    return (arc.source.point, arc.source.known) if type(arc.source) is Post else None
+
+
 class Estimator:
     def __init__(self, graph: StoryGraph) -> None:
         self._graph, self._space, sketch = graph, graph.space, graph.sketch
@@ -95,6 +104,7 @@ class Estimator:
         self._kept = graph.slots_of([*sketch.lasting, *sketch.agents.cast, *graph.modes])
         self._conditions, self.goal_of = cache(self._conditions_of), cache(self._add)
         self._terms, self._changes = cache(self._terms_of), cache(self._changes_by)
+        self._shared = self._add_what_happens_anywhere(graph.onward)
         for arc in (*graph.onward, *graph.last_of_a_run):
             self._add(arc)
 
@@ -148,8 +158,34 @@ class Estimator:
         if arc.source != arc.target and pairs.satisfiable():
             inference(space.without(pairs, writes, NEXT)).reaches = target
         for fact, guard in () if is_a_goal else self._changes(arc.relation):
-            inference(guard).gives.append(fact)
+            if arc.thread or (_spot(arc), fact, guard) not in self._shared:
+                inference(guard).gives.append(fact)
         return target
+
+    def _add_what_happens_anywhere(self, arcs: Sequence[Arc]) -> set[_Change]:
+        """Once, and not for each location."""
+        posts, changes = (
+            defaultdict[Hashable, dict[Target, None]](dict),
+            defaultdict[_Change, dict[Target, Arc]](dict),
+        )
+        for arc in arcs:
+            if not arc.thread and type(arc.source) is Post and arc.source.here:
+                posts[_spot(arc)][arc.source] = None
+                for fact, guard in self._changes(arc.relation):
+                    changes[_spot(arc), fact, guard][arc.source] = arc
+        shared = {
+            one: next(iter(some.values()))
+            for one, some in changes.items()
+            if len(some) == len(posts[one[0]]) > 2
+        }
+        for spot in dict.fromkeys(spot for spot, _, _ in shared):
+            for post in posts[spot]:
+                self._inference(None, (self.number(post),)).reaches = self.number(spot)
+        for (spot, fact, guard), arc in shared.items():
+            needs, is_dear = self._terms(guard, arc.relation)
+            found = self._inference(arc, (self.number(spot), *needs))
+            found.is_dear, found.is_anywhere, found.gives = is_dear, True, [fact]
+        return set(shared)
 
     def _terms_of(self, guard: Set, relation: Relation) -> tuple[tuple[Condition, ...], bool]:
         """And whether it is dear."""

@@ -35,7 +35,8 @@ _MANY_VALUES = 16  # of anything else, above which it is taken as a pile of card
 _FEW_VALUES = 4  # of a counter, above which it is taken as an amount
 _LONG = 10  # values, from which on an amount may be a countdown
 _WEIGHT_OF_A_PRICE = 1 / 64
-_MOST_WRITES, _MOST_STATES = 24, 16  # that are followed: of one arc, and at one post within a step
+_MOST_WRITES = 96  # that are followed, of one arc
+_MOST_STATES, _MOST_EVENTS = 16, 96  # the same at one post: within a deed, and within a step of the table's
 
 
 class StoryState(NamedTuple):
@@ -159,7 +160,13 @@ class StoryGraph:
     def countdown(self) -> Countdown | None:
         long = [at for at in self.amounts - self.slots_of(self.sketch.run) if len(self.values[at]) >= _LONG]
         found = filter(None, map(self._as_a_countdown, sorted(long)))
-        return min(found, key=lambda one: (one.slot not in self.prices, -len(self.values[one.slot])), default=None)
+        return min(
+            found, key=lambda one: (one.slot not in self.prices, -len(self.values[one.slot])), default=None
+        )
+
+    @cached_property
+    def clock(self) -> frozenset[Slot]:
+        return frozenset([self.countdown.slot] if self.countdown else [])
 
     def delayed(self, step: StoryStep, delay: int) -> StoryStep:
         if not delay or not self.countdown:
@@ -196,10 +203,13 @@ class StoryGraph:
         falls, margin, itself = 2 * self.initial[slot] > len(values), len(values) // 4, frozenset([variable])
         plenty = space.where(variable, (values[margin:] if falls else values[:-margin]).__contains__)
         first, last = (values[-1], values[0]) if falls else (values[0], values[-1])
-        losses = (arc.relation for arc in arcs if isinstance(arc.target, Ending) and arc.target.result != "win")
+        losses = (
+            arc.relation for arc in arcs if isinstance(arc.target, Ending) and arc.target.result != "win"
+        )
         guards = (space.without(one.pairs, one.writes, NEXT) for one in losses)
         runs_out = slot in self.prices or any(
-            minus(space.fixed(one, {variable: last}), space.fixed(one, {variable: first})).satisfiable() for one in guards
+            minus(space.fixed(one, {variable: last}), space.fixed(one, {variable: first})).satisfiable()
+            for one in guards
         )
         if not runs_out and None not in places and 2 * len(places) < len(self.sketch.rooms):
             return None
@@ -296,7 +306,7 @@ class StoryGraph:
                             due.append((step, [one for one in first if one.resumes == rest]))
                     elif not is_busy and self._is_an_end(later):
                         yield step
-                    elif crowds[arc.target] < _MOST_STATES:
+                    elif crowds[arc.target] < (_MOST_STATES if thread else _MOST_EVENTS):
                         crowds[arc.target] += 1
                         if arc.target in (Halt.GIVEN_UP, self.sketch.next_run):
                             step = step._replace(starts_over=True)

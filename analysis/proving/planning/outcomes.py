@@ -27,6 +27,8 @@ from .handling import Handling
 from .problem import Plan, PlannedStep
 
 MOST_OUTCOMES = 24  # that are looked at, of one step
+FURTHER = 3  # that are looked at, after one that only takes too long
+LATE = 0.01  # what that counts for, beside another miss
 ASTRAY = 1_000  # the misfit of a game that stands elsewhere than planned
 
 _AT_RANDOM = 2  # ways to enter
@@ -154,16 +156,19 @@ class Outcomes:
 
     def _nearest(
         self, arrival: State, start: Line, seat: int, readers: Mapping[int, PlannedStep]
-    ) -> tuple[int, Line]:
+    ) -> tuple[float, Line]:
         """And by how much it misses. The others' dice may fall meanwhile, so those who are done count too."""
-        graph, found = self._graph, list[tuple[int, int, Line]]()
+        graph, found = self._graph, list[tuple[float, int, float, Line]]()
 
-        def misses(reader: int, state: State) -> int:
+        def misses(reader: int, state: State) -> float:
             step, matters = readers[reader]
             slots = matters.intersection(step.changed) - graph.prices
-            return sum(graph.misses(step, slot, arrival, state) for slot in slots)
+            missed = (slot for slot in slots if graph.misses(step, slot, arrival, state))
+            return sum(LATE if slot in graph.clock else 1 for slot in missed)
 
         for line in islice(self._deeds.outcomes(start, seat), MOST_OUTCOMES):
+            if any(total < 1 for total, *_ in found[:-FURTHER]):
+                break
             state = line.state
             if readers[seat].step.is_last or state.outcome:
                 if self._goal(line):
@@ -174,8 +179,8 @@ class Outcomes:
             others = sum(misses(one, state) for one in done if one != seat and not state.values[OFFERS + one])
             if not own + others:
                 return 0, line
-            found.append((own + others, own, line))
-        return min(found, key=itemgetter(0), default=(0, ASTRAY, start))[1:]
+            found.append((own + others, -graph.time_in(state), own, line))
+        return min(found, key=itemgetter(0, 1), default=(0, 0, ASTRAY, start))[2:]
 
 
 def _handouts(cards: Sequence[str], misses: _Misses) -> Iterator[Sequence[str]]:

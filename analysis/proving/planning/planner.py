@@ -91,7 +91,7 @@ class Planner:
 
     def plan(self, start: StoryState, share: float = 1, *, is_under_way: bool = False) -> Plan | None:
         """With that share of the effort left. A trap or a claim often needs things to stay as they are."""
-        if not self.problem.is_for_an_ending and self.problem.freeze(start):
+        if not (self.problem.is_for_an_ending or self.problem.is_for_a_mark) and self.problem.freeze(start):
             plan = self._search(start, share / 2)
             self.problem.frozen.clear()
             if plan:
@@ -326,6 +326,8 @@ class Planner:
 
 
 def _place(subgoal: Subgoal) -> Here:
+    if subgoal.inference.is_anywhere:
+        return None
     source, label = subgoal.arc.source, label_of(subgoal.arc)
     return label if type(label) is Location else source.here if type(source) is Post else None
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from ....runtime.common.endings import Ending
 from ....runtime.missions.locations import Location
+from ..marks import Mark
 from ..sketch.legs import Post
 from ..sketch.reach import Terms
 from ..sketch.threads import Arc, Thread
@@ -46,15 +47,15 @@ class Problem:
         self.graph, self.terms, self.estimator = graph, terms, estimator
         self.restarts = terms.restarting and bool(graph.restarts)
         self.is_for_an_ending = any(isinstance(arc.target, Ending) for arc in goals)
+        self.is_for_a_mark = any(type(arc.target) is Mark for arc in goals)
         self.counts_a_loss = any(
             isinstance(arc.target, Ending) and arc.target.result != "win" for arc in goals
         )
         self.work = 0  # so far, in estimates
         restarts = [*graph.last_of_a_run, *graph.restarts] if self.restarts else []
         self.packing = packing((*goals, *graph.onward, *restarts))
-        arcs = self.packing.arcs
         self.goals = cache(lambda: {estimator.goal_of(arc) for arc in goals})
-        self._steps = cache(lambda state, label: list(graph.steps_from(state, label, arcs)))
+        self._steps = cache(lambda state, label: list(graph.steps_from(state, label, self.packing.arcs)))
         self.shunned: set[Inference] = set()  # they have been tried in vain
         self.precautions: list[ValueFact] = []
         self.frozen: set[Slot] = set()

@@ -22,7 +22,7 @@ from ..games.routine import standard_update, update_if_low
 from ..sketch.threads import Thread
 from .graph import StoryState, is_the_transition
 from .handling import Handling, luck_spent
-from .outcomes import ASTRAY, MOST_OUTCOMES, Outcomes, independent, of_the_group
+from .outcomes import ASTRAY, FURTHER, MOST_OUTCOMES, Outcomes, independent, of_the_group
 from .planner import Planner
 from .problem import Plan
 from .rehearsing import Flaws, Rehearsals
@@ -202,6 +202,8 @@ class Pursuit:
             ):
                 return fit
             fits += [fit] if fit else []
+            if not graph.prices and len(fits) > FURTHER and self._is_only_late(fits[-1 - FURTHER], steps):
+                break
         worth = len(line.state.seats) + 1  # of a step: it may take them all to do it later
         return min(
             fits,
@@ -213,6 +215,13 @@ class Pursuit:
                 one.cost,
             ),
             default=None,
+        )
+
+    def _is_only_late(self, fit: _Fit, steps: Plan) -> bool:
+        """A plan counts on dice that few hosts have."""
+        step, matters = steps[fit.done - 1]
+        return 0 < fit.flaws.misfit < ASTRAY and not self._graph.misfit(
+            fit.state, step, matters - self._graph.clock
         )
 
     def _equipped(self, line: Line, visit: Plan) -> Line:

@@ -89,11 +89,15 @@ class Agents:
         self._hosts = [chair.host for chair in probe.chairs]
         self.away = space.variables.intersection(variables.at(*(AWAY + seat for seat in program.seats)))
         self.summons = space.variables.intersection(program.summons)
-        self.tallies = self.blurs = NONE  # the second has all that a lenient leg leaves aside
+        self.tallies = unheeded = (
+            NONE  # a rough sketch knows the first only within a leg, the second not at all
+        )
         if not program.detail.follows_tallies:
             own = (one for one in counters(outline) if variables.seat_of(one) is not None)
-            self.tallies = space.variables & tallies(outline)
-            self.blurs = space.variables & self.tallies.union(own, variables.at(*program.progress))
+            every, of_dice = tallies(outline)
+            self.tallies = space.variables & every
+            unheeded = space.variables.intersection([*own, *of_dice, *variables.at(*program.progress)])
+        self.blurs = self.tallies | unheeded
         self.personal = space.variables.intersection(
             [
                 *self.blurs,
@@ -115,7 +119,7 @@ class Agents:
         self.untold -= self.summons
         self.unheeded = self.untold | fleeting
         self.of_turns = frozenset(one for one in self.untold if one.kind is not Lifetime.LASTING).union(
-            variables.at(CAPTAIN), self.blurs
+            variables.at(CAPTAIN), unheeded
         )
         self.of_turns -= {program.crystals.are_all_lost}
         cards = variables.at(*(HELD + seat for seat in program.seats))

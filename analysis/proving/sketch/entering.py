@@ -14,9 +14,10 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from itertools import combinations
 
-from ....runtime.missions.agents import HELD
+from ....runtime.missions.agents import AWAY, HELD
 from ..diagrams.space import NEXT, Relation, Set, minus
 from ..tracing.outline import NONE, Variables
+from ..tracing.solo import YOURS
 from .legs import Post
 from .reach import SketchModel
 from .rooms import SketchRoom
@@ -49,7 +50,7 @@ class Entering:
     def _can_avoid(self, avoided: Sequence[Thread], cards: Sequence[Thread]) -> Set:
         others = self._tally([self._for_all[card] for card in cards if card not in avoided])
         is_enough = ~others[0] if self._is_shared else self._goes_round(others)
-        return is_enough & self._all_are_there | ~self._space.union([self._for_some[one] for one in avoided])
+        return is_enough | ~self._space.union([self._for_some[one] for one in avoided])
 
     def _open_to(self, card: Thread) -> tuple[Set, Set]:
         """Where some agent may be able to take it, and where each surely can unless another has it."""
@@ -64,9 +65,11 @@ class Entering:
         seats = range(1 if self._is_shared else self._most)
         cards = reads.intersection(probe.variables.at(*(HELD + seat for seat in seats)))
         has_it = space.union([space.holds(one, card.card) for one in cards])
-        is_there = space.fixed(can_take | has_it, dict.fromkeys(agents.away & reads, False))
+        is_there = space.fixed(
+            can_take | has_it, dict.fromkeys(reads.intersection(probe.variables.at(AWAY + YOURS)), False)
+        )
         is_sure = space.whatever(is_there, self._ways.sketch.effects.untracked & reads)
-        return self._ways.sketch.may_open(card).pairs, agents.whoever(is_sure, reads - agents.away)
+        return self._ways.sketch.may_open(card).pairs, agents.whoever(is_sure, reads)
 
     def _goes_round(self, counts: Sequence[Set]) -> Set:
         """Where the count is at least the size of the party."""

@@ -30,6 +30,7 @@ from .agents import Agents
 DISTURBS, TAKES_AWAY = Beyond("another agent is removed"), Beyond("another agent's things change")
 NOTES = DISTURBS, TAKES_AWAY
 
+_FEW_EVENTS = 12
 _LARGE = 1_000  # nodes
 
 
@@ -151,7 +152,22 @@ class Summing:
         is_open = self._open(point, setting.reach)
         if self._is_plain(setting):
             is_open &= self._plain(point)
-        return [edge for edge in edges if edge in is_open and self.own(edge, setting).pairs.satisfiable()]
+        taken = [edge for edge in edges if edge in is_open and self.own(edge, setting).pairs.satisfiable()]
+        is_an_event = (
+            point.owner == TABLE and point.question and point.question.is_draw and not point.is_in_a_loop
+        )
+        return self._mildest(taken, setting) if is_an_event and self._is_plain(setting) else taken
+
+    def _mildest(self, draws: list[Edge], setting: SumContext) -> list[Edge]:
+        """Of a table of random events, a plain way counts on just enough for one of them to be possible."""
+        if len(draws) <= _FEW_EVENTS:
+            return draws
+        footprints, possible, kept = self._outline.footprints, self._space.nothing, list[Edge]()
+        for edge in sorted(draws, key=lambda one: len(footprints[one.target].writes) if one.target else 0):
+            pairs, writes, _ = self.own(edge, setting)
+            if possible != (possible := possible | self._space.without(pairs, writes, NEXT)):
+                kept.append(edge)
+        return kept
 
     def along(self, point: Point, edges: Sequence[Edge], setting: SumContext) -> Sum:
         taken = self._taken(point, edges, setting)

@@ -1,9 +1,10 @@
-"""Find the counters in which a block only tallies its dice, such as the hits of one throw.
+"""Find the counters in which a block only works something out, such as the hits of one throw.
 
 Each is set before it is read, so it carries nothing from one deed to the next, and is no part of the story.
 """
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from ....runtime.common.counters import Counter
 from .outline import NONE, Outline, Variables
@@ -18,10 +19,19 @@ def counters(outline: Outline) -> Variables:
     return frozenset(found) - outline.lasting
 
 
-def tallies(outline: Outline) -> Variables:
+class Tallies(NamedTuple):
+    every: Variables
+    of_dice: Variables  # those that add up from draw to draw
+
+
+def tallies(outline: Outline) -> Tallies:
     live = _live(outline, counters(outline))
-    at_draws = NONE.union(*(some for at, some in live.items() if at.question and at.question.is_draw))
-    return at_draws.difference(*(some for at, some in live.items() if begins_afresh(at.frame)))
+    every = NONE.union(*live.values()).difference(
+        *(some for at, some in live.items() if begins_afresh(at.frame))
+    )
+    draws = (at for at in live if at.question and at.question.is_draw)
+    of_dice = (live[at] & outline.footprints[at].writes for at in draws)
+    return Tallies(every, every & NONE.union(*of_dice))
 
 
 def _live(outline: Outline, among: Variables) -> dict[Point, Variables]:
