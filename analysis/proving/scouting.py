@@ -144,13 +144,13 @@ class GoalSearch:
         self.prover.seen += pursuit.seen if is_real else ()
         return line
 
-    def idle(self, start: Line, goal: Goal, *, is_real: bool = True) -> Line | None:
+    def idle(self, start: Line, goal: Goal, *, is_real: bool = True, roams: bool = False) -> Line | None:
         """Let time run out."""
         if not (lookout := self.lookout):
             return None
         deeds = self.deeds(Terms(), is_real=is_real)
         return Outcomes(deeds, lookout.handling, lookout.graph, Terms(), goal, self.prover.rng).idle(
-            start, goal
+            start, goal, roams=roams
         )
 
     def look_for(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -30,7 +31,7 @@ from .trapping import surely
 
 CANDIDATES = 3  # that come to nothing, before it gives up on one way of looking
 _NEARBY = 200  # states that are tried on the way to a menu, where the sketch can tell
-_LOOKS_BACK = 1, 3  # menus
+_LOOKS_BACK = 1, 3, sys.maxsize  # menus
 _SAMPLE = 150  # of the points that games have come to
 
 IsLost = Callable[[Position], bool]
@@ -134,7 +135,7 @@ class Snaring:
             yield self._scout.pursue(
                 start, lambda line: here(line.state) is place, lambda target: False, ANY_GAME, more=steps
             )
-        if lookout.graph.countdown and not lookout.graph.countdown.is_uniform:
+        if lookout.graph.countdown:
             is_lost = self.goal(lookout, self.prospects(lookout).seems_stuck)
             yield self._scout.idle(
                 start,
@@ -173,14 +174,11 @@ class Snaring:
         """Keep the game, and play it after for the other seatings. Returns whether it is a trap at all."""
         prover, (only_wins, results, blames, _), name = self._prover, self._record, self._record.name
         prospects, goal = self.prospects(lookout), self.goal(lookout, is_lost)
-        if not only_wins:  # else it might drop what had made a win possible
-            line = prover.shortened(self._from_menu_to_menu(lookout, goal, line)[-1], goal)
-        if not (
-            steps := self._since_a_win(lookout, goal, line)
-            if only_wins
-            else self._from_menu_to_menu(lookout, goal, line)
-        ):
+        if only_wins and not self._has_cost_the_win(lookout, goal, line):
             return False
+        steps = self._from_menu_to_menu(lookout, goal, line)
+        if not only_wins:  # else it might drop what had made a win possible
+            steps = self._from_menu_to_menu(lookout, goal, prover.shortened(steps[-1], goal))
 
         def judge(state: State) -> bool | None:
             return position_of(lookout.sketch, state) and not goal(Line(state))
@@ -211,15 +209,15 @@ class Snaring:
     def _is_fateful(self, steps: Sequence[Line]) -> bool:
         return self._record.only_wins and any(self._games.link.fateful & step.ran for step in steps[1:])
 
-    def _since_a_win(self, lookout: Lookout, is_lost: Goal, line: Line) -> list[Line] | None:
-        """From where a win was still to be had, unless they are excused. A loss may be slow to show."""
+    def _has_cost_the_win(self, lookout: Lookout, is_lost: Goal, line: Line) -> bool:
+        """Whether a win was to be had before, with nothing fateful since. A loss may be slow to show."""
         for back in _LOOKS_BACK:
             steps = self._from_menu_to_menu(lookout, is_lost, line, back)
             if len(steps) == 1 or self._is_fateful(steps):
                 break
             if any(self._can_win(steps[0], sparing=one) for one in (True, False)):
-                return steps
-        return None
+                return True
+        return False
 
     def _can_win(self, line: Line, *, sparing: bool) -> bool:
         """A win may need what `fateful` blocks do, as where it waits for an hour."""

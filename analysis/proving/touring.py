@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import partial
 from operator import is_
 
-from ...runtime import CHANCE
+from ...runtime import CHANCE, State
 from ...runtime.kernel.machine import TABLE
 from ...runtime.missions.agents import HELD
 from ...runtime.missions.exploring import ACTION_STEP, EXPLORE
 from ...runtime.missions.transition import TRANSITION
-from .games.lines import Line, is_at_a_menu
+from .games.lines import Line, is_at_a_menu, is_in_a_later_run
 from .lookout import Lookout
 from .marks import Mark
 from .planning.handling import Handling
@@ -23,7 +23,7 @@ from .sketch.threads import Thread
 
 _FAILURES = 4  # tries for one mark
 _SLIGHT_EFFORT = 60
-_STOPS = 6  # of a win, from which a game may set out
+_STOPS, _ROAMS, _LATE_STOPS = 6, 4, 2  # points to set out from: of a win, to roam, and of a game that roams
 
 
 class Tour:
@@ -31,20 +31,31 @@ class Tour:
         self._scout, self._prover, self._games, self._wins = scout, scout.prover, scout.games, wins
         self._toured, self._novel = set[object](), 0  # what has been tried, and beside how many novel games
         self._failures = Counter[Mark]()
-        self._stops = cache(self._stops_of)
+        self._known_stops: dict[State, list[Line]] = {}
+        self._late: list[Line] = []  # points of games in which much time has gone by
 
     def beside_the_win(self) -> None:
-        """And by letting time run out, from the start and from near the win."""
+        """And by letting time run out: from the start, and then roaming from some points of the win."""
         self._prover.memory.work_on("marks")
-        starts = [self._prover.start(self._prover.seatings[0])]
-        if win := next((one for one in self._wins.values() if type(one) is Line), None):
+        win = next((one for one in self._wins.values() if type(one) is Line), None)
+        if win:
             self._tour(win)
-            starts += self._stops(win.state.seats)[-2:-1] if self._games.unseen else []
-        for start in starts:
-            if self._games.unseen and (
-                line := self._scout.idle(start, lambda line: bool(line.state.outcome))
-            ):
-                self._tour(line)
+        self._idle(self._prover.start(self._prover.seatings[0]), roams=False)
+        for start in _spread(self._stops(win), _ROAMS) if win and self._games.unseen else ():
+            self._idle(start, roams=True)
+
+    def _idle(self, start: Line, *, roams: bool) -> None:
+        """Only until the next run begins, if it `roams`."""
+        latest = start
+
+        def is_over(line: Line) -> bool:
+            nonlocal latest
+            latest = line
+            return bool(line.state.outcome) or (roams and is_in_a_later_run(start, line))
+
+        if self._games.unseen:
+            self._tour(line := self._scout.idle(start, is_over, roams=roams) or latest)
+            self._late += _spread(self._stops(line)[len(self._stops(start)) :], _LATE_STOPS) if roams else []
 
     def by_short_plans(self) -> None:
         """One try for each mark that is left."""
@@ -78,21 +89,23 @@ class Tour:
             return mark.sign not in self._games.unseen
 
         start, is_it = self._prover.start(seating), partial(is_, mark)
-        stops = self._stops(seating)
-        some = stops[:: -1 - len(stops) // _STOPS][::-1]
-        nearest = lookout.nearest([*filter(None, [latest]), start, *some], is_it, ANY_GAME)
+        stops = _spread(self._stops(win), _STOPS) if type(win := self._wins.get(seating)) is Line else []
+        late = [one for one in self._late if one.state.seats == seating]
+        nearest = lookout.nearest([*filter(None, [latest]), start, *stops, *late], is_it, ANY_GAME)
         for line in [nearest, start] if nearest and nearest is not start else [start]:
             if found := self._scout.pursue(line, has_come_by, is_it, ANY_GAME, effort=effort):
                 return found
         return None
 
-    def _stops_of(self, seating: Seating) -> list[Line]:
-        """Where its winning game stands between two visits."""
-        win = self._wins.get(seating)
-        steps = self._games.replayed(self._prover.start(seating), win.moves() if type(win) is Line else ())
-        return [
-            one for one in steps if is_at_a_menu(one.state) and one.state.question(TABLE)[0] is TRANSITION
-        ]
+    def _stops(self, line: Line) -> list[Line]:
+        """Where a game has stood between two visits."""
+        if line.state not in self._known_stops:
+            steps = self._games.replayed(self._prover.start(line.state.seats), line.moves())
+            at_menus = (one for one in steps if is_at_a_menu(one.state))
+            self._known_stops[line.state] = [
+                one for one in at_menus if one.state.question(TABLE)[0] is TRANSITION
+            ]
+        return self._known_stops[line.state]
 
     def _tour(self, line: Line) -> None:
         """Try, beside a game, whatever it has passed by that may show something new."""
@@ -140,3 +153,8 @@ class Tour:
                     ):
                         if not self._has_unseen(handling, thread):
                             break
+
+
+def _spread(lines: list[Line], most: int) -> list[Line]:
+    """Evenly, and with the last."""
+    return lines[:: -1 - len(lines) // most][::-1]

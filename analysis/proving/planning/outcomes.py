@@ -66,29 +66,38 @@ class Outcomes:
                 else:
                     yield later
 
-    def idle(self, start: Line, goal: Goal) -> Line | None:
-        """The group goes to the same place again and again, or else to another, and does nothing there."""
+    def idle(self, start: Line, goal: Goal, *, roams: bool = False) -> Line | None:
+        """The group goes to one place again and again, or else to another, and does nothing there.
+
+        If it `roams`, it goes wherever it has been least often.
+        """
         places = [
             one.name for one in self._graph.sketch.rooms if one and start.state.values[one.status] == OPEN
         ]
-        for place in places[:_PLACES] or [""]:
-            line, stories = next(self.settled(start, ()), None), Counter[Hashable]()
+        for place in [""] if roams or not places else places[:_PLACES]:
+            line, stories, visits = (
+                next(self.settled(start, ()), None),
+                Counter[Hashable](),
+                Counter[Hashable](),
+            )
+            visits[place,] = -_IDLE_STEPS
             while line and not line.state.outcome and not goal(line) and stories.total() < _IDLE_STEPS:
                 stories[story := self._deeds.key(line.state)] += 1
-                line = self._on_to(line, place) if stories[story] <= _IDLE_LAPS else None
+                line = self._onward(line, visits) if stories[story] <= _IDLE_LAPS else None
             if line and goal(line):
                 return line
         return None
 
-    def _on_to(self, line: Line, place: str) -> Line | None:
-        """One step, with the luck that takes most time; and to that place, if there is a choice."""
+    def _onward(self, line: Line, visits: Counter[Hashable]) -> Line | None:
+        """One step of the group's, with the luck that takes most time."""
         line = self._ready(line)
-        move = min(of_the_group(line, None), key=lambda one: one.arguments != (place,), default=None)
-        ways = (
-            islice(self._deeds.outcomes(self._deeds.after(line, move), is_shy=True), _LUCKS) if move else ()
+        if not (move := min(of_the_group(line, None), key=lambda one: visits[one.arguments], default=None)):
+            return None
+        visits[move.arguments] += 1
+        ways = islice(self._deeds.outcomes(self._deeds.after(line, move), is_shy=True), _LUCKS)
+        return next(
+            self.settled(min(ways, key=lambda one: self._graph.time_in(one.state), default=None), ()), None
         )
-        slowest = min(ways, key=lambda one: self._graph.time_in(one.state), default=None)
-        return next(self.settled(slowest, ()), None)
 
     def _ready(self, line: Line) -> Line:
         line = self._deeds.ready_to_leave(line)

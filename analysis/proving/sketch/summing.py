@@ -30,7 +30,6 @@ from .agents import Agents
 DISTURBS, TAKES_AWAY = Beyond("another agent is removed"), Beyond("another agent's things change")
 NOTES = DISTURBS, TAKES_AWAY
 
-_FEW_EVENTS = 12
 _LARGE = 1_000  # nodes
 
 
@@ -72,7 +71,7 @@ class Summing:
         self._by_terms = cache(self._split_by_terms)
         self.own, self._of_actor = cache(self._own), cache(self._sum_of_actor)
         self._open, self._plain, self._is_cut = cache(self._open_at), cache(_plain), cache(self._is_cut_at)
-        self._is_too_large = cache(self._is_too_large_at)
+        self._is_large = cache(self._is_large_from)
         self._notes = cache(self._notes_of)
         self._equal: dict[Variables, Variables] = {}
         self._needless, self._read_from = cache(self._needless_after), cache(self._read_from_any)
@@ -152,22 +151,7 @@ class Summing:
         is_open = self._open(point, setting.reach)
         if self._is_plain(setting):
             is_open &= self._plain(point)
-        taken = [edge for edge in edges if edge in is_open and self.own(edge, setting).pairs.satisfiable()]
-        is_an_event = (
-            point.owner == TABLE and point.question and point.question.is_draw and not point.is_in_a_loop
-        )
-        return self._mildest(taken, setting) if is_an_event and self._is_plain(setting) else taken
-
-    def _mildest(self, draws: list[Edge], setting: SumContext) -> list[Edge]:
-        """Of a table of random events, a plain way counts on just enough for one of them to be possible."""
-        if len(draws) <= _FEW_EVENTS:
-            return draws
-        footprints, possible, kept = self._outline.footprints, self._space.nothing, list[Edge]()
-        for edge in sorted(draws, key=lambda one: len(footprints[one.target].writes) if one.target else 0):
-            pairs, writes, _ = self.own(edge, setting)
-            if possible != (possible := possible | self._space.without(pairs, writes, NEXT)):
-                kept.append(edge)
-        return kept
+        return [edge for edge in edges if edge in is_open and self.own(edge, setting).pairs.satisfiable()]
 
     def along(self, point: Point, edges: Sequence[Edge], setting: SumContext) -> Sum:
         taken = self._taken(point, edges, setting)
@@ -185,7 +169,7 @@ class Summing:
             rest, unheeded = {Pause(edge.target): self._nothing_happens}, unheeded - self.result
         elif edge.target is None or self._is_cut(point, edge):
             rest = {self.exit_of(edge, point.owner): self._nothing_happens}
-        elif not setting.lenient and self._is_too_large(*self._narrowed(edge.target, setting)):
+        elif self._pauses_before(edge.target, setting):
             rest = {Pause(edge.target): self._nothing_happens}
         else:
             rest = self.from_point(edge.target, setting)
@@ -193,12 +177,21 @@ class Summing:
             for end, later in self._after(edge.call, rest, inner, unheeded) if edge.call else rest.items():
                 yield end, self.then(own, later, own.writes & unheeded)
 
-    def _is_too_large_at(self, point: Point, setting: SumContext) -> bool:
-        """To be joined to each way that leads there. An agent can pause before any of the writer's lines."""
+    def _pauses_before(self, point: Point, setting: SumContext) -> bool:
+        """A writer's line, if all from there on is too large to be joined to each way that leads there.
+
+        The table's posts must be the same for both kinds of legs. A thread's lenient legs are folded anyway.
+        """
         flow, _, _, _ = point.frame
-        if point.is_inner or point.owner == TABLE or not flow.place or point.question:
+        if point.is_inner or not flow.place or point.question:
             return False
-        return sum(one.pairs.node_count() for one in self.from_point(point, setting).values()) > _LARGE
+        if point.owner == TABLE:
+            return self._is_large(*self._narrowed(point, setting._replace(lenient=True)))
+        return not setting.lenient and self._is_large(*self._narrowed(point, setting))
+
+    def _is_large_from(self, point: Point, setting: SumContext) -> bool:
+        ways = self.from_point(point, setting).items()
+        return sum(one.pairs.node_count() for end, one in ways if type(end) is not Mark) > _LARGE
 
     def _ends_a_round(self, point: Point, edge: Edge) -> bool:
         """Of a ruleset's check, or a shared one. With all that follows, one relation would be too much."""

@@ -8,7 +8,8 @@ takes a card only if they have to.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from enum import IntEnum
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -24,6 +25,12 @@ from .threads import CROWD, Thread, after_their_successors, job_at
 from .ways import Ways
 
 _INDUCTIONS = 4
+
+
+class _Means(IntEnum):
+    """What a way out may count on. Each is dearer to work out than the last, and adds to it."""
+
+    TRAVEL, DEEDS, FORCED_CARDS = range(3)
 
 
 class _Attempt(NamedTuple):
@@ -52,32 +59,40 @@ class Sure:
         self._attempts: dict[Hashable, _Attempt] = {}
         for post, states in earlier.states.items() if earlier else ():
             self.states[post] = states & self._quiet(post) if post.is_fresh else states
+        self._means = _Means.TRAVEL
         self._lacking: Counter[Variables] | None = None  # what has kept an induction from holding
-        for may_act in (False, True):  # where time runs out by itself, no card need be looked at
-            self._may_act = may_act
-            self._inputs.clear()
-            if ranking:
-                self._by_induction(ranking)
-            if not self._lacking:
-                self._grow_all()
+        if ranking:
+            self._by_induction(ranking)
+        if not self._lacking:
             is_timed = not ways.only_wins and bool(ranking or self._sketch.prices)
-            if is_timed and (self._lacking or self._helps({})):
-                break
+            self._grow_by_all_means(lambda means: is_timed and bool(self._helps({})))
+
+    def _grow_by_all_means(self, is_premature: Callable[[_Means], bool]) -> None:
+        """Where time runs out by itself, no card need be looked at; nor while that is still out of view."""
+        for means in _Means:
+            if means > _Means.TRAVEL and is_premature(means):
+                return
+            self._means = means
+            self._inputs.clear()
+            self._grow_all()
 
     def _by_induction(self, ranking: Ranking) -> None:
         """It begins with all states, and drops those that fail. Where that goes on and on, it gives up."""
         known, quiet = self.states, self._quiet
         posts = [post for room in self._sketch.rooms.values() for post in room.posts if post.is_fresh]
-        supposed, self._quiet = (
-            {one: quiet(one) for one in posts},
-            cache(lambda one: quiet(one) & ranking.no_earlier),
-        )
+        supposed = {post: quiet(post) for post in posts}
+        self._quiet = cache(lambda post: quiet(post) & ranking.no_earlier)
+
+        def is_premature(means: _Means) -> bool:
+            menus = (post for post in self._sketch.rooms[None].posts if post.is_fresh and post.asks)
+            is_under_way = any(ranking.on_setting_out(self.states[post]).satisfiable() for post in menus)
+            return (means is _Means.FORCED_CARDS or not is_under_way) and bool(self._helps({}))
+
         for _ in range(_INDUCTIONS if any(supposed[post] != known[post] for post in posts) else 0):
             self.states = known.copy()
             for post in posts:
                 self.states[post] = known[post] & ranking.no_earlier | supposed[post] & ranking.later
-            self._grow_all()
-            self._inputs.clear()
+            self._grow_by_all_means(is_premature)
             borne_out = {post: supposed[post] & ranking.on_setting_out(self.states[post]) for post in posts}
             if supposed == (supposed := borne_out):
                 known |= {post: known[post] | supposed[post] for post in posts}
@@ -151,13 +166,13 @@ class Sure:
             states = self._whoever(post, states)
             if post == room.entering and not self._may_stand_back:
                 entering = self._entering(room)
-                states = (entering.into if self._may_act else entering.with_ease)(
+                states = (entering.into if self._means is _Means.FORCED_CARDS else entering.with_ease)(
                     states, next_run, minus(self._quiet(post), known)
                 )
             states &= self._quiet(post)
         self.states[post] = (
             self._by_acting(room, post, known | states)
-            if post == room.menu and self._may_act
+            if post == room.menu and self._means > _Means.TRAVEL
             else known | states
         )
         return bool(self.states[post] != known)
