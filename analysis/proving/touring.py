@@ -21,7 +21,7 @@ from .questions import Seating
 from .scouting import ANY_GAME, EFFORT, GoalSearch, by_party
 from .sketch.threads import Thread
 
-_FAILURES = 4  # tries for one mark
+_FAILURES = 3  # tries for one mark
 _SLIGHT_EFFORT = 60
 _STOPS, _ROAMS, _LATE_STOPS = 6, 4, 2  # points to set out from: of a win, to roam, and of a game that roams
 

@@ -4,8 +4,8 @@ The agents take harmless cards as far as there are any. The others are taken, re
 of their letters. A card whose seal opens only for some agents is left for last: it may or may not be taken.
 Where cards are shared, one harmless card does for all, but nobody is left without a card while any is open.
 
-A tame card is one that can always be finished. It is as good as harmless where nothing that may come of it
-leads away from the goal, which is far quicker to tell than what a long fight is sure to come to.
+A tame card is one that can always be finished. It is as good as harmless where nothing that may come of
+that leads away from the goal, which is far quicker to tell than what a long fight is sure to come to.
 """
 
 from __future__ import annotations
@@ -104,13 +104,14 @@ class Entering:
 
     @cached_property
     def _changes(self) -> set[tuple[Relation, bool]]:
-        """All that tame cards may do to what is shown, and whether that begins the next run."""
-        sketch = self._ways.sketch
-        hidden = sketch.jobs.union(self._model.hidden, sketch.program.probe.modes)
-        legs = (leg for card in self._tame for post in card.posts for leg in card.legs(post, True).items())
+        """All that finishing a tame card may do to what is shown, and whether that begins the next run."""
+        sketch, shown = self._ways.sketch, self._model.shown
+        legs = (leg for card in self._tame for leg in card.sure_legs)
         onward = {(leg, target == sketch.next_run) for target, leg in legs if type(target) is Post}
-        told = ((self._agents.possibly(leg), is_last) for leg, is_last in onward)
-        return {(sketch.hiding(leg, (leg.reads | leg.writes) & hidden), is_last) for leg, is_last in told}
+        told = (
+            (self._agents.possibly(leg), is_last) for leg, is_last in onward if is_last or leg.writes & shown
+        )
+        return {(sketch.hiding(leg, (leg.reads | leg.writes) - shown), is_last) for leg, is_last in told}
 
     def _whatever_comes(self, goal: Set, next_run: Set) -> Set:
         """The states of the goal from which no tame card leads out of it, if that is soon settled."""
@@ -122,7 +123,7 @@ class Entering:
                 return goal
         return self._space.nothing
 
-    def into(self, goal: Set, next_run: Set, wanted: Set) -> Set:
+    def into(self, goal: Set, next_run: Set, wanted: Set, within: Set) -> Set:
         """As `with_ease`, but by any cards."""
         easy = self.with_ease(goal, next_run, wanted)
         is_hard = minus(wanted, easy | self._certain("easy", self._is_easy, self._reads))
@@ -130,9 +131,9 @@ class Entering:
             return easy
         cards = [*self._chosen, *self._left_over]
         for card in reversed(cards):
-            goal = self._finished(card, goal, next_run)
+            goal = self._finished(card, goal, next_run, within)
         for card in reversed(cards):
-            goal = self._read(card, goal, next_run)
+            goal = self._read(card, goal, next_run, within)
         choice, forced = self._choices
         jobs = [frozenset(card.job for card in some) for some in (self._chosen, self._left_over)]
         goal = self._space.joined(
@@ -144,17 +145,19 @@ class Entering:
         states = self._agents.whoever(self._space.fixed(states, self._agents.on_entering), card.reads)
         return self._certain((card, key), states, card.reads)
 
-    def _finished(self, card: Thread, goal: Set, next_run: Set) -> Set:
+    def _finished(self, card: Thread, goal: Set, next_run: Set, within: Set) -> Set:
         if not card.rests:
             return goal
-        onward = self._ways.through(card, card.rests, goal & self._agents.nobody_is_sent, next_run)
+        onward = self._ways.through(
+            card, card.rests, goal & self._agents.nobody_is_sent, next_run, within=within
+        )
         for post in card.rests:
             goal = self._space.holds(card.job, job_at(post)).ite(
                 self._whoever(post, card, onward(post)), goal
             )
         return goal
 
-    def _read(self, card: Thread, goal: Set, next_run: Set) -> Set:
+    def _read(self, card: Thread, goal: Set, next_run: Set, within: Set) -> Set:
         space, unsent = self._space, self._agents.nobody_is_sent
         assert card.taken
         done = space.fixed(goal, {card.job: None})
@@ -164,6 +167,7 @@ class Entering:
             done & unsent,
             next_run,
             lambda post, _: space.fixed(goal, {card.job: job_at(post)}) & unsent,
+            within=within,
         )
         return self._is_taken(card).ite(self._whoever(None, card, onward(card.taken)), done)
 

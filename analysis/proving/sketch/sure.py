@@ -59,7 +59,7 @@ class Sure:
         self._attempts: dict[Hashable, _Attempt] = {}
         for post, states in earlier.states.items() if earlier else ():
             self.states[post] = states & self._quiet(post) if post.is_fresh else states
-        self._means = _Means.TRAVEL
+        self._means, self._within = _Means.TRAVEL, reach.space.everything
         self._lacking: Counter[Variables] | None = None  # what has kept an induction from holding
         if ranking:
             self._by_induction(ranking)
@@ -82,6 +82,7 @@ class Sure:
         posts = [post for room in self._sketch.rooms.values() for post in room.posts if post.is_fresh]
         supposed = {post: quiet(post) for post in posts}
         self._quiet = cache(lambda post: quiet(post) & ranking.no_earlier)
+        self._within = ranking.no_earlier
 
         def is_premature(means: _Means) -> bool:
             menus = (post for post in self._sketch.rooms[None].posts if post.is_fresh and post.asks)
@@ -100,7 +101,8 @@ class Sure:
             if lacking := self._helps({}):
                 self._lacking = lacking
                 break
-        self.states, self._quiet = known, quiet
+        self.states, self._quiet, self._within = known, quiet, self._space.everything
+        self._once_there.cache_clear()
 
     def _grow_all(self) -> None:
         outside, *rooms = self._sketch.rooms.values()
@@ -142,7 +144,7 @@ class Sure:
 
     def _once_there_of(self, menu: Post, card: Thread, goal: Set, next_run: Set) -> Set:
         able = self._agents.whoever_is_sent(
-            card.card, self._ways.by_taking_up(card, goal, next_run), card.reads
+            card.card, self._ways.by_taking_up(card, goal, next_run, self._within), card.reads
         )
         return self._certain(menu, (card,), able, card.reads) & self._space.holds(
             self._agents.is_short, False
@@ -165,10 +167,11 @@ class Sure:
         if post.is_fresh:
             states = self._whoever(post, states)
             if post == room.entering and not self._may_stand_back:
-                entering = self._entering(room)
-                states = (entering.into if self._means is _Means.FORCED_CARDS else entering.with_ease)(
-                    states, next_run, minus(self._quiet(post), known)
-                )
+                entering, wanted = self._entering(room), minus(self._quiet(post), known)
+                if self._means is _Means.FORCED_CARDS:
+                    states = entering.into(states, next_run, wanted, self._within)
+                else:
+                    states = entering.with_ease(states, next_run, wanted)
             states &= self._quiet(post)
         self.states[post] = (
             self._by_acting(room, post, known | states)
@@ -198,7 +201,9 @@ class Sure:
         ]:
             for thread in due:
                 self._inputs[thread] = states, next_run
-                able = self._ways.by_taking_up(thread, self._standing_by(menu, thread, states), next_run)
+                able = self._ways.by_taking_up(
+                    thread, self._standing_by(menu, thread, states), next_run, self._within
+                )
                 by_someone = agents.someone(able, thread.reads) & all_are_there
                 states |= self._certain(menu, thread, by_someone, thread.reads) & among
                 if minus(among, states | all_are_there).satisfiable():

@@ -75,10 +75,12 @@ class Ways:
         *,
         is_alone: bool = False,
         is_anyone: bool = False,
+        within: Set | None = None,
     ) -> Callable[[Target], Set]:
         """For each post from these on, the states from which its agent can finish so that `done` holds.
 
-        Or end the run, so that `next_run` does. If it `is_anyone`, no post knows who the agents are.
+        Or end the run, so that `next_run` does. If it `is_anyone`, no post knows who the agents are. No way
+        leaves the states `within`.
         """
         posts, is_circular = self._beyond(thread, tuple(starts))
         posts = [one for one in posts if not (is_alone and one.is_shared)]
@@ -100,6 +102,7 @@ class Ways:
 
                 def onward(post: Post = post, legs: Legs = legs) -> Set:
                     states = self.before(post, legs, goal, unchanged)
+                    states = states if within is None else states & within
                     is_vague = is_anyone or (is_alone and self._is_in_a_long_fight(post))
                     return self._for_anyone(states, legs) if is_vague else states
 
@@ -116,9 +119,11 @@ class Ways:
         reads = self._own & NONE.union(*(leg.reads for leg in legs.values()))
         return self.sketch.agents.whoever(self.space.fixed(states, self._not_busy), reads)
 
-    def by_taking_up(self, thread: Thread, done: Set, next_run: Set) -> Set:
+    def by_taking_up(self, thread: Thread, done: Set, next_run: Set, within: Set) -> Set:
         opening = thread.opening(False)
-        return self.before(DONE, opening, self.through(thread, opening, done, next_run, is_alone=True))
+        return self.before(
+            DONE, opening, self.through(thread, opening, done, next_run, is_alone=True, within=within)
+        )
 
     def _can_help(self, thread: Thread, story: Variables) -> bool:
         return any(
