@@ -68,3 +68,54 @@ def test_a_win_that_leaves_no_time_for_detours(size):
 
 def test_the_only_fate_card_that_will_do_is_spared_for_the_hardest_check():
     assert_it_can_be_won(SMITHY)
+
+
+RUNS = """
+mission forge:
+  hosts: ann, bob
+  attributes: wits
+  fate: luck
+  map: yard, mine
+ruleset loop:
+  without: azrak, start_over
+  go costs 1 hours
+  when hours runs out:
+    fateful:
+      if run >= 3: end ruin
+      else: next_run
+counter hours "Hours" 0..12 start 12
+deck luck: cards: 0
+host ann: attributes: wits 2
+host bob: attributes: wits 2
+ending glory: result: win
+ending ruin: result: loss
+item coal
+item key: kept: yes
+location mine:
+  card B: take coal
+  card C: > Dust.
+  card D: > Dust.
+location yard:
+  card B:
+    {forge}
+  card C:
+    {door}
+  card D: > Dust.
+  card E: > Dust.
+"""
+
+
+def test_a_win_that_takes_a_second_run_where_nobody_may_start_over():
+    door = 'if group has key:\n      may "Fire the engine" for coal: end glory'
+    assert_it_can_be_won(RUNS.format(forge='may "Forge" for coal: take key', door=door))
+
+
+def test_a_win_that_needs_one_thing_early_and_another_late():
+    door = 'if group has key and hours <= 3:\n      may "Open": end glory'
+    assert_it_can_be_won(RUNS.format(forge="if hours >= 10: take key", door=door))
+
+
+def test_a_counter_that_stands_at_its_most_does_not_seem_to_fall():
+    text = RUNS.format(forge='may "Wind it": set spring to 0', door="if spring == 3: end glory")
+    text = text.replace("  map: yard, mine", "  map: yard, mine\n  on round_end: gain 1 spring")
+    assert_it_can_be_won(text + "counter spring 0..9 start 9")

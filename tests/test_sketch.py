@@ -151,7 +151,7 @@ def test_a_long_mission(shape, has_a_trap):
     text = long_mission(shape, seed=1, places=6)
     if has_a_trap:
         text = text.replace("    > Something to look at.", f"    {TRAP}", 1)
-    is_stuck = has_a_trap and shape != "time loop"  # there, time runs out
+    is_stuck = has_a_trap and shape not in ("time loop", "white box")  # there, time runs out
     assert verdicts(text, HOSTS[:2])[:2] == ("yes", "yes" if is_stuck else "no")
 
 
@@ -172,3 +172,18 @@ def test_doubtful_states_are_traced_back_to_the_start(monkeypatch, drop, doomed)
     text = long_mission("time loop", seed=1, places=6).replace("> Something to look at.", drop, 1)
     (proof,) = prove(compile_text(text).game(), HOSTS[:2], reachability=False).seatings
     assert (proof.softlock.verdict, proof.doomed.verdict) == ("no", doomed)
+
+
+LAST_RUN = (
+    BRIDGE.replace(
+        "if hours == 0: end ruin",
+        "if hours == 0:\n      fateful:\n        if run >= 3: end ruin\n        else: next_run",
+    )
+    .replace("fateful: lose 1 hours", "lose 1 hours")
+    .replace("range: 0..9\n  start: 9", "range: 0..2\n  start: 2")
+)
+
+
+def test_a_slip_that_costs_the_win_only_in_the_last_run_is_found_by_games(monkeypatch):
+    monkeypatch.setattr("questwright.analysis.proving.inquiry.Inquiry._doom_by_the_sketch", lambda self: None)
+    assert doom(LAST_RUN) == "yes"

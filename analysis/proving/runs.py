@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import groupby
 
 from ...runtime.missions.mission import next_run
 from .games.lines import Line, has_won, is_in_a_later_run, run_of, start_of_the_last_run
@@ -24,7 +25,7 @@ class Runs:
 
     def to_slip_in(self, seating: Seating) -> Iterator[list[Line]]:
         """Where a block begins run after run, a slip may cost the win only in the last."""
-        yield self.winning(seating)
+        yield from reversed([[*steps] for _, steps in groupby(self.winning(seating), run_of)])
         start = self.start_of_the_last(seating)
         if start and (win := self._scout.pursue(start, has_won, is_a_win, Terms(), name="a late win")):
             yield [*self._games.replayed(start, win.moves(start))]

@@ -5,8 +5,8 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
-Shape = Literal["time loop", "conversion", "hoard", "brawl"]
-SHAPES: tuple[Shape, ...] = ("time loop", "conversion", "hoard", "brawl")
+Shape = Literal["time loop", "conversion", "hoard", "brawl", "white box"]
+SHAPES: tuple[Shape, ...] = ("time loop", "conversion", "hoard", "brawl", "white box")
 PLACES = 20  # which makes about 200 cards
 HOSTS = ("ada", "bo", "cy", "di", "ed", "flo")
 TRAP = 'may "Throw it down the well": remove key_1'  # a soft-lock, on any card of the first place
@@ -22,7 +22,7 @@ Card = list[str]
 class _Draft:
     rng: Random
     places: list[list[Card]]
-    has_dice: bool = False
+    shape: Shape
     rules: list[str] = field(default_factory=list)  # of the mission itself
     declarations: list[str] = field(default_factory=list)
     treasures: list[str] = field(default_factory=list)
@@ -37,7 +37,9 @@ class _Draft:
 
     def guarded(self, prize: str) -> Card:
         attribute, difficulty = self.rng.choice(("wits", "might", "grace")), self.rng.randint(3, 5)
-        if self.has_dice and self.rng.random() < 0.3:
+        if self.shape == "white box" and self.rng.random() < 0.3:
+            return _fight_by_a_deck(attribute, difficulty, prize)
+        if self.shape == "brawl" and self.rng.random() < 0.3:
             return ['may "Fight":', *(f"  {line}" for line in self._fight(attribute, difficulty, prize))]
         return self.rng.choice(
             (
@@ -68,9 +70,20 @@ class _Draft:
         ]
 
 
+def _fight_by_a_deck(attribute: str, shields: int, prize: str) -> Card:
+    exchange = [f"do throw(you.{attribute})", "do strike_back", "damage hits"]
+    return [
+        f"conflict {attribute} 0:",
+        f"  life: {shields}",
+        "  pass:",
+        *(f"    {line}" for line in exchange),
+        f"  won: {prize}",
+    ]
+
+
 def long_mission(shape: Shape, seed: int, places: int = PLACES) -> str:
     """A tree of places, with a key or a chain of errands before each door."""
-    draft = _Draft(Random(seed), [[] for _ in range(places)], shape == "brawl")
+    draft = _Draft(Random(seed), [[] for _ in range(places)], shape)
     for place in range(1, places):
         if shape == "conversion" and place % 3 != 1:
             _chain(draft, place)
@@ -79,7 +92,7 @@ def long_mission(shape: Shape, seed: int, places: int = PLACES) -> str:
     for place, cards in enumerate(draft.places):
         while len(cards) < _CARDS - (place == places - 1):
             cards.append(_extra(draft, f"{place}_{len(cards)}"))
-    {"time loop": _time_loop, "conversion": _conversion, "hoard": _hoard, "brawl": _brawl}[shape](draft)
+    _FINISHES[shape](draft)
     lines = [
         "mission long:",
         f"  hosts: {', '.join(HOSTS)}",
@@ -153,6 +166,35 @@ def _brawl(draft: _Draft) -> None:
     _time_loop(draft)
 
 
+def _white_box(draft: _Draft) -> None:
+    """Its dice are a deck, and an agent who dies is back after some hours."""
+    draft.declare("counter", "hits", "range: 0..8")
+    draft.declare("counter", "skulls", "range: 0..4")
+    draft.declare("counter", "life", "range: 0..4", "start: 4", "per: player")
+    draft.declare("counter", "back_at", "range: -7..50", "per: player")
+    draft.declare("token", "charm", "copies: 2")
+    for face, effect in (
+        ("miss", "> A miss."),
+        ("hit", "gain 1 hits"),
+        ("pair", "gain 2 hits"),
+        ("skull", "gain 1 skulls"),
+    ):
+        draft.declare("card", face, effect)
+    draft.declare(
+        "deck", "faces", "cards: miss, 2 x hit, pair, 2 x skull", "reshuffle: miss, hit, pair, skull"
+    )
+    again = ["  if face == miss:", '    may "Again?" for 1 charm:', "      draw other from faces"]
+    draft.declare("routine", "one_die", "draw face from faces:", *again)
+    dice = (f"if dice >= {number}: do one_die" for number in range(1, 5))
+    draft.declare("routine", "throw(dice)", "set hits to 0", "set skulls to 0", *dice)
+    death = ["if life == 0:", "  set back_at to hours - 7", "  remove you"]
+    time = ["fateful: lose 1 hours", "if hours == 0: end too_late"]
+    draft.declare("routine", "strike_back", "if skulls > 1: lose 1 life", *death, *time)
+    draft.rules += ["on round_end:", "  each agent:", "    if life == 0 and hours <= back_at: set life to 4"]
+    draft.rules += ["prologue:", "  gain 2 charm"]
+    _time_loop(draft)
+
+
 def _conversion(draft: _Draft) -> None:
     moods = [draft.declare("flag", f"mood_{number}") for number in range(12)]
     for number in range(_EVENTS):
@@ -176,3 +218,12 @@ def _hoard(draft: _Draft) -> None:
     draft.places[-1].append(
         [f"if {' and '.join(f'group has {one}' for one in wanted)}:", '  may "Leave": end triumph']
     )
+
+
+_FINISHES = {
+    "time loop": _time_loop,
+    "conversion": _conversion,
+    "hoard": _hoard,
+    "brawl": _brawl,
+    "white box": _white_box,
+}
