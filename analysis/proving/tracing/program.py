@@ -41,7 +41,7 @@ from ....runtime.missions.locations import HERE, Location
 from ....runtime.missions.mission import START_OVER
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.travel import FARE_TOO_HIGH, NOWHERE_TO_GO
-from ..budget import Budget
+from ..budget import Budget, OutOfReachError
 from ..marks import Mark
 from .counted import Counted
 from .dice import Forgetting, is_rerolling
@@ -52,7 +52,7 @@ from .probe import Probe
 from .tracer import Beyond, Derived, Fault, Lifetime, Trace, Traced
 from .values import Detail, anonymous
 
-_DEEPEST_STACK = 300
+_DEEP_STACK, _DEEPEST_STACK, _MOST_DEEP_FRAMES = 40, 300, 500_000
 _MOST_LAPS = 24
 NO_ENV = (0, PUBLIC)
 
@@ -201,6 +201,7 @@ class Program:
         self._traces: dict[Hashable, Trace] = {}
         self.journeys: list[Edge] = []  # those that begin or end a visit
         self._new: list[Point] = []
+        self._deep_frames = 0
         self.opening: Frame = link.mission.opening, 0, NO_ENV, None
         self.wait(TABLE, self.opening)
         self.tracer.admit(self.stacks[TABLE], HALTED)
@@ -242,6 +243,7 @@ class Program:
         self.tracer.finish()
         is_more = bool(self._new)
         while self._new:
+            self.tracer.budget.check()
             self._expand(self._new.pop())
         return is_more
 
@@ -440,7 +442,7 @@ class Program:
         elif type(result) is Calls:
             result = Jump(*result.calls[0]) if result.is_jump else list(result.calls)
         frame = self._dice.without_unread_symbols(_trimmed(following((flow, at + 1, env, below), result)))
-        if sum(1 for _ in unwound(frame)) > _DEEPEST_STACK:
+        if self._depth_of(frame) > _DEEPEST_STACK:
             return replace(edge, writes=self.halting(CYCLE))
         laps = point.laps + (isinstance(result, Jump) and isinstance(result.flow, Rounds))
         if laps > _MOST_LAPS:
@@ -461,6 +463,14 @@ class Program:
         ):
             return replace(edge, writes=self.wait(owner, frame))
         return replace(edge, target=self._point(owner, frame, False, laps))
+
+    def _depth_of(self, stack: Frame | None) -> int:
+        """Blocks that can begin again within themselves in several ways make ever more stacks."""
+        depth = sum(1 for _ in unwound(stack))
+        self._deep_frames += depth if depth > _DEEP_STACK else 0
+        if self._deep_frames > _MOST_DEEP_FRAMES:
+            raise OutOfReachError(CYCLE.reason)
+        return depth
 
     def _waits_at(self, owner: int, frame: Frame) -> bool:
         """A question that is only about how to pay, or the like, is answered on the way."""
