@@ -25,7 +25,8 @@ PENDING = "the proof has not got that far"
 STOP = "stop"
 
 _PATIENCE = 12  # games in a row that come by nothing new
-_LEAST_TIME_FOR_DOOM = 15.0  # seconds. Or as long as all the rest, or what is beyond the usual budget
+# Seconds for the steps that cost the win. Or as long as all the rest, or what is beyond the usual budget.
+_TIME_FOR_DOOM, _TIME_FOR_DOOM_IN_FULL = 5.0, 15.0
 
 
 class Inquiry:
@@ -108,7 +109,8 @@ class Inquiry:
             self._settle_doom(max(self._budget.worked, self._budget.seconds - USUAL_BUDGET))
 
     def _settle_doom(self, seconds: float) -> None:
-        with self._budget.limited(max(_LEAST_TIME_FOR_DOOM, seconds)):
+        least = _TIME_FOR_DOOM_IN_FULL if self._scout.is_small else _TIME_FOR_DOOM
+        with self._budget.limited(max(least, seconds)):
             self._in_turn(
                 self._doom_by_games,
                 self._doom_by_the_sketch,

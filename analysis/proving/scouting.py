@@ -38,8 +38,8 @@ ANY_GAME = Terms(guessing=True, restarting=True)
 _SMALL = 40  # marks
 _SLIGHT, _MODEST = 2e3, 2e4  # nodes in a set of states, beyond which pairs, and other ways, are tried first
 EFFORT, _EFFORT_TO_WIN = 600, 3_000  # states that are looked at for one game
+_FIRST_EFFORT = 5_000  # the same for the wins of one size of party that come before the other questions
 _SCRIPTS = 2  # whole ones that are tried for a seating, before it plays round by round
-_FIRST_EFFORT = 5_000  # the same for all the wins that come before the other questions
 _FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; then the diagrams are asked
 
 
@@ -71,11 +71,9 @@ class GoalSearch:
         games, memory = self.games, self.prover.memory
         if detail.follows_tallies and not (self.lookout and self.lookout.sketch.agents.blurs):
             return None  # it would be the same
+        sizes = sorted({*map(len, self.prover.seatings)})
         with self.prover.trying():
-            sizes, own = (
-                sorted({*map(len, self.prover.seatings)}),
-                detail._replace(unfollowed=memory.unfollowed),
-            )
+            own = detail._replace(unfollowed=memory.unfollowed)
             sketch = Sketch(games.link, sizes, own, games.unseen.values(), games.budget)
             if not sketch.decks_too_large:
                 return Lookout(sketch, memory.awkward)
@@ -132,10 +130,10 @@ class GoalSearch:
         pursuit = Pursuit(
             self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
         )
-        known = (
-            (self._plans.get((lookout, name), ()), self._rehearsals[lookout, name]) if name else (None, None)
-        )
-        line = pursuit.play(start, *known)
+        if name:
+            line = pursuit.play(start, self._plans.get((lookout, name), ()), self._rehearsals[lookout, name])
+        else:
+            line = pursuit.play(start)
         memory.is_thrifty |= is_to_win and planner.has_a_beam_served
         self._work += problem.work
         problem.forget()
@@ -171,19 +169,15 @@ class GoalSearch:
 
     def _games_for(self, question: Query, due: Sequence[Seating], is_patient: bool) -> Iterator[Line]:
         """For parties of one size."""
-        prover, (name, goal, *_), failures, self._work = self.prover, question, 0, 0
+        prover, repertoire, (name, goal, *_) = self.prover, self.prover.repertoire, question
+        size, failures, self._work = len(due[0]), 0, 0
         for orders in by_party(due):
-            is_hopeful = failures < (
-                _FAILURES if prover.repertoire.knows(name, len(due[0])) else _FIRST_FAILURES
-            )
+            is_hopeful = failures < (_FAILURES if repertoire.knows(name, size) else _FIRST_FAILURES)
             for seating in orders:
                 is_hopeful &= is_patient or (not failures and self._work < _FIRST_EFFORT)
-                is_known = prover.repertoire.knows(name, len(seating))
-                line = (
-                    prover.repertoire.performed(name, prover.start(seating), goal, _SCRIPTS)
-                    if is_known
-                    else None
-                )
+                line = None
+                if repertoire.knows(name, size):
+                    line = repertoire.performed(name, prover.start(seating), goal, _SCRIPTS)
                 if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):
                     found = self._pursue_closely(prover.start(seating), question)
                     line = found and prover.polished(name, found, goal)

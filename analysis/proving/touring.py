@@ -72,9 +72,9 @@ class Tour:
             if not any(map(is_due, unseen.values())) or not (lookout := self._scout.lookout):
                 return
             latest = None
-            for mark in lookout.closure(seatings, ANY_GAME).reached:  # the nearest come first
-                is_left = type(mark) is Mark and mark.sign in unseen and is_due(mark)
-                if type(mark) is Mark and is_left and mark in lookout.closure(orders, ANY_GAME).reached:
+            nearest_first = [one for one in lookout.closure(seatings, ANY_GAME).reached if type(one) is Mark]
+            for mark in nearest_first:
+                if mark.sign in unseen and is_due(mark) and mark in lookout.closure(orders, ANY_GAME).reached:
                     if found := self._come_by(lookout, mark, orders[0], latest, effort):
                         self._tour(found)
                     self._failures[mark] += not found
