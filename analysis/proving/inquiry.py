@@ -62,7 +62,7 @@ class Inquiry:
         self._seatings = [*filter(self._can_start, seatings)]
         self._sizes = {*map(len, self._seatings)}
         self._scout = GoalSearch(Prover(games, self._seatings, self.memory))
-        self._tour = Tour(self._scout, self.wins)
+        self._tour, self._snaring = Tour(self._scout, self.wins), Snaring(self._scout, self._softlocks)
 
     @cached_property
     def _provers(self) -> list[Prover]:
@@ -173,7 +173,7 @@ class Inquiry:
         self._scout.look_for(WIN, self.wins, one_is_enough=False, is_patient=False)
 
     def _traps_by_games(self) -> None:
-        Snaring(self._scout, self._softlocks).among_games()
+        self._snaring.among_games()
 
     def _win_by_the_sketch(self, depth: Depth) -> None:
         self._scout.rule_out(WIN, self.wins, depth)
