@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, Final, NamedTuple, Self, TypeVar, TypeVarTuple, cast
@@ -119,7 +120,7 @@ class Probe(State):
         self.cleared_at_rest: dict[Any, Traced] = {}  # these two are filled in once all is traced
         self.forgotten: dict[Any, Traced] = {}
         self.remembered: Collection[int] = ()
-        self.latches: list[Traced] = []  # whether each reaction is due
+        self.latches: dict[Hashable, Traced] = {}  # whether each reaction is due
         self._latched: dict[tuple[Conditional, ...], Flow] = {}
         self._begin_run()
 
@@ -220,16 +221,21 @@ class Probe(State):
         if len(conditionals) < 2:
             return [one.call for one in conditionals if self.fact(one.holds)]
         if conditionals not in self._latched:
-            due = [
-                self.variables.extra("a reaction that is due", False, Lifetime.SCRATCH) for _ in conditionals
-            ]
-            self.latches += due
-            pairs = list(zip(due, conditionals, strict=True))
+            pairs = list(zip(self._latches_for(conditionals), conditionals, strict=True))
             steps = [partial(self._note, *pair) for pair in pairs] + [
                 partial(self._call, *pair) for pair in pairs
             ]
             self._latched[conditionals] = Flow("the reactions", *steps)
         return self._latched[conditionals], (0, PUBLIC)
+
+    def _latches_for(self, conditionals: Sequence[Conditional]) -> Iterator[Traced]:
+        """One event has the same ones for any party, or the diagrams would multiply."""
+        event, seen = frozenset(flow for _, (flow, _), _ in conditionals), Counter[Call]()
+        for one in conditionals:
+            seen[one.call] += 1
+            if (key := (event, one.call, seen[one.call])) not in self.latches:
+                self.latches[key] = self.variables.extra("a reaction that is due", False, Lifetime.SCRATCH)
+            yield self.latches[key]
 
     def _note(self, due: Traced, conditional: Conditional, state: State, env: Env) -> None:
         self.tracer.write(due, bool(self.fact(conditional.holds)))
