@@ -117,6 +117,8 @@ def test_a_fight_whose_dice_are_a_deck_is_folded_into_a_few_posts():
     assert len(set(fight.twins.values())) <= 6
 
 
-def test_a_carried_thing_and_the_mission_react_to_one_event():
-    lamp = "take lamp\nitem lamp:\n  on round_end: set lost"
-    assert sizes_that_can_get_stuck(card=lamp) == set()
+def test_carried_things_and_the_mission_react_to_one_event():
+    things = "".join(
+        f"\nitem {name}:\n  copies: 2\n  on round_end: set lost" for name in ("lamp", "oil", "rag")
+    )
+    assert sizes_that_can_get_stuck(card=f"take lamp, oil, rag{things}") == set()

@@ -83,7 +83,7 @@ class Diagrams:
         self.least |= space.variables.intersection(at(*always_matter(program.link.mission, seats)))
         if counted := program.crystals.counted:
             self.least |= space.variables.intersection([*counted, *(chair.host for chair in probe.chairs)])
-        self.within_a_move = self.effects.fleeting | {*probe.latches.values(), program.outcome}
+        self.within_a_move = self.effects.fleeting | {*probe.latches, program.outcome}
         self.lasting = space.variables & outline.lasting
         self.model = lru_cache(8)(self._model)
         self.relation, self.finishable = cache(self._relation), cache(self._finishable)
@@ -198,9 +198,7 @@ class FullModel:
     def _values(self, state: State, room: FullRoom) -> dict[Traced, Any] | None:
         """`None` if the game stands where the model never waits, as within a check."""
         diagrams, program = self.diagrams, self.diagrams.program
-        values: dict[Traced, Any] = dict.fromkeys(
-            self.visible.intersection(program.probe.latches.values()), False
-        )
+        values: dict[Traced, Any] = dict.fromkeys(self.visible.intersection(program.probe.latches), False)
         values |= {one: observe(state) for one, observe in self._observed.items()}
         for owner, stack in program.stacks.items():
             frame = stack.observe and stack.observe(state)

@@ -111,7 +111,7 @@ class Agents:
         # A post says what these are.
         self.offers = space.variables.intersection(variables.at(OFFERS + YOURS))
         self.of_a_stack = space.variables.intersection(
-            [*variables.at(*dealt, DEALT_BY_ALL, GROUP_FIGHT, FOE, ENDING), *probe.latches.values()]
+            [*variables.at(*dealt, DEALT_BY_ALL, GROUP_FIGHT, FOE, ENDING), *probe.latches]
         )
         # What a lenient leg need not say of the agents, and what it need not even follow on its way.
         fleeting = frozenset(one for one in space.variables if one.kind is Lifetime.FLEETING)

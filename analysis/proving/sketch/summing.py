@@ -30,6 +30,7 @@ from .agents import Agents
 DISTURBS, TAKES_AWAY = Beyond("another agent is removed"), Beyond("another agent's things change")
 NOTES = DISTURBS, TAKES_AWAY
 
+_FEW_REACTIONS = 3
 _LARGE = 1_000  # nodes
 
 
@@ -64,6 +65,7 @@ class Summing:
         self._terms = space.variables.intersection(
             program.probe.variables.at(resolving.terms) if resolving else ()
         )
+        self._latches = frozenset(program.probe.latches)
         self._sums: dict[tuple[Point, SumContext], Sum] = {}
         self.mixed: set[Point] = set()  # where the seats may have been told apart by their order
         self.after_rounds: set[Point] = set()  # where a sure sum pauses, knowing the check's `result`
@@ -175,7 +177,11 @@ class Summing:
             rest = self.from_point(edge.target, setting)
         for inner, own in self._by_terms(edge, setting):
             for end, later in self._after(edge.call, rest, inner, unheeded) if edge.call else rest.items():
-                yield end, self.then(own, later, own.writes & unheeded)
+                goes_on = isinstance(end, Pause) and end.point is not self._program.next_run
+                yield (
+                    end,
+                    self.then(own, later, own.writes & (unheeded if goes_on else unheeded | self._latches)),
+                )
 
     def _pauses_before(self, point: Point, setting: SumContext) -> bool:
         """A writer's line, if all from there on is too large to be joined to each way that leads there.
@@ -183,11 +189,15 @@ class Summing:
         The table's posts must be the same for both kinds of legs. A thread's lenient legs are folded anyway.
         """
         flow, _, _, _ = point.frame
-        if point.is_inner or not flow.place or point.question:
+        if point.is_inner or not flow.place or point.question or self._has_reactions_due(point):
             return False
         if point.owner == TABLE:
             return self._is_large(*self._narrowed(point, setting._replace(lenient=True)))
         return not setting.lenient and self._is_large(*self._narrowed(point, setting))
+
+    def _has_reactions_due(self, point: Point) -> bool:
+        """So many that a pause there would make a post for each mix of them."""
+        return len(self._latches & self._outline.footprints[point].reads) > _FEW_REACTIONS
 
     def _is_large_from(self, point: Point, setting: SumContext) -> bool:
         ways = self.from_point(point, setting).items()
@@ -289,7 +299,11 @@ class Summing:
         """As `each agent` does. One relation for the counters of them all would be far too large."""
         (_, _, env, _), (flow, at, its_env, _) = point.frame, later.frame
         is_a_turn = bool(flow.place) and at == 0 and its_env[YOU] != env[YOU] and later.owner == point.owner
-        return is_a_turn and not self._agents.blurs.isdisjoint(self._outline.footprints[later].reads)
+        return (
+            is_a_turn
+            and not self._has_reactions_due(later)
+            and not self._agents.blurs.isdisjoint(self._outline.footprints[later].reads)
+        )
 
     def _mixes_seats(self, point: Point, edge: Edge) -> bool:
         """Whether it changes what another seat has. Which seat that is may hang on their order."""

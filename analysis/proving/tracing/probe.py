@@ -120,7 +120,8 @@ class Probe(State):
         self.cleared_at_rest: dict[Any, Traced] = {}  # these two are filled in once all is traced
         self.forgotten: dict[Any, Traced] = {}
         self.remembered: Collection[int] = ()
-        self.latches: dict[Hashable, Traced] = {}  # whether each reaction is due
+        self.latches: list[Traced] = []  # whether each reaction is due
+        self._latches_of: dict[frozenset[Flow], dict[Any, Traced]] = {}
         self._latched: dict[tuple[Conditional, ...], Flow] = {}
         self._begin_run()
 
@@ -220,22 +221,25 @@ class Probe(State):
         """Each condition is noted in a step of its own, and only then are the calls made."""
         if len(conditionals) < 2:
             return [one.call for one in conditionals if self.fact(one.holds)]
+        # An event has the same latches for any speaker and party, and clears them all, or they multiply.
+        latches = self._latches_of.setdefault(frozenset(one.call[0] for one in conditionals), {})
+        self.tracer.row.cleared += (latches,)
         if conditionals not in self._latched:
-            pairs = list(zip(self._latches_for(conditionals), conditionals, strict=True))
+            pairs = list(zip(self._latches_for(conditionals, latches), conditionals, strict=True))
             steps = [partial(self._note, *pair) for pair in pairs] + [
                 partial(self._call, *pair) for pair in pairs
             ]
             self._latched[conditionals] = Flow("the reactions", *steps)
         return self._latched[conditionals], (0, PUBLIC)
 
-    def _latches_for(self, conditionals: Sequence[Conditional]) -> Iterator[Traced]:
-        """One event has the same ones for any party, or the diagrams would multiply."""
-        event, seen = frozenset(flow for _, (flow, _), _ in conditionals), Counter[Call]()
+    def _latches_for(self, conditionals: Sequence[Conditional], known: dict[Any, Traced]) -> Iterator[Traced]:
+        seen = Counter[Call]()
         for one in conditionals:
             seen[one.call] += 1
-            if (key := (event, one.call, seen[one.call])) not in self.latches:
-                self.latches[key] = self.variables.extra("a reaction that is due", False, Lifetime.SCRATCH)
-            yield self.latches[key]
+            if (key := (one.call, seen[one.call])) not in known:
+                known[key] = self.variables.extra("a reaction that is due", False, Lifetime.SCRATCH)
+                self.latches.append(known[key])
+            yield known[key]
 
     def _note(self, due: Traced, conditional: Conditional, state: State, env: Env) -> None:
         self.tracer.write(due, bool(self.fact(conditional.holds)))
