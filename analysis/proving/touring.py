@@ -22,7 +22,7 @@ from .scouting import ANY_GAME, EFFORT, GoalSearch, by_party
 from .sketch.threads import Thread
 
 _FAILURES = 3  # tries for one mark
-_SLIGHT_EFFORT = 60
+_SLIGHT_EFFORT, _FEW = 60, 6
 _STOPS, _ROAMS, _LATE_STOPS = 6, 4, 2  # points to set out from: of a win, to roam, and of a game that roams
 
 
@@ -35,13 +35,20 @@ class Tour:
         self._late: list[Line] = []  # points of games in which much time has gone by
 
     def beside_the_win(self) -> None:
-        """And by letting time run out: from the start, and then roaming from some points of the win."""
+        """And beside a game that lets time run out."""
         self._prover.memory.work_on("marks")
-        win = next((one for one in self._wins.values() if type(one) is Line), None)
-        if win:
+        if win := self._a_win():
             self._tour(win)
         self._idle(self._prover.start(self._prover.seatings[0]), roams=False)
-        for start in _spread(self._stops(win), _ROAMS) if win and self._games.unseen else ():
+
+    def _a_win(self) -> Line | None:
+        return next((one for one in self._wins.values() if type(one) is Line), None)
+
+    def _roam(self) -> None:
+        """From some points of a win, for what comes only later."""
+        for start in (
+            _spread(self._stops(win), _ROAMS) if self._games.unseen and (win := self._a_win()) else ()
+        ):
             self._idle(start, roams=True)
 
     def _idle(self, start: Line, *, roams: bool) -> None:
@@ -55,11 +62,17 @@ class Tour:
 
         if self._games.unseen:
             self._tour(line := self._scout.idle(start, is_over, roams=roams) or latest)
-            self._late += _spread(self._stops(line)[len(self._stops(start)) :], _LATE_STOPS) if roams else []
+            stops = _spread(self._stops(line)[len(self._stops(start)) :], _LATE_STOPS)
+            self._late += stops if roams else []
+            self._prover.seen[:0] = stops  # to wait too long may be a trap
 
     def by_short_plans(self) -> None:
-        """One try for each mark that is left."""
+        """One try for each mark that is left; and a longer one, if only a few are left after that."""
         self._by_plans(lambda mark: not self._failures[mark], _SLIGHT_EFFORT)
+        if sum(bool(self._failures[mark]) for mark in self._games.unseen.values()) <= _FEW:
+            self._by_plans(lambda mark: self._failures[mark] == 1, EFFORT)
+        if any(self._failures[mark] for mark in self._games.unseen.values()):
+            self._roam()
 
     def by_long_plans(self, is_open: Callable[[Mark], bool]) -> None:
         """Other hosts may have other ways."""
@@ -92,7 +105,8 @@ class Tour:
         stops = _spread(self._stops(win), _STOPS) if type(win := self._wins.get(seating)) is Line else []
         late = [one for one in self._late if one.state.seats == seating]
         nearest = lookout.nearest([*filter(None, [latest]), start, *stops, *late], is_it, ANY_GAME)
-        for line in [nearest, start] if nearest and nearest is not start else [start]:
+        is_worth_two = nearest and nearest is not start and effort > _SLIGHT_EFFORT
+        for line in [nearest or start, start] if is_worth_two else [nearest or start]:
             if found := self._scout.pursue(line, has_come_by, is_it, ANY_GAME, effort=effort):
                 return found
         return None

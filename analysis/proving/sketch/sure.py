@@ -85,9 +85,10 @@ class Sure:
         self._within = ranking.no_earlier
 
         def is_premature(means: _Means) -> bool:
+            """Forced cards are far dearer to follow here than hour by hour."""
             menus = (post for post in self._sketch.rooms[None].posts if post.is_fresh and post.asks)
             is_under_way = any(ranking.on_setting_out(self.states[post]).satisfiable() for post in menus)
-            return (means is _Means.FORCED_CARDS or not is_under_way) and bool(self._helps({}))
+            return means is _Means.FORCED_CARDS or (not is_under_way and bool(self._helps({})))
 
         for _ in range(_INDUCTIONS if any(supposed[post] != known[post] for post in posts) else 0):
             self.states = known.copy()
