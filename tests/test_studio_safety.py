@@ -65,7 +65,8 @@ def test_two_tabs_and_another_program_write_in_one_file(open_tab, file):
     shows(first, "#editor", "# two second")
 
     renamed = file.rename(file.with_name("b.qw"))
-    shows(first, "#file-name", "b.qw")
+    for page in (first, second):  # a tab knows a renamed file by its text, so both look before it changes
+        shows(page, "#file-name", "b.qw")
     add(first, 1, "!")
     eventually(lambda: renamed.read_bytes().startswith(b"\xef\xbb\xbf# one first!\r\n"))
     shows(second, "#editor", "first!")

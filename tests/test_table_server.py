@@ -202,8 +202,8 @@ def test_a_bot_plays_its_seat_but_leaves_the_groups_decisions_to_people(tmp_path
         assert organiser.ask("reseat", holder=["", "1"]) == ""
         with client(server.seats["bo"]) as bo, client(server.seats["ada"]) as dispossessed:
             make_one_of(bo, "read [CD]")
-            while "bo: leave" not in saved_moves(tmp_path):  # the bot may ask whether to end the game
-                make_one_of(bo, "no|wait|leave")
+            while "bo: leave" not in saved_moves(tmp_path):  # the bot may ask for a vote or for support
+                make_one_of(bo, "no|support 0|wait|leave")
             make_one_of(bo, "next")
             assert "spoons" not in dispossessed.catch_up().traffic
         assert saved_moves(tmp_path)[0] == "ada: go hall"
