@@ -53,9 +53,8 @@ class Inquiry:
             Hints(games, report),
             Unknown(PENDING),
         )  # stands for each missing result
-        self._ruled_out = defaultdict[Hashable, set[int]](
-            set
-        )  # sizes of party, for a claim, a mark or `STOP`
+        # The sizes of party, for a claim, a mark or `STOP`.
+        self._ruled_out = defaultdict[Hashable, set[int]](set)
         self._doubts: dict[Hashable, str] = {}
         self._questions: dict[Hashable, Query] = {STOP: stopping(games)}
         self._questions |= {claim: settling(games, claim) for claim in self.link.mission.claims}

@@ -115,9 +115,8 @@ class Snaring:
     def blunders(self, lookout: Lookout) -> Iterator[Line]:
         """Games that leave the way to a win for a trap."""
         for run in chain(*map(self._runs.to_slip_in, self.due()[:1])):
-            prospects = Prospects(
-                lookout, self._record.is_out, self._record.way_out
-            )  # it learns what is harmless
+            # A fresh one for each run, as it learns what is harmless.
+            prospects = Prospects(lookout, self._record.is_out, self._record.way_out)
             for line in run:
                 for snare in prospects.blunders(line.state) if is_quiet(line.state) else ():
                     found = self.into(lookout, snare, line)

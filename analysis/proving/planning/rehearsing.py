@@ -18,9 +18,7 @@ class Flaws(NamedTuple):
 
     misfit: float = 0
     harm: int = 0  # to the agents' own counters, of which a plan knows nothing
-    luck: int = (
-        0  # by how much the best fate card that is left has fallen, where nothing can make up for that
-    )
+    luck: int = 0  # how far the best fate card that is left has fallen, where nothing can make up for that
     waste: int = 0  # of what pays for moves, beyond the plan
 
 

@@ -22,9 +22,8 @@ class Folded:
         legs, seen, stays = dict[Post, Legs](), set[Target](), set[Target](thread.opening(True))
         for post in thread.posts:
             seen.add(post)
-            stays.update(
-                one for one in legs_from(post) if one not in seen or one == post
-            )  # they close a circle
+            # These close a circle.
+            stays.update(one for one in legs_from(post) if one not in seen or one == post)
             onward = self._merged(self._through(legs_from(post).items()))
             if post.may_hold_for_good or post in stays:
                 legs[post] = onward
