@@ -156,3 +156,9 @@ def test_the_game_comes_back_with_the_studio(writer, game):
     writer.studio.start()
     expect(game.locator("#story")).to_contain_text("The last ferry")
     expect(writer.find("#pane-game .outdated")).to_be_hidden()
+
+
+def test_a_playtest_leaves_the_number_of_games_to_the_command(writer):
+    writer.page.get_by_role("button", name="Playtest", exact=True).click()
+    expect(writer.page.get_by_label("Games")).to_have_value("")
+    writer.press("Escape")

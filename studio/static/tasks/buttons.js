@@ -42,7 +42,7 @@ const playtest = {
   fields(games) {
     const [which, players] = seatingFields(games);
     const counts = [10, 50, 200, 1000, 10000].map((count) => [count, count.toLocaleString("en")]);
-    const howMany = Object.assign(select("games", counts), { value: 200 });
+    const howMany = select("games", [["", "As usual for this game"], ...counts]);
     return [which, inARow(players, field("Games", howMany)), savesField()];
   },
   report({ games, wins, interval, knowing, unseen, failures, people, product }) {
