@@ -17,6 +17,7 @@ from .calls import Nothing, call
 from .history import History
 from .pages import render
 from .projects import Project, project_of
+from .renames import Missing, follow
 from .saving import Draft, synchronise, with_other_lines
 from .texts import text_of
 
@@ -112,7 +113,7 @@ ROUTES = [
         "/replace", Naming, lambda project, asked: files.replace(project, asked.name, _other(project, asked))
     ),
     call("/rename", Naming, lambda project, asked: files.rename(project, asked.name, asked.to)),
-    call("/follow", Naming, lambda project, asked: files.follow(project, asked.name, asked.to)),
+    call("/follow", Missing, follow),
     call("/delete", Naming, lambda project, asked: files.delete(project, asked.name)),
     call("/restore", Naming, lambda project, asked: files.restore(project, asked.name, asked.time)),
     call("/versions", Naming, _versions),

@@ -96,12 +96,14 @@ def rename(project: Project, old: str, new: str) -> None:
             raise FileError(f"There is already a file called {new}.")
         target.parent.mkdir(parents=True, exist_ok=True)
         source.rename(target)
-    follow(project, old, new)
+        note_rename(project, old, new)
 
 
-def follow(project: Project, old: str, new: str) -> None:
-    """The history goes with a file that has been renamed."""
-    with project.writing, suppress(OSError, FileError):
+def note_rename(project: Project, old: str, new: str) -> None:
+    """The history goes with the file, and so will a page that has yet to learn of it."""
+    earlier = [name for name, now in project.renamed.items() if now == old]
+    project.renamed |= dict.fromkeys([*earlier, old], new)
+    with suppress(OSError, FileError):
         History(project).rename(old, new)
 
 

@@ -29,6 +29,7 @@ class Project:
         self.closing = AsyncExitStack()  # for whatever must end with the studio
         self.exports: dict[str, str] = {}  # by name, the stamp of each page that the studio has made
         self.saved_lines: dict[str, set[int]] = {}  # by name, the hashes of all that it has saved
+        self.renamed: dict[str, str] = {}  # by a name that a file has had, its name now
         self.writing = Lock()  # one change to its files at a time
 
     @property

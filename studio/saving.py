@@ -55,6 +55,8 @@ def synchronise(project: Project, draft: Draft) -> Outcome:
     with project.writing:
         check_folder(project)
         found = _read(file)
+        if found.stamp:
+            project.renamed.pop(draft.name, None)
         known = [draft.base, *draft.unanswered]
         if draft.base is not None and (not found.stamp or found.text not in known):
             found = _settled(file)

@@ -61,18 +61,33 @@ def test_two_tabs_and_another_program_write_in_one_file(open_tab, file):
 
     file.write_bytes(b"\xef\xbb\xbf# one first\r\n# two\r\n# three other\r\n")
     shows(second, "#notices", "without some of what you typed here: “# two second”")
+    renamed = file.rename(file.with_name("b.qw"))
+    shows(second, "#file-name", "b.qw")
     second.get_by_role("button", name="Put my text back").click()
     shows(first, "#editor", "# two second")
 
-    renamed = file.rename(file.with_name("b.qw"))
-    for page in (first, second):  # a tab knows a renamed file by its text, so both look before it changes
-        shows(page, "#file-name", "b.qw")
     add(first, 1, "!")
     eventually(lambda: renamed.read_bytes().startswith(b"\xef\xbb\xbf# one first!\r\n"))
     shows(second, "#editor", "first!")
     renamed.unlink()
     first.get_by_role("button", name="Bring it back").click()
     shows(second, "#editor", "# one first!# two second# three other")
+
+
+def test_a_tab_that_learns_late_of_a_rename_follows_it_though_every_line_has_changed(open_tab, file):
+    first, late = open_tab(), open_tab()
+    held = []
+    late.route("**/files", lambda route: held.append(route))
+    renamed = file.rename(file.with_name("b.qw"))
+    shows(first, "#file-name", "b.qw")
+    for line in (1, 2, 3):
+        add(first, line, "!")
+    eventually(lambda: renamed.read_text() == TEXT.replace("\n", "!\n"))
+    shows(late, "#file-name", "a.qw")
+    late.unroute("**/files")
+    shows(late, "#editor", "# one!# two!# three!")
+    shows(late, "#file-name", "b.qw")
+    expect(late.locator("#notices")).to_be_empty()
 
 
 def test_a_killed_studio_has_saved_and_takes_up_what_was_typed_since(open_tab, studio, file):

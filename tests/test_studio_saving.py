@@ -13,6 +13,7 @@ from questwright.studio import files, history
 from questwright.studio.history import History
 from questwright.studio.merging import merged
 from questwright.studio.projects import Project
+from questwright.studio.renames import Missing, follow
 from questwright.studio.saving import Draft, synchronise, with_other_lines
 
 TEXT = "flag one\nflag two\nflag three\n"
@@ -151,6 +152,25 @@ def test_the_history_follows_a_rename_and_outlives_the_file(project, file):
     files.restore(project, "town/b.qw", History(project).versions("town/b.qw")[-1].time)
     assert project.path("town/b.qw").read_text() == TEXT
     assert ("deleted", TYPED) in kept(project, "town/b.qw")
+
+
+@pytest.mark.parametrize(("text", "found"), [(TEXT, "b.qw"), (TYPED, "b.qw"), ("flag one\nflag new\n", None)])
+def test_a_file_that_another_program_renames_is_known_by_most_of_its_text(project, file, text, found):
+    file.rename(file.with_name("copy.qw"))
+    file.with_name("b.qw").write_text(text)
+    assert follow(project, Missing("a.qw", TEXT, known=["copy.qw"])) == found
+
+
+def test_a_late_page_follows_several_renames_and_takes_no_edit_for_a_loss(project):
+    synchronise(project, Draft("a.qw", TEXT, TYPED))
+    files.rename(project, "a.qw", "b.qw")
+    synchronise(project, Draft("b.qw", TYPED, "flag new\n"))
+    files.rename(project, "b.qw", "c.qw")
+    assert synchronise(project, Draft("a.qw", TYPED)) == {"stamp": ""}
+    assert follow(project, Missing("a.qw", TYPED, known=[])) == "c.qw"
+    outcome = synchronise(project, Draft("c.qw", TYPED))
+    assert outcome["text"] == "flag new\n" and "loss" not in outcome
+    assert kept(project) == []
 
 
 def test_no_file_is_made_or_renamed_over_another(project):

@@ -14,6 +14,7 @@ export const FOLDER_URI = document.body.dataset.folderUri;
 
 const documents = new Map();
 const unread = new Map(); // why each text file that is no document cannot be read
+const newNames = new Map(); // by a name that a file has had, the one that it got next
 let listing = {}; // by name: {stamp, isText}
 let shownFile = null;
 let timer = null;
@@ -30,6 +31,8 @@ export const shown = () => shownFile;
 export const unsaved = () => files().filter((name) => isDirty(documents.get(name)));
 export const faults = () => unsaved().flatMap((name) => documents.get(name).fault ?? []);
 export const whyUnread = (name) => unread.get(name);
+/** For whatever has held on to a name while the file may have been renamed. */
+export const nameNow = (name) => (documents.has(name) || !newNames.has(name) ? name : nameNow(newNames.get(name)));
 
 export function show(name) {
   shownFile = documents.has(name) ? name : null;
@@ -157,7 +160,7 @@ async function refresh() {
   const arrivals = await readAll(Object.keys(listing).filter((name) => listing[name].isText && !documents.has(name)));
   for (const one of [...documents.values()]) {
     if (listing[one.name]?.stamp !== one.stamp || one.isGone) await synchronise(one);
-    if (one.isGone) await follow(one, arrivals);
+    if (one.isGone) await follow(one);
     else if (one.fault && !isDirty(one)) setAside(one);
   }
   for (const one of arrivals) if (!documents.has(one.name)) documents.set(one.name, one);
@@ -191,14 +194,13 @@ function setAside({ name, fault }) {
   emit("files");
 }
 
-/** Another program has renamed or removed the file. */
-async function follow(one, arrivals) {
+/** Another tab or program has renamed or removed the file. */
+async function follow(one) {
   const file = one.name;
-  const renamed = arrivals.find((other) => other.text === one.base && !documents.has(other.name));
+  const renamed = await ask("follow", { name: file, base: one.base ?? one.text, known: files() });
   one.isGone = false;
   if (renamed) {
-    move(one, renamed.name);
-    await ask("follow", { name: file, to: one.name }).catch(() => {});
+    move(one, renamed);
   } else if (isDirty(one)) {
     one.base = null;
     emit("removed", { file, isKept: true });
@@ -214,6 +216,7 @@ function move(one, to) {
   documents.delete(from);
   dropDraft(from);
   documents.set(to, Object.assign(one, { name: to }));
+  newNames.set(from, to).delete(to);
   delete listing[from];
   emit("renamed", { from, to });
   emit("files");

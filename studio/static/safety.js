@@ -1,7 +1,7 @@
 // Tells the writer whether their text is safe, and what to do if it is not.
 
 import { on } from "./bus.js";
-import { allFiles, change, faults, saved, show, shown, textOf, unsaved } from "./documents.js";
+import { allFiles, change, faults, nameNow, saved, show, shown, textOf, unsaved } from "./documents.js";
 import { byId, element } from "./dom.js";
 import { compareClashes, restore } from "./history.js";
 import { dismiss, notice } from "./notices.js";
@@ -61,9 +61,9 @@ on("removed", ({ file, isKept }) => {
 on("overwritten", ({ file, loss: { base, text, line } }) => {
   const id = `overwritten ${file} ${line}`;
   const putBack = async () => {
-    await change("text", { name: file, base, text });
+    await change("text", { name: nameNow(file), base, text });
     dismiss(id);
-    show(file);
+    show(nameNow(file));
   };
   const quoted = line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line;
   notice(id, `Another program has saved ${file} without some of what you typed here: “${quoted}”`, { actions: { "Put my text back": putBack } });
