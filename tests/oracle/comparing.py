@@ -22,6 +22,7 @@ def compare(text, truth, seconds=60):
     replays = {answer.replay for _, answer, _ in answers} | {finding.replay for finding in proof.findings}
     return [
         *(_judged(*answer) for answer in answers),
+        *_doomed(proof, truth),
         _seatings(proof, truth),
         _unreachable(proof, truth, text),
         _replays(text, sorted(replays - {""})),
@@ -32,6 +33,14 @@ def _judged(question, answer, is_so):
     true = "yes" if is_so else "no"
     agreement = SAME if answer.verdict == true else UNKNOWN if answer.verdict == "unknown" else WRONG
     return Result(f"{question} {true}", agreement, f"the prover says {answer.verdict}: {answer.reason}")
+
+
+def _doomed(proof, truth):
+    """One result for each way in which the seatings differ."""
+    named = ((",".join(one.party), one.doomed) for one in proof.seatings)
+    return sorted(
+        {_judged("doomed", answer, truth.doomed[name]) for name, answer in named if name in truth.doomed}
+    )
 
 
 def _seatings(proof, truth):

@@ -5,6 +5,7 @@ A captain can pay to travel once topped up, so no host may have a start value of
 
 from questwright.runtime.missions.agents import AWAY
 from questwright.runtime.missions.crystals import AZRAK, VORTEX, Crystals, LastCrystal
+from questwright.runtime.missions.intentions import Fateful
 from questwright.runtime.missions.locations import here
 from questwright.runtime.missions.transition import IN_TRANSITION
 
@@ -55,15 +56,26 @@ class Waivers(Crystals):
 
     def __init__(self):
         self.waived, self.count = (), 0  # the payments of the move in hand, by their number
+        self.spares = False  # then a `fateful` block counts as one
+
+    def waives_the_next(self):
+        self.count += 1
+        return self.count in self.waived
 
     def pay(self, state, seat, amount):
-        if amount and self.has_control(state, seat):
-            self.count += 1
-            if self.count in self.waived:
-                return None
+        if amount and self.has_control(state, seat) and self.waives_the_next():
+            return None
         return super().pay(state, seat, amount)
 
     def pay_fare(self, state, seat, fare, place):
         if not self.can_pay_fare(state, seat, fare):  # another's top-up has since emptied the vortex
             _fill(state, seat)
         super().pay_fare(state, seat, fare, place)
+
+
+class Sparable(Fateful):
+    """A way to win may pass it over."""
+
+    def __call__(self, state, env):
+        waivers = state.rules.crystals
+        return None if waivers.spares and waivers.waives_the_next() else self.body

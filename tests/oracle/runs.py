@@ -7,9 +7,12 @@ each had the same value.
 
 from questwright.runtime import ContentError
 from questwright.runtime.language import VOCABULARY
+from questwright.runtime.missions.intentions import Fateful
 from questwright.runtime.missions.mission import LAST_RUN, RUN
 from questwright.runtime.words.expressions import BuiltIn, walk
 from questwright.runtime.words.linker import Linker
+
+from .paying import Sparable
 
 FIRST, LAST = 1 << 1, 1 << LAST_RUN
 EVERY = 2 * LAST - FIRST
@@ -45,6 +48,10 @@ class Runs(Linker):
             alike = self.alike
             yield alike, result
             runs &= ~alike
+
+    def build(self, node):
+        made = super().build(node)
+        return Sparable(made.body) if isinstance(made, Fateful) else made
 
     def getter(self, expression):
         if not self.at_once or self._is_linking or _RUN not in walk(expression):

@@ -1,6 +1,7 @@
 """Visit every state of a mission, move by move, for each seating. `docs/proving.md` has the verdicts."""
 
 from collections import deque
+from contextlib import suppress
 from typing import NamedTuple
 
 from questwright.runtime import ContentError, IllegalMoveError, Move, State
@@ -11,7 +12,16 @@ from questwright.runtime.missions.locations import here
 from .moves import all_moves
 from .paying import Waivers, bring_back, can_be_topped_up, is_at_the_last_crystal, top_up
 from .runs import EVERY, FIRST, following, lowest
-from .states import Mission, can_be_shown, is_ending, is_out_of_crystals, is_quiet, legacy, seatings_of
+from .states import (
+    Mission,
+    can_be_shown,
+    is_ending,
+    is_out_of_crystals,
+    is_quiet,
+    is_won,
+    legacy,
+    seatings_of,
+)
 
 MOVES_PER_STATE = (
     4  # a move that is made anew in each run, or with many waivers, can cost more than states do
@@ -28,6 +38,9 @@ class Truth(NamedTuple):
     winnable: dict[str, bool]  # these three by seating, such as "ann,bob"
     softlock: dict[str, bool]
     stops: dict[str, bool]
+    doomed: dict[
+        str, bool
+    ]  # only where a seating can win and cannot get stuck, and the states are few enough
     dead_ends: dict[str, list[str]]  # the moves to one, where there is one
     claims: list[bool]
     lines: list[int]  # of the blocks that were run
@@ -48,15 +61,26 @@ class Node:
 
     __slots__ = ("alive", "edges", "expanded", "fair", "ideal", "origin", "reached", "sources", "state")
 
-    def __init__(self, state):
+    def __init__(self, state, is_out):
         self.state = state
         self.reached = self.fair = 0  # by any real game; by one without a guess
-        self.alive = EVERY if is_ending(state) else 0  # a way out is known
         self.expanded = 0
-        self.edges = []  # the real moves: the runs, the node that follows, whether it is fair, and the move
+        self.edges = []  # the real moves
+        self.origin = None  # the node and move that first led here
+        self.forget_ways_out(is_out)
+
+    def forget_ways_out(self, is_out):
+        self.alive = EVERY if is_out(self.state) else 0  # a way out is known
         self.ideal = None  # the steps of a way out, by the runs for which they have been worked out
         self.sources = []  # the steps of a way out that lead here: the runs, and the node before
-        self.origin = None  # the node and move that first led here
+
+
+class Edge(NamedTuple):
+    runs: int
+    target: Node
+    is_fair: bool
+    move: Move
+    is_fateful: bool
 
 
 class _Watch:
@@ -77,7 +101,7 @@ class Search:
     def __init__(self, mission, seating, most_states):
         self.mission, self.runs, self.most_states = mission, mission.runs, most_states
         self.nodes, self.flows, self.stops = {}, set(), False
-        self.passed = set()
+        self.passed, self._is_out = set(), is_ending
         self.moves_left = MOVES_PER_STATE * most_states
         self.waivers = mission.rules.crystals = Waivers()
         self._start_over, self._restarts = Move(seating[0], "start_over"), {}
@@ -89,7 +113,7 @@ class Search:
         key = self.mission.key(state)
         node = self.nodes.get(key)
         if node is None:
-            node = self.nodes[key] = Node(state)
+            node = self.nodes[key] = Node(state, self._is_out)
             depth = max((sum(1 for _ in unwound(one)) for one in state.stacks.values()), default=0)
             if len(self.nodes) > self.most_states or depth > DEEPEST_STACK:
                 raise TooLargeError
@@ -147,19 +171,18 @@ class Search:
             if node in waiting:
                 continue
             self._expand(node)
-            for runs, target, is_fair, move in node.edges:
+            for runs, target, is_fair, move, _ in node.edges:
                 arrive(target, node.reached & runs, node.fair & runs * is_fair, (node, move), queue.append)
 
     def _really(self, state, move):
-        """What has been begun counts as reached, also if play then stops."""
-        target = self._after(state, State.apply, move, trail := set())
-        if target is STOPS:
-            self.stops = True
+        """The node that follows, if any; and whether a `fateful` block has run.
+
+        What has been begun counts as reached, also if play then stops.
+        """
+        if target := self._after(state, State.apply, move, trail := set()):
             self.flows |= trail
-        elif target:
-            self.flows |= trail
-            return target
-        return None
+        self.stops |= target is STOPS
+        return None if target is STOPS else target, not trail.isdisjoint(self.mission.fateful)
 
     def _restarts_from(self, node):
         if node.state.awaits_chance or not node.state.rules.may_start_over:  # a draw is made at once
@@ -172,7 +195,7 @@ class Search:
                 runs = EVERY & ~known["runs"]
                 cases = [(runs, target) for _, target in cases]
             known["runs"] |= runs
-            known["edges"] += [(runs, target) for runs, target in cases if target]
+            known["edges"] += [(runs, target) for runs, (target, _) in cases if target]
         return known["edges"]
 
     def _expand(self, node):
@@ -180,12 +203,12 @@ class Search:
         reads, edges = self.runs.reads, []
         for runs, (state, moves) in self.runs.cases(wanted, self._menu, node.state):
             for move, is_fair in moves:
-                for alike, target in self.runs.cases(runs, self._really, state, move):
+                for alike, (target, is_fateful) in self.runs.cases(runs, self._really, state, move):
                     if target:
-                        edges.append((alike, target, is_fair, move))
+                        edges.append(Edge(alike, target, is_fair, move, is_fateful))
         if wanted and reads == self.runs.reads:
             wanted = EVERY & ~node.expanded
-            edges = [(wanted, *edge[1:]) for edge in edges]
+            edges = [edge._replace(runs=wanted) for edge in edges]
         node.expanded |= wanted
         node.edges += edges
 
@@ -196,7 +219,7 @@ class Search:
         return state, all_moves(state)
 
     def is_winnable(self):
-        return any(node.fair and node.state.outcome and node.state.outcome.won for node in self.real)
+        return any(node.fair and is_won(node.state) for node in self.real)
 
     def finds(self, claim):
         """Whether some game breaks an `always`, or some fair one bears out a `possibly`."""
@@ -212,16 +235,37 @@ class Search:
 
     def dead_end(self):
         """A node from which some run has no way out, and the first such run; or `None`."""
+        return next(((node, lowest(runs)) for node, runs in self._stuck()), None)
+
+    def can_be_doomed(self):
+        """From a place with a way to win to one without, by no `fateful` block and no starting over."""
+        self._is_out, self.waivers.spares = is_won, True
+        for node in self.nodes.values():
+            node.forget_ways_out(is_won)
+        lost = dict(self._stuck())
+        after_hope = {
+            node: node.reached & ~lost.get(node, 0) for node in self.real if _is_a_place(node.state)
+        }
+        due = list(after_hope)
+        while due:
+            node = due.pop()
+            for runs, target, _, _, is_fateful in node.edges:
+                if not is_fateful and (new := runs & after_hope[node] & ~after_hope.get(target, 0)):
+                    if new & lost.get(target, 0) and not target.state.outcome:
+                        return True
+                    after_hope[target] = after_hope.get(target, 0) | new
+                    due.append(target)
+        return False
+
+    def _stuck(self):
+        """The places from which some runs have no way out, with those runs."""
         for node in self.real:
-            for runs, target, is_fair, _ in node.edges:
+            for runs, target, is_fair, _, _ in node.edges:
                 if is_fair:
                     target.sources.append((runs, node))
         _spread([node for node in self.real if node.alive])
         for node in reversed(self.real):  # the late ones have the least left to search
-            # Nobody stands at a draw: if it fails, the move that led to it is refused.
-            is_a_place = not node.state.awaits_chance and not is_out_of_crystals(node.state)
-            is_a_place = is_a_place and not is_at_the_last_crystal(node.state)  # a way out waives it
-            runs = self._without_a_way_out(node, node.reached) if is_a_place else 0
+            runs = self._without_a_way_out(node, node.reached) if _is_a_place(node.state) else 0
             if runs and not node.state.outcome:
                 cases = self.runs.cases(runs, self._after, node.state, bring_back, None)
                 runs = sum(
@@ -229,8 +273,7 @@ class Search:
                     for alike, target in list(cases)
                 )
             if runs:
-                return node, lowest(runs)
-        return None
+                yield node, runs
 
     def _without_a_way_out(self, start, wanted):
         queue, seen = deque([(wanted, start)]), {start: wanted}
@@ -277,6 +320,11 @@ class Search:
                     yield alike, target
 
 
+def _is_a_place(state):
+    """Nobody stands at a draw: if it fails, the move before is refused. A way out waives the last crystal."""
+    return not (state.awaits_chance or is_out_of_crystals(state) or is_at_the_last_crystal(state))
+
+
 def _spread(nodes):
     """Whatever leads to a way out has one."""
     while nodes:
@@ -300,7 +348,7 @@ def search(bundle, most_states):
     """Raises `TooLargeError` if the seatings have more states than that between them."""
     mission = Mission(bundle)
     seatings, claims = seatings_of(mission.rules), mission.rules.claims
-    winnable, softlock, stops, dead_ends = {}, {}, {}, {}
+    winnable, softlock, stops, doomed, dead_ends = {}, {}, {}, {}, {}
     found, lines, locations, states = [False] * len(claims), set(), set(), 0
     for seating in seatings:
         # Those of one size are alike, and the first are the largest: so most that are too large fail early.
@@ -314,5 +362,10 @@ def search(bundle, most_states):
         lines |= {flow.place.line for flow in one.flows if flow.place}
         locations |= {location.name for node in one.real if (location := here(node.state))} | one.passed
         states += len(one.nodes)
+        with suppress(TooLargeError):
+            if winnable[name] and not dead_end:
+                doomed[name] = one.can_be_doomed()
     holds = [is_found != claim.is_always for is_found, claim in zip(found, claims, strict=True)]
-    return Truth(winnable, softlock, stops, dead_ends, holds, sorted(lines), sorted(locations), states)
+    return Truth(
+        winnable, softlock, stops, doomed, dead_ends, holds, sorted(lines), sorted(locations), states
+    )
