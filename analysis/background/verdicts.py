@@ -49,6 +49,8 @@ def for_whom(proof: Proof, finding: Finding) -> str:
     """A sentence, unless it is so for all. A party is named once, unless its seat order matters."""
     if not 0 < len(finding.parties) < len(proof.seatings):
         return ""
+    if finding.code == "doomed" and any(one.doomed.verdict == "unknown" for one in proof.seatings):
+        return f"This is so for {_parties(proof, set(finding.parties))}, and perhaps for others."
     said = f"This is so for {_parties(proof, set(finding.parties))}."
     winners = {one.party for one in proof.seatings if one.winnable.verdict == "yes"}
     if finding.code == "unwinnable" and winners:

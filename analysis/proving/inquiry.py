@@ -92,9 +92,9 @@ class Inquiry:
             self._win_at_a_glance,
             self._win_by_a_few_games,
             self._tour.beside_the_win,
-            self._traps_by_games,
+            self._snaring.among_games,
             self._tour.by_short_plans,
-            self._traps_by_games,
+            self._snaring.among_games,
             self._traps_by_the_sketch,
             self._questions_by_the_sketch,
             partial(self._win_by_the_sketch, Depth.MODEST),
@@ -170,9 +170,6 @@ class Inquiry:
     def _win_by_a_few_games(self) -> None:
         """A win that is hard to find is not to hold up the other verdicts."""
         self._scout.look_for(WIN, self.wins, one_is_enough=False, is_patient=False)
-
-    def _traps_by_games(self) -> None:
-        self._snaring.among_games()
 
     def _win_by_the_sketch(self, depth: Depth) -> None:
         self._scout.rule_out(WIN, self.wins, depth)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
+from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ from .sketch.pairs import Pairs
 from .sketch.positions import Position, position_of
 from .sketch.ranking import Clock, Ranking
 from .sketch.reach import Bound, Terms
-from .sketch.relaxed import Closure, Relaxation, Wanted
+from .sketch.relaxed import Closure, Relaxation, Shortage, Wanted
 from .sketch.rooms import Sketch
 from .sketch.threads import Arc
 from .tracing.outline import NONE, Here, Variables
@@ -29,6 +30,7 @@ from .tracing.program import Halt
 from .tracing.tracer import Beyond, Lifetime, Traced
 
 _PACKINGS = 4  # for so many goals, the steps that have been worked out are kept
+_LITTLE_TIME = 4
 
 
 class Snare(NamedTuple):
@@ -48,6 +50,13 @@ class Snare(NamedTuple):
             for post in posts
             if post.is_fresh and post.point and post.point.question is self.menu
         ]
+
+
+class Route(NamedTuple):
+    """A rough way to a goal."""
+
+    variables: Variables = NONE  # that it changes or builds on
+    places: Sequence[Here] = ()  # with the earliest first
 
 
 class Lookout:
@@ -82,9 +91,31 @@ class Lookout:
             ((one.distance, line) for one, line in estimates if one), key=itemgetter(0), default=(0, None)
         )[1]
 
+    def route(self, lines: Iterable[Line], is_wanted: Wanted, terms: Terms) -> Route:
+        """From the first of these games that stands at a menu."""
+        start = next(filter(None, (self.graph.state_of(line.state, terms) for line in lines)), None)
+        if not (estimate := start and self.problem(is_wanted, terms).estimate(start)):
+            return Route()
+        facts = [*estimate.keeps, *filter(None, (one.fact for one in estimate.subgoals))]
+        posts = (one.arc.source for one in estimate.subgoals)
+        return Route(
+            frozenset(self.graph.variables[one.slot] for one in facts),
+            [here for here, _ in groupby(post.here for post in posts if type(post) is Post and post.here)],
+        )
+
     def onward(self, position: Position, is_wanted: Wanted, terms: Terms) -> Closure:
         values: dict[Traced, Collection[Any]] = {one: (value,) for one, value in position.values.items()}
-        return Closure(self._relaxation, position.post, values | position.jobs, terms, is_wanted)
+        shortage = self.shortage(position) if terms.sparing else None
+        return Closure(self._relaxation, position.post, values | position.jobs, terms, is_wanted, shortage)
+
+    def shortage(self, position: Position) -> Shortage | None:
+        """If time is nearly out."""
+        graph, state = self.graph, self.graph.state_at(position, Terms())
+        if not graph.countdown or graph.time_left(state) > _LITTLE_TIME:
+            return None
+        slot, last, _ = graph.countdown
+        low, high = sorted([last, state.numbers[slot]])
+        return Shortage(graph.variables[slot], (2 << high) - (1 << low))
 
     def loosely(self, variables: Variables, seatings: Collection[Sequence[str]], terms: Terms) -> Relation:
         """The values that each of these may have."""
@@ -172,7 +203,7 @@ class Prospects:
     def seems_stuck(self, position: Position) -> bool:
         """It is much quicker."""
         state = self._problem.graph.state_at(position, self._terms)
-        return not self._is_hopeful(state)
+        return bool(self._terms.sparing and self._lookout.shortage(position)) or not self._is_hopeful(state)
 
     def _estimate(self, position: Position) -> Estimate | None:
         return self._problem.estimate(self._problem.graph.state_at(position, self._terms))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 
 from ...runtime.missions.mission import next_run
@@ -22,6 +22,7 @@ class Runs:
 
     def __init__(self, scout: GoalSearch, wins: Mapping[Seating, Result]) -> None:
         self._scout, self._games, self._wins = scout, scout.games, wins
+        self.winning = lru_cache(1)(self._winning)
 
     def to_slip_in(self, seating: Seating) -> Iterator[list[Line]]:
         """Where a block begins run after run, a slip may cost the win only in the last."""
@@ -30,7 +31,7 @@ class Runs:
         if start and (win := self._scout.pursue(start, has_won, is_a_win, Terms(), name="a late win")):
             yield [*self._games.replayed(start, win.moves(start))]
 
-    def winning(self, seating: Seating) -> list[Line]:
+    def _winning(self, seating: Seating) -> list[Line]:
         """Since the players last started over. Without a win, only the start."""
         start, win = self._scout.prover.start(seating), self._wins.get(seating)
         moves = win.moves() if type(win) is Line else []
@@ -47,3 +48,16 @@ class Runs:
                 return None if line is first else line
             line = later
         return None
+
+    def at_the_last_moment(self, start: Line) -> Line | None:
+        """The last point of a run in which the group only lets the hours go by."""
+        latest = None
+
+        def is_over(line: Line) -> bool:
+            nonlocal latest
+            has_ended = bool(line.state.outcome) or is_in_a_later_run(start, line)
+            latest = latest if has_ended else line
+            return has_ended
+
+        self._scout.idle(start, is_over)
+        return latest

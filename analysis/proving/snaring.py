@@ -16,11 +16,11 @@ from ...runtime.missions.exploring import ACTION_STEP
 from ...runtime.missions.locations import here
 from .blaming import Blame, Insight, blame
 from .challenge import ideal
-from .games.lines import Goal, Line, has_won, is_in_a_later_run, is_quiet, start_of_the_last_run
+from .games.lines import Goal, Line, has_won, is_quiet, start_of_the_last_run
 from .games.ways_out import WaysOut
 from .goals import is_a_win
 from .lookout import Lookout, Prospects, Snare
-from .prover import Result
+from .prover import Result, Unknown
 from .questions import Seating
 from .runs import Runs
 from .scouting import ANY_GAME, GoalSearch
@@ -61,7 +61,7 @@ class Snaring:
     def __init__(self, scout: GoalSearch, record: TrapRecord) -> None:
         self._scout, self._prover, self._games, self._record = scout, scout.prover, scout.games, record
         self.prospects = cache(lambda lookout: Prospects(lookout, record.is_out, record.way_out))
-        self._runs = Runs(scout, record.wins)
+        self.runs = Runs(scout, record.wins)
         self._served: Snare | None = None  # the latest that a game has been led into
 
     def due(self) -> list[Seating]:
@@ -114,7 +114,7 @@ class Snaring:
 
     def blunders(self, lookout: Lookout) -> Iterator[Line]:
         """Games that leave the way to a win for a trap."""
-        for run in chain(*map(self._runs.to_slip_in, self.due()[:1])):
+        for run in chain(*map(self.runs.to_slip_in, self.due()[:1])):
             # A fresh one for each run, as it learns what is harmless.
             prospects = Prospects(lookout, self._record.is_out, self._record.way_out)
             for line in run:
@@ -135,11 +135,7 @@ class Snaring:
                 start, lambda line: here(line.state) is place, lambda target: False, ANY_GAME, more=steps
             )
         if lookout.graph.countdown:
-            is_lost = self.goal(lookout, self.prospects(lookout).seems_stuck)
-            yield self._scout.idle(
-                start,
-                lambda line: bool(line.state.outcome) or is_in_a_later_run(start, line) or is_lost(line),
-            )
+            yield self.runs.at_the_last_moment(start)
 
     def into(self, lookout: Lookout, snare: Snare, start: Line, name: str = "") -> Line | None:
         goal, steps = self.goal(lookout), snare.steps(lookout.sketch)
@@ -165,7 +161,7 @@ class Snaring:
         if not self._record.only_wins:
             return self._prover.start(seating)
         is_late = any(one.name in snare.values for one in lookout.sketch.run)
-        return (is_late and self._runs.start_of_the_last(seating)) or self._runs.winning(seating)[0]
+        return (is_late and self.runs.start_of_the_last(seating)) or self.runs.winning(seating)[0]
 
     # A game that is lost
 
@@ -190,8 +186,11 @@ class Snaring:
         prover.repertoire.learn(name, steps[-1])
         if snares := [*filter(None, [self._served, prospects.snare_of(steps[-1].state)])]:
             prover.memory.snares[name] = snares
+        if only_wins and not self._scout.is_small:  # each would need a win of its own, and this is a warning
+            results |= dict.fromkeys(self.due(), Unknown(""))
         for seating in self.due():
-            if other := prover.repertoire.performed(name, prover.start(seating), goal, most=1):
+            other = prover.repertoire.performed(name, prover.start(seating), goal, most=1)
+            if other and (not only_wins or self._has_cost_the_win(lookout, goal, other)):
                 results[seating] = other
                 blames.append(found._replace(line=other))
         return True
@@ -210,6 +209,8 @@ class Snaring:
 
     def _has_cost_the_win(self, lookout: Lookout, is_lost: Goal, line: Line) -> bool:
         """Whether a win was to be had before, with nothing fateful since. A loss may be slow to show."""
+        if self._is_plain_folly(line):
+            return True
         for back in _LOOKS_BACK:
             steps = self._from_menu_to_menu(lookout, is_lost, line, back)
             if len(steps) == 1 or self._is_fateful(steps):
@@ -217,6 +218,15 @@ class Snaring:
             if any(self._can_win(steps[0], sparing=one) for one in (True, False)):
                 return True
         return False
+
+    def _is_plain_folly(self, lost: Line) -> bool:
+        """Whether the party can win from the very start, and has come here by nothing fateful."""
+        seating, moves = lost.state.seats, lost.moves()
+        win = self._record.wins[seating]
+        if type(win) is not Line or start_of_the_last_run([*win.moves(), *moves]):
+            return False
+        whole = self._games.played(self._prover.start(seating), lambda state: moves)
+        return bool(whole and self._games.link.fateful.isdisjoint(whole.ran))
 
     def _can_win(self, line: Line, *, sparing: bool) -> bool:
         """A win may need what `fateful` blocks do, as where it waits for an hour."""

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from itertools import count, islice
 from math import inf
+from typing import Any
 
 from .challenge import challenge_ways_out
 from .diagrams.space import Relation, Set, minus
 from .games.lines import Line
-from .goals import is_a_fault
-from .lookout import Lookout
+from .goals import is_a_fault, is_a_win
+from .lookout import Lookout, Route
 from .scouting import ANY_GAME, GoalSearch
 from .sketch.legs import Post, Target
 from .sketch.positions import Position, position_of
@@ -26,13 +27,15 @@ from .tracing.tracer import Beyond
 
 _TANGLED = 15  # nodes in a set of states, for each variable in view
 _FIRST_STEP = 2  # variables that are shown after the first round. It doubles with each
+_SHARE_OF_A_ROUTE = 8  # a round is dearer where many are in view from the start
 _MODEST_ROUNDS, _MODEST_STEP = 20, 30  # after so many rounds, or variables at once, all that matters is shown
+_UNFATED = Terms(guessing=True, sparing=ALWAYS)
 
 
 class Sweep:
     def __init__(self, scout: GoalSearch, record: TrapRecord) -> None:
         self._scout, self._prover, self._record = scout, scout.prover, record
-        self._snaring, self._has_guessed = Snaring(scout, record), False
+        self._snaring, self._has_guessed, self._is_tangled = Snaring(scout, record), False, False
         self._due, self._trouble = self._snaring.due, ANY_GAME._replace(sparing=record.only_wins)
 
     def run(self) -> None:
@@ -47,36 +50,45 @@ class Sweep:
 
     def _refine(self, lookout: Lookout) -> None:
         """Show ever more variables, until each party is safe or has a trap."""
-        sketch, prover, name = lookout.sketch, self._prover, self._record.name
-        ways, known = Ways(sketch, only_wins=self._record.only_wins), prover.memory.shown.get(name, ())
-        clockwork = lookout.clockwork(with_the_countdown=not self._record.only_wins)
-        model = SketchModel(sketch, clockwork.union(one for one in sketch.story if one.family in known))
-        wide = sketch.wide
-        sure, widenings, is_thrifty = None, 0, True
+        sketch, prover, (only_wins, *_), name = lookout.sketch, self._prover, self._record, self._record.name
+        ways, route = Ways(sketch, only_wins=only_wins), self._route(lookout)
+        known = (one for one in sketch.story if one.family in prover.memory.shown.get(name, ()))
+        clockwork = lookout.clockwork(with_the_countdown=not only_wins)
+        model, wide = SketchModel(sketch, clockwork.union(route.variables, known)), sketch.wide
+        sure, widenings, is_thrifty, self._is_tangled = None, 0, True, False
         for rounds in count():
             prover.note(name, model.chosen)
             reach, loose = self._reach(lookout, model, wide & model.shown, is_thrifty=is_thrifty)
-            sure = Sure(reach, ways, sure, None if self._record.only_wins else lookout.ranking(model.shown))
-            doubtful, needs = sure.doubts(_FIRST_STEP << rounds)
-            seen = prover.seen
-            if self._record.only_wins and doubtful and not needs:
-                doubtful, seen = self._after_a_step(reach, doubtful), self._seen_within(reach, sure)
-            self._clear(reach, doubtful, seen, traces_back=bool(loose and not needs))
+            sure = Sure(reach, ways, sure, None if only_wins else lookout.ranking(model.shown), route.places)
+            doubtful, needs = sure.doubts((_FIRST_STEP + len(route.variables) // _SHARE_OF_A_ROUTE) << rounds)
+            if needs:
+                self._clear(reach, doubtful, prover.seen, traces_back=False)
+            elif only_wins:
+                self._judge_slips(lookout, reach, sure, doubtful, traces_back=bool(loose))
+            else:
+                self._clear(reach, doubtful, prover.seen, traces_back=bool(loose))
+                if loose <= wide and self._due():
+                    self._look_for_traps(lookout, reach, doubtful, self._hope(reach, sure))
             if not self._due():
                 return
             if not needs:
-                if loose <= wide:
-                    self._look_for_traps(lookout, reach, doubtful)
-                if loose and self._due():
+                if loose and (loose <= wide or not only_wins):
                     wide, is_thrifty = NONE if loose <= wide else wide, False
                     continue
                 is_thrifty = True
             model = model.showing(needs) if needs else model.widened(widenings := 2 * widenings or 1) or model
             if rounds >= _MODEST_ROUNDS or len(needs) >= _MODEST_STEP:
                 model = model.widened(len(sketch.story)) or model
-            if not self._due() or model is reach.model:
+            if model is reach.model:
                 prover.note(name, model.chosen | sketch.agents.tallies)  # what is in doubt may hang on these
                 return
+
+    def _route(self, lookout: Lookout) -> Route:
+        """Of a win, if no other way out counts. What it needs would else be found out one link at a time."""
+        if not self._record.only_wins:
+            return Route()
+        route = lookout.route(self._snaring.runs.winning(self._due()[0]), is_a_win, self._record.way_out)
+        return route._replace(variables=route.variables | lookout.sketch.run)
 
     def _reach(
         self, lookout: Lookout, model: SketchModel, loose: Variables, *, is_thrifty: bool
@@ -86,21 +98,36 @@ class Sweep:
         To follow those from the start costs far more than to trace the few doubtful states back to it.
         """
         sketch, most = lookout.sketch, _TANGLED * len(model.shown) if is_thrifty else inf
+        if is_thrifty and self._is_tangled:
+            loose |= model.chosen - model.always - sketch.map - sketch.prices - sketch.run - sketch.lasting
+            most = inf
         bounds = lookout.loosely(loose, self._due(), self._trouble)
         try:
             return Reach(model, self._due(), self._trouble, bounds, most), loose
         except TangledError:
-            loose |= model.chosen - model.always - sketch.map - sketch.prices - sketch.run - sketch.lasting
-            return self._reach(lookout, model, loose, is_thrifty=False)
+            self._is_tangled = True
+            return self._reach(lookout, model, loose, is_thrifty=True)
 
-    def _hope(self, reach: Reach) -> dict[Target, Set]:
-        record = self._record
-        return reach.hope(lambda target: record.is_out(target) or type(target) is Beyond, record.way_out)
+    def _hope(self, reach: Reach, sure: Sure) -> dict[Target, Set]:
+        record, model = self._record, reach.model
+        idle = {post: states & model.idle(post) for post, states in sure.states.items() if post.is_fresh}
+        known = {post: states & reach.states[post] for post, states in idle.items()}
+        return reach.hope(
+            lambda target: record.is_out(target) or type(target) is Beyond, record.way_out, known
+        )
 
-    def _after_a_step(self, reach: Reach, doubtful: Mapping[Post, Set]) -> dict[Post, Set]:
-        """Those that can follow a hopeful state, without a `fateful` block and without starting over."""
-        later = reach.after(self._hope(reach), Terms(guessing=True, sparing=ALWAYS))
-        return {post: states & later[post] for post, states in doubtful.items()}
+    def _judge_slips(
+        self, lookout: Lookout, reach: Reach, sure: Sure, doubtful: Mapping[Post, Set], *, traces_back: bool
+    ) -> None:
+        """A doubt counts only if it can follow a hopeful state, without anything fateful or starting over."""
+        hope = self._hope(reach, sure) if doubtful else {}
+        slips = {
+            at: states & hope[at] for at, states in reach.before(doubtful, _UNFATED).items() if at in hope
+        }
+        self._clear(reach, slips, self._seen_within(reach, sure), traces_back=traces_back)
+        if self._due():
+            later = reach.after(slips, _UNFATED)
+            self._look_for_traps(lookout, reach, {at: one & later[at] for at, one in doubtful.items()}, hope)
 
     def _seen_within(self, reach: Reach, sure: Sure) -> list[Line]:
         """The points of games from which a way out is said to be sure."""
@@ -114,7 +141,7 @@ class Sweep:
         return type(target) is Beyond or is_a_fault(target) or self._is_a_dead_end(target)
 
     def _clear(
-        self, reach: Reach, doubtful: Mapping[Post, Set], seen: list[Line], *, traces_back: bool
+        self, reach: Reach, doubtful: Mapping[Any, Set], seen: list[Line], *, traces_back: bool
     ) -> None:
         """Those parties are safe that have no share in the troubles."""
         prover, sketch, play = self._prover, reach.model.sketch, self._snaring.play_a_way_out
@@ -129,9 +156,11 @@ class Sweep:
 
     # Traps
 
-    def _look_for_traps(self, lookout: Lookout, reach: Reach, doubtful: Mapping[Post, Set]) -> None:
+    def _look_for_traps(
+        self, lookout: Lookout, reach: Reach, doubtful: Mapping[Post, Set], hope: Mapping[Target, Set]
+    ) -> None:
         """Among the states from which the model has no way out at all; or else among the doubtful ones."""
-        model, hope, prospects = reach.model, self._hope(reach), self._snaring.prospects(lookout)
+        model, prospects = reach.model, self._snaring.prospects(lookout)
 
         def is_lost(position: Position) -> bool:
             is_known = not position.jobs and reach.has(reach.states[position.post], position)

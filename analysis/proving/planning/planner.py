@@ -108,7 +108,7 @@ class Planner:
 
     def _is_for_a_beam(self, start: StoryState) -> bool:
         """Over a long way, a dive takes no less work, and wastes time."""
-        if self._is_thrifty or not self.graph.countdown or self.problem.terms.sparing:
+        if self._is_thrifty or not self.graph.countdown:
             return self._is_thrifty
         return (estimate := self.problem.estimate(start)) is not None and estimate.distance >= _LONG_WAY
 

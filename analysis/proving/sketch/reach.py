@@ -255,12 +255,19 @@ class Reach:
         """The states from which one step may lead to such an outcome."""
         return (self.states[arc.source] & arc.relation.pairs for arc in self._arcs if is_wanted(arc.target))
 
-    def hope(self, is_wanted: Callable[[Target], bool], terms: Terms) -> dict[Target, Set]:
-        """Those of its states from which such an outcome may follow."""
+    def hope(
+        self, is_wanted: Callable[[Target], bool], terms: Terms, known: Mapping[Post, Set]
+    ) -> dict[Target, Set]:
+        """Those of its states from which such an outcome may follow. The `known` ones save work."""
         arcs = self.model.arcs(terms, self.model.hidden)
-        return self._back({arc.target: self.space.everything for arc in arcs if is_wanted(arc.target)}, arcs)
+        ends = {arc.target: self.space.everything for arc in arcs if is_wanted(arc.target)}
+        return self._back({**known, **ends}, arcs)
 
-    def starts_for(self, states: Mapping[Post, Set], is_wanted: Callable[[Target], bool]) -> Set:
+    def before(self, states: Mapping[Post, Set], terms: Terms) -> dict[Target, Set]:
+        """These of its states, and all from which one of them may follow on other terms."""
+        return self._back(states, self.model.arcs(terms, self.model.hidden))
+
+    def starts_for(self, states: Mapping[Any, Set], is_wanted: Callable[[Target], bool]) -> Set:
         """Those from which one of these states, or such an outcome, may follow. Here nothing is loose."""
         ends = {arc.target: self.space.everything for arc in self._arcs if is_wanted(arc.target)}
         return self._back({**states, **ends}, self._arcs)[self.model.sketch.opening] & self._start

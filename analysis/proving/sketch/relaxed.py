@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..diagrams.space import NEXT, NOW, Mask, Relation, Set, numbers_in
 from ..tracing.program import Halt
@@ -19,6 +19,13 @@ from .rooms import Sketch
 from .threads import Arc
 
 Wanted: TypeAlias = Callable[[Target], bool]
+
+
+class Shortage(NamedTuple):
+    """A countdown, and the values that it has left to run through."""
+
+    variable: Traced
+    left: Mask
 
 
 class Relaxation:
@@ -37,6 +44,7 @@ class Relaxation:
                 self.readers[variable].append(step)
         self.values = {variable: list(numbers) for variable, numbers in self.space.numbers.items()}
         self.among, self._effects = cache(self._among), dict[tuple[Relation, tuple[Mask, ...]], Any]()
+        self.after = cache(self._after)
 
     def mask(self, variable: Traced, values: Iterable[Any]) -> Mask:
         return sum(1 << self.space.numbers[variable][value] for value in set(values))
@@ -66,6 +74,13 @@ class Relaxation:
         effect: list[tuple[Traced, Mask]] | None = self._effects[key]
         return effect
 
+    def _after(self, relation: Relation, variable: Traced, mask: Mask) -> Mask:
+        """The values that it may have afterwards, whatever the others are."""
+        if variable not in relation.writes:
+            return mask
+        pairs = relation.pairs & self.among(variable, mask)
+        return self._found(pairs, variable, range(len(variable.values)), 0)
+
     def _found(self, pairs: Set, variable: Traced, numbers: range, known: Mask) -> Mask:
         """Those of the numbers that are new, and that it can write. By halves, since most it cannot."""
         mask = (1 << numbers.stop) - (1 << numbers.start)
@@ -80,7 +95,10 @@ class Relaxation:
 
 
 class Closure:
-    """All that may follow from a post. It stops at the first target that `is_wanted`."""
+    """All that may follow from a post. It stops at the first target that `is_wanted`.
+
+    In a `shortage` the countdown has values of its own at each post, so that time can be too short.
+    """
 
     def __init__(
         self,
@@ -89,6 +107,7 @@ class Closure:
         values: Mapping[Traced, Iterable[Any]],
         terms: Terms,
         is_wanted: Wanted,
+        shortage: Shortage | None = None,
     ) -> None:
         self._relaxation, sketch = relaxation, relaxation.sketch
         modes = sketch.program.probe.modes
@@ -100,10 +119,13 @@ class Closure:
         }
         self.masks = {variable: relaxation.mask(variable, some) for variable, some in given.items()}
         self.reached: dict[Target, None] = {post: None}
+        self._shortage, self._hours = shortage, defaultdict[Target, Mask](int)
+        if shortage:
+            self._hours[post] = self.masks[shortage.variable]
         self.found = self._spread(post, terms, is_wanted)
 
     def _spread(self, post: Post, terms: Terms, is_wanted: Wanted) -> Target | None:
-        relaxation, masks, reached = self._relaxation, self.masks, self.reached
+        relaxation, masks, reached, shortage = self._relaxation, self.masks, self.reached, self._shortage
         relaxation.space.budget.check()
         due = dict.fromkeys(relaxation.steps_from[post])
         if terms.restarting:
@@ -112,8 +134,12 @@ class Closure:
         while steps := due:
             due = {}
             for step in steps:
+                if shortage:
+                    masks[shortage.variable] = self._hours[step.source]
                 if not self._is_worth(step) or (effect := relaxation.effect(step, masks)) is None:
                     continue
+                if shortage and self._brings_new_hours(step, shortage):
+                    due |= dict.fromkeys(relaxation.steps_from[step.target])
                 if step.target not in reached:
                     reached[step.target] = None
                     if is_wanted(step.target):
@@ -126,6 +152,13 @@ class Closure:
                         masks[variable] |= mask
                         due |= {one: None for one in relaxation.readers[variable] if one.source in reached}
         return None
+
+    def _brings_new_hours(self, step: Arc, shortage: Shortage) -> bool:
+        """Where time has been gained, it may be any hour."""
+        (variable, left), known = shortage, self._hours[step.target]
+        hours = self._relaxation.after(step.relation, variable, self._hours[step.source])
+        self._hours[step.target] |= (1 << len(variable.values)) - 1 if hours & ~left else hours
+        return self._hours[step.target] != known
 
     def _is_worth(self, step: Arc) -> bool:
         """An outcome need be reached only once. To give up leads on to the next run, if there is one."""

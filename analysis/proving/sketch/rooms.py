@@ -14,7 +14,7 @@ from ....runtime.missions.checks import OFFERED_TO_ALL
 from ....runtime.missions.exploring import ACTION_STEP, WAIT, enter
 from ....runtime.missions.mission import RUN, next_run
 from ....runtime.missions.transition import TRANSITION
-from ....runtime.missions.travel import DESTINATION, WHERE_TO
+from ....runtime.missions.travel import DESTINATION, IS_FREE, WHERE_TO
 from ..budget import Budget, OutOfReachError
 from ..diagrams.effects import Effects
 from ..diagrams.space import NEXT, NOW, Relation, Set
@@ -100,7 +100,7 @@ class Sketch:
         }
         self.overflowing = frozenset(one for one in self.story if OVERFLOW in one.values)
         statuses = (location.status for location in link.mission.locations)
-        self.map = self.story.intersection(variables.at(DESTINATION, *statuses))
+        self.map = self.story.intersection(variables.at(DESTINATION, IS_FREE, *statuses))
         self.wide = frozenset(one for one in self.story - self.map if len(one.values) > _WIDE)
         self.prices = self.story.intersection(variables.at(*common_prices(link.mission.house)))
         # A real game need not have the same values of these.

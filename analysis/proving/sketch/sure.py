@@ -8,7 +8,7 @@ takes a card only if they have to.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cache, partial
 from typing import NamedTuple
@@ -43,9 +43,13 @@ class _Attempt(NamedTuple):
 
 class Sure:
     def __init__(
-        self, reach: Reach, ways: Ways, earlier: Sure | None = None, ranking: Ranking | None = None
+        self, reach: Reach, ways: Ways, earlier: Sure | None, ranking: Ranking | None, route: Sequence[Here]
     ) -> None:
-        """What was sure with fewer variables in view still is."""
+        """What was sure with fewer variables in view still is.
+
+        The sets stay small if it works back along the `route` of a way out.
+        """
+        self._route = route
         self._reach, self._ways, self._model = reach, ways, reach.model
         self._sketch, self._space, self._agents = reach.model.sketch, reach.space, reach.model.sketch.agents
         self.states = defaultdict[Post, Set](lambda: reach.space.nothing)
@@ -69,7 +73,7 @@ class Sure:
 
     def _grow_by_all_means(self, is_premature: Callable[[_Means], bool]) -> None:
         """Where time runs out by itself, no card need be looked at; nor while that is still out of view."""
-        for means in _Means:
+        for means in (_Means.FORCED_CARDS,) if self._ways.only_wins else _Means:
             if means > _Means.TRAVEL and is_premature(means):
                 return
             self._means = means
@@ -107,6 +111,7 @@ class Sure:
 
     def _grow_all(self) -> None:
         outside, *rooms = self._sketch.rooms.values()
+        rooms += [self._sketch.rooms[here] for here in self._route]
         is_growing = True
         while is_growing:
             is_growing = self._grow(outside)
