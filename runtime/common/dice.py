@@ -95,14 +95,15 @@ class Die(Thing):
         self, count: int, keep: Keep | None = None, place: Place | None = None
     ) -> tuple[Argument, ...]:
         """Each result of so many dice, as chance's move has it."""
-        if (key := (count, keep)) not in self._outcomes:
+        if (outcomes := self._outcomes.get((count, keep))) is None:
             if count > MOST_DICE:
                 raise ContentError(f"a roll may have {MOST_DICE} dice, not {count:,}", place)
             ways = self._ways(min(count, keep.dice) if keep else count, place)  # which keeps to the limit
             if keep and keep.dice < count:
                 ways = keep.ways(self.faces, count)
-            self._outcomes[key] = Weighted({self.written(shown): ways[shown] for shown in sorted(ways)})
-        return self._outcomes[key]
+            weights = {self.written(shown): ways[shown] for shown in sorted(ways)}
+            outcomes = self._outcomes[count, keep] = Weighted(weights)
+        return outcomes
 
     def _ways(self, count: int, place: Place | None) -> Counter[Shown]:
         pools, faces = self._pools, Counter(self.faces)

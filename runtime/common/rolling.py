@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ..kernel.errors import Place
 from ..kernel.events import PUBLIC, SECRET
-from ..kernel.flows import LOCALS, SECRECY, YOU, Draw, Env, Flow, Getter, Jump, Result
+from ..kernel.flows import SECRECY, YOU, Draw, Env, Flow, Getter, Jump, Result
 from ..kernel.moves import Argument, Move, move
-from ..kernel.phrasebook import marked
+from ..kernel.phrasebook import Phrasebook, marked
 from ..kernel.piles import without
 from ..kernel.state import State
 from ..words.linker import Linker
@@ -85,14 +85,17 @@ class Roll:
     def __post_init__(self, node: TypedNode | None, link: Linker | None) -> None:
         self.comparison = RollComparison(node, link) if node and link else None
         self.keep = Keep(self.end, self.kept) if self.end and self.kept else None
+        self._pools: dict[int, _Dice] = {}  # by size, each as it is picked up
 
     def __call__(self, state: State, env: Env) -> Result:
-        die = plain_die(self.die) if isinstance(self.die, int) else self.die
         count = self.count(state, env) if self.count else 1
-        if count < 1:
-            return self.result(state, env, die.nothing)
-        die.outcomes(count, self.keep, self.place)  # so that too many dice are this line's fault
-        return _FALL, (*env[:LOCALS], env, _Dice(self, die, count, self.tries))
+        if count not in self._pools:
+            die = plain_die(self.die) if isinstance(self.die, int) else self.die
+            if count < 1:
+                return self.result(state, env, die.nothing)
+            die.outcomes(count, self.keep, self.place)  # so that too many dice are this line's fault
+            self._pools[count] = _Dice(self, die, count, self.tries)
+        return _FALL, (env[YOU], env[SECRECY], env, self._pools[count])
 
     def result(self, state: State, env: Env, shown: Shown) -> tuple[Flow, Env]:
         return self.body, (*env, shown + self.bonus(state, env) if self.bonus else shown)
@@ -127,6 +130,9 @@ class _Dice(NamedTuple):
     shown: Shown = None  # by the best try, or by the dice that are left lying
     rerolls: int | None = None  # that are left, once the pool has fallen
 
+    def called(self, tr: Phrasebook) -> str:
+        return self.die.pool(self.size)
+
 
 def _go_on(state: State, env: Env, dice: _Dice) -> Result:
     return Jump(_OFFER, (*env[:-1], dice)) if dice.rerolls else _finish(state, env, dice.shown)
@@ -134,7 +140,8 @@ def _go_on(state: State, env: Env, dice: _Dice) -> Result:
 
 def _finish(state: State, env: Env, shown: Shown) -> Result:
     _, _, its_env, dice = env
-    return Jump(*dice.roll.result(state, its_env, shown))
+    body, inner = dice.roll.result(state, its_env, shown)
+    return Jump(body, inner)
 
 
 class _Fall(Draw):
@@ -170,29 +177,24 @@ class _Fall(Draw):
 
     def answer(self, state: State, env: Env, move: Move) -> Result:
         dice: _Dice = env[-1]
-        roll, die, who = dice.roll, dice.die, state.labels[env[YOU]]
-        shown = die.shown_for(move.arguments)
+        roll, die, size, tries, lying, rerolls = dice
+        who, shown = state.labels[env[YOU]], die.shown_for(move.arguments)
         heard = env if env[SECRECY] == SECRET else (env[YOU], PUBLIC)  # other dice fall in the open
-        if dice.size == 1 and die.place is None:
+        if size == 1 and die.place is None:
             state.confide(heard, "{} rolls {}.", who, shown)
-        elif roll.keep and roll.kept < dice.size:
-            state.confide(heard, _KEEPING[roll.end], who, die.pool(dice.size), roll.kept, shown)
+        elif roll.keep and roll.kept < size:
+            state.confide(heard, _KEEPING[roll.end], who, die.pool(size), roll.kept, shown)
         else:
-            state.confide(
-                heard,
-                "{} rolls {} and gets {}.",
-                who,
-                lambda tr: die.pool(dice.size),
-                lambda tr: die.told(shown),
-            )
-        if dice.rerolls is not None:
-            return _go_on(state, env, dice._replace(shown=die.joined(dice.shown, shown)))
+            told = (lambda tr: die.told(shown)) if die.symbols else shown
+            state.confide(heard, "{} rolls {} and gets {}.", who, dice.called, told)
+        if rerolls is not None:
+            return _go_on(state, env, dice._replace(shown=die.joined(lying, shown)))
         if die.symbols:
             rerolls = shown.count(roll.reroll.symbol) if roll.reroll else 0
-            return _go_on(state, env, _Dice(roll, die, 1, dice.tries, shown, rerolls))
-        best = shown if dice.shown is None else max(dice.shown, shown)
-        if dice.tries > 1 and best < min(dice.size, roll.kept or dice.size) * max(die.faces):
-            return Jump(_FALL, (*env[:-1], dice._replace(tries=dice.tries - 1, shown=best)))
+            return _go_on(state, env, _Dice(roll, die, 1, tries, shown, rerolls))
+        best = shown if lying is None else max(lying, shown)
+        if tries > 1 and best < min(size, roll.kept or size) * max(die.faces):
+            return Jump(_FALL, (*env[:-1], dice._replace(tries=tries - 1, shown=best)))
         return _finish(state, env, best)
 
 
