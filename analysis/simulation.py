@@ -302,6 +302,7 @@ def _play_batch(
         for number in numbers:
             rng, state = Random(f"{setup.seed} {number}"), start.copy()
             state.seed, state.trail = rng.getrandbits(48), opening.copy()  # nothing has been drawn yet
+            state.notes_rests = False
             group = _Group(state, briefing, Journey(stages, state.trail), seen.prose) if briefing else None
             played.append(_play(state, group, rng, seen.draws))
             seen.add(state, state.trail)

@@ -57,7 +57,7 @@ class State(Store):
     __slots__ = (
         *("content", "rules", "seats", "seat_numbers", "cast", "labels", "seed"),  # shared by copies
         *("stacks", "floor", "outcome", "draws", "rest", "memo", "log"),
-        *("_moves", "pending_draw", "awaits_chance", "is_unlisted", "lists_lazily"),
+        *("_moves", "pending_draw", "awaits_chance", "is_unlisted", "lists_lazily", "notes_rests"),
         *("running", "budget", "suspects", "trail"),  # the machine's, within one move
     )
 
@@ -83,6 +83,7 @@ class State(Store):
         self.is_unlisted = False  # there are moves, but nobody has asked for them all
         # For replaying known moves on this very state. A guard that fails may go unnoticed.
         self.lists_lazily = False
+        self.notes_rests = True  # this very state need not, if neither it nor a copy will be saved
         self.running = TABLE
         self.budget = CALLS_PER_MOVE
         self.suspects: tuple[Flow, ...] = ()
@@ -209,7 +210,7 @@ class State(Store):
         )
         twin.running, twin.budget, twin.suspects = self.running, self.budget, self.suspects
         twin.values, twin.stacks, twin.memo = self.values.copy(), self.stacks.copy(), self.memo.copy()
-        twin.is_unlisted, twin.lists_lazily = self.is_unlisted, False
+        twin.is_unlisted, twin.lists_lazily, twin.notes_rests = self.is_unlisted, False, True
         twin.log, twin.trail = self.log.copy(), None
         return twin
 
@@ -306,7 +307,8 @@ class State(Store):
         values = self.values
         for stretch, initial in self.content.variables.scratch:
             values[stretch] = initial
-        self.rest = tuple.__new__(Rest, (tuple(values), self.draws))  # faster than the constructor
+        if self.notes_rests:
+            self.rest = tuple.__new__(Rest, (tuple(values), self.draws))  # faster than the constructor
 
     def settle(self) -> None:
         """Run on after the values or the stacks were set from outside."""
