@@ -129,8 +129,9 @@ class Character(Holder):
         state.memo.pop(self, None)  # the kit has the blocks of the last scene
         if values[self.learned]:
             values[self.ready] = self.known(state)
-        for number, held in enumerate(self.harm):
+        for held in self.harm:
             if cards := values[held]:
+                number = self.harm.index(held)
                 pile, deck = self.rules.harm_piles[number], self.decks[number]
                 values[pile.top] = _remaining(values[pile.top], cards)
                 values[deck.top], staying = _with_harm(self, number, cards)

@@ -1,15 +1,19 @@
 """How scenes follow one another."""
 
+from collections.abc import Sequence
+
 from ..kernel.errors import ContentError
 from ..kernel.events import PUBLIC
-from ..kernel.flows import Env, Flow, Result
+from ..kernel.flows import Call, Env, Flow, Result
 from ..kernel.state import Outcome, State
-from ..kernel.variables import BUILT_IN, is_truth
+from ..kernel.things import Thing
+from ..kernel.variables import BUILT_IN, MOST_SEATS, is_truth
 from .harm import CLOSE, TALLY
-from .script import CURRENT, current_scene
+from .script import CURRENT, SceneScript, current_scene
 from .stage import PRESENT
 
 PLAYED_OUT = BUILT_IN.one("the end of the last scene", False, is_truth)
+_EVERYONE = tuple(range(MOST_SEATS))
 
 
 def _set_the_stage(state: State, env: Env) -> Result:
@@ -18,8 +22,7 @@ def _set_the_stage(state: State, env: Env) -> Result:
     scene, party = current_scene(state), state.cast
     for character in party:
         character.lay_out(state)
-    named = [seat for seat, one in enumerate(party) if one in scene.cast] if scene.cast else ()
-    state.values[PRESENT] = seats = tuple(named or range(len(party)))
+    state.values[PRESENT] = seats = (scene.cast and _named_in(scene, party)) or _EVERYONE[: len(party)]
     if state.values[PLAYED_OUT]:
         return None
     if scene.heading or scene.picture or scene.sound:
@@ -27,7 +30,15 @@ def _set_the_stage(state: State, env: Env) -> Result:
     action = scene.body, (seats[0], PUBLIC)
     if "scene" not in scene.shared.events:
         return action
-    return [*(call for seat in seats for call in party[seat].kit(state).respond(seat, "scene")), action]
+    return [*_responses(state, seats), action]
+
+
+def _named_in(scene: SceneScript, party: Sequence[Thing]) -> tuple[int, ...]:
+    return tuple([seat for seat, one in enumerate(party) if one in scene.cast])
+
+
+def _responses(state: State, seats: Sequence[int]) -> list[Call]:
+    return [call for seat in seats for call in state.cast[seat].kit(state).respond(seat, "scene")]
 
 
 def _curtain(state: State, env: Env) -> Result:
