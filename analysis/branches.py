@@ -1,6 +1,7 @@
 """Every declaration and branch of the content, under the titles that its writer gave."""
 
 from collections.abc import Container, Iterator
+from functools import cache
 from itertools import dropwhile
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from ..runtime.scenes.cards import RESULTS
 from ..runtime.words.expressions import Quote, ThingName
 from ..runtime.words.fields import Fragment, read_wording
 from ..runtime.words.nodes import TypedNode
+from ..runtime.words.vocabulary import Body, Word
 
 _SAY = "say"
 _LONGEST_QUOTE = 48
@@ -62,16 +64,16 @@ def branches(game: Game, state: State, *, with_passages: bool = False) -> list[B
         # A pattern's block runs as part of other cards, and that of a power that only reacts never does.
         is_pattern = word.key == "card" and node.name in patterns
         is_passive = word.key == "power" and game.running_form(node).is_passive
-        is_empty = node.name in game.playables and not node.body()
+        is_empty = isinstance(thing, Playable) and not node.body()
         around = () if within is None else (*found[within].around, found[within].title)
         flow = None if is_pattern or is_passive or is_empty else block
         title, number = _title(node), len(found)
         found.append(Branch(node, around, title, flow, within, thing))
         late = _late_prose(node) if with_passages and flow and word.key != "card" else {}
         for one in inner:
-            if passage := late.get(one.line):
+            if late and (passage := late.get(one.line)):
                 found.append(Branch(one, (*around, title), _title(one), None, number, passage=passage))
-            else:
+            elif one.word.body is not Body.NONE or one.word.holds:
                 visit(one, within if one.word.follows and block else number)
 
     absent = _left_out(game, state)
@@ -144,7 +146,7 @@ def _title(node: TypedNode) -> str:
     word, title = node.word, node.title
     if word.key == "story card":
         return f"{node.name}: {title}" if title else f"card {node.name}"
-    kind = _kind(node)
+    kind = _kind(word)
     if "name" in node:
         return f'{kind} "{title}"' if title else f"{kind} {node.name}"
     if results := node.names("results"):
@@ -156,19 +158,22 @@ def _title(node: TypedNode) -> str:
 
 def _opening(game: Game, node: TypedNode) -> str:
     """Its first prose, or else the first thing that it does to something with a name."""
-    if any(key in node for key in ("title", "text", "texts")):
+    if "title" in node or "text" in node or "texts" in node:
         return ""
-    if says := [one for one in node.body() if one.word.key == _SAY]:
-        return _quoted(says[0].wording("text"))
-    for one in node.body():
+    body = node.body()
+    for one in body:
+        if one.word.key == _SAY:
+            return _quoted(one.wording("text"))
+    for one in body:
         for _, named, _ in one.references():
             if isinstance(named, ThingName) and (thing := game.content.things.get(named.name)):
-                return f"({_kind(one)} {thing.label})"
+                return f"({_kind(one.word)} {thing.label})"
     return ""
 
 
-def _kind(node: TypedNode) -> str:
-    return "text" if node.word.key == _SAY else " ".join(node.word.leading).replace("_", " ")
+@cache
+def _kind(word: Word) -> str:
+    return "text" if word.key == _SAY else " ".join(word.leading).replace("_", " ")
 
 
 def _quoted(text: list[Fragment]) -> str:

@@ -86,7 +86,8 @@ class TypedNode(Fields):
     def parts(self, *keys: str) -> list[TypedNode]:
         """Those that reach it under these keys, or else all, in the order of the source."""
         written = [key for key in keys or self.vocabulary.part_keys[self.word] if key in self.data]
-        return sorted([part for key in written for part in self.under(key)], key=_LINE) if written else []
+        parts = [part for key in written for part in self.under(key)] if written else []
+        return sorted(parts, key=_LINE) if len(parts) > 1 else parts
 
     def inner(self) -> list[TypedNode]:
         """Its instructions and parts, in the order of the source."""
