@@ -13,10 +13,11 @@ def serious_faults(page) -> list[str]:
 
     The script goes in through the debugger, which a content security policy does not bind.
     """
+    axe = Axe("") if page.evaluate("'axe' in window") else Axe()  # loading it takes as long as a run
     return [
         f"{rule['id']} at {' '.join(map(str, node['target']))}: {rule['help']}. "
         f"{' '.join(node.get('failureSummary', '').split())} In: {' '.join(node['html'].split())[:200]}"
-        for rule in Axe().run(page, options=OPTIONS).response["violations"]
+        for rule in axe.run(page, options=OPTIONS).response["violations"]
         for node in rule["nodes"]
         if node["impact"] in SERIOUS
     ]

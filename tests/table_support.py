@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -173,3 +174,14 @@ def write_cellar(folder):
     for name, colour in (("lamp", "gold"), ("crown", "purple")):
         Image.new("RGB", (8, 8), colour).save(folder / "cellar" / f"{name}.png")
     return folder / "cellar"
+
+
+def quickly_drawn(project, folder):
+    """A copy whose drawings are blank but keep their shapes: a table takes seconds to draw the real ones."""
+    if not any(project.glob("art/*.svg")):
+        return project
+    copy = shutil.copytree(project, folder / project.name)
+    for file in copy.glob("art/*.svg"):
+        opening, *_ = file.read_text("utf-8").partition(">")
+        file.write_text(f"{opening}/>", "utf-8")
+    return copy

@@ -8,7 +8,7 @@ from browsers import comes_true
 from questwright.runtime import load_playthrough
 
 _MOST_TRIES = 12
-_SECONDS_TO_THINK = 0.75  # a page ignores what looks like a double click, or a tap meant for an earlier table
+_SECONDS_TO_SEND = 0.75  # what a question held back, once it is agreed to
 _MOVES = ":is(#moves, #board) [data-action=move]:not([data-confirm])"
 
 NOTE_FAULTS = """() => {
@@ -16,6 +16,12 @@ NOTE_FAULTS = """() => {
   addEventListener("error", (event) => faults.push(event.message));
   addEventListener("unhandledrejection", (event) => faults.push(String(event.reason)));
   addEventListener("securitypolicyviolation", (event) => faults.push(event.violatedDirective));
+}"""
+
+# A page ignores what looks like a double click.
+_PUT_THE_CLOCK_ON = """() => {
+  const now = performance.now.bind(performance);
+  performance.now = () => now() + 1000;
 }"""
 
 # Brings one of the controls into view. It says where that is, and what its form would then send.
@@ -57,7 +63,8 @@ class Tapper:
 
     def tap(self):
         """Chooses where a form asks for that, and presses a button. It gives what that should send."""
-        time.sleep(_SECONDS_TO_THINK)
+        self.tab.run(_PUT_THE_CLOCK_ON)
+        assert comes_true(lambda: self.tab.run("() => !document.querySelector('[data-settling]')"))
         self._press(_MOVES, "[type=radio]")
         if (sends := self._press(_MOVES, "button")) is None:
             self._press(None, "#moves details:not([open]) > summary")  # there may be one for the next tap
@@ -70,7 +77,7 @@ class Tapper:
             tapped.append(self.tap())
             self._await_the_reply()
             if self._press("dialog[open] form", "[value=yes]") is not None:
-                time.sleep(_SECONDS_TO_THINK)
+                time.sleep(_SECONDS_TO_SEND)
                 self._await_the_reply()
             if revision_of(self.tab) != revision:
                 made = self.playthrough.moves()[before]

@@ -7,11 +7,13 @@ import pytest
 from browsers import ChromiumTab, firefox, needs, page_in, webkit
 from export_support import PICTURES_HAVE_LOADED, Player, export_settings, shipped_export
 
-from questwright.runtime import Playthrough
+from questwright.runtime.kernel.moves import Quoted
 from support import ROOT, game_of, random_move, run
 
 SHIPPED = sorted(file.parent.name for file in (ROOT / "missions").glob("*/questwright.yaml"))
 LONG_ENOUGH, TOO_LONG = 20, 75  # moves
+GUESSES = [Quoted("a guess")]  # the terminal would ask to have a blank answer filled in
+RELOADED = ("tutorial", "stopped_town", "glass_orchard", "long_year")  # one of each rule system
 
 
 @pytest.fixture(scope="module")
@@ -19,29 +21,31 @@ def settings(tmp_path_factory):
     return export_settings(tmp_path_factory)
 
 
-def short_game(game):
-    """Its seed, the number of its players, and their moves. After a while, a campaign skips to its end."""
-    players = min(2, max(game.main_playables()[0].player_counts))
+def whole_games(game, players):
+    """Each one's seed and moves. After a while, a campaign skips to its end."""
     for seed in range(100):
-        playthrough, rng, moves = Playthrough(game.start(players=players, seed=seed)), Random(seed), []
-        while not (state := playthrough.state).outcome and len(moves) < TOO_LONG:
+        state, rng, moves = game.start(players=players, seed=seed), Random(seed), []
+        while not state.outcome and len(moves) < TOO_LONG:
             exits = [move for move in state.moves() if move.verb in ("skip", "finish")]
-            moves.append(exits[0] if exits and len(moves) > LONG_ENOUGH else random_move(state, rng))
-            playthrough.play(moves[-1])
+            move = exits[0] if exits and len(moves) > LONG_ENOUGH else random_move(state, rng, GUESSES)
+            if not state.awaits_chance:
+                moves.append(move)
+            state.apply(move)
         if state.outcome and len(moves) > LONG_ENOUGH:
-            return seed, players, [str(move) for move in moves]
-    raise AssertionError("no short game was found")
+            yield seed, [str(move) for move in moves]
 
 
 def plays_to_the_end(tab, name, settings, folder):
-    seed, players, moves = short_game(game_of(ROOT / "missions" / name))
+    game = game_of(ROOT / "missions" / name)
+    players = min(2, max(game.main_playables()[0].player_counts))
+    seed, moves = min(whole_games(game, players), key=lambda one: len(one[1]))
     page = shipped_export(settings, name)
     assert page.stat().st_size < 10e6
 
     player = Player(tab, page.as_uri())
     player.begins(people=str(players), keeps_secrets=False, seed=str(seed))
     for number, move in enumerate(moves):
-        if number == len(moves) // 2:
+        if number == len(moves) // 2 and name in RELOADED:
             player.reloads()
         player.types(move)
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from browsers import comes_true, firefox, needs, webkit
-from table_support import Server, client
+from table_support import Server, client, quickly_drawn
 from tapping import NOTE_FAULTS, Tapper, shows
 
 from questwright.runtime import view
@@ -35,7 +35,8 @@ def tab(request, tmp_path_factory):
 def test_a_seat_plays_by_its_buttons_and_follows_the_others(system, tab, tmp_path):
     path, name, players = GAMES[system]
     options = ["--players", players, "--seed", 1, *(["--start", name] if name else [])]
-    with Server(path, tmp_path, *options) as server, client(server.table) as onlooker, ExitStack() as end:
+    project = quickly_drawn(path, tmp_path)
+    with Server(project, tmp_path, *options) as server, client(server.table) as onlooker, ExitStack() as end:
         end.callback(tab.open, "about:blank")  # or it would knock at a port that is no longer the table's
         own, link = next(iter(server.seats.items()))
         tab.open(link)

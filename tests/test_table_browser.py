@@ -6,7 +6,7 @@ import pytest
 from accessibility import serious_faults
 from chromium import DESKTOP, SMALL
 from playwright.sync_api import expect
-from table_support import MARKUP, OPENING, Server, client, write_cellar
+from table_support import MARKUP, OPENING, Server, client, quickly_drawn, write_cellar
 
 from questwright.analysis.bots import bot_move, make_bots
 from questwright.runtime import Playthrough, load_playthrough
@@ -75,7 +75,8 @@ GAMES = {
 def test_several_seats_play_to_the_end_on_phones(system, visit, tmp_path):
     path, name, players, piece = GAMES[system]
     expected, moves = played_by_bots(game_of(path), name, players, seed=1)
-    with Server(path, tmp_path, "--start", name, "--players", players, "--seed", 1) as server:
+    options = ["--start", name, "--players", players, "--seed", 1]
+    with Server(quickly_drawn(path, tmp_path), tmp_path, *options) as server:
         party = Party({seat: visit(link) for seat, link in server.seats.items()})
         for move in moves:
             party.make(move)

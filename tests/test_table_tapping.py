@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from accessibility import serious_faults
 from chromium import SIDEWAYS, SMALL, TELEVISION
-from table_support import Server, client
+from table_support import Server, client, quickly_drawn
 
 from questwright.runtime import CHANCE, IllegalMoveError, Playthrough, load_playthrough
 from support import ROOT, game_of
@@ -44,6 +44,9 @@ TAP = """isLate => {
   if (isLate) window.observer.observe(document.body, { attributeFilter: ["data-revision"] });
   else tap();
 }"""
+
+# The page forgets where its buttons stood, as it does by itself after a moment.
+LET_A_MOMENT_PASS = """async () => (await import("/static/taps.js")).guardingTaps(true, () => {})"""
 
 HAS_A_MOVE_IN_VIEW = """() => [...document.querySelectorAll(
   ":is(.acting, #board) :is(button:enabled, input:enabled), .acting :is(summary, label)")].some((one) => {
@@ -95,9 +98,9 @@ def meant(state, shown):
 @pytest.mark.parametrize("system", GAMES)
 def test_the_move_made_is_the_one_shown_and_whoever_is_awaited_has_one_in_view(system, visit, tmp_path, seed):
     name, players = GAMES[system]
-    game, rng = game_of(ROOT / "missions" / name), Random(seed)
+    game, rng = game_of(path := ROOT / "missions" / name), Random(seed)
     with (
-        Server(name, tmp_path, "--players", players, "--seed", seed) as server,
+        Server(quickly_drawn(path, tmp_path), tmp_path, "--players", players, "--seed", seed) as server,
         client(server.table) as table,
     ):
         links = server.seats.items()
@@ -117,7 +120,8 @@ def test_the_move_made_is_the_one_shown_and_whoever_is_awaited_has_one_in_view(s
                 break
             order = rng.sample(list(pages.values()), len(pages))
             for page in order:
-                page.wait_for_selector("body:not(:has([data-settling]))")
+                page.evaluate(LET_A_MOMENT_PASS)
+            assert not any(page.locator("[data-settling]").count() for page in order)
             shown = [page.evaluate(AIM, rng.random()) for page in order]
             first, *others = sorted(order, key=lambda page: not shown[order.index(page)])
             for page in others:
