@@ -1,6 +1,7 @@
 """Before the diagrams' "no" is believed, real games try to prove it wrong."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
 from ...runtime import State
@@ -16,7 +17,7 @@ Foresees = Callable[[State], bool]
 
 _GAMES, _MOVES = 6, 120  # at random
 _SAMPLE = 150  # of the points that games have come to
-_WAYS_OUT, _STATES = 3, 1_500
+_WAYS_OUT, _ENOUGH_MOVES, _STATES = 3, 200, 1_500
 
 
 class ChallengeError(OutOfReachError):
@@ -89,9 +90,12 @@ def challenge_ways_out(
         return outcome is not None and (outcome.won if only_wins else bool(outcome.ending))
 
     ways_out = WaysOut(games, lambda state: None, _STATES, only_wins=only_wins)
-    for line in _sample(seen, seatings, rng, _WAYS_OUT):
-        try:
-            if not play(ideal(games, line, only_wins=only_wins), is_out) and ways_out.is_stuck(line.state):
+    moves = 0
+    with suppress(TooManyError):
+        for line in _sample(seen, seatings, rng, _WAYS_OUT):
+            if way := play(ideal(games, line, only_wins=only_wins), is_out):
+                moves += len(way.moves())
+            elif ways_out.is_stuck(line.state):
                 raise ChallengeError("there is no way out", line)
-        except TooManyError:
-            continue
+            if moves >= _ENOUGH_MOVES:
+                return

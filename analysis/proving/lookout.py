@@ -12,7 +12,7 @@ from ...runtime import State
 from ...runtime.kernel.flows import Question
 from .diagrams.space import NOW, Relation, Set
 from .games.lines import Line
-from .planning.estimating import Estimate, Estimator
+from .planning.estimating import Estimate, Estimator, ValueFact
 from .planning.graph import Slot, StoryGraph, StoryState
 from .planning.handling import Handling
 from .planning.packing import Packing
@@ -189,7 +189,8 @@ class Prospects:
         self._is_wanted: Wanted = lambda target: is_a_way_out(target) or type(target) is Beyond
         self._known: dict[Hashable, bool] = {}
         self._problem = lookout.problem(self._is_wanted, terms)
-        self._is_hopeful = cache(lambda state: bool(self._problem.estimate(state)))
+        self._is_hopeful = cache(self._is_hopeful_at)
+        self._keeps: dict[Here, list[ValueFact]] = {}
 
     def is_stuck(self, position: Position) -> bool:
         if self._lookout.sketch.broken_premise:
@@ -201,9 +202,20 @@ class Prospects:
         return self._known[key]
 
     def seems_stuck(self, position: Position) -> bool:
-        """It is much quicker."""
+        """It is much quicker. What has been hopeful at a place is still, as long as all is kept that it built on."""
+        if self._terms.sparing and self._lookout.shortage(position):
+            return True
         state = self._problem.graph.state_at(position, self._terms)
-        return bool(self._terms.sparing and self._lookout.shortage(position)) or not self._is_hopeful(state)
+        keeps = self._keeps.get(position.post.here)
+        if keeps is not None and all(fact.holds(state) for fact in keeps):
+            return False
+        return not self._is_hopeful(state)
+
+    def _is_hopeful_at(self, state: StoryState) -> bool:
+        assert type(state.post) is Post
+        if estimate := self._problem.estimate(state):
+            self._keeps[state.post.here] = estimate.keeps
+        return bool(estimate)
 
     def _estimate(self, position: Position) -> Estimate | None:
         return self._problem.estimate(self._problem.graph.state_at(position, self._terms))

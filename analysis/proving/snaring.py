@@ -25,7 +25,7 @@ from .questions import Seating
 from .runs import Runs
 from .scouting import ANY_GAME, GoalSearch
 from .sketch.legs import Target
-from .sketch.positions import Position, position_of
+from .sketch.positions import Position, is_placed, position_of
 from .sketch.reach import Terms
 from .trapping import surely
 
@@ -100,13 +100,13 @@ class Snaring:
         self.among(lookout, chain(self.blunders(lookout) if self._record.only_wins else (), own))
 
     def among(self, lookout: Lookout, lines: Iterable[Line]) -> None:
-        tests = self.goal(lookout, self.prospects(lookout).seems_stuck), self.goal(lookout)
-        deeds, tries = self._scout.deeds(ANY_GAME), CANDIDATES
+        prospects, deeds, tries = self.prospects(lookout), self._scout.deeds(ANY_GAME), CANDIDATES
+        is_lost = self.goal(lookout, lambda at: prospects.seems_stuck(at) and prospects.is_stuck(at))
         for line in lines:
             if line.state.seats in self._record.results:
                 continue
-            at_rest = line if position_of(lookout.sketch, line.state) else deeds.standing_by(line)
-            if at_rest and all(test(at_rest) for test in tests):
+            at_rest = line if is_placed(line.state) else deeds.standing_by(line)
+            if at_rest and is_lost(at_rest):
                 tries -= not self.spring(lookout, at_rest)
                 self._into_the_last_trap(lookout)
                 if not tries or not self.due():

@@ -10,7 +10,7 @@ from typing import Any
 from .challenge import challenge_ways_out
 from .diagrams.space import Relation, Set, minus
 from .games.lines import Line
-from .goals import is_a_fault, is_a_win
+from .goals import is_a_fault
 from .lookout import Lookout, Route
 from .scouting import ANY_GAME, GoalSearch
 from .sketch.legs import Post, Target
@@ -54,7 +54,10 @@ class Sweep:
         ways, route = Ways(sketch, only_wins=only_wins), self._route(lookout)
         known = (one for one in sketch.story if one.family in prover.memory.shown.get(name, ()))
         clockwork = lookout.clockwork(with_the_countdown=not only_wins)
-        model, wide = SketchModel(sketch, clockwork.union(route.variables, known)), sketch.wide
+        model, wide = (
+            SketchModel(sketch, clockwork.union(route.variables, ways.to_finish(), known)),
+            sketch.wide,
+        )
         sure, widenings, is_thrifty, self._is_tangled = None, 0, True, False
         for rounds in count():
             prover.note(name, model.chosen)
@@ -84,10 +87,11 @@ class Sweep:
                 return
 
     def _route(self, lookout: Lookout) -> Route:
-        """Of a win, if no other way out counts. What it needs would else be found out one link at a time."""
-        if not self._record.only_wins:
+        """Unless time runs out by itself. What it needs would else be found out one link at a time."""
+        record = self._record
+        if not record.only_wins and lookout.clockwork(with_the_countdown=True):
             return Route()
-        route = lookout.route(self._snaring.runs.winning(self._due()[0]), is_a_win, self._record.way_out)
+        route = lookout.route(self._snaring.runs.winning(self._due()[0]), record.is_out, record.way_out)
         return route._replace(variables=route.variables | lookout.sketch.run)
 
     def _reach(

@@ -303,16 +303,15 @@ class Estimator:
         causes: dict[Condition, Inference | None] = dict.fromkeys([*true, *map(self.number, posts)])
         due, dear, last_resorts = deque(causes), deque[Inference](), deque[Inference]()
         while due or dear or last_resorts:
-            if due:
-                ready = list[Inference]()
-                for inference in users[due.popleft()]:
+            has_waited = not due
+            for inference in [(dear or last_resorts).popleft()] if has_waited else users[due.popleft()]:
+                if not has_waited:
                     counts[inference.number] = left = counts[inference.number] - 1
-                    if not left:
-                        queue = last_resorts if inference in shunned else dear if inference.is_dear else ready
-                        queue.append(inference)
-            else:
-                ready = [(dear or last_resorts).popleft()]
-            for inference in ready:
+                    if left:
+                        continue
+                    if inference.is_dear or inference in shunned:
+                        (last_resorts if inference in shunned else dear).append(inference)
+                        continue
                 if (reached := inference.reaches) is not None and reached not in causes:
                     causes[reached] = inference
                     if goal is None and reached in goals:
@@ -341,16 +340,16 @@ class Estimator:
         """And the facts that they take as given. A passing fact is part of the subgoal that needs it."""
         causes, facts = run.causes, self.facts
         needed = [one for one in wanted if one in causes]
-        seen, lasting = (
-            set(needed),
-            set(needed),
-        )  # those that are more than a rung on their own variable's way
+        seen = set(needed)
+        lasting = set(needed)  # those that are more than a rung on their own variable's way
         for condition in needed:
             if cause := causes[condition]:
-                needed += [one for one in cause.needs if one not in seen]
-                seen.update(cause.needs)
-                own = facts[condition].slot if condition in facts else None
-                lasting.update(one for one in cause.needs if one in facts and facts[one].slot != own)
+                for one in cause.needs:
+                    if one not in seen:
+                        seen.add(one)
+                        needed.append(one)
+                    if one in facts and (condition not in facts or facts[one].slot != facts[condition].slot):
+                        lasting.add(one)
         subgoals, given, at_hand = list[Subgoal](), list[Condition](), set[Condition]()
         for condition in filter(seen.__contains__, causes):
             cause, fact = causes[condition], facts.get(condition)

@@ -25,16 +25,20 @@ class Position(NamedTuple):
     jobs: dict[Traced, set[Hashable]]  # those that threads may have; none, if nobody is at anything
 
 
-def position_of(sketch: Sketch, state: State) -> Position | None:
-    """Only at a menu or on entering, and while nobody holds the floor."""
-    program = sketch.program
+def is_placed(state: State) -> bool:
+    """Only such a game can have a position: at a menu or on entering, while nobody holds the floor."""
     if state.outcome or state.stage is not state.rules or state.floor is not None:
+        return False
+    return is_entering(state) or state.question(TABLE)[0] in MENUS
+
+
+def position_of(sketch: Sketch, state: State) -> Position | None:
+    program = sketch.program
+    if not is_placed(state):
         return None
     if is_entering(state):  # no card has been read yet
         room, values = sketch.rooms.get(here(state)), _values(sketch, state)
         return Position(room.entering, values, {}) if room and room.entering and values else None
-    if state.question(TABLE)[0] not in MENUS:
-        return None
     stack = program.stacks[TABLE]
     point = stack.observe and program.points.get((TABLE, stack.observe(state), False))
     if not point or (values := _values(sketch, state)) is None or (jobs := _jobs(sketch, state)) is None:

@@ -148,6 +148,17 @@ class Ways:
         sends = not card.writes.isdisjoint(self.sketch.agents.summons)
         return not sends and all(self.can_finish(card, post).valid() for post in posts)
 
+    def to_finish(self) -> Variables:
+        """The story's variables on which it hangs whether a thread can be finished, but for the wide ones."""
+        sketch, found = self.sketch, set[Traced]()
+        for thread in (one for room in sketch.rooms.values() for one in room.threads):
+            for post in thread.posts:
+                if post.may_hold_for_good and not (states := self.can_finish(thread, post)).valid():
+                    found |= self.space.support(
+                        states, sketch.agents.story_behind(thread.reads) & sketch.story
+                    )
+        return frozenset(found) - sketch.wide
+
     def _finishing_of(self, thread: Thread) -> Callable[[Target], Set]:
         """Round after round of a ruleset's check, the agents' own states would be too many."""
         anything, house = self.space.everything, self.sketch.program.link.mission.house

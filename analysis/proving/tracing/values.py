@@ -122,6 +122,7 @@ class Values:
         self._fleeting = _FLEETING.union(mission_of(blank).parts_of_a_check)
         self.made: list[Traced] = []
         self.indices: dict[Traced, int] = {}  # where each lies in a real state
+        self._by_index: dict[int, list[Traced]] = {}
         self.counts_add_up = False  # no run is made for more copies of an item than there are
         self._seats: dict[Traced, int | None] = {}
         self.plain: dict[int, Traced] = {}
@@ -147,6 +148,7 @@ class Values:
         name = declared.name if declared.seat is None else f"{declared.name} of seat {declared.seat + 1}"
         variable = self.extra(f"{name} {member}".strip(), initial, kind, values, observe)
         self.indices[variable] = index
+        self._by_index.setdefault(index, []).append(variable)
         is_a_share = member in self._blank.seat_numbers
         if is_a_share or declared.seat is not None:
             self._seats[variable] = self._blank.seat_numbers[member] if is_a_share else declared.seat
@@ -248,7 +250,7 @@ class Values:
         return {deck.name for deck, variable in self.decks.items() if OVERFLOW in variable.values}
 
     def at(self, *indices: int) -> Iterator[Traced]:
-        return (variable for variable, index in self.indices.items() if index in indices)
+        return (variable for index in indices for variable in self._by_index.get(index, ()))
 
     def seat_of(self, variable: Traced) -> int | None:
         """Whose own it is."""
