@@ -202,7 +202,7 @@ class Prospects:
         return self._known[key]
 
     def seems_stuck(self, position: Position) -> bool:
-        """It is much quicker. What has been hopeful at a place is still, as long as all is kept that it built on."""
+        """It is much quicker. Hope at a place is taken to last as long as all that it has built on."""
         if self._terms.sparing and self._lookout.shortage(position):
             return True
         state = self._problem.graph.state_at(position, self._terms)

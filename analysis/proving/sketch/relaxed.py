@@ -126,12 +126,12 @@ class Closure:
 
     def _spread(self, post: Post, terms: Terms, is_wanted: Wanted) -> Target | None:
         relaxation, masks, reached, shortage = self._relaxation, self.masks, self.reached, self._shortage
-        relaxation.space.budget.check()
         due = dict.fromkeys(relaxation.steps_from[post])
         if terms.restarting:
             reached[Halt.GIVEN_UP] = None
             due |= dict.fromkeys(relaxation.steps_from[Halt.GIVEN_UP])
         while steps := due:
+            relaxation.space.budget.check()
             due = {}
             for step in steps:
                 if shortage:
@@ -148,7 +148,7 @@ class Closure:
                 for variable, mask in (
                     effect if type(step.target) is Post or step.target is Halt.GIVEN_UP else ()
                 ):
-                    if mask & ~masks[variable]:
+                    if mask & ~masks[variable] and not (shortage and variable is shortage.variable):
                         masks[variable] |= mask
                         due |= {one: None for one in relaxation.readers[variable] if one.source in reached}
         return None
