@@ -22,7 +22,7 @@ from .proving.budget import Budget, OutOfReachError
 from .proving.games.exploring import Explorer
 from .proving.games.lines import Games, Line, Past
 from .proving.games.moves import with_answers
-from .proving.games.scripts import shortened
+from .proving.games.repertoire import shortened
 from .proving.games.story import StoryChanges
 from .proving.tracing.linking import TracingLinker
 

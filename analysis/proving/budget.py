@@ -33,6 +33,10 @@ class Budget:
         """In CPU time, on which other programs have no bearing."""
         return time.process_time() - self._first_work
 
+    @property
+    def is_raised(self) -> bool:
+        return self.seconds > USUAL_BUDGET
+
     def check(self) -> None:
         if self.spent >= self.seconds:
             raise OutOfTimeError(f"the budget of {self.seconds:g} s ran out")

@@ -26,7 +26,7 @@ STOP = "stop"
 
 _PATIENCE = 12  # games in a row that come by nothing new
 # Seconds for the steps that cost the win. Or as long as all the rest, or what is beyond the usual budget.
-_TIME_FOR_DOOM, _TIME_FOR_DOOM_IN_FULL = 5.0, 15.0
+_TIME_FOR_DOOM = 15.0
 
 
 class Inquiry:
@@ -99,22 +99,31 @@ class Inquiry:
             self._questions_by_the_sketch,
             partial(self._win_by_the_sketch, Depth.MODEST),
             self._win_by_games,
+            self._doom_before_the_marks,
             self._marks_by_the_sketch,
             partial(self._win_by_the_sketch, Depth.FULL),
             self._for_each_size(self._by_exploring),
             self._for_each_size(self._by_the_full_model),
+            self._settle_doom,
         )
-        if self.unsettled.reason == PENDING:
-            self._settle_doom(max(self._budget.worked, self._budget.seconds - USUAL_BUDGET))
 
-    def _settle_doom(self, seconds: float) -> None:
-        least = _TIME_FOR_DOOM_IN_FULL if self._scout.is_small else _TIME_FOR_DOOM
-        with self._budget.limited(max(least, seconds)):
-            self._in_turn(
-                self._doom_by_games,
-                self._doom_by_the_sketch,
-                self._for_each_size(self._doom_by_the_full_model),
-            )
+    def _doom_before_the_marks(self) -> None:
+        """In a long mission, the last few of those may use up the budget."""
+        if not self._scout.is_small and all(one in self.wins and one in self.traps for one in self._seatings):
+            self._settle_doom()
+
+    def _settle_doom(self) -> None:
+        budget = self._budget
+        try:
+            with budget.limited(max(_TIME_FOR_DOOM, budget.worked, budget.seconds - USUAL_BUDGET)):
+                if not self.dooms:
+                    self._doom_by_games()
+                    self._doom_by_the_sketch()
+                    self._for_each_size(self._doom_by_the_full_model)()
+        except OutOfReachError as error:
+            unknown = Unknown(f"{error}{self.hangs_on()}")
+            self.dooms |= {one: unknown for one in self._seatings if one not in self.dooms}
+            budget.check()
 
     def find_wins(self) -> None:
         self._in_turn(self._win_by_games)
@@ -243,7 +252,7 @@ class Inquiry:
                 self._settle([mark], prover, coming_by(self.games, [mark]))
 
     def _doom_by_the_full_model(self, prover: Prover) -> None:
-        is_worth_a_try = self._scout.is_small or self._budget.seconds > USUAL_BUDGET
+        is_worth_a_try = self._scout.is_small or self._budget.is_raised
         if not is_worth_a_try and not self.dooms.keys() >= set(prover.seatings):
             raise OutOfTimeError(TOO_LONG)
         self._hunt(prover, self._dooms)

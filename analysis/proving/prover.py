@@ -18,7 +18,7 @@ from .diagrams.search import Search
 from .games.census import census
 from .games.exploring import Explorer
 from .games.lines import Games, Goal, Line, has_won, holds_no_card, settles
-from .games.scripts import Repertoire, shortened
+from .games.repertoire import Repertoire, shortened
 from .games.story import StoryChanges
 from .goals import Query
 from .lookout import Snare

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from ..games.lines import Games, Line
-from ..games.scripts import Repertoire
+from ..games.repertoire import Repertoire
 from .problem import Plan
 
 

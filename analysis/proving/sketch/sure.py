@@ -13,6 +13,7 @@ from enum import IntEnum
 from functools import cache, partial
 from typing import NamedTuple
 
+from ..budget import TOO_LONG, OutOfReachError
 from ..diagrams.space import Relation, Set, minus
 from ..tracing.outline import NONE, Here, Variables
 from ..tracing.tracer import Traced
@@ -25,6 +26,7 @@ from .threads import CROWD, Thread, after_their_successors, job_at
 from .ways import Ways
 
 _INDUCTIONS = 4
+_MOST_NODES = 12_000
 
 
 class _Means(IntEnum):
@@ -120,6 +122,15 @@ class Sure:
                 while self._grow(room):
                     is_growing = True
                     self._grow(outside)
+                    self._check_the_size(outside)
+
+    def _check_the_size(self, room: SketchRoom) -> None:
+        """Sets that have grown so large go on growing, and a warning is not worth that."""
+        is_lesser = self._ways.only_wins and not self._space.budget.is_raised
+        if is_lesser and any(
+            self.states[post].node_count() > _MOST_NODES for post in room.posts if post.asks
+        ):
+            raise OutOfReachError(TOO_LONG)
 
     def _certain(self, post: Post, key: Hashable, states: Set, reads: Variables) -> Set:
         if hidden := self._agents.story_behind(reads) & self._model.hidden:
