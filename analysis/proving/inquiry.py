@@ -14,6 +14,7 @@ from .goals import WIN, Query, coming_by, settling, stopping
 from .marks import Mark
 from .prover import Hints, Prover, Result, Unknown
 from .questions import Seating
+from .racing import Races
 from .scouting import Depth, GoalSearch, by_size
 from .snaring import Snaring, TrapRecord
 from .sweeping import Sweep
@@ -62,6 +63,7 @@ class Inquiry:
         self._sizes = {*map(len, self._seatings)}
         self._scout = GoalSearch(Prover(games, self._seatings, self.memory))
         self._tour, self._snaring = Tour(self._scout, self.wins), Snaring(self._scout, self._softlocks)
+        self._races = Races(self._scout)
 
     @cached_property
     def _provers(self) -> list[Prover]:
@@ -96,12 +98,14 @@ class Inquiry:
             self._tour.by_short_plans,
             self._snaring.among_games,
             self._traps_by_the_sketch,
-            self._questions_by_the_sketch,
+            partial(self._questions_by_the_sketch, Depth.MODEST),
             partial(self._win_by_the_sketch, Depth.MODEST),
             self._win_by_games,
             self._doom_before_the_marks,
-            self._marks_by_the_sketch,
+            self._marks_with_modest_effort,
             partial(self._win_by_the_sketch, Depth.FULL),
+            partial(self._questions_by_the_sketch, Depth.FULL),
+            partial(self._marks_by_the_sketch, Depth.FULL),
             self._for_each_size(self._by_exploring),
             self._for_each_size(self._by_the_full_model),
             self._settle_doom,
@@ -133,7 +137,8 @@ class Inquiry:
         self._in_turn(
             self._tour.beside_the_win,
             self._tour.by_short_plans,
-            self._marks_by_the_sketch,
+            self._marks_with_modest_effort,
+            partial(self._marks_by_the_sketch, Depth.FULL),
             self._for_each_size(self._wander),
             self._for_each_size(self._marks_by_the_full_model),
         )
@@ -185,22 +190,29 @@ class Inquiry:
 
     def _traps_by_the_sketch(self) -> None:
         self._scout.rule_out(WIN, self.wins, Depth.QUICK)
-        Sweep(self._scout, self._softlocks).run()
+        Sweep(self._scout, self._softlocks, self._races).run()
 
-    def _questions_by_the_sketch(self) -> None:
+    def _questions_by_the_sketch(self, depth: Depth) -> None:
         for what, question in self._open(self._scout.prover).items():
-            self._scout.settle(question, results := dict[Seating, Result]())
+            results: dict[Seating, Result] = {
+                one: None for one in self._seatings if len(one) in self._ruled_out[what]
+            }
+            if depth is Depth.FULL:
+                self._scout.rule_out(question, results, depth)
+            else:
+                self._scout.settle(question, results, self._races.games())
             for seatings in by_size(self._seatings):
                 if all(one in results and results[one] is None for one in seatings):
                     self._rule_out(what, seatings)
 
-    def _marks_by_the_sketch(self) -> None:
-        prover = self._scout.prover
-        for depth in (Depth.MODEST, Depth.FULL):
-            for mark in self._scout.out_of_reach(self._open_marks(prover), depth):
-                self._rule_out(mark, self._seatings)
-            if depth is Depth.MODEST:
-                self._tour.by_long_plans(partial(self._is_open, prover=prover))
+    def _marks_by_the_sketch(self, depth: Depth) -> None:
+        for mark in self._scout.out_of_reach(self._open_marks(self._scout.prover), depth):
+            self._rule_out(mark, self._seatings)
+
+    def _marks_with_modest_effort(self) -> None:
+        self._marks_by_the_sketch(Depth.SLIGHT)
+        self._tour.by_long_plans(partial(self._is_open, prover=self._scout.prover))
+        self._marks_by_the_sketch(Depth.MODEST)
 
     def _doom_by_games(self) -> None:
         for seating in self._seatings:
@@ -211,7 +223,7 @@ class Inquiry:
         Snaring(self._scout, self._dooms).among_games()
 
     def _doom_by_the_sketch(self) -> None:
-        Sweep(self._scout, self._dooms).run()
+        Sweep(self._scout, self._dooms, self._races).run()
 
     # For the parties of one size
 

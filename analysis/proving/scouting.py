@@ -16,7 +16,7 @@ from .games.lines import Goal, Line, has_won
 from .goals import WIN, Query
 from .lookout import Lookout
 from .marks import Mark
-from .planning.outcomes import Outcomes
+from .planning.outcomes import Idling, Outcomes
 from .planning.planner import Planner
 from .planning.problem import Plan
 from .planning.pursuit import Pursuit
@@ -46,7 +46,7 @@ _FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; th
 class Depth(Enum):
     """How far the diagrams go to rule a goal out."""
 
-    QUICK, MODEST, FULL = range(3)
+    QUICK, SLIGHT, MODEST, FULL = range(4)
 
 
 def by_size(seatings: Iterable[Seating]) -> list[list[Seating]]:
@@ -142,13 +142,15 @@ class GoalSearch:
         self.prover.seen += pursuit.seen if is_real else ()
         return line
 
-    def idle(self, start: Line, goal: Goal, *, is_real: bool = True, roams: bool = False) -> Line | None:
+    def idle(
+        self, start: Line, goal: Goal, manner: Idling = Idling.IN_ONE_PLACE, *, is_real: bool = True
+    ) -> Line | None:
         """Let time run out."""
         if not (lookout := self.lookout):
             return None
         deeds = self.deeds(Terms(), is_real=is_real)
         return Outcomes(deeds, lookout.handling, lookout.graph, Terms(), goal, self.prover.rng).idle(
-            start, goal, roams=roams
+            start, goal, manner
         )
 
     def look_for(
@@ -204,15 +206,23 @@ class GoalSearch:
 
     # The diagrams
 
-    def settle(self, question: Query, results: dict[Seating, Result]) -> None:
-        """Where one game is enough. What a writer expects is tried first."""
+    def settle(self, question: Query, results: dict[Seating, Result], starts: Iterable[Line]) -> None:
+        """With modest effort, where one game is enough. What a writer expects is tried first.
+
+        The `starts` are games that no plan would come to.
+        """
         if question.is_hoped_for:
             self.look_for(question, results, one_is_enough=True, is_patient=False)
-        for depth in (Depth.MODEST, Depth.FULL):
-            if not any(results.values()):
-                self.rule_out(question, results, depth)
-            if not any(results.values()) and depth is Depth.MODEST:
-                self.look_for(question, results, one_is_enough=True)
+        if not any(results.values()):
+            self.rule_out(question, results, Depth.SLIGHT)
+        if not any(results.values()):
+            self.look_for(question, results, one_is_enough=True)
+        for start in starts if self.prover.seatings[0] not in results and not any(results.values()) else ():
+            if line := self.pursue(start, question.goal, question.is_wanted, question.terms):
+                results[line.state.seats] = line
+                break
+        if not any(results.values()):
+            self.rule_out(question, results, Depth.MODEST)
 
     def rule_out(self, question: Query, results: dict[Seating, Result], depth: Depth) -> None:
         """Fills in the results for which no game comes to the goal."""
@@ -245,7 +255,7 @@ class GoalSearch:
         if depth is Depth.QUICK:
             yield from self._quick_bounds(self.lookout, due, terms)
             return
-        searches = [self._search(detail, name, due, is_sought, terms) for detail in self._details()]
+        searches = [self._search(detail, name, due, is_sought, terms, depth) for detail in self._details()]
         for search in [*searches, *searches] if depth is Depth.FULL else searches[:1]:
             with self.prover.trying():
                 for bound in search if due() else ():
@@ -261,7 +271,7 @@ class GoalSearch:
                 yield lookout.pairs(self.prover.seatings, terms).bound()
 
     def _search(
-        self, detail: Detail, name: str, due: Due, is_sought: Wanted, terms: Terms
+        self, detail: Detail, name: str, due: Due, is_sought: Wanted, terms: Terms, depth: Depth
     ) -> Iterator[Bound | None]:
         """It pauses with `None` where it grows costly."""
         if not (lookout := self._lookout(detail)):
@@ -275,6 +285,8 @@ class GoalSearch:
             try:
                 yield Reach(model, due(), terms, most_nodes=most_nodes).bound()
             except TangledError:
+                if depth is Depth.SLIGHT:
+                    return
                 yield from closure_and_pairs if most_nodes == _SLIGHT else [None]
                 most_nodes = _MODEST if most_nodes == _SLIGHT else inf
                 continue
@@ -283,7 +295,7 @@ class GoalSearch:
             elif due():
                 model = model.widened(times, but=sketch.wide) or model.widened()
                 times *= 1 if most_nodes < inf else 2
-        yield from closure_and_pairs
+        yield from () if depth is Depth.SLIGHT else closure_and_pairs
 
     def challenge(self, foresees: Foresees, seatings: Sequence[Seating], terms: Terms) -> None:
         prover = self.prover

@@ -12,6 +12,7 @@ from .diagrams.space import Relation, Set, minus
 from .games.lines import Line
 from .goals import is_a_fault
 from .lookout import Lookout, Route
+from .racing import Races
 from .scouting import ANY_GAME, GoalSearch
 from .sketch.legs import Post, Target
 from .sketch.positions import Position, position_of
@@ -33,8 +34,8 @@ _UNFATED = Terms(guessing=True, sparing=ALWAYS)
 
 
 class Sweep:
-    def __init__(self, scout: GoalSearch, record: TrapRecord) -> None:
-        self._scout, self._prover, self._record = scout, scout.prover, record
+    def __init__(self, scout: GoalSearch, record: TrapRecord, races: Races) -> None:
+        self._scout, self._prover, self._record, self._races = scout, scout.prover, record, races
         self._snaring, self._has_guessed, self._is_tangled = Snaring(scout, record), False, False
         self._due, self._trouble = self._snaring.due, ANY_GAME._replace(sparing=record.only_wins)
 
@@ -174,6 +175,7 @@ class Sweep:
         lost = {post: minus(states, model.quiet(post, hope[post])) for post, states in at_menus.items()}
         self._snaring.among(lookout, self._snared(lookout, model, lost))
         self._pursue(lookout, reach, lost, is_lost)
+        self._snaring.among(lookout, self._races.games() if self._due() else ())
         if not self._has_guessed:  # with more in view, the model itself sees what is lost
             self._has_guessed = True
             self._pursue(lookout, reach, at_menus, is_lost)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from operator import is_
 
@@ -16,12 +16,13 @@ from .games.lines import Line, is_at_a_menu, is_in_a_later_run
 from .lookout import Lookout
 from .marks import Mark
 from .planning.handling import Handling
+from .planning.outcomes import Idling
 from .prover import Result
 from .questions import Seating
 from .scouting import ANY_GAME, EFFORT, GoalSearch, by_party
 from .sketch.threads import Thread
 
-_FAILURES = 3  # tries for one mark
+_FAILURES = 4  # tries for one mark
 _SLIGHT_EFFORT, _FEW = 60, 6
 _STOPS, _ROAMS, _LATE_STOPS = 6, 4, 2  # points to set out from: of a win, to roam, and of a game that roams
 
@@ -39,21 +40,21 @@ class Tour:
         self._prover.memory.work_on("marks")
         if win := self._a_win():
             self._tour(win)
-        self._idle(self._prover.start(self._prover.seatings[0]), roams=False)
+        self._idle(self._prover.start(self._prover.seatings[0]), Idling.IN_ONE_PLACE)
 
     def _a_win(self) -> Line | None:
         return next((one for one in self._wins.values() if type(one) is Line), None)
 
-    def _roam(self) -> None:
+    def _roam(self, manner: Idling) -> None:
         """From some points of a win, for what comes only later."""
         for start in (
             _spread(self._stops(win), _ROAMS) if self._games.unseen and (win := self._a_win()) else ()
         ):
-            self._idle(start, roams=True)
+            self._idle(start, manner)
 
-    def _idle(self, start: Line, *, roams: bool) -> None:
-        """Only until the next run begins, if it `roams`."""
-        latest = start
+    def _idle(self, start: Line, manner: Idling) -> None:
+        """Only until the next run begins, if it roams."""
+        latest, roams = start, manner is not Idling.IN_ONE_PLACE
 
         def is_over(line: Line) -> bool:
             nonlocal latest
@@ -61,7 +62,7 @@ class Tour:
             return bool(line.state.outcome) or (roams and is_in_a_later_run(start, line))
 
         if self._games.unseen:
-            self._tour(line := self._scout.idle(start, is_over, roams=roams) or latest)
+            self._tour(line := self._scout.idle(start, is_over, manner) or latest, start)
             stops = _spread(self._stops(line)[len(self._stops(start)) :], _LATE_STOPS)
             self._late += stops if roams else []
             self._prover.seen[:0] = stops  # to wait too long may be a trap
@@ -72,16 +73,18 @@ class Tour:
         if sum(bool(self._failures[mark]) for mark in self._games.unseen.values()) <= _FEW:
             self._by_plans(lambda mark: self._failures[mark] == 1, EFFORT)
         if any(self._failures[mark] for mark in self._games.unseen.values()):
-            self._roam()
+            self._roam(Idling.ROAMING)
 
     def by_long_plans(self, is_open: Callable[[Mark], bool]) -> None:
-        """Other hosts may have other ways."""
+        """Other hosts may have other ways. But a plan knows nothing of the agents' own counters."""
+        if any(map(is_open, self._games.unseen.values())):
+            self._roam(Idling.HARSHLY)
         self._by_plans(lambda mark: is_open(mark) and self._failures[mark] < _FAILURES, EFFORT)
 
     def _by_plans(self, is_due: Callable[[Mark], bool], effort: int) -> None:
         self._prover.memory.work_on("marks")
         unseen, seatings = self._games.unseen, self._prover.seatings
-        for orders in by_party(seatings):
+        for orders in _with_new_hosts_first(by_party(seatings)):
             if not any(map(is_due, unseen.values())) or not (lookout := self._scout.lookout):
                 return
             latest = None
@@ -121,12 +124,12 @@ class Tour:
             ]
         return self._known_stops[line.state]
 
-    def _tour(self, line: Line) -> None:
+    def _tour(self, line: Line, since: Line | None = None) -> None:
         """Try, beside a game, whatever it has passed by that may show something new."""
         games = self._games
         if not games.unseen or not (lookout := self._scout.lookout):
             return
-        for step in games.replayed(self._prover.start(line.state.seats), line.moves()):
+        for step in games.replayed(since or self._prover.start(line.state.seats), line.moves(since)):
             self._try_beside(lookout.handling, step)
         while self._novel < len(games.novel):
             self._novel += 1
@@ -167,6 +170,16 @@ class Tour:
                     ):
                         if not self._has_unseen(handling, thread):
                             break
+
+
+def _with_new_hosts_first(parties: list[list[Seating]]) -> Iterator[list[Seating]]:
+    """Of the smallest size that is left, the party with the hosts that have had the fewest turns."""
+    turns = Counter[str]()
+    while parties:
+        orders = min(parties, key=lambda one: (len(one[0]), sum(turns[host] for host in one[0])))
+        parties.remove(orders)
+        turns.update(orders[0])
+        yield orders
 
 
 def _spread(lines: list[Line], most: int) -> list[Line]:

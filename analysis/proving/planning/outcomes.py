@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from enum import Enum
 from functools import lru_cache, partial
 from itertools import chain, islice, permutations
 from operator import itemgetter
@@ -38,6 +39,12 @@ _IDLE_STEPS, _LUCKS = 1_500, 4
 _Misses: TypeAlias = dict[tuple[int, str], float]  # by an agent's position and their card
 
 
+class Idling(Enum):
+    """A group that roams goes wherever it has been least often. Harshly, it is hurt wherever it can be."""
+
+    IN_ONE_PLACE, ROAMING, HARSHLY = range(3)
+
+
 class Outcomes:
     def __init__(
         self, deeds: Deeds, handling: Handling, graph: StoryGraph, terms: Terms, goal: Goal, rng: Random
@@ -66,15 +73,12 @@ class Outcomes:
                 else:
                     yield later
 
-    def idle(self, start: Line, goal: Goal, *, roams: bool = False) -> Line | None:
-        """The group goes to one place again and again, or else to another, and does nothing there.
-
-        If it `roams`, it goes wherever it has been least often.
-        """
+    def idle(self, start: Line, goal: Goal, manner: Idling = Idling.IN_ONE_PLACE) -> Line | None:
+        """The group goes to one place again and again, or else to another, and does nothing there."""
         places = [
             one.name for one in self._graph.sketch.rooms if one and start.state.values[one.status] == OPEN
         ]
-        for place in [""] if roams or not places else places[:_PLACES]:
+        for place in [""] if manner is not Idling.IN_ONE_PLACE or not places else places[:_PLACES]:
             line, stories, visits = (
                 next(self.settled(start, ()), None),
                 Counter[Hashable](),
@@ -83,21 +87,23 @@ class Outcomes:
             visits[place,] = -_IDLE_STEPS
             while line and not line.state.outcome and not goal(line) and stories.total() < _IDLE_STEPS:
                 stories[story := self._deeds.key(line.state)] += 1
-                line = self._onward(line, visits) if stories[story] <= _IDLE_LAPS else None
+                line = self._onward(line, visits, manner) if stories[story] <= _IDLE_LAPS else None
             if line and goal(line):
                 return line
         return None
 
-    def _onward(self, line: Line, visits: Counter[Hashable]) -> Line | None:
-        """One step of the group's, with the luck that takes most time."""
+    def _onward(self, line: Line, visits: Counter[Hashable], manner: Idling) -> Line | None:
+        """One step of the group's, with the luck that takes most time, or does most harm."""
         line = self._ready(line)
         if not (move := min(of_the_group(line, None), key=lambda one: visits[one.arguments], default=None)):
             return None
         visits[move.arguments] += 1
-        ways = islice(self._deeds.outcomes(self._deeds.after(line, move), is_shy=True), _LUCKS)
-        return next(
-            self.settled(min(ways, key=lambda one: self._graph.time_in(one.state), default=None), ()), None
-        )
+        ways, before = self._deeds.outcomes(self._deeds.after(line, move), is_shy=True), line.state
+        if manner is Idling.HARSHLY:
+            worst = max(ways, key=lambda one: self._handling.harm(before, one.state), default=None)
+        else:
+            worst = min(islice(ways, _LUCKS), key=lambda one: self._graph.time_in(one.state), default=None)
+        return next(self.settled(worst, ()), None)
 
     def _ready(self, line: Line) -> Line:
         line = self._deeds.ready_to_leave(line)
