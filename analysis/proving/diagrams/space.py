@@ -19,7 +19,7 @@ Mask: TypeAlias = int  # a bit for each of a variable's values, by its number
 NOW, BETWEEN, NEXT = range(3)  # each bit has three copies, side by side
 _NODES_PER_MEGABYTE = 1 << 14  # they then take about half of it
 _MOST_NODES = 1 << 30
-_FEW_NODES = 1 << 19  # below this, to collect the garbage costs more time than the memory is worth
+_FEW_NODES = 1 << 21  # below this, to collect the garbage costs more time than the memory is worth
 _KEPT = 1 << 14
 _AND = BooleanOperator.AND
 
@@ -72,6 +72,7 @@ class Space:
         self.holds, self._same_one = cache(self._holds), cache(self._same_one_of)
         self.cube, self.same = lru_cache(_KEPT)(self._cube), lru_cache(_KEPT)(self._same)
         self._alone, self._fixing = cache(self._cube_of_one), lru_cache(_KEPT)(self._fixing_of)
+        self._assignments = lru_cache(_KEPT)(self._assignments_in)
 
     def narrow(self, variable: Traced, values: Sequence[Any]) -> None:
         """For a variable that has not been used yet, and had only kept room for its values."""
@@ -279,6 +280,18 @@ class Space:
         )
         worse = self.joined(self.renamed(relation.pairs, (itself, NEXT, BETWEEN)), is_better, itself, BETWEEN)
         return relation._replace(pairs=minus(relation.pairs, worse))
+
+    def outcomes(self, relation: Relation, variables: Variables) -> list[dict[Traced, Any]]:
+        """The values that it can write to these of its variables, together."""
+        if not variables:
+            return [{}]
+        written = self.without(self.without(relation.pairs, self.variables), relation.writes - variables, NEXT)
+        return self._assignments(written, variables)
+
+    def _assignments_in(self, written: Set, variables: Variables) -> list[dict[Traced, Any]]:
+        values = {one: list(self.numbers[one]) for one in variables}
+        found = self.members(written, variables, NEXT)
+        return [{one: values[one][number] for one, number in numbers} for numbers in found]
 
     def after(self, states: Set, relation: Relation) -> Set:
         pairs, writes, _ = relation

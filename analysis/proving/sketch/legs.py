@@ -203,15 +203,12 @@ class Walker:
             kept |= self._agents.of_a_stack
         if end.point in self._summing.after_rounds and not lenient:
             kept |= self._summing.result
-        cases = [({one: value for one, value in post.known if one in kept}, leg.pairs)]
-        for variable in space.bottom_up(kept & leg.writes):
-            parts = (
-                (known | {variable: value}, space.fixed(pairs, {variable: value}, NEXT))
-                for known, pairs in cases
-                for value in ((post.card, "") if variable is held else variable.values)
-            )
-            cases = [(known, pairs) for known, pairs in parts if pairs.satisfiable()]
-        for known, pairs in cases:
+        earlier = {one: value for one, value in post.known if one in kept}
+        if held in kept & leg.writes:
+            is_own = space.holds(held, post.card, NEXT) | space.holds(held, "", NEXT)
+            leg = leg._replace(pairs=leg.pairs & is_own)
+        for written in space.outcomes(leg, kept & leg.writes):
+            known, pairs = earlier | written, space.fixed(leg.pairs, written, NEXT)
             special = {one: value for one, value in known.items() if value != one.initial}
             is_done = end.point is None and offers.isdisjoint(special)
             target = DONE if is_done else Post(here, end.point, post.thread, frozenset(special.items()))
