@@ -55,6 +55,16 @@ def test_the_oracle_on_a_known_mission(case):
     assert " ".join("yes" if is_so else "no" for is_so in truth.verdicts.values()) == verdicts
 
 
+SURRENDER = FRAME.replace("  map: hall\n", '  map: hall\n  on round_end:\n    may "Give up": end ruin\n')
+
+
+@pytest.mark.parametrize(("slip", "is_doomed"), [("set told", True), ("fateful: set told", False)])
+def test_the_oracle_on_a_step_that_costs_the_win(slip, is_doomed):
+    cards = f'    may "Win":\n      if not told: end glory\n  card C:\n    may "Tell":\n      {slip}\n'
+    truth = truth_of(f"{SURRENDER}{cards}ending ruin: result: loss\n")
+    assert truth.doomed == {"ann,bob": is_doomed, "bob,ann": is_doomed}
+
+
 def _places(data, around, found):
     """Each key and string of a bundle, with the keys and operators around it."""
     if isinstance(data, dict):
@@ -85,6 +95,6 @@ def test_the_missions_cover_the_vocabulary():
     assert "routine" in found["bonus"] and found["bonus"] & loops
 
 
-@pytest.mark.parametrize("seed", (5, 12, 14, 60001, 60002))
+@pytest.mark.parametrize("seed", (5, 12, 14, 60001, 60002, 100010, 100079))
 def test_the_prover_agrees(seed):
     assert [result for result in compare(*case_of(seed)) if result.agreement != SAME] == []

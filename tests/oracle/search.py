@@ -59,7 +59,18 @@ class Truth(NamedTuple):
 class Node:
     """A state, but for its run. Most fields are the set of runs in which something is so."""
 
-    __slots__ = ("alive", "edges", "expanded", "fair", "ideal", "origin", "reached", "sources", "state")
+    __slots__ = (
+        "alive",
+        "dead",
+        "edges",
+        "expanded",
+        "fair",
+        "ideal",
+        "origin",
+        "reached",
+        "sources",
+        "state",
+    )
 
     def __init__(self, state, is_out):
         self.state = state
@@ -71,6 +82,7 @@ class Node:
 
     def forget_ways_out(self, is_out):
         self.alive = EVERY if is_out(self.state) else 0  # a way out is known
+        self.dead = 0  # there is none
         self.ideal = None  # the steps of a way out, by the runs for which they have been worked out
         self.sources = []  # the steps of a way out that lead here: the runs, and the node before
 
@@ -279,11 +291,13 @@ class Search:
         queue, seen = deque([(wanted, start)]), {start: wanted}
         while queue and wanted & ~start.alive:
             runs, node = queue.popleft()
-            runs &= ~node.alive & ~start.alive
+            runs &= ~node.alive & ~node.dead & ~start.alive
             for alike, target in self._ideal_steps(node, runs) if runs else ():
                 if new := runs & alike & ~seen.get(target, 0):
                     seen[target] = seen.get(target, 0) | new
                     queue.append((new, target))
+        for node, runs in seen.items():
+            node.dead |= runs & ~start.alive
         return wanted & ~start.alive
 
     def _ideal_steps(self, node, wanted):

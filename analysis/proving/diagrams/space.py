@@ -285,7 +285,9 @@ class Space:
         """The values that it can write to these of its variables, together."""
         if not variables:
             return [{}]
-        written = self.without(self.without(relation.pairs, self.variables), relation.writes - variables, NEXT)
+        written = self.without(
+            self.without(relation.pairs, self.variables), relation.writes - variables, NEXT
+        )
         return self._assignments(written, variables)
 
     def _assignments_in(self, written: Set, variables: Variables) -> list[dict[Traced, Any]]:

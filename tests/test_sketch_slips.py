@@ -1,0 +1,148 @@
+"""Faults and corners that no plan leads to, in missions that are too long for the full model."""
+
+import pytest
+
+from questwright.analysis.background.verdicts import for_whom, is_settled
+from questwright.analysis.proving import prove, scouting
+from questwright.analysis.proving.prover import Prover
+from questwright.analysis.proving.scouting import GoalSearch
+from questwright.compiler import compile_text
+
+FRAME = """
+mission trial:
+  hosts: ann, bob, cy
+  attributes: wits
+  fate: luck
+  map: quay
+{fields}
+deck luck: cards: 0
+host ann:
+  azrak: 9
+  attributes: wits 2
+host bob:
+  azrak: 9
+  attributes: wits 2
+host cy:
+  azrak: 9
+  attributes: wits 2
+ending glory: result: win
+"""
+
+
+@pytest.fixture(autouse=True)
+def _as_if_it_were_long(monkeypatch):
+    monkeypatch.setattr(scouting, "_SMALL", 0)
+    monkeypatch.setattr(Prover, "quick_win", lambda prover: None)
+    for name in ("explore", "wander", "model"):
+        monkeypatch.setattr(Prover, name, lambda *arguments, **more: pytest.fail("the sketch did not do"))
+
+
+def proved(fields, rest):
+    text = FRAME.format(fields=fields) + rest
+    proof = prove(compile_text(text).game(), seconds=60)
+    assert is_settled(proof)
+    for finding in proof.findings:
+        assert [one.failure for one in compile_text(f"{text}\n{finding.replay}").game().run_tests()] == [""]
+    return text.split("\n"), proof
+
+
+ERRAND = """
+ending ruin: result: loss
+flag told
+location quay:
+  card B: reveal mill
+  card C:
+    if told: end glory
+location mill:
+  card B: set told
+"""
+FALLING = "counter hours 0..20 start 20", "lose 1 hours", "hours == 0"
+RISING = "counter hours 0..20", "gain 1 hours", "hours == 20"
+
+
+@pytest.mark.parametrize(("counter", "tick", "is_out"), [FALLING, RISING])
+def test_time_that_simply_runs_out_costs_the_win(counter, tick, is_out):
+    lines, proof = proved(f"  on travel:\n    {tick}\n    if {is_out}: end ruin", f"{counter}\n{ERRAND}")
+    (finding,) = proof.findings
+    assert (finding.code, lines[finding.place.line - 1].strip()) == ("doomed", tick)
+    assert for_whom(proof, finding) == "This is so for ann + bob in that order, and perhaps for others."
+
+
+def test_time_that_is_fateful_does_not():
+    counter, tick, is_out = FALLING
+    _, proof = proved(f"  on travel:\n    fateful: {tick}\n    if {is_out}: end ruin", f"{counter}\n{ERRAND}")
+    assert {one.doomed.verdict for one in proof.seatings} == {"no"}
+
+
+FORK = """
+flag told
+flag left
+flag right
+location quay:
+  card B: reveal mill
+location mill:
+  card B:
+    set told
+    reveal fork
+location fork:
+  card B:
+    sealed unless told and not right
+    may "Left": set left
+  card C:
+    sealed unless told and not left
+    may "Right": set right
+  card D:
+    if {ending}: end glory
+  card E: > Dust.
+  card F: > Dust.
+  card G: > Dust.
+"""
+
+
+def test_two_agents_break_a_claim_with_two_cards_that_shut_each_other():
+    _, proof = proved("  always not (left and right)", FORK.format(ending="told"))
+    assert [one.code for one in proof.findings] == ["false-claim"]
+
+
+def test_two_agents_get_stuck_with_two_cards_that_shut_each_other():
+    _, proof = proved("", FORK.format(ending="left != right"))
+    assert {one.softlock.verdict for one in proof.seatings} == {"yes"}
+
+
+def test_an_event_that_needs_a_hurt_agent_is_come_by():
+    events = """\
+  on round_end:
+    choose at random:
+      option "Calm" weight 9
+      option "Hail":
+        each agent: lose 1 health
+      option "A healer" if health < 2: gain 1 health"""
+    rest = "counter health 0..6 start 6 per player\nlocation quay:\n  card B: reveal mill\n"
+    _, proof = proved(events, rest + 'location mill:\n  card B:\n    may "Home": end glory')
+    assert (proof.unreachable, proof.undecided) == ((), ())
+
+
+def test_a_win_is_planned_once_for_a_party_though_the_captain_has_the_purse(monkeypatch):
+    planned, pursue = [], GoalSearch._pursue_closely
+
+    def noted(scout, start, question):
+        planned.append(frozenset(start.state.seats))
+        return pursue(scout, start, question)
+
+    monkeypatch.setattr(GoalSearch, "_pursue_closely", noted)
+    rest = """
+token coin: copies: 2
+flag told
+location quay:
+  card F: set told
+  card B:
+    sealed unless told
+    if you are ann or (you are bob and not ann in party):
+      may "Pay" for 2 coin: end glory
+  card C: > Dust.
+  card D: > Dust.
+  card E: > Dust.
+"""
+    _, proof = proved("  prologue: gain 2 coin", rest)
+    assert proof.winnable.verdict == "yes"
+    assert len(planned) == len(set(planned))
