@@ -4,6 +4,7 @@ import pytest
 
 from questwright.analysis.background.verdicts import for_whom, is_settled
 from questwright.analysis.proving import prove, scouting
+from questwright.analysis.proving.inquiry import Inquiry
 from questwright.analysis.proving.prover import Prover
 from questwright.analysis.proving.scouting import GoalSearch
 from questwright.compiler import compile_text
@@ -61,7 +62,8 @@ RISING = "counter hours 0..20", "gain 1 hours", "hours == 20"
 
 
 @pytest.mark.parametrize(("counter", "tick", "is_out"), [FALLING, RISING])
-def test_time_that_simply_runs_out_costs_the_win(counter, tick, is_out):
+def test_time_that_simply_runs_out_costs_the_win(monkeypatch, counter, tick, is_out):
+    monkeypatch.setattr(Inquiry, "_doom_by_the_sketch", lambda self: None)
     lines, proof = proved(f"  on travel:\n    {tick}\n    if {is_out}: end ruin", f"{counter}\n{ERRAND}")
     (finding,) = proof.findings
     assert (finding.code, lines[finding.place.line - 1].strip()) == ("doomed", tick)
