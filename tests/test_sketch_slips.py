@@ -67,12 +67,44 @@ def test_time_that_simply_runs_out_costs_the_win(monkeypatch, counter, tick, is_
     lines, proof = proved(f"  on travel:\n    {tick}\n    if {is_out}: end ruin", f"{counter}\n{ERRAND}")
     (finding,) = proof.findings
     assert (finding.code, lines[finding.place.line - 1].strip()) == ("doomed", tick)
+    assert "`hours` is" in finding.message
     assert for_whom(proof, finding) == "This is so for ann + bob in that order, and perhaps for others."
 
 
 def test_time_that_is_fateful_does_not():
     counter, tick, is_out = FALLING
     _, proof = proved(f"  on travel:\n    fateful: {tick}\n    if {is_out}: end ruin", f"{counter}\n{ERRAND}")
+    assert {one.doomed.verdict for one in proof.seatings} == {"no"}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ['may "Tell": set told'],
+        ['may "Hush": > Dust.', "set told"],
+        ["do gossip"],
+        ["conflict wits 3:", "  fail: set told"],
+    ],
+)
+def test_a_fateful_block_is_excused_after_a_question_too(lines):
+    rest = """
+ending ruin: result: loss
+flag told
+routine gossip:
+  may "Tell": set told
+location quay:
+  card B:
+    if not told: end glory
+  card C:
+    may "Give up": end ruin
+  card D: > Dust.
+  card E: > Dust.
+  card F: > Dust.
+  card G:
+    fateful:
+"""
+    text = FRAME.format(fields="") + rest + "".join(f"      {line}\n" for line in lines)
+    proof = prove(compile_text(text).game(), seconds=60, reachability=False)
     assert {one.doomed.verdict for one in proof.seatings} == {"no"}
 
 

@@ -34,6 +34,15 @@ def doubt_of_doom(proof: Proof) -> str:
     return next(filter(None, reasons), "") if proof.softlock.verdict == "no" else ""
 
 
+def doom_of(proof: Proof) -> Conclusion | None:
+    """Whether a step costs the win, unless a graver fault has come first."""
+    if found := next((one.doomed for one in proof.parties if one.doomed.verdict == "yes"), None):
+        return found
+    if doubt := doubt_of_doom(proof):
+        return Conclusion("unknown", doubt)
+    return Conclusion("no") if all(one.doomed.verdict == "no" for one in proof.parties) else None
+
+
 def is_settled(proof: Proof) -> bool:
     """Nothing is unknown, for any seating."""
     answers = [verdict.answer for verdict in verdicts(proof)]
@@ -49,12 +58,12 @@ def for_whom(proof: Proof, finding: Finding) -> str:
     """A sentence, unless it is so for all. A party is named once, unless its seat order matters."""
     if not 0 < len(finding.parties) < len(proof.seatings):
         return ""
-    if finding.code == "doomed" and any(one.doomed.verdict == "unknown" for one in proof.seatings):
+    winners = [one for one in proof.seatings if one.winnable.verdict == "yes"]
+    if finding.code == "doomed" and any(one.doomed.verdict == "unknown" for one in winners):
         return f"This is so for {_parties(proof, set(finding.parties))}, and perhaps for others."
     said = f"This is so for {_parties(proof, set(finding.parties))}."
-    winners = {one.party for one in proof.seatings if one.winnable.verdict == "yes"}
     if finding.code == "unwinnable" and winners:
-        return f"{said} It can be won by {_parties(proof, winners)}."
+        return f"{said} It can be won by {_parties(proof, {one.party for one in winners})}."
     return said
 
 

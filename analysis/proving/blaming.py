@@ -40,6 +40,7 @@ class Insight(NamedTuple):
     outline: Outline
     indices: Callable[[State], Collection[int]]  # of the variables that matter to the way out from there
     ahead: Callable[[State], Collection[Here] | None]  # where a game may still get to, if it can tell
+    perils: Callable[[], Sequence[int]] = list  # the counters that may end the game, the likeliest first
 
 
 def insight_of(outlook: Forecast) -> Insight:
@@ -68,11 +69,18 @@ def blame(prover: Prover, line: Line, insight: Insight | None, *, only_wins: boo
         deed, place = _deed(link, steps[: fatal + 1], steps[fatal:])
         first = max(at for at in range(fatal) if not at or is_at_a_menu(steps[at].state))
         before, ran = steps[first].state, {flow for step in steps[first + 1 :] for flow in step.ran}
-        written = None
-        if changes := sorted(_changes(before, line.state, insight), key=lambda change: change[0]):
+        written, indices = None, sorted(insight.indices(before)) if insight else []
+        perils = insight.perils() if insight and only_wins else ()
+        changes = sorted(_changes(before, line.state, indices), key=lambda change: change[0])
+        changes = changes or [*_changes(before, line.state, perils)]
+        if insight and changes:
             _, effect, index = changes[0]
-            deed = f"{deed} and {effect}"
-            written = insight and _line_that_writes(insight.outline, index, ran)
+            deed, written = f"{deed} and {effect}", _line_that_writes(insight.outline, index, ran)
+        elif insight and (changes := [*_changes(steps[0].state, line.state, perils[:1])]):
+            _, effect, index = changes[0]  # it has run low in earlier steps
+            ran = {flow for step in steps for flow in step.ran} - link.fateful
+            deed, written = f"{deed} while {effect}", _line_that_writes(insight.outline, index, ran)
+            before = steps[0].state
         place = written or (only_wins and _shortage(link, before, line.state, ran, changes[:1])) or place
         message = f"once {deed}, {upshot}"
         with suppress(OutOfReachError):
@@ -126,10 +134,8 @@ def _deed(link: TracingLinker, steps: Sequence[Line], ahead: Sequence[Line]) -> 
         return f"{moves[-1].seat} loses control at `{location.name}`", location.place
     if verb in ("go", "leave", "next", "update"):
         onward = f" for `{state.values[DESTINATION]}`" if verb != "go" and state.values[DESTINATION] else ""
-        return (
-            f"the group {'goes to' if verb == 'go' else 'leaves'} `{location.name}`{onward}",
-            location.place,
-        )
+        way = {"go": "goes to", "next": "moves on from"}.get(verb, "leaves")
+        return f"the group {way} `{location.name}`{onward}", location.place
     if verb in ("use", "give"):
         thing = state.content.things.get(str(arguments[0]))
         deed = f"uses `{arguments[0]}`" if verb == "use" else "gives something away"
@@ -167,10 +173,10 @@ def _tells_something(state: State, move: Move) -> bool:
     return move.seat != CHANCE and not state.values[ATTEMPT] and (not is_of_crystals or is_at_a_menu(state))
 
 
-def _changes(before: State, after: State, insight: Insight | None) -> Iterator[tuple[int, str, int]]:
-    """To the variables that matter, each with its index. Losses have the lowest rank."""
+def _changes(before: State, after: State, indices: Sequence[int]) -> Iterator[tuple[int, str, int]]:
+    """To these variables, each with its index. Losses have the lowest rank."""
     variables = after.content.variables
-    for index in sorted(insight.indices(before)) if insight else ():
+    for index in indices:
         old, new = before.values[index], after.values[index]
         name = variables[index].saved_name(after.seats)
         if old != new and name and (worded := worded_change(after, index, name, old, new)):

@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ...runtime import State
+from ...runtime.common.endings import Ending
 from ...runtime.kernel.flows import Question
 from .diagrams.space import NOW, Relation, Set
 from .games.lines import Line
@@ -250,13 +251,27 @@ class Prospects:
         return Snare(post.here, post.point.question, values)
 
     def indices(self, state: State) -> set[int]:
-        """Of the variables that matter to the way out from there."""
+        """Of the variables that matter to the way out from there. To set a flag that it needs does no harm."""
         sketch, variables = self._lookout.sketch, self._problem.graph.variables
         estimate = self._estimate(position) if (position := position_of(sketch, state)) else None
-        facts = [*estimate.keeps, *(one.fact for one in estimate.subgoals if one.fact)] if estimate else []
-        read = {variables[fact.slot] for fact in facts} or sketch.story
-        indices = sketch.program.probe.variables.indices
-        return {indices[one] for one in read if one in indices and one.kind is Lifetime.LASTING}
+        if not estimate:
+            return self._indices_of(sketch.story)
+        wanted = (variables[one.fact.slot] for one in estimate.subgoals if one.fact)
+        kept = (variables[fact.slot] for fact in estimate.keeps)
+        return self._indices_of([*kept, *(one for one in wanted if len(one.values) > 2)])
+
+    def perils(self) -> list[int]:
+        """Of the counters that a losing ending looks at, with the countdown first."""
+        graph, sketch = self._problem.graph, self._lookout.sketch
+        endings = (arc for arc in graph.steps if isinstance(arc.target, Ending))
+        read = NONE.union(*(arc.relation.reads for arc in endings if not self._is_wanted(arc.target)))
+        counters = (one for one in read & sketch.story - sketch.run - sketch.map if len(one.values) > 2)
+        clock = self._indices_of(graph.variables[slot] for slot in graph.clock)
+        return [*clock, *sorted(self._indices_of(counters) - clock)]
+
+    def _indices_of(self, variables: Iterable[Traced]) -> set[int]:
+        indices = self._lookout.sketch.program.probe.variables.indices
+        return {indices[one] for one in variables if one in indices and one.kind is Lifetime.LASTING}
 
     def ahead(self, state: State) -> set[Here] | None:
         if (position := position_of(self._lookout.sketch, state)) is None:

@@ -180,7 +180,7 @@ class Snaring:
 
         is_stuck = surely(self._ways_out(judge, _NEARBY).is_stuck)
         first = next((one for one in steps[:-1] if is_stuck(one.state)), steps[-1])
-        insight = Insight(lookout.sketch.outline, prospects.indices, prospects.ahead)
+        insight = Insight(lookout.sketch.outline, prospects.indices, prospects.ahead, prospects.perils)
         blames.append(found := blame(prover, first, insight, only_wins=only_wins))
         results[line.state.seats] = found.line
         prover.repertoire.learn(name, steps[-1])
@@ -225,8 +225,7 @@ class Snaring:
         win = self._record.wins[seating]
         if type(win) is not Line or start_of_the_last_run([*win.moves(), *moves]):
             return False
-        whole = self._games.played(self._prover.start(seating), lambda state: moves)
-        return bool(whole and self._games.link.fateful.isdisjoint(whole.ran))
+        return not self._is_fateful([*self._games.replayed(self._prover.start(seating), moves)])
 
     def _can_win(self, line: Line, *, sparing: bool) -> bool:
         """A win may need what `fateful` blocks do, as where it waits for an hour."""

@@ -37,6 +37,7 @@ class Runs(Linker):
         self.at_once = at_once  # or else each state has its own run
         self.matter = False  # something reads `run`
         self.reads = 0
+        self.fateful = set()  # those blocks, and all that stand within them
         self.now, self.alike = 1, EVERY
         self._is_linking = self._is_comparing = False
 
@@ -51,7 +52,10 @@ class Runs(Linker):
 
     def build(self, node):
         made = super().build(node)
-        return Sparable(made.body) if isinstance(made, Fateful) else made
+        if not isinstance(made, Fateful):
+            return made
+        self.fateful |= {self.blocks.get(id(inner.data)) for inner in node.walk()}
+        return Sparable(made.body)
 
     def getter(self, expression):
         if not self.at_once or self._is_linking or _RUN not in walk(expression):

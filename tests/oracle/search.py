@@ -194,7 +194,11 @@ class Search:
         if target := self._after(state, State.apply, move, trail := set()):
             self.flows |= trail
         self.stops |= target is STOPS
-        return None if target is STOPS else target, not trail.isdisjoint(self.mission.fateful)
+        if not target or target is STOPS:
+            return None, False
+        moved = (one for owner, one in state.stacks.items() if target.state.stacks.get(owner) != one)
+        resumed = {frame[0] for stack in moved for frame in unwound(stack)}
+        return target, not self.runs.fateful.isdisjoint(trail | resumed)
 
     def _restarts_from(self, node):
         if node.state.awaits_chance or not node.state.rules.may_start_over:  # a draw is made at once

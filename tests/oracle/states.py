@@ -17,7 +17,6 @@ from questwright.runtime.missions.mission import LAST_RUN, RUN
 from questwright.runtime.missions.transition import IN_TRANSITION
 
 from .moves import question_of
-from .paying import Sparable
 from .runs import Runs
 
 JAMMED = "jammed"  # the name of a clock that no deal passes; any other must be one that some deal does
@@ -38,7 +37,6 @@ class Mission:
         self.content = self.runs.link(bundle["declarations"])
         self.rules = next(one for one in self.content.things.values() if one.kind.name == "mission")
         assert all(host.azrak != 1 for host in self.rules.hosts), "see paying.py"
-        self.fateful = {step.body for step in self.runs.made.values() if isinstance(step, Sparable)}
         for step in self.runs.made.values():
             if isinstance(step, PlayClock):
                 _stand_in_for(step)

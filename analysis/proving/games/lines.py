@@ -47,7 +47,7 @@ class Line(NamedTuple):
     state: State
     past: Past | None = None
     is_fair: bool = True  # no riddle has been guessed
-    ran: frozenset[Flow] | set[Flow] = frozenset()  # in its last step
+    ran: frozenset[Flow] | set[Flow] = frozenset()  # in its last step, with the `fateful` blocks that went on
 
     def moves(self, since: Line | None = None) -> list[Move]:
         steps, past = [], self.past
@@ -155,6 +155,8 @@ class Games:
                     self.stops.setdefault(error.place, StoppedGame(before, move, error, state.seats))
                     self._come_by(state, ran)
                 return None
+        for owner, frame in line.state.stacks.items() if self.link.fateful else ():
+            ran |= self.link.fateful_in(frame) if state.stacks.get(owner) != frame else set()
         later = Line(state, Past(moves, line.past), is_fair, ran)
         return self._noted(later) if is_real else later
 

@@ -38,7 +38,7 @@ def _moves(script: Script, state: State) -> Iterator[Move]:
     while not state.outcome and asides < _MOST_ASIDES:
         cue = script[at] if at < len(script) else None
         if is_routine(state):
-            if cue and not cue.seat and type(cue.seat) is str and is_about_to_boost(state):
+            if cue and not cue.verb and is_about_to_boost(state):
                 aim, at = str(cue.arguments[0]), at + 1
             yield routine_move(state, aim) or state.moves()[0]
             asides += cue is None
@@ -101,7 +101,7 @@ def _most_like(draw: Move, moves: Sequence[Move]) -> Move:
 
 
 def _as_cued(state: State, cue: Cue) -> Move | None:
-    if cue.seat == "":
+    if not cue.verb:
         return None
     move = cue.move(state)
     if state.lists(move) or cue.verb == "start_over" or is_at_a_clock(state):

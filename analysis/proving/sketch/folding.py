@@ -65,9 +65,10 @@ class Folded:
             return {post: firsts.setdefault(marks[post], post) for post in reversed(legs)}
 
         openings = thread.opening(True)
-        twins = grouped(
-            {one: one if one in openings else (one.lets_others_act, not one.point) for one in legs}
-        )
+        kinds = {
+            one: (one.lets_others_act, not one.point, one.is_fateful(self._walker.program)) for one in legs
+        }
+        twins = grouped({one: one if one in openings else kinds[one] for one in legs})
         while True:
             ways = {post: self._merged(self._by_twins(some.items(), twins)) for post, some in legs.items()}
             if twins == (twins := grouped({one: (twins[one], frozenset(ways[one].items())) for one in legs})):

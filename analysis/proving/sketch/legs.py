@@ -62,6 +62,10 @@ class Post(NamedTuple):
     def lets_others_act(self) -> bool:
         return self.point is None or (self.asks and not takes_the_floor(YOURS, self.point.frame))
 
+    def is_fateful(self, program: SoloProgram) -> bool:
+        """It is in the middle of a `fateful` block."""
+        return self.point is not None and bool(program.link.fateful_in(self.point.frame))
+
 
 DONE = Post(None, None)  # the agent stands by again
 

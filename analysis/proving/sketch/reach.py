@@ -15,6 +15,7 @@ from ..budget import OutOfReachError
 from ..diagrams.space import NEXT, Relation, Set
 from ..marks import Mark
 from ..tracing.outline import NONE, Variables
+from ..tracing.probe import ALWAYS
 from ..tracing.program import Halt
 from ..tracing.tracer import Beyond, Lifetime, Traced
 from .legs import Post, Target
@@ -139,6 +140,9 @@ class SketchModel:
         ]
         arcs = []
         for step in steps:
+            origin = step.resumes or step.source
+            if terms.sparing == ALWAYS and type(origin) is Post and origin.is_fateful(sketch.program):
+                continue
             pairs, writes, reads = sketch.hiding(
                 space.given(step.relation, switches),
                 (step.relation.reads | step.relation.writes) & hidden,

@@ -19,7 +19,8 @@ from ....runtime.common.lots import PickAtRandom
 from ....runtime.common.questions import Option, Pick
 from ....runtime.common.rolling import Roll
 from ....runtime.kernel.events import PUBLIC
-from ....runtime.kernel.flows import LOCALS, YOU, Env, Flow, Getter, Result, Step, Wording
+from ....runtime.kernel.flows import LOCALS, YOU, Env, Flow, Frame, Getter, Result, Step, Wording
+from ....runtime.kernel.machine import unwound
 from ....runtime.kernel.piles import Cards
 from ....runtime.kernel.things import Playable
 from ....runtime.language import VOCABULARY
@@ -51,7 +52,7 @@ _GOALS = {
 class TracingLinker(MarkingLinker):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self.fateful: set[Flow] = set()
+        self.fateful: set[Flow] = set()  # with the blocks that stand within them
         self.lines: dict[tuple[Flow, int], Place] = {}  # of each step
         self.symbols_read: dict[tuple[Flow, int], frozenset[str] | None] = {}  # from a step of a roll on
         self.built_ins: set[Callable[..., Any]] = set()  # that the content reads
@@ -80,6 +81,10 @@ class TracingLinker(MarkingLinker):
     @property
     def can_be_lost(self) -> bool:
         return any(ending.result != "win" for ending in self.content.every(Ending))
+
+    def fateful_in(self, frame: Frame) -> set[Flow]:
+        """The `fateful` blocks in the middle of which that stack waits."""
+        return self.fateful.intersection(flow for flow, _, _, _ in unwound(frame))
 
     def card_of(self, flow: Flow) -> tuple[Location, str] | None:
         """The location and the letter of the story card on which a block stands."""
@@ -171,7 +176,9 @@ class TracingLinker(MarkingLinker):
         if node.word.make is next_run:
             return partial(_halt_first, made)
         if isinstance(made, Fateful):
-            self.fateful.add(made.body)
+            self.fateful.update(
+                self.blocks[id(one.data)] for one in node.walk() if id(one.data) in self.blocks
+            )
             return partial(_unless_spared, made)
         return made
 

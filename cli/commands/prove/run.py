@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ....analysis.background.verdicts import as_diagnostic, doubt_of_doom, for_whom, some, verdicts
+from ....analysis.background.verdicts import as_diagnostic, doom_of, doubt_of_doom, for_whom, some, verdicts
 from ....analysis.background.waiting import Waiting
 from ....analysis.proving import Finding, PartyProof, Proof, Subject
 from ....compiler import read_project, render
@@ -149,5 +149,6 @@ def _party_as_data(one: PartyProof) -> dict[str, object]:
 def _verdicts(proof: Proof | PartyProof) -> dict[str, object]:
     answers = {"winnable": proof.winnable, "softlock": proof.softlock}
     answers |= {"stops": proof.stops} if isinstance(proof, Proof) else {}
+    answers |= {"doomed": doomed} if isinstance(proof, Proof) and (doomed := doom_of(proof)) else {}
     reasons = {name: answer.reason for name, answer in answers.items() if answer.verdict == "unknown"}
     return {**{name: answer.verdict for name, answer in answers.items()}, "reasons": reasons}
