@@ -119,3 +119,32 @@ def test_a_counter_that_stands_at_its_most_does_not_seem_to_fall():
     text = RUNS.format(forge='may "Wind it": set spring to 0', door="if spring == 3: end glory")
     text = text.replace("  map: yard, mine", "  map: yard, mine\n  on round_end: gain 1 spring")
     assert_it_can_be_won(text + "counter spring 0..9 start 9")
+
+
+def test_where_crystals_are_few_the_group_stocks_up_and_does_not_go_back_for_more():
+    works = [f"works_{number}" for number in range(6)]
+    text = f"""
+mission raft:
+  hosts: ann, bob
+  attributes: wits
+  fate: luck
+  map: grove, shore, {", ".join(works)}
+  azrak: 14
+deck luck: cards: 0
+host ann:
+  azrak: 6
+  attributes: wits 2
+host bob:
+  azrak: 6
+  attributes: wits 2
+counter timber 0..6
+ending glory: result: win
+location grove:
+  card B: gain 1 timber
+location shore:
+  card B:
+    if {" and ".join(f"{one}_done" for one in works)}: end glory
+"""
+    for one in works:
+        text += f'flag {one}_done\nlocation {one}:\n  card B:\n    may "Build" for 2 timber: set {one}_done\n'
+    assert_it_can_be_won(text)

@@ -251,7 +251,7 @@ class Prospects:
         return Snare(post.here, post.point.question, values)
 
     def indices(self, state: State) -> set[int]:
-        """Of the variables that matter to the way out from there. To set a flag that it needs does no harm."""
+        """Of the variables that matter to the way out from there. To set a needed flag does no harm."""
         sketch, variables = self._lookout.sketch, self._problem.graph.variables
         estimate = self._estimate(position) if (position := position_of(sketch, state)) else None
         if not estimate:

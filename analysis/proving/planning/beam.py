@@ -62,13 +62,16 @@ class _Node(NamedTuple):
 
 
 class Beam:
-    def __init__(self, problem: Problem, start: StoryState, reserve: int, risks: Mapping[Label, int]) -> None:
+    def __init__(
+        self, problem: Problem, start: StoryState, reserve: int, risks: Mapping[Label, int], *, hoards: bool
+    ) -> None:
         """So much time is to be left over. `risks` says what each card's check counts for."""
         self._problem, self._start, self._packing = problem, start, (packing := problem.packing)
         graph, countdown, program = problem.graph, packing.countdown, problem.graph.sketch.program
         self._house, self._size = program.link.mission.house, graph.size_at(start)
         self._free = program.link.mission.allowances[self._size].free_explorers
         self._risks, self._trouble = risks, cache(self._trouble_of)
+        self._hoards = hoards
         self.spare = 0  # the time that its latest plan leaves
         self._root = _Node(start.post, packing.pack(start), graph.time_left(start), visit=_Visit(0))
         self._frozen = [*problem.frozen, *([countdown.slot] if countdown and countdown.is_uniform else [])]
@@ -100,7 +103,7 @@ class Beam:
 
     def _gauge_for(self, start: _Node, errands: Sequence[ValueFact] = ()) -> Gauge:
         state = self._packing.unpack(start.post, start.state)
-        return Gauge(self._problem, state, self._frozen, self._risks, errands)
+        return Gauge(self._problem, state, self._frozen, self._risks, errands, hoards=self._hoards)
 
     def _estimate(self, node: _Node) -> Estimate | None:
         return self._problem.estimate(self._packing.unpack(node.post, node.state))

@@ -25,6 +25,7 @@ Lanes: TypeAlias = int
 
 JOURNEY, SUBGOAL = 6, 3  # what each counts for. Each unit that an amount is short counts for 1
 _FAR = 12  # units, beyond which a shortfall is counted no further
+_STOCK = 6  # units, beyond which it is not worth more
 _RISKY = 2 * JOURNEY
 _MISSED = 10 * JOURNEY  # an errand that can no longer be done
 _FULL = 255
@@ -49,6 +50,8 @@ class Gauge:
 
     No change to the `frozen` slots is counted on. A card's check counts for its risk. With `errands`, it
     measures the way to as many of those as can be had, and not to the problem's goal.
+
+    If it `hoards`, a stock counts too: no relaxed plan sees that one purchase leaves less for the next.
     """
 
     def __init__(
@@ -57,7 +60,9 @@ class Gauge:
         start: StoryState,
         frozen: Collection[Slot],
         risks: Mapping[Label, int],
-        errands: Sequence[ValueFact] = (),
+        errands: Sequence[ValueFact],
+        *,
+        hoards: bool,
     ) -> None:
         self._graph, self._estimator = graph, estimator = problem.graph, problem.estimator
         goals = [*map(estimator.number, errands)] or sorted(problem.goals())  # they may add facts
@@ -86,6 +91,9 @@ class Gauge:
             elif fact := self._facts.get(condition):
                 self._tests[fact.slot].append(self._test(number, fact))
                 self._weights[number] = SUBGOAL * (fact.slot in estimator.lasting - graph.amounts)
+        self._stocks = {
+            slot: self._room_in(slot) for slot in self._tests if hoards and self._is_used_up(slot)
+        }
         for room in graph.sketch.rooms.values():
             for number in self._at([room.entering] if room.entering else []):
                 self._weights[number] = JOURNEY
@@ -97,6 +105,15 @@ class Gauge:
     def slots(self) -> Collection[Slot]:
         """Those that can matter to the goal."""
         return self._tests.keys()
+
+    def _is_used_up(self, slot: Slot) -> bool:
+        inferences = (one for one in self._estimator.inferences if ValueFact(slot, LESS) in one.gives)
+        return slot not in self._graph.clock and any(one.arc and one.arc.thread for one in inferences)
+
+    def _room_in(self, slot: Slot) -> str:
+        """How far each value is short of a full stock."""
+        full = min(len(self._graph.values[slot]) - 1, _STOCK)
+        return "".join(chr(max(0, full - one)) for one in range(len(self._graph.values[slot])))
 
     def _at(self, posts: Sequence[Target]) -> list[int]:
         conditions = map(self._estimator.number, posts)
@@ -170,6 +187,9 @@ class Gauge:
                 for test in tests
                 if test.shortfall and needed[test.condition]
             ]
+        for slot, table in self._stocks.items():
+            wanted = reduce(or_, (needed[test.condition] for test in self._tests[slot]))
+            terms.append((lanes_of(slot, table) & wanted * _FULL, _STOCK))
         totals = zip(_summed(terms, count), hopeful.to_bytes(count), strict=True)
         return [total if is_hopeful else None for total, is_hopeful in totals]
 

@@ -70,7 +70,7 @@ class Planner:
         self.problem, self.graph, self._effort, self._is_thrifty = problem, problem.graph, effort, is_thrifty
         self._rng, self._limit, self._longest = Random(0), 0, 0
         self._reserve = self._spare = 0  # the time that a plan has to leave, and that the last has left
-        self.has_a_beam_served = False
+        self.has_a_beam_served = self._hoards = False
         self._risks = risks
         self._overtaken: StoryState | None = None  # the first of a dive from which to go on ends the game
         self._seen: set[StoryState] = set()
@@ -117,6 +117,13 @@ class Planner:
         self.problem.lift_bans()
         self._reserve = max(self._reserve, self._spare) + 1 if was_late else self._reserve
 
+    def economise(self) -> bool:
+        """After a game that has used up the crystals. Returns whether that is new."""
+        is_new, self._hoards, self._is_thrifty = not self._hoards, True, True
+        if is_new:
+            self.problem.lift_bans()
+        return is_new
+
     def _allow(self, estimate: Estimate | None, share: float) -> None:
         """That share of the effort that is left."""
         if estimate and estimate.distance > self._longest:
@@ -131,7 +138,7 @@ class Planner:
         if (estimate := self.problem.estimate(start)) is None:
             return None
         self._allow(estimate, share)
-        beam = Beam(self.problem, start, reserve or 0, self._risks())
+        beam = Beam(self.problem, start, reserve or 0, self._risks(), hoards=self._hoards)
         for manner in takewhile(lambda _: self.problem.work < self._limit, manners):
             if plan := beam.plan(manner):
                 self._spare, self.has_a_beam_served = self._spare if reserve is None else beam.spare, True

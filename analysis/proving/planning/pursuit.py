@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.agents import in_order
-from ....runtime.missions.crystals import party_azrak
+from ....runtime.missions.crystals import VORTEX, party_azrak
+from ....runtime.missions.rules import mission_of
 from ....runtime.missions.transition import TRANSITION
 from ..games.deeds import Deeds
 from ..games.lines import Goal, Line
@@ -85,6 +86,8 @@ class Pursuit:
                     )
                     self.plan = self.plan if is_whole else outset
                     return line
+                if known is not None and _is_out_of_crystals(stages[-1].line) and self._planner.economise():
+                    del stages[1:]
             elif len(stages) > 1 and self._graph.prices and known is not None:  # time may be too short by now
                 self._planner.begin_again(
                     was_late=any(self._graph.time_left(one.state) <= _LATE for one in stages)
@@ -255,3 +258,7 @@ class Pursuit:
         )
         harm, luck = self._handling.harm(before.state, line.state), luck_spent(before.state, line.state)
         return _Fit(Flaws(misfit, harm, luck, waste), -done, cost, line, state)
+
+
+def _is_out_of_crystals(line: Line) -> bool:
+    return mission_of(line.state).house.has("vortex") and not line.state.values[VORTEX]
