@@ -34,13 +34,13 @@ def doubt_of_doom(proof: Proof) -> str:
     return next(filter(None, reasons), "") if proof.softlock.verdict == "no" else ""
 
 
-def doom_of(proof: Proof) -> Conclusion | None:
-    """Whether a step costs the win, unless a graver fault has come first."""
-    if found := next((one.doomed for one in proof.parties if one.doomed.verdict == "yes"), None):
-        return found
-    if doubt := doubt_of_doom(proof):
-        return Conclusion("unknown", doubt)
-    return Conclusion("no") if all(one.doomed.verdict == "no" for one in proof.parties) else None
+def doom_of(proof: Proof) -> Conclusion:
+    """Whether a step costs the win, for any party."""
+    answers = [one.doomed for one in proof.parties]
+    if all(one.verdict == "no" for one in answers):
+        return Conclusion("no")
+    unknown = Conclusion("unknown", doubt_of_doom(proof) or "a graver fault comes first")
+    return next((one for one in answers if one.verdict == "yes"), unknown)
 
 
 def is_settled(proof: Proof) -> bool:

@@ -206,7 +206,7 @@ class GoalSearch:
 
     # The diagrams
 
-    def settle(self, question: Query, results: dict[Seating, Result], starts: Iterable[Line]) -> None:
+    def settle(self, question: Query, results: dict[Seating, Result], starts: Iterable[Line] = ()) -> None:
         """With modest effort, where one game is enough. What a writer expects is tried first.
 
         The `starts` are games that no plan would come to.

@@ -148,7 +148,6 @@ def _party_as_data(one: PartyProof) -> dict[str, object]:
 
 def _verdicts(proof: Proof | PartyProof) -> dict[str, object]:
     answers = {"winnable": proof.winnable, "softlock": proof.softlock}
-    answers |= {"stops": proof.stops} if isinstance(proof, Proof) else {}
-    answers |= {"doomed": doomed} if isinstance(proof, Proof) and (doomed := doom_of(proof)) else {}
+    answers |= {"stops": proof.stops, "doomed": doom_of(proof)} if isinstance(proof, Proof) else {}
     reasons = {name: answer.reason for name, answer in answers.items() if answer.verdict == "unknown"}
     return {**{name: answer.verdict for name, answer in answers.items()}, "reasons": reasons}
