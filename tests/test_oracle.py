@@ -95,6 +95,6 @@ def test_the_missions_cover_the_vocabulary():
     assert "routine" in found["bonus"] and found["bonus"] & loops
 
 
-@pytest.mark.parametrize("seed", (5, 12, 14, 60001, 60002, 100010, 100079))
+@pytest.mark.parametrize("seed", (5, 12, 14, 58051, 60001, 60002, 100010, 100079))
 def test_the_prover_agrees(seed):
     assert [result for result in compare(*case_of(seed)) if result.agreement != SAME] == []

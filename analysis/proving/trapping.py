@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import takewhile
 
 from ...runtime import State
 from ...runtime.missions.mission import START_OVER
@@ -12,6 +14,7 @@ from .games.lines import Line, start_of_the_last_run
 from .games.ways_out import WaysOut
 from .prover import Effort, Prover, Result, may_lead_there
 from .questions import TROUBLE, Forecast, Seating, reach, traps
+from .tracing.ideal import is_at_the_last_crystal
 from .tracing.values import Detail
 
 IsStuck = Callable[[State], bool]
@@ -71,13 +74,14 @@ class TrapHunt:
 
     def _look_in_games(self, outlook: Forecast) -> bool:
         """Only where the model alone shows that there is no way out. Returns whether that settles all."""
-        prover, is_stuck = self._prover, surely(self._stuck(outlook, 0))
+        prover, is_stuck = self._prover, self._stuck(outlook, 0)
+        is_trapped = surely(is_stuck)
         unsettled = (line for line in prover.seen if line.state.seats not in self._results)
-        if first := next((line for line in unsettled if is_stuck(line.state)), None):
-            short = prover.polished(self._name, first, lambda line: is_stuck(line.state))
+        if first := next((line for line in unsettled if is_trapped(line.state)), None):
+            short = prover.polished(self._name, first, lambda line: is_trapped(line.state))
             if self._note(short, outlook, is_stuck) or self._note(first, outlook, is_stuck):
                 for seating in self._due():
-                    self._note(self._explore(seating, is_stuck, None), outlook, is_stuck)
+                    self._note(self._explore(seating, is_trapped, None), outlook, is_stuck)
         return not self._due()
 
     def _explore(self, seating: Seating, is_stuck: IsStuck, way: Forecast | None) -> Line | None:
@@ -107,10 +111,25 @@ class TrapHunt:
         *steps, last = self._games.replayed(self._prover.start(line.state.seats), line.moves())
         steps = steps[start_of_the_last_run(line.moves()) if self._only_wins else 0 :]
         first = next((one for one in steps if surely(is_stuck)(one.state)), last)
-        if self._is_excused(first):
+        before = [*takewhile(lambda one: one is not first, steps)]
+        if self._is_excused(first) or (self._only_wins and not self._could_be_won(before, is_stuck)):
             return False
         self._results[line.state.seats], self._outlooks[line.state.seats] = first, outlook
         return True
+
+    def _could_be_won(self, steps: Sequence[Line], is_stuck: IsStuck) -> bool:
+        """At one of them, with nothing fateful since. Not to be known as stuck is not enough."""
+        for line in reversed(steps):
+            state = line.state
+            is_a_place = state.stage is state.rules and not (
+                state.awaits_chance or is_at_the_last_crystal(state)
+            )
+            with suppress(TooManyError):
+                if is_a_place and not is_stuck(state):
+                    return True
+            if self._is_excused(line):
+                break
+        return False
 
 
 def surely(is_stuck: IsStuck) -> IsStuck:
