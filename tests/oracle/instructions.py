@@ -102,7 +102,8 @@ class Instructions(Expressions):
             under(f"repeat until {counter} > 0{other}", lines)
             if self.chance(0.6)
             else under(
-                f"repeat until {self.truth(scope, 0)}", under('may "again"', self.block(scope.inner()))
+                f"repeat until {self.truth(scope, 0)}",
+                under(f'may "{self.fresh("again")}"', self.block(scope.inner())),
             )
         )
 
@@ -111,7 +112,7 @@ class Instructions(Expressions):
             head, inner, when = (
                 "repeat until false",
                 scope.inner(),
-                self.rng.choice(['may "out"', "if d2 == 1"]),
+                self.rng.choice([f'may "{self.fresh("out")}"', "if d2 == 1"]),
             )
         else:
             (head, inner), when = self.head(word, scope), f"if {self.truth(scope, 0)}"
