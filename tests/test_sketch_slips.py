@@ -71,6 +71,33 @@ def test_time_that_simply_runs_out_costs_the_win(monkeypatch, counter, tick, is_
     assert for_whom(proof, finding) == "This is so for ann + bob in that order, and perhaps for others."
 
 
+def test_to_wait_until_too_little_is_left_to_gather_costs_the_win(monkeypatch):
+    monkeypatch.setattr(Inquiry, "_doom_by_the_sketch", lambda self: None)
+    fields = """\
+  prologue: reveal mill
+  on round_end:
+    lose 1 hours
+    if hours == 10: cover mill
+    if hours == 0:
+      fateful: end ruin"""
+    rest = """
+counter hours 0..20 start 20
+counter sacks 0..6
+ending ruin: result: loss
+location quay:
+  card B:
+    once: gain 1 sacks
+  card C:
+    if sacks >= 2: end glory
+location mill:
+  card B:
+    once: gain 1 sacks
+"""
+    lines, proof = proved(fields, rest)
+    (finding,) = proof.findings
+    assert (finding.code, lines[finding.place.line - 1].strip()) == ("doomed", "if hours == 10: cover mill")
+
+
 def test_time_that_is_fateful_does_not():
     counter, tick, is_out = FALLING
     _, proof = proved(f"  on travel:\n    fateful: {tick}\n    if {is_out}: end ruin", f"{counter}\n{ERRAND}")

@@ -22,7 +22,7 @@ from .sketch.legs import Post
 from .sketch.pairs import Pairs
 from .sketch.positions import Position, position_of
 from .sketch.ranking import Clock, Ranking
-from .sketch.reach import Bound, Terms
+from .sketch.reach import Bound, Reach, SketchModel, TangledError, Terms
 from .sketch.relaxed import Closure, Relaxation, Shortage, Wanted
 from .sketch.rooms import Sketch
 from .sketch.threads import Arc
@@ -31,7 +31,7 @@ from .tracing.program import Halt
 from .tracing.tracer import Beyond, Lifetime, Traced
 
 _PACKINGS = 4  # for so many goals, the steps that have been worked out are kept
-_LITTLE_TIME = 4
+_LITTLE_TIME, _FEW_NODES = 4, 3_000
 
 
 class Snare(NamedTuple):
@@ -188,7 +188,7 @@ class Prospects:
     def __init__(self, lookout: Lookout, is_a_way_out: Wanted, terms: Terms) -> None:
         self._lookout, self._terms = lookout, terms
         self._is_wanted: Wanted = lambda target: is_a_way_out(target) or type(target) is Beyond
-        self._known: dict[Hashable, bool] = {}
+        self._known, self._cornered = dict[Hashable, bool](), dict[Hashable, bool]()
         self._problem = lookout.problem(self._is_wanted, terms)
         self._is_hopeful = cache(self._is_hopeful_at)
         self._keeps: dict[Here, list[ValueFact]] = {}
@@ -201,6 +201,27 @@ class Prospects:
         ) not in self._known:
             self._known[key] = not self._lookout.onward(position, self._is_wanted, self._terms).found
         return self._known[key]
+
+    def is_cornered(self, position: Position) -> bool:
+        """As `is_stuck`, but it also counts what is used up. That is dear, unless little is left to do."""
+        if self.is_stuck(position):
+            return True
+        if position.jobs or self._lookout.sketch.broken_premise:
+            return False
+        if (key := (position.post, *position.values.values())) not in self._cornered:
+            try:
+                onward = self._nowhere.from_position(position, _FEW_NODES)
+                self._cornered[key] = not any(one.satisfiable() for one in onward.origins(self._is_wanted))
+            except TangledError:
+                self._cornered[key] = False
+        return self._cornered[key]
+
+    @cached_property
+    def _nowhere(self) -> Reach:
+        """The reach of no game at all, to be set going from a position. All is in view but the countdown."""
+        graph, sketch = self._problem.graph, self._lookout.sketch
+        shown = sketch.story.difference(graph.variables[slot] for slot in graph.clock)
+        return Reach(SketchModel(sketch, shown), [], self._terms)
 
     def seems_stuck(self, position: Position) -> bool:
         """It is much quicker. Hope at a place is taken to last as long as all that it has built on."""

@@ -63,6 +63,7 @@ class Snaring:
         self.prospects = cache(lambda lookout: Prospects(lookout, record.is_out, record.way_out))
         self.runs = Runs(scout, record.wins)
         self._served: Snare | None = None  # the latest that a game has been led into
+        self._last_moments: list[Line] = []
 
     def due(self) -> list[Seating]:
         return [seating for seating in self._prover.seatings if seating not in self._record.results]
@@ -98,6 +99,10 @@ class Snaring:
         played = (*self._games.novel, *prover.seen[:_SAMPLE])
         own = (line for line in played if line.state.seats in prover.seatings)
         self.among(lookout, chain(self.blunders(lookout) if self._record.only_wins else (), own))
+        is_cornered = self.prospects(lookout).is_cornered
+        for line in self._last_moments[-1:]:
+            if line.state.seats in self.due() and self.goal(lookout, is_cornered)(line):
+                self.spring(lookout, line, is_cornered)
 
     def among(self, lookout: Lookout, lines: Iterable[Line]) -> None:
         prospects, deeds, tries = self.prospects(lookout), self._scout.deeds(ANY_GAME), CANDIDATES
@@ -135,7 +140,8 @@ class Snaring:
                 start, lambda line: here(line.state) is place, lambda target: False, ANY_GAME, more=steps
             )
         if lookout.graph.countdown:
-            yield self.runs.at_the_last_moment(start)
+            self._last_moments += filter(None, [line := self.runs.at_the_last_moment(start)])
+            yield line
 
     def into(self, lookout: Lookout, snare: Snare, start: Line, name: str = "") -> Line | None:
         goal, steps = self.goal(lookout), snare.steps(lookout.sketch)

@@ -300,6 +300,16 @@ class Reach:
         other._spread(self.model.arcs(terms, self.model.hidden))
         return other.states
 
+    def from_position(self, position: Position, most_nodes: float) -> Reach:
+        """All that may follow a real game in which all stand by. Raises `TangledError`."""
+        model, other = self.model, copy.copy(self)
+        known = ((one, position.values[one]) for one in model.shown - model.sketch.vague)
+        other.states = defaultdict(lambda: self.space.nothing)
+        other.states[position.post] = self.space.meet(known) & model.idle(position.post)
+        other._most_nodes = most_nodes
+        other._spread(self._arcs)
+        return other
+
     def foresees(self, state: State) -> bool:
         """Whether the game is within its reach, as far as it can be found in the sketch at all."""
         position = position_of(self.model.sketch, state)
