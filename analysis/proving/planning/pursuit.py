@@ -261,4 +261,7 @@ class Pursuit:
 
 
 def _is_out_of_crystals(line: Line) -> bool:
-    return mission_of(line.state).house.has("vortex") and not line.state.values[VORTEX]
+    """An empty vortex is not enough, as the agents may hold them all."""
+    state = line.state
+    is_bare = not state.values[VORTEX] and party_azrak(state) <= len(state.seats)
+    return is_bare and mission_of(state).house.has("vortex")
