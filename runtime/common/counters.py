@@ -21,6 +21,10 @@ AMOUNT = Expression(NUMBER, least=0)
 SHARE = Expression(NUMBER, least=0, takes_all=True)
 
 
+def at_least_0(amount: int) -> int:
+    return amount if amount > 0 else 0  # three times as fast as `max`
+
+
 class Resource(Thing):
     """Something to gain, lose and pay with. Its kind has the trait "resource", and `read` counts it."""
 
@@ -187,7 +191,8 @@ class Counter(Seizable):
             raise IllegalMoveError(f"{value} is outside the limits of `{self.word}`.")
 
     def gain(self, state: State, env: Env, amount: int) -> Result:
-        return self.set(state, env[YOU], self.read(state, env[YOU]) + amount)
+        seat = env[YOU]
+        return self.set(state, seat, self.read(state, seat) + amount)
 
     def lose(self, state: State, env: Env, amount: int) -> Result:
         return self.gain(state, env, -amount)
@@ -277,4 +282,4 @@ def set_to(target: Counter | Flag, value: Getter) -> Step:
 )
 def gain(amount: Getter, what: Resource) -> Step:
     """Gain some of a counter, or of anything else that can be counted, as far as its limits allow."""
-    return lambda state, env: what.gain(state, env, max(0, amount(state, env)))
+    return lambda state, env: what.gain(state, env, at_least_0(amount(state, env)))

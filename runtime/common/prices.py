@@ -10,7 +10,7 @@ from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
 from ..words.slots import Price, Reference
 from ..words.vocabulary import Vocabulary
-from .counters import SHARE, Resource
+from .counters import SHARE, Resource, at_least_0
 
 words = Vocabulary()
 words.verb("pay N [WHAT]", "Choose a way to pay, or put in your part of a shared price.")
@@ -196,4 +196,4 @@ _PAY = Flow("a price", _WhichWay())
 def lose(amount: Getter, what: Resource, shared: bool = False) -> Step:
     """Lose some or `all` of something, as far as there is any. If `shared`, the players split it as they
     like."""
-    return lambda state, env: _due(env[YOU], max(0, amount(state, env)), what, shared)
+    return lambda state, env: _due(env[YOU], at_least_0(amount(state, env)), what, shared)

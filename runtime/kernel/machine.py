@@ -35,14 +35,16 @@ def run(state: State, owner: int, frame: Frame, result: Result) -> None:
             kind = type(outcome)
             if kind is tuple:
                 below = (flow, at, env, below)
-                (flow, env), at = outcome, 0
+                flow, env = outcome
+                at = 0
             elif kind is Flow:
                 flow, at, below = outcome, 0, (flow, at, env, below)
             elif kind is Jump:
                 flow, at, env = outcome.flow, 0, outcome.env
             elif kind is list:
                 for called, its_env in reversed(outcome):
-                    flow, at, env, below = called, 0, its_env, (flow, at, env, below)
+                    below = (flow, at, env, below)
+                    flow, at, env = called, 0, its_env
                     if trail is not None:
                         trail.add(flow)
             elif outcome is AGAIN:
@@ -110,7 +112,8 @@ def settle(state: State) -> Sequence[Move]:
     Where they wait for a draw, the state gets that instead: most outcomes are never asked for as moves.
     A state that `lists_lazily` may be left `is_unlisted`.
     """
-    stacks, state.pending_draw, state.awaits_chance, state.is_unlisted = state.stacks, None, False, False
+    stacks, state.pending_draw = state.stacks, None
+    state.awaits_chance = state.is_unlisted = False
     while stacks:
         moves: Sequence[Move] = ()
         for owner in stacks if state.floor is None else (state.floor,):

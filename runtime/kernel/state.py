@@ -174,8 +174,7 @@ class State(Store):
     def apply_listed(self, move: Move) -> None:
         """`apply`, without the search, for a move that has just been taken from `moves` or `luck`."""
         seat = self.seat_numbers.get(move[0])
-        (owner,) = self.stacks if len(self.stacks) == 1 else (self.owner_for(seat),)
-        self.running = owner
+        self.running = owner = self.owner_for(seat)
         flow, at, env, below = self.stacks[owner]
         question = flow.steps[at]
         if self.pending_draw:

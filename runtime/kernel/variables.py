@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .state import State
 
 MOST_SEATS = 8
+_WORTH_A_SLICE = 4
 
 Fits: TypeAlias = Callable[["State", Any], bool]
 Loss: TypeAlias = Callable[["State", Any], str]
@@ -56,11 +57,13 @@ class Variables(list[Variable]):
         return [variable.initial for variable in self]
 
     @cached_property
-    def scratch(self) -> list[tuple[slice, list[Any]]]:
-        """Each stretch of those that are cleared at a rest, with its initial values."""
+    def scratch(self) -> list[tuple[int | slice, Any]]:
+        """Those that are cleared at a rest, with their initial values. A long stretch is one slice."""
         groups = groupby(range(len(self)), key=lambda index: self[index].fits is None)
-        stretches = [list(indices) for is_scratch, indices in groups if is_scratch]
-        return [(part := slice(one[0], one[-1] + 1), self.initial[part]) for one in stretches]
+        parts: list[int | slice] = []
+        for stretch in (list(indices) for is_scratch, indices in groups if is_scratch):
+            parts += stretch if len(stretch) < _WORTH_A_SLICE else [slice(stretch[0], stretch[-1] + 1)]
+        return [(part, self.initial[part]) for part in parts]
 
 
 def is_truth(state: "State", value: Any) -> bool:

@@ -232,7 +232,7 @@ def _can_help(state: State, helper: int, all_may_help: bool) -> bool:
 
 
 def _boost(state: State, env: Env) -> Result:
-    return _BOOST, (env[YOU], PUBLIC)
+    return None if "boost" in mission_of(state).house.lacking else (_BOOST, (env[YOU], PUBLIC))
 
 
 def _support_and_fate(state: State, env: Env) -> Result:

@@ -75,6 +75,7 @@ class Check:
 
     def __post_init__(self) -> None:
         self.blocks = {result: outcome.body for outcome in self.outcomes for result in outcome.results}
+        self.passed = Pass(self)
 
     def __call__(self, state: State, env: Env) -> None:
         # What the table reads, such as card A, is read to everyone.
@@ -245,7 +246,7 @@ def _follow_outcome(state: State, env: Env) -> Result:
     result = state.values[RESULT]
     block = check.blocks.get(result)
     # The result is noted after its block, which may hold checks of its own.
-    noted = (_NOTE_RESULT, (seat, PUBLIC, result != "fail" and Pass(check)))
+    noted = (_NOTE_RESULT, (seat, PUBLIC, result != "fail" and check.passed))
     return [(block, read_by(seat, its_env)), noted] if block else noted
 
 

@@ -1,6 +1,7 @@
 """The exploration phase: entering a location, and the action step."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -61,10 +62,12 @@ class _Choices(NamedTuple):
     shut: RecalledFact[int, tuple[str, ...]] | None  # those of them that are sealed to a seat, if any can be
 
 
-class _Listing(NamedTuple):
+@dataclass(slots=True)
+class _Listing:
     """The same, with the seat's moves. They are filled in as they come up."""
 
-    choices: _Choices
+    names: tuple[str, ...]
+    shut: RecalledFact[int, tuple[str, ...]] | None
     exploring: dict[tuple[str, ...], Sequence[Move]]  # by the cards that are shut, whatever the price
     waiting: list[Move]  # while it holds a card
 
@@ -497,29 +500,30 @@ class ActionStep(Menu):
             return ()
         moves: list[Move] = []
         sharing, can_bar = mission.house.sharing, mission.a_price_can_bar
-        listings, (carried, _, means) = _listings(state, sharing=sharing), holdings(state)
+        listings, things = _listings(state, sharing=sharing), holdings(state)
         for seat in actors:
             has_offers = values[OFFERS + seat] or values[OFFERED_TO_ALL]
             if has_offers and not (can_bar and CHECK.bar(state, env, seat)):
                 moves += CHECK.offered(state, env, seat)
-            key = (state.seats[seat], values[HELD + seat]) if sharing else state.seats[seat]
+            name, card = state.seats[seat], values[HELD + seat]
+            key = (name, card) if sharing else name
             if key not in listings:
-                listings[key] = _Listing(_choices(state, seat), {}, [])
-            (names, seals), exploring, waiting = listings[key]
+                listings[key] = _Listing(*_choices(state, seat), {}, [])
+            listing = listings[key]
             if not (can_bar and EXPLORE.bar(state, env, seat)):
-                shut = seals.of(state, seat) if seals else ()
-                if shut not in exploring:
-                    exploring[shut] = _taking(state.seats[seat], EXPLORE.verb, names, shut)
-                moves += exploring[shut]
-            if means[seat]:
-                moves += USE.moves_among(state, env, seat, means[seat])
-            if values[HELD + seat]:
-                if not waiting:
-                    waiting += WAIT.moves(state, env, seat)
-                moves += waiting
+                shut = listing.shut.of(state, seat) if listing.shut else ()
+                if shut not in listing.exploring:
+                    listing.exploring[shut] = _taking(name, EXPLORE.verb, listing.names, shut)
+                moves += listing.exploring[shut]
+            if things.means[seat]:
+                moves += USE.moves_among(state, env, seat, things.means[seat])
+            if card:
+                if not listing.waiting:
+                    listing.waiting += WAIT.moves(state, env, seat)
+                moves += listing.waiting
                 all_stand_by = False
-            elif carried[seat]:
-                moves += GIVE.moves_among(state, env, seat, carried[seat], agents)
+            elif things.carried[seat]:
+                moves += GIVE.moves_among(state, env, seat, things.carried[seat], agents)
         if all_stand_by:
             # A seed's random game hangs on the order. Under house rules, leaving is with its seat's moves.
             is_usual = mission.has_usual_visits

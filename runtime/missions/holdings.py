@@ -1,6 +1,8 @@
 """An index of who holds what, so that listing moves need not look at every thing."""
 
+from bisect import bisect
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
 from operator import attrgetter
@@ -33,7 +35,8 @@ def means_of_host(mission: Any, seat: str, host: Host, items: tuple[Item, ...]) 
     return {move(seat, "use", name): means for name, means in found.items()}
 
 
-class Holdings(NamedTuple):
+@dataclass(slots=True)
+class Holdings:
     """By seat."""
 
     carried: list[tuple[Item, ...]]  # what can be traded
@@ -85,7 +88,8 @@ def _toggled(items: tuple[Item, ...], item: Item) -> tuple[Item, ...]:
     if item in items:
         at = items.index(item)
         return items[:at] + items[at + 1 :]
-    return tuple(sorted([*items, item], key=_INDEX))
+    at = bisect(items, item.index, key=_INDEX)
+    return (*items[:at], item, *items[at:]) if items else (item,)
 
 
 @lru_cache(maxsize=4096)

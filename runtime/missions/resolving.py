@@ -26,7 +26,11 @@ class Hazard(Thing):
     kind: ClassVar = Kind("hazard", type=NUMBER)
 
     def read(self, state: State, seat: int) -> Any:
-        return dict(terms.hazards).get(self.name, 0) if is_mission(state) and (terms := _terms(state)) else 0
+        terms = is_mission(state) and _terms(state)
+        for name, number in terms.hazards if terms else ():
+            if name == self.name:
+                return number
+        return 0
 
 
 class CheckTerms(NamedTuple):

@@ -88,13 +88,13 @@ class _Transition(Menu):
         """The same as asking every action for every agent, but for those that have nothing to offer."""
         if len(self.actions) != len(_OF_A_TRANSITION):
             return super().moves(state, env)
-        agents, (carried, _, means), speaker = present(state), holdings(state), spokesman(state)
+        agents, held, speaker = present(state), holdings(state), spokesman(state)
         moves = [*_NEXT.moves(state, env, speaker), *STANDARD_UPDATE.moves(state, env, speaker)]
         for seat in agents:
-            if means[seat]:
-                moves += _USING.moves_among(state, env, seat, means[seat])
-            if carried[seat]:
-                moves += _TRADE.moves_among(state, env, seat, carried[seat], agents)
+            if means := held.means[seat]:
+                moves += _USING.moves_among(state, env, seat, means)
+            if carried := held.carried[seat]:
+                moves += _TRADE.moves_among(state, env, seat, carried, agents)
         return moves
 
     def surely_has_a_move(self, state: State, env: Env) -> bool:
