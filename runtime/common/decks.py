@@ -53,10 +53,12 @@ class Deck(Thing):
 
     def turn_up(self, state: State, card: Argument) -> None:
         """Draw this card and discard it."""
-        self.pile.draw(state, card)
-        self.pile.discard(state, card)
-        if card in self.reshuffle or not self.pile.next_cards(state):
-            self.shuffle(state)
+        if card not in self.reshuffle:  # or it goes straight back
+            self.pile.draw(state, card)
+            self.pile.discard(state, card)
+            if self.pile.next_cards(state):
+                return
+        self.shuffle(state)
 
     def shuffle(self, state: State) -> None:
         self.pile.shuffle(state)
@@ -122,4 +124,5 @@ class DrawFrom(Draw):
         card: Any = state.content.things[drawn] if isinstance(drawn, str) else None
         state.confide(env, "Drawn from {}: {}", self.deck.label, card.label if card else drawn)
         self.deck.turn_up(state, drawn)
-        return [*([(card.body, env[:LOCALS])] if card else []), (self.body, (*env, drawn))]
+        block = self.body, (*env, drawn)
+        return [(card.body, env[:LOCALS]), block] if card else [block]

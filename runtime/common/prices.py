@@ -8,6 +8,7 @@ from ..kernel.flows import YOU, Call, Env, Flow, Getter, Question, Result, Step
 from ..kernel.moves import Move, move, moves_for_each
 from ..kernel.phrasebook import Phrasebook
 from ..kernel.state import State
+from ..words.linker import Linker
 from ..words.slots import Price, Reference
 from ..words.vocabulary import Vocabulary
 from .counters import SHARE, Resource, at_least_0
@@ -193,7 +194,10 @@ _PAY = Flow("a price", _WhichWay())
         "own counter": "Lower your {what} by {amount}[{shared}, shared out among you as you like].",
     },
 )
-def lose(amount: Getter, what: Resource, shared: bool = False) -> Step:
+def lose(link: Linker, amount: Getter, what: Resource, shared: bool = False) -> Step:
     """Lose some or `all` of something, as far as there is any. If `shared`, the players split it as they
     like."""
-    return lambda state, env: _due(env[YOU], at_least_0(amount(state, env)), what, shared)
+    if shared:
+        return lambda state, env: _due(env[YOU], at_least_0(amount(state, env)), what, shared)
+    pay = link.calling(_LOSE)
+    return lambda state, env: pay(state, (env[YOU], PUBLIC, at_least_0(amount(state, env)), what))

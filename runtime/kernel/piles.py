@@ -26,13 +26,15 @@ _shuffled = lru_cache(maxsize=1 << 12)(unordered)  # a die is shuffled after eve
 
 def with_card(cards: Cards, card: Argument) -> Cards:
     """Cards that are `unordered`, with one more."""
-    index = bisect(cards, str(card), key=str)
-    return (*cards[:index], card, *cards[index:])
+    more = [*cards]
+    more.insert(bisect(cards, str(card), key=str), card)
+    return tuple(more)
 
 
 def without(cards: tuple[_Card, ...], card: Argument) -> tuple[_Card, ...]:
-    index = cards.index(card)
-    return cards[:index] + cards[index + 1 :]
+    rest: list[Any] = [*cards]
+    rest.remove(card)
+    return tuple(rest)
 
 
 class Pile:

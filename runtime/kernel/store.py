@@ -84,10 +84,13 @@ class Store:
 
     def exchange(self, bag: int, copies: int, old: Any, new: Any) -> None:
         """In a sorted bag, replace copies of one member with another. `None` is nothing."""
-        members = list(self.values[bag])
-        for _ in range(0 if old is None else copies):
-            members.remove(old)
-        self.values[bag] = tuple(sorted(members if new is None else members + [new] * copies))
+        members = [*self.values[bag]]
+        for gone in () if old is None else [old] * copies:
+            members.remove(gone)
+        if new is not None:
+            members += [new] * copies
+        members.sort()
+        self.values[bag] = tuple(members)
 
     def nest(self, busy: int, own: Sequence[int]) -> None:
         """Begin something that has these variables of its `own`, and may begin again within itself."""

@@ -138,8 +138,8 @@ class Item(Piece):
     def hand(self, state: State, amount: int, source: str | None, target: str | None) -> int:
         """Move as many copies as there are, up to the amount. `None` is the pile. Returns how many moved."""
         holders = state.values[self.index]
-        amount = min(amount, holders.count(source) if source else self.copies - len(holders))
-        if amount:
+        there = holders.count(source) if source else self.copies - len(holders)
+        if amount := there if there < amount else amount:
             state.exchange(self.index, amount, source, target)
             self._changed_hands(state)
         return amount

@@ -142,6 +142,7 @@ def _contents(state: State, move: Move) -> list[tuple[Item, int]]:
 
 def hand_over(state: State, move: Move) -> None:
     taker, labels, seats = str(move.arguments[-1]), state.labels, state.seat_numbers
-    for item, amount in _contents(state, move):
+    for name, amount in _parcel(move).items():
+        item = item_named(state, name)
         item.hand(state, amount, move.seat, taker)
         state.note("{} gives {} to {}.", labels[seats[move.seat]], item.counted(amount), labels[seats[taker]])

@@ -67,11 +67,6 @@ def _to_the_turn(race: RaceRules, seat: int) -> Jump:
     return Jump(WHOLE_TURN, (seat, race.secrecy, race, ()))
 
 
-@lru_cache(maxsize=4096)
-def _to_the_roll(race: RaceRules, seat: int, place: int) -> Jump:
-    return Jump(_MOVE, (seat, PUBLIC, race, race.die_at(place)))
-
-
 def _end_turn(state: State, env: Env) -> Result:
     seat, _, race, _ = env
     return _turn_from(state, race, seat + 1)
@@ -83,7 +78,7 @@ class RollToMove(Action):
 
     def perform(self, state: State, env: Env, seat: int, move: Move) -> Result:
         _, _, race, _ = env
-        return _to_the_roll(race, seat, state.values[PLACE + seat])
+        return Jump(_MOVE, (seat, PUBLIC, race, race.die_at(state.values[PLACE + seat])))
 
     def rule(self, tr: Phrasebook) -> str:
         return tr.translated(

@@ -196,9 +196,10 @@ words.field("scene", "next", Reference("scene"), "The scene that follows, unless
     key="go to scene",
     printed="Go to the scene {scene}.",
 )
-def go(scene: Getter) -> Step:
+def go(link: Linker, scene: Getter) -> Step:
     """End this scene now, and begin that one. Harm that has been suffered still counts."""
-    return lambda state, env: (LEAVE, (env[YOU], PUBLIC, scene(state, env).name))
+    leave = link.calling(LEAVE)
+    return lambda state, env: leave(state, (env[YOU], PUBLIC, scene(state, env).name))
 
 
 @words.instruction(

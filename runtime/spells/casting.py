@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import compress
 
 from ..common.hands import hand_of
 from ..common.rivals import secrecy_of_hands
@@ -40,6 +41,10 @@ class SpellOffer:
     @cached_property
     def spells(self) -> dict[Argument, Spell]:
         return {spell.word: spell for spell in self.content.every(Spell)}
+
+    @cached_property
+    def hand_cards(self) -> list[frozenset[str]]:
+        return [spell.hand_cards for spell in self.spells.values()]
 
     def __call__(self, state: State, env: Env) -> Result:
         return _OFFER, (env[YOU], secrecy_of_hands(state), self, env)
@@ -118,10 +123,8 @@ def _spells(env: Env) -> dict[Argument, Spell]:
 @lru_cache(maxsize=4096)
 def _in_hand(offer: SpellOffer, seat: str, hand: Cards) -> tuple[Move, ...]:
     """A look at the hand rules most spells out."""
-    held = set(hand)
-    return tuple(
-        [move(seat, "cast", word) for word, spell in offer.spells.items() if spell.hand_cards <= held]
-    )
+    words = compress(offer.spells, map(frozenset(hand).issuperset, offer.hand_cards))
+    return tuple([move(seat, "cast", word) for word in words])
 
 
 def _otherwise(env: Env) -> Result:

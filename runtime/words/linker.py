@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..kernel.errors import ContentError
-from ..kernel.flows import Flow
+from ..kernel.flows import Flow, Step
 from ..kernel.things import Content
 from .closures import ExpressionLinker
 from .fields import Node
@@ -113,6 +113,14 @@ class Linker(ExpressionLinker):
             arguments["link"] = self
         self.place, self.path, self.locals = outer
         return arguments
+
+    def calling(self, flow: Flow) -> Step:
+        """A step that calls a flow of one step, which a proof traces by itself. Play makes that one at once.
+
+        So the flow's step must give any call that it returns locals of its own, and may not jump.
+        """
+        step, _ = flow.calls
+        return step if self._takes_fast_paths else lambda state, env: (flow, env)
 
     def numbered(self, what: str) -> str:
         """A name for the next `what` here that edits elsewhere do not change, such as `once 1 in quay.B`."""

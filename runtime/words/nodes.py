@@ -85,13 +85,15 @@ class TypedNode(Fields):
 
     def parts(self, *keys: str) -> list[TypedNode]:
         """Those that reach it under these keys, or else all, in the order of the source."""
-        written = [key for key in keys or self.vocabulary.part_keys[self.word] if key in self.data]
-        parts = [part for key in written for part in self.under(key)] if written else []
+        parts: list[TypedNode] = []
+        for key in keys or self.vocabulary.part_keys[self.word]:
+            if key in self.data:
+                parts += self.under(key)
         return sorted(parts, key=_LINE) if len(parts) > 1 else parts
 
     def inner(self) -> list[TypedNode]:
         """Its instructions and parts, in the order of the source."""
-        body, parts = self.body(), self.parts() if self.vocabulary.part_keys[self.word] else []
+        body, parts = self.body(), self.parts()
         return sorted(body + parts, key=_LINE) if body and parts else body or parts
 
     def walk(self) -> Iterator[TypedNode]:
@@ -102,11 +104,10 @@ class TypedNode(Fields):
             pending += reversed(node.inner())
 
     def _typed(self, words: Mapping[str, Word], key: str) -> list[TypedNode]:
-        if key not in self.data:
-            return []
-        return [
-            TypedNode(node, words[word], self.vocabulary, self.file) for word, node in self._keyed_under(key)
-        ]
+        nodes = []
+        for word, node in self._keyed_under(key) if key in self.data else ():  # faster than a comprehension
+            nodes.append(TypedNode(node, words[word], self.vocabulary, self.file))
+        return nodes
 
 
 def typed_declarations(vocabulary: Vocabulary, keyed: Iterable[Mapping[str, Node]]) -> list[TypedNode]:
