@@ -1,14 +1,15 @@
 """Every declaration and branch of the content, under the titles that its writer gave."""
 
 from collections.abc import Container, Iterator
+from dataclasses import dataclass
 from functools import cache
 from itertools import dropwhile
-from typing import NamedTuple
 
 from ..runtime import Game, Place, State
 from ..runtime.kernel.flows import Flow
 from ..runtime.kernel.text import listed
 from ..runtime.kernel.things import STANDARD, Playable, Thing
+from ..runtime.missions.locations import Location
 from ..runtime.scenes.cards import RESULTS
 from ..runtime.words.expressions import Quote, ThingName
 from ..runtime.words.fields import Fragment, read_wording
@@ -19,7 +20,8 @@ _SAY = "say"
 _LONGEST_QUOTE = 48
 
 
-class Branch(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Branch:
     node: TypedNode
     around: tuple[str, ...]  # the titles of what it lies within
     title: str
@@ -27,7 +29,7 @@ class Branch(NamedTuple):
     within: int | None  # the number of the branch around it
     thing: Thing | None = None  # if it is a declaration
     passage: str = ""  # words by which it is known, if it is prose that its block may stop short of
-    # These two are for those that `never_run` gives.
+    # `never_run` fills these two in, for those that it gives.
     opening: str = ""  # its first words, if the writer gave it no title
     is_within_unseen: bool = False
 
@@ -55,7 +57,8 @@ class Branch(NamedTuple):
 def branches(game: Game, state: State, *, with_passages: bool = False) -> list[Branch]:
     """Those that belong to the game that the state begins, in the order of the source."""
     found: list[Branch] = []
-    patterns = {card.text("pattern") for node in game.declared.values() for card in node.parts()}
+    cards = (card for location in game.content.every(Location) for card in location.cards)
+    patterns = {card.pattern.name for card in cards if card.pattern}
 
     def visit(node: TypedNode, within: int | None, thing: Thing | None = None) -> None:
         word, block, inner = node.word, game.block_of(node), node.inner()
@@ -103,7 +106,8 @@ def never_run(game: Game, every: list[Branch], run: Container[int]) -> Iterator[
             yield branch
         elif number in can_run and (branch.flow or branch.word == "location"):
             covered.add(number)
-            yield branch._replace(opening=_opening(game, branch.node), is_within_unseen=is_covered)
+            branch.opening, branch.is_within_unseen = _opening(game, branch.node), is_covered
+            yield branch
         elif is_covered:
             covered.add(number)
 

@@ -17,8 +17,10 @@ from ..runtime.common.hands import HAND
 from ..runtime.files import seldom_collected
 from ..runtime.kernel.flows import Flow
 from ..runtime.missions.crystals import RETURN_CARD, party_azrak
+from ..runtime.missions.holdings import holdings
 from ..runtime.missions.house import house_of
 from ..runtime.missions.mission import RUN
+from ..runtime.missions.rules import is_mission
 from ..runtime.playthrough import test_block
 from .bots.teams import LONGEST_GAME, WITH_A_STORY, Briefing, Reporter, Team, briefings
 from .branches import Branch, branches, left_out, never_run
@@ -250,7 +252,7 @@ def simulate(
         unseen=tuple(never_run(game, every, run)),
         left_out=tuple(left_out(game, start)),
         assumed_solvable=tuple(one for one in every if knowing and one.has_no_clue),
-        lacks_a_route=knowing is not None and start.rules.system == "missions" and not knowing.route,
+        lacks_a_route=knowing is not None and is_mission(start) and not knowing.route,
     )
 
 
@@ -295,6 +297,8 @@ def _play_batch(
 ) -> _Batch:
     opening, rules = set[Flow](), game.playable(setup.name)
     start = State.at_start(game.content, rules, rules.seat(setup.party, setup.players), 0, opening)
+    if is_mission(start):
+        holdings(start)  # so that the copies need not each go through all things
     stages, seen = index.stages, _Seen(game)
     games: list[list[Played]] = [[] for _ in groups]
     reached = [Counter[str]() for _ in groups]
@@ -349,10 +353,7 @@ class _Group:
 
 def _play(state: State, group: _Group | None, rng: Random, draws: set[Move]) -> Played:
     """Without a group, any legal move is as likely as another. What is drawn is added to `draws`."""
-    began, has_crystals = (
-        time.perf_counter(),
-        state.rules.system == "missions" and house_of(state).has("vortex"),
-    )
+    began, has_crystals = time.perf_counter(), is_mission(state) and house_of(state).has("vortex")
     made: list[Move] = []
     moves, spent, failure, held = 0, 0, None, party_azrak(state)
     try:

@@ -1,6 +1,7 @@
 """Choices that chance makes."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..kernel import flows
 from ..kernel.flows import Draw, Env, Flow, Getter, Result
@@ -39,6 +40,11 @@ class RandomOption:
     condition: Getter | None = None
 
 
+@lru_cache(maxsize=1024)
+def _weighted(*weights: tuple[int, int]) -> Weighted:
+    return Weighted(dict(weights))
+
+
 @words.instruction("choose at random", holds=("at random", "else"))
 @dataclass(eq=False)
 class ChooseAtRandom(Draw):
@@ -53,9 +59,10 @@ class ChooseAtRandom(Draw):
 
     def outcomes(self, state: State, env: Env) -> tuple[Argument, ...]:
         options = state.each(tuple(enumerate(self.options, 1)))
-        return Weighted(
-            {number: one.weight for number, one in options if not one.condition or one.condition(state, env)}
-        )
+        weights = [
+            (number, one.weight) for number, one in options if not one.condition or one.condition(state, env)
+        ]
+        return _weighted(*weights)
 
     def admit(self, state: State, env: Env, move: Move) -> Move | None:
         typed = folded("".join(map(str, move.arguments)))

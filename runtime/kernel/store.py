@@ -5,7 +5,8 @@ at once says here what it is after. In play, each of these does just what it say
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple, Self, TypeVar, TypeVarTuple
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar, TypeVarTuple
 
 from .flows import Call, Result
 
@@ -13,7 +14,8 @@ _Value = TypeVar("_Value")
 _Arguments = TypeVarTuple("_Arguments")
 
 
-class Conditional(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Conditional:
     """A call to make if `holds(state)`."""
 
     holds: Callable[[Any], object]
@@ -52,8 +54,8 @@ class Store:
     ) -> int:
         """The sum of a fact about each item."""
         total = 0
-        for item in items:
-            total += term(self, item, *arguments)
+        for item in items:  # a call with a star is slow, even where that adds nothing
+            total += term(self, item, *arguments) if arguments else term(self, item)  # type: ignore[call-arg]
         return total
 
     def each(self, items: Sequence[_Value]) -> Sequence[_Value]:
@@ -69,10 +71,11 @@ class Store:
 
     def calls_where(self, conditionals: tuple[Conditional, ...]) -> Result:
         """The calls whose conditions hold now, to be made in turn."""
-        values = self.values
-        return [
-            call for holds, call, needs in conditionals if (needs is None or values[needs]) and holds(self)
-        ] or None
+        values, calls = self.values, []
+        for one in conditionals:
+            if (one.needs is None or values[one.needs]) and one.holds(self):
+                calls.append(one.call)
+        return calls or None
 
     def add(self, index: int, amount: int) -> None:
         self.values[index] += amount

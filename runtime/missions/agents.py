@@ -62,7 +62,7 @@ _ROUNDS = [[round_from(first, seats) for first in range(MOST_SEATS)] for seats i
 
 
 @cache
-def _all_but(seats: Seats, seat: int) -> Seats:
+def all_but(seats: Seats, seat: int) -> Seats:
     return without(seats, seat)
 
 
@@ -78,7 +78,7 @@ def present(state: State) -> Seats:
     seats: Seats = _ROUNDS[len(state.seats)][values[CAPTAIN]]
     for seat in seats:
         if values[AWAY + seat]:
-            seats = _all_but(seats, seat)
+            seats = all_but(seats, seat)
     return seats
 
 

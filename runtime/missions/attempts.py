@@ -1,7 +1,7 @@
 """A check under way: the price, the boost, support, fate and the result."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ..kernel.actions import Menu, Reason, because
@@ -79,6 +79,11 @@ def _total(state: State) -> int:
     return state.total(_part, (START, BONUS, BOOST, SUPPORT, FATE))
 
 
+@lru_cache(maxsize=1024)
+def _amounts(seat: str, verb: str, most: int) -> tuple[Move, ...]:
+    return moves_for_each(seat, verb, range(most + 1))  # a range is slow to look up
+
+
 class Spend(MissionAction):
     """Each crystal adds 1 to the check."""
 
@@ -88,7 +93,7 @@ class Spend(MissionAction):
         return crystals(state).held(state, seat)
 
     def candidates(self, state: State, env: Env, seat: int) -> Sequence[Move]:
-        return moves_for_each(state.seats[seat], self.verb, range(state.fact(self.most, seat) + 1))
+        return _amounts(state.seats[seat], self.verb, state.fact(self.most, seat))
 
     def moves(self, state: State, env: Env, seat: int) -> Sequence[Move]:
         return () if self.bar(state, env, seat) else self.candidates(state, env, seat)
@@ -239,8 +244,9 @@ def _support_and_fate(state: State, env: Env) -> Result:
     seat, _, _, all_may_help, _ = env
     house = mission_of(state).house
     others = () if "support" in house.lacking else round_from(seat, len(state.seats))[1:]
-    helpers = [other for other in others if state.fact(_can_help, other, all_may_help)]
-    calls: list[Call] = [(_SUPPORT, (helper, PUBLIC, seat)) for helper in helpers]
+    calls: list[Call] = [
+        (_SUPPORT, (other, PUBLIC, seat)) for other in others if state.fact(_can_help, other, all_may_help)
+    ]
     if "fate" not in house.lacking:
         return [*calls, (_FATE, (seat, PUBLIC))]
     calls += [(house.resolution, (seat, PUBLIC))] if house.resolution else []

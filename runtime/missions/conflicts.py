@@ -222,7 +222,8 @@ def _tally(state: State, env: Env) -> Result:
         return _tally_of_the_group(state, fight, env)
     dealt = _dealt_by(state, seat)
     if fight.life:
-        fight = fight._replace(damage=_wound(state, fight.life, fight.damage, state.values[dealt]))
+        damage = _wound(state, fight.life, fight.damage, state.values[dealt])
+        fight = Fight(fight.conflict, fight.offers, fight.life, damage)
         is_won, goes_on = fight.damage == fight.life, True
     else:
         is_won = was_check and state.values[PASSED + seat]

@@ -19,6 +19,7 @@ from .agents import (
     HELD,
     OFFERS,
     Seats,
+    all_but,
     allowance,
     aloud,
     companions,
@@ -476,16 +477,18 @@ class _Enter(Menu):
         )
 
 
+def _idle_among(state: State, agents: Seats) -> Seats:
+    for seat in agents if len(state.stacks) > 1 else ():
+        if seat in state.stacks:
+            agents = all_but(agents, seat)
+    return agents
+
+
 class ActionStep(Menu):
     """Any agent may act next, unless their own card still has a question for them."""
 
     def actors(self, state: State, env: Env) -> Seats:
-        if state.values[LEAVING]:
-            return ()
-        agents = present(state)
-        if len(state.stacks) == 1:
-            return agents
-        return tuple([seat for seat in agents if seat not in state.stacks])
+        return () if state.values[LEAVING] else _idle_among(state, present(state))
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
         """The same as asking every action for every agent, but for those that have nothing to offer."""
@@ -495,7 +498,7 @@ class ActionStep(Menu):
             return super().moves(state, env)
         all_stand_by = len(state.stacks) == 1
         agents = present(state)
-        actors = agents if all_stand_by and not values[LEAVING] else self.actors(state, env)
+        actors = () if values[LEAVING] else agents if all_stand_by else _idle_among(state, agents)
         if not actors:
             return ()
         moves: list[Move] = []

@@ -96,11 +96,22 @@ class ExpressionLinker:
             parts = [self._plural(piece) if "forms" in piece else self.wording([piece]) for piece in data]
             return lambda state, env: tuple([run for part in parts for run in part(state, env)])
         pieces = read_wording(data)
-        runs = tuple([Run(shown.value, style) for shown, style in pieces if isinstance(shown, Quote)])
-        if len(runs) == len(pieces):
+        runs = tuple([Run(shown.value if isinstance(shown, Quote) else "", style) for shown, style in pieces])
+        gaps = [
+            (at, self.getter(shown), style)
+            for at, (shown, style) in enumerate(pieces)
+            if not isinstance(shown, Quote)
+        ]
+        if not gaps:
             return lambda state, env: runs
-        getters = [(self.getter(shown), style) for shown, style in pieces]
-        return lambda state, env: tuple([Run(str(get(state, env)), style) for get, style in getters])
+
+        def filled(state: State, env: Env) -> Prose:
+            prose = [*runs]
+            for at, get, style in gaps:
+                prose[at] = Run(str(get(state, env)), style)
+            return tuple(prose)
+
+        return filled
 
     def _plural(self, plural: PluralForms) -> Wording:
         counts = [self.expression(count) for count in plural["counts"]]
