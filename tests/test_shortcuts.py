@@ -19,6 +19,7 @@ from questwright.runtime.kernel.moves import parse_move
 from questwright.runtime.kernel.recall import RecalledFact
 from questwright.runtime.missions.agents import spokesman
 from questwright.runtime.missions.group import ForTheGroup
+from questwright.runtime.words.linker import Linker
 from support import ROOT, SHIPPED, TESTS, TIDE_MILL, game_of, random_move, short_name
 
 SPELLS = """
@@ -79,6 +80,23 @@ def test_a_game_is_the_same_when_no_fact_is_recalled(name):
             assert list(state.moves()) == list(twin.moves())
             state.apply(move := random_move(state, rng))
             twin.apply(move)
+        assert state.outcome == twin.outcome
+
+
+@pytest.mark.parametrize("name", ["two_lights", "night_post", "glass_orchard"])
+def test_a_game_is_the_same_when_it_is_linked_without_fast_paths(name):
+    class Wrapping(Linker):
+        def getter(self, expression):
+            return super().getter(expression)
+
+    game = game_of(ROOT / "missions" / name)
+    slow = Game(game.bundle, is_checked=True, linking=Wrapping)
+    for seed in range(20):
+        rng, state, twin = Random(seed), game.start(seed=seed), slow.start(seed=seed)
+        while not state.outcome:
+            state.apply(move := random_move(state, rng))
+            twin.apply(move)
+            assert (list(state.moves()), state.events()) == (list(twin.moves()), twin.events())
         assert state.outcome == twin.outcome
 
 

@@ -54,7 +54,8 @@ def allies_of(state: State, seat: int) -> list[int]:
 
 
 def is_in_reach(state: State, seat: int) -> bool:
-    return not isinstance(state.stage, Contest) or state.stage.is_in_reach(state, seat)
+    stage = state.stage
+    return not isinstance(stage, Contest) or stage.is_in_reach(state, seat)
 
 
 def secrecy_of_hands(state: State) -> Secrecy:

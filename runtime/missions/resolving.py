@@ -8,6 +8,7 @@ from ..common.counters import AMOUNT
 from ..kernel.flows import LOCALS, Env, Flow, Getter, Step
 from ..kernel.state import State
 from ..kernel.things import Content, Kind, Thing
+from ..words.linker import Linker
 from ..words.slots import NUMBER, Label, OneOf
 from ..words.vocabulary import Body, Vocabulary
 from .attempts import ATTEMPT, RESULTS
@@ -96,9 +97,10 @@ def decide(result: str) -> Step:
 @words.instruction(
     "make <amount> progress", {"amount": AMOUNT}, where=_RESOLVE, printed="Make {amount} progress."
 )
-def make_progress(amount: Getter) -> Step:
+def make_progress(link: Linker, amount: Getter) -> Step:
     """Add to the progress on the card, as far as the difficulty."""
-    return lambda state, env: (_MAKE, (*env[:LOCALS], more)) if (more := amount(state, env)) > 0 else None
+    make = link.calling(_MAKE)
+    return lambda state, env: make(state, (*env[:LOCALS], more)) if (more := amount(state, env)) > 0 else None
 
 
 def _make(state: State, env: Env) -> None:

@@ -125,12 +125,11 @@ class Spell(Thing):
                 seats = allies_of(state, seat)
             case _:
                 seats = [one for one in state.stage.active(state) if one != seat or self.target == "anyone"]
-        holds = self.only_if
-        return tuple(
-            one
-            for one in seats
-            if is_in_reach(state, one) and (holds is None or holds(state, (seat, PUBLIC, state.seats[one])))
-        )
+        holds, targets = self.only_if, []
+        for one in seats:
+            if is_in_reach(state, one) and (holds is None or holds(state, (seat, PUBLIC, state.seats[one]))):
+                targets.append(one)
+        return tuple(targets)
 
     def use_up(self, state: State, seat: int) -> None:
         for count, what in self.ingredients if self.afterwards != "kept" else ():

@@ -103,7 +103,7 @@ def _may_go_through_a_long_range(expression: Expr) -> bool:
 def _of_bounded_size(get: Getter, place: Place) -> Getter:
     def checked(state: State, env: Env) -> object:
         value = get(state, env)
-        if type(value) is int and -_LARGEST_SUM <= value <= _LARGEST_SUM:  # as it mostly is
+        if type(value) is int and abs(value) <= _LARGEST_SUM:  # as it mostly is
             return value
         pending, size = [value], 0
         while pending:
