@@ -146,8 +146,10 @@ class Choose(Personal):
         return offered
 
     def moves(self, state: State, env: Env) -> Sequence[Move]:
-        moves, aside = list(self._offer.of(state, env)), state.rules.at_choices
-        return [*moves, *aside.moves(state, env, env[YOU])] if aside and moves else moves
+        moves, aside = [*self._offer.of(state, env)], state.rules.at_choices
+        if aside and moves:
+            moves += aside.moves(state, env, env[YOU])
+        return moves
 
     def allows(self, state: State, env: Env, move: Move) -> bool:
         """Of two open options that read alike, only the first can be picked."""
