@@ -48,7 +48,7 @@ def _end_visit(state: State, env: Env) -> None:
         return_card(state, seat)
 
 
-def _round_end(state: State, env: Env) -> Result:
+def round_end(state: State, env: Env) -> Result:
     return react(state, "round_end", None, None)
 
 
@@ -60,7 +60,7 @@ def _pass_captaincy(state: State, env: Env) -> Result:
 ROUND = Flow(
     "a round",
     *(_rest, _find_captain, WHERE_TO, _arrive, read_first_card),
-    *(enter, ACTION_STEP, _fail_if_all_are_lost, _end_visit, _round_end, _fail_if_all_are_lost),
+    *(enter, ACTION_STEP, _fail_if_all_are_lost, _end_visit, round_end, _fail_if_all_are_lost),
     *(begin_transition, _pass_captaincy),
 )
 

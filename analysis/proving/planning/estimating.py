@@ -5,7 +5,7 @@ Each arc becomes rules from conditions to conditions. An amount that can rise or
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -104,12 +104,8 @@ class Estimator:
         self._kept = graph.slots_of([*sketch.lasting, *sketch.agents.cast, *graph.modes])
         self._conditions, self.goal_of = cache(self._conditions_of), cache(self._add)
         self._terms, self._changes = cache(self._terms_of), cache(self._changes_by)
-        leaving = (post for room in sketch.rooms.values() for post in room.departure)
-        self._spots: dict[Target, Hashable] = {
-            post: _spot(post) for post in leaving if type(post) is Post and post.here and not post.is_fresh
-        }
-        self._shared, self._everywhere = self._add_what_happens_anywhere(graph.onward), set[Arc]()
-        for arc in (*self._once_each(graph.onward), *graph.last_of_a_run):
+        self._shared = self._add_what_happens_anywhere(graph.onward)
+        for arc in (*graph.onward, *graph.last_of_a_run):
             self._add(arc)
 
     # The inferences
@@ -145,26 +141,6 @@ class Estimator:
             self._inference(None, way).reaches = self.number(states)
         return (self.number(states),)
 
-    def _place(self, target: Target) -> Hashable:
-        """What follows a visit has one condition for all locations, as it may hold hundreds of events."""
-        return self._spots.get(target, target)
-
-    def _once_each(self, arcs: Sequence[Arc]) -> list[Arc]:
-        """One stands for those that are alike at every location. It notes that one as `_everywhere`."""
-        alike, rooms_with = defaultdict[Hashable, list[Arc]](list), Counter(self._spots.values())
-        for arc in (one for one in arcs if one.source in self._spots):
-            alike[self._spots[arc.source], arc.relation, self._place(arc.target)].append(arc)
-        common = [some for some in alike.values() if len(some) == rooms_with[self._spots[some[0].source]] > 2]
-        self._everywhere |= {first for first, *_ in common}
-        twins = {arc for _, *others in common for arc in others}
-        return [arc for arc in arcs if arc not in twins]
-
-    def _origin(self, arc: Arc) -> tuple[Condition, ...]:
-        source = self.number(self._place(arc.source))
-        if arc in self._everywhere or type(arc.source) is not Post or arc.source not in self._spots:
-            return (source,)
-        return source, self.number(self._graph.sketch.rooms[arc.source.here].menu)
-
     def _add(self, arc: Arc) -> Condition:
         """Returns the condition that its target is reached."""
         space, (pairs, writes, _) = self._space, arc.relation
@@ -173,12 +149,12 @@ class Estimator:
         def inference(guard: Set) -> Inference:
             needs, is_dear = self._terms(guard, arc.relation)
             needs += (self.number(_NO_RESTARTS),) * (arc.source == self._graph.sketch.next_run)
-            found = self._inference(arc, (*self._origin(arc), *needs))
-            found.is_dear, found.is_anywhere = is_dear, arc in self._everywhere
+            found = self._inference(arc, (self.number(arc.source), *needs))
+            found.is_dear = is_dear
             return found
 
         is_a_goal = type(arc.target) is not Post and arc not in self._graph.last_of_a_run
-        target = self.number(arc if is_a_goal else self._place(arc.target))
+        target = self.number(arc if is_a_goal else arc.target)
         if arc.source != arc.target and pairs.satisfiable():
             inference(space.without(pairs, writes, NEXT)).reaches = target
         for fact, guard in () if is_a_goal else self._changes(arc.relation):
@@ -203,7 +179,7 @@ class Estimator:
             if len(some) == len(posts[one[0]]) > 2
         }
         for spot in dict.fromkeys(spot for spot, _, _ in shared):
-            for post in [one for one in posts[spot] if one not in self._spots]:
+            for post in posts[spot]:
                 self._inference(None, (self.number(post),)).reaches = self.number(spot)
         for (spot, fact, guard), arc in shared.items():
             needs, is_dear = self._terms(guard, arc.relation)

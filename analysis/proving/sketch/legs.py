@@ -17,7 +17,7 @@ from ..diagrams.space import NEXT, Relation
 from ..marks import Mark
 from ..tracing.outline import NONE, Here
 from ..tracing.program import Edge, Halt, Point
-from ..tracing.solo import YOURS, SoloProgram, begins_afresh
+from ..tracing.solo import YOURS, SoloProgram, begins_afresh, ends_the_round
 from ..tracing.tracer import Beyond, Traced
 from .agents import Agents
 from .summing import NOTES, Exit, Pause, Sum, SumContext, Summing
@@ -30,6 +30,7 @@ class Post(NamedTuple):
     point: Point | None  # unless the agent has nothing left but checks on offer
     thread: Hashable = None  # what the agent has taken up: a card's letter, or something else
     known: frozenset[tuple[Traced, Any]] = frozenset()  # those that are not at their initial values
+    has_left: bool = False  # the rest of a round is the same for all locations, and the story says which it is
 
     @property
     def card(self) -> str:
@@ -93,7 +94,7 @@ class Walker:
         return self._summing.then(first, second)
 
     def _setting(self, post: Post, lenient: bool) -> SumContext:
-        return SumContext(self._reaches[post.here], post.card, lenient)
+        return SumContext(None if post.has_left else self._reaches[post.here], post.card, lenient)
 
     def _legs(self, post: Post, lenient: bool) -> Legs:
         assert post.point
@@ -177,19 +178,37 @@ class Walker:
                 for target, leg in self._targets(
                     post, end, Relation(pairs, writes - self._broken_off, reads), lenient
                 ):
-                    legs[target].append(space.unwritten(leg, self._passing))
+                    leg = space.unwritten(leg, self._passing)
+                    legs[target].append(self._wherever_it_was(leg, lenient) if post.has_left else leg)
         merged = {target: self.any_of(tuple(some)) for target, some in legs.items()}
         return {target: self._with_notes(post, target, leg, lenient) for target, leg in merged.items()}
 
+    def _wherever_it_was(self, leg: Relation, lenient: bool) -> Relation:
+        """The group has been somewhere. A leg that goes the same for all locations is to read none."""
+        space, here = self.space, frozenset([self.program.here])
+        if here.isdisjoint(leg.reads):
+            return leg
+        somewhere = ~space.holds(self.program.here, None)
+        neutral = (space.wherever if lenient else space.joined)(somewhere, leg.pairs, here)
+        return leg._replace(pairs=somewhere.ite(leg.pairs, neutral))
+
+    def having_left(self, leg: Relation, location: Here) -> Relation:
+        pairs, writes, reads = leg
+        here = self.program.here
+        return Relation(pairs & self.space.holds(here, location, NEXT), writes | {here}, reads)
+
     def _with_notes(self, post: Post, target: Target, leg: Relation, lenient: bool) -> Relation:
+        if type(target) is Post and target.has_left != post.has_left:
+            leg = self.having_left(leg, post.here)
         is_over = post.thread is None and type(target) is Post and target.here is None
         leg = self._agents.noting_summons(leg, None if is_over else post.here)
-        leg = self._agents.sent_as_noted(leg, post.here) if lenient else leg
+        leg = self._agents.sent_as_noted(leg, post.here) if lenient and not post.has_left else leg
         leg = self._agents.noting_removals(leg, is_of_a_thread=post.thread is not None)
         if not lenient or post.thread is not None or not post.point:
             return leg
         is_of_a_fight, is_anew = post.point.question is GROUP_TURN, target == self.next_run
-        if is_of_a_fight or is_anew or post.here is None or self.program.crystals.are_all_lost in leg.writes:
+        is_outside = post.here is None and not post.has_left
+        if is_of_a_fight or is_anew or is_outside or self.program.crystals.are_all_lost in leg.writes:
             return self._agents.noting_defeat(leg, is_of_a_fight=is_of_a_fight and not is_anew)
         return leg
 
@@ -201,7 +220,8 @@ class Walker:
             yield self.next_run if isinstance(end, Pause) else end, leg
             return
         space, held, offers = self.space, self.program.held, self._agents.offers
-        (here,) = end.moves_to or (post.here,)
+        has_left = not end.moves_to and (post.has_left or bool(end.point and ends_the_round(end.point.frame)))
+        (here,) = end.moves_to or (None if has_left else post.here,)
         kept = NONE if post.thread is None else offers | ({held} if post.card else NONE)
         if end.point and not begins_afresh(end.point.frame):
             kept |= self._agents.of_a_stack
@@ -215,5 +235,7 @@ class Walker:
             known, pairs = earlier | written, space.fixed(leg.pairs, written, NEXT)
             special = {one: value for one, value in known.items() if value != one.initial}
             is_done = end.point is None and offers.isdisjoint(special)
-            target = DONE if is_done else Post(here, end.point, post.thread, frozenset(special.items()))
+            target = (
+                DONE if is_done else Post(here, end.point, post.thread, frozenset(special.items()), has_left)
+            )
             yield target, Relation(pairs, leg.writes - kept, leg.reads | leg.writes)

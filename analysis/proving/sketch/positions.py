@@ -11,6 +11,7 @@ from ....runtime.kernel.machine import TABLE
 from ....runtime.missions.agents import HELD, OFFERS
 from ....runtime.missions.checks import OFFERED_TO_ALL
 from ....runtime.missions.locations import here
+from ....runtime.missions.transition import TRANSITION
 from ..games.deeds import is_entering
 from ..games.lines import MENUS
 from ..tracing.tracer import OVERFLOW, Traced
@@ -44,12 +45,14 @@ def position_of(sketch: Sketch, state: State) -> Position | None:
     point = stack.observe and program.points.get((TABLE, stack.observe(state), False))
     if not point or (values := _values(sketch, state)) is None or (jobs := _jobs(sketch, state)) is None:
         return None
+    if point.question is TRANSITION:
+        return Position(Post(None, point, has_left=True), values | {program.here: here(state)}, jobs, state)
     return Position(Post(here(state), point), values, jobs, state)
 
 
 def _values(sketch: Sketch, state: State) -> dict[Traced, Any] | None:
     values = {one: one.observe(state) for one in sketch.story if one.observe}
-    values |= dict.fromkeys(sketch.story & sketch.outline.offers, 0)
+    values |= dict.fromkeys(sketch.story & sketch.outline.offers, 0) | {sketch.program.here: None}
     # It makes no difference who has read out a check for all.
     offered = {(check, env[LOCALS:]) for check, env in state.values[OFFERED_TO_ALL]}
     traced = sketch.program.probe.variables.bag(OFFERED_TO_ALL).counts

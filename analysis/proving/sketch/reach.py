@@ -47,7 +47,7 @@ class SketchModel:
         if sketch.broken_premise:
             raise OutOfReachError(sketch.broken_premise)
         self.sketch, self.space, self._is_sought = sketch, sketch.space, is_sought
-        scratch = (one for one in sketch.story if one.kind is Lifetime.SCRATCH)
+        scratch = (one for one in sketch.story - {sketch.program.here} if one.kind is Lifetime.SCRATCH)
         self.always = frozenset([*scratch, *sketch.agents.cast])
         shown |= sketch.story.intersection(other for one in shown for other in one.companions)
         self.chosen = shown if shown.isdisjoint(sketch.map) else shown | sketch.map

@@ -82,7 +82,8 @@ class Regression:
                 # A visit may be worth making again and again, as where time is to run out.
                 while self.grow(room):
                     is_growing = True
-                    self.grow(outside)
+                    if route or not self._sketch.is_eventful:
+                        self.grow(outside)
                     self._check_the_size(outside)
 
     def _check_the_size(self, room: SketchRoom) -> None:

@@ -94,14 +94,13 @@ class Sketch:
             for one in space.variables - self.agents.personal - self.jobs
             if one.kind in (Lifetime.LASTING, Lifetime.SCRATCH)
         ) - {
-            program.here,
             *self.agents.of_a_stack,
             *(one for one in outline.offers if variables.seat_of(one) is not None),
         }
         self.overflowing = frozenset(one for one in self.story if OVERFLOW in one.values)
         statuses = (location.status for location in link.mission.locations)
         self.map = self.story_at(DESTINATION, IS_FREE, *statuses)
-        self.wide = frozenset(one for one in self.story - self.map if len(one.values) > _WIDE)
+        self.wide = frozenset(one for one in self.story - self.map - {program.here} if len(one.values) > _WIDE)
         self.prices = self.story_at(*common_prices(link.mission.house))
         # A real game need not have the same values of these.
         notes = self.agents.is_short, self.agents.is_beaten, *self.agents.sent_to.values()
@@ -192,7 +191,8 @@ class Sketch:
     def _starting_over(self) -> Legs:
         if not self.lasting and not self.run:
             return {}
-        return self.walker.openings(self.opening, self.program.starting_over, True)
+        legs = self.walker.openings(self.opening, self.program.starting_over, True)
+        return {target: self.walker.having_left(leg, None) for target, leg in legs.items()}
 
     def _rooms(self) -> dict[Here, SketchRoom]:
         """The time between visits comes first, and then the locations in the order of the source."""
@@ -257,15 +257,15 @@ class Sketch:
             reads = self.effects.sources([derived])
             condition = space.without(self.effects.holds(derived, True), reads & self.effects.untracked)
 
-            def at(here: Here) -> Relation:
-                known = {self.program.here: here}
+            def at(post: Post) -> Relation:
+                known = {} if post.has_left else {self.program.here: post.here}
                 return self._possibly(space.trimmed(space.given(Relation(condition, NONE, reads), known)))  # noqa: B023
 
-            steps += [Arc(post, claim, at(post.here)) for post in menus]
+            steps += [Arc(post, claim, at(post)) for post in menus]
             for step in self.steps:
                 if isinstance(step.target, Ending) and type(step.source) is Post:
                     steps.append(
-                        Arc(step.source, claim, space.then(step.relation, at(step.source.here)), step.thread)
+                        Arc(step.source, claim, space.then(step.relation, at(step.source)), step.thread)
                     )
         return steps
 
@@ -275,6 +275,12 @@ class Sketch:
         return next(
             (one for one in self.rooms[None].posts if one.point and one.point.question is WHERE_TO), None
         )
+
+    @cached_property
+    def is_eventful(self) -> bool:
+        """Then the end of a round is dearer to follow than all the visits, and not worth it after each."""
+        sources = [step.source for step in self.steps if type(step.source) is Post]
+        return 2 * sum(post.has_left for post in sources) > len(sources)
 
     @cached_property
     def changed_by(self) -> dict[Thread | None, Variables]:

@@ -124,7 +124,8 @@ def _in_stages(sketch: Sketch, arcs: Sequence[Arc]) -> list[list[Arc]]:
             stages[here, 1].append(arc)
         else:
             stages[here, 2 if arc.source in room.departure else 0].append(arc)
-    rounds = ([stages[here, 0], stages[here, 1], stages[here, 2], outside] for here in sketch.rooms if here)
+    between = [] if sketch.is_eventful else outside
+    rounds = ([stages[here, 0], stages[here, 1], stages[here, 2], between] for here in sketch.rooms if here)
     return [outside, *(stage for one in rounds for stage in one if stage)]
 
 

@@ -23,7 +23,7 @@ from ....runtime.missions.attempts import BONUS, bonus
 from ....runtime.missions.crystals import FREE_UPDATES
 from ....runtime.missions.exploring import ACTION_STEP, FREE_EXPLORATION, enter, read_first_card
 from ....runtime.missions.locations import Location
-from ....runtime.missions.rounds import ROUND
+from ....runtime.missions.rounds import ROUND, round_end
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.trading import Give
 from ....runtime.missions.transition import TRANSITION
@@ -160,6 +160,11 @@ def begins_afresh(frame: Frame) -> bool:
     if flow is ROUND:  # why the visit has ended is for the next step to see
         return flow.steps[at - 1] is not ACTION_STEP
     return flow is _NEXT_RUN or flow.steps[at] is TRANSITION
+
+
+def ends_the_round(frame: Frame) -> bool:
+    flow, at, _, _ = frame
+    return flow.steps[at] is round_end
 
 
 def _first_actor(state: State, menu: Menu, env: Env) -> int | None:
