@@ -42,7 +42,10 @@ class _Attempt(NamedTuple):
 
 
 class Regression:
-    """`states` has what is sure at each post, whatever is hidden."""
+    """`states` has what is sure at each post, whatever is hidden.
+
+    No way leaves the reach. So it may work back from a simpler set, which differs only beyond the reach.
+    """
 
     def __init__(self, reach: Reach, ways: Ways) -> None:
         self.reach, self.ways, self._model = reach, ways, reach.model
@@ -59,10 +62,27 @@ class Regression:
     def begin(self, states: Mapping[Post, Set], within: Set | None = None) -> None:
         """Afresh from these. No way leaves the states `within`."""
         self.states = defaultdict[Post, Set](lambda: self._space.nothing, states)
+        self._simple: dict[Post, Set] = {}
         self._within = self._space.everything if within is None else within
         self._wanted = cache(lambda post: self.quiet(post) & self._within)
         self._once_there = cache(self._once_there_of)
         self.count_on(Means.TRAVEL)
+
+    def suppose(self, post: Post, states: Set) -> None:
+        """That these are sure at a fresh post. They may go beyond the reach."""
+        self._simple[post] = self._goal(post)
+        self._add(post, states)
+
+    def _add(self, post: Post, states: Set) -> None:
+        known, wanted = self.states[post], self._wanted(post)
+        self.states[post] = sure = known | states & wanted
+        if sure == wanted:
+            self._simple[post] = self._within
+        elif sure != known and post in self._simple:
+            self._simple[post] = min(self._simple[post] | states & self._within, sure, key=Set.node_count)
+
+    def _goal(self, post: Post) -> Set:
+        return self._simple.get(post, self.states[post])
 
     def count_on(self, means: Means, threads: Container[Thread] | None = None) -> None:
         """On any thread, unless they are given."""
@@ -110,14 +130,14 @@ class Regression:
             return self.states[target]
         room = self._sketch.rooms.get(target.here)
         if room and room.menu and target == room.entering and self._may_stand_back:
-            return self._standing_by(room.menu, room.here, self.states[target])
-        return self.states[target] & self._agents.nobody_is_sent
+            return self._standing_by(room.menu, room.here, self._goal(target))
+        return self._goal(target) & self._agents.nobody_is_sent
 
     def _standing_by(self, menu: Post, sender: Thread | Here, states: Set) -> Set:
         """These states, with nobody sent anywhere; or with one agent, whose card is sure to lead to them."""
         goal, sends = states & self._agents.nobody_is_sent, self._sketch.sends
         for card in after_their_successors(sends[sender], sends.__getitem__):
-            there = self._once_there(menu, card, goal, self.states[self._sketch.next_run])
+            there = self._once_there(menu, card, goal, self._goal(self._sketch.next_run))
             goal |= self._agents.one_is_sent(card.card) & there
         return goal
 
@@ -137,7 +157,7 @@ class Regression:
     def _grow_at(self, room: SketchRoom, post: Post) -> bool:
         known, legs = self.states[post], self._sketch.legs(post, False)
         is_done = known == self._wanted(post) if post.is_fresh else not self.reach.states[post].satisfiable()
-        next_run = self.states[self._sketch.next_run]
+        next_run = self._goal(self._sketch.next_run)
         if is_done or not self._is_new(post, [next_run, *map(self._at, legs)]):
             return False
         states = self.ways.before(post, legs, self._at, hidden=self._unread)
@@ -149,12 +169,11 @@ class Regression:
                     states = entering.into(states, next_run, wanted, self._within)
                 else:
                     states = entering.with_ease(states, next_run, wanted)
-            states &= self._wanted(post)
-        self.states[post] = (
-            self._by_acting(room, post, known | states)
-            if post == room.menu and self._means > Means.TRAVEL
-            else known | states
-        )
+            self._add(post, states)
+        else:
+            self.states[post] = known | states
+        if post == room.menu and self._means > Means.TRAVEL:
+            self._by_acting(room, post)
         return bool(self.states[post] != known)
 
     def whoever(self, post: Post, states: Set, thread: Thread | None = None) -> Set:
@@ -163,28 +182,27 @@ class Regression:
         states = self._space.fixed(states, self._agents.unsent)
         return self.certain(post, (thread, led), self._agents.whoever(led.pairs.imp(states), reads), reads)
 
-    def _by_acting(self, room: SketchRoom, menu: Post, states: Set) -> Set:
+    def _by_acting(self, room: SketchRoom, menu: Post) -> None:
         """Once someone is removed, it has to work for whoever is first of those left, with what they have."""
-        among, agents, next_run = self._wanted(menu), self._agents, self.states[self._sketch.next_run]
-        if not minus(among, states).satisfiable():
-            return states
+        among, agents, next_run = self._wanted(menu), self._agents, self._goal(self._sketch.next_run)
+        if not minus(among, self.states[menu]).satisfiable():
+            return
         allowed = [one for one in reversed(room.threads) if self._threads is None or one in self._threads]
         all_are_there = self._space.holds(agents.is_short, False)
         leaving = self.ways.before(menu, self._sketch.legs(menu, False), self._at)
-        while due := [one for one in allowed if self._inputs.get(one) != (states, next_run)]:
+        while due := [one for one in allowed if self._inputs.get(one) != (self.states[menu], next_run)]:
             for thread in due:
-                self._inputs[thread] = states, next_run
-                if not self.may_help(thread, states, among):
+                self._inputs[thread] = self.states[menu], next_run
+                if not self.may_help(thread, self.states[menu], among):
                     continue
-                goal = self._standing_by(menu, thread, states)
+                goal = self._standing_by(menu, thread, self._goal(menu))
                 able = self.ways.by_taking_up(thread, goal, next_run, self._within)
                 by_someone = agents.someone(able, thread.reads) & all_are_there
-                states |= self.certain(menu, thread, by_someone, thread.reads) & among
-                if minus(among, states | all_are_there).satisfiable():
-                    states |= self.whoever(menu, leaving | agents.at_ease(able), thread) & among
-                if not minus(among, states).satisfiable():
-                    return states
-        return states
+                self._add(menu, self.certain(menu, thread, by_someone, thread.reads))
+                if minus(among, self.states[menu] | all_are_there).satisfiable():
+                    self._add(menu, self.whoever(menu, leaving | agents.at_ease(able), thread))
+                if not minus(among, self.states[menu]).satisfiable():
+                    return
 
     def may_help(self, thread: Thread, states: Set, among: Set) -> bool:
         """Whether it can end the run, or change what keeps some of the others out of these states."""

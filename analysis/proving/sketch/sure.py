@@ -70,9 +70,10 @@ class Sure:
             return means is Means.FORCED_CARDS or (not is_under_way and bool(regression.helps({})))
 
         for _ in range(_INDUCTIONS if any(supposed[post] != known[post] for post in posts) else 0):
-            regression.begin(known, ranking.no_earlier)
+            regression.begin({post: known[post] for post in known if not post.is_fresh}, ranking.no_earlier)
             for post in posts:
-                self.states[post] = known[post] & ranking.no_earlier | supposed[post] & ranking.later
+                is_all = supposed[post] == regression.quiet(post)
+                regression.suppose(post, known[post] | (ranking.later if is_all else supposed[post] & ranking.later))
             self._grow_by_all_means(is_premature)
             borne_out = {post: supposed[post] & ranking.on_setting_out(self.states[post]) for post in posts}
             if borne_out == supposed:
