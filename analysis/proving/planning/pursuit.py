@@ -21,7 +21,7 @@ from ..games.deeds import Deeds
 from ..games.lines import Goal, Line
 from ..games.routine import standard_update, update_if_low
 from ..sketch.threads import Thread
-from .graph import StoryState, is_the_transition
+from .graph import StoryState, StoryStep, is_the_transition
 from .handling import Handling, luck_spent
 from .outcomes import ASTRAY, FURTHER, MOST_OUTCOMES, Outcomes, independent, of_the_group
 from .planner import Planner
@@ -30,6 +30,7 @@ from .rehearsing import Flaws, Rehearsals
 
 _PLANS = 12  # that are made for one game
 _LAST_OUTCOMES = 240  # that are looked at, of the step to the goal
+_ALIKE = 4  # real outcomes for each that the story can tell apart
 _VISIT = 20  # steps, at the most
 _CHEAP = 3  # crystals for a deed, above which it looks for an abler agent
 _RETRIES = 12  # of one deed
@@ -192,9 +193,7 @@ class Pursuit:
         steps = [plan[0], *takewhile(lambda one: type(one.step.label) is Thread, plan[1:])]
         fits, is_a_deed, graph = list[_Fit](), type(plan[0].step.label) is Thread, self._graph
         free = len(independent(steps[1:], graph.amounts)) if graph.prices and not is_a_deed else 0
-        for later in islice(
-            self._outcomes.of(line, steps), MOST_OUTCOMES if not plan[0].step.is_last else _LAST_OUTCOMES
-        ):
+        for later in islice(self._outcomes.of(line, steps), self._worth_trying(plan[0].step)):
             if (later.state.outcome or steps[-1].step.is_last) and self._goal(later):
                 return later
             if (
@@ -219,6 +218,14 @@ class Pursuit:
             ),
             default=None,
         )
+
+    def _worth_trying(self, step: StoryStep) -> int:
+        """So many outcomes. A plan may count on one random event among hundreds."""
+        if step.is_last:
+            return _LAST_OUTCOMES
+        is_a_deed = type(step.label) is Thread
+        planned = () if is_a_deed else self._problem.steps_from(step.before, step.label)
+        return max(MOST_OUTCOMES, _ALIKE * len(planned))
 
     def _is_only_late(self, fit: _Fit, steps: Plan) -> bool:
         """A plan counts on dice that few hosts have."""

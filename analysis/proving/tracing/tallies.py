@@ -41,7 +41,7 @@ def _live(outline: Outline, among: Variables) -> dict[Point, Variables]:
         defaultdict[Point, list[tuple[Point, Edge]]](list),
     )
     for point in outline.program.points.values():
-        for edge in point.edges:
+        for edge in point.ways if point.question and point.question.is_draw else point.edges:
             live[point] |= among & (outline.read_by(edge.trace) | outline.added_to(edge.trace))
             for later in (*edge.onward, *(outline.waiting_after(edge) if edge.writes else ())):
                 before[later].append((point, edge))
