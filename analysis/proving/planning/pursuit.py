@@ -30,7 +30,6 @@ from .rehearsing import Flaws, Rehearsals
 
 _PLANS = 12  # that are made for one game
 _LAST_OUTCOMES = 240  # that are looked at, of the step to the goal
-_ALIKE = 4  # real outcomes for each that the story can tell apart
 _VISIT = 20  # steps, at the most
 _CHEAP = 3  # crystals for a deed, above which it looks for an abler agent
 _RETRIES = 12  # of one deed
@@ -193,7 +192,7 @@ class Pursuit:
         steps = [plan[0], *takewhile(lambda one: type(one.step.label) is Thread, plan[1:])]
         fits, is_a_deed, graph = list[_Fit](), type(plan[0].step.label) is Thread, self._graph
         free = len(independent(steps[1:], graph.amounts)) if graph.prices and not is_a_deed else 0
-        for later in islice(self._outcomes.of(line, steps), self._worth_trying(plan[0].step)):
+        for later in islice(self._outcomes.of(line, steps), _worth_trying(plan[0].step)):
             if (later.state.outcome or steps[-1].step.is_last) and self._goal(later):
                 return later
             if (
@@ -218,14 +217,6 @@ class Pursuit:
             ),
             default=None,
         )
-
-    def _worth_trying(self, step: StoryStep) -> int:
-        """So many outcomes. A plan may count on one random event among hundreds."""
-        if step.is_last:
-            return _LAST_OUTCOMES
-        is_a_deed = type(step.label) is Thread
-        planned = () if is_a_deed else self._problem.steps_from(step.before, step.label)
-        return max(MOST_OUTCOMES, _ALIKE * len(planned))
 
     def _is_only_late(self, fit: _Fit, steps: Plan) -> bool:
         """A plan counts on dice that few hosts have."""
@@ -265,6 +256,13 @@ class Pursuit:
         )
         harm, luck = self._handling.harm(before.state, line.state), luck_spent(before.state, line.state)
         return _Fit(Flaws(misfit, harm, luck, waste), -done, cost, line, state)
+
+
+def _worth_trying(step: StoryStep) -> int | None:
+    """So many outcomes. At the end of a round, a plan may count on one random event among hundreds."""
+    if step.label is None:
+        return None
+    return _LAST_OUTCOMES if step.is_last else MOST_OUTCOMES
 
 
 def _is_out_of_crystals(line: Line) -> bool:
