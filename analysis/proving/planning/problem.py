@@ -183,7 +183,9 @@ class Problem:
         own = (
             arc
             for arc in graph.onward
-            if not arc.thread and type(arc.source) is Post and (arc.source.here is here or arc.source.has_left)
+            if not arc.thread
+            and type(arc.source) is Post
+            and (arc.source.here is here or arc.source.has_left)
         )
         for slot in sorted(
             graph.slots_of(one for arc in own for one in arc.relation.reads & graph.sketch.story)

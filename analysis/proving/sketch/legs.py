@@ -30,7 +30,9 @@ class Post(NamedTuple):
     point: Point | None  # unless the agent has nothing left but checks on offer
     thread: Hashable = None  # what the agent has taken up: a card's letter, or something else
     known: frozenset[tuple[Traced, Any]] = frozenset()  # those that are not at their initial values
-    has_left: bool = False  # the rest of a round is the same for all locations, and the story says which it is
+    has_left: bool = (
+        False  # the rest of a round is the same for all locations, and the story says which it is
+    )
 
     @property
     def card(self) -> str:

@@ -100,7 +100,9 @@ class Sketch:
         self.overflowing = frozenset(one for one in self.story if OVERFLOW in one.values)
         statuses = (location.status for location in link.mission.locations)
         self.map = self.story_at(DESTINATION, IS_FREE, *statuses)
-        self.wide = frozenset(one for one in self.story - self.map - {program.here} if len(one.values) > _WIDE)
+        self.wide = frozenset(
+            one for one in self.story - self.map - {program.here} if len(one.values) > _WIDE
+        )
         self.prices = self.story_at(*common_prices(link.mission.house))
         # A real game need not have the same values of these.
         notes = self.agents.is_short, self.agents.is_beaten, *self.agents.sent_to.values()

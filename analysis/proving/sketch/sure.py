@@ -73,7 +73,9 @@ class Sure:
             regression.begin({post: known[post] for post in known if not post.is_fresh}, ranking.no_earlier)
             for post in posts:
                 is_all = supposed[post] == regression.quiet(post)
-                regression.suppose(post, known[post] | (ranking.later if is_all else supposed[post] & ranking.later))
+                regression.suppose(
+                    post, known[post] | (ranking.later if is_all else supposed[post] & ranking.later)
+                )
             self._grow_by_all_means(is_premature)
             borne_out = {post: supposed[post] & ranking.on_setting_out(self.states[post]) for post in posts}
             if borne_out == supposed:
