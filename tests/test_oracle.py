@@ -9,6 +9,7 @@ from oracle.expressions import VALUES
 from oracle.instructions import INSTRUCTIONS
 from oracle.writing import small_mission
 
+from questwright.analysis.proving import prove
 from questwright.compiler import compile_text
 from questwright.runtime.common.pictures import FOR_SHOW
 from questwright.runtime.common.pins import PIN
@@ -58,11 +59,26 @@ def test_the_oracle_on_a_known_mission(case):
 SURRENDER = FRAME.replace("  map: hall\n", '  map: hall\n  on round_end:\n    may "Give up": end ruin\n')
 
 
-@pytest.mark.parametrize(("slip", "is_doomed"), [("set told", True), ("fateful: set told", False)])
-def test_the_oracle_on_a_step_that_costs_the_win(slip, is_doomed):
-    cards = f'    may "Win":\n      if not told: end glory\n  card C:\n    may "Tell":\n      {slip}\n'
-    truth = truth_of(f"{SURRENDER}{cards}ending ruin: result: loss\n")
-    assert truth.doomed == {"ann,bob": is_doomed, "bob,ann": is_doomed}
+@pytest.mark.parametrize(
+    ("lines", "is_doomed"),
+    [
+        (["set told"], True),
+        (["fateful: set told"], False),
+        (["set told", "fateful: gain 1 hours"], True),
+        (["fateful: gain 1d2 hours", "set told"], True),
+        (["fateful: gain 1 hours", "if 1d2 == 2: set told"], True),
+        (["fateful: set told", "gain 1d2 hours"], False),
+        (["fateful:", "  if 1d2 == 2: set told"], False),
+        (["choose:", '  option "Aloud":', "    fateful: set told", '  option "Softly": set told'], True),
+    ],
+)
+def test_the_oracle_and_the_prover_on_a_step_that_costs_the_win(lines, is_doomed):
+    cards = '    may "Win":\n      if not told: end glory\n  card C:\n    may "Tell":\n'
+    slip = "".join(f"      {line}\n" for line in lines)
+    text = f"{SURRENDER}{cards}{slip}ending ruin: result: loss\ncounter hours 0..1\n"
+    assert truth_of(text).doomed == {"ann,bob": is_doomed, "bob,ann": is_doomed}
+    (seating,) = prove(compile_text(text).game(), ["ann", "bob"]).seatings
+    assert seating.doomed.verdict == ("yes" if is_doomed else "no")
 
 
 def _places(data, around, found):

@@ -18,6 +18,7 @@ from ...runtime.missions.locations import here
 from .blaming import Blame, Insight, blame
 from .challenge import ideal
 from .games.exploring import Explorer
+from .games.fate import since_fate
 from .games.lines import Goal, Line, between_visits, has_won, is_quiet, spread, start_of_the_last_run
 from .games.ways_out import WaysOut
 from .goals import is_a_win
@@ -31,7 +32,7 @@ from .sketch.legs import Target
 from .sketch.positions import Position, is_placed, position_of
 from .sketch.reach import Terms
 from .tracing.program import Halt
-from .trapping import surely
+from .trapping import IsStuck, surely
 
 CANDIDATES = 3  # that come to nothing, before it gives up on one way of looking
 _NEARBY = 200  # states that are tried on the way to a menu, where the sketch can tell
@@ -90,6 +91,14 @@ class Snaring:
 
     def _ways_out(self, judge: Callable[[State], bool | None], most: int) -> WaysOut:
         return WaysOut(self._games, judge, most, only_wins=self.record.only_wins)
+
+    def _is_stuck(self, lookout: Lookout, is_lost: Goal) -> IsStuck:
+        """Also on the way to a menu, where the sketch cannot tell."""
+
+        def judge(state: State) -> bool | None:
+            return position_of(lookout.sketch, state) and not is_lost(Line(state))
+
+        return surely(self._ways_out(judge, _NEARBY).is_stuck)
 
     def play_a_way_out(self, start: Line, goal: Goal) -> Line | None:
         scout, record = self.scout, self.record
@@ -158,9 +167,7 @@ class Snaring:
             for line in run:
                 for snare in prospects.blunders(line.state) if is_quiet(line.state) else ():
                     found = self.into(lookout, snare, line)
-                    if found and not self._is_fateful(
-                        self._from_menu_to_menu(lookout, self.goal(lookout), found)
-                    ):
+                    if found and not self._is_fated(lookout, found):
                         yield found
             yield from filter(None, self._rash_games(lookout, run))
 
@@ -218,11 +225,7 @@ class Snaring:
         steps = self._from_menu_to_menu(lookout, goal, line)
         if not only_wins:  # else it might drop what had made a win possible
             steps = self._from_menu_to_menu(lookout, goal, prover.shortened(steps[-1], goal))
-
-        def judge(state: State) -> bool | None:
-            return position_of(lookout.sketch, state) and not goal(Line(state))
-
-        is_stuck = surely(self._ways_out(judge, _NEARBY).is_stuck)
+        is_stuck = self._is_stuck(lookout, goal)
         first = next((one for one in steps[:-1] if is_stuck(one.state)), steps[-1])
         insight = Insight(lookout.sketch.outline, prospects.indices, prospects.ahead, prospects.perils)
         blames.append(found := blame(prover, first, insight, only_wins=only_wins))
@@ -253,19 +256,23 @@ class Snaring:
         first = bisect(menus, False, key=lambda at: is_lost(steps[at]))
         return steps[menus[first - back] if first >= back else run : [*menus, len(steps) - 1][first] + 1]
 
-    def _is_fateful(self, steps: Sequence[Line]) -> bool:
-        return self.record.only_wins and any(self._games.link.fateful & step.ran for step in steps[1:])
+    def _is_fated(self, lookout: Lookout, lost: Line) -> bool:
+        if not self.record.only_wins:
+            return False
+        steps = self._from_menu_to_menu(lookout, goal := self.goal(lookout), lost)
+        return len(since_fate(self._games, steps, self._is_stuck(lookout, goal))) == 1 < len(steps)
 
     def _has_cost_the_win(self, lookout: Lookout, is_lost: Goal, line: Line) -> bool:
-        """Whether a win was to be had before, with nothing fateful since. A loss may be slow to show."""
+        """Whether a win was to be had since fate last had a hand in it. A loss may be slow to show."""
         if self._is_plain_folly(line):
             return True
         for back in _LOOKS_BACK:
             steps = self._from_menu_to_menu(lookout, is_lost, line, back)
-            if len(steps) == 1 or self._is_fateful(steps):
-                break
-            if any(self._can_win(steps[0], sparing=one) for one in (True, False)):
+            first, *others = since_fate(self._games, steps, self._is_stuck(lookout, is_lost))
+            if others and any(self._can_win(first, sparing=one) for one in (True, False)):
                 return True
+            if first is not steps[0]:
+                break
         return False
 
     def _is_plain_folly(self, lost: Line) -> bool:
@@ -273,9 +280,10 @@ class Snaring:
         seating, moves = lost.state.seats, lost.moves()
         for win in self.runs.known_wins(seating):
             shared = sum(1 for _ in takewhile(bool, map(eq, win, moves)))
-            is_in_one_run = not start_of_the_last_run([*win[shared:], *moves[shared:]])
-            if is_in_one_run and not self._is_fateful(self._steps_of(seating, tuple(moves))[shared:]):
-                return True
+            if not start_of_the_last_run([*win[shared:], *moves[shared:]]):
+                since = self._steps_of(seating, tuple(moves))[shared + 1 :]
+                if all(self._games.link.fateful.isdisjoint(step.ran) for step in since):
+                    return True
         return False
 
     def _can_win(self, line: Line, *, sparing: bool) -> bool:

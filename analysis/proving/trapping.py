@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import takewhile
 
 from ...runtime import State
-from ...runtime.missions.mission import START_OVER
 from .challenge import challenge_reach, challenge_ways_out
 from .games.census import TooManyError, census
+from .games.fate import since_fate
 from .games.lines import Line, start_of_the_last_run
 from .games.ways_out import WaysOut, is_in_suspense
 from .prover import Effort, Prover, Result, may_lead_there
@@ -42,11 +41,11 @@ class TrapHunt:
         outlook = way = None
         with self._prover.trying():
             outlook, way = self._ask(effort.detail)
-        is_stuck = self._stuck(outlook, effort.states)
+        ways_out = self._ways_out(outlook, effort.states)
         for seating in self._due():
-            line = self._explore(seating, surely(self._stuck(outlook, 0)), way) if way else None
-            if not self._note(line, outlook, is_stuck):
-                self._results[seating] = self._census(seating, is_stuck, way, effort.states)
+            line = self._explore(seating, surely(self._ways_out(outlook, 0).is_stuck), way) if way else None
+            if not self._note(line, outlook, ways_out):
+                self._results[seating] = self._census(seating, ways_out, way, effort.states)
                 self._outlooks[seating] = outlook
 
     def _ask(self, detail: Detail) -> tuple[Forecast, Forecast | None]:
@@ -67,20 +66,20 @@ class TrapHunt:
             prover.widest = outlook.search
         return outlook, way
 
-    def _stuck(self, outlook: Forecast | None, most: int) -> IsStuck:
+    def _ways_out(self, outlook: Forecast | None, most: int) -> WaysOut:
         judge = outlook.judge if outlook else lambda state: None
-        return WaysOut(self._games, judge, most, only_wins=self._only_wins).is_stuck
+        return WaysOut(self._games, judge, most, only_wins=self._only_wins)
 
     def _look_in_games(self, outlook: Forecast) -> bool:
         """Only where the model alone shows that there is no way out. Returns whether that settles all."""
-        prover, is_stuck = self._prover, self._stuck(outlook, 0)
-        is_trapped = surely(is_stuck)
+        prover, ways_out = self._prover, self._ways_out(outlook, 0)
+        is_trapped = surely(ways_out.is_stuck)
         unsettled = (line for line in prover.seen if line.state.seats not in self._results)
         if first := next((line for line in unsettled if is_trapped(line.state)), None):
             short = prover.polished(self._name, first, lambda line: is_trapped(line.state))
-            if self._note(short, outlook, is_stuck) or self._note(first, outlook, is_stuck):
+            if self._note(short, outlook, ways_out) or self._note(first, outlook, ways_out):
                 for seating in self._due():
-                    self._note(self._explore(seating, is_trapped, None), outlook, is_stuck)
+                    self._note(self._explore(seating, is_trapped, None), outlook, ways_out)
         return not self._due()
 
     def _explore(self, seating: Seating, is_stuck: IsStuck, way: Forecast | None) -> Line | None:
@@ -88,44 +87,52 @@ class TrapHunt:
             seating, self._name, lambda line: is_stuck(line.state), guesses=True, outlook=way
         )
 
-    def _census(self, seating: Seating, is_stuck: IsStuck, way: Forecast | None, most: int) -> Line | None:
+    def _census(self, seating: Seating, ways_out: WaysOut, way: Forecast | None, most: int) -> Line | None:
         def is_a_trap(line: Line) -> bool:
-            return not self._is_excused(line) and is_stuck(line.state)
+            return ways_out.is_stuck(line.state) and not self._is_excused(line, ways_out)
 
         def is_worth(line: Line) -> bool:
-            return not (self._only_wins and is_stuck(line.state)) and may_lead_there(way)(line)
+            return not (self._only_wins and ways_out.is_stuck(line.state)) and may_lead_there(way)(line)
 
         start = self._prover.start(seating)
         return census(self._games, start, is_a_trap, most, is_fair=False, is_worth=is_worth, bearings=way)
 
-    def _is_excused(self, line: Line) -> bool:
-        """Where a run cannot be won from its start, no step costs the win."""
-        is_a_start = not line.past or line.past.moves[-1].verb == START_OVER.verb
-        return self._only_wins and (is_a_start or not self._games.link.fateful.isdisjoint(line.ran))
-
-    def _note(self, line: Line | None, outlook: Forecast | None, is_stuck: IsStuck) -> bool:
+    def _note(self, line: Line | None, outlook: Forecast | None, ways_out: WaysOut) -> bool:
         """Keep the game as far as its first point without a way out, unless that is excused."""
         if line is None:
             return False
-        *steps, last = self._prover.steps_of(line)
-        steps = steps[start_of_the_last_run(line.moves()) if self._only_wins else 0 :]
-        first = next((one for one in steps if surely(is_stuck)(one.state)), last)
-        before = [*takewhile(lambda one: one is not first, steps)]
-        if self._is_excused(first) or (self._only_wins and not self._could_be_won(before, is_stuck)):
-            return False
-        self._results[line.state.seats], self._outlooks[line.state.seats] = first, outlook
-        return True
-
-    def _could_be_won(self, steps: Sequence[Line], is_stuck: IsStuck) -> bool:
-        """At one of them, with nothing fateful since. Not to be known as stuck is not enough."""
-        for line in reversed(steps):
-            state = line.state
-            with suppress(TooManyError):
-                if state.stage is state.rules and not is_in_suspense(state) and not is_stuck(state):
-                    return True
-            if self._is_excused(line):
-                break
+        *steps, last = self._steps_of(line)
+        first = next((one for one in steps if surely(ways_out.is_stuck)(one.state)), last)
+        with suppress(TooManyError):
+            if not self._is_excused(first, ways_out):
+                self._results[line.state.seats], self._outlooks[line.state.seats] = first, outlook
+                return True
         return False
+
+    def _steps_of(self, line: Line) -> list[Line]:
+        return [*self._prover.steps_of(line)][start_of_the_last_run(line.moves()) if self._only_wins else 0 :]
+
+    def _is_excused(self, lost: Line, ways_out: WaysOut) -> bool:
+        """No step has cost the win unless the run could be won since fate last had a hand in it.
+
+        Raises `TooManyError` where that cannot be told.
+        """
+        if not self._only_wins:
+            return False
+        run = self._steps_of(lost)
+        *before, _ = steps = since_fate(self._games, run, ways_out.is_stuck)
+        doubt = None
+        for state in (one.state for one in reversed(before) if one.state.stage is one.state.rules):
+            try:
+                if not is_in_suspense(state) and not ways_out.is_stuck(state):
+                    return False
+                if state.awaits_chance and len(steps) < len(run) and ways_out.has_one(state):
+                    return False
+            except TooManyError as error:
+                doubt = error
+        if doubt:
+            raise doubt
+        return True
 
 
 def surely(is_stuck: IsStuck) -> IsStuck:

@@ -57,6 +57,7 @@ class Waivers(Crystals):
     def __init__(self):
         self.waived, self.count = (), 0  # the payments of the move in hand, by their number
         self.spares = False  # then a `fateful` block counts as one
+        self.spares_all = False
 
     def waives_the_next(self):
         self.count += 1
@@ -78,4 +79,4 @@ class Sparable(Fateful):
 
     def __call__(self, state, env):
         waivers = state.rules.crystals
-        return None if waivers.spares and waivers.waives_the_next() else self.body
+        return None if waivers.spares_all or (waivers.spares and waivers.waives_the_next()) else self.body

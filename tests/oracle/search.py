@@ -254,7 +254,7 @@ class Search:
         return next(((node, lowest(runs)) for node, runs in self._stuck()), None)
 
     def can_be_doomed(self):
-        """From a place with a way to win to one without, by no `fateful` block and no starting over."""
+        """From a place with a way to win to one without, by no starting over, and not by fate alone."""
         self._is_out, self.waivers.spares = is_won, True
         for node in self.nodes.values():
             node.forget_ways_out(is_won)
@@ -265,12 +265,46 @@ class Search:
         due = list(after_hope)
         while due:
             node = due.pop()
-            for runs, target, _, _, is_fateful in node.edges:
-                if not is_fateful and (new := runs & after_hope[node] & ~after_hope.get(target, 0)):
+            for runs, target, _, move, is_fateful in node.edges:
+                runs &= after_hope[node]
+                if is_fateful and runs and not target.state.outcome:
+                    if self._stays_lost(target, self._lost_anyway(node, move, runs), lost):
+                        return True
+                    runs &= ~self._without_a_way_out(target, runs) if target.state.awaits_chance else 0
+                if new := runs & ~after_hope.get(target, 0):
                     if new & lost.get(target, 0) and not target.state.outcome:
                         return True
                     after_hope[target] = after_hope.get(target, 0) | new
                     due.append(target)
+        return False
+
+    def _is_within_fate(self, state):
+        flows = (frame[0] for stack in state.stacks.values() for frame in unwound(stack))
+        return not self.runs.fateful.isdisjoint(flows)
+
+    def _lost_anyway(self, node, move, runs):
+        """Those in which the move leaves no way to win even if its `fateful` blocks are passed over."""
+        if self._is_within_fate(node.state):
+            return 0
+        self.waivers.waived, self.waivers.spares_all = (), True
+        cases = list(self.runs.cases(runs, self._after, node.state, State.apply, move))
+        self.waivers.spares_all = False
+        return sum(
+            self._lost(target, alike)
+            for alike, target in cases
+            if isinstance(target, Node) and not target.state.outcome
+        )
+
+    def _stays_lost(self, start, runs, lost):
+        """Whether it comes to a place without a way to win, by the time that fate and the dice are done."""
+        due, seen = [(start, runs)], {}
+        for node, runs in due:
+            if (runs := runs & ~seen.get(node, 0)) and not node.state.outcome:
+                if runs & lost.get(node, 0):
+                    return True
+                seen[node] = seen.get(node, 0) | runs
+                if node.state.awaits_chance or self._is_within_fate(node.state):
+                    due += [(edge.target, runs & edge.runs) for edge in node.edges]
         return False
 
     def _stuck(self):
@@ -281,15 +315,17 @@ class Search:
                     target.sources.append((runs, node))
         _spread([node for node in self.real if node.alive])
         for node in reversed(self.real):  # the late ones have the least left to search
-            runs = self._without_a_way_out(node, node.reached) if _is_a_place(node.state) else 0
-            if runs and not node.state.outcome:
-                cases = self.runs.cases(runs, self._after, node.state, bring_back, None)
-                runs = sum(
-                    alike if target is STOPS else self._without_a_way_out(target, alike)
-                    for alike, target in list(cases)
-                )
-            if runs:
+            if runs := self._lost(node, node.reached):
                 yield node, runs
+
+    def _lost(self, node, runs):
+        runs = self._without_a_way_out(node, runs) if _is_a_place(node.state) else 0
+        if not runs or node.state.outcome:
+            return runs
+        cases = list(self.runs.cases(runs, self._after, node.state, bring_back, None))
+        return sum(
+            alike if target is STOPS else self._without_a_way_out(target, alike) for alike, target in cases
+        )
 
     def _without_a_way_out(self, start, wanted):
         queue, seen = deque([(wanted, start)]), {start: wanted}

@@ -57,6 +57,8 @@ def census(
                 seen.add(key)
                 own = bearings.distance(later.state) if bearings else None
                 heappush(queue, (distance if own is None else own, len(seen), later))
+            elif later and games.link.fateful and goal(later):  # it may matter by which move it came
+                return later
     if not games.is_complete:
         raise OutOfReachError("it hangs on how a clock is played")
     return None
