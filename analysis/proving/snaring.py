@@ -129,21 +129,24 @@ class Snaring:
         for line in self._careless_games():
             at_rest = deeds.standing_by(line)
             if at_rest and is_lost(at_rest):
-                tries -= not self.spring(lookout, at_rest, is_cornered)
-                self._into_the_last_trap(lookout)
+                tries -= not self.spring_for_all(lookout, at_rest, is_cornered)
             if not tries or not self.due():
                 return
 
+    def _run_to_slip_in(self, seating: Seating) -> list[Line]:
+        return self.runs.late_win(seating) or next(self.runs.to_slip_in(seating))
+
+    def start_for_a_trap(self, seating: Seating) -> Line:
+        return self._run_to_slip_in(seating)[0] if self.record.only_wins else self._prover.start(seating)
+
     def _careless_games(self) -> Iterator[Line]:
         prover, seating = self._prover, self.due()[0]
-        start = prover.start(seating)
         if self.record.only_wins:
-            run = self.runs.late_win(seating) or next(self.runs.to_slip_in(seating))
-            start = run[0]
-            yield from filter(None, map(self.runs.at_the_last_moment, spread(between_visits(run), _WAITS)))
+            stops = spread(between_visits(self._run_to_slip_in(seating)), _WAITS)
+            yield from filter(None, map(self.runs.at_the_last_moment, stops))
         for _ in range(_CARELESS_GAMES):
             explorer = Explorer(self._games, prover.story, lambda line: False, prover.rng, guesses=True)
-            if last := explorer.exhaust(start, _CARELESS_MOVES):
+            if last := explorer.exhaust(self.start_for_a_trap(seating), _CARELESS_MOVES):
                 yield last
 
     def among(self, lookout: Lookout, lines: Iterable[Line]) -> None:
@@ -154,8 +157,7 @@ class Snaring:
                 continue
             at_rest = line if is_placed(line.state) else deeds.standing_by(line)
             if at_rest and is_lost(at_rest):
-                tries -= not self.spring(lookout, at_rest)
-                self._into_the_last_trap(lookout)
+                tries -= not self.spring_for_all(lookout, at_rest)
                 if not tries or not self.due():
                     return
 
@@ -210,6 +212,12 @@ class Snaring:
         return (is_late and self.runs.start_of_the_last(seating)) or self.runs.winning(seating)[0]
 
     # A game that is lost
+
+    def spring_for_all(self, lookout: Lookout, line: Line, is_lost: IsLost | None = None) -> bool:
+        """As `spring`, and with games of their own for the seatings that cannot play it after."""
+        is_a_trap = self.spring(lookout, line, is_lost)
+        self._into_the_last_trap(lookout)
+        return is_a_trap
 
     def spring(
         self, lookout: Lookout, line: Line, is_lost: IsLost | None = None, *, is_dear: bool = False

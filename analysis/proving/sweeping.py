@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from .challenge import challenge_ways_out, ideal
+from .cornering import Cornering
 from .diagrams.space import Set
 from .games.lines import Line
 from .goals import is_a_fault
@@ -62,11 +63,11 @@ class Sweep:
         """Stages come last for the steps that cost the win: they cannot tell those from a `fateful` loss."""
         games = self._prover.games
         if self._record.only_wins and games.link.mission.house.resolution and not games.budget.is_raised:
-            return [self._by_games, self._at_a_glance]  # a win by such checks is hardly ever sure
+            return [self._by_cornering, self._by_games, self._at_a_glance]  # a win by such checks is hardly ever sure
         if self._record.only_wins:
-            return [self._at_a_glance, self._by_games, self._all_at_once, self._by_stages]
+            return [self._at_a_glance, self._by_cornering, self._by_games, self._all_at_once, self._by_stages]
         if route.gains:
-            return [self._at_a_glance, self._by_stages, self._by_games, self._all_at_once]
+            return [self._at_a_glance, self._by_cornering, self._by_stages, self._by_games, self._all_at_once]
         return [self._all_at_once]
 
     def _refinement(self, lookout: Lookout, ways: Ways, route: Route) -> Refinement:
@@ -104,6 +105,10 @@ class Sweep:
                 refinement.advance(needs, at_any_cost=not only_wins)
         if self._due():  # what is in doubt may hang on the tallies
             self._prover.note(self._record.name, refinement.model.chosen | lookout.sketch.agents.tallies)
+
+    def _by_cornering(self, refinement: Refinement) -> None:
+        if not self._scout.is_small:
+            Cornering(self._snaring, refinement.lookout).run()
 
     def _by_games(self, refinement: Refinement) -> None:
         if not self._scout.is_small:
