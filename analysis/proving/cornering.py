@@ -26,7 +26,7 @@ _EFFORT = 200
 
 
 class _Loss(NamedTuple):
-    """Of a fact that a way out builds on. It is a waste if the `gains` for which it was needed are not made."""
+    """Of a fact that a way out builds on. It is a waste if none of the `gains` that need it is made."""
 
     fact: ValueFact
     gains: frozenset[ValueFact] = frozenset()
@@ -51,7 +51,11 @@ class Cornering:
         snaring, times, failures = self._snaring, Counter[_Loss](), 0
         line, is_lost = self._scout.deeds(_IN_THIS_RUN).standing_by(start), snaring.goal(self._lookout)
         for _ in range(_MOST_LOSSES):
-            if not line or failures == _MOST_FAILURES or not (loss := self._next_loss(line, times, wastes_first)):
+            if (
+                not line
+                or failures == _MOST_FAILURES
+                or not (loss := self._next_loss(line, times, wastes_first))
+            ):
                 return
             later = self._after(loss, line)
             if later and not is_lost(later):

@@ -63,7 +63,8 @@ class Sweep:
         """Stages come last for the steps that cost the win: they cannot tell those from a `fateful` loss."""
         games = self._prover.games
         if self._record.only_wins and games.link.mission.house.resolution and not games.budget.is_raised:
-            return [self._by_cornering, self._by_games, self._at_a_glance]  # a win by such checks is hardly ever sure
+            # A win by such checks is soon sure, or hardly ever.
+            return [self._by_cornering, self._at_a_glance, self._by_games, self._at_a_glance]
         if self._record.only_wins:
             return [self._at_a_glance, self._by_cornering, self._by_games, self._all_at_once, self._by_stages]
         if route.gains:
@@ -89,7 +90,9 @@ class Sweep:
         lookout, only_wins = refinement.lookout, self._record.only_wins
         while self._due() and not refinement.is_exhausted:
             sure = Sure(reach := self._reach(refinement), refinement.ways, refinement.sure)
-            sure.work_back(None if only_wins else lookout.ranking(reach.model.shown), refinement.route.places)
+            if not (ranking := None if only_wins else lookout.ranking(reach.model.shown)):
+                refinement.sure = sure  # it supposes nothing, so it is of use even if it is cut short
+            sure.work_back(ranking, refinement.route.places)
             refinement.sure, is_loose = sure, bool(refinement.loose)
             doubtful, needs = sure.doubts(refinement.step)
             if needs:
