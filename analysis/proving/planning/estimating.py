@@ -11,12 +11,13 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
+from ....runtime.missions.locations import Location
 from ..diagrams.space import NEXT, NOW, Mask, Relation, Set, numbers_in
 from ..sketch.legs import Post, Target
 from ..sketch.threads import CROWD, Arc, after_their_successors
-from ..tracing.outline import NONE
+from ..tracing.outline import NONE, Here
 from ..tracing.tracer import Lifetime, Traced
-from .graph import Slot, StoryGraph, StoryState
+from .graph import Slot, StoryGraph, StoryState, label_of
 
 Condition: TypeAlias = int  # the number of a fact, of a target, or of a choice among other conditions
 
@@ -47,7 +48,7 @@ class Inference:
     arc: Arc | None
     needs: tuple[Condition, ...]
     is_dear: bool = False  # it takes some hosts, or the right card from a deck
-    is_anywhere: bool = False  # its arc stands for a like one at each location, as with a random event
+    place: Here = None  # where the group has to be for it, unless any location will do
     reaches: Condition | None = None
     gives: list[ValueFact] = field(default_factory=list)
 
@@ -150,7 +151,7 @@ class Estimator:
             needs, is_dear = self._terms(guard, arc.relation)
             needs += (self.number(_NO_RESTARTS),) * (arc.source == self._graph.sketch.next_run)
             found = self._inference(arc, (self.number(arc.source), *needs))
-            found.is_dear = is_dear
+            found.is_dear, found.place = is_dear, self._place(arc, guard)
             return found
 
         is_a_goal = type(arc.target) is not Post and arc not in self._graph.last_of_a_run
@@ -161,6 +162,16 @@ class Estimator:
             if arc.thread or (_spot(arc.source), fact, guard) not in self._shared:
                 inference(guard).gives.append(fact)
         return target
+
+    def _place(self, arc: Arc, guard: Set) -> Here:
+        space, here, label = self._space, self._graph.sketch.program.here, label_of(arc)
+        if type(arc.source) is not Post:
+            return None
+        if arc.source.has_left and here in arc.relation.reads and space.used(guard, [here]):
+            return next(
+                (one for one in here.values if one and (guard & space.holds(here, one)).satisfiable()), None
+            )
+        return label if type(label) is Location else arc.source.here
 
     def _add_what_happens_anywhere(self, arcs: Sequence[Arc]) -> set[_Change]:
         """Once, and not for each location."""
@@ -184,7 +195,7 @@ class Estimator:
         for (spot, fact, guard), arc in shared.items():
             needs, is_dear = self._terms(guard, arc.relation)
             found = self._inference(arc, (self.number(spot), *needs))
-            found.is_dear, found.is_anywhere, found.gives = is_dear, True, [fact]
+            found.is_dear, found.gives = is_dear, [fact]
         return set(shared)
 
     def _terms_of(self, guard: Set, relation: Relation) -> tuple[tuple[Condition, ...], bool]:

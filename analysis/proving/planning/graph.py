@@ -122,7 +122,7 @@ class StoryGraph:
         ]
         self.piles = frozenset(
             one
-            for one in sketch.story - sketch.map
+            for one in sketch.story - sketch.map - {sketch.program.here}
             if one in probe.variables.decks.values()
             or (len(one.values) > _MANY_VALUES and one not in counters)
         )

@@ -20,7 +20,7 @@ from ..tracing.outline import Here
 from ..tracing.program import Halt
 from .beam import Beam, Manner
 from .estimating import Estimate, Subgoal, ValueFact
-from .graph import Label, StoryState, StoryStep, label_of
+from .graph import Label, StoryState, StoryStep
 from .problem import Plan, Problem
 
 EFFORT, GREAT_EFFORT = 600, 3_000  # estimates for one game
@@ -344,10 +344,7 @@ class Planner:
 
 
 def _place(subgoal: Subgoal) -> Here:
-    if subgoal.inference.is_anywhere:
-        return None
-    source, label = subgoal.arc.source, label_of(subgoal.arc)
-    return label if type(label) is Location else source.here if type(source) is Post else None
+    return subgoal.inference.place
 
 
 def _ancestors(node: _Node | None) -> Iterator[_Node]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ from .rehearsing import Flaws, Rehearsals
 
 _PLANS = 12  # that are made for one game
 _LAST_OUTCOMES = 240  # that are looked at, of the step to the goal
+_SETUPS = 200  # that are looked at
 _VISIT = 20  # steps, at the most
 _CHEAP = 3  # crystals for a deed, above which it looks for an abler agent
 _RETRIES = 12  # of one deed
@@ -67,7 +68,7 @@ class Pursuit:
         self, start: Line, known: Plan | None = None, rehearsals: Rehearsals | None = None
     ) -> Line | None:
         """If it is one of many like games, `known` is the plan that has served the last, or is empty."""
-        line = start if self._goal(start) else next(self._outcomes.settled(start, ()), None)
+        line = start if self._goal(start) else self._outset(start)
         if line is None or self._goal(line):
             return line
         if (state := self._state_of(line.state)) is None:
@@ -99,6 +100,19 @@ class Pursuit:
                 break
             plan = None
         return None
+
+    def _outset(self, start: Line) -> Line | None:
+        """At a menu. A random set-up may have to fall in a certain way."""
+
+        def is_hopeful(line: Line) -> bool:
+            state = self._state_of(line.state)
+            return self._goal(line) or bool(state and self._problem.estimate(state))
+
+        lines = self._outcomes.settled(start, ())
+        first, second = next(lines, None), next(lines, None)
+        if first is None or second is None:
+            return first
+        return next(filter(is_hopeful, chain([first, second], islice(lines, _SETUPS))), None)
 
     def _carried_out(self, plan: Plan, stages: list[_Stage], rehearsals: Rehearsals | None) -> Line | None:
         """It adds to the stages, as far as it gets."""

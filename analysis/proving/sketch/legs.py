@@ -12,12 +12,13 @@ from ....runtime.kernel.machine import TABLE, takes_the_floor, tidying_only
 from ....runtime.missions.checks import OUTCOME_OF_ALL
 from ....runtime.missions.conflicts import GROUP_TURN
 from ....runtime.missions.intentions import Claim
+from ....runtime.missions.transition import TRANSITION
 from ..diagrams.effects import Effects
 from ..diagrams.space import NEXT, Relation
 from ..marks import Mark
 from ..tracing.outline import NONE, Here
 from ..tracing.program import Edge, Halt, Point
-from ..tracing.solo import YOURS, SoloProgram, begins_afresh, ends_the_round
+from ..tracing.solo import YOURS, SoloProgram, begins_afresh, ends_the_round, reacts_to_its_end
 from ..tracing.tracer import Beyond, Traced
 from .agents import Agents
 from .summing import NOTES, Exit, Pause, Sum, SumContext, Summing
@@ -86,6 +87,8 @@ class Walker:
         self._broken_off = frozenset(chair.is_broken_off for chair in program.probe.chairs)
         self._passing = effects.fleeting | agents.offers | agents.of_a_stack | {program.here}
         self._at_rest = {one: one.initial for one in self._passing - {program.here} | self._broken_off}
+        # Those that add nothing of their own to the end of a round.
+        self._plain = {one for one in program.link.mission.locations if not reacts_to_its_end(one)}
         self.legs = cache(self._legs)
         self._trimmed, self.led_by_you = cache(self.space.trimmed), cache(self._led_by_you)
 
@@ -181,16 +184,18 @@ class Walker:
                     post, end, Relation(pairs, writes - self._broken_off, reads), lenient
                 ):
                     leg = space.unwritten(leg, self._passing)
-                    legs[target].append(self._wherever_it_was(leg, lenient) if post.has_left else leg)
-        merged = {target: self.any_of(tuple(some)) for target, some in legs.items()}
+                    leg = self._wherever_it_was(post, leg, lenient) if post.has_left else leg
+                    legs[target] += [leg] if leg.pairs.satisfiable() else []
+        merged = {target: self.any_of(tuple(some)) for target, some in legs.items() if some}
         return {target: self._with_notes(post, target, leg, lenient) for target, leg in merged.items()}
 
-    def _wherever_it_was(self, leg: Relation, lenient: bool) -> Relation:
+    def _wherever_it_was(self, post: Post, leg: Relation, lenient: bool) -> Relation:
         """The group has been somewhere. A leg that goes the same for all locations is to read none."""
         space, here = self.space, frozenset([self.program.here])
         if here.isdisjoint(leg.reads):
             return leg
-        somewhere = ~space.holds(self.program.here, None)
+        is_plain = post.point and ends_the_round(post.point.frame)
+        somewhere = space.where(self.program.here, self._plain.__contains__ if is_plain else bool)
         neutral = (space.wherever if lenient else space.joined)(somewhere, leg.pairs, here)
         return leg._replace(pairs=somewhere.ite(leg.pairs, neutral))
 
@@ -214,6 +219,11 @@ class Walker:
             return self._agents.noting_defeat(leg, is_of_a_fight=is_of_a_fight and not is_anew)
         return leg
 
+    def _leaves(self, location: Here, point: Point | None) -> bool:
+        if point is None:
+            return False
+        return point.question is TRANSITION or (location in self._plain and ends_the_round(point.frame))
+
     def _targets(
         self, post: Post, end: Exit, leg: Relation, lenient: bool
     ) -> Iterator[tuple[Target, Relation]]:
@@ -222,7 +232,7 @@ class Walker:
             yield self.next_run if isinstance(end, Pause) else end, leg
             return
         space, held, offers = self.space, self.program.held, self._agents.offers
-        has_left = not end.moves_to and (post.has_left or bool(end.point and ends_the_round(end.point.frame)))
+        has_left = not end.moves_to and (post.has_left or self._leaves(post.here, end.point))
         (here,) = end.moves_to or (None if has_left else post.here,)
         kept = NONE if post.thread is None else offers | ({held} if post.card else NONE)
         if end.point and not begins_afresh(end.point.frame):

@@ -167,6 +167,10 @@ def ends_the_round(frame: Frame) -> bool:
     return flow.steps[at] is round_end
 
 
+def reacts_to_its_end(location: Location) -> bool:
+    return any(reaction.event == "round_end" for reaction in location.reactions)
+
+
 def _first_actor(state: State, menu: Menu, env: Env) -> int | None:
     return next(iter(menu.actors(state, env)), None)
 
