@@ -10,6 +10,7 @@ from ...runtime import Move
 from ...runtime.missions.mission import next_run
 from .games.lines import Line, has_won, is_in_a_later_run, run_of, start_of_the_last_run
 from .goals import is_a_win
+from .planning.planner import GREAT_EFFORT
 from .prover import Result
 from .questions import Seating
 from .scouting import GoalSearch
@@ -35,7 +36,8 @@ class Runs:
     def _late_win(self, seating: Seating) -> list[Line]:
         """In the last run, if the party's own win is in an earlier one."""
         start = self.start_of_the_last(seating)
-        if not start or not (win := self._scout.pursue(start, has_won, is_a_win, Terms(), name="a late win")):
+        pursue = partial(self._scout.pursue, name="a late win", effort=GREAT_EFFORT)
+        if not start or not (win := pursue(start, has_won, is_a_win, Terms())):
             return []
         self._late_wins[seating] = win
         return [*self._games.replayed(start, win.moves(start))]

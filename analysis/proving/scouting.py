@@ -130,7 +130,7 @@ class GoalSearch:
         risks = cache(partial(lookout.handling.risks, start.state))
         planner = Planner(
             problem,
-            GREAT_EFFORT if is_to_win else effort,
+            effort,
             risks,
             is_thrifty=is_to_win and memory.is_thrifty,
         )
@@ -201,19 +201,21 @@ class GoalSearch:
                 if repertoire.knows(name, size):
                     line = repertoire.performed(name, prover.start(seating), goal, _SCRIPTS)
                 if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):
-                    found = self._pursue_closely(prover.start(seating), question)
+                    is_urgent = is_patient or not repertoire.knows(name, len(prover.seatings[0]))
+                    effort = GREAT_EFFORT if question is WIN and is_urgent else EFFORT
+                    found = self._pursue_closely(prover.start(seating), question, effort)
                     line = found and prover.polished(name, found, goal)
                     is_hopeful, failures = bool(line), failures + (not line)
                 if line:
                     yield line
 
-    def _pursue_closely(self, start: Line, question: Query) -> Line | None:
+    def _pursue_closely(self, start: Line, question: Query, effort: int) -> Line | None:
         """Where a win needs what makes a check passable, only a closer sketch knows of it."""
         name, goal, _, _, is_wanted = question
         details = [one for one in self._details() if one == _ROUGH or (question is WIN and one == _CLOSE)]
         for detail in sorted(details, key=lambda one: one != self._has_served):
             lookout, played = self._lookout(detail), len(self.prover.seen)
-            if line := lookout and self.pursue(start, goal, is_wanted, question.terms, by=lookout, name=name):
+            if line := lookout and self.pursue(start, goal, is_wanted, question.terms, by=lookout, name=name, effort=effort):
                 self._has_served = detail
                 return line
             if played == len(self.prover.seen):  # there was not even a plan
