@@ -119,14 +119,13 @@ class TrapHunt:
         """
         if not self._only_wins:
             return False
-        run = self._steps_of(lost)
-        *before, _ = steps = since_fate(self._games, run, ways_out.is_stuck)
+        *before, _ = since_fate(self._games, self._steps_of(lost), ways_out.is_stuck)
         doubt = None
         for state in (one.state for one in reversed(before) if one.state.stage is one.state.rules):
             try:
                 if not is_in_suspense(state) and not ways_out.is_stuck(state):
                     return False
-                if state.awaits_chance and len(steps) < len(run) and ways_out.has_one(state):
+                if state.awaits_chance and ways_out.has_one(state):
                     return False
             except TooManyError as error:
                 doubt = error

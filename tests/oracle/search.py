@@ -254,7 +254,7 @@ class Search:
         return next(((node, lowest(runs)) for node, runs in self._stuck()), None)
 
     def can_be_doomed(self):
-        """From a place with a way to win to one without, by no starting over, and not by fate alone."""
+        """From a way to win to a place without one, by no starting over, and not by fate alone."""
         self._is_out, self.waivers.spares = is_won, True
         for node in self.nodes.values():
             node.forget_ways_out(is_won)
@@ -262,16 +262,17 @@ class Search:
         after_hope = {
             node: node.reached & ~lost.get(node, 0) for node in self.real if _is_a_place(node.state)
         }
+        draws = (node for node in self.real if node.state.awaits_chance)
+        after_hope |= {node: node.reached & ~self._without_a_way_out(node, node.reached) for node in draws}
         due = list(after_hope)
         while due:
             node = due.pop()
             for runs, target, _, move, is_fateful in node.edges:
                 runs &= after_hope[node]
-                if is_fateful and runs and not target.state.outcome:
-                    if self._stays_lost(target, self._lost_anyway(node, move, runs), lost):
+                if is_fateful:
+                    if runs and self._stays_lost(target, self._lost_anyway(node, move, runs), lost):
                         return True
-                    runs &= ~self._without_a_way_out(target, runs) if target.state.awaits_chance else 0
-                if new := runs & ~after_hope.get(target, 0):
+                elif new := runs & ~after_hope.get(target, 0):
                     if new & lost.get(target, 0) and not target.state.outcome:
                         return True
                     after_hope[target] = after_hope.get(target, 0) | new
