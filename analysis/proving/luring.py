@@ -104,8 +104,16 @@ class Luring:
         for seating in self._due():
             if seating not in self._record.results and is_troubled(seating):
                 start, name = self._prover.start(seating), self._record.name
-                line = self._scout.pursue(
-                    start, goal, self._record.is_a_dead_end, ANY_GAME, more=steps, by=lookout, name=name
+                pursue = partial(
+                    self._scout.pursue,
+                    start,
+                    goal,
+                    self._record.is_a_dead_end,
+                    ANY_GAME,
+                    more=steps,
+                    by=lookout,
+                    name=name,
                 )
+                line = pursue() or (pursue(within=reach) if reach.is_exact else None)
                 if not line or not self._snaring.spring(lookout, line, is_lost, is_dear=is_dear):
                     return

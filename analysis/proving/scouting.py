@@ -17,6 +17,7 @@ from .games.lines import Goal, Line, has_won
 from .goals import WIN, Query
 from .lookout import Lookout
 from .marks import Mark
+from .planning.descent import Descent
 from .planning.outcomes import Idling, Outcomes
 from .planning.planner import EFFORT, GREAT_EFFORT, Planner
 from .planning.problem import Plan
@@ -93,9 +94,10 @@ class GoalSearch:
         """Then the full model is within reach, and a better next step than a close sketch."""
         return len(self.games.link.marks) <= _SMALL
 
-    def glance(self) -> AbstractContextManager[None]:
+    def glance(self, times: float = 1) -> AbstractContextManager[None]:
         """For a way to an answer that is either quick or very slow. It is given up after a short while."""
-        return self.games.budget.given_up_after(max(_GLANCE, len(self.games.link.marks) / _MARKS_A_SECOND))
+        seconds = max(_GLANCE, len(self.games.link.marks) / _MARKS_A_SECOND)
+        return self.games.budget.given_up_after(times * seconds)
 
     def _details(self) -> Sequence[Detail]:
         return (_ROUGH, _USUAL) if self.is_small else (_ROUGH, _CLOSE, _CLOSEST)
@@ -121,8 +123,12 @@ class GoalSearch:
         is_real: bool = True,
         name: str = "",
         effort: int = EFFORT,
+        within: Reach | None = None,
     ) -> Line | None:
-        """`more` has steps that the sketch does not know. The plan is kept for the next of that `name`."""
+        """`more` has steps that the sketch does not know. The plan is kept for the next of that `name`.
+
+        If it is `within` a reach, it plans by that.
+        """
         if not (lookout := by or self.lookout):
             return None
         problem, is_to_win = lookout.problem(is_wanted, terms, more), goal is has_won and bool(name)
@@ -133,6 +139,7 @@ class GoalSearch:
             effort,
             risks,
             is_thrifty=is_to_win and memory.is_thrifty,
+            descent=Descent(problem, within) if within else None,
         )
         pursuit = Pursuit(
             self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
@@ -215,7 +222,9 @@ class GoalSearch:
         details = [one for one in self._details() if one == _ROUGH or (question is WIN and one == _CLOSE)]
         for detail in sorted(details, key=lambda one: one != self._has_served):
             lookout, played = self._lookout(detail), len(self.prover.seen)
-            if line := lookout and self.pursue(start, goal, is_wanted, question.terms, by=lookout, name=name, effort=effort):
+            if line := lookout and self.pursue(
+                start, goal, is_wanted, question.terms, by=lookout, name=name, effort=effort
+            ):
                 self._has_served = detail
                 return line
             if played == len(self.prover.seen):  # there was not even a plan

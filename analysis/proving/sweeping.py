@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
-from .challenge import challenge_ways_out, ideal
+from .challenge import challenge_ways_out
 from .cornering import Cornering
 from .diagrams.space import Set
 from .games.lines import Line
 from .goals import is_a_fault
-from .lookout import Lookout, Route
+from .lookout import Lookout
 from .luring import Luring
 from .racing import Races
-from .refining import Refinement
+from .refining import FEW, Outset, Refinement
 from .scouting import ANY_GAME
 from .sketch.legs import Post, Target
 from .sketch.pairs import Pairs
@@ -23,14 +24,17 @@ from .sketch.positions import position_of
 from .sketch.reach import Reach, Terms
 from .sketch.staging import Staging
 from .sketch.sure import Sure
-from .sketch.ways import Ways
 from .snaring import Snaring
-from .tracing.outline import NONE, Variables
 from .tracing.probe import ALWAYS
 from .tracing.tracer import Beyond
 
-_FEW = 12  # variables
+_AGAINST_THE_CLOCK = 8  # glances, where time is sure to run out
 _UNFATED = Terms(guessing=True, sparing=ALWAYS)
+
+
+class _Method(NamedTuple):
+    work: Callable[[], None]  # that goes on where it was cut short
+    glances: float = inf  # for its first turn
 
 
 class Sweep:
@@ -39,62 +43,76 @@ class Sweep:
         self._scout, self._prover, self._record = scout, scout.prover, record
         self._snaring, self._luring = snaring, Luring(snaring, races)
         self._due, self._trouble = self._snaring.due, ANY_GAME._replace(sparing=record.only_wins)
+        self._is_exhausted = False  # the sketch in hand has told all that it can
 
     def run(self) -> None:
         """No closer sketch is made for the steps that cost the win: it hardly ever tells more of them."""
         lookouts = islice(self._scout.lookouts(), 1 if self._record.only_wins else None)
         for closeness, lookout in enumerate(lookouts if self._due() else ()):
+            self._is_exhausted = False
             with self._prover.trying():
-                self._try(lookout, is_the_first=not closeness)
+                outset = Outset(self._snaring, lookout, self._trouble)
+                if self._record.only_wins:
+                    self._for_doom(outset)
+                elif closeness:
+                    self._all_at_once(outset.by_the_clock or outset.by_a_route(FEW))
+                else:
+                    self._take_turns(self._for_a_soft_lock(outset))
             if not self._due():
                 return
 
-    def _try(self, lookout: Lookout, *, is_the_first: bool) -> None:
-        ways, route = Ways(lookout.sketch, only_wins=self._record.only_wins), self._route(lookout)
-        refinement = self._refinement(lookout, ways, route)
-        if not self._record.only_wins and lookout.sketch.prices:
-            refinement.put_off_the_checks()
-        for method in self._methods(route) if is_the_first else [self._all_at_once]:
-            if self._due():
+    def _for_a_soft_lock(self, outset: Outset) -> Iterator[_Method]:
+        lookout = outset.lookout
+        if timed := outset.by_the_clock:
+            is_sure_to_end = lookout.sketch.prices or lookout.is_ended_by_the_countdown()
+            yield _Method(partial(self._all_at_once, timed), _AGAINST_THE_CLOCK if is_sure_to_end else 1)
+        yield _Method(partial(self._all_at_once, routed := outset.by_a_route(FEW)), 1)
+        yield _Method(partial(self._by_cornering, lookout))
+        if routed.is_tangled:  # a story that goes from scene to scene is easier to follow closely
+            yield _Method(partial(self._all_at_once, outset.by_a_route(inf)), 2)
+        yield _Method(self._staged(outset), 2)
+        yield _Method(partial(self._by_games, lookout))
+
+    def _for_doom(self, outset: Outset) -> None:
+        """Stages come last: they cannot tell a step that costs the win from a `fateful` loss."""
+        games, all_at_once = self._prover.games, partial(self._all_at_once, outset.by_a_route(FEW))
+        by_games = [_Method(partial(one, outset.lookout)) for one in (self._by_cornering, self._by_games)]
+        if games.link.mission.house.resolution and not games.budget.is_raised:
+            self._take_turns(by_games)
+            with self._scout.glance(2):  # a win by such checks is soon sure, or hardly ever
+                all_at_once()
+        else:
+            self._take_turns([_Method(all_at_once, 1), *by_games])
+            self._staged(outset)()
+
+    def _take_turns(self, methods: Iterable[_Method]) -> None:
+        """Each is quick for some missions, and hopeless for others. So their turns grow longer and longer."""
+        unfinished = list[_Method]()
+        for work, glances in methods:
+            unfinished.append(_Method(work, 2 * glances))
+            with self._scout.glance(glances):
                 with self._prover.trying():
-                    method(refinement)
-
-    def _methods(self, route: Route) -> list[Callable[[Refinement], None]]:
-        """Stages come last for the steps that cost the win: they cannot tell those from a `fateful` loss."""
-        games = self._prover.games
-        if self._record.only_wins and games.link.mission.house.resolution and not games.budget.is_raised:
-            # A win by such checks is soon sure, or hardly ever.
-            return [self._by_cornering, self._at_a_glance, self._by_games, self._at_a_glance]
-        if self._record.only_wins:
-            return [self._at_a_glance, self._by_cornering, self._by_games, self._all_at_once, self._by_stages]
-        if route.gains:
-            return [self._at_a_glance, self._by_cornering, self._by_stages, self._by_games, self._all_at_once]
-        return [self._all_at_once]
-
-    def _refinement(self, lookout: Lookout, ways: Ways, route: Route) -> Refinement:
-        earlier = self._prover.memory.shown.get(self._record.name, ())
-        shown = lookout.clockwork(with_the_countdown=not self._record.only_wins) | ways.to_finish()
-        shown |= {one for one in lookout.sketch.story if one.family in earlier}
-        return Refinement(lookout, ways, route, shown, self._trouble)
+                    work()
+                unfinished.pop()
+            if not self._due():
+                return
+        if unfinished:
+            self._take_turns(unfinished if len(unfinished) > 1 else [_Method(unfinished[0].work)])
 
     def _reach(self, refinement: Refinement) -> Reach:
         self._prover.note(self._record.name, refinement.model.chosen)
         return refinement.reach(self._due())
 
-    def _at_a_glance(self, refinement: Refinement) -> None:
-        with self._scout.glance():
-            self._all_at_once(refinement)
-
     def _all_at_once(self, refinement: Refinement) -> None:
-        """Show ever more variables, until each party is safe or has a trap. It goes on where it was left."""
+        """Show ever more variables, until each party is safe or has a trap."""
         lookout, only_wins = refinement.lookout, self._record.only_wins
-        while self._due() and not refinement.is_exhausted:
+        while self._due() and not self._is_exhausted:
             sure = Sure(reach := self._reach(refinement), refinement.ways, refinement.sure)
             if not (ranking := None if only_wins else lookout.ranking(reach.model.shown)):
                 refinement.sure = sure  # it supposes nothing, so it is of use even if it is cut short
             sure.work_back(ranking, refinement.route.places)
             refinement.sure, is_loose = sure, bool(refinement.loose)
-            doubtful, needs = sure.doubts(refinement.step)
+            doubtful, needs = sure.doubts(refinement.step, refinement.shunned)
             if needs:
                 self._clear(reach, doubtful, self._prover.seen, traces_back=False)
             elif only_wins:
@@ -105,32 +123,36 @@ class Sweep:
                     self._luring.into_the_lost(lookout, reach, doubtful, self._hope(reach, sure))
                     self._luring.into_locked_rooms(lookout, reach, doubtful)
             if self._due():
-                refinement.advance(needs, at_any_cost=not only_wins)
+                self._is_exhausted = not refinement.advance(needs, at_any_cost=not only_wins)
         if self._due():  # what is in doubt may hang on the tallies
             self._prover.note(self._record.name, refinement.model.chosen | lookout.sketch.agents.tallies)
 
-    def _by_cornering(self, refinement: Refinement) -> None:
+    def _by_cornering(self, lookout: Lookout) -> None:
         if not self._scout.is_small:
-            Cornering(self._snaring, refinement.lookout).run()
+            Cornering(self._snaring, lookout).run()
 
-    def _by_games(self, refinement: Refinement) -> None:
+    def _by_games(self, lookout: Lookout) -> None:
         if not self._scout.is_small:
-            self._snaring.among_careless_games(refinement.lookout)
+            self._snaring.among_careless_games(lookout)
 
-    def _by_stages(self, other: Refinement) -> None:
-        menu = other.lookout.sketch.where_to
-        if not other.route.gains or not menu or other.is_exhausted:  # they only keep the diagrams small
-            return
-        refinement, lookout = other.afresh_and_loosely(), other.lookout
+    def _staged(self, outset: Outset) -> Callable[[], None]:
+        lookout, menu = outset.lookout, outset.lookout.sketch.where_to
+        if not outset.route.gains or not menu:
+            return lambda: None
+        refinement = outset.by_a_route(0)
         refinement.show(lookout.sketch.map)  # a stage is told by where the group is bound for
-        staging = Staging(lookout.sketch, menu, refinement.route.gains, partial(self._pairs, lookout))
-        while True:
+        staging = Staging(lookout.sketch, menu, outset.route.gains, partial(self._pairs, lookout))
+        return partial(self._by_stages, refinement, staging)
+
+    def _by_stages(self, refinement: Refinement, staging: Staging) -> None:
+        lookout = refinement.lookout
+        while self._due() and not self._is_exhausted:  # they only keep the diagrams small
             sure = Sure(reach := self._reach(refinement), refinement.ways, None)
             sure.by_stages(staging)
             if staging.gap.satisfiable():
                 self._luring.into_the_gaps(lookout, reach, {staging.menu: staging.gap})
                 return
-            doubtful, needs = sure.doubts()
+            doubtful, needs = sure.doubts(shunned=refinement.shunned)
             if not needs:
                 self._clear(reach, doubtful, self._prover.seen, traces_back=True)
                 return
@@ -143,27 +165,6 @@ class Sweep:
         if pairs:
             self._scout.challenge(pairs.bound().foresees, self._due(), self._trouble)
         return pairs
-
-    def _route(self, lookout: Lookout) -> Route:
-        """Unless time runs out by itself. What it needs would else be found out one link at a time."""
-        record = self._record
-        if not record.only_wins:
-            if deadline := self._deadline(lookout):
-                return Route(deadline, exact=deadline)
-            if lookout.clockwork(with_the_countdown=True):
-                return Route()
-        route = lookout.route(self._snaring.runs.winning(self._due()[0]), record.is_out, record.way_out)
-        return route._replace(variables=route.variables | lookout.sketch.run)
-
-    def _deadline(self, lookout: Lookout) -> Variables:
-        """What only the table changes, in a game in which nobody does anything; unless time alone ends it."""
-        if not lookout.graph.countdown or lookout.is_ended_by_the_countdown():
-            return NONE
-        start = ideal(self._prover.games, self._prover.start(self._due()[0]), only_wins=False)
-        *_, line = start, *self._scout.idled(start, lambda line: False, is_real=False)
-        own = lookout.changeable.difference(*(some for by, some in lookout.sketch.changed_by.items() if by))
-        changed = [one for one in own if one.observe and one.observe(line.state) != one.initial]
-        return frozenset(changed) if len(changed) <= _FEW else NONE
 
     def _hope(self, reach: Reach, sure: Sure) -> dict[Target, Set]:
         record, model = self._record, reach.model

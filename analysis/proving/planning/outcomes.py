@@ -12,7 +12,7 @@ from random import Random
 from typing import TypeAlias
 
 from ....runtime import Move, State
-from ....runtime.missions.agents import HELD, OFFERS, in_order
+from ....runtime.missions.agents import OFFERS, in_order
 from ....runtime.missions.locations import OPEN, Location
 from ....runtime.missions.mission import START_OVER
 from ....runtime.missions.rules import mission_of
@@ -149,14 +149,16 @@ class Outcomes:
     ) -> Iterator[Line]:
         """It notes how well each agent has done with a planned card."""
         line: Line | None = start
+        held = dict.fromkeys(in_order(start.state), "")  # a card may leave its reader's hand before it asks
         while line and is_entering(line.state):
             # A house rule may let an agent take no card. That is better than the most harmless one.
             ranks = {
                 move: rank(line.state, str(move.arguments[0])) if move.arguments else -0.1
                 for move in line.state.moves()
             }
-            line = self._deeds.after(line, min(ranks, key=ranks.__getitem__))
-        held = {seat: line.state.values[HELD + seat] for seat in in_order(start.state)} if line else {}
+            taking = min(ranks, key=ranks.__getitem__)
+            held[line.state.seat_numbers[taking.seat]] = "".join(map(str, taking.arguments))
+            line = self._deeds.after(line, taking)
         readers = {seat: own[card] for seat, card in held.items() if card in own}
         for position, (seat, card) in enumerate(held.items()):
             if line and not line.state.outcome and seat in readers:

@@ -19,6 +19,7 @@ from ..sketch.threads import Thread
 from ..tracing.outline import Here
 from ..tracing.program import Halt
 from .beam import Beam, Manner
+from .descent import Descent
 from .estimating import Estimate, Subgoal, ValueFact
 from .graph import Label, StoryState, StoryStep
 from .problem import Plan, Problem
@@ -58,7 +59,7 @@ class _Node:
 class Planner:
     """It makes about `effort` estimates in all, or more for a long way.
 
-    If it `is_thrifty`, the beam comes first.
+    If it `is_thrifty`, the beam comes first. A `descent` takes the place of both searches.
     """
 
     def __init__(
@@ -68,12 +69,13 @@ class Planner:
         risks: Callable[[], Mapping[Label, int]],
         *,
         is_thrifty: bool = False,
+        descent: Descent | None = None,
     ) -> None:
         self.problem, self.graph, self._effort, self._is_thrifty = problem, problem.graph, effort, is_thrifty
         self._rng, self._limit, self._longest = Random(0), 0, 0
         self._reserve = self._spare = 0  # the time that a plan has to leave, and that the last has left
         self.has_a_beam_served = self._hoards = False
-        self._risks = risks
+        self._risks, self._descent = risks, descent
         self._overtaken: StoryState | None = None  # the first of a dive from which to go on ends the game
         self._seen: set[StoryState] = set()
         self._postponed: set[Label] = set()  # they have set the goal back
@@ -93,6 +95,8 @@ class Planner:
 
     def plan(self, start: StoryState, share: float = 1, *, is_under_way: bool = False) -> Plan | None:
         """With that share of the effort left. A trap or a claim often needs things to stay as they are."""
+        if self._descent:
+            return self._descent.plan(start)
         is_a_glance = self.problem.is_for_a_mark and self._effort < _BRIEF
         if not (self.problem.is_for_an_ending or is_a_glance) and self.problem.freeze(start):
             plan = self._search(start, share / 2)

@@ -46,7 +46,7 @@ class Problem:
         packing: Callable[[tuple[Arc, ...]], Packing],
     ) -> None:
         self._awkward = awkward
-        self.graph, self.terms, self.estimator = graph, terms, estimator
+        self.graph, self.terms, self.estimator, self.goal_arcs = graph, terms, estimator, goals
         self.restarts = terms.restarting and bool(graph.restarts)
         self.is_for_an_ending = any(isinstance(arc.target, Ending) for arc in goals)
         self.is_for_a_mark = any(type(arc.target) is Mark for arc in goals)

@@ -13,11 +13,12 @@ from ..diagrams.space import NEXT, Relation, Set
 from ..marks import Mark
 from ..tracing.outline import NONE, Variables
 from ..tracing.probe import ALWAYS
+from ..tracing.program import Halt
 from ..tracing.tracer import Beyond, Lifetime, Traced
 from .legs import Post, Target
 from .positions import Position, position_of
 from .rooms import Sketch
-from .spreading import FEW_NODES, TangledError, backwards, forwards
+from .spreading import FEW_NODES, Layer, TangledError, backwards, forwards, in_layers
 from .threads import Arc, Thread
 
 
@@ -167,7 +168,7 @@ class Reach:
     ) -> None:
         self.model, self.space, sketch = model, model.space, model.sketch
         bounds, _, unfollowed = loose or Relation(model.space.everything)
-        self._arcs = model.arcs(terms, model.hidden | unfollowed)
+        self._arcs, self.is_exact = model.arcs(terms, model.hidden | unfollowed), not unfollowed
         self._start = sketch.start(seatings, model.visible)
         start = sketch.start(seatings, model.visible - unfollowed)
         self.states = forwards(sketch, self._arcs, {sketch.opening: start}, most_nodes)
@@ -203,6 +204,14 @@ class Reach:
         """Those from which one of these states, or such an outcome, may follow. Here nothing is loose."""
         ends = {arc.target: self.space.everything for arc in self._arcs if is_wanted(arc.target)}
         return self._back({**states, **ends}, self._arcs)[self.model.sketch.opening] & self._start
+
+    def layers_before(self, goals: Iterable[Arc]) -> dict[Target, list[Layer]]:
+        """The states from which one of these arcs may be taken, with the nearest first."""
+        model, last = self.model, list[Arc]()
+        for goal in goals:
+            unseen = (goal.relation.reads | goal.relation.writes) - model.visible
+            last.append(Arc(goal.source, Halt.FOUND, model.sketch.hiding(goal.relation, unseen), goal.thread))
+        return in_layers(model.sketch, [*self._arcs, *last], {Halt.FOUND: self.space.everything}, self.states)
 
     def is_never_in(self, post: Post, states: Set) -> bool:
         """As far as that is easy to tell."""

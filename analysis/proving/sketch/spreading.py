@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import count
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..diagrams.space import Set
 from ..tracing.program import Halt
@@ -23,13 +23,18 @@ class TangledError(Exception):
     """A set of states has more nodes than it may."""
 
 
+class Layer(NamedTuple):
+    rank: int  # from each of the states, a step leads into a layer of a lower one
+    states: Set
+
+
 def forwards(
     sketch: Sketch, arcs: Sequence[Arc], start: Mapping[Target, Set], most_nodes: float = inf
 ) -> dict[Target, Set]:
     """These states, and all that may follow them. Raises `TangledError`."""
     onward = [arc for arc in arcs if type(arc.target) is Post or arc.target is Halt.GIVEN_UP]
     spread = _Spread(sketch, onward, start, most_nodes)
-    _saturate(_in_stages(sketch, onward), spread.apply)
+    _saturate(_in_stages(sketch, onward, is_chained=not sketch.is_eventful), spread.apply)
     return spread.states
 
 
@@ -42,23 +47,47 @@ def backwards(
     start: Set | None = None,
 ) -> dict[Target, Set]:
     """These states, and all from which one of them may follow. It stops once it has met a `start`."""
-    space, applied, check = sketch.space, dict[Arc, Set](), _size_check(most_nodes)
-    found = defaultdict[Target, Set](lambda: space.nothing, goals)
+    gathering, check = _Gathering(sketch, goals, within), _size_check(most_nodes)
 
     def apply(arc: Arc) -> bool:
-        if start is not None and (found[sketch.opening] & start).satisfiable():
+        if start is not None and (gathering.states[sketch.opening] & start).satisfiable():
             return False
-        goal, known = found[arc.target], found[arc.source]
-        if applied.get(arc, space.nothing) == goal:
-            return False
-        applied[arc] = goal
-        found[arc.source] = known | space.before(goal, arc.relation) & within[arc.source]
-        if has_grown := bool(found[arc.source] != known):
-            check(found[arc.source])
+        if has_grown := gathering.apply(arc):
+            check(gathering.states[arc.source])
         return has_grown
 
-    _saturate([stage[::-1] for stage in reversed(_in_stages(sketch, arcs))], apply)
-    return found
+    _saturate(_reversed(_in_stages(sketch, arcs, is_chained=not sketch.is_eventful)), apply)
+    return gathering.states
+
+
+def in_layers(
+    sketch: Sketch, arcs: Sequence[Arc], goals: Mapping[Any, Set], within: Mapping[Target, Set]
+) -> dict[Target, list[Layer]]:
+    """As `backwards`, but round by round, and with each set as it has grown."""
+    gathering, ranks = _Gathering(sketch, goals, within), count()
+    layers = defaultdict[Target, list[Layer]](list)
+
+    def apply(arc: Arc) -> bool:
+        if has_grown := gathering.apply(arc):
+            layers[arc.source].append(Layer(next(ranks), gathering.states[arc.source]))
+        return has_grown
+
+    _saturate(_reversed(_in_stages(sketch, arcs, is_chained=False)), apply)
+    return layers
+
+
+class _Gathering:
+    def __init__(self, sketch: Sketch, goals: Mapping[Any, Set], within: Mapping[Target, Set]) -> None:
+        self._space, self._within, self._applied = sketch.space, within, dict[Arc, Set]()
+        self.states = defaultdict[Target, Set](lambda: sketch.space.nothing, goals)
+
+    def apply(self, arc: Arc) -> bool:
+        space, goal, known = self._space, self.states[arc.target], self.states[arc.source]
+        if self._applied.get(arc, space.nothing) == goal:
+            return False
+        self._applied[arc] = goal
+        self.states[arc.source] = known | space.before(goal, arc.relation) & self._within[arc.source]
+        return bool(self.states[arc.source] != known)
 
 
 class _Spread:
@@ -112,8 +141,15 @@ def _size_check(most_nodes: float) -> Callable[[Set], None]:
     return check
 
 
-def _in_stages(sketch: Sketch, arcs: Sequence[Arc]) -> list[list[Arc]]:
-    """In the order of a round, for one location after another. Each stage is worth repeating by itself."""
+def _reversed(stages: Sequence[Sequence[Arc]]) -> list[Sequence[Arc]]:
+    return [stage[::-1] for stage in reversed(stages)]
+
+
+def _in_stages(sketch: Sketch, arcs: Sequence[Arc], *, is_chained: bool) -> list[list[Arc]]:
+    """In the order of a round, for one location after another. Each stage is worth repeating by itself.
+
+    If it `is_chained`, each visit is a round of its own.
+    """
     outside, stages = [], defaultdict[tuple[object, int], list[Arc]](list)
     for arc in arcs:
         here = next((one.here for one in (arc.source, arc.target) if type(one) is Post and one.here), None)
@@ -124,7 +160,7 @@ def _in_stages(sketch: Sketch, arcs: Sequence[Arc]) -> list[list[Arc]]:
             stages[here, 1].append(arc)
         else:
             stages[here, 2 if arc.source in room.departure else 0].append(arc)
-    between = [] if sketch.is_eventful else outside
+    between = outside if is_chained else []
     rounds = ([stages[here, 0], stages[here, 1], stages[here, 2], between] for here in sketch.rooms if here)
     return [outside, *(stage for one in rounds for stage in one if stage)]
 

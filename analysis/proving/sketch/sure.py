@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf
 
 from ..diagrams.space import Relation, Set, minus
-from ..tracing.outline import Here, Variables
+from ..tracing.outline import NONE, Here, Variables
 from ..tracing.tracer import Traced
 from .legs import Post
 from .ranking import Ranking
@@ -140,7 +140,7 @@ class Sure:
             else:
                 yield twin, post, self._reach.states[twin], always
 
-    def doubts(self, most: float = inf) -> tuple[dict[Post, Set], Variables]:
+    def doubts(self, most: float = inf, shunned: Variables = NONE) -> tuple[dict[Post, Set], Variables]:
         """The states without a sure way out; and about so many hidden variables that would make more sure.
 
         Those come first that help in the most places, as a countdown does.
@@ -155,6 +155,6 @@ class Sure:
             self._lacking or (self._regression.helps(doubtful) if doubtful else Counter()),
             set[Traced](),
         )
-        for some in sorted(helps, key=lambda some: len(some) / helps[some]):
+        for some in sorted([*filter(shunned.isdisjoint, helps)] or helps, key=lambda some: len(some) / helps[some]):
             wanted |= some if len(wanted) < most else set()
         return dict(doubtful), frozenset(needs | wanted)
