@@ -42,6 +42,7 @@ _SMALL = 40  # marks
 _GLANCE, _MARKS_A_SECOND = 2.0, 150  # seconds, or more in a very long mission
 _SLIGHT, _MODEST = 2e3, 2e4  # nodes in a set of states, beyond which pairs, and other ways, are tried first
 _FIRST_EFFORT = 5_000  # estimates for the wins of one size of party that come before the other questions
+_FIRST_GLANCES = 3  # for one of those
 _SCRIPTS = 2  # whole ones that are tried for a seating, before it plays round by round
 _FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; then the diagrams are asked
 
@@ -208,9 +209,10 @@ class GoalSearch:
                 if repertoire.knows(name, size):
                     line = repertoire.performed(name, prover.start(seating), goal, _SCRIPTS)
                 if not line and is_hopeful and (is_hopeful := self._may_reach([seating], question)):
-                    is_urgent = is_patient or not repertoire.knows(name, len(prover.seatings[0]))
+                    is_urgent, found = is_patient or not repertoire.knows(name, len(prover.seatings[0])), None
                     effort = GREAT_EFFORT if question is WIN and is_urgent else EFFORT
-                    found = self._pursue_closely(prover.start(seating), question, effort)
+                    with self.glance(inf if is_patient else _FIRST_GLANCES):
+                        found = self._pursue_closely(prover.start(seating), question, effort)
                     line = found and prover.polished(name, found, goal)
                     is_hopeful, failures = bool(line), failures + (not line)
                 if line:
