@@ -22,7 +22,7 @@ from .tracing.program import Halt
 _IN_THIS_RUN = Terms(guessing=True)
 _MOST_LOSSES, _MOST_FAILURES = 40, 6  # in one game
 _AGAIN = 3  # times that one fact is lost, if it can be had back
-_EFFORT = 200
+_EFFORT, _GLANCES = 200, 0.75  # for one loss, and for one game
 
 
 class _Loss(NamedTuple):
@@ -43,7 +43,7 @@ class Cornering:
         """A loss that is no waste is mostly a step on the way. But such steps may shut the other ways out."""
         for wastes_first in (True, False):
             for seating in self._snaring.due()[:1]:
-                with self._scout.glance():
+                with self._scout.glance(_GLANCES):
                     self._play(self._snaring.start_for_a_trap(seating), wastes_first=wastes_first)
 
     def _play(self, start: Line, *, wastes_first: bool) -> None:

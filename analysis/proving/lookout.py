@@ -151,10 +151,10 @@ class Lookout:
         }
         return times | sketch.run | sketch.map if times else NONE
 
-    def is_ended_by_the_countdown(self) -> bool:
-        """At some post and hour, whatever else has happened."""
+    def is_ended_by_the_countdown(self, beside: Variables = NONE) -> bool:
+        """At some post and hour, and with some values `beside` it, whatever else has happened."""
         sketch, space, guards = self.sketch, self.sketch.space, defaultdict[Target, list[Set]](list)
-        clock = frozenset(self.graph.variables[slot] for slot in self.graph.clock)
+        clock = beside.union(self.graph.variables[slot] for slot in self.graph.clock)
         for step in sketch.steps:
             is_final = isinstance(step.target, Ending) or step.target == sketch.next_run
             if is_final and not step.thread and clock & step.relation.reads:

@@ -126,7 +126,7 @@ class Outset:
 
     @cached_property
     def by_the_clock(self) -> Refinement | None:
-        lookout, deadline = self.lookout, self._deadline()
+        lookout, deadline = self.lookout, self.deadline
         if not (clockwork := lookout.clockwork(with_the_countdown=True)):
             return None
         route = Route(deadline, exact=deadline)
@@ -150,7 +150,8 @@ class Outset:
             return nearest
         return next((one for one in routes if one.gains), nearest)
 
-    def _deadline(self) -> Variables:
+    @cached_property
+    def deadline(self) -> Variables:
         """What only the table changes, in a game in which nobody does anything; unless time alone ends it."""
         lookout, scout = self.lookout, self._snaring.scout
         if not lookout.graph.countdown or lookout.is_ended_by_the_countdown():

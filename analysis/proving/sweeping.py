@@ -62,16 +62,18 @@ class Sweep:
                 return
 
     def _for_a_soft_lock(self, outset: Outset) -> Iterator[_Method]:
-        lookout = outset.lookout
-        if timed := outset.by_the_clock:
-            is_sure_to_end = lookout.sketch.prices or lookout.is_ended_by_the_countdown()
-            yield _Method(partial(self._all_at_once, timed), _AGAINST_THE_CLOCK if is_sure_to_end else 1)
+        lookout, timed = outset.lookout, outset.by_the_clock
+        is_sure_to_end = lookout.sketch.prices or lookout.is_ended_by_the_countdown(outset.deadline)
+        if timed and is_sure_to_end:
+            yield _Method(partial(self._all_at_once, timed), _AGAINST_THE_CLOCK)
         yield _Method(partial(self._all_at_once, routed := outset.by_a_route(FEW)), 1)
         yield _Method(partial(self._by_cornering, lookout))
         if routed.is_tangled:  # a story that goes from scene to scene is easier to follow closely
             yield _Method(partial(self._all_at_once, outset.by_a_route(inf)), 2)
         yield _Method(self._staged(outset), 2)
         yield _Method(partial(self._by_games, lookout))
+        if timed and not is_sure_to_end:
+            yield _Method(partial(self._all_at_once, timed), 1)
 
     def _for_doom(self, outset: Outset) -> None:
         """Stages come last: they cannot tell a step that costs the win from a `fateful` loss."""

@@ -100,7 +100,7 @@ class Estimator:
         self.inferences: list[Inference] = []
         self._counts: list[int] = []
         self._party = frozenset(sketch.agents.party.values())
-        self._aside = graph.piles
+        self._aside = graph.aside
         self.lasting = graph.slots_of(one for one in sketch.story if one.kind is Lifetime.LASTING)
         self._kept = graph.slots_of([*sketch.lasting, *sketch.agents.cast, *graph.modes])
         self._conditions, self.goal_of = cache(self._conditions_of), cache(self._add)

@@ -24,6 +24,7 @@ from ..sketch.rooms import Sketch
 from ..sketch.threads import CROWD, Arc, Thread
 from ..tracing.house_rules import common_prices
 from ..tracing.program import Halt
+from ..tracing.tallies import dates
 from ..tracing.tracer import Traced
 
 Slot: TypeAlias = int  # where a variable stands among a state's numbers
@@ -120,14 +121,14 @@ class StoryGraph:
             (one, self.space.numbers[one], first)
             for one, first in zip(self.variables, self.initial, strict=True)
         ]
-        self.piles = frozenset(
+        self.aside = frozenset(  # no estimate follows them: piles of cards, and dates that are only ever set
             one
             for one in sketch.story - sketch.map - {sketch.program.here}
             if one in probe.variables.decks.values()
             or (len(one.values) > _MANY_VALUES and one not in counters)
-        )
+        ).union(one for one in sketch.story.intersection(dates(sketch.outline)) if self.slots[one] not in self.amounts)
         self.unheeded = self.slots_of(
-            sketch.vague | sketch.jobs | self.piles
+            sketch.vague | sketch.jobs | self.aside
         )  # a real game need not agree in these
         self._senseless = {
             self._fact(sketch.agents.is_beaten, True),

@@ -19,6 +19,7 @@ from ....runtime.missions.checks import CHECK_FLOW
 from ..tracing.outline import Outline
 from ..tracing.probe import Probe
 from ..tracing.program import Point
+from ..tracing.tallies import dates
 from ..tracing.tracer import Lifetime, Traced
 
 Thing: TypeAlias = Hashable  # stands for some variables that stay side by side, such as an item's
@@ -48,6 +49,8 @@ def in_order(outline: Outline, jobs: Mapping[str, Traced], party: Collection[Tra
     blocks = _blocks(outline, things)
     changes = Counter(thing for block in blocks.values() for thing in block.writes)
     common = {thing: None for thing, count in changes.items() if count >= _EVERYWHERE}
+    # Whatever stood between two dates would be there once for each of their values.
+    common = {things[one]: None for one in dates(outline)} | common
     ties = []
     for name, block in blocks.items():
         writes = [one for one in (*block.writes, *filter(None, [jobs.get(name)])) if one not in common]

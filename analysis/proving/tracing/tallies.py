@@ -1,8 +1,10 @@
-"""Find the counters in which a block only works something out, such as the hits of one throw.
+"""Tell what a writer uses a counter for.
 
-Each is set before it is read, so it carries nothing from one deed to the next, and is no part of the story.
+In a tally a block only works something out, such as the hits of one throw. It is set before it is read, so it
+carries nothing from one deed to the next, and is no part of the story.
 """
 
+from collections import Counter as Tally
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -10,6 +12,9 @@ from ....runtime.common.counters import Counter
 from .outline import NONE, Outline, Variables
 from .program import Edge, Point
 from .solo import begins_afresh
+from .tracer import Traced
+
+_LONG = 20  # values
 
 
 def counters(outline: Outline) -> Variables:
@@ -17,6 +22,21 @@ def counters(outline: Outline) -> Variables:
     things, variables = outline.program.link.content.things, outline.program.probe.variables
     found = (one for one in variables.plain.values() if isinstance(things.get(one.family), Counter))
     return frozenset(found) - outline.lasting
+
+
+def dates(outline: Outline) -> list[Traced]:
+    """Long counters that are compared or copied, as the round and the round in which something is due.
+
+    The one that meets the most others is first.
+    """
+    long = frozenset(one for one in counters(outline) if len(one.values) > _LONG)
+    edges = (edge for point in outline.program.points.values() for edge in point.ways)
+    touched = {
+        long & (outline.read_by(edge.trace) | outline.changed_by(edge.trace, edge.result))
+        for edge in (edges if len(long) > 1 else ())
+    }
+    meetings = Tally(one for some in touched if len(some) > 1 for one in some)
+    return sorted(meetings, key=lambda one: (-meetings[one], one.name))
 
 
 class Tallies(NamedTuple):
