@@ -40,7 +40,9 @@ class Refinement:
         self.model, self.loose = SketchModel(sketch, shown | route.variables), NONE
         self.sure: Sure | None = None  # of the latest round
         self._wide = sketch.wide - route.exact
-        self.shunned = _very_wide(sketch) if route.gains else NONE  # they are shown only if nothing else helps
+        self.shunned = (
+            _very_wide(sketch) if route.gains else NONE
+        )  # they are shown only if nothing else helps
         self._never_loose = sketch.map | sketch.prices | sketch.run | sketch.lasting | route.exact
         self.is_tangled, self._is_thrifty, self._rounds, self._widenings = not nodes, True, 0, 0
 
@@ -110,7 +112,9 @@ class Refinement:
 
 
 def _very_wide(sketch: Sketch) -> Variables:
-    return frozenset(one for one in sketch.wide if len(one.values) > _MANY_VALUES) - sketch.prices - sketch.run
+    return (
+        frozenset(one for one in sketch.wide if len(one.values) > _MANY_VALUES) - sketch.prices - sketch.run
+    )
 
 
 class Outset:
@@ -144,7 +148,9 @@ class Outset:
         """What it needs would else be found out one link at a time."""
         snaring, record = self._snaring, self._snaring.record
         run = snaring.runs.winning(snaring.due()[0])
-        routes = (self.lookout.route(run, is_wanted, record.way_out) for is_wanted in (record.is_out, is_a_win))
+        routes = (
+            self.lookout.route(run, is_wanted, record.way_out) for is_wanted in (record.is_out, is_a_win)
+        )
         nearest = next(routes)
         if nearest.variables.isdisjoint(_very_wide(self.lookout.sketch)):
             return nearest

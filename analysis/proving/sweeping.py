@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
 from .challenge import challenge_ways_out
 from .cornering import Cornering
@@ -27,14 +27,10 @@ from .sketch.sure import Sure
 from .snaring import Snaring
 from .tracing.probe import ALWAYS
 from .tracing.tracer import Beyond
+from .turns import Method, finishes, take_turns
 
-_AGAINST_THE_CLOCK = 8  # glances, where time is sure to run out
+_BRIEFLY, _AGAINST_THE_CLOCK = 0.75, 4  # glances for one round; the second where time is sure to run out
 _UNFATED = Terms(guessing=True, sparing=ALWAYS)
-
-
-class _Method(NamedTuple):
-    work: Callable[[], None]  # that goes on where it was cut short
-    glances: float = inf  # for its first turn
 
 
 class Sweep:
@@ -55,79 +51,73 @@ class Sweep:
                 if self._record.only_wins:
                     self._for_doom(outset)
                 elif closeness:
-                    self._all_at_once(outset.by_the_clock or outset.by_a_route(FEW))
+                    self._take_turns([self._at_once(outset.by_the_clock or outset.by_a_route(FEW))])
                 else:
                     self._take_turns(self._for_a_soft_lock(outset))
             if not self._due():
                 return
 
-    def _for_a_soft_lock(self, outset: Outset) -> Iterator[_Method]:
+    def _for_a_soft_lock(self, outset: Outset) -> Iterator[Method]:
         lookout, timed = outset.lookout, outset.by_the_clock
         is_sure_to_end = lookout.sketch.prices or lookout.is_ended_by_the_countdown(outset.deadline)
         if timed and is_sure_to_end:
-            yield _Method(partial(self._all_at_once, timed), _AGAINST_THE_CLOCK)
-        yield _Method(partial(self._all_at_once, routed := outset.by_a_route(FEW)), 1)
-        yield _Method(partial(self._by_cornering, lookout))
+            yield self._at_once(timed, _AGAINST_THE_CLOCK)
+        yield self._at_once(routed := outset.by_a_route(FEW), _BRIEFLY)
+        yield Method(partial(self._by_cornering, lookout))
         if routed.is_tangled:  # a story that goes from scene to scene is easier to follow closely
-            yield _Method(partial(self._all_at_once, outset.by_a_route(inf)), 2)
-        yield _Method(self._staged(outset), 2)
-        yield _Method(partial(self._by_games, lookout))
+            yield self._at_once(outset.by_a_route(inf), 2)
+        yield from self._staged(outset, 1)
+        yield Method(partial(self._by_games, lookout))
         if timed and not is_sure_to_end:
-            yield _Method(partial(self._all_at_once, timed), 1)
+            yield self._at_once(timed, _BRIEFLY)
 
     def _for_doom(self, outset: Outset) -> None:
         """Stages come last: they cannot tell a step that costs the win from a `fateful` loss."""
-        games, all_at_once = self._prover.games, partial(self._all_at_once, outset.by_a_route(FEW))
-        by_games = [_Method(partial(one, outset.lookout)) for one in (self._by_cornering, self._by_games)]
+        games, at_once = self._prover.games, self._at_once(outset.by_a_route(FEW), _BRIEFLY)
+        by_games = [Method(partial(one, outset.lookout)) for one in (self._by_cornering, self._by_games)]
         if games.link.mission.house.resolution and not games.budget.is_raised:
             self._take_turns(by_games)
-            with self._scout.glance(2):  # a win by such checks is soon sure, or hardly ever
-                all_at_once()
+            finishes(
+                self._scout, at_once._replace(glances=1), self._due
+            )  # such checks are soon sure, or never
         else:
-            self._take_turns([_Method(all_at_once, 1), *by_games])
-            self._staged(outset)()
+            self._take_turns([at_once, *by_games])
+            self._take_turns(self._staged(outset))
 
-    def _take_turns(self, methods: Iterable[_Method]) -> None:
-        """Each is quick for some missions, and hopeless for others. So their turns grow longer and longer."""
-        unfinished = list[_Method]()
-        for work, glances in methods:
-            unfinished.append(_Method(work, 2 * glances))
-            with self._scout.glance(glances):
-                with self._prover.trying():
-                    work()
-                unfinished.pop()
-            if not self._due():
-                return
-        if unfinished:
-            self._take_turns(unfinished if len(unfinished) > 1 else [_Method(unfinished[0].work)])
+    def _take_turns(self, methods: Iterable[Method]) -> None:
+        take_turns(self._scout, methods, self._due)
+
+    def _at_once(self, refinement: Refinement, glances: float = inf) -> Method:
+        return Method(partial(self._all_at_once, refinement), glances)
 
     def _reach(self, refinement: Refinement) -> Reach:
         self._prover.note(self._record.name, refinement.model.chosen)
         return refinement.reach(self._due())
 
-    def _all_at_once(self, refinement: Refinement) -> None:
-        """Show ever more variables, until each party is safe or has a trap."""
+    def _all_at_once(self, refinement: Refinement) -> bool:
+        """Each round shows more variables, until each party is safe or has a trap."""
+        if self._is_exhausted:
+            return False
         lookout, only_wins = refinement.lookout, self._record.only_wins
-        while self._due() and not self._is_exhausted:
-            sure = Sure(reach := self._reach(refinement), refinement.ways, refinement.sure)
-            if not (ranking := None if only_wins else lookout.ranking(reach.model.shown)):
-                refinement.sure = sure  # it supposes nothing, so it is of use even if it is cut short
-            sure.work_back(ranking, refinement.route.places)
-            refinement.sure, is_loose = sure, bool(refinement.loose)
-            doubtful, needs = sure.doubts(refinement.step, refinement.shunned)
-            if needs:
-                self._clear(reach, doubtful, self._prover.seen, traces_back=False)
-            elif only_wins:
-                self._judge_slips(lookout, reach, sure, doubtful, traces_back=is_loose)
-            else:
-                self._clear(reach, doubtful, self._prover.seen, traces_back=is_loose)
-                if refinement.is_close and self._due():
-                    self._luring.into_the_lost(lookout, reach, doubtful, self._hope(reach, sure))
-                    self._luring.into_locked_rooms(lookout, reach, doubtful)
-            if self._due():
-                self._is_exhausted = not refinement.advance(needs, at_any_cost=not only_wins)
-        if self._due():  # what is in doubt may hang on the tallies
+        sure = Sure(reach := self._reach(refinement), refinement.ways, refinement.sure)
+        if not (ranking := None if only_wins else lookout.ranking(reach.model.shown)):
+            refinement.sure = sure  # it supposes nothing, so it is of use even if it is cut short
+        sure.work_back(ranking, refinement.route.places)
+        refinement.sure, is_loose = sure, bool(refinement.loose)
+        doubtful, needs = sure.doubts(refinement.step, refinement.shunned)
+        if needs:
+            self._clear(reach, doubtful, self._prover.seen, traces_back=False)
+        elif only_wins:
+            self._judge_slips(lookout, reach, sure, doubtful, traces_back=is_loose)
+        else:
+            self._clear(reach, doubtful, self._prover.seen, traces_back=is_loose)
+            if refinement.is_close and self._due():
+                self._luring.into_the_lost(lookout, reach, doubtful, self._hope(reach, sure))
+                self._luring.into_locked_rooms(lookout, reach, doubtful)
+        if self._due() and not refinement.advance(needs, at_any_cost=not only_wins):
+            self._is_exhausted = True  # what is in doubt may hang on the tallies
             self._prover.note(self._record.name, refinement.model.chosen | lookout.sketch.agents.tallies)
+        return True
 
     def _by_cornering(self, lookout: Lookout) -> None:
         if not self._scout.is_small:
@@ -137,28 +127,27 @@ class Sweep:
         if not self._scout.is_small:
             self._snaring.among_careless_games(lookout)
 
-    def _staged(self, outset: Outset) -> Callable[[], None]:
+    def _staged(self, outset: Outset, glances: float = inf) -> Iterator[Method]:
+        """Stages only keep the diagrams small."""
         lookout, menu = outset.lookout, outset.lookout.sketch.where_to
-        if not outset.route.gains or not menu:
-            return lambda: None
-        refinement = outset.by_a_route(0)
-        refinement.show(lookout.sketch.map)  # a stage is told by where the group is bound for
-        staging = Staging(lookout.sketch, menu, outset.route.gains, partial(self._pairs, lookout))
-        return partial(self._by_stages, refinement, staging)
+        if menu and not self._is_exhausted and outset.route.gains:
+            refinement = outset.by_a_route(0)
+            refinement.show(lookout.sketch.map)  # a stage is told by where the group is bound for
+            staging = Staging(lookout.sketch, menu, outset.route.gains, partial(self._pairs, lookout))
+            yield Method(partial(self._by_stages, refinement, staging), glances)
 
-    def _by_stages(self, refinement: Refinement, staging: Staging) -> None:
-        lookout = refinement.lookout
-        while self._due() and not self._is_exhausted:  # they only keep the diagrams small
-            sure = Sure(reach := self._reach(refinement), refinement.ways, None)
-            sure.by_stages(staging)
-            if staging.gap.satisfiable():
-                self._luring.into_the_gaps(lookout, reach, {staging.menu: staging.gap})
-                return
-            doubtful, needs = sure.doubts(shunned=refinement.shunned)
-            if not needs:
-                self._clear(reach, doubtful, self._prover.seen, traces_back=True)
-                return
+    def _by_stages(self, refinement: Refinement, staging: Staging) -> bool:
+        sure = Sure(reach := self._reach(refinement), refinement.ways, None)
+        sure.by_stages(staging)
+        if staging.gap.satisfiable():
+            self._luring.into_the_gaps(refinement.lookout, reach, {staging.menu: staging.gap})
+            return False
+        doubtful, needs = sure.doubts(shunned=refinement.shunned)
+        if needs:
             refinement.show(needs)
+        else:
+            self._clear(reach, doubtful, self._prover.seen, traces_back=True)
+        return bool(needs)
 
     def _pairs(self, lookout: Lookout) -> Pairs | None:
         pairs = None

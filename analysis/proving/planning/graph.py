@@ -126,7 +126,11 @@ class StoryGraph:
             for one in sketch.story - sketch.map - {sketch.program.here}
             if one in probe.variables.decks.values()
             or (len(one.values) > _MANY_VALUES and one not in counters)
-        ).union(one for one in sketch.story.intersection(dates(sketch.outline)) if self.slots[one] not in self.amounts)
+        ).union(
+            one
+            for one in sketch.story.intersection(dates(sketch.outline))
+            if self.slots[one] not in self.amounts
+        )
         self.unheeded = self.slots_of(
             sketch.vague | sketch.jobs | self.aside
         )  # a real game need not agree in these

@@ -30,7 +30,7 @@ _MOST_NODES = 12_000
 class Means(IntEnum):
     """What a way out may count on. Each is dearer to work out than the last, and adds to it."""
 
-    TRAVEL, DEEDS, FORCED_CARDS = range(3)
+    TRAVEL, DEEDS, FORCED_CARDS, RANDOM_EVENTS = range(4)
 
 
 class _Attempt(NamedTuple):
@@ -149,8 +149,9 @@ class Regression:
 
     def grow(self, room: SketchRoom) -> bool:
         """Returns whether there was anything to add."""
-        has_grown = False
-        while any([self._grow_at(room, post) for post in room.posts]):  # noqa: C419 - each is to grow
+        has_grown, passed_by = False, () if self._means is Means.RANDOM_EVENTS else self.ways.events
+        posts = [post for post in room.posts if post not in passed_by]
+        while any([self._grow_at(room, post) for post in posts]):  # noqa: C419 - each is to grow
             has_grown = True
         return has_grown
 
@@ -165,7 +166,7 @@ class Regression:
             states = self.whoever(post, states)
             if post == room.entering and not self._may_stand_back:
                 entering, wanted = self._entering(room), minus(self._wanted(post), known)
-                if self._means is Means.FORCED_CARDS:
+                if self._means >= Means.FORCED_CARDS:
                     states = entering.into(states, next_run, wanted, self._within)
                 else:
                     states = entering.with_ease(states, next_run, wanted)

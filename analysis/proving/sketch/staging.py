@@ -166,7 +166,7 @@ class _Search:
 
     def _visit(self, threads: Container[Thread] | None) -> None:
         regression, rooms, known = self._regression, self._sketch.rooms, None
-        regression.count_on(Means.FORCED_CARDS, threads)
+        regression.count_on(Means.RANDOM_EVENTS if threads is None else Means.FORCED_CARDS, threads)
         while known != (known := self._sure):
             regression.grow(rooms[None])
             for here in self._places:

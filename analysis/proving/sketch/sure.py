@@ -51,8 +51,12 @@ class Sure:
 
     def _grow_by_all_means(self, is_premature: Callable[[Means], bool], route: Sequence[Here] = ()) -> None:
         """Where time runs out by itself, no card need be looked at; nor while that is still out of view."""
-        for means in (Means.FORCED_CARDS,) if self._ways.only_wins else Means:
+        first = Means.FORCED_CARDS if self._ways.only_wins else Means.TRAVEL
+        last = Means.RANDOM_EVENTS if self._ways.events else Means.FORCED_CARDS
+        for means in map(Means, range(first, last + 1)):
             if means > Means.TRAVEL and is_premature(means):
+                return
+            if means is Means.RANDOM_EVENTS and self._regression.helps({}):
                 return
             self._regression.count_on(means)
             self._regression.grow_all(route)
@@ -155,6 +159,8 @@ class Sure:
             self._lacking or (self._regression.helps(doubtful) if doubtful else Counter()),
             set[Traced](),
         )
-        for some in sorted([*filter(shunned.isdisjoint, helps)] or helps, key=lambda some: len(some) / helps[some]):
+        for some in sorted(
+            [*filter(shunned.isdisjoint, helps)] or helps, key=lambda some: len(some) / helps[some]
+        ):
             wanted |= some if len(wanted) < most else set()
         return dict(doubtful), frozenset(needs | wanted)

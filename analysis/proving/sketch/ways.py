@@ -10,6 +10,7 @@ from ..diagrams.space import Relation, Set
 from ..tracing.outline import NONE, Variables
 from ..tracing.solo import YOURS
 from ..tracing.tracer import Lifetime, Traced
+from .events import random_events
 from .legs import DONE, Legs, Post, Target
 from .rooms import Sketch
 from .threads import Thread
@@ -28,6 +29,7 @@ class Ways:
         self._by_the_rules = cache(
             lambda leg: self.space.given(leg, {modes.guessing: False, modes.sparing: only_wins})
         )
+        self.events = random_events(sketch)
         self.put_off = set[Thread]()  # no way counts on these for now
         self._unwritten = cache(self.space.unwritten)
         self._beyond, self._finishing = cache(self._posts_beyond), cache(self._finishing_of)
