@@ -41,29 +41,31 @@ class Cornering:
 
     def run(self) -> None:
         """A loss that is no waste is mostly a step on the way. But such steps may shut the other ways out."""
+        snaring = self._snaring
         for wastes_first in (True, False):
-            for seating in self._snaring.due()[:1]:
+            while due := snaring.due():  # some seatings cannot play another's trap after
+                trap, start = None, snaring.start_for_a_trap(due[0])
                 with self._scout.glance(_GLANCES):
-                    self._play(self._snaring.start_for_a_trap(seating), wastes_first=wastes_first)
+                    trap = self._trap(start, wastes_first=wastes_first)
+                if not trap or not snaring.spring_for_all(self._lookout, trap):
+                    break
 
-    def _play(self, start: Line, *, wastes_first: bool) -> None:
-        """It takes back a loss that leaves no way out, but makes no trap either."""
-        snaring, times, failures = self._snaring, Counter[_Loss](), 0
-        line, is_lost = self._scout.deeds(_IN_THIS_RUN).standing_by(start), snaring.goal(self._lookout)
+    def _trap(self, start: Line, *, wastes_first: bool) -> Line | None:
+        """It takes back a loss that leaves no way out, but is nobody's fault."""
+        if not (line := self._scout.deeds(_IN_THIS_RUN).standing_by(start)):
+            return None
+        is_lost, times, failures = self._snaring.goal(self._lookout), Counter[_Loss](), 0
         for _ in range(_MOST_LOSSES):
-            if (
-                not line
-                or failures == _MOST_FAILURES
-                or not (loss := self._next_loss(line, times, wastes_first))
-            ):
-                return
+            if failures == _MOST_FAILURES or not (loss := self._next_loss(line, times, wastes_first)):
+                break
             later = self._after(loss, line)
             if later and not is_lost(later):
                 line, times[loss] = later, times[loss] + 1
-            elif later and snaring.spring_for_all(self._lookout, later):
-                return
+            elif later and self._snaring.is_a_trap(self._lookout, is_lost, later):
+                return later
             else:
                 times[loss], failures = _AGAIN, failures + 1
+        return None
 
     def _next_loss(self, line: Line, times: Counter[_Loss], wastes_first: bool) -> _Loss | None:
         state = self._graph.state_of(line.state, self._way_out.terms)

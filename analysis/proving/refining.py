@@ -18,8 +18,7 @@ from .sketch.ways import Ways
 from .snaring import Snaring
 from .tracing.outline import NONE, Variables
 
-# Nodes in a set of states for each variable in view, beyond which not all are followed from the start.
-FEW = 15
+_TANGLED = 15  # nodes in a set of states, for each variable in view
 _FEW_VARIABLES, _MANY_VALUES = 12, 20
 _FIRST_STEP = 2  # variables that are shown after the first round. It doubles with each
 _SHARE_OF_A_ROUTE = 8  # a round is dearer where many are in view from the start
@@ -33,10 +32,9 @@ class Refinement:
     """
 
     def __init__(
-        self, lookout: Lookout, ways: Ways, route: Route, shown: Variables, terms: Terms, nodes: float
-    ) -> None:
+        self, lookout: Lookout, ways: Ways, route: Route, shown: Variables, terms: Terms) -> None:
         self.lookout, self.ways, self.route, sketch = lookout, ways, route, lookout.sketch
-        self._terms, self._nodes = terms, nodes
+        self._terms = terms
         self.model, self.loose = SketchModel(sketch, shown | route.variables), NONE
         self.sure: Sure | None = None  # of the latest round
         self._wide = sketch.wide - route.exact
@@ -44,7 +42,7 @@ class Refinement:
             _very_wide(sketch) if route.gains else NONE
         )  # they are shown only if nothing else helps
         self._never_loose = sketch.map | sketch.prices | sketch.run | sketch.lasting | route.exact
-        self.is_tangled, self._is_thrifty, self._rounds, self._widenings = not nodes, True, 0, 0
+        self.is_tangled, self._is_thrifty, self._rounds, self._widenings = False, True, 0, 0
 
     def put_off_the_checks(self) -> None:
         """A ruleset's are dear to follow. Where time runs out by itself, one who can leave needs none."""
@@ -65,13 +63,14 @@ class Refinement:
         """Only the variables with many values are loose."""
         return self.loose <= self._wide
 
-    def reach(self, seatings: Sequence[Seating]) -> Reach:
+    def reach(self, seatings: Sequence[Seating], *, closely: bool = False) -> Reach:
         model, most_nodes = self.model, inf
         self.loose = self._wide & model.shown
-        if self._is_thrifty and self.is_tangled:
+        is_thrifty = self._is_thrifty and not closely
+        if is_thrifty and self.is_tangled:
             self.loose |= model.chosen - model.always - self._never_loose
-        elif self._is_thrifty:
-            most_nodes = self._nodes * len(model.shown)
+        elif is_thrifty:
+            most_nodes = _TANGLED * len(model.shown)
         try:
             return Reach(
                 model,
@@ -134,14 +133,14 @@ class Outset:
         if not (clockwork := lookout.clockwork(with_the_countdown=True)):
             return None
         route = Route(deadline, exact=deadline)
-        refinement = Refinement(lookout, self._ways, route, self._shown | clockwork, self._terms, FEW)
+        refinement = Refinement(lookout, self._ways, route, self._shown | clockwork, self._terms)
         if lookout.sketch.prices:
             refinement.put_off_the_checks()
         return refinement
 
-    def by_a_route(self, nodes: float) -> Refinement:
+    def by_a_route(self) -> Refinement:
         shown = self._shown | self.lookout.clockwork(with_the_countdown=False) | self.lookout.sketch.run
-        return Refinement(self.lookout, self._ways, self.route, shown, self._terms, nodes)
+        return Refinement(self.lookout, self._ways, self.route, shown, self._terms)
 
     @cached_property
     def route(self) -> Route:

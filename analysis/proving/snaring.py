@@ -228,7 +228,7 @@ class Snaring:
         """
         prover, (only_wins, results, blames, _), name = self._prover, self.record, self.record.name
         prospects, goal = self.prospects(lookout), self.goal(lookout, is_lost)
-        if only_wins and not self._has_cost_the_win(lookout, goal, line):
+        if not self.is_a_trap(lookout, goal, line):
             return False
         steps = self._from_menu_to_menu(lookout, goal, line)
         if not only_wins:  # else it might drop what had made a win possible
@@ -247,7 +247,7 @@ class Snaring:
             results |= dict.fromkeys(self.due(), Unknown("a soft-lock has been found for another party"))
         for seating in self.due():
             other = prover.repertoire.performed(name, prover.start(seating), goal, most=1)
-            if other and (not only_wins or self._has_cost_the_win(lookout, goal, other)):
+            if other and self.is_a_trap(lookout, goal, other):
                 results[seating] = other
                 blames.append(found._replace(line=other))
         return True
@@ -270,9 +270,9 @@ class Snaring:
         steps = self._from_menu_to_menu(lookout, goal := self.goal(lookout), lost)
         return len(since_fate(self._games, steps, self._is_stuck(lookout, goal))) == 1 < len(steps)
 
-    def _has_cost_the_win(self, lookout: Lookout, is_lost: Goal, line: Line) -> bool:
-        """Whether a win was to be had since fate last had a hand in it. A loss may be slow to show."""
-        if self._is_plain_folly(line):
+    def is_a_trap(self, lookout: Lookout, is_lost: Goal, line: Line) -> bool:
+        """If only wins count, one must have been there since fate last had a hand. A loss may be slow to show."""
+        if not self.record.only_wins or self._is_plain_folly(line):
             return True
         for back in _LOOKS_BACK:
             steps = self._from_menu_to_menu(lookout, is_lost, line, back)

@@ -16,7 +16,7 @@ from .goals import is_a_fault
 from .lookout import Lookout
 from .luring import Luring
 from .racing import Races
-from .refining import FEW, Outset, Refinement
+from .refining import Outset, Refinement
 from .scouting import ANY_GAME
 from .sketch.legs import Post, Target
 from .sketch.pairs import Pairs
@@ -51,7 +51,7 @@ class Sweep:
                 if self._record.only_wins:
                     self._for_doom(outset)
                 elif closeness:
-                    self._take_turns([self._at_once(outset.by_the_clock or outset.by_a_route(FEW))])
+                    self._take_turns([self._at_once(outset.by_the_clock or outset.by_a_route())])
                 else:
                     self._take_turns(self._for_a_soft_lock(outset))
             if not self._due():
@@ -62,10 +62,10 @@ class Sweep:
         is_sure_to_end = lookout.sketch.prices or lookout.is_ended_by_the_countdown(outset.deadline)
         if timed and is_sure_to_end:
             yield self._at_once(timed, _AGAINST_THE_CLOCK)
-        yield self._at_once(routed := outset.by_a_route(FEW), _BRIEFLY)
+        yield self._at_once(routed := outset.by_a_route(), _BRIEFLY)
         yield Method(partial(self._by_cornering, lookout))
         if routed.is_tangled:  # a story that goes from scene to scene is easier to follow closely
-            yield self._at_once(outset.by_a_route(inf), 2)
+            yield Method(partial(self._all_at_once, routed, closely=True), 2)
         yield from self._staged(outset, 1)
         yield Method(partial(self._by_games, lookout))
         if timed and not is_sure_to_end:
@@ -73,7 +73,7 @@ class Sweep:
 
     def _for_doom(self, outset: Outset) -> None:
         """Stages come last: they cannot tell a step that costs the win from a `fateful` loss."""
-        games, at_once = self._prover.games, self._at_once(outset.by_a_route(FEW), _BRIEFLY)
+        games, at_once = self._prover.games, self._at_once(outset.by_a_route(), _BRIEFLY)
         by_games = [Method(partial(one, outset.lookout)) for one in (self._by_cornering, self._by_games)]
         if games.link.mission.house.resolution and not games.budget.is_raised:
             self._take_turns(by_games)
@@ -90,16 +90,16 @@ class Sweep:
     def _at_once(self, refinement: Refinement, glances: float = inf) -> Method:
         return Method(partial(self._all_at_once, refinement), glances)
 
-    def _reach(self, refinement: Refinement) -> Reach:
+    def _reach(self, refinement: Refinement, *, closely: bool = False) -> Reach:
         self._prover.note(self._record.name, refinement.model.chosen)
-        return refinement.reach(self._due())
+        return refinement.reach(self._due(), closely=closely)
 
-    def _all_at_once(self, refinement: Refinement) -> bool:
+    def _all_at_once(self, refinement: Refinement, *, closely: bool = False) -> bool:
         """Each round shows more variables, until each party is safe or has a trap."""
         if self._is_exhausted:
             return False
         lookout, only_wins = refinement.lookout, self._record.only_wins
-        sure = Sure(reach := self._reach(refinement), refinement.ways, refinement.sure)
+        sure = Sure(reach := self._reach(refinement, closely=closely), refinement.ways, refinement.sure)
         if not (ranking := None if only_wins else lookout.ranking(reach.model.shown)):
             refinement.sure = sure  # it supposes nothing, so it is of use even if it is cut short
         sure.work_back(ranking, refinement.route.places)
@@ -131,7 +131,8 @@ class Sweep:
         """Stages only keep the diagrams small."""
         lookout, menu = outset.lookout, outset.lookout.sketch.where_to
         if menu and not self._is_exhausted and outset.route.gains:
-            refinement = outset.by_a_route(0)
+            refinement = outset.by_a_route()
+            refinement.is_tangled = True
             refinement.show(lookout.sketch.map)  # a stage is told by where the group is bound for
             staging = Staging(lookout.sketch, menu, outset.route.gains, partial(self._pairs, lookout))
             yield Method(partial(self._by_stages, refinement, staging), glances)
