@@ -64,6 +64,7 @@ class Inquiry:
         self._scout = GoalSearch(Prover(games, self._seatings, self.memory))
         self._tour, self._snaring = Tour(self._scout, self.wins), Snaring(self._scout, self._softlocks)
         self._slips, self._races = Snaring(self._scout, self._dooms), Races(self._scout)
+        self._sweep = Sweep(self._snaring, self._races).work()
 
     @cached_property
     def _provers(self) -> list[Prover]:
@@ -103,6 +104,7 @@ class Inquiry:
             self._win_by_games,
             self._doom_before_the_marks,
             self._marks_with_modest_effort,
+            self._traps_at_any_cost,
             partial(self._win_by_the_sketch, Depth.FULL),
             partial(self._questions_by_the_sketch, Depth.FULL),
             partial(self._marks_by_the_sketch, Depth.FULL),
@@ -190,7 +192,11 @@ class Inquiry:
 
     def _traps_by_the_sketch(self) -> None:
         self._scout.rule_out(WIN, self.wins, Depth.QUICK)
-        Sweep(self._snaring, self._races).run()
+        next(self._sweep, None)
+
+    def _traps_at_any_cost(self) -> None:
+        for _ in self._sweep:
+            pass
 
     def _questions_by_the_sketch(self, depth: Depth) -> None:
         for what, question in self._open(self._scout.prover).items():
@@ -225,7 +231,8 @@ class Inquiry:
         self._slips.among_games()
 
     def _doom_by_the_sketch(self) -> None:
-        Sweep(self._slips, self._races).run()
+        for _ in Sweep(self._slips, self._races).work():
+            pass
 
     # For the parties of one size
 

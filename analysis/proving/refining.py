@@ -31,8 +31,7 @@ class Refinement:
     That costs far more than to trace the few doubtful states back to it.
     """
 
-    def __init__(
-        self, lookout: Lookout, ways: Ways, route: Route, shown: Variables, terms: Terms) -> None:
+    def __init__(self, lookout: Lookout, ways: Ways, route: Route, shown: Variables, terms: Terms) -> None:
         self.lookout, self.ways, self.route, sketch = lookout, ways, route, lookout.sketch
         self._terms = terms
         self.model, self.loose = SketchModel(sketch, shown | route.variables), NONE

@@ -27,7 +27,7 @@ from .sketch.sure import Sure
 from .snaring import Snaring
 from .tracing.probe import ALWAYS
 from .tracing.tracer import Beyond
-from .turns import Method, finishes, take_turns
+from .turns import Method, finishes, taking_turns
 
 _BRIEFLY, _AGAINST_THE_CLOCK = 0.75, 4  # glances for one round; the second where time is sure to run out
 _UNFATED = Terms(guessing=True, sparing=ALWAYS)
@@ -41,19 +41,22 @@ class Sweep:
         self._due, self._trouble = self._snaring.due, ANY_GAME._replace(sparing=record.only_wins)
         self._is_exhausted = False  # the sketch in hand has told all that it can
 
-    def run(self) -> None:
-        """No closer sketch is made for the steps that cost the win: it hardly ever tells more of them."""
+    def work(self) -> Iterator[None]:
+        """It pauses where it grows costly.
+
+        No closer sketch is made for the steps that cost the win: it hardly ever tells more of them.
+        """
         lookouts = islice(self._scout.lookouts(), 1 if self._record.only_wins else None)
         for closeness, lookout in enumerate(lookouts if self._due() else ()):
             self._is_exhausted = False
             with self._prover.trying():
                 outset = Outset(self._snaring, lookout, self._trouble)
                 if self._record.only_wins:
-                    self._for_doom(outset)
+                    yield from self._for_doom(outset)
                 elif closeness:
-                    self._take_turns([self._at_once(outset.by_the_clock or outset.by_a_route())])
+                    yield from self._in_turns([self._at_once(outset.by_the_clock or outset.by_a_route())])
                 else:
-                    self._take_turns(self._for_a_soft_lock(outset))
+                    yield from self._in_turns(self._for_a_soft_lock(outset))
             if not self._due():
                 return
 
@@ -71,21 +74,21 @@ class Sweep:
         if timed and not is_sure_to_end:
             yield self._at_once(timed, _BRIEFLY)
 
-    def _for_doom(self, outset: Outset) -> None:
+    def _for_doom(self, outset: Outset) -> Iterator[None]:
         """Stages come last: they cannot tell a step that costs the win from a `fateful` loss."""
         games, at_once = self._prover.games, self._at_once(outset.by_a_route(), _BRIEFLY)
         by_games = [Method(partial(one, outset.lookout)) for one in (self._by_cornering, self._by_games)]
         if games.link.mission.house.resolution and not games.budget.is_raised:
-            self._take_turns(by_games)
+            yield from self._in_turns(by_games)
             finishes(
                 self._scout, at_once._replace(glances=1), self._due
             )  # such checks are soon sure, or never
         else:
-            self._take_turns([at_once, *by_games])
-            self._take_turns(self._staged(outset))
+            yield from self._in_turns([at_once, *by_games])
+            yield from self._in_turns(self._staged(outset))
 
-    def _take_turns(self, methods: Iterable[Method]) -> None:
-        take_turns(self._scout, methods, self._due)
+    def _in_turns(self, methods: Iterable[Method]) -> Iterator[None]:
+        return taking_turns(self._scout, methods, self._due)
 
     def _at_once(self, refinement: Refinement, glances: float = inf) -> Method:
         return Method(partial(self._all_at_once, refinement), glances)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -16,8 +16,10 @@ class Method(NamedTuple):
     glances: float = inf
 
 
-def take_turns(scout: GoalSearch, methods: Iterable[Method], is_due: Callable[[], object]) -> None:
-    """With ever more patience, until all are done."""
+def taking_turns(
+    scout: GoalSearch, methods: Iterable[Method], is_due: Callable[[], object]
+) -> Iterator[None]:
+    """With ever more patience, until all are done. It pauses whenever each has had a turn."""
     unfinished = list[Method]()
     for method in methods:
         if not finishes(scout, method, is_due):
@@ -25,7 +27,10 @@ def take_turns(scout: GoalSearch, methods: Iterable[Method], is_due: Callable[[]
         if not is_due():
             return
     if unfinished:
-        take_turns(scout, unfinished if len(unfinished) > 1 else [Method(unfinished[0].round)], is_due)
+        yield
+        yield from taking_turns(
+            scout, unfinished if len(unfinished) > 1 else [Method(unfinished[0].round)], is_due
+        )
 
 
 def finishes(scout: GoalSearch, method: Method, is_due: Callable[[], object]) -> bool:
