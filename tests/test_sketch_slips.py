@@ -1,53 +1,15 @@
 """Faults and corners that no plan leads to, in missions that are too long for the full model."""
 
 import pytest
+from sketch_support import FRAME, as_if_it_were_long, proved  # noqa: F401 - a fixture
 
-from questwright.analysis.background.verdicts import for_whom, is_settled
-from questwright.analysis.proving import prove, scouting
+from questwright.analysis.background.verdicts import for_whom
+from questwright.analysis.proving import prove
 from questwright.analysis.proving.inquiry import Inquiry
-from questwright.analysis.proving.prover import Prover
 from questwright.analysis.proving.scouting import GoalSearch
 from questwright.analysis.proving.snaring import Snaring
 from questwright.analysis.proving.sweeping import Sweep
 from questwright.compiler import compile_text
-
-FRAME = """
-mission trial:
-  hosts: ann, bob, cy
-  attributes: wits
-  fate: luck
-  map: quay
-{fields}
-deck luck: cards: 0
-host ann:
-  azrak: 9
-  attributes: wits 2
-host bob:
-  azrak: 9
-  attributes: wits 2
-host cy:
-  azrak: 9
-  attributes: wits 2
-ending glory: result: win
-"""
-
-
-@pytest.fixture(autouse=True)
-def _as_if_it_were_long(monkeypatch):
-    monkeypatch.setattr(scouting, "_SMALL", 0)
-    monkeypatch.setattr(Prover, "quick_win", lambda prover: None)
-    for name in ("explore", "wander", "model"):
-        monkeypatch.setattr(Prover, name, lambda *arguments, **more: pytest.fail("the sketch did not do"))
-
-
-def proved(fields, rest):
-    text = FRAME.format(fields=fields) + rest
-    proof = prove(compile_text(text).game(), seconds=60)
-    assert is_settled(proof)
-    for finding in proof.findings:
-        assert [one.failure for one in compile_text(f"{text}\n{finding.replay}").game().run_tests()] == [""]
-    return text.split("\n"), proof
-
 
 ERRAND = """
 ending ruin: result: loss
@@ -188,9 +150,9 @@ def test_an_event_that_needs_a_hurt_agent_is_come_by():
 def test_a_win_is_planned_once_for_a_party_though_the_captain_has_the_purse(monkeypatch):
     planned, pursue = [], GoalSearch._pursue_closely
 
-    def noted(scout, start, question):
+    def noted(scout, start, *more):
         planned.append(frozenset(start.state.seats))
-        return pursue(scout, start, question)
+        return pursue(scout, start, *more)
 
     monkeypatch.setattr(GoalSearch, "_pursue_closely", noted)
     rest = """
@@ -212,11 +174,7 @@ location quay:
 
 
 def test_to_wait_too_long_half_way_through_the_last_run_costs_the_win(monkeypatch):
-    monkeypatch.setattr(
-        Sweep,
-        "_methods",
-        lambda sweep, route: [sweep._by_games if sweep._record.only_wins else sweep._all_at_once],
-    )
+    monkeypatch.setattr(Sweep, "_for_doom", lambda sweep, outset: [sweep._by_games(outset.lookout)])
     fields = """\
   on round_end:
     if cave.on_map and not freed: lose 1 captives

@@ -85,8 +85,9 @@ def test_a_soft_lock_is_a_gap_in_one_stage(monkeypatch, yard, softlock):
 def test_a_step_that_costs_the_win_is_one_too_where_all_at_once_is_too_much(monkeypatch, yard, doomed):
     real = Sweep._all_at_once
     monkeypatch.setattr(
-        Sweep, "_all_at_once", lambda sweep, *more: sweep._record.only_wins or real(sweep, *more)
+        Sweep, "_all_at_once", lambda sweep, *more: not sweep._record.only_wins and real(sweep, *more)
     )
+    monkeypatch.setattr(Sweep, "_by_cornering", lambda *arguments: None)
     proof = proof_with(yard + GIVE_UP)
     assert proof.softlock.verdict == "no"
     assert {one.doomed.verdict for one in proof.seatings} == {doomed}

@@ -271,7 +271,7 @@ class Snaring:
         return len(since_fate(self._games, steps, self._is_stuck(lookout, goal))) == 1 < len(steps)
 
     def is_a_trap(self, lookout: Lookout, is_lost: Goal, line: Line) -> bool:
-        """If only wins count, one must have been there since fate last had a hand. A loss may be slow to show."""
+        """If only wins count, one was to be had since fate last took a hand. A loss may be slow to show."""
         if not self.record.only_wins or self._is_plain_folly(line):
             return True
         for back in _LOOKS_BACK:
