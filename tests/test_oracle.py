@@ -57,6 +57,7 @@ def test_the_oracle_on_a_known_mission(case):
 
 
 SURRENDER = FRAME.replace("  map: hall\n", '  map: hall\n  on round_end:\n    may "Give up": end ruin\n')
+FOR_FREE = "ruleset free:\n  without: azrak, magic\n" + SURRENDER.replace("  azrak: 2\n", "")
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ SURRENDER = FRAME.replace("  map: hall\n", '  map: hall\n  on round_end:\n    ma
 def test_the_oracle_and_the_prover_on_a_step_that_costs_the_win(lines, is_doomed):
     cards = '    may "Win":\n      if not told: end glory\n  card C:\n    may "Tell":\n'
     slip = "".join(f"      {line}\n" for line in lines)
-    text = f"{SURRENDER}{cards}{slip}ending ruin: result: loss\ncounter hours 0..1\n"
+    text = f"{FOR_FREE}{cards}{slip}ending ruin: result: loss\ncounter hours 0..1\n"
     assert truth_of(text).doomed == {"ann,bob": is_doomed, "bob,ann": is_doomed}
     (seating,) = prove(compile_text(text).game(), ["ann", "bob"]).seatings
     assert seating.doomed.verdict == ("yes" if is_doomed else "no")
