@@ -37,9 +37,7 @@ class Refinement:
         self.model, self.loose = SketchModel(sketch, shown | route.variables), NONE
         self.sure: Sure | None = None  # of the latest round
         self._wide = sketch.wide - route.exact
-        self.shunned = (
-            _very_wide(sketch) if route.gains else NONE
-        )  # they are shown only if nothing else helps
+        self.shunned = _very_wide(sketch) if route.gains else NONE  # shown only if nothing else helps
         self._never_loose = sketch.map | sketch.prices | sketch.run | sketch.lasting | route.exact
         self.is_tangled, self._is_thrifty, self._rounds, self._widenings = False, True, 0, 0
 

@@ -80,9 +80,8 @@ class Sweep:
         by_games = [Method(partial(one, outset.lookout)) for one in (self._by_cornering, self._by_games)]
         if games.link.mission.house.resolution and not games.budget.is_raised:
             yield from self._in_turns(by_games)
-            finishes(
-                self._scout, at_once._replace(glances=1), self._due
-            )  # such checks are soon sure, or never
+            # A win by such checks is soon sure, or hardly ever.
+            finishes(self._scout, at_once._replace(glances=1), self._due)
         else:
             yield from self._in_turns([at_once, *by_games])
             yield from self._in_turns(self._staged(outset))

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Iterator
 from heapq import heappop, heappush
-from itertools import count
+from itertools import chain, count
 
-from ..sketch.legs import Post
 from ..sketch.reach import Reach
-from ..tracing.program import Halt
 from .graph import StoryState, StoryStep
 from .problem import Plan, Problem
 
@@ -20,34 +17,29 @@ class Descent:
     """It goes on from the state that is nearest to the goal, as far as the variables in view can tell."""
 
     def __init__(self, problem: Problem, reach: Reach) -> None:
-        self._problem, self._graph, self._reach = problem, problem.graph, reach
+        self._problem, self._graph = problem, problem.graph
         self._layers = reach.layers_before(problem.goal_arcs)
         self._slots = [(one, self._graph.slots[one]) for one in reach.model.visible]
 
     def plan(self, start: StoryState) -> Plan | None:
+        problem = self._problem
         due, ties, ways = [(0, 0, start)], count(1), dict[StoryState, StoryStep | None]({start: None})
         for _ in range(_MOST_STATES):
             if not due:
                 break
             self._graph.space.budget.check()
             *_, state = heappop(due)
-            for step in self._steps_from(state):
+            steps = (problem.steps_from(state, label) for label in problem.labels_at(state))
+            for step in chain.from_iterable(steps):
                 if step.is_last:
                     way = [step]
                     while earlier := ways[way[-1].before]:
                         way.append(earlier)
-                    return self._problem.as_a_plan(way[::-1])
+                    return problem.as_a_plan(way[::-1])
                 if step.after not in ways and (rank := self._rank(step.after)) is not None:
                     ways[step.after] = step
                     heappush(due, (rank, next(ties), step.after))
         return None
-
-    def _steps_from(self, state: StoryState) -> Iterator[StoryStep]:
-        assert type(state.post) is Post
-        labels = self._graph.labels(state.post)
-        labels += [Halt.GIVEN_UP] if self._problem.restarts else []
-        for label in labels:
-            yield from self._problem.steps_from(state, label)
 
     def _rank(self, state: StoryState) -> int | None:
         layers, values, pattern = self._layers[state.post], self._graph.values, self._graph.sketch.pattern

@@ -66,6 +66,10 @@ class Subgoal(NamedTuple):
     fact: ValueFact | None  # unless it is the goal itself
     is_ready: bool  # no other subgoal has to come first
 
+    @property
+    def place(self) -> Here:
+        return self.inference.place
+
 
 class Estimate(NamedTuple):
     distance: int  # the number of subgoals, but for those of amounts

@@ -121,19 +121,17 @@ class StoryGraph:
             (one, self.space.numbers[one], first)
             for one, first in zip(self.variables, self.initial, strict=True)
         ]
-        self.aside = frozenset(  # no estimate follows them: piles of cards, and dates that are only ever set
+        piles = (
             one
             for one in sketch.story - sketch.map - {sketch.program.here}
             if one in probe.variables.decks.values()
             or (len(one.values) > _MANY_VALUES and one not in counters)
-        ).union(
-            one
-            for one in sketch.story.intersection(dates(sketch.outline))
-            if self.slots[one] not in self.amounts
         )
-        self.unheeded = self.slots_of(
-            sketch.vague | sketch.jobs | self.aside
-        )  # a real game need not agree in these
+        only_set = (one for one in sketch.story if self.slots[one] not in self.amounts)
+        # No estimate follows these.
+        self.aside = frozenset(dates(sketch.outline)).intersection(only_set).union(piles)
+        # A real game need not agree in these.
+        self.unheeded = self.slots_of(sketch.vague | sketch.jobs | self.aside)
         self._senseless = {
             self._fact(sketch.agents.is_beaten, True),
             *(self._fact(job, CROWD) for job in sketch.jobs),

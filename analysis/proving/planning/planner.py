@@ -16,7 +16,6 @@ from ....runtime.missions.locations import Location
 from ....runtime.missions.travel import WHERE_TO
 from ..sketch.legs import Post
 from ..sketch.threads import Thread
-from ..tracing.outline import Here
 from ..tracing.program import Halt
 from .beam import Beam, Manner
 from .descent import Descent
@@ -229,7 +228,7 @@ class Planner:
             one.inference
             for some in idle
             for one in some.estimate.subgoals
-            if one.is_ready and _place(one) in visited
+            if one.is_ready and one.place in visited
         }
         if tried <= self.problem.shunned:
             return None
@@ -278,9 +277,7 @@ class Planner:
             else:
                 self._postponed |= {label} if label else set()
         yield from sorted(setbacks, key=lambda one: one.estimate.distance)
-        assert type(node.state.post) is Post
-        labels = self.graph.labels(node.state.post)
-        labels += [Halt.GIVEN_UP] if self.problem.restarts else []
+        labels = self.problem.labels_at(node.state)
         for label in self._rng.sample(labels, len(labels)):
             yield from self._nodes(node, self._ranked(node, label))
 
@@ -311,14 +308,14 @@ class Planner:
             yield Halt.GIVEN_UP
         elif post.point.question is WHERE_TO:
             # Where more will be to do later, it can wait.
-            later = {_place(one) for one in subgoals if not one.is_ready}
-            ready.sort(key=lambda one: (one not in urgent, _place(one) in later))
-            yield from dict.fromkeys(map(_place, ready))
-            if any(_place(one) is None for one in ready):  # any journey will do
-                yield from dict.fromkeys([*map(_place, subgoals), *self.graph.labels(post)])
+            later = {one.place for one in subgoals if not one.is_ready}
+            ready.sort(key=lambda one: (one not in urgent, one.place in later))
+            yield from dict.fromkeys(one.place for one in ready)
+            if any(one.place is None for one in ready):  # any journey will do
+                yield from dict.fromkeys([*(one.place for one in subgoals), *self.graph.labels(post)])
         else:
             is_a_visit = post == self.graph.sketch.rooms[post.here].menu
-            own = [one for one in ready if one.arc.thread and is_a_visit and _place(one) is post.here]
+            own = [one for one in ready if one.arc.thread and is_a_visit and one.place is post.here]
             can_wait = [one for one in own if one.fact and one.fact.slot in kept]
             yield from dict.fromkeys(one.arc.thread for one in own if one not in can_wait)
             if not own or any(one not in own for one in urgent):
@@ -326,7 +323,7 @@ class Planner:
             yield from dict.fromkeys(one.arc.thread for one in can_wait)
 
     def _is_postponed(self, subgoal: Subgoal) -> bool:
-        return not self._postponed.isdisjoint((subgoal.arc.thread, _place(subgoal)))
+        return not self._postponed.isdisjoint((subgoal.arc.thread, subgoal.place))
 
     def _ranked(self, node: _Node, label: Label) -> list[StoryStep]:
         """By how much they serve, how little they spoil, and how little else they change."""
@@ -345,10 +342,6 @@ class Planner:
 
         steps = self.problem.steps_from(state, label)
         return sorted(steps, key=rank) if len(steps) > 1 else steps
-
-
-def _place(subgoal: Subgoal) -> Here:
-    return subgoal.inference.place
 
 
 def _ancestors(node: _Node | None) -> Iterator[_Node]:

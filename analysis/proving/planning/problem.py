@@ -14,6 +14,7 @@ from ..marks import Mark
 from ..sketch.legs import Post
 from ..sketch.reach import Terms
 from ..sketch.threads import Arc, Thread
+from ..tracing.program import Halt
 from .estimating import Aversions, Estimate, Estimator, Inference, ValueFact
 from .graph import Label, Slot, StoryGraph, StoryState, StoryStep
 from .packing import Packing
@@ -120,6 +121,11 @@ class Problem:
             step.has_a_check,
             *((slot, new[slot] - old[slot] * (slot in amounts)) for slot in changes),
         )
+
+    def labels_at(self, state: StoryState) -> list[Label]:
+        assert type(state.post) is Post
+        labels = self.graph.labels(state.post)
+        return [*labels, Halt.GIVEN_UP] if self.restarts else labels
 
     def steps_from(self, state: StoryState, label: Label) -> list[StoryStep]:
         steps: list[StoryStep] = self._steps(state, label)

@@ -31,9 +31,7 @@ class Post(NamedTuple):
     point: Point | None  # unless the agent has nothing left but checks on offer
     thread: Hashable = None  # what the agent has taken up: a card's letter, or something else
     known: frozenset[tuple[Traced, Any]] = frozenset()  # those that are not at their initial values
-    has_left: bool = (
-        False  # the rest of a round is the same for all locations, and the story says which it is
-    )
+    has_left: bool = False  # it is at the end of a round. The story, and not `here`, says at which location
 
     @property
     def card(self) -> str:
@@ -200,8 +198,10 @@ class Walker:
         return leg._replace(pairs=somewhere.ite(leg.pairs, neutral))
 
     def having_left(self, leg: Relation, location: Here) -> Relation:
-        pairs, writes, reads = leg
-        here = self.program.here
+        """It tells the story where the round ends; or with `None`, that the next has begun."""
+        (pairs, writes, reads), here = leg, self.program.here
+        if here not in self.space.variables:  # no game comes to any location
+            return leg
         return Relation(pairs & self.space.holds(here, location, NEXT), writes | {here}, reads)
 
     def _with_notes(self, post: Post, target: Target, leg: Relation, lenient: bool) -> Relation:
