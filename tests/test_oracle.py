@@ -68,15 +68,18 @@ FOR_FREE = "ruleset free:\n  without: azrak, magic\n" + SURRENDER.replace("  azr
         (["set told", "fateful: gain 1 hours"], True),
         (["fateful: gain 1d2 hours", "set told"], True),
         (["fateful: gain 1 hours", "if 1d2 == 2: set told"], True),
+        (["set told", "fateful: > Bells.", "gain 1d2 hours"], True),
+        (["fateful: > Bells.", "gain 1d2 hours", "set told"], True),
+        (["set told", "fateful:", "  clear told", "  set sworn"], False),
         (["fateful: set told", "gain 1d2 hours"], False),
         (["fateful:", "  if 1d2 == 2: set told"], False),
         (["choose:", '  option "Aloud":', "    fateful: set told", '  option "Softly": set told'], True),
     ],
 )
 def test_the_oracle_and_the_prover_on_a_step_that_costs_the_win(lines, is_doomed):
-    cards = '    may "Win":\n      if not told: end glory\n  card C:\n    may "Tell":\n'
+    cards = '    may "Win":\n      if not (told or sworn): end glory\n  card C:\n    may "Tell":\n'
     slip = "".join(f"      {line}\n" for line in lines)
-    text = f"{FOR_FREE}{cards}{slip}ending ruin: result: loss\ncounter hours 0..1\n"
+    text = f"{FOR_FREE}{cards}{slip}ending ruin: result: loss\ncounter hours 0..1\nflag sworn\n"
     assert truth_of(text).doomed == {"ann,bob": is_doomed, "bob,ann": is_doomed}
     (seating,) = prove(compile_text(text).game(), ["ann", "bob"]).seatings
     assert seating.doomed.verdict == ("yes" if is_doomed else "no")

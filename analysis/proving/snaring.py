@@ -32,7 +32,7 @@ from .sketch.legs import Target
 from .sketch.positions import Position, is_placed, position_of
 from .sketch.reach import Terms
 from .tracing.program import Halt
-from .trapping import IsStuck, surely
+from .trapping import surely
 
 CANDIDATES = 3  # that come to nothing, before it gives up on one way of looking
 _NEARBY = 200  # states that are tried on the way to a menu, where the sketch can tell
@@ -92,13 +92,16 @@ class Snaring:
     def _ways_out(self, judge: Callable[[State], bool | None], most: int) -> WaysOut:
         return WaysOut(self._games, judge, most, only_wins=self.record.only_wins)
 
-    def _is_stuck(self, lookout: Lookout, is_lost: Goal) -> IsStuck:
-        """Also on the way to a menu, where the sketch cannot tell."""
+    def _nearby(self, lookout: Lookout, is_lost: Goal) -> WaysOut:
+        """As far as the next menus, at which the sketch can tell."""
 
         def judge(state: State) -> bool | None:
             return position_of(lookout.sketch, state) and not is_lost(Line(state))
 
-        return surely(self._ways_out(judge, _NEARBY).is_stuck)
+        return self._ways_out(judge, _NEARBY)
+
+    def _since_fate(self, lookout: Lookout, is_lost: Goal, steps: Sequence[Line]) -> Sequence[Line]:
+        return since_fate(self._games, steps, surely(self._nearby(lookout, is_lost).is_lost))
 
     def play_a_way_out(self, start: Line, goal: Goal) -> Line | None:
         scout, record = self.scout, self.record
@@ -233,7 +236,7 @@ class Snaring:
         steps = self._from_menu_to_menu(lookout, goal, line)
         if not only_wins:  # else it might drop what had made a win possible
             steps = self._from_menu_to_menu(lookout, goal, prover.shortened(steps[-1], goal))
-        is_stuck = self._is_stuck(lookout, goal)
+        is_stuck = surely(self._nearby(lookout, goal).is_stuck)
         first = next((one for one in steps[:-1] if is_stuck(one.state)), steps[-1])
         insight = Insight(lookout.sketch.outline, prospects.indices, prospects.ahead, prospects.perils)
         blames.append(found := blame(prover, first, insight, only_wins=only_wins))
@@ -268,7 +271,7 @@ class Snaring:
         if not self.record.only_wins:
             return False
         steps = self._from_menu_to_menu(lookout, goal := self.goal(lookout), lost)
-        return len(since_fate(self._games, steps, self._is_stuck(lookout, goal))) == 1 < len(steps)
+        return len(self._since_fate(lookout, goal, steps)) == 1 < len(steps)
 
     def is_a_trap(self, lookout: Lookout, is_lost: Goal, line: Line) -> bool:
         """If only wins count, one was to be had since fate last took a hand. A loss may be slow to show."""
@@ -276,7 +279,7 @@ class Snaring:
             return True
         for back in _LOOKS_BACK:
             steps = self._from_menu_to_menu(lookout, is_lost, line, back)
-            first, *others = since_fate(self._games, steps, self._is_stuck(lookout, is_lost))
+            first, *others = self._since_fate(lookout, is_lost, steps)
             if others and any(self._can_win(first, sparing=one) for one in (True, False)):
                 return True
             if first is not steps[0]:

@@ -10,9 +10,10 @@ from .challenge import challenge_reach, challenge_ways_out
 from .games.census import TooManyError, census
 from .games.fate import since_fate
 from .games.lines import Line, start_of_the_last_run
-from .games.ways_out import WaysOut, is_in_suspense
+from .games.ways_out import WaysOut
 from .prover import Effort, Prover, Result, may_lead_there
 from .questions import TROUBLE, Forecast, Seating, reach, traps
+from .tracing.ideal import is_at_the_last_crystal
 from .tracing.values import Detail
 
 IsStuck = Callable[[State], bool]
@@ -119,13 +120,11 @@ class TrapHunt:
         """
         if not self._only_wins:
             return False
-        *before, _ = since_fate(self._games, self._steps_of(lost), ways_out.is_stuck)
+        *before, _ = since_fate(self._games, self._steps_of(lost), ways_out.is_lost)
         doubt = None
         for state in (one.state for one in reversed(before) if one.state.stage is one.state.rules):
             try:
-                if not is_in_suspense(state) and not ways_out.is_stuck(state):
-                    return False
-                if state.awaits_chance and ways_out.has_one(state):
+                if not is_at_the_last_crystal(state) and not ways_out.is_lost(state):
                     return False
             except TooManyError as error:
                 doubt = error

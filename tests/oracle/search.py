@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from questwright.runtime import ContentError, IllegalMoveError, Move, State
 from questwright.runtime.kernel.machine import unwound
+from questwright.runtime.kernel.variables import BUILT_IN
 from questwright.runtime.missions.agents import aloud
 from questwright.runtime.missions.locations import here
 
@@ -270,7 +271,7 @@ class Search:
             for runs, target, _, move, is_fateful in node.edges:
                 runs &= after_hope[node]
                 if is_fateful:
-                    if runs and self._stays_lost(target, self._lost_anyway(node, move, runs), lost):
+                    if runs and self._stays_lost(target, self._lost_anyway(node, move, target, runs), lost):
                         return True
                 elif new := runs & ~after_hope.get(target, 0):
                     if new & lost.get(target, 0) and not target.state.outcome:
@@ -283,18 +284,28 @@ class Search:
         flows = (frame[0] for stack in state.stacks.values() for frame in unwound(stack))
         return not self.runs.fateful.isdisjoint(flows)
 
-    def _lost_anyway(self, node, move, runs):
-        """Those in which the move leaves no way to win even if its `fateful` blocks are passed over."""
+    def _lost_anyway(self, node, move, target, runs):
+        """Those in which the move leaves no way to win without its `fateful` blocks, and they alone would."""
         if self._is_within_fate(node.state):
             return 0
         self.waivers.waived, self.waivers.spares_all = (), True
         cases = list(self.runs.cases(runs, self._after, node.state, State.apply, move))
-        self.waivers.spares_all = False
-        return sum(
-            self._lost(target, alike)
-            for alike, target in cases
-            if isinstance(target, Node) and not target.state.outcome
+        self.waivers.spares_all, found = False, 0
+        is_over = not (
+            target.state.outcome or target.state.awaits_chance or self._is_within_fate(target.state)
         )
+        for alike, spared in cases:
+            lost = self._hopeless(spared, alike)
+            if lost and is_over:
+                alone = self.runs.cases(lost, self._after, target.state, _undo, (node.state, spared.state))
+                lost &= ~sum(self._hopeless(one, some) for some, one in list(alone))
+            found |= lost
+        return found
+
+    def _hopeless(self, node, runs):
+        if not isinstance(node, Node) or node.state.outcome:
+            return 0
+        return self._without_a_way_out(node, runs) if node.state.awaits_chance else self._lost(node, runs)
 
     def _stays_lost(self, start, runs, lost):
         """Whether it comes to a place without a way to win, by the time that fate and the dice are done."""
@@ -373,6 +384,16 @@ class Search:
                 tries += [(alike, (*waived, one)) for one in range(max(waived, default=0) + 1, payments + 1)]
                 if isinstance(target, Node):
                     yield alike, target
+
+
+def _undo(state, others):
+    """What has become of the writer's variables without fate."""
+    before, spared = others
+    for at in range(len(BUILT_IN), len(state.values)):
+        if state.values[at] == spared.values[at]:
+            state.values[at] = before.values[at]
+    state.memo = {}
+    state.settle()
 
 
 def _is_a_place(state):

@@ -68,7 +68,11 @@ class WaysOut:
         if (cause := state.values[ENDING]) and halt_for(state, cause) is Halt.OUT_OF_CRYSTALS:
             return False  # the game is lost already, and its `failure:` block is being read
         all_back = _changed(state, bring_all_back) if without_control(state) else ()
-        return not any(map(self.has_one, (*all_back, state)))
+        return not any(map(self._has_one, (*all_back, state)))
+
+    def is_lost(self, state: State) -> bool:
+        """As `is_stuck`; or at a draw, however that falls."""
+        return not self._has_one(state) if state.awaits_chance else self.is_stuck(state)
 
     def _verdict(self, state: State) -> bool | None:
         if outcome := state.outcome:
@@ -76,7 +80,7 @@ class WaysOut:
         verdict = self._judge(state)  # it takes whoever has lost control to be back
         return None if verdict and without_control(state) and not is_between_visits(state) else verdict
 
-    def has_one(self, start: State) -> bool:
+    def _has_one(self, start: State) -> bool:
         """Breadth first. What it learns is kept for the next state."""
         first = self._node(start)
         queue, seen = deque([first]), {first}
