@@ -85,6 +85,14 @@ def test_the_oracle_and_the_prover_on_a_step_that_costs_the_win(lines, is_doomed
     assert seating.doomed.verdict == ("yes" if is_doomed else "no")
 
 
+def test_a_card_that_leaves_only_a_lost_run_costs_the_win():
+    cards = '    may "Win": end glory\nlocation pit:\n  card B:\n    fateful: next_run\n    end ruin\n'
+    frame = FOR_FREE.replace("  map: hall\n", "  map: hall, pit\n  prologue:\n    if run > 2: end ruin\n")
+    text = f"{frame}{cards}ending ruin: result: loss\n"
+    assert truth_of(text).doomed["ann,bob"]
+    assert [one.code for one in prove(compile_text(text).game(), ["ann", "bob"]).findings] == ["doomed"]
+
+
 def _places(data, around, found):
     """Each key and string of a bundle, with the keys and operators around it."""
     if isinstance(data, dict):

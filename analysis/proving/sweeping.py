@@ -69,7 +69,7 @@ class Sweep:
         yield Method(partial(self._by_cornering, lookout))
         if routed.is_tangled:  # a story that goes from scene to scene is easier to follow closely
             yield Method(partial(self._all_at_once, routed, closely=True), 2)
-        yield from self._staged(outset, 1)
+        yield from self._staged(outset)
         yield Method(partial(self._by_games, lookout))
         if timed and not is_sure_to_end:
             yield self._at_once(timed, _BRIEFLY)
@@ -83,8 +83,14 @@ class Sweep:
             # A win by such checks is soon sure, or hardly ever.
             finishes(self._scout, at_once._replace(glances=1), self._due)
         else:
-            yield from self._in_turns([at_once, *by_games])
-            yield from self._in_turns(self._staged(outset))
+            staged = [*self._staged(outset)]
+            yield from self._in_turns([at_once, *by_games, Method(partial(self._at_a_glance, staged))])
+            yield from self._in_turns(staged)
+
+    def _at_a_glance(self, methods: Iterable[Method]) -> None:
+        with self._scout.glance():
+            for method in methods:
+                finishes(self._scout, method, self._due)
 
     def _in_turns(self, methods: Iterable[Method]) -> Iterator[None]:
         return taking_turns(self._scout, methods, self._due)
@@ -129,17 +135,18 @@ class Sweep:
         if not self._scout.is_small:
             self._snaring.among_careless_games(lookout)
 
-    def _staged(self, outset: Outset, glances: float = inf) -> Iterator[Method]:
-        """Stages only keep the diagrams small."""
+    def _staged(self, outset: Outset) -> Iterator[Method]:
         lookout, menu = outset.lookout, outset.lookout.sketch.where_to
-        if menu and not self._is_exhausted and outset.route.gains:
+        if menu and outset.route.gains:
             refinement = outset.by_a_route()
             refinement.is_tangled = True
             refinement.show(lookout.sketch.map)  # a stage is told by where the group is bound for
             staging = Staging(lookout.sketch, menu, outset.route.gains, partial(self._pairs, lookout))
-            yield Method(partial(self._by_stages, refinement, staging), glances)
+            yield Method(partial(self._by_stages, refinement, staging), 1)
 
     def _by_stages(self, refinement: Refinement, staging: Staging) -> bool:
+        if self._is_exhausted:  # they only keep the diagrams small
+            return False
         sure = Sure(reach := self._reach(refinement), refinement.ways, None)
         sure.by_stages(staging)
         if staging.gap.satisfiable():

@@ -108,12 +108,20 @@ class Sure:
                     is_sent = self._space.holds(self._agents.sent_to[thread.card], room.here)
                     yield room.menu, self._reach.states[room.menu] & is_sent, None
                 for node, post, states, guard in self._waiting(room, thread):
-                    can_finish = guard.pairs.imp(self._ways.can_finish(thread, post))
+                    can_finish = guard.pairs.imp(self._can_finish(thread, post))
                     if not can_finish.valid() and states.satisfiable():
                         sure = self._regression.certain(
                             node, (thread, post, guard), can_finish, thread.reads | guard.reads
                         )
                         yield node, minus(states, sure), thread
+
+    def _can_finish(self, thread: Thread, post: Post) -> Set:
+        """A card that leaves no choice but to end the run has cost the win if the next cannot be won."""
+        able = self._ways.can_finish(thread, post)
+        if able.valid() or not self._ways.only_wins or thread not in self._ways.final:
+            return able
+        next_run = self._sketch.next_run
+        return self._ways.can_finish(thread, post, self.states[next_run] | ~self._regression.quiet(next_run))
 
     def _may_be_sent_in_a_circle(self, card: Thread) -> bool:
         """If not, agents who go where they are sent, and finish there, are done with that in the end."""

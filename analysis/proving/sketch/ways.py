@@ -167,15 +167,20 @@ class Ways:
                     )
         return frozenset(found) - sketch.wide
 
-    def _finishing_of(self, thread: Thread) -> Callable[[Target], Set]:
+    def _finishing_of(self, thread: Thread, next_run: Set) -> Callable[[Target], Set]:
         """Round after round of a ruleset's check, the agents' own states would be too many."""
         anything, house = self.space.everything, self.sketch.program.link.mission.house
-        return self.through(thread, thread.posts, anything, anything, is_anyone=bool(house.resolution))
+        return self.through(thread, thread.posts, anything, next_run, is_anyone=bool(house.resolution))
 
-    def _can_finish(self, thread: Thread, post: Post) -> Set:
-        """Whoever is at that post. If that breaks off another holder, they too have less left to finish."""
+    def _can_finish(self, thread: Thread, post: Post, next_run: Set | None = None) -> Set:
+        """Whoever is at that post. If that breaks off another holder, they too have less left to finish.
+
+        To end the run counts, unless only wins do. Then it counts only from the states of `next_run`.
+        """
         agents = self.sketch.agents
+        if next_run is None:
+            next_run = self.space.nothing if self.only_wins else self.space.everything
         if post.point is None:  # the card can be put down
             return self.space.everything
         known = self._not_busy | (agents.on_entering if post == thread.taken else {})
-        return agents.whoever(self.space.fixed(self._finishing(thread)(post), known), thread.reads)
+        return agents.whoever(self.space.fixed(self._finishing(thread, next_run)(post), known), thread.reads)
