@@ -15,6 +15,10 @@ class OutOfReachError(Exception):
     is_final = False  # no other way to the answer is worth trying
 
 
+class TooManyError(OutOfReachError):
+    """There are more states than may be tried."""
+
+
 class OutOfTimeError(OutOfReachError):
     is_final = True
 

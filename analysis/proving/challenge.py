@@ -6,8 +6,7 @@ from random import Random
 
 from ...runtime import State
 from ...runtime.missions.rules import mission_of
-from .budget import OutOfReachError
-from .games.census import TooManyError
+from .budget import OutOfReachError, TooManyError
 from .games.lines import Games, Goal, Line
 from .games.ways_out import WaysOut
 from .questions import Seating
@@ -70,7 +69,7 @@ def ideal(games: Games, line: Line, *, only_wins: bool) -> Line:
     """The same game, to be played on as a way out."""
     state = line.state.copy()
     mission = waiving(mission_of(state))
-    state.rules = games.link.sparing(mission) if only_wins else mission
+    state.rules = games.link.without_fate(mission) if only_wins else mission
     return Line(state)
 
 

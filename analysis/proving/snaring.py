@@ -16,6 +16,7 @@ from ...runtime.common.endings import Ending
 from ...runtime.missions.exploring import ACTION_STEP
 from ...runtime.missions.locations import here
 from .blaming import Blame, Insight, blame
+from .budget import TooManyError
 from .challenge import ideal
 from .games.exploring import Explorer
 from .games.fate import since_fate
@@ -101,7 +102,10 @@ class Snaring:
         return self._ways_out(judge, _NEARBY)
 
     def _since_fate(self, lookout: Lookout, is_lost: Goal, steps: Sequence[Line]) -> Sequence[Line]:
-        return since_fate(self._games, steps, surely(self._nearby(lookout, is_lost).is_lost))
+        try:
+            return since_fate(self._games, steps, surely(self._nearby(lookout, is_lost).is_lost))
+        except TooManyError:  # any of them may be due to fate
+            return steps[-1:]
 
     def play_a_way_out(self, start: Line, goal: Goal) -> Line | None:
         scout, record = self.scout, self.record

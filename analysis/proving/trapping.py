@@ -6,8 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ...runtime import State
+from .budget import TooManyError
 from .challenge import challenge_reach, challenge_ways_out
-from .games.census import TooManyError, census
+from .games.census import census
 from .games.fate import since_fate
 from .games.lines import Line, start_of_the_last_run
 from .games.ways_out import WaysOut
@@ -90,7 +91,7 @@ class TrapHunt:
 
     def _census(self, seating: Seating, ways_out: WaysOut, way: Forecast | None, most: int) -> Line | None:
         def is_a_trap(line: Line) -> bool:
-            return ways_out.is_stuck(line.state) and not self._is_excused(line, ways_out)
+            return ways_out.is_stuck(line.state) and not self._is_excused(self._steps_of(line), ways_out)
 
         def is_worth(line: Line) -> bool:
             return not (self._only_wins and ways_out.is_stuck(line.state)) and may_lead_there(way)(line)
@@ -102,25 +103,25 @@ class TrapHunt:
         """Keep the game as far as its first point without a way out, unless that is excused."""
         if line is None:
             return False
-        *steps, last = self._steps_of(line)
-        first = next((one for one in steps if surely(ways_out.is_stuck)(one.state)), last)
+        steps, is_stuck = self._steps_of(line), surely(ways_out.is_stuck)
+        first = next((at for at, one in enumerate(steps[:-1]) if is_stuck(one.state)), len(steps) - 1)
         with suppress(TooManyError):
-            if not self._is_excused(first, ways_out):
-                self._results[line.state.seats], self._outlooks[line.state.seats] = first, outlook
+            if not self._is_excused(steps[: first + 1], ways_out):
+                self._results[line.state.seats], self._outlooks[line.state.seats] = steps[first], outlook
                 return True
         return False
 
     def _steps_of(self, line: Line) -> list[Line]:
         return [*self._prover.steps_of(line)][start_of_the_last_run(line.moves()) if self._only_wins else 0 :]
 
-    def _is_excused(self, lost: Line, ways_out: WaysOut) -> bool:
+    def _is_excused(self, steps: list[Line], ways_out: WaysOut) -> bool:
         """No step has cost the win unless the run could be won since fate last had a hand in it.
 
         Raises `TooManyError` where that cannot be told.
         """
         if not self._only_wins:
             return False
-        *before, _ = since_fate(self._games, self._steps_of(lost), ways_out.is_lost)
+        *before, _ = since_fate(self._games, steps, ways_out.is_lost)
         doubt = None
         for state in (one.state for one in reversed(before) if one.state.stage is one.state.rules):
             try:

@@ -5,7 +5,6 @@ A captain can pay to travel once topped up, so no host may have a start value of
 
 from questwright.runtime.missions.agents import AWAY
 from questwright.runtime.missions.crystals import AZRAK, VORTEX, Crystals, LastCrystal
-from questwright.runtime.missions.intentions import Fateful
 from questwright.runtime.missions.locations import here
 from questwright.runtime.missions.transition import IN_TRANSITION
 
@@ -56,15 +55,18 @@ class Waivers(Crystals):
 
     def __init__(self):
         self.waived, self.count = (), 0  # the payments of the move in hand, by their number
-        self.spares = False  # then a `fateful` block counts as one
-        self.spares_all = False
+        self.spares = False  # then a `fateful` line counts as one
+        self.spares_all = self.must_pay = False
 
     def waives_the_next(self):
         self.count += 1
         return self.count in self.waived
 
+    def spares_the_next(self):
+        return self.spares_all or (self.spares and self.waives_the_next())
+
     def pay(self, state, seat, amount):
-        if amount and self.has_control(state, seat) and self.waives_the_next():
+        if amount and not self.must_pay and self.has_control(state, seat) and self.waives_the_next():
             return None
         return super().pay(state, seat, amount)
 
@@ -72,11 +74,3 @@ class Waivers(Crystals):
         if not self.can_pay_fare(state, seat, fare):  # another's top-up has since emptied the vortex
             _fill(state, seat)
         super().pay_fare(state, seat, fare, place)
-
-
-class Sparable(Fateful):
-    """A way to win may pass it over."""
-
-    def __call__(self, state, env):
-        waivers = state.rules.crystals
-        return None if waivers.spares_all or (waivers.spares and waivers.waives_the_next()) else self.body

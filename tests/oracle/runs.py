@@ -7,12 +7,10 @@ each had the same value.
 
 from questwright.runtime import ContentError
 from questwright.runtime.language import VOCABULARY
-from questwright.runtime.missions.intentions import Fateful
 from questwright.runtime.missions.mission import LAST_RUN, RUN
 from questwright.runtime.words.expressions import BuiltIn, walk
-from questwright.runtime.words.linker import Linker
 
-from .paying import Sparable
+from .sparing import SparingLinker
 
 FIRST, LAST = 1 << 1, 1 << LAST_RUN
 EVERY = 2 * LAST - FIRST
@@ -28,16 +26,15 @@ def lowest(runs):
     return (runs & -runs).bit_length() - 1
 
 
-class Runs(Linker):
+class Runs(SparingLinker):
     """A linker whose expressions note which runs they cannot tell apart."""
 
     def __init__(self, *, at_once=True):
-        super().__init__(VOCABULARY)
+        super().__init__(lambda state: state.rules.crystals.spares_the_next())
         self.content.recalls_facts = False
         self.at_once = at_once  # or else each state has its own run
         self.matter = False  # something reads `run`
         self.reads = 0
-        self.fateful = set()  # those blocks, and all that stand within them
         self.now, self.alike = 1, EVERY
         self._is_linking = self._is_comparing = False
 
@@ -49,13 +46,6 @@ class Runs(Linker):
             alike = self.alike
             yield alike, result
             runs &= ~alike
-
-    def build(self, node):
-        made = super().build(node)
-        if not isinstance(made, Fateful):
-            return made
-        self.fateful |= {self.blocks.get(id(inner.data)) for inner in node.walk()}
-        return Sparable(made.body)
 
     def getter(self, expression):
         if not self.at_once or self._is_linking or _RUN not in walk(expression):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from questwright.runtime import ContentError, IllegalMoveError, Move, State
 from questwright.runtime.kernel.machine import unwound
-from questwright.runtime.kernel.variables import BUILT_IN
 from questwright.runtime.missions.agents import aloud
 from questwright.runtime.missions.locations import here
 
@@ -197,9 +196,7 @@ class Search:
         self.stops |= target is STOPS
         if not target or target is STOPS:
             return None, False
-        moved = (one for owner, one in state.stacks.items() if target.state.stacks.get(owner) != one)
-        resumed = {frame[0] for stack in moved for frame in unwound(stack)}
-        return target, not self.runs.fateful.isdisjoint(trail | resumed)
+        return target, not self.runs.fateful.isdisjoint(trail) or self._answers_fate(state, target.state)
 
     def _restarts_from(self, node):
         if node.state.awaits_chance or not node.state.rules.may_start_over:  # a draw is made at once
@@ -255,7 +252,7 @@ class Search:
         return next(((node, lowest(runs)) for node, runs in self._stuck()), None)
 
     def can_be_doomed(self):
-        """From a way to win to a place without one, by no starting over, and not by fate alone."""
+        """From a way to win to a place without one, by no starting over, and not only through fate."""
         self._is_out, self.waivers.spares = is_won, True
         for node in self.nodes.values():
             node.forget_ways_out(is_won)
@@ -284,27 +281,39 @@ class Search:
         flows = (frame[0] for stack in state.stacks.values() for frame in unwound(stack))
         return not self.runs.fateful.isdisjoint(flows)
 
+    def _answers_fate(self, before, after):
+        moved = (one for owner, one in before.stacks.items() if after.stacks.get(owner) != one)
+        return not self.runs.fateful.isdisjoint(frame[0] for stack in moved for frame in unwound(stack))
+
     def _lost_anyway(self, node, move, target, runs):
-        """Those in which the move leaves no way to win without its `fateful` blocks, and they alone would."""
-        if self._is_within_fate(node.state):
+        """Those in which the move leaves no way to win, whichever `fateful` lines are left out."""
+        if self._answers_fate(node.state, target.state):
             return 0
         self.waivers.waived, self.waivers.spares_all = (), True
-        cases = list(self.runs.cases(runs, self._after, node.state, State.apply, move))
-        self.waivers.spares_all, found = False, 0
-        is_over = not (
-            target.state.outcome or target.state.awaits_chance or self._is_within_fate(target.state)
-        )
-        for alike, spared in cases:
-            lost = self._hopeless(spared, alike)
-            if lost and is_over:
-                alone = self.runs.cases(lost, self._after, target.state, _undo, (node.state, spared.state))
-                lost &= ~sum(self._hopeless(one, some) for some, one in list(alone))
-            found |= lost
-        return found
+        unfated = list(self.runs.cases(runs, self._tried, node.state, move))
+        self.waivers.spares, self.waivers.spares_all = False, False
+        real = list(self.runs.cases(runs, self._tried, node.state, move))
+        self.waivers.spares, self.waivers.must_pay = True, True
+        variants = list(self._with_any_waivers(runs, node.state, State.apply, move))
+        self.waivers.must_pay = False
+        new_runs = sum(alike for alike, (_, begins_a_run) in real if begins_a_run)
+        for alike, (one, begins_a_run) in unfated:
+            if one is not STOPS and one.state.outcome:  # it would have been over at once
+                runs &= ~alike
+            elif one is not STOPS and not begins_a_run:
+                runs &= ~(alike & new_runs)
+        for alike, one in variants:
+            runs &= ~alike | self._hopeless(one, alike & runs)
+        return runs
+
+    def _tried(self, state, move):
+        """What follows, and whether the move begins a run."""
+        target = self._after(state, State.apply, move, trail := set())
+        return target, self.mission.rules.opening in trail
 
     def _hopeless(self, node, runs):
-        if not isinstance(node, Node) or node.state.outcome:
-            return 0
+        if node.state.outcome:
+            return 0 if is_won(node.state) else runs
         return self._without_a_way_out(node, runs) if node.state.awaits_chance else self._lost(node, runs)
 
     def _stays_lost(self, start, runs, lost):
@@ -384,16 +393,6 @@ class Search:
                 tries += [(alike, (*waived, one)) for one in range(max(waived, default=0) + 1, payments + 1)]
                 if isinstance(target, Node):
                     yield alike, target
-
-
-def _undo(state, others):
-    """What has become of the writer's variables without fate."""
-    before, spared = others
-    for at in range(len(BUILT_IN), len(state.values)):
-        if state.values[at] == spared.values[at]:
-            state.values[at] = before.values[at]
-    state.memo = {}
-    state.settle()
 
 
 def _is_a_place(state):

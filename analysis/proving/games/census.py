@@ -5,13 +5,9 @@ from typing import Protocol
 
 from ....runtime import State
 from ....runtime.missions.mission import RUN
-from ..budget import OutOfReachError
+from ..budget import OutOfReachError, TooManyError
 from .lines import Games, Goal, Line
 from .moves import is_guess
-
-
-class TooManyError(OutOfReachError):
-    """There are more states than may be tried."""
 
 
 class Bearings(Protocol):

@@ -164,10 +164,14 @@ class Games:
                     self.stops.setdefault(error.place, StoppedGame(before, move, error, state.seats))
                     self._come_by(state, ran)
                 return None
-        for owner, frame in line.state.stacks.items() if self.link.fateful else ():
-            ran |= self.link.fateful_in(frame) if state.stacks.get(owner) != frame else set()
+        if self.link.fateful:
+            ran |= self.link.fateful_resumed(line.state, state)
         later = Line(state, Past(moves, line.past), is_fair, ran)
         return self._noted(later) if is_real else later
+
+    def variants(self, state: State, moves: Sequence[Move]) -> Iterator[Line | None]:
+        """What may follow with `fateful` lines left out; first with all. Raises `TooManyError`."""
+        return self.link.sparing.variants(lambda: self.after(Line(state), *moves, is_real=False))
 
     def _may_go_round(self, state: State, ran: set[Flow]) -> bool:
         has_loops = bool(self.link.words[repeat_until])

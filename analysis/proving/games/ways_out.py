@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 
-from ....runtime import ContentError, State
+from ....runtime import ContentError, Move, State
 from ....runtime.common.endings import ENDING
 from ....runtime.missions.crystals import RETURN_CARD
 from ....runtime.missions.rules import mission_of
-from ..budget import OutOfReachError
+from ..budget import OutOfReachError, TooManyError
 from ..tracing.ideal import (
     bring_all_back,
     can_be_topped_up,
@@ -22,7 +23,6 @@ from ..tracing.ideal import (
     without_control,
 )
 from ..tracing.program import Halt, halt_for, halt_of
-from .census import TooManyError
 from .lines import Games, Line
 from .moves import is_guess
 
@@ -44,20 +44,14 @@ class _Node:
 
 
 class WaysOut:
-    """`judge` may know whether a state has one. If only wins count, `fateful` blocks may be passed over."""
+    """`judge` may know whether a state has one. If only wins count, `fateful` lines may be left out."""
 
     def __init__(
         self, games: Games, judge: Callable[[State], bool | None], most: int, *, only_wins: bool
     ) -> None:
         self._games, self._judge, self._most, self._only_wins = games, judge, most, only_wins
         self._nodes: dict[Hashable, _Node] = {}
-        mission = games.link.mission
-        spares = games.link.fateful and only_wins
-        self._variants = [
-            mission,
-            waiving(mission),
-            *([games.link.sparing(mission), games.link.sparing(waiving(mission))] if spares else []),
-        ]
+        self._waiving = waiving(games.link.mission)
 
     def is_stuck(self, state: State) -> bool:
         """Raises `OutOfReachError`."""
@@ -106,14 +100,14 @@ class WaysOut:
         return self._nodes[key]
 
     def _expand(self, node: _Node) -> None:
-        state, node.state = node.state, None
-        for later in map(self._node, self._onward(state) if state else ()):
+        for later in map(self._node, self._onward(node.state) if node.state else ()):
             if later.has_one:
                 node.leads_out()
-                return
+                break
             if later.has_one is None:
                 node.onward[later] = None
                 later.sources.append(node)
+        node.state = None  # only now, as a move may have too many variants
 
     def _onward(self, state: State) -> Iterator[State]:
         mission = mission_of(state)
@@ -121,14 +115,18 @@ class WaysOut:
             if can_be_topped_up(state, seat):
                 yield from _changed(state, partial(top_up, seat=seat))
         steps = [moves for moves in self._games.steps(state, pays=False) if not is_guess(state, moves[0])]
-        for variant in reversed(self._variants):
-            twin = state.copy()
-            twin.rules = variant
-            for moves in steps:
-                if later := self._games.after(Line(twin), *moves, is_real=False):
-                    later.state.rules = mission
-                    later.state.values[RETURN_CARD] = min(later.state.values[RETURN_CARD], mission.box)
-                    yield later.state
+        for_free = state.copy()
+        for_free.rules = self._waiving
+        for start, moves in product((for_free, state), steps):
+            for later in filter(None, self._after(start, moves)):
+                later.state.rules = mission
+                later.state.values[RETURN_CARD] = min(later.state.values[RETURN_CARD], mission.box)
+                yield later.state
+
+    def _after(self, state: State, moves: Sequence[Move]) -> Iterable[Line | None]:
+        if self._only_wins:
+            return self._games.variants(state, moves)
+        return [self._games.after(Line(state), *moves, is_real=False)]
 
 
 def is_in_suspense(state: State) -> bool:

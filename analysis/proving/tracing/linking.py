@@ -34,6 +34,7 @@ from ....runtime.words.expressions import BuiltIn, Expr, MemberOf, read_expressi
 from ....runtime.words.fields import read_wording
 from ....runtime.words.nodes import TypedNode
 from ..marks import MarkingLinker
+from ..sparing import Sparing
 from .clocks import ClockStandIn
 from .dice import symbols_read
 from .expressions import copies_of_one_item, is_list_of_items, one_of_the_items, traceable
@@ -53,6 +54,7 @@ class TracingLinker(MarkingLinker):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.fateful: set[Flow] = set()  # with the blocks that stand within them
+        self.sparing = Sparing()
         self.lines: dict[tuple[Flow, int], Place] = {}  # of each step
         self.symbols_read: dict[tuple[Flow, int], frozenset[str] | None] = {}  # from a step of a roll on
         self.built_ins: set[Callable[..., Any]] = set()  # that the content reads
@@ -72,7 +74,7 @@ class TracingLinker(MarkingLinker):
     def start(self, party: Sequence[str], trail: set[Flow] | None = None) -> State:
         return State.at_start(self.content, self.mission, tuple(party), 0, trail)
 
-    def sparing(self, mission: Mission) -> Mission:
+    def without_fate(self, mission: Mission) -> Mission:
         """The same mission, in which `fateful` blocks are passed over."""
         twin = copy.copy(mission)
         vars(twin)[_SPARES] = True
@@ -85,6 +87,11 @@ class TracingLinker(MarkingLinker):
     def fateful_in(self, frame: Frame) -> set[Flow]:
         """The `fateful` blocks in the middle of which that stack waits."""
         return self.fateful.intersection(flow for flow, _, _, _ in unwound(frame))
+
+    def fateful_resumed(self, before: State, after: State) -> set[Flow]:
+        """Those that waited, and have gone on."""
+        moved = (frame for owner, frame in before.stacks.items() if after.stacks.get(owner) != frame)
+        return {flow for frame in moved for flow in self.fateful_in(frame)}
 
     def card_of(self, flow: Flow) -> tuple[Location, str] | None:
         """The location and the letter of the story card on which a block stands."""
@@ -145,6 +152,7 @@ class TracingLinker(MarkingLinker):
 
     def build(self, node: TypedNode) -> Any:
         self.words[node.word.make] += 1
+        self.sparing.note(node)
         return self._for_tracing(node, super().build(node))
 
     def arguments(self, node: TypedNode) -> dict[str, Any]:
@@ -152,12 +160,15 @@ class TracingLinker(MarkingLinker):
         if body := arguments.get("body"):
             lines = node.body()
             kept = [at for at, step in enumerate(body.steps[: len(lines)]) if step is not _SILENCE]
-            body.fill(*[body.steps[at] for at in kept])
+            body.fill(*[self._sparable(lines[at], body.steps[at]) for at in kept])
             for step, at in enumerate(kept):
                 self.lines[body, step] = Place(body.place.file, lines[at].line)
                 if node.word.make is Roll and "result" in node:
                     self.symbols_read[body, step] = symbols_read(lines[at:], node.text("result"))
         return arguments
+
+    def _sparable(self, line: TypedNode, step: Step) -> Step:
+        return partial(_unless_spared, self.sparing, step) if self.sparing.is_optional(line, step) else step
 
     def _for_tracing(self, node: TypedNode, made: Any) -> Any:
         if isinstance(made, Say) and not self._fallible(node.data["text"]):
@@ -179,7 +190,6 @@ class TracingLinker(MarkingLinker):
             self.fateful.update(
                 self.blocks[id(one.data)] for one in node.walk() if id(one.data) in self.blocks
             )
-            return partial(_unless_spared, made)
         return made
 
 
@@ -187,13 +197,13 @@ _SPARES = "passes over fateful blocks"
 _SILENCE = Say(lambda state, env: ())
 
 
-def _unless_spared(fateful: Fateful, state: State, env: Env) -> Result:
+def _unless_spared(sparing: Sparing, step: Step, state: State, env: Env) -> Result:
     if not isinstance(state, Probe):
-        return None if _SPARES in vars(state.rules) else fateful(state, env)
+        return None if _SPARES in vars(state.rules) or sparing.leaves_out_the_next() else step(state, env)
     if state.perhaps(state.modes.sparing):
         return None
     state.require(state.tracer.read(state.modes.sparing) != ALWAYS)
-    return fateful(state, env)
+    return step(state, env)
 
 
 def _halt_first(begin_next_run: Step, state: State, env: Env) -> Result:
