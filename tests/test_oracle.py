@@ -73,6 +73,10 @@ FOR_FREE = "ruleset free:\n  without: azrak, magic\n" + SURRENDER.replace("  azr
         (["set told", "fateful:", "  clear told", "  set sworn"], False),
         (["fateful: set told", "gain 1d2 hours"], False),
         (["fateful:", "  if 1d2 == 2: set told"], False),
+        (["set told", "fateful: set sworn"], True),
+        (["fateful: gain 1 hours", "set told", "if 2 / hours == 1: > Bells."], True),
+        (["fateful:", "  gain 1 hours", "  set told", "if 2 / hours == 1: > Bells."], False),
+        (["set told", "fateful: clear told", "fateful: set sworn"], False),
         (["choose:", '  option "Aloud":', "    fateful: set told", '  option "Softly": set told'], True),
     ],
 )
@@ -83,6 +87,22 @@ def test_the_oracle_and_the_prover_on_a_step_that_costs_the_win(lines, is_doomed
     assert truth_of(text).doomed == {"ann,bob": is_doomed, "bob,ann": is_doomed}
     (seating,) = prove(compile_text(text).game(), ["ann", "bob"]).seatings
     assert seating.doomed.verdict == ("yes" if is_doomed else "no")
+
+
+def test_a_way_to_the_win_may_take_one_fateful_block_and_leave_out_the_next():
+    cards = '    may "Win":\n      if not (told or sworn): end glory\n    may "Tell": set told\n  card C:\n'
+    blocks = '    may "Swear":\n      fateful: clear told\n      fateful: set sworn\n'
+    text = f"{FOR_FREE}{cards}{blocks}ending ruin: result: loss\nflag sworn\n"
+    assert not truth_of(text).doomed["ann,bob"]
+    assert prove(compile_text(text).game(), ["ann", "bob"]).seatings[0].doomed.verdict == "no"
+
+
+def test_a_fateful_hour_does_not_excuse_a_journey_without_return():
+    frame = FOR_FREE.replace("  map: hall\n", "  map: hall, pit\n  on travel:\n    fateful: gain 1 hours\n")
+    pit = "location pit:\n  card A: cover hall\n  card B: > Dust.\n"
+    text = f'{frame}    may "Win": end glory\n{pit}ending ruin: result: loss\ncounter hours 0..1\n'
+    assert truth_of(text).doomed["ann,bob"]
+    assert prove(compile_text(text).game(), ["ann", "bob"]).seatings[0].doomed.verdict == "yes"
 
 
 def test_a_card_that_leaves_only_a_lost_run_costs_the_win():

@@ -15,6 +15,10 @@ from .cells import StateCell
 from .graphs import Array
 
 GUESS = "a guess"  # the sign of an answer whose clues have not been seen
+# The signs of a chart that supposes lines to be left out.
+SPARED = "a `fateful` line is left out"
+UNDONE = "another line or a price is, in a scene that a `fateful` block may leave"
+LEFT_BY_FATE = "a `fateful` block leaves the scene, or ends the game"
 CERTAIN = Fraction(1)
 
 
@@ -27,6 +31,7 @@ class PointKind(Enum):
     CHOICE = "the players, within the same move"
     DOUBT = "what a sketch leaves out"
     ASIDE = "one way is open, but players may be asked about what a sketch leaves out"
+    OPTIONAL = "a real game goes one way, and the other supposes that a line is left out"
     WIN = "a win"
     LOSS = "a loss"
     STOP = "a line cannot be carried out"
@@ -50,11 +55,14 @@ class Way(NamedTuple):
 
 
 class ChartPoint:
-    __slots__ = ("is_kept", "kind", "live", "note", "ways")
+    __slots__ = ("is_fated", "is_kept", "kind", "live", "note", "ways")
 
     def __init__(self, kind: PointKind, note: Any = None) -> None:
         self.kind = kind
-        self.note = note  # the error of a `STOP`, the reason of a `BEYOND`, or the line of a `QUESTION`
+        # The error of a `STOP`, the reason of a `BEYOND`, the line of a `QUESTION`; or, where lines are
+        # left out, the scene of a `WIN` that has no ending.
+        self.note = note
+        self.is_fated = False  # it is within a `fateful` block, in a chart that tells those apart
         self.ways: list[Way] = []
         self.live = 0  # the bits that can still make a difference
         self.is_kept = False  # or else the points before it lead past it

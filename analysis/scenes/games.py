@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
 from ...runtime import CHANCE, ContentError, IllegalMoveError, Move, State
@@ -61,6 +62,18 @@ class SceneGames:
         finally:
             self.come_by(ran)
         return self._shown(Line(state, Past((move,), line.past), is_fair, ran))
+
+    def variants(self, state: State, move: Move) -> Iterator[State]:
+        """What may follow with `fateful` lines left out, where play goes on. Raises `TooManyError`."""
+
+        def play() -> State | None:
+            later = state.copy()
+            with suppress(ContentError):
+                later.apply(move)
+                return later
+            return None
+
+        return filter(None, self._link.sparing.variants(play))
 
     def come_by(self, signs: Iterable[Hashable]) -> None:
         for sign in self.unseen.keys() & signs if self.unseen else ():

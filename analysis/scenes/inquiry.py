@@ -5,13 +5,14 @@ from __future__ import annotations
 import gc
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from itertools import chain
 from math import inf
 
 from ...runtime import Move
-from ...runtime.kernel.machine import TABLE, unwound
+from ...runtime.kernel.machine import TABLE
 from ..proving.blaming import Blame
-from ..proving.budget import Budget, OutOfReachError
+from ..proving.budget import TOO_LONG, Budget, OutOfReachError, TooManyError
 from ..proving.games.lines import Line, has_won
 from ..proving.inquiry import PENDING, STOP
 from ..proving.prover import Result, Unknown
@@ -156,6 +157,14 @@ class SceneInquiry:
                 raise OutOfReachError(CONTRADICTION)
         return prospects
 
+    def _sparing(
+        self, real: ChartProspects, probe: type[StepProbe], start: Line, share: float
+    ) -> ChartProspects:
+        """Those in which a way to the win may leave out `fateful` lines, if that can matter."""
+        if not (self.link.fateful and real.hopeless(only_wins=True)):
+            return real
+        return self._prospects(probe(self.link, start.state.seats, supposes=True), start, share)
+
     def _rule_out(self, seating: Seating, prospects: ChartProspects, possible: set[Hashable]) -> None:
         """`possible` are the signs that the chart does not rule out."""
         if prospects.limit:
@@ -194,7 +203,9 @@ class SceneInquiry:
             if prospects.is_safe(only_wins=True):
                 self.dooms[seating] = None
             else:
-                self._hunt(seating, start, prospects, only_wins=True)
+                with suppress(TooManyStatesError):
+                    prospects = self._sparing(prospects, SketchProbe, start, _SHARE_FOR_A_SKETCH)
+                    self._hunt(seating, start, prospects, only_wins=True)
 
     def _hunt(self, seating: Seating, start: Line, prospects: ChartProspects, *, only_wins: bool) -> None:
         """For a real game that the sketch shows to be hopeless."""
@@ -202,14 +213,33 @@ class SceneInquiry:
             return
         tries, had_hope = _MOST_TRIES, True
         for line in chain([start], self.games.wander(start, _SEARCH)):
-            if not is_asked(line.state):
+            if not is_asked(line.state) or (only_wins and self.link.is_within_fate(line.state.stacks[TABLE])):
                 continue
             has_hope = prospects.may_hope(line.state, only_wins=only_wins)
             if had_hope and not has_hope:
                 lines, tries = self.games.replayed(start, line.moves()), tries - 1
-                if self._blame(seating, lines, prospects, only_wins=only_wins) or not tries:
+                is_excused = only_wins and self._may_be_fated(lines, prospects)
+                if (
+                    not is_excused and self._blame(seating, lines, prospects, only_wins=only_wins)
+                ) or not tries:
                     return
             had_hope = has_hope
+
+    def _may_be_fated(self, lines: list[Line], prospects: ChartProspects) -> bool:
+        """Whether the sketch leaves it open that a `fateful` block has cost the win."""
+        link = self.link
+        assert isinstance(link, SketchLinker)
+        if (last := _last_with_hope(lines, prospects, only_wins=True)) < 0:
+            return False
+        before, ran = lines[last].state, {flow for line in lines[last + 1 :] for flow in line.ran}
+        if link.is_within_fate(before.stacks[TABLE]) or not link.leaving.isdisjoint(ran):
+            return True
+        with suppress(TooManyError):
+            return any(
+                one.outcome.won if one.outcome else prospects.may_hope(one, only_wins=True)
+                for one in self.games.variants(before, lines[last + 1].moves()[-1])
+            )
+        return True
 
     def _by_the_chart(self, seating: Seating, start: Line) -> None:
         is_needed = self._is_open(seating)
@@ -218,7 +248,7 @@ class SceneInquiry:
         if not (is_needed or asks_doom):
             return
         if not is_needed:
-            self.dooms[seating] = Unknown("it would take longer than the proof")
+            self.dooms[seating] = Unknown(TOO_LONG)
         if len(seating) >= self._too_large.get(share, inf):
             return
         try:
@@ -247,9 +277,18 @@ class SceneInquiry:
         self._settle(self.traps, seating, prospects, prospects.way_into_a_trap)
         if self._may_be_doomed(seating):
             self._report("doom")
-            self._settle(
-                self.dooms, seating, prospects, lambda: prospects.way_to_doom(set(self.link.fateful))
-            )
+            self._doom_by_the_chart(seating, start, prospects, share)
+
+    def _doom_by_the_chart(self, seating: Seating, start: Line, real: ChartProspects, share: float) -> None:
+        if seating in self.dooms:
+            return
+        try:
+            prospects = self._sparing(real, StepProbe, start, share)
+        except TooManyStatesError as error:
+            self.dooms[seating] = Unknown(error.worded(self.link) if share == 1 else TOO_LONG)
+            return
+        self._reason = self._reason or prospects.limit
+        self._settle(self.dooms, seating, prospects, prospects.way_to_doom)
 
     def _settle(
         self,
@@ -270,29 +309,24 @@ class SceneInquiry:
         self, seating: Seating, lines: list[Line], prospects: ChartProspects, *, only_wins: bool
     ) -> bool:
         """The last of the lines has no hope. A step costs the win only if there surely was one before it."""
-
-        def is_hopeless(line: Line) -> bool:
-            return not prospects.may_hope(line.state, only_wins=only_wins)
-
-        if not is_hopeless(lines[-1]):
+        if (last := _last_with_hope(lines, prospects, only_wins=only_wins)) == len(lines) - 1:
             raise OutOfReachError(CONTRADICTION)
-        last = next((at for at in reversed(range(len(lines))) if not is_hopeless(lines[at])), -1)
         end = next(at for at in range(last + 1, len(lines)) if is_asked(lines[at].state))
         last = end if last < 0 else last
         steps = lines[last : end + 1]
-        if only_wins and last < end:
-            if any(map(self._is_fateful, steps[:-1], steps[1:])):
-                return False
-            if not prospects.is_won_from(steps[0].state) and not self.games.can_win(steps[0], _LOOK_AHEAD):
-                return False
+        is_in_doubt = only_wins and last < end and not prospects.is_won_from(steps[0].state)
+        if is_in_doubt and not self.games.can_win(steps[0], _LOOK_AHEAD):
+            return False
         culprits = prospects.culprits(lines[end].state, only_wins=only_wins)
         self.blames.append(blame_step(self.link, steps, culprits, only_wins=only_wins))
         (self.dooms if only_wins else self.traps)[seating] = lines[end]
         return True
 
-    def _is_fateful(self, before: Line, after: Line) -> bool:
-        flows = {*after.ran, *(flow for flow, _, _, _ in unwound(before.state.stacks[TABLE]))}
-        return not flows.isdisjoint(self.link.fateful)
+
+def _last_with_hope(lines: list[Line], prospects: ChartProspects, *, only_wins: bool) -> int:
+    """-1 if there is none."""
+    places = reversed(range(len(lines)))
+    return next((at for at in places if prospects.may_hope(lines[at].state, only_wins=only_wins)), -1)
 
 
 def _length(line: Line | Unknown) -> int:

@@ -122,6 +122,7 @@ class _Learner:
     def _spot(self, standing: Standing, answers: tuple[Hashable, ...] = ()) -> _Spot:
         if (spot := self._spots.get(key := (standing, answers))) is None:
             spot = self._spots[key] = _Spot(len(self._spots), standing, answers, ChartPoint(PointKind.FIXED))
+            spot.point.is_fated = self._probe.is_fated(standing.stack)
         return spot
 
     def _end(self, kind: PointKind, note: Any) -> _Spot:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...runtime import Game, Place, State
 from ...runtime.common.endings import Ending
+from ...runtime.common.prices import PAYMENT
 from ...runtime.common.questions import Option, Pick
 from ...runtime.kernel.flows import ASK, LOCALS, Env, Flow, Frame, Getter, Wording
 from ...runtime.kernel.machine import unwound
@@ -12,7 +13,7 @@ from ...runtime.kernel.things import Playable
 from ...runtime.missions.intentions import Fateful
 from ...runtime.scenes.characters import Character
 from ...runtime.scenes.gamebook import Gamebook
-from ...runtime.scenes.scene import Scene
+from ...runtime.scenes.scene import Scene, go
 from ...runtime.scenes.script import SceneScript
 from ...runtime.words.expressions import (
     AmountOf,
@@ -31,9 +32,11 @@ from ...runtime.words.expressions import (
 from ...runtime.words.fields import read_wording
 from ...runtime.words.nodes import TypedNode
 from ..proving.marks import MarkingLinker
+from ..proving.sparing import Sparing, is_plain
 from ..proving.tracing.expressions import is_list_of_items
 from .belongings import item_by_item, pick_by_item
 from .cells import Cells
+from .chart import SPARED, UNDONE
 
 _SMALL_FACTOR = 1_000
 
@@ -44,6 +47,9 @@ class SceneLinker(MarkingLinker):
     def __init__(self, game: Game, start: str, *, orphans: bool) -> None:
         super().__init__(game)
         self.fateful: set[Flow] = set()
+        self.sparing = Sparing()
+        self._optional: set[tuple[Flow, int]] = set()  # the steps that a way to the win may leave out
+        self._forking: set[Flow] = set()  # the blocks of each scene that has a `go` under `fateful:`
         self.lines: dict[tuple[Flow, int], TypedNode] = {}  # of each step
         self.wording_can_fail = False
         self._read: set[int] = set()  # the locals that the node in hand reads, by their places
@@ -56,10 +62,24 @@ class SceneLinker(MarkingLinker):
         own = [one for one in self.content.every(Scene) if orphans or one.name in played]
         others = [one for one in self.content.every(Playable) if one not in own]
         self.drop_marks_of(others, [*own, *self.content.every(Character), *self.content.every(Gamebook)])
-        self.signs = {mark.sign for mark in self.marks.values()} | self.fateful
+        self.signs = {mark.sign for mark in self.marks.values()}
 
     def start(self, party: Sequence[str], trail: set[Flow] | None = None) -> State:
         return State.at_start(self.content, self.opening, tuple(party), 0, trail)
+
+    def is_within_fate(self, stack: Frame) -> bool:
+        return not self.fateful.isdisjoint(flow for flow, _, _, _ in unwound(stack))
+
+    def sign_of_leaving_out(self, stack: Frame) -> str | None:
+        """If the step on top may be."""
+        flow, at, _, below = stack
+        if (flow, at) in self._optional:
+            return SPARED
+        if flow is PAYMENT:
+            may_be = not self._forking.isdisjoint(one for one, _, _, _ in unwound(below))
+        else:
+            may_be = flow in self._forking and is_plain(self.lines[flow, at], flow.steps[at])
+        return UNDONE if may_be and not self.is_within_fate(stack) else None
 
     def line_in_hand(self, stack: Frame) -> Place | None:
         lines = (
@@ -121,11 +141,14 @@ class SceneLinker(MarkingLinker):
 
     def build(self, node: TypedNode) -> Any:
         known, outer, self._read = len(self.locals), self._read, set()
+        self.sparing.note(node)
         made = super().build(node)
         self._reads[id(node.data)] = known, self._read
         self._read = outer | self._read
         if isinstance(made, Fateful):
             self.fateful.add(made.body)
+        if node.word.role == "declaration" and self.fateful and _has_a_fateful_go(node):
+            self._forking.update(self.blocks[id(one.data)] for one in node.walk() if one.body())
         if isinstance(made, Pick) and is_list_of_items(self, read_expression(node.data["list"])):
             made.list = pick_by_item(made.list)
         if isinstance(made, Ending) and made.score:
@@ -143,10 +166,24 @@ class SceneLinker(MarkingLinker):
                 read |= self._reads[id(step.data)][1]
                 self._unread[body, at] = [index for index in known if index not in read]
                 self.lines[body, at] = step
-            body.calls = tuple(
-                _forgetting(self._unread[body, at], call) for at, call in enumerate(body.calls)
-            )
+                if self.sparing.is_optional(step, body.steps[at]):
+                    self._optional.add((body, at))
+            body.calls = tuple(self._call(body, at) for at in range(len(body.calls)))
         return arguments
+
+    def _call(self, body: Flow, at: int) -> Any:
+        call, is_left_out = (
+            _forgetting(self._unread[body, at], body.calls[at]),
+            self.sparing.leaves_out_the_next,
+        )
+        if (body, at) in self._optional:
+            return lambda state, env: None if is_left_out() else call(state, env)
+        return call
+
+
+def _has_a_fateful_go(declaration: TypedNode) -> bool:
+    blocks = (node for node in declaration.walk() if node.word.make is Fateful)
+    return any(line.word.make is go for block in blocks for line in block.walk())
 
 
 def _without(unread: list[int], env: Env) -> Env:

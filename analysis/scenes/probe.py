@@ -13,8 +13,9 @@ from ...runtime.kernel.flows import ASK, RESET, YIELD, Draw, Env, Flow, Frame, J
 from ...runtime.kernel.machine import TABLE, following, unwound
 from ...runtime.kernel.state import NONSENSE, STAGE, nonsense
 from ...runtime.kernel.variables import BUILT_IN
+from ...runtime.scenes.script import CURRENT
 from .cells import StateCell
-from .chart import GUESS, PointKind
+from .chart import GUESS, LEFT_BY_FATE, PointKind
 from .linking import SceneLinker
 
 _Value = TypeVar("_Value")
@@ -34,7 +35,7 @@ class Stepped(NamedTuple):
 
     to: Standing | PointKind
     writes: dict[StateCell, tuple[Any, ...]]
-    signs: frozenset[Hashable]  # the blocks of marks and `fateful` that it enters or is in, and `GUESS`
+    signs: frozenset[Hashable]  # the blocks of marks that it enters, and the signs in `chart.py`
     note: Any = None  # the error that stops play, or why the chart cannot follow
 
 
@@ -100,11 +101,14 @@ class MadeUpValues:
 
 
 class StepProbe(State):
-    """A step is run again and again, each time with more of the `answers` that it asks for."""
+    """A step is run again and again, each time with more of the `answers` that it asks for.
 
-    def __init__(self, link: SceneLinker, seats: tuple[str, ...]) -> None:
+    One that `supposes` also leaves out the lines that bear on whether a step is to blame for a lost win.
+    """
+
+    def __init__(self, link: SceneLinker, seats: tuple[str, ...], *, supposes: bool = False) -> None:
         super().__init__(link.content, link.opening, seats, 0)
-        self.link = link
+        self.link, self._supposes = link, supposes
         self.facts: dict[Hashable, Any] = {}  # that still hold
         variables = link.content.variables
         self._scratch = [
@@ -128,7 +132,7 @@ class StepProbe(State):
         self._answers, self._used, self._suppose = list(answers), 0, suppose
         self._within: tuple[int, ...] = (0,)  # the number of the next fact, after those of the ones around it
         self._focus: _Focus | dict[Hashable, Sequence[Any]] = _Focus.ALL
-        self._signs = set[Hashable](self.link.fateful.intersection(one[0] for one in unwound(standing.stack)))
+        self._signs = set[Hashable]()
         self.facts.clear()
         try:
             return self._stepped(standing.stack)
@@ -138,6 +142,9 @@ class StepProbe(State):
             return Stepped(PointKind.STOP, {}, frozenset(), error)
         except NONSENSE as error:
             return Stepped(PointKind.STOP, {}, frozenset(), nonsense(error, self))
+
+    def is_fated(self, stack: Frame) -> bool:
+        return self._supposes and self.link.is_within_fate(stack)
 
     def values_at(self, standing: Standing) -> MadeUpValues:
         return MadeUpValues(self, standing)
@@ -151,9 +158,13 @@ class StepProbe(State):
 
     def _stepped(self, stack: Frame) -> Stepped:
         flow, at, env, below = stack
-        result = self.run(flow, at, env)
-        if self.outcome:
-            return Stepped(PointKind.WIN if self.outcome.won else PointKind.LOSS, {}, frozenset(self._signs))
+        result = None if self._leaves_out(stack) else self.run(flow, at, env)
+        if result is RESET and self.is_fated(stack):
+            self._signs.add(LEFT_BY_FATE)
+        if outcome := self.outcome:
+            kind = PointKind.WIN if outcome.won else PointKind.LOSS
+            last_scene = self.values[CURRENT] if self._supposes and not outcome.ending else None
+            return Stepped(kind, {}, frozenset(self._signs), last_scene)
         after = self.stacks[TABLE] if result is RESET else following((flow, at + 1, env, below), result)
         if self.values[STAGE] or len(self.stacks) > 1 or result is YIELD or after is None:
             self.give_up("it hangs on how a clock is played")
@@ -164,6 +175,13 @@ class StepProbe(State):
         writes = {cell: cell.value(values.known) for cell in values.written if cell}
         after = self.link.tidied(after, below) or after
         return Stepped(self._standing(after, values.known), writes, frozenset(signs))
+
+    def _leaves_out(self, stack: Frame) -> bool:
+        sign = self.link.sign_of_leaving_out(stack) if self._supposes else None
+        if sign and self.fork(PointKind.OPTIONAL, [(False, 1, None), (True, 1, None)]):
+            self._signs.add(sign)
+            return True
+        return False
 
     def _standing(self, stack: Frame, known: dict[int, Any]) -> Standing:
         cells, initial = self.link.cells.of, self.content.variables.initial

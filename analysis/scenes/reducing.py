@@ -176,7 +176,11 @@ class _Joiner:
 
     def _through(self, following: ChartPoint) -> list[Way] | None:
         point, bundle = self._point, self._bundles[following]
-        if following is point or len(self._before_each[following]) > 1:
+        if (
+            following is point
+            or len(self._before_each[following]) > 1
+            or following.is_fated != point.is_fated
+        ):
             return None
         if following.kind not in _JOINS[point.kind] or len(bundle) * len(following.ways) > 8 * _MANY_WAYS:
             return None

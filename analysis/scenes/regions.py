@@ -141,12 +141,10 @@ class Atlas:
                     agenda.add(passage.target, new)
         return found
 
-    def leading_to(
-        self, goal: Iterable[ChartPoint], within: Region, passable: Passable, *, surely: bool = False
-    ) -> Region:
+    def leading_to(self, goal: Region, within: Region, passable: Passable, *, surely: bool = False) -> Region:
         """The states from which some game gets there. If `surely`, however each doubt turns out."""
         space, agenda = self.space, _Agenda(self.backward_order)
-        found = {point: within[point] for point in goal if point in within}
+        found = dict(goal)
         for point, states in found.items():
             agenda.add(point, states)
         while agenda.news:
@@ -174,6 +172,10 @@ class Atlas:
             if point.kind in kinds
         }
         return {point: states for point, states in rests.items() if states != nothing}
+
+    def shared(self, region: Region, other: Region) -> Region:
+        both = {point: states & other[point] for point, states in region.items() if point in other}
+        return {point: states for point, states in both.items() if states != self.space.nothing}
 
     def arriving(self, point: ChartPoint, region: Region, passable: Passable) -> Set:
         """The states at the point that are the start, or one passage away from the region."""

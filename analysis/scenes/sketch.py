@@ -22,6 +22,7 @@ from ...runtime.kernel.flows import ASK, LOCALS, YOU, Call, Env, Flow, Getter, R
 from ...runtime.kernel.machine import TABLE, unwound
 from ...runtime.kernel.things import Thing
 from ...runtime.kernel.variables import MOST_SEATS
+from ...runtime.missions.intentions import Fateful
 from ...runtime.missions.items import Item
 from ...runtime.scenes.actions import CallForAction
 from ...runtime.scenes.attempts import ATTEMPT
@@ -80,6 +81,8 @@ class SketchLinker(SceneLinker):
     def __init__(self, game: Game, start: str, *, orphans: bool) -> None:
         super().__init__(game, start, orphans=orphans)
         self.triggers = triggers = Triggers(self)
+        blocks = (line for line in self.lines.values() if line.word.make is Fateful)
+        self.leaving = {self.blocks[id(one.data)] for one in blocks if triggers.may_go_elsewhere(one)}
         cards = rules_of(self.content)
         faces = [*cards.faces.values(), *(one.face for one in self.content.every(Held))]
         most_harm = max(map(len, cards.harm_cards))

@@ -15,7 +15,7 @@ from ...runtime.scenes.harm import suffer
 from ...runtime.scenes.healing import heal
 from ...runtime.scenes.responses import on_result, on_suffer
 from ...runtime.scenes.ruleset import rules_of
-from ...runtime.scenes.scene import go
+from ...runtime.scenes.scene import call, go
 from ...runtime.scenes.talents import Held
 from ...runtime.words.expressions import ThingName
 from ...runtime.words.nodes import TypedNode
@@ -32,7 +32,7 @@ class Triggers:
         self._faces = faces = {face.name for face in rules_of(link.content).faces.values()}
         cards = [node for name, node in link.nodes.items() if name in faces or isinstance(things[name], Held)]
         responses = [part for node in link.nodes.values() for part in node.parts("responses")]
-        nodes = self._with_what_they_run([*cards, *responses])
+        self._nodes = nodes = self._with_what_they_run([*cards, *responses])
         self.exits = [link.made[id(node.data)] for node in nodes if self._leaves(node)]  # their steps
         self._blocks = {link.blocks[id(node.data)] for node in nodes if id(node.data) in link.blocks}
         self.things = [things[name] for name in dict.fromkeys(name for one in nodes for name in _named(one))]
@@ -50,6 +50,10 @@ class Triggers:
         }
         absent = {one.name for kind in (Held, Character) for one in link.content.every(kind)} - within_reach
         return {block for block in self._blocks if block.name not in absent}
+
+    def may_go_elsewhere(self, block: TypedNode) -> bool:
+        """Whether another scene may begin while it runs."""
+        return any(one.word.make in (go, call) for one in (*self._nodes, *self._with_what_they_run([block])))
 
     def _with_what_they_run(self, roots: Iterable[TypedNode]) -> list[TypedNode]:
         link, entered = self._link, set[str]()

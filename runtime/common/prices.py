@@ -103,7 +103,7 @@ def _affords(state: State, seat: int, way: Way, shared: bool) -> bool:
 
 
 def _due(seat: int, amount: int, what: Resource, shared: bool) -> Call:
-    return _COLLECT if shared and not what.is_common else _LOSE, (seat, PUBLIC, amount, what)
+    return _COLLECT if shared and not what.is_common else PAYMENT, (seat, PUBLIC, amount, what)
 
 
 def _dues(seat: int, way: Way, shared: bool) -> list[Call]:
@@ -178,7 +178,7 @@ def _lose(state: State, env: Env) -> Result:
     return result
 
 
-_LOSE = Flow("a payment", _lose)
+PAYMENT = Flow("a payment", _lose)
 _COLLECT = Flow("a shared payment", WhoPays())
 _PAY = Flow("a price", _WhichWay())
 
@@ -199,5 +199,5 @@ def lose(link: Linker, amount: Getter, what: Resource, shared: bool = False) -> 
     like."""
     if shared:
         return lambda state, env: _due(env[YOU], at_least_0(amount(state, env)), what, shared)
-    pay = link.calling(_LOSE)
+    pay = link.calling(PAYMENT)
     return lambda state, env: pay(state, (env[YOU], PUBLIC, at_least_0(amount(state, env)), what))

@@ -11,7 +11,8 @@ from questwright.compiler import compile_text
 from .cases import Case
 from .comparing import SAME, UNKNOWN, WRONG, Result, _judged, _replays, _seatings, _short
 from .search import TooLargeError
-from .story_search import START, search_story
+from .story_search import search_story
+from .story_states import START
 from .story_writing import small_story
 
 MOST_STATES = 3_000
@@ -48,7 +49,7 @@ def compare_story(text, truth, seconds=60):
     proof = proving.prove(game, start=START, seconds=seconds)
     answers = [(name, getattr(proof, name), is_so) for name, is_so in truth.verdicts.items()]
     for one in proof.seatings:
-        if truth.winnable[name := ",".join(one.party)] and not truth.softlock[name]:
+        if (name := ",".join(one.party)) in truth.doomed:
             answers.append(("doomed", one.doomed, truth.doomed[name]))
     replays = {answer.replay for _, answer, _ in answers} | {finding.replay for finding in proof.findings}
     return [

@@ -1,26 +1,25 @@
 """Visit every state of some scenes, move by move, and have a linear program find the chance of a win."""
 
 from collections import defaultdict
+from contextlib import suppress
 from itertools import permutations
 from typing import NamedTuple
 
 from scipy.optimize import linprog
 from scipy.sparse import dok_array
 
-from questwright.runtime import ContentError, State, view
-from questwright.runtime.common.riddles import Riddle
-from questwright.runtime.kernel.machine import TABLE, unwound
+from questwright.runtime import ContentError, State
 
-from .search import DEEPEST_STACK, TooLargeError
-
-START, STOPS = "hall", "play stops"
+from .search import STOPS, TooLargeError
+from .story_slips import SlipSearch
+from .story_states import START, StoryStates, moves_in
 
 
 class StoryTruth(NamedTuple):
     winnable: dict[str, bool]  # these by seating, such as "ann,bob"
     softlock: dict[str, bool]
     stops: dict[str, bool]
-    doomed: dict[str, bool]
+    doomed: dict[str, bool]  # where one can win and cannot get stuck, and the states are few enough
     chance: dict[str, float]
     lines: list[int]  # of the blocks that were run
     states: int
@@ -39,23 +38,20 @@ class Step(NamedTuple):
     target: object  # a state's key, or `STOPS`
     weight: int
     is_fair: bool
-    is_fateful: bool
 
 
-class StorySearch:
+class StorySearch(StoryStates):
     """Of one seating."""
 
     def __init__(self, game, seating, most_states):
-        nodes = (node for declaration in game.declared.values() for node in declaration.walk())
-        self.fateful = {game.block_of(node) for node in nodes if node.word.key == "fateful"}
-        self.states, self.steps, self.flows, self.room = {}, {STOPS: []}, set(), most_states
-        self.queue, self.stops = [], False
+        super().__init__(most_states)
+        self.steps, self.flows = {STOPS: []}, set()
         try:
-            self.start = self._key(State.at_start(game.content, game.playable(START), seating, 0, self.flows))
+            self.start = self.key(State.at_start(game.content, game.playable(START), seating, 0, self.flows))
         except ContentError:
             self.start, self.stops = STOPS, True
         for key in self.queue:
-            self.steps[key] = list(self._steps(self.states[key]))
+            self.steps[key] = list(self._steps(key))
         self.asked = {
             key for key, state in self.states.items() if not state.outcome and not state.awaits_chance
         }
@@ -64,37 +60,11 @@ class StorySearch:
         spinning = self.states.keys() - self._leading_to({STOPS, *self.asked, *self.ends})
         self.stops |= bool(spinning)  # luck draws for ever, until the rules give up
 
-    def _key(self, state):
-        try:
-            for seat in () if state.outcome or state.awaits_chance else state.seats:
-                view(state, seat)
-        except ContentError:
-            self.stops = True
-            return STOPS
-        if (key := state.key()) not in self.states:
-            self.states[key], self.room = state, self.room - 1
-            self.queue.append(key)
-            if self.room < 0 or sum(1 for _ in unwound(state.stacks.get(TABLE))) > DEEPEST_STACK:
-                raise TooLargeError
-        return key
-
-    def _steps(self, state):
-        if state.outcome:
-            return
-        question, env = state.question(TABLE)
-        moves = question.candidates(state, env) if isinstance(question, Riddle) else state.moves()
-        for move, weight in state.chances() if state.awaits_chance else [(move, 1) for move in moves]:
-            after = state.copy()
-            after.trail = ran = set()
-            try:
-                after.apply(move)
-                target = self._key(after)
-            except ContentError:
-                target, self.stops = STOPS, True
-                self.room -= 500 * (after.budget <= 0)  # it went round and round
-            self.flows |= ran
-            running = {*ran, *(frame[0] for frame in unwound(state.stacks[TABLE]))}
-            yield Step(target, weight, not question.is_guess(state, env, move), bool(running & self.fateful))
+    def _steps(self, key):
+        state = self.states[key]
+        weights = dict(state.chances()) if state.awaits_chance else {}
+        for move, is_fair in moves_in(state):
+            yield Step(self.after(key, move, self.flows), weights.get(move, 1), is_fair)
 
     def _leading_to(self, goal):
         sources, found, pending = defaultdict(list), set(goal), list(goal)
@@ -111,17 +81,6 @@ class StorySearch:
 
     def can_get_stuck(self):
         return not self.asked <= self._leading_to(self.ends)
-
-    def can_be_doomed(self):
-        """From a question with hope, or the start, to one without, by no `fateful` block."""
-        hopeful = self._leading_to(self.wins)
-        pending = [self.start, *(self.asked & hopeful)]
-        seen = set(pending)
-        for key in pending:
-            new = {step.target for step in self.steps[key] if not step.is_fateful} - seen
-            seen |= new
-            pending += new
-        return not seen & self.asked <= hopeful
 
     def chance(self):
         """The least chances that are no less than what each choice, or the mean of a draw, leads to."""
@@ -151,11 +110,10 @@ def search_story(game, most_states):
     for seating in (one for size in range(len(company), 0, -1) for one in permutations(company, size)):
         one, name = StorySearch(game, seating, most_states - truth.states), ",".join(seating)
         truth.winnable[name], truth.softlock[name] = one.is_winnable(), one.can_get_stuck()
-        truth.stops[name], truth.doomed[name], truth.chance[name] = (
-            one.stops,
-            one.can_be_doomed(),
-            one.chance(),
-        )
+        truth.stops[name], truth.chance[name] = one.stops, one.chance()
+        with suppress(TooLargeError):
+            if truth.winnable[name] and not truth.softlock[name]:
+                truth.doomed[name] = SlipSearch(game, seating, 2 * most_states).has_a_slip()
         lines = sorted(
             {
                 *truth.lines,
