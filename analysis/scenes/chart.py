@@ -102,6 +102,7 @@ class Chart:
     code: int  # at the start
     fields: list[BitField]
     point_of: Callable[[State], ChartPoint | None]
+    supposes: bool  # it also has ways that leave lines out
     points: list[ChartPoint] = field(
         default_factory=list
     )  # those that are kept, each after one that leads to it

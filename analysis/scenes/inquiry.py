@@ -18,14 +18,16 @@ from ..proving.inquiry import PENDING, STOP
 from ..proving.prover import Result, Unknown
 from ..proving.questions import Seating
 from .blaming import blame_step
+from .chart import Chart
 from .games import CONTRADICTION, SceneGames, is_asked
 from .learning import TOO_MANY_CARDS, TooManyStatesError, chart_of
 from .linking import SceneLinker
 from .probe import StepProbe
 from .prospects import ChartProspects
 from .reducing import reduce_chart
-from .regions import NO_ROOM
+from .regions import NO_ROOM, Atlas
 from .sketch import SketchLinker, SketchProbe
+from .slips import SlipProspects, is_real
 
 # In moves.
 _FIRST_LOOK, _CHALLENGE, _LOOK_AHEAD = 2_000, 300, 1_500
@@ -145,25 +147,30 @@ class SceneInquiry:
 
     # Charts
 
-    def _prospects(self, probe: StepProbe, start: Line, share: float) -> ChartProspects:
+    def _prospects(self, probe: type[StepProbe], start: Line, share: float) -> ChartProspects:
         """Once random games have stayed within its reach. Raises `OutOfReachError`."""
         self._report("marks" if self._asks_only_marks else "softlock" if self.wins else "win")
         gc.collect(0)  # the last chart and its diagrams, as a proof runs without the collector
-        chart = chart_of(probe, self._budget, share)
+        chart = self._chart(probe, start.state.seats, share)
         reduce_chart(chart, self._budget)
-        prospects = ChartProspects(chart, self._budget)
+        prospects = ChartProspects(Atlas(chart, self._budget).narrowed(is_real))
         for line in () if prospects.limit else self.games.wander(start, _CHALLENGE):
             if is_asked(line.state) and line.state.rest and not any(prospects.positions(line.state)):
                 raise OutOfReachError(CONTRADICTION)
         return prospects
 
-    def _sparing(
-        self, real: ChartProspects, probe: type[StepProbe], start: Line, share: float
-    ) -> ChartProspects:
-        """Those in which a way to the win may leave out `fateful` lines, if that can matter."""
-        if not (self.link.fateful and real.hopeless(only_wins=True)):
-            return real
-        return self._prospects(probe(self.link, start.state.seats, supposes=True), start, share)
+    def _chart(self, probe: type[StepProbe], seating: Seating, share: float) -> Chart:
+        """One chart serves all questions, unless leaving lines out makes it too large."""
+        if self.link.fateful and not self._asks_only_marks:
+            try:
+                return chart_of(probe(self.link, seating, supposes=True), self._budget, share)
+            except TooManyStatesError:
+                if not self._is_open(seating):
+                    raise
+        return chart_of(probe(self.link, seating), self._budget, share)
+
+    def _can_tell_slips(self, prospects: ChartProspects) -> bool:
+        return prospects.chart.supposes or not self.link.fateful
 
     def _rule_out(self, seating: Seating, prospects: ChartProspects, possible: set[Hashable]) -> None:
         """`possible` are the signs that the chart does not rule out."""
@@ -184,7 +191,7 @@ class SceneInquiry:
             self._reason = f"{TOO_MANY_CARDS}, and they set off the line at {link.triggers.obstacle}"
             return
         try:
-            prospects = self._prospects(SketchProbe(link, seating), start, _SHARE_FOR_A_SKETCH)
+            prospects = self._prospects(SketchProbe, start, _SHARE_FOR_A_SKETCH)
         except TooManyStatesError as error:
             self._reason = error.worded(link)
             return
@@ -202,10 +209,8 @@ class SceneInquiry:
         if self.traps.get(seating, True) is None and self.wins.get(seating, True):
             if prospects.is_safe(only_wins=True):
                 self.dooms[seating] = None
-            else:
-                with suppress(TooManyStatesError):
-                    prospects = self._sparing(prospects, SketchProbe, start, _SHARE_FOR_A_SKETCH)
-                    self._hunt(seating, start, prospects, only_wins=True)
+            elif prospects.hopeless(only_wins=True) and self._can_tell_slips(prospects):
+                self._hunt(seating, start, SlipProspects(prospects), only_wins=True)
 
     def _hunt(self, seating: Seating, start: Line, prospects: ChartProspects, *, only_wins: bool) -> None:
         """For a real game that the sketch shows to be hopeless."""
@@ -218,10 +223,9 @@ class SceneInquiry:
             has_hope = prospects.may_hope(line.state, only_wins=only_wins)
             if had_hope and not has_hope:
                 lines, tries = self.games.replayed(start, line.moves()), tries - 1
-                is_excused = only_wins and self._may_be_fated(lines, prospects)
-                if (
-                    not is_excused and self._blame(seating, lines, prospects, only_wins=only_wins)
-                ) or not tries:
+                may_be_blamed = not (only_wins and self._may_be_fated(lines, prospects))
+                is_blamed = may_be_blamed and self._blame(seating, lines, prospects, only_wins=only_wins)
+                if is_blamed or not tries:
                     return
             had_hope = has_hope
 
@@ -252,7 +256,7 @@ class SceneInquiry:
         if len(seating) >= self._too_large.get(share, inf):
             return
         try:
-            prospects = self._prospects(StepProbe(self.link, seating), start, share)
+            prospects = self._prospects(StepProbe, start, share)
         except TooManyStatesError as error:
             self._too_large[share] = len(seating)
             self._reason = self._reason or error.worded(self.link)
@@ -275,20 +279,17 @@ class SceneInquiry:
         for moves in prospects.ways_to_stop():
             games.spin(games.replayed(start, moves, may_stop=True))
         self._settle(self.traps, seating, prospects, prospects.way_into_a_trap)
-        if self._may_be_doomed(seating):
+        if self._may_be_doomed(seating) and seating not in self.dooms:
             self._report("doom")
-            self._doom_by_the_chart(seating, start, prospects, share)
+            self._doom_by_the_chart(seating, prospects)
 
-    def _doom_by_the_chart(self, seating: Seating, start: Line, real: ChartProspects, share: float) -> None:
-        if seating in self.dooms:
-            return
-        try:
-            prospects = self._sparing(real, StepProbe, start, share)
-        except TooManyStatesError as error:
-            self.dooms[seating] = Unknown(error.worded(self.link) if share == 1 else TOO_LONG)
-            return
-        self._reason = self._reason or prospects.limit
-        self._settle(self.dooms, seating, prospects, prospects.way_to_doom)
+    def _doom_by_the_chart(self, seating: Seating, real: ChartProspects) -> None:
+        if self._can_tell_slips(real):
+            prospects = SlipProspects(real)
+            self._reason = self._reason or prospects.limit
+            self._settle(self.dooms, seating, prospects, prospects.way_to_doom)
+        else:
+            self.dooms[seating] = Unknown(TOO_LONG)
 
     def _settle(
         self,

@@ -117,7 +117,7 @@ class _Learner:
         def point_of(state: State) -> ChartPoint | None:
             return points.get((probe.standing_of(state), ()))
 
-        return Chart(start.point, _bits(initial, fields)[1], list(fields.values()), point_of)
+        return Chart(start.point, _bits(initial, fields)[1], list(fields.values()), point_of, probe.supposes)
 
     def _spot(self, standing: Standing, answers: tuple[Hashable, ...] = ()) -> _Spot:
         if (spot := self._spots.get(key := (standing, answers))) is None:

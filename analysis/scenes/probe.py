@@ -108,7 +108,7 @@ class StepProbe(State):
 
     def __init__(self, link: SceneLinker, seats: tuple[str, ...], *, supposes: bool = False) -> None:
         super().__init__(link.content, link.opening, seats, 0)
-        self.link, self._supposes = link, supposes
+        self.link, self.supposes = link, supposes
         self.facts: dict[Hashable, Any] = {}  # that still hold
         variables = link.content.variables
         self._scratch = [
@@ -144,7 +144,7 @@ class StepProbe(State):
             return Stepped(PointKind.STOP, {}, frozenset(), nonsense(error, self))
 
     def is_fated(self, stack: Frame) -> bool:
-        return self._supposes and self.link.is_within_fate(stack)
+        return self.supposes and self.link.is_within_fate(stack)
 
     def values_at(self, standing: Standing) -> MadeUpValues:
         return MadeUpValues(self, standing)
@@ -163,7 +163,7 @@ class StepProbe(State):
             self._signs.add(LEFT_BY_FATE)
         if outcome := self.outcome:
             kind = PointKind.WIN if outcome.won else PointKind.LOSS
-            last_scene = self.values[CURRENT] if self._supposes and not outcome.ending else None
+            last_scene = self.values[CURRENT] if self.supposes and not outcome.ending else None
             return Stepped(kind, {}, frozenset(self._signs), last_scene)
         after = self.stacks[TABLE] if result is RESET else following((flow, at + 1, env, below), result)
         if self.values[STAGE] or len(self.stacks) > 1 or result is YIELD or after is None:
@@ -177,7 +177,7 @@ class StepProbe(State):
         return Stepped(self._standing(after, values.known), writes, frozenset(signs))
 
     def _leaves_out(self, stack: Frame) -> bool:
-        sign = self.link.sign_of_leaving_out(stack) if self._supposes else None
+        sign = self.link.sign_of_leaving_out(stack) if self.supposes else None
         if sign and self.fork(PointKind.OPTIONAL, [(False, 1, None), (True, 1, None)]):
             self._signs.add(sign)
             return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, partial
 from heapq import heappop, heappush
@@ -79,7 +80,7 @@ class Atlas:
     """A chart, and the diagrams of its ways."""
 
     def __init__(self, chart: Chart, budget: Budget) -> None:
-        self.chart = chart
+        self.chart, self.whole = chart, self  # the one that it is narrowed from
         self._traced = {
             one.shift: Traced(one.cell.name, 0, values=one.numbers.values()) for one in chart.fields
         }
@@ -95,6 +96,15 @@ class Atlas:
             for edges in ((tails, heads), (heads, tails))
         )
         self.start = {chart.start: self._exactly(chart.start.live, chart.code & chart.start.live, NOW)}
+
+    def narrowed(self, passable: Passable) -> Atlas:
+        """With only these passages."""
+        twin = copy(self)
+        twin._onward, twin._backward = (
+            {point: [*filter(passable, passages)] for point, passages in by_point.items()}
+            for by_point in (self._onward, self._backward)
+        )
+        return twin
 
     def passages(self) -> Iterable[Passage]:
         return (passage for passages in self._onward.values() for passage in passages)
