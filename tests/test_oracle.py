@@ -77,6 +77,7 @@ FOR_FREE = "ruleset free:\n  without: azrak, magic\n" + SURRENDER.replace("  azr
         (["fateful: gain 1 hours", "set told", "if 2 / hours == 1: > Bells."], True),
         (["fateful:", "  gain 1 hours", "  set told", "if 2 / hours == 1: > Bells."], False),
         (["set told", "fateful: clear told", "fateful: set sworn"], False),
+        (["fateful:", "  repeat 12 times: gain 1 hours", "set told"], True),
         (["choose:", '  option "Aloud":', "    fateful: set told", '  option "Softly": set told'], True),
     ],
 )
