@@ -17,6 +17,23 @@ def is_house_luck(state: State) -> bool:
     return bool(house.resolution and state.values[ATTEMPT]) or source in dice
 
 
+def is_dire(state: State, draw: Move) -> bool:
+    """Whether it ends the run or removes an agent. If even the luckiest does, any other is as good."""
+    after = _after(state, draw)
+    if after is None or after.outcome:
+        return True
+    return after.values[RUN] != state.values[RUN] or len(present(after)) < len(present(state))
+
+
+def _after(state: State, draw: Move) -> State | None:
+    after = state.copy()
+    try:
+        after.apply(draw)
+    except ContentError:
+        return None
+    return after
+
+
 def luckiest(state: State, aim: str) -> Move:
     """The lowest price; or the draw that does most for the result `aim`, at the least cost."""
     mission = mission_of(state)
@@ -25,10 +42,7 @@ def luckiest(state: State, aim: str) -> Move:
     made = mission.resolving.progress.values() if mission.resolving else ()
 
     def merit(move: Move) -> tuple[int, ...]:
-        after = state.copy()
-        try:
-            after.apply(move)
-        except ContentError:
+        if (after := _after(state, move)) is None:
             return (-2,)
         values, check = after.values, attempt(after)
         is_passed = not check and values[RESULT] not in ("fail", "")

@@ -21,6 +21,7 @@ from .games.lines import Games, Goal, Line, has_won, holds_no_card, settles
 from .games.repertoire import Repertoire, shortened
 from .games.story import StoryChanges
 from .goals import Query
+from .planning.planner import NARROW
 from .planning.problem import Gist
 from .prospects import Snare
 from .questions import Forecast, Seating, reach
@@ -64,7 +65,7 @@ class Hints:
         self._report, self._in_hand = report, ""
         self.shown: dict[str, set[str]] = {}
         self.snares: dict[str, list[Snare]] = {}  # for the latest trap, by the question's name
-        self.is_thrifty = bool(common_prices(games.link.mission.house))  # a win takes a beam to plan
+        self.manner = NARROW if common_prices(games.link.mission.house) else None  # of the scan for a win
         self.awkward: set[Gist] = set()  # deeds that plans had better do without
         self.unfollowed: frozenset[str] = frozenset()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from enum import Enum
@@ -43,6 +43,7 @@ _GLANCE, _MARKS_A_SECOND = 2.0, 150  # seconds, or more in a very long mission
 _SLIGHT, _MODEST = 2e3, 2e4  # nodes in a set of states, beyond which pairs, and other ways, are tried first
 _FIRST_EFFORT = 5_000  # estimates for the wins of one size of party that come before the other questions
 _FIRST_GLANCES = 3  # for one of those
+_PLANS = 4  # that are kept for one goal
 _SCRIPTS = 2  # whole ones that are tried for a seating, before it plays round by round
 _FAILURES, _FIRST_FAILURES = 3, 2  # of games, in all and before any success; then the diagrams are asked
 
@@ -61,13 +62,21 @@ def by_party(seatings: Iterable[Seating]) -> list[list[Seating]]:
     return [list(orders) for _, orders in groupby(seatings, frozenset)]
 
 
+def _keep(plan: Plan, latest: deque[Plan]) -> None:
+    """In place of one that has the same deeds."""
+    labels = [one.step.label for one in plan]
+    for alike in [one for one in latest if [planned.step.label for planned in one] == labels]:
+        latest.remove(alike)
+    latest.appendleft(plan)
+
+
 class GoalSearch:
     def __init__(self, prover: Prover) -> None:
         self.prover, self.games = prover, prover.games
         self._lookout = cache(self._trace)
         house = self.games.link.mission.house
         self._has_served = _ROUGH if house.has("boost") or house.resolution else _CLOSE
-        self._plans: dict[tuple[Lookout, str], Plan] = {}
+        self._plans = defaultdict[tuple[Lookout, str], deque[Plan]](lambda: deque(maxlen=_PLANS))
         self._rehearsals = defaultdict[tuple[Lookout, str], Rehearsals](lambda: Rehearsals(prover.games))
         self._too_large = defaultdict[int, frozenset[str]](frozenset)  # decks, for each size that is followed
         self._work = 0  # of all its planning, in estimates
@@ -139,21 +148,21 @@ class GoalSearch:
             problem,
             effort,
             risks,
-            is_thrifty=is_to_win and memory.is_thrifty,
+            manner=memory.manner if is_to_win else None,
             descent=Descent(problem, within) if within else None,
         )
         pursuit = Pursuit(
             self.deeds(terms, is_real=is_real), lookout.handling, planner, goal, self.prover.rng
         )
         if name:
-            line = pursuit.play(start, self._plans.get((lookout, name), ()), self._rehearsals[lookout, name])
+            line = pursuit.play(start, self._plans[lookout, name], self._rehearsals[lookout, name])
         else:
             line = pursuit.play(start)
-        memory.is_thrifty |= is_to_win and planner.has_a_beam_served
+        memory.manner = planner.manner if is_to_win else memory.manner
         self._work += problem.work
         problem.forget()
         if name and pursuit.plan:
-            self._plans[lookout, name] = pursuit.plan
+            _keep(pursuit.plan, self._plans[lookout, name])
         self.prover.seen += pursuit.seen if is_real else ()
         return line
 

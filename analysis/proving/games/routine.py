@@ -9,7 +9,7 @@ from ....runtime.missions.crystals import AZRAK, LastCrystal, start_value
 from ....runtime.missions.rules import mission_of
 from ....runtime.missions.transition import TRANSITION
 from ....runtime.missions.updates import STANDARD_UPDATE, FreeUpdate, StandardUpdate, must_update
-from ...house_luck import is_house_luck, luckiest
+from ...house_luck import is_dire, is_house_luck, luckiest
 
 _LOW = 2  # azrak, at which an agent asks for an update
 _OF_THE_RULES = FateDraw, LastCrystal, WhoPays, FreeUpdate
@@ -45,7 +45,10 @@ def lucky_draw(state: State, aim: str) -> Move:
     mission = mission_of(state)
     own = (mission.resolving.terms, mission.resolving.site(state)) if mission.resolving else ()
     key = mission.house, aim, state.pending_draw, attempt(state), *(state.values[at] for at in own)
-    return _LUCK.get(key) or _LUCK.keep(key, luckiest(state, aim))
+    if known := _LUCK.get(key):
+        return known
+    draw = luckiest(state, aim)
+    return draw if is_dire(state, draw) else _LUCK.keep(key, draw)
 
 
 def _towards(state: State, aim: str) -> Move:

@@ -32,7 +32,7 @@ from ..tracing.solo import YOURS
 from ..tracing.tracer import Lifetime, Traced
 from .graph import Label
 
-_GREATEST_RISK = 48
+_GREATEST_RISK, _ROUND = 48, 4  # the second for each further round of a ruleset's check
 _TRIES = 12  # outcomes for each agent, where all have to do a thing
 _SERIOUS, _GRAVE = 10, 1_000  # the weights of a card that can spoil a plan, and end the visit or the game
 
@@ -71,15 +71,14 @@ class Handling:
         return {one for one in marks if thread or one.kind == "option"}
 
     def risks(self, state: State) -> dict[Label, int]:
-        """What each card's check counts for in a plan: the more, the fewer fate cards would do."""
+        """What each card's check counts for in a plan: the more, the harder it is for this party."""
         outline, risks = self.sketch.outline, dict[Label, int]()
         offers = self._variables.bag(OFFERS + YOURS).counts
-        is_up_to_fate = _is_up_to_fate(state)
         for reach in outline.reaches:
             checks = {outline.slots[one]: offer for offer, one in offers.items() if one in reach.offers}
             for thread in self.sketch.rooms[reach.here].threads if reach.here in self.sketch.rooms else ():
                 own = {checks[one] for post in thread.posts for one, _ in post.known if one in checks}
-                risks[thread] = min((_risk(state, *one) if is_up_to_fate else 1 for one in own), default=0)
+                risks[thread] = min((_risk(state, *one) for one in own), default=0)
         return risks
 
     def harm(self, before: State, after: State) -> int:
@@ -226,13 +225,22 @@ def luck_spent(before: State, after: State) -> int:
 
 
 def _risk(state: State, check: Check, env: Env) -> int:
-    fates, seats = mission_of(state).fate.cards, range(len(state.seats))
+    """By the fate cards that would do; or else by the rounds or the boost that it is likely to take."""
+    house, seats = house_of(state), range(len(state.seats))
     try:
-        ability = max(one.read(state, seat) for one in check.attributes for seat in seats)
-        enough = sum(ability + int(fate) >= check.difficulty(state, env) for fate in fates)
+        abilities = [max(one.read(state, seat) for one in check.attributes) for seat in seats]
+        difficulty: int = check.difficulty(state, env)
     except (ContentError, *NONSENSE):  # its difficulty may make no sense yet
         return 1
-    return min(_GREATEST_RISK, round((len(fates) / max(1, enough)) ** 2))
+    if _is_up_to_fate(state):
+        fates = mission_of(state).fate.cards
+        enough = sum(max(abilities) + int(fate) >= difficulty for fate in fates)
+        risk = round((len(fates) / max(1, enough)) ** 2)
+    elif house.resolution:
+        risk = 1 + _ROUND * (max(0, difficulty - 1) // max(1, *abilities))
+    else:
+        risk = max(1, difficulty - max(abilities))
+    return min(_GREATEST_RISK, risk)
 
 
 def _has_checks(thread: Thread) -> bool:

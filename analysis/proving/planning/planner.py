@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count, islice, pairwise, starmap, takewhile
+from functools import partial
+from itertools import count, islice, pairwise, starmap
 from random import Random
 from typing import NamedTuple
 
@@ -17,20 +18,25 @@ from ....runtime.missions.travel import WHERE_TO
 from ..sketch.legs import Post
 from ..sketch.threads import Thread
 from ..tracing.program import Halt
-from .beam import Beam, Manner
 from .descent import Descent
-from .estimating import Estimate, Subgoal, ValueFact
+from .estimating import Estimate, Inference, Subgoal, ValueFact
+from .frontiers import Beam, Novelty
 from .graph import Label, StoryState, StoryStep
 from .problem import Plan, Problem
+from .scanning import Manner, Scan
 
 EFFORT, GREAT_EFFORT = 600, 3_000  # estimates for one game
 
 _ALTERNATIVES = 3  # ways for one deed to turn out, that are tried
 _EFFORT_PER_SUBGOAL = 8
-_BRIEF, _BRIEF_PER_SUBGOAL = 150, 4  # estimates, for the dives that come before a beam
+_BRIEF, _BRIEF_PER_SUBGOAL = 150, 4  # estimates, for the dives that come before a scan
 _LONG_WAY = 25  # subgoals
 _PRECAUTIONS = 8
-_BEAMS = Manner(24, 4), Manner(48, 3), Manner(72, 4)
+NARROW = Manner(Beam, width=24, patience=16, haste=4)
+_WIDE = Manner(Beam, width=56, patience=16, haste=3)
+_BROAD = Manner(Novelty, width=24, patience=60, haste=4)
+_DOGGED = _BROAD._replace(patience=300)
+_SHAKE = 6  # by which a check's risk may grow with each game that has failed
 _TRIMMINGS = 30  # that are tried on one plan
 _LEEWAY = 2  # subgoals that a journey may add, as where people keep hours
 _PATIENCE = 7  # steps in a row that serve no subgoal: a little over two rounds
@@ -58,7 +64,7 @@ class _Node:
 class Planner:
     """It makes about `effort` estimates in all, or more for a long way.
 
-    If it `is_thrifty`, the beam comes first. A `descent` takes the place of both searches.
+    If a `manner` is given, a scan in that comes first. A `descent` takes the place of all other searches.
     """
 
     def __init__(
@@ -67,13 +73,13 @@ class Planner:
         effort: int,
         risks: Callable[[], Mapping[Label, int]],
         *,
-        is_thrifty: bool = False,
+        manner: Manner | None = None,
         descent: Descent | None = None,
     ) -> None:
-        self.problem, self.graph, self._effort, self._is_thrifty = problem, problem.graph, effort, is_thrifty
-        self._rng, self._limit, self._longest = Random(0), 0, 0
+        self.problem, self.graph, self._effort = problem, problem.graph, effort
+        self._rng, self._limit, self._longest, self._failures = Random(0), 0, 0, 0
         self._reserve = self._spare = 0  # the time that a plan has to leave, and that the last has left
-        self.has_a_beam_served = self._hoards = False
+        self.manner, self._hoards = manner, False  # that is the one which has served last
         self._risks, self._descent = risks, descent
         self._overtaken: StoryState | None = None  # the first of a dive from which to go on ends the game
         self._seen: set[StoryState] = set()
@@ -88,52 +94,75 @@ class Planner:
             graph.initial[at] if at in graph.party else one for at, one in enumerate(start.numbers)
         )
         anyone = start._replace(numbers=numbers)
-        plan = None if self._is_for_a_beam(anyone) else self._search(anyone, 1 / 6, is_brief=True)
-        plan = plan or self._by_beam(anyone, 1 / 4, _BEAMS[:1], self._reserve)
+        plan = None if self._is_for_a_scan(anyone) else self._by_diving(anyone, 1 / 6, is_brief=True)
+        plan = plan or self._by_scanning(anyone, self._reserve, self.manner or NARROW)
         return plan and self.problem.followed(plan, start)
 
-    def plan(self, start: StoryState, share: float = 1, *, is_under_way: bool = False) -> Plan | None:
-        """With that share of the effort left. A trap or a claim often needs things to stay as they are."""
+    def plan(self, start: StoryState, *, is_under_way: bool = False) -> Plan | None:
+        """A trap or a claim often needs things to stay as they are."""
         if self._descent:
             return self._descent.plan(start)
-        is_a_glance = self.problem.is_for_a_mark and self._effort < _BRIEF
-        if not (self.problem.is_for_an_ending or is_a_glance) and self.problem.freeze(start):
-            plan = self._search(start, share / 2)
-            self.problem.thaw()
+        problem = self.problem
+        if not (problem.is_for_an_ending or self._is_a_glance) and problem.freeze(start):
+            plan = self._by_diving(start, 1 / 2)
+            problem.thaw()
             if plan:
                 return plan
-        plan = self._by_any_search(start, share, is_under_way)
-        if not plan and not is_a_glance and self.problem.spare(start):
-            self._effort += self._effort // 2
-            plan = self._by_any_search(start, share, is_under_way)
+        return next(filter(None, self._attempts(start, is_under_way=is_under_way)), None)
+
+    @property
+    def _is_a_glance(self) -> bool:
+        return self.problem.is_for_a_mark and self._effort < _BRIEF
+
+    def _attempts(self, start: StoryState, *, is_under_way: bool) -> Iterator[Plan | None]:
+        """The quickest come first. A game that is under way, and hard to save, had better begin again."""
+        problem, reserve = self.problem, None if is_under_way else self._reserve
+        scan = partial(self._by_scanning, start, reserve)
+        if problem.counts_a_loss:  # that may be to let time run out, which a scan never does
+            yield self._by_diving(start, 1 / 2)
+        elif not self._is_for_a_scan(start):
+            yield self._by_diving(start, 1, is_brief=True)
+        yield scan(self.manner if self.manner and not is_under_way else NARROW)
+        if self._is_a_glance:
+            return
+        if is_under_way:
+            yield scan(_BROAD)
+            return
+        yield scan(NARROW) if self.manner not in (None, NARROW) else None
+        spared = problem.spared(start)
+        yield self._sparing(spared, partial(scan, NARROW))
+        is_worth_more = problem.is_for_an_ending or self._effort >= GREAT_EFFORT
+        if self.graph.countdown and is_worth_more:
+            yield scan(_WIDE)
+        yield self._sparing(spared, partial(scan, _BROAD))
+        yield scan(_DOGGED if is_worth_more else _BROAD)
+        yield self._by_diving(start, 1 / 2)
+        yield self._sparing(spared, partial(self._by_diving, start, 1 / 2))
+
+    def _sparing(self, spared: set[Inference], search: Callable[[], Plan | None]) -> Plan | None:
+        """If a thing may be needed twice. What is barred for that stays so only if there is a plan."""
+        if (barred := self.problem.barred) == spared:
+            return None
+        self.problem.barred = spared
+        if not (plan := search()):
+            self.problem.barred = barred
         return plan
 
-    def _by_any_search(self, start: StoryState, share: float, is_under_way: bool) -> Plan | None:
-        if self.problem.counts_a_loss:  # that may be to let time run out, which a beam never does
-            return self._search(start, share)
-        if not self._is_for_a_beam(start) and (plan := self._search(start, share, is_brief=True)):
-            return plan
-        is_worth_more = self.problem.is_for_an_ending or self._effort >= GREAT_EFFORT
-        manners = _BEAMS if is_worth_more and not is_under_way else _BEAMS[:1]
-        plan = self._by_beam(start, share / 2, manners, None if is_under_way else self._reserve)
-        if self.has_a_beam_served or (is_under_way and self._is_thrifty):
-            return plan
-        return self._search(start, share)
-
-    def _is_for_a_beam(self, start: StoryState) -> bool:
+    def _is_for_a_scan(self, start: StoryState) -> bool:
         """Over a long way, a dive takes no less work, and wastes time."""
-        if self._is_thrifty or not self.graph.countdown:
-            return self._is_thrifty
+        if self.manner or not self.graph.countdown:
+            return bool(self.manner)
         return (estimate := self.problem.estimate(start)) is not None and estimate.distance >= _LONG_WAY
 
     def begin_again(self, *, was_late: bool) -> None:
         """After a game that has failed. A real one needs more time than a plan."""
         self.problem.lift_bans()
+        self.manner, self._failures = self.manner or NARROW, self._failures + 1
         self._reserve = max(self._reserve, self._spare) + 1 if was_late else self._reserve
 
     def economise(self) -> bool:
         """After a game that has used up the crystals. Returns whether that is new."""
-        is_new, self._hoards, self._is_thrifty = not self._hoards, True, True
+        is_new, self._hoards, self.manner = not self._hoards, True, self.manner or NARROW
         if is_new:
             self.problem.lift_bans()
         return is_new
@@ -145,21 +174,24 @@ class Planner:
             self._longest = estimate.distance
         self._limit = self.problem.work + int(share * (self._effort - self.problem.work))
 
-    def _by_beam(
-        self, start: StoryState, share: float, manners: Sequence[Manner], reserve: int | None
-    ) -> Plan | None:
+    def _by_scanning(self, start: StoryState, reserve: int | None, manner: Manner) -> Plan | None:
         """A plan for a game that is under way keeps no `reserve` of time."""
         if (estimate := self.problem.estimate(start)) is None:
             return None
-        self._allow(estimate, share)
-        beam = Beam(self.problem, start, reserve or 0, self._risks(), hoards=self._hoards)
-        for manner in takewhile(lambda _: self.problem.work < self._limit, manners):
-            if plan := beam.plan(manner):
-                self._spare, self.has_a_beam_served = self._spare if reserve is None else beam.spare, True
-                return plan
-        return None
+        self._allow(estimate, 1)
+        if self.problem.work >= self._limit:
+            return None
+        scan = Scan(self.problem, start, reserve or 0, self._shaken_risks(), hoards=self._hoards)
+        if (plan := scan.plan(manner)) and reserve is not None:
+            self._spare, self.manner = scan.spare, manner
+        return plan
 
-    def _search(self, start: StoryState, share: float, *, is_brief: bool = False) -> Plan | None:
+    def _shaken_risks(self) -> Mapping[Label, int]:
+        """Or else the plan that has failed would be made again."""
+        most = _SHAKE * self._failures
+        return {label: risk + self._rng.randint(0, most) for label, risk in self._risks().items()}
+
+    def _by_diving(self, start: StoryState, share: float, *, is_brief: bool = False) -> Plan | None:
         self._seen.clear()
         nodes = [root] if (root := self._node(start)) else []
         self._allow(root.estimate if root else None, share)

@@ -246,18 +246,19 @@ class Problem:
         self._losses[loss] += 1
         return self._losses[loss].bit_count() == 1
 
-    def spare(self, start: StoryState) -> bool:
-        """Bar the ways of a deed that undo what another builds on, where it can do without. True if any.
+    def spared(self, start: StoryState) -> set[Inference]:
+        """What is barred, and the ways of a deed that undo what another builds on, where it can do without.
 
         No estimate sees that a thing which is needed twice can be used only once.
         """
-        before, tried = len(self.barred), set[tuple[Arc, ValueFact]]()
+        before, tried = self.barred, set[tuple[Arc, ValueFact]]()
         while clash := next((one for one in self._clashes(start) if one not in tried), None):
             tried.add(clash)
             barred, self.barred = self.barred, self.barred.union(self.estimator.sparing(*clash))
             if self.barred != barred and not self.estimate(start, in_this_run=True):
                 self.barred = barred
-        return len(self.barred) > before
+        spared, self.barred = self.barred, before
+        return spared
 
     def _clashes(self, start: StoryState) -> Iterator[tuple[Arc, ValueFact]]:
         graph, needs = self.graph, self.estimator.needs_of(start, self.goals(), self.barred)

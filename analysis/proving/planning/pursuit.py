@@ -65,9 +65,9 @@ class Pursuit:
         self.plan: Plan = ()  # the one that has come to the goal; or has set out for it, if the game strayed
 
     def play(
-        self, start: Line, known: Plan | None = None, rehearsals: Rehearsals | None = None
+        self, start: Line, known: Sequence[Plan] | None = None, rehearsals: Rehearsals | None = None
     ) -> Line | None:
-        """If it is one of many like games, `known` is the plan that has served the last, or is empty."""
+        """If it is one of many like games, `known` has the plans that have served the latest."""
         line = start if self._goal(start) else self._outset(start)
         if line is None or self._goal(line):
             return line
@@ -76,7 +76,8 @@ class Pursuit:
         stages, plan = [_Stage(line, state, ())], None
         outset: Plan = ()
         if known is not None:
-            plan = self._problem.followed(known, state) if known else self._planner.plan_for_anyone(state)
+            fitted = (self._problem.followed(one, state) for one in known)
+            plan = next(filter(None, fitted), None) if known else self._planner.plan_for_anyone(state)
         for _ in range(_PLANS):
             if plan := plan or self._planner.plan(stages[-1].state, is_under_way=len(stages) > 1):
                 outset = plan if len(stages) == 1 else outset
@@ -89,13 +90,12 @@ class Pursuit:
                     return line
                 if known is not None and _is_out_of_crystals(stages[-1].line) and self._planner.economise():
                     del stages[1:]
-            elif len(stages) > 1 and self._graph.prices and known is not None:  # time may be too short by now
-                self._planner.begin_again(
-                    was_late=any(self._graph.time_left(one.state) <= _LATE for one in stages)
-                )
-                del stages[1:]
             elif len(stages) > 1:
-                del stages[len(stages) // 2 :]
+                is_late = self._graph.countdown and any(
+                    self._graph.time_left(one.state) <= _LATE for one in stages
+                )
+                self._planner.begin_again(was_late=bool(is_late))
+                del stages[1:]
             else:
                 break
             plan = None

@@ -1,17 +1,15 @@
-"""Search for a quick way to a goal, where time is short or a single dive goes astray.
+"""Search many states at once for a thrifty way to a goal, where time is short or a single dive goes astray.
 
-It keeps the most promising states after each number of steps. Unlike the graph, it knows which cards are free
-on entering, and that everyone has to take one.
+Unlike the graph, it knows which cards are free on entering, and that everyone has to take one.
 """
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from math import inf
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ....runtime.missions.exploring import EXPLORE
 from ....runtime.missions.locations import Location
@@ -20,20 +18,25 @@ from ..sketch.legs import Post, Target
 from ..sketch.threads import Thread
 from ..tracing.program import Halt
 from .estimating import Estimate, ValueFact
+from .frontiers import Candidate, Frontier
 from .gauging import Gauge
 from .graph import Label, StoryState, StoryStep, is_the_transition
 from .packing import Change, Changes, Packed
 from .problem import Plan, Problem
 
-_ROUND, _CRYSTAL, _AWKWARD = 1, 0.5, 24  # what each is worth, by the gauge's measure
-_ALIKE = 3  # states that are ever kept of those at one post with the same outlook
-_STALLED, _PATIENCE = 3, 16  # steps in a row that come no nearer
+# What each is worth, by the gauge's measure. A use may cost magic, of which no plan knows.
+_ROUND, _CRYSTAL, _USE, _AWKWARD = 1, 0.5, 3, 24
+_SIDE_EFFECT = 1 / 64  # for each bit that a step changes. Of two like steps, the quieter is the likelier
 _MOST_RUNS = 4
 _STATES_PER_ESTIMATE = 150  # that take about as long
 
+_Key: TypeAlias = tuple[Target, Packed, int | None]  # the bits that can matter, and the cards that are owed
+
 
 class Manner(NamedTuple):
-    width: int  # the states that are kept after each step
+    frontier: Callable[[int, int], Frontier[_Node]]
+    width: int
+    patience: int
     haste: int  # what a unit of time is worth, by the gauge's measure
 
 
@@ -61,7 +64,7 @@ class _Node(NamedTuple):
         return nodes[::-1]
 
 
-class Beam:
+class Scan:
     def __init__(
         self, problem: Problem, start: StoryState, reserve: int, risks: Mapping[Label, int], *, hoards: bool
     ) -> None:
@@ -78,6 +81,7 @@ class Beam:
         self._gauge, self._flags = cache(self._gauge_for), ~packing.bits(graph.amounts)
         self._relevant: Packed = 0  # the bits that can matter to what is sought in the run in hand
         self._lasting = graph.slots_of(graph.sketch.lasting)
+        self._removal = packing.bits(graph.slots_of([graph.sketch.agents.is_short]))
         self._kept = packing.bits(self._lasting)
         self._least_time = 1 + reserve if countdown and not problem.terms.sparing else -inf
         self._most_time = len(graph.values[countdown.slot]) - 1 if countdown else 0
@@ -119,45 +123,34 @@ class Beam:
         return tuple([one for one in facts if not later or one in later.keeps] or facts)
 
     def _search(self, start: _Node, gauge: Gauge, manner: Manner) -> list[_Node]:
-        """All that it has kept. The last is at the goal, if any is."""
+        """All that it has gone on from. The last is at the goal, if any is."""
         nodes, self._relevant = [start], self._packing.bits(gauge.slots)
-        cheapest, alike, kept = dict[Hashable, float](), Counter[Hashable](), list[_Node]()
-        (width, haste), nearest, idle = manner, inf, 0
-        while nodes and (nearest or not gauge.has_errands) and idle < _PATIENCE:
+        cheapest, kept = dict[_Key, float](), list[_Node]()
+        frontier = manner.frontier(manner.width, manner.patience)
+        while nodes and (frontier.nearest or not gauge.has_errands):
             self._problem.graph.space.budget.check()
-            children: dict[Hashable, _Node] = {}
+            children: dict[_Key, _Node] = {}
             for node in nodes:
                 for child in self._children(node, self._packing.changes_at(node.post)):
                     post, state, time, cost, visit, _, _ = child
-                    key = post, state & self._relevant, visit and self._owed(visit)
-                    if (total := cost - haste * time) < cheapest.get(key, inf):
+                    key = post, state & self._relevant, self._owed(visit) if visit else None
+                    if (total := cost - manner.haste * time) < cheapest.get(key, inf):
                         cheapest[key], children[key] = total, child
             if arrived := [one for one in children.values() if type(one.post) is not Post]:
                 return [min(arrived, key=lambda one: (-one.time, one.cost))]
-            nodes, idle, ranked = [], idle + 1, self._ranked(list(children.values()), gauge, haste)
-            if idle > _STALLED:  # the way on may be a costly one
-                nearer = sorted(ranked, key=itemgetter(0))[: width // 2]
-                ranked = [*nearer, *(one for one in ranked if one[0] > nearer[-1][0])]
-            for distance, node in ranked:
-                alike[outlook := (node.post, distance, node.time, node.visit and self._owed(node.visit))] += 1
-                if alike[outlook] <= _ALIKE:
-                    nodes.append(node)
-                    nearest, idle = min(nearest, distance), idle * (distance >= nearest)
-                    if len(nodes) == width:
-                        break
+            nodes = frontier.onward(self._hopeful(children, gauge, manner.haste))
             kept += nodes
         return kept
 
-    def _ranked(self, nodes: Sequence[_Node], gauge: Gauge, haste: int) -> list[tuple[int, _Node]]:
-        """The hopeful ones, each with its distance."""
-        self._problem.work += 1 + len(nodes) // _STATES_PER_ESTIMATE
+    def _hopeful(self, children: Mapping[_Key, _Node], gauge: Gauge, haste: int) -> list[Candidate[_Node]]:
+        self._problem.work += 1 + len(children) // _STATES_PER_ESTIMATE
+        nodes = children.values()
         distances = gauge.distances([one.post for one in nodes], [one.state for one in nodes])
-        ranks = sorted(
-            (distance + node.cost - haste * node.time, distance, at)
-            for at, (node, distance) in enumerate(zip(nodes, distances, strict=True))
+        return [
+            Candidate(node, distance, node.cost - haste * node.time, (post, owed), node.time, facts)
+            for ((post, facts, owed), node), distance in zip(children.items(), distances, strict=True)
             if distance is not None
-        )
-        return [(distance, nodes[at]) for _, distance, at in ranks]
+        ]
 
     def _in_the_next_run(self, nodes: Sequence[_Node], start: _Node) -> _Node | None:
         """From the first of these to have kept what helps most. None, if that is no help."""
@@ -206,7 +199,9 @@ class Beam:
 
     def _trouble_of(self, change: Change) -> float:
         """That a real game may have with it."""
-        risk, problem = self._risks.get(change.label, 0) * change.has_a_check, self._problem
+        problem, removes = self._problem, bool(change.flips & ~change.example & self._removal)
+        risk = _SIDE_EFFECT * change.flips.bit_count() + _AWKWARD * removes
+        risk += self._risks.get(change.label, 0) * change.has_a_check
         if not problem.has_given_trouble(change.label):
             return risk
         step = self._packing.step_of(change)
@@ -240,7 +235,7 @@ class Beam:
             return _Visit(free, agents - 1, unread - {changes}, harmless, arrival), 0, 0
         if free and label.card:
             return _Visit(free - 1), 0, 0
-        return _Visit(free), self._price * bool(label.card), _CRYSTAL
+        return _Visit(free), self._price * bool(label.card), _CRYSTAL if label.card else _USE
 
     # A way that has been found
 
