@@ -57,6 +57,15 @@ class Budget:
             self._limit = outer
 
     @contextmanager
+    def unhurried(self) -> Iterator[None]:
+        """For the last touch to an answer. Only the whole budget holds meanwhile."""
+        outer, self._limit = self._limit, inf
+        try:
+            yield
+        finally:
+            self._limit = outer
+
+    @contextmanager
     def given_up_after(self, seconds: float) -> Iterator[None]:
         """So much CPU time, for one of several ways to an answer."""
         with suppress(OutOfTimeError), self.limited(seconds):

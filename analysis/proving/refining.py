@@ -10,6 +10,7 @@ from .challenge import ideal
 from .goals import is_a_win
 from .lookout import Lookout, Route
 from .questions import Seating
+from .sketch.headway import Headway
 from .sketch.reach import Reach, SketchModel, Terms
 from .sketch.rooms import Sketch
 from .sketch.spreading import TangledError
@@ -138,6 +139,12 @@ class Outset:
     def by_a_route(self) -> Refinement:
         shown = self._shown | self.lookout.clockwork(with_the_countdown=False) | self.lookout.sketch.run
         return Refinement(self.lookout, self._ways, self.route, shown, self._terms)
+
+    @cached_property
+    def by_headway(self) -> Refinement:
+        sketch, only_wins = self.lookout.sketch, self._ways.only_wins
+        ways = Ways(sketch, only_wins=only_wins, headway=Headway(sketch))
+        return Refinement(self.lookout, ways, self.route, self._shown | sketch.map | sketch.run, self._terms)
 
     @cached_property
     def route(self) -> Route:

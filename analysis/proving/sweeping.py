@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from math import inf
 from typing import Any
@@ -22,6 +22,7 @@ from .sketch.legs import Post, Target
 from .sketch.pairs import Pairs
 from .sketch.positions import position_of
 from .sketch.reach import Reach, Terms
+from .sketch.sifting import Sieve
 from .sketch.staging import Staging
 from .sketch.sure import Sure
 from .snaring import Snaring
@@ -30,6 +31,7 @@ from .tracing.tracer import Beyond
 from .turns import Method, finishes, taking_turns
 
 _BRIEFLY, _AGAINST_THE_CLOCK = 0.75, 4  # glances for one round; the second where time is sure to run out
+_FOR_HEADWAY = 1.5  # glances: its first round finds the final changes, and its last sifts the doubts
 _UNFATED = Terms(guessing=True, sparing=ALWAYS)
 
 
@@ -39,6 +41,7 @@ class Sweep:
         self._scout, self._prover, self._record = scout, scout.prover, record
         self._snaring, self._luring = snaring, Luring(snaring, races)
         self._due, self._trouble = self._snaring.due, ANY_GAME._replace(sparing=record.only_wins)
+        self._sieve = cache(lambda lookout: Sieve(lookout.sketch, self._prover.seatings, self._trouble))
         self._is_exhausted = False  # the sketch in hand has told all that it can
 
     def work(self) -> Iterator[None]:
@@ -67,6 +70,7 @@ class Sweep:
             yield self._at_once(timed, _AGAINST_THE_CLOCK)
         yield self._at_once(routed := outset.by_a_route(), _BRIEFLY)
         yield Method(partial(self._by_cornering, lookout))
+        yield self._by_headway(outset)
         if routed.is_tangled:  # a story that goes from scene to scene is easier to follow closely
             yield Method(partial(self._all_at_once, routed, closely=True), 2)
         yield from self._staged(outset)
@@ -81,10 +85,13 @@ class Sweep:
         if games.link.mission.house.resolution and not games.budget.is_raised:
             yield from self._in_turns(by_games)
             # A win by such checks is soon sure, or hardly ever.
-            finishes(self._scout, at_once._replace(glances=1), self._due)
+            for method in (self._by_headway(outset), at_once._replace(glances=1)):
+                finishes(self._scout, method, self._due)
         else:
             staged = [*self._staged(outset)]
-            yield from self._in_turns([at_once, *by_games, Method(partial(self._at_a_glance, staged))])
+            yield from self._in_turns(
+                [at_once, *by_games, self._by_headway(outset), Method(partial(self._at_a_glance, staged))]
+            )
             yield from self._in_turns(staged)
 
     def _at_a_glance(self, methods: Iterable[Method]) -> None:
@@ -98,6 +105,9 @@ class Sweep:
     def _at_once(self, refinement: Refinement, glances: float = inf) -> Method:
         return Method(partial(self._all_at_once, refinement), glances)
 
+    def _by_headway(self, outset: Outset) -> Method:
+        return Method(lambda: self._all_at_once(outset.by_headway), _FOR_HEADWAY)
+
     def _reach(self, refinement: Refinement, *, closely: bool = False) -> Reach:
         self._prover.note(self._record.name, refinement.model.chosen)
         return refinement.reach(self._due(), closely=closely)
@@ -108,11 +118,15 @@ class Sweep:
             return False
         lookout, only_wins = refinement.lookout, self._record.only_wins
         sure = Sure(reach := self._reach(refinement, closely=closely), refinement.ways, refinement.sure)
-        if not (ranking := None if only_wins else lookout.ranking(reach.model.shown)):
+        if not (
+            ranking := None if only_wins or refinement.ways.headway else lookout.ranking(reach.model.shown)
+        ):
             refinement.sure = sure  # it supposes nothing, so it is of use even if it is cut short
         sure.work_back(ranking, refinement.route.places)
         refinement.sure, is_loose = sure, bool(refinement.loose)
         doubtful, needs = sure.doubts(refinement.step, refinement.shunned)
+        if is_loose and not needs:
+            doubtful = self._sifted(lookout, doubtful, reach)
         if needs:
             self._clear(reach, doubtful, self._prover.seen, traces_back=False)
         elif only_wins:
@@ -126,6 +140,14 @@ class Sweep:
             self._is_exhausted = True  # what is in doubt may hang on the tallies
             self._prover.note(self._record.name, refinement.model.chosen | lookout.sketch.agents.tallies)
         return True
+
+    def _sifted(self, lookout: Lookout, doubtful: Mapping[Post, Set], reach: Reach) -> dict[Post, Set]:
+        left, reaches = self._sieve(lookout).sifted(doubtful, reach.model)
+        if reaches:
+            self._scout.challenge(
+                lambda state: all(one.foresees(state) for one in reaches), self._due(), self._trouble
+            )
+        return left
 
     def _by_cornering(self, lookout: Lookout) -> None:
         if not self._scout.is_small:
@@ -169,7 +191,7 @@ class Sweep:
 
     def _hope(self, reach: Reach, sure: Sure) -> dict[Target, Set]:
         record, model = self._record, reach.model
-        idle = {post: states & model.idle(post) for post, states in sure.states.items() if post.is_fresh}
+        idle = {post: states & model.idle(post) for post, states in sure.proven.items() if post.is_fresh}
         known = {post: states & reach.states[post] for post, states in idle.items()}
         return reach.hope(
             lambda target: record.is_out(target) or type(target) is Beyond, record.way_out, known
@@ -193,7 +215,7 @@ class Sweep:
     def _seen_within(self, reach: Reach, sure: Sure) -> list[Line]:
         """The points of games from which a way out is said to be sure."""
         placed = ((line, position_of(reach.model.sketch, line.state)) for line in self._prover.seen)
-        return [line for line, at in placed if at and not at.jobs and reach.has(sure.states[at.post], at)]
+        return [line for line, at in placed if at and not at.jobs and reach.has(sure.proven[at.post], at)]
 
     def _is_trouble(self, target: Target) -> bool:
         return type(target) is Beyond or is_a_fault(target) or self._record.is_a_dead_end(target)
@@ -208,6 +230,7 @@ class Sweep:
         else:
             is_troubled = sketch.parties_in([*doubtful.values(), *reach.origins(self._is_trouble)])
         safe = [seating for seating in self._due() if not is_troubled(seating)]
-        self._scout.challenge(reach.foresees, safe, self._trouble)
-        challenge_ways_out(prover.games, play, safe, seen, prover.rng, only_wins=self._record.only_wins)
+        with prover.games.budget.unhurried():
+            self._scout.challenge(reach.foresees, safe, self._trouble)
+            challenge_ways_out(prover.games, play, safe, seen, prover.rng, only_wins=self._record.only_wins)
         self._record.results.update(dict.fromkeys(safe))

@@ -166,7 +166,7 @@ class Regression:
             states = self.whoever(post, states)
             if post == room.entering and not self._may_stand_back:
                 entering, wanted = self._entering(room), minus(self._wanted(post), known)
-                if self._means >= Means.FORCED_CARDS:
+                if self._means >= Means.FORCED_CARDS and not any(map(self.ways.is_long, room.threads)):
                     states = entering.into(states, next_run, wanted, self._within)
                 else:
                     states = entering.with_ease(states, next_run, wanted)
@@ -196,8 +196,7 @@ class Regression:
                 self._inputs[thread] = self.states[menu], next_run
                 if not self.may_help(thread, self.states[menu], among):
                     continue
-                goal = self._standing_by(menu, thread, self._goal(menu))
-                able = self.ways.by_taking_up(thread, goal, next_run, self._within)
+                able = self._by_taking_up(thread, menu, next_run)
                 by_someone = agents.someone(able, thread.reads) & all_are_there
                 self._add(menu, self.certain(menu, thread, by_someone, thread.reads))
                 if minus(among, self.states[menu] | all_are_there).satisfiable():
@@ -205,13 +204,19 @@ class Regression:
                 if not minus(among, self.states[menu]).satisfiable():
                     return
 
+    def _by_taking_up(self, thread: Thread, menu: Post, next_run: Set) -> Set:
+        if self.ways.is_long(thread):
+            return self.ways.for_headway(thread)
+        goal = self._standing_by(menu, thread, self._goal(menu))
+        return self.ways.by_taking_up(thread, goal, next_run, self._within)
+
     def may_help(self, thread: Thread, states: Set, among: Set) -> bool:
         """Whether it can end the run, or change what keeps some of the others out of these states."""
         if thread in self.ways.put_off:
             return False
         if thread in self.ways.final or self._sketch.sends[thread]:
             return True
-        changed = self._sketch.changed_by[thread] & self._model.shown
+        changed = self._sketch.changed_by[thread] & self._model.shown | self.ways.ghosts_of(thread)
         return minus(self._space.without(states, changed) & among, states).satisfiable()
 
     def by_one_deed(self, post: Post, thread: Thread, states: Set) -> Set:

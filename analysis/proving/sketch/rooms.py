@@ -33,6 +33,7 @@ from .loops import EndlessLoops
 from .ordering import in_order
 from .summing import Summing
 from .threads import CROWD, FOR_ALL, Arc, Choices, Thread, after_their_successors, job_at, label_of
+from .wear import Wear
 from .weaving import Weave
 
 _WIDE = 8  # values of a variable, above which it is at first not followed step by step
@@ -66,6 +67,8 @@ class Sketch:
         self._check_premises()
         self.broken_premise = broken_premise(link.mission.house)
         self._jobs, summary = self._job_variables(), Summary.of(program)
+        self.has_changed_for_good = variables.extra("a final change", False, Lifetime.GHOST, [True])
+        self.wear = Wear(outline, program)
         counts = [
             one for bag in variables.bags.values() if bag.size for one in (bag.size, *bag.counts.values())
         ]
@@ -75,7 +78,7 @@ class Sketch:
         self.effects = Effects(outline, read, partial(in_order, jobs=jobs, party=party))
         self.space = space = self.effects.space
         self.agents = Agents(outline, program, space, summary)
-        summing = Summing(program, self.effects, self.agents, {mark.sign: mark for mark in marks})
+        summing = Summing(program, self.effects, self.agents, self.wear, {mark.sign: mark for mark in marks})
         self.walker = Walker(program, self.effects, self.agents, summing)
         self._loops = EndlessLoops(self.walker, self.effects, self.agents)
         self._possibly, self.legs = self.agents.possibly, cache(self._legs)

@@ -25,6 +25,7 @@ from ..tracing.program import Edge, Halt, Point
 from ..tracing.solo import YOURS, SoloProgram, begins_afresh
 from ..tracing.tracer import Beyond, Lifetime, Traced
 from .agents import Agents
+from .wear import Wear
 
 # A way to one of these only says that it can happen.
 DISTURBS, TAKES_AWAY = Beyond("another agent is removed"), Beyond("another agent's things change")
@@ -55,9 +56,10 @@ class Summing:
     """A lenient sum has a way to each of the `marks` that it comes by, which are known by their signs."""
 
     def __init__(
-        self, program: SoloProgram, effects: Effects, agents: Agents, marks: Mapping[Any, Mark]
+        self, program: SoloProgram, effects: Effects, agents: Agents, wear: Wear, marks: Mapping[Any, Mark]
     ) -> None:
         self._program, self._effects, self._agents, self._marks = program, effects, agents, marks
+        self._wear = wear
         self._space, self._outline = space, _ = effects.space, effects.outline
         self._nothing_happens = Relation(space.everything)
         self._foe, self._parts = (frozenset(program.probe.variables.at(*one)) for one in ([FOE], PARTS))
@@ -332,7 +334,7 @@ class Summing:
         if not setting.lenient:
             if COMPANIONS_TURN in edge.signs and not self._must_be_shared(edge):
                 return Relation(space.nothing)
-            own = self._on_your_card(own) if own.writes & self._terms else own
+            own = self._wear.noted(space, self._on_your_card(own) if own.writes & self._terms else own)
         if self._is_plain(setting) and edge.action is SUPPORTING:
             return space.trimmed(own._replace(pairs=own.pairs & space.same(own.writes & self._parts)))
         if setting.card and held in own.reads:

@@ -35,9 +35,19 @@ class Sure:
     def states(self) -> dict[Post, Set]:
         return self._regression.states
 
+    @property
+    def proven(self) -> dict[Post, Set]:
+        """Whatever doubts are left. Headway may well lead to those."""
+        return defaultdict(lambda: self._space.nothing) if self._ways.headway else self.states
+
     def work_back(self, ranking: Ranking | None, route: Sequence[Here]) -> None:
         if ranking:
             self._by_induction(ranking)
+        if headway := self._ways.headway:
+            self._regression.begin(self.states, headway.is_unhealed)
+            for menu in headway.menus:
+                waits = self._space.whatever(self._sketch.has_a_move(menu), self._model.hidden)
+                self._regression.suppose(menu, headway.is_made & waits)
         if not self._lacking:
             is_timed = not self._ways.only_wins and bool(ranking or self._sketch.prices)
             self._grow_by_all_means(lambda means: is_timed and bool(self._regression.helps({})), route)
@@ -101,6 +111,7 @@ class Sure:
                         if post.is_fresh
                         else self._regression.whoever(post, self.states[post])
                     )
+                    sure = self._on_setting_out(post, sure)
                     unsure = minus(self._regression.quiet(post) & self._sketch.has_a_move(post), sure)
                     yield post, unsure & self._model.idle(post), None
             for thread in room.threads if room.menu else ():
@@ -108,12 +119,15 @@ class Sure:
                     is_sent = self._space.holds(self._agents.sent_to[thread.card], room.here)
                     yield room.menu, self._reach.states[room.menu] & is_sent, None
                 for node, post, states, guard in self._waiting(room, thread):
-                    can_finish = guard.pairs.imp(self._can_finish(thread, post))
+                    can_finish = guard.pairs.imp(self._on_setting_out(post, self._can_finish(thread, post)))
                     if not can_finish.valid() and states.satisfiable():
                         sure = self._regression.certain(
                             node, (thread, post, guard), can_finish, thread.reads | guard.reads
                         )
                         yield node, minus(states, sure), thread
+
+    def _on_setting_out(self, post: Post, states: Set) -> Set:
+        return self._ways.headway.on_setting_out(post, states) if self._ways.headway else states
 
     def _can_finish(self, thread: Thread, post: Post) -> Set:
         """A card that leaves no choice but to end the run has cost the win if the next cannot be won."""

@@ -8,27 +8,29 @@ from functools import cache
 from ....runtime.common.endings import Ending
 from ..diagrams.space import Relation, Set
 from ..tracing.outline import NONE, Variables
+from ..tracing.probe import ALWAYS
 from ..tracing.solo import YOURS
 from ..tracing.tracer import Lifetime, Traced
 from .events import random_events
+from .headway import Headway
 from .legs import DONE, Legs, Post, Target
 from .rooms import Sketch
 from .threads import Thread
+
+_LONG = 5_000  # nodes in a thread's legs
 
 
 class Ways:
     """If `only_wins` count as ways out, `fateful` blocks may be passed over."""
 
-    def __init__(self, sketch: Sketch, *, only_wins: bool) -> None:
-        self.sketch, self.space, self.only_wins = sketch, sketch.space, only_wins
+    def __init__(self, sketch: Sketch, *, only_wins: bool, headway: Headway | None = None) -> None:
+        self.sketch, self.space, self.only_wins, self.headway = sketch, sketch.space, only_wins, headway
         program, agents = sketch.program, sketch.agents
         self._own = agents.away.union(one for one in agents.personal if one.kind is Lifetime.LASTING)
         others = program.probe.chairs[YOURS + 1 :] if program.link.mission.house.sharing else ()
         self._not_busy = {chair.is_busy: False for chair in others}
-        modes = sketch.program.probe.modes
-        self._by_the_rules = cache(
-            lambda leg: self.space.given(leg, {modes.guessing: False, modes.sparing: only_wins})
-        )
+        self._by_the_rules, self.is_long = cache(self._as_allowed), cache(self._is_long)
+        self.for_headway, self.ghosts_of = cache(self._for_headway), cache(self._ghosts_of)
         self.events = random_events(sketch)
         self.put_off = set[Thread]()  # no way counts on these for now
         self._unwritten = cache(self.space.unwritten)
@@ -37,6 +39,31 @@ class Ways:
         last_steps = (one for one in sketch.steps if self.counts(one.target) or one.target == sketch.next_run)
         self.final = {step.thread for step in last_steps}  # the threads that may end the run
         self.is_harmless = cache(self._is_harmless)
+
+    def _as_allowed(self, leg: Relation) -> Relation:
+        """Headway that a `fateful` block has made may have cost the win."""
+        modes = self.sketch.program.probe.modes
+        sparing = ALWAYS if self.only_wins and self.headway else self.only_wins
+        leg = self.space.given(leg, {modes.guessing: False, modes.sparing: sparing})
+        return self.headway.noted(leg) if self.headway else leg
+
+    def _is_long(self, thread: Thread) -> bool:
+        """As a fight of the whole group is. Where headway counts, such a thread counts for nothing else."""
+        return bool(self.headway) and sum(leg.pairs.node_count() for _, leg in thread.sure_legs) > _LONG
+
+    def _for_headway(self, thread: Thread) -> Set:
+        assert self.headway
+        agents = self.sketch.agents
+        goal = self.headway.is_made & agents.nobody_is_sent & self.space.holds(agents.is_beaten, False)
+        return self.by_taking_up(thread, goal, self.space.nothing, self.space.everything)
+
+    def _ghosts_of(self, thread: Thread) -> Variables:
+        """Those in which it may note some headway."""
+        if not self.headway:
+            return NONE
+        return self.headway.ghosts & NONE.union(
+            *(self._by_the_rules(leg).writes for _, leg in thread.sure_legs)
+        )
 
     def counts(self, target: Target) -> bool:
         return isinstance(target, Ending) and (target.result == "win" or not self.only_wins)
@@ -65,9 +92,9 @@ class Ways:
                 reads |= its_reads
         states = space.whatever(space.union(ways), sketch.effects.untracked & reads)
         if sketch.walker.is_mixed(post):
-            return sketch.agents.whoever(
-                states, space.support(states, sketch.agents.personal - sketch.agents.summons)
-            )
+            own = sketch.agents.personal - sketch.agents.summons
+            read = space.support(states, own) if post.thread else own & sketch.reads_from(post)
+            return sketch.agents.whoever(states, read)
         return states
 
     def _posts_beyond(self, thread: Thread, starts: tuple[Target, ...]) -> tuple[list[Post], bool]:
@@ -120,7 +147,10 @@ class Ways:
                     is_vague = is_anyone or (is_alone and self._is_in_a_long_fight(post))
                     return self._for_anyone(states, legs) if is_vague else states
 
-                found[post] = at_a_rest(post, onward) if post.lets_others_act else onward()
+                # What no seats agree with may come and go, so it keeps all that it has found.
+                found[post] = found.get(post, self.space.nothing) | (
+                    at_a_rest(post, onward) if post.lets_others_act else onward()
+                )
             if not is_circular or found == earlier:
                 return goal
 

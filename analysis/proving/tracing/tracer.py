@@ -26,6 +26,7 @@ class Lifetime(Enum):
     SCRATCH = "it is back at its initial value between visits"
     FLEETING = "it is back at its initial value whenever the game waits"
     UNTRACKED = "it may have any value at any time"
+    GHOST = "no game has it: it says what a way out has done so far"
     MODE = "it says which game is meant, and never changes"
 
 
