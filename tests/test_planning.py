@@ -261,7 +261,7 @@ location shed:
 """
     problem, start = problem_of(text, "glory")
     assert "shed.C" not in deeds_of(problem.estimate(start))
-    assert problem.spare(start)
+    problem.barred = problem.spared(start)
     assert "shed.C" in deeds_of(problem.estimate(start))
 
 
