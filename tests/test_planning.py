@@ -5,7 +5,10 @@ import pytest
 from questwright.analysis.proving import prove
 from questwright.analysis.proving.budget import Budget
 from questwright.analysis.proving.games.lines import Games
+from questwright.analysis.proving.games.routine import lucky_draw
 from questwright.analysis.proving.lookout import Lookout
+from questwright.analysis.proving.planning.frontiers import Beam, Novelty
+from questwright.analysis.proving.planning.scanning import Manner, Scan
 from questwright.analysis.proving.prover import Prover
 from questwright.analysis.proving.sketch.reach import Terms
 from questwright.analysis.proving.sketch.rooms import Sketch
@@ -283,3 +286,67 @@ location gate:
     may "Give up": end ruin
 """
     assert_it_can_be_won(text, party)
+
+
+def test_a_plan_backs_out_of_a_pit_in_which_there_is_much_to_do():
+    toys = "".join(f"flag toy_{one}\n" for one in "BCDEFG")
+    games = "".join(
+        f'  card {one}:\n    may "Play": \n      if toy_{one}: clear toy_{one}\n      else: set toy_{one}\n'
+        for one in "BCDEFG"
+    )
+    every_toy = " and ".join(f"toy_{one}" for one in "BCDEFG")
+    text = f"""{ROAD}{toys}
+ruleset plain:
+  without: azrak, magic
+item rope
+flag out
+location gate:
+  card B:
+    may "Jump": travel pit
+  card C: reveal shed
+location shed:
+  card B: take rope
+location pit:
+  stay until out "Too deep"
+{games}
+  card H:
+    sealed unless group has rope and {every_toy}
+    end glory
+"""
+    problem, start = problem_of(text, "glory")
+    scan = Scan(problem, start, 0, {}, hoards=False)
+    assert scan.plan(Manner(Beam, width=2, patience=16, haste=4)) is None
+    plan = scan.plan(Manner(Novelty, width=2, patience=200, haste=4))
+    assert "<shed.B>" in [repr(one.step.label) for one in plan]
+
+
+def test_the_luck_of_a_check_is_not_learnt_at_a_moment_when_every_draw_ends_the_run():
+    text = """
+ruleset brief like time_units:
+  go costs nothing
+counter time "time" 0..{time} start {time}
+mission duel:
+  hosts: ann, bob
+  attributes: might
+  map: gate
+host ann: attributes: might 1, resistance 3, health 3
+host bob: attributes: might 1, resistance 3, health 3
+ending glory: result: win
+location gate:
+  card B:
+    check might 4 with hourglasses 1:
+      success: end glory
+  card C:
+    may "Wait": lose 1 time
+"""
+    game = compile_text(text.format(time=20)).game()
+
+    def luck_with(time):
+        state = game.start(["ann", "bob"])
+        for move in ("ann: go gate", "ann: read B", "bob: wait"):
+            state.apply(state.read(move))
+        state.values[game.content.things["time"].index] = time
+        state.apply(state.read("ann: check might"))
+        return lucky_draw(state, "success").action
+
+    assert (luck_with(2), luck_with(20)) == ("blank", "hit")

@@ -25,6 +25,7 @@ from .sketch.reach import Reach, Terms
 from .sketch.sifting import Sieve
 from .sketch.staging import Staging
 from .sketch.sure import Sure
+from .sketch.ways import Ways
 from .snaring import Snaring
 from .tracing.probe import ALWAYS
 from .tracing.tracer import Beyond
@@ -42,7 +43,7 @@ class Sweep:
         self._snaring, self._luring = snaring, Luring(snaring, races)
         self._due, self._trouble = self._snaring.due, ANY_GAME._replace(sparing=record.only_wins)
         self._sieve = cache(lambda lookout: Sieve(lookout.sketch, self._prover.seatings, self._trouble))
-        self._is_exhausted = False  # the sketch in hand has told all that it can
+        self._exhausted = set[Ways]()  # by which the sketch has told all that it can
 
     def work(self) -> Iterator[None]:
         """It pauses where it grows costly.
@@ -51,13 +52,13 @@ class Sweep:
         """
         lookouts = islice(self._scout.lookouts(), 1 if self._record.only_wins else None)
         for closeness, lookout in enumerate(lookouts if self._due() else ()):
-            self._is_exhausted = False
             with self._prover.trying():
                 outset = Outset(self._snaring, lookout, self._trouble)
                 if self._record.only_wins:
                     yield from self._for_doom(outset)
                 elif closeness:
-                    yield from self._in_turns([self._at_once(outset.by_the_clock or outset.by_a_route())])
+                    at_once = self._at_once(outset.by_the_clock or outset.by_a_route(), _AGAINST_THE_CLOCK)
+                    yield from self._in_turns([at_once, self._by_headway(outset)])
                 else:
                     yield from self._in_turns(self._for_a_soft_lock(outset))
             if not self._due():
@@ -114,7 +115,7 @@ class Sweep:
 
     def _all_at_once(self, refinement: Refinement, *, closely: bool = False) -> bool:
         """Each round shows more variables, until each party is safe or has a trap."""
-        if self._is_exhausted:
+        if refinement.ways in self._exhausted:
             return False
         lookout, only_wins = refinement.lookout, self._record.only_wins
         sure = Sure(reach := self._reach(refinement, closely=closely), refinement.ways, refinement.sure)
@@ -137,7 +138,7 @@ class Sweep:
                 self._luring.into_the_lost(lookout, reach, doubtful, self._hope(reach, sure))
                 self._luring.into_locked_rooms(lookout, reach, doubtful)
         if self._due() and not refinement.advance(needs, at_any_cost=not only_wins):
-            self._is_exhausted = True  # what is in doubt may hang on the tallies
+            self._exhausted.add(refinement.ways)  # what is in doubt may hang on the tallies
             self._prover.note(self._record.name, refinement.model.chosen | lookout.sketch.agents.tallies)
         return True
 
@@ -167,7 +168,7 @@ class Sweep:
             yield Method(partial(self._by_stages, refinement, staging), 1)
 
     def _by_stages(self, refinement: Refinement, staging: Staging) -> bool:
-        if self._is_exhausted:  # they only keep the diagrams small
+        if refinement.ways in self._exhausted:  # they only keep the diagrams small
             return False
         sure = Sure(reach := self._reach(refinement), refinement.ways, None)
         sure.by_stages(staging)
