@@ -152,6 +152,6 @@ location quay:
 """)
     named = {one.name: one for one in sketch.story}
     wasted = sketch.space.meet([(named["key (removed)"], 1), (named["open"], False)])
-    sieve = Sieve(sketch, [("ann", "bob")], ANY_GAME)
+    sieve = Sieve(sketch, [("ann", "bob")], ANY_GAME, lambda: None)
     left, _ = sieve.sifted({sketch.where_to: wasted}, SketchModel(sketch, sketch.story))
     assert bool(left) == is_possible

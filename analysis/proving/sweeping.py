@@ -42,7 +42,7 @@ class Sweep:
         self._scout, self._prover, self._record = scout, scout.prover, record
         self._snaring, self._luring = snaring, Luring(snaring, races)
         self._due, self._trouble = self._snaring.due, ANY_GAME._replace(sparing=record.only_wins)
-        self._sieve = cache(lambda lookout: Sieve(lookout.sketch, self._prover.seatings, self._trouble))
+        self._sieve = cache(self._sieve_for)
         self._exhausted = set[Ways]()  # by which the sketch has told all that it can
 
     def work(self) -> Iterator[None]:
@@ -142,6 +142,9 @@ class Sweep:
             self._prover.note(self._record.name, refinement.model.chosen | lookout.sketch.agents.tallies)
         return True
 
+    def _sieve_for(self, lookout: Lookout) -> Sieve:
+        return Sieve(lookout.sketch, self._prover.seatings, self._trouble, partial(self._pairs, lookout))
+
     def _sifted(self, lookout: Lookout, doubtful: Mapping[Post, Set], reach: Reach) -> dict[Post, Set]:
         left, reaches = self._sieve(lookout).sifted(doubtful, reach.model)
         if reaches:
@@ -164,7 +167,7 @@ class Sweep:
             refinement = outset.by_a_route()
             refinement.is_tangled = True
             refinement.show(lookout.sketch.map)  # a stage is told by where the group is bound for
-            staging = Staging(lookout.sketch, menu, outset.route.gains, partial(self._pairs, lookout))
+            staging = Staging(lookout.sketch, menu, outset.route.gains, self._sieve(lookout))
             yield Method(partial(self._by_stages, refinement, staging), 1)
 
     def _by_stages(self, refinement: Refinement, staging: Staging) -> bool:

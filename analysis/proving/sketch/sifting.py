@@ -7,15 +7,16 @@ that are changed together, and far easier to follow by themselves than with all 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from ..diagrams.space import Set
+from ..diagrams.space import Set, minus
 from ..tracing.outline import NONE, Variables
 from ..tracing.tracer import Lifetime
 from .legs import Post
+from .pairs import Pairs
 from .reach import Reach, SketchModel, Terms
 from .rooms import Sketch
 from .spreading import FEW_NODES, TangledError
@@ -29,9 +30,28 @@ class Sifted(NamedTuple):
 
 
 class Sieve:
-    def __init__(self, sketch: Sketch, seatings: Sequence[Sequence[str]], terms: Terms) -> None:
+    def __init__(
+        self,
+        sketch: Sketch,
+        seatings: Sequence[Sequence[str]],
+        terms: Terms,
+        pairs: Callable[[], Pairs | None],
+    ) -> None:
         self._sketch, self._seatings, self._terms = sketch, seatings, terms
-        self._reach = cache(self._reach_of)
+        self._reach, self._pairs = cache(self._reach_of), cache(pairs)
+        self._absurd = defaultdict[Post, list[Set]](list)
+
+    def by_pairs(self, post: Post, states: Set) -> Set:
+        """Without those that have two facts which cannot hold together, until it has met one that has not."""
+        while states.satisfiable():
+            absurd = next((one for one in self._absurd[post] if (one & states).satisfiable()), None)
+            if absurd is None:
+                pairs = self._pairs()
+                if not pairs or (absurd := pairs.absurd_like(post, states)) is None:
+                    break
+                self._absurd[post].append(absurd)
+            states = minus(states, absurd)
+        return states
 
     def sifted(self, doubtful: Mapping[Post, Set], model: SketchModel) -> Sifted:
         left, used = dict(doubtful), list[Reach]()
@@ -40,7 +60,10 @@ class Sieve:
                 fewer = {post: states & self._within(reach, post, model) for post, states in left.items()}
                 used += [reach] if fewer != left else []
                 left = {post: states for post, states in fewer.items() if states.satisfiable()}
-        return Sifted(left, used)
+        left = {
+            post: self.by_pairs(post, states) if post.is_fresh else states for post, states in left.items()
+        }
+        return Sifted({post: states for post, states in left.items() if states.satisfiable()}, used)
 
     def _within(self, reach: Reach, post: Post, model: SketchModel) -> Set:
         """That reach may have left the post's thread out."""

@@ -8,8 +8,7 @@ only the few deeds that it needs, so its diagrams stay small.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
-from functools import cache
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from ....runtime.missions.locations import OPEN
@@ -18,9 +17,9 @@ from ..diagrams.space import Relation, Set, minus
 from ..tracing.outline import Here, Variables
 from ..tracing.tracer import Traced
 from .legs import Post
-from .pairs import Pairs
 from .regression import Means, Regression
 from .rooms import Sketch
+from .sifting import Sieve
 from .threads import Thread
 
 _SLIGHT, _SLACK = 10, 1_000  # nodes by which a stage's set may grow: rather than more be shown, and at all
@@ -42,13 +41,11 @@ class _Stage(NamedTuple):
 class Staging:
     """The stages lie at the `menu`, where the group `is_free` to choose its next location."""
 
-    def __init__(
-        self, sketch: Sketch, menu: Post, gains: Iterable[Gain], pairs: Callable[[], Pairs | None]
-    ) -> None:
+    def __init__(self, sketch: Sketch, menu: Post, gains: Iterable[Gain], sieve: Sieve) -> None:
         self.menu = menu
         self.is_free = sketch.space.meet((one, "") for one in sketch.story_at(DESTINATION))
         self.gap = sketch.space.nothing  # the states of a stage that are not sure to come to the next
-        self._due, self._pairs, self._absurd = [*_stages(sketch, gains)], cache(pairs), list[Set]()
+        self._due, self._sieve = [*_stages(sketch, gains)], sieve
 
     def run(self, regression: Regression) -> Counter[Variables]:
         """Returns the hidden variables that some stages lack. Those are due again. It stops at a `gap`."""
@@ -66,16 +63,7 @@ class Staging:
         return lacking
 
     def sifted(self, states: Set) -> Set:
-        """Without those that have two facts which cannot hold together, until it has met one that has not."""
-        while states.satisfiable():
-            absurd = next((one for one in self._absurd if (one & states).satisfiable()), None)
-            if absurd is None:
-                pairs = self._pairs()
-                if not pairs or (absurd := pairs.absurd_like(self.menu, states)) is None:
-                    break
-                self._absurd.append(absurd)
-            states = minus(states, absurd)
-        return states
+        return self._sieve.by_pairs(self.menu, states)
 
 
 def _stages(sketch: Sketch, gains: Iterable[Gain]) -> Iterator[_Stage]:
