@@ -151,9 +151,10 @@ class Snaring:
         if self.record.only_wins:
             stops = spread(between_visits(self._run_to_slip_in(seating)), _WAITS)
             yield from filter(None, map(self.runs.at_the_last_moment, stops))
+        start = self.start_for_a_trap(seating)
         for _ in range(_CARELESS_GAMES):
             explorer = Explorer(self._games, prover.story, lambda line: False, prover.rng, guesses=True)
-            if last := explorer.exhaust(self.start_for_a_trap(seating), _CARELESS_MOVES):
+            if last := explorer.exhaust(start, _CARELESS_MOVES):
                 yield last
 
     def among(self, lookout: Lookout, lines: Iterable[Line]) -> None:

@@ -15,8 +15,9 @@ from .games.lines import Line
 from .goals import is_a_fault
 from .lookout import Lookout
 from .luring import Luring
+from .outset import Outset
 from .racing import Races
-from .refining import Outset, Refinement
+from .refining import Refinement
 from .scouting import ANY_GAME
 from .sketch.legs import Post, Target
 from .sketch.pairs import Pairs
@@ -119,9 +120,8 @@ class Sweep:
             return False
         lookout, only_wins = refinement.lookout, self._record.only_wins
         sure = Sure(reach := self._reach(refinement, closely=closely), refinement.ways, refinement.sure)
-        if not (
-            ranking := None if only_wins or refinement.ways.headway else lookout.ranking(reach.model.shown)
-        ):
+        ranking = None if only_wins or refinement.ways.headway else lookout.ranking(reach.model.shown)
+        if not ranking:
             refinement.sure = sure  # it supposes nothing, so it is of use even if it is cut short
         sure.work_back(ranking, refinement.route.places)
         refinement.sure, is_loose = sure, bool(refinement.loose)
@@ -164,11 +164,8 @@ class Sweep:
     def _staged(self, outset: Outset) -> Iterator[Method]:
         lookout, menu = outset.lookout, outset.lookout.sketch.where_to
         if menu and outset.route.gains:
-            refinement = outset.by_a_route()
-            refinement.is_tangled = True
-            refinement.show(lookout.sketch.map)  # a stage is told by where the group is bound for
             staging = Staging(lookout.sketch, menu, outset.route.gains, self._sieve(lookout))
-            yield Method(partial(self._by_stages, refinement, staging), 1)
+            yield Method(partial(self._by_stages, outset.by_stages(), staging), 1)
 
     def _by_stages(self, refinement: Refinement, staging: Staging) -> bool:
         if refinement.ways in self._exhausted:  # they only keep the diagrams small
@@ -209,7 +206,8 @@ class Sweep:
         slips = {
             at: states & hope[at] for at, states in reach.before(doubtful, _UNFATED).items() if at in hope
         }
-        self._clear(reach, slips, self._seen_within(reach, sure), traces_back=traces_back)
+        seen = self._seen_within(reach, sure) if doubtful else self._prover.seen
+        self._clear(reach, slips, seen, traces_back=traces_back)
         if self._due():
             later = reach.after(slips, _UNFATED)
             self._luring.into_the_lost(

@@ -18,7 +18,7 @@ class Descent:
 
     def __init__(self, problem: Problem, reach: Reach) -> None:
         self._problem, self._graph = problem, problem.graph
-        self._layers = reach.layers_before(problem.goal_arcs)
+        self._layers = reach.layers_before(tuple(problem.goal_arcs))
         self._slots = [(one, self._graph.slots[one]) for one in reach.model.visible]
 
     def plan(self, start: StoryState) -> Plan | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from math import inf
 from typing import Any, Literal, NamedTuple
 
@@ -170,6 +171,7 @@ class Reach:
         bounds, _, unfollowed = loose or Relation(model.space.everything)
         self._arcs, self.is_exact = model.arcs(terms, model.hidden | unfollowed), not unfollowed
         self._start = sketch.start(seatings, model.visible)
+        self.layers_before = lru_cache(1)(self._layers_before)  # each seating in turn asks for the same
         start = sketch.start(seatings, model.visible - unfollowed)
         self.states = forwards(sketch, self._arcs, {sketch.opening: start}, most_nodes)
         if unfollowed:
@@ -205,7 +207,7 @@ class Reach:
         ends = {arc.target: self.space.everything for arc in self._arcs if is_wanted(arc.target)}
         return self._back({**states, **ends}, self._arcs)[self.model.sketch.opening] & self._start
 
-    def layers_before(self, goals: Iterable[Arc]) -> dict[Target, list[Layer]]:
+    def _layers_before(self, goals: tuple[Arc, ...]) -> dict[Target, list[Layer]]:
         """The states from which one of these arcs may be taken, with the nearest first."""
         model, last = self.model, list[Arc]()
         for goal in goals:
