@@ -33,6 +33,7 @@ from .tracing.tracer import Beyond
 from .turns import Method, finishes, taking_turns
 
 _BRIEFLY, _AGAINST_THE_CLOCK = 0.75, 4  # glances for one round; the second where time is sure to run out
+_IF_SMALL = 2  # glances, where no games wait for their turn
 _FOR_HEADWAY = 1.5  # glances: its first round finds the final changes, and its last sifts the doubts
 _UNFATED = Terms(guessing=True, sparing=ALWAYS)
 
@@ -70,7 +71,7 @@ class Sweep:
         is_sure_to_end = lookout.sketch.prices or lookout.is_ended_by_the_countdown(outset.deadline)
         if timed and is_sure_to_end:
             yield self._at_once(timed, _AGAINST_THE_CLOCK)
-        yield self._at_once(routed := outset.by_a_route(), _BRIEFLY)
+        yield self._at_once(routed := outset.by_a_route(), _IF_SMALL if self._scout.is_small else _BRIEFLY)
         yield Method(partial(self._by_cornering, lookout))
         yield self._by_headway(outset)
         if routed.is_tangled:  # a story that goes from scene to scene is easier to follow closely
@@ -108,7 +109,8 @@ class Sweep:
         return Method(partial(self._all_at_once, refinement), glances)
 
     def _by_headway(self, outset: Outset) -> Method:
-        return Method(lambda: self._all_at_once(outset.by_headway), _FOR_HEADWAY)
+        """For a small mission, the full model is the better next step."""
+        return Method(lambda: not self._scout.is_small and self._all_at_once(outset.by_headway), _FOR_HEADWAY)
 
     def _reach(self, refinement: Refinement, *, closely: bool = False) -> Reach:
         self._prover.note(self._record.name, refinement.model.chosen)

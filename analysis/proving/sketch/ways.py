@@ -45,7 +45,11 @@ class Ways:
         modes = self.sketch.program.probe.modes
         sparing = ALWAYS if self.only_wins and self.headway else self.only_wins
         leg = self.space.given(leg, {modes.guessing: False, modes.sparing: sparing})
-        return self.headway.noted(leg) if self.headway else leg
+        return (
+            self.headway.noted(leg)
+            if self.headway
+            else self.space.hiding(leg, frozenset([self.sketch.wear.toll]))
+        )
 
     def _is_long(self, thread: Thread) -> bool:
         """As a fight of the whole group is. Where headway counts, such a thread counts for nothing else."""
