@@ -155,3 +155,74 @@ location quay:
     sieve = Sieve(sketch, [("ann", "bob")], ANY_GAME, lambda: None)
     left, _ = sieve.sifted({sketch.where_to: wasted}, SketchModel(sketch, sketch.story))
     assert bool(left) == is_possible
+
+
+@pytest.mark.parametrize(
+    "after", ("", "\n      if wounds == 1: set lamp"), ids=["never read", "read once set"]
+)
+def test_a_wound_that_heals_the_others_is_no_headway(monkeypatch, after):
+    monkeypatch.setattr(Sweep, "_for_a_soft_lock", lambda sweep, outset: [sweep._by_headway(outset)])
+    monkeypatch.setattr("questwright.analysis.proving.sweeping.challenge_ways_out", lambda *_, **more: None)
+    rest = f"""
+counter wounds 0..2 per player
+flag lamp
+ending death: result: loss
+location quay:
+  card A:
+    gain 1 wounds
+    if wounds == 2: end death
+    each rival:
+      set wounds to 0{after}
+  card B: > Gulls.
+"""
+    assert softlock_of(monkeypatch, "", rest) != "no"
+
+
+NO_WAY_BACK = """
+    may "Go in":
+      if {condition} and not tried:
+        set tried
+        repeat until false:
+          may "Try":
+            > No.
+"""
+IN_A_CARD = f"""
+location quay:
+  card B: set lit
+  card C:{NO_WAY_BACK.format(condition="lit")}
+"""
+IN_A_USE = f"""
+flag oiled
+flag inside
+item lamp:
+  use "Rub":
+    if here == quay:
+      set lit
+      set oiled{NO_WAY_BACK.format(condition="here == cave and inside")}
+location quay:
+  card A:
+    take lamp
+    reveal cave
+  card B:
+    if lit and oiled: end glory
+location cave:
+  on round_end: clear inside
+  card A: set inside
+  card B: > Bats.
+"""
+
+
+@pytest.mark.parametrize(
+    ("fields", "rest"),
+    [("  on round_end:\n    if lit: end glory", IN_A_CARD), ("", IN_A_USE)],
+    ids=["card", "use"],
+)
+def test_a_loose_reach_does_not_lose_an_agent_who_can_never_finish(monkeypatch, fields, rest):
+    def loosely(sweep, outset):
+        outset.by_headway.is_tangled = True
+        return [sweep._by_headway(outset)]
+
+    monkeypatch.setattr(Sweep, "_for_a_soft_lock", loosely)
+    monkeypatch.setattr("questwright.analysis.proving.snaring.Snaring.among_games", lambda snaring: None)
+    monkeypatch.setattr("questwright.analysis.proving.sweeping.challenge_ways_out", lambda *_, **more: None)
+    assert softlock_of(monkeypatch, fields, "flag lit\nflag tried\n" + rest) != "no"

@@ -43,7 +43,9 @@ class Refinement:
         self.sure: Sure | None = None  # of the latest round
         self._wide = sketch.wide - route.exact
         self.shunned = very_wide(sketch) if route.gains else NONE  # shown only if nothing else helps
-        self._never_loose = sketch.map | sketch.prices | sketch.run | sketch.lasting | route.exact
+        self._never_loose = (
+            sketch.map | sketch.prices | sketch.run | sketch.lasting | sketch.jobs | route.exact
+        )
         self.is_tangled, self._is_thrifty, self._rounds, self._widenings = is_tangled, True, 0, 0
 
     def put_off_the_checks(self) -> None:

@@ -124,6 +124,7 @@ class Planner:
             yield self._by_diving(start, 1, is_brief=True)
         yield scan(self.manner if self.manner and not is_under_way else NARROW)
         if self._is_a_glance:
+            yield self._by_diving(start, 1)
             return
         if is_under_way:
             yield scan(_BROAD)

@@ -73,6 +73,7 @@ class Sketch:
             one for bag in variables.bags.values() if bag.size for one in (bag.size, *bag.counts.values())
         ]
         read = [*self._claims.values(), *counts, *program.leaders.values(), program.held, *program.summons]
+        read += self.wear.counters
         jobs = {job.name: job for job in self._jobs.values()}
         party = [*summary.party.values(), program.probe.size]
         self.effects = Effects(outline, read, partial(in_order, jobs=jobs, party=party))

@@ -66,8 +66,8 @@ class Sieve:
         return Sifted({post: states for post, states in left.items() if states.satisfiable()}, used)
 
     def _within(self, reach: Reach, post: Post, model: SketchModel) -> Set:
-        """That reach may have left the post's thread out."""
-        space, unseen = self._sketch.space, reach.model.visible - model.visible
+        """That reach leaves threads out, a use perhaps in only some rooms. So it tells nothing of them."""
+        space, unseen = self._sketch.space, reach.model.visible - model.visible | self._sketch.jobs
         return space.without(reach.states[post], unseen) if post.thread is None else space.everything
 
     def _reach_of(self, group: Variables) -> Reach | None:

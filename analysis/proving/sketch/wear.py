@@ -28,17 +28,15 @@ class Wear:
 
     def __init__(self, outline: Outline, program: SoloProgram) -> None:
         variables = program.probe.variables
-        own = (one for one in counters(outline) if variables.seat_of(one) is not None)
-        bounded = frozenset(one for one in own if OVERFLOW not in one.values)
-        self._counters = bounded and bounded - tallies(outline).every - program.can_be_given()
-        self._full = {one.family for one in self._counters if 2 * one.initial > max(one.values)}
-        self._full |= {one.family for one in self._counters & _set_up(outline)}
-        self.toll = variables.extra("the toll", Toll.NONE, Lifetime.GHOST, Toll if self._counters else ())
+        self.counters = _summed(outline, program)
+        self._full = {one.family for one in self.counters if 2 * one.initial > max(one.values)}
+        self._full |= {one.family for one in self.counters & _set_up(outline)}
+        self.toll = variables.extra("the toll", Toll.NONE, Lifetime.GHOST, Toll if self.counters else ())
 
     def noted(self, space: Space, relation: Relation) -> Relation:
         """It writes the `toll` too."""
         (pairs, writes, reads), holds, toll = relation, space.holds, self.toll
-        if not (changed := writes & self._counters):
+        if not (changed := writes & self.counters):
             return relation
         is_worn = space.union(
             [holds(toll, Toll.WORN), *(self._worn(space, one, NOW, NEXT) for one in changed)]
@@ -56,6 +54,17 @@ class Wear:
             if counter.family in self._full
             else space.rising(counter, old, new)
         )
+
+
+def _summed(outline: Outline, program: SoloProgram) -> Variables:
+    """Each counts for all seats or for none, since the seats are numbered anew."""
+    own = [one for one in counters(outline) if program.probe.variables.seat_of(one) is not None]
+    if not own:
+        return NONE
+    read = {one.family for trace in program.traces for one in outline.read_by(trace)}
+    unfit = *tallies(outline).every, *program.can_be_given(), *(one for one in own if OVERFLOW in one.values)
+    families = read.difference(one.family for one in unfit)
+    return frozenset(one for one in own if one.family in families)
 
 
 def _set_up(outline: Outline) -> Variables:
