@@ -129,7 +129,8 @@ class Planner:
         if is_under_way:
             yield scan(_BROAD)
             return
-        yield scan(NARROW) if self.manner not in (None, NARROW) else None
+        if self.manner not in (None, NARROW):
+            yield scan(NARROW)
         spared = problem.spared(start)
         yield self._sparing(spared, partial(scan, NARROW))
         is_worth_more = problem.is_for_an_ending or self._effort >= GREAT_EFFORT

@@ -32,7 +32,7 @@ class _Chains:
         self._sketch, self._space = sketch, sketch.space
         self.followed = frozenset(one for one in sketch.story - sketch.vague if one.kind is Lifetime.LASTING)
         threads = (thread for room in sketch.rooms.values() for thread in room.threads)
-        self._threads = {Post(one.here, None, one.label): one for one in threads}  # by where each begins
+        self._threads = {one.idle: one for one in threads}
         self._legs, self._one_way = cache(self._legs_from), cache(self._one_way_among)
 
     def never_undone(self, final: dict[Traced, Set]) -> dict[Traced, Set]:

@@ -96,6 +96,7 @@ class Thread:
     ) -> None:
         self._walker, self._loops, self._menu, self.job = walker, loops, menu, job
         self.here, self.label = menu.post.here, label
+        self.idle = Post(self.here, None, label)  # where an agent is before taking it up
         self.card = label if isinstance(label, str) else ""
         # Several agents can be at different points of it.
         self.is_shared = not self.card or can_share_cards(walker.program.link.mission.house)
@@ -108,8 +109,7 @@ class Thread:
         return f"<{self.job.name}>"
 
     def _opening(self, lenient: bool) -> Legs:
-        idle = Post(self.here, None, self.label)
-        return self._walker.openings(idle, self._menu.by_label[self.label], lenient)
+        return self._walker.openings(self.idle, self._menu.by_label[self.label], lenient)
 
     def _legs(self, post: Post, lenient: bool) -> Legs:
         if post.point:

@@ -30,7 +30,8 @@ class Wear:
         variables = program.probe.variables
         self.counters = _summed(outline, program)
         self._full = {one.family for one in self.counters if 2 * one.initial > max(one.values)}
-        self._full |= {one.family for one in self.counters & _set_up(outline)}
+        if self.counters:
+            self._full |= {one.family for one in self.counters & _set_up(outline)}
         self.toll = variables.extra("the toll", Toll.NONE, Lifetime.GHOST, Toll if self.counters else ())
 
     def noted(self, space: Space, relation: Relation) -> Relation:
